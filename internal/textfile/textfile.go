@@ -1,0 +1,52 @@
+package textfile
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+)
+
+// MaxSize is the most bytes that a script or JSON file may have.
+const MaxSize = 4 << 20
+
+var errTooLarge = fmt.Errorf("the file is larger than the limit of %d MiB", MaxSize>>20)
+
+// Read returns a file's text as UTF-8 with "\n" line endings and no byte-order
+// mark. Errors start with the name, and wrap causes such as [fs.ErrNotExist].
+func Read(fsys fs.FS, name string) (string, error) {
+	data, err := readBounded(fsys, name)
+	if err != nil {
+		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+			err = pathErr.Err
+		}
+		return "", fmt.Errorf("%s: %w", name, err)
+	}
+	return Decode(name, data)
+}
+
+func readBounded(fsys fs.FS, name string) ([]byte, error) {
+	// Look before opening: opening a named pipe waits for a writer.
+	info, err := fs.Stat(fsys, name)
+	switch {
+	case err != nil:
+		return nil, err
+	case info.IsDir():
+		return nil, errors.New("this is a folder, not a file")
+	case !info.Mode().IsRegular():
+		return nil, errors.New("this is not a regular file")
+	case info.Size() > MaxSize:
+		return nil, errTooLarge
+	}
+	file, err := fsys.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	// The file may have grown since.
+	data, err := io.ReadAll(io.LimitReader(file, MaxSize+1))
+	if len(data) > MaxSize {
+		return nil, errTooLarge
+	}
+	return data, err
+}
