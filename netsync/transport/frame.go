@@ -1,0 +1,125 @@
+package transport
+
+// On the stream, a frame is
+//
+//	length  uvarint
+//	body    length bytes
+
+import (
+	"bufio"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"slices"
+	"sync/atomic"
+)
+
+const (
+	// readAhead is what a reader buffers, and the least that it grows by.
+	readAhead = 4 << 10
+	// ordinaryFrame is the size up to which a frame is copied behind its length
+	// to make one write, and up to which a buffer is always worth keeping.
+	ordinaryFrame = 64 << 10
+)
+
+// Stream is the ordered, reliable byte stream under a [Conn]. Close, Abort and
+// RemoteAddr behave as Conn describes them.
+type Stream interface {
+	io.ReadWriteCloser
+	Abort()
+	RemoteAddr() net.Addr
+}
+
+// NewConn carries frames over stream. It is how a transport makes its [Conn].
+func NewConn(stream Stream) Conn {
+	return &framedConn{stream: stream, in: bufio.NewReaderSize(stream, readAhead)}
+}
+
+type framedConn struct {
+	stream Stream
+	closed atomic.Bool
+
+	in      *bufio.Reader
+	body    []byte
+	readErr error // final, because the next frame's start is no longer known
+
+	out []byte
+}
+
+func (c *framedConn) ReadFrame(limit int) ([]byte, error) {
+	if c.readErr == nil {
+		c.readErr = c.readFrame(max(limit, 0))
+	}
+	if c.readErr != nil {
+		return nil, c.readErr
+	}
+	return c.body, nil
+}
+
+func (c *framedConn) readFrame(limit int) error {
+	if c.closed.Load() {
+		return net.ErrClosed
+	}
+	size, err := binary.ReadUvarint(c.in)
+	if err != nil {
+		return err
+	}
+	if size > uint64(limit) {
+		return fmt.Errorf("%w: %d bytes, and the limit is %d", ErrFrameTooLarge, size, limit)
+	}
+	return c.readBody(int(size))
+}
+
+// readBody grows the buffer in step with what has arrived, so that announcing a
+// large frame costs the reader nothing.
+func (c *framedConn) readBody(size int) error {
+	if cap(c.body) > ordinaryFrame && size < cap(c.body)/16 {
+		c.body = nil // one keyframe should not hold its memory for a whole session
+	}
+	c.body = c.body[:0]
+	for have := 0; have < size; have = len(c.body) {
+		if have == cap(c.body) {
+			c.body = slices.Grow(c.body, min(size-have, max(have, readAhead)))
+		}
+		c.body = c.body[:min(size, cap(c.body))]
+		n, err := io.ReadFull(c.in, c.body[have:])
+		if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+			return fmt.Errorf("%w after %d of a frame's %d bytes", io.ErrUnexpectedEOF, have+n, size)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *framedConn) WriteFrame(frame []byte) error {
+	if c.closed.Load() {
+		return net.ErrClosed
+	}
+	head := len(frame)
+	if head > ordinaryFrame {
+		head = 0
+	}
+	c.out = binary.AppendUvarint(c.out[:0], uint64(len(frame)))
+	c.out = append(c.out, frame[:head]...)
+	_, err := c.stream.Write(c.out)
+	if err == nil && head < len(frame) {
+		_, err = c.stream.Write(frame)
+	}
+	return err
+}
+
+func (c *framedConn) Close() error {
+	c.closed.Store(true)
+	return c.stream.Close()
+}
+
+func (c *framedConn) Abort() {
+	c.closed.Store(true)
+	c.stream.Abort()
+}
+
+func (c *framedConn) RemoteAddr() net.Addr { return c.stream.RemoteAddr() }

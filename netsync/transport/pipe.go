@@ -1,0 +1,104 @@
+package transport
+
+import (
+	"bytes"
+	"io"
+	"net"
+	"sync"
+	"time"
+)
+
+// pipeCapacity is how far a writer may run ahead of its reader.
+const pipeCapacity = 64 << 10
+
+// Pipe returns the two ends of a connection in memory. Each direction buffers
+// 64 KiB, after which the writer blocks. Close never has to wait: the peer can
+// still read what is buffered. A pipe starts no goroutine and works under
+// testing/synctest.
+func Pipe() (Conn, Conn) {
+	changed := sync.NewCond(new(sync.Mutex))
+	a, b := &pipeEnd{changed: changed}, &pipeEnd{changed: changed}
+	a.peer, b.peer = b, a
+	return NewConn(a), NewConn(b)
+}
+
+type pipeEnd struct {
+	peer    *pipeEnd
+	changed *sync.Cond // shared by both ends; its lock guards the fields below
+
+	inbox bytes.Buffer
+	// ending is nil while this end is open, and then what the peer reads last.
+	ending error
+	// Until lingerEnd, a closed end swallows writes, as one on a network does.
+	// A peer that is still writing thus gets to read why it was closed on.
+	lingerEnd time.Time
+}
+
+func (e *pipeEnd) Read(p []byte) (int, error) {
+	e.changed.L.Lock()
+	defer e.changed.L.Unlock()
+	for {
+		switch {
+		case e.ending != nil:
+			return 0, net.ErrClosed
+		case e.inbox.Len() > 0:
+			e.changed.Broadcast()
+			return e.inbox.Read(p)
+		case e.peer.ending != nil:
+			e.peer.lingerEnd = time.Time{}
+			return 0, e.peer.ending
+		}
+		e.changed.Wait()
+	}
+}
+
+func (e *pipeEnd) Write(p []byte) (int, error) {
+	e.changed.L.Lock()
+	defer e.changed.L.Unlock()
+	for written := 0; ; e.changed.Wait() {
+		switch {
+		case e.ending != nil:
+			return written, net.ErrClosed
+		case e.peer.ending != nil && time.Now().Before(e.peer.lingerEnd):
+			return len(p), nil
+		case e.peer.ending != nil:
+			return written, io.ErrClosedPipe
+		}
+		if n := min(len(p)-written, pipeCapacity-e.peer.inbox.Len()); n > 0 {
+			e.peer.inbox.Write(p[written : written+n])
+			written += n
+			e.changed.Broadcast()
+		}
+		if written == len(p) {
+			return written, nil
+		}
+	}
+}
+
+func (e *pipeEnd) Close() error {
+	e.changed.L.Lock()
+	defer e.changed.L.Unlock()
+	if e.ending == nil {
+		e.ending = io.EOF
+		e.lingerEnd = time.Now().Add(CloseTimeout)
+		e.changed.Broadcast()
+	}
+	return nil
+}
+
+func (e *pipeEnd) Abort() {
+	e.changed.L.Lock()
+	defer e.changed.L.Unlock()
+	if e.ending == nil {
+		e.ending = ErrAborted
+		e.peer.inbox.Reset()
+		e.changed.Broadcast()
+	}
+}
+
+func (e *pipeEnd) RemoteAddr() net.Addr { return memoryAddr{} }
+
+type memoryAddr struct{}
+
+func (memoryAddr) Network() string { return "memory" }
+func (memoryAddr) String() string  { return "memory" }

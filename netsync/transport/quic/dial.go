@@ -1,0 +1,148 @@
+package quic
+
+import (
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"net"
+	"net/netip"
+	"slices"
+	"strconv"
+	"strings"
+
+	quicgo "github.com/quic-go/quic-go"
+
+	"github.com/tickwire/tickwire/netsync/transport"
+)
+
+// ErrUntrusted means that the server does not match the URL's pin or, without a
+// pin, that its certificate did not verify. Dialing again will not help.
+var ErrUntrusted = errors.New("the server is not trusted")
+
+// Dial is the [transport.Dialer] for QUIC. Each connection has its own socket.
+func Dial(ctx context.Context, url transport.URL) (transport.Conn, error) {
+	return dialer{url: url}.dial(ctx)
+}
+
+// DialOn is [Dial] from a given socket, such as one of a simulated network. It
+// takes the socket over, and closes it when the attempt or the connection ends.
+func DialOn(ctx context.Context, socket net.PacketConn, url transport.URL) (transport.Conn, error) {
+	return dialer{url: url, socket: socket}.dial(ctx)
+}
+
+type dialer struct {
+	url    transport.URL
+	socket net.PacketConn // nil: open one
+	roots  *x509.CertPool // nil: the system's
+}
+
+func (d dialer) dial(ctx context.Context) (transport.Conn, error) {
+	host, addr, err := resolve(ctx, d.url.Host)
+	if err == nil && d.socket == nil {
+		d.socket, err = socketFor(addr)
+	}
+	if err != nil {
+		if d.socket != nil {
+			d.socket.Close()
+		}
+		return nil, d.explain(err)
+	}
+	endpoint := newEndpoint(d.socket)
+	conn, data, err := connect(ctx, endpoint, addr, d.clientTLS(host))
+	if err != nil {
+		closeEndpoint(endpoint)
+		return nil, d.explain(err)
+	}
+	return newConn(conn, data, func() { closeEndpoint(endpoint) }), nil
+}
+
+func connect(ctx context.Context, endpoint *quicgo.Transport, addr net.Addr, config *tls.Config) (*quicgo.Conn, *quicgo.Stream, error) {
+	conn, err := endpoint.Dial(ctx, addr, config, clientSettings())
+	if err != nil {
+		return nil, nil, err
+	}
+	data, err := conn.OpenStream()
+	if err == nil {
+		_, err = data.Write([]byte{opener})
+	}
+	if err != nil {
+		hangUp(conn, codeAborted)
+		return nil, nil, err
+	}
+	return conn, data, nil
+}
+
+// resolve prefers IPv4, as listening on a name does: UDP has no quick way to
+// learn that the other family is the wrong one.
+func resolve(ctx context.Context, hostPort string) (string, *net.UDPAddr, error) {
+	host, portText, err := net.SplitHostPort(hostPort)
+	if err != nil {
+		return "", nil, err
+	}
+	port, err := strconv.ParseUint(portText, 10, 16)
+	if err != nil {
+		return "", nil, fmt.Errorf("the port %q must be from 1 to 65535", portText)
+	}
+	ip, err := lookUp(ctx, host)
+	if err != nil {
+		return "", nil, err
+	}
+	return host, net.UDPAddrFromAddrPort(netip.AddrPortFrom(ip.Unmap(), uint16(port))), nil
+}
+
+func lookUp(ctx context.Context, host string) (netip.Addr, error) {
+	ip, err := netip.ParseAddr(host)
+	if strings.EqualFold(host, "localhost") || ip.IsUnspecified() {
+		return netip.AddrFrom4([4]byte{127, 0, 0, 1}), nil
+	}
+	if err == nil {
+		return ip, nil
+	}
+	ips, err := net.DefaultResolver.LookupNetIP(ctx, "ip", host)
+	if err != nil {
+		return netip.Addr{}, err
+	}
+	return ips[max(0, slices.IndexFunc(ips, func(ip netip.Addr) bool { return ip.Unmap().Is4() }))], nil
+}
+
+// socketFor keeps the client of a local server off the other interfaces.
+func socketFor(server *net.UDPAddr) (net.PacketConn, error) {
+	switch {
+	case !server.IP.IsLoopback():
+		return net.ListenPacket("udp", ":0")
+	case server.IP.To4() != nil:
+		return net.ListenPacket("udp", "127.0.0.1:0")
+	}
+	return net.ListenPacket("udp", "[::1]:0")
+}
+
+func (d dialer) clientTLS(host string) *tls.Config {
+	config := &tls.Config{ServerName: host, NextProtos: []string{alpn}, RootCAs: d.roots}
+	if d.url.Pin != "" {
+		config.InsecureSkipVerify = true // the pin takes the place of names and authorities
+		config.VerifyConnection = func(state tls.ConnectionState) error {
+			return verifyPin(state.PeerCertificates, d.url.Pin)
+		}
+	}
+	return config
+}
+
+// explain says what a failed attempt means to someone who typed the URL.
+func (d dialer) explain(err error) error {
+	_, silent := errors.AsType[*quicgo.IdleTimeoutError](err)
+	refusal, refused := errors.AsType[*quicgo.TransportError](err)
+	certificate, unverified := errors.AsType[*tls.CertificateVerificationError](err)
+	switch {
+	case errors.Is(err, errWrongPin):
+		err = fmt.Errorf("%w: %w; copy the join URL that it printed at its latest start", ErrUntrusted, errWrongPin)
+	case unverified:
+		err = fmt.Errorf("%w: %w; a self-signed server needs the #PIN of its join URL", ErrUntrusted, certificate.Err)
+	case silent || errors.Is(err, context.DeadlineExceeded):
+		err = fmt.Errorf("no answer; check that the server is running and that UDP reaches its port (%w)", err)
+	case refused && refusal.ErrorCode == quicgo.ConnectionRefused:
+		err = errors.New("the server is busy or shutting down")
+	}
+	return fmt.Errorf("cannot connect to %s: %w", d.url.Host, err)
+}

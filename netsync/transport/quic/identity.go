@@ -1,0 +1,121 @@
+package quic
+
+import (
+	"crypto/ecdsa"
+	"crypto/rand"
+	"crypto/sha256"
+	"crypto/tls"
+	"crypto/x509"
+	"crypto/x509/pkix"
+	"encoding/base32"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+)
+
+const (
+	// pinBytes of the key's SHA-256 hash make the pin: 128 bits in 26 characters.
+	pinBytes = 16
+	// Browsers take a self-signed certificate only if it lasts at most 14 days.
+	leafLifetime = 13 * 24 * time.Hour
+	// leafBackdating allows for a browser whose clock is behind.
+	leafBackdating = 24 * time.Hour
+)
+
+var errWrongPin = errors.New("its key does not match the URL's pin")
+
+// identity is a self-signed server's long-lived key. The key signs short-lived
+// leaf certificates, so the pin stays the same when they are renewed.
+type identity struct {
+	key *ecdsa.PrivateKey
+	pin string
+
+	mu      sync.Mutex
+	current *tls.Certificate
+}
+
+// newIdentity keeps the key in the file at path, unless path is empty.
+func newIdentity(path string) (*identity, error) {
+	key, err := identityKey(path)
+	if err != nil {
+		return nil, fmt.Errorf("server identity %s: %w", path, err)
+	}
+	public, err := x509.MarshalPKIXPublicKey(key.Public())
+	if err != nil {
+		return nil, err
+	}
+	return &identity{key: key, pin: pinOf(public)}, nil
+}
+
+// pinOf uses letters and digits only, so that terminals and chats take the
+// whole pin as part of a link.
+func pinOf(publicKeyInfo []byte) string {
+	hash := sha256.Sum256(publicKeyInfo)
+	return strings.ToLower(base32.StdEncoding.WithPadding(base32.NoPadding).EncodeToString(hash[:pinBytes]))
+}
+
+// certificate returns a chain that is valid at now, and renews it at half its life.
+func (id *identity) certificate(now time.Time) (*tls.Certificate, error) {
+	id.mu.Lock()
+	defer id.mu.Unlock()
+	if id.current != nil {
+		if age := now.Sub(id.current.Leaf.NotBefore); age >= 0 && age < leafLifetime/2 {
+			return id.current, nil
+		}
+	}
+	renewed, err := id.issue(now.Add(-leafBackdating))
+	if err != nil {
+		return nil, fmt.Errorf("renewing the server's certificate: %w", err)
+	}
+	id.current = renewed
+	return renewed, nil
+}
+
+// issue makes a new leaf, followed by a certificate that shows the pinned key.
+func (id *identity) issue(from time.Time) (*tls.Certificate, error) {
+	root := &x509.Certificate{
+		Subject:   pkix.Name{CommonName: "Tickwire identity " + id.pin},
+		NotBefore: from, NotAfter: from.Add(leafLifetime),
+		KeyUsage: x509.KeyUsageCertSign,
+		IsCA:     true, BasicConstraintsValid: true,
+	}
+	rootDER, err := x509.CreateCertificate(rand.Reader, root, root, id.key.Public(), id.key)
+	if err != nil {
+		return nil, err
+	}
+	key, err := newKey()
+	if err != nil {
+		return nil, err
+	}
+	leafDER, err := x509.CreateCertificate(rand.Reader, &x509.Certificate{
+		Subject:   pkix.Name{CommonName: "Tickwire server"},
+		NotBefore: root.NotBefore, NotAfter: root.NotAfter,
+		DNSNames:    []string{"localhost"},
+		KeyUsage:    x509.KeyUsageDigitalSignature,
+		ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth},
+	}, root, key.Public(), id.key)
+	if err != nil {
+		return nil, err
+	}
+	leaf, err := x509.ParseCertificate(leafDER)
+	if err != nil {
+		return nil, err
+	}
+	return &tls.Certificate{Certificate: [][]byte{leafDER, rootDER}, PrivateKey: key, Leaf: leaf}, nil
+}
+
+// verifyPin checks that the pinned key signed the leaf; TLS checks that the
+// server holds the leaf's key. Dates are ignored, so that a wrong clock locks no
+// player out. Little is lost: both keys live in the same process.
+func verifyPin(chain []*x509.Certificate, pin string) error {
+	if len(chain) != 2 {
+		return errWrongPin
+	}
+	leaf, root := chain[0], chain[1]
+	if !strings.EqualFold(pinOf(root.RawSubjectPublicKeyInfo), pin) || leaf.CheckSignatureFrom(root) != nil {
+		return errWrongPin
+	}
+	return nil
+}

@@ -1,0 +1,164 @@
+package quic
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	quicgo "github.com/quic-go/quic-go"
+
+	"github.com/tickwire/tickwire/netsync/transport"
+)
+
+const (
+	// openTimeout is how long a client may take from its handshake to its stream.
+	openTimeout = 5 * time.Second
+	// maxWaiting bounds the connections between their handshake and Accept,
+	// which the server's own limits cannot count yet.
+	maxWaiting = 4096
+)
+
+// Listener is a [transport.Listener] on a UDP socket.
+type Listener struct {
+	endpoint   *quicgo.Transport
+	handshakes *quicgo.Listener
+	pin        string
+
+	ready   chan transport.Conn
+	waiting atomic.Int64
+	// claims counts the listener and its connections. The last closes the socket.
+	claims atomic.Int64
+
+	open      context.Context // its cause is what Accept returns once it ends
+	stop      context.CancelCauseFunc
+	admitting sync.WaitGroup
+	closeOnce sync.Once
+}
+
+// Listen accepts clients on the UDP address addr, such as ":4433". Port 0 picks
+// a free one.
+func Listen(addr string, config Config) (*Listener, error) {
+	socket, err := net.ListenPacket("udp", addr)
+	if err != nil {
+		return nil, fmt.Errorf("cannot listen on %q: %w", addr, err)
+	}
+	return ListenOn(socket, config)
+}
+
+// ListenOn is [Listen] on a given socket, such as one of a simulated network.
+// It takes the socket over, and closes it on failure too.
+func ListenOn(socket net.PacketConn, config Config) (*Listener, error) {
+	tlsConfig, pin, err := config.serverTLS()
+	if err != nil {
+		socket.Close()
+		return nil, err
+	}
+	l := &Listener{endpoint: newEndpoint(socket), pin: pin, ready: make(chan transport.Conn)}
+	l.handshakes, err = l.endpoint.Listen(tlsConfig, serverSettings())
+	if err != nil {
+		closeEndpoint(l.endpoint)
+		return nil, fmt.Errorf("cannot listen on %s: %w", socket.LocalAddr(), err)
+	}
+	l.claims.Add(1)
+	l.open, l.stop = context.WithCancelCause(context.Background())
+	l.admitting.Go(l.admitAll)
+	return l, nil
+}
+
+// Pin returns the pin for this server's join URLs. It is empty if the
+// certificate comes from files.
+func (l *Listener) Pin() string { return l.pin }
+
+// Addr returns the socket's address.
+func (l *Listener) Addr() net.Addr { return l.handshakes.Addr() }
+
+// Accept returns the next client that has opened its stream.
+func (l *Listener) Accept(ctx context.Context) (transport.Conn, error) {
+	select {
+	case conn := <-l.ready:
+		return conn, nil
+	case <-l.open.Done():
+		return nil, context.Cause(l.open)
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+// Close refuses new clients and those that were waiting for Accept. Accepted
+// connections carry on, and the port is free once the last of them has ended.
+func (l *Listener) Close() error {
+	l.closeOnce.Do(func() {
+		l.stop(net.ErrClosed)
+		l.handshakes.Close()
+		l.admitting.Wait()
+		l.release()
+	})
+	return nil
+}
+
+func (l *Listener) release() {
+	if l.claims.Add(-1) == 0 {
+		closeEndpoint(l.endpoint)
+	}
+}
+
+// admitAll gives each client its own goroutine, so that a slow one delays no other.
+func (l *Listener) admitAll() {
+	for {
+		conn, err := l.handshakes.Accept(context.Background())
+		if err != nil {
+			l.stop(err)
+			return
+		}
+		if l.waiting.Load() >= maxWaiting {
+			hangUp(conn, codeRefused)
+			continue
+		}
+		l.waiting.Add(1)
+		l.admitting.Go(func() {
+			defer l.waiting.Add(-1)
+			l.admit(conn)
+		})
+	}
+}
+
+// admit hands conn to Accept once it has opened its stream, or else refuses it.
+func (l *Listener) admit(conn *quicgo.Conn) {
+	data := l.awaitStream(conn)
+	if data == nil {
+		hangUp(conn, codeRefused)
+		return
+	}
+	l.claims.Add(1)
+	accepted := newConn(conn, data, l.release)
+	select {
+	case l.ready <- accepted:
+		return
+	case <-conn.Context().Done():
+	case <-l.open.Done():
+	}
+	hangUp(conn, codeRefused)
+	accepted.Abort() // so that its claim is gone before Close returns
+}
+
+// awaitStream returns nil unless the client opens its stream properly and in time.
+func (l *Listener) awaitStream(conn *quicgo.Conn) *quicgo.Stream {
+	ctx, cancel := context.WithTimeout(l.open, openTimeout)
+	defer cancel()
+	keep := context.AfterFunc(ctx, func() { hangUp(conn, codeRefused) })
+	defer keep()
+
+	data, err := conn.AcceptStream(ctx)
+	if err != nil {
+		return nil
+	}
+	var first [1]byte
+	if _, err := io.ReadFull(data, first[:]); err != nil || first[0] != opener {
+		return nil
+	}
+	return data
+}
