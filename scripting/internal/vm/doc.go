@@ -1,0 +1,8 @@
+// Package vm is the only way that scripts reach gopher-lua. It owns compiling,
+// the sandbox's libraries, the instruction budget and script errors, and mends
+// the library's faults in multiple assignment and in catching errors.
+//
+// Bindings are ordinary [lua.LGFunction] values. They call Lua with L.Call, on
+// the L that they were given, and never with PCall or Resume: [State.Run] is
+// the one place where Go catches an error.
+package vm

@@ -1,0 +1,99 @@
+package vm
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"runtime/debug"
+	"strconv"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+var (
+	// ErrOverrun is the cause of an [Error] when a run has used up its budget.
+	ErrOverrun = errors.New("instruction budget exceeded")
+	// ErrPanic is the cause of an [Error] when Go code panicked during a run.
+	ErrPanic = errors.New("panic in Go code")
+)
+
+// Error is a script's failure to compile or to run.
+type Error struct {
+	File      string // empty if no script was running
+	Line      int    // 0 if unknown
+	Message   string
+	Traceback string // one call a line, innermost first
+
+	cause error
+}
+
+// Error returns "file:line: message", without the traceback.
+func (e *Error) Error() string {
+	switch {
+	case e.File == "":
+		return e.Message
+	case e.Line == 0:
+		return e.File + ": " + e.Message
+	}
+	return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Message)
+}
+
+// Unwrap returns [ErrOverrun], [ErrPanic], the error given to [Raise], or nil.
+func (e *Error) Unwrap() error { return e.cause }
+
+// Raise raises err at the script's current line, and does not return. If no
+// script catches it, the run's error wraps err.
+func Raise(L *lua.LState, err error) {
+	located := &Error{Message: err.Error(), cause: err}
+	located.File, located.Line = Where(L)
+	raise(L, located)
+}
+
+// raise keeps e aside, because scripts and coroutines pass on only its text.
+func raise(L *lua.LState, e *Error) {
+	stateOf(L).raised = e
+	L.Error(lua.LString(e.Error()), 0)
+}
+
+// errorHere describes a failure while its frames are still on the stack.
+func errorHere(L *lua.LState, message string, cause error) *Error {
+	e := &Error{Message: message, Traceback: traceback(L), cause: cause}
+	e.File, e.Line = Where(L)
+	return e
+}
+
+var positioned = regexp.MustCompile(`^(.+?):(\d+): `)
+
+// describe turns what recover returned into an Error.
+func (s *State) describe(L *lua.LState, recovered any) *Error {
+	thrown, ok := recovered.(*lua.ApiError)
+	if !ok {
+		e := errorHere(L, fmt.Sprintf("%v: %v", ErrPanic, recovered), ErrPanic)
+		e.Traceback += "\n" + string(debug.Stack())
+		return e
+	}
+	text := errorText(thrown.Object)
+	e := errorHere(L, text, nil)
+	if s.raised != nil && s.raised.Error() == text {
+		e.File, e.Line, e.Message, e.cause = s.raised.File, s.raised.Line, s.raised.Message, s.raised.cause
+	} else if match := positioned.FindStringSubmatch(text); match != nil {
+		e.File, e.Message = match[1], text[len(match[0]):]
+		e.Line, _ = strconv.Atoi(match[2])
+	}
+	return e
+}
+
+// errorText runs no metamethod, since the stack may be full.
+func errorText(value lua.LValue) string {
+	switch value := value.(type) {
+	case lua.LString:
+		return string(value)
+	case lua.LNumber:
+		return FormatNumber(float64(value))
+	case *lua.LTable:
+		if message, ok := value.RawGetString("message").(lua.LString); ok {
+			return string(message)
+		}
+	}
+	return fmt.Sprintf("the error is a %s value", value.Type())
+}

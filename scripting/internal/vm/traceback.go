@@ -1,0 +1,72 @@
+package vm
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+// tracebackEnds is how many calls a long traceback keeps at each end.
+const tracebackEnds = 10
+
+// Where returns the file and line of the innermost running script, or "", 0.
+// A binding uses it to remember where something was declared.
+func Where(L *lua.LState) (file string, line int) { return position(L, 1) }
+
+// position is Where for the script that is level-1 calls farther out.
+func position(L *lua.LState, level int) (file string, line int) {
+	for f := range scriptFrames(L) {
+		if level--; level == 0 {
+			return f.Fn.Proto.SourceName, f.line()
+		}
+	}
+	return "", 0
+}
+
+// scriptFrames yields the calls of scripts' functions, innermost first, and
+// goes on from a coroutine to whoever resumed it.
+func scriptFrames(L *lua.LState) iter.Seq[*frame] {
+	return func(yield func(*frame) bool) {
+		for ; L != nil; L = L.Parent {
+			for f := inside(L).currentFrame; f != nil; f = f.Parent {
+				if f.isScript() && !yield(f) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func traceback(L *lua.LState) string {
+	var lines []string
+	for f := range scriptFrames(L) {
+		lines = append(lines, fmt.Sprintf("%s:%d: in %s", f.Fn.Proto.SourceName, f.line(), f.name()))
+	}
+	if skipped := len(lines) - 2*tracebackEnds; skipped > 1 {
+		lines = slices.Replace(lines, tracebackEnds, tracebackEnds+skipped, fmt.Sprintf("... %d more calls", skipped))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func (f *frame) isScript() bool {
+	return f != nil && f.Fn != nil && !f.Fn.IsG && f.Fn.Proto.SourceName != shimName
+}
+
+func (f *frame) line() int { return f.Fn.Proto.DbgSourcePositions[max(f.Pc-1, 0)] }
+
+func (f *frame) name() string {
+	if f.Fn.Proto.LineDefined == 0 {
+		return "the top level"
+	}
+	if f.TailCall == 0 && f.Parent.isScript() {
+		for _, call := range f.Parent.Fn.Proto.DbgCalls {
+			if call.Pc == f.Parent.Pc-1 && call.Name != "?" {
+				return fmt.Sprintf("function %q", call.Name)
+			}
+		}
+	}
+	return fmt.Sprintf("the function at line %d", f.Fn.Proto.LineDefined)
+}

@@ -1,0 +1,48 @@
+package vm
+
+import (
+	"iter"
+	"math"
+	"strconv"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+// Pairs yields a table's sequence, then its other keys in the order of their
+// insertion. LTable.ForEach has a different order on every run.
+func Pairs(table *lua.LTable) iter.Seq2[lua.LValue, lua.LValue] {
+	return func(yield func(key, value lua.LValue) bool) {
+		for key, value := table.Next(lua.LNil); key != lua.LNil; key, value = table.Next(key) {
+			if !yield(key, value) {
+				return
+			}
+		}
+	}
+}
+
+// FormatNumber prints a number as Lua 5.4 does, taking a whole one for an integer.
+func FormatNumber(number float64) string {
+	switch {
+	case math.IsNaN(number):
+		return "nan"
+	case math.IsInf(number, 1):
+		return "inf"
+	case math.IsInf(number, -1):
+		return "-inf"
+	case number == math.Trunc(number) && math.Abs(number) < 1<<63:
+		return strconv.FormatInt(int64(number), 10)
+	}
+	return strconv.FormatFloat(number, 'g', 14, 64)
+}
+
+// ToString is Lua's tostring. It may call __tostring, so use it inside a run.
+func ToString(L *lua.LState, value lua.LValue) string {
+	if number, ok := value.(lua.LNumber); ok {
+		return FormatNumber(float64(number))
+	}
+	text := L.ToStringMeta(value)
+	if !lua.LVCanConvToString(text) {
+		raisef(L, "__tostring must return a string, not a %s value", text.Type())
+	}
+	return text.String()
+}
