@@ -1,0 +1,94 @@
+package values
+
+import (
+	"math"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+var identity = tuple{0, 0, 0, 1}
+
+func quaternionClass() *class {
+	return &class{
+		kind:      quaternion,
+		fields:    []string{"x", "y", "z", "w"},
+		defaults:  identity,
+		constants: map[string]tuple{"identity": identity},
+		makers: map[string]lua.LGFunction{
+			"euler": func(L *lua.LState) int {
+				if vector3.is(L.Get(1)) {
+					return quaternion.push(L, euler(*vector3.check(L, 1)))
+				}
+				return quaternion.push(L, euler(tuple{checkNumber(L, 1), checkNumber(L, 2), checkNumber(L, 3)}))
+			},
+			"angleAxis": func(L *lua.LState) int {
+				return quaternion.push(L, angleAxis(checkNumber(L, 1), *vector3.check(L, 2)))
+			},
+			"lookRotation": func(L *lua.LState) int {
+				upwards := up
+				if L.Get(2) != lua.LNil {
+					upwards = *vector3.check(L, 2)
+				}
+				return quaternion.push(L, lookRotation(*vector3.check(L, 1), upwards))
+			},
+		},
+		methods:   map[string]lua.LGFunction{"Dot": quaternion.measure(tuple.dot)},
+		operators: map[string]lua.LGFunction{"__mul": multiplyQuaternion},
+	}
+}
+
+func multiplyQuaternion(L *lua.LState) int {
+	switch a, b := L.Get(1), L.Get(2); {
+	case quaternion.is(a) && quaternion.is(b):
+		return quaternion.push(L, compose(unwrap(a).tuple, unwrap(b).tuple))
+	case quaternion.is(a) && vector3.is(b):
+		return vector3.push(L, rotate(unwrap(a).tuple, unwrap(b).tuple))
+	}
+	refuseOperands(L, "*", "use Quaternion * Vector3 or Quaternion * Quaternion")
+	return 0
+}
+
+// compose returns the rotation that does b, then a.
+func compose(a, b tuple) tuple {
+	q := a.times(b[3]).plus(b.times(a[3])).plus(a.cross(b))
+	q[3] = a[3]*b[3] - a[0]*b[0] - a[1]*b[1] - a[2]*b[2]
+	return q
+}
+
+func rotate(q, v tuple) tuple {
+	twice := q.cross(v).times(2)
+	v = v.plus(twice.times(q[3])).plus(q.cross(twice))
+	return tuple{v[0], v[1], v[2]}
+}
+
+func angleAxis(degrees float64, axis tuple) tuple {
+	if axis.length() < epsilon {
+		return identity
+	}
+	sin, cos := math.Sincos(degrees * radiansPerDegree / 2)
+	q := axis.normalized().times(sin)
+	q[3] = cos
+	return q
+}
+
+// euler turns about z, then x, then y.
+func euler(degrees tuple) tuple {
+	return compose(angleAxis(degrees[1], up), compose(angleAxis(degrees[0], right), angleAxis(degrees[2], forward)))
+}
+
+// lookRotation turns forward to direction, and then rolls up as near to
+// upwards as it can get. If the two are parallel, it does not roll.
+func lookRotation(direction, upwards tuple) tuple {
+	d := direction.normalized()
+	if d == (tuple{}) {
+		return identity
+	}
+	pitch, yaw := math.Atan2(-d[1], math.Hypot(d[0], d[2])), math.Atan2(d[0], d[2])
+	aim := euler(tuple{pitch, yaw}.times(1 / radiansPerDegree))
+	upwards = upwards.normalized()
+	x, y := upwards.dot(rotate(aim, right)), upwards.dot(rotate(aim, up))
+	if math.Hypot(x, y) < epsilon {
+		return aim
+	}
+	return compose(aim, angleAxis(math.Atan2(-x, y)/radiansPerDegree, forward))
+}

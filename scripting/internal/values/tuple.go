@@ -1,0 +1,40 @@
+package values
+
+import "math"
+
+// epsilon is the length below which a vector or a difference counts as zero.
+const epsilon = 1e-5
+
+const radiansPerDegree = math.Pi / 180
+
+// tuple is the fields of any value. Those that its type lacks are zero, so
+// that one arithmetic serves all types.
+type tuple [4]float64
+
+func (a tuple) plus(b tuple) tuple       { return tuple{a[0] + b[0], a[1] + b[1], a[2] + b[2], a[3] + b[3]} }
+func (a tuple) minus(b tuple) tuple      { return tuple{a[0] - b[0], a[1] - b[1], a[2] - b[2], a[3] - b[3]} }
+func (a tuple) times(s float64) tuple    { return tuple{a[0] * s, a[1] * s, a[2] * s, a[3] * s} }
+func (a tuple) dot(b tuple) float64      { return a[0]*b[0] + a[1]*b[1] + a[2]*b[2] + a[3]*b[3] }
+func (a tuple) length() float64          { return math.Sqrt(a.dot(a)) }
+func (a tuple) distance(b tuple) float64 { return a.minus(b).length() }
+
+func (a tuple) cross(b tuple) tuple {
+	return tuple{a[1]*b[2] - a[2]*b[1], a[2]*b[0] - a[0]*b[2], a[0]*b[1] - a[1]*b[0]}
+}
+
+// normalized is zero for a vector that is too short to have a direction.
+func (a tuple) normalized() tuple {
+	length := a.length()
+	if length < epsilon {
+		return tuple{}
+	}
+	return tuple{a[0] / length, a[1] / length, a[2] / length, a[3] / length}
+}
+
+// angle is in degrees, and 0 if either vector has no direction.
+func (a tuple) angle(b tuple) float64 {
+	if a.length() < epsilon || b.length() < epsilon {
+		return 0
+	}
+	return math.Atan2(a.cross(b).length(), a.dot(b)) / radiansPerDegree
+}

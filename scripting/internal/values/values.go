@@ -1,0 +1,90 @@
+package values
+
+import (
+	"fmt"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+type (
+	// Vector2 is a point or a direction in a plane.
+	Vector2 struct{ X, Y float64 }
+	// Vector3 is a point or a direction in space.
+	Vector3 struct{ X, Y, Z float64 }
+	// Color has channels from 0 to 1.
+	Color struct{ R, G, B, A float64 }
+	// Rect is a rectangle from its least corner.
+	Rect struct{ X, Y, Width, Height float64 }
+	// Quaternion is a rotation.
+	Quaternion struct{ X, Y, Z, W float64 }
+)
+
+// Value is any of the value types.
+type Value interface {
+	Vector2 | Vector3 | Color | Rect | Quaternion
+	split() (kind, tuple)
+}
+
+func (v Vector2) split() (kind, tuple)    { return vector2, tuple{v.X, v.Y} }
+func (v Vector3) split() (kind, tuple)    { return vector3, tuple{v.X, v.Y, v.Z} }
+func (c Color) split() (kind, tuple)      { return color, tuple{c.R, c.G, c.B, c.A} }
+func (r Rect) split() (kind, tuple)       { return rect, tuple{r.X, r.Y, r.Width, r.Height} }
+func (q Quaternion) split() (kind, tuple) { return quaternion, tuple{q.X, q.Y, q.Z, q.W} }
+
+// Open sets the five types as globals.
+func Open(L *lua.LState) {
+	for _, c := range classes {
+		c.open(L)
+	}
+}
+
+// New returns v as a Lua value of a state that has had [Open].
+func New[T Value](L *lua.LState, v T) lua.LValue {
+	k, t := v.split()
+	return k.wrap(L, t)
+}
+
+// As returns the T that a Lua value holds, if it holds one.
+func As[T Value](lv lua.LValue) (T, bool) {
+	var v T
+	k, _ := v.split()
+	b := unwrap(lv)
+	if b == nil || b.kind != k {
+		return v, false
+	}
+	switch t := b.tuple; v := any(&v).(type) {
+	case *Vector2:
+		*v = Vector2{t[0], t[1]}
+	case *Vector3:
+		*v = Vector3{t[0], t[1], t[2]}
+	case *Color:
+		*v = Color{t[0], t[1], t[2], t[3]}
+	case *Rect:
+		*v = Rect{t[0], t[1], t[2], t[3]}
+	case *Quaternion:
+		*v = Quaternion{t[0], t[1], t[2], t[3]}
+	}
+	return v, true
+}
+
+// Check returns argument n, and raises an error unless it is a T.
+func Check[T Value](L *lua.LState, n int) T {
+	v, ok := As[T](L.Get(n))
+	if !ok {
+		k, _ := v.split()
+		refuse(L, n, k.String())
+	}
+	return v
+}
+
+// TypeName is Lua's type, except that it knows the value types by name.
+func TypeName(lv lua.LValue) string {
+	if b := unwrap(lv); b != nil {
+		return b.kind.String()
+	}
+	return lv.Type().String()
+}
+
+func refuse(L *lua.LState, n int, want string) {
+	L.ArgError(n, fmt.Sprintf("%s expected, got %s", want, TypeName(L.Get(n))))
+}
