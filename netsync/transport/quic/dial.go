@@ -89,7 +89,8 @@ func resolve(ctx context.Context, hostPort string) (string, *net.UDPAddr, error)
 	if err != nil {
 		return "", nil, err
 	}
-	return host, net.UDPAddrFromAddrPort(netip.AddrPortFrom(ip.Unmap(), uint16(port))), nil
+	// Sixteen bytes, as from net.ParseIP: simulated networks compare addresses as bytes.
+	return host, &net.UDPAddr{IP: net.IP(ip.AsSlice()).To16(), Port: int(port), Zone: ip.Zone()}, nil
 }
 
 func lookUp(ctx context.Context, host string) (netip.Addr, error) {

@@ -1,0 +1,105 @@
+package transport
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+func wantError(t *testing.T, got, want error) {
+	t.Helper()
+	if !errors.Is(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func readError(conn Conn) error {
+	_, err := conn.ReadFrame(1 << 20)
+	return err
+}
+
+// blocked starts call, checks that it blocks, and returns its later result.
+func blocked(t *testing.T, call func() error) <-chan error {
+	t.Helper()
+	result := make(chan error, 1)
+	go func() { result <- call() }()
+	synctest.Wait()
+	if len(result) > 0 {
+		t.Fatalf("did not block: %v", <-result)
+	}
+	return result
+}
+
+func TestPipeBlocksAWriterUntilItsReaderGoesOn(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		a, b := Pipe()
+		frame := make([]byte, 3*pipeCapacity)
+		write := blocked(t, func() error { return a.WriteFrame(frame) })
+		mustRead(t, b, frame)
+		wantError(t, <-write, nil)
+	})
+}
+
+func TestPipeDeliversLastFramesToAPeerThatIsStillWriting(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		a, b := Pipe()
+		mustWrite(t, a, []byte("bye"))
+		wantError(t, a.Close(), nil)
+		wantError(t, a.Close(), nil)
+		a.Abort()
+		mustWrite(t, b, []byte("unheard"))
+		time.Sleep(CloseTimeout)
+		wantError(t, b.WriteFrame(nil), io.ErrClosedPipe)
+		mustRead(t, b, []byte("bye"))
+		wantError(t, readError(b), io.EOF)
+	})
+}
+
+func TestPipeAbortUnblocksBothEnds(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		a, b := Pipe()
+		write := blocked(t, func() error { return a.WriteFrame(make([]byte, 2*pipeCapacity)) })
+		read := blocked(t, func() error { return readError(a) })
+		a.Abort()
+		wantError(t, <-write, net.ErrClosed)
+		wantError(t, <-read, net.ErrClosed)
+		wantError(t, readError(b), ErrAborted)
+		wantError(t, b.WriteFrame(nil), io.ErrClosedPipe)
+	})
+}
+
+func TestClosingAMemoryListenerKeepsOnlyAcceptedConnections(t *testing.T) {
+	listener := NewMemoryListener()
+	first, err := listener.Dial(t.Context(), URL{})
+	wantError(t, err, nil)
+	second, err := listener.Dial(t.Context(), URL{})
+	wantError(t, err, nil)
+	accepted, err := listener.Accept(t.Context())
+	wantError(t, err, nil)
+	listener.Close()
+
+	mustWrite(t, first, []byte("hi"))
+	mustRead(t, accepted, []byte("hi"))
+	wantError(t, readError(second), ErrAborted)
+	_, err = listener.Dial(t.Context(), URL{})
+	wantError(t, err, net.ErrClosed)
+	_, err = listener.Accept(t.Context())
+	wantError(t, err, net.ErrClosed)
+}
+
+func TestMemoryAcceptEndsWithItsContextOrListener(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		listener := NewMemoryListener()
+		ctx, cancel := context.WithCancel(t.Context())
+		canceled := blocked(t, func() error { _, err := listener.Accept(ctx); return err })
+		closed := blocked(t, func() error { _, err := listener.Accept(t.Context()); return err })
+		cancel()
+		wantError(t, <-canceled, context.Canceled)
+		listener.Close()
+		wantError(t, <-closed, net.ErrClosed)
+	})
+}
