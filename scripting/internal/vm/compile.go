@@ -49,6 +49,9 @@ func parseSource(name, source string) ([]ast.Stmt, error) {
 		lastLine := 1 + strings.Count(strings.TrimRight(source, " \t\r\n"), "\n")
 		return nil, &Error{File: name, Line: lastLine, Message: syntax.Message + " at the end of the file; is an 'end', a bracket or a quote missing?"}
 	}
+	if syntax.Message == "unterminated string" {
+		syntax.Pos.Line-- // The scanner has already passed the line break.
+	}
 	return nil, &Error{File: name, Line: syntax.Pos.Line, Message: fmt.Sprintf("%s near %.40q", syntax.Message, syntax.Token)}
 }
 

@@ -80,11 +80,23 @@ func TestEveryPermutationOfPlacesIsAssignedRightly(t *testing.T) {
 	expect(t, vm.Config{}, cases)
 }
 
+func TestAssigningOneLocalLeavesTheOthersAlone(t *testing.T) {
+	cases := map[string]string{}
+	for _, value := range []string{"...", "(...)", "nil or ...", "... or 0", "a and (...)", "id(...)", "(id(...))", "(id(a+3))", "nil or id(a+3)"} {
+		for _, head := range []string{"(a,...) local b=2", "(b,a,...) b=2", "(_,...) local a,b=1,2"} {
+			arguments := strings.Repeat("1,", strings.Count(head[:strings.Index(head, ")")], ","))
+			cases[fmt.Sprintf(`function id(...) return ... end return (function%s a=%s return a,b end)(%s4,5)`, head, value, arguments)] = "4,2"
+		}
+	}
+	expect(t, vm.Config{}, cases)
+}
+
 func TestBadSourceNamesTheLineAndCause(t *testing.T) {
 	const operators = "a.lua:1: more than 200 operators in one expression; split it up"
 	expect(t, vm.Config{}, map[string]string{
 		"\nx = = 1":                        `a.lua:2: syntax error near "="`,
 		"if x then\nx()\n":                 "a.lua:2: syntax error at the end of the file; is an 'end', a bracket or a quote missing?",
+		"x='a\nb'":                         `a.lua:1: unterminated string near "a"`,
 		"\nbreak":                          "a.lua:2: no loop to break",
 		strings.Repeat(" ", 4<<20+1):       "a.lua: the script is larger than the limit of 4 MiB",
 		"x=" + strings.Repeat("(", 1e6):    "a.lua:1: nested deeper than the limit of 200",

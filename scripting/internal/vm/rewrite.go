@@ -51,7 +51,7 @@ func (r *rewriter) block(block []ast.Stmt) {
 		r.visit(stmt)
 		switch stmt := stmt.(type) {
 		case *ast.AssignStmt:
-			if len(stmt.Lhs) > 1 || len(stmt.Rhs) > 1 {
+			if miscompiled(stmt) {
 				block[i] = throughTemporaries(stmt)
 			}
 		case *ast.LocalAssignStmt:
@@ -122,6 +122,21 @@ func (r *rewriter) expression(node ast.PositionHolder) {
 	case *ast.FunctionExpr:
 		r.block(n.Stmts)
 	}
+}
+
+// miscompiled reports whether gopher-lua may get an assignment wrong. Besides
+// multiple assignment, "a = (...)" and "a = (f())" wipe the locals after a.
+func miscompiled(stmt *ast.AssignStmt) bool {
+	if len(stmt.Lhs) > 1 || len(stmt.Rhs) > 1 {
+		return true
+	}
+	switch value := stmt.Rhs[0].(type) {
+	case *ast.Comma3Expr:
+		return value.AdjustRet
+	case *ast.FuncCallExpr:
+		return value.AdjustRet
+	}
+	return false
 }
 
 // throughTemporaries evaluates everything before it assigns anything, which
