@@ -1,0 +1,6 @@
+// Package components holds the components that every game has, and reads the
+// assets that objects are stamped from.
+//
+// A Go literal such as Shape{} has zeros where the tags give defaults. Start from
+// ecs.Default[Shape]() to get those.
+package components

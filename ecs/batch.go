@@ -1,0 +1,130 @@
+package ecs
+
+import "fmt"
+
+// Batch is a run of entities that SpawnBatch has just made.
+type Batch struct {
+	table       *Table
+	first, rows int
+}
+
+// Entities returns the batch's entities. Map.Batch returns their components.
+func (b Batch) Entities() []Entity { return b.table.entities[b.first : b.first+b.rows] }
+
+// SpawnBatch makes n entities from a template, all or none. fill, if not nil,
+// then sets their values; it counts as a loop. During a loop, fill runs when the
+// queued edits apply.
+func (w *World) SpawnBatch(t *Template, n int, fill func(Batch)) error {
+	if n < 0 {
+		return fmt.Errorf("cannot spawn %d entities", n)
+	}
+	if err := w.checkSpawn(n); err != nil || n == 0 {
+		return err
+	}
+	if t == nil {
+		t = w.assets[0]
+	}
+	if w.loops > 0 {
+		for range n {
+			t.table.store.place(w.reserve(), t, nil)
+		}
+		if fill != nil {
+			w.queue = append(w.queue, edit{kind: editFill, table: t.table, row: n, fill: fill})
+		}
+		return nil
+	}
+	batch := w.stampBatch(t, n)
+	if fill != nil {
+		w.beginLoop()
+		defer w.endLoop()
+		fill(batch)
+	}
+	return nil
+}
+
+func (w *World) stampBatch(t *Template, n int) Batch {
+	table := t.table
+	batch := Batch{table, table.extend(n), n}
+	entities := batch.Entities()
+	for i := range entities {
+		e := w.reserve()
+		entities[i] = e
+		at := &w.locations[e.Index()]
+		at.table, at.row = table.id, uint32(batch.first+i)
+		w.origins[e.Index()] = t.origin
+	}
+	for i, c := range table.components {
+		table.columns[i].fill(batch.first, batch.first+n, t.value(i).row)
+		c.touchMany()
+	}
+	return batch
+}
+
+// Despawn ends every entity that matches the query.
+func (q *Query) Despawn() {
+	w := q.world
+	for _, t := range q.matching() {
+		for _, e := range t.entities {
+			if w.loops > 0 {
+				w.Despawn(e)
+			} else {
+				w.release(e, !w.mirror)
+			}
+		}
+		if w.loops == 0 && t.Len() > 0 {
+			t.truncate()
+		}
+	}
+}
+
+// Add gives c, with its defaults, to every entity that matches the query and lacks it.
+func (q *Query) Add(c *Component) {
+	w := q.world
+	for _, t := range q.matching() {
+		switch {
+		case t.Len() == 0 || t.Has(c):
+		case w.loops > 0:
+			patches := []Patch{{component: c}}
+			for _, e := range t.entities {
+				w.queue = append(w.queue, edit{kind: editPatch, entity: e, patches: patches})
+			}
+		default:
+			w.moveAll(t, w.neighbour(t, c))
+			c.touchMany()
+		}
+	}
+}
+
+// Remove takes c from every entity that matches the query.
+func (q *Query) Remove(c *Component) {
+	w := q.world
+	for _, t := range q.matching() {
+		switch {
+		case t.Len() == 0 || !t.Has(c):
+		case w.loops > 0:
+			for _, e := range t.entities {
+				w.Remove(e, c)
+			}
+		default:
+			w.moveAll(t, w.neighbour(t, c))
+		}
+	}
+}
+
+// moveAll is move for every entity of a table that has some.
+func (w *World) moveAll(from, to *Table) {
+	n := from.Len()
+	first := to.extend(n)
+	for i, c := range to.components {
+		if old := c.column(from.id); old != nil {
+			c.schema.copyRows(to.columns[i].at(first), old.data, n)
+		} else {
+			to.columns[i].fill(first, first+n, c.schema.defaults.row)
+		}
+	}
+	for i, e := range from.entities {
+		to.entities[first+i] = e
+		w.locations[e.Index()] = location{entity: e, table: to.id, row: uint32(first + i)}
+	}
+	from.truncate()
+}

@@ -1,0 +1,110 @@
+package ecs
+
+import (
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/tickwire/tickwire/internal/suggest"
+)
+
+// Component is a type of component in one world.
+type Component struct {
+	id         int
+	schema     *Schema
+	columns    []*column    // by table id; nil where the table lacks the component
+	companions []*Component // added along with it
+	indexes    []*Index     // told of every entity that gains it
+	queued     pile         // the values of queued adds
+}
+
+// ID is the component's place in World.Components.
+func (c *Component) ID() int { return c.id }
+
+// Name returns the name that the component is known by.
+func (c *Component) Name() string { return c.schema.name }
+
+// Schema returns the component's fields. It returns another schema after
+// Redefine, and after a Go struct is first used for a component that Define made.
+func (c *Component) Schema() *Schema { return c.schema }
+
+// Brings makes every entity that gains c gain the others too. Call it before c is used.
+func (c *Component) Brings(others ...*Component) { c.companions = append(c.companions, others...) }
+
+func (c *Component) column(table uint32) *column {
+	if int(table) < len(c.columns) {
+		return c.columns[table]
+	}
+	return nil
+}
+
+// Components returns the world's components in the order of their definition.
+// Do not change the slice.
+func (w *World) Components() []*Component { return w.components }
+
+// Component finds a component by name.
+func (w *World) Component(name string) (*Component, error) {
+	if c := w.componentsByName[name]; c != nil {
+		return c, nil
+	}
+	return nil, fmt.Errorf("unknown component %.64q%s", name, suggest.Hint(name, slices.Sorted(maps.Keys(w.componentsByName))))
+}
+
+// Define adds a type of component to the world.
+func (w *World) Define(schema *Schema) (*Component, error) {
+	if err := checkIdentifier(schema.name); err != nil {
+		return nil, fmt.Errorf("component %w", err)
+	}
+	if w.componentsByName[schema.name] != nil {
+		return nil, fmt.Errorf("component %s is already defined", schema.name)
+	}
+	if len(w.components) == MaxComponents {
+		return nil, fmt.Errorf("component %s is one too many: the limit is %d types", schema.name, MaxComponents)
+	}
+	c := &Component{id: len(w.components), schema: schema}
+	w.components = append(w.components, c)
+	w.componentsByName[schema.name] = c
+	if schema.fromStruct {
+		w.componentsByType[schema.typ] = c
+	}
+	w.schemaVersion++
+	return c, nil
+}
+
+// Register returns the component that the Go struct T stands for, and defines it
+// as SchemaOf describes if it is new.
+//
+// If a component with T's name came from a script or from a server, T becomes
+// its Go form. It needs the same fields, in any order, and its tags other than
+// name are ignored.
+func Register[T any](w *World) (*Component, error) { return w.register(reflect.TypeFor[T]()) }
+
+func (w *World) register(typ reflect.Type) (*Component, error) {
+	if c := w.componentsByType[typ]; c != nil {
+		return c, nil
+	}
+	var c *Component
+	if typ != nil {
+		c = w.componentsByName[typ.Name()]
+	}
+	if c == nil {
+		schema, err := structSchema(typ)
+		if err != nil {
+			return nil, err
+		}
+		return w.Define(schema)
+	}
+	if c.schema.fromStruct {
+		return nil, fmt.Errorf("the Go types %v and %v cannot both be the component %s", c.schema.typ, typ, c.Name())
+	}
+	schema, err := c.schema.bind(typ)
+	if err == nil {
+		err = w.migrate(c, schema)
+	}
+	if err != nil {
+		return nil, err
+	}
+	w.componentsByType[typ] = c
+	return c, nil
+}

@@ -1,0 +1,24 @@
+// Package ecs holds a game's objects: an archetype entity component system.
+//
+// A [World] keeps entities that have the same components, and are in the same
+// [Store], together in a [Table] with one plain slice for each component. A
+// component is a Go struct or a [Schema] made at run time. Both are known by
+// name and described by the same list of fields.
+//
+// Typed code uses [Map] and [Query1] to [Query4]. Code that learns of its
+// components at run time uses [Record], [Patch] and [Query].
+//
+// # Edits during loops
+//
+// While a loop over a query runs, spawns, despawns, adds and removes are
+// queued. They apply in order when the outermost loop ends, however it ends.
+// Everywhere else they apply at once. A pointer, slice or Record that leads into
+// a table is valid until the next such edit applies.
+//
+// # Finding changes
+//
+// Writers mark nothing. A [Watcher] compares columns with a copy of its own and
+// reports the net change since its last look.
+//
+// A World is not safe for concurrent use.
+package ecs

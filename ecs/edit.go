@@ -1,0 +1,76 @@
+package ecs
+
+// Despawn ends an entity. It does nothing to one that is already gone.
+func (w *World) Despawn(e Entity) {
+	if w.loops > 0 {
+		w.queue = append(w.queue, edit{kind: editDespawn, entity: e})
+		return
+	}
+	if at, alive := w.locate(e); alive {
+		w.tables[at.table].vacate(int(at.row), w.locations)
+		w.release(e, !w.mirror)
+	}
+}
+
+// Add gives an entity components, or sets them if it has them. Each value is a
+// Go component struct or a Patch. After an error nothing has changed.
+func (w *World) Add(e Entity, values ...any) error {
+	if !w.known(e) {
+		return ErrNotAlive
+	}
+	patches, err := w.patches(values)
+	if err != nil {
+		return err
+	}
+	if w.loops > 0 {
+		w.queue = append(w.queue, edit{kind: editPatch, entity: e, patches: patches})
+	} else {
+		w.patch(e, patches)
+	}
+	return nil
+}
+
+func (w *World) patch(e Entity, patches []Patch) {
+	for _, p := range patches {
+		p.writeTo(Record{p.component.schema, w.ensure(e, p.component)})
+	}
+}
+
+// Remove takes a component from an entity, if it is alive and has it.
+func (w *World) Remove(e Entity, c *Component) {
+	if w.loops > 0 {
+		w.queue = append(w.queue, edit{kind: editRemove, entity: e, component: c})
+		return
+	}
+	if at, alive := w.locate(e); alive && c.column(at.table) != nil {
+		w.move(at, w.neighbour(w.tables[at.table], c))
+	}
+}
+
+// ensure returns the component c of a living entity, adding it with its defaults
+// if it is missing.
+func (w *World) ensure(e Entity, c *Component) address {
+	at := w.locations[e.Index()]
+	if c.column(at.table) == nil {
+		at = w.move(at, w.neighbour(w.tables[at.table], c))
+	}
+	c.Touch(e)
+	return c.columns[at.table].at(int(at.row))
+}
+
+// move takes an entity to another table. Components that it gains have their defaults.
+func (w *World) move(at location, to *Table) location {
+	from, row := w.tables[at.table], to.extend(1)
+	to.entities[row] = at.entity
+	for i, c := range to.components {
+		if old := c.column(from.id); old != nil {
+			c.schema.copyRow(to.columns[i].at(row), old.at(int(at.row)))
+		} else {
+			c.schema.stamp(to.columns[i].at(row), c.schema.defaults.row)
+		}
+	}
+	from.vacate(int(at.row), w.locations)
+	at.table, at.row = to.id, uint32(row)
+	w.locations[at.entity.Index()] = at
+	return at
+}

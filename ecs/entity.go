@@ -1,0 +1,119 @@
+package ecs
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// Entity identifies an object. An id is never given out twice, and fits a
+// float64 exactly, so it survives Lua and JSON.
+type Entity uint64
+
+// None is the entity that a reference to nothing holds. It is never alive.
+const None Entity = 0
+
+const (
+	indexBits     = 24
+	maxIndex      = 1<<indexBits - 1
+	maxGeneration = 1<<(53-indexBits) - 1
+)
+
+// ErrNotAlive is the cause when an edit names an entity that is gone.
+var ErrNotAlive = errors.New("the entity is not alive")
+
+// MakeEntity joins the parts that Index and Generation return.
+func MakeEntity(index, generation uint32) Entity {
+	return Entity(generation)<<indexBits | Entity(index&maxIndex)
+}
+
+// Index is a small number that no two living entities share.
+func (e Entity) Index() uint32 { return uint32(e & maxIndex) }
+
+// Generation tells apart the entities that have had one Index.
+func (e Entity) Generation() uint32 { return uint32(e >> indexBits) }
+
+// A location says where the entity with one index is. While the index is not in
+// use, entity is None and row holds the generation of its next user.
+type location struct {
+	entity Entity
+	table  uint32 // nowhere while unused, or reserved by a queued spawn
+	row    uint32
+}
+
+// nowhere is the id of no table.
+const nowhere = 0
+
+// A registry hands out ids and knows where each entity is.
+type registry struct {
+	locations []location // by index; index 0 is never used
+	origins   []uint16   // by index: the template's number, or 0
+	free      []uint32
+	count     int
+	limit     int
+}
+
+func (r *registry) locate(e Entity) (location, bool) {
+	if i := int(e.Index()); i < len(r.locations) {
+		at := r.locations[i]
+		return at, at.entity == e && at.table != nowhere
+	}
+	return location{}, false
+}
+
+// known reports whether e is alive, or will be once the queued edits apply.
+func (r *registry) known(e Entity) bool {
+	i := int(e.Index())
+	return e != None && i < len(r.locations) && r.locations[i].entity == e
+}
+
+func (r *registry) checkRoom(n int) error {
+	if n > r.limit-r.count || n > len(r.free)+maxIndex+1-len(r.locations) {
+		return fmt.Errorf("the world is full: it holds at most %d entities", r.limit)
+	}
+	return nil
+}
+
+// reserve takes a new id. The caller has checked that there is room.
+func (r *registry) reserve() Entity {
+	r.count++
+	if last := len(r.free) - 1; last >= 0 {
+		i := r.free[last]
+		r.free = r.free[:last]
+		at := &r.locations[i]
+		at.entity = MakeEntity(i, at.row)
+		return at.entity
+	}
+	e := Entity(len(r.locations))
+	r.locations = append(r.locations, location{entity: e})
+	r.origins = append(r.origins, 0)
+	return e
+}
+
+// claim takes an id that another world gave out.
+func (r *registry) claim(e Entity) error {
+	i := int(e.Index())
+	if i == 0 || e>>indexBits > maxGeneration || i > 2*r.limit {
+		return fmt.Errorf("%d is not an id in a world of at most %d entities", e, r.limit)
+	}
+	if more := i + 1 - len(r.locations); more > 0 {
+		r.locations = slices.Grow(r.locations, more)[:i+1]
+		r.origins = slices.Grow(r.origins, more)[:i+1]
+	}
+	if holder := r.locations[i].entity; holder != None {
+		return fmt.Errorf("entity %d cannot be spawned while entity %d is alive", e, holder)
+	}
+	r.count++
+	r.locations[i].entity = e
+	return nil
+}
+
+// release ends an id. An index that has used up its generations is retired, so
+// that a stale id never finds a new entity.
+func (r *registry) release(e Entity, reuse bool) {
+	r.count--
+	r.locations[e.Index()] = location{row: e.Generation() + 1}
+	if reuse && e.Generation() < maxGeneration {
+		r.free = append(r.free, e.Index())
+	}
+}

@@ -1,0 +1,143 @@
+package ecs
+
+import (
+	"fmt"
+	"slices"
+)
+
+// maxTouched is how many edits an Index takes on trust before it looks for itself.
+const maxTouched = 256
+
+// Index answers "who refers to this entity?" for one reference field, without a
+// scan. It sees spawns and adds at once. It sees a write through a pointer or a
+// Record after Component.Touch, or after Expire.
+type Index struct {
+	world     *World
+	component *Component
+	field     string
+	tracker   *Tracker
+	sources   map[Entity]*sources // by target
+	touched   []Entity            // not yet in sources
+	expired   bool
+}
+
+// sources may list an entity twice, or after it has stopped referring.
+type sources struct {
+	entities []Entity
+	stale    int
+}
+
+// Index returns the index of a field of type entity or entity[].
+func (w *World) Index(c *Component, field string) (*Index, error) {
+	f, err := c.schema.Field(field)
+	if err != nil {
+		return nil, err
+	}
+	if f.Kind != Ref {
+		return nil, fmt.Errorf("%s.%s is of type %s, not entity", c.Name(), field, f.Type())
+	}
+	if i := slices.IndexFunc(c.indexes, func(x *Index) bool { return x.field == field }); i >= 0 {
+		return c.indexes[i], nil
+	}
+	x := &Index{world: w, component: c, field: field, tracker: w.NewTracker(c), sources: map[Entity]*sources{}, expired: true}
+	c.indexes = append(c.indexes, x)
+	w.indexes++
+	return x, nil
+}
+
+// Touch tells the component's indexes that a reference of e has been written.
+func (c *Component) Touch(e Entity) {
+	for _, x := range c.indexes {
+		if x.expired = x.expired || len(x.touched) == maxTouched; !x.expired {
+			x.touched = append(x.touched, e)
+		}
+	}
+}
+
+func (c *Component) touchMany() {
+	for _, x := range c.indexes {
+		x.Expire()
+	}
+}
+
+// Expire makes the index compare itself with the world before its next answer.
+func (x *Index) Expire() { x.expired = true }
+
+// AppendSources appends the entities that refer to target, in order of id. The
+// target may be gone.
+func (x *Index) AppendSources(dst []Entity, target Entity) []Entity {
+	if x.expired {
+		x.refresh()
+	}
+	first := len(dst)
+	if s := x.sources[target]; s != nil {
+		dst = append(dst, s.entities...)
+	}
+	dst = append(dst, x.touched...)
+	return dst[:first+len(x.confirm(dst[first:], target))]
+}
+
+// confirm keeps, once each and in order, the candidates that do refer to target.
+func (x *Index) confirm(candidates []Entity, target Entity) []Entity {
+	candidates = slices.DeleteFunc(candidates, func(e Entity) bool {
+		return target == None || !slices.Contains(x.targets(x.world.Get(e, x.component)), target)
+	})
+	slices.Sort(candidates)
+	return slices.Compact(candidates)
+}
+
+func (x *Index) targets(r Record) []Entity {
+	if !r.Valid() {
+		return nil
+	}
+	switch f := r.schema.byName[x.field]; {
+	case f == nil || f.Kind != Ref:
+		return nil
+	case f.List:
+		return *At[[]Entity](r, f)
+	default:
+		return sliceAt[Entity](r.cell(f), 1)
+	}
+}
+
+func (x *Index) refresh() {
+	for _, change := range x.tracker.Changes() {
+		before, after := x.targets(change.Old), x.targets(change.New)
+		if slices.Equal(before, after) {
+			continue
+		}
+		for _, target := range after {
+			x.link(change.Entity, target)
+		}
+		for _, target := range before {
+			x.unlink(target)
+		}
+	}
+	x.touched, x.expired = x.touched[:0], false
+}
+
+func (x *Index) link(source, target Entity) {
+	if target == None {
+		return
+	}
+	s := x.sources[target]
+	if s == nil {
+		s = &sources{}
+		x.sources[target] = s
+	}
+	s.entities = append(s.entities, source)
+}
+
+// unlink notes that one source of target has gone, and tidies up once half have.
+func (x *Index) unlink(target Entity) {
+	s := x.sources[target]
+	if s == nil {
+		return
+	}
+	if s.stale++; 2*s.stale >= len(s.entities) {
+		s.entities, s.stale = x.confirm(s.entities, target), 0
+	}
+	if len(s.entities) == 0 {
+		delete(x.sources, target)
+	}
+}

@@ -1,0 +1,67 @@
+package ecs
+
+// Map reaches the component T of single entities.
+type Map[T any] struct {
+	world     *World
+	component *Component
+}
+
+// NewMap registers T if need be. It panics with the error of Register, which
+// only a mistake in the declaration of T causes.
+func NewMap[T any](w *World) Map[T] { return Map[T]{w, must(Register[T](w))} }
+
+// Component returns the component that T stands for.
+func (m Map[T]) Component() *Component { return m.component }
+
+// Get points to an entity's T, or returns nil if it has none or is not alive.
+func (m Map[T]) Get(e Entity) *T {
+	locations, columns := m.world.locations, m.component.columns
+	if i := int(e.Index()); i < len(locations) {
+		if at := &locations[i]; at.entity == e && int(at.table) < len(columns) && columns[at.table] != nil {
+			return (*T)(advance(columns[at.table].data, uintptr(at.row)*sizeOf[T]()))
+		}
+	}
+	return nil
+}
+
+// Has reports whether e is alive and has a T.
+func (m Map[T]) Has(e Entity) bool { return m.world.Has(e, m.component) }
+
+// Add gives an entity a T, or replaces the one that it has. Lists are copied.
+// It returns ErrNotAlive if the entity is gone.
+func (m Map[T]) Add(e Entity, value T) error {
+	w, c := m.world, m.component
+	if !w.known(e) {
+		return ErrNotAlive
+	}
+	var row address
+	if w.loops > 0 {
+		queued := c.queued.push(c.schema)
+		w.queue = append(w.queue, edit{kind: editSet, entity: e, component: c, row: queued})
+		row = c.queued.at(queued)
+	} else {
+		row = w.ensure(e, c)
+	}
+	*(*T)(row) = value
+	c.schema.detachLists(row)
+	return nil
+}
+
+// Remove takes T from an entity, if it is alive and has it.
+func (m Map[T]) Remove(e Entity) { m.world.Remove(e, m.component) }
+
+// Column returns the T of each row of a table, or nil if the table has no T.
+func (m Map[T]) Column(t *Table) []T {
+	if col := m.component.column(t.id); col != nil {
+		return sliceAt[T](col.data, len(t.entities))
+	}
+	return nil
+}
+
+// Batch returns the T of each entity of a batch, or nil if they have none.
+func (m Map[T]) Batch(b Batch) []T {
+	if column := m.Column(b.table); column != nil {
+		return column[b.first : b.first+b.rows]
+	}
+	return nil
+}

@@ -1,0 +1,114 @@
+package ecs
+
+// A row's Go type may exist only at run time, so rows are reached through unsafe
+// pointers. This file and cell.go hold all such code. Memory is always allocated
+// with its true type, and pointers are always written as pointers, so the
+// garbage collector sees every one.
+
+import (
+	"reflect"
+	"unsafe"
+)
+
+const wordSize = unsafe.Sizeof(uintptr(0))
+
+// An address is the start of a row or of one of its fields.
+type address = unsafe.Pointer
+
+// A layout knows how to allocate and copy rows of one type.
+type layout struct {
+	typ      reflect.Type
+	size     uintptr
+	pointers []bool // for each word of a row; nil if none is a pointer
+}
+
+func layoutOf(typ reflect.Type) layout {
+	l := layout{typ: typ, size: typ.Size()}
+	l.findPointers(typ, 0)
+	return l
+}
+
+func (l *layout) findPointers(typ reflect.Type, offset uintptr) {
+	mark := func(offset uintptr) {
+		if l.pointers == nil {
+			l.pointers = make([]bool, l.size/wordSize)
+		}
+		l.pointers[offset/wordSize] = true
+	}
+	switch typ.Kind() {
+	case reflect.Struct:
+		for member := range typ.Fields() {
+			l.findPointers(member.Type, offset+member.Offset)
+		}
+	case reflect.Array:
+		for i := range uintptr(typ.Len()) {
+			l.findPointers(typ.Elem(), offset+i*typ.Elem().Size())
+		}
+	case reflect.Interface:
+		mark(offset)
+		mark(offset + wordSize)
+	case reflect.String, reflect.Slice, reflect.Pointer, reflect.UnsafePointer, reflect.Map, reflect.Chan, reflect.Func:
+		mark(offset)
+	}
+}
+
+func (l *layout) allocate(rows int) address {
+	return reflect.MakeSlice(reflect.SliceOf(l.typ), rows, rows).UnsafePointer()
+}
+
+// copyRow copies one row. Lists end up shared.
+func (l *layout) copyRow(dst, src address) {
+	switch {
+	case l.pointers != nil:
+		for i, isPointer := range l.pointers {
+			to, from := unsafe.Add(dst, uintptr(i)*wordSize), unsafe.Add(src, uintptr(i)*wordSize)
+			if isPointer {
+				*(*address)(to) = *(*address)(from)
+			} else {
+				*(*uintptr)(to) = *(*uintptr)(from)
+			}
+		}
+	case l.size == 8:
+		*(*[8]byte)(dst) = *(*[8]byte)(src)
+	case l.size == 12:
+		*(*[12]byte)(dst) = *(*[12]byte)(src)
+	default:
+		copy(bytesAt(dst, l.size), bytesAt(src, l.size))
+	}
+}
+
+// copyRows copies n rows between places that do not overlap.
+func (l *layout) copyRows(dst, src address, n int) {
+	if l.pointers == nil {
+		copy(bytesAt(dst, uintptr(n)*l.size), bytesAt(src, uintptr(n)*l.size))
+		return
+	}
+	reflect.Copy(reflect.SliceAt(l.typ, dst, n), reflect.SliceAt(l.typ, src, n))
+}
+
+// forget drops the pointers of a row that is no longer in use.
+func (l *layout) forget(row address) {
+	for i, isPointer := range l.pointers {
+		if isPointer {
+			*(*address)(unsafe.Add(row, uintptr(i)*wordSize)) = nil
+		} else {
+			*(*uintptr)(unsafe.Add(row, uintptr(i)*wordSize)) = 0
+		}
+	}
+}
+
+func bytesAt(p address, n uintptr) []byte { return unsafe.Slice((*byte)(p), n) }
+
+func sliceAt[T any](p address, n int) []T { return unsafe.Slice((*T)(p), n) }
+
+func advance(p address, bytes uintptr) address { return unsafe.Add(p, bytes) }
+
+func sizeOf[T any]() uintptr {
+	var zero T
+	return unsafe.Sizeof(zero)
+}
+
+// assignStruct stores a Go value of the layout's type in a row.
+func (l *layout) assignStruct(row address, value reflect.Value) {
+	reflect.NewAt(l.typ, row).Elem().Set(value)
+}

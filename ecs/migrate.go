@@ -1,0 +1,60 @@
+package ecs
+
+import "fmt"
+
+// Redefine gives a component other fields. Values carry over by field name where
+// they fit the new type; every other field gets its default. A component that
+// has a Go struct must still match it.
+func (w *World) Redefine(schema *Schema) error {
+	c, err := w.Component(schema.name)
+	if err != nil || c.schema.Equal(schema) {
+		return err
+	}
+	if c.schema.fromStruct {
+		if schema, err = schema.bind(c.schema.typ); err != nil {
+			return err
+		}
+	}
+	return w.migrate(c, schema)
+}
+
+func (w *World) migrate(c *Component, schema *Schema) error {
+	if w.loops > 0 {
+		return fmt.Errorf("the layout of %s cannot change during a loop; register it beforehand", c.Name())
+	}
+	for id, col := range c.columns {
+		if col != nil {
+			col.migrate(w.tables[id].Len(), schema)
+		}
+	}
+	c.schema = schema
+	w.schemaVersion++
+	return nil
+}
+
+// migrate rewrites the first used rows in another schema.
+func (c *column) migrate(used int, schema *Schema) {
+	old := *c
+	c.schema, c.data = schema, schema.allocate(max(c.capacity, 1))
+	for row := range used {
+		c.record(row).carryOver(old.record(row))
+	}
+}
+
+// carryOver sets r to what old, a record of an earlier schema, still means.
+func (r Record) carryOver(old Record) {
+	if r.schema.fromStruct && r.schema.typ == old.schema.typ {
+		r.schema.stamp(r.row, old.row) // for the fields that only Go sees
+	} else {
+		r.schema.stamp(r.row, r.schema.defaults.row)
+	}
+	for _, f := range r.schema.fields {
+		switch was := old.schema.byName[f.Name]; {
+		case was == nil:
+		case was.storage == f.storage && f.Kind != Enum:
+			f.ops().assign(r.cell(f), old.cell(was))
+		case r.Set(f, old.Get(was)) != nil:
+			f.ops().assign(r.cell(f), r.schema.defaults.cell(f))
+		}
+	}
+}

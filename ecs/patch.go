@@ -1,0 +1,71 @@
+package ecs
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+)
+
+// Fields holds values by field name, in any form that Record.Set accepts.
+type Fields = map[string]any
+
+// Patch is a component with checked values for some of its fields. Applied to an
+// entity, it adds the component if that is missing, and sets those fields.
+type Patch struct {
+	component *Component
+	whole     reflect.Value // a Go struct that replaces the value, if valid
+	values    []assignment
+}
+
+type assignment struct {
+	field *Field
+	value any // as the field stores it
+}
+
+// Patch checks values for fields of c. With none, the patch only adds c.
+func (c *Component) Patch(fields Fields) (Patch, error) {
+	p := Patch{component: c}
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		f, err := c.schema.Field(name)
+		if err != nil {
+			return Patch{}, err
+		}
+		value, err := f.convert(fields[name])
+		if err != nil {
+			return Patch{}, f.blame(err)
+		}
+		p.values = append(p.values, assignment{f, value})
+	}
+	return p, nil
+}
+
+// patches reads the values that Spawn, Add and templates take: patches, and Go
+// component structs.
+func (w *World) patches(values []any) ([]Patch, error) {
+	patches := make([]Patch, len(values))
+	for i, value := range values {
+		if p, isPatch := value.(Patch); isPatch {
+			patches[i] = p
+			continue
+		}
+		c, err := w.register(reflect.TypeOf(value))
+		if err != nil {
+			return nil, err
+		}
+		patches[i] = Patch{component: c, whole: reflect.ValueOf(value)}
+	}
+	return patches, nil
+}
+
+func (p Patch) writeTo(r Record) {
+	if p.whole.IsValid() {
+		r.schema.assignStruct(r.row, p.whole)
+		r.schema.detachLists(r.row)
+	}
+	for _, a := range p.values {
+		// The component's schema may have been replaced since the patch was made.
+		if f := r.schema.byName[a.field.Name]; f != nil && f.storage == a.field.storage {
+			f.ops().store(r.cell(f), a.value)
+		}
+	}
+}

@@ -1,0 +1,130 @@
+package ecs
+
+import (
+	"iter"
+	"slices"
+)
+
+// Filter selects entities. The zero Filter selects all.
+type Filter struct {
+	With    []*Component
+	Without []*Component
+	Store   *Store // nil means any
+}
+
+// Matches reports whether the filter selects the entities of a table.
+func (f Filter) Matches(t *Table) bool {
+	if f.Store != nil && f.Store != t.store || slices.ContainsFunc(f.Without, t.Has) {
+		return false
+	}
+	for _, c := range f.With {
+		if !t.Has(c) {
+			return false
+		}
+	}
+	return true
+}
+
+// Query remembers the tables that a filter selects. Make it once and keep it.
+// It visits tables in the order in which they were made.
+type Query struct {
+	world   *World
+	filter  Filter
+	tables  []*Table
+	checked int // how many of the world's tables have been held against the filter
+}
+
+// Query returns a query for components that are known only at run time.
+func (w *World) Query(filter Filter) *Query {
+	filter.With, filter.Without = slices.Clone(filter.With), slices.Clone(filter.Without)
+	return &Query{world: w, filter: filter, checked: nowhere + 1}
+}
+
+func (q *Query) matching() []*Table {
+	for ; q.checked < len(q.world.tables); q.checked++ {
+		if t := q.world.tables[q.checked]; q.filter.Matches(t) {
+			q.tables = append(q.tables, t)
+		}
+	}
+	return q.tables
+}
+
+// Tables loops over the matching tables that are not empty.
+func (q *Query) Tables() iter.Seq[*Table] { return q.loop }
+
+func (q *Query) loop(yield func(*Table) bool) {
+	q.world.beginLoop()
+	defer q.world.endLoop()
+	for _, t := range q.matching() {
+		if t.Len() > 0 && !yield(t) {
+			return
+		}
+	}
+}
+
+// Count returns the number of matching entities.
+func (q *Query) Count() int {
+	n := 0
+	for _, t := range q.matching() {
+		n += t.Len()
+	}
+	return n
+}
+
+// First returns the entity that a loop would visit first, or None.
+func (q *Query) First() Entity {
+	for _, t := range q.matching() {
+		if t.Len() > 0 {
+			return t.entities[0]
+		}
+	}
+	return None
+}
+
+// AppendEntities appends the matching entities to dst. Walking that copy is the
+// way to loop with edits that apply at once.
+func (q *Query) AppendEntities(dst []Entity) []Entity {
+	for _, t := range q.matching() {
+		dst = append(dst, t.entities...)
+	}
+	return dst
+}
+
+// Contains reports whether e is alive and matches.
+func (q *Query) Contains(e Entity) bool {
+	t, _ := q.world.Locate(e)
+	return t != nil && q.filter.Matches(t)
+}
+
+// Term narrows a typed query.
+type Term func(*World, *Filter)
+
+// With selects the entities that have T.
+func With[T any]() Term {
+	return func(w *World, f *Filter) { f.With = append(f.With, must(Register[T](w))) }
+}
+
+// Without selects the entities that lack T.
+func Without[T any]() Term {
+	return func(w *World, f *Filter) { f.Without = append(f.Without, must(Register[T](w))) }
+}
+
+// InStore selects the entities of one store.
+func InStore(name string) Term {
+	return func(w *World, f *Filter) { f.Store = w.Store(name) }
+}
+
+// NewFilter returns the filter that the terms add up to.
+func NewFilter(w *World, terms ...Term) Filter {
+	var filter Filter
+	for _, term := range terms {
+		term(w, &filter)
+	}
+	return filter
+}
+
+func (w *World) typedQuery(terms []Term, components ...*Component) *Query {
+	filter := NewFilter(w, terms...)
+	filter.With = append(filter.With, components...)
+	return w.Query(filter)
+}

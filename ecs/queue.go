@@ -1,0 +1,76 @@
+package ecs
+
+type editKind uint8
+
+const (
+	editSpawn editKind = iota
+	editDespawn
+	editPatch
+	editSet
+	editRemove
+	editFill
+)
+
+// An edit is a structural change that waits for the running loops to end.
+type edit struct {
+	kind      editKind
+	entity    Entity
+	component *Component // editSet, editRemove
+	row       int        // editSet: where component.queued has the value; editFill: how many rows
+	template  *Template  // editSpawn
+	table     *Table     // editSpawn, editFill
+	patches   []Patch    // editSpawn, editPatch
+	fill      func(Batch)
+}
+
+func (w *World) beginLoop() { w.loops++ }
+
+func (w *World) endLoop() {
+	if w.loops--; w.loops == 0 && len(w.queue) > 0 {
+		w.applyQueue()
+	}
+}
+
+// applyQueue runs the queued edits in order. A batch's fill function counts as a
+// loop, so the queue may grow meanwhile.
+func (w *World) applyQueue() {
+	next := 0
+	defer func() {
+		if next < len(w.queue) { // a fill function panicked; the edits after it still count
+			w.queue = append(w.queue[:0], w.queue[next:]...)
+			w.applyQueue()
+			return
+		}
+		for i := range w.queue {
+			if c := w.queue[i].component; c != nil {
+				c.queued.clear()
+			}
+		}
+		clear(w.queue)
+		w.queue = w.queue[:0]
+	}()
+	for next < len(w.queue) {
+		next++
+		w.apply(w.queue[next-1])
+	}
+}
+
+func (w *World) apply(e edit) {
+	switch {
+	case e.kind == editSpawn:
+		w.stamp(e.entity, e.template, e.table, e.patches)
+	case e.kind == editFill:
+		w.loops++
+		defer func() { w.loops-- }()
+		e.fill(Batch{e.table, e.table.Len() - e.row, e.row})
+	case !w.Alive(e.entity): // an earlier edit despawned it
+	case e.kind == editDespawn:
+		w.Despawn(e.entity)
+	case e.kind == editPatch:
+		w.patch(e.entity, e.patches)
+	case e.kind == editSet:
+		e.component.schema.copyRow(w.ensure(e.entity, e.component), e.component.queued.at(e.row))
+	case e.kind == editRemove:
+		w.Remove(e.entity, e.component)
+	}
+}

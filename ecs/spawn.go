@@ -1,0 +1,106 @@
+package ecs
+
+import "errors"
+
+var (
+	errMirror    = errors.New("this world mirrors another, and cannot spawn entities of its own")
+	errNotMirror = errors.New("only a mirror takes ids from another world")
+)
+
+// Spawn makes an entity from a template, in the template's store. A nil template
+// is an empty one in MainStore. Each override is a Go component struct or a Patch,
+// and may add a component.
+//
+// During a loop the id is final at once, and may be named in further edits, but
+// the entity is not alive until the loop ends.
+func (w *World) Spawn(t *Template, overrides ...any) (Entity, error) {
+	if t == nil {
+		t = w.assets[0]
+	}
+	return t.table.store.Spawn(t, overrides...)
+}
+
+// Spawn is World.Spawn into this store, whatever the template's own.
+func (s *Store) Spawn(t *Template, overrides ...any) (e Entity, err error) {
+	w := s.world
+	if err := w.checkSpawn(1); err != nil {
+		return None, err
+	}
+	var patches []Patch
+	if len(overrides) > 0 {
+		if patches, err = w.patches(overrides); err != nil {
+			return None, err
+		}
+	}
+	e = w.reserve()
+	s.place(e, t, patches)
+	return e, nil
+}
+
+// SpawnAs is Spawn in a mirror: the entity gets the id that it has in another world.
+func (s *Store) SpawnAs(e Entity, t *Template) error {
+	w := s.world
+	if !w.mirror {
+		return errNotMirror
+	}
+	if err := w.checkRoom(1); err != nil {
+		return err
+	}
+	if err := w.claim(e); err != nil {
+		return err
+	}
+	s.place(e, t, nil)
+	return nil
+}
+
+func (w *World) checkSpawn(n int) error {
+	if w.mirror {
+		return errMirror
+	}
+	return w.checkRoom(n)
+}
+
+// place gives a reserved id its row, now or when the running loops have ended.
+func (s *Store) place(e Entity, t *Template, patches []Patch) {
+	w := s.world
+	if t == nil {
+		t = w.assets[0]
+	}
+	table := t.table
+	if table.store != s {
+		table = w.tableFor(s, table.components)
+	}
+	for _, p := range patches {
+		table = w.including(table, p.component)
+	}
+	if w.loops > 0 {
+		w.queue = append(w.queue, edit{kind: editSpawn, entity: e, template: t, table: table, patches: patches})
+		return
+	}
+	w.stamp(e, t, table, patches)
+}
+
+// stamp fills a new row of table, which has at least the template's components.
+func (w *World) stamp(e Entity, t *Template, table *Table, patches []Patch) {
+	row := table.extend(1)
+	table.entities[row] = e
+	w.locations[e.Index()] = location{entity: e, table: table.id, row: uint32(row)}
+	w.origins[e.Index()] = t.origin
+	given := 0
+	for i, c := range table.components {
+		value := c.schema.defaults
+		if given < len(t.values) && t.table.components[given] == c {
+			value = t.value(given)
+			given++
+		}
+		c.schema.stamp(table.columns[i].at(row), value.row)
+	}
+	for _, p := range patches {
+		p.writeTo(table.Record(p.component, row))
+	}
+	if w.indexes > 0 {
+		for _, c := range table.components {
+			c.Touch(e)
+		}
+	}
+}

@@ -1,0 +1,31 @@
+package ecs
+
+// MainStore is the store of entities for which no other is named.
+const MainStore = "main"
+
+// Store is a named layer of a world. An entity stays in one store for life.
+type Store struct {
+	world  *World
+	name   string
+	tables map[string]*Table // by the ids of their components
+}
+
+// Store returns the store with this name, and makes it if it is new.
+func (w *World) Store(name string) *Store {
+	s := w.storesByName[name]
+	if s == nil {
+		s = &Store{world: w, name: name, tables: map[string]*Table{}}
+		w.stores = append(w.stores, s)
+		w.storesByName[name] = s
+	}
+	return s
+}
+
+// Stores returns the stores in the order in which they were made. Do not change the slice.
+func (w *World) Stores() []*Store { return w.stores }
+
+// Name returns the store's name.
+func (s *Store) Name() string { return s.name }
+
+// Clear despawns every entity of the store.
+func (s *Store) Clear() { s.world.Query(Filter{Store: s}).Despawn() }

@@ -1,0 +1,135 @@
+package ecs
+
+import (
+	"cmp"
+	"encoding/binary"
+	"slices"
+)
+
+// Table holds the entities of one store that have exactly one set of components.
+// Rows shift when an entity leaves.
+type Table struct {
+	id         uint32
+	store      *Store
+	components []*Component // in order of id
+	columns    []column     // one for each component
+	entities   []Entity
+	neighbours []*Table // by component id: the table with that component added or removed
+	version    uint64   // counts changes to entities
+}
+
+// Len returns the number of rows.
+func (t *Table) Len() int { return len(t.entities) }
+
+// Entities returns the entity of each row. Do not change the slice.
+func (t *Table) Entities() []Entity { return t.entities }
+
+// Store returns the store that the table belongs to.
+func (t *Table) Store() *Store { return t.store }
+
+// Components returns the table's components. Do not change the slice.
+func (t *Table) Components() []*Component { return t.components }
+
+// Has reports whether the table's entities have c.
+func (t *Table) Has(c *Component) bool { return c.column(t.id) != nil }
+
+// Record returns the value of c, which the table must have, in one row.
+func (t *Table) Record(c *Component, row int) Record {
+	_ = t.entities[row]
+	return c.columns[t.id].record(row)
+}
+
+// extend adds n rows, which the caller must fill, and returns the first.
+func (t *Table) extend(n int) int {
+	first := len(t.entities)
+	if first+n > cap(t.entities) {
+		t.grow(first + n)
+	}
+	t.entities = t.entities[:first+n]
+	t.version++
+	return first
+}
+
+func (t *Table) grow(needed int) {
+	capacity := grownCapacity(cap(t.entities), needed)
+	for i := range t.columns {
+		t.columns[i].resize(len(t.entities), capacity)
+	}
+	t.entities = append(make([]Entity, 0, capacity), t.entities...)
+}
+
+// vacate fills a row with the last one.
+func (t *Table) vacate(row int, locations []location) {
+	last := len(t.entities) - 1
+	for i := range t.columns {
+		c := &t.columns[i]
+		if row != last {
+			c.schema.copyRow(c.at(row), c.at(last))
+		}
+		if c.schema.pointers != nil {
+			c.schema.forget(c.at(last))
+		}
+	}
+	if row != last {
+		t.entities[row] = t.entities[last]
+		locations[t.entities[row].Index()].row = uint32(row)
+	}
+	t.entities = t.entities[:last]
+	t.version++
+}
+
+// truncate drops every row.
+func (t *Table) truncate() {
+	for i := range t.columns {
+		t.columns[i].forget(0, len(t.entities))
+	}
+	t.entities = t.entities[:0]
+	t.version++
+}
+
+// tableFor finds or makes the table for a set of components in any order.
+func (w *World) tableFor(store *Store, components []*Component) *Table {
+	components = slices.Clone(components)
+	slices.SortFunc(components, func(a, b *Component) int { return cmp.Compare(a.id, b.id) })
+	components = slices.Compact(components)
+	var key []byte
+	for _, c := range components {
+		key = binary.AppendUvarint(key, uint64(c.id))
+	}
+	if t := store.tables[string(key)]; t != nil {
+		return t
+	}
+	t := &Table{id: uint32(len(w.tables)), store: store, components: components, columns: make([]column, len(components))}
+	for i, c := range components {
+		t.columns[i].schema = c.schema
+		c.columns = append(c.columns, make([]*column, int(t.id)+1-len(c.columns))...)
+		c.columns[t.id] = &t.columns[i]
+	}
+	store.tables[string(key)] = t
+	w.tables = append(w.tables, t)
+	return t
+}
+
+// neighbour returns the table that an entity of t moves to when it gains or loses c.
+func (w *World) neighbour(t *Table, c *Component) *Table {
+	if c.id < len(t.neighbours) && t.neighbours[c.id] != nil {
+		return t.neighbours[c.id]
+	}
+	components := slices.DeleteFunc(slices.Clone(t.components), func(other *Component) bool { return other == c })
+	if !t.Has(c) {
+		components = append(append(components, c), c.companions...)
+	}
+	if c.id >= len(t.neighbours) {
+		t.neighbours = append(t.neighbours, make([]*Table, c.id+1-len(t.neighbours))...)
+	}
+	t.neighbours[c.id] = w.tableFor(t.store, components)
+	return t.neighbours[c.id]
+}
+
+// including returns t if it has c, and otherwise its neighbour that does.
+func (w *World) including(t *Table, c *Component) *Table {
+	if t.Has(c) {
+		return t
+	}
+	return w.neighbour(t, c)
+}

@@ -1,0 +1,111 @@
+package ecs
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/tickwire/tickwire/internal/suggest"
+)
+
+// Template is a store and a set of component values to spawn entities from. One
+// with a name is an asset, and its entities remember it.
+type Template struct {
+	name   string
+	origin uint16 // the asset's place in World.assets; 0 without a name
+	table  *Table
+	values []Record // one for each component of table
+}
+
+// NewTemplate makes a template without a name. An empty store means MainStore.
+// Each value is a Go component struct or a Patch.
+func (w *World) NewTemplate(store string, values ...any) (*Template, error) {
+	patches, err := w.patches(values)
+	if err != nil {
+		return nil, err
+	}
+	if store == "" {
+		store = MainStore
+	}
+	var components []*Component
+	for _, p := range patches {
+		components = append(append(components, p.component), p.component.companions...)
+	}
+	t := &Template{table: w.tableFor(w.Store(store), components)}
+	for _, c := range t.table.components {
+		t.values = append(t.values, c.schema.New())
+	}
+	for _, p := range patches {
+		p.writeTo(t.Get(p.component))
+	}
+	return t, nil
+}
+
+// DefineAsset is NewTemplate with a name. An asset that has the name already is
+// replaced; the entities that came from it stay as they are.
+func (w *World) DefineAsset(name, store string, values ...any) (*Template, error) {
+	if name == "" {
+		return nil, errors.New("an asset needs a name")
+	}
+	t, err := w.NewTemplate(store, values...)
+	if err != nil {
+		return nil, fmt.Errorf("asset %q: %w", name, err)
+	}
+	if earlier := w.assetsByName[name]; earlier != nil {
+		earlier.table, earlier.values = t.table, t.values
+		w.schemaVersion++
+		return earlier, nil
+	}
+	if len(w.assets) > math.MaxUint16 {
+		return nil, fmt.Errorf("asset %q is one too many: the limit is %d", name, math.MaxUint16)
+	}
+	t.name, t.origin = name, uint16(len(w.assets))
+	w.assets = append(w.assets, t)
+	w.assetsByName[name] = t
+	return t, nil
+}
+
+// Asset finds an asset by name.
+func (w *World) Asset(name string) (*Template, error) {
+	if t := w.assetsByName[name]; t != nil {
+		return t, nil
+	}
+	return nil, fmt.Errorf("unknown asset %.64q%s", name, suggest.Hint(name, slices.Sorted(maps.Keys(w.assetsByName))))
+}
+
+// Assets returns the assets in the order of their definition. Do not change the slice.
+func (w *World) Assets() []*Template { return w.assets[1:] }
+
+// Name returns the name of an asset, or "" for a nil or nameless template.
+func (t *Template) Name() string {
+	if t == nil {
+		return ""
+	}
+	return t.name
+}
+
+// Store returns the store that the template spawns into.
+func (t *Template) Store() *Store { return t.table.store }
+
+// Components returns the template's components. Do not change the slice.
+func (t *Template) Components() []*Component { return t.table.components }
+
+// Get returns the template's value of c. The record is not valid if it has none.
+func (t *Template) Get(c *Component) Record {
+	if i := slices.Index(t.table.components, c); i >= 0 {
+		return t.value(i)
+	}
+	return Record{}
+}
+
+// value returns the value of the i-th component, in that component's present schema.
+func (t *Template) value(i int) Record {
+	if schema := t.table.components[i].schema; t.values[i].schema != schema {
+		fresh := schema.New()
+		fresh.carryOver(t.values[i])
+		t.values[i] = fresh
+	}
+	return t.values[i]
+}

@@ -1,0 +1,70 @@
+package ecs
+
+import "github.com/tickwire/tickwire/internal/scratch"
+
+// ChangeKind says what happened to a component.
+type ChangeKind uint8
+
+// A spawn adds each of the entity's components, and a despawn removes them.
+const (
+	Added ChangeKind = iota
+	Changed
+	Removed
+)
+
+// Change is the net change of one entity's component between two looks.
+type Change struct {
+	Kind     ChangeKind
+	Entity   Entity
+	Old, New Record // Old is not valid for Added, nor New for Removed
+	Table    *Table // the entity's table; for Removed, the one that it had
+}
+
+// Tracker lists the changes of one component, with copies of the values, so
+// that whoever reads the list may edit the world.
+type Tracker struct {
+	watcher *Watcher
+	list    changeList
+}
+
+// NewTracker starts tracking c. The first list adds every entity that has it.
+func (w *World) NewTracker(c *Component) *Tracker {
+	return &Tracker{watcher: w.NewWatcher(Watch{Filter: Filter{With: []*Component{c}}, Values: []*Component{c}})}
+}
+
+// Changes returns what has changed since the last call: removals, then
+// additions, then changes. The list and its records are valid until the next call.
+func (t *Tracker) Changes() []Change {
+	t.list.changes = scratch.Reset(t.list.changes)
+	t.list.copies.rows = 0 // the rows keep their lists' arrays for reuse
+	t.watcher.Look(&t.list)
+	return t.list.changes
+}
+
+type changeList struct {
+	changes []Change
+	copies  pile
+}
+
+// keep copies a value. If the pile grows, earlier copies stay in its old array.
+func (l *changeList) keep(r Record) Record {
+	row := l.copies.push(r.schema)
+	kept := l.copies.record(row)
+	r.schema.mirror(kept.row, r.row)
+	return kept
+}
+
+func (l *changeList) Removed(e Entity, _ *Component, old Record, from *Table) {
+	l.changes = append(l.changes, Change{Kind: Removed, Entity: e, Old: l.keep(old), Table: from})
+}
+
+func (l *changeList) Added(e Entity, _ *Component, now Record, in *Table) {
+	l.changes = append(l.changes, Change{Kind: Added, Entity: e, New: l.keep(now), Table: in})
+}
+
+func (l *changeList) Changed(b Block) {
+	for row := range b.Rows() {
+		old, now := l.keep(b.Old(row)), l.keep(b.Table.Record(b.Component, row))
+		l.changes = append(l.changes, Change{Changed, b.Table.entities[row], old, now, b.Table})
+	}
+}

@@ -1,0 +1,103 @@
+package ecs
+
+import "reflect"
+
+// DefaultMaxEntities is the limit of a world whose Config names none.
+const DefaultMaxEntities = 4_000_000
+
+// Config holds a world's settings. The zero value works.
+type Config struct {
+	// MaxEntities limits the entities that are alive at once, to 16 million at most.
+	MaxEntities int
+	// Mirror makes a world whose ids come from another world, through
+	// Store.SpawnAs. It cannot spawn in any other way.
+	Mirror bool
+}
+
+// World holds entities, their components, and the stores that they are in.
+type World struct {
+	registry
+	mirror bool
+	tables []*Table // by id; tables[nowhere] is nil
+
+	components       []*Component
+	componentsByName map[string]*Component
+	componentsByType map[reflect.Type]*Component
+	schemaVersion    uint64
+
+	stores       []*Store
+	storesByName map[string]*Store
+
+	assets       []*Template // by origin; assets[0] is blank
+	assetsByName map[string]*Template
+	indexes      int // how many Index values there are
+
+	loops int // running loops over queries
+	queue []edit
+}
+
+// NewWorld returns an empty world.
+func NewWorld(config Config) *World {
+	if config.MaxEntities <= 0 {
+		config.MaxEntities = DefaultMaxEntities
+	}
+	w := &World{
+		registry:         registry{locations: []location{{}}, origins: []uint16{0}, limit: min(config.MaxEntities, maxIndex)},
+		mirror:           config.Mirror,
+		tables:           []*Table{nil},
+		componentsByName: map[string]*Component{},
+		componentsByType: map[reflect.Type]*Component{},
+		storesByName:     map[string]*Store{},
+		assetsByName:     map[string]*Template{},
+	}
+	w.assets = []*Template{{table: w.tableFor(w.Store(MainStore), nil)}}
+	return w
+}
+
+// Len returns the number of entities.
+func (w *World) Len() int { return w.count }
+
+// MaxEntities returns the limit on Len.
+func (w *World) MaxEntities() int { return w.limit }
+
+// SchemaVersion changes whenever a component is defined or changed, or an asset replaced.
+func (w *World) SchemaVersion() uint64 { return w.schemaVersion }
+
+// Alive reports whether e exists.
+func (w *World) Alive(e Entity) bool {
+	_, alive := w.locate(e)
+	return alive
+}
+
+// Locate returns the table and row of e, or nil if it is not alive.
+func (w *World) Locate(e Entity) (table *Table, row int) {
+	at, alive := w.locate(e)
+	if !alive {
+		return nil, 0
+	}
+	return w.tables[at.table], int(at.row)
+}
+
+// Has reports whether e is alive and has c.
+func (w *World) Has(e Entity, c *Component) bool {
+	at, alive := w.locate(e)
+	return alive && c.column(at.table) != nil
+}
+
+// Get returns the component c of e. The record is not valid if there is none.
+func (w *World) Get(e Entity, c *Component) Record {
+	if at, alive := w.locate(e); alive {
+		if col := c.column(at.table); col != nil {
+			return col.record(int(at.row))
+		}
+	}
+	return Record{}
+}
+
+// AssetOf returns the asset that e was spawned from, or nil.
+func (w *World) AssetOf(e Entity) *Template {
+	if !w.Alive(e) || w.origins[e.Index()] == 0 {
+		return nil
+	}
+	return w.assets[w.origins[e.Index()]]
+}
