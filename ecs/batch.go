@@ -21,8 +21,9 @@ func (w *World) SpawnBatch(t *Template, n int, fill func(Batch)) error {
 	if err := w.checkSpawn(n); err != nil || n == 0 {
 		return err
 	}
-	if t == nil {
-		t = w.assets[0]
+	t, err := w.template(t)
+	if err != nil {
+		return err
 	}
 	if w.loops > 0 {
 		for range n {
@@ -37,9 +38,18 @@ func (w *World) SpawnBatch(t *Template, n int, fill func(Batch)) error {
 	if fill != nil {
 		w.beginLoop()
 		defer w.endLoop()
-		fill(batch)
+		batch.fill(fill)
 	}
 	return nil
+}
+
+func (b Batch) fill(fill func(Batch)) {
+	defer func() {
+		for _, c := range b.table.components {
+			c.touchMany()
+		}
+	}()
+	fill(b)
 }
 
 func (w *World) stampBatch(t *Template, n int) Batch {
@@ -60,7 +70,8 @@ func (w *World) stampBatch(t *Template, n int) Batch {
 	return batch
 }
 
-// Despawn ends every entity that matches the query.
+// Despawn ends every entity that matches the query. During a loop, Despawn, Add
+// and Remove choose their entities at once, and do not see queued edits.
 func (q *Query) Despawn() {
 	w := q.world
 	for _, t := range q.matching() {
@@ -84,13 +95,11 @@ func (q *Query) Add(c *Component) {
 		switch {
 		case t.Len() == 0 || t.Has(c):
 		case w.loops > 0:
-			patches := []Patch{{component: c}}
 			for _, e := range t.entities {
-				w.queue = append(w.queue, edit{kind: editPatch, entity: e, patches: patches})
+				w.queue = append(w.queue, edit{kind: editAdd, entity: e, component: c})
 			}
 		default:
 			w.moveAll(t, w.neighbour(t, c))
-			c.touchMany()
 		}
 	}
 }
@@ -120,6 +129,7 @@ func (w *World) moveAll(from, to *Table) {
 			c.schema.copyRows(to.columns[i].at(first), old.data, n)
 		} else {
 			to.columns[i].fill(first, first+n, c.schema.defaults.row)
+			c.touchMany()
 		}
 	}
 	for i, e := range from.entities {

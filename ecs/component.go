@@ -32,6 +32,19 @@ func (c *Component) Schema() *Schema { return c.schema }
 // Brings makes every entity that gains c gain the others too. Call it before c is used.
 func (c *Component) Brings(others ...*Component) { c.companions = append(c.companions, others...) }
 
+// appendWithCompanions appends c and all that it brings, directly or not, unless
+// the set has c already.
+func (c *Component) appendWithCompanions(set []*Component) []*Component {
+	if slices.Contains(set, c) {
+		return set
+	}
+	set = append(set, c)
+	for _, other := range c.companions {
+		set = other.appendWithCompanions(set)
+	}
+	return set
+}
+
 func (c *Component) column(table uint32) *column {
 	if int(table) < len(c.columns) {
 		return c.columns[table]
@@ -105,6 +118,5 @@ func (w *World) register(typ reflect.Type) (*Component, error) {
 	if err != nil {
 		return nil, err
 	}
-	w.componentsByType[typ] = c
 	return c, nil
 }

@@ -53,8 +53,9 @@ func (w *World) ensure(e Entity, c *Component) address {
 	at := w.locations[e.Index()]
 	if c.column(at.table) == nil {
 		at = w.move(at, w.neighbour(w.tables[at.table], c))
+	} else {
+		c.Touch(e)
 	}
-	c.Touch(e)
 	return c.columns[at.table].at(int(at.row))
 }
 
@@ -67,6 +68,7 @@ func (w *World) move(at location, to *Table) location {
 			c.schema.copyRow(to.columns[i].at(row), old.at(int(at.row)))
 		} else {
 			c.schema.stamp(to.columns[i].at(row), c.schema.defaults.row)
+			c.Touch(at.entity)
 		}
 	}
 	from.vacate(int(at.row), w.locations)

@@ -69,9 +69,13 @@ func (r *registry) known(e Entity) bool {
 
 func (r *registry) checkRoom(n int) error {
 	if n > r.limit-r.count || n > len(r.free)+maxIndex+1-len(r.locations) {
-		return fmt.Errorf("the world is full: it holds at most %d entities", r.limit)
+		return r.errFull()
 	}
 	return nil
+}
+
+func (r *registry) errFull() error {
+	return fmt.Errorf("the world is full: it holds at most %d entities", r.limit)
 }
 
 // reserve takes a new id. The caller has checked that there is room.
@@ -92,6 +96,9 @@ func (r *registry) reserve() Entity {
 
 // claim takes an id that another world gave out.
 func (r *registry) claim(e Entity) error {
+	if r.count == r.limit {
+		return r.errFull()
+	}
 	i := int(e.Index())
 	if i == 0 || e>>indexBits > maxGeneration || i > 2*r.limit {
 		return fmt.Errorf("%d is not an id in a world of at most %d entities", e, r.limit)

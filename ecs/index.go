@@ -39,10 +39,16 @@ func (w *World) Index(c *Component, field string) (*Index, error) {
 	if i := slices.IndexFunc(c.indexes, func(x *Index) bool { return x.field == field }); i >= 0 {
 		return c.indexes[i], nil
 	}
-	x := &Index{world: w, component: c, field: field, tracker: w.NewTracker(c), sources: map[Entity]*sources{}, expired: true}
+	x := &Index{world: w, component: c, field: field}
+	x.reset()
 	c.indexes = append(c.indexes, x)
 	w.indexes++
 	return x, nil
+}
+
+// reset makes the index start afresh at its next answer.
+func (x *Index) reset() {
+	x.tracker, x.sources, x.expired = x.world.NewTracker(x.component), map[Entity]*sources{}, true
 }
 
 // Touch tells the component's indexes that a reference of e has been written.

@@ -38,6 +38,9 @@ func (l List) Set(i int, value any) error {
 // Insert puts an item before item i, or at the end if i is Len.
 func (l List) Insert(i int, value any) error {
 	n := l.Len()
+	if i < 0 || i > n {
+		panic("ecs: list index out of range")
+	}
 	if n >= MaxListItems {
 		return l.field.blame(errListFull)
 	}

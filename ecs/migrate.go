@@ -28,6 +28,15 @@ func (w *World) migrate(c *Component, schema *Schema) error {
 		}
 	}
 	c.schema = schema
+	if schema.fromStruct {
+		w.componentsByType[schema.typ] = c
+	}
+	for _, asset := range w.assets {
+		asset.Get(c) // in step with the entities, even if no one reads it before the next change
+	}
+	for _, x := range c.indexes {
+		x.reset()
+	}
 	w.schemaVersion++
 	return nil
 }
@@ -49,12 +58,17 @@ func (r Record) carryOver(old Record) {
 		r.schema.stamp(r.row, r.schema.defaults.row)
 	}
 	for _, f := range r.schema.fields {
-		switch was := old.schema.byName[f.Name]; {
-		case was == nil:
-		case was.storage == f.storage && f.Kind != Enum:
-			f.ops().assign(r.cell(f), old.cell(was))
-		case r.Set(f, old.Get(was)) != nil:
-			f.ops().assign(r.cell(f), r.schema.defaults.cell(f))
+		if was := old.schema.byName[f.Name]; was != nil {
+			r.carryField(f, old, was)
 		}
+	}
+}
+
+// carryField sets f to the field was of old, or to its default if that does not fit.
+func (r Record) carryField(f *Field, old Record, was *Field) {
+	if was.storage == f.storage && f.Kind != Enum {
+		f.ops().assign(r.cell(f), old.cell(was))
+	} else if r.Set(f, old.Get(was)) != nil {
+		f.ops().assign(r.cell(f), r.schema.defaults.cell(f))
 	}
 }

@@ -1,6 +1,7 @@
 package ecs
 
 import (
+	"errors"
 	"maps"
 	"reflect"
 	"slices"
@@ -45,6 +46,9 @@ func (w *World) patches(values []any) ([]Patch, error) {
 	patches := make([]Patch, len(values))
 	for i, value := range values {
 		if p, isPatch := value.(Patch); isPatch {
+			if c := p.component; c == nil || c.id >= len(w.components) || w.components[c.id] != c {
+				return nil, errors.New("the patch was not made by a component of this world")
+			}
 			patches[i] = p
 			continue
 		}
@@ -52,7 +56,11 @@ func (w *World) patches(values []any) ([]Patch, error) {
 		if err != nil {
 			return nil, err
 		}
-		patches[i] = Patch{component: c, whole: reflect.ValueOf(value)}
+		whole := reflect.ValueOf(value)
+		if w.loops > 0 && c.schema.lists != nil { // the caller may reuse its slices before the edit applies
+			whole = c.schema.detached(whole)
+		}
+		patches[i] = Patch{component: c, whole: whole}
 	}
 	return patches, nil
 }
@@ -63,9 +71,20 @@ func (p Patch) writeTo(r Record) {
 		r.schema.detachLists(r.row)
 	}
 	for _, a := range p.values {
-		// The component's schema may have been replaced since the patch was made.
-		if f := r.schema.byName[a.field.Name]; f != nil && f.storage == a.field.storage {
-			f.ops().store(r.cell(f), a.value)
+		if a.field.schema == r.schema {
+			a.field.ops().store(r.cell(a.field), a.value)
+		} else if f := r.schema.byName[a.field.Name]; f != nil { // the schema has been replaced
+			old := a.field.schema.New()
+			a.field.ops().store(old.cell(a.field), a.value)
+			r.carryField(f, old, a.field)
 		}
 	}
+}
+
+// detached returns a copy of a Go struct with lists of its own.
+func (s *Schema) detached(value reflect.Value) reflect.Value {
+	clone := reflect.New(s.typ)
+	clone.Elem().Set(value)
+	s.detachLists(clone.UnsafePointer())
+	return clone.Elem()
 }

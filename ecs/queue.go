@@ -1,10 +1,13 @@
 package ecs
 
+import "github.com/tickwire/tickwire/internal/scratch"
+
 type editKind uint8
 
 const (
 	editSpawn editKind = iota
 	editDespawn
+	editAdd
 	editPatch
 	editSet
 	editRemove
@@ -15,7 +18,7 @@ const (
 type edit struct {
 	kind      editKind
 	entity    Entity
-	component *Component // editSet, editRemove
+	component *Component // editAdd, editSet, editRemove
 	row       int        // editSet: where component.queued has the value; editFill: how many rows
 	template  *Template  // editSpawn
 	table     *Table     // editSpawn, editFill
@@ -27,18 +30,16 @@ func (w *World) beginLoop() { w.loops++ }
 
 func (w *World) endLoop() {
 	if w.loops--; w.loops == 0 && len(w.queue) > 0 {
-		w.applyQueue()
+		w.applyQueue(0)
 	}
 }
 
-// applyQueue runs the queued edits in order. A batch's fill function counts as a
-// loop, so the queue may grow meanwhile.
-func (w *World) applyQueue() {
-	next := 0
+// applyQueue runs the queued edits from next on. A batch's fill function counts
+// as a loop, so the queue may grow meanwhile.
+func (w *World) applyQueue(next int) {
 	defer func() {
 		if next < len(w.queue) { // a fill function panicked; the edits after it still count
-			w.queue = append(w.queue[:0], w.queue[next:]...)
-			w.applyQueue()
+			w.applyQueue(next)
 			return
 		}
 		for i := range w.queue {
@@ -47,7 +48,7 @@ func (w *World) applyQueue() {
 			}
 		}
 		clear(w.queue)
-		w.queue = w.queue[:0]
+		w.queue = scratch.Reset(w.queue)
 	}()
 	for next < len(w.queue) {
 		next++
@@ -62,10 +63,12 @@ func (w *World) apply(e edit) {
 	case e.kind == editFill:
 		w.loops++
 		defer func() { w.loops-- }()
-		e.fill(Batch{e.table, e.table.Len() - e.row, e.row})
+		Batch{e.table, e.table.Len() - e.row, e.row}.fill(e.fill)
 	case !w.Alive(e.entity): // an earlier edit despawned it
 	case e.kind == editDespawn:
 		w.Despawn(e.entity)
+	case e.kind == editAdd:
+		w.ensure(e.entity, e.component)
 	case e.kind == editPatch:
 		w.patch(e.entity, e.patches)
 	case e.kind == editSet:

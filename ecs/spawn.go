@@ -5,6 +5,8 @@ import "errors"
 var (
 	errMirror    = errors.New("this world mirrors another, and cannot spawn entities of its own")
 	errNotMirror = errors.New("only a mirror takes ids from another world")
+
+	errForeignTemplate = errors.New("the template belongs to another world")
 )
 
 // Spawn makes an entity from a template, in the template's store. A nil template
@@ -14,8 +16,9 @@ var (
 // During a loop the id is final at once, and may be named in further edits, but
 // the entity is not alive until the loop ends.
 func (w *World) Spawn(t *Template, overrides ...any) (Entity, error) {
-	if t == nil {
-		t = w.assets[0]
+	t, err := w.template(t)
+	if err != nil {
+		return None, err
 	}
 	return t.table.store.Spawn(t, overrides...)
 }
@@ -24,6 +27,9 @@ func (w *World) Spawn(t *Template, overrides ...any) (Entity, error) {
 func (s *Store) Spawn(t *Template, overrides ...any) (e Entity, err error) {
 	w := s.world
 	if err := w.checkSpawn(1); err != nil {
+		return None, err
+	}
+	if t, err = w.template(t); err != nil {
 		return None, err
 	}
 	var patches []Patch
@@ -43,7 +49,8 @@ func (s *Store) SpawnAs(e Entity, t *Template) error {
 	if !w.mirror {
 		return errNotMirror
 	}
-	if err := w.checkRoom(1); err != nil {
+	t, err := w.template(t)
+	if err != nil {
 		return err
 	}
 	if err := w.claim(e); err != nil {
@@ -63,12 +70,9 @@ func (w *World) checkSpawn(n int) error {
 // place gives a reserved id its row, now or when the running loops have ended.
 func (s *Store) place(e Entity, t *Template, patches []Patch) {
 	w := s.world
-	if t == nil {
-		t = w.assets[0]
-	}
 	table := t.table
 	if table.store != s {
-		table = w.tableFor(s, table.components)
+		table = s.twin(table)
 	}
 	for _, p := range patches {
 		table = w.including(table, p.component)

@@ -8,13 +8,14 @@ type Store struct {
 	world  *World
 	name   string
 	tables map[string]*Table // by the ids of their components
+	twins  map[*Table]*Table // by the table of another store that has the same components
 }
 
 // Store returns the store with this name, and makes it if it is new.
 func (w *World) Store(name string) *Store {
 	s := w.storesByName[name]
 	if s == nil {
-		s = &Store{world: w, name: name, tables: map[string]*Table{}}
+		s = &Store{world: w, name: name, tables: map[string]*Table{}, twins: map[*Table]*Table{}}
 		w.stores = append(w.stores, s)
 		w.storesByName[name] = s
 	}
@@ -26,6 +27,16 @@ func (w *World) Stores() []*Store { return w.stores }
 
 // Name returns the store's name.
 func (s *Store) Name() string { return s.name }
+
+// twin returns the store's table for the components of another store's table.
+func (s *Store) twin(other *Table) *Table {
+	t := s.twins[other]
+	if t == nil {
+		t = s.world.tableFor(s, other.components)
+		s.twins[other] = t
+	}
+	return t
+}
 
 // Clear despawns every entity of the store.
 func (s *Store) Clear() { s.world.Query(Filter{Store: s}).Despawn() }

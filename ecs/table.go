@@ -117,7 +117,7 @@ func (w *World) neighbour(t *Table, c *Component) *Table {
 	}
 	components := slices.DeleteFunc(slices.Clone(t.components), func(other *Component) bool { return other == c })
 	if !t.Has(c) {
-		components = append(append(components, c), c.companions...)
+		components = c.appendWithCompanions(components)
 	}
 	if c.id >= len(t.neighbours) {
 		t.neighbours = append(t.neighbours, make([]*Table, c.id+1-len(t.neighbours))...)

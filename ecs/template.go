@@ -31,7 +31,7 @@ func (w *World) NewTemplate(store string, values ...any) (*Template, error) {
 	}
 	var components []*Component
 	for _, p := range patches {
-		components = append(append(components, p.component), p.component.companions...)
+		components = p.component.appendWithCompanions(components)
 	}
 	t := &Template{table: w.tableFor(w.Store(store), components)}
 	for _, c := range t.table.components {
@@ -54,8 +54,7 @@ func (w *World) DefineAsset(name, store string, values ...any) (*Template, error
 		return nil, fmt.Errorf("asset %q: %w", name, err)
 	}
 	if earlier := w.assetsByName[name]; earlier != nil {
-		earlier.table, earlier.values = t.table, t.values
-		w.schemaVersion++
+		w.replaceAsset(earlier, t)
 		return earlier, nil
 	}
 	if len(w.assets) > math.MaxUint16 {
@@ -64,6 +63,30 @@ func (w *World) DefineAsset(name, store string, values ...any) (*Template, error
 	t.name, t.origin = name, uint16(len(w.assets))
 	w.assets = append(w.assets, t)
 	w.assetsByName[name] = t
+	return t, nil
+}
+
+// replaceAsset changes an asset in place, as its users hold on to it. Queued
+// spawns have chosen their table already, so they keep the old values.
+func (w *World) replaceAsset(asset, with *Template) {
+	old := *asset
+	for i := range w.queue {
+		if w.queue[i].template == asset {
+			w.queue[i].template = &old
+		}
+	}
+	asset.table, asset.values = with.table, with.values
+	w.schemaVersion++
+}
+
+// template checks a template from a caller, and gives nil its meaning.
+func (w *World) template(t *Template) (*Template, error) {
+	if t == nil {
+		return w.assets[0], nil
+	}
+	if t.table.store.world != w {
+		return nil, errForeignTemplate
+	}
 	return t, nil
 }
 

@@ -35,7 +35,9 @@ func (w *World) NewTracker(c *Component) *Tracker {
 // Changes returns what has changed since the last call: removals, then
 // additions, then changes. The list and its records are valid until the next call.
 func (t *Tracker) Changes() []Change {
-	t.list.changes = scratch.Reset(t.list.changes)
+	if t.list.changes = scratch.Reset(t.list.changes); t.list.changes == nil {
+		t.list.copies = pile{} // the copies are released along with their list
+	}
 	t.list.copies.rows = 0 // the rows keep their lists' arrays for reuse
 	t.watcher.Look(&t.list)
 	return t.list.changes

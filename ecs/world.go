@@ -54,7 +54,7 @@ func NewWorld(config Config) *World {
 	return w
 }
 
-// Len returns the number of entities.
+// Len returns the number of entities, counting those whose spawn is queued.
 func (w *World) Len() int { return w.count }
 
 // MaxEntities returns the limit on Len.
