@@ -1,0 +1,123 @@
+package benchmarks
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+	"time"
+)
+
+const (
+	defaultRounds = 31
+	ticksPerRound = 5
+)
+
+// Options adjust a measurement. The zero value works.
+type Options struct {
+	Entities int // 0 means the workload's own size
+	Rounds   int // each is the baseline and then five ticks; 0 means 31
+}
+
+// Measure runs a workload in turn with the baseline, and checks its result.
+func Measure(ctx context.Context, w Workload, options Options) (Result, error) {
+	result, err := measure(ctx, w, cmp.Or(options.Entities, w.Entities), cmp.Or(options.Rounds, defaultRounds))
+	if err != nil {
+		return Result{}, fmt.Errorf("workload %s: %w", w.Name, err)
+	}
+	return result, nil
+}
+
+func measure(ctx context.Context, w Workload, entities, rounds int) (Result, error) {
+	if entities < 1 || rounds < 1 {
+		return Result{}, fmt.Errorf("entities and rounds must be positive, not %d and %d", entities, rounds)
+	}
+	trial, err := w.Start(entities)
+	if err != nil {
+		return Result{}, err
+	}
+	taken, err := trial.sample(ctx, rounds)
+	if err != nil {
+		return Result{}, err
+	}
+	if err := trial.Check(); err != nil {
+		return Result{}, fmt.Errorf("wrong result: %w", err)
+	}
+	result := taken.summarize(entities)
+	result.Workload, result.Target = w.Name, w.Target
+	if trial.Report != nil {
+		trial.Report(&result)
+	}
+	return result, nil
+}
+
+type samples struct {
+	ticks []time.Duration
+	units []float64 // for each round, nanoseconds in one u
+	costs []float64 // for each round, its median tick in u
+}
+
+func (t *Trial) sample(ctx context.Context, rounds int) (samples, error) {
+	var s samples
+	base := newBaseline()
+	if _, err := t.round(ctx); err != nil { // buffers grow to their steady size
+		return s, err
+	}
+	runtime.GC()
+	for range rounds {
+		unit := base.unit()
+		ticks, err := t.round(ctx)
+		if err != nil {
+			return s, err
+		}
+		s.ticks = append(s.ticks, ticks[:]...)
+		s.units = append(s.units, unit)
+		s.costs = append(s.costs, float64(median(ticks[:]))/unit)
+	}
+	return s, nil
+}
+
+func (t *Trial) round(ctx context.Context) (ticks [ticksPerRound]time.Duration, err error) {
+	for i := range ticks {
+		if err = ctx.Err(); err == nil && t.Prepare != nil {
+			err = t.Prepare()
+		}
+		if err != nil {
+			return ticks, err
+		}
+		start := time.Now()
+		if err := t.Step(); err != nil {
+			return ticks, err
+		}
+		ticks[i] = time.Since(start)
+	}
+	return ticks, nil
+}
+
+func (s samples) summarize(entities int) Result {
+	var total time.Duration
+	for _, tick := range s.ticks {
+		total += tick
+	}
+	p50 := median(s.ticks)
+	return Result{
+		Entities:       entities,
+		Ticks:          len(s.ticks),
+		UnitNs:         median(s.units),
+		NsPerEntity:    float64(p50) / float64(entities),
+		UPerEntity:     median(s.costs) / float64(entities),
+		TicksPerSecond: float64(len(s.ticks)) / max(total, 1).Seconds(),
+		P50:            p50,
+		P99:            percentile(s.ticks, 99),
+	}
+}
+
+func median[T cmp.Ordered](values []T) T { return percentile(values, 50) }
+
+// percentile returns the least value that p percent of the values do not exceed.
+// It sorts them.
+func percentile[T cmp.Ordered](values []T, p int) T {
+	slices.Sort(values)
+	return values[(len(values)*p+99)/100-1]
+}

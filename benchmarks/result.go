@@ -1,0 +1,30 @@
+package benchmarks
+
+import "time"
+
+// Result holds the figures of one workload. A tick is one call of Trial.Step.
+type Result struct {
+	Workload string `json:"workload"`
+	Entities int    `json:"entities"`
+	Ticks    int    `json:"ticks"`
+
+	UnitNs      float64 `json:"unitNs"`      // the median length of one u
+	NsPerEntity float64 `json:"nsPerEntity"` // of the median tick
+	UPerEntity  float64 `json:"uPerEntity"`  // the median over rounds, each held against its own baseline
+	Target      float64 `json:"targetU,omitempty"`
+
+	TicksPerSecond float64       `json:"ticksPerSecond"` // over all ticks, the slow ones included
+	P50            time.Duration `json:"p50Ns"`
+	P99            time.Duration `json:"p99Ns"`
+
+	// The rest is for Trial.Report to set.
+	Systems        []SystemTime `json:"systems,omitempty"`
+	BytesPerTick   float64      `json:"bytesPerTick,omitempty"`
+	BytesPerEntity float64      `json:"bytesPerEntity,omitempty"`
+}
+
+// SystemTime is the time that one system takes in a tick.
+type SystemTime struct {
+	Name    string        `json:"name"`
+	PerTick time.Duration `json:"perTickNs"`
+}
