@@ -1,0 +1,152 @@
+package grid
+
+import (
+	"math"
+	"slices"
+
+	"github.com/tickwire/tickwire/ecs"
+)
+
+// Point is an entity at a place.
+type Point struct {
+	Entity  ecs.Entity
+	X, Y, Z float32
+}
+
+// Hit is an entity that a query found, with the square of its distance.
+type Hit struct {
+	Entity    ecs.Entity
+	Distance2 float32
+}
+
+// Grid is an index of points. The zero value is empty and ready for Add.
+// Queries only read, so they may run at the same time as each other.
+type Grid struct {
+	added  []Point
+	sorted []Point // as of the last Build, by cell
+	starts []int32 // cell c is sorted[starts[c]:starts[c+1]]
+	cells  []int32 // the cell of each added point
+	layout layout
+}
+
+// Reset empties the grid and keeps its memory.
+func (g *Grid) Reset() {
+	g.added, g.sorted = g.added[:0], g.sorted[:0]
+}
+
+// Add gives the next Build a point. One that is not finite is never found.
+func (g *Grid) Add(p Point) {
+	if finite(p.X, p.Y, p.Z) {
+		g.added = append(g.added, p)
+	}
+}
+
+// Build indexes the points added since Reset. The size of a cell affects only speed
+// and the order of hits. Zero or less chooses one from the density, and one that
+// would need many more cells than there are points is raised.
+func (g *Grid) Build(cellSize float32) {
+	g.sorted = resize(g.sorted, len(g.added))
+	if len(g.added) == 0 {
+		return
+	}
+	g.layout = chooseLayout(g.added, float64(cellSize))
+	g.cells = resize(g.cells, len(g.added))
+
+	// Counting two places up leaves each cell's start in its own place once the
+	// second pass has advanced the place above it to the cell's end.
+	g.starts = resize(g.starts, g.layout.across.cells*g.layout.down.cells+2)
+	clear(g.starts)
+	for i := range g.added {
+		cell := g.layout.cellOf(&g.added[i])
+		g.cells[i] = int32(cell)
+		g.starts[cell+2]++
+	}
+	for i := 1; i < len(g.starts); i++ {
+		g.starts[i] += g.starts[i-1]
+	}
+	for i, cell := range g.cells {
+		g.sorted[g.starts[cell+1]] = g.added[i]
+		g.starts[cell+1]++
+	}
+}
+
+// AppendWithin appends the points that are no farther than radius from a place, in
+// an order that depends only on what was added and built. A negative or NaN radius,
+// or a place that is not finite, finds nothing. It may write to dst's spare capacity.
+func (g *Grid) AppendWithin(dst []Hit, x, y, z, radius float32) []Hit {
+	if len(g.sorted) == 0 || !(radius >= 0) || !finite(x, y, z) {
+		return dst
+	}
+	centre := Point{X: x, Y: y, Z: z}
+	radius2 := float32(radius * radius)
+	if radius2 > math.MaxFloat32 {
+		return appendWithinHuge(dst, g.sorted, centre, float64(radius))
+	}
+
+	// From here lengths are in cells. The margins cover the rounding of distance2,
+	// its underflow, and the rounding of a place in the grid.
+	across, down := g.layout.across, g.layout.down
+	u, v := across.place(&centre), down.place(&centre)
+	reach := (float64(radius)*(1+1e-6)+1e-22)*across.perUnit + 1e-6
+	centreRow := down.cell(v)
+	for row, last := down.cell(v-reach), down.cell(v+reach); row <= last; row++ {
+		gap := 0.0
+		if row > centreRow {
+			gap = float64(row) - v
+		} else if row < centreRow {
+			gap = v - float64(row+1)
+		}
+		chord2 := reach*reach - gap*gap
+		if chord2 < 0 {
+			continue
+		}
+		half := math.Sqrt(chord2)
+		starts := g.starts[row*across.cells:]
+		run := g.sorted[starts[across.cell(u-half)]:starts[across.cell(u+half)+1]]
+		dst = appendRun(dst, run, centre, radius2)
+	}
+	return dst
+}
+
+// appendRun writes every point and keeps only the hits, because a branch on the
+// distance would be mispredicted at both ends of every run.
+func appendRun(dst []Hit, run []Point, centre Point, radius2 float32) []Hit {
+	n := len(dst)
+	dst = slices.Grow(dst, len(run))[:n+len(run)]
+	for i := range run {
+		p := &run[i]
+		d2 := distance2(p.X-centre.X, p.Y-centre.Y, p.Z-centre.Z)
+		dst[n] = Hit{p.Entity, d2}
+		keep := 0
+		if d2 <= radius2 {
+			keep = 1
+		}
+		n += keep
+	}
+	return dst[:n]
+}
+
+// appendWithinHuge serves a radius whose square does not fit a float32.
+func appendWithinHuge(dst []Hit, points []Point, centre Point, radius float64) []Hit {
+	for _, p := range points {
+		dx, dy, dz := float64(p.X)-float64(centre.X), float64(p.Y)-float64(centre.Y), float64(p.Z)-float64(centre.Z)
+		if distance2(dx, dy, dz) <= radius*radius {
+			dst = append(dst, Hit{p.Entity, distance2(p.X-centre.X, p.Y-centre.Y, p.Z-centre.Z)})
+		}
+	}
+	return dst
+}
+
+// distance2 rounds each product, so that no processor fuses it with the sum.
+func distance2[F float32 | float64](dx, dy, dz F) F {
+	return F(F(dx*dx)+F(dy*dy)) + F(dz*dz)
+}
+
+// finite relies on zero times NaN or an infinity being NaN.
+func finite(x, y, z float32) bool {
+	return x*0+y*0+z*0 == 0
+}
+
+func resize[T any](s []T, n int) []T {
+	return slices.Grow(s[:0], n)[:n]
+}

@@ -1,0 +1,104 @@
+package grid
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+const (
+	samples          = 128 // points that the bounds are estimated from
+	pointsPerCell    = 2   // what a chosen cell size aims at
+	maxCellsPerPoint = 4   // bounds the memory and time that a tiny cell size can cost
+)
+
+// layout says which cell a point is in. Any layout gives the same hits.
+type layout struct {
+	across, down axis // along a row, and from row to row
+}
+
+// axis divides one coordinate into cells.
+type axis struct {
+	coordinate  int // 0, 1 or 2 for X, Y or Z
+	low, extent float64
+	perUnit     float64 // cells in one unit of length
+	cells       int
+}
+
+func (l *layout) cellOf(p *Point) int {
+	return l.down.cell(l.down.place(p))*l.across.cells + l.across.cell(l.across.place(p))
+}
+
+// place measures a point from the axis's start, in cells.
+func (a *axis) place(p *Point) float64 {
+	return (float64(coordinateOf(p, a.coordinate)) - a.low) * a.perUnit
+}
+
+// cell returns the cell of a place. The first and the last take all that lies beyond.
+func (a *axis) cell(place float64) int {
+	if place <= 0 {
+		return 0
+	}
+	if place >= float64(a.cells) {
+		return a.cells - 1
+	}
+	return int(place)
+}
+
+func coordinateOf(p *Point, coordinate int) float32 {
+	switch coordinate {
+	case 0:
+		return p.X
+	case 1:
+		return p.Y
+	}
+	return p.Z
+}
+
+// chooseLayout covers the bulk of the points, on the two axes where they spread most.
+func chooseLayout(points []Point, size float64) layout {
+	axes := [3]axis{measure(points, 0), measure(points, 1), measure(points, 2)}
+	slices.SortStableFunc(axes[:], func(a, b axis) int { return cmp.Compare(b.extent, a.extent) })
+	l := layout{across: axes[0], down: axes[1]}
+
+	n := float64(len(points))
+	if !(size > 0) {
+		size = l.sizeFor(n / pointsPerCell)
+	}
+	size = max(min(size, math.MaxFloat32), l.sizeFor(n*maxCellsPerPoint), math.SmallestNonzeroFloat32)
+	l.across.divide(size)
+	l.down.divide(size)
+	return l
+}
+
+// sizeFor returns the cell size that gives about this many cells, also to points on a line.
+func (l *layout) sizeFor(cells float64) float64 {
+	return max(math.Sqrt(l.across.extent*l.down.extent/cells), l.across.extent/cells)
+}
+
+func (a *axis) divide(size float64) {
+	a.perUnit = 1 / size
+	a.cells = int(a.extent/size) + 1
+}
+
+// measure estimates the range of one coordinate, leaving out what lies far from the rest.
+func measure(points []Point, coordinate int) axis {
+	var buffer [samples]float32
+	values := buffer[:min(samples, len(points))]
+	for i := range values {
+		at := i
+		if len(points) > samples {
+			// Steps of the golden ratio do not fall in with the rows of a tile map, as a stride would.
+			at = int(uint64(uint32(i)*0x9E3779B9) * uint64(len(points)) >> 32)
+		}
+		values[i] = coordinateOf(&points[at], coordinate)
+	}
+	slices.Sort(values)
+
+	last, trim := len(values)-1, len(values)/16
+	low, high := float64(values[trim]), float64(values[last-trim])
+	margin := float64((high - low) / 4)
+	low, high = max(low-margin, float64(values[0])), min(high+margin, float64(values[last]))
+	unsampled := float64((high - low) / 32) // room for the points just beyond the sample's ends
+	return axis{coordinate: coordinate, low: low - unsampled, extent: high - low + unsampled + unsampled}
+}
