@@ -1,0 +1,128 @@
+package components
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"math"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/filetree"
+	"github.com/tickwire/tickwire/internal/jsonfile"
+)
+
+// maxAssets is how many assets a world holds.
+const maxAssets = math.MaxUint16
+
+// Assets holds asset files, read once to be defined in any number of worlds. The
+// zero value is empty. Once reading is done, Define may run concurrently.
+//
+// A file is an object with three optional keys:
+//
+//	{"extends": "unit", "store": "units", "components": {"Health": {"current": 30}, "Armor": null}}
+//
+// Fields merge over those of the asset that it extends, and null drops a component.
+type Assets struct {
+	files map[string]*assetFile
+}
+
+// assetFile is one file, checked as far as it can be without a world.
+type assetFile struct {
+	name       string
+	replaces   *assetFile     // the one of this name in an earlier layer
+	extends    *jsonfile.Node // nil without a base
+	base       string
+	store      string // empty to inherit
+	components []*jsonfile.Node
+}
+
+// Read adds the JSON files below dir as a layer: dir/units/mage.json is the asset
+// "units/mage". An asset replaces an earlier layer's of that name, and may extend it
+// by that name.
+//
+// Hidden files and editors' backups are ignored. A name such as mage.json.txt is an
+// error, and the paths of all other files are returned as skipped. An error lists
+// every broken file, and nothing has been added.
+func (a *Assets) Read(fsys fs.FS, dir string) (skipped []string, err error) {
+	found, others, err := filetree.Find(fsys, dir, ".json")
+	errs := []error{err}
+	for _, other := range others {
+		if strings.Contains(strings.ToLower(path.Base(other)), ".json") {
+			errs = append(errs, fmt.Errorf("%s: an asset's name must end in .json; rename or remove this file", other))
+		} else {
+			skipped = append(skipped, other)
+		}
+	}
+	files := make(map[string]*assetFile, len(a.files)+len(found))
+	maps.Copy(files, a.files)
+	for _, f := range found {
+		file := &assetFile{name: f.Name, replaces: a.files[f.Name]}
+		errs = append(errs, file.read(fsys, f.Path))
+		files[f.Name] = file
+	}
+	if err := errors.Join(errs...); err != nil {
+		return skipped, err
+	}
+	a.files = files
+	return skipped, nil
+}
+
+func (f *assetFile) read(fsys fs.FS, name string) error {
+	root, err := jsonfile.Read(fsys, name)
+	if err != nil {
+		return err
+	}
+	keys, err := root.Object("extends", "store", "components")
+	if err != nil {
+		return err
+	}
+	var baseErr, storeErr error
+	f.extends = keys["extends"]
+	f.base, baseErr = optionalName(f.extends)
+	f.store, storeErr = optionalName(keys["store"])
+	if components := keys["components"]; components != nil {
+		f.components, err = components.Members()
+	}
+	return errors.Join(baseErr, storeErr, err)
+}
+
+func optionalName(node *jsonfile.Node) (string, error) {
+	if node == nil {
+		return "", nil
+	}
+	name, err := node.Text()
+	if err == nil && name == "" {
+		err = node.Errorf("the name is empty; give one or leave the key out")
+	}
+	return name, err
+}
+
+// Define defines the assets in a world that has their components, in order of name.
+// An error lists every broken asset, and the world is unchanged.
+//
+// A file may replace or extend an asset that the world has already. It inherits the
+// fields that schemas describe, which leaves out those tagged net:"-".
+func (a *Assets) Define(w *ecs.World) error {
+	names := slices.Sorted(maps.Keys(a.files))
+	r := newResolver(w, a.files)
+	drafts := make([]*draft, len(names))
+	for i, name := range names {
+		drafts[i] = r.resolve(a.files[name])
+	}
+	if total := len(r.assetNames); total > maxAssets {
+		r.report(fmt.Errorf("there are %d assets; the limit is %d", total, maxAssets))
+	}
+	if err := errors.Join(r.errs...); err != nil {
+		return err
+	}
+	for i, name := range names {
+		if _, err := w.DefineAsset(name, drafts[i].store, drafts[i].values()...); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,151 @@
+package components
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/suggest"
+)
+
+// maxExtends is the most steps from an asset to its last base.
+const maxExtends = 32
+
+// draft is an asset with its bases merged in, not yet in the world.
+type draft struct {
+	store   string
+	patches map[*ecs.Component][]ecs.Patch // the bases' first, so that later ones win
+	steps   int                            // to its last base
+}
+
+// values returns the patches as World.DefineAsset takes them.
+func (d *draft) values() (values []any) {
+	byID := func(a, b *ecs.Component) int { return cmp.Compare(a.ID(), b.ID()) }
+	for _, c := range slices.SortedFunc(maps.Keys(d.patches), byID) {
+		for _, patch := range d.patches[c] {
+			values = append(values, patch)
+		}
+	}
+	return values
+}
+
+// resolver turns files into drafts. It goes on past a mistake, and reports each one
+// once, in the file that has it and not in those that extend it.
+type resolver struct {
+	world      *ecs.World
+	files      map[string]*assetFile
+	assetNames []string // of the files and of the world's assets
+	drafts     map[*assetFile]*draft
+	open       []*assetFile // those being resolved; each extends the next
+	errs       []error
+}
+
+func newResolver(w *ecs.World, files map[string]*assetFile) *resolver {
+	r := &resolver{world: w, files: files, drafts: map[*assetFile]*draft{}, assetNames: slices.Sorted(maps.Keys(files))}
+	for _, asset := range w.Assets() {
+		if files[asset.Name()] == nil {
+			r.assetNames = append(r.assetNames, asset.Name())
+		}
+	}
+	return r
+}
+
+func (r *resolver) report(err error) {
+	if err != nil {
+		r.errs = append(r.errs, err)
+	}
+}
+
+func (r *resolver) resolve(file *assetFile) *draft {
+	if d := r.drafts[file]; d != nil {
+		return d
+	}
+	d := &draft{store: file.store, patches: map[*ecs.Component][]ecs.Patch{}}
+	r.open = append(r.open, file)
+	if base := r.baseOf(file); base != nil {
+		d.store, d.steps = cmp.Or(file.store, base.store), base.steps+1
+		if d.steps <= maxExtends {
+			maps.Copy(d.patches, base.patches)
+		} else if d.steps == maxExtends+1 {
+			r.report(file.extends.Errorf("the chain of extends is longer than the limit of %d", maxExtends))
+		}
+	}
+	r.open = r.open[:len(r.open)-1]
+	r.merge(d, file.components)
+	r.drafts[file] = d
+	return d
+}
+
+// baseOf returns what a file extends, or nil if that is nothing or a mistake.
+func (r *resolver) baseOf(file *assetFile) *draft {
+	if file.extends == nil {
+		return nil
+	}
+	base := r.files[file.base]
+	if file.base == file.name {
+		base = file.replaces
+	}
+	if base == nil {
+		return r.baseInWorld(file)
+	}
+	if i := slices.Index(r.open, base); i >= 0 {
+		cycle := []string{file.name}
+		for _, link := range r.open[i:] {
+			cycle = append(cycle, link.name)
+		}
+		r.report(file.extends.Errorf("assets extend each other in a cycle: %s", strings.Join(cycle, " -> ")))
+		return nil
+	}
+	return r.resolve(base)
+}
+
+func (r *resolver) baseInWorld(file *assetFile) *draft {
+	asset, err := r.world.Asset(file.base)
+	switch {
+	case err == nil:
+		d, err := draftOf(asset)
+		if err != nil {
+			r.report(file.extends.Errorf("cannot inherit from %q: %w", file.base, err))
+		}
+		return d
+	case file.base == file.name:
+		r.report(file.extends.Errorf("a cycle: %s -> %[1]s; there is no earlier asset of this name to extend", file.name))
+	default:
+		r.report(file.extends.Errorf("unknown asset %.64q%s", file.base, r.assetHint(file.base)))
+	}
+	return nil
+}
+
+// assetHint also sees through a missing or extra folder, and an extension.
+func (r *resolver) assetHint(name string) string {
+	name = strings.TrimSuffix(strings.ReplaceAll(name, `\`, "/"), ".json")
+	if hint := suggest.Hint(name, r.assetNames); hint != "" {
+		return hint
+	}
+	for _, known := range r.assetNames {
+		if path.Base(known) == path.Base(name) {
+			return suggest.Hint(known, []string{known})
+		}
+	}
+	return ""
+}
+
+// draftOf copies an asset that is in the world already.
+func draftOf(asset *ecs.Template) (*draft, error) {
+	d := &draft{store: asset.Store().Name(), patches: map[*ecs.Component][]ecs.Patch{}}
+	for _, c := range asset.Components() {
+		fields := ecs.Fields{}
+		for _, f := range c.Schema().Fields() {
+			fields[f.Name] = asset.Get(c).Get(f)
+		}
+		patch, err := c.Patch(fields)
+		if err != nil {
+			return nil, err
+		}
+		d.patches[c] = []ecs.Patch{patch}
+	}
+	return d, nil
+}
