@@ -1,0 +1,90 @@
+package gamedir
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+
+	"github.com/tickwire/tickwire/components"
+)
+
+// Folder is a game as it was read. Nothing changes it after Open.
+type Folder struct {
+	Settings Settings
+	Scripts  []Script // the entry points in load order: game.lua, then each mod's
+	Assets   *components.Assets
+	Warnings []string // one for each file that is not used; show them to the author
+
+	all      []Script
+	required map[string]Script // by path below scripts/, without .lua
+	strays   []string          // the files below scripts/ that are not Lua
+}
+
+// Open reads the game at the root of fsys. An error lists every broken file, by its
+// path inside the folder. The label is the folder as the user named it.
+func Open(fsys fs.FS, label string) (*Folder, error) {
+	game, err := openLayer(fsys, ".")
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", label, err)
+	}
+	if !game.has(entryPoint) {
+		return nil, fmt.Errorf("%s: there is no %s in this folder%s", label, entryPoint, game.entryPointHint())
+	}
+	f := &Folder{Settings: defaultSettings(label), Assets: new(components.Assets), required: map[string]Script{}}
+	if err := errors.Join(f.readLayer(game), f.readMods(game)); err != nil {
+		return nil, err
+	}
+	return f, nil
+}
+
+func (f *Folder) readLayer(l layer) error {
+	return errors.Join(
+		l.with("game.json", func(name string) error { return f.Settings.read(l.fsys, name) }),
+		f.readEntryPoint(l),
+		l.with("scripts", func(dir string) error { return f.readScripts(l.fsys, dir) }),
+		l.with("assets", func(dir string) error {
+			skipped, err := f.Assets.Read(l.fsys, dir)
+			f.warn("an asset's name ends in .json", skipped...)
+			return err
+		}),
+	)
+}
+
+func (f *Folder) readMods(game layer) error {
+	return game.with("mods", func(dir string) error {
+		mods, err := openLayer(game.fsys, dir)
+		if err != nil {
+			return fmt.Errorf("%s: %w", dir, err)
+		}
+		var errs []error
+		for _, name := range mods.names {
+			errs = append(errs, f.readMod(game.fsys, path.Join(dir, name)))
+		}
+		return errors.Join(errs...)
+	})
+}
+
+func (f *Folder) readMod(fsys fs.FS, dir string) error {
+	if info, err := fs.Stat(fsys, dir); err == nil && !info.IsDir() {
+		f.warn("a mod is a folder", dir)
+		return nil
+	}
+	mod, err := openLayer(fsys, dir)
+	if err != nil {
+		return fmt.Errorf("%s: %w", dir, err)
+	}
+	if !mod.hasAnyOf(entryPoint, "game.json", "scripts", "assets", "images", "modules") {
+		f.warn("it has no game.lua, game.json, scripts or assets", dir)
+	}
+	if mod.hasAnyOf("mods") {
+		f.warn("a mod cannot have mods", path.Join(dir, "mods"))
+	}
+	return f.readLayer(mod)
+}
+
+func (f *Folder) warn(reason string, paths ...string) {
+	for _, p := range paths {
+		f.Warnings = append(f.Warnings, fmt.Sprintf("%s is not used: %s", p, reason))
+	}
+}
