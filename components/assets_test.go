@@ -118,7 +118,7 @@ func TestMistakesNameFileLineKeyAndCause(t *testing.T) {
 		{with(`"Health": 3`), `2: components.Health: expected an object, got 3`},
 		{with(`"Health": {}, "health": {}`), `2: components.health: duplicate key`},
 		{with(`"Health": {"max": 1, "Max": 1}`), `2: components.Health.Max: duplicate key`},
-		{with(`"Health": {"curent": 1}`), `2: components.Health.curent: Health has no field "curent" (did you mean "current"?)`},
+		{with(`"Health": {"curret": 1}`), `2: components.Health.curret: Health has no field "curret" (did you mean "current"?)`},
 		{with(`"Health": {"max": 1.5}`), `2: components.Health.max: expected a whole number, got 1.5`},
 		{with(`"Health": {"max": 3e9}`), `2: components.Health.max: 3000000000 is out of range`},
 		{with(`"Position": {"x": 1e39}`), `2: components.Position.x: 1e+39 is out of range`},

@@ -139,7 +139,7 @@ func appendWithinHuge(dst []Hit, points []Point, centre Point, radius float64) [
 
 // distance2 rounds each product, so that no processor fuses it with the sum.
 func distance2[F float32 | float64](dx, dy, dz F) F {
-	return F(F(dx*dx)+F(dy*dy)) + F(dz*dz)
+	return F(dx*dx) + F(dy*dy) + F(dz*dz) //nolint:unconvert // The conversions are the rounding.
 }
 
 // finite relies on zero times NaN or an infinity being NaN.
