@@ -1,0 +1,109 @@
+package systems
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/suggest"
+)
+
+// Sender says who may send a command. The game itself may send any.
+type Sender uint8
+
+// The senders.
+const (
+	FromServer Sender = iota // only the game
+	FromPlayer               // a player's client, or the server half of its module
+	FromReflex               // only the server half of a player's module
+)
+
+// Command is a named request with typed parameters.
+type Command struct {
+	Name     string
+	From     Sender
+	Announce bool             // once it has run, clients that see its entities hear it as a notification
+	Params   *ecs.Schema      // nil for none; a field without a Default must be given
+	Checks   map[string]Check // by the name of a parameter
+	// Run gets checked parameters, and the player, or None if the game sent the
+	// command. It returns a Refusal to say no.
+	Run func(params ecs.Record, player ecs.Entity) error
+}
+
+type definedCommand struct {
+	Command
+	guard  guard
+	checks []Check // by field index
+}
+
+// AddCommand declares a command. Define does so from a Go struct.
+func (r *Rules) AddCommand(c Command) (err error) {
+	switch {
+	case c.Name == "":
+		return errors.New("a command needs a name")
+	case c.Run == nil:
+		return fmt.Errorf("command %q has nothing to run", c.Name)
+	case slices.ContainsFunc(r.commands, func(other *definedCommand) bool { return other.Name == c.Name }):
+		return fmt.Errorf("command %q is defined twice", c.Name)
+	case c.Params == nil:
+		if c.Params, err = ecs.NewSchema(c.Name); err != nil {
+			return err
+		}
+	}
+	defined := &definedCommand{Command: c, guard: guard{name: fmt.Sprintf("command %q", c.Name), refusable: true, tireless: true}}
+	if defined.checks, err = checksByField(c.Params, c.Checks); err != nil {
+		return fmt.Errorf("command %q: %w", c.Name, err)
+	}
+	r.commands = append(r.commands, defined)
+	r.revision++
+	return nil
+}
+
+// Define declares a command whose parameters are the fields of the struct P, as
+// ecs.SchemaOf reads them. It fills in the Params, Checks and Run of c. A field's
+// check tag holds its Check, as in `check:"min=1,max=10"` or `check:"owned"`.
+func Define[P any](room *Room, c Command, run func(params *P, player ecs.Entity) error) (err error) {
+	if c.Params, err = ecs.SchemaOf[P](); err == nil {
+		c.Checks, err = checksOf[P](c.Params)
+	}
+	if err != nil {
+		return fmt.Errorf("command %q: %w", c.Name, err)
+	}
+	c.Run = func(params ecs.Record, player ecs.Entity) error { return run(ecs.As[P](params), player) }
+	return room.AddCommand(c)
+}
+
+// Commands returns the commands of a started room, in order of name.
+func (r *Room) Commands() []Command {
+	var commands []Command
+	for _, name := range slices.Sorted(maps.Keys(r.linked.commands)) {
+		commands = append(commands, r.linked.commands[name].Command)
+	}
+	return commands
+}
+
+// command finds a command that the sender may send.
+func (r *Room) command(name string, from Sender) (*definedCommand, error) {
+	c := r.linked.commands[name]
+	switch {
+	case c == nil:
+		var known []string
+		for _, other := range r.Commands() {
+			if other.accepts(from) {
+				known = append(known, other.Name)
+			}
+		}
+		return nil, fmt.Errorf("unknown command %.64q%s", name, suggest.Hint(name, known))
+	case c.accepts(from):
+		return c, nil
+	case c.From == FromReflex:
+		return nil, fmt.Errorf("only a module's server.lua may send the command %q", name)
+	}
+	return nil, fmt.Errorf("only the server may send the command %q", name)
+}
+
+func (c *Command) accepts(from Sender) bool {
+	return from == FromServer || c.From == FromPlayer || c.From == from
+}

@@ -1,0 +1,45 @@
+package systems
+
+import (
+	"cmp"
+	"log/slog"
+	"time"
+)
+
+// Config holds a room's settings. The zero value works.
+type Config struct {
+	Name             string  // default "main"
+	Seed             uint64  // of Room.Rand
+	TickRate         int     // ticks a second; default 30
+	MaxPlayers       int     // default 1000
+	Sight            bool    // players see only what is near their objects' Sight
+	ReconnectSeconds float64 // how long a disconnected player stays; default 30, negative for not at all
+	KeepPlayers      bool    // a signed-in player who leaves stays in the world
+
+	MaxEntities        int // default 4 million
+	MaxWaitingCommands int // default 100,000
+	MaxWaitingEvents   int // default 100,000, for announced events and for notifications
+
+	Logger *slog.Logger     // gets the faults of rules; default none
+	Clock  func() time.Time // of Tick.Unix; default a fixed date plus the room's time
+}
+
+func (c Config) withDefaults() Config {
+	c.Name = cmp.Or(c.Name, "main")
+	c.TickRate = positiveOr(c.TickRate, 30)
+	c.MaxPlayers = positiveOr(c.MaxPlayers, 1000)
+	c.ReconnectSeconds = cmp.Or(c.ReconnectSeconds, 30)
+	c.MaxWaitingCommands = positiveOr(c.MaxWaitingCommands, 100_000)
+	c.MaxWaitingEvents = positiveOr(c.MaxWaitingEvents, 100_000)
+	if c.Logger == nil {
+		c.Logger = slog.New(slog.DiscardHandler)
+	}
+	return c
+}
+
+func positiveOr(n, otherwise int) int {
+	if n > 0 {
+		return n
+	}
+	return otherwise
+}

@@ -1,0 +1,93 @@
+package systems
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tickwire/tickwire/ecs"
+)
+
+// Departure says that a player has left, and why.
+type Departure struct {
+	Player ecs.Entity
+	Reason string
+}
+
+// Leave takes a player out of the room at once.
+func (r *Room) Leave(player ecs.Entity) {
+	if p := r.byEntity[player]; p != nil && p.state != away {
+		r.dismiss(p, "you have left")
+	}
+}
+
+// Kick makes a player leave, among this tick's events.
+func (r *Room) Kick(player ecs.Entity, reason string) error {
+	p := r.byEntity[player]
+	if p == nil {
+		return fmt.Errorf("cannot kick: %w", errNotPlayer)
+	}
+	if !p.kicked && p.state != away {
+		p.kicked, p.kickReason = true, reason
+	}
+	return nil
+}
+
+// Departures returns the players who have left in this tick, for observers.
+func (r *Room) Departures() []Departure { return r.departures }
+
+func (r *Room) dismiss(p *player, reason string) {
+	alive := r.world.Alive(p.entity)
+	if p.state != away {
+		r.departures = append(r.departures, Departure{p.entity, reason})
+		if alive {
+			r.tell(r.linked.onLeave, p)
+		}
+	}
+	if p.kicked = false; alive && r.config.KeepPlayers && p.identity != "" {
+		r.setState(p, away)
+	} else {
+		r.removePlayer(p)
+	}
+}
+
+// dismissWhere dismisses each player for whom there is a reason.
+func (r *Room) dismissWhere(reasonFor func(*player) (string, bool)) {
+	for i := 0; i < len(r.players); i++ {
+		p := r.players[i]
+		if reason, goes := reasonFor(p); goes {
+			if r.dismiss(p, reason); r.byEntity[p.entity] == nil {
+				i--
+			}
+		}
+	}
+}
+
+func (r *Room) expireDisconnected() {
+	r.dismissWhere(func(p *player) (string, bool) {
+		return "you were away for too long", p.state == disconnected && r.now.Number >= p.leavesAt
+	})
+}
+
+// dismissPlayers sends off those whom the game has kicked or despawned.
+func (r *Room) dismissPlayers() {
+	r.dismissWhere(func(p *player) (string, bool) {
+		if p.kicked {
+			return p.kickReason, true
+		}
+		return "the game removed you", !r.world.Alive(p.entity)
+	})
+}
+
+// removePlayer despawns a player and its objects.
+func (r *Room) removePlayer(p *player) {
+	r.setState(p, away)
+	r.players = slices.DeleteFunc(r.players, func(other *player) bool { return other == p })
+	delete(r.byEntity, p.entity)
+	delete(r.byIdentity, p.identity)
+	r.views.Remove(p.entity)
+	r.relations.expire()
+	for _, e := range r.AppendOwned(nil, p.entity) {
+		r.Despawn(e)
+	}
+	r.Despawn(p.entity)
+}

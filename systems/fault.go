@@ -1,0 +1,124 @@
+package systems
+
+import (
+	"errors"
+	"fmt"
+	"runtime/debug"
+)
+
+// ErrOverrun is the cause when a rule has used up its budget of work. Three in a
+// row switch a system or a handler off, and a command's throttle its sender.
+var ErrOverrun = errors.New("the rule ran past its budget")
+
+const (
+	maxOverruns = 3
+	// A rule's first few distinct errors are logged at once. After that, since a
+	// message may hold an id or a value, new ones are logged once in a while.
+	maxLoggedErrors = 8
+	quietSeconds    = 60
+)
+
+// Refusal is the error with which a command or an OnJoin handler says no. Its
+// text goes to the player. Any other error is a fault of the game: it is logged,
+// and the player learns only that something failed.
+type Refusal string
+
+func (r Refusal) Error() string { return string(r) }
+
+// A guard holds the record of one rule's faults.
+type guard struct {
+	name       string
+	refusable  bool // a Refusal is an answer, not a fault
+	tireless   bool // overruns never switch it off
+	overruns   int
+	logged     map[string]bool
+	quietUntil uint64
+}
+
+func (g *guard) off() bool { return g.overruns >= maxOverruns && !g.tireless }
+
+// run calls a rule, and reports its error or panic.
+func (r *Room) run(g *guard, rule func() error) { _ = r.try(g, rule) }
+
+// try is run for callers that act on the outcome.
+func (r *Room) try(g *guard, rule func() error) error {
+	if g.off() {
+		return nil
+	}
+	err := recovering(rule)
+	if err == nil || g.refusable && isRefusal(err) {
+		g.overruns = 0
+		return err
+	}
+	r.report(g, err)
+	if !errors.Is(err, ErrOverrun) {
+		g.overruns = 0
+	} else if g.overruns++; g.off() {
+		r.config.Logger.Error("switched off after three overruns in a row", "rule", g.name, "tick", r.now.Number)
+	}
+	return err
+}
+
+func isRefusal(err error) bool {
+	_, is := errors.AsType[Refusal](err)
+	return is
+}
+
+// refusalFor returns what a player is told of an error.
+func refusalFor(err error, ifFault Refusal) Refusal {
+	if refusal, is := errors.AsType[Refusal](err); is {
+		return refusal
+	}
+	return ifFault
+}
+
+func recovering(rule func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = &panicError{cause, string(debug.Stack())}
+		}
+	}()
+	return rule()
+}
+
+type panicError struct {
+	cause any
+	stack string
+}
+
+func (p *panicError) Error() string { return fmt.Sprint("panic: ", p.cause) }
+func (p *panicError) Stack() string { return p.stack }
+
+// A tracedError says where it came from, as those of scripts and panics do.
+type tracedError interface {
+	error
+	Stack() string
+}
+
+func (r *Room) report(g *guard, err error) {
+	if r.fault == nil {
+		r.fault = fmt.Errorf("%s: %w", g.name, err)
+	}
+	message, isFull := err.Error(), len(g.logged) >= maxLoggedErrors
+	if g.logged[message] || isFull && r.now.Number < g.quietUntil {
+		return
+	}
+	if g.logged == nil {
+		g.logged = map[string]bool{}
+	}
+	if !isFull {
+		g.logged[message] = true
+	}
+	g.quietUntil = r.now.Number + r.ticksIn(quietSeconds)
+	attributes := []any{"rule", g.name, "tick", r.now.Number, "error", message}
+	if traced, is := errors.AsType[tracedError](err); is {
+		attributes = append(attributes, "traceback", traced.Stack())
+	}
+	r.config.Logger.Error("a rule failed", attributes...)
+}
+
+func (r *Room) takeFault() error {
+	fault := r.fault
+	r.fault = nil
+	return fault
+}

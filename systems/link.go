@@ -1,0 +1,64 @@
+package systems
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tickwire/tickwire/ecs"
+)
+
+// linked is the built-in rules, the scripts' and the room's own, checked and put
+// in the order in which they run.
+type linked struct {
+	handlers
+	revisions     [2]int
+	schedule      []*scheduled
+	commands      map[string]*definedCommand
+	listeners     map[string][]eventHandler
+	observed      []*observedComponent
+	indexes       []*ecs.Index
+	keepPositions bool
+}
+
+// link replaces the running rules, unless the new ones do not fit together.
+func (r *Room) link(scripts *Rules) (err error) {
+	l := &linked{
+		commands:  map[string]*definedCommand{},
+		listeners: map[string][]eventHandler{},
+	}
+	systems := []*scheduled{newScheduled(movement(r.world))}
+	for _, rules := range []*Rules{scripts, r.Rules} {
+		l.include(&rules.handlers)
+		l.keepPositions = l.keepPositions || rules.keepPositions
+		systems = append(systems, rules.systems...)
+		for _, c := range rules.commands {
+			if l.commands[c.Name] != nil {
+				return fmt.Errorf("command %q is defined both in a script and in Go", c.Name)
+			}
+			l.commands[c.Name] = c
+		}
+	}
+	if l.schedule, err = order(systems); err != nil {
+		return err
+	}
+	for _, h := range l.onEvent {
+		l.listeners[h.event] = append(l.listeners[h.event], h)
+	}
+	for _, h := range l.onChange {
+		if h.index != nil && !slices.Contains(l.indexes, h.index) {
+			l.indexes = append(l.indexes, h.index)
+		}
+	}
+	l.observed = r.observeComponents(l.onChange)
+	l.noteRevisions(r.Rules, scripts)
+	r.linked = l
+	return nil
+}
+
+func (l *linked) noteRevisions(own, scripts *Rules) {
+	l.revisions = [2]int{own.revision, scripts.revision}
+}
+
+func (l *linked) outdated(own, scripts *Rules) bool {
+	return l.revisions != [2]int{own.revision, scripts.revision}
+}

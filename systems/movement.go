@@ -1,0 +1,30 @@
+package systems
+
+import (
+	"github.com/tickwire/tickwire/components"
+	"github.com/tickwire/tickwire/ecs"
+)
+
+// movement is the built-in system that adds velocity to position.
+func movement(world *ecs.World) System {
+	movers := ecs.NewQuery2[components.Position, components.Velocity](world)
+	return System{Name: "movement", Stage: Post, Run: func(tick *Tick) error {
+		for table := range movers.Tables() {
+			positions, velocities := table.Columns()
+			move(positions, velocities, tick.Delta)
+		}
+		return nil
+	}}
+}
+
+// move rounds each product explicitly. Otherwise some processors fuse it with the
+// sum, and worlds would differ between machines.
+func move(positions []components.Position, velocities []components.Velocity, delta float32) {
+	velocities = velocities[:len(positions)]
+	for i := range positions {
+		p, v := &positions[i], &velocities[i]
+		p.X += float32(v.X * delta)
+		p.Y += float32(v.Y * delta)
+		p.Z += float32(v.Z * delta)
+	}
+}

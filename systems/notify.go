@@ -1,0 +1,152 @@
+package systems
+
+import (
+	"fmt"
+
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/plain"
+)
+
+// Notification is an event for clients. Its data is plain, as for Emit, with nil
+// for each entity that the recipient does not see.
+type Notification struct {
+	Name   string
+	Entity ecs.Entity // what it is about, or None
+	Data   any
+}
+
+// A letter is a notification whose recipients are not yet known.
+type letter struct {
+	*Notification
+	to       ecs.Entity   // one player, or None for all
+	required []ecs.Entity // a recipient sees all of these
+	named    []ecs.Entity // the entities in the data
+}
+
+type sighting struct{ player, entity ecs.Entity }
+
+type mailbag struct {
+	letters []letter
+	// lastSightings holds who saw an entity that has despawned in this tick. They
+	// still hear of it: a fatal blow is news to those who saw the victim.
+	lastSightings map[sighting]bool
+}
+
+// Notify sends an event to the clients that see an entity at the end of this tick.
+func (r *Room) Notify(about ecs.Entity, name string, data any) error {
+	return r.post(letter{Notification: &Notification{name, about, data}, required: []ecs.Entity{about}})
+}
+
+// NotifyAll sends an event to every client.
+func (r *Room) NotifyAll(name string, data any) error {
+	return r.post(letter{Notification: &Notification{Name: name, Data: data}})
+}
+
+// NotifyOne sends an event to one player's client.
+func (r *Room) NotifyOne(player ecs.Entity, name string, data any) error {
+	if r.byEntity[player] == nil {
+		return fmt.Errorf("notification %q: %w", name, errNotPlayer)
+	}
+	return r.post(letter{Notification: &Notification{Name: name, Data: data}, to: player})
+}
+
+// announce tells of a command that has run, to those who see all its entities.
+func (r *Room) announce(name string, params ecs.Fields) error {
+	err := r.NotifyAll(name, params)
+	if err == nil {
+		posted := &r.mail.letters[len(r.mail.letters)-1]
+		posted.required = posted.named
+	}
+	return err
+}
+
+func (r *Room) post(l letter) (err error) {
+	switch {
+	case len(l.Name) > ecs.MaxStringBytes:
+		return fmt.Errorf("the name of a notification has at most %d bytes", ecs.MaxStringBytes)
+	case len(r.mail.letters) >= r.config.MaxWaitingEvents:
+		return fmt.Errorf("notification %q: too many are waiting: the limit is %d", l.Name, r.config.MaxWaitingEvents)
+	}
+	if l.Data, err = plain.Copy(l.Data); err != nil {
+		return fmt.Errorf("notification %q: %w", l.Name, err)
+	}
+	l.named = plain.AppendEntities(nil, l.Data)
+	r.mail.letters = append(r.mail.letters, l)
+	return nil
+}
+
+// Notifications returns what a player hears in this tick, for observers. Players
+// who hear the same thing get the same pointer.
+func (r *Room) Notifications(player ecs.Entity) []*Notification {
+	if p := r.byEntity[player]; p != nil {
+		return p.inbox
+	}
+	return nil
+}
+
+// noteLastSightings runs before the views forget the entities that have despawned.
+func (r *Room) noteLastSightings() {
+	for _, l := range r.mail.letters {
+		for _, entities := range [][]ecs.Entity{l.required, l.named} {
+			for _, e := range entities {
+				if !r.world.Alive(e) {
+					r.noteLastSighting(e)
+				}
+			}
+		}
+	}
+}
+
+func (r *Room) noteLastSighting(e ecs.Entity) {
+	if r.mail.lastSightings == nil {
+		r.mail.lastSightings = map[sighting]bool{}
+	}
+	for _, p := range r.players {
+		if p.view.Sees(e) {
+			r.mail.lastSightings[sighting{p.entity, e}] = true
+		}
+	}
+}
+
+func (r *Room) deliverNotifications() {
+	for _, l := range r.mail.letters {
+		if l.to == ecs.None {
+			for _, p := range r.players {
+				r.deliver(l, p)
+			}
+		} else if p := r.byEntity[l.to]; p != nil {
+			r.deliver(l, p)
+		}
+	}
+	clear(r.mail.letters)
+	clear(r.mail.lastSightings)
+	r.mail.letters = r.mail.letters[:0]
+}
+
+func (r *Room) deliver(l letter, p *player) {
+	sees := func(e ecs.Entity) bool { return p.view.Sees(e) || r.mail.lastSightings[sighting{p.entity, e}] }
+	if p.state == away || !all(l.required, sees) {
+		return
+	}
+	heard := l.Notification
+	if !all(l.named, sees) {
+		heard = &Notification{l.Name, l.Entity, plain.Mask(l.Data, sees)}
+	}
+	p.inbox = append(p.inbox, heard)
+}
+
+func all(entities []ecs.Entity, holds func(ecs.Entity) bool) bool {
+	for _, e := range entities {
+		if !holds(e) {
+			return false
+		}
+	}
+	return true
+}
+
+func (r *Room) emptyInboxes() {
+	for _, p := range r.players {
+		clear(p.inbox)
+		p.inbox = p.inbox[:0]
+	}
+}

@@ -1,0 +1,160 @@
+package systems
+
+import (
+	"errors"
+
+	"github.com/tickwire/tickwire/components"
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/systems/view"
+)
+
+// PlayerStore is the store of the entities that stand for players.
+const PlayerStore = "players"
+
+// The refusals of Join that do not come from the game's handlers.
+const (
+	ErrRoomFull    Refusal = "the room is full"
+	ErrRoomNotOpen Refusal = "the room takes no new players"
+)
+
+const errNotPlaying Refusal = "you are not in the room"
+
+var errNotPlayer = errors.New("the entity is not a player")
+
+type playerState uint8
+
+const (
+	connected    playerState = iota
+	disconnected             // it keeps its seat for ReconnectSeconds
+	away                     // it has left, and KeepPlayers keeps it
+)
+
+type player struct {
+	entity         ecs.Entity
+	identity       string
+	view           *view.View
+	state          playerState
+	leavesAt       uint64 // the tick, while disconnected
+	throttledUntil uint64
+	kicked         bool
+	kickReason     string
+	inbox          []*Notification
+}
+
+type roster struct {
+	players    []*player // in order of joining
+	byEntity   map[ecs.Entity]*player
+	byIdentity map[string]*player
+	seated     int
+	departures []Departure
+	viewsLag   bool // a player has come since the views were updated
+}
+
+// Applicant is someone who asks to join.
+type Applicant struct {
+	Name     string
+	Identity string // who it has proved to be; empty for a guest
+	Options  any    // plain data for the OnJoin handlers
+}
+
+// Join admits a player, or returns a Refusal. An identity that the room knows
+// gets its player back. Call it between ticks or in an observer's Intake, like
+// Disconnect, Reconnect and Leave.
+func (r *Room) Join(a Applicant) (ecs.Entity, error) {
+	known := r.byIdentity[a.Identity]
+	switch {
+	case !r.started || r.closed:
+		return ecs.None, ErrRoomNotOpen
+	case known == nil && r.shut:
+		return ecs.None, ErrRoomNotOpen
+	case (known == nil || known.state == away) && r.seated >= r.config.MaxPlayers:
+		return ecs.None, ErrRoomFull
+	case known != nil:
+		r.Reconnect(known.entity)
+		return known.entity, nil
+	}
+	p, err := r.addPlayer(a)
+	if err != nil {
+		return ecs.None, Refusal(err.Error())
+	}
+	r.beginStep()
+	for _, h := range r.linked.onJoin {
+		if err := r.try(h.guard, func() error { return h.run(p.entity, a.Options) }); err != nil {
+			r.removePlayer(p)
+			return ecs.None, refusalFor(err, "the game failed while you were joining")
+		}
+	}
+	return p.entity, nil
+}
+
+func (r *Room) addPlayer(a Applicant) (*player, error) {
+	e, err := r.world.Store(PlayerStore).Spawn(nil,
+		components.NetComponent{}, components.Player{Name: a.Name, Connected: true, Identity: a.Identity})
+	if err != nil {
+		return nil, err
+	}
+	p := &player{entity: e, identity: a.Identity, view: r.views.Add(e)}
+	r.players = append(r.players, p)
+	r.byEntity[e] = p
+	if a.Identity != "" {
+		r.byIdentity[a.Identity] = p
+	}
+	r.seated++
+	r.viewsLag = true
+	return p, nil
+}
+
+func (r *Room) setState(p *player, state playerState) {
+	if (p.state == away) != (state == away) {
+		if state == away {
+			r.seated--
+		} else {
+			r.seated++
+		}
+		p.view.SetIdle(state == away)
+		r.viewsLag = r.viewsLag || state != away
+	}
+	p.state = state
+	if component := r.builtins.Player.Get(p.entity); component != nil {
+		component.Connected = state == connected
+	}
+}
+
+func (r *Room) tell(handlers []playerHandler, p *player) {
+	if len(handlers) > 0 {
+		r.beginStep()
+	}
+	for _, h := range handlers {
+		r.run(h.guard, func() error { return h.run(p.entity) })
+	}
+}
+
+// Disconnect notes that a player's connection is lost. It leaves after
+// ReconnectSeconds, unless Reconnect comes first.
+func (r *Room) Disconnect(player ecs.Entity) {
+	if p := r.byEntity[player]; p != nil && p.state == connected {
+		r.setState(p, disconnected)
+		p.leavesAt = r.now.Number + r.ticksIn(r.config.ReconnectSeconds)
+		r.tell(r.linked.onDisconnect, p)
+	}
+}
+
+// Reconnect notes that a player is back.
+func (r *Room) Reconnect(player ecs.Entity) {
+	if p := r.byEntity[player]; p != nil && p.state != connected {
+		r.setState(p, connected)
+		r.tell(r.linked.onReconnect, p)
+	}
+}
+
+// Players returns the players in order of joining, those that are disconnected or kept included.
+func (r *Room) Players() []ecs.Entity {
+	entities := make([]ecs.Entity, len(r.players))
+	for i, p := range r.players {
+		entities[i] = p.entity
+	}
+	return entities
+}
+
+// Seated returns the number of players that count against MaxPlayers.
+func (r *Room) Seated() int { return r.seated }

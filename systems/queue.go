@@ -1,0 +1,122 @@
+package systems
+
+import (
+	"cmp"
+	"container/heap"
+	"fmt"
+	"math"
+
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/plain"
+)
+
+// Request is a command as a player sends it.
+type Request struct {
+	Name     string
+	Params   ecs.Fields // plain data; an entity may be given as its id
+	Sequence uint64     // the sender's number for it, repeated in the Result
+	Reflex   bool       // it comes from the server half of the player's module
+}
+
+// Result is the outcome of a Request.
+type Result struct {
+	Player   ecs.Entity
+	Sequence uint64
+	Reflex   bool
+	Err      error // nil, or a Refusal
+}
+
+type queued struct {
+	Request
+	player     ecs.Entity // None for the game
+	due, order uint64     // of a delayed command
+}
+
+type commandQueue struct {
+	waiting, running []queued
+	delayed          delayedCommands
+	delays           uint64 // how many there have been
+	results          []Result
+}
+
+// delayedCommands is a heap, soonest first.
+type delayedCommands []queued
+
+func (d delayedCommands) Len() int      { return len(d) }
+func (d delayedCommands) Swap(i, j int) { d[i], d[j] = d[j], d[i] }
+func (d delayedCommands) Less(i, j int) bool {
+	return cmp.Or(cmp.Compare(d[i].due, d[j].due), cmp.Compare(d[i].order, d[j].order)) < 0
+}
+func (d *delayedCommands) Push(q any) { *d = append(*d, q.(queued)) }
+func (d *delayedCommands) Pop() any {
+	last := len(*d) - 1
+	q := (*d)[last]
+	(*d)[last], *d = queued{}, (*d)[:last]
+	return q
+}
+
+// promote queues the delayed commands whose time has come.
+func (q *commandQueue) promote(tick uint64) {
+	for len(q.delayed) > 0 && q.delayed[0].due <= tick {
+		q.waiting = append(q.waiting, heap.Pop(&q.delayed).(queued))
+	}
+}
+
+func (r *Room) checkQueueRoom() error {
+	if limit := r.config.MaxWaitingCommands; len(r.commands.waiting)+len(r.commands.delayed) >= limit {
+		return fmt.Errorf("too many commands are waiting: the limit is %d", limit)
+	}
+	return nil
+}
+
+// Send queues a command from the game, to run after delay seconds. Without a
+// delay it runs when commands next do. It is dropped if one of its entities has
+// gone by then. Its parameters are checked now.
+func (r *Room) Send(name string, params ecs.Fields, delay float64) error {
+	if delay < 0 || math.IsNaN(delay) {
+		return fmt.Errorf("command %q: a delay cannot be %v seconds", name, delay)
+	}
+	c, err := r.command(name, FromServer)
+	if err != nil {
+		return err
+	}
+	copied, err := plain.Copy(params)
+	if err == nil {
+		params = copied.(ecs.Fields)
+		_, err = c.parse(params)
+	}
+	if err = cmp.Or(err, r.checkQueueRoom()); err != nil {
+		return fmt.Errorf("command %q: %w", name, err)
+	}
+	q := queued{Request: Request{Name: name, Params: params}}
+	if ticks := r.ticksIn(delay); ticks > 0 {
+		r.commands.delays++
+		q.due, q.order = r.now.Number+ticks, r.commands.delays
+		heap.Push(&r.commands.delayed, q)
+	} else {
+		r.commands.waiting = append(r.commands.waiting, q)
+	}
+	return nil
+}
+
+// Submit queues a player's command, and keeps the request's parameters. The
+// outcome is among the Results of the tick in which commands next run.
+func (r *Room) Submit(player ecs.Entity, request Request) {
+	q := queued{Request: request, player: player}
+	err := r.checkQueueRoom()
+	if player == ecs.None {
+		err = errNotPlaying
+	}
+	if err != nil {
+		r.answer(q, Refusal(err.Error()))
+		return
+	}
+	r.commands.waiting = append(r.commands.waiting, q)
+}
+
+// Results returns the outcomes of players' commands in this tick, for observers.
+func (r *Room) Results() []Result { return r.commands.results }
+
+func (r *Room) answer(q queued, err error) {
+	r.commands.results = append(r.commands.results, Result{q.player, q.Sequence, q.Reflex, err})
+}

@@ -1,0 +1,131 @@
+package systems
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"errors"
+	"math/rand/v2"
+
+	"github.com/tickwire/tickwire/components"
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/systems/view"
+)
+
+// Room is one running world with its players. Declare its rules through the
+// methods of Rules, call Start, and then Tick.
+type Room struct {
+	*Rules // those of Go code
+
+	config   Config
+	world    *ecs.World
+	builtins *components.Builtins
+	views    *view.Views
+	rand     *rand.Rand
+
+	scripts   *Rules
+	linked    *linked
+	observers []Observer
+
+	now      Tick
+	started  bool
+	fault    error // the first since Tick or Start began
+	timings  []Timing
+	shut     bool // to new players
+	closed   bool
+	farewell string
+
+	roster
+	commands  commandQueue
+	events    eventQueue
+	mail      mailbag
+	relations relations
+	near      nearIndex
+}
+
+// NewRoom returns a room with the built-in components and systems.
+func NewRoom(config Config) *Room {
+	config = config.withDefaults()
+	world := ecs.NewWorld(ecs.Config{MaxEntities: config.MaxEntities})
+	builtins := components.Register(world)
+	seed := sha256.Sum256(binary.LittleEndian.AppendUint64(nil, config.Seed))
+	r := &Room{
+		Rules: &Rules{}, scripts: &Rules{}, linked: &linked{},
+		config: config, world: world, builtins: builtins,
+		views:     view.New(world, builtins, config.Sight),
+		rand:      rand.New(rand.NewChaCha8(seed)),
+		roster:    roster{byEntity: map[ecs.Entity]*player{}, byIdentity: map[string]*player{}},
+		relations: newRelations(world, builtins),
+		near:      nearIndex{placed: ecs.NewQuery1[components.Position](world)},
+	}
+	r.setClock(0)
+	return r
+}
+
+// Config returns the room's settings, with the defaults filled in.
+func (r *Room) Config() Config { return r.config }
+
+// World returns the room's objects.
+func (r *Room) World() *ecs.World { return r.world }
+
+// Builtins reaches the built-in components.
+func (r *Room) Builtins() *components.Builtins { return r.builtins }
+
+// Views says who sees what.
+func (r *Room) Views() *view.Views { return r.views }
+
+// Rand returns the room's random numbers. Rules that use no others run the same way for the same seed.
+func (r *Room) Rand() *rand.Rand { return r.rand }
+
+// Now returns the running tick, or the last one. Before the first, its number is 0.
+func (r *Room) Now() Tick { return r.now }
+
+// SetScripts gives the room a second set of rules, those of its scripts, in
+// place of any earlier one. They count as declared before the room's own. In a
+// running room they are checked at once, and after an error the old ones stay.
+func (r *Room) SetScripts(scripts *Rules) error {
+	if r.started {
+		if err := r.link(scripts); err != nil {
+			return err
+		}
+	}
+	r.scripts = scripts
+	return nil
+}
+
+// Start checks that the rules fit together, then runs the handlers of OnStart and
+// OnLoad. It returns the first error of either.
+func (r *Room) Start() error {
+	if r.started {
+		return errors.New("the room has already started")
+	}
+	if err := r.link(r.scripts); err != nil {
+		return err
+	}
+	r.started = true
+	r.runHooks(r.linked.onStart)
+	r.runHooks(r.linked.onLoad)
+	return r.takeFault()
+}
+
+func (r *Room) runHooks(hooks []handler[func() error]) {
+	for _, hook := range hooks {
+		r.beginStep()
+		r.run(hook.guard, hook.run)
+	}
+}
+
+// SetOpen says whether the room takes new players.
+func (r *Room) SetOpen(open bool) { r.shut = !open }
+
+// Open reports whether a new player could join now.
+func (r *Room) Open() bool { return !r.shut && !r.closed && r.seated < r.config.MaxPlayers }
+
+// Close asks whoever ticks the room to end it after this tick, and to tell its players why.
+func (r *Room) Close(reason string) {
+	if !r.closed {
+		r.closed, r.farewell = true, reason
+	}
+}
+
+// Closed reports whether Close has been called, and its reason.
+func (r *Room) Closed() (reason string, closed bool) { return r.farewell, r.closed }

@@ -1,0 +1,111 @@
+package systems
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tickwire/tickwire/internal/suggest"
+)
+
+// Stage is a part of the schedule.
+type Stage int8
+
+// The stages, in the order in which they run.
+const (
+	Pre Stage = iota - 1
+	Update
+	Post
+)
+
+var stageNames = []string{"pre", "update", "post"}
+
+// String returns "pre", "update" or "post".
+func (s Stage) String() string {
+	if s < Pre || s > Post {
+		return fmt.Sprint(int8(s))
+	}
+	return stageNames[s-Pre]
+}
+
+// ParseStage is the reverse of Stage.String.
+func ParseStage(name string) (Stage, error) {
+	if i := slices.Index(stageNames, strings.ToLower(name)); i >= 0 {
+		return Pre + Stage(i), nil
+	}
+	return Update, fmt.Errorf("unknown stage %q%s; use pre, update or post", name, suggest.Hint(name, stageNames))
+}
+
+// System is a rule that runs on every tick. Within a stage, systems run as Before
+// and After say, and otherwise as they were declared.
+type System struct {
+	Name          string
+	Run           func(*Tick) error
+	Stage         Stage    // default Update
+	Before, After []string // names of other systems
+	Every         int      // run only on the ticks that are a multiple of this
+	Source        string   // where it is declared, such as "game.lua:12", for messages
+}
+
+// Func returns a system of the stage Update that runs on every tick.
+func Func(name string, run func(*Tick) error) System { return System{Name: name, Run: run} }
+
+type scheduled struct {
+	System
+	guard guard
+	tick  Tick // what Run gets: a copy, so that it cannot disturb the room's clock
+}
+
+func newScheduled(s System) *scheduled {
+	return &scheduled{System: s, guard: guard{name: fmt.Sprintf("system %q", s.Name)}}
+}
+
+// errorf returns an error about the system's declaration.
+func (s *System) errorf(format string, args ...any) error {
+	err := fmt.Errorf("system %q %w", s.Name, fmt.Errorf(format, args...))
+	if s.Source != "" {
+		return fmt.Errorf("%s: %w", s.Source, err)
+	}
+	return err
+}
+
+// AddSystem declares a system. The names in Before and After are checked at Start.
+func (r *Rules) AddSystem(s System) error {
+	switch {
+	case s.Name == "":
+		return errors.New("a system needs a name")
+	case s.Run == nil:
+		return s.errorf("has nothing to run")
+	case s.Every < 0:
+		return s.errorf("cannot run every %d ticks", s.Every)
+	case s.Stage < Pre || s.Stage > Post:
+		return s.errorf("has the unknown stage %v", s.Stage)
+	case slices.ContainsFunc(r.systems, func(other *scheduled) bool { return other.Name == s.Name }):
+		return s.errorf("is declared twice")
+	}
+	r.systems = append(r.systems, newScheduled(s))
+	r.revision++
+	return nil
+}
+
+// Systems returns the schedule of a started room, in the order in which it runs.
+func (r *Room) Systems() []System {
+	systems := make([]System, len(r.linked.schedule))
+	for i, s := range r.linked.schedule {
+		systems[i] = s.System
+	}
+	return systems
+}
+
+func (r *Room) runSystem(s *scheduled) {
+	every := max(s.Every, 1)
+	if r.now.Number%uint64(every) != 0 {
+		return
+	}
+	r.beginStep()
+	r.setInterval(every)
+	s.tick = r.now
+	r.run(&s.guard, func() error { return s.Run(&s.tick) })
+	r.setInterval(1)
+}

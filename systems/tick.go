@@ -1,0 +1,123 @@
+package systems
+
+import (
+	"errors"
+	"math"
+)
+
+// Tick is a moment of a room's time.
+type Tick struct {
+	Number  uint64  // the first is 1
+	Seconds float64 // the room's time
+	Delta   float32 // the seconds since the rule last ran: one tick, or a system's whole interval
+	Delta64 float64 // the same, unrounded
+	Unix    float64 // the wall clock, in seconds
+}
+
+// fixedDate is where Tick.Unix starts in a room without a clock: 2030-01-01, UTC.
+const fixedDate = 1_893_456_000
+
+// Observer stands outside a room's rules. It brings in what players do, and looks
+// at the outcome.
+type Observer interface {
+	// Intake opens a tick. It may call Join, Disconnect, Reconnect, Leave and Submit.
+	Intake()
+	// Observe closes a tick. It reads the world, the views, Results,
+	// Notifications and Departures, and changes nothing.
+	Observe()
+}
+
+// Attach adds an observer.
+func (r *Room) Attach(o Observer) { r.observers = append(r.observers, o) }
+
+// Tick advances the room by one tick. A rule that fails is logged and the tick
+// goes on; the first such error is returned, and the room stays usable.
+func (r *Room) Tick() error {
+	if !r.started {
+		return errors.New("the room has not started: call Start before Tick")
+	}
+	r.beginTick()
+	watch := r.startTimings()
+
+	r.intake()
+	watch.lap("(intake)")
+
+	r.runCommands()
+	watch.lap("(commands)")
+
+	for _, s := range r.linked.schedule {
+		r.runSystem(s)
+		watch.lap(s.Name)
+	}
+
+	r.runEvents()
+	watch.lap("(events)")
+
+	r.updateViews()
+	watch.lap("(views)")
+
+	for _, o := range r.observers {
+		o.Observe()
+	}
+	watch.lap("(observers)")
+
+	r.endTick()
+	return r.takeFault()
+}
+
+func (r *Room) beginTick() {
+	if r.linked.outdated(r.Rules, r.scripts) {
+		if err := r.link(r.scripts); err != nil {
+			r.linked.noteRevisions(r.Rules, r.scripts) // the old rules go on; say so once
+			r.report(&guard{name: "rules added after the start"}, err)
+		}
+	}
+	r.setClock(r.now.Number + 1)
+	r.commands.promote(r.now.Number)
+	r.beginStep()
+}
+
+func (r *Room) intake() {
+	for _, o := range r.observers {
+		o.Intake()
+	}
+	r.expireDisconnected()
+}
+
+func (r *Room) endTick() {
+	r.views.Flush()
+	r.commands.results = r.commands.results[:0]
+	r.departures = r.departures[:0]
+	r.emptyInboxes()
+}
+
+// beginStep precedes each system, and each step that runs other rules. Code
+// before it may have written to any column.
+func (r *Room) beginStep() {
+	r.relations.expire()
+	for _, index := range r.linked.indexes {
+		index.Expire()
+	}
+	r.near.expire(r.linked.keepPositions)
+}
+
+func (r *Room) setClock(number uint64) {
+	r.now.Number, r.now.Seconds = number, float64(number)/float64(r.config.TickRate)
+	r.setInterval(1)
+	if r.config.Clock != nil {
+		r.now.Unix = float64(r.config.Clock().UnixMilli()) / 1000
+	} else {
+		r.now.Unix = fixedDate + r.now.Seconds
+	}
+}
+
+func (r *Room) setInterval(ticks int) {
+	r.now.Delta64 = float64(ticks) / float64(r.config.TickRate)
+	r.now.Delta = float32(r.now.Delta64)
+}
+
+// ticksIn returns the whole ticks that cover a time, forgiving the error of a
+// decimal fraction: 0.1 s is 3 ticks at 30 a second.
+func (r *Room) ticksIn(seconds float64) uint64 {
+	return uint64(min(max(math.Ceil(seconds*float64(r.config.TickRate)-1e-6), 0), 1<<53))
+}

@@ -1,0 +1,133 @@
+package view
+
+import (
+	"github.com/tickwire/tickwire/components"
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/scratch"
+)
+
+// The classifier keeps track of which objects are common. Its work is per change.
+type classifier struct {
+	watcher       *ecs.Watcher
+	schemaVersion uint64
+	tables        map[*ecs.Table]*tableFacts
+	suspects      suspects
+	common        []commonObject // by entity index
+	commonChanges []ecs.Entity
+}
+
+type commonObject struct {
+	generation uint32
+	layer      uint32 // 0 if no common object has this index
+}
+
+// tableFacts is what the components of a table mean for its objects.
+type tableFacts struct {
+	layer   uint32
+	private Access // the private audiences of its fields
+	ruled   bool   // a game's rule applies
+	placed  bool   // distance applies, to those that are not "always"
+}
+
+// suspects are the objects whose class, owner, team or private fields may have changed.
+type suspects []ecs.Entity
+
+func (s *suspects) add(e ecs.Entity) {
+	if n := len(*s); n == 0 || (*s)[n-1] != e {
+		*s = append(*s, e)
+	}
+}
+
+func (s *suspects) Removed(e ecs.Entity, _ *ecs.Component, _ ecs.Record, _ *ecs.Table) { s.add(e) }
+func (s *suspects) Added(e ecs.Entity, _ *ecs.Component, _ ecs.Record, _ *ecs.Table)   { s.add(e) }
+func (s *suspects) Changed(b ecs.Block) {
+	for row := range b.Rows() {
+		s.add(b.Table.Entities()[row])
+	}
+}
+
+func (v *Views) classify() {
+	if v.watcher == nil || v.schemaVersion != v.world.SchemaVersion() {
+		v.watchAnew()
+	}
+	v.watcher.Look(&v.suspects)
+	for _, e := range v.suspects {
+		v.reclassify(e)
+	}
+	v.stale = v.stale || len(v.suspects) > 0
+	v.suspects = scratch.Reset(v.suspects)
+}
+
+// watchAnew starts over, because the components that matter have changed.
+func (v *Views) watchAnew() {
+	b := v.builtins
+	watch := ecs.Watch{
+		Filter:   ecs.Filter{With: []*ecs.Component{b.Net.Component()}},
+		Values:   []*ecs.Component{b.Net.Component(), b.Owner.Component(), b.Team.Component()},
+		Presence: []*ecs.Component{b.Position.Component()},
+	}
+	for _, r := range v.rules {
+		watch.Presence = append(watch.Presence, r.component)
+	}
+	for _, c := range v.world.Components() {
+		if privateAudiences(c) != 0 {
+			watch.Presence = append(watch.Presence, c)
+		}
+	}
+	v.watcher, v.schemaVersion = v.world.NewWatcher(watch), v.world.SchemaVersion()
+	v.tables = map[*ecs.Table]*tableFacts{}
+	v.stale = true
+	for index, object := range v.common { // the new watcher will not report those that have gone
+		if object.layer != 0 {
+			v.suspects.add(ecs.MakeEntity(uint32(index), object.generation))
+		}
+	}
+}
+
+func (v *Views) reclassify(e ecs.Entity) {
+	var now uint32
+	if net := v.builtins.Net.Get(e); net != nil {
+		table, _ := v.world.Locate(e)
+		if t := v.factsOf(table); t.isCommon(*net) {
+			now = t.layer
+		}
+	}
+	if now == v.commonLayer(e) {
+		return
+	}
+	if more := int(e.Index()) + 1 - len(v.common); more > 0 {
+		v.common = append(v.common, make([]commonObject, more)...)
+	}
+	v.common[e.Index()] = commonObject{e.Generation(), now}
+	v.commonChanges = append(v.commonChanges, e)
+	v.version++
+}
+
+func (v *Views) commonLayer(e ecs.Entity) uint32 {
+	if i := int(e.Index()); i < len(v.common) && ecs.MakeEntity(e.Index(), v.common[i].generation) == e {
+		return v.common[i].layer
+	}
+	return 0
+}
+
+func (v *Views) factsOf(table *ecs.Table) *tableFacts {
+	t := v.tables[table]
+	if t != nil {
+		return t
+	}
+	t = &tableFacts{layer: v.layer(table.Store()).number, placed: v.sight && table.Has(v.builtins.Position.Component())}
+	for _, c := range table.Components() {
+		t.private |= privateAudiences(c)
+	}
+	for _, r := range v.rules {
+		t.ruled = t.ruled || table.Has(r.component)
+	}
+	v.tables[table] = t
+	return t
+}
+
+func (t *tableFacts) isRanged(net components.NetComponent) bool { return t.placed && !net.Always }
+
+func (t *tableFacts) isCommon(net components.NetComponent) bool {
+	return net.To == components.ToAll && !t.ruled && !t.isRanged(net)
+}

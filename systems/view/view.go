@@ -1,0 +1,76 @@
+package view
+
+import "github.com/tickwire/tickwire/ecs"
+
+// View is what one player sees.
+type View struct {
+	views  *Views
+	player ecs.Entity
+	hidden []bool // by layer number
+	idle   bool
+
+	entries, previous []Entry
+	access            map[ecs.Entity]Access // the same as entries
+	changes           []Entry
+
+	// Gathered anew by each update.
+	team  *team
+	owned []ecs.Entity
+	sight sight // while the player has no team
+}
+
+// Entry is an object that is personal to a view.
+type Entry struct {
+	Entity ecs.Entity
+	Access Access
+}
+
+// Access says how much of e the player may read.
+func (v *View) Access(e ecs.Entity) Access {
+	if access, isPersonal := v.access[e]; isPersonal {
+		return access
+	}
+	if number := v.views.commonLayer(e); number != 0 && !v.hides(number) {
+		return public
+	}
+	return 0
+}
+
+// Sees reports whether the player sees e.
+func (v *View) Sees(e ecs.Entity) bool { return v.views.Public(e) || v.Access(e) != 0 }
+
+// Personal lists the objects that are not common and that the player sees, and
+// the common ones whose private fields it may read. Do not change the slice.
+func (v *View) Personal() []Entry { return v.entries }
+
+// Changes lists the changes to Personal, oldest first. An object that has left
+// the list has no Access.
+func (v *View) Changes() []Entry { return v.changes }
+
+// SetHidden hides a store from the player, its own objects there included, or shows it again.
+func (v *View) SetHidden(store *ecs.Store, hidden bool) {
+	l := v.views.layer(store)
+	if v.hides(l.number) == hidden {
+		return
+	}
+	if more := int(l.number) + 1 - len(v.hidden); more > 0 {
+		v.hidden = append(v.hidden, make([]bool, more)...)
+	}
+	if v.hidden[l.number] = hidden; hidden {
+		l.hiddenFrom++
+	} else {
+		l.hiddenFrom--
+	}
+	v.views.version++
+	v.views.stale = true
+}
+
+// Hidden reports whether a store is hidden from the player.
+func (v *View) Hidden(store *ecs.Store) bool {
+	return len(v.hidden) > 0 && v.hides(v.views.layer(store).number)
+}
+
+// SetIdle spares the work for a player who is away: an idle view has no personal entries.
+func (v *View) SetIdle(idle bool) { v.idle, v.views.stale = idle, true }
+
+func (v *View) hides(layer uint32) bool { return int(layer) < len(v.hidden) && v.hidden[layer] }

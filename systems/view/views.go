@@ -1,0 +1,137 @@
+package view
+
+import (
+	"slices"
+
+	"github.com/tickwire/tickwire/components"
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/grid"
+	"github.com/tickwire/tickwire/internal/scratch"
+)
+
+// Views holds the view of every player of one world.
+type Views struct {
+	world    *ecs.World
+	builtins *components.Builtins
+	sight    bool // distance limits what players see
+	rules    []rule
+
+	views    []*View // in order of joining
+	byPlayer map[ecs.Entity]*View
+	teams    map[int32]*team
+	layers   []*layer // by number; layers[0] is nil
+	layerOf  map[*ecs.Store]*layer
+
+	classifier
+	version uint64 // counts the updates that changed what anyone sees
+	stale   bool   // personal entries may have changed, even if nothing has moved
+
+	replicated, eyes *ecs.Query
+	facts            []facts      // by entity index
+	offered          []ecs.Entity // not common, yet for any player whom the rules allow
+	grid             grid.Grid
+	hits             []grid.Hit
+	stamp            uint64
+}
+
+// A layer is what Views knows of a store.
+type layer struct {
+	number     uint32
+	hiddenFrom int // how many players
+}
+
+type rule struct {
+	component *ecs.Component
+	allows    func(player, object ecs.Entity) bool
+}
+
+// New returns the views of a world. With sight, players see only what is near them.
+func New(world *ecs.World, builtins *components.Builtins, sight bool) *Views {
+	return &Views{
+		world: world, builtins: builtins, sight: sight,
+		byPlayer:   map[ecs.Entity]*View{},
+		teams:      map[int32]*team{},
+		layers:     []*layer{nil},
+		layerOf:    map[*ecs.Store]*layer{},
+		replicated: world.Query(ecs.NewFilter(world, ecs.With[components.NetComponent]())),
+		eyes:       world.Query(ecs.NewFilter(world, ecs.With[components.Sight](), ecs.With[components.Position]())),
+	}
+}
+
+// AddRule makes the objects that have c subject to allows, which must not panic.
+// Games call Room.AddVisibilityRule.
+func (v *Views) AddRule(c *ecs.Component, allows func(player, object ecs.Entity) bool) {
+	v.rules = append(v.rules, rule{c, allows})
+	v.watcher = nil
+}
+
+// Add gives a player a view. Its personal entries appear at the next Update.
+func (v *Views) Add(player ecs.Entity) *View {
+	view := &View{views: v, player: player, access: map[ecs.Entity]Access{}}
+	v.views = append(v.views, view)
+	v.byPlayer[player] = view
+	v.stale = true
+	return view
+}
+
+// Remove drops a player's view.
+func (v *Views) Remove(player ecs.Entity) {
+	view := v.byPlayer[player]
+	if view == nil {
+		return
+	}
+	for number, hidden := range view.hidden {
+		if hidden {
+			v.layers[number].hiddenFrom--
+			v.version++
+		}
+	}
+	delete(v.byPlayer, player)
+	v.views = slices.DeleteFunc(v.views, func(other *View) bool { return other == view })
+	v.stale = true
+}
+
+// Of returns a player's view, or nil.
+func (v *Views) Of(player ecs.Entity) *View { return v.byPlayer[player] }
+
+// Update works out who sees what now.
+func (v *Views) Update() {
+	v.classify()
+	if v.stale || v.sight || len(v.rules) > 0 {
+		v.stale = false
+		v.updatePersonal()
+	}
+}
+
+// Flush forgets the changes that the updates since the last Flush have listed.
+func (v *Views) Flush() {
+	v.commonChanges = scratch.Reset(v.commonChanges)
+	for _, view := range v.views {
+		view.changes = scratch.Reset(view.changes)
+	}
+}
+
+// Version changes whenever the answers of Common, Public or any view may have.
+func (v *Views) Version() uint64 { return v.version }
+
+// Common reports whether e is seen by every player from whom its store is not hidden.
+func (v *Views) Common(e ecs.Entity) bool { return v.commonLayer(e) != 0 }
+
+// Public reports whether e is seen by every player.
+func (v *Views) Public(e ecs.Entity) bool {
+	number := v.commonLayer(e)
+	return number != 0 && v.layers[number].hiddenFrom == 0
+}
+
+// CommonChanges lists the objects that have become or ceased to be common.
+func (v *Views) CommonChanges() []ecs.Entity { return v.commonChanges }
+
+func (v *Views) layer(store *ecs.Store) *layer {
+	l := v.layerOf[store]
+	if l == nil {
+		l = &layer{number: uint32(len(v.layers))}
+		v.layers = append(v.layers, l)
+		v.layerOf[store] = l
+	}
+	return l
+}

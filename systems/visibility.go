@@ -1,0 +1,29 @@
+package systems
+
+import "github.com/tickwire/tickwire/ecs"
+
+func (r *Room) updateViews() {
+	r.refreshViews()
+	r.deliverNotifications()
+}
+
+func (r *Room) refreshViews() {
+	r.noteLastSightings()
+	r.views.Update()
+	r.viewsLag = false
+}
+
+// AddVisibilityRule narrows what players see. An object that has c is shown to a
+// player only if the built-in rules and allows both say so, even if it is the
+// player's own. allows runs on every tick for each such pair, and must only read.
+// If it panics, the object is hidden.
+func (r *Room) AddVisibilityRule(c *ecs.Component, allows func(player, object ecs.Entity) bool) {
+	g := &guard{name: "the visibility rule for " + c.Name()}
+	r.views.AddRule(c, func(player, object ecs.Entity) (allowed bool) {
+		r.run(g, func() error {
+			allowed = allows(player, object)
+			return nil
+		})
+		return allowed
+	})
+}
