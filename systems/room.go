@@ -25,6 +25,7 @@ type Room struct {
 	scripts   *Rules
 	linked    *linked
 	observers []Observer
+	releases  []func()
 
 	now      Tick
 	started  bool
@@ -129,3 +130,14 @@ func (r *Room) Close(reason string) {
 
 // Closed reports whether Close has been called, and its reason.
 func (r *Room) Closed() (reason string, closed bool) { return r.farewell, r.closed }
+
+// OnRelease adds a function for Release to call.
+func (r *Room) OnRelease(release func()) { r.releases = append(r.releases, release) }
+
+// Release frees what the room's rules hold, such as its scripts. Call it after the last Tick.
+func (r *Room) Release() {
+	for _, release := range r.releases {
+		release()
+	}
+	r.releases = nil
+}
