@@ -11,7 +11,8 @@ import (
 var iterationWorkloads = []Workload{
 	{"iterate", "move entities table by table", ecsGroup, 1.05, ecsEntities, iterating(moveTables, 0)},
 	{"iterate-32", "move entities table by table, in 32 archetypes", ecsGroup, 1.05, ecsEntities, iterating(moveTables, 5)},
-	{"iterate-each", "move entities one by one", ecsGroup, 1.3, ecsEntities, iterating(moveEach, 0)},
+	{"iterate-rows", "move entities one by one, in a loop over tables", ecsGroup, 1.3, ecsEntities, iterating(moveRows, 0)},
+	{"iterate-each", "move entities one by one, in one loop over the query", ecsGroup, 1.3, ecsEntities, iterating(moveEach, 0)},
 	{"random-read", "read a component of entities in random order", ecsGroup, 4.5, ecsEntities, withMovers(randomRead)},
 }
 
@@ -21,6 +22,15 @@ func moveTables(q *ecs.Query2[position, velocity], dt float32) {
 		for i := range pos {
 			pos[i].X += vel[i].X * dt
 			pos[i].Y += vel[i].Y * dt
+		}
+	}
+}
+
+func moveRows(q *ecs.Query2[position, velocity], dt float32) {
+	for table := range q.Tables() {
+		for _, row := range table.All() {
+			row.A.X += row.B.X * dt
+			row.A.Y += row.B.Y * dt
 		}
 	}
 }

@@ -55,14 +55,7 @@ func (b Batch) fill(fill func(Batch)) {
 func (w *World) stampBatch(t *Template, n int) Batch {
 	table := t.table
 	batch := Batch{table, table.extend(n), n}
-	entities := batch.Entities()
-	for i := range entities {
-		e := w.reserve()
-		entities[i] = e
-		at := &w.locations[e.Index()]
-		at.table, at.row = table.id, uint32(batch.first+i)
-		w.origins[e.Index()] = t.origin
-	}
+	w.seatAll(batch.Entities(), table.id, uint32(batch.first), t.origin)
 	for i, c := range table.components {
 		table.columns[i].fill(batch.first, batch.first+n, t.value(i).row)
 		c.touchMany()

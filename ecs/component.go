@@ -45,12 +45,7 @@ func (c *Component) appendWithCompanions(set []*Component) []*Component {
 	return set
 }
 
-func (c *Component) column(table uint32) *column {
-	if int(table) < len(c.columns) {
-		return c.columns[table]
-	}
-	return nil
-}
+func (c *Component) column(table uint32) *column { return c.columns[table] }
 
 // Components returns the world's components in the order of their definition.
 // Do not change the slice.
@@ -75,7 +70,7 @@ func (w *World) Define(schema *Schema) (*Component, error) {
 	if len(w.components) == MaxComponents {
 		return nil, fmt.Errorf("component %s is one too many: the limit is %d types", schema.name, MaxComponents)
 	}
-	c := &Component{id: len(w.components), schema: schema}
+	c := &Component{id: len(w.components), schema: schema, columns: make([]*column, len(w.tables))}
 	w.components = append(w.components, c)
 	w.componentsByName[schema.name] = c
 	if schema.fromStruct {

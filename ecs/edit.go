@@ -61,17 +61,26 @@ func (w *World) ensure(e Entity, c *Component) address {
 
 // move takes an entity to another table. Components that it gains have their defaults.
 func (w *World) move(at location, to *Table) location {
-	from, row := w.tables[at.table], to.extend(1)
-	to.entities[row] = at.entity
+	to.makeRoom()
+	row := to.push(at.entity)
 	for i, c := range to.components {
-		if old := c.column(from.id); old != nil {
-			c.schema.copyRow(to.columns[i].at(row), old.at(int(at.row)))
+		schema, old := c.schema, c.column(at.table)
+		dst, src := to.columns[i].at(row), schema.defaults.row
+		if old != nil {
+			src = old.at(int(at.row))
 		} else {
-			c.schema.stamp(to.columns[i].at(row), c.schema.defaults.row)
 			c.Touch(at.entity)
 		}
+		switch {
+		case schema.small:
+			schema.copySmall(dst, src)
+		case old != nil:
+			schema.copyRow(dst, src)
+		default:
+			schema.stamp(dst, src)
+		}
 	}
-	from.vacate(int(at.row), w.locations)
+	w.tables[at.table].vacate(int(at.row), w.locations)
 	at.table, at.row = to.id, uint32(row)
 	w.locations[at.entity.Index()] = at
 	return at

@@ -67,8 +67,12 @@ func (r *registry) known(e Entity) bool {
 	return e != None && i < len(r.locations) && r.locations[i].entity == e
 }
 
+func (r *registry) hasRoom(n int) bool {
+	return n <= r.limit-r.count && n <= len(r.free)+maxIndex+1-len(r.locations)
+}
+
 func (r *registry) checkRoom(n int) error {
-	if n > r.limit-r.count || n > len(r.free)+maxIndex+1-len(r.locations) {
+	if !r.hasRoom(n) {
 		return r.errFull()
 	}
 	return nil
@@ -92,6 +96,26 @@ func (r *registry) reserve() Entity {
 	r.locations = append(r.locations, location{entity: e})
 	r.origins = append(r.origins, 0)
 	return e
+}
+
+// seatAll gives new ids to a run of rows of a table. The caller has checked that
+// there is room.
+func (r *registry) seatAll(entities []Entity, table, first uint32, origin uint16) {
+	free, locations, origins := r.free, r.locations, r.origins
+	reused := min(len(entities), len(free))
+	for n := range reused {
+		i := free[len(free)-1-n]
+		at := &locations[i]
+		e := MakeEntity(i, at.row)
+		entities[n], *at, origins[i] = e, location{e, table, first + uint32(n)}, origin
+	}
+	locations, origins = slices.Grow(locations, len(entities)-reused), slices.Grow(origins, len(entities)-reused)
+	for n := reused; n < len(entities); n++ {
+		entities[n] = Entity(len(locations))
+		locations, origins = append(locations, location{entities[n], table, first + uint32(n)}), append(origins, origin)
+	}
+	r.free, r.locations, r.origins = free[:len(free)-reused], locations, origins
+	r.count += len(entities)
 }
 
 // claim takes an id that another world gave out.

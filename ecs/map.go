@@ -1,5 +1,7 @@
 package ecs
 
+import "unsafe" // see memory.go
+
 // Map reaches the component T of single entities.
 type Map[T any] struct {
 	world     *World
@@ -15,10 +17,12 @@ func (m Map[T]) Component() *Component { return m.component }
 
 // Get points to an entity's T, or returns nil if it has none or is not alive.
 func (m Map[T]) Get(e Entity) *T {
-	locations, columns := m.world.locations, m.component.columns
-	if i := int(e.Index()); i < len(locations) {
-		if at := &locations[i]; at.entity == e && int(at.table) < len(columns) && columns[at.table] != nil {
-			return (*T)(advance(columns[at.table].data, uintptr(at.row)*sizeOf[T]()))
+	// Spelled out, without calls, to stay within what the compiler inlines.
+	if int(e&maxIndex) < len(m.world.locations) {
+		if at := m.world.locations[e&maxIndex]; at.entity == e {
+			if col := m.component.columns[at.table]; col != nil {
+				return (*T)(unsafe.Add(col.data, uintptr(at.row)*unsafe.Sizeof(*new(T))))
+			}
 		}
 	}
 	return nil

@@ -1,9 +1,9 @@
 package ecs
 
 // A row's Go type may exist only at run time, so rows are reached through unsafe
-// pointers. This file and cell.go hold all such code. Memory is always allocated
-// with its true type, and pointers are always written as pointers, so the
-// garbage collector sees every one.
+// pointers. This file, cell.go and Map.Get hold all such code. Memory is always
+// allocated with its true type, and pointers are always written as pointers, so
+// the garbage collector sees every one.
 
 import (
 	"reflect"
@@ -20,11 +20,13 @@ type layout struct {
 	typ      reflect.Type
 	size     uintptr
 	pointers []bool // for each word of a row; nil if none is a pointer
+	small    bool   // a row has 8 to 16 bytes and no pointers, as most do
 }
 
 func layoutOf(typ reflect.Type) layout {
 	l := layout{typ: typ, size: typ.Size()}
 	l.findPointers(typ, 0)
+	l.small = l.pointers == nil && l.size >= 8 && l.size <= 16
 	return l
 }
 
@@ -68,13 +70,19 @@ func (l *layout) copyRow(dst, src address) {
 				*(*uintptr)(to) = *(*uintptr)(from)
 			}
 		}
-	case l.size == 8:
-		*(*[8]byte)(dst) = *(*[8]byte)(src)
-	case l.size == 12:
-		*(*[12]byte)(dst) = *(*[12]byte)(src)
+	case l.small:
+		l.copySmall(dst, src)
 	default:
 		copy(bytesAt(dst, l.size), bytesAt(src, l.size))
 	}
+}
+
+// copySmall is copyRow for a small layout, as two words that may overlap. Unlike
+// copyRow it is inlined, so the edits of single entities try it first.
+func (l *layout) copySmall(dst, src address) {
+	tail := l.size - 8
+	*(*[8]byte)(dst) = *(*[8]byte)(src)
+	*(*[8]byte)(unsafe.Add(dst, tail)) = *(*[8]byte)(unsafe.Add(src, tail))
 }
 
 // copyRows copies n rows between places that do not overlap.

@@ -20,7 +20,12 @@ func (w *World) Spawn(t *Template, overrides ...any) (Entity, error) {
 	if err != nil {
 		return None, err
 	}
-	return t.table.store.Spawn(t, overrides...)
+	if len(overrides) > 0 || w.loops > 0 || w.mirror || !w.hasRoom(1) {
+		return t.table.store.Spawn(t, overrides...)
+	}
+	e := w.reserve()
+	w.stamp(e, t)
+	return e, nil
 }
 
 // Spawn is World.Spawn into this store, whatever the template's own.
@@ -81,16 +86,26 @@ func (s *Store) place(e Entity, t *Template, patches []Patch) {
 		w.queue = append(w.queue, edit{kind: editSpawn, entity: e, template: t, table: table, patches: patches})
 		return
 	}
-	w.stamp(e, t, table, patches)
+	w.stampInto(table, e, t, patches)
 }
 
-// stamp fills a new row of table, which has at least the template's components.
-func (w *World) stamp(e Entity, t *Template, table *Table, patches []Patch) {
-	row := table.extend(1)
-	table.entities[row] = e
-	w.locations[e.Index()] = location{entity: e, table: table.id, row: uint32(row)}
-	w.origins[e.Index()] = t.origin
-	given := 0
+// stamp gives e a new row in the template's own table.
+func (w *World) stamp(e Entity, t *Template) {
+	table := t.table
+	row := w.seat(table, e, t)
+	for i := range table.columns {
+		col, value := &table.columns[i], t.values[i]
+		if value.schema == col.schema && col.schema.small {
+			col.schema.copySmall(col.at(row), value.row)
+		} else {
+			col.schema.stamp(col.at(row), t.value(i).row)
+		}
+	}
+}
+
+// stampInto is stamp with patches, for any table that has the template's components.
+func (w *World) stampInto(table *Table, e Entity, t *Template, patches []Patch) {
+	row, given := w.seat(table, e, t), 0
 	for i, c := range table.components {
 		value := c.schema.defaults
 		if given < len(t.values) && t.table.components[given] == c {
@@ -102,9 +117,19 @@ func (w *World) stamp(e Entity, t *Template, table *Table, patches []Patch) {
 	for _, p := range patches {
 		p.writeTo(table.Record(p.component, row))
 	}
+}
+
+// seat brings a reserved id to life in a new row, whose values the caller must fill.
+func (w *World) seat(table *Table, e Entity, t *Template) int {
+	table.makeRoom()
+	row := table.push(e)
+	at := &w.locations[e.Index()]
+	at.table, at.row = table.id, uint32(row)
+	w.origins[e.Index()] = t.origin
 	if w.indexes > 0 {
 		for _, c := range table.components {
 			c.Touch(e)
 		}
 	}
+	return row
 }

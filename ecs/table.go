@@ -50,6 +50,22 @@ func (t *Table) extend(n int) int {
 	return first
 }
 
+// push adds a row for e, whose values the caller must fill. The table has room.
+func (t *Table) push(e Entity) int {
+	row := len(t.entities)
+	t.entities = t.entities[:row+1]
+	t.entities[row] = e
+	t.version++
+	return row
+}
+
+// makeRoom prepares for one push.
+func (t *Table) makeRoom() {
+	if len(t.entities) == cap(t.entities) {
+		t.grow(len(t.entities) + 1)
+	}
+}
+
 func (t *Table) grow(needed int) {
 	capacity := grownCapacity(cap(t.entities), needed)
 	for i := range t.columns {
@@ -63,6 +79,10 @@ func (t *Table) vacate(row int, locations []location) {
 	last := len(t.entities) - 1
 	for i := range t.columns {
 		c := &t.columns[i]
+		if c.schema.small {
+			c.schema.copySmall(c.at(row), c.at(last))
+			continue
+		}
 		if row != last {
 			c.schema.copyRow(c.at(row), c.at(last))
 		}
@@ -71,8 +91,9 @@ func (t *Table) vacate(row int, locations []location) {
 		}
 	}
 	if row != last {
-		t.entities[row] = t.entities[last]
-		locations[t.entities[row].Index()].row = uint32(row)
+		moved := t.entities[last]
+		t.entities[row] = moved
+		locations[moved.Index()].row = uint32(row)
 	}
 	t.entities = t.entities[:last]
 	t.version++
@@ -100,9 +121,11 @@ func (w *World) tableFor(store *Store, components []*Component) *Table {
 		return t
 	}
 	t := &Table{id: uint32(len(w.tables)), store: store, components: components, columns: make([]column, len(components))}
+	for _, c := range w.components {
+		c.columns = append(c.columns, nil)
+	}
 	for i, c := range components {
 		t.columns[i].schema = c.schema
-		c.columns = append(c.columns, make([]*column, int(t.id)+1-len(c.columns))...)
 		c.columns[t.id] = &t.columns[i]
 	}
 	store.tables[string(key)] = t
@@ -115,6 +138,10 @@ func (w *World) neighbour(t *Table, c *Component) *Table {
 	if c.id < len(t.neighbours) && t.neighbours[c.id] != nil {
 		return t.neighbours[c.id]
 	}
+	return w.findNeighbour(t, c)
+}
+
+func (w *World) findNeighbour(t *Table, c *Component) *Table {
 	components := slices.DeleteFunc(slices.Clone(t.components), func(other *Component) bool { return other == c })
 	if !t.Has(c) {
 		components = c.appendWithCompanions(components)
