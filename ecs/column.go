@@ -6,9 +6,13 @@ type column struct {
 	data     address
 	schema   *Schema
 	capacity int
+
+	// Copied from the schema along with data, to spare each edit a load.
+	size  uintptr
+	small bool
 }
 
-func (c *column) at(row int) address { return advance(c.data, uintptr(row)*c.schema.size) }
+func (c *column) at(row int) address { return advance(c.data, uintptr(row)*c.size) }
 
 func (c *column) record(row int) Record { return Record{c.schema, c.at(row)} }
 
@@ -24,7 +28,12 @@ func (c *column) resize(used, capacity int) {
 	if used > 0 {
 		c.schema.copyRows(data, c.data, used)
 	}
-	c.data, c.capacity = data, capacity
+	c.capacity = capacity
+	c.adopt(c.schema, data)
+}
+
+func (c *column) adopt(schema *Schema, data address) {
+	c.schema, c.data, c.size, c.small = schema, data, schema.size, schema.small
 }
 
 // grownCapacity doubles small arrays, and wastes at most a fifth of large ones.
@@ -47,6 +56,14 @@ func (c *column) fill(first, end int, value address) {
 	for done := 1; first+done < end; done *= 2 {
 		c.schema.copyRows(c.at(first+done), c.at(first), min(done, end-first-done))
 	}
+}
+
+// vacate fills a row with the last one, which falls out of use.
+func (c *column) vacate(row, last int) {
+	if row != last {
+		c.schema.copyRow(c.at(row), c.at(last))
+	}
+	c.schema.forget(c.at(last))
 }
 
 // forget releases what the rows from first up to end point to.

@@ -8,6 +8,12 @@
 // Typed code uses [Map] and [Query1] to [Query4]. Code that learns of its
 // components at run time uses [Record], [Patch] and [Query].
 //
+// # Loops
+//
+// A loop over [Query2.Tables] is as fast as one over plain slices, whether it
+// reads [Table2.Columns] or [Table2.All]. [Query2.All] is shorter to write, and
+// costs a call for each entity.
+//
 // # Edits during loops
 //
 // While a loop over a query runs, spawns, despawns, adds and removes are

@@ -61,27 +61,44 @@ func (w *World) ensure(e Entity, c *Component) address {
 
 // move takes an entity to another table. Components that it gains have their defaults.
 func (w *World) move(at location, to *Table) location {
+	from, id := w.tables[at.table], to.id
 	to.makeRoom()
-	row := to.push(at.entity)
-	for i, c := range to.components {
-		schema, old := c.schema, c.column(at.table)
-		dst, src := to.columns[i].at(row), schema.defaults.row
-		if old != nil {
-			src = old.at(int(at.row))
-		} else {
-			c.Touch(at.entity)
+	row, last := to.push(at.entity), from.Len()-1
+	for i, c := range from.components {
+		old, col := &from.columns[i], c.column(id)
+		if col != nil && old.small { // the usual case, without a call
+			data, size := old.data, old.size
+			hole := advance(data, uintptr(at.row)*size)
+			copySmall(advance(col.data, uintptr(row)*size), hole, size)
+			copySmall(hole, advance(data, uintptr(last)*size), size)
+			continue
 		}
-		switch {
-		case schema.small:
-			schema.copySmall(dst, src)
-		case old != nil:
-			schema.copyRow(dst, src)
-		default:
-			schema.stamp(dst, src)
+		if col != nil {
+			old.schema.copyRow(col.at(row), old.at(int(at.row)))
 		}
+		old.vacate(int(at.row), last)
 	}
-	w.tables[at.table].vacate(int(at.row), w.locations)
-	at.table, at.row = to.id, uint32(row)
+	from.dropEntity(int(at.row), w.locations)
+	if len(to.components) > len(from.components) {
+		to.initialize(row, from)
+	}
+	at.table, at.row = id, uint32(row)
 	w.locations[at.entity.Index()] = at
 	return at
+}
+
+// initialize gives their defaults to the components that a row did not bring
+// from its last table.
+func (t *Table) initialize(row int, from *Table) {
+	for i, c := range t.components {
+		if from.Has(c) {
+			continue
+		}
+		if col := &t.columns[i]; col.small {
+			copySmall(col.at(row), c.schema.defaults.row, col.size)
+		} else {
+			c.schema.stamp(col.at(row), c.schema.defaults.row)
+		}
+		c.Touch(t.entities[row])
+	}
 }

@@ -47,7 +47,9 @@ func (m Map[T]) Add(e Entity, value T) error {
 		row = w.ensure(e, c)
 	}
 	*(*T)(row) = value
-	c.schema.detachLists(row)
+	if c.schema.lists != nil {
+		c.schema.detachLists(row)
+	}
 	return nil
 }
 

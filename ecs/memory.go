@@ -71,7 +71,7 @@ func (l *layout) copyRow(dst, src address) {
 			}
 		}
 	case l.small:
-		l.copySmall(dst, src)
+		copySmall(dst, src, l.size)
 	default:
 		copy(bytesAt(dst, l.size), bytesAt(src, l.size))
 	}
@@ -79,10 +79,12 @@ func (l *layout) copyRow(dst, src address) {
 
 // copySmall is copyRow for a small layout, as two words that may overlap. Unlike
 // copyRow it is inlined, so the edits of single entities try it first.
-func (l *layout) copySmall(dst, src address) {
-	tail := l.size - 8
+func copySmall(dst, src address, size uintptr) {
+	tail := size - 8
 	*(*[8]byte)(dst) = *(*[8]byte)(src)
-	*(*[8]byte)(unsafe.Add(dst, tail)) = *(*[8]byte)(unsafe.Add(src, tail))
+	if tail > 0 {
+		*(*[8]byte)(unsafe.Add(dst, tail)) = *(*[8]byte)(unsafe.Add(src, tail))
+	}
 }
 
 // copyRows copies n rows between places that do not overlap.

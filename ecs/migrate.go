@@ -44,7 +44,7 @@ func (w *World) migrate(c *Component, schema *Schema) error {
 // migrate rewrites the first used rows in another schema.
 func (c *column) migrate(used int, schema *Schema) {
 	old := *c
-	c.schema, c.data = schema, schema.allocate(max(c.capacity, 1))
+	c.adopt(schema, schema.allocate(max(c.capacity, 1)))
 	for row := range used {
 		c.record(row).carryOver(old.record(row))
 	}

@@ -95,8 +95,8 @@ func (w *World) stamp(e Entity, t *Template) {
 	row := w.seat(table, e, t)
 	for i := range table.columns {
 		col, value := &table.columns[i], t.values[i]
-		if value.schema == col.schema && col.schema.small {
-			col.schema.copySmall(col.at(row), value.row)
+		if value.schema == col.schema && col.small {
+			copySmall(col.at(row), value.row, col.size)
 		} else {
 			col.schema.stamp(col.at(row), t.value(i).row)
 		}

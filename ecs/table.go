@@ -78,23 +78,21 @@ func (t *Table) grow(needed int) {
 func (t *Table) vacate(row int, locations []location) {
 	last := len(t.entities) - 1
 	for i := range t.columns {
-		c := &t.columns[i]
-		if c.schema.small {
-			c.schema.copySmall(c.at(row), c.at(last))
-			continue
-		}
-		if row != last {
-			c.schema.copyRow(c.at(row), c.at(last))
-		}
-		if c.schema.pointers != nil {
-			c.schema.forget(c.at(last))
+		if c := &t.columns[i]; c.small {
+			copySmall(c.at(row), c.at(last), c.size)
+		} else {
+			c.vacate(row, last)
 		}
 	}
-	if row != last {
-		moved := t.entities[last]
-		t.entities[row] = moved
-		locations[moved.Index()].row = uint32(row)
-	}
+	t.dropEntity(row, locations)
+}
+
+// dropEntity is the end of vacate, once every column has filled the row.
+func (t *Table) dropEntity(row int, locations []location) {
+	last := len(t.entities) - 1
+	moved := t.entities[last]
+	t.entities[row] = moved
+	locations[moved.Index()].row = uint32(row)
 	t.entities = t.entities[:last]
 	t.version++
 }
@@ -138,10 +136,6 @@ func (w *World) neighbour(t *Table, c *Component) *Table {
 	if c.id < len(t.neighbours) && t.neighbours[c.id] != nil {
 		return t.neighbours[c.id]
 	}
-	return w.findNeighbour(t, c)
-}
-
-func (w *World) findNeighbour(t *Table, c *Component) *Table {
 	components := slices.DeleteFunc(slices.Clone(t.components), func(other *Component) bool { return other == c })
 	if !t.Has(c) {
 		components = c.appendWithCompanions(components)

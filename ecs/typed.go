@@ -34,8 +34,9 @@ func (q *Query1[A]) All() iter.Seq2[Entity, *A] { return q.eachEntity }
 
 func (q *Query1[A]) eachEntity(yield func(Entity, *A) bool) {
 	q.eachTable(func(t Table1[A]) bool {
-		for e, row := range t.All() {
-			if !yield(e, row) {
+		a := t.Columns()
+		for i, e := range t.entities[:len(a)] {
+			if !yield(e, &a[i]) {
 				return false
 			}
 		}
@@ -91,8 +92,9 @@ func (q *Query2[A, B]) All() iter.Seq2[Entity, Row2[A, B]] { return q.eachEntity
 
 func (q *Query2[A, B]) eachEntity(yield func(Entity, Row2[A, B]) bool) {
 	q.eachTable(func(t Table2[A, B]) bool {
-		for e, row := range t.All() {
-			if !yield(e, row) {
+		a, b := t.Columns()
+		for i, e := range t.entities[:len(a)] {
+			if !yield(e, Row2[A, B]{&a[i], &b[i]}) {
 				return false
 			}
 		}

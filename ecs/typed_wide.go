@@ -30,8 +30,9 @@ func (q *Query3[A, B, C]) All() iter.Seq2[Entity, Row3[A, B, C]] { return q.each
 
 func (q *Query3[A, B, C]) eachEntity(yield func(Entity, Row3[A, B, C]) bool) {
 	q.eachTable(func(t Table3[A, B, C]) bool {
-		for e, row := range t.All() {
-			if !yield(e, row) {
+		a, b, c := t.Columns()
+		for i, e := range t.entities[:len(a)] {
+			if !yield(e, Row3[A, B, C]{&a[i], &b[i], &c[i]}) {
 				return false
 			}
 		}
@@ -100,8 +101,9 @@ func (q *Query4[A, B, C, D]) All() iter.Seq2[Entity, Row4[A, B, C, D]] { return 
 
 func (q *Query4[A, B, C, D]) eachEntity(yield func(Entity, Row4[A, B, C, D]) bool) {
 	q.eachTable(func(t Table4[A, B, C, D]) bool {
-		for e, row := range t.All() {
-			if !yield(e, row) {
+		a, b, c, d := t.Columns()
+		for i, e := range t.entities[:len(a)] {
+			if !yield(e, Row4[A, B, C, D]{&a[i], &b[i], &c[i], &d[i]}) {
 				return false
 			}
 		}
