@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/race"
 )
 
 // An object is the model of an entity. Values are as Record.Get returns them, and
@@ -31,7 +32,11 @@ type trial struct {
 }
 
 func TestTheWorldAgreesWithAMap(t *testing.T) {
-	for seed := range uint64(12) {
+	seeds := uint64(12)
+	if race.Enabled { // there is no concurrency to find, and it is ten times slower
+		seeds = 2
+	}
+	for seed := range seeds {
 		r := newTrial(t, seed)
 		for step := range 300 {
 			switch r.random.IntN(20) {
