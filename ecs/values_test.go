@@ -139,3 +139,20 @@ func TestWideQueriesLineUpTheirColumns(t *testing.T) {
 	}
 	expect(t, "{5} {1 2} {3 4} {3 4} {1 2} {6 false} {5}", got...)
 }
+
+func TestRowsOfEverySmallSizeMoveWhole(t *testing.T) {
+	for size := 1; size <= 20; size++ {
+		w := newWorld()
+		var fields []ecs.Field
+		for i := range size {
+			fields = append(fields, ecs.Field{Name: fmt.Sprint("f", i), Kind: ecs.Bool, Default: true})
+		}
+		c := define(w, "C", fields...)
+		template := must(w.NewTemplate("", must(c.Patch(nil))))
+		first, last := must(w.Spawn(template)), must(w.Spawn(template))
+		ok(w.Get(last, c).Set(c.Schema().Fields()[size-1], false))
+		want := fmt.Sprint(read(c.Schema().New()), read(w.Get(last, c)))
+		ok(w.Add(first, Position{}))
+		expect(t, want, read(w.Get(first, c)), read(w.Get(last, c)))
+	}
+}
