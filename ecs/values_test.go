@@ -151,8 +151,9 @@ func TestRowsOfEverySmallSizeMoveWhole(t *testing.T) {
 		template := must(w.NewTemplate("", must(c.Patch(nil))))
 		first, last := must(w.Spawn(template)), must(w.Spawn(template))
 		ok(w.Get(last, c).Set(c.Schema().Fields()[size-1], false))
-		want := fmt.Sprint(read(c.Schema().New()), read(w.Get(last, c)))
 		ok(w.Add(first, Position{}))
-		expect(t, want, read(w.Get(first, c)), read(w.Get(last, c)))
+		for i, f := range c.Schema().Fields() {
+			expect(t, fmt.Sprint(true, i < size-1), w.Get(first, c).Get(f), w.Get(last, c).Get(f))
+		}
 	}
 }
