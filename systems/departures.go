@@ -36,14 +36,13 @@ func (r *Room) Kick(player ecs.Entity, reason string) error {
 func (r *Room) Departures() []Departure { return r.departures }
 
 func (r *Room) dismiss(p *player, reason string) {
-	alive := r.world.Alive(p.entity)
 	if p.state != away {
 		r.departures = append(r.departures, Departure{p.entity, reason})
-		if alive {
+		if r.world.Alive(p.entity) {
 			r.tell(r.linked.onLeave, p)
 		}
 	}
-	if p.kicked = false; alive && r.config.KeepPlayers && p.identity != "" {
+	if p.kicked = false; r.config.KeepPlayers && p.identity != "" && r.world.Alive(p.entity) {
 		r.setState(p, away)
 	} else {
 		r.removePlayer(p)
@@ -51,15 +50,17 @@ func (r *Room) dismiss(p *player, reason string) {
 }
 
 // dismissWhere dismisses each player for whom there is a reason.
-func (r *Room) dismissWhere(reasonFor func(*player) (string, bool)) {
+func (r *Room) dismissWhere(reasonFor func(*player) (string, bool)) (dismissed bool) {
 	for i := 0; i < len(r.players); i++ {
 		p := r.players[i]
 		if reason, goes := reasonFor(p); goes {
+			dismissed = true
 			if r.dismiss(p, reason); r.byEntity[p.entity] == nil {
 				i--
 			}
 		}
 	}
+	return dismissed
 }
 
 func (r *Room) expireDisconnected() {
@@ -68,14 +69,12 @@ func (r *Room) expireDisconnected() {
 	})
 }
 
-// dismissPlayers sends off those whom the game has kicked or despawned.
-func (r *Room) dismissPlayers() {
-	r.dismissWhere(func(p *player) (string, bool) {
-		if p.kicked {
-			return p.kickReason, true
-		}
-		return "the game removed you", !r.world.Alive(p.entity)
-	})
+// unwanted reports whether the game has kicked or despawned a player.
+func (r *Room) unwanted(p *player) (reason string, is bool) {
+	if p.kicked {
+		return p.kickReason, true
+	}
+	return "the game removed you", !r.world.Alive(p.entity)
 }
 
 // removePlayer despawns a player and its objects.

@@ -49,9 +49,8 @@ func (r *Room) Emit(name string, data any) error {
 func (r *Room) runEvents() {
 	for range maxRounds {
 		r.beginStep()
-		r.dismissPlayers()
+		heard := r.dismissWhere(r.unwanted) // OnLeave may have kicked another
 		r.despawnOrphans()
-		heard := false
 		for _, observed := range r.linked.observed {
 			heard = r.tellChanges(observed) || heard
 		}

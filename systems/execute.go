@@ -29,7 +29,7 @@ func (r *Room) runCommands() {
 
 func (r *Room) runForPlayer(q queued) error {
 	p, from := r.byEntity[q.player], FromPlayer
-	if p == nil || p.state == away {
+	if p == nil || p.state == away || p.kicked || !r.world.Alive(p.entity) {
 		return errNotPlaying
 	}
 	if r.now.Number < p.throttledUntil {

@@ -17,9 +17,9 @@ func movement(world *ecs.World) System {
 	}}
 }
 
-// move rounds each product explicitly. Otherwise some processors fuse it with the
-// sum, and worlds would differ between machines.
-func move(positions []components.Position, velocities []components.Velocity, delta float32) {
+// movePortably rounds each product explicitly. Otherwise some processors fuse it
+// with the sum, and worlds would differ between machines.
+func movePortably(positions []components.Position, velocities []components.Velocity, delta float32) {
 	velocities = velocities[:len(positions)]
 	for i := range positions {
 		p, v := &positions[i], &velocities[i]

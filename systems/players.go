@@ -61,6 +61,10 @@ type Applicant struct {
 // gets its player back. Call it between ticks or in an observer's Intake, like
 // Disconnect, Reconnect and Leave.
 func (r *Room) Join(a Applicant) (ecs.Entity, error) {
+	if p := r.byIdentity[a.Identity]; p != nil && !r.world.Alive(p.entity) {
+		reason, _ := r.unwanted(p)
+		r.dismiss(p, reason)
+	}
 	known := r.byIdentity[a.Identity]
 	switch {
 	case !r.started || r.closed:

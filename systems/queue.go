@@ -73,6 +73,9 @@ func (r *Room) checkQueueRoom() error {
 // delay it runs when commands next do. It is dropped if one of its entities has
 // gone by then. Its parameters are checked now.
 func (r *Room) Send(name string, params ecs.Fields, delay float64) error {
+	if !r.started {
+		return fmt.Errorf("command %q: the room has not started: send it from OnStart", name)
+	}
 	if delay < 0 || math.IsNaN(delay) {
 		return fmt.Errorf("command %q: a delay cannot be %v seconds", name, delay)
 	}

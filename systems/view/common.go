@@ -64,7 +64,7 @@ func (v *Views) watchAnew() {
 	watch := ecs.Watch{
 		Filter:   ecs.Filter{With: []*ecs.Component{b.Net.Component()}},
 		Values:   []*ecs.Component{b.Net.Component(), b.Owner.Component(), b.Team.Component()},
-		Presence: []*ecs.Component{b.Position.Component()},
+		Presence: []*ecs.Component{b.Position.Component(), b.Player.Component()},
 	}
 	for _, r := range v.rules {
 		watch.Presence = append(watch.Presence, r.component)

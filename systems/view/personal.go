@@ -28,10 +28,10 @@ type team struct {
 }
 
 func (v *Views) updatePersonal() {
+	v.formTeams()
 	if len(v.views) == 0 {
 		return
 	}
-	v.formTeams()
 	v.offered = v.offered[:0]
 	v.grid.Reset()
 	for table := range v.replicated.Tables() {
@@ -64,6 +64,17 @@ func (v *Views) formTeams() {
 			delete(v.teams, id)
 		}
 	}
+}
+
+// teamsHaveChanged covers players without a NetComponent, which the watcher does not see.
+func (v *Views) teamsHaveChanged() bool {
+	for _, view := range v.views {
+		member := v.builtins.Team.Get(view.player)
+		if (member == nil) != (view.team == nil) || member != nil && v.teams[member.ID] != view.team {
+			return true
+		}
+	}
+	return false
 }
 
 // allegiance reads whose the objects of one table are.

@@ -97,7 +97,7 @@ func (v *Views) Of(player ecs.Entity) *View { return v.byPlayer[player] }
 // Update works out who sees what now.
 func (v *Views) Update() {
 	v.classify()
-	if v.stale || v.sight || len(v.rules) > 0 {
+	if v.stale || v.sight || len(v.rules) > 0 || v.teamsHaveChanged() {
 		v.stale = false
 		v.updatePersonal()
 	}
