@@ -71,7 +71,9 @@ func Define[P any](room *Room, c Command, run func(params *P, player ecs.Entity)
 	if err != nil {
 		return fmt.Errorf("command %q: %w", c.Name, err)
 	}
-	c.Run = func(params ecs.Record, player ecs.Entity) error { return run(ecs.As[P](params), player) }
+	if c.Run = nil; run != nil {
+		c.Run = func(params ecs.Record, player ecs.Entity) error { return run(ecs.As[P](params), player) }
+	}
 	return room.AddCommand(c)
 }
 

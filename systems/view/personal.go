@@ -35,7 +35,7 @@ func (v *Views) updatePersonal() {
 	v.offered = v.offered[:0]
 	v.grid.Reset()
 	for table := range v.replicated.Tables() {
-		v.gather(table)
+		v.gather(table.Table)
 	}
 	if v.sight {
 		v.look()

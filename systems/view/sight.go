@@ -27,8 +27,9 @@ type eye struct {
 func (v *Views) look() {
 	var eyes, reach float64
 	for table := range v.eyes.Tables() {
-		whose, positions := v.allegianceOf(table), v.builtins.Position.Column(table)
-		for row, s := range v.builtins.Sight.Column(table) {
+		whose := v.allegianceOf(table.Table)
+		sights, positions := table.Columns()
+		for row, s := range sights {
 			if shared := sightOf(whose.of(row)); shared != nil && s.Radius >= 0 {
 				shared.eyes = append(shared.eyes, eye{positions[row], s.Radius})
 				eyes, reach = eyes+1, reach+float64(s.Radius)

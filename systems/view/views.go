@@ -26,12 +26,13 @@ type Views struct {
 	version uint64 // counts the updates that changed what anyone sees
 	stale   bool   // personal entries may have changed, even if nothing has moved
 
-	replicated, eyes *ecs.Query
-	facts            []facts      // by entity index
-	offered          []ecs.Entity // not common, yet for any player whom the rules allow
-	grid             grid.Grid
-	hits             []grid.Hit
-	stamp            uint64
+	replicated *ecs.Query1[components.NetComponent]
+	eyes       *ecs.Query2[components.Sight, components.Position]
+	facts      []facts      // by entity index
+	offered    []ecs.Entity // not common, yet for any player whom the rules allow
+	grid       grid.Grid
+	hits       []grid.Hit
+	stamp      uint64
 }
 
 // A layer is what Views knows of a store.
@@ -53,8 +54,8 @@ func New(world *ecs.World, builtins *components.Builtins, sight bool) *Views {
 		teams:      map[int32]*team{},
 		layers:     []*layer{nil},
 		layerOf:    map[*ecs.Store]*layer{},
-		replicated: world.Query(ecs.NewFilter(world, ecs.With[components.NetComponent]())),
-		eyes:       world.Query(ecs.NewFilter(world, ecs.With[components.Sight](), ecs.With[components.Position]())),
+		replicated: ecs.NewQuery1[components.NetComponent](world),
+		eyes:       ecs.NewQuery2[components.Sight, components.Position](world),
 	}
 }
 

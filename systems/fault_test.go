@@ -1,0 +1,85 @@
+package systems_test
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/systems"
+)
+
+func TestAFailingSystemKeepsItsEditsAndIsLoggedOnce(t *testing.T) {
+	for want, fail := range map[string]func() error{
+		`system "bad": oops`:        func() error { return errors.New("oops") },
+		`system "bad": panic: oops`: func() error { panic("oops") },
+	} {
+		g := newGame(t, systems.Config{})
+		g.spawn(health{})
+		living := ecs.NewQuery1[health](g.World())
+		g.system("bad", func() (err error) {
+			for range living.All() {
+				g.spawn(position{})
+				err = fail()
+			}
+			return err
+		})
+		placed := ecs.NewQuery1[position](g.World())
+		g.system("good", func() error { return g.note(placed.Count()) })
+		g.start()
+		for range 4 {
+			fails(t, g.Tick(), want)
+		}
+		g.noted("1", "2", "3", "4")
+		equal(t, strings.Count(g.log.String(), "a rule failed"), 1)
+		equal(t, strings.Contains(g.log.String(), "fault_test.go"), strings.Contains(want, "panic"))
+	}
+}
+
+func TestErrorsThatDifferOnEveryTickDoNotFloodTheLog(t *testing.T) {
+	g := newGame(t, systems.Config{TickRate: 1})
+	g.system("bad", func() error { return fmt.Errorf("oops %d", g.Now().Number) })
+	g.start()
+	for range 100 {
+		fails(t, g.Tick(), "oops")
+	}
+	equal(t, strings.Count(g.log.String(), "a rule failed"), 8+1)
+}
+
+func TestThreeOverrunsInARowSwitchARuleOff(t *testing.T) {
+	g := newGame(t, systems.Config{})
+	runs := map[string]int{}
+	overrun := func(rule string) error {
+		if runs[rule]++; runs[rule] == 3 {
+			return nil
+		}
+		return fmt.Errorf("game.lua:4: %w", systems.ErrOverrun)
+	}
+	g.system("slow", func() error { return overrun("system") })
+	g.system("emit", func() error { return g.Emit("ping", nil) })
+	g.On("ping", func(any) error { return overrun("handler") })
+	g.start()
+	for tick := 1; tick <= 9; tick++ {
+		equal(t, errors.Is(g.Tick(), systems.ErrOverrun), tick != 3 && tick <= 6)
+	}
+	alike(t, runs, map[string]int{"system": 6, "handler": 6})
+	equal(t, strings.Count(g.log.String(), "switched off"), 2)
+}
+
+func TestStartReturnsTheFaultOfAHook(t *testing.T) {
+	g := newGame(t, systems.Config{})
+	g.OnStart(func() error { panic("oops") })
+	fails(t, g.Start(), "OnStart: panic: oops")
+}
+
+func TestAVisibilityRuleThatPanicsHides(t *testing.T) {
+	g := newGame(t, systems.Config{})
+	fine, broken := g.spawn(net{}, health{Max: 1}), g.spawn(net{}, health{})
+	g.AddVisibilityRule(g.Builtins().Health.Component(), func(_, e ecs.Entity) bool { return 1/g.health(e).Max > 0 })
+	g.start()
+	view := g.Views().Of(g.join(""))
+	fails(t, g.Tick(), "the visibility rule for Health: panic")
+	equal(t, view.Sees(fine), true)
+	equal(t, view.Sees(broken), false)
+}

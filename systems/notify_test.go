@@ -1,0 +1,84 @@
+package systems_test
+
+import (
+	"testing"
+
+	"github.com/tickwire/tickwire/components"
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/systems"
+)
+
+type news = []systems.Notification
+
+// withSecret starts a game with two players, and an object that only the first sees.
+func (g *game) withSecret() (insider, outsider, secret ecs.Entity) {
+	g.start()
+	insider, outsider = g.join(""), g.join("")
+	return insider, outsider, g.spawn(net{To: components.ToOwner}, owner{Player: insider})
+}
+
+func TestWhoHearsANotification(t *testing.T) {
+	g := newGame(t, systems.Config{})
+	insider, outsider, secret := g.withSecret()
+	g.must(g.Notify(secret, "glow", 1))
+	g.must(g.Notify(g.spawn(), "unseen", nil))
+	g.must(g.NotifyAll("dawn", nil))
+	g.must(g.NotifyOne(outsider, "hint", "north"))
+	fails(t, g.NotifyOne(secret, "hint", nil), "not a player")
+	g.tick(1)
+	alike(t, g.heard[insider], news{{Name: "glow", Entity: secret, Data: 1}, {Name: "dawn"}})
+	alike(t, g.heard[outsider], news{{Name: "dawn"}, {Name: "hint", Data: "north"}})
+	g.tick(1)
+	equal(t, len(g.heard), 0)
+}
+
+func TestUnseenEntitiesInANotificationAreMasked(t *testing.T) {
+	g := newGame(t, systems.Config{})
+	insider, outsider, secret := g.withSecret()
+	data := map[string]any{"who": []any{secret, insider}}
+	g.must(g.NotifyAll("found", data))
+	g.tick(1)
+	alike[any](t, g.heard[insider][0].Data, data)
+	alike[any](t, g.heard[outsider][0].Data, map[string]any{"who": []any{nil, insider}})
+}
+
+func TestThoseWhoSawAnEntityHearOfItInTheTickOfItsDeath(t *testing.T) {
+	g := newGame(t, systems.Config{})
+	insider, _, secret := g.withSecret()
+	g.tick(1)
+	g.Despawn(secret)
+	g.must(g.Notify(secret, "died", secret))
+	g.tick(1)
+	alike(t, g.heard, map[ecs.Entity]news{insider: {{Name: "died", Entity: secret, Data: secret}}})
+	g.must(g.Notify(secret, "rots", nil))
+	g.tick(1)
+	equal(t, len(g.heard), 0)
+}
+
+func TestACommandIsAnnouncedToThoseWhoSeeItsEntities(t *testing.T) {
+	g := newGame(t, systems.Config{})
+	g.must(systems.Define(g.Room, systems.Command{Name: "say", From: systems.FromPlayer, Announce: true}, func(s *say, _ ecs.Entity) error {
+		if s.Text == "rude" {
+			return systems.Refusal("no")
+		}
+		g.Despawn(s.About)
+		return nil
+	}))
+	insider, outsider, secret := g.withSecret()
+	g.must(g.ask(insider, "say", ecs.Fields{"text": "bye", "about": secret}))
+	alike(t, g.heard, map[ecs.Entity]news{insider: {{Name: "say", Data: ecs.Fields{"text": "bye", "about": secret}}}})
+	g.must(g.ask(insider, "say", text("hello")))
+	alike(t, g.heard[outsider], news{{Name: "say", Data: ecs.Fields{"text": "hello", "about": nil}}})
+	fails(t, g.ask(insider, "say", text("rude")), "no")
+	equal(t, len(g.heard), 0)
+}
+
+func TestNotificationsHaveALimit(t *testing.T) {
+	g := newGame(t, systems.Config{MaxWaitingEvents: 1})
+	g.start()
+	for range 2 {
+		g.must(g.NotifyAll("a", nil))
+		fails(t, g.NotifyAll("b", nil), "the limit is 1")
+		g.tick(1)
+	}
+}

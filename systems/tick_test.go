@@ -1,0 +1,137 @@
+package systems_test
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/tickwire/tickwire/components"
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/race"
+	"github.com/tickwire/tickwire/systems"
+)
+
+type observer struct{ intake, observe func() }
+
+func (o observer) Intake()  { o.intake() }
+func (o observer) Observe() { o.observe() }
+
+func TestTheOrderOfATick(t *testing.T) {
+	g := newGame(t, systems.Config{})
+	var player, made ecs.Entity
+	g.OnLoad(func() error { return g.note("load") })
+	g.OnStart(func() error { return g.note("start", g.Now().Number) })
+	g.On("made", func(any) error { made = g.spawn(net{}); return g.note("event") })
+	systems.OnAdded(g.Room, func(ecs.Entity, *health) error { return g.note("change") })
+	g.system("make", func() error { g.must(g.Emit("made", nil)); g.spawn(health{}); return g.note("system") })
+	g.command("go", func(ecs.Entity) error { return g.note("command", g.Now().Number) })
+	g.OnJoin(func(ecs.Entity, any) error { return g.note("join") })
+	g.Attach(observer{
+		intake:  func() { player = g.join(""); g.Submit(player, systems.Request{Name: "go"}) },
+		observe: func() { g.must(g.note("seen", g.Views().Of(player).Sees(made))) },
+	})
+	fails(t, g.Tick(), "has not started")
+	g.start()
+	fails(t, g.Start(), "already started")
+	g.tick(1)
+	g.noted("start 0", "load", "join", "command 1", "system", "change", "event", "seen true")
+}
+
+func TestUnixIsTheClockOrAFixedDatePlusRoomTime(t *testing.T) {
+	g := newGame(t, systems.Config{TickRate: 2})
+	g.start()
+	before := g.Now().Unix
+	g.tick(3)
+	equal(t, g.Now().Seconds, 1.5)
+	equal(t, g.Now().Unix-before, 1.5)
+	g = newGame(t, systems.Config{Clock: func() time.Time { return time.UnixMilli(7250) }})
+	equal(t, g.Now().Unix, 7.25)
+}
+
+func TestMovementAddsVelocityAfterUpdate(t *testing.T) {
+	g := newGame(t, systems.Config{TickRate: 4})
+	e, still := g.spawn(position{X: 1}, components.Velocity{Y: -8, Z: 2}), g.spawn(position{X: 1})
+	g.system("push", func() error { g.Builtins().Velocity.Get(e).X += 4; return nil })
+	g.start()
+	g.tick(2)
+	equal(t, *g.Builtins().Position.Get(e), position{X: 4, Y: -4, Z: 1})
+	equal(t, *g.Builtins().Position.Get(still), position{X: 1})
+}
+
+// skirmish plays a game of chance, and returns all that happened in it.
+func skirmish(t *testing.T, seed uint64) string {
+	g := newGame(t, systems.Config{Seed: seed, Sight: true})
+	g.system("fight", func() error {
+		rng := g.Rand()
+		player := g.Players()[rng.IntN(4)]
+		near := g.AppendNear(nil, position{X: rng.Float32() * 9}, 2)
+		e := g.spawn(net{}, health{}, owner{Player: player}, components.Sight{Radius: 1},
+			position{X: rng.Float32() * 9}, components.Velocity{Y: rng.Float32()})
+		if len(near) > 3 {
+			g.Despawn(near[0])
+			g.must(g.World().Add(e, parent{Entity: near[1]}))
+		}
+		return g.note(near, *g.Builtins().Position.Get(e), g.AppendOwned(nil, player), g.Views().Of(player).Personal())
+	})
+	systems.OnRemoved(g.Room, func(e ecs.Entity, _ *health) error { return g.note(e) })
+	g.start()
+	for i := range int32(4) {
+		g.must(g.World().Add(g.join(""), components.Team{ID: i % 3}))
+	}
+	g.tick(100)
+	return fmt.Sprint(g.notes)
+}
+
+func TestOneSeedGivesOneGame(t *testing.T) {
+	first := skirmish(t, 7)
+	equal(t, skirmish(t, 7) == first, true)
+	equal(t, skirmish(t, 8) == first, false)
+}
+
+func TestTicksPassTwoToThe32(t *testing.T) {
+	g := newGame(t, systems.Config{TickRate: 1, ReconnectSeconds: 4})
+	since := func(what string) error { return g.note(what, int64(g.Now().Number)-1<<32) }
+	g.must(g.AddSystem(systems.System{Name: "slow", Every: 3, Run: func(*systems.Tick) error { return since("slow") }}))
+	g.command("late", func(ecs.Entity) error { return since("late") })
+	g.OnLeave(func(ecs.Entity) error { return since("left") })
+	g.start()
+	g.SkipTo(1<<32 - 3)
+	g.must(g.Send("late", nil, 3))
+	g.Disconnect(g.join(""))
+	g.tick(6)
+	g.noted("slow -1", "late 0", "left 1", "slow 2")
+	equal(t, g.Now().Seconds, 1<<32+3)
+}
+
+func TestASteadyTickAllocatesNothing(t *testing.T) {
+	if race.Enabled {
+		t.Skip("the race detector allocates")
+	}
+	for _, sight := range []bool{false, true} {
+		g := &game{t: t, Room: systems.NewRoom(systems.Config{Sight: sight})}
+		wounded, changes := ecs.NewQuery1[health](g.World()), 0
+		var found []ecs.Entity
+		g.system("heal", func() error {
+			for _, h := range wounded.All() {
+				h.Current++
+			}
+			found = g.AppendNear(found[:0], position{}, 5)
+			found = g.AppendOwned(found, g.OwnerOf(found[0]))
+			return nil
+		})
+		systems.OnChanged(g.Room, func(ecs.Entity, *health, *health) error { changes++; return nil })
+		g.start()
+		for i := range int32(4) {
+			player := g.join("")
+			g.must(g.World().Add(player, components.Team{ID: i % 2}))
+			for x := range 50 {
+				g.spawn(net{}, health{}, owner{Player: player}, parent{Entity: player}, components.Agent{},
+					position{X: float32(x)}, components.Velocity{Y: 0.1}, components.Sight{Radius: 3})
+			}
+		}
+		g.tick(5)
+		changes = 0
+		equal(t, testing.AllocsPerRun(20, func() { g.must(g.Tick()) }), 0)
+		equal(t, changes, 21*200)
+	}
+}
