@@ -50,8 +50,8 @@ func TestMistakesInTheScheduleAreNamed(t *testing.T) {
 		"cycle: a after a":      {{Name: "a", After: []string{"a"}}},
 		"cycle: a after b after c after a": {
 			{Name: "x", After: []string{"a"}}, {Name: "a", After: []string{"b"}, Before: []string{"c"}}, {Name: "b", After: []string{"c"}}, {Name: "c"}},
-		`game.lua:3: system "a" is to run after the unknown system "movment" (did you mean "movement"?)`: {
-			{Name: "a", After: []string{"movment"}, Source: "game.lua:3"}},
+		`game.lua:3: system "a" is to run after the unknown system "movemnt" (did you mean "movement"?)`: {
+			{Name: "a", After: []string{"movemnt"}, Source: "game.lua:3"}},
 		`of stage update cannot run after "movement" of stage post`: {{Name: "a", After: []string{"movement"}}},
 	} {
 		_, err := startWith(t, declared)
