@@ -88,3 +88,16 @@ func TypeName(lv lua.LValue) string {
 func refuse(L *lua.LState, n int, want string) {
 	L.ArgError(n, fmt.Sprintf("%s expected, got %s", want, TypeName(L.Get(n))))
 }
+
+// Fields returns the numbers of any value type by name, or nil for another Lua value.
+func Fields(lv lua.LValue) map[string]any {
+	b := unwrap(lv)
+	if b == nil {
+		return nil
+	}
+	fields := map[string]any{}
+	for i, name := range classes[b.kind].fields {
+		fields[name] = b.tuple[i]
+	}
+	return fields
+}

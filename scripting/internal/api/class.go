@@ -1,0 +1,179 @@
+package api
+
+import (
+	"fmt"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/internal/suggest"
+	"github.com/tickwire/tickwire/scripting/internal/vm"
+)
+
+// Phase says when a method may be called.
+type Phase uint8
+
+// The phases.
+const (
+	Running   Phase = iota // in a rule
+	Declaring              // at the top level of a script
+	Anytime
+)
+
+// Member is a method, a property, or a key of a table of options.
+type Member struct {
+	Name string
+	// Signature is a type as the Lua language server writes it, or for a method
+	// "(name: type, optional?: type): results".
+	Signature string
+	Doc       string // one line
+	// Run finds the object at index 1 of the stack. A method's arguments follow,
+	// and fit its signature. A property pushes its value.
+	Run   lua.LGFunction
+	Phase Phase
+}
+
+func (m Member) isMethod() bool { return strings.HasPrefix(m.Signature, "(") }
+
+// Class is a kind of object, or of table of options.
+type Class struct {
+	Name, Doc string
+	Global    bool // there is one object, in the global of this name
+	Members   []Member
+	// Other, if set, answers an index that names no member, or an assignment.
+	Other, Assign lua.LGFunction
+}
+
+// Names returns the names of the members.
+func (c Class) Names() []string {
+	names := make([]string, len(c.Members))
+	for i, m := range c.Members {
+		names[i] = m.Name
+	}
+	return names
+}
+
+// A Gate raises an error if a method, such as "World:Spawn", may not be called now.
+type Gate func(L *lua.LState, method string, phase Phase)
+
+// Bind returns the metatable of the class's objects, and sets its global if it has one.
+func (c Class) Bind(L *lua.LState, gate Gate) *lua.LTable {
+	meta := Metatable(L, c.Name)
+	getters := map[lua.LString]lua.LGFunction{}
+	for _, m := range c.Members {
+		getters[lua.LString(m.Name)] = m.Run
+		if m.isMethod() {
+			method := L.NewFunction(c.method(m, meta, gate))
+			getters[lua.LString(m.Name)] = func(L *lua.LState) int { return Result(L, method) }
+		}
+	}
+	other, assign := c.Other, c.Assign
+	if other == nil {
+		other = c.refuseIndex
+	}
+	if assign == nil {
+		assign = c.refuseAssignment
+	}
+	L.SetFuncs(meta, map[string]lua.LGFunction{
+		"__newindex": assign,
+		"__tostring": func(L *lua.LState) int { return Result(L, lua.LString(c.Name)) },
+		"__index": func(L *lua.LState) int {
+			name, _ := L.Get(2).(lua.LString)
+			if get := getters[name]; get != nil {
+				return get(L)
+			}
+			return other(L)
+		},
+	})
+	if c.Global {
+		L.SetGlobal(c.Name, &lua.LUserData{Metatable: meta})
+	}
+	return meta
+}
+
+// Snapshot makes a bound global that has only properties as quick to read as a
+// table. It shows the values of the last call of refresh.
+func (c Class) Snapshot(L *lua.LState, meta *lua.LTable) (refresh func(*lua.LState)) {
+	held := L.CreateTable(0, len(c.Members))
+	held.Metatable = L.SetFuncs(L.CreateTable(0, 1), map[string]lua.LGFunction{"__index": c.refuseIndex})
+	meta.RawSetString("__index", held)
+	return func(L *lua.LState) {
+		for _, m := range c.Members {
+			m.Run(L)
+			held.RawSetString(m.Name, L.Get(-1))
+			L.Pop(1)
+		}
+	}
+}
+
+func (c Class) method(m Member, meta *lua.LTable, gate Gate) lua.LGFunction {
+	object := c.Name
+	if !c.Global {
+		object = strings.ToLower(object)
+	}
+	name := object + ":" + m.Name
+	params, _ := parseSignature(m.Signature)
+	return func(L *lua.LState) int {
+		if self, _ := L.Get(1).(*lua.LUserData); self == nil || self.Metatable != meta {
+			Raisef(L, "write %s(...) with a colon, not %s.%s(...)", name, object, m.Name)
+		}
+		gate(L, name, m.Phase)
+		checkArguments(L, name, params)
+		return m.Run(L)
+	}
+}
+
+func (c Class) refuseIndex(L *lua.LState) int {
+	name := Key(L.Get(2))
+	return Raisef(L, "%s has no member %.64q%s", c.Name, name, suggest.Hint(name, c.Names()))
+}
+
+func (c Class) refuseAssignment(L *lua.LState) int {
+	return Raisef(L, "cannot assign to %s.%.64s: %s is read-only", c.Name, Key(L.Get(2)), c.Name)
+}
+
+// Metatable returns one that scripts can neither read nor replace. TypeName gives its name.
+func Metatable(L *lua.LState, name string) *lua.LTable {
+	meta := L.CreateTable(0, 8)
+	meta.RawSetString("__metatable", lua.LString(name))
+	return meta
+}
+
+// TypeName is Lua's type, except that it knows objects by the name of their class.
+func TypeName(value lua.LValue) string {
+	if object, ok := value.(*lua.LUserData); ok {
+		if meta, ok := object.Metatable.(*lua.LTable); ok {
+			if name, ok := meta.RawGetString("__metatable").(lua.LString); ok {
+				return string(name)
+			}
+		}
+	}
+	return value.Type().String()
+}
+
+// Key names a key in a message, in the same way on every run.
+func Key(key lua.LValue) string {
+	if lua.LVCanConvToString(key) {
+		return key.String()
+	}
+	return "[" + TypeName(key) + "]"
+}
+
+// Result returns one value from a binding.
+func Result(L *lua.LState, value lua.LValue) int {
+	L.Push(value)
+	return 1
+}
+
+// Raisef raises an error at the script's line. It has a result only so that a binding can end with it.
+func Raisef(L *lua.LState, format string, args ...any) int {
+	return Check(L, fmt.Errorf(format, args...))
+}
+
+// Check raises err unless it is nil, and then returns no values from a binding.
+func Check(L *lua.LState, err error) int {
+	if err != nil {
+		vm.Raise(L, err)
+	}
+	return 0
+}

@@ -1,0 +1,106 @@
+package api
+
+import (
+	"slices"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+// rest is the name of a parameter that stands for any number of arguments.
+const rest = "..."
+
+type param struct {
+	name, typ string
+	optional  bool
+	choices   []string // the sides of a union
+}
+
+func newParam(name, typ string) param {
+	name, optional := strings.CutSuffix(name, "?")
+	return param{name, typ, optional, splitOutside(typ, '|')}
+}
+
+func parseSignature(signature string) (params []param, results string) {
+	parts := splitOutside(signature, ':')
+	for _, text := range splitOutside(parts[0][1:len(parts[0])-1], ',') {
+		if name, typ, found := strings.Cut(text, ": "); found {
+			params = append(params, newParam(name, typ))
+		}
+	}
+	return params, strings.Join(parts[1:], ": ")
+}
+
+// splitOutside splits at the separators that are outside all brackets.
+func splitOutside(text string, separator rune) (parts []string) {
+	depth, start := 0, 0
+	for i, r := range text {
+		switch {
+		case strings.ContainsRune("({<", r):
+			depth++
+		case strings.ContainsRune(")}>", r):
+			depth--
+		case r == separator && depth == 0:
+			parts, start = append(parts, strings.TrimSpace(text[start:i])), i+1
+		}
+	}
+	return append(parts, strings.TrimSpace(text[start:]))
+}
+
+func checkArguments(L *lua.LState, method string, params []param) {
+	for i, p := range params {
+		first, last := i+2, i+2
+		if p.name == rest {
+			last = L.GetTop()
+		}
+		for n := first; n <= last; n++ {
+			if value := L.Get(n); !p.accepts(value) {
+				Raisef(L, "%s: argument %d (%s) must be %s, got %s", method, n-1, p.name, p.wanted(), TypeName(value))
+			}
+		}
+	}
+}
+
+func (p param) accepts(value lua.LValue) bool {
+	return p.optional && value == lua.LNil ||
+		slices.ContainsFunc(p.choices, func(typ string) bool { return fits(typ, value) })
+}
+
+// fits leaves what is inside a table, or an object that stands for one, to whoever reads it.
+func fits(typ string, value lua.LValue) bool {
+	switch kind := kindOf(typ); kind {
+	case "any":
+		return true
+	case "table":
+		return value.Type() == lua.LTTable || value.Type() == lua.LTUserData && TypeName(value) != "Entity"
+	default:
+		return TypeName(value) == kind
+	}
+}
+
+// kindOf returns the TypeName of the values of a type.
+func kindOf(typ string) string {
+	switch {
+	case slices.Contains([]string{"any", "string", "number", "boolean", "Entity"}, typ):
+		return typ
+	case typ == "integer":
+		return "number"
+	case strings.HasPrefix(typ, `"`):
+		return "string"
+	case strings.HasPrefix(typ, "fun("):
+		return "function"
+	}
+	return "table"
+}
+
+func (p param) wanted() string {
+	var kinds []string
+	for _, typ := range p.choices {
+		if typ == "Entity" {
+			kinds = append(kinds, "an entity")
+		} else {
+			kinds = append(kinds, "a "+kindOf(typ))
+		}
+	}
+	return strings.Join(slices.Compact(kinds), " or ")
+}

@@ -1,0 +1,82 @@
+package face
+
+import (
+	"maps"
+	"slices"
+	"weak"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/ecs"
+)
+
+// A handle is an entity inside Lua. There is one at a time for an id, which makes
+// entities work as table keys.
+type handle struct {
+	userdata lua.LUserData
+	id       ecs.Entity
+}
+
+// handles finds the handle of an id. That of a dead entity is needed for as long
+// as a script keeps it: a handler may hear of the death after the index has been
+// reused, and look the entity up in a table.
+type handles struct {
+	latest  []*handle // by index
+	dead    map[ecs.Entity]weak.Pointer[handle]
+	sweepAt int
+}
+
+func (hs *handles) find(e ecs.Entity) *handle {
+	if i := int(e.Index()); i < len(hs.latest) && hs.latest[i] != nil && hs.latest[i].id == e {
+		return hs.latest[i]
+	}
+	return hs.dead[e].Value()
+}
+
+func (hs *handles) addLiving(h *handle) {
+	i := int(h.id.Index())
+	if more := i + 1 - len(hs.latest); more > 0 {
+		hs.latest = slices.Grow(hs.latest, more)[:i+1]
+	}
+	if earlier := hs.latest[i]; earlier != nil {
+		hs.addDead(earlier)
+	}
+	hs.latest[i] = h
+}
+
+func (hs *handles) addDead(h *handle) {
+	if hs.dead == nil {
+		hs.dead = map[ecs.Entity]weak.Pointer[handle]{}
+	}
+	if len(hs.dead) >= hs.sweepAt {
+		maps.DeleteFunc(hs.dead, func(_ ecs.Entity, p weak.Pointer[handle]) bool { return p.Value() == nil })
+		hs.sweepAt = 2*len(hs.dead) + 256
+	}
+	hs.dead[h.id] = weak.Make(h)
+}
+
+// Entity returns the Lua value of an entity, alive or not. None is nil.
+func (w *World) Entity(e ecs.Entity) lua.LValue {
+	if e == ecs.None {
+		return lua.LNil
+	}
+	h := w.handles.find(e)
+	if h == nil {
+		h = &handle{id: e}
+		h.userdata = lua.LUserData{Value: h, Metatable: w.entityMeta}
+		if w.world.Alive(e) {
+			w.handles.addLiving(h)
+		} else {
+			w.handles.addDead(h)
+		}
+	}
+	return &h.userdata
+}
+
+// EntityOf returns the entity that a Lua value is, or None.
+func EntityOf(lv lua.LValue) ecs.Entity {
+	if h := held[handle](lv); h != nil {
+		return h.id
+	}
+	return ecs.None
+}

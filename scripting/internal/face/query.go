@@ -1,0 +1,145 @@
+package face
+
+import (
+	"encoding/binary"
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/scripting/internal/api"
+	"github.com/tickwire/tickwire/scripting/internal/vm"
+)
+
+// maxCachedQueries bounds a script that makes up its queries as it goes.
+const maxCachedQueries = 4096
+
+func (w *World) cachedQuery(store *ecs.Store, components []*ecs.Component) *ecs.Query {
+	key := binary.AppendUvarint(w.queryKey[:0], uint64(len(components)))
+	for _, c := range components {
+		key = binary.AppendUvarint(key, uint64(c.ID()))
+	}
+	if store != nil {
+		key = append(key, store.Name()...)
+	}
+	w.queryKey = key
+	q := w.queries[string(key)]
+	if q == nil {
+		if len(w.queries) == maxCachedQueries {
+			clear(w.queries)
+		}
+		q = w.world.Query(ecs.Filter{With: components, Store: store})
+		w.queries[string(key)] = q
+	}
+	return q
+}
+
+// asked returns the query of a method whose arguments are names of components.
+func (w *World) asked(L *lua.LState) (*ecs.Query, []*ecs.Component) {
+	components := make([]*ecs.Component, L.GetTop()-1)
+	for i := range components {
+		components[i] = w.component(L, L.ToString(i+2))
+	}
+	return w.cachedQuery(w.StoreOf(L.Get(1)), components), components
+}
+
+// matches returns a copy of the ids that scripts see.
+func (w *World) matches(L *lua.LState, q *ecs.Query) []ecs.Entity {
+	ids := q.AppendEntities(nil)
+	if w.hooks.Sees != nil {
+		ids = slices.DeleteFunc(ids, func(e ecs.Entity) bool { return !w.hooks.Sees(e) })
+	}
+	vm.Charge(L, len(ids)/bulkPerOne)
+	return ids
+}
+
+func (w *World) first(L *lua.LState) int {
+	q, _ := w.asked(L)
+	if w.hooks.Sees == nil {
+		return api.Result(L, w.Entity(q.First()))
+	}
+	if ids := w.matches(L, q); len(ids) > 0 {
+		return api.Result(L, w.Entity(ids[0]))
+	}
+	return api.Result(L, lua.LNil)
+}
+
+func (w *World) count(L *lua.LState) int {
+	q, _ := w.asked(L)
+	if w.hooks.Sees == nil {
+		return api.Result(L, lua.LNumber(q.Count()))
+	}
+	return api.Result(L, lua.LNumber(len(w.matches(L, q))))
+}
+
+func (w *World) query(L *lua.LState) int {
+	q, components := w.asked(L)
+	return w.loop(L, w.matches(L, q), q, components)
+}
+
+// QueryAmong is the method Query over given entities. It keeps the slice.
+func (w *World) QueryAmong(L *lua.LState, ids []ecs.Entity) int {
+	q, components := w.asked(L)
+	vm.Charge(L, len(ids))
+	return w.loop(L, ids, q, components)
+}
+
+// loop returns an iterator over those of the ids that match when their turn comes.
+func (w *World) loop(L *lua.LState, ids []ecs.Entity, q *ecs.Query, components []*ecs.Component) int {
+	return api.Result(L, L.NewFunction(func(L *lua.LState) int {
+		for len(ids) > 0 {
+			e := ids[0]
+			if ids = ids[1:]; q.Contains(e) && w.sees(e) {
+				L.Push(w.Entity(e))
+				for _, c := range components {
+					L.Push(w.value(e, c))
+				}
+				return 1 + len(components)
+			}
+		}
+		return api.Result(L, lua.LNil)
+	}))
+}
+
+// Each returns a function that calls fn for every entity that the filter
+// selects, with the values of components and then the entity. It makes only the
+// arguments that fn takes.
+func (w *World) Each(filter ecs.Filter, components []*ecs.Component, fn *lua.LFunction) func(*lua.LState) {
+	filter.With = slices.Concat(filter.With, components)
+	q := w.world.Query(filter)
+	count := len(components) + 1
+	if !fn.IsG && fn.Proto.IsVarArg == 0 {
+		count = min(count, int(fn.Proto.NumParameters))
+	}
+	components = components[:min(count, len(components))]
+	var ids []ecs.Entity
+	return func(L *lua.LState) {
+		ids = q.AppendEntities(ids[:0])
+		var matching *ecs.Table
+		for _, e := range ids {
+			table, _ := w.world.Locate(e)
+			if table == nil || table != matching && !filter.Matches(table) || !w.sees(e) {
+				continue
+			}
+			matching = table
+			L.Push(fn)
+			for _, c := range components {
+				L.Push(w.value(e, c))
+			}
+			if count > len(components) {
+				L.Push(w.Entity(e))
+			}
+			L.Call(count, 0)
+		}
+	}
+}
+
+// Sequence returns entities as a Lua table.
+func (w *World) Sequence(L *lua.LState, ids []ecs.Entity) *lua.LTable {
+	vm.Charge(L, len(ids)*copyCost)
+	table := L.CreateTable(len(ids), 0)
+	for i, e := range ids {
+		table.RawSetInt(i+1, w.Entity(e))
+	}
+	return table
+}
