@@ -46,7 +46,8 @@ type assetFile struct {
 //
 // Hidden files and editors' backups are ignored. A name such as mage.json.txt is an
 // error, and the paths of all other files are returned as skipped. An error lists
-// every broken file, and nothing has been added.
+// every broken file. What could be read is kept even then, so that Define can find
+// further mistakes.
 func (a *Assets) Read(fsys fs.FS, dir string) (skipped []string, err error) {
 	found, others, err := filetree.Find(fsys, dir, ".json")
 	errs := []error{err}
@@ -64,11 +65,8 @@ func (a *Assets) Read(fsys fs.FS, dir string) (skipped []string, err error) {
 		errs = append(errs, file.read(fsys, f.Path))
 		files[f.Name] = file
 	}
-	if err := errors.Join(errs...); err != nil {
-		return skipped, err
-	}
 	a.files = files
-	return skipped, nil
+	return skipped, errors.Join(errs...)
 }
 
 func (f *assetFile) read(fsys fs.FS, name string) error {
@@ -81,8 +79,9 @@ func (f *assetFile) read(fsys fs.FS, name string) error {
 		return err
 	}
 	var baseErr, storeErr error
-	f.extends = keys["extends"]
-	f.base, baseErr = optionalName(f.extends)
+	if f.base, baseErr = optionalName(keys["extends"]); baseErr == nil {
+		f.extends = keys["extends"]
+	}
 	f.store, storeErr = optionalName(keys["store"])
 	if components := keys["components"]; components != nil {
 		f.components, err = components.Members()

@@ -9,12 +9,15 @@ import (
 	"github.com/tickwire/tickwire/components"
 )
 
-// Folder is a game as it was read. Nothing changes it after Open.
+// Folder is a game as it was read. Nothing changes it afterwards.
 type Folder struct {
 	Settings Settings
 	Scripts  []Script // the entry points in load order: game.lua, then each mod's
 	Assets   *components.Assets
 	Warnings []string // one for each file that is not used; show them to the author
+
+	// Whether Open could not read all of the scripts, or of the assets.
+	ScriptsMissing, AssetsMissing bool
 
 	all      []Script
 	required map[string]Script // by path below scripts/, without .lua
@@ -23,6 +26,9 @@ type Folder struct {
 
 // Open reads the game at the root of fsys. An error lists every broken file, by its
 // path inside the folder. The label is the folder as the user named it.
+//
+// If the folder is a game at all, what could be read comes with the error, so that
+// a check can look for further mistakes.
 func Open(fsys fs.FS, label string) (*Folder, error) {
 	game, err := openLayer(fsys, ".")
 	if err != nil {
@@ -31,24 +37,24 @@ func Open(fsys fs.FS, label string) (*Folder, error) {
 	if !game.has(entryPoint) {
 		return nil, fmt.Errorf("%s: there is no %s in this folder%s", label, entryPoint, game.entryPointHint())
 	}
-	f := &Folder{Settings: defaultSettings(label), Assets: new(components.Assets), required: map[string]Script{}}
-	if err := errors.Join(f.readLayer(game), f.readMods(game)); err != nil {
-		return nil, err
-	}
-	return f, nil
+	f := &Folder{Settings: DefaultSettings(label), Assets: new(components.Assets), required: map[string]Script{}}
+	return f, errors.Join(f.readLayer(game), f.readMods(game))
 }
 
 func (f *Folder) readLayer(l layer) error {
-	return errors.Join(
-		l.with("game.json", func(name string) error { return f.Settings.read(l.fsys, name) }),
+	settingsErr := l.with("game.json", func(name string) error { return f.Settings.read(l.fsys, name) })
+	scriptsErr := errors.Join(
 		f.readEntryPoint(l),
 		l.with("scripts", func(dir string) error { return f.readScripts(l.fsys, dir) }),
-		l.with("assets", func(dir string) error {
-			skipped, err := f.Assets.Read(l.fsys, dir)
-			f.warn("an asset's name ends in .json", skipped...)
-			return err
-		}),
 	)
+	assetsErr := l.with("assets", func(dir string) error {
+		skipped, err := f.Assets.Read(l.fsys, dir)
+		f.warn("an asset's name ends in .json", skipped...)
+		return err
+	})
+	f.ScriptsMissing = f.ScriptsMissing || scriptsErr != nil
+	f.AssetsMissing = f.AssetsMissing || assetsErr != nil
+	return errors.Join(settingsErr, scriptsErr, assetsErr)
 }
 
 func (f *Folder) readMods(game layer) error {

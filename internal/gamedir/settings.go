@@ -9,6 +9,13 @@ import (
 	"github.com/tickwire/tickwire/internal/jsonfile"
 )
 
+// The most that settings may be.
+const (
+	MaxTickRate         = 1000
+	MaxPlayers          = 1_000_000
+	MaxReconnectSeconds = 365 * 24 * 60 * 60
+)
+
 // Settings is game.json, with the defaults filled in. Choices are in lower case.
 type Settings struct {
 	Name             string // by default, the folder's
@@ -36,7 +43,8 @@ type Limits struct {
 	MemoryMiB             int
 }
 
-func defaultSettings(label string) Settings {
+// DefaultSettings returns the settings of a folder without game.json.
+func DefaultSettings(label string) Settings {
 	name := filepath.Base(label)
 	if name == "." || name == ".." || name == string(filepath.Separator) {
 		name = "game"
@@ -53,14 +61,13 @@ func (s *Settings) read(fsys fs.FS, name string) error {
 	if err != nil {
 		return err
 	}
-	const year = 365 * 24 * 60 * 60
 	l := &s.Limits
 	return object(
 		key{"name", into(&s.Name, (*jsonfile.Node).Text)},
-		key{"tickRate", count(&s.TickRate, 1000)},
-		key{"maxPlayers", count(&s.MaxPlayers, 1_000_000)},
+		key{"tickRate", count(&s.TickRate, MaxTickRate)},
+		key{"maxPlayers", count(&s.MaxPlayers, MaxPlayers)},
 		key{"visibility", choice(&s.Visibility, "all", "sight")},
-		key{"reconnectSeconds", between(&s.ReconnectSeconds, (*jsonfile.Node).Number, 0, year)},
+		key{"reconnectSeconds", between(&s.ReconnectSeconds, (*jsonfile.Node).Number, 0, MaxReconnectSeconds)},
 		key{"keepPlayers", into(&s.KeepPlayers, (*jsonfile.Node).Bool)},
 		key{"uploads", choice(&s.Uploads, "listed", "any", "off")},
 		key{"plane", choice(&s.Plane, "xy", "xz")},
@@ -104,8 +111,11 @@ func object(keys ...key) setter {
 }
 
 func into[T any](dst *T, get func(*jsonfile.Node) (T, error)) setter {
-	return func(node *jsonfile.Node) (err error) {
-		*dst, err = get(node)
+	return func(node *jsonfile.Node) error {
+		value, err := get(node)
+		if err == nil {
+			*dst = value
+		}
 		return err
 	}
 }

@@ -1,0 +1,100 @@
+package tickwire
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+
+	"github.com/tickwire/tickwire/internal/faultlog"
+	"github.com/tickwire/tickwire/systems"
+)
+
+// A trial lasts until every system has run twice, within these bounds.
+const minTrialTicks, maxTrialTicks = 10, 600
+
+// Report is what a check has found, besides mistakes.
+type Report struct {
+	Warnings []string
+
+	// What the game has, the built-in parts included, and how long it was tried.
+	Components, Assets, Systems, Commands, Ticks int
+}
+
+// Check is Load and Game.Check in one, except that it looks on past broken files.
+func Check(ctx context.Context, dir string) (Report, error) {
+	fsys, err := openFolder(dir)
+	if err != nil {
+		return Report{}, err
+	}
+	game, folder, readErr := read(fsys, dir)
+	if folder == nil {
+		return Report{}, readErr
+	}
+	if game == nil || folder.ScriptsMissing {
+		return Report{Warnings: folder.Warnings}, readErr
+	}
+	report, err := game.check(ctx, !folder.AssetsMissing)
+	return report, errors.Join(readErr, err)
+}
+
+// Check tries the game out: it makes a room, runs a few ticks with a player in it,
+// and lets the player leave. The error joins every mistake that shows, except those
+// that may only follow from an earlier one.
+func (g *Game) Check(ctx context.Context) (Report, error) {
+	if err := g.Settings.validate(); err != nil {
+		return Report{Warnings: g.Warnings()}, err
+	}
+	return g.check(ctx, true)
+}
+
+func (g *Game) check(ctx context.Context, assetsAreWhole bool) (Report, error) {
+	report := Report{Warnings: g.Warnings()}
+	var log faultlog.Log
+	room := systems.NewRoom(g.roomConfig(RoomConfig{Logger: slog.New(&log)}))
+	defer room.Release()
+	link, err := g.declare(room, func(string) {})
+	if err != nil {
+		return report, err
+	}
+	assetErr := g.assets.Define(room.World())
+	if err := link(); err != nil {
+		return report, errors.Join(assetErr, err)
+	}
+	// Start logs the faults of OnStart, but not a schedule that does not fit.
+	if err := room.Start(); err != nil && len(log.Faults()) == 0 {
+		return report, errors.Join(assetErr, err)
+	}
+	if assetErr != nil || !assetsAreWhole {
+		return report, assetErr // each spawn would fail as well
+	}
+	if len(log.Faults()) == 0 {
+		err = report.try(ctx, room, &log)
+	}
+	return report, errors.Join(errors.Join(log.Faults()...), err)
+}
+
+// try plays a started room. Its faults go to the log.
+func (r *Report) try(ctx context.Context, room *Room, log *faultlog.Log) error {
+	world := room.World()
+	r.Components, r.Assets = len(world.Components()), len(world.Assets())
+	r.Systems, r.Commands = len(room.Systems()), len(room.Commands())
+
+	player, err := room.Join(systems.Applicant{Name: "player1", Options: map[string]any{}})
+	if err != nil && len(log.Faults()) == 0 {
+		r.Warnings = append(r.Warnings, fmt.Sprintf("the game was tried without a player, since it turned one away: %v", err))
+	}
+	slowest := slices.MaxFunc(room.Systems(), func(a, b systems.System) int { return a.Every - b.Every })
+	ticks := max(2*min(slowest.Every, maxTrialTicks/2), minTrialTicks)
+	for ; r.Ticks < ticks; r.Ticks++ {
+		if _, closed := room.Closed(); closed || ctx.Err() != nil {
+			break
+		}
+		if r.Ticks == ticks-1 {
+			room.Leave(player)
+		}
+		_ = room.Tick() // returns only the first fault; the log has them all
+	}
+	return ctx.Err()
+}

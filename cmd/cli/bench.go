@@ -1,0 +1,144 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tickwire/tickwire"
+	"github.com/tickwire/tickwire/benchmarks"
+	"github.com/tickwire/tickwire/internal/faultlog"
+	"github.com/tickwire/tickwire/internal/suggest"
+)
+
+type benchFlags struct {
+	ticks, players int // for a game
+	entities       int // for workloads
+	json, list     bool
+}
+
+func (a *app) benchCommand() *cobra.Command {
+	var f benchFlags
+	command := &cobra.Command{
+		Use:   "bench [WORKLOAD or GROUP or DIR]",
+		Short: "Measure tick throughput",
+		Args:  arguments(0, 1, "one workload, group or folder"),
+		RunE:  func(c *cobra.Command, args []string) error { return a.bench(c, args, f) },
+	}
+	if a.game != nil {
+		command.Use = "bench [WORKLOAD or GROUP]"
+	}
+	flags := command.Flags()
+	flags.IntVar(&f.ticks, "ticks", 1000, "run a game for `N` ticks")
+	flags.IntVar(&f.players, "players", 0, "let `N` players join a game first")
+	flags.IntVar(&f.entities, "entities", 0, "run workloads with `N` entities instead of their own size")
+	flags.BoolVar(&f.json, "json", false, "print JSON")
+	flags.BoolVar(&f.list, "list", false, "list the workloads instead of running them")
+	return command
+}
+
+func (a *app) bench(command *cobra.Command, args []string, f benchFlags) error {
+	if err := cmp.Or(atLeast("ticks", f.ticks, 1), atLeast("players", f.players, 0), atLeast("entities", f.entities, 0)); err != nil {
+		return err
+	}
+	name, given := strings.Join(args, ""), command.Flags().Changed
+	workloads, unknown := selectWorkloads(name)
+	switch {
+	case !f.list && a.namesGame(name, unknown == nil):
+		if given("entities") {
+			return usagef("--entities is for workloads, not for a game")
+		}
+		return a.benchGame(command.Context(), args, f)
+	case unknown != nil:
+		return unknown
+	case f.list:
+		return printWorkloads(a.stdout, workloads, f.json)
+	case given("ticks") || given("players"):
+		return usagef("--ticks and --players are for a game, not for workloads")
+	}
+	return a.benchWorkloads(command.Context(), name, workloads, f)
+}
+
+// namesGame reports whether bench's argument means a game. A folder that has a
+// workload's name does only if it holds one.
+func (a *app) namesGame(name string, isWorkload bool) bool {
+	if a.game != nil || name == "" {
+		return a.game != nil && name == ""
+	}
+	if isWorkload {
+		name = filepath.Join(name, "game.lua")
+	}
+	_, err := os.Stat(name)
+	return err == nil || !isWorkload && filepath.Base(name) != name
+}
+
+// selectWorkloads returns the workload or the group of that name, or all for "".
+func selectWorkloads(name string) (selected []benchmarks.Workload, err error) {
+	var known []string
+	for _, w := range benchmarks.Workloads() {
+		if name == "" || name == w.Name || name == w.Group {
+			selected = append(selected, w)
+		}
+		known = append(known, w.Name, w.Group)
+	}
+	if selected == nil {
+		return nil, usagef("%q is not a workload, a group or a folder%s; --list shows the workloads", name, suggest.Hint(name, known))
+	}
+	return selected, nil
+}
+
+// benchWorkloads prints what it has measured even if a workload fails or the run is interrupted.
+func (a *app) benchWorkloads(ctx context.Context, name string, workloads []benchmarks.Workload, f benchFlags) error {
+	var results []benchmarks.Result
+	var errs []error
+	for i, w := range workloads {
+		a.printLine(fmt.Sprintf("[%d/%d] %s", i+1, len(workloads), w.Name))
+		if result, err := benchmarks.Measure(ctx, w, benchmarks.Options{Entities: f.entities}); err == nil {
+			results = append(results, result)
+		} else if errs = append(errs, err); ctx.Err() != nil {
+			break
+		}
+	}
+	switch {
+	case results == nil:
+	case !f.json:
+		errs = append(errs, printResults(a.stdout, results))
+	case len(workloads) == 1 && name == workloads[0].Name:
+		errs = append(errs, printJSON(a.stdout, results[0]))
+	default:
+		errs = append(errs, printJSON(a.stdout, results))
+	}
+	return errors.Join(errs...)
+}
+
+func (a *app) benchGame(ctx context.Context, args []string, f benchFlags) error {
+	game, err := a.openGame(args)
+	if err != nil {
+		return err
+	}
+	var log faultlog.Log
+	room, err := game.NewRoom(tickwire.RoomConfig{Logger: slog.New(&log), Print: a.printLine})
+	if err != nil {
+		return err
+	}
+	defer room.Release()
+	if _, err := joinPlayers(room, f.players, &log); err != nil {
+		return err
+	}
+	result, err := benchmarks.MeasureGame(ctx, room, f.ticks)
+	if err != nil {
+		return err
+	}
+	result.Workload = game.Settings.Name
+	if f.json {
+		return printJSON(a.stdout, result)
+	}
+	return printResults(a.stdout, []benchmarks.Result{result})
+}

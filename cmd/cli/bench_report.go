@@ -1,0 +1,70 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strconv"
+	"text/tabwriter"
+	"time"
+
+	"github.com/tickwire/tickwire/benchmarks"
+)
+
+func newTable(w io.Writer) *tabwriter.Writer { return tabwriter.NewWriter(w, 0, 0, 2, ' ', 0) }
+
+func printJSON(w io.Writer, value any) error {
+	encoder := json.NewEncoder(printableJSON{w})
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}
+
+func printWorkloads(w io.Writer, workloads []benchmarks.Workload, asJSON bool) error {
+	if asJSON {
+		var rows []map[string]string
+		for _, workload := range workloads {
+			rows = append(rows, map[string]string{"workload": workload.Name, "group": workload.Group, "description": workload.Description})
+		}
+		return printJSON(w, rows)
+	}
+	table := newTable(w)
+	fmt.Fprintln(table, "workload\tgroup\tdescription")
+	for _, workload := range workloads {
+		fmt.Fprintf(table, "%s\t%s\t%s\n", workload.Name, workload.Group, workload.Description)
+	}
+	return table.Flush()
+}
+
+func printResults(w io.Writer, results []benchmarks.Result) error {
+	table := newTable(w)
+	fmt.Fprintln(table, "name\tentities\tticks/s\tp50\tp99\tu/entity\ttarget\tbytes/tick")
+	for _, r := range results {
+		fmt.Fprintf(table, "%s\t%d\t%.0f\t%v\t%v\t%.2f\t%s\t%s\n", printable(r.Workload), r.Entities, r.TicksPerSecond,
+			rounded(r.P50), rounded(r.P99), r.UPerEntity, orDash(r.Target, -1), orDash(r.BytesPerTick, 0))
+	}
+	for _, r := range results {
+		if len(r.Systems) > 0 {
+			fmt.Fprintf(table, "\nsystem of %s\tmean time a tick\n", printable(r.Workload))
+		}
+		for _, system := range r.Systems {
+			fmt.Fprintf(table, "%s\t%v\n", printable(system.Name), rounded(system.PerTick))
+		}
+	}
+	return table.Flush()
+}
+
+// rounded keeps three digits.
+func rounded(d time.Duration) time.Duration {
+	step := time.Duration(1)
+	for d/step >= 1000 {
+		step *= 10
+	}
+	return d.Round(step)
+}
+
+func orDash(n float64, decimals int) string {
+	if n == 0 {
+		return "-"
+	}
+	return strconv.FormatFloat(n, 'f', decimals, 64)
+}

@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tickwire/tickwire"
+)
+
+const (
+	statusDone = iota
+	statusFailed
+	statusUsage
+)
+
+// app is what the commands of one run share.
+type app struct {
+	game           *tickwire.Game // the program's own, or nil
+	stdout, stderr io.Writer
+}
+
+// commands lists the commands. Each has a file of its own.
+func (a *app) commands() []*cobra.Command {
+	return []*cobra.Command{
+		a.newCommand(),
+		a.checkCommand(),
+		a.simCommand(),
+		a.benchCommand(),
+	}
+}
+
+// Main runs the program's command line, and exits. With a game, commands use that
+// and take no folder. An interrupt or SIGTERM asks the command to stop, and a second
+// one ends the program at once.
+func Main(game *tickwire.Game) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop)
+	os.Exit(Run(ctx, game, os.Args[1:], os.Stdout, os.Stderr))
+}
+
+// Run is Main for tests. It takes the arguments without the program's name, stops
+// when ctx ends, and returns the exit status.
+func Run(ctx context.Context, game *tickwire.Game, args []string, stdout, stderr io.Writer) int {
+	a := &app{game: game, stdout: stdout, stderr: &terminal{w: stderr}}
+	root := a.root()
+	if len(args) == 0 {
+		fmt.Fprint(stderr, root.UsageString())
+		return statusUsage
+	}
+	// Whatever cobra objects to, before a command runs, is wrong usage.
+	running := false
+	root.PersistentPreRun = func(*cobra.Command, []string) { running = true }
+	root.SetArgs(args)
+	command, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return statusDone
+	}
+	a.printError(err)
+	if _, isUsage := errors.AsType[usageError](err); isUsage || !running {
+		fmt.Fprintf(a.stderr, "Run '%s --help' for usage.\n", command.CommandPath())
+		return statusUsage
+	}
+	return statusFailed
+}
+
+func (a *app) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:           a.programName(),
+		Short:         "A server-authoritative multiplayer game runtime",
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.SetFlagErrorFunc(suggestFlag)
+	root.AddCommand(a.commands()...)
+	return root
+}

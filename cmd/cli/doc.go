@@ -1,0 +1,6 @@
+// Package cli is Tickwire's command line as a library. A Go program hands its game
+// to [Main], and has every command for it.
+//
+// Results go to standard output, and everything else to standard error. The exit
+// status is 0 for done, 1 for failed and 2 for wrong usage.
+package cli

@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tickwire/tickwire"
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/examples"
+	"github.com/tickwire/tickwire/internal/faultlog"
+	"github.com/tickwire/tickwire/systems"
+)
+
+// needsGame makes a command take the folder of a game, unless the program has its own.
+func (a *app) needsGame(command *cobra.Command) *cobra.Command {
+	return a.takesFolder(command, 1, " DIR")
+}
+
+func (a *app) takesFolder(command *cobra.Command, least int, usage string) *cobra.Command {
+	if a.game != nil {
+		command.Args = arguments(0, 0, "no folder, since the game is part of this program")
+	} else {
+		command.Use += usage
+		command.Args = arguments(least, 1, "the folder of one game")
+	}
+	return command
+}
+
+// openGame returns the program's own game, the one in the folder that args name, or
+// else the embedded snake. It prints the game's warnings.
+func (a *app) openGame(args []string) (game *tickwire.Game, err error) {
+	switch {
+	case a.game != nil:
+		game = a.game
+	case len(args) > 0:
+		game, err = tickwire.Load(args[0])
+	default:
+		game, err = tickwire.LoadFS(examples.Snake(), "snake")
+	}
+	if err == nil {
+		a.printWarnings(game.Warnings())
+	}
+	return game, err
+}
+
+// joinPlayers seats player1, player2 and so on in a room that logs to log.
+func joinPlayers(room *tickwire.Room, count int, log *faultlog.Log) (players []ecs.Entity, err error) {
+	for n := 1; n <= count; n++ {
+		player, err := room.Join(systems.Applicant{Name: fmt.Sprint("player", n), Options: map[string]any{}})
+		if faults := log.Faults(); len(faults) > 0 {
+			return nil, faults[0] // Join itself says only what a player may know
+		}
+		if err != nil {
+			return nil, fmt.Errorf("player %d was turned away: %w", n, err)
+		}
+		players = append(players, player)
+	}
+	return players, nil
+}

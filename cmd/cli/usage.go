@@ -1,0 +1,70 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/tickwire/tickwire/internal/suggest"
+)
+
+// usageError is a mistake in the command line itself.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// arguments accepts from least to most arguments. what describes one for messages.
+func arguments(least, most int, what string) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		switch {
+		case len(args) < least:
+			return usagef("%s needs %s", command.Name(), what)
+		case len(args) > most:
+			return usagef("unexpected argument %q: %s takes %s", args[most], command.Name(), what)
+		}
+		return nil
+	}
+}
+
+func atLeast(flag string, value, least int) error {
+	if value < least {
+		return usagef("--%s must be at least %d, not %d", flag, least, value)
+	}
+	return nil
+}
+
+func suggestFlag(command *cobra.Command, err error) error {
+	unknown, ok := errors.AsType[*pflag.NotExistError](err)
+	if !ok {
+		return err
+	}
+	var known []string
+	command.Flags().VisitAll(func(f *pflag.Flag) { known = append(known, f.Name) })
+	// pflag reads -ticks as a run of one-letter flags.
+	for _, name := range []string{unknown.GetSpecifiedShortnames(), unknown.GetSpecifiedName()} {
+		if nearest, ok := suggest.Nearest(name, known); ok {
+			return fmt.Errorf("%w (did you mean --%s?)", err, nearest)
+		}
+	}
+	return err
+}
+
+func (a *app) programName() string {
+	if a.game == nil {
+		return "tickwire"
+	}
+	return strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe")
+}
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

@@ -1,0 +1,115 @@
+package tickwire
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/tickwire/tickwire/components"
+	"github.com/tickwire/tickwire/internal/gamedir"
+	"github.com/tickwire/tickwire/scripting"
+)
+
+// Game is what rooms are made from. Once its Settings and set-ups are in place, any
+// number of goroutines may make rooms from it.
+type Game struct {
+	// Settings starts as game.json has it. A change counts for rooms made afterwards.
+	Settings Settings
+
+	program  *scripting.Program // nil for a game without scripts
+	assets   *components.Assets
+	setups   []func(*Room) error
+	warnings []string
+}
+
+// New returns a game without scripts or asset files. Setup gives it its rules.
+func New(name string) *Game {
+	game := &Game{Settings: settingsFrom(gamedir.DefaultSettings(name)), assets: new(components.Assets)}
+	game.Settings.Name = name
+	return game
+}
+
+// Load reads the game in a folder, with its mods. The error lists every file that
+// cannot be read or parsed. The game does not touch the disk again.
+func Load(dir string) (*Game, error) {
+	fsys, err := openFolder(dir)
+	if err != nil {
+		return nil, err
+	}
+	return LoadFS(fsys, dir)
+}
+
+// LoadFS is Load for the root of a file system, such as an embedded one. The name
+// stands for the folder in messages, and is the game's unless game.json has another.
+func LoadFS(fsys fs.FS, name string) (*Game, error) {
+	game, _, err := read(fsys, name)
+	if err != nil {
+		return nil, err
+	}
+	return game, nil
+}
+
+// Setup adds a function that declares Go components, assets and rules in each new
+// room. Set-ups run in the order given, after the scripts' top levels and before
+// asset files are defined, so that each side can use the other's components.
+//
+// Rooms run at the same time: keep a room's state inside the function.
+func (g *Game) Setup(setup func(*Room) error) { g.setups = append(g.setups, setup) }
+
+// Warnings names the files of the game's folder that are not used, and says why.
+func (g *Game) Warnings() []string { return slices.Clone(g.warnings) }
+
+func openFolder(dir string) (fs.FS, error) {
+	info, err := os.Stat(dir)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, fmt.Errorf("there is no folder %q: %w", dir, fs.ErrNotExist)
+	case err != nil:
+		return nil, err
+	case !info.IsDir():
+		return nil, fmt.Errorf("%q is a file; name the game's folder, such as %q", dir, filepath.Dir(dir))
+	}
+	return os.DirFS(dir), nil
+}
+
+// read goes on past mistakes. If the scripts compile, it returns a game even with
+// an error, for Check to look at further.
+func read(fsys fs.FS, name string) (*Game, *gamedir.Folder, error) {
+	folder, readErr := gamedir.Open(fsys, name)
+	if folder == nil {
+		return nil, nil, readErr
+	}
+	program, err := compile(folder)
+	if err != nil {
+		return nil, folder, errors.Join(readErr, err)
+	}
+	game := &Game{Settings: settingsFrom(folder.Settings), program: program, assets: folder.Assets, warnings: folder.Warnings}
+	return game, folder, readErr
+}
+
+// compile looks at every script, so that a slip in one that is required late does
+// not wait until players are in the room.
+func compile(folder *gamedir.Folder) (*scripting.Program, error) {
+	var errs []error
+	for _, script := range folder.AllScripts() {
+		errs = append(errs, scripting.CheckSyntax(sourceOf(script)))
+	}
+	if err := errors.Join(errs...); err != nil {
+		return nil, err
+	}
+	var entries []scripting.Source
+	for _, script := range folder.Scripts {
+		entries = append(entries, sourceOf(script))
+	}
+	return scripting.Compile(entries, func(name string) (scripting.Source, error) {
+		script, err := folder.Require(name)
+		return sourceOf(script), err
+	})
+}
+
+func sourceOf(script gamedir.Script) scripting.Source {
+	return scripting.Source{Name: script.Name, Text: script.Source}
+}
