@@ -6,8 +6,11 @@ import (
 	"fmt"
 	"log/slog"
 	"slices"
+	"strings"
 
+	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/faultlog"
+	"github.com/tickwire/tickwire/internal/suggest"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -72,6 +75,7 @@ func (g *Game) check(ctx context.Context, assetsAreWhole bool) (Report, error) {
 	if len(log.Faults()) == 0 {
 		err = report.try(ctx, room, &log)
 	}
+	report.Warnings = append(report.Warnings, misspeltStores(room.World())...)
 	return report, errors.Join(errors.Join(log.Faults()...), err)
 }
 
@@ -97,4 +101,22 @@ func (r *Report) try(ctx context.Context, room *Room, log *faultlog.Log) error {
 		_ = room.Tick() // returns only the first fault; the log has them all
 	}
 	return ctx.Err()
+}
+
+// misspeltStores looks for slips in the names of stores, which are no error because
+// naming a store makes it.
+func misspeltStores(world *ecs.World) (warnings []string) {
+	unused := func(store *ecs.Store) bool {
+		hasAsset := slices.ContainsFunc(world.Assets(), func(asset *ecs.Template) bool { return asset.Store() == store })
+		return !hasAsset && world.Query(ecs.Filter{Store: store}).Count() == 0
+	}
+	for i, a := range world.Stores() {
+		for _, b := range world.Stores()[:i] {
+			_, near := suggest.Nearest(a.Name(), []string{b.Name()})
+			if strings.EqualFold(a.Name(), b.Name()) || near && unused(a) != unused(b) {
+				warnings = append(warnings, fmt.Sprintf("%q and %q are two stores; is one of them misspelt?", b.Name(), a.Name()))
+			}
+		}
+	}
+	return warnings
 }

@@ -59,12 +59,12 @@ func within(field string, value float64, least, most int) error {
 	if value >= float64(least) && value <= float64(most) {
 		return nil
 	}
-	return fmt.Errorf("Settings.%s: %v is out of range (%d to %d)", field, value, least, most)
+	return fmt.Errorf("the game's Settings.%s: %v is out of range (%d to %d)", field, value, least, most)
 }
 
 func oneOf(field, value string, choices ...string) error {
 	if slices.Contains(choices, value) {
 		return nil
 	}
-	return fmt.Errorf("Settings.%s: %q is not one of %q", field, value, choices)
+	return fmt.Errorf("the game's Settings.%s: %q is not one of %q", field, value, choices)
 }

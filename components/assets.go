@@ -96,6 +96,8 @@ func optionalName(node *jsonfile.Node) (string, error) {
 	name, err := node.Text()
 	if err == nil && name == "" {
 		err = node.Errorf("the name is empty; give one or leave the key out")
+	} else if err == nil && name != strings.TrimSpace(name) {
+		err = node.Errorf("%.64q begins or ends with a space; remove it", name)
 	}
 	return name, err
 }

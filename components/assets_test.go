@@ -168,7 +168,7 @@ func TestStrayFilesAreNotLost(t *testing.T) {
 		t.Errorf("got %v, %v", skipped, err)
 	}
 	w := newWorld()
-	if err := assets.Define(w); err != nil || len(w.Assets()) > 0 {
-		t.Errorf("a failed Read left %d assets, %v", len(w.Assets()), err)
+	if err := assets.Define(w); err != nil || len(w.Assets()) != 1 {
+		t.Errorf("want the one good asset to be kept, got %d, %v", len(w.Assets()), err)
 	}
 }

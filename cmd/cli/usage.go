@@ -32,6 +32,11 @@ func arguments(least, most int, what string) cobra.PositionalArgs {
 	}
 }
 
+func knownCommand(help *cobra.Command, args []string) error {
+	_, _, err := help.Root().Find(args)
+	return err
+}
+
 func atLeast(flag string, value, least int) error {
 	if value < least {
 		return usagef("--%s must be at least %d, not %d", flag, least, value)
