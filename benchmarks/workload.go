@@ -28,7 +28,9 @@ type Trial struct {
 }
 
 // Workloads returns every workload, group by group.
-func Workloads() []Workload { return slices.Concat(iterationWorkloads, editWorkloads, watchWorkloads) }
+func Workloads() []Workload {
+	return slices.Concat(iterationWorkloads, editWorkloads, watchWorkloads, luaWorkloads)
+}
 
 // Find returns the workload with this name.
 func Find(name string) (Workload, error) {

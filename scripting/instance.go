@@ -71,7 +71,7 @@ func (i *Instance) bind(L *lua.LState) {
 		metas[class.Name] = class.Bind(L, i.checkPhase)
 	}
 	i.face.Open(L, metas["Entity"], metas["Store"])
-	i.refreshTime = i.timeClass().Snapshot(L, metas["Time"])
+	i.refreshTime = i.timeClass().Snapshot(L)
 }
 
 func (i *Instance) checkPhase(L *lua.LState, method string, phase api.Phase) {

@@ -91,21 +91,6 @@ func (c Class) Bind(L *lua.LState, gate Gate) *lua.LTable {
 	return meta
 }
 
-// Snapshot makes a bound global that has only properties as quick to read as a
-// table. It shows the values of the last call of refresh.
-func (c Class) Snapshot(L *lua.LState, meta *lua.LTable) (refresh func(*lua.LState)) {
-	held := L.CreateTable(0, len(c.Members))
-	held.Metatable = L.SetFuncs(L.CreateTable(0, 1), map[string]lua.LGFunction{"__index": c.refuseIndex})
-	meta.RawSetString("__index", held)
-	return func(L *lua.LState) {
-		for _, m := range c.Members {
-			m.Run(L)
-			held.RawSetString(m.Name, L.Get(-1))
-			L.Pop(1)
-		}
-	}
-}
-
 func (c Class) method(m Member, meta *lua.LTable, gate Gate) lua.LGFunction {
 	object := c.Name
 	if !c.Global {
@@ -123,13 +108,16 @@ func (c Class) method(m Member, meta *lua.LTable, gate Gate) lua.LGFunction {
 	}
 }
 
-func (c Class) refuseIndex(L *lua.LState) int {
-	name := Key(L.Get(2))
+func (c Class) refuseIndex(L *lua.LState) int { return c.refuseRead(L, Key(L.Get(2))) }
+
+func (c Class) refuseRead(L *lua.LState, name string) int {
 	return Raisef(L, "%s has no member %.64q%s", c.Name, name, suggest.Hint(name, c.Names()))
 }
 
-func (c Class) refuseAssignment(L *lua.LState) int {
-	return Raisef(L, "cannot assign to %s.%.64s: %s is read-only", c.Name, Key(L.Get(2)), c.Name)
+func (c Class) refuseAssignment(L *lua.LState) int { return c.refuseWrite(L, Key(L.Get(2))) }
+
+func (c Class) refuseWrite(L *lua.LState, name string) int {
+	return Raisef(L, "cannot assign to %s.%.64s: %s is read-only", c.Name, name, c.Name)
 }
 
 // Metatable returns one that scripts can neither read nor replace. TypeName gives its name.

@@ -112,8 +112,10 @@ func (w *World) Each(filter ecs.Filter, components []*ecs.Component, fn *lua.LFu
 		count = min(count, int(fn.Proto.NumParameters))
 	}
 	components = components[:min(count, len(components))]
+	shortcut := vm.NewShortcut(fn)
 	var ids []ecs.Entity
 	return func(L *lua.LState) {
+		fn := shortcut.Enter(L)
 		ids = q.AppendEntities(ids[:0])
 		var matching *ecs.Table
 		for _, e := range ids {

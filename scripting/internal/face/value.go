@@ -19,6 +19,7 @@ type place struct {
 type value struct {
 	userdata lua.LUserData
 	place
+	w *World
 }
 
 // valueBatch is small because one kept value keeps its whole batch in memory.
@@ -30,7 +31,7 @@ func (w *World) value(e ecs.Entity, c *ecs.Component) lua.LValue {
 	}
 	v := &w.spare[0]
 	w.spare = w.spare[1:]
-	v.userdata.Value, v.userdata.Metatable, v.place = v, w.valueMeta, place{e, c}
+	v.userdata.Value, v.userdata.Metatable, v.place, v.w = v, w.valueMeta, place{e, c}, w
 	return &v.userdata
 }
 
@@ -54,24 +55,27 @@ func (w *World) refuseStale(L *lua.LState, p place) {
 const fewFields = 8
 
 // fieldOf looks the name up each time, because a component's schema can be replaced.
-func fieldOf(L *lua.LState, record ecs.Record, key lua.LValue) *ecs.Field {
-	name, _ := key.(lua.LString)
+func fieldOf(L *lua.LState, record ecs.Record, name string) *ecs.Field {
 	if fields := record.Schema().Fields(); len(fields) <= fewFields {
 		for _, f := range fields {
-			if f.Name == string(name) {
+			if f.Name == name {
 				return f
 			}
 		}
 	}
-	f, err := record.Schema().Field(api.Key(key))
+	f, err := record.Schema().Field(name)
 	api.Check(L, err)
 	return f
 }
 
-func (w *World) getField(L *lua.LState) int {
-	p := held[value](L.Get(1)).place
-	record := w.record(L, p)
-	return api.Result(L, w.read(p, record, fieldOf(L, record, L.Get(2))))
+func getField(L *lua.LState) int {
+	return api.Result(L, held[value](L.Get(1)).Get(L, api.Key(L.Get(2))))
+}
+
+// Get and Set make a value a vm.Object.
+func (v *value) Get(L *lua.LState, name string) lua.LValue {
+	record := v.w.record(L, v.place)
+	return v.w.read(v.place, record, fieldOf(L, record, name))
 }
 
 func (w *World) read(p place, record ecs.Record, f *ecs.Field) lua.LValue {
@@ -108,17 +112,21 @@ func (w *World) item(stored any) lua.LValue {
 	return lua.LNil
 }
 
-func (w *World) setField(L *lua.LState) int {
-	w.mustWrite(L)
-	p := held[value](L.Get(1)).place
-	record := w.record(L, p)
-	f := fieldOf(L, record, L.Get(2))
-	if n, isNumber := L.Get(3).(lua.LNumber); isNumber {
-		return api.Check(L, record.SetNumber(f, float64(n)))
-	}
-	api.Check(L, record.Set(f, w.storable(L, p, f, L.Get(3))))
-	p.written(f)
+func setField(L *lua.LState) int {
+	held[value](L.Get(1)).Set(L, api.Key(L.Get(2)), L.Get(3))
 	return 0
+}
+
+func (v *value) Set(L *lua.LState, name string, lv lua.LValue) {
+	v.w.mustWrite(L)
+	record := v.w.record(L, v.place)
+	f := fieldOf(L, record, name)
+	if n, isNumber := lv.(lua.LNumber); isNumber {
+		api.Check(L, record.SetNumber(f, float64(n)))
+		return
+	}
+	api.Check(L, record.Set(f, v.w.storable(L, v.place, f, lv)))
+	v.written(f)
 }
 
 func (w *World) storable(L *lua.LState, p place, f *ecs.Field, lv lua.LValue) any {
@@ -141,7 +149,7 @@ func (w *World) nextField(L *lua.LState) int {
 	record := w.record(L, p)
 	fields := record.Schema().Fields()
 	if key := L.Get(2); key != lua.LNil {
-		fields = fields[fieldOf(L, record, key).Index()+1:]
+		fields = fields[fieldOf(L, record, api.Key(key)).Index()+1:]
 	}
 	for _, f := range fields {
 		if item := w.read(p, record, f); item != lua.LNil {

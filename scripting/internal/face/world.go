@@ -50,7 +50,7 @@ func (w *World) Open(L *lua.LState, entityMeta, storeMeta *lua.LTable) {
 	w.entityMeta, w.storeMeta = entityMeta, storeMeta
 	L.SetFuncs(entityMeta, map[string]lua.LGFunction{"__tostring": describeEntity})
 	w.valueMeta = L.SetFuncs(api.Metatable(L, "component"), map[string]lua.LGFunction{
-		"__index": w.getField, "__newindex": w.setField, "__eq": sameValue, "__tostring": describeValue,
+		"__index": getField, "__newindex": setField, "__eq": sameValue, "__tostring": describeValue,
 	})
 	w.listMeta = L.SetFuncs(api.Metatable(L, "list"), map[string]lua.LGFunction{
 		"__index": w.getItem, "__newindex": w.setItem, "__len": w.length, "__eq": sameList, "__tostring": describeList,

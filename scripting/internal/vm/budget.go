@@ -14,6 +14,7 @@ type meter struct {
 	state        *State
 	budget, left int64
 	overrun      *Error // once set, every further instruction of the run fails
+	shortcut     *Shortcut
 }
 
 var exhausted = func() chan struct{} {
@@ -24,6 +25,9 @@ var exhausted = func() chan struct{} {
 
 func (m *meter) Done() <-chan struct{} {
 	if m.left--; m.left >= 0 {
+		if m.shortcut != nil {
+			m.shortcut.step()
+		}
 		return nil
 	}
 	m.exhaust()

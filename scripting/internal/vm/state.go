@@ -13,6 +13,10 @@ const (
 	maxRegisters       = 1 << 18
 )
 
+// gopher-lua fills a table's array up to any whole key below this, and its own
+// limit lets t[entity.id] take 256 MiB once an id has been reused. Reused ids start here.
+func init() { lua.MaxArrayIndex = 1 << 24 }
+
 // Config is what a state's scripts may reach. The zero value works.
 type Config struct {
 	// Print gets each line that a script prints, without a newline. Nil drops them.
