@@ -12,10 +12,10 @@ import (
 )
 
 func TestMagesWalkAndBurnEachOther(t *testing.T) {
-	script, err := os.ReadFile("testdata/mages/game.lua")
+	script, err := os.ReadFile("../examples/mages/game.lua")
 	must(t, err)
 	var assets components.Assets
-	_, err = assets.Read(os.DirFS("testdata/mages"), "assets")
+	_, err = assets.Read(os.DirFS("../examples/mages"), "assets")
 	must(t, err)
 	g := setup{script: string(script), inGo: func(r *systems.Room) error { return assets.Define(r.World()) }}.start(t)
 	first, second := g.join("a"), g.join("b")

@@ -19,7 +19,7 @@ func TestMistakesInARule(t *testing.T) {
 		`World:Spawn({ Tag = true })`:                          `Tag: expected a table of fields, or {} for none, got boolean`,
 		`World:Spawn({ Position = { 1, 2 } })`:                 `Position: fields are given by name`,
 		`World:Spawn({ Helth = {} })`:                          `(did you mean "Health"?)`,
-		`World:Spawn({ Health = { curent = 1 } })`:             `(did you mean "current"?)`,
+		`World:Spawn({ Health = { currnt = 1 } })`:             `(did you mean "current"?)`,
 		`World:Query("Tag", {})`:                               `argument 2 (...) must be a string, got table`,
 		`World:Count("tag")`:                                   `(did you mean "Tag"?)`,
 		`World:Store("")`:                                      `a store needs a name`,
@@ -88,7 +88,7 @@ func TestMistakesInDeclarations(t *testing.T) {
 		`World:Component("A", { x = 1 })`:                                                    `field x: fields are declared by name`,
 		`World:Component("A", { x = {} })`:                                                   `it needs a type`,
 		`World:Component("A", { x = "flaot" })`:                                              `(did you mean "float"?)`,
-		`World:Component("A", { x = { type = "int", defualt = 1 } })`:                        `unknown option "defualt" (did you mean "default"?)`,
+		`World:Component("A", { x = { type = "int", defalt = 1 } })`:                         `unknown option "defalt" (did you mean "default"?)`,
 		`World:Component("A", { x = { type = "int", default = "a" } })`:                      `the default of A.x`,
 		`World:Component("A", { x = { type = "int", send = "ownr" } })`:                      `(did you mean "owner"?)`,
 		`for i = 1, 1024 do World:Component("C" .. i) end`:                                   `the limit is 1024 types`,
@@ -99,7 +99,7 @@ func TestMistakesInDeclarations(t *testing.T) {
 		`World:System("s", { run = 1 })`:                                                     `run must be a function, got number`,
 		`World:System("s", { run = print, every = 0.5 })`:                                    `every must be a whole number`,
 		`World:System("s", { run = print, stage = "pots" })`:                                 `(did you mean "post"?)`,
-		`World:System("s", { run = print, after = "movment" })`:                              `(did you mean "movement"?)`,
+		`World:System("s", { run = print, after = "movemnt" })`:                              `(did you mean "movement"?)`,
 		`World:System("s", { each = print, query = { Team = 1 } })`:                          `query must be a list of strings`,
 		`World:System("s", { each = print, query = "Team", without = "Team" })`:              `both with and without "Team"`,
 		`for _ = 1, 2 do World:System("s", { run = print }) end`:                             `system "s" is declared twice`,
@@ -107,7 +107,7 @@ func TestMistakesInDeclarations(t *testing.T) {
 		`Commands:Define("c", {})`:                                                           `needs a function run`,
 		`Commands:Define("c", { run = print, from = "players" })`:                            `(did you mean "player"?)`,
 		`Commands:Define("c", { run = print, params = { x = { type = "bool", min = 1 } } })`: `min and max are for numbers`,
-		`Events:OnAdded("Team", print, { wiht = "Aim" })`:                                    `(did you mean "with"?)`,
+		`Events:OnAdded("Team", print, { wth = "Aim" })`:                                     `(did you mean "with"?)`,
 		`Events:Watch("Owner", "Health", print)`:                                             `as in "Guard.ward"`,
 		`Events:Watch("Team.id", "Health", print)`:                                           `not entity`,
 		`while true do end`:                                                                  `instruction budget exceeded`,
@@ -121,10 +121,10 @@ func TestMistakesInDeclarations(t *testing.T) {
 
 func TestLinkReportsEveryMistake(t *testing.T) {
 	_, err := setup{script: `World:System("s", { query = "Helth", without = "Teem", each = print })
-		Events:OnChanged("Postion", print)
+		Events:OnChanged("Posiion", print)
 		Events:Watch("Ownr.player", "Health", print)`}.try(t)
 	wantError(t, err, `game.lua:1: system "s": unknown component "Helth"`, `game.lua:1: system "s": unknown component "Teem"`,
-		`game.lua:2: Events:OnChanged: unknown component "Postion"`, `game.lua:3: Events:Watch: unknown component "Ownr"`)
+		`game.lua:2: Events:OnChanged: unknown component "Posiion"`, `game.lua:3: Events:Watch: unknown component "Ownr"`)
 }
 
 func TestABrokenProgramLeavesARunningRoomAlone(t *testing.T) {

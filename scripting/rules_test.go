@@ -180,3 +180,23 @@ func TestNotificationsReachThoseWhoSee(t *testing.T) {
 		t.Errorf("heard %q and %q", g.heard[a], g.heard[b])
 	}
 }
+
+func TestAValueKeptByEachNeverMeansAnotherEntity(t *testing.T) {
+	for _, keep := range []string{
+		`kept = kept or h`, `if not kept then kept = h end`, `global = global or h kept = global`,
+		`if not box.h then box.h = h end kept = box.h`, `box[#box + 1] = h kept = box[1]`, `box[h] = true kept = next(box)`,
+		`local t = { h } kept = kept or t[1]`, `table.insert(box, h) kept = box[1]`, `local a, b = _, h kept = kept or b`,
+		`get = get or function() return h end kept = get()`, `local _ = catcher + h`, `local _ = catcher .. h`, `catcher.x = h`,
+		`local _ = catcher[h]`, `return catch(h)`, `for _ in catch, h do end`,
+	} {
+		t.Run(keep, func(t *testing.T) {
+			start(t, `local kept, get local box = {}
+				local function catch(v) kept = kept or v end
+				local function second(_, v) catch(v) end
+				local catcher = setmetatable({}, { __add = second, __concat = second, __index = second, __newindex = function(_, _, v) catch(v) end })
+				World:OnStart(function() for i = 1, 3 do World:Spawn({ Team = {}, Health = { max = i } }) end end)
+				World:System("s", { query = { "Team", "Health" }, each = function(_, h) `+keep+` end })
+				World:System("t", { run = function() print(kept.max) end })`).ticks(1).wantPrinted("1")
+		})
+	}
+}

@@ -101,41 +101,6 @@ func (w *World) loop(L *lua.LState, ids []ecs.Entity, q *ecs.Query, components [
 	}))
 }
 
-// Each returns a function that calls fn for every entity that the filter
-// selects, with the values of components and then the entity. It makes only the
-// arguments that fn takes.
-func (w *World) Each(filter ecs.Filter, components []*ecs.Component, fn *lua.LFunction) func(*lua.LState) {
-	filter.With = slices.Concat(filter.With, components)
-	q := w.world.Query(filter)
-	count := len(components) + 1
-	if !fn.IsG && fn.Proto.IsVarArg == 0 {
-		count = min(count, int(fn.Proto.NumParameters))
-	}
-	components = components[:min(count, len(components))]
-	shortcut := vm.NewShortcut(fn)
-	var ids []ecs.Entity
-	return func(L *lua.LState) {
-		fn := shortcut.Enter(L)
-		ids = q.AppendEntities(ids[:0])
-		var matching *ecs.Table
-		for _, e := range ids {
-			table, _ := w.world.Locate(e)
-			if table == nil || table != matching && !filter.Matches(table) || !w.sees(e) {
-				continue
-			}
-			matching = table
-			L.Push(fn)
-			for _, c := range components {
-				L.Push(w.value(e, c))
-			}
-			if count > len(components) {
-				L.Push(w.Entity(e))
-			}
-			L.Call(count, 0)
-		}
-	}
-}
-
 // Sequence returns entities as a Lua table.
 func (w *World) Sequence(L *lua.LState, ids []ecs.Entity) *lua.LTable {
 	vm.Charge(L, len(ids)*copyCost)

@@ -15,7 +15,7 @@ type place struct {
 	component *ecs.Component
 }
 
-// A value is a place inside Lua. None is ever reused, since a script may keep it.
+// A value is a place inside Lua. One that a script could keep is never reused.
 type value struct {
 	userdata lua.LUserData
 	place

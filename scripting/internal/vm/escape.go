@@ -1,0 +1,42 @@
+package vm
+
+import (
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+// OnlyIndexes reports whether fn does nothing with its first n parameters but
+// read and write their named fields, and perhaps return them. It then cannot keep
+// them, so a caller that drops its results may reuse them. In doubt it says no.
+func OnlyIndexes(fn *lua.LFunction, n int) bool {
+	if fn.IsG || fn.Proto.IsVarArg != 0 {
+		return false
+	}
+	for _, instruction := range fn.Proto.Code {
+		if slices.ContainsFunc(otherUses(decode(instruction)), func(register int) bool { return register < n }) {
+			return false
+		}
+	}
+	return true
+}
+
+// otherUses returns the operands that may be registers, except the object of a
+// field access. A range of registers is stood for by its lowest.
+func otherUses(op, a, b, c int) []int {
+	switch op {
+	case lua.OP_JMP, lua.OP_NOP, lua.OP_CLOSE, lua.OP_RETURN:
+		return nil
+	case lua.OP_GETTABLEKS:
+		return []int{a, c}
+	case lua.OP_SETTABLEKS, lua.OP_EQ, lua.OP_LT, lua.OP_LE:
+		return []int{b, c}
+	case lua.OP_MOVE, lua.OP_MOVEN, lua.OP_UNM, lua.OP_NOT, lua.OP_LEN, lua.OP_LOADNIL, lua.OP_TESTSET:
+		return []int{a, b}
+	case lua.OP_LOADK, lua.OP_LOADBOOL, lua.OP_GETUPVAL, lua.OP_SETUPVAL, lua.OP_GETGLOBAL, lua.OP_SETGLOBAL,
+		lua.OP_NEWTABLE, lua.OP_SETLIST, lua.OP_TEST, lua.OP_CALL, lua.OP_TAILCALL, lua.OP_CLOSURE,
+		lua.OP_FORPREP, lua.OP_FORLOOP, lua.OP_TFORLOOP:
+		return []int{a}
+	}
+	return []int{a, b, c}
+}
