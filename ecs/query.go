@@ -50,7 +50,9 @@ func (q *Query) matching() []*Table {
 }
 
 // Tables loops over the matching tables that are not empty.
-func (q *Query) Tables() iter.Seq[*Table] { return q.loop }
+func (q *Query) Tables() iter.Seq[*Table] {
+	return func(yield func(*Table) bool) { q.loop(yield) } // a method value would make the loop's body escape
+}
 
 func (q *Query) loop(yield func(*Table) bool) {
 	q.world.beginLoop()

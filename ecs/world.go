@@ -69,6 +69,14 @@ func (w *World) Alive(e Entity) bool {
 	return alive
 }
 
+// EntityAt returns the living entity that has an index, or None.
+func (w *World) EntityAt(index uint32) Entity {
+	if int(index) < len(w.locations) && w.locations[index].table != nowhere {
+		return w.locations[index].entity
+	}
+	return None
+}
+
 // Locate returns the table and row of e, or nil if it is not alive.
 func (w *World) Locate(e Entity) (table *Table, row int) {
 	at, alive := w.locate(e)

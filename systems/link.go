@@ -11,6 +11,7 @@ import (
 // in the order in which they run.
 type linked struct {
 	handlers
+	version       uint64
 	revisions     [2]int
 	schedule      []*scheduled
 	commands      map[string]*definedCommand
@@ -51,6 +52,7 @@ func (r *Room) link(scripts *Rules) (err error) {
 	}
 	l.observed = r.observeComponents(l.onChange)
 	l.noteRevisions(r.Rules, scripts)
+	l.version = r.linked.version + 1
 	r.linked = l
 	return nil
 }
@@ -62,3 +64,6 @@ func (l *linked) noteRevisions(own, scripts *Rules) {
 func (l *linked) outdated(own, scripts *Rules) bool {
 	return l.revisions != [2]int{own.revision, scripts.revision}
 }
+
+// RulesVersion changes whenever the running rules do.
+func (r *Room) RulesVersion() uint64 { return r.linked.version }

@@ -16,6 +16,9 @@ var (
 	// ErrAborted means that the peer ended the connection without an orderly
 	// close, so its last frames may be missing.
 	ErrAborted = errors.New("the peer dropped the connection")
+	// ErrUntrusted means that the server does not match the URL's pin or, without
+	// a pin, that its certificate did not verify. Dialing again will not help.
+	ErrUntrusted = errors.New("the server is not trusted")
 )
 
 // Conn is one ordered, reliable stream of frames. One reader and one writer may

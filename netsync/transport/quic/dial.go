@@ -17,10 +17,6 @@ import (
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
-// ErrUntrusted means that the server does not match the URL's pin or, without a
-// pin, that its certificate did not verify. Dialing again will not help.
-var ErrUntrusted = errors.New("the server is not trusted")
-
 // Dial is the [transport.Dialer] for QUIC. Each connection has its own socket.
 func Dial(ctx context.Context, url transport.URL) (transport.Conn, error) {
 	return dialer{url: url}.dial(ctx)
@@ -137,9 +133,9 @@ func (d dialer) explain(err error) error {
 	certificate, unverified := errors.AsType[*tls.CertificateVerificationError](err)
 	switch {
 	case errors.Is(err, errWrongPin):
-		err = fmt.Errorf("%w: %w; copy the join URL that it printed at its latest start", ErrUntrusted, errWrongPin)
+		err = fmt.Errorf("%w: %w; copy the join URL that it printed at its latest start", transport.ErrUntrusted, errWrongPin)
 	case unverified:
-		err = fmt.Errorf("%w: %w; a self-signed server needs the #PIN of its join URL", ErrUntrusted, certificate.Err)
+		err = fmt.Errorf("%w: %w; a self-signed server needs the #PIN of its join URL", transport.ErrUntrusted, certificate.Err)
 	case silent || errors.Is(err, context.DeadlineExceeded):
 		err = fmt.Errorf("no answer; check that the server is running and that UDP reaches its port (%w)", err)
 	case refused && refusal.ErrorCode == quicgo.ConnectionRefused:

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/tickwire/tickwire/netsync/transport"
 )
 
 const day = 24 * time.Hour
@@ -21,10 +23,10 @@ func TestAWrongOrMissingPinIsExplained(t *testing.T) {
 	url := urlOf(listenOnLoopback(t, Config{}))
 	url.Pin = must(newIdentity("")).pin
 	_, err := Dial(t.Context(), url)
-	wantError(t, err, ErrUntrusted, "does not match the URL's pin")
+	wantError(t, err, transport.ErrUntrusted, "does not match the URL's pin")
 	url.Pin = ""
 	_, err = Dial(t.Context(), url)
-	wantError(t, err, ErrUntrusted, "#PIN")
+	wantError(t, err, transport.ErrUntrusted, "#PIN")
 }
 
 func TestThePinnedKeyMustHaveSignedTheLeaf(t *testing.T) {
@@ -98,11 +100,11 @@ func TestACertificateFromFilesIsVerifiedAsUsual(t *testing.T) {
 		t.Errorf("pin %q", url.Pin)
 	}
 	_, err := dialer{url: url, roots: roots}.dial(t.Context())
-	wantError(t, err, ErrUntrusted, "127.0.0.1")
+	wantError(t, err, transport.ErrUntrusted, "127.0.0.1")
 
 	url.Host = strings.Replace(url.Host, "127.0.0.1", "localhost", 1)
 	_, err = Dial(t.Context(), url)
-	wantError(t, err, ErrUntrusted)
+	wantError(t, err, transport.ErrUntrusted)
 	pair(t, l, must(dialer{url: url, roots: roots}.dial(t.Context())))
 }
 

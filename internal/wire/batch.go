@@ -1,0 +1,188 @@
+package wire
+
+// A batch is all that a client gets for one tick, the one after the last frame's:
+//
+//	byte      TypeBatch
+//	byte      flags
+//	varint    if flagCommands: the last command that this state includes
+//	          if flagRefusals: a count, and each command's number and reason
+//	          if flagNotifications: how many were dropped, and a block of the others
+//	4 bytes   if flagChecksum
+//	sections  to the end: a varint of feed * 4 + kind, and unless it closes the feed, a block
+//
+// A keyframe is a batch that starts over. Between its type and its flags come the
+// room's epoch, the tick, and the catalog's block.
+
+import (
+	"encoding/binary"
+
+	"github.com/tickwire/tickwire/ecs"
+)
+
+const (
+	flagCommands byte = 1 << iota
+	flagRefusals
+	flagNotifications
+	flagChecksum
+	flagPartial
+	flagWantsAck
+	flagsEnd
+)
+
+// Header is the part of a batch before its sections.
+type Header struct {
+	Partial     bool   // the keyframe's view is not yet whole; later batches bring the rest
+	WantsAck    bool   // the server waits for an Ack of this tick
+	Commands    uint64 // the last command that has run, or 0 for no news; those not refused succeeded
+	Refusals    []Refusal
+	Dropped     uint64 // notifications that the client has missed since its last frame
+	HasChecksum bool
+	Checksum    uint32
+}
+
+// Refusal is why a command did not succeed.
+type Refusal struct {
+	Sequence uint64
+	Reason   string
+}
+
+// Notification is an event for clients.
+type Notification struct {
+	Name   string
+	Entity ecs.Entity // what it is about, or None
+	Data   any        // a plain value
+}
+
+// Append appends the notification as a part of a batch's block of them.
+func (n Notification) Append(dst []byte) []byte {
+	return appendValue(appendUint(appendText(dst, n.Name), n.Entity), n.Data)
+}
+
+// SectionKind says what a section does to its feed.
+type SectionKind uint8
+
+// The kinds of section.
+const (
+	SectionUpdate SectionKind = iota
+	SectionOpen               // an update of a new, empty feed
+	SectionClose              // everything in the feed leaves the view
+)
+
+// Section is one feed's part of a batch.
+type Section struct {
+	Feed uint32
+	Kind SectionKind
+	Body []byte
+}
+
+// AppendSection appends a section. Its block is nil for SectionClose.
+func AppendSection(dst []byte, feed uint32, kind SectionKind, block []byte) []byte {
+	return append(appendUint(dst, uint64(feed)<<2|uint64(kind)), block...)
+}
+
+// AppendKeyframe starts a keyframe. Header.Append goes on.
+func AppendKeyframe(dst []byte, epoch, tick uint64, catalog []byte) []byte {
+	return append(appendUint(appendUint(append(dst, byte(TypeKeyframe)), epoch), tick), catalog...)
+}
+
+// AppendBatch starts a batch. Header.Append goes on.
+func AppendBatch(dst []byte) []byte { return append(dst, byte(TypeBatch)) }
+
+// Append appends the header, with the block of the tick's notifications if there
+// are any. The sections follow.
+func (h *Header) Append(dst, notifications []byte) []byte {
+	notifies := len(notifications) > 0 || h.Dropped > 0
+	dst = append(dst, bitIf(h.Commands > 0, flagCommands)|bitIf(len(h.Refusals) > 0, flagRefusals)|
+		bitIf(notifies, flagNotifications)|bitIf(h.HasChecksum, flagChecksum)|
+		bitIf(h.Partial, flagPartial)|bitIf(h.WantsAck, flagWantsAck))
+	if h.Commands > 0 {
+		dst = appendUint(dst, h.Commands)
+	}
+	if len(h.Refusals) > 0 {
+		dst = appendUint(dst, len(h.Refusals))
+		for _, refusal := range h.Refusals {
+			dst = appendText(appendUint(dst, refusal.Sequence), refusal.Reason)
+		}
+	}
+	if notifies {
+		if dst = append(appendUint(dst, h.Dropped), notifications...); len(notifications) == 0 {
+			dst = append(dst, 0) // an empty block
+		}
+	}
+	if h.HasChecksum {
+		dst = binary.LittleEndian.AppendUint32(dst, h.Checksum)
+	}
+	return dst
+}
+
+// Batch is a parsed batch or keyframe.
+type Batch struct {
+	Header
+	Notifications []Notification
+	Sections      []Section
+
+	// Only in a keyframe.
+	Catalog     *Catalog
+	Epoch, Tick uint64
+}
+
+// Parse reads a frame into b, reusing its slices. Sections may point into the frame.
+func (b *Batch) Parse(frame []byte) error {
+	*b = Batch{Header: Header{Refusals: b.Refusals[:0]}, Notifications: b.Notifications[:0], Sections: b.Sections[:0]}
+	p := &parser{rest: frame}
+	switch kind := Type(p.byte()); kind {
+	case TypeBatch:
+	case TypeKeyframe:
+		b.Epoch, b.Tick = p.uint(), p.uint()
+		if data := p.block(); p.err == nil {
+			if b.Catalog, p.err = parseCatalog(data); p.err != nil {
+				return p.err
+			}
+		}
+	default:
+		p.fail("it has type %d where a batch is due", kind)
+	}
+	b.parseHeader(p)
+	for len(p.rest) > 0 {
+		head := p.uint()
+		section := Section{Feed: uint32(head >> 2), Kind: SectionKind(head & 3)}
+		if section.Kind > SectionClose || head>>34 != 0 {
+			p.fail("a section has the unknown head %d", head)
+		} else if section.Kind != SectionClose {
+			section.Body = p.block()
+		}
+		b.Sections = append(b.Sections, section)
+	}
+	return p.err
+}
+
+func (b *Batch) parseHeader(p *parser) {
+	flags := p.byte()
+	if flags >= flagsEnd {
+		p.fail("a batch has the unknown flags %#x", flags)
+	}
+	b.Partial, b.WantsAck, b.HasChecksum = flags&flagPartial != 0, flags&flagWantsAck != 0, flags&flagChecksum != 0
+	if flags&flagCommands != 0 {
+		b.Commands = p.uint()
+	}
+	if flags&flagRefusals != 0 {
+		for n := p.count(); n > 0 && p.err == nil; n-- {
+			b.Refusals = append(b.Refusals, Refusal{p.uint(), p.text()})
+		}
+	}
+	if flags&flagNotifications != 0 {
+		b.Dropped = p.uint()
+		inner := parser{rest: p.block()}
+		for len(inner.rest) > 0 {
+			b.Notifications = append(b.Notifications, Notification{inner.text(), ecs.Entity(inner.uint()), inner.value(0)})
+		}
+		if inner.err != nil {
+			p.rest, p.err = nil, inner.err
+		}
+	}
+	if b.HasChecksum {
+		if sum := p.take(4); sum != nil {
+			b.Checksum = binary.LittleEndian.Uint32(sum)
+		}
+	}
+}

@@ -1,0 +1,57 @@
+package wire
+
+// A block is bytes that may be compressed:
+//
+//	varint   stored length * 2, plus 1 if compressed
+//	varint   if compressed: the original length
+//	bytes    as they are, or an lz4 block
+
+import "github.com/pierrec/lz4/v4"
+
+const (
+	minCompressed = 96  // shorter bytes do not repay the attempt
+	maxExpansion  = 255 // no lz4 block grows by more
+)
+
+// Packer makes blocks. The zero value works.
+type Packer struct {
+	compressor *lz4.Compressor
+	packed     []byte
+}
+
+// AppendBlock appends data as a block. With compress it tries lz4, and keeps the
+// result only if that is shorter.
+func (p *Packer) AppendBlock(dst, data []byte, compress bool) []byte {
+	if compress && len(data) >= minCompressed {
+		if p.compressor == nil {
+			p.compressor = &lz4.Compressor{}
+		}
+		// With too little room the compressor gives up, which is the answer wanted.
+		p.packed = append(p.packed[:0], make([]byte, len(data)-8)...)
+		if n, err := p.compressor.CompressBlock(data, p.packed); err == nil && n > 0 {
+			return append(appendUint(appendUint(dst, 2*n+1), len(data)), p.packed[:n]...)
+		}
+	}
+	return append(appendUint(dst, 2*len(data)), data...)
+}
+
+func (p *parser) block() []byte {
+	header := p.uint()
+	if header&1 == 0 {
+		return p.take(header >> 1)
+	}
+	size := p.uint()
+	packed := p.take(header >> 1)
+	if size > min(maxExpansion*uint64(len(packed)), MaxServerFrameBytes) {
+		p.fail("%d compressed bytes claim to be %d", len(packed), size)
+	}
+	if p.err != nil {
+		return nil
+	}
+	data := make([]byte, size)
+	if n, err := lz4.UncompressBlock(packed, data); err != nil || n != len(data) {
+		p.fail("a compressed block is damaged")
+		return nil
+	}
+	return data
+}

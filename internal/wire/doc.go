@@ -1,0 +1,45 @@
+// Package wire is the format of the frames between a server and a client, as
+// docs/protocol.md describes it. Each message has an Append method and a parse
+// function beside it. The bit-packed content of a batch's sections is the job of
+// netsync/internal/delta.
+//
+// Parsers trust nothing: they allocate only in proportion to the bytes that they
+// were given, and return an error that wraps ErrMalformed.
+package wire
+
+// Version is the version of the protocol.
+const Version = 1
+
+// Type is the first byte of a frame.
+type Type byte
+
+// The frames of a client.
+const (
+	TypeHello Type = 1 + iota
+	TypeCommand
+	TypeAck
+	TypeResync
+	TypeGoodbye
+)
+
+// The frames of a server.
+const (
+	TypeWelcome Type = 16 + iota
+	TypeKeyframe
+	TypeBatch
+	TypeClose
+)
+
+// TypeOf returns the type of a frame, or 0 for an empty one.
+func TypeOf(frame []byte) Type {
+	if len(frame) == 0 {
+		return 0
+	}
+	return Type(frame[0])
+}
+
+// Limits on frames.
+const (
+	MaxHelloBytes       = 32 << 10
+	MaxServerFrameBytes = 1 << 30
+)

@@ -1,0 +1,55 @@
+package netsync
+
+import "time"
+
+const (
+	// keyframeWindow is how many bytes of a keyframe's snapshots may be unacknowledged.
+	keyframeWindow = 512 << 10
+	// resyncInterval keeps a client from making the server encode a keyframe on every tick.
+	resyncInterval = time.Second
+)
+
+// flow is how far one connection's client has kept up. The transport cannot tell:
+// it buffers for a long time before a write blocks. So lag is judged by the ticks
+// that the client has acknowledged.
+type flow struct {
+	sent, acked uint64
+	heardAt     uint64 // the last tick at which acked moved, or there was nothing to wait for
+	paused      bool   // nothing more is encoded until all that was sent is acknowledged
+	wantsResync bool
+
+	keyframeAt  uint64
+	wholeAt     uint64 // the tick that completed the last keyframe, or 0 while it is under way
+	windowBytes int    // of snapshots, sent since all of them were last acknowledged
+	windowEnd   uint64 // the last tick that added to windowBytes
+
+	answered uint64 // the last command that a frame has reported
+}
+
+func newFlow(now uint64) flow { return flow{sent: now - 1, acked: now - 1, heardAt: now} }
+
+// acknowledge reports whether the tick is news.
+func (f *flow) acknowledge(tick, now uint64) bool {
+	if tick = min(tick, f.sent); tick <= f.acked {
+		return false
+	}
+	f.acked, f.heardAt = tick, now
+	if f.acked >= f.windowEnd {
+		f.windowBytes = 0
+	}
+	if f.acked == f.sent {
+		f.paused = false
+	}
+	return true
+}
+
+// isBehind reports whether a frame of this tick should be the client's last for now.
+// A keyframe takes as long as it takes: otherwise a slow line would never see its end.
+func (r *Replicator) isBehind(s *session) bool {
+	loading := s.wholeAt == 0 || s.acked < s.wholeAt
+	return s.link.backlog() > r.config.MaxQueuedBytes || !loading && r.ticks(r.room.Now().Number-s.acked) > r.config.MaxLag
+}
+
+func (r *Replicator) isStuck(s *session) bool {
+	return r.ticks(r.room.Now().Number-s.heardAt) > r.config.StuckAfter
+}

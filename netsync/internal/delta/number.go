@@ -1,0 +1,128 @@
+package delta
+
+import (
+	"math"
+
+	"github.com/tickwire/tickwire/ecs"
+)
+
+// maxQuanta leaves the difference of any two rounded values within 32 bits.
+const maxQuanta = 1 << 30
+
+// A Scale rounds floats to a field's precision. It always rounds the true value,
+// so errors never add up.
+type Scale struct{ precision, inverse float64 }
+
+func scaleOf(f *ecs.Field) Scale {
+	if f.Precision == 0 {
+		return Scale{}
+	}
+	return Scale{f.Precision, 1 / f.Precision}
+}
+
+// round returns x in steps of the precision, unless it is too large or not a number.
+func (s Scale) round(x float64) (quanta int32, fits bool) {
+	steps := math.RoundToEven(x * s.inverse)
+	return int32(steps), math.Abs(steps) < maxQuanta
+}
+
+func (s Scale) restore(quanta int32) float64 {
+	if s.precision < 1 {
+		return float64(quanta) / s.inverse // 3/10 is 0.3, and 3*0.1 is not
+	}
+	return float64(quanta) * s.precision
+}
+
+// Number is a field that travels in lanes: a bool, int, float or enum in one, and
+// a double in two.
+type Number struct {
+	Field *ecs.Field
+	Lane  int // its first
+	Scale
+}
+
+// Lanes returns how many lanes the field takes.
+func (n *Number) Lanes() int {
+	if n.Field.Kind == ecs.Double {
+		return 2
+	}
+	return 1
+}
+
+// FloatCell returns the cell of a float.
+func (s Scale) FloatCell(x float32) Cell {
+	if s.precision == 0 {
+		return Cell{Value: int32(math.Float32bits(x))}
+	}
+	if quanta, fits := s.round(float64(x)); fits {
+		return Cell{Value: quanta}
+	}
+	return Cell{Value: int32(math.Float32bits(x)), Step: exact}
+}
+
+// Float is the reverse of FloatCell.
+func (s Scale) Float(c Cell) float32 {
+	if s.precision == 0 || c.Step == exact {
+		return math.Float32frombits(uint32(c.Value))
+	}
+	return float32(s.restore(c.Value))
+}
+
+func (s Scale) doubleCells(x float64) (low, high Cell) {
+	whole := math.Float64bits(x)
+	low, high = Cell{Value: int32(whole)}, Cell{Value: int32(whole >> 32)}
+	if s.precision == 0 {
+		return low, high
+	}
+	if quanta, fits := s.round(x); fits {
+		return Cell{Value: quanta}, Cell{}
+	}
+	low.Step = exact
+	return low, high
+}
+
+func (s Scale) double(low, high Cell) float64 {
+	if s.precision == 0 || low.Step == exact {
+		return math.Float64frombits(uint64(uint32(high.Value))<<32 | uint64(uint32(low.Value)))
+	}
+	return s.restore(low.Value)
+}
+
+// Load puts the field's value in its lanes of a row of cells.
+func (n *Number) Load(cells []Cell, from ecs.Record) {
+	switch f, c := n.Field, &cells[n.Lane]; f.Kind {
+	case ecs.Bool:
+		*c = Cell{Value: int32(boolWord(*ecs.At[bool](from, f)))}
+	case ecs.Int:
+		*c = Cell{Value: *ecs.At[int32](from, f)}
+	case ecs.Enum:
+		*c = Cell{Value: int32(*ecs.At[uint8](from, f))}
+	case ecs.Float:
+		*c = n.FloatCell(*ecs.At[float32](from, f))
+	default:
+		*c, cells[n.Lane+1] = n.doubleCells(*ecs.At[float64](from, f))
+	}
+}
+
+// Store writes one row of the field's lanes to f, a field of the same type.
+func (n *Number) Store(to ecs.Record, f *ecs.Field, lanes [][]Cell, row uint32) {
+	switch c := lanes[n.Lane][row]; f.Kind {
+	case ecs.Float:
+		*ecs.At[float32](to, f) = n.Float(c)
+	case ecs.Int:
+		*ecs.At[int32](to, f) = c.Value
+	case ecs.Bool:
+		*ecs.At[bool](to, f) = c.Value != 0
+	case ecs.Enum:
+		*ecs.At[uint8](to, f) = uint8(c.Value)
+	default:
+		*ecs.At[float64](to, f) = n.double(c, lanes[n.Lane+1][row])
+	}
+}
+
+func boolWord(set bool) uint64 {
+	if set {
+		return 1
+	}
+	return 0
+}

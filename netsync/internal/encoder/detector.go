@@ -1,0 +1,51 @@
+package encoder
+
+import (
+	"slices"
+
+	"github.com/tickwire/tickwire/ecs"
+)
+
+// A detector is the encoder as its watcher's visitor: it keeps the tracks up to date.
+type detector Encoder
+
+// tracksOf returns the tracks that hold a component's values.
+func (d *detector) tracksOf(c *ecs.Component) []*track {
+	tracks := d.byComponent[c.ID()]
+	if last := len(tracks) - 1; tracks[last].Overlay {
+		return tracks[:last]
+	}
+	return tracks
+}
+
+func (d *detector) Removed(e ecs.Entity, c *ecs.Component, _ ecs.Record, from *ecs.Table) {
+	for _, t := range d.tracksOf(c) {
+		t.remove(e.Index())
+		d.refsStale = d.refsStale || t.hasReferences()
+	}
+	(*Encoder)(d).restructure(e, from.Store())
+}
+
+func (d *detector) Added(e ecs.Entity, c *ecs.Component, now ecs.Record, in *ecs.Table) {
+	for _, t := range d.tracksOf(c) {
+		t.add(e.Index(), now, &d.space)
+		d.refsStale = d.refsStale || t.hasReferences()
+	}
+	(*Encoder)(d).restructure(e, in.Store())
+}
+
+func (d *detector) Changed(b ecs.Block) {
+	for _, t := range d.tracksOf(b.Component) {
+		if t.Lanes > 0 {
+			t.advance(b, &d.space)
+		}
+		for _, s := range t.series {
+			s.advance(b, &d.space)
+			d.refsStale = d.refsStale || s.IsReference() && s.changed.used
+		}
+	}
+}
+
+func (t *track) hasReferences() bool {
+	return slices.ContainsFunc(t.series, func(s *seriesTrack) bool { return s.IsReference() })
+}

@@ -1,0 +1,135 @@
+package encoder
+
+import (
+	"slices"
+
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/wire"
+	"github.com/tickwire/tickwire/netsync/internal/delta"
+	"github.com/tickwire/tickwire/systems/view"
+)
+
+// personalFeed is the number that a client knows its own feed by.
+const personalFeed = 0
+
+// An allowance bounds what one tick spends on clients that are not yet whole.
+type allowance struct {
+	entities int // to encode into snapshots
+	bytes    int // of snapshots to hand out
+}
+
+var fullAllowance = allowance{entities: shardSize, bytes: 16 << 20}
+
+// Viewer is what one client holds. It starts empty, and must get every tick's
+// sections from then on. A keyframe is a new Viewer.
+type Viewer struct {
+	feed
+	view   *view.View
+	whole  bool
+	opened []uint32 // by shared feed's id: the client's number for it, or 0 while it is closed
+	count  uint32   // the highest number given out
+
+	overlaid, wasOverlaid []ecs.Entity
+	touched               []ecs.Entity
+	block                 []byte
+}
+
+// NewViewer returns the state of a client that holds nothing.
+func (e *Encoder) NewViewer(v *view.View) *Viewer {
+	viewer := &Viewer{view: v}
+	viewer.feed = feed{Encoder: e, policy: viewer}
+	return viewer
+}
+
+// Whole reports whether the client has been sent its entire view.
+func (v *Viewer) Whole() bool { return v.whole }
+
+// AppendSections appends this tick's sections. Until the viewer is whole, it
+// starts on further feeds only while it has appended less than room bytes.
+func (v *Viewer) AppendSections(dst []byte, room int) []byte {
+	limit, waiting := len(dst)+room, false
+	v.opened = append(v.opened, make([]uint32, len(v.shared)-len(v.opened))...)
+	for _, f := range v.shared {
+		switch number, hidden := &v.opened[f.id], v.view.Hidden(f.store); {
+		case *number != 0 && hidden:
+			dst, *number = wire.AppendSection(dst, *number, wire.SectionClose, nil), 0
+		case *number != 0 && len(f.block) > 0:
+			dst = wire.AppendSection(dst, *number, wire.SectionUpdate, f.block)
+		case *number != 0 || hidden || len(f.roster) == 0:
+		case v.whole || len(dst) < limit && v.afford(f):
+			v.count++
+			dst, *number = wire.AppendSection(dst, v.count, wire.SectionOpen, f.snapshotOnce()), v.count
+		default:
+			waiting = true
+		}
+	}
+	if waiting || !v.whole && v.allowance.entities <= 0 && len(v.view.Personal()) > 0 {
+		return dst
+	}
+	return v.appendPersonal(dst)
+}
+
+// afford charges a snapshot to the tick's allowance, unless that is used up.
+func (v *Viewer) afford(f *sharedFeed) bool {
+	a := &v.allowance
+	if a.bytes <= 0 || f.snapshot == nil && a.entities <= 0 {
+		return false
+	}
+	if f.snapshot == nil {
+		a.entities -= len(f.roster)
+	}
+	a.bytes -= len(f.snapshotOnce())
+	return true
+}
+
+func (v *Viewer) appendPersonal(dst []byte) []byte {
+	entries := v.view.Changes()
+	if !v.whole {
+		entries = v.view.Personal()
+		v.allowance.entities -= len(entries)
+	}
+	v.touched = v.touched[:0]
+	for _, entry := range entries {
+		v.touched = append(v.touched, entry.Entity)
+	}
+	if v.refsStale || !v.whole {
+		v.wasOverlaid, v.overlaid = v.overlaid, v.secrets.overlaid(v.wasOverlaid, v.view)
+		if !slices.Equal(v.wasOverlaid, v.overlaid) {
+			v.touched = append(append(v.touched, v.wasOverlaid...), v.overlaid...)
+		}
+	}
+	v.whole = true
+	if v.block = v.encode(v.block[:0], v.touched, &v.restructured); len(v.block) == 0 {
+		return dst
+	}
+	return wire.AppendSection(dst, personalFeed, wire.SectionUpdate, v.block)
+}
+
+func (v *Viewer) admit(e ecs.Entity) (member, bool) {
+	m := member{entity: e, guest: v.views.Common(e)}
+	access := v.view.Access(e)
+	for _, audience := range [...]ecs.Audience{ecs.SendAll, ecs.SendOwner, ecs.SendTeam} {
+		if access.Reads(audience) && (audience != ecs.SendAll || !m.guest) {
+			m.audiences |= 1 << audience
+		}
+	}
+	_, m.overlaid = slices.BinarySearch(v.overlaid, e)
+	return m, m.audiences != 0 || m.overlaid
+}
+
+func (v *Viewer) shows(channel *delta.Channel, _ uint32, target ecs.Entity) bool {
+	return v.view.Sees(target) && (!channel.Overlay || !v.views.Public(target))
+}
+
+// Checksum returns the checksum of all that the client holds, if this tick carries one.
+func (v *Viewer) Checksum() (sum uint32, isDue bool) {
+	if v.tick%delta.ChecksumTicks != 0 {
+		return 0, false
+	}
+	for _, f := range v.shared {
+		if v.opened[f.id] != 0 {
+			sum += f.checksumOnce()
+		}
+	}
+	return sum + v.checksum(), true
+}

@@ -1,0 +1,180 @@
+package netsync
+
+import (
+	"encoding/binary"
+	"fmt"
+	"sync"
+
+	"github.com/tickwire/tickwire/internal/scratch"
+	"github.com/tickwire/tickwire/internal/wire"
+)
+
+// What one link may bring to one tick. Beyond that, Serve stops reading until the next.
+const (
+	maxInputFrames = 512
+	maxInputBytes  = 256 << 10
+)
+
+// Link is the pair of queues between one connection and the tick. Serve drives
+// it from a transport.Conn; tests and benchmarks can do so by hand. Deliver and
+// Drain may run beside the tick and beside each other.
+type Link struct {
+	request Request
+	stats   *Stats
+
+	mutex  sync.Mutex
+	input  input
+	output []byte // frames, each after its length in 4 bytes
+	unsent int    // the bytes of output, and those that Drain is busy with
+	ended  bool   // the tick has queued its last frame
+
+	draining []byte
+	written  chan struct{} // signals new output
+	emptied  chan struct{} // signals that the tick has taken the input
+	finished chan struct{} // closed when ended
+}
+
+// input is what a client has sent since the last tick.
+type input struct {
+	commands      []command
+	frames, bytes int
+	acked         uint64
+	resync        bool
+	goodbye       bool
+	lost          bool  // the connection is gone
+	malformed     error // the client has broken the protocol
+}
+
+type command struct {
+	wire.Command
+	size int
+}
+
+// Open queues a client's request for the next tick, which answers it through the link.
+func (r *Replicator) Open(request Request) *Link {
+	l := &Link{
+		request: request, stats: r.config.Stats,
+		written: make(chan struct{}, 1), emptied: make(chan struct{}, 1), finished: make(chan struct{}),
+	}
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.farewell != nil {
+		l.end(*r.farewell)
+	} else {
+		r.arrivals = append(r.arrivals, l)
+	}
+	return l
+}
+
+// Deliver takes a frame from the client. After an error, the next tick ends the link.
+func (l *Link) Deliver(frame []byte) (err error) {
+	l.stats.BytesReceived.Add(uint64(len(frame)))
+	var c wire.Command
+	var ack wire.Ack
+	kind := wire.TypeOf(frame)
+	switch kind {
+	case wire.TypeCommand:
+		c, err = wire.ParseCommand(frame)
+	case wire.TypeAck:
+		ack, err = wire.ParseAck(frame)
+	case wire.TypeResync, wire.TypeGoodbye:
+	default:
+		err = fmt.Errorf("%w: a client may not send type %d", wire.ErrMalformed, kind)
+	}
+	if err != nil {
+		l.fail(err)
+		return err
+	}
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	in := &l.input
+	if kind == wire.TypeCommand {
+		in.commands = append(in.commands, command{c, len(frame)})
+	}
+	in.frames, in.bytes, in.acked = in.frames+1, in.bytes+len(frame), max(in.acked, ack.Tick)
+	in.resync, in.goodbye = in.resync || kind == wire.TypeResync, in.goodbye || kind == wire.TypeGoodbye
+	return nil
+}
+
+func (l *Link) fail(cause error) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	l.input.malformed = cause
+}
+
+// Drop says that the connection is gone. What was delivered before still counts.
+func (l *Link) Drop() {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	l.input.lost = true
+}
+
+func (l *Link) inputFull() bool {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	return l.input.frames >= maxInputFrames || l.input.bytes >= maxInputBytes
+}
+
+// takeInput hands the input to the tick, and gets an emptied slice for the next commands.
+func (l *Link) takeInput(spare []command) input {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	in := l.input
+	l.input = input{commands: spare[:0], goodbye: in.goodbye, lost: in.lost, malformed: in.malformed}
+	signal(l.emptied)
+	return in
+}
+
+// Drain passes each frame that is waiting to write, which must not keep it. It
+// reports whether the last one ended the link.
+func (l *Link) Drain(write func(frame []byte) error) (ended bool, err error) {
+	l.mutex.Lock()
+	l.draining, l.output, ended = l.output, scratch.Reset(l.draining), l.ended
+	l.mutex.Unlock()
+	for rest := l.draining; len(rest) > 0 && err == nil; {
+		end := 4 + int(binary.LittleEndian.Uint32(rest))
+		err, rest = write(rest[4:end]), rest[end:]
+	}
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	l.unsent -= len(l.draining)
+	return ended, err
+}
+
+// queue adds a frame to the output.
+func (l *Link) queue(frame []byte) {
+	l.stats.BytesSent.Add(uint64(len(frame)))
+	l.mutex.Lock()
+	l.output = append(binary.LittleEndian.AppendUint32(l.output, uint32(len(frame))), frame...)
+	l.unsent += 4 + len(frame)
+	l.mutex.Unlock()
+	signal(l.written)
+}
+
+func (l *Link) backlog() int {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	return l.unsent
+}
+
+// end queues the last frame.
+func (l *Link) end(farewell wire.Close) {
+	l.queue(farewell.Append(nil))
+	l.finish()
+}
+
+// finish ends the link without a word.
+func (l *Link) finish() {
+	l.mutex.Lock()
+	l.ended = true
+	l.mutex.Unlock()
+	close(l.finished)
+	signal(l.written)
+}
+
+func signal(c chan struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
+	}
+}

@@ -1,0 +1,203 @@
+package replica
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/wire"
+	"github.com/tickwire/tickwire/netsync/internal/delta"
+)
+
+// ErrChecksum means that the replica does not hold what the server believes it does.
+var ErrChecksum = errors.New("the replica's checksum differs from the server's")
+
+// Types of the protocol that a program meets.
+type (
+	// Notification is an event from the game: Name, the Entity that it is about or
+	// None, and Data, which is nil, a bool, a float64, a string, an ecs.Entity, a
+	// []any, a map[string]any or a map[any]any.
+	Notification = wire.Notification
+	// Refusal is the Reason why the command with a Sequence number did not succeed.
+	Refusal = wire.Refusal
+	// Command describes a command that players may send: its Name and Params.
+	Command = wire.CommandSpec
+	// Param describes a parameter: its Field, Min, Max, MaxLength, Owned and Optional.
+	Param = wire.ParamSpec
+)
+
+// Config holds a replica's settings. The zero value works.
+type Config struct {
+	// MaxBytes is roughly the most memory that a server can make the replica hold. Default 2 GiB.
+	MaxBytes int
+}
+
+// Replica is a client's world. It is not safe for concurrent use.
+type Replica struct {
+	world  *ecs.World
+	assets map[string]*ecs.Template
+	tick   uint64 // of the world
+	epoch  uint64
+
+	// What the frames since the last keyframe have built.
+	catalog  *wire.Catalog
+	channels []*delta.Channel
+	received uint64  // the tick of the last frame
+	feeds    []*feed // the shared ones in order of opening, then the personal one
+	closed   []*feed // by this frame
+	state    state
+	budget   budget
+
+	committed
+	batch     wire.Batch
+	reader    delta.Reader
+	space     workspace
+	listeners []*listener
+}
+
+type state uint8
+
+const (
+	lost     state = iota // only a keyframe helps
+	building              // the keyframe's view is not yet whole
+	live
+)
+
+// New returns an empty replica.
+func New(config Config) *Replica {
+	if config.MaxBytes <= 0 {
+		config.MaxBytes = math.MaxInt32
+	}
+	return &Replica{
+		world:     ecs.NewWorld(ecs.Config{Mirror: true, MaxEntities: math.MaxInt32}),
+		assets:    map[string]*ecs.Template{},
+		budget:    budget{limit: config.MaxBytes},
+		committed: committed{private: map[privateFields]bool{}},
+	}
+}
+
+// World returns the replica's objects, which are for reading. A Go struct can be
+// used for any component, at any time, as ecs.Register describes. A field that was
+// not sent is zero.
+func (r *Replica) World() *ecs.World { return r.world }
+
+// Tick returns the server's tick that the world shows.
+func (r *Replica) Tick() uint64 { return r.tick }
+
+// Epoch identifies one run of the room. It changes when the room starts over.
+func (r *Replica) Epoch() uint64 { return r.epoch }
+
+// Commands describes the commands that players may send. Do not change the result.
+func (r *Replica) Commands() []Command {
+	if r.shown == nil {
+		return nil
+	}
+	return r.shown.Commands
+}
+
+// Sent reports whether the server has sent a field of an entity's component.
+func (r *Replica) Sent(e ecs.Entity, c *ecs.Component, f *ecs.Field) bool {
+	return r.world.Has(e, c) && (f.Send == ecs.SendAll || r.private[privateFields{e, c, f.Send}])
+}
+
+// Report is what a frame holds besides state. Its slices are valid until the next Apply.
+type Report struct {
+	Tick          uint64 // the frame's
+	Current       bool   // the world now shows that tick
+	Keyframe      bool   // the frame starts over
+	WantsAck      bool   // the server waits to hear that the frame has been dealt with
+	Commands      uint64 // the last command that has run, or 0 for no news
+	Refusals      []Refusal
+	Notifications []Notification
+	Dropped       uint64 // notifications that the server did not send
+}
+
+// Apply takes in a keyframe or a batch, and then runs the handlers. After an error
+// the world is as it was, and stays so until the next keyframe; the report is still
+// good, unless its Tick is 0.
+func (r *Replica) Apply(frame []byte) (Report, error) {
+	b := &r.batch
+	if err := b.Parse(frame); err != nil {
+		r.state = lost
+		return Report{}, err
+	}
+	if r.received++; b.Catalog != nil {
+		r.startOver()
+	}
+	err := r.advance()
+	if err != nil {
+		r.state = lost
+		err = fmt.Errorf("tick %d: %w", r.received, err)
+	}
+	if r.state == live {
+		r.tick = r.received
+		r.tellListeners()
+	}
+	return Report{r.received, r.state == live, b.Catalog != nil, b.WantsAck, b.Commands, b.Refusals, b.Notifications, b.Dropped}, err
+}
+
+func (r *Replica) startOver() {
+	b := &r.batch
+	r.catalog, r.channels = b.Catalog, delta.Channels(b.Catalog.Components)
+	r.received, r.epoch, r.state = b.Tick, b.Epoch, building
+	r.feeds, r.budget.used = []*feed{{}}, 0
+}
+
+func (r *Replica) advance() error {
+	if r.state == lost {
+		return nil
+	}
+	r.closed = nil
+	for _, f := range r.feeds {
+		f.forgetNews()
+	}
+	for _, section := range r.batch.Sections {
+		if err := r.decode(section); err != nil {
+			return err
+		}
+	}
+	if r.batch.HasChecksum && r.batch.Checksum != r.checksum() {
+		return ErrChecksum
+	}
+	switch {
+	case r.batch.Partial:
+		r.state = building
+		return nil
+	case r.state == building:
+		r.state = live
+		return r.rebuild()
+	}
+	return r.commit()
+}
+
+func (r *Replica) decode(section wire.Section) error {
+	at := slices.IndexFunc(r.feeds, func(f *feed) bool { return f.number == section.Feed })
+	opens := section.Kind == wire.SectionOpen
+	if opens != (at < 0) || !opens && r.feeds[at].hasNews || section.Feed == 0 && section.Kind == wire.SectionClose {
+		return fmt.Errorf("%w: it has an unexpected section for feed %d", wire.ErrMalformed, section.Feed)
+	}
+	if section.Kind == wire.SectionClose {
+		f := r.feeds[at]
+		f.close()
+		r.budget.used -= f.bytes
+		r.feeds, r.closed = slices.Delete(r.feeds, at, at+1), append(r.closed, f)
+		return nil
+	}
+	if opens {
+		at = len(r.feeds) - 1
+		r.feeds = slices.Insert(r.feeds, at, &feed{number: section.Feed})
+	}
+	r.reader.Start(section.Body)
+	d := decoder{Reader: &r.reader, workspace: &r.space, feed: r.feeds[at], replica: r}
+	d.readFeed()
+	return r.reader.Finish()
+}
+
+func (r *Replica) checksum() (sum uint32) {
+	for _, f := range r.feeds {
+		sum += f.checksum(r.received)
+	}
+	return sum
+}

@@ -1,0 +1,67 @@
+package netsync
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/tickwire/tickwire/internal/wire"
+	"github.com/tickwire/tickwire/netsync/transport"
+)
+
+// maxNameLength is the most characters in a player's name.
+const maxNameLength = 64
+
+// Request is a client's wish to play.
+type Request struct {
+	Room    string
+	Name    string
+	Token   string // what the client offers as proof of who it is
+	Options any    // plain data for the game's OnJoin
+	// Identity is who the client has proved to be, or empty for a guest. The server
+	// sets it after checking Token.
+	Identity string
+
+	resume   string
+	answered uint64
+}
+
+// ReadRequest reads a client's first frame. If that is no good, the client is
+// told why and the connection is closed.
+func ReadRequest(conn transport.Conn) (Request, error) {
+	frame, err := conn.ReadFrame(wire.MaxHelloBytes)
+	if err != nil && !errors.Is(err, transport.ErrFrameTooLarge) {
+		conn.Abort()
+		return Request{}, err
+	}
+	var hello wire.Hello
+	if err == nil {
+		hello, err = wire.ParseHello(frame)
+	}
+	code := wire.CloseMalformed
+	if _, is := errors.AsType[wire.VersionError](err); is {
+		code = wire.CloseVersion
+	} else if err == nil {
+		code, err = wire.CloseRefused, checkName(hello.Name)
+	}
+	if err != nil {
+		wire.Refuse(conn, code, err.Error())
+		return Request{}, err
+	}
+	return Request{
+		Room: hello.Room, Name: hello.Name, Token: hello.Token, Options: hello.Options,
+		resume: hello.Resume, answered: hello.Answered,
+	}, nil
+}
+
+func checkName(name string) error {
+	switch {
+	case !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl):
+		return errors.New("a name must be UTF-8 text without control characters")
+	case utf8.RuneCountInString(name) > maxNameLength:
+		return fmt.Errorf("a name has at most %d characters", maxNameLength)
+	}
+	return nil
+}

@@ -1,0 +1,73 @@
+package netsync
+
+import (
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/tickwire/tickwire/netsync/transport"
+)
+
+// commandSlack is how much longer than the limit a command may be and still get a
+// refusal. A longer frame is not even read, and ends the connection.
+const commandSlack = 64 << 10
+
+// Serve carries a client's frames until either side ends the connection, and closes it.
+func (r *Replicator) Serve(conn transport.Conn, request Request) {
+	link := r.Open(request)
+	closed := make(chan struct{})
+	var helpers sync.WaitGroup
+	helpers.Go(func() { link.readFrom(conn, r.config.CommandBytes+commandSlack) })
+	helpers.Go(func() { link.abortIfStuck(conn, closed) })
+	link.writeTo(conn)
+	conn.Close()
+	close(closed)
+	helpers.Wait()
+}
+
+func (l *Link) readFrom(conn transport.Conn, limit int) {
+	for {
+		frame, err := conn.ReadFrame(limit)
+		switch {
+		case errors.Is(err, transport.ErrFrameTooLarge):
+			l.fail(err)
+			return
+		case err != nil:
+			l.Drop()
+			return
+		case l.Deliver(frame) != nil:
+			return
+		}
+		for l.inputFull() {
+			select {
+			case <-l.emptied:
+			case <-l.finished:
+				return
+			}
+		}
+	}
+}
+
+// writeTo returns once the tick has ended the link. A failed write does not end
+// it: the reader may still have the client's last commands to deliver.
+func (l *Link) writeTo(conn transport.Conn) {
+	for range l.written {
+		ended, err := l.Drain(conn.WriteFrame)
+		if err != nil {
+			<-l.finished
+		}
+		if ended || err != nil {
+			return
+		}
+	}
+}
+
+// abortIfStuck frees a writer that a client keeps blocked after the link has ended.
+func (l *Link) abortIfStuck(conn transport.Conn, closed <-chan struct{}) {
+	<-l.finished
+	select {
+	case <-closed:
+	case <-time.After(2 * transport.CloseTimeout):
+		conn.Abort()
+	}
+}
