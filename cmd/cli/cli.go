@@ -29,6 +29,8 @@ type app struct {
 // commands lists the commands. Each has a file of its own.
 func (a *app) commands() []*cobra.Command {
 	return []*cobra.Command{
+		a.serveCommand(),
+		a.clientCommand(),
 		a.newCommand(),
 		a.checkCommand(),
 		a.simCommand(),

@@ -1,0 +1,121 @@
+package client
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/plain"
+	"github.com/tickwire/tickwire/internal/wire"
+	"github.com/tickwire/tickwire/netsync/replica"
+	"github.com/tickwire/tickwire/netsync/transport"
+)
+
+// Client is one player in one room. It is not safe for concurrent use.
+type Client struct {
+	config  Config
+	replica *replica.Replica
+	line    *line
+	uplink  *uplink // nil while there is no connection
+	welcome wire.Welcome
+	stats   Stats
+	err     error // final
+
+	outbox
+	inbox
+
+	background sync.WaitGroup
+	stop       context.CancelFunc
+}
+
+// Join connects to the room that a join URL names, and returns once the replica
+// holds the player's view. dial is quic.Dial outside a browser. The context bounds
+// the joining only. If the server says no, the error is a *ServerError.
+func Join(ctx context.Context, dial transport.Dialer, url string, config Config) (*Client, error) {
+	address, err := transport.ParseURL(url)
+	if err != nil {
+		return nil, err
+	}
+	hello := wire.Hello{Room: address.Room, Name: config.Name, Token: config.Token}
+	if hello.Options, err = plain.Copy(config.Options); err != nil {
+		return nil, fmt.Errorf("options: %w", err)
+	}
+	if size := len(hello.Append(nil)); size > wire.MaxHelloBytes-maxResumeBytes {
+		return nil, fmt.Errorf("the name, token and options take %d bytes; the limit is %d", size, wire.MaxHelloBytes-maxResumeBytes)
+	}
+	config.ReconnectFor, config.Logger = cmp.Or(config.ReconnectFor, time.Minute), cmp.Or(config.Logger, slog.Default())
+	c := &Client{config: config, replica: replica.New(config.Replica), line: newLine(dial, address, hello, config.ReconnectFor)}
+	life, stop := context.WithCancel(context.Background())
+	c.stop = stop
+	c.background.Go(func() { c.line.run(life) })
+	if err := c.Next(ctx); err != nil {
+		c.Close()
+		return nil, err
+	}
+	return c, nil
+}
+
+// Next waits until the replica has moved on: by one tick, or by more after a gap.
+// An error other than the context's is final.
+func (c *Client) Next(ctx context.Context) error {
+	for c.err == nil {
+		select {
+		case e := <-c.line.events:
+			if c.handle(e) {
+				return nil
+			}
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return c.err
+}
+
+// Poll takes in whatever has arrived, without waiting. An error is final.
+func (c *Client) Poll() error {
+	for n := len(c.line.events); n > 0 && c.err == nil; n-- {
+		c.handle(<-c.line.events)
+	}
+	return c.err
+}
+
+// Close says goodbye, after any commands that are waiting, so that the player leaves at once.
+func (c *Client) Close() {
+	if c.uplink != nil {
+		c.uplink.sayGoodbye()
+	}
+	c.end(ErrClosed)
+	c.background.Wait()
+}
+
+// end makes an error final.
+func (c *Client) end(err error) {
+	c.stop()
+	c.dropUplink()
+	if c.err == nil {
+		c.err = err
+		c.abandonCommands()
+	}
+}
+
+// Replica returns the client's copy of the world, with its change events.
+func (c *Client) Replica() *replica.Replica { return c.replica }
+
+// World is short for Replica().World().
+func (c *Client) World() *ecs.World { return c.replica.World() }
+
+// Player returns the entity that stands for this player.
+func (c *Client) Player() ecs.Entity { return c.welcome.Player }
+
+// Room returns the room's name.
+func (c *Client) Room() string { return c.welcome.Room }
+
+// TickRate returns the room's ticks a second.
+func (c *Client) TickRate() int { return c.welcome.TickRate }
+
+// Stats returns the counts so far.
+func (c *Client) Stats() Stats { return c.stats }

@@ -1,0 +1,115 @@
+package client
+
+import (
+	"fmt"
+
+	"github.com/tickwire/tickwire/internal/plain"
+	"github.com/tickwire/tickwire/internal/wire"
+	"github.com/tickwire/tickwire/netsync/replica"
+)
+
+// maxPending is enough for the default rate of commands over the default time to reconnect.
+const maxPending = 4000
+
+// outbox holds a session's commands until their outcomes are known.
+type outbox struct {
+	pending []*command // in order, without gaps
+	last    uint64     // the last number given out
+	written uint64     // the last that may have reached the server on an earlier connection
+	ran     uint64     // the last that the server has reported
+	pace    *pace
+}
+
+type command struct {
+	outgoing
+	done    func(error)
+	refusal error
+}
+
+// Send sends a command. Parameters are numbers, strings, bools, entities and slices
+// of those. Commands run in order and exactly once, even across a reconnect.
+//
+// done, unless nil, hears the outcome once the replica shows its effect: nil, a
+// Refusal, ErrOutcomeUnknown or ErrNotSent. If Send itself fails, done is not called.
+func (c *Client) Send(name string, params map[string]any, done func(error)) error {
+	if c.err != nil {
+		return c.err
+	}
+	if len(c.pending) >= maxPending {
+		return fmt.Errorf("command %q: %d commands are already waiting for their outcome", name, len(c.pending))
+	}
+	copied, err := plain.Copy(params)
+	if err != nil {
+		return fmt.Errorf("command %q: %w", name, err)
+	}
+	frame := wire.Command{Sequence: c.last + 1, Name: name, Params: copied.(map[string]any)}.Append(nil)
+	if limit := c.welcome.Limits.CommandBytes; len(frame) > limit {
+		return fmt.Errorf("command %.64q has %d bytes; the limit is %d", name, len(frame), limit)
+	}
+	c.last++
+	c.pending = append(c.pending, &command{outgoing: outgoing{c.last, frame}, done: done})
+	if c.uplink != nil {
+		c.uplink.send(c.last, frame)
+	}
+	return nil
+}
+
+// Pending returns how many commands are waiting for their outcome.
+func (c *Client) Pending() int { return len(c.pending) }
+
+// backlog returns the commands that the server had not taken when it welcomed the client.
+func (c *Client) backlog() (frames []outgoing) {
+	for _, waiting := range c.pending {
+		if waiting.sequence > c.welcome.Received {
+			frames = append(frames, waiting.outgoing)
+		}
+	}
+	return frames
+}
+
+func (c *Client) noteResults(report replica.Report) {
+	for _, refusal := range report.Refusals {
+		if len(c.pending) > 0 && refusal.Sequence-c.pending[0].sequence < uint64(len(c.pending)) {
+			c.pending[refusal.Sequence-c.pending[0].sequence].refusal = Refusal(refusal.Reason)
+		}
+	}
+	c.ran = max(c.ran, report.Commands)
+	c.line.answered.Store(c.ran)
+}
+
+func (c *Client) finishCommands() {
+	for len(c.pending) > 0 && c.pending[0].sequence <= c.ran {
+		first := c.pending[0]
+		c.pending[0], c.pending = nil, c.pending[1:]
+		first.finish(first.refusal)
+	}
+}
+
+func (c *command) finish(outcome error) {
+	if c.done != nil {
+		c.done(outcome)
+	}
+}
+
+// startSession begins as a new player, whose commands count from 1.
+func (c *Client) startSession() {
+	c.pace = newPace(c.welcome.Limits)
+	c.abandonCommands()
+}
+
+// abandonCommands gives every waiting command the best outcome that is known.
+func (c *Client) abandonCommands() {
+	old := c.outbox
+	c.outbox = outbox{pace: old.pace}
+	c.line.answered.Store(0)
+	for _, waiting := range old.pending {
+		switch {
+		case waiting.sequence <= old.ran:
+			waiting.finish(waiting.refusal)
+		case waiting.sequence <= old.written:
+			waiting.finish(ErrOutcomeUnknown)
+		default:
+			waiting.finish(ErrNotSent)
+		}
+	}
+}

@@ -1,0 +1,86 @@
+package client
+
+import (
+	"errors"
+	"log/slog"
+	"time"
+
+	"github.com/tickwire/tickwire/internal/wire"
+	"github.com/tickwire/tickwire/netsync/replica"
+)
+
+// Config says who joins, and what it wants to hear. The zero value works.
+type Config struct {
+	Name    string
+	Token   string // proves an identity to a server with sign-in; empty for a guest
+	Options any    // for the game's OnJoin: numbers, strings, bools, slices and maps
+
+	// ReconnectFor is how long the client keeps dialing after it has lost its
+	// connection. Default one minute; negative for not at all.
+	ReconnectFor time.Duration
+
+	OnNotification func(replica.Notification)
+	OnStatus       func(Status)
+
+	Replica replica.Config
+	Logger  *slog.Logger // hears of lost connections and wrong checksums; default slog.Default()
+}
+
+// Status is a change in the client's standing with the server.
+type Status uint8
+
+// What OnStatus hears.
+const (
+	Reconnecting Status = iota // the connection is lost; the replica stands still and commands wait
+	Resumed                    // the client is back as the same player
+	Rejoined                   // the client is back, but its old player was gone; see Client.Player
+)
+
+// Stats counts what a client has met.
+type Stats struct {
+	Bytes                uint64 // of the frames received
+	Reconnects           int
+	Mismatches           int // frames that made no sense or had a wrong checksum
+	DroppedNotifications uint64
+}
+
+// The outcomes of a command, other than success and a Refusal.
+var (
+	// ErrOutcomeUnknown means that the player's session ended while the command was on its way.
+	ErrOutcomeUnknown = errors.New("outcome unknown")
+	// ErrNotSent means that the player's session ended before the command could be sent.
+	ErrNotSent = errors.New("the command was not sent")
+)
+
+// ErrClosed is what a client's methods return after Close.
+var ErrClosed = errors.New("the client is closed")
+
+// Refusal is the server's reason for not running a command.
+type Refusal string
+
+func (r Refusal) Error() string { return string(r) }
+
+// Code says why a server has ended a connection.
+type Code = wire.CloseCode
+
+// The codes.
+const (
+	CodeRefused   = wire.CloseRefused   // by the game, or because there is no such room
+	CodeVersion   = wire.CloseVersion   // the server speaks another version of the protocol
+	CodeSignIn    = wire.CloseSignIn    // the token is missing or bad
+	CodeFull      = wire.CloseFull      // the room has no free seat
+	CodeBusy      = wire.CloseBusy      // the server is at one of its limits
+	CodeMalformed = wire.CloseMalformed // the client broke the protocol
+	CodeStuck     = wire.CloseStuck     // the client stopped reading
+	CodeReplaced  = wire.CloseReplaced  // the player has connected from somewhere else
+	CodeLeft      = wire.CloseLeft      // the player was kicked or removed
+	CodeShutdown  = wire.CloseShutdown  // the room or the server has ended
+)
+
+// ServerError is a server's last word. Reason is for people, and may be a game's own text.
+type ServerError struct {
+	Code   Code
+	Reason string
+}
+
+func (e *ServerError) Error() string { return "the server ended the connection: " + e.Reason }

@@ -1,0 +1,10 @@
+// Package client is a player: a connection to a room, a replica of what the
+// player sees, and the commands that it sends. It builds for browsers too, and so
+// takes its transport as an argument.
+//
+// A [Client] belongs to one goroutine, the program's loop, which calls Next or
+// Poll. The replica changes, and callbacks run, only inside those calls, so the
+// program needs no locks. Reading, writing and reconnecting go on in the
+// background. A program that stops calling them is skipped ahead when it resumes,
+// and dropped if it stays away for long.
+package client

@@ -1,0 +1,146 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tickwire/tickwire/client"
+	"github.com/tickwire/tickwire/internal/dump"
+	"github.com/tickwire/tickwire/internal/jsonfile"
+	"github.com/tickwire/tickwire/netsync/replica"
+	"github.com/tickwire/tickwire/netsync/transport"
+	"github.com/tickwire/tickwire/netsync/transport/quic"
+	"github.com/tickwire/tickwire/systems"
+)
+
+type clientFlags struct {
+	name, token, options string
+	sends                []string
+	ticks                int
+	leaves               bool // --ticks was given
+	dump                 bool
+}
+
+func (a *app) clientCommand() *cobra.Command {
+	var f clientFlags
+	command := &cobra.Command{
+		Use:   "client URL",
+		Short: "Join a room as a headless player",
+		Args:  arguments(1, 1, "one join URL"),
+		RunE: func(c *cobra.Command, args []string) error {
+			f.leaves = c.Flags().Changed("ticks")
+			return a.client(c.Context(), args[0], f)
+		},
+	}
+	flags := command.Flags()
+	flags.StringVar(&f.name, "name", "player", "play under the name `N`")
+	flags.StringVar(&f.token, "token", "", "sign in with this `JWT`")
+	flags.StringVar(&f.options, "options", "", "hand `JSON` to the game's OnJoin")
+	flags.StringArrayVar(&f.sends, "send", nil, "send a command after joining, as `'NAME JSON'` (repeatable)")
+	flags.IntVar(&f.ticks, "ticks", 0, "leave after `N` server ticks, once every command has its outcome")
+	flags.BoolVar(&f.dump, "dump", false, "print the replica as JSON on leaving")
+	return command
+}
+
+func (f clientFlags) parse(url string) (config client.Config, sends []systems.Request, err error) {
+	if _, err := transport.ParseURL(url); err != nil {
+		return config, nil, usageError{err}
+	}
+	config = client.Config{Name: f.name, Token: f.token}
+	if f.options != "" {
+		node, err := jsonfile.Parse("JSON", f.options)
+		if err != nil {
+			return config, nil, usagef("--options: %w", err)
+		}
+		config.Options = node.Value()
+	}
+	for _, text := range f.sends {
+		request, err := parseRequest(text)
+		if err != nil {
+			return config, nil, usagef("--send '%s': %w", text, err)
+		}
+		sends = append(sends, request)
+	}
+	return config, sends, atLeast("ticks", f.ticks, 0)
+}
+
+func (a *app) client(ctx context.Context, url string, f clientFlags) error {
+	config, sends, err := f.parse(url)
+	if err != nil {
+		return err
+	}
+	config.Logger, config.OnNotification = a.logger(), a.printNotification
+	player, err := client.Join(ctx, quic.Dial, url, config)
+	if err != nil {
+		return err
+	}
+	defer player.Close()
+	a.printLine(fmt.Sprintf("joined room %s as player %d at tick %d", player.Room(), player.Player(), player.Replica().Tick()))
+
+	succeeded := 0
+	for _, request := range sends {
+		report := func(outcome error) {
+			if outcome == nil {
+				succeeded++
+			} else {
+				a.printLine(describeOutcome(request.Name, outcome))
+			}
+		}
+		if err := player.Send(request.Name, request.Params, report); err != nil {
+			report(err)
+		}
+	}
+	err = a.play(ctx, player, f)
+	if f.dump {
+		r := player.Replica()
+		err = errors.Join(err, dump.Write(printableJSON{a.stdout}, r.World(), r.Tick(), r.Sent))
+	}
+	if err == nil && succeeded < len(sends) {
+		err = fmt.Errorf("%d of %s did not succeed", len(sends)-succeeded, counted(len(sends), "command"))
+	}
+	return err
+}
+
+// play follows the room. Without --ticks, an interrupt and the room's end are the
+// expected ways to stop, and no failure.
+func (a *app) play(ctx context.Context, player *client.Client, f clientFlags) error {
+	last := player.Replica().Tick() + uint64(f.ticks)
+	for !f.leaves || player.Replica().Tick() < last || player.Pending() > 0 {
+		err := player.Next(ctx)
+		farewell, isFarewell := errors.AsType[*client.ServerError](err)
+		switch {
+		case err == nil:
+		case isFarewell && farewell.Code == client.CodeShutdown && !f.leaves:
+			a.printLine(err.Error())
+			return nil
+		case ctx.Err() != nil && !f.leaves:
+			return nil
+		default:
+			return err
+		}
+	}
+	return nil
+}
+
+func describeOutcome(name string, outcome error) string {
+	if _, isRefusal := errors.AsType[client.Refusal](outcome); isRefusal {
+		return fmt.Sprintf("%q was refused: %v", name, outcome)
+	}
+	return fmt.Sprintf("%q failed: %v", name, outcome)
+}
+
+func (a *app) printNotification(n replica.Notification) {
+	data, err := json.Marshal(n.Data)
+	if err != nil { // JSON has no NaN, and no keys but strings
+		data = fmt.Append(nil, n.Data)
+	}
+	about := ""
+	if n.Entity != 0 {
+		about = fmt.Sprint(" about entity ", n.Entity)
+	}
+	a.printLine(fmt.Sprintf("notification %q%s: %s", n.Name, about, data))
+}

@@ -1,0 +1,130 @@
+package tickwire
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"log/slog"
+	"sync/atomic"
+	"time"
+
+	"github.com/tickwire/tickwire/netsync"
+)
+
+const (
+	// maxCatchUp is how many ticks a room runs back to back after a hiccup. Any
+	// further time is given up: the room slows down instead of falling ever further behind.
+	maxCatchUp = 3
+	// overloadReports keeps an overloaded room from filling the log.
+	overloadReports = 10 * time.Second
+)
+
+// A host gives one room its clock and its replicator.
+type host struct {
+	server *Server
+	game   *Game
+	name   string
+	logger *slog.Logger
+
+	room       *Room
+	replicator atomic.Pointer[netsync.Replicator]
+
+	lost       time.Duration // since the last report
+	reportedAt time.Time
+}
+
+func newHost(server *Server, game *Game, name string) (*host, error) {
+	h := &host{server: server, game: game, name: name, logger: server.config.Logger.With("room", name)}
+	return h, h.startRoom()
+}
+
+func (h *host) startRoom() error {
+	printLine := h.server.config.Print
+	if printLine == nil {
+		printLine = func(line string) { h.logger.Info("print", "text", line) }
+	}
+	room, err := h.game.NewRoom(RoomConfig{Name: h.name, Seed: h.seed(), Logger: h.logger, Clock: time.Now, Print: printLine})
+	if err != nil {
+		return err
+	}
+	limits := h.game.Settings.Limits
+	h.room = room
+	h.replicator.Store(netsync.New(room, netsync.Config{
+		CommandBytes: limits.CommandBytes, CommandsPerSecond: limits.CommandsPerSecond,
+		CommandBurst: limits.CommandBurst, CommandBytesPerSecond: limits.CommandBytesPerSecond,
+		Logger: h.logger, Stats: &h.server.stats,
+	}))
+	return nil
+}
+
+func (h *host) seed() uint64 {
+	text := rand.Text()
+	if seed := h.server.config.Seed; seed != nil {
+		text = fmt.Sprint(*seed, "/", h.name)
+	}
+	sum := sha256.Sum256([]byte(text))
+	return binary.LittleEndian.Uint64(sum[:])
+}
+
+// run ticks the room until ctx ends. When the game closes the room, a fresh one takes its name.
+func (h *host) run(ctx context.Context) error {
+	for {
+		h.tickUntilClosed(ctx)
+		reason, _ := h.room.Closed()
+		if ctx.Err() != nil {
+			h.endRoom("the server is shutting down")
+			return nil
+		}
+		h.endRoom(cmp.Or(reason, "the room has closed"))
+		h.logger.Info("the room has closed, and starts anew", "reason", reason)
+		if err := h.startRoom(); err != nil {
+			return fmt.Errorf("room %s: %w", h.name, err)
+		}
+	}
+}
+
+func (h *host) endRoom(reason string) {
+	h.replicator.Load().Close(reason)
+	h.room.Release()
+}
+
+func (h *host) tickUntilClosed(ctx context.Context) {
+	interval := time.Second / time.Duration(h.room.Config().TickRate)
+	due, timer := time.Now().Add(interval), time.NewTimer(interval)
+	defer timer.Stop()
+	for ctx.Err() == nil {
+		select {
+		case <-timer.C:
+		case <-ctx.Done():
+			return
+		}
+		_ = h.room.Tick() // the room has logged any fault, and goes on
+		if _, closed := h.room.Closed(); closed {
+			return
+		}
+		due = due.Add(interval)
+		if late := time.Since(due); late > maxCatchUp*interval {
+			due = due.Add(late)
+			h.noteOverload(late)
+		}
+		timer.Reset(time.Until(due))
+	}
+}
+
+func (h *host) noteOverload(late time.Duration) {
+	if h.lost += late; time.Since(h.reportedAt) < overloadReports {
+		return
+	}
+	slowest := h.room.Timings()[0]
+	for _, timing := range h.room.Timings() {
+		if timing.Took > slowest.Took {
+			slowest = timing
+		}
+	}
+	h.logger.Warn("the room is overloaded, and runs slower than its tick rate",
+		"lost", h.lost.Round(time.Millisecond), "slowest", slowest.Name, "took", slowest.Took.Round(time.Microsecond))
+	h.lost, h.reportedAt = 0, time.Now()
+}
