@@ -25,7 +25,7 @@ func (i *Instance) defineCommand(L *lua.LState) int {
 	if run == nil {
 		o.Failf("it needs a function run")
 	}
-	command := systems.Command{Name: name, From: readSender(o), Announce: o.Bool("announce"), Checks: map[string]systems.Check{}}
+	command := systems.Command{Name: name, Source: at.String(), From: readSender(o), Announce: o.Bool("announce"), Checks: map[string]systems.Check{}}
 	fields, options := i.readFields(L, title, o.Get("params"), paramOptions)
 	for n, f := range fields {
 		command.Checks[f.Name] = readCheck(options[n])

@@ -13,7 +13,6 @@ const (
 	defaultBudget = 20_000_000
 	// startBudget lets OnStart and OnLoad spawn a million objects of several components.
 	startBudget = 400_000_000
-	maxOverruns = 3
 )
 
 var errClosed = errors.New("the scripts have been closed")
@@ -77,24 +76,17 @@ func (i *Instance) ask(at site, fn *lua.LFunction, args func(*lua.LState) (first
 }
 
 // An allowance is one budget for all the calls of a handler in a tick.
-//
-// It counts overruns itself, by ticks. The room counts them by calls, and so
-// starts afresh at each call that succeeds or is skipped.
 type allowance struct {
 	instance *Instance
 	site     site
 	tick     uint64
 	used     int64
 	overran  bool // in this tick
-	overruns int  // in a row, among the ticks in which it ran
 }
 
 func (a *allowance) run(body func(*lua.LState)) error {
 	i := a.instance
-	if now := i.room.Now().Number; now != a.tick && a.overruns < maxOverruns {
-		if !a.overran {
-			a.overruns = 0
-		}
+	if now := i.room.Now().Number; now != a.tick {
 		a.tick, a.used, a.overran = now, 0, false
 	}
 	if a.overran {
@@ -104,12 +96,7 @@ func (a *allowance) run(body func(*lua.LState)) error {
 		vm.Charge(L, int(a.used))
 		body(L)
 	})
-	if failed, is := errors.AsType[scriptError](err); is && failed.Is(systems.ErrOverrun) {
-		a.overran = true
-		if a.overruns++; a.overruns == maxOverruns {
-			failed.failure.Message += " The handler is switched off after three overruns in a row"
-		}
-	} else if i.state != nil {
+	if a.overran = errors.Is(err, systems.ErrOverrun); i.state != nil {
 		a.used = i.state.Used()
 	}
 	return err

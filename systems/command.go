@@ -27,6 +27,7 @@ type Command struct {
 	Announce bool             // once it has run, clients that see its entities hear it as a notification
 	Params   *ecs.Schema      // nil for none; a field without a Default must be given
 	Checks   map[string]Check // by the name of a parameter
+	Source   string           // where it is declared, such as "game.lua:12", for messages
 	// Run gets checked parameters, and the player, or None if the game sent the
 	// command. It returns a Refusal to say no.
 	Run func(params ecs.Record, player ecs.Entity) error

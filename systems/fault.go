@@ -30,12 +30,25 @@ type guard struct {
 	name       string
 	refusable  bool // a Refusal is an answer, not a fault
 	tireless   bool // overruns never switch it off
-	overruns   int
+	overruns   int  // since the last tick in which the rule ran without one
+	ranAt      uint64
+	overran    bool // in the tick ranAt
 	logged     map[string]bool
 	quietUntil uint64
 }
 
 func (g *guard) off() bool { return g.overruns >= maxOverruns && !g.tireless }
+
+// enter notes a call. Only a whole tick without an overrun ends a row of them: a
+// handler may succeed for many entities before it runs out.
+func (g *guard) enter(tick uint64) {
+	if tick != g.ranAt {
+		if !g.overran {
+			g.overruns = 0
+		}
+		g.ranAt, g.overran = tick, false
+	}
+}
 
 // run calls a rule, and reports its error or panic.
 func (r *Room) run(g *guard, rule func() error) { _ = r.try(g, rule) }
@@ -45,16 +58,16 @@ func (r *Room) try(g *guard, rule func() error) error {
 	if g.off() {
 		return nil
 	}
+	g.enter(r.now.Number)
 	err := recovering(rule)
 	if err == nil || g.refusable && isRefusal(err) {
-		g.overruns = 0
 		return err
 	}
 	r.report(g, err)
-	if !errors.Is(err, ErrOverrun) {
-		g.overruns = 0
-	} else if g.overruns++; g.off() {
-		r.config.Logger.Error("switched off after three overruns in a row", "rule", g.name, "tick", r.now.Number)
+	if errors.Is(err, ErrOverrun) {
+		if g.overran, g.overruns = true, g.overruns+1; g.off() {
+			r.config.Logger.Error("switched off after three overruns in a row", "rule", g.name, "tick", r.now.Number)
+		}
 	}
 	return err
 }

@@ -1,6 +1,7 @@
 package systems
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -33,8 +34,8 @@ func (r *Room) link(scripts *Rules) (err error) {
 		l.keepPositions = l.keepPositions || rules.keepPositions
 		systems = append(systems, rules.systems...)
 		for _, c := range rules.commands {
-			if l.commands[c.Name] != nil {
-				return fmt.Errorf("command %q is defined both in a script and in Go", c.Name)
+			if scripted := l.commands[c.Name]; scripted != nil {
+				return at(scripted.Source, fmt.Errorf("command %q is defined both in a script and in Go", c.Name))
 			}
 			l.commands[c.Name] = c
 		}
@@ -55,6 +56,20 @@ func (r *Room) link(scripts *Rules) (err error) {
 	l.version = r.linked.version + 1
 	r.linked = l
 	return nil
+}
+
+// linkAdditions takes in what was declared while the room ran. Systems and commands
+// that do not fit are reported and dropped, so that they block nothing later.
+func (r *Room) linkAdditions() {
+	err := r.link(r.scripts)
+	if err == nil {
+		return
+	}
+	for _, rules := range []*Rules{r.scripts, r.Rules} {
+		rules.systems = slices.DeleteFunc(rules.systems, func(s *scheduled) bool { return !slices.Contains(r.linked.schedule, s) })
+		rules.commands = slices.DeleteFunc(rules.commands, func(c *definedCommand) bool { return r.linked.commands[c.Name] != c })
+	}
+	r.report(&guard{name: "rules added after the start"}, errors.Join(err, r.link(r.scripts)))
 }
 
 func (l *linked) noteRevisions(own, scripts *Rules) {

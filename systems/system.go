@@ -63,11 +63,15 @@ func newScheduled(s System) *scheduled {
 
 // errorf returns an error about the system's declaration.
 func (s *System) errorf(format string, args ...any) error {
-	err := fmt.Errorf("system %q %w", s.Name, fmt.Errorf(format, args...))
-	if s.Source != "" {
-		return fmt.Errorf("%s: %w", s.Source, err)
+	return at(s.Source, fmt.Errorf("system %q %w", s.Name, fmt.Errorf(format, args...)))
+}
+
+// at puts the place of a declaration, if that is known, before an error.
+func at(source string, err error) error {
+	if source == "" {
+		return err
 	}
-	return err
+	return fmt.Errorf("%s: %w", source, err)
 }
 
 // AddSystem declares a system. The names in Before and After are checked at Start.

@@ -67,10 +67,7 @@ func (r *Room) Tick() error {
 
 func (r *Room) beginTick() {
 	if r.linked.outdated(r.Rules, r.scripts) {
-		if err := r.link(r.scripts); err != nil {
-			r.linked.noteRevisions(r.Rules, r.scripts) // the old rules go on; say so once
-			r.report(&guard{name: "rules added after the start"}, err)
-		}
+		r.linkAdditions()
 	}
 	r.setClock(r.now.Number + 1)
 	r.commands.promote(r.now.Number)
