@@ -126,13 +126,13 @@ func (s *Server) serve(ctx context.Context, conn transport.Conn) {
 	defer cancel()
 	keep := context.AfterFunc(handshake, conn.Abort)
 	request, err := netsync.ReadRequest(conn)
+	if err == nil && request.Room != s.main.name && request.Room != transport.AnyRoom {
+		err = fmt.Errorf("there is no room %.64q; this server has the room %q", request.Room, s.main.name)
+		wire.Refuse(conn, wire.CloseRefused, err.Error()) // within the timeout: the peer may not be reading
+	}
 	if !keep() || err != nil {
 		s.config.Logger.Debug("a handshake failed", "address", conn.RemoteAddr().String(), "cause", cmp.Or(handshake.Err(), err))
 		return
 	}
-	if request.Room != s.main.name && request.Room != transport.AnyRoom {
-		wire.Refuse(conn, wire.CloseRefused, fmt.Sprintf("there is no room %.64q; this server has the room %q", request.Room, s.main.name))
-		return
-	}
-	s.main.replicator.Load().Serve(conn, request)
+	s.main.serve(conn, request)
 }

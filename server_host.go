@@ -8,10 +8,10 @@ import (
 	"encoding/binary"
 	"fmt"
 	"log/slog"
-	"sync/atomic"
 	"time"
 
 	"github.com/tickwire/tickwire/netsync"
+	"github.com/tickwire/tickwire/netsync/transport"
 )
 
 const (
@@ -30,7 +30,10 @@ type host struct {
 	logger *slog.Logger
 
 	room       *Room
-	replicator atomic.Pointer[netsync.Replicator]
+	replicator *netsync.Replicator
+	// door holds the replicator, except while one room gives way to the next. So a
+	// player who returns at once from a closed room waits for the new one.
+	door chan *netsync.Replicator
 
 	lost       time.Duration // since the last report
 	reportedAt time.Time
@@ -38,7 +41,19 @@ type host struct {
 
 func newHost(server *Server, game *Game, name string) (*host, error) {
 	h := &host{server: server, game: game, name: name, logger: server.config.Logger.With("room", name)}
-	return h, h.startRoom()
+	if err := h.startRoom(); err != nil {
+		return nil, err
+	}
+	h.door = make(chan *netsync.Replicator, 1)
+	h.door <- h.replicator
+	return h, nil
+}
+
+// serve carries a client's frames until its connection ends. Any goroutine may call it.
+func (h *host) serve(conn transport.Conn, request netsync.Request) {
+	replicator := <-h.door
+	h.door <- replicator
+	replicator.Serve(conn, request)
 }
 
 func (h *host) startRoom() error {
@@ -52,11 +67,11 @@ func (h *host) startRoom() error {
 	}
 	limits := h.game.Settings.Limits
 	h.room = room
-	h.replicator.Store(netsync.New(room, netsync.Config{
+	h.replicator = netsync.New(room, netsync.Config{
 		CommandBytes: limits.CommandBytes, CommandsPerSecond: limits.CommandsPerSecond,
 		CommandBurst: limits.CommandBurst, CommandBytesPerSecond: limits.CommandBytesPerSecond,
 		Logger: h.logger, Stats: &h.server.stats,
-	}))
+	})
 	return nil
 }
 
@@ -73,21 +88,28 @@ func (h *host) seed() uint64 {
 func (h *host) run(ctx context.Context) error {
 	for {
 		h.tickUntilClosed(ctx)
-		reason, _ := h.room.Closed()
 		if ctx.Err() != nil {
 			h.endRoom("the server is shutting down")
 			return nil
 		}
-		h.endRoom(cmp.Or(reason, "the room has closed"))
-		h.logger.Info("the room has closed, and starts anew", "reason", reason)
-		if err := h.startRoom(); err != nil {
+		if err := h.replaceRoom(); err != nil {
 			return fmt.Errorf("room %s: %w", h.name, err)
 		}
 	}
 }
 
+// replaceRoom leaves the closed replicator at the door if no new room can start.
+func (h *host) replaceRoom() error {
+	<-h.door
+	defer func() { h.door <- h.replicator }()
+	reason, _ := h.room.Closed()
+	h.endRoom(cmp.Or(reason, "the room has closed"))
+	h.logger.Info("the room has closed, and starts anew", "reason", reason)
+	return h.startRoom()
+}
+
 func (h *host) endRoom(reason string) {
-	h.replicator.Load().Close(reason)
+	h.replicator.Close(reason)
 	h.room.Release()
 }
 

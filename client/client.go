@@ -21,9 +21,14 @@ type Client struct {
 	replica *replica.Replica
 	line    *line
 	uplink  *uplink // nil while there is no connection
+	pace    *pace
 	welcome wire.Welcome
+	session int // see connection.session
 	stats   Stats
 	err     error // final
+
+	joined   bool // Join has returned, so callbacks have a client to call
+	handling bool // Next or Poll is running
 
 	outbox
 	inbox
@@ -48,7 +53,7 @@ func Join(ctx context.Context, dial transport.Dialer, url string, config Config)
 		return nil, fmt.Errorf("the name, token and options take %d bytes; the limit is %d", size, wire.MaxHelloBytes-maxResumeBytes)
 	}
 	config.ReconnectFor, config.Logger = cmp.Or(config.ReconnectFor, time.Minute), cmp.Or(config.Logger, slog.Default())
-	c := &Client{config: config, replica: replica.New(config.Replica), line: newLine(dial, address, hello, config.ReconnectFor)}
+	c := &Client{config: config, replica: replica.New(config.Replica), line: newLine(dial, address, hello, config)}
 	life, stop := context.WithCancel(context.Background())
 	c.stop = stop
 	c.background.Go(func() { c.line.run(life) })
@@ -56,12 +61,19 @@ func Join(ctx context.Context, dial transport.Dialer, url string, config Config)
 		c.Close()
 		return nil, err
 	}
+	c.joined = true
 	return c, nil
 }
 
 // Next waits until the replica has moved on: by one tick, or by more after a gap.
-// An error other than the context's is final.
+// An error other than the context's is final. A callback must not call Next or Poll.
 func (c *Client) Next(ctx context.Context) error {
+	if c.handling {
+		return errInCallback
+	}
+	c.handling = true
+	defer func() { c.handling = false }()
+	c.passNotifications()
 	for c.err == nil {
 		select {
 		case e := <-c.line.events:
@@ -77,18 +89,31 @@ func (c *Client) Next(ctx context.Context) error {
 
 // Poll takes in whatever has arrived, without waiting. An error is final.
 func (c *Client) Poll() error {
+	if c.handling {
+		return errInCallback
+	}
+	c.handling = true
+	defer func() { c.handling = false }()
+	c.passNotifications()
 	for n := len(c.line.events); n > 0 && c.err == nil; n-- {
 		c.handle(<-c.line.events)
 	}
 	return c.err
 }
 
-// Close says goodbye, after any commands that are waiting, so that the player leaves at once.
+// Close sends the commands that are waiting and says goodbye, so that the player
+// leaves at once. That takes at most two seconds. It does not wait for outcomes:
+// the commands hear ErrOutcomeUnknown or ErrNotSent. It may be called repeatedly.
 func (c *Client) Close() {
+	var orphans outbox
+	if conn := c.line.skipToNewest(); conn != nil && c.err == nil {
+		orphans = c.adopt(conn)
+	}
 	if c.uplink != nil {
 		c.uplink.sayGoodbye()
 	}
 	c.end(ErrClosed)
+	orphans.abandon()
 	c.background.Wait()
 }
 
@@ -98,7 +123,7 @@ func (c *Client) end(err error) {
 	c.dropUplink()
 	if c.err == nil {
 		c.err = err
-		c.abandonCommands()
+		c.takeOutbox().abandon()
 	}
 }
 

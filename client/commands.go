@@ -17,7 +17,6 @@ type outbox struct {
 	last    uint64     // the last number given out
 	written uint64     // the last that may have reached the server on an earlier connection
 	ran     uint64     // the last that the server has reported
-	pace    *pace
 }
 
 type command struct {
@@ -91,22 +90,21 @@ func (c *command) finish(outcome error) {
 	}
 }
 
-// startSession begins as a new player, whose commands count from 1.
-func (c *Client) startSession() {
-	c.pace = newPace(c.welcome.Limits)
-	c.abandonCommands()
+// takeOutbox leaves an empty outbox, whose commands count from 1.
+func (c *Client) takeOutbox() outbox {
+	old := c.outbox
+	c.outbox = outbox{}
+	c.line.answered.Store(0)
+	return old
 }
 
-// abandonCommands gives every waiting command the best outcome that is known.
-func (c *Client) abandonCommands() {
-	old := c.outbox
-	c.outbox = outbox{pace: old.pace}
-	c.line.answered.Store(0)
-	for _, waiting := range old.pending {
+// abandon gives every waiting command the best outcome that is known.
+func (o outbox) abandon() {
+	for _, waiting := range o.pending {
 		switch {
-		case waiting.sequence <= old.ran:
+		case waiting.sequence <= o.ran:
 			waiting.finish(waiting.refusal)
-		case waiting.sequence <= old.written:
+		case waiting.sequence <= o.written:
 			waiting.finish(ErrOutcomeUnknown)
 		default:
 			waiting.finish(ErrNotSent)

@@ -19,6 +19,7 @@ type Config struct {
 	// connection. Default one minute; negative for not at all.
 	ReconnectFor time.Duration
 
+	// Neither is called before Join has returned.
 	OnNotification func(replica.Notification)
 	OnStatus       func(Status)
 
@@ -29,7 +30,7 @@ type Config struct {
 // Status is a change in the client's standing with the server.
 type Status uint8
 
-// What OnStatus hears.
+// What OnStatus hears. The replica catches up after Resumed and Rejoined, not before.
 const (
 	Reconnecting Status = iota // the connection is lost; the replica stands still and commands wait
 	Resumed                    // the client is back as the same player
@@ -54,6 +55,9 @@ var (
 
 // ErrClosed is what a client's methods return after Close.
 var ErrClosed = errors.New("the client is closed")
+
+// errInCallback keeps one frame from being applied in the middle of another.
+var errInCallback = errors.New("a callback may call Send and Close, but not Next or Poll")
 
 // Refusal is the server's reason for not running a command.
 type Refusal string

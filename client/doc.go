@@ -4,7 +4,7 @@
 //
 // A [Client] belongs to one goroutine, the program's loop, which calls Next or
 // Poll. The replica changes, and callbacks run, only inside those calls, so the
-// program needs no locks. Reading, writing and reconnecting go on in the
-// background. A program that stops calling them is skipped ahead when it resumes,
-// and dropped if it stays away for long.
+// program needs no locks. A callback may call Send and Close. Reading, writing and
+// reconnecting go on in the background. A program that stops calling Next and Poll
+// is skipped ahead when it resumes, and dropped if it stays away for long.
 package client

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,12 +20,12 @@ const (
 	silence        = 3 * time.Second
 	loadingSilence = 15 * time.Second
 
-	joinTimeout              = 20 * time.Second
-	redialTimeout            = 5 * time.Second
 	firstBackoff, maxBackoff = 100 * time.Millisecond, 2 * time.Second
 
-	waitingFrames  = 16 // beyond these the client stops reading, and the server sees it lag
-	maxResumeBytes = 256
+	// Beyond waitingFrames, or after one large frame, the client stops reading until
+	// the program has caught up. That bounds its memory, and the server sees it lag.
+	waitingFrames   = 16
+	largeFrameBytes = 1 << 20
 )
 
 // A line keeps the client connected. It runs in the background, and tells the
@@ -34,29 +35,42 @@ type line struct {
 	url          transport.URL
 	hello        wire.Hello
 	reconnectFor time.Duration
+	frameLimit   int
 	events       chan event
+	answered     atomic.Uint64 // set by the program's loop
 
-	// Set by the program's loop.
-	answered atomic.Uint64
-	loading  atomic.Bool
+	sessions int
+	// An outage lasts until a frame follows a welcome, so that a server that
+	// welcomes and hangs up is not dialed for ever.
+	outageSince time.Time
+	backoff     time.Duration
 }
 
 // An event is a frame, a new connection, or the error that has ended one.
 type event struct {
 	frame      []byte
+	taken      chan struct{} // of a large frame
 	connection *connection
 	err        error
 	final      bool
 }
 
-type connection struct {
-	transport.Conn
-	welcome wire.Welcome
-	leaving atomic.Bool // the client is closing it in good order
+// release lets the line read on.
+func (e event) release() {
+	if e.taken != nil {
+		close(e.taken)
+	}
 }
 
-func newLine(dial transport.Dialer, url transport.URL, hello wire.Hello, reconnectFor time.Duration) *line {
-	return &line{dial: dial, url: url, hello: hello, reconnectFor: reconnectFor, events: make(chan event, waitingFrames)}
+func newLine(dial transport.Dialer, url transport.URL, hello wire.Hello, config Config) *line {
+	l := &line{
+		dial: dial, url: url, hello: hello, reconnectFor: config.ReconnectFor,
+		frameLimit: wire.MaxServerFrameBytes, events: make(chan event, waitingFrames),
+	}
+	if config.Replica.MaxBytes > 0 {
+		l.frameLimit = min(l.frameLimit, config.Replica.MaxBytes)
+	}
+	return l
 }
 
 func (l *line) run(ctx context.Context) {
@@ -66,9 +80,17 @@ func (l *line) run(ctx context.Context) {
 			break
 		}
 		l.emit(ctx, event{err: err})
-		conn, err = l.reconnect(ctx)
+		conn, err = l.reconnect(ctx, err)
 	}
 	l.emit(ctx, event{err: err, final: true})
+}
+
+// skipToNewest discards the waiting events, and returns the last connection among them.
+func (l *line) skipToNewest() (conn *connection) {
+	for range len(l.events) {
+		conn = cmp.Or((<-l.events).connection, conn)
+	}
+	return conn
 }
 
 func (l *line) emit(ctx context.Context, e event) {
@@ -76,77 +98,50 @@ func (l *line) emit(ctx context.Context, e event) {
 	case l.events <- e:
 	case <-ctx.Done():
 	}
+	if e.taken != nil {
+		select {
+		case <-e.taken:
+		case <-ctx.Done():
+		}
+	}
 }
 
 func worthRedialing(err error) bool {
 	if farewell, is := errors.AsType[*ServerError](err); is {
 		return farewell.Code == CodeStuck || farewell.Code == CodeBusy
 	}
-	return !errors.Is(err, transport.ErrUntrusted) && !errors.Is(err, wire.ErrMalformed) && !errors.Is(err, context.Canceled)
+	hopeless := []error{transport.ErrUntrusted, transport.ErrFrameTooLarge, wire.ErrMalformed, context.Canceled}
+	return !slices.ContainsFunc(hopeless, func(kind error) bool { return errors.Is(err, kind) })
 }
 
 // reconnect dials with a growing, jittered pause, so that a server's clients do not all return at once.
-func (l *line) reconnect(ctx context.Context) (*connection, error) {
-	giveUp := time.Now().Add(l.reconnectFor)
-	for backoff := firstBackoff; ; backoff = min(2*backoff, maxBackoff) {
+func (l *line) reconnect(ctx context.Context, cause error) (*connection, error) {
+	if l.outageSince.IsZero() {
+		l.outageSince, l.backoff = time.Now(), firstBackoff
+	}
+	for time.Since(l.outageSince) <= l.reconnectFor {
 		select {
-		case <-time.After(backoff/2 + rand.N(backoff/2)):
+		case <-time.After(l.backoff/2 + rand.N(l.backoff/2)):
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		}
+		l.backoff = min(2*l.backoff, maxBackoff)
 		conn, err := l.connect(ctx, redialTimeout)
 		if err == nil || !worthRedialing(err) {
 			return conn, err
 		}
-		if time.Now().After(giveUp) {
-			return nil, fmt.Errorf("could not reconnect within %v: %w", l.reconnectFor, err)
-		}
+		cause = err
 	}
-}
-
-// connect dials, says hello, and waits for the welcome.
-func (l *line) connect(ctx context.Context, timeout time.Duration) (*connection, error) {
-	attempt, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
-	conn, err := l.dial(attempt, l.url)
-	if err != nil {
-		return nil, err
-	}
-	keep := context.AfterFunc(attempt, conn.Abort)
-	welcome, err := l.handshake(conn)
-	if !keep() {
-		return nil, fmt.Errorf("the server at %s did not answer: %w", l.url.Host, attempt.Err())
-	}
-	if err != nil {
-		conn.Close()
-		return nil, err
-	}
-	l.hello.Room, l.hello.Resume = welcome.Room, welcome.Resume
-	return &connection{Conn: conn, welcome: welcome}, nil
-}
-
-func (l *line) handshake(conn transport.Conn) (wire.Welcome, error) {
-	l.hello.Answered = l.answered.Load()
-	sendErr := conn.WriteFrame(l.hello.Append(nil)) // a busy server may have answered unasked
-	frame, err := readFrame(conn)
-	if err != nil {
-		return wire.Welcome{}, errors.Join(err, sendErr)
-	}
-	welcome, err := wire.ParseWelcome(frame)
-	if err == nil && (welcome.Resume == "" || len(welcome.Resume) > maxResumeBytes/2 || welcome.TickRate == 0) {
-		err = fmt.Errorf("%w: the welcome lacks a usable token or tick rate", wire.ErrMalformed)
-	}
-	return welcome, err
+	return nil, fmt.Errorf("could not reconnect within %v: %w", l.reconnectFor, cause)
 }
 
 // listen passes a connection's frames on until it ends, and returns why it did.
 func (l *line) listen(ctx context.Context, conn *connection) error {
 	defer context.AfterFunc(ctx, conn.Abort)()
-	l.loading.Store(true)
 	l.emit(ctx, event{connection: conn})
 	watchdog := time.AfterFunc(loadingSilence, conn.Abort)
 	for {
-		frame, err := readFrame(conn)
+		frame, err := readFrame(conn, l.frameLimit)
 		if !watchdog.Stop() && err != nil {
 			return errors.New("the server has fallen silent")
 		}
@@ -154,29 +149,16 @@ func (l *line) listen(ctx context.Context, conn *connection) error {
 			conn.Close()
 			return err
 		}
-		l.emit(ctx, event{frame: slices.Clone(frame)})
-		if l.loading.Load() {
-			watchdog.Reset(loadingSilence)
-		} else {
+		l.outageSince = time.Time{}
+		e := event{frame: slices.Clone(frame)}
+		if len(frame) > largeFrameBytes {
+			e.taken = make(chan struct{})
+		}
+		l.emit(ctx, e)
+		if conn.loaded.Load() {
 			watchdog.Reset(silence + time.Second/time.Duration(conn.welcome.TickRate))
+		} else {
+			watchdog.Reset(loadingSilence)
 		}
 	}
-}
-
-// readFrame returns the server's last word as an error.
-func readFrame(conn transport.Conn) ([]byte, error) {
-	frame, err := conn.ReadFrame(wire.MaxServerFrameBytes)
-	switch {
-	case err != nil:
-		return nil, fmt.Errorf("the connection has ended: %w", err)
-	case len(frame) == 0:
-		return nil, fmt.Errorf("%w: it is empty", wire.ErrMalformed)
-	case wire.TypeOf(frame) != wire.TypeClose:
-		return frame, nil
-	}
-	farewell, err := wire.ParseClose(frame)
-	if err != nil {
-		return nil, err
-	}
-	return nil, &ServerError{farewell.Code, farewell.Reason}
 }

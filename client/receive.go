@@ -13,14 +13,16 @@ const (
 	// maxMismatches in a row, without a good checksum's time between them, mean that asking again will not help.
 	maxMismatches = 5
 	goodTicks     = 100
-	// maxHeldNotifications bounds those that wait for a keyframe to become whole.
-	maxHeldNotifications = 100_000
+	// maxHeldBytes bounds the notifications that wait for a keyframe to become whole.
+	maxHeldBytes = 16 << 20
 )
 
 // inbox is what the client keeps between frames.
 type inbox struct {
 	acked      uint64
+	current    bool                   // the replica shows the last frame
 	held       []replica.Notification // until the replica shows their tick
+	heldBytes  int                    // as they travel
 	mismatches int                    // recent ones
 	wrongAt    uint64                 // the tick of the last
 }
@@ -29,6 +31,7 @@ type inbox struct {
 func (c *Client) handle(e event) (moved bool) {
 	switch {
 	case e.frame != nil:
+		defer e.release()
 		return c.take(e.frame)
 	case e.connection != nil:
 		c.greet(e.connection)
@@ -43,19 +46,8 @@ func (c *Client) handle(e event) (moved bool) {
 }
 
 func (c *Client) greet(conn *connection) {
-	isFirst := c.welcome.Resume == ""
-	c.welcome, c.acked = conn.welcome, 0
-	if !c.welcome.Resumed {
-		c.held = nil
-		c.startSession()
-	}
-	if c.err != nil { // a command's callback has closed the client
-		return
-	}
-	up := newUplink(conn, c.pace, c.backlog())
-	c.uplink = up
-	c.background.Go(up.run)
-	if isFirst {
+	c.adopt(conn).abandon()
+	if !c.joined {
 		return
 	}
 	if c.stats.Reconnects++; c.welcome.Resumed {
@@ -65,8 +57,23 @@ func (c *Client) greet(conn *connection) {
 	}
 }
 
+// adopt starts writing to a connection. If that begins a new session, it returns
+// the commands of the old one. It runs no callback.
+func (c *Client) adopt(conn *connection) (orphans outbox) {
+	c.dropUplink()
+	if conn.session != c.session {
+		orphans = c.takeOutbox()
+		c.session, c.pace = conn.session, newPace(conn.welcome.Limits)
+		c.held, c.heldBytes = nil, 0
+	}
+	c.welcome, c.acked = conn.welcome, 0
+	c.uplink = newUplink(conn, c.pace, c.backlog())
+	c.background.Go(c.uplink.run)
+	return orphans
+}
+
 func (c *Client) tell(status Status) {
-	if c.config.OnStatus != nil {
+	if c.config.OnStatus != nil && c.joined && c.err == nil {
 		c.config.OnStatus(status)
 	}
 }
@@ -82,14 +89,20 @@ func (c *Client) dropUplink() {
 // once the replica shows the state that goes with them.
 func (c *Client) take(frame []byte) (moved bool) {
 	c.stats.Bytes += uint64(len(frame))
+	sent := c.last // the replica's handlers may send more
 	report, err := c.replica.Apply(frame)
-	if err != nil {
+	switch {
+	case c.err != nil: // a handler has closed the client
+	case report.Commands > sent:
+		c.end(fmt.Errorf("%w: the server answers command %d, but only %d were sent", wire.ErrMalformed, report.Commands, sent))
+	case err != nil:
 		c.mismatch(report.Tick, err)
 	}
 	if c.err != nil {
 		return false
 	}
-	c.line.loading.Store(!report.Current)
+	c.current = report.Current
+	c.uplink.conn.loaded.Store(report.Current)
 	c.noteResults(report)
 	c.hold(report)
 	if report.WantsAck || report.Tick >= c.acked+uint64(c.welcome.TickRate/acksPerSecond) {
@@ -116,22 +129,31 @@ func (c *Client) mismatch(tick uint64, cause error) {
 		return
 	}
 	c.config.Logger.Error("the replica has gone wrong; asking for a keyframe", "cause", cause.Error())
-	if c.uplink != nil {
-		c.uplink.send(0, []byte{byte(wire.TypeResync)})
-	}
+	c.uplink.send(0, []byte{byte(wire.TypeResync)})
 }
 
 func (c *Client) hold(report replica.Report) {
-	kept := min(len(report.Notifications), maxHeldNotifications-len(c.held))
-	c.held = append(c.held, report.Notifications[:kept]...)
-	c.stats.DroppedNotifications += report.Dropped + uint64(len(report.Notifications)-kept)
+	c.stats.DroppedNotifications += report.Dropped
+	for _, n := range report.Notifications {
+		if !report.Current {
+			if c.heldBytes += len(n.Append(nil)); c.heldBytes > maxHeldBytes {
+				c.stats.DroppedNotifications++
+				continue
+			}
+		}
+		c.held = append(c.held, n)
+	}
 }
 
+// passNotifications keeps those of the first frame until Join has returned.
 func (c *Client) passNotifications() {
+	if !c.joined || !c.current {
+		return
+	}
 	held := c.held
-	c.held = nil
+	c.held, c.heldBytes = nil, 0
 	for _, n := range held {
-		if c.config.OnNotification != nil {
+		if c.config.OnNotification != nil && c.err == nil {
 			c.config.OnNotification(n)
 		}
 	}

@@ -108,8 +108,14 @@ func (a *app) client(ctx context.Context, url string, f clientFlags) error {
 // play follows the room. Without --ticks, an interrupt and the room's end are the
 // expected ways to stop, and no failure.
 func (a *app) play(ctx context.Context, player *client.Client, f clientFlags) error {
-	last := player.Replica().Tick() + uint64(f.ticks)
-	for !f.leaves || player.Replica().Tick() < last || player.Pending() > 0 {
+	seen, last := uint64(0), player.Replica().Tick()
+	_ = player.Poll() // for the notifications that came with the join; Next repeats any error
+	for {
+		now := player.Replica().Tick()
+		seen, last = seen+now-min(last, now), now // a room that starts over counts from 1 again
+		if f.leaves && seen >= uint64(f.ticks) && player.Pending() == 0 {
+			return nil
+		}
 		err := player.Next(ctx)
 		farewell, isFarewell := errors.AsType[*client.ServerError](err)
 		switch {
@@ -123,7 +129,6 @@ func (a *app) play(ctx context.Context, player *client.Client, f clientFlags) er
 			return err
 		}
 	}
-	return nil
 }
 
 func describeOutcome(name string, outcome error) string {
