@@ -23,16 +23,9 @@ type letter struct {
 	named    []ecs.Entity // the entities in the data
 }
 
-type sighting struct{ player, entity ecs.Entity }
-
-type mailbag struct {
-	letters []letter
-	// lastSightings holds who saw an entity that has despawned in this tick. They
-	// still hear of it: a fatal blow is news to those who saw the victim.
-	lastSightings map[sighting]bool
-}
-
 // Notify sends an event to the clients that see an entity at the end of this tick.
+// If it has despawned by then, those hear who saw it last, and those who would have
+// seen it as it was at this call, unless a visibility rule applies to it.
 func (r *Room) Notify(about ecs.Entity, name string, data any) error {
 	return r.post(letter{Notification: &Notification{name, about, data}, required: []ecs.Entity{about}})
 }
@@ -54,7 +47,7 @@ func (r *Room) NotifyOne(player ecs.Entity, name string, data any) error {
 func (r *Room) announce(name string, params ecs.Fields) error {
 	err := r.NotifyAll(name, params)
 	if err == nil {
-		posted := &r.mail.letters[len(r.mail.letters)-1]
+		posted := &r.letters[len(r.letters)-1]
 		posted.required = posted.named
 	}
 	return err
@@ -64,14 +57,16 @@ func (r *Room) post(l letter) (err error) {
 	switch {
 	case len(l.Name) > ecs.MaxStringBytes:
 		return fmt.Errorf("the name of a notification has at most %d bytes", ecs.MaxStringBytes)
-	case len(r.mail.letters) >= r.config.MaxWaitingEvents:
+	case len(r.letters) >= r.config.MaxWaitingEvents:
 		return fmt.Errorf("notification %q: too many are waiting: the limit is %d", l.Name, r.config.MaxWaitingEvents)
 	}
 	if l.Data, err = plain.Copy(l.Data); err != nil {
 		return fmt.Errorf("notification %q: %w", l.Name, err)
 	}
 	l.named = plain.AppendEntities(nil, l.Data)
-	r.mail.letters = append(r.mail.letters, l)
+	r.trace(l.required)
+	r.trace(l.named)
+	r.letters = append(r.letters, l)
 	return nil
 }
 
@@ -84,32 +79,8 @@ func (r *Room) Notifications(player ecs.Entity) []*Notification {
 	return nil
 }
 
-// noteLastSightings runs before the views forget the entities that have despawned.
-func (r *Room) noteLastSightings() {
-	for _, l := range r.mail.letters {
-		for _, entities := range [][]ecs.Entity{l.required, l.named} {
-			for _, e := range entities {
-				if !r.world.Alive(e) {
-					r.noteLastSighting(e)
-				}
-			}
-		}
-	}
-}
-
-func (r *Room) noteLastSighting(e ecs.Entity) {
-	if r.mail.lastSightings == nil {
-		r.mail.lastSightings = map[sighting]bool{}
-	}
-	for _, p := range r.players {
-		if p.view.Sees(e) {
-			r.mail.lastSightings[sighting{p.entity, e}] = true
-		}
-	}
-}
-
 func (r *Room) deliverNotifications() {
-	for _, l := range r.mail.letters {
+	for _, l := range r.letters {
 		if l.to == ecs.None {
 			for _, p := range r.players {
 				r.deliver(l, p)
@@ -118,13 +89,13 @@ func (r *Room) deliverNotifications() {
 			r.deliver(l, p)
 		}
 	}
-	clear(r.mail.letters)
-	clear(r.mail.lastSightings)
-	r.mail.letters = r.mail.letters[:0]
+	clear(r.letters)
+	r.witnesses.forget()
+	r.letters = r.letters[:0]
 }
 
 func (r *Room) deliver(l letter, p *player) {
-	sees := func(e ecs.Entity) bool { return p.view.Sees(e) || r.mail.lastSightings[sighting{p.entity, e}] }
+	sees := func(e ecs.Entity) bool { return r.mayHearOf(p, e) }
 	if p.state == away || !all(l.required, sees) {
 		return
 	}

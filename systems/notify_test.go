@@ -82,3 +82,65 @@ func TestNotificationsHaveALimit(t *testing.T) {
 		g.tick(1)
 	}
 }
+
+func TestThoseWhoWouldHaveSeenAnEntityHearOfItThoughItLastsNoTick(t *testing.T) {
+	g := newGame(t, systems.Config{Sight: true})
+	g.AddVisibilityRule(g.Builtins().Health.Component(), func(_, _ ecs.Entity) bool { return false })
+	g.start()
+	scout, ally, stranger := g.join(""), g.join(""), g.join("")
+	red := components.Team{ID: 1}
+	g.must(g.Builtins().Team.Add(scout, red))
+	g.must(g.Builtins().Team.Add(ally, red))
+	g.spawn(position{}, components.Sight{Radius: 5}, owner{Player: scout})
+	g.Views().Of(ally).SetHidden(g.World().Store("cellar"), true)
+	for _, c := range []struct {
+		name, store string
+		values      []any
+		hearers     []ecs.Entity
+	}{
+		{"public", "main", []any{net{}}, []ecs.Entity{scout, ally, stranger}},
+		{"in a hidden store", "cellar", []any{net{}}, []ecs.Entity{scout, stranger}},
+		{"not replicated", "main", []any{position{}}, nil},
+		{"under a rule", "main", []any{net{}, health{}}, nil},
+		{"for its owner", "main", []any{net{To: components.ToOwner}, owner{Player: ally}}, []ecs.Entity{ally}},
+		{"for a team", "main", []any{net{To: components.ToTeam}, red}, []ecs.Entity{scout, ally}},
+		{"in sight", "main", []any{net{}, position{X: 5}}, []ecs.Entity{scout, ally}},
+		{"out of sight", "main", []any{net{}, position{X: 5.1}, owner{Player: stranger}}, []ecs.Entity{stranger}},
+	} {
+		spark, err := g.World().Store(c.store).Spawn(nil, c.values...)
+		g.must(err)
+		g.must(g.Notify(spark, c.name, spark))
+		g.Despawn(spark)
+		g.tick(1)
+		want := map[ecs.Entity]news{}
+		for _, player := range c.hearers {
+			want[player] = news{{Name: c.name, Entity: spark, Data: spark}}
+		}
+		alike(t, g.heard, want)
+	}
+}
+
+func TestNobodyHearsOfAnEntityThatIsHiddenAfterTheNotification(t *testing.T) {
+	g := newGame(t, systems.Config{})
+	g.withSecret()
+	thief := g.spawn(net{})
+	g.must(g.Notify(thief, "sneaks", nil))
+	g.Builtins().Net.Remove(thief)
+	g.tick(1)
+	equal(t, len(g.heard), 0)
+}
+
+func TestAJoinDoesNotSilenceTheNewsOfADeath(t *testing.T) {
+	g := newGame(t, systems.Config{})
+	g.must(systems.Define(g.Room, systems.Command{Name: "say", From: systems.FromPlayer}, func(*say, ecs.Entity) error { return nil }))
+	systems.OnRemoved(g.Room, func(e ecs.Entity, _ *health) error { return g.Notify(e, "died", nil) })
+	insider, outsider, secret := g.withSecret()
+	g.must(g.Builtins().Health.Add(secret, health{}))
+	statue := g.spawn(net{}, health{})
+	g.tick(1)
+	g.Despawn(secret)
+	g.Despawn(statue)
+	g.must(g.ask(g.join(""), "say", ecs.Fields{"text": "hello", "about": outsider}))
+	equal(t, len(g.heard[insider]), 2)
+	alike(t, g.heard[outsider], news{{Name: "died", Entity: statue}})
+}

@@ -87,6 +87,7 @@ func (r *Room) checkEntity(e, player ecs.Entity, mustOwn bool) error {
 	}
 	if r.viewsLag { // someone has joined since the last tick's views
 		r.refreshViews()
+		r.noteForgotten()
 	}
 	if !r.world.Alive(e) || !r.views.Of(player).Sees(e) {
 		return errNoSuchEntity

@@ -38,7 +38,8 @@ type Room struct {
 	roster
 	commands  commandQueue
 	events    eventQueue
-	mail      mailbag
+	letters   []letter
+	witnesses witnesses
 	relations relations
 	near      nearIndex
 }
@@ -55,6 +56,7 @@ func NewRoom(config Config) *Room {
 		views:     view.New(world, builtins, config.Sight),
 		rand:      rand.New(rand.NewChaCha8(seed)),
 		roster:    roster{byEntity: map[ecs.Entity]*player{}, byIdentity: map[string]*player{}},
+		witnesses: newWitnesses(),
 		relations: newRelations(world, builtins),
 		near:      nearIndex{placed: ecs.NewQuery1[components.Position](world)},
 	}

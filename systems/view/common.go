@@ -14,6 +14,7 @@ type classifier struct {
 	suspects      suspects
 	common        []commonObject // by entity index
 	commonChanges []ecs.Entity
+	formerCommon  []formerCommon
 }
 
 type commonObject struct {
@@ -92,8 +93,12 @@ func (v *Views) reclassify(e ecs.Entity) {
 			now = t.layer
 		}
 	}
-	if now == v.commonLayer(e) {
+	before := v.commonLayer(e)
+	if now == before {
 		return
+	}
+	if now == 0 {
+		v.formerCommon = append(v.formerCommon, formerCommon{e, before})
 	}
 	if more := int(e.Index()) + 1 - len(v.common); more > 0 {
 		v.common = append(v.common, make([]commonObject, more)...)

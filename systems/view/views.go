@@ -107,6 +107,7 @@ func (v *Views) Update() {
 // Flush forgets the changes that the updates since the last Flush have listed.
 func (v *Views) Flush() {
 	v.commonChanges = scratch.Reset(v.commonChanges)
+	v.formerCommon = scratch.Reset(v.formerCommon)
 	for _, view := range v.views {
 		view.changes = scratch.Reset(view.changes)
 	}
