@@ -42,6 +42,11 @@ func Open(fsys fs.FS, label string) (*Folder, error) {
 }
 
 func (f *Folder) readLayer(l layer) error {
+	for _, part := range []string{"game.json", "scripts", "assets", "mods"} {
+		if entry, ok := l.slipFor(part); ok {
+			f.warn(fmt.Sprintf("did you mean %q?", part), path.Join(l.dir, entry))
+		}
+	}
 	settingsErr := l.with("game.json", func(name string) error { return f.Settings.read(l.fsys, name) })
 	scriptsErr := errors.Join(
 		f.readEntryPoint(l),

@@ -124,6 +124,21 @@ func TestUnusedFilesGetAWarning(t *testing.T) {
 	}
 }
 
+func TestAMisspeltPartOfTheFolderGetsAWarning(t *testing.T) {
+	folder := open(t, files{
+		"game.lua": "", "gmae.json": "", "asset/a.json": "", "mods/a/game.lua": "", "mods/a/script/ai.lua": "",
+		"scripts/ai.lua": "", "script/old.lua": "", "mods/a/docs/a.md": "", "mods/a/models/a.obj": "",
+	})
+	want := []string{
+		`gmae.json is not used: did you mean "game.json"?`,
+		`asset is not used: did you mean "assets"?`,
+		`mods/a/script is not used: did you mean "scripts"?`,
+	}
+	if !slices.Equal(folder.Warnings, want) {
+		t.Errorf("got %q", folder.Warnings)
+	}
+}
+
 func TestMistakesAreNamed(t *testing.T) {
 	settings := func(text string) files { return files{"game.lua": "", "game.json": text} }
 	for want, f := range map[string]files{

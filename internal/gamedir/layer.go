@@ -75,6 +75,17 @@ func (l layer) checkMisnamed(name string) error {
 	return nil
 }
 
+// slipFor returns the entry that looks like a misspelling of a part that is missing.
+func (l layer) slipFor(part string) (string, bool) {
+	if l.hasAnyOf(part) || l.misnamed(part) != "" {
+		return "", false
+	}
+	alike := slices.DeleteFunc(slices.Clone(l.names), func(entry string) bool {
+		return entry == entryPoint || path.Ext(part) == "" && path.Ext(entry) != ""
+	})
+	return suggest.Nearest(part, alike)
+}
+
 // entryPointHint guesses why the game has no game.lua.
 func (l layer) entryPointHint() string {
 	if entry := l.misnamed(entryPoint); entry != "" {
