@@ -39,6 +39,8 @@ func TestMistakesInARule(t *testing.T) {
 		`require("missing")`:                                   `cannot require "missing": no such script`,
 		e + `Events:Emit("x", { [e] = 1 })`:                    `a key must be a string, a number or a boolean, got Entity`,
 		e + `World:Near(e, 1)`:                                 `has no Position`,
+		e + `print(e.All + Vector3.up)`:                        `copy its fields`,
+		e + `Vector3.Distance(e.All, e.All)`:                   `copy its fields`,
 		e + `e.Despawn()`:                                      `write entity:Despawn(...) with a colon`,
 		e + `e:despawn()`:                                      `(did you mean "Despawn"?)`,
 		e + `print(e.Helth)`:                                   `no member or component "Helth" (did you mean "Health"?)`,

@@ -135,6 +135,18 @@ func TestEventDataArrivesInSortedOrder(t *testing.T) {
 	g.ticks(1).wantPrinted("a 1; b 2; c 3; d 4")
 }
 
+func TestNilWithAReasonRefuses(t *testing.T) {
+	g := start(t, `
+		Players:OnJoin(function(p) if p.Player.name == "" then return nil, "who are you?" end end)
+		Commands:Define("buy", { from = "player", run = function() return nil, "sold out" end })
+		Commands:Define("look", { from = "player", run = function() return 0, "fine" end })`)
+	_, err := g.Join(systems.Applicant{})
+	wantError(t, err, "who are you?")
+	player := g.join("p")
+	wantError(t, g.ask(player, "buy", nil), "sold out")
+	must(t, g.ask(player, "look", nil))
+}
+
 func TestPlayersComeAndGo(t *testing.T) {
 	g := start(t, `
 		Players:OnJoin(function(p, options)

@@ -55,17 +55,19 @@ func call(L *lua.LState, fn *lua.LFunction, results int, args ...lua.LValue) {
 	L.Call(len(args), results)
 }
 
-// ask runs a function that may say no with `return false, reason`.
+// ask runs a function that may say no with `return false, reason`, or with Lua's
+// usual `return nil, reason`, which must not pass for a yes.
 func (i *Instance) ask(at site, fn *lua.LFunction, args func(*lua.LState) (first, second lua.LValue)) error {
 	var refusal error
 	err := i.run(at, i.budget, func(L *lua.LState) {
 		first, second := args(L)
 		call(L, fn, 2, first, second)
-		if L.Get(1) != lua.LFalse {
+		answer, reason := L.Get(1), L.Get(2)
+		if lua.LVAsBool(answer) || answer == lua.LNil && reason == lua.LNil {
 			return
 		}
 		refusal = systems.Refusal("the game refused")
-		if reason := L.Get(2); reason != lua.LNil {
+		if reason != lua.LNil {
 			refusal = systems.Refusal(vm.ToString(L, reason))
 		}
 	})

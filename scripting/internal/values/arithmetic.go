@@ -49,5 +49,6 @@ func (c *class) each(L *lua.LState, t tuple, op func(float64) float64) int {
 }
 
 func refuseOperands(L *lua.LState, operator, advice string) {
-	L.RaiseError("cannot compute %s %s %s; %s", TypeName(L.Get(1)), operator, TypeName(L.Get(2)), advice)
+	a, b := L.Get(1), L.Get(2)
+	L.RaiseError("cannot compute %s %s %s; %s%s", TypeName(a), operator, TypeName(b), advice, componentHint(a, b))
 }

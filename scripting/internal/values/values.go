@@ -86,7 +86,17 @@ func TypeName(lv lua.LValue) string {
 }
 
 func refuse(L *lua.LState, n int, want string) {
-	L.ArgError(n, fmt.Sprintf("%s expected, got %s", want, TypeName(L.Get(n))))
+	L.ArgError(n, fmt.Sprintf("%s expected, got %s%s", want, TypeName(L.Get(n)), componentHint(L.Get(n))))
+}
+
+// componentHint answers a common slip: a Position has x, y and z, but is no vector.
+func componentHint(operands ...lua.LValue) string {
+	for _, lv := range operands {
+		if lv.Type() == lua.LTUserData && unwrap(lv) == nil {
+			return "; to compute with a component, copy its fields, as in Vector3.new(p.x, p.y, p.z)"
+		}
+	}
+	return ""
 }
 
 // Fields returns the numbers of any value type by name, or nil for another Lua value.
