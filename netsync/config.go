@@ -29,10 +29,10 @@ type Config struct {
 }
 
 func (c Config) withDefaults() Config {
-	c.CommandBytes = cmp.Or(c.CommandBytes, 16<<10)
-	c.CommandsPerSecond = cmp.Or(c.CommandsPerSecond, 120)
-	c.CommandBurst = cmp.Or(c.CommandBurst, 240)
-	c.CommandBytesPerSecond = cmp.Or(c.CommandBytesPerSecond, 64<<10)
+	c.CommandBytes = setting(c.CommandBytes, 16<<10)
+	c.CommandsPerSecond = setting(c.CommandsPerSecond, 120)
+	c.CommandBurst = setting(c.CommandBurst, 240)
+	c.CommandBytesPerSecond = setting(c.CommandBytesPerSecond, 64<<10)
 	c.MaxLag = cmp.Or(c.MaxLag, 3*time.Second)
 	c.MaxQueuedBytes = cmp.Or(c.MaxQueuedBytes, 4<<20)
 	c.StuckAfter = cmp.Or(c.StuckAfter, 30*time.Second)
@@ -40,6 +40,9 @@ func (c Config) withDefaults() Config {
 	c.Stats = cmp.Or(c.Stats, &Stats{})
 	return c
 }
+
+// setting keeps a limit within what a Welcome can carry.
+func setting(given, fallback int) int { return cmp.Or(min(max(given, 0), wire.MaxSetting), fallback) }
 
 func (c Config) limits() wire.Limits {
 	return wire.Limits{

@@ -47,7 +47,18 @@ func (f *flow) acknowledge(tick, now uint64) bool {
 // A keyframe takes as long as it takes: otherwise a slow line would never see its end.
 func (r *Replicator) isBehind(s *session) bool {
 	loading := s.wholeAt == 0 || s.acked < s.wholeAt
-	return s.link.backlog() > r.config.MaxQueuedBytes || !loading && r.ticks(r.room.Now().Number-s.acked) > r.config.MaxLag
+	return r.isClogged(s) || !loading && r.ticks(r.room.Now().Number-s.acked) > r.config.MaxLag
+}
+
+// isClogged leaves snapshots out of the count, since one alone may exceed the limit.
+func (r *Replicator) isClogged(s *session) bool {
+	return s.link.backlog()-s.windowBytes > r.config.MaxQueuedBytes
+}
+
+// mustWait reports whether a client gets no frame in this tick. Acknowledgements
+// alone do not earn a keyframe: a client could send them without reading.
+func (r *Replicator) mustWait(s *session) bool {
+	return s.paused || s.viewer == nil && r.isClogged(s)
 }
 
 func (r *Replicator) isStuck(s *session) bool {

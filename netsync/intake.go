@@ -3,6 +3,7 @@ package netsync
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/systems"
@@ -83,7 +84,10 @@ func (r *Replicator) collectResults() {
 }
 
 func (r *Replicator) refuseCommand(s *session, sequence uint64, reason string) {
-	s.refusals = append(s.refusals, refusal{Refusal: wire.Refusal{Sequence: sequence, Reason: reason[:min(len(reason), maxReasonBytes)]}})
+	if len(reason) > maxReasonBytes {
+		reason = strings.ToValidUTF8(reason[:maxReasonBytes], "")
+	}
+	s.refusals = append(s.refusals, refusal{Refusal: wire.Refusal{Sequence: sequence, Reason: reason}})
 	r.config.Stats.RefusedCommands.Add(1)
 }
 

@@ -1,6 +1,9 @@
 package netsync
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/tickwire/tickwire/internal/scratch"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/systems"
@@ -20,7 +23,7 @@ type sender struct {
 
 // send gives a client this tick's batch, or a keyframe, unless it is behind.
 func (r *Replicator) send(s *session) {
-	if s.link == nil || s.paused {
+	if s.link == nil || r.mustWait(s) {
 		r.dropNotifications(s, len(r.room.Notifications(s.player)))
 		return
 	}
@@ -62,12 +65,14 @@ func (r *Replicator) startFrame(s *session) []byte {
 func (r *Replicator) gatherSections(s *session) {
 	now, room := r.room.Now().Number, keyframeWindow-s.windowBytes
 	r.sections = s.viewer.AppendSections(scratch.Reset(r.sections), room)
-	switch {
-	case s.wholeAt != 0:
-	case s.viewer.Whole():
-		s.wholeAt = now
-	case room > 0:
+	if s.wholeAt != 0 {
+		return
+	}
+	if room > 0 {
 		s.windowBytes, s.windowEnd = s.windowBytes+len(r.sections), now
+	}
+	if s.viewer.Whole() {
+		s.wholeAt = now
 	}
 }
 
@@ -82,6 +87,8 @@ func (r *Replicator) results(s *session) (header wire.Header) {
 			r.refused, f.sentAt = append(r.refused, f.Refusal), r.room.Now().Number
 		}
 	}
+	// Limits refuse a command before the game has run those ahead of it.
+	slices.SortFunc(r.refused, func(a, b wire.Refusal) int { return cmp.Compare(a.Sequence, b.Sequence) })
 	header.Refusals = r.refused
 	return header
 }

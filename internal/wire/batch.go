@@ -124,12 +124,23 @@ type Batch struct {
 	// Only in a keyframe.
 	Catalog     *Catalog
 	Epoch, Tick uint64
+
+	// MaxUnpacked, if set before Parse, is a lower limit than MaxServerFrameBytes on
+	// what the frame's compressed blocks add up to.
+	MaxUnpacked int
 }
 
 // Parse reads a frame into b, reusing its slices. Sections may point into the frame.
 func (b *Batch) Parse(frame []byte) error {
-	*b = Batch{Header: Header{Refusals: b.Refusals[:0]}, Notifications: b.Notifications[:0], Sections: b.Sections[:0]}
-	p := &parser{rest: frame}
+	clear(b.Sections) // a keyframe's would keep its snapshots alive
+	*b = Batch{
+		Header: Header{Refusals: b.Refusals[:0]}, Notifications: b.Notifications[:0], Sections: b.Sections[:0],
+		MaxUnpacked: b.MaxUnpacked,
+	}
+	p := &parser{rest: frame, room: MaxServerFrameBytes}
+	if b.MaxUnpacked > 0 {
+		p.room = min(p.room, uint64(b.MaxUnpacked))
+	}
 	switch kind := Type(p.byte()); kind {
 	case TypeBatch:
 	case TypeKeyframe:

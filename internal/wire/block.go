@@ -42,12 +42,13 @@ func (p *parser) block() []byte {
 	}
 	size := p.uint()
 	packed := p.take(header >> 1)
-	if size > min(maxExpansion*uint64(len(packed)), MaxServerFrameBytes) {
+	if size > min(maxExpansion*uint64(len(packed)), p.room) {
 		p.fail("%d compressed bytes claim to be %d", len(packed), size)
 	}
 	if p.err != nil {
 		return nil
 	}
+	p.room -= size
 	data := make([]byte, size)
 	if n, err := lz4.UncompressBlock(packed, data); err != nil || n != len(data) {
 		p.fail("a compressed block is damaged")

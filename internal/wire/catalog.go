@@ -107,6 +107,6 @@ func (p *parser) commandSpec() CommandSpec {
 		param.Owned, param.Optional = flags&paramOwned != 0, flags&paramOptional != 0
 		command.Params, fields = append(command.Params, param), append(fields, param.Field)
 	}
-	p.schema(command.Name, fields)
+	p.schema("Params", fields) // only to check them; a command's name may be any text
 	return command
 }

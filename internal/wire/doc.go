@@ -42,4 +42,5 @@ func TypeOf(frame []byte) Type {
 const (
 	MaxHelloBytes       = 32 << 10
 	MaxServerFrameBytes = 1 << 30
+	MaxSetting          = 1<<30 - 1 // the tick rate, or one of a Welcome's limits
 )

@@ -2,7 +2,6 @@ package wire
 
 import (
 	"fmt"
-	"math"
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/netsync/transport"
@@ -77,7 +76,7 @@ func (w Welcome) Append(dst []byte) []byte {
 // ParseWelcome reads a Welcome.
 func ParseWelcome(frame []byte) (Welcome, error) {
 	p := newParser(frame, TypeWelcome)
-	setting := func() int { return p.upTo(math.MaxInt32/2, "a setting") }
+	setting := func() int { return p.upTo(MaxSetting, "a setting") }
 	w := Welcome{p.uint(), p.text(), ecs.Entity(p.uint()), p.text(), p.byte() != 0, p.uint(),
 		setting(), Limits{setting(), setting(), setting(), setting()}}
 	return w, p.err

@@ -14,6 +14,7 @@ var ErrMalformed = errors.New("malformed frame")
 type parser struct {
 	rest []byte
 	err  error
+	room uint64 // how many more bytes its blocks may unpack to
 }
 
 func newParser(frame []byte, want Type) *parser {

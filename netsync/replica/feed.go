@@ -78,12 +78,15 @@ func (d *decoder) readEntrants() {
 	f.roster, f.entered = slices.Grow(f.roster, n)[:len(f.roster)+n], n
 	entrants := f.roster[len(f.roster)-n:]
 	for i, index := range d.gaps(n) {
-		if index == 0 || int64(index) > int64(min(2*d.replica.catalog.MaxEntities, d.replica.budget.limit/indexBytes)) {
+		if index == 0 || int64(index) > int64(min(maxIndex, 2*d.replica.catalog.MaxEntities, d.replica.budget.limit/indexBytes)) {
 			d.Fail("the entity index %d is out of range", index)
 		}
 		entrants[i].entity = ecs.Entity(index)
 	}
 	for i, generation := range d.numbers(n) {
+		if generation > maxGeneration {
+			d.Fail("the generation %d is out of range", generation)
+		}
 		entrants[i].entity = ecs.MakeEntity(entrants[i].entity.Index(), generation)
 	}
 	for i, number := range d.numbers(n) {
@@ -92,13 +95,23 @@ func (d *decoder) readEntrants() {
 	for i, guest := range d.numbers(n) {
 		entrants[i].guest = guest != 0
 	}
-	for range d.Items() {
-		if o := (origin{d.Text(), d.Text()}); d.charge(1, recordBytes+len(o.store)+len(o.asset)) {
-			f.origins = append(f.origins, o)
-		}
-	}
+	d.readOrigins()
 	if slices.ContainsFunc(entrants, func(m member) bool { return int64(m.origin) >= int64(len(f.origins)) }) {
 		d.Fail("an entity has an unknown origin")
+	}
+}
+
+// readOrigins also defines their assets, so that a commit cannot fail on one.
+func (d *decoder) readOrigins() {
+	for range d.Items() {
+		o := origin{d.Text(), d.Text()}
+		if !d.charge(1, recordBytes+len(o.store)+len(o.asset)) {
+			return
+		}
+		if _, err := d.replica.asset(o.asset); err != nil {
+			d.Fail("%v", err)
+		}
+		d.feed.origins = append(d.feed.origins, o)
 	}
 }
 

@@ -42,13 +42,15 @@ type Replica struct {
 	epoch  uint64
 
 	// What the frames since the last keyframe have built.
-	catalog  *wire.Catalog
-	channels []*delta.Channel
-	received uint64  // the tick of the last frame
-	feeds    []*feed // the shared ones in order of opening, then the personal one
-	closed   []*feed // by this frame
-	state    state
-	budget   budget
+	nextEpoch uint64
+	catalog   *wire.Catalog
+	channels  []*delta.Channel
+	received  uint64  // the tick of the last frame
+	feeds     []*feed // the shared ones in order of opening, then the personal one
+	closed    []*feed // by this frame
+	claims    claims
+	state     state
+	budget    budget
 
 	committed
 	batch     wire.Batch
@@ -74,6 +76,7 @@ func New(config Config) *Replica {
 		world:     ecs.NewWorld(ecs.Config{Mirror: true, MaxEntities: math.MaxInt32}),
 		assets:    map[string]*ecs.Template{},
 		budget:    budget{limit: config.MaxBytes},
+		batch:     wire.Batch{MaxUnpacked: config.MaxBytes},
 		committed: committed{private: map[privateFields]bool{}},
 	}
 }
@@ -119,11 +122,12 @@ type Report struct {
 // good, unless its Tick is 0.
 func (r *Replica) Apply(frame []byte) (Report, error) {
 	b := &r.batch
+	r.received++ // even a damaged frame stands for a tick, which the server waits to hear of
 	if err := b.Parse(frame); err != nil {
 		r.state = lost
 		return Report{}, err
 	}
-	if r.received++; b.Catalog != nil {
+	if b.Catalog != nil {
 		r.startOver()
 	}
 	err := r.advance()
@@ -132,7 +136,7 @@ func (r *Replica) Apply(frame []byte) (Report, error) {
 		err = fmt.Errorf("tick %d: %w", r.received, err)
 	}
 	if r.state == live {
-		r.tick = r.received
+		r.tick, r.epoch = r.received, r.nextEpoch
 		r.tellListeners()
 	}
 	return Report{r.received, r.state == live, b.Catalog != nil, b.WantsAck, b.Commands, b.Refusals, b.Notifications, b.Dropped}, err
@@ -141,8 +145,8 @@ func (r *Replica) Apply(frame []byte) (Report, error) {
 func (r *Replica) startOver() {
 	b := &r.batch
 	r.catalog, r.channels = b.Catalog, delta.Channels(b.Catalog.Components)
-	r.received, r.epoch, r.state = b.Tick, b.Epoch, building
-	r.feeds, r.budget.used = []*feed{{}}, 0
+	r.received, r.nextEpoch, r.state = b.Tick, b.Epoch, building
+	r.feeds, r.claims, r.budget.used = []*feed{{}}, r.claims[:0], 0
 }
 
 func (r *Replica) advance() error {
@@ -157,6 +161,9 @@ func (r *Replica) advance() error {
 		if err := r.decode(section); err != nil {
 			return err
 		}
+	}
+	if err := r.claims.settle(r.closed, r.feeds); err != nil {
+		return err
 	}
 	if r.batch.HasChecksum && r.batch.Checksum != r.checksum() {
 		return ErrChecksum
@@ -191,6 +198,9 @@ func (r *Replica) decode(section wire.Section) error {
 	}
 	r.reader.Start(section.Body)
 	d := decoder{Reader: &r.reader, workspace: &r.space, feed: r.feeds[at], replica: r}
+	if opens {
+		d.charge(1, recordBytes)
+	}
 	d.readFeed()
 	return r.reader.Finish()
 }

@@ -45,9 +45,10 @@ func (e *Encoder) NewViewer(v *view.View) *Viewer {
 func (v *Viewer) Whole() bool { return v.whole }
 
 // AppendSections appends this tick's sections. Until the viewer is whole, it
-// starts on further feeds only while it has appended less than room bytes.
+// starts on further feeds only while their snapshots add up to less than room bytes.
+// Updates do not count, or a busy world would keep the last feeds out for ever.
 func (v *Viewer) AppendSections(dst []byte, room int) []byte {
-	limit, waiting := len(dst)+room, false
+	left, waiting := room, false
 	v.opened = append(v.opened, make([]uint32, len(v.shared)-len(v.opened))...)
 	for _, f := range v.shared {
 		switch number, hidden := &v.opened[f.id], v.view.Hidden(f.store); {
@@ -56,14 +57,15 @@ func (v *Viewer) AppendSections(dst []byte, room int) []byte {
 		case *number != 0 && len(f.block) > 0:
 			dst = wire.AppendSection(dst, *number, wire.SectionUpdate, f.block)
 		case *number != 0 || hidden || len(f.roster) == 0:
-		case v.whole || len(dst) < limit && v.afford(f):
+		case v.whole || left > 0 && v.afford(f):
 			v.count++
+			left -= len(f.snapshotOnce())
 			dst, *number = wire.AppendSection(dst, v.count, wire.SectionOpen, f.snapshotOnce()), v.count
 		default:
 			waiting = true
 		}
 	}
-	if waiting || !v.whole && v.allowance.entities <= 0 && len(v.view.Personal()) > 0 {
+	if waiting || !v.whole && (room <= 0 || v.allowance.entities <= 0) && len(v.view.Personal()) > 0 {
 		return dst
 	}
 	return v.appendPersonal(dst)
