@@ -92,7 +92,7 @@ func (r *Replicator) refuseCommand(s *session, sequence uint64, reason string) {
 }
 
 func (r *Replicator) acknowledge(s *session, tick uint64) {
-	if s.flow.acknowledge(tick, r.room.Now().Number) {
+	if s.acknowledge(tick, r.room.Now().Number) {
 		s.refusals = slices.DeleteFunc(s.refusals, func(f refusal) bool { return f.sentAt != 0 && f.sentAt <= s.acked })
 	}
 }
