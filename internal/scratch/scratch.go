@@ -8,7 +8,7 @@ const keep = 4096
 // the first tick of a large world, is released after a use that left it mostly
 // empty.
 func Reset[T any](s []T) []T {
-	if cap(s) > keep && len(s) < cap(s)/16 {
+	if cap(s) > keep && len(s) < cap(s)/8 {
 		return nil
 	}
 	return s[:0]

@@ -19,10 +19,14 @@ type parser struct {
 
 func newParser(frame []byte, want Type) *parser {
 	p := &parser{rest: frame}
+	p.expect(want) // apart, so that this is inlined and an acknowledgement allocates nothing
+	return p
+}
+
+func (p *parser) expect(want Type) {
 	if got := Type(p.byte()); got != want {
 		p.fail("it has type %d where type %d is due", got, want)
 	}
-	return p
 }
 
 func (p *parser) fail(format string, args ...any) {

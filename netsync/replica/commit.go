@@ -133,12 +133,15 @@ func (r *Replica) commitChanges(g *group, b *binding) {
 			numbers = append(numbers, i)
 		}
 	}
-	for _, slot := range g.changed {
-		if record := r.world.Get(g.entities[slot], b.component); record.Valid() {
+	var buffer [runRows]uint32
+	for slots := g.changed; len(slots) > 0; {
+		table, rows := r.locateRun(&buffer, g.entities, slots)
+		if table != nil && table.Has(b.component) {
 			for _, i := range numbers {
-				g.Numbers[i].Store(record, b.numbers[i], g.lanes, slot)
+				g.Numbers[i].StoreRows(table, b.component, b.numbers[i], rows, g.lanes, slots)
 			}
 		}
+		slots = slots[len(rows):]
 	}
 	for i, slots := range g.edited {
 		for _, slot := range slots {
@@ -147,6 +150,24 @@ func (r *Replica) commitChanges(g *group, b *binding) {
 			}
 		}
 	}
+}
+
+// runRows is few enough that a run's rows stay in the cache from field to field.
+const runRows = 256
+
+// locateRun returns the table of the first slot's entity, or nil if it is not
+// alive, and the rows of the leading slots that have the same.
+func (r *Replica) locateRun(rows *[runRows]uint32, entities []ecs.Entity, slots []uint32) (*ecs.Table, []uint32) {
+	world, slots := r.world, slots[:min(len(slots), runRows)]
+	first, _ := world.Locate(entities[slots[0]])
+	for i, slot := range slots {
+		table, row := world.Locate(entities[slot])
+		if table != first {
+			return first, rows[:i]
+		}
+		rows[i] = uint32(row)
+	}
+	return first, rows[:len(slots)]
 }
 
 func (r *Replica) commitJoiners(g *group, b *binding) {

@@ -72,10 +72,11 @@ func (w *Writer) Lane(cells []Cell) {
 	}
 	symbols := slices.Grow(w.symbols[:0], len(cells))[:len(cells)]
 	w.symbols, w.escapes = symbols, w.escapes[:0]
-	for i, c := range cells {
-		symbols[i] = Zigzag(int32(c.Step) - int32(c.prior)&priorMask)
-		if c.Step <= exact {
-			symbols[i], w.escapes = 0, append(w.escapes, uint32(i))
+	if hasMarks := foldSteps(symbols, cells, priorMask); hasMarks {
+		for i, c := range cells {
+			if c.Step <= exact {
+				symbols[i], w.escapes = 0, append(w.escapes, uint32(i))
+			}
 		}
 	}
 	w.Rows(w.escapes, len(cells))
@@ -84,6 +85,16 @@ func (w *Writer) Lane(cells []Cell) {
 		w.Bits(uint64(uint32(cells[i].Value)), 32)
 	}
 	w.Column(symbols)
+}
+
+// foldSteps fills symbols as if no cell had a mark for its step.
+func foldSteps(symbols []uint32, cells []Cell, priorMask int32) (hasMarks bool) {
+	symbols = symbols[:len(cells)]
+	least := int32(0)
+	for i, c := range cells {
+		symbols[i], least = Zigzag(int32(c.Step)-int32(c.prior)&priorMask), min(least, int32(c.Step))
+	}
+	return least <= exact
 }
 
 func predictionPays(cells []Cell) bool {

@@ -58,27 +58,57 @@ func chooseOrder(block []uint32) (best uint) {
 	return best
 }
 
-// golombs is golomb for many numbers. Most of a batch passes through this loop,
-// so it keeps the writer's state in registers, and stores without a branch.
+// doubledLengths holds twice the length in bits of each small number. The
+// instruction that finds a length is slow on some processors.
+var doubledLengths = func() (table [4096]uint8) {
+	for x := range table {
+		table[x] = uint8(2 * bits.Len(uint(x)))
+	}
+	return table
+}()
+
+// codeSize returns the bits in the code of a small number, to which 1<<k has been added.
+func codeSize(biased uint64, k uint) uint {
+	return uint(doubledLengths[biased%uint64(len(doubledLengths))]) - k - 1
+}
+
+// golombs is golomb for many numbers.
 func (w *Writer) golombs(values []uint32, k uint) {
-	const longest = 9 // bytes of one code
-	w.stream = slices.Grow(w.stream, longest*len(values)+8)
-	stream, end, pending, count := w.stream[:cap(w.stream)], uint(len(w.stream)), w.pending, w.count
-	bias := uint64(1) << (k & 63)
-	for _, v := range values {
-		x := uint64(v) + bias
-		size := 2*uint(bits.Len64(x|1)) - k - 1
-		if size > 32 {
-			w.stream, w.pending, w.count = stream[:end], pending, count
+	for len(values) > 0 {
+		values = w.golombQuads(values, k)
+		n := min(len(values), 4)
+		for _, v := range values[:n] {
 			w.golomb(v, k)
-			end, pending, count = uint(len(w.stream)), w.pending, w.count
-			continue
 		}
-		pending, count = pending<<(size&63)|x, count+size
-		binary.BigEndian.PutUint32(stream[end:end+4], uint32(pending>>(count&31)))
-		end, count = end+count>>5<<2, count&31
+		values = values[n:]
+	}
+}
+
+// golombQuads writes four numbers at a time for as long as their codes fit one
+// store, and returns the rest. Most of a batch passes through this loop, so it keeps
+// the writer's state in registers.
+func (w *Writer) golombQuads(values []uint32, k uint) (rest []uint32) {
+	const most = 56 // bits of four codes, which leaves room for 7 that are pending
+	w.flushBytes()
+	stream := slices.Grow(w.stream, 2*len(values)+8)
+	stream, end, pending, count := stream[:cap(stream)], uint(len(stream)), w.pending, w.count
+	for bias := uint64(1) << (k & 63); len(values) >= 4; values = values[4:] {
+		a, b, c, d := uint64(values[0])+bias, uint64(values[1])+bias, uint64(values[2])+bias, uint64(values[3])+bias
+		if a|b|c|d >= uint64(len(doubledLengths)) {
+			break
+		}
+		sizeB, sizeC, sizeD := codeSize(b, k), codeSize(c, k), codeSize(d, k)
+		size := codeSize(a, k) + sizeB + sizeC + sizeD
+		if size > most {
+			break
+		}
+		codes := ((a<<(sizeB&63)|b)<<(sizeC&63)|c)<<(sizeD&63) | d
+		pending, count = pending<<(size&63)|codes, count+size
+		binary.BigEndian.PutUint64(stream[end:end+8:end+8], pending<<(-count&63))
+		end, count = end+count/8, count%8
 	}
 	w.stream, w.pending, w.count = stream[:end], pending, count
+	return values
 }
 
 // Column reads n numbers into dst's array.

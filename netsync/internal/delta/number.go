@@ -22,8 +22,11 @@ func scaleOf(f *ecs.Field) Scale {
 
 // round returns x in steps of the precision, unless it is too large or not a number.
 func (s Scale) round(x float64) (quanta int32, fits bool) {
-	steps := math.RoundToEven(x * s.inverse)
-	return int32(steps), math.Abs(steps) < maxQuanta
+	// Floats of this size have no fraction, so the sum rounds to even, and its bits
+	// count the steps. The conversion keeps the product from fusing with the sum.
+	const whole, wholeBits = 0x1.8p52, 0x4338 << 48
+	steps := math.Float64bits(float64(x*s.inverse)+whole) - wholeBits
+	return int32(steps), steps+maxQuanta-1 < 2*maxQuanta-1
 }
 
 func (s Scale) restore(quanta int32) float64 {
@@ -125,4 +128,23 @@ func boolWord(set bool) uint64 {
 		return 1
 	}
 	return 0
+}
+
+// StoreRows writes some slots of the field's lanes to as many rows of f, a field
+// of c that has the same type.
+func (n *Number) StoreRows(t *ecs.Table, c *ecs.Component, f *ecs.Field, rows []uint32, lanes [][]Cell, slots []uint32) {
+	if f.Kind == ecs.Float {
+		n.storeFloats(ecs.CellsOf[float32](t, c, f), rows, lanes[n.Lane], slots)
+		return
+	}
+	for i, row := range rows {
+		n.Store(t.Record(c, int(row)), f, lanes, slots[i])
+	}
+}
+
+func (s Scale) storeFloats(to ecs.Cells[float32], rows []uint32, lane []Cell, slots []uint32) {
+	slots = slots[:len(rows)]
+	for i, row := range rows {
+		*to.At(int(row)) = s.Float(lane[slots[i]])
+	}
 }

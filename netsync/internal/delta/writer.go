@@ -28,6 +28,14 @@ func (w *Writer) Bits(v uint64, n uint) {
 	}
 }
 
+// flushBytes leaves fewer than 8 bits pending.
+func (w *Writer) flushBytes() {
+	for w.count >= 8 {
+		w.count -= 8
+		w.stream = append(w.stream, byte(w.pending>>w.count))
+	}
+}
+
 // Flag writes one bit, and returns it.
 func (w *Writer) Flag(set bool) bool {
 	if set {
@@ -51,6 +59,10 @@ func (w *Writer) wide(v uint64, n uint) {
 func (w *Writer) golomb(v uint32, k uint) {
 	x := uint64(v) + 1<<k
 	length := uint(bits.Len64(x))
+	if size := 2*length - k - 1; size <= 32 {
+		w.Bits(x, size)
+		return
+	}
 	w.wide(0, length-k-1)
 	w.wide(x, length)
 }

@@ -92,6 +92,7 @@ func (e *Encoder) BeginTick(tick uint64) {
 // EndTick forgets the tick's changes, once every viewer has had them.
 func (e *Encoder) EndTick() {
 	e.restructured.reset()
+	e.space.endTick()
 	for _, t := range e.tracks {
 		t.endTick()
 	}

@@ -105,10 +105,8 @@ func (f *feed) checksum() uint32 {
 		for slot := first; slot < end; slot++ {
 			index := g.slots[slot]
 			sum.Add(uint64(g.Number)<<32 | uint64(index))
-			if g.Lanes > 0 {
-				for _, cell := range g.cells(index) {
-					sum.AddCell(cell)
-				}
+			for i := range g.lanes {
+				sum.AddCell(g.lanes[i].At(index))
 			}
 			for i := range g.series {
 				sum.AddSequence(g.sequence(i, slot))

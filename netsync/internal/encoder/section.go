@@ -28,6 +28,7 @@ import (
 // writeEntrants writes the roster from a slot on, and the origins from known on.
 func (f *feed) writeEntrants(from, known int) {
 	space, entrants := &f.space, f.roster[from:]
+	space.busy = space.busy || len(entrants) > manyEntrants
 	space.Count(len(entrants))
 	space.writeGaps(len(entrants), func(i int) uint32 { return entrants[i].Index() })
 	space.writeColumn(len(entrants), func(i int) uint32 { return entrants[i].Generation() })
@@ -128,15 +129,13 @@ func (f *feed) writeLanes(g *group) {
 	space := &f.space
 	space.Rows(space.changed, len(g.slots))
 	for block := range slices.Chunk(space.changed, delta.BlockSize) {
-		n := len(block)
-		lanes := space.cellBuffer(g.Lanes * n)
-		for i, slot := range block {
-			for lane, cell := range g.cells(g.slots[slot]) {
-				lanes[lane*n+i] = cell
+		spans := space.spansOfSlots(g, block)
+		for i := range g.lanes {
+			if l := &g.lanes[i]; l.Stepped {
+				space.Lane(l.AppendCells(space.cellBuffer(len(block))[:0], spans))
+			} else {
+				space.Lane(nil)
 			}
-		}
-		for lane := range slices.Chunk(lanes, n) {
-			space.Lane(lane)
 		}
 	}
 }
@@ -193,9 +192,9 @@ func (f *feed) writeJoiners(g *group, first int, newOrigins []uint32) {
 	}
 	for lane := range g.Lanes {
 		space.writeColumn(len(joiners), func(i int) uint32 {
-			return delta.Zigzag(g.cells(joiners[i].index)[lane].Value - space.baselines[i].Cells[lane].Value)
+			return delta.Zigzag(g.lanes[lane].At(joiners[i].index).Value - space.baselines[i].Cells[lane].Value)
 		})
-		space.writeColumn(len(joiners), func(i int) uint32 { return delta.Zigzag(int32(g.cells(joiners[i].index)[lane].State())) })
+		space.writeColumn(len(joiners), func(i int) uint32 { return delta.Zigzag(int32(g.lanes[lane].At(joiners[i].index).State())) })
 	}
 	for series := range g.series {
 		f.writeFirstValues(g, series, first)

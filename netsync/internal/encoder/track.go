@@ -7,7 +7,7 @@ import (
 	"github.com/tickwire/tickwire/netsync/internal/delta"
 )
 
-// pageSize is how many entity indexes share a page. Pages are made when they
+// pageSize is how many entity indexes share a page of a series. Pages are made when they
 // first hold something, so a rare component in a large world costs little.
 const pageSize = 256
 
@@ -17,8 +17,7 @@ type track struct {
 	component *ecs.Component
 	baselines map[*ecs.Template]*delta.Baseline
 
-	pages   [][]delta.Cell // the lanes of each index in turn; blank while all are zero
-	blank   []delta.Cell
+	lanes   []delta.Lane
 	changed bitset // whose lanes have advanced in this tick
 	series  []*seriesTrack
 }
@@ -38,6 +37,7 @@ type seriesValue struct {
 
 func newTrack(channel *delta.Channel, component *ecs.Component) *track {
 	t := &track{Channel: channel, component: component, baselines: map[*ecs.Template]*delta.Baseline{}}
+	t.lanes = make([]delta.Lane, channel.Lanes)
 	for i := range channel.Series {
 		t.series = append(t.series, &seriesTrack{Series: &channel.Series[i]})
 	}
@@ -54,20 +54,6 @@ func newOverlayTrack(channel *delta.Channel, public *track) *track {
 		}
 	}
 	return t
-}
-
-// cells returns the lanes of an entity that has the component. They are for reading.
-func (t *track) cells(index uint32) []delta.Cell {
-	first := int(index%pageSize) * t.Lanes
-	return t.pages[index/pageSize][first : first+t.Lanes]
-}
-
-// ownCells is cells for writing.
-func (t *track) ownCells(index uint32) []delta.Cell {
-	if page := &t.pages[index/pageSize]; &(*page)[0] == &t.blank[0] {
-		*page = make([]delta.Cell, len(t.blank))
-	}
-	return t.cells(index)
 }
 
 func (s *seriesTrack) at(index uint32) *seriesValue { return &s.pages[index/pageSize][index%pageSize] }
@@ -87,20 +73,12 @@ func (t *track) add(index uint32, value ecs.Record, space *workspace) {
 	if t.Lanes == 0 {
 		return
 	}
-	if t.blank == nil {
-		t.blank = make([]delta.Cell, pageSize*t.Lanes)
-	}
-	for len(t.pages) <= page {
-		t.pages = append(t.pages, t.blank)
-	}
 	fresh := space.cellBuffer(t.Lanes)
 	for i := range t.Numbers {
 		t.Numbers[i].Load(fresh, value)
 	}
-	for lane, cell := range fresh {
-		if t.cells(index)[lane] != cell {
-			t.ownCells(index)[lane] = cell
-		}
+	for i, cell := range fresh {
+		t.lanes[i].Set(index, cell)
 	}
 }
 
@@ -112,43 +90,43 @@ func (t *track) remove(index uint32) {
 }
 
 // advance takes in the numbers of a block's changed rows. A row counts as changed
-// only if a number has, after rounding.
+// only if a number has, after rounding. The others are rare, so all rows advance
+// in one pass over each field, and those few are put back.
 func (t *track) advance(b ecs.Block, space *workspace) {
-	lanes := t.Lanes
-	fresh := space.cellBuffer(ecs.BlockRows * lanes)
+	indexes, changed := space.listIndexes(b), uint64(0)
+	spans := space.listSpans(indexes, b.Changed)
 	for i := range t.Numbers {
-		loadBlock(fresh, lanes, &t.Numbers[i], b)
-	}
-	entities := b.Table.Entities()[b.First:]
-	for rest := b.Changed; rest != 0; rest &= rest - 1 {
-		i := bits.TrailingZeros64(rest)
-		index, next := entities[i].Index(), fresh[i*lanes:(i+1)*lanes]
-		for lane, cell := range t.cells(index) {
-			if cell.Differs(next[lane]) {
-				cells := t.ownCells(index)
-				for lane := range cells {
-					cells[lane] = cells[lane].Advance(next[lane])
-				}
-				t.changed.add(index)
-				break
-			}
+		n := &t.Numbers[i]
+		if n.Field.Kind != ecs.Float {
+			changed |= t.advanceNumber(n, b, space.cellBuffer(t.Lanes))
+			continue
 		}
+		values := ecs.CellsOf[float32](b.Table, b.Component, n.Field)
+		for _, s := range spans {
+			changed |= t.lanes[n.Lane].AdvanceFloats(s.Span, n.Scale, values, b.First+s.row) << s.row
+		}
+	}
+	for same := b.Changed &^ changed; same != 0; same &= same - 1 {
+		for i := range t.lanes {
+			t.lanes[i].Retract(indexes[bits.TrailingZeros64(same)])
+		}
+	}
+	for _, s := range spans {
+		t.changed.addBits(s.Index, changed>>s.row&(1<<s.Len-1))
 	}
 }
 
-// loadBlock fills one field's lanes in a row of cells for each changed row.
-func loadBlock(dst []delta.Cell, lanes int, n *delta.Number, b ecs.Block) {
-	if n.Field.Kind != ecs.Float {
-		for row := range b.Rows() {
-			n.Load(dst[(row-b.First)*lanes:], b.Table.Record(b.Component, row))
+// advanceNumber advances one field's lanes, and returns the rows in which it has another value.
+func (t *track) advanceNumber(n *delta.Number, b ecs.Block, fresh []delta.Cell) (changed uint64) {
+	for row := range b.Rows() {
+		n.Load(fresh, b.Table.Record(b.Component, row))
+		for lane := n.Lane; lane < n.Lane+n.Lanes(); lane++ {
+			if t.lanes[lane].Advance(b.Table.Entities()[row].Index(), fresh[lane]) {
+				changed |= 1 << (row - b.First)
+			}
 		}
-		return
 	}
-	values, scale, dst := ecs.CellsOf[float32](b.Table, b.Component, n.Field), n.Scale, dst[n.Lane:]
-	for rest := b.Changed; rest != 0; rest &= rest - 1 {
-		i := bits.TrailingZeros64(rest)
-		dst[i*lanes] = scale.FloatCell(*values.At(b.First + i))
-	}
+	return changed
 }
 
 // advance takes in the field of a block's changed rows, and works out the edits.
@@ -180,6 +158,9 @@ func extend[T any](items []T) []T {
 
 func (t *track) endTick() {
 	t.changed.reset()
+	for i := range t.lanes {
+		t.lanes[i].Stepped = false
+	}
 	for _, s := range t.series {
 		s.changed.reset()
 		s.edits = s.edits[:0]

@@ -27,6 +27,26 @@ type workspace struct {
 	baselines                          []*delta.Baseline
 	sequence                           delta.Sequence
 	edit                               delta.Edit
+
+	indexes  [delta.BlockSize]uint32
+	spans    [delta.BlockSize]delta.Span
+	rowSpans [ecs.BlockRows]rowSpan
+
+	crowded bool // the buffers have grown for more than manyEntrants
+	busy    bool // this tick has had as many
+}
+
+// manyEntrants is how many entities a section can seat without leaving buffers
+// that are worth giving back.
+const manyEntrants = 4096
+
+// endTick gives back the buffers that a large spawn or a snapshot has blown up,
+// after the first tick that has no such thing.
+func (w *workspace) endTick() {
+	if w.crowded && !w.busy {
+		*w = workspace{wanted: make([][]*member, len(w.wanted))}
+	}
+	w.crowded, w.busy = w.busy, false
 }
 
 func (w *workspace) cellBuffer(n int) []delta.Cell {
