@@ -20,7 +20,7 @@ type Result struct {
 	// The rest is for Trial.Report to set.
 	Systems        []SystemTime `json:"systems,omitempty"`
 	BytesPerTick   float64      `json:"bytesPerTick,omitempty"`
-	BytesPerEntity float64      `json:"bytesPerEntity,omitempty"`
+	BytesPerEntity float64      `json:"bytesPerEntity,omitempty"` // of those that change in a tick, or that a snapshot holds
 }
 
 // SystemTime is the time that one system takes in a tick.

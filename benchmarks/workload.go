@@ -29,7 +29,7 @@ type Trial struct {
 
 // Workloads returns every workload, group by group.
 func Workloads() []Workload {
-	return slices.Concat(iterationWorkloads, editWorkloads, watchWorkloads, luaWorkloads)
+	return slices.Concat(iterationWorkloads, movementWorkloads, editWorkloads, watchWorkloads, replicationWorkloads, luaWorkloads)
 }
 
 // Find returns the workload with this name.

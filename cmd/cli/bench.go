@@ -129,10 +129,10 @@ func (a *app) benchGame(ctx context.Context, args []string, f benchFlags) error 
 		return err
 	}
 	defer room.Release()
-	if _, err := joinPlayers(room, f.players, &log); err != nil {
-		return err
+	result, err := benchmarks.MeasureGame(ctx, room, f.players, f.ticks)
+	if faults := log.Faults(); len(faults) > 0 {
+		return faults[0] // a failed join says only what a player may know
 	}
-	result, err := benchmarks.MeasureGame(ctx, room, f.ticks)
 	if err != nil {
 		return err
 	}

@@ -37,10 +37,10 @@ func printWorkloads(w io.Writer, workloads []benchmarks.Workload, asJSON bool) e
 
 func printResults(w io.Writer, results []benchmarks.Result) error {
 	table := newTable(w)
-	fmt.Fprintln(table, "name\tentities\tticks/s\tp50\tp99\tu/entity\ttarget\tbytes/tick")
+	fmt.Fprintln(table, "name\tentities\tticks/s\tp50\tp99\tu/entity\ttarget\tbytes/tick\tbytes/entity")
 	for _, r := range results {
-		fmt.Fprintf(table, "%s\t%d\t%.0f\t%v\t%v\t%.2f\t%s\t%s\n", printable(r.Workload), r.Entities, r.TicksPerSecond,
-			rounded(r.P50), rounded(r.P99), r.UPerEntity, orDash(r.Target, -1), orDash(r.BytesPerTick, 0))
+		fmt.Fprintf(table, "%s\t%d\t%.0f\t%v\t%v\t%.2f\t%s\t%s\t%s\n", printable(r.Workload), r.Entities, r.TicksPerSecond,
+			rounded(r.P50), rounded(r.P99), r.UPerEntity, orDash(r.Target, -1), orDash(r.BytesPerTick, 0), orDash(r.BytesPerEntity, 2))
 	}
 	for _, r := range results {
 		if len(r.Systems) > 0 {

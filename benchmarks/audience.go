@@ -1,0 +1,82 @@
+package benchmarks
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tickwire/tickwire/internal/peer"
+	"github.com/tickwire/tickwire/netsync"
+	"github.com/tickwire/tickwire/systems"
+)
+
+// maxJoinTicks turns a join that never ends into an error.
+const maxJoinTicks = 10_000
+
+// An audience is a room's replicator and the clients that it feeds.
+type audience struct {
+	room       *systems.Room
+	replicator *netsync.Replicator
+	peers      []*peer.Peer
+}
+
+func newAudience(room *systems.Room) *audience {
+	return &audience{room: room, replicator: netsync.New(room, netsync.Config{})}
+}
+
+// join lets players in, and calls tick until each holds its whole view.
+func (a *audience) join(players int, tick func() error) error {
+	for range players {
+		request := netsync.Request{Name: fmt.Sprint("player", len(a.peers)+1), Options: map[string]any{}}
+		a.peers = append(a.peers, peer.Join(a.replicator, request))
+	}
+	for ticks := 0; slices.ContainsFunc(a.peers, isLoading); ticks++ {
+		if ticks == maxJoinTicks {
+			return fmt.Errorf("a player has not got its whole view after %d ticks", ticks)
+		}
+		if err := tick(); err != nil {
+			return fmt.Errorf("tick %d: %w", a.room.Now().Number, err)
+		}
+		if err := a.sync(); err != nil {
+			return err
+		}
+	}
+	for i, p := range a.peers {
+		if p.Closed != nil {
+			return fmt.Errorf("player %d was turned away: %s", i+1, p.Closed.Reason)
+		}
+	}
+	return nil
+}
+
+func isLoading(p *peer.Peer) bool { return !p.Current && p.Closed == nil }
+
+// sync lets every client decode, apply and acknowledge what it has been sent.
+func (a *audience) sync() error {
+	for i, p := range a.peers {
+		if err := p.Sync(); err != nil {
+			return fmt.Errorf("player %d: %w", i+1, err)
+		}
+	}
+	return nil
+}
+
+// check holds the replica of everyone who is still in the room to the server's world.
+func (a *audience) check() error {
+	for i, p := range a.peers {
+		if p.Closed != nil {
+			continue
+		}
+		if err := peer.Compare(a.room, p.Player(), p.Replica); err != nil {
+			return fmt.Errorf("player %d: %w", i+1, err)
+		}
+	}
+	return nil
+}
+
+// bytes returns how much all the clients have taken in.
+func (a *audience) bytes() (sum int) {
+	for _, p := range a.peers {
+		sum += p.Bytes
+	}
+	return sum
+}

@@ -1,0 +1,149 @@
+package benchmarks
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"github.com/tickwire/tickwire/components"
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/systems"
+)
+
+const (
+	fieldSide  = 1000
+	driftSpeed = 5 // units a second
+)
+
+type (
+	stats struct{ HP, Team int32 }
+	drift struct {
+		X, Y float32 `net:"never"`
+	}
+)
+
+// drifters is the world of most replication workloads. They all share one table.
+type drifters struct {
+	world  *ecs.World
+	query  *ecs.Query2[components.Position, drift]
+	random *rand.Rand
+	rows   []int32 // every row once, in the order that pick has left them in
+}
+
+// withDrifters makes an author from a function that gets a populated world.
+func withDrifters(write func(*drifters) script) author {
+	return func(room *systems.Room, entities int) (script, error) {
+		w := room.World()
+		d := &drifters{w, ecs.NewQuery2[components.Position, drift](w), rand.New(rand.NewPCG(1, 2)), make([]int32, entities)}
+		for row := range d.rows {
+			d.rows[row] = int32(row)
+			if err := d.spawn(); err != nil {
+				return script{}, err
+			}
+		}
+		return write(d), nil
+	}
+}
+
+func (d *drifters) spawn() error {
+	at := components.Position{X: d.random.Float32() * fieldSide, Y: d.random.Float32() * fieldSide}
+	_, err := d.world.Spawn(nil, components.NetComponent{}, at, stats{1 + d.random.Int32N(100), d.random.Int32N(4)}, d.heading())
+	return err
+}
+
+func (d *drifters) heading() drift {
+	y, x := math.Sincos(d.random.Float64() * 2 * math.Pi)
+	return drift{float32(x * driftSpeed), float32(y * driftSpeed)}
+}
+
+// share returns a slice that pick fills with so many percent of the rows.
+func (d *drifters) share(percent int) []int32 { return d.rows[:len(d.rows)*percent/100] }
+
+// pick fills a share with different random rows.
+func (d *drifters) pick(share []int32) {
+	for i := range share {
+		j := i + d.random.IntN(len(d.rows)-i)
+		d.rows[i], d.rows[j] = d.rows[j], d.rows[i]
+	}
+}
+
+var swarm = withDrifters(func(d *drifters) script {
+	turning := d.share(5)
+	headings := make([]drift, len(turning))
+	return script{
+		changed: len(d.rows), warmUp: 1,
+		draw: func() {
+			d.pick(turning)
+			for i := range headings {
+				headings[i] = d.heading()
+			}
+		},
+		play: func(tick *systems.Tick) error {
+			for table := range d.query.Tables() {
+				pos, vel := table.Columns()
+				for i, row := range turning {
+					vel[row] = headings[i]
+				}
+				for row := range pos {
+					advance(&pos[row], vel[row], tick.Delta)
+				}
+			}
+			return nil
+		},
+	}
+})
+
+// advance rounds each product, so that every processor sends the same bytes.
+func advance(p *components.Position, v drift, dt float32) {
+	p.X += float32(v.X * dt)
+	p.Y += float32(v.Y * dt)
+}
+
+var sparse = withDrifters(func(d *drifters) script {
+	moving := d.share(10)
+	return script{
+		changed: len(moving),
+		warmUp:  60, // then all but 0.2% have moved
+		draw:    func() { d.pick(moving) },
+		play: func(tick *systems.Tick) error {
+			for table := range d.query.Tables() {
+				pos, vel := table.Columns()
+				for _, row := range moving {
+					advance(&pos[row], vel[row], tick.Delta)
+				}
+			}
+			return nil
+		},
+	}
+})
+
+var jitter = withDrifters(func(d *drifters) script {
+	steps, doomed := make([]drift, len(d.rows)), d.share(1)
+	return script{
+		changed: len(d.rows), warmUp: 1,
+		draw: func() {
+			d.pick(doomed)
+			for i := range steps {
+				steps[i] = drift{d.random.Float32() - 0.5, d.random.Float32() - 0.5}
+			}
+		},
+		play: func(*systems.Tick) (err error) {
+			for table := range d.query.Tables() {
+				pos, _ := table.Columns()
+				for row := range pos {
+					advance(&pos[row], steps[row], 1)
+				}
+				for _, row := range doomed {
+					d.world.Despawn(table.Entities()[row])
+				}
+			}
+			for i := 0; i < len(doomed) && err == nil; i++ {
+				err = d.spawn()
+			}
+			return err
+		},
+	}
+})
+
+var idle = withDrifters(func(*drifters) script {
+	return script{draw: func() {}, play: func(*systems.Tick) error { return nil }}
+})
