@@ -8,8 +8,10 @@ import (
 	"encoding/binary"
 	"fmt"
 	"log/slog"
+	"sync/atomic"
 	"time"
 
+	"github.com/tickwire/tickwire/internal/metrics"
 	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
@@ -20,6 +22,8 @@ const (
 	maxCatchUp = 3
 	// overloadReports keeps an overloaded room from filling the log.
 	overloadReports = 10 * time.Second
+	// stalledAfter is how long a room may go without finishing a tick and still count as healthy.
+	stalledAfter = 10 * time.Second
 )
 
 // A host gives one room its clock and its replicator.
@@ -35,15 +39,19 @@ type host struct {
 	// player who returns at once from a closed room waits for the new one.
 	door chan *netsync.Replicator
 
+	metrics  *metrics.Room
+	tickedAt atomic.Pointer[time.Time]
+
 	lost       time.Duration // since the last report
 	reportedAt time.Time
 }
 
 func newHost(server *Server, game *Game, name string) (*host, error) {
-	h := &host{server: server, game: game, name: name, logger: server.config.Logger.With("room", name)}
+	h := &host{server: server, game: game, name: name, logger: server.config.Logger.With("room", name), metrics: server.metrics.NewRoom()}
 	if err := h.startRoom(); err != nil {
 		return nil, err
 	}
+	h.tickedAt.Store(new(time.Now()))
 	h.door = make(chan *netsync.Replicator, 1)
 	h.door <- h.replicator
 	return h, nil
@@ -70,7 +78,7 @@ func (h *host) startRoom() error {
 	h.replicator = netsync.New(room, netsync.Config{
 		CommandBytes: limits.CommandBytes, CommandsPerSecond: limits.CommandsPerSecond,
 		CommandBurst: limits.CommandBurst, CommandBytesPerSecond: limits.CommandBytesPerSecond,
-		Logger: h.logger, Stats: &h.server.stats,
+		Logger: h.logger, Stats: &h.server.metrics.Net,
 	})
 	return nil
 }
@@ -123,7 +131,9 @@ func (h *host) tickUntilClosed(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		}
-		_ = h.room.Tick() // the room has logged any fault, and goes on
+		fault := h.room.Tick() // the room has logged it, and goes on
+		h.metrics.Ticked(h.room, fault != nil)
+		h.tickedAt.Store(new(time.Now()))
 		if _, closed := h.room.Closed(); closed {
 			return
 		}
@@ -136,7 +146,16 @@ func (h *host) tickUntilClosed(ctx context.Context) {
 	}
 }
 
+// health fails if the room has stalled. Any goroutine may call it.
+func (h *host) health() error {
+	if since := time.Since(*h.tickedAt.Load()); since > stalledAfter {
+		return fmt.Errorf("the room has not finished a tick for %v", since.Round(time.Second))
+	}
+	return nil
+}
+
 func (h *host) noteOverload(late time.Duration) {
+	h.server.metrics.Overloaded(late)
 	if h.lost += late; time.Since(h.reportedAt) < overloadReports {
 		return
 	}

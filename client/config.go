@@ -41,6 +41,7 @@ const (
 type Stats struct {
 	Bytes                uint64 // of the frames received
 	Reconnects           int
+	Checksums            int // that agreed
 	Mismatches           int // frames that made no sense or had a wrong checksum
 	DroppedNotifications uint64
 }

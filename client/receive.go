@@ -101,6 +101,9 @@ func (c *Client) take(frame []byte) (moved bool) {
 	if c.err != nil {
 		return false
 	}
+	if report.Verified {
+		c.stats.Checksums++
+	}
 	c.current = report.Current
 	c.uplink.conn.loaded.Store(report.Current)
 	c.noteResults(report)

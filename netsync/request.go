@@ -23,10 +23,16 @@ type Request struct {
 	// Identity is who the client has proved to be, or empty for a guest. The server
 	// sets it after checking Token.
 	Identity string
+	// SignInError, if set, turns the client away unless it resumes a session. A
+	// player whose token has expired during play can still come back.
+	SignInError error
 
 	resume   string
 	answered uint64
 }
+
+// Resuming reports whether the client claims a session. Only the room can tell if it is right.
+func (r Request) Resuming() bool { return r.resume != "" }
 
 // ReadRequest reads a client's first frame. If that is no good, the client is
 // told why and the connection is closed.

@@ -55,6 +55,10 @@ func (r *Replicator) admit(link *Link) {
 		r.log(s, "a player has reconnected")
 		return
 	}
+	if request.SignInError != nil {
+		r.refuseJoin(link, request.SignInError)
+		return
+	}
 	player, err := r.room.Join(systems.Applicant{Name: request.Name, Identity: request.Identity, Options: request.Options})
 	if err != nil {
 		r.refuseJoin(link, err)
@@ -73,7 +77,9 @@ func (r *Replicator) admit(link *Link) {
 
 func (r *Replicator) refuseJoin(link *Link, cause error) {
 	code := wire.CloseRefused
-	if errors.Is(cause, systems.ErrRoomFull) {
+	if link.request.SignInError != nil {
+		code = wire.CloseSignIn
+	} else if errors.Is(cause, systems.ErrRoomFull) {
 		code = wire.CloseFull
 	}
 	link.end(wire.Close{Code: code, Reason: cause.Error()})

@@ -24,6 +24,7 @@ const (
 type app struct {
 	game           *tickwire.Game // the program's own, or nil
 	stdout, stderr io.Writer
+	interactive    bool // standard error is a terminal
 }
 
 // commands lists the commands. Each has a file of its own.
@@ -35,6 +36,7 @@ func (a *app) commands() []*cobra.Command {
 		a.checkCommand(),
 		a.simCommand(),
 		a.benchCommand(),
+		a.botsCommand(),
 	}
 }
 
@@ -50,7 +52,7 @@ func Main(game *tickwire.Game) {
 // Run is Main for tests. It takes the arguments without the program's name, stops
 // when ctx ends, and returns the exit status.
 func Run(ctx context.Context, game *tickwire.Game, args []string, stdout, stderr io.Writer) int {
-	a := &app{game: game, stdout: stdout, stderr: &terminal{w: stderr}}
+	a := &app{game: game, stdout: stdout, stderr: &terminal{w: stderr}, interactive: isTerminal(stderr)}
 	root := a.root()
 	if len(args) == 0 {
 		fmt.Fprint(stderr, root.UsageString())

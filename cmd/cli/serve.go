@@ -1,30 +1,52 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"log/slog"
+	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/tickwire/tickwire"
+	"github.com/tickwire/tickwire/signin"
 )
 
+// Secrets come from the environment or a file, since other users can read a command line.
+const (
+	adminTokenVariable = "TICKWIRE_ADMIN_TOKEN"
+	jwtKeyVariable     = "TICKWIRE_JWT_KEY"
+)
+
+type serveFlags struct {
+	tickwire.ServerConfig
+	seed       uint64
+	jwt        signin.JWTConfig
+	jwtKeyFile string
+	logLevel   slog.Level
+	logJSON    bool
+}
+
 func (a *app) serveCommand() *cobra.Command {
-	var config tickwire.ServerConfig
-	var seed uint64
+	var f serveFlags
 	command := &cobra.Command{Use: "serve", Short: "Run a game for players, by default snake"}
 	command.RunE = func(c *cobra.Command, args []string) error {
-		if (config.CertFile == "") != (config.KeyFile == "") {
-			return usagef("--cert and --key go together")
-		}
-		if c.Flags().Changed("seed") {
-			config.Seed = &seed
+		config, err := f.config(c.Flags())
+		if err != nil {
+			return err
 		}
 		game, err := a.openGame(args)
 		if err != nil {
 			return err
 		}
-		config.Logger, config.Print = a.logger(), a.printLine
+		options := &slog.HandlerOptions{Level: f.logLevel}
+		if f.logJSON {
+			config.Logger = slog.New(slog.NewJSONHandler(printableJSON{a.stderr}, options))
+		} else {
+			config.Logger, config.Print = slog.New(slog.NewTextHandler(a.stderr, options)), a.printLine
+		}
 		server, err := tickwire.NewServer(game, config)
 		if err != nil {
 			return err
@@ -32,12 +54,70 @@ func (a *app) serveCommand() *cobra.Command {
 		fmt.Fprintln(a.stdout, server.URL())
 		return server.Run(c.Context())
 	}
-	flags := command.Flags()
-	flags.StringVar(&config.Listen, "listen", tickwire.DefaultListen, "listen on `ADDR`; port 0 picks a free one")
-	flags.Uint64Var(&seed, "seed", 0, "seed each room from `N` and its name, instead of secretly")
-	flags.StringVar(&config.CertFile, "cert", "", "use the PEM certificate in `FILE` instead of a self-signed one")
-	flags.StringVar(&config.KeyFile, "key", "", "the `FILE` with the certificate's key")
+	f.declare(command.Flags())
 	return a.takesFolder(command, 0, " [DIR]")
+}
+
+func (f *serveFlags) declare(flags *pflag.FlagSet) {
+	flags.StringVar(&f.Listen, "listen", tickwire.DefaultListen, "listen on `ADDR`; port 0 picks a free one")
+	flags.Uint64Var(&f.seed, "seed", 0, "seed each room from `N` and its name, instead of secretly")
+	flags.StringVar(&f.CertFile, "cert", "", "use the PEM certificate in `FILE` instead of a self-signed one")
+	flags.StringVar(&f.KeyFile, "key", "", "the `FILE` with the certificate's key")
+
+	flags.StringVar(&f.jwtKeyFile, "jwt-key", "", "verify players' tokens with the public key or secret in `FILE` (or in $"+jwtKeyVariable+")")
+	flags.StringVar(&f.jwt.Issuer, "jwt-issuer", "", "take only tokens from the issuer `ISS`")
+	flags.StringVar(&f.jwt.Audience, "jwt-audience", "", "take only tokens for the audience `AUD`")
+	flags.BoolVar(&f.jwt.NoGuests, "no-guests", false, "turn away players without a token")
+
+	flags.IntVar(&f.MaxConnections, "max-connections", tickwire.DefaultMaxConnections, "keep at most `N` connections")
+	flags.IntVar(&f.MaxConnectionsPerAddress, "max-connections-per-address", tickwire.DefaultMaxConnectionsPerAddress, "keep at most `N` from one address")
+	flags.IntVar(&f.MaxConnectsPerSecond, "max-connects-per-second", tickwire.DefaultMaxConnectsPerSecond, "take at most `N` new connections a second")
+	flags.DurationVar(&f.HandshakeTimeout, "handshake-timeout", tickwire.DefaultHandshakeTimeout, "give a client `D` to say hello and sign in")
+
+	flags.TextVar(&f.logLevel, "log-level", slog.LevelInfo, "log from `LEVEL` up: debug, info, warn or error")
+	flags.BoolVar(&f.logJSON, "log-json", false, "log a JSON object a line, scripts' print included")
+}
+
+func (f *serveFlags) config(flags *pflag.FlagSet) (config tickwire.ServerConfig, err error) {
+	config = f.ServerConfig
+	switch {
+	case (config.CertFile == "") != (config.KeyFile == ""):
+		return config, usagef("--cert and --key go together")
+	case config.HandshakeTimeout <= 0:
+		return config, usagef("--handshake-timeout must be positive, not %v", config.HandshakeTimeout)
+	case flags.Changed("seed"):
+		config.Seed = &f.seed
+	}
+	err = cmp.Or(atLeast("max-connections", config.MaxConnections, 1),
+		atLeast("max-connections-per-address", config.MaxConnectionsPerAddress, 1),
+		atLeast("max-connects-per-second", config.MaxConnectsPerSecond, 1))
+	if err != nil {
+		return config, err
+	}
+	config.AdminToken = strings.TrimSpace(os.Getenv(adminTokenVariable))
+	config.SignIn, err = f.signIn()
+	return config, err
+}
+
+func (f *serveFlags) signIn() (check signin.Func, err error) {
+	key, isSet := os.LookupEnv(jwtKeyVariable)
+	config, source := f.jwt, "$"+jwtKeyVariable
+	switch config.Key = []byte(key); {
+	case f.jwtKeyFile != "":
+		source = f.jwtKeyFile
+		if config.Key, err = os.ReadFile(source); err != nil {
+			return nil, fmt.Errorf("--jwt-key: %w", err)
+		}
+	case isSet:
+	case config.NoGuests || config.Issuer != "" || config.Audience != "":
+		return nil, usagef("--no-guests, --jwt-issuer and --jwt-audience need --jwt-key or %s", source)
+	default:
+		return nil, nil
+	}
+	if check, err = signin.JWT(config); err != nil {
+		return nil, fmt.Errorf("%s: %w", source, err)
+	}
+	return check, nil
 }
 
 // logger writes to standard error. It quotes whatever text needs it.

@@ -110,6 +110,7 @@ type Report struct {
 	Tick          uint64 // the frame's
 	Current       bool   // the world now shows that tick
 	Keyframe      bool   // the frame starts over
+	Verified      bool   // it had a checksum, and that agreed
 	WantsAck      bool   // the server waits to hear that the frame has been dealt with
 	Commands      uint64 // the last command that has run, or 0 for no news
 	Refusals      []Refusal
@@ -139,7 +140,10 @@ func (r *Replica) Apply(frame []byte) (Report, error) {
 		r.tick, r.epoch = r.received, r.nextEpoch
 		r.tellListeners()
 	}
-	return Report{r.received, r.state == live, b.Catalog != nil, b.WantsAck, b.Commands, b.Refusals, b.Notifications, b.Dropped}, err
+	return Report{
+		Tick: r.received, Current: r.state == live, Keyframe: b.Catalog != nil, Verified: b.HasChecksum && r.state != lost,
+		WantsAck: b.WantsAck, Commands: b.Commands, Refusals: b.Refusals, Notifications: b.Notifications, Dropped: b.Dropped,
+	}, err
 }
 
 func (r *Replica) startOver() {

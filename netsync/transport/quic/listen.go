@@ -2,6 +2,7 @@ package quic
 
 import (
 	"context"
+	"crypto/tls"
 	"fmt"
 	"io"
 	"net"
@@ -27,6 +28,7 @@ type Listener struct {
 	endpoint   *quicgo.Transport
 	handshakes *quicgo.Listener
 	pin        string
+	fromFiles  []tls.Certificate
 
 	ready   chan transport.Conn
 	waiting atomic.Int64
@@ -57,7 +59,7 @@ func ListenOn(socket net.PacketConn, config Config) (*Listener, error) {
 		socket.Close()
 		return nil, err
 	}
-	l := &Listener{endpoint: newEndpoint(socket), pin: pin, ready: make(chan transport.Conn)}
+	l := &Listener{endpoint: newEndpoint(socket), pin: pin, fromFiles: tlsConfig.Certificates, ready: make(chan transport.Conn)}
 	l.handshakes, err = l.endpoint.Listen(tlsConfig, serverSettings())
 	if err != nil {
 		closeEndpoint(l.endpoint)
@@ -72,6 +74,10 @@ func ListenOn(socket net.PacketConn, config Config) (*Listener, error) {
 // Pin returns the pin for this server's join URLs. It is empty if the
 // certificate comes from files.
 func (l *Listener) Pin() string { return l.pin }
+
+// Certificates returns the certificate from files, for serving HTTPS beside
+// QUIC. It is nil if the server makes its own.
+func (l *Listener) Certificates() []tls.Certificate { return l.fromFiles }
 
 // Addr returns the socket's address.
 func (l *Listener) Addr() net.Addr { return l.handshakes.Addr() }

@@ -1,0 +1,68 @@
+// Package admin serves an operator's routes: health for anyone, and metrics and
+// profiles for whoever has the admin token.
+package admin
+
+import (
+	"crypto/sha256"
+	"crypto/subtle"
+	"fmt"
+	"net/http"
+	"net/netip"
+	"strings"
+)
+
+// Config says what the routes show.
+type Config struct {
+	Token   string
+	Health  func() error // nil while the server is well
+	Metrics http.Handler
+}
+
+// Handler returns the routes.
+func Handler(config Config) http.Handler {
+	mux := http.NewServeMux()
+	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) {
+		if err := config.Health(); err != nil {
+			http.Error(w, err.Error(), http.StatusServiceUnavailable)
+			return
+		}
+		fmt.Fprintln(w, "ok")
+	})
+	mux.Handle("GET /metrics", guard(config.Token, config.Metrics))
+	mux.Handle("GET /debug/pprof/{name...}", guard(config.Token, http.HandlerFunc(serveProfile)))
+	return mux
+}
+
+// guard asks for the token from every address, since a proxy makes any client look
+// local. It takes none that has crossed a network in the clear.
+func guard(token string, next http.Handler) http.Handler {
+	want := sha256.Sum256([]byte(token))
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.TLS == nil && !isLoopback(r.RemoteAddr) {
+			http.Error(w, "from another computer this route needs HTTPS: give the server a certificate, or use a tunnel", http.StatusForbidden)
+			return
+		}
+		if got := sha256.Sum256([]byte(offeredToken(r))); token == "" || subtle.ConstantTimeCompare(got[:], want[:]) != 1 {
+			w.Header().Set("WWW-Authenticate", `Basic realm="tickwire"`)
+			http.Error(w, "this route needs the admin token, as a bearer token or as the password", http.StatusUnauthorized)
+			return
+		}
+		w.Header().Set("Cache-Control", "no-store")
+		next.ServeHTTP(w, r)
+	})
+}
+
+func offeredToken(r *http.Request) string {
+	if _, password, isBasic := r.BasicAuth(); isBasic {
+		return password
+	}
+	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
+		return token
+	}
+	return ""
+}
+
+func isLoopback(remote string) bool {
+	address, err := netip.ParseAddrPort(remote)
+	return err == nil && address.Addr().Unmap().IsLoopback()
+}

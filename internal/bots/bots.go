@@ -1,0 +1,140 @@
+// Package bots loads a server with real clients that play any game, by sending
+// random commands that fit its schemas.
+package bots
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"math/rand/v2"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/tickwire/tickwire/client"
+	"github.com/tickwire/tickwire/netsync/transport"
+)
+
+const (
+	// joiningAtOnce keeps the handshakes from swamping a small machine before the run begins.
+	joiningAtOnce    = 16
+	progressInterval = 250 * time.Millisecond
+)
+
+// Config describes a run.
+type Config struct {
+	URL      string
+	Dial     transport.Dialer
+	Count    int
+	Duration time.Duration // measured from when every bot has tried to join
+	Rate     float64       // commands a second, for each bot
+	Seed     uint64
+	Logger   *slog.Logger
+	Progress func(Progress) // called a few times a second, unless nil
+}
+
+// Progress is how far a run has come.
+type Progress struct {
+	Playing int
+	Elapsed time.Duration // of Duration; 0 while bots are joining
+}
+
+// Run plays until the duration is over, ctx ends or no bot is left, and reports what it saw.
+func Run(ctx context.Context, config Config) Report {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	r := &run{Config: config, tally: newTally(), gate: make(chan struct{}, joiningAtOnce)}
+	var playing sync.WaitGroup
+	r.joining.Add(config.Count)
+	for n := range config.Count {
+		playing.Go(func() { r.bot(ctx, n) })
+	}
+	joined, ended := whenDone(&r.joining), whenDone(&playing)
+	r.wait(ctx, joined, nil)
+	r.tally.begin()
+	r.wait(ctx, ended, time.After(config.Duration))
+	r.tally.end()
+	stop()
+	<-ended
+	return r.tally.report(config.Count)
+}
+
+type run struct {
+	Config
+	tally   *tally
+	gate    chan struct{}
+	joining sync.WaitGroup
+}
+
+func whenDone(group *sync.WaitGroup) <-chan struct{} {
+	done := make(chan struct{})
+	go func() {
+		group.Wait()
+		close(done)
+	}()
+	return done
+}
+
+func (r *run) wait(ctx context.Context, done <-chan struct{}, timeout <-chan time.Time) {
+	ticker := time.NewTicker(progressInterval)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ticker.C:
+			if r.Progress != nil {
+				r.Progress(r.tally.progress())
+			}
+			continue
+		case <-done:
+		case <-timeout:
+		case <-ctx.Done():
+		}
+		return
+	}
+}
+
+func (r *run) bot(ctx context.Context, n int) {
+	r.gate <- struct{}{}
+	player, err := client.Join(ctx, r.Dial, r.URL, client.Config{Name: "bot" + strconv.Itoa(n+1), Logger: r.Logger})
+	<-r.gate
+	if ctx.Err() == nil || err == nil {
+		r.tally.joined(err)
+	}
+	r.joining.Done()
+	if err != nil {
+		return
+	}
+	defer player.Close()
+	err = r.play(ctx, player, rand.New(rand.NewPCG(r.Seed, uint64(n))))
+	if errors.Is(err, context.Canceled) {
+		err = nil
+	}
+	r.tally.left(player.Stats(), err)
+}
+
+func (r *run) play(ctx context.Context, player *client.Client, random *rand.Rand) error {
+	dice := &dice{Rand: random, player: player}
+	owed := random.Float64() // so that the bots do not all send in one tick
+	for {
+		tick, bytes := player.Replica().Tick(), player.Stats().Bytes
+		if err := player.Next(ctx); err != nil {
+			return err
+		}
+		r.tally.advanced(max(player.Replica().Tick(), tick)-tick, player.Stats().Bytes-bytes)
+		for owed += r.Rate / float64(player.TickRate()); owed >= 1; owed-- {
+			r.command(player, dice)
+		}
+	}
+}
+
+func (r *run) command(player *client.Client, dice *dice) {
+	name, params, found := dice.command()
+	if !found {
+		return
+	}
+	sent := time.Now()
+	done := func(outcome error) { r.tally.answered(name, outcome, time.Since(sent)) }
+	if err := player.Send(name, params, done); err != nil {
+		r.tally.unsent()
+	}
+}

@@ -1,0 +1,78 @@
+package tickwire
+
+import (
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/tickwire/tickwire/netsync/transport"
+	"github.com/tickwire/tickwire/signin"
+)
+
+// DefaultListen is where a server listens unless it is told otherwise.
+const DefaultListen = "127.0.0.1:4433"
+
+// The defaults of a server's limits. They leave room for a load test from one computer.
+const (
+	DefaultMaxConnections           = 10_000
+	DefaultMaxConnectionsPerAddress = 2_000
+	DefaultMaxConnectsPerSecond     = 1_000
+	DefaultHandshakeTimeout         = 10 * time.Second
+)
+
+const minAdminTokenBytes = 16
+
+// ServerConfig holds a server's settings. The zero value works.
+type ServerConfig struct {
+	// Listen is the address for players, over UDP, and for the operator's routes,
+	// over TCP. Port 0 picks a free one. Default DefaultListen.
+	Listen string
+	// CertFile and KeyFile name a PEM certificate chain and its key. Without them the
+	// server makes its own, its join URL has a pin, and its routes are plain HTTP.
+	CertFile, KeyFile string
+	// Listener, if set, is used instead of the three above, and the routes are only
+	// at Server.Handler. The server closes it.
+	Listener transport.Listener
+
+	// Seed, if set, is mixed with each room's name to seed it. Otherwise each room
+	// draws a secret seed.
+	Seed *uint64
+
+	// SignIn says who a client is. Without it, all are guests and a token is refused.
+	SignIn signin.Func
+	// AdminToken guards metrics and profiles. It has at least 16 bytes. By default
+	// the server draws one, and logs it.
+	AdminToken string
+
+	MaxConnections           int
+	MaxConnectionsPerAddress int           // an IPv6 /64 counts as one address
+	MaxConnectsPerSecond     int           // new connections; one address gets half
+	HandshakeTimeout         time.Duration // for a client's hello and its sign-in
+
+	Logger *slog.Logger      // default slog.Default()
+	Print  func(line string) // gets what scripts print; default the logger
+}
+
+func (c ServerConfig) withDefaults() ServerConfig {
+	c.Listen = cmp.Or(c.Listen, DefaultListen)
+	c.AdminToken = cmp.Or(c.AdminToken, rand.Text())
+	c.MaxConnections = cmp.Or(c.MaxConnections, DefaultMaxConnections)
+	c.MaxConnectionsPerAddress = cmp.Or(c.MaxConnectionsPerAddress, DefaultMaxConnectionsPerAddress)
+	c.MaxConnectsPerSecond = cmp.Or(c.MaxConnectsPerSecond, DefaultMaxConnectsPerSecond)
+	c.HandshakeTimeout = cmp.Or(c.HandshakeTimeout, DefaultHandshakeTimeout)
+	c.Logger = cmp.Or(c.Logger, slog.Default())
+	return c
+}
+
+func (c ServerConfig) validate() error {
+	switch {
+	case len(c.AdminToken) < minAdminTokenBytes:
+		return fmt.Errorf("the admin token needs at least %d bytes, and has %d", minAdminTokenBytes, len(c.AdminToken))
+	case min(c.MaxConnections, c.MaxConnectionsPerAddress, c.MaxConnectsPerSecond) < 0 || c.HandshakeTimeout < 0:
+		return errors.New("a server's limits on connections and handshakes cannot be negative")
+	}
+	return nil
+}

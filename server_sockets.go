@@ -1,0 +1,88 @@
+package tickwire
+
+import (
+	"context"
+	"crypto/tls"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"time"
+
+	"golang.org/x/net/netutil"
+
+	"github.com/tickwire/tickwire/netsync/transport"
+	"github.com/tickwire/tickwire/netsync/transport/quic"
+)
+
+const (
+	// portAttempts is how often a free UDP port is drawn in the hope that it is free for TCP too.
+	portAttempts        = 20
+	maxRouteConnections = 256
+	routeTimeout        = 30 * time.Second
+)
+
+// sockets are the two sides of a server's port.
+type sockets struct {
+	players transport.Listener
+	routes  net.Listener // nil if the server was given its Listener
+	secure  bool         // the routes are HTTPS
+}
+
+func listen(config ServerConfig) (s sockets, err error) {
+	if config.Listener != nil {
+		return sockets{players: config.Listener}, nil
+	}
+	_, port, _ := net.SplitHostPort(config.Listen)
+	for attempt := 1; ; attempt++ {
+		players, err := quic.Listen(config.Listen, quic.Config{CertFile: config.CertFile, KeyFile: config.KeyFile})
+		if err != nil {
+			return sockets{}, err
+		}
+		routes, err := net.Listen("tcp", players.Addr().String())
+		if err == nil {
+			return newSockets(players, routes), nil
+		}
+		players.Close()
+		if port != "0" && port != "" || attempt == portAttempts {
+			return sockets{}, fmt.Errorf("cannot listen on %q: %w", config.Listen, err)
+		}
+	}
+}
+
+func newSockets(players *quic.Listener, routes net.Listener) sockets {
+	s := sockets{players: players, routes: netutil.LimitListener(routes, maxRouteConnections)}
+	if certificates := players.Certificates(); certificates != nil {
+		s.routes, s.secure = tls.NewListener(s.routes, &tls.Config{Certificates: certificates}), true
+	}
+	return s
+}
+
+func (s sockets) close() {
+	s.players.Close()
+	if s.routes != nil {
+		s.routes.Close()
+	}
+}
+
+func (s sockets) routesURL() string {
+	if s.secure {
+		return "https://" + reachable(s.routes.Addr())
+	}
+	return "http://" + reachable(s.routes.Addr())
+}
+
+// serveRoutes serves the operator's routes until ctx ends. Play goes on if they fail.
+func (s *Server) serveRoutes(ctx context.Context) {
+	if s.routes == nil {
+		return
+	}
+	web := &http.Server{
+		Handler: s.Handler(), ReadHeaderTimeout: s.config.HandshakeTimeout, IdleTimeout: routeTimeout, MaxHeaderBytes: 16 << 10,
+		ErrorLog: slog.NewLogLogger(s.config.Logger.Handler(), slog.LevelDebug),
+	}
+	defer context.AfterFunc(ctx, func() { web.Close() })()
+	if err := web.Serve(s.routes); ctx.Err() == nil {
+		s.config.Logger.Error("the operator's routes have stopped", "cause", err.Error())
+	}
+}
