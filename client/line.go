@@ -140,6 +140,11 @@ func (l *line) listen(ctx context.Context, conn *connection) error {
 	defer context.AfterFunc(ctx, conn.Abort)()
 	l.emit(ctx, event{connection: conn})
 	watchdog := time.AfterFunc(loadingSilence, conn.Abort)
+	rearm := func() { watchdog.Reset(conn.patience()) }
+	// On a slow line, one large frame may take longer than any fixed wait.
+	if framed, can := conn.Conn.(interface{ OnProgress(func()) }); can {
+		framed.OnProgress(rearm)
+	}
 	for {
 		frame, err := readFrame(conn, l.frameLimit)
 		if !watchdog.Stop() && err != nil {
@@ -155,10 +160,14 @@ func (l *line) listen(ctx context.Context, conn *connection) error {
 			e.taken = make(chan struct{})
 		}
 		l.emit(ctx, e)
-		if conn.loaded.Load() {
-			watchdog.Reset(silence + time.Second/time.Duration(conn.welcome.TickRate))
-		} else {
-			watchdog.Reset(loadingSilence)
-		}
+		rearm()
 	}
+}
+
+// patience returns how long the server may be silent.
+func (c *connection) patience() time.Duration {
+	if !c.loaded.Load() {
+		return loadingSilence
+	}
+	return silence + time.Second/time.Duration(c.welcome.TickRate)
 }

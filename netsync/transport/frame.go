@@ -33,20 +33,41 @@ type Stream interface {
 }
 
 // NewConn carries frames over stream. It is how a transport makes its [Conn].
+//
+// The result also has the method OnProgress(func()), with which its reader can tell
+// a slow frame from silence: ReadFrame calls the function whenever bytes arrive.
 func NewConn(stream Stream) Conn {
-	return &framedConn{stream: stream, in: bufio.NewReaderSize(stream, readAhead)}
+	c := &framedConn{stream: stream, source: progressReader{from: stream}}
+	c.in = bufio.NewReaderSize(&c.source, readAhead)
+	return c
+}
+
+type progressReader struct {
+	from io.Reader
+	hear func()
+}
+
+func (r *progressReader) Read(p []byte) (int, error) {
+	n, err := r.from.Read(p)
+	if n > 0 && r.hear != nil {
+		r.hear()
+	}
+	return n, err
 }
 
 type framedConn struct {
 	stream Stream
 	closed atomic.Bool
 
+	source  progressReader
 	in      *bufio.Reader
 	body    []byte
 	readErr error // final, because the next frame's start is no longer known
 
 	out []byte
 }
+
+func (c *framedConn) OnProgress(hear func()) { c.source.hear = hear }
 
 func (c *framedConn) ReadFrame(limit int) ([]byte, error) {
 	if c.readErr == nil {
