@@ -1,0 +1,48 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+)
+
+// heapSamples are spread evenly over a run.
+type heapSamples []uint64
+
+func liveHeap() uint64 {
+	runtime.GC()
+	runtime.GC() // a sync.Pool's contents outlast one collection
+	var stats runtime.MemStats
+	runtime.ReadMemStats(&stats)
+	return stats.HeapAlloc
+}
+
+// levels returns the medians of the run's second fifth and of its last. The first is the warm-up.
+func (h heapSamples) levels() (early, late uint64) {
+	fifth := len(h) / 5
+	median := func(part heapSamples) uint64 { return slices.Sorted(slices.Values(part))[len(part)/2] }
+	return median(h[fifth : 2*fifth]), median(h[len(h)-fifth:])
+}
+
+// outcome is what a run has counted.
+type outcome struct {
+	earlyHeap, lateHeap uint64
+	mismatches          int64
+	sent, confirmed     int64 // commands, as the clients know them
+	ran, disorder       int64 // and as the game does
+}
+
+func (o outcome) judge(heapSlack uint64) error {
+	var errs []error
+	if o.lateHeap > o.earlyHeap+heapSlack {
+		errs = append(errs, fmt.Errorf("the live heap grew from %d KiB to %d KiB", o.earlyHeap>>10, o.lateHeap>>10))
+	}
+	if o.mismatches != 0 {
+		errs = append(errs, fmt.Errorf("replicas had %d mismatches", o.mismatches))
+	}
+	if o.sent == 0 || o.confirmed != o.sent || o.ran != o.sent || o.disorder != 0 {
+		errs = append(errs, fmt.Errorf("of %d commands sent, %d were confirmed, %d ran, and %d were out of order", o.sent, o.confirmed, o.ran, o.disorder))
+	}
+	return errors.Join(errs...)
+}
