@@ -2,7 +2,7 @@ package api
 
 import lua "github.com/yuin/gopher-lua"
 
-// A snapshot holds the properties of a global. It is a vm.Object.
+// A snapshot holds the properties of a global. It is a vm.Object and a vm.Peeker.
 type snapshot struct {
 	class  Class
 	values []lua.LValue // by member
@@ -27,14 +27,21 @@ func (c Class) Snapshot(L *lua.LState) (refresh func(*lua.LState)) {
 	}
 }
 
-func (s *snapshot) Get(L *lua.LState, name string) lua.LValue {
+func (s *snapshot) Peek(name string) lua.LValue {
 	for i := range s.values {
 		if s.class.Members[i].Name == name {
 			return s.values[i]
 		}
 	}
-	s.class.refuseRead(L, name)
-	return lua.LNil
+	return nil
+}
+
+func (s *snapshot) Get(L *lua.LState, name string) lua.LValue {
+	value := s.Peek(name)
+	if value == nil {
+		s.class.refuseRead(L, name)
+	}
+	return value
 }
 
 func (s *snapshot) Set(L *lua.LState, name string, _ lua.LValue) { s.class.refuseWrite(L, name) }

@@ -14,7 +14,7 @@ func OnlyIndexes(fn *lua.LFunction, n int) bool {
 		return false
 	}
 	for _, instruction := range fn.Proto.Code {
-		if slices.ContainsFunc(otherUses(decode(instruction)), func(register int) bool { return register < n }) {
+		if slices.ContainsFunc(otherUses(Decode(instruction)), func(register int) bool { return register < n }) {
 			return false
 		}
 	}
@@ -23,8 +23,8 @@ func OnlyIndexes(fn *lua.LFunction, n int) bool {
 
 // otherUses returns the operands that may be registers, except the object of a
 // field access. A range of registers is stood for by its lowest.
-func otherUses(op, a, b, c int) []int {
-	switch op {
+func otherUses(in Instruction) []int {
+	switch a, b, c := in.A, in.B, in.C; in.Op {
 	case lua.OP_JMP, lua.OP_NOP, lua.OP_CLOSE, lua.OP_RETURN:
 		return nil
 	case lua.OP_GETTABLEKS:
@@ -38,5 +38,5 @@ func otherUses(op, a, b, c int) []int {
 		lua.OP_FORPREP, lua.OP_FORLOOP, lua.OP_TFORLOOP:
 		return []int{a}
 	}
-	return []int{a, b, c}
+	return []int{in.A, in.B, in.C}
 }

@@ -41,8 +41,8 @@ type operand struct {
 }
 
 func newOperand(proto *lua.FunctionProto, n int) operand {
-	if n >= firstConstant {
-		return operand{constant: proto.Constants[n-firstConstant]}
+	if n >= FirstConstant {
+		return operand{constant: proto.Constants[n-FirstConstant]}
 	}
 	return operand{index: n + 1}
 }
@@ -53,17 +53,6 @@ func (o *operand) get(L *lua.LState) lua.LValue {
 	}
 	return L.Get(o.index)
 }
-
-// An instruction has 6 bits of opcode, then the operands A, C and B in 8, 9 and 9.
-// From firstConstant up, B and C name a constant instead of a register.
-const firstConstant = 256
-
-func decode(instruction uint32) (op, a, b, c int) {
-	i := int(instruction)
-	return int(instruction >> 26), i >> 18 & 0xff, i & 0x1ff, i >> 9 & 0x1ff
-}
-
-func encode(op, a, b int) uint32 { return uint32(op)<<26 | uint32(a<<18|b) }
 
 // NewShortcut copies a function. The copy shares the original's upvalues.
 func NewShortcut(original *lua.LFunction) *Shortcut {
@@ -77,12 +66,12 @@ func NewShortcut(original *lua.LFunction) *Shortcut {
 	fn.Proto, fn.Upvalues = &proto, append(slices.Clone(fn.Upvalues), &s.answer)
 	s.accesses = make([]access, len(proto.Code))
 	for pc, instruction := range proto.Code {
-		switch op, a, b, c := decode(instruction); op {
+		switch in := Decode(instruction); in.Op {
 		case lua.OP_GETTABLEKS:
-			s.accesses[pc] = access{object: b + 1, key: newOperand(&proto, c)}
-			proto.Code[pc] = encode(lua.OP_GETUPVAL, a, len(original.Upvalues))
+			s.accesses[pc] = access{object: in.B + 1, key: newOperand(&proto, in.C)}
+			proto.Code[pc] = encode(lua.OP_GETUPVAL, in.A, len(original.Upvalues))
 		case lua.OP_SETTABLEKS:
-			s.accesses[pc] = access{a + 1, newOperand(&proto, b), newOperand(&proto, c), true}
+			s.accesses[pc] = access{in.A + 1, newOperand(&proto, in.B), newOperand(&proto, in.C), true}
 			proto.Code[pc] = encode(lua.OP_NOP, 0, 0)
 		}
 	}
