@@ -64,7 +64,7 @@ func (g *Game) roomConfig(config RoomConfig) systems.Config {
 func (g *Game) declare(room *Room, printLine func(string)) (link func() error, err error) {
 	link = func() error { return nil }
 	if g.program != nil {
-		instance, err := g.program.Load(room, scripting.Config{Print: printLine, Instructions: g.Settings.Limits.Instructions})
+		instance, err := g.program.Load(room, scripting.Config{Print: printLine, Instructions: g.Settings.Limits.Instructions, MemoryMiB: g.Settings.Limits.MemoryMiB})
 		if err != nil {
 			return nil, err
 		}

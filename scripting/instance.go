@@ -21,6 +21,8 @@ type Config struct {
 	Print func(line string)
 	// Instructions limits one tick's run of a system, command or handler; 0 means 20 million.
 	Instructions int
+	// MemoryMiB caps what the scripts keep in Lua values, approximately; 0 means 512.
+	MemoryMiB int
 }
 
 // Instance is a program in one room. It belongs to the goroutine that ticks the room.
@@ -46,11 +48,14 @@ type Instance struct {
 // Load runs the top level of each entry point, in order, and defines the
 // components that they declare. After an error the room's world is unchanged.
 func (p *Program) Load(room *systems.Room, c Config) (*Instance, error) {
+	if c.MemoryMiB < 0 {
+		return nil, fmt.Errorf("the limit on memory cannot be %d MiB", c.MemoryMiB)
+	}
 	if c.Instructions < 0 {
 		return nil, fmt.Errorf("the limit on instructions cannot be %d", c.Instructions)
 	}
 	i := &Instance{program: p, room: room, budget: int64(cmp.Or(c.Instructions, defaultBudget))}
-	i.state = vm.New(vm.Config{Print: c.Print, Require: i.require, Rand: room.Rand()})
+	i.state = vm.New(vm.Config{Print: c.Print, Require: i.require, Rand: room.Rand(), Memory: int64(c.MemoryMiB) << 20})
 	i.face = face.New(room.World(), face.Hooks{Despawn: room.Despawn})
 	i.bind(i.state.L)
 	err := i.runTopLevels()

@@ -29,6 +29,8 @@ type Config struct {
 	Rand *rand.Rand
 	// CallDepth is how deep calls may nest; 0 means 1,000. Each takes 80 bytes.
 	CallDepth int
+	// Memory caps the bytes that scripts keep, as accounted; 0 means 512 MiB.
+	Memory int64
 }
 
 // State is one sandbox. It is not safe for concurrent use.
