@@ -1,10 +1,13 @@
 package vm
 
 import (
-	"math"
+	"slices"
+	"strconv"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/scripting/internal/stdlib"
 )
 
 // What scripts get of gopher-lua's libraries as it is. The tables are built
@@ -13,7 +16,6 @@ const (
 	stockBase   = "assert getmetatable ipairs next pairs rawequal rawget rawset select tonumber type unpack"
 	stockString = "byte char find format gmatch gsub len lower match rep reverse sub upper"
 	stockTable  = "concat insert remove sort"
-	stockMath   = "abs acos asin atan atan2 ceil cos cosh deg exp floor fmod frexp ldexp log log10 max min modf pi pow rad sin sinh sqrt tan tanh"
 )
 
 func (s *State) openLibraries() {
@@ -21,7 +23,7 @@ func (s *State) openLibraries() {
 	base := s.stock(lua.OpenBase)
 	text := s.pick(s.stock(lua.OpenString), stockString)
 	table := s.pick(s.stock(lua.OpenTable), stockTable)
-	numbers := s.pick(s.stock(lua.OpenMath), stockMath)
+	numbers := stdlib.New(s.host()).Math(L)
 	coroutine := s.coroutineLibrary(s.stock(lua.OpenCoroutine))
 
 	textMeta := L.CreateTable(0, 1)
@@ -29,9 +31,6 @@ func (s *State) openLibraries() {
 	L.SetMetatable(lua.LString(""), textMeta)
 	table.RawSetString("unpack", base.RawGetString("unpack"))
 	s.define(table, "pack", pack)
-	numbers.RawSetString("huge", lua.LNumber(math.Inf(1)))
-	s.define(numbers, "random", s.random)
-	s.define(numbers, "randomseed", s.randomSeed)
 
 	globals := s.baseLibrary(base)
 	globals.RawSetString("coroutine", coroutine)
@@ -106,4 +105,40 @@ func pack(L *lua.LState) int {
 	}
 	packed.RawSetString("n", lua.LNumber(L.GetTop()))
 	return result(L, packed)
+}
+
+func (s *State) host() stdlib.Host {
+	return stdlib.Host{
+		Charge: Charge, Allocate: Allocate, Raise: Raise, IsMethodCall: isMethodCall,
+		NewPure: func(L *lua.LState, name string, one func(float64) float64, two func(x, y float64) float64, call lua.LGFunction) *lua.LFunction {
+			return NewPure(L, &Pure{Name: name, One: one, Two: two}, call)
+		},
+		FormatNumber: FormatNumber, Power: Power,
+		ParseNumber: func(text string) (float64, bool) { n, err := strconv.ParseFloat(text, 64); return n, err == nil },
+		Print:       s.config.Print, Rand: s.config.Rand,
+	}
+}
+
+// isMethodCall looks back from the caller's call for the instruction that fetched the function.
+func isMethodCall(L *lua.LState) bool {
+	const farthest = 256
+	caller := inside(L).currentFrame.Parent
+	if !caller.isScript() {
+		return false
+	}
+	code := caller.Fn.Proto.Code[max(caller.Pc-farthest, 0):caller.Pc]
+	call := Decode(code[len(code)-1])
+	if call.Op != lua.OP_CALL && call.Op != lua.OP_TAILCALL {
+		return false
+	}
+	for _, instruction := range slices.Backward(code[:len(code)-1]) {
+		switch in := Decode(instruction); in.Op {
+		case lua.OP_JMP, lua.OP_NOP, lua.OP_EQ, lua.OP_LT, lua.OP_LE: // their A is no register
+		default:
+			if in.A == call.A {
+				return in.Op == lua.OP_SELF
+			}
+		}
+	}
+	return false
 }

@@ -1,0 +1,158 @@
+package stdlib
+
+import (
+	"fmt"
+	"math"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+// What work is charged. One instruction stands for about 30 ns.
+const (
+	copiedPerOne  = 64 // bytes that are copied, compared or searched in bulk
+	scannedPerOne = 8  // bytes that a loop looks at one by one
+	numberCost    = 8  // to print or parse a number
+	slotBytes     = 32 // a value in a table or on the stack, with its box
+	tableBytes    = 256
+)
+
+type function struct {
+	*Library
+	name string
+}
+
+// A call is one running call of a library function.
+type call struct {
+	L *lua.LState
+	*function
+}
+
+func (c call) charge(instructions int) {
+	if instructions > 0 {
+		c.host.Charge(c.L, instructions)
+	}
+}
+
+// allocate takes any size, so that a product of sizes need only saturate.
+func (c call) allocate(bytes int64) { c.host.Allocate(c.L, int(min(bytes, math.MaxInt32))) }
+
+func (c call) fail(format string, args ...any) { c.host.Raise(c.L, fmt.Errorf(format, args...)) }
+
+// require blames argument n unless ok.
+func (c call) require(ok bool, n int, problem string) {
+	if !ok {
+		c.badArgument(n, problem)
+	}
+}
+
+func (c call) badArgument(n int, problem string) {
+	if c.host.IsMethodCall(c.L) {
+		if n--; n == 0 {
+			c.fail("calling '%s' on bad self (%s)", c.name, problem)
+		}
+	}
+	c.fail("bad argument #%d to '%s' (%s)", n, c.name, problem)
+}
+
+func (c call) wrongType(n int, expected string) {
+	got := "no value"
+	if n <= c.L.GetTop() {
+		got = typeName(c.L, c.L.Get(n))
+	}
+	c.badArgument(n, expected+" expected, got "+got)
+}
+
+func typeName(L *lua.LState, value lua.LValue) string {
+	if name, ok := L.GetMetaField(value, "__name").(lua.LString); ok {
+		return string(name[:min(len(name), maxName)])
+	}
+	return value.Type().String()
+}
+
+// maxName bounds what a script can put into a message through __name.
+const maxName = 200
+
+func (c call) absent(n int) bool { return c.L.Get(n) == lua.LNil }
+
+func (c call) value(n int) lua.LValue {
+	c.require(n <= c.L.GetTop(), n, "value expected")
+	return c.L.Get(n)
+}
+
+// toNumber converts as arithmetic does.
+func (c call) toNumber(value lua.LValue) (float64, bool) {
+	switch value := value.(type) {
+	case lua.LNumber:
+		return float64(value), true
+	case lua.LString:
+		c.charge(numberCost + len(value)/2)
+		return c.host.ParseNumber(string(value))
+	}
+	return 0, false
+}
+
+func (c call) number(n int) float64 {
+	number, ok := c.toNumber(c.L.Get(n))
+	if !ok {
+		c.wrongType(n, "number")
+	}
+	return number
+}
+
+// isInteger reports whether C Lua could hold the number as an integer.
+func isInteger(x float64) bool { return x == math.Trunc(x) && x >= -(1<<63) && x < 1<<63 }
+
+func (c call) integer(n int) int64 {
+	number := c.number(n)
+	c.require(isInteger(number), n, "number has no integer representation")
+	return int64(number)
+}
+
+func (c call) integerOr(n int, fallback int64) int64 {
+	if c.absent(n) {
+		return fallback
+	}
+	return c.integer(n)
+}
+
+// toText converts as concatenation does.
+func (c call) toText(value lua.LValue) (string, bool) {
+	switch value := value.(type) {
+	case lua.LString:
+		return string(value), true
+	case lua.LNumber:
+		c.charge(numberCost)
+		return c.host.FormatNumber(float64(value)), true
+	}
+	return "", false
+}
+
+func (c call) text(n int) string {
+	text, ok := c.toText(c.L.Get(n))
+	if !ok {
+		c.wrongType(n, "string")
+	}
+	return text
+}
+
+func (c call) textOr(n int, fallback string) string {
+	if c.absent(n) {
+		return fallback
+	}
+	return c.text(n)
+}
+
+func (c call) table(n int) *lua.LTable {
+	table, ok := c.L.Get(n).(*lua.LTable)
+	if !ok {
+		c.wrongType(n, "table")
+	}
+	return table
+}
+
+func (c call) result(values ...lua.LValue) int {
+	for _, value := range values {
+		c.L.Push(value)
+	}
+	return len(values)
+}

@@ -1,0 +1,62 @@
+package stdlib
+
+import (
+	"math/rand/v2"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+// Host is what the libraries need of the state that they serve.
+type Host struct {
+	// Charge counts work, in instructions. It may raise an error or suspend the script.
+	Charge func(L *lua.LState, instructions int)
+	// Allocate counts memory that is about to be taken, and the work of filling it.
+	Allocate func(L *lua.LState, bytes int)
+	// Raise raises err at the script's line.
+	Raise func(L *lua.LState, err error)
+	// IsMethodCall reports whether the running function was called with a colon.
+	IsMethodCall func(L *lua.LState) bool
+	// NewPure makes a function that one and two repeat for that many numbers.
+	NewPure func(L *lua.LState, name string, one func(x float64) float64, two func(x, y float64) float64, call lua.LGFunction) *lua.LFunction
+
+	// Length, Next and Set are the raw operations on a table, charged by their work.
+	Length func(L *lua.LState, table *lua.LTable) int
+	Next   func(L *lua.LState, table *lua.LTable, key lua.LValue) (lua.LValue, lua.LValue)
+	Set    func(L *lua.LState, table *lua.LTable, key, value lua.LValue)
+
+	FormatNumber func(number float64) string
+	ParseNumber  func(text string) (float64, bool)
+	Power        func(x, y float64) float64
+
+	// Print gets each line that a script prints. It may be nil.
+	Print func(line string)
+	// Rand feeds math.random until a script seeds a generator of its own.
+	Rand *rand.Rand
+}
+
+// Library is the libraries of one state.
+type Library struct {
+	host Host
+}
+
+// New returns the libraries for one state.
+func New(host Host) *Library { return &Library{host: host} }
+
+// An entry is a function of a library. Libraries are lists, not maps, so that
+// pairs visits them in the same order on every run.
+type entry struct {
+	name string
+	run  func(c call) int
+}
+
+func (l *Library) bind(e entry) lua.LGFunction {
+	f := &function{l, e.name}
+	return func(L *lua.LState) int { return e.run(call{L, f}) }
+}
+
+func (l *Library) fill(L *lua.LState, table *lua.LTable, entries []entry) *lua.LTable {
+	for _, e := range entries {
+		table.RawSetString(e.name, L.NewFunction(l.bind(e)))
+	}
+	return table
+}
