@@ -39,17 +39,20 @@ func Serve(ctx context.Context, game *Game, config ServerConfig) error {
 // called, which also frees everything at its end.
 func NewServer(game *Game, config ServerConfig) (s *Server, err error) {
 	s = &Server{config: config.withDefaults(), ownsSecret: config.AdminToken == "", refusing: make(chan struct{}, maxRefusing)}
-	if s.sockets, err = listen(s.config); err != nil {
+	c := s.config
+	if err = c.validate(); err != nil {
+		if c.Listener != nil {
+			c.Listener.Close()
+		}
 		return nil, err
 	}
-	if err = s.config.validate(); err == nil {
-		c := s.config
-		s.gate = gate.New(gate.Limits{Connections: c.MaxConnections, PerAddress: c.MaxConnectionsPerAddress, PerSecond: c.MaxConnectsPerSecond})
-		s.metrics = metrics.New(s.gate.Open)
-		s.main, err = newHost(s, game, transport.DefaultRoom)
+	if s.sockets, err = listen(c); err != nil {
+		return nil, err
 	}
-	if err != nil {
-		s.sockets.close()
+	s.gate = gate.New(gate.Limits{Connections: c.MaxConnections, PerAddress: c.MaxConnectionsPerAddress, PerSecond: c.MaxConnectsPerSecond})
+	s.metrics = metrics.New(s.gate.Open)
+	if s.main, err = newHost(s, game, transport.DefaultRoom); err != nil {
+		s.close()
 		return nil, err
 	}
 	return s, nil

@@ -4,14 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"time"
 
-	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/netsync/transport"
-	"github.com/tickwire/tickwire/signin"
 )
 
 const maxRefusing = 256
@@ -43,8 +40,12 @@ func (s *Server) handshake(ctx context.Context, conn transport.Conn) (request ne
 		s.refuse(conn, wire.CloseRefused, fmt.Errorf("there is no room %.64q; this server has the room %q", request.Room, s.main.name))
 		return request, false
 	}
-	attempt := signin.Attempt{Token: request.Token, Name: request.Name, Room: request.Room, Address: conn.RemoteAddr()}
-	if request.Identity, request.SignInError = s.signIn(ctx, attempt); request.SignInError != nil && !request.Resuming() {
+	request.Identity, request.SignInError = s.signIn(ctx, request, conn.RemoteAddr())
+	if errors.Is(ctx.Err(), context.Canceled) {
+		s.refuse(conn, wire.CloseShutdown, errors.New(shuttingDown))
+		return request, false
+	}
+	if request.SignInError != nil && !request.Resuming() {
 		s.refuse(conn, wire.CloseSignIn, request.SignInError)
 		return request, false
 	}
@@ -56,28 +57,6 @@ func helloFault(err error) wire.CloseCode {
 		return wire.CloseVersion
 	}
 	return wire.CloseMalformed
-}
-
-func (s *Server) signIn(ctx context.Context, attempt signin.Attempt) (identity string, err error) {
-	if s.config.SignIn == nil {
-		if attempt.Token != "" {
-			return "", errors.New("this server has no sign-in: join without a token, as a guest")
-		}
-		return "", nil
-	}
-	defer func() {
-		if cause := recover(); cause != nil {
-			s.config.Logger.Error("the sign-in hook panicked", "cause", fmt.Sprint(cause), "traceback", string(debug.Stack()))
-			identity, err = "", errors.New("sign-in failed on the server")
-		}
-	}()
-	switch identity, err = s.config.SignIn(ctx, attempt); {
-	case ctx.Err() != nil:
-		return "", errors.New("sign-in took too long")
-	case err == nil && len(identity) > ecs.MaxStringBytes:
-		return "", fmt.Errorf("an identity has at most %d bytes", ecs.MaxStringBytes)
-	}
-	return identity, err
 }
 
 func (s *Server) refuseBusy(conn transport.Conn, cause error) {

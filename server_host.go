@@ -24,6 +24,11 @@ const (
 	overloadReports = 10 * time.Second
 	// stalledAfter is how long a room may go without finishing a tick and still count as healthy.
 	stalledAfter = 10 * time.Second
+	// briefRoom is the least time from one room's first tick to the next room's.
+	// Rooms that close sooner are logged once in briefRoomReports.
+	briefRoom, briefRoomReports = time.Second, time.Minute
+
+	shuttingDown = "the server is shutting down"
 )
 
 // A host gives one room its clock and its replicator.
@@ -44,6 +49,9 @@ type host struct {
 
 	lost       time.Duration // since the last report
 	reportedAt time.Time
+
+	firstTickAt     time.Time
+	briefReportedAt time.Time
 }
 
 func newHost(server *Server, game *Game, name string) (*host, error) {
@@ -97,7 +105,7 @@ func (h *host) run(ctx context.Context) error {
 	for {
 		h.tickUntilClosed(ctx)
 		if ctx.Err() != nil {
-			h.endRoom("the server is shutting down")
+			h.endRoom(shuttingDown)
 			return nil
 		}
 		if err := h.replaceRoom(); err != nil {
@@ -112,7 +120,13 @@ func (h *host) replaceRoom() error {
 	defer func() { h.door <- h.replicator }()
 	reason, _ := h.room.Closed()
 	h.endRoom(cmp.Or(reason, "the room has closed"))
-	h.logger.Info("the room has closed, and starts anew", "reason", reason)
+	switch {
+	case time.Since(h.firstTickAt) >= briefRoom:
+		h.logger.Info("the room has closed, and starts anew", "reason", reason)
+	case time.Since(h.briefReportedAt) >= briefRoomReports:
+		h.logger.Warn("the room has closed within its first second, and starts anew at most once a second", "reason", reason)
+		h.briefReportedAt = time.Now()
+	}
 	return h.startRoom()
 }
 
@@ -123,7 +137,9 @@ func (h *host) endRoom(reason string) {
 
 func (h *host) tickUntilClosed(ctx context.Context) {
 	interval := time.Second / time.Duration(h.room.Config().TickRate)
-	due, timer := time.Now().Add(interval), time.NewTimer(interval)
+	wait := max(interval, time.Until(h.firstTickAt.Add(briefRoom)))
+	due, timer := time.Now().Add(wait), time.NewTimer(wait)
+	h.firstTickAt = due
 	defer timer.Stop()
 	for ctx.Err() == nil {
 		select {

@@ -78,7 +78,9 @@ func (s *Server) serveRoutes(ctx context.Context) {
 		return
 	}
 	web := &http.Server{
-		Handler: s.Handler(), ReadHeaderTimeout: s.config.HandshakeTimeout, IdleTimeout: routeTimeout, MaxHeaderBytes: 16 << 10,
+		Handler: s.Handler(), MaxHeaderBytes: 16 << 10,
+		// Every wait is bounded, or stalled peers could hold all the connections.
+		ReadTimeout: s.config.HandshakeTimeout, WriteTimeout: routeTimeout, IdleTimeout: routeTimeout,
 		ErrorLog: slog.NewLogLogger(s.config.Logger.Handler(), slog.LevelDebug),
 	}
 	defer context.AfterFunc(ctx, func() { web.Close() })()

@@ -18,5 +18,6 @@ type Attempt struct {
 // Func returns the identity that an attempt proves, which becomes Player.identity,
 // or "" to let the client in as a guest. The text of an error goes to the client.
 //
-// It runs off the tick, for many clients at once, and must return when ctx ends.
+// It runs off the tick, for many clients at once, and should return when ctx ends:
+// the server does not wait for it any longer.
 type Func func(ctx context.Context, attempt Attempt) (identity string, err error)

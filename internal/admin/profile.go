@@ -56,6 +56,9 @@ func record(w http.ResponseWriter, r *http.Request, start func(io.Writer) error,
 		http.Error(w, fmt.Sprintf("seconds must be a whole number from 1 to %d", maxProfileSeconds), http.StatusBadRequest)
 		return
 	}
+	span := time.Duration(seconds) * time.Second
+	// A recording may outlast the server's write timeout. A writer that cannot move its deadline has none.
+	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(span + time.Minute))
 	w.Header().Set("Content-Type", "application/octet-stream")
 	if err := start(w); err != nil {
 		http.Error(w, err.Error(), http.StatusConflict)
@@ -63,7 +66,7 @@ func record(w http.ResponseWriter, r *http.Request, start func(io.Writer) error,
 	}
 	defer stop()
 	select {
-	case <-time.After(time.Duration(seconds) * time.Second):
+	case <-time.After(span):
 	case <-r.Context().Done():
 	}
 }
