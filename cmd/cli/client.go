@@ -39,7 +39,7 @@ func (a *app) clientCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.StringVar(&f.name, "name", "player", "play under the name `N`")
 	flags.StringVar(&f.token, "token", "", "sign in with this `JWT`")
-	flags.StringVar(&f.options, "options", "", "hand `JSON` to the game's OnJoin")
+	flags.StringVar(&f.options, "options", "", "hand the `JSON` object to the game's OnJoin")
 	flags.StringArrayVar(&f.sends, "send", nil, "send a command after joining, as `'NAME JSON'` (repeatable)")
 	flags.IntVar(&f.ticks, "ticks", 0, "leave after `N` server ticks, once every command has its outcome")
 	flags.BoolVar(&f.dump, "dump", false, "print the replica as JSON on leaving")
@@ -57,6 +57,9 @@ func (f clientFlags) parse(url string) (config client.Config, sends []systems.Re
 			return config, nil, usagef("--options: %w", err)
 		}
 		config.Options = node.Value()
+		if _, isObject := config.Options.(map[string]any); !isObject {
+			return config, nil, usagef(`--options must be an object such as {"team": 1}, not %s`, node.Kind)
+		}
 	}
 	for _, text := range f.sends {
 		request, err := parseRequest(text)

@@ -7,11 +7,13 @@ import (
 	"context"
 	"crypto/ed25519"
 	"crypto/rand"
+	"crypto/tls"
 	"crypto/x509"
 	"encoding/json"
 	"encoding/pem"
 	"io"
 	"net"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -210,8 +212,16 @@ func TestServeUsesTheGivenCertificate(t *testing.T) {
 	}
 	start(t, "serve", "--listen", "127.0.0.1:0", "--cert", certFile).finish(2, "go together")
 	start(t, "serve", "--listen", "127.0.0.1:0", "--cert", certFile, "--key", keyFile+".gone").finish(1, "key.pem.gone")
+	t.Setenv(adminTokenVariable, secret)
 	_, url := startServer(t, "--cert", certFile, "--key", keyFile)
 	start(t, "client", url, "--ticks", "0").finish(1, "not trusted")
+	roots := x509.NewCertPool()
+	roots.AppendCertsFromPEM(must(os.ReadFile(certFile)))
+	web := &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}}}
+	host := must(transport.ParseURL(url)).Host
+	wantPage(t, web, "https://"+host+"/metrics", 401, "admin token")
+	wantPage(t, web, "https://admin:"+secret+"@"+host+"/metrics", 200, "tickwire_clients")
+	wantPage(t, web, "http://"+host+"/healthz", 400, "HTTPS")
 	t.Setenv("SSL_CERT_FILE", certFile)
 	start(t, "client", url, "--ticks", "0").finish(0, "joined")
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -44,7 +45,24 @@ func atLeast(flag string, value, least int) error {
 	return nil
 }
 
+// flagValues says what a flag or a type of flag takes, since the parsers' errors name Go's functions.
+var flagValues = map[string]string{
+	"bool":     "true or false",
+	"int":      "a whole number",
+	"uint64":   "a whole number from 0 to 18446744073709551615",
+	"float64":  "a number",
+	"duration": "a time with its unit, such as 30s or 5m",
+
+	"--log-level": "debug, info, warn or error",
+}
+
 func suggestFlag(command *cobra.Command, err error) error {
+	if bad, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
+		flag := bad.GetFlag()
+		if wanted := cmp.Or(flagValues["--"+flag.Name], flagValues[flag.Value.Type()]); wanted != "" {
+			return fmt.Errorf("--%s must be %s, not %q", flag.Name, wanted, bad.GetValue())
+		}
+	}
 	unknown, ok := errors.AsType[*pflag.NotExistError](err)
 	if !ok {
 		return err

@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/tickwire/tickwire/client"
@@ -19,6 +20,8 @@ const (
 	// joiningAtOnce keeps the handshakes from swamping a small machine before the run begins.
 	joiningAtOnce    = 16
 	progressInterval = 250 * time.Millisecond
+	// longWait tells a join that got no answer from one that failed at once.
+	longWait = time.Second
 )
 
 // Config describes a run.
@@ -64,6 +67,8 @@ type run struct {
 	tally   *tally
 	gate    chan struct{}
 	joining sync.WaitGroup
+
+	unanswered atomic.Pointer[error] // why the server counts as absent
 }
 
 func whenDone(group *sync.WaitGroup) <-chan struct{} {
@@ -94,22 +99,46 @@ func (r *run) wait(ctx context.Context, done <-chan struct{}, timeout <-chan tim
 }
 
 func (r *run) bot(ctx context.Context, n int) {
-	r.gate <- struct{}{}
-	player, err := client.Join(ctx, r.Dial, r.URL, client.Config{Name: "bot" + strconv.Itoa(n+1), Logger: r.Logger})
-	<-r.gate
-	if ctx.Err() == nil || err == nil {
-		r.tally.joined(err)
-	}
+	status := client.Resumed
+	player, err := r.join(ctx, client.Config{
+		Name: "bot" + strconv.Itoa(n+1), Logger: r.Logger, OnStatus: func(now client.Status) { status = now },
+	})
 	r.joining.Done()
 	if err != nil {
 		return
 	}
 	defer player.Close()
-	err = r.play(ctx, player, rand.New(rand.NewPCG(r.Seed, uint64(n))))
-	if errors.Is(err, context.Canceled) {
-		err = nil
+	if err = r.play(ctx, player, rand.New(rand.NewPCG(r.Seed, uint64(n)))); errors.Is(err, ctx.Err()) {
+		if err = nil; status == client.Reconnecting {
+			err = errors.New("the connection was lost, and was not back by the end")
+		}
 	}
 	r.tally.left(player.Stats(), err)
+}
+
+// join waits for its turn. Once the server has left an attempt unanswered and let
+// nobody in meanwhile, the other bots fail likewise instead of each waiting as long.
+func (r *run) join(ctx context.Context, config client.Config) (player *client.Client, err error) {
+	r.gate <- struct{}{}
+	defer func() { <-r.gate }()
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if cause := r.unanswered.Load(); cause != nil {
+		r.tally.joined(*cause)
+		return nil, *cause
+	}
+	began, playing := time.Now(), r.tally.progress().Playing
+	player, err = client.Join(ctx, r.Dial, r.URL, config)
+	if err != nil && ctx.Err() != nil {
+		return nil, err
+	}
+	_, answered := errors.AsType[*client.ServerError](err)
+	if err != nil && !answered && time.Since(began) >= longWait && r.tally.progress().Playing <= playing {
+		r.unanswered.Store(new(err))
+	}
+	r.tally.joined(err)
+	return player, err
 }
 
 func (r *run) play(ctx context.Context, player *client.Client, random *rand.Rand) error {

@@ -80,10 +80,17 @@ func (d *dice) item(param replica.Param) (value any, found bool) {
 			return nil, false
 		}
 		return low + float64(d.Int64N(int64(high-low)+1)), true
+	case ecs.Float:
+		return d.between(bounds(param.Min, param.Max, math.MaxFloat32))
 	default:
-		low, high := bounds(param.Min, param.Max, math.MaxFloat32)
-		return min(low+d.Float64()*(high-low), high), low <= high
+		return d.between(bounds(param.Min, param.Max, math.MaxFloat64))
 	}
+}
+
+// between weighs the two ends, since their difference may overflow.
+func (d *dice) between(low, high float64) (value any, found bool) {
+	share := d.Float64()
+	return max(low, min(low*(1-share)+high*share, high)), low <= high
 }
 
 // bounds closes the open ends of a range, and keeps it within what a type holds.
