@@ -297,6 +297,21 @@ func TestOutageBeyondReconnectSecondsMakesANewPlayer(t *testing.T) {
 }
 
 // The view is one frame, which takes longer to arrive than the client bears silence.
+func TestASnapshotThatTakesLongerThanTheStuckLimitArrives(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s, slowLine := serveFar(t, 1), badLine
+		slowLine.BytesPerSecond = 32_000
+		builder := s.join(testnet.Quality{RoundTrip: time.Millisecond})
+		check(t, builder.Send("quarry", map[string]any{"rocks": 30_000}, nil))
+		check(t, builder.finish())
+		builder.Close()
+		began := time.Now()
+		if slow := s.join(slowLine); slow.World().Len() < 30_000 || slow.Stats().Reconnects != 0 || time.Since(began) < 30*time.Second {
+			t.Errorf("%d entities after %v: %+v", slow.World().Len(), time.Since(began), slow.Stats())
+		}
+	})
+}
+
 func TestLargeViewCrossesASlowLineOnOneConnection(t *testing.T) {
 	slowLine := badLine
 	slowLine.BytesPerSecond = 32_000
@@ -318,7 +333,7 @@ func TestLargeViewCrossesASlowLineOnOneConnection(t *testing.T) {
 				check(t, slow.walk(40*time.Second))
 				s.wantConverged(slow)
 				slow.wantEveryStepOnce(t)
-				if stats := slow.Stats(); stats.Reconnects != 0 || stats.Bytes < 10*uint64(slowLine.BytesPerSecond) {
+				if stats := slow.Stats(); stats.Reconnects != 0 || stats.Bytes < 10*uint64(slowLine.BytesPerSecond) || stats.Bytes > 1_200_000 {
 					t.Errorf("%+v", stats)
 				}
 			})

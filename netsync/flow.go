@@ -5,6 +5,8 @@ import "time"
 const (
 	// keyframeWindow is how many bytes of a keyframe's snapshots may be unacknowledged.
 	keyframeWindow = 512 << 10
+	slowestLine    = 16 << 10 // bytes a second
+	maxLoadingTime = 2 * time.Minute
 	// resyncInterval keeps a client from making the server encode a keyframe on every tick.
 	resyncInterval = time.Second
 )
@@ -20,6 +22,7 @@ type flow struct {
 
 	keyframeAt  uint64
 	wholeAt     uint64 // the tick that completed the last keyframe, or 0 while it is under way
+	grace       uint64 // ticks of lag that the last keyframe caused, and that are not yet made up
 	windowBytes int    // of snapshots, sent since all of them were last acknowledged
 	windowEnd   uint64 // the last tick that added to windowBytes
 
@@ -32,6 +35,9 @@ func newFlow(now uint64) flow { return flow{sent: now - 1, acked: now - 1, heard
 func (f *flow) acknowledge(tick, now uint64) bool {
 	if tick = min(tick, f.sent); tick <= f.acked {
 		return false
+	}
+	if f.acked < f.wholeAt || now-tick < f.grace {
+		f.grace = now - tick
 	}
 	f.acked, f.heardAt = tick, now
 	if f.acked >= f.windowEnd {
@@ -47,7 +53,7 @@ func (f *flow) acknowledge(tick, now uint64) bool {
 // A keyframe takes as long as it takes: otherwise a slow line would never see its end.
 func (r *Replicator) isBehind(s *session) bool {
 	loading := s.wholeAt == 0 || s.acked < s.wholeAt
-	return r.isClogged(s) || !loading && r.ticks(r.room.Now().Number-s.acked) > r.config.MaxLag
+	return r.isClogged(s) || !loading && r.ticks(r.room.Now().Number-s.acked) > r.config.MaxLag+r.ticks(s.grace)
 }
 
 // isClogged leaves snapshots out of the count, since one alone may exceed the limit.
@@ -61,6 +67,9 @@ func (r *Replicator) mustWait(s *session) bool {
 	return s.paused || s.viewer == nil && r.isClogged(s)
 }
 
+// isStuck allows for the time that a keyframe's snapshots take on a slow line, since
+// a client can acknowledge only whole frames.
 func (r *Replicator) isStuck(s *session) bool {
-	return r.ticks(r.room.Now().Number-s.heardAt) > r.config.StuckAfter
+	loading := min(time.Duration(s.windowBytes/slowestLine)*time.Second, maxLoadingTime)
+	return r.ticks(r.room.Now().Number-s.heardAt) > r.config.StuckAfter+loading
 }
