@@ -1,0 +1,59 @@
+package syntax
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+)
+
+const spaces = " \t\n\v\f\r"
+
+// ParseNumber reads a numeral, which may have a sign, and spaces around it.
+func ParseNumber(text string) (float64, bool) {
+	text = strings.Trim(text, spaces)
+	digits, negative := strings.CutPrefix(text, "-")
+	if !negative {
+		digits = strings.TrimPrefix(digits, "+")
+	}
+	// Go also reads "inf", "nan" and "1_000".
+	if digits == "" || !isDigit(digits[0]) && digits[0] != '.' || strings.Contains(digits, "_") {
+		return 0, false
+	}
+	if len(digits) > 2 && digits[0] == '0' && digits[1]|0x20 == 'x' && !strings.ContainsAny(digits, "pP") {
+		if !strings.Contains(digits, ".") {
+			return hexInteger(digits[2:], negative)
+		}
+		text += "p0"
+	}
+	number, err := strconv.ParseFloat(text, 64)
+	return number, err == nil || errors.Is(err, strconv.ErrRange)
+}
+
+// hexInteger wraps around at 64 bits, so that 0xFFFFFFFFFFFFFFFF is -1.
+func hexInteger(digits string, negative bool) (float64, bool) {
+	var n int64
+	for i := range len(digits) {
+		digit := hexValue(digits[i])
+		if digit < 0 {
+			return 0, false
+		}
+		n = n<<4 | int64(digit)
+	}
+	if negative {
+		n = -n
+	}
+	return float64(n), true
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+// hexValue returns -1 for what is not a hexadecimal digit.
+func hexValue(c byte) int {
+	switch lower := c | 0x20; {
+	case isDigit(c):
+		return int(c - '0')
+	case 'a' <= lower && lower <= 'f':
+		return int(lower-'a') + 10
+	}
+	return -1
+}
