@@ -4,9 +4,9 @@ import "time"
 
 const (
 	// keyframeWindow is how many bytes of a keyframe's snapshots may be unacknowledged.
-	keyframeWindow = 512 << 10
-	slowestLine    = 16 << 10 // bytes a second
-	maxLoadingTime = 2 * time.Minute
+	keyframeWindow   = 512 << 10
+	slowestLine      = 16 << 10 // bytes a second
+	maxLoadingFactor = 4        // times StuckAfter
 	// resyncInterval keeps a client from making the server encode a keyframe on every tick.
 	resyncInterval = time.Second
 )
@@ -70,6 +70,6 @@ func (r *Replicator) mustWait(s *session) bool {
 // isStuck allows for the time that a keyframe's snapshots take on a slow line, since
 // a client can acknowledge only whole frames.
 func (r *Replicator) isStuck(s *session) bool {
-	loading := min(time.Duration(s.windowBytes/slowestLine)*time.Second, maxLoadingTime)
+	loading := min(time.Duration(s.windowBytes/slowestLine)*time.Second, maxLoadingFactor*r.config.StuckAfter)
 	return r.ticks(r.room.Now().Number-s.heardAt) > r.config.StuckAfter+loading
 }

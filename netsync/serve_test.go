@@ -106,6 +106,8 @@ func TestServeLetsGoOfAClientThatStopsReading(t *testing.T) {
 		g := newGame(t, systems.Config{}, netsync.Config{StuckAfter: time.Second})
 		g.crowd("crowd", 20_000) // more than a pipe holds
 		g.dial(sayings(0)...)
+		g.run(120) // a snapshot of this size earns the most time that there is, five seconds in all
+		equal(t, g.stats.DroppedClients.Load(), 0)
 		g.run(120)
 		equal(t, g.stats.DroppedClients.Load(), 1)
 	})

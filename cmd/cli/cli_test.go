@@ -41,7 +41,8 @@ func TestBenchOfAGameCountsItsTicksAndNamesItsSystems(t *testing.T) {
 	if err := json.Unmarshal([]byte(stdout), &r); err != nil {
 		t.Fatal(err, stderr)
 	}
-	if r.Workload != "own" || r.Ticks != 7 || ticks != 7 || r.Entities != 2 || !strings.Contains(stdout, `"only"`) {
+	const joining = 1 // a tick that is not timed
+	if r.Workload != "own" || r.Ticks != 7 || ticks != 7+joining || r.Entities != 2 || !strings.Contains(stdout, `"only"`) {
 		t.Errorf("after %d ticks: %s", ticks, stdout)
 	}
 }
