@@ -47,16 +47,18 @@ func (s *suspects) Changed(b ecs.Block) {
 	}
 }
 
-func (v *Views) classify() {
+// classify reports whether there were any suspects.
+func (v *Views) classify() (edited bool) {
 	if v.watcher == nil || v.schemaVersion != v.world.SchemaVersion() {
 		v.watchAnew()
 	}
 	v.watcher.Look(&v.suspects)
 	for _, e := range v.suspects {
 		v.reclassify(e)
+		v.noteSuspect(e)
 	}
-	v.stale = v.stale || len(v.suspects) > 0
-	v.suspects = scratch.Reset(v.suspects)
+	edited, v.suspects = len(v.suspects) > 0, scratch.Reset(v.suspects)
+	return edited
 }
 
 // watchAnew starts over, because the components that matter have changed.

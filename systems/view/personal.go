@@ -11,13 +11,14 @@ type facts struct {
 	entity ecs.Entity
 	owner  *View
 	team   *team
-	// Set operations mark objects with a stamp, instead of using a map: the
+	// A rebuild marks objects with a stamp, instead of using a map: the
 	// pass's stamp if the object was in the old set, and one more once it is in the new.
 	mark   uint64
 	layer  uint32
 	before Access // in the old set
 	to     components.Recipients
 	ruled  bool
+	ranged bool
 }
 
 // A team exists while it has players.
@@ -27,12 +28,14 @@ type team struct {
 	sight   sight
 }
 
+// updatePersonal rebuilds the views that are stale. In the others only distance has
+// made a difference, so they follow their sights.
 func (v *Views) updatePersonal() {
 	v.formTeams()
 	if len(v.views) == 0 {
 		return
 	}
-	v.offered = v.offered[:0]
+	v.offered, v.newcomers = v.offered[:0], false
 	v.grid.Reset()
 	for table := range v.replicated.Tables() {
 		v.gather(table.Table)
@@ -41,7 +44,12 @@ func (v *Views) updatePersonal() {
 		v.look()
 	}
 	for _, view := range v.views {
-		v.rebuild(view)
+		if v.stale || view.stale {
+			v.rebuild(view)
+		} else {
+			v.follow(view)
+		}
+		view.stale = false
 	}
 }
 
@@ -122,13 +130,18 @@ func (v *Views) gather(table *ecs.Table) {
 			continue
 		}
 		f := v.factsFor(e)
-		*f = facts{entity: e, layer: t.layer, to: net.To, ruled: t.ruled}
+		isNew := f.entity != e
+		f.entity, f.layer, f.to, f.ruled, f.ranged = e, t.layer, net.To, t.ruled, t.isRanged(net)
 		f.owner, f.team = whose.of(row)
+		if isNew {
+			v.newcomers = true
+			v.noteComingOrGoing(f)
+		}
 		if f.owner != nil {
 			f.owner.owned = append(f.owner.owned, e)
 		}
 		switch {
-		case t.isRanged(net):
+		case f.ranged:
 			p := positions[row]
 			v.grid.Add(grid.Point{Entity: e, X: p.X, Y: p.Y, Z: p.Z})
 		case !common && net.To == components.ToAll:
@@ -142,96 +155,29 @@ func (v *Views) gather(table *ecs.Table) {
 func (v *Views) factsFor(e ecs.Entity) *facts {
 	if more := int(e.Index()) + 1 - len(v.facts); more > 0 {
 		v.facts = append(v.facts, make([]facts, more)...)
+		v.nearness = append(v.nearness, make([]nearness, more)...)
 	}
 	return &v.facts[e.Index()]
 }
 
-// nextStamps returns marks that no object has yet.
-func (v *Views) nextStamps() (was, is uint64) {
-	v.stamp += 2
-	return v.stamp, v.stamp + 1
-}
-
-// rebuild replaces a view's entries, and lists the differences.
-func (v *Views) rebuild(view *View) {
-	was, is := v.nextStamps()
-	view.previous, view.entries = view.entries, view.previous[:0]
-	for _, entry := range view.previous {
-		if f := &v.facts[entry.Entity.Index()]; f.entity == entry.Entity {
-			f.mark, f.before = was, entry.Access
-		}
-	}
-	stayed := 0
-	for _, candidates := range view.candidates() {
-		for _, e := range candidates {
-			f := &v.facts[e.Index()]
-			if f.mark == is {
-				continue
-			}
-			entry := Entry{e, view.judge(f)}
-			if entry.Access == 0 {
-				continue
-			}
-			if f.mark == was {
-				stayed++
-			}
-			if f.mark != was || f.before != entry.Access {
-				view.change(entry)
-			}
-			f.mark = is
-			view.entries = append(view.entries, entry)
-		}
-	}
-	if stayed == len(view.previous) {
-		return
-	}
-	for _, entry := range view.previous {
-		if f := &v.facts[entry.Entity.Index()]; f.entity != entry.Entity || f.mark != is {
-			view.change(Entry{Entity: entry.Entity})
-		}
+// noteSuspect makes stale the views that a change to e may affect. gather deals with
+// an object that it has not met yet.
+func (v *Views) noteSuspect(e ecs.Entity) {
+	switch i := int(e.Index()); {
+	case i >= len(v.facts) || v.facts[i].entity != e:
+	case v.world.Alive(e):
+		v.stale = true
+	default:
+		v.noteComingOrGoing(&v.facts[i])
 	}
 }
 
-func (v *View) candidates() [4][]ecs.Entity {
-	switch {
-	case v.idle:
-		return [4][]ecs.Entity{}
-	case v.team != nil:
-		return [4][]ecs.Entity{v.owned, v.views.offered, v.team.sight.seen, v.team.shared}
+// noteComingOrGoing leaves a ranged object to the sights, but for its owner, who
+// sees it at any distance.
+func (v *Views) noteComingOrGoing(f *facts) {
+	if !f.ranged {
+		v.stale = true
+	} else if f.owner != nil {
+		f.owner.stale = true
 	}
-	return [4][]ecs.Entity{v.owned, v.views.offered, v.sight.seen}
-}
-
-// judge applies every rule but distance.
-func (v *View) judge(f *facts) Access {
-	access := public
-	if f.owner == v {
-		access = owner
-	} else if f.team != nil && f.team == v.team {
-		access = teammate
-	}
-	addressed := f.to == components.ToAll || access == owner || access == teammate && f.to == components.ToTeam
-	if !addressed || v.hides(f.layer) || f.ruled && !v.views.rulesAllow(v.player, f.entity) {
-		return 0
-	}
-	return access
-}
-
-func (v *Views) rulesAllow(player, object ecs.Entity) bool {
-	for _, r := range v.rules {
-		if v.world.Has(object, r.component) && !r.allows(player, object) {
-			return false
-		}
-	}
-	return true
-}
-
-func (v *View) change(entry Entry) {
-	if entry.Access == 0 {
-		delete(v.access, entry.Entity)
-	} else {
-		v.access[entry.Entity] = entry.Access
-	}
-	v.changes = append(v.changes, entry)
-	v.views.version++
 }

@@ -1,8 +1,11 @@
 package view
 
 import (
+	"slices"
+
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/grid"
 )
 
 // margin is how much farther out an object leaves sight than it enters, so that
@@ -10,13 +13,25 @@ import (
 const margin = 1.1
 
 // cellsPerRadius sizes the grid: smaller cells hug a circle better, but a query visits more.
-const cellsPerRadius = 3
+const cellsPerRadius = 4
 
 // A sight is what a team, or a player without one, has within range.
 type sight struct {
-	eyes           []eye
-	seen, previous []ecs.Entity
+	eyes   []eye
+	seen   []ecs.Entity
+	stayed int          // how many of seen were there before the last scan; the rest have entered
+	left   []ecs.Entity // in the last scan
 }
+
+// nearness is how close an object is to the eyes of the sight that is being scanned.
+// It takes one byte, so that those of a whole world stay in the processor's cache.
+type nearness uint8
+
+const (
+	far      nearness = 0
+	inMargin nearness = 2
+	inRadius nearness = 3 // includes inMargin, so that the nearest of several eyes counts
+)
 
 type eye struct {
 	components.Position
@@ -59,20 +74,75 @@ func sightOf(owner *View, t *team) *sight {
 }
 
 func (v *Views) scan(s *sight) {
-	was, is := v.nextStamps()
-	s.previous, s.seen = s.seen, s.previous[:0]
-	for _, e := range s.previous {
-		if f := &v.facts[e.Index()]; f.entity == e {
-			f.mark = was
+	v.hits = v.hits[:0]
+	for _, eye := range s.eyes {
+		first := len(v.hits)
+		v.hits = v.grid.AppendWithin(v.hits, eye.X, eye.Y, eye.Z, eye.radius*margin)
+		markHits(v.nearness, v.hits[first:], eye.radius*eye.radius)
+	}
+	s.left = s.left[:0]
+	if len(s.eyes) > 0 {
+		s.left = slices.Grow(s.left, usualChanges)
+	}
+	if v.newcomers {
+		s.dropReplaced(v.facts)
+	}
+	s.dropFar(v.nearness)
+	s.takeNear(v.nearness, v.hits)
+}
+
+func markHits(near []nearness, hits []grid.Hit, radius2 float32) {
+	for _, hit := range hits {
+		var within nearness // as a 0 or 1 it costs no branch, which would be mispredicted
+		if hit.Distance2 <= radius2 {
+			within = 1
+		}
+		near[hit.Entity.Index()] |= inMargin | within
+	}
+}
+
+// dropReplaced drops the objects whose index has gone to another.
+func (s *sight) dropReplaced(known []facts) {
+	for i, e := range slices.Backward(s.seen) {
+		if known[e.Index()].entity != e {
+			s.drop(i)
 		}
 	}
-	for _, eye := range s.eyes {
-		v.hits = v.grid.AppendWithin(v.hits[:0], eye.X, eye.Y, eye.Z, eye.radius*margin)
-		for _, hit := range v.hits {
-			if f := &v.facts[hit.Entity.Index()]; f.mark == was || f.mark != is && hit.Distance2 <= eye.radius*eye.radius {
-				f.mark = is
-				s.seen = append(s.seen, hit.Entity)
-			}
+}
+
+// dropFar takes the marks off those that stay, which leaves only those not yet seen.
+func (s *sight) dropFar(near []nearness) {
+	for i := 0; ; s.drop(i) {
+		if i += unmarkLeading(near, s.seen[i:]); i == len(s.seen) {
+			return
 		}
+	}
+}
+
+// unmarkLeading takes the marks off the objects before the first that is far, and counts them.
+func unmarkLeading(near []nearness, objects []ecs.Entity) int {
+	for i, e := range objects {
+		if near[e.Index()] == far {
+			return i
+		}
+		near[e.Index()] = far
+	}
+	return len(objects)
+}
+
+func (s *sight) drop(i int) {
+	last := len(s.seen) - 1
+	s.left = append(s.left, s.seen[i])
+	s.seen[i], s.seen = s.seen[last], s.seen[:last]
+}
+
+// takeNear takes off the remaining marks.
+func (s *sight) takeNear(near []nearness, hits []grid.Hit) {
+	s.stayed = len(s.seen)
+	for _, hit := range hits {
+		if near[hit.Entity.Index()] == inRadius {
+			s.seen = append(s.seen, hit.Entity)
+		}
+		near[hit.Entity.Index()] = far
 	}
 }

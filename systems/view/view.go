@@ -8,10 +8,11 @@ type View struct {
 	player ecs.Entity
 	hidden []bool // by layer number
 	idle   bool
+	stale  bool // its entries may have changed by more than its sight tells
 
-	entries, previous []Entry
-	access            map[ecs.Entity]Access // the same as entries
-	changes           []Entry
+	entries []Entry
+	places  map[ecs.Entity]place // of entries
+	changes []Entry
 
 	// Gathered anew by each update.
 	team  *team
@@ -25,10 +26,15 @@ type Entry struct {
 	Access Access
 }
 
+type place struct {
+	slot   int32
+	access Access
+}
+
 // Access says how much of e the player may read.
 func (v *View) Access(e ecs.Entity) Access {
-	if access, isPersonal := v.access[e]; isPersonal {
-		return access
+	if at, isPersonal := v.places[e]; isPersonal {
+		return at.access
 	}
 	if number := v.views.commonLayer(e); number != 0 && !v.hides(number) {
 		return public

@@ -9,6 +9,9 @@ import (
 	"github.com/tickwire/tickwire/internal/scratch"
 )
 
+// usualChanges sizes the lists of one update's changes, so that they seldom grow in play.
+const usualChanges = 32
+
 // Views holds the view of every player of one world.
 type Views struct {
 	world    *ecs.World
@@ -24,7 +27,7 @@ type Views struct {
 
 	classifier
 	version uint64 // counts the updates that changed what anyone sees
-	stale   bool   // personal entries may have changed, even if nothing has moved
+	stale   bool   // every view's entries may have changed by more than its sight tells
 
 	replicated *ecs.Query1[components.NetComponent]
 	eyes       *ecs.Query2[components.Sight, components.Position]
@@ -32,6 +35,8 @@ type Views struct {
 	offered    []ecs.Entity // not common, yet for any player whom the rules allow
 	grid       grid.Grid
 	hits       []grid.Hit
+	nearness   []nearness // by entity index; all far between scans
+	newcomers  bool       // this update has gathered an object for the first time
 	stamp      uint64
 }
 
@@ -68,7 +73,7 @@ func (v *Views) AddRule(c *ecs.Component, allows func(player, object ecs.Entity)
 
 // Add gives a player a view. Its personal entries appear at the next Update.
 func (v *Views) Add(player ecs.Entity) *View {
-	view := &View{views: v, player: player, access: map[ecs.Entity]Access{}}
+	view := &View{views: v, player: player, places: map[ecs.Entity]place{}, changes: make([]Entry, 0, usualChanges)}
 	v.views = append(v.views, view)
 	v.byPlayer[player] = view
 	v.stale = true
@@ -97,10 +102,11 @@ func (v *Views) Of(player ecs.Entity) *View { return v.byPlayer[player] }
 
 // Update works out who sees what now.
 func (v *Views) Update() {
-	v.classify()
-	if v.stale || v.sight || len(v.rules) > 0 || v.teamsHaveChanged() {
-		v.stale = false
+	edited := v.classify()
+	v.stale = v.stale || len(v.rules) > 0 || v.teamsHaveChanged()
+	if v.stale || v.sight || edited {
 		v.updatePersonal()
+		v.stale = false
 	}
 }
 

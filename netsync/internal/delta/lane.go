@@ -2,6 +2,7 @@ package delta
 
 import (
 	"math"
+	"math/bits"
 
 	"github.com/tickwire/tickwire/ecs"
 )
@@ -58,13 +59,17 @@ func (l *Lane) cells(s Span) []Cell { return l.pages[s.Index/pageSize][s.Index%p
 // AppendCells appends the cells of some spans.
 func (l *Lane) AppendCells(dst []Cell, spans []Span) []Cell {
 	for _, s := range spans {
-		if s.Len == 1 {
-			dst = append(dst, l.At(s.Index))
-		} else {
-			dst = append(dst, l.cells(s)...)
-		}
+		dst = append(dst, l.cells(s)...)
 	}
 	return dst
+}
+
+// Gather fills dst with the cells of some indexes, which may be in any order.
+func (l *Lane) Gather(dst []Cell, indexes []uint32) {
+	pages, dst := l.pages, dst[:len(indexes)]
+	for i, index := range indexes {
+		dst[i] = pages[index/pageSize][index%pageSize]
+	}
 }
 
 // Advance moves a cell on to a freshly loaded one, and reports whether that means
@@ -118,7 +123,7 @@ func (s Scale) stepFloats(cells []Cell, values ecs.Cells[float32], first int) (n
 		c := &cells[n]
 		quanta, fits := s.round(float64(*values.At(first + n)))
 		step := quanta - c.Value
-		if !fits || c.Step <= exact || uint32(step+maxStep) > 2*maxStep {
+		if !fits || !c.takes(step) {
 			break
 		}
 		c.Value, c.Step, c.prior = quanta, int16(step), c.Step
@@ -128,3 +133,48 @@ func (s Scale) stepFloats(cells []Cell, values ecs.Cells[float32], first int) (n
 	}
 	return n, (1<<n - 1) &^ still
 }
+
+// AdvanceScattered is AdvanceFloats for cells in any order. For each bit i of rows,
+// the cell indexes[i] moves on to the value in row first+i.
+func (l *Lane) AdvanceScattered(indexes []uint32, rows uint64, s Scale, values ecs.Cells[float32], first int) (changed uint64) {
+	rest := rows
+	if s.precision != 0 {
+		changed, rest = s.stepScattered(l.pages, indexes, rows, values, first)
+	}
+	for ; rest != 0; rest &= rest - 1 {
+		if i := bits.TrailingZeros64(rest); l.Advance(indexes[i], s.FloatCell(*values.At(first + i))) {
+			changed |= 1 << i
+		}
+	}
+	l.Stepped = l.Stepped || changed != 0
+	return changed
+}
+
+// stepScattered advances the cells that take a plain step, and returns the other rows as rest.
+func (s Scale) stepScattered(pages []*page, indexes []uint32, rows uint64, values ecs.Cells[float32], first int) (moved, rest uint64) {
+	for ; rows != 0; rows &= rows - 1 {
+		i, row := bits.TrailingZeros64(rows), rows&-rows
+		p, x := pages[indexes[i]/pageSize], *values.At(first + i)
+		if p == &blank {
+			if math.Float32bits(x) != 0 {
+				rest |= row
+			}
+			continue
+		}
+		c := &p[indexes[i]%pageSize]
+		quanta, fits := s.round(float64(x))
+		step := quanta - c.Value
+		if !fits || !c.takes(step) {
+			rest |= row
+			continue
+		}
+		c.Value, c.Step, c.prior = quanta, int16(step), c.Step
+		if step != 0 {
+			moved |= row
+		}
+	}
+	return moved, rest
+}
+
+// takes reports whether a step is plain: it fits, and follows another.
+func (c *Cell) takes(step int32) bool { return c.Step > exact && uint32(step+maxStep) <= 2*maxStep }

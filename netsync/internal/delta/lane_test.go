@@ -22,7 +22,7 @@ func TestRoundingIsToEvenAndKnowsItsRange(t *testing.T) {
 	}
 }
 
-func TestASpanOfFloatsAdvancesLikeEachOfItsCells(t *testing.T) {
+func TestFloatsAdvanceTogetherAsEachWouldAlone(t *testing.T) {
 	type gauge struct{ Level float32 }
 	world := ecs.NewWorld(ecs.Config{})
 	var table *ecs.Table
@@ -38,9 +38,14 @@ func TestASpanOfFloatsAdvancesLikeEachOfItsCells(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	odd := []float32{0, 1e4, -1e30, float32(math.NaN()), float32(math.Inf(1))}
 	for _, scale := range []Scale{{0.01, 100}, {}} {
-		var lane Lane
+		var lane, scattered Lane
 		var model [ecs.BlockRows]Cell
 		lane.Set(0, Cell{})
+		indexes := make([]uint32, ecs.BlockRows)
+		for row, place := range random.Perm(len(indexes)) {
+			indexes[row] = uint32(place * 37)
+			scattered.Set(indexes[row], Cell{})
+		}
 		for round := range 500 {
 			span := Span{0, ecs.BlockRows >> (round % 3)}
 			var want uint64
@@ -58,6 +63,11 @@ func TestASpanOfFloatsAdvancesLikeEachOfItsCells(t *testing.T) {
 			got := lane.AdvanceFloats(span, scale, values, 0)
 			if cells := [ecs.BlockRows]Cell(lane.AppendCells(nil, []Span{{0, ecs.BlockRows}})); got != want || cells != model {
 				t.Fatalf("round %d at %v: changed %x, want %x\ncells %v\nwant  %v", round, scale, got, want, cells, model)
+			}
+			var cells [ecs.BlockRows]Cell
+			got = scattered.AdvanceScattered(indexes, 1<<span.Len-1, scale, values, 0)
+			if scattered.Gather(cells[:], indexes); got != want || cells != model {
+				t.Fatalf("scattered, round %d at %v: changed %x, want %x\ncells %v\nwant  %v", round, scale, got, want, cells, model)
 			}
 		}
 	}

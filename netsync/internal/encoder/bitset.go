@@ -1,6 +1,9 @@
 package encoder
 
-import "slices"
+import (
+	"math/bits"
+	"slices"
+)
 
 // A bitset is a set of entity indexes.
 type bitset struct {
@@ -25,6 +28,13 @@ func (b *bitset) addBits(first uint32, members uint64) {
 	}
 	if high := members >> (64 - first%64); high != 0 {
 		b.addWord(first/64+1, high)
+	}
+}
+
+// addSome adds indexes[i] for each bit i of which.
+func (b *bitset) addSome(indexes []uint32, which uint64) {
+	for ; which != 0; which &= which - 1 {
+		b.add(indexes[bits.TrailingZeros64(which)])
 	}
 }
 
@@ -57,4 +67,26 @@ func (b *bitset) appendSlots(dst, indexes []uint32) []uint32 {
 		}
 	}
 	return dst[:n]
+}
+
+// appendRareSlots is appendSlots for indexes among which at most limit are members.
+func (b *bitset) appendRareSlots(dst, indexes []uint32, limit int) []uint32 {
+	for slot := 0; limit > 0; slot, limit = slot+1, limit-1 {
+		if slot += b.outsiders(indexes[slot:]); slot == len(indexes) {
+			break
+		}
+		dst = append(dst, uint32(slot))
+	}
+	return dst
+}
+
+// outsiders counts the leading indexes that are not in the set.
+func (b *bitset) outsiders(indexes []uint32) int {
+	words := b.words
+	for n, index := range indexes {
+		if word := int(index / 64); word < len(words) && words[word]&(1<<(index%64)) != 0 {
+			return n
+		}
+	}
+	return len(indexes)
 }

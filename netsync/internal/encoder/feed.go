@@ -72,7 +72,7 @@ func (f *feed) encode(dst []byte, touched []ecs.Entity, suspect *bitset) []byte 
 		space.Discard()
 		return dst
 	}
-	return space.finishBlock(dst, len(entrants) > 0)
+	return space.finishBlock(dst, len(entrants) > len(f.roster)/32)
 }
 
 // originOf returns the number of a living entity's origin, and gives it one if it is new.

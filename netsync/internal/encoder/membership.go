@@ -29,11 +29,15 @@ func (f *feed) findMembers(touched []ecs.Entity, suspect *bitset) {
 	for _, e := range touched {
 		space.dirty.add(e.Index())
 	}
-	for slot, e := range f.roster {
-		if index := e.Index(); space.dirty.has(index) || suspect.has(index) {
-			space.dirty.add(index)
-			space.candidates, space.suspects = append(space.candidates, e), append(space.suspects, uint32(slot))
-		}
+	space.suspects = appendRosterSlots(space.suspects, f.roster, &space.dirty)
+	if suspect.used {
+		space.suspects = appendRosterSlots(space.suspects, f.roster, suspect)
+		slices.Sort(space.suspects)
+		space.suspects = slices.Compact(space.suspects)
+	}
+	for _, slot := range space.suspects {
+		space.dirty.add(f.roster[slot].Index())
+		space.candidates = append(space.candidates, f.roster[slot])
 	}
 	for _, e := range space.candidates {
 		if m, belongs := f.policy.admit(e); belongs {
@@ -42,6 +46,17 @@ func (f *feed) findMembers(touched []ecs.Entity, suspect *bitset) {
 	}
 	slices.SortFunc(space.members, func(a, b member) int { return cmp.Compare(a.entity.Index(), b.entity.Index()) })
 	space.members = slices.Compact(space.members)
+}
+
+// appendRosterSlots appends the slots of the entities whose index is in a set.
+func appendRosterSlots(dst []uint32, roster []ecs.Entity, indexes *bitset) []uint32 {
+	set := *indexes // a copy stays in registers
+	for slot, e := range roster {
+		if set.has(e.Index()) {
+			dst = append(dst, uint32(slot))
+		}
+	}
+	return dst
 }
 
 // member finds the member with an index, or returns nil.
@@ -115,8 +130,7 @@ func (f *feed) settleGroup(g *group) {
 		m.wantedIn = g
 	}
 	space.leaving, space.joiners = space.leaving[:0], space.joiners[:0]
-	space.suspects = space.dirty.appendSlots(space.suspects[:0], g.slots)
-	for _, slot := range space.suspects {
+	for _, slot := range space.suspectsIn(g) {
 		if m := space.member(g.slots[slot]); m != nil && m.stays && m.wantedIn == g {
 			m.wantedIn = nil
 		} else {
@@ -126,7 +140,7 @@ func (f *feed) settleGroup(g *group) {
 	g.slots = delta.Vacate(g.slots, space.leaving)
 	for i, s := range g.series {
 		if s.IsReference() {
-			g.sent[i] = delta.Vacate(g.sent[i], space.leaving)
+			g.sent[i] = retire(g.sent[i], space.leaving)
 		}
 	}
 	for _, m := range wanted {
@@ -135,4 +149,26 @@ func (f *feed) settleGroup(g *group) {
 		}
 	}
 	space.wanted[g.Number] = wanted[:0]
+}
+
+// suspectsIn returns the slots of a group that hold a dirty index. A group that
+// has had the same entities as the roster has them in the same slots, which spares the search.
+func (w *workspace) suspectsIn(g *group) []uint32 {
+	for _, slot := range w.suspects {
+		if int(slot) >= len(g.slots) || !w.dirty.has(g.slots[slot]) {
+			w.doubtful = w.dirty.appendRareSlots(w.doubtful[:0], g.slots, len(w.suspects))
+			return w.doubtful
+		}
+	}
+	return w.suspects // a group holds no more of them than the roster did
+}
+
+// retire is delta.Vacate, but leaves the buffers of those that go for extend to find.
+func retire(sequences []delta.Sequence, rows []uint32) []delta.Sequence {
+	for _, row := range slices.Backward(rows) {
+		last := len(sequences) - 1
+		sequences[row], sequences[last] = sequences[last], sequences[row]
+		sequences = sequences[:last]
+	}
+	return sequences
 }

@@ -129,12 +129,17 @@ func (f *feed) writeLanes(g *group) {
 	space := &f.space
 	space.Rows(space.changed, len(g.slots))
 	for block := range slices.Chunk(space.changed, delta.BlockSize) {
-		spans := space.spansOfSlots(g, block)
+		indexes, cells := space.indexesOfSlots(g, block), space.cellBuffer(len(block))
+		spans := space.spansOf(indexes)
 		for i := range g.lanes {
-			if l := &g.lanes[i]; l.Stepped {
-				space.Lane(l.AppendCells(space.cellBuffer(len(block))[:0], spans))
-			} else {
+			switch l := &g.lanes[i]; {
+			case !l.Stepped:
 				space.Lane(nil)
+			case spans == nil:
+				l.Gather(cells, indexes)
+				space.Lane(cells)
+			default:
+				space.Lane(l.AppendCells(cells[:0], spans))
 			}
 		}
 	}
@@ -161,7 +166,7 @@ func (f *feed) seatJoiners(g *group) (origins []uint32) {
 		g.slots = append(g.slots, j.index)
 		for i, s := range g.series {
 			if s.IsReference() {
-				g.sent[i] = append(g.sent[i], delta.Sequence{})
+				g.sent[i] = extend(g.sent[i])
 				g.sent[i][len(g.slots)-1].Set(f.masked(g, s, j.index))
 			}
 		}

@@ -102,6 +102,9 @@ func (t *track) advance(b ecs.Block, space *workspace) {
 			continue
 		}
 		values := ecs.CellsOf[float32](b.Table, b.Component, n.Field)
+		if spans == nil {
+			changed |= t.lanes[n.Lane].AdvanceScattered(indexes, b.Changed, n.Scale, values, b.First)
+		}
 		for _, s := range spans {
 			changed |= t.lanes[n.Lane].AdvanceFloats(s.Span, n.Scale, values, b.First+s.row) << s.row
 		}
@@ -110,6 +113,9 @@ func (t *track) advance(b ecs.Block, space *workspace) {
 		for i := range t.lanes {
 			t.lanes[i].Retract(indexes[bits.TrailingZeros64(same)])
 		}
+	}
+	if spans == nil {
+		t.changed.addSome(indexes, changed)
 	}
 	for _, s := range spans {
 		t.changed.addBits(s.Index, changed>>s.row&(1<<s.Len-1))

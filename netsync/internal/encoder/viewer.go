@@ -30,8 +30,6 @@ type Viewer struct {
 	count  uint32   // the highest number given out
 
 	overlaid, wasOverlaid []ecs.Entity
-	touched               []ecs.Entity
-	block                 []byte
 }
 
 // NewViewer returns the state of a client that holds nothing.
@@ -85,26 +83,26 @@ func (v *Viewer) afford(f *sharedFeed) bool {
 }
 
 func (v *Viewer) appendPersonal(dst []byte) []byte {
-	entries := v.view.Changes()
+	space, entries := &v.space, v.view.Changes()
 	if !v.whole {
 		entries = v.view.Personal()
 		v.allowance.entities -= len(entries)
 	}
-	v.touched = v.touched[:0]
+	space.touched = space.touched[:0]
 	for _, entry := range entries {
-		v.touched = append(v.touched, entry.Entity)
+		space.touched = append(space.touched, entry.Entity)
 	}
 	if v.refsStale || !v.whole {
 		v.wasOverlaid, v.overlaid = v.overlaid, v.secrets.overlaid(v.wasOverlaid, v.view)
 		if !slices.Equal(v.wasOverlaid, v.overlaid) {
-			v.touched = append(append(v.touched, v.wasOverlaid...), v.overlaid...)
+			space.touched = append(append(space.touched, v.wasOverlaid...), v.overlaid...)
 		}
 	}
 	v.whole = true
-	if v.block = v.encode(v.block[:0], v.touched, &v.restructured); len(v.block) == 0 {
+	if space.block = v.encode(space.block[:0], space.touched, &v.restructured); len(space.block) == 0 {
 		return dst
 	}
-	return wire.AppendSection(dst, personalFeed, wire.SectionUpdate, v.block)
+	return wire.AppendSection(dst, personalFeed, wire.SectionUpdate, space.block)
 }
 
 func (v *Viewer) admit(e ecs.Entity) (member, bool) {

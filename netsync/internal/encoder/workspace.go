@@ -15,18 +15,22 @@ type workspace struct {
 	packer wire.Packer
 	body   []byte
 
+	touched []ecs.Entity // for a viewer's own feed
+	block   []byte
+
 	dirty      bitset       // the indexes whose membership is in question
 	candidates []ecs.Entity // the entities with those indexes
 	members    []member     // those of them that belong in the feed, in order of index
 	wanted     [][]*member  // by channel: those of them that belong in it
 	joiners    []joiner
 
-	suspects, leaving, changed, column []uint32
-	edited                             [][]uint32 // by a channel's series: the slots to write
-	cells                              []delta.Cell
-	baselines                          []*delta.Baseline
-	sequence                           delta.Sequence
-	edit                               delta.Edit
+	suspects, doubtful       []uint32 // the slots of dirty indexes, in the roster and in a group
+	leaving, changed, column []uint32
+	edited                   [][]uint32 // by a channel's series: the slots to write
+	cells                    []delta.Cell
+	baselines                []*delta.Baseline
+	sequence                 delta.Sequence
+	edit                     delta.Edit
 
 	indexes  [delta.BlockSize]uint32
 	spans    [delta.BlockSize]delta.Span
@@ -55,9 +59,9 @@ func (w *workspace) cellBuffer(n int) []delta.Cell {
 }
 
 // finishBlock appends what has been written as a section's block. lz4 gains
-// nothing on packed steps, so it is tried only on text and on new entities.
-func (w *workspace) finishBlock(dst []byte, hasEntrants bool) []byte {
-	compress := hasEntrants || w.HasText()
+// nothing on packed steps, so it is tried only on text and where much is new.
+func (w *workspace) finishBlock(dst []byte, muchIsNew bool) []byte {
+	compress := muchIsNew || w.HasText()
 	w.body = w.Finish(w.body[:0])
 	return w.packer.AppendBlock(dst, w.body, compress)
 }
