@@ -49,6 +49,7 @@ type declaration struct {
 // declare notes a rule. One with the title of an earlier entry point's takes its place.
 func (i *Instance) declare(L *lua.LState, title string, link func(*systems.Rules) error) int {
 	vm.Charge(L, len(i.declarations))
+	keepArguments(L)
 	d := declaration{here(L), i.entry, title, link}
 	n := slices.IndexFunc(i.declarations, func(other declaration) bool { return title != "" && other.title == title })
 	switch {
@@ -60,6 +61,19 @@ func (i *Instance) declare(L *lua.LState, title string, link func(*systems.Rules
 		i.declarations[n] = d
 	}
 	return 0
+}
+
+// keepArguments names the functions that a declaration holds on to, which are its
+// arguments or the options in them.
+func keepArguments(L *lua.LState) {
+	for n := range L.GetTop() {
+		vm.Keep(L, L.Get(n+1))
+		if options, isTable := L.Get(n + 1).(*lua.LTable); isTable {
+			for _, option := range vm.Pairs(options) {
+				vm.Keep(L, option)
+			}
+		}
+	}
 }
 
 // declareHandler is declare for a handler that has no names to resolve.

@@ -86,7 +86,8 @@ func (w *World) QueryAmong(L *lua.LState, ids []ecs.Entity) int {
 
 // loop returns an iterator over those of the ids that match when their turn comes.
 func (w *World) loop(L *lua.LState, ids []ecs.Entity, q *ecs.Query, components []*ecs.Component) int {
-	return api.Result(L, L.NewFunction(func(L *lua.LState) int {
+	const idBytes = 8
+	return api.Result(L, L.NewClosure(func(L *lua.LState) int {
 		for len(ids) > 0 {
 			e := ids[0]
 			if ids = ids[1:]; q.Contains(e) && w.sees(e) {
@@ -98,7 +99,7 @@ func (w *World) loop(L *lua.LState, ids []ecs.Entity, q *ecs.Query, components [
 			}
 		}
 		return api.Result(L, lua.LNil)
-	}))
+	}, vm.Weight(L, cap(ids)*idBytes)))
 }
 
 // Sequence returns entities as a Lua table.

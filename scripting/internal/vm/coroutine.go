@@ -1,148 +1,181 @@
 package vm
 
 import (
-	"sync"
+	"iter"
+	"slices"
 
 	lua "github.com/yuin/gopher-lua"
 )
 
 const (
-	// maxResumes bounds coroutines inside coroutines, which nest on Go's stack.
-	maxResumes = 64
-	// coroutineCost is the charge for allocating a coroutine's stacks.
-	coroutineCost = 500
-	shimName      = "(coroutine)"
+	maxNestedCoroutines = 200
+	maxCoroutines       = 10_000 // that have started and not ended
+	// switchCost is the charge for going into a coroutine and back.
+	switchCost = 10
+	// goFrameBytes is what a call may take of its goroutine's stack.
+	goFrameBytes = 1024
+	// leastSweep is how many coroutines may be abandoned before a survey looks for them.
+	leastSweep = 64
+	// sweepWork is the instructions of surveying that one more of them is worth.
+	sweepWork = 500
 )
 
-// gopher-lua switches threads correctly only if the body is a Lua function, and
-// yield is neither a tail call nor asked for a fixed number of results. The
-// shim makes all three true.
-var shim = sync.OnceValue(func() *Chunk {
-	chunk, err := Compile(shimName, `
-		local yield = ...
-		local function pass(...) return ... end
-		return function(...) return pass(yield(...)) end,
-			function(body) return function(...) return pass(body(...)) end end`)
-	if err != nil {
-		panic(err)
-	}
-	return chunk
-})
+// A coroutine runs on a goroutine of its own, which is parked while it is
+// suspended. So it can yield from anywhere, even with Go's calls under it.
+type coroutine struct {
+	*sensor
+	body       lua.LValue
+	passing    []lua.LValue // arguments on their way in, results on their way out
+	thrown     lua.LValue   // the error that it died of
+	failure    *Error       // the same, with its traceback
+	nesting    int
+	stackBytes int
+	place      int // in coroutines.started
 
-// coroutines is the coroutine library, on top of gopher-lua's.
+	next  func() (struct{}, bool)
+	yield func(struct{}) bool
+	stop  func()
+}
+
+// coroutines are those of a state that have a goroutine.
 type coroutines struct {
-	*State
-	stockCreate, stockResume lua.LGFunction
-	shimBody                 lua.LValue
+	started []*coroutine
+	spare   int // how many beyond leastSweep there may be before the next survey
 }
 
-func (s *State) coroutineLibrary(stock *lua.LTable) *lua.LTable {
-	L := s.L
-	L.Push(s.Load(shim()))
-	L.Push(L.NewFunction(yield))
-	L.Call(1, 2)
-	defer L.Pop(2)
-	c := coroutines{s, goFunction(stock, "create"), goFunction(stock, "resume"), L.Get(-1)}
-	library := L.NewTable()
-	library.RawSetString("yield", L.Get(-2))
-	s.define(library, "create", c.create)
-	s.define(library, "isyieldable", isYieldable)
-	s.define(library, "resume", c.resume)
-	s.define(library, "running", running)
-	s.define(library, "status", func(L *lua.LState) int { return result(L, lua.LString(c.status(L.CheckThread(1)))) })
-	s.define(library, "wrap", c.wrap)
-	return library
+func (s *State) newCoroutine(L *lua.LState, body lua.LValue) *coroutine {
+	depth := min(s.config.CallDepth, coroutineCallDepth)
+	Allocate(L, depth*frameBytes+firstRegisters*slotBytes)
+	co := &coroutine{sensor: s.newThread(depth), body: body}
+	co.coroutine = co
+	return co
 }
 
-func (c coroutines) create(L *lua.LState) int {
-	body := L.CheckFunction(1)
-	Charge(L, coroutineCost)
-	L.SetTop(0)
-	L.Push(c.shimBody)
-	L.Push(body)
-	L.Call(1, 1)
-	// With a context, the new thread would get a child of it, which does not count.
-	L.RemoveContext()
-	defer L.SetContext(&c.meter)
-	c.stockCreate(L)
-	L.CheckThread(L.GetTop()).SetContext(&c.meter)
-	return 1
-}
-
-func (c coroutines) resume(L *lua.LState) int {
-	switch status := c.status(L.CheckThread(1)); {
-	case status == "dead":
-		return outcome(L, lua.LString("cannot resume dead coroutine"))
-	case status != "suspended":
-		return outcome(L, lua.LString("cannot resume non-suspended coroutine"))
-	case c.resumes == maxResumes:
-		return outcome(L, lua.LString("too many coroutines inside one another"))
+// resume passes the top nargs values of L to the coroutine, and replaces them with
+// what it yields or returns. Otherwise it returns an error's value.
+func (co *coroutine) resume(L *lua.LState, nargs int) (thrown lua.LValue) {
+	from := sensorOf(L)
+	from.charge(switchCost + nargs/valuesPerOne)
+	if refusal := co.prepare(from); refusal != "" {
+		return lua.LString(refusal)
 	}
-	c.resumes++
-	defer func() {
-		c.resumes--
-		L.G.CurrentThread = L
-	}()
-	results := c.stockResume(L)
-	c.meter.passOnOverrun(L)
-	return results
+	co.passing = takeValues(L, nargs, co.passing)
+	co.Parent, co.G.CurrentThread = L, co.l
+	_, suspended := co.next()
+	co.Parent, co.G.CurrentThread = nil, L
+	if !suspended {
+		co.retire()
+	}
+	co.state.passOnVerdict(L)
+	if co.thrown != nil {
+		co.state.raised = co.failure
+		chargeCatch(L, co.thrown)
+		return co.thrown
+	}
+	count := co.deliver(L)
+	from.charge(count / valuesPerOne)
+	return nil
 }
 
-func (c coroutines) wrap(L *lua.LState) int {
-	c.create(L)
-	return result(L, L.NewClosure(func(L *lua.LState) int {
-		L.Insert(L.Get(lua.UpvalueIndex(1)), 1)
-		results := c.resume(L)
-		if L.Get(-results) == lua.LFalse {
-			L.Error(L.Get(-1), 0)
-		}
-		return results - 1
-	}, L.Get(-1)))
-}
-
-func (c coroutines) status(co *lua.LState) string {
+// prepare gives the coroutine a goroutine, or says why it cannot be resumed.
+func (co *coroutine) prepare(from *sensor) (refusal string) {
+	all := &co.state.coroutines
+	if co.next == nil && len(all.started) >= min(leastSweep+all.spare, maxCoroutines) {
+		from.charge(co.state.survey())
+	}
+	nesting := 1
+	if from.coroutine != nil {
+		nesting += from.coroutine.nesting
+	}
 	switch {
 	case co.Dead:
-		return "dead"
-	case co == co.G.CurrentThread:
-		return "running"
-	case co.Parent != nil || co == c.L:
-		return "normal"
+		return "cannot resume dead coroutine"
+	case co.Parent != nil:
+		return "cannot resume non-suspended coroutine"
+	case nesting > maxNestedCoroutines:
+		return "too many coroutines inside one another"
+	case co.next == nil && len(all.started) >= maxCoroutines:
+		return "too many coroutines: 10000 have started and not ended"
+	case co.next == nil:
+		co.next, co.stop = iter.Pull(co.run)
+		co.place, all.started = len(all.started), append(all.started, co)
 	}
-	return "suspended"
+	co.nesting = nesting
+	return ""
 }
 
-func running(L *lua.LState) int {
-	L.Push(L)
-	L.Push(lua.LBool(L.Parent == nil))
-	return 2
-}
-
-func yield(L *lua.LState) int {
-	if L.Parent == nil {
-		raisef(L, "attempt to yield from outside a coroutine")
-	}
-	if calledThroughGo(L) {
-		raisef(L, "cannot yield across pcall, a metamethod, an iterator or a callback")
-	}
-	return -1
-}
-
-func isYieldable(L *lua.LState) int {
-	return result(L, lua.LBool(L.Parent != nil && !calledThroughGo(L)))
-}
-
-// calledThroughGo reports whether any caller waits on Go's stack, which a yield
-// would abandon. Only a call instruction does not.
-func calledThroughGo(L *lua.LState) bool {
-	for f := inside(L).currentFrame.Parent; f != nil; f = f.Parent {
-		if f.Fn.IsG {
-			return true
+func (co *coroutine) run(yield func(struct{}) bool) {
+	co.yield = yield
+	protect(co.l, 0, func(L *lua.LState) int {
+		L.Push(co.body)
+		L.Call(co.deliver(L), lua.MultRet)
+		co.passing = takeValues(L, L.GetTop(), co.passing)
+		return 0
+	}, func(recovered any) {
+		if co.state.meter.verdict == nil {
+			co.thrown, co.failure = thrownValue(recovered), co.state.describe(co.l, recovered)
 		}
-		const opcodeShift = 26
-		if op := int(f.Fn.Proto.Code[f.Pc-1] >> opcodeShift); op != lua.OP_CALL && op != lua.OP_TAILCALL {
-			return true
+	})
+}
+
+// suspend is coroutine.yield.
+func (co *coroutine) suspend() int {
+	if bytes := (co.currentFrame.Idx + 1) * goFrameBytes; bytes > co.stackBytes {
+		co.reserve(bytes - co.stackBytes)
+		co.stackBytes = bytes
+	}
+	co.passing = takeValues(co.l, co.l.GetTop(), co.passing)
+	co.yield(struct{}{})
+	co.state.passOnVerdict(co.l)
+	return co.deliver(co.l)
+}
+
+func takeValues(L *lua.LState, count int, into []lua.LValue) []lua.LValue {
+	r := inside(L).reg
+	into = append(into[:0], r.array[r.top-count:r.top]...)
+	L.Pop(count)
+	return into
+}
+
+func (co *coroutine) deliver(L *lua.LState) int {
+	values := co.passing
+	if co.passing = values[:0]; cap(values) > firstRegisters {
+		co.passing = nil // No survey counts it.
+	}
+	defer clear(values)
+	for _, value := range values {
+		L.Push(value)
+	}
+	return len(values)
+}
+
+// discard ends a suspended coroutine without running any more of it.
+func (co *coroutine) discard() {
+	if s := co.state; co.next != nil && !co.Dead {
+		outer, raised := s.meter, s.raised
+		s.meter = canceledMeter()
+		co.stop()
+		s.meter, s.raised = outer, raised
+		co.retire()
+	}
+	co.Dead, co.body = true, nil
+}
+
+func (co *coroutine) retire() {
+	all := &co.state.coroutines
+	last := all.started[len(all.started)-1]
+	all.started[co.place], last.place = last, co.place
+	all.started = slices.Delete(all.started, len(all.started)-1, len(all.started))
+	co.Dead, co.body, co.stackBytes = true, nil, 0
+}
+
+// sweep discards the coroutines that a survey did not reach: Go's collector
+// never frees a parked goroutine.
+func (all *coroutines) sweep(reached func(*lua.LState) bool, surveyWork int) {
+	for _, co := range slices.Clone(all.started) {
+		if co.Parent == nil && !reached(co.l) {
+			co.discard()
 		}
 	}
-	return false
+	all.spare = 2*len(all.started) + surveyWork/sweepWork
 }

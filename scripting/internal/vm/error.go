@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -13,6 +14,10 @@ import (
 var (
 	// ErrOverrun is the cause of an [Error] when a run has used up its budget.
 	ErrOverrun = errors.New("instruction budget exceeded")
+	// ErrMemory is the cause of an [Error] when the scripts would keep more than the state's cap.
+	ErrMemory = errors.New("not enough memory")
+	// ErrCanceled is the cause of an [Error] when a task was ended from outside.
+	ErrCanceled = errors.New("the script was canceled")
 	// ErrPanic is the cause of an [Error] when Go code panicked during a run.
 	ErrPanic = errors.New("panic in Go code")
 )
@@ -38,7 +43,7 @@ func (e *Error) Error() string {
 	return fmt.Sprintf("%s:%d: %s", e.File, e.Line, e.Message)
 }
 
-// Unwrap returns [ErrOverrun], [ErrPanic], the error given to [Raise], or nil.
+// Unwrap returns one of this package's errors, the error given to [Raise], or nil.
 func (e *Error) Unwrap() error { return e.cause }
 
 // Raise raises err at the script's current line, and does not return. If no
@@ -62,6 +67,9 @@ func errorHere(L *lua.LState, message string, cause error) *Error {
 	return e
 }
 
+// maxPosition is how far into a message its file and line may reach.
+const maxPosition = 512
+
 var positioned = regexp.MustCompile(`^(.+?):(\d+): `)
 
 // describe turns what recover returned into an Error.
@@ -76,7 +84,8 @@ func (s *State) describe(L *lua.LState, recovered any) *Error {
 	e := errorHere(L, text, nil)
 	if s.raised != nil && s.raised.Error() == text {
 		e.File, e.Line, e.Message, e.cause = s.raised.File, s.raised.Line, s.raised.Message, s.raised.cause
-	} else if match := positioned.FindStringSubmatch(text); match != nil {
+		e.Traceback = cmp.Or(s.raised.Traceback, e.Traceback) // from inside a coroutine
+	} else if match := positioned.FindStringSubmatch(text[:min(len(text), maxPosition)]); match != nil {
 		e.File, e.Message = match[1], text[len(match[0]):]
 		e.Line, _ = strconv.Atoi(match[2])
 	}

@@ -129,7 +129,6 @@ func TestCoroutinesPassValuesAndRefuseBadSwitches(t *testing.T) {
 			return coroutine.resume(a)`: "true,normal,false,cannot resume non-suspended coroutine",
 		`local function f() coroutine.wrap(f)() end f()`: `a.lua:1: too many coroutines inside one another`,
 		`coroutine.yield()`: "a.lua:1: attempt to yield from outside a coroutine",
-		`coroutine.wrap(function() for _ in coroutine.yield do end end)()`: "a.lua:1: cannot yield across pcall, a metamethod, an iterator or a callback",
 	})
 }
 

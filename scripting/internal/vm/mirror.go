@@ -1,8 +1,8 @@
 package vm
 
-// This is the package's only use of unsafe. gopher-lua has no API to close the
-// upvalues of only the frames that an error unwinds, and its own traceback takes
-// time for every tail call ever made. The types here repeat the start of its
+// This is the package's only use of unsafe. gopher-lua has no API to read the
+// next instruction, to tell what a table weighs, or to close the upvalues of only
+// the frames that an error unwinds. The types here repeat the start of its
 // private structs, and a test holds them to the real layouts.
 
 import (
@@ -20,14 +20,24 @@ type thread struct {
 	Dead         bool
 	Options      lua.Options
 	_            int32
-	_            unsafe.Pointer
+	reg          *registers
 	_            [2]unsafe.Pointer
-	_            unsafe.Pointer
+	alloc        *numberBlocks
 	currentFrame *frame
 	_            bool
 	uvcache      *upvalue // the open upvalues, by rising index
 	hasErrorFunc bool     // while false, raising an error closes every upvalue
 }
+
+// registers mirrors lua.registry.
+type registers struct {
+	array  []lua.LValue
+	top    int
+	growBy int
+}
+
+// numberBlocks mirrors lua.allocator.
+type numberBlocks struct{ size int }
 
 // frame mirrors lua.callFrame.
 type frame struct {
@@ -50,7 +60,31 @@ type upvalue struct {
 	index int
 }
 
+// tableContents mirrors lua.LTable.
+type tableContents struct {
+	Metatable lua.LValue
+	array     []lua.LValue
+	dict      map[lua.LValue]lua.LValue
+	strdict   map[string]lua.LValue
+	keys      []lua.LValue       // of dict and strdict, in the order of insertion
+	k2i       map[lua.LValue]int // a key's place in keys
+}
+
 func inside(L *lua.LState) *thread { return (*thread)(unsafe.Pointer(L)) }
+
+func contents(t *lua.LTable) *tableContents { return (*tableContents)(unsafe.Pointer(t)) }
+
+// An identity tells one object, or one string's bytes, from all others.
+type identity struct {
+	address unsafe.Pointer
+	length  int
+}
+
+func identify[T any](object *T) identity { return identity{address: unsafe.Pointer(object)} }
+
+func identifyText(text string) identity {
+	return identity{unsafe.Pointer(unsafe.StringData(text)), len(text)}
+}
 
 // closeUpvalues closes the open upvalues of the registers from base up.
 func (t *thread) closeUpvalues(base int) {
@@ -62,4 +96,29 @@ func (t *thread) closeUpvalues(base int) {
 		(*lua.Upvalue)(unsafe.Pointer(open)).Close()
 	}
 	*link = nil
+}
+
+func (t *thread) openUpvalues() (count int) {
+	for open := t.uvcache; open != nil; open = open.next {
+		count++
+	}
+	return count
+}
+
+// hold notes bytes that a Go function has allocated, where no survey may see them
+// yet. They are kept in its Pc, which every call sets to 0 and only Lua functions use.
+func (f *frame) hold(bytes int) {
+	if f != nil && f.Fn.IsG && f.Pc >= 0 {
+		f.Pc += bytes
+	}
+}
+
+// holdNothing is for the body of a run, which outlives most of what it allocates.
+func (f *frame) holdNothing() { f.Pc = -1 }
+
+func (f *frame) held() int {
+	if f.Fn.IsG {
+		return max(f.Pc, 0)
+	}
+	return 0
 }

@@ -9,6 +9,12 @@ import (
 // catchCost is the charge for a caught error: unwinding is far slower than an instruction.
 const catchCost = 100
 
+// protectCost is the charge for being ready to catch one.
+const protectCost = 8
+
+// maxHandlings is how often xpcall gives its handler the handler's own error.
+const maxHandlings = 200
+
 // protect calls body with the top nargs values, and leaves its results on the
 // stack. If body panics, caught gets the value while the failed frames are
 // still there to be read, and the stack is left without results.
@@ -22,10 +28,11 @@ func protect(L *lua.LState, nargs int, body lua.LGFunction, caught func(recovere
 	entered := false
 	L.Insert(L.NewFunction(func(L *lua.LState) int {
 		entered = true
-		base := t.currentFrame.LocalBase
+		base, depth := t.currentFrame.LocalBase, t.currentFrame.Idx
 		defer func() {
 			if recovered := recover(); recovered != nil {
 				t.closeUpvalues(base)
+				stateOf(L).meter.left -= unwindCost(t.currentFrame, depth)
 				caught(recovered)
 				// PCall unwinds the stack. Having a trace keeps it from making one.
 				panic(&lua.ApiError{Object: lua.LNil, StackTrace: "unused"})
@@ -38,42 +45,74 @@ func protect(L *lua.LState, nargs int, body lua.LGFunction, caught func(recovere
 	}
 }
 
+// unwindCost is the charge for unwinding to a depth, and for gopher-lua's search
+// for the error's line, which starts over at every Go function on top of the stack.
+func unwindCost(f *frame, depth int) int64 {
+	cost := 2 * max(f.Idx-depth, 0)
+	for passed := 0; f != nil && f.Fn.IsG; f, passed = f.Parent, passed+1 {
+		cost += 1 + passed/valuesPerOne
+	}
+	return int64(cost)
+}
+
 // try calls the function that is below the top nargs values. It returns the
 // value of its error, or Go's nil.
 func (s *State) try(L *lua.LState, nargs int) (thrown lua.LValue) {
+	Charge(L, protectCost+nargs/valuesPerOne)
 	protect(L, nargs+1, func(L *lua.LState) int {
 		L.Call(nargs, lua.MultRet)
 		return L.GetTop()
-	}, func(recovered any) {
-		thrown = lua.LString(fmt.Sprintf("%v: %v", ErrPanic, recovered))
-		if failure, ok := recovered.(*lua.ApiError); ok {
-			thrown = failure.Object
-		}
-	})
+	}, func(recovered any) { thrown = thrownValue(recovered) })
+	s.passOnVerdict(L)
 	if thrown != nil {
-		Charge(L, catchCost)
+		chargeCatch(L, thrown)
 	}
-	s.meter.passOnOverrun(L)
 	return thrown
 }
 
+func thrownValue(recovered any) lua.LValue {
+	if failure, ok := recovered.(*lua.ApiError); ok {
+		return failure.Object
+	}
+	return lua.LString(fmt.Sprintf("%v: %v", ErrPanic, recovered))
+}
+
+// chargeCatch includes the message, which may quote a string of any length.
+func chargeCatch(L *lua.LState, thrown lua.LValue) {
+	t := sensorOf(L)
+	t.allocate(textLength(thrown))
+	t.charge(catchCost + t.openUpvalues()/upvaluesPerOne)
+}
+
 func (s *State) pcall(L *lua.LState) int {
-	L.CheckAny(1)
+	if L.GetTop() == 0 {
+		raisef(L, "bad argument #1 to 'pcall' (value expected)")
+	}
 	return outcome(L, s.try(L, L.GetTop()-1))
 }
 
+// xpcall calls the handler after unwinding, so that it has room even when the
+// stack has overflowed. Only a debug library could tell.
 func (s *State) xpcall(L *lua.LState) int {
-	handler := L.CheckFunction(2)
-	L.Remove(2)
-	thrown := s.try(L, L.GetTop()-1)
-	if thrown != nil {
+	handler := L.Get(2)
+	if handler.Type() != lua.LTFunction {
+		refuseArgument(L, 2, "xpcall", "function")
+	}
+	L.Replace(2, L.Get(1))
+	L.Replace(1, handler) // where a survey sees it
+	thrown := s.try(L, L.GetTop()-2)
+	if thrown == nil {
+		L.Replace(1, lua.LTrue)
+		return L.GetTop()
+	}
+	for range maxHandlings {
 		L.Push(handler)
 		L.Push(thrown)
 		if thrown = s.try(L, 1); thrown == nil {
-			thrown = L.Get(1)
+			return outcome(L, L.Get(2))
 		}
 	}
-	return outcome(L, thrown)
+	return outcome(L, lua.LString("error in error handling"))
 }
 
 // outcome returns true and what is on the stack, or false and the error.

@@ -17,98 +17,107 @@ type Object interface {
 // without the call of a metamethod, which costs ten times the access itself.
 //
 // The meter is asked before every instruction, so it can do an instruction's work.
-// In the copy, `a.b = c` is an instruction that does nothing, and `a.b` one that
-// fetches an extra upvalue, where the meter has just left the answer. Results,
-// errors, lines and the count of instructions stay those of the original.
+// In the copy, `a.b`, `a.b = c` and the read of a global are instructions that do
+// nothing, and the meter does a whole row of them at once. Results, errors, lines
+// and the count of instructions stay those of the original.
 type Shortcut struct {
 	fn       *lua.LFunction
+	original *lua.FunctionProto
 	accesses []access // by instruction
-	answer   lua.Upvalue
-	l        *lua.LState
 }
 
 // An access is a replaced instruction. Its zero value stands for any other.
 type access struct {
-	object     int // an index of the stack
-	key, value operand
-	isWrite    bool
+	key     lua.LValue
+	name    string // the key
+	object  int    // a register, or inGlobals
+	value   int    // the operand that is written, or the register that is read into
+	isWrite bool
 }
 
-// An operand is a constant, or else an index of the stack.
-type operand struct {
-	constant lua.LValue
-	index    int
-}
-
-func newOperand(proto *lua.FunctionProto, n int) operand {
-	if n >= FirstConstant {
-		return operand{constant: proto.Constants[n-FirstConstant]}
-	}
-	return operand{index: n + 1}
-}
-
-func (o *operand) get(L *lua.LState) lua.LValue {
-	if o.index == 0 {
-		return o.constant
-	}
-	return L.Get(o.index)
-}
+const inGlobals = -1
 
 // NewShortcut copies a function. The copy shares the original's upvalues.
 func NewShortcut(original *lua.LFunction) *Shortcut {
 	fn := *original
-	s := &Shortcut{fn: &fn}
+	s := &Shortcut{fn: &fn, original: fn.Proto}
 	if fn.IsG {
 		return s
 	}
 	proto := *fn.Proto
 	proto.Code = slices.Clone(proto.Code)
-	fn.Proto, fn.Upvalues = &proto, append(slices.Clone(fn.Upvalues), &s.answer)
-	s.accesses = make([]access, len(proto.Code))
-	for pc, instruction := range proto.Code {
-		switch in := Decode(instruction); in.Op {
-		case lua.OP_GETTABLEKS:
-			s.accesses[pc] = access{object: in.B + 1, key: newOperand(&proto, in.C)}
-			proto.Code[pc] = encode(lua.OP_GETUPVAL, in.A, len(original.Upvalues))
-		case lua.OP_SETTABLEKS:
-			s.accesses[pc] = access{in.A + 1, newOperand(&proto, in.B), newOperand(&proto, in.C), true}
-			proto.Code[pc] = encode(lua.OP_NOP, 0, 0)
+	fn.Proto, s.accesses = &proto, make([]access, len(proto.Code))
+	for pc, code := range proto.Code {
+		if a := newAccess(&proto, Decode(code)); a.key != nil && len(a.name) < hashedPerOne {
+			s.accesses[pc], proto.Code[pc] = a, encode(lua.OP_NOP, 0, 0)
 		}
 	}
 	return s
 }
 
+func newAccess(proto *lua.FunctionProto, in Instruction) (a access) {
+	switch {
+	case in.Op == lua.OP_GETGLOBAL:
+		a = access{key: proto.Constants[in.Wide()], object: inGlobals, value: in.A}
+	case in.Op == lua.OP_GETTABLEKS && in.C >= FirstConstant:
+		a = access{key: proto.Constants[in.C-FirstConstant], object: in.B, value: in.A}
+	case in.Op == lua.OP_SETTABLEKS && in.B >= FirstConstant:
+		a = access{key: proto.Constants[in.B-FirstConstant], object: in.A, value: in.C, isWrite: true}
+	}
+	name, _ := a.key.(lua.LString)
+	a.name = string(name)
+	return a
+}
+
 // Enter returns the copy, which L may call until this run ends or enters another
 // shortcut. It must never reach a script.
 func (s *Shortcut) Enter(L *lua.LState) *lua.LFunction {
-	s.l, stateOf(L).meter.shortcut = L, s
+	stateOf(L).meter.shortcut = s
 	return s.fn
 }
 
-// step does the work of the instruction that is about to run, if it was replaced.
-func (s *Shortcut) step() {
-	if f := inside(s.l).currentFrame; f.Fn == s.fn {
-		if a := &s.accesses[f.Pc-1]; a.object != 0 {
-			s.perform(a)
+// onShortcut does the work of the replaced instructions from here on.
+func onShortcut(t *sensor, f *frame, _ uint32) {
+	s := t.state.meter.shortcut
+	if s == nil || f.Fn != s.fn || s.accesses[f.Pc-1].key == nil {
+		return
+	}
+	for {
+		s.accesses[f.Pc-1].perform(t, f)
+		if s.accesses[f.Pc].key == nil { // A function ends with a return.
+			return
 		}
+		f.Pc++
+		t.charge(1)
 	}
 }
 
-func (s *Shortcut) perform(a *access) {
-	L := s.l
-	target, name := L.Get(a.object), string(a.key.get(L).(lua.LString))
+func (a *access) perform(t *sensor, f *frame) {
+	var target lua.LValue = f.Fn.Env
+	if a.object != inGlobals {
+		target = t.reg.array[f.LocalBase+a.object]
+	}
 	var object Object
 	if userdata, ok := target.(*lua.LUserData); ok {
 		object, _ = userdata.Value.(Object)
 	}
 	switch {
 	case a.isWrite && object != nil:
-		object.Set(L, name, a.value.get(L))
+		object.Set(t.l, a.name, t.operand(f, a.value))
 	case a.isWrite:
-		L.SetField(target, name, a.value.get(L))
+		t.beforeSet(target, a.key, t.operand(f, a.value))
+		t.l.SetField(target, a.name, t.operand(f, a.value))
 	case object != nil:
-		s.answer.SetValue(object.Get(L, name))
+		t.setRegister(f, a.value, object.Get(t.l, a.name))
 	default:
-		s.answer.SetValue(L.GetField(target, name))
+		t.beforeGet(target, a.key)
+		t.setRegister(f, a.value, t.l.GetField(target, a.name))
 	}
+}
+
+func (t *sensor) setRegister(f *frame, n int, value lua.LValue) {
+	if f.LocalBase+n >= t.reg.top {
+		t.l.SetTop(n + 1)
+	}
+	t.reg.array[f.LocalBase+n] = value
 }

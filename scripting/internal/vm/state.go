@@ -10,7 +10,11 @@ import (
 const (
 	defaultCallDepth   = 1000
 	coroutineCallDepth = 200 // each coroutine allocates its whole call stack
-	maxRegisters       = 1 << 18
+	defaultRegisters   = 1 << 18
+	firstRegisters     = 128
+
+	// ModuleBudget is the instructions that a player's module gets in one tick.
+	ModuleBudget = 20_000
 )
 
 // gopher-lua fills a table's array up to any whole key below this, and its own
@@ -28,23 +32,36 @@ type Config struct {
 	// state a generator of its own, and leaves this one alone.
 	Rand *rand.Rand
 	// CallDepth is how deep calls may nest; 0 means 1,000. Each takes 80 bytes.
+	// Every recursion through Go makes calls, so this bounds Go's stack too.
 	CallDepth int
+	// Registers is how many locals and arguments those calls may have in all; 0 means 262,144.
+	Registers int
 	// Memory caps the bytes that scripts keep, as accounted; 0 means 512 MiB.
 	Memory int64
+	// NoCoroutines leaves the coroutine library out.
+	NoCoroutines bool
+}
+
+// ModuleConfig returns the limits of a player's module, which runs as a [Task]
+// on [ModuleBudget].
+func ModuleConfig() Config {
+	return Config{CallDepth: 200, Registers: 8192, Memory: 2 << 20, NoCoroutines: true}
 }
 
 // State is one sandbox. It is not safe for concurrent use.
 type State struct {
-	// L is for setting globals and making values. Call functions inside Run.
+	// L is for setting globals and making values. Call functions inside a run or a task.
 	L *lua.LState
 
-	config  Config
-	meter   meter
-	used    int64
-	raised  *Error // the latest from Raise
-	resumes int    // coroutines now running inside one another
-	modules map[string]lua.LValue
-	loading []string // modules now running their top level, outermost first
+	config     Config
+	meter      meter
+	memory     account
+	used       int64
+	raised     *Error // the latest from Raise
+	modules    map[string]lua.LValue
+	loading    []string // modules now running their top level, outermost first
+	coroutines coroutines
+	workers    []*worker
 }
 
 // New returns a state with the sandbox's libraries.
@@ -52,29 +69,49 @@ func New(config Config) *State {
 	if config.Rand == nil {
 		config.Rand = seeded(0)
 	}
+	config.CallDepth = cmp.Or(config.CallDepth, defaultCallDepth)
+	config.Memory = cmp.Or(config.Memory, defaultMemory)
 	L := lua.NewState(lua.Options{
 		SkipOpenLibs:     true,
-		CallStackSize:    cmp.Or(config.CallDepth, defaultCallDepth),
-		RegistrySize:     128,
-		RegistryGrowStep: 1024,
-		RegistryMaxSize:  maxRegisters,
+		CallStackSize:    config.CallDepth,
+		RegistrySize:     firstRegisters,
+		RegistryGrowStep: firstRegisters,
+		RegistryMaxSize:  cmp.Or(config.Registers, defaultRegisters),
 	})
-	// From here on, only new coroutines read the options.
-	L.Options.CallStackSize = min(L.Options.CallStackSize, coroutineCallDepth)
+	L.G.MainThread, L.G.CurrentThread = L, L
 	s := &State{L: L, config: config, modules: map[string]lua.LValue{}}
+	s.memory.surveyAt = config.Memory
 	s.openLibraries()
-	s.meter.state = s
-	L.SetContext(&s.meter)
+	s.define(L.G.Global, "collectgarbage", s.collectGarbage)
+	if config.NoCoroutines {
+		L.G.Global.RawSetString("coroutine", lua.LNil)
+	}
+	s.attach(L)
 	return s
 }
 
-func stateOf(L *lua.LState) *State { return L.Context().(*meter).state }
+// newThread returns another stack for the same globals.
+func (s *State) newThread(callDepth int) *sensor {
+	options := s.L.Options
+	options.CallStackSize = callDepth
+	L := lua.NewState(options)
+	L.G, L.Env = s.L.G, s.L.Env
+	return s.attach(L)
+}
 
-// Close releases the state. It must not be called during a run.
+// Close cancels the state's tasks and ends its goroutines. It must not be called
+// during a run.
 func (s *State) Close() {
-	if !s.L.IsClosed() {
-		s.L.Close()
+	if s.L.IsClosed() {
+		return
 	}
+	for _, w := range s.workers {
+		w.close()
+	}
+	for len(s.coroutines.started) > 0 {
+		s.coroutines.started[0].discard()
+	}
+	s.L.Close()
 }
 
 // Load returns a function that runs the chunk's top level.
@@ -82,26 +119,37 @@ func (s *State) Load(chunk *Chunk) *lua.LFunction { return s.L.NewFunctionFromPr
 
 // Run calls body with an empty stack. Body may call Lua any number of times
 // with L.Call, and those calls share a budget of that many instructions. A Lua
-// error, a Go panic or an overrun ends body, and comes back as an [*Error]; the
-// state stays usable.
+// error, a Go panic or a passed limit ends body, and comes back as an [*Error];
+// the state stays usable.
 //
-// A binding may call Run again. The inner run has its own budget, and what it
-// uses counts against the outer run as well.
+// A binding may call Run again. The inner run has its own budget and is never
+// suspended, and what it uses counts against the outer run or task as well.
 func (s *State) Run(budget int64, body func(L *lua.LState)) error {
-	outer := s.meter
-	s.meter = meter{state: s, budget: budget, left: budget}
+	outer, t := s.meter, sensorOf(s.L.G.CurrentThread)
+	t.innerRuns++
+	s.meter = meter{budget: budget, left: budget}
 	defer func() {
-		s.used = budget - max(s.meter.left, 0)
+		s.used = budget - max(s.meter.left, s.meter.unspent, 0)
 		outer.left -= s.used
 		s.meter = outer
+		t.innerRuns--
 	}()
-	L := s.L.G.CurrentThread
+	return s.enter(t.l, body)
+}
+
+// enter runs body on the meter as it stands.
+func (s *State) enter(L *lua.LState, body func(L *lua.LState)) error {
 	var failure *Error
 	protect(L, 0, func(L *lua.LState) int {
+		inside(L).currentFrame.holdNothing()
 		body(L)
 		return 0
-	}, func(recovered any) { failure = s.describe(L, recovered) })
-	if failure = cmp.Or(s.meter.overrun, failure); failure != nil {
+	}, func(recovered any) {
+		if s.meter.verdict == nil {
+			failure = s.describe(L, recovered)
+		}
+	})
+	if failure = cmp.Or(s.meter.verdict, failure); failure != nil {
 		return failure
 	}
 	return nil
@@ -123,5 +171,8 @@ func (s *State) Call(budget int64, fn lua.LValue, args ...lua.LValue) ([]lua.LVa
 	return results, err
 }
 
-// Used returns how many instructions the run that ended last took.
+// Used returns how many instructions the run or the resume that ended last took.
 func (s *State) Used() int64 { return s.used }
+
+// Left returns how many instructions the current run or resume may still take.
+func (s *State) Left() int64 { return max(s.meter.left, 0) }

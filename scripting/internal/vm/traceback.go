@@ -42,17 +42,20 @@ func scriptFrames(L *lua.LState) iter.Seq[*frame] {
 
 func traceback(L *lua.LState) string {
 	var lines []string
-	for f := range scriptFrames(L) {
+	frames := slices.Collect(scriptFrames(L))
+	for i := 0; i < len(frames); i++ {
+		if skipped := len(frames) - 2*tracebackEnds; i == tracebackEnds && skipped > 1 {
+			lines = append(lines, fmt.Sprintf("... %d more calls", skipped))
+			i += skipped
+		}
+		f := frames[i]
 		lines = append(lines, fmt.Sprintf("%s:%d: in %s", f.Fn.Proto.SourceName, f.line(), f.name()))
-	}
-	if skipped := len(lines) - 2*tracebackEnds; skipped > 1 {
-		lines = slices.Replace(lines, tracebackEnds, tracebackEnds+skipped, fmt.Sprintf("... %d more calls", skipped))
 	}
 	return strings.Join(lines, "\n")
 }
 
 func (f *frame) isScript() bool {
-	return f != nil && f.Fn != nil && !f.Fn.IsG && f.Fn.Proto.SourceName != shimName
+	return f != nil && f.Fn != nil && !f.Fn.IsG
 }
 
 func (f *frame) line() int { return f.Fn.Proto.DbgSourcePositions[max(f.Pc-1, 0)] }

@@ -1,0 +1,122 @@
+package vm
+
+import (
+	"fmt"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+func (s *State) coroutineLibrary(...*lua.LTable) *lua.LTable {
+	library := s.L.CreateTable(0, 8)
+	s.define(library, "close", closeCoroutine)
+	s.define(library, "create", func(L *lua.LState) int { return result(L, s.createCoroutine(L, "create").l) })
+	s.define(library, "isyieldable", isYieldable)
+	s.define(library, "resume", resumeCoroutine)
+	s.define(library, "running", runningCoroutine)
+	s.define(library, "status", func(L *lua.LState) int { return result(L, lua.LString(checkThread(L, "status").status())) })
+	s.define(library, "wrap", s.wrapCoroutine)
+	s.define(library, "yield", yieldCoroutine)
+	return library
+}
+
+func refuseArgument(L *lua.LState, n int, function, want string) {
+	got := "no value"
+	if n <= L.GetTop() {
+		got = L.Get(n).Type().String()
+	}
+	raisef(L, "bad argument #%d to '%s' (%s expected, got %s)", n, function, want, got)
+}
+
+func checkThread(L *lua.LState, function string) *sensor {
+	other, isThread := L.Get(1).(*lua.LState)
+	if !isThread {
+		refuseArgument(L, 1, function, "coroutine")
+	}
+	return sensorOf(other)
+}
+
+func (s *State) createCoroutine(L *lua.LState, function string) *coroutine {
+	if L.Get(1).Type() != lua.LTFunction {
+		refuseArgument(L, 1, function, "function")
+	}
+	return s.newCoroutine(L, L.Get(1))
+}
+
+func resumeCoroutine(L *lua.LState) int {
+	co := checkThread(L, "resume").coroutine
+	if co == nil {
+		return outcome(L, lua.LString("cannot resume non-suspended coroutine"))
+	}
+	if thrown := co.resume(L, L.GetTop()-1); thrown != nil {
+		return outcome(L, thrown)
+	}
+	L.Replace(1, lua.LTrue)
+	return L.GetTop()
+}
+
+func (s *State) wrapCoroutine(L *lua.LState) int {
+	co := s.createCoroutine(L, "wrap")
+	return result(L, L.NewClosure(func(L *lua.LState) int {
+		wasDead := co.Dead
+		thrown := co.resume(L, L.GetTop())
+		if thrown == nil {
+			return L.GetTop()
+		}
+		// An error from inside has its own position, and keeps it.
+		if caller := inside(L).currentFrame.Parent; (wasDead || !co.Dead) && caller.isScript() {
+			thrown = lua.LString(fmt.Sprintf("%s:%d: %s", caller.Fn.Proto.SourceName, caller.line(), thrown.String()))
+		}
+		L.Error(thrown, 0)
+		return 0
+	}, co.l))
+}
+
+func closeCoroutine(L *lua.LState) int {
+	t := checkThread(L, "close")
+	if status := t.status(); status != "suspended" && status != "dead" {
+		raisef(L, "cannot close a %s coroutine", status)
+	}
+	t.coroutine.discard()
+	thrown := t.coroutine.thrown
+	t.coroutine.thrown = nil
+	Charge(L, catchCost)
+	L.SetTop(0)
+	return outcome(L, thrown)
+}
+
+func (t *sensor) status() string {
+	switch {
+	case t.Dead:
+		return "dead"
+	case t.l == t.G.CurrentThread:
+		return "running"
+	case t.Parent != nil || t.coroutine == nil:
+		return "normal"
+	}
+	return "suspended"
+}
+
+func runningCoroutine(L *lua.LState) int {
+	L.Push(L)
+	L.Push(lua.LBool(sensorOf(L).coroutine == nil))
+	return 2
+}
+
+func isYieldable(L *lua.LState) int {
+	t := sensorOf(L)
+	if L.GetTop() > 0 {
+		t = checkThread(L, "isyieldable")
+	}
+	return result(L, lua.LBool(t.coroutine != nil && t.innerRuns == 0))
+}
+
+func yieldCoroutine(L *lua.LState) int {
+	t := sensorOf(L)
+	if t.coroutine == nil {
+		raisef(L, "attempt to yield from outside a coroutine")
+	}
+	if t.innerRuns > 0 {
+		raisef(L, "attempt to yield out of a handler")
+	}
+	return t.coroutine.suspend()
+}

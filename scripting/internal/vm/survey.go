@@ -1,0 +1,139 @@
+package vm
+
+import lua "github.com/yuin/gopher-lua"
+
+const (
+	// objectCost is the charge for surveying a table, a function or the like.
+	objectCost = 4
+	// shortString is the length up to which a string is counted wherever it
+	// appears, which is quicker than remembering it.
+	shortString = 32
+)
+
+// A census weighs values and all that they lead to. Its sums do not depend on the
+// order, and it does not recurse, since a script decides how deep values go.
+type census struct {
+	seen    map[identity]struct{}
+	pending []lua.LValue
+	bytes   int
+	values  int
+}
+
+// survey sets the account to what is live, and closes the coroutines that are
+// not. It returns the instructions that this is worth.
+func (s *State) survey() (work int) {
+	c := census{seen: map[identity]struct{}{}}
+	c.add(s.L, s.L.G.CurrentThread, s.L.G.Global, s.L.G.Registry, s.L.GetMetatable(lua.LString("")))
+	c.add(s.memory.roots...)
+	for _, module := range s.modules {
+		c.add(module)
+	}
+	for _, w := range s.workers {
+		c.add(w.l, w.current)
+	}
+	for len(c.pending) > 0 {
+		last := len(c.pending) - 1
+		object := c.pending[last]
+		c.pending = c.pending[:last]
+		c.weigh(object)
+	}
+	s.memory.bytes = int64(c.bytes + len(s.memory.roots)*slotBytes)
+	work = len(c.seen)*objectCost + c.values/valuesPerOne
+	s.coroutines.sweep(c.reached, work)
+	return work
+}
+
+func (c *census) reached(L *lua.LState) bool {
+	_, seen := c.seen[identify(L)]
+	return seen
+}
+
+func (c *census) isNew(id identity) bool {
+	before := len(c.seen)
+	c.seen[id] = struct{}{}
+	return len(c.seen) > before
+}
+
+func (c *census) add(values ...lua.LValue) {
+	c.values += len(values)
+	for _, value := range values {
+		var id identity
+		switch value := value.(type) {
+		case lua.LString:
+			if len(value) <= shortString || c.isNew(identifyText(string(value))) {
+				c.bytes += stringBytes + len(value)
+			}
+		case *lua.LTable:
+			id = identify(value)
+		case *lua.LFunction:
+			id = identify(value)
+		case *lua.LUserData:
+			id = identify(value)
+		case *lua.LState:
+			id = identify(value)
+		}
+		if id.address != nil && c.isNew(id) {
+			c.pending = append(c.pending, value)
+		}
+	}
+}
+
+func (c *census) weigh(object lua.LValue) {
+	switch object := object.(type) {
+	case *lua.LTable:
+		c.weighTable(contents(object))
+	case *lua.LFunction:
+		c.bytes += functionBytes + len(object.Upvalues)*pointerBytes
+		c.values += len(object.Upvalues) * valuesPerOne
+		for _, captured := range object.Upvalues {
+			if captured != nil && c.isNew(identify(captured)) {
+				c.bytes += upvalueBytes
+				c.add(captured.Value())
+			}
+		}
+	case *lua.LUserData:
+		c.bytes += userdataBytes
+		c.add(object.Metatable)
+		if holder, holds := object.Value.(Holder); holds {
+			bytes, values := holder.Holds()
+			c.bytes += bytes
+			c.add(values...)
+		}
+	case *lua.LState:
+		c.weighThread(sensorOf(object))
+	}
+}
+
+func (c *census) weighTable(t *tableContents) {
+	c.bytes += tableBytes + cap(t.array)*slotBytes + cap(t.keys)*keyBytes
+	c.add(t.Metatable)
+	c.add(t.array...)
+	c.add(t.keys...) // with the deleted ones, which the table still pins
+	if t.keys != nil {
+		c.bytes += mapBytes
+	}
+	if t.strdict != nil {
+		c.bytes += mapBytes
+	}
+	c.values += len(t.keys) * valuesPerOne
+	for _, value := range t.strdict {
+		c.add(value)
+	}
+	for _, value := range t.dict {
+		c.add(value)
+	}
+}
+
+func (c *census) weighThread(t *sensor) {
+	c.bytes += t.Options.CallStackSize*frameBytes + len(t.reg.array)*slotBytes
+	c.add(t.reg.array...)
+	c.add(t.Parent)
+	for f := t.currentFrame; f != nil; f = f.Parent {
+		c.bytes += f.held()
+		c.add(f.Fn)
+	}
+	if co := t.coroutine; co != nil {
+		c.bytes += co.stackBytes
+		c.add(co.body, co.thrown)
+	}
+}

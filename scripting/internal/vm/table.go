@@ -1,0 +1,233 @@
+package vm
+
+import (
+	"math"
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+// A table of gopher-lua is an array, which is padded with nils up to any whole
+// key, and maps with a list of every key that they have ever had. This file grows
+// both ahead of a store, so that the memory is known first, and sheds what is dead.
+//
+// A charge may suspend a task, and other runs may change the table meanwhile. So
+// each function charges first, and only then reads what it is going to change.
+
+const (
+	leastCapacity = 4
+	// rehashCost is the charge for moving one key to new maps.
+	rehashCost = 4
+	// deadKeyCost is the charge for each deleted key that next passes.
+	deadKeyCost = 2
+)
+
+// RawSet is rawset, charged for what the table grows by. A binding uses it
+// where a script decides on the table or the key.
+func RawSet(L *lua.LState, target *lua.LTable, key, value lua.LValue) {
+	t := sensorOf(L)
+	t.charge(textLength(key) / hashedPerOne)
+	t.makeRoom(target, key, value)
+	L.RawSet(target, key, value)
+}
+
+// Set is a script's object[key] = value, with its metamethods and its charges.
+func Set(L *lua.LState, object, key, value lua.LValue) {
+	sensorOf(L).beforeSet(object, key, value)
+	L.SetTable(object, key, value)
+}
+
+// Get is a script's object[key], with its metamethods and its charges.
+func Get(L *lua.LState, object, key lua.LValue) lua.LValue {
+	sensorOf(L).beforeGet(object, key)
+	return L.GetTable(object, key)
+}
+
+// RawLength is rawlen, charged for the nils at the table's end.
+func RawLength(L *lua.LState, target *lua.LTable) int {
+	sensorOf(L).trim(contents(target))
+	return target.Len()
+}
+
+// Next is Lua's next, charged for the nils and the deleted keys that it passes.
+// It returns two nils at the end.
+func Next(L *lua.LState, target *lua.LTable, key lua.LValue) (next, value lua.LValue) {
+	t, c := sensorOf(L), contents(target)
+	from, inArray := arrayIndex(key)
+	if key == lua.LNil || inArray {
+		for i := from; i < len(c.array); i++ {
+			if value := c.array[i]; value != lua.LNil {
+				t.charge((i - from) / valuesPerOne)
+				return lua.LNumber(i + 1), value
+			}
+		}
+		t.charge(max(len(c.array)-from, 0) / valuesPerOne)
+		from = 0
+	} else {
+		t.charge(textLength(key) / hashedPerOne)
+		at, known := c.k2i[key]
+		if !known {
+			raisef(L, "invalid key to 'next'")
+		}
+		from = at + 1
+	}
+	for i := from; i < len(c.keys); i++ {
+		key := c.keys[i]
+		t.charge(textLength(key) / hashedPerOne)
+		if value := target.RawGetH(key); value != lua.LNil {
+			return key, value
+		}
+		t.charge(deadKeyCost)
+	}
+	return lua.LNil, lua.LNil
+}
+
+// arrayIndex returns the key as a number if it belongs in the array, or else 0.
+func arrayIndex(key lua.LValue) (int, bool) {
+	n, _ := key.(lua.LNumber)
+	if n >= 1 && n < lua.LNumber(lua.MaxArrayIndex) && float64(n) == math.Trunc(float64(n)) {
+		return int(n), true
+	}
+	return 0, false
+}
+
+// delegate returns the table that takes over an event from a table, or nil.
+func delegate(from *lua.LTable, event string) (to *lua.LTable, handled bool) {
+	meta, has := from.Metatable.(*lua.LTable)
+	if !has {
+		return nil, false
+	}
+	handler := meta.RawGetString(event)
+	to, _ = handler.(*lua.LTable)
+	return to, handler != lua.LNil
+}
+
+// beforeGet charges for hashing the key in each table of a chain of __index.
+func (t *sensor) beforeGet(object, key lua.LValue) {
+	target, _ := object.(*lua.LTable)
+	if _, isText := object.(lua.LString); isText {
+		target, _ = t.l.GetMetaField(object, "__index").(*lua.LTable)
+	}
+	hops := 0
+	for ; target != nil && target.Metatable != lua.LNil && hops < lua.MaxTableGetLoop; hops++ {
+		target, _ = delegate(target, "__index")
+	}
+	if hashing := textLength(key) / hashedPerOne; hops+hashing > 0 {
+		t.charge(hashing + hops*(1+hashing))
+	}
+}
+
+// beforeSet follows __newindex to the table that will take the key, if any does.
+func (t *sensor) beforeSet(object, key, value lua.LValue) {
+	hashing := textLength(key) / hashedPerOne
+	t.charge(2 * hashing)
+	target, _ := object.(*lua.LTable)
+	for hops := 0; target != nil && hops < lua.MaxTableGetLoop; hops++ {
+		to, handled := delegate(target, "__newindex")
+		if !handled || target.RawGet(key) != lua.LNil {
+			t.makeRoom(target, key, value)
+			return
+		}
+		t.charge(2 * (1 + hashing))
+		target = to
+	}
+}
+
+func (t *sensor) makeRoom(target *lua.LTable, key, value lua.LValue) {
+	switch value.(type) {
+	case *lua.LUserData, *lua.LFunction, lua.LString:
+		t.reserve(storedBytes)
+	}
+	c := contents(target)
+	if index, inArray := arrayIndex(key); inArray {
+		if index > len(c.array) {
+			t.growArray(c, index)
+		}
+		return
+	}
+	if len(c.keys) == cap(c.keys) {
+		if _, known := c.k2i[key]; !known && (value != lua.LNil || c.keys == nil) {
+			t.growKeys(target)
+		}
+	}
+	if _, isText := key.(lua.LString); isText && c.strdict == nil {
+		t.allocate(mapBytes)
+		if c.strdict == nil {
+			c.strdict = map[string]lua.LValue{} // gopher-lua's would have room for 32
+		}
+	}
+}
+
+func (t *sensor) growArray(c *tableContents, length int) {
+	t.charge(max(length-len(c.array), 0) / valuesPerOne)
+	if had := cap(c.array); length > had {
+		capacity := max(length, had+had/2, leastCapacity)
+		t.allocate((capacity - had) * slotBytes)
+		if capacity > cap(c.array) {
+			c.array = append(make([]lua.LValue, 0, capacity), c.array...)
+		}
+	}
+}
+
+// growKeys makes room for a new key. Lua leaves a traversal undefined once a key
+// is added, so this is when deleted ones can be forgotten.
+func (t *sensor) growKeys(target *lua.LTable) {
+	c := contents(target)
+	if c.keys == nil {
+		t.allocate(mapBytes)
+	}
+	had, live := cap(c.keys), len(c.strdict)+len(c.dict)
+	capacity := max(live+live/2+1, leastCapacity)
+	t.allocate(max(capacity-had, 0) * keyBytes)
+	if live < len(c.keys) {
+		t.charge(c.rehashWork())
+		c.forgetDeleted(target, capacity)
+	} else if capacity > cap(c.keys) {
+		c.keys = append(make([]lua.LValue, 0, capacity), c.keys...)
+	}
+	if c.k2i == nil {
+		c.k2i = map[lua.LValue]int{}
+	}
+}
+
+func (c *tableContents) rehashWork() (instructions int) {
+	for _, key := range c.keys {
+		instructions += rehashCost * (1 + textLength(key)/hashedPerOne)
+	}
+	return instructions
+}
+
+// forgetDeleted makes new maps, because Go's never shrink.
+func (c *tableContents) forgetDeleted(target *lua.LTable, capacity int) {
+	old := *target
+	c.strdict, c.dict = make(map[string]lua.LValue, len(c.strdict)), nil
+	c.keys, c.k2i = make([]lua.LValue, 0, capacity), map[lua.LValue]int{}
+	for _, key := range contents(&old).keys {
+		if value := old.RawGetH(key); value != lua.LNil {
+			target.RawSetH(key, value)
+		}
+	}
+}
+
+// trim drops the nils at the end of the array, which # would pass every time.
+func (t *sensor) trim(c *tableContents) {
+	end := len(c.array)
+	for end > 0 && c.array[end-1] == lua.LNil {
+		end--
+	}
+	dropped := len(c.array) - end
+	if dropped == 0 {
+		return
+	}
+	c.array = c.array[:end]
+	// Given an index past the array, LTable.Next skips the first of the other
+	// keys. A traversal may be there now, so the first must be no key at all.
+	if len(c.keys) > 0 && c.keys[0] != lua.LNil {
+		c.keys = slices.Insert(c.keys, 0, lua.LNil)
+		for key := range c.k2i {
+			c.k2i[key]++
+		}
+		t.charge(c.rehashWork())
+	}
+	t.charge(dropped / valuesPerOne)
+}
