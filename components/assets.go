@@ -7,7 +7,6 @@ import (
 	"maps"
 	"math"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/tickwire/tickwire/ecs"
@@ -107,23 +106,4 @@ func optionalName(node *jsonfile.Node) (string, error) {
 //
 // A file may replace or extend an asset that the world has already. It inherits the
 // fields that schemas describe, which leaves out those tagged net:"-".
-func (a *Assets) Define(w *ecs.World) error {
-	names := slices.Sorted(maps.Keys(a.files))
-	r := newResolver(w, a.files)
-	drafts := make([]*draft, len(names))
-	for i, name := range names {
-		drafts[i] = r.resolve(a.files[name])
-	}
-	if total := len(r.assetNames); total > maxAssets {
-		r.report(fmt.Errorf("there are %d assets; the limit is %d", total, maxAssets))
-	}
-	if err := errors.Join(r.errs...); err != nil {
-		return err
-	}
-	for i, name := range names {
-		if _, err := w.DefineAsset(name, drafts[i].store, drafts[i].values()...); err != nil {
-			return err
-		}
-	}
-	return nil
-}
+func (a *Assets) Define(w *ecs.World) error { return new(AssetLayer).Set(w, a) }

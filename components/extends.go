@@ -36,21 +36,20 @@ func (d *draft) values() (values []any) {
 // once, in the file that has it and not in those that extend it.
 type resolver struct {
 	world      *ecs.World
+	components []*ecs.Component // those that are not retired
 	files      map[string]*assetFile
-	assetNames []string // of the files and of the world's assets
+	beneath    map[string]*ecs.Template // the assets that do not come from files
+	assetNames []string                 // of both
 	drafts     map[*assetFile]*draft
 	open       []*assetFile // those being resolved; each extends the next
 	errs       []error
 }
 
-func newResolver(w *ecs.World, files map[string]*assetFile) *resolver {
-	r := &resolver{world: w, files: files, drafts: map[*assetFile]*draft{}, assetNames: slices.Sorted(maps.Keys(files))}
-	for _, asset := range w.Assets() {
-		if files[asset.Name()] == nil {
-			r.assetNames = append(r.assetNames, asset.Name())
-		}
-	}
-	return r
+func newResolver(w *ecs.World, files map[string]*assetFile, beneath map[string]*ecs.Template) *resolver {
+	names := slices.AppendSeq(slices.Collect(maps.Keys(files)), maps.Keys(beneath))
+	slices.Sort(names)
+	components := slices.DeleteFunc(slices.Clone(w.Components()), (*ecs.Component).Retired)
+	return &resolver{world: w, components: components, files: files, beneath: beneath, drafts: map[*assetFile]*draft{}, assetNames: slices.Compact(names)}
 }
 
 func (r *resolver) report(err error) {
@@ -103,9 +102,8 @@ func (r *resolver) baseOf(file *assetFile) *draft {
 }
 
 func (r *resolver) baseInWorld(file *assetFile) *draft {
-	asset, err := r.world.Asset(file.base)
-	switch {
-	case err == nil:
+	switch asset := r.beneath[file.base]; {
+	case asset != nil:
 		d, err := draftOf(asset)
 		if err != nil {
 			r.report(file.extends.Errorf("cannot inherit from %q: %w", file.base, err))

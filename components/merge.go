@@ -14,7 +14,7 @@ import (
 func (r *resolver) merge(d *draft, members []*jsonfile.Node) {
 	named := map[*ecs.Component]*jsonfile.Node{}
 	for _, member := range members {
-		c, err := lookUp(member, r.world.Component, r.world.Components(), (*ecs.Component).Name, named)
+		c, err := lookUp(member, r.world.Component, r.components, (*ecs.Component).Name, named)
 		switch {
 		case err != nil:
 			r.report(err)

@@ -16,7 +16,8 @@ type Component struct {
 	columns    []*column    // by table id; nil where the table lacks the component
 	companions []*Component // added along with it
 	indexes    []*Index     // told of every entity that gains it
-	queued     pile         // the values of queued adds
+	retired    bool
+	queued     pile // the values of queued adds
 }
 
 // ID is the component's place in World.Components.
@@ -47,8 +48,8 @@ func (c *Component) appendWithCompanions(set []*Component) []*Component {
 
 func (c *Component) column(table uint32) *column { return c.columns[table] }
 
-// Components returns the world's components in the order of their definition.
-// Do not change the slice.
+// Components returns the world's components in the order of their definition,
+// the retired ones included. Do not change the slice.
 func (w *World) Components() []*Component { return w.components }
 
 // Component finds a component by name.
@@ -66,6 +67,9 @@ func (w *World) Define(schema *Schema) (*Component, error) {
 	}
 	if w.componentsByName[schema.name] != nil {
 		return nil, fmt.Errorf("component %s is already defined", schema.name)
+	}
+	if c := w.retiredComponents[schema.name]; c != nil {
+		return c, w.revive(c, schema)
 	}
 	if len(w.components) == MaxComponents {
 		return nil, fmt.Errorf("component %s is one too many: the limit is %d types", schema.name, MaxComponents)

@@ -1,6 +1,7 @@
 package ecs
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -53,7 +54,7 @@ func (w *World) DefineAsset(name, store string, values ...any) (*Template, error
 	if err != nil {
 		return nil, fmt.Errorf("asset %q: %w", name, err)
 	}
-	if earlier := w.assetsByName[name]; earlier != nil {
+	if earlier := cmp.Or(w.assetsByName[name], w.retiredAssets[name]); earlier != nil {
 		w.replaceAsset(earlier, t)
 		return earlier, nil
 	}
@@ -75,8 +76,24 @@ func (w *World) replaceAsset(asset, with *Template) {
 			w.queue[i].template = &old
 		}
 	}
+	if !asset.equal(with) {
+		w.schemaVersion++
+	}
 	asset.table, asset.values = with.table, with.values
-	w.schemaVersion++
+	w.assetsByName[asset.name] = asset
+	delete(w.retiredAssets, asset.name)
+}
+
+func (t *Template) equal(other *Template) bool {
+	if t.table != other.table {
+		return false
+	}
+	for i, c := range t.table.components {
+		if !c.schema.rowsEqual(t.value(i).row, other.value(i).row) {
+			return false
+		}
+	}
+	return true
 }
 
 // template checks a template from a caller, and gives nil its meaning.
@@ -99,7 +116,12 @@ func (w *World) Asset(name string) (*Template, error) {
 }
 
 // Assets returns the assets in the order of their definition. Do not change the slice.
-func (w *World) Assets() []*Template { return w.assets[1:] }
+func (w *World) Assets() []*Template {
+	if len(w.retiredAssets) == 0 {
+		return w.assets[1:]
+	}
+	return slices.DeleteFunc(slices.Clone(w.assets[1:]), func(t *Template) bool { return w.retiredAssets[t.name] != nil })
+}
 
 // Name returns the name of an asset, or "" for a nil or nameless template.
 func (t *Template) Name() string {

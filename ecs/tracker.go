@@ -43,6 +43,15 @@ func (t *Tracker) Changes() []Change {
 	return t.list.changes
 }
 
+// FollowSchema carries what the tracker last saw over to the component's present
+// schema. Changes does so too, but in one step: after two Redefines it may find
+// that a new field has changed from one default to the other.
+func (t *Tracker) FollowSchema() {
+	for _, s := range t.watcher.shadows {
+		s.followSchemas()
+	}
+}
+
 type changeList struct {
 	changes []Change
 	copies  pile

@@ -25,6 +25,9 @@ type World struct {
 	componentsByType map[reflect.Type]*Component
 	schemaVersion    uint64
 
+	retiredComponents map[string]*Component
+	retiredAssets     map[string]*Template
+
 	stores       []*Store
 	storesByName map[string]*Store
 
@@ -49,6 +52,9 @@ func NewWorld(config Config) *World {
 		componentsByType: map[reflect.Type]*Component{},
 		storesByName:     map[string]*Store{},
 		assetsByName:     map[string]*Template{},
+
+		retiredComponents: map[string]*Component{},
+		retiredAssets:     map[string]*Template{},
 	}
 	w.assets = []*Template{{table: w.tableFor(w.Store(MainStore), nil)}}
 	return w
@@ -60,7 +66,7 @@ func (w *World) Len() int { return w.count }
 // MaxEntities returns the limit on Len.
 func (w *World) MaxEntities() int { return w.limit }
 
-// SchemaVersion changes whenever a component is defined or changed, or an asset replaced.
+// SchemaVersion changes whenever a component is defined or changed, or an asset changed.
 func (w *World) SchemaVersion() uint64 { return w.schemaVersion }
 
 // Alive reports whether e exists.

@@ -1,0 +1,55 @@
+package ecs
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Ids and origins are places in lists, so a component or an asset that is no
+// longer wanted keeps its place, and gets it back if its name is defined again.
+
+// Retire makes a component's name unknown. It refuses as CheckRetire does. A
+// component that has a Go struct stays, since Go code may use it at any time.
+func (w *World) Retire(c *Component) error {
+	if err := w.CheckRetire(c); err != nil || c.schema.fromStruct {
+		return err
+	}
+	delete(w.componentsByName, c.Name())
+	c.retired, w.retiredComponents[c.Name()] = true, c
+	return nil
+}
+
+// CheckRetire returns an error if retiring c would take it from an entity.
+func (w *World) CheckRetire(c *Component) error {
+	if holders := w.holders(c); holders.Count() > 0 && !c.schema.fromStruct {
+		return fmt.Errorf("%s would be lost on %s", c.Name(), describeHolders(holders))
+	}
+	return nil
+}
+
+// Retired reports whether the component is no longer known by its name.
+func (c *Component) Retired() bool { return c.retired }
+
+func (w *World) revive(c *Component, schema *Schema) error {
+	if err := w.migrate(c, schema); err != nil {
+		return err
+	}
+	delete(w.retiredComponents, c.Name())
+	c.retired, w.componentsByName[c.Name()] = false, c
+	return nil
+}
+
+// RetireAsset makes an asset's name unknown. Its entities stay as they are, and remember it.
+func (w *World) RetireAsset(name string) {
+	if asset := w.assetsByName[name]; asset != nil {
+		delete(w.assetsByName, name)
+		w.retiredAssets[name] = asset
+	}
+}
+
+// Snapshot returns a function that gives an asset back the store and the values
+// that it has now, and a template without a name that keeps them.
+func (t *Template) Snapshot() (kept *Template, restore func()) {
+	kept = &Template{table: t.table, values: slices.Clone(t.values)}
+	return kept, func() { t.table.store.world.replaceAsset(t, kept) }
+}
