@@ -57,12 +57,12 @@ func (g *Game) check(ctx context.Context, assetsAreWhole bool) (Report, error) {
 	var log faultlog.Log
 	room := systems.NewRoom(g.roomConfig(RoomConfig{Logger: slog.New(&log)}))
 	defer room.Release()
-	link, err := g.declare(room, func(string) {})
+	run, err := g.declare(room, func(string) {})
 	if err != nil {
 		return report, err
 	}
 	assetErr := g.assets.Define(room.World())
-	if err := link(); err != nil {
+	if err := run.link(); err != nil {
 		return report, errors.Join(assetErr, err)
 	}
 	// Start logs the faults of OnStart, but not a schedule that does not fit.

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/internal/gamedir"
@@ -23,23 +24,39 @@ type Game struct {
 	assets   *components.Assets
 	setups   []func(*Room) error
 	warnings []string
+
+	origin *origin // nil for a game without files
+	// rooms maps each unreleased *Room to its *running. Reread's games share it.
+	rooms *sync.Map
+}
+
+// origin is where a game was first read.
+type origin struct {
+	fsys     fs.FS
+	name     string
+	onDisk   bool // name is the folder's path
+	settings gamedir.Settings
 }
 
 // New returns a game without scripts or asset files. Setup gives it its rules.
 func New(name string) *Game {
-	game := &Game{Settings: settingsFrom(gamedir.DefaultSettings(name)), assets: new(components.Assets)}
+	game := &Game{Settings: settingsFrom(gamedir.DefaultSettings(name)), assets: new(components.Assets), rooms: new(sync.Map)}
 	game.Settings.Name = name
 	return game
 }
 
 // Load reads the game in a folder, with its mods. The error lists every file that
-// cannot be read or parsed. The game does not touch the disk again.
+// cannot be read or parsed. The game does not touch the disk again, except in Reread.
 func Load(dir string) (*Game, error) {
 	fsys, err := openFolder(dir)
 	if err != nil {
 		return nil, err
 	}
-	return LoadFS(fsys, dir)
+	game, err := LoadFS(fsys, dir)
+	if err == nil {
+		game.origin.onDisk = true
+	}
+	return game, err
 }
 
 // LoadFS is Load for the root of a file system, such as an embedded one. The name
@@ -86,7 +103,10 @@ func read(fsys fs.FS, name string) (*Game, *gamedir.Folder, error) {
 	if err != nil {
 		return nil, folder, errors.Join(readErr, err)
 	}
-	game := &Game{Settings: settingsFrom(folder.Settings), program: program, assets: folder.Assets, warnings: folder.Warnings}
+	game := &Game{
+		Settings: settingsFrom(folder.Settings), program: program, assets: folder.Assets, warnings: folder.Warnings,
+		origin: &origin{fsys: fsys, name: name, settings: folder.Settings}, rooms: new(sync.Map),
+	}
 	return game, folder, readErr
 }
 

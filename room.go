@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"log/slog"
 	"runtime/debug"
+	"sync/atomic"
 	"time"
 
+	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/internal/faultlog"
 	"github.com/tickwire/tickwire/scripting"
 	"github.com/tickwire/tickwire/systems"
@@ -32,9 +34,9 @@ func (g *Game) NewRoom(config RoomConfig) (*Room, error) {
 		return nil, err
 	}
 	room := systems.NewRoom(g.roomConfig(config))
-	link, err := g.declare(room, config.Print)
+	run, err := g.declare(room, config.Print)
 	if err == nil {
-		err = errors.Join(g.assets.Define(room.World()), link())
+		err = errors.Join(run.assets.Set(room.World(), g.assets), run.link())
 	}
 	if err == nil {
 		err = room.Start()
@@ -59,24 +61,42 @@ func (g *Game) roomConfig(config RoomConfig) systems.Config {
 	}
 }
 
-// declare runs the scripts' top levels and then the set-ups. Calling link resolves
-// the names that the scripts have used, which may be Go's or those of assets.
-func (g *Game) declare(room *Room, printLine func(string)) (link func() error, err error) {
-	link = func() error { return nil }
+// running is what a room has from its game's files.
+type running struct {
+	game    atomic.Pointer[Game]
+	config  scripting.Config
+	scripts *scripting.Instance // nil for a game without scripts
+	assets  components.AssetLayer
+}
+
+// link resolves the names that the scripts have used, which may be Go's or those of assets.
+func (r *running) link() error {
+	if r.scripts == nil {
+		return nil
+	}
+	return r.scripts.Link()
+}
+
+// declare runs the scripts' top levels and then the set-ups.
+func (g *Game) declare(room *Room, printLine func(string)) (*running, error) {
+	limits := g.Settings.Limits
+	run := &running{config: scripting.Config{Print: printLine, Instructions: limits.Instructions, MemoryMiB: limits.MemoryMiB}}
+	run.game.Store(g)
 	if g.program != nil {
-		instance, err := g.program.Load(room, scripting.Config{Print: printLine, Instructions: g.Settings.Limits.Instructions, MemoryMiB: g.Settings.Limits.MemoryMiB})
-		if err != nil {
+		var err error
+		if run.scripts, err = g.program.Load(room, run.config); err != nil {
 			return nil, err
 		}
-		room.OnRelease(instance.Close)
-		link = instance.Link
+		room.OnRelease(func() { run.scripts.Close() }) // the latest, after reloads
 	}
+	g.rooms.Store(room, run)
+	room.OnRelease(func() { g.rooms.Delete(room) })
 	for i, setup := range g.setups {
 		if err := runSetup(setup, room); err != nil {
 			return nil, fmt.Errorf("set-up %d: %w", i+1, err)
 		}
 	}
-	return link, nil
+	return run, nil
 }
 
 func runSetup(setup func(*Room) error, room *Room) (err error) {

@@ -49,11 +49,19 @@ func (i *Instance) checkDefinable(L *lua.LState, title string, schema *ecs.Schem
 
 func (i *Instance) defineComponents() error {
 	for _, c := range i.components {
-		if _, err := i.room.World().Define(c.schema); err != nil {
+		if err := define(i.room.World(), c.schema); err != nil {
 			return fmt.Errorf("%s: %w", c.site, err)
 		}
 	}
 	return nil
+}
+
+func define(world *ecs.World, schema *ecs.Schema) error {
+	if _, unknown := world.Component(schema.Name()); unknown == nil {
+		return world.Redefine(schema)
+	}
+	_, err := world.Define(schema)
+	return err
 }
 
 // readFields reads the fields of a component or the parameters of a command, in

@@ -5,5 +5,7 @@
 // then use those. Last, [Instance.Link] resolves the names in the other
 // declarations and hands them to the room.
 //
+// For a reload, [Program.Prepare] and [Instance.TakeOver] stand in for Load.
+//
 // docs/lua.md describes what scripts can call, and [Definitions] describes it to editors.
 package scripting

@@ -48,24 +48,36 @@ type Instance struct {
 // Load runs the top level of each entry point, in order, and defines the
 // components that they declare. After an error the room's world is unchanged.
 func (p *Program) Load(room *systems.Room, c Config) (*Instance, error) {
+	i, err := p.declareIn(room, room, c)
+	if err != nil {
+		return nil, err
+	}
+	if err := i.defineComponents(); err != nil {
+		i.Close()
+		return nil, err
+	}
+	return i, nil
+}
+
+// declareIn returns an instance for a room. Its top levels have seen the clock, the
+// random numbers and the components of stage, which may be the room itself.
+func (p *Program) declareIn(stage, room *systems.Room, c Config) (*Instance, error) {
 	if c.MemoryMiB < 0 {
 		return nil, fmt.Errorf("the limit on memory cannot be %d MiB", c.MemoryMiB)
 	}
 	if c.Instructions < 0 {
 		return nil, fmt.Errorf("the limit on instructions cannot be %d", c.Instructions)
 	}
-	i := &Instance{program: p, room: room, budget: int64(cmp.Or(c.Instructions, defaultBudget))}
-	i.state = vm.New(vm.Config{Print: c.Print, Require: i.require, Rand: room.Rand(), Memory: int64(c.MemoryMiB) << 20})
+	i := &Instance{program: p, room: stage, budget: int64(cmp.Or(c.Instructions, defaultBudget))}
+	dice := *stage.Rand() // a Rand is only a handle on its source
+	i.state = vm.New(vm.Config{Print: c.Print, Require: i.require, Rand: &dice, Memory: int64(c.MemoryMiB) << 20})
 	i.face = face.New(room.World(), face.Hooks{Despawn: room.Despawn})
 	i.bind(i.state.L)
-	err := i.runTopLevels()
-	if err == nil {
-		err = i.defineComponents()
-	}
-	if err != nil {
+	if err := i.runTopLevels(); err != nil {
 		i.Close()
 		return nil, err
 	}
+	i.room, dice = room, *room.Rand()
 	return i, nil
 }
 

@@ -76,6 +76,7 @@ func (r *Room) observeComponents(handlers []changeHandler) (observed []*observed
 			o := &observedComponent{component: h.component}
 			if earlier := slices.IndexFunc(r.linked.observed, isSame); earlier >= 0 {
 				o.tracker = r.linked.observed[earlier].tracker
+				o.tracker.FollowSchema()
 			} else if o.tracker = r.world.NewTracker(h.component); r.started {
 				o.tracker.Changes() // what is there already is no news
 			}

@@ -20,7 +20,7 @@ func (r *Room) runCommands() {
 	for _, next := range q.running {
 		if next.player != ecs.None {
 			r.answer(next, r.runForPlayer(next))
-		} else if err := r.execute(next, FromServer); isRefusal(err) {
+		} else if err := r.execute(next); isRefusal(err) {
 			r.config.Logger.Debug("a command of the game was refused", "command", next.Name, "reason", err)
 		}
 	}
@@ -28,17 +28,14 @@ func (r *Room) runCommands() {
 }
 
 func (r *Room) runForPlayer(q queued) error {
-	p, from := r.byEntity[q.player], FromPlayer
+	p := r.byEntity[q.player]
 	if p == nil || p.state == away || p.kicked || !r.world.Alive(p.entity) {
 		return errNotPlaying
 	}
 	if r.now.Number < p.throttledUntil {
 		return Refusal("your commands are paused, because one of them took too long")
 	}
-	if q.Reflex {
-		from = FromReflex
-	}
-	err := r.execute(q, from)
+	err := r.execute(q)
 	if err == nil {
 		return nil
 	}
@@ -48,9 +45,9 @@ func (r *Room) runForPlayer(q queued) error {
 	return refusalFor(err, "the command failed on the server")
 }
 
-func (r *Room) execute(q queued, from Sender) error {
+func (r *Room) execute(q queued) error {
 	var params ecs.Record
-	c, err := r.command(q.Name, from)
+	c, err := r.command(q.Name, q.sender())
 	if err == nil {
 		params, err = c.parse(q.Params)
 	}

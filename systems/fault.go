@@ -66,6 +66,7 @@ func (r *Room) try(g *guard, rule func() error) error {
 	r.report(g, err)
 	if errors.Is(err, ErrOverrun) {
 		if g.overran, g.overruns = true, g.overruns+1; g.off() {
+			r.switchedOff = append(r.switchedOff, g)
 			r.config.Logger.Error("switched off after three overruns in a row", "rule", g.name, "tick", r.now.Number)
 		}
 	}

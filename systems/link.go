@@ -22,9 +22,9 @@ type linked struct {
 	keepPositions bool
 }
 
-// link replaces the running rules, unless the new ones do not fit together.
-func (r *Room) link(scripts *Rules) (err error) {
-	l := &linked{
+// arrange checks that scripts fit the room's own rules, and changes nothing.
+func (r *Room) arrange(scripts *Rules) (l *linked, err error) {
+	l = &linked{
 		commands:  map[string]*definedCommand{},
 		listeners: map[string][]eventHandler{},
 	}
@@ -35,12 +35,19 @@ func (r *Room) link(scripts *Rules) (err error) {
 		systems = append(systems, rules.systems...)
 		for _, c := range rules.commands {
 			if scripted := l.commands[c.Name]; scripted != nil {
-				return at(scripted.Source, fmt.Errorf("command %q is defined both in a script and in Go", c.Name))
+				return nil, at(scripted.Source, fmt.Errorf("command %q is defined both in a script and in Go", c.Name))
 			}
 			l.commands[c.Name] = c
 		}
 	}
-	if l.schedule, err = order(systems); err != nil {
+	l.schedule, err = order(systems)
+	return l, err
+}
+
+// link replaces the running rules, unless the new ones do not fit together.
+func (r *Room) link(scripts *Rules) error {
+	l, err := r.arrange(scripts)
+	if err != nil {
 		return err
 	}
 	for _, h := range l.onEvent {

@@ -22,13 +22,15 @@ type Room struct {
 	views    *view.Views
 	rand     *rand.Rand
 
-	scripts   *Rules
-	linked    *linked
-	observers []Observer
-	releases  []func()
+	scripts     *Rules
+	linked      *linked
+	observers   []Observer
+	releases    []func()
+	switchedOff []*guard
 
 	now      Tick
 	started  bool
+	ticking  bool
 	fault    error // the first since Tick or Start began
 	timings  []Timing
 	shut     bool // to new players

@@ -66,6 +66,7 @@ func (r *Room) Tick() error {
 }
 
 func (r *Room) beginTick() {
+	r.ticking = true
 	if r.linked.outdated(r.Rules, r.scripts) {
 		r.linkAdditions()
 	}
@@ -86,6 +87,7 @@ func (r *Room) endTick() {
 	r.commands.results = r.commands.results[:0]
 	r.departures = r.departures[:0]
 	r.emptyInboxes()
+	r.ticking = false
 }
 
 // beginStep precedes each system, and each step that runs other rules. Code

@@ -1,0 +1,149 @@
+package tickwire
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tickwire/tickwire/scripting"
+)
+
+// ErrNoFolder is the cause when a game cannot be reread because it comes from New,
+// or cannot be watched because it does not come from Load.
+var ErrNoFolder = errors.New("the game has no folder")
+
+// Reread reads and compiles the game's files again, and returns the game that they
+// make now, with the Settings and set-ups of g. If game.json has changed, one of its
+// Warnings says that this needs a restart. Rooms may tick meanwhile.
+func (g *Game) Reread() (*Game, error) {
+	if g.origin == nil {
+		return nil, ErrNoFolder
+	}
+	next, folder, err := read(g.origin.fsys, g.origin.name)
+	if err != nil {
+		return nil, err
+	}
+	if folder.Settings != g.origin.settings {
+		next.warnings = append(next.warnings, "game.json has changed, which needs a restart; until then the old settings stay")
+	}
+	next.Settings, next.setups, next.origin, next.rooms = g.Settings, slices.Clone(g.setups), g.origin, g.rooms
+	return next, nil
+}
+
+// Reload gives a running room the scripts and assets of g, and runs OnLoad. The room
+// was made by g, or by a game that g is reread from. Call it between two ticks.
+//
+// The game is first tried in a new, silent room, for which the set-ups run. After an
+// error, which lists what is broken or would be lost, the room is as it was.
+func (g *Game) Reload(room *Room) error {
+	r, err := g.prepareReload(room)
+	if err != nil {
+		return err
+	}
+	return r.apply()
+}
+
+// A reload is new code that is ready to enter a room.
+type reload struct {
+	game    *Game
+	room    *Room
+	running *running
+
+	scripts *scripting.Instance
+	printed []string // by the top levels, held back until it is sure that they count
+	applied bool
+
+	trial    *Room // released; only its declarations are read
+	trialErr error
+}
+
+// prepareReload does all that does not need the room's state. The room may be ticking.
+func (g *Game) prepareReload(room *Room) (r *reload, err error) {
+	found, isKnown := g.rooms.Load(room)
+	if !isKnown {
+		return nil, errors.New("the room has been released, or comes from another game; Reread gives a game that can reload it")
+	}
+	r = &reload{game: g, room: room, running: found.(*running), trial: room}
+	if g.program != nil {
+		config := r.running.config
+		config.Print = r.print
+		if r.scripts, err = g.program.Prepare(room, config); err != nil {
+			return nil, err
+		}
+	}
+	if r.running.game.Load() != g { // or else the room is its own trial
+		c := room.Config()
+		if r.trial, r.trialErr = g.NewRoom(RoomConfig{Name: c.Name, Seed: c.Seed, Clock: c.Clock}); r.trialErr == nil {
+			r.trial.Release()
+		}
+	}
+	return r, nil
+}
+
+func (r *reload) print(line string) {
+	if !r.applied {
+		r.printed = append(r.printed, line)
+	} else if printLine := r.running.config.Print; printLine != nil {
+		printLine(line)
+	}
+}
+
+// apply runs between two ticks.
+func (r *reload) apply() error {
+	if err := r.check(); err != nil {
+		r.discard()
+		return err
+	}
+	if err := r.swap(); err != nil {
+		r.discard()
+		return fmt.Errorf("the room is only partly reloaded, and needs a restart: %w", err)
+	}
+	r.applied, r.trial = true, nil // the scripts keep r for its print
+	for _, line := range r.printed {
+		r.print(line)
+	}
+	r.printed = nil
+	r.room.FinishReload()
+	return nil
+}
+
+// check has the components' errors even after a failed trial: where a script and a
+// Go struct disagree, only they name the script's line.
+func (r *reload) check() error {
+	err := r.trialErr
+	if err == nil {
+		err = r.room.CheckReload(r.trial)
+	}
+	if r.scripts == nil {
+		return err
+	}
+	return errors.Join(r.scripts.CheckTakeOver(r.running.scripts), err)
+}
+
+// swap repeats in the room what has worked in the trial.
+func (r *reload) swap() error {
+	if r.scripts == nil {
+		return nil
+	}
+	run := r.running
+	err := r.scripts.TakeOver(run.scripts)
+	if err == nil && run.game.Load() != r.game {
+		err = run.assets.Set(r.room.World(), r.game.assets)
+	}
+	if err == nil {
+		err = r.scripts.Link()
+	}
+	if err != nil {
+		return err
+	}
+	run.scripts.Close()
+	run.scripts = r.scripts
+	run.game.Store(r.game)
+	return nil
+}
+
+func (r *reload) discard() {
+	if r.scripts != nil {
+		r.scripts.Close()
+	}
+}

@@ -1,0 +1,70 @@
+package scripting
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/systems"
+)
+
+// Prepare is Load for a room that is running other scripts. It neither reads nor
+// changes the room's state, so any goroutine may call it while the room ticks.
+//
+// The top levels see what they would in a new room of the same seed: tick 0 and
+// the first random numbers. So they declare the same there as here.
+func (p *Program) Prepare(room *systems.Room, c Config) (*Instance, error) {
+	return p.declareIn(systems.NewRoom(room.Config()), room, c)
+}
+
+// CheckTakeOver returns an error for each value in the world that TakeOver would
+// lose, and for each component that no longer matches its Go struct.
+func (i *Instance) CheckTakeOver(old *Instance) error {
+	world := i.room.World()
+	var errs []error
+	total := len(world.Components())
+	for _, c := range i.components {
+		isSame := func(other *ecs.Component) bool { return other.Name() == c.schema.Name() }
+		if _, unknown := world.Component(c.schema.Name()); unknown == nil {
+			errs = c.site.appendErrors(errs, world.CheckRedefine(c.schema))
+		} else if !slices.ContainsFunc(world.Components(), isSame) {
+			if total++; total > ecs.MaxComponents {
+				errs = append(errs, fmt.Errorf("%s: component %s is one too many: the limit is %d types, and removed ones count until a restart",
+					c.site, c.schema.Name(), ecs.MaxComponents))
+			}
+		}
+	}
+	for at, c := range i.dropped(old) {
+		if err := world.CheckRetire(c); err != nil {
+			errs = append(errs, fmt.Errorf("%s: the component that was declared here is gone: %w", at, err))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// TakeOver gives the world the prepared components in place of those of old.
+// CheckTakeOver comes first, since an error here may leave the job half done.
+// Link, and closing old, come afterwards.
+func (i *Instance) TakeOver(old *Instance) error {
+	for _, c := range i.dropped(old) {
+		if err := i.room.World().Retire(c); err != nil {
+			return err
+		}
+	}
+	return i.defineComponents()
+}
+
+// dropped yields the components that only old declares.
+func (i *Instance) dropped(old *Instance) iter.Seq2[site, *ecs.Component] {
+	return func(yield func(site, *ecs.Component) bool) {
+		for _, was := range old.components {
+			name := was.schema.Name()
+			isKept := slices.ContainsFunc(i.components, func(c declaredComponent) bool { return c.schema.Name() == name })
+			if c, unknown := i.room.World().Component(name); !isKept && unknown == nil && !yield(was.site, c) {
+				return
+			}
+		}
+	}
+}
