@@ -20,6 +20,7 @@ type Server struct {
 	ownsSecret bool // the admin token is the server's own, so the operator has to be told
 	sockets
 	main    *host
+	watcher *watcher // nil without Watch
 	gate    *gate.Gate
 	metrics *metrics.Server
 	// refusing bounds the connections past the limits that are being told why.
@@ -40,7 +41,7 @@ func Serve(ctx context.Context, game *Game, config ServerConfig) error {
 func NewServer(game *Game, config ServerConfig) (s *Server, err error) {
 	s = &Server{config: config.withDefaults(), ownsSecret: config.AdminToken == "", refusing: make(chan struct{}, maxRefusing)}
 	c := s.config
-	if err = c.validate(); err != nil {
+	if err = c.validate(game); err != nil {
 		if c.Listener != nil {
 			c.Listener.Close()
 		}
@@ -51,7 +52,11 @@ func NewServer(game *Game, config ServerConfig) (s *Server, err error) {
 	}
 	s.gate = gate.New(gate.Limits{Connections: c.MaxConnections, PerAddress: c.MaxConnectionsPerAddress, PerSecond: c.MaxConnectsPerSecond})
 	s.metrics = metrics.New(s.gate.Open)
+	if c.Watch {
+		s.watcher = newWatcher(game, c.Logger) // first, so that a save during OnStart counts
+	}
 	if s.main, err = newHost(s, game, transport.DefaultRoom); err != nil {
+		s.watcher.close()
 		s.close()
 		return nil, err
 	}
@@ -93,6 +98,9 @@ func (s *Server) Run(ctx context.Context) error {
 		roomErr = s.main.run(ctx)
 	})
 	running.Go(func() { s.serveRoutes(ctx) })
+	if s.watcher != nil {
+		running.Go(func() { s.watcher.run(ctx, s.main) })
+	}
 	acceptErr := s.accept(ctx, &running)
 	stop()
 	s.players.Close()

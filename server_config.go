@@ -40,6 +40,9 @@ type ServerConfig struct {
 	// Seed, if set, is mixed with each room's name to seed it. Otherwise each room
 	// draws a secret seed.
 	Seed *uint64
+	// Watch reloads the game whenever a script or an asset in its folder is saved, and
+	// logs the outcome. The game must come from Load; see ErrNoFolder.
+	Watch bool
 
 	// SignIn says who a client is. Without it, all are guests and a token is refused.
 	SignIn signin.Func
@@ -67,8 +70,10 @@ func (c ServerConfig) withDefaults() ServerConfig {
 	return c
 }
 
-func (c ServerConfig) validate() error {
+func (c ServerConfig) validate(game *Game) error {
 	switch {
+	case c.Watch && (game.origin == nil || !game.origin.onDisk):
+		return fmt.Errorf("%w to watch", ErrNoFolder)
 	case len(c.AdminToken) < minAdminTokenBytes:
 		return fmt.Errorf("the admin token needs at least %d bytes, and has %d", minAdminTokenBytes, len(c.AdminToken))
 	case min(c.MaxConnections, c.MaxConnectionsPerAddress, c.MaxConnectsPerSecond) < 0 || c.HandshakeTimeout < 0:

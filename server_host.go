@@ -43,6 +43,8 @@ type host struct {
 	// door holds the replicator, except while one room gives way to the next. So a
 	// player who returns at once from a closed room waits for the new one.
 	door chan *netsync.Replicator
+	// errands run between two ticks, where they may use the fields above.
+	errands chan func()
 
 	metrics  *metrics.Room
 	tickedAt atomic.Pointer[time.Time]
@@ -60,6 +62,7 @@ func newHost(server *Server, game *Game, name string) (*host, error) {
 		return nil, err
 	}
 	h.tickedAt.Store(new(time.Now()))
+	h.errands = make(chan func())
 	h.door = make(chan *netsync.Replicator, 1)
 	h.door <- h.replicator
 	return h, nil
@@ -70,6 +73,18 @@ func (h *host) serve(conn transport.Conn, request netsync.Request) {
 	replicator := <-h.door
 	h.door <- replicator
 	replicator.Serve(conn, request)
+}
+
+// betweenTicks returns once the errand has run, or with an error if it never will.
+func (h *host) betweenTicks(ctx context.Context, errand func()) error {
+	done := make(chan struct{})
+	select {
+	case h.errands <- func() { defer close(done); errand() }:
+		<-done
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
 
 func (h *host) startRoom() error {
@@ -144,6 +159,9 @@ func (h *host) tickUntilClosed(ctx context.Context) {
 	for ctx.Err() == nil {
 		select {
 		case <-timer.C:
+		case errand := <-h.errands:
+			errand()
+			continue
 		case <-ctx.Done():
 			return
 		}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"log/slog"
 	"os"
@@ -48,6 +49,9 @@ func (a *app) serveCommand() *cobra.Command {
 			config.Logger, config.Print = slog.New(slog.NewTextHandler(a.stderr, options)), a.printLine
 		}
 		server, err := tickwire.NewServer(game, config)
+		if errors.Is(err, tickwire.ErrNoFolder) {
+			return usagef("--watch needs a game that is read from a folder, and this one is part of the program")
+		}
 		if err != nil {
 			return err
 		}
@@ -61,6 +65,7 @@ func (a *app) serveCommand() *cobra.Command {
 func (f *serveFlags) declare(flags *pflag.FlagSet) {
 	flags.StringVar(&f.Listen, "listen", tickwire.DefaultListen, "listen on `ADDR`; port 0 picks a free one")
 	flags.Uint64Var(&f.seed, "seed", 0, "seed each room from `N` and its name, instead of secretly")
+	flags.BoolVar(&f.Watch, "watch", false, "reload scripts and assets when they are saved")
 	flags.StringVar(&f.CertFile, "cert", "", "use the PEM certificate in `FILE` instead of a self-signed one")
 	flags.StringVar(&f.KeyFile, "key", "", "the `FILE` with the certificate's key")
 

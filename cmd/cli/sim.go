@@ -17,6 +17,7 @@ import (
 
 type simFlags struct {
 	ticks, players int
+	reloadEvery    int
 	seed           uint64
 	dump           bool
 	sends          []string
@@ -33,6 +34,7 @@ func (a *app) simCommand() *cobra.Command {
 	flags.IntVar(&f.ticks, "ticks", 300, "run `N` ticks")
 	flags.IntVar(&f.players, "players", 0, "let `N` players join before tick 1")
 	flags.Uint64Var(&f.seed, "seed", 0, "seed the random numbers with `N`")
+	flags.IntVar(&f.reloadEvery, "reload-every", 0, "reload the scripts every `N` ticks, and report state that was left in Lua variables")
 	flags.BoolVar(&f.dump, "dump", false, "print the final world as JSON")
 	flags.StringArrayVar(&f.sends, "send", nil, "send a player's command, as `'TICK PLAYER NAME JSON'` (repeatable)")
 	return a.needsGame(command)
@@ -40,7 +42,7 @@ func (a *app) simCommand() *cobra.Command {
 
 // plan returns the sends by tick, and within a tick as they were given.
 func (f simFlags) plan() ([]plannedSend, error) {
-	if err := cmp.Or(atLeast("ticks", f.ticks, 0), atLeast("players", f.players, 0)); err != nil {
+	if err := cmp.Or(atLeast("ticks", f.ticks, 0), atLeast("players", f.players, 0), atLeast("reload-every", f.reloadEvery, 0)); err != nil {
 		return nil, err
 	}
 	var plan []plannedSend
@@ -64,18 +66,22 @@ func (a *app) sim(ctx context.Context, args []string, f simFlags) error {
 	if err != nil {
 		return err
 	}
-	var log faultlog.Log
-	room, err := game.NewRoom(tickwire.RoomConfig{Seed: f.seed, Logger: slog.New(&log), Print: a.printLine})
+	s, err := newSimulation(game, f, plan, a.printLine)
 	if err != nil {
 		return err
 	}
+	room := s.room
 	defer room.Release()
-	players, err := joinPlayers(room, f.players, &log)
-	if err != nil {
-		return err
+	step := room.Tick
+	if f.reloadEvery > 0 {
+		twin, err := newSimulation(game, f, plan, func(string) {})
+		if err != nil {
+			return err
+		}
+		defer twin.room.Release()
+		step = (&reloadingRun{game: game, room: room, twin: twin.room, every: uint64(f.reloadEvery), printLine: a.printLine}).tick
 	}
-	s := &simulation{room: room, players: players, plan: plan, printLine: a.printLine}
-	if err := s.run(ctx, f.ticks); err != nil {
+	if err := s.run(ctx, f.ticks, step); err != nil {
 		return err
 	}
 	if f.dump {
@@ -98,13 +104,27 @@ type simulation struct {
 	printLine      func(string)
 }
 
-func (s *simulation) run(ctx context.Context, ticks int) error {
-	s.room.Attach(s)
+func newSimulation(game *tickwire.Game, f simFlags, plan []plannedSend, printLine func(string)) (*simulation, error) {
+	var log faultlog.Log
+	room, err := game.NewRoom(tickwire.RoomConfig{Seed: f.seed, Logger: slog.New(&log), Print: printLine})
+	if err != nil {
+		return nil, err
+	}
+	s := &simulation{room: room, plan: plan, printLine: printLine}
+	if s.players, err = joinPlayers(room, f.players, &log); err != nil {
+		room.Release()
+		return nil, err
+	}
+	room.Attach(s)
+	return s, nil
+}
+
+func (s *simulation) run(ctx context.Context, ticks int, step func() error) error {
 	for range ticks {
 		if _, closed := s.room.Closed(); closed {
 			break
 		}
-		if err := cmp.Or(s.room.Tick(), ctx.Err()); err != nil {
+		if err := cmp.Or(step(), ctx.Err()); err != nil {
 			return fmt.Errorf("tick %d: %w", s.room.Now().Number, err)
 		}
 	}
