@@ -21,7 +21,7 @@ func (d *detector) tracksOf(c *ecs.Component) []*track {
 func (d *detector) Removed(e ecs.Entity, c *ecs.Component, _ ecs.Record, from *ecs.Table) {
 	for _, t := range d.tracksOf(c) {
 		t.remove(e.Index())
-		d.refsStale = d.refsStale || t.hasReferences()
+		d.refsChanged = d.refsChanged || t.hasReferences()
 	}
 	(*Encoder)(d).restructure(e, from.Store())
 }
@@ -29,7 +29,7 @@ func (d *detector) Removed(e ecs.Entity, c *ecs.Component, _ ecs.Record, from *e
 func (d *detector) Added(e ecs.Entity, c *ecs.Component, now ecs.Record, in *ecs.Table) {
 	for _, t := range d.tracksOf(c) {
 		t.add(e.Index(), now, &d.space)
-		d.refsStale = d.refsStale || t.hasReferences()
+		d.refsChanged = d.refsChanged || t.hasReferences()
 	}
 	(*Encoder)(d).restructure(e, in.Store())
 }
@@ -41,7 +41,7 @@ func (d *detector) Changed(b ecs.Block) {
 		}
 		for _, s := range t.series {
 			s.advance(b, &d.space)
-			d.refsStale = d.refsStale || s.IsReference() && s.changed.used
+			d.refsChanged = d.refsChanged || s.IsReference() && s.changed.used
 		}
 	}
 }

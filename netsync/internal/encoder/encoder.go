@@ -31,6 +31,7 @@ type Encoder struct {
 	restructured bitset // the entities that have gained or lost a component, or changed feed
 	viewsVersion uint64
 	refsStale    bool // a reference, or who sees its target, may have changed
+	refsChanged  bool // so may one whose target was public
 	secrets      secrets
 	allowance    allowance
 	space        workspace
@@ -71,8 +72,9 @@ func (e *Encoder) Schemas() []*ecs.Schema { return e.schemas }
 // BeginTick finds what has changed, and encodes the shared feeds. The views are up to date.
 func (e *Encoder) BeginTick(tick uint64) {
 	e.tick, e.allowance = tick, fullAllowance
-	e.refsStale, e.viewsVersion = e.viewsVersion != e.views.Version(), e.views.Version()
+	e.refsChanged = len(e.views.CommonChanges()) > 0 || slices.ContainsFunc(e.shared, (*sharedFeed).publicityHasChanged)
 	e.watcher.Look((*detector)(e))
+	e.refsStale, e.viewsVersion = e.refsChanged || e.viewsVersion != e.views.Version(), e.views.Version()
 	for _, entity := range e.views.CommonChanges() {
 		if table, _ := e.world.Locate(entity); table != nil {
 			e.restructure(entity, table.Store())

@@ -38,6 +38,9 @@ type group struct {
 	slots   []uint32           // entity indexes
 	sent    [][]delta.Sequence // by series and slot, for references: as the client has them
 	origins []uint32           // those whose baseline the client has, in ascending order
+	// guarded is set if a reference's target may be other than public. Without one,
+	// what enters and leaves views makes no difference to the group.
+	guarded bool
 }
 
 // A joiner is an entity that joins a group.

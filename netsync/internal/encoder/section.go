@@ -70,11 +70,13 @@ func (f *feed) encodeGroup(g *group) (hasNews bool) {
 	f.settleGroup(g)
 	space.changed = g.changed.appendSlots(space.changed[:0], g.slots)
 	news := len(space.leaving) + len(space.changed) + len(space.joiners)
+	recheck := f.refsChanged || f.refsStale && g.guarded
+	g.guarded = g.guarded && !recheck // masked finds out anew
 	for i := range g.series {
 		if i == len(space.edited) {
 			space.edited = append(space.edited, nil)
 		}
-		space.edited[i] = f.appendEdited(space.edited[i][:0], g, i)
+		space.edited[i] = f.appendEdited(space.edited[i][:0], g, i, recheck)
 		news += len(space.edited[i])
 	}
 	if news == 0 {
@@ -95,12 +97,12 @@ func (f *feed) encodeGroup(g *group) (hasNews bool) {
 }
 
 // appendEdited appends the slots in which a series has changed, as this feed shows it.
-func (f *feed) appendEdited(dst []uint32, g *group, series int) []uint32 {
+func (f *feed) appendEdited(dst []uint32, g *group, series int, recheck bool) []uint32 {
 	s := g.series[series]
 	if !s.IsReference() {
 		return s.changed.appendSlots(dst, g.slots)
 	}
-	if f.refsStale {
+	if recheck {
 		for slot, index := range g.slots {
 			if !f.masked(g, s, index).Equal(&g.sent[series][slot]) {
 				dst = append(dst, uint32(slot))
@@ -116,6 +118,7 @@ func (f *feed) masked(g *group, s *seriesTrack, index uint32) *delta.Sequence {
 	shown := &f.space.sequence
 	shown.Words, shown.Texts = shown.Words[:0], shown.Texts[:0]
 	for _, target := range s.at(index).Words {
+		g.guarded = g.guarded || ecs.Entity(target) != ecs.None && !f.views.Public(ecs.Entity(target))
 		if f.policy.shows(g.Channel, index, ecs.Entity(target)) {
 			shown.Words = append(shown.Words, target)
 		} else if s.Field.List {

@@ -10,8 +10,9 @@ import (
 type sharedFeed struct {
 	feed
 	shard
-	id      int // in order of creation
-	touched []ecs.Entity
+	id        int // in order of creation
+	touched   []ecs.Entity
+	wasPublic bool // as of the last update
 
 	// What every viewer gets in this tick. The last two are made when one asks.
 	block    []byte
@@ -45,7 +46,15 @@ func (f *sharedFeed) shows(_ *delta.Channel, source uint32, target ecs.Entity) b
 	return false
 }
 
-func (f *sharedFeed) update() { f.block = f.encode(f.block, f.touched, &bitset{}) }
+func (f *sharedFeed) update() {
+	f.block = f.encode(f.block, f.touched, &bitset{})
+	f.wasPublic = f.isPublic()
+}
+
+// isPublic asks about one object for all, since they are in one store.
+func (f *sharedFeed) isPublic() bool { return len(f.roster) > 0 && f.views.Public(f.roster[0]) }
+
+func (f *sharedFeed) publicityHasChanged() bool { return f.isPublic() != f.wasPublic }
 
 func (f *sharedFeed) endTick() {
 	f.touched, f.block = scratch.Reset(f.touched), scratch.Reset(f.block)
