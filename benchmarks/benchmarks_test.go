@@ -22,7 +22,7 @@ func Benchmark(b *testing.B) {
 			b.ReportMetric(float64(result.P50), "ns/op")
 			for unit, value := range map[string]float64{
 				"ns/entity": result.NsPerEntity, "u/entity": result.UPerEntity, "u-target": result.Target,
-				"B/tick": result.BytesPerTick, "B/entity": result.BytesPerEntity,
+				"B/tick": result.BytesPerTick, "B/entity": result.BytesPerEntity, "seen/client": result.SeenPerClient,
 			} {
 				if value != 0 {
 					b.ReportMetric(value, unit)

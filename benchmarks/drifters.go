@@ -21,37 +21,47 @@ type (
 	}
 )
 
-// drifters is the world of most replication workloads. They all share one table.
+// drifters is the world of most replication workloads. They start in one table.
 type drifters struct {
 	world  *ecs.World
 	query  *ecs.Query2[components.Position, drift]
 	random *rand.Rand
+	side   float32 // of the square that they start in
 	rows   []int32 // every row once, in the order that pick has left them in
 }
 
 // withDrifters makes an author from a function that gets a populated world.
 func withDrifters(write func(*drifters) script) author {
 	return func(room *systems.Room, entities int) (script, error) {
-		w := room.World()
-		d := &drifters{w, ecs.NewQuery2[components.Position, drift](w), rand.New(rand.NewPCG(1, 2)), make([]int32, entities)}
-		for row := range d.rows {
-			d.rows[row] = int32(row)
-			if err := d.spawn(); err != nil {
-				return script{}, err
-			}
+		d, err := newDrifters(room.World(), entities, fieldSide)
+		if err != nil {
+			return script{}, err
 		}
 		return write(d), nil
 	}
 }
 
+func newDrifters(w *ecs.World, entities int, side float32) (*drifters, error) {
+	d := &drifters{w, ecs.NewQuery2[components.Position, drift](w), rand.New(rand.NewPCG(1, 2)), side, make([]int32, entities)}
+	for row := range d.rows {
+		d.rows[row] = int32(row)
+		if err := d.spawn(); err != nil {
+			return nil, err
+		}
+	}
+	return d, nil
+}
+
 func (d *drifters) spawn() error {
-	at := components.Position{X: d.random.Float32() * fieldSide, Y: d.random.Float32() * fieldSide}
+	at := components.Position{X: d.random.Float32() * d.side, Y: d.random.Float32() * d.side}
 	_, err := d.world.Spawn(nil, components.NetComponent{}, at, stats{1 + d.random.Int32N(100), d.random.Int32N(4)}, d.heading())
 	return err
 }
 
-func (d *drifters) heading() drift {
-	y, x := math.Sincos(d.random.Float64() * 2 * math.Pi)
+func (d *drifters) heading() drift { return towards(d.random.Float64() * 2 * math.Pi) }
+
+func towards(radians float64) drift {
+	y, x := math.Sincos(radians)
 	return drift{float32(x * driftSpeed), float32(y * driftSpeed)}
 }
 
@@ -66,17 +76,20 @@ func (d *drifters) pick(share []int32) {
 	}
 }
 
+// drawTurns picks who turns, and where to.
+func (d *drifters) drawTurns(turning []int32, headings []drift) {
+	d.pick(turning)
+	for i := range headings {
+		headings[i] = d.heading()
+	}
+}
+
 var swarm = withDrifters(func(d *drifters) script {
 	turning := d.share(5)
 	headings := make([]drift, len(turning))
 	return script{
 		changed: len(d.rows), warmUp: 1,
-		draw: func() {
-			d.pick(turning)
-			for i := range headings {
-				headings[i] = d.heading()
-			}
-		},
+		draw: func() { d.drawTurns(turning, headings) },
 		play: func(tick *systems.Tick) error {
 			for table := range d.query.Tables() {
 				pos, vel := table.Columns()

@@ -18,6 +18,8 @@ var replicationWorkloads = []Workload{
 	{"jitter", "all entities take a random step, and 1% are replaced", replicationGroup, 0, 10_000, staging(jitter, serving)},
 	{"snakes", "each list of 200 cells gains a head and loses its tail", replicationGroup, 0, 100, staging(snakes, serving)},
 	{"snapshot", "a client joins swarm late: the server's work and its own", replicationGroup, 0, 10_000, staging(swarm, joining)},
+	{"crowd", "500 clients each see their part of swarm; per client and seen entity", replicationGroup, 33, crowdEntities, startCrowd},
+	{"crowd-wide", "the same clients in ten times the world, at the same density", replicationGroup, 0, 10 * crowdEntities, startCrowd},
 }
 
 // A script is what happens in a replicated world.
@@ -28,7 +30,7 @@ type script struct {
 	warmUp  int                       // the ticks that it takes to give every entity a last step
 }
 
-// A scene is a room that plays a script to one client.
+// A scene is a room that plays a script to its clients.
 type scene struct {
 	*audience
 	script
@@ -55,11 +57,16 @@ func newScene(write author, entities int) (*scene, error) {
 	if err != nil {
 		return nil, err
 	}
+	return perform(room, written, 1)
+}
+
+// perform starts a room, lets clients join, and warms up.
+func perform(room *systems.Room, written script, clients int) (*scene, error) {
 	s := &scene{newAudience(room), written}
 	if err := errors.Join(room.AddSystem(systems.Func("script", s.play)), room.Start()); err != nil {
 		return nil, err
 	}
-	err = s.join(1, s.tick)
+	err := s.join(clients, s.tick)
 	for i := 0; i < s.warmUp && err == nil; i++ {
 		err = errors.Join(s.tick(), s.sync())
 	}
@@ -71,10 +78,12 @@ func (s *scene) tick() error {
 	return s.room.Tick()
 }
 
-// verify is check for a client that has no reason to be gone or to start over.
+// verify is check for clients that have no reason to be gone or to start over.
 func (s *scene) verify() error {
-	if p := s.peers[0]; p.Closed != nil || p.Keyframes != 1 {
-		return fmt.Errorf("the client got %d keyframes, and the farewell %v", p.Keyframes, p.Closed)
+	for i, p := range s.peers {
+		if p.Closed != nil || p.Keyframes != 1 {
+			return fmt.Errorf("player %d got %d keyframes, and the farewell %v", i+1, p.Keyframes, p.Closed)
+		}
 	}
 	return s.check()
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tickwire/tickwire/internal/peer"
 	"github.com/tickwire/tickwire/internal/race"
 )
 
@@ -61,16 +62,29 @@ func newSwarm(tb testing.TB, entities int) *scene {
 // serverAlone starts a swarm whose client drops its replica, and returns a function
 // that runs ticks in which that client only acknowledges.
 func serverAlone(t *testing.T, entities int) (run func(ticks int)) {
-	s := newSwarm(t, entities)
-	client := s.peers[0]
-	client.Replica = nil
-	acknowledge := func([]byte) error { return client.Acknowledge(s.room.Now().Number) }
+	return withoutReplicas(t, newSwarm(t, entities))
+}
+
+func withoutReplicas(tb testing.TB, s *scene) (run func(ticks int)) {
+	for _, client := range s.peers {
+		client.Replica = nil
+	}
 	return func(ticks int) {
 		for range ticks {
-			err := s.tick()
-			if ended, lost := client.Link.Drain(acknowledge); err != nil || lost != nil || ended {
-				t.Fatalf("the tick gave %v, and the link %v; it has ended: %v", err, lost, ended)
+			if err := s.tick(); err != nil {
+				tb.Fatal(err)
 			}
+			acknowledge(tb, s, s.peers)
+		}
+	}
+}
+
+// acknowledge lets clients take their frames without a look.
+func acknowledge(tb testing.TB, s *scene, clients []*peer.Peer) {
+	for _, client := range clients {
+		ended, lost := client.Link.Drain(func([]byte) error { return nil })
+		if err := errors.Join(lost, client.Acknowledge(s.room.Now().Number)); err != nil || ended {
+			tb.Fatalf("the link gave %v; it has ended: %v", err, ended)
 		}
 	}
 }

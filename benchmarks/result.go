@@ -21,6 +21,11 @@ type Result struct {
 	Systems        []SystemTime `json:"systems,omitempty"`
 	BytesPerTick   float64      `json:"bytesPerTick,omitempty"`
 	BytesPerEntity float64      `json:"bytesPerEntity,omitempty"` // of those that change in a tick, or that a snapshot holds
+
+	// Where each client sees its own part of the world, these are set, and every
+	// figure per entity is per client and seen entity.
+	Clients       int     `json:"clients,omitempty"`
+	SeenPerClient float64 `json:"seenPerClient,omitempty"`
 }
 
 // SystemTime is the time that one system takes in a tick.
