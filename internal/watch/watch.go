@@ -84,7 +84,7 @@ func (f *Folder) awaitHint(ctx context.Context) error {
 			if name, err := filepath.Rel(f.dir, event.Name); err == nil && !f.matters(filepath.ToSlash(name)) {
 				continue // such as a log that is written beside the files
 			}
-		case <-losses:
+		case <-losses: //nolint:errcheck // whatever went wrong, a listing finds what was missed
 		case <-poll:
 		case <-ctx.Done():
 		}
