@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"embed"
 	"errors"
@@ -73,6 +74,11 @@ func (s *server) stop() error {
 type faultLog struct{ count *atomic.Int64 }
 
 func (l faultLog) Write(record []byte) (int, error) {
+	// Random bytes are now and then a well-formed request for a keyframe, from a
+	// connection that has no replica. The players' mismatches are counted apart.
+	if bytes.Contains(record, []byte("replica has gone wrong")) && bytes.HasSuffix(record, []byte(" name="+hello.Name+"\n")) {
+		return len(record), nil
+	}
 	l.count.Add(1)
 	return os.Stderr.Write(record)
 }
