@@ -20,6 +20,9 @@ const minTrialTicks, maxTrialTicks = 10, 600
 // Report is what a check has found, besides mistakes.
 type Report struct {
 	Warnings []string
+	// Notes says of each Lua system with an each function whether it is compiled,
+	// or which line keeps it from that.
+	Notes []string
 
 	// What the game has, the built-in parts included, and how long it was tried.
 	Components, Assets, Systems, Commands, Ticks int
@@ -99,6 +102,11 @@ func (r *Report) try(ctx context.Context, room *Room, log *faultlog.Log) error {
 			room.Leave(player)
 		}
 		_ = room.Tick() // returns only the first fault; the log has them all
+	}
+	for _, s := range room.Systems() {
+		if s.Describe != nil {
+			r.Notes = append(r.Notes, fmt.Sprintf("system %q is %s", s.Name, s.Describe()))
+		}
 	}
 	return ctx.Err()
 }

@@ -20,6 +20,9 @@ func Benchmark(b *testing.B) {
 				b.Fatal(err)
 			}
 			b.ReportMetric(float64(result.P50), "ns/op")
+			if result.Peer != nil {
+				b.ReportMetric(result.Peer.NsPerEntity/result.NsPerEntity, "times-peer")
+			}
 			for unit, value := range map[string]float64{
 				"ns/entity": result.NsPerEntity, "u/entity": result.UPerEntity, "u-target": result.Target,
 				"B/tick": result.BytesPerTick, "B/entity": result.BytesPerEntity, "seen/client": result.SeenPerClient,

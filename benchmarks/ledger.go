@@ -37,7 +37,13 @@ func (l *ledger) settle() error {
 
 func (l *ledger) report(r *Result) {
 	r.BytesPerTick = float64(l.bytes()-l.bytesBefore) / float64(l.ticks)
+	how := map[string]string{}
+	for _, s := range l.room.Systems() {
+		if s.Describe != nil {
+			how[s.Name] = s.Describe()
+		}
+	}
 	for _, s := range l.spent {
-		r.Systems = append(r.Systems, SystemTime{s.Name, s.PerTick / time.Duration(l.ticks)})
+		r.Systems = append(r.Systems, SystemTime{s.Name, s.PerTick / time.Duration(l.ticks), how[s.Name]})
 	}
 }

@@ -1,7 +1,9 @@
 package benchmarks
 
 import (
+	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
@@ -10,40 +12,116 @@ import (
 )
 
 var luaWorkloads = []Workload{
-	{"lua-each", "the movement rule as an interpreted Lua function of one entity", "lua", 600, ecsEntities, startLuaEach},
+	{Name: "lua-each", Description: "the movement rule as an interpreted Lua function of one entity",
+		Group: "lua", Target: 600, Entities: ecsEntities, Start: movementRule.interpreted().start},
+	{Name: "lua-move", Description: "the same function compiled, beside C Lua 5.4",
+		Group: "lua", Entities: ecsEntities, Start: movementRule.start},
+	{Name: "lua-branch", Description: "a compiled rule that bounces, clamps and regenerates, beside C Lua 5.4",
+		Group: "lua", Entities: ecsEntities, Start: branchingRule.start},
+}
+
+// A luaRule is the body of a function of pos, vel and mana, and the same in Go.
+// Its numbers are multiples of a power of two, so floats and doubles agree exactly.
+type luaRule struct {
+	params, body string
+	how          string // the start of what the system must say of itself
+	inGo         func(*luaEntity)
+}
+
+type luaEntity struct{ x, y, vx, vy, mana float32 }
+
+const arenaSize = 64
+
+func luaEntityOf(i int) luaEntity {
+	return luaEntity{float32(i * 7 % arenaSize), float32(i * 13 % arenaSize), velocityOf(i).X, velocityOf(i).Y, float32(i % 100)}
+}
+
+var movementRule = luaRule{params: "pos, vel", how: "compiled", body: `
+	pos.x = pos.x + vel.x * Time.Delta
+	pos.y = pos.y + vel.y * Time.Delta`,
+	inGo: func(e *luaEntity) { e.x, e.y = e.x+e.vx*delta, e.y+e.vy*delta },
+}
+
+var branchingRule = luaRule{params: "pos, vel, mana", how: "compiled", body: `
+	local x, y = pos.x + vel.x * Time.Delta, pos.y + vel.y * Time.Delta
+	if x < 0 or x > SIZE then vel.x = -vel.x end
+	if y < 0 or y > SIZE then vel.y = -vel.y end
+	pos.x = math.max(0, math.min(SIZE, x))
+	pos.y = math.max(0, math.min(SIZE, y))
+	if mana.current >= 100 then return end
+	mana.current = math.min(100, mana.current + 2 * Time.Delta)`,
+	inGo: func(e *luaEntity) {
+		e.x, e.vx = bounce(e.x, e.vx)
+		e.y, e.vy = bounce(e.y, e.vy)
+		e.mana = min(100, e.mana+2*delta)
+	},
+}
+
+func bounce(at, speed float32) (float32, float32) {
+	if at += speed * delta; at < 0 || at > arenaSize {
+		speed = -speed
+	}
+	return max(0, min(arenaSize, at)), speed
+}
+
+// interpreted adds the cheapest thing that keeps a function from being compiled.
+func (r luaRule) interpreted() luaRule {
+	r.body, r.how = r.body+"\nran = true", "interpreted"
+	return r
+}
+
+// function returns Lua that defines the rule as the local function rule.
+func (r luaRule) function() string {
+	return fmt.Sprintf("local SIZE, ran = %d, false\nlocal function rule(%s) %s\nend\n", arenaSize, r.params, r.body)
 }
 
 // Heading stands in for Velocity, which the built-in movement would apply as well.
-const movementScript = `
+const ruleDeclarations = `
 World:Component("Heading", { x = "float", y = "float" })
+World:Component("Mana", { current = "float" })
+World:System("rule", { query = { "Position", "Heading", "Mana" }, each = rule })`
 
-World:System("move", {
-  query = { "Position", "Heading" },
-  each = function(pos, vel)
-    pos.x = pos.x + vel.x * Time.Delta
-    pos.y = pos.y + vel.y * Time.Delta
-  end,
-})`
-
-func startLuaEach(entities int) (*Trial, error) {
-	room, err := scriptedRoom(movementScript)
+func (r luaRule) start(entities int) (*Trial, error) {
+	type Heading velocity
+	type Mana struct{ Current float32 }
+	room, err := scriptedRoom(r.function() + ruleDeclarations)
 	if err != nil {
 		return nil, err
 	}
-	spawned, err := spawnHeaded(room.World(), entities)
-	if err != nil {
-		return nil, err
+	world, spawned := room.World(), make([]ecs.Entity, entities)
+	for i := range spawned {
+		e := luaEntityOf(i)
+		if spawned[i], err = world.Spawn(nil, components.Position{X: e.x, Y: e.y}, Heading{e.vx, e.vy}, Mana{e.mana}); err != nil {
+			return nil, err
+		}
 	}
-	return &Trial{Step: room.Tick, Check: func() error {
-		elapsed := float32(room.Now().Seconds)
+	headings, manas := ecs.NewMap[Heading](world), ecs.NewMap[Mana](world)
+	trial := &Trial{Step: room.Tick, Check: func() error {
 		for i, e := range spawned {
-			want := components.Position{X: velocityOf(i).X * elapsed, Y: velocityOf(i).Y * elapsed}
-			if got := *room.Builtins().Position.Get(e); got != want {
-				return fmt.Errorf("entity %d is at %v, not at %v", e, got, want)
+			p, h := room.Builtins().Position.Get(e), headings.Get(e)
+			got := luaEntity{p.X, p.Y, h.X, h.Y, manas.Get(e).Current}
+			if want := r.after(i, int(room.Now().Number)); got != want {
+				return fmt.Errorf("entity %d is %v, not %v", e, got, want)
 			}
 		}
+		if how := room.Systems()[0].Describe(); !strings.HasPrefix(how, r.how) {
+			return errors.New("the rule is " + how)
+		}
 		return nil
-	}}, nil
+	}}
+	if r.how == "compiled" {
+		addCLua(trial, r, entities)
+	}
+	return trial, nil
+}
+
+// after returns what an entity is after some ticks.
+func (r luaRule) after(i, ticks int) luaEntity {
+	e := luaEntityOf(i)
+	for range ticks {
+		r.inGo(&e)
+	}
+	return e
 }
 
 func scriptedRoom(script string) (*systems.Room, error) {
@@ -60,16 +138,4 @@ func scriptedRoom(script string) (*systems.Room, error) {
 		return nil, err
 	}
 	return room, room.Start()
-}
-
-func spawnHeaded(world *ecs.World, entities int) ([]ecs.Entity, error) {
-	type Heading velocity
-	spawned := make([]ecs.Entity, entities)
-	for i := range spawned {
-		var err error
-		if spawned[i], err = world.Spawn(nil, components.Position{}, Heading(velocityOf(i))); err != nil {
-			return nil, err
-		}
-	}
-	return spawned, nil
 }

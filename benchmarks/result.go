@@ -19,6 +19,7 @@ type Result struct {
 
 	// The rest is for Trial.Report to set.
 	Systems        []SystemTime `json:"systems,omitempty"`
+	Peer           *Peer        `json:"peer,omitempty"`
 	BytesPerTick   float64      `json:"bytesPerTick,omitempty"`
 	BytesPerEntity float64      `json:"bytesPerEntity,omitempty"` // of those that change in a tick, or that a snapshot holds
 
@@ -32,4 +33,11 @@ type Result struct {
 type SystemTime struct {
 	Name    string        `json:"name"`
 	PerTick time.Duration `json:"perTickNs"`
+	How     string        `json:"how,omitempty"` // such as "compiled", for a system that says
+}
+
+// Peer is another program's time for the same work, in the same run.
+type Peer struct {
+	Name        string  `json:"name"`
+	NsPerEntity float64 `json:"nsPerEntity"`
 }

@@ -25,7 +25,8 @@ func (i *Instance) declareSystem(L *lua.LState) int {
 			if err := r.err(); err != nil {
 				return err
 			}
-			body = i.face.Each(filter, components, each)
+			loop := i.face.Each(filter, components, each)
+			body, system.Describe = loop.Run, loop.Describe
 		}
 		system.Run = func(*systems.Tick) error { return i.run(at, i.budget, body) }
 		return rules.AddSystem(system)

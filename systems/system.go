@@ -45,7 +45,9 @@ type System struct {
 	Stage         Stage    // default Update
 	Before, After []string // names of other systems
 	Every         int      // run only on the ticks that are a multiple of this
-	Source        string   // where it is declared, such as "game.lua:12", for messages
+	// Describe, unless nil, tells check and bench how the system runs, such as "compiled".
+	Describe func() string
+	Source   string // where it is declared, such as "game.lua:12", for messages
 }
 
 // Func returns a system of the stage Update that runs on every tick.

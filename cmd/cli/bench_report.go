@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"strconv"
+	"strings"
 	"text/tabwriter"
 	"time"
 
@@ -47,7 +48,13 @@ func printResults(w io.Writer, results []benchmarks.Result) error {
 			fmt.Fprintf(table, "\nsystem of %s\tmean time a tick\n", printable(r.Workload))
 		}
 		for _, system := range r.Systems {
-			fmt.Fprintf(table, "%s\t%v\n", printable(system.Name), rounded(system.PerTick))
+			fmt.Fprintf(table, "%s\t%s\n", printable(system.Name), strings.TrimSpace(fmt.Sprintf("%-8v %s", rounded(system.PerTick), printable(system.How))))
+		}
+	}
+	for _, r := range results {
+		if r.Peer != nil {
+			fmt.Fprintf(table, "\n%s takes %.1f ns an entity, and %s %.1f: %.1f times as long\n",
+				r.Workload, r.NsPerEntity, r.Peer.Name, r.Peer.NsPerEntity, r.Peer.NsPerEntity/r.NsPerEntity)
 		}
 	}
 	return table.Flush()

@@ -32,6 +32,9 @@ func (a *app) check(ctx context.Context, args []string) (err error) {
 	if err != nil {
 		return errors.Join(err, fmt.Errorf("found %s", counted(len(flatten(err)), "mistake")))
 	}
+	for _, note := range report.Notes {
+		fmt.Fprintln(a.stdout, printable(note))
+	}
 	_, err = fmt.Fprintf(a.stdout, "ok: %s, %s, %s and %s; ran %s\n",
 		counted(report.Components, "component"), counted(report.Assets, "asset"),
 		counted(report.Systems, "system"), counted(report.Commands, "command"), counted(report.Ticks, "tick"))

@@ -1,0 +1,24 @@
+package kernel
+
+import "golang.org/x/sys/cpu"
+
+func init() {
+	if cpu.X86.HasAVX {
+		vectors.numbers = map[op]numberLoop{
+			opAdd: addAVX, opSubtract: subtractAVX, opMultiply: multiplyAVX, opDivide: divideAVX,
+			opMin: minAVX, opMax: maxAVX, opToFloat: toFloatAVX,
+		}
+		vectors.masks = map[op]maskLoop{opLess: lessAVX, opLessEqual: lessEqualAVX, opEqual: equalAVX}
+	}
+}
+
+func addAVX(out, x, y *numbers, rows int)
+func subtractAVX(out, x, y *numbers, rows int)
+func multiplyAVX(out, x, y *numbers, rows int)
+func divideAVX(out, x, y *numbers, rows int)
+func minAVX(out, x, y *numbers, rows int)
+func maxAVX(out, x, y *numbers, rows int)
+func toFloatAVX(out, x, y *numbers, rows int)
+func lessAVX(out *mask, x, y *numbers, rows int)
+func lessEqualAVX(out *mask, x, y *numbers, rows int)
+func equalAVX(out *mask, x, y *numbers, rows int)

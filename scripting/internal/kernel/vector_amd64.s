@@ -1,0 +1,92 @@
+// The commonest steps, four rows at a time. Each instruction rounds as its scalar
+// twin does, so these give the bits of the loops in steps.go.
+
+#include "textflag.h"
+
+#define OPERANDS \
+	MOVQ out+0(FP), DI \
+	MOVQ x+8(FP), SI \
+	MOVQ y+16(FP), DX \
+	MOVQ rows+24(FP), CX \
+	XORQ AX, AX
+
+// EACH runs BODY with x in Y0 and y in Y1, and stores Y0.
+#define EACH(BODY) \
+	VXORPD Y2, Y2, Y2 \
+loop: \
+	VMOVUPD (SI)(AX*8), Y0 \
+	VMOVUPD (DX)(AX*8), Y1 \
+	BODY \
+	VMOVUPD Y0, (DI)(AX*8) \
+	ADDQ $4, AX \
+	CMPQ AX, CX \
+	JLT loop \
+	VZEROUPPER \
+	RET
+
+// Adding zero turns -0 into 0, as the interpreter's arithmetic does.
+#define ARITHMETIC(OP) OP Y1, Y0, Y0; VADDPD Y2, Y0, Y0
+
+// These give their second source, x, unless the first is strictly beyond it.
+#define EXTREME(OP) OP Y0, Y1, Y0
+
+#define TOFLOAT VCVTPD2PSY Y0, X0; VCVTPS2PD X0, Y0
+
+// COMPARE writes a byte of the mask for every eight rows.
+#define COMPARE(PREDICATE) \
+loop: \
+	VMOVUPD (SI)(AX*8), Y0 \
+	VMOVUPD 32(SI)(AX*8), Y1 \
+	VCMPPD $PREDICATE, (DX)(AX*8), Y0, Y0 \
+	VCMPPD $PREDICATE, 32(DX)(AX*8), Y1, Y1 \
+	VMOVMSKPD Y0, R8 \
+	VMOVMSKPD Y1, R9 \
+	SHLL $4, R9 \
+	ORL R9, R8 \
+	MOVB R8, (DI) \
+	INCQ DI \
+	ADDQ $8, AX \
+	CMPQ AX, CX \
+	JLT loop \
+	VZEROUPPER \
+	RET
+
+TEXT ·addAVX(SB), NOSPLIT, $0-32
+	OPERANDS
+	EACH(ARITHMETIC(VADDPD))
+
+TEXT ·subtractAVX(SB), NOSPLIT, $0-32
+	OPERANDS
+	EACH(ARITHMETIC(VSUBPD))
+
+TEXT ·multiplyAVX(SB), NOSPLIT, $0-32
+	OPERANDS
+	EACH(ARITHMETIC(VMULPD))
+
+TEXT ·divideAVX(SB), NOSPLIT, $0-32
+	OPERANDS
+	EACH(ARITHMETIC(VDIVPD))
+
+TEXT ·minAVX(SB), NOSPLIT, $0-32
+	OPERANDS
+	EACH(EXTREME(VMINPD))
+
+TEXT ·maxAVX(SB), NOSPLIT, $0-32
+	OPERANDS
+	EACH(EXTREME(VMAXPD))
+
+TEXT ·toFloatAVX(SB), NOSPLIT, $0-32
+	OPERANDS
+	EACH(TOFLOAT)
+
+TEXT ·lessAVX(SB), NOSPLIT, $0-32
+	OPERANDS
+	COMPARE(0x11)
+
+TEXT ·lessEqualAVX(SB), NOSPLIT, $0-32
+	OPERANDS
+	COMPARE(0x12)
+
+TEXT ·equalAVX(SB), NOSPLIT, $0-32
+	OPERANDS
+	COMPARE(0x00)
