@@ -7,18 +7,18 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/vm"
 )
 
-// extendLibraries makes the functions that expect a table take lists and component values.
+// extendLibraries covers what metamethods cannot say. Lists keep the places of
+// entities that are gone, which would end ipairs and be lost in a shift, and an
+// insertion that is refused must not have moved anything.
 func (w *World) extendLibraries(L *lua.LState) {
 	globals, table := L.G.Global, L.GetGlobal("table").(*lua.LTable)
+	L.SetField(w.valueMeta, "__pairs", L.NewFunction(looping(L, w.nextField, lua.LNil, holds[value])))
+	L.SetField(w.listMeta, "__pairs", L.NewFunction(looping(L, w.nextItem, lua.LNil, holds[list])))
 	divert[value](globals, "next", w.nextField)
-	divert[value](globals, "pairs", looping(L, w.nextField, lua.LNil, holds[value]))
 	divert[list](globals, "next", w.nextItem)
-	divert[list](globals, "pairs", looping(L, w.nextItem, lua.LNil, holds[list]))
 	divert[list](globals, "ipairs", looping(L, w.nextIndex, lua.LNumber(0), holds[list]))
 	divert[list](table, "insert", w.insert)
 	divert[list](table, "remove", w.removeItem)
-	divert[list](table, "concat", w.onCopy(function(table, "concat").GFunction, 4))
-	divert[list](table, "unpack", w.onCopy(function(table, "unpack").GFunction, 3))
 	divert[list](table, "sort", w.sorting(function(table, "sort").GFunction))
 }
 
@@ -52,20 +52,6 @@ func looping(L *lua.LState, step lua.LGFunction, start lua.LValue, fits func(lua
 	return func(L *lua.LState) int {
 		L.Push(checked)
 		return 1 + pair(L, L.Get(1), start)
-	}
-}
-
-// onCopy runs a function that only reads on a copy of the list. Its argument
-// last defaults to the list's length, which nils at the end would hide.
-func (w *World) onCopy(usual lua.LGFunction, last int) lua.LGFunction {
-	return func(L *lua.LState) int {
-		items := w.items(L, held[list](L.Get(1)))
-		L.SetTop(last)
-		L.Replace(1, w.copyList(L, items))
-		if L.Get(last) == lua.LNil {
-			L.Replace(last, lua.LNumber(items.Len()))
-		}
-		return usual(L)
 	}
 }
 

@@ -40,3 +40,96 @@ func (c call) less(a, b lua.LValue) bool {
 	}
 	return false
 }
+
+// maxChain is how many __index or __newindex tables one access goes through, as in the interpreter.
+const maxChain = 100
+
+func inArray(i int64) bool { return i >= 1 && i < int64(lua.MaxArrayIndex) }
+
+func rawGetItem(table *lua.LTable, i int64) lua.LValue {
+	if inArray(i) {
+		return table.RawGetInt(int(i))
+	}
+	return table.RawGetH(lua.LNumber(i))
+}
+
+// get is object[i].
+func (c call) get(object lua.LValue, i int64) lua.LValue {
+	for range maxChain {
+		if table, ok := object.(*lua.LTable); ok {
+			if item := rawGetItem(table, i); item != lua.LNil {
+				return item
+			}
+		}
+		handler := c.handler(object, "__index")
+		switch handler.Type() {
+		case lua.LTNil:
+			return lua.LNil
+		case lua.LTFunction:
+			return c.invoke(handler, object, lua.LNumber(i))
+		default:
+			object = handler
+		}
+	}
+	c.fail("'__index' chain too long; possible loop")
+	return lua.LNil
+}
+
+// set is object[i] = item.
+func (c call) set(object lua.LValue, i int64, item lua.LValue) {
+	for range maxChain {
+		table, isTable := object.(*lua.LTable)
+		present := isTable && rawGetItem(table, i) != lua.LNil
+		if present && item != lua.LNil && inArray(i) {
+			table.RawSetInt(int(i), item)
+			return
+		}
+		handler := lua.LNil
+		if !present {
+			handler = c.handler(object, "__newindex")
+		}
+		switch handler.Type() {
+		case lua.LTNil:
+			if present || item != lua.LNil {
+				c.host.Set(c.L, table, lua.LNumber(i), item)
+			}
+			return
+		case lua.LTFunction:
+			c.invoke(handler, object, lua.LNumber(i), item)
+			return
+		default:
+			object = handler
+		}
+	}
+	c.fail("'__newindex' chain too long; possible loop")
+}
+
+// handler returns an __index or __newindex. Only a table may have none.
+func (c call) handler(object lua.LValue, event string) lua.LValue {
+	handler := c.L.GetMetaField(object, event)
+	if handler != lua.LNil {
+		c.charge(1)
+	} else if object.Type() != lua.LTTable {
+		c.fail("attempt to index a %s value", typeName(c.L, object))
+	}
+	return handler
+}
+
+// length is #object, which has to be whole.
+func (c call) length(object lua.LValue) int64 {
+	if text, ok := object.(lua.LString); ok {
+		return int64(len(text))
+	}
+	if handler := c.L.GetMetaField(object, "__len"); handler != lua.LNil {
+		length, ok := c.toNumber(c.invoke(handler, object, object))
+		if !ok || !isInteger(length) {
+			c.fail("object length is not an integer")
+		}
+		return int64(length)
+	}
+	table, ok := object.(*lua.LTable)
+	if !ok {
+		c.fail("attempt to get length of a %s value", typeName(c.L, object))
+	}
+	return int64(c.host.Length(c.L, table))
+}

@@ -25,6 +25,7 @@ type function struct {
 type call struct {
 	L *lua.LState
 	*function
+	args int // how many; above them, the stack holds work in progress
 }
 
 func (c call) charge(instructions int) {
@@ -56,8 +57,8 @@ func (c call) badArgument(n int, problem string) {
 
 func (c call) wrongType(n int, expected string) {
 	got := "no value"
-	if n <= c.L.GetTop() {
-		got = typeName(c.L, c.L.Get(n))
+	if n <= c.args {
+		got = typeName(c.L, c.arg(n))
 	}
 	c.badArgument(n, expected+" expected, got "+got)
 }
@@ -72,11 +73,18 @@ func typeName(L *lua.LState, value lua.LValue) string {
 // maxName bounds what a script can put into a message through __name.
 const maxName = 200
 
-func (c call) absent(n int) bool { return c.L.Get(n) == lua.LNil }
+func (c call) arg(n int) lua.LValue {
+	if n > c.args {
+		return lua.LNil
+	}
+	return c.L.Get(n)
+}
+
+func (c call) absent(n int) bool { return c.arg(n) == lua.LNil }
 
 func (c call) value(n int) lua.LValue {
-	c.require(n <= c.L.GetTop(), n, "value expected")
-	return c.L.Get(n)
+	c.require(n <= c.args, n, "value expected")
+	return c.arg(n)
 }
 
 // toNumber converts as arithmetic does.
@@ -92,7 +100,7 @@ func (c call) toNumber(value lua.LValue) (float64, bool) {
 }
 
 func (c call) number(n int) float64 {
-	number, ok := c.toNumber(c.L.Get(n))
+	number, ok := c.toNumber(c.arg(n))
 	if !ok {
 		c.wrongType(n, "number")
 	}
@@ -128,7 +136,7 @@ func (c call) toText(value lua.LValue) (string, bool) {
 }
 
 func (c call) text(n int) string {
-	text, ok := c.toText(c.L.Get(n))
+	text, ok := c.toText(c.arg(n))
 	if !ok {
 		c.wrongType(n, "string")
 	}
@@ -143,7 +151,7 @@ func (c call) textOr(n int, fallback string) string {
 }
 
 func (c call) table(n int) *lua.LTable {
-	table, ok := c.L.Get(n).(*lua.LTable)
+	table, ok := c.arg(n).(*lua.LTable)
 	if !ok {
 		c.wrongType(n, "table")
 	}
@@ -155,4 +163,19 @@ func (c call) result(values ...lua.LValue) int {
 		c.L.Push(value)
 	}
 	return len(values)
+}
+
+// reserve makes room for that many results. The stack would otherwise be copied at every step of its growth.
+func (c call) reserve(results uint64, refusal string) {
+	const few = 16
+	if results <= few {
+		return
+	}
+	top := c.L.GetTop()
+	if room := max(c.L.Options.RegistryMaxSize, c.L.Options.RegistrySize) - top; results > uint64(room) {
+		c.fail("%s", refusal)
+	}
+	c.allocate(int64(results) * slotBytes)
+	c.L.SetTop(top + int(results))
+	c.L.SetTop(top)
 }

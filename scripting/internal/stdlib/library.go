@@ -36,11 +36,13 @@ type Host struct {
 
 // Library is the libraries of one state.
 type Library struct {
-	host Host
+	host     Host
+	serials  serials
+	patterns map[string]*pattern
 }
 
 // New returns the libraries for one state.
-func New(host Host) *Library { return &Library{host: host} }
+func New(host Host) *Library { return &Library{host: host, patterns: map[string]*pattern{}} }
 
 // An entry is a function of a library. Libraries are lists, not maps, so that
 // pairs visits them in the same order on every run.
@@ -51,7 +53,7 @@ type entry struct {
 
 func (l *Library) bind(e entry) lua.LGFunction {
 	f := &function{l, e.name}
-	return func(L *lua.LState) int { return e.run(call{L, f}) }
+	return func(L *lua.LState) int { return e.run(call{L, f, L.GetTop()}) }
 }
 
 func (l *Library) fill(L *lua.LState, table *lua.LTable, entries []entry) *lua.LTable {

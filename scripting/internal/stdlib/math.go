@@ -16,8 +16,7 @@ type formula struct {
 	two  func(x, y float64) float64
 }
 
-// Math returns the math library.
-func (l *Library) Math(L *lua.LState) *lua.LTable {
+func (l *Library) mathLibrary(L *lua.LState) *lua.LTable {
 	library := L.CreateTable(0, 36)
 	pure := func(f formula, run func(call) int) {
 		library.RawSetString(f.name, l.host.NewPure(L, "math."+f.name, f.one, f.two, l.bind(entry{f.name, run})))
@@ -73,9 +72,9 @@ func maximum(c call) int { return c.fold(func(a, b lua.LValue) bool { return c.l
 // fold returns the first argument that no later one beats.
 func (c call) fold(beats func(a, b lua.LValue) bool) int {
 	best := c.value(1)
-	c.charge(c.L.GetTop() / 4)
-	for n := 2; n <= c.L.GetTop(); n++ {
-		if next := c.L.Get(n); beats(next, best) {
+	c.charge(c.args / 4)
+	for n := 2; n <= c.args; n++ {
+		if next := c.arg(n); beats(next, best) {
 			best = next
 		}
 	}

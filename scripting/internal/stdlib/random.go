@@ -9,7 +9,7 @@ import (
 
 func random(c call) int {
 	var low, high int64
-	switch c.L.GetTop() {
+	switch c.args {
 	case 0:
 		return c.result(lua.LNumber(c.host.Rand.Float64()))
 	case 1:
@@ -29,7 +29,7 @@ func random(c call) int {
 // randomSeed without a seed draws one, so that a run stays repeatable.
 func randomSeed(c call) int {
 	var first, second float64
-	if c.L.GetTop() == 0 {
+	if c.args == 0 {
 		first = float64(c.host.Rand.Int64N(maxExact))
 	} else {
 		first, second = unsigned(c.number(1)), float64(c.integerOr(2, 0))

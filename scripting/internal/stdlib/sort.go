@@ -1,0 +1,56 @@
+package stdlib
+
+import (
+	"math"
+
+	lua "github.com/yuin/gopher-lua"
+)
+
+// sort merges a copy of the list. It is stable, takes n log n comparisons whatever
+// the order function answers, and leaves the list as it was if that function fails.
+func sort(c call) int {
+	list, length := c.editable()
+	if length < 2 {
+		return 0
+	}
+	c.require(length < math.MaxInt32, 1, "array too big")
+	less := c.less
+	if order := c.arg(2); order.Type() == lua.LTFunction {
+		less = func(a, b lua.LValue) bool { return lua.LVAsBool(c.invoke(order, a, b)) }
+	} else if order != lua.LNil {
+		c.wrongType(2, "function")
+	}
+	c.allocate(tableBytes + 2*slotBytes*length)
+	// On the stack, the items count as the script's memory even if it empties the list.
+	items, held := make([]lua.LValue, length), c.L.CreateTable(int(length), 0)
+	c.L.Push(held)
+	for i := range items {
+		items[i] = c.get(list, int64(i)+1)
+		held.Append(items[i])
+	}
+	c.mergeSort(items, make([]lua.LValue, length/2), less)
+	for i, item := range items {
+		c.charge(1)
+		c.set(list, int64(i)+1, item)
+	}
+	return 0
+}
+
+// mergeSort needs spare room for half of the items.
+func (c call) mergeSort(items, spare []lua.LValue, less func(a, b lua.LValue) bool) {
+	half := len(items) / 2
+	if half == 0 {
+		return
+	}
+	c.mergeSort(items[:half], spare, less)
+	c.mergeSort(items[half:], spare, less)
+	left, right := spare[:copy(spare, items[:half])], items[half:]
+	for i := 0; len(left) > 0; i++ {
+		c.charge(1)
+		if len(right) > 0 && less(right[0], left[0]) {
+			items[i], right = right[0], right[1:]
+		} else {
+			items[i], left = left[0], left[1:]
+		}
+	}
+}
