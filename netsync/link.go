@@ -141,14 +141,19 @@ func (l *Link) Drain(write func(frame []byte) error) (ended bool, err error) {
 	return ended, err
 }
 
-// queue adds a frame to the output.
+// queue adds a frame to the output, and wakes the writer.
 func (l *Link) queue(frame []byte) {
+	l.hold(frame)
+	signal(l.written)
+}
+
+// hold adds a frame to the output.
+func (l *Link) hold(frame []byte) {
 	l.stats.BytesSent.Add(uint64(len(frame)))
 	l.mutex.Lock()
 	l.output = append(binary.LittleEndian.AppendUint32(l.output, uint32(len(frame))), frame...)
 	l.unsent += 4 + len(frame)
 	l.mutex.Unlock()
-	signal(l.written)
 }
 
 func (l *Link) backlog() int {

@@ -71,6 +71,7 @@ func (o observer) Observe() {
 	}
 	o.encoder.EndTick()
 	clear(o.encoded)
+	o.wakeWriters()
 }
 
 // Close tells every client that the room has ended, and refuses those who come later.

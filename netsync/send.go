@@ -43,10 +43,19 @@ func (r *Replicator) send(s *session) {
 	header.Checksum, header.HasChecksum = s.viewer.Checksum()
 
 	r.frame = append(header.Append(frame, notifications), r.sections...)
-	s.link.queue(r.frame)
+	s.link.hold(r.frame)
 	if s.sent = now; s.paused {
 		s.viewer = nil
 		r.config.Stats.Skips.Add(1)
+	}
+}
+
+// wakeWriters comes after all encoding, so that the writers do not take the cores from the tick.
+func (r *Replicator) wakeWriters() {
+	for _, s := range r.sessions {
+		if s.link != nil {
+			signal(s.link.written)
+		}
 	}
 }
 
