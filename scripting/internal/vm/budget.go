@@ -26,12 +26,13 @@ type sensor struct {
 	*thread
 	state     *State
 	l         *lua.LState
+	numbers   numberMaker
 	coroutine *coroutine // nil for the main thread and for a task's
 	innerRuns int        // a coroutine must not yield out of one, whose meter is its own
 }
 
 func (s *State) attach(L *lua.LState) *sensor {
-	t := &sensor{thread: inside(L), state: s, l: L}
+	t := &sensor{thread: inside(L), state: s, l: L, numbers: numbersOf(L)}
 	if s.config.Memory <= smallMemory {
 		t.alloc.size = smallNumberBlock
 	}

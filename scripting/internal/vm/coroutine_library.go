@@ -6,7 +6,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 )
 
-func (s *State) coroutineLibrary(...*lua.LTable) *lua.LTable {
+func (s *State) coroutineLibrary() *lua.LTable {
 	library := s.L.CreateTable(0, 8)
 	s.define(library, "close", closeCoroutine)
 	s.define(library, "create", func(L *lua.LState) int { return result(L, s.createCoroutine(L, "create").l) })

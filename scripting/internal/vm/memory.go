@@ -43,6 +43,7 @@ type account struct {
 	bytes    int64
 	surveyAt int64
 	roots    []lua.LValue
+	objects  int // that the latest survey met
 
 	refusedAt int64 // bytes after the latest survey, if that ended in a refusal
 	refusals  int   // how many are to come before another survey is worth its time

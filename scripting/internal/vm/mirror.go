@@ -6,6 +6,7 @@ package vm
 // private structs, and a test holds them to the real layouts.
 
 import (
+	"reflect"
 	"unsafe"
 
 	lua "github.com/yuin/gopher-lua"
@@ -74,16 +75,21 @@ func inside(L *lua.LState) *thread { return (*thread)(unsafe.Pointer(L)) }
 
 func contents(t *lua.LTable) *tableContents { return (*tableContents)(unsafe.Pointer(t)) }
 
-// An identity tells one object, or one string's bytes, from all others.
-type identity struct {
-	address unsafe.Pointer
-	length  int
+// A numberMaker is a thread's allocator of numbers, which is quicker than Go's.
+type numberMaker interface {
+	LNumber2I(lua.LNumber) lua.LValue
 }
 
-func identify[T any](object *T) identity { return identity{address: unsafe.Pointer(object)} }
+func numbersOf(L *lua.LState) numberMaker {
+	private := reflect.ValueOf(L).Elem().FieldByName("alloc").Type().Elem()
+	return reflect.NewAt(private, unsafe.Pointer(inside(L).alloc)).Interface().(numberMaker)
+}
 
-func identifyText(text string) identity {
-	return identity{unsafe.Pointer(unsafe.StringData(text)), len(text)}
+// identify tells an object from all others for as long as it lives: Go's heap does not move.
+func identify[T any](object *T) uintptr { return uintptr(unsafe.Pointer(object)) }
+
+func identifyText(text string) [2]uintptr {
+	return [2]uintptr{identify(unsafe.StringData(text)), uintptr(len(text))}
 }
 
 // closeUpvalues closes the open upvalues of the registers from base up.

@@ -19,13 +19,13 @@ func TestAFailedRunHasACauseAndLeavesTheStateUsable(t *testing.T) {
 		`return pcall(spin)`:               vm.ErrOverrun,
 		`return pcall(work)`:               vm.ErrOverrun,
 		`while 1 do xpcall(spin,spin) end`: vm.ErrOverrun,
-		`return coroutine.resume(coroutine.create(spin))`: vm.ErrOverrun,
-		`local function f() return f() end f()`:           vm.ErrOverrun,
-		`table.sort({1,2},spin)`:                          vm.ErrOverrun,
-		`crash()`:                                         vm.ErrPanic,
-		`local function f() f() end f()`:                  nil,
-		`coroutine.wrap(function() error({}) end)()`:      nil,
-		`table.unpack({},1,1e6)`:                          nil,
+		`return coroutine.resume(coroutine.create(spin))`:                     vm.ErrOverrun,
+		`local function f() return f() end f()`:                               vm.ErrOverrun,
+		`table.sort({1,2},spin)`:                                              vm.ErrOverrun,
+		`crash()`:                                                             vm.ErrPanic,
+		`local function f() f() end f()`:                                      nil,
+		`coroutine.wrap(function() error({}) end)()`:                          nil,
+		`local function f(...) return 1,f(...) end f(table.unpack({},1,1e4))`: nil,
 	} {
 		_, err := run(s, `local kept=7 function get() return kept end function spin() while 1 do end end `+source)
 		failure, ok := errors.AsType[*vm.Error](err)

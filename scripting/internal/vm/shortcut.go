@@ -18,21 +18,21 @@ type Object interface {
 //
 // The meter is asked before every instruction, so it can do an instruction's work.
 // In the copy, `a.b`, `a.b = c` and the read of a global are instructions that do
-// nothing, and the meter does a whole row of them at once. Results, errors, lines
-// and the count of instructions stay those of the original.
+// nothing, and the meter does a whole row of them at once, with the arithmetic in
+// between. Results, errors, lines and the count of instructions stay those of the original.
 type Shortcut struct {
 	fn       *lua.LFunction
-	original *lua.FunctionProto
 	accesses []access // by instruction
 }
 
 // An access is a replaced instruction. Its zero value stands for any other.
 type access struct {
-	key     lua.LValue
-	name    string // the key
-	object  int    // a register, or inGlobals
-	value   int    // the operand that is written, or the register that is read into
-	isWrite bool
+	constant lua.LValue // the key, if it is not in a register
+	key      int        // or else that register
+	object   int        // a register, or inGlobals
+	value    int        // the operand that is written, or the register that is read into
+	isWrite  bool
+	replaces bool
 }
 
 const inGlobals = -1
@@ -40,7 +40,7 @@ const inGlobals = -1
 // NewShortcut copies a function. The copy shares the original's upvalues.
 func NewShortcut(original *lua.LFunction) *Shortcut {
 	fn := *original
-	s := &Shortcut{fn: &fn, original: fn.Proto}
+	s := &Shortcut{fn: &fn}
 	if fn.IsG {
 		return s
 	}
@@ -48,7 +48,7 @@ func NewShortcut(original *lua.LFunction) *Shortcut {
 	proto.Code = slices.Clone(proto.Code)
 	fn.Proto, s.accesses = &proto, make([]access, len(proto.Code))
 	for pc, code := range proto.Code {
-		if a := newAccess(&proto, Decode(code)); a.key != nil && len(a.name) < hashedPerOne {
+		if a := newAccess(&proto, Decode(code)); a.replaces {
 			s.accesses[pc], proto.Code[pc] = a, encode(lua.OP_NOP, 0, 0)
 		}
 	}
@@ -56,16 +56,17 @@ func NewShortcut(original *lua.LFunction) *Shortcut {
 }
 
 func newAccess(proto *lua.FunctionProto, in Instruction) (a access) {
-	switch {
-	case in.Op == lua.OP_GETGLOBAL:
-		a = access{key: proto.Constants[in.Wide()], object: inGlobals, value: in.A}
-	case in.Op == lua.OP_GETTABLEKS && in.C >= FirstConstant:
-		a = access{key: proto.Constants[in.C-FirstConstant], object: in.B, value: in.A}
-	case in.Op == lua.OP_SETTABLEKS && in.B >= FirstConstant:
-		a = access{key: proto.Constants[in.B-FirstConstant], object: in.A, value: in.C, isWrite: true}
+	switch in.Op {
+	case lua.OP_GETGLOBAL:
+		a = access{key: FirstConstant + in.Wide(), object: inGlobals, value: in.A, replaces: true}
+	case lua.OP_GETTABLEKS:
+		a = access{key: in.C, object: in.B, value: in.A, replaces: true}
+	case lua.OP_SETTABLEKS:
+		a = access{key: in.B, object: in.A, value: in.C, isWrite: true, replaces: true}
 	}
-	name, _ := a.key.(lua.LString)
-	a.name = string(name)
+	if a.key >= FirstConstant {
+		a.constant = proto.Constants[a.key-FirstConstant]
+	}
 	return a
 }
 
@@ -78,41 +79,87 @@ func (s *Shortcut) Enter(L *lua.LState) *lua.LFunction {
 
 // onShortcut does the work of the replaced instructions from here on.
 func onShortcut(t *sensor, f *frame, _ uint32) {
-	s := t.state.meter.shortcut
-	if s == nil || f.Fn != s.fn || s.accesses[f.Pc-1].key == nil {
+	m := &t.state.meter
+	s := m.shortcut
+	if s == nil || f.Fn != s.fn || !s.accesses[f.Pc-1].replaces {
 		return
 	}
 	for {
 		s.accesses[f.Pc-1].perform(t, f)
-		if s.accesses[f.Pc].key == nil { // A function ends with a return.
-			return
+		for !s.accesses[f.Pc].replaces { // A function ends with a return.
+			if m.left <= 0 || !t.calculate(f, Decode(f.Fn.Proto.Code[f.Pc])) {
+				return
+			}
+			f.Pc++
+			m.left--
 		}
 		f.Pc++
 		t.charge(1)
 	}
 }
 
+// calculate does an instruction if it loads a constant, or is + - * or / on numbers.
+func (t *sensor) calculate(f *frame, in Instruction) bool {
+	if in.Op == lua.OP_LOADK {
+		t.setRegister(f, in.A, f.Fn.Proto.Constants[in.Wide()])
+		return true
+	}
+	if in.Op < lua.OP_ADD || in.Op > lua.OP_DIV {
+		return false
+	}
+	x, isNumber := t.operand(f, in.B).(lua.LNumber)
+	y, both := t.operand(f, in.C).(lua.LNumber)
+	if !isNumber || !both {
+		return false
+	}
+	switch in.Op {
+	case lua.OP_ADD:
+		x += y
+	case lua.OP_SUB:
+		x -= y
+	case lua.OP_MUL:
+		x *= y
+	default:
+		x /= y
+	}
+	t.setRegister(f, in.A, t.numbers.LNumber2I(x))
+	return true
+}
+
 func (a *access) perform(t *sensor, f *frame) {
-	var target lua.LValue = f.Fn.Env
+	target, key := lua.LValue(f.Fn.Env), a.constant
 	if a.object != inGlobals {
 		target = t.reg.array[f.LocalBase+a.object]
 	}
+	if key == nil {
+		key = t.reg.array[f.LocalBase+a.key]
+	}
+	name := string(key.(lua.LString))
 	var object Object
-	if userdata, ok := target.(*lua.LUserData); ok {
+	if userdata, ok := target.(*lua.LUserData); ok && len(name) < hashedPerOne {
 		object, _ = userdata.Value.(Object)
 	}
 	switch {
 	case a.isWrite && object != nil:
-		object.Set(t.l, a.name, t.operand(f, a.value))
+		object.Set(t.l, name, t.operand(f, a.value))
 	case a.isWrite:
-		t.beforeSet(target, a.key, t.operand(f, a.value))
-		t.l.SetField(target, a.name, t.operand(f, a.value))
+		t.beforeSet(target, key, t.operand(f, a.value))
+		t.l.SetField(target, name, t.operand(f, a.value))
 	case object != nil:
-		t.setRegister(f, a.value, object.Get(t.l, a.name))
+		t.setRegister(f, a.value, object.Get(t.l, name))
 	default:
-		t.beforeGet(target, a.key)
-		t.setRegister(f, a.value, t.l.GetField(target, a.name))
+		t.setRegister(f, a.value, t.readField(target, key, name))
 	}
+}
+
+func (t *sensor) readField(target, key lua.LValue, name string) lua.LValue {
+	if table, isTable := target.(*lua.LTable); isTable && len(name) < hashedPerOne {
+		if value := contents(table).strdict[name]; value != nil {
+			return value
+		}
+	}
+	t.beforeGet(target, key)
+	return t.l.GetField(target, name)
 }
 
 func (t *sensor) setRegister(f *frame, n int, value lua.LValue) {

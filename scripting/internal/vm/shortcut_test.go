@@ -24,6 +24,10 @@ func TestAShortcutDoesWhatItsOriginalDoes(t *testing.T) {
 		"t.n = 1\nreturn t.missing.n",
 		"t.n = 1\n\nt.missing.n = 1",
 		`while true do t.n = 1 end`,
+		`t.n, t.s = 3, "2" while true do t.n = (t.n - 1) * t.s / t.n + 1 end`,
+		`t.n = 3 return (t.n - 1) * t.n / 4 + t.n`,
+		`t.n = 3 return t.n * 2 + t.missing`,
+		`local c = setmetatable({ x = 1 }, { __index = setmetatable({ y = 2 }, { __index = t }) }) t.z = 3 return c.x + c.y + c.z`,
 		constants.String() + `return t.k299 + t.k0`,
 	} {
 		if got, want := runBody(t, body, true), runBody(t, body, false); got != want {

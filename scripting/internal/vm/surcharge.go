@@ -2,6 +2,7 @@ package vm
 
 import (
 	"math"
+	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 )
@@ -14,6 +15,7 @@ const (
 	orderedPerOne  = 16  // bytes of strings that are compared with < or <=
 	parsedPerOne   = 2   // bytes of a string that is taken for a number
 	valuesPerOne   = 8   // values that are copied or passed over
+	clearedPerOne  = 32  // registers that a call clears
 	upvaluesPerOne = 8   // open upvalues that are searched
 )
 
@@ -30,7 +32,8 @@ func init() {
 		lua.OP_POW: onArithmetic, lua.OP_MOD: onModulo, lua.OP_UNM: onNegate, lua.OP_CONCAT: onConcat,
 		lua.OP_EQ: onCompare, lua.OP_LT: onCompare, lua.OP_LE: onCompare,
 		lua.OP_CALL: onCall, lua.OP_TAILCALL: onLeave, lua.OP_RETURN: onLeave, lua.OP_CLOSE: onClose,
-		lua.OP_CLOSURE: onClosure, lua.OP_VARARG: onVararg, lua.OP_MOVEN: onMoves, lua.OP_NOP: onShortcut,
+		lua.OP_CLOSURE: onClosure, lua.OP_VARARG: onVararg, lua.OP_MOVEN: onMoves, lua.OP_LOADNIL: onNils,
+		lua.OP_NOP: onShortcut,
 	} {
 		surcharges[op] = surcharge
 	}
@@ -96,9 +99,31 @@ func onLength(t *sensor, f *frame, code uint32) {
 
 func onArithmetic(t *sensor, f *frame, code uint32) {
 	in := Decode(code)
-	if text := textLength(t.operand(f, in.B)) + textLength(t.operand(f, in.C)); text > 0 {
-		t.charge(parseCost + text/parsedPerOne)
+	if x, y := t.operand(f, in.B), t.operand(f, in.C); textLength(x)+textLength(y) > 0 {
+		t.beforeParsing(x)
+		t.beforeParsing(y)
 	}
+}
+
+func (t *sensor) beforeParsing(value lua.LValue) {
+	if text, isText := value.(lua.LString); isText {
+		t.charge(parsingWork(string(text)))
+	}
+}
+
+// parseCharged is ParseNumber for the libraries.
+func (s *State) parseCharged(text string) (float64, bool) {
+	Charge(s.L.G.CurrentThread, parsingWork(text))
+	return ParseNumber(text)
+}
+
+// parsingWork allows for Go's slow path, which a short numeral without an exponent never takes.
+func parsingWork(text string) int {
+	const shortNumeral = 15
+	if len(text) > shortNumeral || strings.ContainsAny(text, "eEpP") {
+		return parseCost + len(text)/parsedPerOne
+	}
+	return len(text)
 }
 
 const (
@@ -123,11 +148,7 @@ func onModulo(t *sensor, f *frame, code uint32) {
 
 func binaryExponent(n lua.LNumber) int { return int(math.Float64bits(float64(n)) >> 52 & 0x7ff) }
 
-func onNegate(t *sensor, f *frame, code uint32) {
-	if text := textLength(t.operand(f, Decode(code).B)); text > 0 {
-		t.charge(parseCost + text/parsedPerOne)
-	}
-}
+func onNegate(t *sensor, f *frame, code uint32) { t.beforeParsing(t.operand(f, Decode(code).B)) }
 
 func onConcat(t *sensor, f *frame, code uint32) {
 	in := Decode(code)
@@ -151,6 +172,11 @@ func onCompare(t *sensor, f *frame, code uint32) {
 
 func onMoves(t *sensor, _ *frame, code uint32) { t.charge(Decode(code).C / valuesPerOne) }
 
+func onNils(t *sensor, _ *frame, code uint32) {
+	in := Decode(code)
+	t.charge(max(in.B-in.A, 0) / valuesPerOne)
+}
+
 func onVararg(t *sensor, f *frame, code uint32) {
 	t.charge(max(f.NArgs, Decode(code).B) / valuesPerOne)
 }
@@ -165,6 +191,7 @@ func onCall(t *sensor, f *frame, code uint32) {
 }
 
 func onLeave(t *sensor, f *frame, code uint32) {
+	t.charge(int(f.Fn.Proto.NumUsedRegisters) / clearedPerOne)
 	onCall(t, f, code)
 	onClose(t, f, code)
 }

@@ -13,7 +13,8 @@ const (
 // A census weighs values and all that they lead to. Its sums do not depend on the
 // order, and it does not recurse, since a script decides how deep values go.
 type census struct {
-	seen    map[identity]struct{}
+	seen    map[uintptr]struct{}
+	texts   map[[2]uintptr]struct{} // by address and length
 	pending []lua.LValue
 	bytes   int
 	values  int
@@ -22,7 +23,7 @@ type census struct {
 // survey sets the account to what is live, and closes the coroutines that are
 // not. It returns the instructions that this is worth.
 func (s *State) survey() (work int) {
-	c := census{seen: map[identity]struct{}{}}
+	c := census{seen: make(map[uintptr]struct{}, s.memory.objects), texts: map[[2]uintptr]struct{}{}}
 	c.add(s.L, s.L.G.CurrentThread, s.L.G.Global, s.L.G.Registry, s.L.GetMetatable(lua.LString("")))
 	c.add(s.memory.roots...)
 	for _, module := range s.modules {
@@ -38,7 +39,8 @@ func (s *State) survey() (work int) {
 		c.weigh(object)
 	}
 	s.memory.bytes = int64(c.bytes + len(s.memory.roots)*slotBytes)
-	work = len(c.seen)*objectCost + c.values/valuesPerOne
+	s.memory.objects = len(c.seen)
+	work = (len(c.seen)+len(c.texts))*objectCost + c.values/valuesPerOne
 	s.coroutines.sweep(c.reached, work)
 	return work
 }
@@ -48,19 +50,19 @@ func (c *census) reached(L *lua.LState) bool {
 	return seen
 }
 
-func (c *census) isNew(id identity) bool {
-	before := len(c.seen)
-	c.seen[id] = struct{}{}
-	return len(c.seen) > before
+func isNew[K comparable](seen map[K]struct{}, id K) bool {
+	before := len(seen)
+	seen[id] = struct{}{}
+	return len(seen) > before
 }
 
 func (c *census) add(values ...lua.LValue) {
 	c.values += len(values)
 	for _, value := range values {
-		var id identity
+		var id uintptr
 		switch value := value.(type) {
 		case lua.LString:
-			if len(value) <= shortString || c.isNew(identifyText(string(value))) {
+			if len(value) <= shortString || isNew(c.texts, identifyText(string(value))) {
 				c.bytes += stringBytes + len(value)
 			}
 		case *lua.LTable:
@@ -72,7 +74,7 @@ func (c *census) add(values ...lua.LValue) {
 		case *lua.LState:
 			id = identify(value)
 		}
-		if id.address != nil && c.isNew(id) {
+		if id != 0 && isNew(c.seen, id) {
 			c.pending = append(c.pending, value)
 		}
 	}
@@ -86,7 +88,7 @@ func (c *census) weigh(object lua.LValue) {
 		c.bytes += functionBytes + len(object.Upvalues)*pointerBytes
 		c.values += len(object.Upvalues) * valuesPerOne
 		for _, captured := range object.Upvalues {
-			if captured != nil && c.isNew(identify(captured)) {
+			if captured != nil && isNew(c.seen, identify(captured)) {
 				c.bytes += upvalueBytes
 				c.add(captured.Value())
 			}
@@ -108,13 +110,14 @@ func (c *census) weighTable(t *tableContents) {
 	c.bytes += tableBytes + cap(t.array)*slotBytes + cap(t.keys)*keyBytes
 	c.add(t.Metatable)
 	c.add(t.array...)
-	c.add(t.keys...) // with the deleted ones, which the table still pins
-	if t.keys != nil {
-		c.bytes += mapBytes
-	}
 	if t.strdict != nil {
 		c.bytes += mapBytes
 	}
+	if t.keys == nil {
+		return
+	}
+	c.bytes += mapBytes
+	c.add(t.keys...) // with the deleted ones, which the table still pins
 	c.values += len(t.keys) * valuesPerOne
 	for _, value := range t.strdict {
 		c.add(value)

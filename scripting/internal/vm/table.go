@@ -16,11 +16,26 @@ import (
 
 const (
 	leastCapacity = 4
-	// rehashCost is the charge for moving one key to new maps.
+	// rehashCost is the charge for putting one key into the maps.
 	rehashCost = 4
 	// deadKeyCost is the charge for each deleted key that next passes.
 	deadKeyCost = 2
 )
+
+// limitHints keeps a constructor from sizing a map for keys that it may never
+// store, as in {a=nil, b=nil}: no survey can see a map's empty room.
+func limitHints(proto *lua.FunctionProto) {
+	const smallestMap = 8
+	for pc, code := range proto.Code {
+		if in := Decode(code); in.Op == lua.OP_NEWTABLE && in.C > smallestMap {
+			in.C = smallestMap
+			proto.Code[pc] = encode(in.Op, in.A, in.Wide())
+		}
+	}
+	for _, inner := range proto.FunctionPrototypes {
+		limitHints(inner)
+	}
+}
 
 // RawSet is rawset, charged for what the table grows by. A binding uses it
 // where a script decides on the table or the key.
@@ -103,24 +118,32 @@ func delegate(from *lua.LTable, event string) (to *lua.LTable, handled bool) {
 }
 
 // beforeGet charges for hashing the key in each table of a chain of __index.
+// A short key that the object or its class has costs nothing more.
 func (t *sensor) beforeGet(object, key lua.LValue) {
 	target, _ := object.(*lua.LTable)
 	if _, isText := object.(lua.LString); isText {
 		target, _ = t.l.GetMetaField(object, "__index").(*lua.LTable)
 	}
-	hops := 0
-	for ; target != nil && target.Metatable != lua.LNil && hops < lua.MaxTableGetLoop; hops++ {
+	hashing := textLength(key) / hashedPerOne
+	cost := hashing
+	for first, hops := target, 0; target != nil && target.Metatable != lua.LNil && hops < lua.MaxTableGetLoop; hops++ {
+		if hops == 1 && first.RawGet(key) != lua.LNil {
+			break
+		}
 		target, _ = delegate(target, "__index")
+		cost += min(hops, 1) + hashing
 	}
-	if hashing := textLength(key) / hashedPerOne; hops+hashing > 0 {
-		t.charge(hashing + hops*(1+hashing))
+	if cost > 0 {
+		t.charge(cost)
 	}
 }
 
 // beforeSet follows __newindex to the table that will take the key, if any does.
 func (t *sensor) beforeSet(object, key, value lua.LValue) {
 	hashing := textLength(key) / hashedPerOne
-	t.charge(2 * hashing)
+	if hashing > 0 {
+		t.charge(2 * hashing)
+	}
 	target, _ := object.(*lua.LTable)
 	for hops := 0; target != nil && hops < lua.MaxTableGetLoop; hops++ {
 		to, handled := delegate(target, "__newindex")
@@ -159,7 +182,6 @@ func (t *sensor) makeRoom(target *lua.LTable, key, value lua.LValue) {
 }
 
 func (t *sensor) growArray(c *tableContents, length int) {
-	t.charge(max(length-len(c.array), 0) / valuesPerOne)
 	if had := cap(c.array); length > had {
 		capacity := max(length, had+had/2, leastCapacity)
 		t.allocate((capacity - had) * slotBytes)
@@ -167,6 +189,7 @@ func (t *sensor) growArray(c *tableContents, length int) {
 			c.array = append(make([]lua.LValue, 0, capacity), c.array...)
 		}
 	}
+	t.charge(max(length-len(c.array), 0) / valuesPerOne)
 }
 
 // growKeys makes room for a new key. Lua leaves a traversal undefined once a key
@@ -179,6 +202,7 @@ func (t *sensor) growKeys(target *lua.LTable) {
 	had, live := cap(c.keys), len(c.strdict)+len(c.dict)
 	capacity := max(live+live/2+1, leastCapacity)
 	t.allocate(max(capacity-had, 0) * keyBytes)
+	t.charge(max(capacity-had, 0) * rehashCost)
 	if live < len(c.keys) {
 		t.charge(c.rehashWork())
 		c.forgetDeleted(target, capacity)
