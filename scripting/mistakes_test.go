@@ -77,7 +77,7 @@ func TestMistakesInARule(t *testing.T) {
 
 func TestMistakesInDeclarations(t *testing.T) {
 	for script, want := range map[string]string{
-		`x = = 1`:                                                                            `syntax error`,
+		`x = = 1`:                                                                            `unexpected symbol`,
 		`World:Spawn({})`:                                                                    `World:Spawn cannot be called at the top level`,
 		`World:Store("s"):Count()`:                                                           `store:Count cannot be called at the top level`,
 		`Commands:Send("x")`:                                                                 `cannot be called at the top level`,

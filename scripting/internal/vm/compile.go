@@ -6,11 +6,13 @@ import (
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
-	"github.com/yuin/gopher-lua/ast"
-	"github.com/yuin/gopher-lua/parse"
 
 	"github.com/tickwire/tickwire/internal/textfile"
+	"github.com/tickwire/tickwire/scripting/internal/syntax"
 )
+
+// Otherwise each function with "..." gets Lua 5.0's local "arg".
+func init() { lua.CompatVarArg = false }
 
 // Chunk is a compiled script. Any number of states may share it, concurrently.
 type Chunk struct{ proto *lua.FunctionProto }
@@ -20,50 +22,63 @@ func (c *Chunk) Name() string { return c.proto.SourceName }
 
 // Compile compiles a script. Its error is an [*Error].
 func Compile(name, source string) (*Chunk, error) {
-	if len(source) > textfile.MaxSize {
-		return nil, &Error{File: name, Message: fmt.Sprintf("the script is larger than the limit of %d MiB", textfile.MaxSize>>20)}
+	return CompileWithin(name, source, textfile.MaxSize)
+}
+
+// CompileWithin is Compile with a lower limit on the source's bytes. The time and
+// the memory that compiling takes are at most in proportion to those.
+func CompileWithin(name, source string, maxSize int) (*Chunk, error) {
+	if maxSize = min(maxSize, textfile.MaxSize); len(source) > maxSize {
+		return nil, &Error{File: name, Message: "the script is larger than the limit of " + sourceSize(maxSize)}
 	}
-	block, err := parseSource(name, strings.TrimPrefix(source, "\uFEFF"))
+	proto, err := generate(name, source)
+	if mistake, ok := errors.AsType[*syntax.Error](err); ok {
+		return nil, &Error{File: name, Line: mistake.Line, Message: mistake.Message}
+	}
+	if err != nil {
+		return nil, &Error{File: name, Message: err.Error(), cause: err}
+	}
+	return &Chunk{proto}, nil
+}
+
+func sourceSize(bytes int) string {
+	switch {
+	case bytes%(1<<20) == 0:
+		return fmt.Sprintf("%d MiB", bytes>>20)
+	case bytes%(1<<10) == 0:
+		return fmt.Sprintf("%d KiB", bytes>>10)
+	}
+	return fmt.Sprintf("%d bytes", bytes)
+}
+
+func generate(name, source string) (proto *lua.FunctionProto, err error) {
+	defer func() {
+		if recovered := recover(); recovered != nil {
+			err = fmt.Errorf("%w: cannot compile: %v", ErrPanic, recovered)
+		}
+	}()
+	tree, err := syntax.Parse(source)
 	if err != nil {
 		return nil, err
 	}
-	if err := rewrite(name, block); err != nil {
+	proto, err = lua.Compile(tree.Block, name)
+	if refusal, ok := errors.AsType[*lua.CompileError](err); ok {
+		return nil, &syntax.Error{Line: max(tree.Note(refusal.Line).Line, 1), Message: reword(refusal.Message)}
+	}
+	if err != nil {
 		return nil, err
 	}
-	return generate(name, block)
+	limitHints(proto)
+	return proto, rewrite(proto, tree)
 }
 
-func parseSource(name, source string) ([]ast.Stmt, error) {
-	if err := checkNesting(name, source); err != nil {
-		return nil, err
+// reword explains the limits that only the compiler can check. Its line is the function's first.
+func reword(refusal string) string {
+	switch {
+	case strings.Contains(refusal, "too many local variables"):
+		return "function or expression needs too many registers; use fewer locals, arguments or parts of '..' in the function that starts here"
+	case strings.Contains(refusal, "too long to jump"):
+		return functionTooLong
 	}
-	block, err := parse.Parse(strings.NewReader(source), name)
-	if err == nil {
-		return block, nil
-	}
-	syntax, ok := errors.AsType[*parse.Error](err)
-	if !ok {
-		return nil, &Error{File: name, Message: err.Error()}
-	}
-	if syntax.Pos.Line == parse.EOF {
-		lastLine := 1 + strings.Count(strings.TrimRight(source, " \t\r\n"), "\n")
-		return nil, &Error{File: name, Line: lastLine, Message: syntax.Message + " at the end of the file; is an 'end', a bracket or a quote missing?"}
-	}
-	if syntax.Message == "unterminated string" {
-		syntax.Pos.Line-- // The scanner has already passed the line break.
-	}
-	return nil, &Error{File: name, Line: syntax.Pos.Line, Message: fmt.Sprintf("%s near %.40q", syntax.Message, syntax.Token)}
-}
-
-func generate(name string, block []ast.Stmt) (chunk *Chunk, err error) {
-	defer func() {
-		if r := recover(); r != nil {
-			err = &Error{File: name, Message: fmt.Sprintf("cannot compile: %v", r)}
-		}
-	}()
-	proto, err := lua.Compile(block, name)
-	if failed, ok := errors.AsType[*lua.CompileError](err); ok {
-		return nil, &Error{File: name, Line: failed.Line, Message: failed.Message}
-	}
-	return &Chunk{proto}, err
+	return refusal
 }

@@ -1,191 +1,131 @@
 package vm
 
 import (
-	"fmt"
 	"slices"
 
-	"github.com/yuin/gopher-lua/ast"
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/scripting/internal/syntax"
 )
 
-// maxTreeDepth protects the recursive compiler from chains that are flat in
-// the source but deep in the tree, such as a.b.c or elseif.
-const maxTreeDepth = 1000
+const (
+	longestJump     = 1<<17 - 1
+	mostConstants   = 1 << 18
+	functionTooLong = "this function is too long; split it up, and keep large tables in functions of their own"
+)
 
-// rewrite replaces, in place, the statements that gopher-lua compiles wrongly.
-func rewrite(name string, block []ast.Stmt) error {
-	var r rewriter
-	r.block(block)
-	if r.tooDeep != nil {
-		return &Error{File: name, Line: r.tooDeep.Line(), Message: fmt.Sprintf("a chain longer than the limit of %d; split it up", maxTreeDepth)}
+// A rewriter carries out the parser's notes on one function's bytecode. Each
+// instruction keeps its place, so that no jump changes.
+type rewriter struct {
+	proto  *lua.FunctionProto
+	places map[lua.LValue]int // of the constants that it has added
+	tooBig bool
+}
+
+// rewrite finishes a function and those inside it.
+func rewrite(proto *lua.FunctionProto, tree *syntax.Tree) error {
+	proto.LineDefined = tree.Note(proto.LineDefined).Line
+	proto.DbgLocals = nil // gopher-lua's have wrong ends; see noteNames for ours
+	r := rewriter{proto: proto, places: map[lua.LValue]int{}}
+	for pc := 0; pc < len(proto.Code); pc++ {
+		pc += r.finish(pc, tree.Note(proto.DbgSourcePositions[pc]))
+	}
+	if r.tooBig {
+		return &syntax.Error{Line: max(proto.LineDefined, 1), Message: functionTooLong}
+	}
+	for pc, line := range proto.DbgSourcePositions {
+		proto.DbgSourcePositions[pc] = tree.Note(line).Line
+	}
+	// The compiler leaves 16 KB of spare room in these.
+	proto.Code, proto.DbgSourcePositions = slices.Clone(proto.Code), slices.Clone(proto.DbgSourcePositions)
+	proto.DbgCalls = append([]lua.DbgCall(nil), proto.DbgCalls...)
+	for _, inner := range proto.FunctionPrototypes {
+		if err := rewrite(inner, tree); err != nil {
+			return err
+		}
 	}
 	return nil
 }
 
-type rewriter struct {
-	depth   int
-	tooDeep ast.PositionHolder
+// finish returns how many of the words that follow are no instructions.
+func (r *rewriter) finish(pc int, note syntax.Note) (skip int) {
+	code := r.proto.Code
+	switch in := Decode(code[pc]); in.Op {
+	case lua.OP_GETGLOBAL:
+		if note.Operator != "" {
+			code[pc] = r.load(in.A, operators[note.Operator])
+		} else if note.Constant != nil {
+			code[pc] = r.load(in.A, note.Constant)
+		}
+	case lua.OP_CLOSE:
+		if note.Jumps {
+			code[pc] = encode(lua.OP_CLOSE, note.Level, 0)
+		}
+	case lua.OP_FORPREP:
+		if note.Entered {
+			code[pc] = encode(lua.OP_MOVE, in.A+3, in.A)
+		}
+	case lua.OP_JMP, lua.OP_FORLOOP: // The compiler lets a long jump backwards wrap around.
+		r.tooBig = r.tooBig || len(code) > longestJump && !note.Forward
+	case lua.OP_SETLIST:
+		return r.storeBatch(pc, in, note.Batch)
+	case lua.OP_GETTABLE, lua.OP_GETTABLEKS, lua.OP_SETTABLE, lua.OP_SETTABLEKS, lua.OP_SELF, lua.OP_CALL, lua.OP_TAILCALL,
+		lua.OP_ADD, lua.OP_SUB, lua.OP_MUL, lua.OP_DIV, lua.OP_MOD, lua.OP_POW, lua.OP_UNM, lua.OP_LEN:
+		r.noteNames(pc, in, note)
+	}
+	return 0
 }
 
-func (r *rewriter) visit(node ast.PositionHolder) {
-	if node == nil || r.tooDeep != nil {
-		return
+func (r *rewriter) load(register int, value lua.LValue) uint32 {
+	switch value {
+	case lua.LNil:
+		return encode(lua.OP_LOADNIL, register, register)
+	case lua.LFalse:
+		return encode(lua.OP_LOADBOOL, register, 0)
+	case lua.LTrue:
+		return encode(lua.OP_LOADBOOL, register, 1)
 	}
-	if r.depth == maxTreeDepth {
-		r.tooDeep = node
-		return
-	}
-	r.depth++
-	r.statement(node)
-	r.expression(node)
-	r.depth--
-}
-
-func (r *rewriter) exprs(exprs ...ast.Expr) {
-	for _, expr := range exprs {
-		r.visit(expr)
-	}
-}
-
-func (r *rewriter) block(block []ast.Stmt) {
-	for i, stmt := range block {
-		r.visit(stmt)
-		switch stmt := stmt.(type) {
-		case *ast.AssignStmt:
-			if miscompiled(stmt) {
-				block[i] = throughTemporaries(stmt)
-			}
-		case *ast.LocalAssignStmt:
-			hideNameFromValue(stmt)
+	place, added := r.places[value]
+	if !added {
+		place, r.proto.Constants = len(r.proto.Constants), append(r.proto.Constants, value)
+		r.tooBig = r.tooBig || place >= mostConstants
+		if number, isNumber := value.(lua.LNumber); !isNumber || number < 0 || number > 0 {
+			r.places[value] = place // A map takes -0 for 0, and never finds NaN.
 		}
 	}
+	return encode(lua.OP_LOADK, register, place)
 }
 
-func (r *rewriter) statement(node ast.PositionHolder) {
-	switch n := node.(type) {
-	case *ast.AssignStmt:
-		r.exprs(n.Lhs...)
-		r.exprs(n.Rhs...)
-	case *ast.LocalAssignStmt:
-		r.exprs(n.Exprs...)
-	case *ast.FuncCallStmt:
-		r.exprs(n.Expr)
-	case *ast.DoBlockStmt:
-		r.block(n.Stmts)
-	case *ast.WhileStmt:
-		r.exprs(n.Condition)
-		r.block(n.Stmts)
-	case *ast.RepeatStmt:
-		r.exprs(n.Condition)
-		r.block(n.Stmts)
-	case *ast.IfStmt:
-		r.exprs(n.Condition)
-		r.block(n.Then)
-		r.block(n.Else)
-	case *ast.NumberForStmt:
-		r.exprs(n.Init, n.Limit, n.Step)
-		r.block(n.Stmts)
-	case *ast.GenericForStmt:
-		r.exprs(n.Exprs...)
-		r.block(n.Stmts)
-	case *ast.FuncDefStmt:
-		r.exprs(n.Name.Func, n.Name.Receiver, n.Func)
-	case *ast.ReturnStmt:
-		r.exprs(n.Exprs...)
+func (r *rewriter) storeBatch(pc int, in Instruction, batch *syntax.Batch) (skip int) {
+	code, extraWord := r.proto.Code[pc:], in.C == 0
+	switch {
+	case batch == nil && extraWord:
+		code[0], code[1] = encode(lua.OP_NOP, 0, 0), encode(lua.OP_NOP, 0, 0)
+	case batch == nil:
+		code[0] = encode(lua.OP_NOP, 0, 0)
+	case extraWord:
+		code[0], code[1] = encode(lua.OP_SETLIST, in.A, batch.Size), uint32(batch.Number)
+		return 1
+	default:
+		r.tooBig = r.tooBig || batch.Number > syntax.MaxShortBatch
+		code[0] = encode(lua.OP_SETLIST, in.A, batch.Number<<9|batch.Size)
 	}
+	return 0
 }
 
-func (r *rewriter) expression(node ast.PositionHolder) {
-	switch n := node.(type) {
-	case *ast.AttrGetExpr:
-		r.exprs(n.Object, n.Key)
-	case *ast.TableExpr:
-		for _, field := range n.Fields {
-			r.exprs(field.Key, field.Value)
-		}
-	case *ast.FuncCallExpr:
-		r.exprs(n.Func, n.Receiver)
-		r.exprs(n.Args...)
-	case *ast.LogicalOpExpr:
-		r.exprs(n.Lhs, n.Rhs)
-	case *ast.RelationalOpExpr:
-		r.exprs(n.Lhs, n.Rhs)
-	case *ast.StringConcatOpExpr:
-		r.exprs(n.Lhs, n.Rhs)
-	case *ast.ArithmeticOpExpr:
-		r.exprs(n.Lhs, n.Rhs)
-	case *ast.UnaryMinusOpExpr:
-		r.exprs(n.Expr)
-	case *ast.UnaryNotOpExpr:
-		r.exprs(n.Expr)
-	case *ast.UnaryLenOpExpr:
-		r.exprs(n.Expr)
-	case *ast.FunctionExpr:
-		r.block(n.Stmts)
+// noteNames keeps what errors call an instruction's operands where the function has
+// room for it: in DbgLocals, with the instruction as StartPc and the operand as EndPc.
+func (r *rewriter) noteNames(pc int, in Instruction, note syntax.Note) {
+	names := note.Operands[:]
+	switch {
+	case note.Arguments != nil:
+		names = note.Arguments
+	case in.Op == lua.OP_SELF:
+		names = names[1:]
 	}
-}
-
-// miscompiled reports whether gopher-lua may get an assignment wrong. Besides
-// multiple assignment, "a = (...)" and "a = (f())" wipe the locals after a.
-func miscompiled(stmt *ast.AssignStmt) bool {
-	if len(stmt.Lhs) > 1 || len(stmt.Rhs) > 1 {
-		return true
-	}
-	switch value := stmt.Rhs[0].(type) {
-	case *ast.Comma3Expr:
-		return value.AdjustRet
-	case *ast.FuncCallExpr:
-		return value.AdjustRet
-	}
-	return false
-}
-
-// throughTemporaries evaluates everything before it assigns anything, which
-// gopher-lua does not (its issue 440). "a, t[k] = x, y" becomes
-//
-//	do local t1, k1, v0, v1 = t, k, x, y; t1[k1] = v1; a = v0 end
-func throughTemporaries(stmt *ast.AssignStmt) ast.Stmt {
-	locals := at(stmt, &ast.LocalAssignStmt{})
-	declare := func() ast.Expr {
-		// No script can spell this name.
-		name := fmt.Sprintf("(temporary %d)", len(locals.Names))
-		locals.Names = append(locals.Names, name)
-		return at(stmt, &ast.IdentExpr{Value: name})
-	}
-	for _, target := range stmt.Lhs {
-		if field, ok := target.(*ast.AttrGetExpr); ok {
-			locals.Exprs = append(locals.Exprs, field.Object)
-			field.Object = declare()
-			if _, constant := field.Key.(ast.ConstExpr); !constant {
-				locals.Exprs = append(locals.Exprs, field.Key)
-				field.Key = declare()
-			}
+	for operand, name := range names {
+		if name != "" {
+			r.proto.DbgLocals = append(r.proto.DbgLocals, &lua.DbgLocalInfo{Name: name, StartPc: pc, EndPc: operand})
 		}
 	}
-	locals.Exprs = append(locals.Exprs, stmt.Rhs...)
-	var block []ast.Stmt
-	for _, target := range stmt.Lhs {
-		block = append(block, at(stmt, &ast.AssignStmt{Lhs: []ast.Expr{target}, Rhs: []ast.Expr{declare()}}))
-	}
-	block = append(block, locals)
-	slices.Reverse(block) // Lua assigns from right to left.
-	return at(stmt, &ast.DoBlockStmt{Stmts: block})
-}
-
-// hideNameFromValue lets "local f = function() f() end" see an outer f.
-// gopher-lua compiles it as "local function f" unless it has a second value.
-// Only the last line, which the parser sets for "local function", tells them apart.
-func hideNameFromValue(stmt *ast.LocalAssignStmt) {
-	if len(stmt.Names) != 1 || len(stmt.Exprs) != 1 || stmt.LastLine() != 0 {
-		return
-	}
-	if _, ok := stmt.Exprs[0].(*ast.FunctionExpr); ok {
-		stmt.Exprs = append(stmt.Exprs, at(stmt, &ast.NilExpr{}))
-	}
-}
-
-// at gives a new node the line of the one that it stands for.
-func at[Node ast.PositionHolder](source ast.PositionHolder, node Node) Node {
-	node.SetLine(source.Line())
-	node.SetLastLine(source.Line())
-	return node
 }

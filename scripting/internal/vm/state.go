@@ -82,6 +82,7 @@ func New(config Config) *State {
 	s := &State{L: L, config: config, modules: map[string]lua.LValue{}}
 	s.memory.surveyAt = config.Memory
 	s.openLibraries()
+	coerceStrings(L)
 	s.define(L.G.Global, "collectgarbage", s.collectGarbage)
 	if config.NoCoroutines {
 		L.G.Global.RawSetString("coroutine", lua.LNil)

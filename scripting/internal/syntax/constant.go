@@ -1,0 +1,121 @@
+package syntax
+
+import (
+	"math"
+	"strconv"
+
+	lua "github.com/yuin/gopher-lua"
+	"github.com/yuin/gopher-lua/ast"
+)
+
+// placeholder is the global that is read in place of a note's Constant or Operator.
+const placeholder = "(placeholder)"
+
+// maxListed is how many constants of a function the compiler gets to see. It
+// searches them all for each one, and only these fit into an operand anyway.
+const maxListed = 256
+
+// listConstant counts the compiler's search for a string or a number.
+func (p *parser) listConstant(value any) {
+	place, listed := p.fn.constants[value]
+	if !listed {
+		place = len(p.fn.constants)
+		p.fn.constants[value] = place
+	}
+	p.spend(place, "different globals and methods in one function")
+}
+
+// show lists a literal if there is room.
+func (p *parser) show(value any) bool {
+	if _, listed := p.fn.constants[value]; !listed && len(p.fn.constants) >= maxListed {
+		return false
+	}
+	p.listConstant(value)
+	return true
+}
+
+func (p *parser) standIn(line int) ast.Expr {
+	p.listConstant(placeholder)
+	p.searchScopes()
+	return ident(line, placeholder)
+}
+
+func (p *parser) hidden(line int, value lua.LValue) ast.Expr {
+	e := p.standIn(line)
+	p.note(e).Constant = value
+	return e
+}
+
+func (p *parser) text(value string) ast.Expr {
+	if !p.show(value) {
+		return p.hidden(p.lastLine, lua.LString(value))
+	}
+	return at(p.lastLine, &ast.StringExpr{Value: value})
+}
+
+// number hides -0, which the compiler takes for 0, and NaN, which it never finds again.
+func (p *parser) number(value float64) ast.Expr {
+	if math.IsNaN(value) || value == 0 && math.Signbit(value) || !p.show(value) {
+		return p.hidden(p.lastLine, lua.LNumber(value))
+	}
+	return at(p.lastLine, &ast.NumberExpr{Value: strconv.FormatFloat(value, 'g', -1, 64)})
+}
+
+// valueOf returns Go's nil unless e is a constant.
+func (p *parser) valueOf(e ast.Expr) lua.LValue {
+	switch e := e.(type) {
+	case *ast.NilExpr:
+		return lua.LNil
+	case *ast.TrueExpr:
+		return lua.LTrue
+	case *ast.FalseExpr:
+		return lua.LFalse
+	case *ast.StringExpr:
+		return lua.LString(e.Value)
+	case *ast.NumberExpr:
+		number, _ := strconv.ParseFloat(e.Value, 64)
+		return lua.LNumber(number)
+	}
+	return p.tree.Note(e.Line()).Constant
+}
+
+func (p *parser) textOf(e ast.Expr) (string, bool) {
+	text, ok := p.valueOf(e).(lua.LString)
+	return string(text), ok
+}
+
+func (p *parser) numberOf(e ast.Expr) (float64, bool) {
+	number, ok := p.valueOf(e).(lua.LNumber)
+	return float64(number), ok
+}
+
+// opaque hides e if it is a constant. The compiler turns a constant condition into a
+// bare jump, and goes astray when a later jump leads back to one.
+func (p *parser) opaque(e ast.Expr) ast.Expr {
+	if value := p.valueOf(e); value != nil {
+		return p.hidden(p.lineOf(e), value)
+	}
+	return e
+}
+
+// arithmetic does the folding itself, since the compiler's would lose a -0.
+func (p *parser) arithmetic(line int, operator string, left, right ast.Expr) ast.Expr {
+	x, leftKnown := p.numberOf(left)
+	y, rightKnown := p.numberOf(right)
+	if leftKnown && rightKnown {
+		switch operator {
+		case "+":
+			return p.number(x + y)
+		case "-":
+			return p.number(x - y)
+		case "*":
+			return p.number(x * y)
+		case "/":
+			return p.number(x / y)
+		case "^":
+			return p.number(math.Pow(x, y))
+		}
+		left = p.opaque(left)
+	}
+	return p.named(at(line, &ast.ArithmeticOpExpr{Operator: operator, Lhs: left, Rhs: right}), left, right)
+}

@@ -1,0 +1,53 @@
+package syntax
+
+const (
+	maxNesting   = 200    // of blocks, brackets and operands; the parser recurses
+	maxChain     = 1000   // of operators, suffixes or elseifs; the compiler recurses
+	maxLocals    = 190    // in one function, which leaves some of its 200 registers
+	maxUpvalues  = 254    // counted in a byte, with room for a shortcut's own
+	maxBranches  = 30_000 // in one function; each takes up to 4 of the compiler's 2^17 labels
+	maxFunctions = 10_000 // the compiler takes 20 KB for each
+
+	// The compiler finds constants, names and labels by searching lists. A script may
+	// cause this many steps of search, which no ordinary one comes near.
+	baseWork     = 1 << 22
+	workPerByte  = 128
+	functionWork = 4096
+)
+
+// load is what a script asks of the parser and the compiler.
+type load struct {
+	nesting, chain, blocks, locals int // at the current token
+	functions                      int
+	workLeft                       int
+}
+
+func newLoad(size int) load { return load{workLeft: baseWork + workPerByte*size} }
+
+// spend counts steps of the compiler's searches among what is named.
+func (p *parser) spend(steps int, among string) {
+	if p.load.workLeft -= steps; p.load.workLeft < 0 {
+		failAt(p.token.line, "too many %s for a script of this size; split it up", among)
+	}
+}
+
+func (p *parser) count(counter *int, limit int, what string) {
+	if *counter++; *counter > limit {
+		failAt(p.token.line, "more than %d %s; split it up", limit, what)
+	}
+}
+
+func (p *parser) descend() {
+	if p.load.nesting++; p.load.nesting > maxNesting {
+		failAt(p.token.line, "nested deeper than the limit of %d", maxNesting)
+	}
+}
+
+func (p *parser) ascend() { p.load.nesting-- }
+
+func (p *parser) lengthenChain() {
+	p.count(&p.load.chain, maxChain, "operators, fields and calls in one expression")
+	p.spend(p.load.chain/4, "long expressions")
+}
+
+func (p *parser) countBranch() { p.count(&p.fn.branches, maxBranches, "branches in one function") }

@@ -1,0 +1,134 @@
+package syntax
+
+import (
+	"github.com/yuin/gopher-lua/ast"
+)
+
+const (
+	concatPriority = 8
+	unaryPriority  = 11
+)
+
+// priorities has the binary operators, from the loosest.
+var priorities = map[string]int{
+	"or": 1, "and": 2,
+	"<": 3, ">": 3, "<=": 3, ">=": 3, "==": 3, "~=": 3,
+	"|": 4, "~": 5, "&": 6, "<<": 7, ">>": 7,
+	"..": concatPriority,
+	"+":  9, "-": 9,
+	"*": 10, "/": 10, "//": 10, "%": 10,
+	"^": unaryPriority + 1,
+}
+
+// expression reads one that starts a chain of its own.
+func (p *parser) expression() ast.Expr {
+	outer := p.load.chain
+	p.load.chain = 0
+	e := p.operation(0)
+	p.load.chain = outer
+	return e
+}
+
+func (p *parser) expressions() []ast.Expr {
+	list := []ast.Expr{p.expression()}
+	for p.accept(",") {
+		list = append(list, p.expression())
+	}
+	return list
+}
+
+// operation reads on while the operators bind tighter than limit.
+func (p *parser) operation(limit int) ast.Expr {
+	p.descend()
+	left := p.unary()
+	for priorities[p.token.kind] > limit {
+		p.lengthenChain()
+		switch operator := p.next(); operator.kind {
+		case "..":
+			left = p.concatenation(operator.line, left)
+		case "^":
+			left = p.binary(operator, left, p.operation(unaryPriority))
+		default:
+			left = p.binary(operator, left, p.operation(priorities[operator.kind]))
+		}
+	}
+	p.ascend()
+	return left
+}
+
+func (p *parser) unary() ast.Expr {
+	kind, line := p.token.kind, p.token.line
+	if kind != "not" && kind != "-" && kind != "#" && kind != "~" {
+		return p.simple()
+	}
+	p.next()
+	operand := p.operation(unaryPriority)
+	switch kind {
+	case "not":
+		return at(line, &ast.UnaryNotOpExpr{Expr: p.opaque(operand)})
+	case "#":
+		return p.named(at(line, &ast.UnaryLenOpExpr{Expr: operand}), operand)
+	case "~":
+		return p.operatorCall(line, Complement, operand)
+	}
+	if number, known := p.numberOf(operand); known {
+		return p.number(-number)
+	}
+	return p.named(at(line, &ast.UnaryMinusOpExpr{Expr: operand}), operand)
+}
+
+func (p *parser) binary(operator token, left, right ast.Expr) ast.Expr {
+	switch kind, line := operator.kind, operator.line; kind {
+	case "and", "or":
+		p.countBranch()
+		return at(line, &ast.LogicalOpExpr{Operator: kind, Lhs: p.opaque(left), Rhs: right})
+	case "<", ">", "<=", ">=", "==", "~=":
+		p.countBranch()
+		return at(line, &ast.RelationalOpExpr{Operator: kind, Lhs: left, Rhs: right})
+	case "+", "-", "*", "/", "%", "^":
+		return p.arithmetic(line, kind, left, right)
+	}
+	return p.operatorCall(operator.line, operator.kind, left, right)
+}
+
+// concatenation makes one call of a whole run of "..".
+func (p *parser) concatenation(line int, first ast.Expr) ast.Expr {
+	parts := []ast.Expr{first, p.operation(concatPriority)}
+	for p.accept("..") {
+		p.lengthenChain()
+		parts = append(parts, p.operation(concatPriority))
+	}
+	return p.operatorCall(line, "..", parts...)
+}
+
+// operatorCall stands for an operator that the VM lacks or gets wrong.
+func (p *parser) operatorCall(line int, operator string, operands ...ast.Expr) ast.Expr {
+	call := at(line, &ast.FuncCallExpr{Func: p.standIn(line), Args: operands, AdjustRet: true})
+	p.note(call.Func).Operator = operator
+	note := p.note(call)
+	for _, operand := range operands {
+		setSingle(operand, true)
+		note.Arguments = append(note.Arguments, p.describe(operand))
+	}
+	return call
+}
+
+// setSingle says whether a call or "..." gives only its first value.
+func setSingle(e ast.Expr, single bool) {
+	switch e := e.(type) {
+	case *ast.FuncCallExpr:
+		e.AdjustRet = single
+	case *ast.Comma3Expr:
+		e.AdjustRet = single
+	}
+}
+
+func isMultiple(e ast.Expr) bool {
+	switch e := e.(type) {
+	case *ast.FuncCallExpr:
+		return !e.AdjustRet
+	case *ast.Comma3Expr:
+		return !e.AdjustRet
+	}
+	return false
+}

@@ -1,0 +1,107 @@
+package syntax
+
+import (
+	"fmt"
+
+	"github.com/yuin/gopher-lua/ast"
+)
+
+// Error is a mistake in a source, or a limit that it passes.
+type Error struct {
+	Line    int
+	Message string
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Message) }
+
+// failAt ends the parse. Parse recovers.
+func failAt(line int, format string, args ...any) {
+	panic(&Error{line, fmt.Sprintf(format, args...)})
+}
+
+type parser struct {
+	lexer    lexer
+	token    token // the next one
+	lastLine int   // of the token before it
+	tree     Tree
+	fn       *function
+	visible  map[string][]*variable // by name, innermost last
+	load     load
+}
+
+// Parse reads a script. Its error is an [*Error].
+func Parse(source string) (tree *Tree, err error) {
+	defer func() {
+		switch recovered := recover().(type) {
+		case nil:
+		case *Error:
+			err = recovered
+		default:
+			panic(recovered)
+		}
+	}()
+	p := &parser{lexer: newLexer(source), visible: map[string][]*variable{}, load: newLoad(len(source))}
+	p.next()
+	p.openFunction(0)
+	p.fn.variadic = true
+	p.tree.Block = p.statements()
+	if p.token.kind != endToken {
+		p.expected(endToken)
+	}
+	p.closeFunction()
+	// The compiler takes the line of the final return from the last statement.
+	p.tree.Block = append(p.tree.Block, do(max(p.lastLine, 1)))
+	return &p.tree, nil
+}
+
+// next returns the token that it passes.
+func (p *parser) next() token {
+	passed := p.token
+	p.lastLine, p.token = passed.line, p.lexer.scan()
+	return passed
+}
+
+func (p *parser) accept(kind string) bool {
+	if p.token.kind != kind {
+		return false
+	}
+	p.next()
+	return true
+}
+
+func (p *parser) expect(kind string) {
+	if !p.accept(kind) {
+		p.expected(quote(kind))
+	}
+}
+
+// expectClosing also says what is still open, if that was on another line.
+func (p *parser) expectClosing(closing, opening string, line int) {
+	if p.token.kind != closing && p.token.line != line {
+		p.fail("'%s' expected (to close '%s' at line %d)", closing, opening, line)
+	}
+	p.expect(closing)
+}
+
+func (p *parser) name() string {
+	if p.token.kind != nameToken {
+		p.expected(nameToken)
+	}
+	return p.next().raw
+}
+
+func (p *parser) expected(what string) { p.fail("%s expected", what) }
+
+func (p *parser) fail(format string, args ...any) {
+	failAt(p.token.line, "%s near %s", fmt.Sprintf(format, args...), quote(p.token.raw))
+}
+
+func at[Node ast.PositionHolder](line int, node Node) Node {
+	node.SetLine(line)
+	node.SetLastLine(line)
+	return node
+}
+
+func do(line int, block ...ast.Stmt) ast.Stmt { return at(line, &ast.DoBlockStmt{Stmts: block}) }
+
+func ident(line int, name string) ast.Expr { return at(line, &ast.IdentExpr{Value: name}) }

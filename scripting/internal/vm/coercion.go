@@ -1,0 +1,53 @@
+package vm
+
+import lua "github.com/yuin/gopher-lua"
+
+// A coercion is a metamethod of strings that takes them for numbers. Without one the
+// VM reads them as Go's numerals, in which "010" is 8.
+type coercion struct {
+	event string
+	apply func(x, y float64) float64
+}
+
+var coercions = []*coercion{
+	{"__add", func(x, y float64) float64 { return x + y }},
+	{"__sub", func(x, y float64) float64 { return x - y }},
+	{"__mul", func(x, y float64) float64 { return x * y }},
+	{"__div", func(x, y float64) float64 { return x / y }},
+	{"__mod", Modulo},
+	{"__pow", Power},
+	{"__idiv", floorDivision},
+	{"__unm", func(x, _ float64) float64 { return -x }},
+}
+
+// coerceStrings adds arithmetic to the metatable of strings, which must be there.
+func coerceStrings(L *lua.LState) {
+	metatable := L.GetMetatable(lua.LString("")).(*lua.LTable)
+	for _, c := range coercions {
+		metatable.RawSetString(c.event, L.NewFunction(c.call))
+	}
+}
+
+func (c *coercion) call(L *lua.LState) int {
+	a, b := operandPair(L)
+	x, xIsNumber := coerce(L, a)
+	y, yIsNumber := coerce(L, b)
+	if xIsNumber && yIsNumber {
+		return answer(L, lua.LNumber(c.apply(x, y)))
+	}
+	handler := L.GetMetaField(b, c.event)
+	if handler == lua.LNil || b.Type() == lua.LTString {
+		raisef(L, "attempt to %s a '%s' with a '%s'", c.event[len("__"):], a.Type(), b.Type())
+	}
+	L.Insert(handler, 1)
+	L.Call(L.GetTop()-1, 1)
+	return 1
+}
+
+func coerce(L *lua.LState, value lua.LValue) (float64, bool) {
+	if text, ok := value.(lua.LString); ok {
+		return stateOf(L).parseCharged(string(text))
+	}
+	number, ok := value.(lua.LNumber)
+	return float64(number), ok
+}
