@@ -2,6 +2,8 @@ package vm
 
 import (
 	"fmt"
+	"runtime"
+	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 )
@@ -33,7 +35,7 @@ func protect(L *lua.LState, nargs int, body lua.LGFunction, caught func(recovere
 			if recovered := recover(); recovered != nil {
 				t.closeUpvalues(base)
 				stateOf(L).meter.left -= unwindCost(t.currentFrame, depth)
-				caught(recovered)
+				caught(explain(L, asOverflow(L, recovered)))
 				// PCall unwinds the stack. Having a trace keeps it from making one.
 				panic(&lua.ApiError{Object: lua.LNil, StackTrace: "unused"})
 			}
@@ -45,12 +47,28 @@ func protect(L *lua.LState, nargs int, body lua.LGFunction, caught func(recovere
 	}
 }
 
+// asOverflow gives running out of registers its usual name. When that happens on
+// the way into a function, gopher-lua panics looking for the line before its first.
+func asOverflow(L *lua.LState, recovered any) any {
+	f := inside(L).currentFrame
+	if _, crashed := recovered.(runtime.Error); crashed && f.isScript() && f.Pc == 0 {
+		return &lua.ApiError{Object: lua.LString(fmt.Sprintf("%s:%d: stack overflow", f.Fn.Proto.SourceName, f.line()))}
+	}
+	if thrown, isThrown := recovered.(*lua.ApiError); isThrown {
+		text, _ := thrown.Object.(lua.LString)
+		if place, full := strings.CutSuffix(string(text), " registry overflow"); full {
+			thrown.Object = lua.LString(place + " stack overflow")
+		}
+	}
+	return recovered
+}
+
 // unwindCost is the charge for unwinding to a depth, and for gopher-lua's search
 // for the error's line, which starts over at every Go function on top of the stack.
 func unwindCost(f *frame, depth int) int64 {
 	cost := 2 * max(f.Idx-depth, 0)
 	for passed := 0; f != nil && f.Fn.IsG; f, passed = f.Parent, passed+1 {
-		cost += 1 + passed/valuesPerOne
+		cost += 1 + passed/2
 	}
 	return int64(cost)
 }
@@ -130,6 +148,7 @@ func outcome(L *lua.LState, thrown lua.LValue) int {
 func throw(L *lua.LState) int {
 	value := L.Get(1)
 	if text, ok := value.(lua.LString); ok {
+		Allocate(L, 2*len(text)) // Formatting copies it twice.
 		if file, line := position(L, L.OptInt(2, 1)); file != "" {
 			value = lua.LString(fmt.Sprintf("%s:%d: %s", file, line, string(text)))
 		}
