@@ -32,6 +32,7 @@ type Client struct {
 
 	outbox
 	inbox
+	mail
 
 	background sync.WaitGroup
 	stop       context.CancelFunc

@@ -17,6 +17,8 @@ type outbox struct {
 	last    uint64     // the last number given out
 	written uint64     // the last that may have reached the server on an earlier connection
 	ran     uint64     // the last that the server has reported
+
+	messages, messageBytes int // those of pending that are not commands
 }
 
 type command struct {
@@ -34,8 +36,8 @@ func (c *Client) Send(name string, params map[string]any, done func(error)) erro
 	if c.err != nil {
 		return c.err
 	}
-	if len(c.pending) >= maxPending {
-		return fmt.Errorf("command %q: %d commands are already waiting for their outcome", name, len(c.pending))
+	if c.Pending() >= maxPending {
+		return fmt.Errorf("command %q: %d commands are already waiting for their outcome", name, c.Pending())
 	}
 	copied, err := plain.Copy(params)
 	if err != nil {
@@ -45,16 +47,21 @@ func (c *Client) Send(name string, params map[string]any, done func(error)) erro
 	if limit := c.welcome.Limits.CommandBytes; len(frame) > limit {
 		return fmt.Errorf("command %.64q has %d bytes; the limit is %d", name, len(frame), limit)
 	}
+	c.enqueue(frame, done)
+	return nil
+}
+
+// enqueue sends the frame that has the next number.
+func (c *Client) enqueue(frame []byte, done func(error)) {
 	c.last++
 	c.pending = append(c.pending, &command{outgoing: outgoing{c.last, frame}, done: done})
 	if c.uplink != nil {
 		c.uplink.send(c.last, frame)
 	}
-	return nil
 }
 
 // Pending returns how many commands are waiting for their outcome.
-func (c *Client) Pending() int { return len(c.pending) }
+func (c *Client) Pending() int { return len(c.pending) - c.messages }
 
 // backlog returns the commands that the server had not taken when it welcomed the client.
 func (c *Client) backlog() (frames []outgoing) {
@@ -80,6 +87,9 @@ func (c *Client) finishCommands() {
 	for len(c.pending) > 0 && c.pending[0].sequence <= c.ran {
 		first := c.pending[0]
 		c.pending[0], c.pending = nil, c.pending[1:]
+		if wire.TypeOf(first.frame) == wire.TypeMessage {
+			c.messages, c.messageBytes = c.messages-1, c.messageBytes-len(first.frame)
+		}
 		first.finish(first.refusal)
 	}
 }

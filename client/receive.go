@@ -32,6 +32,10 @@ func (c *Client) handle(e event) (moved bool) {
 	switch {
 	case e.frame != nil:
 		defer e.release()
+		if wire.TypeOf(e.frame) == wire.TypeMessage {
+			c.takeMessage(e.frame)
+			return false
+		}
 		return c.take(e.frame)
 	case e.connection != nil:
 		c.greet(e.connection)
@@ -64,7 +68,7 @@ func (c *Client) adopt(conn *connection) (orphans outbox) {
 	if conn.session != c.session {
 		orphans = c.takeOutbox()
 		c.session, c.pace = conn.session, newPace(conn.welcome.Limits)
-		c.held, c.heldBytes = nil, 0
+		c.held, c.heldBytes, c.mail = nil, 0, mail{onMessage: c.onMessage}
 	}
 	c.welcome, c.acked = conn.welcome, 0
 	c.uplink = newUplink(conn, c.pace, c.backlog())
@@ -111,6 +115,7 @@ func (c *Client) take(frame []byte) (moved bool) {
 	if report.WantsAck || report.Tick >= c.acked+uint64(c.welcome.TickRate/acksPerSecond) {
 		c.acked = report.Tick
 		c.uplink.acknowledge(report.Tick)
+		c.acknowledgeMessages()
 	}
 	if report.Current {
 		c.finishCommands()

@@ -5,8 +5,6 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/time/rate"
-
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
@@ -23,6 +21,7 @@ type uplink struct {
 	mutex   sync.Mutex
 	queue   []outgoing
 	ack     uint64 // the tick to acknowledge next, or 0
+	heard   uint64 // the message to acknowledge next, or 0
 	written uint64 // the last command that has been started on
 	// behind is set while commands from before the connection are being caught up
 	// on. They are paced, so that the server's limit on their rate refuses none.
@@ -56,6 +55,8 @@ func (u *uplink) send(sequence uint64, frame []byte) {
 
 func (u *uplink) acknowledge(tick uint64) { u.change(func() { u.ack = tick }) }
 
+func (u *uplink) acknowledgeMessages(last uint64) { u.change(func() { u.heard = last }) }
+
 // sayGoodbye waits, for a bounded time, until all that is queued has been delivered.
 func (u *uplink) sayGoodbye() {
 	u.conn.leaving.Store(true)
@@ -86,7 +87,7 @@ func (u *uplink) run() {
 			}
 			continue
 		}
-		if next.sequence != 0 && u.pace.charge(u.ctx, len(next.frame), paced) != nil {
+		if next.sequence != 0 && u.pace.charge(u.ctx, next.frame, paced) != nil {
 			return
 		}
 		if u.conn.WriteFrame(next.frame) != nil {
@@ -107,6 +108,8 @@ func (u *uplink) next() (next outgoing, paced bool) {
 	case u.ctx.Err() != nil:
 	case u.ack != 0:
 		next.frame, u.ack = wire.Ack{Tick: u.ack}.Append(nil), 0
+	case u.heard != 0:
+		next.frame, u.heard = wire.Heard{Sequence: u.heard}.Append(nil), 0
 	case len(u.queue) > 0:
 		next, u.queue = u.queue[0], u.queue[1:]
 		u.written = max(u.written, next.sequence)
@@ -114,28 +117,4 @@ func (u *uplink) next() (next outgoing, paced bool) {
 		u.behind = false
 	}
 	return next, u.behind
-}
-
-// A pace mirrors the server's limit on a session's commands. It has half the
-// bursts, which leaves room for the network to bunch frames up.
-type pace struct{ commands, bytes *rate.Limiter }
-
-func newPace(l wire.Limits) *pace {
-	return &pace{
-		rate.NewLimiter(rate.Limit(l.CommandsPerSecond), max(l.CommandBurst/2, 1)),
-		rate.NewLimiter(rate.Limit(l.CommandBytesPerSecond), max(l.ByteBurst()/2, l.CommandBytes)),
-	}
-}
-
-// charge counts a command, and with wait first waits until it is within the limit.
-func (p *pace) charge(ctx context.Context, size int, wait bool) error {
-	if !wait {
-		p.commands.Allow()
-		p.bytes.AllowN(time.Now(), size)
-		return nil
-	}
-	if err := p.commands.Wait(ctx); err != nil {
-		return err
-	}
-	return p.bytes.WaitN(ctx, size)
 }

@@ -5,15 +5,19 @@ import (
 	"time"
 
 	"golang.org/x/time/rate"
+
+	"github.com/tickwire/tickwire/internal/wire"
 )
 
-// An allowance limits the rate of one player's commands.
-type allowance struct{ commands, bytes *rate.Limiter }
+// An allowance limits the rate of one player's commands and messages.
+type allowance struct{ commands, bytes, messages, messageBytes *rate.Limiter }
 
 func newAllowance(c Config) allowance {
 	return allowance{
 		rate.NewLimiter(rate.Limit(c.CommandsPerSecond), c.CommandBurst),
 		rate.NewLimiter(rate.Limit(c.CommandBytesPerSecond), c.limits().ByteBurst()),
+		rate.NewLimiter(wire.MessagesPerSecond, wire.MessageBurstSeconds*wire.MessagesPerSecond),
+		rate.NewLimiter(wire.MessageBytesPerSecond, wire.MessageBurstSeconds*wire.MessageBytesPerSecond),
 	}
 }
 

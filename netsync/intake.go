@@ -28,6 +28,7 @@ func (r *Replicator) takeInput(s *session) {
 	}
 	in := s.link.takeInput(s.spare)
 	r.acknowledge(s, in.acked)
+	s.mail.forget(in.heard)
 	for _, c := range in.commands {
 		if err := r.takeCommand(s, c); err != nil {
 			in.malformed = err
@@ -64,7 +65,10 @@ func (r *Replicator) takeCommand(s *session, c command) error {
 	case len(s.refusals) >= maxRefusals:
 		return fmt.Errorf("%d refusals of your commands are unacknowledged", len(s.refusals))
 	}
-	s.received++
+	if s.received++; c.message != nil {
+		r.takeMessage(s, c)
+		return nil
+	}
 	r.config.Stats.Commands.Add(1)
 	if reason := s.allowance.take(r.config, r.clock.now, c.size); reason != "" {
 		r.refuseCommand(s, c.Sequence, reason)

@@ -38,16 +38,18 @@ type Link struct {
 type input struct {
 	commands      []command
 	frames, bytes int
-	acked         uint64
+	acked, heard  uint64
 	resync        bool
 	goodbye       bool
 	lost          bool  // the connection is gone
 	malformed     error // the client has broken the protocol
 }
 
+// A command may be a message, since the two share their numbers.
 type command struct {
 	wire.Command
-	size int
+	message *wire.Message
+	size    int
 }
 
 // Open queues a client's request for the next tick, which answers it through the link.
@@ -69,12 +71,19 @@ func (r *Replicator) Open(request Request) *Link {
 // Deliver takes a frame from the client. After an error, the next tick ends the link.
 func (l *Link) Deliver(frame []byte) (err error) {
 	l.stats.BytesReceived.Add(uint64(len(frame)))
-	var c wire.Command
+	c := command{size: len(frame)}
 	var ack wire.Ack
+	var heard wire.Heard
 	kind := wire.TypeOf(frame)
 	switch kind {
 	case wire.TypeCommand:
-		c, err = wire.ParseCommand(frame)
+		c.Command, err = wire.ParseCommand(frame)
+	case wire.TypeMessage:
+		c.message = new(wire.Message)
+		*c.message, err = wire.ParseMessage(frame)
+		c.Sequence = c.message.Sequence
+	case wire.TypeHeard:
+		heard, err = wire.ParseHeard(frame)
 	case wire.TypeAck:
 		ack, err = wire.ParseAck(frame)
 	case wire.TypeResync, wire.TypeGoodbye:
@@ -88,10 +97,11 @@ func (l *Link) Deliver(frame []byte) (err error) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	in := &l.input
-	if kind == wire.TypeCommand {
-		in.commands = append(in.commands, command{c, len(frame)})
+	if kind == wire.TypeCommand || kind == wire.TypeMessage {
+		in.commands = append(in.commands, c)
 	}
-	in.frames, in.bytes, in.acked = in.frames+1, in.bytes+len(frame), max(in.acked, ack.Tick)
+	in.frames, in.bytes = in.frames+1, in.bytes+len(frame)
+	in.acked, in.heard = max(in.acked, ack.Tick), max(in.heard, heard.Sequence)
 	in.resync, in.goodbye = in.resync || kind == wire.TypeResync, in.goodbye || kind == wire.TypeGoodbye
 	return nil
 }

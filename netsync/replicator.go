@@ -28,6 +28,7 @@ type Replicator struct {
 	byPlayer map[ecs.Entity]*session
 	byToken  map[tokenHash]*session
 	clock    allowanceClock
+	mailbox  Mailbox
 
 	encoder       *encoder.Encoder
 	schemaVersion uint64

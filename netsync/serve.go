@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
@@ -17,7 +18,7 @@ func (r *Replicator) Serve(conn transport.Conn, request Request) {
 	link := r.Open(request)
 	closed := make(chan struct{})
 	var helpers sync.WaitGroup
-	helpers.Go(func() { link.readFrom(conn, r.config.CommandBytes+commandSlack) })
+	helpers.Go(func() { link.readFrom(conn, max(r.config.CommandBytes+commandSlack, wire.MaxMessageBytes)) })
 	helpers.Go(func() { link.abortIfStuck(conn, closed) })
 	link.writeTo(conn)
 	conn.Close()

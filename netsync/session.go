@@ -28,6 +28,7 @@ type session struct {
 	received  uint64 // the last command taken
 	refusals  []refusal
 	allowance allowance
+	mail      mail
 	dropped   uint64 // notifications that the client has missed, and has not been told of
 	spare     []command
 	leaving   bool // it has said goodbye, and its last commands run first
@@ -73,6 +74,9 @@ func (r *Replicator) admit(link *Link) {
 	r.byPlayer[player], r.byToken[s.token] = s, s
 	r.attach(s, link, token, false)
 	r.log(s, "a player has joined")
+	if r.mailbox != nil {
+		r.mailbox.Begin(player)
+	}
 }
 
 func (r *Replicator) refuseJoin(link *Link, cause error) {
@@ -96,6 +100,9 @@ func (r *Replicator) attach(s *session, link *Link, token string, resumed bool) 
 		Room: r.room.Config().Name, Player: s.player, Resume: token, Resumed: resumed, Received: s.received,
 		TickRate: r.room.Config().TickRate, Limits: r.config.limits(),
 	}.Append(nil))
+	for _, frame := range s.mail.frames {
+		link.queue(frame)
+	}
 	link.request = Request{}
 	r.config.Stats.Clients.Add(1)
 }

@@ -25,6 +25,7 @@ type Peer struct {
 	Refusals      []replica.Refusal
 	Notifications []replica.Notification
 	Dropped       uint64
+	Messages      []wire.Message
 
 	sequence uint64
 	ack      []byte
@@ -44,6 +45,12 @@ func (p *Peer) Send(name string, params map[string]any) (uint64, error) {
 	return p.sequence, p.Link.Deliver(wire.Command{Sequence: p.sequence, Name: name, Params: params}.Append(nil))
 }
 
+// Tell sends a module's message with plain data.
+func (p *Peer) Tell(topic string, data any) error {
+	p.sequence++
+	return p.Link.Deliver(wire.Message{Sequence: p.sequence, Topic: topic, Data: data}.Append(nil))
+}
+
 // Sync takes every frame that is waiting.
 func (p *Peer) Sync() error {
 	_, err := p.Link.Drain(p.Take)
@@ -56,6 +63,13 @@ func (p *Peer) Take(frame []byte) (err error) {
 	case wire.TypeWelcome:
 		p.Welcome, err = wire.ParseWelcome(frame)
 		return err
+	case wire.TypeMessage:
+		m, err := wire.ParseMessage(frame)
+		if err != nil {
+			return err
+		}
+		p.Messages = append(p.Messages, m)
+		return p.Link.Deliver(wire.Heard{Sequence: m.Sequence}.Append(nil))
 	case wire.TypeClose:
 		farewell, err := wire.ParseClose(frame)
 		p.Closed = &farewell

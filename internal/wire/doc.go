@@ -20,6 +20,8 @@ const (
 	TypeAck
 	TypeResync
 	TypeGoodbye
+	TypeHeard
+	TypeMessage // a server sends it too
 )
 
 // The frames of a server.

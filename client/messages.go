@@ -1,0 +1,83 @@
+package client
+
+import (
+	"fmt"
+
+	"github.com/tickwire/tickwire/internal/plain"
+	"github.com/tickwire/tickwire/internal/wire"
+)
+
+// heardEvery is how many bytes of messages earn an acknowledgement of their own.
+// Fewer wait for that of a tick.
+const heardEvery = 32 << 10
+
+// mail is the client's end of the messages between a player's modules and the server.
+type mail struct {
+	heard     uint64 // the last message taken
+	unacked   int    // its bytes and those before it, since the server was last told
+	early     []wire.Message
+	earlySize int
+	onMessage func(topic string, data any)
+}
+
+// sendMessage is Send for a module's message. They keep their order among commands.
+func (c *Client) sendMessage(topic string, data any, done func(error)) error {
+	if c.err != nil {
+		return c.err
+	}
+	data, err := plain.Copy(data)
+	if err != nil {
+		return err
+	}
+	frame := wire.Message{Sequence: c.last + 1, Topic: topic, Data: data}.Append(nil)
+	switch {
+	case len(frame) > wire.MaxMessageBytes:
+		return fmt.Errorf("a message has %d bytes; the limit is %d", len(frame), wire.MaxMessageBytes)
+	case c.messages >= maxPending || c.messageBytes+len(frame) > maxHeldBytes:
+		return fmt.Errorf("%d messages are already waiting for the server", c.messages)
+	}
+	c.messages, c.messageBytes = c.messages+1, c.messageBytes+len(frame)
+	c.enqueue(frame, done)
+	return nil
+}
+
+// listen says who hears the server's messages, from the session's first on.
+func (c *Client) listen(onMessage func(topic string, data any)) {
+	early := c.early
+	c.onMessage, c.early, c.earlySize = onMessage, nil, 0
+	for _, m := range early {
+		onMessage(m.Topic, m.Data)
+	}
+}
+
+// takeMessage passes over a message that the server has sent again after a reconnect.
+func (c *Client) takeMessage(frame []byte) {
+	c.stats.Bytes += uint64(len(frame))
+	m, err := wire.ParseMessage(frame)
+	if err == nil && m.Sequence > c.heard+1 {
+		err = fmt.Errorf("%w: message %d follows message %d", wire.ErrMalformed, m.Sequence, c.heard)
+	}
+	if err != nil {
+		c.end(err)
+		return
+	}
+	isNew := m.Sequence > c.heard
+	c.heard = max(c.heard, m.Sequence)
+	if c.unacked += len(frame); c.unacked >= heardEvery {
+		c.acknowledgeMessages()
+	}
+	switch {
+	case !isNew:
+	case c.onMessage != nil:
+		c.onMessage(m.Topic, m.Data)
+	case c.earlySize < wire.MaxMessageBytes: // a server says little until it is asked
+		c.early, c.earlySize = append(c.early, m), c.earlySize+len(frame)
+	}
+}
+
+func (c *Client) acknowledgeMessages() {
+	if c.unacked > 0 {
+		c.unacked = 0
+		c.uplink.acknowledgeMessages(c.heard)
+	}
+}

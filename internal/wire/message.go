@@ -1,0 +1,45 @@
+package wire
+
+// Limits on one player's messages, which are the same in every game.
+const (
+	MaxMessageBytes       = 320 << 10 // room for a module's server half and its settings
+	MessagesPerSecond     = 1000
+	MessageBytesPerSecond = 1 << 20
+	MessageBurstSeconds   = 2
+)
+
+// Message carries data for a player's modules, in either direction. A client
+// numbers its messages and commands together. A server numbers its own from 1.
+type Message struct {
+	Sequence uint64
+	Topic    string
+	Data     any // a plain value
+}
+
+// Append appends the frame.
+func (m Message) Append(dst []byte) []byte {
+	return appendValue(appendText(appendUint(append(dst, byte(TypeMessage)), m.Sequence), m.Topic), m.Data)
+}
+
+// ParseMessage reads a Message.
+func ParseMessage(frame []byte) (Message, error) {
+	p := newParser(frame, TypeMessage)
+	if len(frame) > MaxMessageBytes {
+		p.fail("a message has %d bytes; the limit is %d", len(frame), MaxMessageBytes)
+	}
+	m := Message{p.uint(), p.text(), p.value(0)}
+	return m, p.finish()
+}
+
+// Heard says that the client has the server's messages up to one.
+type Heard struct{ Sequence uint64 }
+
+// Append appends the frame.
+func (h Heard) Append(dst []byte) []byte { return appendUint(append(dst, byte(TypeHeard)), h.Sequence) }
+
+// ParseHeard reads a Heard.
+func ParseHeard(frame []byte) (Heard, error) {
+	p := newParser(frame, TypeHeard)
+	h := Heard{p.uint()}
+	return h, p.finish()
+}
