@@ -139,7 +139,11 @@ func FuzzParseHello(f *testing.F)   { fuzzMessage(f, sampleHello, ParseHello) }
 func FuzzParseWelcome(f *testing.F) { fuzzMessage(f, sampleWelcome, ParseWelcome) }
 func FuzzParseCommand(f *testing.F) { fuzzMessage(f, sampleCommand, ParseCommand) }
 func FuzzParseAck(f *testing.F)     { fuzzMessage(f, sampleAck, ParseAck) }
-func FuzzParseClose(f *testing.F)   { fuzzMessage(f, sampleClose, ParseClose) }
+func FuzzParseHeard(f *testing.F)   { fuzzMessage(f, Heard{1 << 40}, ParseHeard) }
+func FuzzParseMessage(f *testing.F) {
+	fuzzMessage(f, Message{7, "topic", []any{1.5, "x"}}, ParseMessage)
+}
+func FuzzParseClose(f *testing.F) { fuzzMessage(f, sampleClose, ParseClose) }
 
 func FuzzParseBatch(f *testing.F) {
 	f.Add(sampleKeyframe(f))
