@@ -2,6 +2,7 @@ package api
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
@@ -29,8 +30,14 @@ type Member struct {
 	Doc       string // one line
 	// Run finds the object at index 1 of the stack. A method's arguments follow,
 	// and fit its signature. A property pushes its value.
-	Run   lua.LGFunction
+	Run lua.LGFunction
+	// Set makes a property writable. It finds the object at index 1 and, at 3, a
+	// value that fits the signature.
+	Set   lua.LGFunction
 	Phase Phase
+	Side  Side
+
+	foreign bool // it is being bound on the side that lacks it
 }
 
 func (m Member) isMethod() bool { return strings.HasPrefix(m.Signature, "(") }
@@ -39,6 +46,7 @@ func (m Member) isMethod() bool { return strings.HasPrefix(m.Signature, "(") }
 type Class struct {
 	Name, Doc string
 	Global    bool // there is one object, in the global of this name
+	Side      Side
 	Members   []Member
 	// Other, if set, answers an index that names no member, or an assignment.
 	Other, Assign lua.LGFunction
@@ -54,17 +62,17 @@ func (c Class) Names() []string {
 }
 
 // A Gate raises an error if a method, such as "World:Spawn", may not be called now.
+// A nil Gate allows all.
 type Gate func(L *lua.LState, method string, phase Phase)
 
 // Bind returns the metatable of the class's objects, and sets its global if it has one.
 func (c Class) Bind(L *lua.LState, gate Gate) *lua.LTable {
 	meta := Metatable(L, c.Name)
-	getters := map[lua.LString]lua.LGFunction{}
+	getters, setters := make(map[lua.LString]lua.LGFunction, len(c.Members)), map[lua.LString]lua.LGFunction{}
 	for _, m := range c.Members {
-		getters[lua.LString(m.Name)] = m.Run
-		if m.isMethod() {
-			method := L.NewFunction(c.method(m, meta, gate))
-			getters[lua.LString(m.Name)] = func(L *lua.LState) int { return Result(L, method) }
+		getters[lua.LString(m.Name)] = c.getter(L, m, meta, gate)
+		if m.Set != nil {
+			setters[lua.LString(m.Name)] = c.setter(m)
 		}
 	}
 	other, assign := c.Other, c.Assign
@@ -75,20 +83,62 @@ func (c Class) Bind(L *lua.LState, gate Gate) *lua.LTable {
 		assign = c.refuseAssignment
 	}
 	L.SetFuncs(meta, map[string]lua.LGFunction{
-		"__newindex": assign,
+		"__index":    dispatch(getters, other),
+		"__newindex": dispatch(setters, assign),
 		"__tostring": func(L *lua.LState) int { return Result(L, lua.LString(c.Name)) },
-		"__index": func(L *lua.LState) int {
-			name, _ := L.Get(2).(lua.LString)
-			if get := getters[name]; get != nil {
-				return get(L)
-			}
-			return other(L)
-		},
 	})
 	if c.Global {
 		L.SetGlobal(c.Name, &lua.LUserData{Metatable: meta})
 	}
 	return meta
+}
+
+func dispatch(members map[lua.LString]lua.LGFunction, other lua.LGFunction) lua.LGFunction {
+	return func(L *lua.LState) int {
+		name, _ := L.Get(2).(lua.LString)
+		if run := members[name]; run != nil {
+			return run(L)
+		}
+		return other(L)
+	}
+}
+
+func (c Class) getter(L *lua.LState, m Member, meta *lua.LTable, gate Gate) lua.LGFunction {
+	run := m.Run
+	switch {
+	case m.foreign:
+		run = c.refuseSide(m)
+	case m.isMethod():
+		run = c.method(m, meta, gate)
+	}
+	if !m.isMethod() {
+		return run
+	}
+	method := L.NewFunction(run)
+	return func(L *lua.LState) int { return Result(L, method) }
+}
+
+func (c Class) setter(m Member) lua.LGFunction {
+	if m.foreign {
+		return c.refuseSide(m)
+	}
+	typ, optional := strings.CutSuffix(m.Signature, "?")
+	p := newParam(m.Name, typ)
+	p.optional = optional
+	return func(L *lua.LState) int {
+		if value := L.Get(3); !p.accepts(value) {
+			Raisef(L, "%s.%s must be %s, got %s", c.Name, m.Name, p.wanted(), TypeName(value))
+		}
+		return m.Set(L)
+	}
+}
+
+func (c Class) refuseSide(m Member) lua.LGFunction {
+	name := c.Name + "." + m.Name
+	if m.isMethod() {
+		name = c.Name + ":" + m.Name
+	}
+	return func(L *lua.LState) int { return Raisef(L, "%s is only available in %s", name, m.Side) }
 }
 
 func (c Class) method(m Member, meta *lua.LTable, gate Gate) lua.LGFunction {
@@ -102,7 +152,9 @@ func (c Class) method(m Member, meta *lua.LTable, gate Gate) lua.LGFunction {
 		if self, _ := L.Get(1).(*lua.LUserData); self == nil || self.Metatable != meta {
 			Raisef(L, "write %s(...) with a colon, not %s.%s(...)", name, object, m.Name)
 		}
-		gate(L, name, m.Phase)
+		if gate != nil {
+			gate(L, name, m.Phase)
+		}
 		checkArguments(L, name, params)
 		return m.Run(L)
 	}
@@ -117,6 +169,12 @@ func (c Class) refuseRead(L *lua.LState, name string) int {
 func (c Class) refuseAssignment(L *lua.LState) int { return c.refuseWrite(L, Key(L.Get(2))) }
 
 func (c Class) refuseWrite(L *lua.LState, name string) int {
+	if slices.ContainsFunc(c.Members, func(m Member) bool { return m.Set != nil }) {
+		if !slices.Contains(c.Names(), name) {
+			c.refuseRead(L, name)
+		}
+		return Raisef(L, "cannot assign to %s.%s: it is read-only", c.Name, name)
+	}
 	return Raisef(L, "cannot assign to %s.%.64s: %s is read-only", c.Name, name, c.Name)
 }
 

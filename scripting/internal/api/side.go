@@ -1,0 +1,35 @@
+package api
+
+import "slices"
+
+// Side is the half of a player's module that has a class or a member.
+type Side uint8
+
+// The sides.
+const (
+	Both   Side = iota
+	Client      // main.lua
+	Server      // server.lua
+)
+
+// String names the side as authors know it, such as "main.lua".
+func (s Side) String() string { return [...]string{"both", "main.lua", "server.lua"}[s] }
+
+// Has reports whether this side has what is marked with another.
+func (s Side) Has(mark Side) bool { return mark == Both || mark == s }
+
+// On returns the class as one side binds it. Using a member of the other side
+// raises an error that names the member and the side that has it.
+func (c Class) On(side Side) Class {
+	c.Members = slices.Clone(c.Members)
+	for i := range c.Members {
+		c.Members[i].foreign = !side.Has(c.Members[i].Side)
+	}
+	return c
+}
+
+// Only returns the class without the members of the other side, for definitions.
+func (c Class) Only(side Side) Class {
+	c.Members = slices.DeleteFunc(slices.Clone(c.Members), func(m Member) bool { return !side.Has(m.Side) })
+	return c
+}
