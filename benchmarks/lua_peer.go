@@ -14,7 +14,7 @@ const (
 )
 
 // cLuaDriver reads the entities, calls rule for each on every tick, and prints
-// the seconds of its fastest tick and the sum of all values. The function gets
+// the seconds of its median tick and the sum of all values. The function gets
 // plain tables from arrays, which is the quickest way that C Lua has.
 const cLuaDriver = `
 Time = { Delta = %v }
@@ -23,14 +23,15 @@ for i = 1, count do
   local x, y, vx, vy, mana = io.read("n", "n", "n", "n", "n")
   positions[i], velocities[i], manas[i] = { x = x, y = y }, { x = vx, y = vy }, { current = mana }
 end
-local best, sum = math.huge, 0
-for _ = 1, %d do
+local times, sum = {}, 0
+for tick = 1, %d do
   local start = os.clock()
   for i = 1, count do rule(%s) end
-  best = math.min(best, os.clock() - start)
+  times[tick] = os.clock() - start
 end
+table.sort(times)
 for i = 1, count do sum = sum + positions[i].x + positions[i].y + velocities[i].x + velocities[i].y + manas[i].current end
-print(string.format("%%.9f %%.17g", best, sum))`
+print(string.format("%%.9f %%.17g", times[(#times + 1) // 2], sum))`
 
 // addCLua makes a trial run the same function in C Lua between its own steps, if that is installed.
 func addCLua(trial *Trial, r luaRule, entities int) {

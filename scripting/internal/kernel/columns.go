@@ -4,20 +4,34 @@ import "github.com/tickwire/tickwire/ecs"
 
 type stored interface{ int32 | float32 | float64 }
 
-func load(out []float64, f field, b block) {
+// A floatLoop moves a multiple of four rows between a block's numbers and a float
+// field, whose first two cells tell it where the others are.
+type floatLoop func(values *numbers, first, second *float32, rows int)
+
+// run does as many of a block's rows as it can, and returns how many. A nil loop does none.
+func (loop floatLoop) run(values *numbers, f field, b block) (done int) {
+	if done = b.rows &^ 3; loop == nil || done == 0 {
+		return 0
+	}
+	cells := ecs.CellsOf[float32](b.table, f.component, f.Field)
+	loop(values, cells.At(b.first), cells.At(b.first+1), done)
+	return done
+}
+
+func load(out *numbers, f field, b block) {
 	switch f.Kind {
 	case ecs.Float:
-		loadAs[float32](out, f, b)
+		loadAs[float32](out, f, b, vectors.loadFloats.run(out, f, b))
 	case ecs.Int:
-		loadAs[int32](out, f, b)
+		loadAs[int32](out, f, b, 0)
 	default:
-		loadAs[float64](out, f, b)
+		loadAs[float64](out, f, b, 0)
 	}
 }
 
-func loadAs[T stored](out []float64, f field, b block) {
+func loadAs[T stored](out *numbers, f field, b block, from int) {
 	cells := ecs.CellsOf[T](b.table, f.component, f.Field)
-	for i := range out {
+	for i := from; i < b.rows; i++ {
 		out[i] = float64(*cells.At(b.first + i))
 	}
 }
@@ -34,11 +48,11 @@ func loadBools(f field, b block) (m mask) {
 func writeBack(f field, b block, from *slot) {
 	switch f.Kind {
 	case ecs.Float:
-		storeAs[float32](f, b, from.numbers[:b.rows])
+		storeAs[float32](from.numbers, f, b, vectors.storeFloats.run(from.numbers, f, b))
 	case ecs.Int:
-		storeAs[int32](f, b, from.numbers[:b.rows])
+		storeAs[int32](from.numbers, f, b, 0)
 	case ecs.Double:
-		storeAs[float64](f, b, from.numbers[:b.rows])
+		storeAs[float64](from.numbers, f, b, 0)
 	default:
 		cells := ecs.CellsOf[bool](b.table, f.component, f.Field)
 		for i := range b.rows {
@@ -47,9 +61,9 @@ func writeBack(f field, b block, from *slot) {
 	}
 }
 
-func storeAs[T stored](f field, b block, values []float64) {
+func storeAs[T stored](values *numbers, f field, b block, from int) {
 	cells := ecs.CellsOf[T](b.table, f.component, f.Field)
-	for i, x := range values {
-		*cells.At(b.first + i) = T(x)
+	for i := from; i < b.rows; i++ {
+		*cells.At(b.first + i) = T(values[i])
 	}
 }

@@ -28,6 +28,8 @@ type (
 var vectors struct {
 	numbers map[op]numberLoop
 	masks   map[op]maskLoop
+
+	loadFloats, storeFloats floatLoop
 }
 
 // A block is a run of rows of one table.
@@ -64,7 +66,7 @@ func (s *slot) run(b block) {
 func (s *slot) runPortably(b block) {
 	switch s.op {
 	case opLoad:
-		load(s.numbers[:b.rows], s.field, b)
+		load(s.numbers, s.field, b)
 	case opLoadBool:
 		s.mask = loadBools(s.field, b)
 	case opAnd, opOr, opAndNot:

@@ -9,6 +9,7 @@ func init() {
 			opMin: minAVX, opMax: maxAVX, opToFloat: toFloatAVX,
 		}
 		vectors.masks = map[op]maskLoop{opLess: lessAVX, opLessEqual: lessEqualAVX, opEqual: equalAVX}
+		vectors.loadFloats, vectors.storeFloats = loadFloatsAVX, storeFloatsAVX
 	}
 }
 
@@ -22,3 +23,5 @@ func toFloatAVX(out, x, y *numbers, rows int)
 func lessAVX(out *mask, x, y *numbers, rows int)
 func lessEqualAVX(out *mask, x, y *numbers, rows int)
 func equalAVX(out *mask, x, y *numbers, rows int)
+func loadFloatsAVX(values *numbers, first, second *float32, rows int)
+func storeFloatsAVX(values *numbers, first, second *float32, rows int)

@@ -1,5 +1,5 @@
 // The commonest steps, four rows at a time. Each instruction rounds as its scalar
-// twin does, so these give the bits of the loops in steps.go.
+// twin does, so these give the bits of the loops in steps.go and columns.go.
 
 #include "textflag.h"
 
@@ -51,6 +51,23 @@ loop: \
 	VZEROUPPER \
 	RET
 
+// STRIDES leaves the distance between two rows' cells in DX, and three times that in BX.
+#define STRIDES \
+	MOVQ values+0(FP), DI \
+	MOVQ first+8(FP), SI \
+	MOVQ second+16(FP), DX \
+	MOVQ rows+24(FP), CX \
+	SUBQ SI, DX \
+	LEAQ (DX)(DX*2), BX
+
+#define NEXT \
+	LEAQ (SI)(DX*4), SI \
+	ADDQ $32, DI \
+	SUBQ $4, CX \
+	JGT loop \
+	VZEROUPPER \
+	RET
+
 TEXT ·addAVX(SB), NOSPLIT, $0-32
 	OPERANDS
 	EACH(ARITHMETIC(VADDPD))
@@ -90,3 +107,24 @@ TEXT ·lessEqualAVX(SB), NOSPLIT, $0-32
 TEXT ·equalAVX(SB), NOSPLIT, $0-32
 	OPERANDS
 	COMPARE(0x00)
+
+TEXT ·loadFloatsAVX(SB), NOSPLIT, $0-32
+	STRIDES
+loop:
+	VMOVSS (SI), X0
+	VINSERTPS $0x10, (SI)(DX*1), X0, X0
+	VINSERTPS $0x20, (SI)(DX*2), X0, X0
+	VINSERTPS $0x30, (SI)(BX*1), X0, X0
+	VCVTPS2PD X0, Y0
+	VMOVUPD Y0, (DI)
+	NEXT
+
+TEXT ·storeFloatsAVX(SB), NOSPLIT, $0-32
+	STRIDES
+loop:
+	VCVTPD2PSY (DI), X0
+	VMOVSS X0, (SI)
+	VEXTRACTPS $1, X0, (SI)(DX*1)
+	VEXTRACTPS $2, X0, (SI)(DX*2)
+	VEXTRACTPS $3, X0, (SI)(BX*1)
+	NEXT
