@@ -64,7 +64,7 @@ func (r *Replicator) startFrame(s *session) []byte {
 		return wire.AppendBatch(scratch.Reset(r.frame))
 	}
 	now := r.room.Now().Number
-	s.viewer = r.encoder.NewViewer(r.room.Views().Of(s.player))
+	s.viewer = r.encoder.NewViewer(s.player)
 	s.keyframeAt, s.wholeAt, s.wantsResync = now, 0, false
 	r.config.Stats.Keyframes.Add(1)
 	return wire.AppendKeyframe(r.frame[:0], r.epoch, now, r.catalog)

@@ -103,7 +103,7 @@ func TestReportHasTheRunsFigures(t *testing.T) {
 		r := bots.Run(t.Context(), config)
 		for name, pair := range map[string][2]float64{
 			"joined": {float64(r.Joined), 4}, "seconds": {r.Seconds, 10}, "ticks": {r.TicksPerSecond, 20},
-			"commands": {float64(r.Commands), 400}, "checksums": {float64(r.Checksums), 4 * (200 / 32)},
+			"commands": {float64(r.Commands), 400}, "checksums": {float64(r.Checksums), 4 * 200.0 / 32},
 			"p50": {r.LatencyP50.Seconds(), 0.05}, "p99": {r.LatencyP99.Seconds(), 0.05},
 			"bytes a second": {r.BytesPerClientPerSecond, float64(bytes.Load()) / 40},
 			"bytes a tick":   {r.BytesPerClientPerTick, float64(bytes.Load()) / 800},

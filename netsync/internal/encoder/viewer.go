@@ -12,6 +12,10 @@ import (
 // personalFeed is the number that a client knows its own feed by.
 const personalFeed = 0
 
+// checksumTurns spreads clients' checksums over several ticks, so that no one tick
+// has them all. With more turns, shared feeds would be summed in nearly every tick.
+const checksumTurns = 8
+
 // An allowance bounds what one tick spends on clients that are not yet whole.
 type allowance struct {
 	entities int // to encode into snapshots
@@ -24,17 +28,18 @@ var fullAllowance = allowance{entities: shardSize, bytes: 16 << 20}
 // sections from then on. A keyframe is a new Viewer.
 type Viewer struct {
 	feed
-	view   *view.View
-	whole  bool
-	opened []uint32 // by shared feed's id: the client's number for it, or 0 while it is closed
-	count  uint32   // the highest number given out
+	view       *view.View
+	checksumAt uint64 // which tick of each ChecksumTicks carries one
+	whole      bool
+	opened     []uint32 // by shared feed's id: the client's number for it, or 0 while it is closed
+	count      uint32   // the highest number given out
 
 	overlaid, wasOverlaid []ecs.Entity
 }
 
 // NewViewer returns the state of a client that holds nothing.
-func (e *Encoder) NewViewer(v *view.View) *Viewer {
-	viewer := &Viewer{view: v}
+func (e *Encoder) NewViewer(player ecs.Entity) *Viewer {
+	viewer := &Viewer{view: e.views.Of(player), checksumAt: uint64((player.Index()-1)%checksumTurns) * (delta.ChecksumTicks / checksumTurns)}
 	viewer.feed = feed{Encoder: e, policy: viewer}
 	return viewer
 }
@@ -123,7 +128,7 @@ func (v *Viewer) shows(channel *delta.Channel, _ uint32, target ecs.Entity) bool
 
 // Checksum returns the checksum of all that the client holds, if this tick carries one.
 func (v *Viewer) Checksum() (sum uint32, isDue bool) {
-	if v.tick%delta.ChecksumTicks != 0 {
+	if v.tick%delta.ChecksumTicks != v.checksumAt {
 		return 0, false
 	}
 	for _, f := range v.shared {
