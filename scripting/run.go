@@ -24,8 +24,9 @@ func (e scriptError) Error() string { return e.failure.Error() }
 func (e scriptError) Stack() string { return e.failure.Traceback }
 func (e scriptError) Unwrap() error { return e.failure }
 
+// Is counts running out of memory as an overrun: either may cost every tick its whole budget.
 func (e scriptError) Is(target error) bool {
-	return target == systems.ErrOverrun && errors.Is(e.failure, vm.ErrOverrun)
+	return target == systems.ErrOverrun && (errors.Is(e.failure, vm.ErrOverrun) || errors.Is(e.failure, vm.ErrMemory))
 }
 
 // run is the only way into Lua. An error outside any script's line is put at the rule's site.
