@@ -1,0 +1,2 @@
+// Package uibind gives main.lua the global UI and its elements.
+package uibind
