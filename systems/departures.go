@@ -42,6 +42,7 @@ func (r *Room) dismiss(p *player, reason string) {
 			r.tell(r.linked.onLeave, p)
 		}
 	}
+	r.releaseAgent(p)
 	if p.kicked = false; r.config.KeepPlayers && p.identity != "" && r.world.Alive(p.entity) {
 		r.setState(p, away)
 	} else {

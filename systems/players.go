@@ -39,6 +39,7 @@ type player struct {
 	kicked         bool
 	kickReason     string
 	inbox          []*Notification
+	steering
 }
 
 type roster struct {

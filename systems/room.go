@@ -25,6 +25,7 @@ type Room struct {
 	scripts     *Rules
 	linked      *linked
 	observers   []Observer
+	modules     func()
 	releases    []func()
 	switchedOff []*guard
 
@@ -44,6 +45,8 @@ type Room struct {
 	witnesses witnesses
 	relations relations
 	near      nearIndex
+	agents    *ecs.Query1[components.Agent]
+	steers    bool // some player asks something of its agent, or did in the last tick
 }
 
 // NewRoom returns a room with the built-in components and systems.
@@ -61,6 +64,7 @@ func NewRoom(config Config) *Room {
 		witnesses: newWitnesses(),
 		relations: newRelations(world, builtins),
 		near:      nearIndex{placed: ecs.NewQuery1[components.Position](world)},
+		agents:    ecs.NewQuery1[components.Agent](world),
 	}
 	r.setClock(0)
 	return r

@@ -30,6 +30,11 @@ type Observer interface {
 // Attach adds an observer.
 func (r *Room) Attach(o Observer) { r.observers = append(r.observers, o) }
 
+// SetModules gives the room the step that runs its players' own scripts, between
+// the intake and the commands. The step reads the world and the views, and acts
+// only through Submit, SetInput and SetAim.
+func (r *Room) SetModules(step func()) { r.modules = step }
+
 // Tick advances the room by one tick. A rule that fails is logged and the tick
 // goes on; the first such error is returned, and the room stays usable.
 func (r *Room) Tick() error {
@@ -41,6 +46,9 @@ func (r *Room) Tick() error {
 
 	r.intake()
 	watch.lap("(intake)")
+
+	r.runModules()
+	watch.lap("(modules)")
 
 	r.runCommands()
 	watch.lap("(commands)")
@@ -80,6 +88,13 @@ func (r *Room) intake() {
 		o.Intake()
 	}
 	r.expireDisconnected()
+}
+
+func (r *Room) runModules() {
+	if r.modules != nil {
+		r.modules()
+	}
+	r.steerAgents()
 }
 
 func (r *Room) endTick() {
