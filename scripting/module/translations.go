@@ -1,0 +1,169 @@
+package module
+
+import (
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tickwire/tickwire/internal/suggest"
+)
+
+const maxLanguages = 256
+
+// language is a column of localization.csv.
+type language struct {
+	locale
+	column int
+	texts  map[string]string
+}
+
+// Translate returns the text for a key in a language, else in English, else the key.
+// The language is a tag such as "ru-RU" or a name such as "Russian". A column for the
+// very region comes before the language's other columns.
+func (m *Module) Translate(language, key string) string {
+	wanted, _ := parseLocale(language)
+	for _, want := range []locale{wanted, {language: "en", region: "us"}} {
+		best, bestFit := "", 0
+		for _, l := range m.languages {
+			if text, fit := l.texts[key], l.fit(want); text != "" && fit > bestFit {
+				best, bestFit = text, fit
+			}
+		}
+		if best != "" {
+			return best
+		}
+	}
+	return key
+}
+
+// row is a line of the file with something in it.
+type row struct {
+	line  int
+	cells []string
+}
+
+func (m *Module) readTranslations() error {
+	f := m.files[translationsFile]
+	rows, keyColumn, err := readTable(string(f.data))
+	if err != nil {
+		return fmt.Errorf("%s:%w", f.path, err)
+	}
+	if len(rows) == 0 {
+		return nil
+	}
+	m.readLanguages(f.path, rows[0], keyColumn)
+	lineOf := map[string]int{}
+	for _, r := range rows[1:] {
+		if width := len(rows[0].cells); len(r.cells) > width {
+			m.warn(fmt.Errorf("%s:%d: the row has %d cells and the header %d; put quotes around a text with the separator in it", f.path, r.line, len(r.cells), width))
+		}
+		key := strings.TrimSpace(r.cell(keyColumn))
+		if first, taken := lineOf[key]; taken && key != "" {
+			m.warn(fmt.Errorf("%s:%d: this row is not used: line %d has the key %.100q too", f.path, r.line, first, key))
+		} else if key != "" {
+			lineOf[key] = r.line
+			for _, l := range m.languages {
+				if text := r.cell(l.column); strings.TrimSpace(text) != "" {
+					l.texts[key] = text
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (m *Module) readLanguages(path string, header row, keyColumn int) {
+	for column, title := range header.cells {
+		// Id is a spreadsheet's own column, not the tag of Indonesian.
+		if column == keyColumn || isKeyTitle(title) || strings.EqualFold(strings.TrimSpace(title), "id") || len(m.languages) == maxLanguages {
+			continue
+		}
+		if l, ok := parseLocale(title); ok {
+			m.languages = append(m.languages, language{l, column, map[string]string{}})
+		} else if name, _, _ := strings.Cut(title, " ("); column < maxLanguages {
+			if meant, near := suggest.Nearest(name, languages.english); near {
+				m.warn(fmt.Errorf("%s:%d: the column %.100q is no known language; did you mean %q?", path, header.line, title, meant))
+			}
+		}
+	}
+	if len(m.languages) == 0 {
+		m.warn(fmt.Errorf(`%s:%d: no column is a language, such as "English (United States)" or "ru-RU"`, path, header.line))
+	}
+}
+
+func (r row) cell(column int) string {
+	if column < len(r.cells) {
+		return r.cells[column]
+	}
+	return ""
+}
+
+func isKeyTitle(title string) bool {
+	_, ok := spelling(strings.TrimSpace(title), []string{"Keys", "Key"})
+	return ok
+}
+
+// readTable returns the rows from the header on. The header decides the separator, so
+// what stands above it, such as Excel's "sep=;" or a title, does not matter. An error
+// starts with the line.
+func readTable(text string) (rows []row, keyColumn int, err error) {
+	const maxLinesAbove = 100
+	above := 0
+	for rest := text; rest != "" && above < maxLinesAbove; above++ {
+		line, after, _ := strings.Cut(rest, "\n")
+		for _, separator := range ";,\t|" {
+			if !strings.ContainsRune(line, separator) && !isKeyTitle(line) {
+				continue
+			}
+			if header, _ := readRows(line, separator, 0); len(header) == 1 {
+				if column := slices.IndexFunc(header[0].cells, isKeyTitle); column >= 0 {
+					rows, err = readRows(rest, separator, above)
+					return rows, column, err
+				}
+			}
+		}
+		rest = after
+	}
+	if strings.Trim(text, " \t\n;,") == "" {
+		return nil, 0, nil
+	}
+	return nil, 0, errors.New(`1: there is no header such as "Keys;English (United States);Russian"`)
+}
+
+func readRows(text string, separator rune, above int) (rows []row, err error) {
+	lenient := newReader(text, separator)
+	lenient.LazyQuotes = true // a text typed by hand may have quotes inside it
+	for start := int64(0); ; start = lenient.InputOffset() {
+		cells, err := lenient.Read()
+		if err != nil { // with lazy quotes, only the end is an error
+			return rows, nil
+		}
+		line, _ := lenient.FieldPos(0)
+		if misquoted(text[start:lenient.InputOffset()], separator) {
+			return nil, fmt.Errorf(`%d: a text starts with a quote but does not end with one; put quotes around all of it, and write "" for a quote inside`, above+line)
+		}
+		for len(cells) > 0 && strings.TrimSpace(cells[len(cells)-1]) == "" {
+			cells = cells[:len(cells)-1]
+		}
+		if len(cells) > 0 {
+			rows = append(rows, row{above + line, cells})
+		}
+	}
+}
+
+// misquoted reports whether a record has an open quote, which swallows the cells after it.
+func misquoted(record string, separator rune) bool {
+	if !strings.Contains(record, `"`) {
+		return false
+	}
+	_, err := newReader(record, separator).Read()
+	return errors.Is(err, csv.ErrQuote)
+}
+
+func newReader(text string, separator rune) *csv.Reader {
+	r := csv.NewReader(strings.NewReader(text))
+	r.Comma, r.FieldsPerRecord, r.TrimLeadingSpace = separator, -1, separator != '\t'
+	return r
+}
