@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"sync"
+	"sync/atomic"
 
 	"github.com/tickwire/tickwire/internal/scratch"
 	"github.com/tickwire/tickwire/internal/wire"
@@ -28,10 +29,11 @@ type Link struct {
 	unsent int    // the bytes of output, and those that Drain is busy with
 	ended  bool   // the tick has queued its last frame
 
-	draining []byte
-	written  chan struct{} // signals new output
-	emptied  chan struct{} // signals that the tick has taken the input
-	finished chan struct{} // closed when ended
+	draining  []byte
+	hasWriter atomic.Bool   // Serve drives the link
+	written   chan struct{} // signals new output
+	emptied   chan struct{} // signals that the tick has taken the input
+	finished  chan struct{} // closed when ended
 }
 
 // input is what a client has sent since the last tick.

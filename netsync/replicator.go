@@ -35,6 +35,7 @@ type Replicator struct {
 	rulesVersion  uint64
 	catalog       []byte
 	sender
+	waker waker
 }
 
 // New attaches a replicator to a room.
@@ -72,7 +73,7 @@ func (o observer) Observe() {
 	}
 	o.encoder.EndTick()
 	clear(o.encoded)
-	o.wakeWriters()
+	o.waker.wake(o.sessions)
 }
 
 // Close tells every client that the room has ended, and refuses those who come later.

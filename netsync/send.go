@@ -50,15 +50,6 @@ func (r *Replicator) send(s *session) {
 	}
 }
 
-// wakeWriters comes after all encoding, so that the writers do not take the cores from the tick.
-func (r *Replicator) wakeWriters() {
-	for _, s := range r.sessions {
-		if s.link != nil {
-			signal(s.link.written)
-		}
-	}
-}
-
 func (r *Replicator) startFrame(s *session) []byte {
 	if s.viewer != nil {
 		return wire.AppendBatch(scratch.Reset(r.frame))

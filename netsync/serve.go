@@ -52,6 +52,8 @@ func (l *Link) readFrom(conn transport.Conn, limit int) {
 // writeTo returns once the tick has ended the link. A failed write does not end
 // it: the reader may still have the client's last commands to deliver.
 func (l *Link) writeTo(conn transport.Conn) {
+	l.hasWriter.Store(true)
+	signal(l.written) // for what a tick has held before now
 	for range l.written {
 		ended, err := l.Drain(conn.WriteFrame)
 		if err != nil {

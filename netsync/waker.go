@@ -1,0 +1,44 @@
+package netsync
+
+import "sync"
+
+// A waker starts the writers once a tick has encoded all its batches, and does so
+// beside the tick. Each writer that starts may take the core of whoever woke it.
+type waker struct {
+	mutex   sync.Mutex
+	waiting []*Link
+	running bool
+	waking  []*Link // belongs to the running goroutine
+}
+
+func (w *waker) wake(sessions []*session) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	w.waiting = w.waiting[:0]
+	for _, s := range sessions {
+		if s.link != nil && s.link.hasWriter.Load() {
+			w.waiting = append(w.waiting, s.link)
+		}
+	}
+	if len(w.waiting) > 0 && !w.running {
+		w.running = true
+		go w.run()
+	}
+}
+
+func (w *waker) run() {
+	for w.takeWaiting() {
+		for _, link := range w.waking {
+			signal(link.written)
+		}
+		clear(w.waking)
+	}
+}
+
+func (w *waker) takeWaiting() bool {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	w.waking, w.waiting = w.waiting, w.waking[:0]
+	w.running = len(w.waking) > 0
+	return w.running
+}
