@@ -1,0 +1,126 @@
+package dom
+
+import (
+	"errors"
+	"slices"
+)
+
+// all yields the element and its descendants, parents first.
+func (e *Element) all(yield func(*Element) bool) { e.walk(yield) }
+
+func (e *Element) walk(yield func(*Element) bool) bool {
+	return yield(e) && !slices.ContainsFunc(e.children, func(child *Element) bool { return !child.walk(yield) })
+}
+
+// lineage returns the element's ancestors from the root down, and then itself.
+func (e *Element) lineage() (line []*Element) {
+	for ; e != nil; e = e.parent {
+		line = append(line, e)
+	}
+	slices.Reverse(line)
+	return line
+}
+
+func (e *Element) size() (count int) {
+	for range e.all {
+		count++
+	}
+	return count
+}
+
+func (e *Element) height() (levels int) {
+	for _, child := range e.children {
+		levels = max(levels, child.height())
+	}
+	return levels + 1
+}
+
+// Children returns the element's own list, which must not be changed.
+func (e *Element) Children() []*Element { return e.children }
+
+// Find returns the first descendant of this name, or nil.
+func (e *Element) Find(name string) *Element {
+	for found := range e.all {
+		e.tree.work++
+		if found != e && found.subject.Name == name {
+			return found
+		}
+	}
+	return nil
+}
+
+// Add moves child from wherever it is to the end of the element's children.
+func (e *Element) Add(child *Element) error {
+	line := e.lineage()
+	if slices.Contains(line, child) {
+		return errors.New("an element cannot be added to itself or to one of its descendants")
+	}
+	e.tree.work += child.size()
+	if len(line)+child.height() > maxDepth {
+		return errDeep
+	}
+	child.unlink()
+	child.parent, e.children = e, append(e.children, child)
+	child.restyle()
+	return nil
+}
+
+// Remove takes the element from its parent, or closes its window. It can be added again.
+func (e *Element) Remove() {
+	if e.window != nil {
+		change(e, &e.closed, true)
+	} else if e.parent != nil {
+		e.unlink()
+		e.restyle()
+	}
+}
+
+// Clear removes the children. They can be added again, until the tree is full and needs their room.
+func (e *Element) Clear() {
+	children := e.children
+	e.children = nil
+	for _, child := range children {
+		child.parent = nil
+		child.restyle()
+	}
+	e.tree.cleared = append(e.tree.cleared, children...)
+}
+
+// Delete ends the element and its descendants.
+func (e *Element) Delete() {
+	t := e.tree
+	e.unlink()
+	for _, gone := range slices.Collect(e.all) {
+		delete(t.elements, gone.id)
+		*gone = Element{subject: gone.subject}
+		t.work++
+	}
+}
+
+func (e *Element) unlink() {
+	t := e.tree
+	list := &t.cleared
+	if e.parent != nil {
+		list = &e.parent.children
+	} else if e.window != nil {
+		list = &t.windows
+	}
+	t.work += len(*list) / 16
+	*list = without(*list, e)
+	e.parent, e.window, e.closed = nil, nil, false
+	t.version++
+}
+
+// SetOpen opens or closes the window that the element is in. Opening brings it to the front.
+func (e *Element) SetOpen(open bool) error {
+	t, root := e.tree, e.lineage()[0]
+	if root.window == nil {
+		return errors.New("the element is in no window: UI:BuildFromUxml makes one")
+	}
+	if open && root.closed {
+		t.work += len(t.windows) / 16
+		t.windows = append(without(t.windows, root), root)
+	}
+	change(root, &root.closed, !open)
+	return nil
+}

@@ -1,0 +1,143 @@
+package uss
+
+import (
+	"strings"
+
+	"github.com/tickwire/tickwire/scripting/ui"
+)
+
+// Property is one field of a style.
+type Property struct {
+	Name string
+	// Field returns a pointer to the field. Its type decides what values fit.
+	Field    func(*ui.Style) any
+	keywords []ui.Keyword
+}
+
+func words(list string) (keywords []ui.Keyword) {
+	for word := range strings.FieldsSeq(list) {
+		keywords = append(keywords, ui.Keyword(word))
+	}
+	return keywords
+}
+
+var alignments = words("stretch flex-start center flex-end auto")
+
+var properties = []*Property{
+	{"display", func(s *ui.Style) any { return &s.Display }, words("flex none")},
+	{"position", func(s *ui.Style) any { return &s.Position }, words("relative absolute")},
+	{"overflow", func(s *ui.Style) any { return &s.Overflow }, words("visible hidden")},
+	{"width", func(s *ui.Style) any { return &s.Width }, nil},
+	{"height", func(s *ui.Style) any { return &s.Height }, nil},
+	{"min-width", func(s *ui.Style) any { return &s.MinWidth }, nil},
+	{"min-height", func(s *ui.Style) any { return &s.MinHeight }, nil},
+	{"max-width", func(s *ui.Style) any { return &s.MaxWidth }, nil},
+	{"max-height", func(s *ui.Style) any { return &s.MaxHeight }, nil},
+	{"top", func(s *ui.Style) any { return &s.Offset.Top }, nil},
+	{"right", func(s *ui.Style) any { return &s.Offset.Right }, nil},
+	{"bottom", func(s *ui.Style) any { return &s.Offset.Bottom }, nil},
+	{"left", func(s *ui.Style) any { return &s.Offset.Left }, nil},
+	{"margin-top", func(s *ui.Style) any { return &s.Margin.Top }, nil},
+	{"margin-right", func(s *ui.Style) any { return &s.Margin.Right }, nil},
+	{"margin-bottom", func(s *ui.Style) any { return &s.Margin.Bottom }, nil},
+	{"margin-left", func(s *ui.Style) any { return &s.Margin.Left }, nil},
+	{"padding-top", func(s *ui.Style) any { return &s.Padding.Top }, nil},
+	{"padding-right", func(s *ui.Style) any { return &s.Padding.Right }, nil},
+	{"padding-bottom", func(s *ui.Style) any { return &s.Padding.Bottom }, nil},
+	{"padding-left", func(s *ui.Style) any { return &s.Padding.Left }, nil},
+	{"border-top-width", func(s *ui.Style) any { return &s.BorderWidth.Top }, nil},
+	{"border-right-width", func(s *ui.Style) any { return &s.BorderWidth.Right }, nil},
+	{"border-bottom-width", func(s *ui.Style) any { return &s.BorderWidth.Bottom }, nil},
+	{"border-left-width", func(s *ui.Style) any { return &s.BorderWidth.Left }, nil},
+	{"border-top-left-radius", func(s *ui.Style) any { return &s.BorderRadius.TopLeft }, nil},
+	{"border-top-right-radius", func(s *ui.Style) any { return &s.BorderRadius.TopRight }, nil},
+	{"border-bottom-right-radius", func(s *ui.Style) any { return &s.BorderRadius.BottomRight }, nil},
+	{"border-bottom-left-radius", func(s *ui.Style) any { return &s.BorderRadius.BottomLeft }, nil},
+	{"flex-direction", func(s *ui.Style) any { return &s.FlexDirection }, words("column row column-reverse row-reverse")},
+	{"flex-wrap", func(s *ui.Style) any { return &s.FlexWrap }, words("nowrap wrap wrap-reverse")},
+	{"justify-content", func(s *ui.Style) any { return &s.JustifyContent }, words("flex-start center flex-end space-between space-around space-evenly")},
+	{"align-items", func(s *ui.Style) any { return &s.AlignItems }, alignments},
+	{"align-self", func(s *ui.Style) any { return &s.AlignSelf }, alignments},
+	{"flex-grow", func(s *ui.Style) any { return &s.FlexGrow }, nil},
+	{"flex-shrink", func(s *ui.Style) any { return &s.FlexShrink }, nil},
+	{"flex-basis", func(s *ui.Style) any { return &s.FlexBasis }, nil},
+	{"background-color", func(s *ui.Style) any { return &s.BackgroundColor }, nil},
+	{"background-image", func(s *ui.Style) any { return &s.BackgroundImage }, nil},
+	{"border-color", func(s *ui.Style) any { return &s.BorderColor }, nil},
+	{"opacity", func(s *ui.Style) any { return &s.Opacity }, nil},
+	{"color", func(s *ui.Style) any { return &s.Color }, nil},
+	{"font-size", func(s *ui.Style) any { return &s.FontSize }, nil},
+	{"font-style", func(s *ui.Style) any { return &s.FontStyle }, words("normal bold italic bold-and-italic")},
+	{"white-space", func(s *ui.Style) any { return &s.WhiteSpace }, words("normal nowrap pre pre-wrap")},
+	{"text-align", func(s *ui.Style) any { return &s.TextAlign }, nil},
+}
+
+// otherNames has the shorthands, clockwise, and Unity's names for properties.
+var otherNames = map[string]string{
+	"margin":            "margin-top margin-right margin-bottom margin-left",
+	"padding":           "padding-top padding-right padding-bottom padding-left",
+	"border-width":      "border-top-width border-right-width border-bottom-width border-left-width",
+	"border-radius":     "border-top-left-radius border-top-right-radius border-bottom-right-radius border-bottom-left-radius",
+	"flex":              "flex-grow flex-shrink flex-basis",
+	"-unity-text-align": "text-align",
+	"-unity-font-style": "font-style",
+}
+
+// Named gives the properties that each name sets. It must not be changed.
+var Named = func() map[string][]*Property {
+	named := map[string][]*Property{}
+	for _, p := range properties {
+		named[p.Name] = []*Property{p}
+	}
+	for name, parts := range otherNames {
+		for part := range strings.FieldsSeq(parts) {
+			named[name] = append(named[name], named[part]...)
+		}
+	}
+	return named
+}()
+
+// Block holds values of the types that the properties' fields have.
+type Block map[*Property]any
+
+// Apply writes the block's values into a style.
+func (b Block) Apply(style *ui.Style) {
+	for p, value := range b {
+		switch field := p.Field(style).(type) {
+		case *ui.Length:
+			*field = value.(ui.Length)
+		case *ui.Color:
+			*field = value.(ui.Color)
+		case *ui.Keyword:
+			*field = value.(ui.Keyword)
+		case *ui.Texture:
+			*field = value.(ui.Texture)
+		case *ui.Anchor:
+			*field = value.(ui.Anchor)
+		case *float64:
+			*field = value.(float64)
+		}
+	}
+}
+
+// Initial is the style of an element that has no parent and no rules.
+func Initial() ui.Style {
+	zero := ui.Length{Unit: ui.Pixels}
+	none := ui.Edges{Top: zero, Right: zero, Bottom: zero, Left: zero}
+	return ui.Style{
+		Display: "flex", Position: "relative", Overflow: "visible",
+		Margin: none, Padding: none, BorderWidth: none,
+		BorderRadius:  ui.Corners{TopLeft: zero, TopRight: zero, BottomRight: zero, BottomLeft: zero},
+		FlexDirection: "column", FlexWrap: "nowrap", JustifyContent: "flex-start",
+		AlignItems: "stretch", AlignSelf: "auto", FlexShrink: 1, Opacity: 1,
+		Color: ui.Color{R: 1, G: 1, B: 1, A: 1}, FontSize: 14, FontStyle: "normal", WhiteSpace: "normal",
+	}
+}
+
+// Inherit returns the style that a child starts from.
+func Inherit(parent *ui.Style) ui.Style {
+	s := Initial()
+	s.Color, s.FontSize, s.FontStyle = parent.Color, parent.FontSize, parent.FontStyle
+	s.WhiteSpace, s.TextAlign = parent.WhiteSpace, parent.TextAlign
+	return s
+}

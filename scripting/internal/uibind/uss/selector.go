@@ -1,0 +1,110 @@
+package uss
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+const maxSteps = 16 // the bits in a mask of Progress
+
+// Selector picks elements. Its last step is the element, and the others are ancestors.
+type Selector struct {
+	steps []step
+	// Specificity counts names, then classes, then types.
+	Specificity int64
+	// Parts is how many tests it has, and so the most work of one Advance.
+	Parts int
+}
+
+type step struct {
+	child bool // of the step before, not just a descendant
+	tests []string
+}
+
+// Subject is what selectors know of an element.
+type Subject struct {
+	Tag, Name string
+	Classes   []string
+}
+
+// Progress has a bit for each step of a selector that an element fulfills, and for
+// each that it or an ancestor does. Handing it down the tree saves all backtracking.
+type Progress struct{ here, above uint16 }
+
+// Advance returns an element's progress, given its parent's, and whether the selector picks it.
+func (s *Selector) Advance(parent Progress, subject *Subject) (Progress, bool) {
+	var here uint16
+	for i, step := range s.steps {
+		before := parent.above
+		if step.child {
+			before = parent.here
+		}
+		if (i == 0 || before>>(i-1)&1 == 1) && step.matches(subject) {
+			here |= 1 << i
+		}
+	}
+	return Progress{here, parent.above | here}, here>>(len(s.steps)-1) == 1
+}
+
+func (s step) matches(subject *Subject) bool {
+	for _, test := range s.tests {
+		if !passes(test, subject) {
+			return false
+		}
+	}
+	return true
+}
+
+func passes(test string, subject *Subject) bool {
+	switch test[0] {
+	case '#':
+		return subject.Name == test[1:]
+	case '.':
+		return slices.Contains(subject.Classes, test[1:])
+	}
+	return test == "*" || test == "VisualElement" || test == subject.Tag // every element is a VisualElement
+}
+
+var (
+	testPattern = regexp.MustCompile(`\*|[.#]?[-_\pL\pN]+`)
+	weights     = map[byte]int64{'#': 1 << 40, '.': 1 << 20, '*': 0}
+)
+
+func parseSelector(text string) (Selector, error) {
+	var s Selector
+	wrong := fmt.Errorf("the selector %.64q is not made of Type, .class, #name and *, joined by spaces or >", text)
+	child := false
+	for word := range strings.FieldsSeq(strings.ReplaceAll(text, ">", " > ")) {
+		if word == ">" && !child && len(s.steps) > 0 {
+			child = true
+			continue
+		}
+		tests := testPattern.FindAllString(word, -1)
+		if strings.Join(tests, "") != word {
+			return s, wrong
+		}
+		s.add(step{child, tests})
+		child = false
+	}
+	if child || len(s.steps) == 0 {
+		return s, wrong
+	}
+	if len(s.steps) > maxSteps {
+		return s, fmt.Errorf("the selector %.64q has more than %d steps", text, maxSteps)
+	}
+	return s, nil
+}
+
+func (s *Selector) add(next step) {
+	s.steps = append(s.steps, next)
+	s.Parts += len(next.tests)
+	for _, test := range next.tests {
+		weight, found := weights[test[0]]
+		if !found {
+			weight = 1
+		}
+		s.Specificity += weight
+	}
+}

@@ -1,0 +1,193 @@
+package uss
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"net/url"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/mazznoer/csscolorparser"
+
+	"github.com/tickwire/tickwire/internal/suggest"
+	"github.com/tickwire/tickwire/scripting/ui"
+)
+
+const (
+	maxValue  = 1024 // bytes
+	maxNumber = 1e6  // larger ones are cut to this
+)
+
+// TextAligns names the anchors as text-align does.
+var TextAligns = words("upper-left upper-center upper-right middle-left middle-center middle-right lower-left lower-center lower-right")
+
+// Set reads a value, as written in file, for a name in [Named]. After an error the block is as it was.
+func (b Block) Set(name, text, file string) error {
+	if len(text) > maxValue {
+		return fmt.Errorf("the value is longer than %d bytes", maxValue)
+	}
+	targets := Named[name]
+	texts, err := spread(name, strings.TrimSpace(text), len(targets))
+	if err != nil {
+		return err
+	}
+	parsed := make([]any, len(targets))
+	for i, p := range targets {
+		if parsed[i], err = p.parse(texts[i], file); err != nil {
+			return err
+		}
+	}
+	for i, p := range targets {
+		b[p] = parsed[i]
+	}
+	return nil
+}
+
+// spread gives each of a shorthand's properties its part of the text.
+func spread(name, text string, count int) ([]string, error) {
+	parts := strings.Fields(text)
+	switch n := len(parts); {
+	case count == 1:
+		return []string{text}, nil
+	case n == 0 || n > count:
+		return nil, fmt.Errorf("expected 1 to %d values, got %d", count, n)
+	case name == "flex":
+		return spreadFlex(parts), nil
+	}
+	for len(parts) < count { // a side that is left out is like the opposite one
+		parts = append(parts, parts[max(len(parts)-2, 0)])
+	}
+	return parts, nil
+}
+
+func spreadFlex(parts []string) []string {
+	if parts[0] == "none" {
+		return []string{"0", "0", "auto"}
+	}
+	flex := []string{"1", "1", "0"}
+	for i, part := range parts {
+		if _, err := parseNumber(part); err != nil {
+			i = 2
+		}
+		flex[i] = part
+	}
+	return flex
+}
+
+func (p *Property) parse(text, file string) (any, error) {
+	lower := strings.ToLower(text)
+	switch p.Field(&ui.Style{}).(type) {
+	case *ui.Length:
+		return ParseLength(lower)
+	case *ui.Color:
+		return parseColor(lower)
+	case *ui.Texture:
+		return parseImage(text, file)
+	case *ui.Keyword:
+		i, err := choose(lower, p.keywords)
+		return p.keywords[i], err
+	case *ui.Anchor:
+		if slices.Contains([]string{"left", "center", "right"}, lower) {
+			lower = "upper-" + lower
+		}
+		i, err := choose(lower, TextAligns)
+		return ui.Anchor(i), err
+	}
+	number, err := parseNumber(strings.TrimSuffix(lower, "px"))
+	if p.Name == "opacity" {
+		return unit(number), err
+	}
+	return max(number, 0), err
+}
+
+func choose(word string, keywords []ui.Keyword) (int, error) {
+	if i := slices.Index(keywords, ui.Keyword(word)); i >= 0 {
+		return i, nil
+	}
+	var known []string
+	for _, keyword := range keywords {
+		known = append(known, string(keyword))
+	}
+	return 0, fmt.Errorf("%.64q is not one of %s%s", word, strings.Join(known, ", "), suggest.Hint(word, known))
+}
+
+func parseNumber(text string) (float64, error) {
+	number, err := strconv.ParseFloat(text, 64)
+	if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
+		return 0, fmt.Errorf("%.64q is not a finite number", text)
+	}
+	return min(max(number, -maxNumber), maxNumber), nil
+}
+
+// ParseLength reads "24px", "24", "10%" or "auto".
+func ParseLength(text string) (ui.Length, error) {
+	if text == "auto" || text == "none" {
+		return ui.Length{}, nil
+	}
+	digits, in := strings.TrimSuffix(text, "px"), ui.Pixels
+	if before, found := strings.CutSuffix(text, "%"); found {
+		digits, in = before, ui.Percent
+	}
+	number, err := parseNumber(digits)
+	if err != nil {
+		return ui.Length{}, fmt.Errorf("%.64q is not a length such as 24px, 10%% or auto", text)
+	}
+	return ui.Length{Value: number, Unit: in}, nil
+}
+
+func parseColor(text string) (ui.Color, error) {
+	c, err := csscolorparser.Parse(strings.Join(strings.Fields(text), " "))
+	if err != nil {
+		return ui.Color{}, fmt.Errorf("%.64q is not a color such as red, #ff0000 or rgba(255, 0, 0, 0.5)", text)
+	}
+	return NewColor(c.R, c.G, c.B, c.A), nil
+}
+
+// NewColor cuts each channel to the range from 0 to 1.
+func NewColor(r, g, b, a float64) ui.Color {
+	return ui.Color{R: unit(r), G: unit(g), B: unit(b), A: unit(a)}
+}
+
+func unit(number float64) float64 {
+	if number > 0 { // which NaN is not
+		return min(number, 1)
+	}
+	return 0
+}
+
+func parseImage(text, file string) (ui.Texture, error) {
+	if strings.EqualFold(text, "none") {
+		return ui.Texture{}, nil
+	}
+	if !strings.HasPrefix(strings.ToLower(text), "url(") || !strings.HasSuffix(text, ")") {
+		return ui.Texture{}, fmt.Errorf(`%.64q is neither url("file") nor none`, text)
+	}
+	name, err := Resolve(file, strings.Trim(text[len("url("):len(text)-1], "\"' \t\n"))
+	return ui.Texture{Path: name}, err
+}
+
+// Resolve returns the module's path for a reference in a file. One that starts
+// with a slash starts at the module's folder. Unity's editor writes project://
+// addresses, whose folders mean nothing here, so their file is looked for beside this one.
+func Resolve(file, reference string) (string, error) {
+	name := strings.ReplaceAll(reference, `\`, "/")
+	if address, err := url.Parse(name); err == nil && address.Scheme == "project" {
+		name = path.Base(address.Path)
+	}
+	if name == "" {
+		return "", errors.New("the path is empty")
+	}
+	folder := path.Dir(file)
+	if name[0] == '/' {
+		folder = "."
+	}
+	joined := path.Join(folder, name)
+	if !fs.ValidPath(joined) || strings.Contains(name, ":") || strings.HasPrefix(name, "//") {
+		return "", fmt.Errorf("the path %.128q leads out of the module", reference)
+	}
+	return joined, nil
+}
