@@ -7,6 +7,7 @@ import (
 	"path"
 
 	"github.com/tickwire/tickwire/components"
+	"github.com/tickwire/tickwire/scripting/module"
 )
 
 // Folder is a game as it was read. Nothing changes it afterwards.
@@ -14,7 +15,8 @@ type Folder struct {
 	Settings Settings
 	Scripts  []Script // the entry points in load order: game.lua, then each mod's
 	Assets   *components.Assets
-	Warnings []string // one for each file that is not used; show them to the author
+	Modules  []*module.Module // the game's by folder name, then each mod's; no two have one Name
+	Warnings []string         // one for each file that is not used; show them to the author
 
 	// Whether Open could not read all of the scripts, or of the assets.
 	ScriptsMissing, AssetsMissing bool
@@ -22,6 +24,8 @@ type Folder struct {
 	all      []Script
 	required map[string]Script // by path below scripts/, without .lua
 	strays   []string          // the files below scripts/ that are not Lua
+
+	moduleDirs []string // of each of Modules
 }
 
 // Open reads the game at the root of fsys. An error lists every broken file, by its
@@ -42,7 +46,7 @@ func Open(fsys fs.FS, label string) (*Folder, error) {
 }
 
 func (f *Folder) readLayer(l layer) error {
-	for _, part := range []string{"game.json", "scripts", "assets", "mods"} {
+	for _, part := range []string{"game.json", "scripts", "assets", "modules", "mods"} {
 		if entry, ok := l.slipFor(part); ok {
 			f.warn(fmt.Sprintf("did you mean %q?", part), path.Join(l.dir, entry))
 		}
@@ -59,7 +63,8 @@ func (f *Folder) readLayer(l layer) error {
 	})
 	f.ScriptsMissing = f.ScriptsMissing || scriptsErr != nil
 	f.AssetsMissing = f.AssetsMissing || assetsErr != nil
-	return errors.Join(settingsErr, scriptsErr, assetsErr)
+	modulesErr := l.with("modules", func(dir string) error { return f.readModules(l.fsys, dir) })
+	return errors.Join(settingsErr, scriptsErr, assetsErr, modulesErr)
 }
 
 func (f *Folder) readMods(game layer) error {

@@ -81,13 +81,16 @@ func (l layer) slipFor(part string) (string, bool) {
 		return "", false
 	}
 	alike := slices.DeleteFunc(slices.Clone(l.names), func(entry string) bool {
-		return entry == entryPoint || path.Ext(part) == "" && path.Ext(entry) != ""
+		return entry == entryPoint || entry == "mods" || entry == "modules" || entry == "models" || path.Ext(part) == "" && path.Ext(entry) != ""
 	})
 	return suggest.Nearest(part, alike)
 }
 
 // entryPointHint guesses why the game has no game.lua.
 func (l layer) entryPointHint() string {
+	if l.hasAnyOf("module.json") {
+		return "; it is a player's module, which a client runs with --module"
+	}
 	if entry := l.misnamed(entryPoint); entry != "" {
 		return fmt.Sprintf("; rename %q to %s", entry, entryPoint)
 	}

@@ -12,7 +12,9 @@ const (
 )
 
 // Message is one of this package's structs, by value.
-type Message interface{ encode() (topic string, data any) }
+type Message interface {
+	encode() (topic string, data any)
+}
 
 // Start asks the server to run a server.lua in place of the player's current one.
 type Start struct {

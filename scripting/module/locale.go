@@ -50,7 +50,7 @@ func table(text string) names {
 // "Simplified Chinese" and "French(fr)".
 func parseLocale(text string) (l locale, ok bool) {
 	text, _, _ = strings.Cut(strings.ToLower(text), ".")
-	parts := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("()-_,", r) })
+	parts := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("()[]-_,（）", r) })
 	if len(parts) == 0 {
 		return l, false
 	}
@@ -65,7 +65,7 @@ func parseLocale(text string) (l locale, ok bool) {
 		}
 	}
 	for i, part := range parts[1:] {
-		part = strings.TrimSpace(part)
+		part = strings.Join(strings.Fields(part), " ")
 		// "English (comment)" and "en_notes" are no language, but "Czech (Czechia)" is.
 		if isRemark(part) {
 			return locale{}, false

@@ -83,7 +83,7 @@ func (m *Module) readLanguages(path string, header row, keyColumn int) {
 		if l, ok := parseLocale(title); ok {
 			m.languages = append(m.languages, language{l, column, map[string]string{}})
 		} else if name, _, _ := strings.Cut(title, " ("); column < maxLanguages {
-			if meant, near := suggest.Nearest(name, languages.english); near {
+			if meant, near := suggest.Nearest(name, languages.english); near && !strings.EqualFold(meant, name) {
 				m.warn(fmt.Errorf("%s:%d: the column %.100q is no known language; did you mean %q?", path, header.line, title, meant))
 			}
 		}
@@ -117,9 +117,10 @@ func readTable(text string) (rows []row, keyColumn int, err error) {
 			if !strings.ContainsRune(line, separator) && !isKeyTitle(line) {
 				continue
 			}
-			if header, _ := readRows(line, separator, 0); len(header) == 1 {
+			d := dialect{separator, separator != '\t' && strings.Contains(line, string(separator)+" ")}
+			if header, _ := d.rows(line, 0); len(header) == 1 {
 				if column := slices.IndexFunc(header[0].cells, isKeyTitle); column >= 0 {
-					rows, err = readRows(rest, separator, above)
+					rows, err = d.rows(rest, above)
 					return rows, column, err
 				}
 			}
@@ -132,8 +133,14 @@ func readTable(text string) (rows []row, keyColumn int, err error) {
 	return nil, 0, errors.New(`1: there is no header such as "Keys;English (United States);Russian"`)
 }
 
-func readRows(text string, separator rune, above int) (rows []row, err error) {
-	lenient := newReader(text, separator)
+// dialect is how a header is written, and so the rows below it.
+type dialect struct {
+	separator rune
+	spaced    bool // spaces after the separator are no part of a text
+}
+
+func (d dialect) rows(text string, above int) (rows []row, err error) {
+	lenient := d.reader(text)
 	lenient.LazyQuotes = true // a text typed by hand may have quotes inside it
 	for start := int64(0); ; start = lenient.InputOffset() {
 		cells, err := lenient.Read()
@@ -141,7 +148,7 @@ func readRows(text string, separator rune, above int) (rows []row, err error) {
 			return rows, nil
 		}
 		line, _ := lenient.FieldPos(0)
-		if misquoted(text[start:lenient.InputOffset()], separator) {
+		if d.misquoted(text[start:lenient.InputOffset()]) {
 			return nil, fmt.Errorf(`%d: a text starts with a quote but does not end with one; put quotes around all of it, and write "" for a quote inside`, above+line)
 		}
 		for len(cells) > 0 && strings.TrimSpace(cells[len(cells)-1]) == "" {
@@ -154,16 +161,16 @@ func readRows(text string, separator rune, above int) (rows []row, err error) {
 }
 
 // misquoted reports whether a record has an open quote, which swallows the cells after it.
-func misquoted(record string, separator rune) bool {
+func (d dialect) misquoted(record string) bool {
 	if !strings.Contains(record, `"`) {
 		return false
 	}
-	_, err := newReader(record, separator).Read()
+	_, err := d.reader(record).Read()
 	return errors.Is(err, csv.ErrQuote)
 }
 
-func newReader(text string, separator rune) *csv.Reader {
+func (d dialect) reader(text string) *csv.Reader {
 	r := csv.NewReader(strings.NewReader(text))
-	r.Comma, r.FieldsPerRecord, r.TrimLeadingSpace = separator, -1, separator != '\t'
+	r.Comma, r.FieldsPerRecord, r.TrimLeadingSpace = d.separator, -1, d.spaced
 	return r
 }

@@ -1,0 +1,59 @@
+package module
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"strings"
+)
+
+// Check looks for mistakes that do not keep a module from loading, and would show only
+// when it runs: a server.lua that calls require, and a script or file that is named
+// but missing. Its warnings are not among the module's own.
+func (m *Module) Check() (warnings []string, err error) {
+	var errs []error
+	for _, f := range m.scripts() {
+		calls, err := callsIn(f)
+		errs = append(errs, err)
+		for _, c := range calls {
+			fatal, err := m.checkCall(c, strings.EqualFold(f.path, ServerFile))
+			if err == nil {
+				continue
+			}
+			if err = fmt.Errorf("%s:%d: %s: %w", f.path, c.line, strings.TrimPrefix(c.name, ":"), err); fatal {
+				errs = append(errs, err)
+			} else {
+				warnings = append(warnings, err.Error())
+			}
+		}
+	}
+	return warnings, errors.Join(errs...)
+}
+
+// checkCall says whether a mistake is fatal. A missing texture or sound is only nil.
+func (m *Module) checkCall(c call, onServer bool) (fatal bool, err error) {
+	switch {
+	case c.name == "require" && onServer:
+		return true, errors.New("server.lua is one file, and cannot load others")
+	case !c.literal || onServer:
+	case c.name == "require":
+		_, err = m.Script(c.argument)
+		return true, err
+	case strings.HasPrefix(c.name, ":BuildFromUxml") || c.name == ":CreateFromUxml":
+		return true, m.checkFile("ui", c.argument)
+	case c.name == ":GetTexture":
+		return false, m.checkFile("images", c.argument)
+	case c.name == ":GetSound":
+		return false, m.checkFile("sounds", c.argument)
+	}
+	return false, nil
+}
+
+// checkFile takes a path from the module's root, or from the folder for its kind.
+func (m *Module) checkFile(folder, name string) error {
+	_, err := m.File(name)
+	if err != nil && !strings.HasPrefix(name, folder+"/") {
+		_, err = m.File(path.Join(folder, name))
+	}
+	return err
+}

@@ -1,0 +1,194 @@
+package module
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+	"testing/fstest"
+	"time"
+)
+
+type tree map[string]string
+
+const absent = "\x00absent"
+
+// loadTree lays files over the smallest module.
+func loadTree(over tree) (*Module, error) {
+	all := tree{"module.json": `{"Name": "m"}`, MainFile: ""}
+	maps.Copy(all, over)
+	fsys := fstest.MapFS{}
+	for name, text := range all {
+		if text != absent {
+			fsys[name] = &fstest.MapFile{Data: []byte(text)}
+		}
+	}
+	return LoadFS(fsys, "label")
+}
+
+func mustLoad(t testing.TB, over tree) *Module {
+	t.Helper()
+	m, err := loadTree(over)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return m
+}
+
+func equal(t *testing.T, got, want any) {
+	t.Helper()
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %#v, want %#v", got, want)
+	}
+}
+
+func mentions(t *testing.T, err error, want string) {
+	t.Helper()
+	if err == nil || !strings.Contains(err.Error(), want) {
+		t.Errorf("got %v, want an error with %q", err, want)
+	}
+}
+
+func TestManifestIsReadAsPeopleSaveIt(t *testing.T) {
+	m := mustLoad(t, tree{"module.json": absent, ServerFile: "\xff\xfex\x00=\x001\x00\r\x00\n\x00",
+		"Module.JSON": "\uFEFF{ // mine\r\n" + `"name": " Aim ", "ID": 7, "Version": 1.5, "Description": null,
+			"isReflex": true, "Tags": "aim", "TimeLimitMs": 2.5, "Icon": {},}`})
+	equal(t, []any{m.Name, m.ID, m.Version, m.IsReflex, m.Tags, m.TimeLimit, m.Server, len(m.Warnings)},
+		[]any{"Aim", "7", "1.5", true, []string{"aim"}, 2500 * time.Microsecond, "x=1\n", 0})
+	equal(t, mustLoad(t, nil).TimeLimit, 5*time.Millisecond)
+}
+
+func TestMistakesNameTheirPlaceAndCause(t *testing.T) {
+	const reflex = `{"Name": "m", "IsReflex": true}`
+	setting := func(rest string) tree { return tree{"config.json": `[{"key": "k", ` + rest + `}]`} }
+	for want, files := range map[string]tree{
+		`label: there is no module.json in this folder; rename "module.json.txt"`: {"module.json": absent, "module.json.txt": ""},
+
+		`module.json:1: Nmae: "Name" is missing`:           {"module.json": `{"Nmae": "m"}`},
+		`module.json:1: Name: must be one line`:            {"module.json": `{"Name": "a\nb"}`},
+		`module.json:2: TimeLimitMs: must be from`:         {"module.json": "{\"Name\": \"m\",\n\"TimeLimitMs\": -1}"},
+		`module.json: the file is empty`:                   {"module.json": " "},
+		`needs it; rename "scripts/main.lua.txt"`:          {MainFile: absent, MainFile + ".txt": ""},
+		`scripts/server.lua: this file is missing`:         {"module.json": reflex},
+		`scripts/server.lua: only a Reflex module`:         {ServerFile: ""},
+		`the limit of 256 KiB`:                             {"module.json": reflex, ServerFile: strings.Repeat(" ", MaxServerSize+1)},
+		`scripts/deep/x.lua:2:`:                            {"scripts/deep/x.lua": "\nx = = 1"},
+		`images/a.png: the file is larger than the limit`:  {"images/a.png": strings.Repeat("x", MaxFileSize+1)},
+		`images/a.png: images/A.png has the same name`:     {"images/a.png": "", "images/A.png": ""},
+		`did you mean "number"`:                            setting(`"type": "numbr"`),
+		`[0].min: 2 is more than max`:                      setting(`"type": "number", "min": 2, "max": 1`),
+		`[0].value: must be true or false`:                 setting(`"type": "bool", "value": "yes"`),
+		`[0].value: r must be a number from 0 to 1`:        setting(`"type": "color", "value": [255, 0, 0]`),
+		`its index from 0 to 0`:                            setting(`"type": "enum", "options": ["a"], "value": 1`),
+		`needs "options"`:                                  setting(`"type": "maskenum"`),
+		`[1]: an earlier setting has the key "k"`:          setting(`"type": "bool"}, {"key": "k", "type": "bool"`),
+		`inputs.json:1: "Actions" is missing`:              {"inputs.json": `{"maps": []}`},
+		`Actions[0].Binding.Path: "v" is not a path`:       {"inputs.json": `{"Actions": [{"Name": "a", "Binding": {"Path": "v"}}]}`},
+		`localization.csv:1: there is no header`:           {"localization.csv": "hi;Hello"},
+		`localization.csv:3: a text starts with a quote b`: {"localization.csv": "sep=;\nKeys;English\na;\"open\nb;lost"},
+	} {
+		_, err := loadTree(files)
+		mentions(t, err, want)
+	}
+}
+
+func TestAModuleHasASizeLimit(t *testing.T) {
+	files, big := tree{}, strings.Repeat("x", MaxFileSize)
+	for _, name := range strings.Fields("a b c d e") {
+		files["sounds/"+name+".wav"] = big
+	}
+	_, err := loadTree(files)
+	mentions(t, err, "limit of 50 MiB")
+}
+
+func TestSlipsThatDoNoHarmAreWarnings(t *testing.T) {
+	for want, files := range map[string]tree{
+		`did you mean "IsReflex"`:         {"module.json": `{"Name": "m", "IsRefelx": false}`},
+		`did you mean "localization.csv"`: {"localisation.csv": ""},
+		`images/a.gif is not used`:        {"images/a.gif": ""},
+		`so it counts as 1`:               {"config.json": `[{"key": "k", "type": "number", "value": 5, "max": 1}]`},
+		`did you mean "<Keyboard>/space"`: {"inputs.json": `{"Actions": [{"Name": "a", "Binding": "<Keyboard>/spcae"}]}`},
+		`did you mean "Russian"`:          {"localization.csv": "Keys;English;Rusian"},
+		`:3: this row is not used`:        {"localization.csv": "Keys;English\na;1\na;2"},
+		`:2: the row has 3 cells`:         {"localization.csv": "Keys;English\na;one; two"},
+	} {
+		mentions(t, errors.New(strings.Join(mustLoad(t, files).Warnings, "\n")), want)
+	}
+}
+
+func TestActionsHaveOneSpelling(t *testing.T) {
+	m := mustLoad(t, tree{"inputs.json": `{"actions": [{"name": "a", "binding": {"path": "<keyboard>/V"}},
+		{"Name": "b", "Type": "passthrough", "Binding": null, "Bindings": [{"Path": "<Mouse>/LEFTBUTTON"}, "<Keyboard>/F1", {"Path": ""}]}]}`})
+	equal(t, m.Actions, []Action{
+		{"a", "Button", []string{"<Keyboard>/v"}},
+		{"b", "PassThrough", []string{"<Mouse>/leftButton", "<Keyboard>/f1"}},
+	})
+}
+
+func TestFilesAndScriptsAreFoundOnlyInside(t *testing.T) {
+	m := mustLoad(t, tree{"module.json": `{"Name": "m", "IsReflex": true}`, ServerFile: "",
+		"scripts/Hud/bars.lua": "return 1", "images/Dot.png": "png", "notes.txt": "private"})
+	for _, name := range []string{"Hud.bars", "hud/bars"} {
+		script, _ := m.Script(name)
+		equal(t, script, Script{"scripts/Hud/bars.lua", "return 1"})
+	}
+	_, err := m.Script("hud.bras")
+	mentions(t, err, `did you mean "Hud.bars"`)
+	_, err = m.Script("server")
+	mentions(t, err, "only on the server")
+	data, _ := m.File(`.\images\dot.PNG`)
+	equal(t, string(data), "png")
+	for _, name := range []string{"../images/Dot.png", "notes.txt", ""} {
+		_, err := m.File(name)
+		equal(t, errors.Is(err, fs.ErrNotExist), true)
+	}
+}
+
+func TestLinksAreFollowedOnlyInside(t *testing.T) {
+	for target, want := range map[string]string{
+		"../art/a.png": "", "../../outside.png": "leads out", "../up/outside.png": "leads out", "ABSOLUTE": "leads out", "link.png": "circle",
+	} {
+		top := t.TempDir()
+		dir, outside := filepath.Join(top, "m"), filepath.Join(top, "outside.png")
+		if err := os.CopyFS(top, fstest.MapFS{"outside.png": {}, "m/module.json": {Data: []byte(`{"Name": "m"}`)},
+			"m/" + MainFile: {}, "m/art/a.png": {Data: []byte("png")}, "m/images/b.png": {}}); err != nil {
+			t.Fatal(err)
+		}
+		target = filepath.FromSlash(strings.Replace(target, "ABSOLUTE", outside, 1))
+		if err := errors.Join(os.Symlink("..", filepath.Join(dir, "up")), os.Symlink(target, filepath.Join(dir, "images/link.png"))); err != nil {
+			t.Skip(err)
+		}
+		m, err := Load(dir)
+		_, errFS := LoadFS(os.DirFS(dir), dir)
+		if want != "" {
+			mentions(t, err, want)
+			mentions(t, errFS, want)
+			continue
+		}
+		if err := errors.Join(err, errFS); err != nil {
+			t.Fatal(err)
+		}
+		data, _ := m.File("images/link.png")
+		equal(t, string(data), "png")
+	}
+}
+
+func TestCheckFindsWhatWouldFailLater(t *testing.T) {
+	warnings, err := mustLoad(t, tree{"module.json": `{"Name": "m", "IsReflex": true}`, "scripts/bars.lua": "", "images/dot.png": "",
+		ServerFile: "-- require('a')\nassert(require == nil)\nlocal function f(name) return require(name) end",
+		MainFile: `require("bars"); require("ba" .. "rs"); Textures:GetTexture("dot.png"); Textures:GetTexture("images/dot.png")
+			require "bras"
+			UI:BuildFromUxml("ui/panel.uxml", "id", "title")
+			Textures:GetTexture("images/dto.png")
+			do local require = print; require("shadowed") end`}).Check()
+	equal(t, warnings, []string{`scripts/main.lua:4: GetTexture: there is no "images/dto.png" (did you mean "images/dot.png"?)`})
+	equal(t, strings.Split(err.Error(), "\n"), []string{
+		`scripts/main.lua:2: require: there is no "scripts/bras.lua" (did you mean "bars"?)`,
+		`scripts/main.lua:3: BuildFromUxml: there is no "ui/panel.uxml"`,
+		`scripts/server.lua:3: require: server.lua is one file, and cannot load others`,
+	})
+}
