@@ -25,7 +25,7 @@ type Report struct {
 	Notes []string
 
 	// What the game has, the built-in parts included, and how long it was tried.
-	Components, Assets, Systems, Commands, Ticks int
+	Components, Assets, Systems, Commands, Modules, Ticks int
 }
 
 // Check is Load and Game.Check in one, except that it looks on past broken files.
@@ -38,11 +38,13 @@ func Check(ctx context.Context, dir string) (Report, error) {
 	if folder == nil {
 		return Report{}, readErr
 	}
-	if game == nil || folder.ScriptsMissing {
-		return Report{Warnings: folder.Warnings}, readErr
+	report := Report{Warnings: folder.Warnings}
+	if game != nil && !folder.ScriptsMissing {
+		report, err = game.check(ctx, !folder.AssetsMissing)
 	}
-	report, err := game.check(ctx, !folder.AssetsMissing)
-	return report, errors.Join(readErr, err)
+	warnings, modulesErr := folder.CheckModules()
+	report.Warnings, report.Modules = slices.Concat(report.Warnings, warnings), len(folder.Modules)
+	return report, errors.Join(readErr, err, modulesErr)
 }
 
 // Check tries the game out: it makes a room, runs a few ticks with a player in it,

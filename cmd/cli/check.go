@@ -4,21 +4,28 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tickwire/tickwire"
+	"github.com/tickwire/tickwire/scripting/module"
 )
 
 func (a *app) checkCommand() *cobra.Command {
 	return a.needsGame(&cobra.Command{
 		Use:   "check",
-		Short: "Find the mistakes in a game without running a server",
+		Short: "Find the mistakes in a game or a module without running a server",
 		RunE:  func(c *cobra.Command, args []string) error { return a.check(c.Context(), args) },
 	})
 }
 
 func (a *app) check(ctx context.Context, args []string) (err error) {
+	if a.game == nil && isModule(args[0]) {
+		return a.checkModule(args[0])
+	}
 	var report tickwire.Report
 	if a.game != nil {
 		report, err = a.game.Check(ctx)
@@ -30,13 +37,55 @@ func (a *app) check(ctx context.Context, args []string) (err error) {
 		return err
 	}
 	if err != nil {
-		return errors.Join(err, fmt.Errorf("found %s", counted(len(flatten(err)), "mistake")))
+		return withCount(err)
 	}
 	for _, note := range report.Notes {
 		fmt.Fprintln(a.stdout, printable(note))
+	}
+	if report.Modules > 0 {
+		fmt.Fprintf(a.stdout, "the game has %s\n", counted(report.Modules, "module"))
 	}
 	_, err = fmt.Fprintf(a.stdout, "ok: %s, %s, %s and %s; ran %s\n",
 		counted(report.Components, "component"), counted(report.Assets, "asset"),
 		counted(report.Systems, "system"), counted(report.Commands, "command"), counted(report.Ticks, "tick"))
 	return err
+}
+
+// isModule also knows a module whose module.json is misnamed or missing, so that the
+// author hears of that and not of game.lua.
+func isModule(dir string) bool {
+	entries, _ := os.ReadDir(dir) // the game's check reports an unreadable folder
+	_, err := os.Stat(filepath.Join(dir, module.MainFile))
+	found := err == nil
+	for _, entry := range entries {
+		name := strings.ToLower(entry.Name())
+		if strings.HasPrefix(name, "game.lua") || name == "game.json" {
+			return false
+		}
+		found = found || strings.HasPrefix(name, "module.json")
+	}
+	return found
+}
+
+func (a *app) checkModule(dir string) error {
+	m, err := module.Load(dir)
+	if err != nil {
+		return withCount(err)
+	}
+	warnings, err := m.Check()
+	a.printWarnings(append(warnings, m.Warnings...))
+	if err != nil {
+		return withCount(err)
+	}
+	kind := "module"
+	if m.IsReflex {
+		kind = "Reflex module"
+	}
+	_, err = fmt.Fprintf(a.stdout, "ok: the %s %q has %s, %s and %s\n", kind, m.Name,
+		counted(len(m.Files()), "file"), counted(len(m.Settings), "setting"), counted(len(m.Actions), "action"))
+	return err
+}
+
+func withCount(err error) error {
+	return errors.Join(err, fmt.Errorf("found %s", counted(len(flatten(err)), "mistake")))
 }

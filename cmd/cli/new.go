@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"bytes"
 	"embed"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,30 +17,40 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tickwire/tickwire/internal/modlink"
 	"github.com/tickwire/tickwire/scripting"
 )
 
-//go:embed all:starter
+//go:embed all:starter all:starter_module
 var starter embed.FS
 
 func (a *app) newCommand() *cobra.Command {
-	return &cobra.Command{
+	var isModule bool
+	command := &cobra.Command{
 		Use:    "new DIR",
-		Short:  "Write a small working game, with editor completion for the Lua API",
+		Short:  "Write a small working game or module, with editor completion for the Lua API",
 		Args:   arguments(1, 1, "one folder to write to"),
 		Hidden: a.game != nil, // such a program cannot run what it would write
-		RunE:   func(_ *cobra.Command, args []string) error { return a.writeGame(args[0]) },
+		RunE: func(_ *cobra.Command, args []string) error {
+			switch {
+			case args[0] == "":
+				return usagef("the folder's name is empty")
+			case isModule:
+				return a.writeModule(args[0])
+			}
+			return a.writeGame(args[0])
+		},
 	}
+	command.Flags().BoolVar(&isModule, "module", false, "write a player's Reflex module instead of a game")
+	return command
 }
 
 func (a *app) writeGame(dir string) error {
-	if dir == "" {
-		return usagef("the folder's name is empty")
-	}
-	files, err := starterFiles()
+	files, err := starterFiles("starter")
 	if err != nil {
 		return err
 	}
+	files["types/tickwire.lua"] = []byte(scripting.Definitions())
 	if err := writeNewFiles(dir, files); err != nil {
 		return err
 	}
@@ -51,12 +63,44 @@ func (a *app) writeGame(dir string) error {
 	return err
 }
 
-// starterFiles returns a new game's files by their slash paths.
-func starterFiles() (map[string][]byte, error) {
-	files := map[string][]byte{"types/tickwire.lua": []byte(scripting.Definitions())}
-	return files, fs.WalkDir(starter, "starter", func(path string, entry fs.DirEntry, err error) error {
+func (a *app) writeModule(dir string) error {
+	files, err := starterFiles("starter_module")
+	if err != nil {
+		return err
+	}
+	if files["module.json"], err = namedAfter(dir, files["module.json"]); err != nil {
+		return err
+	}
+	if err := writeNewFiles(dir, files); err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(a.stdout, `Wrote a Reflex module. Its halves are scripts/main.lua and scripts/server.lua. Next:
+
+  tickwire check %[1]s
+  tickwire serve --watch GAME
+  tickwire client URL --module %[1]s
+`, shellPath(dir, runtime.GOOS))
+	return err
+}
+
+// namedAfter puts the folder's name into a manifest, since two modules with one name
+// would replace each other.
+func namedAfter(dir string, manifest []byte) ([]byte, error) {
+	dir, err := filepath.Abs(dir)
+	name := strings.TrimSpace(filepath.Base(dir))
+	if err != nil || !modlink.IsName(name) {
+		return manifest, err
+	}
+	quoted, err := json.Marshal(name)
+	return bytes.Replace(manifest, []byte(`"My module"`), quoted, 1), err
+}
+
+// starterFiles returns the files of an embedded folder by their slash paths.
+func starterFiles(root string) (map[string][]byte, error) {
+	files := map[string][]byte{}
+	return files, fs.WalkDir(starter, root, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
-			files[strings.TrimPrefix(path, "starter/")], err = starter.ReadFile(path)
+			files[strings.TrimPrefix(path, root+"/")], err = starter.ReadFile(path)
 		}
 		return err
 	})
