@@ -163,6 +163,7 @@ func (c Class) method(m Member, meta *lua.LTable, gate Gate) lua.LGFunction {
 func (c Class) refuseIndex(L *lua.LState) int { return c.refuseRead(L, Key(L.Get(2))) }
 
 func (c Class) refuseRead(L *lua.LState, name string) int {
+	ChargeHint(L, name, len(c.Members))
 	return Raisef(L, "%s has no member %.64q%s", c.Name, name, suggest.Hint(name, c.Names()))
 }
 
@@ -195,6 +196,12 @@ func TypeName(value lua.LValue) string {
 		}
 	}
 	return value.Type().String()
+}
+
+// ChargeHint charges for seeking the nearest of so many known names to a wrong one.
+func ChargeHint(L *lua.LState, name string, known int) {
+	const perName, bytesPerOne = 16, 16
+	vm.Charge(L, known*perName+len(name)/bytesPerOne)
 }
 
 // Key names a key in a message, in the same way on every run.

@@ -33,6 +33,7 @@ func (c Class) Options(L *lua.LState, owner string, value lua.LValue) Options {
 		name := Key(key)
 		i := slices.IndexFunc(c.Members, func(m Member) bool { return m.Name == name })
 		if i < 0 {
+			ChargeHint(L, name, len(c.Members))
 			o.Failf("unknown option %.64q%s; the options are %s", name, suggest.Hint(name, c.Names()), strings.Join(c.Names(), ", "))
 		}
 		if p := newParam(name, c.Members[i].Signature); !p.accepts(value) {

@@ -48,7 +48,7 @@ func describeEntity(L *lua.LState) int {
 }
 
 func (w *World) assetName(L *lua.LState) int {
-	if name := w.world.AssetOf(self(L)).Name(); name != "" && w.exists(self(L)) {
+	if name := w.world.AssetOf(self(L)).Name(); name != "" && w.Exists(self(L)) {
 		return api.Result(L, lua.LString(name))
 	}
 	return api.Result(L, lua.LNil)
@@ -62,15 +62,16 @@ func (w *World) storeName(L *lua.LState) int {
 }
 
 func (w *World) hasComponent(L *lua.LState) int {
-	return api.Result(L, lua.LBool(w.has(self(L), w.component(L, L.ToString(2)))))
+	return api.Result(L, lua.LBool(w.has(self(L), w.Component(L, L.ToString(2)))))
 }
 
-func (w *World) isAlive(L *lua.LState) int { return api.Result(L, lua.LBool(w.exists(self(L)))) }
+func (w *World) isAlive(L *lua.LState) int { return api.Result(L, lua.LBool(w.Exists(self(L)))) }
 
 func (w *World) getComponent(L *lua.LState, members []string) int {
 	name := api.Key(L.Get(2))
 	c, err := w.world.Component(name)
 	if err != nil {
+		api.ChargeHint(L, name, 2*len(w.world.Components()))
 		known := append([]string{}, members...)
 		for _, c := range w.world.Components() {
 			known = append(known, c.Name())
@@ -90,7 +91,7 @@ func refuseAssignment(L *lua.LState) int {
 func (w *World) add(L *lua.LState) int {
 	w.mustWrite(L)
 	vm.Charge(L, editCost)
-	e, c := self(L), w.component(L, L.ToString(2))
+	e, c := self(L), w.Component(L, L.ToString(2))
 	if err := w.world.Add(e, w.patch(L, c, L.Get(3))); err != nil {
 		api.Raisef(L, "cannot add %s to entity %d: %w", c.Name(), e, err)
 	}
@@ -100,7 +101,7 @@ func (w *World) add(L *lua.LState) int {
 func (w *World) remove(L *lua.LState) int {
 	w.mustWrite(L)
 	vm.Charge(L, editCost)
-	w.world.Remove(self(L), w.component(L, L.ToString(2)))
+	w.world.Remove(self(L), w.Component(L, L.ToString(2)))
 	return 0
 }
 

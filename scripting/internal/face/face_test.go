@@ -21,12 +21,14 @@ type Unit struct {
 func TestAPlayerSeesOnlyWhatTheHooksAllow(t *testing.T) {
 	world := ecs.NewWorld(ecs.Config{})
 	hidden, _ := world.Spawn(nil, Unit{})
-	if _, err := world.Spawn(nil, Unit{1, 2, hidden, []int32{3}}); err != nil {
+	seen, err := world.Spawn(nil, Unit{1, 2, hidden, []int32{3}})
+	if err != nil {
 		t.Fatal(err)
 	}
 	w := New(world, Hooks{
 		Sees:  func(e ecs.Entity) bool { return e != hidden },
-		Reads: func(_ ecs.Entity, f *ecs.Field) bool { return f.Name != "secret" },
+		Reads: func(_ ecs.Entity, _ *ecs.Component, f *ecs.Field) bool { return f.Name != "secret" },
+		List:  func(*ecs.Component) []ecs.Entity { return []ecs.Entity{seen} },
 	})
 	state, open := vm.New(vm.Config{}), func(*lua.LState, string, api.Phase) {}
 	defer state.Close()
@@ -66,7 +68,7 @@ func TestHandlesOfTheDeadAreForgotten(t *testing.T) {
 			runtime.GC()
 		}
 	}
-	if n := len(w.handles.dead) + len(w.handles.latest); n > 5000 {
+	if n := len(w.handles.others.objects) + len(w.handles.latest); n > 5000 {
 		t.Errorf("%d handles are remembered", n)
 	}
 }

@@ -1,9 +1,7 @@
 package face
 
 import (
-	"maps"
 	"slices"
-	"weak"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -21,16 +19,15 @@ type handle struct {
 // as a script keeps it: a handler may hear of the death after the index has been
 // reused, and look the entity up in a table.
 type handles struct {
-	latest  []*handle // by index
-	dead    map[ecs.Entity]weak.Pointer[handle]
-	sweepAt int
+	latest []*handle // by index; empty in a player's face, of which there are many
+	others Cache[handle]
 }
 
 func (hs *handles) find(e ecs.Entity) *handle {
 	if i := int(e.Index()); i < len(hs.latest) && hs.latest[i] != nil && hs.latest[i].id == e {
 		return hs.latest[i]
 	}
-	return hs.dead[e].Value()
+	return hs.others.Find(e)
 }
 
 func (hs *handles) addLiving(h *handle) {
@@ -39,20 +36,9 @@ func (hs *handles) addLiving(h *handle) {
 		hs.latest = slices.Grow(hs.latest, more)[:i+1]
 	}
 	if earlier := hs.latest[i]; earlier != nil {
-		hs.addDead(earlier)
+		hs.others.Add(earlier.id, earlier)
 	}
 	hs.latest[i] = h
-}
-
-func (hs *handles) addDead(h *handle) {
-	if hs.dead == nil {
-		hs.dead = map[ecs.Entity]weak.Pointer[handle]{}
-	}
-	if len(hs.dead) >= hs.sweepAt {
-		maps.DeleteFunc(hs.dead, func(_ ecs.Entity, p weak.Pointer[handle]) bool { return p.Value() == nil })
-		hs.sweepAt = 2*len(hs.dead) + 256
-	}
-	hs.dead[h.id] = weak.Make(h)
 }
 
 // Entity returns the Lua value of an entity, alive or not. None is nil.
@@ -64,10 +50,10 @@ func (w *World) Entity(e ecs.Entity) lua.LValue {
 	if h == nil {
 		h = &handle{id: e}
 		h.userdata = lua.LUserData{Value: h, Metatable: w.entityMeta}
-		if w.world.Alive(e) {
+		if w.hooks.List == nil && w.world.Alive(e) {
 			w.handles.addLiving(h)
 		} else {
-			w.handles.addDead(h)
+			w.handles.others.Add(e, h)
 		}
 	}
 	return &h.userdata

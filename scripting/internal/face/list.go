@@ -29,7 +29,7 @@ func (l *list) name() string { return l.component.Name() + "." + l.field.Name }
 func (w *World) items(L *lua.LState, l *list) ecs.List {
 	record := w.record(L, l.place)
 	f, err := record.Schema().Field(l.field.Name)
-	if err != nil || !f.List || !w.reads(l.entity, f) {
+	if err != nil || !f.List || !w.reads(l.place, f) {
 		api.Raisef(L, "the list %s of entity %d is no longer there", l.name(), l.entity)
 	}
 	l.field = f
@@ -136,13 +136,14 @@ func (w *World) nextIndex(L *lua.LState) int {
 
 // nextItem is Lua's next for a list. Like that of a table, it never gives a nil item.
 func (w *World) nextItem(L *lua.LState) int {
-	items := w.items(L, held[list](L.Get(1)))
-	for i := max(L.OptInt(2, 0), 0); i < items.Len(); i++ {
+	items, from := w.items(L, held[list](L.Get(1))), max(L.OptInt(2, 0), 0)
+	for i := from; i < items.Len(); i++ {
 		if item := w.item(items.Get(i)); item != lua.LNil {
+			vm.Charge(L, i-from)
 			return pair(L, lua.LNumber(i+1), item)
 		}
-		vm.Charge(L, 1)
 	}
+	vm.Charge(L, items.Len()-from)
 	return api.Result(L, lua.LNil)
 }
 

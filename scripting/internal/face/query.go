@@ -2,7 +2,6 @@ package face
 
 import (
 	"encoding/binary"
-	"slices"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -34,63 +33,70 @@ func (w *World) cachedQuery(store *ecs.Store, components []*ecs.Component) *ecs.
 	return q
 }
 
-// asked returns the query of a method whose arguments are names of components.
-func (w *World) asked(L *lua.LState) (*ecs.Query, []*ecs.Component) {
+// named returns the components that a method's arguments name.
+func (w *World) named(L *lua.LState) []*ecs.Component {
 	components := make([]*ecs.Component, L.GetTop()-1)
 	for i := range components {
-		components[i] = w.component(L, L.ToString(i+2))
+		components[i] = w.Component(L, L.ToString(i+2))
 	}
+	return components
+}
+
+// asked returns the query of a method whose arguments are names of components.
+func (w *World) asked(L *lua.LState) (*ecs.Query, []*ecs.Component) {
+	components := w.named(L)
 	return w.cachedQuery(w.StoreOf(L.Get(1)), components), components
 }
 
-// matches returns a copy of the ids that scripts see.
+// matches returns a copy of a query's ids.
 func (w *World) matches(L *lua.LState, q *ecs.Query) []ecs.Entity {
 	ids := q.AppendEntities(nil)
-	if w.hooks.Sees != nil {
-		ids = slices.DeleteFunc(ids, func(e ecs.Entity) bool { return !w.hooks.Sees(e) })
-	}
 	vm.Charge(L, len(ids)/bulkPerOne)
 	return ids
 }
 
 func (w *World) first(L *lua.LState) int {
+	if w.hooks.List != nil {
+		return api.Result(L, w.Entity(w.selected(L).first(L)))
+	}
 	q, _ := w.asked(L)
-	if w.hooks.Sees == nil {
-		return api.Result(L, w.Entity(q.First()))
-	}
-	if ids := w.matches(L, q); len(ids) > 0 {
-		return api.Result(L, w.Entity(ids[0]))
-	}
-	return api.Result(L, lua.LNil)
+	return api.Result(L, w.Entity(q.First()))
 }
 
 func (w *World) count(L *lua.LState) int {
-	q, _ := w.asked(L)
-	if w.hooks.Sees == nil {
-		return api.Result(L, lua.LNumber(q.Count()))
+	if w.hooks.List != nil {
+		return api.Result(L, lua.LNumber(w.selected(L).count(L)))
 	}
-	return api.Result(L, lua.LNumber(len(w.matches(L, q))))
+	q, _ := w.asked(L)
+	return api.Result(L, lua.LNumber(q.Count()))
 }
 
 func (w *World) query(L *lua.LState) int {
+	if w.hooks.List != nil {
+		s := w.selected(L)
+		return w.loop(L, s.ids(L), s.contains, s.with)
+	}
 	q, components := w.asked(L)
-	return w.loop(L, w.matches(L, q), q, components)
+	return w.loop(L, w.matches(L, q), q.Contains, components)
 }
 
 // QueryAmong is the method Query over given entities. It keeps the slice.
 func (w *World) QueryAmong(L *lua.LState, ids []ecs.Entity) int {
 	q, components := w.asked(L)
 	vm.Charge(L, len(ids))
-	return w.loop(L, ids, q, components)
+	return w.loop(L, ids, q.Contains, components)
 }
 
 // loop returns an iterator over those of the ids that match when their turn comes.
-func (w *World) loop(L *lua.LState, ids []ecs.Entity, q *ecs.Query, components []*ecs.Component) int {
+func (w *World) loop(L *lua.LState, ids []ecs.Entity, matches func(ecs.Entity) bool, components []*ecs.Component) int {
 	const idBytes = 8
 	return api.Result(L, L.NewClosure(func(L *lua.LState) int {
 		for len(ids) > 0 {
+			if w.hooks.List != nil {
+				vm.Charge(L, copyCost+len(components))
+			}
 			e := ids[0]
-			if ids = ids[1:]; q.Contains(e) && w.sees(e) {
+			if ids = ids[1:]; matches(e) && w.sees(e) {
 				L.Push(w.Entity(e))
 				for _, c := range components {
 					L.Push(w.value(e, c))

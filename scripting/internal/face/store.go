@@ -48,6 +48,9 @@ func (w *World) openStore(L *lua.LState) int {
 	if name == "" {
 		api.Raisef(L, "a store needs a name")
 	}
+	if w.hooks.List != nil {
+		return api.Result(L, w.listedStore(L, name))
+	}
 	if w.stores[name] == nil {
 		vm.Charge(L, spawnCost)
 		w.stores[name] = &lua.LUserData{Value: new(storeName(name)), Metatable: w.storeMeta}
@@ -108,7 +111,7 @@ func (w *World) patches(L *lua.LState, components lua.LValue) (patches []any) {
 		if name.Type() != lua.LTString {
 			api.Raisef(L, "%s; got the key %s", shape, api.Key(name))
 		}
-		patches = append(patches, w.patch(L, w.component(L, name.String()), fields))
+		patches = append(patches, w.patch(L, w.Component(L, name.String()), fields))
 	}
 	return patches
 }

@@ -14,38 +14,59 @@ import (
 // Lua copies plain data into Lua. Keys go in sorted, so that pairs gives the same
 // order on every run. An entity stays itself even if it is gone.
 func (w *World) Lua(L *lua.LState, data any) lua.LValue {
+	w.push(L, data)
+	value := L.Get(-1)
+	L.Pop(1)
+	return value
+}
+
+// push builds tables on the stack, where a survey of the memory finds them.
+func (w *World) push(L *lua.LState, data any) {
 	vm.Charge(L, copyCost)
 	switch data := data.(type) {
 	case ecs.Entity:
-		return w.Entity(data)
+		L.Push(w.Entity(data))
+	case string:
+		vm.Allocate(L, len(data))
+		L.Push(lua.LString(data))
 	case []any:
-		table := L.CreateTable(len(data), 0)
+		table := pushTable(L)
 		for i, item := range data {
-			table.RawSetInt(i+1, w.Lua(L, item))
+			w.store(L, table, lua.LNumber(i+1), item)
 		}
-		return table
 	case map[string]any:
-		table := L.CreateTable(0, len(data))
+		table := pushTable(L)
 		for _, key := range slices.Sorted(maps.Keys(data)) {
-			table.RawSetString(key, w.Lua(L, data[key]))
+			w.store(L, table, lua.LString(key), data[key])
 		}
-		return table
 	case map[any]any:
-		return w.mixedTable(L, data)
+		w.pushMixed(L, data)
+	default:
+		L.Push(w.item(data))
 	}
-	return w.item(data)
 }
 
-func (w *World) mixedTable(L *lua.LState, data map[any]any) *lua.LTable {
-	table := L.CreateTable(0, len(data))
+func pushTable(L *lua.LState) *lua.LTable {
+	table := L.CreateTable(0, 0)
+	L.Push(table)
+	return table
+}
+
+func (w *World) store(L *lua.LState, table *lua.LTable, key lua.LValue, item any) {
+	w.push(L, item)
+	vm.RawSet(L, table, key, L.Get(-1))
+	L.Pop(1)
+}
+
+func (w *World) pushMixed(L *lua.LState, data map[any]any) {
+	table := pushTable(L)
 	for _, key := range slices.SortedFunc(maps.Keys(data), w.compareKeys) {
-		if n, isNumber := key.(float64); isNumber && n > 0 && n < float64(lua.MaxArrayIndex) {
-			// gopher-lua fills its array up to the key, so the sender of one key could claim a gigabyte.
+		if n, isNumber := key.(float64); isNumber && n > 0 && n < float64(lua.MaxArrayIndex) && w.hooks.List == nil {
+			// gopher-lua fills its array up to the key, so the sender of one key could claim most of a game's memory.
 			vm.Charge(L, max(int(n)-table.Len(), 0)*editCost)
 		}
-		table.RawSet(w.item(key), w.Lua(L, data[key]))
+		w.store(L, table, w.item(key), data[key])
 	}
-	return table
 }
 
 func (w *World) compareKeys(x, y any) int {
@@ -56,9 +77,14 @@ func (w *World) compareKeys(x, y any) int {
 	return cmp.Or(cmp.Compare(a.Type(), b.Type()), cmp.Compare(a.String(), b.String()))
 }
 
-// Copy returns a record as a plain table, or nil if it is not valid. The record
-// is a component of the entity e, or a command's parameters.
-func (w *World) Copy(L *lua.LState, e ecs.Entity, record ecs.Record) lua.LValue {
+// Copy is CopyFields for every field. It is for a world without private fields.
+func (w *World) Copy(L *lua.LState, _ ecs.Entity, record ecs.Record) lua.LValue {
+	return w.CopyFields(L, record, func(*ecs.Field) bool { return true })
+}
+
+// CopyFields returns some of a record's fields as a plain table, or nil if the record
+// is not valid. It is charged as it goes, so in a task the record must not be a table's row.
+func (w *World) CopyFields(L *lua.LState, record ecs.Record, wanted func(*ecs.Field) bool) lua.LValue {
 	if !record.Valid() {
 		return lua.LNil
 	}
@@ -67,7 +93,7 @@ func (w *World) Copy(L *lua.LState, e ecs.Entity, record ecs.Record) lua.LValue 
 	table := L.CreateTable(0, len(fields))
 	for _, f := range fields {
 		switch {
-		case !w.reads(e, f):
+		case !wanted(f):
 		case f.List:
 			table.RawSetString(f.Name, w.copyList(L, record.List(f)))
 		default:
@@ -78,10 +104,10 @@ func (w *World) Copy(L *lua.LState, e ecs.Entity, record ecs.Record) lua.LValue 
 }
 
 func (w *World) copyList(L *lua.LState, items ecs.List) *lua.LTable {
-	vm.Charge(L, items.Len())
 	table := L.CreateTable(items.Len(), 0)
 	for i := range items.Len() {
 		table.RawSetInt(i+1, w.item(items.Get(i)))
 	}
+	vm.Charge(L, items.Len())
 	return table
 }

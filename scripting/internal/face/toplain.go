@@ -64,7 +64,8 @@ func (c *copier) copy(lv lua.LValue, depth int) (any, error) {
 			return c.copyValue(object.place, depth+1)
 		case *list:
 			items := c.w.items(c.l, object)
-			return c.copySequence(c.w.copyList(c.l, items), items.Len(), depth+1)
+			n := items.Len()
+			return c.copySequence(c.w.copyList(c.l, items), n, depth+1)
 		}
 		if fields := values.Fields(lv); fields != nil {
 			return fields, nil
@@ -76,8 +77,13 @@ func (c *copier) copy(lv lua.LValue, depth int) (any, error) {
 // copyValue keeps nil fields, so that a reference to nothing overwrites another.
 func (c *copier) copyValue(p place, depth int) (_ any, err error) {
 	record, fields := c.w.record(c.l, p), ecs.Fields{}
-	for _, f := range record.Schema().Fields() {
-		if fields[f.Name], err = c.copy(c.w.read(p, record, f), depth); err != nil {
+	declared := record.Schema().Fields()
+	read := make([]lua.LValue, len(declared)) // ahead of any charge, which the record may not outlast
+	for i, f := range declared {
+		read[i] = c.w.read(p, record, f)
+	}
+	for i, f := range declared {
+		if fields[f.Name], err = c.copy(read[i], depth); err != nil {
 			return nil, err
 		}
 	}

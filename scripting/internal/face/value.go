@@ -45,7 +45,7 @@ func (w *World) record(L *lua.LState, p place) ecs.Record {
 }
 
 func (w *World) refuseStale(L *lua.LState, p place) {
-	if w.exists(p.entity) {
+	if w.Exists(p.entity) {
 		api.Raisef(L, "entity %d no longer has this %s", p.entity, p.component.Name())
 	}
 	api.Raisef(L, "this %s belongs to entity %d, which is gone", p.component.Name(), p.entity)
@@ -64,7 +64,10 @@ func fieldOf(L *lua.LState, record ecs.Record, name string) *ecs.Field {
 		}
 	}
 	f, err := record.Schema().Field(name)
-	api.Check(L, err)
+	if err != nil {
+		api.ChargeHint(L, name, len(record.Schema().Fields()))
+		api.Check(L, err)
+	}
 	return f
 }
 
@@ -79,7 +82,7 @@ func (v *value) Get(L *lua.LState, name string) lua.LValue {
 }
 
 func (w *World) read(p place, record ecs.Record, f *ecs.Field) lua.LValue {
-	if !w.reads(p.entity, f) {
+	if !w.reads(p, f) {
 		return lua.LNil
 	}
 	if n, isNumber := record.Number(f); isNumber {
@@ -105,7 +108,7 @@ func (w *World) item(stored any) lua.LValue {
 	case string:
 		return lua.LString(stored)
 	case ecs.Entity:
-		if w.exists(stored) {
+		if w.Exists(stored) {
 			return w.Entity(stored)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/scripting/internal/api"
+	"github.com/tickwire/tickwire/scripting/internal/vm"
 )
 
 // What work in Go is charged, in instructions.
@@ -22,7 +23,11 @@ type Hooks struct {
 	// Sees reports whether a living entity exists for scripts.
 	Sees func(ecs.Entity) bool
 	// Reads reports whether a field has a value for scripts. Others read as nil.
-	Reads func(ecs.Entity, *ecs.Field) bool
+	Reads func(ecs.Entity, *ecs.Component, *ecs.Field) bool
+	// List makes this a player's face, and is needed with Sees. It returns the
+	// entities that scripts see, in order of id; it may leave out those that lack the
+	// component, unless that is nil. The face neither changes nor keeps the slice.
+	List func(with *ecs.Component) []ecs.Entity
 }
 
 // World shows one world to one Lua state.
@@ -49,6 +54,7 @@ func New(world *ecs.World, hooks Hooks) *World {
 func (w *World) Open(L *lua.LState, entityMeta, storeMeta *lua.LTable) {
 	w.entityMeta, w.storeMeta = entityMeta, storeMeta
 	L.SetFuncs(entityMeta, map[string]lua.LGFunction{"__tostring": describeEntity})
+	L.SetFuncs(storeMeta, map[string]lua.LGFunction{"__eq": sameStore})
 	w.valueMeta = L.SetFuncs(api.Metatable(L, "component"), map[string]lua.LGFunction{
 		"__index": getField, "__newindex": setField, "__eq": sameValue, "__tostring": describeValue,
 	})
@@ -60,12 +66,13 @@ func (w *World) Open(L *lua.LState, entityMeta, storeMeta *lua.LTable) {
 
 func (w *World) sees(e ecs.Entity) bool { return w.hooks.Sees == nil || w.hooks.Sees(e) }
 
-func (w *World) exists(e ecs.Entity) bool { return w.world.Alive(e) && w.sees(e) }
+// Exists reports whether an entity is alive and seen.
+func (w *World) Exists(e ecs.Entity) bool { return w.world.Alive(e) && w.sees(e) }
 
 func (w *World) has(e ecs.Entity, c *ecs.Component) bool { return w.world.Has(e, c) && w.sees(e) }
 
-func (w *World) reads(e ecs.Entity, f *ecs.Field) bool {
-	return w.hooks.Reads == nil || w.hooks.Reads(e, f)
+func (w *World) reads(p place, f *ecs.Field) bool {
+	return w.hooks.Reads == nil || w.hooks.Reads(p.entity, p.component, f)
 }
 
 func (w *World) mustWrite(L *lua.LState) {
@@ -74,17 +81,14 @@ func (w *World) mustWrite(L *lua.LState) {
 	}
 }
 
-func (w *World) component(L *lua.LState, name string) *ecs.Component {
+// Component finds a component by a name that a script has given.
+func (w *World) Component(L *lua.LState, name string) *ecs.Component {
 	c, err := w.world.Component(name)
-	api.Check(L, err)
+	if err != nil {
+		api.ChargeHint(L, name, len(w.world.Components()))
+		vm.Raise(L, err)
+	}
 	return c
 }
 
-// held returns the T that a Lua value holds, or nil.
-func held[T any](lv lua.LValue) *T {
-	if object, ok := lv.(*lua.LUserData); ok {
-		inside, _ := object.Value.(*T)
-		return inside
-	}
-	return nil
-}
+func held[T any](lv lua.LValue) *T { return api.Held[T](lv) }
