@@ -4,12 +4,16 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
+
+	"github.com/tickwire/tickwire/scripting/internal/uibind/dom"
+	"github.com/tickwire/tickwire/scripting/internal/uibind/uss"
 )
 
 // Check looks for mistakes that do not keep a module from loading, and would show only
-// when it runs: a server.lua that calls require, and a script or file that is named
-// but missing. Its warnings are not among the module's own.
+// when it runs: a server.lua that calls require, a script or file that is named but
+// missing, and broken UXML or USS. Its warnings are not among the module's own.
 func (m *Module) Check() (warnings []string, err error) {
 	var errs []error
 	for _, f := range m.scripts() {
@@ -27,7 +31,29 @@ func (m *Module) Check() (warnings []string, err error) {
 			}
 		}
 	}
-	return warnings, errors.Join(errs...)
+	return warnings, errors.Join(append(errs, m.checkInterface()...)...)
+}
+
+func (m *Module) checkInterface() (errs []error) {
+	var sheetErrs []error
+	for _, f := range m.files.sorted() {
+		if extension(f.path) == ".uss" {
+			if _, err := uss.Parse(f.path, string(f.data)); err != nil {
+				sheetErrs = append(sheetErrs, err)
+			}
+		}
+	}
+	for _, f := range m.files.sorted() {
+		if extension(f.path) != ".uxml" {
+			continue
+		}
+		// A broken sheet is one mistake, however many files use it.
+		_, err := dom.New(m.File).Load(f.path)
+		if err != nil && !slices.ContainsFunc(sheetErrs, func(e error) bool { return strings.HasSuffix(err.Error(), e.Error()) }) {
+			errs = append(errs, err)
+		}
+	}
+	return append(sheetErrs, errs...)
 }
 
 // checkCall says whether a mistake is fatal. A missing texture or sound is only nil.

@@ -111,9 +111,10 @@ func (l locale) fit(want locale) int {
 	if l.script == want.script {
 		fit += 4
 	}
-	if l.region == want.region {
+	switch l.region {
+	case want.region:
 		fit += 2
-	} else if l.region == "" {
+	case "":
 		fit++
 	}
 	return fit

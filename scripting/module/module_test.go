@@ -68,7 +68,7 @@ func TestMistakesNameTheirPlaceAndCause(t *testing.T) {
 	for want, files := range map[string]tree{
 		`label: there is no module.json in this folder; rename "module.json.txt"`: {"module.json": absent, "module.json.txt": ""},
 
-		`module.json:1: Nmae: "Name" is missing`:           {"module.json": `{"Nmae": "m"}`},
+		`module.json:1: Namr: "Name" is missing`:           {"module.json": `{"Namr": "m"}`},
 		`module.json:1: Name: must be one line`:            {"module.json": `{"Name": "a\nb"}`},
 		`module.json:2: TimeLimitMs: must be from`:         {"module.json": "{\"Name\": \"m\",\n\"TimeLimitMs\": -1}"},
 		`module.json: the file is empty`:                   {"module.json": " "},
@@ -191,4 +191,21 @@ func TestCheckFindsWhatWouldFailLater(t *testing.T) {
 		`scripts/main.lua:3: BuildFromUxml: there is no "ui/panel.uxml"`,
 		`scripts/server.lua:3: require: server.lua is one file, and cannot load others`,
 	})
+}
+
+func TestCheckReadsTheInterface(t *testing.T) {
+	_, err := mustLoad(t, tree{
+		"ui/good.uxml":   `<UXML><Label text="a"/></UXML>`,
+		"ui/open.uxml":   "<UXML>\n<Label></UXML>",
+		"ui/styled.uxml": `<UXML><Style src="bad.uss"/><Label/></UXML>`,
+		"ui/bad.uss":     "\n.a { width: wide; }",
+		"ui/lost.uxml":   `<UXML><Style src="none.uss"/><Label/></UXML>`,
+	}).Check()
+	lines := strings.Split(err.Error(), "\n")
+	equal(t, len(lines), 3)
+	for i, start := range []string{"ui/bad.uss:2:", "ui/lost.uxml:1:", "ui/open.uxml:2:"} {
+		if !strings.HasPrefix(lines[i], start) {
+			t.Errorf("got %q, want it to start with %q", lines[i], start)
+		}
+	}
 }
