@@ -1,0 +1,43 @@
+-- Arena: red against blue, seen from above. There are no commands. Modules ask
+-- through AgentInput and Aim, and the systems below decide what comes of it.
+local bots = require("bots")
+local field = require("field")
+local fighters = require("fighters")
+local guns = require("guns")
+
+local BOTS = { "Ash", "Birch", "Cedar", "Elm", "Fir", "Oak" }
+
+World:Component("Gun", {
+  yaw = { type = "float", send = "never" }, -- degrees from +z towards +x; clients have Shape.rotation
+  cooldown = { type = "int", send = "owner" }, -- ticks until it can fire again
+  firing = { type = "bool", send = "never" }, -- in this tick
+})
+World:Component("Score", { kills = "int", deaths = "int" })
+World:Component("Scoreboard", { red = "int", blue = "int" })
+World:Component("Dead", { seconds = { type = "float", precision = 0.5, send = "owner" } }) -- until the next life
+World:Component("Tracer", { ticks = { type = "int", send = "never" } })
+World:Component("Bot")
+
+World:OnStart(function()
+  World:Spawn("field")
+  for _, name in ipairs(BOTS) do
+    fighters.enter(World:Spawn("bot"), name)
+  end
+end)
+
+Players:OnJoin(function(player)
+  fighters.enter(World:Spawn("fighter", { Owner = { player = player } }), player.Player.name)
+end)
+
+World:System("resize", { stage = "pre", query = "Shape", with = "Scoreboard", each = field.resize })
+World:System("respawn", { stage = "pre", query = "Dead", each = fighters.respawn })
+World:System("think", { stage = "pre", every = 10, query = { "AgentInput", "Position" }, with = "Bot", without = "Dead", each = bots.think })
+
+-- These run for every fighter in every tick. They only calculate, so they are
+-- compiled: `tickwire check` says so.
+World:System("walk", { query = { "AgentInput", "Position", "Velocity" }, without = "Dead", each = fighters.walk })
+World:System("turn", { query = { "AgentInput", "Aim", "Position", "Gun", "Shape" }, without = "Dead", each = guns.turn })
+World:System("trigger", { query = { "AgentInput", "Gun" }, without = "Dead", each = guns.trigger })
+
+World:System("fade", { query = "Tracer", each = guns.fade })
+World:System("shoot", { query = "Gun", each = guns.shoot })

@@ -1,0 +1,49 @@
+-- Turns keys and the mouse into AgentInput. A value holds until another is set, so
+-- each is set only when it changes, which leaves room for the player's other modules.
+local camera = Cameras.Main
+local up, down = InputActions:FindAction("Up"), InputActions:FindAction("Down")
+local left, right = InputActions:FindAction("Left"), InputActions:FindAction("Right")
+local fire = InputActions:FindAction("Fire")
+local mouse = UI:GetMousePosition()
+local WHITE = Color.new(1, 1, 1, 1)
+
+local function axis(less, more)
+  return (more:IsPressed() and 1 or 0) - (less:IsPressed() and 1 or 0)
+end
+
+local function walk()
+  AgentInput:SetMoveDirection(Vector2.new(axis(left, right), axis(down, up)))
+end
+
+for _, key in ipairs({ up, down, left, right }) do
+  key:OnPerformed(walk)
+  key:OnCanceled(walk)
+end
+
+fire:OnPerformed(function() AgentInput:SetButtonState(EInputButton.Fire, true) end)
+fire:OnCanceled(function() AgentInput:SetButtonState(EInputButton.Fire, false) end)
+
+-- Yaw 0 is up the screen, and 90 is to the right. Pixels count downwards.
+local function look(agent)
+  local now = UI:GetMousePosition()
+  if now == mouse then return end
+  mouse = now
+  local way = mouse - UI:ViewportToUiPoint(camera:WorldToViewportPoint(agent.Position))
+  AgentInput:SetLookRotation(0, math.deg(math.atan(way.x, -way.y)))
+end
+
+local function drawStatus(agent)
+  local field = World:First("Scoreboard")
+  if not field then return end
+  local score = field.Scoreboard
+  local text = string.format("Red %d : %d Blue    Health %d", score.red, score.blue, agent.Health.CurrentHealth)
+  ImGui:DrawText(text, Rect.new(0, 12, Screen.Width, 28), 20, WHITE, TextAnchor.UpperCenter)
+end
+
+Scheduler:OnFrame(function()
+  local agent = Agents:GetLocalAgent()
+  if not agent then return end
+  camera.Follow = agent.Entity
+  look(agent)
+  drawStatus(agent)
+end)
