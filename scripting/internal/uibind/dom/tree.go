@@ -64,8 +64,11 @@ func (t *Tree) Create(kind ui.Kind, text string) (*Element, error) {
 	if err := checkLength("a text", text, MaxText); err != nil {
 		return nil, err
 	}
-	e := &Element{kind: kind, subject: uss.Subject{Tag: string(kind)}, text: text, inline: uss.Block{}}
-	return e, t.adopt(e)
+	e := &Element{kind: kind, subject: uss.Subject{Tag: string(kind)}, inline: uss.Block{}}
+	if err := t.adopt(e); err != nil {
+		return nil, err
+	}
+	return e, e.SetText(text)
 }
 
 // adopt makes new elements part of the tree.
