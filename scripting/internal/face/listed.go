@@ -51,7 +51,7 @@ func (s selection) each(L *lua.LState, visit func(ecs.Entity) bool) {
 	}
 	listed := s.w.hooks.List(first)
 	for _, e := range listed {
-		if s.contains(e) && !visit(e) {
+		if s.contains(e) && s.w.sees(e) && !visit(e) {
 			break
 		}
 	}
