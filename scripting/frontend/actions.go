@@ -1,0 +1,116 @@
+package frontend
+
+import (
+	"slices"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/scripting/internal/api"
+	"github.com/tickwire/tickwire/scripting/internal/half"
+	"github.com/tickwire/tickwire/scripting/internal/vm"
+	"github.com/tickwire/tickwire/scripting/module"
+)
+
+type action struct {
+	module.Action
+	object              lua.LValue
+	disabled            bool
+	down                []string // the bindings that are down
+	performed, canceled []*half.Subscription
+}
+
+// readInput gives the frame's keys to every action. While a text field has the
+// focus none goes down, and those that were down are let go.
+func (r *Runner) readInput() {
+	r.input = r.host.Input()
+	typing := r.input.Typing
+	for in := range r.running() {
+		typing = typing || in.panel.Tree.Focused() != 0
+	}
+	for in := range r.running() {
+		for _, a := range in.actions {
+			if typing {
+				a.letGo()
+			} else if !a.disabled {
+				a.hear(r.input.Keys)
+			}
+		}
+	}
+}
+
+func (a *action) hear(keys []Key) {
+	for _, key := range keys {
+		i := slices.IndexFunc(a.Bindings, func(path string) bool { return strings.EqualFold(path, key.Path) })
+		switch {
+		case i < 0 || key.Down == slices.Contains(a.down, a.Bindings[i]):
+		case key.Down:
+			if a.down = append(a.down, a.Bindings[i]); len(a.down) == 1 {
+				a.post(a.performed)
+			}
+		case len(a.down) == 1:
+			a.letGo()
+		default:
+			a.down = slices.DeleteFunc(a.down, func(path string) bool { return path == a.Bindings[i] })
+		}
+	}
+}
+
+func (a *action) letGo() {
+	if len(a.down) > 0 {
+		a.down = nil
+		a.post(a.canceled)
+	}
+}
+
+func (a *action) post(subscriptions []*half.Subscription) {
+	for _, s := range subscriptions {
+		s.Post()
+	}
+}
+
+func (in *instance) inputActionsClass() api.Class {
+	return api.Class{Name: "InputActions", Doc: "The actions of inputs.json. They are quiet while a text field has the focus.", Global: true, Members: []api.Member{
+		{Name: "FindAction", Signature: "(name: string): InputAction?", Doc: "The action of this name, or nil.", Run: func(L *lua.LState) int {
+			vm.Charge(L, len(in.actions))
+			for _, a := range in.actions {
+				if a.Name == L.CheckString(2) {
+					return api.Result(L, a.object)
+				}
+			}
+			return api.Result(L, lua.LNil)
+		}},
+	}}
+}
+
+func (in *instance) actionClass() api.Class {
+	return api.Class{Name: "InputAction", Doc: "Keys and buttons under one name. It starts enabled.", Members: []api.Member{
+		{Name: "IsPressed", Signature: "(): boolean", Doc: "Whether any of its bindings is down.", Run: func(L *lua.LState) int {
+			return api.Result(L, lua.LBool(len(api.Self[action](L).down) > 0))
+		}},
+		{Name: "OnPerformed", Signature: "(fn: fun()): Subscription", Doc: "Calls fn when it goes down.", Run: func(L *lua.LState) int {
+			return in.subscribe(L, &api.Self[action](L).performed)
+		}},
+		{Name: "OnCanceled", Signature: "(fn: fun()): Subscription", Doc: "Calls fn when it is let go.", Run: func(L *lua.LState) int {
+			return in.subscribe(L, &api.Self[action](L).canceled)
+		}},
+		{Name: "Enable", Signature: "()", Doc: "Makes it hear input again.", Run: func(L *lua.LState) int {
+			api.Self[action](L).disabled = false
+			return 0
+		}},
+		{Name: "Disable", Signature: "()", Doc: "Lets it go, and makes it ignore input.", Run: func(L *lua.LState) int {
+			a := api.Self[action](L)
+			vm.Charge(L, len(a.canceled))
+			a.disabled = true
+			a.letGo()
+			return 0
+		}},
+	}}
+}
+
+func (in *instance) subscribe(L *lua.LState, list *[]*half.Subscription) int {
+	vm.Charge(L, len(*list))
+	s := in.half.Subscribe(L, L.CheckFunction(2))
+	*list = append(slices.DeleteFunc(*list, func(s *half.Subscription) bool { return !s.Active() }), s)
+	return api.Result(L, s.Value())
+}

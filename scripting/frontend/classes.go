@@ -1,0 +1,68 @@
+package frontend
+
+import (
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/scripting/internal/api"
+	"github.com/tickwire/tickwire/scripting/internal/half"
+	"github.com/tickwire/tickwire/scripting/internal/uibind"
+	"github.com/tickwire/tickwire/scripting/internal/vm"
+)
+
+// Classes describes all that only main.lua has, UI and Storage included, for
+// Tickwire's reference and editor definitions. The members cannot be run.
+func Classes() []api.Class {
+	storage := api.Class{Name: "Storage", Global: true, Doc: "A plain table that lasts between runs. It holds what Network:SendTable can carry, up to 1 MiB."}
+	classes := append(append(new(instance).classes(), storage), uibind.Classes()...)
+	for i := range classes {
+		classes[i].Side = api.Client
+	}
+	return classes
+}
+
+func (in *instance) classes() []api.Class {
+	return []api.Class{
+		in.inputActionsClass(), in.actionClass(), in.localizationClass(),
+		in.imguiClass(), in.windowClass(), textAnchorClass(), in.screenClass(),
+		in.camerasClass(), in.cameraClass(),
+		in.texturesClass(), textureClass(), in.soundsClass(), soundClass(),
+	}
+}
+
+func (in *instance) localizationClass() api.Class {
+	return api.Class{Name: "Localization", Doc: "The texts of localization.csv.", Global: true, Members: []api.Member{
+		{Name: "GetTranslation", Signature: "(key: string): string", Doc: "The text in the player's language, else in English, else the key.", Run: func(L *lua.LState) int {
+			key := L.CheckString(2)
+			vm.Charge(L, lookupCost+len(key)/bytesPerInstruction)
+			return api.Result(L, lua.LString(in.module.Translate(in.runner.host.Language(), key)))
+		}},
+	}}
+}
+
+// bind runs before any script does.
+func (in *instance) bind(h *half.Half) {
+	r := in.runner
+	in.half, in.metas = h, map[string]*lua.LTable{}
+	for _, class := range in.classes() {
+		in.metas[class.Name] = h.Bind(class)
+	}
+	for _, declared := range in.module.Actions {
+		a := &action{Action: declared}
+		a.object = in.object("InputAction", a)
+		in.actions = append(in.actions, a)
+	}
+	in.mainObject = in.cameraObject(in.main)
+	in.panel = Panel{Module: in.module.Name, Asset: in.assetOf, Tree: uibind.Bind(h.L, uibind.Hooks{
+		ReadFile:   in.module.File,
+		Post:       func(fn *lua.LFunction, args ...lua.LValue) { h.Post(fn, args...) },
+		Mouse:      func() (x, y float64) { return r.input.MouseX, r.input.MouseY },
+		ScreenSize: func() (width, height float64) { return float64(r.screen.Width), float64(r.screen.Height) },
+		Texture:    uiTexture,
+	})}
+	h.L.SetGlobal("require", h.L.NewClosure(in.require, h.L.GetGlobal("require")))
+	h.Do(in.openStorage)
+}
+
+func (in *instance) object(class string, value any) lua.LValue {
+	return api.NewObject(in.metas[class], value)
+}

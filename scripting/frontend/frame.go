@@ -1,0 +1,62 @@
+package frontend
+
+import "github.com/tickwire/tickwire/scripting/ui"
+
+// Frame is all that modules show at one moment.
+type Frame struct {
+	Draws   []Draw   // from back to front
+	Plane   string   // what cameras look down on: "xy" or "xz"
+	Cameras []Camera // the main one, then the active ones that modules have made
+	Panels  []Panel  // one for each running module
+	Actions []Action // the enabled ones, for which a touch screen shows buttons
+}
+
+// DrawKind says what a [Draw] is.
+type DrawKind uint8
+
+// The kinds.
+const (
+	DrawText    DrawKind = iota // Text, Size pixels high, at Anchor within Rect
+	DrawRect                    // Rect, filled
+	DrawCircle                  // the circle within Rect: a line Size thick, or filled if that is 0
+	DrawTexture                 // Texture, stretched over Rect and multiplied by Color
+	DrawWindow                  // a window's background, with Text in a bar Size high
+)
+
+// Draw is one item of the draw list. Its numbers are finite.
+type Draw struct {
+	Kind    DrawKind
+	Anchor  uint8 // 0 is the upper left and 8 the lower right, by rows
+	Texture Asset
+	Rect    Rect // text may overflow it, and it may be a point
+	Clip    Rect // nothing shows outside it
+	Color   Color
+	Size    float32
+	Text    string
+}
+
+// Rect is in pixels from the top left of the screen.
+type Rect struct{ X, Y, Width, Height float32 }
+
+// Color has channels from 0 to 1.
+type Color struct{ R, G, B, A float32 }
+
+// Camera looks down on the game's plane, whose second axis points up.
+type Camera struct {
+	X, Y, Z       float64 // the place in the world that is in the middle
+	Size          float64 // half of the height that it sees, in the world's units
+	Width, Height int     // of its picture, in pixels
+	Output        Asset   // what draws call its picture
+	Active        bool
+}
+
+// Panel is one module's retained UI.
+type Panel struct {
+	Module string
+	Tree   ui.Tree
+	// Asset returns the picture of one of the tree's textures, or 0 if there is none.
+	Asset func(ui.Texture) Asset
+}
+
+// Action is an input action of a module, with the first path that is bound to it.
+type Action struct{ Module, Name, Path string }

@@ -1,0 +1,138 @@
+package frontend
+
+import (
+	"slices"
+
+	"github.com/tickwire/tickwire/scripting/ui"
+)
+
+// headlessHistory is how many sounds and console lines a Headless is sure to remember.
+const headlessHistory = 1024
+
+// Headless is a [Host] without a screen: a program reads what modules show, and
+// feeds them input. It belongs to the goroutine of its runner.
+type Headless struct {
+	Storage
+
+	config  HeadlessConfig
+	frame   Frame
+	input   Input
+	assets  map[Asset]string
+	sounds  []PlayedSound
+	console []string
+}
+
+// HeadlessConfig describes the machine that a [Headless] stands for. The zero value works.
+type HeadlessConfig struct {
+	Folder        string            // for modules' Storage, made when needed; if empty, memory
+	Language      string            // default "English"
+	Width, Height float64           // default 1920 by 1080
+	Print         func(line string) // also hears each line of the console
+}
+
+// PlayedSound is a sound with the name of its file.
+type PlayedSound struct {
+	Sound
+	Name string
+}
+
+// NewHeadless returns a host with nothing pressed and nothing shown.
+func NewHeadless(config HeadlessConfig) *Headless {
+	if config.Language == "" {
+		config.Language = "English"
+	}
+	if config.Width <= 0 || config.Height <= 0 {
+		config.Width, config.Height = 1920, 1080
+	}
+	h := &Headless{Storage: memoryStorage{}, config: config, assets: map[Asset]string{}}
+	if config.Folder != "" {
+		h.Storage = folderStorage(config.Folder)
+	}
+	return h
+}
+
+// Press puts a key or a button down, such as "<Keyboard>/v". Modules hear of it in the next frame.
+func (h *Headless) Press(path string) { h.input.Keys = append(h.input.Keys, Key{path, true}) }
+
+// Release lets a key or a button go.
+func (h *Headless) Release(path string) { h.input.Keys = append(h.input.Keys, Key{path, false}) }
+
+// MoveMouse puts the pointer at a pixel, counted from the top left.
+func (h *Headless) MoveMouse(x, y float64) { h.input.MouseX, h.input.MouseY = x, y }
+
+// Frame returns the latest frame, which is valid until the next.
+func (h *Headless) Frame() Frame { return h.frame }
+
+// UI returns the tree of the running module of that name in the latest frame, or nil.
+func (h *Headless) UI(module string) ui.Tree {
+	for _, panel := range h.frame.Panels {
+		if panel.Module == module {
+			return panel.Tree
+		}
+	}
+	return nil
+}
+
+// AssetName returns the name of an asset's file, or "" if there is none.
+func (h *Headless) AssetName(asset Asset) string { return h.assets[asset] }
+
+// Sounds returns the sounds played, oldest first. It forgets those before the last 1,024.
+func (h *Headless) Sounds() []PlayedSound { return recent(h.sounds) }
+
+// Console returns the lines printed, oldest first. It forgets those before the last 1,024.
+func (h *Headless) Console() []string { return recent(h.console) }
+
+// ScreenSize implements [Display].
+func (h *Headless) ScreenSize() (width, height float64) { return h.config.Width, h.config.Height }
+
+// View implements [Display]. It looks at the origin, and sees 10 units up and down.
+func (h *Headless) View() (x, y, z, size float64) { return 0, 0, 0, defaultCameraSize }
+
+// Language implements [Display].
+func (h *Headless) Language() string { return h.config.Language }
+
+// Show implements [Display].
+func (h *Headless) Show(frame Frame) {
+	h.frame.Plane = frame.Plane
+	h.frame.Draws = append(h.frame.Draws[:0], frame.Draws...)
+	h.frame.Cameras = append(h.frame.Cameras[:0], frame.Cameras...)
+	h.frame.Panels = append(h.frame.Panels[:0], frame.Panels...)
+	h.frame.Actions = append(h.frame.Actions[:0], frame.Actions...)
+}
+
+// Print implements [Display].
+func (h *Headless) Print(line string) {
+	h.console = remember(h.console, line)
+	if h.config.Print != nil {
+		h.config.Print(line)
+	}
+}
+
+// AddAsset implements [Media].
+func (h *Headless) AddAsset(asset Asset, name string, _ []byte) { h.assets[asset] = name }
+
+// RemoveAsset implements [Media].
+func (h *Headless) RemoveAsset(asset Asset) { delete(h.assets, asset) }
+
+// Play implements [Media].
+func (h *Headless) Play(sound Sound) {
+	h.sounds = remember(h.sounds, PlayedSound{sound, h.assets[sound.Asset]})
+}
+
+// Input implements [Controls].
+func (h *Headless) Input() Input {
+	input := h.input
+	h.input.Keys = nil
+	return input
+}
+
+func remember[T any](history []T, item T) []T {
+	if len(history) == 2*headlessHistory {
+		history = slices.Delete(history, 0, headlessHistory)
+	}
+	return append(history, item)
+}
+
+func recent[T any](history []T) []T {
+	return slices.Clone(history[max(0, len(history)-headlessHistory):])
+}

@@ -1,0 +1,180 @@
+package frontend
+
+import (
+	"bytes"
+	"fmt"
+	"image"
+	_ "image/jpeg" // for DecodeConfig
+	_ "image/png"
+	"path"
+	"slices"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/scripting/internal/api"
+	"github.com/tickwire/tickwire/scripting/internal/vm"
+	"github.com/tickwire/tickwire/scripting/ui"
+)
+
+const (
+	// A small file can unfold into a huge picture, which a host would have to hold.
+	maxTextureSide = 8192
+	maxPixels      = 64 << 20 // of one module's textures together
+
+	// Sounds past these are dropped.
+	soundBurst      = 32
+	soundsPerSecond = 100
+
+	maxPathBytes = 1024
+	lookupCost   = 50
+)
+
+type texture struct {
+	asset         Asset
+	path          string
+	width, height int
+	camera        *camera // whose picture it is, or nil
+}
+
+type sound struct{ asset Asset }
+
+// media holds the files that an instance has asked for, by their paths in lower case.
+type media struct {
+	textures, sounds map[string]lua.LValue
+	assets           []Asset
+	pixels           int
+	plays            allowance
+}
+
+func (in *instance) texturesClass() api.Class {
+	return api.Class{Name: "Textures", Doc: "The module's images.", Global: true, Members: []api.Member{
+		{Name: "GetTexture", Signature: "(path: string): Texture?", Doc: "A png or jpg in images/, or nil if it is missing.", Run: func(L *lua.LState) int {
+			vm.Charge(L, lookupCost)
+			object, err := in.texture(L.CheckString(2))
+			api.Check(L, err)
+			return api.Result(L, object)
+		}},
+	}}
+}
+
+func textureClass() api.Class {
+	return api.Class{Name: "Texture", Doc: "An image, or a camera's picture.", Members: []api.Member{
+		{Name: "width", Signature: "integer", Doc: "In pixels.", Run: func(L *lua.LState) int { return number(L, api.Self[texture](L).size().X) }},
+		{Name: "height", Signature: "integer", Doc: "In pixels.", Run: func(L *lua.LState) int { return number(L, api.Self[texture](L).size().Y) }},
+	}}
+}
+
+func (t *texture) size() image.Point {
+	if t.camera != nil {
+		return image.Pt(t.camera.Width, t.camera.Height)
+	}
+	return image.Pt(t.width, t.height)
+}
+
+func (in *instance) soundsClass() api.Class {
+	return api.Class{Name: "Sounds", Doc: "The module's sounds.", Global: true, Members: []api.Member{
+		{Name: "GetSound", Signature: "(file: string): Sound?", Doc: "A wav, mp3 or ogg in sounds/, or nil if it is missing.", Run: in.getSound},
+		{Name: "PlaySound", Signature: "(sound: Sound, position: Vector3, volume?: number)", Doc: "Plays a sound at a place in the world.", Run: func(L *lua.LState) int {
+			at := placeAt(L, 3)
+			return in.play(L, Sound{Volume: unit(float64(L.OptNumber(4, 1))), Pitch: 1, Placed: true, X: float32(at.X), Y: float32(at.Y), Z: float32(at.Z)})
+		}},
+		{Name: "PlaySound2D", Signature: "(sound: Sound, volume?: number, pitch?: number)", Doc: "Plays a sound. The volume is from 0 to 1, the pitch from 0.1 to 4.", Run: func(L *lua.LState) int {
+			return in.play(L, Sound{Volume: unit(float64(L.OptNumber(3, 1))), Pitch: float32(clamp(float64(L.OptNumber(4, 1)), 0.1, 4))})
+		}},
+	}}
+}
+
+func soundClass() api.Class { return api.Class{Name: "Sound", Doc: "What Sounds plays."} }
+
+// mediaFile finds a file of one kind, named with or without its folder and its extension.
+func (in *instance) mediaFile(name, folder string, extensions ...string) (found string, data []byte) {
+	if len(name) > maxPathBytes {
+		return "", nil
+	}
+	name = strings.ToLower(strings.ReplaceAll(name, `\`, "/"))
+	if slices.Contains(extensions, path.Ext(name)) {
+		extensions = []string{""}
+	}
+	for _, extension := range extensions {
+		for _, candidate := range []string{path.Join(folder, name+extension), path.Clean(name + extension)} {
+			if data, err := in.module.File(candidate); err == nil {
+				return candidate, data
+			}
+		}
+	}
+	return "", nil
+}
+
+// texture returns one Lua value for a file, however it is named.
+func (in *instance) texture(name string) (lua.LValue, error) {
+	file, data := in.mediaFile(name, "images", ".png", ".jpg", ".jpeg")
+	if file == "" {
+		return lua.LNil, nil
+	}
+	if known := in.media.textures[file]; known != nil {
+		return known, nil
+	}
+	size, _, err := image.DecodeConfig(bytes.NewReader(data))
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("%s is not a png or a jpg: %w", file, err)
+	case max(size.Width, size.Height) > maxTextureSide:
+		return nil, fmt.Errorf("%s is %d by %d pixels; the limit is %d a side", file, size.Width, size.Height, maxTextureSide)
+	case in.media.pixels+size.Width*size.Height > maxPixels:
+		return nil, fmt.Errorf("%s would take the module's textures past %d pixels", file, maxPixels)
+	}
+	in.media.pixels += size.Width * size.Height
+	in.media.textures[file] = in.object("Texture", &texture{asset: in.addAsset(file, data), path: file, width: size.Width, height: size.Height})
+	return in.media.textures[file], nil
+}
+
+func (in *instance) getSound(L *lua.LState) int {
+	vm.Charge(L, lookupCost)
+	file, data := in.mediaFile(L.CheckString(2), "sounds", ".wav", ".mp3", ".ogg")
+	if file == "" {
+		return api.Result(L, lua.LNil)
+	}
+	if in.media.sounds[file] == nil {
+		in.media.sounds[file] = in.object("Sound", &sound{in.addAsset(file, data)})
+	}
+	return api.Result(L, in.media.sounds[file])
+}
+
+func (in *instance) play(L *lua.LState, s Sound) int {
+	s.Asset = objectAt[sound](L, 2, "Sound").asset
+	if !in.isTrial && in.media.plays.take(in.runner.now, soundBurst, soundsPerSecond) {
+		in.runner.host.Play(s)
+	}
+	return 0
+}
+
+func (in *instance) addAsset(name string, data []byte) Asset {
+	asset := in.runner.newAsset()
+	if !in.isTrial {
+		in.runner.host.AddAsset(asset, name, data)
+		in.media.assets = append(in.media.assets, asset)
+	}
+	return asset
+}
+
+func uiTexture(value lua.LValue) (ui.Texture, bool) {
+	switch t := api.Held[texture](value); {
+	case t == nil:
+		return ui.Texture{}, false
+	case t.camera != nil:
+		return ui.Texture{Camera: int(t.asset)}, true
+	default:
+		return ui.Texture{Path: t.path}, true
+	}
+}
+
+func (in *instance) assetOf(t ui.Texture) Asset {
+	if t.Path == "" || in.closed {
+		return Asset(t.Camera)
+	}
+	if object, err := in.texture(t.Path); err == nil && object != lua.LNil {
+		return api.Held[texture](object).asset
+	}
+	return 0
+}

@@ -1,0 +1,63 @@
+package frontend
+
+import (
+	"fmt"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/scripting/internal/vm"
+)
+
+// Compiling cannot be suspended, and its result is not on a script's account.
+const (
+	maxScriptBytes   = 1 << 20
+	maxRequiredBytes = 4 << 20
+)
+
+var errTooMuchSource = fmt.Errorf("a module may require %d MiB of scripts in all", maxRequiredBytes>>20)
+
+// compiled remembers a failure too, so that trying again costs nothing.
+type compiled struct {
+	chunk *vm.Chunk
+	err   error
+	bytes int
+}
+
+// require gives the sandbox's require, its upvalue, one name for each script, so
+// that "hud.bars" and "hud/bars" load it once.
+func (in *instance) require(L *lua.LState) int {
+	name := L.CheckString(1)
+	vm.Charge(L, lookupCost+len(name))
+	if script, err := in.module.Script(name); err == nil {
+		name = strings.TrimSuffix(strings.TrimPrefix(script.Name, "scripts/"), ".lua")
+		if _, known := in.scripts[script.Name]; !known {
+			vm.Charge(L, len(script.Source))
+		}
+	}
+	L.Push(L.Get(lua.UpvalueIndex(1)))
+	L.Push(lua.LString(name))
+	L.Call(1, 1)
+	return 1
+}
+
+func (in *instance) findScript(name string) (*vm.Chunk, error) {
+	script, err := in.module.Script(name)
+	if err != nil {
+		return nil, err
+	}
+	c, known := in.scripts[script.Name]
+	if !known {
+		left := maxRequiredBytes
+		for _, other := range in.scripts {
+			left -= other.bytes
+		}
+		if len(script.Source) > left {
+			return nil, errTooMuchSource
+		}
+		c.bytes = len(script.Source)
+		c.chunk, c.err = vm.CompileWithin(script.Name, script.Source, maxScriptBytes)
+		in.scripts[script.Name] = c
+	}
+	return c.chunk, c.err
+}

@@ -1,0 +1,198 @@
+package frontend
+
+import (
+	"iter"
+	"time"
+
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/modlink"
+)
+
+// Game is what modules need of a client.
+type Game interface {
+	// World returns the replica, which is always the same one.
+	World() *ecs.World
+	Player() ecs.Entity
+	// Sent reports whether the server has sent a field. Others read as nil.
+	Sent(ecs.Entity, *ecs.Component, *ecs.Field) bool
+	// Tick returns the tick that the replica shows.
+	Tick() uint64
+	TickRate() int
+	// SendCommand calls done later with the outcome, unless it fails at once.
+	SendCommand(name string, params map[string]any, done func(error)) error
+	// SendMessage sends plain data reliably and in order.
+	SendMessage(topic string, data any) error
+}
+
+// Config says where modules run. Host and Game must be set.
+type Config struct {
+	Host Host
+	Game Game
+	// Origin names the server, as its host name does. A game's modules have a
+	// separate Storage at each origin, so that one server cannot read another's.
+	Origin string
+}
+
+// Runner runs one player's modules. It belongs to the goroutine of the client,
+// which passes on what the server says and calls [Runner.Frame].
+type Runner struct {
+	host   Host
+	game   Game
+	origin string
+	closed bool
+
+	entries  []*entry
+	chosen   *entry // the Reflex module that was asked for last
+	link     link
+	offer    *modlink.Offer
+	download *download
+
+	now, delta  time.Duration // the sum of the frames' times, and the latest
+	screen      Rect
+	plane       string
+	camera      camera
+	input       Input
+	agentInput  agentInput
+	frame       Frame
+	lastAsset   Asset
+	gameStores  map[string]bool
+	serverLines allowance
+}
+
+// NewRunner returns a runner without modules. Close it, so that Storage is saved.
+func NewRunner(config Config) *Runner {
+	r := &Runner{host: config.Host, game: config.Game, origin: config.Origin, plane: "xy", gameStores: map[string]bool{}}
+	r.camera.Active, r.camera.Output = true, r.newAsset()
+	return r
+}
+
+// Frame runs the modules for one frame, which comes dt after the one before, and
+// shows the host what they drew. The replica must not change meanwhile.
+func (r *Runner) Frame(dt time.Duration) {
+	if r.closed {
+		return
+	}
+	r.delta = max(dt, 0)
+	r.now += r.delta
+	r.aimCameras()
+	r.readInput()
+	for _, e := range r.entries {
+		if e.trial != nil {
+			r.try(e)
+		}
+		if e.running != nil {
+			r.run(e)
+		}
+	}
+	r.upload()
+	r.sendAgentInput()
+	r.fetch()
+	r.show()
+}
+
+func (r *Runner) run(e *entry) {
+	in := e.running
+	switch err := in.step(); {
+	case err == nil:
+	case in.half.Loaded():
+		r.halt(e, Stopped, in.reason(err))
+		r.say(e.name, "stopped: %s", e.reason)
+	default:
+		r.halt(e, Refused, in.reason(err))
+		r.say(e.name, "not started: %s", e.reason)
+	}
+}
+
+func (r *Runner) show() {
+	f := &r.frame
+	*f = Frame{Plane: r.plane, Draws: f.Draws[:0], Cameras: append(f.Cameras[:0], r.camera.Camera), Panels: f.Panels[:0], Actions: f.Actions[:0]}
+	for in := range r.running() {
+		f.Draws = append(f.Draws, in.canvas.finished...)
+		f.Panels = append(f.Panels, in.panel)
+		for _, c := range in.cameras {
+			if c.Active {
+				f.Cameras = append(f.Cameras, c.Camera)
+			}
+		}
+		for _, a := range in.actions {
+			if !a.disabled && len(a.Bindings) > 0 {
+				f.Actions = append(f.Actions, Action{in.module.Name, a.Name, a.Bindings[0]})
+			}
+		}
+	}
+	r.host.Show(*f)
+}
+
+// Receive takes a message that the server has sent to the player's modules.
+func (r *Runner) Receive(topic string, data any) {
+	if r.closed {
+		return
+	}
+	message, err := modlink.ParseDown(topic, data)
+	if err != nil {
+		r.printServerLine("[server] " + err.Error())
+	}
+	switch m := message.(type) {
+	case modlink.Offer:
+		r.takeOffer(m)
+	case modlink.Chunk:
+		r.takeChunk(m)
+	case modlink.Started:
+		r.serverStarted(m.Instance)
+	case modlink.Refused:
+		r.serverRefused(m.Instance, m.Reason)
+	case modlink.Stopped:
+		r.serverStopped(m.Instance, m.Reason)
+	case modlink.Table:
+		r.serverTable(m)
+	case modlink.Console:
+		r.printServerLine(m.Line)
+	}
+}
+
+// Notify passes on an event that the game has sent to the player, about an entity
+// or None. The runner keeps the data, and never changes it.
+func (r *Runner) Notify(name string, about ecs.Entity, data any) {
+	for in := range r.running() {
+		in.half.Notify(name, about, data)
+	}
+}
+
+// Rejoined says that the client is back as a new player, of whose modules the
+// server knows nothing. The Reflex module is uploaded again, and starts afresh.
+func (r *Runner) Rejoined() {
+	r.uploadAgain()
+	r.download, r.agentInput.sent = nil, modlink.Input{}
+}
+
+// Close ends all modules, and saves their Storage. It may be called repeatedly.
+func (r *Runner) Close() {
+	if r.closed {
+		return
+	}
+	for _, e := range r.entries {
+		if r.active(e) {
+			r.end(e, Stopped, "the modules were closed")
+		}
+	}
+	r.upload()
+	r.sendAgentInput()
+	r.closed = true
+}
+
+func (r *Runner) running() iter.Seq[*instance] {
+	return func(yield func(*instance) bool) {
+		for _, e := range r.entries {
+			if e.running != nil && !yield(e.running) {
+				return
+			}
+		}
+	}
+}
+
+func (r *Runner) send(m modlink.Message) error { return r.game.SendMessage(modlink.Encode(m)) }
+
+func (r *Runner) newAsset() Asset {
+	r.lastAsset++
+	return r.lastAsset
+}

@@ -1,0 +1,69 @@
+package frontend
+
+import "slices"
+
+// State is how far a module has come.
+type State uint8
+
+// The states.
+const (
+	Starting State = iota // it is being downloaded, loaded or uploaded
+	Running
+	Refused // it did not load, or the server did not accept it
+	Stopped // it broke a limit, or another was chosen
+)
+
+// String returns a word such as "running".
+func (s State) String() string { return [...]string{"starting", "running", "refused", "stopped"}[s] }
+
+// Status is the standing of one module.
+type Status struct {
+	Name     string
+	Reflex   bool
+	FromGame bool
+	State    State
+	// Reason says why it was refused or stopped. For a running module it says why
+	// the latest replacement did not load, if it did not.
+	Reason string
+	// Reloading means that it runs, and that a replacement is on its way.
+	Reloading bool
+}
+
+// Modules returns the status of the player's modules, in the order in which they run.
+func (r *Runner) Modules() []Status {
+	statuses := make([]Status, len(r.entries))
+	for i, e := range r.entries {
+		statuses[i] = r.status(e)
+	}
+	return statuses
+}
+
+// Status returns that of the module of this name, if the player has one.
+func (r *Runner) Status(name string) (Status, bool) {
+	if e := r.find(name); e != nil {
+		return r.status(e), true
+	}
+	return Status{}, false
+}
+
+func (r *Runner) status(e *entry) Status {
+	s := Status{Name: e.name, Reflex: e.reflex, FromGame: e.fromGame, State: e.ended, Reason: e.reason}
+	coming := e.awaited || e.trial != nil || r.link.carries(e)
+	switch {
+	case e.running != nil && e.running.half.Loaded():
+		s.State, s.Reloading = Running, coming
+	case e.running != nil || coming:
+		s.State = Starting
+	}
+	return s
+}
+
+// active reports whether a module runs, or is about to.
+func (r *Runner) active(e *entry) bool { return r.status(e).State <= Running }
+
+func (r *Runner) find(name string) *entry {
+	if i := slices.IndexFunc(r.entries, func(e *entry) bool { return e.name == name }); i >= 0 {
+		return r.entries[i]
+	}
+	return nil
+}
