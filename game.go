@@ -12,6 +12,7 @@ import (
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/internal/gamedir"
 	"github.com/tickwire/tickwire/scripting"
+	"github.com/tickwire/tickwire/scripting/module"
 )
 
 // Game is what rooms are made from. Once its Settings and set-ups are in place, any
@@ -22,6 +23,7 @@ type Game struct {
 
 	program  *scripting.Program // nil for a game without scripts
 	assets   *components.Assets
+	modules  []*module.Module
 	setups   []func(*Room) error
 	warnings []string
 
@@ -104,7 +106,7 @@ func read(fsys fs.FS, name string) (*Game, *gamedir.Folder, error) {
 		return nil, folder, errors.Join(readErr, err)
 	}
 	game := &Game{
-		Settings: settingsFrom(folder.Settings), program: program, assets: folder.Assets, warnings: folder.Warnings,
+		Settings: settingsFrom(folder.Settings), program: program, assets: folder.Assets, modules: folder.Modules, warnings: folder.Warnings,
 		origin: &origin{fsys: fsys, name: name, settings: folder.Settings}, rooms: new(sync.Map),
 	}
 	return game, folder, readErr

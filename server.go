@@ -12,6 +12,7 @@ import (
 	"github.com/tickwire/tickwire/internal/gate"
 	"github.com/tickwire/tickwire/internal/metrics"
 	"github.com/tickwire/tickwire/netsync/transport"
+	"github.com/tickwire/tickwire/scripting/reflex"
 )
 
 // Server hosts a game's room for clients.
@@ -22,6 +23,7 @@ type Server struct {
 	main    *host
 	watcher *watcher // nil without Watch
 	gate    *gate.Gate
+	modules *reflex.Pool
 	metrics *metrics.Server
 	// refusing bounds the connections past the limits that are being told why.
 	refusing chan struct{}
@@ -51,7 +53,8 @@ func NewServer(game *Game, config ServerConfig) (s *Server, err error) {
 		return nil, err
 	}
 	s.gate = gate.New(gate.Limits{Connections: c.MaxConnections, PerAddress: c.MaxConnectionsPerAddress, PerSecond: c.MaxConnectsPerSecond})
-	s.metrics = metrics.New(s.gate.Open)
+	s.modules = reflex.NewPool(c.ModuleMemoryMiB)
+	s.metrics = metrics.New(s.gate.Open, s.modules)
 	if c.Watch {
 		s.watcher = newWatcher(game, c.Logger) // first, so that a save during OnStart counts
 	}

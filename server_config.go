@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/netsync/transport"
+	"github.com/tickwire/tickwire/scripting/reflex"
 	"github.com/tickwire/tickwire/signin"
 )
 
@@ -21,6 +22,7 @@ const (
 	DefaultMaxConnectionsPerAddress = 2_000
 	DefaultMaxConnectsPerSecond     = 1_000
 	DefaultHandshakeTimeout         = 10 * time.Second
+	DefaultModuleMemoryMiB          = reflex.DefaultMemoryMiB
 )
 
 const minAdminTokenBytes = 16
@@ -40,8 +42,9 @@ type ServerConfig struct {
 	// Seed, if set, is mixed with each room's name to seed it. Otherwise each room
 	// draws a secret seed.
 	Seed *uint64
-	// Watch reloads the game whenever a script or an asset in its folder is saved, and
-	// logs the outcome. The game must come from Load; see ErrNoFolder.
+	// Watch reloads the game whenever a script, an asset or a module in its folder is
+	// saved, and logs the outcome. The game must come from Load; see ErrNoFolder. It also
+	// lets players bring any module, whatever Settings.Uploads says.
 	Watch bool
 
 	// SignIn says who a client is. Without it, all are guests and a token is refused.
@@ -54,6 +57,10 @@ type ServerConfig struct {
 	MaxConnectionsPerAddress int           // an IPv6 /64 counts as one address
 	MaxConnectsPerSecond     int           // new connections; one address gets half
 	HandshakeTimeout         time.Duration // for a client's hello and its sign-in
+
+	// ModuleMemoryMiB caps what all players' server.lua may keep. Each counts as 2 MiB,
+	// and past the cap uploads are refused. Default DefaultModuleMemoryMiB.
+	ModuleMemoryMiB int
 
 	Logger *slog.Logger      // default slog.Default()
 	Print  func(line string) // gets what scripts print; default the logger
@@ -78,6 +85,8 @@ func (c ServerConfig) validate(game *Game) error {
 		return fmt.Errorf("the admin token needs at least %d bytes, and has %d", minAdminTokenBytes, len(c.AdminToken))
 	case min(c.MaxConnections, c.MaxConnectionsPerAddress, c.MaxConnectsPerSecond) < 0 || c.HandshakeTimeout < 0:
 		return errors.New("a server's limits on connections and handshakes cannot be negative")
+	case c.ModuleMemoryMiB < 0:
+		return errors.New("the cap on modules' memory cannot be negative")
 	}
 	return nil
 }

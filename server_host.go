@@ -14,6 +14,7 @@ import (
 	"github.com/tickwire/tickwire/internal/metrics"
 	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/netsync/transport"
+	"github.com/tickwire/tickwire/scripting/reflex"
 )
 
 const (
@@ -40,6 +41,7 @@ type host struct {
 
 	room       *Room
 	replicator *netsync.Replicator
+	modules    *reflex.Host
 	// door holds the replicator, except while one room gives way to the next. So a
 	// player who returns at once from a closed room waits for the new one.
 	door chan *netsync.Replicator
@@ -103,6 +105,7 @@ func (h *host) startRoom() error {
 		CommandBurst: limits.CommandBurst, CommandBytesPerSecond: limits.CommandBytesPerSecond,
 		Logger: h.logger, Stats: &h.server.metrics.Net,
 	})
+	h.startModules()
 	return nil
 }
 

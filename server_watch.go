@@ -59,6 +59,7 @@ func (w *watcher) report(err error) {
 // reload makes a game that of the room, and of those that follow it. The room ticks
 // on while the game is prepared, and may even close: then that is done again.
 func (h *host) reload(ctx context.Context, game *Game) error {
+	game.packModules()
 	for {
 		var room *Room
 		if err := h.betweenTicks(ctx, func() { room = h.room }); err != nil {
@@ -70,6 +71,7 @@ func (h *host) reload(ctx context.Context, game *Game) error {
 			if isCurrent = h.room == room; isCurrent && err == nil {
 				if err = r.apply(); err == nil {
 					h.game = game
+					h.modules.SetModules(game.modules)
 				}
 			}
 		})

@@ -14,6 +14,7 @@ import (
 
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/netsync"
+	"github.com/tickwire/tickwire/scripting/reflex"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -35,7 +36,7 @@ type Server struct {
 }
 
 // New returns metrics at zero. connections is asked for the number that are open.
-func New(connections func() int) *Server {
+func New(connections func() int, modules *reflex.Pool) *Server {
 	s := &Server{registry: prometheus.NewRegistry()}
 	s.registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	f := promauto.With(prometheus.WrapRegistererWithPrefix("tickwire_", s.registry))
@@ -52,6 +53,8 @@ func New(connections func() int) *Server {
 	s.entities, s.playersSeated = f.NewGauge(gauge("entities", "Entities in all rooms.")), f.NewGauge(gauge("players", "Players who have a seat."))
 	f.NewGaugeFunc(gauge("connections", "Open connections, handshakes included."), func() float64 { return float64(connections()) })
 	f.NewGaugeFunc(gauge("clients", "Players who are connected."), func() float64 { return float64(s.Net.Clients.Load()) })
+	f.NewGaugeFunc(gauge("module_instances", "Players' server.lua scripts that are running or starting."), func() float64 { return float64(modules.Instances()) })
+	f.NewCounterFunc(counter("module_suspensions", "Times that a server.lua used up a tick's instructions."), func() float64 { return float64(modules.Suspensions()) })
 	for _, c := range []struct {
 		name, help string
 		count      *atomic.Uint64
