@@ -11,6 +11,7 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/faultlog"
 	"github.com/tickwire/tickwire/internal/suggest"
+	"github.com/tickwire/tickwire/scripting/module"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -48,13 +49,42 @@ func Check(ctx context.Context, dir string) (Report, error) {
 }
 
 // Check tries the game out: it makes a room, runs a few ticks with a player in it,
-// and lets the player leave. The error joins every mistake that shows, except those
-// that may only follow from an earlier one.
+// and lets the player leave. It checks the game's modules too. The error joins every
+// mistake that shows, except those that may only follow from an earlier one.
 func (g *Game) Check(ctx context.Context) (Report, error) {
 	if err := g.Settings.validate(); err != nil {
 		return Report{Warnings: g.Warnings()}, err
 	}
-	return g.check(ctx, true)
+	report, err := g.check(ctx, true)
+	modulesErr := report.checkModules(g.modules)
+	return report, errors.Join(err, modulesErr)
+}
+
+// checkModules adds what the modules' own checks find. A loaded game no longer knows
+// their folders, so they go by name.
+func (r *Report) checkModules(modules []*module.Module) error {
+	var errs []error
+	for _, m := range modules {
+		warnings, err := m.Check()
+		for _, warning := range warnings {
+			r.Warnings = append(r.Warnings, fmt.Sprintf("module %q: %s", m.Name, warning))
+		}
+		errs = append(errs, inModule(m.Name, err)...)
+	}
+	r.Modules = len(modules)
+	return errors.Join(errs...)
+}
+
+// inModule names the module in each of the mistakes that err joins.
+func inModule(name string, err error) (errs []error) {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		for _, part := range joined.Unwrap() {
+			errs = append(errs, inModule(name, part)...)
+		}
+	} else if err != nil {
+		errs = append(errs, fmt.Errorf("module %q: %w", name, err))
+	}
+	return errs
 }
 
 func (g *Game) check(ctx context.Context, assetsAreWhole bool) (Report, error) {
