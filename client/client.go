@@ -33,6 +33,7 @@ type Client struct {
 	outbox
 	inbox
 	mail
+	modules
 
 	background sync.WaitGroup
 	stop       context.CancelFunc
@@ -63,6 +64,7 @@ func Join(ctx context.Context, dial transport.Dialer, url string, config Config)
 		return nil, err
 	}
 	c.joined = true
+	c.startModules(address.Host)
 	return c, nil
 }
 
@@ -81,6 +83,8 @@ func (c *Client) Next(ctx context.Context) error {
 			if c.handle(e) {
 				return nil
 			}
+		case <-c.frameDue():
+			c.runFrame()
 		case <-ctx.Done():
 			return ctx.Err()
 		}
@@ -110,6 +114,7 @@ func (c *Client) Close() {
 	if conn := c.line.skipToNewest(); conn != nil && c.err == nil {
 		orphans = c.adopt(conn)
 	}
+	c.closeModules()
 	if c.uplink != nil {
 		c.uplink.sayGoodbye()
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/netsync/replica"
+	"github.com/tickwire/tickwire/scripting/frontend"
 )
 
 // Config says who joins, and what it wants to hear. The zero value works.
@@ -20,6 +21,10 @@ type Config struct {
 	ReconnectFor time.Duration
 
 	// Neither is called before Join has returned.
+	// Host, if set, makes the client run modules: the game's plain ones, and those
+	// that the program adds through Client.Modules. frontend.NewHeadless makes one.
+	Host frontend.Host
+
 	OnNotification func(replica.Notification)
 	OnStatus       func(Status)
 

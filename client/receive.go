@@ -56,9 +56,12 @@ func (c *Client) greet(conn *connection) {
 	}
 	if c.stats.Reconnects++; c.welcome.Resumed {
 		c.tell(Resumed)
-	} else {
-		c.tell(Rejoined)
+		return
 	}
+	if c.runner != nil {
+		c.runner.Rejoined()
+	}
+	c.tell(Rejoined)
 }
 
 // adopt starts writing to a connection. If that begins a new session, it returns
@@ -161,6 +164,9 @@ func (c *Client) passNotifications() {
 	held := c.held
 	c.held, c.heldBytes = nil, 0
 	for _, n := range held {
+		if c.runner != nil {
+			c.runner.Notify(n.Name, n.Entity, n.Data)
+		}
 		if c.config.OnNotification != nil && c.err == nil {
 			c.config.OnNotification(n)
 		}

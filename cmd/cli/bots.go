@@ -27,12 +27,16 @@ const (
 func (a *app) botsCommand() *cobra.Command {
 	config := bots.Config{Dial: quic.Dial}
 	var asJSON bool
+	var modules moduleFlags
 	command := &cobra.Command{
 		Use:   "bots URL",
 		Short: "Load a room with players that send random commands",
 		Args:  arguments(1, 1, "one join URL"),
-		RunE: func(c *cobra.Command, args []string) error {
+		RunE: func(c *cobra.Command, args []string) (err error) {
 			config.URL = args[0]
+			if config.Loadout, err = a.loadModules(modules); err != nil {
+				return err
+			}
 			return a.bots(c.Context(), config, asJSON)
 		},
 	}
@@ -41,6 +45,7 @@ func (a *app) botsCommand() *cobra.Command {
 	flags.DurationVar(&config.Duration, "duration", 10*time.Second, "play for `D`, such as 30s or 5m, once all have joined")
 	flags.Float64Var(&config.Rate, "rate", 5, "send `N` commands a second from each bot")
 	flags.Uint64Var(&config.Seed, "seed", 0, "seed the bots' choices with `N`")
+	modules.declare(flags)
 	flags.BoolVar(&asJSON, "json", false, "print the report as JSON")
 	return command
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/tickwire/tickwire/netsync/replica"
 	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/netsync/transport/quic"
+	"github.com/tickwire/tickwire/scripting/frontend"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -23,6 +24,8 @@ type clientFlags struct {
 	ticks                int
 	leaves               bool // --ticks was given
 	dump                 bool
+	modules              moduleFlags
+	machine              frontend.HeadlessConfig
 }
 
 func (a *app) clientCommand() *cobra.Command {
@@ -43,6 +46,9 @@ func (a *app) clientCommand() *cobra.Command {
 	flags.StringArrayVar(&f.sends, "send", nil, "send a command after joining, as `'NAME JSON'` (repeatable)")
 	flags.IntVar(&f.ticks, "ticks", 0, "leave after `N` server ticks, once every command has its outcome")
 	flags.BoolVar(&f.dump, "dump", false, "print the replica as JSON on leaving")
+	f.modules.declare(flags)
+	flags.StringVar(&f.machine.Folder, "storage", storageFolder(), "keep modules' Storage in `DIR`; if empty, only until the end")
+	flags.StringVar(&f.machine.Language, "language", "English", "give modules the language `TAG`, such as ru-RU")
 	return command
 }
 
@@ -76,19 +82,52 @@ func (a *app) client(ctx context.Context, url string, f clientFlags) error {
 	if err != nil {
 		return err
 	}
-	config.Logger, config.OnNotification = a.logger(), a.printNotification
+	asked, err := a.loadModules(f.modules)
+	if err != nil {
+		return err
+	}
+	saves := watchModules(f.modules.dirs, asked.Modules)
+	defer saves.close()
+	f.machine.Print = a.printLine
+	host := frontend.NewHeadless(f.machine)
+	config.Host, config.Logger, config.OnNotification = host, a.logger(), a.printNotification
 	player, err := client.Join(ctx, quic.Dial, url, config)
 	if err != nil {
 		return err
 	}
 	defer player.Close()
 	a.printLine(fmt.Sprintf("joined room %s as player %d at tick %d", player.Room(), player.Player(), player.Replica().Tick()))
+	modules, err := asked.Start(player.Modules(), host)
+	if err != nil {
+		return err
+	}
+	sent := a.sendAll(player, sends)
+	err = a.play(ctx, player, f, func() (isBusy bool) {
+		for _, err := range saves.reload(player.Modules()) {
+			a.printError(err)
+		}
+		modules.Advance()
+		return sent.answered < len(sends)
+	})
+	if f.dump {
+		r := player.Replica()
+		err = errors.Join(err, dump.Write(printableJSON{a.stdout}, r.World(), r.Tick(), r.Sent))
+	}
+	if err == nil && sent.succeeded < len(sends) {
+		err = fmt.Errorf("%d of %s did not succeed", len(sends)-sent.succeeded, counted(len(sends), "command"))
+	}
+	return errors.Join(err, modules.Failures())
+}
 
-	succeeded := 0
+type outcomes struct{ answered, succeeded int }
+
+// sendAll returns counts that go up as the outcomes come in.
+func (a *app) sendAll(player *client.Client, sends []systems.Request) *outcomes {
+	counts := &outcomes{}
 	for _, request := range sends {
 		report := func(outcome error) {
-			if outcome == nil {
-				succeeded++
+			if counts.answered++; outcome == nil {
+				counts.succeeded++
 			} else {
 				a.printLine(describeOutcome(request.Name, outcome))
 			}
@@ -97,26 +136,18 @@ func (a *app) client(ctx context.Context, url string, f clientFlags) error {
 			report(err)
 		}
 	}
-	err = a.play(ctx, player, f)
-	if f.dump {
-		r := player.Replica()
-		err = errors.Join(err, dump.Write(printableJSON{a.stdout}, r.World(), r.Tick(), r.Sent))
-	}
-	if err == nil && succeeded < len(sends) {
-		err = fmt.Errorf("%d of %s did not succeed", len(sends)-succeeded, counted(len(sends), "command"))
-	}
-	return err
+	return counts
 }
 
-// play follows the room. Without --ticks, an interrupt and the room's end are the
+// play follows the room, and calls tend on every tick. Without --ticks, an interrupt and the room's end are the
 // expected ways to stop, and no failure.
-func (a *app) play(ctx context.Context, player *client.Client, f clientFlags) error {
+func (a *app) play(ctx context.Context, player *client.Client, f clientFlags, tend func() (isBusy bool)) error {
 	seen, last := uint64(0), player.Replica().Tick()
 	_ = player.Poll() // for the notifications that came with the join; Next repeats any error
 	for {
 		now := player.Replica().Tick()
 		seen, last = seen+now-min(last, now), now // a room that starts over counts from 1 again
-		if f.leaves && seen >= uint64(f.ticks) && player.Pending() == 0 {
+		if !tend() && f.leaves && seen >= uint64(f.ticks) {
 			return nil
 		}
 		err := player.Next(ctx)

@@ -13,7 +13,9 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/client"
+	"github.com/tickwire/tickwire/internal/loadout"
 	"github.com/tickwire/tickwire/netsync/transport"
+	"github.com/tickwire/tickwire/scripting/frontend"
 )
 
 const (
@@ -32,6 +34,7 @@ type Config struct {
 	Duration time.Duration // measured from when every bot has tried to join
 	Rate     float64       // commands a second, for each bot
 	Seed     uint64
+	Loadout  loadout.Loadout // if empty, bots run no modules, not even the game's
 	Logger   *slog.Logger
 	Progress func(Progress) // called a few times a second, unless nil
 }
@@ -100,20 +103,30 @@ func (r *run) wait(ctx context.Context, done <-chan struct{}, timeout <-chan tim
 
 func (r *run) bot(ctx context.Context, n int) {
 	status := client.Resumed
-	player, err := r.join(ctx, client.Config{
-		Name: "bot" + strconv.Itoa(n+1), Logger: r.Logger, OnStatus: func(now client.Status) { status = now },
-	})
+	config := client.Config{Name: "bot" + strconv.Itoa(n+1), Logger: r.Logger, OnStatus: func(now client.Status) { status = now }}
+	if !r.Loadout.IsEmpty() {
+		config.Host = frontend.NewHeadless(frontend.HeadlessConfig{Print: r.consoleOf(n)})
+	}
+	player, err := r.join(ctx, config)
 	r.joining.Done()
 	if err != nil {
 		return
 	}
 	defer player.Close()
-	if err = r.play(ctx, player, rand.New(rand.NewPCG(r.Seed, uint64(n)))); errors.Is(err, ctx.Err()) {
+	if err = r.play(ctx, player, config.Host, rand.New(rand.NewPCG(r.Seed, uint64(n)))); errors.Is(err, ctx.Err()) {
 		if err = nil; status == client.Reconnecting {
 			err = errors.New("the connection was lost, and was not back by the end")
 		}
 	}
 	r.tally.left(player.Stats(), err)
+}
+
+// consoleOf logs the first bot's console. The others' would say the same.
+func (r *run) consoleOf(n int) func(line string) {
+	if n > 0 || r.Logger == nil {
+		return nil
+	}
+	return func(line string) { r.Logger.Info("the console of bot1", "line", line) }
 }
 
 // join waits for its turn. Once the server has left an attempt unanswered and let
@@ -141,13 +154,24 @@ func (r *run) join(ctx context.Context, config client.Config) (player *client.Cl
 	return player, err
 }
 
-func (r *run) play(ctx context.Context, player *client.Client, random *rand.Rand) error {
+func (r *run) play(ctx context.Context, player *client.Client, host frontend.Host, random *rand.Rand) (err error) {
+	var modules *loadout.Player
+	if headless, runsModules := host.(*frontend.Headless); runsModules {
+		if modules, err = r.Loadout.Start(player.Modules(), headless); err != nil {
+			return err
+		}
+	}
 	dice := &dice{Rand: random, player: player}
 	owed := random.Float64() // so that the bots do not all send in one tick
 	for {
 		tick, bytes := player.Replica().Tick(), player.Stats().Bytes
 		if err := player.Next(ctx); err != nil {
 			return err
+		}
+		if modules != nil {
+			if modules.Advance(); modules.Failures() != nil {
+				return modules.Failures()
+			}
 		}
 		r.tally.advanced(max(player.Replica().Tick(), tick)-tick, player.Stats().Bytes-bytes)
 		for owed += r.Rate / float64(player.TickRate()); owed >= 1; owed-- {

@@ -1,0 +1,96 @@
+package client
+
+import (
+	"errors"
+	"net"
+	"time"
+
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/scripting/frontend"
+)
+
+// frameInterval is the pace of the frames that Next runs.
+const frameInterval = time.Second / 60
+
+// modules runs the client halves of a player's modules. Its runner is nil without a Host.
+type modules struct {
+	runner    *frontend.Runner
+	frames    *time.Ticker
+	frameAt   time.Time
+	refusalAt time.Time // when the console last heard of a refused message
+}
+
+// Modules returns the player's modules, or nil if Config has no Host.
+func (c *Client) Modules() *frontend.Runner { return c.runner }
+
+// Frame is Poll, and then one frame of the player's modules. It is for programs with
+// a frame loop of their own: Next runs frames by itself, 60 a second, while it waits.
+func (c *Client) Frame() error {
+	if err := c.Poll(); err != nil || c.runner == nil {
+		return err
+	}
+	c.handling = true
+	defer func() { c.handling = false }()
+	c.runFrame()
+	return c.err
+}
+
+func (c *Client) startModules(address string) {
+	if c.config.Host == nil {
+		c.listen(func(string, any) {})
+		return
+	}
+	origin, _, _ := net.SplitHostPort(address) // the join URL has been checked
+	c.runner = frontend.NewRunner(frontend.Config{Host: c.config.Host, Game: game{c}, Origin: origin})
+	c.frames, c.frameAt = time.NewTicker(frameInterval), time.Now()
+	c.listen(c.runner.Receive)
+}
+
+// frameDue never delivers without modules.
+func (c *Client) frameDue() <-chan time.Time {
+	if c.frames == nil {
+		return nil
+	}
+	return c.frames.C
+}
+
+func (c *Client) runFrame() {
+	now := time.Now()
+	elapsed := now.Sub(c.frameAt)
+	c.frameAt = now
+	c.runner.Frame(elapsed)
+}
+
+func (c *Client) closeModules() {
+	if c.runner != nil {
+		c.frames.Stop()
+		c.runner.Close()
+	}
+}
+
+// game is the client as its modules see it.
+type game struct{ *Client }
+
+func (g game) Tick() uint64 { return g.replica.Tick() }
+
+func (g game) Sent(e ecs.Entity, c *ecs.Component, f *ecs.Field) bool { return g.replica.Sent(e, c, f) }
+
+func (g game) SendCommand(name string, params map[string]any, done func(error)) error {
+	return g.Send(name, params, done)
+}
+
+func (g game) SendMessage(topic string, data any) error {
+	return g.sendMessage(topic, data, func(outcome error) {
+		if refusal, isRefusal := errors.AsType[Refusal](outcome); isRefusal {
+			g.refusedMessage(refusal)
+		}
+	})
+}
+
+// refusedMessage tells the author, but not of every one in a flood.
+func (c *Client) refusedMessage(reason Refusal) {
+	if now := time.Now(); now.Sub(c.refusalAt) >= time.Second {
+		c.refusalAt = now
+		c.config.Host.Print("[server] a module's message was refused: " + string(reason))
+	}
+}
