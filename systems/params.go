@@ -85,10 +85,6 @@ func (r *Room) checkEntity(e, player ecs.Entity, mustOwn bool) error {
 		}
 		return nil
 	}
-	if r.viewsLag { // someone has joined since the last tick's views
-		r.refreshViews()
-		r.noteForgotten()
-	}
 	if !r.world.Alive(e) || !r.views.Of(player).Sees(e) {
 		return errNoSuchEntity
 	}

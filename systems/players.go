@@ -48,7 +48,7 @@ type roster struct {
 	byIdentity map[string]*player
 	seated     int
 	departures []Departure
-	viewsLag   bool // a player has come since the views were updated
+	viewsLag   bool // a player has come, or a handler has run outside the steps, since the views were updated
 }
 
 // Applicant is someone who asks to join.
@@ -128,6 +128,7 @@ func (r *Room) setState(p *player, state playerState) {
 func (r *Room) tell(handlers []playerHandler, p *player) {
 	if len(handlers) > 0 {
 		r.beginStep()
+		r.viewsLag = true
 	}
 	for _, h := range handlers {
 		r.run(h.guard, func() error { return h.run(p.entity) })

@@ -120,6 +120,7 @@ func (r *Room) runHooks(hooks []handler[func() error]) {
 	for _, hook := range hooks {
 		r.beginStep()
 		r.run(hook.guard, hook.run)
+		r.viewsLag = true
 	}
 }
 

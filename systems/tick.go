@@ -91,6 +91,7 @@ func (r *Room) intake() {
 }
 
 func (r *Room) runModules() {
+	r.catchUpViews()
 	if r.modules != nil {
 		r.modules()
 	}

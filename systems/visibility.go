@@ -7,6 +7,15 @@ func (r *Room) updateViews() {
 	r.deliverNotifications()
 }
 
+// catchUpViews leaves the last tick's views to scripts and commands, unless a player
+// has come or a handler has run since: that may have moved an object out of sight.
+func (r *Room) catchUpViews() {
+	if r.viewsLag {
+		r.refreshViews()
+		r.noteForgotten()
+	}
+}
+
 func (r *Room) refreshViews() {
 	r.noteLastSightings()
 	r.views.Update()

@@ -39,6 +39,8 @@ Commands:Define("poke", { from = "player", params = { target = "entity" }, run =
 type server struct {
 	*systems.Room
 	t          *testing.T
+	files      fstest.MapFS
+	game       *tickwire.Game
 	replicator *netsync.Replicator
 	host       *reflex.Host
 	pool       *reflex.Pool
@@ -49,9 +51,10 @@ type server struct {
 // serve runs a test in virtual time, where a compilation is over by the next tick.
 func serve(t *testing.T, config reflex.Config, test func(*server)) {
 	synctest.Test(t, func(t *testing.T) {
-		s := &server{t: t}
-		game, err := tickwire.LoadFS(fstest.MapFS{"game.lua": {Data: []byte(gameScript)}}, "test")
+		s := &server{t: t, files: fstest.MapFS{"game.lua": {Data: []byte(gameScript)}}}
+		game, err := tickwire.LoadFS(s.files, "test")
 		s.must(err)
+		s.game = game
 		game.Settings.Visibility, game.Settings.KeepPlayers = "sight", true
 		s.Room, err = game.NewRoom(tickwire.RoomConfig{Print: func(line string) { s.printed = append(s.printed, line) }})
 		s.must(err)
