@@ -54,7 +54,7 @@ func (r *Runner) takeChunk(chunk modlink.Chunk) {
 	if len(d.data) < d.Size && len(chunk.Bytes) == modlink.MaxChunkBytes {
 		return
 	}
-	r.download = nil
+	r.download, d.entry.awaited = nil, false
 	m, err := d.unpack()
 	if err == nil && d.entry.module == nil {
 		_, err = m.CheckConfig(d.entry.config) // the player's own words, not those for an older version

@@ -136,8 +136,10 @@ func (r *Runner) try(e *entry) {
 		e.dropTrial()
 		r.queueUpload(trial.version)
 	default:
+		awaited := e.awaited // the game may have a newer version still
 		r.end(e, Stopped, "")
 		r.start(trial.version, 0)
+		e.awaited = awaited
 	}
 }
 
@@ -154,13 +156,16 @@ func (r *Runner) start(v *version, number uint32) {
 			}
 		}
 	}
+	if v.module == v.entry.module {
+		v.entry.reason = ""
+	}
 	v.entry.running = r.newInstance(v, false)
 	v.entry.running.number = number
 }
 
 // refuse tells why a new version will not run.
 func (r *Runner) refuse(e *entry, reason string) {
-	e.ended, e.reason, e.awaited = Refused, cut(reason), false
+	e.ended, e.reason = Refused, cut(reason)
 	if e.running != nil {
 		r.say(e.name, "not reloaded, so the old version runs on: %s", reason)
 	} else {

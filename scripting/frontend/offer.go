@@ -54,6 +54,9 @@ func (r *Runner) notOffered(name string) error {
 
 func (r *Runner) takeOffer(offer modlink.Offer) {
 	r.offer, r.plane = &offer, offer.Plane
+	if d := r.download; d != nil {
+		d.asked = len(d.data) // the server passes over requests for what it does not offer just then
+	}
 	for _, o := range offer.Modules {
 		if e := r.find(o.Name); e != nil && !e.fromGame && !o.Reflex {
 			r.say(o.Name, "runs in place of the game's module of this name")
@@ -97,6 +100,7 @@ func (r *Runner) retire(e *entry) {
 	case !e.reflex || slices.ContainsFunc(r.offer.Modules, func(o modlink.Offered) bool { return o.Name == e.name }):
 		r.forget(e)
 	case e.hash == "" && e.awaited:
+		e.awaited = false
 		r.refuse(e, r.notOffered(e.name).Error())
 	case e.hash != "" && r.active(e):
 		r.end(e, Stopped, "the game no longer offers it")

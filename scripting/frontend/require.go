@@ -2,7 +2,6 @@ package frontend
 
 import (
 	"fmt"
-	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -30,7 +29,7 @@ func (in *instance) require(L *lua.LState) int {
 	name := L.CheckString(1)
 	vm.Charge(L, lookupCost+len(name))
 	if script, err := in.module.Script(name); err == nil {
-		name = strings.TrimSuffix(strings.TrimPrefix(script.Name, "scripts/"), ".lua")
+		name = script.Name[len("scripts/") : len(script.Name)-len(".lua")]
 		if _, known := in.scripts[script.Name]; !known {
 			vm.Charge(L, len(script.Source))
 		}

@@ -19,6 +19,7 @@ import (
 
 const (
 	saveInterval = 500 * time.Millisecond
+	saveBudget   = 1_000_000 // instructions
 	// maxGameStores keeps a game from filling the disk by renaming its modules.
 	maxGameStores = 64
 )
@@ -87,7 +88,7 @@ func (in *instance) openStorage(L *lua.LState) {
 	if in.store.saved != nil {
 		table = stash.Decode(L, in.store.saved)
 	} else {
-		in.store.saved, _ = stash.Encode(table) // so that an unused Storage makes no file
+		in.store.saved, _ = stash.Encode(L, table) // so that an unused Storage makes no file
 	}
 	L.G.Global.RawSetString("Storage", table)
 	in.storageOpen = true
@@ -99,7 +100,7 @@ func (in *instance) saveStorage() {
 	if s.due = in.runner.now + saveInterval; !s.writable || !in.storageOpen {
 		return
 	}
-	data, err := encodeStorage(in.half.L.G.Global.RawGetString("Storage"))
+	data, err := in.encodeStorage()
 	if err == nil && !bytes.Equal(data, s.saved) {
 		err = in.runner.host.Save(in.storageKey, data)
 	}
@@ -111,11 +112,15 @@ func (in *instance) saveStorage() {
 	}
 }
 
-func encodeStorage(value lua.LValue) ([]byte, error) {
-	if table, ok := value.(*lua.LTable); ok {
-		return stash.Encode(table)
+// encodeStorage runs no script, so it also works while one is suspended.
+func (in *instance) encodeStorage() (data []byte, err error) {
+	value := in.half.L.G.Global.RawGetString("Storage")
+	table, ok := value.(*lua.LTable)
+	if !ok {
+		return nil, fmt.Errorf("it must be a table, got %s", api.TypeName(value))
 	}
-	return nil, fmt.Errorf("it must be a table, got %s", api.TypeName(value))
+	overrun := in.half.State().Run(saveBudget, func(L *lua.LState) { data, err = stash.Encode(L, table) })
+	return data, cmp.Or(overrun, err)
 }
 
 // rootCause leaves out what differs from try to try, such as the name of a temporary file.

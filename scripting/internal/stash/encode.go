@@ -29,9 +29,10 @@ var (
 )
 
 // Encode returns the file of a table, without its functions and API objects.
-// It runs no Lua, and gives the same bytes while the table is unchanged.
-func Encode(table *lua.LTable) ([]byte, error) {
-	e := encoder{out: fmt.Appendf(nil, "%s%d\n", magic, version)}
+// It gives the same bytes while the table is unchanged. Call it inside a run, which
+// is charged for the holes that it passes.
+func Encode(L *lua.LState, table *lua.LTable) ([]byte, error) {
+	e := encoder{l: L, out: fmt.Appendf(nil, "%s%d\n", magic, version)}
 	if err := e.table(table, 1); err != nil {
 		return nil, err
 	}
@@ -42,6 +43,7 @@ func Encode(table *lua.LTable) ([]byte, error) {
 }
 
 type encoder struct {
+	l       *lua.LState
 	out     []byte
 	entries int
 }
@@ -50,7 +52,7 @@ func (e *encoder) table(table *lua.LTable, depth int) error {
 	if depth > plain.MaxDepth {
 		return errDepth
 	}
-	for key, value := range vm.Pairs(table) {
+	for key, value := vm.Next(e.l, table, lua.LNil); key != lua.LNil; key, value = vm.Next(e.l, table, key) {
 		if e.entries++; e.entries > MaxEntries {
 			return errEntries
 		}
