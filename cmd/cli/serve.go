@@ -78,6 +78,7 @@ func (f *serveFlags) declare(flags *pflag.FlagSet) {
 	flags.IntVar(&f.MaxConnectionsPerAddress, "max-connections-per-address", tickwire.DefaultMaxConnectionsPerAddress, "keep at most `N` from one address")
 	flags.IntVar(&f.MaxConnectsPerSecond, "max-connects-per-second", tickwire.DefaultMaxConnectsPerSecond, "take at most `N` new connections a second")
 	flags.DurationVar(&f.HandshakeTimeout, "handshake-timeout", tickwire.DefaultHandshakeTimeout, "give a client `D` to say hello and sign in")
+	flags.IntVar(&f.ModuleMemoryMiB, "module-memory", tickwire.DefaultModuleMemoryMiB, "let all players' server.lua keep at most `MiB`")
 
 	flags.TextVar(&f.logLevel, "log-level", slog.LevelInfo, "log from `LEVEL` up: debug, info, warn or error")
 	flags.BoolVar(&f.logJSON, "log-json", false, "log a JSON object a line, scripts' print included")
@@ -95,7 +96,8 @@ func (f *serveFlags) config(flags *pflag.FlagSet) (config tickwire.ServerConfig,
 	}
 	err = cmp.Or(atLeast("max-connections", config.MaxConnections, 1),
 		atLeast("max-connections-per-address", config.MaxConnectionsPerAddress, 1),
-		atLeast("max-connects-per-second", config.MaxConnectsPerSecond, 1))
+		atLeast("max-connects-per-second", config.MaxConnectsPerSecond, 1),
+		atLeast("module-memory", config.ModuleMemoryMiB, 1))
 	if err != nil {
 		return config, err
 	}
