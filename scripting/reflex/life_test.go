@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/internal/modlink"
@@ -35,6 +36,28 @@ func TestUploadsFollowThePolicy(t *testing.T) {
 	})
 	serve(t, reflex.Config{Modules: modules, Uploads: reflex.Off}, func(s *server) {
 		contains(s.t, s.join("ann").try(listed), `"off"`)
+	})
+}
+
+func TestAListedScriptGetsOnlyTheSettingsThatItsModuleAllows(t *testing.T) {
+	const source = "print(Config.Range, Config.Auto, Config.Extra)"
+	m, err := module.LoadFS(fstest.MapFS{
+		"module.json":        {Data: []byte(`{"Name": "Listed", "IsReflex": true}`)},
+		"config.json":        {Data: []byte(`[{"key": "Range", "type": "number", "value": 5, "min": 1, "max": 9}, {"key": "Auto", "type": "bool", "value": true}]`)},
+		"scripts/main.lua":   {},
+		"scripts/server.lua": {Data: []byte(source)},
+	}, "listed")
+	if err != nil {
+		t.Fatal(err)
+	}
+	serve(t, reflex.Config{Modules: []*module.Module{m}}, func(s *server) {
+		p := s.join("ann")
+		p.tell(modlink.Start{Instance: 1, Name: "Copy", Source: source, Config: map[string]any{"Range": 1000.0, "Extra": 1.0}})
+		s.tick(second + 1)
+		contains(s.t, p.console(), "9 true nil")
+		p.tell(modlink.Start{Instance: 2, Name: "Copy", Source: source, Config: map[string]any{"Range": true}})
+		s.tick(second + 1)
+		contains(s.t, take[modlink.Refused](p)[0].Reason, "Range")
 	})
 }
 

@@ -17,8 +17,8 @@ const (
 // A catalog is the game's own modules, as clients get them.
 type catalog struct {
 	offer  modlink.Offer
-	packed map[string][]byte   // by hash
-	listed map[sourceHash]bool // the server halves
+	packed map[string][]byte               // by hash
+	listed map[sourceHash][]*module.Module // by their server half
 }
 
 // SetModules replaces the game's modules, between two ticks, and offers them to
@@ -27,14 +27,14 @@ type catalog struct {
 func (h *Host) SetModules(modules []*module.Module) {
 	next := catalog{
 		offer:  modlink.Offer{Game: h.config.Game, Plane: h.config.Plane, Uploads: string(h.config.Uploads)},
-		packed: map[string][]byte{}, listed: map[sourceHash]bool{},
+		packed: map[string][]byte{}, listed: map[sourceHash][]*module.Module{},
 	}
 	for _, m := range modules {
 		next.offer.Modules = append(next.offer.Modules, modlink.Offered{Name: m.Name, Hash: m.Hash(), Size: len(m.Pack()), Reflex: m.IsReflex})
 		next.packed[m.Hash()] = m.Pack()
 		if m.IsReflex {
 			_, hash := normalize(m.Server)
-			next.listed[hash] = true
+			next.listed[hash] = append(next.listed[hash], m)
 		}
 	}
 	if !slices.Equal(next.offer.Modules, h.catalog.offer.Modules) {

@@ -5,10 +5,12 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tickwire/tickwire/internal/modlink"
 	"github.com/tickwire/tickwire/scripting/internal/vm"
+	"github.com/tickwire/tickwire/scripting/module"
 )
 
 var errNotListed = errors.New("this server runs only the server.lua of the game's own modules, and this one differs from all of them")
@@ -22,8 +24,9 @@ type upload struct {
 }
 
 type compiled struct {
-	chunk *vm.Chunk
-	err   error
+	chunk    *vm.Chunk
+	settings map[string]any
+	err      error
 }
 
 // upload takes a server.lua. One that comes within a second of the last waits, so
@@ -81,7 +84,7 @@ func (s *seat) advanceUpload() {
 			in.fail(outcome.err.Error())
 			return
 		}
-		in.chunk, in.turn = outcome.chunk, s.host.turns // at the back of the line
+		in.chunk, in.Config, in.turn = outcome.chunk, outcome.settings, s.host.turns // at the back of the line
 	default:
 	}
 }
@@ -90,18 +93,38 @@ func (s *seat) advanceUpload() {
 func (h *Host) compile(u *upload) {
 	ctx, cancel := context.WithCancel(context.Background())
 	done := make(chan compiled, 1)
-	text, listed, policy, pool := u.Source, h.catalog.listed, h.config.Uploads, h.config.Pool
+	name, text, settings := u.Name, u.Source, u.Config
+	listed, policy, pool := h.catalog.listed, h.config.Uploads, h.config.Pool
 	u.Source, u.compiled, u.cancel = "", done, cancel
 	go func() {
 		defer cancel()
 		source, hash := normalize(text)
-		if policy != Any && !listed[hash] {
-			done <- compiled{err: errNotListed}
-			return
+		outcome := compiled{settings: settings}
+		if policy != Any {
+			outcome.settings, outcome.err = listedSettings(listed[hash], name, settings)
 		}
-		chunk, err := pool.compile(ctx, hash, source)
-		done <- compiled{chunk, err}
+		if outcome.err == nil {
+			outcome.chunk, outcome.err = pool.compile(ctx, hash, source)
+		}
+		done <- outcome
 	}()
+}
+
+// listedSettings holds a client's values against the config.json of the game's
+// module, whose author chose the ranges as part of what is allowed. Of several
+// modules with one server.lua, that of the same name counts, or else the first.
+func listedSettings(modules []*module.Module, name string, given map[string]any) (map[string]any, error) {
+	if len(modules) == 0 {
+		return nil, errNotListed
+	}
+	m := modules[max(slices.IndexFunc(modules, func(m *module.Module) bool { return m.Name == name }), 0)]
+	values := m.DefaultConfig()
+	for key := range values {
+		if value, isGiven := given[key]; isGiven {
+			values[key] = value
+		}
+	}
+	return m.CheckConfig(values)
 }
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
