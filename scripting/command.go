@@ -35,7 +35,7 @@ func (i *Instance) defineCommand(L *lua.LState) int {
 	o.Check(err)
 	command.Run = func(params ecs.Record, player ecs.Entity) error {
 		return i.ask(at, run, func(L *lua.LState) (lua.LValue, lua.LValue) {
-			return i.face.Copy(L, ecs.None, params), i.face.Entity(player)
+			return i.face.Copy(L, params), i.face.Entity(player)
 		})
 	}
 	return i.declare(L, title, func(rules *systems.Rules) error { return rules.AddCommand(command) })

@@ -218,22 +218,70 @@ func TestCompiledFunctionsGiveTheInterpretersBitsAndErrors(t *testing.T) {
 
 func TestWhatKeepsAFunctionFromBeingCompiledIsNamed(t *testing.T) {
 	for body, want := range map[string]string{
-		"a.f = clamp(a.f + b.d * Time.Delta, 0, LIMIT)": "compiled",
-		"if not on then print(a.f) end":                 "compiled",
-		"a.f = 1\nprint(a.f)":                           "game.lua:9: it calls a function that does more than calculate",
-		"a.f = math.random()":                           "game.lua:8: it calls a function that does more than calculate",
-		"\nfor i = 1, 2 do a.i = i end":                 "game.lua:9: it has a loop",
-		"while a.i < 2 do a.i = a.i + 1 end":            "it has a loop",
-		"outer = outer + a.f":                           "game.lua:8: it sets an outer variable",
-		"tuning.gain = a.f":                             "game.lua:8: it sets gain of something that is not a component",
-		"if a.name == 'x' then a.i = 1 end":             "game.lua:8: it uses A.name, which is of type string",
-		"if a.b then e:Despawn() end":                   "game.lua:8: it calls a method",
-		"a.b = e.Other == nil":                          "game.lua:8: it uses the entity's Other",
-		"a.f = tuning[a.i]":                             "game.lua:8: it looks something up by a key that varies",
-		"a.ff = 1":                                      `game.lua:8: A has no field "ff"`,
+		"a.f = clamp(a.f + b.d * Time.Delta, 0, LIMIT)":   "compiled",
+		"if not on then print(a.f) end":                   "compiled",
+		"a.f = 1\nprint(a.f)":                             "game.lua:9: it calls a function that does more than calculate",
+		"a.f = math.random()":                             "game.lua:8: it calls a function that does more than calculate",
+		"\nfor i = 1, 2 do a.i = i end":                   "game.lua:9: it has a loop",
+		"while a.i < 2 do a.i = a.i + 1 end":              "it has a loop",
+		"outer = outer + a.f":                             "game.lua:8: it sets an outer variable",
+		"tuning.gain = a.f":                               "game.lua:8: it sets gain of something that is not a component",
+		"if a.name == 'x' then a.i = 1 end":               "game.lua:8: it uses A.name, which is of type string",
+		"if a.b then e:Despawn() end":                     "game.lua:8: it calls a method",
+		"a.b = e.Other == nil":                            "game.lua:8: it uses the entity's Other",
+		"a.f = tuning[a.i]":                               "game.lua:8: it looks something up by a key that varies",
+		"a.f = #('n' .. a.f)":                             "game.lua:8: it joins strings",
+		"for i = 1, a.i do a.f = i end":                   "game.lua:8: it has a loop",
+		"a.f = e[tuning]":                                 "game.lua:8: it uses the entity's [a table]",
+		"if not math.max(a.b and 1) then e:Despawn() end": "game.lua:8: it calls a method",
+		"a.ff = 1": `game.lua:8: A has no field "ff"`,
 	} {
 		if got := start(t, ruleScript(body)).describe("rule"); !strings.Contains(got, want) {
 			t.Errorf("%q is %q, want %q", body, got, want)
+		}
+	}
+}
+
+func TestAFunctionThatWouldMakeAHugeProgramIsInterpreted(t *testing.T) {
+	numbered := func(format string, count int) (text string) {
+		for n := range count {
+			text += strings.ReplaceAll(format, "#", fmt.Sprint(n))
+		}
+		return text
+	}
+	for body, want := range map[string]string{
+		numbered("local x# = # ", 150) + "if a.b then goto done end " + numbered("x# = a.f ", 150) +
+			numbered("if a.i == # then goto done end ", 100) + "::done:: a.f = x1": "too many branches",
+		"if on then return end " + numbered("a.f = # ", 2000): "more than 2000 instructions",
+	} {
+		if got := start(t, ruleScript(body)).describe("rule"); !strings.Contains(got, want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestCompiledCallsAndJumpsGiveTheInterpretersResults(t *testing.T) {
+	const functions = `function nothing() end
+		function two(x) return x, -x end
+		function some(x) if x > 0 then return x, 1 elseif x < -1 then return end return two(x) end
+		function bump(c, by) c.d = c.d + (by or 1) return c.b end `
+	for _, body := range []string{
+		"a.f, a.d = two(b.f)",
+		"a.f = math.max(0, two(b.f)) a.b = nothing() == nil",
+		"local x, y, z = some(b.f) a.f, a.d, a.b = x or 5, y or 6, z == nil",
+		"a.f = some(b.f)",
+		"if a.b and bump(b) or bump(e.B, a.f) then a.d = b.d end",
+		"local x = a.b and b.f local y = x or b.b and a.i or nil a.b = y == x a.d = y or 0",
+		"if a.b then goto last end a.f = 1 if b.b then goto last end a.d = 2 ::last:: b.d = a.f + a.d",
+		"a.b = math.min(b.b) a.d = math.max(b.f)",
+	} {
+		compiled, interpreted := start(t, functions+ruleScript(body)), start(t, functions+ruleScript("touched = true; "+body))
+		entities := populate(compiled, 1, false)
+		populate(interpreted, 1, false)
+		got, want := compiled.Tick(), interpreted.Tick()
+		err, how := sameWorlds(compiled, interpreted, entities), compiled.describe("rule")
+		if err != nil || how != "compiled" || fmt.Sprint(got) != fmt.Sprint(want) {
+			t.Errorf("%s: %s: %v\ncompiled: %v\ninterpreted: %v", body, how, err, got, want)
 		}
 	}
 }

@@ -46,7 +46,7 @@ func (i *Instance) tellChange(L *lua.LState, fn *lua.LFunction, change ecs.Chang
 }
 
 func (i *Instance) changeValues(L *lua.LState, c ecs.Change) (entity, old, now lua.LValue) {
-	return i.face.Entity(c.Entity), i.face.Copy(L, c.Entity, c.Old), i.face.Copy(L, c.Entity, c.New)
+	return i.face.Entity(c.Entity), i.face.Copy(L, c.Old), i.face.Copy(L, c.New)
 }
 
 func (i *Instance) watch(L *lua.LState) int {

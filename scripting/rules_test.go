@@ -135,6 +135,11 @@ func TestEventDataArrivesInSortedOrder(t *testing.T) {
 	g.ticks(1).wantPrinted("a 1; b 2; c 3; d 4")
 }
 
+func TestAReasonReadsTheSameOnEveryRun(t *testing.T) {
+	g := start(t, `Commands:Define("no", { from = "player", run = function() return false, {} end })`)
+	wantError(t, g.ask(g.join("p"), "no", nil), "table: 0x00000001")
+}
+
 func TestNilWithAReasonRefuses(t *testing.T) {
 	g := start(t, `
 		Players:OnJoin(function(p) if p.Player.name == "" then return nil, "who are you?" end end)

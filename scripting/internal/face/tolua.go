@@ -78,7 +78,7 @@ func (w *World) compareKeys(x, y any) int {
 }
 
 // Copy is CopyFields for every field. It is for a world without private fields.
-func (w *World) Copy(L *lua.LState, _ ecs.Entity, record ecs.Record) lua.LValue {
+func (w *World) Copy(L *lua.LState, record ecs.Record) lua.LValue {
 	return w.CopyFields(L, record, func(*ecs.Field) bool { return true })
 }
 

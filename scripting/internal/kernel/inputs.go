@@ -44,7 +44,7 @@ type inputs []input
 func (in inputs) refresh() bool {
 	for i := range in {
 		now := in[i].read()
-		if now != in[i].value && !(isNumber(now) && isNumber(in[i].value)) {
+		if now != in[i].value && (!isNumber(now) || !isNumber(in[i].value)) {
 			return false
 		}
 		in[i].value = now
@@ -68,7 +68,7 @@ func (t *translator) outside(s source) value {
 	}
 	switch lv := t.inputs[i].value; {
 	case lv == nil:
-		t.refuse("it reads %s, which is not a plain value of a table", s.key)
+		t.refuse("it reads %s, which is not a plain value of a table", keyName(s.key))
 	case !isNumber(lv):
 		return t.constantValue(lv)
 	}

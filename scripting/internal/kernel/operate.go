@@ -1,12 +1,15 @@
 package kernel
 
 import (
+	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/scripting/internal/syntax"
 	"github.com/tickwire/tickwire/scripting/internal/vm"
 )
 
@@ -46,6 +49,14 @@ func (t *translator) key(n int) lua.LValue {
 	return nil
 }
 
+// keyName words a key for an obstacle, which must read the same on every run.
+func keyName(key lua.LValue) string {
+	if lua.LVCanConvToString(key) {
+		return fmt.Sprintf("%.64s", key)
+	}
+	return "[a " + key.Type().String() + "]"
+}
+
 func (t *translator) index(holder value, key lua.LValue) value {
 	switch holder.kind {
 	case component:
@@ -57,13 +68,13 @@ func (t *translator) index(holder value, key lua.LValue) value {
 	case entity:
 		i := slices.IndexFunc(t.has, func(c *ecs.Component) bool { return lua.LString(c.Name()) == key })
 		if i < 0 {
-			t.refuse("it uses the entity's %s, which is not a component of the query", key)
+			t.refuse("it uses the entity's %s, which is not a component of the query", keyName(key))
 		}
 		return value{kind: component, component: t.has[i], truthy: all}
 	case object:
 		return t.outside(source{holder: holder.object, key: key})
 	}
-	t.refuse("it reads %s of something that is not a component or a fixed table", key)
+	t.refuse("it reads %s of something that is not a component or a fixed table", keyName(key))
 	return nilValue
 }
 
@@ -81,7 +92,7 @@ func (t *translator) field(c *ecs.Component, key lua.LValue) field {
 
 func (t *translator) assign(holder value, key lua.LValue, v value) {
 	if holder.kind != component {
-		t.refuse("it sets %s of something that is not a component of the query", key)
+		t.refuse("it sets %s of something that is not a component of the query", keyName(key))
 	}
 	f := t.field(holder.component, key)
 	if f.Kind != ecs.Bool {
@@ -95,6 +106,9 @@ func (t *translator) assign(holder value, key lua.LValue, v value) {
 	t.write(f, t.rows, v.truthy)
 }
 
+// operatorObstacles are for the calls that the author did not write as such.
+var operatorObstacles = map[string]string{"..": "it joins strings", syntax.ForCheck: "it has a loop"}
+
 // call follows a call of a Lua function, or of one of the library's on numbers.
 func (t *translator) call(callee value, arguments []value) (results []value, uneven bool) {
 	fn, isFunction := callee.object.(*lua.LFunction)
@@ -107,7 +121,12 @@ func (t *translator) call(callee value, arguments []value) (results []value, une
 		pure = vm.PureOf(fn)
 	}
 	if pure == nil {
-		t.refuse("it calls a function that does more than calculate")
+		t.refuse("%s", cmp.Or(operatorObstacles[vm.OperatorOf(fn)], "it calls a function that does more than calculate"))
+	}
+	// These hand back any lone argument. To take it for a number would hide paths
+	// from the translator that the interpreter then follows in a failed block.
+	if fast := fastPures[pure.Name]; len(arguments) == 1 && (fast == opMin || fast == opMax) {
+		return slices.Clone(arguments), false
 	}
 	numbers := make([]node, len(arguments))
 	for i, argument := range arguments {

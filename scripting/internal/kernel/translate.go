@@ -11,9 +11,10 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/vm"
 )
 
-// Bounds on the work of compiling.
+// Bounds on the work of compiling and on a program's time and memory, none of which is charged.
 const (
 	maxInstructions = 2000 // those of inlined functions included
+	maxSteps        = 8000 // where paths meet, one instruction adds a step for each local
 	maxCallDepth    = 8
 )
 
@@ -105,8 +106,11 @@ func (t *translator) inline(fn *lua.LFunction, arguments []value, rows node) *fr
 	f.arriving[0] = &path{rows: rows, registers: registers}
 	for ; f.pc < len(fn.Proto.Code); f.pc++ {
 		if here := f.arriving[f.pc]; here != nil {
-			if t.instructions++; t.instructions > maxInstructions {
+			if t.instructions++; t.instructions > maxInstructions || len(fn.Proto.Code) > maxInstructions {
 				t.refuse("it has more than %d instructions", maxInstructions)
+			}
+			if len(t.steps) > maxSteps {
+				t.refuse("it has too many branches for its number of locals")
 			}
 			f.path = *here
 			t.execute(vm.Decode(fn.Proto.Code[f.pc]))
@@ -179,7 +183,7 @@ var operations = map[int]op{
 var obstacles = map[int]string{
 	lua.OP_SETGLOBAL: "it sets a global", lua.OP_SETUPVAL: "it sets an outer variable",
 	lua.OP_NEWTABLE: "it makes a table", lua.OP_CLOSURE: "it makes a function", lua.OP_SELF: "it calls a method",
-	lua.OP_LEN: "it takes a length", lua.OP_CONCAT: "it joins strings",
+	lua.OP_LEN:     "it takes a length",
 	lua.OP_FORPREP: "it has a loop", lua.OP_FORLOOP: "it has a loop", lua.OP_TFORLOOP: "it has a loop",
 }
 

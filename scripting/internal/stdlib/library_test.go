@@ -53,6 +53,8 @@ func TestCostlyCallsEndInAClearError(t *testing.T) {
 		`("x"):rep(4e9)`:                                                "too large",
 		`string.pack("c2000000000", "")`:                                "not enough memory",
 		`table.unpack({}, 1, 1e9)`:                                      "too many results",
+		`table.move({}, 1, 1.1e5, 2)`:                                   overrun,
+		`table.move({}, -2e4, -1, 1)`:                                   overrun,
 		`table.move({}, 1, 2^50, 2)`:                                    overrun,
 		`table.insert(` + endless + `, 1, 0)`:                           overrun,
 		`table.sort(` + endless + `)`:                                   "array too big",

@@ -76,14 +76,16 @@ func move(c call) int {
 }
 
 func (c call) copyItems(source lua.LValue, from int64, target lua.LValue, to, count int64, lastFirst bool) {
-	const batch = 32
+	const hashedCost = 6 // an item outside the array is looked up in a map, and again to store it
 	for done := range count {
-		if done%batch == 0 {
-			c.charge(int(min(count-done, batch)+1) / 2)
-		}
 		i := done
 		if lastFirst {
 			i = count - 1 - done
+		}
+		if inArray(from+i) && inArray(to+i) {
+			c.charge(1)
+		} else {
+			c.charge(hashedCost)
 		}
 		c.set(target, to+i, c.get(source, from+i))
 	}

@@ -135,7 +135,9 @@ func concat(L *lua.LState) int {
 			L.RaiseError("attempt to concatenate a %s value", operand.Type())
 		}
 	}
-	return result(L, lua.LString(vm.ToString(L, L.Get(1))+vm.ToString(L, L.Get(2))))
+	left, right := vm.ToString(L, L.Get(1)), vm.ToString(L, L.Get(2))
+	vm.Allocate(L, len(left)+len(right))
+	return result(L, lua.LString(left+right))
 }
 
 // key returns the key of an __index or __newindex call.

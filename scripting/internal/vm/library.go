@@ -11,7 +11,8 @@ import (
 func (s *State) openLibraries() {
 	L := s.L
 	coroutine := s.coroutineLibrary()
-	globals := stdlib.New(s.host()).Globals(L)
+	s.library = stdlib.New(s.host())
+	globals := s.library.Globals(L)
 	s.define(globals, "error", throw)
 	s.define(globals, "pcall", s.pcall)
 	s.define(globals, "require", s.require)

@@ -27,6 +27,16 @@ func init() {
 	}
 }
 
+// OperatorOf returns the operator that a function carries out, or "" if it is none.
+func OperatorOf(fn *lua.LFunction) string {
+	for symbol, operator := range operators {
+		if operator == fn {
+			return symbol
+		}
+	}
+	return ""
+}
+
 // operandPair gives a unary operator its operand twice, as its metamethod gets it.
 func operandPair(L *lua.LState) (a, b lua.LValue) { return L.Get(1), L.Get(min(L.GetTop(), 2)) }
 

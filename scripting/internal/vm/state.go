@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/scripting/internal/stdlib"
 )
 
 const (
@@ -54,6 +56,7 @@ type State struct {
 	L *lua.LState
 
 	config     Config
+	library    *stdlib.Library
 	meter      meter
 	memory     account
 	used       int64

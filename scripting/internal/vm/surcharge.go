@@ -29,7 +29,7 @@ func init() {
 		lua.OP_SETGLOBAL: onSetGlobal, lua.OP_SETTABLE: onSet, lua.OP_SETTABLEKS: onSet,
 		lua.OP_NEWTABLE: onNewTable, lua.OP_SETLIST: onSetList, lua.OP_LEN: onLength,
 		lua.OP_ADD: onArithmetic, lua.OP_SUB: onArithmetic, lua.OP_MUL: onArithmetic, lua.OP_DIV: onArithmetic,
-		lua.OP_POW: onArithmetic, lua.OP_MOD: onModulo, lua.OP_UNM: onNegate, lua.OP_CONCAT: onConcat,
+		lua.OP_POW: onArithmetic, lua.OP_MOD: onModulo, lua.OP_UNM: onNegate,
 		lua.OP_EQ: onCompare, lua.OP_LT: onCompare, lua.OP_LE: onCompare,
 		lua.OP_CALL: onCall, lua.OP_TAILCALL: onLeave, lua.OP_RETURN: onLeave, lua.OP_CLOSE: onClose,
 		lua.OP_CLOSURE: onClosure, lua.OP_VARARG: onVararg, lua.OP_MOVEN: onMoves, lua.OP_LOADNIL: onNils,
@@ -149,15 +149,6 @@ func onModulo(t *sensor, f *frame, code uint32) {
 func binaryExponent(n lua.LNumber) int { return int(math.Float64bits(float64(n)) >> 52 & 0x7ff) }
 
 func onNegate(t *sensor, f *frame, code uint32) { t.beforeParsing(t.operand(f, Decode(code).B)) }
-
-func onConcat(t *sensor, f *frame, code uint32) {
-	in := Decode(code)
-	bytes := 0
-	for n := in.B; n <= in.C; n++ {
-		bytes += stringBytes + textLength(t.operand(f, n))
-	}
-	t.allocate(bytes)
-}
 
 func onCompare(t *sensor, f *frame, code uint32) {
 	in := Decode(code)

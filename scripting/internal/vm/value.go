@@ -41,13 +41,4 @@ func FormatNumber(number float64) string {
 func ParseNumber(text string) (float64, bool) { return syntax.ParseNumber(text) }
 
 // ToString is Lua's tostring. It may call __tostring, so use it inside a run.
-func ToString(L *lua.LState, value lua.LValue) string {
-	if number, ok := value.(lua.LNumber); ok {
-		return FormatNumber(float64(number))
-	}
-	text := L.ToStringMeta(value)
-	if !lua.LVCanConvToString(text) {
-		raisef(L, "__tostring must return a string, not a %s value", text.Type())
-	}
-	return text.String()
-}
+func ToString(L *lua.LState, value lua.LValue) string { return stateOf(L).library.ToString(L, value) }
