@@ -1,6 +1,7 @@
 package scripting
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,29 +14,46 @@ import (
 // Definitions returns a file that describes the game API, the built-in components
 // and the value types to the Lua language server, for completion in editors.
 func Definitions() string {
-	world := ecs.NewWorld(ecs.Config{})
-	components.Register(world)
-	parts := []string{"---@meta\n", "---Fields by the name of their component.\n---@alias Components table<string, table|Vector2|Vector3>\n"}
-	for _, class := range new(Instance).classes() {
-		if class.Name == "Entity" {
-			for _, c := range world.Components() {
-				class.Members = append(class.Members, api.Member{Name: c.Name(), Signature: c.Name() + "?"})
-			}
-			class.Members = append(class.Members, api.Member{Name: "[string]", Signature: "any", Doc: "The game's own components."})
-		}
+	// With the vectors in a union, the language server would want all their members in each table.
+	const alias = "---By the name of a component: a table of its fields, or a vector.\n---@alias Components table<string, any>\n"
+	classes := withComponents(new(Instance).classes())
+	return definitionsFile(alias, classes, optionClasses) + values.Definitions()
+}
+
+func definitionsFile(preamble string, classes, options []api.Class) string {
+	parts := []string{"---@meta\n", preamble}
+	for _, class := range classes {
 		parts = append(parts, class.Definition())
 	}
-	for _, class := range optionClasses {
+	for _, class := range options {
 		parts = append(parts, class.OptionsDefinition())
 	}
+	return strings.Join(parts, "\n")
+}
+
+// withComponents adds a class for each built-in component, and makes it a member of Entity.
+func withComponents(classes []api.Class) []api.Class {
+	world := ecs.NewWorld(ecs.Config{})
+	components.Register(world)
+	index := func(name string) int {
+		return slices.IndexFunc(classes, func(c api.Class) bool { return c.Name == name })
+	}
+	var members []api.Member
 	for _, c := range world.Components() {
 		class := api.Class{Name: c.Name(), Doc: "A built-in component."}
+		if index(class.Name) >= 0 { // the language server would merge the two
+			class.Name += "Component"
+		}
 		for _, f := range c.Schema().Fields() {
 			class.Members = append(class.Members, api.Member{Name: f.Name, Signature: annotation(f)})
 		}
-		parts = append(parts, class.Definition())
+		classes = append(classes, class)
+		members = append(members, api.Member{Name: c.Name(), Signature: class.Name + "?"})
 	}
-	return strings.Join(parts, "\n") + values.Definitions()
+	members = append(members, api.Member{Name: "[string]", Signature: "any", Doc: "The game's own components."})
+	entity := &classes[index("Entity")]
+	entity.Members = slices.Concat(entity.Members, members)
+	return classes
 }
 
 var kindAnnotations = [...]string{

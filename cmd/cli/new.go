@@ -24,6 +24,9 @@ import (
 //go:embed all:starter all:starter_module
 var starter embed.FS
 
+// definitionsPath is in the folder that the starters' .luarc.json names as a library.
+const definitionsPath = "types/tickwire.lua"
+
 func (a *app) newCommand() *cobra.Command {
 	var isModule bool
 	command := &cobra.Command{
@@ -50,7 +53,7 @@ func (a *app) writeGame(dir string) error {
 	if err != nil {
 		return err
 	}
-	files["types/tickwire.lua"] = []byte(scripting.Definitions())
+	files[definitionsPath] = []byte(scripting.Definitions())
 	if err := writeNewFiles(dir, files); err != nil {
 		return err
 	}
@@ -68,6 +71,7 @@ func (a *app) writeModule(dir string) error {
 	if err != nil {
 		return err
 	}
+	files[definitionsPath] = []byte(scripting.ModuleDefinitions())
 	if files["module.json"], err = namedAfter(dir, files["module.json"]); err != nil {
 		return err
 	}

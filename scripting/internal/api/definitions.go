@@ -13,7 +13,8 @@ func (c Class) Definition() string {
 		if m.isMethod() {
 			methods.WriteString(c.methodDefinition(m))
 		} else {
-			fmt.Fprintln(&out, strings.TrimSpace(fmt.Sprintf("---@field %s %s %s", m.Name, m.Signature, m.Doc)))
+			// Without the #, a description could be read as more of the type.
+			fmt.Fprintln(&out, strings.TrimSuffix(fmt.Sprintf("---@field %s %s # %s", m.Name, m.Signature, m.Doc), " # "))
 		}
 	}
 	if c.Global {

@@ -40,6 +40,9 @@ func Definitions() string {
 			operand := "(any)"
 			if event == "__unm" {
 				operand = ""
+			} else if c.kind == quaternion {
+				operand = "(Quaternion)"
+				out.WriteString("---@operator mul(Vector3): Vector3\n")
 			}
 			fmt.Fprintf(&out, "---@operator %s%s: %s\n", strings.TrimPrefix(event, "__"), operand, c.kind)
 		}

@@ -24,10 +24,11 @@ end)
 
 Scheduler:OnTick(function()
   local me = Agents:GetLocalAgent()
-  local enemy = on and me and nearestEnemy(me) or nil
+  if not me then return end
+  local enemy = on and nearestEnemy(me) or nil
   if enemy then
     me.Aim:SetAimTarget(enemy.Position, enemy)
-  elseif target and me then
+  elseif target then
     me.Aim:ResetAimTarget()
   end
   if enemy ~= target then
