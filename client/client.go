@@ -43,6 +43,18 @@ type Client struct {
 // holds the player's view. dial is quic.Dial outside a browser. The context bounds
 // the joining only. If the server says no, the error is a *ServerError.
 func Join(ctx context.Context, dial transport.Dialer, url string, config Config) (*Client, error) {
+	c, err := newClient(dial, url, config)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.join(ctx); err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+// newClient returns a client that has not dialed yet.
+func newClient(dial transport.Dialer, url string, config Config) (*Client, error) {
 	address, err := transport.ParseURL(url)
 	if err != nil {
 		return nil, err
@@ -56,16 +68,21 @@ func Join(ctx context.Context, dial transport.Dialer, url string, config Config)
 	}
 	config.ReconnectFor, config.Logger = cmp.Or(config.ReconnectFor, time.Minute), cmp.Or(config.Logger, slog.Default())
 	c := &Client{config: config, replica: replica.New(config.Replica), line: newLine(dial, address, hello, config)}
+	c.openModules(address.Host)
+	return c, nil
+}
+
+func (c *Client) join(ctx context.Context) error {
 	life, stop := context.WithCancel(context.Background())
 	c.stop = stop
 	c.background.Go(func() { c.line.run(life) })
 	if err := c.Next(ctx); err != nil {
 		c.Close()
-		return nil, err
+		return err
 	}
 	c.joined = true
-	c.startModules(address.Host)
-	return c, nil
+	c.startFrames()
+	return nil
 }
 
 // Next waits until the replica has moved on: by one tick, or by more after a gap.

@@ -13,10 +13,10 @@ const heardEvery = 32 << 10
 
 // mail is the client's end of the messages between a player's modules and the server.
 type mail struct {
-	heard     uint64 // the last message taken
-	unacked   int    // its bytes and those before it, since the server was last told
-	early     []wire.Message
-	earlySize int
+	heard   uint64 // the last message taken
+	unacked int    // its bytes and those before it, since the server was last told
+
+	// onMessage is set before the first dial, since a message may come before the first tick.
 	onMessage func(topic string, data any)
 }
 
@@ -41,15 +41,6 @@ func (c *Client) sendMessage(topic string, data any, done func(error)) error {
 	return nil
 }
 
-// listen says who hears the server's messages, from the session's first on.
-func (c *Client) listen(onMessage func(topic string, data any)) {
-	early := c.early
-	c.onMessage, c.early, c.earlySize = onMessage, nil, 0
-	for _, m := range early {
-		onMessage(m.Topic, m.Data)
-	}
-}
-
 // takeMessage passes over a message that the server has sent again after a reconnect.
 func (c *Client) takeMessage(frame []byte) {
 	c.stats.Bytes += uint64(len(frame))
@@ -66,12 +57,8 @@ func (c *Client) takeMessage(frame []byte) {
 	if c.unacked += len(frame); c.unacked >= heardEvery {
 		c.acknowledgeMessages()
 	}
-	switch {
-	case !isNew:
-	case c.onMessage != nil:
+	if isNew && c.onMessage != nil {
 		c.onMessage(m.Topic, m.Data)
-	case c.earlySize < wire.MaxMessageBytes: // a server says little until it is asked
-		c.early, c.earlySize = append(c.early, m), c.earlySize+len(frame)
 	}
 }
 

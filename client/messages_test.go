@@ -42,7 +42,7 @@ func (e *echo) cut() {
 	e.newest.Abort()
 }
 
-func joinEcho(t *testing.T) (*echo, *Client) {
+func joinEcho(t *testing.T, onMessage func(topic string, data any)) (*echo, *Client) {
 	room := systems.NewRoom(systems.Config{})
 	e := &echo{Replicator: netsync.New(room, netsync.Config{})}
 	e.SetMailbox(e)
@@ -68,8 +68,12 @@ func joinEcho(t *testing.T) (*echo, *Client) {
 		e.newest = near
 		return near, nil
 	}
-	c, err := Join(t.Context(), dial, "tickwire://memory", Config{Logger: slog.New(slog.DiscardHandler)})
+	c, err := newClient(dial, "tickwire://memory", Config{Logger: slog.New(slog.DiscardHandler)})
 	if err != nil {
+		t.Fatal(err)
+	}
+	c.onMessage = onMessage
+	if err := c.join(t.Context()); err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { c.Close(); running.Wait() })
@@ -78,9 +82,8 @@ func joinEcho(t *testing.T) (*echo, *Client) {
 
 func TestMessagesGoBothWaysOnceAndInOrderAcrossReconnects(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		server, c := joinEcho(t)
 		var got []string
-		c.listen(func(topic string, data any) { got = append(got, fmt.Sprint(topic, data)) })
+		server, c := joinEcho(t, func(topic string, data any) { got = append(got, fmt.Sprint(topic, data)) })
 		want := []string{"hello<nil>"}
 		for n := 0; n < 300 || len(got) < len(want) && n < 1000; n++ {
 			for i := 0; i < 3 && n < 300; i++ {
@@ -105,7 +108,7 @@ func TestMessagesGoBothWaysOnceAndInOrderAcrossReconnects(t *testing.T) {
 
 func TestMessagesPastTheirLimitsAreRefused(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		server, c := joinEcho(t)
+		server, c := joinEcho(t, nil)
 		if err := c.sendMessage("big", strings.Repeat("x", 400<<10), nil); err == nil || !strings.Contains(err.Error(), "the limit is") {
 			t.Errorf("an oversized message gave %v", err)
 		}

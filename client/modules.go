@@ -35,18 +35,22 @@ func (c *Client) Frame() error {
 	return c.err
 }
 
-func (c *Client) startModules(address string) {
-	if c.config.Host == nil {
-		c.listen(func(string, any) {})
-		return
+// openModules lets the modules hear the server. None runs before startFrames.
+func (c *Client) openModules(address string) {
+	if c.config.Host != nil {
+		origin, _, _ := net.SplitHostPort(address) // the join URL has been checked
+		c.runner = frontend.NewRunner(frontend.Config{Host: c.config.Host, Game: game{c}, Origin: origin})
+		c.onMessage = c.runner.Receive
 	}
-	origin, _, _ := net.SplitHostPort(address) // the join URL has been checked
-	c.runner = frontend.NewRunner(frontend.Config{Host: c.config.Host, Game: game{c}, Origin: origin})
-	c.frames, c.frameAt = time.NewTicker(frameInterval), time.Now()
-	c.listen(c.runner.Receive)
 }
 
-// frameDue never delivers without modules.
+func (c *Client) startFrames() {
+	if c.runner != nil {
+		c.frames, c.frameAt = time.NewTicker(frameInterval), time.Now()
+	}
+}
+
+// frameDue never delivers without modules, or while joining.
 func (c *Client) frameDue() <-chan time.Time {
 	if c.frames == nil {
 		return nil
@@ -62,7 +66,7 @@ func (c *Client) runFrame() {
 }
 
 func (c *Client) closeModules() {
-	if c.runner != nil {
+	if c.frames != nil {
 		c.frames.Stop()
 		c.runner.Close()
 	}
