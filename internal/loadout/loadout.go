@@ -43,18 +43,9 @@ func (l Loadout) Start(runner *frontend.Runner, host *frontend.Headless) (*Playe
 	return &Player{runner, host, l.Choice, l.Presses}, nil
 }
 
-// Advance taps the next key, unless a module is still starting. Call it once a tick.
+// Advance taps the next key, once the game's modules and the player's have started. Call it once a tick.
 func (p *Player) Advance() {
-	if len(p.presses) == 0 {
-		return
-	}
-	statuses := p.runner.Modules()
-	for _, s := range statuses {
-		if s.State == frontend.Starting {
-			return
-		}
-	}
-	if len(statuses) > 0 {
+	if len(p.presses) > 0 && p.runner.Settled() {
 		p.host.Press(p.presses[0])
 		p.host.Release(p.presses[0])
 		p.presses = p.presses[1:]

@@ -46,6 +46,12 @@ func (r *Runner) Status(name string) (Status, bool) {
 	return Status{}, false
 }
 
+// Settled reports whether the game's offer of modules has arrived, and no module is
+// still starting. Input that comes sooner may find nobody listening.
+func (r *Runner) Settled() bool {
+	return r.offer != nil && !slices.ContainsFunc(r.entries, func(e *entry) bool { return r.status(e).State == Starting })
+}
+
 func (r *Runner) status(e *entry) Status {
 	s := Status{Name: e.name, Reflex: e.reflex, FromGame: e.fromGame, State: e.ended, Reason: e.reason}
 	coming := e.awaited || e.trial != nil || r.link.carries(e)
