@@ -1,0 +1,125 @@
+package saves
+
+import (
+	"context"
+	"errors"
+	"fmt"
+)
+
+var errEnded = errors.New("the claim on the room has ended")
+
+// folderClaim is a Claim on a room of a Folder.
+type folderClaim struct {
+	folder *Folder
+	room   string
+	dir    roomDir
+	// current says that there is a save, with this checksum, and that no write has
+	// failed since. Only such a save can be final.
+	current  bool
+	checksum uint64
+	ended    bool
+}
+
+// Claim implements Store.
+func (f *Folder) Claim(_ context.Context, room string) (Claim, Save, error) {
+	if !roomName.MatchString(room) {
+		return nil, Save{}, fmt.Errorf("room %q: a name is 1 to 64 of a-z, 0-9, _ and -", room)
+	}
+	if err := f.noteRunning(room); err != nil {
+		return nil, Save{}, fmt.Errorf("room %s: %w", room, err)
+	}
+	c := &folderClaim{folder: f, room: room, dir: f.roomDir(room)}
+	save, err := c.begin()
+	if err != nil {
+		c.end()
+		return nil, Save{}, fmt.Errorf("room %s: %w", room, err)
+	}
+	return c, save, nil
+}
+
+func (f *Folder) noteRunning(room string) error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.closed {
+		return errClosed
+	}
+	if f.claimed[room] {
+		return errors.New("it is running already")
+	}
+	f.claimed[room] = true
+	f.quota.set(room, 0)
+	return nil
+}
+
+func (f *Folder) noteStopped(room string) {
+	dir := f.roomDir(room)
+	dir.sweep()
+	bytes := dir.diskBytes()
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	delete(f.claimed, room)
+	f.quota.set(room, bytes)
+}
+
+func (f *Folder) admit(room string) error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.quota.admit(room)
+}
+
+func (c *folderClaim) begin() (Save, error) {
+	found, err := c.dir.load(c.folder.log.With("room", c.room))
+	if err != nil {
+		return Save{}, err
+	}
+	if found.body == nil {
+		if err := c.folder.admit(c.room); err != nil {
+			return Save{}, err
+		}
+	}
+	c.current, c.checksum = found.body != nil, found.checksum
+	final, err := c.dir.takeFinal(found.checksum)
+	return Save{Body: found.body, Final: final && c.current && !found.fallback}, err
+}
+
+func (c *folderClaim) end() {
+	c.ended = true
+	c.folder.noteStopped(c.room)
+}
+
+func (c *folderClaim) Write(_ context.Context, body []byte) error {
+	if c.ended {
+		return errEnded
+	}
+	checksum, err := c.dir.write(body)
+	c.current, c.checksum = err == nil, checksum
+	if err != nil {
+		c.dir.sweep()
+		return fmt.Errorf("saving room %s: %w", c.room, err)
+	}
+	return nil
+}
+
+func (c *folderClaim) Release(_ context.Context, final bool) error {
+	if c.ended {
+		return errEnded
+	}
+	defer c.end()
+	if final && c.current {
+		if err := c.dir.markFinal(c.checksum); err != nil {
+			return fmt.Errorf("noting that room %s has stopped: %w", c.room, err)
+		}
+	}
+	return nil
+}
+
+func (c *folderClaim) Drop(context.Context) error {
+	if c.ended {
+		return errEnded
+	}
+	defer c.end()
+	if err := c.dir.drop(); err != nil {
+		return fmt.Errorf("deleting the save of room %s: %w", c.room, err)
+	}
+	return nil
+}

@@ -1,0 +1,156 @@
+package saves
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/gofrs/flock"
+)
+
+const (
+	// lockFile is never removed: two servers could then lock two files of that name.
+	lockFile     = "lock"
+	identityFile = "identity.key"
+	// roomPrefix keeps a room such as "con" from being a name that Windows reserves.
+	roomPrefix = "room-"
+	// mainRoom is never refused for the quota.
+	mainRoom = "main"
+)
+
+var (
+	roomName  = regexp.MustCompile(`^[a-z0-9_-]{1,64}$`)
+	errClosed = errors.New("the data folder is closed")
+)
+
+// FolderConfig sets up a Folder. The zero value works.
+type FolderConfig struct {
+	// QuotaBytes is the disk space that stopped rooms may fill before new rooms are
+	// refused. Zero means no limit.
+	QuotaBytes int64
+	// Logger hears of damaged saves. Nil means slog.Default().
+	Logger *slog.Logger
+}
+
+// Folder is a Store in a directory, which one process at a time can have open.
+// It ignores contexts, so a server that is told to stop still writes its last saves.
+type Folder struct {
+	dir  string
+	log  *slog.Logger
+	lock *flock.Flock
+
+	mu      sync.Mutex
+	closed  bool
+	claimed map[string]bool
+	quota   quota
+}
+
+var _ Store = (*Folder)(nil)
+
+// OpenFolder locks dir, which it makes if it is missing.
+func OpenFolder(dir string, config FolderConfig) (*Folder, error) {
+	if dir == "" {
+		return nil, errors.New("the data folder's name is empty")
+	}
+	if config.QuotaBytes < 0 {
+		return nil, fmt.Errorf("the quota for saves is %d bytes, and cannot be negative", config.QuotaBytes)
+	}
+	f := &Folder{
+		dir:     filepath.Clean(dir),
+		log:     cmp.Or(config.Logger, slog.Default()),
+		lock:    flock.New(filepath.Join(dir, lockFile), flock.SetPermissions(0o600)),
+		claimed: map[string]bool{},
+		quota:   quota{limit: config.QuotaBytes, rooms: map[string]int64{}},
+	}
+	if err := f.open(); err != nil {
+		return nil, fmt.Errorf("data folder %s: %w", dir, errors.Join(err, f.lock.Close()))
+	}
+	return f, nil
+}
+
+func (f *Folder) open() error {
+	if err := makeDir(f.dir); err != nil {
+		return err
+	}
+	if locked, err := f.lock.TryLock(); err != nil {
+		return err
+	} else if !locked {
+		return errors.New("another server is using it; stop that one, or give this one a folder of its own")
+	}
+	entries, err := os.ReadDir(f.dir)
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		if room, ok := strings.CutPrefix(entry.Name(), roomPrefix); ok && roomName.MatchString(room) {
+			f.noteStopped(room)
+		}
+	}
+	return remove(filepath.Join(f.dir, draftFile))
+}
+
+func (f *Folder) roomDir(room string) roomDir {
+	return roomDir(filepath.Join(f.dir, roomPrefix+room))
+}
+
+// Identity implements Store. The key is sealed, because a changed byte could make
+// another valid key. A damaged one is never replaced: that would void every join URL.
+func (f *Folder) Identity(_ context.Context, create func() ([]byte, error)) ([]byte, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.closed {
+		return nil, errClosed
+	}
+	path := filepath.Join(f.dir, identityFile)
+	sealed, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		key, err := create()
+		if err == nil {
+			err = f.writeIdentity(path, key)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("making the server's identity: %w", err)
+		}
+		return key, nil
+	} else if err != nil {
+		return nil, fmt.Errorf("server identity: %w", err)
+	}
+	key, err := Unseal(sealed)
+	if errors.Is(err, ErrDamaged) {
+		err = fmt.Errorf("%w; restore the file from a backup, or remove it to get a new pin and new join URLs", err)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("server identity %s: %w", path, err)
+	}
+	return key, nil
+}
+
+func (f *Folder) writeIdentity(path string, key []byte) error {
+	draft := filepath.Join(f.dir, draftFile)
+	if _, err := writeDraft(draft, key); err != nil {
+		return err
+	}
+	if err := os.Rename(draft, path); err != nil {
+		return errors.Join(err, remove(draft))
+	}
+	return syncDir(f.dir)
+}
+
+// Close frees the folder for another server. It refuses while a claim could still write.
+func (f *Folder) Close() error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if len(f.claimed) > 0 {
+		return fmt.Errorf("data folder %s: rooms are still running (%d)", f.dir, len(f.claimed))
+	}
+	f.closed = true
+	return f.lock.Close()
+}

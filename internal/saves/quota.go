@@ -1,0 +1,27 @@
+package saves
+
+import "fmt"
+
+// quota counts the disk space of stopped rooms.
+type quota struct {
+	limit int64 // zero for none
+	used  int64 // the sum of rooms
+	rooms map[string]int64
+}
+
+func (q *quota) set(room string, bytes int64) {
+	q.used += bytes - q.rooms[room]
+	if bytes == 0 {
+		delete(q.rooms, room)
+	} else {
+		q.rooms[room] = bytes
+	}
+}
+
+// admit says whether a room that has no save may start.
+func (q *quota) admit(room string) error {
+	if room == mainRoom || q.limit == 0 || q.used < q.limit {
+		return nil
+	}
+	return fmt.Errorf("%w: stopped rooms take %d bytes, and the quota is %d", ErrQuota, q.used, q.limit)
+}

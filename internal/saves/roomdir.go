@@ -1,0 +1,168 @@
+package saves
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"strconv"
+)
+
+// The files in a room's directory.
+const (
+	newestFile   = "newest.save"
+	previousFile = "previous.save"
+	// finalFile holds the checksum of the save that the room stopped with. It so
+	// says nothing of another save that an operator copies in.
+	finalFile = "final"
+	// damagedFile names a save that was set aside, by a number from 1.
+	damagedFile = "damaged-%d.save"
+	// draftFile is a file that is being written. It is never read.
+	draftFile = "draft.tmp"
+)
+
+// diskBlock is the unit in which most file systems give out space.
+const diskBlock = 4096
+
+// roomDir is the path of one room's files. It exists from the room's first save on.
+type roomDir string
+
+func (d roomDir) path(file string) string { return filepath.Join(string(d), file) }
+
+// stored is a good save on the disk, or with a nil body the lack of any.
+type stored struct {
+	body     []byte
+	checksum uint64
+	fallback bool // it is the previous save
+}
+
+func (d roomDir) read(file string) (stored, error) {
+	data, err := os.ReadFile(d.path(file))
+	if err != nil {
+		return stored{}, err
+	}
+	body, err := Unseal(data)
+	if err != nil {
+		return stored{}, fmt.Errorf("%s: %w", d.path(file), err)
+	}
+	return stored{body: body, checksum: checksumOf(data), fallback: file == previousFile}, nil
+}
+
+// load returns the newest good save. It changes nothing unless it has found one.
+func (d roomDir) load(log *slog.Logger) (stored, error) {
+	newest, newestErr := d.read(newestFile)
+	damaged := errors.Is(newestErr, ErrDamaged)
+	if !damaged && !errors.Is(newestErr, fs.ErrNotExist) {
+		return newest, newestErr
+	}
+	previous, err := d.read(previousFile)
+	switch {
+	case err == nil && damaged:
+		aside, err := d.setAside()
+		if err != nil {
+			return stored{}, fmt.Errorf("%w; setting it aside: %w", newestErr, err)
+		}
+		log.Error("the newest save is damaged, so the room goes back to the one before", "error", newestErr, "keptAs", aside)
+		return previous, nil
+	case err == nil: // a write was stopped between its two renames
+		return previous, nil
+	case damaged && errors.Is(err, fs.ErrNotExist):
+		err = newestErr
+	case damaged:
+		err = fmt.Errorf("%w; %w", newestErr, err)
+	case errors.Is(err, fs.ErrNotExist):
+		return stored{}, nil
+	}
+	if errors.Is(err, ErrNewer) {
+		return stored{}, err
+	}
+	return stored{}, fmt.Errorf("%w; there is no good save: restore %s from a backup, or move it away to start the room anew", err, d)
+}
+
+// setAside moves the newest save to a name that is not in use.
+func (d roomDir) setAside() (string, error) {
+	for n := 1; ; n++ {
+		aside := d.path(fmt.Sprintf(damagedFile, n))
+		if _, err := os.Lstat(aside); errors.Is(err, fs.ErrNotExist) {
+			return aside, os.Rename(d.path(newestFile), aside)
+		} else if err != nil {
+			return "", err
+		}
+	}
+}
+
+// write makes body the newest save. Wherever it stops, load finds that or the last one.
+func (d roomDir) write(body []byte) (checksum uint64, err error) {
+	if err := makeDir(string(d)); err != nil {
+		return 0, err
+	}
+	if checksum, err = writeDraft(d.path(draftFile), body); err != nil {
+		return 0, err
+	}
+	if err := unlessMissing(os.Rename(d.path(newestFile), d.path(previousFile))); err != nil {
+		return 0, err
+	}
+	if err := os.Rename(d.path(draftFile), d.path(newestFile)); err != nil {
+		return 0, err
+	}
+	return checksum, syncDir(string(d))
+}
+
+func finalMark(checksum uint64) []byte { return strconv.AppendUint(nil, checksum, 16) }
+
+// markFinal needs no draft and no sync: a mark that a power cut takes or cuts short
+// reads as not final, which is always safe.
+func (d roomDir) markFinal(checksum uint64) error {
+	if err := os.WriteFile(d.path(finalFile), finalMark(checksum), 0o600); err != nil {
+		return errors.Join(err, remove(d.path(finalFile)))
+	}
+	return nil
+}
+
+// takeFinal reports whether the room stopped with this save, and durably removes the mark.
+func (d roomDir) takeFinal(checksum uint64) (bool, error) {
+	mark, err := os.ReadFile(d.path(finalFile))
+	if unlessMissing(err) != nil {
+		return false, err
+	}
+	if err := remove(d.path(finalFile)); err != nil {
+		return false, err
+	}
+	return bytes.Equal(mark, finalMark(checksum)), unlessMissing(syncDir(string(d)))
+}
+
+// drop removes the older save first, so that a kill cannot take the room back in time.
+func (d roomDir) drop() error {
+	for _, file := range []string{previousFile, newestFile} {
+		if err := remove(d.path(file)); err != nil {
+			return err
+		}
+	}
+	return unlessMissing(syncDir(string(d)))
+}
+
+// sweep removes what an unfinished write left. What resists does no harm.
+func (d roomDir) sweep() {
+	_ = os.Remove(d.path(draftFile))
+	if info, err := os.Lstat(string(d)); err == nil && info.IsDir() {
+		_ = os.Remove(string(d)) // only if it is empty
+	}
+}
+
+// diskBytes is the space that the directory and its files take, as far as they can be seen.
+func (d roomDir) diskBytes() int64 {
+	entries, err := os.ReadDir(string(d))
+	if errors.Is(err, fs.ErrNotExist) {
+		return 0
+	}
+	blocks := int64(1)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil {
+			blocks += max(1, (info.Size()+diskBlock-1)/diskBlock)
+		}
+	}
+	return blocks * diskBlock
+}

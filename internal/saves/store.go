@@ -1,0 +1,40 @@
+package saves
+
+import (
+	"context"
+	"errors"
+)
+
+// ErrQuota is the cause when a room without a save is refused, because the saves of
+// stopped rooms have filled their quota.
+var ErrQuota = errors.New("the server has no room for more saves")
+
+// Store keeps the saves of a server's rooms. It is safe for concurrent use.
+type Store interface {
+	// Identity returns the server's private key. The first time ever, create makes it.
+	Identity(ctx context.Context, create func() ([]byte, error)) ([]byte, error)
+	// Claim takes the sole right to run a room. A save that cannot be read is an
+	// error, and stays as it is.
+	Claim(ctx context.Context, room string) (Claim, Save, error)
+	// Close is called after the last claim has ended.
+	Close() error
+}
+
+// Save is what a room left behind.
+type Save struct {
+	Body []byte // nil for a room that has none
+	// Final says that nothing has happened in the room since. Otherwise it ran on, and
+	// that is lost.
+	Final bool
+}
+
+// Claim is the right to run one room. Release or Drop ends it. Its methods are called
+// one at a time.
+type Claim interface {
+	// Write replaces the room's save, whole or not at all. It does not keep body.
+	Write(ctx context.Context, body []byte) error
+	// Release keeps the last save, for the next claim to get with this Final.
+	Release(ctx context.Context, final bool) error
+	// Drop deletes the room's save.
+	Drop(ctx context.Context) error
+}
