@@ -1,0 +1,135 @@
+package saves
+
+import (
+	"bytes"
+	"errors"
+	"io/fs"
+	"log/slog"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
+func check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+// wantError checks err's cause, unless that is nil, and its words.
+func wantError(t *testing.T, err, cause error, words ...string) {
+	t.Helper()
+	if err == nil || cause != nil && !errors.Is(err, cause) {
+		t.Fatalf("got %v, want an error (%v) with %q", err, cause, words)
+	}
+	for _, word := range words {
+		if !strings.Contains(err.Error(), word) {
+			t.Fatalf("%q lacks %q", err, word)
+		}
+	}
+}
+
+// noise does not compress.
+func noise(size int) []byte {
+	data := make([]byte, size)
+	must(rand.NewChaCha8([32]byte{}).Read(data))
+	return data
+}
+
+// damages lists data cut at each byte, changed at each byte, and made longer.
+func damages(data []byte) [][]byte {
+	all := [][]byte{append(bytes.Clone(data), 0)}
+	for i := range data {
+		changed := bytes.Clone(data)
+		changed[i] ^= 1 << (i % 8)
+		all = append(all, data[:i], changed)
+	}
+	return all
+}
+
+// testFolder is an open Folder with its log.
+type testFolder struct {
+	*Folder
+	t      *testing.T
+	logged bytes.Buffer
+}
+
+func openAt(t *testing.T, dir string, quota int64) *testFolder {
+	f := &testFolder{t: t}
+	f.Folder = must(OpenFolder(dir, FolderConfig{QuotaBytes: quota, Logger: slog.New(slog.NewTextHandler(&f.logged, nil))}))
+	t.Cleanup(func() { check(f.lock.Close()) })
+	return f
+}
+
+func (f *testFolder) restart() *testFolder {
+	check(f.Close())
+	return openAt(f.t, f.dir, f.quota.limit)
+}
+
+// run claims a room, writes each body and stops cleanly.
+func (f *testFolder) run(room string, bodies ...string) {
+	claim, _, err := f.Claim(f.t.Context(), room)
+	check(err)
+	for _, body := range bodies {
+		check(claim.Write(f.t.Context(), []byte(body)))
+	}
+	check(claim.Release(f.t.Context(), true))
+}
+
+// claim checks what the room left behind. An empty body stands for no save.
+func (f *testFolder) claim(room, body string, final bool) Claim {
+	f.t.Helper()
+	claim, save, err := f.Claim(f.t.Context(), room)
+	if err != nil || string(save.Body) != body || (save.Body == nil) != (body == "") || save.Final != final {
+		f.t.Fatalf("got %q, final %v, %v; want %q, final %v", save.Body, save.Final, err, body, final)
+	}
+	return claim
+}
+
+// refusal claims a room that cannot be had, and checks that no file changes.
+func (f *testFolder) refusal(room string) error {
+	f.t.Helper()
+	before := f.files()
+	_, _, err := f.Claim(f.t.Context(), room)
+	if after := f.files(); !maps.Equal(before, after) {
+		f.t.Fatalf("the files changed from %q to %q", before, after)
+	}
+	return err
+}
+
+func (f *testFolder) put(room, file string, data []byte) {
+	check(os.MkdirAll(string(f.roomDir(room)), 0o700))
+	check(os.WriteFile(f.roomDir(room).path(file), data, 0o600))
+}
+
+// files gives the contents of everything but the lock, by path.
+func (f *testFolder) files() map[string]string {
+	files := map[string]string{}
+	check(fs.WalkDir(os.DirFS(f.dir), ".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || path == "." || path == lockFile {
+			return err
+		}
+		files[path] = ""
+		if !entry.IsDir() {
+			files[path] = string(must(os.ReadFile(filepath.Join(f.dir, path))))
+		}
+		return nil
+	}))
+	return files
+}
+
+func (f *testFolder) wantFiles(want ...string) {
+	f.t.Helper()
+	if got := slices.Sorted(maps.Keys(f.files())); !slices.Equal(got, want) {
+		f.t.Fatalf("the folder holds %q, want %q", got, want)
+	}
+}
