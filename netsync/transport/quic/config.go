@@ -12,9 +12,9 @@ import (
 // Config says how a server proves who it is. With the zero value it makes a new
 // key, and so has a new pin at each start.
 type Config struct {
-	// IdentityFile keeps the server's own key, so that its pin outlasts a
-	// restart. The file is created if it is missing.
-	IdentityFile string
+	// Identity is the server's own key in PEM form, as [NewIdentity] makes it.
+	// The same key gives the same pin after a restart.
+	Identity []byte
 	// CertFile and KeyFile name a PEM certificate chain and its key, which are
 	// used instead of an own key. Join URLs then have no pin.
 	CertFile, KeyFile string
@@ -30,7 +30,7 @@ func (c Config) serverTLS() (config *tls.Config, pin string, err error) {
 		config.Certificates = []tls.Certificate{certificate}
 		return config, "", nil
 	}
-	self, err := newIdentity(c.IdentityFile)
+	self, err := newIdentity(c.Identity)
 	if err != nil {
 		return nil, "", err
 	}
@@ -44,15 +44,15 @@ func loadCertificate(certFile, keyFile string) (tls.Certificate, error) {
 	if certFile == "" || keyFile == "" {
 		return tls.Certificate{}, errors.New("a certificate file and a key file go together, and only one was given")
 	}
-	certPEM, err := readPEM(certFile)
+	certPEM, err := os.ReadFile(certFile)
 	if err != nil {
 		return tls.Certificate{}, fmt.Errorf("certificate: %w", err)
 	}
-	keyPEM, err := readPEM(keyFile)
+	keyPEM, err := os.ReadFile(keyFile)
 	if err != nil {
 		return tls.Certificate{}, fmt.Errorf("certificate's key: %w", err)
 	}
-	certificate, err := tls.X509KeyPair(certPEM, keyPEM)
+	certificate, err := tls.X509KeyPair(trimBOM(certPEM), trimBOM(keyPEM))
 	if err != nil {
 		return tls.Certificate{}, fmt.Errorf("certificate %s with key %s: %w", certFile, keyFile, err)
 	}
@@ -62,8 +62,5 @@ func loadCertificate(certFile, keyFile string) (tls.Certificate, error) {
 	return certificate, nil
 }
 
-// readPEM drops the byte-order mark that would hide a file's first block.
-func readPEM(path string) ([]byte, error) {
-	text, err := os.ReadFile(path)
-	return bytes.TrimPrefix(text, []byte("\uFEFF")), err
-}
+// trimBOM drops the byte-order mark that would hide a PEM text's first block.
+func trimBOM(text []byte) []byte { return bytes.TrimPrefix(text, []byte("\uFEFF")) }

@@ -36,11 +36,11 @@ type identity struct {
 	current *tls.Certificate
 }
 
-// newIdentity keeps the key in the file at path, unless path is empty.
-func newIdentity(path string) (*identity, error) {
-	key, err := identityKey(path)
+// newIdentity uses the key in keyPEM, or a new one if that is nil.
+func newIdentity(keyPEM []byte) (*identity, error) {
+	key, err := identityKey(keyPEM)
 	if err != nil {
-		return nil, fmt.Errorf("server identity %s: %w", path, err)
+		return nil, fmt.Errorf("server identity: %w", err)
 	}
 	public, err := x509.MarshalPKIXPublicKey(key.Public())
 	if err != nil {

@@ -21,7 +21,7 @@ func chainAt(id *identity, now time.Time) []*x509.Certificate {
 
 func TestAWrongOrMissingPinIsExplained(t *testing.T) {
 	url := urlOf(listenOnLoopback(t, Config{}))
-	url.Pin = must(newIdentity("")).pin
+	url.Pin = must(newIdentity(nil)).pin
 	_, err := Dial(t.Context(), url)
 	wantError(t, err, transport.ErrUntrusted, "does not match the URL's pin")
 	url.Pin = ""
@@ -30,8 +30,8 @@ func TestAWrongOrMissingPinIsExplained(t *testing.T) {
 }
 
 func TestThePinnedKeyMustHaveSignedTheLeaf(t *testing.T) {
-	id := must(newIdentity(""))
-	own, other := chainAt(id, time.Now()), chainAt(must(newIdentity("")), time.Now())
+	id := must(newIdentity(nil))
+	own, other := chainAt(id, time.Now()), chainAt(must(newIdentity(nil)), time.Now())
 	wantError(t, verifyPin(own, id.pin), nil)
 	for _, chain := range [][]*x509.Certificate{nil, other, {other[0], own[1]}, {other[0], other[1], own[1]}} {
 		wantError(t, verifyPin(chain, id.pin), errWrongPin)
@@ -39,7 +39,7 @@ func TestThePinnedKeyMustHaveSignedTheLeaf(t *testing.T) {
 }
 
 func TestLeavesRenewUnderOnePinWhateverTheClocks(t *testing.T) {
-	id := must(newIdentity(""))
+	id := must(newIdentity(nil))
 	start := time.Now()
 	for _, days := range []time.Duration{0, 4, 12, 13, 400, -9000} {
 		now := start.Add(days * day)
@@ -65,20 +65,20 @@ func TestARunningServerRenewsItsLeaf(t *testing.T) {
 	})
 }
 
-func TestAnIdentityFileKeepsThePin(t *testing.T) {
-	config := Config{IdentityFile: filepath.Join(t.TempDir(), "data", "identity.pem")}
+func TestAnIdentityKeepsThePin(t *testing.T) {
+	config := Config{Identity: must(NewIdentity())}
 	first, second := listenOnLoopback(t, config), listenOnLoopback(t, config)
 	if first.Pin() != second.Pin() || len(first.Pin()) != 26 {
 		t.Errorf("pins %q and %q", first.Pin(), second.Pin())
 	}
-	if mode := must(os.Stat(config.IdentityFile)).Mode().Perm(); mode != 0o600 {
-		t.Errorf("the key's mode is %v", mode)
+	if other := listenOnLoopback(t, Config{Identity: must(NewIdentity())}); other.Pin() == first.Pin() {
+		t.Errorf("two identities have the pin %q", first.Pin())
 	}
 }
 
 // certificateFiles writes a certificate for localhost, and returns its authority.
 func certificateFiles(t *testing.T, issued time.Time) (Config, *x509.CertPool) {
-	id, dir := must(newIdentity("")), t.TempDir()
+	id, dir := must(newIdentity(nil)), t.TempDir()
 	chain := chainAt(id, issued)
 	config := Config{CertFile: filepath.Join(dir, "cert.pem"), KeyFile: filepath.Join(dir, "key.pem")}
 	for path, block := range map[string]*pem.Block{
@@ -117,7 +117,8 @@ func TestBadKeyFilesAreNamed(t *testing.T) {
 		"may have been switched":                          {CertFile: good.KeyFile, KeyFile: good.CertFile},
 		old.KeyFile + ": tls: private key does not match": {CertFile: good.CertFile, KeyFile: old.KeyFile},
 		old.CertFile + " expired on":                      old,
-		good.CertFile + ": not an ECDSA P-256 key":        {IdentityFile: good.CertFile},
+		"not an ECDSA P-256 key":                          {Identity: must(os.ReadFile(good.CertFile))},
+		"server identity: not":                            {Identity: []byte{}},
 	} {
 		if _, err := Listen("127.0.0.1:0", config); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)

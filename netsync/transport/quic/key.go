@@ -1,0 +1,41 @@
+package quic
+
+import (
+	"crypto/ecdsa"
+	"crypto/elliptic"
+	"crypto/rand"
+	"crypto/x509"
+	"encoding/pem"
+	"errors"
+)
+
+// NewIdentity makes a private key for [Config.Identity]. Keep it secret: whoever has
+// it can pose as the server.
+func NewIdentity() ([]byte, error) {
+	key, err := newKey()
+	if err != nil {
+		return nil, err
+	}
+	der, err := x509.MarshalPKCS8PrivateKey(key)
+	if err != nil {
+		return nil, err
+	}
+	return pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: der}), nil
+}
+
+func newKey() (*ecdsa.PrivateKey, error) { return ecdsa.GenerateKey(elliptic.P256(), rand.Reader) }
+
+// identityKey makes a new key only for nil. An empty text is a key that was lost,
+// and to replace it would void every join URL given out.
+func identityKey(text []byte) (*ecdsa.PrivateKey, error) {
+	if text == nil {
+		return newKey()
+	}
+	if block, _ := pem.Decode(trimBOM(text)); block != nil {
+		parsed, _ := x509.ParsePKCS8PrivateKey(block.Bytes) // nil on error
+		if key, ok := parsed.(*ecdsa.PrivateKey); ok && key.Curve == elliptic.P256() {
+			return key, nil
+		}
+	}
+	return nil, errors.New("not an ECDSA P-256 key in PKCS #8 PEM form")
+}
