@@ -26,6 +26,7 @@ type Game struct {
 	modules  []*module.Module
 	setups   []func(*Room) error
 	warnings []string
+	digest   gamedir.Digest
 
 	origin *origin // nil for a game without files
 	// rooms maps each unreleased *Room to its *running. Reread's games share it.
@@ -81,6 +82,14 @@ func (g *Game) Setup(setup func(*Room) error) { g.setups = append(g.setups, setu
 // Warnings names the files of the game's folder that are not used, and says why.
 func (g *Game) Warnings() []string { return slices.Clone(g.warnings) }
 
+// Hash identifies the game's scripts, assets and Settings, wherever its folder is. Its
+// name, modules, images and Go code do not count.
+func (g *Game) Hash() string {
+	settings := g.Settings
+	settings.Name = "" // by default the folder's, and no rule reads it
+	return g.digest.Hash(fmt.Sprintf("%+v", settings))
+}
+
 func openFolder(dir string) (fs.FS, error) {
 	info, err := os.Stat(dir)
 	switch {
@@ -107,7 +116,7 @@ func read(fsys fs.FS, name string) (*Game, *gamedir.Folder, error) {
 	}
 	game := &Game{
 		Settings: settingsFrom(folder.Settings), program: program, assets: folder.Assets, modules: folder.Modules, warnings: folder.Warnings,
-		origin: &origin{fsys: fsys, name: name, settings: folder.Settings}, rooms: new(sync.Map),
+		digest: folder.Digest, origin: &origin{fsys: fsys, name: name, settings: folder.Settings}, rooms: new(sync.Map),
 	}
 	return game, folder, readErr
 }

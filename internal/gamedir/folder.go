@@ -17,6 +17,7 @@ type Folder struct {
 	Assets   *components.Assets
 	Modules  []*module.Module // the game's by folder name, then each mod's; no two have one Name
 	Warnings []string         // one for each file that is not used; show them to the author
+	Digest   Digest
 
 	// Whether Open could not read all of the scripts, or of the assets.
 	ScriptsMissing, AssetsMissing bool
@@ -58,6 +59,7 @@ func (f *Folder) readLayer(l layer) error {
 	)
 	assetsErr := l.with("assets", func(dir string) error {
 		skipped, err := f.Assets.Read(l.fsys, dir)
+		f.Digest.addAssets(l.fsys, dir)
 		f.warn("an asset's name ends in .json", skipped...)
 		return err
 	})

@@ -84,5 +84,6 @@ func (f *Folder) readScript(fsys fs.FS, name string) (Script, error) {
 	source, err := textfile.Read(fsys, name)
 	script := Script{name, source}
 	f.all = append(f.all, script)
+	f.Digest.add(name, source)
 	return script, err
 }
