@@ -1,6 +1,8 @@
 package reflex
 
 import (
+	"errors"
+
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/modlink"
@@ -64,11 +66,16 @@ func (s *seat) acting() *instance {
 	return s.running
 }
 
+func refuseRequire(string) (*vm.Chunk, error) {
+	return nil, errors.New("require is only available in main.lua, since server.lua is one file")
+}
+
 func (in *instance) open() {
 	s, room := in.seat, in.seat.host.room
-	view := room.Views().Of(s.player)
+	view, sandbox := room.Views().Of(s.player), vm.ModuleConfig()
+	sandbox.Require = refuseRequire
 	in.half = half.New(half.Config{
-		Side: api.Server, Name: in.Name, Chunk: in.chunk, VM: vm.ModuleConfig(), Settings: in.Config,
+		Side: api.Server, Name: in.Name, Chunk: in.chunk, VM: sandbox, Settings: in.Config,
 		World:   room.World(),
 		Player:  func() ecs.Entity { return s.player },
 		Sees:    view.Sees,
