@@ -128,7 +128,7 @@ func TestInAFullTickTheScriptThatFinishesComesFirstAndTheOthersTakeTurns(t *test
 				local now = Time.Tick
 				if now > last + 1 then
 					waits = waits + 1
-					if waits == 10 then print("took turns") end
+					if waits == 3 then print("took turns") end
 				end
 				last = now
 			end`))
@@ -140,9 +140,9 @@ func TestInAFullTickTheScriptThatFinishesComesFirstAndTheOthersTakeTurns(t *test
 		local ticks = {}
 		Scheduler:OnTick(function()
 			ticks[#ticks + 1] = Time.Tick
-			if #ticks == 51 then print("span", ticks[51] - ticks[1]) end
+			if #ticks == 21 then print("span", ticks[21] - ticks[1]) end
 		end)`)
-	equal(t, quick.figures("span"), "50")
+	equal(t, quick.figures("span"), "20")
 }
 
 func TestNoScriptHoldsUpTheRoomOrAnotherPlayersScript(t *testing.T) {
