@@ -25,6 +25,11 @@ type RoomConfig struct {
 	Logger *slog.Logger      // gets the faults of rules; default none
 	Clock  func() time.Time  // of Time.Unix; default a fixed date plus the room's time
 	Print  func(line string) // gets what scripts print
+
+	// State, if set, is what Room.AppendState gave. The room carries on from there,
+	// and AllowLoss is as for Room.Restore.
+	State     []byte
+	AllowLoss bool
 }
 
 // NewRoom returns a room that has started and is ready for its first Tick. Call
@@ -38,7 +43,9 @@ func (g *Game) NewRoom(config RoomConfig) (*Room, error) {
 	if err == nil {
 		err = errors.Join(run.assets.Set(room.World(), g.assets), run.link())
 	}
-	if err == nil {
+	if err == nil && config.State != nil {
+		err = room.Restore(config.State, config.AllowLoss)
+	} else if err == nil {
 		err = room.Start()
 	}
 	if err != nil {

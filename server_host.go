@@ -74,7 +74,7 @@ func newHost(server *Server, game *Game, name string) (*host, error) {
 func (h *host) serve(conn transport.Conn, request netsync.Request) {
 	replicator := <-h.door
 	h.door <- replicator
-	replicator.Serve(conn, request)
+	replicator.Open(request).Serve(conn)
 }
 
 // betweenTicks returns once the errand has run, or with an error if it never will.

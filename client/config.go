@@ -53,7 +53,7 @@ type Stats struct {
 
 // The outcomes of a command, other than success and a Refusal.
 var (
-	// ErrOutcomeUnknown means that the player's session ended while the command was on its way.
+	// ErrOutcomeUnknown means that the player's session ended, or the room crashed, while the command was on its way.
 	ErrOutcomeUnknown = errors.New("outcome unknown")
 	// ErrNotSent means that the player's session ended before the command could be sent.
 	ErrNotSent = errors.New("the command was not sent")
@@ -85,6 +85,7 @@ const (
 	CodeReplaced  = wire.CloseReplaced  // the player has connected from somewhere else
 	CodeLeft      = wire.CloseLeft      // the player was kicked or removed
 	CodeShutdown  = wire.CloseShutdown  // the room or the server has ended
+	CodeSuspended = wire.CloseSuspended // the room has stopped, and will be restored
 )
 
 // ServerError is a server's last word. Reason is for people, and may be a game's own text.

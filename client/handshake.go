@@ -20,7 +20,7 @@ const (
 type connection struct {
 	transport.Conn
 	welcome wire.Welcome
-	session int // counts from 1, and goes up with each welcome as a new player
+	session int // counts from 1, and goes up with each welcome that numbers commands anew
 
 	// Set by the program's loop.
 	loaded  atomic.Bool // no keyframe is under way
@@ -44,7 +44,7 @@ func (l *line) connect(ctx context.Context, timeout time.Duration) (*connection,
 		conn.Close()
 		return nil, err
 	}
-	l.hello.Room, l.hello.Resume = welcome.Room, welcome.Resume
+	l.hello.Room, l.hello.Resume, l.hello.Epoch = welcome.Room, welcome.Resume, welcome.Epoch
 	if !welcome.Resumed {
 		l.sessions++
 	}

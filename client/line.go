@@ -108,7 +108,7 @@ func (l *line) emit(ctx context.Context, e event) {
 
 func worthRedialing(err error) bool {
 	if farewell, is := errors.AsType[*ServerError](err); is {
-		return farewell.Code == CodeStuck || farewell.Code == CodeBusy
+		return farewell.Code == CodeStuck || farewell.Code == CodeBusy || farewell.Code == CodeSuspended
 	}
 	hopeless := []error{transport.ErrUntrusted, transport.ErrFrameTooLarge, wire.ErrMalformed, context.Canceled}
 	return !slices.ContainsFunc(hopeless, func(kind error) bool { return errors.Is(err, kind) })

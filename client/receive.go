@@ -50,18 +50,20 @@ func (c *Client) handle(e event) (moved bool) {
 }
 
 func (c *Client) greet(conn *connection) {
+	earlier := c.welcome
 	c.adopt(conn).abandon()
 	if !c.joined {
 		return
 	}
-	if c.stats.Reconnects++; c.welcome.Resumed {
-		c.tell(Resumed)
-		return
-	}
-	if c.runner != nil {
+	c.stats.Reconnects++
+	if c.runner != nil && (!c.welcome.Resumed || c.welcome.Run != earlier.Run) {
 		c.runner.Rejoined()
 	}
-	c.tell(Rejoined)
+	if c.welcome.Resume == earlier.Resume {
+		c.tell(Resumed)
+	} else {
+		c.tell(Rejoined)
+	}
 }
 
 // adopt starts writing to a connection. If that begins a new session, it returns

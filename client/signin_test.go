@@ -182,7 +182,7 @@ func TestOnlyTheRightResumeTokenGetsAPlayer(t *testing.T) {
 			}
 		}
 		p.ticks(30)
-		if got, err := wire.ParseWelcome(s.claiming(token)); err != nil || !got.Resumed || got.Player != p.Player() {
+		if got, err := wire.ParseWelcome(s.claiming(token)); err != nil || got.Resume != token || got.Player != p.Player() {
 			t.Errorf("the right token got %+v, %v", got, err)
 		}
 		wantFarewell(t, p.end(), client.CodeReplaced, "connected again")

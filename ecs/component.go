@@ -17,7 +17,10 @@ type Component struct {
 	companions []*Component // added along with it
 	indexes    []*Index     // told of every entity that gains it
 	retired    bool
-	queued     pile // the values of queued adds
+	// awaitsStruct marks a component that only a saved state has declared. Its Go
+	// struct has not been used yet, and has the last word on its fields.
+	awaitsStruct bool
+	queued       pile // the values of queued adds
 }
 
 // ID is the component's place in World.Components.
@@ -110,12 +113,24 @@ func (w *World) register(typ reflect.Type) (*Component, error) {
 	if c.schema.fromStruct {
 		return nil, fmt.Errorf("the Go types %v and %v cannot both be the component %s", c.schema.typ, typ, c.Name())
 	}
-	schema, err := c.schema.bind(typ)
+	schema, err := w.structForm(c, typ)
 	if err == nil {
 		err = w.migrate(c, schema)
 	}
 	if err != nil {
 		return nil, err
 	}
+	c.awaitsStruct = false
 	return c, nil
+}
+
+func (w *World) structForm(c *Component, typ reflect.Type) (*Schema, error) {
+	if !c.awaitsStruct {
+		return c.schema.bind(typ)
+	}
+	schema, err := structSchema(typ)
+	if err == nil {
+		err = w.CheckRedefine(schema)
+	}
+	return schema, err
 }

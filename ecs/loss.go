@@ -26,7 +26,7 @@ func (w *World) CheckRedefine(schema *Schema) error {
 	for _, was := range c.schema.fields {
 		switch f := schema.byName[was.Name]; {
 		case f == nil && holders.Count() > 0:
-			errs = append(errs, fmt.Errorf("%s.%s is no longer declared, and would be lost on %s", c.Name(), was.Name, describeHolders(holders)))
+			errs = append(errs, errFieldGone(was, holders.Count(), holders.First()))
 		case f != nil && !f.holdsAllOf(was):
 			errs = append(errs, firstLoss(holders, c, was, f))
 		}
@@ -36,11 +36,15 @@ func (w *World) CheckRedefine(schema *Schema) error {
 
 func (w *World) holders(c *Component) *Query { return w.Query(Filter{With: []*Component{c}}) }
 
-func describeHolders(holders *Query) string {
-	if n := holders.Count(); n > 1 {
-		return fmt.Sprintf("%d entities, such as entity %d", n, holders.First())
+func errFieldGone(was *Field, holders int, one Entity) error {
+	return fmt.Errorf("%s.%s is no longer declared, and would be lost on %s", was.schema.name, was.Name, describeHolders(holders, one))
+}
+
+func describeHolders(n int, one Entity) string {
+	if n > 1 {
+		return fmt.Sprintf("%d entities, such as entity %d", n, one)
 	}
-	return fmt.Sprint("entity ", holders.First())
+	return fmt.Sprint("entity ", one)
 }
 
 // holdsAllOf reports whether there is no need to look at the values.
@@ -53,15 +57,22 @@ func (f *Field) holdsAllOf(was *Field) bool {
 func firstLoss(holders *Query, c *Component, was, f *Field) error {
 	for _, table := range holders.matching() {
 		for row, e := range table.entities {
-			value := table.Record(c, row).Get(was)
-			stored, err := f.convert(value)
-			if err == nil {
-				err = checkExact(reflect.ValueOf(value), reflect.ValueOf(stored))
-			}
-			if err != nil {
-				return fmt.Errorf("%s.%s of entity %d would be lost as %s: %w", c.Name(), f.Name, e, f.Type(), err)
+			if err := f.checkHolds(e, table.Record(c, row).Get(was)); err != nil {
+				return err
 			}
 		}
+	}
+	return nil
+}
+
+// checkHolds returns an error if the field cannot hold an entity's value exactly.
+func (f *Field) checkHolds(e Entity, value any) error {
+	stored, err := f.convert(value)
+	if err == nil {
+		err = checkExact(reflect.ValueOf(value), reflect.ValueOf(stored))
+	}
+	if err != nil {
+		return fmt.Errorf("%s.%s of entity %d would be lost as %s: %w", f.schema.name, f.Name, e, f.Type(), err)
 	}
 	return nil
 }

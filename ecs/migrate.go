@@ -1,6 +1,9 @@
 package ecs
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // Redefine gives a component other fields. Values carry over by field name where
 // they fit the new type; every other field gets its default. A component that
@@ -66,7 +69,7 @@ func (r Record) carryOver(old Record) {
 
 // carryField sets f to the field was of old, or to its default if that does not fit.
 func (r Record) carryField(f *Field, old Record, was *Field) {
-	if was.storage == f.storage && f.Kind != Enum {
+	if was.storage == f.storage && slices.Equal(was.Values, f.Values) {
 		f.ops().assign(r.cell(f), old.cell(was))
 	} else if r.Set(f, old.Get(was)) != nil {
 		f.ops().assign(r.cell(f), r.schema.defaults.cell(f))

@@ -22,7 +22,7 @@ func (w *World) Retire(c *Component) error {
 // CheckRetire returns an error if retiring c would take it from an entity.
 func (w *World) CheckRetire(c *Component) error {
 	if holders := w.holders(c); holders.Count() > 0 && !c.schema.fromStruct {
-		return fmt.Errorf("%s would be lost on %s", c.Name(), describeHolders(holders))
+		return fmt.Errorf("%s would be lost on %s", c.Name(), describeHolders(holders.Count(), holders.First()))
 	}
 	return nil
 }

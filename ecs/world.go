@@ -37,6 +37,8 @@ type World struct {
 
 	loops int // running loops over queries
 	queue []edit
+
+	summed []byte // the buffer of Checksum
 }
 
 // NewWorld returns an empty world.

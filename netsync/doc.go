@@ -4,7 +4,7 @@
 //
 // A session (session.go) is one player's standing with the server, and outlives
 // connections. A [Link] is one connection's queues; the tick never waits on it.
-// [Replicator.Serve] joins a link to a transport.Conn.
+// [Link.Serve] joins a link to a transport.Conn.
 //
 // To follow a value to a client: internal/encoder finds and packs the change,
 // send.go puts it in a batch, serve.go writes it, and package replica applies it.

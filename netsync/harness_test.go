@@ -97,7 +97,7 @@ func (g *game) join() *peer.Peer {
 func (g *game) resume(earlier *peer.Peer) *peer.Peer {
 	g.t.Helper()
 	client, server := transport.Pipe()
-	g.must(client.WriteFrame(wire.Hello{Resume: earlier.Welcome.Resume, Answered: earlier.Answered}.Append(nil)))
+	g.must(client.WriteFrame(wire.Hello{Resume: earlier.Welcome.Resume, Answered: earlier.Answered, Epoch: earlier.Welcome.Epoch}.Append(nil)))
 	request, err := netsync.ReadRequest(server)
 	g.must(err)
 	p := g.connect(request)

@@ -20,8 +20,12 @@ const (
 // it from a transport.Conn; tests and benchmarks can do so by hand. Deliver and
 // Drain may run beside the tick and beside each other.
 type Link struct {
-	request Request
-	stats   *Stats
+	request  Request
+	stats    *Stats
+	maxFrame int
+
+	answered chan struct{} // closed once the request has been admitted or refused
+	refusal  error
 
 	mutex  sync.Mutex
 	input  input
@@ -57,17 +61,30 @@ type command struct {
 // Open queues a client's request for the next tick, which answers it through the link.
 func (r *Replicator) Open(request Request) *Link {
 	l := &Link{
-		request: request, stats: r.config.Stats,
-		written: make(chan struct{}, 1), emptied: make(chan struct{}, 1), finished: make(chan struct{}),
+		request: request, stats: r.config.Stats, maxFrame: max(r.config.CommandBytes+commandSlack, wire.MaxMessageBytes),
+		answered: make(chan struct{}), written: make(chan struct{}, 1), emptied: make(chan struct{}, 1), finished: make(chan struct{}),
 	}
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	if r.farewell != nil {
-		l.end(*r.farewell)
+		l.refuse(*r.farewell, ErrClosed)
 	} else {
 		r.arrivals = append(r.arrivals, l)
 	}
 	return l
+}
+
+// Wait returns once the room has answered the request: with nil, or with the cause of
+// its refusal. Either way the link holds the answer for the client.
+func (l *Link) Wait() error {
+	<-l.answered
+	return l.refusal
+}
+
+func (l *Link) refuse(farewell wire.Close, cause error) {
+	l.end(farewell)
+	l.refusal = cause
+	close(l.answered)
 }
 
 // Deliver takes a frame from the client. After an error, the next tick ends the link.

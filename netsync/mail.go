@@ -20,8 +20,8 @@ var ErrMailFull = errors.New("too many messages are waiting for the client")
 
 // Mailbox gets the messages of players' modules. Its methods run in a tick's intake.
 type Mailbox interface {
-	// Begin says that a player has a new client, which knows of no earlier message.
-	// A reconnect is no new client.
+	// Begin says that a player has a new client, or that its client has come back to a
+	// restored room. Any other reconnect is no news.
 	Begin(player ecs.Entity)
 	// Receive gets each message once, in order. The data is plain, and untrusted.
 	Receive(player ecs.Entity, topic string, data any)
@@ -58,11 +58,15 @@ func (r *Replicator) Tell(player ecs.Entity, topic string, data any) error {
 	if m.bytes+len(frame) > maxMailBytes || s.link != nil && s.link.backlog()-s.windowBytes > r.config.MaxQueuedBytes+maxMailBytes {
 		return ErrMailFull
 	}
-	m.frames, m.bytes = append(m.frames, frame), m.bytes+len(frame)+messageOverhead
+	m.keep(frame)
 	if s.link != nil {
 		s.link.queue(frame)
 	}
 	return nil
+}
+
+func (m *mail) keep(frame []byte) {
+	m.frames, m.bytes = append(m.frames, frame), m.bytes+len(frame)+messageOverhead
 }
 
 // forget drops the messages up to one that the client has.

@@ -2,6 +2,7 @@ package netsync
 
 import (
 	"bytes"
+	"errors"
 	"math"
 	"math/rand/v2"
 	"sync"
@@ -13,12 +14,16 @@ import (
 	"github.com/tickwire/tickwire/systems"
 )
 
-// Replicator connects one room to its clients. Open and Serve may be called from
+// ErrClosed is why a replicator refuses clients after Close or Suspend.
+var ErrClosed = errors.New("the room has ended")
+
+// Replicator connects one room to its clients. Open may be called from
 // any goroutine; everything else belongs to the one that ticks the room.
 type Replicator struct {
 	room   *systems.Room
 	config Config
-	epoch  uint64
+	epoch  uint64 // lasts until the room loses some of its past
+	run    uint64 // lasts as long as the replicator
 
 	mutex    sync.Mutex
 	arrivals []*Link     // those that the tick has not yet seen
@@ -27,6 +32,7 @@ type Replicator struct {
 	sessions []*session // in order of joining, which is the order of their commands
 	byPlayer map[ecs.Entity]*session
 	byToken  map[tokenHash]*session
+	stranded []ecs.Entity // restored players, whom the first tick disconnects
 	clock    allowanceClock
 	mailbox  Mailbox
 
@@ -41,7 +47,7 @@ type Replicator struct {
 // New attaches a replicator to a room.
 func New(room *systems.Room, config Config) *Replicator {
 	r := &Replicator{
-		room: room, config: config.withDefaults(), epoch: uint64(rand.Uint32()),
+		room: room, config: config.withDefaults(), epoch: uint64(rand.Uint32()), run: rand.Uint64(),
 		byPlayer: map[ecs.Entity]*session{},
 		byToken:  map[tokenHash]*session{},
 		sender:   sender{encoded: map[*systems.Notification][]byte{}},
@@ -55,6 +61,10 @@ type observer struct{ *Replicator }
 
 func (o observer) Intake() {
 	o.clock.advance(o.ticks(1))
+	for _, player := range o.stranded {
+		o.room.Disconnect(player)
+	}
+	o.stranded = nil
 	for _, s := range o.sessions {
 		o.takeInput(s)
 	}
@@ -78,12 +88,20 @@ func (o observer) Observe() {
 
 // Close tells every client that the room has ended, and refuses those who come later.
 func (r *Replicator) Close(reason string) {
-	farewell := wire.Close{Code: wire.CloseShutdown, Reason: reason}
+	r.end(wire.Close{Code: wire.CloseShutdown, Reason: reason})
+}
+
+// Suspend is Close for a room that will be restored: its clients keep dialing.
+func (r *Replicator) Suspend(reason string) {
+	r.end(wire.Close{Code: wire.CloseSuspended, Reason: reason})
+}
+
+func (r *Replicator) end(farewell wire.Close) {
 	r.mutex.Lock()
 	r.farewell = &farewell
 	r.mutex.Unlock()
 	for _, link := range r.takeArrivals() {
-		link.end(farewell)
+		link.refuse(farewell, ErrClosed)
 	}
 	for _, s := range r.sessions {
 		r.detach(s, &farewell)

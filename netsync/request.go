@@ -27,8 +27,8 @@ type Request struct {
 	// player whose token has expired during play can still come back.
 	SignInError error
 
-	resume   string
-	answered uint64
+	resume          string
+	answered, epoch uint64
 }
 
 // Resuming reports whether the client claims a session. Only the room can tell if it is right.
@@ -58,7 +58,7 @@ func ReadRequest(conn transport.Conn) (Request, error) {
 	}
 	return Request{
 		Room: hello.Room, Name: hello.Name, Token: hello.Token, Options: hello.Options,
-		resume: hello.Resume, answered: hello.Answered,
+		resume: hello.Resume, answered: hello.Answered, epoch: hello.Epoch,
 	}, nil
 }
 

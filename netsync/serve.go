@@ -5,7 +5,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
@@ -14,21 +13,20 @@ import (
 const commandSlack = 64 << 10
 
 // Serve carries a client's frames until either side ends the connection, and closes it.
-func (r *Replicator) Serve(conn transport.Conn, request Request) {
-	link := r.Open(request)
+func (l *Link) Serve(conn transport.Conn) {
 	closed := make(chan struct{})
 	var helpers sync.WaitGroup
-	helpers.Go(func() { link.readFrom(conn, max(r.config.CommandBytes+commandSlack, wire.MaxMessageBytes)) })
-	helpers.Go(func() { link.abortIfStuck(conn, closed) })
-	link.writeTo(conn)
+	helpers.Go(func() { l.readFrom(conn) })
+	helpers.Go(func() { l.abortIfStuck(conn, closed) })
+	l.writeTo(conn)
 	conn.Close()
 	close(closed)
 	helpers.Wait()
 }
 
-func (l *Link) readFrom(conn transport.Conn, limit int) {
+func (l *Link) readFrom(conn transport.Conn) {
 	for {
-		frame, err := conn.ReadFrame(limit)
+		frame, err := conn.ReadFrame(l.maxFrame)
 		switch {
 		case errors.Is(err, transport.ErrFrameTooLarge):
 			l.fail(err)

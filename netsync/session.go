@@ -32,6 +32,7 @@ type session struct {
 	dropped   uint64 // notifications that the client has missed, and has not been told of
 	spare     []command
 	leaving   bool // it has said goodbye, and its last commands run first
+	restored  bool // it comes from a save, and its client has not been back
 
 	link *Link // nil while disconnected
 	flow
@@ -48,12 +49,7 @@ type refusal struct {
 func (r *Replicator) admit(link *Link) {
 	request := link.request
 	if s := r.byToken[hashToken(request.resume)]; s != nil && !s.leaving && r.room.World().Alive(s.player) {
-		r.detach(s, &wire.Close{Code: wire.CloseReplaced, Reason: "you have connected again"})
-		r.room.Reconnect(s.player)
-		s.refusals = slices.DeleteFunc(s.refusals, func(f refusal) bool { return f.Sequence <= request.answered })
-		r.attach(s, link, request.resume, true)
-		r.config.Stats.Reconnects.Add(1)
-		r.log(s, "a player has reconnected")
+		r.resume(s, link)
 		return
 	}
 	if request.SignInError != nil {
@@ -70,12 +66,39 @@ func (r *Replicator) admit(link *Link) {
 	}
 	token := rand.Text()
 	s := &session{player: player, name: request.Name, token: hashToken(token), allowance: newAllowance(r.config)}
-	r.sessions = append(r.sessions, s)
-	r.byPlayer[player], r.byToken[s.token] = s, s
+	r.addSession(s)
 	r.attach(s, link, token, false)
 	r.log(s, "a player has joined")
-	if r.mailbox != nil {
-		r.mailbox.Begin(player)
+	r.beginMail(s)
+}
+
+func (r *Replicator) addSession(s *session) {
+	r.sessions = append(r.sessions, s)
+	r.byPlayer[s.player], r.byToken[s.token] = s, s
+}
+
+func (r *Replicator) beginMail(s *session) {
+	if s.restored = false; r.mailbox != nil {
+		r.mailbox.Begin(s.player)
+	}
+}
+
+// resume gives a client its session back. If the room has gone back to a save since the
+// client was last here, what either knows of commands and messages no longer holds.
+func (r *Replicator) resume(s *session, link *Link) {
+	request := link.request
+	r.detach(s, &wire.Close{Code: wire.CloseReplaced, Reason: "you have connected again"})
+	r.room.Reconnect(s.player)
+	keepsNumbers := request.epoch == r.epoch && request.answered <= s.received
+	if !keepsNumbers {
+		s.received, s.refusals, s.mail = 0, nil, mail{}
+	}
+	s.refusals = slices.DeleteFunc(s.refusals, func(f refusal) bool { return f.Sequence <= request.answered })
+	r.attach(s, link, request.resume, keepsNumbers)
+	r.config.Stats.Reconnects.Add(1)
+	r.log(s, "a player has reconnected")
+	if s.restored || !keepsNumbers {
+		r.beginMail(s)
 	}
 }
 
@@ -86,7 +109,7 @@ func (r *Replicator) refuseJoin(link *Link, cause error) {
 	} else if errors.Is(cause, systems.ErrRoomFull) {
 		code = wire.CloseFull
 	}
-	link.end(wire.Close{Code: code, Reason: cause.Error()})
+	link.refuse(wire.Close{Code: code, Reason: cause.Error()}, cause)
 	r.config.Stats.RefusedJoins.Add(1)
 	r.config.Logger.Debug("a player was refused", "name", link.request.Name, "reason", cause.Error())
 }
@@ -98,12 +121,13 @@ func (r *Replicator) attach(s *session, link *Link, token string, resumed bool) 
 	}
 	link.queue(wire.Welcome{
 		Room: r.room.Config().Name, Player: s.player, Resume: token, Resumed: resumed, Received: s.received,
-		TickRate: r.room.Config().TickRate, Limits: r.config.limits(),
+		TickRate: r.room.Config().TickRate, Limits: r.config.limits(), Epoch: r.epoch, Run: r.run,
 	}.Append(nil))
 	for _, frame := range s.mail.frames {
 		link.queue(frame)
 	}
 	link.request = Request{}
+	close(link.answered)
 	r.config.Stats.Clients.Add(1)
 }
 

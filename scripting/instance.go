@@ -70,7 +70,8 @@ func (p *Program) declareIn(stage, room *systems.Room, c Config) (*Instance, err
 	}
 	i := &Instance{program: p, room: stage, budget: int64(cmp.Or(c.Instructions, defaultBudget))}
 	dice := *stage.Rand() // a Rand is only a handle on its source
-	i.state = vm.New(vm.Config{Print: c.Print, Require: i.require, Rand: &dice, Memory: int64(c.MemoryMiB) << 20})
+	reseed := func(seed uint64) { i.room.Reseed(seed) }
+	i.state = vm.New(vm.Config{Print: c.Print, Require: i.require, Rand: &dice, Reseed: reseed, Memory: int64(c.MemoryMiB) << 20})
 	i.face = face.New(room.World(), face.Hooks{Despawn: room.Despawn})
 	i.bind(i.state.L)
 	if err := i.runTopLevels(); err != nil {

@@ -19,7 +19,7 @@ var changeNames = [...]string{ecs.Added: "OnAdded", ecs.Changed: "OnChanged", ec
 
 // OnChange hears one kind of net change to a component, after the tick's
 // systems. The filter applies to the entity as it is, or as it was before a
-// removal. The change's records are copies, valid during the call. OnAdded,
+// removal. The change's records are copies, valid during the call; its Table may be nil. OnAdded,
 // OnChanged and OnRemoved are the typed forms.
 func (r *Rules) OnChange(c *ecs.Component, kind ecs.ChangeKind, filter ecs.Filter, run func(ecs.Change) error) {
 	h := changeHandler{component: c, kinds: []ecs.ChangeKind{kind}, filter: filter}
@@ -89,21 +89,26 @@ func (r *Room) observeComponents(handlers []changeHandler) (observed []*observed
 
 func (r *Room) tellChanges(o *observedComponent) (heard bool) {
 	for _, change := range o.tracker.Changes() {
-		for i := range o.handlers {
-			h := &o.handlers[i]
-			if !slices.Contains(h.kinds, change.Kind) || !h.filter.Matches(change.Table) {
-				continue
-			}
-			if h.index != nil {
-				o.subjects = h.index.AppendSources(o.subjects[:0], change.Entity)
-			} else {
-				o.subjects = append(o.subjects[:0], change.Entity)
-			}
-			for _, subject := range o.subjects {
-				if !r.overtaken(o.component, change) && (h.index == nil || r.world.Alive(subject)) {
-					r.run(h.guard, func() error { return h.run(subject, change) })
-					heard = true
-				}
+		heard = r.tellChange(o, change, func(f ecs.Filter) bool { return f.Matches(change.Table) }) || heard
+	}
+	return heard
+}
+
+func (r *Room) tellChange(o *observedComponent, change ecs.Change, matches func(ecs.Filter) bool) (heard bool) {
+	for i := range o.handlers {
+		h := &o.handlers[i]
+		if !slices.Contains(h.kinds, change.Kind) || !matches(h.filter) {
+			continue
+		}
+		if h.index != nil {
+			o.subjects = h.index.AppendSources(o.subjects[:0], change.Entity)
+		} else {
+			o.subjects = append(o.subjects[:0], change.Entity)
+		}
+		for _, subject := range o.subjects {
+			if !r.overtaken(o.component, change) && (h.index == nil || r.world.Alive(subject)) {
+				r.run(h.guard, func() error { return h.run(subject, change) })
+				heard = true
 			}
 		}
 	}

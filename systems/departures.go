@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/pack"
 )
 
 // Departure says that a player has left, and why.
@@ -15,6 +16,7 @@ type Departure struct {
 
 // Leave takes a player out of the room at once.
 func (r *Room) Leave(player ecs.Entity) {
+	r.keepOf(inputLeave, player)
 	if p := r.byEntity[player]; p != nil && p.state != away {
 		r.dismiss(p, "you have left")
 	}
@@ -22,6 +24,9 @@ func (r *Room) Leave(player ecs.Entity) {
 
 // Kick makes a player leave, among this tick's events.
 func (r *Room) Kick(player ecs.Entity, reason string) error {
+	if r.keepOf(inputKick, player) {
+		r.inputs = pack.AppendText(r.inputs, reason)
+	}
 	p := r.byEntity[player]
 	if p == nil {
 		return fmt.Errorf("cannot kick: %w", errNotPlayer)

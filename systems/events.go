@@ -47,6 +47,10 @@ func (r *Room) Emit(name string, data any) error {
 
 // runEvents runs handlers in rounds, until a round finds nothing to tell them.
 func (r *Room) runEvents() {
+	if len(r.unheard) > 0 {
+		r.beginStep()
+		r.tellUnheard()
+	}
 	for range maxRounds {
 		r.beginStep()
 		heard := r.dismissWhere(r.unwanted) // OnLeave may have kicked another
@@ -58,6 +62,7 @@ func (r *Room) runEvents() {
 			return
 		}
 	}
+	r.keepUnheard()
 }
 
 func (r *Room) tellEvents() (heard bool) {

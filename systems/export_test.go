@@ -1,4 +1,4 @@
 package systems
 
 // SkipTo sets the number of the last tick.
-func (r *Room) SkipTo(number uint64) { r.setClock(number) }
+func (r *Room) SkipTo(number uint64) { r.setTime(number) }

@@ -59,7 +59,9 @@ func (r *Room) try(g *guard, rule func() error) error {
 		return nil
 	}
 	g.enter(r.now.Number)
+	r.ruleDepth++
 	err := recovering(rule)
+	r.ruleDepth--
 	if err == nil || g.refusable && isRefusal(err) {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/pack"
 	"github.com/tickwire/tickwire/systems/view"
 )
 
@@ -62,6 +63,9 @@ type Applicant struct {
 // gets its player back. Call it between ticks or in an observer's Intake, like
 // Disconnect, Reconnect and Leave.
 func (r *Room) Join(a Applicant) (ecs.Entity, error) {
+	if r.keep(inputJoin) {
+		r.inputs = appendPlain(pack.AppendText(pack.AppendText(r.inputs, a.Name), a.Identity), a.Options)
+	}
 	if p := r.byIdentity[a.Identity]; p != nil && !r.world.Alive(p.entity) {
 		reason, _ := r.unwanted(p)
 		r.dismiss(p, reason)
@@ -75,7 +79,7 @@ func (r *Room) Join(a Applicant) (ecs.Entity, error) {
 	case (known == nil || known.state == away) && r.seated >= r.config.MaxPlayers:
 		return ecs.None, ErrRoomFull
 	case known != nil:
-		r.Reconnect(known.entity)
+		r.reconnect(known)
 		return known.entity, nil
 	}
 	p, err := r.addPlayer(a)
@@ -98,18 +102,30 @@ func (r *Room) addPlayer(a Applicant) (*player, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &player{entity: e, identity: a.Identity, view: r.views.Add(e)}
+	return r.enrol(e, a.Identity), nil
+}
+
+// enrol puts a connected player on the roster.
+func (r *Room) enrol(e ecs.Entity, identity string) *player {
+	p := &player{entity: e, identity: identity, view: r.views.Add(e)}
 	r.players = append(r.players, p)
 	r.byEntity[e] = p
-	if a.Identity != "" {
-		r.byIdentity[a.Identity] = p
+	if identity != "" {
+		r.byIdentity[identity] = p
 	}
 	r.seated++
 	r.viewsLag = true
-	return p, nil
+	return p
 }
 
 func (r *Room) setState(p *player, state playerState) {
+	r.setSeat(p, state)
+	if component := r.builtins.Player.Get(p.entity); component != nil {
+		component.Connected = state == connected
+	}
+}
+
+func (r *Room) setSeat(p *player, state playerState) {
 	if (p.state == away) != (state == away) {
 		if state == away {
 			r.seated--
@@ -120,9 +136,6 @@ func (r *Room) setState(p *player, state playerState) {
 		r.viewsLag = r.viewsLag || state != away
 	}
 	p.state = state
-	if component := r.builtins.Player.Get(p.entity); component != nil {
-		component.Connected = state == connected
-	}
 }
 
 func (r *Room) tell(handlers []playerHandler, p *player) {
@@ -138,6 +151,7 @@ func (r *Room) tell(handlers []playerHandler, p *player) {
 // Disconnect notes that a player's connection is lost. It leaves after
 // ReconnectSeconds, unless Reconnect comes first.
 func (r *Room) Disconnect(player ecs.Entity) {
+	r.keepOf(inputDisconnect, player)
 	if p := r.byEntity[player]; p != nil && p.state == connected {
 		r.setState(p, disconnected)
 		p.leavesAt = r.now.Number + r.ticksIn(r.config.ReconnectSeconds)
@@ -147,7 +161,12 @@ func (r *Room) Disconnect(player ecs.Entity) {
 
 // Reconnect notes that a player is back.
 func (r *Room) Reconnect(player ecs.Entity) {
-	if p := r.byEntity[player]; p != nil && p.state != connected {
+	r.keepOf(inputReconnect, player)
+	r.reconnect(r.byEntity[player])
+}
+
+func (r *Room) reconnect(p *player) {
+	if p != nil && p.state != connected {
 		r.setState(p, connected)
 		r.tell(r.linked.onReconnect, p)
 	}

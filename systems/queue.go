@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/pack"
 	"github.com/tickwire/tickwire/internal/plain"
 )
 
@@ -91,6 +92,9 @@ func (r *Room) Send(name string, params ecs.Fields, delay float64) error {
 	if err = cmp.Or(err, r.checkQueueRoom()); err != nil {
 		return fmt.Errorf("command %q: %w", name, err)
 	}
+	if r.keep(inputSend) {
+		r.inputs = pack.AppendFloat(plain.Append(pack.AppendText(r.inputs, name), params), delay)
+	}
 	q := queued{Request: Request{Name: name, Params: params}}
 	if ticks := r.ticksIn(delay); ticks > 0 {
 		r.commands.delays++
@@ -105,6 +109,9 @@ func (r *Room) Send(name string, params ecs.Fields, delay float64) error {
 // Submit queues a player's command, and keeps the request's parameters. The
 // outcome is among the Results of the tick in which commands next run.
 func (r *Room) Submit(player ecs.Entity, request Request) {
+	if r.keepOf(inputSubmit, player) {
+		r.inputs = request.append(r.inputs)
+	}
 	q := queued{Request: request, player: player}
 	err := r.checkQueueRoom()
 	if player == ecs.None {

@@ -11,6 +11,8 @@ import (
 	"github.com/tickwire/tickwire/systems/view"
 )
 
+var errStarted = errors.New("the room has already started")
+
 // Room is one running world with its players. Declare its rules through the
 // methods of Rules, call Start, and then Tick.
 type Room struct {
@@ -21,6 +23,7 @@ type Room struct {
 	builtins *components.Builtins
 	views    *view.Views
 	rand     *rand.Rand
+	source   *rand.ChaCha8 // of rand
 
 	scripts     *Rules
 	linked      *linked
@@ -29,18 +32,21 @@ type Room struct {
 	releases    []func()
 	switchedOff []*guard
 
-	now      Tick
-	started  bool
-	ticking  bool
-	fault    error // the first since Tick or Start began
-	timings  []Timing
-	shut     bool // to new players
-	closed   bool
-	farewell string
+	now       Tick
+	rateSince Tick // when a restore last changed the tick rate
+	started   bool
+	ticking   bool
+	fault     error // the first since Tick or Start began
+	timings   []Timing
+	shut      bool // to new players
+	closed    bool
+	farewell  string
 
 	roster
+	inputLog
 	commands  commandQueue
 	events    eventQueue
+	unheard   []unheardChange
 	letters   []letter
 	witnesses witnesses
 	relations relations
@@ -54,19 +60,22 @@ func NewRoom(config Config) *Room {
 	config = config.withDefaults()
 	world := ecs.NewWorld(ecs.Config{MaxEntities: config.MaxEntities})
 	builtins := components.Register(world)
-	seed := sha256.Sum256(binary.LittleEndian.AppendUint64(nil, config.Seed))
+	source := new(rand.ChaCha8)
 	r := &Room{
 		Rules: &Rules{}, scripts: &Rules{}, linked: &linked{},
 		config: config, world: world, builtins: builtins,
 		views:     view.New(world, builtins, config.Sight),
-		rand:      rand.New(rand.NewChaCha8(seed)),
+		rand:      rand.New(source),
+		source:    source,
 		roster:    roster{byEntity: map[ecs.Entity]*player{}, byIdentity: map[string]*player{}},
 		witnesses: newWitnesses(),
 		relations: newRelations(world, builtins),
 		near:      nearIndex{placed: ecs.NewQuery1[components.Position](world)},
 		agents:    ecs.NewQuery1[components.Agent](world),
 	}
-	r.setClock(0)
+	r.Reseed(config.Seed)
+	r.setTime(0)
+	r.readWallClock()
 	return r
 }
 
@@ -84,6 +93,11 @@ func (r *Room) Views() *view.Views { return r.views }
 
 // Rand returns the room's random numbers. Rules that use no others run the same way for the same seed.
 func (r *Room) Rand() *rand.Rand { return r.rand }
+
+// Reseed starts the room's random numbers anew, as those of a room with this seed.
+func (r *Room) Reseed(seed uint64) {
+	r.source.Seed(sha256.Sum256(binary.LittleEndian.AppendUint64(nil, seed)))
+}
 
 // Now returns the running tick, or the last one. Before the first, its number is 0.
 func (r *Room) Now() Tick { return r.now }
@@ -105,7 +119,7 @@ func (r *Room) SetScripts(scripts *Rules) error {
 // OnLoad. It returns the first error of either.
 func (r *Room) Start() error {
 	if r.started {
-		return errors.New("the room has already started")
+		return errStarted
 	}
 	if err := r.link(r.scripts); err != nil {
 		return err
@@ -126,6 +140,9 @@ func (r *Room) runHooks(hooks []handler[func() error]) {
 
 // SetOpen says whether the room takes new players.
 func (r *Room) SetOpen(open bool) { r.shut = !open }
+
+// Shut reports whether SetOpen has turned new players away.
+func (r *Room) Shut() bool { return r.shut }
 
 // Open reports whether a new player could join now.
 func (r *Room) Open() bool { return !r.shut && !r.closed && r.seated < r.config.MaxPlayers }

@@ -3,6 +3,8 @@ package systems
 import (
 	"errors"
 	"math"
+
+	"github.com/tickwire/tickwire/internal/pack"
 )
 
 // Tick is a moment of a room's time.
@@ -38,16 +40,24 @@ func (r *Room) SetModules(step func()) { r.modules = step }
 // Tick advances the room by one tick. A rule that fails is logged and the tick
 // goes on; the first such error is returned, and the room stays usable.
 func (r *Room) Tick() error {
+	return r.tick(outside{(*Room).readWallClock, (*Room).askObservers, (*Room).stepModules})
+}
+
+// outside is where a tick gets its inputs: from life, or from a recording.
+type outside struct{ clock, intake, modules func(*Room) }
+
+func (r *Room) tick(from outside) error {
 	if !r.started {
 		return errors.New("the room has not started: call Start before Tick")
 	}
-	r.beginTick()
+	r.beginTick(from)
 	watch := r.startTimings()
 
-	r.intake()
+	from.intake(r)
+	r.expireDisconnected()
 	watch.lap("(intake)")
 
-	r.runModules()
+	r.runModules(from)
 	watch.lap("(modules)")
 
 	r.runCommands()
@@ -73,29 +83,37 @@ func (r *Room) Tick() error {
 	return r.takeFault()
 }
 
-func (r *Room) beginTick() {
+func (r *Room) beginTick(from outside) {
 	r.ticking = true
 	if r.linked.outdated(r.Rules, r.scripts) {
 		r.linkAdditions()
 	}
-	r.setClock(r.now.Number + 1)
+	r.setTime(r.now.Number + 1)
+	if from.clock(r); r.keep(inputClock) {
+		r.inputs = pack.AppendFloat(r.inputs, r.now.Unix)
+	}
 	r.commands.promote(r.now.Number)
 	r.beginStep()
 }
 
-func (r *Room) intake() {
+func (r *Room) askObservers() {
 	for _, o := range r.observers {
 		o.Intake()
 	}
-	r.expireDisconnected()
 }
 
-func (r *Room) runModules() {
+func (r *Room) runModules(from outside) {
 	r.catchUpViews()
+	r.keep(inputModules)
+	from.modules(r)
+	r.inputsEnd = len(r.inputs)
+	r.steerAgents()
+}
+
+func (r *Room) stepModules() {
 	if r.modules != nil {
 		r.modules()
 	}
-	r.steerAgents()
 }
 
 func (r *Room) endTick() {
@@ -116,9 +134,12 @@ func (r *Room) beginStep() {
 	r.near.expire(r.linked.keepPositions)
 }
 
-func (r *Room) setClock(number uint64) {
-	r.now.Number, r.now.Seconds = number, float64(number)/float64(r.config.TickRate)
+func (r *Room) setTime(number uint64) {
+	r.now.Number, r.now.Seconds = number, r.rateSince.Seconds+float64(number-r.rateSince.Number)/float64(r.config.TickRate)
 	r.setInterval(1)
+}
+
+func (r *Room) readWallClock() {
 	if r.config.Clock != nil {
 		r.now.Unix = float64(r.config.Clock().UnixMilli()) / 1000
 	} else {

@@ -29,6 +29,12 @@ func Copy(value any) (any, error) {
 	return c.copy(reflect.ValueOf(value), 0)
 }
 
+// CopyOfAnySize is Copy for data that other limits have bounded.
+func CopyOfAnySize(value any) (any, error) {
+	c := copier{room: math.MaxInt}
+	return c.copy(reflect.ValueOf(value), 0)
+}
+
 type copier struct{ room int }
 
 func (c *copier) copy(v reflect.Value, depth int) (any, error) {

@@ -61,7 +61,7 @@ func (c *checksums) readChanges(r *pack.Reader) {
 type Difference struct {
 	Tick    uint64   // after which the worlds differ
 	AtStart bool     // no tick had been replayed
-	Details []string // each component that differs, by name, and then the number of entities
+	Details []string // each component that differs, and then the number of entities
 }
 
 func (d *Difference) Error() string {
@@ -72,9 +72,11 @@ func (d *Difference) Error() string {
 	return fmt.Sprintf("the replay differs from the recording %s: %s", when, strings.Join(d.Details, "; "))
 }
 
-// differences returns the Details of a Difference, or nil.
+// differences returns the Details of a Difference, or nil. A component that one run
+// lacks comes first, since it moves its entities to other tables and so upsets the rest.
 func differences(recorded, replayed checksums) (details []string) {
 	if !maps.Equal(recorded.components, replayed.components) {
+		var changed []string
 		both := maps.Clone(recorded.components)
 		maps.Copy(both, replayed.components)
 		for _, name := range slices.Sorted(maps.Keys(both)) {
@@ -84,9 +86,10 @@ func differences(recorded, replayed checksums) (details []string) {
 			case then == 0:
 				details = append(details, fmt.Sprintf("component %.64q is only in the replay", name))
 			case then != now:
-				details = append(details, fmt.Sprintf("component %.64q differs", name))
+				changed = append(changed, fmt.Sprintf("component %.64q differs", name))
 			}
 		}
+		details = append(details, changed...)
 	}
 	if recorded.entities != replayed.entities {
 		details = append(details, fmt.Sprintf("the number of entities is %d, and was %d", replayed.entities, recorded.entities))

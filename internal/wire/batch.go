@@ -17,6 +17,8 @@ import (
 	"encoding/binary"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/pack"
+	"github.com/tickwire/tickwire/internal/plain"
 )
 
 const (
@@ -55,7 +57,7 @@ type Notification struct {
 
 // Append appends the notification as a part of a batch's block of them.
 func (n Notification) Append(dst []byte) []byte {
-	return appendValue(appendUint(appendText(dst, n.Name), n.Entity), n.Data)
+	return plain.Append(pack.AppendUint(pack.AppendText(dst, n.Name), n.Entity), n.Data)
 }
 
 // SectionKind says what a section does to its feed.
@@ -77,12 +79,12 @@ type Section struct {
 
 // AppendSection appends a section. Its block is nil for SectionClose.
 func AppendSection(dst []byte, feed uint32, kind SectionKind, block []byte) []byte {
-	return append(appendUint(dst, uint64(feed)<<2|uint64(kind)), block...)
+	return append(pack.AppendUint(dst, uint64(feed)<<2|uint64(kind)), block...)
 }
 
 // AppendKeyframe starts a keyframe. Header.Append goes on.
 func AppendKeyframe(dst []byte, epoch, tick uint64, catalog []byte) []byte {
-	return append(appendUint(appendUint(append(dst, byte(TypeKeyframe)), epoch), tick), catalog...)
+	return append(pack.AppendUint(pack.AppendUint(append(dst, byte(TypeKeyframe)), epoch), tick), catalog...)
 }
 
 // AppendBatch starts a batch. Header.Append goes on.
@@ -96,16 +98,16 @@ func (h *Header) Append(dst, notifications []byte) []byte {
 		bitIf(notifies, flagNotifications)|bitIf(h.HasChecksum, flagChecksum)|
 		bitIf(h.Partial, flagPartial)|bitIf(h.WantsAck, flagWantsAck))
 	if h.Commands > 0 {
-		dst = appendUint(dst, h.Commands)
+		dst = pack.AppendUint(dst, h.Commands)
 	}
 	if len(h.Refusals) > 0 {
-		dst = appendUint(dst, len(h.Refusals))
+		dst = pack.AppendUint(dst, len(h.Refusals))
 		for _, refusal := range h.Refusals {
-			dst = appendText(appendUint(dst, refusal.Sequence), refusal.Reason)
+			dst = pack.AppendText(pack.AppendUint(dst, refusal.Sequence), refusal.Reason)
 		}
 	}
 	if notifies {
-		if dst = append(appendUint(dst, h.Dropped), notifications...); len(notifications) == 0 {
+		if dst = append(pack.AppendUint(dst, h.Dropped), notifications...); len(notifications) == 0 {
 			dst = append(dst, 0) // an empty block
 		}
 	}
@@ -137,62 +139,63 @@ func (b *Batch) Parse(frame []byte) error {
 		Header: Header{Refusals: b.Refusals[:0]}, Notifications: b.Notifications[:0], Sections: b.Sections[:0],
 		MaxUnpacked: b.MaxUnpacked,
 	}
-	p := &parser{rest: frame, room: MaxServerFrameBytes}
+	p := parserOf(frame)
+	p.room = MaxServerFrameBytes
 	if b.MaxUnpacked > 0 {
 		p.room = min(p.room, uint64(b.MaxUnpacked))
 	}
-	switch kind := Type(p.byte()); kind {
+	switch kind := Type(p.Byte()); kind {
 	case TypeBatch:
 	case TypeKeyframe:
-		b.Epoch, b.Tick = p.uint(), p.uint()
-		if data := p.block(); p.err == nil {
-			if b.Catalog, p.err = parseCatalog(data); p.err != nil {
-				return p.err
+		b.Epoch, b.Tick = p.Uint(), p.Uint()
+		if data := p.block(); p.Err == nil {
+			if b.Catalog, p.Err = parseCatalog(data); p.Err != nil {
+				return p.Err
 			}
 		}
 	default:
-		p.fail("it has type %d where a batch is due", kind)
+		p.Fail("it has type %d where a batch is due", kind)
 	}
 	b.parseHeader(p)
-	for len(p.rest) > 0 {
-		head := p.uint()
+	for len(p.Rest) > 0 {
+		head := p.Uint()
 		section := Section{Feed: uint32(head >> 2), Kind: SectionKind(head & 3)}
 		if section.Kind > SectionClose || head>>34 != 0 {
-			p.fail("a section has the unknown head %d", head)
+			p.Fail("a section has the unknown head %d", head)
 		} else if section.Kind != SectionClose {
 			section.Body = p.block()
 		}
 		b.Sections = append(b.Sections, section)
 	}
-	return p.err
+	return p.Err
 }
 
 func (b *Batch) parseHeader(p *parser) {
-	flags := p.byte()
+	flags := p.Byte()
 	if flags >= flagsEnd {
-		p.fail("a batch has the unknown flags %#x", flags)
+		p.Fail("a batch has the unknown flags %#x", flags)
 	}
 	b.Partial, b.WantsAck, b.HasChecksum = flags&flagPartial != 0, flags&flagWantsAck != 0, flags&flagChecksum != 0
 	if flags&flagCommands != 0 {
-		b.Commands = p.uint()
+		b.Commands = p.Uint()
 	}
 	if flags&flagRefusals != 0 {
-		for n := p.count(); n > 0 && p.err == nil; n-- {
-			b.Refusals = append(b.Refusals, Refusal{p.uint(), p.text()})
+		for n := p.Count(); n > 0 && p.Err == nil; n-- {
+			b.Refusals = append(b.Refusals, Refusal{p.Uint(), p.Text()})
 		}
 	}
 	if flags&flagNotifications != 0 {
-		b.Dropped = p.uint()
-		inner := parser{rest: p.block()}
-		for len(inner.rest) > 0 {
-			b.Notifications = append(b.Notifications, Notification{inner.text(), ecs.Entity(inner.uint()), inner.value(0)})
+		b.Dropped = p.Uint()
+		inner := parserOf(p.block())
+		for len(inner.Rest) > 0 {
+			b.Notifications = append(b.Notifications, Notification{inner.Text(), ecs.Entity(inner.Uint()), plain.Read(&inner.Reader)})
 		}
-		if inner.err != nil {
-			p.rest, p.err = nil, inner.err
+		if inner.Err != nil {
+			p.Rest, p.Err = nil, inner.Err
 		}
 	}
 	if b.HasChecksum {
-		if sum := p.take(4); sum != nil {
+		if sum := p.Take(4); sum != nil {
 			b.Checksum = binary.LittleEndian.Uint32(sum)
 		}
 	}

@@ -6,7 +6,11 @@ package wire
 //	varint   if compressed: the original length
 //	bytes    as they are, or an lz4 block
 
-import "github.com/pierrec/lz4/v4"
+import (
+	"github.com/pierrec/lz4/v4"
+
+	"github.com/tickwire/tickwire/internal/pack"
+)
 
 const (
 	minCompressed = 96  // shorter bytes do not repay the attempt
@@ -29,29 +33,29 @@ func (p *Packer) AppendBlock(dst, data []byte, compress bool) []byte {
 		// With too little room the compressor gives up, which is the answer wanted.
 		p.packed = append(p.packed[:0], make([]byte, len(data)-8)...)
 		if n, err := p.compressor.CompressBlock(data, p.packed); err == nil && n > 0 {
-			return append(appendUint(appendUint(dst, 2*n+1), len(data)), p.packed[:n]...)
+			return append(pack.AppendUint(pack.AppendUint(dst, 2*n+1), len(data)), p.packed[:n]...)
 		}
 	}
-	return append(appendUint(dst, 2*len(data)), data...)
+	return append(pack.AppendUint(dst, 2*len(data)), data...)
 }
 
 func (p *parser) block() []byte {
-	header := p.uint()
+	header := p.Uint()
 	if header&1 == 0 {
-		return p.take(header >> 1)
+		return p.Take(header >> 1)
 	}
-	size := p.uint()
-	packed := p.take(header >> 1)
+	size := p.Uint()
+	packed := p.Take(header >> 1)
 	if size > min(maxExpansion*uint64(len(packed)), p.room) {
-		p.fail("%d compressed bytes claim to be %d", len(packed), size)
+		p.Fail("%d compressed bytes claim to be %d", len(packed), size)
 	}
-	if p.err != nil {
+	if p.Err != nil {
 		return nil
 	}
 	p.room -= size
 	data := make([]byte, size)
 	if n, err := lz4.UncompressBlock(packed, data); err != nil || n != len(data) {
-		p.fail("a compressed block is damaged")
+		p.Fail("a compressed block is damaged")
 		return nil
 	}
 	return data

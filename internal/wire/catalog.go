@@ -1,6 +1,9 @@
 package wire
 
-import "github.com/tickwire/tickwire/ecs"
+import (
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/pack"
+)
 
 // Catalog is what a client needs to know of a game. It holds no default values.
 type Catalog struct {
@@ -31,18 +34,18 @@ const (
 
 // Block returns the catalog as a keyframe carries it.
 func (c Catalog) Block() []byte {
-	data := appendUint(appendUint(nil, c.MaxEntities), len(c.Components))
+	data := pack.AppendUint(pack.AppendUint(nil, c.MaxEntities), len(c.Components))
 	for _, schema := range c.Components {
-		data = appendUint(appendText(data, schema.Name()), len(schema.Fields()))
+		data = pack.AppendUint(pack.AppendText(data, schema.Name()), len(schema.Fields()))
 		for _, f := range schema.Fields() {
 			data = appendField(data, f)
 		}
 	}
-	data = appendUint(data, len(c.Commands))
+	data = pack.AppendUint(data, len(c.Commands))
 	for _, command := range c.Commands {
-		data = appendUint(appendText(data, command.Name), len(command.Params))
+		data = pack.AppendUint(pack.AppendText(data, command.Name), len(command.Params))
 		for _, param := range command.Params {
-			data = appendUint(appendFloat(appendFloat(appendField(data, &param.Field), param.Min), param.Max), param.MaxLength)
+			data = pack.AppendUint(pack.AppendFloat(pack.AppendFloat(appendField(data, &param.Field), param.Min), param.Max), param.MaxLength)
 			data = append(data, bitIf(param.Owned, paramOwned)|bitIf(param.Optional, paramOptional))
 		}
 	}
@@ -50,60 +53,60 @@ func (c Catalog) Block() []byte {
 }
 
 func appendField(dst []byte, f *ecs.Field) []byte {
-	dst = append(appendText(dst, f.Name), byte(f.Kind), bitIf(f.List, 1), byte(f.Send))
-	dst = appendUint(appendFloat(dst, f.Precision), len(f.Values))
+	dst = append(pack.AppendText(dst, f.Name), byte(f.Kind), bitIf(f.List, 1), byte(f.Send))
+	dst = pack.AppendUint(pack.AppendFloat(dst, f.Precision), len(f.Values))
 	for _, value := range f.Values {
-		dst = appendText(dst, value)
+		dst = pack.AppendText(dst, value)
 	}
 	return dst
 }
 
 func parseCatalog(data []byte) (*Catalog, error) {
-	p := &parser{rest: data}
-	c := &Catalog{MaxEntities: p.upTo(1<<24, "the limit on entities")}
+	p := parserOf(data)
+	c := &Catalog{MaxEntities: p.UpTo(1<<24, "the limit on entities")}
 	names := map[string]bool{}
-	for n := p.upTo(ecs.MaxComponents, "the number of components"); n > 0 && p.err == nil; n-- {
-		name, fields := p.text(), make([]ecs.Field, p.upTo(ecs.MaxFields, "the number of fields"))
+	for n := p.UpTo(ecs.MaxComponents, "the number of components"); n > 0 && p.Err == nil; n-- {
+		name, fields := p.Text(), make([]ecs.Field, p.UpTo(ecs.MaxFields, "the number of fields"))
 		for i := range fields {
 			fields[i] = p.field()
 		}
 		if names[name] {
-			p.fail("the component %.64q is listed twice", name)
+			p.Fail("the component %.64q is listed twice", name)
 		}
 		names[name] = true
 		c.Components = append(c.Components, p.schema(name, fields))
 	}
-	for n := p.count(); n > 0 && p.err == nil; n-- {
+	for n := p.Count(); n > 0 && p.Err == nil; n-- {
 		c.Commands = append(c.Commands, p.commandSpec())
 	}
-	return c, p.finish()
+	return c, p.Finish()
 }
 
 func (p *parser) schema(name string, fields []ecs.Field) *ecs.Schema {
-	if p.err != nil {
+	if p.Err != nil {
 		return nil
 	}
 	schema, err := ecs.NewSchema(name, fields...)
 	if err != nil {
-		p.fail("%v", err)
+		p.Fail("%v", err)
 	}
 	return schema
 }
 
 func (p *parser) field() ecs.Field {
-	f := ecs.Field{Name: p.text(), Kind: ecs.Kind(p.byte()), List: p.byte() != 0, Send: ecs.Audience(p.byte()), Precision: p.float()}
-	for n := p.upTo(ecs.MaxEnumValues, "the number of an enum's values"); n > 0 && p.err == nil; n-- {
-		f.Values = append(f.Values, p.text())
+	f := ecs.Field{Name: p.Text(), Kind: ecs.Kind(p.Byte()), List: p.Bool(), Send: ecs.Audience(p.Byte()), Precision: p.Float()}
+	for n := p.UpTo(ecs.MaxEnumValues, "the number of an enum's values"); n > 0 && p.Err == nil; n-- {
+		f.Values = append(f.Values, p.Text())
 	}
 	return f
 }
 
 func (p *parser) commandSpec() CommandSpec {
-	command := CommandSpec{Name: p.text()}
+	command := CommandSpec{Name: p.Text()}
 	var fields []ecs.Field
-	for n := p.upTo(ecs.MaxFields, "the number of parameters"); n > 0 && p.err == nil; n-- {
-		param := ParamSpec{Field: p.field(), Min: p.float(), Max: p.float(), MaxLength: int(min(p.uint(), ecs.MaxListBytes))}
-		flags := p.byte()
+	for n := p.UpTo(ecs.MaxFields, "the number of parameters"); n > 0 && p.Err == nil; n-- {
+		param := ParamSpec{Field: p.field(), Min: p.Float(), Max: p.Float(), MaxLength: int(min(p.Uint(), ecs.MaxListBytes))}
+		flags := p.Byte()
 		param.Owned, param.Optional = flags&paramOwned != 0, flags&paramOptional != 0
 		command.Params, fields = append(command.Params, param), append(fields, param.Field)
 	}

@@ -1,5 +1,10 @@
 package wire
 
+import (
+	"github.com/tickwire/tickwire/internal/pack"
+	"github.com/tickwire/tickwire/internal/plain"
+)
+
 // Command is a player's request. A session numbers its commands from 1, without gaps.
 type Command struct {
 	Sequence uint64
@@ -9,29 +14,29 @@ type Command struct {
 
 // Append appends the frame.
 func (c Command) Append(dst []byte) []byte {
-	return appendValue(appendText(appendUint(append(dst, byte(TypeCommand)), c.Sequence), c.Name), c.Params)
+	return plain.Append(pack.AppendText(pack.AppendUint(append(dst, byte(TypeCommand)), c.Sequence), c.Name), c.Params)
 }
 
 // ParseCommand reads a Command.
 func ParseCommand(frame []byte) (Command, error) {
 	p := newParser(frame, TypeCommand)
-	c := Command{Sequence: p.uint(), Name: p.text()}
+	c := Command{Sequence: p.Uint(), Name: p.Text()}
 	var isNamed bool
-	if c.Params, isNamed = p.value(0).(map[string]any); !isNamed {
-		p.fail("the parameters of a command are not a map with string keys")
+	if c.Params, isNamed = plain.Read(&p.Reader).(map[string]any); !isNamed {
+		p.Fail("the parameters of a command are not a map with string keys")
 	}
-	return c, p.finish()
+	return c, p.Finish()
 }
 
 // Ack says that the client has dealt with every frame up to a tick.
 type Ack struct{ Tick uint64 }
 
 // Append appends the frame.
-func (a Ack) Append(dst []byte) []byte { return appendUint(append(dst, byte(TypeAck)), a.Tick) }
+func (a Ack) Append(dst []byte) []byte { return pack.AppendUint(append(dst, byte(TypeAck)), a.Tick) }
 
 // ParseAck reads an Ack.
 func ParseAck(frame []byte) (Ack, error) {
 	p := newParser(frame, TypeAck)
-	a := Ack{p.uint()}
-	return a, p.finish()
+	a := Ack{p.Uint()}
+	return a, p.Finish()
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/pack"
+	"github.com/tickwire/tickwire/internal/plain"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
@@ -24,23 +26,25 @@ type Hello struct {
 	Options  any    // a plain value
 	Resume   string // the token of an earlier Welcome, to be the same player again
 	Answered uint64 // when resuming: the last command whose outcome the client knows
+	Epoch    uint64 // when resuming: that of the last Welcome
 }
 
 // Append appends the frame.
 func (h Hello) Append(dst []byte) []byte {
-	dst = appendUint(appendUint(append(dst, byte(TypeHello)), Version), h.Features)
-	dst = appendText(appendText(appendText(dst, h.Room), h.Name), h.Token)
-	return appendUint(appendText(appendValue(dst, h.Options), h.Resume), h.Answered)
+	dst = pack.AppendUint(pack.AppendUint(append(dst, byte(TypeHello)), Version), h.Features)
+	dst = pack.AppendText(pack.AppendText(pack.AppendText(dst, h.Room), h.Name), h.Token)
+	dst = pack.AppendText(plain.Append(dst, h.Options), h.Resume)
+	return pack.AppendUint(pack.AppendUint(dst, h.Answered), h.Epoch)
 }
 
 // ParseHello reads a Hello. Another version is a VersionError.
 func ParseHello(frame []byte) (Hello, error) {
 	p := newParser(frame, TypeHello)
-	if version := p.uint(); p.err == nil && version != Version {
+	if version := p.Uint(); p.Err == nil && version != Version {
 		return Hello{}, VersionError{version}
 	}
-	h := Hello{p.uint(), p.text(), p.text(), p.text(), p.value(0), p.text(), p.uint()}
-	return h, p.err
+	h := Hello{p.Uint(), p.Text(), p.Text(), p.Text(), plain.Read(&p.Reader), p.Text(), p.Uint(), p.Uint()}
+	return h, p.Err
 }
 
 // Welcome admits a client. A keyframe follows.
@@ -53,6 +57,8 @@ type Welcome struct {
 	Received uint64 // the last command that the server has taken
 	TickRate int
 	Limits   Limits
+	Epoch    uint64 // changes when the room loses some of its past
+	Run      uint64 // changes with every restore of the room, which ends its modules
 }
 
 // Limits bounds one player's commands.
@@ -65,27 +71,27 @@ func (l Limits) ByteBurst() int { return max(2*l.CommandBytesPerSecond, l.Comman
 
 // Append appends the frame.
 func (w Welcome) Append(dst []byte) []byte {
-	dst = appendUint(appendText(appendUint(append(dst, byte(TypeWelcome)), w.Features), w.Room), w.Player)
-	dst = appendUint(append(appendText(dst, w.Resume), bitIf(w.Resumed, 1)), w.Received)
+	dst = pack.AppendUint(pack.AppendText(pack.AppendUint(append(dst, byte(TypeWelcome)), w.Features), w.Room), w.Player)
+	dst = pack.AppendUint(append(pack.AppendText(dst, w.Resume), bitIf(w.Resumed, 1)), w.Received)
 	for _, n := range []int{w.TickRate, w.Limits.CommandBytes, w.Limits.CommandsPerSecond, w.Limits.CommandBurst, w.Limits.CommandBytesPerSecond} {
-		dst = appendUint(dst, n)
+		dst = pack.AppendUint(dst, n)
 	}
-	return dst
+	return pack.AppendUint(pack.AppendUint(dst, w.Epoch), w.Run)
 }
 
 // ParseWelcome reads a Welcome.
 func ParseWelcome(frame []byte) (Welcome, error) {
 	p := newParser(frame, TypeWelcome)
-	setting := func() int { return p.upTo(MaxSetting, "a setting") }
-	w := Welcome{p.uint(), p.text(), ecs.Entity(p.uint()), p.text(), p.byte() != 0, p.uint(),
-		setting(), Limits{setting(), setting(), setting(), setting()}}
-	return w, p.err
+	setting := func() int { return p.UpTo(MaxSetting, "a setting") }
+	w := Welcome{p.Uint(), p.Text(), ecs.Entity(p.Uint()), p.Text(), p.Bool(), p.Uint(),
+		setting(), Limits{setting(), setting(), setting(), setting()}, p.Uint(), p.Uint()}
+	return w, p.Err
 }
 
 // CloseCode says why a server ends a connection.
 type CloseCode uint8
 
-// The codes. A client may come back after CloseStuck and CloseBusy.
+// The codes. A client may come back after CloseStuck, CloseBusy and CloseSuspended.
 const (
 	CloseRefused   CloseCode = iota // by the game, or because there is no such room
 	CloseVersion                    // another version of the protocol
@@ -97,9 +103,10 @@ const (
 	CloseReplaced                   // the player has connected again
 	CloseLeft                       // the player is out of the room
 	CloseShutdown                   // the room or the server has ended
+	CloseSuspended                  // the room has stopped, and will be restored
 )
 
-var closeNames = []string{"refused", "version", "sign-in", "full", "busy", "malformed", "stuck", "replaced", "left", "shutdown"}
+var closeNames = []string{"refused", "version", "sign-in", "full", "busy", "malformed", "stuck", "replaced", "left", "shutdown", "suspended"}
 
 func (c CloseCode) String() string {
 	if int(c) < len(closeNames) {
@@ -116,14 +123,14 @@ type Close struct {
 
 // Append appends the frame.
 func (c Close) Append(dst []byte) []byte {
-	return appendText(append(dst, byte(TypeClose), byte(c.Code)), c.Reason)
+	return pack.AppendText(append(dst, byte(TypeClose), byte(c.Code)), c.Reason)
 }
 
 // ParseClose reads a Close.
 func ParseClose(frame []byte) (Close, error) {
 	p := newParser(frame, TypeClose)
-	c := Close{CloseCode(p.byte()), p.text()}
-	return c, p.err
+	c := Close{CloseCode(p.Byte()), p.Text()}
+	return c, p.Err
 }
 
 // Refuse turns a client away before it has a link, and closes the connection.

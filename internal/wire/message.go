@@ -1,5 +1,10 @@
 package wire
 
+import (
+	"github.com/tickwire/tickwire/internal/pack"
+	"github.com/tickwire/tickwire/internal/plain"
+)
+
 // Limits on one player's messages, which are the same in every game.
 const (
 	MaxMessageBytes       = 320 << 10 // room for a module's server half and its settings
@@ -18,28 +23,30 @@ type Message struct {
 
 // Append appends the frame.
 func (m Message) Append(dst []byte) []byte {
-	return appendValue(appendText(appendUint(append(dst, byte(TypeMessage)), m.Sequence), m.Topic), m.Data)
+	return plain.Append(pack.AppendText(pack.AppendUint(append(dst, byte(TypeMessage)), m.Sequence), m.Topic), m.Data)
 }
 
 // ParseMessage reads a Message.
 func ParseMessage(frame []byte) (Message, error) {
 	p := newParser(frame, TypeMessage)
 	if len(frame) > MaxMessageBytes {
-		p.fail("a message has %d bytes; the limit is %d", len(frame), MaxMessageBytes)
+		p.Fail("a message has %d bytes; the limit is %d", len(frame), MaxMessageBytes)
 	}
-	m := Message{p.uint(), p.text(), p.value(0)}
-	return m, p.finish()
+	m := Message{p.Uint(), p.Text(), plain.Read(&p.Reader)}
+	return m, p.Finish()
 }
 
 // Heard says that the client has the server's messages up to one.
 type Heard struct{ Sequence uint64 }
 
 // Append appends the frame.
-func (h Heard) Append(dst []byte) []byte { return appendUint(append(dst, byte(TypeHeard)), h.Sequence) }
+func (h Heard) Append(dst []byte) []byte {
+	return pack.AppendUint(append(dst, byte(TypeHeard)), h.Sequence)
+}
 
 // ParseHeard reads a Heard.
 func ParseHeard(frame []byte) (Heard, error) {
 	p := newParser(frame, TypeHeard)
-	h := Heard{p.uint()}
-	return h, p.finish()
+	h := Heard{p.Uint()}
+	return h, p.Finish()
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/pack"
 )
 
 var (
@@ -16,8 +17,8 @@ var (
 		"list": []any{nil, true, false, -3.0, 0.5, float64(1 << 53), 1e300, math.Inf(-1), "é", ecs.Entity(1 << 40), []any{}},
 		"map":  map[any]any{1.0: "one", true: map[string]any{}, "k": 2.0},
 	}
-	sampleHello   = Hello{3, "room", "name", "token", sampleValue, "resume", 1 << 32}
-	sampleWelcome = Welcome{1, "room", 1 << 30, "resume", true, 1<<32 + 1, 30, Limits{1, 2, 3, MaxSetting}}
+	sampleHello   = Hello{3, "room", "name", "token", sampleValue, "resume", 1 << 32, 77}
+	sampleWelcome = Welcome{1, "room", 1 << 30, "resume", true, 1<<32 + 1, 30, Limits{1, 2, 3, MaxSetting}, 77, 1 << 63}
 	sampleCommand = Command{1 << 32, "move", sampleValue}
 	sampleAck     = Ack{1<<64 - 1}
 	sampleClose   = Close{CloseStuck, "why"}
@@ -103,8 +104,9 @@ func TestABlockIsCompressedOnlyIfThatShrinksIt(t *testing.T) {
 }
 
 func TestNumbersFromThePeerAreCheckedBeforeTheySizeAnything(t *testing.T) {
-	huge, batch := appendUint(nil, uint64(1<<60)), byte(TypeBatch)
+	huge, batch := pack.AppendUint(nil, uint64(1<<60)), byte(TypeBatch)
 	command := []byte{byte(TypeCommand), 1, 0}
+	const tagNil, tagString, tagList, tagMap = 0, 5, 7, 8
 	for cause, value := range map[string][]byte{
 		"cut short": append([]byte{tagString}, huge...),
 		"a count":   append([]byte{tagList}, huge...),
@@ -116,7 +118,7 @@ func TestNumbersFromThePeerAreCheckedBeforeTheySizeAnything(t *testing.T) {
 	}
 	for cause, frame := range map[string][]byte{
 		"a count":     append([]byte{batch, flagRefusals}, huge...),
-		"claim to be": append(appendUint([]byte{batch, 0, 0, 3}, 1<<29), 0),
+		"claim to be": append(pack.AppendUint([]byte{batch, 0, 0, 3}, 1<<29), 0),
 		"components":  AppendKeyframe(nil, 0, 0, new(Packer).AppendBlock(nil, append([]byte{1}, huge...), false)),
 	} {
 		malformed(t, new(Batch).Parse(frame), cause)

@@ -133,7 +133,7 @@ func (p *player) drop() { p.deaf = true; p.Link.Drop() }
 
 func (p *player) reconnect() {
 	client, server := transport.Pipe()
-	p.server.must(client.WriteFrame(wire.Hello{Resume: p.Welcome.Resume}.Append(nil)))
+	p.server.must(client.WriteFrame(wire.Hello{Resume: p.Welcome.Resume, Epoch: p.Welcome.Epoch}.Append(nil)))
 	request, err := netsync.ReadRequest(server)
 	p.server.must(err)
 	p.Link, p.deaf = p.server.replicator.Open(request), false

@@ -1,6 +1,7 @@
 package reflex
 
 import (
+	"errors"
 	"slices"
 	"time"
 
@@ -65,6 +66,8 @@ func (h *Host) Begin(player ecs.Entity) {
 	s := &seat{host: h, player: player, commands: newCommands(h.config), outbox: newOutbox()}
 	h.seats, h.byPlayer[player] = append(h.seats, s), s
 	s.send(h.catalog.offer)
+	// A restored room still holds what the modules asked for before.
+	s.report(errors.Join(h.room.SetInput(player, s.input), h.room.SetAim(player, s.aim)))
 }
 
 // Receive takes a message from a player's client, and trusts nothing in it.

@@ -30,8 +30,10 @@ type Host struct {
 
 	// Print gets each line that a script prints. It may be nil.
 	Print func(line string)
-	// Rand feeds math.random until a script seeds a generator of its own.
-	Rand *rand.Rand
+	// Rand feeds math.random, and Reseed seeds it. Without Reseed, math.randomseed makes
+	// a generator of its own.
+	Rand   *rand.Rand
+	Reseed func(seed uint64)
 }
 
 // Library is the libraries of one state.

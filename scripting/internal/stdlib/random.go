@@ -34,6 +34,11 @@ func randomSeed(c call) int {
 	} else {
 		first, second = unsigned(c.number(1)), float64(c.integerOr(2, 0))
 	}
-	c.host.Rand = rand.New(rand.NewPCG(math.Float64bits(first), math.Float64bits(second)))
+	own := rand.New(rand.NewPCG(math.Float64bits(first), math.Float64bits(second)))
+	if c.host.Reseed != nil {
+		c.host.Reseed(own.Uint64())
+	} else {
+		c.host.Rand = own
+	}
 	return c.result(lua.LNumber(first), lua.LNumber(second))
 }

@@ -38,7 +38,7 @@ func (s *State) host() stdlib.Host {
 		},
 		Length: RawLength, Next: Next, Set: RawSet,
 		FormatNumber: FormatNumber, ParseNumber: s.parseCharged, Power: Power,
-		Print: s.config.Print, Rand: s.config.Rand,
+		Print: s.config.Print, Rand: s.config.Rand, Reseed: s.config.Reseed,
 	}
 }
 

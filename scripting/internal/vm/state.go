@@ -30,9 +30,11 @@ type Config struct {
 	// Require finds the module of a name. The name comes from a script as it is.
 	// If Require is nil, there are no modules.
 	Require func(name string) (*Chunk, error)
-	// Rand feeds math.random. Nil means a fixed seed. math.randomseed gives the
-	// state a generator of its own, and leaves this one alone.
+	// Rand feeds math.random. Nil means a fixed seed.
 	Rand *rand.Rand
+	// Reseed seeds Rand for math.randomseed. If it is nil, that gives the state a
+	// generator of its own.
+	Reseed func(seed uint64)
 	// CallDepth is how deep calls may nest; 0 means 1,000. Each takes 80 bytes.
 	// Every recursion through Go makes calls, so this bounds Go's stack too.
 	CallDepth int

@@ -1,0 +1,137 @@
+package ecs
+
+// The cells of one field are written one after the other, row by row:
+//
+//	bool, enum       1 byte
+//	int, float       4 bytes, little-endian
+//	double, entity   8 bytes, little-endian
+//	string           a text
+//	list             a count, and the items
+//
+// See memory.go for why this file is unsafe.
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"github.com/tickwire/tickwire/internal/pack"
+)
+
+// A run is values of one kind at even distances: a field down a column, or a list's items.
+type run struct {
+	first  address
+	stride uintptr
+	n      int
+}
+
+func (r run) at(i int) address { return advance(r.first, uintptr(i)*r.stride) }
+
+func (f *Field) down(rows address, n int) run {
+	return run{advance(rows, f.offset), f.schema.size, n}
+}
+
+// items reads a list's header, which is the same for every type of item.
+func (f *Field) items(cell address) run {
+	list := *(*[]byte)(cell)
+	if len(list) == 0 {
+		return run{}
+	}
+	return run{address(&list[0]), kindTypes[f.Kind].Size(), len(list)}
+}
+
+func entityRun(entities []Entity) run {
+	if len(entities) == 0 {
+		return run{}
+	}
+	return run{address(&entities[0]), sizeOf[Entity](), len(entities)}
+}
+
+// appendRows appends n rows, field by field.
+func (s *Schema) appendRows(dst []byte, rows address, n int) []byte {
+	for _, f := range s.fields {
+		cells := f.down(rows, n)
+		if !f.List {
+			dst = appendRun(dst, f.Kind, cells)
+			continue
+		}
+		for row := range n {
+			items := f.items(cells.at(row))
+			dst = appendRun(pack.AppendUint(dst, items.n), f.Kind, items)
+		}
+	}
+	return dst
+}
+
+func appendRun(dst []byte, kind Kind, values run) []byte {
+	if kind == String {
+		for i := range values.n {
+			dst = pack.AppendText(dst, *(*string)(values.at(i)))
+		}
+		return dst
+	}
+	size := int(kindTypes[kind].Size())
+	start, end := len(dst), len(dst)+values.n*size
+	dst = slices.Grow(dst, end-start)[:end]
+	switch out := dst[start:]; size {
+	case 1:
+		for i := range out {
+			out[i] = *(*uint8)(values.at(i))
+		}
+	case 4:
+		for i := range values.n {
+			binary.LittleEndian.PutUint32(out[4*i:], *(*uint32)(values.at(i)))
+		}
+	default:
+		for i := range values.n {
+			binary.LittleEndian.PutUint64(out[8*i:], *(*uint64)(values.at(i)))
+		}
+	}
+	return dst
+}
+
+// readRows is the reverse of appendRows. It returns nothing of use after an error.
+func (s *Schema) readRows(r *pack.Reader, n int) (rows column) {
+	if n*len(s.fields) > len(r.Rest) {
+		r.Fail("the values of %s are cut short", s.name)
+		return rows
+	}
+	rows.schema = s
+	rows.resize(0, max(n, 1))
+	for _, f := range s.fields {
+		cells := f.down(rows.data, n)
+		if !f.List {
+			readRun(r, f.Kind, cells)
+			continue
+		}
+		for row := range n {
+			list, length := f.reflected(cells.at(row)), r.Count()
+			list.Grow(length)
+			list.SetLen(length)
+			readRun(r, f.Kind, f.items(cells.at(row)))
+		}
+	}
+	return rows
+}
+
+func readRun(r *pack.Reader, kind Kind, values run) {
+	if kind == String {
+		for i := range values.n {
+			*(*string)(values.at(i)) = r.Text()
+		}
+		return
+	}
+	size := int(kindTypes[kind].Size())
+	in := r.Take(uint64(values.n * size))
+	for i := range len(in) / size {
+		switch cell := values.at(i); {
+		case kind == Bool:
+			*(*bool)(cell) = in[i] != 0
+		case size == 1:
+			*(*uint8)(cell) = in[i]
+		case size == 4:
+			*(*uint32)(cell) = binary.LittleEndian.Uint32(in[4*i:])
+		default:
+			*(*uint64)(cell) = binary.LittleEndian.Uint64(in[8*i:])
+		}
+	}
+}

@@ -1,0 +1,155 @@
+package ecs
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Restore replaces the world's entities by those of a state from AppendState. They
+// keep their ids, order, assets and references, and later spawns get the ids that they
+// would have got. Define components and assets first.
+//
+// Values carry over by name, as in Redefine, and losses names each field or component
+// whose values did not. After an error the world is of no further use.
+func (w *World) Restore(state []byte) (losses []error, err error) {
+	saved, err := readState(state)
+	switch {
+	case err != nil:
+		return nil, err
+	case w.loops > 0 || w.mirror:
+		return nil, errors.New("neither a mirror nor a world in a loop can be restored")
+	case saved.count > w.limit:
+		return nil, fmt.Errorf("the saved state has %d entities, and the world holds at most %d", saved.count, w.limit)
+	}
+	r := restorer{world: w, components: map[*savedComponent]*Component{}, blamed: map[*Field]bool{}}
+	for _, c := range saved.components {
+		if err := r.match(c); err != nil {
+			return nil, err
+		}
+	}
+	r.assets, r.origins = saved.assets, make([]uint16, len(saved.assets)+1)
+	r.resetRegistry(saved)
+	for _, t := range saved.tables {
+		if err := r.fill(t); err != nil {
+			return nil, err
+		}
+	}
+	for _, c := range w.components {
+		c.touchMany()
+	}
+	return r.losses, nil
+}
+
+// A restorer carries a saved world into one whose declarations may differ.
+type restorer struct {
+	world      *World
+	components map[*savedComponent]*Component // nil for one that is gone
+	assets     []string
+	origins    []uint16 // by saved origin; 0 until it is first needed
+
+	losses []error
+	blamed map[*Field]bool // the saved fields that losses names
+}
+
+func (r *restorer) match(saved *savedComponent) (err error) {
+	name := saved.schema.name
+	c := r.world.componentsByName[name]
+	switch {
+	case c == nil && saved.fromGo && saved.holders > 0: // Go code may first use it at any time
+		if c, err = r.world.Define(saved.schema); err == nil {
+			c.awaitsStruct = true
+		}
+	case saved.holders == 0:
+	case c == nil:
+		r.losses = append(r.losses, fmt.Errorf("%s is no longer declared, and would be lost on %s", name, describeHolders(saved.holders, saved.holder)))
+	default:
+		for _, was := range saved.schema.fields {
+			if c.schema.byName[was.Name] == nil {
+				r.losses = append(r.losses, errFieldGone(was, saved.holders, saved.holder))
+			}
+		}
+	}
+	r.components[saved] = c
+	return err
+}
+
+func (r *restorer) resetRegistry(saved *savedWorld) {
+	w := r.world
+	for _, t := range w.tables[1:] {
+		t.truncate()
+	}
+	w.registry = registry{
+		locations: make([]location, saved.indexes+1), origins: make([]uint16, saved.indexes+1),
+		count: saved.count, limit: w.limit,
+	}
+	for _, next := range saved.free {
+		w.locations[next.Index()].row = next.Generation()
+		w.free = append(w.free, next.Index())
+	}
+}
+
+// fill adds a saved table's rows. Two may end in one table, if a component is gone.
+func (r *restorer) fill(saved savedTable) error {
+	w := r.world
+	var components []*Component
+	for _, c := range saved.components {
+		if kept := r.components[c]; kept != nil {
+			components = append(components, kept)
+		}
+	}
+	if len(saved.entities) == 0 && len(components) < len(saved.components) {
+		return nil
+	}
+	table := w.tableFor(w.Store(saved.store), components)
+	first := table.extend(len(saved.entities))
+	for row, e := range saved.entities {
+		origin, err := r.origin(saved.origins[row], saved.store)
+		if err != nil {
+			return err
+		}
+		table.entities[first+row] = e
+		w.locations[e.Index()], w.origins[e.Index()] = location{e, table.id, uint32(first + row)}, origin
+	}
+	for i := range saved.columns {
+		if c := r.components[saved.components[i]]; c != nil {
+			r.carry(c.column(table.id), first, &saved.columns[i], saved.entities)
+		}
+	}
+	return nil
+}
+
+// origin finds a saved asset. One that is gone is retired, so its entities remember it.
+func (r *restorer) origin(saved uint16, store string) (_ uint16, err error) {
+	if saved == 0 || r.origins[saved] != 0 {
+		return r.origins[saved], nil
+	}
+	name := r.assets[saved-1]
+	asset := r.world.assetsByName[name]
+	if asset == nil {
+		if asset, err = r.world.DefineAsset(name, store); err != nil {
+			return 0, err
+		}
+		r.world.RetireAsset(name)
+	}
+	r.origins[saved] = asset.origin
+	return asset.origin, nil
+}
+
+func (r *restorer) carry(to *column, first int, from *column, entities []Entity) {
+	to.fill(first, first+len(entities), to.schema.defaults.row)
+	for _, f := range to.schema.fields {
+		was := from.schema.byName[f.Name]
+		if was == nil {
+			continue
+		}
+		mayLose := !f.holdsAllOf(was)
+		for row, e := range entities {
+			if mayLose && !r.blamed[was] {
+				if err := f.checkHolds(e, from.record(row).Get(was)); err != nil {
+					r.losses, r.blamed[was] = append(r.losses, err), true
+				}
+			}
+			to.record(first+row).carryField(f, from.record(row), was)
+		}
+	}
+}

@@ -1,0 +1,126 @@
+package ecs
+
+import (
+	"encoding/binary"
+	"errors"
+	"slices"
+
+	"github.com/tickwire/tickwire/internal/pack"
+)
+
+// ErrBadState is the cause when bytes are not a state that AppendState wrote.
+var ErrBadState = errors.New("the saved state is malformed")
+
+// A savedWorld is a state that has been read, and is sound in itself.
+type savedWorld struct {
+	components []*savedComponent
+	assets     []string
+	indexes    int
+	free       []Entity
+	tables     []savedTable
+	count      int // of entities
+
+	taken []bool // by index
+}
+
+type savedComponent struct {
+	schema  *Schema
+	fromGo  bool
+	holders int
+	holder  Entity // one of them
+}
+
+type savedTable struct {
+	store      string
+	components []*savedComponent
+	entities   []Entity
+	origins    []uint16
+	columns    []column
+}
+
+func readState(state []byte) (*savedWorld, error) {
+	r, s := &pack.Reader{Rest: state, Malformed: ErrBadState}, &savedWorld{}
+	for range r.Items {
+		s.readComponent(r)
+	}
+	for range r.Items {
+		s.assets = append(s.assets, r.Text())
+	}
+	s.indexes = r.UpTo(maxIndex, "the number of indexes")
+	s.taken = make([]bool, s.indexes+1)
+	for range r.Items {
+		s.free = append(s.free, s.take(r, Entity(r.Uint())))
+	}
+	for range r.Items {
+		s.readTable(r)
+	}
+	return s, r.Finish()
+}
+
+func (s *savedWorld) readComponent(r *pack.Reader) {
+	name, fromGo := r.Text(), r.Bool()
+	fields := make([]Field, r.UpTo(MaxFields, "the number of fields"))
+	for i := range fields {
+		fields[i] = Field{Name: r.Text(), Kind: Kind(r.Byte()), Send: Audience(r.Byte()), List: r.Bool(), Precision: r.Float()}
+		for range r.Items {
+			fields[i].Values = append(fields[i].Values, r.Text())
+		}
+	}
+	schema, err := NewSchema(name, fields...)
+	switch {
+	case err != nil:
+		r.Fail("%v", err)
+	case len(s.components) == MaxComponents:
+		r.Fail("it has more than %d components", MaxComponents)
+	case slices.ContainsFunc(s.components, func(c *savedComponent) bool { return c.schema.name == name }):
+		r.Fail("the component %s is listed twice", name)
+	default:
+		defaults := schema.readRows(r, 1)
+		schema.defaults = Record{schema, defaults.data}
+		s.components = append(s.components, &savedComponent{schema: schema, fromGo: fromGo})
+	}
+}
+
+func (s *savedWorld) readTable(r *pack.Reader) {
+	t := savedTable{store: r.Text()}
+	for range r.Items {
+		place := r.Uint()
+		if place >= uint64(len(s.components)) || slices.Contains(t.components, s.components[place]) {
+			r.Fail("a table cannot have component %d", place)
+			return
+		}
+		t.components = append(t.components, s.components[place])
+	}
+	if t.entities = make([]Entity, r.Count()); len(t.entities) > 0 {
+		s.readRows(r, &t)
+	}
+	s.tables = append(s.tables, t)
+}
+
+func (s *savedWorld) readRows(r *pack.Reader, t *savedTable) {
+	n := len(t.entities)
+	readRun(r, Ref, entityRun(t.entities))
+	for _, e := range t.entities {
+		s.take(r, e)
+	}
+	for origin := range slices.Chunk(r.Take(2*uint64(n)), 2) {
+		if t.origins = append(t.origins, binary.LittleEndian.Uint16(origin)); int(t.origins[len(t.origins)-1]) > len(s.assets) {
+			r.Fail("an entity has an asset that is not listed")
+		}
+	}
+	for _, c := range t.components {
+		t.columns = append(t.columns, c.schema.readRows(r, n))
+		c.holders, c.holder = c.holders+n, t.entities[0]
+	}
+	s.count += n
+}
+
+// take checks that an id's index is in range, and has no other use.
+func (s *savedWorld) take(r *pack.Reader, e Entity) Entity {
+	if i := int(e.Index()); i == 0 || i > s.indexes || s.taken[i] || e>>indexBits > maxGeneration {
+		r.Fail("the id %d is out of range, or its index is used twice", e)
+	} else {
+		s.taken[i] = true
+	}
+	return e
+}

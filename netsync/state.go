@@ -1,0 +1,62 @@
+package netsync
+
+// A replicator's state, in the parts of package pack, is its epoch and a count of
+// sessions. Each has:
+//
+//	the player, its name, the hash of its resume token, and whether it has said goodbye
+//	the last command taken; a count, and each refusal's number and reason
+//	the last message that the client has; a count, and each later message as its frame
+
+import (
+	"slices"
+
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/pack"
+	"github.com/tickwire/tickwire/internal/wire"
+)
+
+// AppendState appends what lets the clients come back to a restored room. Call it
+// between two ticks, along with the room's AppendState.
+func (r *Replicator) AppendState(dst []byte) []byte {
+	dst = pack.AppendUint(pack.AppendUint(dst, r.epoch), len(r.sessions))
+	for _, s := range r.sessions {
+		dst = append(pack.AppendText(pack.AppendUint(dst, s.player), s.name), s.token[:]...)
+		dst = pack.AppendUint(pack.AppendUint(pack.AppendBool(dst, s.leaving), s.received), len(s.refusals))
+		for _, f := range s.refusals {
+			dst = pack.AppendText(pack.AppendUint(dst, f.Sequence), f.Reason)
+		}
+		dst = pack.AppendUint(pack.AppendUint(dst, s.mail.heard), len(s.mail.frames))
+		for _, frame := range s.mail.frames {
+			dst = pack.AppendText(dst, frame)
+		}
+	}
+	return dst
+}
+
+// Restore gives a new replicator of a restored room the sessions of a state. Their
+// players count as disconnected from the first tick on.
+//
+// final says that the room did not run on after the state was taken. Then each command
+// still runs exactly once. Otherwise a new epoch begins: clients come back as the same
+// players, but the outcomes of the commands that were on their way are unknown.
+func (r *Replicator) Restore(state []byte, final bool) error {
+	in := &pack.Reader{Rest: state, Malformed: ecs.ErrBadState}
+	if epoch := in.Uint(); final {
+		r.epoch = epoch
+	}
+	for range in.Items {
+		s := &session{player: ecs.Entity(in.Uint()), name: in.Text(), allowance: newAllowance(r.config), restored: true}
+		copy(s.token[:], in.Take(uint64(len(s.token))))
+		s.leaving, s.received = in.Bool(), in.Uint()
+		for range in.Items {
+			s.refusals = append(s.refusals, refusal{Refusal: wire.Refusal{Sequence: in.Uint(), Reason: in.Text()}})
+		}
+		s.mail.heard = in.Uint()
+		for range in.Items {
+			s.mail.keep(slices.Clone(in.Bytes()))
+		}
+		r.addSession(s)
+		r.stranded = append(r.stranded, s.player)
+	}
+	return in.Finish()
+}

@@ -1,0 +1,62 @@
+package systems
+
+// The players' part of a state is a count, and for each in order of joining:
+//
+//	entity, identity, state, the tick at which it leaves, the tick until which it is throttled
+//	whether it is kicked, and why
+//	its input, its aim, and the agent that has them
+//	a count and the name of each store that is hidden from it
+//	a count and each object in its sight
+
+import (
+	"slices"
+
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/pack"
+)
+
+func (r *Room) appendPlayers(dst []byte) []byte {
+	dst = pack.AppendUint(dst, len(r.players))
+	for _, p := range r.players {
+		dst = pack.AppendUint(pack.AppendText(pack.AppendUint(dst, p.entity), p.identity), p.state)
+		dst = pack.AppendUint(pack.AppendUint(dst, p.leavesAt), p.throttledUntil)
+		dst = pack.AppendText(pack.AppendBool(dst, p.kicked), p.kickReason)
+		dst = pack.AppendUint(appendAim(appendAgentInput(dst, p.input), p.aim), p.steered)
+		hidden := slices.DeleteFunc(slices.Clone(r.world.Stores()), func(s *ecs.Store) bool { return !p.view.Hidden(s) })
+		dst = pack.AppendUint(dst, len(hidden))
+		for _, store := range hidden {
+			dst = pack.AppendText(dst, store.Name())
+		}
+		dst = pack.AppendUint(dst, len(p.view.InSight()))
+		for _, e := range p.view.InSight() {
+			dst = pack.AppendUint(dst, e)
+		}
+	}
+	return dst
+}
+
+func (r *Room) readPlayers(in *pack.Reader, moved func(uint64) uint64) error {
+	inSight := map[ecs.Entity][]ecs.Entity{}
+	for range in.Items {
+		e := ecs.Entity(in.Uint())
+		if r.byEntity[e] != nil {
+			in.Fail("player %d is listed twice", e)
+			break
+		}
+		p := r.enrol(e, in.Text())
+		r.setSeat(p, playerState(in.UpTo(int(away), "a player's state")))
+		p.leavesAt, p.throttledUntil = moved(in.Uint()), moved(in.Uint())
+		p.kicked, p.kickReason = in.Bool(), in.Text()
+		p.input, p.aim, p.steered = readAgentInput(in), readAim(in), ecs.Entity(in.Uint())
+		r.steers = r.steers || !p.asksNothing() || p.steered != ecs.None
+		for range in.Items {
+			p.view.SetHidden(r.world.Store(in.Text()), true)
+		}
+		for range in.Items {
+			inSight[e] = append(inSight[e], ecs.Entity(in.Uint()))
+		}
+	}
+	r.views.Recall(inSight)
+	r.views.Flush()
+	return in.Finish()
+}
