@@ -35,6 +35,7 @@ func (a *app) commands() []*cobra.Command {
 		a.newCommand(),
 		a.checkCommand(),
 		a.simCommand(),
+		a.replayCommand(),
 		a.benchCommand(),
 		a.botsCommand(),
 	}
