@@ -11,17 +11,21 @@ import (
 	"github.com/tickwire/tickwire/internal/admin"
 	"github.com/tickwire/tickwire/internal/gate"
 	"github.com/tickwire/tickwire/internal/metrics"
+	"github.com/tickwire/tickwire/internal/rooms"
+	"github.com/tickwire/tickwire/internal/saves"
 	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/scripting/reflex"
 )
 
-// Server hosts a game's room for clients.
+// Server hosts a game's rooms for clients.
 type Server struct {
+	game       *Game // as it was at the start
 	config     ServerConfig
 	ownsSecret bool // the admin token is the server's own, so the operator has to be told
 	sockets
-	main    *host
-	watcher *watcher // nil without Watch
+	rooms   *rooms.Set
+	store   saves.Store // nil if rooms are not saved
+	watcher *watcher    // nil without Watch
 	gate    *gate.Gate
 	modules *reflex.Pool
 	metrics *metrics.Server
@@ -40,30 +44,36 @@ func Serve(ctx context.Context, game *Game, config ServerConfig) error {
 
 // NewServer starts the room "main" and listens. Clients are let in once Run is
 // called, which also frees everything at its end.
-func NewServer(game *Game, config ServerConfig) (s *Server, err error) {
-	s = &Server{config: config.withDefaults(), ownsSecret: config.AdminToken == "", refusing: make(chan struct{}, maxRefusing)}
-	c := s.config
-	if err = c.validate(game); err != nil {
-		if c.Listener != nil {
-			c.Listener.Close()
-		}
-		return nil, err
+func NewServer(game *Game, config ServerConfig) (*Server, error) {
+	s := &Server{game: game, config: config.withDefaults(), ownsSecret: config.AdminToken == "", refusing: make(chan struct{}, maxRefusing)}
+	s.players = config.Listener
+	if err := s.open(); err != nil {
+		s.watcher.close()
+		s.close()
+		return nil, errors.Join(err, s.closeStore())
 	}
-	if s.sockets, err = listen(c); err != nil {
-		return nil, err
+	return s, nil
+}
+
+func (s *Server) open() error {
+	c := s.config
+	if err := c.validate(s.game); err != nil {
+		return err
+	}
+	identity, err := s.openStore()
+	if err != nil {
+		return err
+	}
+	if s.sockets, err = listen(c, identity); err != nil {
+		return err
 	}
 	s.gate = gate.New(gate.Limits{Connections: c.MaxConnections, PerAddress: c.MaxConnectionsPerAddress, PerSecond: c.MaxConnectsPerSecond})
 	s.modules = reflex.NewPool(c.ModuleMemoryMiB)
 	s.metrics = metrics.New(s.gate.Open, s.modules)
 	if c.Watch {
-		s.watcher = newWatcher(game, c.Logger) // first, so that a save during OnStart counts
+		s.watcher = newWatcher(s.game, c.Logger) // first, so that a save during OnStart counts
 	}
-	if s.main, err = newHost(s, game, transport.DefaultRoom); err != nil {
-		s.watcher.close()
-		s.close()
-		return nil, err
-	}
-	return s, nil
+	return s.startRooms()
 }
 
 // URL returns the join URL. If the server listens on every address, its host is
@@ -83,37 +93,34 @@ func reachable(address net.Addr) string {
 	return address.String()
 }
 
-// Handler returns the operator's routes: /healthz, and with the admin token
+// Handler returns the operator's routes: /healthz and /rooms, and with the admin token
 // /metrics and /debug/pprof/. Run serves them itself, unless the server was given a Listener.
 func (s *Server) Handler() http.Handler {
-	return admin.Handler(admin.Config{Token: s.config.AdminToken, Health: s.main.health, Metrics: s.metrics.Handler()})
+	return admin.Handler(admin.Config{Token: s.config.AdminToken, Health: s.rooms.Health, Rooms: s.rooms.List, Metrics: s.metrics.Handler()})
 }
 
-// Run serves until ctx ends. Then it tells the clients, waits for their
-// connections to close, and returns nil.
+// Run serves until ctx ends. Then it saves the rooms, tells the clients, and waits for
+// their connections to close. It returns nil unless a last save has failed.
 func (s *Server) Run(ctx context.Context) error {
 	s.announce()
 	ctx, stop := context.WithCancel(ctx)
 	var running sync.WaitGroup
 	var roomErr error
-	running.Go(func() {
-		defer stop()
-		roomErr = s.main.run(ctx)
-	})
+	running.Go(func() { roomErr = s.rooms.Run(ctx) })
 	running.Go(func() { s.serveRoutes(ctx) })
 	if s.watcher != nil {
-		running.Go(func() { s.watcher.run(ctx, s.main) })
+		running.Go(func() { s.watcher.run(ctx, s.reload) })
 	}
 	acceptErr := s.accept(ctx, &running)
 	stop()
 	s.players.Close()
 	running.Wait()
 	s.config.Logger.Info("stopped")
-	return errors.Join(roomErr, acceptErr)
+	return errors.Join(roomErr, acceptErr, s.closeStore())
 }
 
 func (s *Server) announce() {
-	attributes := []any{"game", s.main.game.Settings.Name, "url", s.URL()}
+	attributes := []any{"game", s.game.Settings.Name, "url", s.URL()}
 	if s.routes != nil {
 		attributes = append(attributes, "routes", s.routesURL())
 	}

@@ -23,6 +23,10 @@ const (
 	DefaultMaxConnectsPerSecond     = 1_000
 	DefaultHandshakeTimeout         = 10 * time.Second
 	DefaultModuleMemoryMiB          = reflex.DefaultMemoryMiB
+	DefaultMaxRooms                 = 1_000
+	DefaultMaxNewRoomsPerSecond     = 20
+	DefaultEmptyRoomTimeout         = 30 * time.Second
+	DefaultDataQuotaMiB             = 1_024
 )
 
 const minAdminTokenBytes = 16
@@ -46,6 +50,21 @@ type ServerConfig struct {
 	// saved, and logs the outcome. The game must come from Load; see ErrNoFolder. It also
 	// lets players bring any module, whatever Settings.Uploads says.
 	Watch bool
+
+	// Data names a folder in which the rooms and the server's identity are saved, so that
+	// they outlast a restart. Once the saves of stopped rooms fill DataQuotaMiB, rooms
+	// without a save are refused.
+	Data         string
+	DataQuotaMiB int
+	// AllowDataLoss restores a save even if the game no longer has a place for some of it.
+	// What is dropped is logged. Otherwise such a room does not start.
+	AllowDataLoss bool
+	// Record names a folder that gets a recording of each room, ROOM.replay. It does not go with Watch.
+	Record string
+
+	MaxRooms             int           // running at once
+	MaxNewRoomsPerSecond int           // in bursts of MaxRooms
+	EmptyRoomTimeout     time.Duration // after which a room without players stops; "main" stays
 
 	// SignIn says who a client is. Without it, all are guests and a token is refused.
 	SignIn signin.Func
@@ -73,6 +92,10 @@ func (c ServerConfig) withDefaults() ServerConfig {
 	c.MaxConnectionsPerAddress = cmp.Or(c.MaxConnectionsPerAddress, DefaultMaxConnectionsPerAddress)
 	c.MaxConnectsPerSecond = cmp.Or(c.MaxConnectsPerSecond, DefaultMaxConnectsPerSecond)
 	c.HandshakeTimeout = cmp.Or(c.HandshakeTimeout, DefaultHandshakeTimeout)
+	c.MaxRooms = cmp.Or(c.MaxRooms, DefaultMaxRooms)
+	c.MaxNewRoomsPerSecond = cmp.Or(c.MaxNewRoomsPerSecond, DefaultMaxNewRoomsPerSecond)
+	c.EmptyRoomTimeout = cmp.Or(c.EmptyRoomTimeout, DefaultEmptyRoomTimeout)
+	c.DataQuotaMiB = cmp.Or(c.DataQuotaMiB, DefaultDataQuotaMiB)
 	c.Logger = cmp.Or(c.Logger, slog.Default())
 	return c
 }
@@ -81,6 +104,10 @@ func (c ServerConfig) validate(game *Game) error {
 	switch {
 	case c.Watch && (game.origin == nil || !game.origin.onDisk):
 		return fmt.Errorf("%w to watch", ErrNoFolder)
+	case c.Watch && c.Record != "":
+		return errors.New("a server cannot both watch and record: a recording holds for one version of a game")
+	case min(c.MaxRooms, c.MaxNewRoomsPerSecond, c.DataQuotaMiB) < 0 || c.EmptyRoomTimeout < 0:
+		return errors.New("a server's limits on rooms and saves cannot be negative")
 	case len(c.AdminToken) < minAdminTokenBytes:
 		return fmt.Errorf("the admin token needs at least %d bytes, and has %d", minAdminTokenBytes, len(c.AdminToken))
 	case min(c.MaxConnections, c.MaxConnectionsPerAddress, c.MaxConnectsPerSecond) < 0 || c.HandshakeTimeout < 0:

@@ -3,15 +3,19 @@ package tickwire
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
+	"github.com/tickwire/tickwire/internal/rooms"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
-const maxRefusing = 256
+const (
+	maxRefusing = 256
+	// joinTimeout is how long a client waits for its room to start. The room starts all the same.
+	joinTimeout = 15 * time.Second
+)
 
 // serve takes one connection from its hello to its end.
 func (s *Server) serve(ctx context.Context, conn transport.Conn) {
@@ -23,9 +27,16 @@ func (s *Server) serve(ctx context.Context, conn transport.Conn) {
 	defer leave()
 	handshake, cancel := context.WithTimeout(ctx, s.config.HandshakeTimeout)
 	request, ok := s.handshake(handshake, conn)
-	if cancel(); ok {
-		s.main.serve(conn, request)
+	if cancel(); !ok {
+		return
 	}
+	joining, cancel := context.WithTimeout(ctx, joinTimeout)
+	link, farewell := s.rooms.Join(joining, request)
+	if cancel(); link == nil {
+		s.refuse(conn, farewell.Code, errors.New(farewell.Reason))
+		return
+	}
+	link.Serve(conn)
 }
 
 // handshake reads a client's request and signs it in. If that fails, the connection is closed.
@@ -36,13 +47,9 @@ func (s *Server) handshake(ctx context.Context, conn transport.Conn) (request ne
 		s.noteRefusal(conn, helloFault(err), errors.Join(ctx.Err(), err))
 		return request, false
 	}
-	if request.Room != s.main.name && request.Room != transport.AnyRoom {
-		s.refuse(conn, wire.CloseRefused, fmt.Errorf("there is no room %.64q; this server has the room %q", request.Room, s.main.name))
-		return request, false
-	}
 	request.Identity, request.SignInError = s.signIn(ctx, request, conn.RemoteAddr())
 	if errors.Is(ctx.Err(), context.Canceled) {
-		s.refuse(conn, wire.CloseShutdown, errors.New(shuttingDown))
+		s.refuse(conn, s.rooms.Farewell().Code, rooms.ErrShuttingDown)
 		return request, false
 	}
 	if request.SignInError != nil && !request.Resuming() {

@@ -29,13 +29,13 @@ type sockets struct {
 	secure  bool         // the routes are HTTPS
 }
 
-func listen(config ServerConfig) (s sockets, err error) {
+func listen(config ServerConfig, identity []byte) (s sockets, err error) {
 	if config.Listener != nil {
 		return sockets{players: config.Listener}, nil
 	}
 	_, port, _ := net.SplitHostPort(config.Listen)
 	for attempt := 1; ; attempt++ {
-		players, err := quic.Listen(config.Listen, quic.Config{CertFile: config.CertFile, KeyFile: config.KeyFile})
+		players, err := quic.Listen(config.Listen, quic.Config{Identity: identity, CertFile: config.CertFile, KeyFile: config.KeyFile})
 		if err != nil {
 			return sockets{}, err
 		}
@@ -59,7 +59,9 @@ func newSockets(players *quic.Listener, routes net.Listener) sockets {
 }
 
 func (s sockets) close() {
-	s.players.Close()
+	if s.players != nil {
+		s.players.Close()
+	}
 	if s.routes != nil {
 		s.routes.Close()
 	}

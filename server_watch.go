@@ -26,7 +26,7 @@ func (w *watcher) close() {
 	}
 }
 
-func (w *watcher) run(ctx context.Context, h *host) {
+func (w *watcher) run(ctx context.Context, reload func(context.Context, *Game) error) {
 	defer w.close()
 	w.logger.Info("watching", "folder", w.game.origin.name)
 	for w.folder.Wait(ctx) == nil {
@@ -38,7 +38,7 @@ func (w *watcher) run(ctx context.Context, h *host) {
 			for _, warning := range next.Warnings() {
 				w.logger.Warn(warning)
 			}
-			err = h.reload(ctx, next)
+			err = reload(ctx, next)
 		}
 		if ctx.Err() == nil {
 			w.report(err)
@@ -56,33 +56,6 @@ func (w *watcher) report(err error) {
 	}
 }
 
-// reload makes a game that of the room, and of those that follow it. The room ticks
-// on while the game is prepared, and may even close: then that is done again.
-func (h *host) reload(ctx context.Context, game *Game) error {
-	game.packModules()
-	for {
-		var room *Room
-		if err := h.betweenTicks(ctx, func() { room = h.room }); err != nil {
-			return err
-		}
-		r, err := game.prepareReload(room)
-		isCurrent := false
-		stopped := h.betweenTicks(ctx, func() {
-			if isCurrent = h.room == room; isCurrent && err == nil {
-				if err = r.apply(); err == nil {
-					h.game = game
-					h.modules.SetModules(game.modules)
-				}
-			}
-		})
-		if isCurrent {
-			return err
-		}
-		if r != nil {
-			r.discard()
-		}
-		if stopped != nil {
-			return stopped
-		}
-	}
+func (s *Server) reload(ctx context.Context, game *Game) error {
+	return s.rooms.Reload(ctx, s.hosted(game))
 }

@@ -66,6 +66,10 @@ func (f *serveFlags) declare(flags *pflag.FlagSet) {
 	flags.StringVar(&f.Listen, "listen", tickwire.DefaultListen, "listen on `ADDR`; port 0 picks a free one")
 	flags.Uint64Var(&f.seed, "seed", 0, "seed each room from `N` and its name, instead of secretly")
 	flags.BoolVar(&f.Watch, "watch", false, "reload scripts and assets when they are saved")
+	flags.StringVar(&f.Data, "data", "", "save the rooms and the server's identity in `DIR`")
+	flags.IntVar(&f.DataQuotaMiB, "data-quota", tickwire.DefaultDataQuotaMiB, "refuse new rooms once stopped rooms' saves fill `MiB`")
+	flags.BoolVar(&f.AllowDataLoss, "allow-data-loss", false, "restore saves even if the game has no place for some of their data")
+	flags.StringVar(&f.Record, "record", "", "record each room in `DIR`, for replay")
 	flags.StringVar(&f.CertFile, "cert", "", "use the PEM certificate in `FILE` instead of a self-signed one")
 	flags.StringVar(&f.KeyFile, "key", "", "the `FILE` with the certificate's key")
 
@@ -74,6 +78,9 @@ func (f *serveFlags) declare(flags *pflag.FlagSet) {
 	flags.StringVar(&f.jwt.Audience, "jwt-audience", "", "take only tokens for the audience `AUD`")
 	flags.BoolVar(&f.jwt.NoGuests, "no-guests", false, "turn away players without a token")
 
+	flags.IntVar(&f.MaxRooms, "max-rooms", tickwire.DefaultMaxRooms, "run at most `N` rooms")
+	flags.IntVar(&f.MaxNewRoomsPerSecond, "max-new-rooms-per-second", tickwire.DefaultMaxNewRoomsPerSecond, "start at most `N` rooms a second")
+	flags.DurationVar(&f.EmptyRoomTimeout, "empty-room-timeout", tickwire.DefaultEmptyRoomTimeout, "stop a room that has stood empty for `D`")
 	flags.IntVar(&f.MaxConnections, "max-connections", tickwire.DefaultMaxConnections, "keep at most `N` connections")
 	flags.IntVar(&f.MaxConnectionsPerAddress, "max-connections-per-address", tickwire.DefaultMaxConnectionsPerAddress, "keep at most `N` from one address")
 	flags.IntVar(&f.MaxConnectsPerSecond, "max-connects-per-second", tickwire.DefaultMaxConnectsPerSecond, "take at most `N` new connections a second")
@@ -91,12 +98,21 @@ func (f *serveFlags) config(flags *pflag.FlagSet) (config tickwire.ServerConfig,
 		return config, usagef("--cert and --key go together")
 	case config.HandshakeTimeout <= 0:
 		return config, usagef("--handshake-timeout must be positive, not %v", config.HandshakeTimeout)
+	case config.EmptyRoomTimeout <= 0:
+		return config, usagef("--empty-room-timeout must be positive, not %v", config.EmptyRoomTimeout)
+	case config.Watch && config.Record != "":
+		return config, usagef("--record does not go with --watch: a recording holds for one version of a game")
+	case flags.Changed("data") && config.Data == "", flags.Changed("record") && config.Record == "":
+		return config, usagef("--data and --record need a folder's name, and got an empty one")
 	case flags.Changed("seed"):
 		config.Seed = &f.seed
 	}
 	err = cmp.Or(atLeast("max-connections", config.MaxConnections, 1),
 		atLeast("max-connections-per-address", config.MaxConnectionsPerAddress, 1),
 		atLeast("max-connects-per-second", config.MaxConnectsPerSecond, 1),
+		atLeast("max-rooms", config.MaxRooms, 1),
+		atLeast("max-new-rooms-per-second", config.MaxNewRoomsPerSecond, 1),
+		atLeast("data-quota", config.DataQuotaMiB, 1),
 		atLeast("module-memory", config.ModuleMemoryMiB, 1))
 	if err != nil {
 		return config, err

@@ -1,20 +1,24 @@
-// Package admin serves an operator's routes: health for anyone, and metrics and
+// Package admin serves an operator's routes: health and the list of rooms for anyone, and metrics and
 // profiles for whoever has the admin token.
 package admin
 
 import (
 	"crypto/sha256"
 	"crypto/subtle"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/netip"
 	"strings"
+
+	"github.com/tickwire/tickwire/internal/rooms"
 )
 
 // Config says what the routes show.
 type Config struct {
 	Token   string
 	Health  func() error // nil while the server is well
+	Rooms   func() []rooms.Info
 	Metrics http.Handler
 }
 
@@ -27,6 +31,10 @@ func Handler(config Config) http.Handler {
 			return
 		}
 		fmt.Fprintln(w, "ok")
+	})
+	mux.HandleFunc("GET /rooms", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		_ = json.NewEncoder(w).Encode(config.Rooms()) // only the connection can fail
 	})
 	mux.Handle("GET /metrics", guard(config.Token, config.Metrics))
 	mux.Handle("GET /debug/pprof/{name...}", guard(config.Token, http.HandlerFunc(serveProfile)))

@@ -26,13 +26,16 @@ type Server struct {
 	// Net is for the server's replicators to count in.
 	Net netsync.Stats
 
-	registry      *prometheus.Registry
-	ticks         prometheus.Histogram
-	systems       *prometheus.CounterVec
-	refusals      *prometheus.CounterVec
-	lost, faults  prometheus.Counter
-	entities      prometheus.Gauge
-	playersSeated prometheus.Gauge
+	registry           *prometheus.Registry
+	ticks              prometheus.Histogram
+	systems            *prometheus.CounterVec
+	refusals           *prometheus.CounterVec
+	lost, faults       prometheus.Counter
+	entities           prometheus.Gauge
+	playersSeated      prometheus.Gauge
+	rooms              prometheus.Gauge
+	saves, failedSaves prometheus.Counter
+	saveHolds          prometheus.Histogram
 }
 
 // New returns metrics at zero. connections is asked for the number that are open.
@@ -51,6 +54,9 @@ func New(connections func() int, modules *reflex.Pool) *Server {
 	s.faults = f.NewCounter(counter("faulty_ticks", "Ticks in which a rule failed."))
 	s.refusals = f.NewCounterVec(counter("refused_connections", "Connections turned away before they reached a room."), []string{"reason"})
 	s.entities, s.playersSeated = f.NewGauge(gauge("entities", "Entities in all rooms.")), f.NewGauge(gauge("players", "Players who have a seat."))
+	s.rooms = f.NewGauge(gauge("rooms", "Rooms that are running."))
+	s.saves, s.failedSaves = f.NewCounter(counter("saves", "Saves written.")), f.NewCounter(counter("failed_saves", "Saves that could not be written."))
+	s.saveHolds = f.NewHistogram(prometheus.HistogramOpts{Name: "save_hold_seconds", Help: "The time for which a save holds its room.", Buckets: tickBuckets})
 	f.NewGaugeFunc(gauge("connections", "Open connections, handshakes included."), func() float64 { return float64(connections()) })
 	f.NewGaugeFunc(gauge("clients", "Players who are connected."), func() float64 { return float64(s.Net.Clients.Load()) })
 	f.NewGaugeFunc(gauge("module_instances", "Players' server.lua scripts that are running or starting."), func() float64 { return float64(modules.Instances()) })
@@ -90,6 +96,18 @@ func (s *Server) Refused(code wire.CloseCode) { s.refusals.WithLabelValues(code.
 // Overloaded counts time that a room has given up.
 func (s *Server) Overloaded(lost time.Duration) { s.lost.Add(lost.Seconds()) }
 
+// SaveHeldTick counts the time that a room has spent copying its state.
+func (s *Server) SaveHeldTick(held time.Duration) { s.saveHolds.Observe(held.Seconds()) }
+
+// Saved counts an attempt to write a save.
+func (s *Server) Saved(ok bool) {
+	if ok {
+		s.saves.Inc()
+	} else {
+		s.failedSaves.Inc()
+	}
+}
+
 // Room is one room's share of the metrics. It belongs to the goroutine that ticks the room.
 type Room struct {
 	server            *Server
@@ -98,7 +116,17 @@ type Room struct {
 }
 
 // NewRoom returns a share with nothing in it.
-func (s *Server) NewRoom() *Room { return &Room{server: s, systems: map[string]prometheus.Counter{}} }
+func (s *Server) NewRoom() *Room {
+	s.rooms.Inc()
+	return &Room{server: s, systems: map[string]prometheus.Counter{}}
+}
+
+// Close takes the share of a stopped room out of the gauges.
+func (r *Room) Close() {
+	r.server.rooms.Dec()
+	r.server.entities.Sub(float64(r.entities))
+	r.server.playersSeated.Sub(float64(r.players))
+}
 
 // Ticked counts the tick that a room has just run.
 func (r *Room) Ticked(room *systems.Room, faulty bool) {

@@ -1,0 +1,90 @@
+package rooms
+
+import (
+	"context"
+	"time"
+)
+
+const (
+	// maxCatchUp is how many ticks a room runs back to back after a hiccup. Any
+	// further time is given up: the room slows down instead of falling ever further behind.
+	maxCatchUp = 3
+	// overloadReports keeps an overloaded room from filling the log.
+	overloadReports = 10 * time.Second
+)
+
+// clock is a host's account of time.
+type clock struct {
+	occupiedAt time.Time
+	lost       time.Duration // since the last report
+	reportedAt time.Time
+}
+
+func (h *host) tickUntilEnd(ctx context.Context) ending {
+	<-h.set.begun
+	interval := time.Second / time.Duration(h.room.Config().TickRate)
+	wait := max(interval, time.Until(h.firstTickAt.Add(briefRoom)))
+	due, timer := time.Now().Add(wait), time.NewTimer(wait)
+	h.firstTickAt, h.occupiedAt = due, due
+	defer timer.Stop()
+	for ctx.Err() == nil {
+		select {
+		case <-timer.C:
+		case errand := <-h.errands:
+			errand()
+			continue
+		case <-ctx.Done():
+			return shutDown
+		}
+		if why := h.tick(); why != notYet {
+			return why
+		}
+		due = due.Add(interval)
+		if late := time.Since(due); late > maxCatchUp*interval {
+			due = due.Add(late)
+			h.noteOverload(late)
+		}
+		timer.Reset(time.Until(due))
+	}
+	return shutDown
+}
+
+func (h *host) tick() ending {
+	fault := h.room.Tick() // the room has logged it, and goes on
+	h.metrics.Ticked(h.room, fault != nil)
+	if h.recorder != nil {
+		h.recorder.Ticked()
+	}
+	h.publish(running)
+	now := time.Now()
+	h.set.tickedAt.Store(int64(now.Sub(h.set.born)))
+	if _, isClosed := h.room.Closed(); isClosed {
+		return closed
+	}
+	if h.room.Seated() > 0 || h.name == mainRoom {
+		h.occupiedAt = now
+	} else if now.Sub(h.occupiedAt) >= h.set.config.EmptyFor {
+		if h.saver.saveNow() == nil {
+			return emptied
+		}
+		h.occupiedAt = now // it stays in memory until it can be saved
+	}
+	h.saver.saveIfDue(now)
+	return notYet
+}
+
+func (h *host) noteOverload(late time.Duration) {
+	h.set.config.Metrics.Overloaded(late)
+	if h.lost += late; time.Since(h.reportedAt) < overloadReports {
+		return
+	}
+	slowest := h.room.Timings()[0]
+	for _, timing := range h.room.Timings() {
+		if timing.Took > slowest.Took {
+			slowest = timing
+		}
+	}
+	h.logger.Warn("the room is overloaded, and runs slower than its tick rate",
+		"lost", h.lost.Round(time.Millisecond), "slowest", slowest.Name, "took", slowest.Took.Round(time.Microsecond))
+	h.lost, h.reportedAt = 0, time.Now()
+}

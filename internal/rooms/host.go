@@ -1,0 +1,100 @@
+package rooms
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"sync"
+
+	"github.com/tickwire/tickwire/internal/metrics"
+	"github.com/tickwire/tickwire/internal/recording"
+	"github.com/tickwire/tickwire/netsync"
+	"github.com/tickwire/tickwire/scripting/reflex"
+	"github.com/tickwire/tickwire/systems"
+)
+
+var errStopped = errors.New("the room has stopped")
+
+type phase uint8
+
+const (
+	starting phase = iota
+	running
+	ended
+)
+
+// A host runs one room.
+type host struct {
+	set    *Set
+	name   string
+	logger *slog.Logger
+
+	ready       chan struct{} // closed once the room has started, or startErr is set
+	startErr    error
+	startedShut bool
+	errands     chan func()   // they run between two ticks
+	done        chan struct{} // closed once the name is free again
+
+	// These belong to the host's goroutine. Others may read room and replicator after ready.
+	game       *Game
+	room       *systems.Room
+	replicator *netsync.Replicator
+	modules    *reflex.Host
+	saver      *saver              // nil without a store
+	recorder   *recording.Recorder // nil unless rooms are recorded
+	metrics    *metrics.Room
+	clock
+	lineage
+
+	mutex    sync.Mutex
+	phase    phase
+	info     Info
+	arriving int // clients who have been promised a seat, and have no answer yet
+}
+
+func newHost(set *Set, game *Game, name string) *host {
+	return &host{
+		set: set, game: game, name: name, logger: set.config.Logger.With("room", name),
+		ready: make(chan struct{}), errands: make(chan func()), done: make(chan struct{}),
+		info: Info{Name: name, MaxPlayers: game.MaxPlayers, Open: true},
+	}
+}
+
+func (h *host) status() (Info, phase) {
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	return h.info, h.phase
+}
+
+// publish shows the room's state to other goroutines.
+func (h *host) publish(now phase) {
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	if h.phase = now; now == running {
+		h.info.Players, h.info.Open, h.info.Tick = h.room.Seated(), h.room.Open(), h.room.Now().Number
+	}
+}
+
+// started waits for the room, and returns what has kept it from starting.
+func (h *host) started(ctx context.Context) error {
+	select {
+	case <-h.ready:
+		return h.startErr
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// betweenTicks returns once the errand has run, or with an error if it never will.
+func (h *host) betweenTicks(ctx context.Context, errand func()) error {
+	finished := make(chan struct{})
+	select {
+	case h.errands <- func() { defer close(finished); errand() }:
+		<-finished
+		return nil
+	case <-h.done:
+		return errStopped
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}

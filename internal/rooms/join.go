@@ -1,0 +1,141 @@
+package rooms
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/tickwire/tickwire/internal/saves"
+	"github.com/tickwire/tickwire/internal/wire"
+	"github.com/tickwire/tickwire/netsync"
+	"github.com/tickwire/tickwire/netsync/transport"
+	"github.com/tickwire/tickwire/systems"
+)
+
+// Join takes a client to the room that it asks for, and starts that room if need be. The
+// link has the room's answer, which may be a refusal. Without a link, the farewell says
+// why the client has reached no room.
+func (s *Set) Join(ctx context.Context, request netsync.Request) (*netsync.Link, wire.Close) {
+	join := s.joinNamed
+	if request.Room == transport.AnyRoom {
+		join = s.joinAny
+	} else if !transport.ValidRoom(request.Room) {
+		return nil, wire.Close{Code: wire.CloseRefused, Reason: fmt.Sprintf("%.64q is no room's name: that is 1 to 64 of a-z, 0-9, _ and -", request.Room)}
+	}
+	link, err := join(ctx, request)
+	if err != nil {
+		return nil, s.farewell(err)
+	}
+	return link, wire.Close{}
+}
+
+func (s *Set) joinNamed(ctx context.Context, request netsync.Request) (*netsync.Link, error) {
+	for {
+		h, err := s.hostFor(request.Room)
+		if err != nil {
+			return nil, err
+		}
+		link, err := h.ask(ctx, request)
+		if err != nil || !errors.Is(link.Wait(), netsync.ErrClosed) {
+			return link, err
+		}
+		select { // the next room of that name answers
+		case <-h.done:
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+}
+
+// joinAny tries rooms until one has a seat. Every new room that starts open lets at least
+// one client in, so a crowd gets through.
+func (s *Set) joinAny(ctx context.Context, request netsync.Request) (*netsync.Link, error) {
+	tried := map[*host]bool{}
+	for ctx.Err() == nil {
+		h, isNew, err := s.promiseSeat(tried)
+		if err != nil {
+			return nil, err
+		}
+		tried[h] = true
+		link, err := h.ask(ctx, request)
+		isSettled := err == nil && !hasNoSeat(link.Wait())
+		h.expect(-1)
+		if isSettled || isNew && (err != nil || h.startedShut) {
+			return link, err
+		}
+	}
+	return nil, ctx.Err()
+}
+
+func hasNoSeat(refusal error) bool {
+	return errors.Is(refusal, systems.ErrRoomFull) || errors.Is(refusal, systems.ErrRoomNotOpen) || errors.Is(refusal, netsync.ErrClosed)
+}
+
+// promiseSeat picks the fullest room with a seat, so that players meet, or else starts one.
+func (s *Set) promiseSeat(tried map[*host]bool) (best *host, isNew bool, err error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	fewest := 0
+	for _, h := range s.hosts {
+		free := h.freeSeats()
+		if free > 0 && !tried[h] && (best == nil || free < fewest || free == fewest && h.name == mainRoom) {
+			best, fewest = h, free
+		}
+	}
+	if isNew = best == nil; isNew {
+		if best, err = s.hostForLocked(strings.ToLower(rand.Text()[:10])); err != nil {
+			return nil, false, err
+		}
+	}
+	best.expect(1)
+	return best, isNew, nil
+}
+
+func (h *host) freeSeats() int {
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	if h.phase == ended || !h.info.Open {
+		return 0
+	}
+	return h.info.MaxPlayers - h.info.Players - h.arriving
+}
+
+func (h *host) expect(clients int) {
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	h.arriving += clients
+}
+
+// ask hands a request to the room, once that has started.
+func (h *host) ask(ctx context.Context, request netsync.Request) (*netsync.Link, error) {
+	if err := h.started(ctx); err != nil {
+		return nil, err
+	}
+	return h.replicator.Open(request), nil
+}
+
+// farewell tells a client no more than it should know: other errors may name the server's files.
+func (s *Set) farewell(cause error) wire.Close {
+	_, isLimit := errors.AsType[limitError](cause)
+	switch {
+	case s.life.Err() != nil || errors.Is(cause, context.Canceled):
+		return s.Farewell()
+	case isLimit:
+		return wire.Close{Code: wire.CloseBusy, Reason: cause.Error()}
+	case errors.Is(cause, context.DeadlineExceeded):
+		return wire.Close{Code: wire.CloseBusy, Reason: "the room is taking too long to start"}
+	case errors.Is(cause, saves.ErrQuota):
+		return wire.Close{Code: wire.CloseRefused, Reason: saves.ErrQuota.Error()}
+	}
+	return wire.Close{Code: wire.CloseRefused, Reason: "the room cannot start; the server's log says why"}
+}
+
+// Farewell is what a client hears when the server stops. If rooms are saved, it keeps dialing.
+func (s *Set) Farewell() wire.Close {
+	if s.config.Store != nil {
+		return wire.Close{Code: wire.CloseSuspended, Reason: ErrShuttingDown.Error()}
+	}
+	return wire.Close{Code: wire.CloseShutdown, Reason: ErrShuttingDown.Error()}
+}

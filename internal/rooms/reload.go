@@ -1,0 +1,64 @@
+package rooms
+
+import (
+	"context"
+	"errors"
+	"fmt"
+)
+
+// Reload makes a game that of every room, and of those to come. If "main" refuses it,
+// nothing changes. Any other room that refuses it keeps its old code.
+func (s *Set) Reload(ctx context.Context, game *Game) error {
+	main, err := s.reloadMain(ctx, game)
+	if err != nil {
+		return err
+	}
+	s.mutex.Lock()
+	s.game = game
+	s.mutex.Unlock()
+	var errs []error
+	for _, h := range s.all() {
+		if h == main || h.started(ctx) != nil {
+			continue
+		}
+		if err := h.reload(ctx, game); err != nil && !errors.Is(err, errStopped) {
+			errs = append(errs, fmt.Errorf("room %s alone: %w", h.name, err))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// reloadMain has nothing to object if the old game cannot start: the new one may mend that.
+func (s *Set) reloadMain(ctx context.Context, game *Game) (*host, error) {
+	for {
+		main, err := s.hostFor(mainRoom)
+		if err != nil || main.started(ctx) != nil {
+			return main, errors.Join(err, ctx.Err())
+		}
+		if err = main.reload(ctx, game); !errors.Is(err, errStopped) {
+			return main, err
+		}
+	}
+}
+
+// reload prepares the game beside the ticks, and swaps it in between two.
+func (h *host) reload(ctx context.Context, game *Game) error {
+	reload, err := game.PrepareReload(h.room)
+	if _, phase := h.status(); err != nil && phase == ended {
+		<-h.done
+		return errStopped
+	} else if err != nil {
+		return err
+	}
+	stopped := h.betweenTicks(ctx, func() {
+		if err = reload.Apply(); err == nil {
+			h.game = game
+			h.modules.SetModules(game.Modules.Modules)
+		}
+	})
+	if stopped != nil {
+		reload.Discard()
+		return stopped
+	}
+	return err
+}

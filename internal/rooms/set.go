@@ -1,0 +1,159 @@
+package rooms
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/tickwire/tickwire/netsync/transport"
+)
+
+const (
+	mainRoom = transport.DefaultRoom
+	// stalledAfter is how long a server may go without finishing a tick and still count as healthy.
+	stalledAfter = 10 * time.Second
+)
+
+// ErrShuttingDown is why a Set that has stopped starts no room.
+var ErrShuttingDown = errors.New("the server is shutting down")
+
+// A limitError says which limit keeps a room from starting.
+type limitError struct{ error }
+
+// Set is a server's rooms. It is safe for concurrent use.
+type Set struct {
+	config   Config
+	life     context.Context // ends with Run
+	stop     context.CancelFunc
+	begun    chan struct{} // closed by Run; no room ticks before
+	running  sync.WaitGroup
+	tickedAt atomic.Int64 // of any room, as time since born
+	born     time.Time
+
+	mutex    sync.Mutex
+	game     *Game
+	hosts    map[string]*host
+	pace     *rate.Limiter
+	lastMain *host
+	unsaved  []error // of the rooms that could not be saved at the end
+}
+
+// New starts the room "main". If there is no error, Run must follow.
+func New(game *Game, config Config) (*Set, error) {
+	s := &Set{
+		config: config, game: game, hosts: map[string]*host{}, begun: make(chan struct{}), born: time.Now(),
+		pace: rate.NewLimiter(rate.Limit(config.MaxPerSecond), config.MaxRooms),
+	}
+	s.life, s.stop = context.WithCancel(context.Background())
+	main, err := s.hostFor(mainRoom)
+	if err == nil {
+		<-main.ready
+		err = main.startErr
+	}
+	if err != nil {
+		s.stop()
+		s.running.Wait()
+		return nil, err
+	}
+	return s, nil
+}
+
+// Run lets the rooms tick until ctx ends, and then stops them. An error names the
+// rooms whose last state could not be saved.
+func (s *Set) Run(ctx context.Context) error {
+	close(s.begun)
+	s.tickedAt.Store(int64(time.Since(s.born)))
+	for ctx.Err() == nil {
+		main, _ := s.hostFor(mainRoom) // no limit holds for it
+		select {
+		case <-main.done:
+		case <-ctx.Done():
+		}
+	}
+	s.mutex.Lock()
+	s.stop()
+	s.mutex.Unlock()
+	s.running.Wait()
+	return errors.Join(s.unsaved...)
+}
+
+// hostFor returns the host of a room, which it starts if there is none.
+func (s *Set) hostFor(name string) (*host, error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.hostForLocked(name)
+}
+
+func (s *Set) hostForLocked(name string) (*host, error) {
+	switch h := s.hosts[name]; {
+	case s.life.Err() != nil:
+		return nil, ErrShuttingDown
+	case h != nil:
+		return h, nil
+	case name == mainRoom:
+	case len(s.hosts) >= s.config.MaxRooms:
+		return nil, limitError{fmt.Errorf("the server has too many rooms: the limit is %d", s.config.MaxRooms)}
+	case !s.pace.Allow():
+		return nil, limitError{fmt.Errorf("too many rooms are starting: the limit is %d a second", s.config.MaxPerSecond)}
+	}
+	h := newHost(s, s.game, name)
+	if name == mainRoom {
+		h.follow(s.lastMain)
+		s.lastMain = h
+	}
+	s.hosts[name] = h
+	s.running.Go(func() { s.forget(h, h.live(s.life)) })
+	return h, nil
+}
+
+func (s *Set) forget(h *host, unsaved error) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if unsaved != nil {
+		s.unsaved = append(s.unsaved, unsaved)
+	}
+	delete(s.hosts, h.name)
+	close(h.done)
+}
+
+func (s *Set) all() []*host {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return slices.SortedFunc(maps.Values(s.hosts), func(a, b *host) int { return cmp.Compare(a.name, b.name) })
+}
+
+// Info describes a running room, as its last tick left it.
+type Info struct {
+	Name       string `json:"name"`
+	Players    int    `json:"players"`
+	MaxPlayers int    `json:"maxPlayers"`
+	Open       bool   `json:"open"`
+	Tick       uint64 `json:"tick"`
+}
+
+// List returns the running rooms by name.
+func (s *Set) List() []Info {
+	list := []Info{}
+	for _, h := range s.all() {
+		if info, phase := h.status(); phase == running {
+			list = append(list, info)
+		}
+	}
+	return list
+}
+
+// Health fails if every room has stalled. One room's trouble is not the server's.
+func (s *Set) Health() error {
+	if since := time.Since(s.born) - time.Duration(s.tickedAt.Load()); since > stalledAfter {
+		return fmt.Errorf("no room has finished a tick for %v", since.Round(time.Second))
+	}
+	return nil
+}

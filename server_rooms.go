@@ -1,0 +1,77 @@
+package tickwire
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/tickwire/tickwire/internal/rooms"
+	"github.com/tickwire/tickwire/netsync"
+	"github.com/tickwire/tickwire/scripting/reflex"
+	"github.com/tickwire/tickwire/systems"
+)
+
+// saveEvery leaves as long again for writing, if a crash is to lose at most a second.
+const saveEvery = 500 * time.Millisecond
+
+// RoomInfo describes a running room, as its last tick left it.
+type RoomInfo struct {
+	Name       string
+	Players    int // who have a seat, connected or not
+	MaxPlayers int
+	Open       bool // a new player could join
+	Tick       uint64
+}
+
+// Rooms lists the running rooms by name.
+func (s *Server) Rooms() (list []RoomInfo) {
+	for _, info := range s.rooms.List() {
+		list = append(list, RoomInfo(info))
+	}
+	return list
+}
+
+func (s *Server) startRooms() (err error) {
+	c := s.config
+	s.rooms, err = rooms.New(s.hosted(s.game), rooms.Config{
+		MaxRooms: c.MaxRooms, MaxPerSecond: c.MaxNewRoomsPerSecond, EmptyFor: c.EmptyRoomTimeout,
+		Store: s.store, SaveEvery: saveEvery, AllowLoss: c.AllowDataLoss, Record: c.Record,
+		Seed: c.Seed, Logger: c.Logger, Print: c.Print, Metrics: s.metrics,
+	})
+	return err
+}
+
+// hosted describes a game as this server runs it.
+func (s *Server) hosted(game *Game) *rooms.Game {
+	for _, m := range game.modules {
+		m.Hash() // packs it, which would otherwise hold up a tick
+	}
+	settings, limits := game.Settings, game.Settings.Limits
+	uploads := reflex.Uploads(settings.Uploads)
+	if s.config.Watch {
+		uploads = reflex.Any // the author's server.lua changes with every save
+	}
+	return &rooms.Game{
+		Name: settings.Name, Hash: game.Hash(), MaxPlayers: settings.MaxPlayers,
+		Net: netsync.Config{
+			CommandBytes: limits.CommandBytes, CommandsPerSecond: limits.CommandsPerSecond,
+			CommandBurst: limits.CommandBurst, CommandBytesPerSecond: limits.CommandBytesPerSecond,
+		},
+		Modules: reflex.Config{
+			Pool: s.modules, Uploads: uploads, Modules: game.modules, Game: settings.Name, Plane: settings.Plane,
+			CommandBytes: limits.CommandBytes, CommandsPerSecond: limits.CommandsPerSecond,
+			CommandBurst: limits.CommandBurst, CommandBytesPerSecond: limits.CommandBytesPerSecond,
+		},
+		NewRoom: func(start rooms.Start) (*Room, error) {
+			room, err := game.NewRoom(RoomConfig(start))
+			if errors.Is(err, systems.ErrWouldLose) {
+				err = fmt.Errorf("%w\nthe save is untouched: undo the change, or serve with --allow-data-loss", err)
+			}
+			return room, err
+		},
+		PrepareReload: func(room *Room) (rooms.Reload, error) {
+			r, err := game.prepareReload(room)
+			return rooms.Reload{Apply: r.apply, Discard: r.discard}, err
+		},
+	}
+}
