@@ -129,8 +129,11 @@ func (w *World) structForm(c *Component, typ reflect.Type) (*Schema, error) {
 		return c.schema.bind(typ)
 	}
 	schema, err := structSchema(typ)
-	if err == nil {
-		err = w.CheckRedefine(schema)
+	if err != nil {
+		return nil, err
+	}
+	if err = w.CheckRedefine(schema); err != nil && w.judgeLate != nil {
+		err = w.judgeLate(err)
 	}
 	return schema, err
 }

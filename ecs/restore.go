@@ -11,7 +11,11 @@ import (
 //
 // Values carry over by name, as in Redefine, and losses names each field or component
 // whose values did not. After an error the world is of no further use.
-func (w *World) Restore(state []byte) (losses []error, err error) {
+//
+// A Go struct that has not been used yet keeps its saved values until it is. If it
+// would lose some then, Register fails with what judgeLate makes of that loss, or goes
+// ahead if that is nil. Without a judgeLate it fails.
+func (w *World) Restore(state []byte, judgeLate func(loss error) error) (losses []error, err error) {
 	saved, err := readState(state)
 	switch {
 	case err != nil:
@@ -21,6 +25,7 @@ func (w *World) Restore(state []byte) (losses []error, err error) {
 	case saved.count > w.limit:
 		return nil, fmt.Errorf("the saved state has %d entities, and the world holds at most %d", saved.count, w.limit)
 	}
+	w.judgeLate = judgeLate
 	r := restorer{world: w, components: map[*savedComponent]*Component{}, blamed: map[*Field]bool{}}
 	for _, c := range saved.components {
 		if err := r.match(c); err != nil {
@@ -55,7 +60,7 @@ func (r *restorer) match(saved *savedComponent) (err error) {
 	name := saved.schema.name
 	c := r.world.componentsByName[name]
 	switch {
-	case c == nil && saved.fromGo && saved.holders > 0: // Go code may first use it at any time
+	case c == nil && saved.fromGo: // Go code may first use it at any time, and even its empty tables keep their turn
 		if c, err = r.world.Define(saved.schema); err == nil {
 			c.awaitsStruct = true
 		}

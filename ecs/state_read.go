@@ -11,6 +11,10 @@ import (
 // ErrBadState is the cause when bytes are not a state that AppendState wrote.
 var ErrBadState = errors.New("the saved state is malformed")
 
+// Every index takes room in a state, unless it has used up its generations. A world
+// needs 2^45 despawns to have this many of those.
+const maxRetiredIndexes = 1 << 16
+
 // A savedWorld is a state that has been read, and is sound in itself.
 type savedWorld struct {
 	components []*savedComponent
@@ -46,7 +50,7 @@ func readState(state []byte) (*savedWorld, error) {
 	for range r.Items {
 		s.assets = append(s.assets, r.Text())
 	}
-	s.indexes = r.UpTo(maxIndex, "the number of indexes")
+	s.indexes = r.UpTo(min(maxIndex, len(r.Rest)+maxRetiredIndexes), "the number of indexes")
 	s.taken = make([]bool, s.indexes+1)
 	for range r.Items {
 		s.free = append(s.free, s.take(r, Entity(r.Uint())))

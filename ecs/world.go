@@ -38,7 +38,8 @@ type World struct {
 	loops int // running loops over queries
 	queue []edit
 
-	summed []byte // the buffer of Checksum
+	summed    []byte                 // the buffer of Checksum
+	judgeLate func(loss error) error // see Restore
 }
 
 // NewWorld returns an empty world.

@@ -36,27 +36,37 @@ func (r *Replicator) AppendState(dst []byte) []byte {
 // Restore gives a new replicator of a restored room the sessions of a state. Their
 // players count as disconnected from the first tick on.
 //
-// final says that the room did not run on after the state was taken. Then each command
-// still runs exactly once. Otherwise a new epoch begins: clients come back as the same
-// players, but the outcomes of the commands that were on their way are unknown.
+// final says that no room has run on from the state, be it the one that it was taken of
+// or one that it was restored to. Then each command still runs exactly once. Otherwise a
+// new epoch begins: clients come back as the same players, but the outcomes of the
+// commands that were on their way are unknown.
 func (r *Replicator) Restore(state []byte, final bool) error {
 	in := &pack.Reader{Rest: state, Malformed: ecs.ErrBadState}
 	if epoch := in.Uint(); final {
 		r.epoch = epoch
 	}
 	for range in.Items {
-		s := &session{player: ecs.Entity(in.Uint()), name: in.Text(), allowance: newAllowance(r.config), restored: true}
-		copy(s.token[:], in.Take(uint64(len(s.token))))
-		s.leaving, s.received = in.Bool(), in.Uint()
-		for range in.Items {
-			s.refusals = append(s.refusals, refusal{Refusal: wire.Refusal{Sequence: in.Uint(), Reason: in.Text()}})
+		switch s := r.readSession(in); {
+		case r.byPlayer[s.player] != nil || r.byToken[s.token] != nil:
+			in.Fail("the session of player %d is listed twice", s.player)
+		case in.Err == nil && r.room.Views().Of(s.player) != nil: // a player may leave between a tick and a save
+			r.addSession(s)
+			r.stranded = append(r.stranded, s.player)
 		}
-		s.mail.heard = in.Uint()
-		for range in.Items {
-			s.mail.keep(slices.Clone(in.Bytes()))
-		}
-		r.addSession(s)
-		r.stranded = append(r.stranded, s.player)
 	}
 	return in.Finish()
+}
+
+func (r *Replicator) readSession(in *pack.Reader) *session {
+	s := &session{player: ecs.Entity(in.Uint()), name: in.Text(), allowance: newAllowance(r.config), restored: true}
+	copy(s.token[:], in.Take(uint64(len(s.token))))
+	s.leaving, s.received = in.Bool(), in.Uint()
+	for range in.Items {
+		s.refusals = append(s.refusals, refusal{Refusal: wire.Refusal{Sequence: in.Uint(), Reason: in.Text()}})
+	}
+	s.mail.heard = in.Uint()
+	for range in.Items {
+		s.mail.keep(slices.Clone(in.Bytes()))
+	}
+	return s
 }

@@ -35,6 +35,7 @@ type Room struct {
 	now       Tick
 	rateSince Tick // when a restore last changed the tick rate
 	started   bool
+	restoring bool // Restore has begun
 	ticking   bool
 	fault     error // the first since Tick or Start began
 	timings   []Timing
@@ -118,16 +119,24 @@ func (r *Room) SetScripts(scripts *Rules) error {
 // Start checks that the rules fit together, then runs the handlers of OnStart and
 // OnLoad. It returns the first error of either.
 func (r *Room) Start() error {
-	if r.started {
-		return errStarted
-	}
-	if err := r.link(r.scripts); err != nil {
+	if err := r.prepare(); err != nil {
 		return err
 	}
 	r.started = true
 	r.runHooks(r.linked.onStart)
 	r.runHooks(r.linked.onLoad)
 	return r.takeFault()
+}
+
+// prepare comes first in Start and in Restore.
+func (r *Room) prepare() error {
+	switch {
+	case r.started:
+		return errStarted
+	case r.restoring:
+		return errors.New("the room has failed to restore a state, and holds part of it: make a new room")
+	}
+	return r.link(r.scripts)
 }
 
 func (r *Room) runHooks(hooks []handler[func() error]) {

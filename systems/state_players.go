@@ -6,7 +6,7 @@ package systems
 //	whether it is kicked, and why
 //	its input, its aim, and the agent that has them
 //	a count and the name of each store that is hidden from it
-//	a count and each object in its sight
+//	a count and each object in its sight; of a team, only the first player has any
 
 import (
 	"slices"
@@ -16,6 +16,7 @@ import (
 )
 
 func (r *Room) appendPlayers(dst []byte) []byte {
+	inSight := r.views.InSight()
 	dst = pack.AppendUint(dst, len(r.players))
 	for _, p := range r.players {
 		dst = pack.AppendUint(pack.AppendText(pack.AppendUint(dst, p.entity), p.identity), p.state)
@@ -27,20 +28,19 @@ func (r *Room) appendPlayers(dst []byte) []byte {
 		for _, store := range hidden {
 			dst = pack.AppendText(dst, store.Name())
 		}
-		dst = pack.AppendUint(dst, len(p.view.InSight()))
-		for _, e := range p.view.InSight() {
+		dst = pack.AppendUint(dst, len(inSight[p.entity]))
+		for _, e := range inSight[p.entity] {
 			dst = pack.AppendUint(dst, e)
 		}
 	}
 	return dst
 }
 
-func (r *Room) readPlayers(in *pack.Reader, moved func(uint64) uint64) error {
-	inSight := map[ecs.Entity][]ecs.Entity{}
+func (r *Room) readPlayers(in *pack.Reader, moved func(uint64) uint64, inSight map[ecs.Entity][]ecs.Entity) error {
 	for range in.Items {
 		e := ecs.Entity(in.Uint())
-		if r.byEntity[e] != nil {
-			in.Fail("player %d is listed twice", e)
+		if e == ecs.None || r.byEntity[e] != nil {
+			in.Fail("player %d is no entity, or is listed twice", e)
 			break
 		}
 		p := r.enrol(e, in.Text())
@@ -56,7 +56,5 @@ func (r *Room) readPlayers(in *pack.Reader, moved func(uint64) uint64) error {
 			inSight[e] = append(inSight[e], ecs.Entity(in.Uint()))
 		}
 	}
-	r.views.Recall(inSight)
-	r.views.Flush()
 	return in.Finish()
 }

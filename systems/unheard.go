@@ -1,7 +1,7 @@
 package systems
 
 // When a tick runs out of rounds, the changes of its last round are kept for the next
-// tick, and so they are saved too: a count, and for each
+// tick, as are those that a save finds between two ticks. They are saved as a count, and for each
 //
 //	the component's name, the kind of change, and the entity
 //	the store, and the components' names, of its table
