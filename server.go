@@ -13,6 +13,7 @@ import (
 	"github.com/tickwire/tickwire/internal/metrics"
 	"github.com/tickwire/tickwire/internal/rooms"
 	"github.com/tickwire/tickwire/internal/saves"
+	"github.com/tickwire/tickwire/internal/websocket"
 	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/scripting/reflex"
 )
@@ -23,6 +24,8 @@ type Server struct {
 	config     ServerConfig
 	ownsSecret bool // the admin token is the server's own, so the operator has to be told
 	sockets
+	webSockets *websocket.Listener
+
 	rooms   *rooms.Set
 	store   saves.Store // nil if rooms are not saved
 	watcher *watcher    // nil without Watch
@@ -46,7 +49,7 @@ func Serve(ctx context.Context, game *Game, config ServerConfig) error {
 // called, which also frees everything at its end.
 func NewServer(game *Game, config ServerConfig) (*Server, error) {
 	s := &Server{game: game, config: config.withDefaults(), ownsSecret: config.AdminToken == "", refusing: make(chan struct{}, maxRefusing)}
-	s.players = config.Listener
+	s.players, s.webSockets = config.Listener, websocket.NewListener()
 	if err := s.open(); err != nil {
 		s.watcher.close()
 		s.close()
@@ -96,7 +99,7 @@ func reachable(address net.Addr) string {
 // Handler returns the operator's routes: /healthz and /rooms, and with the admin token
 // /metrics and /debug/pprof/. Run serves them itself, unless the server was given a Listener.
 func (s *Server) Handler() http.Handler {
-	return admin.Handler(admin.Config{Token: s.config.AdminToken, Health: s.rooms.Health, Rooms: s.rooms.List, Metrics: s.metrics.Handler()})
+	return s.withBrowsers(admin.Handler(admin.Config{Token: s.config.AdminToken, Health: s.rooms.Health, Rooms: s.rooms.List, Metrics: s.metrics.Handler()}))
 }
 
 // Run serves until ctx ends. Then it saves the rooms, tells the clients, and waits for
@@ -111,9 +114,11 @@ func (s *Server) Run(ctx context.Context) error {
 	if s.watcher != nil {
 		running.Go(func() { s.watcher.run(ctx, s.reload) })
 	}
-	acceptErr := s.accept(ctx, &running)
+	running.Go(func() { _ = s.accept(ctx, s.webSockets.Accept, &running) }) // it fails only once ctx has ended
+	acceptErr := s.accept(ctx, s.players.Accept, &running)
 	stop()
 	s.players.Close()
+	s.webSockets.Close()
 	running.Wait()
 	s.config.Logger.Info("stopped")
 	return errors.Join(roomErr, acceptErr, s.closeStore())
@@ -130,9 +135,9 @@ func (s *Server) announce() {
 	s.config.Logger.Info("serving", attributes...)
 }
 
-func (s *Server) accept(ctx context.Context, running *sync.WaitGroup) error {
+func (s *Server) accept(ctx context.Context, next func(context.Context) (transport.Conn, error), running *sync.WaitGroup) error {
 	for {
-		conn, err := s.players.Accept(ctx)
+		conn, err := next(ctx)
 		switch {
 		case err == nil:
 			running.Go(func() { s.serve(ctx, conn) })
