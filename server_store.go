@@ -2,6 +2,7 @@ package tickwire
 
 import (
 	"context"
+	"math"
 
 	"github.com/tickwire/tickwire/internal/saves"
 	"github.com/tickwire/tickwire/netsync/transport/quic"
@@ -13,7 +14,7 @@ func (s *Server) openStore() (identity []byte, err error) {
 	if c.Data == "" {
 		return nil, nil
 	}
-	folder, err := saves.OpenFolder(c.Data, saves.FolderConfig{QuotaBytes: int64(c.DataQuotaMiB) << 20, Logger: c.Logger})
+	folder, err := saves.OpenFolder(c.Data, saves.FolderConfig{QuotaBytes: min(int64(c.DataQuotaMiB), math.MaxInt64>>20) << 20, Logger: c.Logger})
 	if err != nil {
 		return nil, err
 	}
