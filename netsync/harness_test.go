@@ -40,8 +40,14 @@ type game struct {
 	said       []int32      // by the command "say"
 }
 
-// newGame starts a room with one command, "say", which refuses negative numbers.
 func newGame(t testing.TB, room systems.Config, config netsync.Config) *game {
+	g := declareGame(t, room, config)
+	g.must(g.Start())
+	return g
+}
+
+// declareGame makes a room with one command, "say", which refuses negative numbers.
+func declareGame(t testing.TB, room systems.Config, config netsync.Config) *game {
 	g := &game{Room: systems.NewRoom(room), t: t, stats: &netsync.Stats{}}
 	config.Stats = g.stats
 	g.world, g.replicator = g.World(), netsync.New(g.Room, config)
@@ -57,7 +63,6 @@ func newGame(t testing.TB, room systems.Config, config netsync.Config) *game {
 		g.said = append(g.said, p.N)
 		return nil
 	}))
-	g.must(g.Start())
 	return g
 }
 
@@ -96,13 +101,18 @@ func (g *game) join() *peer.Peer {
 // resume comes back as an earlier client's player.
 func (g *game) resume(earlier *peer.Peer) *peer.Peer {
 	g.t.Helper()
+	p := g.connect(g.resumeRequest(earlier))
+	g.step(1)
+	return p
+}
+
+func (g *game) resumeRequest(earlier *peer.Peer) netsync.Request {
+	g.t.Helper()
 	client, server := transport.Pipe()
 	g.must(client.WriteFrame(wire.Hello{Resume: earlier.Welcome.Resume, Answered: earlier.Answered, Epoch: earlier.Welcome.Epoch}.Append(nil)))
 	request, err := netsync.ReadRequest(server)
 	g.must(err)
-	p := g.connect(request)
-	g.step(1)
-	return p
+	return request
 }
 
 // stall makes a client stop reading, until wake.

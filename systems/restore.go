@@ -43,6 +43,7 @@ func (r *Room) Restore(state []byte, allowLoss bool) error {
 	}
 	r.started = true
 	r.runHooks(r.linked.onLoad)
+	r.settleChanges()
 	r.views.Recall(inSight) // only now, since a visibility rule may need what OnLoad builds
 	r.views.Flush()
 	r.viewsLag = false

@@ -25,9 +25,7 @@ const stateVersion = 1
 // If the world has been edited since the last tick, the handlers of changes hear of
 // that apart from the next tick's edits, whether or not the state is ever restored.
 func (r *Room) AppendState(dst []byte) []byte {
-	if r.now.Number > 0 { // before that, everything is news
-		r.keepUnheard()
-	}
+	r.settleChanges()
 	dst = pack.AppendUint(pack.AppendUint(pack.AppendUint(dst, stateVersion), r.now.Number), r.config.TickRate)
 	dst = pack.AppendFloat(pack.AppendUint(dst, r.rateSince.Number), r.rateSince.Seconds)
 	random, _ := r.source.MarshalBinary() // it cannot fail

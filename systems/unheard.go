@@ -1,7 +1,8 @@
 package systems
 
 // When a tick runs out of rounds, the changes of its last round are kept for the next
-// tick, as are those that a save finds between two ticks. They are saved as a count, and for each
+// tick, as are those that a save finds between two ticks. They are saved as a count,
+// and for each
 //
 //	the component's name, the kind of change, and the entity
 //	the store, and the components' names, of its table
@@ -22,6 +23,14 @@ type unheardChange struct {
 	store      string
 	components []string
 	old, now   ecs.Fields
+}
+
+// settleChanges leaves the trackers with nothing that a state would lack. Restore does
+// so too, or a room that is saved at once would differ from its replay, which is not.
+func (r *Room) settleChanges() {
+	if r.now.Number > 0 { // before that, everything is news
+		r.keepUnheard()
+	}
 }
 
 func (r *Room) keepUnheard() {

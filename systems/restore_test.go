@@ -1,0 +1,143 @@
+package systems_test
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/systems"
+)
+
+var (
+	goldField  = ecs.Field{Name: "gold", Kind: ecs.Double}
+	itemsField = ecs.Field{Name: "items", Kind: ecs.String, List: true}
+	makeField  = ecs.Field{Name: "make", Kind: ecs.Enum, Values: []string{"cloth", "leather"}}
+)
+
+// define declares a component as a script does.
+func (g *game) define(name string, fields ...ecs.Field) *ecs.Component {
+	schema, err := ecs.NewSchema(name, fields...)
+	g.must(err)
+	c, err := g.World().Define(schema)
+	g.must(err)
+	return c
+}
+
+// purseState has one entity with a Purse, and a component that nothing has.
+func purseState(t *testing.T) []byte {
+	g := newGame(t, systems.Config{})
+	g.define("Unused", goldField)
+	purse, err := g.define("Purse", goldField, itemsField, makeField).Patch(ecs.Fields{"gold": 2.5, "items": []string{"key"}, "make": "leather"})
+	g.must(err)
+	asset, err := g.World().DefineAsset("purse", "loot", purse)
+	g.must(err)
+	_, err = g.World().Spawn(asset)
+	g.must(err)
+	g.start()
+	return g.AppendState(nil)
+}
+
+func wouldLose(t *testing.T, err error, what string) {
+	t.Helper()
+	if fails(t, err, what); !errors.Is(err, systems.ErrWouldLose) {
+		t.Errorf("got %v, want ErrWouldLose", err)
+	}
+}
+
+func TestAStateOpensAfterComponentsAndFieldsAreAddedAndReordered(t *testing.T) {
+	g := newGame(t, systems.Config{})
+	g.define("New", itemsField)
+	g.define("Another")
+	g.define("Purse",
+		ecs.Field{Name: "make", Kind: ecs.Enum, Values: []string{"leather", "silk", "cloth"}},
+		ecs.Field{Name: "size", Kind: ecs.Int, Default: 7}, itemsField, ecs.Field{Name: "gold", Kind: ecs.Float})
+	g.must(g.Restore(purseState(t), false))
+	alike(t, describeWorld(g.World()), []string{"1 loot/purse Purse.make=leather Purse.size=7 Purse.items=[key] Purse.gold=2.5"})
+	equal(t, g.log.String(), "")
+}
+
+func TestAChangeThatDropsDataIsRefusedUntilItIsAllowed(t *testing.T) {
+	for _, c := range []struct {
+		loss, left string
+		fields     []ecs.Field
+	}{
+		{"Purse is no longer declared", "", nil},
+		{"Purse.items is no longer declared", " Purse.gold=2.5 Purse.make=leather", []ecs.Field{goldField, makeField}},
+		{"Purse.gold of entity 1 would be lost as int", " Purse.gold=9 Purse.items=[key] Purse.make=leather",
+			[]ecs.Field{{Name: "gold", Kind: ecs.Int, Default: 9}, itemsField, makeField}},
+		{"Purse.make of entity 1 would be lost as enum", " Purse.gold=2.5 Purse.items=[key] Purse.make=cloth",
+			[]ecs.Field{goldField, itemsField, {Name: "make", Kind: ecs.Enum, Values: []string{"cloth", "silk"}}}},
+	} {
+		changed := func() *game {
+			g := newGame(t, systems.Config{})
+			if c.fields != nil {
+				g.define("Purse", c.fields...)
+			}
+			return g
+		}
+		wouldLose(t, changed().Restore(purseState(t), false), c.loss)
+		g := changed()
+		g.must(g.Restore(purseState(t), true))
+		alike(t, describeWorld(g.World()), []string{"1 loot/purse" + c.left})
+		equal(t, strings.Contains(g.log.String(), c.loss), true)
+	}
+}
+
+func TestAWaitingCommandThatIsGoneCountsAsALoss(t *testing.T) {
+	g := newGame(t, systems.Config{})
+	g.command("ring", func(ecs.Entity) error { return nil })
+	g.start()
+	g.must(g.Send("ring", nil, 0.1))
+	wouldLose(t, newGame(t, systems.Config{}).Restore(g.AppendState(nil), false), `command "ring"`)
+	allowed := newGame(t, systems.Config{})
+	allowed.must(allowed.Restore(g.AppendState(nil), true))
+	allowed.command("ring", func(ecs.Entity) error { return allowed.note("rung") })
+	allowed.tick(5)
+	allowed.noted()
+}
+
+// restoredChest has been restored twice, without a use of the struct Chest.
+func restoredChest(t *testing.T, allowLoss bool) (g *game, chest ecs.Entity) {
+	type Chest struct {
+		Gold  int32
+		Items []string
+	}
+	g = newGame(t, systems.Config{})
+	chest = g.spawn(Chest{3, []string{"key"}})
+	for range 2 {
+		state := g.AppendState(nil)
+		g = newGame(t, systems.Config{})
+		g.must(g.Restore(state, allowLoss))
+	}
+	return g, chest
+}
+
+func TestAStructThatIsFirstUsedAfterARestoreFindsItsValues(t *testing.T) {
+	type Chest struct {
+		Items []string
+		Locks int32 `net:"default=2"`
+		Gold  float64
+	}
+	g, chest := restoredChest(t, false)
+	alike(t, *ecs.NewMap[Chest](g.World()).Get(chest), Chest{[]string{"key"}, 2, 3})
+}
+
+func TestAStructThatDropsDataIsJudgedAtItsFirstUse(t *testing.T) {
+	type Chest struct{ Gold int32 }
+	g, _ := restoredChest(t, false)
+	_, err := ecs.Register[Chest](g.World())
+	wouldLose(t, err, "Chest.items")
+	alike(t, describeWorld(g.World()), []string{"1 main/ Chest.gold=3 Chest.items=[key]"})
+
+	g, chest := restoredChest(t, true)
+	equal(t, *ecs.NewMap[Chest](g.World()).Get(chest), Chest{3})
+	equal(t, strings.Contains(g.log.String(), "Chest.items"), true)
+}
+
+func TestAStateWithTooManyEntitiesIsRefused(t *testing.T) {
+	g := newGame(t, systems.Config{})
+	g.spawn()
+	g.spawn()
+	fails(t, newGame(t, systems.Config{MaxEntities: 1}).Restore(g.AppendState(nil), true), "has 2 entities")
+}

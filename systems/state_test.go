@@ -1,0 +1,189 @@
+package systems_test
+
+import (
+	"errors"
+	"math"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/systems"
+)
+
+func sameReports(t *testing.T, restored, steady *jungle) (report string) {
+	t.Helper()
+	report = steady.report()
+	got, want := strings.Split(restored.report()+"\nend", "\n"), strings.Split(report+"\nend", "\n")
+	for i := range min(len(got), len(want)) {
+		if got[i] != want[i] {
+			t.Fatalf("tick %d:\n got %s\nwant %s", steady.Now().Number, got[i], want[i])
+		}
+	}
+	return report
+}
+
+func TestAGameRestoredEverySevenTicksRunsAsOneThatNeverStopped(t *testing.T) {
+	var story strings.Builder
+	for seed := range uint64(3) {
+		visited := func(roomSeed uint64) *jungle {
+			j := newJungle(t, roomSeed)
+			j.Attach(visitors(func() { j.visit(seed) }))
+			return j
+		}
+		steady, restored := visited(seed), visited(seed)
+		steady.start()
+		restored.start()
+		for tick := range 350 {
+			if tick%7 == 0 {
+				state := restored.AppendState(nil)
+				restored = visited(99)
+				restored.must(restored.Restore(state, false))
+			}
+			steady.tick(1)
+			restored.tick(1)
+			story.WriteString(sameReports(t, restored, steady))
+		}
+	}
+	for _, event := range []string{"reconnected", "away for too long", "rude", "paused", "no new players", "blinked", "watched", "died", "burnt", "echoed", "Scar"} {
+		if !strings.Contains(story.String(), event) {
+			t.Errorf("the games never came to %q", event)
+		}
+	}
+}
+
+func TestWhatIsDoneBetweenTicksSurvivesARestore(t *testing.T) {
+	steady, restored := newJungle(t, 1), newJungle(t, 1)
+	steady.start()
+	restored.start()
+	for range 300 {
+		for _, j := range []*jungle{steady, restored} {
+			j.visit(1)
+			if b := j.beasts.Get(j.anyBeast()); b != nil {
+				b.Name, b.Weight = "\xff", math.Inf(1)
+			}
+			j.notes = nil
+		}
+		steady.AppendState(nil)
+		state := restored.AppendState(nil)
+		restored = newJungle(t, 1)
+		restored.must(restored.Restore(state, false))
+		steady.tick(1)
+		restored.tick(1)
+		steady.results, steady.departures, restored.results, restored.departures = nil, nil, nil, nil
+		sameReports(t, restored, steady)
+	}
+}
+
+// newWard has a patient from its start, who gains health on each load and in each tick.
+func newWard(t *testing.T) *game {
+	g := newGame(t, systems.Config{})
+	heal := func() error {
+		for _, h := range ecs.NewQuery1[health](g.World()).All() {
+			h.Current++
+		}
+		return nil
+	}
+	g.OnStart(func() error { return g.note("start", g.spawn(health{})) })
+	g.OnLoad(func() error { return errors.Join(heal(), g.note("load")) })
+	g.system("heal", heal)
+	systems.OnAdded(g.Room, func(_ ecs.Entity, h *health) error { return g.note("added", h.Current) })
+	systems.OnChanged(g.Room, func(_ ecs.Entity, old, now *health) error { return g.note(old.Current, "to", now.Current) })
+	return g
+}
+
+func TestARestoreFiresOnLoadButNotOnStartOrOnAdded(t *testing.T) {
+	first := newWard(t)
+	first.start()
+	first.tick(1)
+	first.noted("start 1", "load", "added 2")
+	// A replay does not save, so a save right after the restore must make no difference.
+	for _, savesAtOnce := range []bool{false, true} {
+		g := newWard(t)
+		if g.must(g.Restore(first.AppendState(nil), false)); savesAtOnce {
+			g.AppendState(nil)
+		}
+		g.tick(1)
+		g.noted("load", "2 to 3", "3 to 4")
+		fails(t, g.Restore(first.AppendState(nil), false), "already started")
+	}
+}
+
+func TestDelaysKeepTheirSecondsAtAnotherTickRate(t *testing.T) {
+	atRate := func(rate int) *game {
+		g := newGame(t, systems.Config{TickRate: rate})
+		g.command("ring", func(ecs.Entity) error { return g.note(g.Now().Number, g.Now().Seconds) })
+		return g
+	}
+	slow, fast := atRate(10), atRate(20)
+	slow.start()
+	slow.must(slow.Send("ring", nil, 3))
+	slow.tick(10)
+	fast.must(fast.Restore(slow.AppendState(nil), false))
+	fast.tick(100)
+	fast.noted("50 3")
+}
+
+// jungleState is of a tick that has left changes and events unheard, with commands waiting.
+func jungleState(t *testing.T) []byte {
+	j := newJungle(t, 1)
+	j.start()
+	for range 30 {
+		j.visit(1)
+		j.tick(1)
+	}
+	j.SetOpen(true)
+	j.Leave(j.Players()[0])
+	player := j.join("")
+	j.must(j.ask(player, "light", nil))
+	j.Submit(player, systems.Request{Name: "blink"})
+	return j.AppendState(nil)
+}
+
+// restoreDamaged returns the error of Restore. A state that is accepted has to run, and to save again.
+func restoreDamaged(t *testing.T, state []byte) error {
+	j := newJungle(t, 1)
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	err := j.Restore(state, true)
+	runtime.ReadMemStats(&after)
+	if used := after.TotalAlloc - before.TotalAlloc; used > uint64(4<<20+200*len(state)) {
+		t.Fatalf("a state of %d bytes took %d to restore", len(state), used)
+	}
+	if err != nil {
+		fails(t, j.Start(), "make a new room")
+		return err
+	}
+	_ = j.Tick() // the game's rules may trip over damaged values
+	j.must(newJungle(t, 1).Restore(j.AppendState(nil), true))
+	return nil
+}
+
+func TestAStateThatIsCutAnywhereIsRefused(t *testing.T) {
+	state := jungleState(t)
+	for n := range len(state) {
+		if err := newJungle(t, 1).Restore(state[:n], true); !errors.Is(err, ecs.ErrBadState) {
+			t.Fatalf("%d of %d bytes: got %v", n, len(state), err)
+		}
+	}
+	fails(t, restoreDamaged(t, append(state, 0)), "left over")
+	state[0] = 99
+	fails(t, restoreDamaged(t, state), "has version 99")
+}
+
+// FuzzRestore replaces some bytes of a good state by others.
+func FuzzRestore(f *testing.F) {
+	for i := range 600 {
+		damage := [][]byte{{0}, {1}, {0x7f}, {0xff, 0xff, 0xff, 0x07}, {0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 1}}[i%5]
+		f.Add(uint16(i*7), uint8(1), damage)
+	}
+	var good []byte
+	f.Fuzz(func(t *testing.T, at uint16, dropped uint8, damage []byte) {
+		if good == nil {
+			good = jungleState(t)
+		}
+		from := int(at) % len(good)
+		_ = restoreDamaged(t, slices.Concat(good[:from], damage, good[min(from+int(dropped), len(good)):])) // damage may go unnoticed
+	})
+}
