@@ -1,0 +1,135 @@
+package bridge
+
+import (
+	"slices"
+
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/netsync/replica"
+)
+
+// A mirror keeps the page's copies of one component in step with the replica.
+type mirror struct {
+	*News
+	replica   *replica.Replica
+	component *ecs.Component
+	tracker   *ecs.Tracker
+	holders   *ecs.Query
+	schema    *ecs.Schema // as the page knows it
+	// sent has a bit for each field that the page has of an entity. It is nil if every
+	// field goes to everyone.
+	sent map[ecs.Entity]uint64
+}
+
+// World adds the net changes of a replica since the last call, if it has moved on.
+func (n *News) World(r *replica.Replica, player ecs.Entity) {
+	if r.Tick() == n.tick {
+		return
+	}
+	n.tick = r.Tick()
+	world := r.World()
+	for _, c := range world.Components() {
+		if c.ID() >= len(n.mirrors) {
+			n.mirrors = append(n.mirrors, make([]*mirror, c.ID()+1-len(n.mirrors))...)
+		}
+		if n.mirrors[c.ID()] == nil {
+			holders := world.Query(ecs.Filter{With: []*ecs.Component{c}})
+			n.mirrors[c.ID()] = &mirror{News: n, replica: r, component: c, tracker: world.NewTracker(c), holders: holders}
+		}
+	}
+	for _, m := range n.mirrors {
+		if m != nil {
+			m.update()
+		}
+	}
+	n.begin(itemTick)
+	n.Number(float64(n.tick))
+	n.Entity(player)
+}
+
+func (m *mirror) update() {
+	isRedefined := m.schema != nil && m.schema != m.component.Schema()
+	if m.schema != m.component.Schema() {
+		m.announce()
+	}
+	for _, change := range m.tracker.Changes() {
+		m.note(change)
+	}
+	if isRedefined || m.sent != nil {
+		m.refresh(isRedefined)
+	}
+}
+
+func (m *mirror) announce() {
+	m.schema, m.sent = m.component.Schema(), nil
+	if slices.ContainsFunc(m.schema.Fields(), func(f *ecs.Field) bool { return f.Send != ecs.SendAll }) {
+		m.sent = map[ecs.Entity]uint64{}
+	}
+	m.begin(itemSchema)
+	m.Number(float64(m.component.ID()))
+	m.Text(m.component.Name())
+	m.List(len(m.schema.Fields()))
+	for _, f := range m.schema.Fields() {
+		m.Text(f.Name)
+	}
+}
+
+func (m *mirror) note(change ecs.Change) {
+	switch e := change.Entity; change.Kind {
+	case ecs.Removed:
+		m.about(itemRemoved, e)
+		delete(m.sent, e)
+	case ecs.Added:
+		m.about(itemAdded, e)
+		m.Text(change.Table.Store().Name())
+		m.Text(m.replica.World().AssetOf(e).Name())
+		m.fields(e, change.New)
+	case ecs.Changed:
+		m.about(itemChanged, e)
+		m.fields(e, change.New)
+	}
+}
+
+// refresh sends what has changed without a change in value: the fields that the component
+// has, or those of them that the player may see.
+func (m *mirror) refresh(all bool) {
+	for table := range m.holders.Tables() {
+		for row, e := range table.Entities() {
+			if all || m.sent[e] != m.sentFields(e) {
+				m.about(itemChanged, e)
+				m.fields(e, table.Record(m.component, row))
+			}
+		}
+	}
+}
+
+func (m *mirror) about(kind item, e ecs.Entity) {
+	m.begin(kind)
+	m.Entity(e)
+	m.Number(float64(m.component.ID()))
+}
+
+func (m *mirror) fields(e ecs.Entity, record ecs.Record) {
+	sent := ^uint64(0)
+	if m.sent != nil {
+		sent = m.sentFields(e)
+		m.sent[e] = sent
+	}
+	for i, f := range m.schema.Fields() {
+		if sent>>i&1 == 0 {
+			m.Absent()
+		} else if n, isNumber := record.Number(f); isNumber {
+			m.Number(n)
+		} else {
+			m.Value(record.Get(f))
+		}
+	}
+}
+
+func (m *mirror) sentFields(e ecs.Entity) (bits uint64) {
+	for i, f := range m.schema.Fields() {
+		if m.replica.Sent(e, m.component, f) {
+			bits |= 1 << i
+		}
+	}
+	return bits
+}

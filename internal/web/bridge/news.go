@@ -1,0 +1,92 @@
+package bridge
+
+import (
+	"errors"
+
+	"github.com/tickwire/tickwire/client"
+	"github.com/tickwire/tickwire/netsync/replica"
+)
+
+// An item is the first value of a piece of news, and says which follow. The numbers
+// are those of static/core/news.js.
+type item uint8
+
+const (
+	itemSchema       item = iota // component, name, the list of its fields' names
+	itemAdded                    // entity, component, store, asset, each field
+	itemChanged                  // entity, component, each field
+	itemRemoved                  // entity, component
+	itemTick                     // tick, player
+	itemNotification             // name, entity, data
+	itemOutcome                  // command, code, reason
+	itemStatus                   // status
+	itemClosed                   // code, reason
+)
+
+// News gathers what the page has yet to hear of a client.
+type News struct {
+	Tape
+	mirrors []*mirror // by component id
+	tick    uint64
+}
+
+func (n *News) begin(kind item) { n.Number(float64(kind)) }
+
+// Notification passes on an event of the game.
+func (n *News) Notification(heard replica.Notification) {
+	n.begin(itemNotification)
+	n.Text(heard.Name)
+	n.Entity(heard.Entity)
+	n.Value(heard.Data)
+}
+
+// Outcome answers the command that the page has given this number.
+func (n *News) Outcome(command float64, outcome error) {
+	n.begin(itemOutcome)
+	n.Number(command)
+	n.fault(outcome)
+}
+
+// Status passes on a change in the client's standing.
+func (n *News) Status(status client.Status) {
+	n.begin(itemStatus)
+	n.Text([]string{client.Reconnecting: "reconnecting", client.Resumed: "resumed", client.Rejoined: "rejoined"}[status])
+}
+
+// Closed is the last news.
+func (n *News) Closed(cause error) {
+	n.begin(itemClosed)
+	n.fault(cause)
+}
+
+func (n *News) fault(err error) {
+	if err == nil {
+		n.Null()
+		n.Null()
+		return
+	}
+	code, reason := Explain(err)
+	n.Text(code)
+	n.Text(reason)
+}
+
+// Explain returns the code and the message of a TickwireError in tickwire.d.ts.
+func Explain(err error) (code, reason string) {
+	if farewell, is := errors.AsType[*client.ServerError](err); is {
+		return farewell.Code.String(), farewell.Reason
+	}
+	_, isRefusal := errors.AsType[client.Refusal](err)
+	switch {
+	case isRefusal:
+		code = "refused"
+	case errors.Is(err, client.ErrOutcomeUnknown):
+		code = "unknown"
+	case errors.Is(err, client.ErrNotSent):
+		code = "not-sent"
+	case errors.Is(err, client.ErrClosed):
+		code = "closed"
+	default:
+		code = "failed"
+	}
+	return code, err.Error()
+}

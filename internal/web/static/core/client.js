@@ -1,0 +1,199 @@
+import { Dialer } from "./dial.js";
+import { TickwireError } from "./error.js";
+import { Handlers } from "./handlers.js";
+import { Item } from "./news.js";
+import { loadRuntime } from "./runtime.js";
+import { Tape } from "./tape.js";
+import { portOf } from "./webtransport.js";
+import { World, topicsOf } from "./world.js";
+
+/** @typedef {import("../tickwire.js").Client} Public */
+
+/** Arriving bytes are taken in at once. This is for what the Go client's timers find, such as silence. */
+const POLL_INTERVAL_MS = 100;
+
+/**
+ * @param {import("../tickwire.js").ConnectOptions} options
+ * @returns {Promise<Client>}
+ */
+export async function join({ server = import.meta.url, room = "main", name = "", token = "", options = null, transport }) {
+  const url = new URL(server, import.meta.url);
+  checkOptions(url, token, transport);
+  const dialer = new Dialer(url, transport);
+  const start = await loadRuntime(url);
+  return new Promise((resolve, reject) => {
+    start({
+      host: `${url.hostname}:${portOf(url)}`, room, name, token, options: JSON.stringify(options), dial: dialer.dial,
+      joined: (session) => queueMicrotask(() => resolve(new Client(session, dialer))),
+      failed: (code, reason) => reject(new TickwireError(code, reason)),
+    });
+  });
+}
+
+/**
+ * @param {URL} server
+ * @param {string} token
+ * @param {string} [transport]
+ */
+function checkOptions(server, token, transport) {
+  if (server.protocol !== "http:" && server.protocol !== "https:") {
+    throw new TickwireError("failed", `the server's link must start with http:// or https://, not ${server.protocol}//`);
+  }
+  if (transport !== undefined && transport !== "websocket" && transport !== "webtransport") {
+    throw new TickwireError("failed", `the transport must be "webtransport" or "websocket", not "${transport}"`);
+  }
+  if (token && server.protocol === "http:" && !/^(localhost|127(\.\d+){3}|\[::1\])$/.test(server.hostname)) {
+    throw new TickwireError("sign-in", "a sign-in token goes to another computer only over HTTPS: give the server a certificate");
+  }
+}
+
+/** @implements {Public} */
+export class Client {
+  player = 0;
+  tick = 0;
+
+  #session;
+  #dialer;
+  #timer;
+  #handlers = new Handlers();
+  #world = new World(this.#handlers);
+  /** @type {Map<number, {resolve(): void, reject(cause: TickwireError): void}>} */
+  #commands = new Map();
+  #sent = 0;
+  #isClosed = false;
+  /** @type {[string, ...unknown[]][]} events that wait until the entities show their tick */
+  #events = [];
+
+  /**
+   * @param {import("./runtime.js").Session} session
+   * @param {Dialer} dialer
+   */
+  constructor(session, dialer) {
+    this.#session = session;
+    this.#dialer = dialer;
+    this.room = session.room;
+    this.tickRate = session.tickRate;
+    this.entities = this.#world.entities;
+    this.#takeNews(); // its events wait for the next poll, by which the page has added its handlers
+    dialer.onActivity = () => this.poll();
+    this.#timer = setInterval(dialer.onActivity, POLL_INTERVAL_MS);
+  }
+
+  get transport() {
+    return this.#dialer.transport;
+  }
+
+  /** @type {Public["query"]} */
+  query(...components) {
+    return [...this.entities.values()].filter((entity) => components.every((name) => name in entity.components));
+  }
+
+  /** @type {Public["onAdded"]} */
+  onAdded(component, handler) {
+    for (const entity of this.query(component)) handler(entity, entity.components[component]);
+    return this.#handlers.add(topicsOf(component).added, handler);
+  }
+
+  /** @type {Public["onChanged"]} */
+  onChanged(component, handler) {
+    return this.#handlers.add(topicsOf(component).changed, handler);
+  }
+
+  /** @type {Public["onRemoved"]} */
+  onRemoved(component, handler) {
+    return this.#handlers.add(topicsOf(component).removed, handler);
+  }
+
+  /** @type {Public["onNotification"]} */
+  onNotification(name, handler) {
+    return this.#handlers.add(`notification ${name}`, handler);
+  }
+
+  /** @type {Public["onTick"]} */
+  onTick(handler) {
+    return this.#handlers.add("tick", handler);
+  }
+
+  /** @type {Public["onStatus"]} */
+  onStatus(handler) {
+    return this.#handlers.add("status", handler);
+  }
+
+  /** @type {Public["onClose"]} */
+  onClose(handler) {
+    return this.#handlers.add("close", handler);
+  }
+
+  /** @type {Public["send"]} */
+  send(command, params = {}) {
+    return new Promise((resolve, reject) => {
+      if (this.#isClosed) throw new TickwireError("not-sent", "the client is closed");
+      this.#session.send(++this.#sent, command, JSON.stringify(params));
+      this.#commands.set(this.#sent, { resolve, reject });
+    });
+  }
+
+  close() {
+    this.#session.close();
+  }
+
+  /** Takes in what has arrived, and runs the handlers. */
+  poll() {
+    this.#takeNews();
+    for (const [topic, ...args] of this.#events.splice(0)) this.#handlers.queue(topic, ...args);
+    this.#handlers.flush();
+    if (this.#isClosed) clearInterval(this.#timer);
+  }
+
+  #takeNews() {
+    const bytes = this.#session.poll();
+    if (!bytes) return;
+    for (const tape = new Tape(bytes); tape.hasMore; ) this.#readItem(tape);
+  }
+
+  /** @param {Tape} tape */
+  #readItem(tape) {
+    switch (tape.next()) {
+      case Item.SCHEMA:
+        return this.#world.readSchema(tape);
+      case Item.ADDED:
+        return this.#world.readAdded(tape);
+      case Item.CHANGED:
+        return this.#world.readChanged(tape);
+      case Item.REMOVED:
+        return this.#world.readRemoved(tape);
+      case Item.TICK:
+        [this.tick, this.player] = [tape.next(), tape.next()];
+        this.#world.endTick();
+        return this.#events.push(["tick", this.tick]);
+      case Item.NOTIFICATION: {
+        const [name, about, data] = [tape.next(), tape.next(), tape.next()];
+        return this.#events.push([`notification ${name}`, data, about]);
+      }
+      case Item.OUTCOME:
+        return this.#settle(tape.next(), readFault(tape));
+      case Item.STATUS:
+        return this.#events.push(["status", tape.next()]);
+      case Item.CLOSED:
+        this.#isClosed = true;
+        return this.#events.push(["close", readFault(tape)]);
+    }
+  }
+
+  /**
+   * @param {number} number
+   * @param {TickwireError | undefined} fault
+   */
+  #settle(number, fault) {
+    const command = this.#commands.get(number);
+    this.#commands.delete(number);
+    if (fault) command?.reject(fault);
+    else command?.resolve();
+  }
+}
+
+/** @param {Tape} tape */
+function readFault(tape) {
+  const [code, reason] = [tape.next(), tape.next()];
+  return code === null ? undefined : new TickwireError(code, reason);
+}

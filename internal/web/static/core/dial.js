@@ -1,0 +1,93 @@
+// Chooses how to reach a server. The Go client decides when, and which.
+
+import { messageOf } from "./error.js";
+import { openWebSocket } from "./websocket.js";
+import { openWebTransport } from "./webtransport.js";
+
+/**
+ * @typedef {import("../tickwire.js").Transport} Transport
+ *
+ * @typedef {object} Socket A stream of bytes.
+ * @property {(bytes: Uint8Array<ArrayBuffer>) => void} send
+ * @property {() => void} close after what has been sent
+ * @property {() => void} abort
+ *
+ * @typedef {object} Reader Hears a socket, though never before the promise of that has settled.
+ * @property {(bytes: Uint8Array) => void} received
+ * @property {(fault: string) => void} ended with no fault if it was in good order
+ *
+ * @typedef {(host: string, events: Reader & {opened(): void}) => Socket} Dial
+ */
+
+export class Dialer {
+  /** @type {Transport} */
+  transport = "websocket";
+  /** Is called when something has happened that the client should look at. */
+  onActivity = () => {};
+
+  #isSecure;
+  /** @type {Transport | undefined} */
+  #only;
+
+  /**
+   * @param {URL} server
+   * @param {Transport} [only]
+   */
+  constructor(server, only) {
+    this.#isSecure = server.protocol === "https:";
+    this.#only = only ?? (typeof WebTransport === "undefined" ? "websocket" : undefined);
+  }
+
+  /** @type {Dial} */
+  dial = (host, events) => {
+    const attempt = new AbortController();
+    /** @type {Socket | undefined} */
+    let socket;
+    /** @type {Reader} */
+    const reader = {
+      received: (bytes) => {
+        events.received(bytes);
+        this.onActivity();
+      },
+      ended: (fault) => {
+        events.ended(fault);
+        this.onActivity();
+      },
+    };
+    this.#open(host, reader, attempt.signal).then(
+      (opened) => {
+        socket = opened;
+        if (attempt.signal.aborted) socket.abort();
+        else events.opened();
+      },
+      (thrown) => reader.ended(messageOf(thrown)),
+    );
+    return {
+      send: (bytes) => socket?.send(bytes),
+      close: () => socket?.close(),
+      abort: () => (socket ? socket.abort() : attempt.abort()),
+    };
+  };
+
+  /**
+   * @param {string} host
+   * @param {Reader} reader
+   * @param {AbortSignal} signal
+   * @returns {Promise<Socket>}
+   */
+  async #open(host, reader, signal) {
+    const server = new URL(`${this.#isSecure ? "https" : "http"}://${host}`);
+    if (this.#only !== "websocket") {
+      try {
+        const socket = await openWebTransport(server, reader, signal);
+        this.transport = "webtransport";
+        return socket;
+      } catch (thrown) {
+        if (this.#only) throw thrown;
+      }
+    }
+    const socket = await openWebSocket(server, reader, signal);
+    this.transport = "websocket";
+    return socket;
+  }
+}

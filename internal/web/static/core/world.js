@@ -1,0 +1,86 @@
+// The page's copy of the replica, kept up to date from the Go client's news.
+
+/**
+ * @typedef {import("./tape.js").Tape} Tape
+ * @typedef {import("../tickwire.js").Fields} Fields
+ * @typedef {{id: number, store: string, asset: string | null, components: Record<string, Fields>}} Entity
+ * @typedef {{name: string, fields: string[], added: string, changed: string, removed: string}} Schema with its handlers' topics
+ */
+
+/** @param {string} component */
+export function topicsOf(component) {
+  return { added: `added ${component}`, changed: `changed ${component}`, removed: `removed ${component}` };
+}
+
+/** What components and fields inherit from, so that one named "constructor" or "__proto__" is like any other. */
+const NOTHING = Object.create(null);
+
+export class World {
+  /** @type {Map<number, Entity>} */
+  entities = new Map();
+  /** @type {Schema[]} */
+  #schemas = [];
+  /** @type {Set<Entity>} */
+  #diminished = new Set();
+  #handlers;
+
+  /** @param {import("./handlers.js").Handlers} handlers */
+  constructor(handlers) {
+    this.#handlers = handlers;
+  }
+
+  /** @param {Tape} tape */
+  readSchema(tape) {
+    const [id, name, fields] = [tape.next(), tape.next(), tape.next()];
+    this.#schemas[id] = { name, fields, ...topicsOf(name) };
+  }
+
+  /** @param {Tape} tape */
+  readAdded(tape) {
+    const id = tape.next();
+    const schema = this.#schemas[tape.next()];
+    const entity = this.entities.get(id) ?? { id, store: "", asset: null, components: Object.create(NOTHING) };
+    this.entities.set(id, entity);
+    entity.store = tape.next();
+    entity.asset = tape.next() || null;
+    entity.components[schema.name] = readFields(tape, schema);
+    this.#handlers.queue(schema.added, entity, entity.components[schema.name]);
+  }
+
+  /** @param {Tape} tape */
+  readChanged(tape) {
+    const entity = /** @type {Entity} */ (this.entities.get(tape.next()));
+    const schema = this.#schemas[tape.next()];
+    const old = entity.components[schema.name];
+    entity.components[schema.name] = readFields(tape, schema);
+    this.#handlers.queue(schema.changed, entity, old, entity.components[schema.name]);
+  }
+
+  /** @param {Tape} tape */
+  readRemoved(tape) {
+    const entity = /** @type {Entity} */ (this.entities.get(tape.next()));
+    const schema = this.#schemas[tape.next()];
+    this.#handlers.queue(schema.removed, entity, entity.components[schema.name]);
+    delete entity.components[schema.name];
+    this.#diminished.add(entity);
+  }
+
+  /** Forgets the entities that have lost their last component. */
+  endTick() {
+    for (const entity of this.#diminished) {
+      if (Object.keys(entity.components).length === 0) this.entities.delete(entity.id);
+    }
+    this.#diminished.clear();
+  }
+}
+
+/**
+ * @param {Tape} tape
+ * @param {Schema} schema
+ * @returns {Fields}
+ */
+function readFields(tape, schema) {
+  const fields = Object.create(NOTHING);
+  for (const name of schema.fields) fields[name] = tape.next();
+  return fields;
+}

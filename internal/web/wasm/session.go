@@ -1,0 +1,115 @@
+//go:build js && wasm
+
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"runtime"
+	"syscall/js"
+
+	"github.com/tickwire/tickwire/client"
+	"github.com/tickwire/tickwire/internal/web/bridge"
+	"github.com/tickwire/tickwire/netsync/transport"
+)
+
+// A session is one client, as a Session of core/runtime.js.
+type session struct {
+	*object
+	page   js.Value // a JoinRequest
+	client *client.Client
+	news   bridge.News
+
+	isClosing, isClosed bool
+}
+
+// join answers a JoinRequest through one of its functions.
+func join(request js.Value) {
+	s := &session{object: newObject(), page: request}
+	if err := s.connect(); err != nil {
+		code, reason := bridge.Explain(err)
+		request.Call("failed", code, reason)
+		return
+	}
+	s.Set("room", s.client.Room())
+	s.Set("tickRate", s.client.TickRate())
+	s.define("poll", func([]js.Value) any { return s.poll() })
+	s.define("send", func(args []js.Value) any {
+		s.send(args[0].Float(), args[1].String(), args[2].String())
+		return nil
+	})
+	s.define("close", func([]js.Value) any {
+		s.close(client.ErrClosed)
+		return nil
+	})
+	request.Call("joined", s.Value)
+}
+
+func (s *session) connect() (err error) {
+	text := func(name string) string { return s.page.Get(name).String() }
+	config := client.Config{
+		Name: text("name"), Token: text("token"),
+		OnNotification: s.news.Notification, OnStatus: s.news.Status,
+	}
+	if err := json.Unmarshal([]byte(text("options")), &config.Options); err != nil {
+		return err
+	}
+	url := transport.URL{Host: text("host"), Room: text("room")}
+	s.client, err = client.Join(context.Background(), dialWith(s.page.Get("dial")), url.String(), config)
+	return err
+}
+
+// poll returns the news as a Uint8Array, or null if there is none.
+func (s *session) poll() any {
+	if !s.isClosing {
+		err := s.takeIn()
+		if s.news.World(s.client.Replica(), s.client.Player()); err != nil {
+			s.close(err)
+		}
+	}
+	if s.isClosed {
+		s.release()
+	}
+	if news := s.news.Take(); len(news) > 0 {
+		return bytesToPage(news)
+	}
+	return nil
+}
+
+// takeIn polls until the client has read all that has arrived. One Poll takes a few frames.
+func (s *session) takeIn() error {
+	for {
+		before := s.client.Stats().Bytes
+		if err := s.client.Poll(); err != nil || s.client.Stats().Bytes == before {
+			return err
+		}
+		runtime.Gosched()
+	}
+}
+
+func (s *session) send(number float64, name, paramsJSON string) {
+	done := func(outcome error) { s.news.Outcome(number, outcome) }
+	var params map[string]any
+	err := json.Unmarshal([]byte(paramsJSON), &params)
+	if s.isClosing {
+		err = client.ErrNotSent
+	} else if err == nil {
+		err = s.client.Send(name, params, done)
+	}
+	if err != nil {
+		done(err)
+	}
+}
+
+// close says goodbye in the background, since that waits for the connection.
+func (s *session) close(cause error) {
+	if s.isClosing {
+		return
+	}
+	s.isClosing = true
+	go func() {
+		s.client.Close()
+		s.news.Closed(cause)
+		s.isClosed = true
+	}()
+}
