@@ -11,8 +11,10 @@ import (
 	"github.com/tickwire/tickwire/internal/admin"
 	"github.com/tickwire/tickwire/internal/gate"
 	"github.com/tickwire/tickwire/internal/metrics"
+	"github.com/tickwire/tickwire/internal/origins"
 	"github.com/tickwire/tickwire/internal/rooms"
 	"github.com/tickwire/tickwire/internal/saves"
+	"github.com/tickwire/tickwire/internal/web"
 	"github.com/tickwire/tickwire/internal/websocket"
 	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/scripting/reflex"
@@ -25,6 +27,8 @@ type Server struct {
 	ownsSecret bool // the admin token is the server's own, so the operator has to be told
 	sockets
 	webSockets *websocket.Listener
+	origins    *origins.Policy
+	pages      *web.Site
 
 	rooms   *rooms.Set
 	store   saves.Store // nil if rooms are not saved
@@ -67,7 +71,10 @@ func (s *Server) open() error {
 	if err != nil {
 		return err
 	}
-	if s.sockets, err = listen(c, identity); err != nil {
+	if s.origins, err = origins.New(c.Origins, nil); err != nil {
+		return err
+	}
+	if s.sockets, err = listen(c, identity, s.origins); err != nil {
 		return err
 	}
 	s.gate = gate.New(gate.Limits{Connections: c.MaxConnections, PerAddress: c.MaxConnectionsPerAddress, PerSecond: c.MaxConnectsPerSecond})
@@ -76,6 +83,7 @@ func (s *Server) open() error {
 	if c.Watch {
 		s.watcher = newWatcher(s.game, c.Logger) // first, so that a save during OnStart counts
 	}
+	s.openPages()
 	return s.startRooms()
 }
 
@@ -96,10 +104,12 @@ func reachable(address net.Addr) string {
 	return address.String()
 }
 
-// Handler returns the operator's routes: /healthz and /rooms, and with the admin token
+// Handler returns the routes: the pages, /healthz and /rooms, and with the admin token
 // /metrics and /debug/pprof/. Run serves them itself, unless the server was given a Listener.
 func (s *Server) Handler() http.Handler {
-	return s.withBrowsers(admin.Handler(admin.Config{Token: s.config.AdminToken, Health: s.rooms.Health, Rooms: s.rooms.List, Metrics: s.metrics.Handler()}))
+	return s.withBrowsers(admin.Handler(admin.Config{
+		Token: s.config.AdminToken, Health: s.rooms.Health, Rooms: s.rooms.List, Metrics: s.metrics.Handler(), Others: s.pages,
+	}))
 }
 
 // Run serves until ctx ends. Then it saves the rooms, tells the clients, and waits for
@@ -119,6 +129,7 @@ func (s *Server) Run(ctx context.Context) error {
 	stop()
 	s.players.Close()
 	s.webSockets.Close()
+	s.pages.Close()
 	running.Wait()
 	s.config.Logger.Info("stopped")
 	return errors.Join(roomErr, acceptErr, s.closeStore())
@@ -127,7 +138,7 @@ func (s *Server) Run(ctx context.Context) error {
 func (s *Server) announce() {
 	attributes := []any{"game", s.game.Settings.Name, "url", s.URL()}
 	if s.routes != nil {
-		attributes = append(attributes, "routes", s.routesURL())
+		attributes = append(attributes, "page", s.PageURL(), "routes", s.routesURL())
 	}
 	if s.ownsSecret {
 		attributes = append(attributes, "adminToken", s.config.AdminToken)

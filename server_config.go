@@ -42,6 +42,10 @@ type ServerConfig struct {
 	// Listener, if set, is used instead of the three above, and the routes are only
 	// at Server.Handler. The server closes it.
 	Listener transport.Listener
+	// Origins lists other sites whose pages may join, as in "https://example.com", or "*" for
+	// any. The server also answers to their host names, so list its own if that is not
+	// the machine's name or in the certificate.
+	Origins []string
 
 	// Seed, if set, is mixed with each room's name to seed it. Otherwise each room
 	// draws a secret seed.

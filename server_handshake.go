@@ -47,7 +47,7 @@ func (s *Server) handshake(ctx context.Context, conn transport.Conn) (request ne
 		s.noteRefusal(conn, helloFault(err), errors.Join(ctx.Err(), err))
 		return request, false
 	}
-	request.Identity, request.SignInError = s.signIn(ctx, request, conn.RemoteAddr())
+	request.Identity, request.SignInError = s.signIn(ctx, request, conn)
 	if errors.Is(ctx.Err(), context.Canceled) {
 		s.refuse(conn, s.rooms.Farewell().Code, rooms.ErrShuttingDown)
 		return request, false

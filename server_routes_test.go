@@ -48,7 +48,7 @@ func operate(t *testing.T, run func(*systems.Tick) error) operated {
 func idle(*systems.Tick) error { return nil }
 
 func (o operated) get(path string, changes ...func(*http.Request)) *httptest.ResponseRecorder {
-	request, response := httptest.NewRequestWithContext(o.t.Context(), http.MethodGet, path, nil), httptest.NewRecorder()
+	request, response := httptest.NewRequestWithContext(o.t.Context(), http.MethodGet, "http://localhost"+path, nil), httptest.NewRecorder()
 	request.RemoteAddr = "127.0.0.1:50000"
 	for _, change := range changes {
 		change(request)

@@ -4,12 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"runtime/debug"
 	"time"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/websocket"
 	"github.com/tickwire/tickwire/netsync"
+	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/signin"
 )
 
@@ -17,13 +18,18 @@ import (
 // proof enough, so a hook that hangs must not keep it from its player.
 const resumeSignIn = 3 * time.Second
 
+var errTokenExposed = errors.New("a sign-in token is not taken over an unencrypted connection: join as a guest, or have the server run with a certificate (--cert)")
+
 // signIn returns who a client is. It ends with ctx, even if the hook does not.
-func (s *Server) signIn(ctx context.Context, request netsync.Request, address net.Addr) (identity string, err error) {
+func (s *Server) signIn(ctx context.Context, request netsync.Request, conn transport.Conn) (identity string, err error) {
 	if s.config.SignIn == nil {
 		if request.Token != "" {
 			return "", errors.New("this server has no sign-in: join without a token, as a guest")
 		}
 		return "", nil
+	}
+	if request.Token != "" && websocket.Exposed(conn) {
+		return "", errTokenExposed
 	}
 	if request.Resuming() {
 		var cancel context.CancelFunc
@@ -31,7 +37,7 @@ func (s *Server) signIn(ctx context.Context, request netsync.Request, address ne
 		defer cancel()
 	}
 	verdicts := make(chan verdict, 1)
-	go s.askHook(ctx, signin.Attempt{Token: request.Token, Name: request.Name, Room: request.Room, Address: address}, verdicts)
+	go s.askHook(ctx, signin.Attempt{Token: request.Token, Name: request.Name, Room: request.Room, Address: conn.RemoteAddr()}, verdicts)
 	select {
 	case v := <-verdicts:
 		if ctx.Err() == nil {

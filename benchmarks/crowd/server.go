@@ -49,7 +49,7 @@ func (s *server) stop() error {
 type metrics map[string]float64
 
 func (s *server) scrape() metrics {
-	request, response := httptest.NewRequest(http.MethodGet, "/metrics", nil), httptest.NewRecorder()
+	request, response := httptest.NewRequest(http.MethodGet, "http://localhost/metrics", nil), httptest.NewRecorder()
 	request.RemoteAddr = "127.0.0.1:0"
 	request.Header.Set("Authorization", "Bearer "+s.token)
 	s.Handler().ServeHTTP(response, request)

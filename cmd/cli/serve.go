@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tickwire/tickwire"
+	"github.com/tickwire/tickwire/internal/origins"
 	"github.com/tickwire/tickwire/signin"
 )
 
@@ -55,7 +56,7 @@ func (a *app) serveCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		fmt.Fprintln(a.stdout, server.URL())
+		fmt.Fprintf(a.stdout, "%s\n%s\n", server.URL(), server.PageURL())
 		return server.Run(c.Context())
 	}
 	f.declare(command.Flags())
@@ -72,6 +73,7 @@ func (f *serveFlags) declare(flags *pflag.FlagSet) {
 	flags.StringVar(&f.Record, "record", "", "record each room in `DIR`, for replay")
 	flags.StringVar(&f.CertFile, "cert", "", "use the PEM certificate in `FILE` instead of a self-signed one")
 	flags.StringVar(&f.KeyFile, "key", "", "the `FILE` with the certificate's key")
+	flags.StringArrayVar(&f.Origins, "origin", nil, "let pages from `URL` join, and answer to its host name; repeatable, * for any page")
 
 	flags.StringVar(&f.jwtKeyFile, "jwt-key", "", "verify players' tokens with the public key or secret in `FILE` (or in $"+jwtKeyVariable+")")
 	flags.StringVar(&f.jwt.Issuer, "jwt-issuer", "", "take only tokens from the issuer `ISS`")
@@ -118,6 +120,9 @@ func (f *serveFlags) config(flags *pflag.FlagSet) (config tickwire.ServerConfig,
 		atLeast("module-memory", config.ModuleMemoryMiB, 1))
 	if err != nil {
 		return config, err
+	}
+	if _, err := origins.New(config.Origins, nil); err != nil {
+		return config, usagef("--origin: %v", err)
 	}
 	config.AdminToken = strings.TrimSpace(os.Getenv(adminTokenVariable))
 	config.SignIn, err = f.signIn()

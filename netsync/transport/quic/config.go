@@ -5,8 +5,11 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"net/http"
 	"os"
 	"time"
+
+	"github.com/quic-go/quic-go/http3"
 )
 
 // Config says how a server proves who it is. With the zero value it makes a new
@@ -18,26 +21,33 @@ type Config struct {
 	// CertFile and KeyFile name a PEM certificate chain and its key, which are
 	// used instead of an own key. Join URLs then have no pin.
 	CertFile, KeyFile string
+	// CheckBrowser, if set, lets browsers connect by WebTransport. It is given each one's
+	// request, and should refuse an Origin that it does not know.
+	CheckBrowser func(*http.Request) error
 }
 
-func (c Config) serverTLS() (config *tls.Config, pin string, err error) {
-	config = &tls.Config{NextProtos: []string{alpn}}
+// serverTLS returns no identity if the certificate comes from files.
+func (c Config) serverTLS() (*tls.Config, *identity, error) {
+	config := &tls.Config{NextProtos: []string{alpn}}
+	if c.CheckBrowser != nil {
+		config.NextProtos = append(config.NextProtos, http3.NextProtoH3)
+	}
 	if c.CertFile != "" || c.KeyFile != "" {
 		certificate, err := loadCertificate(c.CertFile, c.KeyFile)
 		if err != nil {
-			return nil, "", err
+			return nil, nil, err
 		}
 		config.Certificates = []tls.Certificate{certificate}
-		return config, "", nil
+		return config, nil, nil
 	}
 	self, err := newIdentity(c.Identity)
 	if err != nil {
-		return nil, "", err
+		return nil, nil, err
 	}
 	config.GetCertificate = func(*tls.ClientHelloInfo) (*tls.Certificate, error) {
 		return self.certificate(time.Now())
 	}
-	return config, self.pin, nil
+	return config, self, nil
 }
 
 func loadCertificate(certFile, keyFile string) (tls.Certificate, error) {

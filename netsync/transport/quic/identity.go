@@ -32,8 +32,8 @@ type identity struct {
 	key *ecdsa.PrivateKey
 	pin string
 
-	mu      sync.Mutex
-	current *tls.Certificate
+	mu            sync.Mutex
+	current, next *tls.Certificate
 }
 
 // newIdentity uses the key in keyPEM, or a new one if that is nil.
@@ -56,21 +56,49 @@ func pinOf(publicKeyInfo []byte) string {
 	return strings.ToLower(base32.StdEncoding.WithPadding(base32.NoPadding).EncodeToString(hash[:pinBytes]))
 }
 
-// certificate returns a chain that is valid at now, and renews it at half its life.
+// certificate returns a chain that is valid at now.
 func (id *identity) certificate(now time.Time) (*tls.Certificate, error) {
 	id.mu.Lock()
 	defer id.mu.Unlock()
-	if id.current != nil {
-		if age := now.Sub(id.current.Leaf.NotBefore); age >= 0 && age < leafLifetime/2 {
-			return id.current, nil
+	if err := id.renew(now); err != nil {
+		return nil, err
+	}
+	return id.current, nil
+}
+
+// hashes returns the SHA-256 of the leaf in use at now, and of the one that will follow it.
+func (id *identity) hashes(now time.Time) ([][]byte, error) {
+	id.mu.Lock()
+	defer id.mu.Unlock()
+	if err := id.renew(now); err != nil {
+		return nil, err
+	}
+	current, next := sha256.Sum256(id.current.Leaf.Raw), sha256.Sum256(id.next.Leaf.Raw)
+	return [][]byte{current[:], next[:]}, nil
+}
+
+// renew replaces the leaf at half its life. Its successor is made ahead of time, so
+// that a browser can be told of it before it is in use.
+func (id *identity) renew(now time.Time) (err error) {
+	if isFresh(id.current, now) {
+		return nil
+	}
+	current := id.next
+	if !isFresh(current, now) {
+		if current, err = id.issue(now.Add(-leafBackdating)); err != nil {
+			return fmt.Errorf("renewing the server's certificate: %w", err)
 		}
 	}
-	renewed, err := id.issue(now.Add(-leafBackdating))
+	next, err := id.issue(current.Leaf.NotBefore.Add(leafLifetime/2 - leafBackdating))
 	if err != nil {
-		return nil, fmt.Errorf("renewing the server's certificate: %w", err)
+		return fmt.Errorf("preparing the server's next certificate: %w", err)
 	}
-	id.current = renewed
-	return renewed, nil
+	id.current, id.next = current, next
+	return nil
+}
+
+func isFresh(chain *tls.Certificate, now time.Time) bool {
+	return chain != nil && !now.Before(chain.Leaf.NotBefore) && now.Sub(chain.Leaf.NotBefore) < leafLifetime/2
 }
 
 // issue makes a new leaf, followed by a certificate that shows the pinned key.

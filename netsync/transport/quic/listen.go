@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"net/http"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -25,10 +26,11 @@ const (
 
 // Listener is a [transport.Listener] on a UDP socket.
 type Listener struct {
-	endpoint   *quicgo.Transport
-	handshakes *quicgo.Listener
-	pin        string
-	fromFiles  []tls.Certificate
+	endpoint     *quicgo.Transport
+	handshakes   *quicgo.Listener
+	self         *identity // nil if the certificate comes from files
+	fromFiles    []tls.Certificate
+	checkBrowser func(*http.Request) error // nil without WebTransport
 
 	ready   chan transport.Conn
 	waiting atomic.Int64
@@ -54,13 +56,16 @@ func Listen(addr string, config Config) (*Listener, error) {
 // ListenOn is [Listen] on a given socket, such as one of a simulated network.
 // It takes the socket over, and closes it on failure too.
 func ListenOn(socket net.PacketConn, config Config) (*Listener, error) {
-	tlsConfig, pin, err := config.serverTLS()
+	tlsConfig, self, err := config.serverTLS()
 	if err != nil {
 		socket.Close()
 		return nil, err
 	}
-	l := &Listener{endpoint: newEndpoint(socket), pin: pin, fromFiles: tlsConfig.Certificates, ready: make(chan transport.Conn)}
-	l.handshakes, err = l.endpoint.Listen(tlsConfig, serverSettings())
+	l := &Listener{
+		endpoint: newEndpoint(socket), self: self, fromFiles: tlsConfig.Certificates,
+		checkBrowser: config.CheckBrowser, ready: make(chan transport.Conn),
+	}
+	l.handshakes, err = l.endpoint.Listen(tlsConfig, serverSettings(l.checkBrowser != nil))
 	if err != nil {
 		closeEndpoint(l.endpoint)
 		return nil, fmt.Errorf("cannot listen on %s: %w", socket.LocalAddr(), err)
@@ -73,7 +78,22 @@ func ListenOn(socket net.PacketConn, config Config) (*Listener, error) {
 
 // Pin returns the pin for this server's join URLs. It is empty if the
 // certificate comes from files.
-func (l *Listener) Pin() string { return l.pin }
+func (l *Listener) Pin() string {
+	if l.self == nil {
+		return ""
+	}
+	return l.self.pin
+}
+
+// CertificateHashes returns what a browser needs as its serverCertificateHashes: the SHA-256
+// of the certificate in use and of the next, so that they hold for five days at least.
+// There are none if the certificate comes from files.
+func (l *Listener) CertificateHashes() ([][]byte, error) {
+	if l.self == nil {
+		return nil, nil
+	}
+	return l.self.hashes(time.Now())
+}
 
 // Certificates returns the certificate from files, for serving HTTPS beside
 // QUIC. It is nil if the server makes its own.
@@ -152,13 +172,13 @@ func (l *Listener) admit(conn *quicgo.Conn) {
 }
 
 // awaitStream returns nil unless the client opens its stream properly and in time.
-func (l *Listener) awaitStream(conn *quicgo.Conn) *quicgo.Stream {
+func (l *Listener) awaitStream(conn *quicgo.Conn) dataStream {
 	ctx, cancel := context.WithTimeout(l.open, openTimeout)
 	defer cancel()
 	keep := context.AfterFunc(ctx, func() { hangUp(conn, codeRefused) })
 	defer keep()
 
-	data, err := conn.AcceptStream(ctx)
+	data, err := l.acceptStream(ctx, conn)
 	if err != nil {
 		return nil
 	}
@@ -167,4 +187,23 @@ func (l *Listener) awaitStream(conn *quicgo.Conn) *quicgo.Stream {
 		return nil
 	}
 	return data
+}
+
+func (l *Listener) acceptStream(ctx context.Context, conn *quicgo.Conn) (dataStream, error) {
+	if conn.ConnectionState().TLS.NegotiatedProtocol != alpn {
+		return l.acceptWebStream(ctx, conn)
+	}
+	data, err := conn.AcceptStream(ctx)
+	if err == nil && l.checkBrowser != nil {
+		go forbidMoreStreams(conn, conn.AcceptStream)
+		go forbidMoreStreams(conn, conn.AcceptUniStream)
+	}
+	return data, err
+}
+
+// forbidMoreStreams drops a native client that uses the streams that are meant for HTTP/3.
+func forbidMoreStreams[S any](conn *quicgo.Conn, accept func(context.Context) (S, error)) {
+	if _, err := accept(context.Background()); err == nil {
+		hangUp(conn, codeAborted)
+	}
 }

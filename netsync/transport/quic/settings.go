@@ -30,10 +30,16 @@ const (
 )
 
 // serverSettings has small windows: clients send little, and there are many.
-func serverSettings() *quicgo.Config {
+func serverSettings(browsers bool) *quicgo.Config {
 	config := settings(64<<10, 512<<10)
 	config.MaxIncomingStreams = 1
 	config.RequireStreamCreditRelease = true // never released, so no second stream follows the first
+	if browsers {
+		// These are told to a client before it is known to be a browser; see forbidMoreStreams.
+		config.MaxIncomingStreams = 2    // the session's request, and its stream
+		config.MaxIncomingUniStreams = 3 // HTTP/3's control stream, and QPACK's two
+		config.EnableDatagrams, config.EnableStreamResetPartialDelivery = true, true
+	}
 	return config
 }
 

@@ -1,6 +1,7 @@
 package quic
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,10 +17,16 @@ import (
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
+// dataStream is a QUIC stream or a WebTransport one.
+type dataStream interface {
+	io.ReadWriteCloser
+	SetReadDeadline(time.Time) error
+}
+
 // stream is a connection with its one stream, as a [transport.Stream].
 type stream struct {
 	conn    *quicgo.Conn
-	data    *quicgo.Stream
+	data    dataStream
 	release func() // gives up this connection's claim on the socket
 
 	// Close takes each direction over from whoever is blocked in it. These locks
@@ -33,7 +40,7 @@ type stream struct {
 }
 
 // newConn calls release once, when the connection has ended.
-func newConn(conn *quicgo.Conn, data *quicgo.Stream, release func()) transport.Conn {
+func newConn(conn *quicgo.Conn, data dataStream, release func()) transport.Conn {
 	s := &stream{
 		conn:    conn,
 		data:    data,
@@ -129,6 +136,9 @@ func (s *stream) explain(err error) error {
 	}
 	if s.ended.Load() {
 		return net.ErrClosed
+	}
+	if isWebEnding(err) {
+		err = cmp.Or(context.Cause(s.conn.Context()), transport.ErrAborted)
 	}
 	if closed, ok := errors.AsType[*quicgo.ApplicationError](err); ok {
 		switch {
