@@ -1,6 +1,7 @@
 package ecs
 
-// The cells of one field are written one after the other, row by row:
+// Rows are written in pages of pageRows. In a page, the cells of one field are written
+// one after the other, row by row:
 //
 //	bool, enum       1 byte
 //	int, float       4 bytes, little-endian
@@ -16,6 +17,10 @@ import (
 
 	"github.com/tickwire/tickwire/internal/pack"
 )
+
+// pageRows is few enough that a page stays in the cache from field to field. It is part
+// of the format.
+const pageRows = 256
 
 // A run is values of one kind at even distances: a field down a column, or a list's items.
 type run struct {
@@ -46,8 +51,14 @@ func entityRun(entities []Entity) run {
 	return run{address(&entities[0]), sizeOf[Entity](), len(entities)}
 }
 
-// appendRows appends n rows, field by field.
 func (s *Schema) appendRows(dst []byte, rows address, n int) []byte {
+	for first := 0; first < n; first += pageRows {
+		dst = s.appendPage(dst, advance(rows, uintptr(first)*s.size), min(pageRows, n-first))
+	}
+	return dst
+}
+
+func (s *Schema) appendPage(dst []byte, rows address, n int) []byte {
 	for _, f := range s.fields {
 		cells := f.down(rows, n)
 		if !f.List {
@@ -65,7 +76,11 @@ func (s *Schema) appendRows(dst []byte, rows address, n int) []byte {
 func appendRun(dst []byte, kind Kind, values run) []byte {
 	if kind == String {
 		for i := range values.n {
-			dst = pack.AppendText(dst, *(*string)(values.at(i)))
+			if text := *(*string)(values.at(i)); text == "" {
+				dst = append(dst, 0)
+			} else {
+				dst = pack.AppendText(dst, text)
+			}
 		}
 		return dst
 	}
@@ -78,12 +93,12 @@ func appendRun(dst []byte, kind Kind, values run) []byte {
 			out[i] = *(*uint8)(values.at(i))
 		}
 	case 4:
-		for i := range values.n {
-			binary.LittleEndian.PutUint32(out[4*i:], *(*uint32)(values.at(i)))
+		for i := 0; len(out) >= 4; i, out = i+1, out[4:] {
+			binary.LittleEndian.PutUint32(out, *(*uint32)(values.at(i)))
 		}
 	default:
-		for i := range values.n {
-			binary.LittleEndian.PutUint64(out[8*i:], *(*uint64)(values.at(i)))
+		for i := 0; len(out) >= 8; i, out = i+1, out[8:] {
+			binary.LittleEndian.PutUint64(out, *(*uint64)(values.at(i)))
 		}
 	}
 	return dst
@@ -97,8 +112,15 @@ func (s *Schema) readRows(r *pack.Reader, n int) (rows column) {
 	}
 	rows.schema = s
 	rows.resize(0, max(n, 1))
+	for first := 0; first < n; first += pageRows {
+		s.readPage(r, rows.at(first), min(pageRows, n-first))
+	}
+	return rows
+}
+
+func (s *Schema) readPage(r *pack.Reader, rows address, n int) {
 	for _, f := range s.fields {
-		cells := f.down(rows.data, n)
+		cells := f.down(rows, n)
 		if !f.List {
 			readRun(r, f.Kind, cells)
 			continue
@@ -110,7 +132,6 @@ func (s *Schema) readRows(r *pack.Reader, n int) (rows column) {
 			readRun(r, f.Kind, f.items(cells.at(row)))
 		}
 	}
-	return rows
 }
 
 func readRun(r *pack.Reader, kind Kind, values run) {

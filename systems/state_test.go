@@ -3,6 +3,7 @@ package systems_test
 import (
 	"errors"
 	"math"
+	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -139,6 +140,20 @@ func jungleState(t *testing.T) []byte {
 	j.must(j.ask(player, "light", nil))
 	j.Submit(player, systems.Request{Name: "blink"})
 	return j.AppendState(nil)
+}
+
+// The file is jungleState with 300 more entities, whose health counts up. It never changes.
+func TestAStateOfVersion1StillOpens(t *testing.T) {
+	state, err := os.ReadFile("testdata/version1.state")
+	j := newJungle(t, 0)
+	j.must(errors.Join(err, j.Restore(state, false)))
+	counted := j.World().Query(ecs.Filter{Store: j.World().Store("counted")}).AppendEntities(nil)
+	for i, e := range counted {
+		equal(t, *j.health(e), health{Current: int32(i), Max: 300})
+	}
+	alike(t, []int{len(counted), int(j.Now().Number), j.Seated(), j.herd.Count()}, []int{300, 31, 3, 8})
+	j.tick(1)
+	equal(t, slices.ContainsFunc(j.notes, func(note string) bool { return strings.HasPrefix(note, "blinked") }), true)
 }
 
 // restoreDamaged returns the error of Restore. A state that is accepted has to run, and to save again.
