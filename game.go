@@ -23,6 +23,7 @@ type Game struct {
 
 	program  *scripting.Program // nil for a game without scripts
 	assets   *components.Assets
+	images   gamedir.Images
 	modules  []*module.Module
 	setups   []func(*Room) error
 	warnings []string
@@ -116,7 +117,7 @@ func read(fsys fs.FS, name string) (*Game, *gamedir.Folder, error) {
 	}
 	game := &Game{
 		Settings: settingsFrom(folder.Settings), program: program, assets: folder.Assets, modules: folder.Modules, warnings: folder.Warnings,
-		digest: folder.Digest, origin: &origin{fsys: fsys, name: name, settings: folder.Settings}, rooms: new(sync.Map),
+		images: folder.Images, digest: folder.Digest, origin: &origin{fsys: fsys, name: name, settings: folder.Settings}, rooms: new(sync.Map),
 	}
 	return game, folder, readErr
 }

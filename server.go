@@ -10,6 +10,7 @@ import (
 
 	"github.com/tickwire/tickwire/internal/admin"
 	"github.com/tickwire/tickwire/internal/gate"
+	"github.com/tickwire/tickwire/internal/inspector"
 	"github.com/tickwire/tickwire/internal/metrics"
 	"github.com/tickwire/tickwire/internal/origins"
 	"github.com/tickwire/tickwire/internal/rooms"
@@ -105,10 +106,11 @@ func reachable(address net.Addr) string {
 }
 
 // Handler returns the routes: the pages, /healthz and /rooms, and with the admin token
-// /metrics and /debug/pprof/. Run serves them itself, unless the server was given a Listener.
+// /metrics, /debug/pprof/ and /inspector/api/. Run serves them itself, unless the server was given a Listener.
 func (s *Server) Handler() http.Handler {
 	return s.withBrowsers(admin.Handler(admin.Config{
 		Token: s.config.AdminToken, Health: s.rooms.Health, Rooms: s.rooms.List, Metrics: s.metrics.Handler(), Others: s.pages,
+		Inspector: inspector.Handler(s.rooms),
 	}))
 }
 
@@ -142,6 +144,9 @@ func (s *Server) announce() {
 	}
 	if s.ownsSecret {
 		attributes = append(attributes, "adminToken", s.config.AdminToken)
+	}
+	if s.ownsSecret && s.routes != nil {
+		attributes = append(attributes, "inspector", s.routesURL()+"/inspector/#token="+s.config.AdminToken)
 	}
 	s.config.Logger.Info("serving", attributes...)
 }

@@ -57,5 +57,6 @@ func (w *watcher) report(err error) {
 }
 
 func (s *Server) reload(ctx context.Context, game *Game) error {
+	s.pages.SetImages(game.images) // first, so that they are there when the new scripts name them
 	return s.rooms.Reload(ctx, s.hosted(game))
 }

@@ -1,5 +1,5 @@
-// Package admin serves an operator's routes: health and the list of rooms for anyone, and metrics and
-// profiles for whoever has the admin token.
+// Package admin serves an operator's routes: health and the list of rooms for anyone, and metrics,
+// profiles and the inspector's data for whoever has the admin token.
 package admin
 
 import (
@@ -20,6 +20,9 @@ type Config struct {
 	Health  func() error // nil while the server is well
 	Rooms   func() []rooms.Info
 	Metrics http.Handler
+	// Inspector, if set, answers under /inspector/api/.
+	Inspector http.Handler
+	Others    http.Handler // gets the requests for all other paths
 }
 
 // Handler returns the routes.
@@ -36,23 +39,39 @@ func Handler(config Config) http.Handler {
 		w.Header().Set("Content-Type", "application/json")
 		_ = json.NewEncoder(w).Encode(config.Rooms()) // only the connection can fail
 	})
-	mux.Handle("GET /metrics", guard(config.Token, config.Metrics))
-	mux.Handle("GET /debug/pprof/{name...}", guard(config.Token, http.HandlerFunc(serveProfile)))
+	mux.Handle("GET /metrics", guard(config.Token, bearerOrPassword, config.Metrics))
+	mux.Handle("GET /debug/pprof/{name...}", guard(config.Token, bearerOrPassword, http.HandlerFunc(serveProfile)))
+	if config.Inspector != nil {
+		mux.Handle("/inspector/api/", ownPagesOnly(guard(config.Token, bearerOnly, config.Inspector)))
+	}
+	mux.Handle("/", config.Others)
 	return mux
 }
 
+// A scheme is a way to offer the token.
+type scheme struct {
+	offered         func(*http.Request) string
+	challenge, hint string
+}
+
+var (
+	bearerOrPassword = scheme{offeredToken, `Basic realm="tickwire"`, "as a bearer token or as the password"}
+	// A browser prompts for a password, and then adds it to other sites' requests too.
+	bearerOnly = scheme{bearerToken, `Bearer realm="tickwire"`, "as a bearer token"}
+)
+
 // guard asks for the token from every address, since a proxy makes any client look
 // local. It takes none that has crossed a network in the clear.
-func guard(token string, next http.Handler) http.Handler {
+func guard(token string, by scheme, next http.Handler) http.Handler {
 	want := sha256.Sum256([]byte(token))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.TLS == nil && !isLoopback(r.RemoteAddr) {
 			http.Error(w, "from another computer this route needs HTTPS: give the server a certificate, or use a tunnel", http.StatusForbidden)
 			return
 		}
-		if got := sha256.Sum256([]byte(offeredToken(r))); token == "" || subtle.ConstantTimeCompare(got[:], want[:]) != 1 {
-			w.Header().Set("WWW-Authenticate", `Basic realm="tickwire"`)
-			http.Error(w, "this route needs the admin token, as a bearer token or as the password", http.StatusUnauthorized)
+		if got := sha256.Sum256([]byte(by.offered(r))); token == "" || subtle.ConstantTimeCompare(got[:], want[:]) != 1 {
+			w.Header().Set("WWW-Authenticate", by.challenge)
+			http.Error(w, "this route needs the admin token, "+by.hint, http.StatusUnauthorized)
 			return
 		}
 		w.Header().Set("Cache-Control", "no-store")
@@ -64,10 +83,28 @@ func offeredToken(r *http.Request) string {
 	if _, password, isBasic := r.BasicAuth(); isBasic {
 		return password
 	}
-	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
+	return bearerToken(r)
+}
+
+func bearerToken(r *http.Request) string {
+	if kind, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(kind, "Bearer") {
 		return token
 	}
 	return ""
+}
+
+// ownPagesOnly turns away what a browser sends for another site's page, whatever the method.
+func ownPagesOnly(next http.Handler) http.Handler {
+	protection := http.NewCrossOriginProtection()
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		asPost := *r
+		asPost.Method = http.MethodPost // the check lets every GET pass
+		if protection.Check(&asPost) != nil {
+			http.Error(w, "this route does not answer other sites' pages", http.StatusForbidden)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
 }
 
 func isLoopback(remote string) bool {

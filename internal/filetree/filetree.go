@@ -38,26 +38,34 @@ func List(fsys fs.FS, dir string) ([]fs.DirEntry, error) {
 // After an error, the results hold what could be read.
 func Find(fsys fs.FS, dir, extension string) (files []File, others []string, err error) {
 	dir = path.Clean(dir)
-	w := walker{fsys: fsys}
-	w.visit(dir, nil)
-	if len(w.paths) == 1 && w.paths[0] == dir {
-		return nil, nil, fmt.Errorf("%s: this is a file, not a folder", dir)
-	}
+	paths, err := All(fsys, dir)
+	errs := []error{err}
 	pathOf := map[string]string{}
-	for _, p := range w.paths {
+	for _, p := range paths {
 		if !strings.EqualFold(path.Ext(p), extension) {
 			others = append(others, p)
 			continue
 		}
 		name := strings.TrimPrefix(strings.TrimSuffix(p, path.Ext(p)), dir+"/")
 		if first, taken := pathOf[name]; taken {
-			w.errs = append(w.errs, fmt.Errorf("%s: %s has the same name; remove one of them", p, first))
+			errs = append(errs, fmt.Errorf("%s: %s has the same name; remove one of them", p, first))
 			continue
 		}
 		pathOf[name] = p
 		files = append(files, File{p, name})
 	}
-	return files, others, errors.Join(w.errs...)
+	return files, others, errors.Join(errs...)
+}
+
+// All is Find for every file, whatever its extension.
+func All(fsys fs.FS, dir string) (paths []string, err error) {
+	dir = path.Clean(dir)
+	w := walker{fsys: fsys}
+	w.visit(dir, nil)
+	if len(w.paths) == 1 && w.paths[0] == dir {
+		return nil, fmt.Errorf("%s: this is a file, not a folder", dir)
+	}
+	return w.paths, errors.Join(w.errs...)
 }
 
 type walker struct {

@@ -15,6 +15,7 @@ type Folder struct {
 	Settings Settings
 	Scripts  []Script // the entry points in load order: game.lua, then each mod's
 	Assets   *components.Assets
+	Images   Images           // a mod's replaces an earlier one with its path
 	Modules  []*module.Module // the game's by folder name, then each mod's; no two have one Name
 	Warnings []string         // one for each file that is not used; show them to the author
 	Digest   Digest
@@ -27,6 +28,7 @@ type Folder struct {
 	strays   []string          // the files below scripts/ that are not Lua
 
 	moduleDirs []string // of each of Modules
+	imageBytes int64    // of all Images
 }
 
 // Open reads the game at the root of fsys. An error lists every broken file, by its
@@ -42,7 +44,7 @@ func Open(fsys fs.FS, label string) (*Folder, error) {
 	if !game.has(entryPoint) {
 		return nil, fmt.Errorf("%s: there is no %s in this folder%s", label, entryPoint, game.entryPointHint())
 	}
-	f := &Folder{Settings: DefaultSettings(label), Assets: new(components.Assets), required: map[string]Script{}}
+	f := &Folder{Settings: DefaultSettings(label), Assets: new(components.Assets), Images: Images{}, required: map[string]Script{}}
 	return f, errors.Join(f.readLayer(game), f.readMods(game))
 }
 
@@ -66,7 +68,8 @@ func (f *Folder) readLayer(l layer) error {
 	f.ScriptsMissing = f.ScriptsMissing || scriptsErr != nil
 	f.AssetsMissing = f.AssetsMissing || assetsErr != nil
 	modulesErr := l.with("modules", func(dir string) error { return f.readModules(l.fsys, dir) })
-	return errors.Join(settingsErr, scriptsErr, assetsErr, modulesErr)
+	imagesErr := l.with("images", func(dir string) error { return f.readImages(l.fsys, dir) })
+	return errors.Join(settingsErr, scriptsErr, assetsErr, modulesErr, imagesErr)
 }
 
 func (f *Folder) readMods(game layer) error {

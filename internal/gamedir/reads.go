@@ -14,5 +14,6 @@ func Reads(name string) bool {
 	}
 	part := parts[0]
 	// Open refuses game.lua.txt and its like, so their going matters too.
-	return part == "scripts" || part == "assets" || part == "modules" || strings.HasPrefix(part, entryPoint) || strings.HasPrefix(part, "game.json")
+	return part == "scripts" || part == "assets" || part == "modules" || part == "images" ||
+		strings.HasPrefix(part, entryPoint) || strings.HasPrefix(part, "game.json")
 }

@@ -1,0 +1,70 @@
+package web
+
+import (
+	"encoding/json"
+	"log/slog"
+	"net/http"
+	"sync/atomic"
+
+	"github.com/tickwire/tickwire/internal/gamedir"
+)
+
+// Game is what a page knows of the game before it joins.
+type Game struct {
+	Name     string `json:"name"`
+	Plane    string `json:"plane"`
+	TickRate int    `json:"tickRate"`
+}
+
+// Site is the routes for browsers. It only reads its own copies, and never waits for a tick.
+type Site struct {
+	mux    *http.ServeMux
+	game   Game
+	images atomic.Pointer[map[string]file]
+	client *client
+}
+
+// New returns the site of a game. The logger hears how building the client went.
+func New(game Game, images gamedir.Images, logger *slog.Logger) *Site {
+	s := &Site{mux: http.NewServeMux(), game: game, client: newClient(obtainClient, logger)}
+	s.SetImages(images)
+	s.mux.HandleFunc("GET /", serveStatic)
+	s.mux.HandleFunc("GET /game", s.serveGame)
+	s.mux.HandleFunc("GET /images/{name...}", s.serveImage)
+	s.mux.HandleFunc("GET /client.wasm", func(w http.ResponseWriter, r *http.Request) { s.client.serve(w, r, "client.wasm") })
+	s.mux.HandleFunc("GET /wasm_exec.js", func(w http.ResponseWriter, r *http.Request) { s.client.serve(w, r, "wasm_exec.js") })
+	return s
+}
+
+// SetImages replaces the game's images.
+func (s *Site) SetImages(images gamedir.Images) {
+	files := make(map[string]file, len(images))
+	for name, image := range images {
+		files[name] = newFile(image.Type, image.Data)
+	}
+	s.images.Store(&files)
+}
+
+// Close ends a build of the client that is under way.
+func (s *Site) Close() { s.client.close() }
+
+func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	w.Header().Set("Referrer-Policy", "same-origin")
+	w.Header().Set("Content-Security-Policy", policyFor(r.URL.Path))
+	s.mux.ServeHTTP(w, r)
+}
+
+func (s *Site) serveGame(w http.ResponseWriter, _ *http.Request) {
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Cache-Control", "no-cache")
+	_ = json.NewEncoder(w).Encode(s.game) // only the connection can fail
+}
+
+func (s *Site) serveImage(w http.ResponseWriter, r *http.Request) {
+	if image, found := (*s.images.Load())[r.PathValue("name")]; found {
+		image.serve(w, r)
+	} else {
+		http.Error(w, "the game's images folder has no such picture", http.StatusNotFound)
+	}
+}

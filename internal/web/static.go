@@ -1,0 +1,48 @@
+package web
+
+import (
+	"embed"
+	"net/http"
+	"path"
+	"strings"
+)
+
+//go:embed static
+var static embed.FS
+
+// mediaTypes stands in for package mime, which believes the operating system: Windows
+// may call a script text/plain, and a browser then refuses to run it.
+var mediaTypes = map[string]string{
+	".css":  "text/css; charset=utf-8",
+	".html": "text/html; charset=utf-8",
+	".js":   "text/javascript; charset=utf-8",
+	".json": "application/json",
+	".png":  "image/png",
+	".svg":  "image/svg+xml",
+	".ts":   "text/plain; charset=utf-8",
+	".wasm": "application/wasm",
+}
+
+func serveStatic(w http.ResponseWriter, r *http.Request) {
+	name := "static" + r.URL.Path
+	if strings.HasSuffix(name, "/") {
+		name += "index.html"
+	}
+	if data, err := static.ReadFile(name); err == nil {
+		newFile(mediaTypes[path.Ext(name)], data).serve(w, r)
+	} else if _, err := static.Open(name + "/index.html"); err == nil {
+		addSlash(w, r)
+	} else {
+		http.NotFound(w, r)
+	}
+}
+
+// addSlash redirects by a relative address, which also holds behind a proxy's prefix.
+func addSlash(w http.ResponseWriter, r *http.Request) {
+	location := path.Base(r.URL.Path) + "/"
+	if r.URL.RawQuery != "" {
+		location += "?" + r.URL.RawQuery
+	}
+	w.Header().Set("Location", location)
+	w.WriteHeader(http.StatusFound)
+}

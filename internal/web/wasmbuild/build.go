@@ -1,0 +1,89 @@
+package wasmbuild
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+// Client is the browser client, built.
+type Client struct {
+	Wasm    []byte
+	Gzipped []byte // Wasm, compressed
+	Support []byte // wasm_exec.js, of the toolchain that built Wasm
+}
+
+// Build builds the client from the root of a Tickwire module. It always asks Go, which
+// alone knows whether the cached build is up to date, and has little to do if it is.
+func Build(ctx context.Context, source string) (*Client, error) {
+	dir, release, err := claimCache(ctx, source)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	output := filepath.Join(dir, "client.wasm")
+	_, err = runGo(ctx, source, wasmEnvironment, "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", output, "./"+clientPackage)
+	if err != nil {
+		return nil, err
+	}
+	var client Client
+	if client.Wasm, err = os.ReadFile(output); err != nil {
+		return nil, err
+	}
+	client.Gzipped = compressCached(client.Wasm, output+".gz")
+	// Asked in the same folder, since its go.mod may select another toolchain.
+	root, err := runGo(ctx, source, wasmEnvironment, "env", "GOROOT")
+	if err != nil {
+		return nil, err
+	}
+	if client.Support, err = os.ReadFile(filepath.Join(root, "lib", "wasm", "wasm_exec.js")); err != nil {
+		return nil, err
+	}
+	return &client, nil
+}
+
+// claimCache returns a folder for a source's build that no other server uses until release.
+// A user without a cache folder gets a temporary one.
+func claimCache(ctx context.Context, source string) (dir string, release func(), err error) {
+	if cache, err := os.UserCacheDir(); err == nil {
+		dir = filepath.Join(cache, "tickwire", fmt.Sprintf("%.8x", sha256.Sum256([]byte(source))))
+		lock := flock.New(filepath.Join(dir, "lock"))
+		if os.MkdirAll(dir, 0o700) == nil {
+			if locked, _ := lock.TryLockContext(ctx, 50*time.Millisecond); locked {
+				return dir, func() { lock.Close() }, nil
+			}
+		}
+	}
+	dir, err = os.MkdirTemp("", "tickwire-client-")
+	return dir, func() { _ = os.RemoveAll(dir) }, err
+}
+
+// compressCached uses the file only if it unpacks to the same bytes, which is far quicker than packing.
+func compressCached(wasm []byte, file string) []byte {
+	cached, _ := os.ReadFile(file)
+	if unpacked, err := decompress(cached); err == nil && bytes.Equal(unpacked, wasm) {
+		return cached
+	}
+	var packed bytes.Buffer
+	writer := gzip.NewWriter(&packed)
+	_, _ = writer.Write(wasm) // a buffer takes everything
+	writer.Close()
+	_ = os.WriteFile(file, packed.Bytes(), 0o600) // or else the next server packs again
+	return packed.Bytes()
+}
+
+func decompress(gzipped []byte) ([]byte, error) {
+	reader, err := gzip.NewReader(bytes.NewReader(gzipped))
+	if err != nil {
+		return nil, err
+	}
+	return io.ReadAll(reader)
+}

@@ -1,0 +1,112 @@
+package wasmbuild
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+)
+
+const (
+	modulePath    = "github.com/tickwire/tickwire"
+	clientPackage = "internal/web/wasm"
+)
+
+// The causes when there is nothing to build from.
+var (
+	ErrNoSource    = errors.New("the source of Tickwire is not at hand")
+	ErrOtherSource = errors.New("the source of Tickwire is not what this program was built from")
+)
+
+// FindSource returns the root of the Tickwire module that this program was built from.
+// A folder can change after a build, so it has to pass the check.
+func FindSource(ctx context.Context, check func(source fs.FS) error) (string, error) {
+	var failures []error
+	for _, find := range []func(context.Context) (string, error){compiledIn, downloaded, RequiredSource, aroundProgram} {
+		dir, err := find(ctx)
+		if errors.Is(err, ErrNoGo) {
+			return "", err
+		}
+		if err == nil && hasClient(dir) {
+			if err = check(os.DirFS(dir)); err == nil {
+				return dir, nil
+			}
+			return "", fmt.Errorf("%w: in %s, %w", ErrOtherSource, dir, err)
+		}
+		failures = append(failures, err)
+	}
+	return "", errors.Join(ErrNoSource, errors.Join(failures...))
+}
+
+func hasClient(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, clientPackage))
+	return filepath.IsAbs(dir) && err == nil
+}
+
+// compiledIn is where the compiler read this file. With -trimpath that is no real path.
+func compiledIn(context.Context) (string, error) {
+	_, file, _, _ := runtime.Caller(0)
+	return filepath.Join(filepath.Dir(file), "..", "..", ".."), nil
+}
+
+// downloaded is the module cache's copy, for a program that was built from a published
+// version. Go fetches it again if it has gone.
+func downloaded(ctx context.Context) (string, error) {
+	module := ownModule()
+	if module.Version == "" || module.Version == "(devel)" {
+		return "", nil
+	}
+	answer, err := runGo(ctx, os.TempDir(), wasmEnvironment, "mod", "download", "-json", module.Path+"@"+module.Version)
+	if err != nil {
+		return "", err
+	}
+	var found struct{ Dir, Sum string }
+	if err := json.Unmarshal([]byte(answer), &found); err != nil {
+		return "", fmt.Errorf("go mod download: %w", err)
+	}
+	if module.Sum != "" && found.Sum != module.Sum {
+		return "", fmt.Errorf("%s has the checksum %s, and this program was built from %s", found.Dir, found.Sum, module.Sum)
+	}
+	return found.Dir, nil
+}
+
+// ownModule says which Tickwire this program has, after any replace directive. A clone's
+// version is left out: Go derives it from the commit, which may never have been published.
+func ownModule() debug.Module {
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		return debug.Module{}
+	}
+	if info.Main.Path == modulePath && info.Main.Sum != "" {
+		return info.Main
+	}
+	for _, module := range info.Deps {
+		if module.Path == modulePath && module.Replace != nil {
+			return *module.Replace
+		} else if module.Path == modulePath {
+			return *module
+		}
+	}
+	return debug.Module{}
+}
+
+// RequiredSource returns the root of the Tickwire module that a build in the working folder uses.
+func RequiredSource(ctx context.Context) (string, error) { return requiredIn(ctx, "") }
+
+func aroundProgram(ctx context.Context) (string, error) {
+	program, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	return requiredIn(ctx, filepath.Dir(program))
+}
+
+// requiredIn asks the module around a folder, a clone or a game's own, where its Tickwire is.
+func requiredIn(ctx context.Context, dir string) (string, error) {
+	return runGo(ctx, dir, nil, "list", "-m", "-f", "{{.Dir}}", modulePath)
+}

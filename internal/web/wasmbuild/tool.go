@@ -1,0 +1,33 @@
+package wasmbuild
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"strings"
+	"time"
+)
+
+// ErrNoGo is the cause when the Go toolchain is missing.
+var ErrNoGo = errors.New("the go command is not on the PATH")
+
+// wasmEnvironment also shuts out the user's flags and workspace, which are meant for other builds.
+var wasmEnvironment = []string{"GOOS=js", "GOARCH=wasm", "CGO_ENABLED=0", "GOFLAGS=-mod=readonly", "GOWORK=off"}
+
+// runGo runs the go command in a folder and returns its output.
+func runGo(ctx context.Context, dir string, environment []string, args ...string) (string, error) {
+	command := exec.CommandContext(ctx, "go", args...)
+	if command.Err != nil {
+		return "", fmt.Errorf("%w: %w", ErrNoGo, command.Err)
+	}
+	var stderr bytes.Buffer
+	command.Dir, command.Stderr, command.WaitDelay = dir, &stderr, time.Second
+	command.Env = append(command.Environ(), environment...)
+	stdout, err := command.Output()
+	if err != nil {
+		return "", fmt.Errorf("go %s: %w: %s", args[0], errors.Join(ctx.Err(), err), bytes.TrimSpace(append(stderr.Bytes(), stdout...)))
+	}
+	return strings.TrimSpace(string(stdout)), nil
+}
