@@ -19,12 +19,12 @@ func TestJoinSaysWhyItWasTurnedAway(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		game := luaGame(t, counterGame)
 		game.Settings.MaxPlayers = 1
-		s := serve(t, game)
+		s := serve(t, game, func(c *tickwire.ServerConfig) { c.MaxRooms = 1 })
 		_, err := client.Join(t.Context(), s.Dial, joinURL, client.Config{Options: map[string]bool{"banned": true}})
 		wantFarewell(t, err, client.CodeRefused, "not you")
 
 		_, err = client.Join(t.Context(), s.Dial, "tickwire://memory/attic", client.Config{})
-		wantFarewell(t, err, client.CodeRefused, `no room "attic"`)
+		wantFarewell(t, err, client.CodeBusy, "too many rooms: the limit is 1")
 
 		future := &cable{to: s.Dial, up: func(hello []byte) []byte {
 			hello[slices.Index(hello[1:], wire.Version)+1]++
@@ -67,19 +67,32 @@ func TestClosedRoomTellsItsPlayersAndStartsAnew(t *testing.T) {
 	})
 }
 
-func TestRoomThatCannotStartAgainEndsTheServer(t *testing.T) {
+func TestMainThatCannotStartAgainIsTriedUntilItCan(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		game, failure := luaGame(t, counterGame), error(nil)
-		game.Setup(func(*tickwire.Room) error { return failure })
+		var broken atomic.Bool
+		var attempts atomic.Int32
+		game := luaGame(t, counterGame)
+		game.Setup(func(*tickwire.Room) error {
+			if !broken.Load() {
+				return nil
+			}
+			attempts.Add(1)
+			return errors.New("out of maps")
+		})
 		s := serve(t, game)
-		failure = errors.New("out of maps")
+		broken.Store(true)
 		p := s.join(client.Config{})
 		p.send("finish", nil)
 		wantFarewell(t, p.end(), client.CodeShutdown, "game over")
-		synctest.Wait()
-		if stopped, err := s.log.count("msg=stopped"), s.stop(); stopped != 1 || !errors.Is(err, failure) {
-			t.Errorf("stopped %d times, with %v", stopped, err)
+		time.Sleep(9500 * time.Millisecond)
+		s.turnsAway(client.Config{}, client.CodeRefused, "the room cannot start")
+		if attempts.Load() != 10 || s.log.count("out of maps") != 1 {
+			t.Errorf("%d attempts in ten seconds, and %d logged", attempts.Load(), s.log.count("out of maps"))
 		}
+		broken.Store(false)
+		time.Sleep(time.Second)
+		s.join(client.Config{}).ticks(1)
+		check(t, s.stop())
 	})
 }
 

@@ -233,5 +233,5 @@ func TestBadAddressesAreExplained(t *testing.T) {
 		t.Errorf("a server that did not start printed %s", stdout)
 	}
 	start(t, "client", "http://"+host).finish(2, "tickwire://")
-	start(t, "client", strings.Replace(url, "/main", "/attic", 1)).finish(1, `no room "attic"`)
+	start(t, "client", strings.Replace(url, "/main", "/Attic", 1)).finish(2, `"Attic"`)
 }

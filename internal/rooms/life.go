@@ -11,6 +11,7 @@ import (
 	"runtime/debug"
 	"time"
 
+	"github.com/tickwire/tickwire/internal/inspector/probe"
 	"github.com/tickwire/tickwire/internal/recording"
 	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/scripting/reflex"
@@ -38,7 +39,7 @@ func (h *host) live(ctx context.Context) error {
 	h.publish(running)
 	close(h.ready)
 	why := failed
-	if err := guard(func() error { why = h.tickUntilEnd(ctx); return nil }); err != nil {
+	if err := guard(func() error { why = h.tickUntilEnd(ctx); return nil }); err != nil && h.failures.mayRepeat() {
 		h.logger.Error("the room has failed", "cause", err.Error())
 	}
 	h.publish(ended)
@@ -93,6 +94,7 @@ func (h *host) attach(from saved) (err error) {
 	modules.Tell = h.replicator.Tell
 	h.modules = reflex.New(h.room, modules)
 	h.replicator.SetMailbox(h.modules)
+	h.probe = probe.New(h.room, h.replicator)
 	if from.room != nil {
 		err = h.replicator.Restore(from.sessions, from.final)
 	}

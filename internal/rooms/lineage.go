@@ -20,8 +20,12 @@ const (
 type lineage struct {
 	follows     bool
 	firstTickAt time.Time
-	repeatedAt  time.Time
+	// Each trouble has its own pace, so that one does not hide another.
+	failedStarts, failures, briefRuns lastReport
 }
+
+// lastReport is when a lasting trouble was last logged.
+type lastReport struct{ at time.Time }
 
 // follow takes over from an earlier host, if there was one. That one has ended.
 func (h *host) follow(earlier *host) {
@@ -31,12 +35,12 @@ func (h *host) follow(earlier *host) {
 	}
 }
 
-// mayRepeat reports whether it is time to log a lasting trouble again.
-func (l *lineage) mayRepeat() bool {
-	if time.Since(l.repeatedAt) < repeatReports {
+// mayRepeat reports whether it is time to log the trouble again.
+func (r *lastReport) mayRepeat() bool {
+	if time.Since(r.at) < repeatReports {
 		return false
 	}
-	l.repeatedAt = time.Now()
+	r.at = time.Now()
 	return true
 }
 
@@ -44,8 +48,8 @@ func (h *host) reportFailedStart() {
 	switch isFirstMain := h.name == mainRoom && !h.follows; {
 	case isFirstMain || h.set.life.Err() != nil: // New returns the error, or it does not matter
 	case errors.Is(h.startErr, saves.ErrQuota):
-		h.logger.Warn("a room was refused", "cause", h.startErr.Error())
-	case h.mayRepeat():
+		h.set.quotaReports.Do(func() { h.logger.Warn("new rooms are refused", "cause", h.startErr.Error()) })
+	case h.failedStarts.mayRepeat():
 		h.logger.Error("the room cannot start", "cause", h.startErr.Error())
 	}
 }
@@ -56,7 +60,7 @@ func (h *host) reportClosed(reason string) {
 		h.logger.Info("the room has closed", "reason", reason)
 	case time.Since(h.firstTickAt) >= briefRoom:
 		h.logger.Info("the room has closed, and starts anew", "reason", reason)
-	case h.mayRepeat():
+	case h.briefRuns.mayRepeat():
 		h.logger.Warn("the room has closed within its first second, and starts anew at most once a second", "reason", reason)
 	}
 }

@@ -37,6 +37,8 @@ type Set struct {
 	running  sync.WaitGroup
 	tickedAt atomic.Int64 // of any room, as time since born
 	born     time.Time
+	// quotaReports paces a warning that any client can cause.
+	quotaReports rate.Sometimes
 
 	mutex    sync.Mutex
 	game     *Game
@@ -50,7 +52,7 @@ type Set struct {
 func New(game *Game, config Config) (*Set, error) {
 	s := &Set{
 		config: config, game: game, hosts: map[string]*host{}, begun: make(chan struct{}), born: time.Now(),
-		pace: rate.NewLimiter(rate.Limit(config.MaxPerSecond), config.MaxRooms),
+		pace: rate.NewLimiter(rate.Limit(config.MaxPerSecond), config.MaxRooms), quotaReports: rate.Sometimes{Interval: repeatReports},
 	}
 	s.life, s.stop = context.WithCancel(context.Background())
 	main, err := s.hostFor(mainRoom)
@@ -137,6 +139,7 @@ type Info struct {
 	MaxPlayers int    `json:"maxPlayers"`
 	Open       bool   `json:"open"`
 	Tick       uint64 `json:"tick"`
+	Paused     bool   `json:"paused,omitempty"`
 }
 
 // List returns the running rooms by name.
