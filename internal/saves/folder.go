@@ -101,6 +101,13 @@ func (f *Folder) roomDir(room string) roomDir {
 	return roomDir(filepath.Join(f.dir, roomPrefix+room))
 }
 
+// Has implements Store.
+func (f *Folder) Has(_ context.Context, room string) bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.claimed[room] || f.quota.rooms[room] > 0
+}
+
 // Identity implements Store. The key is sealed, because a changed byte could make
 // another valid key. A damaged one is never replaced: that would void every join URL.
 func (f *Folder) Identity(_ context.Context, create func() ([]byte, error)) ([]byte, error) {

@@ -13,6 +13,8 @@ var ErrQuota = errors.New("the server has no room for more saves")
 type Store interface {
 	// Identity returns the server's private key. The first time ever, create makes it.
 	Identity(ctx context.Context, create func() ([]byte, error)) ([]byte, error)
+	// Has reports whether a room is claimed or has left a save, good or not.
+	Has(ctx context.Context, room string) bool
 	// Claim takes the sole right to run a room. A save that cannot be read is an
 	// error, and stays as it is.
 	Claim(ctx context.Context, room string) (Claim, Save, error)
