@@ -17,7 +17,7 @@ import (
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
-var errText = errors.New("the peer sent a text message, and only binary ones carry frames")
+var errText = errors.New("frames go in binary messages, not in text ones")
 
 // stream is a WebSocket as a [transport.Stream].
 type stream struct {
@@ -60,6 +60,7 @@ func (s *stream) readMessage(p []byte) (int, error) {
 			return 0, err
 		}
 		if kind != ws.MessageBinary {
+			_ = s.conn.Close(ws.StatusUnsupportedData, errText.Error()) // any ending will do
 			return 0, errText
 		}
 		s.message = message

@@ -1,0 +1,175 @@
+//go:build !js
+
+package transport_test
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"runtime"
+	"testing"
+
+	"go.uber.org/goleak"
+
+	"github.com/tickwire/tickwire/internal/pagedial"
+	"github.com/tickwire/tickwire/internal/websocket"
+	"github.com/tickwire/tickwire/netsync/transport"
+	"github.com/tickwire/tickwire/netsync/transport/quic"
+)
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+func expect(t *testing.T, got, want error) {
+	t.Helper()
+	if !errors.Is(got, want) {
+		t.Fatalf("got %v, want %v", got, want)
+	}
+}
+
+func expectFrame(t *testing.T, conn transport.Conn, want []byte) {
+	t.Helper()
+	if got, err := conn.ReadFrame(len(want)); err != nil || !bytes.Equal(got, want) {
+		t.Fatalf("read %d bytes, %v; want the %d written", len(got), err, len(want))
+	}
+}
+
+func start(call func() error) <-chan error {
+	result := make(chan error, 1)
+	go func() { result <- call() }()
+	return result
+}
+
+func readOne(conn transport.Conn) error {
+	_, err := conn.ReadFrame(1 << 24)
+	return err
+}
+
+// flood writes until that fails.
+func flood(conn transport.Conn) (err error) {
+	for frame := make([]byte, 32<<10); err == nil; {
+		err = conn.WriteFrame(frame)
+	}
+	return err
+}
+
+// network is one way to reach a server.
+type network struct {
+	host   net.Addr
+	pin    string
+	dial   transport.Dialer
+	accept func(context.Context) (transport.Conn, error)
+}
+
+func networks(t *testing.T) map[string]network {
+	udp, err := quic.Listen("127.0.0.1:0", quic.Config{CheckBrowser: func(*http.Request) error { return nil }})
+	expect(t, err, nil)
+	t.Cleanup(func() { udp.Close() })
+	hashes, err := udp.CertificateHashes()
+	expect(t, err, nil)
+
+	sockets := websocket.NewListener()
+	plain, secure := httptest.NewServer(sockets), httptest.NewTLSServer(sockets)
+	t.Cleanup(plain.Close)
+	t.Cleanup(secure.Close)
+	roots := secure.Client().Transport.(*http.Transport).TLSClientConfig.RootCAs
+	return map[string]network{
+		"QUIC":         {udp.Addr(), udp.Pin(), quic.Dial, udp.Accept},
+		"WebTransport": {udp.Addr(), "", pagedial.Page{Hashes: hashes}.WebTransport, udp.Accept},
+		"ws":           {plain.Listener.Addr(), "", pagedial.Page{}.WebSocket, sockets.Accept},
+		"wss":          {secure.Listener.Addr(), "", pagedial.Page{Roots: roots}.WebSocket, sockets.Accept},
+	}
+}
+
+// onEachNetwork holds the server's end of every real transport to what [transport.Conn] promises.
+func onEachNetwork(t *testing.T, test func(t *testing.T, client, server transport.Conn)) {
+	for name, n := range networks(t) {
+		client, err := n.dial(t.Context(), transport.URL{Host: n.host.String(), Pin: n.pin})
+		expect(t, err, nil)
+		server, err := n.accept(t.Context())
+		expect(t, err, nil)
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			defer client.Abort()
+			defer server.Abort()
+			test(t, client, server)
+		})
+	}
+}
+
+func TestFramesOfAnySizeCrossBothWays(t *testing.T) {
+	onEachNetwork(t, func(t *testing.T, client, server transport.Conn) {
+		for _, frame := range [][]byte{{}, []byte("hi"), bytes.Repeat([]byte("tickwire!"), 100_000)} {
+			down := start(func() error { return server.WriteFrame(frame) })
+			up := start(func() error { return client.WriteFrame(frame) })
+			expectFrame(t, client, frame)
+			expectFrame(t, server, frame)
+			expect(t, errors.Join(<-down, <-up), nil)
+		}
+		expect(t, client.WriteFrame(make([]byte, 11)), nil)
+		_, err := server.ReadFrame(10)
+		expect(t, err, transport.ErrFrameTooLarge)
+	})
+}
+
+func TestLastFramesReachAClientThatIsStillWriting(t *testing.T) {
+	onEachNetwork(t, func(t *testing.T, client, server transport.Conn) {
+		read := start(func() error { return readOne(server) })
+		expect(t, server.WriteFrame([]byte("bye")), nil)
+		first, second := start(server.Close), start(server.Close)
+		for server.WriteFrame(nil) == nil { // until the closing has begun
+			runtime.Gosched()
+		}
+		expect(t, client.WriteFrame(make([]byte, 200_000)), nil)
+		expectFrame(t, client, []byte("bye"))
+		var err error
+		for err == nil {
+			err = readOne(client)
+		}
+		expect(t, err, io.EOF)
+		expect(t, errors.Join(<-first, <-second), nil)
+		expect(t, <-read, net.ErrClosed)
+	})
+}
+
+func TestAClientsCloseIsAnEndAndItsAbortIsNot(t *testing.T) {
+	onEachNetwork(t, func(t *testing.T, client, server transport.Conn) {
+		expect(t, client.WriteFrame([]byte("bye")), nil)
+		closed := start(client.Close)
+		expectFrame(t, server, []byte("bye"))
+		expect(t, readOne(server), io.EOF)
+		expect(t, errors.Join(<-closed, server.Close()), nil)
+	})
+	onEachNetwork(t, func(t *testing.T, client, server transport.Conn) {
+		client.Abort()
+		err := readOne(server)
+		if expect(t, err, transport.ErrAborted); errors.Is(err, io.EOF) {
+			t.Errorf("%v passes for an orderly end", err)
+		}
+	})
+}
+
+func TestCloseGivesUpOnAClientThatDoesNotRead(t *testing.T) {
+	onEachNetwork(t, func(t *testing.T, _, server transport.Conn) {
+		expect(t, server.WriteFrame([]byte("unread")), nil)
+		write := start(func() error { return flood(server) })
+		expect(t, server.Close(), os.ErrDeadlineExceeded)
+		expect(t, <-write, net.ErrClosed)
+	})
+}
+
+func TestAbortUnblocksReaderWriterAndClose(t *testing.T) {
+	onEachNetwork(t, func(t *testing.T, client, server transport.Conn) {
+		write, read := start(func() error { return flood(server) }), start(func() error { return readOne(server) })
+		expect(t, readOne(client), nil)
+		closed := start(server.Close)
+		server.Abort()
+		expect(t, <-write, net.ErrClosed)
+		expect(t, <-read, net.ErrClosed)
+		expect(t, <-closed, nil)
+	})
+}
