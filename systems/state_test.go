@@ -72,6 +72,7 @@ func TestWhatIsDoneBetweenTicksSurvivesARestore(t *testing.T) {
 		restored.must(restored.Restore(state, false))
 		steady.tick(1)
 		restored.tick(1)
+		// A state does not hold what was settled before it was taken, and was only left to be told.
 		steady.results, steady.departures, restored.results, restored.departures = nil, nil, nil, nil
 		sameReports(t, restored, steady)
 	}
