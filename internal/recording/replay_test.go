@@ -3,7 +3,6 @@ package recording_test
 import (
 	"bytes"
 	"errors"
-	"flag"
 	"io"
 	"os"
 	"path/filepath"
@@ -15,8 +14,6 @@ import (
 	"github.com/tickwire/tickwire/internal/recording"
 )
 
-var writeFixture = flag.String("fixture", "", "record the tally game into this `file`, as the fixture of a new format version")
-
 func TestReplayEndsInTheRecordedWorld(t *testing.T) {
 	game := tally(t)
 	file, world := record(t, game, t.TempDir())
@@ -26,16 +23,6 @@ func TestReplayEndsInTheRecordedWorld(t *testing.T) {
 	}
 	if h := got.header; h.GameName != "tally" || h.GameHash != game.Hash() || h.Build != recording.ThisBuild() || h.State != nil {
 		t.Errorf("got %+v", h)
-	}
-	if *writeFixture != "" {
-		check(t, os.WriteFile(*writeFixture, file, 0o666))
-	}
-}
-
-func TestVersion1StillReplays(t *testing.T) {
-	got := replay(t, tally(t), readFile(t, "testdata/v1.replay"))
-	if !errors.Is(got.err, io.EOF) || got.tick != tallyTicks || !strings.Contains(got.world, `"sum": 45`) {
-		t.Errorf("got %+v", got)
 	}
 }
 

@@ -22,7 +22,10 @@ import (
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
-const tickTime = time.Second / 30
+const (
+	tickTime = time.Second / 30
+	mainURL  = "tickwire://memory:1/main"
+)
 
 // snake loads the example, with pairs of old and new text replaced in its files.
 func snake(t *testing.T, changes ...string) *tickwire.Game {
@@ -56,9 +59,22 @@ func attach(game *tickwire.Game, intake, observe func(*tickwire.Room)) *tickwire
 	return game
 }
 
-// serve records a server in virtual time, for as long as bots play. It returns the file,
+// A visit is what players do while a server runs.
+type visit func(*testing.T, transport.Dialer)
+
+func botsVisit(players bots.Config) visit {
+	return func(t *testing.T, dial transport.Dialer) {
+		players.URL, players.Dial, players.Logger = mainURL, dial, quiet
+		report := bots.Run(t.Context(), players)
+		if report.Joined != players.Count || report.Dropped > 0 || players.Rate > 0 && report.Commands == report.Refused {
+			t.Errorf("the bots did not play: %+v", report)
+		}
+	}
+}
+
+// serve records a server in virtual time, for the length of a visit. It returns the file,
 // and how the live room ended.
-func serve(t *testing.T, game *tickwire.Game, config tickwire.ServerConfig, players bots.Config) (file []byte, live outcome) {
+func serve(t *testing.T, game *tickwire.Game, config tickwire.ServerConfig, play visit) (file []byte, live outcome) {
 	game.Setup(func(room *tickwire.Room) error {
 		room.OnRelease(func() { live = outcome{tick: room.Now().Number, world: dumpOf(t, room)} })
 		return nil
@@ -69,15 +85,11 @@ func serve(t *testing.T, game *tickwire.Game, config tickwire.ServerConfig, play
 		server, err := tickwire.NewServer(game, config)
 		check(t, err)
 		ctx, stop := context.WithCancel(t.Context())
-		ended := make(chan error)
+		ended := make(chan error, 1)
 		go func() { ended <- server.Run(ctx) }()
-		players.URL, players.Dial, players.Logger = "tickwire://memory:1/main", listener.Dial, quiet
-		report := bots.Run(ctx, players)
+		play(t, listener.Dial)
 		stop()
 		check(t, <-ended)
-		if report.Joined != players.Count || report.Dropped > 0 || players.Rate > 0 && report.Commands == report.Refused {
-			t.Fatalf("the bots did not play: %+v", report)
-		}
 		file = readFile(t, filepath.Join(config.Record, "main.replay"))
 	})
 	return file, live
@@ -90,8 +102,8 @@ func wantSameEnd(t *testing.T, got, live outcome) {
 	}
 }
 
-func playFor(ticks time.Duration) bots.Config {
-	return bots.Config{Count: 3, Rate: 3, Seed: 1, Duration: ticks * tickTime}
+func playFor(ticks int) visit {
+	return botsVisit(bots.Config{Count: 3, Rate: 3, Seed: 1, Duration: time.Duration(ticks) * tickTime})
 }
 
 func TestTenThousandTicksOfSnakeReplay(t *testing.T) {
@@ -190,7 +202,8 @@ func TestModulesAndTheOperatorAreReplayedWithoutTheirCode(t *testing.T) {
 	}
 	attach(game, giveAt(5, 100, 0), giveAt(9, 20, 0.5))
 
-	file, live := serve(t, game, tickwire.ServerConfig{}, bots.Config{Count: 1, Duration: 60 * tickTime, Loadout: loadout.Loadout{Choice: "Pilgrim"}})
+	player := botsVisit(bots.Config{Count: 1, Duration: 60 * tickTime, Loadout: loadout.Loadout{Choice: "Pilgrim"}})
+	file, live := serve(t, game, tickwire.ServerConfig{}, player)
 	wantSameEnd(t, replay(t, bare, file), live)
 	if want := `{"prayers": 5, "shots": 3, "aims": 8, "gifts": 120}`; !strings.Contains(live.world, want) {
 		t.Errorf("want %s in %s", want, live.world)

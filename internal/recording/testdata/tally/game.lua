@@ -1,4 +1,4 @@
--- The game of v1.replay. It keeps to whole numbers, which every processor adds alike.
+-- A tiny game with each kind of input: the seed, the clock, a join's options and commands.
 World:Component("Tally", { sum = "int", roll = "int", second = "int" })
 World:Component("Note", { text = "string" })
 World:Component("Bonus")
