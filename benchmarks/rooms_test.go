@@ -1,0 +1,169 @@
+//go:build unix
+
+package benchmarks
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"math/rand/v2"
+	"os"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"testing"
+	"testing/fstest"
+	"time"
+
+	"github.com/tickwire/tickwire"
+	"github.com/tickwire/tickwire/client"
+	"github.com/tickwire/tickwire/examples"
+	"github.com/tickwire/tickwire/netsync/transport"
+)
+
+var manyRooms = flag.Int("rooms", 500, "BenchmarkRooms serves `N` rooms")
+
+const (
+	roomsLimit  = 20 * time.Second
+	roomsWarmUp = 2 * time.Second
+	roomsWindow = 4 * time.Second
+)
+
+// BenchmarkRooms serves 500 rooms of snake on the wall clock. Each has one player, who
+// turns twice a second. A small room lacks the example's four computer snakes, whose
+// steering is most of its cost. The players' clients are in this process, on pipes, and
+// so count in its CPU time. Run it with -benchtime 1x.
+func BenchmarkRooms(b *testing.B) {
+	b.Run("small", func(b *testing.B) { measureRooms(b, smallSnake(b), tickwire.ServerConfig{}) })
+	b.Run("saved", func(b *testing.B) { measureRooms(b, smallSnake(b), tickwire.ServerConfig{Data: b.TempDir()}) })
+	b.Run("recorded", func(b *testing.B) { measureRooms(b, smallSnake(b), tickwire.ServerConfig{Record: b.TempDir()}) })
+	b.Run("example", func(b *testing.B) { measureRooms(b, examples.Snake(), tickwire.ServerConfig{}) })
+}
+
+// smallSnake is the example with a mod that removes its computer snakes at the start.
+func smallSnake(b *testing.B) fs.FS {
+	dir := b.TempDir()
+	succeed(b, os.CopyFS(dir, examples.Snake()))
+	succeed(b, os.CopyFS(dir, fstest.MapFS{"mods/small/game.lua": {
+		Data: []byte(`World:OnStart(function() for bot in World:Query("Bot") do bot:Despawn() end end)`),
+	}}))
+	return os.DirFS(dir)
+}
+
+func measureRooms(b *testing.B, files fs.FS, config tickwire.ServerConfig) {
+	game, err := tickwire.LoadFS(files, "snake")
+	succeed(b, err)
+	pace := &roomsPace{interval: time.Second / time.Duration(game.Settings.TickRate)}
+	game.Setup(func(room *tickwire.Room) error { room.Attach(&roomPace{all: pace}); return nil })
+	server := serveRooms(b, game, config)
+	time.Sleep(roomsWarmUp)
+
+	before, cpuBefore, start := server.Rooms(), cpuTime(b), time.Now()
+	pace.ticks.Store(0)
+	pace.late.Store(0)
+	for b.Loop() {
+		time.Sleep(roomsWindow)
+	}
+	after, cpu, seconds := server.Rooms(), cpuTime(b)-cpuBefore, time.Since(start).Seconds()
+	if len(before) != *manyRooms || len(after) != *manyRooms {
+		b.Fatalf("%d rooms ran, and then %d", len(before), len(after))
+	}
+	var rates []float64
+	for i := range after {
+		rates = append(rates, float64(after[i].Tick-before[i].Tick)/seconds)
+	}
+	slices.Sort(rates)
+	ticks := float64(pace.ticks.Load())
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(rates[len(rates)/2], "median-ticks/s")
+	b.ReportMetric(rates[0], "slowest-ticks/s")
+	b.ReportMetric(100*float64(pace.late.Load())/ticks, "late-%")
+	b.ReportMetric(100*cpu.Seconds()/seconds/float64(runtime.GOMAXPROCS(0)), "cpu-%")
+	b.ReportMetric(float64(cpu.Microseconds())/ticks, "cpu-µs/tick")
+}
+
+// serveRooms returns once every room has its player. All stop with the benchmark, or at
+// its first failure, or when roomsLimit is up.
+func serveRooms(b *testing.B, game *tickwire.Game, config tickwire.ServerConfig) *tickwire.Server {
+	quiet, listener := slog.New(slog.DiscardHandler), transport.NewMemoryListener()
+	config.Listener, config.Logger, config.Seed, config.MaxConnectsPerSecond = listener, quiet, new(uint64(1)), 4**manyRooms
+	server, err := tickwire.NewServer(game, config)
+	succeed(b, err)
+	ctx, fail := context.WithCancelCause(b.Context())
+	limit := time.AfterFunc(roomsLimit, func() { fail(fmt.Errorf("the run took over %v", roomsLimit)) })
+	var running, joining sync.WaitGroup
+	b.Cleanup(func() {
+		limit.Stop()
+		running.Wait()
+		if err := context.Cause(ctx); !errors.Is(err, context.Canceled) {
+			b.Error(err)
+		}
+	})
+	running.Go(func() {
+		if err := server.Run(ctx); err != nil {
+			b.Error(err)
+		}
+	})
+	joining.Add(*manyRooms)
+	for i := range *manyRooms {
+		url := transport.URL{Host: "memory:1", Room: transport.DefaultRoom}
+		if i > 0 {
+			url.Room = fmt.Sprint("room", i)
+		}
+		running.Go(func() {
+			c, err := client.Join(ctx, listener.Dial, url.String(), client.Config{Name: "player", ReconnectFor: -1, Logger: quiet})
+			joining.Done()
+			if err == nil {
+				err = turnAtRandom(ctx, c, uint64(i))
+			}
+			fail(fmt.Errorf("the player of %s: %w", url.Room, err))
+		})
+	}
+	joining.Wait()
+	return server
+}
+
+func turnAtRandom(ctx context.Context, c *client.Client, seed uint64) (err error) {
+	defer c.Close()
+	random, directions := rand.New(rand.NewPCG(seed, 0)), []string{"up", "down", "left", "right"}
+	for err == nil {
+		if err = c.Next(ctx); err == nil && random.IntN(c.TickRate()) < 2 {
+			err = c.Send("turn", map[string]any{"direction": directions[random.IntN(len(directions))]}, nil)
+		}
+	}
+	return err
+}
+
+// roomsPace counts the ticks of all rooms. One is late if it ends more than two intervals
+// after the one before, so that a player has gone a whole tick without news.
+type roomsPace struct {
+	interval    time.Duration
+	ticks, late atomic.Int64
+}
+
+type roomPace struct {
+	all  *roomsPace
+	last time.Time
+}
+
+func (*roomPace) Intake() {}
+
+func (p *roomPace) Observe() {
+	now := time.Now()
+	p.all.ticks.Add(1)
+	if now.Sub(p.last) > 2*p.all.interval {
+		p.all.late.Add(1)
+	}
+	p.last = now
+}
+
+func cpuTime(b *testing.B) time.Duration {
+	var usage syscall.Rusage
+	succeed(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
