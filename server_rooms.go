@@ -21,6 +21,7 @@ type RoomInfo struct {
 	MaxPlayers int
 	Open       bool // a new player could join
 	Tick       uint64
+	Paused     bool // by the inspector
 }
 
 // Rooms lists the running rooms by name.

@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// A room sends a frame on every tick, so silence means a dead connection long
-	// before the transport would say so. A keyframe's frames may be large and slow.
+	// A room sends a frame on every tick, or keep-alives while it is paused, so silence means a dead
+	// connection long before the transport would say so. A keyframe's frames may be large and slow.
 	silence        = 3 * time.Second
 	loadingSilence = 15 * time.Second
 
@@ -155,6 +155,10 @@ func (l *line) listen(ctx context.Context, conn *connection) error {
 			return err
 		}
 		l.outageSince = time.Time{}
+		if wire.TypeOf(frame) == wire.TypeKeepAlive {
+			rearm()
+			continue
+		}
 		e := event{frame: slices.Clone(frame)}
 		if len(frame) > largeFrameBytes {
 			e.taken = make(chan struct{})

@@ -86,6 +86,9 @@ func (w *World) EntityAt(index uint32) Entity {
 	return None
 }
 
+// IndexLimit returns a number above the index of every entity.
+func (w *World) IndexLimit() uint32 { return uint32(len(w.locations)) }
+
 // Locate returns the table and row of e, or nil if it is not alive.
 func (w *World) Locate(e Entity) (table *Table, row int) {
 	at, alive := w.locate(e)

@@ -33,6 +33,8 @@ type Link struct {
 	unsent int    // the bytes of output, and those that Drain is busy with
 	ended  bool   // the tick has queued its last frame
 
+	bytesOut, bytesIn uint64 // of all frames so far
+
 	draining  []byte
 	hasWriter atomic.Bool   // Serve drives the link
 	written   chan struct{} // signals new output
@@ -66,9 +68,12 @@ func (r *Replicator) Open(request Request) *Link {
 	}
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	if r.farewell != nil {
+	switch {
+	case r.farewell != nil:
 		l.refuse(*r.farewell, ErrClosed)
-	} else {
+	case r.paused:
+		l.refusePaused()
+	default:
 		r.arrivals = append(r.arrivals, l)
 	}
 	return l
@@ -120,6 +125,7 @@ func (l *Link) Deliver(frame []byte) (err error) {
 		in.commands = append(in.commands, c)
 	}
 	in.frames, in.bytes = in.frames+1, in.bytes+len(frame)
+	l.bytesIn += uint64(len(frame))
 	in.acked, in.heard = max(in.acked, ack.Tick), max(in.heard, heard.Sequence)
 	in.resync, in.goodbye = in.resync || kind == wire.TypeResync, in.goodbye || kind == wire.TypeGoodbye
 	return nil
@@ -182,6 +188,7 @@ func (l *Link) hold(frame []byte) {
 	l.mutex.Lock()
 	l.output = append(binary.LittleEndian.AppendUint32(l.output, uint32(len(frame))), frame...)
 	l.unsent += 4 + len(frame)
+	l.bytesOut += uint64(len(frame))
 	l.mutex.Unlock()
 }
 

@@ -28,6 +28,7 @@ type Replicator struct {
 	mutex    sync.Mutex
 	arrivals []*Link     // those that the tick has not yet seen
 	farewell *wire.Close // set once the replicator has closed
+	paused   bool
 
 	sessions []*session // in order of joining, which is the order of their commands
 	byPlayer map[ecs.Entity]*session
@@ -40,6 +41,7 @@ type Replicator struct {
 	schemaVersion uint64
 	rulesVersion  uint64
 	catalog       []byte
+	meter         *encoder.Meter // nil while nobody reads it
 	sender
 	waker waker
 }
@@ -75,6 +77,7 @@ func (o observer) Intake() {
 
 func (o observer) Observe() {
 	o.followSchemas()
+	o.encoder.SetMeter(o.meter)
 	o.encoder.BeginTick(o.room.Now().Number)
 	o.collectResults()
 	o.endDeparted()

@@ -18,10 +18,15 @@ func (r *Room) runCommands() {
 	r.beginStep()
 	q.running, q.waiting = q.waiting, q.running[:0]
 	for _, next := range q.running {
+		var err error
 		if next.player != ecs.None {
-			r.answer(next, r.runForPlayer(next))
-		} else if err := r.execute(next); isRefusal(err) {
+			err = r.runForPlayer(next)
+			r.answer(next, err)
+		} else if err = r.execute(next); isRefusal(err) {
 			r.config.Logger.Debug("a command of the game was refused", "command", next.Name, "reason", err)
+		}
+		if next.done != nil {
+			next.done(err)
 		}
 	}
 	clear(q.running)

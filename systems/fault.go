@@ -111,11 +111,21 @@ type tracedError interface {
 	Stack() string
 }
 
+func tracebackOf(err error) string {
+	if traced, is := errors.AsType[tracedError](err); is {
+		return traced.Stack()
+	}
+	return ""
+}
+
 func (r *Room) report(g *guard, err error) {
 	if r.fault == nil {
 		r.fault = fmt.Errorf("%s: %w", g.name, err)
 	}
 	message, isFull := err.Error(), len(g.logged) >= maxLoggedErrors
+	if r.onFault != nil {
+		r.onFault(Fault{Rule: g.name, Message: message, Traceback: tracebackOf(err)})
+	}
 	if g.logged[message] || isFull && r.now.Number < g.quietUntil {
 		return
 	}

@@ -29,8 +29,9 @@ type Result struct {
 
 type queued struct {
 	Request
-	player     ecs.Entity // None for the game
-	due, order uint64     // of a delayed command
+	player     ecs.Entity  // None for the game
+	due, order uint64      // of a delayed command
+	done       func(error) // of an operator's command
 }
 
 type commandQueue struct {

@@ -29,6 +29,7 @@ type Room struct {
 	linked      *linked
 	observers   []Observer
 	modules     func()
+	onFault     func(Fault)
 	releases    []func()
 	switchedOff []*guard
 

@@ -42,7 +42,7 @@ func Handler(config Config) http.Handler {
 	mux.Handle("GET /metrics", guard(config.Token, bearerOrPassword, config.Metrics))
 	mux.Handle("GET /debug/pprof/{name...}", guard(config.Token, bearerOrPassword, http.HandlerFunc(serveProfile)))
 	if config.Inspector != nil {
-		mux.Handle("/inspector/api/", ownPagesOnly(guard(config.Token, bearerOnly, config.Inspector)))
+		mux.Handle("/inspector/api/", guard(config.Token, bearerOnly, config.Inspector))
 	}
 	mux.Handle("/", config.Others)
 	return mux
@@ -91,20 +91,6 @@ func bearerToken(r *http.Request) string {
 		return token
 	}
 	return ""
-}
-
-// ownPagesOnly turns away what a browser sends for another site's page, whatever the method.
-func ownPagesOnly(next http.Handler) http.Handler {
-	protection := http.NewCrossOriginProtection()
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		asPost := *r
-		asPost.Method = http.MethodPost // the check lets every GET pass
-		if protection.Check(&asPost) != nil {
-			http.Error(w, "this route does not answer other sites' pages", http.StatusForbidden)
-			return
-		}
-		next.ServeHTTP(w, r)
-	})
 }
 
 func isLoopback(remote string) bool {

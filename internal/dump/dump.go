@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"reflect"
 	"slices"
 	"strconv"
 
@@ -20,10 +19,7 @@ const flushBytes = 32 << 10
 // Write prints the entities in order of id, one a line, with their components in
 // order of name. It leaves out the fields for which sent, unless nil, returns false.
 func Write(w io.Writer, world *ecs.World, tick uint64, sent func(ecs.Entity, *ecs.Component, *ecs.Field) bool) error {
-	p := &printer{world: world, sent: sent, byName: map[*ecs.Table][]*ecs.Component{}}
-	p.quoter = json.NewEncoder(&p.out)
-	p.quoter.SetEscapeHTML(false)
-
+	p := newPrinter(world, Excerpt{Sent: sent})
 	entities := world.Query(ecs.Filter{}).AppendEntities(nil)
 	slices.Sort(entities)
 	fmt.Fprintf(&p.out, `{"tick": %d, "entities": [`, tick)
@@ -31,6 +27,7 @@ func Write(w io.Writer, world *ecs.World, tick uint64, sent func(ecs.Entity, *ec
 		if i > 0 {
 			p.out.WriteByte(',')
 		}
+		p.out.WriteString("\n  ")
 		p.entity(e)
 		if p.out.Len() >= flushBytes {
 			if _, err := p.out.WriteTo(w); err != nil {
@@ -47,16 +44,23 @@ func Write(w io.Writer, world *ecs.World, tick uint64, sent func(ecs.Entity, *ec
 }
 
 type printer struct {
+	Excerpt
 	world  *ecs.World
-	sent   func(ecs.Entity, *ecs.Component, *ecs.Field) bool
 	byName map[*ecs.Table][]*ecs.Component
 	out    bytes.Buffer
 	quoter *json.Encoder // writes to out
 }
 
+func newPrinter(world *ecs.World, excerpt Excerpt) *printer {
+	p := &printer{Excerpt: excerpt, world: world, byName: map[*ecs.Table][]*ecs.Component{}}
+	p.quoter = json.NewEncoder(&p.out)
+	p.quoter.SetEscapeHTML(false)
+	return p
+}
+
 func (p *printer) entity(e ecs.Entity) {
 	table, row := p.world.Locate(e)
-	p.out.WriteString("\n  {\"id\": ")
+	p.out.WriteString(`{"id": `)
 	p.reference(e)
 	p.out.WriteString(`, "store": `)
 	p.text(table.Store().Name())
@@ -88,9 +92,13 @@ func (p *printer) record(e ecs.Entity, c *ecs.Component, record ecs.Record) {
 	p.out.WriteByte('{')
 	printed := 0
 	for _, f := range record.Schema().Fields() {
-		if p.sent == nil || p.sent(e, c, f) {
+		if p.Sent == nil || p.Sent(e, c, f) {
 			p.key(printed, f.Name)
-			p.value(record.Get(f))
+			if f.List {
+				p.list(record.List(f))
+			} else {
+				p.value(record.Get(f))
+			}
 			printed++
 		}
 	}
@@ -117,27 +125,29 @@ func (p *printer) value(value any) {
 	case float64:
 		p.float(v, 64)
 	case string:
-		p.text(v)
+		p.text(p.shorten(v))
 	case ecs.Entity:
 		p.reference(v)
-	default:
-		p.list(reflect.ValueOf(v))
 	}
 }
 
-func (p *printer) list(items reflect.Value) {
+func (p *printer) list(items ecs.List) {
 	p.out.WriteByte('[')
 	for i := range items.Len() {
 		if i > 0 {
 			p.out.WriteString(", ")
 		}
-		p.value(items.Index(i).Interface())
+		if i > 0 && i == p.MaxItems {
+			p.text(fmt.Sprintf("… %d more", items.Len()-i))
+			break
+		}
+		p.value(items.Get(i))
 	}
 	p.out.WriteByte(']')
 }
 
 func (p *printer) reference(e ecs.Entity) {
-	if p.world.Alive(e) {
+	if p.world.Alive(e) && (p.Sees == nil || p.Sees(e)) {
 		p.out.Write(strconv.AppendUint(p.out.AvailableBuffer(), uint64(e), 10))
 	} else {
 		p.out.WriteString("null")

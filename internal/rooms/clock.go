@@ -31,12 +31,16 @@ func (h *host) tickUntilEnd(ctx context.Context) ending {
 		select {
 		case <-timer.C:
 		case errand := <-h.errands:
-			errand()
+			if errand(); h.stepEnding != notYet {
+				return h.stepEnding
+			}
 			continue
 		case <-ctx.Done():
 			return shutDown
 		}
-		if why := h.tick(); why != notYet {
+		if h.paused {
+			h.idle()
+		} else if why := h.tick(); why != notYet {
 			return why
 		}
 		due = due.Add(interval)
@@ -52,6 +56,7 @@ func (h *host) tickUntilEnd(ctx context.Context) ending {
 func (h *host) tick() ending {
 	fault := h.room.Tick() // the room has logged it, and goes on
 	h.metrics.Ticked(h.room, fault != nil)
+	h.probe.Ticked()
 	if h.recorder != nil {
 		h.recorder.Ticked()
 	}

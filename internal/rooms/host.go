@@ -5,7 +5,9 @@ import (
 	"errors"
 	"log/slog"
 	"sync"
+	"time"
 
+	"github.com/tickwire/tickwire/internal/inspector/probe"
 	"github.com/tickwire/tickwire/internal/metrics"
 	"github.com/tickwire/tickwire/internal/recording"
 	"github.com/tickwire/tickwire/netsync"
@@ -43,12 +45,15 @@ type host struct {
 	saver      *saver              // nil without a store
 	recorder   *recording.Recorder // nil unless rooms are recorded
 	metrics    *metrics.Room
+	probe      *probe.Probe
 	clock
 	lineage
+	pause
 
 	mutex    sync.Mutex
 	phase    phase
 	info     Info
+	infoAt   time.Time
 	arriving int // clients who have been promised a seat, and have no answer yet
 }
 
@@ -72,6 +77,8 @@ func (h *host) publish(now phase) {
 	defer h.mutex.Unlock()
 	if h.phase = now; now == running {
 		h.info.Players, h.info.Open, h.info.Tick = h.room.Seated(), h.room.Open(), h.room.Now().Number
+		h.infoAt = time.Now()
+		h.info.Paused = h.paused
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/tickwire/tickwire/internal/saves"
 	"github.com/tickwire/tickwire/internal/wire"
@@ -13,6 +14,10 @@ import (
 	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/systems"
 )
+
+// passOverAfter is how long a room may go without finishing a tick, and still get
+// clients who would take any room.
+const passOverAfter = 3 * time.Second
 
 // Join takes a client to the room that it asks for, and starts that room if need be. The
 // link has the room's answer, which may be a refusal. Without a link, the farewell says
@@ -24,11 +29,23 @@ func (s *Set) Join(ctx context.Context, request netsync.Request) (*netsync.Link,
 	} else if !transport.ValidRoom(request.Room) {
 		return nil, wire.Close{Code: wire.CloseRefused, Reason: fmt.Sprintf("%.64q is no room's name: that is 1 to 64 of a-z, 0-9, _ and -", request.Room)}
 	}
+	if request.SignInError != nil && !s.mayHoldSessions(ctx, request.Room) {
+		return nil, wire.Close{Code: wire.CloseSignIn, Reason: request.SignInError.Error()}
+	}
 	link, err := join(ctx, request)
 	if err != nil {
 		return nil, s.farewell(err)
 	}
 	return link, wire.Close{}
+}
+
+// mayHoldSessions reports whether a room is running or saved. A client that has failed to
+// sign in can only resume, so no new room is started for it.
+func (s *Set) mayHoldSessions(ctx context.Context, name string) bool {
+	s.mutex.Lock()
+	isRunning := s.hosts[name] != nil
+	s.mutex.Unlock()
+	return isRunning || s.config.Store != nil && s.config.Store.Has(ctx, name)
 }
 
 func (s *Set) joinNamed(ctx context.Context, request netsync.Request) (*netsync.Link, error) {
@@ -70,7 +87,8 @@ func (s *Set) joinAny(ctx context.Context, request netsync.Request) (*netsync.Li
 }
 
 func hasNoSeat(refusal error) bool {
-	return errors.Is(refusal, systems.ErrRoomFull) || errors.Is(refusal, systems.ErrRoomNotOpen) || errors.Is(refusal, netsync.ErrClosed)
+	return errors.Is(refusal, systems.ErrRoomFull) || errors.Is(refusal, systems.ErrRoomNotOpen) ||
+		errors.Is(refusal, netsync.ErrClosed) || errors.Is(refusal, netsync.ErrPaused)
 }
 
 // promiseSeat picks the fullest room with a seat, so that players meet, or else starts one.
@@ -96,7 +114,8 @@ func (s *Set) promiseSeat(tried map[*host]bool) (best *host, isNew bool, err err
 func (h *host) freeSeats() int {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
-	if h.phase == ended || !h.info.Open {
+	isStalled := h.phase == running && time.Since(h.infoAt) > passOverAfter
+	if h.phase == ended || isStalled || !h.info.Open || h.info.Paused {
 		return 0
 	}
 	return h.info.MaxPlayers - h.info.Players - h.arriving

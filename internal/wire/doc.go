@@ -30,6 +30,7 @@ const (
 	TypeKeyframe
 	TypeBatch
 	TypeClose
+	TypeKeepAlive // a paused room has no batches to show that it is still there
 )
 
 // TypeOf returns the type of a frame, or 0 for an empty one.

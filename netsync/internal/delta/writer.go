@@ -89,6 +89,9 @@ func (w *Writer) Text(text string) {
 // HasText reports whether the body so far holds the bytes of a string.
 func (w *Writer) HasText() bool { return len(w.text) > 0 }
 
+// BitLen returns the size of the body so far, its text included.
+func (w *Writer) BitLen() int { return 8*(len(w.stream)+len(w.text)) + int(w.count) }
+
 // Finish appends the body to dst, and makes the writer ready for another.
 func (w *Writer) Finish(dst []byte) []byte {
 	tail := int(w.count+7) / 8

@@ -35,6 +35,7 @@ type Encoder struct {
 	secrets      secrets
 	allowance    allowance
 	space        workspace
+	meter        *Meter // nil while nobody reads it
 }
 
 type shard struct {

@@ -41,6 +41,7 @@ type group struct {
 	// guarded is set if a reference's target may be other than public. Without one,
 	// what enters and leaves views makes no difference to the group.
 	guarded bool
+	bits    int // that the group took in the feed's last block
 }
 
 // A joiner is an entity that joins a group.
@@ -64,7 +65,9 @@ func (f *feed) encode(dst []byte, touched []ecs.Entity, suspect *bitset) []byte 
 	}
 	f.sortIntoGroups()
 	for _, g := range f.groups {
+		before := space.BitLen()
 		news = f.encodeGroup(g) || news
+		g.bits = space.BitLen() - before
 	}
 	space.Flag(false)
 	for _, e := range space.candidates {

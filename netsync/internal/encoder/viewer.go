@@ -59,6 +59,7 @@ func (v *Viewer) AppendSections(dst []byte, room int) []byte {
 			dst, *number = wire.AppendSection(dst, *number, wire.SectionClose, nil), 0
 		case *number != 0 && len(f.block) > 0:
 			dst = wire.AppendSection(dst, *number, wire.SectionUpdate, f.block)
+			v.meter.charge(f.groups)
 		case *number != 0 || hidden || len(f.roster) == 0:
 		case v.whole || left > 0 && v.afford(f):
 			v.count++
@@ -107,6 +108,7 @@ func (v *Viewer) appendPersonal(dst []byte) []byte {
 	if space.block = v.encode(space.block[:0], space.touched, &v.restructured); len(space.block) == 0 {
 		return dst
 	}
+	v.meter.charge(v.groups)
 	return wire.AppendSection(dst, personalFeed, wire.SectionUpdate, space.block)
 }
 

@@ -1,0 +1,61 @@
+package probe
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tickwire/tickwire/systems"
+)
+
+const (
+	keptFaults   = 50
+	maxTextBytes = 8 << 10 // of a message, a traceback or a refusal
+)
+
+// position is how a script's error begins.
+var position = regexp.MustCompile(`^([^\n:]+\.lua):(\d+): `)
+
+// Fault is the failures of one rule at one line, with the text of the latest.
+type Fault struct {
+	Rule      string `json:"rule"`
+	File      string `json:"file"` // empty for Go code
+	Line      int    `json:"line"`
+	Message   string `json:"message"`
+	Traceback string `json:"traceback"`
+	Count     uint64 `json:"count"`
+	FirstTick uint64 `json:"firstTick"`
+	LastTick  uint64 `json:"lastTick"`
+}
+
+// Faults returns the recent faults, the latest first.
+func (p *Probe) Faults() []Fault {
+	faults := append([]Fault{}, p.faults...)
+	slices.Reverse(faults)
+	return faults
+}
+
+func (p *Probe) noteFault(heard systems.Fault) {
+	tick := p.room.Now().Number
+	f := Fault{Rule: heard.Rule, Message: clip(heard.Message), Traceback: clip(heard.Traceback), Count: 1, FirstTick: tick, LastTick: tick}
+	if match := position.FindStringSubmatch(f.Message); match != nil {
+		f.File, f.Message = match[1], f.Message[len(match[0]):]
+		f.Line, _ = strconv.Atoi(match[2])
+	}
+	at := slices.IndexFunc(p.faults, func(old Fault) bool { return old.Rule == f.Rule && old.File == f.File && old.Line == f.Line })
+	if at >= 0 {
+		f.Count, f.FirstTick = p.faults[at].Count+1, p.faults[at].FirstTick
+		p.faults = slices.Delete(p.faults, at, at+1)
+	}
+	p.faults = keepLast(append(p.faults, f), keptFaults)
+}
+
+func keepLast[T any](list []T, n int) []T { return slices.Delete(list, 0, max(len(list)-n, 0)) }
+
+func clip(text string) string {
+	if len(text) <= maxTextBytes {
+		return text
+	}
+	return strings.ToValidUTF8(text[:maxTextBytes], "") + "…"
+}

@@ -1,0 +1,83 @@
+package probe
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/tickwire/tickwire/ecs"
+)
+
+// Overview is a room at a glance.
+type Overview struct {
+	Tick     uint64   `json:"tick"`
+	TickRate int      `json:"tickRate"`
+	Entities int      `json:"entities"`
+	Stores   []Store  `json:"stores"` // those with entities
+	Players  []Player `json:"players"`
+	Faults   int      `json:"errors"`
+	Version  string   `json:"version"` // changes with the Rules
+}
+
+// Store is a store and its size.
+type Store struct {
+	Name     string `json:"name"`
+	Entities int    `json:"entities"`
+}
+
+// Player is a player and its present connection.
+type Player struct {
+	ID            ecs.Entity `json:"id"`
+	Name          string     `json:"name"`
+	Identity      string     `json:"identity"`
+	Connected     bool       `json:"connected"`
+	Behind        bool       `json:"behind"`
+	LagMS         int64      `json:"lagMs"`
+	BytesSent     uint64     `json:"bytesSent"`
+	BytesReceived uint64     `json:"bytesReceived"`
+}
+
+// Overview takes time for each table and player, but none for each entity.
+func (p *Probe) Overview() Overview {
+	world := p.room.World()
+	return Overview{
+		Tick: p.room.Now().Number, TickRate: p.room.Config().TickRate, Entities: world.Len(),
+		Stores: p.stores(), Players: p.players(), Faults: len(p.faults),
+		Version: fmt.Sprint(world.SchemaVersion(), ".", p.room.RulesVersion()),
+	}
+}
+
+func (p *Probe) stores() []Store {
+	sizes := map[string]int{}
+	for table := range p.room.World().Query(ecs.Filter{}).Tables() {
+		sizes[table.Store().Name()] += table.Len()
+	}
+	stores := []Store{}
+	for _, name := range slices.Sorted(maps.Keys(sizes)) {
+		stores = append(stores, Store{name, sizes[name]})
+	}
+	return stores
+}
+
+func (p *Probe) players() []Player {
+	players := []Player{}
+	for _, id := range p.room.Players() {
+		c, isConnected := p.replicator.Connection(id)
+		player := Player{
+			ID: id, Connected: isConnected, Behind: c.Behind, LagMS: c.Lag.Milliseconds(),
+			BytesSent: c.BytesSent, BytesReceived: c.BytesReceived,
+		}
+		if component := p.room.Builtins().Player.Get(id); component != nil {
+			player.Name, player.Identity = component.Name, component.Identity
+		}
+		players = append(players, player)
+	}
+	return players
+}
+
+func (p *Probe) nameOf(player ecs.Entity) string {
+	if component := p.room.Builtins().Player.Get(player); component != nil {
+		return component.Name
+	}
+	return ""
+}

@@ -1,0 +1,31 @@
+package systems
+
+import (
+	"math"
+
+	"github.com/tickwire/tickwire/ecs"
+)
+
+// operatorSequence is a number that no client reaches, so none takes the Result for its own.
+const operatorSequence = math.MaxUint64
+
+// Intervene queues an operator's command, between two ticks: as Submit does for a player,
+// or with None as Send does. Unless it returns an error, the next tick calls done with
+// nil, a Refusal or the command's fault.
+func (r *Room) Intervene(player ecs.Entity, name string, params ecs.Fields, done func(error)) (err error) {
+	if player == ecs.None {
+		err = r.Send(name, params, 0)
+	} else if err = r.checkQueueRoom(); err == nil {
+		r.Submit(player, Request{Name: name, Params: params, Sequence: operatorSequence})
+	}
+	if err == nil {
+		r.commands.waiting[len(r.commands.waiting)-1].done = done
+	}
+	return err
+}
+
+// Fault is one failure of a rule.
+type Fault struct{ Rule, Message, Traceback string }
+
+// WatchFaults makes the room tell hear of every fault, even of those that it no longer logs.
+func (r *Room) WatchFaults(hear func(Fault)) { r.onFault = hear }
