@@ -48,5 +48,5 @@ func release(target wasmbuild.Target) error {
 	if err != nil {
 		return err
 	}
-	return wasmbuild.Release(ctx, client, target)
+	return wasmbuild.Release(ctx, source, client, target)
 }

@@ -2,29 +2,31 @@ package wasmbuild
 
 import (
 	"context"
-	"encoding/base64"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
+	"strings"
 )
 
-// Release has the linker set these, in base64. Files for go:embed would have to lie in this
-// folder, which for a game's own module is in the read-only module cache, and would stay
-// there to go stale.
+// Release sets these with a file that only the compiler sees, as an overlay. Files for
+// go:embed would stay in the source to go stale, and cannot be put into the module cache.
 var embeddedGzipped, embeddedSupport string
+
+const embeddingFile = "package wasmbuild\n\nfunc init() { embeddedGzipped, embeddedSupport = %q, %q }\n"
 
 // IsEmbedded reports whether this program comes from Release.
 func IsEmbedded() bool { return embeddedGzipped != "" }
 
 // Embedded returns the client that Release has put into this program.
 func Embedded() (*Client, error) {
-	gzipped, gzippedErr := base64.StdEncoding.DecodeString(embeddedGzipped)
-	support, supportErr := base64.StdEncoding.DecodeString(embeddedSupport)
-	wasm, wasmErr := decompress(gzipped)
-	if err := errors.Join(gzippedErr, supportErr, wasmErr); err != nil {
+	gzipped := []byte(embeddedGzipped)
+	wasm, err := decompress(gzipped)
+	if err != nil {
 		return nil, fmt.Errorf("the embedded client is damaged: %w", err)
 	}
-	return &Client{wasm, gzipped, support}, nil
+	return &Client{wasm, gzipped, []byte(embeddedSupport)}, nil
 }
 
 // Target says what Release builds. Empty fields are left to the go command.
@@ -34,21 +36,53 @@ type Target struct {
 	OS, Arch string
 }
 
-// Release builds a server with the client inside.
-func Release(ctx context.Context, client *Client, target Target) error {
-	// The values are too long for a command line, so the linker reads them from a file.
-	flags, err := os.CreateTemp("", "tickwire-release-")
+// Release builds a server with the client inside. The source is that of RequiredSource.
+func Release(ctx context.Context, source string, client *Client, target Target) error {
+	work, err := os.MkdirTemp("", "tickwire-release-")
 	if err != nil {
 		return err
 	}
-	defer func() { _ = os.Remove(flags.Name()) }()
-	const flag = "-X=" + modulePath + "/internal/web/wasmbuild.%s=%s\n"
-	encode := base64.StdEncoding.EncodeToString
-	_, err = fmt.Fprintf(flags, flag+flag, "embeddedGzipped", encode(client.Gzipped), "embeddedSupport", encode(client.Support))
-	if err := errors.Join(err, flags.Close()); err != nil {
+	defer func() { _ = os.RemoveAll(work) }()
+	files := overlay{}
+	if source, err = files.leaveModuleCache(ctx, source, work); err != nil {
+		return err
+	}
+	files[filepath.Join(source, "internal", "web", "wasmbuild", "embedding.go")] = fmt.Sprintf(embeddingFile, client.Gzipped, client.Support)
+	index, err := files.write(work)
+	if err != nil {
 		return err
 	}
 	_, err = runGo(ctx, "", []string{"GOOS=" + target.OS, "GOARCH=" + target.Arch},
-		"build", "-trimpath", `-ldflags=-s -w "@`+flags.Name()+`"`, "-o="+target.Output, "--", target.Package)
+		"build", "-trimpath", "-ldflags=-s -w", "-overlay="+index, "-o="+target.Output, "--", target.Package)
 	return err
+}
+
+// An overlay holds, by path, the texts that a build is to see instead of the disk's.
+type overlay map[string]string
+
+// leaveModuleCache returns a source that takes an overlay, which the module cache does not.
+// For a source there it makes a copy, and has the build's go.mod point to that.
+func (o overlay) leaveModuleCache(ctx context.Context, source, work string) (string, error) {
+	answer, err := runGo(ctx, "", nil, "env", "GOMODCACHE", "GOMOD")
+	cache, goMod, _ := strings.Cut(answer, "\n")
+	if err != nil || !strings.HasPrefix(source, filepath.Clean(cache)+string(filepath.Separator)) {
+		return source, err
+	}
+	copied := filepath.Join(work, "tickwire")
+	o[goMod], err = runGo(ctx, "", nil, "mod", "edit", "-print", "-replace="+modulePath+"="+copied)
+	return copied, errors.Join(err, os.CopyFS(copied, os.DirFS(source)))
+}
+
+// write saves the overlay in a folder, and returns the file for go build's -overlay.
+func (o overlay) write(dir string) (string, error) {
+	replace := map[string]string{}
+	for path, text := range o {
+		replace[path] = filepath.Join(dir, filepath.Base(path))
+		if err := os.WriteFile(replace[path], []byte(text), 0o600); err != nil {
+			return "", err
+		}
+	}
+	index := filepath.Join(dir, "overlay.json")
+	text, _ := json.Marshal(struct{ Replace map[string]string }{replace}) // strings always encode
+	return index, os.WriteFile(index, text, 0o600)
 }

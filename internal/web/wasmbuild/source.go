@@ -108,5 +108,9 @@ func aroundProgram(ctx context.Context) (string, error) {
 
 // requiredIn asks the module around a folder, a clone or a game's own, where its Tickwire is.
 func requiredIn(ctx context.Context, dir string) (string, error) {
-	return runGo(ctx, dir, nil, "list", "-m", "-f", "{{.Dir}}", modulePath)
+	source, err := runGo(ctx, dir, nil, "list", "-m", "-f", "{{.Dir}}", modulePath)
+	if err == nil && source == "" {
+		err = errors.New(`the module has Tickwire only in vendor/, or not yet: run "go mod download", and set GOFLAGS=-mod=mod`)
+	}
+	return source, err
 }

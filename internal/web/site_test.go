@@ -1,0 +1,161 @@
+package web
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+	"testing/fstest"
+	"testing/synctest"
+	"time"
+
+	"github.com/tickwire/tickwire/internal/gamedir"
+	"github.com/tickwire/tickwire/internal/web/wasmbuild"
+)
+
+func newSite() *Site {
+	images := gamedir.Images{"units/a b.png": {Type: "image/png", Data: []byte("picture")}}
+	return New(Game{Name: "<b>", Plane: "xz", TickRate: 20}, images, slog.New(slog.DiscardHandler))
+}
+
+// get takes headers as pairs of name and value.
+func get(site *Site, path string, headers ...string) *httptest.ResponseRecorder {
+	request, response := httptest.NewRequest(http.MethodGet, path, nil), httptest.NewRecorder()
+	for i := 0; i < len(headers); i += 2 {
+		request.Header.Set(headers[i], headers[i+1])
+	}
+	site.ServeHTTP(response, request)
+	return response
+}
+
+func TestEveryStaticFileIsServedWithItsType(t *testing.T) {
+	site := newSite()
+	err := fs.WalkDir(static, "static", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		path := strings.TrimSuffix(strings.TrimPrefix(name, "static"), "index.html")
+		want, err := static.ReadFile(name)
+		got := get(site, path)
+		if h := got.Header(); !bytes.Equal(got.Body.Bytes(), want) || h.Get("Content-Type") == "" || h.Get("X-Content-Type-Options") != "nosniff" {
+			t.Errorf("%s: status %d, headers %v", path, got.Code, h)
+		}
+		if again := get(site, path, "If-None-Match", got.Header().Get("ETag")); again.Code != http.StatusNotModified {
+			t.Errorf("%s: with its ETag the status is %d", path, again.Code)
+		}
+		if bare, isFolder := strings.CutSuffix(path, "/"); isFolder && bare != "" {
+			if to := get(site, bare+"?room=a").Header().Get("Location"); "/"+to != path+"?room=a" {
+				t.Errorf("%s leads to %q", bare, to)
+			}
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestRoutesHaveTheirTypesAndPolicies(t *testing.T) {
+	for path, want := range map[string]struct{ mediaType, policy, body string }{
+		"/tickwire.js":            {"text/javascript; charset=utf-8", "default-src 'self'", "export"},
+		"/game":                   {"application/json", "default-src 'self'", `{"name":"\u003cb\u003e","plane":"xz","tickRate":20}`},
+		"/images/units/a%20b.png": {"image/png", "sandbox", "picture"},
+		"/inspector/missing":      {"text/plain; charset=utf-8", "frame-ancestors 'none'", "not found"},
+	} {
+		got := get(newSite(), path)
+		if h := got.Header(); h.Get("Content-Type") != want.mediaType ||
+			!strings.Contains(h.Get("Content-Security-Policy"), want.policy) || !strings.Contains(got.Body.String(), want.body) {
+			t.Errorf("%s: %v\n%.200s", path, h, got.Body)
+		}
+	}
+}
+
+func TestNothingElseIsServed(t *testing.T) {
+	for _, path := range []string{"/core", "/core/", "/site.go", "/%2e%2e/site.go", "/images/", "/images/units", "/images/..%2Fgame.lua", "/%00"} {
+		if got := get(newSite(), path); got.Code != http.StatusNotFound {
+			t.Errorf("%s: status %d", path, got.Code)
+		}
+	}
+}
+
+func TestRequestsShareABuildAndAFailedOneIsRetriedLater(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var log strings.Builder
+		site, builds := newSite(), 0
+		site.client = newClient(func(context.Context) (*wasmbuild.Client, error) {
+			time.Sleep(time.Minute)
+			if builds++; builds == 1 {
+				return nil, errors.New("/home/secret is full")
+			}
+			return &wasmbuild.Client{Wasm: []byte("plain"), Gzipped: []byte("packed"), Support: []byte("support")}, nil
+		}, slog.New(slog.NewTextHandler(&log, nil)))
+		crowd := func(status, wantBuilds int) {
+			var requests sync.WaitGroup
+			for _, path := range []string{"/client.wasm", "/client.wasm", "/wasm_exec.js"} {
+				requests.Go(func() {
+					if got := get(site, path); got.Code != status || strings.Contains(got.Body.String(), "secret") {
+						t.Errorf("%s: got %d %s, want %d", path, got.Code, got.Body, status)
+					}
+				})
+			}
+			if requests.Wait(); builds != wantBuilds {
+				t.Errorf("%d builds, want %d", builds, wantBuilds)
+			}
+		}
+		crowd(503, 1)
+		crowd(503, 1)
+		time.Sleep(retryAfter)
+		crowd(200, 2)
+		time.Sleep(retryAfter)
+		crowd(200, 2)
+		if !strings.Contains(log.String(), "/home/secret is full") {
+			t.Errorf("the log lacks the cause:\n%s", &log)
+		}
+		for offer, want := range map[string]string{"": " plain", "br, GZIP": "gzip packed", "gzip; q=0.5": "gzip packed", "gzip;q=0": " plain"} {
+			got := get(site, "/client.wasm", "Accept-Encoding", offer)
+			if h := got.Header(); h.Get("Content-Encoding")+" "+got.Body.String() != want || h.Get("Content-Type") != "application/wasm" {
+				t.Errorf("%q: got %v %s", offer, h, got.Body)
+			}
+		}
+	})
+}
+
+func TestCloseEndsABuild(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		site, started := newSite(), time.Now()
+		site.client.obtain = func(ctx context.Context) (*wasmbuild.Client, error) { <-ctx.Done(); return nil, ctx.Err() }
+		time.AfterFunc(time.Second, site.Close)
+		if got := get(site, "/client.wasm"); got.Code != 503 || time.Since(started) != time.Second {
+			t.Errorf("status %d after %v", got.Code, time.Since(started))
+		}
+	})
+}
+
+func TestAdviceFitsTheCause(t *testing.T) {
+	for cause, want := range map[error]string{
+		wasmbuild.ErrNoGo: "install Go", wasmbuild.ErrNoSource: "the folder that it was built in",
+		wasmbuild.ErrOtherSource: "build the server again", fs.ErrPermission: "its log",
+	} {
+		got := advice(fmt.Errorf("/home/secret: %w", cause))
+		if !strings.Contains(got, want) || !strings.Contains(got, "cmd/release") || strings.Contains(got, "secret") {
+			t.Errorf("%v: %s", cause, got)
+		}
+	}
+}
+
+func TestOnlyASourceWithTheSameScriptsPasses(t *testing.T) {
+	if err := checkScripts(os.DirFS("../..")); err != nil {
+		t.Error(err)
+	}
+	if err := checkScripts(fstest.MapFS{"internal/web/static/tickwire.js": {Data: []byte("other")}}); err == nil {
+		t.Error("another source passed")
+	}
+}
