@@ -58,6 +58,7 @@ func (r *Runner) takeChunk(chunk modlink.Chunk) {
 	m, err := d.unpack()
 	if err == nil && d.entry.module == nil {
 		_, err = m.CheckConfig(d.entry.config) // the player's own words, not those for an older version
+		d.entry.config = r.overRecalled(m, d.entry.config)
 	}
 	if err != nil {
 		r.refuse(d.entry, err.Error())

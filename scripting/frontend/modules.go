@@ -37,12 +37,13 @@ func (r *Runner) Choose(m *module.Module, config map[string]any) error {
 }
 
 func (r *Runner) addOwn(m *module.Module, config map[string]any) error {
+	config = r.overRecalled(m, config)
 	v, err := r.prepare(m, config, false, r.find(m.Name))
 	if err != nil {
 		return err
 	}
 	e := r.entryFor(m.Name)
-	e.fromGame, e.config = false, maps.Clone(config)
+	e.fromGame, e.config = false, config
 	r.begin(e, v)
 	return nil
 }

@@ -46,6 +46,7 @@ type Runner struct {
 	link     link
 	offer    *modlink.Offer
 	download *download
+	recalled map[string]map[string]any
 
 	now, delta  time.Duration // the sum of the frames' times, and the latest
 	screen      Rect

@@ -94,6 +94,16 @@ func (in *instance) openStorage(L *lua.LState) {
 	in.storageOpen = true
 }
 
+// SaveStorage saves what has changed without waiting for its turn, for a host that
+// may be ended without warning.
+func (r *Runner) SaveStorage() {
+	for in := range r.running() {
+		if in.half.Loaded() {
+			in.saveStorage()
+		}
+	}
+}
+
 // saveStorage writes what has changed. It complains once of each cause of failure.
 func (in *instance) saveStorage() {
 	s := &in.store

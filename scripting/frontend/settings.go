@@ -1,0 +1,40 @@
+package frontend
+
+import (
+	"maps"
+
+	"github.com/tickwire/tickwire/scripting/module"
+)
+
+// Module returns the latest version of a module that has compiled, and the value of
+// each of its settings. Both are nil until there is one.
+func (r *Runner) Module(name string) (*module.Module, map[string]any) {
+	e := r.find(name)
+	if e == nil || e.module == nil {
+		return nil, nil
+	}
+	config, _ := e.module.CheckConfig(fitting(e.module, e.config))
+	return e.module, config
+}
+
+// Recall gives the settings that the player has made in earlier runs, by the names of
+// their modules. A module that is added or downloaded afterwards starts with those
+// that it still has.
+func (r *Runner) Recall(settings map[string]map[string]any) { r.recalled = settings }
+
+// overRecalled lays config over what is recalled for m.
+func (r *Runner) overRecalled(m *module.Module, config map[string]any) map[string]any {
+	values := fitting(m, r.recalled[m.Name])
+	maps.Copy(values, config)
+	return values
+}
+
+func fitting(m *module.Module, values map[string]any) map[string]any {
+	fit := map[string]any{}
+	for key, value := range values {
+		if _, err := m.CheckConfig(map[string]any{key: value}); err == nil {
+			fit[key] = value
+		}
+	}
+	return fit
+}
