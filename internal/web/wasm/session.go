@@ -19,6 +19,7 @@ type session struct {
 	page   js.Value // a JoinRequest
 	client *client.Client
 	news   bridge.News
+	host   *bridge.Host // nil if the page runs no modules
 
 	isClosing, isClosed bool
 }
@@ -42,6 +43,7 @@ func join(request js.Value) {
 		s.close(client.ErrClosed)
 		return nil
 	})
+	s.offerModules()
 	request.Call("joined", s.Value)
 }
 
@@ -50,6 +52,10 @@ func (s *session) connect() (err error) {
 	config := client.Config{
 		Name: text("name"), Token: text("token"),
 		OnNotification: s.news.Notification, OnStatus: s.news.Status,
+	}
+	if machine := s.page.Get("machine"); machine.Truthy() {
+		s.host = newHost(machine)
+		config.Host = s.host
 	}
 	if err := json.Unmarshal([]byte(text("options")), &config.Options); err != nil {
 		return err

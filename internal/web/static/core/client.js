@@ -14,16 +14,17 @@ const POLL_INTERVAL_MS = 100;
 
 /**
  * @param {import("../tickwire.js").ConnectOptions} options
+ * @param {object} [machine] for the host of modules
  * @returns {Promise<Client>}
  */
-export async function join({ server = import.meta.url, room = "main", name = "", token = "", options = null, transport }) {
+export async function join({ server = import.meta.url, room = "main", name = "", token = "", options = null, transport }, machine) {
   const url = new URL(server, import.meta.url);
   checkOptions(url, token, transport);
   const dialer = new Dialer(url, transport);
   const start = await loadRuntime(url);
   return new Promise((resolve, reject) => {
     start({
-      host: `${url.hostname}:${portOf(url)}`, room, name, token, options: JSON.stringify(options), dial: dialer.dial,
+      host: `${url.hostname}:${portOf(url)}`, room, name, token, options: JSON.stringify(options), dial: dialer.dial, machine,
       joined: (session) => queueMicrotask(() => resolve(new Client(session, dialer))),
       failed: (code, reason) => reject(new TickwireError(code, reason)),
     });
@@ -135,6 +136,15 @@ export class Client {
 
   close() {
     this.#session.close();
+  }
+
+  /**
+   * For host/runner.js alone. Once the client is closing it returns nothing.
+   * @param {string} name
+   * @param {...unknown} args
+   */
+  callModules(name, ...args) {
+    return this.#session.modules?.(name, ...args);
   }
 
   /** Takes in what has arrived, and runs the handlers. */

@@ -9,6 +9,7 @@ import { TickwireError, messageOf } from "./error.js";
  * @property {() => Uint8Array | null | undefined} poll takes in what has arrived, and returns the news
  * @property {(number: number, command: string, paramsJSON: string) => void} send
  * @property {() => void} close
+ * @property {(name: string, ...args: unknown[]) => any} [modules] given a machine; see host/runner.js
  *
  * @typedef {object} JoinRequest
  * @property {string} host with its port
@@ -17,6 +18,7 @@ import { TickwireError, messageOf } from "./error.js";
  * @property {string} token
  * @property {string} options as JSON
  * @property {import("./dial.js").Dial} dial
+ * @property {object} [machine] makes the client run modules; see host/runner.js
  * @property {(session: Session) => void} joined
  * @property {(code: import("../tickwire.js").ErrorCode, reason: string) => void} failed
  *

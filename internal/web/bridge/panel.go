@@ -1,0 +1,88 @@
+package bridge
+
+import (
+	"slices"
+
+	"github.com/tickwire/tickwire/scripting/frontend"
+	"github.com/tickwire/tickwire/scripting/ui"
+)
+
+// A panel is a module's UI, and what the page has of it. A module that starts
+// afresh has a new number, so that a late click cannot land on another element.
+type panel struct {
+	frontend.Panel
+	number  int
+	version uint64
+	isStale bool
+	windows Tape // written ahead of the frame
+}
+
+func (p *panel) hear(gesture Gesture) {
+	switch gesture.Kind {
+	case "click":
+		p.Tree.Click(gesture.Element)
+	case "focus":
+		p.Tree.Focus(gesture.Element)
+	case "type":
+		p.Tree.SetValue(gesture.Element, gesture.Value)
+		p.isStale = true // even if the tree has cut it back to what it was
+	}
+}
+
+func (h *Host) followPanels(shown []frontend.Panel) {
+	known := h.panels
+	h.panels = make([]*panel, len(shown))
+	for i, next := range shown {
+		if at := slices.IndexFunc(known, func(p *panel) bool { return p.Tree == next.Tree }); at >= 0 {
+			h.panels[i] = known[at]
+		} else {
+			h.numbered++
+			h.panels[i] = &panel{Panel: next, number: h.numbered, isStale: true}
+		}
+		h.panels[i].writeWindows()
+	}
+}
+
+// panel writes the number, the focused element, and the windows or, if they have not changed, null.
+func (h *Host) panel(p *panel) {
+	h.List(3)
+	h.Number(float64(p.number))
+	h.Number(float64(p.Tree.Focused()))
+	h.data = append(h.data, p.windows.Take()...)
+}
+
+func (p *panel) writeWindows() {
+	if !p.isStale && p.version == p.Tree.Version() {
+		p.windows.Null()
+		return
+	}
+	p.isStale, p.version = false, p.Tree.Version()
+	t, windows := &p.windows, p.Tree.Windows()
+	t.List(len(windows))
+	for _, w := range windows {
+		t.List(5)
+		t.Text(w.Title)
+		t.Text(placeCSS(w))
+		t.Bool(w.Overlay)
+		t.Bool(w.Interactive)
+		p.writeElement(w.Root)
+	}
+}
+
+func (p *panel) writeElement(e *ui.Element) {
+	t := &p.windows
+	t.List(10)
+	t.Number(float64(e.ID))
+	t.Text(string(e.Kind))
+	t.Text(e.Name)
+	t.Text(e.Text)
+	t.Text(e.Value)
+	t.Bool(e.Clickable)
+	t.Text(elementCSS(e))
+	t.Number(float64(p.Asset(e.Texture)))
+	t.Number(float64(p.Asset(e.Style.BackgroundImage)))
+	t.List(len(e.Children))
+	for _, child := range e.Children {
+		p.writeElement(child)
+	}
+}

@@ -1,0 +1,95 @@
+//go:build js && wasm
+
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"syscall/js"
+
+	"github.com/tickwire/tickwire/internal/web/bridge"
+	"github.com/tickwire/tickwire/scripting/frontend"
+)
+
+// newHost takes a Machine of host/runner.js.
+func newHost(machine js.Value) *bridge.Host {
+	return bridge.NewHost(machine.Get("language").String(), pageStorage{machine.Get("storage")})
+}
+
+// offerModules defines what host/runner.js calls. A failed call returns an Error.
+func (s *session) offerModules() {
+	if s.host == nil {
+		return
+	}
+	s.define("modules", func(args []js.Value) any {
+		if s.isClosing {
+			return js.Undefined()
+		}
+		result, err := s.callModules(args[0].String(), args[1:])
+		if err != nil {
+			return js.Global().Get("Error").New(err.Error())
+		}
+		return result
+	})
+}
+
+func (s *session) callModules(name string, args []js.Value) (any, error) {
+	runner := s.client.Modules()
+	switch name {
+	case "frame":
+		return s.frame(args[0])
+	case "asset":
+		return bytesToPage(s.host.TakeAsset(frontend.Asset(args[0].Int()))), nil
+	case "save":
+		runner.SaveStorage()
+		return nil, nil
+	case "list":
+		listings, err := json.Marshal(bridge.ListModules(runner))
+		return string(listings), err
+	case "recall":
+		settings, err := fromJSON[map[string]map[string]any](args[0])
+		runner.Recall(settings)
+		return nil, err
+	case "choose":
+		return nil, runner.ChooseOffered(args[0].String(), nil)
+	case "load":
+		return loadFolder(runner, args[0].String(), args[1])
+	case "configure":
+		values, err := fromJSON[map[string]any](args[1])
+		if err != nil {
+			return nil, err
+		}
+		return nil, runner.SetConfig(args[0].String(), values)
+	case "remove":
+		return nil, runner.Remove(args[0].String())
+	}
+	return nil, fmt.Errorf("client.wasm does not belong to this page: it has no call %q", name)
+}
+
+// frame runs one frame, and returns all that the modules have done since the last.
+func (s *session) frame(inputJSON js.Value) (any, error) {
+	input, err := fromJSON[bridge.PageInput](inputJSON)
+	if err != nil {
+		return nil, err
+	}
+	s.host.Hear(input)
+	_ = s.client.Frame() // the error is final, so the next poll reports it
+	return bytesToPage(s.host.Take()), nil
+}
+
+func loadFolder(runner *frontend.Runner, label string, list js.Value) (any, error) {
+	files := map[string][]byte{}
+	for i := range list.Length() {
+		files[list.Index(i).Get("path").String()] = bytesFromPage(list.Index(i).Get("bytes"))
+	}
+	m, err := bridge.LoadFolder(runner, label, files)
+	if err != nil {
+		return nil, err
+	}
+	return map[string]any{"name": m.Name, "isReflex": m.IsReflex}, nil
+}
+
+func fromJSON[T any](text js.Value) (value T, err error) {
+	err = json.Unmarshal([]byte(text.String()), &value)
+	return value, err
+}

@@ -1,0 +1,45 @@
+//go:build js && wasm
+
+package main
+
+import (
+	"encoding/base64"
+	"errors"
+	"syscall/js"
+)
+
+// pageStorage is host/storage.js as a frontend.Storage. The page keeps text, so data is in base64.
+type pageStorage struct{ page js.Value }
+
+// call turns the Error that a function returns into Go's.
+func (s pageStorage) call(name string, args ...any) (js.Value, error) {
+	result := s.page.Call(name, args...)
+	if result.InstanceOf(js.Global().Get("Error")) {
+		return js.Null(), errors.New(result.Get("message").String())
+	}
+	return result, nil
+}
+
+func (s pageStorage) Load(key string) ([]byte, error) {
+	text, err := s.call("load", key)
+	if text.IsNull() {
+		return nil, err
+	}
+	if data, err := base64.StdEncoding.DecodeString(text.String()); err == nil {
+		return data, nil
+	}
+	return []byte(text.String()), nil // the runner finds it damaged, and has it set aside
+}
+
+func (s pageStorage) Save(key string, data []byte) error {
+	_, err := s.call("save", key, base64.StdEncoding.EncodeToString(data))
+	return err
+}
+
+func (s pageStorage) SetAside(key string) (string, error) {
+	where, err := s.call("setAside", key)
+	if err != nil {
+		return "", err
+	}
+	return where.String(), nil
+}
