@@ -1,14 +1,17 @@
 package tickwire
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net"
 	"net/http"
 	"sync"
+	"time"
 
 	"github.com/tickwire/tickwire/internal/admin"
+	"github.com/tickwire/tickwire/internal/cluster"
 	"github.com/tickwire/tickwire/internal/gate"
 	"github.com/tickwire/tickwire/internal/inspector"
 	"github.com/tickwire/tickwire/internal/metrics"
@@ -31,12 +34,15 @@ type Server struct {
 	origins    *origins.Policy
 	pages      *web.Site
 
-	rooms   *rooms.Set
-	store   saves.Store // nil if rooms are not saved
-	watcher *watcher    // nil without Watch
-	gate    *gate.Gate
-	modules *reflex.Pool
-	metrics *metrics.Server
+	rooms      *rooms.Set
+	store      saves.Store // nil if rooms are not saved
+	saveEvery  time.Duration
+	node       *cluster.Node // the store, if the server is one of a cluster
+	advertised string        // that node's address
+	watcher    *watcher      // nil without Watch
+	gate       *gate.Gate
+	modules    *reflex.Pool
+	metrics    *metrics.Server
 	// refusing bounds the connections past the limits that are being told why.
 	refusing chan struct{}
 }
@@ -65,17 +71,20 @@ func NewServer(game *Game, config ServerConfig) (*Server, error) {
 
 func (s *Server) open() error {
 	c := s.config
-	if err := c.validate(s.game); err != nil {
+	if err := cmp.Or(c.validate(s.game), c.validateCluster()); err != nil {
 		return err
 	}
 	identity, err := s.openStore()
 	if err != nil {
 		return err
 	}
-	if s.origins, err = origins.New(c.Origins, nil); err != nil {
+	if s.origins, err = origins.New(c.Origins, s.nodeAddresses); err != nil {
 		return err
 	}
 	if s.sockets, err = listen(c, identity, s.origins); err != nil {
+		return err
+	}
+	if err := s.enterCluster(); err != nil {
 		return err
 	}
 	s.gate = gate.New(gate.Limits{Connections: c.MaxConnections, PerAddress: c.MaxConnectionsPerAddress, PerSecond: c.MaxConnectsPerSecond})
@@ -91,7 +100,7 @@ func (s *Server) open() error {
 // URL returns the join URL. If the server listens on every address, its host is
 // the loopback one; other computers put the server's name in its place.
 func (s *Server) URL() string {
-	url := transport.URL{Host: reachable(s.players.Addr()), Room: transport.DefaultRoom}
+	url := transport.URL{Host: cmp.Or(s.advertised, reachable(s.players.Addr())), Room: transport.DefaultRoom}
 	if pinned, has := s.players.(interface{ Pin() string }); has {
 		url.Pin = pinned.Pin()
 	}

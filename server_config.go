@@ -60,6 +60,8 @@ type ServerConfig struct {
 	// without a save are refused.
 	Data         string
 	DataQuotaMiB int
+	// Cluster, instead of Data, saves them in NATS. DataQuotaMiB then counts the saves of all its rooms.
+	Cluster ClusterConfig
 	// AllowDataLoss restores a save even if the game no longer has a place for some of it.
 	// What is dropped is logged. Otherwise such a room does not start.
 	AllowDataLoss bool

@@ -3,16 +3,12 @@ package tickwire
 import (
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/tickwire/tickwire/internal/rooms"
 	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/scripting/reflex"
 	"github.com/tickwire/tickwire/systems"
 )
-
-// saveEvery leaves as long again for writing, if a crash is to lose at most a second.
-const saveEvery = 500 * time.Millisecond
 
 // RoomInfo describes a running room, as its last tick left it.
 type RoomInfo struct {
@@ -36,7 +32,7 @@ func (s *Server) startRooms() (err error) {
 	c := s.config
 	s.rooms, err = rooms.New(s.hosted(s.game), rooms.Config{
 		MaxRooms: c.MaxRooms, MaxPerSecond: c.MaxNewRoomsPerSecond, EmptyFor: c.EmptyRoomTimeout,
-		Store: s.store, SaveEvery: saveEvery, AllowLoss: c.AllowDataLoss, Record: c.Record,
+		Store: s.store, SaveEvery: s.saveEvery, AllowLoss: c.AllowDataLoss, Record: c.Record,
 		Seed: c.Seed, Logger: c.Logger, Print: c.Print, Metrics: s.metrics,
 	})
 	return err

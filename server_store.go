@@ -2,24 +2,35 @@ package tickwire
 
 import (
 	"context"
-	"math"
+	"time"
 
 	"github.com/tickwire/tickwire/internal/saves"
 	"github.com/tickwire/tickwire/netsync/transport/quic"
 )
 
+// folderSaveEvery leaves as long again for writing, if a crash is to lose at most a second.
+const folderSaveEvery = 500 * time.Millisecond
+
 // openStore opens the place for saves, if there is one, and returns the identity that it keeps.
 func (s *Server) openStore() (identity []byte, err error) {
-	c := s.config
-	if c.Data == "" {
+	ctx, cancel := context.WithTimeout(context.Background(), enterTimeout)
+	defer cancel()
+	switch c := s.config; {
+	case c.Cluster.NATS != "":
+		if err := s.openNode(ctx); err != nil {
+			return nil, err
+		}
+		s.store, s.saveEvery = s.node, clusterSaveEvery
+	case c.Data != "":
+		folder, err := saves.OpenFolder(c.Data, saves.FolderConfig{QuotaBytes: int64(c.DataQuotaMiB) << 20, Logger: c.Logger})
+		if err != nil {
+			return nil, err
+		}
+		s.store, s.saveEvery = folder, folderSaveEvery
+	default:
 		return nil, nil
 	}
-	folder, err := saves.OpenFolder(c.Data, saves.FolderConfig{QuotaBytes: min(int64(c.DataQuotaMiB), math.MaxInt64>>20) << 20, Logger: c.Logger})
-	if err != nil {
-		return nil, err
-	}
-	s.store = folder
-	return s.store.Identity(context.Background(), quic.NewIdentity)
+	return s.store.Identity(ctx, quic.NewIdentity)
 }
 
 func (s *Server) closeStore() error {

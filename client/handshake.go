@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync/atomic"
 	"time"
@@ -14,6 +15,8 @@ const (
 	joinTimeout    = 20 * time.Second
 	redialTimeout  = 5 * time.Second
 	maxResumeBytes = 256 // what resuming adds to a hello
+	maxMoves       = 9
+	movePause      = time.Second
 )
 
 // A connection is one that the server has welcomed.
@@ -27,18 +30,53 @@ type connection struct {
 	leaving atomic.Bool // the client is closing it in good order
 }
 
-// connect dials, says hello, and waits for the welcome.
-func (l *line) connect(ctx context.Context, timeout time.Duration) (*connection, error) {
+// connect goes from node to node until one has the room. If a node that it is sent to does
+// not answer, it asks again, since that one may have died a moment ago.
+func (l *line) connect(ctx context.Context, timeout time.Duration) (conn *connection, err error) {
+	asked := l.route.url
+	defer func() { l.hello.WasSent = false }()
+	for range maxMoves {
+		conn, err = l.connectOnce(ctx, timeout)
+		switch farewell, isAnswer := errors.AsType[*ServerError](err); {
+		case isAnswer && farewell.Code == wire.CloseMoved:
+			asked, l.hello.WasSent = l.route.url, true
+			if err := l.route.moveTo(farewell.Reason); err != nil {
+				return nil, err
+			}
+			err = &ServerError{CodeBusy, "the cluster's nodes do not agree on where the room is"}
+		case err != nil && l.hello.WasSent && worthRedialing(err) && !hasCode(err, CodeBusy):
+			l.route.url, l.hello.WasSent = asked, false
+			if !pause(ctx, movePause) {
+				return nil, ctx.Err()
+			}
+		default:
+			return conn, err
+		}
+	}
+	return nil, err
+}
+
+func pause(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-time.After(d):
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}
+
+// connectOnce dials, says hello, and waits for the welcome.
+func (l *line) connectOnce(ctx context.Context, timeout time.Duration) (*connection, error) {
 	attempt, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	conn, err := l.dial(attempt, l.url)
+	conn, err := l.dial(attempt, l.route.url)
 	if err != nil {
 		return nil, err
 	}
 	keep := context.AfterFunc(attempt, conn.Abort)
 	welcome, err := l.handshake(conn)
 	if !keep() {
-		return nil, fmt.Errorf("the server at %s did not answer: %w", l.url.Host, attempt.Err())
+		return nil, fmt.Errorf("the server at %s did not answer: %w", l.route.url.Host, attempt.Err())
 	}
 	if err != nil {
 		conn.Close()

@@ -32,7 +32,7 @@ const (
 // program's loop what happens through events, in order.
 type line struct {
 	dial         transport.Dialer
-	url          transport.URL
+	route        route
 	hello        wire.Hello
 	reconnectFor time.Duration
 	frameLimit   int
@@ -64,7 +64,7 @@ func (e event) release() {
 
 func newLine(dial transport.Dialer, url transport.URL, hello wire.Hello, config Config) *line {
 	l := &line{
-		dial: dial, url: url, hello: hello, reconnectFor: config.ReconnectFor,
+		dial: dial, route: newRoute(url), hello: hello, reconnectFor: config.ReconnectFor,
 		frameLimit: wire.MaxServerFrameBytes, events: make(chan event, waitingFrames),
 	}
 	if config.Replica.MaxBytes > 0 {
@@ -106,6 +106,11 @@ func (l *line) emit(ctx context.Context, e event) {
 	}
 }
 
+func hasCode(err error, code Code) bool {
+	farewell, is := errors.AsType[*ServerError](err)
+	return is && farewell.Code == code
+}
+
 func worthRedialing(err error) bool {
 	if farewell, is := errors.AsType[*ServerError](err); is {
 		return farewell.Code == CodeStuck || farewell.Code == CodeBusy || farewell.Code == CodeSuspended
@@ -119,10 +124,11 @@ func (l *line) reconnect(ctx context.Context, cause error) (*connection, error) 
 	if l.outageSince.IsZero() {
 		l.outageSince, l.backoff = time.Now(), firstBackoff
 	}
+	if hasCode(cause, CodeSuspended) {
+		l.route.tryNext()
+	}
 	for time.Since(l.outageSince) <= l.reconnectFor {
-		select {
-		case <-time.After(l.backoff/2 + rand.N(l.backoff/2)):
-		case <-ctx.Done():
+		if !pause(ctx, l.backoff/2+rand.N(l.backoff/2)) {
 			return nil, ctx.Err()
 		}
 		l.backoff = min(2*l.backoff, maxBackoff)
@@ -130,7 +136,9 @@ func (l *line) reconnect(ctx context.Context, cause error) (*connection, error) 
 		if err == nil || !worthRedialing(err) {
 			return conn, err
 		}
-		cause = err
+		if cause = err; !hasCode(err, CodeBusy) {
+			l.route.tryNext()
+		}
 	}
 	return nil, fmt.Errorf("could not reconnect within %v: %w", l.reconnectFor, cause)
 }
@@ -155,7 +163,10 @@ func (l *line) listen(ctx context.Context, conn *connection) error {
 			return err
 		}
 		l.outageSince = time.Time{}
-		if wire.TypeOf(frame) == wire.TypeKeepAlive {
+		if isOwn, err := l.takeOwn(frame); err != nil {
+			conn.Abort()
+			return err
+		} else if isOwn {
 			rearm()
 			continue
 		}
@@ -166,6 +177,14 @@ func (l *line) listen(ctx context.Context, conn *connection) error {
 		l.emit(ctx, e)
 		rearm()
 	}
+}
+
+// takeOwn deals with the frames that concern the connection alone.
+func (l *line) takeOwn(frame []byte) (isOwn bool, err error) {
+	if wire.TypeOf(frame) == wire.TypeNodes {
+		return true, l.route.learn(frame)
+	}
+	return wire.TypeOf(frame) == wire.TypeKeepAlive, nil
 }
 
 // patience returns how long the server may be silent.

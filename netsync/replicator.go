@@ -41,6 +41,7 @@ type Replicator struct {
 	schemaVersion uint64
 	rulesVersion  uint64
 	catalog       []byte
+	nodes         []byte         // the frame that lists a cluster's nodes, if there is one
 	meter         *encoder.Meter // nil while nobody reads it
 	sender
 	waker waker

@@ -26,6 +26,8 @@ type Request struct {
 	// SignInError, if set, turns the client away unless it resumes a session. A
 	// player whose token has expired during play can still come back.
 	SignInError error
+	// WasSent says that another node of a cluster has sent the client here.
+	WasSent bool
 
 	resume          string
 	answered, epoch uint64
@@ -57,7 +59,7 @@ func ReadRequest(conn transport.Conn) (Request, error) {
 		return Request{}, err
 	}
 	return Request{
-		Room: hello.Room, Name: hello.Name, Token: hello.Token, Options: hello.Options,
+		Room: hello.Room, Name: hello.Name, Token: hello.Token, Options: hello.Options, WasSent: hello.WasSent,
 		resume: hello.Resume, answered: hello.Answered, epoch: hello.Epoch,
 	}, nil
 }

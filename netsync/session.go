@@ -123,6 +123,9 @@ func (r *Replicator) attach(s *session, link *Link, token string, resumed bool) 
 		Room: r.room.Config().Name, Player: s.player, Resume: token, Resumed: resumed, Received: s.received,
 		TickRate: r.room.Config().TickRate, Limits: r.config.limits(), Epoch: r.epoch, Run: r.run,
 	}.Append(nil))
+	if r.nodes != nil {
+		link.queue(r.nodes)
+	}
 	for _, frame := range s.mail.frames {
 		link.queue(frame)
 	}

@@ -149,12 +149,16 @@ func (r *Room) tell(handlers []playerHandler, p *player) {
 }
 
 // Disconnect notes that a player's connection is lost. It leaves after
-// ReconnectSeconds, unless Reconnect comes first.
+// ReconnectSeconds, unless Reconnect comes first. A second call starts that time again.
 func (r *Room) Disconnect(player ecs.Entity) {
 	r.keepOf(inputDisconnect, player)
-	if p := r.byEntity[player]; p != nil && p.state == connected {
+	p := r.byEntity[player]
+	if p == nil || p.state != connected && p.state != disconnected {
+		return
+	}
+	p.leavesAt = r.now.Number + r.ticksIn(r.config.ReconnectSeconds)
+	if p.state == connected {
 		r.setState(p, disconnected)
-		p.leavesAt = r.now.Number + r.ticksIn(r.config.ReconnectSeconds)
 		r.tell(r.linked.onDisconnect, p)
 	}
 }

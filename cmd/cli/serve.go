@@ -75,6 +75,8 @@ func (f *serveFlags) declare(flags *pflag.FlagSet) {
 	flags.StringVar(&f.KeyFile, "key", "", "the `FILE` with the certificate's key")
 	flags.StringArrayVar(&f.Origins, "origin", nil, "let pages from `URL` join, and answer to its host name; repeatable, * for any page")
 
+	declareCluster(flags, &f.Cluster)
+
 	flags.StringVar(&f.jwtKeyFile, "jwt-key", "", "verify players' tokens with the public key or secret in `FILE` (or in $"+jwtKeyVariable+")")
 	flags.StringVar(&f.jwt.Issuer, "jwt-issuer", "", "take only tokens from the issuer `ISS`")
 	flags.StringVar(&f.jwt.Audience, "jwt-audience", "", "take only tokens for the audience `AUD`")
@@ -123,6 +125,9 @@ func (f *serveFlags) config(flags *pflag.FlagSet) (config tickwire.ServerConfig,
 	}
 	if _, err := origins.New(config.Origins, nil); err != nil {
 		return config, usagef("--origin: %v", err)
+	}
+	if err := completeCluster(flags, &config); err != nil {
+		return config, err
 	}
 	config.AdminToken = strings.TrimSpace(os.Getenv(adminTokenVariable))
 	config.SignIn, err = f.signIn()

@@ -38,7 +38,7 @@ func (h *host) tickUntilEnd(ctx context.Context) ending {
 		case <-ctx.Done():
 			return shutDown
 		}
-		if h.paused {
+		if h.tellNodes(); h.paused {
 			h.idle()
 		} else if why := h.tick(); why != notYet {
 			return why

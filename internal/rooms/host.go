@@ -45,6 +45,7 @@ type host struct {
 	saver      *saver              // nil without a store
 	recorder   *recording.Recorder // nil unless rooms are recorded
 	metrics    *metrics.Room
+	nodes      *[]string // as its clients know them
 	probe      *probe.Probe
 	clock
 	lineage

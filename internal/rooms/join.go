@@ -50,12 +50,15 @@ func (s *Set) mayHoldSessions(ctx context.Context, name string) bool {
 
 func (s *Set) joinNamed(ctx context.Context, request netsync.Request) (*netsync.Link, error) {
 	for {
+		if err := s.place(ctx, request); err != nil {
+			return nil, err
+		}
 		h, err := s.hostFor(request.Room)
 		if err != nil {
 			return nil, err
 		}
 		link, err := h.ask(ctx, request)
-		if err != nil || !errors.Is(link.Wait(), netsync.ErrClosed) {
+		if err == nil && !errors.Is(link.Wait(), netsync.ErrClosed) || err != nil && !errors.Is(err, saves.ErrElsewhere) {
 			return link, err
 		}
 		select { // the next room of that name answers
@@ -71,6 +74,9 @@ func (s *Set) joinNamed(ctx context.Context, request netsync.Request) (*netsync.
 func (s *Set) joinAny(ctx context.Context, request netsync.Request) (*netsync.Link, error) {
 	tried := map[*host]bool{}
 	for ctx.Err() == nil {
+		if err := s.placeAny(request, tried); err != nil {
+			return nil, err
+		}
 		h, isNew, err := s.promiseSeat(tried)
 		if err != nil {
 			return nil, err
@@ -138,11 +144,16 @@ func (h *host) ask(ctx context.Context, request netsync.Request) (*netsync.Link,
 // farewell tells a client no more than it should know: other errors may name the server's files.
 func (s *Set) farewell(cause error) wire.Close {
 	_, isLimit := errors.AsType[limitError](cause)
+	moved, isMoved := errors.AsType[movedError](cause)
 	switch {
+	case isMoved:
+		return wire.Close{Code: wire.CloseMoved, Reason: moved.address}
 	case s.life.Err() != nil || errors.Is(cause, context.Canceled):
 		return s.Farewell()
 	case isLimit:
 		return wire.Close{Code: wire.CloseBusy, Reason: cause.Error()}
+	case errors.Is(cause, saves.ErrUnavailable):
+		return wire.Close{Code: wire.CloseBusy, Reason: saves.ErrUnavailable.Error()}
 	case errors.Is(cause, context.DeadlineExceeded):
 		return wire.Close{Code: wire.CloseBusy, Reason: "the room is taking too long to start"}
 	case errors.Is(cause, saves.ErrQuota):

@@ -26,6 +26,7 @@ const (
 	emptied         // nobody has come, and the room is saved
 	closed          // by the game
 	failed          // by a panic outside the game's rules
+	evicted         // the node has lost its right to run the room
 )
 
 // live runs the room from its start to its end. It returns an error if the server has
@@ -39,12 +40,26 @@ func (h *host) live(ctx context.Context) error {
 	h.publish(running)
 	close(h.ready)
 	why := failed
-	if err := guard(func() error { why = h.tickUntilEnd(ctx); return nil }); err != nil && h.failures.mayRepeat() {
+	if err := guard(func() error { why = h.tickWhileHeld(ctx); return nil }); err != nil && h.failures.mayRepeat() {
 		h.logger.Error("the room has failed", "cause", err.Error())
 	}
 	h.publish(ended)
 	defer h.release()
 	return h.end(why)
+}
+
+func (h *host) tickWhileHeld(ctx context.Context) ending {
+	if h.saver == nil {
+		return h.tickUntilEnd(ctx)
+	}
+	held := h.saver.claim.Held()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	defer context.AfterFunc(held, stop)()
+	if why := h.tickUntilEnd(ctx); why == closed || held.Err() == nil {
+		return why
+	}
+	return evicted
 }
 
 // guard keeps a panic to its room.
@@ -151,6 +166,9 @@ func (h *host) end(why ending) (unsaved error) {
 		h.reportClosed(given)
 	case failed:
 		reason = "the room has failed"
+	case evicted:
+		reason = "the room is moving to another node"
+		h.logger.Warn("the room stops here, and goes on from its last save", "cause", context.Cause(h.saver.claim.Held()).Error())
 	}
 	if h.saver == nil || why == closed {
 		h.saver.drop()
@@ -158,9 +176,9 @@ func (h *host) end(why ending) (unsaved error) {
 		return nil
 	}
 	if why == shutDown {
-		unsaved = h.saver.saveNow()
+		unsaved = guard(h.saver.saveNow)
 	}
-	unsaved = errors.Join(unsaved, h.saver.release(why != failed && unsaved == nil))
+	unsaved = errors.Join(unsaved, h.saver.release((why == shutDown || why == emptied) && unsaved == nil))
 	h.replicator.Suspend(reason)
 	if why != shutDown {
 		return nil
@@ -175,7 +193,10 @@ func (h *host) release() {
 	if h.metrics != nil {
 		h.metrics.Close()
 	}
-	if h.room != nil {
-		h.room.Release()
+	if h.room == nil {
+		return
+	}
+	if err := guard(func() error { h.room.Release(); return nil }); err != nil { // it runs the game's own hooks
+		h.logger.Error("the room was not released in full", "cause", err.Error())
 	}
 }

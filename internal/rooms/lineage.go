@@ -47,6 +47,7 @@ func (r *lastReport) mayRepeat() bool {
 func (h *host) reportFailedStart() {
 	switch isFirstMain := h.name == mainRoom && !h.follows; {
 	case isFirstMain || h.set.life.Err() != nil: // New returns the error, or it does not matter
+	case errors.Is(h.startErr, saves.ErrElsewhere) || errors.Is(h.startErr, saves.ErrUnavailable): // no fault of the room's
 	case errors.Is(h.startErr, saves.ErrQuota):
 		h.set.quotaReports.Do(func() { h.logger.Warn("new rooms are refused", "cause", h.startErr.Error()) })
 	case h.failedStarts.mayRepeat():

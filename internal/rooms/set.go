@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"github.com/tickwire/tickwire/internal/saves"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
@@ -31,7 +32,9 @@ type limitError struct{ error }
 // Set is a server's rooms. It is safe for concurrent use.
 type Set struct {
 	config   Config
-	life     context.Context // ends with Run
+	shared   saves.Shared             // config.Store, if it is one
+	nodes    atomic.Pointer[[]string] // its nodes' addresses
+	life     context.Context          // ends with Run
 	stop     context.CancelFunc
 	begun    chan struct{} // closed by Run; no room ticks before
 	running  sync.WaitGroup
@@ -48,19 +51,20 @@ type Set struct {
 	unsaved  []error // of the rooms that could not be saved at the end
 }
 
-// New starts the room "main". If there is no error, Run must follow.
+// New starts the room "main", unless another node has it. If there is no error, Run must follow.
 func New(game *Game, config Config) (*Set, error) {
 	s := &Set{
 		config: config, game: game, hosts: map[string]*host{}, begun: make(chan struct{}), born: time.Now(),
 		pace: rate.NewLimiter(rate.Limit(config.MaxPerSecond), config.MaxRooms), quotaReports: rate.Sometimes{Interval: repeatReports},
 	}
 	s.life, s.stop = context.WithCancel(context.Background())
+	s.shared, _ = config.Store.(saves.Shared)
 	main, err := s.hostFor(mainRoom)
 	if err == nil {
 		<-main.ready
 		err = main.startErr
 	}
-	if err != nil {
+	if err != nil && !errors.Is(err, saves.ErrElsewhere) {
 		s.stop()
 		s.running.Wait()
 		return nil, err
@@ -73,6 +77,10 @@ func New(game *Game, config Config) (*Set, error) {
 func (s *Set) Run(ctx context.Context) error {
 	close(s.begun)
 	s.tickedAt.Store(int64(time.Since(s.born)))
+	var reporting sync.WaitGroup
+	if s.shared != nil {
+		reporting.Go(func() { s.keepReporting(ctx) })
+	}
 	for ctx.Err() == nil {
 		main, _ := s.hostFor(mainRoom) // no limit holds for it
 		select {
@@ -80,6 +88,7 @@ func (s *Set) Run(ctx context.Context) error {
 		case <-ctx.Done():
 		}
 	}
+	reporting.Wait()
 	s.mutex.Lock()
 	s.stop()
 	s.mutex.Unlock()
@@ -153,8 +162,13 @@ func (s *Set) List() []Info {
 	return list
 }
 
-// Health fails if every room has stalled. One room's trouble is not the server's.
+// Health fails if every room has stalled, or a node may run none. One room's trouble is not the server's.
 func (s *Set) Health() error {
+	if s.shared != nil {
+		if err := s.shared.Health(); err != nil {
+			return err
+		}
+	}
 	if since := time.Since(s.born) - time.Duration(s.tickedAt.Load()); since > stalledAfter {
 		return fmt.Errorf("no room has finished a tick for %v", since.Round(time.Second))
 	}

@@ -20,6 +20,9 @@ type folderClaim struct {
 	ended    bool
 }
 
+// Held never ends: the folder's lock lasts as long as the process.
+func (*folderClaim) Held() context.Context { return context.Background() }
+
 // Claim implements Store.
 func (f *Folder) Claim(_ context.Context, room string) (Claim, Save, error) {
 	if !roomName.MatchString(room) {

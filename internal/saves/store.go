@@ -33,6 +33,8 @@ type Save struct {
 // Claim is the right to run one room. Release or Drop ends it. Its methods are called
 // one at a time.
 type Claim interface {
+	// Held ends if the right is lost, after which the room has to stop. It may be called at any time.
+	Held() context.Context
 	// Write replaces the room's save, whole or not at all. It does not keep body.
 	Write(ctx context.Context, body []byte) error
 	// Release keeps the last save, for the next claim to get with this Final.

@@ -31,6 +31,7 @@ const (
 	TypeBatch
 	TypeClose
 	TypeKeepAlive // a paused room has no batches to show that it is still there
+	TypeNodes
 )
 
 // TypeOf returns the type of a frame, or 0 for an empty one.

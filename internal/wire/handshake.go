@@ -27,6 +27,7 @@ type Hello struct {
 	Resume   string // the token of an earlier Welcome, to be the same player again
 	Answered uint64 // when resuming: the last command whose outcome the client knows
 	Epoch    uint64 // when resuming: that of the last Welcome
+	WasSent  bool   // by another node, with CloseMoved
 }
 
 // Append appends the frame.
@@ -34,7 +35,7 @@ func (h Hello) Append(dst []byte) []byte {
 	dst = pack.AppendUint(pack.AppendUint(append(dst, byte(TypeHello)), Version), h.Features)
 	dst = pack.AppendText(pack.AppendText(pack.AppendText(dst, h.Room), h.Name), h.Token)
 	dst = pack.AppendText(plain.Append(dst, h.Options), h.Resume)
-	return pack.AppendUint(pack.AppendUint(dst, h.Answered), h.Epoch)
+	return append(pack.AppendUint(pack.AppendUint(dst, h.Answered), h.Epoch), bitIf(h.WasSent, 1))
 }
 
 // ParseHello reads a Hello. Another version is a VersionError.
@@ -43,7 +44,7 @@ func ParseHello(frame []byte) (Hello, error) {
 	if version := p.Uint(); p.Err == nil && version != Version {
 		return Hello{}, VersionError{version}
 	}
-	h := Hello{p.Uint(), p.Text(), p.Text(), p.Text(), plain.Read(&p.Reader), p.Text(), p.Uint(), p.Uint()}
+	h := Hello{p.Uint(), p.Text(), p.Text(), p.Text(), plain.Read(&p.Reader), p.Text(), p.Uint(), p.Uint(), p.Bool()}
 	return h, p.Err
 }
 
@@ -104,9 +105,10 @@ const (
 	CloseLeft                       // the player is out of the room
 	CloseShutdown                   // the room or the server has ended
 	CloseSuspended                  // the room has stopped, and will be restored
+	CloseMoved                      // another node has the room; the reason is its address
 )
 
-var closeNames = []string{"refused", "version", "sign-in", "full", "busy", "malformed", "stuck", "replaced", "left", "shutdown", "suspended"}
+var closeNames = []string{"refused", "version", "sign-in", "full", "busy", "malformed", "stuck", "replaced", "left", "shutdown", "suspended", "moved"}
 
 func (c CloseCode) String() string {
 	if int(c) < len(closeNames) {

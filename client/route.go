@@ -1,0 +1,59 @@
+package client
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/tickwire/tickwire/internal/wire"
+	"github.com/tickwire/tickwire/netsync/transport"
+)
+
+// A route knows where to dial. With a single server that is always the join URL.
+type route struct {
+	url   transport.URL // the next to dial
+	given string        // the join URL's host, which may be a name for many nodes
+	hosts []string      // to try in turn
+}
+
+func newRoute(url transport.URL) route {
+	return route{url: url, given: url.Host, hosts: []string{url.Host}}
+}
+
+// learn takes a cluster's list of nodes, in an order of its own, so that a dead node's
+// clients do not all ask the same one.
+func (r *route) learn(frame []byte) error {
+	nodes, err := wire.ParseNodes(frame)
+	if err != nil {
+		return err
+	}
+	hosts := append(nodes.Addresses, r.given)
+	for _, host := range hosts {
+		if err := checkHost(host); err != nil {
+			return err
+		}
+	}
+	slices.Sort(hosts)
+	r.hosts = slices.Compact(hosts)
+	rand.Shuffle(len(r.hosts), func(i, j int) { r.hosts[i], r.hosts[j] = r.hosts[j], r.hosts[i] })
+	return nil
+}
+
+func (r *route) moveTo(host string) error {
+	err := checkHost(host)
+	if err == nil {
+		r.url.Host = host
+	}
+	return err
+}
+
+func (r *route) tryNext() {
+	r.url.Host = r.hosts[(slices.Index(r.hosts, r.url.Host)+1)%len(r.hosts)]
+}
+
+func checkHost(host string) error {
+	if url, err := transport.ParseURL(transport.URL{Host: host}.String()); err != nil || url.Host != host {
+		return fmt.Errorf("%w: %.64q is no node's address", wire.ErrMalformed, host)
+	}
+	return nil
+}

@@ -1,0 +1,51 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+
+	"github.com/nats-io/nats.go/jetstream"
+)
+
+var errTaken = errors.New("another node has taken over")
+
+// A cell is a key that this node has written last, as far as it knows.
+type cell struct {
+	bucket   jetstream.KeyValue
+	key      string
+	revision uint64
+	// isOurs knows a value of ours again: a write that got no answer may have happened.
+	isOurs func(value []byte) bool
+}
+
+// swap replaces the value, or with nil deletes it. It fails with errTaken if someone else
+// has written since, or the key has gone.
+func (c *cell) swap(ctx context.Context, value []byte) error {
+	return retry(ctx, requestTimeout, func(ctx context.Context) error {
+		err := c.write(ctx, value)
+		if !errors.Is(err, jetstream.ErrKeyRevisionMismatch) {
+			return err
+		}
+		switch entry, readErr := c.bucket.Get(ctx, c.key); {
+		case errors.Is(readErr, jetstream.ErrKeyNotFound):
+			return settled{errTaken}
+		case readErr != nil || entry.Revision() <= c.revision: // no answer, or a stale one
+		case c.isOurs(entry.Value()):
+			c.revision = entry.Revision()
+		default:
+			return settled{errTaken}
+		}
+		return err
+	})
+}
+
+func (c *cell) write(ctx context.Context, value []byte) error {
+	if value == nil {
+		return c.bucket.Delete(ctx, c.key, jetstream.LastRevision(c.revision))
+	}
+	revision, err := c.bucket.Update(ctx, c.key, value, c.revision)
+	if err == nil {
+		c.revision = revision
+	}
+	return err
+}

@@ -1,0 +1,36 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+)
+
+const (
+	// requestTimeout is short since NATS does not answer a request that an election has swallowed.
+	requestTimeout = 2 * time.Second
+	retryPause     = 200 * time.Millisecond
+)
+
+// A settled error is one that another attempt would not change.
+type settled struct{ error }
+
+// retry calls attempt until it succeeds, its error is settled, or ctx ends.
+func retry(ctx context.Context, each time.Duration, attempt func(context.Context) error) error {
+	for {
+		bounded, cancel := context.WithTimeout(ctx, each)
+		err := attempt(bounded)
+		cancel()
+		if final, is := errors.AsType[settled](err); is {
+			return final.error
+		} else if err == nil {
+			return nil
+		}
+		select {
+		case <-time.After(retryPause):
+		case <-ctx.Done():
+			return fmt.Errorf("NATS: %w (%w)", err, context.Cause(ctx))
+		}
+	}
+}

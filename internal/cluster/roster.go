@@ -1,0 +1,119 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"sync"
+	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
+)
+
+// A node that has missed this many renewals is sent no clients.
+const missedRenewals = 3
+
+// A member is a node's term, as last heard of.
+type member struct {
+	id string
+	notice
+	revision uint64
+	heardAt  time.Time
+	sent     int // rooms that this node has sent its way since
+}
+
+// A roster follows the leases. Like any reader it may be behind.
+type roster struct {
+	leases jetstream.KeyValue
+	lease  time.Duration
+
+	mutex   sync.Mutex
+	members map[string]member
+}
+
+func (r *roster) silence() time.Duration { return missedRenewals * r.lease / renewals }
+
+func (r *roster) isAnswering(m member) bool { return !m.Gone && time.Since(m.heardAt) < r.silence() }
+
+func (r *roster) note(entry jetstream.KeyValueEntry) member {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	id := entry.Key()
+	if entry.Revision() > r.members[id].revision {
+		r.members[id] = member{id: id, notice: parseNotice(entry.Value()), revision: entry.Revision(), heardAt: time.Now()}
+	}
+	return r.members[id]
+}
+
+func (r *roster) noteSent(id string) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if m, known := r.members[id]; known {
+		m.sent++
+		r.members[id] = m
+	}
+}
+
+// living returns the nodes whose leases may still hold.
+func (r *roster) living() (list []member) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	maps.DeleteFunc(r.members, func(_ string, m member) bool { return time.Since(m.heardAt) > r.lease })
+	for _, m := range r.members {
+		if !m.Gone {
+			list = append(list, m)
+		}
+	}
+	return list
+}
+
+// lookUp returns a member that is Gone only if its lease can never be renewed.
+func (r *roster) lookUp(ctx context.Context, id string) (member, error) {
+	r.mutex.Lock()
+	m := r.members[id]
+	r.mutex.Unlock()
+	if m.Gone || r.isAnswering(m) {
+		return m, nil
+	}
+	entry, err := r.leases.Get(ctx, id)
+	if err == nil {
+		return r.note(entry), nil
+	} else if !errors.Is(err, jetstream.ErrKeyNotFound) {
+		return member{}, err
+	}
+	gone := notice{Gone: true}
+	_, err = r.leases.Create(ctx, id, gone.encode()) // it fails if the read was stale
+	return member{id: id, notice: gone}, err
+}
+
+// readAll returns once it has seen every lease.
+func (r *roster) readAll(ctx context.Context) error {
+	return retry(ctx, 2*requestTimeout, func(ctx context.Context) error { return r.watch(ctx, true) })
+}
+
+// follow keeps the roster up to date until ctx ends.
+func (r *roster) follow(ctx context.Context) {
+	_ = retry(ctx, time.Hour, func(ctx context.Context) error { return r.watch(ctx, false) })
+}
+
+// watch gives up on silence, since this node's own renewals should be heard at least. A
+// new watch is quicker than waiting for one to recover from the loss of its NATS server.
+func (r *roster) watch(ctx context.Context, once bool) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	patience := max(r.silence(), requestTimeout)
+	silent := time.AfterFunc(patience, cancel)
+	defer silent.Stop()
+	for entry, err := range updates(ctx, r.leases, jetstream.AllKeys) {
+		switch {
+		case err != nil:
+			return err
+		case entry != nil:
+			r.note(entry)
+		case once:
+			return nil
+		}
+		silent.Reset(patience)
+	}
+	return nil
+}

@@ -1,0 +1,44 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"iter"
+
+	"github.com/nats-io/nats.go/jetstream"
+)
+
+// updates yields the present entries of the keys, then nil, and then each change. It ends
+// with an error, at the latest when ctx does.
+func updates(ctx context.Context, bucket jetstream.KeyValue, keys string) iter.Seq2[jetstream.KeyValueEntry, error] {
+	return func(yield func(jetstream.KeyValueEntry, error) bool) {
+		ctx, stop := context.WithCancel(ctx)
+		defer stop()
+		watcher, err := bucket.Watch(ctx, keys, jetstream.IgnoreDeletes())
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		defer func() { go drain(watcher.Updates()) }()
+		for {
+			select {
+			case entry, isOpen := <-watcher.Updates():
+				if !isOpen {
+					yield(nil, errors.New("the watch has ended"))
+					return
+				} else if !yield(entry, nil) {
+					return
+				}
+			case <-ctx.Done():
+				yield(nil, ctx.Err())
+				return
+			}
+		}
+	}
+}
+
+// drain lets the goroutine of a stopped watcher end, which may be waiting to deliver.
+func drain(entries <-chan jetstream.KeyValueEntry) {
+	for range entries { //nolint:revive // taking them is all there is to do
+	}
+}
