@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/fstest"
 	"time"
@@ -61,28 +62,46 @@ func check(t *testing.T, err error) {
 }
 
 type server struct {
-	*transport.MemoryListener
-	t    *testing.T
-	log  logBook
-	stop func() error // returns what Run did
+	*tickwire.Server
+	t        *testing.T
+	listener atomic.Pointer[transport.MemoryListener]
+	config   tickwire.ServerConfig
+	log      logBook
+	stop     func() error // returns what Run did
 }
 
 // serve runs a game until the test ends. Changes apply to the server's settings.
 func serve(t *testing.T, game *tickwire.Game, changes ...func(*tickwire.ServerConfig)) *server {
 	t.Helper()
-	s := &server{MemoryListener: transport.NewMemoryListener(), t: t}
-	config := tickwire.ServerConfig{Listener: s.MemoryListener, Logger: s.log.logger()}
+	s := &server{t: t}
+	s.config.Logger = s.log.logger()
 	for _, change := range changes {
-		change(&config)
+		change(&s.config)
 	}
-	running, err := tickwire.NewServer(game, config)
-	check(t, err)
+	check(t, s.start(game))
+	return s
+}
+
+// start runs a game at the server's address, which an earlier one must have left.
+func (s *server) start(game *tickwire.Game) error {
+	listener := transport.NewMemoryListener()
+	s.config.Listener = listener
+	running, err := tickwire.NewServer(game, s.config)
+	if err != nil {
+		return err
+	}
 	ctx, cancel := context.WithCancel(context.Background())
 	result := make(chan error)
 	go func() { result <- running.Run(ctx) }()
-	s.stop = sync.OnceValue(func() error { cancel(); return <-result })
-	t.Cleanup(func() { _ = s.stop() })
-	return s
+	stop := sync.OnceValue(func() error { cancel(); return <-result })
+	s.Server, s.stop = running, stop
+	s.listener.Store(listener)
+	s.t.Cleanup(func() { _ = stop() })
+	return nil
+}
+
+func (s *server) Dial(ctx context.Context, url transport.URL) (transport.Conn, error) {
+	return s.listener.Load().Dial(ctx, url)
 }
 
 type player struct {
@@ -95,14 +114,25 @@ type player struct {
 
 func (s *server) join(config client.Config) *player {
 	s.t.Helper()
+	return s.joinRoom("main", config)
+}
+
+func (s *server) joinRoom(room string, config client.Config) *player {
+	s.t.Helper()
+	p, err := s.tryRoom(room, config)
+	check(s.t, err)
+	return p
+}
+
+func (s *server) tryRoom(room string, config client.Config) (*player, error) {
 	p := &player{cable: &cable{to: s.Dial}, t: s.t}
 	config.Logger = p.log.logger()
 	config.OnStatus = func(status client.Status) { p.statuses = append(p.statuses, status) }
 	var err error
-	p.Client, err = client.Join(s.t.Context(), p.dial, joinURL, config)
-	check(s.t, err)
-	s.t.Cleanup(p.Close)
-	return p
+	if p.Client, err = client.Join(s.t.Context(), p.dial, "tickwire://memory/"+room, config); err == nil {
+		s.t.Cleanup(p.Close)
+	}
+	return p, err
 }
 
 // follow calls Next until done or an error, for at most five minutes.
@@ -133,8 +163,10 @@ func (p *player) send(name string, params map[string]any) *error {
 	return &outcome
 }
 
-func (p *player) count() (n int) {
-	for _, counter := range ecs.NewQuery1[Counter](p.World()).All() {
+func (p *player) count() int { return count(p.World()) }
+
+func count(world *ecs.World) (n int) {
+	for _, counter := range ecs.NewQuery1[Counter](world).All() {
 		n += int(counter.N)
 	}
 	return n

@@ -28,10 +28,14 @@ func withSignIn(hook signin.Func) func(*tickwire.ServerConfig) {
 	return func(c *tickwire.ServerConfig) { c.SignIn = hook }
 }
 
-func serveJWT(t *testing.T, noGuests bool) *server {
+func checkJWT(t *testing.T, noGuests bool) signin.Func {
 	hook, err := signin.JWT(signin.JWTConfig{Key: jwtSecret, NoGuests: noGuests})
 	check(t, err)
-	return serve(t, luaGame(t, identityGame), withSignIn(hook))
+	return hook
+}
+
+func serveJWT(t *testing.T, noGuests bool, changes ...func(*tickwire.ServerConfig)) *server {
+	return serve(t, luaGame(t, identityGame), append(changes, withSignIn(checkJWT(t, noGuests)))...)
 }
 
 // signedIn has a token that is good for a minute.
@@ -44,10 +48,8 @@ func signedIn(t *testing.T, subject string) client.Config {
 
 func (s *server) turnsAway(config client.Config, code client.Code, reason string) {
 	s.t.Helper()
-	joined, err := client.Join(s.t.Context(), s.Dial, joinURL, config)
-	if wantFarewell(s.t, err, code, reason); err == nil {
-		joined.Close()
-	}
+	_, err := s.tryRoom("main", config)
+	wantFarewell(s.t, err, code, reason)
 }
 
 func (p *player) wantIdentity(want string) {
@@ -151,11 +153,11 @@ func TestFailingHookCostsOnlyItsOwnClient(t *testing.T) {
 }
 
 // claiming joins with a resume token in its first hello, and returns the server's answer.
-func (s *server) claiming(resume string) []byte {
+func (s *server) claiming(room, resume string) []byte {
 	conn, err := s.Dial(s.t.Context(), joinAddress)
 	check(s.t, err)
 	s.t.Cleanup(conn.Abort)
-	check(s.t, conn.WriteFrame(wire.Hello{Room: "main", Resume: resume}.Append(nil)))
+	check(s.t, conn.WriteFrame(wire.Hello{Room: room, Resume: resume}.Append(nil)))
 	frame, err := conn.ReadFrame(1 << 10)
 	check(s.t, err)
 	return slices.Clone(frame)
@@ -176,13 +178,13 @@ func TestOnlyTheRightResumeTokenGetsAPlayer(t *testing.T) {
 		defer joined.Close()
 		p, token := &player{Client: joined, t: t}, mine.Resume
 		for _, wrong := range []string{token[1:], token[:len(token)-1], token + "A", strings.ToLower(token), "\x00"} {
-			got, err := wire.ParseWelcome(s.claiming(wrong))
+			got, err := wire.ParseWelcome(s.claiming("main", wrong))
 			if err != nil || got.Resumed || got.Player == p.Player() || got.Resume == token || got.Resume == wrong {
 				t.Errorf("%q got %+v, %v", wrong, got, err)
 			}
 		}
 		p.ticks(30)
-		if got, err := wire.ParseWelcome(s.claiming(token)); err != nil || got.Resume != token || got.Player != p.Player() {
+		if got, err := wire.ParseWelcome(s.claiming("main", token)); err != nil || got.Resume != token || got.Player != p.Player() {
 			t.Errorf("the right token got %+v, %v", got, err)
 		}
 		wantFarewell(t, p.end(), client.CodeReplaced, "connected again")
@@ -191,8 +193,12 @@ func TestOnlyTheRightResumeTokenGetsAPlayer(t *testing.T) {
 
 func TestWrongResumeTokenDoesNotSkipSignIn(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		if got, err := wire.ParseClose(serveJWT(t, true).claiming("made up")); err != nil || got.Code != wire.CloseSignIn {
-			t.Errorf("got %+v, %v", got, err)
+		s := serveJWT(t, true, withData(t.TempDir()))
+		for _, room := range []string{"main", "attic", "*"} {
+			if got, err := wire.ParseClose(s.claiming(room, "made up")); err != nil || got.Code != wire.CloseSignIn {
+				t.Errorf("%s: got %+v, %v", room, got, err)
+			}
 		}
+		s.wantRooms("main")
 	})
 }
