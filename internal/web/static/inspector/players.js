@@ -1,0 +1,43 @@
+import { byId, element, setText, setTexts, showList, tableRow } from "./dom.js";
+import { bytes, playerName } from "./format.js";
+
+/** @import { Player, View } from "./types.d.ts" */
+
+/** @param {(player: number) => void} seeAs @returns {View} */
+export function playersView(seeAs) {
+  /** @param {Player} player */
+  function makeRow(player) {
+    const row = tableRow("", "mono wide", "dim wide", "", "number", "number", "number wide", "number");
+    const button = element("button", "link", "View");
+    button.title = "Show what this player is sent";
+    button.addEventListener("click", () => seeAs(player.id));
+    row.children[3].append(element("span"));
+    row.children[7].append(button);
+    return row;
+  }
+
+  return {
+    update({ overview: { players } }) {
+      showList(byId("player-rows"), players, { key: (player) => player.id, make: makeRow, fill: fillRow });
+      byId("no-players").hidden = players.length > 0;
+    },
+  };
+}
+
+/** @param {HTMLElement} row @param {Player} player */
+function fillRow(row, player) {
+  setTexts(row, playerName(player.id, player.name), String(player.id), player.identity || "guest");
+  const [state, tone] = stateOf(player);
+  const badge = row.children[3].children[0];
+  setText(badge, state);
+  badge.className = `badge ${tone}`;
+  [`${player.lagMs} ms`, bytes(player.bytesSent), bytes(player.bytesReceived)].forEach((text, i) => {
+    setText(row.children[4 + i], player.connected ? text : "–");
+  });
+}
+
+/** @param {Player} player */
+function stateOf(player) {
+  if (!player.connected) return ["offline", "dim"];
+  return player.behind ? ["behind", "warn"] : ["online", "good"];
+}
