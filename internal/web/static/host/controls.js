@@ -1,7 +1,7 @@
 import { BUTTON_PATHS, pathsOfKey } from "./keys.js";
 
-const FIELDS = "input, select, textarea, [contenteditable]";
-const BUTTONS = "button, a[href], summary, [role=button]";
+const FIELDS = "input:not([type=checkbox], [type=color]), select, textarea, [contenteditable]";
+const BUTTONS = "button, input, a[href], summary, [role=button]";
 /** Keys that would scroll the page, go back or start a search. */
 const DISTURBING = /^(.|Arrow.+|Page.+|Home|End|Backspace)$/;
 /** Keys that stay the browser's even if a module binds them. */

@@ -29,7 +29,7 @@ export class ElementView {
     const input = (this.input = make("input", { type: "text", autocomplete: "off", spellcheck: false }));
     input.oninput = () => report("type", id, input.value);
     input.onfocus = () => report("focus", id);
-    input.onblur = () => report("focus", 0);
+    input.onblur = () => document.activeElement !== input && report("focus", 0); // it stays so while the player is in another window
   }
 
   /**

@@ -1,8 +1,9 @@
 // Runs modules in a page: the browser's side of the Go interface frontend.Host.
 
-import { Console } from "./console.js";
+import { Choices } from "./choices.js";
 import { Controls, dropFocus } from "./controls.js";
 import { make } from "./dom.js";
+import { Drawer } from "./drawer.js";
 import { drawList } from "./imgui.js";
 import { readOutput } from "./output.js";
 import { Pictures } from "./pictures.js";
@@ -22,7 +23,7 @@ export class ModuleHost {
   #pictures;
   #windows;
   #sounds = new Sounds();
-  #console = new Console();
+  #drawer = new Drawer();
   /** @type {Runner | undefined} */
   #runner;
   /** @type {import("./output.js").Frame | undefined} */
@@ -43,7 +44,7 @@ export class ModuleHost {
     this.#pictures = new Pictures(drawWorld);
     this.#windows = new Windows(this.#pictures);
     document.head.append(make("link", { rel: "stylesheet", href: new URL("host.css", import.meta.url).href }));
-    container.append(make("div", { className: "tw-layer tw-host", onclick: returnKeyboard }, this.#windows.node));
+    container.append(make("div", { className: "tw-layer tw-host", onclick: returnKeyboard }, this.#windows.node, this.#drawer.node));
     document.addEventListener("visibilitychange", () => document.hidden && this.#hide());
     addEventListener("pagehide", () => this.#runner?.client.close());
     setInterval(() => this.#catchUp(), IDLE_FRAME_MS);
@@ -55,10 +56,13 @@ export class ModuleHost {
    * @returns {Promise<import("../tickwire.js").Client>}
    */
   async join(options = {}) {
+    const game = await nameOfGame(options.server);
     const runner = await Runner.join(options);
-    this.#use(runner);
+    const choices = new Choices(runner, game, (trouble) => this.#drawer.complain(trouble));
+    this.#use(runner, choices);
+    choices.restore();
     runner.client.onTick(() => this.#catchUp()); // a hidden page's timers are slowed, and its messages are not
-    runner.client.onClose(() => this.#runner === runner && this.#use(undefined));
+    runner.client.onClose(() => this.#runner === runner && this.#use());
     return runner.client;
   }
 
@@ -93,11 +97,15 @@ export class ModuleHost {
 
   /** @param {string} line */
   print(line) {
-    this.#console.print(line);
+    this.#drawer.print(line);
   }
 
-  /** @param {Runner | undefined} runner */
-  #use(runner) {
+  /**
+   * @param {Runner} [runner]
+   * @param {Choices} [choices]
+   */
+  #use(runner, choices) {
+    this.#drawer.use(choices);
     this.#runner = runner;
     this.#frame = undefined;
     this.#controls.actions = [];
@@ -147,9 +155,19 @@ export class ModuleHost {
 }
 
 /**
+ * Tells apart the games that one address has served. If the server does not answer, joining will say so.
+ * @param {string | URL} server
+ * @returns {Promise<string>}
+ */
+async function nameOfGame(server = import.meta.url) {
+  const response = await fetch(new URL("/game", new URL(server, import.meta.url))).catch(() => undefined);
+  return response?.ok ? (await response.json()).name : "";
+}
+
+/**
  * A clicked button would keep the space bar from the game.
  * @param {MouseEvent} event
  */
 function returnKeyboard({ detail: clicks }) {
-  if (clicks > 0 && !document.activeElement?.matches("select, [type=text], [type=number]")) dropFocus();
+  if (clicks > 0 && !document.activeElement?.matches("select, [type=text], [type=number], [type=color]")) dropFocus();
 }
