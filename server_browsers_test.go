@@ -26,7 +26,7 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/client"
-	"github.com/tickwire/tickwire/internal/pagedial"
+	"github.com/tickwire/tickwire/internal/testpage"
 	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/signin"
 )
@@ -89,7 +89,7 @@ func (s *site) dialers(origin string) map[string]transport.Dialer {
 	if !info.WebTransport || info.CertificateHashes == nil || (len(info.CertificateHashes) == 0) != (s.roots != nil) || header.Get("Cache-Control") != "no-store" {
 		s.t.Fatalf("/connect gave %v %s", header, body)
 	}
-	page := pagedial.Page{Origin: origin, Hashes: info.CertificateHashes, Roots: s.roots}
+	page := testpage.Page{Origin: origin, Hashes: info.CertificateHashes, Roots: s.roots}
 	return map[string]transport.Dialer{"WebSocket": page.WebSocket, "WebTransport": page.WebTransport}
 }
 
@@ -222,20 +222,20 @@ func TestATokenIsNotTakenInTheClearFromAnotherComputer(t *testing.T) {
 	defer farSecure.Close()
 
 	s.host = near.Listener.Addr().String()
-	s.play(pagedial.Page{}.WebSocket, "near")
+	s.play(testpage.Page{}.WebSocket, "near")
 	if _, _, body := s.fetch("/connect"); string(body) != `{"webTransport":false,"certificateHashes":[]}`+"\n" {
 		t.Errorf("/connect gave %s", body)
 	}
 
 	s.host = far.Listener.Addr().String()
-	s.play(pagedial.Page{}.WebSocket, "")
-	_, err := s.join(pagedial.Page{}.WebSocket, "far")
+	s.play(testpage.Page{}.WebSocket, "")
+	_, err := s.join(testpage.Page{}.WebSocket, "far")
 	wantServerError(t, err, "unencrypted")
 
 	roots := x509.NewCertPool()
 	roots.AddCert(farSecure.Certificate())
 	s.host = farSecure.Listener.Addr().String()
-	s.play(pagedial.Page{Roots: roots}.WebSocket, "far")
+	s.play(testpage.Page{Roots: roots}.WebSocket, "far")
 }
 
 func TestPlainTextBeyondLoopbackIsWarnedOf(t *testing.T) {
@@ -254,14 +254,14 @@ func TestNeitherWebSocketsNorIdleConnectionsUseUpTheRoutes(t *testing.T) {
 	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Second)
 	defer cancel()
 	for range moreThanTheRoutesHold {
-		conn, err := pagedial.Page{}.WebSocket(ctx, transport.URL{Host: s.host})
+		conn, err := testpage.Page{}.WebSocket(ctx, transport.URL{Host: s.host})
 		succeed(t, err)
 		defer conn.Abort()
 		if status, _, _ := s.fetch("/healthz"); status != http.StatusOK {
 			t.Fatalf("/healthz gave %d", status)
 		}
 	}
-	s.play(pagedial.Page{}.WebSocket, "")
+	s.play(testpage.Page{}.WebSocket, "")
 }
 
 func TestAWebSocketOutlivesTheRoutesTimeouts(t *testing.T) {
@@ -272,7 +272,7 @@ func TestAWebSocketOutlivesTheRoutesTimeouts(t *testing.T) {
 	web.Start()
 	defer web.Close()
 	s.host = web.Listener.Addr().String()
-	player := s.play(pagedial.Page{}.WebSocket, "")
+	player := s.play(testpage.Page{}.WebSocket, "")
 	for end := time.Now().Add(2 * timeout); time.Now().Before(end); {
 		succeed(t, player.Next(t.Context()))
 	}

@@ -11,7 +11,7 @@ import (
 	"sync/atomic"
 )
 
-// Any, as a listed origin, lets every page in. It adds no name for the server.
+// Any is the listed origin that lets every page in. It adds no name for the server.
 const Any = "*"
 
 // Policy checks requests' Host and Origin. It is safe for concurrent use.

@@ -16,7 +16,7 @@ import (
 
 	"go.uber.org/goleak"
 
-	"github.com/tickwire/tickwire/internal/pagedial"
+	"github.com/tickwire/tickwire/internal/testpage"
 	"github.com/tickwire/tickwire/internal/websocket"
 	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/netsync/transport/quic"
@@ -79,9 +79,9 @@ func networks(t *testing.T) map[string]network {
 	roots := secure.Client().Transport.(*http.Transport).TLSClientConfig.RootCAs
 	return map[string]network{
 		"QUIC":         {udp.Addr(), udp.Pin(), quic.Dial, udp.Accept},
-		"WebTransport": {udp.Addr(), "", pagedial.Page{Hashes: hashes}.WebTransport, udp.Accept},
-		"ws":           {plain.Listener.Addr(), "", pagedial.Page{}.WebSocket, sockets.Accept},
-		"wss":          {secure.Listener.Addr(), "", pagedial.Page{Roots: roots}.WebSocket, sockets.Accept},
+		"WebTransport": {udp.Addr(), "", testpage.Page{Hashes: hashes}.WebTransport, udp.Accept},
+		"ws":           {plain.Listener.Addr(), "", testpage.Page{}.WebSocket, sockets.Accept},
+		"wss":          {secure.Listener.Addr(), "", testpage.Page{Roots: roots}.WebSocket, sockets.Accept},
 	}
 }
 

@@ -1,4 +1,4 @@
-package pagedial
+package testpage
 
 import (
 	"bytes"

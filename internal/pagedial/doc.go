@@ -1,2 +1,0 @@
-// Package pagedial connects to a server as a web page does, for tests that need no browser.
-package pagedial
