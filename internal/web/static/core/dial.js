@@ -87,7 +87,7 @@ export class Dialer {
       }
     }
     const socket = await openWebSocket(server, reader, signal);
-    this.transport = "websocket";
+    this.transport = this.#only = "websocket"; // so that no reconnect waits for UDP again
     return socket;
   }
 }

@@ -1,0 +1,97 @@
+// The stock client: joins the server's game, whichever that is, and says how that goes.
+
+import { messageOf } from "../core/error.js";
+import { loadRuntime } from "../core/runtime.js";
+import { TickwireError } from "../tickwire.js";
+import { forgetToken, readOptions, setName, takeToken } from "./identity.js";
+import { hideNotice, showFailure, showToast, showWaiting } from "./notice.js";
+import { setUpRoster, showRoster } from "./roster.js";
+import { Stage } from "./stage.js";
+
+const STATUS_TEXTS = {
+  reconnecting: "Connection lost. Reconnecting…",
+  resumed: "Reconnected",
+  rejoined: "Reconnected, as a new player",
+};
+
+export const stage = new Stage();
+/** @type {import("../tickwire.js").Client | undefined} the latest, for the browser's console and for tests */
+export let client;
+
+let isJoining = false;
+let wantsRejoin = false;
+
+async function join() {
+  const options = readOptions();
+  isJoining = true;
+  try {
+    showWaiting("Loading", "The first visit can take a minute, while the server builds its client.");
+    const [game] = await Promise.all([fetchGame(), loadRuntime(new URL(location.href))]);
+    setUpRoster(game.name, rename);
+    showWaiting("Connecting", `Joining ${game.name} as ${options.name}`);
+    client = await stage.host.join(options);
+    play(client, game.plane);
+  } catch (thrown) {
+    fail(thrown instanceof TickwireError ? thrown : new TickwireError("failed", messageOf(thrown)), false);
+  }
+  isJoining = false;
+}
+
+/** @returns {Promise<{name: string, plane: string}>} */
+async function fetchGame() {
+  const response = await fetch("game").catch(() => {
+    throw new Error(`the server at ${location.host} does not answer`);
+  });
+  if (!response.ok) throw new Error(await response.text());
+  return response.json();
+}
+
+/**
+ * @param {import("../tickwire.js").Client} joined
+ * @param {string} plane
+ */
+function play(joined, plane) {
+  stage.show(joined, plane);
+  showRoster(joined);
+  hideNotice();
+  joined.onStatus((status) => showToast(STATUS_TEXTS[status], { stays: status === "reconnecting" }));
+  joined.onClose((cause) => {
+    if (wantsRejoin) join();
+    else fail(cause, true);
+    wantsRejoin = false;
+  });
+}
+
+/**
+ * @param {TickwireError} cause
+ * @param {boolean} hadJoined
+ */
+function fail(cause, hadJoined) {
+  if (cause.code === "version") {
+    showFailure(cause, hadJoined, { label: "Reload", run: () => location.reload() });
+  } else if (cause.code === "sign-in" && readOptions().token) {
+    forgetToken();
+    showFailure(cause, hadJoined, { label: "Join as a guest", run: join });
+  } else {
+    showFailure(cause, hadJoined, { label: hadJoined ? "Join again" : "Try again", run: join });
+  }
+}
+
+/** @param {string} name */
+function rename(name) {
+  setName(name);
+  rejoin();
+}
+
+function rejoin() {
+  wantsRejoin = stage.showing !== undefined;
+  if (wantsRejoin) client?.close();
+  else if (isJoining) location.reload();
+  else join();
+}
+
+// A link that differs only in its token does not load the page again.
+addEventListener("hashchange", () => takeToken() && rejoin());
+// Without a goodbye, the player would stand about until the server gave up on it.
+addEventListener("pagehide", () => client?.close());
+join();

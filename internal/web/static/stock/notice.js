@@ -1,0 +1,63 @@
+// What the page says when there is no game to show, or the game stands still.
+
+import { byId } from "./dom.js";
+
+const TOAST_MS = 4000;
+
+/** @type {Partial<Record<import("../tickwire.js").ErrorCode, string>>} */
+const TITLES = {
+  "refused": "The game has turned you away",
+  "sign-in": "Signing in has failed",
+  "full": "The room is full",
+  "busy": "The server is busy",
+  "version": "This page is out of date",
+  "replaced": "You have joined from somewhere else",
+  "shutdown": "The server has stopped",
+  "closed": "You have left",
+};
+
+let toastTimer = 0;
+
+/**
+ * @param {string} title
+ * @param {string} [text]
+ */
+export function showWaiting(title, text = "") {
+  show("waiting", title, text);
+}
+
+/**
+ * @param {import("../tickwire.js").TickwireError} cause
+ * @param {boolean} hadJoined
+ * @param {{label: string, run(): void}} remedy
+ */
+export function showFailure(cause, hadJoined, remedy) {
+  show("failed", TITLES[cause.code] ?? (hadJoined ? "Disconnected" : "Could not join"), cause.message);
+  Object.assign(byId("notice-button"), { hidden: false, textContent: remedy.label, onclick: remedy.run }).focus();
+}
+
+export function hideNotice() {
+  byId("notice").hidden = true;
+}
+
+/**
+ * @param {string} text
+ * @param {{stays?: boolean}} [options]
+ */
+export function showToast(text, { stays = false } = {}) {
+  Object.assign(byId("toast"), { hidden: false, textContent: text });
+  clearTimeout(toastTimer);
+  if (!stays) toastTimer = setTimeout(() => (byId("toast").hidden = true), TOAST_MS);
+}
+
+/**
+ * @param {string} className
+ * @param {string} title
+ * @param {string} text
+ */
+function show(className, title, text) {
+  Object.assign(byId("notice"), { hidden: false, className });
+  byId("notice-title").textContent = title;
+  byId("notice-text").textContent = text;
+  byId("notice-button").hidden = byId("toast").hidden = true;
+}
