@@ -211,6 +211,7 @@ func TestServeUsesTheGivenCertificate(t *testing.T) {
 		}
 	}
 	start(t, "serve", "--listen", "127.0.0.1:0", "--cert", certFile).finish(2, "go together")
+	start(t, "serve", "--listen", "127.0.0.1:0", "--origin", "example.com").finish(2, `--origin: the origin "example.com"`)
 	start(t, "serve", "--listen", "127.0.0.1:0", "--cert", certFile, "--key", keyFile+".gone").finish(1, "key.pem.gone")
 	t.Setenv(adminTokenVariable, secret)
 	_, url := startServer(t, "--cert", certFile, "--key", keyFile)
