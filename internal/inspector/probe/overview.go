@@ -37,8 +37,10 @@ type Player struct {
 	BytesReceived uint64     `json:"bytesReceived"`
 }
 
-// Overview takes time for each table and player, but none for each entity.
+// Overview takes time for each table and player, but none for each entity. It counts as
+// a look, so that the chart has a past by the time that it is opened.
 func (p *Probe) Overview() Overview {
+	p.look()
 	world := p.room.World()
 	return Overview{
 		Tick: p.room.Now().Number, TickRate: p.room.Config().TickRate, Entities: world.Len(),

@@ -7,7 +7,7 @@ import (
 	"github.com/tickwire/tickwire/systems"
 )
 
-// attention is how long ticks are measured after the last look at the measurements.
+// attention is how long ticks are measured after the last look at the room.
 const attention = 10 * time.Second
 
 // Probe is attached to one room.
