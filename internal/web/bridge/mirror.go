@@ -22,10 +22,11 @@ type mirror struct {
 
 // World adds the net changes of a replica since the last call, if it has moved on.
 func (n *News) World(r *replica.Replica, player ecs.Entity) {
-	if r.Tick() == n.tick {
+	now := moment{r.Epoch(), r.Tick(), player}
+	if now == n.told {
 		return
 	}
-	n.tick = r.Tick()
+	n.told = now
 	world := r.World()
 	for _, c := range world.Components() {
 		if c.ID() >= len(n.mirrors) {
@@ -42,7 +43,7 @@ func (n *News) World(r *replica.Replica, player ecs.Entity) {
 		}
 	}
 	n.begin(itemTick)
-	n.Number(float64(n.tick))
+	n.Number(float64(now.tick))
 	n.Entity(player)
 }
 

@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/tickwire/tickwire/client"
+	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/netsync/replica"
 )
 
@@ -27,7 +28,13 @@ const (
 type News struct {
 	Tape
 	mirrors []*mirror // by component id
-	tick    uint64
+	told    moment
+}
+
+// A moment is a state of the replica. The tick alone may come again, in a room that has started over.
+type moment struct {
+	epoch, tick uint64
+	player      ecs.Entity
 }
 
 func (n *News) begin(kind item) { n.Number(float64(kind)) }
