@@ -30,7 +30,7 @@ func (w *World) SpawnBatch(t *Template, n int, fill func(Batch)) error {
 			t.table.store.place(w.reserve(), t, nil)
 		}
 		if fill != nil {
-			w.queue = append(w.queue, edit{kind: editFill, table: t.table, row: n, fill: fill})
+			w.enqueue(edit{kind: editFill, table: t.table, row: n, fill: fill})
 		}
 		return nil
 	}
@@ -89,7 +89,7 @@ func (q *Query) Add(c *Component) {
 		case t.Len() == 0 || t.Has(c):
 		case w.loops > 0:
 			for _, e := range t.entities {
-				w.queue = append(w.queue, edit{kind: editAdd, entity: e, component: c})
+				w.enqueue(edit{kind: editAdd, entity: e, component: c})
 			}
 		default:
 			w.moveAll(t, w.neighbour(t, c))

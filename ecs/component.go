@@ -65,6 +65,9 @@ func (w *World) Component(name string) (*Component, error) {
 
 // Define adds a type of component to the world.
 func (w *World) Define(schema *Schema) (*Component, error) {
+	if w.frozen {
+		return nil, ErrFrozen
+	}
 	if err := checkIdentifier(schema.name); err != nil {
 		return nil, fmt.Errorf("component %w", err)
 	}

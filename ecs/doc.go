@@ -21,10 +21,15 @@
 // Everywhere else they apply at once. A pointer, slice or Record that leads into
 // a table is valid until the next such edit applies.
 //
+// # Several cores
+//
+// [Query1.Parallel] and its like split a loop over the cores. Meanwhile the world
+// is frozen: values can be read and written, and any other edit is an [ErrFrozen].
+//
 // # Finding changes
 //
 // Writers mark nothing. A [Watcher] compares columns with a copy of its own and
 // reports the net change since its last look.
 //
-// A World is not safe for concurrent use.
+// A World is safe for concurrent use only while it is frozen.
 package ecs

@@ -3,7 +3,7 @@ package ecs
 // Despawn ends an entity. It does nothing to one that is already gone.
 func (w *World) Despawn(e Entity) {
 	if w.loops > 0 {
-		w.queue = append(w.queue, edit{kind: editDespawn, entity: e})
+		w.enqueue(edit{kind: editDespawn, entity: e})
 		return
 	}
 	if at, alive := w.locate(e); alive {
@@ -23,7 +23,7 @@ func (w *World) Add(e Entity, values ...any) error {
 		return err
 	}
 	if w.loops > 0 {
-		w.queue = append(w.queue, edit{kind: editPatch, entity: e, patches: patches})
+		w.enqueue(edit{kind: editPatch, entity: e, patches: patches})
 	} else {
 		w.patch(e, patches)
 	}
@@ -39,7 +39,7 @@ func (w *World) patch(e Entity, patches []Patch) {
 // Remove takes a component from an entity, if it is alive and has it.
 func (w *World) Remove(e Entity, c *Component) {
 	if w.loops > 0 {
-		w.queue = append(w.queue, edit{kind: editRemove, entity: e, component: c})
+		w.enqueue(edit{kind: editRemove, entity: e, component: c})
 		return
 	}
 	if at, alive := w.locate(e); alive && c.column(at.table) != nil {

@@ -3,6 +3,7 @@ package ecs
 import (
 	"fmt"
 	"slices"
+	"sync/atomic"
 )
 
 // maxTouched is how many edits an Index takes on trust before it looks for itself.
@@ -18,7 +19,7 @@ type Index struct {
 	tracker   *Tracker
 	sources   map[Entity]*sources // by target
 	touched   []Entity            // not yet in sources
-	expired   bool
+	expired   atomic.Bool         // any thread of a frozen world may set it
 }
 
 // sources may list an entity twice, or after it has stopped referring.
@@ -39,6 +40,9 @@ func (w *World) Index(c *Component, field string) (*Index, error) {
 	if i := slices.IndexFunc(c.indexes, func(x *Index) bool { return x.field == field }); i >= 0 {
 		return c.indexes[i], nil
 	}
+	if w.frozen {
+		return nil, ErrFrozen
+	}
 	x := &Index{world: w, component: c, field: field}
 	x.reset()
 	c.indexes = append(c.indexes, x)
@@ -48,15 +52,24 @@ func (w *World) Index(c *Component, field string) (*Index, error) {
 
 // reset makes the index start afresh at its next answer.
 func (x *Index) reset() {
-	x.tracker, x.sources, x.expired = x.world.NewTracker(x.component), map[Entity]*sources{}, true
+	x.tracker, x.sources = x.world.NewTracker(x.component), map[Entity]*sources{}
+	x.Expire()
 }
 
 // Touch tells the component's indexes that a reference of e has been written.
 func (c *Component) Touch(e Entity) {
 	for _, x := range c.indexes {
-		if x.expired = x.expired || len(x.touched) == maxTouched; !x.expired {
-			x.touched = append(x.touched, e)
-		}
+		x.touch(e)
+	}
+}
+
+func (x *Index) touch(e Entity) {
+	switch {
+	case x.expired.Load():
+	case x.world.frozen || len(x.touched) == maxTouched:
+		x.Expire()
+	default:
+		x.touched = append(x.touched, e)
 	}
 }
 
@@ -67,12 +80,17 @@ func (c *Component) touchMany() {
 }
 
 // Expire makes the index compare itself with the world before its next answer.
-func (x *Index) Expire() { x.expired = true }
+func (x *Index) Expire() {
+	if !x.expired.Load() { // a load is much the cheaper
+		x.expired.Store(true)
+	}
+}
 
 // AppendSources appends the entities that refer to target, in order of id. The
-// target may be gone.
+// target may be gone. It panics in a frozen world, where the index cannot catch up.
 func (x *Index) AppendSources(dst []Entity, target Entity) []Entity {
-	if x.expired {
+	x.world.refuseIfFrozen()
+	if x.expired.Load() {
 		x.refresh()
 	}
 	first := len(dst)
@@ -119,7 +137,8 @@ func (x *Index) refresh() {
 			x.unlink(target)
 		}
 	}
-	x.touched, x.expired = x.touched[:0], false
+	x.touched = x.touched[:0]
+	x.expired.Store(false)
 }
 
 func (x *Index) link(source, target Entity) {

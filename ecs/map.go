@@ -40,8 +40,11 @@ func (m Map[T]) Add(e Entity, value T) error {
 	}
 	var row address
 	if w.loops > 0 {
+		if w.frozen {
+			return ErrFrozen
+		}
 		queued := c.queued.push(c.schema)
-		w.queue = append(w.queue, edit{kind: editSet, entity: e, component: c, row: queued})
+		w.enqueue(edit{kind: editSet, entity: e, component: c, row: queued})
 		row = c.queued.at(queued)
 	} else {
 		row = w.ensure(e, c)

@@ -22,6 +22,9 @@ func (w *World) Redefine(schema *Schema) error {
 }
 
 func (w *World) migrate(c *Component, schema *Schema) error {
+	if w.frozen {
+		return ErrFrozen
+	}
 	// A struct's first use may come in a loop, as it could before the restore. No typed
 	// loop can be holding its rows.
 	if w.loops > 0 && !c.awaitsStruct {

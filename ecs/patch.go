@@ -43,6 +43,9 @@ func (c *Component) Patch(fields Fields) (Patch, error) {
 // patches reads the values that Spawn, Add and templates take: patches, and Go
 // component structs.
 func (w *World) patches(values []any) ([]Patch, error) {
+	if w.frozen {
+		return nil, ErrFrozen
+	}
 	patches := make([]Patch, len(values))
 	for i, value := range values {
 		if p, isPatch := value.(Patch); isPatch {

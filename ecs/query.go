@@ -3,6 +3,8 @@ package ecs
 import (
 	"iter"
 	"slices"
+	"sync"
+	"sync/atomic"
 )
 
 // Filter selects entities. The zero Filter selects all.
@@ -28,25 +30,35 @@ func (f Filter) Matches(t *Table) bool {
 // Query remembers the tables that a filter selects. Make it once and keep it.
 // It visits tables in the order in which they were made.
 type Query struct {
-	world   *World
-	filter  Filter
-	tables  []*Table
-	checked int // how many of the world's tables have been held against the filter
+	world    *World
+	filter   Filter
+	tables   []*Table
+	checked  atomic.Int64 // how many of the world's tables have been held against the filter
+	checking sync.Mutex   // several threads may find a query behind in a frozen world
 }
 
 // Query returns a query for components that are known only at run time.
 func (w *World) Query(filter Filter) *Query {
 	filter.With, filter.Without = slices.Clone(filter.With), slices.Clone(filter.Without)
-	return &Query{world: w, filter: filter, checked: nowhere + 1}
+	return &Query{world: w, filter: filter}
 }
 
 func (q *Query) matching() []*Table {
-	for ; q.checked < len(q.world.tables); q.checked++ {
-		if t := q.world.tables[q.checked]; q.filter.Matches(t) {
+	if int(q.checked.Load()) < len(q.world.tables) {
+		q.catchUp()
+	}
+	return q.tables
+}
+
+func (q *Query) catchUp() {
+	q.checking.Lock()
+	defer q.checking.Unlock()
+	for _, t := range q.world.tables[max(q.checked.Load(), nowhere+1):] {
+		if q.filter.Matches(t) {
 			q.tables = append(q.tables, t)
 		}
 	}
-	return q.tables
+	q.checked.Store(int64(len(q.world.tables)))
 }
 
 // Tables loops over the matching tables that are not empty.
@@ -55,8 +67,10 @@ func (q *Query) Tables() iter.Seq[*Table] {
 }
 
 func (q *Query) loop(yield func(*Table) bool) {
-	q.world.beginLoop()
-	defer q.world.endLoop()
+	if !q.world.frozen {
+		q.world.beginLoop()
+		defer q.world.endLoop()
+	}
 	for _, t := range q.matching() {
 		if t.Len() > 0 && !yield(t) {
 			return

@@ -26,6 +26,11 @@ type edit struct {
 	fill      func(Batch)
 }
 
+func (w *World) enqueue(e edit) {
+	w.refuseIfFrozen()
+	w.queue = append(w.queue, e)
+}
+
 func (w *World) beginLoop() { w.loops++ }
 
 func (w *World) endLoop() {

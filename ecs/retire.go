@@ -11,6 +11,9 @@ import (
 // Retire makes a component's name unknown. It refuses as CheckRetire does. A
 // component that has a Go struct stays, since Go code may use it at any time.
 func (w *World) Retire(c *Component) error {
+	if w.frozen {
+		return ErrFrozen
+	}
 	if err := w.CheckRetire(c); err != nil || c.schema.fromStruct {
 		return err
 	}
@@ -41,6 +44,7 @@ func (w *World) revive(c *Component, schema *Schema) error {
 
 // RetireAsset makes an asset's name unknown. Its entities stay as they are, and remember it.
 func (w *World) RetireAsset(name string) {
+	w.refuseIfFrozen()
 	if asset := w.assetsByName[name]; asset != nil {
 		delete(w.assetsByName, name)
 		w.retiredAssets[name] = asset

@@ -54,6 +54,9 @@ func (s *Store) SpawnAs(e Entity, t *Template) error {
 	if !w.mirror {
 		return errNotMirror
 	}
+	if w.frozen {
+		return ErrFrozen
+	}
 	t, err := w.template(t)
 	if err != nil {
 		return err
@@ -69,6 +72,9 @@ func (w *World) checkSpawn(n int) error {
 	if w.mirror {
 		return errMirror
 	}
+	if w.frozen {
+		return ErrFrozen
+	}
 	return w.checkRoom(n)
 }
 
@@ -83,7 +89,7 @@ func (s *Store) place(e Entity, t *Template, patches []Patch) {
 		table = w.including(table, p.component)
 	}
 	if w.loops > 0 {
-		w.queue = append(w.queue, edit{kind: editSpawn, entity: e, template: t, table: table, patches: patches})
+		w.enqueue(edit{kind: editSpawn, entity: e, template: t, table: table, patches: patches})
 		return
 	}
 	w.stampInto(table, e, t, patches)

@@ -79,6 +79,7 @@ func (w *World) appendTable(dst []byte, t *Table) []byte {
 // Checksum sums up which entities have c, in which order, and with what values. It
 // is 0 if none has.
 func (w *World) Checksum(c *Component) uint64 {
+	w.refuseIfFrozen()
 	data := w.summed[:0]
 	for _, t := range w.tables[1:] {
 		if t.Len() > 0 && t.Has(c) {

@@ -15,6 +15,7 @@ type Store struct {
 func (w *World) Store(name string) *Store {
 	s := w.storesByName[name]
 	if s == nil {
+		w.refuseIfFrozen()
 		s = &Store{world: w, name: name, tables: map[string]*Table{}, twins: map[*Table]*Table{}}
 		w.stores = append(w.stores, s)
 		w.storesByName[name] = s

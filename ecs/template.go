@@ -70,6 +70,7 @@ func (w *World) DefineAsset(name, store string, values ...any) (*Template, error
 // replaceAsset changes an asset in place, as its users hold on to it. Queued
 // spawns have chosen their table already, so they keep the old values.
 func (w *World) replaceAsset(asset, with *Template) {
+	w.refuseIfFrozen()
 	old := *asset
 	for i := range w.queue {
 		if w.queue[i].template == asset {

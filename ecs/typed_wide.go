@@ -10,20 +10,29 @@ type Query3[A, B, C any] struct {
 	a Map[A]
 	b Map[B]
 	c Map[C]
+
+	splitter splitter[Table3[A, B, C]]
 }
 
 // NewQuery3 registers its components if need be, and panics as NewMap does.
 func NewQuery3[A, B, C any](w *World, terms ...Term) *Query3[A, B, C] {
 	a, b, c := NewMap[A](w), NewMap[B](w), NewMap[C](w)
-	return &Query3[A, B, C]{w.typedQuery(terms, a.component, b.component, c.component), a, b, c}
+	return &Query3[A, B, C]{Query: w.typedQuery(terms, a.component, b.component, c.component), a: a, b: b, c: c}
 }
 
 // Tables loops table by table: the fastest way.
 func (q *Query3[A, B, C]) Tables() iter.Seq[Table3[A, B, C]] { return q.eachTable }
 
 func (q *Query3[A, B, C]) eachTable(yield func(Table3[A, B, C]) bool) {
-	q.loop(func(t *Table) bool { return yield(Table3[A, B, C]{t, q.a.Column(t), q.b.Column(t), q.c.Column(t)}) })
+	q.loop(func(t *Table) bool { return yield(q.typed(t.whole())) })
 }
+
+func (q *Query3[A, B, C]) typed(p Part) Table3[A, B, C] {
+	return Table3[A, B, C]{p, q.a.rows(p), q.b.rows(p), q.c.rows(p)}
+}
+
+// Parallel is Query1.Parallel for three components.
+func (q *Query3[A, B, C]) Parallel(body func(part Table3[A, B, C])) { q.splitter.run(q.Query, q, body) }
 
 // All loops entity by entity: the shortest way.
 func (q *Query3[A, B, C]) All() iter.Seq2[Entity, Row3[A, B, C]] { return q.eachEntity }
@@ -31,7 +40,7 @@ func (q *Query3[A, B, C]) All() iter.Seq2[Entity, Row3[A, B, C]] { return q.each
 func (q *Query3[A, B, C]) eachEntity(yield func(Entity, Row3[A, B, C]) bool) {
 	q.eachTable(func(t Table3[A, B, C]) bool {
 		a, b, c := t.Columns()
-		for i, e := range t.entities[:len(a)] {
+		for i, e := range t.Entities()[:len(a)] {
 			if !yield(e, Row3[A, B, C]{&a[i], &b[i], &c[i]}) {
 				return false
 			}
@@ -40,9 +49,9 @@ func (q *Query3[A, B, C]) eachEntity(yield func(Entity, Row3[A, B, C]) bool) {
 	})
 }
 
-// Table3 is a table of a Query3. It is valid during its loop.
+// Table3 is a table of a Query3, or a part of one. It is valid during its loop.
 type Table3[A, B, C any] struct {
-	*Table
+	Part
 	a []A
 	b []B
 	c []C
@@ -64,7 +73,7 @@ type Row3[A, B, C any] struct {
 func (t Table3[A, B, C]) All() iter.Seq2[Entity, Row3[A, B, C]] {
 	return func(yield func(Entity, Row3[A, B, C]) bool) {
 		a, b, c := t.Columns()
-		for i, e := range t.entities[:len(a)] {
+		for i, e := range t.Entities()[:len(a)] {
 			if !yield(e, Row3[A, B, C]{&a[i], &b[i], &c[i]}) {
 				return
 			}
@@ -79,21 +88,30 @@ type Query4[A, B, C, D any] struct {
 	b Map[B]
 	c Map[C]
 	d Map[D]
+
+	splitter splitter[Table4[A, B, C, D]]
 }
 
 // NewQuery4 registers its components if need be, and panics as NewMap does.
 func NewQuery4[A, B, C, D any](w *World, terms ...Term) *Query4[A, B, C, D] {
 	a, b, c, d := NewMap[A](w), NewMap[B](w), NewMap[C](w), NewMap[D](w)
-	return &Query4[A, B, C, D]{w.typedQuery(terms, a.component, b.component, c.component, d.component), a, b, c, d}
+	return &Query4[A, B, C, D]{Query: w.typedQuery(terms, a.component, b.component, c.component, d.component), a: a, b: b, c: c, d: d}
 }
 
 // Tables loops table by table: the fastest way.
 func (q *Query4[A, B, C, D]) Tables() iter.Seq[Table4[A, B, C, D]] { return q.eachTable }
 
 func (q *Query4[A, B, C, D]) eachTable(yield func(Table4[A, B, C, D]) bool) {
-	q.loop(func(t *Table) bool {
-		return yield(Table4[A, B, C, D]{t, q.a.Column(t), q.b.Column(t), q.c.Column(t), q.d.Column(t)})
-	})
+	q.loop(func(t *Table) bool { return yield(q.typed(t.whole())) })
+}
+
+func (q *Query4[A, B, C, D]) typed(p Part) Table4[A, B, C, D] {
+	return Table4[A, B, C, D]{p, q.a.rows(p), q.b.rows(p), q.c.rows(p), q.d.rows(p)}
+}
+
+// Parallel is Query1.Parallel for four components.
+func (q *Query4[A, B, C, D]) Parallel(body func(part Table4[A, B, C, D])) {
+	q.splitter.run(q.Query, q, body)
 }
 
 // All loops entity by entity: the shortest way.
@@ -102,7 +120,7 @@ func (q *Query4[A, B, C, D]) All() iter.Seq2[Entity, Row4[A, B, C, D]] { return 
 func (q *Query4[A, B, C, D]) eachEntity(yield func(Entity, Row4[A, B, C, D]) bool) {
 	q.eachTable(func(t Table4[A, B, C, D]) bool {
 		a, b, c, d := t.Columns()
-		for i, e := range t.entities[:len(a)] {
+		for i, e := range t.Entities()[:len(a)] {
 			if !yield(e, Row4[A, B, C, D]{&a[i], &b[i], &c[i], &d[i]}) {
 				return false
 			}
@@ -111,9 +129,9 @@ func (q *Query4[A, B, C, D]) eachEntity(yield func(Entity, Row4[A, B, C, D]) boo
 	})
 }
 
-// Table4 is a table of a Query4. It is valid during its loop.
+// Table4 is a table of a Query4, or a part of one. It is valid during its loop.
 type Table4[A, B, C, D any] struct {
-	*Table
+	Part
 	a []A
 	b []B
 	c []C
@@ -137,7 +155,7 @@ type Row4[A, B, C, D any] struct {
 func (t Table4[A, B, C, D]) All() iter.Seq2[Entity, Row4[A, B, C, D]] {
 	return func(yield func(Entity, Row4[A, B, C, D]) bool) {
 		a, b, c, d := t.Columns()
-		for i, e := range t.entities[:len(a)] {
+		for i, e := range t.Entities()[:len(a)] {
 			if !yield(e, Row4[A, B, C, D]{&a[i], &b[i], &c[i], &d[i]}) {
 				return
 			}

@@ -35,8 +35,9 @@ type World struct {
 	assetsByName map[string]*Template
 	indexes      int // how many Index values there are
 
-	loops int // running loops over queries
-	queue []edit
+	loops  int // running loops over queries; all those of a frozen world count as one
+	frozen bool
+	queue  []edit
 
 	summed    []byte                 // the buffer of Checksum
 	judgeLate func(loss error) error // see Restore

@@ -8,11 +8,14 @@ import (
 // movement is the built-in system that adds velocity to position.
 func movement(world *ecs.World) System {
 	movers := ecs.NewQuery2[components.Position, components.Velocity](world)
+	var delta float32
+	movePart := func(part ecs.Table2[components.Position, components.Velocity]) {
+		positions, velocities := part.Columns()
+		move(positions, velocities, delta)
+	}
 	return System{Name: "movement", Stage: Post, Run: func(tick *Tick) error {
-		for table := range movers.Tables() {
-			positions, velocities := table.Columns()
-			move(positions, velocities, tick.Delta)
-		}
+		delta = tick.Delta
+		movers.Parallel(movePart)
 		return nil
 	}}
 }

@@ -1,0 +1,34 @@
+package ecs
+
+import "errors"
+
+// ErrFrozen is the cause when a frozen world is asked for more than its values. A
+// method that has an error to return returns it, and any other panics with it.
+var ErrFrozen = errors.New("the world is frozen: in a Parallel loop, and in a system with Reads or Writes, only the values of components can change")
+
+// Freeze calls f while the world's structure is fixed: nothing can be spawned,
+// despawned, added, removed or defined. Meanwhile any number of goroutines may loop
+// over queries and reach entities. It is up to them that none uses a value that
+// another is writing, and that all have finished when f returns.
+func (w *World) Freeze(f func()) {
+	if !w.frozen {
+		w.beginLoop() // edits test for loops anyway, and ask whether it is frozen only then
+		w.frozen = true
+		defer w.thaw()
+	}
+	f()
+}
+
+// Frozen reports whether a call of Freeze or of a query's Parallel is under way.
+func (w *World) Frozen() bool { return w.frozen }
+
+func (w *World) thaw() {
+	w.frozen = false
+	w.endLoop()
+}
+
+func (w *World) refuseIfFrozen() {
+	if w.frozen {
+		panic(ErrFrozen)
+	}
+}
