@@ -6,6 +6,13 @@ import { byId, element, setText, showList } from "./dom.js";
 
 /** @type {Record<string, string>} */
 const AUDIENCES = { owner: "owner", team: "team", never: "server" };
+/** Most entities have these, so they say least about one. */
+const COMMONPLACE = ["Owner", "Position", "Shape", "NetComponent"];
+
+/** Returns an entity's components, the telling ones first. @param {Entity} entity */
+export function componentsOf(entity) {
+  return Object.entries(entity.components).sort(([a], [b]) => COMMONPLACE.indexOf(a) - COMMONPLACE.indexOf(b));
+}
 
 /** @param {number} id 0 if none is selected @param {boolean} isPlayersView */
 export function showNoDetail(id, isPlayersView = false) {
@@ -17,7 +24,7 @@ export function showNoDetail(id, isPlayersView = false) {
 /** @param {Entity} entity @param {Rules} rules @param {(id: number) => void} select */
 export function showDetail(entity, rules, select) {
   showFrame(`#${entity.id} · ${entity.asset ?? "no asset"} · ${entity.store}`, "");
-  showList(byId("detail-components"), Object.entries(entity.components), {
+  showList(byId("detail-components"), componentsOf(entity), {
     key: ([name]) => name,
     make: ([name]) => element("div", "record", element("h3", "", name), element("div")),
     fill(record, [name, values]) {

@@ -1,7 +1,7 @@
 // The list of entities, with its filters and pages.
 
 import { Refusal } from "./api.js";
-import { showDetail, showNoDetail } from "./detail.js";
+import { componentsOf, showDetail, showNoDetail } from "./detail.js";
 import { byId, control, element, setText, setTexts, showList, showOptions, tableRow } from "./dom.js";
 import { count, playerName } from "./format.js";
 
@@ -10,8 +10,6 @@ import { count, playerName } from "./format.js";
 const TYPING_MS = 150;
 /** A row has space for only so many values of a component. */
 const SUMMARY_FIELDS = 3;
-/** Most entities have these, so they say least about one. */
-const COMMONPLACE = ["Owner", "Position", "Shape", "NetComponent"];
 
 /** @param {Shell} shell */
 export function entitiesView(shell) {
@@ -122,8 +120,7 @@ function showPage({ entities, next }, number, select) {
 /** @param {HTMLElement} row @param {Entity} entity */
 function fillRow(row, entity) {
   setTexts(row, String(entity.id), entity.asset ?? "–", entity.store);
-  const components = Object.entries(entity.components).sort(([a], [b]) => COMMONPLACE.indexOf(a) - COMMONPLACE.indexOf(b));
-  showList(row.children[3], components, {
+  showList(row.children[3], componentsOf(entity), {
     key: ([name]) => name,
     make: () => element("span", "component mono", element("b"), element("span")),
     fill: (chip, [name, fields]) => setTexts(chip, name, Object.values(fields).slice(0, SUMMARY_FIELDS).map(brief).join("")),
