@@ -95,9 +95,11 @@ func TestADisconnectedPlayerComesBackOrExpires(t *testing.T) {
 	}
 	g.Disconnect(player)
 	g.tick(3)
-	g.Disconnect(player)
+	g.Disconnect(player) // as at a restore: the time starts again
+	g.tick(3)
+	g.noted("disconnect 1")
 	g.tick(1)
-	g.noted("disconnect 1", "leave 1")
+	g.noted("leave 1")
 	alike(t, g.departures, []systems.Departure{{Player: player, Reason: "you were away for too long"}})
 	equal(t, g.World().Len(), 0)
 }

@@ -17,7 +17,8 @@ var (
 		"list": []any{nil, true, false, -3.0, 0.5, float64(1 << 53), 1e300, math.Inf(-1), "é", ecs.Entity(1 << 40), []any{}},
 		"map":  map[any]any{1.0: "one", true: map[string]any{}, "k": 2.0},
 	}
-	sampleHello   = Hello{3, "room", "name", "token", sampleValue, "resume", 1 << 32, 77}
+	sampleHello   = Hello{3, "room", "name", "token", sampleValue, "resume", 1 << 32, 77, true}
+	sampleNodes   = Nodes{[]string{"a.example:4433", "[::1]:1"}}
 	sampleWelcome = Welcome{1, "room", 1 << 30, "resume", true, 1<<32 + 1, 30, Limits{1, 2, 3, MaxSetting}, 77, 1 << 63}
 	sampleCommand = Command{1 << 32, "move", sampleValue}
 	sampleAck     = Ack{1<<64 - 1}
@@ -60,6 +61,7 @@ func TestMessagesSurviveTheTripAndNotTruncation(t *testing.T) {
 	roundTrip(t, sampleCommand, ParseCommand)
 	roundTrip(t, sampleAck, ParseAck)
 	roundTrip(t, sampleClose, ParseClose)
+	roundTrip(t, sampleNodes, ParseNodes)
 }
 
 func TestAHelloMayGrowButNotChangeVersion(t *testing.T) {
@@ -146,6 +148,7 @@ func FuzzParseMessage(f *testing.F) {
 	fuzzMessage(f, Message{7, "topic", []any{1.5, "x"}}, ParseMessage)
 }
 func FuzzParseClose(f *testing.F) { fuzzMessage(f, sampleClose, ParseClose) }
+func FuzzParseNodes(f *testing.F) { fuzzMessage(f, sampleNodes, ParseNodes) }
 
 func FuzzParseBatch(f *testing.F) {
 	f.Add(sampleKeyframe(f))
