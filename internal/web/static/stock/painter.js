@@ -53,6 +53,7 @@ export class Painter {
     this.#originY = this.#height / 2 + camera[scene.axis] * this.#scale;
     context.save();
     context.lineCap = context.lineJoin = "round";
+    context.imageSmoothingQuality = "high"; // sprites are mostly drawn far smaller than they are
     this.#setColor(NIGHT);
     context.fillRect(0, 0, this.#width, this.#height);
     const floors = scene.figures.findIndex(({ shape }) => shape.kind !== "box" || shape.size < FLOOR_SIZE);

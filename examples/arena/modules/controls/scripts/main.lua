@@ -37,7 +37,8 @@ local function drawStatus(agent)
   if not field then return end
   local score = field.Scoreboard
   local text = string.format("Red %d : %d Blue    Health %d", score.red, score.blue, agent.Health.CurrentHealth)
-  ImGui:DrawText(text, Rect.new(0, 12, Screen.Width, 28), 20, WHITE, TextAnchor.UpperCenter)
+  local top = Screen.Width < 760 and 58 or 16 -- the page has buttons in the corners
+  ImGui:DrawText(text, Rect.new(0, top, Screen.Width, 28), 20, WHITE, TextAnchor.UpperCenter)
 end
 
 Scheduler:OnFrame(function()

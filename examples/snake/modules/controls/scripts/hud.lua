@@ -2,9 +2,9 @@
 local hud = {}
 
 local WHITE, FAINT = Color.new(0.91, 0.93, 0.96), Color.new(0.57, 0.62, 0.69)
-local GREEN, GLASS = Color.new(0.37, 0.88, 0.63), Color.new(0.07, 0.09, 0.12, 0.8)
-local TOP, WIDTH, PAD, HEAD, ROW = 56, 156, 10, 48, 20
-local NAME_LENGTH = 13
+local GREEN, GLASS = Color.new(0.37, 0.88, 0.63), Color.new(0.14, 0.17, 0.23, 0.75)
+local TOP, WIDTH, PAD, HEAD, ROW = 56, 140, 10, 48, 20
+local NAME_LENGTH = 12
 
 local ranking, own = {}, nil
 
