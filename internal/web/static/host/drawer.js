@@ -18,7 +18,7 @@ export class Drawer {
   #sheet = make("aside", { className: "tw-sheet", ariaLabel: "Modules" },
     make("nav", { role: "tablist" }, ...this.#tabs.map((tab) => tab.button)), ...this.#tabs.map((tab) => tab.page));
   #toggle = make("button", { className: "tw-toggle", title: "Modules and console", onclick: () => this.#setOpen(Boolean(this.#sheet.hidden)) });
-  node = make("div", { className: "tw-layer tw-drawer" }, this.#sheet, this.#toggle);
+  node = make("div", { className: "tw-drawer" }, this.#sheet, this.#toggle);
 
   /** @type {Map<string, Card>} */
   #cards = new Map();

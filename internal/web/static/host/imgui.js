@@ -72,7 +72,7 @@ function drawText(context, text, [x, y, width, height], size, anchor) {
   const lines = text.split("\n");
   const pitch = size * LINE_HEIGHT;
   const top = y + ((height - pitch * lines.length) * row) / 2;
-  context.font = `${size}px system-ui, sans-serif`;
+  context.font = `${size}px Inter, system-ui, sans-serif`;
   context.textAlign = ALIGNMENTS[column];
   context.textBaseline = "middle";
   lines.forEach((line, i) => context.fillText(line, x + (width * column) / 2, top + pitch * (i + 0.5)));
