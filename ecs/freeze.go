@@ -4,7 +4,7 @@ import "errors"
 
 // ErrFrozen is the cause when a frozen world is asked for more than its values. A
 // method that has an error to return returns it, and any other panics with it.
-var ErrFrozen = errors.New("the world is frozen: in a Parallel loop, and in a system with Reads or Writes, only the values of components can change")
+var ErrFrozen = errors.New("the world is frozen: a Parallel loop, or a system with Reads or Writes, can only read and write the values of components")
 
 // Freeze calls f while the world's structure is fixed: nothing can be spawned,
 // despawned, added, removed or defined. Meanwhile any number of goroutines may loop

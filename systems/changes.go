@@ -22,6 +22,7 @@ var changeNames = [...]string{ecs.Added: "OnAdded", ecs.Changed: "OnChanged", ec
 // removal. The change's records are copies, valid during the call; its Table may be nil. OnAdded,
 // OnChanged and OnRemoved are the typed forms.
 func (r *Rules) OnChange(c *ecs.Component, kind ecs.ChangeKind, filter ecs.Filter, run func(ecs.Change) error) {
+	r.mustBeThawed("add a rule")
 	h := changeHandler{component: c, kinds: []ecs.ChangeKind{kind}, filter: filter}
 	h.guard = &guard{name: fmt.Sprintf("%s(%q)", changeNames[kind], c.Name())}
 	h.run = func(_ ecs.Entity, change ecs.Change) error { return run(change) }
@@ -33,6 +34,7 @@ func (r *Rules) OnChange(c *ecs.Component, kind ecs.ChangeKind, filter ecs.Filte
 // changes or goes, run is called for each watcher that refers to that entity
 // through the indexed field.
 func (r *Rules) Watch(reference *ecs.Index, c *ecs.Component, run func(watcher ecs.Entity, change ecs.Change) error) {
+	r.mustBeThawed("add a rule")
 	h := changeHandler{component: c, kinds: []ecs.ChangeKind{ecs.Changed, ecs.Removed}, index: reference}
 	h.guard, h.run = &guard{name: fmt.Sprintf("Watch of %q", c.Name())}, run
 	r.onChange = append(r.onChange, h)

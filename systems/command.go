@@ -41,6 +41,9 @@ type definedCommand struct {
 
 // AddCommand declares a command. Define does so from a Go struct.
 func (r *Rules) AddCommand(c Command) (err error) {
+	if err := r.checkThawed("add a rule"); err != nil {
+		return err
+	}
 	switch {
 	case c.Name == "":
 		return errors.New("a command needs a name")

@@ -16,6 +16,7 @@ type Departure struct {
 
 // Leave takes a player out of the room at once.
 func (r *Room) Leave(player ecs.Entity) {
+	r.mustBeThawed("let a player leave")
 	r.keepOf(inputLeave, player)
 	if p := r.byEntity[player]; p != nil && p.state != away {
 		r.dismiss(p, "you have left")
@@ -24,6 +25,9 @@ func (r *Room) Leave(player ecs.Entity) {
 
 // Kick makes a player leave, among this tick's events.
 func (r *Room) Kick(player ecs.Entity, reason string) error {
+	if err := r.checkThawed("kick a player"); err != nil {
+		return err
+	}
 	if r.keepOf(inputKick, player) {
 		r.inputs = pack.AppendText(r.inputs, reason)
 	}

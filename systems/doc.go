@@ -8,5 +8,6 @@
 // Nothing here knows of the network or of Lua. The replicator is an [Observer],
 // and scripts declare [Rules] like any Go code.
 //
-// A room belongs to the goroutine that ticks it.
+// A room belongs to the goroutine that ticks it. Only while its world is frozen,
+// as for systems with [System.Reads] or [System.Writes], may other threads read it.
 package systems

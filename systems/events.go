@@ -25,6 +25,7 @@ type eventQueue struct{ waiting, running []event }
 // On hears the events that Emit announces under a name. All handlers of one event
 // get the same data.
 func (r *Rules) On(name string, run func(data any) error) {
+	r.mustBeThawed("add a rule")
 	h := handler[func(any) error]{&guard{name: fmt.Sprintf("handler of the event %q", name)}, run}
 	r.onEvent = append(r.onEvent, eventHandler{h, name})
 	r.revision++
@@ -34,6 +35,9 @@ func (r *Rules) On(name string, run func(data any) error) {
 // bool, float64, string, ecs.Entity, []any, map[string]any, or map[any]any for a
 // map with other keys.
 func (r *Room) Emit(name string, data any) error {
+	if err := r.checkThawed("emit an event"); err != nil {
+		return err
+	}
 	if limit := r.config.MaxWaitingEvents; len(r.events.waiting) >= limit {
 		return fmt.Errorf("event %q: too many events are waiting: the limit is %d", name, limit)
 	}

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+
+	"github.com/tickwire/tickwire/internal/parallel"
 )
 
 // ErrOverrun is the cause when a rule has used up its budget of work. Three in a
@@ -91,7 +93,7 @@ func refusalFor(err error, ifFault Refusal) Refusal {
 func recovering(rule func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = &panicError{cause, string(debug.Stack())}
+			err = newPanicError(cause, debug.Stack())
 		}
 	}()
 	return rule()
@@ -100,6 +102,14 @@ func recovering(rule func() error) (err error) {
 type panicError struct {
 	cause any
 	stack string
+}
+
+// newPanicError prefers the stack of the thread on which a Parallel loop's body panicked.
+func newPanicError(cause any, stack []byte) *panicError {
+	if inner, is := cause.(*parallel.Panic); is {
+		return newPanicError(inner.Cause, inner.Stack)
+	}
+	return &panicError{cause, string(stack)}
 }
 
 func (p *panicError) Error() string { return fmt.Sprint("panic: ", p.cause) }

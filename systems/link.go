@@ -15,6 +15,7 @@ type linked struct {
 	version       uint64
 	revisions     [2]int
 	schedule      []*scheduled
+	groups        []*group // the schedule, in steps
 	commands      map[string]*definedCommand
 	listeners     map[string][]eventHandler
 	observed      []*observedComponent
@@ -28,7 +29,7 @@ func (r *Room) arrange(scripts *Rules) (l *linked, err error) {
 		commands:  map[string]*definedCommand{},
 		listeners: map[string][]eventHandler{},
 	}
-	systems := []*scheduled{newScheduled(movement(r.world))}
+	systems := []*scheduled{newScheduled(movement(r.world, r.builtins))}
 	for _, rules := range []*Rules{scripts, r.Rules} {
 		l.include(&rules.handlers)
 		l.keepPositions = l.keepPositions || rules.keepPositions
@@ -58,6 +59,7 @@ func (r *Room) link(scripts *Rules) error {
 			l.indexes = append(l.indexes, h.index)
 		}
 	}
+	l.groups = formGroups(l.schedule)
 	l.observed = r.observeComponents(l.onChange)
 	l.noteRevisions(r.Rules, scripts)
 	l.version = r.linked.version + 1

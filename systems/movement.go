@@ -5,19 +5,32 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 )
 
+// minParallelMovers is far above the threshold of Parallel, since a row takes well under a nanosecond.
+const minParallelMovers = 150_000
+
 // movement is the built-in system that adds velocity to position.
-func movement(world *ecs.World) System {
+func movement(world *ecs.World, builtins *components.Builtins) System {
 	movers := ecs.NewQuery2[components.Position, components.Velocity](world)
 	var delta float32
 	movePart := func(part ecs.Table2[components.Position, components.Velocity]) {
 		positions, velocities := part.Columns()
 		move(positions, velocities, delta)
 	}
-	return System{Name: "movement", Stage: Post, Run: func(tick *Tick) error {
-		delta = tick.Delta
-		movers.Parallel(movePart)
-		return nil
-	}}
+	return System{
+		Name: "movement", Stage: Post,
+		Reads:  []*ecs.Component{builtins.Velocity.Component()},
+		Writes: []*ecs.Component{builtins.Position.Component()},
+		Run: func(tick *Tick) error {
+			if delta = tick.Delta; movers.Count() >= minParallelMovers {
+				movers.Parallel(movePart)
+				return nil
+			}
+			for table := range movers.Tables() {
+				movePart(table)
+			}
+			return nil
+		},
+	}
 }
 
 // movePortably rounds each product explicitly. Otherwise some processors fuse it

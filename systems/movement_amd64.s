@@ -1,3 +1,5 @@
+//go:build !purego
+
 // This is assembly because movement touches every moving object on every tick,
 // and the Go compiler does not vectorize loops. A Position and a Velocity are three
 // float32 each, so both columns are flat runs of floats, taken eight at a time.

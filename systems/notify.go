@@ -54,6 +54,9 @@ func (r *Room) announce(name string, params ecs.Fields) error {
 }
 
 func (r *Room) post(l letter) (err error) {
+	if err := r.checkThawed("send a notification"); err != nil {
+		return err
+	}
 	switch {
 	case len(l.Name) > ecs.MaxStringBytes:
 		return fmt.Errorf("the name of a notification has at most %d bytes", ecs.MaxStringBytes)

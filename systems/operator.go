@@ -13,6 +13,9 @@ const operatorSequence = math.MaxUint64
 // or with None as Send does. Unless it returns an error, the next tick calls done with
 // nil, a Refusal or the command's fault.
 func (r *Room) Intervene(player ecs.Entity, name string, params ecs.Fields, done func(error)) (err error) {
+	if err := r.checkThawed("queue a command"); err != nil {
+		return err
+	}
 	if player == ecs.None {
 		err = r.Send(name, params, 0)
 	} else if err = r.checkQueueRoom(); err == nil {

@@ -63,6 +63,9 @@ type Applicant struct {
 // gets its player back. Call it between ticks or in an observer's Intake, like
 // Disconnect, Reconnect and Leave.
 func (r *Room) Join(a Applicant) (ecs.Entity, error) {
+	if err := r.checkThawed("admit a player"); err != nil {
+		return ecs.None, err
+	}
 	if r.keep(inputJoin) {
 		r.inputs = appendPlain(pack.AppendText(pack.AppendText(r.inputs, a.Name), a.Identity), a.Options)
 	}
@@ -151,6 +154,7 @@ func (r *Room) tell(handlers []playerHandler, p *player) {
 // Disconnect notes that a player's connection is lost. It leaves after
 // ReconnectSeconds, unless Reconnect comes first. A second call starts that time again.
 func (r *Room) Disconnect(player ecs.Entity) {
+	r.mustBeThawed("disconnect a player")
 	r.keepOf(inputDisconnect, player)
 	p := r.byEntity[player]
 	if p == nil || p.state != connected && p.state != disconnected {
@@ -165,6 +169,7 @@ func (r *Room) Disconnect(player ecs.Entity) {
 
 // Reconnect notes that a player is back.
 func (r *Room) Reconnect(player ecs.Entity) {
+	r.mustBeThawed("reconnect a player")
 	r.keepOf(inputReconnect, player)
 	r.reconnect(r.byEntity[player])
 }

@@ -75,6 +75,9 @@ func (r *Room) checkQueueRoom() error {
 // delay it runs when commands next do. It is dropped if one of its entities has
 // gone by then. Its parameters are checked now.
 func (r *Room) Send(name string, params ecs.Fields, delay float64) error {
+	if err := r.checkThawed("send a command"); err != nil {
+		return err
+	}
 	if !r.started {
 		return fmt.Errorf("command %q: the room has not started: send it from OnStart", name)
 	}
@@ -110,6 +113,7 @@ func (r *Room) Send(name string, params ecs.Fields, delay float64) error {
 // Submit queues a player's command, and keeps the request's parameters. The
 // outcome is among the Results of the tick in which commands next run.
 func (r *Room) Submit(player ecs.Entity, request Request) {
+	r.mustBeThawed("submit a command")
 	if r.keepOf(inputSubmit, player) {
 		r.inputs = request.append(r.inputs)
 	}

@@ -49,12 +49,14 @@ func (r *Room) OwnerOf(e ecs.Entity) ecs.Entity {
 // without a scan. An Owner that was written through a pointer counts from the next
 // system on, or after Component.Touch.
 func (r *Room) AppendOwned(dst []ecs.Entity, player ecs.Entity) []ecs.Entity {
+	r.mustBeThawed("look up a player's objects")
 	return r.relations.owned.AppendSources(dst, player)
 }
 
 // Despawn ends an entity and, at once, all whose Parent leads to it. After
 // World.Despawn they last until the tick's events.
 func (r *Room) Despawn(e ecs.Entity) {
+	r.mustBeThawed("despawn")
 	x := &r.relations
 	x.doomed = append(x.doomed[:0], e)
 	for next := 0; next < len(x.doomed); next++ {

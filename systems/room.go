@@ -62,12 +62,12 @@ func NewRoom(config Config) *Room {
 	config = config.withDefaults()
 	world := ecs.NewWorld(ecs.Config{MaxEntities: config.MaxEntities})
 	builtins := components.Register(world)
-	source := new(rand.ChaCha8)
+	rules, source := &Rules{world: world}, new(rand.ChaCha8)
 	r := &Room{
-		Rules: &Rules{}, scripts: &Rules{}, linked: &linked{},
+		Rules: rules, scripts: &Rules{}, linked: &linked{},
 		config: config, world: world, builtins: builtins,
 		views:     view.New(world, builtins, config.Sight),
-		rand:      rand.New(source),
+		rand:      rand.New(guardedSource{rules, source}),
 		source:    source,
 		roster:    roster{byEntity: map[ecs.Entity]*player{}, byIdentity: map[string]*player{}},
 		witnesses: newWitnesses(),
@@ -94,10 +94,12 @@ func (r *Room) Builtins() *components.Builtins { return r.builtins }
 func (r *Room) Views() *view.Views { return r.views }
 
 // Rand returns the room's random numbers. Rules that use no others run the same way for the same seed.
+// Drawing one panics while the world is frozen.
 func (r *Room) Rand() *rand.Rand { return r.rand }
 
 // Reseed starts the room's random numbers anew, as those of a room with this seed.
 func (r *Room) Reseed(seed uint64) {
+	r.mustBeThawed("reseed")
 	r.source.Seed(sha256.Sum256(binary.LittleEndian.AppendUint64(nil, seed)))
 }
 
@@ -108,6 +110,9 @@ func (r *Room) Now() Tick { return r.now }
 // place of any earlier one. They count as declared before the room's own. In a
 // running room they are checked at once, and after an error the old ones stay.
 func (r *Room) SetScripts(scripts *Rules) error {
+	if err := r.checkThawed("replace the scripts"); err != nil {
+		return err
+	}
 	if r.started {
 		if err := r.link(scripts); err != nil {
 			return err
@@ -149,7 +154,10 @@ func (r *Room) runHooks(hooks []handler[func() error]) {
 }
 
 // SetOpen says whether the room takes new players.
-func (r *Room) SetOpen(open bool) { r.shut = !open }
+func (r *Room) SetOpen(open bool) {
+	r.mustBeThawed("open or shut the room")
+	r.shut = !open
+}
 
 // Shut reports whether SetOpen has turned new players away.
 func (r *Room) Shut() bool { return r.shut }
@@ -159,6 +167,7 @@ func (r *Room) Open() bool { return !r.shut && !r.closed && r.seated < r.config.
 
 // Close asks whoever ticks the room to end it after this tick, and to tell its players why.
 func (r *Room) Close(reason string) {
+	r.mustBeThawed("close the room")
 	if !r.closed {
 		r.closed, r.farewell = true, reason
 	}
@@ -168,7 +177,10 @@ func (r *Room) Close(reason string) {
 func (r *Room) Closed() (reason string, closed bool) { return r.farewell, r.closed }
 
 // OnRelease adds a function for Release to call.
-func (r *Room) OnRelease(release func()) { r.releases = append(r.releases, release) }
+func (r *Room) OnRelease(release func()) {
+	r.mustBeThawed("add a rule")
+	r.releases = append(r.releases, release)
+}
 
 // Release frees what the room's rules hold, such as its scripts. Call it after the last Tick.
 func (r *Room) Release() {

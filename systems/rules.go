@@ -5,6 +5,7 @@ import "github.com/tickwire/tickwire/ecs"
 // Rules is a set of systems, commands and handlers. The zero value is empty. A
 // Room has one of its own. What is added to a running room counts from its next tick.
 type Rules struct {
+	world         *ecs.World // of the room whose own rules these are, or nil
 	revision      int
 	systems       []*scheduled
 	commands      []*definedCommand
@@ -39,6 +40,7 @@ func (h *handlers) include(other *handlers) {
 }
 
 func declare[F any](r *Rules, list *[]handler[F], g guard, run F) {
+	r.mustBeThawed("add a rule")
 	*list = append(*list, handler[F]{&g, run})
 	r.revision++
 }
@@ -74,8 +76,9 @@ func (r *Rules) OnLeave(run func(player ecs.Entity) error) {
 
 // KeepPositions makes Room.AppendNear answer from the positions at the beginning of
 // the running system, at the cost of copying them before each one. Otherwise they
-// are those at the system's first call of it.
+// are those at the system's first call of it. A frozen world has only the former.
 func (r *Rules) KeepPositions() {
+	r.mustBeThawed("add a rule")
 	r.keepPositions = true
 	r.revision++
 }

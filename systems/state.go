@@ -25,6 +25,7 @@ const stateVersion = 1
 // If the world has been edited since the last tick, the handlers of changes hear of
 // that apart from the next tick's edits, whether or not the state is ever restored.
 func (r *Room) AppendState(dst []byte) []byte {
+	r.mustBeThawed("save the room's state")
 	r.settleChanges()
 	dst = pack.AppendUint(pack.AppendUint(pack.AppendUint(dst, stateVersion), r.now.Number), r.config.TickRate)
 	dst = pack.AppendFloat(pack.AppendUint(dst, r.rateSince.Number), r.rateSince.Seconds)

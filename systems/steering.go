@@ -22,6 +22,9 @@ type steering struct {
 // player is disconnected. The move is cut to length 1. Pressed adds up until the
 // agent gets it, and then lasts one tick.
 func (r *Room) SetInput(player ecs.Entity, input components.AgentInput) error {
+	if err := r.checkThawed("set a player's input"); err != nil {
+		return err
+	}
 	if r.keepOf(inputSteer, player) {
 		r.inputs = appendAgentInput(r.inputs, input)
 	}
@@ -44,6 +47,9 @@ func (r *Room) SetInput(player ecs.Entity, input components.AgentInput) error {
 // SetAim says where a player's agent aims, and holds as SetInput does. The agent's
 // Aim has the target only in those ticks in which the player sees it.
 func (r *Room) SetAim(player ecs.Entity, aim components.Aim) error {
+	if err := r.checkThawed("set a player's aim"); err != nil {
+		return err
+	}
 	if r.keepOf(inputAim, player) {
 		r.inputs = appendAim(r.inputs, aim)
 	}

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/suggest"
 )
 
@@ -45,6 +47,12 @@ type System struct {
 	Stage         Stage    // default Update
 	Before, After []string // names of other systems
 	Every         int      // run only on the ticks that are a multiple of this
+	// Reads and Writes, if either is set, promise that the system uses the values of no
+	// other components, and changes those of Writes only. It may then run beside its
+	// neighbours in the schedule, so it must share no variable with them that one of them
+	// sets. It always runs in a frozen world: whatever would change more than values
+	// is an ecs.ErrFrozen.
+	Reads, Writes []*ecs.Component
 	// Describe, unless nil, tells check and bench how the system runs, such as "compiled".
 	Describe func() string
 	Source   string // where it is declared, such as "game.lua:12", for messages
@@ -57,6 +65,10 @@ type scheduled struct {
 	System
 	guard guard
 	tick  Tick // what Run gets: a copy, so that it cannot disturb the room's clock
+
+	// Of a system with Reads or Writes.
+	outcome     error
+	took, usual time.Duration // in this tick, and lately
 }
 
 func newScheduled(s System) *scheduled {
@@ -78,6 +90,9 @@ func at(source string, err error) error {
 
 // AddSystem declares a system. The names in Before and After are checked at Start.
 func (r *Rules) AddSystem(s System) error {
+	if err := r.checkThawed("add a rule"); err != nil {
+		return err
+	}
 	switch {
 	case s.Name == "":
 		return errors.New("a system needs a name")
@@ -87,9 +102,12 @@ func (r *Rules) AddSystem(s System) error {
 		return s.errorf("cannot run every %d ticks", s.Every)
 	case s.Stage < Pre || s.Stage > Post:
 		return s.errorf("has the unknown stage %v", s.Stage)
+	case s.uses(nil):
+		return s.errorf("has a nil component in Reads or Writes")
 	case slices.ContainsFunc(r.systems, func(other *scheduled) bool { return other.Name == s.Name }):
 		return s.errorf("is declared twice")
 	}
+	s.Reads, s.Writes = slices.Clone(s.Reads), slices.Clone(s.Writes)
 	r.systems = append(r.systems, newScheduled(s))
 	r.revision++
 	return nil
@@ -102,16 +120,4 @@ func (r *Room) Systems() []System {
 		systems[i] = s.System
 	}
 	return systems
-}
-
-func (r *Room) runSystem(s *scheduled) {
-	every := max(s.Every, 1)
-	if r.now.Number%uint64(every) != 0 {
-		return
-	}
-	r.beginStep()
-	r.setInterval(every)
-	s.tick = r.now
-	r.run(&s.guard, func() error { return s.Run(&s.tick) })
-	r.setInterval(1)
 }

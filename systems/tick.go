@@ -30,7 +30,10 @@ type Observer interface {
 }
 
 // Attach adds an observer.
-func (r *Room) Attach(o Observer) { r.observers = append(r.observers, o) }
+func (r *Room) Attach(o Observer) {
+	r.mustBeThawed("attach an observer")
+	r.observers = append(r.observers, o)
+}
 
 // SetModules gives the room the step that runs its players' own scripts, between
 // the intake and the commands. The step reads the world and the views, and acts
@@ -47,6 +50,9 @@ func (r *Room) Tick() error {
 type outside struct{ clock, intake, modules func(*Room) }
 
 func (r *Room) tick(from outside) error {
+	if err := r.checkThawed("tick"); err != nil {
+		return err
+	}
 	if !r.started {
 		return errors.New("the room has not started: call Start before Tick")
 	}
@@ -63,9 +69,8 @@ func (r *Room) tick(from outside) error {
 	r.runCommands()
 	watch.lap("(commands)")
 
-	for _, s := range r.linked.schedule {
-		r.runSystem(s)
-		watch.lap(s.Name)
+	for _, g := range r.linked.groups {
+		r.runGroup(g, &watch)
 	}
 
 	r.runEvents()

@@ -27,6 +27,7 @@ func (r *Room) refreshViews() {
 // player's own. allows runs on every tick for each such pair, and must only read.
 // If it panics, the object is hidden.
 func (r *Room) AddVisibilityRule(c *ecs.Component, allows func(player, object ecs.Entity) bool) {
+	r.mustBeThawed("add a rule")
 	g := &guard{name: "the visibility rule for " + c.Name()}
 	r.views.AddRule(c, func(player, object ecs.Entity) (allowed bool) {
 		r.run(g, func() error {

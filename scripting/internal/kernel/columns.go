@@ -45,18 +45,18 @@ func loadBools(f field, b block) (m mask) {
 }
 
 // writeBack stores a result, whose numbers fit the field exactly.
-func writeBack(f field, b block, from *slot) {
+func writeBack(f field, b block, values *numbers, bools *mask) {
 	switch f.Kind {
 	case ecs.Float:
-		storeAs[float32](from.numbers, f, b, vectors.storeFloats.run(from.numbers, f, b))
+		storeAs[float32](values, f, b, vectors.storeFloats.run(values, f, b))
 	case ecs.Int:
-		storeAs[int32](from.numbers, f, b, 0)
+		storeAs[int32](values, f, b, 0)
 	case ecs.Double:
-		storeAs[float64](from.numbers, f, b, 0)
+		storeAs[float64](values, f, b, 0)
 	default:
 		cells := ecs.CellsOf[bool](b.table, f.component, f.Field)
 		for i := range b.rows {
-			*cells.At(b.first + i) = from.mask[i/64]>>(i%64)&1 != 0
+			*cells.At(b.first + i) = bools[i/64]>>(i%64)&1 != 0
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/parallel"
 )
 
 // Kernel runs one each function over one query, whenever the function allows.
@@ -14,6 +15,7 @@ type Kernel struct {
 
 	// The outcome of the last compilation, and what it rests on.
 	machine       *machine
+	split         *split
 	obstacle      *Obstacle
 	inputs        inputs
 	schemaVersion uint64
@@ -32,22 +34,27 @@ func (k *Kernel) Prepare() *Obstacle {
 	if isNew || k.schemaVersion != k.world.SchemaVersion() || !k.inputs.refresh() {
 		var p *program
 		p, k.inputs, k.obstacle = translate(k.fn, k.arguments, k.has)
-		if k.machine, k.schemaVersion = nil, k.world.SchemaVersion(); p != nil {
-			k.machine = newMachine(p)
+		if k.machine, k.split, k.schemaVersion = nil, nil, k.world.SchemaVersion(); p != nil {
+			k.machine, k.split = newMachine(p), &split{program: p}
 		}
 	}
 	return k.obstacle
 }
 
-// Run runs the function for every entity of a query, in order. The entities of a
-// block that it cannot do go to interpret, untouched.
+// Run runs the function for every entity of a query, as if in order. The entities of a
+// block that it cannot do go to interpret, untouched, as are all after them.
 func (k *Kernel) Run(query *ecs.Query, interpret func([]ecs.Entity)) {
-	k.machine.prepare(k.inputs, min(query.Count(), blockRows))
+	rows, done := query.Count(), 0
+	if threads := parallel.Threads(rows / minThreadRows); threads > 1 {
+		done = k.split.run(query, k.inputs, threads)
+	}
+	k.machine.prepare(k.inputs, min(rows-done, blockRows))
 	for table := range query.Tables() {
-		for first := 0; first < table.Len(); first += blockRows {
+		for first := done; first < table.Len(); first += blockRows {
 			if b := (block{table, first, min(blockRows, table.Len()-first)}); !k.machine.run(b) {
 				interpret(table.Entities()[first : first+b.rows])
 			}
 		}
+		done = max(done-table.Len(), 0)
 	}
 }

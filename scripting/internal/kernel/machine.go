@@ -88,16 +88,22 @@ func (m *machine) prepare(in inputs, rows int) {
 
 // run writes a block's results back, unless one of its rows has failed.
 func (m *machine) run(b block) (done bool) {
-	for _, s := range m.varying {
-		s.run(b)
-	}
-	if m.failed.mask.anyOfFirst(b.rows) {
+	if !m.calculate(b) {
 		return false
 	}
 	for _, s := range m.stores {
-		writeBack(s.field, b, &m.slots[s.value])
+		from := &m.slots[s.value]
+		writeBack(s.field, b, from.numbers, &from.mask)
 	}
 	return true
+}
+
+// calculate leaves a block's results in the slots, and reports whether every row has passed.
+func (m *machine) calculate(b block) (passed bool) {
+	for _, s := range m.varying {
+		s.run(b)
+	}
+	return !m.failed.mask.anyOfFirst(b.rows)
 }
 
 func (m *mask) fill(set bool) {

@@ -1,3 +1,5 @@
+//go:build !purego
+
 // The commonest steps, four rows at a time. Each instruction rounds as its scalar
 // twin does, so these give the bits of the loops in steps.go and columns.go.
 

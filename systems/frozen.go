@@ -1,0 +1,38 @@
+package systems
+
+// While the world is frozen, rules may be running on several threads. Whatever would
+// change the room is then refused, on one thread too, so that a game which works on
+// one machine works on all.
+
+import (
+	"fmt"
+	"math/rand/v2"
+
+	"github.com/tickwire/tickwire/ecs"
+)
+
+// checkThawed is for the methods that return an error.
+func (r *Rules) checkThawed(action string) error {
+	if r.world != nil && r.world.Frozen() {
+		return fmt.Errorf("cannot %s: %w", action, ecs.ErrFrozen)
+	}
+	return nil
+}
+
+// mustBeThawed is for those that do not. The panic becomes the fault of the running rule.
+func (r *Rules) mustBeThawed(action string) {
+	if err := r.checkThawed(action); err != nil {
+		panic(err)
+	}
+}
+
+// guardedSource is checked at each draw, since a rule may keep the result of Room.Rand.
+type guardedSource struct {
+	rules  *Rules
+	source *rand.ChaCha8
+}
+
+func (g guardedSource) Uint64() uint64 {
+	g.rules.mustBeThawed("draw a random number")
+	return g.source.Uint64()
+}
