@@ -1,13 +1,17 @@
 package ecs
 
 import (
-	"bytes"
 	"iter"
 	"math/bits"
+
+	"github.com/tickwire/tickwire/internal/parallel"
 )
 
 // BlockRows is the number of rows that a Watcher compares at a time.
 const BlockRows = 64
+
+// MaxThreads bounds Block.Thread.
+const MaxThreads = parallel.MaxThreads
 
 // Block is a run of rows of one table in which a component has changed.
 type Block struct {
@@ -15,6 +19,8 @@ type Block struct {
 	Component *Component
 	First     int    // the run's first row
 	Changed   uint64 // bit i is set if row First+i has changed
+	// Thread is under MaxThreads, and differs between blocks that are being reported at the same time.
+	Thread int
 
 	old *column
 }
@@ -35,76 +41,3 @@ func (b Block) Old(row int) Record {
 	_ = b.Table.entities[row]
 	return b.old.record(row)
 }
-
-// compare reports the blocks in which the table differs from its shadow, and
-// brings the shadow up to date.
-func (s *shadowColumn) compare(t *Table, v Visitor) {
-	schema, live := s.schema, s.component.columns[t.id]
-	if len(schema.fields) == 0 {
-		return
-	}
-	for first := 0; first < t.Len(); first += BlockRows {
-		n := min(BlockRows, t.Len()-first)
-		old, now := s.at(first), live.at(first)
-		suspects := ^uint64(0) >> (BlockRows - n)
-		if schema.pointers == nil {
-			if suspects = differingRows(old, now, n, schema.size); suspects == 0 {
-				continue
-			}
-		}
-		block := Block{t, s.component, first, suspects, &s.column}
-		if schema.pointers != nil || !schema.packed { // only the fields themselves can tell
-			for row := range block.Rows() {
-				if schema.rowsEqual(s.at(row), live.at(row)) {
-					block.Changed &^= 1 << (row - first)
-				}
-			}
-		}
-		if block.Changed != 0 {
-			v.Changed(block)
-		}
-		if schema.pointers == nil {
-			schema.copyRows(old, now, n)
-			continue
-		}
-		for row := range block.Rows() {
-			schema.mirror(s.at(row), live.at(row))
-		}
-	}
-}
-
-// differingRows compares n rows without pointers, byte for byte.
-func differingRows(a, b address, n int, size uintptr) (rows uint64) {
-	x, y := bytesAt(a, uintptr(n)*size), bytesAt(b, uintptr(n)*size)
-	if bytes.Equal(x, y) {
-		return 0
-	}
-	switch size {
-	case 4:
-		return differing(sliceAt[[4]byte](a, n), sliceAt[[4]byte](b, n))
-	case 8:
-		return differing(sliceAt[[8]byte](a, n), sliceAt[[8]byte](b, n))
-	case 12:
-		return differing(sliceAt[[12]byte](a, n), sliceAt[[12]byte](b, n))
-	case 16:
-		return differing(sliceAt[[16]byte](a, n), sliceAt[[16]byte](b, n))
-	}
-	for i := range uintptr(n) {
-		if !bytes.Equal(x[i*size:(i+1)*size], y[i*size:(i+1)*size]) {
-			rows |= 1 << i
-		}
-	}
-	return rows
-}
-
-func differing[Row comparable](a, b []Row) (rows uint64) {
-	b = b[:len(a)]
-	for i := range a {
-		if a[i] != b[i] {
-			rows |= 1 << (i % BlockRows)
-		}
-	}
-	return rows
-}
-
-func sameBytes(a, b []Entity) bool { return bytes.Equal(bytesOf(a), bytesOf(b)) }

@@ -11,6 +11,9 @@ type Watch struct {
 	Values []*Component
 	// Presence are further components of which only adding and removal is reported.
 	Presence []*Component
+	// Parallel are those of Values whose changes the visitor can hear on several threads
+	// at once, and in any order. They come after the others. See Block.Thread.
+	Parallel []*Component
 }
 
 // Visitor hears what a Watcher finds: every removal, then every addition, then
@@ -35,11 +38,13 @@ type Watcher struct {
 	departures []departure
 	stashed    []int // for each departure in turn, the stash row of each value
 	arrivals   []arrival
+	split      splitLook
 }
 
 type watched struct {
 	component *Component
 	values    bool
+	parallel  bool
 	stash     pile // last seen values of entities that have left their rows
 }
 
@@ -61,7 +66,7 @@ func (w *World) NewWatcher(watch Watch) *Watcher {
 	watcher := &Watcher{query: w.Query(watch.Filter)}
 	for i, c := range slices.Concat(watch.Values, watch.Presence) {
 		if !slices.ContainsFunc(watcher.watched, func(other *watched) bool { return other.component == c }) {
-			watcher.watched = append(watcher.watched, &watched{component: c, values: i < len(watch.Values)})
+			watcher.watched = append(watcher.watched, &watched{component: c, values: i < len(watch.Values), parallel: slices.Contains(watch.Parallel, c)})
 		}
 	}
 	return watcher
@@ -80,11 +85,14 @@ func (w *Watcher) Look(v Visitor) {
 	w.settleArrivals(v)
 	for _, s := range w.shadows {
 		for i := range s.columns {
-			if col := &s.columns[i]; col.values {
-				col.compare(s.table, v)
+			if col := &s.columns[i]; col.values && col.parallel {
+				w.split.add(col, s.table)
+			} else if col.values {
+				stretch{col, s.table, 0, s.table.Len()}.compare(v, 0)
 			}
 		}
 	}
+	w.split.run(v)
 }
 
 func (w *Watcher) adoptTables() {

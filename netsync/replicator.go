@@ -82,6 +82,7 @@ func (o observer) Observe() {
 	o.encoder.BeginTick(o.room.Now().Number)
 	o.collectResults()
 	o.endDeparted()
+	o.prepareViewers()
 	for _, s := range o.sessions {
 		o.send(s)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tickwire/tickwire/internal/scratch"
 	"github.com/tickwire/tickwire/internal/wire"
+	"github.com/tickwire/tickwire/netsync/internal/encoder"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -19,6 +20,19 @@ type sender struct {
 	notes, block    []byte
 	encoded         map[*systems.Notification][]byte // those of this tick
 	packer          wire.Packer
+	viewers         []*encoder.Viewer
+}
+
+// prepareViewers encodes what is personal to each client that is following, on all cores.
+func (r *Replicator) prepareViewers() {
+	for _, s := range r.sessions {
+		if s.viewer != nil && s.viewer.Whole() {
+			r.viewers = append(r.viewers, s.viewer)
+		}
+	}
+	r.encoder.Prepare(r.viewers)
+	clear(r.viewers)
+	r.viewers = r.viewers[:0]
 }
 
 // send gives a client this tick's batch, or a keyframe, unless it is behind.

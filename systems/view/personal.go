@@ -155,7 +155,6 @@ func (v *Views) gather(table *ecs.Table) {
 func (v *Views) factsFor(e ecs.Entity) *facts {
 	if more := int(e.Index()) + 1 - len(v.facts); more > 0 {
 		v.facts = append(v.facts, make([]facts, more)...)
-		v.nearness = append(v.nearness, make([]nearness, more)...)
 	}
 	return &v.facts[e.Index()]
 }

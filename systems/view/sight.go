@@ -6,6 +6,7 @@ import (
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/grid"
+	"github.com/tickwire/tickwire/internal/parallel"
 )
 
 // margin is how much farther out an object leaves sight than it enters, so that
@@ -14,6 +15,9 @@ const margin = 1.1
 
 // cellsPerRadius sizes the grid: smaller cells hug a circle better, but a query visits more.
 const cellsPerRadius = 4
+
+// Fewer objects than seenPerThread are scanned before a thread has woken.
+const seenPerThread = 8 << 10
 
 // A sight is what a team, or a player without one, has within range.
 type sight struct {
@@ -52,12 +56,34 @@ func (v *Views) look() {
 		}
 	}
 	v.grid.Build(float32(reach / max(eyes, 1) / cellsPerRadius))
+	seen := 0
+	v.sights = v.sights[:0]
 	for _, t := range v.teams {
-		v.scan(&t.sight)
+		v.sights, seen = append(v.sights, &t.sight), seen+len(t.sight.seen)
 	}
 	for _, view := range v.views {
-		v.scan(&view.sight)
+		v.sights, seen = append(v.sights, &view.sight), seen+len(view.sight.seen)
 	}
+	v.crew.Run((*scanJob)(v), len(v.sights), parallel.Threads(min(len(v.sights), seen/seenPerThread)))
+}
+
+// A scanner is one thread's space for scanning.
+type scanner struct {
+	hits     []grid.Hit
+	nearness []nearness // by entity index; all far between scans
+}
+
+type scanJob Views
+
+func (j *scanJob) Do(part, thread int) {
+	if j.scanners[thread] == nil {
+		j.scanners[thread] = new(scanner)
+	}
+	space := j.scanners[thread]
+	if more := len(j.facts) - len(space.nearness); more > 0 {
+		space.nearness = append(space.nearness, make([]nearness, more)...)
+	}
+	(*Views)(j).scan(j.sights[part], space)
 }
 
 // sightOf says who looks through an object: its owner's side or, if it has no owner, its team.
@@ -73,12 +99,12 @@ func sightOf(owner *View, t *team) *sight {
 	return nil
 }
 
-func (v *Views) scan(s *sight) {
-	v.hits = v.hits[:0]
+func (v *Views) scan(s *sight, space *scanner) {
+	space.hits = space.hits[:0]
 	for _, eye := range s.eyes {
-		first := len(v.hits)
-		v.hits = v.grid.AppendWithin(v.hits, eye.X, eye.Y, eye.Z, eye.radius*margin)
-		markHits(v.nearness, v.hits[first:], eye.radius*eye.radius)
+		first := len(space.hits)
+		space.hits = v.grid.AppendWithin(space.hits, eye.X, eye.Y, eye.Z, eye.radius*margin)
+		markHits(space.nearness, space.hits[first:], eye.radius*eye.radius)
 	}
 	s.left = s.left[:0]
 	if len(s.eyes) > 0 {
@@ -87,8 +113,8 @@ func (v *Views) scan(s *sight) {
 	if v.newcomers {
 		s.dropReplaced(v.facts)
 	}
-	s.dropFar(v.nearness)
-	s.takeNear(v.nearness, v.hits)
+	s.dropFar(space.nearness)
+	s.takeNear(space.nearness, space.hits)
 }
 
 func markHits(near []nearness, hits []grid.Hit, radius2 float32) {

@@ -73,7 +73,11 @@ func (v *View) SetHidden(store *ecs.Store, hidden bool) {
 
 // Hidden reports whether a store is hidden from the player.
 func (v *View) Hidden(store *ecs.Store) bool {
-	return len(v.hidden) > 0 && v.hides(v.views.layer(store).number)
+	if len(v.hidden) == 0 {
+		return false
+	}
+	l := v.views.layerOf[store]
+	return l != nil && v.hides(l.number)
 }
 
 // SetIdle spares the work for a player who is away: an idle view has no personal entries.

@@ -6,6 +6,7 @@ import (
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/grid"
+	"github.com/tickwire/tickwire/internal/parallel"
 	"github.com/tickwire/tickwire/internal/scratch"
 )
 
@@ -34,9 +35,10 @@ type Views struct {
 	facts      []facts      // by entity index
 	offered    []ecs.Entity // not common, yet for any player whom the rules allow
 	grid       grid.Grid
-	hits       []grid.Hit
-	nearness   []nearness // by entity index; all far between scans
-	newcomers  bool       // this update has gathered an object for the first time
+	sights     []*sight                      // that are being scanned
+	scanners   [parallel.MaxThreads]*scanner // by thread
+	crew       parallel.Team
+	newcomers  bool // this update has gathered an object for the first time
 	stamp      uint64
 }
 

@@ -89,12 +89,13 @@ func (w *Writer) Lane(cells []Cell) {
 
 // foldSteps fills symbols as if no cell had a mark for its step.
 func foldSteps(symbols []uint32, cells []Cell, priorMask int32) (hasMarks bool) {
-	symbols = symbols[:len(cells)]
+	done, hasMarks := foldStepsInVectors(symbols, cells, priorMask)
+	symbols, cells = symbols[done:len(cells)], cells[done:]
 	least := int32(0)
 	for i, c := range cells {
 		symbols[i], least = Zigzag(int32(c.Step)-int32(c.prior)&priorMask), min(least, int32(c.Step))
 	}
-	return least <= exact
+	return hasMarks || least <= exact
 }
 
 func predictionPays(cells []Cell) bool {

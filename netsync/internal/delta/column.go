@@ -21,6 +21,8 @@ const (
 	tinyBlock = 2
 	orderBits = 5
 	samples   = 32 // how many numbers of a block decide its code
+
+	smallNumbers = 4096
 )
 
 // Column writes a run of numbers.
@@ -60,7 +62,7 @@ func chooseOrder(block []uint32) (best uint) {
 
 // doubledLengths holds twice the length in bits of each small number. The
 // instruction that finds a length is slow on some processors.
-var doubledLengths = func() (table [4096]uint8) {
+var doubledLengths = func() (table [smallNumbers]uint8) {
 	for x := range table {
 		table[x] = uint8(2 * bits.Len(uint(x)))
 	}
@@ -69,7 +71,7 @@ var doubledLengths = func() (table [4096]uint8) {
 
 // codeSize returns the bits in the code of a small number, to which 1<<k has been added.
 func codeSize(biased uint64, k uint) uint {
-	return uint(doubledLengths[biased%uint64(len(doubledLengths))]) - k - 1
+	return uint(doubledLengths[biased%smallNumbers]) - k - 1
 }
 
 // golombs is golomb for many numbers.
@@ -84,22 +86,37 @@ func (w *Writer) golombs(values []uint32, k uint) {
 	}
 }
 
-// golombQuads writes four numbers at a time for as long as their codes fit one
-// store, and returns the rest. Most of a batch passes through this loop, so it keeps
-// the writer's state in registers.
+// quadBits is the most that four codes may take, which leaves room in one store for 7 that are pending.
+const quadBits = 56
+
+// A quadPacker is a writer's state while it writes four codes at a time.
+type quadPacker struct {
+	stream  []byte // with room for all that is to come
+	end     uint
+	pending uint64
+	count   uint // under 8
+}
+
+// golombQuads writes four numbers at a time for as long as their codes fit one store, and returns the rest.
 func (w *Writer) golombQuads(values []uint32, k uint) (rest []uint32) {
-	const most = 56 // bits of four codes, which leaves room for 7 that are pending
 	w.flushBytes()
 	stream := slices.Grow(w.stream, 2*len(values)+8)
-	stream, end, pending, count := stream[:cap(stream)], uint(len(stream)), w.pending, w.count
+	p := quadPacker{stream[:cap(stream)], uint(len(stream)), w.pending, w.count}
+	values = p.pack(values[p.packInVectors(values, k):], k)
+	w.stream, w.pending, w.count = stream[:p.end], p.pending, p.count
+	return values
+}
+
+func (p *quadPacker) pack(values []uint32, k uint) (rest []uint32) {
+	stream, end, pending, count := p.stream, p.end, p.pending, p.count // in registers
 	for bias := uint64(1) << (k & 63); len(values) >= 4; values = values[4:] {
 		a, b, c, d := uint64(values[0])+bias, uint64(values[1])+bias, uint64(values[2])+bias, uint64(values[3])+bias
-		if a|b|c|d >= uint64(len(doubledLengths)) {
+		if a|b|c|d >= smallNumbers {
 			break
 		}
 		sizeB, sizeC, sizeD := codeSize(b, k), codeSize(c, k), codeSize(d, k)
 		size := codeSize(a, k) + sizeB + sizeC + sizeD
-		if size > most {
+		if size > quadBits {
 			break
 		}
 		codes := ((a<<(sizeB&63)|b)<<(sizeC&63)|c)<<(sizeD&63) | d
@@ -107,7 +124,7 @@ func (w *Writer) golombQuads(values []uint32, k uint) (rest []uint32) {
 		binary.BigEndian.PutUint64(stream[end:end+8:end+8], pending<<(-count&63))
 		end, count = end+count/8, count%8
 	}
-	w.stream, w.pending, w.count = stream[:end], pending, count
+	p.end, p.pending, p.count = end, pending, count
 	return values
 }
 

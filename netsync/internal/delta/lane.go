@@ -3,6 +3,7 @@ package delta
 import (
 	"math"
 	"math/bits"
+	"sync/atomic"
 
 	"github.com/tickwire/tickwire/ecs"
 )
@@ -16,28 +17,44 @@ type page [pageSize]Cell
 // flat world, nothing.
 var blank page
 
-// Lane is the server's side of a lane: a cell for each entity index that was Set.
+// Lane is the server's side of a lane: a cell for each entity index that was Set. Once
+// they have been, different cells may advance on different threads.
 type Lane struct {
-	pages []*page
-	// Stepped says that a cell has been given a step or a mark since it was last cleared.
-	Stepped bool
+	pages   []atomic.Pointer[page]
+	stepped atomic.Bool
 }
 
+// Stepped reports whether a cell has been given a step or a mark since Rest.
+func (l *Lane) Stepped() bool { return l.stepped.Load() }
+
+// Rest ends a tick.
+func (l *Lane) Rest() { l.setStepped(false) }
+
+// setStepped looks first, since a write would take the lane out of the other cores' caches.
+func (l *Lane) setStepped(now bool) {
+	if l.stepped.Load() != now {
+		l.stepped.Store(now)
+	}
+}
+
+func (l *Lane) pageOf(index uint32) *page { return l.pages[index/pageSize].Load() }
+
 // At returns a cell.
-func (l *Lane) At(index uint32) Cell { return l.pages[index/pageSize][index%pageSize] }
+func (l *Lane) At(index uint32) Cell { return l.pageOf(index)[index%pageSize] }
 
 // Set replaces a cell.
 func (l *Lane) Set(index uint32, cell Cell) {
 	for len(l.pages) <= int(index/pageSize) {
-		l.pages = append(l.pages, &blank)
+		l.pages = append(l.pages, atomic.Pointer[page]{})
+		l.pages[len(l.pages)-1].Store(&blank)
 	}
 	if l.At(index) == cell {
 		return
 	}
-	if l.pages[index/pageSize] == &blank {
-		l.pages[index/pageSize] = new(page)
+	if l.pageOf(index) == &blank {
+		l.pages[index/pageSize].CompareAndSwap(&blank, new(page))
 	}
-	l.pages[index/pageSize][index%pageSize] = cell
+	l.pageOf(index)[index%pageSize] = cell
 }
 
 // A Span is a stretch of consecutive indexes within one page. Entities that were
@@ -46,15 +63,16 @@ type Span struct{ Index, Len uint32 }
 
 // LeadingSpan returns the span with which some indexes begin.
 func LeadingSpan(indexes []uint32) Span {
-	first, n := indexes[0], 1
+	first := indexes[0]
 	indexes = indexes[:min(len(indexes), int(pageSize-first%pageSize))]
+	n := leadingRunInVectors(indexes)
 	for n < len(indexes) && indexes[n] == first+uint32(n) {
 		n++
 	}
 	return Span{first, uint32(n)}
 }
 
-func (l *Lane) cells(s Span) []Cell { return l.pages[s.Index/pageSize][s.Index%pageSize:][:s.Len] }
+func (l *Lane) cells(s Span) []Cell { return l.pageOf(s.Index)[s.Index%pageSize:][:s.Len] }
 
 // AppendCells appends the cells of some spans.
 func (l *Lane) AppendCells(dst []Cell, spans []Span) []Cell {
@@ -68,7 +86,7 @@ func (l *Lane) AppendCells(dst []Cell, spans []Span) []Cell {
 func (l *Lane) Gather(dst []Cell, indexes []uint32) {
 	pages, dst := l.pages, dst[:len(indexes)]
 	for i, index := range indexes {
-		dst[i] = pages[index/pageSize][index%pageSize]
+		dst[i] = pages[index/pageSize].Load()[index%pageSize]
 	}
 }
 
@@ -78,7 +96,9 @@ func (l *Lane) Advance(index uint32, next Cell) bool {
 	old := l.At(index)
 	now := old.Advance(next)
 	l.Set(index, now)
-	l.Stepped = l.Stepped || now.Step != 0
+	if now.Step != 0 {
+		l.setStepped(true)
+	}
 	return old.Differs(next)
 }
 
@@ -94,7 +114,7 @@ func (l *Lane) Retract(index uint32) {
 // values are in the rows from first on. It returns a bit for each with another value.
 func (l *Lane) AdvanceFloats(span Span, s Scale, values ecs.Cells[float32], first int) (changed uint64) {
 	for i, end := 0, int(span.Len); i < end; i++ {
-		if l.pages[span.Index/pageSize] == &blank {
+		if l.pageOf(span.Index) == &blank {
 			i += leadingZeros(values, first+i, end-i)
 		} else if s.precision != 0 {
 			n, moved := s.stepFloats(l.cells(span)[i:], values, first+i)
@@ -104,11 +124,14 @@ func (l *Lane) AdvanceFloats(span Span, s Scale, values ecs.Cells[float32], firs
 			changed |= 1 << i
 		}
 	}
-	l.Stepped = l.Stepped || changed != 0
+	if changed != 0 {
+		l.setStepped(true)
+	}
 	return changed
 }
 
 func leadingZeros(values ecs.Cells[float32], first, limit int) (n int) {
+	n = leadingZerosInVectors(values, first, limit)
 	for n < limit && math.Float32bits(*values.At(first + n)) == 0 {
 		n++
 	}
@@ -116,9 +139,8 @@ func leadingZeros(values ecs.Cells[float32], first, limit int) (n int) {
 }
 
 // stepFloats advances the leading cells that take a plain step, and counts them.
-// Nearly every changed number passes through this loop, so it calls nothing.
 func (s Scale) stepFloats(cells []Cell, values ecs.Cells[float32], first int) (n int, moved uint64) {
-	var still uint64
+	n, still := s.stepFloatsInVectors(cells, values, first)
 	for ; n < len(cells); n++ {
 		c := &cells[n]
 		quanta, fits := s.round(float64(*values.At(first + n)))
@@ -146,15 +168,17 @@ func (l *Lane) AdvanceScattered(indexes []uint32, rows uint64, s Scale, values e
 			changed |= 1 << i
 		}
 	}
-	l.Stepped = l.Stepped || changed != 0
+	if changed != 0 {
+		l.setStepped(true)
+	}
 	return changed
 }
 
 // stepScattered advances the cells that take a plain step, and returns the other rows as rest.
-func (s Scale) stepScattered(pages []*page, indexes []uint32, rows uint64, values ecs.Cells[float32], first int) (moved, rest uint64) {
+func (s Scale) stepScattered(pages []atomic.Pointer[page], indexes []uint32, rows uint64, values ecs.Cells[float32], first int) (moved, rest uint64) {
 	for ; rows != 0; rows &= rows - 1 {
 		i, row := bits.TrailingZeros64(rows), rows&-rows
-		p, x := pages[indexes[i]/pageSize], *values.At(first + i)
+		p, x := pages[indexes[i]/pageSize].Load(), *values.At(first + i)
 		if p == &blank {
 			if math.Float32bits(x) != 0 {
 				rest |= row

@@ -38,6 +38,18 @@ func (b *bitset) addSome(indexes []uint32, which uint64) {
 	}
 }
 
+// take moves the members of another set to this one.
+func (b *bitset) take(other *bitset) {
+	if !other.used {
+		return
+	}
+	b.addWord(uint32(len(other.words)-1), 0)
+	for i, members := range other.words {
+		b.words[i] |= members
+	}
+	other.reset()
+}
+
 func (b *bitset) has(index uint32) bool {
 	word := int(index / 64)
 	return word < len(b.words) && b.words[word]&(1<<(index%64)) != 0
@@ -60,9 +72,11 @@ func (b *bitset) appendSlots(dst, indexes []uint32) []uint32 {
 	}
 	words, n := b.words, len(dst)
 	dst = slices.Grow(dst, len(indexes))[:n+len(indexes)]
-	for slot, index := range indexes {
+	found, done := slotsInVectors(dst[n:], indexes, words)
+	n += found
+	for i, index := range indexes[done:] {
 		if word := int(index / 64); word < len(words) {
-			dst[n] = uint32(slot) // kept only for a member, which saves a branch that cannot be predicted
+			dst[n] = uint32(done + i) // kept only for a member, which saves a branch that cannot be predicted
 			n += int(words[word] >> (index % 64) & 1)
 		}
 	}

@@ -28,19 +28,20 @@ func (d *detector) Removed(e ecs.Entity, c *ecs.Component, _ ecs.Record, from *e
 
 func (d *detector) Added(e ecs.Entity, c *ecs.Component, now ecs.Record, in *ecs.Table) {
 	for _, t := range d.tracksOf(c) {
-		t.add(e.Index(), now, &d.space)
+		t.add(e.Index(), now, (*Encoder)(d).spaceOf(0))
 		d.refsChanged = d.refsChanged || t.hasReferences()
 	}
 	(*Encoder)(d).restructure(e, in.Store())
 }
 
 func (d *detector) Changed(b ecs.Block) {
+	space := (*Encoder)(d).spaceOf(b.Thread)
 	for _, t := range d.tracksOf(b.Component) {
 		if t.Lanes > 0 {
-			t.advance(b, &d.space)
+			t.advance(b, space)
 		}
 		for _, s := range t.series {
-			s.advance(b, &d.space)
+			s.advance(b, space)
 			d.refsChanged = d.refsChanged || s.IsReference() && s.changed.used
 		}
 	}

@@ -9,5 +9,5 @@
 //   - A Viewer (viewer.go) gathers the shared feeds that its player may see, and
 //     adds a feed of its own with what is personal to that player.
 //
-// section.go has the layout of what a feed writes.
+// Each stage is spread over the cores (threads.go). section.go has the layout of what a feed writes.
 package encoder

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/parallel"
 	"github.com/tickwire/tickwire/netsync/internal/delta"
 	"github.com/tickwire/tickwire/systems/view"
 )
@@ -34,8 +35,10 @@ type Encoder struct {
 	refsChanged  bool // so may one whose target was public
 	secrets      secrets
 	allowance    allowance
-	space        workspace
-	meter        *Meter // nil while nobody reads it
+	spaces       [ecs.MaxThreads]*workspace // by thread, as they are needed
+	team         parallel.Team
+	viewers      []*Viewer // that are being prepared
+	meter        *Meter    // nil while nobody reads it
 }
 
 type shard struct {
@@ -51,6 +54,7 @@ func New(world *ecs.World, views *view.Views) *Encoder {
 	}
 	e.byComponent = make([][]*track, len(e.schemas))
 	watch := ecs.Watch{Filter: ecs.NewFilter(world, ecs.With[components.NetComponent]()), Presence: world.Components()}
+	serial := map[*ecs.Component]bool{}
 	for _, channel := range delta.Channels(e.schemas) {
 		c, siblings := world.Components()[channel.Component], e.byComponent[channel.Component]
 		t := newTrack(channel, c)
@@ -60,10 +64,13 @@ func New(world *ecs.World, views *view.Views) *Encoder {
 		if channel.Lanes+len(channel.Series) > 0 {
 			watch.Values = append(watch.Values, c)
 		}
+		if len(channel.Series) > 0 {
+			serial[c] = true // their edits are listed in order
+		}
 		e.tracks, e.byComponent[channel.Component] = append(e.tracks, t), append(siblings, t)
 	}
+	watch.Parallel = slices.DeleteFunc(slices.Clone(watch.Values), func(c *ecs.Component) bool { return serial[c] })
 	e.watcher = world.NewWatcher(watch)
-	e.space.wanted = make([][]*member, len(e.tracks))
 	return e
 }
 
@@ -75,6 +82,7 @@ func (e *Encoder) BeginTick(tick uint64) {
 	e.tick, e.allowance = tick, fullAllowance
 	e.refsChanged = len(e.views.CommonChanges()) > 0 || slices.ContainsFunc(e.shared, (*sharedFeed).publicityHasChanged)
 	e.watcher.Look((*detector)(e))
+	e.gatherChanged()
 	e.refsStale, e.viewsVersion = e.refsChanged || e.viewsVersion != e.views.Version(), e.views.Version()
 	for _, entity := range e.views.CommonChanges() {
 		if table, _ := e.world.Locate(entity); table != nil {
@@ -84,10 +92,9 @@ func (e *Encoder) BeginTick(tick uint64) {
 	if e.refsStale {
 		e.secrets.reset()
 	}
-	for _, f := range e.shared {
-		f.update()
-	}
+	e.updateShared()
 	if e.refsStale {
+		e.gatherSecrets()
 		e.secrets.sort(e.views)
 	}
 }
@@ -95,7 +102,9 @@ func (e *Encoder) BeginTick(tick uint64) {
 // EndTick forgets the tick's changes, once every viewer has had them.
 func (e *Encoder) EndTick() {
 	e.restructured.reset()
-	e.space.endTick()
+	for space := range e.usedSpaces {
+		space.endTick()
+	}
 	for _, t := range e.tracks {
 		t.endTick()
 	}

@@ -10,6 +10,7 @@ import (
 type feed struct {
 	*Encoder
 	policy policy
+	space  *workspace // that of the thread that is at work on the feed
 
 	roster  []ecs.Entity
 	guests  []bool // for each of roster: a shared feed holds it, and this one only adds to that
@@ -53,7 +54,7 @@ type joiner struct {
 // a client. If nothing has changed it appends nothing. touched are the entities that
 // may have come or gone; those in the roster that are also in suspect are checked too.
 func (f *feed) encode(dst []byte, touched []ecs.Entity, suspect *bitset) []byte {
-	space := &f.space
+	space := f.space
 	f.findMembers(touched, suspect)
 	total, known := len(f.roster), len(f.origins)
 	f.settleRoster()

@@ -21,7 +21,7 @@ type member struct {
 
 // findMembers works out whose place is in question, and which of them belong in the feed.
 func (f *feed) findMembers(touched []ecs.Entity, suspect *bitset) {
-	space := &f.space
+	space := f.space
 	space.candidates, space.suspects, space.members = append(space.candidates[:0], touched...), space.suspects[:0], space.members[:0]
 	if len(touched) == 0 && !suspect.used {
 		return
@@ -71,7 +71,7 @@ func (w *workspace) member(index uint32) *member {
 // settleRoster removes those who no longer belong, lists their slots in leaving,
 // and appends the new members. One that changes between guest and not does both.
 func (f *feed) settleRoster() {
-	space := &f.space
+	space := f.space
 	space.leaving = space.leaving[:0]
 	for _, slot := range space.suspects {
 		if m := space.member(f.roster[slot].Index()); m != nil && m.entity == f.roster[slot] && m.guest == f.guests[slot] {
@@ -96,7 +96,7 @@ func (f *feed) settleRoster() {
 
 // sortIntoGroups lists the members that belong in each channel, and makes the groups that are new.
 func (f *feed) sortIntoGroups() {
-	space := &f.space
+	space := f.space
 	for i := range space.members {
 		m := &space.members[i]
 		table, _ := f.world.Locate(m.entity)
@@ -124,7 +124,7 @@ func (f *feed) ensureGroup(t *track) {
 // settleGroup removes those who no longer belong in a group, lists their slots in
 // leaving, and lists those who are to join it in joiners.
 func (f *feed) settleGroup(g *group) {
-	space := &f.space
+	space := f.space
 	wanted := space.wanted[g.Number]
 	for _, m := range wanted {
 		m.wantedIn = g

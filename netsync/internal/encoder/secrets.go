@@ -26,9 +26,11 @@ func (s *secrets) reset() {
 	s.targets.reset()
 }
 
-func (s *secrets) add(target, source ecs.Entity, store *ecs.Store) {
-	s.references = append(s.references, secret{target, source, store})
-	s.targets.add(target.Index())
+func (s *secrets) add(found []secret) {
+	s.references = append(s.references, found...)
+	for _, r := range found {
+		s.targets.add(r.target.Index())
+	}
 }
 
 func (s *secrets) sort(views *view.Views) {

@@ -27,7 +27,7 @@ import (
 
 // writeEntrants writes the roster from a slot on, and the origins from known on.
 func (f *feed) writeEntrants(from, known int) {
-	space, entrants := &f.space, f.roster[from:]
+	space, entrants := f.space, f.roster[from:]
 	space.busy = space.busy || len(entrants) > manyEntrants
 	space.Count(len(entrants))
 	space.writeGaps(len(entrants), func(i int) uint32 { return entrants[i].Index() })
@@ -66,7 +66,7 @@ func (w *workspace) writeGaps(n int, value func(i int) uint32) {
 
 // encodeGroup brings a group up to date, and writes its news if it has any.
 func (f *feed) encodeGroup(g *group) (hasNews bool) {
-	space, total := &f.space, len(g.slots)
+	space, total := f.space, len(g.slots)
 	f.settleGroup(g)
 	space.changed = g.changed.appendSlots(space.changed[:0], g.slots)
 	news := len(space.leaving) + len(space.changed) + len(space.joiners)
@@ -129,14 +129,14 @@ func (f *feed) masked(g *group, s *seriesTrack, index uint32) *delta.Sequence {
 }
 
 func (f *feed) writeLanes(g *group) {
-	space := &f.space
+	space := f.space
 	space.Rows(space.changed, len(g.slots))
 	for block := range slices.Chunk(space.changed, delta.BlockSize) {
 		indexes, cells := space.indexesOfSlots(g, block), space.cellBuffer(len(block))
 		spans := space.spansOf(indexes)
 		for i := range g.lanes {
 			switch l := &g.lanes[i]; {
-			case !l.Stepped:
+			case !l.Stepped():
 				space.Lane(nil)
 			case spans == nil:
 				l.Gather(cells, indexes)
@@ -149,7 +149,7 @@ func (f *feed) writeLanes(g *group) {
 }
 
 func (f *feed) writeEdits(g *group, series int) {
-	space, s := &f.space, g.series[series]
+	space, s := f.space, g.series[series]
 	space.Rows(space.edited[series], len(g.slots))
 	for _, slot := range space.edited[series] {
 		if !s.IsReference() {
@@ -182,7 +182,7 @@ func (f *feed) seatJoiners(g *group) (origins []uint32) {
 
 // writeJoiners writes the joiners, who have the group's slots from first on.
 func (f *feed) writeJoiners(g *group, first int, newOrigins []uint32) {
-	space, joiners := &f.space, f.space.joiners
+	space, joiners := f.space, f.space.joiners
 	space.Count(len(newOrigins))
 	for _, o := range newOrigins {
 		space.Count(int(o))
@@ -210,7 +210,7 @@ func (f *feed) writeJoiners(g *group, first int, newOrigins []uint32) {
 }
 
 func (f *feed) writeFirstValues(g *group, series, first int) {
-	space, s := &f.space, g.series[series].Series
+	space, s := f.space, g.series[series].Series
 	space.changed = space.changed[:0]
 	for i, baseline := range space.baselines {
 		if !g.sequence(series, first+i).Equal(&baseline.Sequences[series]) {

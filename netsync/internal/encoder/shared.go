@@ -41,12 +41,13 @@ func (f *sharedFeed) shows(_ *delta.Channel, source uint32, target ecs.Entity) b
 		return true
 	}
 	if f.refsStale && f.world.Alive(target) {
-		f.secrets.add(target, f.world.EntityAt(source), f.store)
+		f.space.secrets = append(f.space.secrets, secret{target, f.world.EntityAt(source), f.store})
 	}
 	return false
 }
 
-func (f *sharedFeed) update() {
+func (f *sharedFeed) update(space *workspace) {
+	f.space = space
 	f.block = f.encode(f.block, f.touched, &bitset{})
 	f.wasPublic = f.isPublic()
 }
@@ -74,7 +75,8 @@ func (f *sharedFeed) snapshotOnce() []byte {
 	if f.snapshot != nil {
 		return f.snapshot
 	}
-	space := &f.space
+	f.space = f.spaceOf(0)
+	space := f.space
 	space.Flag(true)
 	f.writeEntrants(0, 0)
 	var seats []joiner // by place in the shard

@@ -2,6 +2,7 @@ package encoder
 
 import (
 	"math/bits"
+	"sync"
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/netsync/internal/delta"
@@ -15,6 +16,7 @@ const pageSize = 256
 type track struct {
 	*delta.Channel
 	component *ecs.Component
+	mutex     sync.Mutex // guards baselines, which feeds on several threads fill in
 	baselines map[*ecs.Template]*delta.Baseline
 
 	lanes   []delta.Lane
@@ -115,10 +117,10 @@ func (t *track) advance(b ecs.Block, space *workspace) {
 		}
 	}
 	if spans == nil {
-		t.changed.addSome(indexes, changed)
+		space.advanced[t.Number].addSome(indexes, changed)
 	}
 	for _, s := range spans {
-		t.changed.addBits(s.Index, changed>>s.row&(1<<s.Len-1))
+		space.advanced[t.Number].addBits(s.Index, changed>>s.row&(1<<s.Len-1))
 	}
 }
 
@@ -165,7 +167,7 @@ func extend[T any](items []T) []T {
 func (t *track) endTick() {
 	t.changed.reset()
 	for i := range t.lanes {
-		t.lanes[i].Stepped = false
+		t.lanes[i].Rest()
 	}
 	for _, s := range t.series {
 		s.changed.reset()
@@ -175,6 +177,8 @@ func (t *track) endTick() {
 
 // baseline returns the channel's values in an asset, or its defaults.
 func (t *track) baseline(asset *ecs.Template) *delta.Baseline {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
 	if t.baselines[asset] == nil {
 		value := t.component.Schema().New()
 		if asset != nil && asset.Get(t.component).Valid() {

@@ -35,6 +35,11 @@ type Viewer struct {
 	count      uint32   // the highest number given out
 
 	overlaid, wasOverlaid []ecs.Entity
+
+	// What its own feed has to say in the tick preparedAt.
+	block      []byte
+	sum        uint32
+	preparedAt uint64
 }
 
 // NewViewer returns the state of a client that holds nothing.
@@ -89,7 +94,20 @@ func (v *Viewer) afford(f *sharedFeed) bool {
 }
 
 func (v *Viewer) appendPersonal(dst []byte) []byte {
-	space, entries := &v.space, v.view.Changes()
+	if v.preparedAt != v.tick {
+		v.prepare(v.spaceOf(0))
+	}
+	if len(v.block) == 0 {
+		return dst
+	}
+	v.meter.charge(v.groups)
+	return wire.AppendSection(dst, personalFeed, wire.SectionUpdate, v.block)
+}
+
+// prepare encodes the viewer's own feed. If the viewer is whole, that changes nothing that others share.
+func (v *Viewer) prepare(space *workspace) {
+	v.space, v.preparedAt = space, v.tick
+	entries := v.view.Changes()
 	if !v.whole {
 		entries = v.view.Personal()
 		v.allowance.entities -= len(entries)
@@ -105,12 +123,14 @@ func (v *Viewer) appendPersonal(dst []byte) []byte {
 		}
 	}
 	v.whole = true
-	if space.block = v.encode(space.block[:0], space.touched, &v.restructured); len(space.block) == 0 {
-		return dst
+	start := len(space.blocks)
+	space.blocks = v.encode(space.blocks, space.touched, &v.restructured)
+	if v.block = space.blocks[start:]; v.isChecksumDue() {
+		v.sum = v.checksum()
 	}
-	v.meter.charge(v.groups)
-	return wire.AppendSection(dst, personalFeed, wire.SectionUpdate, space.block)
 }
+
+func (v *Viewer) isChecksumDue() bool { return v.tick%delta.ChecksumTicks == v.checksumAt }
 
 func (v *Viewer) admit(e ecs.Entity) (member, bool) {
 	m := member{entity: e, guest: v.views.Common(e)}
@@ -130,7 +150,7 @@ func (v *Viewer) shows(channel *delta.Channel, _ uint32, target ecs.Entity) bool
 
 // Checksum returns the checksum of all that the client holds, if this tick carries one.
 func (v *Viewer) Checksum() (sum uint32, isDue bool) {
-	if v.tick%delta.ChecksumTicks != v.checksumAt {
+	if !v.isChecksumDue() {
 		return 0, false
 	}
 	for _, f := range v.shared {
@@ -138,5 +158,5 @@ func (v *Viewer) Checksum() (sum uint32, isDue bool) {
 			sum += f.checksumOnce()
 		}
 	}
-	return sum + v.checksum(), true
+	return sum + v.sum, true
 }

@@ -4,19 +4,24 @@ import (
 	"slices"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/scratch"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/netsync/internal/delta"
 )
 
-// A workspace holds the buffers for encoding one feed at a time, so that a steady
+// A workspace holds the buffers with which one thread encodes one feed at a time, so that a steady
 // tick allocates nothing.
 type workspace struct {
 	delta.Writer
 	packer wire.Packer
 	body   []byte
 
+	// What the thread has found, until the encoder gathers it.
+	advanced []bitset // by channel: the indexes whose lanes have
+	secrets  []secret
+
 	touched []ecs.Entity // for a viewer's own feed
-	block   []byte
+	blocks  []byte       // those of viewers' own feeds, for the whole tick
 
 	dirty      bitset       // the indexes whose membership is in question
 	candidates []ecs.Entity // the entities with those indexes
@@ -47,8 +52,9 @@ const manyEntrants = 4096
 // endTick gives back the buffers that a large spawn or a snapshot has blown up,
 // after the first tick that has no such thing.
 func (w *workspace) endTick() {
+	w.blocks, w.secrets = scratch.Reset(w.blocks), w.secrets[:0]
 	if w.crowded && !w.busy {
-		*w = workspace{wanted: make([][]*member, len(w.wanted))}
+		*w = workspace{wanted: make([][]*member, len(w.wanted)), advanced: w.advanced}
 	}
 	w.crowded, w.busy = w.busy, false
 }

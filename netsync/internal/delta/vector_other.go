@@ -1,0 +1,17 @@
+//go:build !amd64 || purego
+
+package delta
+
+import "github.com/tickwire/tickwire/ecs"
+
+// Without vector loops, the portable ones take everything.
+
+func (Scale) stepFloatsInVectors([]Cell, ecs.Cells[float32], int) (n int, still uint64) { return 0, 0 }
+
+func leadingZerosInVectors(ecs.Cells[float32], int, int) (n int) { return 0 }
+
+func leadingRunInVectors([]uint32) (n int) { return 0 }
+
+func foldStepsInVectors([]uint32, []Cell, int32) (n int, hasMarks bool) { return 0, false }
+
+func (*quadPacker) packInVectors([]uint32, uint) (n int) { return 0 }

@@ -1,0 +1,26 @@
+package encoder
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+func TestAppendSlotsFindsTheMembersInOrder(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 500 {
+		var set bitset
+		for range random.IntN(2000) {
+			set.add(random.Uint32N(640))
+		}
+		indexes, want := make([]uint32, random.IntN(100)), []uint32{77}
+		for slot := range indexes {
+			if indexes[slot] = random.Uint32N(800); set.has(indexes[slot]) {
+				want = append(want, uint32(slot))
+			}
+		}
+		if got := set.appendSlots([]uint32{77}, indexes); !slices.Equal(got, want) {
+			t.Fatalf("got %v, want %v", got, want)
+		}
+	}
+}
