@@ -59,21 +59,26 @@ export class Painter {
     const floors = scene.figures.findIndex(({ shape }) => shape.kind !== "box" || shape.size < FLOOR_SIZE);
     let painted = 0;
     scene.figures.forEach((figure, index) => {
-      if (index === floors) this.#paintGrid();
+      if (index === floors) this.#paintGround(scene.own);
       if (figure.trail ? this.#paintPath(figure, figure.trail) : this.#paintBody(figure)) painted++;
     });
-    if (floors < 0) this.#paintGrid();
+    if (floors < 0) this.#paintGround(scene.own);
     paintCaptions(context, this.#captions, scene.own);
     context.restore();
     return painted;
   }
 
-  /** Without it, walking over an empty floor would look like standing still. */
-  #paintGrid() {
+  /**
+   * Without a grid, walking over an empty floor would look like standing still. The light shows why others vanish.
+   * @param {Figure | undefined} own
+   */
+  #paintGround(own) {
     const gap = this.#scale * 2 ** Math.ceil(Math.log2(GRID_GAP / this.#scale));
     this.#setColor(GRID);
     for (let x = this.#originX % gap; x < this.#width; x += gap) this.#context.fillRect(x - 0.5, 0, 1, this.#height);
     for (let y = this.#originY % gap; y < this.#height; y += gap) this.#context.fillRect(0, y - 0.5, this.#width, 1);
+    const sight = own?.entity.components.Sight?.radius;
+    if (own && sight > 0) this.#fillDisc(this.#screenX(own.x.at(this.#time)), this.#screenY(own.y.at(this.#time)), sight * this.#scale);
   }
 
   /** @param {Figure} figure */
@@ -82,17 +87,14 @@ export class Painter {
     const x = this.#screenX(figure.x.at(this.#time));
     const y = this.#screenY(figure.y.at(this.#time));
     const size = this.#pixels(shape.size);
-    const sprite = shape.kind === "sprite" && shape.image ? spriteOf(shape.image) : undefined;
+    const sprite = shape.image ? spriteOf(shape.image) : undefined;
     const tall = sprite ? (size * sprite.height) / sprite.width : size;
     if (!this.#sees(x, x, y, y, Math.max(size, tall))) return false;
     this.#setColor(figure.color);
-    if (sprite || shape.kind === "box") {
-      this.#stamp(sprite, x, y, size, tall, (-figure.rotation.at(this.#time) * Math.PI) / 180);
-    } else {
-      this.#context.beginPath();
-      this.#context.arc(x, y, size / 2, 0, 2 * Math.PI);
-      this.#context.fill();
-    }
+    const angle = (-figure.rotation.at(this.#time) * Math.PI) / 180;
+    if (shape.kind === "box") this.#stamp(undefined, x, y, size, size, angle);
+    else if (shape.kind === "circle" || !sprite) this.#fillDisc(x, y, size / 2);
+    if (sprite) this.#stamp(sprite, x, y, size, tall, angle);
     this.#caption(figure, x, y - tall / 2);
     return true;
   }
@@ -119,6 +121,17 @@ export class Painter {
     if (sprite) this.#stamp(sprite, x, y, size, (size * sprite.height) / sprite.width, Math.atan2(y - neckY, x - neckX));
     this.#caption(figure, this.#screenX(figure.x.at(this.#time)), this.#screenY(figure.y.at(this.#time)) - size / 2);
     return true;
+  }
+
+  /**
+   * @param {number} x
+   * @param {number} y
+   * @param {number} radius
+   */
+  #fillDisc(x, y, radius) {
+    this.#context.beginPath();
+    this.#context.arc(x, y, radius, 0, 2 * Math.PI);
+    this.#context.fill();
   }
 
   /**
