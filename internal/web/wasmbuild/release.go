@@ -10,8 +10,8 @@ import (
 	"strings"
 )
 
-// Release sets these with a file that only the compiler sees, as an overlay. Files for
-// go:embed would stay in the source to go stale, and cannot be put into the module cache.
+// Release sets these with a file that only the compiler sees, as an overlay. Files to
+// embed would stay in the source to go stale, and cannot be put into the module cache.
 var embeddedGzipped, embeddedSupport string
 
 const embeddingFile = "package wasmbuild\n\nfunc init() { embeddedGzipped, embeddedSupport = %q, %q }\n"
