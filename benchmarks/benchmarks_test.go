@@ -24,7 +24,7 @@ func Benchmark(b *testing.B) {
 				b.ReportMetric(result.Peer.NsPerEntity/result.NsPerEntity, "times-peer")
 			}
 			for unit, value := range map[string]float64{
-				"ns/entity": result.NsPerEntity, "u/entity": result.UPerEntity, "u-target": result.Target,
+				"ns/entity": result.NsPerEntity, "speedup": result.Speedup, "u/entity": result.UPerEntity, "u-target": result.Target,
 				"B/tick": result.BytesPerTick, "B/entity": result.BytesPerEntity, "seen/client": result.SeenPerClient,
 			} {
 				if value != 0 {

@@ -92,15 +92,6 @@ func (c *crowd) script() script {
 	}
 }
 
-func (c *crowd) move(dt float32) {
-	for table := range c.query.Tables() {
-		pos, vel := table.Columns()
-		for row := range pos {
-			advance(&pos[row], vel[row], dt)
-		}
-	}
-}
-
 func newCrowd(entities, clients int) (*scene, error) {
 	room := systems.NewRoom(systems.Config{Sight: true, MaxPlayers: clients, MaxEntities: entities + clients})
 	written, err := writeCrowd(room, entities)

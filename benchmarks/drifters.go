@@ -28,6 +28,9 @@ type drifters struct {
 	random *rand.Rand
 	side   float32 // of the square that they start in
 	rows   []int32 // every row once, in the order that pick has left them in
+
+	dt       float32
+	movePart func(ecs.Table2[components.Position, drift]) // made once, so that a tick allocates nothing
 }
 
 // withDrifters makes an author from a function that gets a populated world.
@@ -42,7 +45,14 @@ func withDrifters(write func(*drifters) script) author {
 }
 
 func newDrifters(w *ecs.World, entities int, side float32) (*drifters, error) {
-	d := &drifters{w, ecs.NewQuery2[components.Position, drift](w), rand.New(rand.NewPCG(1, 2)), side, make([]int32, entities)}
+	d := &drifters{world: w, query: ecs.NewQuery2[components.Position, drift](w), random: rand.New(rand.NewPCG(1, 2)), side: side, rows: make([]int32, entities)}
+	d.movePart = func(part ecs.Table2[components.Position, drift]) {
+		pos, vel := part.Columns()
+		dt := d.dt
+		for row := range pos {
+			advance(&pos[row], vel[row], dt)
+		}
+	}
 	for row := range d.rows {
 		d.rows[row] = int32(row)
 		if err := d.spawn(); err != nil {
@@ -92,18 +102,21 @@ var swarm = withDrifters(func(d *drifters) script {
 		draw: func() { d.drawTurns(turning, headings) },
 		play: func(tick *systems.Tick) error {
 			for table := range d.query.Tables() {
-				pos, vel := table.Columns()
+				_, vel := table.Columns()
 				for i, row := range turning {
 					vel[row] = headings[i]
 				}
-				for row := range pos {
-					advance(&pos[row], vel[row], tick.Delta)
-				}
 			}
+			d.move(tick.Delta)
 			return nil
 		},
 	}
 })
+
+func (d *drifters) move(dt float32) {
+	d.dt = dt
+	d.query.Parallel(d.movePart)
+}
 
 // advance rounds each product, so that every processor sends the same bytes.
 func advance(p *components.Position, v drift, dt float32) {

@@ -18,18 +18,20 @@ const (
 type Options struct {
 	Entities int // 0 means the workload's own size
 	Rounds   int // each is the baseline and then five ticks; 0 means 31
+	Threads  int // 0 means one, or all cores for a workload that is about those
 }
 
-// Measure runs a workload in turn with the baseline, and checks its result.
+// Measure runs a workload in turn with the baseline, and checks its result. Meanwhile it
+// sets GOMAXPROCS, which holds for the whole program.
 func Measure(ctx context.Context, w Workload, options Options) (Result, error) {
-	result, err := measure(ctx, w, cmp.Or(options.Entities, w.Entities), cmp.Or(options.Rounds, defaultRounds))
+	result, err := measure(ctx, w, cmp.Or(options.Entities, w.Entities), cmp.Or(options.Rounds, defaultRounds), options.Threads)
 	if err != nil {
 		return Result{}, fmt.Errorf("workload %s: %w", w.Name, err)
 	}
 	return result, nil
 }
 
-func measure(ctx context.Context, w Workload, entities, rounds int) (Result, error) {
+func measure(ctx context.Context, w Workload, entities, rounds, threads int) (Result, error) {
 	if entities < 1 || rounds < 1 {
 		return Result{}, fmt.Errorf("entities and rounds must be positive, not %d and %d", entities, rounds)
 	}
@@ -37,7 +39,11 @@ func measure(ctx context.Context, w Workload, entities, rounds int) (Result, err
 	if err != nil {
 		return Result{}, err
 	}
-	taken, err := trial.sample(ctx, rounds)
+	if threads <= 0 && !trial.AllCores {
+		threads = 1
+	}
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(threads))
+	taken, err := trial.sample(ctx, rounds, threads != 1)
 	if err != nil {
 		return Result{}, err
 	}
@@ -53,12 +59,13 @@ func measure(ctx context.Context, w Workload, entities, rounds int) (Result, err
 }
 
 type samples struct {
-	ticks []time.Duration
-	units []float64 // for each round, nanoseconds in one u
-	costs []float64 // for each round, its median tick in u
+	ticks    []time.Duration
+	units    []float64 // for each round, nanoseconds in one u
+	costs    []float64 // for each round, its median tick in u
+	speedups []float64 // for each round, that of a round on one thread against it
 }
 
-func (t *Trial) sample(ctx context.Context, rounds int) (samples, error) {
+func (t *Trial) sample(ctx context.Context, rounds int, withSpeedup bool) (samples, error) {
 	var s samples
 	base := newBaseline()
 	if _, err := t.round(ctx); err != nil { // buffers grow to their steady size
@@ -74,8 +81,20 @@ func (t *Trial) sample(ctx context.Context, rounds int) (samples, error) {
 		s.ticks = append(s.ticks, ticks[:]...)
 		s.units = append(s.units, unit)
 		s.costs = append(s.costs, float64(median(ticks[:]))/unit)
+		if withSpeedup {
+			alone, err := t.roundOnOneThread(ctx)
+			if err != nil {
+				return s, err
+			}
+			s.speedups = append(s.speedups, float64(median(alone[:]))/float64(max(median(ticks[:]), 1)))
+		}
 	}
 	return s, nil
+}
+
+func (t *Trial) roundOnOneThread(ctx context.Context) ([ticksPerRound]time.Duration, error) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	return t.round(ctx)
 }
 
 func (t *Trial) round(ctx context.Context) (ticks [ticksPerRound]time.Duration, err error) {
@@ -101,7 +120,13 @@ func (s samples) summarize(entities int) Result {
 		total += tick
 	}
 	p50 := median(s.ticks)
+	speedup := 0.0
+	if len(s.speedups) > 0 {
+		speedup = median(s.speedups)
+	}
 	return Result{
+		Threads:        runtime.GOMAXPROCS(0),
+		Speedup:        speedup,
 		Entities:       entities,
 		Ticks:          len(s.ticks),
 		UnitNs:         median(s.units),

@@ -12,6 +12,7 @@ const replicationGroup = "replication"
 
 var replicationWorkloads = []Workload{
 	{"swarm", "move, detect and encode: all entities move, and 5% turn", replicationGroup, 30, 100_000, staging(swarm, serving)},
+	{"million", "swarm with a million entities, on all cores and in turn on one", replicationGroup, 0, 1_000_000, onAllCores(staging(swarm, serving))},
 	{"swarm-decode", "decode and apply the batches of swarm", replicationGroup, 20, 100_000, staging(swarm, decoding)},
 	{"idle", "a tick in which nothing changes", replicationGroup, 1, 100_000, staging(idle, serving)},
 	{"sparse", "a different random 10% of the entities move", replicationGroup, 0, 10_000, staging(sparse, serving)},
@@ -47,6 +48,16 @@ func staging(write author, timed func(*scene) *Trial) func(int) (*Trial, error) 
 			return nil, err
 		}
 		return timed(s), nil
+	}
+}
+
+func onAllCores(start func(int) (*Trial, error)) func(int) (*Trial, error) {
+	return func(entities int) (*Trial, error) {
+		trial, err := start(entities)
+		if err == nil {
+			trial.AllCores = true
+		}
+		return trial, err
 	}
 }
 

@@ -7,6 +7,9 @@ type Result struct {
 	Workload string `json:"workload"`
 	Entities int    `json:"entities"`
 	Ticks    int    `json:"ticks"`
+	Threads  int    `json:"threads"`
+	// Speedup is how many times as long a tick takes on one thread, in rounds between the others.
+	Speedup float64 `json:"speedup,omitempty"`
 
 	UnitNs      float64 `json:"unitNs"`      // the median length of one u
 	NsPerEntity float64 `json:"nsPerEntity"` // of the median tick

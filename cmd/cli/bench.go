@@ -14,14 +14,15 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/benchmarks"
+	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/faultlog"
 	"github.com/tickwire/tickwire/internal/suggest"
 )
 
 type benchFlags struct {
-	ticks, players int // for a game
-	entities       int // for workloads
-	json, list     bool
+	ticks, players    int // for a game
+	entities, threads int // for workloads
+	json, list        bool
 }
 
 func (a *app) benchCommand() *cobra.Command {
@@ -39,13 +40,14 @@ func (a *app) benchCommand() *cobra.Command {
 	flags.IntVar(&f.ticks, "ticks", 1000, "run a game for `N` ticks")
 	flags.IntVar(&f.players, "players", 0, "let `N` players join a game first")
 	flags.IntVar(&f.entities, "entities", 0, "run workloads with `N` entities instead of their own size")
+	flags.IntVar(&f.threads, "threads", 0, "run workloads on `N` threads, and compare that with one")
 	flags.BoolVar(&f.json, "json", false, "print JSON")
 	flags.BoolVar(&f.list, "list", false, "list the workloads instead of running them")
 	return command
 }
 
 func (a *app) bench(command *cobra.Command, args []string, f benchFlags) error {
-	if err := cmp.Or(atLeast("ticks", f.ticks, 1), atLeast("players", f.players, 0), atLeast("entities", f.entities, 0)); err != nil {
+	if err := cmp.Or(atLeast("ticks", f.ticks, 1), atLeast("players", f.players, 0), atLeast("entities", f.entities, 0), atLeast("threads", f.threads, 0)); err != nil {
 		return err
 	}
 	name, given := strings.Join(args, ""), command.Flags().Changed
@@ -54,6 +56,8 @@ func (a *app) bench(command *cobra.Command, args []string, f benchFlags) error {
 	case !f.list && a.namesGame(name, unknown == nil):
 		if given("entities") {
 			return usagef("--entities is for workloads, not for a game")
+		} else if given("threads") {
+			return usagef("--threads is for workloads; GOMAXPROCS sets a game's")
 		}
 		return a.benchGame(command.Context(), args, f)
 	case unknown != nil:
@@ -100,7 +104,7 @@ func (a *app) benchWorkloads(ctx context.Context, name string, workloads []bench
 	var errs []error
 	for i, w := range workloads {
 		a.printLine(fmt.Sprintf("[%d/%d] %s", i+1, len(workloads), w.Name))
-		if result, err := benchmarks.Measure(ctx, w, benchmarks.Options{Entities: f.entities}); err == nil {
+		if result, err := benchmarks.Measure(ctx, w, benchmarks.Options{Entities: f.entities, Threads: min(f.threads, ecs.MaxThreads)}); err == nil {
 			results = append(results, result)
 		} else if errs = append(errs, err); ctx.Err() != nil {
 			break

@@ -52,6 +52,9 @@ func printResults(w io.Writer, results []benchmarks.Result) error {
 		}
 	}
 	for _, r := range results {
+		if r.Speedup != 0 {
+			fmt.Fprintf(table, "\n%s runs %.2f times as fast on %d threads as on one\n", r.Workload, r.Speedup, r.Threads)
+		}
 		if r.Peer != nil {
 			fmt.Fprintf(table, "\n%s takes %.1f ns an entity, and %s %.1f: %.1f times as long\n",
 				r.Workload, r.NsPerEntity, r.Peer.Name, r.Peer.NsPerEntity, r.Peer.NsPerEntity/r.NsPerEntity)
