@@ -8,7 +8,7 @@ import (
 
 // publicRoutes are what the pages of listed origins may use. Any other route is the server's own.
 var publicRoutes = []string{
-	"/play", "/connect", "/game", "/rooms", "/images/",
+	"/play", "/connect", "/game", "/rooms", "/nodes", "/images/",
 	"/tickwire.js", "/tickwire.d.ts", "/core/", "/host/", "/client.wasm", "/wasm_exec.js",
 }
 
@@ -18,6 +18,7 @@ func (s *Server) withBrowsers(others http.Handler) http.Handler {
 	all.Handle("/", others)
 	all.Handle("GET /play", s.webSockets)
 	all.HandleFunc("GET /connect", s.serveConnect)
+	all.HandleFunc("GET /nodes", s.serveNodes)
 
 	guarded := http.NewServeMux()
 	guarded.Handle("/", s.origins.Private(all))

@@ -4,13 +4,16 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net"
+	"net/http"
 	"strings"
 	"time"
 
 	"github.com/tickwire/tickwire/internal/cluster"
+	"github.com/tickwire/tickwire/internal/saves"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
@@ -60,7 +63,7 @@ func (c ServerConfig) validateCluster() error {
 func (s *Server) openNode(ctx context.Context) (err error) {
 	c := s.config.Cluster
 	s.node, err = cluster.Open(ctx, cluster.Config{
-		URL: c.NATS, Name: cmp.Or(c.Name, "tickwire"), Lease: cmp.Or(c.Lease, cluster.DefaultLease),
+		URL: c.NATS, Name: cmp.Or(c.Name, "tickwire"), Lease: c.Lease,
 		CredentialsFile: c.CredentialsFile, User: c.User, Password: c.Password, Token: c.Token,
 		CAFile: c.CAFile, CertFile: c.CertFile, KeyFile: c.KeyFile,
 		QuotaBytes: int64(s.config.DataQuotaMiB) << 20, Logger: s.config.Logger,
@@ -107,12 +110,19 @@ func advertised(given string, listening net.Addr) (string, error) {
 	return address, nil
 }
 
-// nodeAddresses is empty for a server that stands alone.
-func (s *Server) nodeAddresses() (addresses []string) {
-	if s.node != nil {
-		for _, node := range s.node.Nodes() {
-			addresses = append(addresses, node.Address)
-		}
+// nodeAddresses names the nodes whose pages may be open. It is empty for a server that stands alone.
+func (s *Server) nodeAddresses() []string {
+	if s.node == nil {
+		return nil
 	}
-	return addresses
+	return s.node.Addresses()
+}
+
+func (s *Server) serveNodes(w http.ResponseWriter, _ *http.Request) {
+	nodes := []saves.Node{}
+	if s.node != nil {
+		nodes = append(nodes, s.node.Nodes()...)
+	}
+	w.Header().Set("Content-Type", "application/json")
+	_ = json.NewEncoder(w).Encode(nodes) // only the connection can fail
 }

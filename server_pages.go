@@ -1,6 +1,8 @@
 package tickwire
 
 import (
+	"cmp"
+
 	"github.com/tickwire/tickwire/internal/web"
 )
 
@@ -10,7 +12,7 @@ func (s *Server) PageURL() string {
 	if s.routes == nil {
 		return ""
 	}
-	return s.routesURL() + "/"
+	return s.urlAt(cmp.Or(s.advertised, reachable(s.routes.Addr()))) + "/"
 }
 
 func (s *Server) openPages() {

@@ -71,11 +71,13 @@ func (s sockets) close() {
 	}
 }
 
-func (s sockets) routesURL() string {
+func (s sockets) routesURL() string { return s.urlAt(reachable(s.routes.Addr())) }
+
+func (s sockets) urlAt(host string) string {
 	if s.secure {
-		return "https://" + reachable(s.routes.Addr())
+		return "https://" + host
 	}
-	return "http://" + reachable(s.routes.Addr())
+	return "http://" + host
 }
 
 // serveRoutes serves the TCP port until ctx ends. Play over UDP goes on if they fail.

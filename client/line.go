@@ -124,10 +124,8 @@ func (l *line) reconnect(ctx context.Context, cause error) (*connection, error) 
 	if l.outageSince.IsZero() {
 		l.outageSince, l.backoff = time.Now(), firstBackoff
 	}
-	if hasCode(cause, CodeSuspended) {
-		l.route.tryNext()
-	}
 	for time.Since(l.outageSince) <= l.reconnectFor {
+		l.route.failed(cause)
 		if !pause(ctx, l.backoff/2+rand.N(l.backoff/2)) {
 			return nil, ctx.Err()
 		}
@@ -136,9 +134,7 @@ func (l *line) reconnect(ctx context.Context, cause error) (*connection, error) 
 		if err == nil || !worthRedialing(err) {
 			return conn, err
 		}
-		if cause = err; !hasCode(err, CodeBusy) {
-			l.route.tryNext()
-		}
+		cause = err
 	}
 	return nil, fmt.Errorf("could not reconnect within %v: %w", l.reconnectFor, cause)
 }

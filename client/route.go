@@ -9,11 +9,16 @@ import (
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
+// maxBusy is how often a busy node is asked. One that waits for a dead node's lease to end
+// takes three seconds over each answer, and the next to try may be the dead one.
+const maxBusy = 6
+
 // A route knows where to dial. With a single server that is always the join URL.
 type route struct {
 	url   transport.URL // the next to dial
 	given string        // the join URL's host, which may be a name for many nodes
 	hosts []string      // to try in turn
+	busy  int           // answers in a row that have kept the client at one node
 }
 
 func newRoute(url transport.URL) route {
@@ -34,7 +39,7 @@ func (r *route) learn(frame []byte) error {
 		}
 	}
 	slices.Sort(hosts)
-	r.hosts = slices.Compact(hosts)
+	r.hosts, r.busy = slices.Compact(hosts), 0
 	rand.Shuffle(len(r.hosts), func(i, j int) { r.hosts[i], r.hosts[j] = r.hosts[j], r.hosts[i] })
 	return nil
 }
@@ -47,7 +52,12 @@ func (r *route) moveTo(host string) error {
 	return err
 }
 
-func (r *route) tryNext() {
+// failed goes on to the next node, which knows where the room is if this one has died.
+func (r *route) failed(cause error) {
+	if r.busy++; hasCode(cause, CodeStuck) || hasCode(cause, CodeBusy) && r.busy < maxBusy {
+		return
+	}
+	r.busy = 0
 	r.url.Host = r.hosts[(slices.Index(r.hosts, r.url.Host)+1)%len(r.hosts)]
 }
 

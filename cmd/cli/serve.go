@@ -108,8 +108,8 @@ func (f *serveFlags) config(flags *pflag.FlagSet) (config tickwire.ServerConfig,
 		return config, usagef("--record does not go with --watch: a recording holds for one version of a game")
 	case flags.Changed("data") && config.Data == "", flags.Changed("record") && config.Record == "":
 		return config, usagef("--data and --record need a folder's name, and got an empty one")
-	case config.Data == "" && (config.AllowDataLoss || flags.Changed("data-quota")):
-		return config, usagef("--allow-data-loss and --data-quota need --data; without it nothing is saved")
+	case config.Data == "" && config.Cluster.NATS == "" && (config.AllowDataLoss || flags.Changed("data-quota")):
+		return config, usagef("--allow-data-loss and --data-quota need --data or --nats; without them nothing is saved")
 	case flags.Changed("seed"):
 		config.Seed = &f.seed
 	}

@@ -3,6 +3,7 @@ package cli
 import (
 	"os"
 	"slices"
+	"time"
 
 	"github.com/spf13/pflag"
 
@@ -36,6 +37,8 @@ func completeCluster(flags *pflag.FlagSet, config *tickwire.ServerConfig) error 
 		return usagef("--data does not go with --nats: a node saves its rooms in NATS")
 	case config.Watch:
 		return usagef("--watch does not go with --nats: all nodes run the same game")
+	case flags.Changed("lease") && c.Lease < time.Second:
+		return usagef("--lease must be at least 1s, not %v", c.Lease)
 	case (c.CertFile == "") != (c.KeyFile == ""):
 		return usagef("--nats-cert and --nats-key go together")
 	}

@@ -34,16 +34,13 @@ type archive struct {
 	stream jetstream.Stream // under the store
 }
 
-func openArchive(ctx context.Context, js jetstream.JetStream, name string) (a *archive, err error) {
-	a = &archive{name: name, js: js}
-	a.store, err = openOrCreate(ctx, name, js.ObjectStore, func(ctx context.Context, replicas int) (jetstream.ObjectStore, error) {
-		return js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: name, Replicas: replicas})
-	})
-	if err != nil {
+func openArchive(ctx context.Context, o *opener, name string) (a *archive, err error) {
+	a = &archive{name: name, js: o.js}
+	if a.store, err = o.objectStore(ctx, name); err != nil {
 		return nil, err
 	}
 	return a, retry(ctx, requestTimeout, func(ctx context.Context) (err error) {
-		a.stream, err = js.Stream(ctx, a.streamName())
+		a.stream, err = a.js.Stream(ctx, a.streamName())
 		return err
 	})
 }

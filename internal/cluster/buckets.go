@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,7 +11,11 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 )
 
-const wantedReplicas = 3
+const (
+	wantedReplicas = 3
+	// peerPatience is how long a new cluster waits for NATS servers that are still starting.
+	peerPatience = 5 * time.Second
+)
 
 // The codes by which NATS says that it has too few servers for a number of replicas.
 const (
@@ -20,31 +25,37 @@ const (
 
 // buckets is a cluster's part of JetStream.
 type buckets struct {
-	leases, rooms jetstream.KeyValue
-	archive       *archive
-	lease         time.Duration // as the bucket has it
+	leases, rooms, addresses jetstream.KeyValue
+	archive                  *archive
+	lease                    time.Duration // as the bucket has it
 }
 
 func openBuckets(ctx context.Context, js jetstream.JetStream, config Config) (b buckets, err error) {
-	keyValue := func(suffix string, ttl time.Duration) (jetstream.KeyValue, error) {
-		name := config.Name + suffix
-		return openOrCreate(ctx, name, js.KeyValue, func(ctx context.Context, replicas int) (jetstream.KeyValue, error) {
-			return js.CreateKeyValue(ctx, jetstream.KeyValueConfig{Bucket: name, TTL: ttl, Replicas: replicas})
-		})
-	}
-	if b.leases, err = keyValue("-nodes", config.Lease); err != nil {
+	o := &opener{js: js, replicas: wantedReplicas}
+	if b.leases, err = o.keyValue(ctx, config.Name+"-nodes", cmp.Or(config.Lease, DefaultLease)); err != nil {
 		return b, err
 	}
-	if b.rooms, err = keyValue("-rooms", 0); err != nil {
+	if b.rooms, err = o.keyValue(ctx, config.Name+"-rooms", 0); err != nil {
 		return b, err
 	}
-	if b.archive, err = openArchive(ctx, js, config.Name+"-saves"); err != nil {
+	if b.addresses, err = o.keyValue(ctx, config.Name+"-addresses", addressLife+announceEvery); err != nil {
 		return b, err
 	}
-	return b, b.readSettings(ctx, config)
+	if b.archive, err = openArchive(ctx, o, config.Name+"-saves"); err != nil {
+		return b, err
+	}
+	for _, stream := range []string{streamOf(b.leases), streamOf(b.rooms), streamOf(b.addresses), b.archive.streamName()} {
+		if err := o.replicate(ctx, stream); err != nil {
+			config.Logger.Warn("the cluster cannot outlast the loss of a NATS server", "cause", err.Error())
+			break
+		}
+	}
+	return b, b.readLease(ctx, config)
 }
 
-func (b *buckets) readSettings(ctx context.Context, config Config) error {
+func streamOf(bucket jetstream.KeyValue) string { return "KV_" + bucket.Bucket() }
+
+func (b *buckets) readLease(ctx context.Context, config Config) error {
 	return retry(ctx, requestTimeout, func(ctx context.Context) error {
 		status, err := b.leases.Status(ctx)
 		if err != nil {
@@ -53,38 +64,86 @@ func (b *buckets) readSettings(ctx context.Context, config Config) error {
 		if b.lease = status.TTL(); b.lease <= 0 {
 			return settled{fmt.Errorf("the bucket %s has no time to live, so it is not Tickwire's: give the cluster another name", status.Bucket())}
 		}
-		if replicas := status.Config().Replicas; replicas < wantedReplicas {
-			config.Logger.Warn("the cluster's buckets cannot outlast the loss of a NATS server", "replicas", max(replicas, 1), "wanted", wantedReplicas)
+		if config.Lease != 0 && config.Lease != b.lease {
+			config.Logger.Warn("the cluster keeps the lease that it was made with", "lease", b.lease, "ignored", config.Lease)
 		}
 		return nil
 	})
 }
 
-// openOrCreate gives a new bucket as many replicas as NATS has servers for.
-func openOrCreate[Bucket any](
-	ctx context.Context, name string,
-	open func(context.Context, string) (Bucket, error), create func(ctx context.Context, replicas int) (Bucket, error),
-) (bucket Bucket, err error) {
-	replicas := wantedReplicas
-	err = retry(ctx, 2*requestTimeout, func(ctx context.Context) (err error) {
-		if bucket, err = open(ctx, name); errors.Is(err, jetstream.ErrBucketNotFound) {
-			bucket, err = create(ctx, replicas)
+// An opener gives new buckets as many replicas as NATS has servers for.
+type opener struct {
+	js         jetstream.JetStream
+	replicas   int
+	shortSince time.Time // when NATS first had too few servers
+}
+
+func (o *opener) keyValue(ctx context.Context, name string, ttl time.Duration) (bucket jetstream.KeyValue, err error) {
+	err = o.open(ctx, name, func(ctx context.Context) (err error) {
+		if bucket, err = o.js.KeyValue(ctx, name); errors.Is(err, jetstream.ErrBucketNotFound) {
+			bucket, err = o.js.CreateKeyValue(ctx, jetstream.KeyValueConfig{Bucket: name, TTL: ttl, Replicas: o.replicas})
 		}
-		if refusal, is := errors.AsType[*jetstream.APIError](err); is && replicas > 1 {
-			switch refusal.ErrorCode {
-			case codeNotClustered:
-				replicas = 1
-			case codeNoPeers:
-				replicas--
-			}
+		return err
+	})
+	return bucket, err
+}
+
+func (o *opener) objectStore(ctx context.Context, name string) (store jetstream.ObjectStore, err error) {
+	err = o.open(ctx, name, func(ctx context.Context) (err error) {
+		if store, err = o.js.ObjectStore(ctx, name); errors.Is(err, jetstream.ErrBucketNotFound) {
+			store, err = o.js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: name, Replicas: o.replicas})
 		}
+		return err
+	})
+	return store, err
+}
+
+func (o *opener) open(ctx context.Context, name string, attempt func(context.Context) error) error {
+	err := retry(ctx, 2*requestTimeout, func(ctx context.Context) error {
+		err := attempt(ctx)
 		if errors.Is(err, nats.ErrNoResponders) || errors.Is(err, jetstream.ErrJetStreamNotEnabled) || errors.Is(err, jetstream.ErrJetStreamNotEnabledForAccount) {
 			return settled{fmt.Errorf("NATS has no JetStream for this account; start nats-server with --jetstream: %w", err)}
+		}
+		if refusal, is := errors.AsType[*jetstream.APIError](err); is {
+			o.makeDo(refusal.ErrorCode)
 		}
 		return err
 	})
 	if err != nil {
-		return bucket, fmt.Errorf("opening the bucket %s: %w", name, err)
+		return fmt.Errorf("opening the bucket %s: %w", name, err)
 	}
-	return bucket, nil
+	return nil
+}
+
+// makeDo asks for fewer replicas, if their number is what NATS has refused.
+func (o *opener) makeDo(refusal jetstream.ErrorCode) {
+	switch {
+	case refusal == codeNotClustered:
+		o.replicas = 1
+	case refusal != codeNoPeers:
+	case o.shortSince.IsZero():
+		o.shortSince = time.Now()
+	case time.Since(o.shortSince) > peerPatience:
+		o.replicas = max(1, o.replicas-1)
+	}
+}
+
+// replicate raises the replicas of a bucket that was made while NATS had fewer servers.
+func (o *opener) replicate(ctx context.Context, name string) error {
+	return retry(ctx, 2*requestTimeout, func(ctx context.Context) error {
+		stream, err := o.js.Stream(ctx, name)
+		if err != nil {
+			return err
+		}
+		config := stream.CachedInfo().Config
+		has := config.Replicas
+		if has >= wantedReplicas {
+			return nil
+		}
+		config.Replicas = wantedReplicas
+		if _, err := o.js.UpdateStream(ctx, config); err != nil {
+			return settled{fmt.Errorf("%s has %d of %d replicas: %w", name, has, wantedReplicas, err)}
+		}
+		return nil
+	})
 }

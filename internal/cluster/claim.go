@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 
@@ -14,8 +15,11 @@ type claim struct {
 	cell
 	node *Node
 	term *term
+	id   string
 	room string
 	save object // the last that is surely committed
+	// wasFinal is what the record said before this claim wrote it.
+	wasFinal bool
 
 	held context.Context
 	end  context.CancelCauseFunc
@@ -27,46 +31,55 @@ func (n *Node) Claim(ctx context.Context, room string) (saves.Claim, saves.Save,
 	if err != nil {
 		return nil, saves.Save{}, err
 	}
-	c := &claim{node: n, term: t, room: room, cell: cell{bucket: n.rooms, key: roomPrefix + room, isOurs: func(value []byte) bool {
+	c := &claim{node: n, term: t, id: rand.Text(), room: room}
+	c.cell = cell{bucket: n.rooms, key: roomPrefix + room, isOurs: func(value []byte) bool {
 		r, err := parseRecord(value)
-		return err == nil && r.Term == t.id
-	}}}
-	var save saves.Save
-	if err = retry(ctx, requestTimeout, func(ctx context.Context) (err error) {
-		save.Final, err = c.take(ctx)
-		return err
-	}); err != nil {
+		return err == nil && r.Claim == c.id
+	}}
+	if err = retry(ctx, requestTimeout, c.take); err != nil {
 		return nil, saves.Save{}, err
 	}
 	c.held, c.end = context.WithCancelCause(t.held)
-	if save.Body, err = n.archive.get(ctx, c.save); err != nil {
+	body, err := n.archive.get(ctx, c.save)
+	if err != nil {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), requestTimeout)
 		defer cancel()
-		return nil, saves.Save{}, errors.Join(fmt.Errorf("the save of room %s: %w", room, err), c.Release(ctx, save.Final))
+		return nil, saves.Save{}, errors.Join(fmt.Errorf("the save of room %s: %w", room, err), c.Release(ctx, c.wasFinal))
 	}
-	return c, save, nil
+	return c, saves.Save{Body: body, Final: c.wasFinal}, nil
 }
 
 // take writes the term into the room's record. From then on the save is not final, whatever happens.
-func (c *claim) take(ctx context.Context) (wasFinal bool, err error) {
+func (c *claim) take(ctx context.Context) error {
+	if !c.term.isHeld() {
+		return settled{errNoLease}
+	}
 	r, holder, err := c.node.find(ctx, c.term, c.room)
 	switch {
 	case err != nil:
-		return false, err
+		return err
 	case holder != nil:
-		return false, settled{saves.ErrElsewhere}
+		return settled{saves.ErrElsewhere}
+	case r.Claim == c.id: // an earlier attempt got no answer
+		c.wasFinal = c.wasFinal && r.Save == c.save
+		c.save, c.revision = r.Save, r.revision
+		return nil
 	case r.Save.Name == "" && c.room != transport.DefaultRoom:
 		if err := c.node.checkQuota(ctx); err != nil {
-			return false, err
+			return err
 		}
 	}
-	c.save, c.revision = r.Save, r.revision
-	taken := record{Term: c.term.id, Save: r.Save}.encode()
+	c.save, c.revision, c.wasFinal = r.Save, r.revision, r.Final
 	if r.revision == 0 {
-		c.revision, err = c.bucket.Create(ctx, c.key, taken)
-		return false, err
+		c.revision, err = c.bucket.Create(ctx, c.key, c.running(r.Save))
+		return err
 	}
-	return r.Final, c.write(ctx, taken)
+	return c.write(ctx, c.running(r.Save))
+}
+
+// running returns the record of the room while it has this claim.
+func (c *claim) running(save object) []byte {
+	return record{Term: c.term.id, Claim: c.id, Save: save}.encode()
 }
 
 func (n *Node) checkQuota(ctx context.Context) error {
@@ -83,11 +96,11 @@ func (c *claim) Held() context.Context { return c.held }
 // Write stores the save under a new name, and commits it by naming it in the room's record.
 // What a failure leaves behind is swept up later, since it may have been committed after all.
 func (c *claim) Write(ctx context.Context, body []byte) error {
-	ctx, cancel := c.whileHeld(ctx)
+	ctx, cancel := whileHeld(ctx, c.held)
 	defer cancel()
 	save, err := c.node.archive.put(ctx, c.room, body)
 	if err == nil {
-		err = c.commit(ctx, record{Term: c.term.id, Save: save}.encode())
+		err = c.commit(ctx, c.running(save))
 	}
 	if err != nil {
 		return err
@@ -119,7 +132,7 @@ var errLetGo = errors.New("the node has let go of the room")
 // letGo has nothing left to do if the claim is lost. A write that got no answer looks the same.
 func (c *claim) letGo(ctx context.Context, value []byte) error {
 	defer c.end(errLetGo)
-	ctx, cancel := c.whileHeld(ctx)
+	ctx, cancel := whileHeld(ctx, c.held)
 	defer cancel()
 	if err := c.commit(ctx, value); c.held.Err() == nil {
 		return err
@@ -139,10 +152,4 @@ func (c *claim) commit(ctx context.Context, value []byte) error {
 		c.end(err)
 	}
 	return err
-}
-
-func (c *claim) whileHeld(ctx context.Context) (context.Context, func()) {
-	ctx, cancel := context.WithCancelCause(ctx)
-	keep := context.AfterFunc(c.held, func() { cancel(context.Cause(c.held)) })
-	return ctx, func() { keep(); cancel(nil) }
 }

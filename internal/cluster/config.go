@@ -25,7 +25,8 @@ type Config struct {
 	User, Password, Token     string
 	CAFile, CertFile, KeyFile string
 
-	// Lease is how long a silent node keeps its rooms. The first node ever sets it for the cluster.
+	// Lease is how long a silent node keeps its rooms. The first node ever sets it for the
+	// cluster. Default DefaultLease.
 	Lease      time.Duration
 	QuotaBytes int64 // of saves, past which rooms without one are refused
 	Logger     *slog.Logger
@@ -51,13 +52,13 @@ func (c Config) connect() (*nats.Conn, error) {
 				c.Logger.Warn("the connection to NATS is lost", "cause", err.Error())
 			}
 		}),
-		nats.ReconnectHandler(func(conn *nats.Conn) { c.Logger.Info("NATS is connected again", "url", conn.ConnectedUrlRedacted()) }),
+		nats.ReconnectHandler(func(conn *nats.Conn) { c.Logger.Info("NATS is connected again", "address", conn.ConnectedAddr()) }),
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
 			c.Logger.Warn("NATS reports a fault", "cause", err.Error())
 		}),
 	)...)
-	if bad, is := errors.AsType[*url.Error](err); is {
-		err = fmt.Errorf("its URL is not valid: %w", bad.Err) // without the URL, which may hold a password
+	if _, is := errors.AsType[*url.Error](err); is { // its text and its cause's both quote what may be a password
+		err = errors.New("its URL is not valid: write nats://HOST:PORT, and percent-encode a password in it")
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot connect to NATS: %w", err)

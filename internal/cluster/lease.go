@@ -15,7 +15,10 @@ import (
 // A lease is renewed this often in its time to live, and given up one renewal before its end.
 const renewals = 14
 
-var errLeaseLost = errors.New("the node's lease has run out")
+var (
+	errLeaseLost = errors.New("the node's lease has run out")
+	errNoLease   = fmt.Errorf("%w: the node has no lease from NATS", saves.ErrUnavailable)
+)
 
 // A notice is the value of a lease: what a node tells the others.
 type notice struct {
@@ -55,9 +58,18 @@ func (t *term) isHeld() bool { return t.held.Err() == nil && time.Now().Before(*
 
 func (n *Node) renewEvery() time.Duration { return n.lease / renewals }
 
-// beginTerm takes a new lease, and then looks at the other nodes. In that order, two nodes
-// with different games cannot both miss each other.
+// beginTerm starts over if NATS is so slow that the lease has run out on the way.
 func (n *Node) beginTerm(ctx context.Context) (*term, error) {
+	for {
+		if t, err := n.tryTerm(ctx); !errors.Is(err, errLeaseLost) || ctx.Err() != nil {
+			return t, err
+		}
+	}
+}
+
+// tryTerm takes a new lease, and then looks at the other nodes. In that order, two nodes
+// with different games cannot both miss each other.
+func (n *Node) tryTerm(ctx context.Context) (*term, error) {
 	t := &term{cell: cell{bucket: n.leases, isOurs: func(value []byte) bool { return !parseNotice(value).Gone }}}
 	var sentAt time.Time
 	err := retry(ctx, requestTimeout, func(ctx context.Context) error {
@@ -71,15 +83,17 @@ func (n *Node) beginTerm(ctx context.Context) (*term, error) {
 	t.held, t.end = context.WithCancelCause(n.life)
 	t.expiry = time.AfterFunc(n.lease, func() { t.end(errLeaseLost) })
 	n.extend(t, sentAt)
-	if err := n.checkGame(ctx); err != nil {
+	if err := n.checkGame(ctx, t); err != nil {
 		n.endTerm(t)
 		return nil, err
 	}
 	return t, nil
 }
 
-func (n *Node) checkGame(ctx context.Context) error {
-	if err := n.roster.readAll(ctx); err != nil {
+func (n *Node) checkGame(ctx context.Context, t *term) error {
+	ctx, cancel := whileHeld(ctx, t.held)
+	defer cancel()
+	if err := n.roster.readAll(ctx, t.id); err != nil {
 		return fmt.Errorf("listing the nodes: %w", err)
 	}
 	for _, other := range n.roster.living() {
@@ -111,16 +125,16 @@ func (n *Node) keepLeases(t *term) {
 }
 
 func (n *Node) keepLease(t *term) error {
-	for {
+	for sentAt := time.Now(); ; {
 		select {
-		case <-time.After(n.renewEvery()):
+		case <-time.After(n.renewEvery() - time.Since(sentAt)): // a slow renewal has bought little time
 		case <-n.urgent:
 		case <-t.held.Done():
 		}
 		if !t.isHeld() {
 			return errLeaseLost
 		}
-		sentAt := time.Now()
+		sentAt = time.Now()
 		if err := t.swap(t.held, n.notice().encode()); err != nil {
 			return err
 		}

@@ -32,8 +32,8 @@ type Node struct {
 	own   notice
 }
 
-// Open connects to NATS, and makes the buckets that are missing. Only Identity and Close
-// may be called before Enter.
+// Open connects to NATS, and makes the buckets that are missing. Only Identity, Addresses
+// and Close may be called before Enter.
 func Open(ctx context.Context, config Config) (*Node, error) {
 	conn, err := config.connect()
 	if err != nil {
@@ -76,7 +76,7 @@ func (n *Node) Identity(ctx context.Context, create func() ([]byte, error)) (key
 // Enter makes the node known under the address at which clients reach it. It fails if the
 // other nodes' game has another hash.
 func (n *Node) Enter(ctx context.Context, address, game string) error {
-	n.own = notice{Address: address, Game: game}
+	n.own, n.roster.game = notice{Address: address, Game: game}, game
 	t, err := n.beginTerm(ctx)
 	if err != nil {
 		return err
@@ -85,7 +85,8 @@ func (n *Node) Enter(ctx context.Context, address, game string) error {
 	n.running.Go(func() { n.keepLeases(t) })
 	n.running.Go(func() { n.roster.follow(n.life) })
 	n.running.Go(n.keepSweeping)
-	return nil
+	n.running.Go(n.keepAnnouncing)
+	return n.exchangeAddresses(ctx)
 }
 
 // Report sets the load that the other nodes hear of with the next renewal.
@@ -117,7 +118,7 @@ func (n *Node) heldTerm() (*term, error) {
 	if t := n.term.Load(); t.isHeld() {
 		return t, nil
 	}
-	return nil, fmt.Errorf("%w: the node has no lease from NATS", saves.ErrUnavailable)
+	return nil, errNoLease
 }
 
 // Close gives up the lease.

@@ -72,7 +72,7 @@ func (n *Node) leastLoaded(t *term) (address string) {
 // others returns the other nodes that take clients, by address.
 func (n *Node) others(t *term) []member {
 	own := n.notice().Address
-	list := slices.DeleteFunc(n.roster.living(), func(m member) bool {
+	list := slices.DeleteFunc(n.roster.peers(), func(m member) bool {
 		return m.id == t.id || m.Address == own || m.Leaving || !n.roster.isAnswering(m)
 	})
 	slices.SortFunc(list, func(a, b member) int { return cmp.Compare(a.Address, b.Address) })
@@ -81,7 +81,7 @@ func (n *Node) others(t *term) []member {
 
 // Nodes lists the nodes whose leases may still hold, by address.
 func (n *Node) Nodes() (list []saves.Node) {
-	members := n.roster.living()
+	members := n.roster.peers()
 	slices.SortFunc(members, func(a, b member) int {
 		return cmp.Or(cmp.Compare(a.Address, b.Address), cmp.Compare(b.revision, a.revision))
 	})

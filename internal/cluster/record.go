@@ -17,7 +17,8 @@ const (
 // A record is a room's entry in the directory.
 type record struct {
 	Version int    `json:"version"`
-	Term    string `json:"term,omitempty"` // of the node that runs the room, or ran it last without letting go
+	Term    string `json:"term,omitempty"`  // of the node that runs the room, or ran it last without letting go
+	Claim   string `json:"claim,omitempty"` // by which that node knows its own writes again
 	Save    object `json:"save,omitzero"`
 	Final   bool   `json:"final,omitempty"` // see saves.Save
 

@@ -34,3 +34,10 @@ func retry(ctx context.Context, each time.Duration, attempt func(context.Context
 		}
 	}
 }
+
+// whileHeld returns a context that also ends with held, and for its cause.
+func whileHeld(ctx, held context.Context) (context.Context, func()) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	keep := context.AfterFunc(held, func() { cancel(context.Cause(held)) })
+	return ctx, func() { keep(); cancel(nil) }
+}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -26,6 +27,8 @@ type member struct {
 type roster struct {
 	leases jetstream.KeyValue
 	lease  time.Duration
+	game   string // this node's
+	book   addressBook
 
 	mutex   sync.Mutex
 	members map[string]member
@@ -39,10 +42,17 @@ func (r *roster) note(entry jetstream.KeyValueEntry) member {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	id := entry.Key()
-	if entry.Revision() > r.members[id].revision {
-		r.members[id] = member{id: id, notice: parseNotice(entry.Value()), revision: entry.Revision(), heardAt: time.Now()}
+	if entry.Revision() <= r.members[id].revision {
+		return r.members[id]
 	}
-	return r.members[id]
+	m := member{id: id, notice: parseNotice(entry.Value()), revision: entry.Revision(), heardAt: time.Now()}
+	r.members[id] = m
+	if m.Game == r.game {
+		r.book.note(m.Address, m.heardAt)
+	}
+	// Only news pushes a member out: a node that hears nothing has clients who need the others most.
+	maps.DeleteFunc(r.members, func(_ string, old member) bool { return m.heardAt.Sub(old.heardAt) > r.lease })
+	return m
 }
 
 func (r *roster) noteSent(id string) {
@@ -58,7 +68,6 @@ func (r *roster) noteSent(id string) {
 func (r *roster) living() (list []member) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	maps.DeleteFunc(r.members, func(_ string, m member) bool { return time.Since(m.heardAt) > r.lease })
 	for _, m := range r.members {
 		if !m.Gone {
 			list = append(list, m)
@@ -67,12 +76,20 @@ func (r *roster) living() (list []member) {
 	return list
 }
 
+// peers is living without the nodes that are about to find that their game is another.
+func (r *roster) peers() []member {
+	return slices.DeleteFunc(r.living(), func(m member) bool { return m.Game != r.game })
+}
+
+func (r *roster) member(id string) member {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	return r.members[id]
+}
+
 // lookUp returns a member that is Gone only if its lease can never be renewed.
 func (r *roster) lookUp(ctx context.Context, id string) (member, error) {
-	r.mutex.Lock()
-	m := r.members[id]
-	r.mutex.Unlock()
-	if m.Gone || r.isAnswering(m) {
+	if m := r.member(id); m.Gone || r.isAnswering(m) {
 		return m, nil
 	}
 	entry, err := r.leases.Get(ctx, id)
@@ -86,9 +103,15 @@ func (r *roster) lookUp(ctx context.Context, id string) (member, error) {
 	return member{id: id, notice: gone}, err
 }
 
-// readAll returns once it has seen every lease.
-func (r *roster) readAll(ctx context.Context) error {
-	return retry(ctx, 2*requestTimeout, func(ctx context.Context) error { return r.watch(ctx, true) })
+// readAll returns once it has seen every lease that is older than this node's own.
+func (r *roster) readAll(ctx context.Context, own string) error {
+	return retry(ctx, 2*requestTimeout, func(ctx context.Context) error {
+		err := r.watch(ctx, true)
+		if err == nil && r.member(own).revision == 0 {
+			return errors.New("the list of leases is out of date")
+		}
+		return err
+	})
 }
 
 // follow keeps the roster up to date until ctx ends.

@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"time"
@@ -48,33 +49,59 @@ func (n *Node) sweep(ctx context.Context, earlier map[string]bool) (strays map[s
 			return nil, err
 		}
 	}
-	return strays, n.rooms.PurgeDeletes(ctx)
+	return strays, nil
 }
 
+// findStrays reads the rooms one by one, since a watch may pass over a key that is being written.
 func (n *Node) findStrays(ctx context.Context) (map[string]bool, error) {
-	stream, err := n.archive.js.Stream(ctx, n.archive.streamName())
-	if err != nil {
-		return nil, err
-	}
-	info, err := stream.Info(ctx, jetstream.WithSubjectFilter(">"))
+	_, stored, err := n.subjects(ctx, n.archive.streamName(), ">")
 	if err != nil {
 		return nil, err
 	}
 	strays := map[string]bool{}
-	for subject := range info.State.Subjects {
+	for subject := range stored {
 		strays[subject] = true
 	}
-	for entry, err := range updates(ctx, n.rooms, roomPrefix+"*") {
-		if err != nil || entry == nil {
-			return strays, err
-		}
-		r, err := parseRecord(entry.Value())
+	directory, rooms, err := n.subjects(ctx, streamOf(n.rooms), "$KV.*."+roomPrefix+"*")
+	if err != nil {
+		return nil, err
+	}
+	for room := range rooms {
+		save, err := tidyRecord(ctx, directory, room)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", entry.Key(), err) // any object could be its save
+			return nil, fmt.Errorf("%s: %w", room, err) // any object could be its save
 		}
-		for _, subject := range n.archive.subjectsOf(r.Save) {
+		for _, subject := range n.archive.subjectsOf(save) {
 			delete(strays, subject)
 		}
 	}
 	return strays, nil
+}
+
+func (n *Node) subjects(ctx context.Context, name, filter string) (jetstream.Stream, map[string]uint64, error) {
+	stream, err := n.archive.js.Stream(ctx, name)
+	if err != nil {
+		return nil, nil, err
+	}
+	info, err := stream.Info(ctx, jetstream.WithSubjectFilter(filter))
+	if err != nil {
+		return nil, nil, err
+	}
+	return stream, info.State.Subjects, nil
+}
+
+// tidyRecord returns a room's save, or purges the marker that its deletion has left. The
+// bucket's own PurgeDeletes would also take a record that has been written meanwhile.
+func tidyRecord(ctx context.Context, directory jetstream.Stream, subject string) (object, error) {
+	last, err := directory.GetLastMsgForSubject(ctx, subject)
+	switch {
+	case errors.Is(err, jetstream.ErrMsgNotFound):
+		return object{}, nil
+	case err != nil:
+		return object{}, err
+	case len(last.Data) == 0:
+		return object{}, directory.Purge(ctx, jetstream.WithPurgeSubject(subject), jetstream.WithPurgeSequence(last.Sequence+1))
+	}
+	r, err := parseRecord(last.Data)
+	return r.Save, err
 }

@@ -152,6 +152,8 @@ func (s *Set) farewell(cause error) wire.Close {
 		return s.Farewell()
 	case isLimit:
 		return wire.Close{Code: wire.CloseBusy, Reason: cause.Error()}
+	case s.shared != nil && s.shared.Health() != nil: // the client is to ask another node, and not this one again
+		return wire.Close{Code: wire.CloseSuspended, Reason: "the node has lost touch with its cluster"}
 	case errors.Is(cause, saves.ErrUnavailable):
 		return wire.Close{Code: wire.CloseBusy, Reason: saves.ErrUnavailable.Error()}
 	case errors.Is(cause, context.DeadlineExceeded):

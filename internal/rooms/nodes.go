@@ -76,8 +76,7 @@ func (s *Set) keepReporting(ctx context.Context) {
 		for _, node := range s.shared.Nodes() {
 			addresses = append(addresses, node.Address)
 		}
-		// A node that has lost touch knows of no others, and its clients need them most.
-		if known := s.nodes.Load(); known == nil || slices.ContainsFunc(addresses, func(a string) bool { return !slices.Contains(*known, a) }) {
+		if known := s.nodes.Load(); known == nil || !slices.Equal(*known, addresses) {
 			s.nodes.Store(&addresses)
 		}
 		select {

@@ -64,7 +64,7 @@ func New(game *Game, config Config) (*Set, error) {
 		<-main.ready
 		err = main.startErr
 	}
-	if err != nil && !errors.Is(err, saves.ErrElsewhere) {
+	if err != nil && !errors.Is(err, saves.ErrElsewhere) && !errors.Is(err, saves.ErrUnavailable) { // Run asks again
 		s.stop()
 		s.running.Wait()
 		return nil, err

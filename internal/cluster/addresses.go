@@ -1,0 +1,82 @@
+package cluster
+
+import (
+	"context"
+	"encoding/base64"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
+)
+
+const (
+	// addressLife is how long a node's address is remembered. A page that came from the
+	// node plays on long after it has gone, and the others have to know the page's origin.
+	addressLife   = 24 * time.Hour
+	announceEvery = time.Hour
+)
+
+// An addressBook holds when each address was last a node's.
+type addressBook struct {
+	mutex  sync.Mutex
+	seenAt map[string]time.Time
+}
+
+func (b *addressBook) note(address string, at time.Time) {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	if b.seenAt == nil {
+		b.seenAt = map[string]time.Time{}
+	}
+	b.seenAt[address] = at
+}
+
+func (b *addressBook) list(now time.Time) []string {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	maps.DeleteFunc(b.seenAt, func(_ string, at time.Time) bool { return now.Sub(at) > addressLife })
+	return slices.Sorted(maps.Keys(b.seenAt))
+}
+
+// Addresses lists the addresses of the nodes, and of those that have gone within a day.
+func (n *Node) Addresses() []string { return n.roster.book.list(time.Now()) }
+
+// exchangeAddresses learns of the nodes that went before this one came, and tells those to come.
+func (n *Node) exchangeAddresses(ctx context.Context) error {
+	err := retry(ctx, 2*requestTimeout, func(ctx context.Context) error {
+		if err := n.announce(ctx); err != nil {
+			return err
+		}
+		for entry, err := range updates(ctx, n.addresses, jetstream.AllKeys) {
+			if err != nil || entry == nil {
+				return err
+			}
+			n.roster.book.note(string(entry.Value()), entry.Created().Add(announceEvery)) // it may have lived until the next
+		}
+		return nil
+	})
+	if err != nil {
+		return fmt.Errorf("listing the nodes' addresses: %w", err)
+	}
+	return nil
+}
+
+func (n *Node) announce(ctx context.Context) error {
+	address := []byte(n.notice().Address)
+	_, err := n.addresses.Put(ctx, base64.RawURLEncoding.EncodeToString(address), address)
+	return err
+}
+
+func (n *Node) keepAnnouncing() {
+	for {
+		select {
+		case <-time.After(announceEvery):
+			_ = retry(n.life, requestTimeout, n.announce) // it fails only at Close
+		case <-n.life.Done():
+			return
+		}
+	}
+}

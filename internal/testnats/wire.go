@@ -1,0 +1,69 @@
+package testnats
+
+import (
+	"io"
+	"net"
+	"sync"
+	"testing"
+)
+
+// Wire passes connections on to a server, unless it is cut.
+type Wire struct {
+	listener net.Listener
+
+	mutex sync.Mutex
+	isCut bool
+	conns []net.Conn
+}
+
+// NewWire leads to the server at a HOST:PORT until the test ends.
+func NewWire(t testing.TB, to string) *Wire {
+	t.Helper()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	w := &Wire{listener: listener}
+	t.Cleanup(func() { listener.Close(); w.SetCut(true) })
+	go func() {
+		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
+			go w.carry(conn, to)
+		}
+	}()
+	return w
+}
+
+// URL is the server's, by way of the wire.
+func (w *Wire) URL() string { return "nats://" + w.listener.Addr().String() }
+
+// SetCut closes the open connections, and says whether new ones fail.
+func (w *Wire) SetCut(isCut bool) {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	for _, conn := range w.conns {
+		conn.Close()
+	}
+	w.isCut, w.conns = isCut, nil
+}
+
+func (w *Wire) carry(near net.Conn, to string) {
+	defer near.Close()
+	if !w.admit(near) {
+		return
+	}
+	far, err := net.Dial("tcp", to)
+	if err != nil {
+		return
+	}
+	go func() { _, _ = io.Copy(far, near); far.Close() }()
+	_, _ = io.Copy(near, far)
+}
+
+func (w *Wire) admit(conn net.Conn) bool {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	if !w.isCut {
+		w.conns = append(w.conns, conn)
+	}
+	return !w.isCut
+}
