@@ -1,7 +1,7 @@
 -- Tells server.lua what the player wants, and shows what it is doing.
 local function tr(key) return Localization:GetTranslation(key) end
 
-local window = UI:BuildFromUxml("ui/panel.uxml", "aim-helper", tr("Title"), "TopRight", "10px", "56px")
+local window = UI:BuildFromUxml("ui/panel.uxml", "aim-helper", tr("Title"), "TopRight", "10px", "96px")
 local panel, state, button = UI:Q(window, "panel"), UI:Q(window, "state"), UI:Q(window, "toggle")
 local targetName = nil
 
