@@ -15,6 +15,7 @@ const (
 
 // clock is a host's account of time.
 type clock struct {
+	turn       turn
 	occupiedAt time.Time
 	lost       time.Duration // since the last report
 	reportedAt time.Time
@@ -54,7 +55,9 @@ func (h *host) tickUntilEnd(ctx context.Context) ending {
 }
 
 func (h *host) tick() ending {
+	h.turn.begin()
 	fault := h.room.Tick() // the room has logged it, and goes on
+	h.turn.end()
 	h.metrics.Ticked(h.room, fault != nil)
 	h.probe.Ticked()
 	if h.recorder != nil {

@@ -62,7 +62,8 @@ func newHost(set *Set, game *Game, name string) *host {
 	return &host{
 		set: set, game: game, name: name, logger: set.config.Logger.With("room", name),
 		ready: make(chan struct{}), errands: make(chan func()), done: make(chan struct{}),
-		info: Info{Name: name, MaxPlayers: game.MaxPlayers, Open: true},
+		clock: clock{turn: turn{all: set.turns}},
+		info:  Info{Name: name, MaxPlayers: game.MaxPlayers, Open: true},
 	}
 }
 

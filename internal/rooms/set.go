@@ -40,6 +40,7 @@ type Set struct {
 	running  sync.WaitGroup
 	tickedAt atomic.Int64 // of any room, as time since born
 	born     time.Time
+	turns    turns
 	// quotaReports paces a warning that any client can cause.
 	quotaReports rate.Sometimes
 
@@ -54,7 +55,7 @@ type Set struct {
 // New starts the room "main", unless another node has it. If there is no error, Run must follow.
 func New(game *Game, config Config) (*Set, error) {
 	s := &Set{
-		config: config, game: game, hosts: map[string]*host{}, begun: make(chan struct{}), born: time.Now(),
+		config: config, game: game, hosts: map[string]*host{}, begun: make(chan struct{}), born: time.Now(), turns: newTurns(),
 		pace: rate.NewLimiter(rate.Limit(config.MaxPerSecond), config.MaxRooms), quotaReports: rate.Sometimes{Interval: repeatReports},
 	}
 	s.life, s.stop = context.WithCancel(context.Background())
