@@ -1,0 +1,88 @@
+//go:build unix
+
+package clustertest
+
+import (
+	"fmt"
+	"net"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+)
+
+// A natsCluster is three NATS servers, whose names are "n" and their place.
+type natsCluster struct {
+	servers   [3]*process
+	addresses [3]string
+	folder    string
+}
+
+// shared serves all the tests that leave NATS alone.
+var shared struct {
+	sync.Mutex
+	*natsCluster
+}
+
+func sharedNATS(t testing.TB) *natsCluster {
+	shared.Lock()
+	defer shared.Unlock()
+	if shared.natsCluster == nil {
+		shared.natsCluster = startNATS(t)
+	}
+	return shared.natsCluster
+}
+
+func stopSharedNATS() {
+	if shared.natsCluster != nil {
+		shared.stop()
+	}
+}
+
+func startNATS(t testing.TB) *natsCluster {
+	folder, err := os.MkdirTemp("", "clustertest") // it may outlive the test that makes it
+	check(t, err)
+	c := &natsCluster{folder: folder}
+	var routes []string
+	for _, address := range freeAddresses(t, len(c.servers)) {
+		routes = append(routes, "nats://"+address)
+	}
+	for i := range c.servers {
+		name := "n" + strconv.Itoa(i)
+		// It names no other server to its clients, so that a node has no way around a cut wire.
+		c.servers[i] = start(t, "nats", "--name", name, "--addr", "127.0.0.1", "--port", "-1", "--no_advertise",
+			"--jetstream", "--store_dir", filepath.Join(folder, name),
+			"--cluster_name", "test", "--cluster", routes[i], "--routes", strings.Join(routes, ","))
+	}
+	for i, s := range c.servers {
+		await(t, "NATS is ready", func() bool { return s.stderr.has("Listening for client connections") || s.hasEnded() })
+		_, rest, _ := strings.Cut(s.stderr.String(), "Listening for client connections on ")
+		if _, err := fmt.Sscan(rest, &c.addresses[i]); err != nil {
+			c.stop()
+			t.Fatalf("NATS did not start:\n%s", &s.stderr)
+		}
+	}
+	await(t, "NATS has a leader", func() bool { return c.servers[0].stderr.has("metadata leader") })
+	return c
+}
+
+func freeAddresses(t testing.TB, n int) (addresses []string) {
+	for range n {
+		listener, err := net.Listen("tcp", "127.0.0.1:0")
+		check(t, err)
+		defer listener.Close()
+		addresses = append(addresses, listener.Addr().String())
+	}
+	return addresses
+}
+
+func (c *natsCluster) url() string { return "nats://" + strings.Join(c.addresses[:], ",nats://") }
+
+func (c *natsCluster) stop() {
+	for _, s := range c.servers {
+		s.kill()
+	}
+	os.RemoveAll(c.folder)
+}

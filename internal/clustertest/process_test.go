@@ -1,0 +1,90 @@
+//go:build unix
+
+package clustertest
+
+import (
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+)
+
+// patience ends any wait for something that will never happen.
+const patience = 2 * time.Minute
+
+func check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func await(t testing.TB, what string, isSo func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(patience); !isSo(); time.Sleep(25 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("gave up waiting until %s", what)
+		}
+	}
+}
+
+// A process is a node or a NATS server.
+type process struct {
+	command        *exec.Cmd
+	stdout, stderr transcript
+	ended          chan struct{}
+}
+
+func start(t testing.TB, role string, args ...string) *process {
+	t.Helper()
+	program, err := os.Executable()
+	check(t, err)
+	if role == "nats" && *natsServer != "" {
+		program = *natsServer
+	}
+	p := &process{command: exec.Command(program, args...), ended: make(chan struct{})}
+	p.command.Env = append(os.Environ(), roleVariable+"="+role, "TICKWIRE_ADMIN_TOKEN="+adminToken)
+	p.command.Stdout, p.command.Stderr = &p.stdout, &p.stderr
+	_, err = p.command.StdinPipe() // open for as long as this process lives
+	check(t, err)
+	check(t, p.command.Start())
+	go func() { _ = p.command.Wait(); close(p.ended) }() // its status is in ProcessState
+	return p
+}
+
+func (p *process) hasEnded() bool {
+	select {
+	case <-p.ended:
+		return true
+	default:
+		return false
+	}
+}
+
+// kill is kill -9.
+func (p *process) kill() {
+	_ = p.command.Process.Kill() // it may have ended
+	<-p.ended
+}
+
+// A transcript is what a process has written so far.
+type transcript struct {
+	mutex sync.Mutex
+	text  strings.Builder
+}
+
+func (t *transcript) Write(p []byte) (int, error) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	return t.text.Write(p)
+}
+
+func (t *transcript) String() string {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	return t.text.String()
+}
+
+func (t *transcript) has(text string) bool { return strings.Contains(t.String(), text) }
