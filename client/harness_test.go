@@ -84,9 +84,11 @@ func serve(t *testing.T, game *tickwire.Game, changes ...func(*tickwire.ServerCo
 
 // start runs a game at the server's address, which an earlier one must have left.
 func (s *server) start(game *tickwire.Game) error {
-	listener := transport.NewMemoryListener()
-	s.config.Listener = listener
-	running, err := tickwire.NewServer(game, s.config)
+	listener, config := transport.NewMemoryListener(), s.config
+	if config.Listener == nil {
+		config.Listener = listener
+	}
+	running, err := tickwire.NewServer(game, config)
 	if err != nil {
 		return err
 	}
