@@ -44,6 +44,43 @@ func ExampleNew() {
 	// Output: 48
 }
 
+func Example_severalCores() {
+	game := tickwire.New("rockets")
+	game.Settings.TickRate = 10
+	game.Setup(func(room *tickwire.Room) error {
+		tanks := ecs.NewQuery1[Fuel](room.World())
+		return room.AddSystem(systems.System{
+			Name:   "leak",
+			Writes: []*ecs.Component{ecs.NewMap[Fuel](room.World()).Component()},
+			Run: func(tick *systems.Tick) error {
+				tanks.Parallel(func(part ecs.Table1[Fuel]) {
+					for _, fuel := range part.All() {
+						fuel.Litres -= fuel.Leak * tick.Delta
+					}
+				})
+				return nil
+			},
+		})
+	})
+
+	room, err := game.NewRoom(tickwire.RoomConfig{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer room.Release()
+	var last ecs.Entity
+	for range 50_000 {
+		if last, err = room.World().Spawn(nil, Fuel{Litres: 50, Leak: 20}); err != nil {
+			log.Fatal(err)
+		}
+	}
+	if err := room.Tick(); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(ecs.NewMap[Fuel](room.World()).Get(last).Litres)
+	// Output: 48
+}
+
 func ExampleLoad() {
 	game, err := tickwire.Load("examples/mages")
 	if err != nil {

@@ -1,8 +1,11 @@
 package kernel
 
 import (
+	"fmt"
 	"math"
 	"testing"
+
+	"github.com/tickwire/tickwire/ecs"
 )
 
 // Package scripting holds whole functions against the interpreter. On a processor
@@ -37,6 +40,37 @@ func TestVectorLoopsGiveThePortableOnesBits(t *testing.T) {
 					t.Fatalf("step %d of %v and %v: got %v %x, want %v %x", o, x.numbers[i], y.numbers[i], got, fast.mask, want, portable.mask)
 				}
 			}
+		}
+	}
+}
+
+func TestFloatFieldsMoveAsInThePortableLoops(t *testing.T) {
+	type Triple struct{ Before, X, After float32 }
+	edges := []float64{0.1, math.Copysign(0, -1), -3, 1e-45, math.MaxFloat32, math.Inf(-1), 1<<24 + 1}
+	w := ecs.NewWorld(ecs.Config{})
+	triples, values := ecs.NewMap[Triple](w), new(numbers)
+	var table *ecs.Table
+	for i := range blockRows {
+		values[i] = float64(float32(edges[i%len(edges)]))
+		e, err := w.Spawn(nil, Triple{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		table, _ = w.Locate(e)
+	}
+	f, column := field{triples.Component(), triples.Component().Schema().Fields()[1]}, triples.Column(table)
+	for _, rows := range []int{1, 4, 7, 65, blockRows - 3} {
+		b := block{table, 3, rows}
+		clear(column)
+		storeAs[float32](values, f, b, 0)
+		want := fmt.Sprint(column) // which shows the sign of a zero
+		clear(column)
+		writeBack(f, b, values, nil)
+		var fast, portable numbers
+		load(&fast, f, b)
+		loadAs[float32](&portable, f, b, 0)
+		if fmt.Sprint(column) != want || fmt.Sprint(fast) != fmt.Sprint(portable) {
+			t.Errorf("%d rows: stored %v, want %s\nloaded %v, want %v", rows, column, want, fast, portable)
 		}
 	}
 }
