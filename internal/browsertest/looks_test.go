@@ -38,5 +38,5 @@ func (p stockPage) awaitAction() {
 	for tick := 100; tick <= 500; tick += 100 {
 		p.Wait(fmt.Sprint("stock.client.tick > ", tick))
 	}
-	p.Wait(`!stock.stage.showing.scene.own.entity.components.Dead && stock.stage.painted > 4`)
+	p.Wait(`!stock.stage.showing.scene.own.entity.components.Dead && stock.stage.painted > 4 && toast.hidden`)
 }
