@@ -14,8 +14,8 @@ type Table struct {
 	components []*Component // in order of id
 	columns    []column     // one for each component
 	entities   []Entity
-	neighbours []*Table // by component id: the table with that component added or removed
-	version    uint64   // counts changes to entities
+	edges      []*edge // by component id
+	version    uint64  // counts changes to entities
 }
 
 // Len returns the number of rows.
@@ -129,28 +129,4 @@ func (w *World) tableFor(store *Store, components []*Component) *Table {
 	store.tables[string(key)] = t
 	w.tables = append(w.tables, t)
 	return t
-}
-
-// neighbour returns the table that an entity of t moves to when it gains or loses c.
-func (w *World) neighbour(t *Table, c *Component) *Table {
-	if c.id < len(t.neighbours) && t.neighbours[c.id] != nil {
-		return t.neighbours[c.id]
-	}
-	components := slices.DeleteFunc(slices.Clone(t.components), func(other *Component) bool { return other == c })
-	if !t.Has(c) {
-		components = c.appendWithCompanions(components)
-	}
-	if c.id >= len(t.neighbours) {
-		t.neighbours = append(t.neighbours, make([]*Table, c.id+1-len(t.neighbours))...)
-	}
-	t.neighbours[c.id] = w.tableFor(t.store, components)
-	return t.neighbours[c.id]
-}
-
-// including returns t if it has c, and otherwise its neighbour that does.
-func (w *World) including(t *Table, c *Component) *Table {
-	if t.Has(c) {
-		return t
-	}
-	return w.neighbour(t, c)
 }

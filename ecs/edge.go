@@ -1,0 +1,102 @@
+package ecs
+
+import "slices"
+
+// An edge leads from one table to the one with a component added or removed. It has
+// the columns paired up beforehand, since every add and remove goes along one.
+type edge struct {
+	to     *Table
+	kept   []keptColumn
+	lost   *column // of a remove
+	gained []gainedColumn
+}
+
+type keptColumn struct{ from, to *column }
+
+type gainedColumn struct {
+	*column
+	component *Component
+}
+
+// knownEdge returns nil until makeEdge has run. They are apart so that this is inlined.
+func (t *Table) knownEdge(c *Component) *edge {
+	if c.id < len(t.edges) {
+		return t.edges[c.id]
+	}
+	return nil
+}
+
+func (w *World) makeEdge(t *Table, c *Component) *edge {
+	components := slices.DeleteFunc(slices.Clone(t.components), func(other *Component) bool { return other == c })
+	if !t.Has(c) {
+		components = c.appendWithCompanions(components)
+	}
+	e := &edge{to: w.tableFor(t.store, components), lost: c.column(t.id)}
+	for i, other := range e.to.components {
+		if from, to := other.column(t.id), &e.to.columns[i]; from != nil {
+			e.kept = append(e.kept, keptColumn{from, to})
+		} else {
+			e.gained = append(e.gained, gainedColumn{to, other})
+		}
+	}
+	if c.id >= len(t.edges) {
+		t.edges = append(t.edges, make([]*edge, c.id+1-len(t.edges))...)
+	}
+	t.edges[c.id] = e
+	return e
+}
+
+// neighbour returns the table that an entity of t moves to when it gains or loses c.
+func (w *World) neighbour(t *Table, c *Component) *Table {
+	if e := t.knownEdge(c); e != nil {
+		return e.to
+	}
+	return w.makeEdge(t, c).to
+}
+
+// including returns t if it has c, and otherwise its neighbour that does.
+func (w *World) including(t *Table, c *Component) *Table {
+	if t.Has(c) {
+		return t
+	}
+	return w.neighbour(t, c)
+}
+
+// move takes an entity to the table where it has c if it had none, or the reverse.
+// Components that it gains have their defaults. Small values move without a call.
+func (w *World) move(at location, c *Component) location {
+	from := w.tables[at.table]
+	e := from.knownEdge(c)
+	if e == nil {
+		e = w.makeEdge(from, c)
+	}
+	e.to.makeRoom()
+	row, hole, last := e.to.push(at.entity), int(at.row), from.Len()-1
+	from.dropEntity(hole, w.locations)
+	moved := location{at.entity, e.to.id, uint32(row)}
+	w.locations[at.entity.Index()] = moved
+	for _, kept := range e.kept {
+		if old := kept.from; old.small {
+			size, value, filler := old.size, old.at(hole), old.at(last)
+			copySmall(advance(kept.to.data, uintptr(row)*size), value, size)
+			copySmall(value, filler, size)
+		} else {
+			old.schema.copyRow(kept.to.at(row), old.at(hole))
+			old.vacate(hole, last)
+		}
+	}
+	if old := e.lost; old != nil && old.small {
+		copySmall(old.at(hole), old.at(last), old.size)
+	} else if old != nil {
+		old.vacate(hole, last)
+	}
+	for _, gained := range e.gained {
+		if schema := gained.component.schema; gained.small {
+			copySmall(gained.at(row), schema.defaults.row, gained.size)
+		} else {
+			schema.stamp(gained.at(row), schema.defaults.row)
+		}
+		gained.component.Touch(at.entity)
+	}
+	return moved
+}
