@@ -38,6 +38,7 @@ func (a *app) commands() []*cobra.Command {
 		a.replayCommand(),
 		a.benchCommand(),
 		a.botsCommand(),
+		a.versionCommand(),
 	}
 }
 
@@ -86,7 +87,10 @@ func (a *app) root() *cobra.Command {
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	root.SetFlagErrorFunc(suggestFlag)
-	root.AddCommand(a.commands()...)
+	for _, command := range a.commands() {
+		addCompletions(command)
+		root.AddCommand(command)
+	}
 	root.InitDefaultHelpCmd()
 	if help, _, err := root.Find([]string{"help"}); err == nil {
 		help.Args = knownCommand

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -83,11 +82,4 @@ func (a *app) programName() string {
 		return "tickwire"
 	}
 	return strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe")
-}
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
 }
