@@ -36,7 +36,7 @@ type page struct {
 	client *client.Client
 	news   News
 
-	schemas map[any][]any             // a component's name, and then its fields' names
+	schemas map[any][]any          // a component's name, and then its fields' names
 	values  map[any]map[any]fields // by the component's name, and then by entity
 }
 
