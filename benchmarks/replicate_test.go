@@ -2,11 +2,9 @@ package benchmarks
 
 import (
 	"errors"
-	"runtime"
 	"testing"
 	"time"
 
-	"github.com/tickwire/tickwire/internal/peer"
 	"github.com/tickwire/tickwire/internal/race"
 )
 
@@ -71,20 +69,9 @@ func withoutReplicas(tb testing.TB, s *scene) (run func(ticks int)) {
 	}
 	return func(ticks int) {
 		for range ticks {
-			if err := s.tick(); err != nil {
+			if err := errors.Join(s.tick(), s.acknowledge(s.peers)); err != nil {
 				tb.Fatal(err)
 			}
-			acknowledge(tb, s, s.peers)
-		}
-	}
-}
-
-// acknowledge lets clients take their frames without a look.
-func acknowledge(tb testing.TB, s *scene, clients []*peer.Peer) {
-	for _, client := range clients {
-		ended, lost := client.Link.Drain(func([]byte) error { return nil })
-		if err := errors.Join(lost, client.Acknowledge(s.room.Now().Number)); err != nil || ended {
-			tb.Fatalf("the link gave %v; it has ended: %v", err, ended)
 		}
 	}
 }
@@ -114,18 +101,11 @@ func TestServerMemoryIsSmallAndLinear(t *testing.T) {
 }
 
 func serverHeap(t *testing.T, entities int) float64 {
-	before := liveHeap()
-	run := serverAlone(t, entities)
-	run(3)
-	defer runtime.KeepAlive(run)
-	return liveHeap() - before
-}
-
-func liveHeap() float64 {
-	var memory runtime.MemStats
-	runtime.GC()
-	runtime.ReadMemStats(&memory)
-	return float64(memory.HeapAlloc)
+	held, err := ServerHeap(entities)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return held
 }
 
 // BenchmarkLateJoin reports the server's longest tick while a client joins a swarm of a million.

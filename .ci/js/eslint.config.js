@@ -32,4 +32,5 @@ export default [
       ],
     },
   },
+  { files: ["benchmarks/colyseus/node/*.js"], languageOptions: { globals: globals.nodeBuiltin } },
 ];

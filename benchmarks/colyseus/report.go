@@ -1,0 +1,94 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"strconv"
+	"text/tabwriter"
+)
+
+// A report holds the figures of a run.
+type report struct {
+	Colyseus string   `json:"colyseus"`
+	Go       string   `json:"go"`
+	Platform string   `json:"platform"`
+	Rounds   int      `json:"rounds"`
+	Times    []figure `json:"timesNs"`
+	Bytes    []figure `json:"bytes"`
+	Heap     []figure `json:"heapBytes"`
+}
+
+// A figure is one cost on all three sides. A ratio is Colyseus's cost over Tickwire's.
+type figure struct {
+	Workload   string  `json:"workload"`
+	Entities   int     `json:"entities"`
+	Per        string  `json:"per"`
+	Tickwire   float64 `json:"tickwire"`
+	Colyseus32 float64 `json:"colyseus32"`
+	Colyseus16 float64 `json:"colyseus16"`
+	Ratio32    float64 `json:"ratio32"`
+	Ratio16    float64 `json:"ratio16"`
+}
+
+func newFigure(workload string, entities int, per string, costs [3]float64) figure {
+	return figure{workload, entities, per, costs[0], costs[1], costs[2], costs[1] / costs[0], costs[2] / costs[0]}
+}
+
+// A section is the figures of one kind.
+type section struct {
+	title, unit string
+	figures     []figure
+}
+
+func (r report) sections() [3]section {
+	return [3]section{{"Time", "ns", r.Times}, {"Bytes sent", "B", r.Bytes}, {"Server heap", "B", r.Heap}}
+}
+
+func (r report) setting() string {
+	return fmt.Sprintf("%s; %s; %s; one thread each", r.Colyseus, r.Go, r.Platform)
+}
+
+const caveats = `A ratio is Colyseus's cost over Tickwire's: below 1, Colyseus wins. Not like for like:
+- Tickwire rounds positions to 0.01, in any range. Colyseus's float32 is exact, and its
+  16-bit fields hold steps of 0.02 from -155 to 1,155. Snakes' cells are whole on all sides.
+- Tickwire's time is a room's whole tick, with framing and queueing. Colyseus's is the
+  schema package alone, without a room, and its snapshot is without a handshake.
+- In crowd, Tickwire's time includes finding who sees what. Colyseus's leaves that search
+  out, and includes only StateView's add and remove.
+`
+
+func (r report) print(out io.Writer) error {
+	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	fmt.Fprintf(w, "%s; the median of %d ticks\n\n", r.setting(), r.Rounds*ticksPerRound)
+	for _, s := range r.sections() {
+		fmt.Fprintf(w, "%s (%s)\tEntities\tTickwire\tColyseus 32-bit\tRatio\tColyseus 16-bit\tRatio\tFor each\n", s.title, s.unit)
+		for _, f := range s.figures {
+			fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s\n", f.Workload, grouped(f.Entities), rounded(f.Tickwire),
+				rounded(f.Colyseus32), rounded(f.Ratio32), rounded(f.Colyseus16), rounded(f.Ratio16), f.Per)
+		}
+		fmt.Fprintln(w)
+	}
+	fmt.Fprint(w, caveats)
+	return w.Flush()
+}
+
+// rounded gives three digits or all whole ones, and two below 1, and never an exponent.
+func rounded(value float64) string {
+	if value <= 0 || value >= 100 {
+		return grouped(int(math.Round(value)))
+	}
+	decimals := 2 - int(math.Floor(math.Log10(value)))
+	if value < 1 {
+		decimals--
+	}
+	return strconv.FormatFloat(value, 'f', decimals, 64)
+}
+
+// grouped puts commas between thousands.
+func grouped(n int) string {
+	if n < 1000 {
+		return strconv.Itoa(n)
+	}
+	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
+}
