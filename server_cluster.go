@@ -66,7 +66,7 @@ func (s *Server) openNode(ctx context.Context) (err error) {
 		URL: c.NATS, Name: cmp.Or(c.Name, "tickwire"), Lease: c.Lease,
 		CredentialsFile: c.CredentialsFile, User: c.User, Password: c.Password, Token: c.Token,
 		CAFile: c.CAFile, CertFile: c.CertFile, KeyFile: c.KeyFile,
-		QuotaBytes: int64(s.config.DataQuotaMiB) << 20, Logger: s.config.Logger,
+		QuotaBytes: s.config.quotaBytes(), Logger: s.config.Logger,
 	})
 	return err
 }

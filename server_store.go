@@ -2,6 +2,7 @@ package tickwire
 
 import (
 	"context"
+	"math"
 	"time"
 
 	"github.com/tickwire/tickwire/internal/saves"
@@ -22,7 +23,7 @@ func (s *Server) openStore() (identity []byte, err error) {
 		}
 		s.store, s.saveEvery = s.node, clusterSaveEvery
 	case c.Data != "":
-		folder, err := saves.OpenFolder(c.Data, saves.FolderConfig{QuotaBytes: int64(c.DataQuotaMiB) << 20, Logger: c.Logger})
+		folder, err := saves.OpenFolder(c.Data, saves.FolderConfig{QuotaBytes: c.quotaBytes(), Logger: c.Logger})
 		if err != nil {
 			return nil, err
 		}
@@ -39,3 +40,5 @@ func (s *Server) closeStore() error {
 	}
 	return s.store.Close()
 }
+
+func (c ServerConfig) quotaBytes() int64 { return min(int64(c.DataQuotaMiB), math.MaxInt64>>20) << 20 }
