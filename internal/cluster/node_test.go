@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/nats-io/nats.go/jetstream"
+
 	"github.com/tickwire/tickwire/internal/saves"
 	"github.com/tickwire/tickwire/internal/testnats"
 )
@@ -67,7 +69,9 @@ func place(t *testing.T, n *Node, room string, wasSent bool) string {
 func report(t *testing.T, from, to *Node, load saves.Load) {
 	t.Helper()
 	from.Report(load)
-	await(t, func() bool { return slices.Contains(to.Nodes(), saves.Node{Address: from.notice().Address, Load: load}) })
+	await(t, func() bool {
+		return slices.Contains(to.Nodes(), saves.Node{Address: from.notice().Address, Load: load})
+	})
 }
 
 func TestClientsAreSentToTheRoomOrToTheLeastLoad(t *testing.T) {
@@ -116,4 +120,28 @@ func TestAnAddressIsKeptForADay(t *testing.T) {
 	equal(t, len(b.Nodes()), 1)
 	equal(t, fmt.Sprint(b.roster.book.list(time.Now().Add(23*time.Hour))), "[[::1]:1 b:1]")
 	equal(t, len(b.roster.book.list(time.Now().Add(26*time.Hour))), 0)
+}
+
+// A renewal is what a watch or a read delivers.
+type renewal struct {
+	jetstream.KeyValueEntry
+	id       string
+	revision uint64
+	at       time.Time
+}
+
+func (r renewal) Key() string        { return r.id }
+func (r renewal) Value() []byte      { return notice{Address: r.id}.encode() }
+func (r renewal) Revision() uint64   { return r.revision }
+func (r renewal) Created() time.Time { return r.at }
+
+func TestADeadNodesLastRenewalIsNoSignOfLife(t *testing.T) {
+	r := &roster{lease: 14 * time.Hour, members: map[string]member{}}
+	last := renewal{id: "dead", revision: 1}
+	equal(t, r.isAnswering(r.note(last)), true)
+	for i, later := range []time.Duration{r.silence(), r.lease + time.Second} {
+		equal(t, r.isAnswering(r.note(renewal{id: "living", revision: uint64(2 + i), at: last.at.Add(later)})), true)
+		equal(t, r.isAnswering(r.note(last)), false)
+	}
+	equal(t, len(r.living()), 1)
 }

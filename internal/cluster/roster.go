@@ -18,9 +18,10 @@ const missedRenewals = 3
 type member struct {
 	id string
 	notice
-	revision uint64
-	heardAt  time.Time
-	sent     int // rooms that this node has sent its way since
+	revision  uint64
+	heardAt   time.Time
+	writtenAt time.Time // by NATS's clock
+	sent      int       // rooms that this node has sent its way since
 }
 
 // A roster follows the leases. Like any reader it may be behind.
@@ -32,11 +33,17 @@ type roster struct {
 
 	mutex   sync.Mutex
 	members map[string]member
+	newest  member // the last renewal of any, which tells the time by NATS's clock
 }
 
 func (r *roster) silence() time.Duration { return missedRenewals * r.lease / renewals }
 
-func (r *roster) isAnswering(m member) bool { return !m.Gone && time.Since(m.heardAt) < r.silence() }
+// isAnswering goes by both clocks, since a renewal that is heard now may be a dead node's last.
+func (r *roster) isAnswering(m member) bool {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	return !m.Gone && max(time.Since(m.heardAt), r.newest.writtenAt.Sub(m.writtenAt)) < r.silence()
+}
 
 func (r *roster) note(entry jetstream.KeyValueEntry) member {
 	r.mutex.Lock()
@@ -45,13 +52,15 @@ func (r *roster) note(entry jetstream.KeyValueEntry) member {
 	if entry.Revision() <= r.members[id].revision {
 		return r.members[id]
 	}
-	m := member{id: id, notice: parseNotice(entry.Value()), revision: entry.Revision(), heardAt: time.Now()}
-	r.members[id] = m
+	m := member{id: id, notice: parseNotice(entry.Value()), revision: entry.Revision(), heardAt: time.Now(), writtenAt: entry.Created()}
+	if r.members[id] = m; m.revision > r.newest.revision {
+		r.newest = m
+	}
 	if m.Game == r.game {
 		r.book.note(m.Address, m.heardAt)
 	}
 	// Only news pushes a member out: a node that hears nothing has clients who need the others most.
-	maps.DeleteFunc(r.members, func(_ string, old member) bool { return m.heardAt.Sub(old.heardAt) > r.lease })
+	maps.DeleteFunc(r.members, func(_ string, old member) bool { return r.newest.writtenAt.Sub(old.writtenAt) > r.lease })
 	return m
 }
 

@@ -127,11 +127,19 @@ func (f *fleet) record(room string) (r record) {
 	return r
 }
 
-// awaitSave returns once a room's present state is committed. The next save may have begun already.
-func (f *fleet) awaitSave(room string) {
+// awaitSave returns once the rooms' present states are committed. That takes two saves,
+// since one may have begun already.
+func (f *fleet) awaitSave(names ...string) {
 	f.t.Helper()
-	seen := map[string]bool{}
-	await(f.t, room+" is saved", func() bool { seen[f.record(room).Save.Name] = true; return len(seen) > 2 })
+	seen := map[string][]string{}
+	await(f.t, "the rooms are saved", func() bool {
+		for _, room := range names {
+			if save := f.record(room).Save.Name; !slices.Contains(seen[room], save) {
+				seen[room] = append(seen[room], save)
+			}
+		}
+		return !slices.ContainsFunc(names, func(room string) bool { return len(seen[room]) <= 2 })
+	})
 }
 
 // A node is one life of a Tickwire server.

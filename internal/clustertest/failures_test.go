@@ -29,10 +29,10 @@ func TestAKilledNodesPlayersComeBackToTheirRoom(t *testing.T) {
 	for _, p := range players {
 		saved = append(saved, p.awaitMore(5).count)
 	}
-	f.awaitSave("main")
-	f.awaitSave("attic")
+	f.awaitSave("main", "attic")
 	if *measure { // the worst moment is just before the next save
-		players[1].awaitMore(2*tickRate - 5)
+		f.awaitSave("attic")
+		players[1].await("has played on", afterTicks(players[1], 2*tickRate-6))
 	}
 
 	killedAt := time.Now()
@@ -99,15 +99,13 @@ func TestPlayOutlastsANATSServer(t *testing.T) {
 	}
 
 	servers.servers[f.leaderOfLeases()].kill()
-	for _, p := range players { // for longer than a lease that is not renewed would last
-		p.await("has outplayed the lease", afterTicks(p, int(f.lease.Seconds()+1)*tickRate))
-	}
+	outplayed := afterTicks(players[0], int(f.lease.Seconds()+1)*tickRate) // a lease that is not renewed
+	f.awaitSave("main", "attic", "cellar")
+	players[0].await("has outplayed the lease", outplayed)
 	for _, p := range players {
-		if f.awaitSave(p.room); f.record(p.room).Claim != claims[p.room] {
+		if f.record(p.room).Claim != claims[p.room] {
 			t.Errorf("%s has moved", p.room)
 		}
-	}
-	for _, p := range players {
 		if wantExactCount(t, p); *measure && p.now().resumes > 0 {
 			t.Errorf("the player in %s has lost its connection", p.room)
 		}

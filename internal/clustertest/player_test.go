@@ -4,6 +4,7 @@ package clustertest
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"sync"
 	"testing"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/tickwire/tickwire/client"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/netsync/transport/quic"
 )
 
@@ -48,7 +50,17 @@ func (n *node) join(room string) *player {
 	return p
 }
 
-func (n *node) tryJoin(room string) (*player, error) {
+// tryJoin asks again after a stall, since a server waits only a second for its last word to be read.
+func (n *node) tryJoin(room string) (p *player, err error) {
+	for range 3 {
+		if p, err = n.joinOnce(room); !errors.Is(err, transport.ErrAborted) {
+			break
+		}
+	}
+	return p, err
+}
+
+func (n *node) joinOnce(room string) (*player, error) {
 	p, url := &player{t: n.t}, n.url
 	url.Room = room
 	ctx, stop := context.WithCancel(n.t.Context())
