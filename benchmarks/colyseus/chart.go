@@ -8,11 +8,11 @@ import (
 
 // The chart's measures, in pixels.
 const (
-	chartWidth  = 920
+	chartWidth  = 944
 	chartMargin = 24
 	headHeight  = 108
-	columnWidth = 444
-	labelWidth  = 140
+	columnWidth = 460
+	labelWidth  = 148
 	longestBar  = 170
 	barPitch    = 14
 	rowHeight   = 3*barPitch + 12
