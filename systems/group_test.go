@@ -128,6 +128,7 @@ func TestADeclaredSystemCannotChangeTheRoomEvenAlone(t *testing.T) {
 		"AppendOwned": silent(func() { g.AppendOwned(nil, player) }),
 		"AppendNear":  silent(func() { g.AppendNear(nil, position{}, 1) }),
 		"Close":       silent(func() { g.Close("") }),
+		"SetHidden":   silent(func() { g.Views().Of(player).SetHidden(g.World().Stores()[0], true) }),
 		"OnLoad":      silent(func() { g.OnLoad(nil) }),
 	} {
 		act = action

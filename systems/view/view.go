@@ -55,6 +55,9 @@ func (v *View) Changes() []Entry { return v.changes }
 
 // SetHidden hides a store from the player, its own objects there included, or shows it again.
 func (v *View) SetHidden(store *ecs.Store, hidden bool) {
+	if v.views.world.Frozen() {
+		panic(ecs.ErrFrozen)
+	}
 	l := v.views.layer(store)
 	if v.hides(l.number) == hidden {
 		return
