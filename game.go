@@ -11,7 +11,7 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/internal/gamedir"
-	"github.com/tickwire/tickwire/scripting"
+	"github.com/tickwire/tickwire/internal/scripting"
 	"github.com/tickwire/tickwire/scripting/module"
 )
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tickwire/tickwire/scripting"
+	"github.com/tickwire/tickwire/internal/scripting"
 )
 
 // ErrNoFolder is the cause when a game cannot be reread because it comes from New,

@@ -18,10 +18,10 @@ import (
 	"github.com/tickwire/tickwire/internal/origins"
 	"github.com/tickwire/tickwire/internal/rooms"
 	"github.com/tickwire/tickwire/internal/saves"
+	"github.com/tickwire/tickwire/internal/scripting/reflex"
 	"github.com/tickwire/tickwire/internal/web"
 	"github.com/tickwire/tickwire/internal/websocket"
 	"github.com/tickwire/tickwire/netsync/transport"
-	"github.com/tickwire/tickwire/scripting/reflex"
 )
 
 // Server hosts a game's rooms for clients.

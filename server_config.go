@@ -8,8 +8,8 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/tickwire/tickwire/internal/scripting/reflex"
 	"github.com/tickwire/tickwire/netsync/transport"
-	"github.com/tickwire/tickwire/scripting/reflex"
 	"github.com/tickwire/tickwire/signin"
 )
 

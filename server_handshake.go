@@ -5,9 +5,9 @@ import (
 	"errors"
 	"time"
 
+	"github.com/tickwire/tickwire/internal/netsync"
 	"github.com/tickwire/tickwire/internal/rooms"
 	"github.com/tickwire/tickwire/internal/wire"
-	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 

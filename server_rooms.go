@@ -4,9 +4,9 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/tickwire/tickwire/internal/netsync"
 	"github.com/tickwire/tickwire/internal/rooms"
-	"github.com/tickwire/tickwire/netsync"
-	"github.com/tickwire/tickwire/scripting/reflex"
+	"github.com/tickwire/tickwire/internal/scripting/reflex"
 	"github.com/tickwire/tickwire/systems"
 )
 

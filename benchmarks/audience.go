@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tickwire/tickwire/internal/netsync"
 	"github.com/tickwire/tickwire/internal/peer"
-	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/systems"
 )
 

@@ -8,8 +8,8 @@ import (
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/internal/modlink"
 	"github.com/tickwire/tickwire/internal/peer"
+	"github.com/tickwire/tickwire/internal/scripting/reflex"
 	"github.com/tickwire/tickwire/scripting/module"
-	"github.com/tickwire/tickwire/scripting/reflex"
 )
 
 // witness follows the example's server.lua. Its OnTick comes after the example's, so it

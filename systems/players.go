@@ -6,7 +6,7 @@ import (
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/pack"
-	"github.com/tickwire/tickwire/systems/view"
+	"github.com/tickwire/tickwire/internal/view"
 )
 
 // PlayerStore is the store of the entities that stand for players.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/systems/view"
+	"github.com/tickwire/tickwire/internal/view"
 )
 
 var errStarted = errors.New("the room has already started")

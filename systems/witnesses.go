@@ -2,7 +2,7 @@ package systems
 
 import (
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/systems/view"
+	"github.com/tickwire/tickwire/internal/view"
 )
 
 type sighting struct{ player, entity ecs.Entity }

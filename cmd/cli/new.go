@@ -18,7 +18,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tickwire/tickwire/internal/modlink"
-	"github.com/tickwire/tickwire/scripting"
+	"github.com/tickwire/tickwire/internal/scripting"
 )
 
 //go:embed all:starter all:starter_module

@@ -11,8 +11,8 @@ import (
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/inspector/probe"
+	"github.com/tickwire/tickwire/internal/netsync"
 	"github.com/tickwire/tickwire/internal/race"
-	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/systems"
 )
 

@@ -12,9 +12,9 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
+	"github.com/tickwire/tickwire/internal/netsync"
+	"github.com/tickwire/tickwire/internal/scripting/reflex"
 	"github.com/tickwire/tickwire/internal/wire"
-	"github.com/tickwire/tickwire/netsync"
-	"github.com/tickwire/tickwire/scripting/reflex"
 	"github.com/tickwire/tickwire/systems"
 )
 

@@ -7,9 +7,9 @@ import (
 	"reflect"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/view"
 	"github.com/tickwire/tickwire/netsync/replica"
 	"github.com/tickwire/tickwire/systems"
-	"github.com/tickwire/tickwire/systems/view"
 )
 
 // Compare returns the first difference between a replica and what a player may

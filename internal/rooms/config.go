@@ -5,9 +5,9 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/internal/metrics"
+	"github.com/tickwire/tickwire/internal/netsync"
 	"github.com/tickwire/tickwire/internal/saves"
-	"github.com/tickwire/tickwire/netsync"
-	"github.com/tickwire/tickwire/scripting/reflex"
+	"github.com/tickwire/tickwire/internal/scripting/reflex"
 	"github.com/tickwire/tickwire/systems"
 )
 

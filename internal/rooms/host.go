@@ -9,9 +9,9 @@ import (
 
 	"github.com/tickwire/tickwire/internal/inspector/probe"
 	"github.com/tickwire/tickwire/internal/metrics"
+	"github.com/tickwire/tickwire/internal/netsync"
 	"github.com/tickwire/tickwire/internal/recording"
-	"github.com/tickwire/tickwire/netsync"
-	"github.com/tickwire/tickwire/scripting/reflex"
+	"github.com/tickwire/tickwire/internal/scripting/reflex"
 	"github.com/tickwire/tickwire/systems"
 )
 

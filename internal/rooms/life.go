@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/internal/inspector/probe"
+	"github.com/tickwire/tickwire/internal/netsync"
 	"github.com/tickwire/tickwire/internal/recording"
-	"github.com/tickwire/tickwire/netsync"
-	"github.com/tickwire/tickwire/scripting/reflex"
+	"github.com/tickwire/tickwire/internal/scripting/reflex"
 )
 
 // An ending is why a room stops ticking.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tickwire/tickwire/internal/netsync"
 	"github.com/tickwire/tickwire/internal/saves"
-	"github.com/tickwire/tickwire/netsync"
 )
 
 const (

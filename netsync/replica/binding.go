@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/netsync/internal/delta"
+	"github.com/tickwire/tickwire/internal/netsync/delta"
 )
 
 // A binding says where a channel's fields are in the world. A field is nil if the

@@ -7,8 +7,8 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/netsync"
 	"github.com/tickwire/tickwire/internal/peer"
-	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/netsync/replica"
 	"github.com/tickwire/tickwire/systems"
 )

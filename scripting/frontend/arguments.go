@@ -6,9 +6,9 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/tickwire/tickwire/scripting/internal/api"
-	"github.com/tickwire/tickwire/scripting/internal/values"
-	"github.com/tickwire/tickwire/scripting/internal/vm"
+	"github.com/tickwire/tickwire/internal/scripting/api"
+	"github.com/tickwire/tickwire/internal/scripting/values"
+	"github.com/tickwire/tickwire/internal/scripting/vm"
 )
 
 // maxTextBytes is where a drawn text, a title or a console line is cut.

@@ -6,9 +6,9 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/scripting/internal/api"
-	"github.com/tickwire/tickwire/scripting/internal/face"
-	"github.com/tickwire/tickwire/scripting/internal/values"
+	"github.com/tickwire/tickwire/internal/scripting/api"
+	"github.com/tickwire/tickwire/internal/scripting/face"
+	"github.com/tickwire/tickwire/internal/scripting/values"
 )
 
 const (

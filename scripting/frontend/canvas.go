@@ -5,7 +5,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/tickwire/tickwire/scripting/internal/api"
+	"github.com/tickwire/tickwire/internal/scripting/api"
 )
 
 // What one module may draw in one frame, and keep.

@@ -3,10 +3,10 @@ package frontend
 import (
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/tickwire/tickwire/scripting/internal/api"
-	"github.com/tickwire/tickwire/scripting/internal/half"
-	"github.com/tickwire/tickwire/scripting/internal/uibind"
-	"github.com/tickwire/tickwire/scripting/internal/vm"
+	"github.com/tickwire/tickwire/internal/scripting/api"
+	"github.com/tickwire/tickwire/internal/scripting/half"
+	"github.com/tickwire/tickwire/internal/scripting/uibind"
+	"github.com/tickwire/tickwire/internal/scripting/vm"
 )
 
 // Classes describes all that only main.lua has, UI and Storage included, for

@@ -8,9 +8,9 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/internal/modlink"
-	"github.com/tickwire/tickwire/scripting/internal/api"
-	"github.com/tickwire/tickwire/scripting/internal/half"
-	"github.com/tickwire/tickwire/scripting/internal/vm"
+	"github.com/tickwire/tickwire/internal/scripting/api"
+	"github.com/tickwire/tickwire/internal/scripting/half"
+	"github.com/tickwire/tickwire/internal/scripting/vm"
 )
 
 const (

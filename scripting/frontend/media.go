@@ -12,8 +12,8 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/tickwire/tickwire/scripting/internal/api"
-	"github.com/tickwire/tickwire/scripting/internal/vm"
+	"github.com/tickwire/tickwire/internal/scripting/api"
+	"github.com/tickwire/tickwire/internal/scripting/vm"
 	"github.com/tickwire/tickwire/scripting/ui"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/tickwire/tickwire/scripting/internal/vm"
+	"github.com/tickwire/tickwire/internal/scripting/vm"
 )
 
 // Compiling cannot be suspended, and its result is not on a script's account.

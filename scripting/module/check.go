@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tickwire/tickwire/scripting/internal/uibind/dom"
-	"github.com/tickwire/tickwire/scripting/internal/uibind/uss"
+	"github.com/tickwire/tickwire/internal/scripting/uibind/dom"
+	"github.com/tickwire/tickwire/internal/scripting/uibind/uss"
 )
 
 // Check looks for mistakes that do not keep a module from loading, and would show only

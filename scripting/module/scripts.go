@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tickwire/tickwire/internal/scripting/vm"
 	"github.com/tickwire/tickwire/internal/suggest"
-	"github.com/tickwire/tickwire/scripting/internal/vm"
 )
 
 // Script is a Lua file.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/dump"
-	"github.com/tickwire/tickwire/systems/view"
+	"github.com/tickwire/tickwire/internal/view"
 )
 
 // PageSize is the most entities on a Page.

@@ -3,7 +3,7 @@ package probe
 import (
 	"time"
 
-	"github.com/tickwire/tickwire/netsync"
+	"github.com/tickwire/tickwire/internal/netsync"
 	"github.com/tickwire/tickwire/systems"
 )
 

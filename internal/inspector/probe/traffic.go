@@ -2,7 +2,7 @@ package probe
 
 import (
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/netsync"
+	"github.com/tickwire/tickwire/internal/netsync"
 )
 
 // rateSeconds is the room time over which rates are averaged, if someone has looked for as long.

@@ -1,0 +1,232 @@
+package api
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/internal/scripting/vm"
+	"github.com/tickwire/tickwire/internal/suggest"
+)
+
+// Phase says when a method may be called.
+type Phase uint8
+
+// The phases.
+const (
+	Running   Phase = iota // in a rule
+	Declaring              // at the top level of a script
+	Anytime
+)
+
+// Member is a method, a property, or a key of a table of options.
+type Member struct {
+	Name string
+	// Signature is a type as the Lua language server writes it, or for a method
+	// "(name: type, optional?: type): results".
+	Signature string
+	Doc       string // one line
+	// Run finds the object at index 1 of the stack. A method's arguments follow,
+	// and fit its signature. A property pushes its value.
+	Run lua.LGFunction
+	// Set makes a property writable. It finds the object at index 1 and, at 3, a
+	// value that fits the signature.
+	Set   lua.LGFunction
+	Phase Phase
+	Side  Side
+
+	foreign bool // it is being bound on the side that lacks it
+}
+
+func (m Member) isMethod() bool { return strings.HasPrefix(m.Signature, "(") }
+
+// Class is a kind of object, or of table of options.
+type Class struct {
+	Name, Doc string
+	Global    bool // there is one object, in the global of this name
+	Side      Side
+	Members   []Member
+	// Other, if set, answers an index that names no member, or an assignment.
+	Other, Assign lua.LGFunction
+}
+
+// Names returns the names of the members.
+func (c Class) Names() []string {
+	names := make([]string, len(c.Members))
+	for i, m := range c.Members {
+		names[i] = m.Name
+	}
+	return names
+}
+
+// A Gate raises an error if a method, such as "World:Spawn", may not be called now.
+// A nil Gate allows all.
+type Gate func(L *lua.LState, method string, phase Phase)
+
+// Bind returns the metatable of the class's objects, and sets its global if it has one.
+func (c Class) Bind(L *lua.LState, gate Gate) *lua.LTable {
+	meta := Metatable(L, c.Name)
+	getters, setters := make(map[lua.LString]lua.LGFunction, len(c.Members)), map[lua.LString]lua.LGFunction{}
+	for _, m := range c.Members {
+		getters[lua.LString(m.Name)] = c.getter(L, m, meta, gate)
+		if m.Set != nil {
+			setters[lua.LString(m.Name)] = c.setter(m)
+		}
+	}
+	other, assign := c.Other, c.Assign
+	if other == nil {
+		other = c.refuseIndex
+	}
+	if assign == nil {
+		assign = c.refuseAssignment
+	}
+	L.SetFuncs(meta, map[string]lua.LGFunction{
+		"__index":    dispatch(getters, other),
+		"__newindex": dispatch(setters, assign),
+		"__tostring": func(L *lua.LState) int { return Result(L, lua.LString(c.Name)) },
+	})
+	if c.Global {
+		L.SetGlobal(c.Name, &lua.LUserData{Metatable: meta})
+	}
+	return meta
+}
+
+func dispatch(members map[lua.LString]lua.LGFunction, other lua.LGFunction) lua.LGFunction {
+	return func(L *lua.LState) int {
+		name, _ := L.Get(2).(lua.LString)
+		if run := members[name]; run != nil {
+			return run(L)
+		}
+		return other(L)
+	}
+}
+
+func (c Class) getter(L *lua.LState, m Member, meta *lua.LTable, gate Gate) lua.LGFunction {
+	run := m.Run
+	switch {
+	case m.foreign:
+		run = c.refuseSide(m)
+	case m.isMethod():
+		run = c.method(m, meta, gate)
+	}
+	if !m.isMethod() {
+		return run
+	}
+	method := L.NewFunction(run)
+	return func(L *lua.LState) int { return Result(L, method) }
+}
+
+func (c Class) setter(m Member) lua.LGFunction {
+	if m.foreign {
+		return c.refuseSide(m)
+	}
+	typ, optional := strings.CutSuffix(m.Signature, "?")
+	p := newParam(m.Name, typ)
+	p.optional = optional
+	return func(L *lua.LState) int {
+		if value := L.Get(3); !p.accepts(value) {
+			Raisef(L, "%s.%s must be %s, got %s", c.Name, m.Name, p.wanted(), TypeName(value))
+		}
+		return m.Set(L)
+	}
+}
+
+func (c Class) refuseSide(m Member) lua.LGFunction {
+	name := c.Name + "." + m.Name
+	if m.isMethod() {
+		name = c.Name + ":" + m.Name
+	}
+	return func(L *lua.LState) int { return Raisef(L, "%s is only available in %s", name, m.Side) }
+}
+
+func (c Class) method(m Member, meta *lua.LTable, gate Gate) lua.LGFunction {
+	object := c.Name
+	if !c.Global {
+		object = strings.ToLower(object)
+	}
+	name := object + ":" + m.Name
+	params, _ := parseSignature(m.Signature)
+	return func(L *lua.LState) int {
+		if self, _ := L.Get(1).(*lua.LUserData); self == nil || self.Metatable != meta {
+			Raisef(L, "write %s(...) with a colon, not %s.%s(...)", name, object, m.Name)
+		}
+		if gate != nil {
+			gate(L, name, m.Phase)
+		}
+		checkArguments(L, name, params)
+		return m.Run(L)
+	}
+}
+
+func (c Class) refuseIndex(L *lua.LState) int { return c.refuseRead(L, Key(L.Get(2))) }
+
+func (c Class) refuseRead(L *lua.LState, name string) int {
+	ChargeHint(L, name, len(c.Members))
+	return Raisef(L, "%s has no member %.64q%s", c.Name, name, suggest.Hint(name, c.Names()))
+}
+
+func (c Class) refuseAssignment(L *lua.LState) int { return c.refuseWrite(L, Key(L.Get(2))) }
+
+func (c Class) refuseWrite(L *lua.LState, name string) int {
+	if slices.ContainsFunc(c.Members, func(m Member) bool { return m.Set != nil }) {
+		if !slices.Contains(c.Names(), name) {
+			c.refuseRead(L, name)
+		}
+		return Raisef(L, "cannot assign to %s.%s: it is read-only", c.Name, name)
+	}
+	return Raisef(L, "cannot assign to %s.%.64s: %s is read-only", c.Name, name, c.Name)
+}
+
+// Metatable returns one that scripts can neither read nor replace. TypeName gives its name.
+func Metatable(L *lua.LState, name string) *lua.LTable {
+	meta := L.CreateTable(0, 8)
+	meta.RawSetString("__metatable", lua.LString(name))
+	return meta
+}
+
+// TypeName is Lua's type, except that it knows objects by the name of their class.
+func TypeName(value lua.LValue) string {
+	if object, ok := value.(*lua.LUserData); ok {
+		if meta, ok := object.Metatable.(*lua.LTable); ok {
+			if name, ok := meta.RawGetString("__metatable").(lua.LString); ok {
+				return string(name)
+			}
+		}
+	}
+	return value.Type().String()
+}
+
+// ChargeHint charges for seeking the nearest of so many known names to a wrong one.
+func ChargeHint(L *lua.LState, name string, known int) {
+	const perName, bytesPerOne = 16, 16
+	vm.Charge(L, known*perName+len(name)/bytesPerOne)
+}
+
+// Key names a key in a message, in the same way on every run.
+func Key(key lua.LValue) string {
+	if lua.LVCanConvToString(key) {
+		return key.String()
+	}
+	return "[" + TypeName(key) + "]"
+}
+
+// Result returns one value from a binding.
+func Result(L *lua.LState, value lua.LValue) int {
+	L.Push(value)
+	return 1
+}
+
+// Raisef raises an error at the script's line. It has a result only so that a binding can end with it.
+func Raisef(L *lua.LState, format string, args ...any) int {
+	return Check(L, fmt.Errorf(format, args...))
+}
+
+// Check raises err unless it is nil, and then returns no values from a binding.
+func Check(L *lua.LState, err error) int {
+	if err != nil {
+		vm.Raise(L, err)
+	}
+	return 0
+}

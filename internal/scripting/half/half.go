@@ -1,0 +1,176 @@
+package half
+
+import (
+	"errors"
+	"maps"
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/scripting/api"
+	"github.com/tickwire/tickwire/internal/scripting/face"
+	"github.com/tickwire/tickwire/internal/scripting/values"
+	"github.com/tickwire/tickwire/internal/scripting/vm"
+)
+
+// ErrClosed is what a half's methods return after Close.
+var ErrClosed = errors.New("the module has stopped")
+
+// Half is one running main.lua or server.lua. It is not safe for concurrent use.
+type Half struct {
+	// L is for setting globals and making values. Bindings use the L that they are given.
+	L *lua.LState
+
+	config Config
+	state  *vm.State
+	face   *face.World
+	metas  metatables
+
+	extending bool // Config.Extend is running
+	loaded    bool
+	ended     error
+
+	steps uint64 // counts from 1; the world stands still during one
+	clock Clock
+	now   float64 // the timers' seconds
+	meter meter
+	round round
+
+	subscriptions map[*Subscription]struct{} // all that are active
+	steppers      subscribers                // OnTick or OnFrame
+	timers        subscribers
+	receivers     subscribers
+	listeners     subscribers // Events:On
+	watchers      []*watcher
+
+	posted, inbox queue
+	sent          traffic
+	console       console
+	scan          scan
+	agents        agents
+}
+
+type metatables struct{ subscription, agent, health, movement, aim *lua.LTable }
+
+// New returns a half that has run nothing yet. Close it, even after it has ended.
+func New(config Config) *Half {
+	if config.Controls == nil {
+		config.Controls = new(Controls)
+	}
+	h := &Half{config: config, subscriptions: map[*Subscription]struct{}{}}
+	if config.Visible == nil {
+		h.config.Visible = h.scanVisible
+	}
+	config.VM.Print = h.print
+	h.state = vm.New(config.VM)
+	h.L = h.state.L
+	h.face = face.New(config.World, face.Hooks{Sees: config.Sees, Reads: config.Reads, List: h.config.Visible})
+	h.console = newConsole(config.Side)
+	h.bindClasses()
+	vm.Keep(h.L, &lua.LUserData{Value: (*roots)(h), Metatable: lua.LNil})
+	h.round.add(h.setConfig)
+	if config.Extend != nil {
+		h.extending = true
+		config.Extend(h)
+		h.extending = false
+	}
+	h.round.add(h.runTopLevel)
+	return h
+}
+
+func (h *Half) bindClasses() {
+	values.Open(h.L)
+	metas := map[string]*lua.LTable{}
+	for _, class := range h.classes() {
+		metas[class.Name] = h.Bind(class)
+	}
+	h.face.Open(h.L, metas["Entity"], metas["Store"])
+	h.metas = metatables{metas["Subscription"], metas["AgentView"], metas["AgentHealth"], metas["AgentMovement"], metas["AgentAim"]}
+}
+
+func (h *Half) runTopLevel(L *lua.LState) {
+	L.Push(h.state.Load(h.config.Chunk))
+	L.Call(0, 0)
+	h.loaded = true
+}
+
+func (h *Half) setConfig(L *lua.LState) {
+	table := L.CreateTable(0, 0)
+	L.SetGlobal("Config", table)
+	for _, key := range slices.Sorted(maps.Keys(h.config.Settings)) {
+		vm.RawSet(L, table, lua.LString(key), h.setting(L, h.config.Settings[key]))
+	}
+	h.config.Settings = nil
+}
+
+func (h *Half) setting(L *lua.LState, value any) lua.LValue {
+	channels, _ := value.([]any)
+	if named, isMap := value.(map[string]any); isMap {
+		channels = []any{named["r"], named["g"], named["b"], named["a"]}
+	}
+	var c []float64
+	for _, channel := range channels {
+		if n, isNumber := channel.(float64); isNumber {
+			c = append(c, n)
+		}
+	}
+	if len(c) == 4 {
+		return values.New(L, values.Color{R: c[0], G: c[1], B: c[2], A: c[3]})
+	}
+	return h.face.Lua(L, value)
+}
+
+// Bind returns the metatable of a class's objects, and sets its global if it has
+// one. For a class of the other side it does nothing, and returns nil.
+func (h *Half) Bind(class api.Class) *lua.LTable {
+	if !h.config.Side.Has(class.Side) {
+		return nil
+	}
+	return class.On(h.config.Side).Bind(h.L, nil)
+}
+
+// Face returns the half's view of the world. Its Lua method copies plain data into Lua.
+func (h *Half) Face() *face.World { return h.face }
+
+// State returns the sandbox, for a host that has to run something outside a step.
+func (h *Half) State() *vm.State { return h.state }
+
+// Controls returns what the script has set through AgentInput and Aim.
+func (h *Half) Controls() *Controls { return h.config.Controls }
+
+// Loaded reports whether the top level has run to its end.
+func (h *Half) Loaded() bool { return h.loaded }
+
+// Memory returns the bytes on the script's account, and of the data that waits for it.
+func (h *Half) Memory() int64 { return h.state.Memory() + int64(h.posted.weight+h.inbox.weight) }
+
+// Close ends the half: no callback fires again, and its controls are empty. It
+// must not be called during a step.
+func (h *Half) Close() {
+	h.end(ErrClosed)
+	h.state.Close()
+}
+
+func (h *Half) end(cause error) {
+	if h.ended == nil {
+		h.ended = cause
+		*h.config.Controls = Controls{}
+		h.posted, h.inbox = queue{}, queue{}
+	}
+}
+
+func (h *Half) player() ecs.Entity { return h.config.Player() }
+
+// roots shows a survey of the memory what only the half holds.
+type roots Half
+
+func (r *roots) Holds() (bytes int, held []lua.LValue) {
+	for s := range r.subscriptions {
+		bytes, held = bytes+subscriptionBytes+len(s.event), append(held, s.fn)
+	}
+	for _, p := range r.posted.items {
+		held = append(held, p.held...)
+	}
+	return bytes, held
+}

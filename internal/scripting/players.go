@@ -1,0 +1,66 @@
+package scripting
+
+import (
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/scripting/api"
+	"github.com/tickwire/tickwire/internal/scripting/face"
+	"github.com/tickwire/tickwire/systems"
+)
+
+func (i *Instance) onJoin(L *lua.LState) int {
+	at, fn := here(L), L.ToFunction(2)
+	return i.declareHandler(L, func(rules *systems.Rules) {
+		rules.OnJoin(func(player ecs.Entity, options any) error {
+			return i.ask(at, fn, func(L *lua.LState) (lua.LValue, lua.LValue) {
+				table := i.face.Lua(L, options)
+				if table.Type() != lua.LTTable {
+					table = L.CreateTable(0, 0)
+				}
+				return i.face.Entity(player), table
+			})
+		})
+	})
+}
+
+// onPlayer returns the method that declares a handler which gets only the player.
+func (i *Instance) onPlayer(add func(*systems.Rules, func(ecs.Entity) error)) lua.LGFunction {
+	return func(L *lua.LState) int {
+		at, fn := here(L), L.ToFunction(2)
+		return i.declareHandler(L, func(rules *systems.Rules) {
+			add(rules, func(player ecs.Entity) error {
+				return i.run(at, i.budget, func(L *lua.LState) { call(L, fn, 0, i.face.Entity(player)) })
+			})
+		})
+	}
+}
+
+// player returns the entity at index n of the stack, which must be a player.
+func (i *Instance) player(L *lua.LState, n int) ecs.Entity {
+	e := face.EntityOf(L.Get(n))
+	if i.room.Views().Of(e) == nil {
+		api.Raisef(L, "entity %d is not a player in this room", e)
+	}
+	return e
+}
+
+func (i *Instance) allPlayers(L *lua.LState) int {
+	return api.Result(L, i.face.Sequence(L, i.room.Players()))
+}
+
+func (i *Instance) kick(L *lua.LState) int {
+	return api.Check(L, i.room.Kick(i.player(L, 2), L.OptString(3, "you were kicked")))
+}
+
+func (i *Instance) owned(L *lua.LState) int {
+	return i.face.QueryAmong(L, i.room.AppendOwned(nil, i.player(L, 1)))
+}
+
+// hiding returns the method Hide or Show of a store.
+func (i *Instance) hiding(hidden bool) lua.LGFunction {
+	return func(L *lua.LState) int {
+		i.room.Views().Of(i.player(L, 2)).SetHidden(i.face.StoreOf(L.Get(1)), hidden)
+		return 0
+	}
+}

@@ -1,0 +1,44 @@
+package vm
+
+import (
+	"iter"
+	"math"
+	"strconv"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/internal/scripting/syntax"
+)
+
+// Pairs yields a table's sequence, then its other keys in the order of their
+// insertion. LTable.ForEach has a different order on every run.
+func Pairs(table *lua.LTable) iter.Seq2[lua.LValue, lua.LValue] {
+	return func(yield func(key, value lua.LValue) bool) {
+		for key, value := table.Next(lua.LNil); key != lua.LNil; key, value = table.Next(key) {
+			if !yield(key, value) {
+				return
+			}
+		}
+	}
+}
+
+// FormatNumber prints a number as Lua 5.4 does, taking a whole one for an integer.
+func FormatNumber(number float64) string {
+	switch {
+	case math.IsNaN(number):
+		return "nan"
+	case math.IsInf(number, 1):
+		return "inf"
+	case math.IsInf(number, -1):
+		return "-inf"
+	case number == math.Trunc(number) && math.Abs(number) < 1<<63:
+		return strconv.FormatInt(int64(number), 10)
+	}
+	return strconv.FormatFloat(number, 'g', 14, 64)
+}
+
+// ParseNumber reads a string as Lua 5.4's tonumber does without a base.
+func ParseNumber(text string) (float64, bool) { return syntax.ParseNumber(text) }
+
+// ToString is Lua's tostring. It may call __tostring, so use it inside a run.
+func ToString(L *lua.LState, value lua.LValue) string { return stateOf(L).library.ToString(L, value) }
