@@ -1,0 +1,306 @@
+package examples_test
+
+import (
+	"context"
+	"log/slog"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/tickwire/tickwire"
+	"github.com/tickwire/tickwire/client"
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/netsync/transport"
+)
+
+// The Go forms of the card game's Lua components.
+type (
+	Table struct {
+		Deck     []string `net:"never"`
+		DeckSize int32
+		Pile     []string
+		Turn     ecs.Entity
+		Deadline float64
+		News     string
+	}
+	Hand struct {
+		Cards      []string `net:"owner"`
+		Size, Wins int32
+	}
+)
+
+var cardPattern = regexp.MustCompile(`(10|[2-9AJQK])([♠♥♦♣])`)
+
+// A cardServer serves the card game in virtual time, and checks every byte that its guests receive.
+type cardServer struct {
+	*testing.T
+	data   string
+	url    string
+	stop   func()
+	guests []*guest
+
+	mu       sync.Mutex // guards listener, and each guest's received
+	listener *transport.MemoryListener
+}
+
+type guest struct {
+	*client.Client
+	received []byte          // since the last tick
+	heard    map[string]bool // every card that it has received
+}
+
+func (g *guest) hand() Hand { return *ecs.NewMap[Hand](g.World()).Get(g.Player()) }
+
+func (g *guest) table() Table {
+	for _, table := range ecs.NewQuery1[Table](g.World()).All() {
+		return *table
+	}
+	return Table{}
+}
+
+// A tappedConn shows each frame to a function before the client reads it.
+type tappedConn struct {
+	transport.Conn
+	tap func(frame []byte)
+}
+
+func (c tappedConn) ReadFrame(limit int) ([]byte, error) {
+	frame, err := c.Conn.ReadFrame(limit)
+	c.tap(frame)
+	return frame, err
+}
+
+func withCardServer(t *testing.T, test func(*cardServer)) {
+	synctest.Test(t, func(t *testing.T) {
+		s := &cardServer{T: t, data: t.TempDir()}
+		s.start()
+		defer func() { s.stop() }()
+		test(s)
+	})
+}
+
+func (s *cardServer) must(err error) {
+	s.Helper()
+	if err != nil {
+		s.Fatal(err)
+	}
+}
+
+func (s *cardServer) start() {
+	game, err := tickwire.Load("cards")
+	s.must(err)
+	seed, listener := uint64(1), transport.NewMemoryListener()
+	logger := slog.New(slog.NewTextHandler(s.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))
+	server, err := tickwire.NewServer(game, tickwire.ServerConfig{Listener: listener, Data: s.data, Seed: &seed, Logger: logger})
+	s.must(err)
+	ctx, cancel := context.WithCancel(s.Context())
+	ended := make(chan error)
+	go func() { ended <- server.Run(ctx) }()
+	s.url, s.stop = strings.Replace(server.URL(), "/main", "/*", 1), func() { cancel(); s.must(<-ended) }
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.listener = listener
+}
+
+func (s *cardServer) join(name string) *guest {
+	g := &guest{heard: map[string]bool{}}
+	dial := func(ctx context.Context, url transport.URL) (transport.Conn, error) {
+		s.mu.Lock()
+		listener := s.listener
+		s.mu.Unlock()
+		conn, err := listener.Dial(ctx, url)
+		return tappedConn{conn, func(frame []byte) {
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			g.received = append(g.received, frame...)
+		}}, err
+	}
+	var err error
+	g.Client, err = client.Join(s.Context(), dial, s.url, client.Config{Name: name, Logger: slog.New(slog.DiscardHandler)})
+	s.must(err)
+	s.Cleanup(g.Close)
+	s.guests = append(s.guests, g)
+	return g
+}
+
+func (s *cardServer) leave(g *guest) {
+	g.Close()
+	s.guests = slices.DeleteFunc(s.guests, func(other *guest) bool { return other == g })
+	s.wait(time.Second)
+}
+
+// wait lets time pass, and checks each tick.
+func (s *cardServer) wait(d time.Duration) {
+	const tick = time.Second / 10
+	for range d / tick {
+		time.Sleep(tick)
+		synctest.Wait()
+		for _, g := range s.guests {
+			s.must(g.Poll())
+			s.checkReceived(g)
+		}
+	}
+}
+
+// checkReceived reads the raw frames, as a cheat would. They may name the guest's own cards and the pile's.
+func (s *cardServer) checkReceived(g *guest) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	allowed := slices.Concat(g.hand().Cards, g.table().Pile)
+	for _, card := range cardPattern.FindAllString(string(g.received), -1) {
+		if !slices.Contains(allowed, card) {
+			s.Fatalf("player %v received %s, and may know only %v", g.Player(), card, allowed)
+		}
+		g.heard[card] = true
+	}
+	g.received = nil
+	for _, card := range allowed {
+		if !g.heard[card] {
+			s.Fatalf("%s is not legible in the frames, so a leak would not be either", card)
+		}
+	}
+}
+
+// checkPack checks that the guests' hands, the pile and the deck add up to one pack.
+func (s *cardServer) checkPack(guests ...*guest) {
+	s.Helper()
+	table := guests[0].table()
+	shown := slices.Clone(table.Pile)
+	for _, g := range guests {
+		shown = append(shown, g.hand().Cards...)
+	}
+	slices.Sort(shown)
+	if len(shown)+int(table.DeckSize) != 52 || len(slices.Compact(slices.Clone(shown))) != len(shown) {
+		s.Fatalf("%v and %d in the deck are not a pack", shown, table.DeckSize)
+	}
+}
+
+// deal seats three guests, and returns them once they have cards.
+func (s *cardServer) deal() []*guest {
+	guests := []*guest{s.join("player1"), s.join("player2"), s.join("player3")}
+	s.wait(6 * time.Second)
+	s.checkPack(guests...)
+	return guests
+}
+
+// onTurn returns the guest whose turn it is, or nil between rounds.
+func onTurn(guests []*guest) *guest {
+	for _, g := range guests {
+		if g.table().Turn == g.Player() {
+			return g
+		}
+	}
+	return nil
+}
+
+func (s *cardServer) send(g *guest, command string, params map[string]any) error {
+	outcome := client.ErrOutcomeUnknown
+	s.must(g.Send(command, params, func(err error) { outcome = err }))
+	s.wait(300 * time.Millisecond)
+	return outcome
+}
+
+// move tries each card, and draws if all are refused. It checks the verdicts against the rules.
+func (s *cardServer) move(g *guest) {
+	pile := g.table().Pile
+	top := cardPattern.FindStringSubmatch(pile[len(pile)-1])
+	for _, card := range slices.Clone(g.hand().Cards) {
+		parts := cardPattern.FindStringSubmatch(card)
+		fits := parts[1] == "8" || parts[1] == top[1] || parts[2] == top[2]
+		if err := s.send(g, "play", map[string]any{"card": card}); fits != (err == nil) {
+			s.Fatalf("playing %s on %s: %v", card, top[0], err)
+		}
+		if fits {
+			return
+		}
+	}
+	s.must(s.send(g, "draw", nil))
+}
+
+func (s *cardServer) restart(guests []*guest) {
+	hand, table := slices.Clone(guests[0].hand().Cards), guests[0].table()
+	s.stop()
+	s.start()
+	s.wait(5 * time.Second)
+	g := guests[0]
+	if g.Stats().Reconnects != 1 || !slices.Equal(g.hand().Cards, hand) || g.table().Turn != table.Turn {
+		s.Fatalf("after %d reconnects, %v at %+v; want %v at %+v", g.Stats().Reconnects, g.hand(), g.table(), hand, table)
+	}
+}
+
+func TestCardsStayHiddenThroughAWholeRoundAndARestart(t *testing.T) {
+	withCardServer(t, func(s *cardServer) {
+		guests := s.deal()
+		var last *guest
+		for turn := 0; onTurn(guests) != nil && turn < 500; turn++ {
+			if turn == 4 {
+				s.restart(guests)
+			}
+			last = onTurn(guests)
+			s.move(last)
+			s.checkPack(guests...)
+		}
+		if hand := last.hand(); hand.Size != 0 || hand.Wins != 1 || last.Stats().Reconnects != 1 {
+			s.Fatalf("the last to move has %+v and %+v", hand, last.Stats())
+		}
+		s.wait(6 * time.Second)
+		if hand := last.hand(); len(hand.Cards) != 5 {
+			s.Fatalf("the next round dealt %+v", hand)
+		}
+	})
+}
+
+func TestCardsRefillAnEmptyDeckFromThePile(t *testing.T) {
+	withCardServer(t, func(s *cardServer) {
+		guests := s.deal()
+		for len(guests[0].table().Pile) < 4 {
+			s.move(onTurn(guests))
+		}
+		for range 40 {
+			s.must(s.send(onTurn(guests), "draw", nil))
+			s.checkPack(guests...)
+		}
+		if table := guests[0].table(); table.DeckSize != 0 || len(table.Pile) != 1 {
+			s.Fatalf("the hands should hold all but one card: %+v", table)
+		}
+	})
+}
+
+func TestCardsRefuseCheatsAndDrawForTheSlow(t *testing.T) {
+	withCardServer(t, func(s *cardServer) {
+		guests := s.deal()
+		slow := onTurn(guests)
+		next := guests[(slices.Index(guests, slow)+1)%len(guests)]
+		card := map[string]any{"card": next.hand().Cards[0]}
+		if err := s.send(next, "play", card); err != client.Refusal("It is not your turn") {
+			s.Errorf("out of turn: %v", err)
+		}
+		if err := s.send(slow, "play", card); err != client.Refusal("You do not hold that card") {
+			s.Errorf("another's card: %v", err)
+		}
+		s.wait(20 * time.Second)
+		if slow.hand().Size != 6 || onTurn(guests) != next {
+			s.Errorf("after the time limit, %+v at %+v", slow.hand(), slow.table())
+		}
+	})
+}
+
+func TestCardsSeatLatecomersElsewhereAndGoOnWithoutLeavers(t *testing.T) {
+	withCardServer(t, func(s *cardServer) {
+		guests := s.deal()
+		if late := s.join("player4"); late.Room() == guests[0].Room() {
+			s.Fatal("a latecomer joined a round")
+		}
+		s.leave(onTurn(guests))
+		guests = s.guests[:2]
+		s.checkPack(guests...)
+		s.leave(onTurn(guests))
+		if table := s.guests[0].table(); table.Turn != ecs.None || table.Deadline != 0 {
+			s.Fatalf("a round goes on for one player: %+v", table)
+		}
+	})
+}
