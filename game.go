@@ -9,7 +9,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/tickwire/tickwire/components"
+	"github.com/tickwire/tickwire/internal/assetfile"
 	"github.com/tickwire/tickwire/internal/gamedir"
 	"github.com/tickwire/tickwire/internal/scripting"
 	"github.com/tickwire/tickwire/scripting/module"
@@ -22,7 +22,7 @@ type Game struct {
 	Settings Settings
 
 	program  *scripting.Program // nil for a game without scripts
-	assets   *components.Assets
+	assets   *assetfile.Assets
 	images   gamedir.Images
 	modules  []*module.Module
 	setups   []func(*Room) error
@@ -44,7 +44,7 @@ type origin struct {
 
 // New returns a game without scripts or asset files. Setup gives it its rules.
 func New(name string) *Game {
-	game := &Game{Settings: settingsFrom(gamedir.DefaultSettings(name)), assets: new(components.Assets), rooms: new(sync.Map)}
+	game := &Game{Settings: settingsFrom(gamedir.DefaultSettings(name)), assets: new(assetfile.Assets), rooms: new(sync.Map)}
 	game.Settings.Name = name
 	return game
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/scripting"
 )
 
@@ -103,7 +104,7 @@ func (r *reload) apply() error {
 		r.print(line)
 	}
 	r.printed = nil
-	r.room.FinishReload()
+	r.room.Plumbing(inside.Key).FinishReload()
 	return nil
 }
 
@@ -112,7 +113,7 @@ func (r *reload) apply() error {
 func (r *reload) check() error {
 	err := r.trialErr
 	if err == nil {
-		err = r.room.CheckReload(r.trial)
+		err = r.room.Plumbing(inside.Key).CheckReload(r.trial)
 	}
 	if r.scripts == nil {
 		return err

@@ -9,8 +9,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/tickwire/tickwire/components"
+	"github.com/tickwire/tickwire/internal/assetfile"
 	"github.com/tickwire/tickwire/internal/faultlog"
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/scripting"
 	"github.com/tickwire/tickwire/systems"
 )
@@ -27,9 +28,10 @@ type RoomConfig struct {
 	Print  func(line string) // gets what scripts print
 
 	// State, if set, is what Room.AppendState gave. The room carries on from there,
-	// and AllowLoss is as for Room.Restore.
-	State     []byte
-	AllowLoss bool
+	// unless the game has changed so that some of it would be lost. That is an error that wraps
+	// systems.ErrWouldLose, or with AllowDataLoss is logged.
+	State         []byte
+	AllowDataLoss bool
 }
 
 // NewRoom returns a room that has started and is ready for its first Tick. Call
@@ -44,7 +46,7 @@ func (g *Game) NewRoom(config RoomConfig) (*Room, error) {
 		err = errors.Join(run.assets.Set(room.World(), g.assets), run.link())
 	}
 	if err == nil && config.State != nil {
-		err = room.Restore(config.State, config.AllowLoss)
+		err = room.Plumbing(inside.Key).Restore(config.State, config.AllowDataLoss)
 	} else if err == nil {
 		err = room.Start()
 	}
@@ -73,7 +75,7 @@ type running struct {
 	game    atomic.Pointer[Game]
 	config  scripting.Config
 	scripts *scripting.Instance // nil for a game without scripts
-	assets  components.AssetLayer
+	assets  assetfile.AssetLayer
 }
 
 // link resolves the names that the scripts have used, which may be Go's or those of assets.

@@ -8,25 +8,9 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/tickwire/tickwire/internal/scripting/reflex"
+	"github.com/tickwire/tickwire/internal/defaults"
 	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/signin"
-)
-
-// DefaultListen is where a server listens unless it is told otherwise.
-const DefaultListen = "127.0.0.1:4433"
-
-// The defaults of a server's limits. They leave room for a load test from one computer.
-const (
-	DefaultMaxConnections           = 10_000
-	DefaultMaxConnectionsPerAddress = 2_000
-	DefaultMaxConnectsPerSecond     = 1_000
-	DefaultHandshakeTimeout         = 10 * time.Second
-	DefaultModuleMemoryMiB          = reflex.DefaultMemoryMiB
-	DefaultMaxRooms                 = 1_000
-	DefaultMaxNewRoomsPerSecond     = 20
-	DefaultEmptyRoomTimeout         = 30 * time.Second
-	DefaultDataQuotaMiB             = 1_024
 )
 
 const minAdminTokenBytes = 16
@@ -34,7 +18,7 @@ const minAdminTokenBytes = 16
 // ServerConfig holds a server's settings. The zero value works.
 type ServerConfig struct {
 	// Listen is the address for players, over UDP, and for the operator's routes,
-	// over TCP. Port 0 picks a free one. Default DefaultListen.
+	// over TCP. Port 0 picks a free one. Default "127.0.0.1:4433".
 	Listen string
 	// CertFile and KeyFile name a PEM certificate chain and its key. Without them the
 	// server makes its own, its join URL has a pin, and its routes are plain HTTP.
@@ -59,7 +43,7 @@ type ServerConfig struct {
 	// they outlast a restart. Once the saves of stopped rooms fill DataQuotaMiB, rooms
 	// without a save are refused.
 	Data         string
-	DataQuotaMiB int
+	DataQuotaMiB int // default 1,024
 	// Cluster, instead of Data, saves them in NATS. DataQuotaMiB then counts the saves of all its rooms.
 	Cluster ClusterConfig
 	// AllowDataLoss restores a save even if the game no longer has a place for some of it.
@@ -68,9 +52,9 @@ type ServerConfig struct {
 	// Record names a folder that gets a recording of each room, ROOM.replay. It does not go with Watch.
 	Record string
 
-	MaxRooms             int           // running at once
-	MaxNewRoomsPerSecond int           // in bursts of MaxRooms
-	EmptyRoomTimeout     time.Duration // after which a room without players stops; "main" stays
+	MaxRooms             int           // running at once; default 1,000
+	MaxNewRoomsPerSecond int           // in bursts of MaxRooms; default 20
+	EmptyRoomTimeout     time.Duration // after which a room without players stops, except "main"; default 30 s
 
 	// SignIn says who a client is. Without it, all are guests and a token is refused.
 	SignIn signin.Func
@@ -78,13 +62,13 @@ type ServerConfig struct {
 	// the server draws one, and logs it.
 	AdminToken string
 
-	MaxConnections           int
-	MaxConnectionsPerAddress int           // an IPv6 /64 counts as one address
-	MaxConnectsPerSecond     int           // new connections; one address gets half
-	HandshakeTimeout         time.Duration // for a client's hello and its sign-in
+	MaxConnections           int           // default 10,000
+	MaxConnectionsPerAddress int           // an IPv6 /64 counts as one address; default 2,000
+	MaxConnectsPerSecond     int           // new connections; one address gets half; default 1,000
+	HandshakeTimeout         time.Duration // for a client's hello and its sign-in; default 10 s
 
 	// ModuleMemoryMiB caps what all players' server.lua may keep. Each counts as 2 MiB,
-	// and past the cap uploads are refused. Default DefaultModuleMemoryMiB.
+	// and past the cap uploads are refused. Default 2,048.
 	ModuleMemoryMiB int
 
 	Logger *slog.Logger      // default slog.Default()
@@ -92,16 +76,16 @@ type ServerConfig struct {
 }
 
 func (c ServerConfig) withDefaults() ServerConfig {
-	c.Listen = cmp.Or(c.Listen, DefaultListen)
+	c.Listen = cmp.Or(c.Listen, defaults.Listen)
 	c.AdminToken = cmp.Or(c.AdminToken, rand.Text())
-	c.MaxConnections = cmp.Or(c.MaxConnections, DefaultMaxConnections)
-	c.MaxConnectionsPerAddress = cmp.Or(c.MaxConnectionsPerAddress, DefaultMaxConnectionsPerAddress)
-	c.MaxConnectsPerSecond = cmp.Or(c.MaxConnectsPerSecond, DefaultMaxConnectsPerSecond)
-	c.HandshakeTimeout = cmp.Or(c.HandshakeTimeout, DefaultHandshakeTimeout)
-	c.MaxRooms = cmp.Or(c.MaxRooms, DefaultMaxRooms)
-	c.MaxNewRoomsPerSecond = cmp.Or(c.MaxNewRoomsPerSecond, DefaultMaxNewRoomsPerSecond)
-	c.EmptyRoomTimeout = cmp.Or(c.EmptyRoomTimeout, DefaultEmptyRoomTimeout)
-	c.DataQuotaMiB = cmp.Or(c.DataQuotaMiB, DefaultDataQuotaMiB)
+	c.MaxConnections = cmp.Or(c.MaxConnections, defaults.MaxConnections)
+	c.MaxConnectionsPerAddress = cmp.Or(c.MaxConnectionsPerAddress, defaults.MaxConnectionsPerAddress)
+	c.MaxConnectsPerSecond = cmp.Or(c.MaxConnectsPerSecond, defaults.MaxConnectsPerSecond)
+	c.HandshakeTimeout = cmp.Or(c.HandshakeTimeout, defaults.HandshakeTimeout)
+	c.MaxRooms = cmp.Or(c.MaxRooms, defaults.MaxRooms)
+	c.MaxNewRoomsPerSecond = cmp.Or(c.MaxNewRoomsPerSecond, defaults.MaxNewRoomsPerSecond)
+	c.EmptyRoomTimeout = cmp.Or(c.EmptyRoomTimeout, defaults.EmptyRoomTimeout)
+	c.DataQuotaMiB = cmp.Or(c.DataQuotaMiB, defaults.DataQuotaMiB)
 	c.Logger = cmp.Or(c.Logger, slog.Default())
 	return c
 }

@@ -32,7 +32,7 @@ func (s *Server) startRooms() (err error) {
 	c := s.config
 	s.rooms, err = rooms.New(s.hosted(s.game), rooms.Config{
 		MaxRooms: c.MaxRooms, MaxPerSecond: c.MaxNewRoomsPerSecond, EmptyFor: c.EmptyRoomTimeout,
-		Store: s.store, SaveEvery: s.saveEvery, AllowLoss: c.AllowDataLoss, Record: c.Record,
+		Store: s.store, SaveEvery: s.saveEvery, AllowDataLoss: c.AllowDataLoss, Record: c.Record,
 		Seed: c.Seed, Logger: c.Logger, Print: c.Print, Metrics: s.metrics,
 	})
 	return err

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -133,7 +134,7 @@ func servingViews(s *scene) *Trial {
 // for players, which all see, do not count.
 func (s *scene) inSight() (sum int) {
 	for _, p := range s.peers {
-		sum += len(s.room.Views().Of(p.Player()).Personal())
+		sum += len(s.room.Plumbing(inside.Key).Views().Of(p.Player()).Personal())
 	}
 	return sum
 }

@@ -3,6 +3,8 @@ package benchmarks
 import (
 	"slices"
 	"time"
+
+	"github.com/tickwire/tickwire/internal/inside"
 )
 
 // A ledger sums the bytes and the systems' times of an audience's ticks.
@@ -38,7 +40,7 @@ func (l *ledger) settle() error {
 func (l *ledger) report(r *Result) {
 	r.BytesPerTick = float64(l.bytes()-l.bytesBefore) / float64(l.ticks)
 	how := map[string]string{}
-	for _, s := range l.room.Systems() {
+	for _, s := range l.room.Plumbing(inside.Key).Systems() {
 		if s.Describe != nil {
 			how[s.Name] = s.Describe()
 		}

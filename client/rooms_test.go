@@ -12,6 +12,8 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/client"
+	"github.com/tickwire/tickwire/internal/defaults"
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/systems"
 )
@@ -22,7 +24,7 @@ define("roll", {}, function() World:First("Counter").Counter.n = math.random(2e9
 `
 
 // emptyFor is a little more than it takes an empty room to stop.
-const emptyFor = tickwire.DefaultEmptyRoomTimeout + time.Second
+const emptyFor = defaults.EmptyRoomTimeout + time.Second
 
 var guest client.Config
 
@@ -267,7 +269,7 @@ func sabotagedGame(t *testing.T) *tickwire.Game {
 		case "untidy":
 			room.OnRelease(func() { panic("untidy") })
 		}
-		room.Attach(saboteur{room})
+		room.Plumbing(inside.Key).Attach(saboteur{room})
 		return nil
 	})
 	return game

@@ -27,7 +27,8 @@ func TestBuiltinsKeepTheirFields(t *testing.T) {
 		"AgentInput": "moveX float owner, moveY float owner, pitch float owner, yaw float owner, buttons int owner, pressed int owner",
 		"Aim":        "active bool owner, x float owner, y float owner, z float owner, target entity owner",
 	}
-	w := newWorld()
+	w := ecs.NewWorld(ecs.Config{})
+	components.Register(w)
 	for name, fields := range want {
 		c, err := w.Component(name)
 		if err != nil {

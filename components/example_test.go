@@ -3,29 +3,21 @@ package components_test
 import (
 	"fmt"
 	"log"
-	"testing/fstest"
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
 )
 
-func ExampleAssets() {
-	files := fstest.MapFS{ // or os.DirFS, or an embed.FS
-		"assets/unit.json": {Data: []byte(`{"store": "units", "components": {"Health": {"max": 50}}}`)},
-		"assets/mage.json": {Data: []byte(`{"extends": "unit", "components": {"Health": {"current": 30}}}`)},
-	}
-	var assets components.Assets
-	if _, err := assets.Read(files, "assets"); err != nil {
-		log.Fatal(err)
-	}
-
+func Example() {
 	world := ecs.NewWorld(ecs.Config{})
-	builtins := components.Register(world)
-	if err := assets.Define(world); err != nil {
+	builtins := components.Register(world) // a room does this for its own world
+
+	shape := ecs.Default[components.Shape]()
+	shape.Kind = components.Box
+	crate, err := world.Spawn(nil, components.NetComponent{}, components.Position{X: 3}, shape)
+	if err != nil {
 		log.Fatal(err)
 	}
-	mage, _ := world.Asset("mage")
-	entity, _ := world.Spawn(mage)
-	fmt.Println(mage.Store().Name(), *builtins.Health.Get(entity))
-	// Output: units {30 50}
+	fmt.Println(builtins.Position.Get(crate).X, builtins.Shape.Get(crate).Color)
+	// Output: 3 white
 }

@@ -46,21 +46,31 @@ func ExampleQuery1_All() {
 	// after it: 0
 }
 
-func ExampleTracker() {
+// wounds is an ecs.Visitor.
+type wounds struct{}
+
+func (wounds) Added(ecs.Entity, *ecs.Component, ecs.Record, *ecs.Table)   {}
+func (wounds) Removed(ecs.Entity, *ecs.Component, ecs.Record, *ecs.Table) {}
+
+func (wounds) Changed(b ecs.Block) {
+	for row := range b.Rows() {
+		fmt.Println(ecs.As[Health](b.Old(row)).Current, "to", ecs.As[Health](b.Table.Record(b.Component, row)).Current)
+	}
+}
+
+func ExampleWatcher() {
 	world := ecs.NewWorld(ecs.Config{})
 	orc, err := world.Spawn(nil, Health{Current: 30})
 	if err != nil {
 		log.Fatal(err)
 	}
 	healths := ecs.NewMap[Health](world)
-	tracker := world.NewTracker(healths.Component())
-	tracker.Changes() // the first list adds the orc
+	watcher := world.NewWatcher(ecs.WatchConfig{Values: []*ecs.Component{healths.Component()}})
+	watcher.Look(wounds{}) // the first look adds the orc
 
 	healths.Get(orc).Current -= 5
 	healths.Get(orc).Current -= 7
-	for _, change := range tracker.Changes() {
-		fmt.Println(ecs.As[Health](change.Old).Current, "to", ecs.As[Health](change.New).Current)
-	}
+	watcher.Look(wounds{})
 	// Output: 30 to 18
 }
 

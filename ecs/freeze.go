@@ -10,7 +10,7 @@ var ErrFrozen = errors.New("the world is frozen: a Parallel loop, or a system wi
 // despawned, added, removed or defined. Meanwhile any number of goroutines may loop
 // over queries and reach entities. It is up to them that none uses a value that
 // another is writing, and that all have finished when f returns.
-func (w *World) Freeze(f func()) {
+func (w plumbing) Freeze(f func()) {
 	if !w.frozen {
 		w.beginLoop() // edits test for loops anyway, and ask whether it is frozen only then
 		w.frozen = true
@@ -19,7 +19,7 @@ func (w *World) Freeze(f func()) {
 	f()
 }
 
-// Frozen reports whether a call of Freeze or of a query's Parallel is under way.
+// Frozen reports whether a query's Parallel, or a system with Reads or Writes, is under way.
 func (w *World) Frozen() bool { return w.frozen }
 
 func (w *World) thaw() {

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/race"
 )
 
@@ -68,10 +69,10 @@ func newTrial(t *testing.T, seed uint64) *trial {
 	tag, stats := define(w, "Tag"), define(w, "Stats")
 	late := define(w, "Late", ecs.Field{Name: "on", Kind: ecs.Bool, Default: true}, ecs.Field{Name: "count", Kind: ecs.Int})
 	must(w.Define(must(ecs.NewSchema("Twin", declarations(all.Schema())...))))
-	r.watch(ecs.Watch{Values: w.Components()})
-	r.watch(ecs.Watch{Filter: ecs.Filter{With: []*ecs.Component{pos}, Without: []*ecs.Component{tag}},
+	r.watch(ecs.WatchConfig{Values: w.Components()})
+	r.watch(ecs.WatchConfig{Filter: ecs.Filter{With: []*ecs.Component{pos}, Without: []*ecs.Component{tag}},
 		Values: []*ecs.Component{all, stats}, Presence: []*ecs.Component{pos, late}})
-	r.watch(ecs.Watch{Filter: ecs.Filter{Store: w.Store("items")}, Values: []*ecs.Component{pos, late}})
+	r.watch(ecs.WatchConfig{Filter: ecs.Filter{Store: w.Store("items")}, Values: []*ecs.Component{pos, late}})
 	for _, c := range w.Components() {
 		r.track(c)
 	}
@@ -166,26 +167,26 @@ type slot struct {
 // A look rebuilds what it watches from reports alone.
 type look struct {
 	*testing.T
-	watch ecs.Watch
+	watch ecs.WatchConfig
 	run   func()
 	seen  map[slot]ecs.Fields
 	told  map[slot]bool
 	phase ecs.ChangeKind
 }
 
-func (r *trial) newLook(watch ecs.Watch) *look {
+func (r *trial) newLook(watch ecs.WatchConfig) *look {
 	l := &look{T: r.T, watch: watch, seen: map[slot]ecs.Fields{}}
 	r.looks = append(r.looks, l)
 	return l
 }
 
-func (r *trial) watch(watch ecs.Watch) {
+func (r *trial) watch(watch ecs.WatchConfig) {
 	l, watcher := r.newLook(watch), r.world.NewWatcher(watch)
 	l.run = func() { watcher.Look(l) }
 }
 
 func (r *trial) track(c *ecs.Component) {
-	l, tracker := r.newLook(ecs.Watch{Values: []*ecs.Component{c}}), r.world.NewTracker(c)
+	l, tracker := r.newLook(ecs.WatchConfig{Values: []*ecs.Component{c}}), r.world.Plumbing(inside.Key).NewTracker(c)
 	l.run = func() {
 		for _, change := range tracker.Changes() {
 			l.hear(change.Kind, slot{change.Entity, c}, change.Old, change.New)

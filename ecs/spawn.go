@@ -1,6 +1,10 @@
 package ecs
 
-import "errors"
+import (
+	"errors"
+
+	"github.com/tickwire/tickwire/internal/inside"
+)
 
 var (
 	errMirror    = errors.New("this world mirrors another, and cannot spawn entities of its own")
@@ -48,8 +52,9 @@ func (s *Store) Spawn(t *Template, overrides ...any) (e Entity, err error) {
 	return e, nil
 }
 
-// SpawnAs is Spawn in a mirror: the entity gets the id that it has in another world.
-func (s *Store) SpawnAs(e Entity, t *Template) error {
+// SpawnAs is for Tickwire's own packages. It is Spawn in a mirror: the entity gets
+// the id that it has in another world.
+func (s *Store) SpawnAs(_ inside.Proof, e Entity, t *Template) error {
 	w := s.world
 	if !w.mirror {
 		return errNotMirror

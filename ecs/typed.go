@@ -37,7 +37,7 @@ func (q *Query1[A]) typed(p Part) Table1[A] {
 
 // Parallel calls body for each part of each table, on several cores if the query is
 // large, and returns when all have run. The parts are the same on any machine, and
-// their order is not. The world is frozen meanwhile; see World.Freeze. The body may
+// their order is not. The world is frozen meanwhile. The body may
 // write its own rows, and read whatever no other part writes.
 //
 // A panic ends only its own part, and reaches the caller once the others have run.

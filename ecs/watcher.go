@@ -2,8 +2,8 @@ package ecs
 
 import "slices"
 
-// Watch says what a Watcher looks at.
-type Watch struct {
+// WatchConfig says what a Watcher looks at.
+type WatchConfig struct {
 	// Filter selects the entities. One that starts or stops matching gains or
 	// loses all its watched components, as far as the watcher can tell.
 	Filter Filter
@@ -62,7 +62,7 @@ type shadowColumn struct {
 }
 
 // NewWatcher starts watching.
-func (w *World) NewWatcher(watch Watch) *Watcher {
+func (w *World) NewWatcher(watch WatchConfig) *Watcher {
 	watcher := &Watcher{query: w.Query(watch.Filter)}
 	for i, c := range slices.Concat(watch.Values, watch.Presence) {
 		if !slices.ContainsFunc(watcher.watched, func(other *watched) bool { return other.component == c }) {

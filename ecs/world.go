@@ -1,17 +1,17 @@
 package ecs
 
-import "reflect"
+import (
+	"reflect"
 
-// DefaultMaxEntities is the limit of a world whose Config names none.
-const DefaultMaxEntities = 4_000_000
+	"github.com/tickwire/tickwire/internal/inside"
+)
+
+const defaultMaxEntities = 4_000_000
 
 // Config holds a world's settings. The zero value works.
 type Config struct {
-	// MaxEntities limits the entities that are alive at once, to 16 million at most.
+	// MaxEntities limits the entities that are alive at once, to 16 million at most. Default 4 million.
 	MaxEntities int
-	// Mirror makes a world whose ids come from another world, through
-	// Store.SpawnAs. It cannot spawn in any other way.
-	Mirror bool
 }
 
 // World holds entities, their components, and the stores that they are in.
@@ -46,11 +46,10 @@ type World struct {
 // NewWorld returns an empty world.
 func NewWorld(config Config) *World {
 	if config.MaxEntities <= 0 {
-		config.MaxEntities = DefaultMaxEntities
+		config.MaxEntities = defaultMaxEntities
 	}
 	w := &World{
 		registry:         registry{locations: []location{{}}, origins: []uint16{0}, limit: min(config.MaxEntities, maxIndex)},
-		mirror:           config.Mirror,
 		tables:           []*Table{nil},
 		componentsByName: map[string]*Component{},
 		componentsByType: map[reflect.Type]*Component{},
@@ -64,14 +63,22 @@ func NewWorld(config Config) *World {
 	return w
 }
 
+// NewMirror is for Tickwire's own packages. It returns a world whose ids come from
+// another world, through Store.SpawnAs. It cannot spawn in any other way.
+func NewMirror(_ inside.Proof, config Config) *World {
+	w := NewWorld(config)
+	w.mirror = true
+	return w
+}
+
 // Len returns the number of entities, counting those whose spawn is queued.
 func (w *World) Len() int { return w.count }
 
 // MaxEntities returns the limit on Len.
-func (w *World) MaxEntities() int { return w.limit }
+func (w plumbing) MaxEntities() int { return w.limit }
 
 // SchemaVersion changes whenever a component is defined or changed, or an asset changed.
-func (w *World) SchemaVersion() uint64 { return w.schemaVersion }
+func (w plumbing) SchemaVersion() uint64 { return w.schemaVersion }
 
 // Alive reports whether e exists.
 func (w *World) Alive(e Entity) bool {
@@ -80,7 +87,7 @@ func (w *World) Alive(e Entity) bool {
 }
 
 // EntityAt returns the living entity that has an index, or None.
-func (w *World) EntityAt(index uint32) Entity {
+func (w plumbing) EntityAt(index uint32) Entity {
 	if int(index) < len(w.locations) && w.locations[index].table != nowhere {
 		return w.locations[index].entity
 	}
@@ -88,7 +95,7 @@ func (w *World) EntityAt(index uint32) Entity {
 }
 
 // IndexLimit returns a number above the index of every entity.
-func (w *World) IndexLimit() uint32 { return uint32(len(w.locations)) }
+func (w plumbing) IndexLimit() uint32 { return uint32(len(w.locations)) }
 
 // Locate returns the table and row of e, or nil if it is not alive.
 func (w *World) Locate(e Entity) (table *Table, row int) {

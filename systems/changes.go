@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/inside"
+	"github.com/tickwire/tickwire/internal/track"
 )
 
 type changeHandler struct {
@@ -63,7 +65,7 @@ func onTyped[T any](room *Room, kind ecs.ChangeKind, terms []ecs.Term, run func(
 // An observedComponent is one that has handlers. No other is tracked.
 type observedComponent struct {
 	component *ecs.Component
-	tracker   *ecs.Tracker
+	tracker   track.Tracker
 	handlers  []changeHandler
 	subjects  []ecs.Entity
 }
@@ -79,7 +81,7 @@ func (r *Room) observeComponents(handlers []changeHandler) (observed []*observed
 			if earlier := slices.IndexFunc(r.linked.observed, isSame); earlier >= 0 {
 				o.tracker = r.linked.observed[earlier].tracker
 				o.tracker.FollowSchema()
-			} else if o.tracker = r.world.NewTracker(h.component); r.started {
+			} else if o.tracker = r.world.Plumbing(inside.Key).NewTracker(h.component); r.started {
 				o.tracker.Changes() // what is there already is no news
 			}
 			i, observed = len(observed), append(observed, o)

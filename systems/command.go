@@ -82,7 +82,7 @@ func Define[P any](room *Room, c Command, run func(params *P, player ecs.Entity)
 }
 
 // Commands returns the commands of a started room, in order of name.
-func (r *Room) Commands() []Command {
+func (r plumbing) Commands() []Command {
 	var commands []Command
 	for _, name := range slices.Sorted(maps.Keys(r.linked.commands)) {
 		commands = append(commands, r.linked.commands[name].Command)
@@ -96,7 +96,7 @@ func (r *Room) command(name string, from Sender) (*definedCommand, error) {
 	switch {
 	case c == nil:
 		var known []string
-		for _, other := range r.Commands() {
+		for _, other := range r.plumbing().Commands() {
 			if other.accepts(from) {
 				known = append(known, other.Name)
 			}

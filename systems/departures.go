@@ -8,8 +8,8 @@ import (
 	"github.com/tickwire/tickwire/internal/pack"
 )
 
-// Departure says that a player has left, and why.
-type Departure struct {
+// departure says that a player has left, and why.
+type departure struct {
 	Player ecs.Entity
 	Reason string
 }
@@ -42,11 +42,11 @@ func (r *Room) Kick(player ecs.Entity, reason string) error {
 }
 
 // Departures returns the players who have left in this tick, for observers.
-func (r *Room) Departures() []Departure { return r.departures }
+func (r plumbing) Departures() []departure { return r.departures }
 
 func (r *Room) dismiss(p *player, reason string) {
 	if p.state != away {
-		r.departures = append(r.departures, Departure{p.entity, reason})
+		r.departures = append(r.departures, departure{p.entity, reason})
 		if r.world.Alive(p.entity) {
 			r.tell(r.linked.onLeave, p)
 		}

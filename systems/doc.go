@@ -5,8 +5,8 @@
 // [Command] is a named request with checked parameters, from a player or from the
 // game. A handler reacts to a change, to an announced event, or to a player.
 //
-// Nothing here knows of the network or of Lua. The replicator is an [Observer],
-// and scripts declare [Rules] like any Go code.
+// Nothing here knows of the network or of Lua. The replicator observes a room
+// from outside, and scripts declare [Rules] like any Go code.
 //
 // A room belongs to the goroutine that ticks it. Only while its world is frozen,
 // as for systems with [System.Reads] or [System.Writes], may other threads read it.

@@ -83,3 +83,25 @@ func ExampleRules_OnJoin() {
 	fmt.Println(err)
 	// Output: wrong password
 }
+
+func ExampleRoom_Hide() {
+	room := systems.NewRoom(systems.Config{})
+	check(room.Start())
+	vault := room.World().Store("vault")
+	gold, err := vault.Spawn(nil, components.NetComponent{})
+	check(err)
+	player, err := room.Join(systems.Applicant{Name: "player1"})
+	check(err)
+
+	check(room.Hide(vault, player))
+	check(room.Tick())
+	fmt.Println(room.Sees(player, gold))
+	check(room.Show(vault, player))
+	check(room.Tick())
+	fmt.Println(room.Sees(player, gold))
+	fmt.Println(room.Sees(gold, player), room.Hide(vault, gold) != nil) // gold is no player
+	// Output:
+	// false
+	// true
+	// false true
+}

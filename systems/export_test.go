@@ -2,6 +2,9 @@ package systems
 
 import "time"
 
+// Departure lets tests compare departures.
+type Departure = departure
+
 // SkipTo sets the number of the last tick.
 func (r *Room) SkipTo(number uint64) { r.setTime(number) }
 

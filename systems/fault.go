@@ -134,7 +134,7 @@ func (r *Room) report(g *guard, err error) {
 	}
 	message, isFull := err.Error(), len(g.logged) >= maxLoggedErrors
 	if r.onFault != nil {
-		r.onFault(Fault{Rule: g.name, Message: message, Traceback: tracebackOf(err)})
+		r.onFault(g.name, message, tracebackOf(err))
 	}
 	if g.logged[message] || isFull && r.now.Number < g.quietUntil {
 		return

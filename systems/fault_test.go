@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -78,7 +79,7 @@ func TestAVisibilityRuleThatPanicsHides(t *testing.T) {
 	fine, broken := g.spawn(net{}, health{Max: 1}), g.spawn(net{}, health{})
 	g.AddVisibilityRule(g.Builtins().Health.Component(), func(_, e ecs.Entity) bool { return 1/g.health(e).Max > 0 })
 	g.start()
-	view := g.Views().Of(g.join(""))
+	view := g.Plumbing(inside.Key).Views().Of(g.join(""))
 	fails(t, g.Tick(), "the visibility rule for Health: panic")
 	equal(t, view.Sees(fine), true)
 	equal(t, view.Sees(broken), false)

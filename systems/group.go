@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/parallel"
 )
 
@@ -71,7 +72,7 @@ func (r *Room) runFrozen(g *group) {
 	for _, s := range g.members {
 		s.tick = r.now
 	}
-	r.world.Freeze(func() { g.team.Run(g, len(g.members), g.threads()) })
+	r.world.Plumbing(inside.Key).Freeze(func() { g.team.Run(g, len(g.members), g.threads()) })
 	for _, s := range g.members {
 		r.run(&s.guard, func() error { return s.outcome })
 		s.outcome = nil

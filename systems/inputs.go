@@ -14,16 +14,13 @@ package systems
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/pack"
 	"github.com/tickwire/tickwire/internal/plain"
 )
-
-// ErrBadInputs is the cause when bytes are not what AppendInputs wrote.
-var ErrBadInputs = errors.New("the tick's inputs are malformed")
 
 type inputKind byte
 
@@ -51,11 +48,11 @@ type inputLog struct {
 
 // KeepInputs makes the room keep what reaches it from outside its rules, through
 // Join, Disconnect, Reconnect, Leave, Kick, Submit, SetInput, SetAim and Send.
-func (r *Room) KeepInputs() { r.keepsInputs = true }
+func (r plumbing) KeepInputs() { r.keepsInputs = true }
 
 // AppendInputs hands over the inputs of the last tick, and those that came before it
 // began. Call it after each Tick.
-func (r *Room) AppendInputs(dst []byte) []byte {
+func (r plumbing) AppendInputs(dst []byte) []byte {
 	dst = append(dst, r.inputs[:r.inputsEnd]...)
 	r.inputs, r.inputsEnd = slices.Delete(r.inputs, 0, r.inputsEnd), 0
 	return dst
@@ -81,8 +78,8 @@ func (r *Room) keepOf(kind inputKind, player ecs.Entity) bool {
 
 // Replay is Tick with inputs from AppendInputs, in place of the wall clock, the
 // observers' Intake and the modules' step.
-func (r *Room) Replay(inputs []byte) error {
-	in := &pack.Reader{Rest: inputs, Malformed: ErrBadInputs}
+func (r plumbing) Replay(inputs []byte) error {
+	in := &pack.Reader{Rest: inputs, Malformed: inside.ErrBadInputs}
 	r.play(in, inputClock)
 	unix := in.Float()
 	if in.Err != nil {
@@ -117,9 +114,9 @@ func (r *Room) play(in *pack.Reader, until inputKind) {
 		case inputSubmit:
 			r.Submit(player(), readRequest(in))
 		case inputSteer:
-			_ = r.SetInput(player(), readAgentInput(in))
+			_ = r.plumbing().SetInput(player(), readAgentInput(in))
 		case inputAim:
-			_ = r.SetAim(player(), readAim(in))
+			_ = r.plumbing().SetAim(player(), readAim(in))
 		case inputSend:
 			_ = r.Send(in.Text(), readFields(in), in.Float())
 		default:

@@ -90,4 +90,4 @@ func (l *linked) outdated(own, scripts *Rules) bool {
 }
 
 // RulesVersion changes whenever the running rules do.
-func (r *Room) RulesVersion() uint64 { return r.linked.version }
+func (r plumbing) RulesVersion() uint64 { return r.linked.version }

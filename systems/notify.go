@@ -23,10 +23,10 @@ type letter struct {
 	named    []ecs.Entity // the entities in the data
 }
 
-// Notify sends an event to the clients that see an entity at the end of this tick.
+// NotifyAbout sends an event to the clients that see an entity at the end of this tick.
 // If it has despawned by then, those hear who saw it last, and those who would have
 // seen it as it was at this call, unless a visibility rule applies to it.
-func (r *Room) Notify(about ecs.Entity, name string, data any) error {
+func (r *Room) NotifyAbout(about ecs.Entity, name string, data any) error {
 	return r.post(letter{Notification: &Notification{name, about, data}, required: []ecs.Entity{about}})
 }
 

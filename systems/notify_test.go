@@ -5,6 +5,7 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -20,8 +21,8 @@ func (g *game) withSecret() (insider, outsider, secret ecs.Entity) {
 func TestWhoHearsANotification(t *testing.T) {
 	g := newGame(t, systems.Config{})
 	insider, outsider, secret := g.withSecret()
-	g.must(g.Notify(secret, "glow", 1))
-	g.must(g.Notify(g.spawn(), "unseen", nil))
+	g.must(g.NotifyAbout(secret, "glow", 1))
+	g.must(g.NotifyAbout(g.spawn(), "unseen", nil))
 	g.must(g.NotifyAll("dawn", nil))
 	g.must(g.NotifyOne(outsider, "hint", "north"))
 	fails(t, g.NotifyOne(secret, "hint", nil), "not a player")
@@ -47,10 +48,10 @@ func TestThoseWhoSawAnEntityHearOfItInTheTickOfItsDeath(t *testing.T) {
 	insider, _, secret := g.withSecret()
 	g.tick(1)
 	g.Despawn(secret)
-	g.must(g.Notify(secret, "died", secret))
+	g.must(g.NotifyAbout(secret, "died", secret))
 	g.tick(1)
 	alike(t, g.heard, map[ecs.Entity]news{insider: {{Name: "died", Entity: secret, Data: secret}}})
-	g.must(g.Notify(secret, "rots", nil))
+	g.must(g.NotifyAbout(secret, "rots", nil))
 	g.tick(1)
 	equal(t, len(g.heard), 0)
 }
@@ -92,7 +93,7 @@ func TestThoseWhoWouldHaveSeenAnEntityHearOfItThoughItLastsNoTick(t *testing.T) 
 	g.must(g.Builtins().Team.Add(scout, red))
 	g.must(g.Builtins().Team.Add(ally, red))
 	g.spawn(position{}, components.Sight{Radius: 5}, owner{Player: scout})
-	g.Views().Of(ally).SetHidden(g.World().Store("cellar"), true)
+	g.Plumbing(inside.Key).Views().Of(ally).SetHidden(g.World().Store("cellar"), true)
 	for _, c := range []struct {
 		name, store string
 		values      []any
@@ -109,7 +110,7 @@ func TestThoseWhoWouldHaveSeenAnEntityHearOfItThoughItLastsNoTick(t *testing.T) 
 	} {
 		spark, err := g.World().Store(c.store).Spawn(nil, c.values...)
 		g.must(err)
-		g.must(g.Notify(spark, c.name, spark))
+		g.must(g.NotifyAbout(spark, c.name, spark))
 		g.Despawn(spark)
 		g.tick(1)
 		want := map[ecs.Entity]news{}
@@ -124,7 +125,7 @@ func TestNobodyHearsOfAnEntityThatIsHiddenAfterTheNotification(t *testing.T) {
 	g := newGame(t, systems.Config{})
 	g.withSecret()
 	thief := g.spawn(net{})
-	g.must(g.Notify(thief, "sneaks", nil))
+	g.must(g.NotifyAbout(thief, "sneaks", nil))
 	g.Builtins().Net.Remove(thief)
 	g.tick(1)
 	equal(t, len(g.heard), 0)
@@ -133,7 +134,7 @@ func TestNobodyHearsOfAnEntityThatIsHiddenAfterTheNotification(t *testing.T) {
 func TestAJoinDoesNotSilenceTheNewsOfADeath(t *testing.T) {
 	g := newGame(t, systems.Config{})
 	g.must(systems.Define(g.Room, systems.Command{Name: "say", From: systems.FromPlayer}, func(*say, ecs.Entity) error { return nil }))
-	systems.OnRemoved(g.Room, func(e ecs.Entity, _ *health) error { return g.Notify(e, "died", nil) })
+	systems.OnRemoved(g.Room, func(e ecs.Entity, _ *health) error { return g.NotifyAbout(e, "died", nil) })
 	insider, outsider, secret := g.withSecret()
 	g.must(g.Builtins().Health.Add(secret, health{}))
 	statue := g.spawn(net{}, health{})

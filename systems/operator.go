@@ -12,7 +12,7 @@ const operatorSequence = math.MaxUint64
 // Intervene queues an operator's command, between two ticks: as Submit does for a player,
 // or with None as Send does. Unless it returns an error, the next tick calls done with
 // nil, a Refusal or the command's fault.
-func (r *Room) Intervene(player ecs.Entity, name string, params ecs.Fields, done func(error)) (err error) {
+func (r plumbing) Intervene(player ecs.Entity, name string, params ecs.Fields, done func(error)) (err error) {
 	if err := r.checkThawed("queue a command"); err != nil {
 		return err
 	}
@@ -27,8 +27,5 @@ func (r *Room) Intervene(player ecs.Entity, name string, params ecs.Fields, done
 	return err
 }
 
-// Fault is one failure of a rule.
-type Fault struct{ Rule, Message, Traceback string }
-
 // WatchFaults makes the room tell hear of every fault, even of those that it no longer logs.
-func (r *Room) WatchFaults(hear func(Fault)) { r.onFault = hear }
+func (r plumbing) WatchFaults(hear func(rule, message, traceback string)) { r.onFault = hear }

@@ -48,7 +48,7 @@ type roster struct {
 	byEntity   map[ecs.Entity]*player
 	byIdentity map[string]*player
 	seated     int
-	departures []Departure
+	departures []departure
 	viewsLag   bool // a player has come, or a handler has run outside the steps, since the views were updated
 }
 
@@ -191,4 +191,4 @@ func (r *Room) Players() []ecs.Entity {
 }
 
 // Seated returns the number of players that count against MaxPlayers.
-func (r *Room) Seated() int { return r.seated }
+func (r plumbing) Seated() int { return r.seated }

@@ -129,7 +129,7 @@ func (r *Room) Submit(player ecs.Entity, request Request) {
 	r.commands.waiting = append(r.commands.waiting, q)
 }
 
-// Results returns the outcomes of players' commands in this tick, for observers.
+// Results returns the outcomes of players' commands in the last tick. The slice is valid until the next.
 func (r *Room) Results() []Result { return r.commands.results }
 
 func (r *Room) answer(q queued, err error) {

@@ -27,9 +27,9 @@ type Room struct {
 
 	scripts     *Rules
 	linked      *linked
-	observers   []Observer
+	observers   []observer
 	modules     func()
-	onFault     func(Fault)
+	onFault     func(rule, message, traceback string)
 	releases    []func()
 	switchedOff []*guard
 
@@ -75,7 +75,7 @@ func NewRoom(config Config) *Room {
 		near:      nearIndex{placed: ecs.NewQuery1[components.Position](world)},
 		agents:    ecs.NewQuery1[components.Agent](world),
 	}
-	r.Reseed(config.Seed)
+	r.plumbing().Reseed(config.Seed)
 	r.setTime(0)
 	r.readWallClock()
 	return r
@@ -91,14 +91,14 @@ func (r *Room) World() *ecs.World { return r.world }
 func (r *Room) Builtins() *components.Builtins { return r.builtins }
 
 // Views says who sees what.
-func (r *Room) Views() *view.Views { return r.views }
+func (r plumbing) Views() *view.Views { return r.views }
 
 // Rand returns the room's random numbers. Rules that use no others run the same way for the same seed.
 // Drawing one panics while the world is frozen.
 func (r *Room) Rand() *rand.Rand { return r.rand }
 
 // Reseed starts the room's random numbers anew, as those of a room with this seed.
-func (r *Room) Reseed(seed uint64) {
+func (r plumbing) Reseed(seed uint64) {
 	r.mustBeThawed("reseed")
 	r.source.Seed(sha256.Sum256(binary.LittleEndian.AppendUint64(nil, seed)))
 }
@@ -109,7 +109,7 @@ func (r *Room) Now() Tick { return r.now }
 // SetScripts gives the room a second set of rules, those of its scripts, in
 // place of any earlier one. They count as declared before the room's own. In a
 // running room they are checked at once, and after an error the old ones stay.
-func (r *Room) SetScripts(scripts *Rules) error {
+func (r plumbing) SetScripts(scripts *Rules) error {
 	if err := r.checkThawed("replace the scripts"); err != nil {
 		return err
 	}
@@ -159,11 +159,8 @@ func (r *Room) SetOpen(open bool) {
 	r.shut = !open
 }
 
-// Shut reports whether SetOpen has turned new players away.
-func (r *Room) Shut() bool { return r.shut }
-
-// Open reports whether a new player could join now.
-func (r *Room) Open() bool { return !r.shut && !r.closed && r.seated < r.config.MaxPlayers }
+// Joinable reports whether a new player could join now.
+func (r plumbing) Joinable() bool { return !r.shut && !r.closed && r.seated < r.config.MaxPlayers }
 
 // Close asks whoever ticks the room to end it after this tick, and to tell its players why.
 func (r *Room) Close(reason string) {

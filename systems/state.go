@@ -13,6 +13,7 @@ package systems
 //	world      the rest, as ecs.World.AppendState has it
 
 import (
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/pack"
 	"github.com/tickwire/tickwire/internal/plain"
 )
@@ -38,7 +39,7 @@ func (r *Room) AppendState(dst []byte) []byte {
 	for _, e := range r.events.waiting {
 		dst = plain.Append(pack.AppendText(dst, e.name), e.data)
 	}
-	return r.world.AppendState(r.appendUnheard(dst))
+	return r.world.Plumbing(inside.Key).AppendState(r.appendUnheard(dst))
 }
 
 func appendQueue(dst []byte, queue []queued) []byte {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -96,7 +97,7 @@ func (j *jungle) declareCommands() {
 		return j.note("bitten", *b, player)
 	}))
 	j.command("blink", func(player ecs.Entity) error {
-		view, wild := j.Views().Of(player), j.World().Store("wild")
+		view, wild := j.Plumbing(inside.Key).Views().Of(player), j.World().Store("wild")
 		view.SetHidden(wild, !view.Hidden(wild))
 		return j.note("blinked", player)
 	})
@@ -110,7 +111,7 @@ func (j *jungle) declareCommands() {
 func (j *jungle) declareHandlers() {
 	systems.OnAdded(j.Room, func(e ecs.Entity, b *Beast) error { return j.note("born", e, *b) })
 	systems.OnChanged(j.Room, func(e ecs.Entity, old, now *Beast) error { return j.note("changed", e, *old, *now) }, ecs.InStore("wild"))
-	systems.OnRemoved(j.Room, func(e ecs.Entity, b *Beast) error { return j.Notify(e, "died", b.Name) })
+	systems.OnRemoved(j.Room, func(e ecs.Entity, b *Beast) error { return j.NotifyAbout(e, "died", b.Name) })
 	prey, err := j.World().Index(j.beasts.Component(), "prey")
 	j.must(err)
 	j.Watch(prey, j.Builtins().Health.Component(), func(hunter ecs.Entity, change ecs.Change) error {
@@ -152,7 +153,7 @@ func (j *jungle) hunt(tick *systems.Tick) error {
 	}
 	b := j.beasts.Get(hunter)
 	b.Prey, b.Mood, b.Met = prey, uint8(j.Rand().IntN(3)), j.AppendNear(b.Met, j.somewhere(), 6)
-	j.must(j.Notify(hunter, "roared", []any{prey}))
+	j.must(j.NotifyAbout(hunter, "roared", []any{prey}))
 	j.must(j.Send("bite", ecs.Fields{"beast": prey, "damage": 5}, float64(j.Rand().IntN(3))/3))
 	return j.note("hunted", *tick)
 }
@@ -177,9 +178,9 @@ func (j *jungle) visit(seed uint64) {
 		case n < 13:
 			j.SetOpen(random.IntN(3) > 0)
 		case n < 17:
-			_ = j.SetInput(player, components.AgentInput{MoveX: random.Float32(), Buttons: -int32(n), Pressed: 1})
+			_ = j.Plumbing(inside.Key).SetInput(player, components.AgentInput{MoveX: random.Float32(), Buttons: -int32(n), Pressed: 1})
 		case n < 21:
-			_ = j.SetAim(player, components.Aim{Active: true, Y: random.Float32(), Target: beast})
+			_ = j.Plumbing(inside.Key).SetAim(player, components.Aim{Active: true, Y: random.Float32(), Target: beast})
 		case n < 26:
 			j.Submit(player, systems.Request{Name: []string{"blink", "blink", "light", "light", "stall"}[n-21], Sequence: uint64(n)})
 		default:
@@ -196,11 +197,11 @@ func (v visitors) Observe() {}
 
 // report tells what happened in the last tick, what each player sees, and what the world holds.
 func (j *jungle) report() string {
-	lines := append(j.notes, fmt.Sprint(j.Now(), j.Open(), j.Seated(), j.results, j.departures, j.heard))
+	lines := append(j.notes, fmt.Sprint(j.Now(), j.Plumbing(inside.Key).Joinable(), j.Plumbing(inside.Key).Seated(), j.results, j.departures, j.heard))
 	j.notes = nil
 	for _, player := range j.Players() {
 		for _, e := range j.World().Query(ecs.Filter{}).AppendEntities(nil) {
-			if access := j.Views().Of(player).Access(e); access != 0 {
+			if access := j.Plumbing(inside.Key).Views().Of(player).Access(e); access != 0 {
 				lines = append(lines, fmt.Sprint(player, " sees ", e, access))
 			}
 		}

@@ -114,7 +114,7 @@ func (r *Rules) AddSystem(s System) error {
 }
 
 // Systems returns the schedule of a started room, in the order in which it runs.
-func (r *Room) Systems() []System {
+func (r plumbing) Systems() []System {
 	systems := make([]System, len(r.linked.schedule))
 	for i, s := range r.linked.schedule {
 		systems[i] = s.System

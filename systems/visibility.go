@@ -1,6 +1,10 @@
 package systems
 
-import "github.com/tickwire/tickwire/ecs"
+import (
+	"fmt"
+
+	"github.com/tickwire/tickwire/ecs"
+)
 
 func (r *Room) updateViews() {
 	r.refreshViews()
@@ -20,6 +24,35 @@ func (r *Room) refreshViews() {
 	r.noteLastSightings()
 	r.views.Update()
 	r.viewsLag = false
+}
+
+// Sees reports whether an object is in a player's view. Views are worked out
+// at the end of each tick, and once more before the commands if players have come or gone.
+func (r *Room) Sees(player, object ecs.Entity) bool {
+	v := r.views.Of(player)
+	return v != nil && v.Sees(object)
+}
+
+// Hide hides a store from a player, its own objects there included.
+func (r *Room) Hide(store *ecs.Store, player ecs.Entity) error {
+	return r.setHidden("hide a store", store, player, true)
+}
+
+// Show undoes Hide.
+func (r *Room) Show(store *ecs.Store, player ecs.Entity) error {
+	return r.setHidden("show a store", store, player, false)
+}
+
+func (r *Room) setHidden(action string, store *ecs.Store, player ecs.Entity, hidden bool) error {
+	if err := r.checkThawed(action); err != nil {
+		return err
+	}
+	v := r.views.Of(player)
+	if v == nil {
+		return fmt.Errorf("cannot %s: %w", action, errNotPlayer)
+	}
+	v.SetHidden(store, hidden)
+	return nil
 }
 
 // AddVisibilityRule narrows what players see. An object that has c is shown to a

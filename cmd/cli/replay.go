@@ -128,7 +128,7 @@ func (a *app) recordedRoom(h recording.Header, folder []string) (*tickwire.Room,
 		a.printLine(fmt.Sprintf("warning: the recording is from the build %.200q, and this is %q", h.Build, build))
 	}
 	return game.NewRoom(tickwire.RoomConfig{
-		Name: h.Room, Seed: h.Seed, Clock: func() time.Time { return h.Time }, State: h.State, AllowLoss: h.AllowLoss,
+		Name: h.Room, Seed: h.Seed, Clock: func() time.Time { return h.Time }, State: h.State, AllowDataLoss: h.AllowDataLoss,
 		Logger: a.logger(), Print: a.printLine,
 	})
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tickwire/tickwire"
+	"github.com/tickwire/tickwire/internal/defaults"
 	"github.com/tickwire/tickwire/internal/origins"
 	"github.com/tickwire/tickwire/signin"
 )
@@ -64,11 +65,11 @@ func (a *app) serveCommand() *cobra.Command {
 }
 
 func (f *serveFlags) declare(flags *pflag.FlagSet) {
-	flags.StringVar(&f.Listen, "listen", tickwire.DefaultListen, "listen on `ADDR`; port 0 picks a free one")
+	flags.StringVar(&f.Listen, "listen", defaults.Listen, "listen on `ADDR`; port 0 picks a free one")
 	flags.Uint64Var(&f.seed, "seed", 0, "seed each room from `N` and its name, instead of secretly")
 	flags.BoolVar(&f.Watch, "watch", false, "reload scripts and assets when they are saved")
 	flags.StringVar(&f.Data, "data", "", "save the rooms and the server's identity in `DIR`")
-	flags.IntVar(&f.DataQuotaMiB, "data-quota", tickwire.DefaultDataQuotaMiB, "refuse new rooms once stopped rooms' saves fill `MiB`")
+	flags.IntVar(&f.DataQuotaMiB, "data-quota", defaults.DataQuotaMiB, "refuse new rooms once stopped rooms' saves fill `MiB`")
 	flags.BoolVar(&f.AllowDataLoss, "allow-data-loss", false, "restore saves even if the game has no place for some of their data")
 	flags.StringVar(&f.Record, "record", "", "record each room in `DIR`, for replay")
 	flags.StringVar(&f.CertFile, "cert", "", "use the PEM certificate in `FILE` instead of a self-signed one")
@@ -82,14 +83,14 @@ func (f *serveFlags) declare(flags *pflag.FlagSet) {
 	flags.StringVar(&f.jwt.Audience, "jwt-audience", "", "take only tokens for the audience `AUD`")
 	flags.BoolVar(&f.jwt.NoGuests, "no-guests", false, "turn away players without a token")
 
-	flags.IntVar(&f.MaxRooms, "max-rooms", tickwire.DefaultMaxRooms, "run at most `N` rooms")
-	flags.IntVar(&f.MaxNewRoomsPerSecond, "max-new-rooms-per-second", tickwire.DefaultMaxNewRoomsPerSecond, "start at most `N` rooms a second")
-	flags.DurationVar(&f.EmptyRoomTimeout, "empty-room-timeout", tickwire.DefaultEmptyRoomTimeout, "stop a room that has stood empty for `D`")
-	flags.IntVar(&f.MaxConnections, "max-connections", tickwire.DefaultMaxConnections, "keep at most `N` connections")
-	flags.IntVar(&f.MaxConnectionsPerAddress, "max-connections-per-address", tickwire.DefaultMaxConnectionsPerAddress, "keep at most `N` from one address")
-	flags.IntVar(&f.MaxConnectsPerSecond, "max-connects-per-second", tickwire.DefaultMaxConnectsPerSecond, "take at most `N` new connections a second")
-	flags.DurationVar(&f.HandshakeTimeout, "handshake-timeout", tickwire.DefaultHandshakeTimeout, "give a client `D` to say hello and sign in")
-	flags.IntVar(&f.ModuleMemoryMiB, "module-memory", tickwire.DefaultModuleMemoryMiB, "let all players' server.lua keep at most `MiB`")
+	flags.IntVar(&f.MaxRooms, "max-rooms", defaults.MaxRooms, "run at most `N` rooms")
+	flags.IntVar(&f.MaxNewRoomsPerSecond, "max-new-rooms-per-second", defaults.MaxNewRoomsPerSecond, "start at most `N` rooms a second")
+	flags.DurationVar(&f.EmptyRoomTimeout, "empty-room-timeout", defaults.EmptyRoomTimeout, "stop a room that has stood empty for `D`")
+	flags.IntVar(&f.MaxConnections, "max-connections", defaults.MaxConnections, "keep at most `N` connections")
+	flags.IntVar(&f.MaxConnectionsPerAddress, "max-connections-per-address", defaults.MaxConnectionsPerAddress, "keep at most `N` from one address")
+	flags.IntVar(&f.MaxConnectsPerSecond, "max-connects-per-second", defaults.MaxConnectsPerSecond, "take at most `N` new connections a second")
+	flags.DurationVar(&f.HandshakeTimeout, "handshake-timeout", defaults.HandshakeTimeout, "give a client `D` to say hello and sign in")
+	flags.IntVar(&f.ModuleMemoryMiB, "module-memory", defaults.ModuleMemoryMiB, "let all players' server.lua keep at most `MiB`")
 
 	flags.TextVar(&f.logLevel, "log-level", slog.LevelInfo, "log from `LEVEL` up: debug, info, warn or error")
 	flags.BoolVar(&f.logJSON, "log-json", false, "log a JSON object a line, scripts' print included")

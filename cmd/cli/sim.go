@@ -13,6 +13,7 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/dump"
 	"github.com/tickwire/tickwire/internal/faultlog"
+	"github.com/tickwire/tickwire/internal/inside"
 )
 
 type simFlags struct {
@@ -115,7 +116,7 @@ func newSimulation(game *tickwire.Game, f simFlags, plan []plannedSend, printLin
 		room.Release()
 		return nil, err
 	}
-	room.Attach(s)
+	room.Plumbing(inside.Key).Attach(s)
 	return s, nil
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/inside"
 )
 
 var serveFrom = flag.String("serve", "", "be the server, with this data `folder`; the test starts itself so")
@@ -35,7 +36,10 @@ func serve(data string) error {
 	}
 	out := json.NewEncoder(os.Stdout)
 	game.Setup(addCrowd)
-	game.Setup(func(room *tickwire.Room) error { room.Attach(&witness{room: room, out: out}); return nil })
+	game.Setup(func(room *tickwire.Room) error {
+		room.Plumbing(inside.Key).Attach(&witness{room: room, out: out})
+		return nil
+	})
 	server, err := tickwire.NewServer(game, tickwire.ServerConfig{
 		Listen: "127.0.0.1:0", Data: data, Seed: seed,
 		Logger: slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelError})),
@@ -98,7 +102,7 @@ func (w *witness) print(tick uint64) {
 		if err != nil {
 			panic(err)
 		}
-		return w.room.World().Checksum(component)
+		return w.room.World().Plumbing(inside.Key).Checksum(component)
 	}
 	_ = w.out.Encode(world{tick, sum("Bank"), sum("Account"), sum("Cheque"), sum("Stamp")}) // it fails once the test has gone
 }

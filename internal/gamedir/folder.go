@@ -6,7 +6,7 @@ import (
 	"io/fs"
 	"path"
 
-	"github.com/tickwire/tickwire/components"
+	"github.com/tickwire/tickwire/internal/assetfile"
 	"github.com/tickwire/tickwire/scripting/module"
 )
 
@@ -14,7 +14,7 @@ import (
 type Folder struct {
 	Settings Settings
 	Scripts  []Script // the entry points in load order: game.lua, then each mod's
-	Assets   *components.Assets
+	Assets   *assetfile.Assets
 	Images   Images           // a mod's replaces an earlier one with its path
 	Modules  []*module.Module // the game's by folder name, then each mod's; no two have one Name
 	Warnings []string         // one for each file that is not used; show them to the author
@@ -44,7 +44,7 @@ func Open(fsys fs.FS, label string) (*Folder, error) {
 	if !game.has(entryPoint) {
 		return nil, fmt.Errorf("%s: there is no %s in this folder%s", label, entryPoint, game.entryPointHint())
 	}
-	f := &Folder{Settings: DefaultSettings(label), Assets: new(components.Assets), Images: Images{}, required: map[string]Script{}}
+	f := &Folder{Settings: DefaultSettings(label), Assets: new(assetfile.Assets), Images: Images{}, required: map[string]Script{}}
 	return f, errors.Join(f.readLayer(game), f.readMods(game))
 }
 

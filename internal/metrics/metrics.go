@@ -12,6 +12,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/netsync"
 	"github.com/tickwire/tickwire/internal/scripting/reflex"
 	"github.com/tickwire/tickwire/internal/wire"
@@ -143,6 +144,6 @@ func (r *Room) Ticked(room *systems.Room, faulty bool) {
 		r.server.faults.Inc()
 	}
 	r.server.entities.Add(float64(room.World().Len() - r.entities))
-	r.server.playersSeated.Add(float64(room.Seated() - r.players))
-	r.entities, r.players = room.World().Len(), room.Seated()
+	r.server.playersSeated.Add(float64(room.Plumbing(inside.Key).Seated() - r.players))
+	r.entities, r.players = room.World().Len(), room.Plumbing(inside.Key).Seated()
 }

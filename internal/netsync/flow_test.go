@@ -128,7 +128,7 @@ func TestNotificationsReachOnlyThoseWhoMayHearThem(t *testing.T) {
 	g := plainGame(t)
 	a, b := g.join(), g.join()
 	secret := g.spawn(net{To: 1}, owner{Player: a.Player()})
-	g.must(errors.Join(g.Notify(secret, "about", 1), g.NotifyOne(b.Player(), "one", "hi"), g.NotifyAll("all", []any{secret})))
+	g.must(errors.Join(g.NotifyAbout(secret, "about", 1), g.NotifyOne(b.Player(), "one", "hi"), g.NotifyAll("all", []any{secret})))
 	g.step(1)
 	equal(t, a.Notifications, []wire.Notification{{Name: "about", Entity: secret, Data: 1.0}, {Name: "all", Data: []any{secret}}})
 	equal(t, b.Notifications, []wire.Notification{{Name: "one", Data: "hi"}, {Name: "all", Data: []any{nil}}})

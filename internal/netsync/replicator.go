@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/netsync/encoder"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/systems"
@@ -55,7 +56,7 @@ func New(room *systems.Room, config Config) *Replicator {
 		byToken:  map[tokenHash]*session{},
 		sender:   sender{encoded: map[*systems.Notification][]byte{}},
 	}
-	room.Attach(observer{r})
+	room.Plumbing(inside.Key).Attach(observer{r})
 	return r
 }
 
@@ -124,15 +125,15 @@ func (r *Replicator) takeArrivals() []*Link {
 // followSchemas starts every client over when the components or commands have changed.
 func (r *Replicator) followSchemas() {
 	world := r.room.World()
-	isOutdated := r.encoder == nil || r.schemaVersion != world.SchemaVersion()
-	if !isOutdated && r.rulesVersion == r.room.RulesVersion() {
+	isOutdated := r.encoder == nil || r.schemaVersion != world.Plumbing(inside.Key).SchemaVersion()
+	if !isOutdated && r.rulesVersion == r.room.Plumbing(inside.Key).RulesVersion() {
 		return
 	}
 	if isOutdated {
-		r.encoder = encoder.New(world, r.room.Views())
+		r.encoder = encoder.New(world, r.room.Plumbing(inside.Key).Views())
 	}
-	r.schemaVersion, r.rulesVersion = world.SchemaVersion(), r.room.RulesVersion()
-	catalog := wire.Catalog{MaxEntities: world.MaxEntities(), Components: r.encoder.Schemas(), Commands: playerCommands(r.room)}.Block()
+	r.schemaVersion, r.rulesVersion = world.Plumbing(inside.Key).SchemaVersion(), r.room.Plumbing(inside.Key).RulesVersion()
+	catalog := wire.Catalog{MaxEntities: world.Plumbing(inside.Key).MaxEntities(), Components: r.encoder.Schemas(), Commands: playerCommands(r.room)}.Block()
 	if isOutdated || !bytes.Equal(catalog, r.catalog) {
 		for _, s := range r.sessions {
 			s.viewer = nil
@@ -142,7 +143,7 @@ func (r *Replicator) followSchemas() {
 }
 
 func playerCommands(room *systems.Room) (specs []wire.CommandSpec) {
-	for _, c := range room.Commands() {
+	for _, c := range room.Plumbing(inside.Key).Commands() {
 		if c.From != systems.FromPlayer {
 			continue
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/netsync"
 	"github.com/tickwire/tickwire/internal/peer"
 	"github.com/tickwire/tickwire/internal/wire"
@@ -39,7 +40,7 @@ func newFog(t *testing.T) *fog {
 	ecs.NewMap[Dossier](f.world)
 	f.spy, f.rival = f.join(), f.join()
 	f.stall(f.spy)
-	f.Views().Of(f.spy.Player()).SetHidden(f.world.Store("vault"), true)
+	f.Plumbing(inside.Key).Views().Of(f.spy.Player()).SetHidden(f.world.Store("vault"), true)
 	f.must(f.world.Add(f.spy.Player(), components.Team{ID: 1}, position{}, components.Sight{Radius: 10}))
 	f.must(f.world.Add(f.rival.Player(), components.Team{ID: 2}, position{X: 500}, components.Sight{Radius: 50}))
 	theirs := owner{Player: f.rival.Player()}
@@ -82,7 +83,7 @@ func (f *fog) play(seed uint64, churn bool) [][]byte {
 			f.world.Despawn(f.hidden[i])
 			f.hidden[i] = f.spawnHidden(random.IntN(6))
 		}
-		f.must(f.Notify(f.hidden[0], "whisper", random.Float64()))
+		f.must(f.NotifyAbout(f.hidden[0], "whisper", random.Float64()))
 		f.must(f.NotifyAll("rumour", f.hidden[random.IntN(len(f.hidden))]))
 		if tick == 50 {
 			f.must(f.spy.Link.Deliver([]byte{byte(wire.TypeResync)}))

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/netsync/encoder"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/systems"
@@ -169,7 +170,7 @@ func (r *Replicator) endSession(s *session, farewell wire.Close) {
 
 // endDeparted ends the sessions of those who have left the room in this tick.
 func (r *Replicator) endDeparted() {
-	for _, departure := range r.room.Departures() {
+	for _, departure := range r.room.Plumbing(inside.Key).Departures() {
 		s := r.byPlayer[departure.Player]
 		// A kept player may have left and signed in again within the tick.
 		if s != nil && (s.leaving || !r.isPlaying(s.player)) {

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/pack"
 )
 
@@ -40,7 +41,7 @@ func (c *checksums) update(dst []byte, w *ecs.World) []byte {
 	c.entities = uint64(w.Len())
 	dst = pack.AppendUint(dst, c.entities)
 	for _, component := range w.Components() {
-		if name, sum := component.Name(), w.Checksum(component); sum != c.components[name] {
+		if name, sum := component.Name(), w.Plumbing(inside.Key).Checksum(component); sum != c.components[name] {
 			c.set(name, sum)
 			dst = binary.LittleEndian.AppendUint64(pack.AppendText(dst, name), sum)
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/dump"
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/recording"
 	"github.com/tickwire/tickwire/systems"
 )
@@ -61,7 +62,7 @@ func record(t *testing.T, game *tickwire.Game, dir string) (file []byte, world s
 		room, err := game.NewRoom(tickwire.RoomConfig{Name: "den", Seed: 1<<63 + 5, Clock: time.Now})
 		check(t, err)
 		defer room.Release()
-		room.Attach(&visitor{t: t, room: room})
+		room.Plumbing(inside.Key).Attach(&visitor{t: t, room: room})
 		recorder, err := recording.Create(dir, recording.Start{GameName: game.Settings.Name, GameHash: game.Hash()}, room, quiet)
 		check(t, err)
 		for range tallyTicks {
@@ -90,7 +91,7 @@ func replay(t testing.TB, game *tickwire.Game, file []byte) outcome {
 	}
 	h := p.Header
 	room, err := game.NewRoom(tickwire.RoomConfig{
-		Name: h.Room, Seed: h.Seed, Clock: func() time.Time { return h.Time }, State: h.State, AllowLoss: h.AllowLoss,
+		Name: h.Room, Seed: h.Seed, Clock: func() time.Time { return h.Time }, State: h.State, AllowDataLoss: h.AllowDataLoss,
 	})
 	if err != nil {
 		return outcome{err: err}

@@ -20,7 +20,7 @@ const (
 type Start struct {
 	GameName, GameHash string
 	State              []byte // what it was restored from; nil for a fresh room
-	AllowLoss          bool   // whether restoring could drop data
+	AllowDataLoss      bool   // whether restoring could drop data
 }
 
 // Header has all that is needed to make the recorded room again.
@@ -62,7 +62,7 @@ func (h Header) append(dst []byte) []byte {
 	}
 	dst = pack.AppendUint(dst, h.Seed)
 	dst = pack.AppendUint(dst, uint64(h.Time.UnixMilli()))
-	dst = pack.AppendBool(dst, h.AllowLoss)
+	dst = pack.AppendBool(dst, h.AllowDataLoss)
 	return pack.AppendText(dst, h.State)
 }
 
@@ -72,7 +72,7 @@ func readHeader(r *pack.Reader) (h Header) {
 	}
 	h.Seed = r.Uint()
 	h.Time = time.UnixMilli(int64(r.Uint()))
-	h.AllowLoss = r.Bool()
+	h.AllowDataLoss = r.Bool()
 	if state := r.Bytes(); len(state) > 0 {
 		h.State = state
 	}

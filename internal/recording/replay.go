@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/pack"
 	"github.com/tickwire/tickwire/systems"
 )
@@ -66,7 +67,7 @@ func (p *Replay) Step() (err error) {
 		return p.ticks.Err
 	}
 	tick := p.room.Now().Number + 1
-	if err := p.room.Replay(inputs); errors.Is(err, systems.ErrBadInputs) {
+	if err := p.room.Plumbing(inside.Key).Replay(inputs); errors.Is(err, inside.ErrBadInputs) {
 		return fmt.Errorf("%w: tick %d: %w", ErrDamaged, tick, err)
 	}
 	return p.verify(false)

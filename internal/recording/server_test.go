@@ -17,6 +17,7 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/examples"
 	"github.com/tickwire/tickwire/internal/bots"
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/loadout"
 	"github.com/tickwire/tickwire/internal/recording"
 	"github.com/tickwire/tickwire/netsync/transport"
@@ -55,7 +56,10 @@ func (b bystander) Observe() { b.observe(b.room) }
 func nothing(*tickwire.Room) {}
 
 func attach(game *tickwire.Game, intake, observe func(*tickwire.Room)) *tickwire.Game {
-	game.Setup(func(room *tickwire.Room) error { room.Attach(bystander{room, intake, observe}); return nil })
+	game.Setup(func(room *tickwire.Room) error {
+		room.Plumbing(inside.Key).Attach(bystander{room, intake, observe})
+		return nil
+	})
 	return game
 }
 

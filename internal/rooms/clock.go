@@ -3,6 +3,8 @@ package rooms
 import (
 	"context"
 	"time"
+
+	"github.com/tickwire/tickwire/internal/inside"
 )
 
 const (
@@ -69,7 +71,7 @@ func (h *host) tick() ending {
 	if _, isClosed := h.room.Closed(); isClosed {
 		return closed
 	}
-	if h.room.Seated() > 0 || h.name == mainRoom {
+	if h.room.Plumbing(inside.Key).Seated() > 0 || h.name == mainRoom {
 		h.occupiedAt = now
 	} else if now.Sub(h.occupiedAt) >= h.set.config.EmptyFor {
 		if h.saver.saveNow() == nil {

@@ -17,10 +17,10 @@ type Config struct {
 	MaxPerSecond int           // started, in bursts of MaxRooms
 	EmptyFor     time.Duration // how long a room stands empty before it stops
 
-	Store     saves.Store // nil for rooms that live in memory only
-	SaveEvery time.Duration
-	AllowLoss bool   // restore even what no longer fits the game
-	Record    string // the folder for recordings, if any
+	Store         saves.Store // nil for rooms that live in memory only
+	SaveEvery     time.Duration
+	AllowDataLoss bool   // restore even what no longer fits the game
+	Record        string // the folder for recordings, if any
 
 	Seed    *uint64 // nil for secret seeds
 	Logger  *slog.Logger
@@ -42,13 +42,13 @@ type Game struct {
 
 // Start holds what differs between the rooms of one game.
 type Start struct {
-	Name      string
-	Seed      uint64
-	Logger    *slog.Logger
-	Clock     func() time.Time
-	Print     func(line string)
-	State     []byte
-	AllowLoss bool
+	Name          string
+	Seed          uint64
+	Logger        *slog.Logger
+	Clock         func() time.Time
+	Print         func(line string)
+	State         []byte
+	AllowDataLoss bool
 }
 
 // Reload is new code for one room. One of its functions is called, once.

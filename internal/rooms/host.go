@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/inspector/probe"
 	"github.com/tickwire/tickwire/internal/metrics"
 	"github.com/tickwire/tickwire/internal/netsync"
@@ -78,7 +79,7 @@ func (h *host) publish(now phase) {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
 	if h.phase = now; now == running {
-		h.info.Players, h.info.Open, h.info.Tick = h.room.Seated(), h.room.Open(), h.room.Now().Number
+		h.info.Players, h.info.Open, h.info.Tick = h.room.Plumbing(inside.Key).Seated(), h.room.Plumbing(inside.Key).Joinable(), h.room.Now().Number
 		h.infoAt = time.Now()
 		h.info.Paused = h.paused
 	}

@@ -11,6 +11,7 @@ import (
 	"runtime/debug"
 	"time"
 
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/inspector/probe"
 	"github.com/tickwire/tickwire/internal/netsync"
 	"github.com/tickwire/tickwire/internal/recording"
@@ -36,7 +37,7 @@ func (h *host) live(ctx context.Context) error {
 		h.giveUp(ctx)
 		return nil
 	}
-	h.startedShut = !h.room.Open()
+	h.startedShut = !h.room.Plumbing(inside.Key).Joinable()
 	h.publish(running)
 	close(h.ready)
 	why := failed
@@ -82,7 +83,7 @@ func (h *host) start(ctx context.Context) (err error) {
 	}
 	h.room, err = h.game.NewRoom(Start{
 		Name: h.name, Seed: h.seed(), Logger: h.logger, Clock: time.Now, Print: h.print,
-		State: from.room, AllowLoss: config.AllowLoss,
+		State: from.room, AllowDataLoss: config.AllowDataLoss,
 	})
 	if err == nil {
 		err = h.attach(from)
@@ -114,7 +115,7 @@ func (h *host) attach(from saved) (err error) {
 		err = h.replicator.Restore(from.sessions, from.final)
 	}
 	if err == nil && config.Record != "" {
-		start := recording.Start{GameName: h.game.Name, GameHash: h.game.Hash, State: from.room, AllowLoss: config.AllowLoss}
+		start := recording.Start{GameName: h.game.Name, GameHash: h.game.Hash, State: from.room, AllowDataLoss: config.AllowDataLoss}
 		h.recorder, err = recording.Create(config.Record, start, h.room, h.logger)
 	}
 	return err

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/race"
 	"github.com/tickwire/tickwire/systems"
 )
@@ -30,7 +31,7 @@ end })`
 }
 
 func (g *game) describe(name string) string {
-	for _, s := range g.Systems() {
+	for _, s := range g.Plumbing(inside.Key).Systems() {
 		if s.Name == name {
 			return s.Describe()
 		}

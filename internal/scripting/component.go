@@ -7,6 +7,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/scripting/api"
 	"github.com/tickwire/tickwire/internal/scripting/vm"
 )
@@ -58,7 +59,7 @@ func (i *Instance) defineComponents() error {
 
 func define(world *ecs.World, schema *ecs.Schema) error {
 	if _, unknown := world.Component(schema.Name()); unknown == nil {
-		return world.Redefine(schema)
+		return world.Plumbing(inside.Key).Redefine(schema)
 	}
 	_, err := world.Define(schema)
 	return err

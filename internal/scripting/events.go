@@ -113,5 +113,5 @@ func (i *Instance) notifyOne(L *lua.LState) int {
 
 func (i *Instance) notifyAbout(L *lua.LState) int {
 	name, data := i.event(L, 2)
-	return api.Check(L, i.room.Notify(face.EntityOf(L.Get(1)), name, data))
+	return api.Check(L, i.room.NotifyAbout(face.EntityOf(L.Get(1)), name, data))
 }

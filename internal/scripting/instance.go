@@ -8,6 +8,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/scripting/api"
 	"github.com/tickwire/tickwire/internal/scripting/face"
 	"github.com/tickwire/tickwire/internal/scripting/values"
@@ -70,7 +71,7 @@ func (p *Program) declareIn(stage, room *systems.Room, c Config) (*Instance, err
 	}
 	i := &Instance{program: p, room: stage, budget: int64(cmp.Or(c.Instructions, defaultBudget))}
 	dice := *stage.Rand() // a Rand is only a handle on its source
-	reseed := func(seed uint64) { i.room.Reseed(seed) }
+	reseed := func(seed uint64) { i.room.Plumbing(inside.Key).Reseed(seed) }
 	i.state = vm.New(vm.Config{Print: c.Print, Require: i.require, Rand: &dice, Reseed: reseed, Memory: int64(c.MemoryMiB) << 20})
 	i.face = face.New(room.World(), face.Hooks{Despawn: room.Despawn})
 	i.bind(i.state.L)
@@ -148,7 +149,7 @@ func (i *Instance) Link() error {
 		rules.KeepPositions()
 	}
 	i.rules = rules
-	return i.room.SetScripts(rules)
+	return i.room.Plumbing(inside.Key).SetScripts(rules)
 }
 
 // Close releases the Lua state. From then on the instance's rules fail.

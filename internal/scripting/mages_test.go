@@ -6,15 +6,15 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/assetfile"
 	"github.com/tickwire/tickwire/systems"
 )
 
 func TestMagesWalkAndBurnEachOther(t *testing.T) {
 	script, err := os.ReadFile("../../examples/mages/game.lua")
 	must(t, err)
-	var assets components.Assets
+	var assets assetfile.Assets
 	_, err = assets.Read(os.DirFS("../../examples/mages"), "assets")
 	must(t, err)
 	g := setup{script: string(script), inGo: func(r *systems.Room) error { return assets.Define(r.World()) }}.start(t)

@@ -33,9 +33,9 @@ func (i *Instance) worldClass() api.Class {
 
 func (i *Instance) storeClass() api.Class {
 	return i.face.StoreClass([]api.Member{
-		{Name: "Hide", Signature: "(player: Entity)", Run: i.hiding(true),
+		{Name: "Hide", Signature: "(player: Entity)", Run: i.hiding((*systems.Room).Hide),
 			Doc: "Keeps the store's objects from a player."},
-		{Name: "Show", Signature: "(player: Entity)", Run: i.hiding(false),
+		{Name: "Show", Signature: "(player: Entity)", Run: i.hiding((*systems.Room).Show),
 			Doc: "Undoes Hide."},
 	}...)
 }

@@ -4,6 +4,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/scripting/api"
 	"github.com/tickwire/tickwire/internal/scripting/face"
 	"github.com/tickwire/tickwire/systems"
@@ -39,7 +40,7 @@ func (i *Instance) onPlayer(add func(*systems.Rules, func(ecs.Entity) error)) lu
 // player returns the entity at index n of the stack, which must be a player.
 func (i *Instance) player(L *lua.LState, n int) ecs.Entity {
 	e := face.EntityOf(L.Get(n))
-	if i.room.Views().Of(e) == nil {
+	if i.room.Plumbing(inside.Key).Views().Of(e) == nil {
 		api.Raisef(L, "entity %d is not a player in this room", e)
 	}
 	return e
@@ -58,9 +59,9 @@ func (i *Instance) owned(L *lua.LState) int {
 }
 
 // hiding returns the method Hide or Show of a store.
-func (i *Instance) hiding(hidden bool) lua.LGFunction {
+func (i *Instance) hiding(set func(*systems.Room, *ecs.Store, ecs.Entity) error) lua.LGFunction {
 	return func(L *lua.LState) int {
-		i.room.Views().Of(i.player(L, 2)).SetHidden(i.face.StoreOf(L.Get(1)), hidden)
-		return 0
+		player := i.player(L, 2)
+		return api.Check(L, set(i.room, i.face.StoreOf(L.Get(1)), player))
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/scripting"
 	"github.com/tickwire/tickwire/systems"
 )
@@ -172,8 +173,8 @@ func TestPlayersComeAndGo(t *testing.T) {
 	g.Reconnect(b)
 	must(t, g.ask(a, "kick", nil))
 	g.wantPrinted("join true 1; join true 2; OnDisconnect b; OnReconnect b; OnLeave b")
-	if g.Open() || !slices.Equal(g.left, []string{"rude"}) {
-		t.Errorf("open: %v; left: %q", g.Open(), g.left)
+	if g.Plumbing(inside.Key).Joinable() || !slices.Equal(g.left, []string{"rude"}) {
+		t.Errorf("open: %v; left: %q", g.Plumbing(inside.Key).Joinable(), g.left)
 	}
 	must(t, g.ask(a, "end", nil))
 	if reason, _ := g.Closed(); reason != "over" {

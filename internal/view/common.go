@@ -3,6 +3,7 @@ package view
 import (
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/scratch"
 )
 
@@ -49,7 +50,7 @@ func (s *suspects) Changed(b ecs.Block) {
 
 // classify reports whether there were any suspects.
 func (v *Views) classify() (edited bool) {
-	if v.watcher == nil || v.schemaVersion != v.world.SchemaVersion() {
+	if v.watcher == nil || v.schemaVersion != v.world.Plumbing(inside.Key).SchemaVersion() {
 		v.watchAnew()
 	}
 	v.watcher.Look(&v.suspects)
@@ -64,7 +65,7 @@ func (v *Views) classify() (edited bool) {
 // watchAnew starts over, because the components that matter have changed.
 func (v *Views) watchAnew() {
 	b := v.builtins
-	watch := ecs.Watch{
+	watch := ecs.WatchConfig{
 		Filter:   ecs.Filter{With: []*ecs.Component{b.Net.Component()}},
 		Values:   []*ecs.Component{b.Net.Component(), b.Owner.Component(), b.Team.Component()},
 		Presence: []*ecs.Component{b.Position.Component(), b.Player.Component()},
@@ -77,7 +78,7 @@ func (v *Views) watchAnew() {
 			watch.Presence = append(watch.Presence, c)
 		}
 	}
-	v.watcher, v.schemaVersion = v.world.NewWatcher(watch), v.world.SchemaVersion()
+	v.watcher, v.schemaVersion = v.world.NewWatcher(watch), v.world.Plumbing(inside.Key).SchemaVersion()
 	v.tables = map[*ecs.Table]*tableFacts{}
 	v.stale = true
 	for index, object := range v.common { // the new watcher will not report those that have gone

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/wire"
 )
 
@@ -107,7 +108,7 @@ func (r *Replica) commitEntrants(f *feed) error {
 		o := f.origins[m.origin]
 		asset, err := r.asset(o.asset)
 		if err == nil {
-			err = r.world.Store(o.store).SpawnAs(m.entity, asset)
+			err = r.world.Store(o.store).SpawnAs(inside.Key, m.entity, asset)
 		}
 		if err != nil {
 			return err

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/netsync/delta"
 	"github.com/tickwire/tickwire/internal/wire"
 )
@@ -73,7 +74,7 @@ func New(config Config) *Replica {
 		config.MaxBytes = math.MaxInt32
 	}
 	return &Replica{
-		world:     ecs.NewWorld(ecs.Config{Mirror: true, MaxEntities: math.MaxInt32}),
+		world:     ecs.NewMirror(inside.Key, ecs.Config{MaxEntities: math.MaxInt32}),
 		assets:    map[string]*ecs.Template{},
 		budget:    budget{limit: config.MaxBytes},
 		batch:     wire.Batch{MaxUnpacked: config.MaxBytes},

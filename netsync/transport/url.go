@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// DefaultPort is the port of a join URL that names none.
-	DefaultPort = 4433
+	// defaultPort is the port of a join URL that names none.
+	defaultPort = 4433
 	// DefaultRoom is the room of a join URL that names none.
 	DefaultRoom = "main"
 	// AnyRoom asks for any open room with a free seat.
@@ -79,7 +79,7 @@ func hostAndPort(parts *url.URL) (string, error) {
 	if parts.Hostname() == "" {
 		return "", errors.New("the host is missing")
 	}
-	port, err := strconv.ParseUint(cmp.Or(parts.Port(), strconv.Itoa(DefaultPort)), 10, 16)
+	port, err := strconv.ParseUint(cmp.Or(parts.Port(), strconv.Itoa(defaultPort)), 10, 16)
 	if err != nil || port == 0 {
 		return "", fmt.Errorf("the port %s must be from 1 to 65535", parts.Port())
 	}

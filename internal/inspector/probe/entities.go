@@ -7,6 +7,7 @@ import (
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/dump"
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/view"
 )
 
@@ -47,11 +48,11 @@ func (p *Probe) Scan(s Selection, page *Page) (complete bool, err error) {
 	}
 	world, began := p.room.World(), time.Now()
 	for end := page.Next + scanIndexes; page.Next < end; page.Next++ {
-		if page.Next >= world.IndexLimit() {
+		if page.Next >= world.Plumbing(inside.Key).IndexLimit() {
 			page.Next = 0
 			return true, nil
 		}
-		e := world.EntityAt(page.Next)
+		e := world.Plumbing(inside.Key).EntityAt(page.Next)
 		if e == ecs.None {
 			continue
 		}
@@ -92,7 +93,7 @@ type eyes struct {
 }
 
 func (p *Probe) eyesOf(player ecs.Entity) (eyes, error) {
-	y := eyes{p.room.World(), p.room.Views().Of(player)}
+	y := eyes{p.room.World(), p.room.Plumbing(inside.Key).Views().Of(player)}
 	if player != ecs.None && y.view == nil {
 		return y, ErrNoPlayer
 	}

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/tickwire/tickwire/systems"
 )
 
 const (
@@ -36,9 +34,9 @@ func (p *Probe) Faults() []Fault {
 	return faults
 }
 
-func (p *Probe) noteFault(heard systems.Fault) {
+func (p *Probe) noteFault(rule, message, traceback string) {
 	tick := p.room.Now().Number
-	f := Fault{Rule: heard.Rule, Message: clip(heard.Message), Traceback: clip(heard.Traceback), Count: 1, FirstTick: tick, LastTick: tick}
+	f := Fault{Rule: rule, Message: clip(message), Traceback: clip(traceback), Count: 1, FirstTick: tick, LastTick: tick}
 	if match := position.FindStringSubmatch(f.Message); match != nil {
 		f.File, f.Message = match[1], f.Message[len(match[0]):]
 		f.Line, _ = strconv.Atoi(match[2])

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/inside"
 )
 
 // Overview is a room at a glance.
@@ -45,7 +46,7 @@ func (p *Probe) Overview() Overview {
 	return Overview{
 		Tick: p.room.Now().Number, TickRate: p.room.Config().TickRate, Entities: world.Len(),
 		Stores: p.stores(), Players: p.players(), Faults: len(p.faults),
-		Version: fmt.Sprint(world.SchemaVersion(), ".", p.room.RulesVersion()),
+		Version: fmt.Sprint(world.Plumbing(inside.Key).SchemaVersion(), ".", p.room.Plumbing(inside.Key).RulesVersion()),
 	}
 }
 

@@ -3,6 +3,7 @@ package probe
 import (
 	"time"
 
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/netsync"
 	"github.com/tickwire/tickwire/systems"
 )
@@ -29,7 +30,7 @@ type measurements struct {
 // New attaches a probe.
 func New(room *systems.Room, replicator *netsync.Replicator) *Probe {
 	p := &Probe{room: room, replicator: replicator}
-	room.WatchFaults(p.noteFault)
+	room.Plumbing(inside.Key).WatchFaults(p.noteFault)
 	return p
 }
 

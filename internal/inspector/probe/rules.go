@@ -2,6 +2,7 @@ package probe
 
 import (
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -37,7 +38,7 @@ func (p *Probe) Rules() Rules {
 			rules.Components = append(rules.Components, Declaration{Name: c.Name(), Fields: fieldsOf(c.Schema())})
 		}
 	}
-	for _, c := range p.room.Commands() {
+	for _, c := range p.room.Plumbing(inside.Key).Commands() {
 		params := fieldsOf(c.Params)
 		for i, f := range c.Params.Fields() {
 			params[i].Optional = f.Default != nil || c.Checks[f.Name].Optional

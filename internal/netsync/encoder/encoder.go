@@ -53,7 +53,7 @@ func New(world *ecs.World, views *view.Views) *Encoder {
 		e.schemas = append(e.schemas, c.Schema())
 	}
 	e.byComponent = make([][]*track, len(e.schemas))
-	watch := ecs.Watch{Filter: ecs.NewFilter(world, ecs.With[components.NetComponent]()), Presence: world.Components()}
+	watch := ecs.WatchConfig{Filter: ecs.NewFilter(world, ecs.With[components.NetComponent]()), Presence: world.Components()}
 	serial := map[*ecs.Component]bool{}
 	for _, channel := range delta.Channels(e.schemas) {
 		c, siblings := world.Components()[channel.Component], e.byComponent[channel.Component]

@@ -2,6 +2,7 @@ package half
 
 import (
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/scripting/values"
 )
 
@@ -21,7 +22,7 @@ type builtin struct {
 
 func (h *Half) builtins() *builtins {
 	b, w := &h.agents.builtins, h.config.World
-	if version := w.SchemaVersion() + 1; b.version != version {
+	if version := w.Plumbing(inside.Key).SchemaVersion() + 1; b.version != version {
 		*b = builtins{
 			version:  version,
 			agent:    findBuiltin(w, "Agent", "name"),

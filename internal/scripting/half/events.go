@@ -6,9 +6,11 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/plain"
 	"github.com/tickwire/tickwire/internal/scripting/api"
 	"github.com/tickwire/tickwire/internal/scripting/vm"
+	"github.com/tickwire/tickwire/internal/track"
 )
 
 // maxWatchers is low because each keeps a copy of a component's columns.
@@ -47,7 +49,7 @@ type watcher struct {
 	component *ecs.Component
 	filter    ecs.Filter
 	store     string
-	tracker   *ecs.Tracker
+	tracker   track.Tracker
 	private   map[ecs.Entity]fieldSet // the private fields that could be read at the last change
 }
 
@@ -69,7 +71,7 @@ func (h *Half) onChange(method string, kind ecs.ChangeKind) lua.LGFunction {
 			api.Raisef(L, "Events:%s: a module may watch for at most %d changes at once", method, maxWatchers)
 		}
 		w.Subscription = h.Subscribe(L, L.ToFunction(3))
-		w.tracker = h.config.World.NewTracker(w.component)
+		w.tracker = h.config.World.Plumbing(inside.Key).NewTracker(w.component)
 		h.watchers = append(h.watchers, w)
 		if kind != ecs.Added { // The first look only adds, and later ones are measured from it.
 			vm.Charge(L, h.look(w))

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/scripting/api"
 )
 
@@ -156,7 +157,7 @@ func TestAgentsByTeam(t *testing.T) {
 
 func TestAWorldWithoutBuiltinsHasNoAgents(t *testing.T) {
 	r := newRig(t)
-	r.world = ecs.NewWorld(ecs.Config{Mirror: true})
+	r.world = ecs.NewMirror(inside.Key, ecs.Config{})
 	r.start(api.Client, `print(#Agents:GetAll(), Agents:GetLocalAgent(), #Players:GetAll(), #World:Near({ x = 0 }, 1), AgentInput:IsButtonDown(0))`).step(1)
 	r.expect("0 nil 0 0 false")
 }

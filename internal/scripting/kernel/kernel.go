@@ -4,6 +4,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/parallel"
 )
 
@@ -31,10 +32,10 @@ func New(world *ecs.World, fn *lua.LFunction, arguments, has []*ecs.Component) *
 // nil if Run may follow.
 func (k *Kernel) Prepare() *Obstacle {
 	isNew := k.machine == nil && k.obstacle == nil
-	if isNew || k.schemaVersion != k.world.SchemaVersion() || !k.inputs.refresh() {
+	if isNew || k.schemaVersion != k.world.Plumbing(inside.Key).SchemaVersion() || !k.inputs.refresh() {
 		var p *program
 		p, k.inputs, k.obstacle = translate(k.fn, k.arguments, k.has)
-		if k.machine, k.split, k.schemaVersion = nil, nil, k.world.SchemaVersion(); p != nil {
+		if k.machine, k.split, k.schemaVersion = nil, nil, k.world.Plumbing(inside.Key).SchemaVersion(); p != nil {
 			k.machine, k.split = newMachine(p), &split{program: p}
 		}
 	}

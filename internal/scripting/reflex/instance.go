@@ -5,6 +5,7 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/modlink"
 	"github.com/tickwire/tickwire/internal/scripting/api"
 	"github.com/tickwire/tickwire/internal/scripting/half"
@@ -72,7 +73,7 @@ func refuseRequire(string) (*vm.Chunk, error) {
 
 func (in *instance) open() {
 	s, room := in.seat, in.seat.host.room
-	view, sandbox := room.Views().Of(s.player), vm.ModuleConfig()
+	view, sandbox := room.Plumbing(inside.Key).Views().Of(s.player), vm.ModuleConfig()
 	sandbox.Require = refuseRequire
 	in.half = half.New(half.Config{
 		Side: api.Server, Name: in.Name, Chunk: in.chunk, VM: sandbox, Settings: in.Config,

@@ -8,12 +8,10 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/tickwire/tickwire/internal/defaults"
 	"github.com/tickwire/tickwire/internal/scripting/vm"
 	"github.com/tickwire/tickwire/scripting/module"
 )
-
-// DefaultMemoryMiB has room for a module for each of a room's default 1,000 players.
-const DefaultMemoryMiB = 2048
 
 const (
 	// cacheBytes bounds the source whose compiled form is kept for later uploads.
@@ -44,12 +42,12 @@ type cacheEntry struct {
 }
 
 // NewPool returns a pool whose instances may keep memoryMiB in all; 0 means
-// DefaultMemoryMiB. Each counts with all that it may keep, from its upload on, so
+// defaults.ModuleMemoryMiB. Each counts with all that it may keep, from its upload on, so
 // that no script is ever stopped for what others have taken.
 func NewPool(memoryMiB int) *Pool {
 	each := int(vm.ModuleConfig().Memory >> 20)
 	return &Pool{
-		places:    make(chan struct{}, max(cmp.Or(memoryMiB, DefaultMemoryMiB)/each, 0)),
+		places:    make(chan struct{}, max(cmp.Or(memoryMiB, defaults.ModuleMemoryMiB)/each, 0)),
 		compilers: make(chan struct{}, max(runtime.GOMAXPROCS(0)/4, 1)),
 		cache:     map[sourceHash]*vm.Chunk{},
 	}

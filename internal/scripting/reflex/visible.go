@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/view"
 )
 
@@ -22,7 +23,7 @@ type list struct {
 // visible returns, in order of id, what the player whose turn it is sees with a
 // component, or with any if that is nil.
 func (h *Host) visible(v *view.View, with *ecs.Component) []ecs.Entity {
-	l, world, views := h.list(with), h.room.World(), h.room.Views()
+	l, world, views := h.list(with), h.room.World(), h.room.Plumbing(inside.Key).Views()
 	if l.turn == h.turns {
 		return l.seen
 	}
@@ -51,8 +52,8 @@ func (h *Host) visible(v *view.View, with *ecs.Component) []ecs.Entity {
 
 func (h *Host) list(with *ecs.Component) *list {
 	world := h.room.World()
-	if h.schemaVersion != world.SchemaVersion() {
-		h.schemaVersion = world.SchemaVersion()
+	if h.schemaVersion != world.Plumbing(inside.Key).SchemaVersion() {
+		h.schemaVersion = world.Plumbing(inside.Key).SchemaVersion()
 		clear(h.lists)
 	}
 	if h.lists[with] == nil {

@@ -1,4 +1,4 @@
-package components
+package assetfile
 
 import (
 	"errors"

@@ -1,4 +1,4 @@
-package components_test
+package assetfile_test
 
 import (
 	"fmt"
@@ -9,6 +9,7 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/assetfile"
 )
 
 // layer holds the text of asset files by path, without ".json".
@@ -21,7 +22,7 @@ func newWorld() *ecs.World {
 }
 
 func define(w *ecs.World, layers ...layer) error {
-	var assets components.Assets
+	var assets assetfile.Assets
 	for _, files := range layers {
 		fsys := fstest.MapFS{}
 		for name, text := range files {
@@ -161,7 +162,7 @@ func TestChainsEndAt32(t *testing.T) {
 }
 
 func TestStrayFilesAreNotLost(t *testing.T) {
-	var assets components.Assets
+	var assets assetfile.Assets
 	empty := &fstest.MapFile{Data: []byte("{}")}
 	skipped, err := assets.Read(fstest.MapFS{"a/ok.json": empty, "a/mage.json.txt": empty, "a/notes.md": empty}, "a")
 	if err == nil || !strings.HasPrefix(err.Error(), "a/mage.json.txt: ") || !slices.Equal(skipped, []string{"a/notes.md"}) {

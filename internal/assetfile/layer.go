@@ -1,4 +1,4 @@
-package components
+package assetfile
 
 import (
 	"errors"
@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/inside"
 )
 
 // AssetLayer is the part of one world's assets that comes from files. It lies
@@ -72,9 +73,9 @@ func (l *AssetLayer) coverOnly(w *ecs.World, files map[string]*assetFile) {
 		if _, covered := covers[name]; covered {
 			continue
 		}
-		c := cover{lift: func() { w.RetireAsset(name) }}
+		c := cover{lift: func() { w.Plumbing(inside.Key).RetireAsset(name) }}
 		if asset := known[name]; asset != nil {
-			c.beneath, c.lift = asset.Snapshot()
+			c.beneath, c.lift = w.Plumbing(inside.Key).Snapshot(asset)
 		}
 		covers[name] = c
 	}
