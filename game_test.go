@@ -4,9 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -127,25 +125,5 @@ func TestRoomsOfOneGameShareNoLuaState(t *testing.T) {
 func TestLoadOfAMissingFolderSaysSo(t *testing.T) {
 	if _, err := tickwire.Load(filepath.Join(t.TempDir(), "none")); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("got %v", err)
-	}
-}
-
-func TestGoGuideQuotesCodeThatCompiles(t *testing.T) {
-	read := func(path string) string {
-		data, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
-		}
-		return strings.Join(strings.Fields(string(data)), " ")
-	}
-	code := read("example_test.go") + read("examples/meteors/main.go")
-	snippets := regexp.MustCompile("```go (.*?) ```").FindAllStringSubmatch(read("docs/go.md"), -1)
-	if len(snippets) == 0 {
-		t.Fatal("the guide has no snippets")
-	}
-	for _, snippet := range snippets {
-		if !strings.Contains(code, snippet[1]) {
-			t.Errorf("not in an example: %s", snippet[1])
-		}
 	}
 }

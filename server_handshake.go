@@ -3,8 +3,11 @@ package tickwire
 import (
 	"context"
 	"errors"
+	"fmt"
+	"sync"
 	"time"
 
+	"github.com/tickwire/tickwire/internal/gate"
 	"github.com/tickwire/tickwire/internal/netsync"
 	"github.com/tickwire/tickwire/internal/rooms"
 	"github.com/tickwire/tickwire/internal/wire"
@@ -16,6 +19,32 @@ const (
 	// joinTimeout is how long a client waits for its room to start. The room starts all the same.
 	joinTimeout = 15 * time.Second
 )
+
+// admission bounds the connections that a server deals with.
+type admission struct {
+	gate *gate.Gate
+	// refusing bounds the connections past the limits that are being told why.
+	refusing chan struct{}
+}
+
+func newAdmission(c ServerConfig) admission {
+	limits := gate.Limits{Connections: c.MaxConnections, PerAddress: c.MaxConnectionsPerAddress, PerSecond: c.MaxConnectsPerSecond}
+	return admission{gate: gate.New(limits), refusing: make(chan struct{}, maxRefusing)}
+}
+
+func (s *Server) accept(ctx context.Context, next func(context.Context) (transport.Conn, error), running *sync.WaitGroup) error {
+	for {
+		conn, err := next(ctx)
+		switch {
+		case err == nil:
+			running.Go(func() { s.serve(ctx, conn) })
+		case ctx.Err() != nil:
+			return nil
+		default:
+			return fmt.Errorf("accepting clients: %w", err)
+		}
+	}
+}
 
 // serve takes one connection from its hello to its end.
 func (s *Server) serve(ctx context.Context, conn transport.Conn) {

@@ -1,13 +1,9 @@
 package tickwire
 
 import (
-	"context"
 	"crypto/tls"
 	"fmt"
-	"log/slog"
 	"net"
-	"net/http"
-	"time"
 
 	"github.com/tickwire/tickwire/internal/origins"
 	"github.com/tickwire/tickwire/netsync/transport"
@@ -18,7 +14,6 @@ const (
 	// portAttempts is how often a free UDP port is drawn in the hope that it is free for TCP too.
 	portAttempts        = 20
 	maxRouteConnections = 256
-	routeTimeout        = 30 * time.Second
 )
 
 // sockets are the two sides of a server's port.
@@ -68,32 +63,5 @@ func (s sockets) close() {
 	}
 	if s.routes != nil {
 		s.routes.Close()
-	}
-}
-
-func (s sockets) routesURL() string { return s.urlAt(reachable(s.routes.Addr())) }
-
-func (s sockets) urlAt(host string) string {
-	if s.secure {
-		return "https://" + host
-	}
-	return "http://" + host
-}
-
-// serveRoutes serves the TCP port until ctx ends. Play over UDP goes on if they fail.
-func (s *Server) serveRoutes(ctx context.Context) {
-	if s.routes == nil {
-		return
-	}
-	s.warnOfPlainText()
-	web := &http.Server{
-		Handler: s.Handler(), MaxHeaderBytes: 16 << 10, ConnState: s.slots.track,
-		// Every wait is bounded, or stalled peers could hold all the connections.
-		ReadTimeout: s.config.HandshakeTimeout, WriteTimeout: routeTimeout, IdleTimeout: routeTimeout,
-		ErrorLog: slog.NewLogLogger(s.config.Logger.Handler(), slog.LevelDebug),
-	}
-	defer context.AfterFunc(ctx, func() { web.Close() })()
-	if err := web.Serve(s.routes); ctx.Err() == nil {
-		s.config.Logger.Error("the HTTP routes have stopped", "cause", err.Error())
 	}
 }

@@ -5,12 +5,21 @@ import (
 	"math"
 	"time"
 
+	"github.com/tickwire/tickwire/internal/cluster"
 	"github.com/tickwire/tickwire/internal/saves"
 	"github.com/tickwire/tickwire/netsync/transport/quic"
 )
 
 // folderSaveEvery leaves as long again for writing, if a crash is to lose at most a second.
 const folderSaveEvery = 500 * time.Millisecond
+
+// storage is where a server saves its rooms. It is empty if they live in memory only.
+type storage struct {
+	store      saves.Store
+	saveEvery  time.Duration
+	node       *cluster.Node // the store, if the server is one of a cluster
+	advertised string        // that node's address
+}
 
 // openStore opens the place for saves, if there is one, and returns the identity that it keeps.
 func (s *Server) openStore() (identity []byte, err error) {

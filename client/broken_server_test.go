@@ -59,7 +59,7 @@ func TestJoinFailsOnABrokenServer(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			ctx, cancel := context.WithTimeout(t.Context(), time.Hour)
 			defer cancel()
-			config := client.Config{Logger: new(logBook).logger(), Replica: replica.Config{MaxBytes: 4096}}
+			config := client.Config{Logger: new(logBook).logger(), MaxReplicaBytes: 4096}
 			config.OnStatus = func(client.Status) { t.Errorf("%s: a callback ran during Join", name) }
 			if _, err := client.Join(ctx, c.dial, joinURL, config); err == nil || !strings.Contains(err.Error(), c.want) {
 				t.Errorf("%s: got %v, want %s", name, err, c.want)

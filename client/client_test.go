@@ -81,7 +81,7 @@ func TestNotificationsComeAfterJoinAndAfterTheirState(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var p *player
 		var heard []string
-		p = serve(t, luaGame(t, counterGame)).join(client.Config{Name: "me", OnNotification: func(n replica.Notification) {
+		p = serve(t, luaGame(t, counterGame)).join(client.Config{Name: "me", OnNotification: func(n client.Notification) {
 			heard = append(heard, fmt.Sprintf("%s %v %v %d", n.Name, n.Data, p.World().Alive(n.Entity), p.count()))
 		}})
 		p.send("shout", nil)
@@ -158,7 +158,7 @@ func TestCallbackMayClose(t *testing.T) {
 					p.Close()
 				}
 			}
-			p = s.join(client.Config{OnNotification: func(n replica.Notification) { hear(n.Name) }})
+			p = s.join(client.Config{OnNotification: func(n client.Notification) { hear(n.Name) }})
 			replica.OnChanged(p.Replica(), func(ecs.Entity, *Counter, *Counter) { hear("change") })
 			p.ticks(1)
 			for range 2 {

@@ -5,7 +5,6 @@ import (
 
 	"github.com/tickwire/tickwire/internal/plain"
 	"github.com/tickwire/tickwire/internal/wire"
-	"github.com/tickwire/tickwire/netsync/replica"
 )
 
 // maxPending is enough for the default rate of commands over the default time to reconnect.
@@ -73,7 +72,7 @@ func (c *Client) backlog() (frames []outgoing) {
 	return frames
 }
 
-func (c *Client) noteResults(report replica.Report) {
+func (c *Client) noteResults(report wire.Report) {
 	for _, refusal := range report.Refusals {
 		if len(c.pending) > 0 && refusal.Sequence-c.pending[0].sequence < uint64(len(c.pending)) {
 			c.pending[refusal.Sequence-c.pending[0].sequence].refusal = Refusal(refusal.Reason)

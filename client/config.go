@@ -5,8 +5,8 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/wire"
-	"github.com/tickwire/tickwire/netsync/replica"
 	"github.com/tickwire/tickwire/scripting/frontend"
 )
 
@@ -20,16 +20,26 @@ type Config struct {
 	// connection. Default one minute; negative for not at all.
 	ReconnectFor time.Duration
 
-	// Neither is called before Join has returned.
 	// Host, if set, makes the client run modules: the game's plain ones, and those
 	// that the program adds through Client.Modules. frontend.NewHeadless makes one.
 	Host frontend.Host
 
-	OnNotification func(replica.Notification)
+	// Neither is called before Join has returned.
+	OnNotification func(Notification)
 	OnStatus       func(Status)
 
-	Replica replica.Config
-	Logger  *slog.Logger // hears of lost connections and wrong checksums; default slog.Default()
+	// MaxReplicaBytes is roughly the most memory that a server can make the replica hold. Default 2 GiB.
+	MaxReplicaBytes int
+
+	Logger *slog.Logger // hears of lost connections and wrong checksums; default slog.Default()
+}
+
+// Notification is an event from the game.
+type Notification struct {
+	Name   string
+	Entity ecs.Entity // what it is about, or None
+	// Data is nil, a bool, a float64, a string, an ecs.Entity, a []any, a map[string]any or a map[any]any.
+	Data any
 }
 
 // Status is a change in the client's standing with the server.
@@ -71,21 +81,24 @@ type Refusal string
 func (r Refusal) Error() string { return string(r) }
 
 // Code says why a server has ended a connection.
-type Code = wire.CloseCode
+type Code uint8
 
-// The codes.
+// String returns a word such as "full".
+func (c Code) String() string { return wire.CloseCode(c).String() }
+
+// The codes. A later server may send others.
 const (
-	CodeRefused   = wire.CloseRefused   // by the game, or because there is no such room
-	CodeVersion   = wire.CloseVersion   // the server speaks another version of the protocol
-	CodeSignIn    = wire.CloseSignIn    // the token is missing or bad
-	CodeFull      = wire.CloseFull      // the room has no free seat
-	CodeBusy      = wire.CloseBusy      // the server is at one of its limits
-	CodeMalformed = wire.CloseMalformed // the client broke the protocol
-	CodeStuck     = wire.CloseStuck     // the client stopped reading
-	CodeReplaced  = wire.CloseReplaced  // the player has connected from somewhere else
-	CodeLeft      = wire.CloseLeft      // the player was kicked or removed
-	CodeShutdown  = wire.CloseShutdown  // the room or the server has ended
-	CodeSuspended = wire.CloseSuspended // the room has stopped, and will be restored
+	CodeRefused   = Code(wire.CloseRefused)   // by the game, or because there is no such room
+	CodeVersion   = Code(wire.CloseVersion)   // the server speaks another version of the protocol
+	CodeSignIn    = Code(wire.CloseSignIn)    // the token is missing or bad
+	CodeFull      = Code(wire.CloseFull)      // the room has no free seat
+	CodeBusy      = Code(wire.CloseBusy)      // the server is at one of its limits
+	CodeMalformed = Code(wire.CloseMalformed) // the client broke the protocol
+	CodeStuck     = Code(wire.CloseStuck)     // the client stopped reading
+	CodeReplaced  = Code(wire.CloseReplaced)  // the player has connected from somewhere else
+	CodeLeft      = Code(wire.CloseLeft)      // the player was kicked or removed
+	CodeShutdown  = Code(wire.CloseShutdown)  // the room or the server has ended
+	CodeSuspended = Code(wire.CloseSuspended) // the room has stopped, and will be restored
 )
 
 // ServerError is a server's last word. Reason is for people, and may be a game's own text.

@@ -17,7 +17,7 @@ import (
 func Example() {
 	ctx, stop := context.WithCancel(context.Background())
 	defer stop()
-	url := serveMages(ctx)
+	url := serveExample(ctx, "mages", tickwire.ServerConfig{})
 
 	player, err := client.Join(ctx, quic.Dial, url, client.Config{Name: "player1"})
 	if err != nil {
@@ -53,13 +53,14 @@ func Example() {
 	// outcome: <nil>
 }
 
-// serveMages runs a server until ctx ends, and returns its join URL.
-func serveMages(ctx context.Context) string {
-	game, err := tickwire.Load("../examples/mages")
+// serveExample runs a server until ctx ends, and returns its join URL.
+func serveExample(ctx context.Context, name string, config tickwire.ServerConfig) string {
+	game, err := tickwire.Load("../examples/" + name)
 	if err != nil {
 		log.Fatal(err)
 	}
-	server, err := tickwire.NewServer(game, tickwire.ServerConfig{Listen: "127.0.0.1:0", Logger: slog.New(slog.DiscardHandler)})
+	config.Listen, config.Logger = "127.0.0.1:0", slog.New(slog.DiscardHandler)
+	server, err := tickwire.NewServer(game, config)
 	if err != nil {
 		log.Fatal(err)
 	}

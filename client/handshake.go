@@ -38,7 +38,7 @@ func (l *line) connect(ctx context.Context, timeout time.Duration) (conn *connec
 	for range maxMoves {
 		conn, err = l.connectOnce(ctx, timeout)
 		switch farewell, isAnswer := errors.AsType[*ServerError](err); {
-		case isAnswer && farewell.Code == wire.CloseMoved:
+		case isAnswer && farewell.Code == Code(wire.CloseMoved):
 			asked, l.hello.WasSent = l.route.url, true
 			if err := l.route.moveTo(farewell.Reason); err != nil {
 				return nil, err
@@ -127,5 +127,5 @@ func readFrame(conn transport.Conn, limit int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return nil, &ServerError{farewell.Code, farewell.Reason}
+	return nil, &ServerError{Code(farewell.Code), farewell.Reason}
 }

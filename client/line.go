@@ -67,8 +67,8 @@ func newLine(dial transport.Dialer, url transport.URL, hello wire.Hello, config 
 		dial: dial, route: newRoute(url), hello: hello, reconnectFor: config.ReconnectFor,
 		frameLimit: wire.MaxServerFrameBytes, events: make(chan event, waitingFrames),
 	}
-	if config.Replica.MaxBytes > 0 {
-		l.frameLimit = min(l.frameLimit, config.Replica.MaxBytes)
+	if config.MaxReplicaBytes > 0 {
+		l.frameLimit = min(l.frameLimit, config.MaxReplicaBytes)
 	}
 	return l
 }

@@ -3,8 +3,8 @@ package client
 import (
 	"fmt"
 
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/wire"
-	"github.com/tickwire/tickwire/netsync/replica"
 )
 
 const (
@@ -20,11 +20,11 @@ const (
 // inbox is what the client keeps between frames.
 type inbox struct {
 	acked      uint64
-	current    bool                   // the replica shows the last frame
-	held       []replica.Notification // until the replica shows their tick
-	heldBytes  int                    // as they travel
-	mismatches int                    // recent ones
-	wrongAt    uint64                 // the tick of the last
+	current    bool                // the replica shows the last frame
+	held       []wire.Notification // until the replica shows their tick
+	heldBytes  int                 // as they travel
+	mismatches int                 // recent ones
+	wrongAt    uint64              // the tick of the last
 }
 
 // handle deals with what the background has found, and reports whether the replica has moved on.
@@ -57,7 +57,7 @@ func (c *Client) greet(conn *connection) {
 	}
 	c.stats.Reconnects++
 	if c.runner != nil && (!c.welcome.Resumed || c.welcome.Run != earlier.Run) {
-		c.runner.Rejoined()
+		c.runner.Plumbing(inside.Key).Rejoined()
 	}
 	if c.welcome.Resume == earlier.Resume {
 		c.tell(Resumed)
@@ -99,7 +99,7 @@ func (c *Client) dropUplink() {
 func (c *Client) take(frame []byte) (moved bool) {
 	c.stats.Bytes += uint64(len(frame))
 	sent := c.last // the replica's handlers may send more
-	report, err := c.replica.Apply(frame)
+	report, err := c.replica.Apply(inside.Key, frame)
 	switch {
 	case c.err != nil: // a handler has closed the client
 	case report.Commands > sent:
@@ -145,7 +145,7 @@ func (c *Client) mismatch(tick uint64, cause error) {
 	c.uplink.send(0, []byte{byte(wire.TypeResync)})
 }
 
-func (c *Client) hold(report replica.Report) {
+func (c *Client) hold(report wire.Report) {
 	c.stats.DroppedNotifications += report.Dropped
 	for _, n := range report.Notifications {
 		if !report.Current {
@@ -167,10 +167,10 @@ func (c *Client) passNotifications() {
 	c.held, c.heldBytes = nil, 0
 	for _, n := range held {
 		if c.runner != nil {
-			c.runner.Notify(n.Name, n.Entity, n.Data)
+			c.runner.Plumbing(inside.Key).Notify(n.Name, n.Entity, n.Data)
 		}
 		if c.config.OnNotification != nil && c.err == nil {
-			c.config.OnNotification(n)
+			c.config.OnNotification(Notification(n))
 		}
 	}
 }

@@ -29,8 +29,8 @@ func (c *Component) ID() int { return c.id }
 // Name returns the name that the component is known by.
 func (c *Component) Name() string { return c.schema.name }
 
-// Schema returns the component's fields. It returns another schema after
-// Redefine, and after a Go struct is first used for a component that Define made.
+// Schema returns the component's fields. It returns another schema after a reload
+// has changed them, and after a Go struct is first used for a component that Define made.
 func (c *Component) Schema() *Schema { return c.schema }
 
 // Brings makes every entity that gains c gain the others too. Call it before c is used.

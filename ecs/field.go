@@ -49,8 +49,14 @@ func (k Kind) String() string { return nameOf(kindNames, uint8(k)) }
 // ParseType reads a type name such as "int" or "string[]".
 func ParseType(name string) (kind Kind, list bool, err error) {
 	item, list := strings.CutSuffix(name, "[]")
+	if strings.HasSuffix(item, "[]") {
+		return 0, false, fmt.Errorf("the type %q is a list of lists; use one flat list, or a list of entities", name)
+	}
 	i, err := choose("type", item, kindNames)
-	return Kind(i), list, err
+	if err != nil {
+		return 0, false, fmt.Errorf("%w, or a list such as int[]", err)
+	}
+	return Kind(i), list, nil
 }
 
 // Audience says which clients get a field.

@@ -20,7 +20,7 @@ import (
 
 const stateVersion = 1
 
-// AppendState appends all that Restore needs to carry on from here. Call it between
+// AppendState appends what tickwire.RoomConfig.State needs to carry on. Call it between
 // two ticks. It holds nothing that rules keep outside components, and no notifications.
 //
 // If the world has been edited since the last tick, the handlers of changes hear of

@@ -11,7 +11,6 @@ import (
 	"github.com/tickwire/tickwire/client"
 	"github.com/tickwire/tickwire/internal/dump"
 	"github.com/tickwire/tickwire/internal/jsonfile"
-	"github.com/tickwire/tickwire/netsync/replica"
 	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/netsync/transport/quic"
 	"github.com/tickwire/tickwire/scripting/frontend"
@@ -172,7 +171,7 @@ func describeOutcome(name string, outcome error) string {
 	return fmt.Sprintf("%q failed: %v", name, outcome)
 }
 
-func (a *app) printNotification(n replica.Notification) {
+func (a *app) printNotification(n client.Notification) {
 	data, err := json.Marshal(n.Data)
 	if err != nil { // JSON has no NaN, and no keys but strings
 		data = fmt.Append(nil, n.Data)

@@ -32,7 +32,7 @@ Players:OnLeave(round.leave)
 
 Commands:Define("play", {
   from = "player",
-  params = { card = { type = "string", maxLength = 8 } },
+  params = { card = { type = "string", maxLength = 3 } },
   run = function(params, player) return round.play(player, params.card) end,
 })
 

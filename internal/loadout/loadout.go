@@ -55,7 +55,7 @@ func (p *Player) Advance() {
 // Failures names the modules that were asked for and do not run.
 func (p *Player) Failures() error {
 	var errs []error
-	for _, s := range p.runner.Modules() {
+	for _, s := range p.runner.Statuses() {
 		if (!s.FromGame || s.Name == p.choice) && (s.State == frontend.Refused || s.State == frontend.Stopped) {
 			errs = append(errs, fmt.Errorf("module %q is %s: %s", s.Name, s.State, s.Reason))
 		}

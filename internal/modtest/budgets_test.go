@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire"
+	"github.com/tickwire/tickwire/internal/modlink"
 	"github.com/tickwire/tickwire/scripting/frontend"
-	"github.com/tickwire/tickwire/scripting/module"
 )
 
 // bring joins a player whose module is a server.lua.
@@ -211,7 +211,7 @@ func TestAServerHalfHasAtMost256KiB(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := serve(t, openGame("").game(t))
 		largest := `print("ran")`
-		largest += strings.Repeat(" ", module.MaxServerSize-len(largest))
+		largest += strings.Repeat(" ", modlink.MaxSource-len(largest))
 		equal(t, len(largest), 256<<10)
 		s.bring(largest).await("ran")
 

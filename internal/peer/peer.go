@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/netsync"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/netsync/replica"
@@ -22,8 +23,8 @@ type Peer struct {
 	Bytes         int  // of all keyframes and batches
 	Keyframes     int
 	Answered      uint64 // the last command that has run
-	Refusals      []replica.Refusal
-	Notifications []replica.Notification
+	Refusals      []wire.Refusal
+	Notifications []wire.Notification
 	Dropped       uint64
 	Messages      []wire.Message
 
@@ -33,7 +34,7 @@ type Peer struct {
 
 // Join asks to play. The room answers in its next tick.
 func Join(r *netsync.Replicator, request netsync.Request) *Peer {
-	return &Peer{Replica: replica.New(replica.Config{}), Link: r.Open(request)}
+	return &Peer{Replica: replica.New(inside.Key, 0), Link: r.Open(request)}
 }
 
 // Player returns the peer's player, once it has been welcomed.
@@ -75,7 +76,7 @@ func (p *Peer) Take(frame []byte) (err error) {
 		p.Closed = &farewell
 		return err
 	}
-	report, err := p.Apply(frame)
+	report, err := p.Apply(inside.Key, frame)
 	if err != nil {
 		return err
 	}

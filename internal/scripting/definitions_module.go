@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/scripting/api"
 	"github.com/tickwire/tickwire/internal/scripting/half"
 	"github.com/tickwire/tickwire/internal/scripting/values"
@@ -23,7 +24,7 @@ func ModuleDefinitions() string {
 }
 
 // moduleClasses is all that either half can call.
-func moduleClasses() []api.Class { return slices.Concat(half.Classes(), frontend.Classes()) }
+func moduleClasses() []api.Class { return slices.Concat(half.Classes(), frontend.Classes(inside.Key)) }
 
 var (
 	sideNotes = [...]string{api.Both: "Both halves.", api.Client: "main.lua only.", api.Server: "server.lua only."}

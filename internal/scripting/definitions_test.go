@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/scripting"
 	"github.com/tickwire/tickwire/internal/scripting/reflex"
 	"github.com/tickwire/tickwire/scripting/frontend"
@@ -170,17 +171,17 @@ func runModule(t *testing.T, files fstest.MapFS) string {
 	g := start(t, `Players:OnJoin(function(p) World:Spawn({ NetComponent = {}, Agent = {}, Position = {}, Owner = { player = p } }) end)`)
 	link := &directLink{game: g, player: g.join("author")}
 	host := frontend.NewHeadless(frontend.HeadlessConfig{})
-	runner := frontend.NewRunner(frontend.Config{Host: host, Game: link})
-	defer runner.Close()
+	runner := frontend.NewRunner(inside.Key, host, link, "")
+	defer runner.Plumbing(inside.Key).Close()
 	link.server = reflex.New(g.Room, reflex.Config{Uploads: reflex.Any, Tell: func(_ ecs.Entity, topic string, data any) error {
-		runner.Receive(topic, data)
+		runner.Plumbing(inside.Key).Receive(topic, data)
 		return nil
 	}})
 	link.server.Begin(link.player)
 	must(t, runner.Add(m, nil))
 	for range 100 {
 		g.ticks(1)
-		runner.Frame(time.Second / 30)
+		runner.Plumbing(inside.Key).Frame(time.Second / 30)
 		synctest.Wait() // for the server's compiler
 	}
 	return strings.Join(host.Console(), "\n")

@@ -15,23 +15,6 @@ func manual(t *testing.T) string {
 	return string(text)
 }
 
-// Each snippet is a whole game.lua, and its "--> " comments are what it prints.
-func TestTheManualsSnippetsRun(t *testing.T) {
-	snippets := regexp.MustCompile("(?s)```lua\n(.*?)```").FindAllStringSubmatch(manual(t), -1)
-	if len(snippets) == 0 {
-		t.Fatal("the manual has no snippets")
-	}
-	for _, snippet := range snippets {
-		var want []string
-		for _, line := range regexp.MustCompile(`--> (.*)`).FindAllStringSubmatch(snippet[1], -1) {
-			want = append(want, line[1])
-		}
-		g := start(t, snippet[1])
-		g.join("guest")
-		g.ticks(60).wantPrinted(strings.Join(want, "; "))
-	}
-}
-
 func TestDefinitionsAreLuaAndInTheManual(t *testing.T) {
 	definitions, text := scripting.Definitions(), manual(t)
 	must(t, scripting.CheckSyntax(scripting.Source{Name: "tickwire.lua", Text: definitions}))

@@ -14,7 +14,7 @@ type listener struct {
 // OnChange hears every net change to a component, once a frame is in the world.
 // What is there already is heard as added, after the next frame. The change's
 // records are valid during the call. When the server redefines a component, values
-// carry over as ecs.World.Redefine says, and that alone is no change.
+// carry over by field name, and that alone is no change.
 func (r *Replica) OnChange(c *ecs.Component, hear func(ecs.Change)) {
 	r.listeners = append(r.listeners, &listener{r.world.Plumbing(inside.Key).NewTracker(c), hear})
 }

@@ -15,26 +15,6 @@ import (
 // ErrChecksum means that the replica does not hold what the server believes it does.
 var ErrChecksum = errors.New("the replica's checksum differs from the server's")
 
-// Types of the protocol that a program meets.
-type (
-	// Notification is an event from the game: Name, the Entity that it is about or
-	// None, and Data, which is nil, a bool, a float64, a string, an ecs.Entity, a
-	// []any, a map[string]any or a map[any]any.
-	Notification = wire.Notification
-	// Refusal is the Reason why the command with a Sequence number did not succeed.
-	Refusal = wire.Refusal
-	// Command describes a command that players may send: its Name and Params.
-	Command = wire.CommandSpec
-	// Param describes a parameter: its Field, Min, Max, MaxLength, Owned and Optional.
-	Param = wire.ParamSpec
-)
-
-// Config holds a replica's settings. The zero value works.
-type Config struct {
-	// MaxBytes is roughly the most memory that a server can make the replica hold. Default 2 GiB.
-	MaxBytes int
-}
-
 // Replica is a client's world. It is not safe for concurrent use.
 type Replica struct {
 	world  *ecs.World
@@ -53,6 +33,9 @@ type Replica struct {
 	state     state
 	budget    budget
 
+	described *wire.Catalog // that commands comes from
+	commands  []Command
+
 	committed
 	batch     wire.Batch
 	reader    delta.Reader
@@ -68,16 +51,17 @@ const (
 	live
 )
 
-// New returns an empty replica.
-func New(config Config) *Replica {
-	if config.MaxBytes <= 0 {
-		config.MaxBytes = math.MaxInt32
+// New is for Tickwire's own packages. It returns an empty replica, which a server can
+// make hold roughly maxBytes; 0 means 2 GiB.
+func New(_ inside.Proof, maxBytes int) *Replica {
+	if maxBytes <= 0 {
+		maxBytes = math.MaxInt32
 	}
 	return &Replica{
 		world:     ecs.NewMirror(inside.Key, ecs.Config{MaxEntities: math.MaxInt32}),
 		assets:    map[string]*ecs.Template{},
-		budget:    budget{limit: config.MaxBytes},
-		batch:     wire.Batch{MaxUnpacked: config.MaxBytes},
+		budget:    budget{limit: maxBytes},
+		batch:     wire.Batch{MaxUnpacked: maxBytes},
 		committed: committed{private: map[privateFields]bool{}},
 	}
 }
@@ -93,41 +77,21 @@ func (r *Replica) Tick() uint64 { return r.tick }
 // Epoch identifies one run of the room. It changes when the room starts over.
 func (r *Replica) Epoch() uint64 { return r.epoch }
 
-// Commands describes the commands that players may send. Do not change the result.
-func (r *Replica) Commands() []Command {
-	if r.shown == nil {
-		return nil
-	}
-	return r.shown.Commands
-}
-
 // Sent reports whether the server has sent a field of an entity's component.
 func (r *Replica) Sent(e ecs.Entity, c *ecs.Component, f *ecs.Field) bool {
 	return r.world.Has(e, c) && (f.Send == ecs.SendAll || r.private[privateFields{e, c, f.Send}])
 }
 
-// Report is what a frame holds besides state. Its slices are valid until the next Apply.
-type Report struct {
-	Tick          uint64 // the frame's
-	Current       bool   // the world now shows that tick
-	Keyframe      bool   // the frame starts over
-	Verified      bool   // it had a checksum, and that agreed
-	WantsAck      bool   // the server waits to hear that the frame has been dealt with
-	Commands      uint64 // the last command that has run, or 0 for no news
-	Refusals      []Refusal
-	Notifications []Notification
-	Dropped       uint64 // notifications that the server did not send
-}
-
-// Apply takes in a keyframe or a batch, and then runs the handlers. After an error
+// Apply is for Tickwire's own packages.
+// It takes in a keyframe or a batch, and then runs the handlers. After an error
 // the world is as it was, and stays so until the next keyframe; the report is still
 // good, unless its Tick is 0.
-func (r *Replica) Apply(frame []byte) (Report, error) {
+func (r *Replica) Apply(_ inside.Proof, frame []byte) (wire.Report, error) {
 	b := &r.batch
 	r.received++ // even a damaged frame stands for a tick, which the server waits to hear of
 	if err := b.Parse(frame); err != nil {
 		r.state = lost
-		return Report{}, err
+		return wire.Report{}, err
 	}
 	if b.Catalog != nil {
 		r.startOver()
@@ -141,7 +105,7 @@ func (r *Replica) Apply(frame []byte) (Report, error) {
 		r.tick, r.epoch = r.received, r.nextEpoch
 		r.tellListeners()
 	}
-	return Report{
+	return wire.Report{
 		Tick: r.received, Current: r.state == live, Keyframe: b.Catalog != nil, Verified: b.HasChecksum && r.state != lost,
 		WantsAck: b.WantsAck, Commands: b.Commands, Refusals: b.Refusals, Notifications: b.Notifications, Dropped: b.Dropped,
 	}, err

@@ -33,9 +33,6 @@ type Stream interface {
 }
 
 // NewConn carries frames over stream. It is how a transport makes its [Conn].
-//
-// The result also has the method OnProgress(func()), with which its reader can tell
-// a slow frame from silence: ReadFrame calls the function whenever bytes arrive.
 func NewConn(stream Stream) Conn {
 	c := &framedConn{stream: stream, source: progressReader{from: stream}}
 	c.in = bufio.NewReaderSize(&c.source, readAhead)
@@ -67,6 +64,7 @@ type framedConn struct {
 	out []byte
 }
 
+// OnProgress lets the client tell a slow frame from silence: ReadFrame calls hear whenever bytes arrive.
 func (c *framedConn) OnProgress(hear func()) { c.source.hear = hear }
 
 func (c *framedConn) ReadFrame(limit int) ([]byte, error) {

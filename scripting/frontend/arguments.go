@@ -9,6 +9,7 @@ import (
 	"github.com/tickwire/tickwire/internal/scripting/api"
 	"github.com/tickwire/tickwire/internal/scripting/values"
 	"github.com/tickwire/tickwire/internal/scripting/vm"
+	"github.com/tickwire/tickwire/scripting/ui"
 )
 
 // maxTextBytes is where a drawn text, a title or a console line is cut.
@@ -29,7 +30,7 @@ func clamp(x, least, most float64) float64 {
 }
 
 func pixel(x float64) float32 { return float32(clamp(x, -maxPixel, maxPixel)) }
-func unit(x float64) float32  { return float32(clamp(x, 0, 1)) }
+func unit(x float64) float64  { return clamp(x, 0, 1) }
 
 // cut returns valid UTF-8 that does not keep a longer string alive.
 func cut(text string) string {
@@ -49,12 +50,12 @@ func rectAt(L *lua.LState, n int) Rect {
 	return Rect{pixel(r.X), pixel(r.Y), pixel(r.Width), pixel(r.Height)}
 }
 
-func colorAt(L *lua.LState, n int) Color {
+func colorAt(L *lua.LState, n int) ui.Color {
 	if L.Get(n) == lua.LNil {
 		return white
 	}
 	c := values.Check[values.Color](L, n)
-	return Color{unit(c.R), unit(c.G), unit(c.B), unit(c.A)}
+	return ui.Color{R: unit(c.R), G: unit(c.G), B: unit(c.B), A: unit(c.A)}
 }
 
 // pointAt also takes a Vector3, which is what WorldToViewportPoint returns.

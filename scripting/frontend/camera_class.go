@@ -45,13 +45,13 @@ func (in *instance) createCamera(L *lua.LState) int {
 		api.Raisef(L, "a module may have %d cameras; remove one first", maxCameras)
 	}
 	c := &camera{Camera: Camera{Size: defaultCameraSize, Width: defaultRenderSize, Height: defaultRenderSize, Active: true}}
-	c.Output = in.runner.newAsset()
+	c.Output = in.runner.newMedia()
 	in.cameras = append(in.cameras, c)
 	return api.Result(L, in.cameraObject(c))
 }
 
 func (in *instance) cameraObject(c *camera) lua.LValue {
-	return in.object("Camera", &cameraObject{c, in.object("Texture", &texture{asset: c.Output, camera: c})})
+	return in.object("Camera", &cameraObject{c, in.object("Texture", &texture{id: c.Output, camera: c})})
 }
 
 func (in *instance) cameraClass() api.Class {

@@ -6,6 +6,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/tickwire/tickwire/internal/scripting/api"
+	"github.com/tickwire/tickwire/scripting/ui"
 )
 
 // What one module may draw in one frame, and keep.
@@ -17,7 +18,7 @@ const (
 	titleHeight = 24
 )
 
-var windowColor = Color{0.1, 0.1, 0.1, 0.85}
+var windowColor = ui.Color{R: 0.1, G: 0.1, B: 0.1, A: 0.85}
 
 // A canvas gathers a module's draws. While the module is suspended its last whole
 // frame stays on show, so that a slow module does not flicker.

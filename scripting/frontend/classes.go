@@ -3,15 +3,16 @@ package frontend
 import (
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/scripting/api"
 	"github.com/tickwire/tickwire/internal/scripting/half"
 	"github.com/tickwire/tickwire/internal/scripting/uibind"
 	"github.com/tickwire/tickwire/internal/scripting/vm"
 )
 
-// Classes describes all that only main.lua has, UI and Storage included, for
-// Tickwire's reference and editor definitions. The members cannot be run.
-func Classes() []api.Class {
+// Classes is for Tickwire's own packages. It describes all that only main.lua has, UI and
+// Storage included, for the reference and editor definitions. The members cannot be run.
+func Classes(inside.Proof) []api.Class {
 	storage := api.Class{Name: "Storage", Global: true, Doc: "A plain table that lasts between runs. It holds what Network:SendTable can carry, up to 1 MiB."}
 	classes := append(append(new(instance).classes(), storage), uibind.Classes()...)
 	for i := range classes {
@@ -52,7 +53,7 @@ func (in *instance) bind(h *half.Half) {
 		in.actions = append(in.actions, a)
 	}
 	in.mainObject = in.cameraObject(in.main)
-	in.panel = Panel{Module: in.module.Name, Asset: in.assetOf, Tree: uibind.Bind(h.L, uibind.Hooks{
+	in.panel = Panel{Module: in.module.Name, Media: in.mediaOf, Tree: uibind.Bind(h.L, uibind.Hooks{
 		ReadFile:   in.module.File,
 		Post:       func(fn *lua.LFunction, args ...lua.LValue) { h.Post(fn, args...) },
 		Mouse:      func() (x, y float64) { return r.input.MouseX, r.input.MouseY },

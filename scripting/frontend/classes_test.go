@@ -10,6 +10,7 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/modlink"
 	"github.com/tickwire/tickwire/scripting/frontend"
 	"github.com/tickwire/tickwire/scripting/ui"
@@ -42,7 +43,7 @@ func (r *rig) keys(down bool, paths ...string) {
 
 func TestEveryGlobalOfTheTableIsBound(t *testing.T) {
 	script := ""
-	for _, class := range frontend.Classes() {
+	for _, class := range frontend.Classes(inside.Key) {
 		if class.Global {
 			script += fmt.Sprintf("assert(%s, %[1]q) ", class.Name)
 		}
@@ -65,7 +66,7 @@ func TestActionsHearTheirBindings(t *testing.T) {
 		t.Errorf("shows %+v", r.host.Frame().Actions)
 	}
 	for _, event := range []string{"off", "on"} {
-		r.Notify(event, ecs.None, nil)
+		r.Plumbing(inside.Key).Notify(event, ecs.None, nil)
 		r.frames(1)
 		r.keys(true, "<Keyboard>/v")
 	}
@@ -89,7 +90,7 @@ func TestUIIsLiveAndATextFieldQuietsActions(t *testing.T) {
 	tree.Click(ui.Find(tree.Windows(), "ok").ID)
 	r.keys(true, "<Mouse>/leftButton")
 	r.prints("clicked\t7", "down")
-	if name := r.host.AssetName(r.host.Frame().Panels[0].Asset(ui.Find(tree.Windows(), "icon").Texture)); name != "images/dot.png" {
+	if name := r.host.MediaName(r.host.Frame().Panels[0].Media(ui.Find(tree.Windows(), "icon").Texture)); name != "images/dot.png" {
 		t.Errorf("the icon is %q", name)
 	}
 }
@@ -110,7 +111,7 @@ func TestImGuiDrawsForOneFrame(t *testing.T) {
 	r.prints()
 	var got []string
 	for _, d := range r.host.Frame().Draws {
-		got = append(got, fmt.Sprintf("%d %q %v %v %v %d %s %v", d.Kind, d.Text, d.Rect, d.Size, d.Color.R+d.Color.G, d.Anchor, r.host.AssetName(d.Texture), d.Clip.Width))
+		got = append(got, fmt.Sprintf("%d %q %v %v %v %d %s %v", d.Kind, d.Text, d.Rect, d.Size, d.Color.R+d.Color.G, d.Anchor, r.host.MediaName(d.Texture), d.Clip.Width))
 	}
 	want := []string{
 		`0 "a" {1 2 3 4} 20 1 4  800`, `0 "12" {5 0 0 0} 16 2 0  800`, `0 "c" {200 300 0 0} 9 1 8  800`,
@@ -169,15 +170,15 @@ func TestTexturesAndSoundsComeFromTheModule(t *testing.T) {
 		for i = 1, 1000 do Sounds:PlaySound2D(beep, 9, 2) end`, "images/dot.png", picture(t, 3, 2), "sounds/beep.wav", "RIFF")
 	r.prints()
 	played := r.host.Sounds()
-	beep := played[0].Asset
+	beep := played[0].Media
 	want := []frontend.PlayedSound{
-		{Name: "sounds/beep.wav", Sound: frontend.Sound{Asset: beep, Volume: 0.5, Pitch: 1, Placed: true, X: 1, Y: 2, Z: 3}},
-		{Name: "sounds/beep.wav", Sound: frontend.Sound{Asset: beep, Volume: 1, Pitch: 2}},
+		{Name: "sounds/beep.wav", Sound: frontend.Sound{Media: beep, Volume: 0.5, Pitch: 1, Placed: true, X: 1, Y: 2, Z: 3}},
+		{Name: "sounds/beep.wav", Sound: frontend.Sound{Media: beep, Volume: 1, Pitch: 2}},
 	}
 	if len(played) != 32 || !slices.Equal(played[:2], want) {
 		t.Errorf("played %d, first %+v", len(played), played[:2])
 	}
-	if r.Close(); r.host.AssetName(beep) != "" {
+	if r.Plumbing(inside.Key).Close(); r.host.MediaName(beep) != "" {
 		t.Error("the host still has the sound")
 	}
 }

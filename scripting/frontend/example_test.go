@@ -1,10 +1,16 @@
 package frontend_test
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"log"
+	"log/slog"
 	"testing/fstest"
-	"time"
+
+	"github.com/tickwire/tickwire"
+	"github.com/tickwire/tickwire/client"
+	"github.com/tickwire/tickwire/netsync/transport"
 
 	"github.com/tickwire/tickwire/scripting/frontend"
 	"github.com/tickwire/tickwire/scripting/module"
@@ -21,14 +27,32 @@ func ExampleHeadless() {
 	if err != nil {
 		log.Fatal(err)
 	}
+	ctx, stop := context.WithCancel(context.Background())
+	defer stop()
+	listener := transport.NewMemoryListener()
+	go func() {
+		config := tickwire.ServerConfig{Listener: listener, Logger: slog.New(slog.DiscardHandler)}
+		if err := tickwire.Serve(ctx, tickwire.New("empty"), config); err != nil {
+			log.Fatal(err)
+		}
+	}()
+
 	host := frontend.NewHeadless(frontend.HeadlessConfig{})
-	runner := frontend.NewRunner(frontend.Config{Host: host, Game: newGame()})
-	defer runner.Close()
-	if err := runner.Add(m, nil); err != nil {
+	player, err := client.Join(ctx, listener.Dial, "tickwire://memory", client.Config{Host: host})
+	if err != nil {
 		log.Fatal(err)
 	}
+	defer player.Close()
+	if err := player.Modules().Add(m, nil); err != nil {
+		log.Fatal(err)
+	}
+	for err == nil && !player.Modules().Settled() {
+		err = player.Next(ctx)
+	}
 	host.Press("<Keyboard>/v")
-	runner.Frame(time.Second / 60)
-	fmt.Println(runner.Modules()[0].State, host.Frame().Draws[0].Text)
+	if err := errors.Join(err, player.Frame()); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(player.Modules().Statuses()[0].State, host.Frame().Draws[0].Text)
 	// Output: running on
 }

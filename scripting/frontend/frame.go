@@ -26,11 +26,11 @@ const (
 // Draw is one item of the draw list. Its numbers are finite.
 type Draw struct {
 	Kind    DrawKind
-	Anchor  uint8 // 0 is the upper left and 8 the lower right, by rows
-	Texture Asset
+	Anchor  ui.Anchor
+	Texture MediaID
 	Rect    Rect // text may overflow it, and it may be a point
 	Clip    Rect // nothing shows outside it
-	Color   Color
+	Color   ui.Color
 	Size    float32
 	Text    string
 }
@@ -38,15 +38,12 @@ type Draw struct {
 // Rect is in pixels from the top left of the screen.
 type Rect struct{ X, Y, Width, Height float32 }
 
-// Color has channels from 0 to 1.
-type Color struct{ R, G, B, A float32 }
-
 // Camera looks down on the game's plane, whose second axis points up.
 type Camera struct {
 	X, Y, Z       float64 // the place in the world that is in the middle
 	Size          float64 // half of the height that it sees, in the world's units
 	Width, Height int     // of its picture, in pixels
-	Output        Asset   // what draws call its picture
+	Output        MediaID // what draws call its picture
 	Active        bool
 }
 
@@ -54,8 +51,8 @@ type Camera struct {
 type Panel struct {
 	Module string
 	Tree   ui.Tree
-	// Asset returns the picture of one of the tree's textures, or 0 if there is none.
-	Asset func(ui.Texture) Asset
+	// Media returns the picture of one of the tree's textures, or 0 if there is none.
+	Media func(ui.Texture) MediaID
 }
 
 // Action is an input action of a module, with the first path that is bound to it.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/modlink"
 	"github.com/tickwire/tickwire/scripting/frontend"
 	"github.com/tickwire/tickwire/scripting/module"
@@ -67,8 +68,8 @@ func newRig(t *testing.T, config frontend.HeadlessConfig) *rig { return newRigAt
 
 func newRigAt(t *testing.T, config frontend.HeadlessConfig, origin string) *rig {
 	r := &rig{t: t, host: frontend.NewHeadless(config), game: newGame()}
-	r.Runner = frontend.NewRunner(frontend.Config{Host: r.host, Game: r.game, Origin: origin})
-	t.Cleanup(r.Close)
+	r.Runner = frontend.NewRunner(inside.Key, r.host, r.game, origin)
+	t.Cleanup(r.Plumbing(inside.Key).Close)
 	return r
 }
 
@@ -117,11 +118,11 @@ func (r *rig) fails(err error, want string) {
 
 func (r *rig) frames(n int) {
 	for range n {
-		r.Frame(frameTime)
+		r.Plumbing(inside.Key).Frame(frameTime)
 	}
 }
 
-func (r *rig) tell(m modlink.Message) { r.Receive(modlink.Encode(m)) }
+func (r *rig) tell(m modlink.Message) { r.Plumbing(inside.Key).Receive(modlink.Encode(m)) }
 
 // prints checks that the console's new lines contain these texts, one each.
 func (r *rig) prints(want ...string) {
@@ -175,7 +176,7 @@ func (r *rig) accept() uint32 {
 func offerOf(modules ...*module.Module) modlink.Offer {
 	offer := modlink.Offer{Game: "G", Plane: "xy", Uploads: "listed"}
 	for _, m := range modules {
-		offer.Modules = append(offer.Modules, modlink.Offered{Name: m.Name, Hash: m.Hash(), Size: len(m.Pack()), Reflex: m.IsReflex})
+		offer.Modules = append(offer.Modules, modlink.Offered{Name: m.Name, Hash: m.Hash(), Size: len(m.Pack(inside.Key)), Reflex: m.IsReflex})
 	}
 	return offer
 }
@@ -191,7 +192,7 @@ func (r *rig) serve(modules ...*module.Module) (inFlight int) {
 			return inFlight
 		}
 		for _, f := range fetches {
-			packed := modules[slices.IndexFunc(modules, func(m *module.Module) bool { return m.Hash() == f.Hash })].Pack()
+			packed := modules[slices.IndexFunc(modules, func(m *module.Module) bool { return m.Hash() == f.Hash })].Pack(inside.Key)
 			r.tell(modlink.Chunk{Hash: f.Hash, Offset: f.Offset, Bytes: packed[f.Offset:min(len(packed), f.Offset+modlink.MaxChunkBytes)]})
 		}
 	}

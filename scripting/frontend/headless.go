@@ -17,7 +17,7 @@ type Headless struct {
 	config  HeadlessConfig
 	frame   Frame
 	input   Input
-	assets  map[Asset]string
+	names   map[MediaID]string
 	sounds  []PlayedSound
 	console []string
 }
@@ -44,7 +44,7 @@ func NewHeadless(config HeadlessConfig) *Headless {
 	if config.Width <= 0 || config.Height <= 0 {
 		config.Width, config.Height = 1920, 1080
 	}
-	h := &Headless{Storage: memoryStorage{}, config: config, assets: map[Asset]string{}}
+	h := &Headless{Storage: memoryStorage{}, config: config, names: map[MediaID]string{}}
 	if config.Folder != "" {
 		h.Storage = folderStorage(config.Folder)
 	}
@@ -73,8 +73,8 @@ func (h *Headless) UI(module string) ui.Tree {
 	return nil
 }
 
-// AssetName returns the name of an asset's file, or "" if there is none.
-func (h *Headless) AssetName(asset Asset) string { return h.assets[asset] }
+// MediaName returns the name of an image's or a sound's file, or "" if there is none.
+func (h *Headless) MediaName(id MediaID) string { return h.names[id] }
 
 // Sounds returns the sounds played, oldest first. It forgets those before the last 1,024.
 func (h *Headless) Sounds() []PlayedSound { return recent(h.sounds) }
@@ -82,16 +82,16 @@ func (h *Headless) Sounds() []PlayedSound { return recent(h.sounds) }
 // Console returns the lines printed, oldest first. It forgets those before the last 1,024.
 func (h *Headless) Console() []string { return recent(h.console) }
 
-// ScreenSize implements [Display].
+// ScreenSize implements [Host].
 func (h *Headless) ScreenSize() (width, height float64) { return h.config.Width, h.config.Height }
 
-// View implements [Display]. It looks at the origin, and sees 10 units up and down.
+// View implements [Host]. It looks at the origin, and sees 10 units up and down.
 func (h *Headless) View() (x, y, z, size float64) { return 0, 0, 0, defaultCameraSize }
 
-// Language implements [Display].
+// Language implements [Host].
 func (h *Headless) Language() string { return h.config.Language }
 
-// Show implements [Display].
+// Show implements [Host].
 func (h *Headless) Show(frame Frame) {
 	h.frame.Plane = frame.Plane
 	h.frame.Draws = append(h.frame.Draws[:0], frame.Draws...)
@@ -100,7 +100,7 @@ func (h *Headless) Show(frame Frame) {
 	h.frame.Actions = append(h.frame.Actions[:0], frame.Actions...)
 }
 
-// Print implements [Display].
+// Print implements [Host].
 func (h *Headless) Print(line string) {
 	h.console = remember(h.console, line)
 	if h.config.Print != nil {
@@ -108,18 +108,18 @@ func (h *Headless) Print(line string) {
 	}
 }
 
-// AddAsset implements [Media].
-func (h *Headless) AddAsset(asset Asset, name string, _ []byte) { h.assets[asset] = name }
+// AddMedia implements [Host].
+func (h *Headless) AddMedia(id MediaID, name string, _ []byte) { h.names[id] = name }
 
-// RemoveAsset implements [Media].
-func (h *Headless) RemoveAsset(asset Asset) { delete(h.assets, asset) }
+// RemoveMedia implements [Host].
+func (h *Headless) RemoveMedia(id MediaID) { delete(h.names, id) }
 
-// Play implements [Media].
+// Play implements [Host].
 func (h *Headless) Play(sound Sound) {
-	h.sounds = remember(h.sounds, PlayedSound{sound, h.assets[sound.Asset]})
+	h.sounds = remember(h.sounds, PlayedSound{sound, h.names[sound.Media]})
 }
 
-// Input implements [Controls].
+// Input implements [Host].
 func (h *Headless) Input() Input {
 	input := h.input
 	h.input.Keys = nil

@@ -1,15 +1,13 @@
 package frontend
 
 // Host is the player's machine. A runner calls it from one goroutine.
+//
+// It will gain no methods. What a later host can do will come as a further
+// interface, which a runner looks for. A host should skip a [Draw] or a ui.Element
+// of a kind that it does not know.
 type Host interface {
-	Display
-	Media
-	Controls
-	Storage
-}
-
-// Display shows the player what modules make.
-type Display interface {
+	// Input is called at the start of each frame.
+	Input() Input
 	// ScreenSize returns the size in pixels.
 	ScreenSize() (width, height float64)
 	// View returns the place and the size of the main [Camera], for as long as no script sets them.
@@ -20,33 +18,28 @@ type Display interface {
 	Show(Frame)
 	// Print adds a line to the console. The text comes from scripts.
 	Print(line string)
-}
 
-// Asset numbers an image, a sound or a camera's picture. Zero is none, and a
-// runner never uses a number twice.
-type Asset uint32
-
-// Media keeps images and sounds, so that frames need only their numbers.
-type Media interface {
-	// AddAsset comes before an asset's first use. The name ends in the file's extension.
-	AddAsset(asset Asset, name string, data []byte)
-	// RemoveAsset comes when its module has ended.
-	RemoveAsset(Asset)
+	// AddMedia comes before the first use of an image or a sound, so that frames need only
+	// its number. The name ends in the file's extension.
+	AddMedia(id MediaID, name string, data []byte)
+	// RemoveMedia comes when its module has ended.
+	RemoveMedia(id MediaID)
+	// Play starts a sound.
 	Play(Sound)
+
+	Storage
 }
 
-// Sound is one playing of an asset.
+// MediaID numbers an image, a sound or a camera's picture. Zero is none, and a
+// runner never uses a number twice.
+type MediaID uint32
+
+// Sound is one playing of a sound file.
 type Sound struct {
-	Asset         Asset
+	Media         MediaID
 	Volume, Pitch float32 // 1 is as recorded; the volume is at most 1
 	Placed        bool    // it comes from X, Y, Z in the world
 	X, Y, Z       float32
-}
-
-// Controls are the keyboard, the mouse and what stands in for them.
-type Controls interface {
-	// Input is called at the start of each frame.
-	Input() Input
 }
 
 // Input is what the player has done since the frame before.

@@ -9,6 +9,7 @@ import (
 	"github.com/tickwire/tickwire/internal/scripting/api"
 	"github.com/tickwire/tickwire/internal/scripting/values"
 	"github.com/tickwire/tickwire/internal/scripting/vm"
+	"github.com/tickwire/tickwire/scripting/ui"
 )
 
 const (
@@ -18,7 +19,7 @@ const (
 )
 
 var (
-	white       = Color{1, 1, 1, 1}
+	white       = ui.Color{R: 1, G: 1, B: 1, A: 1}
 	anchorNames = []string{
 		"UpperLeft", "UpperCenter", "UpperRight", "MiddleLeft", "MiddleCenter", "MiddleRight", "LowerLeft", "LowerCenter", "LowerRight",
 	}
@@ -79,10 +80,10 @@ func (in *instance) drawMembers() []api.Member {
 		}),
 		member("DrawCircle", "(center: Vector2, radius: number, color?: Color, thickness?: number)", "Draws a circle, filled unless it has a thickness.", circle),
 		member("DrawTexture", "(texture: Texture, rect: Rect)", "Stretches a texture over a rectangle.", func(L *lua.LState) Draw {
-			return Draw{Kind: DrawTexture, Texture: objectAt[texture](L, 2, "Texture").asset, Rect: rectAt(L, 3), Color: white}
+			return Draw{Kind: DrawTexture, Texture: objectAt[texture](L, 2, "Texture").id, Rect: rectAt(L, 3), Color: white}
 		}),
 		member("DrawTextureColor", "(texture: Texture, color: Color, rect: Rect)", "DrawTexture with a tint.", func(L *lua.LState) Draw {
-			return Draw{Kind: DrawTexture, Texture: objectAt[texture](L, 2, "Texture").asset, Color: colorAt(L, 3), Rect: rectAt(L, 4)}
+			return Draw{Kind: DrawTexture, Texture: objectAt[texture](L, 2, "Texture").id, Color: colorAt(L, 3), Rect: rectAt(L, 4)}
 		}),
 	}
 }
@@ -93,7 +94,7 @@ func styledText(L *lua.LState, rect Rect) Draw {
 		api.Raisef(L, "the anchor must be a TextAnchor, from 0 to 8, not %s", vm.FormatNumber(anchor))
 	}
 	size := clamp(float64(L.OptNumber(4, defaultTextSize)), 0, maxTextSize)
-	return Draw{Kind: DrawText, Text: textAt(L, 2), Rect: rect, Size: float32(size), Color: colorAt(L, 5), Anchor: uint8(anchor)}
+	return Draw{Kind: DrawText, Text: textAt(L, 2), Rect: rect, Size: float32(size), Color: colorAt(L, 5), Anchor: ui.Anchor(anchor)}
 }
 
 func (in *instance) debugText(L *lua.LState) Draw {

@@ -131,7 +131,7 @@ func (in *instance) close() {
 	in.closed = true
 	in.half.Close()
 	in.main.release(in)
-	for _, asset := range in.media.assets {
-		in.runner.host.RemoveAsset(asset)
+	for _, id := range in.media.ids {
+		in.runner.host.RemoveMedia(id)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"reflect"
 	"testing"
 
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/modlink"
 	"github.com/tickwire/tickwire/scripting/frontend"
 	"github.com/tickwire/tickwire/scripting/module"
@@ -15,7 +16,7 @@ func echo(word string) string {
 
 func (r *rig) ping(want ...string) {
 	r.t.Helper()
-	r.Notify("ping", 0, nil)
+	r.Plumbing(inside.Key).Notify("ping", 0, nil)
 	r.frames(1)
 	r.prints(want...)
 }
@@ -149,13 +150,13 @@ func TestRejoiningUploadsAndSendsInputAgain(t *testing.T) {
 	r := newRig(t, frontend.HeadlessConfig{})
 	r.must(r.Add(reflex(t, "A", `print("top") AgentInput:SetMoveDirection(1, 0)`), nil))
 	r.accept()
-	r.Rejoined()
+	r.Plumbing(inside.Key).Rejoined()
 	r.accept()
 	r.prints("top", "top")
 	if inputs := take[modlink.Input](r); len(inputs) != 2 {
 		t.Errorf("sent %+v", inputs)
 	}
-	r.Rejoined()
+	r.Plumbing(inside.Key).Rejoined()
 	r.tell(modlink.Refused{Instance: r.uploaded().Instance, Reason: "uploads is off"})
 	r.is("A", frontend.Refused, "uploads is off")
 }

@@ -31,18 +31,18 @@ const (
 )
 
 type texture struct {
-	asset         Asset
+	id            MediaID
 	path          string
 	width, height int
 	camera        *camera // whose picture it is, or nil
 }
 
-type sound struct{ asset Asset }
+type sound struct{ id MediaID }
 
 // media holds the files that an instance has asked for, by their paths in lower case.
 type media struct {
 	textures, sounds map[string]lua.LValue
-	assets           []Asset
+	ids              []MediaID
 	pixels           int
 	plays            allowance
 }
@@ -77,10 +77,10 @@ func (in *instance) soundsClass() api.Class {
 		{Name: "GetSound", Signature: "(file: string): Sound?", Doc: "A wav, mp3 or ogg in sounds/, or nil if it is missing.", Run: in.getSound},
 		{Name: "PlaySound", Signature: "(sound: Sound, position: Vector3, volume?: number)", Doc: "Plays a sound at a place in the world.", Run: func(L *lua.LState) int {
 			at := placeAt(L, 3)
-			return in.play(L, Sound{Volume: unit(float64(L.OptNumber(4, 1))), Pitch: 1, Placed: true, X: float32(at.X), Y: float32(at.Y), Z: float32(at.Z)})
+			return in.play(L, Sound{Volume: float32(unit(float64(L.OptNumber(4, 1)))), Pitch: 1, Placed: true, X: float32(at.X), Y: float32(at.Y), Z: float32(at.Z)})
 		}},
 		{Name: "PlaySound2D", Signature: "(sound: Sound, volume?: number, pitch?: number)", Doc: "Plays a sound. The volume is from 0 to 1, the pitch from 0.1 to 4.", Run: func(L *lua.LState) int {
-			return in.play(L, Sound{Volume: unit(float64(L.OptNumber(3, 1))), Pitch: float32(clamp(float64(L.OptNumber(4, 1)), 0.1, 4))})
+			return in.play(L, Sound{Volume: float32(unit(float64(L.OptNumber(3, 1)))), Pitch: float32(clamp(float64(L.OptNumber(4, 1)), 0.1, 4))})
 		}},
 	}}
 }
@@ -125,7 +125,7 @@ func (in *instance) texture(name string) (lua.LValue, error) {
 		return nil, fmt.Errorf("%s would take the module's textures past %d pixels", file, maxPixels)
 	}
 	in.media.pixels += size.Width * size.Height
-	in.media.textures[file] = in.object("Texture", &texture{asset: in.addAsset(file, data), path: file, width: size.Width, height: size.Height})
+	in.media.textures[file] = in.object("Texture", &texture{id: in.addMedia(file, data), path: file, width: size.Width, height: size.Height})
 	return in.media.textures[file], nil
 }
 
@@ -136,26 +136,26 @@ func (in *instance) getSound(L *lua.LState) int {
 		return api.Result(L, lua.LNil)
 	}
 	if in.media.sounds[file] == nil {
-		in.media.sounds[file] = in.object("Sound", &sound{in.addAsset(file, data)})
+		in.media.sounds[file] = in.object("Sound", &sound{in.addMedia(file, data)})
 	}
 	return api.Result(L, in.media.sounds[file])
 }
 
 func (in *instance) play(L *lua.LState, s Sound) int {
-	s.Asset = objectAt[sound](L, 2, "Sound").asset
+	s.Media = objectAt[sound](L, 2, "Sound").id
 	if !in.isTrial && in.media.plays.take(in.runner.now, soundBurst, soundsPerSecond) {
 		in.runner.host.Play(s)
 	}
 	return 0
 }
 
-func (in *instance) addAsset(name string, data []byte) Asset {
-	asset := in.runner.newAsset()
+func (in *instance) addMedia(name string, data []byte) MediaID {
+	id := in.runner.newMedia()
 	if !in.isTrial {
-		in.runner.host.AddAsset(asset, name, data)
-		in.media.assets = append(in.media.assets, asset)
+		in.runner.host.AddMedia(id, name, data)
+		in.media.ids = append(in.media.ids, id)
 	}
-	return asset
+	return id
 }
 
 func uiTexture(value lua.LValue) (ui.Texture, bool) {
@@ -163,18 +163,18 @@ func uiTexture(value lua.LValue) (ui.Texture, bool) {
 	case t == nil:
 		return ui.Texture{}, false
 	case t.camera != nil:
-		return ui.Texture{Camera: int(t.asset)}, true
+		return ui.Texture{Camera: int(t.id)}, true
 	default:
 		return ui.Texture{Path: t.path}, true
 	}
 }
 
-func (in *instance) assetOf(t ui.Texture) Asset {
+func (in *instance) mediaOf(t ui.Texture) MediaID {
 	if t.Path == "" || in.closed {
-		return Asset(t.Camera)
+		return MediaID(t.Camera)
 	}
 	if object, err := in.texture(t.Path); err == nil && object != lua.LNil {
-		return api.Held[texture](object).asset
+		return api.Held[texture](object).id
 	}
 	return 0
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/modlink"
 	"github.com/tickwire/tickwire/scripting/frontend"
 	"github.com/tickwire/tickwire/scripting/module"
@@ -26,8 +27,8 @@ func TestAGamesPlainModulesFollowItsOffer(t *testing.T) {
 	r.ping("boom", "two")
 	r.serve()
 	r.ping()
-	if len(r.Modules()) > 0 {
-		t.Errorf("there is still %+v", r.Modules())
+	if len(r.Statuses()) > 0 {
+		t.Errorf("there is still %+v", r.Statuses())
 	}
 }
 
@@ -35,14 +36,14 @@ func TestADownloadMustMatchItsOffer(t *testing.T) {
 	r, m := newRig(t, frontend.HeadlessConfig{}), build(t, "Hud", `print("ran")`)
 	r.tell(offerOf(m))
 	r.frames(1)
-	r.tell(modlink.Chunk{Hash: m.Hash(), Bytes: make([]byte, len(m.Pack()))})
+	r.tell(modlink.Chunk{Hash: m.Hash(), Bytes: make([]byte, len(m.Pack(inside.Key)))})
 	r.is("Hud", frontend.Refused, "does not match the hash")
 
 	offer := offerOf(m)
 	offer.Modules[0].Name = "Other"
 	r.tell(offer)
 	r.frames(1)
-	r.tell(modlink.Chunk{Hash: m.Hash(), Bytes: m.Pack()})
+	r.tell(modlink.Chunk{Hash: m.Hash(), Bytes: m.Pack(inside.Key)})
 	r.is("Other", frontend.Refused, "not the module that the game offered")
 }
 

@@ -5,39 +5,15 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/modlink"
 )
 
-// Game is what modules need of a client.
-type Game interface {
-	// World returns the replica, which is always the same one.
-	World() *ecs.World
-	Player() ecs.Entity
-	// Sent reports whether the server has sent a field. Others read as nil.
-	Sent(ecs.Entity, *ecs.Component, *ecs.Field) bool
-	// Tick returns the tick that the replica shows.
-	Tick() uint64
-	TickRate() int
-	// SendCommand calls done later with the outcome, unless it fails at once.
-	SendCommand(name string, params map[string]any, done func(error)) error
-	// SendMessage sends plain data reliably and in order.
-	SendMessage(topic string, data any) error
-}
-
-// Config says where modules run. Host and Game must be set.
-type Config struct {
-	Host Host
-	Game Game
-	// Origin names the server, as its host name does. A game's modules have a
-	// separate Storage at each origin, so that one server cannot read another's.
-	Origin string
-}
-
-// Runner runs one player's modules. It belongs to the goroutine of the client,
-// which passes on what the server says and calls [Runner.Frame].
+// Runner runs one player's modules. A program gets it from its client, and uses it
+// on the client's goroutine.
 type Runner struct {
 	host   Host
-	game   Game
+	game   modlink.Game
 	origin string
 	closed bool
 
@@ -55,21 +31,23 @@ type Runner struct {
 	input       Input
 	agentInput  agentInput
 	frame       Frame
-	lastAsset   Asset
+	lastMedia   MediaID
 	gameStores  map[string]bool
 	serverLines allowance
 }
 
-// NewRunner returns a runner without modules. Close it, so that Storage is saved.
-func NewRunner(config Config) *Runner {
-	r := &Runner{host: config.Host, game: config.Game, origin: config.Origin, plane: "xy", gameStores: map[string]bool{}}
-	r.camera.Active, r.camera.Output = true, r.newAsset()
+// NewRunner is for Tickwire's own packages. It returns a runner without modules, which
+// has to be closed. The origin is the server's host name: a game's modules have a
+// separate Storage at each, so that one server cannot read another's.
+func NewRunner(_ inside.Proof, host Host, game modlink.Game, origin string) *Runner {
+	r := &Runner{host: host, game: game, origin: origin, plane: "xy", gameStores: map[string]bool{}}
+	r.camera.Active, r.camera.Output = true, r.newMedia()
 	return r
 }
 
 // Frame runs the modules for one frame, which comes dt after the one before, and
 // shows the host what they drew. The replica must not change meanwhile.
-func (r *Runner) Frame(dt time.Duration) {
+func (r plumbing) Frame(dt time.Duration) {
 	if r.closed {
 		return
 	}
@@ -125,7 +103,7 @@ func (r *Runner) show() {
 }
 
 // Receive takes a message that the server has sent to the player's modules.
-func (r *Runner) Receive(topic string, data any) {
+func (r plumbing) Receive(topic string, data any) {
 	if r.closed {
 		return
 	}
@@ -153,7 +131,7 @@ func (r *Runner) Receive(topic string, data any) {
 
 // Notify passes on an event that the game has sent to the player, about an entity
 // or None. The runner keeps the data, and never changes it.
-func (r *Runner) Notify(name string, about ecs.Entity, data any) {
+func (r plumbing) Notify(name string, about ecs.Entity, data any) {
 	for in := range r.running() {
 		in.half.Notify(name, about, data)
 	}
@@ -161,13 +139,13 @@ func (r *Runner) Notify(name string, about ecs.Entity, data any) {
 
 // Rejoined says that the client is back as a new player, of whose modules the
 // server knows nothing. The Reflex module is uploaded again, and starts afresh.
-func (r *Runner) Rejoined() {
+func (r plumbing) Rejoined() {
 	r.uploadAgain()
 	r.download, r.agentInput.sent = nil, modlink.Input{}
 }
 
 // Close ends all modules, and saves their Storage. It may be called repeatedly.
-func (r *Runner) Close() {
+func (r plumbing) Close() {
 	if r.closed {
 		return
 	}
@@ -193,7 +171,7 @@ func (r *Runner) running() iter.Seq[*instance] {
 
 func (r *Runner) send(m modlink.Message) error { return r.game.SendMessage(modlink.Encode(m)) }
 
-func (r *Runner) newAsset() Asset {
-	r.lastAsset++
-	return r.lastAsset
+func (r *Runner) newMedia() MediaID {
+	r.lastMedia++
+	return r.lastMedia
 }

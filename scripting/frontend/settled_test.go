@@ -14,6 +14,6 @@ func TestARunnerSettlesOnlyOnceTheGamesModulesHaveStarted(t *testing.T) {
 	}
 	r.serve(hud)
 	if !r.Settled() {
-		t.Errorf("not settled with %+v", r.Modules())
+		t.Errorf("not settled with %+v", r.Statuses())
 	}
 }

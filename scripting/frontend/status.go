@@ -29,8 +29,8 @@ type Status struct {
 	Reloading bool
 }
 
-// Modules returns the status of the player's modules, in the order in which they run.
-func (r *Runner) Modules() []Status {
+// Statuses returns the status of the player's modules, in the order in which they run.
+func (r *Runner) Statuses() []Status {
 	statuses := make([]Status, len(r.entries))
 	for i, e := range r.entries {
 		statuses[i] = r.status(e)

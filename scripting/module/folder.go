@@ -14,7 +14,7 @@ import (
 	"github.com/tickwire/tickwire/internal/textfile"
 )
 
-var errTooLarge = fmt.Errorf("the module is larger than the limit of %d MiB", MaxSize>>20)
+var errTooLarge = fmt.Errorf("the module is larger than the limit of %d MiB", maxSize>>20)
 
 // folder gathers a module's files from a file system.
 type folder struct {
@@ -96,7 +96,7 @@ func (f *folder) read(name string) {
 		f.warnings = append(f.warnings, fmt.Sprintf("%s is not used: %s", name, reason))
 		return
 	}
-	if f.size > MaxSize || len(f.files) == maxFiles && len(f.errs) > 0 {
+	if f.size > maxSize || len(f.files) == maxFiles && len(f.errs) > 0 {
 		return // said once
 	}
 	data, err := f.contents(name)
@@ -104,7 +104,7 @@ func (f *folder) read(name string) {
 		f.errs = append(f.errs, err)
 		return
 	}
-	if f.size += len(data); f.size > MaxSize {
+	if f.size += len(data); f.size > maxSize {
 		err = errTooLarge
 	} else {
 		err = f.files.add(file{name, data})
@@ -138,9 +138,9 @@ func readMedia(fsys fs.FS, name string) ([]byte, error) {
 		return nil, err
 	}
 	defer opened.Close()
-	data, err := io.ReadAll(io.LimitReader(opened, MaxFileSize+1))
-	if len(data) > MaxFileSize {
-		return nil, fmt.Errorf("the file is larger than the limit of %d MiB", MaxFileSize>>20)
+	data, err := io.ReadAll(io.LimitReader(opened, maxFileSize+1))
+	if len(data) > maxFileSize {
+		return nil, fmt.Errorf("the file is larger than the limit of %d MiB", maxFileSize>>20)
 	}
 	return data, err
 }

@@ -7,8 +7,6 @@ import (
 	"os"
 	"sync"
 	"time"
-
-	"github.com/tickwire/tickwire/internal/modlink"
 )
 
 // The paths of a module's two halves.
@@ -19,9 +17,8 @@ const (
 
 // Limits in bytes.
 const (
-	MaxFileSize   = 10 << 20
-	MaxSize       = 50 << 20 // all files together
-	MaxServerSize = modlink.MaxSource
+	maxFileSize = 10 << 20
+	maxSize     = 50 << 20 // all files together
 )
 
 // Module is a module as it was read. Nothing changes it afterwards, so goroutines

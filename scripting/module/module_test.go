@@ -11,6 +11,8 @@ import (
 	"testing"
 	"testing/fstest"
 	"time"
+
+	"github.com/tickwire/tickwire/internal/modlink"
 )
 
 type tree map[string]string
@@ -75,9 +77,9 @@ func TestMistakesNameTheirPlaceAndCause(t *testing.T) {
 		`needs it; rename "scripts/main.lua.txt"`:          {MainFile: absent, MainFile + ".txt": ""},
 		`scripts/server.lua: this file is missing`:         {"module.json": reflex},
 		`scripts/server.lua: only a Reflex module`:         {ServerFile: ""},
-		`the limit of 256 KiB`:                             {"module.json": reflex, ServerFile: strings.Repeat(" ", MaxServerSize+1)},
+		`the limit of 256 KiB`:                             {"module.json": reflex, ServerFile: strings.Repeat(" ", modlink.MaxSource+1)},
 		`scripts/deep/x.lua:2:`:                            {"scripts/deep/x.lua": "\nx = = 1"},
-		`images/a.png: the file is larger than the limit`:  {"images/a.png": strings.Repeat("x", MaxFileSize+1)},
+		`images/a.png: the file is larger than the limit`:  {"images/a.png": strings.Repeat("x", maxFileSize+1)},
 		`images/a.png: images/A.png has the same name`:     {"images/a.png": "", "images/A.png": ""},
 		`did you mean "number"`:                            setting(`"type": "numbr"`),
 		`[0].min: 2 is more than max`:                      setting(`"type": "number", "min": 2, "max": 1`),
@@ -97,7 +99,7 @@ func TestMistakesNameTheirPlaceAndCause(t *testing.T) {
 }
 
 func TestAModuleHasASizeLimit(t *testing.T) {
-	files, big := tree{}, strings.Repeat("x", MaxFileSize)
+	files, big := tree{}, strings.Repeat("x", maxFileSize)
 	for _, name := range strings.Fields("a b c d e") {
 		files["sounds/"+name+".wav"] = big
 	}

@@ -21,25 +21,27 @@ import (
 
 	"github.com/pierrec/lz4/v4"
 
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/textfile"
 )
 
 const (
 	magic        = "TWM1"
-	maxArchive   = MaxSize + maxFiles*(maxPath+8)
+	maxArchive   = maxSize + maxFiles*(maxPath+8)
 	maxExpansion = 255 // no lz4 block grows by more
 )
 
 var errDamaged = errors.New("this is not a packed module, or it is damaged")
 
-// Pack returns the module's files as one piece for [Unpack]. The same files give the
+// Pack is for Tickwire's own packages.
+// It returns the module's files as one piece for [Unpack]. The same files give the
 // same bytes. It does its work once, and the caller must not change the result.
-func (m *Module) Pack() []byte {
+func (m *Module) Pack(inside.Proof) []byte {
 	m.packOnce.Do(m.pack)
 	return m.packed
 }
 
-// Hash returns the SHA-256 of what [Module.Pack] returns, as 64 hex digits.
+// Hash returns a SHA-256 of the module's files, as 64 hex digits.
 func (m *Module) Hash() string {
 	m.packOnce.Do(m.pack)
 	return m.hash
@@ -68,9 +70,10 @@ func compress(archive []byte) []byte {
 	return append(binary.AppendUvarint([]byte(magic), uint64(len(archive))), block[:n]...)
 }
 
-// Unpack reads what [Module.Pack] made. It trusts nothing, and checks all that
+// Unpack is for Tickwire's own packages.
+// It reads what [Module.Pack] made. It trusts nothing, and checks all that
 // [Load] does.
-func Unpack(packed []byte) (*Module, error) {
+func Unpack(_ inside.Proof, packed []byte) (*Module, error) {
 	archive, err := expand(packed)
 	if err != nil {
 		return nil, err
@@ -85,7 +88,7 @@ func Unpack(packed []byte) (*Module, error) {
 		if !ok {
 			return nil, errDamaged
 		}
-		if size += len(data); size > MaxSize {
+		if size += len(data); size > maxSize {
 			return nil, errTooLarge
 		}
 		if err := all.addUnpacked(file{string(name), data}); err != nil {
@@ -105,7 +108,7 @@ func (all files) addUnpacked(f file) error {
 	}
 	isText := slices.Contains(textExtensions, extension(f.path))
 	switch {
-	case len(f.data) > MaxFileSize || isText && len(f.data) > 2*textfile.MaxSize: // text may grow as UTF-8
+	case len(f.data) > maxFileSize || isText && len(f.data) > 2*textfile.MaxSize: // text may grow as UTF-8
 		return errors.New("the file is too large")
 	case isText && !utf8.Valid(f.data):
 		return errors.New("the text is not UTF-8")

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/binary"
 	"testing"
+
+	"github.com/tickwire/tickwire/internal/inside"
 )
 
 var everyFile = tree{
@@ -14,13 +16,13 @@ var everyFile = tree{
 
 func TestUnpackGivesTheSameModule(t *testing.T) {
 	m := mustLoad(t, everyFile)
-	got, err := Unpack(m.Pack())
+	got, err := Unpack(inside.Key, m.Pack(inside.Key))
 	if err != nil {
 		t.Fatal(err)
 	}
 	equal(t, []any{got.files, got.Settings, got.Actions, got.Server, got.Translate("en", "k"), got.Hash()},
 		[]any{m.files, m.Settings, m.Actions, "y = 2", "text", m.Hash()})
-	equal(t, mustLoad(t, everyFile).Pack(), m.Pack())
+	equal(t, mustLoad(t, everyFile).Pack(inside.Key), m.Pack(inside.Key))
 	equal(t, mustLoad(t, nil).Hash() == m.Hash(), false)
 }
 
@@ -34,34 +36,34 @@ func TestUnpackRefusesWhatLoadWouldNotMake(t *testing.T) {
 		if want == "same name" {
 			m.files["~"] = file{name, nil}
 		}
-		_, err := Unpack(m.Pack())
+		_, err := Unpack(inside.Key, m.Pack(inside.Key))
 		mentions(t, err, want)
 	}
-	packed := mustLoad(t, everyFile).Pack()
+	packed := mustLoad(t, everyFile).Pack(inside.Key)
 	for end := range packed {
-		_, err := Unpack(packed[:end])
+		_, err := Unpack(inside.Key, packed[:end])
 		mentions(t, err, "damaged")
 	}
-	_, err := Unpack(binary.AppendUvarint([]byte(magic), MaxSize))
+	_, err := Unpack(inside.Key, binary.AppendUvarint([]byte(magic), maxSize))
 	mentions(t, err, "damaged")
 }
 
 // The input is tried as an archive too, since few changes to an lz4 block leave it one.
 func FuzzUnpack(f *testing.F) {
-	packed := mustLoad(f, everyFile).Pack()
+	packed := mustLoad(f, everyFile).Pack(inside.Key)
 	archive, _ := expand(packed)
 	f.Add(packed)
 	f.Add(archive)
 	f.Fuzz(func(t *testing.T, data []byte) {
 		for _, packed := range [][]byte{data, compress(data)} {
-			m, err := Unpack(packed)
+			m, err := Unpack(inside.Key, packed)
 			if err != nil {
 				continue
 			}
-			if _, err := m.CheckConfig(m.DefaultConfig()); err != nil || !bytes.Equal(m.Pack(), packed) {
+			if _, err := m.CheckConfig(m.DefaultConfig()); err != nil || !bytes.Equal(m.Pack(inside.Key), packed) {
 				t.Fatalf("the module does not agree with itself: %v", err)
 			}
-			again, err := Unpack((&Module{files: m.files}).Pack())
+			again, err := Unpack(inside.Key, (&Module{files: m.files}).Pack(inside.Key))
 			if err != nil {
 				t.Fatal(err)
 			}

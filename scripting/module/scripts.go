@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tickwire/tickwire/internal/modlink"
 	"github.com/tickwire/tickwire/internal/scripting/vm"
 	"github.com/tickwire/tickwire/internal/suggest"
 )
@@ -60,8 +61,8 @@ func (m *Module) readScripts(knowsKind bool) error {
 		errs = append(errs, fmt.Errorf(`%s: only a Reflex module has this file; set "IsReflex": true in %s`, server.path, manifestFile))
 	}
 	for _, f := range m.scripts() {
-		if strings.EqualFold(f.path, ServerFile) && len(f.data) > MaxServerSize {
-			errs = append(errs, fmt.Errorf("%s: the file is larger than the limit of %d KiB", f.path, MaxServerSize>>10))
+		if strings.EqualFold(f.path, ServerFile) && len(f.data) > modlink.MaxSource {
+			errs = append(errs, fmt.Errorf("%s: the file is larger than the limit of %d KiB", f.path, modlink.MaxSource>>10))
 		} else if _, err := vm.Compile(f.path, string(f.data)); err != nil {
 			errs = append(errs, err)
 		}

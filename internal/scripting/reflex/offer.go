@@ -3,6 +3,7 @@ package reflex
 import (
 	"slices"
 
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/modlink"
 	"github.com/tickwire/tickwire/scripting/module"
 )
@@ -30,8 +31,8 @@ func (h *Host) SetModules(modules []*module.Module) {
 		packed: map[string][]byte{}, listed: map[sourceHash][]*module.Module{},
 	}
 	for _, m := range modules {
-		next.offer.Modules = append(next.offer.Modules, modlink.Offered{Name: m.Name, Hash: m.Hash(), Size: len(m.Pack()), Reflex: m.IsReflex})
-		next.packed[m.Hash()] = m.Pack()
+		next.offer.Modules = append(next.offer.Modules, modlink.Offered{Name: m.Name, Hash: m.Hash(), Size: len(m.Pack(inside.Key)), Reflex: m.IsReflex})
+		next.packed[m.Hash()] = m.Pack(inside.Key)
 		if m.IsReflex {
 			_, hash := normalize(m.Server)
 			next.listed[hash] = append(next.listed[hash], m)

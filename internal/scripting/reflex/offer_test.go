@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/modlink"
 	"github.com/tickwire/tickwire/internal/scripting/reflex"
 	"github.com/tickwire/tickwire/scripting/module"
@@ -19,13 +20,13 @@ func TestClientsDownloadTheGamesModulesInTurn(t *testing.T) {
 	serve(t, reflex.Config{Modules: []*module.Module{m}, Game: "arena"}, func(s *server) {
 		for i := range 20 {
 			offer := take[modlink.Offer](s.join(fmt.Sprint(i)))[0]
-			equal(s.t, fmt.Sprint(offer), fmt.Sprintf("{arena xy listed [{Big %s %d true}]}", m.Hash(), len(m.Pack())))
+			equal(s.t, fmt.Sprint(offer), fmt.Sprintf("{arena xy listed [{Big %s %d true}]}", m.Hash(), len(m.Pack(inside.Key))))
 		}
 		for _, p := range s.players {
-			for offset := 0; offset < len(m.Pack()); offset += modlink.MaxChunkBytes {
+			for offset := 0; offset < len(m.Pack(inside.Key)); offset += modlink.MaxChunkBytes {
 				p.tell(modlink.Fetch{Hash: m.Hash(), Offset: offset})
 			}
-			p.tell(modlink.Fetch{Hash: m.Hash(), Offset: len(m.Pack()) + 1})
+			p.tell(modlink.Fetch{Hash: m.Hash(), Offset: len(m.Pack(inside.Key)) + 1})
 			p.tell(modlink.Fetch{Hash: strings.Repeat("0", 64)})
 		}
 		s.tick(1)
@@ -40,7 +41,7 @@ func TestClientsDownloadTheGamesModulesInTurn(t *testing.T) {
 				equal(s.t, chunk.Offset, len(packed))
 				packed = append(packed, chunk.Bytes...)
 			}
-			equal(s.t, bytes.Equal(packed, m.Pack()), true)
+			equal(s.t, bytes.Equal(packed, m.Pack(inside.Key)), true)
 		}
 	})
 }

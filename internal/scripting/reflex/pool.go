@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 
 	"github.com/tickwire/tickwire/internal/defaults"
+	"github.com/tickwire/tickwire/internal/modlink"
 	"github.com/tickwire/tickwire/internal/scripting/vm"
 	"github.com/tickwire/tickwire/scripting/module"
 )
@@ -84,7 +85,7 @@ func (p *Pool) compile(ctx context.Context, hash sourceHash, source string) (*vm
 	if chunk := p.lookUp(hash); chunk != nil { // many players bring the same script at once
 		return chunk, nil
 	}
-	chunk, err := vm.CompileWithin(module.ServerFile, source, module.MaxServerSize)
+	chunk, err := vm.CompileWithin(module.ServerFile, source, modlink.MaxSource)
 	if err == nil {
 		p.remember(cacheEntry{hash, len(source) + chunkOverhead}, chunk)
 	}

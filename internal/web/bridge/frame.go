@@ -6,7 +6,7 @@ import (
 	"github.com/tickwire/tickwire/scripting/frontend"
 )
 
-// Show implements [frontend.Display]. It writes the plane, and a list each of cameras,
+// Show implements [frontend.Host]. It writes the plane, and a list each of cameras,
 // actions, draws and panels. Their items are lists too, which static/host/output.js reads.
 func (h *Host) Show(frame frontend.Frame) {
 	h.followPanels(frame.Panels) // first, since it may add assets
@@ -43,7 +43,7 @@ func (h *Host) draw(d frontend.Draw) {
 	h.Number(float64(d.Kind))
 	h.rect(d.Rect)
 	h.rect(d.Clip)
-	h.Number(float64(packColor(float64(d.Color.R), float64(d.Color.G), float64(d.Color.B), float64(d.Color.A))))
+	h.Number(float64(packColor(d.Color.R, d.Color.G, d.Color.B, d.Color.A)))
 	h.Number(float64(d.Size))
 	h.Number(float64(d.Anchor))
 	h.Number(float64(d.Texture))

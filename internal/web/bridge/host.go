@@ -11,8 +11,8 @@ type output uint8
 
 const (
 	outputLine         output = iota // text
-	outputAssetAdded                 // asset, name; Host.TakeAsset has its bytes
-	outputAssetRemoved               // asset
+	outputMediaAdded                 // asset, name; Host.TakeMedia has its bytes
+	outputMediaRemoved               // asset
 	outputSound                      // asset, volume, pitch, and x, y and z in a list, or null
 	outputFrame                      // see Host.Show
 )
@@ -24,7 +24,7 @@ type Host struct {
 	Tape
 	language string
 	input    PageInput
-	assets   map[frontend.Asset][]byte // that the page has yet to take
+	assets   map[frontend.MediaID][]byte // that the page has yet to take
 	panels   []*panel
 	numbered int // panels so far
 }
@@ -47,7 +47,7 @@ type Gesture struct {
 
 // NewHost returns a host for a player whose language is a tag such as "pt-BR".
 func NewHost(language string, storage frontend.Storage) *Host {
-	return &Host{Storage: storage, language: language, assets: map[frontend.Asset][]byte{}}
+	return &Host{Storage: storage, language: language, assets: map[frontend.MediaID][]byte{}}
 }
 
 // Hear comes before each frame.
@@ -62,52 +62,52 @@ func (h *Host) Hear(input PageInput) {
 	}
 }
 
-// Input implements [frontend.Controls].
+// Input implements [frontend.Host].
 func (h *Host) Input() frontend.Input { return h.input.Input }
 
-// ScreenSize implements [frontend.Display].
+// ScreenSize implements [frontend.Host].
 func (h *Host) ScreenSize() (width, height float64) { return h.input.Width, h.input.Height }
 
-// View implements [frontend.Display].
+// View implements [frontend.Host].
 func (h *Host) View() (x, y, z, size float64) {
 	view := h.input.View
 	return view.X, view.Y, view.Z, view.Size
 }
 
-// Language implements [frontend.Display].
+// Language implements [frontend.Host].
 func (h *Host) Language() string { return h.language }
 
-// Print implements [frontend.Display].
+// Print implements [frontend.Host].
 func (h *Host) Print(line string) {
 	h.begin(outputLine)
 	h.Text(line)
 }
 
-// AddAsset implements [frontend.Media].
-func (h *Host) AddAsset(asset frontend.Asset, name string, data []byte) {
+// AddMedia implements [frontend.Host].
+func (h *Host) AddMedia(asset frontend.MediaID, name string, data []byte) {
 	h.assets[asset] = data
-	h.begin(outputAssetAdded)
+	h.begin(outputMediaAdded)
 	h.Number(float64(asset))
 	h.Text(name)
 }
 
-// TakeAsset returns an added asset's bytes, once. They would swell the tape for good.
-func (h *Host) TakeAsset(asset frontend.Asset) []byte {
+// TakeMedia returns an added asset's bytes, once. They would swell the tape for good.
+func (h *Host) TakeMedia(asset frontend.MediaID) []byte {
 	data := h.assets[asset]
 	delete(h.assets, asset)
 	return data
 }
 
-// RemoveAsset implements [frontend.Media].
-func (h *Host) RemoveAsset(asset frontend.Asset) {
-	h.begin(outputAssetRemoved)
+// RemoveMedia implements [frontend.Host].
+func (h *Host) RemoveMedia(asset frontend.MediaID) {
+	h.begin(outputMediaRemoved)
 	h.Number(float64(asset))
 }
 
-// Play implements [frontend.Media].
+// Play implements [frontend.Host].
 func (h *Host) Play(sound frontend.Sound) {
 	h.begin(outputSound)
-	h.Number(float64(sound.Asset))
+	h.Number(float64(sound.Media))
 	h.numbers(sound.Volume, sound.Pitch)
 	if sound.Placed {
 		h.List(3)

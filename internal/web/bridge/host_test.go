@@ -9,13 +9,15 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/inside"
+	"github.com/tickwire/tickwire/internal/modlink"
 	"github.com/tickwire/tickwire/scripting/frontend"
 	"github.com/tickwire/tickwire/scripting/ui"
 )
 
 // emptyRoom is a game in which nothing happens.
 type emptyRoom struct {
-	frontend.Game
+	modlink.Game
 	world *ecs.World
 }
 
@@ -35,8 +37,8 @@ func startModule(t *testing.T, main, path, content string) hostRig {
 	room := emptyRoom{world: ecs.NewWorld(ecs.Config{})}
 	components.Register(room.world)
 	r := hostRig{t: t, host: NewHost("en", frontend.NewHeadless(frontend.HeadlessConfig{}))}
-	r.runner = frontend.NewRunner(frontend.Config{Host: r.host, Game: room})
-	t.Cleanup(r.runner.Close)
+	r.runner = frontend.NewRunner(inside.Key, r.host, room, "")
+	t.Cleanup(r.runner.Plumbing(inside.Key).Close)
 	r.load(main, path, content)
 	return r
 }
@@ -52,7 +54,7 @@ func (r hostRig) frame(gestures ...Gesture) (values []any) {
 	input := PageInput{Width: 800, Height: 400, Gestures: gestures}
 	input.View.X, input.View.Size = 7, 10
 	r.host.Hear(input)
-	r.runner.Frame(time.Millisecond)
+	r.runner.Plumbing(inside.Key).Frame(time.Millisecond)
 	for tape := reader(r.host.Take()); len(tape) > 0; {
 		values = append(values, tape.next())
 	}
@@ -78,7 +80,7 @@ func TestAFrameFollowsWhatItsScriptsDid(t *testing.T) {
 	if got := strings.Replace(fmt.Sprint(r.frame()), "scripts/", "", 1); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
-	if first, second := r.host.TakeAsset(2), r.host.TakeAsset(2); string(first) != "bytes" || second != nil {
+	if first, second := r.host.TakeMedia(2), r.host.TakeMedia(2); string(first) != "bytes" || second != nil {
 		t.Errorf("the asset is %q, and then %q", first, second)
 	}
 }

@@ -36,7 +36,7 @@ type Setting struct {
 // ListModules returns the player's modules, and then the game's that are yet to be chosen.
 func ListModules(r *frontend.Runner) []Listing {
 	listings := []Listing{}
-	for _, status := range r.Modules() {
+	for _, status := range r.Statuses() {
 		listings = append(listings, listingOf(r, status))
 	}
 	for _, name := range r.Offered() {

@@ -5,7 +5,6 @@ import (
 
 	"github.com/tickwire/tickwire/client"
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/netsync/replica"
 )
 
 // An item is the first value of a piece of news, and says which follow. The numbers
@@ -40,7 +39,7 @@ type moment struct {
 func (n *News) begin(kind item) { n.Number(float64(kind)) }
 
 // Notification passes on an event of the game.
-func (n *News) Notification(heard replica.Notification) {
+func (n *News) Notification(heard client.Notification) {
 	n.begin(itemNotification)
 	n.Text(heard.Name)
 	n.Entity(heard.Entity)

@@ -7,12 +7,11 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire/client"
-	"github.com/tickwire/tickwire/netsync/replica"
 )
 
 func TestEventsKeepTheirOrder(t *testing.T) {
 	var news News
-	news.Notification(replica.Notification{Name: "died", Entity: 9, Data: map[string]any{"score": 3.0}})
+	news.Notification(client.Notification{Name: "died", Entity: 9, Data: map[string]any{"score": 3.0}})
 	news.Outcome(1, nil)
 	news.Outcome(2, client.ErrNotSent)
 	news.Status(client.Resumed)

@@ -79,8 +79,8 @@ func (p *panel) writeElement(e *ui.Element) {
 	t.Text(e.Value)
 	t.Bool(e.Clickable)
 	t.Text(elementCSS(e))
-	t.Number(float64(p.Asset(e.Texture)))
-	t.Number(float64(p.Asset(e.Style.BackgroundImage)))
+	t.Number(float64(p.Media(e.Texture)))
+	t.Number(float64(p.Media(e.Style.BackgroundImage)))
 	t.List(len(e.Children))
 	for _, child := range e.Children {
 		p.writeElement(child)

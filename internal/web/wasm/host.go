@@ -39,7 +39,7 @@ func (s *session) callModules(name string, args []js.Value) (any, error) {
 	case "frame":
 		return s.frame(args[0])
 	case "asset":
-		return bytesToPage(s.host.TakeAsset(frontend.Asset(args[0].Int()))), nil
+		return bytesToPage(s.host.TakeMedia(frontend.MediaID(args[0].Int()))), nil
 	case "save":
 		runner.SaveStorage()
 		return nil, nil

@@ -16,5 +16,5 @@ Scheduler:OnFrame(function()
   if state.target then
     text = text .. " > " .. state.target
   end
-  ImGui:DrawText(text, Rect.new(16, 16, 600, 32), 20, Config.color, TextAnchor.UpperLeft)
+  ImGui:DrawText(text, Rect.new(16, 64, 600, 32), 20, Config.color, TextAnchor.UpperLeft)
 end)
