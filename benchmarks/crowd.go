@@ -31,9 +31,10 @@ type steering struct {
 	Degrees float32 `check:"min=0,max=360"`
 }
 
-// SetUpCrowd gives a room the game of the workload "crowd", for a server to run.
+// SetUpCrowd is for Tickwire's own packages.
+// It gives a room the game of the workload "crowd", for a server to run.
 // The room's visibility has to be "sight".
-func SetUpCrowd(room *systems.Room) error {
+func SetUpCrowd(_ inside.Proof, room *systems.Room) error {
 	written, err := writeCrowd(room, crowdEntities)
 	if err != nil {
 		return err

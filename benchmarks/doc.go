@@ -1,4 +1,4 @@
-// Package benchmarks measures Tickwire through its public API.
+// Package benchmarks measures Tickwire, and any [Workload] of your own.
 //
 // Machines differ and drift, so times are stated in u: the time for one entity
 // of a movement loop over plain Go slices, which [Measure] runs in turn with the

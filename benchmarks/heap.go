@@ -4,12 +4,14 @@ import (
 	"errors"
 	"runtime"
 
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/peer"
 )
 
-// ServerHeap returns the bytes of heap that the server of a running swarm holds. Its
+// ServerHeap is for Tickwire's own packages.
+// It returns the bytes of heap that the server of a running swarm holds. Its
 // client keeps no replica. Nothing else in the program should allocate meanwhile.
-func ServerHeap(entities int) (float64, error) {
+func ServerHeap(_ inside.Proof, entities int) (float64, error) {
 	before := liveHeap()
 	s, err := newScene(swarm, entities)
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/race"
 )
 
@@ -101,7 +102,7 @@ func TestServerMemoryIsSmallAndLinear(t *testing.T) {
 }
 
 func serverHeap(t *testing.T, entities int) float64 {
-	held, err := ServerHeap(entities)
+	held, err := ServerHeap(inside.Key, entities)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/benchmarks"
+	"github.com/tickwire/tickwire/internal/inside"
 )
 
 const (
@@ -147,7 +148,7 @@ func takeTurns(sides [3]side, rounds int) (medians [3]time.Duration, err error) 
 }
 
 func compareHeaps(ctx context.Context, js scripts, entities int) (figure, error) {
-	ours, err := benchmarks.ServerHeap(entities)
+	ours, err := benchmarks.ServerHeap(inside.Key, entities)
 	if err != nil {
 		return figure{}, err
 	}
