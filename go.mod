@@ -22,6 +22,8 @@ require (
 
 require (
 	github.com/yuin/goldmark v1.8.8 // indirect
+	golang.org/x/mod v0.43.0 // indirect
+	golang.org/x/sync v0.25.0 // indirect
 	mvdan.cc/sh/v3 v3.15.0 // indirect
 )
 
