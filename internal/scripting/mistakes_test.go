@@ -90,6 +90,8 @@ func TestMistakesInDeclarations(t *testing.T) {
 		`World:Component("A", { x = 1 })`:                                                    `field x: fields are declared by name`,
 		`World:Component("A", { x = {} })`:                                                   `it needs a type`,
 		`World:Component("A", { x = "flaot" })`:                                              `(did you mean "float"?)`,
+		`World:Component("A", { x = "table" })`:                                              `entity, or a list such as int[]`,
+		`World:Component("A", { x = "int[][]" })`:                                            `"int[][]" is a list of lists`,
 		`World:Component("A", { x = { type = "int", defalt = 1 } })`:                         `unknown option "defalt" (did you mean "default"?)`,
 		`World:Component("A", { x = { type = "int", default = "a" } })`:                      `the default of A.x`,
 		`World:Component("A", { x = { type = "int", send = "ownr" } })`:                      `(did you mean "owner"?)`,
