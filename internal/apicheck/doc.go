@@ -1,0 +1,10 @@
+// Package apicheck holds the tests that compare what Tickwire offers with its record
+// in the folder api: the Go API, the command line and the Lua API.
+//
+// A record has a line for each promise. A line that is no longer true is an
+// incompatible change. After an addition, bring the records up to date with
+//
+//	go test ./internal/apicheck -update
+//
+// which never takes a line out.
+package apicheck
