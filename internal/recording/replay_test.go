@@ -132,10 +132,13 @@ func TestOlderRecordingsAreKeptAndAllArePrivate(t *testing.T) {
 
 // The input is tried sealed too, since few changes to a file leave its checksums right.
 func FuzzReplay(f *testing.F) {
-	game, file := tally(f), readFile(f, "testdata/v1.replay")
-	chunks, _ := recording.Unseal(file)
-	f.Add(chunks[0], slices.Concat(chunks[1:]...))
-	f.Add(file, []byte{})
+	game := vault(f)
+	for _, name := range []string{"fresh.replay", "restored.replay"} {
+		file := readFile(f, filepath.Join(fixtures(latestVersion), name))
+		chunks, _ := recording.Unseal(file)
+		f.Add(chunks[0], slices.Concat(chunks[1:]...))
+		f.Add(file, []byte{})
+	}
 	f.Fuzz(func(t *testing.T, start, ticks []byte) {
 		replay(t, game, start)
 		if err := replay(t, game, recording.Seal(start, ticks, nil)).err; errors.Is(err, recording.ErrCut) {

@@ -50,7 +50,7 @@ var (
 
 func fixtures(version int) string { return fmt.Sprint("testdata/version", version) }
 
-func vault(t *testing.T) *tickwire.Game {
+func vault(t testing.TB) *tickwire.Game {
 	game, err := tickwire.Load("testdata/vault")
 	check(t, err)
 	return game
