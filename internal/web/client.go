@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"log/slog"
 	"net/http"
+	"slices"
 	"sync"
 	"time"
 
@@ -30,11 +31,12 @@ func obtainClient(ctx context.Context) (*wasmbuild.Client, error) {
 	return wasmbuild.Build(ctx, source)
 }
 
-// checkScripts fails unless a source tree has the same ES module as this server. That
-// module calls into the wasm, so a client from a tree with another may not fit it.
+// checkScripts fails unless a source tree has the same ES module and module host as this
+// server. They call into the wasm, so a client from a tree with others may not fit them.
 func checkScripts(source fs.FS) error {
-	core, _ := fs.Glob(static, "static/core/*.js") // the pattern is a constant
-	for _, name := range append(core, "static/tickwire.js") {
+	core, _ := fs.Glob(static, "static/core/*.js") // the patterns are constants
+	host, _ := fs.Glob(static, "static/host/*.js")
+	for _, name := range slices.Concat(core, host, []string{"static/tickwire.js"}) {
 		ours, _ := static.ReadFile(name)
 		if theirs, _ := fs.ReadFile(source, "internal/web/"+name); string(theirs) != string(ours) {
 			return errors.New("internal/web/" + name + " differs")

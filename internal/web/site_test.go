@@ -10,10 +10,10 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
-	"testing/fstest"
 	"testing/synctest"
 	"time"
 
@@ -155,7 +155,14 @@ func TestOnlyASourceWithTheSameScriptsPasses(t *testing.T) {
 	if err := checkScripts(os.DirFS("../..")); err != nil {
 		t.Error(err)
 	}
-	if err := checkScripts(fstest.MapFS{"internal/web/static/tickwire.js": {Data: []byte("other")}}); err == nil {
-		t.Error("another source passed")
+	for name, matters := range map[string]bool{"tickwire.js": true, "core/tape.js": true, "host/output.js": true, "stock/main.js": false} {
+		source := t.TempDir()
+		web := filepath.Join(source, "internal", "web")
+		if err := errors.Join(os.CopyFS(web, static), os.WriteFile(filepath.Join(web, "static", name), []byte("other"), 0o600)); err != nil {
+			t.Fatal(err)
+		}
+		if err := checkScripts(os.DirFS(source)); (err != nil) != matters || matters && !strings.Contains(err.Error(), name) {
+			t.Errorf("with another %s: got %v", name, err)
+		}
 	}
 }
