@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 
 	"github.com/tickwire/tickwire/internal/inspector/probe"
@@ -28,7 +29,7 @@ func parseCommand(r *http.Request) (c probe.Command, err error) {
 	switch err := decoder.Decode(&c); {
 	case err != nil:
 		return c, err
-	case decoder.More():
+	case !isAtEnd(decoder):
 		return c, errors.New("more follows it")
 	case c.Name == "":
 		return c, errors.New("the name is missing")
@@ -38,4 +39,10 @@ func parseCommand(r *http.Request) (c probe.Command, err error) {
 	}
 	_, err = plain.Copy(c.Params) // a recording or a save could hold nothing else
 	return c, err
+}
+
+// isAtEnd is stricter than Decoder.More, which overlooks all from a stray closing bracket on.
+func isAtEnd(decoder *json.Decoder) bool {
+	_, err := decoder.Token()
+	return errors.Is(err, io.EOF)
 }

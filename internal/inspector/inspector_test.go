@@ -59,6 +59,7 @@ func TestBadRequestsAreToldWhy(t *testing.T) {
 			{"POST", "/commands", "", 400, "a command is"},
 			{"POST", "/commands", `{}`, 400, "name is missing"},
 			{"POST", "/commands", `{"name": "pay"} {}`, 400, "more follows"},
+			{"POST", "/commands", `{"name": "pay"}}, "player": 7}`, 400, "more follows"},
 			{"POST", "/commands", `{"name": "pay", "as": 1}`, 400, `"as"`},
 			{"POST", "/commands", `{"name": "` + strings.Repeat("a", 1<<16) + `"}`, 400, "too large"},
 			{"POST", "/commands", `{"name": "pay", "params": {"gold": ` + strings.Repeat("[", 40) + strings.Repeat("]", 40) + `}}`, 400, "deep"},
