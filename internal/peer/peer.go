@@ -1,5 +1,3 @@
-// Package peer is a client without goroutines or a network, which tests and
-// benchmarks step by hand beside a room.
 package peer
 
 import (

@@ -2,6 +2,9 @@
 
 package delta
 
+// The loops of vector_amd64.s walk a column by its address and its stride. Only package
+// unsafe can tell the stride, and that is its one use here.
+
 import (
 	"unsafe"
 

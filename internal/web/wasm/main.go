@@ -4,7 +4,7 @@
 // which dials, and keeps JavaScript copies of what the replica holds.
 //
 // A call between the two costs microseconds, so each direction moves whole buffers: the
-// bytes of the connection come in (stream.go), and a tape of news goes out (tape.go).
+// bytes of the connection come in (stream.go), and a tape of news goes out (package bridge).
 // Everything runs on the page's one thread, and no function that the page calls may block.
 package main
 
