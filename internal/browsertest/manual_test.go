@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/internal/browsertest"
@@ -41,7 +42,7 @@ func TestTheManualsJavaScriptRuns(t *testing.T) {
 					if got != want {
 						t.Errorf("the player came with the token %q, not %q", got, want)
 					}
-				case <-page.Context().Done():
+				case <-time.After(time.Minute):
 					t.Error("no player joined")
 				}
 			})

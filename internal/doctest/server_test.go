@@ -1,0 +1,73 @@
+package doctest_test
+
+import (
+	"cmp"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"net/http/httptest"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/tickwire/tickwire"
+	"github.com/tickwire/tickwire/netsync/transport"
+)
+
+const (
+	adminToken = "the-manuals-admin-token"
+	anyURL     = "JOIN-URL"
+)
+
+// played names the game that a page's clients join, unless that is snake.
+var played = map[string]string{guide: "arena"}
+
+// ownServer starts the server that stands in for any that the page names.
+func (r *reader) ownServer() *tickwire.Server {
+	if r.server != nil {
+		return r.server
+	}
+	game, err := tickwire.Load(filepath.Join(root, "examples", cmp.Or(played[r.page], "snake")))
+	must(r.t, err)
+	game.Settings.Uploads = "any"
+	config := tickwire.ServerConfig{Listen: "127.0.0.1:0", AdminToken: adminToken, Logger: slog.New(slog.DiscardHandler)}
+	r.server, err = tickwire.NewServer(game, config)
+	must(r.t, err)
+	ended := make(chan error)
+	go func() { ended <- r.server.Run(r.t.Context()) }()
+	r.t.Cleanup(func() { must(r.t, <-ended) })
+	return r.server
+}
+
+// aimAtOwnServer replaces the join URL that follows a command's name, and keeps its room.
+func (r *reader) aimAtOwnServer(args []string) []string {
+	own, err := transport.ParseURL(r.ownServer().URL())
+	must(r.t, err)
+	if args[1] != anyURL {
+		written, err := transport.ParseURL(strings.TrimSuffix(args[1], "#PIN"))
+		must(r.t, err)
+		own.Room = written.Room
+	}
+	return slices.Replace(slices.Clone(args), 1, 2, own.String())
+}
+
+// curl hands the request to the server's handler, without a socket.
+func (r *reader) curl(args []string) error {
+	flags := pflag.NewFlagSet("curl", pflag.ContinueOnError)
+	method, header := flags.StringP("request", "X", http.MethodGet, ""), flags.StringP("header", "H", "", "")
+	if err := flags.Parse(args); err != nil {
+		return err
+	}
+	request, answer := httptest.NewRequest(*method, flags.Arg(0), nil), httptest.NewRecorder()
+	request.RemoteAddr = "127.0.0.1:1"
+	if name, value, isGiven := strings.Cut(*header, ": "); isGiven {
+		request.Header.Set(name, value)
+	}
+	r.ownServer().Handler().ServeHTTP(answer, request)
+	if answer.Code >= http.StatusMultipleChoices {
+		return fmt.Errorf("status %d: %s", answer.Code, answer.Body)
+	}
+	return nil
+}
