@@ -105,3 +105,32 @@ func ExampleRoom_Hide() {
 	// true
 	// false true
 }
+
+func ExampleRoom_Results() {
+	type Ring struct{ Times int32 }
+	room := systems.NewRoom(systems.Config{})
+	check(systems.Define(room, systems.Command{Name: "ring", From: systems.FromPlayer}, func(ring *Ring, _ ecs.Entity) error {
+		if ring.Times > 3 {
+			return systems.Refusal("too often")
+		}
+		return room.NotifyAll("rang", ring.Times)
+	}))
+	check(room.Start())
+	player, err := room.Join(systems.Applicant{Name: "player1"})
+	check(err)
+
+	for _, times := range []int{2, 9} {
+		room.Submit(player, systems.Request{Name: "ring", Params: ecs.Fields{"times": times}})
+		check(room.Tick())
+		for _, result := range room.Results() {
+			fmt.Println("outcome:", result.Err)
+		}
+		for _, heard := range room.Notifications(player) {
+			fmt.Println("heard:", heard.Name, heard.Data)
+		}
+	}
+	// Output:
+	// outcome: <nil>
+	// heard: rang 2
+	// outcome: too often
+}

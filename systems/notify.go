@@ -73,8 +73,8 @@ func (r *Room) post(l letter) (err error) {
 	return nil
 }
 
-// Notifications returns what a player hears in this tick, for observers. Players
-// who hear the same thing get the same pointer.
+// Notifications returns what a player has heard at the end of the last tick. The slice is
+// valid until the next tick. Players who hear the same thing get the same pointer.
 func (r *Room) Notifications(player ecs.Entity) []*Notification {
 	if p := r.byEntity[player]; p != nil {
 		return p.inbox

@@ -60,8 +60,8 @@ type Applicant struct {
 }
 
 // Join admits a player, or returns a Refusal. An identity that the room knows
-// gets its player back. Call it between ticks or in an observer's Intake, like
-// Disconnect, Reconnect and Leave.
+// gets its player back. Call it between ticks, like Disconnect,
+// Reconnect and Leave.
 func (r *Room) Join(a Applicant) (ecs.Entity, error) {
 	if err := r.checkThawed("admit a player"); err != nil {
 		return ecs.None, err

@@ -37,8 +37,9 @@ type queued struct {
 type commandQueue struct {
 	waiting, running []queued
 	delayed          delayedCommands
-	delays           uint64 // how many there have been
-	results          []Result
+	delays           uint64   // how many there have been
+	results          []Result // for the running tick, or the next
+	lastResults      []Result
 }
 
 // delayedCommands is a heap, soonest first.
@@ -129,8 +130,14 @@ func (r *Room) Submit(player ecs.Entity, request Request) {
 	r.commands.waiting = append(r.commands.waiting, q)
 }
 
-// Results returns the outcomes of players' commands in the last tick. The slice is valid until the next.
-func (r *Room) Results() []Result { return r.commands.results }
+// Results returns the outcomes of players' commands in the running tick, or else
+// in the last. The slice is valid until the next tick.
+func (r *Room) Results() []Result {
+	if r.ticking {
+		return r.commands.results
+	}
+	return r.commands.lastResults
+}
 
 func (r *Room) answer(q queued, err error) {
 	r.commands.results = append(r.commands.results, Result{q.player, q.Sequence, q.Reflex, err})

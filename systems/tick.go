@@ -90,6 +90,7 @@ func (r *Room) tick(from outside) error {
 
 func (r *Room) beginTick(from outside) {
 	r.ticking = true
+	r.emptyInboxes()
 	if r.linked.outdated(r.Rules, r.scripts) {
 		r.linkAdditions()
 	}
@@ -123,9 +124,8 @@ func (r *Room) stepModules() {
 
 func (r *Room) endTick() {
 	r.views.Flush()
-	r.commands.results = r.commands.results[:0]
+	r.commands.lastResults, r.commands.results = r.commands.results, r.commands.lastResults[:0]
 	r.departures = r.departures[:0]
-	r.emptyInboxes()
 	r.ticking = false
 }
 

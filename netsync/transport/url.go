@@ -34,7 +34,7 @@ type URL struct {
 	Pin string
 }
 
-// ParseURL reads a join URL, and fills in [DefaultPort] and [DefaultRoom].
+// ParseURL reads a join URL, and fills in the port 4433 and [DefaultRoom].
 func ParseURL(text string) (URL, error) {
 	parsed, err := parseURL(strings.TrimSpace(text))
 	if err != nil {
