@@ -17,6 +17,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/tickwire/tickwire/internal/cluster"
+	"github.com/tickwire/tickwire/internal/race"
 	"github.com/tickwire/tickwire/internal/rooms"
 	"github.com/tickwire/tickwire/internal/saves"
 	"github.com/tickwire/tickwire/netsync/transport"
@@ -29,10 +30,18 @@ const (
 
 // shortLease is for the tests that wait for a lease to end.
 func shortLease() time.Duration {
-	if *measure {
+	if *measure || race.Enabled {
 		return cluster.DefaultLease
 	}
 	return 6 * time.Second
+}
+
+// longLease is for the others. With the race detector, NATS can stall for longer than the default.
+func longLease() time.Duration {
+	if race.Enabled {
+		return time.Minute
+	}
+	return cluster.DefaultLease
 }
 
 // A fleet is the nodes of one cluster.

@@ -129,7 +129,7 @@ func (f *fleet) leaderOfLeases() int {
 
 func TestRestartingEveryNodeLosesNoCommand(t *testing.T) {
 	t.Parallel()
-	f := newFleet(t, sharedNATS(t), cluster.DefaultLease, 3)
+	f := newFleet(t, sharedNATS(t), longLease(), 3)
 	players := map[string][]*player{}
 	var all []*player
 	for _, room := range []string{"main", "attic", "cellar"} {
@@ -190,7 +190,7 @@ func TestANodeWithoutNATSStopsItsRoomsAndRejoins(t *testing.T) {
 
 func TestAPausedRoomIsSavedAndRunsOnAfterAHandover(t *testing.T) {
 	t.Parallel()
-	f := newFleet(t, sharedNATS(t), cluster.DefaultLease, 3)
+	f := newFleet(t, sharedNATS(t), longLease(), 3)
 	host, p := f.nodes[0], f.nodes[1].join("main").keepAdding()
 	p.awaitMore(5)
 	pause := func(n *node) int {

@@ -12,6 +12,7 @@ import (
 	"github.com/nats-io/nats-server/v2/server"
 
 	"github.com/tickwire/tickwire/cmd/cli"
+	"github.com/tickwire/tickwire/internal/race"
 )
 
 var (
@@ -25,7 +26,10 @@ const roleVariable = "CLUSTERTEST_ROLE"
 func TestMain(m *testing.M) {
 	role := os.Getenv(roleVariable)
 	if role == "" {
-		_ = flag.Set("test.parallel", "16") // the tests mostly wait; the command line overrides it
+		// The tests mostly wait, but not with the race detector in every process.
+		if !race.Enabled {
+			_ = flag.Set("test.parallel", "16") // the command line overrides it
+		}
 		status := m.Run()
 		stopSharedNATS()
 		os.Exit(status)

@@ -7,13 +7,12 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/tickwire/tickwire/internal/cluster"
 	"github.com/tickwire/tickwire/internal/saves"
 )
 
 func TestACrowdThatAsksForOneNewRoomGetsOne(t *testing.T) {
 	t.Parallel()
-	f := newFleet(t, sharedNATS(t), cluster.DefaultLease, 3)
+	f := newFleet(t, sharedNATS(t), longLease(), 3)
 	players, faults := make([]*player, 20), make([]error, 20)
 	var joining sync.WaitGroup
 	for i := range players {
@@ -40,7 +39,7 @@ func TestACrowdThatAsksForOneNewRoomGetsOne(t *testing.T) {
 
 func TestNewRoomsGoToTheLeastLoadedNodeAndAnySeatIsFound(t *testing.T) {
 	t.Parallel()
-	f := newFleet(t, sharedNATS(t), cluster.DefaultLease, 3)
+	f := newFleet(t, sharedNATS(t), longLease(), 3)
 	busy := f.nodes[0]
 	f.nodes[1].awaitLoad(busy, func(load saves.Load) bool { return load.HasSeat })
 	for range 3 {
@@ -63,7 +62,7 @@ func TestNewRoomsGoToTheLeastLoadedNodeAndAnySeatIsFound(t *testing.T) {
 
 func TestNodesShareAPinAndAGame(t *testing.T) {
 	t.Parallel()
-	f := newFleet(t, sharedNATS(t), cluster.DefaultLease, 3)
+	f := newFleet(t, sharedNATS(t), longLease(), 3)
 	for _, n := range f.nodes {
 		if want := f.nodes[0].url.Pin; n.url.Pin != want || want == "" {
 			t.Errorf("the pins are %q and %q", n.url.Pin, want)
@@ -77,7 +76,7 @@ func TestNodesShareAPinAndAGame(t *testing.T) {
 
 func TestADeadNodesPagesAreStillLetIn(t *testing.T) {
 	t.Parallel()
-	f := newFleet(t, sharedNATS(t), cluster.DefaultLease, 2)
+	f := newFleet(t, sharedNATS(t), longLease(), 2)
 	gone, witness := f.nodes[0], f.nodes[1]
 	gone.stop()
 	await(t, "the node is off the list", func() bool { return len(get[[]saves.Node](witness, "/nodes")) == 1 })

@@ -16,7 +16,7 @@ import (
 
 func TestEveryBucketGetsThreeReplicas(t *testing.T) {
 	t.Parallel()
-	f := newFleet(t, sharedNATS(t), cluster.DefaultLease, 0)
+	f := newFleet(t, sharedNATS(t), longLease(), 0)
 	await(t, "NATS makes a bucket", func() bool { // as if it had had one server then
 		_, err := f.js.CreateKeyValue(t.Context(), jetstream.KeyValueConfig{Bucket: f.name + "-rooms"})
 		return err == nil
