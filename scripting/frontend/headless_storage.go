@@ -7,17 +7,15 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
+	"strings"
 )
-
-var storageKeyPattern = regexp.MustCompile(`^[a-z0-9-]{1,100}$`)
 
 // folderStorage keeps a file for each key.
 type folderStorage string
 
 func (s folderStorage) path(key string) (string, error) {
-	if !storageKeyPattern.MatchString(key) {
+	if key == "" || len(key) > 100 || strings.Trim(key, keyLetters+"-") != "" {
 		return "", fmt.Errorf("the key %.120q is not 1 to 100 lowercase letters, digits and hyphens", key)
 	}
 	return filepath.Join(string(s), key+".storage"), nil

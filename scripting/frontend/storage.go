@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 	"time"
 
@@ -24,7 +23,20 @@ const (
 	maxGameStores = 64
 )
 
-var notInKeys = regexp.MustCompile(`[^a-z0-9]+`)
+const keyLetters = "abcdefghijklmnopqrstuvwxyz0123456789"
+
+// keyWord puts one hyphen for each run of what a key cannot hold.
+func keyWord(name string) string {
+	var word []byte
+	for _, c := range []byte(strings.ToLower(name)) {
+		if strings.IndexByte(keyLetters, c) >= 0 {
+			word = append(word, c)
+		} else if len(word) == 0 || word[len(word)-1] != '-' {
+			word = append(word, '-')
+		}
+	}
+	return string(word)
+}
 
 // storageKey keeps apart the player's own modules, and those of each game at each
 // origin. Only the hash tells keys apart; the rest is for people.
@@ -37,7 +49,7 @@ func (r *Runner) storageKey(m *module.Module, fromGame bool) string {
 	if fromGame {
 		owner, identity = "game", append(identity, r.origin, r.offer.Game)
 	}
-	word := notInKeys.ReplaceAllString(strings.ToLower(cmp.Or(m.ID, m.Name)), "-")
+	word := keyWord(cmp.Or(m.ID, m.Name))
 	hash := sha256.Sum256(fmt.Appendf(nil, "%q", identity))
 	return fmt.Sprintf("%s-%.*s-%x", owner, readable, word, hash[:16])
 }

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"runtime/debug"
 	"strconv"
+	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 )
@@ -70,7 +70,21 @@ func errorHere(L *lua.LState, message string, cause error) *Error {
 // maxPosition is how far into a message its file and line may reach.
 const maxPosition = 512
 
-var positioned = regexp.MustCompile(`^(.+?):(\d+): `)
+// cutPosition splits a text whose first line starts with "FILE:LINE: ". The file may have colons of its own.
+func cutPosition(text string) (file string, line int, message string, found bool) {
+	head, _, _ := strings.Cut(text[:min(len(text), maxPosition)], "\n")
+	for colon := 1; colon < len(head); colon++ {
+		if head[colon] != ':' {
+			continue
+		}
+		digits, _, isEnded := strings.Cut(head[colon+1:], ": ")
+		if isEnded && digits != "" && strings.Trim(digits, "0123456789") == "" {
+			line, _ = strconv.Atoi(digits) // too many digits give the largest int
+			return head[:colon], line, text[colon+len(":")+len(digits)+len(": "):], true
+		}
+	}
+	return "", 0, text, false
+}
 
 // describe turns what recover returned into an Error.
 func (s *State) describe(L *lua.LState, recovered any) *Error {
@@ -85,9 +99,8 @@ func (s *State) describe(L *lua.LState, recovered any) *Error {
 	if s.raised != nil && s.raised.Error() == text {
 		e.File, e.Line, e.Message, e.cause = s.raised.File, s.raised.Line, s.raised.Message, s.raised.cause
 		e.Traceback = cmp.Or(s.raised.Traceback, e.Traceback) // from inside a coroutine
-	} else if match := positioned.FindStringSubmatch(text[:min(len(text), maxPosition)]); match != nil {
-		e.File, e.Message = match[1], text[len(match[0]):]
-		e.Line, _ = strconv.Atoi(match[2])
+	} else if file, line, message, found := cutPosition(text); found {
+		e.File, e.Line, e.Message = file, line, message
 	}
 	return e
 }

@@ -2,9 +2,9 @@ package uss
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 const maxSteps = 16 // the bits in a mask of Progress
@@ -67,10 +67,27 @@ func passes(test string, subject *Subject) bool {
 	return test == "*" || test == "VisualElement" || test == subject.Tag // every element is a VisualElement
 }
 
-var (
-	testPattern = regexp.MustCompile(`\*|[.#]?[-_\pL\pN]+`)
-	weights     = map[byte]int64{'#': 1 << 40, '.': 1 << 20, '*': 0}
-)
+var weights = map[byte]int64{'#': 1 << 40, '.': 1 << 20, '*': 0}
+
+// splitTests cuts a word such as "Label.big#title" into its tests.
+func splitTests(word string) (tests []string, ok bool) {
+	for word != "" {
+		rest, isAny := strings.CutPrefix(word, "*")
+		if !isAny {
+			name := word
+			if word[0] == '.' || word[0] == '#' {
+				name = word[1:]
+			}
+			if rest = strings.TrimLeftFunc(name, isInName); rest == name {
+				return nil, false
+			}
+		}
+		tests, word = append(tests, word[:len(word)-len(rest)]), rest
+	}
+	return tests, true
+}
+
+func isInName(r rune) bool { return r == '-' || r == '_' || unicode.IsLetter(r) || unicode.IsNumber(r) }
 
 func parseSelector(text string) (Selector, error) {
 	var s Selector
@@ -81,8 +98,8 @@ func parseSelector(text string) (Selector, error) {
 			child = true
 			continue
 		}
-		tests := testPattern.FindAllString(word, -1)
-		if strings.Join(tests, "") != word {
+		tests, ok := splitTests(word)
+		if !ok {
 			return s, wrong
 		}
 		s.add(step{child, tests})
