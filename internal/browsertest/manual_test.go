@@ -16,20 +16,19 @@ import (
 // Each block of JavaScript in the manual makes a player join.
 func TestTheManualsJavaScriptRuns(t *testing.T) {
 	anyServer, imports := regexp.MustCompile(`https?://[^/]+/`), regexp.MustCompile(`import (\{.*\}) from (".*")`)
-	snake := browsertest.Load(t, "../../examples/snake")
+	tokens := make(chan string, 8)
+	server := browsertest.Serve(t, browsertest.Load(t, "../../examples/snake"), tickwire.ServerConfig{SignIn: func(_ context.Context, attempt signin.Attempt) (string, error) {
+		if attempt.Name != "Example" {
+			tokens <- attempt.Token
+		}
+		return attempt.Token, nil
+	}})
 	for _, manual := range doctest.Read(t, "../..") {
 		for _, block := range manual.Blocks {
 			if block.Language != "js" {
 				continue
 			}
 			t.Run(block.Place, func(t *testing.T) {
-				tokens := make(chan string, 8)
-				server := browsertest.Serve(t, snake, tickwire.ServerConfig{SignIn: func(_ context.Context, attempt signin.Attempt) (string, error) {
-					if attempt.Name != "Example" {
-						tokens <- attempt.Token
-					}
-					return attempt.Token, nil
-				}})
 				page := browsertest.Open(t, server.PageURL()+"example/")
 				code := imports.ReplaceAllString(anyServer.ReplaceAllString(block.Code, server.PageURL()), "const $1 = await import($2)")
 				page.Run("(async token => {" + code + `})("a&b")`)
