@@ -39,6 +39,6 @@ func updates(ctx context.Context, bucket jetstream.KeyValue, keys string) iter.S
 
 // drain lets the goroutine of a stopped watcher end, which may be waiting to deliver.
 func drain(entries <-chan jetstream.KeyValueEntry) {
-	for range entries { //nolint:revive // taking them is all there is to do
+	for range entries { // taking them is all there is to do
 	}
 }

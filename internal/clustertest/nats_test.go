@@ -84,5 +84,5 @@ func (c *natsCluster) stop() {
 	for _, s := range c.servers {
 		s.kill()
 	}
-	os.RemoveAll(c.folder)
+	_ = os.RemoveAll(c.folder) // it is a temporary one
 }
