@@ -3,6 +3,7 @@ import { TickwireError } from "./error.js";
 import { Handlers } from "./handlers.js";
 import { Item } from "./news.js";
 import { loadRuntime } from "./runtime.js";
+import { TOKEN_NEEDS_HTTPS, isSafeForToken } from "./secrecy.js";
 import { Tape } from "./tape.js";
 import { portOf } from "./webtransport.js";
 import { World, topicsOf } from "./world.js";
@@ -20,7 +21,7 @@ const POLL_INTERVAL_MS = 100;
 export async function join({ server = import.meta.url, room = "main", name = "", token = "", options = null, transport }, machine) {
   const url = new URL(server, import.meta.url);
   checkOptions(url, token, transport);
-  const dialer = new Dialer(url, transport);
+  const dialer = new Dialer(url, transport, token !== "");
   const start = await loadRuntime(url);
   return new Promise((resolve, reject) => {
     start({
@@ -43,9 +44,7 @@ function checkOptions(server, token, transport) {
   if (transport !== undefined && transport !== "websocket" && transport !== "webtransport") {
     throw new TickwireError("failed", `the transport must be "webtransport" or "websocket", not "${transport}"`);
   }
-  if (token && server.protocol === "http:" && !/^(localhost|127(\.\d+){3}|\[::1\])$/.test(server.hostname)) {
-    throw new TickwireError("sign-in", "a sign-in token goes to another computer only over HTTPS: give the server a certificate");
-  }
+  if (token && !isSafeForToken(server)) throw new TickwireError("sign-in", TOKEN_NEEDS_HTTPS);
 }
 
 /** @implements {Public} */

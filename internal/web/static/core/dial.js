@@ -1,6 +1,7 @@
 // Chooses how to reach a server. The Go client decides when, and which.
 
 import { messageOf } from "./error.js";
+import { TOKEN_NEEDS_HTTPS, isSafeForToken } from "./secrecy.js";
 import { openWebSocket } from "./websocket.js";
 import { openWebTransport } from "./webtransport.js";
 
@@ -26,14 +27,17 @@ export class Dialer {
   onActivity = () => {};
 
   #isSecure;
+  #hasToken;
   /** @type {Transport | undefined} */
   #only;
 
   /**
    * @param {URL} server
-   * @param {Transport} [only]
+   * @param {Transport | undefined} only
+   * @param {boolean} hasToken
    */
-  constructor(server, only) {
+  constructor(server, only, hasToken) {
+    this.#hasToken = hasToken;
     this.#isSecure = server.protocol === "https:";
     this.#only = only ?? (typeof WebTransport === "undefined" ? "websocket" : undefined);
   }
@@ -77,6 +81,7 @@ export class Dialer {
    */
   async #open(host, reader, signal) {
     const server = new URL(`${this.#isSecure ? "https" : "http"}://${host}`);
+    if (this.#hasToken && !isSafeForToken(server)) throw new Error(TOKEN_NEEDS_HTTPS); // a cluster may send the client on to any node
     if (this.#only !== "websocket") {
       try {
         const socket = await openWebTransport(server, reader, signal);
