@@ -1,6 +1,6 @@
+import { arrange, make, setText } from "../core/dom.js";
 import { Card } from "./card.js";
 import { Console } from "./console.js";
-import { arrange, make, setText } from "./dom.js";
 import { readFolder } from "./folders.js";
 import { explain } from "./storage.js";
 

@@ -1,8 +1,8 @@
 // Runs modules in a page: the browser's side of the Go interface frontend.Host.
 
+import { make } from "../core/dom.js";
 import { Choices } from "./choices.js";
 import { Controls, dropFocus } from "./controls.js";
-import { make } from "./dom.js";
 import { Drawer } from "./drawer.js";
 import { drawList } from "./imgui.js";
 import { readOutput } from "./output.js";

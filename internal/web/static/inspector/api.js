@@ -1,5 +1,7 @@
 // The admin token, and requests that carry it.
 
+import { isSafeForToken } from "../core/secrecy.js";
+
 const TOKEN_KEY = "tickwire.adminToken";
 const TIMEOUT_MS = 25_000; // the server gives up on a room after 20 s
 
@@ -10,11 +12,6 @@ export class Refusal extends Error {
     super(message);
     this.status = status;
   }
-}
-
-/** Whether the token can reach the server without crossing a network in the clear. */
-export function isSafeForToken() {
-  return location.protocol === "https:" || /^(localhost|127(\.\d+){3}|\[::1\])$/.test(location.hostname);
 }
 
 /** Moves a token out of the address bar, where it would be seen, copied and bookmarked. */
@@ -48,7 +45,7 @@ function authorization() {
  * @returns {Promise<T>}
  */
 export async function request(path, options) {
-  if (!isSafeForToken()) throw new Refusal(403, "the admin token is not sent over plain HTTP");
+  if (!isSafeForToken(location)) throw new Refusal(403, "the admin token is not sent over plain HTTP");
   const timeout = AbortSignal.timeout(TIMEOUT_MS);
   const response = await fetch(`api/${path}`, {
     ...options,

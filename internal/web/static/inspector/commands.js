@@ -1,7 +1,8 @@
 // The form that sends a command, and what has become of those sent.
 
+import { element, setText } from "../core/dom.js";
 import { Refusal } from "./api.js";
-import { byId, control, element, setText, setTexts, showList, showOptions } from "./dom.js";
+import { byId, control, setTexts, showList, showOptions } from "./dom.js";
 import { count, playerName } from "./format.js";
 
 /** @import { Declaration, Field, SentCommand, Shell, View } from "./types.d.ts" */

@@ -1,6 +1,7 @@
 // The panel with every field of the selected entity.
 
-import { byId, element, setText, showList } from "./dom.js";
+import { element, setText } from "../core/dom.js";
+import { byId, showList } from "./dom.js";
 
 /** @import { Entity, Field, Rules, Value } from "./types.d.ts" */
 

@@ -1,6 +1,8 @@
 // Updates the page in place, so that focus, scroll and selected text outlast a refresh.
 // Text only ever enters it through textContent.
 
+import { element, setText } from "../core/dom.js";
+
 /**
  * @template {HTMLElement} T
  * @param {string} id
@@ -16,24 +18,6 @@ export function control(id, type) {
 /** @param {string} id */
 export function byId(id) {
   return control(id, HTMLElement);
-}
-
-/**
- * @template {keyof HTMLElementTagNameMap} K
- * @param {K} tag
- * @param {string} className
- * @param {(Node | string)[]} children
- */
-export function element(tag, className = "", ...children) {
-  const made = document.createElement(tag);
-  made.className = className;
-  made.append(...children);
-  return made;
-}
-
-/** @param {Element} target @param {string} text */
-export function setText(target, text) {
-  if (target.textContent !== text) target.textContent = text;
 }
 
 /** Sets the text of an element's first children. @param {Element} parent @param {string[]} texts */

@@ -1,8 +1,9 @@
 // The list of entities, with its filters and pages.
 
+import { element, setText } from "../core/dom.js";
 import { Refusal } from "./api.js";
 import { componentsOf, showDetail, showNoDetail } from "./detail.js";
-import { byId, control, element, setText, setTexts, showList, showOptions, tableRow } from "./dom.js";
+import { byId, control, setTexts, showList, showOptions, tableRow } from "./dom.js";
 import { count, playerName } from "./format.js";
 
 /** @import { Entity, Overview, Page, Room, Shell, Value } from "./types.d.ts" */

@@ -1,6 +1,7 @@
 // The room's recent faults.
 
-import { byId, element, setText, setTexts, showList } from "./dom.js";
+import { element, setText } from "../core/dom.js";
+import { byId, setTexts, showList } from "./dom.js";
 import { count, counted } from "./format.js";
 
 /** @import { Fault, View } from "./types.d.ts" */

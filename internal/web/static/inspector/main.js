@@ -1,8 +1,10 @@
 // The frame of the inspector: signing in, the chosen room, and the loop that refreshes the open view.
 
-import { Refusal, hasToken, isSafeForToken, request, setToken, takeTokenFromAddress } from "./api.js";
+import { setText } from "../core/dom.js";
+import { isSafeForToken } from "../core/secrecy.js";
+import { Refusal, hasToken, request, setToken, takeTokenFromAddress } from "./api.js";
 import { commandsView } from "./commands.js";
-import { byId, control, setText, showOptions } from "./dom.js";
+import { byId, control, showOptions } from "./dom.js";
 import { entitiesView } from "./entities.js";
 import { errorsView } from "./errors.js";
 import { count } from "./format.js";
@@ -145,7 +147,7 @@ function askForToken(problem) {
 
 function start() {
   takeTokenFromAddress();
-  if (!isSafeForToken()) {
+  if (!isSafeForToken(location)) {
     setToken("");
     byId("sign-in-fields").hidden = true;
     askForToken("This page came over plain HTTP, so it will not send the admin token. Open it at localhost, through a tunnel if need be, or serve with --cert.");

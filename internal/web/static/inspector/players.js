@@ -1,4 +1,5 @@
-import { byId, element, setText, setTexts, showList, tableRow } from "./dom.js";
+import { element, setText } from "../core/dom.js";
+import { byId, setTexts, showList, tableRow } from "./dom.js";
 import { bytes, playerName } from "./format.js";
 
 /** @import { Player, View } from "./types.d.ts" */

@@ -1,7 +1,8 @@
 // Tick time by system: a chart of the recent ticks, and a table that is its legend.
 
+import { element, setText } from "../core/dom.js";
 import { drawChart } from "./chart.js";
-import { byId, control, element, setText, showList, showShare, tableRow } from "./dom.js";
+import { byId, control, showList, showShare, tableRow } from "./dom.js";
 import { counted, duration, sum } from "./format.js";
 
 /** @import { Ticks, View } from "./types.d.ts" */

@@ -1,6 +1,7 @@
 // Bytes a second, by component and by client.
 
-import { byId, setText, setTexts, showList, showShare, tableRow } from "./dom.js";
+import { setText } from "../core/dom.js";
+import { byId, setTexts, showList, showShare, tableRow } from "./dom.js";
 import { bytes, playerName, sum } from "./format.js";
 
 /** @import { Traffic, View } from "./types.d.ts" */

@@ -1,6 +1,7 @@
 // The corner that names the game and lists its players.
 
-import { byId, element } from "./dom.js";
+import { element } from "../core/dom.js";
+import { byId } from "./dom.js";
 
 /** @typedef {import("../tickwire.js").Client} Client */
 

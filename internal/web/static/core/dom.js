@@ -1,3 +1,5 @@
+// Making and changing elements, for all the pages and the module host.
+
 /**
  * Makes an element. A string among the children is text.
  * @template {keyof HTMLElementTagNameMap} Tag
@@ -10,6 +12,17 @@ export function make(tag, properties = {}, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
   element.append(...children);
   return element;
+}
+
+/**
+ * Is make, for an element that needs no more than a class.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string} className
+ * @param {...(Node | string)} children
+ */
+export function element(tag, className = "", ...children) {
+  return Object.assign(make(tag, {}, ...children), { className });
 }
 
 /**
