@@ -61,9 +61,3 @@ func (p *Page) ClickAt(x, y float64) {
 	p.t.Helper()
 	run(p, "clicking", chromedp.MouseClickXY(x, y))
 }
-
-// TapAt touches a point of a page that has Phone size.
-func (p *Page) TapAt(x, y float64) {
-	p.t.Helper()
-	run(p, "tapping", chromedp.TapXY(x, y))
-}

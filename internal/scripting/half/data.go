@@ -22,14 +22,6 @@ const (
 // copyCost is the charge for each entry of a table that leaves Lua.
 const copyCost = 4
 
-// Plain copies a table as Network:SendTable does, within a limit in bytes: functions
-// and objects are left out. It is charged, so call it inside a step or a run.
-func Plain(L *lua.LState, table *lua.LTable, limit int) (any, error) {
-	c := copier{l: L, limit: limit}
-	data, _, err := c.all(table)
-	return data, err
-}
-
 // A copier gives up as soon as it has passed its limit, which bounds what it holds in Go.
 type copier struct {
 	l           *lua.LState

@@ -46,12 +46,6 @@ func RawSet(L *lua.LState, target *lua.LTable, key, value lua.LValue) {
 	L.RawSet(target, key, value)
 }
 
-// Set is a script's object[key] = value, with its metamethods and its charges.
-func Set(L *lua.LState, object, key, value lua.LValue) {
-	sensorOf(L).beforeSet(object, key, value)
-	L.SetTable(object, key, value)
-}
-
 // Get is a script's object[key], with its metamethods and its charges.
 func Get(L *lua.LState, object, key lua.LValue) lua.LValue {
 	sensorOf(L).beforeGet(object, key)
