@@ -2,6 +2,7 @@ package examples_test
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"regexp"
 	"slices"
@@ -15,6 +16,7 @@ import (
 	"github.com/tickwire/tickwire/client"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/netsync/transport"
+	"github.com/tickwire/tickwire/scripting/frontend"
 )
 
 // The Go forms of the card game's Lua components.
@@ -49,6 +51,7 @@ type cardServer struct {
 
 type guest struct {
 	*client.Client
+	host     *frontend.Headless
 	received []byte          // since the last tick
 	heard    map[string]bool // every card that it has received
 }
@@ -107,7 +110,7 @@ func (s *cardServer) start() {
 }
 
 func (s *cardServer) join(name string) *guest {
-	g := &guest{heard: map[string]bool{}}
+	g := &guest{host: frontend.NewHeadless(frontend.HeadlessConfig{}), heard: map[string]bool{}}
 	dial := func(ctx context.Context, url transport.URL) (transport.Conn, error) {
 		s.mu.Lock()
 		listener := s.listener
@@ -120,7 +123,7 @@ func (s *cardServer) join(name string) *guest {
 		}}, err
 	}
 	var err error
-	g.Client, err = client.Join(s.Context(), dial, s.url, client.Config{Name: name, Logger: slog.New(slog.DiscardHandler)})
+	g.Client, err = client.Join(s.Context(), dial, s.url, client.Config{Name: name, Host: g.host, Logger: slog.New(slog.DiscardHandler)})
 	s.must(err)
 	s.Cleanup(g.Close)
 	s.guests = append(s.guests, g)
@@ -140,7 +143,10 @@ func (s *cardServer) wait(d time.Duration) {
 		time.Sleep(tick)
 		synctest.Wait()
 		for _, g := range s.guests {
-			s.must(g.Poll())
+			s.must(g.Frame())
+			if lines := g.host.Console(); len(lines) > 0 {
+				s.Fatalf("the table's module printed %q", lines)
+			}
 			s.checkReceived(g)
 		}
 	}
@@ -276,10 +282,10 @@ func TestCardsRefuseCheatsAndDrawForTheSlow(t *testing.T) {
 		slow := onTurn(guests)
 		next := guests[(slices.Index(guests, slow)+1)%len(guests)]
 		card := map[string]any{"card": next.hand().Cards[0]}
-		if err := s.send(next, "play", card); err != client.Refusal("It is not your turn") {
+		if err := s.send(next, "play", card); !errors.Is(err, client.Refusal("It is not your turn")) {
 			s.Errorf("out of turn: %v", err)
 		}
-		if err := s.send(slow, "play", card); err != client.Refusal("You do not hold that card") {
+		if err := s.send(slow, "play", card); !errors.Is(err, client.Refusal("You do not hold that card")) {
 			s.Errorf("another's card: %v", err)
 		}
 		s.wait(20 * time.Second)
