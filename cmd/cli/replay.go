@@ -86,7 +86,11 @@ func (a *app) replay(ctx context.Context, path string, f replayFlags) error {
 		show(replay.BytesRead())
 	}
 	finish()
+	return a.reportReplay(path, f, room, first, err)
+}
 
+// reportReplay says what has come of a replay that began at the tick first, and has ended with err.
+func (a *app) reportReplay(path string, f replayFlags, room *tickwire.Room, first uint64, err error) error {
 	last := room.Now().Number
 	_, differs := errors.AsType[*recording.Difference](err)
 	switch {
