@@ -3,6 +3,7 @@ package benchmarks
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
@@ -94,20 +95,36 @@ func (d *drifters) drawTurns(turning []int32, headings []drift) {
 	}
 }
 
+// A turn gives the entity in a row a new heading.
+type turn struct {
+	row int
+	to  drift
+}
+
+// swarm's turns are in the order of rows, as in a game that rolls a die for each entity.
 var swarm = withDrifters(func(d *drifters) script {
 	turning := d.share(5)
-	headings := make([]drift, len(turning))
+	headings, turns := make([]drift, len(turning)), make([]turn, len(turning))
+	steer := func(part ecs.Table2[components.Position, drift]) {
+		_, vel := part.Columns()
+		next, _ := slices.BinarySearchFunc(turns, part.First(), func(t turn, row int) int { return t.row - row })
+		for ; next < len(turns) && turns[next].row < part.First()+len(vel); next++ {
+			vel[turns[next].row-part.First()] = turns[next].to
+		}
+		d.movePart(part)
+	}
 	return script{
 		changed: len(d.rows), warmUp: 1,
-		draw: func() { d.drawTurns(turning, headings) },
-		play: func(tick *systems.Tick) error {
-			for table := range d.query.Tables() {
-				_, vel := table.Columns()
-				for i, row := range turning {
-					vel[row] = headings[i]
-				}
+		draw: func() {
+			d.drawTurns(turning, headings)
+			for i, row := range turning {
+				turns[i] = turn{int(row), headings[i]}
 			}
-			d.move(tick.Delta)
+			slices.SortFunc(turns, func(a, b turn) int { return a.row - b.row })
+		},
+		play: func(tick *systems.Tick) error {
+			d.dt = tick.Delta
+			d.query.Parallel(steer)
 			return nil
 		},
 	}

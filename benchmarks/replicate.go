@@ -11,7 +11,7 @@ import (
 const replicationGroup = "replication"
 
 var replicationWorkloads = []Workload{
-	{"swarm", "move, detect and encode: all entities move, and 5% turn", replicationGroup, 30, 100_000, staging(swarm, serving)},
+	{"swarm", "move, detect and encode: all entities move, and 5% turn", replicationGroup, 18, 100_000, staging(swarm, serving)},
 	{"million", "swarm with a million entities, on all cores and in turn on one", replicationGroup, 0, 1_000_000, onAllCores(staging(swarm, serving))},
 	{"swarm-decode", "decode and apply the batches of swarm", replicationGroup, 20, 100_000, staging(swarm, decoding)},
 	{"idle", "a tick in which nothing changes", replicationGroup, 1, 100_000, staging(idle, serving)},
