@@ -35,6 +35,8 @@ type Watcher struct {
 	shadows []*shadow // in the order of query.tables
 	byTable []*shadow // by table id
 
+	schemaVersion uint64 // the world's, at the last look
+
 	departures []departure
 	stashed    []int // for each departure in turn, the stash row of each value
 	arrivals   []arrival
@@ -75,8 +77,12 @@ func (w *World) NewWatcher(watch WatchConfig) *Watcher {
 // Look reports what has changed since the last call.
 func (w *Watcher) Look(v Visitor) {
 	w.adoptTables()
+	isRedefined := w.schemaVersion != w.query.world.schemaVersion
+	w.schemaVersion = w.query.world.schemaVersion
 	for _, s := range w.shadows {
-		s.followSchemas()
+		if isRedefined {
+			s.followSchemas()
+		}
 		if s.version != s.table.version && len(s.columns) > 0 {
 			w.findMoves(s)
 		}
@@ -84,6 +90,9 @@ func (w *Watcher) Look(v Visitor) {
 	w.settleDepartures(v)
 	w.settleArrivals(v)
 	for _, s := range w.shadows {
+		if len(s.entities) == 0 {
+			continue
+		}
 		for i := range s.columns {
 			if col := &s.columns[i]; col.values && col.parallel {
 				w.split.add(col, s.table)

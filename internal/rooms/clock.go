@@ -18,6 +18,7 @@ const (
 // clock is a host's account of time.
 type clock struct {
 	turn       turn
+	isLate     bool // the next tick is due before this one has begun
 	occupiedAt time.Time
 	lost       time.Duration // since the last report
 	reportedAt time.Time
@@ -41,6 +42,7 @@ func (h *host) tickUntilEnd(ctx context.Context) ending {
 		case <-ctx.Done():
 			return shutDown
 		}
+		h.isLate = time.Since(due) > interval
 		if h.tellNodes(); h.paused {
 			h.idle()
 		} else if why := h.tick(); why != notYet {
@@ -59,7 +61,7 @@ func (h *host) tickUntilEnd(ctx context.Context) ending {
 func (h *host) tick() ending {
 	h.turn.begin()
 	fault := h.room.Tick() // the room has logged it, and goes on
-	h.turn.end()
+	h.turn.end(h.isLate)
 	h.metrics.Ticked(h.room, fault != nil)
 	h.probe.Ticked()
 	if h.recorder != nil {

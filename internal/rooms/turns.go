@@ -33,12 +33,14 @@ func (t *turn) begin() {
 	}
 }
 
-func (t *turn) end() {
+// end sends a room that is late to the back of the queue in which the network's goroutines
+// wait, and only then passes its turn on. Meanwhile other rooms find no turn, and leave the queue.
+func (t *turn) end(isLate bool) {
 	if !t.overdue.Stop() {
 		return
 	}
-	if len(t.all) == cap(t.all) {
-		runtime.Gosched() // to the back of the queue in which the network's goroutines wait
+	if isLate {
+		runtime.Gosched()
 	}
 	<-t.all
 }

@@ -7,6 +7,8 @@ package wire
 //	bytes    as they are, or an lz4 block
 
 import (
+	"sync"
+
 	"github.com/pierrec/lz4/v4"
 
 	"github.com/tickwire/tickwire/internal/pack"
@@ -18,21 +20,20 @@ const (
 )
 
 // Packer makes blocks. The zero value works.
-type Packer struct {
-	compressor *lz4.Compressor
-	packed     []byte
-}
+type Packer struct{ packed []byte }
+
+// compressors are shared, since each takes 136 KiB and most rooms seldom need one.
+var compressors = sync.Pool{New: func() any { return new(lz4.Compressor) }}
 
 // AppendBlock appends data as a block. With compress it tries lz4, and keeps the
 // result only if that is shorter.
 func (p *Packer) AppendBlock(dst, data []byte, compress bool) []byte {
 	if compress && len(data) >= minCompressed {
-		if p.compressor == nil {
-			p.compressor = &lz4.Compressor{}
-		}
+		compressor := compressors.Get().(*lz4.Compressor)
+		defer compressors.Put(compressor)
 		// With too little room the compressor gives up, which is the answer wanted.
 		p.packed = append(p.packed[:0], make([]byte, len(data)-8)...)
-		if n, err := p.compressor.CompressBlock(data, p.packed); err == nil && n > 0 {
+		if n, err := compressor.CompressBlock(data, p.packed); err == nil && n > 0 {
 			return append(pack.AppendUint(pack.AppendUint(dst, 2*n+1), len(data)), p.packed[:n]...)
 		}
 	}
