@@ -3,6 +3,7 @@ package benchmarks
 import (
 	"errors"
 	"fmt"
+	"runtime"
 	"testing"
 	"time"
 
@@ -66,6 +67,7 @@ func TestASteadyCrowdAllocatesOnlyToGrow(t *testing.T) {
 // BenchmarkCrowdGrowth ticks crowds of several sizes in turn, and reports their
 // median ticks and how the cost of a client grows with ten times the world.
 func BenchmarkCrowdGrowth(b *testing.B) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	const small, wide = crowdEntities, 10 * crowdEntities
 	sizes := [][2]int{{small, 1}, {small, crowdClients}, {wide, 1}, {wide, crowdClients}}
 	trials, ticks := make([]*Trial, len(sizes)), make([][]time.Duration, len(sizes))

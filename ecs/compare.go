@@ -9,6 +9,8 @@ import (
 const (
 	// stretchRows is how much of a column one thread compares at a time.
 	stretchRows = 128 * BlockRows
+	// Most columns are at rest, which is quicker to see for restRows at a time.
+	restRows = 16 * BlockRows
 	// Fewer than rowsPerThread are compared before a thread has woken.
 	rowsPerThread = 4 * stretchRows
 )
@@ -58,6 +60,12 @@ func (r stretch) compare(v Visitor, thread int) {
 	for first := r.first; first < r.end; first += BlockRows {
 		n := min(BlockRows, r.end-first)
 		old, now := s.at(first), live.at(first)
+		if schema.pointers == nil && first%restRows == 0 {
+			if size := uintptr(min(restRows, r.end-first)) * schema.size; bytes.Equal(bytesAt(old, size), bytesAt(now, size)) {
+				first += restRows - BlockRows
+				continue
+			}
+		}
 		suspects := ^uint64(0) >> (BlockRows - n)
 		if schema.pointers == nil {
 			if suspects = differingRows(old, now, n, schema.size); suspects == 0 {

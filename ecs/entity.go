@@ -103,12 +103,7 @@ func (r *registry) reserve() Entity {
 func (r *registry) seatAll(entities []Entity, table, first uint32, origin uint16) {
 	free, locations, origins := r.free, r.locations, r.origins
 	reused := min(len(entities), len(free))
-	for n := range reused {
-		i := free[len(free)-1-n]
-		at := &locations[i]
-		e := MakeEntity(i, at.row)
-		entities[n], *at, origins[i] = e, location{e, table, first + uint32(n)}, origin
-	}
+	reseat(entities[:reused], free[len(free)-reused:], locations, origins, location{table: table, row: first}, origin)
 	locations, origins = slices.Grow(locations, len(entities)-reused), slices.Grow(origins, len(entities)-reused)
 	for n := reused; n < len(entities); n++ {
 		entities[n] = Entity(len(locations))
@@ -116,6 +111,17 @@ func (r *registry) seatAll(entities []Entity, table, first uint32, origin uint16
 	}
 	r.free, r.locations, r.origins = free[:len(free)-reused], locations, origins
 	r.count += len(entities)
+}
+
+// reseat gives entities the free indexes, the last first, and the rows from at on.
+func reseat(entities []Entity, free []uint32, locations []location, origins []uint16, at location, origin uint16) {
+	free, origins = free[:len(entities)], origins[:len(locations)]
+	for n := range entities {
+		i := free[len(free)-1-n]
+		at.entity = MakeEntity(i, locations[i].row)
+		entities[n], locations[i], origins[i] = at.entity, at, origin
+		at.row++
+	}
 }
 
 // claim takes an id that another world gave out.

@@ -104,8 +104,10 @@ func (s *Store) place(e Entity, t *Template, patches []Patch) {
 func (w *World) stamp(e Entity, t *Template) {
 	table := t.table
 	row := w.seat(table, e, t)
-	for i := range table.columns {
-		col, value := &table.columns[i], t.values[i]
+	columns := table.columns
+	values := t.values[:len(columns)]
+	for i := range columns {
+		col, value := &columns[i], &values[i]
 		if value.schema == col.schema && col.small {
 			copySmall(col.at(row), value.row, col.size)
 		} else {
