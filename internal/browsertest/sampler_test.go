@@ -91,10 +91,10 @@ func TestAModuleFromAFolder(t *testing.T) {
 	p.checkWithoutAnimationFrames()
 
 	p.checkSavedAtOnce(`Object.defineProperty(document, "hidden", {value: true}); document.dispatchEvent(new Event("visibilitychange"))`)
-	p.checkSavedAtOnce(`dispatchEvent(new Event("pagehide"))`)
+	beeps := p.checkSavedAtOnce(`dispatchEvent(new Event("pagehide"))`)
 	p.WaitText("Join again")
 	p.Reload()
-	p.awaitLine("after 6 beeps")
+	p.awaitLine(fmt.Sprintf("after %d beeps", beeps))
 	p.awaitLine("config true 9 0,1 1 5")
 	p.Click(".tw-toggle")
 	p.Click(".tw-reset")
@@ -204,15 +204,24 @@ func (p modulesPage) checkWithoutAnimationFrames() {
 	p.Wait(`document.querySelector(".tw-console").firstChild.textContent === "line 100"`)
 }
 
-// checkSavedAtOnce changes Storage twice, since the first change may be due to be saved anyway.
-func (p modulesPage) checkSavedAtOnce(leave string) {
-	if !browsertest.Eval[bool](p.Page, `(() => {
-		const { host } = stock.stage
-		for (const isDown of [true, false, true, false]) { host.press("<Keyboard>/b", isDown); host.frame() }
-		const before = JSON.stringify(localStorage);
+// checkSavedAtOnce beeps until a beep has not been saved, since one may be due to be saved
+// anyway. On a slow machine a handler takes several frames. It returns the last beep's number.
+func (p modulesPage) checkSavedAtOnce(leave string) int {
+	beeps := browsertest.Eval[int](p.Page, `(() => {
+		const { host } = stock.stage, stored = () => JSON.stringify(localStorage)
+		const lastBeep = () => Number([...document.querySelector(".tw-console").textContent.matchAll(/beep (\d+)/g)].at(-1)?.[1] ?? 0)
+		let before
+		do {
+			const earlier = lastBeep()
+			before = stored()
+			for (const isDown of [true, false]) { host.press("<Keyboard>/b", isDown); host.frame() }
+			for (let frames = 0; frames < 1000 && lastBeep() === earlier; frames++) host.frame()
+		} while (stored() !== before);
 		`+leave+`
-		return JSON.stringify(localStorage) !== before
-	})()`) {
+		return stored() === before ? 0 : lastBeep()
+	})()`)
+	if beeps == 0 {
 		p.t.Errorf("Storage is not saved by %s", leave)
 	}
+	return beeps
 }
