@@ -3,15 +3,10 @@ package ecs
 import (
 	"iter"
 	"math/bits"
-
-	"github.com/tickwire/tickwire/internal/parallel"
 )
 
 // BlockRows is the number of rows that a Watcher compares at a time.
 const BlockRows = 64
-
-// MaxThreads bounds Block.Thread.
-const MaxThreads = parallel.MaxThreads
 
 // Block is a run of rows of one table in which a component has changed.
 type Block struct {
@@ -19,7 +14,7 @@ type Block struct {
 	Component *Component
 	First     int    // the run's first row
 	Changed   uint64 // bit i is set if row First+i has changed
-	// Thread is under MaxThreads, and differs between blocks that are being reported at the same time.
+	// Thread counts from 0, and differs between blocks that are being reported at the same time.
 	Thread int
 
 	old *column

@@ -14,8 +14,8 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/benchmarks"
-	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/faultlog"
+	"github.com/tickwire/tickwire/internal/parallel"
 	"github.com/tickwire/tickwire/internal/suggest"
 )
 
@@ -104,7 +104,7 @@ func (a *app) benchWorkloads(ctx context.Context, name string, workloads []bench
 	var errs []error
 	for i, w := range workloads {
 		a.printLine(fmt.Sprintf("[%d/%d] %s", i+1, len(workloads), w.Name))
-		if result, err := benchmarks.Measure(ctx, w, benchmarks.Options{Entities: f.entities, Threads: min(f.threads, ecs.MaxThreads)}); err == nil {
+		if result, err := benchmarks.Measure(ctx, w, benchmarks.Options{Entities: f.entities, Threads: min(f.threads, parallel.MaxThreads)}); err == nil {
 			results = append(results, result)
 		} else if errs = append(errs, err); ctx.Err() != nil {
 			break

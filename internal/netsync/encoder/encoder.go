@@ -35,7 +35,7 @@ type Encoder struct {
 	refsChanged  bool // so may one whose target was public
 	secrets      secrets
 	allowance    allowance
-	spaces       [ecs.MaxThreads]*workspace // by thread, as they are needed
+	spaces       [parallel.MaxThreads]*workspace // by thread, as they are needed
 	team         parallel.Team
 	viewers      []*Viewer // that are being prepared
 	meter        *Meter    // nil while nobody reads it
