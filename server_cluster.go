@@ -14,7 +14,7 @@ import (
 
 	"github.com/tickwire/tickwire/internal/cluster"
 	"github.com/tickwire/tickwire/internal/saves"
-	"github.com/tickwire/tickwire/netsync/transport"
+	"github.com/tickwire/tickwire/internal/wire"
 )
 
 const (
@@ -104,7 +104,7 @@ func advertised(given string, listening net.Addr) (string, error) {
 		port = ownPort
 	}
 	address := net.JoinHostPort(host, port)
-	if url, err := transport.ParseURL(transport.URL{Host: address}.String()); err != nil || url.Host != address {
+	if !wire.ValidAddress(address) {
 		return "", fmt.Errorf("the advertised address %q must be HOST or HOST:PORT", given)
 	}
 	return address, nil

@@ -62,7 +62,7 @@ func (r *route) failed(cause error) {
 }
 
 func checkHost(host string) error {
-	if url, err := transport.ParseURL(transport.URL{Host: host}.String()); err != nil || url.Host != host {
+	if !wire.ValidAddress(host) {
 		return fmt.Errorf("%w: %.64q is no node's address", wire.ErrMalformed, host)
 	}
 	return nil

@@ -45,9 +45,7 @@ func (s *Set) Step(ctx context.Context, room string) error {
 
 // visit runs an errand in a room, and starts none.
 func (s *Set) visit(ctx context.Context, room string, errand func(*host)) error {
-	s.mutex.Lock()
-	h := s.hosts[room]
-	s.mutex.Unlock()
+	h := s.find(room)
 	if h == nil {
 		return ErrNoRoom
 	}

@@ -42,10 +42,7 @@ func (s *Set) Join(ctx context.Context, request netsync.Request) (*netsync.Link,
 // mayHoldSessions reports whether a room is running or saved. A client that has failed to
 // sign in can only resume, so no new room is started for it.
 func (s *Set) mayHoldSessions(ctx context.Context, name string) bool {
-	s.mutex.Lock()
-	isRunning := s.hosts[name] != nil
-	s.mutex.Unlock()
-	return isRunning || s.config.Store != nil && s.config.Store.Has(ctx, name)
+	return s.find(name) != nil || s.config.Store != nil && s.config.Store.Has(ctx, name)
 }
 
 func (s *Set) joinNamed(ctx context.Context, request netsync.Request) (*netsync.Link, error) {

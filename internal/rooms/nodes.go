@@ -46,9 +46,7 @@ func (s *Set) place(ctx context.Context, request netsync.Request) error {
 }
 
 func (s *Set) isRunning(name string) bool {
-	s.mutex.Lock()
-	h := s.hosts[name]
-	s.mutex.Unlock()
+	h := s.find(name)
 	if h == nil {
 		return false
 	}

@@ -97,6 +97,13 @@ func (s *Set) Run(ctx context.Context) error {
 	return errors.Join(s.unsaved...)
 }
 
+// find returns the host of a room, or nil.
+func (s *Set) find(name string) *host {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.hosts[name]
+}
+
 // hostFor returns the host of a room, which it starts if there is none.
 func (s *Set) hostFor(name string) (*host, error) {
 	s.mutex.Lock()
