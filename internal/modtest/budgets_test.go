@@ -244,21 +244,22 @@ func TestUploadsAreASecondApartAndTheLastSaveWins(t *testing.T) {
 	})
 }
 
-// It runs in real time, by which TimeLimitMs is measured.
 func TestAClientHalfIsSuspendedAndGoesOnInTheNextFrame(t *testing.T) {
-	slow := plainModule("Slow", `
-		local entered = 0
-		Scheduler:OnFrame(function()
-			entered = entered + 1
-			local from = Time.Tick
-			while Time.Tick < from + 5 do end -- the replica moves only between frames
-			print("entered", entered)
-			while true do end
-		end)`)
-	slow["module.json"] = `{"Name": "Slow", "TimeLimitMs": 2}`
-	p := serve(t, openGame("").game(t)).join("ann", slow, plainModule("Other", `Scheduler:Schedule(0.5, function() print("on time") end)`))
-	equal(t, p.figures("entered"), "1")
-	contains(t, p.await("was suspended"), "[Slow] [scripts/main.lua:", "2ms", "next frame")
-	p.await("on time")
-	equal(t, p.settle("Slow").State, frontend.Running)
+	synctest.Test(t, func(t *testing.T) {
+		slow := plainModule("Slow", `
+			local entered = 0
+			Scheduler:OnFrame(function()
+				entered = entered + 1
+				local from = Time.Tick
+				while Time.Tick < from + 5 do end -- the replica moves only between frames
+				print("entered", entered)
+				while true do end
+			end)`)
+		slow["module.json"] = `{"Name": "Slow", "TimeLimitMs": 2}`
+		p := serve(t, openGame("").game(t)).join("ann", slow, plainModule("Other", `Scheduler:Schedule(0.5, function() print("on time") end)`))
+		equal(t, p.figures("entered"), "1")
+		contains(t, p.await("was suspended"), "[Slow] [scripts/main.lua:6]", "2ms", "next frame")
+		p.await("on time")
+		equal(t, p.settle("Slow").State, frontend.Running)
+	})
 }

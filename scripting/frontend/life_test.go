@@ -3,6 +3,7 @@ package frontend_test
 import (
 	"reflect"
 	"testing"
+	"testing/synctest"
 
 	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/modlink"
@@ -176,17 +177,19 @@ func TestRemovingAChoiceThatIsOnItsWayKeepsTheOneBefore(t *testing.T) {
 }
 
 func TestASlowModuleIsSuspendedAndKeepsItsLastFrameOnShow(t *testing.T) {
-	r := newRig(t, frontend.HeadlessConfig{})
-	r.must(r.Add(build(t, "Slow", `local stuck Events:On("ping", function() stuck = true end)
-		Scheduler:OnFrame(function() ImGui:DrawDebugText(tostring(stuck)) while stuck do end end)`,
-		"module.json", `{"Name": "Slow", "TimeLimitMs": 20}`), nil))
-	r.must(r.Add(build(t, "Other", echo("other")), nil))
-	r.frames(2)
-	r.ping("suspended", "other")
-	r.ping("other")
-	if draws := r.host.Frame().Draws; len(draws) != 1 || draws[0].Text != "nil" {
-		t.Errorf("shows %+v", draws)
-	}
+	synctest.Test(t, func(t *testing.T) {
+		r := newRig(t, frontend.HeadlessConfig{})
+		r.must(r.Add(build(t, "Slow", `local stuck Events:On("ping", function() stuck = true end)
+			Scheduler:OnFrame(function() ImGui:DrawDebugText(tostring(stuck)) while stuck do end end)`,
+			"module.json", `{"Name": "Slow", "TimeLimitMs": 20}`), nil))
+		r.must(r.Add(build(t, "Other", echo("other")), nil))
+		r.frames(2)
+		r.ping("suspended", "other")
+		r.ping("other")
+		if draws := r.host.Frame().Draws; len(draws) != 1 || draws[0].Text != "nil" {
+			t.Errorf("shows %+v", draws)
+		}
+	})
 }
 
 func TestAgentInputIsMergedAndSentWhenItChanges(t *testing.T) {

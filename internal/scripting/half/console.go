@@ -23,7 +23,8 @@ type console struct {
 
 	room, dropped int
 	noticeAt      uint64            // the step from which dropped lines may be mentioned again
-	suspensionAt  uint64            // likewise, a suspension
+	suspensionAt  uint64            // likewise, a suspension within a callback
+	backlogAt     uint64            // likewise, one between callbacks
 	complaints    map[string]uint64 // likewise, a line
 }
 
@@ -84,23 +85,35 @@ func (h *Half) complain(line string) {
 	h.write(line)
 }
 
+// warnOfSuspension keeps its two warnings quiet separately, so that the one without a
+// line does not hide the one that shows where the time goes.
 func (h *Half) warnOfSuspension() {
-	if h.steps < h.console.suspensionAt {
+	file, line := h.where()
+	quietUntil, outcome := &h.console.suspensionAt, "; it goes on from here"
+	if line == 0 {
+		quietUntil, outcome = &h.console.backlogAt, " between two callbacks; the rest run"
+	}
+	if h.steps < *quietUntil {
 		return
 	}
-	h.console.suspensionAt = h.steps + quietSteps
+	*quietUntil = h.steps + quietSteps
 	limit := fmt.Sprintf("%d instructions", h.meter.Instructions)
 	if h.meter.Time > 0 {
 		limit = h.meter.Time.String()
 	}
-	h.write(h.lineHere(fmt.Sprintf("the script used up its budget of %s and was suspended; it goes on from here in the next %s", limit, h.stepName())))
+	h.write(h.line(file, line, fmt.Sprintf("the script used up its budget of %s and was suspended%s in the next %s", limit, outcome, h.stepName())))
+}
+
+// where returns the place that the script has reached, or "", 0 between callbacks.
+func (h *Half) where() (file string, line int) {
+	if h.round.thread == nil {
+		return "", 0
+	}
+	return vm.Where(h.round.thread)
 }
 
 func (h *Half) lineHere(text string) string {
-	if h.round.thread == nil {
-		return h.line("", 0, text)
-	}
-	file, line := vm.Where(h.round.thread)
+	file, line := h.where()
 	return h.line(file, line, text)
 }
 

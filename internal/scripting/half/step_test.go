@@ -88,6 +88,28 @@ func TestWallTimeSuspends(t *testing.T) {
 	})
 }
 
+func TestRunningOutBetweenCallbacksDoesNotHideTheLineOfASuspension(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var lines []string
+		r := newRig(t).start(api.Client, "Scheduler:OnFrame(function()\nwhile true do end end)\nprint('stall')", func(c *Config) {
+			c.Console = func(line string) { lines = append(lines, line); time.Sleep(time.Second) }
+		})
+		for range 4 {
+			if report, err := r.Step(Budget{Time: 2 * time.Millisecond}); err != nil || !report.Suspended {
+				t.Fatalf("got %+v, %v", report, err)
+			}
+		}
+		want := []string{
+			"[M] [main.lua:3]: stall",
+			"[M] [main.lua]: the script used up its budget of 2ms and was suspended between two callbacks; the rest run in the next frame",
+			"[M] [main.lua:2]: the script used up its budget of 2ms and was suspended; it goes on from here in the next frame",
+		}
+		if !slices.Equal(lines, want) {
+			t.Errorf("got %q", lines)
+		}
+	})
+}
+
 func TestTimers(t *testing.T) {
 	for _, side := range []api.Side{api.Client, api.Server} {
 		r := newRig(t).start(side, `
