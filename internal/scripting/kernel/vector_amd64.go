@@ -2,10 +2,10 @@
 
 package kernel
 
-import "golang.org/x/sys/cpu"
+import "github.com/tickwire/tickwire/internal/simd"
 
 func init() {
-	if cpu.X86.HasAVX {
+	if simd.AVX {
 		vectors.numbers = map[op]numberLoop{
 			opAdd: addAVX, opSubtract: subtractAVX, opMultiply: multiplyAVX, opDivide: divideAVX,
 			opMin: minAVX, opMax: maxAVX, opToFloat: toFloatAVX,
