@@ -65,6 +65,19 @@ func TestValuesAreTypedAndSomeAreInherited(t *testing.T) {
 	equal(t, []any{style.BackgroundColor, style.BackgroundImage.Path}, []any{ui.Color{B: 1, A: 0.5}, "images/a.png"})
 }
 
+func TestFlexTakesItsBasisBeforeOrAfterItsNumbers(t *testing.T) {
+	for value, want := range map[string][]any{
+		"2": {2.0, 1.0, px(0)}, "2 3": {2.0, 3.0, px(0)}, "2 3 4": {2.0, 3.0, px(4)}, "2 4px": {2.0, 1.0, px(4)},
+		"4px": {1.0, 1.0, px(4)}, "4px 2": {2.0, 1.0, px(4)}, "4px 2 3": {2.0, 3.0, px(4)},
+		"auto": {1.0, 1.0, ui.Length{}}, "none": {0.0, 0.0, ui.Length{}}, "NONE": {0.0, 0.0, ui.Length{}},
+	} {
+		t.Run(value, func(t *testing.T) {
+			style := styled(t, "#it {flex: "+value+"}").find("it").Style
+			equal(t, []any{style.FlexGrow, style.FlexShrink, style.FlexBasis}, want)
+		})
+	}
+}
+
 func TestStylesFollowClassesNamesAndMoves(t *testing.T) {
 	styled(t, ".on Label {width: 1px} #new {width: 2px}").run(`
 		local outer, label = UI:Q(root, "outer"), UI:CreateLabel()
@@ -97,6 +110,8 @@ func TestMistakesInFilesNameTheFileAndTheLine(t *testing.T) {
 		{withSheet, "a {}\nb { color: red", "ui/a.uss:2: the rule has no }"},
 		{withSheet, "\n/* a", "ui/a.uss:2: the comment has no */"},
 		{withSheet, "a,\nb > {}", "ui/a.uss:2: the selector"},
+		{withSheet, "a { flex: 1px 2px }", `flex: "1px 2px" has more than one basis`},
+		{withSheet, "a { flex: none 2 }", `flex: "none" stands alone`},
 		{withSheet, "a { opacity: NaN }", "not a finite number"},
 		{withSheet, "a { background-image: url(file:///a.png) }", "leads out of the module"},
 		{withSheet, strings.Repeat("a {}\n", 5000), "ui/a.uss:4097: the selectors have more than 4096 parts"},

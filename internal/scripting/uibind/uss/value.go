@@ -56,7 +56,7 @@ func spread(name, text string, count int) ([]string, error) {
 	case n == 0 || n > count:
 		return nil, fmt.Errorf("expected 1 to %d values, got %d", count, n)
 	case name == "flex":
-		return spreadFlex(parts), nil
+		return spreadFlex(parts)
 	}
 	for len(parts) < count { // a side that is left out is like the opposite one
 		parts = append(parts, parts[max(len(parts)-2, 0)])
@@ -64,18 +64,29 @@ func spread(name, text string, count int) ([]string, error) {
 	return parts, nil
 }
 
-func spreadFlex(parts []string) []string {
-	if parts[0] == "none" {
-		return []string{"0", "0", "auto"}
+// spreadFlex takes plain numbers for grow, shrink and basis in turn. A length is the basis, wherever it stands.
+func spreadFlex(parts []string) ([]string, error) {
+	var numbers, bases []string
+	for _, part := range parts {
+		_, err := parseNumber(part)
+		switch isNone := strings.EqualFold(part, "none"); {
+		case isNone && len(parts) > 1:
+			return nil, errors.New(`"none" stands alone`)
+		case isNone:
+			return []string{"0", "0", "auto"}, nil
+		case err == nil:
+			numbers = append(numbers, part)
+		default:
+			bases = append(bases, part)
+		}
+	}
+	if len(bases) > 1 {
+		return nil, fmt.Errorf("%.64q has more than one basis", strings.Join(parts, " "))
 	}
 	flex := []string{"1", "1", "0"}
-	for i, part := range parts {
-		if _, err := parseNumber(part); err != nil {
-			i = 2
-		}
-		flex[i] = part
-	}
-	return flex
+	copy(flex, numbers)
+	copy(flex[2:], bases)
+	return flex, nil
 }
 
 func (p *Property) parse(text, file string) (any, error) {
