@@ -182,6 +182,14 @@ func TestPlayersComeAndGo(t *testing.T) {
 	}
 }
 
+func TestListsFromTheAPIHaveALength(t *testing.T) {
+	g := start(t, `World:OnStart(function() World:Spawn({ Position = {} }) end)
+		World:System("s", { run = function() print(Players:GetAll().Length, World:Near(Vector3.zero, 1).Length) end })`)
+	g.join("a")
+	g.join("b")
+	g.ticks(1).wantPrinted("2 1")
+}
+
 func TestNotificationsReachThoseWhoSee(t *testing.T) {
 	g := start(t, `local items = World:Store("items")
 		World:System("s", { run = function()

@@ -37,12 +37,13 @@ func List(L *lua.LState, items []lua.LValue) *lua.LTable {
 	for i, item := range items {
 		list.RawSetInt(i+1, item)
 	}
-	list.Metatable = listMetatable(L)
+	list.Metatable = ListMetatable(L)
 	vm.Allocate(L, listBytes+len(items)*listItemBytes)
 	return list
 }
 
-func listMetatable(L *lua.LState) lua.LValue {
+// ListMetatable gives a sequence its Length.
+func ListMetatable(L *lua.LState) lua.LValue {
 	meta := L.G.Registry.RawGetString(listKey)
 	if meta == lua.LNil {
 		meta = L.SetFuncs(L.CreateTable(0, 1), map[string]lua.LGFunction{"__index": listLength})

@@ -108,12 +108,13 @@ func (w *World) loop(L *lua.LState, ids []ecs.Entity, matches func(ecs.Entity) b
 	}, vm.Weight(L, cap(ids)*idBytes)))
 }
 
-// Sequence returns entities as a Lua table.
+// Sequence returns entities as a Lua table that also has Length.
 func (w *World) Sequence(L *lua.LState, ids []ecs.Entity) *lua.LTable {
 	vm.Charge(L, len(ids)*copyCost)
 	table := L.CreateTable(len(ids), 0)
 	for i, e := range ids {
 		table.RawSetInt(i+1, w.Entity(e))
 	}
+	table.Metatable = api.ListMetatable(L)
 	return table
 }
