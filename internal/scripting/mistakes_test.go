@@ -41,6 +41,7 @@ func TestMistakesInARule(t *testing.T) {
 		e + `World:Near(e, 1)`:                                 `has no Position`,
 		e + `print(e.All + Vector3.up)`:                        `copy its fields`,
 		e + `Vector3.Distance(e.All, e.All)`:                   `copy its fields`,
+		e + `Vector3.Distance(e, e)`:                           `(Vector3 expected, got Entity)`,
 		e + `e.Despawn()`:                                      `write entity:Despawn(...) with a colon`,
 		e + `e:despawn()`:                                      `(did you mean "Despawn"?)`,
 		e + `print(e.Helth)`:                                   `no member or component "Helth" (did you mean "Health"?)`,
@@ -73,6 +74,16 @@ func TestMistakesInARule(t *testing.T) {
 			inRule(t, body, func(_ *game, err error) { wantError(t, err, `system "s": game.lua:1: `, want) })
 		})
 	}
+}
+
+func TestDataThatGrowsTooLargeAtAKeySaysSo(t *testing.T) {
+	_, err := setup{script: `World:OnStart(function()
+		local t = {}
+		for i = 1, 2^18 - 2 do t[i] = true end
+		t[#t + 1] = { last = true }
+		Events:Emit("x", t)
+	end)`}.try(t)
+	wantError(t, err, "the data has more than 262144 values")
 }
 
 func TestMistakesInDeclarations(t *testing.T) {

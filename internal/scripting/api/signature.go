@@ -96,11 +96,26 @@ func kindOf(typ string) string {
 func (p param) wanted() string {
 	var kinds []string
 	for _, typ := range p.choices {
-		if typ == "Entity" {
-			kinds = append(kinds, "an entity")
-		} else {
-			kinds = append(kinds, "a "+kindOf(typ))
-		}
+		kinds = append(kinds, describe(typ))
 	}
 	return strings.Join(slices.Compact(kinds), " or ")
+}
+
+// isPlainTable reports whether a script writes a type as a table. Any other name is a class of objects.
+func isPlainTable(typ string) bool {
+	return strings.HasPrefix(typ, "table") || strings.HasSuffix(typ, "[]") || strings.HasSuffix(typ, "Options") ||
+		typ == "Components" || typ == "Filter"
+}
+
+// describe words a type for an error, so that nobody is told to pass a table for a Rect.
+func describe(typ string) string {
+	switch kind := kindOf(typ); {
+	case kind == "Entity":
+		return "an entity"
+	case kind != "table" || isPlainTable(typ):
+		return "a " + kind
+	case strings.ContainsRune("AEIOU", rune(typ[0])):
+		return "an " + typ
+	}
+	return "a " + typ
 }

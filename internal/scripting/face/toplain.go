@@ -16,6 +16,8 @@ import (
 // maxValues stops a table that holds another many times over from growing huge as it is copied.
 const maxValues = 1 << 18
 
+var errTooManyValues = fmt.Errorf("the data has more than %d values", maxValues)
+
 // Plain copies a Lua value as plain data. Component values, lists and value types count as tables.
 func (w *World) Plain(L *lua.LState, lv lua.LValue) (any, error) {
 	c := copier{w: w, l: L}
@@ -43,7 +45,7 @@ type copier struct {
 func (c *copier) copy(lv lua.LValue, depth int) (any, error) {
 	vm.Charge(c.l, copyCost)
 	if c.copied++; c.copied > maxValues {
-		return nil, fmt.Errorf("the data has more than %d values", maxValues)
+		return nil, errTooManyValues
 	}
 	switch lv := lv.(type) {
 	case *lua.LNilType:
@@ -100,6 +102,9 @@ func (c *copier) copyTable(table *lua.LTable, depth int) (any, error) {
 	entries := map[any]any{}
 	for k, item := range vm.Pairs(table) {
 		key, err := c.copy(k, depth)
+		if errors.Is(err, errTooManyValues) {
+			return nil, err
+		}
 		if err != nil || !plain.IsKey(key) {
 			return nil, fmt.Errorf("a key must be a string, a number or a boolean, got %s", api.TypeName(k))
 		}

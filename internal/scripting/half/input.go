@@ -61,7 +61,7 @@ func checkPair(L *lua.LState, method string) (x, y float64) {
 	v, isVector := values.As[values.Vector2](L.Get(2))
 	if !isVector {
 		if L.Get(2).Type() != lua.LTNumber || L.Get(3).Type() != lua.LTNumber {
-			api.Raisef(L, "%s takes a Vector2 or two numbers, got %s", method, values.TypeName(L.Get(2)))
+			api.Raisef(L, "%s takes a Vector2 or two numbers, got %s", method, api.TypeName(L.Get(2)))
 		}
 		v = values.Vector2{X: float64(L.ToNumber(2)), Y: float64(L.ToNumber(3))}
 	}

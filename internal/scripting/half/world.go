@@ -143,7 +143,7 @@ func (h *Half) Point(L *lua.LState, method string, lv lua.LValue) values.Vector3
 
 func coordinates(L *lua.LState, method string, lv lua.LValue) values.Vector3 {
 	if kind := api.TypeName(lv); kind != "table" && kind != "component" {
-		api.Raisef(L, "%s: expected a position, got %s", method, values.TypeName(lv))
+		api.Raisef(L, "%s: expected a position, got %s", method, api.TypeName(lv))
 	}
 	var axes [3]float64
 	given := false

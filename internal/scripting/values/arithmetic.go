@@ -1,6 +1,10 @@
 package values
 
-import lua "github.com/yuin/gopher-lua"
+import (
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/internal/scripting/api"
+)
 
 // arithmetic returns the operators of a type whose values add and scale.
 func (c *class) arithmetic() map[string]lua.LGFunction {
@@ -50,5 +54,5 @@ func (c *class) each(L *lua.LState, t tuple, op func(float64) float64) int {
 
 func refuseOperands(L *lua.LState, operator, advice string) {
 	a, b := L.Get(1), L.Get(2)
-	L.RaiseError("cannot compute %s %s %s; %s%s", TypeName(a), operator, TypeName(b), advice, componentHint(a, b))
+	L.RaiseError("cannot compute %s %s %s; %s%s", api.TypeName(a), operator, api.TypeName(b), advice, slipHint(a, b))
 }

@@ -1,6 +1,10 @@
 package values
 
-import lua "github.com/yuin/gopher-lua"
+import (
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/internal/scripting/api"
+)
 
 type kind uint8
 
@@ -23,13 +27,7 @@ type box struct {
 	tuple    tuple
 }
 
-func unwrap(lv lua.LValue) *box {
-	if userdata, ok := lv.(*lua.LUserData); ok {
-		b, _ := userdata.Value.(*box)
-		return b
-	}
-	return nil
-}
+func unwrap(lv lua.LValue) *box { return api.Held[box](lv) }
 
 func (k kind) wrap(L *lua.LState, t tuple) lua.LValue {
 	b := &box{kind: k, tuple: t}
@@ -37,7 +35,7 @@ func (k kind) wrap(L *lua.LState, t tuple) lua.LValue {
 	return &b.userdata
 }
 
-func (k kind) push(L *lua.LState, t tuple) int { return result(L, k.wrap(L, t)) }
+func (k kind) push(L *lua.LState, t tuple) int { return api.Result(L, k.wrap(L, t)) }
 
 func (k kind) is(lv lua.LValue) bool {
 	b := unwrap(lv)
@@ -58,9 +56,4 @@ func checkNumber(L *lua.LState, n int) float64 {
 		refuse(L, n, "number")
 	}
 	return float64(number)
-}
-
-func result(L *lua.LState, lv lua.LValue) int {
-	L.Push(lv)
-	return 1
 }

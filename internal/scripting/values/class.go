@@ -7,6 +7,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/tickwire/tickwire/internal/scripting/api"
 	"github.com/tickwire/tickwire/internal/scripting/vm"
 	"github.com/tickwire/tickwire/internal/suggest"
 )
@@ -27,11 +28,11 @@ var classes = []*class{vector2Class(), vector3Class(), colorClass(), rectClass()
 
 func (c *class) open(L *lua.LState) {
 	methods := L.SetFuncs(L.NewTable(), c.methods)
-	meta := c.metatable(L, map[string]lua.LGFunction{
-		"__index":    func(L *lua.LState) int { return result(L, c.get(L, methods)) },
+	meta := L.SetFuncs(api.Metatable(L, c.String()), map[string]lua.LGFunction{
+		"__index":    func(L *lua.LState) int { return api.Result(L, c.get(L, methods)) },
 		"__newindex": c.set,
 		"__eq":       c.equal,
-		"__tostring": func(L *lua.LState) int { return result(L, lua.LString(c.format(*c.check(L, 1)))) },
+		"__tostring": func(L *lua.LState) int { return api.Result(L, lua.LString(c.format(*c.check(L, 1)))) },
 		"__concat":   concat,
 	})
 	L.G.Registry.RawSetString(c.String(), L.SetFuncs(meta, c.operators))
@@ -39,21 +40,13 @@ func (c *class) open(L *lua.LState) {
 	functions := L.SetFuncs(L.SetFuncs(L.NewTable(), c.methods), c.makers)
 	functions.RawSetString("new", L.NewFunction(c.construct))
 	// The type is userdata because rawset could change a table.
-	global := L.NewUserData()
-	global.Metatable = c.metatable(L, map[string]lua.LGFunction{
-		"__index":    func(L *lua.LState) int { return result(L, c.getStatic(L, functions)) },
+	typeMeta := L.SetFuncs(api.Metatable(L, c.String()+" type"), map[string]lua.LGFunction{
+		"__index":    func(L *lua.LState) int { return api.Result(L, c.getStatic(L, functions)) },
 		"__newindex": func(L *lua.LState) int { L.RaiseError("%s is read-only", c.kind); return 0 },
 		"__call":     func(L *lua.LState) int { L.Remove(1); return c.construct(L) },
-		"__tostring": func(L *lua.LState) int { return result(L, lua.LString(c.String())) },
+		"__tostring": func(L *lua.LState) int { return api.Result(L, lua.LString(c.String())) },
 	})
-	L.SetGlobal(c.String(), global)
-}
-
-// metatable returns one that scripts can neither read nor replace.
-func (c *class) metatable(L *lua.LState, events map[string]lua.LGFunction) *lua.LTable {
-	meta := L.SetFuncs(L.NewTable(), events)
-	meta.RawSetString("__metatable", lua.LString(c.String()))
-	return meta
+	L.SetGlobal(c.String(), api.NewObject(typeMeta, c))
 }
 
 func (c *class) construct(L *lua.LState) int {
@@ -106,19 +99,20 @@ func (c *class) set(L *lua.LState) int {
 	case i < 0:
 		c.unknown(L, name, c.fields)
 	case !isNumber:
-		L.RaiseError("%s.%s must be a number, got %s", c.kind, name, TypeName(L.Get(3)))
+		L.RaiseError("%s.%s must be a number, got %s", c.kind, name, api.TypeName(L.Get(3)))
 	}
 	t[i] = float64(number)
 	return 0
 }
 
 func (c *class) unknown(L *lua.LState, name string, known []string) {
+	api.ChargeHint(L, name, len(known))
 	L.RaiseError("%s has no member %.60q%s", c.kind, name, suggest.Hint(name, known))
 }
 
 func (c *class) equal(L *lua.LState) int {
 	a, b := *c.check(L, 1), *c.check(L, 2)
-	return result(L, lua.LBool(a == b || a.distance(b) < epsilon))
+	return api.Result(L, lua.LBool(a == b || a.distance(b) < epsilon))
 }
 
 func (c *class) format(t tuple) string {
@@ -137,10 +131,10 @@ func concat(L *lua.LState) int {
 	}
 	left, right := vm.ToString(L, L.Get(1)), vm.ToString(L, L.Get(2))
 	vm.Allocate(L, len(left)+len(right))
-	return result(L, lua.LString(left+right))
+	return api.Result(L, lua.LString(left+right))
 }
 
 // key returns the key of an __index or __newindex call.
-func key(L *lua.LState) string { return L.Get(2).String() }
+func key(L *lua.LState) string { return api.Key(L.Get(2)) }
 
 func names[V any](members map[string]V) []string { return slices.Collect(maps.Keys(members)) }

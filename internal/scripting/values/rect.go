@@ -1,6 +1,10 @@
 package values
 
-import lua "github.com/yuin/gopher-lua"
+import (
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/internal/scripting/api"
+)
 
 func rectClass() *class {
 	return &class{
@@ -21,5 +25,5 @@ func rectClass() *class {
 // contains leaves out the far edges, so that neighbours share no point.
 func contains(L *lua.LState) int {
 	r, p := Check[Rect](L, 1), Check[Vector2](L, 2)
-	return result(L, lua.LBool(p.X >= r.X && p.X < r.X+r.Width && p.Y >= r.Y && p.Y < r.Y+r.Height))
+	return api.Result(L, lua.LBool(p.X >= r.X && p.X < r.X+r.Width && p.Y >= r.Y && p.Y < r.Y+r.Height))
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/internal/scripting/api"
 )
 
 type (
@@ -77,22 +79,18 @@ func Check[T Value](L *lua.LState, n int) T {
 	return v
 }
 
-// TypeName is Lua's type, except that it knows the value types by name.
-func TypeName(lv lua.LValue) string {
-	if b := unwrap(lv); b != nil {
-		return b.kind.String()
-	}
-	return lv.Type().String()
-}
-
 func refuse(L *lua.LState, n int, want string) {
-	L.ArgError(n, fmt.Sprintf("%s expected, got %s%s", want, TypeName(L.Get(n)), componentHint(L.Get(n))))
+	L.ArgError(n, fmt.Sprintf("%s expected, got %s%s", want, api.TypeName(L.Get(n)), slipHint(L.Get(n))))
 }
 
-// componentHint answers a common slip: a Position has x, y and z, but is no vector.
-func componentHint(operands ...lua.LValue) string {
+// slipHint answers two common slips. A Position has x, y and z, but is no vector.
+// And the rest of the API is called with a colon, which here passes the type itself.
+func slipHint(operands ...lua.LValue) string {
 	for _, lv := range operands {
-		if lv.Type() == lua.LTUserData && unwrap(lv) == nil {
+		if c := api.Held[class](lv); c != nil {
+			return fmt.Sprintf("; call its functions with a dot, as in %s.new(...)", c.kind)
+		}
+		if api.TypeName(lv) == "component" {
 			return "; to compute with a component, copy its fields, as in Vector3.new(p.x, p.y, p.z)"
 		}
 	}

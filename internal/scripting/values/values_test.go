@@ -68,18 +68,21 @@ func TestScriptsCannotCorruptConstants(t *testing.T) {
 
 func TestMistakesAreExplained(t *testing.T) {
 	for source, want := range map[string]string{
-		`x=V3.one.X`:          `Vector3 has no member "X" (did you mean "x"?)`,
-		`x=Q.Euler(0,0,0)`:    `Quaternion has no member "Euler" (did you mean "euler"?)`,
-		`Rect.zero.widht=1`:   `(did you mean "width"?)`,
-		`V3.zero=1`:           "Vector3 is read-only",
-		`V3.one.magnitude=1`:  "Vector3.magnitude is read-only",
-		`V3.one.x="a"`:        "Vector3.x must be a number, got string",
-		`x=V3.one+V2.one`:     "cannot compute Vector3 + Vector2; both must be a Vector3",
-		`x=1/V3.one`:          "cannot compute number / Vector3; use Vector3 / number",
-		`x=Q.identity*2`:      "cannot compute Quaternion * number",
-		`x=V3.Dot(V3.one,{})`: "Vector3 expected, got table",
-		`x=V2.new(1,2,3)`:     "Vector2.new takes x, y, but got 3 arguments",
-		`x=V2.new("a")`:       "number expected, got string",
+		`x=V3.one.X`:                  `Vector3 has no member "X" (did you mean "x"?)`,
+		`x=Q.Euler(0,0,0)`:            `Quaternion has no member "Euler" (did you mean "euler"?)`,
+		`Rect.zero.widht=1`:           `(did you mean "width"?)`,
+		`V3.zero=1`:                   "Vector3 is read-only",
+		`V3.one.magnitude=1`:          "Vector3.magnitude is read-only",
+		`V3.one.x="a"`:                "Vector3.x must be a number, got string",
+		`x=V3.one+V2.one`:             "cannot compute Vector3 + Vector2; both must be a Vector3",
+		`x=1/V3.one`:                  "cannot compute number / Vector3; use Vector3 / number",
+		`x=Q.identity*2`:              "cannot compute Quaternion * number",
+		`x=V3.Dot(V3.one,{})`:         "Vector3 expected, got table",
+		`x=V2.new(1,2,3)`:             "Vector2.new takes x, y, but got 3 arguments",
+		`x=V3:new(1,2)`:               "number expected, got Vector3 type; call its functions with a dot, as in Vector3.new(...)",
+		`x=V2:Distance(V2.one,V2.up)`: "got Vector2 type; call its functions with a dot",
+		`x=V3.one[{}]`:                `Vector3 has no member "[table]"`,
+		`x=V2.new("a")`:               "number expected, got string",
 	} {
 		if got := output(t, source); !strings.HasPrefix(got, "a.lua:1: ") || !strings.Contains(got, want) {
 			t.Errorf("%s\n got %s\nwant %s", source, got, want)

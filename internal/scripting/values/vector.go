@@ -1,6 +1,10 @@
 package values
 
-import lua "github.com/yuin/gopher-lua"
+import (
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/internal/scripting/api"
+)
 
 var (
 	right   = tuple{1, 0, 0}
@@ -47,7 +51,7 @@ func vectorClass(k kind, fields ...string) *class {
 }
 
 func (k kind) measure(of func(a, b tuple) float64) lua.LGFunction {
-	return func(L *lua.LState) int { return result(L, lua.LNumber(of(*k.check(L, 1), *k.check(L, 2)))) }
+	return func(L *lua.LState) int { return api.Result(L, lua.LNumber(of(*k.check(L, 1), *k.check(L, 2)))) }
 }
 
 // lerp clamps its fraction to between 0 and 1.
