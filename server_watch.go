@@ -57,6 +57,5 @@ func (w *watcher) report(err error) {
 }
 
 func (s *Server) reload(ctx context.Context, game *Game) error {
-	s.pages.SetImages(game.images) // first, so that they are there when the new scripts name them
-	return s.rooms.Reload(ctx, s.hosted(game))
+	return s.rooms.Reload(ctx, s.hosted(game), func() { s.pages.SetImages(game.images) })
 }

@@ -8,8 +8,10 @@ import (
 
 // Reload makes a game that of every room, and of those to come. If "main" refuses it,
 // nothing changes. Any other room that refuses it keeps its old code.
-func (s *Set) Reload(ctx context.Context, game *Game) error {
-	main, err := s.reloadMain(ctx, game)
+//
+// accepted is called once the game stands, before any client can hear of what it does.
+func (s *Set) Reload(ctx context.Context, game *Game, accepted func()) error {
+	main, err := s.reloadMain(ctx, game, accepted)
 	if err != nil {
 		return err
 	}
@@ -21,7 +23,7 @@ func (s *Set) Reload(ctx context.Context, game *Game) error {
 		if h == main || h.started(ctx) != nil {
 			continue
 		}
-		if err := h.reload(ctx, game); err != nil && !errors.Is(err, errStopped) {
+		if err := h.reload(ctx, game, func() {}); err != nil && !errors.Is(err, errStopped) {
 			errs = append(errs, fmt.Errorf("room %s alone: %w", h.name, err))
 		}
 	}
@@ -29,20 +31,26 @@ func (s *Set) Reload(ctx context.Context, game *Game) error {
 }
 
 // reloadMain has nothing to object if the old game cannot start: the new one may mend that.
-func (s *Set) reloadMain(ctx context.Context, game *Game) (*host, error) {
+func (s *Set) reloadMain(ctx context.Context, game *Game, accepted func()) (*host, error) {
 	for {
 		main, err := s.hostFor(mainRoom)
-		if err != nil || main.started(ctx) != nil {
-			return main, errors.Join(err, ctx.Err())
+		if err != nil {
+			return nil, err
 		}
-		if err = main.reload(ctx, game); !errors.Is(err, errStopped) {
+		if main.started(ctx) != nil {
+			if err = ctx.Err(); err == nil {
+				accepted()
+			}
+			return main, err
+		}
+		if err = main.reload(ctx, game, accepted); !errors.Is(err, errStopped) {
 			return main, err
 		}
 	}
 }
 
 // reload prepares the game beside the ticks, and swaps it in between two.
-func (h *host) reload(ctx context.Context, game *Game) error {
+func (h *host) reload(ctx context.Context, game *Game, applied func()) error {
 	reload, err := game.PrepareReload(h.room)
 	if _, phase := h.status(); err != nil && phase == ended {
 		<-h.done
@@ -54,6 +62,7 @@ func (h *host) reload(ctx context.Context, game *Game) error {
 		if err = reload.Apply(); err == nil {
 			h.game = game
 			h.modules.SetModules(game.Modules.Modules)
+			applied()
 		}
 	})
 	if stopped != nil {
