@@ -13,7 +13,7 @@ import (
 
 // Check looks for mistakes that do not keep a module from loading, and would show only
 // when it runs: a server.lua that calls require, a script or file that is named but
-// missing, and broken UXML or USS. Its warnings are not among the module's own.
+// missing, and broken or misspelt UXML or USS. Its warnings are not among the module's own.
 func (m *Module) Check() (warnings []string, err error) {
 	var errs []error
 	for _, f := range m.scripts() {
@@ -31,14 +31,16 @@ func (m *Module) Check() (warnings []string, err error) {
 			}
 		}
 	}
-	return warnings, errors.Join(append(errs, m.checkInterface()...)...)
+	slips, interfaceErrs := m.checkInterface()
+	return append(warnings, slips...), errors.Join(append(errs, interfaceErrs...)...)
 }
 
-func (m *Module) checkInterface() (errs []error) {
+func (m *Module) checkInterface() (warnings []string, errs []error) {
+	var sheetSlips uss.Slips
 	var sheetErrs []error
 	for _, f := range m.files.sorted() {
 		if extension(f.path) == ".uss" {
-			if _, err := uss.Parse(f.path, string(f.data)); err != nil {
+			if _, err := uss.Parse(f.path, string(f.data), &sheetSlips); err != nil {
 				sheetErrs = append(sheetErrs, err)
 			}
 		}
@@ -48,12 +50,13 @@ func (m *Module) checkInterface() (errs []error) {
 			continue
 		}
 		// A broken sheet is one mistake, however many files use it.
-		_, err := dom.New(m.File).Load(f.path)
+		slips, err := dom.Check(m.File, f.path)
+		warnings = append(warnings, slips...)
 		if err != nil && !slices.ContainsFunc(sheetErrs, func(e error) bool { return strings.HasSuffix(err.Error(), e.Error()) }) {
 			errs = append(errs, err)
 		}
 	}
-	return append(sheetErrs, errs...)
+	return append(sheetSlips.Warnings, warnings...), append(sheetErrs, errs...)
 }
 
 // checkCall says whether a mistake is fatal. A missing texture or sound is only nil.

@@ -195,6 +195,23 @@ func TestCheckFindsWhatWouldFailLater(t *testing.T) {
 	})
 }
 
+func TestCheckWarnsOfMisspeltTagsAndProperties(t *testing.T) {
+	warnings, err := mustLoad(t, tree{
+		"ui/a.uxml": `<ui:UXML xmlns:ui="UnityEngine.UIElements"><Style src="a.uss"/>
+			<ui:Lable/><ui:VisualElement/><ui:Toggle/>
+			<button style="top: 0; colour: red"/></ui:UXML>`,
+		"ui/b.uxml": `<UXML><Style src="a.uss"/></UXML>`,
+		"ui/a.uss":  ".a { cursor: link; --color: red; -unity-font: none; color: var(--color);\r\n widht: 1px }",
+	}).Check()
+	equal(t, err, nil)
+	equal(t, warnings, []string{
+		`ui/a.uss:2: "widht" is not a known property, and has no effect (did you mean "width"?)`,
+		`ui/a.uxml:2: "Lable" is not a known tag, and makes a plain element (did you mean "Label"?)`,
+		`ui/a.uxml:3: "button" is not a known tag, and makes a plain element (did you mean "Button"?)`,
+		`ui/a.uxml:3: "colour" is not a known property, and has no effect (did you mean "color"?)`,
+	})
+}
+
 func TestCheckReadsTheInterface(t *testing.T) {
 	_, err := mustLoad(t, tree{
 		"ui/good.uxml":   `<UXML><Label text="a"/></UXML>`,

@@ -1,8 +1,6 @@
 package uibind
 
 import (
-	"maps"
-	"slices"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
@@ -20,7 +18,7 @@ const styleWork = 10
 func (b *binding) styleClass() api.Class {
 	class := api.Class{Name: "Style", Side: api.Client,
 		Doc: "An element's style. Reading gives the computed value. What is assigned lies over the style sheets, until nil is."}
-	for _, name := range slices.Sorted(maps.Keys(uss.Named)) {
+	for _, name := range uss.Names {
 		first := uss.Named[name][0]
 		class.Members = append(class.Members, api.Member{
 			Name: camelCase(name), Signature: signature(first), Doc: "As " + name + " in USS.",

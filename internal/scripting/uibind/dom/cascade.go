@@ -24,7 +24,7 @@ func (t *Tree) sheet(file string) (*sheet, error) {
 	if err != nil {
 		return nil, err
 	}
-	rules, err := uss.Parse(file, text)
+	rules, err := uss.Parse(file, text, nil)
 	if err != nil {
 		return nil, err
 	}

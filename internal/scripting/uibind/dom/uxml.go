@@ -17,9 +17,28 @@ import (
 
 var kinds = []ui.Kind{ui.Label, ui.Button, ui.Image, ui.TextField, ui.ScrollView}
 
+// knownTags is what an unknown tag may be a slip for.
+var knownTags = func() []string {
+	tags := []string{"UXML", "Style", string(ui.VisualElement)}
+	for _, kind := range kinds {
+		tags = append(tags, string(kind))
+	}
+	return tags
+}()
+
+// Check loads a UXML file into a tree of its own. It warns of the tags and inline properties that
+// look misspelt, but not of those in style sheets, which several files may share.
+func Check(read func(path string) ([]byte, error), path string) (warnings []string, err error) {
+	var slips uss.Slips
+	_, err = New(read).load(path, &slips)
+	return slips.Warnings, err
+}
+
 // Load makes the elements of a UXML file, and returns the outermost. The path
 // starts at the module's folder or else at ui/.
-func (t *Tree) Load(path string) (*Element, error) {
+func (t *Tree) Load(path string) (*Element, error) { return t.load(path, nil) }
+
+func (t *Tree) load(path string, slips *uss.Slips) (*Element, error) {
 	file, err := uss.Resolve("", path)
 	if err != nil {
 		return nil, err
@@ -33,7 +52,7 @@ func (t *Tree) Load(path string) (*Element, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := reader{tree: t, file: file}
+	r := reader{tree: t, file: file, slips: slips}
 	if err := r.read(text); err != nil {
 		return nil, err
 	}
@@ -59,6 +78,7 @@ type reader struct {
 	tree       *Tree
 	file       string
 	line       int
+	slips      *uss.Slips
 	root, open *Element
 	count      int
 }
@@ -150,7 +170,7 @@ func (r *reader) start(tag xml.StartElement) error {
 	if err != nil {
 		return r.fault(err)
 	}
-	if e.inline, err = uss.ParseInline(r.file, r.line, attribute(tag, "style")); err != nil {
+	if e.inline, err = uss.ParseInline(r.file, r.line, attribute(tag, "style"), r.slips); err != nil {
 		return err
 	}
 	if e.parent = r.open; e.parent == nil {
@@ -173,6 +193,8 @@ func (r *reader) element(tag xml.StartElement) (*Element, error) {
 	}
 	if i := slices.Index(kinds, ui.Kind(e.subject.Tag)); i >= 0 {
 		e.kind = kinds[i]
+	} else if !slices.Contains(knownTags, e.subject.Tag) {
+		r.slips.Note(r.file, r.line, e.subject.Tag, "is not a known tag, and makes a plain element", knownTags)
 	}
 	if e.kind == ui.TextField {
 		e.text, e.value = attribute(tag, "label"), cmp.Or(e.value, e.text)

@@ -3,5 +3,5 @@
 //
 // It passes over what other tools write and it does not know: properties,
 // pseudo-classes, at-rules and variables. A wrong value for a property that it
-// knows is an error.
+// knows is an error, and [Slips] tells of names that look misspelt.
 package uss

@@ -1,6 +1,8 @@
 package uss
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/tickwire/tickwire/scripting/ui"
@@ -96,6 +98,9 @@ var Named = func() map[string][]*Property {
 	}
 	return named
 }()
+
+// Names has the keys of [Named], in order. It must not be changed.
+var Names = slices.Sorted(maps.Keys(Named))
 
 // Block holds values of the types that the properties' fields have.
 type Block map[*Property]any

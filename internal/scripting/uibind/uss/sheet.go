@@ -81,13 +81,13 @@ func (s span) withoutComments(file string) (span, error) {
 	return span{out.String(), s.line}, nil
 }
 
-// Parse reads a style sheet.
-func Parse(file, text string) ([]Rule, error) {
+// Parse reads a style sheet. slips may be nil.
+func Parse(file, text string, slips *Slips) ([]Rule, error) {
 	rest, err := span{text, 1}.withoutComments(file)
 	if err != nil {
 		return nil, err
 	}
-	p := parser{file: file}
+	p := parser{file: file, slips: slips}
 	for rest = rest.trimmed(); rest.text != ""; rest = rest.trimmed() {
 		if rest, err = p.rule(rest); err != nil {
 			return nil, err
@@ -98,6 +98,7 @@ func Parse(file, text string) ([]Rule, error) {
 
 type parser struct {
 	file  string
+	slips *Slips
 	rules []Rule
 	parts int
 }
@@ -118,7 +119,7 @@ func (p *parser) rule(text span) (rest span, err error) {
 	if atRule {
 		return rest, nil
 	}
-	block, err := parseBlock(p.file, body)
+	block, err := p.block(body)
 	if err != nil {
 		return rest, err
 	}
@@ -144,42 +145,46 @@ func (p *parser) selectors(list span, block Block) error {
 	return nil
 }
 
-// ParseInline reads the style attribute of a tag on this line of a file.
-func ParseInline(file string, line int, text string) (Block, error) {
+// ParseInline reads the style attribute of a tag on this line of a file. slips may be nil.
+func ParseInline(file string, line int, text string, slips *Slips) (Block, error) {
 	body, err := span{text, line}.withoutComments(file)
 	if err != nil {
 		return nil, err
 	}
-	return parseBlock(file, body)
+	p := parser{file: file, slips: slips}
+	return p.block(body)
 }
 
-func parseBlock(file string, body span) (Block, error) {
+func (p *parser) block(body span) (Block, error) {
 	block := Block{}
 	for body.text != "" {
 		var declaration span
 		declaration, _, body = body.trimmed().cut(";")
-		if err := block.declare(declaration.text, file); err != nil {
-			return nil, declaration.fault(file, err)
+		if err := p.declare(block, declaration); err != nil {
+			return nil, declaration.fault(p.file, err)
 		}
 	}
 	return block, nil
 }
 
-func (b Block) declare(declaration, file string) error {
-	if declaration == "" {
+func (p *parser) declare(block Block, declaration span) error {
+	if declaration.text == "" {
 		return nil
 	}
-	name, value, found := strings.Cut(declaration, ":")
+	name, value, found := strings.Cut(declaration.text, ":")
 	if !found {
-		return fmt.Errorf("expected name: value, got %.64q", declaration)
+		return fmt.Errorf("expected name: value, got %.64q", declaration.text)
 	}
 	name = strings.ToLower(strings.TrimSpace(name))
 	value = strings.TrimSpace(strings.TrimSuffix(strings.TrimSpace(value), "!important"))
-	if Named[name] == nil || isForeign(value) {
-		return nil
-	}
-	if err := b.Set(name, value, file); err != nil {
-		return fmt.Errorf("%s: %w", name, err)
+	switch {
+	case strings.HasPrefix(name, "--"): // a variable
+	case Named[name] == nil:
+		p.slips.Note(p.file, declaration.line, name, "is not a known property, and has no effect", Names)
+	case !isForeign(value):
+		if err := block.Set(name, value, p.file); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
 	}
 	return nil
 }
