@@ -28,6 +28,7 @@ type tableFacts struct {
 	layer   uint32
 	private Access // the private audiences of its fields
 	ruled   bool   // a game's rule applies
+	neutral bool   // see neutral.go
 	placed  bool   // distance applies, to those that are not "always"
 }
 
@@ -57,6 +58,11 @@ func (v *Views) classify() (edited bool) {
 	for _, e := range v.suspects {
 		v.reclassify(e)
 		v.noteSuspect(e)
+	}
+	if v.sight {
+		for _, e := range v.suspects { // only now, since noteSuspect needs the old facts
+			v.noteIfNeutral(e)
+		}
 	}
 	edited, v.suspects = len(v.suspects) > 0, scratch.Reset(v.suspects)
 	return edited
@@ -130,6 +136,8 @@ func (v *Views) factsOf(table *ecs.Table) *tableFacts {
 	for _, r := range v.rules {
 		t.ruled = t.ruled || table.Has(r.component)
 	}
+	b := v.builtins
+	t.neutral = !t.ruled && !table.Has(b.Player.Component()) && !table.Has(b.Owner.Component()) && !table.Has(b.Team.Component())
 	v.tables[table] = t
 	return t
 }

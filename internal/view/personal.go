@@ -35,14 +35,19 @@ func (v *Views) updatePersonal() {
 	if len(v.views) == 0 {
 		return
 	}
-	v.offered, v.newcomers = v.offered[:0], false
+	v.offered = v.offered[:0]
 	v.grid.Reset()
 	for table := range v.replicated.Tables() {
-		v.gather(table.Table)
+		if t := v.factsOf(table.Table); !t.neutral {
+			v.gather(table.Table, t)
+		} else if t.placed {
+			v.placeNeutral(table.Table)
+		}
 	}
 	if v.sight {
 		v.look()
 	}
+	v.newcomers = false
 	for _, view := range v.views {
 		if v.stale || view.stale {
 			v.rebuild(view)
@@ -99,8 +104,6 @@ func (v *Views) allegianceOf(table *ecs.Table) allegiance {
 	return allegiance{v, table.Entities(), table.Has(b.Player.Component()), b.Owner.Column(table), b.Team.Column(table)}
 }
 
-func (a *allegiance) isNobodys() bool { return !a.players && a.owners == nil && a.teams == nil }
-
 func (a *allegiance) of(row int) (owner *View, t *team) {
 	if a.players {
 		owner = a.views.byPlayer[a.entities[row]]
@@ -117,11 +120,8 @@ func (a *allegiance) of(row int) (owner *View, t *team) {
 }
 
 // gather offers each object of a table to those for whom it may be personal.
-func (v *Views) gather(table *ecs.Table) {
-	t, whose := v.factsOf(table), v.allegianceOf(table)
-	if whose.isNobodys() && !t.placed && !t.ruled {
-		return
-	}
+func (v *Views) gather(table *ecs.Table, t *tableFacts) {
+	whose := v.allegianceOf(table)
 	nets, positions := v.builtins.Net.Column(table), v.builtins.Position.Column(table)
 	for row, e := range table.Entities() {
 		net := nets[row]
@@ -129,12 +129,9 @@ func (v *Views) gather(table *ecs.Table) {
 		if common && t.private == 0 {
 			continue
 		}
-		f := v.factsFor(e)
-		isNew := f.entity != e
-		f.entity, f.layer, f.to, f.ruled, f.ranged = e, t.layer, net.To, t.ruled, t.isRanged(net)
+		f, isNew := v.note(e, t, net)
 		f.owner, f.team = whose.of(row)
 		if isNew {
-			v.newcomers = true
 			v.noteComingOrGoing(f)
 		}
 		if f.owner != nil {
@@ -152,15 +149,21 @@ func (v *Views) gather(table *ecs.Table) {
 	}
 }
 
-func (v *Views) factsFor(e ecs.Entity) *facts {
+// note writes down all facts of an object but whose it is.
+func (v *Views) note(e ecs.Entity, t *tableFacts, net components.NetComponent) (f *facts, isNew bool) {
 	if more := int(e.Index()) + 1 - len(v.facts); more > 0 {
 		v.facts = append(v.facts, make([]facts, more)...)
 	}
-	return &v.facts[e.Index()]
+	f = &v.facts[e.Index()]
+	if isNew = f.entity != e; isNew {
+		v.newcomers = true
+	}
+	f.entity, f.layer, f.to, f.ruled, f.ranged = e, t.layer, net.To, t.ruled, t.isRanged(net)
+	return f, isNew
 }
 
-// noteSuspect makes stale the views that a change to e may affect. gather deals with
-// an object that it has not met yet.
+// noteSuspect makes stale the views that a change to e may affect. An object without
+// facts is in no view yet.
 func (v *Views) noteSuspect(e ecs.Entity) {
 	switch i := int(e.Index()); {
 	case i >= len(v.facts) || v.facts[i].entity != e:

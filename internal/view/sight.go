@@ -42,7 +42,7 @@ type eye struct {
 	radius float32
 }
 
-// look brings every sight up to date with the objects that gather put on the grid.
+// look brings every sight up to date with the objects that are on the grid.
 func (v *Views) look() {
 	var eyes, reach float64
 	for table := range v.eyes.Tables() {

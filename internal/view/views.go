@@ -38,7 +38,7 @@ type Views struct {
 	sights     []*sight                      // that are being scanned
 	scanners   [parallel.MaxThreads]*scanner // by thread
 	crew       parallel.Team
-	newcomers  bool // this update has gathered an object for the first time
+	newcomers  bool // an object has been noted for the first time since the last scan
 	stamp      uint64
 }
 
