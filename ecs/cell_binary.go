@@ -41,7 +41,7 @@ func (f *Field) items(cell address) run {
 	if len(list) == 0 {
 		return run{}
 	}
-	return run{address(&list[0]), kindTypes[f.Kind].Size(), len(list)}
+	return run{address(&list[0]), kindSizes[f.Kind], len(list)}
 }
 
 func entityRun(entities []Entity) run {
@@ -67,7 +67,9 @@ func (s *Schema) appendPage(dst []byte, rows address, n int) []byte {
 		}
 		for row := range n {
 			items := f.items(cells.at(row))
-			dst = appendRun(pack.AppendUint(dst, items.n), f.Kind, items)
+			if dst = pack.AppendUint(dst, items.n); items.n > 0 {
+				dst = appendRun(dst, f.Kind, items)
+			}
 		}
 	}
 	return dst
@@ -84,7 +86,7 @@ func appendRun(dst []byte, kind Kind, values run) []byte {
 		}
 		return dst
 	}
-	size := int(kindTypes[kind].Size())
+	size := int(kindSizes[kind])
 	start, end := len(dst), len(dst)+values.n*size
 	dst = slices.Grow(dst, end-start)[:end]
 	switch out := dst[start:]; size {
@@ -141,7 +143,7 @@ func readRun(r *pack.Reader, kind Kind, values run) {
 		}
 		return
 	}
-	size := int(kindTypes[kind].Size())
+	size := int(kindSizes[kind])
 	in := r.Take(uint64(values.n * size))
 	for i := range len(in) / size {
 		switch cell := values.at(i); {

@@ -41,6 +41,13 @@ var (
 		reflect.TypeFor[bool](), reflect.TypeFor[int32](), reflect.TypeFor[float32](), reflect.TypeFor[float64](),
 		reflect.TypeFor[string](), reflect.TypeFor[uint8](), reflect.TypeFor[Entity](),
 	}
+	// kindSizes spares loops over cells a call to reflect.
+	kindSizes = func() (sizes [Ref + 1]uintptr) {
+		for kind, typ := range kindTypes {
+			sizes[kind] = typ.Size()
+		}
+		return sizes
+	}()
 )
 
 // String returns the kind's name in declarations, such as "float".
