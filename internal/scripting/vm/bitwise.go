@@ -51,7 +51,7 @@ func (b *bitOperator) call(L *lua.LState) int {
 			operand, culprit := firstNonNumber(left, right)
 			refuseOperand(L, "perform bitwise operation on", operand, culprit)
 		}
-		return answer(L, value)
+		return result(L, value)
 	}
 	bits := b.pure(float64(x), float64(y))
 	if math.IsNaN(bits) {
@@ -61,5 +61,5 @@ func (b *bitOperator) call(L *lua.LState) int {
 		}
 		raisef(L, "number%s has no integer representation", inParentheses(operandName(inside(L).currentFrame.Parent, operand)))
 	}
-	return answer(L, lua.LNumber(bits))
+	return result(L, lua.LNumber(bits))
 }

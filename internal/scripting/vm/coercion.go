@@ -33,7 +33,7 @@ func (c *coercion) call(L *lua.LState) int {
 	x, xIsNumber := coerce(L, a)
 	y, yIsNumber := coerce(L, b)
 	if xIsNumber && yIsNumber {
-		return answer(L, lua.LNumber(c.apply(x, y)))
+		return result(L, lua.LNumber(c.apply(x, y)))
 	}
 	handler := L.GetMetaField(b, c.event)
 	if handler == lua.LNil || b.Type() == lua.LTString {

@@ -19,14 +19,6 @@ func (s *State) coroutineLibrary() *lua.LTable {
 	return library
 }
 
-func refuseArgument(L *lua.LState, n int, function, want string) {
-	got := "no value"
-	if n <= L.GetTop() {
-		got = L.Get(n).Type().String()
-	}
-	raisef(L, "bad argument #%d to '%s' (%s expected, got %s)", n, function, want, got)
-}
-
 func checkThread(L *lua.LState, function string) *sensor {
 	other, isThread := L.Get(1).(*lua.LState)
 	if !isThread {

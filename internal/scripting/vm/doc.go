@@ -1,6 +1,7 @@
-// Package vm is the only way that scripts reach gopher-lua. It owns compiling,
-// the sandbox's libraries, the instruction budget and script errors, and mends
-// the library's faults in multiple assignment and in catching errors.
+// Package vm is the only way that scripts reach gopher-lua. It finishes the bytecode
+// of what package syntax has parsed (compile.go, rewrite.go), and owns the limits on
+// instructions and memory, script errors, coroutines and require. The other
+// libraries are in package stdlib.
 //
 // A script runs either to its end on one budget ([State.Run]) or in slices
 // ([Task]). In both, the meter (budget.go) is asked before every instruction. It
@@ -8,6 +9,6 @@
 // live values surveyed when the memory on account reaches the cap (memory.go).
 //
 // Bindings are ordinary [lua.LGFunction] values. They call Lua with L.Call, on
-// the L that they were given, and never with PCall or Resume: [State.Run] is
-// the one place where Go catches an error.
+// the L that they were given, and never with PCall or Resume: only protect.go
+// catches an error, because gopher-lua's own way closes the wrong upvalues.
 package vm

@@ -54,6 +54,8 @@ func Raise(L *lua.LState, err error) {
 	raise(L, located)
 }
 
+func raisef(L *lua.LState, format string, args ...any) { Raise(L, fmt.Errorf(format, args...)) }
+
 // raise keeps e aside, because scripts and coroutines pass on only its text.
 func raise(L *lua.LState, e *Error) {
 	stateOf(L).raised = e

@@ -10,14 +10,17 @@ import (
 
 func (s *State) openLibraries() {
 	L := s.L
-	coroutine := s.coroutineLibrary()
 	s.library = stdlib.New(s.host())
 	globals := s.library.Globals(L)
 	s.define(globals, "error", throw)
 	s.define(globals, "pcall", s.pcall)
 	s.define(globals, "require", s.require)
 	s.define(globals, "xpcall", s.xpcall)
-	globals.RawSetString("coroutine", coroutine)
+	if !s.config.NoCoroutines {
+		globals.RawSetString("coroutine", s.coroutineLibrary())
+	}
+	s.define(globals, "collectgarbage", s.collectGarbage)
+	coerceStrings(L)
 	L.G.Global, L.Env = globals, globals
 }
 
@@ -28,6 +31,14 @@ func (s *State) define(library *lua.LTable, name string, fn lua.LGFunction) {
 func result(L *lua.LState, value lua.LValue) int {
 	L.Push(value)
 	return 1
+}
+
+func refuseArgument(L *lua.LState, n int, function, want string) {
+	got := "no value"
+	if n <= L.GetTop() {
+		got = L.Get(n).Type().String()
+	}
+	raisef(L, "bad argument #%d to '%s' (%s expected, got %s)", n, function, want, got)
 }
 
 func (s *State) host() stdlib.Host {

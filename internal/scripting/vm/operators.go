@@ -57,11 +57,6 @@ func tryMetamethod(L *lua.LState, event string, a, b lua.LValue) lua.LValue {
 	return L.Get(-1)
 }
 
-func answer(L *lua.LState, value lua.LValue) int {
-	L.Push(value)
-	return 1
-}
-
 // refuseOperand blames an argument of the running operator, counted from 0.
 func refuseOperand(L *lua.LState, action string, operand int, value lua.LValue) {
 	raisef(L, "%s", attempt(L, inside(L).currentFrame.Parent, action, operand, value))
@@ -82,14 +77,14 @@ func floorDivide(L *lua.LState) int {
 	x, xIsNumber := a.(lua.LNumber)
 	y, yIsNumber := b.(lua.LNumber)
 	if xIsNumber && yIsNumber {
-		return answer(L, lua.LNumber(floorDivision(float64(x), float64(y))))
+		return result(L, lua.LNumber(floorDivision(float64(x), float64(y))))
 	}
 	value := tryMetamethod(L, "__idiv", a, b)
 	if value == nil {
 		operand, culprit := firstNonNumber(a, b)
 		refuseOperand(L, doArithmetic, operand, culprit)
 	}
-	return answer(L, value)
+	return result(L, value)
 }
 
 // concatenate works from the right, and joins each run of strings and numbers at once.
@@ -108,7 +103,7 @@ func concatenate(L *lua.LState) int {
 			L.Replace(last, concatenateObjects(L, last))
 		}
 	}
-	return answer(L, L.Get(1))
+	return result(L, L.Get(1))
 }
 
 func joinRun(L *lua.LState, first, last int) lua.LValue {

@@ -156,5 +156,3 @@ func throw(L *lua.LState) int {
 	L.Error(value, 0)
 	return 0
 }
-
-func raisef(L *lua.LState, format string, args ...any) { Raise(L, fmt.Errorf(format, args...)) }

@@ -72,7 +72,7 @@ type State struct {
 // New returns a state with the sandbox's libraries.
 func New(config Config) *State {
 	if config.Rand == nil {
-		config.Rand = seeded(0)
+		config.Rand = rand.New(rand.NewPCG(0, 0))
 	}
 	config.CallDepth = cmp.Or(config.CallDepth, defaultCallDepth)
 	config.Memory = cmp.Or(config.Memory, defaultMemory)
@@ -87,11 +87,6 @@ func New(config Config) *State {
 	s := &State{L: L, config: config, modules: map[string]lua.LValue{}}
 	s.memory.surveyAt = config.Memory
 	s.openLibraries()
-	coerceStrings(L)
-	s.define(L.G.Global, "collectgarbage", s.collectGarbage)
-	if config.NoCoroutines {
-		L.G.Global.RawSetString("coroutine", lua.LNil)
-	}
 	s.attach(L)
 	return s
 }

@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
-)
 
-const opcodeShift = 26
+	"github.com/tickwire/tickwire/internal/scripting/syntax"
+)
 
 // How much of each kind of work counts as one instruction.
 const (
@@ -111,10 +111,10 @@ func (t *sensor) beforeParsing(value lua.LValue) {
 	}
 }
 
-// parseCharged is ParseNumber for the libraries.
+// parseCharged reads a numeral for a library or a coercion.
 func (s *State) parseCharged(text string) (float64, bool) {
 	Charge(s.L.G.CurrentThread, parsingWork(text))
-	return ParseNumber(text)
+	return syntax.ParseNumber(text)
 }
 
 // parsingWork allows for Go's slow path, which a short numeral without an exponent never takes.

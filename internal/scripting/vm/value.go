@@ -6,8 +6,6 @@ import (
 	"strconv"
 
 	lua "github.com/yuin/gopher-lua"
-
-	"github.com/tickwire/tickwire/internal/scripting/syntax"
 )
 
 // Pairs yields a table's sequence, then its other keys in the order of their
@@ -36,9 +34,6 @@ func FormatNumber(number float64) string {
 	}
 	return strconv.FormatFloat(number, 'g', 14, 64)
 }
-
-// ParseNumber reads a string as Lua 5.4's tonumber does without a base.
-func ParseNumber(text string) (float64, bool) { return syntax.ParseNumber(text) }
 
 // ToString is Lua's tostring. It may call __tostring, so use it inside a run.
 func ToString(L *lua.LState, value lua.LValue) string { return stateOf(L).library.ToString(L, value) }
