@@ -16,7 +16,7 @@ const (
 // that the client has acknowledged.
 type flow struct {
 	sent, acked uint64
-	heardAt     uint64 // the last tick at which acked moved, or there was nothing to wait for
+	heardAt     uint64 // the last tick at which acked moved, or else the connection's first
 	paused      bool   // nothing more is encoded until all that was sent is acknowledged
 	wantsResync bool
 
@@ -56,10 +56,10 @@ func (r *Replicator) isBehind(s *session) bool {
 	return r.isClogged(s) || !loading && r.ticks(r.room.Now().Number-s.acked) > r.config.MaxLag+r.ticks(s.grace)
 }
 
-// isClogged leaves snapshots out of the count, since one alone may exceed the limit.
-func (r *Replicator) isClogged(s *session) bool {
-	return s.link.backlog()-s.windowBytes > r.config.MaxQueuedBytes
-}
+func (r *Replicator) isClogged(s *session) bool { return s.queuedBytes() > r.config.MaxQueuedBytes }
+
+// queuedBytes leaves snapshots out of the count, since one alone may exceed the limit.
+func (s *session) queuedBytes() int { return s.link.backlog() - s.windowBytes }
 
 // mustWait reports whether a client gets no frame in this tick. Acknowledgements
 // alone do not earn a keyframe: a client could send them without reading.

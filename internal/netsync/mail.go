@@ -55,7 +55,7 @@ func (r *Replicator) Tell(player ecs.Entity, topic string, data any) error {
 		return fmt.Errorf("a message has %d bytes; the limit is %d", len(frame), wire.MaxMessageBytes)
 	}
 	// A client could acknowledge what it has not read, so the link's queue counts too.
-	if m.bytes+len(frame) > maxMailBytes || s.link != nil && s.link.backlog()-s.windowBytes > r.config.MaxQueuedBytes+maxMailBytes {
+	if m.bytes+len(frame) > maxMailBytes || s.link != nil && s.queuedBytes() > r.config.MaxQueuedBytes+maxMailBytes {
 		return ErrMailFull
 	}
 	m.keep(frame)

@@ -180,7 +180,7 @@ func (b *Batch) parseHeader(p *parser) {
 		b.Commands = p.Uint()
 	}
 	if flags&flagRefusals != 0 {
-		for n := p.Count(); n > 0 && p.Err == nil; n-- {
+		for range p.Items {
 			b.Refusals = append(b.Refusals, Refusal{p.Uint(), p.Text()})
 		}
 	}

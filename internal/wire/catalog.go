@@ -76,7 +76,7 @@ func parseCatalog(data []byte) (*Catalog, error) {
 		names[name] = true
 		c.Components = append(c.Components, p.schema(name, fields))
 	}
-	for n := p.Count(); n > 0 && p.Err == nil; n-- {
+	for range p.Items {
 		c.Commands = append(c.Commands, p.commandSpec())
 	}
 	return c, p.Finish()

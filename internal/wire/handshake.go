@@ -6,7 +6,6 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/pack"
 	"github.com/tickwire/tickwire/internal/plain"
-	"github.com/tickwire/tickwire/netsync/transport"
 )
 
 // VersionError says that the peer speaks another version of the protocol.
@@ -35,7 +34,7 @@ func (h Hello) Append(dst []byte) []byte {
 	dst = pack.AppendUint(pack.AppendUint(append(dst, byte(TypeHello)), Version), h.Features)
 	dst = pack.AppendText(pack.AppendText(pack.AppendText(dst, h.Room), h.Name), h.Token)
 	dst = pack.AppendText(plain.Append(dst, h.Options), h.Resume)
-	return append(pack.AppendUint(pack.AppendUint(dst, h.Answered), h.Epoch), bitIf(h.WasSent, 1))
+	return pack.AppendBool(pack.AppendUint(pack.AppendUint(dst, h.Answered), h.Epoch), h.WasSent)
 }
 
 // ParseHello reads a Hello. Another version is a VersionError.
@@ -73,7 +72,7 @@ func (l Limits) ByteBurst() int { return max(2*l.CommandBytesPerSecond, l.Comman
 // Append appends the frame.
 func (w Welcome) Append(dst []byte) []byte {
 	dst = pack.AppendUint(pack.AppendText(pack.AppendUint(append(dst, byte(TypeWelcome)), w.Features), w.Room), w.Player)
-	dst = pack.AppendUint(append(pack.AppendText(dst, w.Resume), bitIf(w.Resumed, 1)), w.Received)
+	dst = pack.AppendUint(pack.AppendBool(pack.AppendText(dst, w.Resume), w.Resumed), w.Received)
 	for _, n := range []int{w.TickRate, w.Limits.CommandBytes, w.Limits.CommandsPerSecond, w.Limits.CommandBurst, w.Limits.CommandBytesPerSecond} {
 		dst = pack.AppendUint(dst, n)
 	}
@@ -87,58 +86,4 @@ func ParseWelcome(frame []byte) (Welcome, error) {
 	w := Welcome{p.Uint(), p.Text(), ecs.Entity(p.Uint()), p.Text(), p.Bool(), p.Uint(),
 		setting(), Limits{setting(), setting(), setting(), setting()}, p.Uint(), p.Uint()}
 	return w, p.Err
-}
-
-// CloseCode says why a server ends a connection.
-type CloseCode uint8
-
-// The codes. A client may come back after CloseStuck, CloseBusy and CloseSuspended.
-const (
-	CloseRefused   CloseCode = iota // by the game, or because there is no such room
-	CloseVersion                    // another version of the protocol
-	CloseSignIn                     // a bad token
-	CloseFull                       // no seat
-	CloseBusy                       // a limit of the whole server
-	CloseMalformed                  // the client broke the protocol
-	CloseStuck                      // the client stopped reading
-	CloseReplaced                   // the player has connected again
-	CloseLeft                       // the player is out of the room
-	CloseShutdown                   // the room or the server has ended
-	CloseSuspended                  // the room has stopped, and will be restored
-	CloseMoved                      // another node has the room; the reason is its address
-)
-
-var closeNames = []string{"refused", "version", "sign-in", "full", "busy", "malformed", "stuck", "replaced", "left", "shutdown", "suspended", "moved"}
-
-func (c CloseCode) String() string {
-	if int(c) < len(closeNames) {
-		return closeNames[c]
-	}
-	return fmt.Sprint("code ", uint8(c))
-}
-
-// Close is a server's last frame. Its layout is the same in every version.
-type Close struct {
-	Code   CloseCode
-	Reason string
-}
-
-// Append appends the frame.
-func (c Close) Append(dst []byte) []byte {
-	return pack.AppendText(append(dst, byte(TypeClose), byte(c.Code)), c.Reason)
-}
-
-// ParseClose reads a Close.
-func ParseClose(frame []byte) (Close, error) {
-	p := newParser(frame, TypeClose)
-	c := Close{CloseCode(p.Byte()), p.Text()}
-	return c, p.Err
-}
-
-// Refuse turns a client away before it has a link, and closes the connection.
-func Refuse(conn transport.Conn, code CloseCode, reason string) {
-	if conn.WriteFrame(Close{code, reason}.Append(nil)) != nil {
-		conn.Abort()
-	}
-	conn.Close()
 }
