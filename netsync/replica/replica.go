@@ -74,7 +74,8 @@ func (r *Replica) World() *ecs.World { return r.world }
 // Tick returns the server's tick that the world shows.
 func (r *Replica) Tick() uint64 { return r.tick }
 
-// Epoch identifies one run of the room. It changes when the room starts over.
+// Epoch changes when the room starts over or loses some of its past, as after a
+// crash. Ids may then mean new things.
 func (r *Replica) Epoch() uint64 { return r.epoch }
 
 // Sent reports whether the server has sent a field of an entity's component.
