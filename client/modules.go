@@ -80,6 +80,8 @@ func (g game) Tick() uint64 { return g.replica.Tick() }
 
 func (g game) Sent(e ecs.Entity, c *ecs.Component, f *ecs.Field) bool { return g.replica.Sent(e, c, f) }
 
+func (g game) CommandBytes() int { return g.welcome.Limits.CommandBytes }
+
 func (g game) SendCommand(name string, params map[string]any, done func(error)) error {
 	return g.Send(name, params, done)
 }

@@ -12,6 +12,8 @@ type Game interface {
 	// Tick returns the tick that the replica shows.
 	Tick() uint64
 	TickRate() int
+	// CommandBytes returns the server's limit on the size of a command.
+	CommandBytes() int
 	// SendCommand calls done later with the outcome, unless it fails at once.
 	SendCommand(name string, params map[string]any, done func(error)) error
 	// SendMessage sends plain data reliably and in order.

@@ -198,6 +198,7 @@ func (d *directLink) World() *ecs.World                                { return 
 func (d *directLink) Player() ecs.Entity                               { return d.player }
 func (d *directLink) Sent(ecs.Entity, *ecs.Component, *ecs.Field) bool { return true }
 func (d *directLink) Tick() uint64                                     { return d.game.Now().Number }
+func (d *directLink) CommandBytes() int                                { return 16 << 10 }
 func (d *directLink) TickRate() int                                    { return d.game.Config().TickRate }
 
 func (d *directLink) SendCommand(name string, _ map[string]any, _ func(error)) error {

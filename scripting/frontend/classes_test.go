@@ -191,6 +191,11 @@ func TestTranslationsFallBackToEnglishAndTheKey(t *testing.T) {
 	r.prints("Вкл", "Off", "other")
 }
 
+func TestACommandMayBeAsLargeAsTheGameAllows(t *testing.T) {
+	run(t, `Commands:Send("large", { text = ("x"):rep(20000) })
+		Commands:Send("larger", { text = ("x"):rep(40000) })`).prints("no large", "larger than 32 KiB")
+}
+
 func TestRequireLoadsAScriptOnce(t *testing.T) {
 	run(t, `assert(require("hud.bars") == require("hud/bars")) require("hud.bar")`,
 		"scripts/hud/bars.lua", `print("bars") return {}`).prints("[scripts/hud/bars.lua:1]: bars", "hud.bars")

@@ -39,6 +39,7 @@ func (g *game) World() *ecs.World                                      { return 
 func (g *game) Player() ecs.Entity                                     { return g.player }
 func (g *game) Sent(_ ecs.Entity, _ *ecs.Component, f *ecs.Field) bool { return f.Name != "identity" }
 func (g *game) Tick() uint64                                           { return 60 }
+func (g *game) CommandBytes() int                                      { return 32 << 10 }
 func (g *game) TickRate() int                                          { return 30 }
 
 func (g *game) SendCommand(name string, _ map[string]any, done func(error)) error {

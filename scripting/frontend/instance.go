@@ -57,7 +57,7 @@ func (r *Runner) newInstance(v *version, isTrial bool) *instance {
 	config := half.Config{
 		Side: api.Client, Name: v.module.Name, Chunk: v.chunk, VM: limits, Settings: v.config,
 		World: r.game.World(), Player: r.game.Player, Reads: r.game.Sent, Clock: r.clock,
-		SendCommand: in.sendCommand, Console: in.print, Extend: in.bind,
+		SendCommand: in.sendCommand, CommandBytes: r.game.CommandBytes, Console: in.print, Extend: in.bind,
 		Input: func() components.AgentInput { return r.merge(in) },
 	}
 	if v.module.IsReflex {

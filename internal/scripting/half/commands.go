@@ -11,10 +11,18 @@ import (
 	"github.com/tickwire/tickwire/internal/scripting/vm"
 )
 
-const (
-	maxCommandBytes = 16 << 10
-	maxNameBytes    = 256 // of a command or an event
-)
+// maxNameBytes bounds the name of a command or an event.
+const maxNameBytes = 256
+
+// commandBytes is where copying a command's parameters gives up. The host holds the
+// command against the game's exact limit. That is a server's word, so it has a ceiling.
+func (h *Half) commandBytes() int {
+	const least, most = 16 << 10, 1 << 20
+	if h.config.CommandBytes == nil {
+		return least
+	}
+	return min(max(h.config.CommandBytes(), least), most)
+}
 
 func checkName(L *lua.LState, method string) string {
 	name := L.ToString(2)
@@ -54,7 +62,7 @@ func (h *Half) params(L *lua.LState, table lua.LValue) (map[string]any, error) {
 	if table == lua.LNil {
 		return map[string]any{}, nil
 	}
-	c := copier{l: L, limit: maxCommandBytes, object: func(lv lua.LValue) (any, error) {
+	c := copier{l: L, limit: h.commandBytes(), object: func(lv lua.LValue) (any, error) {
 		if e := EntityOf(lv); e != ecs.None {
 			return e, nil
 		}

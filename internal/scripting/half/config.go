@@ -39,6 +39,8 @@ type Config struct {
 	// SendCommand sends a command as the player. Unless it fails, it calls done once,
 	// at any time but never concurrently with the half. Either error is the script's reason.
 	SendCommand func(name string, params map[string]any, done func(error)) error
+	// CommandBytes returns the game's limit on the size of a command. Nil means the default.
+	CommandBytes func() int
 	// Controls gets what the script sets through AgentInput and Aim. Nil means new ones.
 	Controls *Controls
 	// Input returns what lies under the controls, for AgentInput's getters. Nil means

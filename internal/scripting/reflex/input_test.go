@@ -90,4 +90,8 @@ func TestAScriptsCommandsHaveTheLimitsOfAClients(t *testing.T) {
 		contains(s.t, p.console(), "the limit is 100")
 		equal(s.t, len(s.printed), 0)
 	})
+	serve(t, reflex.Config{Uploads: reflex.Any, CommandBytes: 32 << 10}, func(s *server) {
+		s.join("ann").run(`Commands:Send("say", { text = ("x"):rep(20000) })`)
+		equal(s.t, len(s.printed), 1)
+	})
 }

@@ -87,8 +87,9 @@ func (in *instance) open() {
 			return half.Clock{Tick: now.Number, Seconds: now.Seconds, Delta: now.Delta64, TickRate: room.Config().TickRate}
 		},
 		SendTable: in.sendTable, SendCommand: in.sendCommand,
-		Input:   func() components.AgentInput { return s.client },
-		Console: s.print,
+		CommandBytes: func() int { return s.host.config.CommandBytes },
+		Input:        func() components.AgentInput { return s.client },
+		Console:      s.print,
 	})
 	for _, table := range in.early {
 		in.receive(table)
