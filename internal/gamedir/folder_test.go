@@ -44,6 +44,19 @@ func names(scripts []Script) string {
 	return strings.Join(all, " ")
 }
 
+func TestTheCurrentFolderGivesAGameItsName(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "mages", "scripts")
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(dir)
+	for label, want := range map[string]string{".": "scripts", "./": "scripts", "..": "mages", "../arena/": "arena", "/": "game"} {
+		if got := DefaultSettings(label).Name; got != want {
+			t.Errorf("the game in %q is named %q, want %q", label, got, want)
+		}
+	}
+}
+
 func TestSettingsHaveDefaultsAndModsOverrideThem(t *testing.T) {
 	want := Settings{Name: "mages", TickRate: 30, MaxPlayers: 1000, Visibility: "all", ReconnectSeconds: 30, Uploads: "listed", Plane: "xy"}
 	if got := open(t, files{"game.lua": ""}).Settings; got != want {

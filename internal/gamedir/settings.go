@@ -45,6 +45,9 @@ type Limits struct {
 
 // DefaultSettings returns the settings of a folder without game.json.
 func DefaultSettings(label string) Settings {
+	if whole, err := filepath.Abs(label); err == nil { // "." and ".." are no names
+		label = whole
+	}
 	name := filepath.Base(label)
 	if name == "." || name == ".." || name == string(filepath.Separator) {
 		name = "game"
