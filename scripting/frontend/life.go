@@ -54,7 +54,7 @@ func (r *Runner) prepare(m *module.Module, config map[string]any, fromGame bool,
 	if v.config, err = m.CheckConfig(config); err != nil {
 		return nil, err
 	}
-	v.chunk, err = vm.CompileWithin(module.MainFile, m.Main, maxScriptBytes)
+	v.chunk, err = vm.Compile(module.MainFile, m.Main)
 	return v, err
 }
 

@@ -6,12 +6,10 @@ import (
 	"image"
 	_ "image/jpeg" // for DecodeConfig
 	_ "image/png"
-	"path"
-	"slices"
-	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/scripting/api"
 	"github.com/tickwire/tickwire/internal/scripting/vm"
 	"github.com/tickwire/tickwire/scripting/ui"
@@ -26,8 +24,7 @@ const (
 	soundBurst      = 32
 	soundsPerSecond = 100
 
-	maxPathBytes = 1024
-	lookupCost   = 50
+	lookupCost = 50
 )
 
 type texture struct {
@@ -87,28 +84,9 @@ func (in *instance) soundsClass() api.Class {
 
 func soundClass() api.Class { return api.Class{Name: "Sound", Doc: "What Sounds plays."} }
 
-// mediaFile finds a file of one kind, named with or without its folder and its extension.
-func (in *instance) mediaFile(name, folder string, extensions ...string) (found string, data []byte) {
-	if len(name) > maxPathBytes {
-		return "", nil
-	}
-	name = strings.ToLower(strings.ReplaceAll(name, `\`, "/"))
-	if slices.Contains(extensions, path.Ext(name)) {
-		extensions = []string{""}
-	}
-	for _, extension := range extensions {
-		for _, candidate := range []string{path.Join(folder, name+extension), path.Clean(name + extension)} {
-			if data, err := in.module.File(candidate); err == nil {
-				return candidate, data
-			}
-		}
-	}
-	return "", nil
-}
-
 // texture returns one Lua value for a file, however it is named.
 func (in *instance) texture(name string) (lua.LValue, error) {
-	file, data := in.mediaFile(name, "images", ".png", ".jpg", ".jpeg")
+	file, data := in.module.Image(inside.Key, name)
 	if file == "" {
 		return lua.LNil, nil
 	}
@@ -131,7 +109,7 @@ func (in *instance) texture(name string) (lua.LValue, error) {
 
 func (in *instance) getSound(L *lua.LState) int {
 	vm.Charge(L, lookupCost)
-	file, data := in.mediaFile(L.CheckString(2), "sounds", ".wav", ".mp3", ".ogg")
+	file, data := in.module.Sound(inside.Key, L.CheckString(2))
 	if file == "" {
 		return api.Result(L, lua.LNil)
 	}

@@ -8,11 +8,8 @@ import (
 	"github.com/tickwire/tickwire/internal/scripting/vm"
 )
 
-// Compiling cannot be suspended, and its result is not on a script's account.
-const (
-	maxScriptBytes   = 1 << 20
-	maxRequiredBytes = 4 << 20
-)
+// maxRequiredBytes bounds the compiled code, which is not on a script's account.
+const maxRequiredBytes = 4 << 20
 
 var errTooMuchSource = fmt.Errorf("a module may require %d MiB of scripts in all", maxRequiredBytes>>20)
 
@@ -55,7 +52,7 @@ func (in *instance) findScript(name string) (*vm.Chunk, error) {
 			return nil, errTooMuchSource
 		}
 		c.bytes = len(script.Source)
-		c.chunk, c.err = vm.CompileWithin(script.Name, script.Source, maxScriptBytes)
+		c.chunk, c.err = vm.Compile(script.Name, script.Source)
 		in.scripts[script.Name] = c
 	}
 	return c.chunk, c.err

@@ -108,7 +108,7 @@ var controls = func() (paths []string) {
 	for _, key := range keys {
 		paths = append(paths, "<Keyboard>/"+key)
 	}
-	for _, control := range strings.Fields("leftButton rightButton middleButton forwardButton backButton scroll scroll/up scroll/down scroll/y position delta") {
+	for _, control := range strings.Fields("leftButton rightButton middleButton forwardButton backButton scroll scroll/up scroll/down scroll/y") {
 		paths = append(paths, "<Mouse>/"+control)
 	}
 	return paths

@@ -71,9 +71,9 @@ func (m *Module) checkCall(c call, onServer bool) (fatal bool, err error) {
 	case strings.HasPrefix(c.name, ":BuildFromUxml") || c.name == ":CreateFromUxml":
 		return true, m.checkFile("ui", c.argument)
 	case c.name == ":GetTexture":
-		return false, m.checkFile("images", c.argument)
+		return false, m.checkMedia(images, c.argument)
 	case c.name == ":GetSound":
-		return false, m.checkFile("sounds", c.argument)
+		return false, m.checkMedia(sounds, c.argument)
 	}
 	return false, nil
 }

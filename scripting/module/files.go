@@ -27,7 +27,7 @@ var (
 	topFolders = []string{"scripts", "images", "sounds", "ui"}
 
 	textExtensions  = []string{".json", ".csv", ".lua", ".uxml", ".uss"}
-	mediaExtensions = []string{".png", ".jpg", ".jpeg", ".wav", ".mp3", ".ogg", ".uxml", ".uss"}
+	mediaExtensions = slices.Concat(images.extensions, sounds.extensions, []string{".uxml", ".uss"})
 )
 
 // file holds text as UTF-8 with "\n" line endings, however it was saved.

@@ -17,8 +17,9 @@ const (
 
 // Limits in bytes.
 const (
-	maxFileSize = 10 << 20
-	maxSize     = 50 << 20 // all files together
+	maxFileSize   = 10 << 20
+	maxScriptSize = 1 << 20  // a client compiles one within a frame
+	maxSize       = 50 << 20 // all files together
 )
 
 // Module is a module as it was read. Nothing changes it afterwards, so goroutines

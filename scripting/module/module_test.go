@@ -212,6 +212,26 @@ func TestCheckWarnsOfMisspeltTagsAndProperties(t *testing.T) {
 	})
 }
 
+func TestCheckFindsMediaAsScriptsDo(t *testing.T) {
+	warnings, err := mustLoad(t, tree{"images/dot.png": "", "sounds/beep.wav": "", "ui/hud.uxml": "<UXML/>",
+		MainFile: `Textures:GetTexture("Dot") Sounds:GetSound("sounds/beep")
+			Textures:GetTexture("sounds/beep.wav")`}).Check()
+	equal(t, err, nil)
+	equal(t, warnings, []string{`scripts/main.lua:2: GetTexture: "sounds/beep.wav" ends in none of .png, .jpg, .jpeg`})
+}
+
+func TestAScriptThatNoClientWouldRunDoesNotLoad(t *testing.T) {
+	for _, name := range []string{MainFile, "scripts/data.lua"} {
+		_, err := loadTree(tree{name: strings.Repeat(" ", 1<<20+1)})
+		mentions(t, err, name+": the script is larger than the limit of 1 MiB")
+	}
+}
+
+func TestABindingThatNothingPressesGetsAWarning(t *testing.T) {
+	m := mustLoad(t, tree{"inputs.json": `{"Actions": [{"Name": "Look", "Type": "Value", "Binding": "<Mouse>/delta"}]}`})
+	equal(t, m.Warnings, []string{`inputs.json:1: Actions[0].Binding: "<Mouse>/delta" is no known key or mouse button`})
+}
+
 func TestCheckReadsTheInterface(t *testing.T) {
 	_, err := mustLoad(t, tree{
 		"ui/good.uxml":   `<UXML><Label text="a"/></UXML>`,

@@ -63,7 +63,7 @@ func (m *Module) readScripts(knowsKind bool) error {
 	for _, f := range m.scripts() {
 		if strings.EqualFold(f.path, ServerFile) && len(f.data) > modlink.MaxSource {
 			errs = append(errs, fmt.Errorf("%s: the file is larger than the limit of %d KiB", f.path, modlink.MaxSource>>10))
-		} else if _, err := vm.Compile(f.path, string(f.data)); err != nil {
+		} else if _, err := vm.CompileWithin(f.path, string(f.data), maxScriptSize); err != nil {
 			errs = append(errs, err)
 		}
 	}
