@@ -82,6 +82,22 @@ Commands:Define("say", { from = "player", run = function() print("say " .. word)
 	log.await(t, "load three")
 }
 
+func TestAPanicInTheTrialRoomRefusesTheReload(t *testing.T) {
+	t.Parallel()
+	dir := t.TempDir()
+	succeed(t, os.WriteFile(filepath.Join(dir, "game.lua"), nil, 0o666))
+	game, err := tickwire.Load(dir)
+	succeed(t, err)
+	game.Setup(func(room *tickwire.Room) error {
+		room.OnRelease(func() { panic("untidy") })
+		return nil
+	})
+	log := make(lines, 1000)
+	runServer(t, game, tickwire.ServerConfig{Watch: true, Listener: transport.NewMemoryListener(), Logger: slog.New(slog.NewTextHandler(log, nil))})
+	succeed(t, os.WriteFile(filepath.Join(dir, "game.lua"), []byte("-- saved"), 0o666))
+	log.await(t, `reload refused; the old code runs on" reason="panic: untidy`)
+}
+
 func TestOnlyAGameFromLoadCanBeWatched(t *testing.T) {
 	for _, game := range []*tickwire.Game{tickwire.New("go"), loadFiles(t, script(""))} {
 		_, err := tickwire.NewServer(game, tickwire.ServerConfig{Watch: true, Listener: transport.NewMemoryListener()})

@@ -51,7 +51,8 @@ func (s *Set) reloadMain(ctx context.Context, game *Game, accepted func()) (*hos
 
 // reload prepares the game beside the ticks, and swaps it in between two.
 func (h *host) reload(ctx context.Context, game *Game, applied func()) error {
-	reload, err := game.PrepareReload(h.room)
+	var reload Reload
+	err := guard(func() (err error) { reload, err = game.PrepareReload(h.room); return err })
 	if _, phase := h.status(); err != nil && phase == ended {
 		<-h.done
 		return errStopped

@@ -87,7 +87,7 @@ func (s *saver) saveIfDue(now time.Time) {
 	s.busy.Store(true)
 	s.writing.Go(func() {
 		defer s.busy.Store(false)
-		_ = s.write() // it is logged, and the next save tries again
+		s.host.survive(func() { _ = s.write() }) // it is logged, and the next save tries again
 	})
 }
 
@@ -109,7 +109,7 @@ func (s *saver) copyState() {
 }
 
 func (s *saver) write() error {
-	err := withTimeout(func(ctx context.Context) error { return s.claim.Write(ctx, s.body) })
+	err := callStore(func(ctx context.Context) error { return s.claim.Write(ctx, s.body) })
 	s.host.set.config.Metrics.Saved(err == nil)
 	switch {
 	case err != nil && !s.failing:
@@ -130,23 +130,20 @@ func (s *saver) release(final bool) error {
 func (s *saver) leaveUntouched() { _ = s.release(s.wasFinal) }
 
 // drop gives up the claim, and deletes the save.
-func (s *saver) drop() {
-	if s != nil {
-		_ = s.endClaim(s.claim.Drop)
-	}
-}
+func (s *saver) drop() { _ = s.endClaim(s.claim.Drop) }
 
 func (s *saver) endClaim(end func(context.Context) error) error {
 	s.writing.Wait()
-	err := withTimeout(end)
+	err := callStore(end)
 	if err != nil {
 		s.host.logger.Error("the room's save was not put away", "cause", err.Error())
 	}
 	return err
 }
 
-func withTimeout(call func(context.Context) error) error {
+// callStore bounds a call, and takes its panic for a failure.
+func callStore(call func(context.Context) error) error {
 	ctx, cancel := context.WithTimeout(context.Background(), storeTimeout)
 	defer cancel()
-	return call(ctx)
+	return guard(func() error { return call(ctx) })
 }

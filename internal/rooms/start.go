@@ -1,0 +1,96 @@
+package rooms
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"time"
+
+	"github.com/tickwire/tickwire/internal/inspector/probe"
+	"github.com/tickwire/tickwire/internal/netsync"
+	"github.com/tickwire/tickwire/internal/recording"
+	"github.com/tickwire/tickwire/internal/scripting/reflex"
+)
+
+func (h *host) start(ctx context.Context) (err error) {
+	config := h.set.config
+	var from saved
+	if config.Store != nil {
+		if h.saver, from, err = claim(ctx, h); err != nil {
+			return err
+		}
+	}
+	h.room, err = h.game.NewRoom(Start{
+		Name: h.name, Seed: h.seed(), Logger: h.logger, Clock: time.Now, Print: h.print,
+		State: from.room, AllowDataLoss: config.AllowDataLoss,
+	})
+	if err == nil {
+		err = h.attach(from)
+	}
+	if err != nil && from.room != nil {
+		return fmt.Errorf("restoring room %s: %w", h.name, err)
+	} else if err != nil {
+		return err
+	}
+	h.metrics = config.Metrics.NewRoom()
+	if from.room != nil {
+		h.logger.Info("the room is restored", "tick", h.room.Now().Number, "afterCrash", !from.final)
+	} else if h.name != mainRoom {
+		h.logger.Info("the room has started")
+	}
+	return nil
+}
+
+// attach gives the room its replicator, its players' modules and its recorder.
+func (h *host) attach(from saved) (err error) {
+	config, net, modules := h.set.config, h.game.Net, h.game.Modules
+	net.Logger, net.Stats = h.logger, &config.Metrics.Net
+	h.replicator = netsync.New(h.room, net)
+	modules.Tell = h.replicator.Tell
+	h.modules = reflex.New(h.room, modules)
+	h.replicator.SetMailbox(h.modules)
+	h.probe = probe.New(h.room, h.replicator)
+	if from.room != nil {
+		err = h.replicator.Restore(from.sessions, from.final)
+	}
+	if err == nil && config.Record != "" {
+		start := recording.Start{GameName: h.game.Name, GameHash: h.game.Hash, State: from.room, AllowDataLoss: config.AllowDataLoss}
+		h.recorder, err = recording.Create(config.Record, start, h.room, h.logger)
+	}
+	return err
+}
+
+func (h *host) seed() uint64 {
+	text := rand.Text()
+	if seed := h.set.config.Seed; seed != nil {
+		text = fmt.Sprint(*seed, "/", h.name)
+	}
+	sum := sha256.Sum256([]byte(text))
+	return binary.LittleEndian.Uint64(sum[:])
+}
+
+func (h *host) print(line string) {
+	if printLine := h.set.config.Print; printLine != nil {
+		printLine(line)
+	} else {
+		h.logger.Info("print", "text", line)
+	}
+}
+
+// giveUp keeps the name for a moment, so that those who ask for it meanwhile get this
+// answer and cause no further attempt.
+func (h *host) giveUp(ctx context.Context) {
+	if h.saver != nil {
+		h.survive(h.saver.leaveUntouched)
+	}
+	h.release()
+	h.publish(ended)
+	h.survive(h.reportFailedStart)
+	close(h.ready)
+	select {
+	case <-time.After(briefRoom):
+	case <-ctx.Done():
+	}
+}
