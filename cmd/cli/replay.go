@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tickwire/tickwire"
+	"github.com/tickwire/tickwire/internal/buildinfo"
 	"github.com/tickwire/tickwire/internal/dump"
 	"github.com/tickwire/tickwire/internal/recording"
 )
@@ -128,7 +129,7 @@ func (a *app) recordedRoom(h recording.Header, folder []string) (*tickwire.Room,
 		}
 		a.printLine(warning)
 	}
-	if build := recording.ThisBuild(); build != h.Build {
+	if build := buildinfo.This(); build != h.Build {
 		a.printLine(fmt.Sprintf("warning: the recording is from the build %.200q, and this is %q", h.Build, build))
 	}
 	return game.NewRoom(tickwire.RoomConfig{

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire"
+	"github.com/tickwire/tickwire/internal/buildinfo"
 	"github.com/tickwire/tickwire/internal/recording"
 	"github.com/tickwire/tickwire/systems"
 )
@@ -121,7 +122,7 @@ func TestReplayDumpsWhatSimDumps(t *testing.T) {
 
 func TestReplayWarnsOfAnotherBuild(t *testing.T) {
 	game := gameOf(func(*systems.Tick) error { return nil })
-	h := recording.Header{Start: recording.Start{GameHash: game.Hash()}, Build: recording.Build{Go: "go1.0", Platform: "plan9/arm"}}
+	h := recording.Header{Start: recording.Start{GameHash: game.Hash()}, Build: buildinfo.Build{Go: "go1.0", Platform: "plan9/arm"}}
 	var stderr strings.Builder
 	room, err := (&app{game: game, stderr: &stderr}).recordedRoom(h, nil)
 	if err != nil {

@@ -1,19 +1,12 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
-	"runtime"
-	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
+	"github.com/tickwire/tickwire/internal/buildinfo"
 	"github.com/tickwire/tickwire/internal/wire"
-)
-
-const (
-	modulePath = "github.com/tickwire/tickwire"
-	unreleased = "(devel)"
 )
 
 func (a *app) versionCommand() *cobra.Command {
@@ -26,20 +19,6 @@ func (a *app) versionCommand() *cobra.Command {
 }
 
 func version() string {
-	info, known := debug.ReadBuildInfo()
-	if !known {
-		info = new(debug.BuildInfo)
-	}
-	return fmt.Sprintf("%s, protocol %d, %s %s/%s", versionsIn(info), wire.Version, runtime.Version(), runtime.GOOS, runtime.GOARCH)
-}
-
-// versionsIn names Tickwire's version too if the program is a game's own.
-func versionsIn(info *debug.BuildInfo) string {
-	own := cmp.Or(info.Main.Version, unreleased)
-	for _, module := range info.Deps {
-		if module.Path == modulePath {
-			return own + ", Tickwire " + cmp.Or(cmp.Or(module.Replace, module).Version, unreleased)
-		}
-	}
-	return own
+	build := buildinfo.This()
+	return fmt.Sprintf("%s, protocol %d, %s %s", build.Version, wire.Version, build.Go, build.Platform)
 }

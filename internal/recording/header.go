@@ -3,11 +3,10 @@ package recording
 import (
 	"errors"
 	"fmt"
-	"runtime"
-	"runtime/debug"
 	"strings"
 	"time"
 
+	"github.com/tickwire/tickwire/internal/buildinfo"
 	"github.com/tickwire/tickwire/internal/pack"
 )
 
@@ -29,31 +28,7 @@ type Header struct {
 	Room  string
 	Seed  uint64
 	Time  time.Time // what the room's clock showed while it started
-	Build Build
-}
-
-// Build describes a program. Only one build is sure to run a game the same way twice.
-type Build struct {
-	Version, Revision string // empty where the program does not know them
-	Go, Platform      string
-}
-
-// ThisBuild describes the running program.
-func ThisBuild() Build {
-	build := Build{Go: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH}
-	if info, ok := debug.ReadBuildInfo(); ok {
-		build.Version = info.Main.Version
-		for _, setting := range info.Settings {
-			if setting.Key == "vcs.revision" {
-				build.Revision = setting.Value
-			}
-		}
-	}
-	return build
-}
-
-func (b Build) String() string {
-	return strings.Join(strings.Fields(fmt.Sprintln(b.Version, b.Revision, b.Go, b.Platform)), " ")
+	Build buildinfo.Build
 }
 
 func (h Header) append(dst []byte) []byte {

@@ -7,6 +7,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/tickwire/tickwire/internal/buildinfo"
 	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/pack"
 	"github.com/tickwire/tickwire/systems"
@@ -36,7 +37,7 @@ func newRecorder(file io.WriteCloser, start Start, room *systems.Room, logger *s
 	room.Plumbing(inside.Key).KeepInputs()
 	header := Header{
 		Start: start, Room: room.Config().Name, Seed: room.Config().Seed,
-		Time: time.UnixMilli(int64(math.Round(room.Now().Unix * 1000))), Build: ThisBuild(),
+		Time: time.UnixMilli(int64(math.Round(room.Now().Unix * 1000))), Build: buildinfo.This(),
 	}
 	r := &Recorder{room: room, sums: newChecksums()}
 	r.spool = newSpool(file, r.sums.update(header.append(nil), room.World()), logger)

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tickwire/tickwire/internal/buildinfo"
 	"github.com/tickwire/tickwire/internal/recording"
 )
 
@@ -21,7 +22,7 @@ func TestReplayEndsInTheRecordedWorld(t *testing.T) {
 	if !errors.Is(got.err, io.EOF) || got.tick != tallyTicks || got.world != world {
 		t.Fatalf("got %+v\nwant %s", got, world)
 	}
-	if h := got.header; h.GameName != "tally" || h.GameHash != game.Hash() || h.Build != recording.ThisBuild() || h.State != nil {
+	if h := got.header; h.GameName != "tally" || h.GameHash != game.Hash() || h.Build != buildinfo.This() || h.State != nil {
 		t.Errorf("got %+v", h)
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/tickwire/tickwire/internal/buildinfo"
 )
 
 // Release sets these with a file that only the compiler sees, as an overlay. Files to
@@ -69,7 +71,7 @@ func (o overlay) leaveModuleCache(ctx context.Context, source, work string) (str
 		return source, err
 	}
 	copied := filepath.Join(work, "tickwire")
-	o[goMod], err = runGo(ctx, "", nil, "mod", "edit", "-print", "-replace="+modulePath+"="+copied)
+	o[goMod], err = runGo(ctx, "", nil, "mod", "edit", "-print", "-replace="+buildinfo.ModulePath+"="+copied)
 	return copied, errors.Join(err, os.CopyFS(copied, os.DirFS(source)))
 }
 

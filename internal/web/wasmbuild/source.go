@@ -9,13 +9,11 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"runtime/debug"
+
+	"github.com/tickwire/tickwire/internal/buildinfo"
 )
 
-const (
-	modulePath    = "github.com/tickwire/tickwire"
-	clientPackage = "internal/web/wasm"
-)
+const clientPackage = "internal/web/wasm"
 
 // The causes when there is nothing to build from.
 var (
@@ -57,8 +55,8 @@ func compiledIn(context.Context) (string, error) {
 // downloaded is the module cache's copy, for a program that was built from a published
 // version. Go fetches it again if it has gone.
 func downloaded(ctx context.Context) (string, error) {
-	module := ownModule()
-	if module.Version == "" || module.Version == "(devel)" {
+	module := buildinfo.Tickwire()
+	if module.Version == "" || module.Version == buildinfo.Unreleased {
 		return "", nil
 	}
 	answer, err := runGo(ctx, os.TempDir(), wasmEnvironment, "mod", "download", "-json", module.Path+"@"+module.Version)
@@ -75,26 +73,6 @@ func downloaded(ctx context.Context) (string, error) {
 	return found.Dir, nil
 }
 
-// ownModule says which Tickwire this program has, after any replace directive. A clone's
-// version is left out: Go derives it from the commit, which may never have been published.
-func ownModule() debug.Module {
-	info, ok := debug.ReadBuildInfo()
-	if !ok {
-		return debug.Module{}
-	}
-	if info.Main.Path == modulePath && info.Main.Sum != "" {
-		return info.Main
-	}
-	for _, module := range info.Deps {
-		if module.Path == modulePath && module.Replace != nil {
-			return *module.Replace
-		} else if module.Path == modulePath {
-			return *module
-		}
-	}
-	return debug.Module{}
-}
-
 // RequiredSource returns the root of the Tickwire module that a build in the working folder uses.
 func RequiredSource(ctx context.Context) (string, error) { return requiredIn(ctx, "") }
 
@@ -108,7 +86,7 @@ func aroundProgram(ctx context.Context) (string, error) {
 
 // requiredIn asks the module around a folder, a clone or a game's own, where its Tickwire is.
 func requiredIn(ctx context.Context, dir string) (string, error) {
-	source, err := runGo(ctx, dir, nil, "list", "-m", "-f", "{{.Dir}}", modulePath)
+	source, err := runGo(ctx, dir, nil, "list", "-m", "-f", "{{.Dir}}", buildinfo.ModulePath)
 	if err == nil && source == "" {
 		err = errors.New(`the module has Tickwire only in vendor/, or not yet: run "go mod download", and set GOFLAGS=-mod=mod`)
 	}

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/tickwire/tickwire/internal/buildinfo"
 )
 
 func must[T any](value T, err error) T {
@@ -40,7 +42,7 @@ func TestABuildFollowsItsSourceWhateverTheCacheHolds(t *testing.T) {
 	source := t.TempDir()
 	useCache(t, t.TempDir())
 	t.Setenv("GOFLAGS", "-race") // which wasm does not have
-	save(t, filepath.Join(source, "go.mod"), "module "+modulePath+"\ngo 1.26\n")
+	save(t, filepath.Join(source, "go.mod"), "module "+buildinfo.ModulePath+"\ngo 1.26\n")
 	build := func(body string) (*Client, error) {
 		save(t, filepath.Join(source, clientPackage, "main.go"), "package main\nfunc main() { "+body+" }")
 		return Build(t.Context(), source)
@@ -90,7 +92,7 @@ func TestAReleaseHasItsClientAndFindsSourceByTheWorkingFolder(t *testing.T) {
 	if err := Release(t.Context(), root, client, Target{Package: "./testdata/probe", Output: probe}); err != nil {
 		t.Fatal(err)
 	}
-	save(t, filepath.Join(game, "go.mod"), "module game\nrequire "+modulePath+" v0.0.0\nreplace "+modulePath+" => "+strconv.Quote(root)+"\n")
+	save(t, filepath.Join(game, "go.mod"), "module game\nrequire "+buildinfo.ModulePath+" v0.0.0\nreplace "+buildinfo.ModulePath+" => "+strconv.Quote(root)+"\n")
 	must(runGo(t.Context(), game, nil, "mod", "edit", "-go="+must(runGo(t.Context(), root, nil, "list", "-m", "-f", "{{.GoVersion}}"))))
 	for name, c := range map[string]struct{ dir, path, want string }{
 		"in a clone":         {".", os.Getenv("PATH"), root + " <nil>"},

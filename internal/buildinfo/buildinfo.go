@@ -1,0 +1,71 @@
+package buildinfo
+
+import (
+	"cmp"
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"strings"
+)
+
+const (
+	// ModulePath is Tickwire's.
+	ModulePath = "github.com/tickwire/tickwire"
+	// Unreleased is Go's word for the version of a module that has none.
+	Unreleased = "(devel)"
+)
+
+// Build describes a program. Only one build is sure to run a game the same way twice.
+type Build struct {
+	Version      string // with Tickwire's too, if the program is a game's own
+	Revision     string // empty if the program does not know it
+	Go, Platform string
+}
+
+func (b Build) String() string {
+	return strings.Join(strings.Fields(fmt.Sprintln(b.Version, b.Revision, b.Go, b.Platform)), " ")
+}
+
+// This describes the running program.
+func This() Build { return describe(read()) }
+
+// Tickwire says which Tickwire this program has, after any replace directive. A clone's
+// version is left out: Go derives it from the commit, which may never have been published.
+func Tickwire() debug.Module {
+	info := read()
+	if info.Main.Path == ModulePath && info.Main.Sum != "" {
+		return info.Main
+	}
+	module, _ := dependency(info)
+	return module
+}
+
+func read() *debug.BuildInfo {
+	if info, known := debug.ReadBuildInfo(); known {
+		return info
+	}
+	return new(debug.BuildInfo)
+}
+
+func describe(info *debug.BuildInfo) Build {
+	build := Build{Version: cmp.Or(info.Main.Version, Unreleased), Go: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH}
+	if module, found := dependency(info); found {
+		build.Version += ", Tickwire " + cmp.Or(module.Version, Unreleased)
+	}
+	for _, setting := range info.Settings {
+		if setting.Key == "vcs.revision" {
+			build.Revision = setting.Value
+		}
+	}
+	return build
+}
+
+// dependency finds Tickwire in a game's own program.
+func dependency(info *debug.BuildInfo) (module debug.Module, found bool) {
+	for _, required := range info.Deps {
+		if required.Path == ModulePath {
+			return *cmp.Or(required.Replace, required), true
+		}
+	}
+	return module, false
+}

@@ -1,0 +1,2 @@
+// Package buildinfo says what the running program was built from.
+package buildinfo
