@@ -173,7 +173,7 @@ func TestAPanicAroundARoomsEndStaysWithThatRoom(t *testing.T) {
 				}
 				ctx, stop := context.WithTimeout(t.Context(), 3*time.Second)
 				defer stop()
-				if err := set.Run(ctx); (err != nil) != c.isLost {
+				if err := set.Run(ctx); (err != nil) != c.isLost || c.isLost && !strings.Contains(err.Error(), "room "+victim+":") {
 					t.Errorf("Run returned %v", err)
 				}
 				running.Wait()

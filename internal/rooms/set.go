@@ -137,7 +137,7 @@ func (s *Set) forget(h *host, unsaved error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if unsaved != nil {
-		s.unsaved = append(s.unsaved, unsaved)
+		s.unsaved = append(s.unsaved, fmt.Errorf("saving room %s: %w", h.name, unsaved))
 	}
 	delete(s.hosts, h.name)
 	close(h.done)

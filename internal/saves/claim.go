@@ -98,9 +98,8 @@ func (c *folderClaim) Write(_ context.Context, body []byte) error {
 	c.current, c.checksum = err == nil, checksum
 	if err != nil {
 		c.dir.sweep()
-		return fmt.Errorf("saving room %s: %w", c.room, err)
 	}
-	return nil
+	return err
 }
 
 func (c *folderClaim) Release(_ context.Context, final bool) error {
@@ -110,7 +109,7 @@ func (c *folderClaim) Release(_ context.Context, final bool) error {
 	defer c.end()
 	if final && c.current {
 		if err := c.dir.markFinal(c.checksum); err != nil {
-			return fmt.Errorf("noting that room %s has stopped: %w", c.room, err)
+			return fmt.Errorf("noting that the room has stopped: %w", err)
 		}
 	}
 	return nil
@@ -122,7 +121,7 @@ func (c *folderClaim) Drop(context.Context) error {
 	}
 	defer c.end()
 	if err := c.dir.drop(); err != nil {
-		return fmt.Errorf("deleting the save of room %s: %w", c.room, err)
+		return fmt.Errorf("deleting the save: %w", err)
 	}
 	return nil
 }

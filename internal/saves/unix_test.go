@@ -43,7 +43,7 @@ func TestAFullDiskHarmsNoSave(t *testing.T) {
 	for _, size := range []uint64{0, 10, blockBytes + 100, 2 * blockBytes} {
 		for _, claim := range []Claim{old, fresh} {
 			err := withFullDisk(size, func() error { return claim.Write(t.Context(), noise(2*blockBytes)) })
-			wantError(t, err, syscall.EFBIG, "saving room")
+			wantError(t, err, syscall.EFBIG, "draft.tmp")
 		}
 	}
 	wantError(t, withFullDisk(10, func() error {
