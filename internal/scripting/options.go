@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tickwire/tickwire/internal/scripting/api"
+	"github.com/tickwire/tickwire/internal/scripting/face"
 )
 
 // The tables of options that the methods in members.go take.
@@ -26,11 +27,7 @@ var (
 		{Name: "optional", Signature: "boolean", Doc: "It may be left out although it has no default."},
 	})}
 
-	filterOptions = api.Class{Name: "Filter", Doc: "Narrows the entities that a rule is about.", Members: []api.Member{
-		{Name: "with", Signature: "string|string[]", Doc: "Components that they must have."},
-		{Name: "without", Signature: "string|string[]", Doc: "Components that they must lack."},
-		{Name: "store", Signature: "string", Doc: "The store that they must be in."},
-	}}
+	filterOptions = api.Class{Name: "Filter", Doc: "Narrows the entities that a rule is about.", Members: face.FilterMembers}
 
 	systemOptions = api.Class{Name: "SystemOptions", Doc: "A system has either each or run.", Members: slices.Concat([]api.Member{
 		{Name: "query", Signature: "string|string[]", Doc: "The components whose values each gets."},

@@ -6,6 +6,13 @@ import (
 	"github.com/tickwire/tickwire/internal/scripting/vm"
 )
 
+// Metatable returns one that scripts can neither read nor replace. TypeName gives its name.
+func Metatable(L *lua.LState, name string) *lua.LTable {
+	meta := L.CreateTable(0, 8)
+	meta.RawSetString("__metatable", lua.LString(name))
+	return meta
+}
+
 // NewObject returns an object of the class that has this metatable. If the value
 // keeps more than a few fields alive, it should be a [vm.Holder].
 func NewObject(meta *lua.LTable, value any) *lua.LUserData {

@@ -27,9 +27,3 @@ func (c Class) On(side Side) Class {
 	}
 	return c
 }
-
-// Only returns the class without the members of the other side, for definitions.
-func (c Class) Only(side Side) Class {
-	c.Members = slices.DeleteFunc(slices.Clone(c.Members), func(m Member) bool { return !side.Has(m.Side) })
-	return c
-}

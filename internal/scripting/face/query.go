@@ -118,3 +118,10 @@ func (w *World) Sequence(L *lua.LState, ids []ecs.Entity) *lua.LTable {
 	table.Metatable = api.ListMetatable(L)
 	return table
 }
+
+// FilterMembers are the options that narrow the entities of a rule or a handler.
+var FilterMembers = []api.Member{
+	{Name: "with", Signature: "string|string[]", Doc: "Components that they must have."},
+	{Name: "without", Signature: "string|string[]", Doc: "Components that they must lack."},
+	{Name: "store", Signature: "string", Doc: "The store that they must be in."},
+}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/scripting/api"
+	"github.com/tickwire/tickwire/internal/scripting/face"
 )
 
 // Classes describes what both halves share, with a side on every member, for
@@ -26,11 +27,7 @@ var (
 	sendOptions = api.Class{Name: "SendOptions", Doc: "How a command is sent.", Members: []api.Member{
 		{Name: "onResult", Signature: "fun(ok: boolean, reason: string?)", Doc: "Hears whether the command ran."},
 	}}
-	filterOptions = api.Class{Name: "Filter", Doc: "Narrows the entities that a handler hears of.", Side: api.Client, Members: []api.Member{
-		{Name: "with", Signature: "string|string[]", Doc: "Components that they must have."},
-		{Name: "without", Signature: "string|string[]", Doc: "Components that they must lack."},
-		{Name: "store", Signature: "string", Doc: "The store that they must be in."},
-	}}
+	filterOptions = api.Class{Name: "Filter", Doc: "Narrows the entities that a handler hears of.", Side: api.Client, Members: face.FilterMembers}
 )
 
 // classes must not use the half while it is built: Classes has an empty one.

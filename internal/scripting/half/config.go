@@ -15,7 +15,7 @@ type Config struct {
 	Chunk *vm.Chunk
 	// VM has the limits and Require; start from vm.ModuleConfig. Its Print is not used.
 	VM vm.Config
-	// Settings become the global Config. A colour is a map of r, g, b and a, or a list of the four.
+	// Settings become the global Config. A colour is a map of r, g, b and a.
 	Settings map[string]any
 
 	// World must not change during a step.

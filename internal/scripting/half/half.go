@@ -105,18 +105,12 @@ func (h *Half) setConfig(L *lua.LState) {
 }
 
 func (h *Half) setting(L *lua.LState, value any) lua.LValue {
-	channels, _ := value.([]any)
-	if named, isMap := value.(map[string]any); isMap {
-		channels = []any{named["r"], named["g"], named["b"], named["a"]}
-	}
-	var c []float64
-	for _, channel := range channels {
-		if n, isNumber := channel.(float64); isNumber {
-			c = append(c, n)
+	if color, isColor := value.(map[string]any); isColor {
+		channel := func(name string) float64 {
+			n, _ := color[name].(float64)
+			return n
 		}
-	}
-	if len(c) == 4 {
-		return values.New(L, values.Color{R: c[0], G: c[1], B: c[2], A: c[3]})
+		return values.New(L, values.Color{R: channel("r"), G: channel("g"), B: channel("b"), A: channel("a")})
 	}
 	return h.face.Lua(L, value)
 }

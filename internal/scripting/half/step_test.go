@@ -223,8 +223,8 @@ func TestEveryDescribedMemberIsBound(t *testing.T) {
 	for _, side := range []api.Side{api.Client, api.Server} {
 		source := ""
 		for _, class := range Classes() {
-			for _, m := range class.Only(side).Members {
-				if class.Global && class.Name != "Config" {
+			for _, m := range class.Members {
+				if class.Global && side.Has(m.Side) && class.Name != "Config" {
 					source += "assert(" + class.Name + "." + m.Name + ")\n"
 				}
 			}
