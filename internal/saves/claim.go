@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+
+	"github.com/tickwire/tickwire/netsync/transport"
 )
 
 var errEnded = errors.New("the claim on the room has ended")
@@ -25,7 +27,7 @@ func (*folderClaim) Held() context.Context { return context.Background() }
 
 // Claim implements Store.
 func (f *Folder) Claim(_ context.Context, room string) (Claim, Save, error) {
-	if !roomName.MatchString(room) {
+	if !transport.ValidRoom(room) {
 		return nil, Save{}, fmt.Errorf("room %q: a name is 1 to 64 of a-z, 0-9, _ and -", room)
 	}
 	if err := f.noteRunning(room); err != nil {

@@ -9,11 +9,12 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"sync"
 
 	"github.com/gofrs/flock"
+
+	"github.com/tickwire/tickwire/netsync/transport"
 )
 
 const (
@@ -22,14 +23,9 @@ const (
 	identityFile = "identity.key"
 	// roomPrefix keeps a room such as "con" from being a name that Windows reserves.
 	roomPrefix = "room-"
-	// mainRoom is never refused for the quota.
-	mainRoom = "main"
 )
 
-var (
-	roomName  = regexp.MustCompile(`^[a-z0-9_-]{1,64}$`)
-	errClosed = errors.New("the data folder is closed")
-)
+var errClosed = errors.New("the data folder is closed")
 
 // FolderConfig sets up a Folder. The zero value works.
 type FolderConfig struct {
@@ -90,7 +86,7 @@ func (f *Folder) open() error {
 		return err
 	}
 	for _, entry := range entries {
-		if room, ok := strings.CutPrefix(entry.Name(), roomPrefix); ok && roomName.MatchString(room) {
+		if room, ok := strings.CutPrefix(entry.Name(), roomPrefix); ok && transport.ValidRoom(room) {
 			f.noteStopped(room)
 		}
 	}

@@ -1,6 +1,10 @@
 package saves
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/tickwire/tickwire/netsync/transport"
+)
 
 // quota counts the disk space of stopped rooms.
 type quota struct {
@@ -18,9 +22,9 @@ func (q *quota) set(room string, bytes int64) {
 	}
 }
 
-// admit says whether a room that has no save may start.
+// admit says whether a room that has no save may start. "main" always may.
 func (q *quota) admit(room string) error {
-	if room == mainRoom || q.limit == 0 || q.used < q.limit {
+	if room == transport.DefaultRoom || q.limit == 0 || q.used < q.limit {
 		return nil
 	}
 	return fmt.Errorf("%w: stopped rooms take %d bytes, and the quota is %d", ErrQuota, q.used, q.limit)
