@@ -14,12 +14,11 @@ import (
 
 // Config says what the routes show.
 type Config struct {
-	Token   string
-	Health  func() error // nil while the server is well
-	Rooms   func() []rooms.Info
-	Metrics http.Handler
-	// Inspector, if set, answers under /inspector/api/.
-	Inspector http.Handler
+	Token     string
+	Health    func() error // nil while the server is well
+	Rooms     func() []rooms.Info
+	Metrics   http.Handler
+	Inspector http.Handler // answers under /inspector/api/
 	Others    http.Handler // gets the requests for all other paths
 }
 
@@ -39,9 +38,7 @@ func Handler(config Config) http.Handler {
 	})
 	mux.Handle("GET /metrics", guard(config.Token, bearerOrPassword, config.Metrics))
 	mux.Handle("GET /debug/pprof/{name...}", guard(config.Token, bearerOrPassword, http.HandlerFunc(serveProfile)))
-	if config.Inspector != nil {
-		mux.Handle("/inspector/api/", guard(config.Token, bearerOnly, config.Inspector))
-	}
+	mux.Handle("/inspector/api/", guard(config.Token, bearerOnly, config.Inspector))
 	mux.Handle("/", config.Others)
 	return mux
 }

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"sync"
 	"time"
-
-	"github.com/nats-io/nats.go/jetstream"
 )
 
 const (
@@ -50,7 +48,7 @@ func (n *Node) exchangeAddresses(ctx context.Context) error {
 		if err := n.announce(ctx); err != nil {
 			return err
 		}
-		for entry, err := range updates(ctx, n.addresses, jetstream.AllKeys) {
+		for entry, err := range updates(ctx, n.addresses) {
 			if err != nil || entry == nil {
 				return err
 			}

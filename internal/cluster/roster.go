@@ -136,7 +136,7 @@ func (r *roster) watch(ctx context.Context, once bool) error {
 	patience := max(r.silence(), requestTimeout)
 	silent := time.AfterFunc(patience, cancel)
 	defer silent.Stop()
-	for entry, err := range updates(ctx, r.leases, jetstream.AllKeys) {
+	for entry, err := range updates(ctx, r.leases) {
 		switch {
 		case err != nil:
 			return err

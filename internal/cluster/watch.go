@@ -8,13 +8,13 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 )
 
-// updates yields the present entries of the keys, then nil, and then each change. It ends
+// updates yields the present entries of a bucket, then nil, and then each change. It ends
 // with an error, at the latest when ctx does.
-func updates(ctx context.Context, bucket jetstream.KeyValue, keys string) iter.Seq2[jetstream.KeyValueEntry, error] {
+func updates(ctx context.Context, bucket jetstream.KeyValue) iter.Seq2[jetstream.KeyValueEntry, error] {
 	return func(yield func(jetstream.KeyValueEntry, error) bool) {
 		ctx, stop := context.WithCancel(ctx)
 		defer stop()
-		watcher, err := bucket.Watch(ctx, keys, jetstream.IgnoreDeletes())
+		watcher, err := bucket.Watch(ctx, jetstream.AllKeys, jetstream.IgnoreDeletes())
 		if err != nil {
 			yield(nil, err)
 			return
