@@ -13,7 +13,8 @@ const (
 	// maxMismatches in a row, without a good checksum's time between them, mean that asking again will not help.
 	maxMismatches = 5
 	goodTicks     = 100
-	// maxHeldBytes bounds the notifications that wait for a keyframe to become whole.
+	// maxHeldBytes bounds the notifications that wait for a keyframe to become whole, and
+	// the messages that wait for the server.
 	maxHeldBytes = 16 << 20
 )
 

@@ -1,24 +1,14 @@
 package cli
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"strconv"
 	"strings"
-	"text/tabwriter"
 	"time"
 
 	"github.com/tickwire/tickwire/benchmarks"
 )
-
-func newTable(w io.Writer) *tabwriter.Writer { return tabwriter.NewWriter(w, 0, 0, 2, ' ', 0) }
-
-func printJSON(w io.Writer, value any) error {
-	encoder := json.NewEncoder(printableJSON{w})
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
-}
 
 func printWorkloads(w io.Writer, workloads []benchmarks.Workload, asJSON bool) error {
 	if asJSON {

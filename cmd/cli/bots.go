@@ -8,7 +8,6 @@ import (
 	"io"
 	"maps"
 	"slices"
-	"text/tabwriter"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -110,7 +109,7 @@ func (a *app) botProgress(config bots.Config) (show func(bots.Progress), finish 
 
 func writeBotReport(w io.Writer, r bots.Report) error {
 	const shown = 100 * time.Microsecond
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	table := newTable(w)
 	fmt.Fprintf(table, "bots\t%d of %d joined, %d dropped, %s\n", r.Joined, r.Bots, r.Dropped, counted(r.Reconnects, "reconnect"))
 	fmt.Fprintf(table, "ticks\t%.1f a second, for %.1f s\n", r.TicksPerSecond, r.Seconds)
 	fmt.Fprintf(table, "bytes per client\t%.0f a tick, %.0f a second\n", r.BytesPerClientPerTick, r.BytesPerClientPerSecond)

@@ -8,6 +8,7 @@ import (
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/examples"
+	"github.com/tickwire/tickwire/internal/dump"
 	"github.com/tickwire/tickwire/internal/faultlog"
 	"github.com/tickwire/tickwire/systems"
 )
@@ -57,4 +58,8 @@ func joinPlayers(room *tickwire.Room, count int, log *faultlog.Log) (players []e
 		players = append(players, player)
 	}
 	return players, nil
+}
+
+func (a *app) dumpRoom(room *tickwire.Room) error {
+	return dump.Write(printableJSON{a.stdout}, room.World(), room.Now().Number, nil)
 }

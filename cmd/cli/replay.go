@@ -16,7 +16,6 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/internal/buildinfo"
-	"github.com/tickwire/tickwire/internal/dump"
 	"github.com/tickwire/tickwire/internal/recording"
 )
 
@@ -148,8 +147,4 @@ func (a *app) replayProgress(file *os.File) (show func(bytesRead int64), finish 
 		progressbar.OptionClearOnFinish(), progressbar.OptionThrottle(100*time.Millisecond))
 	// A bar that cannot be drawn is no reason to stop the run.
 	return func(bytesRead int64) { _ = bar.Set64(min(bytesRead, info.Size())) }, func() { _ = bar.Finish() }
-}
-
-func (a *app) dumpRoom(room *tickwire.Room) error {
-	return dump.Write(printableJSON{a.stdout}, room.World(), room.Now().Number, nil)
 }

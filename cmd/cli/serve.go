@@ -155,6 +155,3 @@ func (f *serveFlags) signIn() (check signin.Func, err error) {
 	}
 	return check, nil
 }
-
-// logger writes to standard error. It quotes whatever text needs it.
-func (a *app) logger() *slog.Logger { return slog.New(slog.NewTextHandler(a.stderr, nil)) }

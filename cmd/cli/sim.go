@@ -11,7 +11,6 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/dump"
 	"github.com/tickwire/tickwire/internal/faultlog"
 	"github.com/tickwire/tickwire/internal/inside"
 )
@@ -86,7 +85,7 @@ func (a *app) sim(ctx context.Context, args []string, f simFlags) error {
 		return err
 	}
 	if f.dump {
-		err = dump.Write(printableJSON{a.stdout}, room.World(), room.Now().Number, nil)
+		err = a.dumpRoom(room)
 	} else {
 		_, err = fmt.Fprintf(a.stdout, "ticks: %d, entities: %d\n", room.Now().Number, room.World().Len())
 	}
