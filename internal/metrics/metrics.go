@@ -1,4 +1,3 @@
-// Package metrics shows a server's work to Prometheus. docs/operating.md lists the names.
 package metrics
 
 import (

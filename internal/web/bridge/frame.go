@@ -9,7 +9,7 @@ import (
 // Show implements [frontend.Host]. It writes the plane, and a list each of cameras,
 // actions, draws and panels. Their items are lists too, which static/host/output.js reads.
 func (h *Host) Show(frame frontend.Frame) {
-	h.followPanels(frame.Panels) // first, since it may add assets
+	h.followPanels(frame.Panels) // first, since it may add media
 	h.begin(outputFrame)
 	h.Text(frame.Plane)
 	writeList(h, frame.Cameras, (*Host).camera)

@@ -11,9 +11,9 @@ type output uint8
 
 const (
 	outputLine         output = iota // text
-	outputMediaAdded                 // asset, name; Host.TakeMedia has its bytes
-	outputMediaRemoved               // asset
-	outputSound                      // asset, volume, pitch, and x, y and z in a list, or null
+	outputMediaAdded                 // media id, name; Host.TakeMedia has its bytes
+	outputMediaRemoved               // media id
+	outputSound                      // media id, volume, pitch, and x, y and z in a list, or null
 	outputFrame                      // see Host.Show
 )
 
@@ -24,7 +24,7 @@ type Host struct {
 	Tape
 	language string
 	input    PageInput
-	assets   map[frontend.MediaID][]byte // that the page has yet to take
+	media    map[frontend.MediaID][]byte // that the page has yet to take
 	panels   []*panel
 	numbered int // panels so far
 }
@@ -47,7 +47,7 @@ type Gesture struct {
 
 // NewHost returns a host for a player whose language is a tag such as "pt-BR".
 func NewHost(language string, storage frontend.Storage) *Host {
-	return &Host{Storage: storage, language: language, assets: map[frontend.MediaID][]byte{}}
+	return &Host{Storage: storage, language: language, media: map[frontend.MediaID][]byte{}}
 }
 
 // Hear comes before each frame.
@@ -84,24 +84,24 @@ func (h *Host) Print(line string) {
 }
 
 // AddMedia implements [frontend.Host].
-func (h *Host) AddMedia(asset frontend.MediaID, name string, data []byte) {
-	h.assets[asset] = data
+func (h *Host) AddMedia(id frontend.MediaID, name string, data []byte) {
+	h.media[id] = data
 	h.begin(outputMediaAdded)
-	h.Number(float64(asset))
+	h.Number(float64(id))
 	h.Text(name)
 }
 
-// TakeMedia returns an added asset's bytes, once. They would swell the tape for good.
-func (h *Host) TakeMedia(asset frontend.MediaID) []byte {
-	data := h.assets[asset]
-	delete(h.assets, asset)
+// TakeMedia returns the bytes of added media, once. They would swell the tape for good.
+func (h *Host) TakeMedia(id frontend.MediaID) []byte {
+	data := h.media[id]
+	delete(h.media, id)
 	return data
 }
 
 // RemoveMedia implements [frontend.Host].
-func (h *Host) RemoveMedia(asset frontend.MediaID) {
+func (h *Host) RemoveMedia(id frontend.MediaID) {
 	h.begin(outputMediaRemoved)
-	h.Number(float64(asset))
+	h.Number(float64(id))
 }
 
 // Play implements [frontend.Host].

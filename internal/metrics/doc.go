@@ -1,0 +1,2 @@
+// Package metrics shows a server's work to Prometheus. docs/operating.md lists the names.
+package metrics
