@@ -34,8 +34,8 @@ type ServerConfig struct {
 	// Seed, if set, is mixed with each room's name to seed it. Otherwise each room
 	// draws a secret seed.
 	Seed *uint64
-	// Watch reloads the game whenever a script, an asset or a module in its folder is
-	// saved, and logs the outcome. The game must come from Load; see ErrNoFolder. It also
+	// Watch reloads the game whenever a script, an asset, an image or a module in its folder
+	// is saved, and logs the outcome. The game must come from Load; see ErrNoFolder. It also
 	// lets players bring any module, whatever Settings.Uploads says.
 	Watch bool
 
