@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	patience     = 30 * time.Second // for each step
+	patience     = 2 * time.Minute // for each step; on a busy machine, a server takes long to have its client ready
 	pollInterval = 25 * time.Millisecond
 )
 
