@@ -103,6 +103,19 @@ func TestPanicInSetupIsAnErrorAndReleasesTheRoom(t *testing.T) {
 	}
 }
 
+func TestAPanicInReleaseSkipsNoOtherRelease(t *testing.T) {
+	room, ran := systems.NewRoom(systems.Config{}), ""
+	room.OnRelease(func() { ran += "a"; panic("oops") })
+	room.OnRelease(func() { ran += "b" })
+	room.OnRelease(func() { ran += "c" })
+	defer func() {
+		if cause := recover(); cause != "oops" || ran != "abc" {
+			t.Errorf("the panic is %v, after %q", cause, ran)
+		}
+	}()
+	room.Release()
+}
+
 func TestRoomsOfOneGameShareNoLuaState(t *testing.T) {
 	game := loadFiles(t, map[string]string{
 		"game.lua":          `local c = require("count") World:OnStart(function() c.n = c.n + 1 assert(c.n == 1) end)`,

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
@@ -180,9 +181,11 @@ func (r *Room) OnRelease(release func()) {
 }
 
 // Release frees what the room's rules hold, such as its scripts. Call it after the last Tick.
+// A panic in one of OnRelease's functions reaches the caller once the others have run.
 func (r *Room) Release() {
-	for _, release := range r.releases {
-		release()
-	}
+	releases := r.releases
 	r.releases = nil
+	for _, release := range slices.Backward(releases) {
+		defer release()
+	}
 }
