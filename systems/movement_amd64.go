@@ -3,13 +3,12 @@
 package systems
 
 import (
-	"golang.org/x/sys/cpu"
-
 	"github.com/tickwire/tickwire/components"
+	"github.com/tickwire/tickwire/internal/simd"
 )
 
 func move(positions []components.Position, velocities []components.Velocity, delta float32) {
-	if cpu.X86.HasAVX {
+	if simd.AVX {
 		moveAVX(positions, velocities[:len(positions)], delta)
 	} else {
 		movePortably(positions, velocities, delta)
