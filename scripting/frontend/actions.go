@@ -16,7 +16,7 @@ type action struct {
 	module.Action
 	object              lua.LValue
 	disabled            bool
-	down                []string // the bindings that are down
+	down                []string // the paths of its keys that are down
 	performed, canceled []*half.Subscription
 }
 
@@ -41,19 +41,32 @@ func (r *Runner) readInput() {
 
 func (a *action) hear(keys []Key) {
 	for _, key := range keys {
-		i := slices.IndexFunc(a.Bindings, func(path string) bool { return strings.EqualFold(path, key.Path) })
+		path := strings.ToLower(key.Path)
+		isBound := slices.ContainsFunc(a.Bindings, func(binding string) bool { return covers(strings.ToLower(binding), path) })
 		switch {
-		case i < 0 || key.Down == slices.Contains(a.down, a.Bindings[i]):
+		case !isBound || key.Down == slices.Contains(a.down, path):
 		case key.Down:
-			if a.down = append(a.down, a.Bindings[i]); len(a.down) == 1 {
+			if a.down = append(a.down, path); len(a.down) == 1 {
 				a.post(a.performed)
 			}
 		case len(a.down) == 1:
 			a.letGo()
 		default:
-			a.down = slices.DeleteFunc(a.down, func(path string) bool { return path == a.Bindings[i] })
+			a.down = slices.DeleteFunc(a.down, func(other string) bool { return other == path })
 		}
 	}
+}
+
+// covers reports whether a binding stands for a key. Both are in lower case.
+func covers(binding, key string) bool {
+	const keyboard = "<keyboard>/"
+	switch name := strings.TrimPrefix(binding, keyboard); name {
+	case "anykey":
+		return strings.HasPrefix(key, keyboard)
+	case "shift", "ctrl", "alt":
+		return key == binding || key == keyboard+"left"+name || key == keyboard+"right"+name
+	}
+	return key == binding
 }
 
 func (a *action) letGo() {

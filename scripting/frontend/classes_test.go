@@ -73,6 +73,19 @@ func TestActionsHearTheirBindings(t *testing.T) {
 	r.prints("down")
 }
 
+func TestABindingCanStandForSeveralKeys(t *testing.T) {
+	for binding, other := range map[string]string{"shift": "<Keyboard>/leftCtrl", "anyKey": "<Mouse>/leftButton"} {
+		r := run(t, listen, "inputs.json", `{"Actions": [{"Name": "Go", "Bindings": [{"Path": "<Keyboard>/`+binding+`"}]}]}`)
+		r.keys(true, other)
+		r.prints()
+		r.keys(true, "<Keyboard>/leftShift", "<Keyboard>/rightShift")
+		r.keys(false, "<Keyboard>/leftShift")
+		r.prints("down")
+		r.keys(false, "<Keyboard>/rightShift")
+		r.prints("up")
+	}
+}
+
 func TestUIIsLiveAndATextFieldQuietsActions(t *testing.T) {
 	r := run(t, listen+`local root = UI:BuildFromUxmlInteractive("ui/p.uxml")
 		UI:Q(root, "icon").texture = Textures:GetTexture("dot.png")

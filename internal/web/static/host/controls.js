@@ -1,4 +1,4 @@
-import { BUTTON_PATHS, pathsOfKey } from "./keys.js";
+import { BUTTON_PATHS, pathOfKey } from "./keys.js";
 
 const FIELDS = "input:not([type=checkbox], [type=color]), select, textarea, [contenteditable]";
 const BUTTONS = "button, input, a[href], summary, [role=button]";
@@ -31,7 +31,7 @@ export class Controls {
     canvas.addEventListener("wheel", (event) => this.#scroll(event), { passive: true });
     canvas.addEventListener("contextmenu", (event) => event.preventDefault());
     canvas.addEventListener("mouseup", (event) => {
-      if (event.button > 2 && this.#isBound([BUTTON_PATHS[event.button]])) event.preventDefault(); // or the browser goes back
+      if (event.button > 2 && this.#isBound(BUTTON_PATHS[event.button])) event.preventDefault(); // or the browser goes back
     });
   }
 
@@ -68,9 +68,9 @@ export class Controls {
     }
   }
 
-  /** @param {string[]} paths */
-  #isBound(paths) {
-    return this.actions.some((action) => paths.includes(action.path.toLowerCase()));
+  /** @param {string} path */
+  #isBound(path) {
+    return this.actions.some((action) => action.path.toLowerCase() === path);
   }
 
   /** @param {KeyboardEvent} event */
@@ -78,10 +78,10 @@ export class Controls {
     const isOn = (/** @type {string} */ selector) => event.target instanceof Element && event.target.matches(selector);
     if (isOn(FIELDS) && event.key === "Escape") dropFocus();
     if (!event.code || isOn(FIELDS) || (isOn(BUTTONS) && (event.key === " " || event.key === "Enter"))) return;
-    const paths = pathsOfKey(event.code);
-    this.#hold(event.code, paths);
+    const path = pathOfKey(event.code);
+    this.#hold(event.code, [path]);
     const isShortcut = event.ctrlKey || event.metaKey || event.altKey || RESERVED.test(event.key);
-    if (!isShortcut && (DISTURBING.test(event.key) || this.#isBound(paths.slice(0, 1)))) event.preventDefault();
+    if (!isShortcut && (DISTURBING.test(event.key) || this.#isBound(path))) event.preventDefault();
   }
 
   /** @param {KeyboardEvent} event */

@@ -7,16 +7,15 @@ const IRREGULAR = new Map([["Equal", "equals"], ["NumpadAdd", "numpadPlus"], ["N
 /**
  * Letter case does not matter in a path.
  * @param {string} code a KeyboardEvent's
- * @returns {string[]} every path that the key presses
+ * @returns {string} the path of the key
  */
-export function pathsOfKey(code) {
-  const own = IRREGULAR.get(code) ?? code
+export function pathOfKey(code) {
+  const name = IRREGULAR.get(code) ?? code
     .replace(/^(Key|Digit)/, "")
     .replace(/^Arrow(.+)/, "$1Arrow")
     .replace(/^(Shift|Control|Alt|Meta|Bracket)(Left|Right)$/, "$2$1")
     .replace("Control", "Ctrl");
-  const eitherSide = /^(?:Left|Right)(Shift|Ctrl|Alt)$/.exec(own)?.slice(1) ?? [];
-  return [own, ...eitherSide, "anyKey"].map((name) => `<keyboard>/${name.toLowerCase()}`);
+  return `<keyboard>/${name.toLowerCase()}`;
 }
 
 /** By the bits of a PointerEvent's buttons. */
