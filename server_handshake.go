@@ -73,7 +73,7 @@ func (s *Server) handshake(ctx context.Context, conn transport.Conn) (request ne
 	keep := context.AfterFunc(ctx, conn.Abort)
 	request, err := netsync.ReadRequest(conn)
 	if !keep() || err != nil {
-		s.noteRefusal(conn, helloFault(err), errors.Join(ctx.Err(), err))
+		s.noteRefusal(conn, netsync.CodeFor(err), errors.Join(ctx.Err(), err))
 		return request, false
 	}
 	request.Identity, request.SignInError = s.signIn(ctx, request, conn)
@@ -86,13 +86,6 @@ func (s *Server) handshake(ctx context.Context, conn transport.Conn) (request ne
 		return request, false
 	}
 	return request, true
-}
-
-func helloFault(err error) wire.CloseCode {
-	if _, is := errors.AsType[wire.VersionError](err); is {
-		return wire.CloseVersion
-	}
-	return wire.CloseMalformed
 }
 
 func (s *Server) refuseBusy(conn transport.Conn, cause error) {

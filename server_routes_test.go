@@ -139,6 +139,9 @@ func TestMetricsFollowPlay(t *testing.T) {
 		if _, err := client.Join(t.Context(), o.Dial, url, client.Config{Token: "x"}); err == nil {
 			t.Fatal("a token was taken")
 		}
+		if _, err := client.Join(t.Context(), o.Dial, url, client.Config{Name: "a\nb"}); err == nil {
+			t.Fatal("a name with a line break was taken")
+		}
 		player, err := client.Join(t.Context(), o.Dial, url, client.Config{})
 		if err == nil {
 			defer player.Close()
@@ -156,6 +159,7 @@ func TestMetricsFollowPlay(t *testing.T) {
 			"tick_seconds_count": 10, "tick_seconds_sum": 1, `system_seconds_total{system="work"}`: 1, "faulty_ticks_total": 1,
 			"connections": 1, "clients": 1, "players": 1, "entities": 1, "keyframes_total": 1, "commands_total": 1,
 			"refused_commands_total": 1, `refused_connections_total{reason="` + client.CodeSignIn.String() + `"}`: 1,
+			`refused_connections_total{reason="refused"}`: 1, `refused_connections_total{reason="malformed"}`: 0,
 		} {
 			if got[name] != want {
 				t.Errorf("%s is %v, want %v", name, got[name], want)

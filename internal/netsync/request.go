@@ -48,14 +48,11 @@ func ReadRequest(conn transport.Conn) (Request, error) {
 	if err == nil {
 		hello, err = wire.ParseHello(frame)
 	}
-	code := wire.CloseMalformed
-	if _, is := errors.AsType[wire.VersionError](err); is {
-		code = wire.CloseVersion
-	} else if err == nil {
-		code, err = wire.CloseRefused, checkName(hello.Name)
+	if err == nil {
+		err = checkName(hello.Name)
 	}
 	if err != nil {
-		wire.Refuse(conn, code, err.Error())
+		wire.Refuse(conn, CodeFor(err), err.Error())
 		return Request{}, err
 	}
 	return Request{
@@ -64,12 +61,27 @@ func ReadRequest(conn transport.Conn) (Request, error) {
 	}, nil
 }
 
+// CodeFor returns the code that stands for an error of ReadRequest.
+func CodeFor(err error) wire.CloseCode {
+	if _, is := errors.AsType[wire.VersionError](err); is {
+		return wire.CloseVersion
+	}
+	if _, is := errors.AsType[nameError](err); is {
+		return wire.CloseRefused
+	}
+	return wire.CloseMalformed
+}
+
+type nameError string
+
+func (e nameError) Error() string { return string(e) }
+
 func checkName(name string) error {
 	switch {
 	case !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl):
-		return errors.New("a name must be UTF-8 text without control characters")
+		return nameError("a name must be UTF-8 text without control characters")
 	case utf8.RuneCountInString(name) > maxNameLength:
-		return fmt.Errorf("a name has at most %d characters", maxNameLength)
+		return nameError(fmt.Sprintf("a name has at most %d characters", maxNameLength))
 	}
 	return nil
 }

@@ -12,7 +12,7 @@ type CloseCode uint8
 
 // The codes. A client may come back after CloseStuck, CloseBusy and CloseSuspended.
 const (
-	CloseRefused   CloseCode = iota // by the game, or because there is no such room
+	CloseRefused   CloseCode = iota // by the game, for a bad name, or because the room cannot start
 	CloseVersion                    // another version of the protocol
 	CloseSignIn                     // a bad token
 	CloseFull                       // no seat
