@@ -7,6 +7,7 @@ import (
 	"github.com/tickwire/tickwire/internal/netsync"
 	"github.com/tickwire/tickwire/internal/rooms"
 	"github.com/tickwire/tickwire/internal/scripting/reflex"
+	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -43,21 +44,20 @@ func (s *Server) hosted(game *Game) *rooms.Game {
 	for _, m := range game.modules {
 		m.Hash() // packs it, which would otherwise hold up a tick
 	}
-	settings, limits := game.Settings, game.Settings.Limits
+	settings, l := game.Settings, game.Settings.Limits
+	limits := wire.Limits{
+		CommandBytes: l.CommandBytes, CommandsPerSecond: l.CommandsPerSecond,
+		CommandBurst: l.CommandBurst, CommandBytesPerSecond: l.CommandBytesPerSecond,
+	}
 	uploads := reflex.Uploads(settings.Uploads)
 	if s.config.Watch {
 		uploads = reflex.Any // the author's server.lua changes with every save
 	}
 	return &rooms.Game{
 		Name: settings.Name, Hash: game.Hash(), MaxPlayers: settings.MaxPlayers,
-		Net: netsync.Config{
-			CommandBytes: limits.CommandBytes, CommandsPerSecond: limits.CommandsPerSecond,
-			CommandBurst: limits.CommandBurst, CommandBytesPerSecond: limits.CommandBytesPerSecond,
-		},
+		Net: netsync.Config{Limits: limits},
 		Modules: reflex.Config{
-			Pool: s.modules, Uploads: uploads, Modules: game.modules, Game: settings.Name, Plane: settings.Plane,
-			CommandBytes: limits.CommandBytes, CommandsPerSecond: limits.CommandsPerSecond,
-			CommandBurst: limits.CommandBurst, CommandBytesPerSecond: limits.CommandBytesPerSecond,
+			Pool: s.modules, Uploads: uploads, Modules: game.modules, Game: settings.Name, Plane: settings.Plane, Limits: limits,
 		},
 		NewRoom: func(start rooms.Start) (*Room, error) {
 			room, err := game.NewRoom(RoomConfig(start))

@@ -5,16 +5,13 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/tickwire/tickwire/internal/allowance"
 	"github.com/tickwire/tickwire/internal/wire"
 )
 
 // Config holds a replicator's settings. The zero value works.
 type Config struct {
-	// Limits on one player's commands. Past them, commands are refused.
-	CommandBytes          int // of one; default 16 KiB
-	CommandsPerSecond     int // default 120
-	CommandBurst          int // default 240
-	CommandBytesPerSecond int // default 64 KiB
+	Limits wire.Limits // past them, a player's commands are refused
 
 	// A client that is more than MaxLag behind, or has more than MaxQueuedBytes
 	// waiting, gets nothing more until it has caught up, and then a keyframe. One that
@@ -28,24 +25,11 @@ type Config struct {
 }
 
 func (c Config) withDefaults() Config {
-	c.CommandBytes = setting(c.CommandBytes, 16<<10)
-	c.CommandsPerSecond = setting(c.CommandsPerSecond, 120)
-	c.CommandBurst = setting(c.CommandBurst, 240)
-	c.CommandBytesPerSecond = setting(c.CommandBytesPerSecond, 64<<10)
+	c.Limits = allowance.WithDefaults(c.Limits)
 	c.MaxLag = cmp.Or(c.MaxLag, 3*time.Second)
 	c.MaxQueuedBytes = cmp.Or(c.MaxQueuedBytes, 4<<20)
 	c.StuckAfter = cmp.Or(c.StuckAfter, 30*time.Second)
 	c.Logger = cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
 	c.Stats = cmp.Or(c.Stats, &Stats{})
 	return c
-}
-
-// setting keeps a limit within what a Welcome can carry.
-func setting(given, fallback int) int { return cmp.Or(min(max(given, 0), wire.MaxSetting), fallback) }
-
-func (c Config) limits() wire.Limits {
-	return wire.Limits{
-		CommandBytes: c.CommandBytes, CommandsPerSecond: c.CommandsPerSecond,
-		CommandBurst: c.CommandBurst, CommandBytesPerSecond: c.CommandBytesPerSecond,
-	}
 }

@@ -70,8 +70,8 @@ func (r *Replicator) takeCommand(s *session, c command) error {
 		return nil
 	}
 	r.config.Stats.Commands.Add(1)
-	if reason := s.allowance.take(r.config, r.clock.now, c.size); reason != "" {
-		r.refuseCommand(s, c.Sequence, reason)
+	if err := s.allowances.commands.Take(r.clock.now, c.size); err != nil {
+		r.refuseCommand(s, c.Sequence, err.Error())
 	} else {
 		r.room.Submit(s.player, systems.Request{Name: c.Name, Params: c.Params, Sequence: c.Sequence})
 	}

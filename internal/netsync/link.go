@@ -63,7 +63,7 @@ type command struct {
 // Open queues a client's request for the next tick, which answers it through the link.
 func (r *Replicator) Open(request Request) *Link {
 	l := &Link{
-		request: request, stats: r.config.Stats, maxFrame: max(r.config.CommandBytes+commandSlack, wire.MaxMessageBytes),
+		request: request, stats: r.config.Stats, maxFrame: max(r.config.Limits.CommandBytes+commandSlack, wire.MaxMessageBytes),
 		answered: make(chan struct{}), written: make(chan struct{}, 1), emptied: make(chan struct{}, 1), finished: make(chan struct{}),
 	}
 	r.mutex.Lock()

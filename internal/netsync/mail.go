@@ -82,7 +82,7 @@ func (r *Replicator) takeMessage(s *session, c command) {
 	switch now := r.clock.now; {
 	case r.mailbox == nil:
 		r.refuseCommand(s, c.Sequence, "this server runs no modules")
-	case !s.allowance.messages.AllowN(now, 1) || !s.allowance.messageBytes.AllowN(now, c.size):
+	case !s.allowances.messages.AllowN(now, 1) || !s.allowances.messageBytes.AllowN(now, c.size):
 		r.refuseCommand(s, c.Sequence, fmt.Sprintf("too many messages: the limit is %d and %d bytes a second", wire.MessagesPerSecond, wire.MessageBytesPerSecond))
 	default:
 		r.mailbox.Receive(s.player, c.message.Topic, c.message.Data)

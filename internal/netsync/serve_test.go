@@ -90,7 +90,7 @@ func TestServeEndsEachConnectionWithItsReason(t *testing.T) {
 
 func TestServeSpreadsAFloodOverTicksAndLosesNoCommandToAHangUp(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		g := newGame(t, systems.Config{}, netsync.Config{CommandBurst: 5000})
+		g := newGame(t, systems.Config{}, netsync.Config{Limits: wire.Limits{CommandBurst: 5000}})
 		conn := g.dial(sayings(2000)...)
 		synctest.Wait()
 		g.must(conn.Close())

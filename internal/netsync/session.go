@@ -26,14 +26,14 @@ type session struct {
 	name   string
 	token  tokenHash
 
-	received  uint64 // the last command taken
-	refusals  []refusal
-	allowance allowance
-	mail      mail
-	dropped   uint64 // notifications that the client has missed, and has not been told of
-	spare     []command
-	leaving   bool // it has said goodbye, and its last commands run first
-	restored  bool // it comes from a save, and its client has not been back
+	received   uint64 // the last command taken
+	refusals   []refusal
+	allowances allowances
+	mail       mail
+	dropped    uint64 // notifications that the client has missed, and has not been told of
+	spare      []command
+	leaving    bool // it has said goodbye, and its last commands run first
+	restored   bool // it comes from a save, and its client has not been back
 
 	link *Link // nil while disconnected
 	flow
@@ -66,7 +66,7 @@ func (r *Replicator) admit(link *Link) {
 		r.endSession(earlier, wire.Close{Code: wire.CloseReplaced, Reason: "you have signed in somewhere else"})
 	}
 	token := rand.Text()
-	s := &session{player: player, name: request.Name, token: hashToken(token), allowance: newAllowance(r.config)}
+	s := &session{player: player, name: request.Name, token: hashToken(token), allowances: newAllowances(r.config.Limits)}
 	r.addSession(s)
 	r.attach(s, link, token, false)
 	r.log(s, "a player has joined")
@@ -122,7 +122,7 @@ func (r *Replicator) attach(s *session, link *Link, token string, resumed bool) 
 	}
 	link.queue(wire.Welcome{
 		Room: r.room.Config().Name, Player: s.player, Resume: token, Resumed: resumed, Received: s.received,
-		TickRate: r.room.Config().TickRate, Limits: r.config.limits(), Epoch: r.epoch, Run: r.run,
+		TickRate: r.room.Config().TickRate, Limits: r.config.Limits, Epoch: r.epoch, Run: r.run,
 	}.Append(nil))
 	if r.nodes != nil {
 		link.queue(r.nodes)

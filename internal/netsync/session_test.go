@@ -23,7 +23,7 @@ func refused(p *peer.Peer) (sequences []uint64) {
 }
 
 func TestCommandsRunAndAreAnsweredInOrder(t *testing.T) {
-	g := newGame(t, systems.Config{}, netsync.Config{CommandBytes: 5000})
+	g := newGame(t, systems.Config{}, netsync.Config{Limits: wire.Limits{CommandBytes: 5000}})
 	p := g.join()
 	g.say(p, 1, 1, "")
 	g.say(p, 2, -1, strings.Repeat("€", 1000))
@@ -39,8 +39,8 @@ func TestCommandsRunAndAreAnsweredInOrder(t *testing.T) {
 
 func TestTheRateOfCommandsIsLimited(t *testing.T) {
 	for reason, config := range map[string]netsync.Config{
-		"too many commands": {CommandsPerSecond: 3, CommandBurst: 3},
-		"too many bytes":    {CommandBytes: 200, CommandBytesPerSecond: 200},
+		"too many commands": {Limits: wire.Limits{CommandsPerSecond: 3, CommandBurst: 3}},
+		"too many bytes":    {Limits: wire.Limits{CommandBytes: 200, CommandBytesPerSecond: 200}},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			g := newGame(t, systems.Config{}, config)
@@ -58,7 +58,7 @@ func TestTheRateOfCommandsIsLimited(t *testing.T) {
 }
 
 func TestAnyLimitsFitAWelcome(t *testing.T) {
-	limits := newGame(t, systems.Config{}, netsync.Config{CommandsPerSecond: math.MaxInt, CommandBurst: -1}).join().Welcome.Limits
+	limits := newGame(t, systems.Config{}, netsync.Config{Limits: wire.Limits{CommandsPerSecond: math.MaxInt, CommandBurst: -1}}).join().Welcome.Limits
 	equal(t, []int{limits.CommandsPerSecond, limits.CommandBurst}, []int{wire.MaxSetting, 240})
 }
 

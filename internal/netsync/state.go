@@ -59,7 +59,7 @@ func (r *Replicator) Restore(state []byte, final bool) error {
 }
 
 func (r *Replicator) readSession(in *pack.Reader) *session {
-	s := &session{player: ecs.Entity(in.Uint()), name: in.Text(), allowance: newAllowance(r.config), restored: true}
+	s := &session{player: ecs.Entity(in.Uint()), name: in.Text(), allowances: newAllowances(r.config.Limits), restored: true}
 	copy(s.token[:], in.Take(uint64(len(s.token))))
 	s.leaving, s.received = in.Bool(), in.Uint()
 	for range in.Items {

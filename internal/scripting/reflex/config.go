@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/allowance"
+	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/scripting/module"
 )
 
@@ -30,8 +32,8 @@ type Config struct {
 	Plane   string           // "xy" (default) or "xz"
 
 	// Limits on the commands of one player's server.lua. They are counted apart from
-	// those of its client, and have the same defaults.
-	CommandBytes, CommandsPerSecond, CommandBurst, CommandBytesPerSecond int
+	// those of its client.
+	Limits wire.Limits
 
 	Pool  *Pool            // default one of the host's own
 	Clock func() time.Time // measures the scripts' half of a tick; default time.Now
@@ -42,10 +44,7 @@ func (c Config) withDefaults() Config {
 		c.Uploads = Listed
 	}
 	c.Plane = cmp.Or(c.Plane, "xy")
-	c.CommandBytes = cmp.Or(max(c.CommandBytes, 0), 16<<10)
-	c.CommandsPerSecond = cmp.Or(max(c.CommandsPerSecond, 0), 120)
-	c.CommandBurst = cmp.Or(max(c.CommandBurst, 0), 240)
-	c.CommandBytesPerSecond = cmp.Or(max(c.CommandBytesPerSecond, 0), 64<<10)
+	c.Limits = allowance.WithDefaults(c.Limits)
 	if c.Pool == nil {
 		c.Pool = NewPool(0)
 	}

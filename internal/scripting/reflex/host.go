@@ -7,6 +7,7 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/allowance"
 	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/modlink"
 	"github.com/tickwire/tickwire/systems"
@@ -64,7 +65,7 @@ func (h *Host) Begin(player ecs.Entity) {
 	if earlier := h.byPlayer[player]; earlier != nil {
 		h.vacate(earlier)
 	}
-	s := &seat{host: h, player: player, commands: newCommands(h.config), outbox: newOutbox()}
+	s := &seat{host: h, player: player, commands: commands{allowance: allowance.New(h.config.Limits)}, outbox: newOutbox()}
 	h.seats, h.byPlayer[player] = append(h.seats, s), s
 	s.send(h.catalog.offer)
 	// A restored room still holds what the modules asked for before.

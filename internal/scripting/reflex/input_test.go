@@ -9,6 +9,7 @@ import (
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/internal/modlink"
 	"github.com/tickwire/tickwire/internal/scripting/reflex"
+	"github.com/tickwire/tickwire/internal/wire"
 )
 
 const jump, fire = 1 << 0, 1 << 3
@@ -84,13 +85,13 @@ func TestAScriptsCommandsHaveTheLimitsOfAClients(t *testing.T) {
 		s.tick(second)
 		contains(s.t, p.console(), fmt.Sprint("too many bytes of commands: the limit is ", limits.CommandBytesPerSecond))
 	})
-	serve(t, reflex.Config{Uploads: reflex.Any, CommandBytes: 100}, func(s *server) {
+	serve(t, reflex.Config{Uploads: reflex.Any, Limits: wire.Limits{CommandBytes: 100}}, func(s *server) {
 		p := s.join("ann")
 		p.run(fmt.Sprintf(`Commands:Send("say", { text = %q })`, strings.Repeat("x", 100)))
 		contains(s.t, p.console(), "the limit is 100")
 		equal(s.t, len(s.printed), 0)
 	})
-	serve(t, reflex.Config{Uploads: reflex.Any, CommandBytes: 32 << 10}, func(s *server) {
+	serve(t, reflex.Config{Uploads: reflex.Any, Limits: wire.Limits{CommandBytes: 32 << 10}}, func(s *server) {
 		s.join("ann").run(`Commands:Send("say", { text = ("x"):rep(20000) })`)
 		equal(s.t, len(s.printed), 1)
 	})

@@ -87,7 +87,7 @@ func (in *instance) open() {
 			return half.Clock{Tick: now.Number, Seconds: now.Seconds, Delta: now.Delta64, TickRate: room.Config().TickRate}
 		},
 		SendTable: in.sendTable, SendCommand: in.sendCommand,
-		CommandBytes: func() int { return s.host.config.CommandBytes },
+		CommandBytes: func() int { return s.host.config.Limits.CommandBytes },
 		Input:        func() components.AgentInput { return s.client },
 		Console:      s.print,
 	})
