@@ -51,22 +51,22 @@ func (g *Grid) Build(cellSize float32) {
 	}
 	g.layout = chooseLayout(g.added, float64(cellSize))
 	g.cells = resize(g.cells, len(g.added))
+	g.layout.findCells(g.cells, g.added)
 
 	// Counting two places up leaves each cell's start in its own place once the
 	// second pass has advanced the place above it to the cell's end.
 	g.starts = resize(g.starts, g.layout.across.cells*g.layout.down.cells+2)
-	clear(g.starts)
-	for i := range g.added {
-		cell := g.layout.cellOf(&g.added[i])
-		g.cells[i] = int32(cell)
-		g.starts[cell+2]++
+	starts, added, sorted := g.starts, g.added, g.sorted
+	clear(starts)
+	for _, cell := range g.cells {
+		starts[cell+2]++
 	}
-	for i := 1; i < len(g.starts); i++ {
-		g.starts[i] += g.starts[i-1]
+	for i := 1; i < len(starts); i++ {
+		starts[i] += starts[i-1]
 	}
 	for i, cell := range g.cells {
-		g.sorted[g.starts[cell+1]] = g.added[i]
-		g.starts[cell+1]++
+		at := starts[cell+1]
+		starts[cell+1], sorted[at] = at+1, added[i]
 	}
 }
 

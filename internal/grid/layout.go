@@ -23,10 +23,16 @@ type axis struct {
 	low, extent float64
 	perUnit     float64 // cells in one unit of length
 	cells       int
+	end         float64 // cells, converted once
 }
 
-func (l *layout) cellOf(p *Point) int {
-	return l.down.cell(l.down.place(p))*l.across.cells + l.across.cell(l.across.place(p))
+// findCells gives each point's cell.
+func (l *layout) findCells(cells []int32, points []Point) {
+	across, down, cells := &l.across, &l.down, cells[:len(points)]
+	for i := range points {
+		p := &points[i]
+		cells[i] = int32(down.cell(down.place(p))*across.cells + across.cell(across.place(p)))
+	}
 }
 
 // place measures a point from the axis's start, in cells.
@@ -39,7 +45,7 @@ func (a *axis) cell(place float64) int {
 	if place <= 0 {
 		return 0
 	}
-	if place >= float64(a.cells) {
+	if place >= a.end {
 		return a.cells - 1
 	}
 	return int(place)
@@ -79,6 +85,7 @@ func (l *layout) sizeFor(cells float64) float64 {
 func (a *axis) divide(size float64) {
 	a.perUnit = 1 / size
 	a.cells = int(a.extent/size) + 1
+	a.end = float64(a.cells)
 }
 
 // measure estimates the range of one coordinate, leaving out what lies far from the rest.
