@@ -77,30 +77,40 @@ func (s *Schema) appendPage(dst []byte, rows address, n int) []byte {
 
 func appendRun(dst []byte, kind Kind, values run) []byte {
 	if kind == String {
-		for i := range values.n {
-			if text := *(*string)(values.at(i)); text == "" {
-				dst = append(dst, 0)
-			} else {
-				dst = pack.AppendText(dst, text)
-			}
-		}
-		return dst
+		return appendTexts(dst, values)
 	}
 	size := int(kindSizes[kind])
 	start, end := len(dst), len(dst)+values.n*size
+	if start == end {
+		return dst
+	}
 	dst = slices.Grow(dst, end-start)[:end]
-	switch out := dst[start:]; size {
+	switch first := address(&dst[start]); size {
 	case 1:
+		out := dst[start:]
 		for i := range out {
 			out[i] = *(*uint8)(values.at(i))
 		}
 	case 4:
-		for i := 0; len(out) >= 4; i, out = i+1, out[4:] {
-			binary.LittleEndian.PutUint32(out, *(*uint32)(values.at(i)))
+		out := sliceAt[[4]byte](first, values.n)
+		for i := range out {
+			binary.LittleEndian.PutUint32(out[i][:], *(*uint32)(values.at(i)))
 		}
 	default:
-		for i := 0; len(out) >= 8; i, out = i+1, out[8:] {
-			binary.LittleEndian.PutUint64(out, *(*uint64)(values.at(i)))
+		out := sliceAt[[8]byte](first, values.n)
+		for i := range out {
+			binary.LittleEndian.PutUint64(out[i][:], *(*uint64)(values.at(i)))
+		}
+	}
+	return dst
+}
+
+func appendTexts(dst []byte, values run) []byte {
+	for i := range values.n {
+		if text := *(*string)(values.at(i)); text == "" {
+			dst = append(dst, 0)
+		} else {
+			dst = pack.AppendText(dst, text)
 		}
 	}
 	return dst
