@@ -50,7 +50,7 @@ func TestTheCurrentFolderGivesAGameItsName(t *testing.T) {
 		t.Fatal(err)
 	}
 	t.Chdir(dir)
-	for label, want := range map[string]string{".": "scripts", "./": "scripts", "..": "mages", "../arena/": "arena", "/": "game"} {
+	for label, want := range map[string]string{".": "scripts", "./": "scripts", "..": "mages", "../arena/": "arena", "/": "game", "": "game"} {
 		if got := DefaultSettings(label).Name; got != want {
 			t.Errorf("the game in %q is named %q, want %q", label, got, want)
 		}

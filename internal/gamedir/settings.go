@@ -45,7 +45,7 @@ type Limits struct {
 
 // DefaultSettings returns the settings of a folder without game.json.
 func DefaultSettings(label string) Settings {
-	if whole, err := filepath.Abs(label); err == nil { // "." and ".." are no names
+	if whole, err := filepath.Abs(label); err == nil && label != "" { // "." and ".." are no names
 		label = whole
 	}
 	name := filepath.Base(label)
