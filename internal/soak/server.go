@@ -12,6 +12,7 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -50,6 +51,9 @@ func startServer(seed uint64) (*server, error) {
 }
 
 func (s *server) publishCounts(room *tickwire.Room) error {
+	if room.Config().Name != transport.DefaultRoom { // a garbled hello may start another
+		return nil
+	}
 	ledgers := ecs.NewQuery1[Ledger](room.World())
 	return room.AddSystem(systems.Func("counts", func(*systems.Tick) error {
 		for _, ledger := range ledgers.All() {
