@@ -67,9 +67,7 @@ func (s *Schema) appendPage(dst []byte, rows address, n int) []byte {
 		}
 		for row := range n {
 			items := f.items(cells.at(row))
-			if dst = pack.AppendUint(dst, items.n); items.n > 0 {
-				dst = appendRun(dst, f.Kind, items)
-			}
+			dst = appendRun(pack.AppendUint(dst, items.n), f.Kind, items)
 		}
 	}
 	return dst
