@@ -39,7 +39,7 @@ func measure(ctx context.Context, w Workload, entities, rounds, threads int) (Re
 	if err != nil {
 		return Result{}, err
 	}
-	if threads <= 0 && !trial.AllCores {
+	if threads <= 0 && !trial.allCores {
 		threads = 1
 	}
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(threads))

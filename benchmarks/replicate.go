@@ -55,7 +55,7 @@ func onAllCores(start func(int) (*Trial, error)) func(int) (*Trial, error) {
 	return func(entities int) (*Trial, error) {
 		trial, err := start(entities)
 		if err == nil {
-			trial.AllCores = true
+			trial.allCores = true
 		}
 		return trial, err
 	}

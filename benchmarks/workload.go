@@ -25,8 +25,8 @@ type Trial struct {
 	Step    func() error  // the work that is timed: one tick, or one pass over the entities
 	Check   func() error  // says whether the steps so far had the right result
 	Report  func(*Result) // adds what only the workload knows, such as bytes
-	// AllCores is the default of Options.Threads. Other workloads' targets are for one thread.
-	AllCores bool
+
+	allCores bool // the default of Options.Threads; other workloads' targets are for one thread
 }
 
 // Workloads returns every workload, group by group.
