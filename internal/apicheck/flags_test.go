@@ -28,7 +28,7 @@ func TestCommandLine(t *testing.T) {
 			}
 		}
 	}
-	checkRecord(t, "flags.txt", lines)
+	checkRecord(t, "flags.txt", lines, lines)
 }
 
 func outputOf(t *testing.T, args ...string) string {

@@ -15,18 +15,20 @@ func TestGoAPI(t *testing.T) {
 	if err != nil || packages.PrintErrors(loaded) > 0 {
 		t.Fatal("cannot load the public packages: ", err)
 	}
-	var lines []string
+	var exported, leaks []string
 	for _, p := range loaded {
-		if p.Name == "main" {
-			continue
+		if p.Name != "main" {
+			d := describe(p.Types)
+			exported, leaks = append(exported, d.lines...), append(leaks, d.leaks...)
 		}
-		d := describe(p.Types)
-		lines = append(lines, d.lines...)
-		for _, leak := range d.leaks {
+	}
+	promised := shown(exported, manualWords(t))
+	for _, leak := range leaks {
+		if slices.Contains(promised, leak) {
 			t.Errorf("%s leads to a type that users cannot name, and that could change unnoticed", leak)
 		}
 	}
-	checkRecord(t, "go.txt", lines)
+	checkRecord(t, "go.txt", exported, promised)
 }
 
 // publicFolders lists those with Go code outside internal/. It walks the whole tree
@@ -49,7 +51,7 @@ func publicFolders(t *testing.T) (folders []string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return slices.Compact(slices.Sorted(slices.Values(folders)))
+	return sorted(folders)
 }
 
 func isInternal(path string) bool { return slices.Contains(strings.Split(path, "/"), "internal") }

@@ -9,7 +9,8 @@ import (
 )
 
 func TestLuaAPI(t *testing.T) {
-	checkRecord(t, "lua.txt", append(luaNames("game", scripting.Definitions()), luaNames("module", scripting.ModuleDefinitions())...))
+	lines := append(luaNames("game", scripting.Definitions()), luaNames("module", scripting.ModuleDefinitions())...)
+	checkRecord(t, "lua.txt", lines, lines)
 }
 
 var definitionLine = regexp.MustCompile(`(?m)^(?:---@(class|field|operator)|(function)) ([\w:]+)|^(\w+) = \{\}`)

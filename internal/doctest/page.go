@@ -40,7 +40,7 @@ func Read(t testing.TB, root string) (pages []Page) {
 	if err != nil || len(files) == 0 {
 		t.Fatalf("no manual in %s: %v", root, err)
 	}
-	paths := []string{"README.md"}
+	paths := []string{"README.md", "CHANGELOG.md"}
 	for _, file := range files {
 		paths = append(paths, "docs/"+filepath.Base(file))
 	}
