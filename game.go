@@ -83,14 +83,6 @@ func (g *Game) Setup(setup func(*Room) error) { g.setups = append(g.setups, setu
 // Warnings names the files of the game's folder that are not used, and says why.
 func (g *Game) Warnings() []string { return slices.Clone(g.warnings) }
 
-// Hash identifies the game's scripts, assets and Settings, wherever its folder is. Its
-// name, modules, images and Go code do not count.
-func (g *Game) Hash() string {
-	settings := g.Settings
-	settings.Name = "" // by default the folder's, and no rule reads it
-	return g.digest.Hash(fmt.Sprintf("%+v", settings))
-}
-
 func openFolder(dir string) (fs.FS, error) {
 	info, err := os.Stat(dir)
 	switch {
