@@ -23,7 +23,8 @@ func (r *Room) Leave(player ecs.Entity) {
 	}
 }
 
-// Kick makes a player leave, among this tick's events.
+// Kick makes a player leave, among this tick's events. A player that the room keeps, even
+// one that is already away, then comes back only if OnJoin admits it.
 func (r *Room) Kick(player ecs.Entity, reason string) error {
 	if err := r.checkThawed("kick a player"); err != nil {
 		return err
@@ -35,7 +36,7 @@ func (r *Room) Kick(player ecs.Entity, reason string) error {
 	if p == nil {
 		return fmt.Errorf("cannot kick: %w", errNotPlayer)
 	}
-	if !p.kicked && p.state != away {
+	if !p.kicked {
 		p.kicked, p.kickReason = true, reason
 	}
 	return nil
@@ -52,7 +53,7 @@ func (r *Room) dismiss(p *player, reason string) {
 		}
 	}
 	r.releaseAgent(p)
-	if p.kicked = false; r.config.KeepPlayers && p.identity != "" && r.world.Alive(p.entity) {
+	if r.config.KeepPlayers && p.identity != "" && r.world.Alive(p.entity) {
 		r.setState(p, away)
 	} else {
 		r.removePlayer(p)
@@ -81,7 +82,7 @@ func (r *Room) expireDisconnected() {
 
 // unwanted reports whether the game has kicked or despawned a player.
 func (r *Room) unwanted(p *player) (reason string, is bool) {
-	if p.kicked {
+	if p.kicked && p.state != away {
 		return p.kickReason, true
 	}
 	return "the game removed you", !r.world.Alive(p.entity)

@@ -106,7 +106,7 @@ func (r *Room) play(in *pack.Reader, until inputKind) {
 		case inputDisconnect:
 			r.Disconnect(player())
 		case inputReconnect:
-			r.Reconnect(player())
+			_ = r.Reconnect(player())
 		case inputLeave:
 			r.Leave(player())
 		case inputKick:

@@ -3,20 +3,12 @@ package systems
 import (
 	"errors"
 
-	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/pack"
 	"github.com/tickwire/tickwire/internal/view"
 )
 
 // PlayerStore is the store of the entities that stand for players.
 const PlayerStore = "players"
-
-// The refusals of Join that do not come from the game's handlers.
-const (
-	ErrRoomFull    Refusal = "the room is full"
-	ErrRoomNotOpen Refusal = "the room takes no new players"
-)
 
 const errNotPlaying Refusal = "you are not in the room"
 
@@ -37,7 +29,7 @@ type player struct {
 	state          playerState
 	leavesAt       uint64 // the tick, while disconnected
 	throttledUntil uint64
-	kicked         bool
+	kicked         bool // it is about to leave, or is away and needs the consent of OnJoin to return
 	kickReason     string
 	inbox          []*Notification
 	steering
@@ -50,62 +42,6 @@ type roster struct {
 	seated     int
 	departures []departure
 	viewsLag   bool // a player has come, or a handler has run outside the steps, since the views were updated
-}
-
-// Applicant is someone who asks to join.
-type Applicant struct {
-	Name     string
-	Identity string // who it has proved to be; empty for a guest
-	Options  any    // plain data for the OnJoin handlers
-}
-
-// Join admits a player, or returns a Refusal. An identity that the room knows
-// gets its player back. Call it between ticks, like Disconnect,
-// Reconnect and Leave.
-func (r *Room) Join(a Applicant) (ecs.Entity, error) {
-	if err := r.checkThawed("admit a player"); err != nil {
-		return ecs.None, err
-	}
-	if r.keep(inputJoin) {
-		r.inputs = appendPlain(pack.AppendText(pack.AppendText(r.inputs, a.Name), a.Identity), a.Options)
-	}
-	if p := r.byIdentity[a.Identity]; p != nil && !r.world.Alive(p.entity) {
-		reason, _ := r.unwanted(p)
-		r.dismiss(p, reason)
-	}
-	known := r.byIdentity[a.Identity]
-	switch {
-	case !r.started || r.closed:
-		return ecs.None, ErrRoomNotOpen
-	case known == nil && r.shut:
-		return ecs.None, ErrRoomNotOpen
-	case (known == nil || known.state == away) && r.seated >= r.config.MaxPlayers:
-		return ecs.None, ErrRoomFull
-	case known != nil:
-		r.reconnect(known)
-		return known.entity, nil
-	}
-	p, err := r.addPlayer(a)
-	if err != nil {
-		return ecs.None, Refusal(err.Error())
-	}
-	r.beginStep()
-	for _, h := range r.linked.onJoin {
-		if err := r.try(h.guard, func() error { return h.run(p.entity, a.Options) }); err != nil {
-			r.removePlayer(p)
-			return ecs.None, refusalFor(err, "the game failed while you were joining")
-		}
-	}
-	return p.entity, nil
-}
-
-func (r *Room) addPlayer(a Applicant) (*player, error) {
-	e, err := r.world.Store(PlayerStore).Spawn(nil,
-		components.NetComponent{}, components.Player{Name: a.Name, Connected: true, Identity: a.Identity})
-	if err != nil {
-		return nil, err
-	}
-	return r.enrol(e, a.Identity), nil
 }
 
 // enrol puts a connected player on the roster.
@@ -164,20 +100,6 @@ func (r *Room) Disconnect(player ecs.Entity) {
 	if p.state == connected {
 		r.setState(p, disconnected)
 		r.tell(r.linked.onDisconnect, p)
-	}
-}
-
-// Reconnect notes that a player is back.
-func (r *Room) Reconnect(player ecs.Entity) {
-	r.mustBeThawed("reconnect a player")
-	r.keepOf(inputReconnect, player)
-	r.reconnect(r.byEntity[player])
-}
-
-func (r *Room) reconnect(p *player) {
-	if p != nil && p.state != connected {
-		r.setState(p, connected)
-		r.tell(r.linked.onReconnect, p)
 	}
 }
 

@@ -85,7 +85,7 @@ func TestFullShutAndClosedRoomsRefuse(t *testing.T) {
 func TestADisconnectedPlayerComesBackOrExpires(t *testing.T) {
 	g := hosting(t, systems.Config{TickRate: 2, ReconnectSeconds: 2})
 	player := g.join("one")
-	for _, comeBack := range []func(){func() { g.Reconnect(player) }, func() { equal(t, g.join("one"), player) }} {
+	for _, comeBack := range []func(){func() { g.must(g.Reconnect(player)) }, func() { equal(t, g.join("one"), player) }} {
 		g.Disconnect(player)
 		g.tick(3)
 		equal(t, g.connected(player), false)

@@ -54,6 +54,9 @@ func (r *Rules) OnLoad(run func() error) { declare(r, &r.onLoad, guard{name: "On
 // OnJoin runs for a new player before anything is sent to it. The options are
 // the client's, and may be any plain data. An error turns the player away, so
 // that no client can get past a check by making it fail.
+//
+// When a kept player returns after a Kick, the handler gets a copy of that player, which
+// is then removed with the objects that it owns.
 func (r *Rules) OnJoin(run func(player ecs.Entity, options any) error) {
 	declare(r, &r.onJoin, guard{name: "OnJoin", refusable: true, tireless: true}, run)
 }
@@ -63,9 +66,10 @@ func (r *Rules) OnDisconnect(run func(player ecs.Entity) error) {
 	declare(r, &r.onDisconnect, guard{name: "OnDisconnect"}, run)
 }
 
-// OnReconnect runs when a disconnected or kept player is back.
+// OnReconnect runs when a disconnected or kept player is back. A Refusal turns it away: a
+// disconnected player leaves, and a kept one stays away. Any other error is only logged.
 func (r *Rules) OnReconnect(run func(player ecs.Entity) error) {
-	declare(r, &r.onReconnect, guard{name: "OnReconnect"}, run)
+	declare(r, &r.onReconnect, guard{name: "OnReconnect", refusable: true, tireless: true}, run)
 }
 
 // OnLeave runs when a player leaves. Then the player and its objects despawn,

@@ -170,7 +170,7 @@ func (j *jungle) visit(seed uint64) {
 		case n < 8:
 			j.Disconnect(player)
 		case n == 8:
-			j.Reconnect(player)
+			_ = j.Reconnect(player) // it may be refused
 		case n == 9:
 			j.Leave(player)
 		case n == 10:

@@ -74,7 +74,7 @@ func TestInputFollowsThePlayerAndPausesWhileItIsGone(t *testing.T) {
 	g.Disconnect(ann)
 	g.tick(1)
 	equal(t, g.input(second), input{})
-	g.Reconnect(ann)
+	g.must(g.Reconnect(ann))
 	g.tick(1)
 	equal(t, g.input(second), input{MoveX: 1})
 

@@ -87,9 +87,12 @@ func (r *Replicator) beginMail(s *session) {
 // resume gives a client its session back. If the room has gone back to a save since the
 // client was last here, what either knows of commands and messages no longer holds.
 func (r *Replicator) resume(s *session, link *Link) {
+	if err := r.room.Reconnect(s.player); err != nil {
+		r.refuseJoin(link, err)
+		return
+	}
 	request := link.request
 	r.detach(s, &wire.Close{Code: wire.CloseReplaced, Reason: "you have connected again"})
-	r.room.Reconnect(s.player)
 	keepsNumbers := request.epoch == r.epoch && request.answered <= s.received
 	if !keepsNumbers {
 		s.received, s.refusals, s.mail = 0, nil, mail{}
@@ -105,7 +108,7 @@ func (r *Replicator) resume(s *session, link *Link) {
 
 func (r *Replicator) refuseJoin(link *Link, cause error) {
 	code := wire.CloseRefused
-	if link.request.SignInError != nil {
+	if errors.Is(cause, link.request.SignInError) {
 		code = wire.CloseSignIn
 	} else if errors.Is(cause, systems.ErrRoomFull) {
 		code = wire.CloseFull

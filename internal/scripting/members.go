@@ -81,11 +81,11 @@ func (i *Instance) playersClass() api.Class {
 	const handler = "(handler: fun(player: Entity))"
 	return api.Class{Name: "Players", Doc: "The room's players.", Global: true, Members: []api.Member{
 		{Name: "OnJoin", Signature: "(handler: fun(player: Entity, options: table): boolean?, string?)", Run: i.onJoin, Phase: api.Declaring,
-			Doc: "Runs for a new player. Return false and a reason to turn it away."},
+			Doc: "Runs for a new player, and for a kept one that was kicked. Return false and a reason to turn it away."},
 		{Name: "OnDisconnect", Signature: handler, Run: i.onPlayer((*systems.Rules).OnDisconnect), Phase: api.Declaring,
 			Doc: "Runs when a player's connection is lost."},
-		{Name: "OnReconnect", Signature: handler, Run: i.onPlayer((*systems.Rules).OnReconnect), Phase: api.Declaring,
-			Doc: "Runs when a disconnected or kept player is back."},
+		{Name: "OnReconnect", Signature: "(handler: fun(player: Entity): boolean?, string?)", Run: i.onReconnect, Phase: api.Declaring,
+			Doc: "Runs when a disconnected or kept player is back. Return false and a reason to turn it away."},
 		{Name: "OnLeave", Signature: handler, Run: i.onPlayer((*systems.Rules).OnLeave), Phase: api.Declaring,
 			Doc: "Runs when a player leaves, before it and its objects despawn."},
 		{Name: "GetAll", Signature: "(): Entity[]", Run: i.allPlayers,

@@ -3,6 +3,7 @@ package scripting
 import (
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/scripting/api"
 	"github.com/tickwire/tickwire/systems"
 )
@@ -24,4 +25,13 @@ func (i *Instance) closeRoom(L *lua.LState) int {
 // clock returns a property of Time.
 func (i *Instance) clock(read func(systems.Tick) float64) lua.LGFunction {
 	return func(L *lua.LState) int { return api.Result(L, lua.LNumber(read(i.room.Now()))) }
+}
+
+func (i *Instance) onReconnect(L *lua.LState) int {
+	at, fn := here(L), L.ToFunction(2)
+	return i.declareHandler(L, func(rules *systems.Rules) {
+		rules.OnReconnect(func(player ecs.Entity) error {
+			return i.ask(at, fn, func(*lua.LState) (lua.LValue, lua.LValue) { return i.face.Entity(player), lua.LNil })
+		})
+	})
 }

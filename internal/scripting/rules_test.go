@@ -170,7 +170,7 @@ func TestPlayersComeAndGo(t *testing.T) {
 	_, err := g.Join(systems.Applicant{Options: map[string]any{"password": "wrong"}})
 	wantError(t, err, "keep out")
 	g.Disconnect(b)
-	g.Reconnect(b)
+	must(t, g.Reconnect(b))
 	must(t, g.ask(a, "kick", nil))
 	g.wantPrinted("join true 1; join true 2; OnDisconnect b; OnReconnect b; OnLeave b")
 	if g.Plumbing(inside.Key).Joinable() || !slices.Equal(g.left, []string{"rude"}) {

@@ -1,0 +1,57 @@
+package client_test
+
+import (
+	"slices"
+	"testing"
+	"testing/synctest"
+
+	"github.com/tickwire/tickwire/client"
+)
+
+const bansGame = `
+World:Component("Banned", { who = "string" })
+World:Component("Bag", { items = "string[]" })
+Players:OnJoin(function(player)
+  for _, ban in World:Query("Banned") do
+    if ban.who == player.Player.identity then return false, "you are banned" end
+  end
+  World:Spawn({ NetComponent = { to = "owner" }, Bag = { items = { "stick" } }, Owner = { player = player } })
+end)
+Commands:Define("cheat", { from = "player", run = function(_, player)
+  for _, bag in player:Owned("Bag") do table.insert(bag.items, "crown") end
+  World:Spawn({ Banned = { who = player.Player.identity } })
+  Players:Kick(player, "no cheating")
+end })
+Commands:Define("pardon", { from = "player", run = function() World:First("Banned"):Despawn() end })`
+
+func TestABanHoldsForAKeptPlayerWhoLosesNothingByIt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		game := luaGame(t, bansGame)
+		game.Settings.KeepPlayers = true
+		s := serve(t, game, withData(t.TempDir()), withSignIn(checkJWT(t, false)))
+		eve := s.join(signedIn(t, "eve"))
+		eve.send("cheat", nil)
+		wantFarewell(t, eve.end(), client.CodeLeft, "no cheating")
+		for range 2 {
+			_, err := s.tryRoom("main", signedIn(t, "eve"))
+			wantFarewell(t, err, client.CodeRefused, "you are banned")
+			s.restart(game)
+		}
+		s.join(signedIn(t, "ada")).do("pardon", nil)
+		if back := s.join(signedIn(t, "eve")); back.Player() != eve.Player() || !slices.Equal(back.items(), []string{"stick", "crown"}) {
+			t.Errorf("player %d is back as %d, with %q", eve.Player(), back.Player(), back.items())
+		}
+	})
+}
+
+func TestOnReconnectTurnsAResumingClientAway(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := serve(t, luaGame(t, `
+			Players:OnReconnect(function() return false, "too late" end)
+			Players:OnLeave(function() print("has gone") end)`))
+		p := s.join(guest)
+		p.cut()
+		wantFarewell(t, p.end(), client.CodeRefused, "too late")
+		s.wantLogged("has gone", 1)
+	})
+}
