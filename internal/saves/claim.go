@@ -8,7 +8,10 @@ import (
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
-var errEnded = errors.New("the claim on the room has ended")
+var (
+	errEnded   = errors.New("the claim on the room has ended")
+	errRunning = errors.New("it is running already")
+)
 
 // folderClaim is a Claim on a room of a Folder.
 type folderClaim struct {
@@ -49,7 +52,7 @@ func (f *Folder) noteRunning(room string) error {
 		return errClosed
 	}
 	if f.claimed[room] {
-		return errors.New("it is running already")
+		return errRunning
 	}
 	f.claimed[room] = true
 	f.quota.set(room, 0)
@@ -102,6 +105,13 @@ func (c *folderClaim) Write(_ context.Context, body []byte) error {
 		c.dir.sweep()
 	}
 	return err
+}
+
+func (c *folderClaim) KeepCopy(_ context.Context, body []byte) (string, error) {
+	if c.ended {
+		return "", errEnded
+	}
+	return c.dir.keepCopy(body)
 }
 
 func (c *folderClaim) Release(_ context.Context, final bool) error {

@@ -81,14 +81,12 @@ func (f *Folder) open() error {
 	} else if !locked {
 		return errors.New("another server is using it; stop that one, or give this one a folder of its own")
 	}
-	entries, err := os.ReadDir(f.dir)
+	rooms, err := f.Rooms(context.Background())
 	if err != nil {
 		return err
 	}
-	for _, entry := range entries {
-		if room, ok := strings.CutPrefix(entry.Name(), roomPrefix); ok && transport.ValidRoom(room) {
-			f.noteStopped(room)
-		}
+	for _, room := range rooms {
+		f.noteStopped(room)
 	}
 	return remove(filepath.Join(f.dir, draftFile))
 }
@@ -102,6 +100,23 @@ func (f *Folder) Has(_ context.Context, room string) bool {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	return f.claimed[room] || f.quota.rooms[room] > 0
+}
+
+// Rooms implements Store.
+func (f *Folder) Rooms(context.Context) (rooms []string, err error) {
+	entries, err := os.ReadDir(f.dir)
+	for _, entry := range entries {
+		if room, ok := strings.CutPrefix(entry.Name(), roomPrefix); ok && transport.ValidRoom(room) {
+			rooms = append(rooms, room)
+		}
+	}
+	return rooms, err
+}
+
+// Peek implements Store.
+func (f *Folder) Peek(_ context.Context, room string) ([]byte, error) {
+	found, err := f.roomDir(room).find()
+	return found.body, err
 }
 
 // Identity implements Store. The key is sealed, because a changed byte could make

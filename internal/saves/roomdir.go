@@ -20,6 +20,8 @@ const (
 	finalFile = "final"
 	// damagedFile names a save that was set aside, by a number from 1.
 	damagedFile = "damaged-%d.save"
+	// copyFile names a copy of a save from which data was dropped, by a number from 1.
+	copyFile = "before-loss-%d.save"
 	// draftFile is a file that is being written. It is never read.
 	draftFile = "draft.tmp"
 )
@@ -36,7 +38,8 @@ func (d roomDir) path(file string) string { return filepath.Join(string(d), file
 type stored struct {
 	body     []byte
 	checksum uint64
-	fallback bool // it is the previous save
+	fallback bool  // it is the previous save
+	damage   error // of the newest save, if that is why
 }
 
 func (d roomDir) read(file string) (stored, error) {
@@ -53,6 +56,20 @@ func (d roomDir) read(file string) (stored, error) {
 
 // load returns the newest good save. It changes nothing unless it has found one.
 func (d roomDir) load(log *slog.Logger) (stored, error) {
+	found, err := d.find()
+	if found.damage == nil {
+		return found, err
+	}
+	aside, err := d.setAside(newestFile, damagedFile)
+	if err != nil {
+		return stored{}, fmt.Errorf("%w; setting it aside: %w", found.damage, err)
+	}
+	log.Error("the newest save is damaged, so the room goes back to the one before", "error", found.damage, "keptAs", aside)
+	return found, nil
+}
+
+// find returns the newest good save, and changes nothing.
+func (d roomDir) find() (stored, error) {
 	newest, newestErr := d.read(newestFile)
 	damaged := errors.Is(newestErr, ErrDamaged)
 	if !damaged && !errors.Is(newestErr, fs.ErrNotExist) {
@@ -61,11 +78,7 @@ func (d roomDir) load(log *slog.Logger) (stored, error) {
 	previous, err := d.read(previousFile)
 	switch {
 	case err == nil && damaged:
-		aside, err := d.setAside()
-		if err != nil {
-			return stored{}, fmt.Errorf("%w; setting it aside: %w", newestErr, err)
-		}
-		log.Error("the newest save is damaged, so the room goes back to the one before", "error", newestErr, "keptAs", aside)
+		previous.damage = newestErr
 		return previous, nil
 	case err == nil: // a write was stopped between its two renames
 		return previous, nil
@@ -82,12 +95,12 @@ func (d roomDir) load(log *slog.Logger) (stored, error) {
 	return stored{}, fmt.Errorf("%w; there is no good save: restore %s from a backup, or move it away to start the room anew", err, d)
 }
 
-// setAside moves the newest save to a name that is not in use.
-func (d roomDir) setAside() (string, error) {
+// setAside moves a file to the first name of a numbered pattern that is not in use.
+func (d roomDir) setAside(file, pattern string) (string, error) {
 	for n := 1; ; n++ {
-		aside := d.path(fmt.Sprintf(damagedFile, n))
+		aside := d.path(fmt.Sprintf(pattern, n))
 		if _, err := os.Lstat(aside); errors.Is(err, fs.ErrNotExist) {
-			return aside, os.Rename(d.path(newestFile), aside)
+			return aside, os.Rename(d.path(file), aside)
 		} else if err != nil {
 			return "", err
 		}
@@ -109,6 +122,18 @@ func (d roomDir) write(body []byte) (checksum uint64, err error) {
 		return 0, err
 	}
 	return checksum, syncDir(string(d))
+}
+
+// keepCopy puts body in a file of its own, and returns the path.
+func (d roomDir) keepCopy(body []byte) (string, error) {
+	if _, err := writeDraft(d.path(draftFile), body); err != nil {
+		return "", err
+	}
+	path, err := d.setAside(draftFile, copyFile)
+	if err != nil {
+		return "", err
+	}
+	return path, syncDir(string(d))
 }
 
 func finalMark(checksum uint64) []byte { return strconv.AppendUint(nil, checksum, 16) }

@@ -15,6 +15,10 @@ type Store interface {
 	Identity(ctx context.Context, create func() ([]byte, error)) ([]byte, error)
 	// Has reports whether a room is claimed or has left a save, good or not.
 	Has(ctx context.Context, room string) bool
+	// Rooms lists, in order, the rooms that may have a save.
+	Rooms(ctx context.Context) ([]string, error)
+	// Peek returns the body that Claim would find, or nil if there is none. It changes nothing.
+	Peek(ctx context.Context, room string) ([]byte, error)
 	// Claim takes the sole right to run a room. A save that cannot be read is an
 	// error, and stays as it is.
 	Claim(ctx context.Context, room string) (Claim, Save, error)
@@ -37,6 +41,9 @@ type Claim interface {
 	Held() context.Context
 	// Write replaces the room's save, whole or not at all. It does not keep body.
 	Write(ctx context.Context, body []byte) error
+	// KeepCopy stores a body that no later save replaces and Drop leaves alone. It returns
+	// where the operator finds the copy.
+	KeepCopy(ctx context.Context, body []byte) (where string, err error)
 	// Release keeps the last save, for the next claim to get with this Final.
 	Release(ctx context.Context, final bool) error
 	// Drop deletes the room's save.

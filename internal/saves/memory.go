@@ -1,0 +1,131 @@
+package saves
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+)
+
+// Memory is a Store whose saves last as long as the process.
+type Memory struct {
+	mu    sync.Mutex
+	rooms map[string]*memoryRoom // those that are claimed or have a save
+	quota quota
+}
+
+type memoryRoom struct {
+	sealed         []byte // nil until the first save; replaced, and never changed
+	final, claimed bool
+}
+
+var _ Store = (*Memory)(nil)
+
+// NewMemory returns an empty store. quotaBytes is as in FolderConfig.
+func NewMemory(quotaBytes int64) *Memory {
+	return &Memory{rooms: map[string]*memoryRoom{}, quota: quota{limit: quotaBytes, rooms: map[string]int64{}}}
+}
+
+// Identity implements Store. A server asks once, so there is nothing to keep.
+func (*Memory) Identity(_ context.Context, create func() ([]byte, error)) ([]byte, error) {
+	return create()
+}
+
+// Has implements Store.
+func (m *Memory) Has(_ context.Context, room string) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.rooms[room] != nil
+}
+
+// Rooms implements Store.
+func (m *Memory) Rooms(context.Context) ([]string, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return slices.Sorted(maps.Keys(m.rooms)), nil
+}
+
+// Peek implements Store.
+func (m *Memory) Peek(_ context.Context, room string) ([]byte, error) {
+	var sealed []byte
+	m.mu.Lock()
+	if r := m.rooms[room]; r != nil {
+		sealed = r.sealed
+	}
+	m.mu.Unlock()
+	if sealed == nil {
+		return nil, nil
+	}
+	return Unseal(sealed)
+}
+
+// Claim implements Store.
+func (m *Memory) Claim(ctx context.Context, room string) (Claim, Save, error) {
+	final, err := m.noteRunning(room)
+	if err != nil {
+		return nil, Save{}, fmt.Errorf("room %s: %w", room, err)
+	}
+	body, err := m.Peek(ctx, room)
+	return memoryClaim{m, room}, Save{Body: body, Final: final}, err
+}
+
+func (m *Memory) noteRunning(room string) (wasFinal bool, err error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	r := m.rooms[room]
+	switch {
+	case r == nil:
+		if err := m.quota.admit(room); err != nil {
+			return false, err
+		}
+		r = &memoryRoom{}
+	case r.claimed:
+		return false, errRunning
+	}
+	m.rooms[room], r.claimed = r, true
+	m.quota.set(room, 0)
+	return r.final, nil
+}
+
+// Close implements Store.
+func (*Memory) Close() error { return nil }
+
+// memoryClaim is a Claim on a room of a Memory.
+type memoryClaim struct {
+	store *Memory
+	room  string
+}
+
+func (memoryClaim) Held() context.Context { return context.Background() }
+
+func (c memoryClaim) Write(_ context.Context, body []byte) error {
+	sealed := Seal(nil, body)
+	c.store.mu.Lock()
+	defer c.store.mu.Unlock()
+	c.store.rooms[c.room].sealed = sealed
+	return nil
+}
+
+// KeepCopy keeps nothing, since an operator could not get at a copy in memory.
+func (memoryClaim) KeepCopy(context.Context, []byte) (string, error) { return "", nil }
+
+func (c memoryClaim) Release(_ context.Context, final bool) error {
+	c.store.mu.Lock()
+	defer c.store.mu.Unlock()
+	r := c.store.rooms[c.room]
+	if r.sealed == nil {
+		delete(c.store.rooms, c.room)
+		return nil
+	}
+	r.final, r.claimed = final, false
+	c.store.quota.set(c.room, int64(cap(r.sealed)))
+	return nil
+}
+
+func (c memoryClaim) Drop(context.Context) error {
+	c.store.mu.Lock()
+	defer c.store.mu.Unlock()
+	delete(c.store.rooms, c.room)
+	return nil
+}

@@ -1,0 +1,46 @@
+package saves
+
+import (
+	"os"
+	"slices"
+	"testing"
+)
+
+func TestEveryStoreListsPeeksAndKeepsItsQuota(t *testing.T) {
+	for name, store := range map[string]Store{"folder": openAt(t, t.TempDir(), 1), "memory": NewMemory(1)} {
+		ctx := t.Context()
+		attic, _, err := store.Claim(ctx, "attic")
+		check(err)
+		_, _, err = store.Claim(ctx, "attic")
+		wantError(t, err, errRunning)
+		check(attic.Write(ctx, []byte("boxes")))
+		check(attic.Release(ctx, true))
+		_, _, err = store.Claim(ctx, "cellar")
+		wantError(t, err, ErrQuota)
+		rooms, peeked := must(store.Rooms(ctx)), must(store.Peek(ctx, "attic"))
+		if !slices.Equal(rooms, []string{"attic"}) || string(peeked) != "boxes" || must(store.Peek(ctx, "cellar")) != nil {
+			t.Errorf("%s has the rooms %q, and the attic has %q", name, rooms, peeked)
+		}
+		attic, save, err := store.Claim(ctx, "attic")
+		if err != nil || string(save.Body) != "boxes" || !save.Final {
+			t.Fatalf("%s: after a peek the attic has %+v, %v", name, save, err)
+		}
+		if check(attic.Drop(ctx)); store.Has(ctx, "attic") {
+			t.Errorf("%s has a room that was dropped", name)
+		}
+	}
+}
+
+func TestCopiesOutlastLaterSavesAndTheRoom(t *testing.T) {
+	f := openAt(t, t.TempDir(), 0)
+	f.run("attic", "old")
+	claim := f.claim("attic", "old", true)
+	first := must(claim.KeepCopy(t.Context(), []byte("old")))
+	must(claim.KeepCopy(t.Context(), []byte("newer")))
+	check(claim.Write(t.Context(), []byte("newest")))
+	check(claim.Drop(t.Context()))
+	f.wantFiles("room-attic", "room-attic/before-loss-1.save", "room-attic/before-loss-2.save")
+	if kept := must(Unseal(must(os.ReadFile(first)))); string(kept) != "old" {
+		t.Errorf("the first copy has %q", kept)
+	}
+}
