@@ -36,17 +36,23 @@ func (f *Field) convert(value any) (any, error) {
 		list.Index(i).Set(reflect.ValueOf(item))
 	}
 	if texts, ok := list.Interface().([]string); ok {
-		return texts, checkTextBytes(texts, 0)
+		return texts, checkTextBytes(countText(texts))
 	}
 	return list.Interface(), nil
 }
 
-// checkTextBytes holds a list of strings that grows by extra bytes to its limit.
-func checkTextBytes(texts []string, extra int) error {
-	total := extra
-	for _, text := range texts {
-		total += len(text)
+// set stores a loosely typed value in a cell. After an error nothing has changed.
+func (f *Field) set(cell address, value any) error {
+	stored, err := f.convert(value)
+	if err != nil {
+		return f.blame(err)
 	}
+	f.ops().store(cell, stored)
+	return nil
+}
+
+// checkTextBytes holds a list of strings to its limit.
+func checkTextBytes(total int) error {
 	if total > MaxListBytes {
 		return fmt.Errorf("a list holds at most %d bytes, not %d", MaxListBytes, total)
 	}

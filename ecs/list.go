@@ -10,13 +10,35 @@ import (
 type List struct {
 	field *Field
 	items reflect.Value
+	tally *Tally
 }
 
 // List opens a list field. The result is valid for as long as the record is.
-func (r Record) List(f *Field) List { return List{f, f.reflected(r.cell(f))} }
+func (r Record) List(f *Field) List {
+	if f.Kind == String {
+		return r.TalliedList(f, new(Tally))
+	}
+	return r.TalliedList(f, nil)
+}
+
+// TalliedList is List for a caller that opens one field again for each edit, and
+// keeps a tally for it in between.
+func (r Record) TalliedList(f *Field, t *Tally) List { return List{f, f.reflected(r.cell(f)), t} }
 
 // Len returns the number of items.
 func (l List) Len() int { return l.items.Len() }
+
+// Bytes returns the memory that the items take, their text included.
+func (l List) Bytes() int { return l.Len()*int(kindSizes[l.field.Kind]) + l.textBytes() }
+
+// Clone returns a list with the same items that belongs to no record.
+func (l List) Clone() List {
+	items := reflect.New(l.field.storage)
+	l.field.ops().assign(items.UnsafePointer(), l.cell())
+	return List{l.field, items.Elem(), new(Tally)}
+}
+
+func (l List) cell() address { return l.items.Addr().UnsafePointer() }
 
 // Get returns an item, as Record.Get would.
 func (l List) Get(i int) any {
@@ -28,57 +50,76 @@ func (l List) Get(i int) any {
 
 // Set replaces an item.
 func (l List) Set(i int, value any) error {
-	item, err := l.admit(value, l.items.Index(i))
+	slot := l.items.Index(i)
+	item, textBytes, err := l.admit(value, textLength(slot))
 	if err == nil {
-		l.items.Index(i).Set(item)
+		slot.Set(item)
+		l.keepTally(textBytes)
 	}
 	return err
 }
 
+// SetAll replaces all the items, as Record.Set does.
+func (l List) SetAll(values any) error { return l.field.set(l.cell(), values) }
+
 // Insert puts an item before item i, or at the end if i is Len.
 func (l List) Insert(i int, value any) error {
-	n := l.Len()
-	if i < 0 || i > n {
+	if i < 0 || i > l.Len() {
 		panic("ecs: list index out of range")
 	}
-	if n >= MaxListItems {
+	if l.Len() >= MaxListItems {
 		return l.field.blame(errListFull)
 	}
-	item, err := l.admit(value, reflect.Value{})
-	if err != nil {
-		return err
+	item, textBytes, err := l.admit(value, 0)
+	if err == nil {
+		l.openGap(i).Set(item)
+		l.keepTally(textBytes)
 	}
-	l.items.Grow(1)
-	l.items.SetLen(n + 1)
-	reflect.Copy(l.items.Slice(i+1, n+1), l.items.Slice(i, n))
-	l.items.Index(i).Set(item)
-	return nil
+	return err
 }
 
 // Delete removes an item and closes the gap.
 func (l List) Delete(i int) {
+	textBytes := l.textBytes() - textLength(l.items.Index(i))
+	l.closeGap(i)
+	l.keepTally(textBytes)
+}
+
+// openGap makes room for an item at i, and returns that place.
+func (l List) openGap(i int) reflect.Value {
 	n := l.Len()
-	reflect.Copy(l.items.Slice(i, n), l.items.Slice(i+1, n))
+	l.items.Grow(1)
+	l.items.SetLen(n + 1)
+	if i < n {
+		reflect.Copy(l.items.Slice(i+1, n+1), l.items.Slice(i, n))
+	}
+	return l.items.Index(i)
+}
+
+func (l List) closeGap(i int) {
+	n := l.Len()
+	if i < n-1 {
+		reflect.Copy(l.items.Slice(i, n), l.items.Slice(i+1, n))
+	}
 	l.items.Index(n - 1).SetZero()
 	l.items.SetLen(n - 1)
 }
 
 var errListFull = fmt.Errorf("a list holds at most %d items", MaxListItems)
 
-// admit checks an item that is about to join the list, perhaps in place of another.
-func (l List) admit(value any, replaced reflect.Value) (reflect.Value, error) {
-	item, err := l.field.convertItem(value)
-	if text, isText := item.(string); isText {
-		growth := len(text)
-		if replaced.IsValid() {
-			growth -= replaced.Len()
-		}
-		if growth > 0 {
-			err = checkTextBytes(l.items.Interface().([]string), growth)
+// admit checks an item that is about to join the list in place of some bytes of
+// text. It also returns how many bytes of text the list will then have.
+func (l List) admit(value any, replaced int) (item reflect.Value, textBytes int, err error) {
+	converted, err := l.field.convertItem(value)
+	if text, isText := converted.(string); isText {
+		growth := len(text) - replaced
+		if textBytes = l.textBytes() + growth; growth > 0 && textBytes > MaxListBytes {
+			textBytes = countText(l.texts()) + growth // Go code may have shortened an item since the tally.
+			err = checkTextBytes(textBytes)
 		}
 	}
 	if err != nil {
-		return reflect.Value{}, l.field.blame(err)
+		return reflect.Value{}, 0, l.field.blame(err)
 	}
-	return reflect.ValueOf(item), nil
+	return reflect.ValueOf(converted), textBytes, nil
 }

@@ -40,6 +40,11 @@ func (c *Component) Patch(fields Fields) (Patch, error) {
 	return p, nil
 }
 
+// Sets reports whether the patch has a value for the field with this name.
+func (p Patch) Sets(field string) bool {
+	return slices.ContainsFunc(p.values, func(a assignment) bool { return a.field.Name == field })
+}
+
 // patches reads the values that Spawn, Add and templates take: patches, and Go
 // component structs.
 func (w *World) patches(values []any) ([]Patch, error) {

@@ -41,14 +41,7 @@ func (r Record) Get(f *Field) any {
 // Set stores a value: any Go number that fits, a bool, a string, an enum's
 // string, an Entity or nil, or any slice of these, which is copied. After an
 // error nothing has changed.
-func (r Record) Set(f *Field, value any) error {
-	stored, err := f.convert(value)
-	if err != nil {
-		return f.blame(err)
-	}
-	f.ops().store(r.cell(f), stored)
-	return nil
-}
+func (r Record) Set(f *Field, value any) error { return f.set(r.cell(f), value) }
 
 // Number returns an int, float or double field without allocating. For any other
 // field it returns false.

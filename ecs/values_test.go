@@ -48,6 +48,24 @@ func TestListsAreEditedInPlace(t *testing.T) {
 	expect(t, "true [5 6] [1 2]", panics(func() { ok(list.Insert(3, 1)) }), record.Get(field), record.Schema().New().Get(field))
 }
 
+func TestATallyFollowsAListOfStrings(t *testing.T) {
+	record := must(ecs.NewSchema("Book", ecs.Field{Name: "pages", Kind: ecs.String, List: true})).New()
+	field, page, tally := record.Schema().Fields()[0], string(make([]byte, ecs.MaxStringBytes)), &ecs.Tally{}
+	pages := func() ecs.List { return record.TalliedList(field, tally) }
+	for i := range ecs.MaxListBytes / ecs.MaxStringBytes {
+		ok(pages().Insert(i/2, page))
+	}
+	expectError(t, pages().Insert(0, "x"), "at most 1048576 bytes, not 1048577")
+	pages().Delete(3)
+	ok(pages().Insert(0, "x"))
+	ok(pages().Set(0, page))
+	expectError(t, pages().Clone().Insert(0, "x"), "not 1048577")
+	(*ecs.At[[]string](record, field))[0] = ""
+	ok(pages().Insert(0, page))
+	ok(record.Set(field, []string{"ab", "c"}))
+	expect(t, "35", pages().Bytes())
+}
+
 func TestARefusedEditChangesNothing(t *testing.T) {
 	w, other := ecs.NewWorld(ecs.Config{MaxEntities: 2}), newWorld()
 	e := must(w.Spawn(nil))

@@ -58,7 +58,6 @@ func TestMistakesInARule(t *testing.T) {
 		e + `e.All.s = print`:                                  `All.s: a function is not data`,
 		e + `local a = e.All e:Remove("All") a.i = 1`:          `entity 2 no longer has this All`,
 		e + `local a = e.All e:Despawn() print(a.i)`:           `this All belongs to entity 2, which is gone`,
-		e + `local n = e.Bag.n e:Despawn() print(#n)`:          `which is gone`,
 		e + `e.Bag.n[3] = 1`:                                   `Bag.n: the index must be a whole number from 1 to 2, not 3`,
 		e + `table.insert(e.Bag.n, 0, 1)`:                      `from 1 to 2, not 0`,
 		e + `table.remove(e.Bag.n, 5)`:                         `not 5`,

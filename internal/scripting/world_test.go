@@ -94,16 +94,45 @@ func TestLists(t *testing.T) {
 		{"loops", bag + `for i, v in ipairs(n) do print(i, v) end for i, v in pairs(e.Bag.s) do print(i, v) end`, "1 3; 2 1; 3 2; 1 a"},
 		{"assignment", bag + `n[#n + 1] = 9 n[1] = 5 print(table.concat(n, ",")) n[#n] = nil n[#n + 1] = nil print(table.unpack(n))`, "5,1,2,9; 5 1 2"},
 		{"insert and remove", bag + `table.insert(n, 7) table.insert(n, 1, 8) print(table.remove(n), table.remove(n, 2), table.concat(n, "", 2))
-			e.Bag.n = {} print(table.remove(n), #n, next(n))`, "7 3 12; nil 0 nil"},
+			e.Bag.n = {} n = e.Bag.n print(table.remove(n), #n, next(n))`, "7 3 12; nil 0 nil"},
 		{"sort", bag + `table.sort(n) print(unpack(n)) table.sort(n, function(x, y) e:Add("Tag") return x > y end) print(table.unpack(n, 2, 3))`, "1 2 3; 2 1"},
-		{"assigning copies", bag + `local t = { 1 } e.Bag.n = t t[1] = 2 local o = World:Spawn({ Bag = { n = n } }) n[1] = 3
+		{"assigning copies", bag + `local t = { 1 } e.Bag.n = t t[1] = 2 n = e.Bag.n local o = World:Spawn({ Bag = { n = n } }) n[1] = 3
 			table.insert(o.Bag.s, "b") print(o.Bag.n[1], n[1], #e.Bag.s)`, "1 3 1"},
 		{"gone entities keep their place", party + `for i, v in ipairs(r) do print(i, v) end for i in pairs(r) do print(i) end
 			c:Despawn() print(#r, select("#", table.unpack(r)))`, "1 entity 2; 2 nil; 3 entity 4; 1; 3; 3 3"},
 		{"gone entities sort last", party + `table.sort(r, function(x, y) return x.id > y.id end) print(table.unpack(r))`, "entity 4 entity 2 nil"},
-		{"a table with gaps", party + `e.Bag.r = { r[3], r[2], r[1] } print(table.unpack(r))`, "entity 4 nil entity 2"},
+		{"a table with gaps", party + `e.Bag.r = { r[3], r[2], r[1] } print(table.unpack(e.Bag.r))`, "entity 4 nil entity 2"},
 		{"tables still work", `local t = { 2, 1 } table.insert(t, 3) table.sort(t) for _, v in ipairs(t) do print(v) end`, "1; 2; 3"},
 	})
+}
+
+func TestAListViewKeepsItsItemsLikeATable(t *testing.T) {
+	const bags = `local a, b = World:Spawn({ Bag = { n = { 1, 2 } } }), World:Spawn({ Bag = { n = { 3 } } }) local old = a.Bag.n
+		local function show(...) local all = {} for i, list in ipairs({ ... }) do all[i] = "[" .. table.concat(list) .. "]" end
+			print(table.concat(all)) end `
+	checkPrinting(t, []printing{
+		{"a swap", bags + `a.Bag.n, b.Bag.n = b.Bag.n, a.Bag.n show(a.Bag.n, b.Bag.n)`, "[3][12]"},
+		{"an assignment", bags + `a.Bag.n = {} show(old, a.Bag.n) print(old == a.Bag.n, old == old, old)`, "[12][]; false true a former Bag.n"},
+		{"edits afterwards", bags + `a.Bag.n = { 7 } table.insert(old, 1, 9) table.sort(old) a.Bag.n[2] = 8 show(old, a.Bag.n)`, "[129][78]"},
+		{"Add", bags + `local s = a.Bag.s a:Add("Bag", { n = { 5 } }) s[2] = "b" show(old, a.Bag.n, a.Bag.s)`, "[12][5][ab]"},
+		{"Add of another's value", bags + `a:Add("Bag", b.Bag) show(old, a.Bag.n)`, "[12][3]"},
+		{"Remove", bags + `a:Remove("Bag") a:Add("Bag") show(old, a.Bag.n)`, "[12][]"},
+		{"Despawn", bags + `a:Despawn() b.Bag.n = old show(old, b.Bag.n)`, "[12][12]"},
+		{"a view that is assigned to its own field", bags + `a.Bag.n = old a:Add("Bag", { n = old }) a:Add("Bag", a.Bag) old[3] = 3 show(a.Bag.n)`, "[123]"},
+		{"a refused assignment", bags + `pcall(function() a.Bag.n = { "x" } end) pcall(a.Add, a, "Bag", { n = 1 }) old[3] = 3 show(a.Bag.n)`, "[123]"},
+		{"a loop that empties the field", bags + `for _, n in ipairs(a.Bag.n) do a.Bag.n = {} print(n) end`, "1; 2"},
+		{"a comparison that empties the field", bags + `table.sort(old, function(x, y) a.Bag.n = {} return x > y end) show(old, a.Bag.n)`, "[21][]"},
+		{"a key", bags + `print(({ [old] = "found" })[a.Bag.n])`, "found"},
+	})
+}
+
+func TestAppendingToAListOfStringsCostsOneItem(t *testing.T) {
+	setup{instructions: 1_500_000, script: declarations + `World:System("fill", { run = function()
+		local bag = World:Spawn({ Bag = { s = {} } }).Bag
+		for i = 1, 65535 do bag.s[i] = "sixteen letters." end
+		print(#bag.s, pcall(function() bag.s[1] = ("x"):rep(32) end))
+		print(pcall(function() bag.s[2] = ("x"):rep(17) end))
+	end })`}.start(t).ticks(1).wantPrinted("65535 true; false game.lua:5: Bag.s: a list holds at most 1048576 bytes, not 1048577")
 }
 
 func TestQueries(t *testing.T) {

@@ -92,7 +92,9 @@ func (w *World) add(L *lua.LState) int {
 	w.mustWrite(L)
 	vm.Charge(L, editCost)
 	e, c := self(L), w.Component(L, L.ToString(2))
-	if err := w.world.Add(e, w.patch(L, c, L.Get(3))); err != nil {
+	patch := w.patch(L, c, L.Get(3))
+	w.detachAssigned(L, place{e, c}, patch, L.Get(3))
+	if err := w.world.Add(e, patch); err != nil {
 		api.Raisef(L, "cannot add %s to entity %d: %w", c.Name(), e, err)
 	}
 	return api.Result(L, w.value(e, c))
@@ -101,13 +103,16 @@ func (w *World) add(L *lua.LState) int {
 func (w *World) remove(L *lua.LState) int {
 	w.mustWrite(L)
 	vm.Charge(L, editCost)
-	w.world.Remove(self(L), w.Component(L, L.ToString(2)))
+	e, c := self(L), w.Component(L, L.ToString(2))
+	w.detachFrom(L, e, c)
+	w.world.Remove(e, c)
 	return 0
 }
 
 func (w *World) despawn(L *lua.LState) int {
 	w.mustWrite(L)
 	vm.Charge(L, editCost)
+	w.detachFrom(L, self(L), nil)
 	w.hooks.Despawn(self(L))
 	return 0
 }

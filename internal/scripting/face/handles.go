@@ -13,6 +13,7 @@ import (
 type handle struct {
 	userdata lua.LUserData
 	id       ecs.Entity
+	lists    []*list // the views that are attached to its fields
 }
 
 // handles finds the handle of an id. That of a dead entity is needed for as long
@@ -24,10 +25,17 @@ type handles struct {
 }
 
 func (hs *handles) find(e ecs.Entity) *handle {
+	if h := hs.latestOf(e); h != nil {
+		return h
+	}
+	return hs.others.Find(e)
+}
+
+func (hs *handles) latestOf(e ecs.Entity) *handle {
 	if i := int(e.Index()); i < len(hs.latest) && hs.latest[i] != nil && hs.latest[i].id == e {
 		return hs.latest[i]
 	}
-	return hs.others.Find(e)
+	return nil
 }
 
 func (hs *handles) addLiving(h *handle) {
@@ -57,6 +65,15 @@ func (w *World) Entity(e ecs.Entity) lua.LValue {
 		}
 	}
 	return &h.userdata
+}
+
+// livingHandle returns the handle of a living entity, and makes sure that it is kept.
+func (w *World) livingHandle(e ecs.Entity) *handle {
+	h := held[handle](w.Entity(e))
+	if w.handles.latestOf(e) == nil {
+		w.handles.addLiving(h)
+	}
+	return h
 }
 
 // EntityOf returns the entity that a Lua value is, or None.

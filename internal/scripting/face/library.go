@@ -68,7 +68,7 @@ func (w *World) sorting(usual lua.LGFunction) lua.LGFunction {
 		for i := range present.Len() {
 			sorted[i] = w.storable(L, l.place, l.field, present.RawGetInt(i+1))
 		}
-		api.Check(L, w.record(L, l.place).Set(l.field, sorted))
+		api.Check(L, w.items(L, l).SetAll(sorted))
 		l.written(l.field)
 		return 0
 	}

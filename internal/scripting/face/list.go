@@ -10,41 +10,36 @@ import (
 	"github.com/tickwire/tickwire/internal/scripting/vm"
 )
 
-// A list is a list field of one entity inside Lua.
-type list struct {
-	userdata lua.LUserData
-	place
-	field *ecs.Field // of the schema at its last use
-}
-
-func (w *World) list(p place, f *ecs.Field) lua.LValue {
-	l := &list{place: p, field: f}
-	l.userdata = lua.LUserData{Value: l, Metatable: w.listMeta}
-	return &l.userdata
-}
-
 func (l *list) name() string { return l.component.Name() + "." + l.field.Name }
 
 // items is valid for as long as a record is.
 func (w *World) items(L *lua.LState, l *list) ecs.List {
+	if l.own != nil {
+		return *l.own
+	}
 	record := w.record(L, l.place)
 	f, err := record.Schema().Field(l.field.Name)
 	if err != nil || !f.List || !w.reads(l.place, f) {
 		api.Raisef(L, "the list %s of entity %d is no longer there", l.name(), l.entity)
 	}
 	l.field = f
-	return record.List(f)
+	return record.TalliedList(f, &l.tally)
 }
 
 // edit opens the list at index 1 for writing.
 func (w *World) edit(L *lua.LState) (*list, ecs.List) {
 	w.mustWrite(L)
 	l := held[list](L.Get(1))
-	items := w.items(L, l)
-	if l.field.Kind == ecs.String { // their total length is checked
+	return l, w.items(L, l)
+}
+
+// checkEdit raises the error of an edit. A list of strings has been counted before it
+// refuses one.
+func checkEdit(L *lua.LState, items ecs.List, err error) {
+	if err != nil {
 		vm.Charge(L, items.Len()/bulkPerOne)
+		vm.Raise(L, err)
 	}
-	return l, items
 }
 
 // indexUpTo returns a key as an index from 0, if it is a whole number from 1 to last.
@@ -84,11 +79,11 @@ func (w *World) setItem(L *lua.LState) int {
 	switch {
 	case i == n && item == nil:
 	case i == n:
-		api.Check(L, items.Insert(i, item))
+		checkEdit(L, items, items.Insert(i, item))
 	case i == n-1 && item == nil:
 		items.Delete(i)
 	default:
-		api.Check(L, items.Set(i, item))
+		checkEdit(L, items, items.Set(i, item))
 	}
 	l.written(l.field)
 	return 0
@@ -103,7 +98,7 @@ func (w *World) insert(L *lua.LState) int {
 		api.Raisef(L, "table.insert takes a list, perhaps a position, and a value")
 	}
 	vm.Charge(L, (items.Len()-i)/bulkPerOne)
-	api.Check(L, items.Insert(i, w.storable(L, l.place, l.field, L.Get(-1))))
+	checkEdit(L, items, items.Insert(i, w.storable(L, l.place, l.field, L.Get(-1))))
 	l.written(l.field)
 	return 0
 }
@@ -149,10 +144,13 @@ func (w *World) nextItem(L *lua.LState) int {
 
 func sameList(L *lua.LState) int {
 	a, b := held[list](L.Get(1)), held[list](L.Get(2))
-	return api.Result(L, lua.LBool(a.place == b.place && a.field.Name == b.field.Name))
+	return api.Result(L, lua.LBool(a.own == nil && b.own == nil && a.place == b.place && a.field.Name == b.field.Name))
 }
 
 func describeList(L *lua.LState) int {
 	l := held[list](L.Get(1))
+	if l.own != nil {
+		return api.Result(L, lua.LString("a former "+l.name()))
+	}
 	return api.Result(L, lua.LString(fmt.Sprintf("%s of entity %d", l.name(), l.entity)))
 }

@@ -128,8 +128,26 @@ func (v *value) Set(L *lua.LState, name string, lv lua.LValue) {
 		api.Check(L, record.SetNumber(f, float64(n)))
 		return
 	}
+	if f.List {
+		v.w.assignList(L, v.place, f, lv)
+		return
+	}
 	api.Check(L, record.Set(f, v.w.storable(L, v.place, f, lv)))
 	v.written(f)
+}
+
+// assignList checks the new items first, since an assignment that fails must not detach a view.
+func (w *World) assignList(L *lua.LState, p place, f *ecs.Field, lv lua.LValue) {
+	view := w.attached(p, f.Name)
+	if view != nil && view == held[list](lv) {
+		return
+	}
+	patch, err := p.component.Patch(ecs.Fields{f.Name: w.storable(L, p, f, lv)})
+	api.Check(L, err)
+	if view != nil {
+		w.detach(L, view)
+	}
+	api.Check(L, w.world.Add(p.entity, patch))
 }
 
 func (w *World) storable(L *lua.LState, p place, f *ecs.Field, lv lua.LValue) any {
