@@ -70,6 +70,9 @@ func (w *World) move(at location, c *Component) location {
 	if e == nil {
 		e = w.makeEdge(from, c)
 	}
+	if from.history != nil {
+		from.history.noteDrop(int(at.row))
+	}
 	e.to.makeRoom()
 	row, hole, last := e.to.push(at.entity), int(at.row), from.Len()-1
 	from.dropEntity(hole, w.locations)

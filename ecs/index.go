@@ -20,6 +20,9 @@ type Index struct {
 	sources   map[Entity]*sources // by target
 	touched   []Entity            // not yet in sources
 	expired   atomic.Bool         // any thread of a frozen world may set it
+
+	version    uint64 // counts the writes to references that the index has learnt of
+	selections map[selectionKey]selection
 }
 
 // sources may list an entity twice, or after it has stopped referring.
@@ -53,6 +56,7 @@ func (w *World) Index(c *Component, field string) (*Index, error) {
 // reset makes the index start afresh at its next answer.
 func (x *Index) reset() {
 	x.tracker, x.sources = x.world.plumbing().NewTracker(x.component), map[Entity]*sources{}
+	x.selections = map[selectionKey]selection{}
 	x.Expire()
 }
 
@@ -70,6 +74,7 @@ func (x *Index) touch(e Entity) {
 		x.Expire()
 	default:
 		x.touched = append(x.touched, e)
+		x.version++
 	}
 }
 
@@ -89,10 +94,7 @@ func (x *Index) Expire() {
 // AppendSources appends the entities that refer to target, in order of id. The
 // target may be gone. It panics in a frozen world, where the index cannot catch up.
 func (x *Index) AppendSources(dst []Entity, target Entity) []Entity {
-	x.world.refuseIfFrozen()
-	if x.expired.Load() {
-		x.refresh()
-	}
+	x.catchUp()
 	first := len(dst)
 	if s := x.sources[target]; s != nil {
 		dst = append(dst, s.entities...)
@@ -101,11 +103,14 @@ func (x *Index) AppendSources(dst []Entity, target Entity) []Entity {
 	return dst[:first+len(x.confirm(dst[first:], target))]
 }
 
+// Refers reports whether source refers to target now.
+func (x *Index) Refers(source, target Entity) bool {
+	return target != None && slices.Contains(x.targets(x.world.Get(source, x.component)), target)
+}
+
 // confirm keeps, once each and in order, the candidates that do refer to target.
 func (x *Index) confirm(candidates []Entity, target Entity) []Entity {
-	candidates = slices.DeleteFunc(candidates, func(e Entity) bool {
-		return target == None || !slices.Contains(x.targets(x.world.Get(e, x.component)), target)
-	})
+	candidates = slices.DeleteFunc(candidates, func(e Entity) bool { return !x.Refers(e, target) })
 	slices.Sort(candidates)
 	return slices.Compact(candidates)
 }
@@ -114,13 +119,25 @@ func (x *Index) targets(r Record) []Entity {
 	if !r.Valid() {
 		return nil
 	}
-	switch f := r.schema.byName[x.field]; {
-	case f == nil || f.Kind != Ref:
+	f := r.schema.byName[x.field]
+	if f == nil || f.Kind != Ref {
 		return nil
-	case f.List:
-		return *At[[]Entity](r, f)
-	default:
-		return sliceAt[Entity](r.cell(f), 1)
+	}
+	return references(r, f)
+}
+
+// references returns what a field of type entity or entity[] holds.
+func references(r Record, f *Field) []Entity {
+	if f.List {
+		return *(*[]Entity)(r.cell(f))
+	}
+	return sliceAt[Entity](r.cell(f), 1)
+}
+
+func (x *Index) catchUp() {
+	x.world.refuseIfFrozen()
+	if x.expired.Load() {
+		x.refresh()
 	}
 }
 
@@ -130,6 +147,7 @@ func (x *Index) refresh() {
 		if slices.Equal(before, after) {
 			continue
 		}
+		x.version++
 		for _, target := range after {
 			x.link(change.Entity, target)
 		}

@@ -87,6 +87,17 @@ func (q *Query) Count() int {
 	return n
 }
 
+// NumTables returns how many tables match, empty ones included. Every use of the query looks at each.
+func (q *Query) NumTables() int { return len(q.matching()) }
+
+// Version changes whenever an entity enters or leaves one of the matching tables.
+func (q *Query) Version() (version uint64) {
+	for _, t := range q.matching() {
+		version += t.version
+	}
+	return version
+}
+
 // First returns the entity that a loop would visit first, or None.
 func (q *Query) First() Entity {
 	for _, t := range q.matching() {

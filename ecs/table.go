@@ -14,8 +14,9 @@ type Table struct {
 	components []*Component // in order of id
 	columns    []column     // one for each component
 	entities   []Entity
-	edges      []*edge // by component id
-	version    uint64  // counts changes to entities
+	edges      []*edge  // by component id
+	version    uint64   // counts changes to entities
+	history    *history // nil unless a Cursor may still read the rows as they were
 }
 
 // Len returns the number of rows.
@@ -76,6 +77,9 @@ func (t *Table) grow(needed int) {
 
 // vacate fills a row with the last one.
 func (t *Table) vacate(row int, locations []location) {
+	if t.history != nil {
+		t.history.noteDrop(row)
+	}
 	last := len(t.entities) - 1
 	for i := range t.columns {
 		if c := &t.columns[i]; c.small {
@@ -99,6 +103,9 @@ func (t *Table) dropEntity(row int, locations []location) {
 
 // truncate drops every row.
 func (t *Table) truncate() {
+	if t.history != nil {
+		t.history.end()
+	}
 	for i := range t.columns {
 		t.columns[i].forget(0, len(t.entities))
 	}

@@ -55,7 +55,9 @@ func (i *Instance) kick(L *lua.LState) int {
 }
 
 func (i *Instance) owned(L *lua.LState) int {
-	return i.face.QueryAmong(L, i.room.AppendOwned(nil, i.player(L, 1)))
+	owners, err := i.room.World().Index(i.room.Builtins().Owner.Component(), "player")
+	api.Check(L, err)
+	return i.face.QuerySources(L, owners, i.player(L, 1))
 }
 
 // hiding returns the method Hide or Show of a store.

@@ -29,6 +29,7 @@ func TestAPlayerSeesOnlyWhatTheHooksAllow(t *testing.T) {
 		Sees:  func(e ecs.Entity) bool { return e != hidden },
 		Reads: func(_ ecs.Entity, _ *ecs.Component, f *ecs.Field) bool { return f.Name != "secret" },
 		List:  func(*ecs.Component) []ecs.Entity { return []ecs.Entity{seen} },
+		Step:  func() uint64 { return 1 },
 	})
 	state, open := vm.New(vm.Config{}), func(*lua.LState, string, api.Phase) {}
 	defer state.Close()

@@ -17,6 +17,7 @@ const (
 	maxListedTerms = 32
 	maxStoreName   = 256
 	listedPerOne   = 2 // this many listed entities, looked at, cost one
+	recentFinds    = 4 // how many selections' matches a face remembers
 )
 
 // A selection is a query over listed entities.
@@ -43,47 +44,62 @@ func (s selection) contains(e ecs.Entity) bool {
 	return table != nil && (s.store == "" || table.Store().Name() == s.store) && ecs.Filter{With: s.with}.Matches(table)
 }
 
-// each visits the matches until visit returns false. Visit must not charge.
-func (s selection) each(L *lua.LState, visit func(ecs.Entity) bool) {
+// found is the matches of a selection in one step, during which the world stands still.
+type found struct {
+	selection
+	step   uint64
+	ids    []ecs.Entity
+	weight lua.LValue // nil until a loop has taken the ids, which it may keep beyond the step
+}
+
+// find returns the selection's matches. Only its first use in a step looks for them,
+// and pays for that. The result is valid until the next call.
+func (s selection) find(L *lua.LState) *found {
+	vm.Charge(L, copyCost+len(s.with))
+	w, step := s.w, s.w.hooks.Step()
+	for i := range w.recent {
+		if f := &w.recent[i]; f.step == step && f.store == s.store && slices.Equal(f.with, s.with) {
+			return f
+		}
+	}
+	f := &w.recent[w.finds%len(w.recent)]
+	w.finds++
+	if f.weight != nil {
+		f.ids = nil
+	}
+	*f = found{selection: s, step: step, ids: f.ids[:0]}
 	var first *ecs.Component
 	if len(s.with) > 0 {
 		first = s.with[0]
 	}
-	listed := s.w.hooks.List(first)
+	listed := w.hooks.List(first)
 	for _, e := range listed {
-		if s.contains(e) && s.w.sees(e) && !visit(e) {
-			break
+		if s.contains(e) && w.sees(e) {
+			f.ids = append(f.ids, e)
 		}
 	}
-	vm.Charge(L, copyCost+len(s.with)+len(listed)*(1+len(s.with)/copyCost)/listedPerOne)
+	vm.Charge(L, len(listed)*(1+len(s.with)/copyCost)/listedPerOne)
+	return f
 }
 
-func (s selection) ids(L *lua.LState) (ids []ecs.Entity) {
-	s.each(L, func(e ecs.Entity) bool {
-		ids = append(ids, e)
-		return true
-	})
-	return slices.Clip(ids)
-}
-
-func (s selection) count(L *lua.LState) (n int) {
-	s.each(L, func(ecs.Entity) bool {
-		n++
-		return true
-	})
-	return n
+// lend gives the ids to a loop, along with what they weigh. All loops share one copy.
+func (f *found) lend(L *lua.LState) (*walk, lua.LValue) {
+	if f.weight == nil {
+		f.ids = slices.Clone(f.ids) // the buffer may be far larger
+		f.weight = vm.Weight(L, len(f.ids)*idBytes)
+	}
+	return &walk{ids: f.ids}, f.weight
 }
 
 // first looks again if its entity went while the charge kept the script waiting.
 func (s selection) first(L *lua.LState) ecs.Entity {
 	for {
-		found := ecs.None
-		s.each(L, func(e ecs.Entity) bool {
-			found = e
-			return false
-		})
-		if found == ecs.None || s.contains(found) && s.w.sees(found) {
-			return found
+		ids := s.find(L).ids
+		if len(ids) == 0 {
+			return ecs.None
+		}
+		if s.contains(ids[0]) && s.w.sees(ids[0]) {
+			return ids[0]
 		}
 	}
 }
@@ -91,7 +107,7 @@ func (s selection) first(L *lua.LState) ecs.Entity {
 // Listed returns the entities that have a component, in order of id. It is
 // charged, so in a task some may have gone when it returns.
 func (w *World) Listed(L *lua.LState, with *ecs.Component) []ecs.Entity {
-	return selection{w: w, with: []*ecs.Component{with}}.ids(L)
+	return slices.Clone(selection{w: w, with: []*ecs.Component{with}}.find(L).ids)
 }
 
 // listedStore makes a new value each time, since a script chooses the names.

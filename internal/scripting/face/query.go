@@ -13,6 +13,11 @@ import (
 // maxCachedQueries bounds a script that makes up its queries as it goes.
 const maxCachedQueries = 4096
 
+const (
+	tablesPerOne = 4 // this many tables of a query, looked at, cost one
+	idBytes      = 8
+)
+
 func (w *World) cachedQuery(store *ecs.Store, components []*ecs.Component) *ecs.Query {
 	key := binary.AppendUvarint(w.queryKey[:0], uint64(len(components)))
 	for _, c := range components {
@@ -45,14 +50,9 @@ func (w *World) named(L *lua.LState) []*ecs.Component {
 // asked returns the query of a method whose arguments are names of components.
 func (w *World) asked(L *lua.LState) (*ecs.Query, []*ecs.Component) {
 	components := w.named(L)
-	return w.cachedQuery(w.StoreOf(L.Get(1)), components), components
-}
-
-// matches returns a copy of a query's ids.
-func (w *World) matches(L *lua.LState, q *ecs.Query) []ecs.Entity {
-	ids := q.AppendEntities(nil)
-	vm.Charge(L, len(ids)/bulkPerOne)
-	return ids
+	q := w.cachedQuery(w.StoreOf(L.Get(1)), components)
+	vm.Charge(L, q.NumTables()/tablesPerOne)
+	return q, components
 }
 
 func (w *World) first(L *lua.LState) int {
@@ -65,7 +65,7 @@ func (w *World) first(L *lua.LState) int {
 
 func (w *World) count(L *lua.LState) int {
 	if w.hooks.List != nil {
-		return api.Result(L, lua.LNumber(w.selected(L).count(L)))
+		return api.Result(L, lua.LNumber(len(w.selected(L).find(L).ids)))
 	}
 	q, _ := w.asked(L)
 	return api.Result(L, lua.LNumber(q.Count()))
@@ -74,29 +74,54 @@ func (w *World) count(L *lua.LState) int {
 func (w *World) query(L *lua.LState) int {
 	if w.hooks.List != nil {
 		s := w.selected(L)
-		return w.loop(L, s.ids(L), s.contains, s.with)
+		k, weight := s.find(L).lend(L)
+		return w.loop(L, k, weight, s.contains, s.with)
 	}
 	q, components := w.asked(L)
-	return w.loop(L, w.matches(L, q), q.Contains, components)
+	k := &walk{rest: q.Cursor()}
+	k.refill(L)
+	return w.loop(L, k, &lua.LUserData{Value: k, Metatable: lua.LNil}, q.Contains, components)
 }
 
-// QueryAmong is the method Query over given entities. It keeps the slice.
-func (w *World) QueryAmong(L *lua.LState, ids []ecs.Entity) int {
+// QuerySources is the method Query over the entities that refer to a target.
+func (w *World) QuerySources(L *lua.LState, index *ecs.Index, target ecs.Entity) int {
 	q, components := w.asked(L)
-	vm.Charge(L, len(ids))
-	return w.loop(L, ids, q.Contains, components)
+	ids, work := index.Select(q, target)
+	vm.Charge(L, work)
+	vm.Allocate(L, min(work, len(ids))*idBytes)
+	k := &walk{ids: ids}
+	matches := func(e ecs.Entity) bool { return q.Contains(e) && index.Refers(e, target) }
+	return w.loop(L, k, &lua.LUserData{Value: k, Metatable: lua.LNil}, matches, components)
 }
 
-// loop returns an iterator over those of the ids that match when their turn comes.
-func (w *World) loop(L *lua.LState, ids []ecs.Entity, matches func(ecs.Entity) bool, components []*ecs.Component) int {
-	const idBytes = 8
+// A walk is the entities that a loop has yet to consider.
+type walk struct {
+	ids  []ecs.Entity
+	rest ecs.Cursor // what comes after ids
+}
+
+// refill takes the cursor's next run, and reports whether there was one.
+func (k *walk) refill(L *lua.LState) bool {
+	var work int
+	k.ids, work = k.rest.Next()
+	vm.Charge(L, work/bulkPerOne)
+	vm.Allocate(L, len(k.ids)*idBytes)
+	return len(k.ids) > 0
+}
+
+// Holds makes a walk a vm.Holder. Its cursor may come to hold a copy of every id.
+func (k *walk) Holds() (int, []lua.LValue) { return (cap(k.ids) + k.rest.Len()) * idBytes, nil }
+
+// loop returns an iterator over those of a walk's entities that match when their turn
+// comes. The weight stands for the walk in the script's memory.
+func (w *World) loop(L *lua.LState, k *walk, weight lua.LValue, matches func(ecs.Entity) bool, components []*ecs.Component) int {
 	return api.Result(L, L.NewClosure(func(L *lua.LState) int {
-		for len(ids) > 0 {
+		for len(k.ids) > 0 || k.refill(L) {
 			if w.hooks.List != nil {
 				vm.Charge(L, copyCost+len(components))
 			}
-			e := ids[0]
-			if ids = ids[1:]; matches(e) && w.sees(e) {
+			e := k.ids[0]
+			if k.ids = k.ids[1:]; matches(e) && w.sees(e) {
 				L.Push(w.Entity(e))
 				for _, c := range components {
 					L.Push(w.value(e, c))
@@ -105,7 +130,7 @@ func (w *World) loop(L *lua.LState, ids []ecs.Entity, matches func(ecs.Entity) b
 			}
 		}
 		return api.Result(L, lua.LNil)
-	}, vm.Weight(L, cap(ids)*idBytes)))
+	}, weight))
 }
 
 // Sequence returns entities as a Lua table that also has Length.

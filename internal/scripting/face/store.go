@@ -68,7 +68,7 @@ func (w *World) StoreOf(lv lua.LValue) *ecs.Store {
 
 func (w *World) clear(L *lua.LState) int {
 	w.mustWrite(L)
-	doomed := w.matches(L, w.cachedQuery(w.StoreOf(L.Get(1)), nil))
+	doomed := w.cachedQuery(w.StoreOf(L.Get(1)), nil).AppendEntities(nil)
 	vm.Charge(L, len(doomed)*copyCost)
 	for _, e := range doomed {
 		w.hooks.Despawn(e)

@@ -28,6 +28,9 @@ type Hooks struct {
 	// entities that scripts see, in order of id; it may leave out those that lack the
 	// component, unless that is nil. The face neither changes nor keeps the slice.
 	List func(with *ecs.Component) []ecs.Entity
+	// Step is needed with List. It counts from 1, and changes whenever the world or
+	// what scripts see of it may have.
+	Step func() uint64
 }
 
 // World shows one world to one Lua state.
@@ -42,6 +45,9 @@ type World struct {
 	queries  map[string]*ecs.Query
 	queryKey []byte
 	spare    []value // allocated together, and not yet handed out
+
+	recent [recentFinds]found // of a face with Hooks.List
+	finds  int
 }
 
 // New returns the face of a world. Bind its classes, then call Open.
