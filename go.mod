@@ -23,7 +23,7 @@ require (
 )
 
 require (
-	golang.org/x/mod v0.43.0 // indirect
+	golang.org/x/mod v0.43.0
 	golang.org/x/sync v0.25.0 // indirect
 )
 

@@ -3,7 +3,7 @@ package cluster
 import (
 	"context"
 	"crypto/rand"
-	"encoding/base64"
+	"errors"
 	"fmt"
 	"time"
 
@@ -12,67 +12,95 @@ import (
 	"github.com/tickwire/tickwire/internal/saves"
 )
 
-// slowestTransfer, in bytes a second, sets how long one attempt at a save may take.
-const slowestTransfer = 2 << 20
-
-// An object is one sealed save in the object store. The zero value is none.
-type object struct {
-	Name   string `json:"name"`
-	Chunks string `json:"chunks"` // the id under which the store keeps its bytes
-	Bytes  int    `json:"bytes"`
-}
-
-func (o object) timeout() time.Duration {
-	return requestTimeout + time.Duration(o.Bytes)*time.Second/slowestTransfer
-}
+// damagePatience is how long a save has to read as damaged before that is believed, since a
+// leader that has just been elected may not have stored the last messages yet.
+const damagePatience = 2 * time.Second
 
 // An archive holds saves. It cannot tell which of them count: the rooms' records do.
 type archive struct {
-	name   string
-	js     jetstream.JetStream
-	store  jetstream.ObjectStore
-	stream jetstream.Stream // under the store
+	name string
+	js   jetstream.JetStream
+	// Both are the stream under the object store. They differ in who answers a read: any
+	// replica, which is cheap and may be behind, or the leader alone.
+	replicas, leader jetstream.Stream
 }
 
-func openArchive(ctx context.Context, o *opener, name string) (a *archive, err error) {
-	a = &archive{name: name, js: o.js}
-	if a.store, err = o.objectStore(ctx, name); err != nil {
+func openArchive(ctx context.Context, o *opener, name string) (*archive, error) {
+	if err := o.objectStore(ctx, name); err != nil {
 		return nil, err
 	}
+	a := &archive{name: name, js: o.js}
 	return a, retry(ctx, requestTimeout, func(ctx context.Context) (err error) {
-		a.stream, err = a.js.Stream(ctx, a.streamName())
+		if a.replicas, err = a.js.Stream(ctx, a.streamName()); err != nil {
+			return err
+		}
+		if a.leader, err = a.js.Stream(ctx, a.streamName()); err == nil {
+			a.leader.CachedInfo().Config.AllowDirect = false // this is what a handle's GetMsg goes by
+		}
 		return err
 	})
 }
 
 func (a *archive) streamName() string { return "OBJ_" + a.name }
 
-// put uses a new name for each attempt too, since a late one would replace the object.
+// put returns once it has read the save back. Each attempt has a new name, so that the late
+// chunks of one do not get into the next.
 func (a *archive) put(ctx context.Context, room string, body []byte) (object, error) {
 	sealed := saves.Seal(nil, body)
 	o := object{Bytes: len(sealed)}
-	err := retry(ctx, o.timeout(), func(ctx context.Context) error {
-		info, err := a.store.PutBytes(ctx, room+"/"+rand.Text(), sealed)
+	err := retry(ctx, o.timeout(), func(attempt context.Context) error {
+		o.Name, o.Chunks = room+"/"+rand.Text(), rand.Text()
+		first, err := a.upload(attempt, o, sealed)
 		if err == nil {
-			o.Name, o.Chunks = info.Name, info.NUID
+			err = a.verify(attempt, o, first, sealed)
+		}
+		if err != nil {
+			a.remove(ctx, o)
 		}
 		return err
 	})
 	return o, err
 }
 
-// get keeps asking for an object that is not found, since a replica may not have it yet.
+// newestGood returns the body of a room's last save. If that is damaged, it returns the body
+// of the one before, and the damage.
+func (a *archive) newestGood(ctx context.Context, kept history) (body []byte, damage, err error) {
+	if body, damage = a.get(ctx, kept.Save); !errors.Is(damage, saves.ErrDamaged) || kept.Previous.Name == "" {
+		return body, nil, damage
+	}
+	switch body, err = a.get(ctx, kept.Previous); {
+	case errors.Is(err, saves.ErrDamaged):
+		return nil, nil, fmt.Errorf("%w; %w", damage, err)
+	case err != nil:
+		return nil, nil, err
+	}
+	return body, damage, nil
+}
+
+// get fails with saves.ErrDamaged only if NATS has answered, and the save is missing or changed.
 func (a *archive) get(ctx context.Context, o object) (body []byte, err error) {
 	if o.Name == "" {
 		return nil, nil
 	}
-	var sealed []byte
-	if err = retry(ctx, o.timeout(), func(ctx context.Context) (err error) {
-		sealed, err = a.store.GetBytes(ctx, o.Name)
-		return err
-	}); err == nil {
-		body, err = saves.Unseal(sealed)
-	}
+	var damagedSince time.Time
+	err = retry(ctx, o.timeout(), func(ctx context.Context) error {
+		sealed, err := a.download(ctx, a.leader, o, 1)
+		if err != nil {
+			damagedSince = time.Time{}
+			return err
+		}
+		switch body, err = saves.Unseal(sealed); {
+		case err == nil:
+			return nil
+		case !errors.Is(err, saves.ErrDamaged):
+			return settled{err}
+		case damagedSince.IsZero():
+			damagedSince = time.Now()
+		case time.Since(damagedSince) > damagePatience:
+			return settled{err}
+		}
+		return errors.New("the save does not read back whole")
+	})
 	if err != nil {
 		return nil, fmt.Errorf("object %s in %s: %w", o.Name, a.name, err)
 	}
@@ -88,17 +116,11 @@ func (a *archive) remove(ctx context.Context, o object) {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()
 	for _, subject := range a.subjectsOf(o) {
-		_ = a.stream.Purge(ctx, jetstream.WithPurgeSubject(subject))
+		_ = a.leader.Purge(ctx, jetstream.WithPurgeSubject(subject))
 	}
 }
 
-// subjectsOf follows the layout of object stores that all NATS clients share.
-func (a *archive) subjectsOf(o object) []string {
-	return []string{
-		fmt.Sprintf("$O.%s.C.%s", a.name, o.Chunks),
-		fmt.Sprintf("$O.%s.M.%s", a.name, base64.URLEncoding.EncodeToString([]byte(o.Name))),
-	}
-}
+func (a *archive) subjectsOf(o object) []string { return []string{a.chunkSubject(o), a.infoSubject(o)} }
 
 func (a *archive) size(ctx context.Context) (bytes int64, err error) {
 	stream, err := a.js.Stream(ctx, a.streamName()) // a handle of its own, since Info changes one

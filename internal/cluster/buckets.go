@@ -88,14 +88,13 @@ func (o *opener) keyValue(ctx context.Context, name string, ttl time.Duration) (
 	return bucket, err
 }
 
-func (o *opener) objectStore(ctx context.Context, name string) (store jetstream.ObjectStore, err error) {
-	err = o.open(ctx, name, func(ctx context.Context) (err error) {
-		if store, err = o.js.ObjectStore(ctx, name); errors.Is(err, jetstream.ErrBucketNotFound) {
-			store, err = o.js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: name, Replicas: o.replicas})
+func (o *opener) objectStore(ctx context.Context, name string) error {
+	return o.open(ctx, name, func(ctx context.Context) (err error) {
+		if _, err = o.js.ObjectStore(ctx, name); errors.Is(err, jetstream.ErrBucketNotFound) {
+			_, err = o.js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: name, Replicas: o.replicas})
 		}
 		return err
 	})
-	return store, err
 }
 
 func (o *opener) open(ctx context.Context, name string, attempt func(context.Context) error) error {

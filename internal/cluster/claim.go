@@ -17,7 +17,7 @@ type claim struct {
 	term *term
 	id   string
 	room string
-	save object // the last that is surely committed
+	kept history // the last that is surely committed
 	// wasFinal is what the record said before this claim wrote it.
 	wasFinal bool
 
@@ -40,13 +40,27 @@ func (n *Node) Claim(ctx context.Context, room string) (saves.Claim, saves.Save,
 		return nil, saves.Save{}, err
 	}
 	c.held, c.end = context.WithCancelCause(t.held)
-	body, err := n.archive.get(ctx, c.save)
+	body, err := c.load(ctx)
 	if err != nil {
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), requestTimeout)
 		defer cancel()
 		return nil, saves.Save{}, errors.Join(fmt.Errorf("the save of room %s: %w", room, err), c.Release(ctx, c.wasFinal))
 	}
 	return c, saves.Save{Body: body, Final: c.wasFinal}, nil
+}
+
+// load returns the room's newest good save. If that is the previous one, it takes the newest's place.
+func (c *claim) load(ctx context.Context) ([]byte, error) {
+	body, damage, err := c.node.archive.newestGood(ctx, c.kept)
+	if errors.Is(err, saves.ErrDamaged) {
+		return nil, fmt.Errorf("%w; there is no good save: restore the cluster's buckets from a backup, or delete the key %s from %s to start the room anew",
+			err, c.key, c.bucket.Bucket())
+	}
+	if damage != nil {
+		c.node.config.Logger.Error("the newest save is damaged, so the room goes back to the one before", "room", c.room, "error", damage)
+		c.kept, c.wasFinal = history{Save: c.kept.Previous}, false
+	}
+	return body, err
 }
 
 // take writes the term into the room's record. From then on the save is not final, whatever happens.
@@ -61,25 +75,25 @@ func (c *claim) take(ctx context.Context) error {
 	case holder != nil:
 		return settled{saves.ErrElsewhere}
 	case r.Claim == c.id: // an earlier attempt got no answer
-		c.wasFinal = c.wasFinal && r.Save == c.save
-		c.save, c.revision = r.Save, r.revision
+		c.wasFinal = c.wasFinal && r.Save == c.kept.Save
+		c.kept, c.revision = r.history, r.revision
 		return nil
 	case r.Save.Name == "" && c.room != transport.DefaultRoom:
 		if err := c.node.checkQuota(ctx); err != nil {
 			return err
 		}
 	}
-	c.save, c.revision, c.wasFinal = r.Save, r.revision, r.Final
+	c.kept, c.revision, c.wasFinal = r.history, r.revision, r.Final
 	if r.revision == 0 {
-		c.revision, err = c.bucket.Create(ctx, c.key, c.running(r.Save))
+		c.revision, err = c.bucket.Create(ctx, c.key, c.running(c.kept))
 		return err
 	}
-	return c.write(ctx, c.running(r.Save))
+	return c.write(ctx, c.running(c.kept))
 }
 
 // running returns the record of the room while it has this claim.
-func (c *claim) running(save object) []byte {
-	return record{Term: c.term.id, Claim: c.id, Save: save}.encode()
+func (c *claim) running(kept history) []byte {
+	return record{Term: c.term.id, Claim: c.id, history: kept}.encode()
 }
 
 func (n *Node) checkQuota(ctx context.Context) error {
@@ -99,30 +113,32 @@ func (c *claim) Write(ctx context.Context, body []byte) error {
 	ctx, cancel := whileHeld(ctx, c.held)
 	defer cancel()
 	save, err := c.node.archive.put(ctx, c.room, body)
-	if err == nil {
-		err = c.commit(ctx, c.running(save))
-	}
 	if err != nil {
 		return err
 	}
-	c.node.archive.remove(ctx, c.save)
-	c.save = save
+	kept := history{Save: save, Previous: c.kept.Save}
+	if err := c.commit(ctx, c.running(kept)); err != nil {
+		return err
+	}
+	c.node.archive.remove(ctx, c.kept.Previous)
+	c.kept = kept
 	return nil
 }
 
 // Release lets any node have the room at once.
 func (c *claim) Release(ctx context.Context, final bool) error {
-	if c.save.Name == "" {
+	if c.kept.Save.Name == "" {
 		return c.letGo(ctx, nil)
 	}
-	return c.letGo(ctx, record{Save: c.save, Final: final}.encode())
+	return c.letGo(ctx, record{history: c.kept, Final: final}.encode())
 }
 
 // Drop takes the room out of the directory.
 func (c *claim) Drop(ctx context.Context) error {
 	err := c.letGo(ctx, nil)
 	if err == nil && errors.Is(context.Cause(c.held), errLetGo) {
-		c.node.archive.remove(ctx, c.save)
+		c.node.archive.remove(ctx, c.kept.Previous)
+		c.node.archive.remove(ctx, c.kept.Save)
 	}
 	return err
 }

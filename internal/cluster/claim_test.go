@@ -3,7 +3,6 @@ package cluster
 import (
 	"context"
 	"fmt"
-	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -110,13 +109,13 @@ func TestStaleReadsDecideNothing(t *testing.T) {
 	check(t, c.Held().Err())
 }
 
-func TestSavingLeavesOneObjectAndDroppingNone(t *testing.T) {
+func TestSavingLeavesTwoObjectsAndDroppingNone(t *testing.T) {
 	n := enter(t, newCluster(t), "a:1")
 	c := take(t, n, "attic", "", false)
 	for i := range 5 {
 		write(t, c, fmt.Sprint(i))
 	}
-	equal(t, messages(t, n, n.archive.streamName()), 2)
+	equal(t, messages(t, n, n.archive.streamName()), 4)
 	check(t, c.Drop(bounded(t)))
 	equal(t, messages(t, n, n.archive.streamName()), 0)
 	equal(t, n.Has(bounded(t), "attic"), false)
@@ -153,22 +152,10 @@ func TestADamagedRecordIsAnErrorAndStays(t *testing.T) {
 	}
 }
 
-func TestASaveThatCannotBeReadLeavesTheRoomAsItWas(t *testing.T) {
-	n := enter(t, newCluster(t), "a:1")
-	info, err := n.archive.store.PutString(bounded(t), "attic/x", strings.Repeat("not a save", 10))
-	check(t, err)
-	before := record{Save: object{Name: info.Name, Chunks: info.NUID}, Final: true}.encode()
-	_, err = n.rooms.Put(bounded(t), roomPrefix+"attic", before)
-	check(t, err)
-	says(t, refusal(t, n, "attic"), "the save of room attic: object attic/x")
-	after, err := n.rooms.Get(bounded(t), roomPrefix+"attic")
-	check(t, err)
-	equal(t, string(after.Value()), string(before))
-}
-
 func TestTheSweepTakesWhatWasAStrayTwice(t *testing.T) {
 	n := enter(t, newCluster(t), "a:1")
 	c := take(t, n, "attic", "", false)
+	write(t, c, "previous")
 	write(t, c, "kept")
 	check(t, c.Release(bounded(t), true))
 	check(t, take(t, n, "cellar", "", false).Drop(bounded(t)))
@@ -178,11 +165,11 @@ func TestTheSweepTakesWhatWasAStrayTwice(t *testing.T) {
 
 	strays, err := n.sweep(bounded(t), nil)
 	check(t, err)
-	equal(t, messages(t, n, n.archive.streamName()), 4)
+	equal(t, messages(t, n, n.archive.streamName()), 6)
 	equal(t, messages(t, n, streamOf(n.rooms)), 1)
 	_, err = n.sweep(bounded(t), strays)
 	check(t, err)
-	equal(t, messages(t, n, n.archive.streamName()), 2)
+	equal(t, messages(t, n, n.archive.streamName()), 4)
 	take(t, n, "attic", "kept", true)
 	take(t, n, "cellar", "", false)
 }

@@ -52,7 +52,7 @@ func (c Config) connect() (*nats.Conn, error) {
 				c.Logger.Warn("the connection to NATS is lost", "cause", err.Error())
 			}
 		}),
-		nats.ReconnectHandler(func(conn *nats.Conn) { c.Logger.Info("NATS is connected again", "address", conn.ConnectedAddr()) }),
+		nats.ReconnectHandler(c.noteReconnect),
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
 			c.Logger.Warn("NATS reports a fault", "cause", err.Error())
 		}),
@@ -63,7 +63,21 @@ func (c Config) connect() (*nats.Conn, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot connect to NATS: %w", err)
 	}
+	if err := checkVersion(conn.ConnectedServerVersion()); err != nil {
+		conn.Close()
+		return nil, err
+	}
 	return conn, nil
+}
+
+// noteReconnect reports a server that is too old, and stays with it: leaving would stop the node's rooms.
+func (c Config) noteReconnect(conn *nats.Conn) {
+	c.Logger.Info("NATS is connected again", "address", conn.ConnectedAddr())
+	if version := conn.ConnectedServerVersion(); version != "" { // the connection may be lost again already
+		if err := checkVersion(version); err != nil {
+			c.Logger.Error("the cluster's saves are at risk", "address", conn.ConnectedAddr(), "cause", err.Error())
+		}
+	}
 }
 
 // proofs returns the options by which the node and NATS know each other.

@@ -4,7 +4,7 @@
 // A cluster has four buckets:
 //
 //	NAME-nodes       a key for each node's lease, which NATS drops unless it is renewed (lease.go)
-//	NAME-rooms       a key for each room: its node and its save (record.go); and the identity
+//	NAME-rooms       a key for each room: its node and its last two saves (record.go); and the identity
 //	NAME-saves       an object for each save, under a name that is never used again (archive.go)
 //	NAME-addresses   a key for each address that a node has had within a day (addresses.go)
 //

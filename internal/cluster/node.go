@@ -4,8 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
@@ -40,7 +42,8 @@ func Open(ctx context.Context, config Config) (*Node, error) {
 		return nil, err
 	}
 	n := &Node{config: config, conn: conn, urgent: make(chan struct{}, 1)}
-	js, err := jetstream.New(conn)
+	// An election swallows messages. Those that it leaves unanswered must not hold up later saves, or stay for ever.
+	js, err := jetstream.New(conn, jetstream.WithPublishAsyncMaxPending(math.MaxInt32), jetstream.WithPublishAsyncTimeout(time.Minute))
 	if err == nil {
 		n.buckets, err = openBuckets(ctx, js, config)
 	}

@@ -19,10 +19,16 @@ type record struct {
 	Version int    `json:"version"`
 	Term    string `json:"term,omitempty"`  // of the node that runs the room, or ran it last without letting go
 	Claim   string `json:"claim,omitempty"` // by which that node knows its own writes again
-	Save    object `json:"save,omitzero"`
-	Final   bool   `json:"final,omitempty"` // see saves.Save
+	history
+	Final bool `json:"final,omitempty"` // see saves.Save
 
 	revision uint64 // 0 if the room has no entry
+}
+
+// A history names a room's last two saves.
+type history struct {
+	Save     object `json:"save,omitzero"`
+	Previous object `json:"previous,omitzero"` // which is used if Save is damaged
 }
 
 func (r record) encode() []byte {

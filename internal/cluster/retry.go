@@ -10,7 +10,8 @@ import (
 const (
 	// requestTimeout is short since NATS does not answer a request that an election has swallowed.
 	requestTimeout = 2 * time.Second
-	retryPause     = 200 * time.Millisecond
+	// The pause between attempts doubles. The first is enough for a replica that is one message behind.
+	firstPause, longestPause = 2 * time.Millisecond, 200 * time.Millisecond
 )
 
 // A settled error is one that another attempt would not change.
@@ -18,7 +19,7 @@ type settled struct{ error }
 
 // retry calls attempt until it succeeds, its error is settled, or ctx ends.
 func retry(ctx context.Context, each time.Duration, attempt func(context.Context) error) error {
-	for {
+	for pause := firstPause; ; pause = min(2*pause, longestPause) {
 		bounded, cancel := context.WithTimeout(ctx, each)
 		err := attempt(bounded)
 		cancel()
@@ -28,7 +29,7 @@ func retry(ctx context.Context, each time.Duration, attempt func(context.Context
 			return nil
 		}
 		select {
-		case <-time.After(retryPause):
+		case <-time.After(pause):
 		case <-ctx.Done():
 			return fmt.Errorf("NATS: %w (%w)", err, context.Cause(ctx))
 		}

@@ -45,7 +45,7 @@ func (n *Node) sweep(ctx context.Context, earlier map[string]bool) (strays map[s
 		if !earlier[subject] {
 			continue
 		}
-		if err := n.archive.stream.Purge(ctx, jetstream.WithPurgeSubject(subject)); err != nil {
+		if err := n.archive.leader.Purge(ctx, jetstream.WithPurgeSubject(subject)); err != nil {
 			return nil, err
 		}
 	}
@@ -67,11 +67,11 @@ func (n *Node) findStrays(ctx context.Context) (map[string]bool, error) {
 		return nil, err
 	}
 	for room := range rooms {
-		save, err := tidyRecord(ctx, directory, room)
+		kept, err := tidyRecord(ctx, directory, room)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", room, err) // any object could be its save
 		}
-		for _, subject := range n.archive.subjectsOf(save) {
+		for _, subject := range append(n.archive.subjectsOf(kept.Save), n.archive.subjectsOf(kept.Previous)...) {
 			delete(strays, subject)
 		}
 	}
@@ -90,18 +90,18 @@ func (n *Node) subjects(ctx context.Context, name, filter string) (jetstream.Str
 	return stream, info.State.Subjects, nil
 }
 
-// tidyRecord returns a room's save, or purges the marker that its deletion has left. The
+// tidyRecord returns a room's saves, or purges the marker that its deletion has left. The
 // bucket's own PurgeDeletes would also take a record that has been written meanwhile.
-func tidyRecord(ctx context.Context, directory jetstream.Stream, subject string) (object, error) {
+func tidyRecord(ctx context.Context, directory jetstream.Stream, subject string) (history, error) {
 	last, err := directory.GetLastMsgForSubject(ctx, subject)
 	switch {
 	case errors.Is(err, jetstream.ErrMsgNotFound):
-		return object{}, nil
+		return history{}, nil
 	case err != nil:
-		return object{}, err
+		return history{}, err
 	case len(last.Data) == 0:
-		return object{}, directory.Purge(ctx, jetstream.WithPurgeSubject(subject), jetstream.WithPurgeSequence(last.Sequence+1))
+		return history{}, directory.Purge(ctx, jetstream.WithPurgeSubject(subject), jetstream.WithPurgeSequence(last.Sequence+1))
 	}
 	r, err := parseRecord(last.Data)
-	return r.Save, err
+	return r.history, err
 }

@@ -5,4 +5,10 @@
 // to a time. This uses the default lease, logs the times, and holds them to their targets:
 //
 //	go test ./internal/clustertest -v -measure
+//
+// It has NATS change its leader during saves only three times. This is the full test:
+//
+//	go test ./internal/clustertest -v -run ChangesOfLeader -elections 50
+//
+// With -nats-server FILE, the tests run another build of NATS, such as the oldest that a node accepts.
 package clustertest

@@ -17,6 +17,7 @@ import (
 
 var (
 	measure    = flag.Bool("measure", false, "use the default lease, and hold the times to their targets")
+	elections  = flag.Int("elections", 3, "have NATS change its leader `N` times during saves")
 	natsServer = flag.String("nats-server", "", "run the nats-server in `FILE` instead of the module's")
 )
 

@@ -17,6 +17,7 @@ import (
 type natsCluster struct {
 	servers   [3]*process
 	addresses [3]string
+	routes    []string
 	folder    string
 }
 
@@ -45,16 +46,21 @@ func startNATS(t testing.TB) *natsCluster {
 	folder, err := os.MkdirTemp("", "clustertest") // it may outlive the test that makes it
 	check(t, err)
 	c := &natsCluster{folder: folder}
-	var routes []string
 	for _, address := range freeAddresses(t, len(c.servers)) {
-		routes = append(routes, "nats://"+address)
+		c.routes = append(c.routes, "nats://"+address)
 	}
+	c.run(t)
+	return c
+}
+
+// run starts the servers on what their folders hold. They get new addresses for clients.
+func (c *natsCluster) run(t testing.TB) {
 	for i := range c.servers {
 		name := "n" + strconv.Itoa(i)
 		// It names no other server to its clients, so that a node has no way around a cut wire.
 		c.servers[i] = start(t, "nats", "--name", name, "--addr", "127.0.0.1", "--port", "-1", "--no_advertise",
-			"--jetstream", "--store_dir", filepath.Join(folder, name),
-			"--cluster_name", "test", "--cluster", routes[i], "--routes", strings.Join(routes, ","))
+			"--jetstream", "--store_dir", filepath.Join(c.folder, name),
+			"--cluster_name", "test", "--cluster", c.routes[i], "--routes", strings.Join(c.routes, ","))
 	}
 	for i, s := range c.servers {
 		await(t, "NATS is ready", func() bool { return s.stderr.has("Listening for client connections") || s.hasEnded() })
@@ -65,7 +71,6 @@ func startNATS(t testing.TB) *natsCluster {
 		}
 	}
 	await(t, "NATS has a leader", func() bool { return c.servers[0].stderr.has("metadata leader") })
-	return c
 }
 
 func freeAddresses(t testing.TB, n int) (addresses []string) {
@@ -80,9 +85,13 @@ func freeAddresses(t testing.TB, n int) (addresses []string) {
 
 func (c *natsCluster) url() string { return "nats://" + strings.Join(c.addresses[:], ",nats://") }
 
-func (c *natsCluster) stop() {
+func (c *natsCluster) kill() {
 	for _, s := range c.servers {
 		s.kill()
 	}
+}
+
+func (c *natsCluster) stop() {
+	c.kill()
 	_ = os.RemoveAll(c.folder) // it is a temporary one
 }

@@ -5,13 +5,10 @@ package clustertest
 import (
 	"crypto/rand"
 	"fmt"
-	"log/slog"
 	"sync/atomic"
 	"testing"
 
 	"github.com/nats-io/nats.go/jetstream"
-
-	"github.com/tickwire/tickwire/internal/cluster"
 )
 
 func TestEveryBucketGetsThreeReplicas(t *testing.T) {
@@ -34,7 +31,7 @@ func TestEveryBucketGetsThreeReplicas(t *testing.T) {
 func BenchmarkSave(b *testing.B) {
 	for _, c := range []struct{ kib, roomsPerCore int }{{4, 0}, {4, 32}, {64, 32}, {1024, 2}} {
 		b.Run(fmt.Sprintf("KiB=%d/roomsPerCore=%d", c.kib, c.roomsPerCore), func(b *testing.B) {
-			node, body := enter(b), make([]byte, c.kib<<10)
+			node, body := enter(b, sharedNATS(b), rand.Text()), make([]byte, c.kib<<10)
 			rand.Read(body)
 			var rooms atomic.Int64
 			save := func(next func() bool) {
@@ -56,12 +53,4 @@ func BenchmarkSave(b *testing.B) {
 			b.ReportMetric(float64(b.N)/b.Elapsed().Seconds(), "saves/s")
 		})
 	}
-}
-
-func enter(b *testing.B) *cluster.Node {
-	node, err := cluster.Open(b.Context(), cluster.Config{URL: sharedNATS(b).url(), Name: rand.Text(), QuotaBytes: 1 << 30, Logger: slog.Default()})
-	check(b, err)
-	b.Cleanup(func() { node.Close() })
-	check(b, node.Enter(b.Context(), "node:1", "game"))
-	return node
 }
