@@ -126,6 +126,16 @@ func TestHealthFailsWhileTheRoomIsStalled(t *testing.T) {
 	})
 }
 
+func TestMetricsNameARuleThatIsSwitchedOff(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		o := operate(t, func(*systems.Tick) error { return systems.ErrOverrun })
+		time.Sleep(time.Second)
+		if got := o.metrics(); got[`rules_switched_off{rule="system \"work\""}`] != 1 {
+			t.Errorf("got %v", got)
+		}
+	})
+}
+
 func TestMetricsFollowPlay(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		o := operate(t, func(tick *systems.Tick) error {

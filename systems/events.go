@@ -20,13 +20,16 @@ type event struct {
 	data any
 }
 
-type eventQueue struct{ waiting, running []event }
+type eventQueue struct {
+	waiting, running []event
+	round            uint64 // how many rounds the room has begun
+}
 
 // On hears the events that Emit announces under a name. All handlers of one event
 // get the same data.
 func (r *Rules) On(name string, run func(data any) error) {
 	r.mustBeThawed("add a rule")
-	h := handler[func(any) error]{&guard{name: fmt.Sprintf("handler of the event %q", name)}, run}
+	h := handler[func(any) error]{&guard{name: fmt.Sprintf("handler of the event %q", name), tallied: true}, run}
 	r.onEvent = append(r.onEvent, eventHandler{h, name})
 	r.revision++
 }
@@ -56,6 +59,7 @@ func (r *Room) runEvents() {
 		r.tellUnheard()
 	}
 	for range maxRounds {
+		r.events.round++
 		r.beginStep()
 		heard := r.dismissWhere(r.unwanted) // OnLeave may have kicked another
 		r.despawnOrphans()
@@ -68,6 +72,9 @@ func (r *Room) runEvents() {
 	}
 	r.keepUnheard()
 }
+
+// EventRound returns a number that changes with each round of events.
+func (r *Room) EventRound() uint64 { return r.events.round }
 
 func (r *Room) tellEvents() (heard bool) {
 	q := &r.events

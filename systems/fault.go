@@ -12,13 +12,7 @@ import (
 // row switch a system or a handler off, and a command's throttle its sender.
 var ErrOverrun = errors.New("the rule ran past its budget")
 
-const (
-	maxOverruns = 3
-	// A rule's first few distinct errors are logged at once. After that, since a
-	// message may hold an id or a value, new ones are logged once in a while.
-	maxLoggedErrors = 8
-	quietSeconds    = 60
-)
+const maxOverruns = 3
 
 // Refusal is the error with which a command or an OnJoin handler says no. Its
 // text goes to the player. Any other error is a fault of the game: it is logged,
@@ -29,14 +23,14 @@ func (r Refusal) Error() string { return string(r) }
 
 // A guard holds the record of one rule's faults.
 type guard struct {
-	name       string
-	refusable  bool // a Refusal is an answer, not a fault
-	tireless   bool // overruns never switch it off
-	overruns   int  // since the last tick in which the rule ran without one
-	ranAt      uint64
-	overran    bool // in the tick ranAt
-	logged     map[string]bool
-	quietUntil uint64
+	name      string
+	refusable bool // a Refusal is an answer, not a fault
+	tireless  bool // overruns never switch it off
+	tallied   bool // it is called for each of many events or objects, and logged once a tick
+	overruns  int  // since the last tick in which the rule ran without one
+	ranAt     uint64
+	overran   bool // in the tick ranAt
+	faultHistory
 }
 
 func (g *guard) off() bool { return g.overruns >= maxOverruns && !g.tireless }
@@ -62,16 +56,20 @@ func (r *Room) try(g *guard, rule func() error) error {
 	}
 	g.enter(r.now.Number)
 	r.ruleDepth++
-	err := recovering(rule)
+	err := recovering(rule, g.waiting == nil)
 	r.ruleDepth--
 	if err == nil || g.refusable && isRefusal(err) {
 		return err
 	}
-	r.report(g, err)
-	if errors.Is(err, ErrOverrun) {
+	overran := errors.Is(err, ErrOverrun)
+	if g.tallied && r.ticking && !overran {
+		r.faults.tally(g, err)
+	} else {
+		r.faults.report(g, err)
+	}
+	if overran {
 		if g.overran, g.overruns = true, g.overruns+1; g.off() {
-			r.switchedOff = append(r.switchedOff, g)
-			r.config.Logger.Error("switched off after three overruns in a row", "rule", g.name, "tick", r.now.Number)
+			r.faults.switchOff(g)
 		}
 	}
 	return err
@@ -90,10 +88,13 @@ func refusalFor(err error, ifFault Refusal) Refusal {
 	return ifFault
 }
 
-func recovering(rule func() error) (err error) {
+// recovering turns a panic into an error. Taking its stack costs many times the panic.
+func recovering(rule func() error, withStack bool) (err error) {
 	defer func() {
-		if cause := recover(); cause != nil {
+		if cause := recover(); cause != nil && withStack {
 			err = newPanicError(cause, debug.Stack())
+		} else if cause != nil {
+			err = newPanicError(cause, nil)
 		}
 	}()
 	return rule()
@@ -114,47 +115,3 @@ func newPanicError(cause any, stack []byte) *panicError {
 
 func (p *panicError) Error() string { return fmt.Sprint("panic: ", p.cause) }
 func (p *panicError) Stack() string { return p.stack }
-
-// A tracedError says where it came from, as those of scripts and panics do.
-type tracedError interface {
-	error
-	Stack() string
-}
-
-func tracebackOf(err error) string {
-	if traced, is := errors.AsType[tracedError](err); is {
-		return traced.Stack()
-	}
-	return ""
-}
-
-func (r *Room) report(g *guard, err error) {
-	if r.fault == nil {
-		r.fault = fmt.Errorf("%s: %w", g.name, err)
-	}
-	message, isFull := err.Error(), len(g.logged) >= maxLoggedErrors
-	if r.onFault != nil {
-		r.onFault(g.name, message, tracebackOf(err))
-	}
-	if g.logged[message] || isFull && r.now.Number < g.quietUntil {
-		return
-	}
-	if g.logged == nil {
-		g.logged = map[string]bool{}
-	}
-	if !isFull {
-		g.logged[message] = true
-	}
-	g.quietUntil = r.now.Number + r.ticksIn(quietSeconds)
-	attributes := []any{"rule", g.name, "tick", r.now.Number, "error", message}
-	if traced, is := errors.AsType[tracedError](err); is {
-		attributes = append(attributes, "traceback", traced.Stack())
-	}
-	r.config.Logger.Error("a rule failed", attributes...)
-}
-
-func (r *Room) takeFault() error {
-	fault := r.fault
-	r.fault = nil
-	return fault
-}

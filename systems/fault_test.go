@@ -48,6 +48,38 @@ func TestErrorsThatDifferOnEveryTickDoNotFloodTheLog(t *testing.T) {
 	equal(t, strings.Count(g.log.String(), "a rule failed"), 8+1)
 }
 
+func TestTheLogCountsWhatItLeavesOutAndCutsLongMessages(t *testing.T) {
+	g := newGame(t, systems.Config{TickRate: 1})
+	g.system("bad", func() error { return errors.New(strings.Repeat("x", 1<<20)) })
+	g.start()
+	for range 100 {
+		fails(t, g.Tick(), "xxx")
+	}
+	equal(t, strings.Count(g.log.String(), "\n"), 2)
+	equal(t, strings.HasSuffix(g.log.String(), "tick=61 count=60\n"), true)
+	equal(t, g.log.Len() < 10_000, true)
+}
+
+func TestAHandlerThatPanicsHearsItsOtherEventsAndIsLoggedWithACount(t *testing.T) {
+	g := newGame(t, systems.Config{})
+	heard := 0
+	systems.OnAdded(g.Room, func(e ecs.Entity, _ *health) error {
+		if e%2 == 1 {
+			panic(e)
+		}
+		heard++
+		return nil
+	})
+	for range 100 {
+		g.spawn(health{})
+	}
+	g.start()
+	fails(t, g.Tick(), "panic: 1")
+	equal(t, heard, 50)
+	equal(t, strings.Count(g.log.String(), "\n"), 1)
+	equal(t, strings.Contains(g.log.String(), "count=50 ") && strings.Contains(g.log.String(), "fault_test.go"), true)
+}
+
 func TestThreeOverrunsInARowSwitchARuleOff(t *testing.T) {
 	g := newGame(t, systems.Config{})
 	runs := map[string]int{}
@@ -66,6 +98,9 @@ func TestThreeOverrunsInARowSwitchARuleOff(t *testing.T) {
 	}
 	alike(t, runs, map[string]int{"system": 6, "handler": 6})
 	equal(t, strings.Count(g.log.String(), "switched off"), 2)
+	alike(t, g.SwitchedOff(), []string{`system "slow"`, `handler of the event "ping"`})
+	g.Plumbing(inside.Key).FinishReload()
+	equal(t, len(g.SwitchedOff()), 0)
 }
 
 func TestStartReturnsTheFaultOfAHook(t *testing.T) {

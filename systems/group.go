@@ -96,7 +96,7 @@ func (g *group) Do(member, _ int) {
 		return
 	}
 	start := time.Now()
-	s.outcome = recovering(func() error { return s.Run(&s.tick) })
+	s.outcome = recovering(func() error { return s.Run(&s.tick) }, true)
 	s.took = time.Since(start)
 	s.usual += (s.took - s.usual) / 4
 }

@@ -69,7 +69,7 @@ func TestFaultsOfSystemsSideBySideComeInScheduleOrder(t *testing.T) {
 		defer close(secondFailed)
 		return errors.New("two")
 	})
-	g.Plumbing(inside.Key).WatchFaults(func(rule, message, traceback string) {
+	g.Plumbing(inside.Key).WatchFaults(func(rule, message, traceback string, _ int) {
 		_ = g.note(rule, message, strings.Contains(traceback, "panicInPart"))
 	})
 	g.start()

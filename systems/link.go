@@ -78,7 +78,7 @@ func (r *Room) linkAdditions() {
 		rules.systems = slices.DeleteFunc(rules.systems, func(s *scheduled) bool { return !slices.Contains(r.linked.schedule, s) })
 		rules.commands = slices.DeleteFunc(rules.commands, func(c *definedCommand) bool { return r.linked.commands[c.Name] != c })
 	}
-	r.report(&guard{name: "rules added after the start"}, errors.Join(err, r.link(r.scripts)))
+	r.faults.report(&guard{name: "rules added after the start"}, errors.Join(err, r.link(r.scripts)))
 }
 
 func (l *linked) noteRevisions(own, scripts *Rules) {

@@ -28,4 +28,7 @@ func (r plumbing) Intervene(player ecs.Entity, name string, params ecs.Fields, d
 }
 
 // WatchFaults makes the room tell hear of every fault, even of those that it no longer logs.
-func (r plumbing) WatchFaults(hear func(rule, message, traceback string)) { r.onFault = hear }
+// One call may stand for many failures of a rule in a tick.
+func (r plumbing) WatchFaults(hear func(rule, message, traceback string, count int)) {
+	r.faults.watcher = hear
+}

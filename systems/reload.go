@@ -75,9 +75,6 @@ func (q queued) sender() Sender {
 // FinishReload switches on the rules that overruns have switched off, and runs the
 // handlers of OnLoad. Their faults are logged, and the next Tick returns the first.
 func (r plumbing) FinishReload() {
-	for _, g := range r.switchedOff {
-		g.overruns = 0
-	}
-	r.switchedOff = nil
+	r.faults.switchAllOn()
 	r.runHooks(r.linked.onLoad)
 }

@@ -48,7 +48,7 @@ func (r plumbing) Restore(state []byte, allowLoss bool) error {
 	r.views.Recall(inSight) // only now, since a visibility rule may need what OnLoad builds
 	r.views.Flush()
 	r.viewsLag = false
-	return r.takeFault()
+	return r.faults.finish()
 }
 
 func (r *Room) judgeLosses(losses []error, allowLoss bool) error {

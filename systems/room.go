@@ -26,20 +26,18 @@ type Room struct {
 	rand     *rand.Rand
 	source   *rand.ChaCha8 // of rand
 
-	scripts     *Rules
-	linked      *linked
-	observers   []observer
-	modules     func()
-	onFault     func(rule, message, traceback string)
-	releases    []func()
-	switchedOff []*guard
+	scripts   *Rules
+	linked    *linked
+	observers []observer
+	modules   func()
+	releases  []func()
 
 	now       Tick
 	rateSince Tick // when a restore last changed the tick rate
 	started   bool
 	restoring bool // Restore has begun
 	ticking   bool
-	fault     error // the first since Tick or Start began
+	faults    faultLog
 	timings   []Timing
 	shut      bool // to new players
 	closed    bool
@@ -76,6 +74,7 @@ func NewRoom(config Config) *Room {
 		near:      nearIndex{placed: ecs.NewQuery1[components.Position](world)},
 		agents:    ecs.NewQuery1[components.Agent](world),
 	}
+	r.faults = faultLog{logger: config.Logger, now: &r.now, quietTicks: r.ticksIn(quietSeconds)}
 	r.plumbing().Reseed(config.Seed)
 	r.setTime(0)
 	r.readWallClock()
@@ -132,7 +131,7 @@ func (r *Room) Start() error {
 	r.started = true
 	r.runHooks(r.linked.onStart)
 	r.runHooks(r.linked.onLoad)
-	return r.takeFault()
+	return r.faults.finish()
 }
 
 // prepare comes first in Start and in Restore.

@@ -85,7 +85,7 @@ func (r *Room) tick(from outside) error {
 	watch.lap("(observers)")
 
 	r.endTick()
-	return r.takeFault()
+	return r.faults.finish()
 }
 
 func (r *Room) beginTick(from outside) {

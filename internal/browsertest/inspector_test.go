@@ -180,6 +180,18 @@ func TestInspectorAsksForTheTokenAndNoticesALostServer(t *testing.T) {
 	page.Screenshot("inspector-offline")
 }
 
+func TestInspectorNamesARuleThatIsSwitchedOff(t *testing.T) {
+	game := tickwire.New("stuck")
+	game.Setup(func(room *tickwire.Room) error {
+		return room.AddSystem(systems.Func("<b>think", func(*systems.Tick) error { return systems.ErrOverrun }))
+	})
+	page := openInspector(t, browsertest.Serve(t, game, tickwire.ServerConfig{}))
+	page.waitFor("#switched-off", `system "<b>think"`)
+	page.Click("#tab-errors")
+	page.waitFor("#error-list", "3 times")
+	page.Screenshot("inspector-switched-off")
+}
+
 func TestInspectorFitsEachScreen(t *testing.T) {
 	server := inspectedSnake(t)
 	for _, name := range []string{"Ann", "Bob", "Wolfgang Amadeus the Third"} {

@@ -31,8 +31,12 @@ func (l *Log) Handle(_ context.Context, record slog.Record) error {
 		text[attr.Key] = attr.Value.String()
 	}
 	if cause, ok := text["error"]; ok {
+		when := text["tick"]
+		if count, ok := text["count"]; ok && count != "1" {
+			when += ", " + count + " times"
+		}
 		l.faults = append(l.faults, &Fault{
-			Message:   fmt.Sprintf("%s (%s, tick %s)", cause, text["rule"], text["tick"]),
+			Message:   fmt.Sprintf("%s (%s, tick %s)", cause, text["rule"], when),
 			Traceback: text["traceback"],
 		})
 	}

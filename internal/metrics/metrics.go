@@ -2,6 +2,7 @@ package metrics
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -34,6 +35,7 @@ type Server struct {
 	entities           prometheus.Gauge
 	playersSeated      prometheus.Gauge
 	rooms              prometheus.Gauge
+	switchedOff        *prometheus.GaugeVec
 	saves, failedSaves prometheus.Counter
 	saveHolds          prometheus.Histogram
 }
@@ -52,6 +54,7 @@ func New(connections func() int, modules *reflex.Pool) *Server {
 	s.systems = f.NewCounterVec(counter("system_seconds", "The time spent in each system, and in the other steps of a tick."), []string{"system"})
 	s.lost = f.NewCounter(counter("overload_seconds", "The time that overloaded rooms have given up."))
 	s.faults = f.NewCounter(counter("faulty_ticks", "Ticks in which a rule failed."))
+	s.switchedOff = f.NewGaugeVec(gauge("rules_switched_off", "Rules that are switched off after three overruns in a row, in all rooms."), []string{"rule"})
 	s.refusals = f.NewCounterVec(counter("refused_connections", "Connections turned away before they reached a room."), []string{"reason"})
 	s.entities, s.playersSeated = f.NewGauge(gauge("entities", "Entities in all rooms.")), f.NewGauge(gauge("players", "Players who have a seat."))
 	s.rooms = f.NewGauge(gauge("rooms", "Rooms that are running."))
@@ -113,6 +116,7 @@ type Room struct {
 	server            *Server
 	systems           map[string]prometheus.Counter
 	entities, players int
+	switchedOff       []string
 }
 
 // NewRoom returns a share with nothing in it.
@@ -124,6 +128,7 @@ func (s *Server) NewRoom() *Room {
 // Close takes the share of a stopped room out of the gauges.
 func (r *Room) Close() {
 	r.server.rooms.Dec()
+	r.setSwitchedOff(nil)
 	r.server.entities.Sub(float64(r.entities))
 	r.server.playersSeated.Sub(float64(r.players))
 }
@@ -142,7 +147,21 @@ func (r *Room) Ticked(room *systems.Room, faulty bool) {
 	if faulty {
 		r.server.faults.Inc()
 	}
+	r.setSwitchedOff(room.SwitchedOff())
 	r.server.entities.Add(float64(room.World().Len() - r.entities))
 	r.server.playersSeated.Add(float64(room.Plumbing(inside.Key).Seated() - r.players))
 	r.entities, r.players = room.World().Len(), room.Plumbing(inside.Key).Seated()
+}
+
+func (r *Room) setSwitchedOff(rules []string) {
+	if slices.Equal(rules, r.switchedOff) {
+		return
+	}
+	for _, rule := range rules {
+		r.server.switchedOff.WithLabelValues(rule).Inc()
+	}
+	for _, rule := range r.switchedOff {
+		r.server.switchedOff.WithLabelValues(rule).Dec()
+	}
+	r.switchedOff = rules
 }

@@ -327,7 +327,7 @@ func TestASteadyCompiledSystemAllocatesNothingForItsEntities(t *testing.T) {
 }
 
 func TestAnInterpretedBlockCountsAgainstTheBudget(t *testing.T) {
-	g := setup{script: ruleScript("a.d = 0/0"), instructions: 500}.start(t)
+	g := setup{script: ruleScript(strings.Repeat("a.f = a.f + 1 ", 200) + "a.d = 0/0"), instructions: 500}.start(t)
 	if populate(g, 1, false); !errors.Is(g.Tick(), systems.ErrOverrun) {
 		t.Error("blocks that store NaN were not left to the interpreter")
 	}

@@ -42,8 +42,12 @@ func (i *Instance) run(at site, budget int64, body func(*lua.LState)) error {
 	if !failed {
 		return nil
 	}
+	return at.scriptError(failure)
+}
+
+func (s site) scriptError(failure *vm.Error) scriptError {
 	if failure.File == "" {
-		failure.File, failure.Line = at.file, at.line
+		failure.File, failure.Line = s.file, s.line
 	}
 	return scriptError{failure}
 }
@@ -76,31 +80,4 @@ func (i *Instance) ask(at site, fn *lua.LFunction, args func(*lua.LState) (first
 		return err
 	}
 	return refusal
-}
-
-// An allowance is one budget for all the calls of a handler in a tick.
-type allowance struct {
-	instance *Instance
-	site     site
-	tick     uint64
-	used     int64
-	overran  bool // in this tick
-}
-
-func (a *allowance) run(body func(*lua.LState)) error {
-	i := a.instance
-	if now := i.room.Now().Number; now != a.tick {
-		a.tick, a.used, a.overran = now, 0, false
-	}
-	if a.overran {
-		return nil
-	}
-	err := i.run(a.site, i.budget, func(L *lua.LState) {
-		vm.Charge(L, int(a.used))
-		body(L)
-	})
-	if a.overran = errors.Is(err, systems.ErrOverrun); i.state != nil {
-		a.used = i.state.Used()
-	}
-	return err
 }

@@ -29,7 +29,7 @@ func TestAnErrorEndsOnlyThatRun(t *testing.T) {
 }
 
 func TestThreeOverrunsSwitchARuleOff(t *testing.T) {
-	const busy = `function() for _ = 1, 1000 do end end`
+	const busy = `function() for _ = 1, 15000 do end end`
 	const stir = `World:OnStart(function() for _ = 1, 50 do World:Spawn({ Team = {} }) end end)
 		World:System("stir", { query = "Team", each = function(team) team.id = team.id + 1 Events:Emit("e") end }) `
 	for name, script := range map[string]string{
@@ -39,7 +39,7 @@ func TestThreeOverrunsSwitchARuleOff(t *testing.T) {
 		"all the events of a tick":  stir + `Events:On("e", ` + busy + `)`,
 	} {
 		t.Run(name, func(t *testing.T) {
-			g := setup{script: script, instructions: 10_000}.start(t)
+			g := setup{script: script, instructions: 100_000}.start(t)
 			overruns := 0
 			for range 8 {
 				if errors.Is(g.Tick(), systems.ErrOverrun) {

@@ -18,7 +18,9 @@ func (i *Instance) declareSystem(L *lua.LState) int {
 	checkSystemBody(o, query, selected)
 
 	return i.declare(L, title, func(rules *systems.Rules) error {
-		body := func(L *lua.LState) { call(L, run, 0) }
+		system.Run = func(*systems.Tick) error {
+			return i.run(at, i.budget, func(L *lua.LState) { call(L, run, 0) })
+		}
 		if each != nil {
 			r := i.resolver(title)
 			components, filter := r.components(query), r.filter(selected)
@@ -26,9 +28,9 @@ func (i *Instance) declareSystem(L *lua.LState) int {
 				return err
 			}
 			loop := i.face.Each(filter, components, each)
-			body, system.Describe = loop.Run, loop.Describe
+			system.Run = func(*systems.Tick) error { return i.runItems(at, loop.Run) }
+			system.Describe = loop.Describe
 		}
-		system.Run = func(*systems.Tick) error { return i.run(at, i.budget, body) }
 		return rules.AddSystem(system)
 	})
 }

@@ -34,16 +34,16 @@ func (p *Probe) Faults() []Fault {
 	return faults
 }
 
-func (p *Probe) noteFault(rule, message, traceback string) {
+func (p *Probe) noteFault(rule, message, traceback string, count int) {
 	tick := p.room.Now().Number
-	f := Fault{Rule: rule, Message: clip(message), Traceback: clip(traceback), Count: 1, FirstTick: tick, LastTick: tick}
+	f := Fault{Rule: rule, Message: clip(message), Traceback: clip(traceback), Count: uint64(count), FirstTick: tick, LastTick: tick}
 	if match := position.FindStringSubmatch(f.Message); match != nil {
 		f.File, f.Message = match[1], f.Message[len(match[0]):]
 		f.Line, _ = strconv.Atoi(match[2])
 	}
 	at := slices.IndexFunc(p.faults, func(old Fault) bool { return old.Rule == f.Rule && old.File == f.File && old.Line == f.Line })
 	if at >= 0 {
-		f.Count, f.FirstTick = p.faults[at].Count+1, p.faults[at].FirstTick
+		f.Count, f.FirstTick = p.faults[at].Count+f.Count, p.faults[at].FirstTick
 		p.faults = slices.Delete(p.faults, at, at+1)
 	}
 	p.faults = keepLast(append(p.faults, f), keptFaults)

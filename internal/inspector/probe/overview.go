@@ -11,13 +11,14 @@ import (
 
 // Overview is a room at a glance.
 type Overview struct {
-	Tick     uint64   `json:"tick"`
-	TickRate int      `json:"tickRate"`
-	Entities int      `json:"entities"`
-	Stores   []Store  `json:"stores"` // those with entities
-	Players  []Player `json:"players"`
-	Faults   int      `json:"errors"`
-	Version  string   `json:"version"` // changes with the Rules
+	Tick        uint64   `json:"tick"`
+	TickRate    int      `json:"tickRate"`
+	Entities    int      `json:"entities"`
+	Stores      []Store  `json:"stores"` // those with entities
+	Players     []Player `json:"players"`
+	Faults      int      `json:"errors"`
+	SwitchedOff []string `json:"switchedOff"` // the rules that overruns have stopped
+	Version     string   `json:"version"`     // changes with the Rules
 }
 
 // Store is a store and its size.
@@ -46,7 +47,8 @@ func (p *Probe) Overview() Overview {
 	return Overview{
 		Tick: p.room.Now().Number, TickRate: p.room.Config().TickRate, Entities: world.Len(),
 		Stores: p.stores(), Players: p.players(), Faults: len(p.faults),
-		Version: fmt.Sprint(world.Plumbing(inside.Key).SchemaVersion(), ".", p.room.Plumbing(inside.Key).RulesVersion()),
+		SwitchedOff: append([]string{}, p.room.SwitchedOff()...),
+		Version:     fmt.Sprint(world.Plumbing(inside.Key).SchemaVersion(), ".", p.room.Plumbing(inside.Key).RulesVersion()),
 	}
 }
 

@@ -19,6 +19,7 @@ type Each struct {
 	query    *ecs.Query
 	shortcut *vm.Shortcut
 	ids      []ecs.Entity
+	waiting  []ecs.Entity // those that the interpreter has yet to begin
 
 	values      []*value // one for each component that the function takes
 	reuseValues bool     // the function cannot keep them
@@ -50,25 +51,37 @@ func (loop *Each) Describe() string {
 	return "compiled"
 }
 
-// Run runs the loop once. Compiled code cannot loop for ever, and is not charged.
-func (loop *Each) Run(L *lua.LState) {
+// Run runs the loop once. An error skips the rest of the function for that entity alone,
+// and is added to failures. Compiled code cannot loop for ever, and is not charged.
+func (loop *Each) Run(L *lua.LState, failures *vm.Failures) {
 	if loop.kernel.Prepare() == nil {
-		loop.kernel.Run(loop.query, func(entities []ecs.Entity) { loop.interpret(L, entities) })
+		loop.kernel.Run(loop.query, func(entities []ecs.Entity) { loop.interpret(L, entities, failures) })
 		return
 	}
 	loop.ids = loop.query.AppendEntities(loop.ids[:0])
-	loop.interpret(L, loop.ids)
+	loop.interpret(L, loop.ids, failures)
 }
 
-func (loop *Each) interpret(L *lua.LState, entities []ecs.Entity) {
+// interpret gets ready to catch an error once, and again after each that it has caught.
+func (loop *Each) interpret(L *lua.LState, entities []ecs.Entity, failures *vm.Failures) {
 	fn := loop.shortcut.Enter(L)
+	loop.waiting = entities
+	for len(loop.waiting) > 0 {
+		failures.Try(L, func() { loop.callForWaiting(L, fn) })
+	}
+}
+
+func (loop *Each) callForWaiting(L *lua.LState, fn *lua.LFunction) {
 	var matching *ecs.Table
-	for _, e := range entities {
+	for len(loop.waiting) > 0 {
+		e := loop.waiting[0]
+		loop.waiting = loop.waiting[1:]
 		table, _ := loop.w.world.Locate(e)
 		if table != nil && (table == matching || loop.filter.Matches(table)) {
 			matching = table
 			L.Push(fn)
 			L.Call(loop.pushArguments(L, e), 0)
+			vm.Earn(L)
 		}
 	}
 }

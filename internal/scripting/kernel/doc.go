@@ -8,7 +8,7 @@
 //
 // Results are the interpreter's, bit for bit, because a block is written back only
 // if nothing in it would have raised an error or stored a NaN, whose bits depend on
-// the order of operands. Any other block is left to the interpreter (kernel.go).
+// the order of operands. Any other block is left to the interpreter.
 //
 // A large query is split over the cores, with a machine for each thread (split.go).
 package kernel

@@ -88,7 +88,10 @@ func (m *machine) prepare(in inputs, rows int) {
 
 // run writes a block's results back, unless one of its rows has failed.
 func (m *machine) run(b block) (done bool) {
-	if !m.calculate(b) {
+	for _, s := range m.varying {
+		s.run(b)
+	}
+	if m.failed.mask.anyOfFirst(b.rows) {
 		return false
 	}
 	for _, s := range m.stores {
@@ -96,14 +99,6 @@ func (m *machine) run(b block) (done bool) {
 		writeBack(s.field, b, from.numbers, &from.mask)
 	}
 	return true
-}
-
-// calculate leaves a block's results in the slots, and reports whether every row has passed.
-func (m *machine) calculate(b block) (passed bool) {
-	for _, s := range m.varying {
-		s.run(b)
-	}
-	return !m.failed.mask.anyOfFirst(b.rows)
 }
 
 func (m *mask) fill(set bool) {

@@ -104,6 +104,8 @@ function showOverview(overview, paused) {
   setText(byId("entity-count"), count(overview.entities));
   setText(byId("player-count"), count(overview.players.length));
   setText(byId("error-count"), overview.errors ? count(overview.errors) : "");
+  setText(byId("switched-off"), `Switched off after three overruns in a row, until a reload or a restart: ${overview.switchedOff.join(", ")}`);
+  byId("switched-off").hidden = overview.switchedOff.length === 0;
 }
 
 /** @param {string} text @param {string} tone */

@@ -8,7 +8,7 @@ export interface Player {
 }
 
 export interface Overview {
-  tick: number; tickRate: number; entities: number; errors: number; version: string;
+  tick: number; tickRate: number; entities: number; errors: number; switchedOff: string[]; version: string;
   stores: { name: string; entities: number }[];
   players: Player[];
 }

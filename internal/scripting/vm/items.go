@@ -1,0 +1,44 @@
+package vm
+
+import lua "github.com/yuin/gopher-lua"
+
+// itemGrant is what a run earns by finishing one item, such as an entity or an event. It
+// is far above what a healthy item takes, and still keeps a run's time linear in its items.
+const itemGrant = 10_000
+
+// CatchCost is the charge for an item that fails, beyond its instructions.
+const CatchCost = catchCost
+
+// Earn adds the grant for one finished item to the budget. What is left never exceeds what
+// the run began with, so an endless loop is stopped as soon in the last item as in the first.
+func Earn(L *lua.LState) {
+	m := &stateOf(L).meter
+	m.left = min(m.left+itemGrant, m.budget)
+}
+
+// Failures counts the errors of a run that goes on after them, and keeps the first.
+type Failures struct {
+	First *Error
+	Count int
+}
+
+// Try calls body, and counts its error. That is charged as one that pcall catches, so the
+// budget also ends a long row of failures. Like pcall, Try does not catch an overrun.
+func (f *Failures) Try(L *lua.LState, body func()) {
+	s := stateOf(L)
+	var thrown lua.LValue
+	protect(L, 0, func(L *lua.LState) int {
+		inside(L).currentFrame.holdNothing()
+		body()
+		return 0
+	}, func(recovered any) {
+		if thrown = thrownValue(recovered); f.First == nil && s.meter.verdict == nil {
+			f.First = s.describe(L, recovered)
+		}
+	})
+	s.passOnVerdict(L)
+	if thrown != nil {
+		f.Count++
+		chargeCatch(L, thrown)
+	}
+}
