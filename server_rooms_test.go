@@ -67,7 +67,7 @@ func TestAWatchedServerReloadsEveryRoom(t *testing.T) {
 		draft := filepath.Join(t.TempDir(), "draft")
 		succeed(t, os.WriteFile(draft, []byte(strings.NewReplacer("WORD", word, "FIELDS", fields).Replace(`
 			World:Component("Gold", { FIELDS })
-			World:OnStart(function() if Room.Name == "vault" then World:Spawn({ Gold = {} }) end end)
+			World:OnStart(function() if Room.Name == "vault" then World:Spawn({ Gold = { coins = 1 } }) end end)
 			World:OnLoad(function() print("WORD in " .. Room.Name) end)`)), 0o666))
 		succeed(t, os.Rename(draft, filepath.Join(dir, "game.lua")))
 	}

@@ -1,6 +1,7 @@
 package ecs
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -9,8 +10,8 @@ import (
 )
 
 // CheckRedefine returns what Redefine would, and an error for each field that
-// would lose an entity's value: by being dropped, or by a type or enum values that
-// cannot hold it exactly. It changes nothing.
+// would lose an entity's value: by being dropped while it holds more than its default,
+// or by a type or enum values that cannot hold it exactly. It changes nothing.
 func (w plumbing) CheckRedefine(schema *Schema) error {
 	c, err := w.Component(schema.name)
 	if err != nil || c.schema.Equal(schema) {
@@ -21,23 +22,68 @@ func (w plumbing) CheckRedefine(schema *Schema) error {
 			return err
 		}
 	}
+	var rows heldRows
+	for _, table := range w.holders(c).matching() {
+		rows = append(rows, heldColumn{c.column(table.id), table.entities})
+	}
 	var errs []error
-	holders := w.holders(c)
 	for _, was := range c.schema.fields {
-		switch f := schema.byName[was.Name]; {
-		case f == nil && holders.Count() > 0:
-			errs = append(errs, errFieldGone(was, holders.Count(), holders.First()))
-		case f != nil && !f.holdsAllOf(was):
-			errs = append(errs, firstLoss(holders, c, was, f))
-		}
+		errs = append(errs, rows.checkField(was, schema.byName[was.Name]))
 	}
 	return errors.Join(errs...)
 }
 
 func (w *World) holders(c *Component) *Query { return w.Query(Filter{With: []*Component{c}}) }
 
-func errFieldGone(was *Field, holders int, one Entity) error {
-	return fmt.Errorf("%s.%s is no longer declared, and would be lost on %s", was.schema.name, was.Name, describeHolders(holders, one))
+// heldRows are all of one component's values, in a world or in a saved state.
+type heldRows []heldColumn
+
+type heldColumn struct {
+	*column
+	entities []Entity
+}
+
+func (h heldRows) all(yield func(Entity, Record) bool) {
+	for _, c := range h {
+		for row, e := range c.entities {
+			if !yield(e, c.record(row)) {
+				return
+			}
+		}
+	}
+}
+
+// checkField returns an error if data in the field was does not survive as f, which is
+// nil for a field that is gone.
+func (h heldRows) checkField(was, f *Field) error {
+	if f == nil {
+		return h.checkGone(was.schema.name+"."+was.Name, was)
+	}
+	if f.holdsAllOf(was) {
+		return nil
+	}
+	for e, record := range h.all {
+		if err := f.checkHolds(e, record.Get(was)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkGone returns an error if any of the fields holds more than its default. Without
+// fields, to have the component is the data.
+func (h heldRows) checkGone(name string, fields ...*Field) error {
+	losers, first := 0, None
+	for e, record := range h.all {
+		isSet := func(f *Field) bool { return !f.equal(record.cell(f), record.schema.defaults.cell(f)) }
+		if len(fields) == 0 || slices.ContainsFunc(fields, isSet) {
+			losers, first = losers+1, cmp.Or(first, e)
+		}
+	}
+	if losers == 0 {
+		return nil
+	}
+	return fmt.Errorf("%s is no longer declared, and would be lost on %s", name, describeHolders(losers, first))
 }
 
 func describeHolders(n int, one Entity) string {
@@ -51,18 +97,6 @@ func describeHolders(n int, one Entity) string {
 func (f *Field) holdsAllOf(was *Field) bool {
 	isMissing := func(value string) bool { return !slices.Contains(f.Values, value) }
 	return f.storage == was.storage && !slices.ContainsFunc(was.Values, isMissing)
-}
-
-// firstLoss looks for a value of the field was that does not survive as f.
-func firstLoss(holders *Query, c *Component, was, f *Field) error {
-	for _, table := range holders.matching() {
-		for row, e := range table.entities {
-			if err := f.checkHolds(e, table.Record(c, row).Get(was)); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
 }
 
 // checkHolds returns an error if the field cannot hold an entity's value exactly.

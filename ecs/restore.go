@@ -26,7 +26,7 @@ func (w plumbing) Restore(state []byte, judgeLate func(loss error) error) (losse
 		return nil, fmt.Errorf("the saved state has %d entities, and the world holds at most %d", saved.count, w.limit)
 	}
 	w.judgeLate = judgeLate
-	r := restorer{world: w.World, components: map[*savedComponent]*Component{}, blamed: map[*Field]bool{}}
+	r := restorer{world: w.World, components: map[*savedComponent]*Component{}}
 	for _, c := range saved.components {
 		if err := r.match(c); err != nil {
 			return nil, err
@@ -51,9 +51,7 @@ type restorer struct {
 	components map[*savedComponent]*Component // nil for one that is gone
 	assets     []string
 	origins    []uint16 // by saved origin; 0 until it is first needed
-
-	losses []error
-	blamed map[*Field]bool // the saved fields that losses names
+	losses     []error
 }
 
 func (r *restorer) match(saved *savedComponent) (err error) {
@@ -64,18 +62,22 @@ func (r *restorer) match(saved *savedComponent) (err error) {
 		if c, err = r.world.Define(saved.schema); err == nil {
 			c.awaitsStruct = true
 		}
-	case saved.holders == 0:
 	case c == nil:
-		r.losses = append(r.losses, fmt.Errorf("%s is no longer declared, and would be lost on %s", name, describeHolders(saved.holders, saved.holder)))
+		r.lose(saved.rows.checkGone(name, saved.schema.fields...))
 	default:
 		for _, was := range saved.schema.fields {
-			if c.schema.byName[was.Name] == nil {
-				r.losses = append(r.losses, errFieldGone(was, saved.holders, saved.holder))
-			}
+			r.lose(saved.rows.checkField(was, c.schema.byName[was.Name]))
 		}
 	}
 	r.components[saved] = c
 	return err
+}
+
+// lose notes a loss, unless that is nil.
+func (r *restorer) lose(loss error) {
+	if loss != nil {
+		r.losses = append(r.losses, loss)
+	}
 }
 
 func (r *restorer) resetRegistry(saved *savedWorld) {
@@ -117,7 +119,7 @@ func (r *restorer) fill(saved savedTable) error {
 	}
 	for i := range saved.columns {
 		if c := r.components[saved.components[i]]; c != nil {
-			r.carry(c.column(table.id), first, &saved.columns[i], saved.entities)
+			carry(c.column(table.id), first, &saved.columns[i], len(saved.entities))
 		}
 	}
 	return nil
@@ -140,20 +142,14 @@ func (r *restorer) origin(saved uint16, store string) (_ uint16, err error) {
 	return asset.origin, nil
 }
 
-func (r *restorer) carry(to *column, first int, from *column, entities []Entity) {
-	to.fill(first, first+len(entities), to.schema.defaults.row)
+func carry(to *column, first int, from *column, rows int) {
+	to.fill(first, first+rows, to.schema.defaults.row)
 	for _, f := range to.schema.fields {
 		was := from.schema.byName[f.Name]
 		if was == nil {
 			continue
 		}
-		mayLose := !f.holdsAllOf(was)
-		for row, e := range entities {
-			if mayLose && !r.blamed[was] {
-				if err := f.checkHolds(e, from.record(row).Get(was)); err != nil {
-					r.losses, r.blamed[was] = append(r.losses, err), true
-				}
-			}
+		for row := range rows {
 			to.record(first+row).carryField(f, from.record(row), was)
 		}
 	}

@@ -28,10 +28,9 @@ type savedWorld struct {
 }
 
 type savedComponent struct {
-	schema  *Schema
-	fromGo  bool
-	holders int
-	holder  Entity // one of them
+	schema *Schema
+	fromGo bool
+	rows   heldRows
 }
 
 type savedTable struct {
@@ -113,8 +112,8 @@ func (s *savedWorld) readRows(r *pack.Reader, t *savedTable) {
 		}
 	}
 	for _, c := range t.components {
-		t.columns = append(t.columns, c.schema.readRows(r, n))
-		c.holders, c.holder = c.holders+n, t.entities[0]
+		rows := c.schema.readRows(r, n)
+		t.columns, c.rows = append(t.columns, rows), append(c.rows, heldColumn{&rows, t.entities})
 	}
 	s.count += n
 }

@@ -142,3 +142,38 @@ func TestAStateWithTooManyEntitiesIsRefused(t *testing.T) {
 	g.spawn()
 	fails(t, newGame(t, systems.Config{MaxEntities: 1}).Plumbing(inside.Key).Restore(g.AppendState(nil), true), "has 2 entities")
 }
+
+func TestWhatHoldsOnlyItsDefaultsIsNoLoss(t *testing.T) {
+	lives := ecs.Field{Name: "lives", Kind: ecs.Int, Default: 3}
+	state := func(values ecs.Fields) []byte {
+		g := newGame(t, systems.Config{})
+		c := g.define("Purse", goldField, itemsField, lives)
+		for _, fields := range []ecs.Fields{nil, values} {
+			patch, err := c.Patch(fields)
+			g.must(err)
+			g.spawn(patch)
+		}
+		return g.AppendState(nil)
+	}
+	for _, c := range []struct {
+		values ecs.Fields
+		left   []ecs.Field
+		loss   string
+	}{
+		{ecs.Fields{"gold": 2}, []ecs.Field{goldField}, ""},
+		{nil, nil, ""},
+		{ecs.Fields{"lives": 0}, []ecs.Field{goldField}, "Purse.lives is no longer declared, and would be lost on entity 2"},
+		{ecs.Fields{"items": []string{""}}, nil, "Purse is no longer declared, and would be lost on entity 2"},
+	} {
+		g := newGame(t, systems.Config{})
+		if c.left != nil {
+			g.define("Purse", c.left...)
+		}
+		if err := g.Plumbing(inside.Key).Restore(state(c.values), false); c.loss != "" {
+			wouldLose(t, err, c.loss)
+		} else {
+			g.must(err)
+			equal(t, len(describeWorld(g.World())), 2)
+		}
+	}
+}
