@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"time"
 
 	"github.com/tickwire/tickwire/internal/metrics"
 	"github.com/tickwire/tickwire/internal/origins"
@@ -12,6 +13,10 @@ import (
 	"github.com/tickwire/tickwire/internal/scripting/reflex"
 	"github.com/tickwire/tickwire/internal/websocket"
 )
+
+// closeWithin is how long a server whose rooms have ended waits for its connections, its
+// sign-in hooks and a reload.
+const closeWithin = 4 * time.Second
 
 // Server hosts a game's rooms for clients.
 type Server struct {
@@ -24,10 +29,11 @@ type Server struct {
 	admission
 	storage
 
-	rooms   *rooms.Set
-	modules *reflex.Pool
-	metrics *metrics.Server
-	watcher *watcher // nil without Watch
+	rooms      *rooms.Set
+	roomsEnded context.Context // ends once Run has stopped the rooms, or given up on them
+	modules    *reflex.Pool
+	metrics    *metrics.Server
+	watcher    *watcher // nil without Watch
 }
 
 // Serve runs a game until ctx ends, and logs its join URL.
@@ -81,13 +87,19 @@ func (s *Server) open() error {
 }
 
 // Run serves until ctx ends. Then it saves the rooms, tells the clients, and waits for
-// their connections to close. It returns nil unless a last save has failed.
+// their connections to close. It returns nil unless a last save has failed, or the game's
+// Go code has stalled. Then that goroutine is left behind, and the program should exit.
 func (s *Server) Run(ctx context.Context) error {
 	s.announce()
 	ctx, stop := context.WithCancel(ctx)
 	var running sync.WaitGroup
 	var roomErr error
-	running.Go(func() { roomErr = s.rooms.Run(ctx) })
+	roomsEnded, endRooms := context.WithCancel(context.Background())
+	s.roomsEnded = roomsEnded
+	go func() {
+		defer endRooms()
+		roomErr = s.rooms.Run(ctx)
+	}()
 	running.Go(func() { s.serveRoutes(ctx) })
 	if s.watcher != nil {
 		running.Go(func() { s.watcher.run(ctx, s.reload) })
@@ -98,7 +110,22 @@ func (s *Server) Run(ctx context.Context) error {
 	s.players.Close()
 	s.webSockets.Close()
 	s.pages.Close()
-	running.Wait()
+	<-roomsEnded.Done()
+	stalled := waitWithin(&running, closeWithin)
 	s.config.Logger.Info("stopped")
-	return errors.Join(roomErr, acceptErr, s.closeStore())
+	return errors.Join(roomErr, acceptErr, stalled, s.closeStore())
+}
+
+func waitWithin(running *sync.WaitGroup, limit time.Duration) error {
+	done := make(chan struct{})
+	go func() {
+		running.Wait()
+		close(done)
+	}()
+	select {
+	case <-done:
+		return nil
+	case <-time.After(limit):
+		return errors.New("a sign-in hook, a reload or a connection has stalled, and is left behind")
+	}
 }

@@ -16,7 +16,7 @@ import (
 
 const (
 	maxRefusing = 256
-	// joinTimeout is how long a client waits for its room to start. The room starts all the same.
+	// joinTimeout is how long a client waits for its room to start and answer. The room starts all the same.
 	joinTimeout = 15 * time.Second
 )
 
@@ -60,12 +60,19 @@ func (s *Server) serve(ctx context.Context, conn transport.Conn) {
 		return
 	}
 	joining, cancel := context.WithTimeout(ctx, joinTimeout)
+	conn = netsync.WatchConn(conn, commandLimits(s.game), cancel)
 	link, farewell := s.rooms.Join(joining, request)
-	if cancel(); link == nil {
+	hasHungUp := errors.Is(joining.Err(), context.Canceled) && ctx.Err() == nil
+	cancel()
+	switch {
+	case link != nil:
+		defer context.AfterFunc(s.roomsEnded, link.Drop)() // a stalled room never ends its links
+		link.Serve(conn)
+	case hasHungUp:
+		conn.Abort()
+	default:
 		s.refuse(conn, farewell.Code, errors.New(farewell.Reason))
-		return
 	}
-	link.Serve(conn)
 }
 
 // handshake reads a client's request and signs it in. If that fails, the connection is closed.

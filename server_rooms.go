@@ -39,16 +39,20 @@ func (s *Server) startRooms() (err error) {
 	return err
 }
 
+func commandLimits(game *Game) wire.Limits {
+	l := game.Settings.Limits
+	return wire.Limits{
+		CommandBytes: l.CommandBytes, CommandsPerSecond: l.CommandsPerSecond,
+		CommandBurst: l.CommandBurst, CommandBytesPerSecond: l.CommandBytesPerSecond,
+	}
+}
+
 // hosted describes a game as this server runs it.
 func (s *Server) hosted(game *Game) *rooms.Game {
 	for _, m := range game.modules {
 		m.Hash() // packs it, which would otherwise hold up a tick
 	}
-	settings, l := game.Settings, game.Settings.Limits
-	limits := wire.Limits{
-		CommandBytes: l.CommandBytes, CommandsPerSecond: l.CommandsPerSecond,
-		CommandBurst: l.CommandBurst, CommandBytesPerSecond: l.CommandBytesPerSecond,
-	}
+	settings, limits := game.Settings, commandLimits(game)
 	uploads := reflex.Uploads(settings.Uploads)
 	if s.config.Watch {
 		uploads = reflex.Any // the author's server.lua changes with every save

@@ -20,6 +20,8 @@ type Config struct {
 	MaxQueuedBytes int           // default 4 MiB
 	StuckAfter     time.Duration // default 30 s
 
+	Admitted func() // is called in the tick for each client that is let in; may be nil
+
 	Logger *slog.Logger // default none
 	Stats  *Stats       // where to count; replicators may share one
 }

@@ -40,6 +40,7 @@ type Link struct {
 	written   chan struct{} // signals new output
 	emptied   chan struct{} // signals that the tick has taken the input
 	finished  chan struct{} // closed when ended
+	deaf      chan struct{} // closed once the connection is lost, or the client has broken the protocol
 }
 
 // input is what a client has sent since the last tick.
@@ -63,8 +64,9 @@ type command struct {
 // Open queues a client's request for the next tick, which answers it through the link.
 func (r *Replicator) Open(request Request) *Link {
 	l := &Link{
-		request: request, stats: r.config.Stats, maxFrame: max(r.config.Limits.CommandBytes+commandSlack, wire.MaxMessageBytes),
+		request: request, stats: r.config.Stats, maxFrame: maxFrame(r.config.Limits),
 		answered: make(chan struct{}), written: make(chan struct{}, 1), emptied: make(chan struct{}, 1), finished: make(chan struct{}),
+		deaf: make(chan struct{}),
 	}
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
@@ -134,13 +136,22 @@ func (l *Link) Deliver(frame []byte) (err error) {
 func (l *Link) fail(cause error) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
+	l.stopHearing()
 	l.input.malformed = cause
+}
+
+// stopHearing is called with the mutex held, before the cause is noted in the input.
+func (l *Link) stopHearing() {
+	if !l.input.lost && l.input.malformed == nil {
+		close(l.deaf)
+	}
 }
 
 // Drop says that the connection is gone. What was delivered before still counts.
 func (l *Link) Drop() {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
+	l.stopHearing()
 	l.input.lost = true
 }
 

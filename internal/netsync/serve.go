@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
@@ -12,13 +13,17 @@ import (
 // refusal. A longer frame is not even read, and ends the connection.
 const commandSlack = 64 << 10
 
+func maxFrame(limits wire.Limits) int {
+	return max(limits.CommandBytes+commandSlack, wire.MaxMessageBytes)
+}
+
 // Serve carries a client's frames until either side ends the connection, and closes it.
 func (l *Link) Serve(conn transport.Conn) {
-	closed := make(chan struct{})
+	closed, aborted := make(chan struct{}), make(chan struct{})
 	var helpers sync.WaitGroup
 	helpers.Go(func() { l.readFrom(conn) })
-	helpers.Go(func() { l.abortIfStuck(conn, closed) })
-	l.writeTo(conn)
+	helpers.Go(func() { l.abortIfStuck(conn, closed, aborted) })
+	l.writeTo(conn, aborted)
 	conn.Close()
 	close(closed)
 	helpers.Wait()
@@ -42,33 +47,50 @@ func (l *Link) readFrom(conn transport.Conn) {
 			case <-l.emptied:
 			case <-l.finished:
 				return
+			case <-l.deaf:
+				return
 			}
 		}
 	}
 }
 
-// writeTo returns once the tick has ended the link. A failed write does not end
-// it: the reader may still have the client's last commands to deliver.
-func (l *Link) writeTo(conn transport.Conn) {
+// writeTo returns once the tick has ended the link, or the connection is aborted. A failed
+// write does not end it: the reader may still have the client's last commands to deliver.
+func (l *Link) writeTo(conn transport.Conn, aborted <-chan struct{}) {
 	l.hasWriter.Store(true)
 	signal(l.written) // for what a tick has held before now
 	for range l.written {
 		ended, err := l.Drain(conn.WriteFrame)
 		if err != nil {
-			<-l.finished
+			select {
+			case <-l.finished:
+			case <-aborted:
+			}
+			return
 		}
-		if ended || err != nil {
+		select {
+		case <-aborted:
+			return
+		default:
+		}
+		if ended {
 			return
 		}
 	}
 }
 
-// abortIfStuck frees a writer that a client keeps blocked after the link has ended.
-func (l *Link) abortIfStuck(conn transport.Conn, closed <-chan struct{}) {
-	<-l.finished
+// abortIfStuck frees a writer that a client keeps blocked after the link has ended, or
+// that waits for the last word of a room that does not tick.
+func (l *Link) abortIfStuck(conn transport.Conn, closed <-chan struct{}, aborted chan<- struct{}) {
+	select {
+	case <-l.finished:
+	case <-l.deaf:
+	}
 	select {
 	case <-closed:
 	case <-time.After(2 * transport.CloseTimeout):
 		conn.Abort()
+		close(aborted)
+		signal(l.written)
 	}
 }

@@ -133,6 +133,9 @@ func (r *Replicator) attach(s *session, link *Link, token string, resumed bool) 
 	for _, frame := range s.mail.frames {
 		link.queue(frame)
 	}
+	if r.config.Admitted != nil {
+		r.config.Admitted()
+	}
 	link.request = Request{}
 	close(link.answered)
 	r.config.Stats.Clients.Add(1)

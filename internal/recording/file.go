@@ -12,20 +12,29 @@ import (
 const extension = ".replay"
 
 // createFile makes a room's file. It is private, since it holds the room's seed and
-// all that players sent.
-func createFile(dir, room string) (*os.File, error) {
+// all that players sent. older is where the room's previous recording has gone, if it had one.
+func createFile(dir, room string) (file *os.File, older string, err error) {
 	name := room + extension
 	if !filepath.IsLocal(name) || filepath.Base(name) != name {
-		return nil, fmt.Errorf("the room's name %q cannot name a file", room)
+		return nil, "", fmt.Errorf("the room's name %q cannot name a file", room)
 	}
 	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	path := filepath.Join(dir, name)
-	if err := setAside(path); err != nil {
-		return nil, err
+	if older, err = setAside(path); err != nil {
+		return nil, "", err
 	}
-	return createNew(path)
+	file, err = createNew(path)
+	return file, older, err
+}
+
+// removeFile undoes createFile.
+func removeFile(path, older string) error {
+	if older != "" {
+		return os.Rename(older, path)
+	}
+	return os.Remove(path)
 }
 
 func createNew(path string) (*os.File, error) {
@@ -34,21 +43,21 @@ func createNew(path string) (*os.File, error) {
 
 // setAside renames an older recording after the time of its last write. The new name
 // is no room's, since those have no dots.
-func setAside(path string) error {
+func setAside(path string) (newPath string, err error) {
 	info, err := os.Lstat(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil
+		return "", nil
 	} else if err != nil {
-		return err
+		return "", err
 	}
 	free, err := reserve(strings.TrimSuffix(path, extension) + info.ModTime().UTC().Format(".20060102-150405"))
 	if err != nil {
-		return err
+		return "", err
 	}
 	if err := os.Rename(path, free); err != nil {
-		return errors.Join(err, os.Remove(free))
+		return "", errors.Join(err, os.Remove(free))
 	}
-	return nil
+	return free, nil
 }
 
 // reserve makes an empty file under a name that was free, because a rename replaces

@@ -20,17 +20,21 @@ type Recorder struct {
 	sums    checksums
 	stopped bool
 
+	path, older string // of its file, and of the recording that was set aside for it
+
 	inputs, tick []byte // reused
 }
 
 // Create begins DIR/ROOM.replay, for a room that has started or been restored and has
 // not ticked since. An older file of that name is renamed.
 func Create(dir string, start Start, room *systems.Room, logger *slog.Logger) (*Recorder, error) {
-	file, err := createFile(dir, room.Config().Name)
+	file, older, err := createFile(dir, room.Config().Name)
 	if err != nil {
 		return nil, fmt.Errorf("cannot record: %w", err)
 	}
-	return newRecorder(file, start, room, logger.With("file", file.Name())), nil
+	r := newRecorder(file, start, room, logger.With("file", file.Name()))
+	r.path, r.older = file.Name(), older
+	return r, nil
 }
 
 func newRecorder(file io.WriteCloser, start Start, room *systems.Room, logger *slog.Logger) *Recorder {
@@ -57,3 +61,11 @@ func (r *Recorder) Ticked() {
 // Close writes what is left, and is called once. An error says why the recording is
 // incomplete, and has been logged.
 func (r *Recorder) Close() error { return r.spool.close() }
+
+// Discard is called in place of Close. It deletes the recording, and gives the previous one its name back.
+func (r *Recorder) Discard() {
+	_ = r.Close() // it does not matter whether the file is whole
+	if err := removeFile(r.path, r.older); err != nil {
+		r.spool.logger.Error("the recording cannot be deleted", "cause", err)
+	}
+}

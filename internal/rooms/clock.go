@@ -26,6 +26,7 @@ type clock struct {
 
 func (h *host) tickUntilEnd(ctx context.Context) ending {
 	<-h.set.begun
+	h.publish(running)
 	interval := time.Second / time.Duration(h.room.Config().TickRate)
 	wait := max(interval, time.Until(h.firstTickAt.Add(briefRoom)))
 	due, timer := time.Now().Add(wait), time.NewTimer(wait)
@@ -70,18 +71,18 @@ func (h *host) tick() ending {
 	h.publish(running)
 	now := time.Now()
 	h.set.tickedAt.Store(int64(now.Sub(h.set.born)))
-	if _, isClosed := h.room.Closed(); isClosed {
+	if _, hasClosed := h.room.Closed(); hasClosed {
 		return closed
 	}
 	if h.room.Plumbing(inside.Key).Seated() > 0 || h.name == mainRoom {
 		h.occupiedAt = now
 	} else if now.Sub(h.occupiedAt) >= h.set.config.EmptyFor {
-		if h.saver.saveNow() == nil {
+		if h.saverIfUsed().saveNow() == nil {
 			return emptied
 		}
 		h.occupiedAt = now // it stays in memory until it can be saved
 	}
-	h.saver.saveIfDue(now)
+	h.saverIfUsed().saveIfDue(now)
 	return notYet
 }
 

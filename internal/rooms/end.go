@@ -13,6 +13,7 @@ const (
 	notYet   ending = iota
 	shutDown        // the server stops
 	emptied         // nobody has come, and the room is saved
+	unwanted        // it has refused all who came, and is saved if it was restored
 	closed          // by the game
 	failed          // by a panic outside the game's rules
 	evicted         // the node has lost its right to run the room
@@ -27,6 +28,8 @@ func (h *host) end(why ending) (unsaved error) {
 	case h.saver == nil:
 	case why == closed:
 		h.survive(h.saver.drop)
+	case h.isUnused():
+		h.survive(h.saver.leaveUntouched)
 	default:
 		unsaved, dismiss = h.keepSave(why), h.replicator.Suspend
 	}
@@ -42,7 +45,7 @@ func (h *host) keepSave(why ending) (unsaved error) {
 	if why == shutDown {
 		unsaved = guard(h.saver.saveNow)
 	}
-	final := (why == shutDown || why == emptied) && unsaved == nil
+	final := (why == shutDown || why == emptied || why == unwanted) && unsaved == nil
 	return errors.Join(unsaved, guard(func() error { return h.saver.release(final) }))
 }
 
@@ -50,6 +53,8 @@ func (h *host) reportEnd(why ending) {
 	switch why {
 	case emptied:
 		h.logger.Info("the room has stood empty, and stops")
+	case unwanted:
+		h.logger.Info("the room has refused all who came, and stops")
 	case closed:
 		given, _ := h.room.Closed()
 		h.reportClosed(given)
@@ -61,7 +66,7 @@ func (h *host) reportEnd(why ending) {
 // reasonFor returns what the room's clients hear.
 func (h *host) reasonFor(why ending) string {
 	switch why {
-	case emptied:
+	case emptied, unwanted:
 		return "the room has stopped"
 	case closed:
 		given, _ := h.room.Closed()
@@ -76,7 +81,11 @@ func (h *host) reasonFor(why ending) string {
 
 // release frees whatever the room has got, even if it has not started.
 func (h *host) release() {
-	if h.recorder != nil {
+	switch {
+	case h.recorder == nil:
+	case !h.wanted.Load():
+		h.survive(h.recorder.Discard)
+	default:
 		h.survive(func() { h.recorder.Close() }) // it logs its own failure
 	}
 	if h.metrics != nil {

@@ -35,37 +35,42 @@ type host struct {
 	ready       chan struct{} // closed once the room has started, or startErr is set
 	startErr    error
 	startedShut bool
-	errands     chan func()   // they run between two ticks
-	done        chan struct{} // closed once the name is free again
+	demand
+	errands chan func()   // they run between two ticks
+	done    chan struct{} // closed once the name is free again
 
 	// These belong to the host's goroutine. Others may read room and replicator after ready.
-	game       *Game
-	room       *systems.Room
-	replicator *netsync.Replicator
-	modules    *reflex.Host
-	saver      *saver              // nil without a store
-	recorder   *recording.Recorder // nil unless rooms are recorded
-	metrics    *metrics.Room
-	nodes      *[]string // as its clients know them
-	probe      *probe.Probe
+	game        *Game
+	wasRestored bool
+	room        *systems.Room
+	replicator  *netsync.Replicator
+	modules     *reflex.Host
+	saver       *saver              // nil without a store
+	recorder    *recording.Recorder // nil unless rooms are recorded
+	metrics     *metrics.Room
+	nodes       *[]string // as its clients know them
+	probe       *probe.Probe
 	clock
 	lineage
 	pause
 
-	mutex    sync.Mutex
-	phase    phase
-	info     Info
-	infoAt   time.Time
-	arriving int // clients who have been promised a seat, and have no answer yet
+	mutex     sync.Mutex
+	phase     phase
+	info      Info
+	infoAt    time.Time // when the host was made, or has last ticked
+	awaitsRun bool      // it is the first "main", and may not tick yet
+	arriving  int       // clients who have been promised a seat, and have no answer yet
 }
 
 func newHost(set *Set, game *Game, name string) *host {
-	return &host{
+	h := &host{
 		set: set, game: game, name: name, logger: set.config.Logger.With("room", name),
 		ready: make(chan struct{}), errands: make(chan func()), done: make(chan struct{}),
 		clock: clock{turn: turn{all: set.turns}},
-		info:  Info{Name: name, MaxPlayers: game.MaxPlayers, Open: true},
+		info:  Info{Name: name, MaxPlayers: game.MaxPlayers, Open: true}, infoAt: time.Now(),
 	}
+	h.wanted.Store(name == mainRoom)
+	return h
 }
 
 func (h *host) status() (Info, phase) {
@@ -80,7 +85,7 @@ func (h *host) publish(now phase) {
 	defer h.mutex.Unlock()
 	if h.phase = now; now == running {
 		h.info.Players, h.info.Open, h.info.Tick = h.room.Plumbing(inside.Key).Seated(), h.room.Plumbing(inside.Key).Joinable(), h.room.Now().Number
-		h.infoAt = time.Now()
+		h.infoAt, h.awaitsRun = time.Now(), !isClosed(h.set.begun)
 		h.info.Paused = h.paused
 	}
 }
@@ -104,6 +109,8 @@ func (h *host) betweenTicks(ctx context.Context, errand func()) error {
 		return nil
 	case <-h.done:
 		return errStopped
+	case <-time.After(stalledAfter):
+		return errStalled
 	case <-ctx.Done():
 		return ctx.Err()
 	}

@@ -49,6 +49,7 @@ func (s *Set) visit(ctx context.Context, room string, errand func(*host)) error 
 	if h == nil {
 		return ErrNoRoom
 	}
+	h.wanted.Store(true)
 	err := h.betweenTicks(ctx, func() { errand(h) })
 	if errors.Is(err, errStopped) {
 		return ErrNoRoom
@@ -75,6 +76,7 @@ func (h *host) idle() {
 	now := time.Now()
 	h.set.tickedAt.Store(int64(now.Sub(h.set.born)))
 	h.occupiedAt = now
+	h.publish(running)
 	if now.Sub(h.keptAliveAt) >= keepAliveEvery {
 		h.keptAliveAt = now
 		h.replicator.KeepAlive()

@@ -130,12 +130,22 @@ func (h *host) expect(clients int) {
 	h.arriving += clients
 }
 
-// ask hands a request to the room, once that has started.
-func (h *host) ask(ctx context.Context, request netsync.Request) (*netsync.Link, error) {
-	if err := h.started(ctx); err != nil {
+// ask hands a request to the room, once that has started, and waits for the answer.
+func (h *host) ask(ctx context.Context, request netsync.Request) (link *netsync.Link, err error) {
+	h.asking.Add(1)
+	if err = h.started(ctx); err == nil {
+		link = h.replicator.Open(request)
+		err = h.replicator.Await(ctx, link)
+	}
+	h.asking.Add(-1)
+	if err != nil {
 		return nil, err
 	}
-	return h.replicator.Open(request), nil
+	// A room that only has no seat yet runs on, since its game may be about to open it.
+	if refusal := link.Wait(); refusal != nil && !hasNoSeat(refusal) {
+		h.stopIfUnwanted(ctx)
+	}
+	return link, nil
 }
 
 // farewell tells a client no more than it should know: other errors may name the server's files.
@@ -154,7 +164,7 @@ func (s *Set) farewell(cause error) wire.Close {
 	case errors.Is(cause, saves.ErrUnavailable):
 		return wire.Close{Code: wire.CloseBusy, Reason: saves.ErrUnavailable.Error()}
 	case errors.Is(cause, context.DeadlineExceeded):
-		return wire.Close{Code: wire.CloseBusy, Reason: "the room is taking too long to start"}
+		return wire.Close{Code: wire.CloseBusy, Reason: "the room is taking too long to answer"}
 	case errors.Is(cause, saves.ErrQuota):
 		return wire.Close{Code: wire.CloseRefused, Reason: saves.ErrQuota.Error()}
 	}

@@ -19,8 +19,8 @@ import (
 
 const (
 	mainRoom = transport.DefaultRoom
-	// stalledAfter is how long a server may go without finishing a tick and still count as healthy.
-	stalledAfter = 10 * time.Second
+	// unhealthyAfter is how long a server may go without finishing a tick and still count as healthy.
+	unhealthyAfter = 10 * time.Second
 )
 
 // ErrShuttingDown is why a Set that has stopped starts no room.
@@ -37,8 +37,7 @@ type Set struct {
 	life     context.Context          // ends with Run
 	stop     context.CancelFunc
 	begun    chan struct{} // closed by Run; no room ticks before
-	running  sync.WaitGroup
-	tickedAt atomic.Int64 // of any room, as time since born
+	tickedAt atomic.Int64  // of any room, as time since born
 	born     time.Time
 	turns    turns
 	// quotaReports paces a warning that any client can cause.
@@ -60,21 +59,19 @@ func New(game *Game, config Config) (*Set, error) {
 	}
 	s.life, s.stop = context.WithCancel(context.Background())
 	s.shared, _ = config.Store.(saves.Shared)
-	main, err := s.hostFor(mainRoom)
-	if err == nil {
-		<-main.ready
-		err = main.startErr
-	}
-	if err != nil && !errors.Is(err, saves.ErrElsewhere) && !errors.Is(err, saves.ErrUnavailable) { // Run asks again
+	go s.watchForStalls()
+	main, _ := s.hostFor(mainRoom) // no limit holds for it
+	<-main.ready
+	if err := main.startErr; err != nil && !errors.Is(err, saves.ErrElsewhere) && !errors.Is(err, saves.ErrUnavailable) { // Run asks again
 		s.stop()
-		s.running.Wait()
+		<-main.done
 		return nil, err
 	}
 	return s, nil
 }
 
 // Run lets the rooms tick until ctx ends, and then stops them. An error names the
-// rooms whose last state could not be saved.
+// rooms whose last state could not be saved, and those that have stalled and are left behind.
 func (s *Set) Run(ctx context.Context) error {
 	close(s.begun)
 	s.tickedAt.Store(int64(time.Since(s.born)))
@@ -90,11 +87,21 @@ func (s *Set) Run(ctx context.Context) error {
 		}
 	}
 	reporting.Wait()
+	return s.stopRooms()
+}
+
+func (s *Set) stopRooms() error {
 	s.mutex.Lock()
 	s.stop()
 	s.mutex.Unlock()
-	s.running.Wait()
-	return errors.Join(s.unsaved...)
+	var errs []error
+	since := time.Now()
+	for _, h := range s.all() {
+		errs = append(errs, h.awaitEnd(since))
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return errors.Join(append(errs, s.unsaved...)...)
 }
 
 // find returns the host of a room, or nil.
@@ -129,7 +136,7 @@ func (s *Set) hostForLocked(name string) (*host, error) {
 		s.lastMain = h
 	}
 	s.hosts[name] = h
-	s.running.Go(func() { s.forget(h, h.live(s.life)) })
+	go func() { s.forget(h, h.live(s.life)) }()
 	return h, nil
 }
 
@@ -177,7 +184,7 @@ func (s *Set) Health() error {
 			return err
 		}
 	}
-	if since := time.Since(s.born) - time.Duration(s.tickedAt.Load()); since > stalledAfter {
+	if since := time.Since(s.born) - time.Duration(s.tickedAt.Load()); since > unhealthyAfter {
 		return fmt.Errorf("no room has finished a tick for %v", since.Round(time.Second))
 	}
 	return nil

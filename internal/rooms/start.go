@@ -22,6 +22,7 @@ func (h *host) start(ctx context.Context) (err error) {
 			return err
 		}
 	}
+	h.wasRestored = from.room != nil
 	h.room, err = h.game.NewRoom(Start{
 		Name: h.name, Seed: h.seed(), Logger: h.logger, Clock: time.Now, Print: h.print,
 		State: from.room, AllowDataLoss: config.AllowDataLoss,
@@ -47,6 +48,7 @@ func (h *host) start(ctx context.Context) (err error) {
 func (h *host) attach(from saved) (err error) {
 	config, net, modules := h.set.config, h.game.Net, h.game.Modules
 	net.Logger, net.Stats = h.logger, &config.Metrics.Net
+	net.Admitted = func() { h.wanted.Store(true) }
 	h.replicator = netsync.New(h.room, net)
 	modules.Tell = h.replicator.Tell
 	h.modules = reflex.New(h.room, modules)
