@@ -185,3 +185,12 @@ func TestAMissingFolderIsNamedAsTheUserDid(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestRequireFallsBackOnAFoldersInitScript(t *testing.T) {
+	folder := open(t, files{"game.lua": "", "scripts/kit/init.lua": "kit", "scripts/ai/init.lua": "folder", "scripts/ai.lua": "file"})
+	for name, want := range map[string]string{"kit": "kit", "kit.init": "kit", "ai": "file"} {
+		if got, err := folder.Require(name); err != nil || got.Source != want {
+			t.Errorf("%s: got %v, %v", name, got, err)
+		}
+	}
+}

@@ -25,12 +25,14 @@ type Script struct {
 func (f *Folder) AllScripts() []Script { return slices.Clone(f.all) }
 
 // Require finds a script by the name that Lua's require takes: "ai.path" is
-// scripts/ai/path.lua, of the last mod that has it or else of the game. The name
-// never reaches the file system.
+// scripts/ai/path.lua or else scripts/ai/path/init.lua, of the last mod that has it or
+// else of the game. The name never reaches the file system.
 func (f *Folder) Require(name string) (Script, error) {
 	key := strings.ReplaceAll(name, ".", "/")
-	if script, ok := f.required[key]; ok {
-		return script, nil
+	for _, file := range []string{key, key + "/init"} {
+		if script, ok := f.required[file]; ok {
+			return script, nil
+		}
 	}
 	if !fs.ValidPath(key) || strings.Contains(key, `\`) {
 		return Script{}, fmt.Errorf(`a name is a path inside scripts/ with dots, such as "ai.path"%s`, f.scriptHint(name))

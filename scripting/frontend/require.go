@@ -18,6 +18,7 @@ type compiled struct {
 	chunk *vm.Chunk
 	err   error
 	bytes int
+	name  string // by which it was first required
 }
 
 // require gives the sandbox's require, its upvalue, one name for each script, so
@@ -26,8 +27,9 @@ func (in *instance) require(L *lua.LState) int {
 	name := L.CheckString(1)
 	vm.Charge(L, lookupCost+len(name))
 	if script, err := in.module.Script(name); err == nil {
-		name = script.Name[len("scripts/") : len(script.Name)-len(".lua")]
-		if _, known := in.scripts[script.Name]; !known {
+		if c, known := in.scripts[script.Name]; known {
+			name = c.name
+		} else {
 			vm.Charge(L, len(script.Source))
 		}
 	}
@@ -51,7 +53,7 @@ func (in *instance) findScript(name string) (*vm.Chunk, error) {
 		if len(script.Source) > left {
 			return nil, errTooMuchSource
 		}
-		c.bytes = len(script.Source)
+		c.bytes, c.name = len(script.Source), name
 		c.chunk, c.err = vm.Compile(script.Name, script.Source)
 		in.scripts[script.Name] = c
 	}

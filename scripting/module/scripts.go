@@ -17,10 +17,12 @@ type Script struct {
 }
 
 // Script finds a script by the name that Lua's require takes: "hud.bars" and
-// "hud/bars" are scripts/hud/bars.lua. Two names of one script give one Name.
+// "hud/bars" are scripts/hud/bars.lua, or else scripts/hud/bars/init.lua. Two names of
+// one script give one Name.
 func (m *Module) Script(name string) (Script, error) {
 	dotted := strings.NewReplacer("/", ".", `\`, ".").Replace(name)
-	for _, below := range []string{name, strings.ReplaceAll(dotted, ".", "/")} {
+	slashed := strings.ReplaceAll(dotted, ".", "/")
+	for _, below := range []string{name, slashed, slashed + "/init"} {
 		key := strings.ToLower("scripts/" + below + ".lua")
 		if f, ok := m.files[key]; ok && key == ServerFile {
 			return Script{}, errors.New("server.lua runs only on the server; talk to it through Network")
@@ -33,7 +35,7 @@ func (m *Module) Script(name string) (Script, error) {
 		known = append(known, strings.ReplaceAll(f.path[len("scripts/"):len(f.path)-len(".lua")], "/", "."))
 	}
 	hint := suggest.Hint(strings.TrimPrefix(strings.TrimSuffix(dotted, ".lua"), "scripts."), known)
-	return Script{}, missingError(fmt.Sprintf("there is no %.100q%s", "scripts/"+strings.ReplaceAll(dotted, ".", "/")+".lua", hint))
+	return Script{}, missingError(fmt.Sprintf("there is no %.100q%s", "scripts/"+slashed+".lua", hint))
 }
 
 func (m *Module) scripts() (scripts []file) {

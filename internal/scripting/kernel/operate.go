@@ -15,11 +15,36 @@ import (
 
 // numeric returns a value's numbers. A row in which it is something else fails.
 func (t *translator) numeric(v value) node {
+	if _, isLarge := v.object.(syntax.Integer); isLarge {
+		t.refuse("it calculates with an integer of more than 53 bits")
+	}
 	if v.kind != scalar || v.isNumber == none {
 		t.refuse("it calculates with something that is not a number")
 	}
 	t.fail(t.andNot(t.rows, v.isNumber))
 	return v.number
+}
+
+// operate follows a comparison or an exact operator.
+func (t *translator) operate(o *vm.Operation) {
+	if o.Pure() == nil && !o.IsExact() {
+		t.execute(o.Instruction)
+		return
+	}
+	operands := []node{t.numeric(t.operand(o.B)), t.numeric(t.operand(o.C))}
+	if pure := o.Pure(); pure != nil {
+		t.registers[o.A] = numberValue(t.calculate(pure, operands))
+	} else {
+		t.compute(o.Instruction)
+	}
+	if o.IsExact() {
+		// Only the interpreter has 64-bit integers. Squaring is quicker here than taking the size.
+		limit := t.constant(syntax.SafeLimit * syntax.SafeLimit)
+		for _, n := range append(operands, t.registers[o.A].number) {
+			t.fail(t.andNot(t.rows, t.apply(opLess, t.apply(opMultiply, n, n), limit)))
+		}
+	}
+	t.jump(0, t.rows, t.registers)
 }
 
 func (t *translator) equal(a, b value) node {

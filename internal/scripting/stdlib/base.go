@@ -160,11 +160,11 @@ func toNumber(c call) int {
 	}
 	c.require(base >= 2 && base <= 36, 2, "base out of range")
 	c.charge(len(text) / 4)
-	return c.result(parseInBase(string(text), base))
+	return c.result(c.parseInBase(string(text), base))
 }
 
 // parseInBase wraps around at 64 bits, as C Lua does.
-func parseInBase(text string, base int64) lua.LValue {
+func (c call) parseInBase(text string, base int64) lua.LValue {
 	digits, negative := strings.CutPrefix(strings.Trim(text, spaces), "-")
 	if !negative {
 		digits = strings.TrimPrefix(digits, "+")
@@ -183,7 +183,7 @@ func parseInBase(text string, base int64) lua.LValue {
 	if negative {
 		number = -number
 	}
-	return lua.LNumber(number)
+	return c.exactNumber(number)
 }
 
 func printLine(c call) int {

@@ -43,11 +43,11 @@ func (l *layout) packNumber(out *buffer, f field, n int) {
 	c, spare := l.c, max(64-8*f.size, 0)
 	switch {
 	case f.kind == signedField:
-		number := c.integer(n)
+		number := c.exactInteger(n)
 		c.require(number<<spare>>spare == number, n, "integer overflow")
 		l.addBits(out, uint64(number), f.size, number < 0)
 	case f.kind == unsignedField:
-		number := uint64(c.integer(n))
+		number := uint64(c.exactInteger(n))
 		c.require(number<<spare>>spare == number, n, "unsigned overflow")
 		l.addBits(out, number, f.size, false)
 	case f.size == 4:
@@ -119,7 +119,7 @@ func (l *layout) unpackField(f field, own, after string) (value lua.LValue, extr
 	c := l.c
 	switch f.kind {
 	case signedField, unsignedField:
-		return lua.LNumber(l.readInteger(own, f.kind == signedField)), 0
+		return c.exactNumber(l.readInteger(own, f.kind == signedField)), 0
 	case floatField:
 		bits := uint64(l.readInteger(own, false))
 		if f.size == 4 {

@@ -116,6 +116,24 @@ func (c call) integer(n int) int64 {
 	return int64(number)
 }
 
+// isExact reports whether a number is whole, and too small to be another one that was rounded.
+func isExact(x float64) bool { return x == math.Trunc(x) && math.Abs(x) <= maxExact }
+
+// exactInteger is for a function that shows every bit of its argument.
+func (c call) exactInteger(n int) int64 {
+	number := c.integer(n)
+	c.require(isExact(float64(number)), n, "number is past 2^53, so its low bits may be lost")
+	return number
+}
+
+// exactNumber refuses to round an integer that a function has read.
+func (c call) exactNumber(n int64) lua.LValue {
+	if x := float64(n); x == 1<<63 || int64(x) != n {
+		c.fail("the integer %d does not fit into a number, which has 53 bits; read it in two parts", n)
+	}
+	return lua.LNumber(n)
+}
+
 func (c call) integerOr(n int, fallback int64) int64 {
 	if c.absent(n) {
 		return fallback

@@ -82,7 +82,7 @@ func (c call) convert(out *buffer, d directive, n int) {
 	case 'c':
 		c.modified(d, "-", false).pad(out, "", string([]byte{byte(c.integer(n))}))
 	case 'd', 'i', 'u', 'o', 'x', 'X':
-		number := c.integer(n)
+		number := c.exactInteger(n)
 		c.charge(numberCost)
 		c.modified(d, integerFlags(d.letter), true).addInteger(out, number)
 	case 'a', 'A':
@@ -163,7 +163,7 @@ func quoteNumber(x float64) string {
 		return "1e9999"
 	case math.IsInf(x, -1):
 		return "-1e9999"
-	case isInteger(x):
+	case isExact(x):
 		return strconv.FormatInt(int64(x), 10)
 	}
 	return directive{}.sign(x < 0) + "0x" + hexFloat(math.Abs(x), -1)

@@ -159,7 +159,7 @@ func modf(c call) int {
 }
 
 func toInteger(c call) int {
-	if x, ok := c.toNumber(c.value(1)); ok && isInteger(x) {
+	if x, ok := c.toNumber(c.value(1)); ok && isExact(x) {
 		return c.result(lua.LNumber(unsigned(x)))
 	}
 	return c.result(lua.LNil)
@@ -169,12 +169,12 @@ func numberType(c call) int {
 	switch x, ok := c.value(1).(lua.LNumber); {
 	case !ok:
 		return c.result(lua.LNil)
-	case isInteger(float64(x)):
+	case isExact(float64(x)):
 		return c.result(lua.LString("integer"))
 	}
 	return c.result(lua.LString("float"))
 }
 
 func unsignedLess(c call) int {
-	return c.result(lua.LBool(uint64(c.integer(1)) < uint64(c.integer(2))))
+	return c.result(lua.LBool(uint64(c.exactInteger(1)) < uint64(c.exactInteger(2))))
 }

@@ -38,6 +38,9 @@ func (p *parser) target(e ast.Expr, enclosed bool) ast.Expr {
 }
 
 func (p *parser) checkWritable(target ast.Expr) {
+	if target == p.ownEnvironment {
+		panic(needsEnvironment{})
+	}
 	if v := p.variableOf(target); v != nil && v.readOnly {
 		failAt(p.lastLine, "attempt to assign to const variable %s", quote(v.name))
 	}
@@ -55,8 +58,9 @@ func (p *parser) variableOf(target ast.Expr) *variable {
 // that wrongly: "and" and "or" set it too early or never, and a call or "..." in
 // parentheses wipes the locals after it.
 func (p *parser) assign(line int, target, value ast.Expr) ast.Stmt {
-	if _, isLogical := value.(*ast.LogicalOpExpr); isLogical {
-		if v := p.variableOf(target); v != nil && v.owner == p.fn {
+	if v := p.variableOf(target); v != nil {
+		v.isFloat = p.isFloat(value)
+		if _, isLogical := value.(*ast.LogicalOpExpr); isLogical && v.owner == p.fn {
 			return p.throughTemporaries(line, []ast.Expr{target}, []ast.Expr{value})
 		}
 	}

@@ -92,30 +92,11 @@ func (p *parser) numberOf(e ast.Expr) (float64, bool) {
 // opaque hides e if it is a constant. The compiler turns a constant condition into a
 // bare jump, and goes astray when a later jump leads back to one.
 func (p *parser) opaque(e ast.Expr) ast.Expr {
+	if _, isHidden := e.(*ast.IdentExpr); isHidden {
+		return e
+	}
 	if value := p.valueOf(e); value != nil {
 		return p.hidden(p.lineOf(e), value)
 	}
 	return e
-}
-
-// arithmetic does the folding itself, since the compiler's would lose a -0.
-func (p *parser) arithmetic(line int, operator string, left, right ast.Expr) ast.Expr {
-	x, leftKnown := p.numberOf(left)
-	y, rightKnown := p.numberOf(right)
-	if leftKnown && rightKnown {
-		switch operator {
-		case "+":
-			return p.number(x + y)
-		case "-":
-			return p.number(x - y)
-		case "*":
-			return p.number(x * y)
-		case "/":
-			return p.number(x / y)
-		case "^":
-			return p.number(math.Pow(x, y))
-		}
-		left = p.opaque(left)
-	}
-	return p.named(at(line, &ast.ArithmeticOpExpr{Operator: operator, Lhs: left, Rhs: right}), left, right)
 }

@@ -5,7 +5,7 @@ import "github.com/yuin/gopher-lua/ast"
 func (p *parser) simple() ast.Expr {
 	switch p.token.kind {
 	case numberToken:
-		return p.number(p.next().number)
+		return p.numeral(p.next())
 	case stringToken:
 		return p.text(p.next().text)
 	case "nil":

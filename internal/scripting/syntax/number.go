@@ -21,7 +21,11 @@ func ParseNumber(text string) (float64, bool) {
 	}
 	if len(digits) > 2 && digits[0] == '0' && digits[1]|0x20 == 'x' && !strings.ContainsAny(digits, "pP") {
 		if !strings.Contains(digits, ".") {
-			return hexInteger(digits[2:], negative)
+			n, ok := hexInteger(digits[2:])
+			if negative {
+				n = -n
+			}
+			return float64(n), ok
 		}
 		text += "p0"
 	}
@@ -29,8 +33,17 @@ func ParseNumber(text string) (float64, bool) {
 	return number, err == nil || errors.Is(err, strconv.ErrRange)
 }
 
+// parseInteger reads a numeral of the source, and reports whether Lua takes it for an integer.
+func parseInteger(numeral string) (int64, bool) {
+	if len(numeral) > 2 && numeral[1]|0x20 == 'x' {
+		return hexInteger(numeral[2:])
+	}
+	n, err := strconv.ParseInt(numeral, 10, 64)
+	return n, err == nil
+}
+
 // hexInteger wraps around at 64 bits, so that 0xFFFFFFFFFFFFFFFF is -1.
-func hexInteger(digits string, negative bool) (float64, bool) {
+func hexInteger(digits string) (int64, bool) {
 	var n int64
 	for i := range len(digits) {
 		digit := hexValue(digits[i])
@@ -39,10 +52,7 @@ func hexInteger(digits string, negative bool) (float64, bool) {
 		}
 		n = n<<4 | int64(digit)
 	}
-	if negative {
-		n = -n
-	}
-	return float64(n), true
+	return n, true
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }

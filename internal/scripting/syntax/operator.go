@@ -69,12 +69,9 @@ func (p *parser) unary() ast.Expr {
 	case "#":
 		return p.named(at(line, &ast.UnaryLenOpExpr{Expr: operand}), operand)
 	case "~":
-		return p.operatorCall(line, Complement, operand)
+		return p.unaryArithmetic(line, Complement, operand)
 	}
-	if number, known := p.numberOf(operand); known {
-		return p.number(-number)
-	}
-	return p.named(at(line, &ast.UnaryMinusOpExpr{Expr: operand}), operand)
+	return p.unaryArithmetic(line, Negation, operand)
 }
 
 func (p *parser) binary(operator token, left, right ast.Expr) ast.Expr {
@@ -85,10 +82,8 @@ func (p *parser) binary(operator token, left, right ast.Expr) ast.Expr {
 	case "<", ">", "<=", ">=", "==", "~=":
 		p.countBranch()
 		return at(line, &ast.RelationalOpExpr{Operator: kind, Lhs: left, Rhs: right})
-	case "+", "-", "*", "/", "%", "^":
-		return p.arithmetic(line, kind, left, right)
 	}
-	return p.operatorCall(operator.line, operator.kind, left, right)
+	return p.arithmetic(operator.line, operator.kind, left, right)
 }
 
 // concatenation makes one call of a whole run of "..".

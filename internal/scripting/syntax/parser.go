@@ -20,31 +20,45 @@ func failAt(line int, format string, args ...any) {
 }
 
 type parser struct {
-	lexer    lexer
-	token    token // the next one
-	lastLine int   // of the token before it
-	tree     Tree
-	fn       *function
-	visible  map[string][]*variable // by name, innermost last
-	load     load
+	lexer          lexer
+	token          token // the next one
+	lastLine       int   // of the token before it
+	tree           Tree
+	fn             *function
+	visible        map[string][]*variable // by name, innermost last
+	terms          map[ast.Expr]term
+	load           load
+	ownEnvironment ast.Expr // the latest mention of an _ENV that is no local
 }
 
 // Parse reads a script. Its error is an [*Error].
-func Parse(source string) (tree *Tree, err error) {
+func Parse(source string) (*Tree, error) { return parse(source, false) }
+
+// needsEnvironment ends a parse that meets an assignment to the script's own _ENV.
+type needsEnvironment struct{}
+
+// parse makes _ENV a local only if it is asked to, since globals are quicker without.
+func parse(source string, declareEnvironment bool) (tree *Tree, err error) {
 	defer func() {
 		switch recovered := recover().(type) {
 		case nil:
+		case needsEnvironment:
+			tree, err = parse(source, true)
 		case *Error:
 			err = recovered
 		default:
 			panic(recovered)
 		}
 	}()
-	p := &parser{lexer: newLexer(source), visible: map[string][]*variable{}, load: newLoad(len(source))}
+	p := &parser{lexer: newLexer(source), visible: map[string][]*variable{}, terms: map[ast.Expr]term{}, load: newLoad(len(source))}
 	p.next()
 	p.openFunction(0)
 	p.fn.variadic = true
-	p.tree.Block = p.statements()
+	if declareEnvironment {
+		p.tree.Block = []ast.Stmt{local(1, []string{environment}, []ast.Expr{p.reference(environment)})}
+		p.declare(environment)
+	}
+	p.tree.Block = append(p.tree.Block, p.statements()...)
 	if p.token.kind != endToken {
 		p.expected(endToken)
 	}

@@ -2,15 +2,19 @@ package syntax
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/yuin/gopher-lua/ast"
 )
+
+const environment = "_ENV"
 
 // A variable is a local. One of our own has a name that no script can spell.
 type variable struct {
 	name     string
 	owner    *function
 	readOnly bool
+	isFloat  bool // by the latest assignment in the source
 }
 
 type function struct {
@@ -98,14 +102,16 @@ func (p *parser) find(name string) *variable {
 
 // reference returns the expression for a name that was just read.
 func (p *parser) reference(name string) ast.Expr {
-	const environment = "_ENV"
 	p.searchScopes()
 	v := p.find(name)
 	switch {
 	case v != nil:
-		p.capture(v)
+		if p.capture(v); v.isFloat {
+			return p.describeTerm(ident(p.lastLine, name), term{subtype: floatSubtype})
+		}
 	case name == environment:
-		return p.reference("_G")
+		p.ownEnvironment = p.reference("_G")
+		return p.ownEnvironment
 	case p.find(environment) != nil:
 		return p.index(p.reference(environment), p.text(name))
 	default:
@@ -143,6 +149,11 @@ func (p *parser) describe(e ast.Expr) string {
 			return "field " + quote(key)
 		}
 		return "field '?'"
+	case *ast.LogicalOpExpr:
+		// Libraries call "(loadstring or load)", and the error is to say that the sandbox has neither.
+		if name, ok := e.Rhs.(*ast.IdentExpr); ok && strings.HasPrefix(name.Value, "load") {
+			return p.describe(name)
+		}
 	}
 	return ""
 }

@@ -123,7 +123,7 @@ func (p *parser) localStatement(line int) ast.Stmt {
 	}
 	p.declare(names...)
 	for i, v := range p.fn.locals[len(p.fn.locals)-len(names):] {
-		v.readOnly = readOnly[i]
+		v.readOnly, v.isFloat = readOnly[i], i < len(values) && p.isFloat(values[i])
 	}
 	return local(line, names, values)
 }

@@ -25,9 +25,14 @@ type Note struct {
 	Arguments []string
 
 	// A GETGLOBAL with one of these must load that instead: the function for an
-	// operator such as "//", or a constant that the compiler must not see.
+	// operator such as "..", or a constant that the compiler must not see. An
+	// arithmetic instruction with an Operator must become that exact operator.
 	Operator string
 	Constant lua.LValue
+	// Inner says that an exact operator's result goes straight to another one.
+	Inner bool
+	// Wraps says that it is meant for integers, so that it wraps around at 64 bits.
+	Wraps bool
 
 	// Jumps marks a goto, whose CLOSE must close the registers from Level up.
 	Jumps bool
@@ -51,6 +56,10 @@ type Batch struct {
 const (
 	// Complement is the unary ~.
 	Complement = "unary ~"
+	// Negation is the unary -.
+	Negation = "unary -"
+	// FloatFloorDivision is a // that is known to have a float for an operand.
+	FloatFloorDivision = "float //"
 	// ForCheck returns a numeric for's three values as numbers, or none if it does not run.
 	ForCheck = "for"
 )

@@ -29,7 +29,7 @@ func coerceStrings(L *lua.LState) {
 }
 
 func (c *coercion) call(L *lua.LState) int {
-	a, b := operandPair(L)
+	a, b := L.Get(1), L.Get(min(L.GetTop(), 2)) // A negation has its operand once or twice.
 	x, xIsNumber := coerce(L, a)
 	y, yIsNumber := coerce(L, b)
 	if xIsNumber && yIsNumber {

@@ -3,7 +3,6 @@ package vm_test
 import (
 	"fmt"
 	"math/rand/v2"
-	"os/exec"
 	"regexp"
 	"strings"
 	"testing"
@@ -62,22 +61,11 @@ func generateProgram(seed uint64) string {
 }
 
 func TestGeneratedProgramsAgreeWithCLua(t *testing.T) {
-	if _, err := exec.LookPath("lua5.4"); err != nil {
-		t.Skip("lua5.4 is not installed, so there is nothing to compare with")
-	}
 	programs := make([]string, 1500)
-	var driver strings.Builder
 	for seed := range programs {
 		programs[seed] = generateProgram(uint64(seed))
-		fmt.Fprintf(&driver, "print(assert(load([==[%s]==],'=a.lua'))())\n", programs[seed])
 	}
-	reference := exec.CommandContext(t.Context(), "lua5.4", "-")
-	reference.Stdin = strings.NewReader(driver.String())
-	output, err := reference.CombinedOutput()
-	if err != nil {
-		t.Fatalf("lua5.4: %v: %s", err, output[max(len(output)-500, 0):])
-	}
-	wanted := strings.Split(string(output), "\n")
+	wanted := inCLua(t, programs)
 	for seed, program := range programs {
 		if got, err := run(vm.New(vm.Config{}), program); got != wanted[seed] {
 			t.Fatalf("seed %d:\n%s\n got %s (%v)\nwant %s", seed, program, got, err, wanted[seed])

@@ -7,6 +7,7 @@
 // ([Task]). In both, the meter (budget.go) is asked before every instruction. It
 // adds what that will cost in time and memory (surcharge.go, table.go), and has the
 // live values surveyed when the memory on account reaches the cap (memory.go).
+// It also does the instructions that the VM lacks or gets wrong (operation.go).
 //
 // Bindings are ordinary [lua.LGFunction] values. They call Lua with L.Call, on
 // the L that they were given, and never with PCall or Resume: only protect.go

@@ -11,7 +11,7 @@ import (
 const doArithmetic = "perform arithmetic on"
 
 // withheld has the globals of C Lua that scripts are most likely to miss.
-var withheld = []string{"os", "io", "debug", "package", "load", "loadfile", "loadstring", "dofile"}
+var withheld = []string{"os", "io", "debug", "load", "loadfile", "loadstring", "dofile"}
 
 // explain gives an error of the VM's own the words of C Lua, and returns what recover
 // did. It reads the failed instruction, so call it before the frames unwind.
@@ -54,8 +54,6 @@ func inLuasWords(L *lua.LState, f *frame, message string) string {
 		return attempt(L, f, doArithmetic, 0, operand(in.B))
 	case message == "__len undefined" && in.Op == lua.OP_LEN:
 		return attempt(L, f, "get length of", 0, operand(in.B))
-	case strings.HasPrefix(message, "attempt to compare ") && (in.Op == lua.OP_LT || in.Op == lua.OP_LE):
-		return badComparison(objectType(L, operand(in.B)), objectType(L, operand(in.C)))
 	case message == "too many recursions in gettable":
 		return "'__index' chain too long; possible loop"
 	case message == "too many recursions in settable":
@@ -70,8 +68,10 @@ func attempt(L *lua.LState, f *frame, action string, operand int, value lua.LVal
 
 func attemptOn(action, kind, name string) string {
 	message := fmt.Sprintf("attempt to %s a %s value%s", action, kind, inParentheses(name))
-	if global, ok := strings.CutPrefix(name, "global "); ok && kind == "nil" && slices.Contains(withheld, strings.Trim(global, "'")) {
-		message += "; " + strings.Trim(global, "'") + " is not in the sandbox"
+	// Libraries often keep such a global in a local of the same name.
+	place, variable, _ := strings.Cut(name, " ")
+	if variable = strings.Trim(variable, "'"); kind == "nil" && place != "field" && place != "method" && slices.Contains(withheld, variable) {
+		message += "; " + variable + " is not in the sandbox"
 	}
 	return message
 }

@@ -42,7 +42,7 @@ func TestStatesShareNothingThatAScriptCanChange(t *testing.T) {
 }
 
 func TestNoGlobalLeadsOutOfTheSandbox(t *testing.T) {
-	harmless := strings.Fields(`_G _VERSION assert collectgarbage error getmetatable ipairs math next pairs pcall print
+	harmless := strings.Fields(`_G _VERSION assert collectgarbage error getmetatable ipairs math next package pairs pcall print
 		rawequal rawget rawlen rawset require select setmetatable string table tonumber tostring type unpack utf8 warn xpcall`)
 	s := vm.New(vm.ModuleConfig())
 	for name := range vm.Pairs(s.L.G.Global) {
@@ -50,8 +50,8 @@ func TestNoGlobalLeadsOutOfTheSandbox(t *testing.T) {
 			t.Errorf("scripts can reach the global %q", name)
 		}
 	}
-	for _, name := range []string{"os", "io", "debug", "package", "channel", "_G", "../doc.go"} {
-		if got, err := run(s, `return require("`+name+`")`); err == nil || !strings.Contains(err.Error(), "there are no modules here") {
+	for _, name := range []string{"os", "io", "debug", "channel", "../doc.go"} {
+		if got, err := run(s, `return require("`+name+`")`); err == nil || !strings.Contains(err.Error(), "cannot require") {
 			t.Errorf("require %s: %s, %v", name, got, err)
 		}
 	}

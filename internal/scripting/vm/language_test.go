@@ -118,11 +118,11 @@ func TestCoroutinesPassValuesAndRefuseBadSwitches(t *testing.T) {
 
 func TestTheSandboxHasOnlyItsLibraries(t *testing.T) {
 	expect(t, vm.Config{}, map[string]string{
-		`return io or os or debug or load or loadstring or loadfile or dofile or module or package or getfenv or setfenv`: "nil",
-		`return math.huge==1/0,-1/0,0/0,6/2,0.1+0.2,2^53,1e100,1e-5,123456789.5`:                                          "true,-inf,nan,3,0.3,9007199254740992,1e+100,1e-05,123456789.5",
-		`return ("a"):upper(),table.unpack(table.pack(1,2))`:                                                              "A,1,2",
-		`return (pcall(setmetatable,1,{})),(pcall(math.random,2,1))`:                                                      "false,false",
-		`math.randomseed(3) local a=math.random() math.randomseed(3) return a==math.random()`:                             "true",
+		`return io or os or debug or load or loadstring or loadfile or dofile or module or getfenv or setfenv`: "nil",
+		`return math.huge==1/0,-1/0,0/0,6/2,0.1+0.2,2^53,1e100,1e-5,123456789.5`:                               "true,-inf,nan,3,0.3,9007199254740992,1e+100,1e-05,123456789.5",
+		`return ("a"):upper(),table.unpack(table.pack(1,2))`:                                                   "A,1,2",
+		`return (pcall(setmetatable,1,{})),(pcall(math.random,2,1))`:                                           "false,false",
+		`math.randomseed(3) local a=math.random() math.randomseed(3) return a==math.random()`:                  "true",
 	})
 }
 
@@ -150,4 +150,58 @@ func TestRequireRunsAModuleOnce(t *testing.T) {
 	if _, err := run(vm.New(config), `require "gone"`); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("the loader's error was lost: %v", err)
 	}
+}
+
+func TestRequireKnowsTheLibrariesAndPackageLoaded(t *testing.T) {
+	files := map[string]string{"count": "n=(n or 0)+1", "math": "return 'own'", "sets": "package.loaded[...]=7"}
+	expect(t, vm.Config{Require: func(name string) (*vm.Chunk, error) {
+		if source, ok := files[name]; ok {
+			return vm.Compile(name+".lua", source)
+		}
+		return nil, fs.ErrNotExist
+	}}, map[string]string{
+		`return require "utf8"==utf8, require "_G"==_G, package.loaded.string==string`:      "true,true,true",
+		`return require "math", require "math", math.floor(1.5)`:                            "own,own,1",
+		`require "count" package.loaded.count=nil require "count" return n`:                 "2",
+		`package.loaded.a=1 package.preload.b=string.upper return require "a", require "b"`: "1,B",
+		`return require "sets"`:           "7",
+		`require "os"`:                    `a.lua:1: cannot require "os": it is not in the sandbox`,
+		`load("")`:                        "a.lua:1: attempt to call a nil value (global 'load'); load is not in the sandbox",
+		`local load=load load("")`:        "a.lua:1: attempt to call a nil value (local 'load'); load is not in the sandbox",
+		`return (loadstring or load)("")`: "a.lua:1: attempt to call a nil value (global 'load'); load is not in the sandbox",
+	})
+	expect(t, vm.Config{}, map[string]string{`return require "table"==table`: "true"})
+}
+
+func TestEitherOperandMayDefineAComparison(t *testing.T) {
+	const objects = `local function value(v) return type(v)=="table" and v.n or tonumber(v) end
+		local function new(n) return setmetatable({n=n},{__eq=function(a,b) return a.n==b.n end,
+			__lt=function(a,b) return value(a)<value(b) end, __le=function(a,b) return value(a)<=value(b) and 0 end}) end
+		local one,two=new(1),new(2) return `
+	expect(t, vm.Config{}, map[string]string{
+		objects + `one==new(1), one~=new(1), one==two, {n=1}==one, one=={n=1}, one==1`:  "true,false,false,true,true,false",
+		objects + `one<two, two<=one, one<2, 2<one, 1<=one, two>"1", {n=3}>=two`:        "true,false,true,false,true,true,true",
+		`local o=setmetatable({},{__lt=function(a) return a==1 end}) return o<=1, 1<=o`: "false,true",
+		`return {}<1`: "a.lua:1: attempt to compare table with number",
+	})
+}
+
+func TestErrorCountsLevelsAsCLuaDoes(t *testing.T) {
+	programs := []string{`return select(2,pcall(error,"plain"))`, `return select(2,pcall(coroutine.wrap(error),"x",0))`}
+	for level := range 4 {
+		for _, call := range []string{"f", "function()\nf() end", "function()\nreturn (setmetatable({},{__concat=f})..1) end", "function()\nreturn 1&setmetatable({},{__band=f}) end"} {
+			programs = append(programs, fmt.Sprintf("local function f() error('x',%d) end\nlocal _,e=pcall(%s)\nreturn e", level, call))
+		}
+	}
+	cases, wanted := map[string]string{}, inCLua(t, programs)
+	for i, program := range programs {
+		cases[program] = wanted[i]
+	}
+	expect(t, vm.Config{}, cases)
+}
+
+func TestAssigningToTheEnvironmentRedirectsGlobals(t *testing.T) {
+	expect(t, vm.Config{}, map[string]string{
+		`x=1 local G=_G local function get() return x end _ENV={x=2} y=3 return get(),G.x,G.y,G._G==G`: "2,1,nil,true",
+	})
 }

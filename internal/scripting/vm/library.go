@@ -20,6 +20,7 @@ func (s *State) openLibraries() {
 		globals.RawSetString("coroutine", s.coroutineLibrary())
 	}
 	s.define(globals, "collectgarbage", s.collectGarbage)
+	s.openPackage(globals)
 	coerceStrings(L)
 	L.G.Global, L.Env = globals, globals
 }
@@ -75,7 +76,7 @@ func isMethodCall(L *lua.LState) bool {
 	}
 	for _, instruction := range slices.Backward(code[:len(code)-1]) {
 		switch in := Decode(instruction); in.Op {
-		case lua.OP_JMP, lua.OP_NOP, lua.OP_EQ, lua.OP_LT, lua.OP_LE: // their A is no register
+		case lua.OP_JMP, lua.OP_NOP: // their A is no register
 		default:
 			if in.A == call.A {
 				return in.Op == lua.OP_SELF

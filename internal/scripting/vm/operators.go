@@ -17,14 +17,6 @@ func init() {
 	var none lua.LState // Its functions belong to no state.
 	operators[".."] = none.NewFunction(concatenate)
 	operators[syntax.ForCheck] = none.NewFunction(checkFor)
-	operators["//"] = NewPure(&none, &Pure{Name: "//", Two: floorDivision}, floorDivide)
-	for _, b := range bitOperators {
-		pure := &Pure{Name: b.symbol, Two: b.pure}
-		if b.symbol == syntax.Complement {
-			pure = &Pure{Name: "~", One: func(x float64) float64 { return b.pure(x, x) }}
-		}
-		operators[b.symbol] = NewPure(&none, pure, b.call)
-	}
 }
 
 // OperatorOf returns the operator that a function carries out, or "" if it is none.
@@ -36,9 +28,6 @@ func OperatorOf(fn *lua.LFunction) string {
 	}
 	return ""
 }
-
-// operandPair gives a unary operator its operand twice, as its metamethod gets it.
-func operandPair(L *lua.LState) (a, b lua.LValue) { return L.Get(1), L.Get(min(L.GetTop(), 2)) }
 
 // tryMetamethod returns Go's nil if neither operand has one.
 func tryMetamethod(L *lua.LState, event string, a, b lua.LValue) lua.LValue {
@@ -68,23 +57,6 @@ func firstNonNumber(a, b lua.LValue) (int, lua.LValue) {
 		return 0, a
 	}
 	return 1, b
-}
-
-func floorDivision(x, y float64) float64 { return math.Floor(x / y) }
-
-func floorDivide(L *lua.LState) int {
-	a, b := operandPair(L)
-	x, xIsNumber := a.(lua.LNumber)
-	y, yIsNumber := b.(lua.LNumber)
-	if xIsNumber && yIsNumber {
-		return result(L, lua.LNumber(floorDivision(float64(x), float64(y))))
-	}
-	value := tryMetamethod(L, "__idiv", a, b)
-	if value == nil {
-		operand, culprit := firstNonNumber(a, b)
-		refuseOperand(L, doArithmetic, operand, culprit)
-	}
-	return result(L, value)
 }
 
 // concatenate works from the right, and joins each run of strings and numbers at once.
@@ -141,7 +113,26 @@ func checkFor(L *lua.LState) int {
 	if runs := step > 0 && start <= limit || step < 0 && start >= limit; !runs {
 		return 0
 	}
+	if math.Abs(start) >= syntax.SafeLimit/2 || math.Abs(limit) == syntax.SafeLimit {
+		endAtLargestInteger(L, start, limit, step)
+	}
 	return 3
+}
+
+// endAtLargestInteger mends a loop up to math.maxinteger or down to math.mininteger.
+// One past those is rounded back to them, so the loop would never end.
+func endAtLargestInteger(L *lua.LState, start, limit, step float64) {
+	isWhole := start == math.Trunc(start) && step == math.Trunc(step) && syntax.IsSafe(step)
+	if isWhole && math.Abs(start) <= syntax.SafeLimit && math.Abs(limit) == syntax.SafeLimit {
+		last := int64(limit) - (int64(limit)-int64(start))%int64(step)
+		L.Replace(2, lua.LNumber(last))
+		if math.Abs(step) == 1 && math.Abs(limit-start) <= syntax.SafeLimit/2 {
+			// Sums of this size are rounded to whole numbers, and only the one past the limit changes.
+			L.Replace(3, lua.LNumber(math.Nextafter(step, 2*step)))
+		}
+	} else if start+step == start && !math.IsInf(start, 0) {
+		raisef(L, "'for' step is too small to change the initial value %s, since a number has 53 bits", FormatNumber(start))
+	}
 }
 
 // forValue makes an argument a number, in its place.

@@ -149,8 +149,8 @@ func throw(L *lua.LState) int {
 	value := L.Get(1)
 	if text, ok := value.(lua.LString); ok {
 		Allocate(L, 2*len(text)) // Formatting copies it twice.
-		if file, line := position(L, L.OptInt(2, 1)); file != "" {
-			value = lua.LString(fmt.Sprintf("%s:%d: %s", file, line, string(text)))
+		if f := inside(L).currentFrame.caller(L.OptInt(2, 1)); f.isScript() {
+			value = lua.LString(fmt.Sprintf("%s:%d: %s", f.Fn.Proto.SourceName, f.line(), string(text)))
 		}
 	}
 	L.Error(value, 0)

@@ -4,6 +4,8 @@ import (
 	"math"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/internal/scripting/syntax"
 )
 
 // Pure is what a Go function of the sandbox does when it is given only numbers, so
@@ -11,7 +13,7 @@ import (
 // bits that the function returns, or NaN where it would raise an error or return
 // anything but one number.
 type Pure struct {
-	Name string                     // such as "math.floor" or "//"
+	Name string                     // such as "math.floor" or "<<"
 	One  func(x float64) float64    // with one argument, or nil
 	Two  func(x, y float64) float64 // with two, or nil
 }
@@ -34,6 +36,12 @@ func PureOf(fn *lua.LFunction) *Pure {
 
 // Modulo is the interpreter's % on numbers.
 func Modulo(x, y float64) float64 {
+	if 0 <= x && x < y {
+		return x
+	}
+	if i, j := int64(x), int64(y); float64(i) == x && float64(j) == y && j != 0 && syntax.IsSafe(x) && syntax.IsSafe(y) {
+		return float64(integerModulo(i, j)) // This is many times as quick as math.Mod.
+	}
 	rest := math.Mod(x, y)
 	if y > 0 && rest < 0 || y < 0 && rest > 0 {
 		rest += y

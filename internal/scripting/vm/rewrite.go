@@ -69,11 +69,32 @@ func (r *rewriter) finish(pc int, note syntax.Note) (skip int) {
 		r.tooBig = r.tooBig || len(code) > longestJump && !note.Forward
 	case lua.OP_SETLIST:
 		return r.storeBatch(pc, in, note.Batch)
-	case lua.OP_GETTABLE, lua.OP_GETTABLEKS, lua.OP_SETTABLE, lua.OP_SETTABLEKS, lua.OP_SELF, lua.OP_CALL, lua.OP_TAILCALL,
-		lua.OP_ADD, lua.OP_SUB, lua.OP_MUL, lua.OP_DIV, lua.OP_MOD, lua.OP_POW, lua.OP_UNM, lua.OP_LEN:
+	case lua.OP_GETTABLE, lua.OP_GETTABLEKS, lua.OP_SETTABLE, lua.OP_SETTABLEKS, lua.OP_SELF, lua.OP_CALL, lua.OP_TAILCALL, lua.OP_LEN:
 		r.noteNames(pc, in, note)
+	case lua.OP_ADD, lua.OP_SUB, lua.OP_MUL, lua.OP_DIV, lua.OP_MOD, lua.OP_POW, lua.OP_UNM:
+		r.noteNames(pc, in, note)
+		if in.Op == lua.OP_UNM {
+			in.C = in.B
+		}
+		if note.Operator != "" {
+			code[pc] = r.standFor(&Operation{in, exactOperators[note.Operator], note.Inner, note.Wraps})
+		}
+	case lua.OP_EQ, lua.OP_LT, lua.OP_LE:
+		code[pc] = r.standFor(&Operation{Instruction: in})
+	case lua.OP_NOP: // It keeps the operands of the jump that it was.
+		code[pc] = encode(lua.OP_NOP, 0, 0)
 	}
 	return 0
+}
+
+func (r *rewriter) standFor(o *Operation) uint32 {
+	return encode(lua.OP_NOP, namesOperation, r.addConstant(o))
+}
+
+func (r *rewriter) addConstant(value lua.LValue) (place int) {
+	place, r.proto.Constants = len(r.proto.Constants), append(r.proto.Constants, value)
+	r.tooBig = r.tooBig || place >= mostConstants
+	return place
 }
 
 func (r *rewriter) load(register int, value lua.LValue) uint32 {
@@ -87,8 +108,7 @@ func (r *rewriter) load(register int, value lua.LValue) uint32 {
 	}
 	place, added := r.places[value]
 	if !added {
-		place, r.proto.Constants = len(r.proto.Constants), append(r.proto.Constants, value)
-		r.tooBig = r.tooBig || place >= mostConstants
+		place = r.addConstant(value)
 		if number, isNumber := value.(lua.LNumber); !isNumber || number < 0 || number > 0 {
 			r.places[value] = place // A map takes -0 for 0, and never finds NaN.
 		}

@@ -78,7 +78,7 @@ func (s *Shortcut) Enter(L *lua.LState) *lua.LFunction {
 }
 
 // onShortcut does the work of the replaced instructions from here on.
-func onShortcut(t *sensor, f *frame, _ uint32) {
+func onShortcut(t *sensor, f *frame) {
 	m := &t.state.meter
 	s := m.shortcut
 	if s == nil || f.Fn != s.fn || !s.accesses[f.Pc-1].replaces {

@@ -63,8 +63,7 @@ type State struct {
 	memory     account
 	used       int64
 	raised     *Error // the latest from Raise
-	modules    map[string]lua.LValue
-	loading    []string // modules now running their top level, outermost first
+	modules    modules
 	coroutines coroutines
 	workers    []*worker
 }
@@ -84,7 +83,7 @@ func New(config Config) *State {
 		RegistryMaxSize:  cmp.Or(config.Registers, defaultRegisters),
 	})
 	L.G.MainThread, L.G.CurrentThread = L, L
-	s := &State{L: L, config: config, modules: map[string]lua.LValue{}}
+	s := &State{L: L, config: config}
 	s.memory.surveyAt = config.Memory
 	s.openLibraries()
 	s.attach(L)

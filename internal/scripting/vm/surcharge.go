@@ -30,10 +30,9 @@ func init() {
 		lua.OP_NEWTABLE: onNewTable, lua.OP_SETLIST: onSetList, lua.OP_LEN: onLength,
 		lua.OP_ADD: onArithmetic, lua.OP_SUB: onArithmetic, lua.OP_MUL: onArithmetic, lua.OP_DIV: onArithmetic,
 		lua.OP_POW: onArithmetic, lua.OP_MOD: onModulo, lua.OP_UNM: onNegate,
-		lua.OP_EQ: onCompare, lua.OP_LT: onCompare, lua.OP_LE: onCompare,
 		lua.OP_CALL: onCall, lua.OP_TAILCALL: onLeave, lua.OP_RETURN: onLeave, lua.OP_CLOSE: onClose,
 		lua.OP_CLOSURE: onClosure, lua.OP_VARARG: onVararg, lua.OP_MOVEN: onMoves, lua.OP_LOADNIL: onNils,
-		lua.OP_NOP: onShortcut,
+		lua.OP_NOP: onNop,
 	} {
 		surcharges[op] = surcharge
 	}
@@ -141,25 +140,20 @@ func onModulo(t *sensor, f *frame, code uint32) {
 	y, both := t.operand(f, in.C).(lua.LNumber)
 	if !isNumber || !both {
 		onArithmetic(t, f, code)
-	} else if steps := binaryExponent(x) - binaryExponent(y); steps > freeExponents {
+	} else {
+		t.beforeModulo(float64(x), float64(y))
+	}
+}
+
+func (t *sensor) beforeModulo(x, y float64) {
+	if steps := binaryExponent(x) - binaryExponent(y); steps > freeExponents {
 		t.charge(steps / exponentsPerOne)
 	}
 }
 
-func binaryExponent(n lua.LNumber) int { return int(math.Float64bits(float64(n)) >> 52 & 0x7ff) }
+func binaryExponent(x float64) int { return int(math.Float64bits(x) >> 52 & 0x7ff) }
 
 func onNegate(t *sensor, f *frame, code uint32) { t.beforeParsing(t.operand(f, Decode(code).B)) }
-
-func onCompare(t *sensor, f *frame, code uint32) {
-	in := Decode(code)
-	if left := textLength(t.operand(f, in.B)); left >= orderedPerOne {
-		perOne := orderedPerOne
-		if in.Op == lua.OP_EQ {
-			perOne = hashedPerOne
-		}
-		t.charge(min(left, textLength(t.operand(f, in.C))) / perOne)
-	}
-}
 
 func onMoves(t *sensor, _ *frame, code uint32) { t.charge(Decode(code).C / valuesPerOne) }
 

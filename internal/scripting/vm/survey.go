@@ -26,9 +26,7 @@ func (s *State) survey() (work int) {
 	c := census{seen: make(map[uintptr]struct{}, s.memory.objects), texts: map[[2]uintptr]struct{}{}}
 	c.add(s.L, s.L.G.CurrentThread, s.L.G.Global, s.L.G.Registry, s.L.GetMetatable(lua.LString("")))
 	c.add(s.memory.roots...)
-	for _, module := range s.modules {
-		c.add(module)
-	}
+	c.add(s.modules.loaded, s.modules.preload)
 	for _, w := range s.workers {
 		c.add(w.l, w.current)
 	}

@@ -14,16 +14,30 @@ const tracebackEnds = 10
 
 // Where returns the file and line of the innermost running script, or "", 0.
 // A binding uses it to remember where something was declared.
-func Where(L *lua.LState) (file string, line int) { return position(L, 1) }
-
-// position is Where for the script that is level-1 calls farther out.
-func position(L *lua.LState, level int) (file string, line int) {
+func Where(L *lua.LState) (file string, line int) {
 	for f := range scriptFrames(L) {
-		if level--; level == 0 {
-			return f.Fn.Proto.SourceName, f.line()
-		}
+		return f.Fn.Proto.SourceName, f.line()
 	}
 	return "", 0
+}
+
+// caller returns the call that is that many levels farther out, as error counts them, or nil.
+// A row of Go functions is one level, since pcall is several, and an operator's function is none.
+func (f *frame) caller(levels int) *frame {
+	if levels <= 0 {
+		return nil
+	}
+	for inGo := false; f.Parent != nil; {
+		f = f.Parent
+		if !f.isScript() && (inGo || OperatorOf(f.Fn) != "") {
+			continue
+		}
+		if levels--; levels == 0 {
+			return f
+		}
+		inGo = !f.isScript()
+	}
+	return nil
 }
 
 // scriptFrames yields the calls of scripts' functions, innermost first, and

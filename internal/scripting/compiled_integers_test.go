@@ -1,0 +1,27 @@
+package scripting_test
+
+import (
+	"fmt"
+	"testing"
+)
+
+func TestCompiledIntegerArithmeticAgreesWithTheInterpreter(t *testing.T) {
+	for body, fails := range map[string]bool{
+		"a.d = ((a.i ~ 2166136261) * 16777619) & 0xffffffff":            false,
+		"a.d = (a.i * 1103515245 * 1103515245 + 12345) % 2147483648":    false,
+		"local n = a.i + 4000000000 a.d = (n * n - n * (n - 1)) // 3":   false,
+		"a.d = a.b and (a.i << 60 | 5) >> 58 or -(a.i * 3) % 7 + ~a.i":  false,
+		"local h = a.i * 4000000001 * 16777619 a.d = h & 0xff":          true,
+		"local h = a.i * 4000000001 * 16777619 a.d = (h - h + 1) % 256": true,
+		"a.d = a.i << 58 | 1": true,
+	} {
+		compiled, interpreted := start(t, ruleScript(body)), start(t, ruleScript("touched = true; "+body))
+		entities := populate(compiled, 1, false)
+		populate(interpreted, 1, false)
+		got, want := compiled.Tick(), interpreted.Tick()
+		err, how := sameWorlds(compiled, interpreted, entities), compiled.describe("rule")
+		if err != nil || how != "compiled" || fmt.Sprint(got) != fmt.Sprint(want) || fails != (want != nil) {
+			t.Errorf("%s: %s: %v\ncompiled: %v\ninterpreted: %v", body, how, err, got, want)
+		}
+	}
+}
