@@ -50,11 +50,27 @@ func listen(config ServerConfig, identity []byte, policy *origins.Policy) (s soc
 func newSockets(players *quic.Listener, routes net.Listener, policy *origins.Policy) sockets {
 	slots := newRouteSlots(routes, maxRouteConnections)
 	s := sockets{players: players, udp: players, routes: slots, slots: slots}
-	if certificates := players.Certificates(); certificates != nil {
-		s.routes, s.secure = tls.NewListener(s.routes, &tls.Config{Certificates: certificates}), true
-		policy.SetCertificate(certificates[0].Leaf)
+	if files := players.CertificateFiles(); files != nil {
+		s.routes, s.secure = tls.NewListener(s.routes, &tls.Config{GetCertificate: files.Get}), true
+		policy.SetCertificate(files.Current().Leaf)
 	}
 	return s
+}
+
+// ReloadCertificate reads CertFile and KeyFile again, for new connections. Those that are open carry
+// on. If it fails, the old certificate stays in force. Without those files it does nothing.
+func (s *Server) ReloadCertificate() error {
+	if !s.secure {
+		return nil
+	}
+	files := s.udp.CertificateFiles()
+	if err := files.Reload(); err != nil {
+		return err
+	}
+	leaf := files.Current().Leaf
+	s.origins.SetCertificate(leaf)
+	s.config.Logger.Info("the certificate has been read again", "expires", leaf.NotAfter)
+	return nil
 }
 
 func (s sockets) close() {

@@ -1,9 +1,12 @@
 package signin
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
+	"strings"
 	"time"
 
 	"github.com/golang-jwt/jwt/v5"
@@ -16,12 +19,15 @@ const leeway = 30 * time.Second
 type JWTConfig struct {
 	// Key is the content of a key file: an RSA, ECDSA or Ed25519 public key or
 	// certificate in PEM, or else a shared secret of at least 32 bytes. White space
-	// around a secret is not part of it.
+	// around a secret is not part of it. Public text, such as a URL, a path or JSON, is refused.
 	Key []byte
-	// Issuer and Audience, where set, must match the token's iss and aud.
+	// Issuer and Audience, where set, must match the token's iss and aud. Without an
+	// Audience, a token that names one is refused, since it is meant for another service.
 	Issuer, Audience string
 	// NoGuests turns away clients without a token.
 	NoGuests bool
+	// Logger is told which algorithms the key allows. Default slog.Default().
+	Logger *slog.Logger
 }
 
 // JWT returns a Func whose identity is a token's subject. The key decides which
@@ -36,6 +42,7 @@ func JWT(config JWTConfig) (Func, error) {
 		options = append(options, jwt.WithAudience(config.Audience))
 	}
 	parser := jwt.NewParser(options...)
+	cmp.Or(config.Logger, slog.Default()).Info("sign-in verifies tokens", "algorithms", strings.Join(methods, ","))
 	return func(_ context.Context, attempt Attempt) (string, error) {
 		if attempt.Token == "" {
 			if config.NoGuests {
@@ -46,6 +53,9 @@ func JWT(config JWTConfig) (Func, error) {
 		var claims jwt.RegisteredClaims
 		if _, err := parser.ParseWithClaims(attempt.Token, &claims, func(*jwt.Token) (any, error) { return key, nil }); err != nil {
 			return "", explain(err)
+		}
+		if config.Audience == "" && len(claims.Audience) > 0 { // as RFC 7519 requires in section 4.1.3
+			return "", errors.New("the token names an audience, and this server has none: its operator can set one with --jwt-audience")
 		}
 		if claims.Subject == "" {
 			return "", errors.New("the token names no subject")

@@ -103,6 +103,13 @@ func TestEachBadTokenGetsItsReason(t *testing.T) {
 	}
 }
 
+func TestATokenForAnotherServiceIsRefusedWithoutAnAudience(t *testing.T) {
+	token := sign(jwt.SigningMethodHS256, []byte(secret), jwt.MapClaims{"sub": "account-7", "aud": "shop"})
+	if identity, err := try(signin.JWTConfig{Key: []byte(secret)}, token); identity != "" || err == nil || !strings.Contains(err.Error(), "--jwt-audience") {
+		t.Errorf("got %q, %v", identity, err)
+	}
+}
+
 func TestNoTokenIsAGuest(t *testing.T) {
 	if identity, err := try(signin.JWTConfig{Key: []byte(secret)}, ""); identity != "" || err != nil {
 		t.Errorf("got %q, %v", identity, err)
@@ -119,7 +126,7 @@ func TestAPublicKeyNeverServesAsASecret(t *testing.T) {
 	private := pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: must(x509.MarshalPKCS8PrivateKey(edKey))})
 	for content, want := range map[string]string{
 		base64.StdEncoding.EncodeToString(must(x509.MarshalPKIXPublicKey(edKey.Public()))): "not in PEM",
-		`{"kty": "OKP", "crv": "Ed25519", "x": "0123456789abcdef"}`:                        "not in PEM",
+		`{"kty": "OKP", "crv": "Ed25519", "x": "0123456789abcdef"}`:                        "JSON",
 		"ssh-ed25519 " + secret: "not in PEM",
 		string(private):         "private key",
 		key + key:               "several keys",

@@ -6,7 +6,6 @@ import (
 	"crypto/ed25519"
 	"crypto/rsa"
 	"crypto/x509"
-	"encoding/base64"
 	"encoding/pem"
 	"errors"
 	"fmt"
@@ -15,39 +14,29 @@ import (
 	"github.com/tickwire/tickwire/internal/textfile"
 )
 
-const minSecretBytes = 32
+const (
+	minSecretBytes = 32
+	keyAdvice      = "give the text of a public key in PEM, or a secret such as the output of `openssl rand -hex 32`"
+)
 
 // parseKey returns the key to verify with, and the algorithms that suit it.
 func parseKey(content []byte) (key any, methods []string, err error) {
 	text, err := textfile.Decode("key", content)
 	if err != nil {
-		return nil, nil, errors.New("it is not text; give a public key in PEM, or a secret such as the output of `openssl rand -hex 32`")
+		return nil, nil, errors.New("it is not text; " + keyAdvice)
 	}
 	text = strings.TrimSpace(text)
-	if strings.Contains(text, "-----BEGIN") {
+	if strings.Contains(text, "-----BEGIN") && !jsonText.MatchString(text) {
 		// An environment variable often has \n where the line breaks were.
 		return parsePEM([]byte(strings.ReplaceAll(text, `\n`, "\n")))
 	}
-	switch {
-	case looksPublic(text):
-		return nil, nil, errors.New("it looks like a public key that is not in PEM; convert it, since as a shared secret anyone could sign with it")
+	switch kind := publicKind(text); {
+	case kind != "":
+		return nil, nil, fmt.Errorf("it looks like %s, and as a shared secret that would let whoever knows it sign in as anyone; %s", kind, keyAdvice)
 	case len(text) < minSecretBytes:
 		return nil, nil, fmt.Errorf("a shared secret needs at least %d bytes, and this has %d", minSecretBytes, len(text))
 	}
 	return []byte(text), []string{"HS256", "HS384", "HS512"}, nil
-}
-
-// looksPublic recognises JSON Web Keys, SSH keys, and PEM without its first and last lines.
-func looksPublic(text string) bool {
-	if strings.Contains(text, `"kty"`) || strings.HasPrefix(text, "ssh-") || strings.HasPrefix(text, "ecdsa-") {
-		return true
-	}
-	der, err := base64.StdEncoding.DecodeString(text)
-	if err != nil {
-		return false
-	}
-	_, err = parsePublicKey(der)
-	return err == nil
 }
 
 func parsePEM(text []byte) (key any, methods []string, err error) {

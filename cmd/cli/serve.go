@@ -14,7 +14,6 @@ import (
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/internal/defaults"
 	"github.com/tickwire/tickwire/internal/origins"
-	"github.com/tickwire/tickwire/signin"
 )
 
 // Secrets come from the environment or a file, since other users can read a command line.
@@ -25,17 +24,18 @@ const (
 
 type serveFlags struct {
 	tickwire.ServerConfig
-	seed       uint64
-	jwt        signin.JWTConfig
-	jwtKeyFile string
-	logLevel   slog.Level
-	logJSON    bool
+	seed     uint64
+	jwt      jwtSignIn
+	logLevel slog.Level
+	logJSON  bool
 }
 
 func (a *app) serveCommand() *cobra.Command {
 	var f serveFlags
 	command := &cobra.Command{Use: "serve", Short: "Run a game for players, by default snake"}
 	command.RunE = func(c *cobra.Command, args []string) error {
+		hangups, release := catchHangups()
+		defer release()
 		config, err := f.config(c.Flags())
 		if err != nil {
 			return err
@@ -50,6 +50,9 @@ func (a *app) serveCommand() *cobra.Command {
 		} else {
 			config.Logger, config.Print = slog.New(slog.NewTextHandler(a.stderr, options)), a.printLine
 		}
+		if config.SignIn, err = f.jwt.open(config.Logger); err != nil {
+			return err
+		}
 		server, err := tickwire.NewServer(game, config)
 		if errors.Is(err, tickwire.ErrNoFolder) {
 			return usagef("--watch needs a game that is read from a folder, and this one is part of the program")
@@ -58,6 +61,7 @@ func (a *app) serveCommand() *cobra.Command {
 			return err
 		}
 		fmt.Fprintf(a.stdout, "%s\n%s\n", server.URL(), server.PageURL())
+		go f.rereadKeys(hangups, server, config.Logger)
 		return server.Run(c.Context())
 	}
 	f.declare(command.Flags())
@@ -78,10 +82,7 @@ func (f *serveFlags) declare(flags *pflag.FlagSet) {
 
 	declareCluster(flags, &f.Cluster)
 
-	flags.StringVar(&f.jwtKeyFile, "jwt-key", "", "verify players' tokens with the public key or secret in `FILE` (or in $"+jwtKeyVariable+")")
-	flags.StringVar(&f.jwt.Issuer, "jwt-issuer", "", "take only tokens from the issuer `ISS`")
-	flags.StringVar(&f.jwt.Audience, "jwt-audience", "", "take only tokens for the audience `AUD`")
-	flags.BoolVar(&f.jwt.NoGuests, "no-guests", false, "turn away players without a token")
+	f.jwt.declare(flags)
 
 	flags.IntVar(&f.MaxRooms, "max-rooms", defaults.MaxRooms, "run at most `N` rooms")
 	flags.IntVar(&f.MaxNewRoomsPerSecond, "max-new-rooms-per-second", defaults.MaxNewRoomsPerSecond, "start at most `N` rooms a second")
@@ -131,27 +132,5 @@ func (f *serveFlags) config(flags *pflag.FlagSet) (config tickwire.ServerConfig,
 		return config, err
 	}
 	config.AdminToken = strings.TrimSpace(os.Getenv(adminTokenVariable))
-	config.SignIn, err = f.signIn()
-	return config, err
-}
-
-func (f *serveFlags) signIn() (check signin.Func, err error) {
-	key, isSet := os.LookupEnv(jwtKeyVariable)
-	config, source := f.jwt, "$"+jwtKeyVariable
-	switch config.Key = []byte(key); {
-	case f.jwtKeyFile != "":
-		source = f.jwtKeyFile
-		if config.Key, err = os.ReadFile(source); err != nil {
-			return nil, fmt.Errorf("--jwt-key: %w", err)
-		}
-	case isSet:
-	case config.NoGuests || config.Issuer != "" || config.Audience != "":
-		return nil, usagef("--no-guests, --jwt-issuer and --jwt-audience need --jwt-key or %s", source)
-	default:
-		return nil, nil
-	}
-	if check, err = signin.JWT(config); err != nil {
-		return nil, fmt.Errorf("%s: %w", source, err)
-	}
-	return check, nil
+	return config, nil
 }

@@ -4,6 +4,7 @@ package cli
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"crypto/ed25519"
 	"crypto/rand"
@@ -34,6 +35,7 @@ type process struct {
 	t              *testing.T
 	command        *exec.Cmd
 	stdout, stderr *bufio.Reader
+	stderrPipe     io.Closer
 }
 
 func must[T any](value T, err error) T {
@@ -47,7 +49,8 @@ func must[T any](value T, err error) T {
 func start(t *testing.T, args ...string) *process {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	command := exec.CommandContext(ctx, "tickwire", args...)
-	p := &process{t, command, bufio.NewReader(must(command.StdoutPipe())), bufio.NewReader(must(command.StderrPipe()))}
+	stderr := must(command.StderrPipe())
+	p := &process{t, command, bufio.NewReader(must(command.StdoutPipe())), bufio.NewReader(stderr), stderr}
 	if err := command.Start(); err != nil {
 		t.Fatal(err)
 	}
@@ -195,13 +198,10 @@ func TestSignalsEndClientAndServerInGoodOrder(t *testing.T) {
 	}
 }
 
-func TestServeUsesTheGivenCertificate(t *testing.T) {
-	if runtime.GOOS == "darwin" {
-		t.Skip("macOS ignores SSL_CERT_FILE")
-	}
-	certFile, keyFile := filepath.Join(t.TempDir(), "cert.pem"), filepath.Join(t.TempDir(), "key.pem")
-	key := ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize))
-	template := &x509.Certificate{NotAfter: time.Now().Add(time.Hour), IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}}
+// writeCertificate makes a self-signed certificate for 127.0.0.1 and the names, with a key that follows from the seed.
+func writeCertificate(t *testing.T, certFile, keyFile string, seed byte, names ...string) {
+	key := ed25519.NewKeyFromSeed(bytes.Repeat([]byte{seed}, ed25519.SeedSize))
+	template := &x509.Certificate{NotAfter: time.Now().Add(time.Hour), IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}, DNSNames: names}
 	for file, block := range map[string]*pem.Block{
 		certFile: {Type: "CERTIFICATE", Bytes: must(x509.CreateCertificate(rand.Reader, template, template, key.Public(), key))},
 		keyFile:  {Type: "PRIVATE KEY", Bytes: must(x509.MarshalPKCS8PrivateKey(key))},
@@ -210,6 +210,14 @@ func TestServeUsesTheGivenCertificate(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
+}
+
+func TestServeUsesTheGivenCertificate(t *testing.T) {
+	if runtime.GOOS == "darwin" {
+		t.Skip("macOS ignores SSL_CERT_FILE")
+	}
+	certFile, keyFile := filepath.Join(t.TempDir(), "cert.pem"), filepath.Join(t.TempDir(), "key.pem")
+	writeCertificate(t, certFile, keyFile, 0)
 	start(t, "serve", "--listen", "127.0.0.1:0", "--cert", certFile).finish(2, "go together")
 	start(t, "serve", "--listen", "127.0.0.1:0", "--origin", "example.com").finish(2, `--origin: the origin "example.com"`)
 	start(t, "serve", "--listen", "127.0.0.1:0", "--cert", certFile, "--key", keyFile+".gone").finish(1, "key.pem.gone")

@@ -1,12 +1,8 @@
 package quic
 
 import (
-	"bytes"
 	"crypto/tls"
-	"errors"
-	"fmt"
 	"net/http"
-	"os"
 	"time"
 
 	"github.com/quic-go/quic-go/http3"
@@ -26,51 +22,32 @@ type Config struct {
 	CheckBrowser func(*http.Request) error
 }
 
-// serverTLS returns no identity if the certificate comes from files.
-func (c Config) serverTLS() (*tls.Config, *identity, error) {
-	config := &tls.Config{NextProtos: []string{alpn}}
+// A proof is how a server shows who it is. Exactly one of its fields is set.
+type proof struct {
+	self  *identity
+	files *CertificateFiles
+}
+
+func (c Config) proof() (p proof, err error) {
+	if c.CertFile == "" && c.KeyFile == "" {
+		p.self, err = newIdentity(c.Identity)
+		return p, err
+	}
+	p.files = &CertificateFiles{certFile: c.CertFile, keyFile: c.KeyFile}
+	return p, p.files.Reload()
+}
+
+func (p proof) certificate(hello *tls.ClientHelloInfo) (*tls.Certificate, error) {
+	if p.files != nil {
+		return p.files.Get(hello)
+	}
+	return p.self.certificate(time.Now())
+}
+
+func (c Config) serverTLS(p proof) *tls.Config {
+	config := &tls.Config{NextProtos: []string{alpn}, GetCertificate: p.certificate}
 	if c.CheckBrowser != nil {
 		config.NextProtos = append(config.NextProtos, http3.NextProtoH3)
 	}
-	if c.CertFile != "" || c.KeyFile != "" {
-		certificate, err := loadCertificate(c.CertFile, c.KeyFile)
-		if err != nil {
-			return nil, nil, err
-		}
-		config.Certificates = []tls.Certificate{certificate}
-		return config, nil, nil
-	}
-	self, err := newIdentity(c.Identity)
-	if err != nil {
-		return nil, nil, err
-	}
-	config.GetCertificate = func(*tls.ClientHelloInfo) (*tls.Certificate, error) {
-		return self.certificate(time.Now())
-	}
-	return config, self, nil
+	return config
 }
-
-func loadCertificate(certFile, keyFile string) (tls.Certificate, error) {
-	if certFile == "" || keyFile == "" {
-		return tls.Certificate{}, errors.New("a certificate file and a key file go together, and only one was given")
-	}
-	certPEM, err := os.ReadFile(certFile)
-	if err != nil {
-		return tls.Certificate{}, fmt.Errorf("certificate: %w", err)
-	}
-	keyPEM, err := os.ReadFile(keyFile)
-	if err != nil {
-		return tls.Certificate{}, fmt.Errorf("certificate's key: %w", err)
-	}
-	certificate, err := tls.X509KeyPair(trimBOM(certPEM), trimBOM(keyPEM))
-	if err != nil {
-		return tls.Certificate{}, fmt.Errorf("certificate %s with key %s: %w", certFile, keyFile, err)
-	}
-	if leaf := certificate.Leaf; leaf != nil && time.Now().After(leaf.NotAfter) {
-		return tls.Certificate{}, fmt.Errorf("certificate %s expired on %s", certFile, leaf.NotAfter.Format(time.DateOnly))
-	}
-	return certificate, nil
-}
-
-// trimBOM drops the byte-order mark that would hide a PEM text's first block.
-func trimBOM(text []byte) []byte { return bytes.TrimPrefix(text, []byte("\uFEFF")) }

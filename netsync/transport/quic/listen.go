@@ -2,7 +2,6 @@ package quic
 
 import (
 	"context"
-	"crypto/tls"
 	"fmt"
 	"io"
 	"net"
@@ -26,10 +25,9 @@ const (
 
 // Listener is a [transport.Listener] on a UDP socket.
 type Listener struct {
-	endpoint     *quicgo.Transport
-	handshakes   *quicgo.Listener
-	self         *identity // nil if the certificate comes from files
-	fromFiles    []tls.Certificate
+	endpoint   *quicgo.Transport
+	handshakes *quicgo.Listener
+	proof
 	checkBrowser func(*http.Request) error // nil without WebTransport
 
 	ready   chan transport.Conn
@@ -56,16 +54,16 @@ func Listen(addr string, config Config) (*Listener, error) {
 // ListenOn is [Listen] on a given socket, such as one of a simulated network.
 // It takes the socket over, and closes it on failure too.
 func ListenOn(socket net.PacketConn, config Config) (*Listener, error) {
-	tlsConfig, self, err := config.serverTLS()
+	proof, err := config.proof()
 	if err != nil {
 		socket.Close()
 		return nil, err
 	}
 	l := &Listener{
-		endpoint: newEndpoint(socket), self: self, fromFiles: tlsConfig.Certificates,
+		endpoint: newEndpoint(socket), proof: proof,
 		checkBrowser: config.CheckBrowser, ready: make(chan transport.Conn),
 	}
-	l.handshakes, err = l.endpoint.Listen(tlsConfig, serverSettings(l.checkBrowser != nil))
+	l.handshakes, err = l.endpoint.Listen(config.serverTLS(proof), serverSettings(l.checkBrowser != nil))
 	if err != nil {
 		closeEndpoint(l.endpoint)
 		return nil, fmt.Errorf("cannot listen on %s: %w", socket.LocalAddr(), err)
@@ -95,9 +93,9 @@ func (l *Listener) CertificateHashes() ([][]byte, error) {
 	return l.self.hashes(time.Now())
 }
 
-// Certificates returns the certificate from files, for serving HTTPS beside
+// CertificateFiles returns the certificate from files, for serving HTTPS beside
 // QUIC. It is nil if the server makes its own.
-func (l *Listener) Certificates() []tls.Certificate { return l.fromFiles }
+func (l *Listener) CertificateFiles() *CertificateFiles { return l.files }
 
 // Addr returns the socket's address.
 func (l *Listener) Addr() net.Addr { return l.handshakes.Addr() }
