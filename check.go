@@ -12,6 +12,7 @@ import (
 	"github.com/tickwire/tickwire/internal/faultlog"
 	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/suggest"
+	"github.com/tickwire/tickwire/internal/view"
 	"github.com/tickwire/tickwire/scripting/module"
 	"github.com/tickwire/tickwire/systems"
 )
@@ -23,7 +24,7 @@ const minTrialTicks, maxTrialTicks = 10, 600
 type Report struct {
 	Warnings []string
 	// Notes says of each Lua system with an each function whether it is compiled,
-	// or which line keeps it from that.
+	// or which line keeps it from that. It also lists the assets whose names are withheld.
 	Notes []string
 
 	// What the game has, the built-in parts included, and how long it was tried.
@@ -111,6 +112,7 @@ func (g *Game) check(ctx context.Context, assetsAreWhole bool) (Report, error) {
 	if len(log.Faults()) == 0 {
 		err = report.try(ctx, room, &log)
 	}
+	report.Notes = append(report.Notes, withheldNames(room.World())...)
 	report.Warnings = append(report.Warnings, misspeltStores(room.World())...)
 	return report, errors.Join(errors.Join(log.Faults()...), err)
 }
@@ -142,6 +144,23 @@ func (r *Report) try(ctx context.Context, room *Room, log *faultlog.Log) error {
 		}
 	}
 	return ctx.Err()
+}
+
+// withheldNames lists the assets whose names some players do not get.
+func withheldNames(world *ecs.World) (notes []string) {
+	names := view.NameAssets(world)
+	for _, asset := range world.Assets() {
+		whom, standIn := names.Withheld(asset)
+		if whom == "" {
+			continue
+		}
+		instead := "no name"
+		if standIn != nil {
+			instead = fmt.Sprintf("the name %q", standIn.Name())
+		}
+		notes = append(notes, fmt.Sprintf(`asset %q has %s for %s, since its own would give away hidden fields; "public": true keeps it`, asset.Name(), instead, whom))
+	}
+	return notes
 }
 
 // misspeltStores looks for slips in the names of stores, which are no error because

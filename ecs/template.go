@@ -18,6 +18,8 @@ type Template struct {
 	origin uint16 // the asset's place in World.assets; 0 without a name
 	table  *Table
 	values []Record // one for each component of table
+	base   *Template
+	public bool
 }
 
 // NewTemplate makes a template without a name. An empty store means MainStore.
@@ -64,13 +66,14 @@ func (w *World) DefineAsset(name, store string, values ...any) (*Template, error
 	t.name, t.origin = name, uint16(len(w.assets))
 	w.assets = append(w.assets, t)
 	w.assetsByName[name] = t
+	w.assetVersion++
 	return t, nil
 }
 
 // replaceAsset changes an asset in place, as its users hold on to it. Queued
 // spawns have chosen their table already, so they keep the old values.
 func (w *World) replaceAsset(asset, with *Template) {
-	w.refuseIfFrozen()
+	asset.willChange()
 	old := *asset
 	for i := range w.queue {
 		if w.queue[i].template == asset {
@@ -80,7 +83,7 @@ func (w *World) replaceAsset(asset, with *Template) {
 	if !asset.equal(with) {
 		w.schemaVersion++
 	}
-	asset.table, asset.values = with.table, with.values
+	asset.table, asset.values, asset.base, asset.public = with.table, with.values, with.base, with.public
 	w.assetsByName[asset.name] = asset
 	delete(w.retiredAssets, asset.name)
 }

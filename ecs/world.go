@@ -33,6 +33,7 @@ type World struct {
 
 	assets       []*Template // by origin; assets[0] is blank
 	assetsByName map[string]*Template
+	assetVersion uint64
 	indexes      int // how many Index values there are
 
 	loops  int // running loops over queries; all those of a frozen world count as one

@@ -20,9 +20,9 @@ const maxAssets = math.MaxUint16
 // Assets holds asset files, read once to be defined in any number of worlds. The
 // zero value is empty. Once reading is done, Define may run concurrently.
 //
-// A file is an object with three optional keys:
+// A file is an object with four optional keys:
 //
-//	{"extends": "unit", "store": "units", "components": {"Health": {"current": 30}, "Armor": null}}
+//	{"extends": "unit", "store": "units", "public": true, "components": {"Health": {"current": 30}, "Armor": null}}
 //
 // Fields merge over those of the asset that it extends, and null drops a component.
 type Assets struct {
@@ -36,6 +36,7 @@ type assetFile struct {
 	extends    *jsonfile.Node // nil without a base
 	base       string
 	store      string // empty to inherit
+	public     *bool  // nil if the file does not say
 	components []*jsonfile.Node
 }
 
@@ -73,19 +74,23 @@ func (f *assetFile) read(fsys fs.FS, name string) error {
 	if err != nil {
 		return err
 	}
-	keys, err := root.Object("extends", "store", "components")
+	keys, err := root.Object("extends", "store", "public", "components")
 	if err != nil {
 		return err
 	}
-	var baseErr, storeErr error
+	var baseErr, storeErr, publicErr error
 	if f.base, baseErr = optionalName(keys["extends"]); baseErr == nil {
 		f.extends = keys["extends"]
 	}
 	f.store, storeErr = optionalName(keys["store"])
+	if public := keys["public"]; public != nil {
+		f.public = new(bool)
+		*f.public, publicErr = public.Bool()
+	}
 	if components := keys["components"]; components != nil {
 		f.components, err = components.Members()
 	}
-	return errors.Join(baseErr, storeErr, err)
+	return errors.Join(baseErr, storeErr, publicErr, err)
 }
 
 func optionalName(node *jsonfile.Node) (string, error) {

@@ -19,6 +19,8 @@ type draft struct {
 	store   string
 	patches map[*ecs.Component][]ecs.Patch // the bases' first, so that later ones win
 	steps   int                            // to its last base
+	base    string                         // the name of the other asset that it extends, if any
+	public  bool
 }
 
 // values returns the patches as World.DefineAsset takes them.
@@ -66,6 +68,9 @@ func (r *resolver) resolve(file *assetFile) *draft {
 	r.open = append(r.open, file)
 	if base := r.baseOf(file); base != nil {
 		d.store, d.steps = cmp.Or(file.store, base.store), base.steps+1
+		if d.base = file.base; file.base == file.name { // it is the same asset, so it goes by the same names
+			d.base, d.public = base.base, base.public
+		}
 		if d.steps <= maxExtends {
 			maps.Copy(d.patches, base.patches)
 		} else if d.steps == maxExtends+1 {
@@ -73,6 +78,9 @@ func (r *resolver) resolve(file *assetFile) *draft {
 		}
 	}
 	r.open = r.open[:len(r.open)-1]
+	if file.public != nil {
+		d.public = *file.public
+	}
 	r.merge(d, file.components)
 	r.drafts[file] = d
 	return d
@@ -133,7 +141,7 @@ func (r *resolver) assetHint(name string) string {
 
 // draftOf copies an asset that is in the world already.
 func draftOf(asset *ecs.Template) (*draft, error) {
-	d := &draft{store: asset.Store().Name(), patches: map[*ecs.Component][]ecs.Patch{}}
+	d := &draft{store: asset.Store().Name(), base: asset.Base().Name(), public: asset.Public(), patches: map[*ecs.Component][]ecs.Patch{}}
 	for _, c := range asset.Components() {
 		fields := ecs.Fields{}
 		for _, f := range c.Schema().Fields() {

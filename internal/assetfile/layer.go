@@ -43,6 +43,15 @@ func (l *AssetLayer) Set(w *ecs.World, a *Assets) error {
 			return err
 		}
 	}
+	// A base may come later in the order of names, so the assets are linked once all exist.
+	byName := map[string]*ecs.Template{}
+	for _, asset := range w.AllAssets() {
+		byName[asset.Name()] = asset
+	}
+	for name, file := range a.files {
+		byName[name].SetBase(byName[r.drafts[file].base])
+		byName[name].SetPublic(r.drafts[file].public)
+	}
 	return nil
 }
 

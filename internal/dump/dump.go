@@ -53,6 +53,9 @@ type printer struct {
 
 func newPrinter(world *ecs.World, excerpt Excerpt) *printer {
 	p := &printer{Excerpt: excerpt, world: world, byName: map[*ecs.Table][]*ecs.Component{}}
+	if p.Asset == nil {
+		p.Asset = world.AssetOf
+	}
 	p.quoter = json.NewEncoder(&p.out)
 	p.quoter.SetEscapeHTML(false)
 	return p
@@ -65,7 +68,7 @@ func (p *printer) entity(e ecs.Entity) {
 	p.out.WriteString(`, "store": `)
 	p.text(table.Store().Name())
 	p.out.WriteString(`, "asset": `)
-	if asset := p.world.AssetOf(e).Name(); asset != "" {
+	if asset := p.Asset(e).Name(); asset != "" {
 		p.text(asset)
 	} else {
 		p.out.WriteString("null")

@@ -10,10 +10,10 @@ import (
 	"github.com/tickwire/tickwire/systems"
 )
 
-// followSchemas starts every client over when the components or commands have changed.
+// followSchemas starts every client over when the components, the commands or the assets' names have changed.
 func (r *Replicator) followSchemas() {
 	world := r.room.World()
-	isOutdated := r.encoder == nil || r.schemaVersion != world.Plumbing(inside.Key).SchemaVersion()
+	isOutdated := r.encoder == nil || r.encoder.HasStaleNames() || r.schemaVersion != world.Plumbing(inside.Key).SchemaVersion()
 	if !isOutdated && r.rulesVersion == r.room.Plumbing(inside.Key).RulesVersion() {
 		return
 	}

@@ -50,7 +50,7 @@ func (c comparison) entity(e ecs.Entity) error {
 	switch {
 	case got == nil:
 		return errors.New("it is missing from the replica")
-	case got.Store().Name() != want.Store().Name() || client.AssetOf(e).Name() != c.server.AssetOf(e).Name():
+	case got.Store().Name() != want.Store().Name() || client.AssetOf(e).Name() != c.view.AssetOf(e).Name():
 		return fmt.Errorf("the replica has it from asset %q in store %q", client.AssetOf(e).Name(), got.Store().Name())
 	case len(got.Components()) != len(want.Components()):
 		return fmt.Errorf("it has %d components, and %d in the replica", len(want.Components()), len(got.Components()))

@@ -11,6 +11,9 @@ import (
 type classifier struct {
 	watcher       *ecs.Watcher
 	schemaVersion uint64
+	names         AssetNames
+	assetVersion  uint64 // the world's, when the names were worked out
+	renamings     uint64
 	tables        map[*ecs.Table]*tableFacts
 	suspects      suspects
 	common        []commonObject // by entity index
@@ -28,6 +31,7 @@ type tableFacts struct {
 	layer   uint32
 	private Access // the private audiences of its fields
 	ruled   bool   // a game's rule applies
+	owned   bool   // it has an Owner or a Team
 	neutral bool   // see neutral.go
 	placed  bool   // distance applies, to those that are not "always"
 }
@@ -51,7 +55,11 @@ func (s *suspects) Changed(b ecs.Block) {
 
 // classify reports whether there were any suspects.
 func (v *Views) classify() (edited bool) {
-	if v.watcher == nil || v.schemaVersion != v.world.Plumbing(inside.Key).SchemaVersion() {
+	isOutdated := v.watcher == nil || v.schemaVersion != v.world.Plumbing(inside.Key).SchemaVersion()
+	if isOutdated || v.assetVersion != v.world.AssetVersion() {
+		isOutdated = v.nameAnew() || isOutdated
+	}
+	if isOutdated {
 		v.watchAnew()
 	}
 	v.watcher.Look(&v.suspects)
@@ -68,7 +76,17 @@ func (v *Views) classify() (edited bool) {
 	return edited
 }
 
-// watchAnew starts over, because the components that matter have changed.
+// nameAnew reports whether players get other names for the assets that there were before.
+func (v *Views) nameAnew() (renamed bool) {
+	earlier := v.names
+	v.names, v.assetVersion = NameAssets(v.world), v.world.AssetVersion()
+	if renamed = v.names.renames(&earlier); renamed {
+		v.renamings++
+	}
+	return renamed
+}
+
+// watchAnew starts over, because the components or the names that matter have changed.
 func (v *Views) watchAnew() {
 	b := v.builtins
 	watch := ecs.WatchConfig{
@@ -98,7 +116,7 @@ func (v *Views) reclassify(e ecs.Entity) {
 	var now uint32
 	if net := v.builtins.Net.Get(e); net != nil {
 		table, _ := v.world.Locate(e)
-		if t := v.factsOf(table); t.isCommon(*net) {
+		if t := v.factsOf(table); v.isCommon(e, t, *net) {
 			now = t.layer
 		}
 	}
@@ -137,13 +155,19 @@ func (v *Views) factsOf(table *ecs.Table) *tableFacts {
 		t.ruled = t.ruled || table.Has(r.component)
 	}
 	b := v.builtins
-	t.neutral = !t.ruled && !table.Has(b.Player.Component()) && !table.Has(b.Owner.Component()) && !table.Has(b.Team.Component())
+	t.owned = table.Has(b.Owner.Component()) || table.Has(b.Team.Component())
+	t.neutral = !t.ruled && !t.owned && !table.Has(b.Player.Component())
 	v.tables[table] = t
 	return t
 }
 
 func (t *tableFacts) isRanged(net components.NetComponent) bool { return t.placed && !net.Always }
 
-func (t *tableFacts) isCommon(net components.NetComponent) bool {
-	return net.To == components.ToAll && !t.ruled && !t.isRanged(net)
+// isCommon is false for an object whose asset goes by another name for its owner or its
+// team, since all players are told the same of a common object.
+func (v *Views) isCommon(e ecs.Entity, t *tableFacts, net components.NetComponent) bool {
+	if net.To != components.ToAll || t.ruled || t.isRanged(net) {
+		return false
+	}
+	return !t.owned || len(v.names.aliases) == 0 || !v.names.aliases[v.world.AssetOf(e)].personal
 }

@@ -19,7 +19,10 @@ func (v *Views) follow(view *View) {
 		}
 	}
 	for _, e := range s.seen[s.stayed:] {
-		view.set(e, view.judge(&v.facts[e.Index()]))
+		access := view.judge(&v.facts[e.Index()])
+		if view.set(e, access); access == 0 {
+			s.refuse(e)
+		}
 	}
 }
 
@@ -40,6 +43,9 @@ func (v *Views) rebuild(view *View) {
 			}
 			access := view.judge(f)
 			if access == 0 {
+				if f.ranged {
+					sightOf(view, nil).refuse(e)
+				}
 				continue
 			}
 			if f.mark != was || f.before != access {

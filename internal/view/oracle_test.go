@@ -1,6 +1,9 @@
 package view_test
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
 )
@@ -88,6 +91,12 @@ func (s *scene) look() {
 			}
 		}
 	}
+	// The margin holds only what some player of the side has seen.
+	maps.DeleteFunc(s.inSight, func(at sighting, _ bool) bool {
+		return !slices.ContainsFunc(s.players, func(player ecs.Entity) bool {
+			return s.sideOf(player) == at.side && s.rightsOf(player, at.object).public
+		})
+	})
 }
 
 func (s *scene) isCommon(e ecs.Entity) bool {

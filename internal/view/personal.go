@@ -55,6 +55,12 @@ func (v *Views) updatePersonal() {
 			v.follow(view)
 		}
 		view.stale = false
+		if v.sight && !view.idle {
+			sightOf(view, nil).consult(view)
+		}
+	}
+	for _, s := range v.sights {
+		v.forgetUnseen(s)
 	}
 }
 
@@ -125,7 +131,7 @@ func (v *Views) gather(table *ecs.Table, t *tableFacts) {
 	nets, positions := v.builtins.Net.Column(table), v.builtins.Position.Column(table)
 	for row, e := range table.Entities() {
 		net := nets[row]
-		common := t.isCommon(net)
+		common := v.isCommon(e, t, net)
 		if common && t.private == 0 {
 			continue
 		}

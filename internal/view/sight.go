@@ -25,6 +25,7 @@ type sight struct {
 	seen   []ecs.Entity
 	stayed int          // how many of seen were there before the last scan; the rest have entered
 	left   []ecs.Entity // in the last scan
+	unseen
 }
 
 // nearness is how close an object is to the eyes of the sight that is being scanned.

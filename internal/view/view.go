@@ -45,6 +45,9 @@ func (v *View) Access(e ecs.Entity) Access {
 // Sees reports whether the player sees e.
 func (v *View) Sees(e ecs.Entity) bool { return v.views.Public(e) || v.Access(e) != 0 }
 
+// AssetOf returns the asset, or nil, that the player is told that e comes from.
+func (v *View) AssetOf(e ecs.Entity) *ecs.Template { return v.views.AssetOf(e, v.Access(e)) }
+
 // Personal lists the objects that are not common and that the player sees, and
 // the common ones whose private fields it may read. Do not change the slice.
 func (v *View) Personal() []Entry { return v.entries }
@@ -67,6 +70,7 @@ func (v *View) SetHidden(store *ecs.Store, hidden bool) {
 	}
 	if v.hidden[l.number] = hidden; hidden {
 		l.hiddenFrom++
+		l.wasHidden = true
 	} else {
 		l.hiddenFrom--
 	}

@@ -45,7 +45,8 @@ type Views struct {
 // A layer is what Views knows of a store.
 type layer struct {
 	number     uint32
-	hiddenFrom int // how many players
+	hiddenFrom int  // how many players
+	wasHidden  bool // from any player, at any time
 }
 
 type rule struct {
@@ -132,6 +133,20 @@ func (v *Views) Public(e ecs.Entity) bool {
 	number := v.commonLayer(e)
 	return number != 0 && v.layers[number].hiddenFrom == 0
 }
+
+// EverHidden reports whether a store is hidden from any player, or has been.
+func (v *Views) EverHidden(store *ecs.Store) bool {
+	l := v.layerOf[store]
+	return l != nil && l.wasHidden
+}
+
+// AssetOf returns the asset, or nil, that a player with some access to e is told that e comes from.
+func (v *Views) AssetOf(e ecs.Entity, access Access) *ecs.Template {
+	return v.names.For(v.world.AssetOf(e), access)
+}
+
+// Renamings counts the updates after which AssetOf has had other answers for the same assets.
+func (v *Views) Renamings() uint64 { return v.renamings }
 
 // CommonChanges lists the objects that have become or ceased to be common.
 func (v *Views) CommonChanges() []ecs.Entity { return v.commonChanges }

@@ -106,7 +106,14 @@ func (y eyes) reads(e ecs.Entity, _ *ecs.Component, f *ecs.Field) bool {
 	return y.view == nil || y.view.Access(e).Reads(f.Send)
 }
 
+func (y eyes) assetOf(e ecs.Entity) *ecs.Template {
+	if y.view == nil {
+		return y.world.AssetOf(e)
+	}
+	return y.view.AssetOf(e)
+}
+
 func (y eyes) print(e ecs.Entity, excerpt dump.Excerpt) json.RawMessage {
-	excerpt.Sent, excerpt.Sees = y.reads, y.sees
+	excerpt.Sent, excerpt.Sees, excerpt.Asset = y.reads, y.sees, y.assetOf
 	return dump.Entity(y.world, e, excerpt)
 }

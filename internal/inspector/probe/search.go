@@ -42,7 +42,7 @@ func (s Search) matches(y eyes, e ecs.Entity) bool {
 }
 
 func (t term) matches(y eyes, e ecs.Entity) bool {
-	if t.id == e || t.isIn(y.world.AssetOf(e).Name()) {
+	if t.id == e || t.isIn(y.assetOf(e).Name()) {
 		return true
 	}
 	table, row := y.world.Locate(e)

@@ -61,6 +61,17 @@ func (c Cell) State() int16 {
 	return c.Step
 }
 
+// Veiled returns the cell without the step that has led to its value.
+func (c Cell) Veiled() Cell {
+	if c.Step == exact {
+		return c
+	}
+	return Cell{Value: c.Value}
+}
+
+// Unpredicted returns a cell that has just advanced, for a client that has held it Veiled.
+func (c Cell) Unpredicted() Cell { return Cell{Value: c.Value, Step: c.Step} }
+
 // Lane writes the last advance of one lane in up to BlockSize changed rows.
 func (w *Writer) Lane(cells []Cell) {
 	if !w.Flag(slices.ContainsFunc(cells, func(c Cell) bool { return c.Step != 0 })) {

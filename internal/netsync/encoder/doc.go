@@ -5,7 +5,8 @@
 //   - A watcher finds what has changed. A track (track.go) for each channel holds
 //     every entity's values as they travel, with their predictors.
 //   - A feed (feed.go) is a set of entities in slots. The common objects of a store
-//     are in shared feeds, each encoded once a tick for all who get it.
+//     are in shared feeds, each encoded once a tick for all who get it. Those
+//     who come to a store that has been hidden get new editions (edition.go).
 //   - A Viewer (viewer.go) gathers the shared feeds that its player may see, and
 //     adds a feed of its own with what is personal to that player.
 //

@@ -24,17 +24,20 @@ type Encoder struct {
 	tracks      []*track   // by channel
 	byComponent [][]*track // by component id
 
-	shared  []*sharedFeed // in order of store name and shard, which hidden activity cannot affect
-	byShard map[shard]*sharedFeed
-	last    *sharedFeed // the latest answer of feedFor
+	shared   []*sharedFeed // in order of store name and shard, which hidden activity cannot affect
+	byShard  map[shard]*sharedFeed
+	last     *sharedFeed   // the latest answer of feedFor
+	editions []*sharedFeed // oldest first
 
 	tick         uint64
 	restructured bitset // the entities that have gained or lost a component, or changed feed
 	viewsVersion uint64
-	refsStale    bool // a reference, or who sees its target, may have changed
-	refsChanged  bool // so may one whose target was public
+	renamings    uint64 // those of the views, when the encoder was made
+	refsStale    bool   // a reference, or who sees its target, may have changed
+	refsChanged  bool   // so may one whose target was public
 	secrets      secrets
 	allowance    allowance
+	newViewers   int                             // in this tick
 	spaces       [parallel.MaxThreads]*workspace // by thread, as they are needed
 	team         parallel.Team
 	viewers      []*Viewer // that are being prepared
@@ -48,7 +51,7 @@ type shard struct {
 
 // New returns an encoder for the components that the world has now.
 func New(world *ecs.World, views *view.Views) *Encoder {
-	e := &Encoder{world: world, views: views, byShard: map[shard]*sharedFeed{}}
+	e := &Encoder{world: world, views: views, renamings: views.Renamings(), byShard: map[shard]*sharedFeed{}}
 	for _, c := range world.Components() {
 		e.schemas = append(e.schemas, c.Schema())
 	}
@@ -77,9 +80,12 @@ func New(world *ecs.World, views *view.Views) *Encoder {
 // Schemas returns the components, in the order that channels are numbered by.
 func (e *Encoder) Schemas() []*ecs.Schema { return e.schemas }
 
+// HasStaleNames reports whether players are to get other names for assets than the feeds hold.
+func (e *Encoder) HasStaleNames() bool { return e.renamings != e.views.Renamings() }
+
 // BeginTick finds what has changed, and encodes the shared feeds. The views are up to date.
 func (e *Encoder) BeginTick(tick uint64) {
-	e.tick, e.allowance = tick, fullAllowance
+	e.tick, e.allowance, e.newViewers = tick, fullAllowance, 0
 	e.refsChanged = len(e.views.CommonChanges()) > 0 || slices.ContainsFunc(e.shared, (*sharedFeed).publicityHasChanged)
 	e.watcher.Look((*detector)(e))
 	e.gatherChanged()
@@ -111,6 +117,10 @@ func (e *Encoder) EndTick() {
 	for _, f := range e.shared {
 		f.endTick()
 	}
+	for _, f := range e.editions {
+		f.endTick()
+	}
+	e.pruneEditions()
 }
 
 // restructure notes that an entity may belong in other feeds or channels now.

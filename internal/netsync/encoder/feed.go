@@ -3,6 +3,7 @@ package encoder
 import (
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/netsync/delta"
+	"github.com/tickwire/tickwire/internal/view"
 )
 
 // A feed is a set of entities as a client holds it: a roster, and for each channel
@@ -12,11 +13,11 @@ type feed struct {
 	policy policy
 	space  *workspace // that of the thread that is at work on the feed
 
-	roster  []ecs.Entity
-	guests  []bool // for each of roster: a shared feed holds it, and this one only adds to that
-	origins []origin
-	numbers map[origin]uint32 // of origins
-	groups  []*group          // in order of channel
+	roster    []ecs.Entity
+	audiences []view.Access // for each of roster, as in member
+	origins   []origin
+	numbers   map[origin]uint32 // of origins
+	groups    []*group          // in order of channel
 }
 
 // A policy says what belongs in a feed.
@@ -27,7 +28,7 @@ type policy interface {
 	shows(channel *delta.Channel, source uint32, target ecs.Entity) bool
 }
 
-// An origin is what an entity was spawned from, and where.
+// An origin is where an entity was spawned, and from what as far as the feed's clients may know.
 type origin struct {
 	store *ecs.Store
 	asset *ecs.Template
@@ -39,6 +40,7 @@ type group struct {
 	slots   []uint32           // entity indexes
 	sent    [][]delta.Sequence // by series and slot, for references: as the client has them
 	origins []uint32           // those whose baseline the client has, in ascending order
+	veil    veil
 	// guarded is set if a reference's target may be other than public. Without one,
 	// what enters and leaves views makes no difference to the group.
 	guarded bool
@@ -82,10 +84,11 @@ func (f *feed) encode(dst []byte, touched []ecs.Entity, suspect *bitset) []byte 
 	return space.finishBlock(dst, len(entrants) > len(f.roster)/32)
 }
 
-// originOf returns the number of a living entity's origin, and gives it one if it is new.
-func (f *feed) originOf(e ecs.Entity) uint32 {
+// originOf returns the number of the origin in a slot of the roster, and gives it one if it is new.
+func (f *feed) originOf(slot uint32) uint32 {
+	e := f.roster[slot]
 	table, _ := f.world.Locate(e)
-	o := origin{table.Store(), f.world.AssetOf(e)}
+	o := origin{table.Store(), f.views.AssetOf(e, f.audiences[slot])}
 	if last := len(f.origins) - 1; last >= 0 && f.origins[last] == o {
 		return uint32(last)
 	}
@@ -113,7 +116,7 @@ func (f *feed) checksum() uint32 {
 			index := g.slots[slot]
 			sum.Add(uint64(g.Number)<<32 | uint64(index))
 			for i := range g.lanes {
-				sum.AddCell(g.lanes[i].At(index))
+				sum.AddCell(g.cell(i, slot))
 			}
 			for i := range g.series {
 				sum.AddSequence(g.sequence(i, slot))
@@ -121,6 +124,15 @@ func (f *feed) checksum() uint32 {
 		}
 	}
 	return uint32(sum)
+}
+
+// cell returns a lane of one slot, as the client has it.
+func (g *group) cell(lane, slot int) delta.Cell {
+	cell := g.lanes[lane].At(g.slots[slot])
+	if g.veil.covers(slot) {
+		return cell.Veiled()
+	}
+	return cell
 }
 
 // sequence returns a series of one slot, as the client has it.

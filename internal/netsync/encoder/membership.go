@@ -6,18 +6,22 @@ import (
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/netsync/delta"
+	"github.com/tickwire/tickwire/internal/view"
 )
 
 // A member is an entity that belongs in a feed, while its place there is in question.
 type member struct {
 	entity    ecs.Entity
-	slot      uint32 // in the roster
-	audiences uint8  // a bit for each ecs.Audience whose channels it belongs in
-	guest     bool
-	overlaid  bool   // it belongs in its overlay channels
-	stays     bool   // it was in the roster before
-	wantedIn  *group // set while that group is being settled, until it is found there
+	slot      uint32      // in the roster
+	audiences view.Access // those whose channels it belongs in
+	overlaid  bool        // it belongs in its overlay channels
+	stays     bool        // it was in the roster before
+	wantedIn  *group      // set while that group is being settled, until it is found there
 }
+
+// isGuest reports whether a shared feed holds a member with these audiences, so that
+// a viewer's own feed only adds channels to it.
+func isGuest(audiences view.Access) bool { return !audiences.Reads(ecs.SendAll) }
 
 // findMembers works out whose place is in question, and which of them belong in the feed.
 func (f *feed) findMembers(touched []ecs.Entity, suspect *bitset) {
@@ -69,18 +73,18 @@ func (w *workspace) member(index uint32) *member {
 }
 
 // settleRoster removes those who no longer belong, lists their slots in leaving,
-// and appends the new members. One that changes between guest and not does both.
+// and appends the new members. One that cannot keep its slot does both.
 func (f *feed) settleRoster() {
 	space := f.space
 	space.leaving = space.leaving[:0]
 	for _, slot := range space.suspects {
-		if m := space.member(f.roster[slot].Index()); m != nil && m.entity == f.roster[slot] && m.guest == f.guests[slot] {
-			m.stays, m.slot = true, slot
+		if m := space.member(f.roster[slot].Index()); m != nil && f.canKeep(slot, m) {
+			m.stays, m.slot, f.audiences[slot] = true, slot, m.audiences
 		} else {
 			space.leaving = append(space.leaving, slot)
 		}
 	}
-	f.roster, f.guests = delta.Vacate(f.roster, space.leaving), delta.Vacate(f.guests, space.leaving)
+	f.roster, f.audiences = delta.Vacate(f.roster, space.leaving), delta.Vacate(f.audiences, space.leaving)
 	for _, slot := range space.leaving {
 		if int(slot) < len(f.roster) && space.dirty.has(f.roster[slot].Index()) {
 			space.member(f.roster[slot].Index()).slot = slot
@@ -89,9 +93,16 @@ func (f *feed) settleRoster() {
 	for i := range space.members {
 		if m := &space.members[i]; !m.stays {
 			m.slot = uint32(len(f.roster))
-			f.roster, f.guests = append(f.roster, m.entity), append(f.guests, m.guest)
+			f.roster, f.audiences = append(f.roster, m.entity), append(f.audiences, m.audiences)
 		}
 	}
+}
+
+// canKeep reports whether what a client was told when it filled a slot is true of a member.
+func (f *feed) canKeep(slot uint32, m *member) bool {
+	e, before := f.roster[slot], f.audiences[slot]
+	return m.entity == e && (m.audiences == before ||
+		isGuest(m.audiences) == isGuest(before) && f.views.AssetOf(e, m.audiences) == f.views.AssetOf(e, before))
 }
 
 // sortIntoGroups lists the members that belong in each channel, and makes the groups that are new.
@@ -102,7 +113,7 @@ func (f *feed) sortIntoGroups() {
 		table, _ := f.world.Locate(m.entity)
 		for _, c := range table.Components() {
 			for _, t := range f.byComponent[c.ID()] {
-				if t.Overlay && !m.overlaid || !t.Overlay && m.audiences&(1<<t.Audience) == 0 {
+				if t.Overlay && !m.overlaid || !t.Overlay && !m.audiences.Reads(t.Audience) {
 					continue
 				}
 				if len(space.wanted[t.Number]) == 0 {
@@ -138,6 +149,7 @@ func (f *feed) settleGroup(g *group) {
 		}
 	}
 	g.slots = delta.Vacate(g.slots, space.leaving)
+	g.veil.vacate(space.leaving)
 	for i, s := range g.series {
 		if s.IsReference() {
 			g.sent[i] = retire(g.sent[i], space.leaving)
@@ -145,7 +157,7 @@ func (f *feed) settleGroup(g *group) {
 	}
 	for _, m := range wanted {
 		if m.wantedIn == g {
-			space.joiners = append(space.joiners, joiner{m.entity.Index(), m.slot, f.originOf(m.entity)})
+			space.joiners = append(space.joiners, joiner{m.entity.Index(), m.slot, f.originOf(m.slot)})
 		}
 	}
 	space.wanted[g.Number] = wanted[:0]

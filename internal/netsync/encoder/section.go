@@ -32,9 +32,9 @@ func (f *feed) writeEntrants(from, known int) {
 	space.Count(len(entrants))
 	space.writeGaps(len(entrants), func(i int) uint32 { return entrants[i].Index() })
 	space.writeColumn(len(entrants), func(i int) uint32 { return entrants[i].Generation() })
-	space.writeColumn(len(entrants), func(i int) uint32 { return f.originOf(entrants[i]) })
+	space.writeColumn(len(entrants), func(i int) uint32 { return f.originOf(uint32(from + i)) })
 	space.writeColumn(len(entrants), func(i int) uint32 {
-		if f.guests[from+i] {
+		if isGuest(f.audiences[from+i]) {
 			return 1
 		}
 		return 0
@@ -134,16 +134,21 @@ func (f *feed) writeLanes(g *group) {
 	for block := range slices.Chunk(space.changed, delta.BlockSize) {
 		indexes, cells := space.indexesOfSlots(g, block), space.cellBuffer(len(block))
 		spans := space.spansOf(indexes)
+		space.unveiled = g.veil.lift(space.unveiled[:0], block)
 		for i := range g.lanes {
 			switch l := &g.lanes[i]; {
 			case !l.Stepped():
 				space.Lane(nil)
+				continue
 			case spans == nil:
 				l.Gather(cells, indexes)
-				space.Lane(cells)
 			default:
-				space.Lane(l.AppendCells(cells[:0], spans))
+				cells = l.AppendCells(cells[:0], spans)
 			}
+			for _, at := range space.unveiled {
+				cells[at] = cells[at].Unpredicted()
+			}
+			space.Lane(cells)
 		}
 	}
 }
@@ -166,6 +171,7 @@ func (f *feed) writeEdits(g *group, series int) {
 // seatJoiners appends the joiners to a group, and returns the origins that are new to it.
 func (f *feed) seatJoiners(g *group) (origins []uint32) {
 	for _, j := range f.space.joiners {
+		g.veil.seat(len(g.slots), g.hasStep(j.index))
 		g.slots = append(g.slots, j.index)
 		for i, s := range g.series {
 			if s.IsReference() {
@@ -178,6 +184,16 @@ func (f *feed) seatJoiners(g *group) (origins []uint32) {
 		}
 	}
 	return origins
+}
+
+// hasStep reports whether the cells of an entity tell anything of its past.
+func (t *track) hasStep(index uint32) bool {
+	for i := range t.lanes {
+		if cell := t.lanes[i].At(index); cell.State() != cell.Veiled().State() {
+			return true
+		}
+	}
+	return false
 }
 
 // writeJoiners writes the joiners, who have the group's slots from first on.
@@ -202,7 +218,7 @@ func (f *feed) writeJoiners(g *group, first int, newOrigins []uint32) {
 		space.writeColumn(len(joiners), func(i int) uint32 {
 			return delta.Zigzag(g.lanes[lane].At(joiners[i].index).Value - space.baselines[i].Cells[lane].Value)
 		})
-		space.writeColumn(len(joiners), func(i int) uint32 { return delta.Zigzag(int32(g.lanes[lane].At(joiners[i].index).State())) })
+		space.writeColumn(len(joiners), func(i int) uint32 { return delta.Zigzag(int32(g.cell(lane, first+i).State())) })
 	}
 	for series := range g.series {
 		f.writeFirstValues(g, series, first)

@@ -15,6 +15,12 @@ type sharedFeed struct {
 	touched   []ecs.Entity
 	wasPublic bool // as of the last update
 
+	// See edition.go.
+	original       *sharedFeed // the shard's first feed, which may be this one
+	newest         *sharedFeed // the original's edition of this tick, if it has one
+	successor      *sharedFeed // the feed that has taken over this edition's viewers
+	bornAt, sentAt uint64      // the edition's first tick, and the last in which a viewer got it
+
 	// What every viewer gets in this tick. The last two are made when one asks.
 	block    []byte
 	snapshot []byte
@@ -24,7 +30,7 @@ type sharedFeed struct {
 
 func newSharedFeed(e *Encoder, s shard) *sharedFeed {
 	f := &sharedFeed{shard: s, id: len(e.shared)}
-	f.feed = feed{Encoder: e, policy: f}
+	f.feed, f.original = feed{Encoder: e, policy: f}, f
 	return f
 }
 
@@ -41,7 +47,7 @@ func (f *sharedFeed) shows(_ *delta.Channel, source uint32, target ecs.Entity) b
 	if f.views.Public(target) {
 		return true
 	}
-	if f.refsStale && f.world.Alive(target) {
+	if f.refsStale && f == f.original && f.world.Alive(target) {
 		f.space.secrets = append(f.space.secrets, secret{target, f.world.Plumbing(inside.Key).EntityAt(source), f.store})
 	}
 	return false
@@ -49,7 +55,7 @@ func (f *sharedFeed) shows(_ *delta.Channel, source uint32, target ecs.Entity) b
 
 func (f *sharedFeed) update(space *workspace) {
 	f.space = space
-	f.block = f.encode(f.block, f.touched, &bitset{})
+	f.block = f.encode(f.block, f.original.touched, &bitset{})
 	f.wasPublic = f.isPublic()
 }
 
@@ -60,7 +66,7 @@ func (f *sharedFeed) publicityHasChanged() bool { return f.isPublic() != f.wasPu
 
 func (f *sharedFeed) endTick() {
 	f.touched, f.block = scratch.Reset(f.touched), scratch.Reset(f.block)
-	f.snapshot, f.hasSum = nil, false
+	f.snapshot, f.hasSum, f.newest = nil, false, nil
 }
 
 func (f *sharedFeed) checksumOnce() uint32 {
@@ -84,7 +90,7 @@ func (f *sharedFeed) snapshotOnce() []byte {
 	for slot, e := range f.roster {
 		place := int(e.Index() % shardSize)
 		seats = append(seats, make([]joiner, max(place+1-len(seats), 0))...)
-		seats[place] = joiner{e.Index(), uint32(slot), f.originOf(e)}
+		seats[place] = joiner{e.Index(), uint32(slot), f.originOf(uint32(slot))}
 	}
 	for _, g := range f.groups {
 		space.joiners = space.joiners[:0]

@@ -48,16 +48,24 @@ func (e *Encoder) gatherSecrets() {
 
 type sharedJob Encoder
 
-func (j *sharedJob) Do(part, thread int) { j.shared[part].update((*Encoder)(j).spaceOf(thread)) }
+func (j *sharedJob) Do(part, thread int) { j.feed(part).update((*Encoder)(j).spaceOf(thread)) }
+
+func (j *sharedJob) feed(part int) *sharedFeed {
+	if part < len(j.shared) {
+		return j.shared[part]
+	}
+	return j.editions[part-len(j.shared)]
+}
 
 func (e *Encoder) updateShared() {
 	entities, isBusy := 0, e.refsStale || e.restructured.used || slices.ContainsFunc(e.tracks, (*track).hasChanged)
-	for _, f := range e.shared {
-		if isBusy {
-			entities += len(f.roster) + len(f.touched)
+	job, feeds := (*sharedJob)(e), len(e.shared)+len(e.editions)
+	for part := range feeds {
+		if f := job.feed(part); isBusy {
+			entities += len(f.roster) + len(f.original.touched)
 		}
 	}
-	e.team.Run((*sharedJob)(e), len(e.shared), parallel.Threads(min(len(e.shared), entities/sharedPerThread)))
+	e.team.Run(job, feeds, parallel.Threads(min(feeds, entities/sharedPerThread)))
 }
 
 func (t *track) hasChanged() bool {

@@ -16,14 +16,6 @@ const personalFeed = 0
 // has them all. With more turns, shared feeds would be summed in nearly every tick.
 const checksumTurns = 8
 
-// An allowance bounds what one tick spends on clients that are not yet whole.
-type allowance struct {
-	entities int // to encode into snapshots
-	bytes    int // of snapshots to hand out
-}
-
-var fullAllowance = allowance{entities: shardSize, bytes: 16 << 20}
-
 // Viewer is what one client holds. It starts empty, and must get every tick's
 // sections from then on. A keyframe is a new Viewer.
 type Viewer struct {
@@ -31,8 +23,13 @@ type Viewer struct {
 	view       *view.View
 	checksumAt uint64 // which tick of each ChecksumTicks carries one
 	whole      bool
-	opened     []uint32 // by shared feed's id: the client's number for it, or 0 while it is closed
-	count      uint32   // the highest number given out
+	pace       pace
+	opened     []openFeed // by the id of a shard's original feed; empty while that is closed
+	count      uint32     // the highest number given out
+
+	// The shared feeds that AppendSections has yet to open, and the bytes that it has left for them.
+	neverHidden, hiddenBefore []*sharedFeed
+	room                      int
 
 	overlaid, wasOverlaid []ecs.Entity
 
@@ -42,10 +39,18 @@ type Viewer struct {
 	preparedAt uint64
 }
 
+// An openFeed is a shared feed that a client holds.
+type openFeed struct {
+	feed   *sharedFeed
+	number uint32 // that the client knows it by
+}
+
 // NewViewer returns the state of a client that holds nothing.
 func (e *Encoder) NewViewer(player ecs.Entity) *Viewer {
 	viewer := &Viewer{view: e.views.Of(player), checksumAt: uint64((player.Index()-1)%checksumTurns) * (delta.ChecksumTicks / checksumTurns)}
 	viewer.feed = feed{Encoder: e, policy: viewer}
+	viewer.pace.ahead = e.newViewers
+	e.newViewers++
 	return viewer
 }
 
@@ -56,41 +61,72 @@ func (v *Viewer) Whole() bool { return v.whole }
 // starts on further feeds only while their snapshots add up to less than room bytes.
 // Updates do not count, or a busy world would keep the last feeds out for ever.
 func (v *Viewer) AppendSections(dst []byte, room int) []byte {
-	left, waiting := room, false
-	v.opened = append(v.opened, make([]uint32, len(v.shared)-len(v.opened))...)
-	for _, f := range v.shared {
-		switch number, hidden := &v.opened[f.id], v.view.Hidden(f.store); {
-		case *number != 0 && hidden:
-			dst, *number = wire.AppendSection(dst, *number, wire.SectionClose, nil), 0
-		case *number != 0 && len(f.block) > 0:
-			dst = wire.AppendSection(dst, *number, wire.SectionUpdate, f.block)
-			v.meter.charge(f.groups)
-		case *number != 0 || hidden || len(f.roster) == 0:
-		case v.whole || left > 0 && v.afford(f):
-			v.count++
-			left -= len(f.snapshotOnce())
-			dst, *number = wire.AppendSection(dst, v.count, wire.SectionOpen, f.snapshotOnce()), v.count
-		default:
-			waiting = true
-		}
+	v.opened = append(v.opened, make([]openFeed, len(v.shared)-len(v.opened))...)
+	dst, v.room = v.appendUpdates(dst), room
+	dst, isDone := v.appendSnapshots(dst)
+	if isDone {
+		dst, isDone = v.appendEditions(dst)
 	}
-	if waiting || !v.whole && (room <= 0 || v.allowance.entities <= 0) && len(v.view.Personal()) > 0 {
+	if personal := len(v.view.Personal()); !isDone || !v.whole && personal > 0 && (room <= 0 || !v.pace.afford(personal)) {
 		return dst
 	}
 	return v.appendPersonal(dst)
 }
 
-// afford charges a snapshot to the tick's allowance, unless that is used up.
-func (v *Viewer) afford(f *sharedFeed) bool {
-	a := &v.allowance
-	if a.bytes <= 0 || f.snapshot == nil && a.entities <= 0 {
-		return false
+// appendUpdates appends the news of the shared feeds that are open, and lists those
+// that are to be opened in neverHidden and hiddenBefore.
+func (v *Viewer) appendUpdates(dst []byte) []byte {
+	v.neverHidden, v.hiddenBefore = v.neverHidden[:0], v.hiddenBefore[:0]
+	for _, f := range v.shared {
+		switch open, hidden := &v.opened[f.id], v.view.Hidden(f.store); {
+		case open.feed != nil && hidden:
+			dst, *open = wire.AppendSection(dst, open.number, wire.SectionClose, nil), openFeed{}
+		case open.feed != nil:
+			for open.feed.successor != nil {
+				open.feed = open.feed.successor
+			}
+			if open.feed.sentAt = v.tick; len(open.feed.block) > 0 {
+				dst = wire.AppendSection(dst, open.number, wire.SectionUpdate, open.feed.block)
+				v.meter.charge(open.feed.groups)
+			}
+		case hidden || len(f.roster) == 0:
+		case v.views.EverHidden(f.store):
+			v.hiddenBefore = append(v.hiddenBefore, f)
+		default:
+			v.neverHidden = append(v.neverHidden, f)
+		}
 	}
-	if f.snapshot == nil {
-		a.entities -= len(f.roster)
+	return dst
+}
+
+func (v *Viewer) appendSnapshots(dst []byte) (_ []byte, isDone bool) {
+	isDone = true
+	for _, f := range v.neverHidden {
+		if v.whole || v.room > 0 && v.allowance.afford(f) {
+			dst = v.appendOpening(dst, f)
+		} else {
+			isDone = false
+		}
 	}
-	a.bytes -= len(f.snapshotOnce())
-	return true
+	return dst, isDone
+}
+
+func (v *Viewer) appendEditions(dst []byte) (_ []byte, isDone bool) {
+	v.pace.earn()
+	for _, f := range v.hiddenBefore {
+		if !v.whole && (v.room <= 0 || !v.pace.afford(len(f.roster))) {
+			return dst, false
+		}
+		dst = v.appendOpening(dst, f.editionOnce())
+	}
+	return dst, true
+}
+
+func (v *Viewer) appendOpening(dst []byte, f *sharedFeed) []byte {
+	v.count++
+	v.opened[f.original.id], f.sentAt = openFeed{f, v.count}, v.tick
+	v.room -= len(f.snapshotOnce())
+	return wire.AppendSection(dst, v.count, wire.SectionOpen, f.snapshotOnce())
 }
 
 func (v *Viewer) appendPersonal(dst []byte) []byte {
@@ -110,7 +146,6 @@ func (v *Viewer) prepare(space *workspace) {
 	entries := v.view.Changes()
 	if !v.whole {
 		entries = v.view.Personal()
-		v.allowance.entities -= len(entries)
 	}
 	space.touched = space.touched[:0]
 	for _, entry := range entries {
@@ -133,12 +168,9 @@ func (v *Viewer) prepare(space *workspace) {
 func (v *Viewer) isChecksumDue() bool { return v.tick%delta.ChecksumTicks == v.checksumAt }
 
 func (v *Viewer) admit(e ecs.Entity) (member, bool) {
-	m := member{entity: e, guest: v.views.Common(e)}
-	access := v.view.Access(e)
-	for _, audience := range [...]ecs.Audience{ecs.SendAll, ecs.SendOwner, ecs.SendTeam} {
-		if access.Reads(audience) && (audience != ecs.SendAll || !m.guest) {
-			m.audiences |= 1 << audience
-		}
+	m := member{entity: e, audiences: v.view.Access(e)}
+	if v.views.Common(e) {
+		m.audiences &^= 1 << ecs.SendAll // a shared feed has those channels
 	}
 	_, m.overlaid = slices.BinarySearch(v.overlaid, e)
 	return m, m.audiences != 0 || m.overlaid
@@ -153,9 +185,9 @@ func (v *Viewer) Checksum() (sum uint32, isDue bool) {
 	if !v.isChecksumDue() {
 		return 0, false
 	}
-	for _, f := range v.shared {
-		if v.opened[f.id] != 0 {
-			sum += f.checksumOnce()
+	for _, open := range v.opened {
+		if open.feed != nil {
+			sum += open.feed.checksumOnce()
 		}
 	}
 	return sum + v.sum, true

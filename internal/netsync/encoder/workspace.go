@@ -31,6 +31,7 @@ type workspace struct {
 
 	suspects, doubtful       []uint32 // the slots of dirty indexes, in the roster and in a group
 	leaving, changed, column []uint32
+	unveiled                 []uint32   // the places in a block of changed slots of those that were veiled
 	edited                   [][]uint32 // by a channel's series: the slots to write
 	cells                    []delta.Cell
 	baselines                []*delta.Baseline

@@ -19,7 +19,7 @@ func (w *World) EntityClass(more ...api.Member) api.Class {
 			{Name: "id", Signature: "integer", Run: entityID,
 				Doc: "A number that no other entity ever has."},
 			{Name: "asset", Signature: "string?", Run: w.assetName,
-				Doc: "The asset that it was spawned from, while it is alive."},
+				Doc: "The asset that it was spawned from, while it is alive. A player may get the name of its base, or none."},
 			{Name: "store", Signature: "string?", Run: w.storeName,
 				Doc: "The name of its store, while it is alive."},
 			{Name: "Has", Signature: "(component: string): boolean", Run: w.hasComponent,
@@ -48,7 +48,7 @@ func describeEntity(L *lua.LState) int {
 }
 
 func (w *World) assetName(L *lua.LState) int {
-	if name := w.world.AssetOf(self(L)).Name(); name != "" && w.Exists(self(L)) {
+	if name := w.hooks.Asset(self(L)).Name(); name != "" && w.Exists(self(L)) {
 		return api.Result(L, lua.LString(name))
 	}
 	return api.Result(L, lua.LNil)

@@ -24,6 +24,8 @@ type Hooks struct {
 	Sees func(ecs.Entity) bool
 	// Reads reports whether a field has a value for scripts. Others read as nil.
 	Reads func(ecs.Entity, *ecs.Component, *ecs.Field) bool
+	// Asset returns the asset, or nil, that scripts are told that an entity comes from.
+	Asset func(ecs.Entity) *ecs.Template
 	// List makes this a player's face, and is needed with Sees. It returns the
 	// entities that scripts see, in order of id; it may leave out those that lack the
 	// component, unless that is nil. The face neither changes nor keeps the slice.
@@ -52,6 +54,9 @@ type World struct {
 
 // New returns the face of a world. Bind its classes, then call Open.
 func New(world *ecs.World, hooks Hooks) *World {
+	if hooks.Asset == nil {
+		hooks.Asset = world.AssetOf
+	}
 	return &World{world: world, hooks: hooks, stores: map[string]*lua.LUserData{}, queries: map[string]*ecs.Query{}}
 }
 

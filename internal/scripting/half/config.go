@@ -25,6 +25,8 @@ type Config struct {
 	Sees func(ecs.Entity) bool
 	// Reads reports whether the player may read a field of an entity that it sees. Nil means all.
 	Reads func(ecs.Entity, *ecs.Component, *ecs.Field) bool
+	// Asset returns the asset, or nil, that the player is told that an entity comes from. Nil means its own.
+	Asset func(ecs.Entity) *ecs.Template
 	// Visible lists the entities that the player sees, in order of id. Unless with is
 	// nil, it may leave out those that lack that component, which makes queries cheaper:
 	// they are charged by the list's length. The half neither changes nor keeps the

@@ -65,7 +65,7 @@ func New(config Config) *Half {
 	config.VM.Print = h.print
 	h.state = vm.New(config.VM)
 	h.L = h.state.L
-	h.face = face.New(config.World, face.Hooks{Sees: config.Sees, Reads: config.Reads, List: h.config.Visible, Step: func() uint64 { return h.steps }})
+	h.face = face.New(config.World, face.Hooks{Sees: config.Sees, Reads: config.Reads, Asset: config.Asset, List: h.config.Visible, Step: func() uint64 { return h.steps }})
 	h.console = newConsole(config.Side)
 	h.bindClasses()
 	vm.Keep(h.L, &lua.LUserData{Value: (*roots)(h), Metatable: lua.LNil})

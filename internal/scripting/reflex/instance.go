@@ -81,6 +81,7 @@ func (in *instance) open() {
 		Player:  func() ecs.Entity { return s.player },
 		Sees:    view.Sees,
 		Reads:   func(e ecs.Entity, _ *ecs.Component, f *ecs.Field) bool { return view.Access(e).Reads(f.Send) },
+		Asset:   view.AssetOf,
 		Visible: func(with *ecs.Component) []ecs.Entity { return s.host.visible(view, with) },
 		Clock: func() half.Clock {
 			now := room.Now()

@@ -74,6 +74,25 @@ func TestAScriptReadsNoPrivateFieldOfOthers(t *testing.T) {
 	})
 }
 
+func TestAScriptGetsNoAssetNameThatGivesAwayAPrivateField(t *testing.T) {
+	serve(t, anything, func(s *server) {
+		ann, bob := s.join("ann"), s.join("bob")
+		var card ecs.Entity
+		for rank, name := range []string{"two", "ace"} {
+			asset, err := s.World().DefineAsset(name, "cards", components.NetComponent{}, components.Aim{X: float32(rank)})
+			s.must(err)
+			s.World().Despawn(card)
+			card, err = s.World().Spawn(asset, components.Owner{Player: bob.Player()})
+			s.must(err)
+		}
+		ann.run(`Scheduler:OnTick(function() print(World:Store("cards"):First("Aim").asset) end)`)
+		equal(s.t, ann.lastTick(), "nil")
+		s.must(s.World().Add(card, components.Owner{Player: ann.Player()}))
+		s.tick(1)
+		equal(s.t, ann.lastTick(), "ace")
+	})
+}
+
 func TestAFieldThatAReloadMakesPrivateIsHiddenAtOnce(t *testing.T) {
 	serve(t, anything, func(s *server) {
 		ann, _ := s.join("ann"), s.join("bob")

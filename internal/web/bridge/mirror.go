@@ -30,6 +30,9 @@ func (n *News) World(r *replica.Replica, player ecs.Entity) {
 	}
 	n.told = now
 	world := r.World()
+	if n.everything == nil {
+		n.everything = world.Query(ecs.Filter{})
+	}
 	for _, c := range world.Components() {
 		if c.ID() >= len(n.mirrors) {
 			n.mirrors = append(n.mirrors, make([]*mirror, c.ID()+1-len(n.mirrors))...)
@@ -44,9 +47,30 @@ func (n *News) World(r *replica.Replica, player ecs.Entity) {
 			m.update()
 		}
 	}
+	n.renames(world)
 	n.begin(itemTick)
 	n.Number(float64(now.tick))
 	n.Entity(player)
+}
+
+// renames adds the entities whose asset has another name than before, as it may have
+// for a player who has gained or lost the entity.
+func (n *News) renames(world *ecs.World) {
+	for table := range n.everything.Tables() {
+		for _, e := range table.Entities() {
+			if len(table.Components()) > 0 && n.assets[e.Index()] != world.AssetOf(e) {
+				n.begin(itemRenamed)
+				n.Entity(e)
+				n.asset(e, world.AssetOf(e))
+			}
+		}
+	}
+}
+
+func (n *News) asset(e ecs.Entity, asset *ecs.Template) {
+	n.assets = append(n.assets, make([]*ecs.Template, max(int(e.Index())+1-len(n.assets), 0))...)
+	n.assets[e.Index()] = asset
+	n.Text(asset.Name())
 }
 
 func (m *mirror) update() {
@@ -84,7 +108,7 @@ func (m *mirror) note(change ecs.Change) {
 	case ecs.Added:
 		m.about(itemAdded, e)
 		m.Text(change.Table.Store().Name())
-		m.Text(m.replica.World().AssetOf(e).Name())
+		m.asset(e, m.replica.World().AssetOf(e))
 		m.fields(e, change.New)
 	case ecs.Changed:
 		m.about(itemChanged, e)

@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"github.com/tickwire/tickwire"
@@ -17,7 +18,7 @@ import (
 
 const chestGame = `
 World:Component("Chest", { size = "int", gold = { type = "int", send = "owner" } })
-World:OnStart(function() World:Spawn({ NetComponent = {}, Chest = { size = 1 } }) end)
+World:OnStart(function() World:Spawn("poor") end)
 local function define(name, run)
   Commands:Define(name, { from = "player", run = function(_, player) run(World:First("Chest"), player) end })
 end
@@ -38,6 +39,7 @@ type page struct {
 
 	schemas map[any][]any          // a component's name, and then its fields' names
 	values  map[any]map[any]fields // by the component's name, and then by entity
+	asset   any                    // of the last entity that has been given one
 }
 
 func check(t *testing.T, err error) {
@@ -50,6 +52,11 @@ func check(t *testing.T, err error) {
 func openPage(t *testing.T) *page {
 	p := &page{t: t, script: filepath.Join(t.TempDir(), "game.lua"), schemas: map[any][]any{}, values: map[any]map[any]fields{}}
 	check(t, os.WriteFile(p.script, []byte(chestGame), 0o600))
+	assets := filepath.Join(filepath.Dir(p.script), "assets")
+	check(t, os.CopyFS(assets, fstest.MapFS{
+		"poor.json": {Data: []byte(`{"components": {"NetComponent": {}, "Chest": {"size": 1}}}`)},
+		"rich.json": {Data: []byte(`{"components": {"NetComponent": {}, "Chest": {"size": 1, "gold": 9}}}`)},
+	}))
 	game, err := tickwire.Load(filepath.Dir(p.script))
 	check(t, err)
 	listener := transport.NewMemoryListener()
@@ -79,8 +86,10 @@ func (p *page) hear() int {
 			}
 		case itemRemoved:
 			delete(p.values[p.schemas[second][0]], first)
+		case itemRenamed:
+			p.asset = second
 		case itemAdded:
-			_, _ = r.next(), r.next()
+			_, p.asset = r.next(), r.next()
 			fallthrough
 		case itemChanged:
 			values := fields{}
@@ -126,6 +135,20 @@ func TestAPrivateFieldIsAbsentUnlessItIsSent(t *testing.T) {
 	p.awaitChests(fields{"size": 1.0, "gold": absent{}})
 	p.send("burn")
 	p.awaitChests()
+}
+
+func TestThePageLearnsAnAssetsNameWhileItsPlayerOwnsTheObject(t *testing.T) {
+	p := openPage(t)
+	p.awaitChests(fields{"size": 1.0, "gold": absent{}})
+	for _, step := range []struct {
+		command, asset string
+		gold           any
+	}{{"claim", "poor", 0.0}, {"disown", "", absent{}}} {
+		p.send(step.command)
+		if p.awaitChests(fields{"size": 1.0, "gold": step.gold}); p.asset != step.asset {
+			t.Errorf("after %s the asset is %q, want %q", step.command, p.asset, step.asset)
+		}
+	}
 }
 
 func TestAReloadGivesUnchangedObjectsTheirNewFields(t *testing.T) {

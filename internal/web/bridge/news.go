@@ -21,13 +21,16 @@ const (
 	itemOutcome                  // command, code, reason
 	itemStatus                   // status
 	itemClosed                   // code, reason
+	itemRenamed                  // entity, asset
 )
 
 // News gathers what the page has yet to hear of a client.
 type News struct {
 	Tape
-	mirrors []*mirror // by component id
-	told    moment
+	mirrors    []*mirror // by component id
+	everything *ecs.Query
+	assets     []*ecs.Template // by entity index, as the page knows them
+	told       moment
 }
 
 // A moment is a state of the replica. The tick alone may come again, in a room that has started over.

@@ -171,6 +171,8 @@ export class Client {
         return this.#world.readChanged(tape);
       case Item.REMOVED:
         return this.#world.readRemoved(tape);
+      case Item.RENAMED:
+        return this.#world.readRenamed(tape);
       case Item.TICK:
         [this.tick, this.player] = [tape.next(), tape.next()];
         this.#world.endTick();

@@ -65,6 +65,12 @@ export class World {
     this.#diminished.add(entity);
   }
 
+  /** @param {Tape} tape */
+  readRenamed(tape) {
+    const entity = /** @type {Entity} */ (this.entities.get(tape.next()));
+    entity.asset = tape.next() || null;
+  }
+
   /** Forgets the entities that have lost their last component. */
   endTick() {
     for (const entity of this.#diminished) {
