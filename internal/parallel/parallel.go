@@ -27,6 +27,7 @@ type Job interface {
 type Team struct {
 	job     Job
 	parts   int
+	leader  Goroutine    // for which the helpers work
 	taken   atomic.Int64 // parts
 	threads atomic.Int64 // that have started
 	helping sync.WaitGroup
@@ -67,12 +68,15 @@ func (t *Team) Run(job Job, parts, threads int) {
 	if t.help == nil {
 		t.help = func() {
 			defer t.helping.Done()
-			t.work(int(t.threads.Add(1)))
+			t.workFor(t.leader)
 		}
 	}
 	t.job, t.parts = job, parts
 	t.taken.Store(0)
 	t.threads.Store(0)
+	if threads > 1 {
+		t.leader = Leader()
+	}
 	for range threads - 1 {
 		t.helping.Add(1)
 		go t.help()
