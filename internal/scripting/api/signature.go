@@ -58,7 +58,35 @@ func checkArguments(L *lua.LState, method string, params []param) {
 				Raisef(L, "%s: argument %d (%s) must be %s, got %s", method, n-1, p.name, p.wanted(), TypeName(value))
 			}
 		}
+		if p.name == rest {
+			return
+		}
 	}
+	if n := Surplus(L, 1+len(params)); n > 0 {
+		Raisef(L, "%s takes %s, so argument %d is one too many", method, listParams(params), n-1)
+	}
+}
+
+// Surplus returns the index of the first value on the stack past the first few, or 0.
+// A nil does not count, since a wrapper passes one for each argument that it was not given.
+func Surplus(L *lua.LState, few int) int {
+	for n := few + 1; n <= L.GetTop(); n++ {
+		if L.Get(n) != lua.LNil {
+			return n
+		}
+	}
+	return 0
+}
+
+func listParams(params []param) string {
+	if len(params) == 0 {
+		return "no arguments"
+	}
+	names := make([]string, len(params))
+	for i, p := range params {
+		names[i] = p.name
+	}
+	return "only (" + strings.Join(names, ", ") + ")"
 }
 
 func (p param) accepts(value lua.LValue) bool {

@@ -57,3 +57,10 @@ func checkNumber(L *lua.LState, n int) float64 {
 	}
 	return float64(number)
 }
+
+// refuseSurplus follows the checks of the arguments, whose errors are the more helpful.
+func refuseSurplus(L *lua.LState, taken int) {
+	if n := api.Surplus(L, taken); n > 0 {
+		L.ArgError(n, "one argument too many")
+	}
+}

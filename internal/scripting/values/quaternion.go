@@ -17,19 +17,25 @@ func quaternionClass() *class {
 		makers: map[string]lua.LGFunction{
 			"euler": func(L *lua.LState) int {
 				if vector3.is(L.Get(1)) {
+					refuseSurplus(L, 1)
 					return quaternion.push(L, euler(*vector3.check(L, 1)))
 				}
-				return quaternion.push(L, euler(tuple{checkNumber(L, 1), checkNumber(L, 2), checkNumber(L, 3)}))
+				degrees := tuple{checkNumber(L, 1), checkNumber(L, 2), checkNumber(L, 3)}
+				refuseSurplus(L, 3)
+				return quaternion.push(L, euler(degrees))
 			},
 			"angleAxis": func(L *lua.LState) int {
-				return quaternion.push(L, angleAxis(checkNumber(L, 1), *vector3.check(L, 2)))
+				degrees, axis := checkNumber(L, 1), *vector3.check(L, 2)
+				refuseSurplus(L, 2)
+				return quaternion.push(L, angleAxis(degrees, axis))
 			},
 			"lookRotation": func(L *lua.LState) int {
-				upwards := up
+				direction, upwards := *vector3.check(L, 1), up
 				if L.Get(2) != lua.LNil {
 					upwards = *vector3.check(L, 2)
 				}
-				return quaternion.push(L, lookRotation(*vector3.check(L, 1), upwards))
+				refuseSurplus(L, 2)
+				return quaternion.push(L, lookRotation(direction, upwards))
 			},
 		},
 		methods:   map[string]lua.LGFunction{"Dot": quaternion.measure(tuple.dot)},

@@ -25,5 +25,6 @@ func rectClass() *class {
 // contains leaves out the far edges, so that neighbours share no point.
 func contains(L *lua.LState) int {
 	r, p := Check[Rect](L, 1), Check[Vector2](L, 2)
+	refuseSurplus(L, 2)
 	return api.Result(L, lua.LBool(p.X >= r.X && p.X < r.X+r.Width && p.Y >= r.Y && p.Y < r.Y+r.Height))
 }

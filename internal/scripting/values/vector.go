@@ -25,7 +25,7 @@ func vector3Class() *class {
 	c.constants["one"] = tuple{1, 1, 1}
 	c.constants["forward"] = forward
 	c.constants["back"] = tuple{0, 0, -1}
-	c.methods["Cross"] = func(L *lua.LState) int { return vector3.push(L, vector3.check(L, 1).cross(*vector3.check(L, 2))) }
+	c.methods["Cross"] = func(L *lua.LState) int { return vector3.push(L, tuple.cross(vector3.pair(L))) }
 	return c
 }
 
@@ -51,12 +51,20 @@ func vectorClass(k kind, fields ...string) *class {
 }
 
 func (k kind) measure(of func(a, b tuple) float64) lua.LGFunction {
-	return func(L *lua.LState) int { return api.Result(L, lua.LNumber(of(*k.check(L, 1), *k.check(L, 2)))) }
+	return func(L *lua.LState) int { return api.Result(L, lua.LNumber(of(k.pair(L)))) }
+}
+
+// pair returns the arguments of a function that takes two values of this kind.
+func (k kind) pair(L *lua.LState) (a, b tuple) {
+	a, b = *k.check(L, 1), *k.check(L, 2)
+	refuseSurplus(L, 2)
+	return a, b
 }
 
 // lerp clamps its fraction to between 0 and 1.
 func (k kind) lerp(L *lua.LState) int {
 	a, b, fraction := *k.check(L, 1), *k.check(L, 2), max(0, checkNumber(L, 3))
+	refuseSurplus(L, 3)
 	if fraction >= 1 {
 		return k.push(L, b)
 	}
