@@ -31,6 +31,7 @@ type Server struct {
 	ticks              prometheus.Histogram
 	systems            *prometheus.CounterVec
 	refusals           *prometheus.CounterVec
+	droppedPrints      prometheus.Counter
 	lost, faults       prometheus.Counter
 	entities           prometheus.Gauge
 	playersSeated      prometheus.Gauge
@@ -54,6 +55,7 @@ func New(connections func() int, modules *reflex.Pool) *Server {
 	s.systems = f.NewCounterVec(counter("system_seconds", "The time spent in each system, and in the other steps of a tick."), []string{"system"})
 	s.lost = f.NewCounter(counter("overload_seconds", "The time that overloaded rooms have given up."))
 	s.faults = f.NewCounter(counter("faulty_ticks", "Ticks in which a rule failed."))
+	s.droppedPrints = f.NewCounter(counter("dropped_prints", "Lines that games' scripts printed beyond the limit."))
 	s.switchedOff = f.NewGaugeVec(gauge("rules_switched_off", "Rules that are switched off after three overruns in a row, in all rooms."), []string{"rule"})
 	s.refusals = f.NewCounterVec(counter("refused_connections", "Connections turned away before they reached a room."), []string{"reason"})
 	s.entities, s.playersSeated = f.NewGauge(gauge("entities", "Entities in all rooms.")), f.NewGauge(gauge("players", "Players who have a seat."))
@@ -98,6 +100,9 @@ func (s *Server) Refused(code wire.CloseCode) { s.refusals.WithLabelValues(code.
 
 // Overloaded counts time that a room has given up.
 func (s *Server) Overloaded(lost time.Duration) { s.lost.Add(lost.Seconds()) }
+
+// DroppedPrint counts a line that a script has printed beyond the limit.
+func (s *Server) DroppedPrint() { s.droppedPrints.Inc() }
 
 // SaveHeldTick counts the time that a room has spent copying its state.
 func (s *Server) SaveHeldTick(held time.Duration) { s.saveHolds.Observe(held.Seconds()) }

@@ -70,6 +70,7 @@ func (h *host) tick() ending {
 	}
 	h.publish(running)
 	now := time.Now()
+	h.printer.reportIfDue(now)
 	h.set.tickedAt.Store(int64(now.Sub(h.set.born)))
 	if _, hasClosed := h.room.Closed(); hasClosed {
 		return closed

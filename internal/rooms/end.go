@@ -88,6 +88,7 @@ func (h *host) release() {
 	default:
 		h.survive(func() { h.recorder.Close() }) // it logs its own failure
 	}
+	h.survive(h.printer.report)
 	if h.metrics != nil {
 		h.metrics.Close()
 	}

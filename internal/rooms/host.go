@@ -50,6 +50,7 @@ type host struct {
 	metrics     *metrics.Room
 	nodes       *[]string // as its clients know them
 	probe       *probe.Probe
+	printer     printer
 	clock
 	lineage
 	pause
@@ -69,6 +70,7 @@ func newHost(set *Set, game *Game, name string) *host {
 		clock: clock{turn: turn{all: set.turns}},
 		info:  Info{Name: name, MaxPlayers: game.MaxPlayers, Open: true}, infoAt: time.Now(),
 	}
+	h.printer = printer{set: set, logger: h.logger, allowance: newPrintAllowance(1)}
 	h.wanted.Store(name == mainRoom)
 	return h
 }

@@ -40,6 +40,7 @@ type Set struct {
 	tickedAt atomic.Int64  // of any room, as time since born
 	born     time.Time
 	turns    turns
+	printing printAllowance // of all rooms together
 	// quotaReports paces a warning that any client can cause.
 	quotaReports rate.Sometimes
 
@@ -56,6 +57,7 @@ func New(game *Game, config Config) (*Set, error) {
 	s := &Set{
 		config: config, game: game, hosts: map[string]*host{}, begun: make(chan struct{}), born: time.Now(), turns: newTurns(),
 		pace: rate.NewLimiter(rate.Limit(config.MaxPerSecond), config.MaxRooms), quotaReports: rate.Sometimes{Interval: repeatReports},
+		printing: newPrintAllowance(printingRooms),
 	}
 	s.life, s.stop = context.WithCancel(context.Background())
 	s.shared, _ = config.Store.(saves.Shared)

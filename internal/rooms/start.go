@@ -24,7 +24,7 @@ func (h *host) start(ctx context.Context) (err error) {
 	}
 	h.wasRestored = from.room != nil
 	h.room, err = h.game.NewRoom(Start{
-		Name: h.name, Seed: h.seed(), Logger: h.logger, Clock: time.Now, Print: h.print,
+		Name: h.name, Seed: h.seed(), Logger: h.logger, Clock: time.Now, Print: h.printer.print,
 		State: from.room, AllowDataLoss: config.AllowDataLoss,
 	})
 	if err == nil {
@@ -71,14 +71,6 @@ func (h *host) seed() uint64 {
 	}
 	sum := sha256.Sum256([]byte(text))
 	return binary.LittleEndian.Uint64(sum[:])
-}
-
-func (h *host) print(line string) {
-	if printLine := h.set.config.Print; printLine != nil {
-		printLine(line)
-	} else {
-		h.logger.Info("print", "text", line)
-	}
 }
 
 // giveUp keeps the name for a moment, so that those who ask for it meanwhile get this
