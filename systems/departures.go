@@ -60,18 +60,18 @@ func (r *Room) dismiss(p *player, reason string) {
 	}
 }
 
-// dismissWhere dismisses each player for whom there is a reason.
+// dismissWhere dismisses each present player for whom there is a reason.
 func (r *Room) dismissWhere(reasonFor func(*player) (string, bool)) (dismissed bool) {
-	for i := 0; i < len(r.players); i++ {
-		p := r.players[i]
+	for i := 0; i < len(r.present); i++ {
+		p := r.present[i]
 		if reason, goes := reasonFor(p); goes {
 			dismissed = true
-			if r.dismiss(p, reason); r.byEntity[p.entity] == nil {
+			if r.dismiss(p, reason); p.state == away {
 				i--
 			}
 		}
 	}
-	return dismissed
+	return r.removeDespawned() || dismissed
 }
 
 func (r *Room) expireDisconnected() {
@@ -90,12 +90,17 @@ func (r *Room) unwanted(p *player) (reason string, is bool) {
 
 // removePlayer despawns a player and its objects.
 func (r *Room) removePlayer(p *player) {
-	r.setState(p, away)
+	r.relations.expire()
+	r.despawnPlayer(p)
 	r.players = slices.DeleteFunc(r.players, func(other *player) bool { return other == p })
+}
+
+// despawnPlayer is removePlayer for a caller that takes many off the list of players at once.
+func (r *Room) despawnPlayer(p *player) {
+	r.setSeat(p, away)
 	delete(r.byEntity, p.entity)
 	delete(r.byIdentity, p.identity)
 	r.views.Remove(p.entity)
-	r.relations.expire()
 	for _, e := range r.AppendOwned(nil, p.entity) {
 		r.Despawn(e)
 	}

@@ -85,7 +85,7 @@ func (r *Room) Notifications(player ecs.Entity) []*Notification {
 func (r *Room) deliverNotifications() {
 	for _, l := range r.letters {
 		if l.to == ecs.None {
-			for _, p := range r.players {
+			for _, p := range r.present {
 				r.deliver(l, p)
 			}
 		} else if p := r.byEntity[l.to]; p != nil {
@@ -119,7 +119,7 @@ func all(entities []ecs.Entity, holds func(ecs.Entity) bool) bool {
 }
 
 func (r *Room) emptyInboxes() {
-	for _, p := range r.players {
+	for _, p := range r.present {
 		clear(p.inbox)
 		p.inbox = p.inbox[:0]
 	}

@@ -3,6 +3,7 @@ package systems
 import (
 	"errors"
 
+	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/view"
 )
@@ -24,6 +25,7 @@ const (
 
 type player struct {
 	entity         ecs.Entity
+	number         uint64 // its place in the order of joining
 	identity       string
 	view           *view.View
 	state          playerState
@@ -32,33 +34,45 @@ type player struct {
 	kicked         bool // it is about to leave, or is away and needs the consent of OnJoin to return
 	kickReason     string
 	inbox          []*Notification
+	shelved        *components.NetComponent // taken from its entity while it is away
 	steering
 }
 
 type roster struct {
 	players    []*player // in order of joining
+	present    []*player // those that have a seat, in the same order
+	seated     int
+	enrolled   uint64 // how many players there have been
 	byEntity   map[ecs.Entity]*player
 	byIdentity map[string]*player
-	seated     int
 	departures []departure
 	viewsLag   bool // a player has come, or a handler has run outside the steps, since the views were updated
+
+	playerEntities *ecs.Query
+	sweptAt        uint64 // its version when the players who are away were last looked at
 }
 
 // enrol puts a connected player on the roster.
 func (r *Room) enrol(e ecs.Entity, identity string) *player {
-	p := &player{entity: e, identity: identity, view: r.views.Add(e)}
+	r.enrolled++
+	p := &player{entity: e, number: r.enrolled, identity: identity, view: r.views.Add(e)}
 	r.players = append(r.players, p)
 	r.byEntity[e] = p
 	if identity != "" {
 		r.byIdentity[identity] = p
 	}
-	r.seated++
+	r.seat(p)
 	r.viewsLag = true
 	return p
 }
 
 func (r *Room) setState(p *player, state playerState) {
 	r.setSeat(p, state)
+	if state == away {
+		p.shelveNet(r.builtins.Net)
+	} else {
+		p.unshelveNet(r.builtins.Net)
+	}
 	if component := r.builtins.Player.Get(p.entity); component != nil {
 		component.Connected = state == connected
 	}
@@ -67,9 +81,10 @@ func (r *Room) setState(p *player, state playerState) {
 func (r *Room) setSeat(p *player, state playerState) {
 	if (p.state == away) != (state == away) {
 		if state == away {
-			r.seated--
+			r.unseat(p)
 		} else {
-			r.seated++
+			r.seat(p)
+			r.steers = r.steers || !p.asksNothing()
 		}
 		p.view.SetIdle(state == away)
 		r.viewsLag = r.viewsLag || state != away
@@ -113,4 +128,4 @@ func (r *Room) Players() []ecs.Entity {
 }
 
 // Seated returns the number of players that count against MaxPlayers.
-func (r plumbing) Seated() int { return r.seated }
+func (r plumbing) Seated() int { return len(r.present) }

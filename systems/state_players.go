@@ -11,15 +11,27 @@ package systems
 import (
 	"slices"
 
+	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/pack"
 )
+
+// firstShelved is the stored state of a player who is away and whose NetComponent has been
+// taken off. The component's field To is added to it.
+const firstShelved = away + 1
+
+func (p *player) storedState() playerState {
+	if p.shelved != nil {
+		return firstShelved + playerState(p.shelved.To)
+	}
+	return p.state
+}
 
 func (r *Room) appendPlayers(dst []byte) []byte {
 	inSight := r.views.InSight()
 	dst = pack.AppendUint(dst, len(r.players))
 	for _, p := range r.players {
-		dst = pack.AppendUint(pack.AppendText(pack.AppendUint(dst, p.entity), p.identity), p.state)
+		dst = pack.AppendUint(pack.AppendText(pack.AppendUint(dst, p.entity), p.identity), p.storedState())
 		dst = pack.AppendUint(pack.AppendUint(dst, p.leavesAt), p.throttledUntil)
 		dst = pack.AppendText(pack.AppendBool(dst, p.kicked), p.kickReason)
 		dst = pack.AppendUint(appendAim(appendAgentInput(dst, p.input), p.aim), p.steered)
@@ -44,7 +56,13 @@ func (r *Room) readPlayers(in *pack.Reader, moved func(uint64) uint64, inSight m
 			break
 		}
 		p := r.enrol(e, in.Text())
-		r.setSeat(p, playerState(in.UpTo(int(away), "a player's state")))
+		state := playerState(in.UpTo(int(firstShelved)+int(components.ToTeam), "a player's state"))
+		if state >= firstShelved {
+			p.shelved = &components.NetComponent{To: components.Recipients(state - firstShelved)}
+		}
+		if r.setSeat(p, min(state, away)); p.state == away {
+			p.shelveNet(r.builtins.Net)
+		}
 		p.leavesAt, p.throttledUntil = moved(in.Uint()), moved(in.Uint())
 		p.kicked, p.kickReason = in.Bool(), in.Text()
 		p.input, p.aim, p.steered = readAgentInput(in), readAim(in), ecs.Entity(in.Uint())

@@ -80,7 +80,7 @@ func (r *Room) steerAgents() {
 	}
 	r.findAgents()
 	// An agent that changes hands is let go before its new owner's values arrive.
-	for _, p := range r.players {
+	for _, p := range r.present {
 		if p.state != connected || p.asksNothing() {
 			p.agent = ecs.None
 		}
@@ -89,7 +89,7 @@ func (r *Room) steerAgents() {
 		}
 	}
 	r.steers = false
-	for _, p := range r.players {
+	for _, p := range r.present {
 		r.steers = r.steers || !p.asksNothing()
 		aim := p.aim
 		if !r.world.Alive(aim.Target) || !p.view.Sees(aim.Target) {
@@ -107,7 +107,7 @@ func (s *steering) asksNothing() bool {
 // findAgents picks for each player the agent with the lowest id among its own.
 func (r *Room) findAgents() {
 	for e := range r.agents.All() {
-		if p := r.byEntity[r.OwnerOf(e)]; p != nil && (p.agent == ecs.None || e < p.agent) {
+		if p := r.byEntity[r.OwnerOf(e)]; p != nil && p.state != away && (p.agent == ecs.None || e < p.agent) {
 			p.agent = e
 		}
 	}

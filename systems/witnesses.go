@@ -61,7 +61,7 @@ func (r *Room) noteLastSightings() {
 }
 
 func (r *Room) noteLastSighting(e ecs.Entity) {
-	for _, p := range r.players {
+	for _, p := range r.present {
 		if p.view.Sees(e) {
 			r.witnesses.sightings[sighting{p.entity, e}] = true
 		}
@@ -76,7 +76,7 @@ func (r *Room) noteForgotten() {
 			r.witnesses.traces[e] = trace
 		}
 	}
-	for _, p := range r.players {
+	for _, p := range r.present {
 		for _, change := range p.view.Changes() {
 			if change.Access == 0 && !r.world.Alive(change.Entity) {
 				r.witnesses.sightings[sighting{p.entity, change.Entity}] = true
