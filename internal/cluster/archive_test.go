@@ -110,11 +110,14 @@ func TestALeaderThatIsBehindDoesNotTakeARoomBack(t *testing.T) {
 	take(t, n, "attic", "two", true)
 }
 
-func TestASaveIsAnObjectThatAnyNATSClientCanFetch(t *testing.T) {
+func TestASaveIsAnObjectAsAnyNATSClientReadsAndWritesThem(t *testing.T) {
 	n := enter(t, newCluster(t), "a:1")
 	body := make([]byte, 3*chunkBytes)
 	must(rand.NewChaCha8([32]byte{}).Read(body))
 	save := must(n.archive.put(bounded(t), "attic", body))
 	store := must(n.archive.js.ObjectStore(bounded(t), "test-saves"))
 	equal(t, bytes.Equal(must(saves.Unseal(must(store.GetBytes(bounded(t), save.Name)))), body), true)
+
+	info := must(store.PutBytes(bounded(t), "attic/other", saves.Seal(nil, body)))
+	equal(t, bytes.Equal(must(n.archive.get(bounded(t), object{Name: info.Name, Chunks: info.NUID, Bytes: int(info.Size)})), body), true)
 }

@@ -136,6 +136,10 @@ func (o *opener) replicate(ctx context.Context, name string) error {
 		}
 		config := stream.CachedInfo().Config
 		has := config.Replicas
+		if cluster := stream.CachedInfo().Cluster; cluster == nil || cluster.Name == "" {
+			// NATS 2.10 would take the higher number, and then not load the stream at its next start.
+			return settled{fmt.Errorf("%s has 1 of %d replicas, since NATS is a single server", name, wantedReplicas)}
+		}
 		if has >= wantedReplicas {
 			return nil
 		}

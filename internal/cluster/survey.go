@@ -2,9 +2,12 @@ package cluster
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/tickwire/tickwire/internal/saves"
 )
 
 // Rooms lists the rooms in the directory, and those whose deletion has not been swept up yet.
@@ -24,16 +27,25 @@ func (n *Node) Rooms(ctx context.Context) (rooms []string, err error) {
 	return rooms, nil
 }
 
-// Peek returns a room's last save, even if another node runs the room.
-func (n *Node) Peek(ctx context.Context, room string) ([]byte, error) {
-	var r record
-	if err := retry(ctx, requestTimeout, func(ctx context.Context) (err error) {
-		r, err = n.readRecord(ctx, room)
-		return err
-	}); err != nil {
-		return nil, err
+// Peek returns a room's newest good save, even if another node runs the room. That node may remove a
+// save while it is being read, so damage counts only if the room's record still names the same saves.
+func (n *Node) Peek(ctx context.Context, room string) (body []byte, err error) {
+	for tried := (history{}); ; {
+		var r record
+		if err := retry(ctx, requestTimeout, func(ctx context.Context) (err error) {
+			r, err = n.readRecord(ctx, room)
+			return err
+		}); err != nil {
+			return nil, err
+		}
+		if r.history == tried {
+			return nil, err
+		}
+		tried = r.history
+		if body, _, err = n.archive.newestGood(ctx, tried); !errors.Is(err, saves.ErrDamaged) {
+			return body, err
+		}
 	}
-	return n.archive.get(ctx, r.Save)
 }
 
 // KeepCopy uses an object store of its own, which no sweep visits. The first copy makes it.

@@ -4,6 +4,10 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/tickwire/tickwire/internal/saves"
 )
 
 func TestANodeListsAndReadsSavesWithoutClaimingThem(t *testing.T) {
@@ -36,9 +40,17 @@ func TestACopyOutlastsItsRoomAndTheSweeps(t *testing.T) {
 	_, err = n.sweep(bounded(t), strays)
 	check(t, err)
 
-	copies, err := openArchive(bounded(t), &opener{js: n.archive.js}, "test-copies")
-	check(t, err)
-	body, err := copies.get(bounded(t), object{Name: strings.Fields(where)[1]})
-	check(t, err)
-	equal(t, string(body), "whole")
+	copies := must(n.archive.js.ObjectStore(bounded(t), "test-copies"))
+	equal(t, string(must(saves.Unseal(must(copies.GetBytes(bounded(t), strings.Fields(where)[1]))))), "whole")
+}
+
+func TestPeekFollowsARoomWhoseSaveIsRemovedMeanwhile(t *testing.T) {
+	config := newCluster(t)
+	a, b := enter(t, config, "a:1"), enter(t, config, "b:1")
+	c := take(t, a, "attic", "", false)
+	write(t, c, "one")
+	flakyRooms(b).stale = []jetstream.KeyValueEntry{must(a.rooms.Get(bounded(t), roomPrefix+"attic"))}
+	write(t, c, "two")
+	write(t, c, "three")
+	equal(t, string(must(b.Peek(bounded(t), "attic"))), "three")
 }

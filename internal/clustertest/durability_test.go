@@ -154,3 +154,19 @@ func TestOldSavesGiveTheirSpaceBack(t *testing.T) {
 		return err == nil && account.Store >= size && account.Store < (kept+1)*replicas*size
 	})
 }
+
+// NATS 2.10 lets a single server's stream ask for three replicas, and does not load it after a restart.
+func TestASingleNATSServerIsAskedForOneReplica(t *testing.T) {
+	t.Parallel()
+	f := newFleet(t, singleNATS(t), 0, 0)
+	enter(t, f.nats, f.name)
+	streams := 0
+	for info := range f.js.ListStreams(t.Context()).Info() {
+		if streams++; info.Config.Replicas != 1 {
+			t.Errorf("%s asks for %d replicas", info.Config.Name, info.Config.Replicas)
+		}
+	}
+	if streams != 4 {
+		t.Errorf("there are %d streams, want 4", streams)
+	}
+}

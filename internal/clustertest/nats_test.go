@@ -7,6 +7,7 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -62,15 +63,35 @@ func (c *natsCluster) run(t testing.TB) {
 			"--jetstream", "--store_dir", filepath.Join(c.folder, name),
 			"--cluster_name", "test", "--cluster", c.routes[i], "--routes", strings.Join(c.routes, ","))
 	}
-	for i, s := range c.servers {
-		await(t, "NATS is ready", func() bool { return s.stderr.has("Listening for client connections") || s.hasEnded() })
-		_, rest, _ := strings.Cut(s.stderr.String(), "Listening for client connections on ")
-		if _, err := fmt.Sscan(rest, &c.addresses[i]); err != nil {
+	defer func() {
+		if slices.Contains(c.addresses[:], "") { // a server did not start
 			c.stop()
-			t.Fatalf("NATS did not start:\n%s", &s.stderr)
 		}
+	}()
+	for i, s := range c.servers {
+		c.addresses[i] = clientAddress(t, s)
 	}
-	await(t, "NATS has a leader", func() bool { return c.servers[0].stderr.has("metadata leader") })
+	await(t, "NATS has a leader", func() bool {
+		return slices.ContainsFunc(c.servers[:], func(s *process) bool { return s.stderr.has("metadata leader") })
+	})
+}
+
+// clientAddress waits until a NATS server listens.
+func clientAddress(t testing.TB, s *process) (address string) {
+	await(t, "NATS is ready", func() bool { return s.stderr.has("Listening for client connections") || s.hasEnded() })
+	_, rest, _ := strings.Cut(s.stderr.String(), "Listening for client connections on ")
+	if _, err := fmt.Sscan(rest, &address); err != nil {
+		t.Fatalf("NATS did not start:\n%s", &s.stderr)
+	}
+	return address
+}
+
+// singleNATS runs one server until the test ends. All three addresses are that server's.
+func singleNATS(t testing.TB) *natsCluster {
+	s := start(t, "nats", "--addr", "127.0.0.1", "--port", "-1", "--jetstream", "--store_dir", t.TempDir())
+	t.Cleanup(s.kill)
+	address := clientAddress(t, s)
+	return &natsCluster{addresses: [3]string{address, address, address}}
 }
 
 func freeAddresses(t testing.TB, n int) (addresses []string) {
