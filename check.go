@@ -106,6 +106,7 @@ func (g *Game) check(ctx context.Context, assetsAreWhole bool) (Report, error) {
 	if err := room.Start(); err != nil && len(log.Faults()) == 0 {
 		return report, errors.Join(assetErr, err)
 	}
+	report.Warnings = append(report.Warnings, replacedBuiltins(room)...)
 	if assetErr != nil || !assetsAreWhole {
 		return report, assetErr // each spawn would fail as well
 	}
@@ -161,6 +162,19 @@ func withheldNames(world *ecs.World) (notes []string) {
 		notes = append(notes, fmt.Sprintf(`asset %q has %s for %s, since its own would give away hidden fields; "public": true keeps it`, asset.Name(), instead, whom))
 	}
 	return notes
+}
+
+func replacedBuiltins(room *Room) (warnings []string) {
+	const format = "the game has its own %s %q, so the built-in one is off"
+	for _, c := range room.World().Components() {
+		if name := c.Yielded(); name != "" {
+			warnings = append(warnings, fmt.Sprintf(format, "component", name))
+		}
+	}
+	for _, name := range room.ReplacedSystems() {
+		warnings = append(warnings, fmt.Sprintf(format, "system", name))
+	}
+	return warnings
 }
 
 // misspeltStores looks for slips in the names of stores, which are no error because

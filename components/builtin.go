@@ -132,5 +132,9 @@ func Register(w *ecs.World) *Builtins {
 		ecs.NewMap[Shape](w), ecs.NewMap[Agent](w), ecs.NewMap[AgentInput](w), ecs.NewMap[Aim](w),
 	}
 	b.Agent.Component().Brings(b.AgentInput.Component(), b.Aim.Component())
+	// Rooms, clients and modules find the others by name. Every built-in that is added belongs here.
+	for _, c := range []*ecs.Component{b.Health.Component(), b.Velocity.Component()} {
+		c.SetYields(true)
+	}
 	return b
 }

@@ -16,6 +16,8 @@ type Component struct {
 	columns    []*column    // by table id; nil where the table lacks the component
 	companions []*Component // added along with it
 	indexes    []*Index     // told of every entity that gains it
+	yields     bool         // see SetYields
+	yielded    string
 	retired    bool
 	// awaitsStruct marks a component that only a saved state has declared. Its Go
 	// struct has not been used yet, and has the last word on its fields.
@@ -71,7 +73,8 @@ func (w *World) Define(schema *Schema) (*Component, error) {
 	if err := checkIdentifier(schema.name); err != nil {
 		return nil, fmt.Errorf("component %w", err)
 	}
-	if w.componentsByName[schema.name] != nil {
+	holder := w.componentsByName[schema.name]
+	if holder != nil && !holder.yields {
 		return nil, fmt.Errorf("component %s is already defined", schema.name)
 	}
 	if c := w.retiredComponents[schema.name]; c != nil {
@@ -79,6 +82,9 @@ func (w *World) Define(schema *Schema) (*Component, error) {
 	}
 	if len(w.components) == MaxComponents {
 		return nil, fmt.Errorf("component %s is one too many: the limit is %d types", schema.name, MaxComponents)
+	}
+	if holder != nil {
+		w.yield(holder)
 	}
 	c := &Component{id: len(w.components), schema: schema, columns: make([]*column, len(w.tables))}
 	w.components = append(w.components, c)
@@ -106,7 +112,7 @@ func (w *World) register(typ reflect.Type) (*Component, error) {
 	if typ != nil {
 		c = w.componentsByName[typ.Name()]
 	}
-	if c == nil {
+	if c == nil || c.yields {
 		schema, err := structSchema(typ)
 		if err != nil {
 			return nil, err

@@ -16,6 +16,7 @@ type linked struct {
 	revisions     [2]int
 	schedule      []*scheduled
 	groups        []*group // the schedule, in steps
+	replaced      []string // the built-in systems that are off
 	commands      map[string]*definedCommand
 	listeners     map[string][]eventHandler
 	observed      []*observedComponent
@@ -29,7 +30,7 @@ func (r *Room) arrange(scripts *Rules) (l *linked, err error) {
 		commands:  map[string]*definedCommand{},
 		listeners: map[string][]eventHandler{},
 	}
-	systems := []*scheduled{newScheduled(movement(r.world, r.builtins))}
+	var systems []*scheduled
 	for _, rules := range []*Rules{scripts, r.Rules} {
 		l.include(&rules.handlers)
 		l.keepPositions = l.keepPositions || rules.keepPositions
@@ -41,9 +42,24 @@ func (r *Room) arrange(scripts *Rules) (l *linked, err error) {
 			l.commands[c.Name] = c
 		}
 	}
-	l.schedule, err = order(systems)
+	l.schedule, err = order(append(l.keepBuiltins(systems, movement(r.world, r.builtins)), systems...))
 	return l, err
 }
+
+// keepBuiltins returns the built-in systems whose names the game's own have not taken.
+func (l *linked) keepBuiltins(own []*scheduled, builtins ...System) (kept []*scheduled) {
+	for _, builtin := range builtins {
+		if slices.ContainsFunc(own, func(s *scheduled) bool { return s.Name == builtin.Name }) {
+			l.replaced = append(l.replaced, builtin.Name)
+		} else {
+			kept = append(kept, newScheduled(builtin))
+		}
+	}
+	return kept
+}
+
+// ReplacedSystems names the built-in systems that are off, because the game has its own of that name.
+func (r *Room) ReplacedSystems() []string { return r.linked.replaced }
 
 // link replaces the running rules, unless the new ones do not fit together.
 func (r *Room) link(scripts *Rules) error {

@@ -142,6 +142,9 @@ func (r *Room) prepare() error {
 	case r.restoring:
 		return errors.New("the room has failed to restore a state, and holds part of it: make a new room")
 	}
+	for _, c := range r.world.Components() {
+		c.SetYields(false) // rules and saved states have found their components by name
+	}
 	return r.link(r.scripts)
 }
 

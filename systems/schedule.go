@@ -56,7 +56,7 @@ func dependencies(systems []*scheduled) (map[*scheduled][]*scheduled, error) {
 			if s.Source == "" {
 				s = earlier
 			}
-			return nil, s.errorf("has the name of a built-in system, or of one declared in Go")
+			return nil, s.errorf("is declared both in a script and in Go")
 		}
 		byName[s.Name] = s
 	}

@@ -47,7 +47,6 @@ func TestMistakesInTheScheduleAreNamed(t *testing.T) {
 		`"a" is declared twice`: {{Name: "a"}, {Name: "a"}},
 		"every -1 ticks":        {{Name: "a", Every: -1}},
 		"unknown stage 7":       {{Name: "a", Stage: 7}},
-		"name of a built-in":    {{Name: "movement"}},
 		"cycle: a after a":      {{Name: "a", After: []string{"a"}}},
 		"cycle: a after b after c after a": {
 			{Name: "x", After: []string{"a"}}, {Name: "a", After: []string{"b"}, Before: []string{"c"}}, {Name: "b", After: []string{"c"}}, {Name: "c"}},

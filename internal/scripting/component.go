@@ -13,8 +13,9 @@ import (
 )
 
 type declaredComponent struct {
-	site   site
-	schema *ecs.Schema
+	site            site
+	schema          *ecs.Schema
+	replacesBuiltin bool
 }
 
 func (i *Instance) declareComponent(L *lua.LState) int {
@@ -23,7 +24,8 @@ func (i *Instance) declareComponent(L *lua.LState) int {
 	schema, err := ecs.NewSchema(name, fields...)
 	api.Check(L, err)
 	i.checkDefinable(L, title, schema)
-	i.components = append(i.components, declaredComponent{here(L), schema})
+	_, unknown := i.room.World().Component(name)
+	i.components = append(i.components, declaredComponent{here(L), schema, unknown == nil})
 	return 0
 }
 
@@ -35,8 +37,8 @@ func (i *Instance) checkDefinable(L *lua.LState, title string, schema *ecs.Schem
 			api.Raisef(L, "%s is declared twice; the first is at %s", title, earlier.site)
 		}
 	}
-	if _, err := world.Component(name); err == nil {
-		api.Raisef(L, "%s is built in, or defined in Go; use it as it is, or choose another name", title)
+	if c, err := world.Component(name); err == nil && !c.Yields() {
+		api.Raisef(L, "%s is built in, and the engine relies on it; use it as it is, or choose another name", title)
 	}
 	if slices.Contains(i.entityClass().Names(), name) {
 		api.Raisef(L, "%s would be hidden by entity.%s; choose another name", title, name)
@@ -58,7 +60,7 @@ func (i *Instance) defineComponents() error {
 }
 
 func define(world *ecs.World, schema *ecs.Schema) error {
-	if _, unknown := world.Component(schema.Name()); unknown == nil {
+	if c, unknown := world.Component(schema.Name()); unknown == nil && !c.Yields() {
 		return world.Plumbing(inside.Key).Redefine(schema)
 	}
 	_, err := world.Define(schema)

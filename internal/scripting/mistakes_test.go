@@ -94,7 +94,7 @@ func TestMistakesInDeclarations(t *testing.T) {
 		`World:Store("s"):Count()`:                                                           `store:Count cannot be called at the top level`,
 		`Commands:Send("x")`:                                                                 `cannot be called at the top level`,
 		`World:OnStart()`:                                                                    `must be a function, got nil`,
-		`World:Component("Health")`:                                                          `is built in`,
+		`World:Component("Position")`:                                                        `is built in`,
 		`World:Component("Add")`:                                                             `hidden by entity.Add`,
 		`World:Component("a b")`:                                                             `letters, digits and underscores`,
 		`World:Component("A") World:Component("A")`:                                          `declared twice; the first is at game.lua:2`,

@@ -24,7 +24,10 @@ func (p *Program) Prepare(room *systems.Room, c Config) (*Instance, error) {
 // lose, and for each component that no longer matches its Go struct.
 func (i *Instance) CheckTakeOver(old *Instance) error {
 	world := i.room.World()
-	var errs []error
+	errs := append(i.checkReplacements(old), old.checkReplacements(i)...)
+	if len(errs) > 0 {
+		return errors.Join(errs...)
+	}
 	total := len(world.Components())
 	for _, c := range i.components {
 		isSame := func(other *ecs.Component) bool { return other.Name() == c.schema.Name() }
@@ -45,6 +48,20 @@ func (i *Instance) CheckTakeOver(old *Instance) error {
 	return errors.Join(errs...)
 }
 
+// checkReplacements returns an error for each built-in whose name i takes and other does not.
+func (i *Instance) checkReplacements(other *Instance) (errs []error) {
+	for _, c := range i.components {
+		if name := c.schema.Name(); c.replacesBuiltin && !other.declares(name) {
+			errs = append(errs, fmt.Errorf("%s: changing between the built-in %s and the game's own needs a restart", c.site, name))
+		}
+	}
+	return errs
+}
+
+func (i *Instance) declares(component string) bool {
+	return slices.ContainsFunc(i.components, func(c declaredComponent) bool { return c.schema.Name() == component })
+}
+
 // TakeOver gives the world the prepared components in place of those of old.
 // CheckTakeOver comes first, since an error here may leave the job half done.
 // Link, and closing old, come afterwards.
@@ -62,8 +79,7 @@ func (i *Instance) dropped(old *Instance) iter.Seq2[site, *ecs.Component] {
 	return func(yield func(site, *ecs.Component) bool) {
 		for _, was := range old.components {
 			name := was.schema.Name()
-			isKept := slices.ContainsFunc(i.components, func(c declaredComponent) bool { return c.schema.Name() == name })
-			if c, unknown := i.room.World().Component(name); !isKept && unknown == nil && !yield(was.site, c) {
+			if c, unknown := i.room.World().Component(name); !i.declares(name) && unknown == nil && !yield(was.site, c) {
 				return
 			}
 		}
