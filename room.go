@@ -32,6 +32,7 @@ type RoomConfig struct {
 	// systems.ErrWouldLose, or with AllowDataLoss is logged.
 	State         []byte
 	AllowDataLoss bool
+	OnDataLoss    func(loss error) // hears of each loss that AllowDataLoss lets happen
 }
 
 // NewRoom returns a room that has started and is ready for its first Tick. Call
@@ -61,7 +62,7 @@ func (g *Game) roomConfig(config RoomConfig) systems.Config {
 	const notAtAll = -1 // to systems, zero means the default
 	s := g.Settings
 	return systems.Config{
-		Name: config.Name, Seed: config.Seed, Logger: config.Logger, Clock: config.Clock,
+		Name: config.Name, Seed: config.Seed, Logger: config.Logger, Clock: config.Clock, OnDataLoss: config.OnDataLoss,
 		TickRate: s.TickRate, MaxPlayers: s.MaxPlayers, Sight: s.Visibility == "sight",
 		ReconnectSeconds: cmp.Or(s.ReconnectSeconds, notAtAll), KeepPlayers: s.KeepPlayers,
 		MaxEntities:        s.Limits.Entities,

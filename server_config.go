@@ -41,14 +41,18 @@ type ServerConfig struct {
 
 	// Data names a folder in which the rooms and the server's identity are saved, so that
 	// they outlast a restart. Once the saves of stopped rooms fill DataQuotaMiB, rooms
-	// without a save are refused.
+	// without a save are refused. Without Data or Cluster, the rooms of a game whose
+	// Settings.KeepsData are saved in memory, until the server stops.
 	Data         string
 	DataQuotaMiB int // default 1,024
 	// Cluster, instead of Data, saves them in NATS. DataQuotaMiB then counts the saves of all its rooms.
 	Cluster ClusterConfig
 	// AllowDataLoss restores a save even if the game no longer has a place for some of it.
-	// What is dropped is logged. Otherwise such a room does not start.
+	// What is dropped is logged, and stays in a copy of the save. Otherwise such a room does not start.
 	AllowDataLoss bool
+	// RenamedFrom is a former Settings.Name of the game. The saves that have it get the present
+	// name when the server starts. Any other game's saves keep the server from starting.
+	RenamedFrom string
 	// Record names a folder that gets a recording of each room, ROOM.replay. It does not go with Watch.
 	Record string
 

@@ -34,6 +34,7 @@ func (s *Server) startRooms() (err error) {
 	s.rooms, err = rooms.New(s.hosted(s.game), rooms.Config{
 		MaxRooms: c.MaxRooms, MaxPerSecond: c.MaxNewRoomsPerSecond, EmptyFor: c.EmptyRoomTimeout,
 		Store: s.store, SaveEvery: s.saveEvery, AllowDataLoss: c.AllowDataLoss, Record: c.Record,
+		InMemory: s.inMemory, RenamedFrom: c.RenamedFrom,
 		Seed: c.Seed, Logger: c.Logger, Print: c.Print, Metrics: s.metrics,
 	})
 	return err

@@ -1,8 +1,10 @@
 package tickwire
 
 import (
+	"cmp"
 	"context"
 	"math"
+	"path/filepath"
 	"time"
 
 	"github.com/tickwire/tickwire/internal/cluster"
@@ -13,10 +15,11 @@ import (
 // folderSaveEvery leaves as long again for writing, if a crash is to lose at most a second.
 const folderSaveEvery = 500 * time.Millisecond
 
-// storage is where a server saves its rooms. It is empty if they live in memory only.
+// storage is where a server saves its rooms. It is empty if they are not saved.
 type storage struct {
 	store      saves.Store
 	saveEvery  time.Duration
+	inMemory   bool          // the store ends with the server
 	node       *cluster.Node // the store, if the server is one of a cluster
 	advertised string        // that node's address
 }
@@ -37,6 +40,11 @@ func (s *Server) openStore() (identity []byte, err error) {
 			return nil, err
 		}
 		s.store, s.saveEvery = folder, folderSaveEvery
+		path, _ := filepath.Abs(c.Data) // it fails only without a working folder
+		c.Logger.Info("rooms are saved", "folder", cmp.Or(path, c.Data))
+	case s.game.Settings.KeepsData():
+		s.store, s.saveEvery, s.inMemory = saves.NewMemory(c.quotaBytes()), folderSaveEvery, true
+		c.Logger.Info("rooms are kept in memory, until the server stops")
 	default:
 		return nil, nil
 	}

@@ -21,6 +21,9 @@ type Settings struct {
 	Limits           Limits
 }
 
+// KeepsData reports whether the game asks for anything to outlast a room's stop, as with KeepPlayers.
+func (s Settings) KeepsData() bool { return s.KeepPlayers }
+
 // Limits holds the limits that a game may change. Zero means the default.
 type Limits struct {
 	Entities              int // in a room

@@ -25,6 +25,7 @@ type Client struct {
 	pace    *pace
 	welcome wire.Welcome
 	session int // see connection.session
+	journal journal
 	stats   Stats
 	err     error // final
 
@@ -60,7 +61,7 @@ func newClient(dial transport.Dialer, url string, config Config) (*Client, error
 	if err != nil {
 		return nil, err
 	}
-	hello := wire.Hello{Room: address.Room, Name: config.Name, Token: config.Token}
+	hello := wire.Hello{Features: wire.Features, Room: address.Room, Name: config.Name, Token: config.Token}
 	if hello.Options, err = plain.Copy(config.Options); err != nil {
 		return nil, fmt.Errorf("options: %w", err)
 	}

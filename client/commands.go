@@ -27,7 +27,8 @@ type command struct {
 }
 
 // Send sends a command. Parameters are numbers, strings, bools, entities and slices
-// of those. Commands run in order and exactly once, even across a reconnect.
+// of those. Commands run in order and exactly once, even across a reconnect. A crash
+// of the server may undo them; see Config.OnRollback.
 //
 // done, unless nil, hears the outcome once the replica shows its effect: nil, a
 // Refusal, ErrOutcomeUnknown or ErrNotSent. If Send itself fails, done is not called.
@@ -76,6 +77,14 @@ func (c *Client) noteResults(report wire.Report) {
 	for _, refusal := range report.Refusals {
 		if len(c.pending) > 0 && refusal.Sequence-c.pending[0].sequence < uint64(len(c.pending)) {
 			c.pending[refusal.Sequence-c.pending[0].sequence].refusal = Refusal(refusal.Reason)
+		}
+	}
+	for _, waiting := range c.pending {
+		if waiting.sequence > report.Commands {
+			break
+		}
+		if waiting.sequence > c.ran && waiting.refusal == nil && wire.TypeOf(waiting.frame) == wire.TypeCommand {
+			c.journal.add(journalEntry{waiting.outgoing, c.session, report.Tick})
 		}
 	}
 	c.ran = max(c.ran, report.Commands)

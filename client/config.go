@@ -22,9 +22,11 @@ type Config struct {
 	// that the program adds through Client.Modules. frontend.NewHeadless makes one.
 	Host frontend.Host
 
-	// Neither is called before Join has returned.
+	// None of these is called before Join has returned.
 	OnNotification func(Notification)
 	OnStatus       func(Status)
+	// OnRollback follows Resumed or Rejoined if the room has lost some of its past.
+	OnRollback func(Rollback)
 
 	// MaxReplicaBytes is roughly the most memory that a server can make the replica hold. Default 2 GiB.
 	MaxReplicaBytes int

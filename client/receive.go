@@ -51,7 +51,7 @@ func (c *Client) handle(e event) (moved bool) {
 }
 
 func (c *Client) greet(conn *connection) {
-	earlier := c.welcome
+	earlier, earlierSession := c.welcome, c.session
 	c.adopt(conn).abandon()
 	if !c.joined {
 		return
@@ -64,6 +64,9 @@ func (c *Client) greet(conn *connection) {
 		c.tell(Resumed)
 	} else {
 		c.tell(Rejoined)
+	}
+	if to := conn.welcome.Rollback; to != nil {
+		c.tellRollback(c.journal.rollBack(*to, earlierSession))
 	}
 }
 

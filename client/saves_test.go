@@ -230,7 +230,7 @@ func TestADamagedSaveGivesThePreviousOneOrAClearError(t *testing.T) {
 		s.joinRoom("attic", guest).wantCount(5)
 		s.wantLogged("goes back to the one before", 1)
 		s.refusesRoom("cellar", client.CodeRefused, "the room cannot start")
-		s.wantLogged("there is no good save", 1)
+		s.wantLogged("there is no good save", 2) // at the start, and at the join
 
 		check(t, s.stop())
 		damage("main", "newest.save", "previous.save")

@@ -20,8 +20,9 @@ type Config struct {
 	MaxWaitingCommands int // default 100,000
 	MaxWaitingEvents   int // default 100,000, for announced events and for notifications
 
-	Logger *slog.Logger     // gets the faults of rules; default none
-	Clock  func() time.Time // of Tick.Unix; default a fixed date plus the room's time
+	Logger     *slog.Logger     // gets the faults of rules; default none
+	Clock      func() time.Time // of Tick.Unix; default a fixed date plus the room's time
+	OnDataLoss func(loss error) // hears of saved data that a restore was allowed to drop
 }
 
 func (c Config) withDefaults() Config {

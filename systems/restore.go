@@ -57,6 +57,9 @@ func (r *Room) judgeLosses(losses []error, allowLoss bool) error {
 	}
 	for _, loss := range losses {
 		r.config.Logger.Warn("saved data is dropped", "cause", loss.Error())
+		if r.config.OnDataLoss != nil {
+			r.config.OnDataLoss(loss)
+		}
 	}
 	return nil
 }

@@ -90,6 +90,8 @@ func (a *app) client(ctx context.Context, url string, f clientFlags) error {
 	f.machine.Print = a.printLine
 	host := frontend.NewHeadless(f.machine)
 	config.Host, config.Logger, config.OnNotification = host, a.logger(), a.printNotification
+	sent := &outcomes{}
+	config.OnRollback = func(rollback client.Rollback) { a.printRollback(rollback, sent) }
 	player, err := client.Join(ctx, quic.Dial, url, config)
 	if err != nil {
 		return err
@@ -100,7 +102,7 @@ func (a *app) client(ctx context.Context, url string, f clientFlags) error {
 	if err != nil {
 		return err
 	}
-	sent := a.sendAll(player, sends)
+	a.sendAll(player, sends, sent)
 	err = a.play(ctx, player, f, func() (isBusy bool) {
 		for _, err := range saves.reload(player.Modules()) {
 			a.printError(err)
@@ -115,14 +117,16 @@ func (a *app) client(ctx context.Context, url string, f clientFlags) error {
 	if err == nil && sent.succeeded < len(sends) {
 		err = fmt.Errorf("%d of %s did not succeed", len(sends)-sent.succeeded, counted(len(sends), "command"))
 	}
+	if sent.undone > 0 {
+		err = errors.Join(err, fmt.Errorf("the room has lost %s that had succeeded", counted(sent.undone, "command")))
+	}
 	return errors.Join(err, modules.Failures())
 }
 
-type outcomes struct{ answered, succeeded int }
+type outcomes struct{ answered, succeeded, undone int }
 
-// sendAll returns counts that go up as the outcomes come in.
-func (a *app) sendAll(player *client.Client, sends []systems.Request) *outcomes {
-	counts := &outcomes{}
+// sendAll makes the counts go up as the outcomes come in.
+func (a *app) sendAll(player *client.Client, sends []systems.Request, counts *outcomes) {
 	for _, request := range sends {
 		report := func(outcome error) {
 			if counts.answered++; outcome == nil {
@@ -135,7 +139,15 @@ func (a *app) sendAll(player *client.Client, sends []systems.Request) *outcomes 
 			report(err)
 		}
 	}
-	return counts
+}
+
+// printRollback names each command that was undone, be it of --send or of a module.
+func (a *app) printRollback(rollback client.Rollback, counts *outcomes) {
+	a.printLine(fmt.Sprint("the room has gone back to tick ", rollback.Tick))
+	for _, command := range rollback.Undone {
+		a.printLine(fmt.Sprintf("%q was undone: %s", command.Name, describeData(command.Params)))
+	}
+	counts.undone += len(rollback.Undone)
 }
 
 // play follows the room, and calls tend on every tick. Without --ticks, an interrupt and the room's end are the
@@ -171,14 +183,18 @@ func describeOutcome(name string, outcome error) string {
 	return fmt.Sprintf("%q failed: %v", name, outcome)
 }
 
-func (a *app) printNotification(n client.Notification) {
-	data, err := json.Marshal(n.Data)
+func describeData(data any) string {
+	text, err := json.Marshal(data)
 	if err != nil { // JSON has no NaN, and no keys but strings
-		data = fmt.Append(nil, n.Data)
+		return fmt.Sprint(data)
 	}
+	return string(text)
+}
+
+func (a *app) printNotification(n client.Notification) {
 	about := ""
 	if n.Entity != 0 {
 		about = fmt.Sprint(" about entity ", n.Entity)
 	}
-	a.printLine(fmt.Sprintf("notification %q%s: %s", n.Name, about, data))
+	a.printLine(fmt.Sprintf("notification %q%s: %s", n.Name, about, describeData(n.Data)))
 }

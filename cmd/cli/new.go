@@ -54,6 +54,9 @@ func (a *app) writeGame(dir string) error {
 		return err
 	}
 	files[definitionsPath] = []byte(scripting.Definitions())
+	if files["game.json"], err = namedAfter(dir, files["game.json"], "My game"); err != nil {
+		return err
+	}
 	if err := writeNewFiles(dir, files); err != nil {
 		return err
 	}
@@ -72,7 +75,7 @@ func (a *app) writeModule(dir string) error {
 		return err
 	}
 	files[definitionsPath] = []byte(scripting.ModuleDefinitions())
-	if files["module.json"], err = namedAfter(dir, files["module.json"]); err != nil {
+	if files["module.json"], err = namedAfter(dir, files["module.json"], "My module"); err != nil {
 		return err
 	}
 	if err := writeNewFiles(dir, files); err != nil {
@@ -87,16 +90,16 @@ func (a *app) writeModule(dir string) error {
 	return err
 }
 
-// namedAfter puts the folder's name into a manifest, since two modules with one name
-// would replace each other.
-func namedAfter(dir string, manifest []byte) ([]byte, error) {
+// namedAfter puts the folder's name into a manifest. Two modules with one name would
+// replace each other, and two games would open each other's saves.
+func namedAfter(dir string, manifest []byte, placeholder string) ([]byte, error) {
 	dir, err := filepath.Abs(dir)
 	name := strings.TrimSpace(filepath.Base(dir))
 	if err != nil || !modlink.IsName(name) {
 		return manifest, err
 	}
 	quoted, err := json.Marshal(name)
-	return bytes.Replace(manifest, []byte(`"My module"`), quoted, 1), err
+	return bytes.Replace(manifest, []byte(`"`+placeholder+`"`), quoted, 1), err
 }
 
 // starterFiles returns the files of an embedded folder by their slash paths.

@@ -58,19 +58,20 @@ func TestDataKeepsEachRoomAndThePinForOneServer(t *testing.T) {
 }
 
 func TestDataIsDroppedOnlyWhenTheOperatorAllowsIt(t *testing.T) {
-	older := gameFolder(t, countingGame+`World:Component("Gem") World:OnStart(function() World:Spawn({ Gem = {} }) end)`)
-	newer, data := gameFolder(t, countingGame), t.TempDir()
-	server, url := startServer(t, older, "--data", data)
+	game := gameFolder(t, countingGame+`World:Component("Gem") World:OnStart(function() World:Spawn({ Gem = {} }) end)`)
+	data := t.TempDir()
+	server, url := startServer(t, game, "--data", data)
 	add(t, url, "3", 3)
 	server.stop()
+	must(0, os.WriteFile(filepath.Join(game, "game.lua"), []byte(countingGame), 0o666))
 
 	path := filepath.Join(data, "room-main", "newest.save")
 	before := must(os.ReadFile(path))
-	start(t, "serve", newer, "--listen", "127.0.0.1:0", "--data", data).finish(1, "serve with --allow-data-loss")
+	start(t, "serve", game, "--listen", "127.0.0.1:0", "--data", data).finish(1, "serve with --allow-data-loss")
 	if !bytes.Equal(before, must(os.ReadFile(path))) {
 		t.Error("the refusal has changed the save")
 	}
-	server, url = startServer(t, newer, "--data", data, "--allow-data-loss")
+	server, url = startServer(t, game, "--data", data, "--allow-data-loss")
 	server.await(server.stderr, "Gem is no longer declared")
 	add(t, url, "1", 4)
 }

@@ -44,6 +44,9 @@ func (a *app) serveCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if err := chooseData(c.Flags(), &config, game.Settings); err != nil {
+			return err
+		}
 		options := &slog.HandlerOptions{Level: f.logLevel}
 		if f.logJSON {
 			config.Logger = slog.New(slog.NewJSONHandler(printableJSON{a.stderr}, options))
@@ -72,7 +75,8 @@ func (f *serveFlags) declare(flags *pflag.FlagSet) {
 	flags.StringVar(&f.Listen, "listen", defaults.Listen, "listen on `ADDR`; port 0 picks a free one")
 	flags.Uint64Var(&f.seed, "seed", 0, "seed each room from `N` and its name, instead of secretly")
 	flags.BoolVar(&f.Watch, "watch", false, "reload scripts and assets when they are saved")
-	flags.StringVar(&f.Data, "data", "", "save the rooms and the server's identity in `DIR`")
+	flags.StringVar(&f.Data, "data", "", "save the rooms and the server's identity in `DIR`, or none (default "+dataRoot+"/NAME if the game keeps players)")
+	flags.StringVar(&f.RenamedFrom, "renamed-from", "", "take over the saves that have the game's former `NAME`")
 	flags.IntVar(&f.DataQuotaMiB, "data-quota", defaults.DataQuotaMiB, "refuse new rooms once stopped rooms' saves fill `MiB`")
 	flags.BoolVar(&f.AllowDataLoss, "allow-data-loss", false, "restore saves even if the game has no place for some of their data")
 	flags.StringVar(&f.Record, "record", "", "record each room in `DIR`, for replay")
@@ -110,8 +114,6 @@ func (f *serveFlags) config(flags *pflag.FlagSet) (config tickwire.ServerConfig,
 		return config, usagef("--record does not go with --watch: a recording holds for one version of a game")
 	case flags.Changed("data") && config.Data == "", flags.Changed("record") && config.Record == "":
 		return config, usagef("--data and --record need a folder's name, and got an empty one")
-	case config.Data == "" && config.Cluster.NATS == "" && (config.AllowDataLoss || flags.Changed("data-quota")):
-		return config, usagef("--allow-data-loss and --data-quota need --data or --nats; without them nothing is saved")
 	case flags.Changed("seed"):
 		config.Seed = &f.seed
 	}

@@ -33,6 +33,7 @@ type Replicator struct {
 	byPlayer map[ecs.Entity]*session
 	byToken  map[tokenHash]*session
 	stranded []ecs.Entity // restored players, whom the first tick disconnects
+	history  history
 	clock    allowanceClock
 	mailbox  Mailbox
 

@@ -31,6 +31,7 @@ type Request struct {
 
 	resume          string
 	answered, epoch uint64
+	features        uint64 // those that both sides have
 }
 
 // Resuming reports whether the client claims a session. Only the room can tell if it is right.
@@ -57,7 +58,7 @@ func ReadRequest(conn transport.Conn) (Request, error) {
 	}
 	return Request{
 		Room: hello.Room, Name: hello.Name, Token: hello.Token, Options: hello.Options, WasSent: hello.WasSent,
-		resume: hello.Resume, answered: hello.Answered, epoch: hello.Epoch,
+		resume: hello.Resume, answered: hello.Answered, epoch: hello.Epoch, features: hello.Features & wire.Features,
 	}, nil
 }
 

@@ -49,8 +49,10 @@ type refusal struct {
 // admit answers a new link: with its old session, with a new one, or with a refusal.
 func (r *Replicator) admit(link *Link) {
 	request := link.request
-	if s := r.byToken[hashToken(request.resume)]; s != nil && !s.leaving && r.room.World().Alive(s.player) {
-		r.resume(s, link)
+	known := r.byToken[hashToken(request.resume)]
+	rollback := r.history.rollbackFor(request, r.epoch, known)
+	if known != nil && !known.leaving && r.room.World().Alive(known.player) {
+		r.resume(known, link, rollback)
 		return
 	}
 	if request.SignInError != nil {
@@ -68,7 +70,7 @@ func (r *Replicator) admit(link *Link) {
 	token := rand.Text()
 	s := &session{player: player, name: request.Name, token: hashToken(token), allowances: newAllowances(r.config.Limits)}
 	r.addSession(s)
-	r.attach(s, link, token, false)
+	r.attach(s, link, token, false, rollback)
 	r.log(s, "a player has joined")
 	r.beginMail(s)
 }
@@ -86,7 +88,7 @@ func (r *Replicator) beginMail(s *session) {
 
 // resume gives a client its session back. If the room has gone back to a save since the
 // client was last here, what either knows of commands and messages no longer holds.
-func (r *Replicator) resume(s *session, link *Link) {
+func (r *Replicator) resume(s *session, link *Link, rollback *wire.Rollback) {
 	if err := r.room.Reconnect(s.player); err != nil {
 		r.refuseJoin(link, err)
 		return
@@ -98,7 +100,7 @@ func (r *Replicator) resume(s *session, link *Link) {
 		s.received, s.refusals, s.mail = 0, nil, mail{}
 	}
 	s.refusals = slices.DeleteFunc(s.refusals, func(f refusal) bool { return f.Sequence <= request.answered })
-	r.attach(s, link, request.resume, keepsNumbers)
+	r.attach(s, link, request.resume, keepsNumbers, rollback)
 	r.config.Stats.Reconnects.Add(1)
 	r.log(s, "a player has reconnected")
 	if s.restored || !keepsNumbers {
@@ -118,7 +120,7 @@ func (r *Replicator) refuseJoin(link *Link, cause error) {
 	r.config.Logger.Debug("a player was refused", "name", link.request.Name, "reason", cause.Error())
 }
 
-func (r *Replicator) attach(s *session, link *Link, token string, resumed bool) {
+func (r *Replicator) attach(s *session, link *Link, token string, resumed bool, rollback *wire.Rollback) {
 	s.link, s.viewer, s.flow = link, nil, newFlow(r.room.Now().Number)
 	for i := range s.refusals {
 		s.refusals[i].sentAt = 0
@@ -126,6 +128,7 @@ func (r *Replicator) attach(s *session, link *Link, token string, resumed bool) 
 	link.queue(wire.Welcome{
 		Room: r.room.Config().Name, Player: s.player, Resume: token, Resumed: resumed, Received: s.received,
 		TickRate: r.room.Config().TickRate, Limits: r.config.Limits, Epoch: r.epoch, Run: r.run,
+		Features: link.request.features, Rollback: rollback,
 	}.Append(nil))
 	if r.nodes != nil {
 		link.queue(r.nodes)

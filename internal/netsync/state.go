@@ -6,6 +6,11 @@ package netsync
 //	the player, its name, the hash of its resume token, and whether it has said goodbye
 //	the last command taken; a count, and each refusal's number and reason
 //	the last message that the client has; a count, and each later message as its frame
+//
+// Then comes the history, which version 1 lacks:
+//
+//	a count, and each cut's epoch and tick
+//	if there is a cut, for each session an epoch and its last command that was kept
 
 import (
 	"slices"
@@ -31,23 +36,35 @@ func (r *Replicator) AppendState(dst []byte) []byte {
 			dst = pack.AppendText(dst, frame)
 		}
 	}
-	return dst
+	return r.history.append(dst, r.sessions)
 }
+
+// UpgradeState returns a state of version 1 in today's layout, with an empty history.
+func UpgradeState(version1 []byte) []byte { return pack.AppendUint(slices.Clone(version1), 0) }
 
 // Restore gives a new replicator of a restored room the sessions of a state. Their
 // players count as disconnected from the first tick on.
 //
 // final says that no room has run on from the state, be it the one that it was taken of
 // or one that it was restored to. Then each command still runs exactly once. Otherwise a
-// new epoch begins: clients come back as the same players, but the outcomes of the
-// commands that were on their way are unknown.
+// new epoch begins: clients come back as the same players and hear what was undone, but
+// the outcomes of the commands that were on their way are unknown.
 func (r *Replicator) Restore(state []byte, final bool) error {
 	in := &pack.Reader{Rest: state, Malformed: ecs.ErrBadState}
-	if epoch := in.Uint(); final {
-		r.epoch = epoch
-	}
+	epoch := in.Uint()
+	var sessions []*session
 	for range in.Items {
-		switch s := r.readSession(in); {
+		sessions = append(sessions, r.readSession(in))
+	}
+	r.history = readHistory(in, sessions)
+	r.history.restoredAt = r.room.Now().Number
+	if final {
+		r.epoch = epoch
+	} else {
+		r.history.cutAt(cut{epoch, r.history.restoredAt}, sessions)
+	}
+	for _, s := range sessions {
+		switch {
 		case r.byPlayer[s.player] != nil || r.byToken[s.token] != nil:
 			in.Fail("the session of player %d is listed twice", s.player)
 		case in.Err == nil && r.room.Plumbing(inside.Key).Views().Of(s.player) != nil: // a player may leave between a tick and a save

@@ -94,14 +94,18 @@ func wantParts(t *testing.T, world string, parts []string) {
 	}
 }
 
-// formats returns the versions of a recording, and of a save's seal, body and state.
-func formats(t *testing.T, recording, save []byte) [4]uint64 {
+// formats returns the versions of a recording, and of a save's seal and state. Package rooms
+// has the fixtures of the body.
+func formats(t *testing.T, recording, save []byte) [3]uint64 {
 	body, err := saves.Unseal(save)
 	check(t, err)
 	in := pack.Reader{Rest: body, Malformed: saves.ErrDamaged}
-	ofBody := in.Uint()
+	if ofBody := in.Uint(); ofBody > 1 {
+		in.Bytes() // the game
+		in.Uint()  // the seed
+	}
 	in.Bytes() // the sessions
-	return [4]uint64{uint64(recording[len("TWREPLAY")]), uint64(save[len("TICKSAVE")]), ofBody, in.Uint()}
+	return [3]uint64{uint64(recording[len("TWREPLAY")]), uint64(save[len("TICKSAVE")]), in.Uint()}
 }
 
 func TestTodaysFormatsHaveFixtures(t *testing.T) {

@@ -17,7 +17,9 @@ type Config struct {
 	MaxPerSecond int           // started, in bursts of MaxRooms
 	EmptyFor     time.Duration // how long a room stands empty before it stops
 
-	Store         saves.Store // nil for rooms that live in memory only
+	Store         saves.Store // nil if rooms are not saved
+	InMemory      bool        // the store ends with the server
+	RenamedFrom   string      // a former name of the game, whose saves get today's
 	SaveEvery     time.Duration
 	AllowDataLoss bool   // restore even what no longer fits the game
 	Record        string // the folder for recordings, if any
@@ -49,6 +51,7 @@ type Start struct {
 	Print         func(line string)
 	State         []byte
 	AllowDataLoss bool
+	OnDataLoss    func(loss error)
 }
 
 // Reload is new code for one room. One of its functions is called, once.

@@ -26,7 +26,7 @@ func (h *host) end(why ending) (unsaved error) {
 	dismiss := h.replicator.Close
 	switch {
 	case h.saver == nil:
-	case why == closed:
+	case why == closed, why == shutDown && h.set.config.InMemory:
 		h.survive(h.saver.drop)
 	case h.isUnused():
 		h.survive(h.saver.leaveUntouched)

@@ -171,9 +171,9 @@ func (s *Set) farewell(cause error) wire.Close {
 	return wire.Close{Code: wire.CloseRefused, Reason: "the room cannot start; the server's log says why"}
 }
 
-// Farewell is what a client hears when the server stops. If rooms are saved, it keeps dialing.
+// Farewell is what a client hears when the server stops. If rooms outlast that, it keeps dialing.
 func (s *Set) Farewell() wire.Close {
-	if s.config.Store != nil {
+	if s.config.Store != nil && !s.config.InMemory {
 		return wire.Close{Code: wire.CloseSuspended, Reason: ErrShuttingDown.Error()}
 	}
 	return wire.Close{Code: wire.CloseShutdown, Reason: ErrShuttingDown.Error()}

@@ -1,11 +1,5 @@
 package rooms
 
-// The body of a save, in the parts of package pack:
-//
-//	version     of this layout and of the sessions'
-//	sessions    as a text; see netsync.Replicator.AppendState
-//	room        the rest; see systems.Room.AppendState
-
 import (
 	"context"
 	"fmt"
@@ -14,37 +8,11 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/pack"
 	"github.com/tickwire/tickwire/internal/saves"
 )
 
-const (
-	bodyVersion = 1
-	// storeTimeout bounds one call to a store, even while the server is stopping.
-	storeTimeout = 20 * time.Second
-)
-
-// saved is what a room carries on from. It is empty for a new room.
-type saved struct {
-	room, sessions []byte
-	final          bool
-}
-
-func parseSave(save saves.Save) (saved, error) {
-	if save.Body == nil {
-		return saved{}, nil
-	}
-	in := pack.Reader{Rest: save.Body, Malformed: ecs.ErrBadState}
-	if version := in.Uint(); in.Err == nil && version != bodyVersion {
-		return saved{}, fmt.Errorf("the save has version %d, and this build reads version %d", version, bodyVersion)
-	}
-	sessions := in.Bytes()
-	if len(in.Rest) == 0 {
-		in.Fail("it has no room")
-	}
-	return saved{in.Rest, sessions, save.Final}, in.Err
-}
+// storeTimeout bounds one call to a store, even while the server is stopping.
+const storeTimeout = 20 * time.Second
 
 // A saver keeps a room's save up to date. The tick only copies the state; a goroutine
 // compresses and writes it. A nil saver saves nothing.
@@ -54,10 +22,14 @@ type saver struct {
 	wasFinal bool
 	dueAt    time.Time
 
-	writing        sync.WaitGroup
-	busy           atomic.Bool
-	body, sessions []byte // the writer's while it is busy, like failing
+	writing sync.WaitGroup
+	busy    atomic.Bool
+	hasLost atomic.Bool // the room has dropped some of the data that it was restored with
+
+	// While the writing goroutine is busy, only it may use these.
+	body, sessions []byte
 	failing        bool
+	original       []byte // the body that the room was restored from, while it may need a copy
 }
 
 // claim takes the right to run a host's room. If only the save is bad, it returns a saver too.
@@ -70,7 +42,13 @@ func claim(ctx context.Context, h *host) (*saver, saved, error) {
 	}
 	// Rooms that start together are to save at different times.
 	s := &saver{host: h, claim: claim, wasFinal: save.Final, dueAt: time.Now().Add(rand.N(h.set.config.SaveEvery))}
-	from, err := parseSave(save)
+	if h.set.config.AllowDataLoss {
+		s.original = save.Body
+	}
+	from, err := parseBody(save.Body)
+	if err == nil {
+		err = from.checkGame(h.game.Name)
+	}
 	if err != nil {
 		err = fmt.Errorf("restoring room %s: %w", h.name, err)
 	}
@@ -104,12 +82,34 @@ func (s *saver) saveNow() error {
 func (s *saver) copyState() {
 	start := time.Now()
 	s.sessions = s.host.replicator.AppendState(s.sessions[:0])
-	s.body = s.host.room.AppendState(pack.AppendText(pack.AppendUint(s.body[:0], bodyVersion), s.sessions))
+	head := saved{game: s.host.game.Name, seed: s.host.room.Config().Seed, sessions: s.sessions}
+	s.body = s.host.room.AppendState(head.append(s.body[:0]))
 	s.host.set.config.Metrics.SaveHeldTick(time.Since(start))
 }
 
+// noteLoss hears that the room has dropped saved data. With a Go struct that can be long after its start.
+func (s *saver) noteLoss(error) { s.hasLost.Store(true) }
+
+// keepOriginal makes sure that dropped data is in a copy, before a save replaces it.
+func (s *saver) keepOriginal(ctx context.Context) error {
+	if !s.hasLost.Load() || s.original == nil {
+		return nil
+	}
+	where, err := s.claim.KeepCopy(ctx, s.original)
+	if err != nil {
+		return fmt.Errorf("copying the save from which data was dropped: %w", err)
+	}
+	if s.original = nil; where != "" {
+		s.host.logger.Warn("the dropped data stays in a copy of the save", "copy", where)
+	}
+	return nil
+}
+
 func (s *saver) write() error {
-	err := callStore(func(ctx context.Context) error { return s.claim.Write(ctx, s.body) })
+	err := callStore(s.keepOriginal)
+	if err == nil {
+		err = callStore(func(ctx context.Context) error { return s.claim.Write(ctx, s.body) })
+	}
 	s.host.set.config.Metrics.Saved(err == nil)
 	switch {
 	case err != nil && !s.failing:

@@ -15,6 +15,7 @@ import (
 
 	"github.com/tickwire/tickwire/internal/saves"
 	"github.com/tickwire/tickwire/netsync/transport"
+	"github.com/tickwire/tickwire/systems"
 )
 
 const (
@@ -59,6 +60,10 @@ func New(game *Game, config Config) (*Set, error) {
 		pace: rate.NewLimiter(rate.Limit(config.MaxPerSecond), config.MaxRooms), quotaReports: rate.Sometimes{Interval: repeatReports},
 		printing: newPrintAllowance(printingRooms),
 	}
+	check := survey{game, config}
+	if err := check.takeOver(); err != nil {
+		return nil, err
+	}
 	s.life, s.stop = context.WithCancel(context.Background())
 	s.shared, _ = config.Store.(saves.Shared)
 	go s.watchForStalls()
@@ -67,8 +72,12 @@ func New(game *Game, config Config) (*Set, error) {
 	if err := main.startErr; err != nil && !errors.Is(err, saves.ErrElsewhere) && !errors.Is(err, saves.ErrUnavailable) { // Run asks again
 		s.stop()
 		<-main.done
+		if errors.Is(err, systems.ErrWouldLose) { // the operator is to know all that --allow-data-loss would drop
+			check.report(context.Background(), s.isRunning)
+		}
 		return nil, err
 	}
+	check.begin(s.life, s.isRunning)
 	return s, nil
 }
 

@@ -24,8 +24,8 @@ func (h *host) start(ctx context.Context) (err error) {
 	}
 	h.wasRestored = from.room != nil
 	h.room, err = h.game.NewRoom(Start{
-		Name: h.name, Seed: h.seed(), Logger: h.logger, Clock: time.Now, Print: h.printer.print,
-		State: from.room, AllowDataLoss: config.AllowDataLoss,
+		Name: h.name, Seed: config.seedFor(h.name, from), Logger: h.logger, Clock: time.Now, Print: h.printer.print,
+		State: from.room, AllowDataLoss: config.AllowDataLoss, OnDataLoss: h.saver.noteLoss,
 	})
 	if err == nil {
 		err = h.attach(from)
@@ -37,7 +37,7 @@ func (h *host) start(ctx context.Context) (err error) {
 	}
 	h.metrics = config.Metrics.NewRoom()
 	if from.room != nil {
-		h.logger.Info("the room is restored", "tick", h.room.Now().Number, "afterCrash", !from.final)
+		h.logger.Info("the room is restored", "tick", h.room.Now().Number, "afterCrash", !h.saver.wasFinal)
 	} else if h.name != mainRoom {
 		h.logger.Info("the room has started")
 	}
@@ -55,7 +55,7 @@ func (h *host) attach(from saved) (err error) {
 	h.replicator.SetMailbox(h.modules)
 	h.probe = probe.New(h.room, h.replicator)
 	if from.room != nil {
-		err = h.replicator.Restore(from.sessions, from.final)
+		err = h.replicator.Restore(from.sessions, h.saver.wasFinal)
 	}
 	if err == nil && config.Record != "" {
 		start := recording.Start{GameName: h.game.Name, GameHash: h.game.Hash, State: from.room, AllowDataLoss: config.AllowDataLoss}
@@ -64,10 +64,14 @@ func (h *host) attach(from saved) (err error) {
 	return err
 }
 
-func (h *host) seed() uint64 {
+// seedFor gives a restored room its secret seed again, so that its scripts' top levels
+// draw the same numbers as when its world was made.
+func (c Config) seedFor(room string, from saved) uint64 {
 	text := rand.Text()
-	if seed := h.set.config.Seed; seed != nil {
-		text = fmt.Sprint(*seed, "/", h.name)
+	if c.Seed != nil {
+		text = fmt.Sprint(*c.Seed, "/", room)
+	} else if from.seed != 0 {
+		return from.seed
 	}
 	sum := sha256.Sum256([]byte(text))
 	return binary.LittleEndian.Uint64(sum[:])

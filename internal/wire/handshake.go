@@ -15,10 +15,16 @@ func (e VersionError) Error() string {
 	return fmt.Sprintf("the client speaks version %d of the protocol, and this server version %d", e.Peer, Version)
 }
 
+// FeatureRollback lets a Welcome say that the room has lost some of its past.
+const FeatureRollback = 1 << 0
+
+// Features has a bit for each optional feature that this build speaks.
+const Features = FeatureRollback
+
 // Hello is a client's first frame. Bytes after the known fields are for later
 // features, and are ignored; the same goes for Welcome.
 type Hello struct {
-	Features uint64 // a bit for each optional feature that the client has; none is defined
+	Features uint64 // a bit for each optional feature that the client has
 	Room     string
 	Name     string
 	Token    string // proves an identity; empty for a guest
@@ -59,6 +65,14 @@ type Welcome struct {
 	Limits   Limits
 	Epoch    uint64 // changes when the room loses some of its past
 	Run      uint64 // changes with every restore of the room, which ends its modules
+	// Rollback, if set, is what the Hello's epoch has lost. It travels only with FeatureRollback.
+	Rollback *Rollback
+}
+
+// Rollback is how far a room has gone back.
+type Rollback struct {
+	Tick uint64 // the last that still stands
+	Kept uint64 // the last of the client's commands that is known to stand
 }
 
 // Limits bounds one player's commands.
@@ -76,7 +90,14 @@ func (w Welcome) Append(dst []byte) []byte {
 	for _, n := range []int{w.TickRate, w.Limits.CommandBytes, w.Limits.CommandsPerSecond, w.Limits.CommandBurst, w.Limits.CommandBytesPerSecond} {
 		dst = pack.AppendUint(dst, n)
 	}
-	return pack.AppendUint(pack.AppendUint(dst, w.Epoch), w.Run)
+	dst = pack.AppendUint(pack.AppendUint(dst, w.Epoch), w.Run)
+	if w.Features&FeatureRollback == 0 {
+		return dst
+	}
+	if dst = pack.AppendBool(dst, w.Rollback != nil); w.Rollback != nil {
+		dst = pack.AppendUint(pack.AppendUint(dst, w.Rollback.Tick), w.Rollback.Kept)
+	}
+	return dst
 }
 
 // ParseWelcome reads a Welcome.
@@ -84,6 +105,9 @@ func ParseWelcome(frame []byte) (Welcome, error) {
 	p := newParser(frame, TypeWelcome)
 	setting := func() int { return p.UpTo(MaxSetting, "a setting") }
 	w := Welcome{p.Uint(), p.Text(), ecs.Entity(p.Uint()), p.Text(), p.Bool(), p.Uint(),
-		setting(), Limits{setting(), setting(), setting(), setting()}, p.Uint(), p.Uint()}
+		setting(), Limits{setting(), setting(), setting(), setting()}, p.Uint(), p.Uint(), nil}
+	if w.Features&FeatureRollback != 0 && p.Bool() {
+		w.Rollback = &Rollback{p.Uint(), p.Uint()}
+	}
 	return w, p.Err
 }

@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/tickwire/tickwire"
+)
+
+const (
+	// dataRoot holds, under the working folder, a data folder for each game that was given none.
+	dataRoot = "tickwire-data"
+	// noData is the value of --data that saves nothing on the disk.
+	noData = "none"
+	// maxFolderRunes keeps a folder's name within the 255 bytes that file systems allow.
+	maxFolderRunes = 48
+)
+
+// chooseData settles where a game's rooms are saved.
+func chooseData(flags *pflag.FlagSet, config *tickwire.ServerConfig, game tickwire.Settings) error {
+	isStandalone := config.Cluster.NATS == ""
+	switch {
+	case config.Data == noData:
+		config.Data = ""
+	case config.Data == "" && isStandalone && !config.Watch && game.KeepsData():
+		return useDefaultData(config, game.Name)
+	}
+	for _, flag := range []string{"allow-data-loss", "data-quota", "renamed-from"} {
+		if flags.Changed(flag) && config.Data == "" && isStandalone && !game.KeepsData() {
+			return usagef("--allow-data-loss, --data-quota and --renamed-from need --data or --nats; without them nothing is saved")
+		}
+	}
+	return nil
+}
+
+func useDefaultData(config *tickwire.ServerConfig, game string) error {
+	config.Data = filepath.Join(dataRoot, folderName(game))
+	if former := filepath.Join(dataRoot, folderName(config.RenamedFrom)); config.RenamedFrom != "" {
+		old, oldErr := os.Stat(former)
+		if current, _ := os.Stat(config.Data); oldErr == nil && !os.SameFile(old, current) {
+			return fmt.Errorf("the game's saves are in %s: move that folder to %s, in place of any that is there, and start again", former, config.Data)
+		}
+	}
+	if err := makeDataRoot(); err != nil {
+		return fmt.Errorf("the game keeps data, and needs a folder for it: %w; name one with --data DIR, or save nothing with --data %s", err, noData)
+	}
+	return nil
+}
+
+// makeDataRoot tells Git to pass over the folder, which holds servers' private keys.
+func makeDataRoot() error {
+	if _, err := os.Stat(dataRoot); err == nil {
+		return nil
+	}
+	if err := os.MkdirAll(dataRoot, 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(dataRoot, ".gitignore"), []byte("*\n"), 0o600)
+}
+
+var notInFolderName = regexp.MustCompile(`[^\pL\pM\pN_. -]+`)
+
+// folderName returns a game's name if that is safe as one folder's name. Otherwise it returns
+// what is safe of it, and a hash that keeps such names apart.
+func folderName(game string) string {
+	safe := []rune(notInFolderName.ReplaceAllString(game, "-"))
+	name := strings.Trim(string(safe[:min(len(safe), maxFolderRunes)]), ". -")
+	if name == game && filepath.IsLocal(name) { // Windows reserves names such as "con"
+		return name
+	}
+	hash := sha256.Sum256([]byte(game))
+	return strings.TrimPrefix(fmt.Sprintf("%s-%x", strings.ReplaceAll(name, ".", "-"), hash[:4]), "-")
+}
