@@ -214,6 +214,11 @@ func TestRequireLoadsAScriptOnce(t *testing.T) {
 		"scripts/hud/bars.lua", `print("bars") return {}`).prints("[scripts/hud/bars.lua:1]: bars", "hud.bars")
 }
 
+func TestRequireFindsAFoldersInitScriptAndTheLibraries(t *testing.T) {
+	run(t, `print(require("kit").name, require("utf8").len("é"), package.loaded.kit == require("kit.init"))`,
+		"scripts/kit/init.lua", `return require(... .. ".part")`, "scripts/kit/part.lua", `return { name = ... }`).prints("kit.part\t1\ttrue")
+}
+
 func TestMistakesAndLimitsNameTheirCause(t *testing.T) {
 	for script, cause := range map[string]string{
 		`while true do ImGui:DrawRect(Rect.new(0, 0, 1, 1)) end`:                 "4096 things",

@@ -54,7 +54,7 @@ func appendCalls(calls []call, proto *lua.FunctionProto) []call {
 func (c *call) readArguments(proto *lua.FunctionProto, start, callee, first int) bool {
 	const farthest = 64
 	for at := start; at < min(len(proto.Code), start+farthest); at++ {
-		switch in := vm.Decode(proto.Code[at]); {
+		switch in, _ := vm.Fetch(proto, at); {
 		case in.A <= callee:
 			return in.A == callee && (in.Op == lua.OP_CALL || in.Op == lua.OP_TAILCALL)
 		case in.A == first:

@@ -61,10 +61,6 @@ func (w *World) store(L *lua.LState, table *lua.LTable, key lua.LValue, item any
 func (w *World) pushMixed(L *lua.LState, data map[any]any) {
 	table := pushTable(L)
 	for _, key := range slices.SortedFunc(maps.Keys(data), w.compareKeys) {
-		if n, isNumber := key.(float64); isNumber && n > 0 && n < float64(lua.MaxArrayIndex) && w.hooks.List == nil {
-			// gopher-lua fills its array up to the key, so the sender of one key could claim most of a game's memory.
-			vm.Charge(L, max(int(n)-table.Len(), 0)*editCost)
-		}
 		w.store(L, table, w.item(key), data[key])
 	}
 }

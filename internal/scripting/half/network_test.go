@@ -68,8 +68,8 @@ func TestMessagesWaitInOrderForAReceiver(t *testing.T) {
 func TestAMessageCannotPassTheMemoryCap(t *testing.T) {
 	r := server(t, `Network:OnTableReceived(print)`)
 	var sparse []any
-	for range 100 {
-		sparse = append(sparse, map[any]any{30000.0: true})
+	for range 500 {
+		sparse = append(sparse, map[any]any{250.0: true}) // Each is padded up to its key.
 	}
 	r.receive(sparse)
 	if _, err := r.Step(Budget{Instructions: 1e8}); !errors.Is(err, vm.ErrMemory) {

@@ -26,7 +26,7 @@ func (s source) read() lua.LValue {
 	case nil:
 		return s.upvalue.Value()
 	case *lua.LTable:
-		if lv := holder.RawGet(s.key); lv != lua.LNil || holder.Metatable == lua.LNil {
+		if lv := vm.RawGet(holder, s.key); lv != lua.LNil || holder.Metatable == lua.LNil {
 			return lv
 		}
 	case *lua.LUserData:

@@ -25,7 +25,7 @@ func (t *translator) numeric(v value) node {
 	return v.number
 }
 
-// operate follows a comparison or an exact operator.
+// operate follows an instruction that the interpreter does in place of the VM.
 func (t *translator) operate(o *vm.Operation) {
 	if o.Pure() == nil && !o.IsExact() {
 		t.execute(o.Instruction)

@@ -113,10 +113,10 @@ func (t *translator) inline(fn *lua.LFunction, arguments []value, rows node) *fr
 				t.refuse("it has too many branches for its number of locals")
 			}
 			f.path = *here
-			if o := vm.OperationAt(fn.Proto, f.pc); o != nil {
+			if in, o := vm.Fetch(fn.Proto, f.pc); o != nil {
 				t.operate(o)
 			} else {
-				t.execute(vm.Decode(fn.Proto.Code[f.pc]))
+				t.execute(in)
 			}
 		}
 	}

@@ -48,9 +48,20 @@ func inArray(i int64) bool { return i >= 1 && i < int64(lua.MaxArrayIndex) }
 
 func rawGetItem(table *lua.LTable, i int64) lua.LValue {
 	if inArray(i) {
-		return table.RawGetInt(int(i))
+		if item := table.RawGetInt(int(i)); item != lua.LNil {
+			return item
+		}
 	}
 	return table.RawGetH(lua.LNumber(i))
+}
+
+// RawGet is rawget. A whole key that lies far past a table's array is in its map.
+func RawGet(table *lua.LTable, key lua.LValue) lua.LValue {
+	value := table.RawGet(key)
+	if _, isNumber := key.(lua.LNumber); isNumber && value == lua.LNil {
+		return table.RawGetH(key)
+	}
+	return value
 }
 
 // get is object[i].
@@ -79,11 +90,11 @@ func (c call) get(object lua.LValue, i int64) lua.LValue {
 func (c call) set(object lua.LValue, i int64, item lua.LValue) {
 	for range maxChain {
 		table, isTable := object.(*lua.LTable)
-		present := isTable && rawGetItem(table, i) != lua.LNil
-		if present && item != lua.LNil && inArray(i) {
+		if isTable && item != lua.LNil && inArray(i) && table.RawGetInt(int(i)) != lua.LNil {
 			table.RawSetInt(int(i), item)
 			return
 		}
+		present := isTable && rawGetItem(table, i) != lua.LNil
 		handler := lua.LNil
 		if !present {
 			handler = c.handler(object, "__newindex")

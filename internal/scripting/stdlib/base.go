@@ -107,7 +107,7 @@ func (c call) hashed(value lua.LValue) lua.LValue {
 
 func rawEqual(c call) int { return c.result(lua.LBool(c.hashed(c.value(1)) == c.value(2))) }
 
-func rawGet(c call) int { return c.result(c.table(1).RawGet(c.hashed(c.value(2)))) }
+func rawGet(c call) int { return c.result(RawGet(c.table(1), c.hashed(c.value(2)))) }
 
 func rawLength(c call) int {
 	switch object := c.arg(1).(type) {

@@ -121,7 +121,12 @@ func (m *matcher) replace(out *buffer, with lua.LValue, start, end int) {
 		return
 	case *lua.LTable:
 		c.charge(callCost)
-		replacement = c.L.GetTable(with, m.capture(0, start, end))
+		key := m.capture(0, start, end)
+		if position, isNumber := key.(lua.LNumber); isNumber {
+			replacement = c.get(with, int64(position))
+		} else {
+			replacement = c.L.GetTable(with, key)
+		}
 	default:
 		c.charge(callCost)
 		c.L.Push(with)

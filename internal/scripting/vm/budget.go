@@ -33,9 +33,7 @@ type sensor struct {
 
 func (s *State) attach(L *lua.LState) *sensor {
 	t := &sensor{thread: inside(L), state: s, l: L, numbers: numbersOf(L)}
-	if s.config.Memory <= smallMemory {
-		t.alloc.size = smallNumberBlock
-	}
+	t.alloc.size = s.memory.numberBlock
 	L.SetContext(t)
 	return t
 }

@@ -81,7 +81,7 @@ func (co *coroutine) resume(L *lua.LState, nargs int) (thrown lua.LValue) {
 func (co *coroutine) prepare(from *sensor) (refusal string) {
 	all := &co.state.coroutines
 	if co.next == nil && len(all.started) >= min(leastSweep+all.spare, maxCoroutines) {
-		from.charge(co.state.survey())
+		from.charge(co.state.survey(0))
 	}
 	nesting := 1
 	if from.coroutine != nil {

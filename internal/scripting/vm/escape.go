@@ -13,8 +13,9 @@ func OnlyIndexes(fn *lua.LFunction, n int) bool {
 	if fn.IsG || fn.Proto.IsVarArg != 0 {
 		return false
 	}
-	for _, instruction := range fn.Proto.Code {
-		if slices.ContainsFunc(otherUses(Decode(instruction)), func(register int) bool { return register < n }) {
+	for pc := range fn.Proto.Code {
+		in, _ := Fetch(fn.Proto, pc)
+		if slices.ContainsFunc(otherUses(in), func(register int) bool { return register < n }) {
 			return false
 		}
 	}

@@ -11,11 +11,6 @@ const (
 	// filledPerOne is how many new bytes count as one instruction.
 	filledPerOne = 64
 
-	// gopher-lua makes numbers in blocks of 32, and one that is kept pins its
-	// block. A state of up to smallMemory gives up some speed for smaller blocks.
-	smallMemory      = 16 << 20
-	smallNumberBlock = 4
-
 	// refusalWork is the instructions of surveying that one refusal pays off.
 	refusalWork = 20_000
 )
@@ -44,6 +39,9 @@ type account struct {
 	surveyAt int64
 	roots    []lua.LValue
 	objects  int // that the latest survey met
+
+	numberBlock   int // see numbers.go
+	earlySurveyAt int64
 
 	refusedAt int64 // bytes after the latest survey, if that ended in a refusal
 	refusals  int   // how many are to come before another survey is worth its time
@@ -93,7 +91,11 @@ func (t *sensor) allocate(bytes int) {
 }
 
 func (t *sensor) reserve(bytes int) {
-	if a := &t.state.memory; int64(bytes) <= a.surveyAt-a.bytes {
+	a := &t.state.memory
+	if int64(bytes) > a.earlySurveyAt-a.bytes {
+		t.state.survey(int64(bytes)) // It is short, so the charges for the memory have paid for it.
+	}
+	if int64(bytes) <= a.surveyAt-a.bytes {
 		a.bytes += int64(bytes)
 	} else {
 		t.reclaim(int64(bytes))
@@ -113,7 +115,7 @@ func (t *sensor) reclaim(bytes int64) {
 	}
 	slack := limit / 8
 	futile := a.refusedAt > 0 && a.bytes-a.refusedAt <= slack
-	work := t.state.survey()
+	work := t.state.survey(bytes)
 	if a.bytes+bytes > limit {
 		a.surveyAt, a.refusedAt = limit+slack, a.bytes
 		if futile && a.bytes > limit {
@@ -135,7 +137,7 @@ func (s *State) collectGarbage(L *lua.LState) int {
 	switch option := L.OptString(1, "collect"); option {
 	case "collect":
 		s.memory.refusals = 0
-		Charge(L, s.survey())
+		Charge(L, s.survey(0))
 	case "count":
 		return result(L, lua.LNumber(s.memory.bytes)/1024)
 	case "step", "isrunning":

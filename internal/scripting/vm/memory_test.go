@@ -23,7 +23,7 @@ var hoards = map[string]string{
 	"records":               `for i=1,1e9 do t[i]={x=i,y=i} end`,
 	"list":                  `while 1 do t={t} end`,
 	"mixed tables":          `for i=1,1e9 do t[i]={1,x=1,[.5]=1} end`,
-	"padding":               `for i=1,1e9 do local u={} u[1000]=nil t[i]=u end`,
+	"padding":               `for i=1,1e9 do local u={} u[250]=1 t[i]=u end`,
 	"deleted keys":          `local s=("x"):rep(9999) for i=1,1e9 do local u,k={},s..i u[k]=1 u[k]=nil t[i]=u end`,
 	"closures":              `while 1 do local u=t t=function() return u end end`,
 	"strings":               `local s=("x"):rep(999) for i=1,1e9 do t[i]=s..i end`,
@@ -64,6 +64,27 @@ func TestTheRealHeapStaysNearTheCap(t *testing.T) {
 		}
 		if got, err := run(s, `t=nil return #("x"):rep(1e6)`); got != "1000000" {
 			t.Errorf("after %s: %v", name, err)
+		}
+		s.Close()
+	}
+}
+
+func TestKeptNumbersStayNearALargeCap(t *testing.T) {
+	const limit = 17 << 20
+	const compute = `local x=.5 x=x+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1+1 `
+	for name, source := range map[string]string{
+		"appended": `for i=1,1e9 do ` + compute + `t[i]=x end`,
+		"in old slots, by an older coroutine": `local fill=coroutine.wrap(function() for i=1,#t do ` + compute + `t[i]=x end end)
+			for i=1,1.5e5 do t[i]=true end fill() t.more=("x"):rep(2^24)`,
+	} {
+		s := vm.New(vm.Config{Memory: limit})
+		body := load(t, s, `t={} `+source)
+		before := heap()
+		err := s.Run(plenty, body)
+		ratio := (heap() - before) / limit
+		t.Logf("%s: %.2f", name, ratio)
+		if !errors.Is(err, vm.ErrMemory) || ratio > 1.6 {
+			t.Errorf("%s: %v, with %.1f times the cap", name, err, ratio)
 		}
 		s.Close()
 	}

@@ -8,12 +8,12 @@ import (
 	"github.com/tickwire/tickwire/internal/scripting/syntax"
 )
 
-// An Operation is an instruction that the VM lacks or gets wrong: a comparison or an
-// exact operator. In its place the code has a NOP that names the Operation among the
+// An Operation is an instruction that the VM lacks or gets wrong: t[k], a comparison
+// or an exact operator. In its place the code has a NOP that names the Operation among the
 // constants, and the meter, which is asked before every instruction, does the work.
 type Operation struct {
 	Instruction       // as the compiler wrote it; a unary operator has its operand in both B and C
-	*operator         // nil for a comparison
+	*operator         // nil unless it is an exact operator
 	inner, wraps bool // see syntax.Note
 }
 
@@ -25,12 +25,15 @@ func (*Operation) Type() lua.LValueType { return lua.LTUserData }
 
 func (*Operation) String() string { return "operation" }
 
-// OperationAt returns nil unless an Operation stands at that place in a function.
-func OperationAt(proto *lua.FunctionProto, pc int) *Operation {
-	if in := Decode(proto.Code[pc]); in.Op == lua.OP_NOP && in.A == namesOperation {
-		return proto.Constants[in.Wide()].(*Operation)
+// Fetch returns an instruction of a function as the compiler wrote it, and the Operation
+// that stands in its place or nil. Whatever studies a function's code must read it so.
+func Fetch(proto *lua.FunctionProto, pc int) (Instruction, *Operation) {
+	in := Decode(proto.Code[pc])
+	if in.Op != lua.OP_NOP || in.A != namesOperation {
+		return in, nil
 	}
-	return nil
+	o := proto.Constants[in.Wide()].(*Operation)
+	return o.Instruction, o
 }
 
 // IsExact reports whether the result is that of float arithmetic only while both
@@ -53,12 +56,22 @@ func onNop(t *sensor, f *frame, code uint32) {
 	}
 	o := f.Fn.Proto.Constants[in.Wide()].(*Operation)
 	a, b := t.operand(f, o.B), t.operand(f, o.C)
-	if o.operator == nil {
+	switch o.Op {
+	case lua.OP_GETTABLE:
+		t.setRegister(f, o.A, t.get(a, b))
+	case lua.OP_SETTABLE:
+		t.set(t.operand(f, o.A), a, b)
+	case lua.OP_EQ, lua.OP_LT, lua.OP_LE:
 		if t.compare(o.Op, a, b) != (o.A != 0) {
 			f.Pc++
 		}
-		return
+	default:
+		t.setRegister(f, o.A, t.apply(f, o, a, b))
 	}
+}
+
+// apply takes float arithmetic for an exact operator wherever that gives the same.
+func (t *sensor) apply(f *frame, o *Operation, a, b lua.LValue) lua.LValue {
 	x, isNumber := a.(lua.LNumber)
 	y, both := b.(lua.LNumber)
 	if isNumber && both && syntax.IsSafe(float64(x)) && syntax.IsSafe(float64(y)) {
@@ -66,11 +79,10 @@ func onNop(t *sensor, f *frame, code uint32) {
 			t.beforeModulo(float64(x), float64(y))
 		}
 		if z := o.float(float64(x), float64(y)); syntax.IsSafe(z) {
-			t.setRegister(f, o.A, t.box(z))
-			return
+			return t.box(z)
 		}
 	}
-	t.setRegister(f, o.A, t.exactly(f, o, a, b))
+	return t.exactly(f, o, a, b)
 }
 
 // box keeps the sign of a zero, which the VM's allocator drops.

@@ -69,7 +69,10 @@ func (r *rewriter) finish(pc int, note syntax.Note) (skip int) {
 		r.tooBig = r.tooBig || len(code) > longestJump && !note.Forward
 	case lua.OP_SETLIST:
 		return r.storeBatch(pc, in, note.Batch)
-	case lua.OP_GETTABLE, lua.OP_GETTABLEKS, lua.OP_SETTABLE, lua.OP_SETTABLEKS, lua.OP_SELF, lua.OP_CALL, lua.OP_TAILCALL, lua.OP_LEN:
+	case lua.OP_GETTABLE, lua.OP_SETTABLE:
+		r.noteNames(pc, in, note)
+		code[pc] = r.standFor(&Operation{Instruction: in})
+	case lua.OP_GETTABLEKS, lua.OP_SETTABLEKS, lua.OP_SELF, lua.OP_CALL, lua.OP_TAILCALL, lua.OP_LEN:
 		r.noteNames(pc, in, note)
 	case lua.OP_ADD, lua.OP_SUB, lua.OP_MUL, lua.OP_DIV, lua.OP_MOD, lua.OP_POW, lua.OP_UNM:
 		r.noteNames(pc, in, note)

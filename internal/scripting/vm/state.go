@@ -19,8 +19,7 @@ const (
 	ModuleBudget = 20_000
 )
 
-// gopher-lua fills a table's array up to any whole key below this, and its own
-// limit lets t[entity.id] take 256 MiB once an id has been reused. Reused ids start here.
+// No table's array grows to this length, which bounds the time that copying one takes.
 func init() { lua.MaxArrayIndex = 1 << 24 }
 
 // Config is what a state's scripts may reach. The zero value works.
@@ -85,6 +84,7 @@ func New(config Config) *State {
 	L.G.MainThread, L.G.CurrentThread = L, L
 	s := &State{L: L, config: config}
 	s.memory.surveyAt = config.Memory
+	s.chooseNumberBlocks(nil, 0)
 	s.openLibraries()
 	s.attach(L)
 	return s

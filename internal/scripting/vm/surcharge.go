@@ -25,8 +25,8 @@ var surcharges [1 << (32 - opcodeShift)]func(t *sensor, f *frame, code uint32)
 
 func init() {
 	for op, surcharge := range map[int]func(*sensor, *frame, uint32){
-		lua.OP_GETGLOBAL: onGetGlobal, lua.OP_GETTABLE: onGet, lua.OP_GETTABLEKS: onGet, lua.OP_SELF: onGet,
-		lua.OP_SETGLOBAL: onSetGlobal, lua.OP_SETTABLE: onSet, lua.OP_SETTABLEKS: onSet,
+		lua.OP_GETGLOBAL: onGetGlobal, lua.OP_GETTABLEKS: onGet, lua.OP_SELF: onGet,
+		lua.OP_SETGLOBAL: onSetGlobal, lua.OP_SETTABLEKS: onSet,
 		lua.OP_NEWTABLE: onNewTable, lua.OP_SETLIST: onSetList, lua.OP_LEN: onLength,
 		lua.OP_ADD: onArithmetic, lua.OP_SUB: onArithmetic, lua.OP_MUL: onArithmetic, lua.OP_DIV: onArithmetic,
 		lua.OP_POW: onArithmetic, lua.OP_MOD: onModulo, lua.OP_UNM: onNegate,
@@ -86,7 +86,11 @@ func onSetList(t *sensor, f *frame, code uint32) {
 	}
 	if target, ok := t.operand(f, in.A).(*lua.LTable); ok && count > 0 {
 		t.charge(count / valuesPerOne)
-		t.growArray(contents(target), (batch-1)*lua.FieldsPerFlush+count)
+		c := contents(target)
+		length := c.endOfRun((batch-1)*lua.FieldsPerFlush + count)
+		if t.growArray(c, length); c.dict != nil {
+			extend(target, length)
+		}
 	}
 }
 

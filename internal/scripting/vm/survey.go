@@ -16,13 +16,15 @@ type census struct {
 	seen    map[uintptr]struct{}
 	texts   map[[2]uintptr]struct{} // by address and length
 	pending []lua.LValue
+	threads []*sensor
 	bytes   int
 	values  int
 }
 
 // survey sets the account to what is live, and closes the coroutines that are
-// not. It returns the instructions that this is worth.
-func (s *State) survey() (work int) {
+// not. It is told the bytes that are about to be allocated, and returns the
+// instructions that it is worth.
+func (s *State) survey(allocation int64) (work int) {
 	c := census{seen: make(map[uintptr]struct{}, s.memory.objects), texts: map[[2]uintptr]struct{}{}}
 	c.add(s.L, s.L.G.CurrentThread, s.L.G.Global, s.L.G.Registry, s.L.GetMetatable(lua.LString("")))
 	c.add(s.memory.roots...)
@@ -38,6 +40,7 @@ func (s *State) survey() (work int) {
 	}
 	s.memory.bytes = int64(c.bytes + len(s.memory.roots)*slotBytes)
 	s.memory.objects = len(c.seen)
+	s.chooseNumberBlocks(c.threads, allocation)
 	work = (len(c.seen)+len(c.texts))*objectCost + c.values/valuesPerOne
 	s.coroutines.sweep(c.reached, work)
 	return work
@@ -126,6 +129,7 @@ func (c *census) weighTable(t *tableContents) {
 }
 
 func (c *census) weighThread(t *sensor) {
+	c.threads = append(c.threads, t)
 	c.bytes += t.Options.CallStackSize*frameBytes + len(t.reg.array)*slotBytes
 	c.add(t.reg.array...)
 	c.add(t.Parent)

@@ -2,13 +2,12 @@ package vm
 
 import (
 	"math"
-	"slices"
 
 	lua "github.com/yuin/gopher-lua"
 )
 
-// A table of gopher-lua is an array, which is padded with nils up to any whole
-// key, and maps with a list of every key that they have ever had. This file grows
+// A table of gopher-lua is an array (see sparse.go for which keys go there), and
+// maps with a list of every key that they have ever had. This file grows
 // both ahead of a store, so that the memory is known first, and sheds what is dead.
 //
 // A charge may suspend a task, and other runs may change the table meanwhile. So
@@ -43,14 +42,15 @@ func RawSet(L *lua.LState, target *lua.LTable, key, value lua.LValue) {
 	t := sensorOf(L)
 	t.charge(textLength(key) / hashedPerOne)
 	t.makeRoom(target, key, value)
-	L.RawSet(target, key, value)
+	if index, inArray := arrayIndex(key); inArray {
+		store(target, index, key, value)
+	} else {
+		L.RawSet(target, key, value)
+	}
 }
 
 // Get is a script's object[key], with its metamethods and its charges.
-func Get(L *lua.LState, object, key lua.LValue) lua.LValue {
-	sensorOf(L).beforeGet(object, key)
-	return L.GetTable(object, key)
-}
+func Get(L *lua.LState, object, key lua.LValue) lua.LValue { return sensorOf(L).get(object, key) }
 
 // RawLength is rawlen, charged for the nils at the table's end.
 func RawLength(L *lua.LState, target *lua.LTable) int {
@@ -63,6 +63,10 @@ func RawLength(L *lua.LState, target *lua.LTable) int {
 func Next(L *lua.LState, target *lua.LTable, key lua.LValue) (next, value lua.LValue) {
 	t, c := sensorOf(L), contents(target)
 	from, inArray := arrayIndex(key)
+	if inArray && from > len(c.array) { // It is in the map, unless the array has been trimmed.
+		_, inMap := c.k2i[key]
+		inArray = !inMap
+	}
 	if key == lua.LNil || inArray {
 		for i := from; i < len(c.array); i++ {
 			if value := c.array[i]; value != lua.LNil {
@@ -91,7 +95,7 @@ func Next(L *lua.LState, target *lua.LTable, key lua.LValue) (next, value lua.LV
 	return lua.LNil, lua.LNil
 }
 
-// arrayIndex returns the key as a number if it belongs in the array, or else 0.
+// arrayIndex returns the key as a number if it may be in the array, or else 0.
 func arrayIndex(key lua.LValue) (int, bool) {
 	n, _ := key.(lua.LNumber)
 	if n >= 1 && n < lua.LNumber(lua.MaxArrayIndex) && float64(n) == math.Trunc(float64(n)) {
@@ -121,7 +125,7 @@ func (t *sensor) beforeGet(object, key lua.LValue) {
 	hashing := textLength(key) / hashedPerOne
 	cost := hashing
 	for first, hops := target, 0; target != nil && target.Metatable != lua.LNil && hops < lua.MaxTableGetLoop; hops++ {
-		if hops == 1 && first.RawGet(key) != lua.LNil {
+		if hops == 1 && RawGet(first, key) != lua.LNil {
 			break
 		}
 		target, _ = delegate(target, "__index")
@@ -132,8 +136,8 @@ func (t *sensor) beforeGet(object, key lua.LValue) {
 	}
 }
 
-// beforeSet follows __newindex to the table that will take the key, if any does.
-func (t *sensor) beforeSet(object, key, value lua.LValue) {
+// beforeSet follows __newindex to the table that will take the key, and returns that or nil.
+func (t *sensor) beforeSet(object, key, value lua.LValue) *lua.LTable {
 	hashing := textLength(key) / hashedPerOne
 	if hashing > 0 {
 		t.charge(2 * hashing)
@@ -141,13 +145,14 @@ func (t *sensor) beforeSet(object, key, value lua.LValue) {
 	target, _ := object.(*lua.LTable)
 	for hops := 0; target != nil && hops < lua.MaxTableGetLoop; hops++ {
 		to, handled := delegate(target, "__newindex")
-		if !handled || target.RawGet(key) != lua.LNil {
+		if !handled || RawGet(target, key) != lua.LNil {
 			t.makeRoom(target, key, value)
-			return
+			return target
 		}
 		t.charge(2 * (1 + hashing))
 		target = to
 	}
+	return nil
 }
 
 func (t *sensor) makeRoom(target *lua.LTable, key, value lua.LValue) {
@@ -157,10 +162,16 @@ func (t *sensor) makeRoom(target *lua.LTable, key, value lua.LValue) {
 	}
 	c := contents(target)
 	if index, inArray := arrayIndex(key); inArray {
-		if index > len(c.array) {
-			t.growArray(c, index)
+		if index <= len(c.array) {
+			return
 		}
-		return
+		if length := c.lengthFor(index, value); length > 0 {
+			t.growArray(c, length)
+			return
+		}
+		if value == lua.LNil {
+			return
+		}
 	}
 	if len(c.keys) == cap(c.keys) {
 		if _, known := c.k2i[key]; !known && (value != lua.LNil || c.keys == nil) {
@@ -183,7 +194,11 @@ func (t *sensor) growArray(c *tableContents, length int) {
 			c.array = append(make([]lua.LValue, 0, capacity), c.array...)
 		}
 	}
-	t.charge(max(length-len(c.array), 0) / valuesPerOne)
+	if added := max(length-len(c.array), 0); c.dict == nil {
+		t.charge(added / valuesPerOne)
+	} else {
+		t.charge(added - min(added, 1)) // Each place is looked for in the map.
+	}
 }
 
 // growKeys makes room for a new key. Lua leaves a traversal undefined once a key
@@ -234,18 +249,6 @@ func (t *sensor) trim(c *tableContents) {
 		end--
 	}
 	dropped := len(c.array) - end
-	if dropped == 0 {
-		return
-	}
 	c.array = c.array[:end]
-	// Given an index past the array, LTable.Next skips the first of the other
-	// keys. A traversal may be there now, so the first must be no key at all.
-	if len(c.keys) > 0 && c.keys[0] != lua.LNil {
-		c.keys = slices.Insert(c.keys, 0, lua.LNil)
-		for key := range c.k2i {
-			c.k2i[key]++
-		}
-		t.charge(c.rehashWork())
-	}
 	t.charge(dropped / valuesPerOne)
 }

@@ -9,11 +9,18 @@ import (
 )
 
 // Pairs yields a table's sequence, then its other keys in the order of their
-// insertion. LTable.ForEach has a different order on every run.
+// insertion. LTable.ForEach has a different order on every run, and LTable.Next
+// goes astray at a whole key that is not in the array.
 func Pairs(table *lua.LTable) iter.Seq2[lua.LValue, lua.LValue] {
 	return func(yield func(key, value lua.LValue) bool) {
-		for key, value := table.Next(lua.LNil); key != lua.LNil; key, value = table.Next(key) {
-			if !yield(key, value) {
+		c := contents(table)
+		for i := 0; i < len(c.array); i++ {
+			if value := c.array[i]; value != lua.LNil && !yield(lua.LNumber(i+1), value) {
+				return
+			}
+		}
+		for i := 0; i < len(c.keys); i++ {
+			if value := table.RawGetH(c.keys[i]); value != lua.LNil && !yield(c.keys[i], value) {
 				return
 			}
 		}
