@@ -31,5 +31,10 @@
 // Writers mark nothing. A [Watcher] compares columns with a copy of its own and
 // reports the net change since its last look.
 //
+// # Taking edits back
+//
+// A world's [Journal] records the edits of a Lua command, so that one which fails
+// leaves nothing behind.
+//
 // A World is safe for concurrent use only while it is frozen.
 package ecs

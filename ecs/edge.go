@@ -43,6 +43,9 @@ func (w *World) makeEdge(t *Table, c *Component) *edge {
 		t.edges = append(t.edges, make([]*edge, c.id+1-len(t.edges))...)
 	}
 	t.edges[c.id] = e
+	if w.journal.isNew(e.to) {
+		w.journal.OnUndo(func() { t.edges[c.id] = nil })
+	}
 	return e
 }
 

@@ -1,9 +1,9 @@
 package ecs
 
 // A row's Go type may exist only at run time, so rows are reached through unsafe
-// pointers. This file, the two cell files and Map.Get hold all such code. Memory is always
-// allocated with its true type, and pointers are always written as pointers, so
-// the garbage collector sees every one.
+// pointers. This file, the two cell files, journal_values.go and Map.Get hold all such code.
+// Memory is always allocated with its true type, and pointers are always written as
+// pointers, so the garbage collector sees every one.
 
 import (
 	"reflect"

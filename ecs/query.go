@@ -59,6 +59,7 @@ func (q *Query) catchUp() {
 		}
 	}
 	q.checked.Store(int64(len(q.world.tables)))
+	q.world.journal.noteCatchUp(q)
 }
 
 // Tables loops over the matching tables that are not empty.

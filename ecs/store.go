@@ -19,6 +19,7 @@ func (w *World) Store(name string) *Store {
 		s = &Store{world: w, name: name, tables: map[string]*Table{}, twins: map[*Table]*Table{}}
 		w.stores = append(w.stores, s)
 		w.storesByName[name] = s
+		w.journal.OnUndo(func() { delete(w.storesByName, pop(&w.stores).name) })
 	}
 	return s
 }
@@ -35,6 +36,7 @@ func (s *Store) twin(other *Table) *Table {
 	if t == nil {
 		t = s.world.tableFor(s, other.components)
 		s.twins[other] = t
+		s.world.journal.OnUndo(func() { delete(s.twins, other) })
 	}
 	return t
 }

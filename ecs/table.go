@@ -135,5 +135,6 @@ func (w *World) tableFor(store *Store, components []*Component) *Table {
 	}
 	store.tables[string(key)] = t
 	w.tables = append(w.tables, t)
+	w.journal.OnUndo(func() { delete(store.tables, string(key)) })
 	return t
 }

@@ -10,6 +10,7 @@ import "reflect"
 type Tally struct {
 	first        *string
 	items, bytes int
+	recordedIn   uint64 // the attempt whose Undo resets the tally
 }
 
 // texts returns the items of a list of strings, and nil for any other list.
@@ -34,9 +35,9 @@ func (l List) textBytes() int {
 // keepTally notes that the list, as it stands, has this many bytes of text.
 func (l List) keepTally(bytes int) {
 	if texts := l.texts(); len(texts) > 0 {
-		*l.tally = Tally{&texts[0], len(texts), bytes}
+		l.tally.first, l.tally.items, l.tally.bytes = &texts[0], len(texts), bytes
 	} else if l.tally != nil {
-		*l.tally = Tally{}
+		l.tally.first = nil
 	}
 }
 

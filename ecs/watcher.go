@@ -76,6 +76,7 @@ func (w *World) NewWatcher(watch WatchConfig) *Watcher {
 
 // Look reports what has changed since the last call.
 func (w *Watcher) Look(v Visitor) {
+	w.abandonDroppedTables()
 	w.adoptTables()
 	isRedefined := w.schemaVersion != w.query.world.schemaVersion
 	w.schemaVersion = w.query.world.schemaVersion

@@ -40,6 +40,8 @@ type World struct {
 	frozen bool
 	queue  []edit
 
+	journal Journal
+
 	summed    []byte                 // the buffer of Checksum
 	judgeLate func(loss error) error // see Restore
 }
@@ -60,6 +62,7 @@ func NewWorld(config Config) *World {
 		retiredComponents: map[string]*Component{},
 		retiredAssets:     map[string]*Template{},
 	}
+	w.journal.world = w
 	w.assets = []*Template{{table: w.tableFor(w.Store(MainStore), nil)}}
 	return w
 }

@@ -37,6 +37,8 @@ func (r *Room) Kick(player ecs.Entity, reason string) error {
 		return fmt.Errorf("cannot kick: %w", errNotPlayer)
 	}
 	if !p.kicked {
+		ecs.Remember(r.world.Journal(), &p.kicked)
+		ecs.Remember(r.world.Journal(), &p.kickReason)
 		p.kicked, p.kickReason = true, reason
 	}
 	return nil

@@ -69,6 +69,7 @@ func (r *Room) post(l letter) (err error) {
 	l.named = plain.AppendEntities(nil, l.Data)
 	r.trace(l.required)
 	r.trace(l.named)
+	ecs.Remember(r.world.Journal(), &r.letters)
 	r.letters = append(r.letters, l)
 	return nil
 }

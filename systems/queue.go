@@ -58,6 +58,17 @@ func (d *delayedCommands) Pop() any {
 	return q
 }
 
+// undoDelay takes back the latest delayed command. It reverses the swaps of heap.Push, so
+// that the heap, which a save holds, is exactly as it was.
+func (q *commandQueue) undoDelay() {
+	carried := q.delayed.Pop().(queued)
+	for i := len(q.delayed); carried.order != q.delays; {
+		i = (i - 1) / 2
+		carried, q.delayed[i] = q.delayed[i], carried
+	}
+	q.delays--
+}
+
 // promote queues the delayed commands whose time has come.
 func (q *commandQueue) promote(tick uint64) {
 	for len(q.delayed) > 0 && q.delayed[0].due <= tick {
@@ -105,7 +116,9 @@ func (r *Room) Send(name string, params ecs.Fields, delay float64) error {
 		r.commands.delays++
 		q.due, q.order = r.now.Number+ticks, r.commands.delays
 		heap.Push(&r.commands.delayed, q)
+		r.world.Journal().OnUndo(r.commands.undoDelay)
 	} else {
+		ecs.Remember(r.world.Journal(), &r.commands.waiting)
 		r.commands.waiting = append(r.commands.waiting, q)
 	}
 	return nil

@@ -56,6 +56,14 @@ func (r *Room) AppendOwned(dst []ecs.Entity, player ecs.Entity) []ecs.Entity {
 // Despawn ends an entity and, at once, all whose Parent leads to it. After
 // World.Despawn they last until the tick's events.
 func (r *Room) Despawn(e ecs.Entity) {
+	for _, e := range r.Family(e) {
+		r.world.Journal().Despawn(e)
+	}
+}
+
+// Family returns an entity and all whose Parent leads to it, which is what Despawn ends.
+// The slice is valid until the next call of either.
+func (r *Room) Family(e ecs.Entity) []ecs.Entity {
 	r.mustBeThawed("despawn")
 	x := &r.relations
 	x.doomed = append(x.doomed[:0], e)
@@ -66,9 +74,9 @@ func (r *Room) Despawn(e ecs.Entity) {
 		}
 	}
 	for _, e := range x.doomed {
-		r.world.Despawn(e)
 		delete(x.visited, e)
 	}
+	return x.doomed
 }
 
 func (r *Room) despawnOrphans() {

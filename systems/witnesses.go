@@ -42,6 +42,7 @@ func (r *Room) trace(entities []ecs.Entity) {
 			continue
 		}
 		if trace, ok := r.views.Trace(e); ok {
+			ecs.RememberKey(r.world.Journal(), r.witnesses.traces, e)
 			r.witnesses.traces[e] = trace
 		}
 	}

@@ -65,6 +65,10 @@ func (v *View) SetHidden(store *ecs.Store, hidden bool) {
 	if v.hides(l.number) == hidden {
 		return
 	}
+	if j := v.views.world.Journal(); j.Recording() {
+		ecs.Remember(j, &l.wasHidden)
+		j.OnUndo(func() { v.SetHidden(store, !hidden) })
+	}
 	if more := int(l.number) + 1 - len(v.hidden); more > 0 {
 		v.hidden = append(v.hidden, make([]bool, more)...)
 	}

@@ -157,6 +157,10 @@ func (v *Views) layer(store *ecs.Store) *layer {
 		l = &layer{number: uint32(len(v.layers))}
 		v.layers = append(v.layers, l)
 		v.layerOf[store] = l
+		v.world.Journal().OnUndo(func() { // The undo may remove the store.
+			v.layers = v.layers[:len(v.layers)-1]
+			delete(v.layerOf, store)
+		})
 	}
 	return l
 }

@@ -18,6 +18,9 @@ type Cache[T any] struct {
 // Find returns nil if the entity has no object.
 func (c *Cache[T]) Find(e ecs.Entity) *T { return c.objects[e].Value() }
 
+// Remove forgets an entity's object.
+func (c *Cache[T]) Remove(e ecs.Entity) { delete(c.objects, e) }
+
 // Add remembers an entity's object.
 func (c *Cache[T]) Add(e ecs.Entity, object *T) {
 	if c.objects == nil {

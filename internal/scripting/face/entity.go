@@ -94,7 +94,7 @@ func (w *World) add(L *lua.LState) int {
 	e, c := self(L), w.Component(L, L.ToString(2))
 	patch := w.patch(L, c, L.Get(3))
 	w.detachAssigned(L, place{e, c}, patch, L.Get(3))
-	if err := w.world.Add(e, patch); err != nil {
+	if err := w.journal.Add(e, patch); err != nil {
 		api.Raisef(L, "cannot add %s to entity %d: %w", c.Name(), e, err)
 	}
 	return api.Result(L, w.value(e, c))
@@ -105,14 +105,19 @@ func (w *World) remove(L *lua.LState) int {
 	vm.Charge(L, editCost)
 	e, c := self(L), w.Component(L, L.ToString(2))
 	w.detachFrom(L, e, c)
-	w.world.Remove(e, c)
+	w.journal.Remove(e, c)
 	return 0
 }
 
 func (w *World) despawn(L *lua.LState) int {
 	w.mustWrite(L)
 	vm.Charge(L, editCost)
-	w.detachFrom(L, self(L), nil)
-	w.hooks.Despawn(self(L))
+	w.despawnFamily(L, self(L))
 	return 0
+}
+
+// despawnFamily detaches all views first, since that may overrun the budget.
+func (w *World) despawnFamily(L *lua.LState, e ecs.Entity) {
+	w.detachFrom(L, e, nil)
+	w.hooks.Despawn(e)
 }

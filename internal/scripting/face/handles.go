@@ -13,7 +13,8 @@ import (
 type handle struct {
 	userdata lua.LUserData
 	id       ecs.Entity
-	lists    []*list // the views that are attached to its fields
+	lists    *list // the first of the views that are attached to its fields
+	birth    int   // its place in World.births, if it is there
 }
 
 // handles finds the handle of an id. That of a dead entity is needed for as long

@@ -60,7 +60,7 @@ func (w *World) sorting(usual lua.LGFunction) lua.LGFunction {
 	return func(L *lua.LState) int {
 		l, items := w.edit(L)
 		sorted, present := make([]any, items.Len()), L.CreateTable(items.Len(), 0)
-		for _, item := range vm.Pairs(w.copyList(L, items)) {
+		for _, item := range vm.Pairs(w.copyList(L, items.List)) {
 			present.Append(item)
 		}
 		L.Replace(1, present)
@@ -68,7 +68,7 @@ func (w *World) sorting(usual lua.LGFunction) lua.LGFunction {
 		for i := range present.Len() {
 			sorted[i] = w.storable(L, l.place, l.field, present.RawGetInt(i+1))
 		}
-		api.Check(L, w.items(L, l).SetAll(sorted))
+		api.Check(L, w.editable(L, l).SetAll(sorted))
 		l.written(l.field)
 		return 0
 	}

@@ -27,17 +27,25 @@ func (w *World) items(L *lua.LState, l *list) ecs.List {
 }
 
 // edit opens the list at index 1 for writing.
-func (w *World) edit(L *lua.LState) (*list, ecs.List) {
+func (w *World) edit(L *lua.LState) (*list, ecs.RecordedList) {
 	w.mustWrite(L)
 	l := held[list](L.Get(1))
-	return l, w.items(L, l)
+	return l, w.editable(L, l)
+}
+
+// editable leaves a detached view out of the journal: like any Lua value, it is not undone.
+func (w *World) editable(L *lua.LState, l *list) ecs.RecordedList {
+	if l.own != nil {
+		return ecs.RecordedList{List: *l.own}
+	}
+	return w.journal.List(l.entity, l.component, w.items(L, l))
 }
 
 // checkEdit raises the error of an edit. A list of strings has been counted before it
 // refuses one.
-func checkEdit(L *lua.LState, items ecs.List, err error) {
+func checkEdit(L *lua.LState, length int, err error) {
 	if err != nil {
-		vm.Charge(L, items.Len()/bulkPerOne)
+		vm.Charge(L, length/bulkPerOne)
 		vm.Raise(L, err)
 	}
 }
@@ -79,11 +87,11 @@ func (w *World) setItem(L *lua.LState) int {
 	switch {
 	case i == n && item == nil:
 	case i == n:
-		checkEdit(L, items, items.Insert(i, item))
+		checkEdit(L, items.Len(), items.Insert(i, item))
 	case i == n-1 && item == nil:
 		items.Delete(i)
 	default:
-		checkEdit(L, items, items.Set(i, item))
+		checkEdit(L, items.Len(), items.Set(i, item))
 	}
 	l.written(l.field)
 	return 0
@@ -98,7 +106,7 @@ func (w *World) insert(L *lua.LState) int {
 		api.Raisef(L, "table.insert takes a list, perhaps a position, and a value")
 	}
 	vm.Charge(L, (items.Len()-i)/bulkPerOne)
-	checkEdit(L, items, items.Insert(i, w.storable(L, l.place, l.field, L.Get(-1))))
+	checkEdit(L, items.Len(), items.Insert(i, w.storable(L, l.place, l.field, L.Get(-1))))
 	l.written(l.field)
 	return 0
 }

@@ -5,8 +5,6 @@ package face
 // the component away, the view is detached: it goes on with the old items as its own.
 
 import (
-	"slices"
-
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/tickwire/tickwire/ecs"
@@ -20,6 +18,7 @@ type list struct {
 	field *ecs.Field // of the schema at its last use
 	tally ecs.Tally
 	own   *ecs.List // the items of a detached view
+	next  *list     // the next view that is attached to the same entity
 }
 
 // Holds makes a list a vm.Holder.
@@ -39,8 +38,7 @@ func (w *World) list(p place, f *ecs.Field) lua.LValue {
 	l := w.attached(p, f.Name)
 	if l == nil {
 		l = w.newList(p, f)
-		h := w.livingHandle(p.entity)
-		h.lists = append(h.lists, l)
+		w.livingHandle(p.entity).attach(l)
 	}
 	return &l.userdata
 }
@@ -53,53 +51,86 @@ func (w *World) newList(p place, f *ecs.Field) *list {
 
 // attached returns the view of a field, or nil if no script has asked for one.
 func (w *World) attached(p place, field string) *list {
-	if h := w.handles.latestOf(p.entity); h != nil {
-		for _, l := range h.lists {
-			if l.component == p.component && l.field.Name == field {
-				return l
-			}
+	return w.handles.latestOf(p.entity).view(p.component, field)
+}
+
+// views loops over the attached views of a handle, which may be nil. The body may detach them.
+func (h *handle) views(yield func(*list) bool) {
+	if h == nil {
+		return
+	}
+	for l := h.lists; l != nil; {
+		next := l.next
+		if !yield(l) {
+			return
+		}
+		l = next
+	}
+}
+
+func (h *handle) view(c *ecs.Component, field string) *list {
+	for l := range h.views {
+		if l.component == c && l.field.Name == field {
+			return l
 		}
 	}
 	return nil
 }
 
+func (h *handle) attach(l *list) { h.lists, l.next, l.own = l, h.lists, nil }
+
+func (h *handle) release(l *list) {
+	link := &h.lists
+	for *link != l {
+		link = &(*link).next
+	}
+	*link, l.next, l.tally = l.next, nil, ecs.Tally{}
+}
+
 // detachFrom detaches the views of an entity's component, or of all its components
 // if c is nil. Call it before they go.
 func (w *World) detachFrom(L *lua.LState, e ecs.Entity, c *ecs.Component) {
-	if h := w.handles.latestOf(e); h != nil {
-		for _, l := range slices.Backward(h.lists) {
-			if c == nil || l.component == c {
-				w.detach(L, l)
-			}
+	for l := range w.handles.latestOf(e).views {
+		if c == nil || l.component == c {
+			w.detach(L, l)
+		}
+	}
+}
+
+// detachAssigned detaches the views of the fields that entity:Add is about to set, but not
+// a view that is assigned to its own field. The patch is made from what the script has given.
+func (w *World) detachAssigned(L *lua.LState, p place, patch ecs.Patch, given lua.LValue) {
+	if v := held[value](given); v != nil && v.place == p {
+		return
+	}
+	table, _ := given.(*lua.LTable)
+	for l := range w.handles.latestOf(p.entity).views {
+		isAssigned := l.component == p.component && patch.Sets(l.field.Name)
+		if isAssigned && (table == nil || held[list](table.RawGetString(l.field.Name)) != l) {
+			w.detach(L, l)
 		}
 	}
 }
 
 // detach gives an attached view a copy of its items, unless Go code has taken them away.
 func (w *World) detach(L *lua.LState, l *list) {
-	record := w.world.Get(l.entity, l.component)
-	if !record.Valid() {
+	if !w.world.Has(l.entity, l.component) {
 		return
 	}
-	items := w.items(L, l)
+	items, h := w.items(L, l), w.handles.latestOf(l.entity)
 	vm.Allocate(L, items.Bytes())
-	l.own, l.tally = new(items.Clone()), ecs.Tally{}
-	h := w.handles.latestOf(l.entity)
-	h.lists = slices.DeleteFunc(h.lists, func(other *list) bool { return other == l })
+	l.own = new(items.Clone())
+	h.release(l)
+	if w.journal.Recording() {
+		w.journal.OnUndo(func() { h.reattach(l) })
+	}
 }
 
-// detachAssigned detaches the views of the fields that entity:Add is about to set, but not
-// a view that is assigned to its own field. The patch is made from what the script has given.
-func (w *World) detachAssigned(L *lua.LState, p place, patch ecs.Patch, given lua.LValue) {
-	h := w.handles.latestOf(p.entity)
-	if v := held[value](given); h == nil || v != nil && v.place == p {
-		return
+// reattach undoes detach. A view that has since taken the place of l is revoked.
+func (h *handle) reattach(l *list) {
+	if later := h.view(l.component, l.field.Name); later != nil {
+		h.release(later)
+		later.entity = ecs.None
 	}
-	table, _ := given.(*lua.LTable)
-	for _, l := range slices.Backward(h.lists) {
-		isAssigned := l.component == p.component && patch.Sets(l.field.Name)
-		if isAssigned && (table == nil || held[list](table.RawGetString(l.field.Name)) != l) {
-			w.detach(L, l)
-		}
-	}
+	h.attach(l)
 }

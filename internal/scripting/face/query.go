@@ -33,7 +33,9 @@ func (w *World) cachedQuery(store *ecs.Store, components []*ecs.Component) *ecs.
 			clear(w.queries)
 		}
 		q = w.world.Query(ecs.Filter{With: components, Store: store})
-		w.queries[string(key)] = q
+		kept := string(key)
+		w.queries[kept] = q
+		w.journal.OnUndo(func() { delete(w.queries, kept) }) // The undo may remove the store.
 	}
 	return q
 }

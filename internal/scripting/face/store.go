@@ -71,7 +71,7 @@ func (w *World) clear(L *lua.LState) int {
 	doomed := w.cachedQuery(w.StoreOf(L.Get(1)), nil).AppendEntities(nil)
 	vm.Charge(L, len(doomed)*copyCost)
 	for _, e := range doomed {
-		w.hooks.Despawn(e)
+		w.despawnFamily(L, e)
 	}
 	return 0
 }
@@ -89,13 +89,9 @@ func (w *World) spawn(L *lua.LState) int {
 	} else if L.Get(3) != lua.LNil {
 		api.Raisef(L, "Spawn takes an asset's name and overrides, or one table of components")
 	}
-	spawn := w.world.Spawn
-	if store := w.StoreOf(L.Get(1)); store != nil {
-		spawn = store.Spawn
-	}
-	e, err := spawn(asset, w.patches(L, components)...)
+	e, err := w.journal.Spawn(w.StoreOf(L.Get(1)), asset, w.patches(L, components)...)
 	api.Check(L, err)
-	return api.Result(L, w.Entity(e))
+	return api.Result(L, w.spawned(e))
 }
 
 func (w *World) patches(L *lua.LState, components lua.LValue) (patches []any) {

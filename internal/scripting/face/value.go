@@ -26,13 +26,22 @@ type value struct {
 const valueBatch = 8
 
 func (w *World) value(e ecs.Entity, c *ecs.Component) lua.LValue {
+	if len(w.births) > 0 {
+		if v := w.newbornValue(place{e, c}); v != nil {
+			return &v.userdata
+		}
+	}
+	return &w.newValue(place{e, c}).userdata
+}
+
+func (w *World) newValue(p place) *value {
 	if len(w.spare) == 0 {
 		w.spare = make([]value, valueBatch)
 	}
 	v := &w.spare[0]
 	w.spare = w.spare[1:]
-	v.userdata.Value, v.userdata.Metatable, v.place, v.w = v, w.valueMeta, place{e, c}, w
-	return &v.userdata
+	v.userdata.Value, v.userdata.Metatable, v.place, v.w = v, w.valueMeta, p, w
+	return v
 }
 
 // record is valid until the next edit, so nothing may call Lua while it holds one.
@@ -45,6 +54,9 @@ func (w *World) record(L *lua.LState, p place) ecs.Record {
 }
 
 func (w *World) refuseStale(L *lua.LState, p place) {
+	if p.entity == ecs.None {
+		api.Raisef(L, "this %s was made by a command or OnJoin that failed, and has been undone", p.component.Name())
+	}
 	if w.Exists(p.entity) {
 		api.Raisef(L, "entity %d no longer has this %s", p.entity, p.component.Name())
 	}
@@ -124,12 +136,13 @@ func (v *value) Set(L *lua.LState, name string, lv lua.LValue) {
 	v.w.mustWrite(L)
 	record := v.w.record(L, v.place)
 	f := fieldOf(L, record, name)
-	if n, isNumber := lv.(lua.LNumber); isNumber {
-		api.Check(L, record.SetNumber(f, float64(n)))
-		return
-	}
 	if f.List {
 		v.w.assignList(L, v.place, f, lv)
+		return
+	}
+	v.w.journal.Writing(v.entity, v.component, record, f)
+	if n, isNumber := lv.(lua.LNumber); isNumber {
+		api.Check(L, record.SetNumber(f, float64(n)))
 		return
 	}
 	api.Check(L, record.Set(f, v.w.storable(L, v.place, f, lv)))
@@ -147,7 +160,7 @@ func (w *World) assignList(L *lua.LState, p place, f *ecs.Field, lv lua.LValue) 
 	if view != nil {
 		w.detach(L, view)
 	}
-	api.Check(L, w.world.Add(p.entity, patch))
+	api.Check(L, w.journal.Add(p.entity, patch))
 }
 
 func (w *World) storable(L *lua.LState, p place, f *ecs.Field, lv lua.LValue) any {

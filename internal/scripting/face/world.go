@@ -37,8 +37,9 @@ type Hooks struct {
 
 // World shows one world to one Lua state.
 type World struct {
-	world *ecs.World
-	hooks Hooks
+	world   *ecs.World
+	journal *ecs.Journal // every edit goes through it
+	hooks   Hooks
 
 	entityMeta, storeMeta, valueMeta, listMeta *lua.LTable
 
@@ -47,6 +48,7 @@ type World struct {
 	queries  map[string]*ecs.Query
 	queryKey []byte
 	spare    []value // allocated together, and not yet handed out
+	births   []birth
 
 	recent [recentFinds]found // of a face with Hooks.List
 	finds  int
@@ -57,7 +59,7 @@ func New(world *ecs.World, hooks Hooks) *World {
 	if hooks.Asset == nil {
 		hooks.Asset = world.AssetOf
 	}
-	return &World{world: world, hooks: hooks, stores: map[string]*lua.LUserData{}, queries: map[string]*ecs.Query{}}
+	return &World{world: world, journal: world.Journal(), hooks: hooks, stores: map[string]*lua.LUserData{}, queries: map[string]*ecs.Query{}}
 }
 
 // Open takes the metatables of EntityClass and StoreClass, and teaches the
@@ -87,9 +89,14 @@ func (w *World) reads(p place, f *ecs.Field) bool {
 }
 
 func (w *World) mustWrite(L *lua.LState) {
-	if w.hooks.Despawn == nil {
-		api.Raisef(L, "the world is read-only here; send a command to change it")
+	if w.hooks.Despawn == nil || w.journal.Full() {
+		w.refuseWrite(L)
 	}
+}
+
+func (w *World) refuseWrite(L *lua.LState) {
+	w.CheckJournal(L)
+	api.Raisef(L, "the world is read-only here; send a command to change it")
 }
 
 // Component finds a component by a name that a script has given.

@@ -1,0 +1,124 @@
+package ecs
+
+// This file records and takes back the edits that add and remove rows. Undo goes
+// backwards, so the row that an edit added is always its table's last.
+
+import "slices"
+
+// Spawn is Store.Spawn, or World.Spawn if the store is nil.
+func (j *Journal) Spawn(s *Store, t *Template, overrides ...any) (e Entity, err error) {
+	reused := min(len(j.world.free), 1)
+	if s == nil {
+		e, err = j.world.Spawn(t, overrides...)
+	} else {
+		e, err = s.Spawn(t, overrides...)
+	}
+	if err == nil && j.Recording() {
+		j.add(entry{kind: entrySpawn, entity: e, at: uint32(reused)})
+	}
+	return e, err
+}
+
+// Despawn is World.Despawn.
+func (j *Journal) Despawn(e Entity) {
+	if j.Recording() && j.world.Alive(e) {
+		t, row := j.noteDeparture(entryDespawn, e)
+		for _, c := range t.components {
+			j.bytes += j.keepRow(c, t.Record(c, row))
+		}
+	}
+	j.world.Despawn(e)
+}
+
+// Add is World.Add for a patch that Component.Patch has made.
+func (j *Journal) Add(e Entity, p Patch) error {
+	w := j.world
+	if !j.Recording() || !w.Alive(e) {
+		return w.Add(e, p)
+	}
+	if r := w.Get(e, p.component); r.Valid() {
+		for _, f := range r.schema.fields {
+			if p.Sets(f.Name) {
+				j.noteField(e, p.component, r, f)
+			}
+		}
+	} else {
+		j.noteDeparture(entryMove, e)
+	}
+	w.patch(e, []Patch{p})
+	return nil
+}
+
+// Remove is World.Remove.
+func (j *Journal) Remove(e Entity, c *Component) {
+	if j.Recording() && j.world.Has(e, c) {
+		t, row := j.noteDeparture(entryMove, e)
+		j.bytes += j.keepRow(c, t.Record(c, row))
+	}
+	j.world.Remove(e, c)
+}
+
+// noteDeparture comes before a living entity leaves its row. The caller then keeps the
+// components that the entity loses, in the order of the table.
+func (j *Journal) noteDeparture(kind entryKind, e Entity) (*Table, int) {
+	t, row := j.world.Locate(e)
+	j.add(entry{kind: kind, entity: e, at: uint32(row), old: uint64(j.world.origins[e.Index()])<<32 | uint64(t.id)})
+	return t, row
+}
+
+func (j *Journal) undoSpawn(spawn entry) {
+	w, index := j.world, spawn.entity.Index()
+	t, row := w.Locate(spawn.entity)
+	t.vacate(row, w.locations)
+	w.count--
+	if spawn.at == 1 {
+		w.locations[index], w.free = location{row: spawn.entity.Generation()}, append(w.free, index)
+	} else {
+		w.locations, w.origins = w.locations[:index], w.origins[:index]
+	}
+}
+
+func (j *Journal) undoDeparture(left entry) {
+	w, e := j.world, left.entity
+	home, row := w.tables[uint32(left.old)], int(left.at)
+	current, currentRow := w.Locate(e)
+	home.reopen(row, e, w.locations)
+	for i, c := range slices.Backward(home.components) {
+		if value := home.columns[i].at(row); current != nil && current.Has(c) {
+			c.schema.copyRow(value, current.Record(c, currentRow).row)
+		} else {
+			j.restoreRow(c, value)
+		}
+		c.Touch(e)
+	}
+	if left.kind == entryMove {
+		current.vacate(currentRow, w.locations)
+	} else {
+		w.count++
+		w.origins[e.Index()] = uint16(left.old >> 32)
+		if e.Generation() < maxGeneration && !w.mirror {
+			w.free = w.free[:len(w.free)-1]
+		}
+	}
+	w.locations[e.Index()] = location{e, home.id, uint32(row)}
+}
+
+// reopen is the reverse of vacate: it moves a row to the end of the table, and gives its
+// place to e, whose values and location the caller must fill.
+func (t *Table) reopen(row int, e Entity, locations []location) {
+	t.makeRoom()
+	last := t.push(e)
+	if row == last {
+		return
+	}
+	if t.history != nil {
+		t.history.noteDrop(row)
+	}
+	for i := range t.columns {
+		c := &t.columns[i]
+		c.schema.copyRow(c.at(last), c.at(row))
+	}
+	moved := t.entities[row]
+	t.entities[row], t.entities[last] = e, moved
+	locations[moved.Index()].row = uint32(last)
+}

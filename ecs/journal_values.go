@@ -1,0 +1,105 @@
+package ecs
+
+import "github.com/tickwire/tickwire/internal/scratch"
+
+// formerValues has the stacks for what a journal's entries cannot hold themselves. Lists
+// are kept without a copy, since an array that has left the world is not written again.
+type formerValues struct {
+	texts []string
+	lists [][]byte // the headers of slices of any type; see memory.go
+	rows  []pile   // by component id
+	piled []int    // the ids of the components whose piles have been used
+}
+
+// keepValue returns the bits of a value that is not a list. For a string it returns the length.
+func (v *formerValues) keepValue(kind Kind, cell address) uint64 {
+	switch kind {
+	case Int, Float:
+		return uint64(*(*uint32)(cell))
+	case Double, Ref:
+		return *(*uint64)(cell)
+	case String:
+		v.texts = append(v.texts, *(*string)(cell))
+		return uint64(len(*(*string)(cell)))
+	}
+	return uint64(*(*uint8)(cell))
+}
+
+func (v *formerValues) restoreValue(kind Kind, cell address, bits uint64) {
+	switch kind {
+	case Int, Float:
+		*(*uint32)(cell) = uint32(bits)
+	case Double, Ref:
+		*(*uint64)(cell) = bits
+	case String:
+		*(*string)(cell) = pop(&v.texts)
+	default:
+		*(*uint8)(cell) = uint8(bits)
+	}
+}
+
+// keepList returns the bytes that it keeps from the collector.
+func (v *formerValues) keepList(r Record, f *Field) int {
+	v.lists = append(v.lists, *(*[]byte)(r.cell(f)))
+	return int(f.storage.Size()) + r.TalliedList(f, &Tally{}).Bytes()
+}
+
+func (v *formerValues) restoreList(cell address) { *(*[]byte)(cell) = pop(&v.lists) }
+
+// keepRow returns the bytes that it keeps from the collector.
+func (v *formerValues) keepRow(c *Component, r Record) int {
+	if more := c.id + 1 - len(v.rows); more > 0 {
+		v.rows = append(v.rows, make([]pile, more)...)
+	}
+	p := &v.rows[c.id]
+	if p.rows == 0 {
+		v.piled = append(v.piled, c.id)
+	}
+	row := p.push(r.schema)
+	r.schema.copyRow(p.at(row), r.row)
+	return r.bytes()
+}
+
+func (v *formerValues) restoreRow(c *Component, row address) {
+	p := &v.rows[c.id]
+	p.rows--
+	p.schema.copyRow(row, p.at(p.rows))
+	p.schema.forget(p.at(p.rows))
+}
+
+// bytes returns the memory that a record takes, with its strings and lists.
+func (r Record) bytes() int {
+	bytes := int(r.schema.size)
+	if r.schema.pointers == nil {
+		return bytes
+	}
+	for _, f := range r.schema.fields {
+		if f.List {
+			bytes += r.TalliedList(f, &Tally{}).Bytes()
+		} else if f.Kind == String {
+			bytes += len(*(*string)(r.cell(f)))
+		}
+	}
+	return bytes
+}
+
+// usualPile is the number of rows up to which a pile is kept for the next attempt.
+const usualPile = 4096
+
+func (v *formerValues) clear() {
+	for _, id := range v.piled {
+		if v.rows[id].clear(); v.rows[id].capacity > usualPile {
+			v.rows[id] = pile{}
+		}
+	}
+	clear(v.texts)
+	clear(v.lists)
+	v.texts, v.lists, v.piled = scratch.Reset(v.texts), scratch.Reset(v.lists), v.piled[:0]
+}
+
+func pop[T any](stack *[]T) (top T) {
+	last := len(*stack) - 1
+	top, (*stack)[last] = (*stack)[last], top
+	*stack = (*stack)[:last]
+	return top
+}
