@@ -92,13 +92,17 @@ func (r plumbing) Commands() []Command {
 
 // command finds a command that the sender may send.
 func (r *Room) command(name string, from Sender) (*definedCommand, error) {
-	c := r.linked.commands[name]
+	return findCommand(r.linked.commands, name, from)
+}
+
+func findCommand(commands map[string]*definedCommand, name string, from Sender) (*definedCommand, error) {
+	c := commands[name]
 	switch {
 	case c == nil:
 		var known []string
-		for _, other := range r.plumbing().Commands() {
-			if other.accepts(from) {
-				known = append(known, other.Name)
+		for _, other := range slices.Sorted(maps.Keys(commands)) {
+			if commands[other].accepts(from) {
+				known = append(known, other)
 			}
 		}
 		return nil, fmt.Errorf("unknown command %.64q%s", name, suggest.Hint(name, known))

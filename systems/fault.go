@@ -55,6 +55,13 @@ func (r *Room) try(g *guard, rule func() error) error {
 		return nil
 	}
 	g.enter(r.now.Number)
+	if r.ruleDepth == 0 {
+		if !r.ticking {
+			r.activity.begin()
+			defer r.activity.end()
+		}
+		r.activity.setRule(g)
+	}
 	r.ruleDepth++
 	err := recovering(rule, g.waiting == nil)
 	r.ruleDepth--

@@ -72,7 +72,9 @@ func (r *Room) runFrozen(g *group) {
 	for _, s := range g.members {
 		s.tick = r.now
 	}
+	r.activity.group.Store(g)
 	r.world.Plumbing(inside.Key).Freeze(func() { g.team.Run(g, len(g.members), g.threads()) })
+	r.activity.group.Store(nil)
 	for _, s := range g.members {
 		r.run(&s.guard, func() error { return s.outcome })
 		s.outcome = nil
@@ -96,7 +98,9 @@ func (g *group) Do(member, _ int) {
 		return
 	}
 	start := time.Now()
+	s.isRunning.Store(true)
 	s.outcome = recovering(func() error { return s.Run(&s.tick) }, true)
+	s.isRunning.Store(false)
 	s.took = time.Since(start)
 	s.usual += (s.took - s.usual) / 4
 }

@@ -41,6 +41,7 @@ const (
 
 type inputLog struct {
 	keepsInputs bool
+	replays     bool
 	inputs      []byte
 	inputsEnd   int // of the last tick's; any later one counts as coming before the next tick
 	ruleDepth   int // what a running rule does is no input: a replay runs it again
@@ -59,7 +60,15 @@ func (r plumbing) AppendInputs(dst []byte) []byte {
 }
 
 // keep starts an input, and reports whether the caller is to append the rest.
+// Between two ticks, the commands that were sent earlier go first.
 func (r *Room) keep(kind inputKind) bool {
+	if !r.ticking && r.ruleDepth == 0 {
+		r.takeInbox()
+	}
+	return r.beginInput(kind)
+}
+
+func (r *Room) beginInput(kind inputKind) bool {
 	if !r.keepsInputs || r.ruleDepth > 0 {
 		return false
 	}
@@ -80,6 +89,7 @@ func (r *Room) keepOf(kind inputKind, player ecs.Entity) bool {
 // observers' Intake and the modules' step.
 func (r plumbing) Replay(inputs []byte) error {
 	in := &pack.Reader{Rest: inputs, Malformed: inside.ErrBadInputs}
+	r.replays = true
 	r.play(in, inputClock)
 	unix := in.Float()
 	if in.Err != nil {
@@ -118,7 +128,7 @@ func (r *Room) play(in *pack.Reader, until inputKind) {
 		case inputAim:
 			_ = r.plumbing().SetAim(player(), readAim(in))
 		case inputSend:
-			_ = r.Send(in.Text(), readFields(in), in.Float())
+			r.enqueue(sentCommand{in.Text(), readFields(in), in.Float()})
 		default:
 			in.Fail("an input of kind %d is out of place", kind)
 		}

@@ -80,6 +80,7 @@ func (r *Room) link(scripts *Rules) error {
 	l.noteRevisions(r.Rules, scripts)
 	l.version = r.linked.version + 1
 	r.linked = l
+	r.openInbox()
 	return nil
 }
 

@@ -16,8 +16,9 @@ func (r plumbing) Intervene(player ecs.Entity, name string, params ecs.Fields, d
 	if err := r.checkThawed("queue a command"); err != nil {
 		return err
 	}
+	r.takeInbox()
 	if player == ecs.None {
-		err = r.Send(name, params, 0)
+		err = r.sendNow(sentCommand{name: name, params: params})
 	} else if err = r.checkQueueRoom(); err == nil {
 		r.Submit(player, Request{Name: name, Params: params, Sequence: operatorSequence})
 	}

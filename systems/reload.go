@@ -14,6 +14,7 @@ func (r plumbing) CheckReload(trial *Room) error {
 	if r.ticking {
 		return errors.New("a room cannot reload during its tick")
 	}
+	r.takeInbox()
 	next, err := r.arrange(trial.scripts)
 	if err != nil {
 		return err

@@ -40,11 +40,14 @@ type Room struct {
 	faults    faultLog
 	timings   []Timing
 	shut      bool // to new players
+	listed    bool
 	closed    bool
 	farewell  string
 
 	roster
 	inputLog
+	activity  activity
+	inbox     inbox
 	commands  commandQueue
 	events    eventQueue
 	unheard   []unheardChange
@@ -68,6 +71,7 @@ func NewRoom(config Config) *Room {
 		views:     view.New(world, builtins, config.Sight),
 		rand:      rand.New(guardedSource{rules, source}),
 		source:    source,
+		listed:    config.Name == "main",
 		roster:    roster{byEntity: map[ecs.Entity]*player{}, byIdentity: map[string]*player{}},
 		witnesses: newWitnesses(),
 		relations: newRelations(world, builtins),
@@ -156,11 +160,21 @@ func (r *Room) runHooks(hooks []handler[func() error]) {
 	}
 }
 
-// SetOpen says whether the room takes new players.
+// SetOpen says whether the room takes players who have no seat, be they new or kept.
 func (r *Room) SetOpen(open bool) {
 	r.mustBeThawed("open or shut the room")
 	r.shut = !open
 }
+
+// SetListed says whether strangers may find the room: in a server's public list, and by
+// asking for any room. Whoever knows its name can join either way.
+func (r *Room) SetListed(listed bool) {
+	r.mustBeThawed("list or unlist the room")
+	r.listed = listed
+}
+
+// Listed reports whether strangers may find the room.
+func (r plumbing) Listed() bool { return r.listed }
 
 // Joinable reports whether a new player could join now.
 func (r plumbing) Joinable() bool { return !r.shut && !r.closed && r.seated < r.config.MaxPlayers }
@@ -185,6 +199,7 @@ func (r *Room) OnRelease(release func()) {
 // Release frees what the room's rules hold, such as its scripts. Call it after the last Tick.
 // A panic in one of OnRelease's functions reaches the caller once the others have run.
 func (r *Room) Release() {
+	r.StopSends()
 	releases := r.releases
 	r.releases = nil
 	for _, release := range slices.Backward(releases) {

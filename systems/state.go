@@ -27,6 +27,7 @@ const stateVersion = 1
 // that apart from the next tick's edits, whether or not the state is ever restored.
 func (r *Room) AppendState(dst []byte) []byte {
 	r.mustBeThawed("save the room's state")
+	r.takeInbox()
 	r.settleChanges()
 	dst = pack.AppendUint(pack.AppendUint(pack.AppendUint(dst, stateVersion), r.now.Number), r.config.TickRate)
 	dst = pack.AppendFloat(pack.AppendUint(dst, r.rateSince.Number), r.rateSince.Seconds)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/tickwire/tickwire/ecs"
@@ -68,6 +69,7 @@ type scheduled struct {
 
 	// Of a system with Reads or Writes.
 	outcome     error
+	isRunning   atomic.Bool
 	took, usual time.Duration // in this tick, and lately
 }
 

@@ -56,6 +56,8 @@ func (r *Room) tick(from outside) error {
 	if !r.started {
 		return errors.New("the room has not started: call Start before Tick")
 	}
+	r.activity.begin()
+	defer r.activity.end()
 	r.beginTick(from)
 	watch := r.startTimings()
 
@@ -89,6 +91,7 @@ func (r *Room) tick(from outside) error {
 }
 
 func (r *Room) beginTick(from outside) {
+	r.takeInbox()
 	r.ticking = true
 	r.emptyInboxes()
 	if r.linked.outdated(r.Rules, r.scripts) {
@@ -126,6 +129,7 @@ func (r *Room) endTick() {
 	r.views.Flush()
 	r.commands.lastResults, r.commands.results = r.commands.results, r.commands.lastResults[:0]
 	r.departures = r.departures[:0]
+	r.openInbox()
 	r.ticking = false
 }
 

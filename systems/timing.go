@@ -23,6 +23,7 @@ func (r *Room) startTimings() stopwatch {
 }
 
 func (s *stopwatch) lap(name string) {
+	s.room.activity.setRule(nil)
 	now := time.Now()
 	s.room.timings = append(s.room.timings, Timing{name, now.Sub(s.last)})
 	s.last = now
