@@ -9,6 +9,7 @@ import (
 
 	"github.com/tickwire/tickwire/internal/scripting/uibind/dom"
 	"github.com/tickwire/tickwire/internal/scripting/uibind/uss"
+	"github.com/tickwire/tickwire/internal/scripting/vm"
 )
 
 // Check looks for mistakes that do not keep a module from loading, and would show only
@@ -62,6 +63,7 @@ func (m *Module) checkInterface() (warnings []string, errs []error) {
 // checkCall says whether a mistake is fatal. A missing texture or sound is only nil.
 func (m *Module) checkCall(c call, onServer bool) (fatal bool, err error) {
 	switch {
+	case c.name == "require" && vm.IsLibrary(c.argument):
 	case c.name == "require" && onServer:
 		return true, errors.New("server.lua is one file, and cannot load others")
 	case !c.literal || onServer:

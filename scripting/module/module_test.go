@@ -181,8 +181,8 @@ func TestLinksAreFollowedOnlyInside(t *testing.T) {
 
 func TestCheckFindsWhatWouldFailLater(t *testing.T) {
 	warnings, err := mustLoad(t, tree{"module.json": `{"Name": "m", "IsReflex": true}`, "scripts/bars.lua": "", "images/dot.png": "",
-		ServerFile: "-- require('a')\nassert(require == nil)\nlocal function f(name) return require(name) end",
-		MainFile: `require("bars"); require("ba" .. "rs"); Textures:GetTexture("dot.png"); Textures:GetTexture("images/dot.png")
+		ServerFile: "-- require('a')\nassert(require == nil or require('math'))\nlocal function f(name) return require(name) end",
+		MainFile: `require("bars"); require("utf8"); require("ba" .. "rs"); Textures:GetTexture("dot.png"); Textures:GetTexture("images/dot.png")
 			require "bras"
 			UI:BuildFromUxml("ui/panel.uxml", "id", "title")
 			Textures:GetTexture("images/dto.png")

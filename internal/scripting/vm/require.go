@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"sync"
 
 	lua "github.com/yuin/gopher-lua"
 )
@@ -17,6 +18,15 @@ type modules struct {
 	standard        []string    // the libraries whose names have not been required yet
 	loading         []string    // modules now running their top level, outermost first
 }
+
+// IsLibrary reports whether require knows a name without a script, as one of the standard libraries.
+func IsLibrary(name string) bool { return slices.Contains(libraryNames(), name) }
+
+var libraryNames = sync.OnceValue(func() []string {
+	s := New(Config{})
+	defer s.Close()
+	return s.modules.standard
+})
 
 // openPackage adds package to globals that have all the other libraries.
 func (s *State) openPackage(globals *lua.LTable) {
