@@ -3,6 +3,7 @@ package systems
 import (
 	"fmt"
 
+	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/plain"
 )
 
@@ -48,6 +49,7 @@ func (r *Room) Emit(name string, data any) error {
 	if err != nil {
 		return fmt.Errorf("event %q: %w", name, err)
 	}
+	ecs.Remember(r.world.Journal(), &r.events.waiting)
 	r.events.waiting = append(r.events.waiting, event{name, data})
 	return nil
 }

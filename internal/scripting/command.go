@@ -1,6 +1,7 @@
 package scripting
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -34,11 +35,24 @@ func (i *Instance) defineCommand(L *lua.LState) int {
 	command.Params, err = ecs.NewSchema(name, fields...)
 	o.Check(err)
 	command.Run = func(params ecs.Record, player ecs.Entity) error {
-		return i.ask(at, run, func(L *lua.LState) (lua.LValue, lua.LValue) {
-			return i.face.Copy(L, params), i.face.Entity(player)
+		return i.undoable(func() error {
+			return i.ask(at, run, func(L *lua.LState) (lua.LValue, lua.LValue) {
+				return i.face.Copy(L, params), i.face.Entity(player)
+			})
 		})
 	}
 	return i.declare(L, title, func(rules *systems.Rules) error { return rules.AddCommand(command) })
+}
+
+// undoable runs a command or the handlers of OnJoin, and undoes them if they fail. A
+// refusal is no failure.
+func (i *Instance) undoable(rule func() error) (err error) {
+	i.face.Attempt(func() bool {
+		err = rule()
+		_, failed := errors.AsType[scriptError](err)
+		return !failed
+	})
+	return err
 }
 
 func readSender(o api.Options) systems.Sender {

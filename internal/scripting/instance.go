@@ -38,6 +38,7 @@ type Instance struct {
 	entry         int  // the entry point whose top level that is
 	components    []declaredComponent
 	declarations  []declaration
+	joinHandlers  []joinHandler
 	rules         *systems.Rules // nil until Link
 	keepPositions bool
 
@@ -73,7 +74,7 @@ func (p *Program) declareIn(stage, room *systems.Room, c Config) (*Instance, err
 	dice := *stage.Rand() // a Rand is only a handle on its source
 	reseed := func(seed uint64) { i.room.Plumbing(inside.Key).Reseed(seed) }
 	i.state = vm.New(vm.Config{Print: c.Print, Require: i.require, Rand: &dice, Reseed: reseed, Memory: int64(c.MemoryMiB) << 20})
-	i.face = face.New(room.World(), face.Hooks{Despawn: room.Despawn})
+	i.face = face.New(room.World(), face.Hooks{Family: room.Family})
 	i.bind(i.state.L)
 	if err := i.runTopLevels(); err != nil {
 		i.Close()
@@ -94,6 +95,7 @@ func (i *Instance) bind(L *lua.LState) {
 }
 
 func (i *Instance) checkPhase(L *lua.LState, method string, phase api.Phase) {
+	i.face.CheckJournal(L)
 	switch {
 	case phase == api.Running && i.declaring:
 		api.Raisef(L, "%s cannot be called at the top level of a script, which only declares; call it in World:OnStart, a system, a command or a handler", method)

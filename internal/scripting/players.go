@@ -10,19 +10,39 @@ import (
 	"github.com/tickwire/tickwire/systems"
 )
 
+type joinHandler struct {
+	site site
+	fn   *lua.LFunction
+}
+
+// onJoin makes one rule of all the scripts' handlers, so that when one fails, those before
+// it are undone too.
 func (i *Instance) onJoin(L *lua.LState) int {
-	at, fn := here(L), L.ToFunction(2)
+	i.joinHandlers = append(i.joinHandlers, joinHandler{here(L), L.ToFunction(2)})
+	if len(i.joinHandlers) > 1 {
+		return i.declareHandler(L, func(*systems.Rules) {})
+	}
 	return i.declareHandler(L, func(rules *systems.Rules) {
 		rules.OnJoin(func(player ecs.Entity, options any) error {
-			return i.ask(at, fn, func(L *lua.LState) (lua.LValue, lua.LValue) {
-				table := i.face.Lua(L, options)
-				if table.Type() != lua.LTTable {
-					table = L.CreateTable(0, 0)
-				}
-				return i.face.Entity(player), table
-			})
+			return i.undoable(func() error { return i.askJoinHandlers(player, options) })
 		})
 	})
+}
+
+func (i *Instance) askJoinHandlers(player ecs.Entity, options any) error {
+	for _, h := range i.joinHandlers {
+		err := i.ask(h.site, h.fn, func(L *lua.LState) (lua.LValue, lua.LValue) {
+			table := i.face.Lua(L, options)
+			if table.Type() != lua.LTTable {
+				table = L.CreateTable(0, 0)
+			}
+			return i.face.Entity(player), table
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // onPlayer returns the method that declares a handler which gets only the player.

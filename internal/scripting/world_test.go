@@ -118,6 +118,8 @@ func TestAListViewKeepsItsItemsLikeATable(t *testing.T) {
 		{"Add of another's value", bags + `a:Add("Bag", b.Bag) show(old, a.Bag.n)`, "[12][3]"},
 		{"Remove", bags + `a:Remove("Bag") a:Add("Bag") show(old, a.Bag.n)`, "[12][]"},
 		{"Despawn", bags + `a:Despawn() b.Bag.n = old show(old, b.Bag.n)`, "[12][12]"},
+		{"a parent's Despawn", bags + `a:Add("Parent", { entity = b }) b:Despawn() show(old)`, "[12]"},
+		{"Clear", bags + `World:Store("main"):Clear() show(old)`, "[12]"},
 		{"a view that is assigned to its own field", bags + `a.Bag.n = old a:Add("Bag", { n = old }) a:Add("Bag", a.Bag) old[3] = 3 show(a.Bag.n)`, "[123]"},
 		{"a refused assignment", bags + `pcall(function() a.Bag.n = { "x" } end) pcall(a.Add, a, "Bag", { n = 1 }) old[3] = 3 show(a.Bag.n)`, "[123]"},
 		{"a loop that empties the field", bags + `for _, n in ipairs(a.Bag.n) do a.Bag.n = {} print(n) end`, "1; 2"},

@@ -118,6 +118,11 @@ func (w *World) despawn(L *lua.LState) int {
 
 // despawnFamily detaches all views first, since that may overrun the budget.
 func (w *World) despawnFamily(L *lua.LState, e ecs.Entity) {
-	w.detachFrom(L, e, nil)
-	w.hooks.Despawn(e)
+	family := w.hooks.Family(e)
+	for _, member := range family {
+		w.detachFrom(L, member, nil)
+	}
+	for _, member := range family {
+		w.journal.Despawn(member)
+	}
 }

@@ -32,7 +32,7 @@ func (l *list) Holds() (int, []lua.LValue) {
 // list returns the view of a field. Where scripts can write, a field has one view at a
 // time, which the entity's handle keeps.
 func (w *World) list(p place, f *ecs.Field) lua.LValue {
-	if w.hooks.Despawn == nil {
+	if w.hooks.Family == nil {
 		return &w.newList(p, f).userdata
 	}
 	l := w.attached(p, f.Name)

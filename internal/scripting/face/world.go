@@ -18,8 +18,9 @@ const (
 
 // Hooks say what scripts may do. With the zero value they see everything and change nothing.
 type Hooks struct {
-	// Despawn ends an entity. Without it the world is read-only.
-	Despawn func(ecs.Entity)
+	// Family returns an entity and those that end with it, in a slice that is valid until
+	// the next call. Without it the world is read-only.
+	Family func(ecs.Entity) []ecs.Entity
 	// Sees reports whether a living entity exists for scripts.
 	Sees func(ecs.Entity) bool
 	// Reads reports whether a field has a value for scripts. Others read as nil.
@@ -89,7 +90,7 @@ func (w *World) reads(p place, f *ecs.Field) bool {
 }
 
 func (w *World) mustWrite(L *lua.LState) {
-	if w.hooks.Despawn == nil || w.journal.Full() {
+	if w.hooks.Family == nil || w.journal.Full() {
 		w.refuseWrite(L)
 	}
 }
