@@ -9,9 +9,6 @@ import (
 
 // follow changes a view's entries by what has entered and left its sight.
 func (v *Views) follow(view *View) {
-	if view.idle {
-		return
-	}
 	s := sightOf(view, nil)
 	for _, e := range s.left {
 		if f := &v.facts[e.Index()]; f.entity != e || f.owner != view {
@@ -62,10 +59,7 @@ func (v *Views) rebuild(view *View) {
 }
 
 func (v *View) candidates() [4][]ecs.Entity {
-	switch {
-	case v.idle:
-		return [4][]ecs.Entity{}
-	case v.team != nil:
+	if v.team != nil {
 		return [4][]ecs.Entity{v.owned, v.views.offered, v.team.sight.seen, v.team.shared}
 	}
 	return [4][]ecs.Entity{v.owned, v.views.offered, v.sight.seen}

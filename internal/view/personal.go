@@ -1,6 +1,8 @@
 package view
 
 import (
+	"slices"
+
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/grid"
@@ -85,15 +87,13 @@ func (v *Views) formTeams() {
 	}
 }
 
-// teamsHaveChanged covers players without a NetComponent, which the watcher does not see.
+// teamsHaveChanged covers players without a NetComponent, which the classifier does not see.
 func (v *Views) teamsHaveChanged() bool {
-	for _, view := range v.views {
-		member := v.builtins.Team.Get(view.player)
-		if (member == nil) != (view.team == nil) || member != nil && v.teams[member.ID] != view.team {
-			return true
-		}
+	v.turncoats = v.turncoats[:0]
+	for _, watcher := range v.members {
+		watcher.Look(&v.turncoats)
 	}
-	return false
+	return slices.ContainsFunc(v.turncoats, func(e ecs.Entity) bool { return v.byPlayer[e] != nil })
 }
 
 // allegiance reads whose the objects of one table are.
@@ -120,7 +120,7 @@ func (a *allegiance) of(row int) (owner *View, t *team) {
 		return owner, a.views.teams[a.teams[row].ID]
 	}
 	if owner != nil {
-		t = owner.team
+		t = owner.currentTeam()
 	}
 	return owner, t
 }
@@ -140,7 +140,7 @@ func (v *Views) gather(table *ecs.Table, t *tableFacts) {
 		if isNew {
 			v.noteComingOrGoing(f)
 		}
-		if f.owner != nil {
+		if f.owner != nil && !f.owner.idle {
 			f.owner.owned = append(f.owner.owned, e)
 		}
 		switch {

@@ -90,8 +90,10 @@ func (j *scanJob) Do(part, thread int) {
 // sightOf says who looks through an object: its owner's side or, if it has no owner, its team.
 func sightOf(owner *View, t *team) *sight {
 	switch {
-	case owner != nil && owner.team != nil:
-		return &owner.team.sight
+	case owner != nil && owner.currentTeam() != nil:
+		return &owner.currentTeam().sight
+	case owner != nil && owner.idle:
+		return nil
 	case owner != nil:
 		return &owner.sight
 	case t != nil:

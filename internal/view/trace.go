@@ -64,7 +64,7 @@ func (v *View) WouldSee(t Trace) bool {
 	if t.hasTeam {
 		f.team = v.views.teams[t.team]
 	} else if f.owner != nil {
-		f.team = f.owner.team
+		f.team = f.owner.currentTeam()
 	}
 	return v.judge(&f) != 0 && (!t.ranged || f.owner == v || sightOf(v, nil).reaches(t.position))
 }

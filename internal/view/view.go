@@ -1,11 +1,17 @@
 package view
 
-import "github.com/tickwire/tickwire/ecs"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tickwire/tickwire/ecs"
+)
 
 // View is what one player sees.
 type View struct {
 	views  *Views
 	player ecs.Entity
+	number uint64 // its place in the order of joining
 	hidden []bool // by layer number
 	idle   bool
 	stale  bool // its entries may have changed by more than its sight tells
@@ -91,7 +97,33 @@ func (v *View) Hidden(store *ecs.Store) bool {
 	return l != nil && v.hides(l.number)
 }
 
-// SetIdle spares the work for a player who is away: an idle view has no personal entries.
-func (v *View) SetIdle(idle bool) { v.idle, v.views.stale = idle, true }
+// SetIdle takes the view of a player who is away out of every update, or puts it back. An
+// idle view has no personal entries.
+func (v *View) SetIdle(idle bool) {
+	all := v.views
+	i, isListed := slices.BinarySearchFunc(all.views, v, func(a, b *View) int { return cmp.Compare(a.number, b.number) })
+	if idle && isListed {
+		all.views = slices.Delete(all.views, i, i+1)
+		all.idled = append(all.idled, v)
+		for _, entry := range slices.Backward(v.entries) {
+			v.set(entry.Entity, 0)
+		}
+		v.entries, v.places, v.owned, v.sight = nil, map[ecs.Entity]place{}, nil, sight{}
+	} else if !idle && !isListed {
+		all.views = slices.Insert(all.views, i, v)
+	}
+	v.idle, all.stale = idle, true
+}
+
+// currentTeam looks up the team of an idle view, which no update does for it.
+func (v *View) currentTeam() *team {
+	if !v.idle {
+		return v.team
+	}
+	if member := v.views.builtins.Team.Get(v.player); member != nil {
+		return v.views.teams[member.ID]
+	}
+	return nil
+}
 
 func (v *View) hides(layer uint32) bool { return int(layer) < len(v.hidden) && v.hidden[layer] }

@@ -20,11 +20,15 @@ type Views struct {
 	sight    bool // distance limits what players see
 	rules    []rule
 
-	views    []*View // in order of joining
-	byPlayer map[ecs.Entity]*View
-	teams    map[int32]*team
-	layers   []*layer // by number; layers[0] is nil
-	layerOf  map[*ecs.Store]*layer
+	views     []*View                     // those that are not idle, in order of joining
+	idled     []*View                     // since the last Flush
+	added     uint64                      // how many views there have been
+	members   map[*ecs.Store]*ecs.Watcher // of Team, in the stores that players are in
+	turncoats suspects
+	byPlayer  map[ecs.Entity]*View
+	teams     map[int32]*team
+	layers    []*layer // by number; layers[0] is nil
+	layerOf   map[*ecs.Store]*layer
 
 	classifier
 	version uint64 // counts the updates that changed what anyone sees
@@ -60,6 +64,7 @@ func New(world *ecs.World, builtins *components.Builtins, sight bool) *Views {
 		world: world, builtins: builtins, sight: sight,
 		byPlayer:   map[ecs.Entity]*View{},
 		teams:      map[int32]*team{},
+		members:    map[*ecs.Store]*ecs.Watcher{},
 		layers:     []*layer{nil},
 		layerOf:    map[*ecs.Store]*layer{},
 		replicated: ecs.NewQuery1[components.NetComponent](world),
@@ -76,7 +81,12 @@ func (v *Views) AddRule(c *ecs.Component, allows func(player, object ecs.Entity)
 
 // Add gives a player a view. Its personal entries appear at the next Update.
 func (v *Views) Add(player ecs.Entity) *View {
-	view := &View{views: v, player: player, places: map[ecs.Entity]place{}, changes: make([]Entry, 0, usualChanges)}
+	if table, _ := v.world.Locate(player); table != nil && v.members[table.Store()] == nil {
+		team := []*ecs.Component{v.builtins.Team.Component()}
+		v.members[table.Store()] = v.world.NewWatcher(ecs.WatchConfig{Filter: ecs.Filter{With: team, Store: table.Store()}, Values: team})
+	}
+	v.added++
+	view := &View{views: v, player: player, number: v.added, places: map[ecs.Entity]place{}, changes: make([]Entry, 0, usualChanges)}
 	v.views = append(v.views, view)
 	v.byPlayer[player] = view
 	v.stale = true
@@ -106,7 +116,7 @@ func (v *Views) Of(player ecs.Entity) *View { return v.byPlayer[player] }
 // Update works out who sees what now.
 func (v *Views) Update() {
 	edited := v.classify()
-	v.stale = v.stale || len(v.rules) > 0 || v.teamsHaveChanged()
+	v.stale = v.teamsHaveChanged() || v.stale || len(v.rules) > 0
 	if v.stale || v.sight || edited {
 		v.updatePersonal()
 		v.stale = false
@@ -120,6 +130,10 @@ func (v *Views) Flush() {
 	for _, view := range v.views {
 		view.changes = scratch.Reset(view.changes)
 	}
+	for _, view := range v.idled {
+		view.changes = nil
+	}
+	v.idled = nil
 }
 
 // Version changes whenever the answers of Common, Public or any view may have.
