@@ -22,6 +22,7 @@ const (
 	itemStatus                   // status
 	itemClosed                   // code, reason
 	itemRenamed                  // entity, asset
+	itemRollback                 // tick, whether it is incomplete, a count, each command's name and parameters
 )
 
 // News gathers what the page has yet to hear of a client.
@@ -60,6 +61,18 @@ func (n *News) Outcome(command float64, outcome error) {
 func (n *News) Status(status client.Status) {
 	n.begin(itemStatus)
 	n.Text([]string{client.Reconnecting: "reconnecting", client.Resumed: "resumed", client.Rejoined: "rejoined"}[status])
+}
+
+// Rollback passes on that the room has lost some of its past.
+func (n *News) Rollback(rollback client.Rollback) {
+	n.begin(itemRollback)
+	n.Number(float64(rollback.Tick))
+	n.Value(rollback.Incomplete)
+	n.Number(float64(len(rollback.Undone)))
+	for _, command := range rollback.Undone {
+		n.Text(command.Name)
+		n.Value(command.Params)
+	}
 }
 
 // Closed is the last news.

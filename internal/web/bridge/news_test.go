@@ -15,6 +15,7 @@ func TestEventsKeepTheirOrder(t *testing.T) {
 	news.Outcome(1, nil)
 	news.Outcome(2, client.ErrNotSent)
 	news.Status(client.Resumed)
+	news.Rollback(client.Rollback{Tick: 40, Undone: []client.Command{{Name: "buy", Params: map[string]any{"n": 2.0}}}})
 	news.Closed(client.ErrClosed)
 
 	want := []any{
@@ -22,6 +23,7 @@ func TestEventsKeepTheirOrder(t *testing.T) {
 		6.0, 1.0, nil, nil,
 		6.0, 2.0, "not-sent", client.ErrNotSent.Error(),
 		7.0, "resumed",
+		10.0, 40.0, false, 1.0, "buy", map[any]any{"n": 2.0},
 		8.0, "closed", client.ErrClosed.Error(),
 	}
 	var got []any

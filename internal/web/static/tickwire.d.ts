@@ -43,6 +43,16 @@ export interface Entity {
  */
 export type Status = "reconnecting" | "resumed" | "rejoined";
 
+/** The room has gone back to a save, as after a crash. */
+export interface Rollback {
+  /** The last tick that still stands. It is 0 if the room has started anew. */
+  readonly tick: number;
+  /** The commands that had succeeded and whose effects are gone, in order. */
+  readonly undone: ReadonlyArray<{ readonly command: string; readonly params: Record<string, Value> }>;
+  /** Earlier commands may be undone too. A client remembers its last 4,000 commands, or 1 MiB of them. */
+  readonly incomplete: boolean;
+}
+
 /** Stops a handler. */
 export type Unsubscribe = () => void;
 
@@ -71,12 +81,15 @@ export interface Client {
   /** Runs after the handlers of changes. Ticks that arrive together count as one. */
   onTick(handler: (tick: number) => void): Unsubscribe;
   onStatus(handler: (status: Status) => void): Unsubscribe;
+  /** Follows "resumed" or "rejoined" if the room has lost some of its past. */
+  onRollback(handler: (rollback: Rollback) => void): Unsubscribe;
   /** Hears why the client has ended for good. After `close` the code is "closed". */
   onClose(handler: (cause: TickwireError) => void): Unsubscribe;
 
   /**
    * Sends a command. Commands run in order and exactly once, even across a reconnect.
    * The promise settles when `entities` shows the effect, or with a TickwireError.
+   * A crash of the server may undo the command later; see `onRollback`.
    */
   send(command: string, params?: Record<string, Value>): Promise<void>;
   /** Leaves the room. */

@@ -51,7 +51,7 @@ func (s *session) connect() (err error) {
 	text := func(name string) string { return s.page.Get(name).String() }
 	config := client.Config{
 		Name: text("name"), Token: text("token"),
-		OnNotification: s.news.Notification, OnStatus: s.news.Status,
+		OnNotification: s.news.Notification, OnStatus: s.news.Status, OnRollback: s.news.Rollback,
 	}
 	if machine := s.page.Get("machine"); machine.Truthy() {
 		s.host = newHost(machine)

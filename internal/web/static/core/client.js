@@ -119,6 +119,11 @@ export class Client {
     return this.#handlers.add("status", handler);
   }
 
+  /** @type {Public["onRollback"]} */
+  onRollback(handler) {
+    return this.#handlers.add("rollback", handler);
+  }
+
   /** @type {Public["onClose"]} */
   onClose(handler) {
     return this.#handlers.add("close", handler);
@@ -185,6 +190,8 @@ export class Client {
         return this.#settle(tape.next(), readFault(tape));
       case Item.STATUS:
         return this.#events.push(["status", tape.next()]);
+      case Item.ROLLBACK:
+        return this.#events.push(["rollback", readRollback(tape)]);
       case Item.CLOSED:
         this.#isClosed = true;
         return this.#events.push(["close", readFault(tape)]);
@@ -207,4 +214,13 @@ export class Client {
 function readFault(tape) {
   const [code, reason] = [tape.next(), tape.next()];
   return code === null ? undefined : new TickwireError(code, reason);
+}
+
+/**
+ * @param {Tape} tape
+ * @returns {import("../tickwire.js").Rollback}
+ */
+function readRollback(tape) {
+  const [tick, incomplete, length] = [tape.next(), tape.next(), tape.next()];
+  return { tick, undone: Array.from({ length }, () => ({ command: tape.next(), params: tape.next() })), incomplete };
 }

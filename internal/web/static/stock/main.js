@@ -14,6 +14,9 @@ const STATUS_TEXTS = {
   rejoined: "Reconnected, as a new player",
 };
 
+/** A player may be looking elsewhere after an outage. */
+const ROLLBACK_MS = 15000;
+
 export const stage = new Stage();
 /** @type {import("../tickwire.js").Client | undefined} the latest, for the browser's console and for tests */
 export let client;
@@ -55,11 +58,20 @@ function play(joined, plane) {
   showRoster(joined);
   hideNotice();
   joined.onStatus((status) => showToast(STATUS_TEXTS[status], { stays: status === "reconnecting" }));
+  joined.onRollback((rollback) => showToast(describeRollback(rollback), { ms: ROLLBACK_MS }));
   joined.onClose((cause) => {
     if (wantsRejoin) join();
     else fail(cause, true);
     wantsRejoin = false;
   });
+}
+
+/** @param {import("../tickwire.js").Rollback} rollback */
+function describeRollback({ tick, undone, incomplete }) {
+  const what = tick === 0 ? "Reconnected. The room has started anew." : `Reconnected. The room went back to tick ${tick}.`;
+  if (undone.length === 0) return what;
+  const names = [...new Set(undone.map(({ command }) => command))].join(", ");
+  return `${what} That undid ${incomplete ? "at least " : ""}${undone.length} of your commands: ${names}.`;
 }
 
 /**

@@ -42,12 +42,12 @@ export function hideNotice() {
 
 /**
  * @param {string} text
- * @param {{stays?: boolean}} [options]
+ * @param {{stays?: boolean, ms?: number}} [options]
  */
-export function showToast(text, { stays = false } = {}) {
+export function showToast(text, { stays = false, ms = TOAST_MS } = {}) {
   Object.assign(byId("toast"), { hidden: false, textContent: text });
   clearTimeout(toastTimer);
-  if (!stays) toastTimer = setTimeout(() => (byId("toast").hidden = true), TOAST_MS);
+  if (!stays) toastTimer = setTimeout(() => (byId("toast").hidden = true), ms);
 }
 
 /**
