@@ -24,6 +24,7 @@ type inbox struct {
 	current    bool                // the replica shows the last frame
 	held       []wire.Notification // until the replica shows their tick
 	heldBytes  int                 // as they travel
+	notified   uint64              // the notifications that frames have held or counted, as in a Welcome
 	mismatches int                 // recent ones
 	wrongAt    uint64              // the tick of the last
 }
@@ -41,6 +42,7 @@ func (c *Client) handle(e event) (moved bool) {
 	case e.connection != nil:
 		c.greet(e.connection)
 	case e.final:
+		c.releaseHeld() // no frame will come that shows their tick
 		c.end(e.err)
 	default:
 		c.dropUplink()
@@ -74,8 +76,13 @@ func (c *Client) greet(conn *connection) {
 // the commands of the old one. It runs no callback.
 func (c *Client) adopt(conn *connection) (orphans outbox) {
 	c.dropUplink()
+	if w := conn.welcome; w.Resume == c.welcome.Resume && w.Run == c.welcome.Run && w.Notified > c.notified {
+		c.stats.DroppedNotifications += w.Notified - c.notified // they were under way when the connection broke
+	}
+	c.notified = conn.welcome.Notified
 	if conn.session != c.session {
 		orphans = c.takeOutbox()
+		c.stats.DroppedNotifications += uint64(len(c.held))
 		c.session, c.pace = conn.session, newPace(conn.welcome.Limits)
 		c.held, c.heldBytes, c.mail = nil, 0, mail{onMessage: c.onMessage}
 	}
@@ -151,6 +158,7 @@ func (c *Client) mismatch(tick uint64, cause error) {
 
 func (c *Client) hold(report wire.Report) {
 	c.stats.DroppedNotifications += report.Dropped
+	c.notified += report.Dropped + uint64(len(report.Notifications))
 	for _, n := range report.Notifications {
 		if !report.Current {
 			if c.heldBytes += len(n.Append(nil)); c.heldBytes > maxHeldBytes {
@@ -162,9 +170,15 @@ func (c *Client) hold(report wire.Report) {
 	}
 }
 
-// passNotifications keeps those of the first frame until Join has returned.
+// passNotifications keeps them until the replica shows their tick, and until Join has returned.
 func (c *Client) passNotifications() {
-	if !c.joined || !c.current {
+	if c.current {
+		c.releaseHeld()
+	}
+}
+
+func (c *Client) releaseHeld() {
+	if !c.joined {
 		return
 	}
 	held := c.held

@@ -12,6 +12,7 @@ import (
 type departure struct {
 	Player ecs.Entity
 	Reason string
+	Heard  []*Notification // in its last tick
 }
 
 // Leave takes a player out of the room at once.
@@ -49,10 +50,12 @@ func (r plumbing) Departures() []departure { return r.departures }
 
 func (r *Room) dismiss(p *player, reason string) {
 	if p.state != away {
-		r.departures = append(r.departures, departure{p.entity, reason})
+		at := len(r.departures) // a handler may add more
+		r.departures = append(r.departures, departure{Player: p.entity, Reason: reason})
 		if r.world.Alive(p.entity) {
 			r.tell(r.linked.onLeave, p)
 		}
+		r.departures[at].Heard = lastWords(r.letters, p.entity)
 	}
 	r.releaseAgent(p)
 	if r.config.KeepPlayers && p.identity != "" && r.world.Alive(p.entity) {

@@ -103,11 +103,27 @@ func (r *Room) deliver(l letter, p *player) {
 	if p.state == away || !all(l.required, sees) {
 		return
 	}
-	heard := l.Notification
-	if !all(l.named, sees) {
-		heard = &Notification{l.Name, l.Entity, plain.Mask(l.Data, sees)}
+	p.inbox = append(p.inbox, l.masked(sees))
+}
+
+// lastWords returns what a player who is leaving hears of the letters so far. It gets no
+// view of this tick, so it sees no entity but itself.
+func lastWords(letters []letter, player ecs.Entity) (heard []*Notification) {
+	sees := func(e ecs.Entity) bool { return e == player }
+	for _, l := range letters {
+		if (l.to == ecs.None || l.to == player) && all(l.required, sees) {
+			heard = append(heard, l.masked(sees))
+		}
 	}
-	p.inbox = append(p.inbox, heard)
+	return heard
+}
+
+// masked returns the notification with nil for the entities that a recipient does not see.
+func (l letter) masked(sees func(ecs.Entity) bool) *Notification {
+	if all(l.named, sees) {
+		return l.Notification
+	}
+	return &Notification{l.Name, l.Entity, plain.Mask(l.Data, sees)}
 }
 
 func all(entities []ecs.Entity, holds func(ecs.Entity) bool) bool {

@@ -49,9 +49,8 @@ func (r *Replicator) send(s *session) {
 	s.paused = r.isBehind(s)
 	r.gatherSections(s)
 
-	notifications := r.gatherNotifications(s)
 	header := r.results(s)
-	header.Dropped, s.dropped = s.dropped, 0
+	notifications := r.gatherNotifications(s, r.room.Notifications(s.player), &header)
 	header.Partial = !s.viewer.Whole()
 	header.WantsAck = s.paused || header.Partial || s.wholeAt == now || len(header.Refusals) > 0
 	header.Checksum, header.HasChecksum = s.viewer.Checksum()
@@ -107,20 +106,22 @@ func (r *Replicator) results(s *session) (header wire.Header) {
 	return header
 }
 
-// sendLastResults answers the commands of a player who has left. The batch is
-// marked partial, since it says nothing of the world.
-func (r *Replicator) sendLastResults(s *session) {
-	if s.link != nil && s.keyframeAt != 0 && s.answered != s.received {
+// sendLastWords gives a player who has left the outcomes of its commands and its last
+// notifications. The batch is marked partial, since it says nothing of the world.
+func (r *Replicator) sendLastWords(s *session, heard []*systems.Notification) {
+	if s.link != nil && s.keyframeAt != 0 && (s.answered != s.received || len(heard) > 0 || s.dropped > 0) {
 		header := r.results(s)
 		header.Partial = true
-		s.link.queue(header.Append(wire.AppendBatch(r.frame[:0]), nil))
+		notifications := r.gatherNotifications(s, heard, &header)
+		s.link.queue(header.Append(wire.AppendBatch(r.frame[:0]), notifications))
 	}
 }
 
-// gatherNotifications returns the block of a client's notifications, or nothing.
-func (r *Replicator) gatherNotifications(s *session) []byte {
+// gatherNotifications returns the block of a client's notifications, or nothing. It
+// counts in the header those that the client has missed.
+func (r *Replicator) gatherNotifications(s *session, heard []*systems.Notification, header *wire.Header) []byte {
 	r.notes = r.notes[:0]
-	heard := r.room.Notifications(s.player)
+	s.notified += s.dropped + uint64(len(heard))
 	for i, n := range heard {
 		if len(r.notes) > maxNotificationBytes {
 			r.dropNotifications(s, len(heard)-i)
@@ -131,6 +132,7 @@ func (r *Replicator) gatherNotifications(s *session) []byte {
 		}
 		r.notes = append(r.notes, r.encoded[n]...)
 	}
+	header.Dropped, s.dropped = s.dropped, 0
 	if len(r.notes) == 0 {
 		return nil
 	}

@@ -31,6 +31,7 @@ type session struct {
 	allowances allowances
 	mail       mail
 	dropped    uint64 // notifications that the client has missed, and has not been told of
+	notified   uint64 // notifications that frames have held, or have counted as dropped
 	spare      []command
 	leaving    bool // it has said goodbye, and its last commands run first
 	restored   bool // it comes from a save, and its client has not been back
@@ -128,7 +129,7 @@ func (r *Replicator) attach(s *session, link *Link, token string, resumed bool, 
 	link.queue(wire.Welcome{
 		Room: r.room.Config().Name, Player: s.player, Resume: token, Resumed: resumed, Received: s.received,
 		TickRate: r.room.Config().TickRate, Limits: r.config.Limits, Epoch: r.epoch, Run: r.run,
-		Features: link.request.features, Rollback: rollback,
+		Features: link.request.features, Rollback: rollback, Notified: s.notified,
 	}.Append(nil))
 	if r.nodes != nil {
 		link.queue(r.nodes)
@@ -183,7 +184,7 @@ func (r *Replicator) endDeparted() {
 		s := r.byPlayer[departure.Player]
 		// A kept player may have left and signed in again within the tick.
 		if s != nil && (s.leaving || !r.isPlaying(s.player)) {
-			r.sendLastResults(s)
+			r.sendLastWords(s, departure.Heard)
 			r.endSession(s, wire.Close{Code: wire.CloseLeft, Reason: departure.Reason})
 			r.log(s, "a player has left", "reason", departure.Reason)
 		}

@@ -18,8 +18,12 @@ func (e VersionError) Error() string {
 // FeatureRollback lets a Welcome say that the room has lost some of its past.
 const FeatureRollback = 1 << 0
 
+// FeatureTally lets a Welcome say how many notifications the session has been sent, so
+// that the client can count those that were lost with a connection.
+const FeatureTally = 1 << 1
+
 // Features has a bit for each optional feature that this build speaks.
-const Features = FeatureRollback
+const Features = FeatureRollback | FeatureTally
 
 // Hello is a client's first frame. Bytes after the known fields are for later
 // features, and are ignored; the same goes for Welcome.
@@ -67,6 +71,9 @@ type Welcome struct {
 	Run      uint64 // changes with every restore of the room, which ends its modules
 	// Rollback, if set, is what the Hello's epoch has lost. It travels only with FeatureRollback.
 	Rollback *Rollback
+	// Notified is how many notifications the session's frames have held or counted as dropped
+	// in this run. It travels only with FeatureTally.
+	Notified uint64
 }
 
 // Rollback is how far a room has gone back.
@@ -91,11 +98,13 @@ func (w Welcome) Append(dst []byte) []byte {
 		dst = pack.AppendUint(dst, n)
 	}
 	dst = pack.AppendUint(pack.AppendUint(dst, w.Epoch), w.Run)
-	if w.Features&FeatureRollback == 0 {
-		return dst
+	if w.Features&FeatureRollback != 0 {
+		if dst = pack.AppendBool(dst, w.Rollback != nil); w.Rollback != nil {
+			dst = pack.AppendUint(pack.AppendUint(dst, w.Rollback.Tick), w.Rollback.Kept)
+		}
 	}
-	if dst = pack.AppendBool(dst, w.Rollback != nil); w.Rollback != nil {
-		dst = pack.AppendUint(pack.AppendUint(dst, w.Rollback.Tick), w.Rollback.Kept)
+	if w.Features&FeatureTally != 0 {
+		dst = pack.AppendUint(dst, w.Notified)
 	}
 	return dst
 }
@@ -105,9 +114,12 @@ func ParseWelcome(frame []byte) (Welcome, error) {
 	p := newParser(frame, TypeWelcome)
 	setting := func() int { return p.UpTo(MaxSetting, "a setting") }
 	w := Welcome{p.Uint(), p.Text(), ecs.Entity(p.Uint()), p.Text(), p.Bool(), p.Uint(),
-		setting(), Limits{setting(), setting(), setting(), setting()}, p.Uint(), p.Uint(), nil}
+		setting(), Limits{setting(), setting(), setting(), setting()}, p.Uint(), p.Uint(), nil, 0}
 	if w.Features&FeatureRollback != 0 && p.Bool() {
 		w.Rollback = &Rollback{p.Uint(), p.Uint()}
+	}
+	if w.Features&FeatureTally != 0 {
+		w.Notified = p.Uint()
 	}
 	return w, p.Err
 }
