@@ -3,12 +3,8 @@ package systems
 import (
 	"cmp"
 	"container/heap"
-	"fmt"
-	"math"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/pack"
-	"github.com/tickwire/tickwire/internal/plain"
 )
 
 // Request is a command as a player sends it.
@@ -78,48 +74,7 @@ func (q *commandQueue) promote(tick uint64) {
 
 func (r *Room) checkQueueRoom() error {
 	if limit := r.config.MaxWaitingCommands; len(r.commands.waiting)+len(r.commands.delayed) >= limit {
-		return fmt.Errorf("too many commands are waiting: the limit is %d", limit)
-	}
-	return nil
-}
-
-// Send queues a command from the game, to run after delay seconds. Without a
-// delay it runs when commands next do. It is dropped if one of its entities has
-// gone by then. Its parameters are checked now.
-func (r *Room) Send(name string, params ecs.Fields, delay float64) error {
-	if err := r.checkThawed("send a command"); err != nil {
-		return err
-	}
-	if !r.started {
-		return fmt.Errorf("command %q: the room has not started: send it from OnStart", name)
-	}
-	if delay < 0 || math.IsNaN(delay) {
-		return fmt.Errorf("command %q: a delay cannot be %v seconds", name, delay)
-	}
-	c, err := r.command(name, FromServer)
-	if err != nil {
-		return err
-	}
-	copied, err := plain.Copy(params)
-	if err == nil {
-		params = copied.(ecs.Fields)
-		_, err = c.parse(params)
-	}
-	if err = cmp.Or(err, r.checkQueueRoom()); err != nil {
-		return fmt.Errorf("command %q: %w", name, err)
-	}
-	if r.keep(inputSend) {
-		r.inputs = pack.AppendFloat(plain.Append(pack.AppendText(r.inputs, name), params), delay)
-	}
-	q := queued{Request: Request{Name: name, Params: params}}
-	if ticks := r.ticksIn(delay); ticks > 0 {
-		r.commands.delays++
-		q.due, q.order = r.now.Number+ticks, r.commands.delays
-		heap.Push(&r.commands.delayed, q)
-		r.world.Journal().OnUndo(r.commands.undoDelay)
-	} else {
-		ecs.Remember(r.world.Journal(), &r.commands.waiting)
-		r.commands.waiting = append(r.commands.waiting, q)
+		return queueFull(limit)
 	}
 	return nil
 }

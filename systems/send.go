@@ -10,6 +10,20 @@ import (
 	"github.com/tickwire/tickwire/internal/plain"
 )
 
+// Send queues a command from the game, to run after delay seconds. Without a
+// delay it runs when commands next do. It is dropped if one of its entities has
+// gone by then. Its parameters are checked now.
+//
+// Any goroutine may call Send at any time. A command from outside the room's rules is
+// queued before the next tick, and a recording keeps it.
+func (r *Room) Send(name string, params ecs.Fields, delay float64) error {
+	c := sentCommand{name, params, delay}
+	if r.activity.includesCaller() {
+		return r.sendNow(c)
+	}
+	return r.inbox.put(c, r.config.MaxWaitingCommands)
+}
+
 // sendNow is Send for the goroutine that has the room.
 func (r *Room) sendNow(c sentCommand) error {
 	if err := r.checkThawed("send a command"); err != nil {
@@ -65,7 +79,9 @@ func (r *Room) enqueue(c sentCommand) {
 		r.commands.delays++
 		q.due, q.order = r.now.Number+ticks, r.commands.delays
 		heap.Push(&r.commands.delayed, q)
+		r.world.Journal().OnUndo(r.commands.undoDelay)
 	} else {
+		ecs.Remember(r.world.Journal(), &r.commands.waiting)
 		r.commands.waiting = append(r.commands.waiting, q)
 	}
 }
