@@ -59,6 +59,7 @@ func (w *World) stampBatch(t *Template, n int) Batch {
 	for i, c := range table.components {
 		table.columns[i].fill(batch.first, batch.first+n, t.value(i).row)
 		c.touchMany()
+		c.noteGains(batch.Entities())
 	}
 	return batch
 }
@@ -123,6 +124,7 @@ func (w *World) moveAll(from, to *Table) {
 		} else {
 			to.columns[i].fill(first, first+n, c.schema.defaults.row)
 			c.touchMany()
+			c.noteGains(from.entities)
 		}
 	}
 	for i, e := range from.entities {

@@ -18,6 +18,7 @@ type Component struct {
 	indexes    []*Index     // told of every entity that gains it
 	yields     bool         // see SetYields
 	yielded    string
+	log        *EditLog // may be nil
 	retired    bool
 	// awaitsStruct marks a component that only a saved state has declared. Its Go
 	// struct has not been used yet, and has the last word on its fields.

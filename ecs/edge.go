@@ -103,6 +103,7 @@ func (w *World) move(at location, c *Component) location {
 			schema.stamp(gained.at(row), schema.defaults.row)
 		}
 		gained.component.Touch(at.entity)
+		gained.component.noteGain(at.entity)
 	}
 	return moved
 }

@@ -55,6 +55,7 @@ func (w *World) ensure(e Entity, c *Component) address {
 		at = w.move(at, c)
 	} else {
 		c.Touch(e)
+		c.NoteWrite(e)
 	}
 	return c.columns[at.table].at(int(at.row))
 }

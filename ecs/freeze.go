@@ -12,12 +12,18 @@ var ErrFrozen = errors.New("the world is frozen: a Parallel loop, or a system wi
 // another is writing, and that all have finished when f returns.
 func (w plumbing) Freeze(f func()) {
 	if !w.frozen {
+		for _, prepare := range w.beforeFreeze {
+			prepare()
+		}
 		w.beginLoop() // edits test for loops anyway, and ask whether it is frozen only then
 		w.frozen = true
 		defer w.thaw()
 	}
 	f()
 }
+
+// BeforeFreeze makes the world call prepare each time that it is about to be frozen.
+func (w *World) BeforeFreeze(prepare func()) { w.beforeFreeze = append(w.beforeFreeze, prepare) }
 
 // Frozen reports whether a query's Parallel, or a system with Reads or Writes, is under way.
 func (w *World) Frozen() bool { return w.frozen }

@@ -142,6 +142,7 @@ func (w *World) seat(table *Table, e Entity, t *Template) int {
 	if w.indexes > 0 {
 		for _, c := range table.components {
 			c.Touch(e)
+			c.noteGain(e)
 		}
 	}
 	return row

@@ -36,9 +36,10 @@ type World struct {
 	assetVersion uint64
 	indexes      int // how many Index values there are
 
-	loops  int // running loops over queries; all those of a frozen world count as one
-	frozen bool
-	queue  []edit
+	loops        int // running loops over queries; all those of a frozen world count as one
+	frozen       bool
+	beforeFreeze []func()
+	queue        []edit
 
 	journal Journal
 

@@ -26,7 +26,7 @@ var changeNames = [...]string{ecs.Added: "OnAdded", ecs.Changed: "OnChanged", ec
 func (r *Rules) OnChange(c *ecs.Component, kind ecs.ChangeKind, filter ecs.Filter, run func(ecs.Change) error) {
 	r.mustBeThawed("add a rule")
 	h := changeHandler{component: c, kinds: []ecs.ChangeKind{kind}, filter: filter}
-	h.guard = &guard{name: fmt.Sprintf("%s(%q)", changeNames[kind], c.Name()), tallied: true}
+	h.guard = &guard{name: fmt.Sprintf("%s(%q)", changeNames[kind], c.Name()), tallied: true, reportsWrites: r.areScripts()}
 	h.run = func(_ ecs.Entity, change ecs.Change) error { return run(change) }
 	r.onChange = append(r.onChange, h)
 	r.revision++
@@ -38,7 +38,7 @@ func (r *Rules) OnChange(c *ecs.Component, kind ecs.ChangeKind, filter ecs.Filte
 func (r *Rules) Watch(reference *ecs.Index, c *ecs.Component, run func(watcher ecs.Entity, change ecs.Change) error) {
 	r.mustBeThawed("add a rule")
 	h := changeHandler{component: c, kinds: []ecs.ChangeKind{ecs.Changed, ecs.Removed}, index: reference}
-	h.guard, h.run = &guard{name: fmt.Sprintf("Watch of %q", c.Name()), tallied: true}, run
+	h.guard, h.run = &guard{name: fmt.Sprintf("Watch of %q", c.Name()), tallied: true, reportsWrites: r.areScripts()}, run
 	r.onChange = append(r.onChange, h)
 	r.revision++
 }

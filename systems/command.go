@@ -57,6 +57,7 @@ func (r *Rules) AddCommand(c Command) (err error) {
 		}
 	}
 	defined := &definedCommand{Command: c, guard: guard{name: fmt.Sprintf("command %q", c.Name), refusable: true, tireless: true}}
+	defined.guard.reportsWrites = r.areScripts()
 	if defined.checks, err = checksByField(c.Params, c.Checks); err != nil {
 		return fmt.Errorf("command %q: %w", c.Name, err)
 	}

@@ -30,7 +30,8 @@ type eventQueue struct {
 // get the same data.
 func (r *Rules) On(name string, run func(data any) error) {
 	r.mustBeThawed("add a rule")
-	h := handler[func(any) error]{&guard{name: fmt.Sprintf("handler of the event %q", name), tallied: true}, run}
+	g := &guard{name: fmt.Sprintf("handler of the event %q", name), tallied: true, reportsWrites: r.areScripts()}
+	h := handler[func(any) error]{g, run}
 	r.onEvent = append(r.onEvent, eventHandler{h, name})
 	r.revision++
 }

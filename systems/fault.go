@@ -23,13 +23,14 @@ func (r Refusal) Error() string { return string(r) }
 
 // A guard holds the record of one rule's faults.
 type guard struct {
-	name      string
-	refusable bool // a Refusal is an answer, not a fault
-	tireless  bool // overruns never switch it off
-	tallied   bool // it is called for each of many events or objects, and logged once a tick
-	overruns  int  // since the last tick in which the rule ran without one
-	ranAt     uint64
-	overran   bool // in the tick ranAt
+	name          string
+	refusable     bool // a Refusal is an answer, not a fault
+	tireless      bool // overruns never switch it off
+	tallied       bool // it is called for each of many events or objects, and logged once a tick
+	reportsWrites bool // it writes no Position without Component.NoteWrite
+	overruns      int  // since the last tick in which the rule ran without one
+	ranAt         uint64
+	overran       bool // in the tick ranAt
 	faultHistory
 }
 
@@ -62,10 +63,16 @@ func (r *Room) try(g *guard, rule func() error) error {
 		}
 		r.activity.setRule(g)
 	}
+	if r.ruleDepth > 0 || !r.ticking {
+		r.near.endRun(false) // of the Go code that has led here
+	}
 	r.ruleDepth++
 	err := recovering(rule, g.waiting == nil)
 	r.ruleDepth--
-	if err == nil || g.refusable && isRefusal(err) {
+	failed := err != nil && (!g.refusable || !isRefusal(err))
+	undone := failed && g.refusable // undoing reports no writes
+	r.near.endRun(g.reportsWrites && !undone)
+	if !failed {
 		return err
 	}
 	overran := errors.Is(err, ErrOverrun)

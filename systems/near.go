@@ -8,62 +8,150 @@ import (
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/grid"
+	"github.com/tickwire/tickwire/internal/inside"
+	"github.com/tickwire/tickwire/internal/scratch"
+	"github.com/tickwire/tickwire/internal/track"
 )
 
-// nearIndex is a grid of every Position, built only for the steps that ask.
-type nearIndex struct {
-	placed *ecs.Query1[components.Position]
-	grid   grid.Grid
-	copied bool
-	built  sync.Once
-	hits   []grid.Hit
-}
-
-func (n *nearIndex) expire(copyNow bool) {
-	n.copied, n.built = false, sync.Once{}
-	if copyNow {
-		n.copyPositions()
-	}
-}
-
-func (n *nearIndex) copyPositions() {
-	n.grid.Reset()
-	for e, p := range n.placed.All() {
-		n.grid.Add(grid.Point{Entity: e, X: p.X, Y: p.Y, Z: p.Z})
-	}
-	n.copied = true
-}
-
-// AppendNear appends the living entities within radius of a point, nearest
-// first. Rules.KeepPositions says which moment's positions count. In a frozen world
-// it needs KeepPositions, and counts as reading Position.
+// AppendNear appends the living entities within radius of a point, nearest first. It takes
+// their positions at its first call in a rule's run, and finds what is spawned after that too.
+// In a frozen world it needs Rules.KeepPositions, and counts as reading Position.
 func (r *Room) AppendNear(dst []ecs.Entity, at components.Position, radius float32) []ecs.Entity {
-	n := &r.near
 	if !r.linked.keepPositions {
 		r.mustBeThawed("look for what is near without KeepPositions")
 	}
-	n.built.Do(n.build)
-	if r.world.Frozen() { // other threads may be here too
-		var few [64]grid.Hit
-		return r.appendNearest(dst, n.grid.AppendWithin(few[:0], at.X, at.Y, at.Z, radius))
-	}
-	n.hits = n.grid.AppendWithin(n.hits[:0], at.X, at.Y, at.Z, radius)
-	return r.appendNearest(dst, n.hits)
+	return r.near.appendNear(dst, at, radius)
 }
 
-func (n *nearIndex) build() {
-	if !n.copied {
+// nearIndex is a grid of every Position. It is built only in the steps that ask, and
+// between the runs of a step's commands or handlers it takes in only what has changed.
+type nearIndex struct {
+	world     *ecs.World
+	positions ecs.Map[components.Position]
+	placed    *ecs.Query1[components.Position]
+
+	points grid.Layers
+	kept   bool // by KeepPositions
+	copied bool // in this step
+	built  sync.Once
+	hits   []grid.Hit
+
+	// These say what has happened since the last look.
+	edits      ecs.EditLog
+	newRun     bool
+	unreported bool // positions may have been written that edits does not list
+
+	// The tracker finds such writes. While it is in step, the points differ from what
+	// it last saw only for the entities in untracked.
+	tracker   track.Tracker
+	inStep    bool
+	untracked []ecs.Entity
+}
+
+func newNearIndex(world *ecs.World, builtins *components.Builtins) *nearIndex {
+	n := &nearIndex{world: world, positions: builtins.Position, placed: ecs.NewQuery1[components.Position](world)}
+	world.BeforeFreeze(func() { // a frozen world's threads may write positions, and must not change the index
+		if n.kept {
+			n.catchUp()
+		}
+	})
+	return n
+}
+
+// expire begins a step.
+func (n *nearIndex) expire(keep bool) {
+	n.kept, n.copied, n.inStep = keep, false, false
+	n.positions.Component().LogEdits(nil)
+	if keep {
+		n.catchUp()
+	}
+}
+
+// endRun notes that a rule, or code outside the rules, has had its turn.
+func (n *nearIndex) endRun(reportedWrites bool) {
+	n.newRun, n.unreported = true, n.unreported || !reportedWrites
+}
+
+func (n *nearIndex) catchUp() {
+	switch {
+	case !n.copied:
+		n.copyPositions()
+	case n.unreported:
+		n.compare()
+	case n.newRun:
+		n.edits.Written = n.update(n.edits.Written)
+	}
+	n.edits.Gained = n.update(n.edits.Gained)
+	n.newRun, n.unreported = false, false
+	n.points.Flush()
+}
+
+func (n *nearIndex) copyPositions() {
+	n.points.Reset()
+	for e, p := range n.placed.All() {
+		n.points.Base.Add(grid.Point{Entity: e, X: p.X, Y: p.Y, Z: p.Z})
+	}
+	n.copied, n.built = true, sync.Once{}
+	n.edits = ecs.EditLog{Gained: scratch.Reset(n.edits.Gained), Written: scratch.Reset(n.edits.Written)}
+	n.positions.Component().LogEdits(&n.edits)
+}
+
+// compare looks at every position, which is many times quicker than building the grid again.
+func (n *nearIndex) compare() {
+	if n.tracker == nil {
+		n.tracker = n.world.Plumbing(inside.Key).NewTracker(n.positions.Component())
+	}
+	if changes := n.tracker.Changes(); n.inStep {
+		for _, change := range changes {
+			n.put(change.Entity)
+		}
+		for _, e := range n.untracked {
+			n.put(e)
+		}
+	} else {
 		n.copyPositions()
 	}
-	n.grid.Build(0)
+	n.inStep, n.untracked, n.edits.Written = true, n.untracked[:0], n.edits.Written[:0]
 }
 
-func (r *Room) appendNearest(dst []ecs.Entity, hits []grid.Hit) []ecs.Entity {
+// update takes the present positions of some entities, and returns their list emptied.
+func (n *nearIndex) update(entities []ecs.Entity) []ecs.Entity {
+	for _, e := range entities {
+		n.put(e)
+	}
+	if n.inStep {
+		n.untracked = append(n.untracked, entities...)
+	}
+	return entities[:0]
+}
+
+func (n *nearIndex) put(e ecs.Entity) {
+	if p := n.positions.Get(e); p != nil {
+		n.points.Put(grid.Point{Entity: e, X: p.X, Y: p.Y, Z: p.Z})
+	}
+}
+
+func (n *nearIndex) appendNear(dst []ecs.Entity, at components.Position, radius float32) []ecs.Entity {
+	if n.world.Frozen() { // other threads may be here too
+		var few [64]grid.Hit
+		return n.appendNearest(dst, n.appendHits(few[:0], at, radius))
+	}
+	n.catchUp()
+	n.hits = n.appendHits(n.hits[:0], at, radius)
+	return n.appendNearest(dst, n.hits)
+}
+
+func (n *nearIndex) appendHits(dst []grid.Hit, at components.Position, radius float32) []grid.Hit {
+	n.built.Do(func() { n.points.Base.Build(0) })
+	return n.points.AppendWithin(dst, at.X, at.Y, at.Z, radius)
+}
+
+func (n *nearIndex) appendNearest(dst []ecs.Entity, hits []grid.Hit) []ecs.Entity {
 	slices.SortFunc(hits, func(a, b grid.Hit) int {
 		return cmp.Or(cmp.Compare(a.Distance2, b.Distance2), cmp.Compare(a.Entity, b.Entity))
 	})
 	for _, hit := range hits {
-		if r.world.Alive(hit.Entity) {
+		if n.positions.Has(hit.Entity) {
 			dst = append(dst, hit.Entity)
 		}
 	}

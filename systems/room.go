@@ -54,7 +54,7 @@ type Room struct {
 	letters   []letter
 	witnesses witnesses
 	relations relations
-	near      nearIndex
+	near      *nearIndex
 	agents    *ecs.Query1[components.Agent]
 	steers    bool // some player asks something of its agent, or did in the last tick
 }
@@ -75,7 +75,7 @@ func NewRoom(config Config) *Room {
 		roster:    roster{byEntity: map[ecs.Entity]*player{}, byIdentity: map[string]*player{}},
 		witnesses: newWitnesses(),
 		relations: newRelations(world, builtins),
-		near:      nearIndex{placed: ecs.NewQuery1[components.Position](world)},
+		near:      newNearIndex(world, builtins),
 		agents:    ecs.NewQuery1[components.Agent](world),
 	}
 	r.faults = faultLog{logger: config.Logger, now: &r.now, quietTicks: r.ticksIn(quietSeconds)}

@@ -39,8 +39,12 @@ func (h *handlers) include(other *handlers) {
 	h.onChange = append(h.onChange, other.onChange...)
 }
 
+// areScripts reports whether the rules are those of SetScripts.
+func (r *Rules) areScripts() bool { return r.world == nil }
+
 func declare[F any](r *Rules, list *[]handler[F], g guard, run F) {
 	r.mustBeThawed("add a rule")
+	g.reportsWrites = r.areScripts()
 	*list = append(*list, handler[F]{&g, run})
 	r.revision++
 }
@@ -79,8 +83,8 @@ func (r *Rules) OnLeave(run func(player ecs.Entity) error) {
 }
 
 // KeepPositions makes Room.AppendNear answer from the positions at the beginning of
-// the running system, at the cost of copying them before each one. Otherwise they
-// are those at the system's first call of it. A frozen world has only the former.
+// the running system, at the cost of copying them before each one. Only then does it
+// work in a frozen world.
 func (r *Rules) KeepPositions() {
 	r.mustBeThawed("add a rule")
 	r.keepPositions = true

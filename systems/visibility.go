@@ -61,7 +61,7 @@ func (r *Room) setHidden(action string, store *ecs.Store, player ecs.Entity, hid
 // If it panics, the object is hidden.
 func (r *Room) AddVisibilityRule(c *ecs.Component, allows func(player, object ecs.Entity) bool) {
 	r.mustBeThawed("add a rule")
-	g := &guard{name: "the visibility rule for " + c.Name(), tallied: true}
+	g := &guard{name: "the visibility rule for " + c.Name(), tallied: true, reportsWrites: true} // it only reads
 	r.views.AddRule(c, func(player, object ecs.Entity) (allowed bool) {
 		r.run(g, func() error {
 			allowed = allows(player, object)

@@ -34,13 +34,11 @@ type Instance struct {
 	face    *face.World
 	budget  int64
 
-	declaring     bool // the top levels are running
-	entry         int  // the entry point whose top level that is
-	components    []declaredComponent
-	declarations  []declaration
-	joinHandlers  []joinHandler
-	rules         *systems.Rules // nil until Link
-	keepPositions bool
+	declaring    bool // the top levels are running
+	entry        int  // the entry point whose top level that is
+	components   []declaredComponent
+	declarations []declaration
+	joinHandlers []joinHandler
 
 	refreshTime func(*lua.LState)
 	shownTime   systems.Tick
@@ -73,7 +71,7 @@ func (p *Program) declareIn(stage, room *systems.Room, c Config) (*Instance, err
 	i := &Instance{program: p, room: stage, budget: int64(cmp.Or(c.Instructions, defaultBudget))}
 	dice := *stage.Rand() // a Rand is only a handle on its source
 	reseed := func(seed uint64) { i.room.Plumbing(inside.Key).Reseed(seed) }
-	i.state = vm.New(vm.Config{Print: c.Print, Require: i.require, Rand: &dice, Reseed: reseed, Memory: int64(c.MemoryMiB) << 20})
+	i.state = vm.New(vm.Config{Print: c.Print, Require: p.module, Rand: &dice, Reseed: reseed, Memory: int64(c.MemoryMiB) << 20})
 	i.face = face.New(room.World(), face.Hooks{Family: room.Family})
 	i.bind(i.state.L)
 	if err := i.runTopLevels(); err != nil {
@@ -109,30 +107,12 @@ func (i *Instance) runTopLevels() error {
 	defer func() { i.declaring = false }()
 	for n, entry := range i.program.entries {
 		i.entry = n
-		top := i.state.Load(i.use(entry))
-		if err := i.run(site{file: entry.chunk.Name()}, i.budget, func(L *lua.LState) { call(L, top, 0) }); err != nil {
+		top := i.state.Load(entry)
+		if err := i.run(site{file: entry.Name()}, i.budget, func(L *lua.LState) { call(L, top, 0) }); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-func (i *Instance) require(name string) (*vm.Chunk, error) {
-	module, err := i.program.module(name)
-	if err != nil {
-		return nil, err
-	}
-	return i.use(module), nil
-}
-
-// use notes that a script is about to run, which may be long after Link.
-func (i *Instance) use(s *script) *vm.Chunk {
-	if s.mentionsNear && !i.keepPositions {
-		if i.keepPositions = true; i.rules != nil {
-			i.rules.KeepPositions()
-		}
-	}
-	return s.chunk
 }
 
 // Link makes the declarations the room's scripts. Call it once Go code has
@@ -147,10 +127,6 @@ func (i *Instance) Link() error {
 	if err := errors.Join(errs...); err != nil {
 		return err
 	}
-	if i.keepPositions {
-		rules.KeepPositions()
-	}
-	i.rules = rules
 	return i.room.Plumbing(inside.Key).SetScripts(rules)
 }
 

@@ -27,7 +27,7 @@ func (i *Instance) worldClass() api.Class {
 		{Name: "OnLoad", Signature: "(handler: fun())", Run: i.hook((*systems.Rules).OnLoad), Phase: api.Declaring,
 			Doc: "Runs after OnStart, and whenever the scripts start afresh."},
 		{Name: "Near", Signature: "(position: table|Vector2|Vector3|Entity, radius: number): Entity[]", Run: i.near,
-			Doc: "The entities within a radius, nearest first, as they stood when the running system began."},
+			Doc: "The entities within a radius, nearest first, by their positions at the running rule's first call or their later spawn."},
 	}...)
 }
 

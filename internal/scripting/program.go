@@ -2,7 +2,6 @@ package scripting
 
 import (
 	"errors"
-	"regexp"
 	"sync"
 
 	"github.com/tickwire/tickwire/internal/scripting/vm"
@@ -13,37 +12,21 @@ type Source struct{ Name, Text string }
 
 // Program is a game's compiled scripts. Any number of rooms may share it, concurrently.
 type Program struct {
-	entries []*script
+	entries []*vm.Chunk
 	require func(name string) (Source, error)
 
 	mu      sync.Mutex
-	modules map[string]*script
-}
-
-type script struct {
-	chunk        *vm.Chunk
-	mentionsNear bool
-}
-
-// A room pays for World:Near before every system, so only if a script has that word.
-var nearWord = regexp.MustCompile(`\bNear\b`)
-
-func compile(s Source) (*script, error) {
-	chunk, err := vm.Compile(s.Name, s.Text)
-	if err != nil {
-		return nil, err
-	}
-	return &script{chunk, nearWord.MatchString(s.Text)}, nil
+	modules map[string]*vm.Chunk
 }
 
 // Compile compiles the entry points: the game's, then those of its mods. require
 // finds the script that Lua's require names, and may be nil. It is called on
 // demand, never concurrently, and not again for a script that has compiled.
 func Compile(entries []Source, require func(name string) (Source, error)) (*Program, error) {
-	p := &Program{require: require, modules: map[string]*script{}}
+	p := &Program{require: require, modules: map[string]*vm.Chunk{}}
 	var errs []error
 	for _, source := range entries {
-		entry, err := compile(source)
+		entry, err := vm.Compile(source.Name, source.Text)
 		p.entries, errs = append(p.entries, entry), append(errs, err)
 	}
 	if err := errors.Join(errs...); err != nil {
@@ -54,11 +37,11 @@ func Compile(entries []Source, require func(name string) (Source, error)) (*Prog
 
 // CheckSyntax returns the error that compiling a script would give.
 func CheckSyntax(s Source) error {
-	_, err := compile(s)
+	_, err := vm.Compile(s.Name, s.Text)
 	return err
 }
 
-func (p *Program) module(name string) (*script, error) {
+func (p *Program) module(name string) (*vm.Chunk, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if module := p.modules[name]; module != nil {
@@ -71,7 +54,7 @@ func (p *Program) module(name string) (*script, error) {
 	if err != nil {
 		return nil, err
 	}
-	module, err := compile(source)
+	module, err := vm.Compile(source.Name, source.Text)
 	if err == nil {
 		p.modules[name] = module
 	}

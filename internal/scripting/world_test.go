@@ -151,16 +151,6 @@ func TestQueries(t *testing.T) {
 	})
 }
 
-func TestNearAnswersAsTheSystemBegan(t *testing.T) {
-	start(t, `local all = {}
-		World:OnStart(function() for i = 1, 4 do all[i] = World:Spawn({ Position = { x = 5 - i } }) end end)
-		World:System("s", { run = function()
-			all[1].Position.x = 0
-			print(table.unpack(World:Near({ x = 0 }, 3.5)))
-			print(#World:Near(Vector2.zero, 1), #World:Near(all[3], 1), #World:Near(all[4].Position, 0))
-		end })`).ticks(1).wantPrinted("entity 4 entity 3 entity 2; 1 3 1")
-}
-
 func TestADeadEntityIsStillTheSameKey(t *testing.T) {
 	g := start(t, `local names = {}
 		World:OnStart(function() names[World:Spawn({ Health = {} })] = "first" end)

@@ -141,6 +141,7 @@ func (v *value) Set(L *lua.LState, name string, lv lua.LValue) {
 		return
 	}
 	v.w.journal.Writing(v.entity, v.component, record, f)
+	v.component.NoteWrite(v.entity)
 	if n, isNumber := lv.(lua.LNumber); isNumber {
 		api.Check(L, record.SetNumber(f, float64(n)))
 		return

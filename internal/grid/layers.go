@@ -1,0 +1,94 @@
+package grid
+
+import (
+	"slices"
+
+	"github.com/tickwire/tickwire/ecs"
+)
+
+// Layers is a Grid whose points can be added to and replaced after its Build, at a cost
+// that does not depend on how many it has. Later points go into further grids, each less
+// than half the size of the one before, so n of them take at most log n grids.
+type Layers struct {
+	// Base holds the first points. Fill it after Reset, and build it before a query.
+	Base Grid
+
+	later   []Point // in the order of Put
+	latest  []int32 // by an entity's index, its last place in later; other values are left over
+	layers  []layer // those past the length keep their memory for reuse
+	indexed int     // how many of later are in a layer
+}
+
+// A layer indexes a stretch of later. Its points have their place there instead of an entity.
+type layer struct {
+	grid  Grid
+	first int
+}
+
+// Reset empties the index and keeps its memory.
+func (l *Layers) Reset() {
+	l.Base.Reset()
+	l.later, l.layers, l.indexed = l.later[:0], l.layers[:0], 0
+}
+
+// Put adds an entity's point in place of any earlier one. Flush must precede the next query.
+func (l *Layers) Put(p Point) {
+	index := int(p.Entity.Index())
+	if index >= len(l.latest) {
+		l.latest = slices.Grow(l.latest, index+1-len(l.latest))[:index+1]
+	}
+	l.latest[index] = int32(len(l.later))
+	l.later = append(l.later, p)
+}
+
+// Flush indexes the points that Put has added, together with the layers that are not much larger.
+func (l *Layers) Flush() {
+	first, end, kept := l.indexed, len(l.later), len(l.layers)
+	if first == end {
+		return
+	}
+	for ; kept > 0 && first-l.layers[kept-1].first <= 2*(end-first); kept-- {
+		first = l.layers[kept-1].first
+	}
+	l.layers, l.indexed = slices.Grow(l.layers[:kept], 1)[:kept+1], end
+	top := &l.layers[kept]
+	top.first = first
+	top.grid.Reset()
+	for place := first; place < end; place++ {
+		if p := l.later[place]; l.placeOf(p.Entity) == place {
+			top.grid.Add(Point{ecs.Entity(place), p.X, p.Y, p.Z})
+		}
+	}
+	top.grid.Build(0)
+}
+
+// placeOf returns where in later the entity's current point is, or -1.
+func (l *Layers) placeOf(e ecs.Entity) int {
+	if index := int(e.Index()); index < len(l.latest) {
+		if place := int(l.latest[index]); place < len(l.later) && l.later[place].Entity == e {
+			return place
+		}
+	}
+	return -1
+}
+
+// AppendWithin is Grid.AppendWithin over each entity's current point.
+func (l *Layers) AppendWithin(dst []Hit, x, y, z, radius float32) []Hit {
+	kept := len(dst)
+	dst = l.Base.AppendWithin(dst, x, y, z, radius)
+	if len(l.later) == 0 {
+		return dst
+	}
+	kept += len(slices.DeleteFunc(dst[kept:], func(hit Hit) bool { return l.placeOf(hit.Entity) >= 0 }))
+	for i := range l.layers {
+		dst = l.layers[i].grid.AppendWithin(dst[:kept], x, y, z, radius)
+		for _, hit := range dst[kept:] {
+			place := int(hit.Entity)
+			if e := l.later[place].Entity; l.placeOf(e) == place {
+				dst[kept] = Hit{e, hit.Distance2}
+				kept++
+			}
+		}
+	}
+	return dst[:kept]
+}
