@@ -22,6 +22,7 @@ type Room = systems.Room
 // RoomConfig holds what differs between the rooms of one game. The zero value works.
 type RoomConfig struct {
 	Name   string            // default "main"
+	Listed bool              // it starts as after Room.SetListed(true), which "main" always does
 	Seed   uint64            // of math.random and Room.Rand
 	Logger *slog.Logger      // gets the faults of rules; default none
 	Clock  func() time.Time  // of Time.Unix; default a fixed date plus the room's time
@@ -42,6 +43,9 @@ func (g *Game) NewRoom(config RoomConfig) (*Room, error) {
 		return nil, err
 	}
 	room := systems.NewRoom(g.roomConfig(config))
+	if config.Listed {
+		room.SetListed(true)
+	}
 	run, err := g.declare(room, config.Print)
 	if err == nil {
 		err = errors.Join(run.assets.Set(room.World(), g.assets), run.link())

@@ -1,9 +1,11 @@
 package tickwire
 
 import (
+	"context"
 	"errors"
 	"fmt"
 
+	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/netsync"
 	"github.com/tickwire/tickwire/internal/rooms"
 	"github.com/tickwire/tickwire/internal/scripting/reflex"
@@ -17,16 +19,27 @@ type RoomInfo struct {
 	Players    int // who have a seat, connected or not
 	MaxPlayers int
 	Open       bool // a new player could join
+	Listed     bool // strangers may find it
 	Tick       uint64
 	Paused     bool // by the inspector
 }
 
-// Rooms lists the running rooms by name.
+// Rooms returns the running rooms by name, whether or not they are listed.
 func (s *Server) Rooms() (list []RoomInfo) {
 	for _, info := range s.rooms.List() {
 		list = append(list, RoomInfo(info))
 	}
 	return list
+}
+
+// ErrNoRoom is the cause when Server.Send finds no room of a name.
+var ErrNoRoom = rooms.ErrNoRoom
+
+// Send is Room.Send for one of the server's rooms, and is safe on any goroutine. It restores
+// a room that has stopped, for which ctx bounds the wait, and makes no new one. In a cluster,
+// the error names the node if another one runs the room.
+func (s *Server) Send(ctx context.Context, room, command string, params ecs.Fields, delay float64) error {
+	return s.rooms.Send(ctx, room, command, params, delay)
 }
 
 func (s *Server) startRooms() (err error) {

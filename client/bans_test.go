@@ -10,12 +10,14 @@ import (
 
 const bansGame = `
 World:Component("Banned", { who = "string" })
+World:Component("Counter", { n = "int" })
 World:Component("Bag", { items = "string[]" })
 Players:OnJoin(function(player)
   for _, ban in World:Query("Banned") do
     if ban.who == player.Player.identity then return false, "you are banned" end
   end
   World:Spawn({ NetComponent = { to = "owner" }, Bag = { items = { "stick" } }, Owner = { player = player } })
+  World:Spawn({ NetComponent = {}, Counter = { n = 1 } })
 end)
 Commands:Define("cheat", { from = "player", run = function(_, player)
   for _, bag in player:Owned("Bag") do table.insert(bag.items, "crown") end
@@ -38,7 +40,9 @@ func TestABanHoldsForAKeptPlayerWhoLosesNothingByIt(t *testing.T) {
 			s.restart(game)
 		}
 		s.join(signedIn(t, "ada")).do("pardon", nil)
-		if back := s.join(signedIn(t, "eve")); back.Player() != eve.Player() || !slices.Equal(back.items(), []string{"stick", "crown"}) {
+		back := s.join(signedIn(t, "eve"))
+		back.wantCount(2) // OnJoin has left one for ada, and only one for eve
+		if back.Player() != eve.Player() || !slices.Equal(back.items(), []string{"stick", "crown"}) {
 			t.Errorf("player %d is back as %d, with %q", eve.Player(), back.Player(), back.items())
 		}
 	})

@@ -2,7 +2,6 @@ package client_test
 
 import (
 	"errors"
-	"net/http"
 	"net/http/httptest"
 	"slices"
 	"sync"
@@ -64,7 +63,7 @@ func (s *server) refusesRoom(room string, code client.Code, reason string) {
 }
 
 func seats(t *testing.T, n int) *tickwire.Game {
-	game := luaGame(t, roomsGame)
+	game := listableGame(t)
 	game.Settings.MaxPlayers = n
 	return game
 }
@@ -158,7 +157,7 @@ func TestAnEmptyRoomStopsAndMainStays(t *testing.T) {
 
 func TestRoomsAreListed(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := serve(t, seats(t, 2))
+		s := serve(t, seats(t, 2), withAdminToken)
 		s.joinRoom("full", guest)
 		s.joinRoom("full", guest)
 		s.joinRoom("half", guest)
@@ -166,16 +165,16 @@ func TestRoomsAreListed(t *testing.T) {
 		want := []tickwire.RoomInfo{
 			{Name: "full", Players: 2, MaxPlayers: 2, Tick: 3},
 			{Name: "half", Players: 1, MaxPlayers: 2, Open: true, Tick: 1},
-			{Name: "main", MaxPlayers: 2, Open: true, Tick: 3},
+			{Name: "main", MaxPlayers: 2, Open: true, Listed: true, Tick: 3},
 		}
 		if got := s.Rooms(); !slices.Equal(got, want) {
 			t.Errorf("got %+v", got)
 		}
 		page := httptest.NewRecorder()
-		s.Handler().ServeHTTP(page, httptest.NewRequestWithContext(t.Context(), http.MethodGet, "http://localhost/rooms", nil))
-		const wantPage = `[{"name":"full","players":2,"maxPlayers":2,"open":false,"tick":3},` +
-			`{"name":"half","players":1,"maxPlayers":2,"open":true,"tick":1},` +
-			`{"name":"main","players":0,"maxPlayers":2,"open":true,"tick":3}]` + "\n"
+		s.Handler().ServeHTTP(page, s.askForRooms("127.0.0.1", adminToken))
+		const wantPage = `[{"name":"full","players":2,"maxPlayers":2,"open":false,"listed":false,"tick":3},` +
+			`{"name":"half","players":1,"maxPlayers":2,"open":true,"listed":false,"tick":1},` +
+			`{"name":"main","players":0,"maxPlayers":2,"open":true,"listed":true,"tick":3}]` + "\n"
 		if page.Body.String() != wantPage || page.Header().Get("Content-Type") != "application/json" {
 			t.Errorf("got %v %s", page.Header(), page.Body)
 		}
@@ -185,9 +184,9 @@ func TestRoomsAreListed(t *testing.T) {
 func TestAnyRoomIsTheFullestOpenOneWithASeat(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := serve(t, seats(t, 3))
-		s.joinRoom("shut", guest)
+		s.joinRoom("shut", guest).list(true)
 		s.joinRoom("shut", guest).do("door", map[string]any{"open": false})
-		s.joinRoom("begun", guest)
+		s.joinRoom("begun", guest).list(true)
 		var got []string
 		for range 7 {
 			synctest.Wait()
@@ -254,7 +253,7 @@ func (s saboteur) Observe() {
 }
 
 func sabotagedGame(t *testing.T) *tickwire.Game {
-	game := luaGame(t, roomsGame)
+	game := listableGame(t)
 	game.Setup(func(room *tickwire.Room) error {
 		switch room.Config().Name {
 		case "stillborn":
@@ -301,7 +300,9 @@ func TestOneRoomsFailureLeavesTheOthersAlone(t *testing.T) {
 func TestAnyRoomPassesOverAStalledOne(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := serve(t, sabotagedGame(t))
-		s.joinRoom("stalled", guest).send("add", nil)
+		p := s.joinRoom("stalled", guest)
+		p.list(true)
+		p.send("add", nil)
 		time.Sleep(5 * time.Second)
 		if got := s.joinRoom("*", guest).Room(); got != "main" {
 			t.Errorf("joined %s", got)

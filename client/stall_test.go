@@ -44,12 +44,12 @@ func TestAStallIsLoggedAndAStopSavesTheOtherRooms(t *testing.T) {
 		t.Cleanup(synctest.Wait) // the room goes on and saves itself once the test is over
 		s.joinRoom("stalled", guest).send("add", nil)
 		time.Sleep(20 * time.Second)
-		s.wantLogged(`its players get no answer" room=stalled in="its tick"`, 1)
+		s.wantLogged(`its players get no answer" room=stalled in="system \"stall\""`, 1)
 		s.wantLogged("has stalled", 1)
 
 		s.joinRoom("zoo", guest).add(3)
 		start := time.Now()
-		wantError(t, s.stop(), "room stalled has stalled in its tick")
+		wantError(t, s.stop(), `room stalled has stalled in system "stall"`)
 		if took := time.Since(start); took > 10*time.Second {
 			t.Errorf("the stop took %v", took)
 		}

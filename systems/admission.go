@@ -112,6 +112,7 @@ func (r *Room) askOnJoinAgain(kept *player, a Applicant) error {
 	if err != nil {
 		return err
 	}
+	standIn.isStandIn = true
 	defer func() { r.byIdentity[kept.identity] = kept }()
 	if err := copyComponents(r.world, kept.entity, standIn.entity); err != nil {
 		r.removePlayer(standIn)
@@ -126,6 +127,13 @@ func (r *Room) askOnJoinAgain(kept *player, a Applicant) error {
 	}
 	kept.kicked = false
 	return nil
+}
+
+// NeedsOnlyConsent reports whether what the scripts' OnJoin has done for a player is of no
+// further use: the player is a stand-in that they have left in place, and no Go handler follows.
+func (r plumbing) NeedsOnlyConsent(player ecs.Entity) bool {
+	p := r.byEntity[player]
+	return p != nil && p.isStandIn && !p.kicked && r.world.Alive(player) && len(r.Rules.onJoin) == 0
 }
 
 // copyComponents gives an entity the components of another that it lacks.

@@ -31,6 +31,7 @@ type player struct {
 	state          playerState
 	leavesAt       uint64 // the tick, while disconnected
 	throttledUntil uint64
+	isStandIn      bool // it is the copy of a kept player that OnJoin is asked about
 	kicked         bool // it is about to leave, or is away and needs the consent of OnJoin to return
 	kickReason     string
 	inbox          []*Notification

@@ -65,8 +65,9 @@ func (r *Room) judgeLosses(losses []error, allowLoss bool) error {
 }
 
 func (r *Room) readState(in *pack.Reader, judgeLate func(error) error, inSight map[ecs.Entity][]ecs.Entity) (losses []error, err error) {
-	if version := in.Uint(); in.Err == nil && version != stateVersion {
-		return nil, fmt.Errorf("the saved state has version %d, and this build reads version %d", version, stateVersion)
+	version := in.Uint()
+	if in.Err == nil && (version < 1 || version > stateVersion) {
+		return nil, fmt.Errorf("the saved state has version %d, and this build reads versions 1 to %d", version, stateVersion)
 	}
 	moved := r.readClock(in)
 	// UnmarshalBinary knows a second form, which no room writes and whose lengths it trusts.
@@ -74,6 +75,9 @@ func (r *Room) readState(in *pack.Reader, judgeLate func(error) error, inSight m
 		in.Fail("the state of the random numbers is not valid")
 	}
 	r.shut = in.Bool()
+	if version >= 2 {
+		r.listed = in.Bool()
+	}
 	players := in.Bytes()
 	r.commands.delays = in.Uint()
 	r.commands.waiting, r.commands.delayed = readQueue(in, moved), readQueue(in, moved)

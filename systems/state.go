@@ -6,6 +6,7 @@ package systems
 //	clock      the tick, the tick rate, and the tick and seconds from which that rate counts
 //	random     the generator's state, as a text
 //	shut       a bool
+//	listed     a bool; version 1 lacks it
 //	players    as a text; see state_players.go
 //	commands   how many delays there have been; the waiting commands; the delayed ones
 //	events     a count, and each name and data
@@ -18,7 +19,7 @@ import (
 	"github.com/tickwire/tickwire/internal/plain"
 )
 
-const stateVersion = 1
+const stateVersion = 2
 
 // AppendState appends what tickwire.RoomConfig.State needs to carry on. Call it between
 // two ticks. It holds nothing that rules keep outside components, and no notifications.
@@ -32,7 +33,7 @@ func (r *Room) AppendState(dst []byte) []byte {
 	dst = pack.AppendUint(pack.AppendUint(pack.AppendUint(dst, stateVersion), r.now.Number), r.config.TickRate)
 	dst = pack.AppendFloat(pack.AppendUint(dst, r.rateSince.Number), r.rateSince.Seconds)
 	random, _ := r.source.MarshalBinary() // it cannot fail
-	dst = pack.AppendBool(pack.AppendText(dst, random), r.shut)
+	dst = pack.AppendBool(pack.AppendBool(pack.AppendText(dst, random), r.shut), r.listed)
 	dst = pack.AppendText(dst, r.appendPlayers(nil))
 	dst = pack.AppendUint(dst, r.commands.delays)
 	dst = appendQueue(appendQueue(dst, r.commands.waiting), r.commands.delayed)

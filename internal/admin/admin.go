@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/netip"
+	"slices"
 	"strings"
 
 	"github.com/tickwire/tickwire/internal/rooms"
@@ -32,9 +33,14 @@ func Handler(config Config) http.Handler {
 		}
 		fmt.Fprintln(w, "ok")
 	})
-	mux.HandleFunc("GET /rooms", func(w http.ResponseWriter, _ *http.Request) {
+	mux.HandleFunc("GET /rooms", func(w http.ResponseWriter, r *http.Request) {
+		list := config.Rooms()
+		if !isConfidential(r) || !isToken(config.Token, offeredToken(r)) {
+			list = slices.DeleteFunc(list, func(room rooms.Info) bool { return !room.Listed })
+		}
+		w.Header().Set("Cache-Control", "no-store")
 		w.Header().Set("Content-Type", "application/json")
-		_ = json.NewEncoder(w).Encode(config.Rooms()) // only the connection can fail
+		_ = json.NewEncoder(w).Encode(list) // only the connection can fail
 	})
 	mux.Handle("GET /metrics", guard(config.Token, bearerOrPassword, config.Metrics))
 	mux.Handle("GET /debug/pprof/{name...}", guard(config.Token, bearerOrPassword, http.HandlerFunc(serveProfile)))
@@ -58,13 +64,12 @@ var (
 // guard asks for the token from every address, since a proxy makes any client look
 // local. It takes none that has crossed a network in the clear.
 func guard(token string, by scheme, next http.Handler) http.Handler {
-	want := sha256.Sum256([]byte(token))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.TLS == nil && !isLoopback(r.RemoteAddr) {
+		if !isConfidential(r) {
 			http.Error(w, "from another computer this route needs HTTPS: give the server a certificate, or use a tunnel", http.StatusForbidden)
 			return
 		}
-		if got := sha256.Sum256([]byte(by.offered(r))); token == "" || subtle.ConstantTimeCompare(got[:], want[:]) != 1 {
+		if !isToken(token, by.offered(r)) {
 			w.Header().Set("WWW-Authenticate", by.challenge)
 			http.Error(w, "this route needs the admin token, "+by.hint, http.StatusUnauthorized)
 			return
@@ -72,6 +77,14 @@ func guard(token string, by scheme, next http.Handler) http.Handler {
 		w.Header().Set("Cache-Control", "no-store")
 		next.ServeHTTP(w, r)
 	})
+}
+
+// isConfidential reports whether a request has not crossed a network in the clear.
+func isConfidential(r *http.Request) bool { return r.TLS != nil || isLoopback(r.RemoteAddr) }
+
+func isToken(token, offered string) bool {
+	want, got := sha256.Sum256([]byte(token)), sha256.Sum256([]byte(offered))
+	return token != "" && subtle.ConstantTimeCompare(got[:], want[:]) == 1
 }
 
 func offeredToken(r *http.Request) string {

@@ -223,7 +223,7 @@ func (n *node) ask(method, path string, header http.Header, into any) int {
 
 func get[T any](n *node, path string) (answer T) {
 	n.t.Helper()
-	n.ask(http.MethodGet, path, http.Header{}, &answer)
+	n.ask(http.MethodGet, path, http.Header{"Authorization": {"Bearer " + adminToken}}, &answer)
 	return answer
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/netsync/encoder"
 	"github.com/tickwire/tickwire/internal/wire"
+	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -58,6 +59,10 @@ func (r *Replicator) admit(link *Link) {
 	}
 	if request.SignInError != nil {
 		r.refuseJoin(link, request.SignInError)
+		return
+	}
+	if request.Room == transport.AnyRoom && !r.room.Plumbing(inside.Key).Listed() { // it was listed when the server chose it
+		r.refuseJoin(link, systems.ErrRoomNotOpen)
 		return
 	}
 	player, err := r.room.Join(systems.Applicant{Name: request.Name, Identity: request.Identity, Options: request.Options})

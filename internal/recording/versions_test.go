@@ -31,7 +31,7 @@ import (
 )
 
 const (
-	latestVersion = 1
+	latestVersion = 2
 	// rolls are those of the seed, whether or not the room has stopped between them.
 	rolls    = `"rolls": [865, 175, 458]`
 	savePath = "room-main/newest.save"

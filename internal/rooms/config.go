@@ -45,6 +45,7 @@ type Game struct {
 // Start holds what differs between the rooms of one game.
 type Start struct {
 	Name          string
+	Listed        bool
 	Seed          uint64
 	Logger        *slog.Logger
 	Clock         func() time.Time

@@ -22,6 +22,7 @@ const (
 // end settles the save before it tells the clients, who may be back at once. Each step
 // runs even if the one before has panicked.
 func (h *host) end(why ending) (unsaved error) {
+	hasNewCommands := h.room.StopSends()
 	h.survive(func() { h.reportEnd(why) })
 	dismiss := h.replicator.Close
 	switch {
@@ -31,7 +32,7 @@ func (h *host) end(why ending) (unsaved error) {
 	case h.isUnused():
 		h.survive(h.saver.leaveUntouched)
 	default:
-		unsaved, dismiss = h.keepSave(why), h.replicator.Suspend
+		unsaved, dismiss = h.keepSave(why, hasNewCommands), h.replicator.Suspend
 	}
 	h.survive(func() { dismiss(h.reasonFor(why)) })
 	if why != shutDown {
@@ -41,11 +42,13 @@ func (h *host) end(why ending) (unsaved error) {
 }
 
 // keepSave leaves the room for its next host. Only one that has stopped in good order is final.
-func (h *host) keepSave(why ending) (unsaved error) {
-	if why == shutDown {
+// One that has stopped by itself has just been saved, but outside code may have sent it commands since.
+func (h *host) keepSave(why ending, hasNewCommands bool) (unsaved error) {
+	isOrderly := why == shutDown || why == emptied || why == unwanted
+	if why == shutDown || isOrderly && hasNewCommands {
 		unsaved = guard(h.saver.saveNow)
 	}
-	final := (why == shutDown || why == emptied || why == unwanted) && unsaved == nil
+	final := isOrderly && unsaved == nil
 	return errors.Join(unsaved, guard(func() error { return h.saver.release(final) }))
 }
 

@@ -63,12 +63,12 @@ type host struct {
 	arriving  int       // clients who have been promised a seat, and have no answer yet
 }
 
-func newHost(set *Set, game *Game, name string) *host {
+func newHost(set *Set, game *Game, name string, listed bool) *host {
 	h := &host{
 		set: set, game: game, name: name, logger: set.config.Logger.With("room", name),
 		ready: make(chan struct{}), errands: make(chan func()), done: make(chan struct{}),
 		clock: clock{turn: turn{all: set.turns}},
-		info:  Info{Name: name, MaxPlayers: game.MaxPlayers, Open: true}, infoAt: time.Now(),
+		info:  Info{Name: name, MaxPlayers: game.MaxPlayers, Open: true, Listed: listed}, infoAt: time.Now(),
 	}
 	h.printer = printer{set: set, logger: h.logger, allowance: newPrintAllowance(1)}
 	h.wanted.Store(name == mainRoom)
@@ -88,7 +88,7 @@ func (h *host) publish(now phase) {
 	if h.phase = now; now == running {
 		h.info.Players, h.info.Open, h.info.Tick = h.room.Plumbing(inside.Key).Seated(), h.room.Plumbing(inside.Key).Joinable(), h.room.Now().Number
 		h.infoAt, h.awaitsRun = time.Now(), !isClosed(h.set.begun)
-		h.info.Paused = h.paused
+		h.info.Paused, h.info.Listed = h.paused, h.room.Plumbing(inside.Key).Listed()
 	}
 }
 

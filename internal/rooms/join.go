@@ -29,7 +29,8 @@ func (s *Set) Join(ctx context.Context, request netsync.Request) (*netsync.Link,
 	} else if !transport.ValidRoom(request.Room) {
 		return nil, wire.Close{Code: wire.CloseRefused, Reason: fmt.Sprintf("%.64q is no room's name: that is 1 to 64 of a-z, 0-9, _ and -", request.Room)}
 	}
-	if request.SignInError != nil && !s.mayHoldSessions(ctx, request.Room) {
+	// A client that has failed to sign in can only resume, so no new room is started for it.
+	if request.SignInError != nil && !s.isRunningOrSaved(ctx, request.Room) {
 		return nil, wire.Close{Code: wire.CloseSignIn, Reason: request.SignInError.Error()}
 	}
 	link, err := join(ctx, request)
@@ -39,9 +40,7 @@ func (s *Set) Join(ctx context.Context, request netsync.Request) (*netsync.Link,
 	return link, wire.Close{}
 }
 
-// mayHoldSessions reports whether a room is running or saved. A client that has failed to
-// sign in can only resume, so no new room is started for it.
-func (s *Set) mayHoldSessions(ctx context.Context, name string) bool {
+func (s *Set) isRunningOrSaved(ctx context.Context, name string) bool {
 	return s.find(name) != nil || s.config.Store != nil && s.config.Store.Has(ctx, name)
 }
 
@@ -66,7 +65,7 @@ func (s *Set) joinNamed(ctx context.Context, request netsync.Request) (*netsync.
 	}
 }
 
-// joinAny tries rooms until one has a seat. Every new room that starts open lets at least
+// joinAny tries listed rooms until one has a seat. Every new room that starts open lets at least
 // one client in, so a crowd gets through.
 func (s *Set) joinAny(ctx context.Context, request netsync.Request) (*netsync.Link, error) {
 	tried := map[*host]bool{}
@@ -79,7 +78,11 @@ func (s *Set) joinAny(ctx context.Context, request netsync.Request) (*netsync.Li
 			return nil, err
 		}
 		tried[h] = true
-		link, err := h.ask(ctx, request)
+		asked := request
+		if isNew {
+			asked.Room = h.name // the room is this client's, even if its game unlists it
+		}
+		link, err := h.ask(ctx, asked)
 		isSettled := err == nil && !hasNoSeat(link.Wait())
 		h.expect(-1)
 		if isSettled || isNew && (err != nil || h.startedShut) {
@@ -94,7 +97,7 @@ func hasNoSeat(refusal error) bool {
 		errors.Is(refusal, netsync.ErrClosed) || errors.Is(refusal, netsync.ErrPaused)
 }
 
-// promiseSeat picks the fullest room with a seat, so that players meet, or else starts one.
+// promiseSeat picks the fullest listed room with a seat, so that players meet, or else starts one.
 func (s *Set) promiseSeat(tried map[*host]bool) (best *host, isNew bool, err error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
@@ -106,7 +109,7 @@ func (s *Set) promiseSeat(tried map[*host]bool) (best *host, isNew bool, err err
 		}
 	}
 	if isNew = best == nil; isNew {
-		if best, err = s.hostForLocked(strings.ToLower(rand.Text()[:10])); err != nil {
+		if best, err = s.hostForLocked(strings.ToLower(rand.Text()[:10]), true); err != nil {
 			return nil, false, err
 		}
 	}
@@ -114,11 +117,12 @@ func (s *Set) promiseSeat(tried map[*host]bool) (best *host, isNew bool, err err
 	return best, isNew, nil
 }
 
+// freeSeats returns how many clients who would take any room may come to this one.
 func (h *host) freeSeats() int {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
 	isStalled := h.phase == running && time.Since(h.infoAt) > passOverAfter
-	if h.phase == ended || isStalled || !h.info.Open || h.info.Paused {
+	if h.phase == ended || isStalled || !h.info.Listed || !h.info.Open || h.info.Paused {
 		return 0
 	}
 	return h.info.MaxPlayers - h.info.Players - h.arriving

@@ -126,10 +126,11 @@ func (s *Set) find(name string) *host {
 func (s *Set) hostFor(name string) (*host, error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	return s.hostForLocked(name)
+	return s.hostForLocked(name, name == mainRoom)
 }
 
-func (s *Set) hostForLocked(name string) (*host, error) {
+// hostForLocked is hostFor with the mutex held. A new room is listed or not, until its game says otherwise.
+func (s *Set) hostForLocked(name string, listed bool) (*host, error) {
 	switch h := s.hosts[name]; {
 	case s.life.Err() != nil:
 		return nil, ErrShuttingDown
@@ -141,7 +142,7 @@ func (s *Set) hostForLocked(name string) (*host, error) {
 	case !s.pace.Allow():
 		return nil, limitError{fmt.Errorf("too many rooms are starting: the limit is %d a second", s.config.MaxPerSecond)}
 	}
-	h := newHost(s, s.game, name)
+	h := newHost(s, s.game, name, listed)
 	if name == mainRoom {
 		h.follow(s.lastMain)
 		s.lastMain = h
@@ -173,6 +174,7 @@ type Info struct {
 	Players    int    `json:"players"`
 	MaxPlayers int    `json:"maxPlayers"`
 	Open       bool   `json:"open"`
+	Listed     bool   `json:"listed"`
 	Tick       uint64 `json:"tick"`
 	Paused     bool   `json:"paused,omitempty"`
 }

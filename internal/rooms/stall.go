@@ -4,6 +4,7 @@ package rooms
 // likes. This file keeps that trouble to the one room.
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"time"
@@ -57,7 +58,7 @@ func (h *host) activity() string {
 	case ended:
 		return "its end"
 	}
-	return "its tick"
+	return cmp.Or(h.room.RunningRule(), "its tick, outside the rules")
 }
 
 // awaitEnd waits for the room of a server that has been stopping since a time. An error

@@ -24,7 +24,7 @@ func (h *host) start(ctx context.Context) (err error) {
 	}
 	h.wasRestored = from.room != nil
 	h.room, err = h.game.NewRoom(Start{
-		Name: h.name, Seed: config.seedFor(h.name, from), Logger: h.logger, Clock: time.Now, Print: h.printer.print,
+		Name: h.name, Listed: h.info.Listed, Seed: config.seedFor(h.name, from), Logger: h.logger, Clock: time.Now, Print: h.printer.print,
 		State: from.room, AllowDataLoss: config.AllowDataLoss, OnDataLoss: h.saver.noteLoss,
 	})
 	if err == nil {

@@ -44,15 +44,19 @@ func (i *Instance) defineCommand(L *lua.LState) int {
 	return i.declare(L, title, func(rules *systems.Rules) error { return rules.AddCommand(command) })
 }
 
-// undoable runs a command or the handlers of OnJoin, and undoes them if they fail. A
-// refusal is no failure.
+// undoable runs a command, and undoes it if it fails.
 func (i *Instance) undoable(rule func() error) (err error) {
 	i.face.Attempt(func() bool {
 		err = rule()
-		_, failed := errors.AsType[scriptError](err)
-		return !failed
+		return !isFailure(err)
 	})
 	return err
+}
+
+// isFailure tells a script's error from its refusal.
+func isFailure(err error) bool {
+	_, is := errors.AsType[scriptError](err)
+	return is
 }
 
 func readSender(o api.Options) systems.Sender {

@@ -24,7 +24,14 @@ func (i *Instance) onJoin(L *lua.LState) int {
 	}
 	return i.declareHandler(L, func(rules *systems.Rules) {
 		rules.OnJoin(func(player ecs.Entity, options any) error {
-			return i.undoable(func() error { return i.askJoinHandlers(player, options) })
+			var err error
+			i.face.Attempt(func() bool {
+				if err = i.askJoinHandlers(player, options); err == nil {
+					return !i.room.Plumbing(inside.Key).NeedsOnlyConsent(player)
+				}
+				return !isFailure(err)
+			})
+			return err
 		})
 	})
 }

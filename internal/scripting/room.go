@@ -17,6 +17,11 @@ func (i *Instance) setOpen(L *lua.LState) int {
 	return 0
 }
 
+func (i *Instance) setListed(L *lua.LState) int {
+	i.room.SetListed(L.ToBool(2))
+	return 0
+}
+
 func (i *Instance) closeRoom(L *lua.LState) int {
 	i.room.Close(L.OptString(2, "the game closed the room"))
 	return 0
