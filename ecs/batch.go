@@ -25,6 +25,9 @@ func (w *World) SpawnBatch(t *Template, n int, fill func(Batch)) error {
 	if err != nil {
 		return err
 	}
+	if err := w.quota.Take(int64(n) * t.bytes); err != nil {
+		return err
+	}
 	if w.loops > 0 {
 		for range n {
 			t.table.store.place(w.reserve(), t, nil)

@@ -19,6 +19,7 @@ type Component struct {
 	yields     bool         // see SetYields
 	yielded    string
 	log        *EditLog // may be nil
+	slab       slab
 	retired    bool
 	// awaitsStruct marks a component that only a saved state has declared. Its Go
 	// struct has not been used yet, and has the last word on its fields.

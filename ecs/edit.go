@@ -22,6 +22,9 @@ func (w *World) Add(e Entity, values ...any) error {
 	if err != nil {
 		return err
 	}
+	if err := w.quota.Take(w.growthBy(e, patches)); err != nil {
+		return err
+	}
 	if w.loops > 0 {
 		w.enqueue(edit{kind: editPatch, entity: e, patches: patches})
 	} else {

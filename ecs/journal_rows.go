@@ -36,6 +36,9 @@ func (j *Journal) Add(e Entity, p Patch) error {
 	if !j.Recording() || !w.Alive(e) {
 		return w.Add(e, p)
 	}
+	if err := w.quota.Take(w.growthBy(e, []Patch{p})); err != nil {
+		return err
+	}
 	if r := w.Get(e, p.component); r.Valid() {
 		for _, f := range r.schema.fields {
 			if p.Sets(f.Name) {

@@ -57,7 +57,7 @@ func (v *formerValues) keepRow(c *Component, r Record) int {
 	}
 	row := p.push(r.schema)
 	r.schema.copyRow(p.at(row), r.row)
-	return r.bytes()
+	return int(r.bytes())
 }
 
 func (v *formerValues) restoreRow(c *Component, row address) {
@@ -65,22 +65,6 @@ func (v *formerValues) restoreRow(c *Component, row address) {
 	p.rows--
 	p.schema.copyRow(row, p.at(p.rows))
 	p.schema.forget(p.at(p.rows))
-}
-
-// bytes returns the memory that a record takes, with its strings and lists.
-func (r Record) bytes() int {
-	bytes := int(r.schema.size)
-	if r.schema.pointers == nil {
-		return bytes
-	}
-	for _, f := range r.schema.fields {
-		if f.List {
-			bytes += r.TalliedList(f, &Tally{}).Bytes()
-		} else if f.Kind == String {
-			bytes += len(*(*string)(r.cell(f)))
-		}
-	}
-	return bytes
 }
 
 // usualPile is the number of rows up to which a pile is kept for the next attempt.

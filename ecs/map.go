@@ -32,11 +32,16 @@ func (m Map[T]) Get(e Entity) *T {
 func (m Map[T]) Has(e Entity) bool { return m.world.Has(e, m.component) }
 
 // Add gives an entity a T, or replaces the one that it has. Lists are copied.
-// It returns ErrNotAlive if the entity is gone.
+// It returns ErrNotAlive if the entity is gone, and ErrTooLarge if its text or lists do not fit.
 func (m Map[T]) Add(e Entity, value T) error {
 	w, c := m.world, m.component
 	if !w.known(e) {
 		return ErrNotAlive
+	}
+	if c.schema.growing != nil {
+		if err := w.growTo(e, Record{c.schema, unsafe.Pointer(&value)}, c); err != nil {
+			return err
+		}
 	}
 	var row address
 	if w.loops > 0 {

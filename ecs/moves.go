@@ -42,7 +42,7 @@ func (w *Watcher) findMoves(s *shadow) {
 	}
 	s.entities = append(s.entities[:common], make([]Entity, len(now)-common)...)
 	for i := range s.columns {
-		if col := &s.columns[i]; col.values {
+		if col := &s.columns[i]; col.values && !col.slab.furnish(&col.column, len(now)) {
 			col.reserve(common, len(now))
 		}
 	}

@@ -54,6 +54,6 @@ func (w plumbing) RetireAsset(name string) {
 // Snapshot returns a function that makes an asset again what it is now, and a template
 // without a name that keeps that.
 func (plumbing) Snapshot(t *Template) (kept *Template, restore func()) {
-	kept = &Template{table: t.table, values: slices.Clone(t.values), base: t.base, public: t.public}
+	kept = &Template{table: t.table, values: slices.Clone(t.values), bytes: t.bytes, base: t.base, public: t.public}
 	return kept, func() { t.table.store.world.replaceAsset(t, kept) }
 }

@@ -20,6 +20,7 @@ type Schema struct {
 	fields   []*Field
 	byName   map[string]*Field
 	lists    []*Field
+	growing  []*Field // the strings and lists, which hold bytes outside the row
 	defaults Record
 	layout
 	fromStruct bool // the layout is that of a declared Go type
@@ -87,6 +88,9 @@ func buildSchema(name string, typ reflect.Type, fields []Field) (*Schema, error)
 		s.byName[f.Name] = f
 		if f.List {
 			s.lists = append(s.lists, f)
+		}
+		if f.List || f.Kind == String {
+			s.growing = append(s.growing, f)
 		}
 		covered += f.storage.Size()
 		if f.Default != nil {

@@ -24,7 +24,7 @@ func (w *World) Spawn(t *Template, overrides ...any) (Entity, error) {
 	if err != nil {
 		return None, err
 	}
-	if len(overrides) > 0 || w.loops > 0 || w.mirror || !w.hasRoom(1) {
+	if len(overrides) > 0 || w.loops > 0 || w.mirror || !w.hasRoom(1) || !w.quota.takeQuickly(t.bytes) {
 		return t.table.store.Spawn(t, overrides...)
 	}
 	e := w.reserve()
@@ -46,6 +46,9 @@ func (s *Store) Spawn(t *Template, overrides ...any) (e Entity, err error) {
 		if patches, err = w.patches(overrides); err != nil {
 			return None, err
 		}
+	}
+	if err := w.quota.Take(t.bytes + w.growthBy(None, patches)); err != nil {
+		return None, err
 	}
 	e = w.reserve()
 	s.place(e, t, patches)

@@ -70,7 +70,9 @@ func (t *Table) makeRoom() {
 func (t *Table) grow(needed int) {
 	capacity := grownCapacity(cap(t.entities), needed)
 	for i := range t.columns {
-		t.columns[i].resize(len(t.entities), capacity)
+		if col := &t.columns[i]; !t.components[i].slab.furnish(col, capacity) {
+			col.resize(len(t.entities), capacity)
+		}
 	}
 	t.entities = append(make([]Entity, 0, capacity), t.entities...)
 }
@@ -125,7 +127,8 @@ func (w *World) tableFor(store *Store, components []*Component) *Table {
 	if t := store.tables[string(key)]; t != nil {
 		return t
 	}
-	t := &Table{id: uint32(len(w.tables)), store: store, components: components, columns: make([]column, len(components))}
+	t := &w.tableArena.take(1)[0]
+	*t = Table{id: uint32(len(w.tables)), store: store, components: components, columns: w.columnArena.take(len(components))}
 	for _, c := range w.components {
 		c.columns = append(c.columns, nil)
 	}

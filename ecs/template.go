@@ -18,6 +18,7 @@ type Template struct {
 	origin uint16 // the asset's place in World.assets; 0 without a name
 	table  *Table
 	values []Record // one for each component of table
+	bytes  int64    // of the values, when the template was made
 	base   *Template
 	public bool
 }
@@ -42,6 +43,9 @@ func (w *World) NewTemplate(store string, values ...any) (*Template, error) {
 	}
 	for _, p := range patches {
 		p.writeTo(t.Get(p.component))
+	}
+	for _, value := range t.values {
+		t.bytes += value.bytes()
 	}
 	return t, nil
 }
@@ -84,6 +88,7 @@ func (w *World) replaceAsset(asset, with *Template) {
 		w.schemaVersion++
 	}
 	asset.table, asset.values, asset.base, asset.public = with.table, with.values, with.base, with.public
+	asset.bytes = with.bytes
 	w.assetsByName[asset.name] = asset
 	delete(w.retiredAssets, asset.name)
 }

@@ -47,6 +47,7 @@ type watched struct {
 	component *Component
 	values    bool
 	parallel  bool
+	slab      slab
 	stash     pile // last seen values of entities that have left their rows
 }
 

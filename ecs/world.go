@@ -12,13 +12,19 @@ const defaultMaxEntities = 4_000_000
 type Config struct {
 	// MaxEntities limits the entities that are alive at once, to 16 million at most. Default 4 million.
 	MaxEntities int
+	// MaxBytes limits what all components hold: rows, text and the items of lists. Default none.
+	MaxBytes int64
 }
 
 // World holds entities, their components, and the stores that they are in.
 type World struct {
 	registry
+	quota  Quota
 	mirror bool
 	tables []*Table // by id; tables[nowhere] is nil
+
+	tableArena  arena[Table]
+	columnArena arena[column]
 
 	components       []*Component
 	componentsByName map[string]*Component
@@ -43,6 +49,8 @@ type World struct {
 
 	journal Journal
 
+	measuredAt int // the number of entities when the quota last measured the world
+
 	summed    []byte                 // the buffer of Checksum
 	judgeLate func(loss error) error // see Restore
 }
@@ -64,6 +72,7 @@ func NewWorld(config Config) *World {
 		retiredAssets:     map[string]*Template{},
 	}
 	w.journal.world = w
+	w.limitBytes(config.MaxBytes)
 	w.assets = []*Template{{table: w.tableFor(w.Store(MainStore), nil)}}
 	return w
 }

@@ -41,6 +41,15 @@ func (w *World) editable(L *lua.LState, l *list) ecs.RecordedList {
 	return w.journal.List(l.entity, l.component, w.items(L, l))
 }
 
+// growList asks for room in the world or, for a detached view, in the script's memory.
+func (w *World) growList(L *lua.LState, l *list, bytes int64) {
+	if l.own == nil {
+		w.grow(L, l.place, l.field, bytes)
+	} else if bytes > 0 {
+		vm.Allocate(L, int(bytes))
+	}
+}
+
 // checkEdit raises the error of an edit. A list of strings has been counted before it
 // refuses one.
 func checkEdit(L *lua.LState, length int, err error) {
@@ -87,10 +96,12 @@ func (w *World) setItem(L *lua.LState) int {
 	switch {
 	case i == n && item == nil:
 	case i == n:
+		w.growList(L, l, items.Growth(i, item))
 		checkEdit(L, items.Len(), items.Insert(i, item))
 	case i == n-1 && item == nil:
 		items.Delete(i)
 	default:
+		w.growList(L, l, items.Growth(i, item))
 		checkEdit(L, items.Len(), items.Set(i, item))
 	}
 	l.written(l.field)
@@ -106,7 +117,9 @@ func (w *World) insert(L *lua.LState) int {
 		api.Raisef(L, "table.insert takes a list, perhaps a position, and a value")
 	}
 	vm.Charge(L, (items.Len()-i)/bulkPerOne)
-	checkEdit(L, items.Len(), items.Insert(i, w.storable(L, l.place, l.field, L.Get(-1))))
+	item := w.storable(L, l.place, l.field, L.Get(-1))
+	w.growList(L, l, items.Growth(items.Len(), item))
+	checkEdit(L, items.Len(), items.Insert(i, item))
 	l.written(l.field)
 	return 0
 }

@@ -146,7 +146,9 @@ func (v *value) Set(L *lua.LState, name string, lv lua.LValue) {
 		api.Check(L, record.SetNumber(f, float64(n)))
 		return
 	}
-	api.Check(L, record.Set(f, v.w.storable(L, v.place, f, lv)))
+	data := v.w.storable(L, v.place, f, lv)
+	v.w.grow(L, v.place, f, record.Growth(f, data))
+	api.Check(L, record.Set(f, data))
 	v.written(f)
 }
 
@@ -170,6 +172,13 @@ func (w *World) storable(L *lua.LState, p place, f *ecs.Field, lv lua.LValue) an
 		api.Raisef(L, "%s.%s: %w", p.component.Name(), f.Name, err)
 	}
 	return data
+}
+
+// grow raises an error if the world has no room for a field to gain this many bytes.
+func (w *World) grow(L *lua.LState, p place, f *ecs.Field, bytes int64) {
+	if err := w.world.Grow(bytes); err != nil {
+		api.Raisef(L, "%s.%s: %w", p.component.Name(), f.Name, err)
+	}
 }
 
 func (p place) written(f *ecs.Field) {

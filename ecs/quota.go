@@ -1,0 +1,88 @@
+package ecs
+
+import (
+	"errors"
+	"fmt"
+)
+
+// ErrTooLarge is the cause when a world or a queue has no room for more bytes.
+var ErrTooLarge = errors.New("out of room")
+
+const (
+	// Between two measurements, a Quota admits bytesPerStep for each step that the last one
+	// took. That keeps measuring a small share of the work, even when little room is left.
+	bytesPerStep = 64
+	// A Quota that is full measures again after one refusal for every stepsPerRefusal steps.
+	stepsPerRefusal = 256
+)
+
+// Quota holds some data to a number of bytes. It is told only of growth. When that has used
+// up the room, it measures what is really there, so that freeing data needs no bookkeeping.
+// The data may pass the limit by a sixteenth before that is noticed.
+type Quota struct {
+	Limit int64
+	// Measure returns the bytes in use, and the number of steps that counting them took.
+	Measure func() (bytes, steps int64)
+	// What and Setting name the data and its limit in the error.
+	What, Setting string
+
+	left     int64 // what may be taken before the next measurement
+	granted  int64 // left, as the last measurement set it
+	patience int64 // how many more requests are refused without measuring
+}
+
+// Take admits more bytes, or returns ErrTooLarge. It never refuses what does not grow.
+func (q *Quota) Take(bytes int64) error {
+	if bytes <= 0 || q.takeQuickly(bytes) {
+		return nil
+	}
+	if q.patience > 0 {
+		q.patience--
+		return q.Refusal()
+	}
+	taken := q.granted - q.left
+	used, steps := q.Measure()
+	room := q.Limit - used
+	if bytes > room {
+		// What was taken since the last measurement has paid for this one.
+		q.left, q.patience = max(room, 0), (steps-taken/bytesPerStep)/stepsPerRefusal
+		q.granted = q.left
+		return q.Refusal()
+	}
+	q.left = max(room-bytes, min(steps*bytesPerStep, q.Limit/16))
+	q.granted = q.left
+	return nil
+}
+
+// takeQuickly is the part of Take that is inlined. It fails if a measurement is due.
+func (q *Quota) takeQuickly(bytes int64) bool {
+	if bytes > q.left {
+		return false
+	}
+	q.left -= bytes
+	return true
+}
+
+// Force admits bytes that cannot be refused, even past the limit.
+func (q *Quota) Force(bytes int64) { q.left -= bytes }
+
+// Overdrawn reports whether Force has taken the data past the limit, and it is still there.
+func (q *Quota) Overdrawn() bool {
+	if q.left >= 0 {
+		return false
+	}
+	if q.Take(1) == nil {
+		return false
+	}
+	q.left = -1 // so that the next call asks again
+	return true
+}
+
+// Refusal returns the error of Take. Unlike the other methods, it is safe on any goroutine.
+func (q *Quota) Refusal() error {
+	return fmt.Errorf("%w: %s may take at most %.4g MiB (%s)", ErrTooLarge, q.What, float64(q.Limit)/(1<<20), q.Setting)
+}
+
+// Reconsider makes a quota that is full measure again before it next refuses. Call it
+// when much may have been freed.
+func (q *Quota) Reconsider() { q.patience = 0 }
