@@ -6,7 +6,6 @@ package systems
 
 import (
 	"fmt"
-	"math/rand/v2"
 
 	"github.com/tickwire/tickwire/ecs"
 )
@@ -24,15 +23,4 @@ func (r *Rules) mustBeThawed(action string) {
 	if err := r.checkThawed(action); err != nil {
 		panic(err)
 	}
-}
-
-// guardedSource is checked at each draw, since a rule may keep the result of Room.Rand.
-type guardedSource struct {
-	rules  *Rules
-	source *rand.ChaCha8
-}
-
-func (g guardedSource) Uint64() uint64 {
-	g.rules.mustBeThawed("draw a random number")
-	return g.source.Uint64()
 }

@@ -24,7 +24,7 @@ type Room struct {
 	builtins *components.Builtins
 	views    *view.Views
 	rand     *rand.Rand
-	source   *rand.ChaCha8 // of rand
+	source   *guardedSource // of rand
 
 	scripts   *Rules
 	linked    *linked
@@ -64,12 +64,13 @@ func NewRoom(config Config) *Room {
 	config = config.withDefaults()
 	world := ecs.NewWorld(ecs.Config{MaxEntities: config.MaxEntities})
 	builtins := components.Register(world)
-	rules, source := &Rules{world: world}, new(rand.ChaCha8)
+	rules := &Rules{world: world}
+	source := newGuardedSource(rules)
 	r := &Room{
 		Rules: rules, scripts: &Rules{}, linked: &linked{},
 		config: config, world: world, builtins: builtins,
 		views:     view.New(world, builtins, config.Sight),
-		rand:      rand.New(guardedSource{rules, source}),
+		rand:      rand.New(source),
 		source:    source,
 		listed:    config.Name == "main",
 		roster:    roster{byEntity: map[ecs.Entity]*player{}, byIdentity: map[string]*player{}},
@@ -103,7 +104,7 @@ func (r *Room) Rand() *rand.Rand { return r.rand }
 
 // Reseed starts the room's random numbers anew, as those of a room with this seed.
 func (r plumbing) Reseed(seed uint64) {
-	r.mustBeThawed("reseed")
+	r.source.change("reseed")
 	r.source.Seed(sha256.Sum256(binary.LittleEndian.AppendUint64(nil, seed)))
 }
 
@@ -163,6 +164,7 @@ func (r *Room) runHooks(hooks []handler[func() error]) {
 // SetOpen says whether the room takes players who have no seat, be they new or kept.
 func (r *Room) SetOpen(open bool) {
 	r.mustBeThawed("open or shut the room")
+	ecs.Remember(r.world.Journal(), &r.shut)
 	r.shut = !open
 }
 
@@ -170,6 +172,7 @@ func (r *Room) SetOpen(open bool) {
 // asking for any room. Whoever knows its name can join either way.
 func (r *Room) SetListed(listed bool) {
 	r.mustBeThawed("list or unlist the room")
+	ecs.Remember(r.world.Journal(), &r.listed)
 	r.listed = listed
 }
 
@@ -184,6 +187,7 @@ func (r *Room) Close(reason string) {
 	r.mustBeThawed("close the room")
 	if !r.closed {
 		r.closed, r.farewell = true, reason
+		r.world.Journal().OnUndo(func() { r.closed, r.farewell = false, "" })
 	}
 }
 
