@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -43,11 +44,12 @@ func (a *app) commands() []*cobra.Command {
 }
 
 // Main runs the program's command line, and exits. With a game, commands use that
-// and take no folder. An interrupt or SIGTERM asks the command to stop, and a second
-// one ends the program at once.
+// and take no folder. An interrupt or SIGTERM asks the command to stop, and another one,
+// a second or more later, ends the program at once.
 func Main(game *tickwire.Game) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop)
+	// Wrappers such as timeout deliver one signal twice, which must not cost the last save.
+	context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, stop) })
 	os.Exit(Run(ctx, game, os.Args[1:], os.Stdout, os.Stderr))
 }
 

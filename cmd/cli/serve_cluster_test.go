@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -25,9 +26,12 @@ func TestANodeAdvertisesItsAddressAndTakesAnUpgradedGame(t *testing.T) {
 	add(t, strings.Replace(url, "localhost", "127.0.0.1", 1), "3", 3)
 	node.stop()
 
-	newer := gameFolder(t, countingGame)
-	start(t, "serve", newer, "--listen", "127.0.0.1:0", "--nats", nats).finish(1, "serve with --allow-data-loss")
-	_, url = startServer(t, newer, "--nats", nats, "--allow-data-loss")
+	newer, oldName := namedGameFolder(t, `"name": "newer"`), filepath.Base(older)
+	refused := []string{"serve", newer, "--listen", "127.0.0.1:0", "--nats", nats}
+	start(t, refused...).finish(1, `belongs to the game "`+oldName+`"`)
+	start(t, append(refused, "--renamed-from", oldName)...).finish(1, "serve with --allow-data-loss")
+	node, url = startServer(t, newer, "--nats", nats, "--allow-data-loss")
+	node.await(node.stderr, "in tickwire-copies")
 	add(t, url, "1", 4)
 	_, url = startServer(t, older, "--nats", nats, "--cluster", "apart")
 	add(t, url, "1", 1)

@@ -83,3 +83,14 @@ Events:OnChanged("Count", function() Players:Notify("counted") end)`), t.TempDir
 	add(t, url, "1", 4)
 	player.signal(syscall.SIGTERM).finish(1, "the room has lost 1 command")
 }
+
+func TestASignalThatArrivesRepeatedlyStillLeavesALastSave(t *testing.T) {
+	data := t.TempDir()
+	server, url := startServer(t, gameFolder(t, countingGame), "--data", data)
+	add(t, url, "3", 3)
+	for range 1000 {
+		_ = server.command.Process.Signal(syscall.SIGTERM) // the server may have ended
+	}
+	server.finish(0, "stopped")
+	must(os.Stat(filepath.Join(data, "room-main", "final")))
+}
