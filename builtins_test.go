@@ -19,6 +19,13 @@ func ownNamesGame(more string) files {
 	return files{"game.lua": ownNames + more, "assets/car.json": `{"components": {"Position": {}, "Velocity": {"x": 30, "gear": 2}}}`}
 }
 
+func (e *edited) wantWarning(text string) {
+	e.t.Helper()
+	report, err := e.game.Check(e.t.Context())
+	succeed(e.t, err)
+	wantTexts(e.t, fmt.Sprint(report.Warnings), text)
+}
+
 func TestAGamesOwnComponentTakesABuiltInsName(t *testing.T) {
 	e := edit(t, ownNamesGame(""))
 	e.save(ownNamesGame(" -- edited"))
@@ -30,9 +37,7 @@ func TestAGamesOwnComponentTakesABuiltInsName(t *testing.T) {
 	if got := strings.Join(e.printed, "; "); got != "0 2; 0 2; 0\t2" {
 		t.Errorf("printed %q, want a car that the built-in movement leaves alone", got)
 	}
-	report, err := e.game.Check(t.Context())
-	succeed(t, err)
-	wantTexts(t, fmt.Sprint(report.Warnings), `its own component "Velocity", so the built-in one is off`)
+	e.wantWarning(`its own component "Velocity", so the built-in one is off`)
 }
 
 func TestAGamesOwnSystemTakesABuiltInsName(t *testing.T) {
@@ -42,9 +47,7 @@ func TestAGamesOwnSystemTakesABuiltInsName(t *testing.T) {
 	if got := strings.Join(e.printed, "; "); got != "100; 200" {
 		t.Errorf("printed %q", got)
 	}
-	report, err := e.game.Check(t.Context())
-	succeed(t, err)
-	wantTexts(t, fmt.Sprint(report.Warnings), `its own system "movement", so the built-in one is off`)
+	e.wantWarning(`its own system "movement", so the built-in one is off`)
 }
 
 func TestAGoStructTakesABuiltInsNameBeforeTheStartOnly(t *testing.T) {
