@@ -97,3 +97,23 @@ func TestListingOutlastsARestore(t *testing.T) {
 		s.wantListed("lobby", found)
 	})
 }
+
+func TestACrowdIsNotSeatedInARoomThatUnlistsItself(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := serve(t, luaGame(t, `Players:OnJoin(function() Room:SetListed(false) end)`))
+		seatedIn := make(chan string)
+		for range 4 {
+			go func() {
+				p, err := s.tryRoom("*", guest)
+				if err != nil {
+					seatedIn <- err.Error()
+					return
+				}
+				seatedIn <- p.Room()
+			}()
+		}
+		got := slices.Sorted(slices.Values([]string{<-seatedIn, <-seatedIn, <-seatedIn, <-seatedIn}))
+		s.wantRooms(got...)
+		s.wantListed()
+	})
+}

@@ -104,7 +104,9 @@ func (i *Instance) roomClass() api.Class {
 		{Name: "Name", Signature: "string", Run: i.roomName,
 			Doc: "The room's name in join URLs."},
 		{Name: "SetOpen", Signature: "(open: boolean)", Run: i.setOpen,
-			Doc: "Says whether the room takes new players."},
+			Doc: "Says whether the room takes players who have no seat."},
+		{Name: "SetListed", Signature: "(listed: boolean)", Run: i.setListed,
+			Doc: "Says whether strangers may find the room, at /rooms and by asking for any room."},
 		{Name: "Close", Signature: "(reason?: string)", Run: i.closeRoom,
 			Doc: "Ends the room after this tick."},
 	}}
