@@ -72,6 +72,8 @@ func (g *Game) roomConfig(config RoomConfig) systems.Config {
 		MaxEntities:        s.Limits.Entities,
 		MaxWaitingCommands: s.Limits.WaitingCommands,
 		MaxWaitingEvents:   s.Limits.WaitingEvents,
+		MaxComponentMiB:    s.Limits.ComponentMiB,
+		MaxWaitingMiB:      s.Limits.WaitingMiB,
 	}
 }
 

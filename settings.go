@@ -35,6 +35,8 @@ type Limits struct {
 	WaitingEvents         int
 	Instructions          int // in one run of a Lua system, command or handler
 	MemoryMiB             int
+	ComponentMiB          int // of all components in a room
+	WaitingMiB            int // of the commands, events and notifications that a game has queued
 }
 
 func settingsFrom(s gamedir.Settings) Settings {

@@ -78,7 +78,7 @@ func (r *Room) checkSeat(p *player) error {
 	switch hasSeat := p != nil && p.state != away; {
 	case !r.started || r.closed || r.shut && !hasSeat:
 		return ErrRoomNotOpen
-	case !hasSeat && r.seated >= r.config.MaxPlayers:
+	case !hasSeat && len(r.present) >= r.config.MaxPlayers:
 		return ErrRoomFull
 	}
 	return nil

@@ -16,12 +16,10 @@ import (
 func (r *roster) seat(p *player) {
 	i, _ := slices.BinarySearchFunc(r.present, p, func(a, b *player) int { return cmp.Compare(a.number, b.number) })
 	r.present = slices.Insert(r.present, i, p)
-	r.seated++
 }
 
 func (r *roster) unseat(p *player) {
 	r.present = slices.DeleteFunc(r.present, func(other *player) bool { return other == p })
-	r.seated--
 	p.inbox = nil
 }
 

@@ -19,6 +19,8 @@ type Config struct {
 	MaxEntities        int // default 4 million
 	MaxWaitingCommands int // default 100,000
 	MaxWaitingEvents   int // default 100,000, for announced events and for notifications
+	MaxComponentMiB    int // default 512, for all that the world's components hold
+	MaxWaitingMiB      int // default 256, for the game's commands, events and notifications together
 
 	Logger     *slog.Logger     // gets the faults of rules; default none
 	Clock      func() time.Time // of Tick.Unix; default a fixed date plus the room's time
@@ -32,6 +34,8 @@ func (c Config) withDefaults() Config {
 	c.ReconnectSeconds = cmp.Or(c.ReconnectSeconds, 30)
 	c.MaxWaitingCommands = positiveOr(c.MaxWaitingCommands, 100_000)
 	c.MaxWaitingEvents = positiveOr(c.MaxWaitingEvents, 100_000)
+	c.MaxComponentMiB = positiveOr(c.MaxComponentMiB, 512)
+	c.MaxWaitingMiB = positiveOr(c.MaxWaitingMiB, 256)
 	if c.Logger == nil {
 		c.Logger = slog.New(slog.DiscardHandler)
 	}

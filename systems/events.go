@@ -47,6 +47,9 @@ func (r *Room) Emit(name string, data any) error {
 		return fmt.Errorf("event %q: too many events are waiting: the limit is %d", name, limit)
 	}
 	data, err := plain.Copy(data)
+	if err == nil {
+		err = r.waiting.Take(waitingBytes(name, data))
+	}
 	if err != nil {
 		return fmt.Errorf("event %q: %w", name, err)
 	}

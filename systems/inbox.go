@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+
+	"github.com/tickwire/tickwire/ecs"
 )
 
 // ErrRoomEnded is the cause when Send comes too late: the room will run no further command.
@@ -16,16 +18,19 @@ type inbox struct {
 	commands map[string]*definedCommand // the room's, which never change; nil before its start
 	space    int                        // how many more the room's queue had room for, when it last said
 	sent     []sentCommand
+	bytes    int64 // of sent
+	full     bool  // the queues of the room are past their limit on bytes
 	stopped  bool
 }
 
-func (b *inbox) put(c sentCommand, limit int) error {
+func (b *inbox) put(c sentCommand, limit int, quota *ecs.Quota) error {
 	b.mutex.Lock()
 	commands := b.commands
 	b.mutex.Unlock()
 	if err := c.check(commands); err != nil { // without the mutex, for which a tick would wait
 		return err
 	}
+	bytes := waitingBytes(c.name, c.params)
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	switch {
@@ -33,29 +38,31 @@ func (b *inbox) put(c sentCommand, limit int) error {
 		return fmt.Errorf("command %q: %w", c.name, ErrRoomEnded)
 	case len(b.sent) >= b.space:
 		return fmt.Errorf("command %q: %w", c.name, queueFull(limit))
+	case b.full || b.bytes+bytes > quota.Limit:
+		return fmt.Errorf("command %q: %w", c.name, quota.Refusal())
 	}
-	b.sent = append(b.sent, c)
+	b.sent, b.bytes = append(b.sent, c), b.bytes+bytes
 	return nil
 }
 
 // admit says which commands the room has, and how many more its queue takes.
-func (b *inbox) admit(commands map[string]*definedCommand, space int) {
+func (b *inbox) admit(commands map[string]*definedCommand, space int, full bool) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	b.commands, b.space = commands, space
+	b.commands, b.space, b.full = commands, space, full
 }
 
 func (b *inbox) take() []sentCommand {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	sent := b.sent
-	b.sent, b.space = nil, b.space-len(sent)
+	b.sent, b.space, b.bytes = nil, b.space-len(sent), 0
 	return sent
 }
 
 // openInbox lets outside code see the room's present commands and the length of its queue.
 func (r *Room) openInbox() {
-	r.inbox.admit(r.linked.commands, r.config.MaxWaitingCommands-len(r.commands.waiting)-len(r.commands.delayed))
+	r.inbox.admit(r.linked.commands, r.config.MaxWaitingCommands-len(r.commands.waiting)-len(r.commands.delayed), r.waiting.Overdrawn())
 }
 
 // takeInbox queues what outside code has sent. A replay drops it, since the recording has
@@ -64,6 +71,7 @@ func (r *Room) takeInbox() {
 	for _, c := range r.inbox.take() {
 		if !r.replays {
 			r.enqueue(c)
+			r.waiting.Force(waitingBytes(c.name, c.params))
 		}
 	}
 }

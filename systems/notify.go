@@ -63,7 +63,10 @@ func (r *Room) post(l letter) (err error) {
 	case len(r.letters) >= r.config.MaxWaitingEvents:
 		return fmt.Errorf("notification %q: too many are waiting: the limit is %d", l.Name, r.config.MaxWaitingEvents)
 	}
-	if l.Data, err = plain.Copy(l.Data); err != nil {
+	if l.Data, err = plain.Copy(l.Data); err == nil {
+		err = r.waiting.Take(waitingBytes(l.Name, l.Data))
+	}
+	if err != nil {
 		return fmt.Errorf("notification %q: %w", l.Name, err)
 	}
 	l.named = plain.AppendEntities(nil, l.Data)

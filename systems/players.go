@@ -42,8 +42,7 @@ type player struct {
 type roster struct {
 	players    []*player // in order of joining
 	present    []*player // those that have a seat, in the same order
-	seated     int
-	enrolled   uint64 // how many players there have been
+	enrolled   uint64    // how many players there have been
 	byEntity   map[ecs.Entity]*player
 	byIdentity map[string]*player
 	departures []departure

@@ -52,6 +52,7 @@ type Room struct {
 	events    eventQueue
 	unheard   []unheardChange
 	letters   []letter
+	waiting   ecs.Quota // of the bytes in those queues
 	witnesses witnesses
 	relations relations
 	near      *nearIndex
@@ -62,7 +63,7 @@ type Room struct {
 // NewRoom returns a room with the built-in components and systems.
 func NewRoom(config Config) *Room {
 	config = config.withDefaults()
-	world := ecs.NewWorld(ecs.Config{MaxEntities: config.MaxEntities})
+	world := ecs.NewWorld(ecs.Config{MaxEntities: config.MaxEntities, MaxBytes: int64(config.MaxComponentMiB) << 20})
 	builtins := components.Register(world)
 	rules := &Rules{world: world}
 	source := newGuardedSource(rules)
@@ -80,6 +81,7 @@ func NewRoom(config Config) *Room {
 		agents:    ecs.NewQuery1[components.Agent](world),
 	}
 	r.faults = faultLog{logger: config.Logger, now: &r.now, quietTicks: r.ticksIn(quietSeconds)}
+	r.waiting = newWaitingQuota(r)
 	r.plumbing().Reseed(config.Seed)
 	r.setTime(0)
 	r.readWallClock()
@@ -180,7 +182,9 @@ func (r *Room) SetListed(listed bool) {
 func (r plumbing) Listed() bool { return r.listed }
 
 // Joinable reports whether a new player could join now.
-func (r plumbing) Joinable() bool { return !r.shut && !r.closed && r.seated < r.config.MaxPlayers }
+func (r plumbing) Joinable() bool {
+	return !r.shut && !r.closed && len(r.present) < r.config.MaxPlayers
+}
 
 // Close asks whoever ticks the room to end it after this tick, and to tell its players why.
 func (r *Room) Close(reason string) {

@@ -1,6 +1,7 @@
 package systems
 
 import (
+	"cmp"
 	"container/heap"
 	"fmt"
 	"math"
@@ -21,7 +22,7 @@ func (r *Room) Send(name string, params ecs.Fields, delay float64) error {
 	if r.activity.includesCaller() {
 		return r.sendNow(c)
 	}
-	return r.inbox.put(c, r.config.MaxWaitingCommands)
+	return r.inbox.put(c, r.config.MaxWaitingCommands, &r.waiting)
 }
 
 // sendNow is Send for the goroutine that has the room.
@@ -32,7 +33,7 @@ func (r *Room) sendNow(c sentCommand) error {
 	if err := c.check(r.linked.commands); err != nil {
 		return err
 	}
-	if err := r.checkQueueRoom(); err != nil {
+	if err := cmp.Or(r.checkQueueRoom(), r.waiting.Take(waitingBytes(c.name, c.params))); err != nil {
 		return fmt.Errorf("command %q: %w", c.name, err)
 	}
 	r.enqueue(c)

@@ -94,6 +94,8 @@ func (r *Room) beginTick(from outside) {
 	r.takeInbox()
 	r.ticking = true
 	r.emptyInboxes()
+	r.world.ReviewBytes()
+	r.waiting.Reconsider()
 	if r.linked.outdated(r.Rules, r.scripts) {
 		r.linkAdditions()
 	}

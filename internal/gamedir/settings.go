@@ -41,6 +41,8 @@ type Limits struct {
 	WaitingEvents         int
 	Instructions          int
 	MemoryMiB             int
+	ComponentMiB          int
+	WaitingMiB            int
 }
 
 // DefaultSettings returns the settings of a folder without game.json.
@@ -84,6 +86,8 @@ func (s *Settings) read(fsys fs.FS, name string) error {
 			key{"waitingEvents", count(&l.WaitingEvents, 100_000_000)},
 			key{"instructions", count(&l.Instructions, min(1_000_000_000_000, math.MaxInt))},
 			key{"memoryMiB", count(&l.MemoryMiB, 1<<20)},
+			key{"componentMiB", count(&l.ComponentMiB, 1<<20)},
+			key{"waitingMiB", count(&l.WaitingMiB, 1<<20)},
 		)},
 	)(root)
 }
