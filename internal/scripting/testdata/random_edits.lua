@@ -95,6 +95,7 @@ local edits = {
   function() store():Show(player()) end,
   function() if failing then Players:Kick(player(), word()) end end,
   function() if failing then Room:SetOpen(false) end end,
+  function() Room:SetListed(roll(2) == 1) end,
   function() if failing then Room:Close(word()) end end,
   function() show("near", World:Near({ x = roll(9), y = roll(9) }, 4)) end,
   function() show("owned", all(player():Owned("NetComponent"))) end,
