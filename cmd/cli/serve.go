@@ -56,7 +56,7 @@ func (a *app) serveCommand() *cobra.Command {
 		if config.SignIn, err = f.jwt.open(config.Logger); err != nil {
 			return err
 		}
-		server, err := startServer(c.Context(), game, config)
+		server, err := newServerUnlessStopped(c.Context(), game, config)
 		if errors.Is(err, tickwire.ErrNoFolder) {
 			return usagef("--watch needs a game that is read from a folder, and this one is part of the program")
 		}

@@ -22,7 +22,7 @@ func TestAStopEndsAStartThatHasStalled(t *testing.T) {
 		ctx, stop := context.WithTimeout(t.Context(), time.Minute)
 		defer stop()
 		config := tickwire.ServerConfig{Listener: transport.NewMemoryListener(), Logger: slog.New(slog.DiscardHandler)}
-		if _, err := startServer(ctx, game, config); err == nil || !strings.Contains(err.Error(), "stalled") {
+		if _, err := newServerUnlessStopped(ctx, game, config); err == nil || !strings.Contains(err.Error(), "stalled") {
 			t.Errorf("got %v", err)
 		}
 	})
