@@ -93,7 +93,7 @@ World:System("new", { query = { "New" }, store = "fresh", each = function() end 
 		"OnLoad":        {script(trace + `World:OnLoad(function() World:Spawn({}) error("boom") end)`), []string{"game.lua:3", "boom"}},
 		"OnStart":       {script(trace + `World:OnStart(function() error("boom") end)`), []string{"game.lua:3", "boom"}},
 		"cycle":         {script(trace + `World:System("a", { run = print, before = "new", after = "new" })`), []string{"game.lua:", "cycle"}},
-		"Go's name":     {script(trace + `World:System("late", { run = print })`), []string{"game.lua:3", "declared in Go"}},
+		"Go's name":     {script(trace + `World:System("late", { run = print })`), []string{"game.lua:3", "in a script and in Go"}},
 		"a mod":         {files{"game.lua": trace, "mods/m/game.lua": "\nerror('boom')"}, []string{"mods/m/game.lua:2"}},
 		"unused script": {files{"game.lua": trace, "scripts/x.lua": "\nif"}, []string{"scripts/x.lua:2"}},
 		"no game":       {script(deleted), []string{"no game.lua"}},

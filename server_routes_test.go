@@ -198,7 +198,8 @@ func TestTheManualListsEveryMetric(t *testing.T) {
 		return slices.Sorted(slices.Values(found))
 	}
 	synctest.Test(t, func(t *testing.T) {
-		o := operate(t, idle)
+		// A metric by rule shows only while some rule is switched off.
+		o := operate(t, func(*systems.Tick) error { return systems.ErrOverrun })
 		time.Sleep(time.Second)
 		page := o.get("/metrics", asAdmin).Body.String()
 		served, listed := names(`# TYPE (tickwire_\w+) (\w+)`, page), names("\\| `(tickwire_\\w+)` \\| (\\w+)", string(manual))

@@ -51,6 +51,8 @@ func (w *World) ReviewBytes() {
 
 func (w *World) measure() (bytes, steps int64) {
 	w.measuredAt = w.count
+	// An undo may bring back data that this measurement finds to be gone.
+	w.journal.OnUndo(func() { w.quota.left, w.quota.granted = 0, 0 })
 	for _, t := range w.tables[nowhere+1:] {
 		for i := range t.columns {
 			b, s := t.columns[i].measure(t.Len())

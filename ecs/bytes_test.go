@@ -80,3 +80,23 @@ func TestAQuotaThatIsNearlyFullSeldomMeasures(t *testing.T) {
 		}
 	}
 }
+
+func TestAnUndoTakesBackTheRoomThatItsEditsFreed(t *testing.T) {
+	const limit = 1 << 20
+	w := ecs.NewWorld(ecs.Config{MaxBytes: limit})
+	heavy := must(w.NewTemplate("", Bag{Label: longText}))
+	var all []ecs.Entity
+	for e, err := w.Spawn(heavy); err == nil; e, err = w.Spawn(heavy) {
+		all = append(all, e)
+	}
+	journal := w.Journal()
+	journal.Begin()
+	for _, e := range all {
+		journal.Despawn(e)
+	}
+	must(journal.Spawn(heavy.Store(), heavy))
+	journal.Undo()
+	if _, err := w.Spawn(heavy); !errors.Is(err, ecs.ErrTooLarge) {
+		t.Errorf("a full world took a spawn after an undo: %v", err)
+	}
+}

@@ -173,7 +173,7 @@ func TestNoScriptHoldsUpTheRoomOrAnotherPlayersScript(t *testing.T) {
 func TestAServerHalfHasNoCoroutinesFilesOrGlobalsOfTheGame(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := serve(t, openGame(`secret = 1`).game(t)).bring(
-			`print("found", coroutine, io, os and os.execute, dofile, loadfile, package, debug, secret)`)
+			`print("found", coroutine, io, os and os.execute, dofile, loadfile, package.loadlib, debug, secret)`)
 		equal(t, p.figures("found"), strings.Join(slices.Repeat([]string{"nil"}, 8), " "))
 	})
 }

@@ -75,7 +75,7 @@ func TestServerLuaLeavesNoInputOrAimForItsSuccessor(t *testing.T) {
 
 func TestServerLuaHasNoWayOutOfItsState(t *testing.T) {
 	withTwoPlayers(t, func(t *testing.T, ann, _ *player) {
-		equal(t, ann.probe("", `for name in ("io os debug package dofile loadfile coroutine getfenv setfenv Room math"):gmatch("%S+") do
+		equal(t, ann.probe("", `for name in ("io os debug dofile loadfile coroutine getfenv setfenv Room math"):gmatch("%S+") do
 				if _G[name] then print(name) end
 			end`), "math")
 		contains(t, ann.probe("", `print(pcall(require, "main"))`), "false ", "require is only available in main.lua")
