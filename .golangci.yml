@@ -35,9 +35,9 @@ linters:
             - { pkg: github.com/tickwire/tickwire/components, desc: &ecs "ecs is the lowest layer" }
             - { pkg: github.com/tickwire/tickwire/systems, desc: *ecs }
             - { pkg: github.com/tickwire/tickwire/netsync, desc: *ecs }
-            - { pkg: github.com/tickwire/tickwire/internal/netsync, desc: *ecs }
+            - { pkg: github.com/tickwire/tickwire/netsync, desc: *ecs }
             - { pkg: github.com/tickwire/tickwire/scripting, desc: *ecs }
-            - { pkg: github.com/tickwire/tickwire/internal/scripting, desc: *ecs }
+            - { pkg: github.com/tickwire/tickwire/scripting, desc: *ecs }
             - { pkg: github.com/tickwire/tickwire/client, desc: *ecs }
             - { pkg: github.com/tickwire/tickwire$, desc: *ecs }
         components:
@@ -45,32 +45,32 @@ linters:
           deny:
             - { pkg: github.com/tickwire/tickwire/systems, desc: &components "components builds on ecs alone" }
             - { pkg: github.com/tickwire/tickwire/netsync, desc: *components }
-            - { pkg: github.com/tickwire/tickwire/internal/netsync, desc: *components }
+            - { pkg: github.com/tickwire/tickwire/netsync, desc: *components }
             - { pkg: github.com/tickwire/tickwire/scripting, desc: *components }
-            - { pkg: github.com/tickwire/tickwire/internal/scripting, desc: *components }
+            - { pkg: github.com/tickwire/tickwire/scripting, desc: *components }
             - { pkg: github.com/tickwire/tickwire/client, desc: *components }
             - { pkg: github.com/tickwire/tickwire$, desc: *components }
         systems:
-          files: ["${base-path}/systems/**", "${base-path}/internal/view/**", "!$test"]
+          files: ["${base-path}/systems/**", "${base-path}/systems/visibility/**", "!$test"]
           deny:
             - { pkg: github.com/tickwire/tickwire/netsync, desc: &systems "a game runs without network or scripts" }
-            - { pkg: github.com/tickwire/tickwire/internal/netsync, desc: *systems }
+            - { pkg: github.com/tickwire/tickwire/netsync, desc: *systems }
             - { pkg: github.com/tickwire/tickwire/scripting, desc: *systems }
-            - { pkg: github.com/tickwire/tickwire/internal/scripting, desc: *systems }
+            - { pkg: github.com/tickwire/tickwire/scripting, desc: *systems }
             - { pkg: github.com/tickwire/tickwire/client, desc: *systems }
             - { pkg: github.com/tickwire/tickwire$, desc: *systems }
         netsync:
-          files: ["${base-path}/netsync/**", "${base-path}/internal/netsync/**", "!$test"]
+          files: ["${base-path}/netsync/**", "${base-path}/netsync/**", "!$test"]
           deny:
             - { pkg: github.com/tickwire/tickwire/scripting, desc: &netsync "netsync builds on systems and knows no scripts" }
-            - { pkg: github.com/tickwire/tickwire/internal/scripting, desc: *netsync }
+            - { pkg: github.com/tickwire/tickwire/scripting, desc: *netsync }
             - { pkg: github.com/tickwire/tickwire/client, desc: *netsync }
             - { pkg: github.com/tickwire/tickwire$, desc: *netsync }
         scripting:
-          files: ["${base-path}/scripting/**", "${base-path}/internal/scripting/**", "!$test"]
+          files: ["${base-path}/scripting/**", "${base-path}/scripting/**", "!$test"]
           deny:
             - { pkg: github.com/tickwire/tickwire/netsync, desc: &scripting "scripting builds on systems and knows no network" }
-            - { pkg: github.com/tickwire/tickwire/internal/netsync, desc: *scripting }
+            - { pkg: github.com/tickwire/tickwire/netsync, desc: *scripting }
             - { pkg: github.com/tickwire/tickwire/client, desc: *scripting }
             - { pkg: github.com/tickwire/tickwire$, desc: *scripting }
         root:
@@ -81,7 +81,7 @@ linters:
           files: ["${base-path}/client/**", "!$test"]
           deny:
             - { pkg: github.com/tickwire/tickwire$, desc: &client "the client builds for browsers, without server code or quic-go" }
-            - { pkg: github.com/tickwire/tickwire/internal/netsync$, desc: *client }
+            - { pkg: github.com/tickwire/tickwire/netsync$, desc: *client }
             - { pkg: github.com/tickwire/tickwire/systems$, desc: *client }
             - { pkg: github.com/tickwire/tickwire/netsync/transport/quic, desc: *client }
         cmd:

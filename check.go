@@ -12,9 +12,9 @@ import (
 	"github.com/tickwire/tickwire/internal/faultlog"
 	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/suggest"
-	"github.com/tickwire/tickwire/internal/view"
 	"github.com/tickwire/tickwire/scripting/module"
 	"github.com/tickwire/tickwire/systems"
+	"github.com/tickwire/tickwire/systems/visibility"
 )
 
 // A trial lasts until every system has run twice, within these bounds.
@@ -149,7 +149,7 @@ func (r *Report) try(ctx context.Context, room *Room, log *faultlog.Log) error {
 
 // withheldNames lists the assets whose names some players do not get.
 func withheldNames(world *ecs.World) (notes []string) {
-	names := view.NameAssets(world)
+	names := visibility.NameAssets(world)
 	for _, asset := range world.Assets() {
 		whom, standIn := names.Withheld(asset)
 		if whom == "" {

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/tickwire/tickwire/internal/assetfile"
-	"github.com/tickwire/tickwire/internal/gamedir"
-	"github.com/tickwire/tickwire/internal/scripting"
+	"github.com/tickwire/tickwire/internal/gamefiles"
+	"github.com/tickwire/tickwire/internal/gamefiles/assetfile"
+	"github.com/tickwire/tickwire/scripting"
 	"github.com/tickwire/tickwire/scripting/module"
 )
 
@@ -23,11 +23,11 @@ type Game struct {
 
 	program  *scripting.Program // nil for a game without scripts
 	assets   *assetfile.Assets
-	images   gamedir.Images
+	images   gamefiles.Images
 	modules  []*module.Module
 	setups   []func(*Room) error
 	warnings []string
-	digest   gamedir.Digest
+	digest   gamefiles.Digest
 
 	origin *origin // nil for a game without files
 	// rooms maps each unreleased *Room to its *running. Reread's games share it.
@@ -39,12 +39,12 @@ type origin struct {
 	fsys     fs.FS
 	name     string
 	onDisk   bool // name is the folder's path
-	settings gamedir.Settings
+	settings gamefiles.Settings
 }
 
 // New returns a game without scripts or asset files. Setup gives it its rules.
 func New(name string) *Game {
-	game := &Game{Settings: settingsFrom(gamedir.DefaultSettings(name)), assets: new(assetfile.Assets), rooms: new(sync.Map)}
+	game := &Game{Settings: settingsFrom(gamefiles.DefaultSettings(name)), assets: new(assetfile.Assets), rooms: new(sync.Map)}
 	game.Settings.Name = name
 	return game
 }
@@ -98,8 +98,8 @@ func openFolder(dir string) (fs.FS, error) {
 
 // read goes on past mistakes. If the scripts compile, it returns a game even with
 // an error, for Check to look at further.
-func read(fsys fs.FS, name string) (*Game, *gamedir.Folder, error) {
-	folder, readErr := gamedir.Open(fsys, name)
+func read(fsys fs.FS, name string) (*Game, *gamefiles.Folder, error) {
+	folder, readErr := gamefiles.Open(fsys, name)
 	if folder == nil {
 		return nil, nil, readErr
 	}
@@ -116,7 +116,7 @@ func read(fsys fs.FS, name string) (*Game, *gamedir.Folder, error) {
 
 // compile looks at every script, so that a slip in one that is required late does
 // not wait until players are in the room.
-func compile(folder *gamedir.Folder) (*scripting.Program, error) {
+func compile(folder *gamefiles.Folder) (*scripting.Program, error) {
 	var errs []error
 	for _, script := range folder.AllScripts() {
 		errs = append(errs, scripting.CheckSyntax(sourceOf(script)))
@@ -134,6 +134,6 @@ func compile(folder *gamedir.Folder) (*scripting.Program, error) {
 	})
 }
 
-func sourceOf(script gamedir.Script) scripting.Source {
+func sourceOf(script gamefiles.Script) scripting.Source {
 	return scripting.Source{Name: script.Name, Text: script.Source}
 }

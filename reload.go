@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/tickwire/tickwire/internal/inside"
-	"github.com/tickwire/tickwire/internal/scripting"
+	"github.com/tickwire/tickwire/scripting"
 )
 
 // ErrNoFolder is the cause when a game cannot be reread because it comes from New,

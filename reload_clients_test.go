@@ -11,9 +11,9 @@ import (
 
 	"github.com/tickwire/tickwire/client"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/bots/stepclient"
 	"github.com/tickwire/tickwire/internal/inside"
-	"github.com/tickwire/tickwire/internal/netsync"
-	"github.com/tickwire/tickwire/internal/peer"
+	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
@@ -65,7 +65,7 @@ func (a *audience) step() {
 	synctest.Wait()
 	for _, c := range a.clients {
 		succeed(a.t, c.Poll())
-		succeed(a.t, peer.Compare(a.Room, c.Player(), c.Replica()))
+		succeed(a.t, stepclient.Compare(a.Room, c.Player(), c.Replica()))
 	}
 }
 

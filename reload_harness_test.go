@@ -8,7 +8,7 @@ import (
 	"testing/fstest"
 
 	"github.com/tickwire/tickwire"
-	"github.com/tickwire/tickwire/internal/dump"
+	"github.com/tickwire/tickwire/internal/encoding/dump"
 	"github.com/tickwire/tickwire/internal/inside"
 )
 

@@ -9,10 +9,10 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/tickwire/tickwire/internal/assetfile"
 	"github.com/tickwire/tickwire/internal/faultlog"
+	"github.com/tickwire/tickwire/internal/gamefiles/assetfile"
 	"github.com/tickwire/tickwire/internal/inside"
-	"github.com/tickwire/tickwire/internal/scripting"
+	"github.com/tickwire/tickwire/scripting"
 	"github.com/tickwire/tickwire/systems"
 )
 

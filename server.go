@@ -7,11 +7,11 @@ import (
 	"sync"
 	"time"
 
-	"github.com/tickwire/tickwire/internal/metrics"
-	"github.com/tickwire/tickwire/internal/origins"
-	"github.com/tickwire/tickwire/internal/rooms"
-	"github.com/tickwire/tickwire/internal/scripting/reflex"
-	"github.com/tickwire/tickwire/internal/websocket"
+	"github.com/tickwire/tickwire/internal/server/metrics"
+	"github.com/tickwire/tickwire/internal/server/origins"
+	"github.com/tickwire/tickwire/internal/server/rooms"
+	"github.com/tickwire/tickwire/netsync/transport/websocket"
+	"github.com/tickwire/tickwire/scripting/backend"
 )
 
 // closeWithin is how long a server whose rooms have ended waits for its connections, its
@@ -31,7 +31,7 @@ type Server struct {
 
 	rooms      *rooms.Set
 	roomsEnded context.Context // ends once Run has stopped the rooms, or given up on them
-	modules    *reflex.Pool
+	modules    *backend.Pool
 	metrics    *metrics.Server
 	watcher    *watcher // nil without Watch
 }
@@ -77,7 +77,7 @@ func (s *Server) open() error {
 		return err
 	}
 	s.admission = newAdmission(c)
-	s.modules = reflex.NewPool(c.ModuleMemoryMiB)
+	s.modules = backend.NewPool(c.ModuleMemoryMiB)
 	s.metrics = metrics.New(s.gate.Open, s.modules)
 	if c.Watch {
 		s.watcher = newWatcher(s.game, c.Logger) // first, so that a save during OnStart counts

@@ -4,9 +4,9 @@ import (
 	"encoding/json"
 	"net/http"
 
-	"github.com/tickwire/tickwire/internal/origins"
+	"github.com/tickwire/tickwire/internal/server/origins"
 	"github.com/tickwire/tickwire/internal/web"
-	"github.com/tickwire/tickwire/internal/websocket"
+	"github.com/tickwire/tickwire/netsync/transport/websocket"
 )
 
 // browsers is what a server has for pages.

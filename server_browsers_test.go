@@ -26,7 +26,7 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/client"
-	"github.com/tickwire/tickwire/internal/testpage"
+	"github.com/tickwire/tickwire/internal/testkit/testpage"
 	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/signin"
 )

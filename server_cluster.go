@@ -12,8 +12,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tickwire/tickwire/internal/cluster"
-	"github.com/tickwire/tickwire/internal/saves"
+	"github.com/tickwire/tickwire/internal/storage/cluster"
+	"github.com/tickwire/tickwire/internal/storage/saves"
 	"github.com/tickwire/tickwire/internal/wire"
 )
 

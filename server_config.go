@@ -8,7 +8,7 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/tickwire/tickwire/internal/defaults"
+	"github.com/tickwire/tickwire/internal/server/defaults"
 	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/signin"
 )

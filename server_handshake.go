@@ -7,10 +7,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/tickwire/tickwire/internal/gate"
-	"github.com/tickwire/tickwire/internal/netsync"
-	"github.com/tickwire/tickwire/internal/rooms"
+	"github.com/tickwire/tickwire/internal/server/gate"
+	"github.com/tickwire/tickwire/internal/server/rooms"
 	"github.com/tickwire/tickwire/internal/wire"
+	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 

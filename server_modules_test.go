@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire"
-	"github.com/tickwire/tickwire/internal/modlink"
 	"github.com/tickwire/tickwire/internal/wire"
+	"github.com/tickwire/tickwire/internal/wire/modmsg"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
@@ -53,12 +53,12 @@ func (u *uploader) save(name, text string) {
 
 func (u *uploader) upload(source string) {
 	u.sent++
-	topic, data := modlink.Encode(modlink.Start{Instance: uint32(u.sent), Name: "Aim", Source: source})
+	topic, data := modmsg.Encode(modmsg.Start{Instance: uint32(u.sent), Name: "Aim", Source: source})
 	succeed(u.t, u.conn.WriteFrame(wire.Message{Sequence: u.sent, Topic: topic, Data: data}.Append(nil)))
 }
 
 // nextMessage wants the next message to be an M.
-func nextMessage[M modlink.Message](u *uploader) M {
+func nextMessage[M modmsg.Message](u *uploader) M {
 	u.t.Helper()
 	for {
 		frame, err := u.conn.ReadFrame(wire.MaxMessageBytes)
@@ -68,7 +68,7 @@ func nextMessage[M modlink.Message](u *uploader) M {
 		}
 		raw, err := wire.ParseMessage(frame)
 		succeed(u.t, err)
-		message, err := modlink.ParseDown(raw.Topic, raw.Data)
+		message, err := modmsg.ParseDown(raw.Topic, raw.Data)
 		succeed(u.t, err)
 		m, is := message.(M)
 		if !is {
@@ -81,25 +81,25 @@ func nextMessage[M modlink.Message](u *uploader) M {
 func TestAServerRunsOnlyItsGamesModulesByDefault(t *testing.T) {
 	t.Parallel()
 	u := newUploader(t, tickwire.ServerConfig{ModuleMemoryMiB: 3})
-	wantTexts(t, nextMessage[modlink.Offer](u).Modules[0].Name, "Aim")
+	wantTexts(t, nextMessage[modmsg.Offer](u).Modules[0].Name, "Aim")
 	u.upload(`print("mine")`)
-	wantTexts(t, nextMessage[modlink.Refused](u).Reason, "the game's own modules")
+	wantTexts(t, nextMessage[modmsg.Refused](u).Reason, "the game's own modules")
 	u.upload(`print("listed")`)
-	wantTexts(t, nextMessage[modlink.Console](u).Line, "listed")
-	nextMessage[modlink.Started](u)
+	wantTexts(t, nextMessage[modmsg.Console](u).Line, "listed")
+	nextMessage[modmsg.Started](u)
 	u.upload(`print("listed")`)
-	wantTexts(t, nextMessage[modlink.Refused](u).Reason, "no memory left")
+	wantTexts(t, nextMessage[modmsg.Refused](u).Reason, "no memory left")
 }
 
 func TestAWatchedServerRunsAnyModuleAndOffersItsOwnAnew(t *testing.T) {
 	t.Parallel()
 	u := newUploader(t, tickwire.ServerConfig{Watch: true})
-	first := nextMessage[modlink.Offer](u)
+	first := nextMessage[modmsg.Offer](u)
 	wantTexts(t, first.Uploads, "any")
 	u.upload(`local mine`)
-	nextMessage[modlink.Started](u)
+	nextMessage[modmsg.Started](u)
 	u.save("modules/aim/scripts/main.lua", `print("edited")`)
-	if nextMessage[modlink.Offer](u).Modules[0].Hash == first.Modules[0].Hash {
+	if nextMessage[modmsg.Offer](u).Modules[0].Hash == first.Modules[0].Hash {
 		t.Error("the edited module is offered under its old hash")
 	}
 }

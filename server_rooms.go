@@ -6,10 +6,10 @@ import (
 	"fmt"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/netsync"
-	"github.com/tickwire/tickwire/internal/rooms"
-	"github.com/tickwire/tickwire/internal/scripting/reflex"
+	"github.com/tickwire/tickwire/internal/server/rooms"
 	"github.com/tickwire/tickwire/internal/wire"
+	"github.com/tickwire/tickwire/netsync"
+	"github.com/tickwire/tickwire/scripting/backend"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -67,14 +67,14 @@ func (s *Server) hosted(game *Game) *rooms.Game {
 		m.Hash() // packs it, which would otherwise hold up a tick
 	}
 	settings, limits := game.Settings, commandLimits(game)
-	uploads := reflex.Uploads(settings.Uploads)
+	uploads := backend.Uploads(settings.Uploads)
 	if s.config.Watch {
-		uploads = reflex.Any // the author's server.lua changes with every save
+		uploads = backend.Any // the author's server.lua changes with every save
 	}
 	return &rooms.Game{
 		Name: settings.Name, Hash: game.Hash(), MaxPlayers: settings.MaxPlayers,
 		Net: netsync.Config{Limits: limits},
-		Modules: reflex.Config{
+		Modules: backend.Config{
 			Pool: s.modules, Uploads: uploads, Modules: game.modules, Game: settings.Name, Plane: settings.Plane, Limits: limits,
 		},
 		NewRoom: func(start rooms.Start) (*Room, error) {

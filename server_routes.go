@@ -7,8 +7,8 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/tickwire/tickwire/internal/admin"
-	"github.com/tickwire/tickwire/internal/inspector"
+	"github.com/tickwire/tickwire/internal/server/admin"
+	"github.com/tickwire/tickwire/internal/server/inspector"
 )
 
 const routeTimeout = 30 * time.Second

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/netsync"
-	"github.com/tickwire/tickwire/internal/websocket"
+	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/netsync/transport"
+	"github.com/tickwire/tickwire/netsync/transport/websocket"
 	"github.com/tickwire/tickwire/signin"
 )
 

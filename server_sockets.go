@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"net"
 
-	"github.com/tickwire/tickwire/internal/origins"
+	"github.com/tickwire/tickwire/internal/server/origins"
 	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/netsync/transport/quic"
 )

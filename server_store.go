@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/tickwire/tickwire/internal/cluster"
-	"github.com/tickwire/tickwire/internal/saves"
+	"github.com/tickwire/tickwire/internal/storage/cluster"
+	"github.com/tickwire/tickwire/internal/storage/saves"
 	"github.com/tickwire/tickwire/netsync/transport/quic"
 )
 

@@ -5,8 +5,8 @@ import (
 	"log/slog"
 	"strings"
 
-	"github.com/tickwire/tickwire/internal/gamedir"
-	"github.com/tickwire/tickwire/internal/watch"
+	"github.com/tickwire/tickwire/internal/gamefiles"
+	"github.com/tickwire/tickwire/internal/gamefiles/watch"
 )
 
 // A watcher reloads a server's game when its files are saved.
@@ -17,7 +17,7 @@ type watcher struct {
 }
 
 func newWatcher(game *Game, logger *slog.Logger) *watcher {
-	return &watcher{game, watch.Open(game.origin.name, gamedir.Reads), logger}
+	return &watcher{game, watch.Open(game.origin.name, gamefiles.Reads), logger}
 }
 
 func (w *watcher) close() {

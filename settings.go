@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tickwire/tickwire/internal/gamedir"
+	"github.com/tickwire/tickwire/internal/gamefiles"
 )
 
 // Settings mirrors game.json.
@@ -39,7 +39,7 @@ type Limits struct {
 	WaitingMiB            int // of the commands, events and notifications that a game has queued
 }
 
-func settingsFrom(s gamedir.Settings) Settings {
+func settingsFrom(s gamefiles.Settings) Settings {
 	return Settings{
 		Name: s.Name, TickRate: s.TickRate, MaxPlayers: s.MaxPlayers, Visibility: s.Visibility,
 		ReconnectSeconds: s.ReconnectSeconds, KeepPlayers: s.KeepPlayers,
@@ -51,9 +51,9 @@ func settingsFrom(s gamedir.Settings) Settings {
 // must not show everything to everyone.
 func (s Settings) validate() error {
 	return errors.Join(
-		within("TickRate", float64(s.TickRate), 1, gamedir.MaxTickRate),
-		within("MaxPlayers", float64(s.MaxPlayers), 1, gamedir.MaxPlayers),
-		within("ReconnectSeconds", s.ReconnectSeconds, 0, gamedir.MaxReconnectSeconds),
+		within("TickRate", float64(s.TickRate), 1, gamefiles.MaxTickRate),
+		within("MaxPlayers", float64(s.MaxPlayers), 1, gamefiles.MaxPlayers),
+		within("ReconnectSeconds", s.ReconnectSeconds, 0, gamefiles.MaxReconnectSeconds),
 		oneOf("Visibility", s.Visibility, "all", "sight"),
 		oneOf("Uploads", s.Uploads, "listed", "any", "off"),
 		oneOf("Plane", s.Plane, "xy", "xz"),

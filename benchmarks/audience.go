@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tickwire/tickwire/internal/netsync"
-	"github.com/tickwire/tickwire/internal/peer"
+	"github.com/tickwire/tickwire/internal/bots/stepclient"
+	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -16,7 +16,7 @@ const maxJoinTicks = 10_000
 type audience struct {
 	room       *systems.Room
 	replicator *netsync.Replicator
-	peers      []*peer.Peer
+	peers      []*stepclient.Peer
 }
 
 func newAudience(room *systems.Room) *audience {
@@ -27,7 +27,7 @@ func newAudience(room *systems.Room) *audience {
 func (a *audience) join(players int, tick func() error) error {
 	for range players {
 		request := netsync.Request{Name: fmt.Sprint("player", len(a.peers)+1), Options: map[string]any{}}
-		a.peers = append(a.peers, peer.Join(a.replicator, request))
+		a.peers = append(a.peers, stepclient.Join(a.replicator, request))
 	}
 	for ticks := 0; slices.ContainsFunc(a.peers, isLoading); ticks++ {
 		if ticks == maxJoinTicks {
@@ -48,7 +48,7 @@ func (a *audience) join(players int, tick func() error) error {
 	return nil
 }
 
-func isLoading(p *peer.Peer) bool { return !p.Current && p.Closed == nil }
+func isLoading(p *stepclient.Peer) bool { return !p.Current && p.Closed == nil }
 
 // sync lets every client decode, apply and acknowledge what it has been sent.
 func (a *audience) sync() error {
@@ -66,7 +66,7 @@ func (a *audience) check() error {
 		if p.Closed != nil {
 			continue
 		}
-		if err := peer.Compare(a.room, p.Player(), p.Replica); err != nil {
+		if err := stepclient.Compare(a.room, p.Player(), p.Replica); err != nil {
 			return fmt.Errorf("player %d: %w", i+1, err)
 		}
 	}

@@ -4,8 +4,8 @@ import (
 	"errors"
 	"runtime"
 
+	"github.com/tickwire/tickwire/internal/bots/stepclient"
 	"github.com/tickwire/tickwire/internal/inside"
-	"github.com/tickwire/tickwire/internal/peer"
 )
 
 // ServerHeap is for Tickwire's own packages.
@@ -28,7 +28,7 @@ func ServerHeap(_ inside.Proof, entities int) (float64, error) {
 }
 
 // acknowledge lets clients take their frames without a look.
-func (s *scene) acknowledge(clients []*peer.Peer) error {
+func (s *scene) acknowledge(clients []*stepclient.Peer) error {
 	for _, client := range clients {
 		ended, lost := client.Link.Drain(func([]byte) error { return nil })
 		if ended {

@@ -7,7 +7,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/tickwire/tickwire/internal/race"
+	"github.com/tickwire/tickwire/internal/testkit/race"
 	"github.com/tickwire/tickwire/systems"
 )
 

@@ -13,7 +13,7 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/client"
-	"github.com/tickwire/tickwire/internal/testnet"
+	"github.com/tickwire/tickwire/internal/testkit/testnet"
 	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/scripting/frontend"
 	"github.com/tickwire/tickwire/scripting/module"

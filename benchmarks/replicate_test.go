@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/internal/inside"
-	"github.com/tickwire/tickwire/internal/race"
+	"github.com/tickwire/tickwire/internal/testkit/race"
 )
 
 func TestBytesMeetTheirTargets(t *testing.T) {

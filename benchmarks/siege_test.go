@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire"
-	"github.com/tickwire/tickwire/internal/modlink"
-	"github.com/tickwire/tickwire/internal/peer"
-	"github.com/tickwire/tickwire/internal/scripting/reflex"
+	"github.com/tickwire/tickwire/internal/bots/stepclient"
+	"github.com/tickwire/tickwire/internal/wire/modmsg"
+	"github.com/tickwire/tickwire/scripting/backend"
 	"github.com/tickwire/tickwire/scripting/module"
 )
 
@@ -42,7 +42,7 @@ var hogScripts = []struct {
 type siege struct {
 	*audience
 	tb    testing.TB
-	pool  *reflex.Pool
+	pool  *backend.Pool
 	pause func() // between two ticks
 
 	aimers []*aimer
@@ -50,7 +50,7 @@ type siege struct {
 }
 
 type aimer struct {
-	*peer.Peer
+	*stepclient.Peer
 	counts  []count // the witness's answers
 	targets int     // how often the helper has chosen one
 }
@@ -58,7 +58,7 @@ type aimer struct {
 type count struct{ finished, tick float64 }
 
 type hog struct {
-	*peer.Peer
+	*stepclient.Peer
 	source  string
 	isBomb  bool
 	uploads uint32
@@ -72,9 +72,9 @@ func newSiege(tb testing.TB, aimers, hogs int, clock func() time.Time, pause fun
 	room, err := game.NewRoom(tickwire.RoomConfig{Seed: 1})
 	succeed(tb, err)
 	tb.Cleanup(room.Release)
-	s := &siege{audience: newAudience(room), tb: tb, pool: reflex.NewPool(0), pause: pause}
-	s.replicator.SetMailbox(reflex.New(room, reflex.Config{
-		Tell: s.replicator.Tell, Uploads: reflex.Uploads(game.Settings.Uploads), Pool: s.pool, Clock: clock,
+	s := &siege{audience: newAudience(room), tb: tb, pool: backend.NewPool(0), pause: pause}
+	s.replicator.SetMailbox(backend.New(room, backend.Config{
+		Tell: s.replicator.Tell, Uploads: backend.Uploads(game.Settings.Uploads), Pool: s.pool, Clock: clock,
 	}))
 	succeed(tb, s.join(hogs+aimers, room.Tick))
 	for i, p := range s.peers[:hogs] {
@@ -84,16 +84,16 @@ func newSiege(tb testing.TB, aimers, hogs int, clock func() time.Time, pause fun
 	}
 	for _, p := range s.peers[hogs:] {
 		s.aimers = append(s.aimers, &aimer{Peer: p})
-		s.tell(p, modlink.Start{Instance: 1, Name: helper.Name, Source: helper.Server + witness, Config: helper.DefaultConfig()})
+		s.tell(p, modmsg.Start{Instance: 1, Name: helper.Name, Source: helper.Server + witness, Config: helper.DefaultConfig()})
 	}
 	return s
 }
 
-func (s *siege) tell(p *peer.Peer, m modlink.Message) { succeed(s.tb, p.Tell(modlink.Encode(m))) }
+func (s *siege) tell(p *stepclient.Peer, m modmsg.Message) { succeed(s.tb, p.Tell(modmsg.Encode(m))) }
 
 func (s *siege) upload(h *hog) {
 	h.uploads++
-	s.tell(h.Peer, modlink.Start{Instance: h.uploads, Name: "Hog", Source: h.source})
+	s.tell(h.Peer, modmsg.Start{Instance: h.uploads, Name: "Hog", Source: h.source})
 }
 
 // tick returns the time of the room's tick. The clients' work follows it.
@@ -105,13 +105,13 @@ func (s *siege) tick() time.Duration {
 	succeed(s.tb, err)
 	succeed(s.tb, s.sync())
 	for i, a := range s.aimers {
-		s.read(a.Peer, func(m modlink.Message) { succeed(s.tb, a.hear(m)) })
+		s.read(a.Peer, func(m modmsg.Message) { succeed(s.tb, a.hear(m)) })
 		s.walk(a.Peer, uint64(i))
 	}
 	for _, h := range s.hogs {
-		s.read(h.Peer, func(m modlink.Message) {
+		s.read(h.Peer, func(m modmsg.Message) {
 			switch m.(type) {
-			case modlink.Stopped, modlink.Refused:
+			case modmsg.Stopped, modmsg.Refused:
 				s.upload(h) // the server holds it until the next is allowed
 			}
 		})
@@ -120,29 +120,29 @@ func (s *siege) tick() time.Duration {
 }
 
 // walk turns each player once a second, so that they keep meeting.
-func (s *siege) walk(p *peer.Peer, i uint64) {
+func (s *siege) walk(p *stepclient.Peer, i uint64) {
 	if (s.room.Now().Number+i)%uint64(s.room.Config().TickRate) == 0 {
 		way := compass[s.room.Rand().IntN(len(compass))]
-		s.tell(p, modlink.Input{MoveX: float64(way[0]), MoveY: float64(way[1])})
+		s.tell(p, modmsg.Input{MoveX: float64(way[0]), MoveY: float64(way[1])})
 	}
 }
 
-func (s *siege) read(p *peer.Peer, hear func(modlink.Message)) {
+func (s *siege) read(p *stepclient.Peer, hear func(modmsg.Message)) {
 	if p.Closed != nil {
 		s.tb.Fatalf("a player was dropped: %s", p.Closed.Reason)
 	}
 	for _, raw := range p.Messages {
-		m, err := modlink.ParseDown(raw.Topic, raw.Data)
+		m, err := modmsg.ParseDown(raw.Topic, raw.Data)
 		succeed(s.tb, err)
 		hear(m)
 	}
 	p.Messages = p.Messages[:0]
 }
 
-func (a *aimer) hear(m modlink.Message) error {
+func (a *aimer) hear(m modmsg.Message) error {
 	switch m := m.(type) {
-	case modlink.Offer, modlink.Started:
-	case modlink.Table:
+	case modmsg.Offer, modmsg.Started:
+	case modmsg.Table:
 		fields, _ := m.Data.(map[string]any)
 		if finished, isCount := fields["finished"].(float64); isCount {
 			a.counts = append(a.counts, count{finished, fields["tick"].(float64)})
@@ -159,7 +159,7 @@ func (a *aimer) hear(m modlink.Message) error {
 func (s *siege) poll() {
 	answers := len(s.aimers[0].counts) + 1
 	for _, a := range s.aimers {
-		s.tell(a.Peer, modlink.Table{Instance: 1, Data: map[string]any{"enabled": true}})
+		s.tell(a.Peer, modmsg.Table{Instance: 1, Data: map[string]any{"enabled": true}})
 	}
 	limit := s.room.Now().Number + 300
 	for _, a := range s.aimers {

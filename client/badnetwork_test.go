@@ -14,8 +14,8 @@ import (
 	"github.com/tickwire/tickwire/client"
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/peer"
-	"github.com/tickwire/tickwire/internal/testnet"
+	"github.com/tickwire/tickwire/internal/bots/stepclient"
+	"github.com/tickwire/tickwire/internal/testkit/testnet"
 	"github.com/tickwire/tickwire/netsync/replica"
 	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/systems"
@@ -105,7 +105,7 @@ func (s *farServer) wantConverged(walkers ...*walker) {
 	together(s.t, walkers, func(w *walker) error { return errors.Join(w.finish(), w.idle(10*time.Second)) })
 	for i, w := range walkers {
 		result := make(chan error)
-		s.visits <- func(room *tickwire.Room) { result <- peer.Compare(room, w.Player(), w.Replica()) }
+		s.visits <- func(room *tickwire.Room) { result <- stepclient.Compare(room, w.Player(), w.Replica()) }
 		if err := <-result; err != nil || w.Stats().Mismatches != 0 {
 			s.t.Errorf("client %d: %v, %+v", i, err, w.Stats())
 		}

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/encoding/payload"
 	"github.com/tickwire/tickwire/internal/inside"
-	"github.com/tickwire/tickwire/internal/plain"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/netsync/replica"
 	"github.com/tickwire/tickwire/netsync/transport"
@@ -62,7 +62,7 @@ func newClient(dial transport.Dialer, url string, config Config) (*Client, error
 		return nil, err
 	}
 	hello := wire.Hello{Features: wire.Features, Room: address.Room, Name: config.Name, Token: config.Token}
-	if hello.Options, err = plain.Copy(config.Options); err != nil {
+	if hello.Options, err = payload.Copy(config.Options); err != nil {
 		return nil, fmt.Errorf("options: %w", err)
 	}
 	if size := len(hello.Append(nil)); size > wire.MaxHelloBytes-maxResumeBytes {

@@ -3,7 +3,7 @@ package client
 import (
 	"fmt"
 
-	"github.com/tickwire/tickwire/internal/plain"
+	"github.com/tickwire/tickwire/internal/encoding/payload"
 	"github.com/tickwire/tickwire/internal/wire"
 )
 
@@ -39,7 +39,7 @@ func (c *Client) Send(name string, params map[string]any, done func(error)) erro
 	if c.Pending() >= maxPending {
 		return fmt.Errorf("command %q: %d commands are already waiting for their outcome", name, c.Pending())
 	}
-	copied, err := plain.Copy(params)
+	copied, err := payload.Copy(params)
 	if err != nil {
 		return fmt.Errorf("command %q: %w", name, err)
 	}

@@ -3,7 +3,7 @@ package client
 import (
 	"fmt"
 
-	"github.com/tickwire/tickwire/internal/plain"
+	"github.com/tickwire/tickwire/internal/encoding/payload"
 	"github.com/tickwire/tickwire/internal/wire"
 )
 
@@ -25,7 +25,7 @@ func (c *Client) sendMessage(topic string, data any, done func(error)) error {
 	if c.err != nil {
 		return c.err
 	}
-	data, err := plain.Copy(data)
+	data, err := payload.Copy(data)
 	if err != nil {
 		return err
 	}

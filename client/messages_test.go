@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/netsync"
+	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/systems"
 )

@@ -11,8 +11,8 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/client"
-	"github.com/tickwire/tickwire/internal/defaults"
 	"github.com/tickwire/tickwire/internal/inside"
+	"github.com/tickwire/tickwire/internal/server/defaults"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/systems"
 )

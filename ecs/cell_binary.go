@@ -15,7 +15,7 @@ import (
 	"encoding/binary"
 	"slices"
 
-	"github.com/tickwire/tickwire/internal/pack"
+	"github.com/tickwire/tickwire/internal/encoding/pack"
 )
 
 // pageRows is few enough that a page stays in the cache from field to field. It is part

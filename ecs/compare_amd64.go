@@ -2,7 +2,7 @@
 
 package ecs
 
-import "github.com/tickwire/tickwire/internal/simd"
+import "github.com/tickwire/tickwire/internal/parallel/simd"
 
 // maxVectorWords is the most 32-bit words in a row, so that eight rows have a bit for each in one register.
 const maxVectorWords = 8

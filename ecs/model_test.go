@@ -9,7 +9,7 @@ import (
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/inside"
-	"github.com/tickwire/tickwire/internal/race"
+	"github.com/tickwire/tickwire/internal/testkit/race"
 )
 
 // An object is the model of an entity. Values are as Record.Get returns them, and

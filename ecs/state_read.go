@@ -5,7 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/tickwire/tickwire/internal/pack"
+	"github.com/tickwire/tickwire/internal/encoding/pack"
 )
 
 // ErrBadState is the cause when bytes are not a state that AppendState wrote.

@@ -11,7 +11,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/tickwire/tickwire/internal/textfile"
+	"github.com/tickwire/tickwire/internal/gamefiles/textfile"
 )
 
 const (

@@ -6,7 +6,7 @@ package systems
 import (
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/pack"
+	"github.com/tickwire/tickwire/internal/encoding/pack"
 )
 
 // The refusals of Join that do not come from the game's handlers.

@@ -8,18 +8,18 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/pack"
-	"github.com/tickwire/tickwire/internal/plain"
+	"github.com/tickwire/tickwire/internal/encoding/pack"
+	"github.com/tickwire/tickwire/internal/encoding/payload"
 )
 
 // appendPlain appends nil for what Go code has passed and is not plain data.
 func appendPlain(dst []byte, value any) []byte {
-	copied, _ := plain.CopyOfAnySize(value)
-	return plain.Append(dst, copied)
+	copied, _ := payload.CopyOfAnySize(value)
+	return payload.Append(dst, copied)
 }
 
 func readFields(in *pack.Reader) ecs.Fields {
-	fields, _ := plain.Read(in).(ecs.Fields)
+	fields, _ := payload.Read(in).(ecs.Fields)
 	return fields
 }
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/pack"
+	"github.com/tickwire/tickwire/internal/encoding/pack"
 )
 
 // departure says that a player has left, and why.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/plain"
+	"github.com/tickwire/tickwire/internal/encoding/payload"
 )
 
 // maxRounds ends a tick in which handlers keep giving each other more to hear.
@@ -46,7 +46,7 @@ func (r *Room) Emit(name string, data any) error {
 	if limit := r.config.MaxWaitingEvents; len(r.events.waiting) >= limit {
 		return fmt.Errorf("event %q: too many events are waiting: the limit is %d", name, limit)
 	}
-	data, err := plain.Copy(data)
+	data, err := payload.Copy(data)
 	if err == nil {
 		err = r.waiting.Take(waitingBytes(name, data))
 	}

@@ -17,9 +17,9 @@ import (
 	"slices"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/encoding/pack"
+	"github.com/tickwire/tickwire/internal/encoding/payload"
 	"github.com/tickwire/tickwire/internal/inside"
-	"github.com/tickwire/tickwire/internal/pack"
-	"github.com/tickwire/tickwire/internal/plain"
 )
 
 type inputKind byte
@@ -112,7 +112,7 @@ func (r *Room) play(in *pack.Reader, until inputKind) {
 		case until:
 			return
 		case inputJoin:
-			_, _ = r.Join(Applicant{in.Text(), in.Text(), plain.Read(in)})
+			_, _ = r.Join(Applicant{in.Text(), in.Text(), payload.Read(in)})
 		case inputDisconnect:
 			r.Disconnect(player())
 		case inputReconnect:

@@ -4,7 +4,7 @@ package systems
 
 import (
 	"github.com/tickwire/tickwire/components"
-	"github.com/tickwire/tickwire/internal/simd"
+	"github.com/tickwire/tickwire/internal/parallel/simd"
 )
 
 func move(positions []components.Position, velocities []components.Velocity, delta float32) {

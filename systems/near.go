@@ -7,10 +7,10 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/grid"
 	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/scratch"
 	"github.com/tickwire/tickwire/internal/track"
+	"github.com/tickwire/tickwire/systems/internal/grid"
 )
 
 // AppendNear appends the living entities within radius of a point, nearest first. It takes

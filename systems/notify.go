@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/plain"
+	"github.com/tickwire/tickwire/internal/encoding/payload"
 )
 
 // Notification is an event for clients. Its data is plain, as for Emit, with nil
@@ -63,13 +63,13 @@ func (r *Room) post(l letter) (err error) {
 	case len(r.letters) >= r.config.MaxWaitingEvents:
 		return fmt.Errorf("notification %q: too many are waiting: the limit is %d", l.Name, r.config.MaxWaitingEvents)
 	}
-	if l.Data, err = plain.Copy(l.Data); err == nil {
+	if l.Data, err = payload.Copy(l.Data); err == nil {
 		err = r.waiting.Take(waitingBytes(l.Name, l.Data))
 	}
 	if err != nil {
 		return fmt.Errorf("notification %q: %w", l.Name, err)
 	}
-	l.named = plain.AppendEntities(nil, l.Data)
+	l.named = payload.AppendEntities(nil, l.Data)
 	r.trace(l.required)
 	r.trace(l.named)
 	ecs.Remember(r.world.Journal(), &r.letters)
@@ -126,7 +126,7 @@ func (l letter) masked(sees func(ecs.Entity) bool) *Notification {
 	if all(l.named, sees) {
 		return l.Notification
 	}
-	return &Notification{l.Name, l.Entity, plain.Mask(l.Data, sees)}
+	return &Notification{l.Name, l.Entity, payload.Mask(l.Data, sees)}
 }
 
 func all(entities []ecs.Entity, holds func(ecs.Entity) bool) bool {

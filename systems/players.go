@@ -5,7 +5,7 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/view"
+	"github.com/tickwire/tickwire/systems/visibility"
 )
 
 // PlayerStore is the store of the entities that stand for players.
@@ -27,7 +27,7 @@ type player struct {
 	entity         ecs.Entity
 	number         uint64 // its place in the order of joining
 	identity       string
-	view           *view.View
+	view           *visibility.View
 	state          playerState
 	leavesAt       uint64 // the tick, while disconnected
 	throttledUntil uint64

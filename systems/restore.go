@@ -8,9 +8,9 @@ import (
 	"slices"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/encoding/pack"
+	"github.com/tickwire/tickwire/internal/encoding/payload"
 	"github.com/tickwire/tickwire/internal/inside"
-	"github.com/tickwire/tickwire/internal/pack"
-	"github.com/tickwire/tickwire/internal/plain"
 )
 
 // ErrWouldLose is the cause when a state holds data for which the game no longer has a place.
@@ -82,7 +82,7 @@ func (r *Room) readState(in *pack.Reader, judgeLate func(error) error, inSight m
 	r.commands.delays = in.Uint()
 	r.commands.waiting, r.commands.delayed = readQueue(in, moved), readQueue(in, moved)
 	for range in.Items {
-		r.events.waiting = append(r.events.waiting, event{in.Text(), plain.Read(in)})
+		r.events.waiting = append(r.events.waiting, event{in.Text(), payload.Read(in)})
 	}
 	if r.readUnheard(in); in.Err != nil {
 		return nil, in.Err

@@ -9,7 +9,7 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/view"
+	"github.com/tickwire/tickwire/systems/visibility"
 )
 
 var errStarted = errors.New("the room has already started")
@@ -22,7 +22,7 @@ type Room struct {
 	config   Config
 	world    *ecs.World
 	builtins *components.Builtins
-	views    *view.Views
+	views    *visibility.Views
 	rand     *rand.Rand
 	source   *guardedSource // of rand
 
@@ -70,7 +70,7 @@ func NewRoom(config Config) *Room {
 	r := &Room{
 		Rules: rules, scripts: &Rules{}, linked: &linked{},
 		config: config, world: world, builtins: builtins,
-		views:     view.New(world, builtins, config.Sight),
+		views:     visibility.New(world, builtins, config.Sight),
 		rand:      rand.New(source),
 		source:    source,
 		listed:    config.Name == "main",
@@ -98,7 +98,7 @@ func (r *Room) World() *ecs.World { return r.world }
 func (r *Room) Builtins() *components.Builtins { return r.builtins }
 
 // Views says who sees what.
-func (r plumbing) Views() *view.Views { return r.views }
+func (r plumbing) Views() *visibility.Views { return r.views }
 
 // Rand returns the room's random numbers. Rules that use no others run the same way for the same seed.
 // Drawing one panics while the world is frozen.

@@ -7,8 +7,8 @@ import (
 	"math"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/pack"
-	"github.com/tickwire/tickwire/internal/plain"
+	"github.com/tickwire/tickwire/internal/encoding/pack"
+	"github.com/tickwire/tickwire/internal/encoding/payload"
 )
 
 // Send queues a command from the game, to run after delay seconds. Without a
@@ -59,7 +59,7 @@ func (c *sentCommand) check(commands map[string]*definedCommand) error {
 	if err != nil {
 		return err
 	}
-	copied, err := plain.Copy(c.params)
+	copied, err := payload.Copy(c.params)
 	if err == nil {
 		c.params = copied.(ecs.Fields)
 		_, err = defined.parse(c.params)
@@ -73,7 +73,7 @@ func (c *sentCommand) check(commands map[string]*definedCommand) error {
 // enqueue queues a command that has been accepted.
 func (r *Room) enqueue(c sentCommand) {
 	if r.beginInput(inputSend) {
-		r.inputs = pack.AppendFloat(plain.Append(pack.AppendText(r.inputs, c.name), c.params), c.delay)
+		r.inputs = pack.AppendFloat(payload.Append(pack.AppendText(r.inputs, c.name), c.params), c.delay)
 	}
 	q := queued{Request: Request{Name: c.name, Params: c.params}}
 	if ticks := r.ticksIn(c.delay); ticks > 0 {

@@ -14,9 +14,9 @@ package systems
 //	world      the rest, as ecs.World.AppendState has it
 
 import (
+	"github.com/tickwire/tickwire/internal/encoding/pack"
+	"github.com/tickwire/tickwire/internal/encoding/payload"
 	"github.com/tickwire/tickwire/internal/inside"
-	"github.com/tickwire/tickwire/internal/pack"
-	"github.com/tickwire/tickwire/internal/plain"
 )
 
 const stateVersion = 2
@@ -39,7 +39,7 @@ func (r *Room) AppendState(dst []byte) []byte {
 	dst = appendQueue(appendQueue(dst, r.commands.waiting), r.commands.delayed)
 	dst = pack.AppendUint(dst, len(r.events.waiting))
 	for _, e := range r.events.waiting {
-		dst = plain.Append(pack.AppendText(dst, e.name), e.data)
+		dst = payload.Append(pack.AppendText(dst, e.name), e.data)
 	}
 	return r.world.Plumbing(inside.Key).AppendState(r.appendUnheard(dst))
 }

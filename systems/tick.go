@@ -4,7 +4,7 @@ import (
 	"errors"
 	"math"
 
-	"github.com/tickwire/tickwire/internal/pack"
+	"github.com/tickwire/tickwire/internal/encoding/pack"
 )
 
 // Tick is a moment of a room's time.

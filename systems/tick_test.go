@@ -8,7 +8,7 @@ import (
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/inside"
-	"github.com/tickwire/tickwire/internal/race"
+	"github.com/tickwire/tickwire/internal/testkit/race"
 	"github.com/tickwire/tickwire/systems"
 )
 

@@ -2,7 +2,7 @@ package systems
 
 import (
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/plain"
+	"github.com/tickwire/tickwire/internal/encoding/payload"
 )
 
 // newWaitingQuota returns the limit on the bytes of the game's commands, events and
@@ -32,4 +32,4 @@ func newWaitingQuota(r *Room) ecs.Quota {
 	}
 }
 
-func waitingBytes(name string, data any) int64 { return int64(len(name)) + plain.Size(data) }
+func waitingBytes(name string, data any) int64 { return int64(len(name)) + payload.Size(data) }

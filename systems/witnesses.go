@@ -2,7 +2,7 @@ package systems
 
 import (
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/view"
+	"github.com/tickwire/tickwire/systems/visibility"
 )
 
 type sighting struct{ player, entity ecs.Entity }
@@ -11,11 +11,11 @@ type sighting struct{ player, entity ecs.Entity }
 // fatal blow is news to those who saw the victim.
 type witnesses struct {
 	sightings map[sighting]bool
-	traces    map[ecs.Entity]view.Trace // they count only once the entity has gone
+	traces    map[ecs.Entity]visibility.Trace // they count only once the entity has gone
 }
 
 func newWitnesses() witnesses {
-	return witnesses{map[sighting]bool{}, map[ecs.Entity]view.Trace{}}
+	return witnesses{map[sighting]bool{}, map[ecs.Entity]visibility.Trace{}}
 }
 
 func (w witnesses) forget() {

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tickwire/tickwire/client"
-	"github.com/tickwire/tickwire/internal/dump"
-	"github.com/tickwire/tickwire/internal/jsonfile"
+	"github.com/tickwire/tickwire/internal/encoding/dump"
+	"github.com/tickwire/tickwire/internal/gamefiles/jsonfile"
 	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/netsync/transport/quic"
 	"github.com/tickwire/tickwire/scripting/frontend"

@@ -8,7 +8,7 @@ import (
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/examples"
-	"github.com/tickwire/tickwire/internal/dump"
+	"github.com/tickwire/tickwire/internal/encoding/dump"
 	"github.com/tickwire/tickwire/internal/faultlog"
 	"github.com/tickwire/tickwire/systems"
 )

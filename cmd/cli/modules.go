@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/tickwire/tickwire/internal/loadout"
-	"github.com/tickwire/tickwire/internal/watch"
+	"github.com/tickwire/tickwire/internal/bots/loadout"
+	"github.com/tickwire/tickwire/internal/gamefiles/watch"
 	"github.com/tickwire/tickwire/scripting/frontend"
 	"github.com/tickwire/tickwire/scripting/module"
 )

@@ -17,8 +17,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tickwire/tickwire/internal/modlink"
-	"github.com/tickwire/tickwire/internal/scripting"
+	"github.com/tickwire/tickwire/internal/wire/modmsg"
+	"github.com/tickwire/tickwire/scripting"
 )
 
 //go:embed all:starter all:starter_module
@@ -95,7 +95,7 @@ func (a *app) writeModule(dir string) error {
 func namedAfter(dir string, manifest []byte, placeholder string) ([]byte, error) {
 	dir, err := filepath.Abs(dir)
 	name := strings.TrimSpace(filepath.Base(dir))
-	if err != nil || !modlink.IsName(name) {
+	if err != nil || !modmsg.IsName(name) {
 		return manifest, err
 	}
 	quoted, err := json.Marshal(name)

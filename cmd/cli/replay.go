@@ -16,7 +16,7 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/internal/buildinfo"
-	"github.com/tickwire/tickwire/internal/recording"
+	"github.com/tickwire/tickwire/internal/storage/recording"
 )
 
 type replayFlags struct {

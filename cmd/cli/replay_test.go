@@ -11,7 +11,7 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/internal/buildinfo"
-	"github.com/tickwire/tickwire/internal/recording"
+	"github.com/tickwire/tickwire/internal/storage/recording"
 	"github.com/tickwire/tickwire/systems"
 )
 

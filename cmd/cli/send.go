@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/tickwire/tickwire/internal/jsonfile"
+	"github.com/tickwire/tickwire/internal/gamefiles/jsonfile"
 	"github.com/tickwire/tickwire/systems"
 )
 

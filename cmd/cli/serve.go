@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tickwire/tickwire"
-	"github.com/tickwire/tickwire/internal/defaults"
-	"github.com/tickwire/tickwire/internal/origins"
+	"github.com/tickwire/tickwire/internal/server/defaults"
+	"github.com/tickwire/tickwire/internal/server/origins"
 )
 
 // Secrets come from the environment or a file, since other users can read a command line.

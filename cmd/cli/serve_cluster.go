@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tickwire/tickwire"
-	"github.com/tickwire/tickwire/internal/cluster"
+	"github.com/tickwire/tickwire/internal/storage/cluster"
 )
 
 var clusterFlags = []string{"nats", "advertise", "cluster", "lease", "nats-creds", "nats-ca", "nats-cert", "nats-key"}

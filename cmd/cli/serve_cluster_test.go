@@ -9,7 +9,7 @@ import (
 
 	"github.com/nats-io/nats-server/v2/server"
 
-	"github.com/tickwire/tickwire/internal/testnats"
+	"github.com/tickwire/tickwire/internal/testkit/testnats"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 

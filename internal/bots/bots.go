@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/client"
-	"github.com/tickwire/tickwire/internal/loadout"
+	"github.com/tickwire/tickwire/internal/bots/loadout"
 	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/scripting/frontend"
 )

@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/tickwire/tickwire/internal/race"
+	"github.com/tickwire/tickwire/internal/testkit/race"
 )
 
 type jobFunc func(part, thread int)

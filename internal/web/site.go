@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"sync/atomic"
 
-	"github.com/tickwire/tickwire/internal/gamedir"
+	"github.com/tickwire/tickwire/internal/gamefiles"
 )
 
 // Game is what a page knows of the game before it joins.
@@ -25,7 +25,7 @@ type Site struct {
 }
 
 // New returns the site of a game. The logger hears how building the client went.
-func New(game Game, images gamedir.Images, logger *slog.Logger) *Site {
+func New(game Game, images gamefiles.Images, logger *slog.Logger) *Site {
 	s := &Site{mux: http.NewServeMux(), game: game, client: newClient(obtainClient, logger)}
 	s.SetImages(images)
 	s.mux.HandleFunc("GET /", serveStatic)
@@ -37,7 +37,7 @@ func New(game Game, images gamedir.Images, logger *slog.Logger) *Site {
 }
 
 // SetImages replaces the game's images.
-func (s *Site) SetImages(images gamedir.Images) {
+func (s *Site) SetImages(images gamefiles.Images) {
 	files := make(map[string]file, len(images))
 	for name, image := range images {
 		files[name] = newFile(image.Type, image.Data)

@@ -17,12 +17,12 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/tickwire/tickwire/internal/gamedir"
+	"github.com/tickwire/tickwire/internal/gamefiles"
 	"github.com/tickwire/tickwire/internal/web/wasmbuild"
 )
 
 func newSite() *Site {
-	images := gamedir.Images{"units/a b.png": {Type: "image/png", Data: []byte("picture")}}
+	images := gamefiles.Images{"units/a b.png": {Type: "image/png", Data: []byte("picture")}}
 	return New(Game{Name: "<b>", Plane: "xz", TickRate: 20}, images, slog.New(slog.DiscardHandler))
 }
 

@@ -17,8 +17,8 @@ import (
 	"encoding/binary"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/pack"
-	"github.com/tickwire/tickwire/internal/plain"
+	"github.com/tickwire/tickwire/internal/encoding/pack"
+	"github.com/tickwire/tickwire/internal/encoding/payload"
 )
 
 const (
@@ -57,7 +57,7 @@ type Notification struct {
 
 // Append appends the notification as a part of a batch's block of them.
 func (n Notification) Append(dst []byte) []byte {
-	return plain.Append(pack.AppendUint(pack.AppendText(dst, n.Name), n.Entity), n.Data)
+	return payload.Append(pack.AppendUint(pack.AppendText(dst, n.Name), n.Entity), n.Data)
 }
 
 // SectionKind says what a section does to its feed.
@@ -188,7 +188,7 @@ func (b *Batch) parseHeader(p *parser) {
 		b.Dropped = p.Uint()
 		inner := parserOf(p.block())
 		for len(inner.Rest) > 0 {
-			b.Notifications = append(b.Notifications, Notification{inner.Text(), ecs.Entity(inner.Uint()), plain.Read(&inner.Reader)})
+			b.Notifications = append(b.Notifications, Notification{inner.Text(), ecs.Entity(inner.Uint()), payload.Read(&inner.Reader)})
 		}
 		if inner.Err != nil {
 			p.Rest, p.Err = nil, inner.Err

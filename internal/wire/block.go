@@ -11,7 +11,7 @@ import (
 
 	"github.com/pierrec/lz4/v4"
 
-	"github.com/tickwire/tickwire/internal/pack"
+	"github.com/tickwire/tickwire/internal/encoding/pack"
 )
 
 const (

@@ -2,7 +2,7 @@ package wire
 
 import (
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/pack"
+	"github.com/tickwire/tickwire/internal/encoding/pack"
 )
 
 // Catalog is what a client needs to know of a game. It holds no default values.

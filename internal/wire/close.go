@@ -3,7 +3,7 @@ package wire
 import (
 	"fmt"
 
-	"github.com/tickwire/tickwire/internal/pack"
+	"github.com/tickwire/tickwire/internal/encoding/pack"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 

@@ -1,8 +1,8 @@
 package wire
 
 import (
-	"github.com/tickwire/tickwire/internal/pack"
-	"github.com/tickwire/tickwire/internal/plain"
+	"github.com/tickwire/tickwire/internal/encoding/pack"
+	"github.com/tickwire/tickwire/internal/encoding/payload"
 )
 
 // Command is a player's request. A session numbers its commands from 1, without gaps.
@@ -14,7 +14,7 @@ type Command struct {
 
 // Append appends the frame.
 func (c Command) Append(dst []byte) []byte {
-	return plain.Append(pack.AppendText(pack.AppendUint(append(dst, byte(TypeCommand)), c.Sequence), c.Name), c.Params)
+	return payload.Append(pack.AppendText(pack.AppendUint(append(dst, byte(TypeCommand)), c.Sequence), c.Name), c.Params)
 }
 
 // ParseCommand reads a Command.
@@ -22,7 +22,7 @@ func ParseCommand(frame []byte) (Command, error) {
 	p := newParser(frame, TypeCommand)
 	c := Command{Sequence: p.Uint(), Name: p.Text()}
 	var isNamed bool
-	if c.Params, isNamed = plain.Read(&p.Reader).(map[string]any); !isNamed {
+	if c.Params, isNamed = payload.Read(&p.Reader).(map[string]any); !isNamed {
 		p.Fail("the parameters of a command are not a map with string keys")
 	}
 	return c, p.Finish()

@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/pack"
-	"github.com/tickwire/tickwire/internal/plain"
+	"github.com/tickwire/tickwire/internal/encoding/pack"
+	"github.com/tickwire/tickwire/internal/encoding/payload"
 )
 
 // VersionError says that the peer speaks another version of the protocol.
@@ -43,7 +43,7 @@ type Hello struct {
 func (h Hello) Append(dst []byte) []byte {
 	dst = pack.AppendUint(pack.AppendUint(append(dst, byte(TypeHello)), Version), h.Features)
 	dst = pack.AppendText(pack.AppendText(pack.AppendText(dst, h.Room), h.Name), h.Token)
-	dst = pack.AppendText(plain.Append(dst, h.Options), h.Resume)
+	dst = pack.AppendText(payload.Append(dst, h.Options), h.Resume)
 	return pack.AppendBool(pack.AppendUint(pack.AppendUint(dst, h.Answered), h.Epoch), h.WasSent)
 }
 
@@ -53,7 +53,7 @@ func ParseHello(frame []byte) (Hello, error) {
 	if version := p.Uint(); p.Err == nil && version != Version {
 		return Hello{}, VersionError{version}
 	}
-	h := Hello{p.Uint(), p.Text(), p.Text(), p.Text(), plain.Read(&p.Reader), p.Text(), p.Uint(), p.Uint(), p.Bool()}
+	h := Hello{p.Uint(), p.Text(), p.Text(), p.Text(), payload.Read(&p.Reader), p.Text(), p.Uint(), p.Uint(), p.Bool()}
 	return h, p.Err
 }
 

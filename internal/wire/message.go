@@ -1,8 +1,8 @@
 package wire
 
 import (
-	"github.com/tickwire/tickwire/internal/pack"
-	"github.com/tickwire/tickwire/internal/plain"
+	"github.com/tickwire/tickwire/internal/encoding/pack"
+	"github.com/tickwire/tickwire/internal/encoding/payload"
 )
 
 // Limits on one player's messages, which are the same in every game.
@@ -23,7 +23,7 @@ type Message struct {
 
 // Append appends the frame.
 func (m Message) Append(dst []byte) []byte {
-	return plain.Append(pack.AppendText(pack.AppendUint(append(dst, byte(TypeMessage)), m.Sequence), m.Topic), m.Data)
+	return payload.Append(pack.AppendText(pack.AppendUint(append(dst, byte(TypeMessage)), m.Sequence), m.Topic), m.Data)
 }
 
 // ParseMessage reads a Message.
@@ -32,7 +32,7 @@ func ParseMessage(frame []byte) (Message, error) {
 	if len(frame) > MaxMessageBytes {
 		p.Fail("a message has %d bytes; the limit is %d", len(frame), MaxMessageBytes)
 	}
-	m := Message{p.Uint(), p.Text(), plain.Read(&p.Reader)}
+	m := Message{p.Uint(), p.Text(), payload.Read(&p.Reader)}
 	return m, p.Finish()
 }
 

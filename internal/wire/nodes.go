@@ -1,7 +1,7 @@
 package wire
 
 import (
-	"github.com/tickwire/tickwire/internal/pack"
+	"github.com/tickwire/tickwire/internal/encoding/pack"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 

@@ -3,7 +3,7 @@ package wire
 import (
 	"errors"
 
-	"github.com/tickwire/tickwire/internal/pack"
+	"github.com/tickwire/tickwire/internal/encoding/pack"
 )
 
 // ErrMalformed is the cause of every error in parsing.

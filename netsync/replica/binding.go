@@ -6,7 +6,7 @@ import (
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/inside"
-	"github.com/tickwire/tickwire/internal/netsync/delta"
+	"github.com/tickwire/tickwire/netsync/internal/delta"
 )
 
 // A binding says where a channel's fields are in the world. A field is nil if the

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/netsync/delta"
+	"github.com/tickwire/tickwire/netsync/internal/delta"
 )
 
 // Decoded lists all that the frames have put into the feeds, with names for ids and in an

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/netsync/delta"
+	"github.com/tickwire/tickwire/netsync/internal/delta"
 )
 
 // A feed is the client's copy of one of the encoder's.

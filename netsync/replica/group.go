@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/netsync/delta"
+	"github.com/tickwire/tickwire/netsync/internal/delta"
 )
 
 // A group is the entities of a feed that are in one channel, with their values by slot.

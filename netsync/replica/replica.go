@@ -8,8 +8,8 @@ import (
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/inside"
-	"github.com/tickwire/tickwire/internal/netsync/delta"
 	"github.com/tickwire/tickwire/internal/wire"
+	"github.com/tickwire/tickwire/netsync/internal/delta"
 )
 
 // ErrChecksum means that the replica does not hold what the server believes it does.

@@ -9,9 +9,9 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/netsync"
-	"github.com/tickwire/tickwire/internal/peer"
+	"github.com/tickwire/tickwire/internal/bots/stepclient"
 	"github.com/tickwire/tickwire/internal/wire"
+	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/systems"
 )
@@ -71,8 +71,8 @@ type plot struct {
 	public, secret *rand.Rand
 	churn          *rand.Rand // one of the two: it decides when phantoms come and go
 	replicator     *netsync.Replicator
-	spy            *peer.Peer
-	others         []*peer.Peer // the first sees all that is in sight
+	spy            *stepclient.Peer
+	others         []*stepclient.Peer // the first sees all that is in sight
 	assets         []*ecs.Template
 	objects        []*object
 	hidden         map[*ecs.Store]bool // from the spy
@@ -96,7 +96,7 @@ func newPlot(t *testing.T, publicSeed, secretSeed uint64, spawnsAlike bool) *plo
 	p.AddVisibilityRule(ecs.NewMap[Cloak](world).Component(), func(player, _ ecs.Entity) bool { return player != p.spy.Player() })
 	p.defineAssets()
 	p.must(p.Start())
-	p.spy, p.others = p.join(), []*peer.Peer{p.join()}
+	p.spy, p.others = p.join(), []*stepclient.Peer{p.join()}
 	p.step()
 	p.must(world.Add(p.spy.Player(), components.Team{ID: spyTeam}, components.Position{}, components.Sight{Radius: sightRadius}))
 	p.must(world.Add(p.others[0].Player(), components.Position{}, components.Sight{Radius: 1000}))
@@ -127,7 +127,7 @@ func (p *plot) defineAssets() {
 	}
 }
 
-func (p *plot) join() *peer.Peer { return peer.Join(p.replicator, netsync.Request{}) }
+func (p *plot) join() *stepclient.Peer { return stepclient.Join(p.replicator, netsync.Request{}) }
 
 func (p *plot) reconnect() {
 	client, server := transport.Pipe()
@@ -261,7 +261,7 @@ func (p *plot) pose(o *object) {
 	setIf(p, b.Position, o, l.cover == outOfSight || !l.healthy, components.Position{X: l.x})
 	setIf(p, b.Health, o, l.healthy, components.Health{Current: l.turn})
 	setIf(p, b.Team, o, l.allied, components.Team{ID: spyTeam})
-	setIf(p, b.Owner, o, l.owner < 2, components.Owner{Player: []*peer.Peer{p.spy, p.others[0]}[l.owner%2].Player()})
+	setIf(p, b.Owner, o, l.owner < 2, components.Owner{Player: []*stepclient.Peer{p.spy, p.others[0]}[l.owner%2].Player()})
 }
 
 func setIf[T any](p *plot, m ecs.Map[T], o *object, has bool, value T) {
@@ -285,9 +285,9 @@ func (p *plot) step() {
 			frames = append(frames, fmt.Sprintf("%x", frame))
 		}
 	}
-	for i, client := range append([]*peer.Peer{p.spy}, p.others...) {
+	for i, client := range append([]*stepclient.Peer{p.spy}, p.others...) {
 		p.must(client.Sync())
-		p.must(peer.Compare(p.Room, client.Player(), client.Replica))
+		p.must(stepclient.Compare(p.Room, client.Player(), client.Replica))
 		p.names[client.Player()] = fmt.Sprint("player ", i)
 	}
 	p.frames = append(p.frames, frames)

@@ -16,10 +16,10 @@ import (
 
 	"go.uber.org/goleak"
 
-	"github.com/tickwire/tickwire/internal/testpage"
-	"github.com/tickwire/tickwire/internal/websocket"
+	"github.com/tickwire/tickwire/internal/testkit/testpage"
 	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/netsync/transport/quic"
+	"github.com/tickwire/tickwire/netsync/transport/websocket"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }

@@ -6,9 +6,9 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/tickwire/tickwire/internal/scripting/api"
-	"github.com/tickwire/tickwire/internal/scripting/half"
-	"github.com/tickwire/tickwire/internal/scripting/vm"
+	"github.com/tickwire/tickwire/scripting/internal/bind/api"
+	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
+	"github.com/tickwire/tickwire/scripting/internal/modules/modscript"
 	"github.com/tickwire/tickwire/scripting/module"
 )
 
@@ -17,7 +17,7 @@ type action struct {
 	object              lua.LValue
 	disabled            bool
 	down                []string // the paths of its keys that are down
-	performed, canceled []*half.Subscription
+	performed, canceled []*modscript.Subscription
 }
 
 // readInput gives the frame's keys to every action. While a text field has the
@@ -76,7 +76,7 @@ func (a *action) letGo() {
 	}
 }
 
-func (a *action) post(subscriptions []*half.Subscription) {
+func (a *action) post(subscriptions []*modscript.Subscription) {
 	for _, s := range subscriptions {
 		s.Post()
 	}
@@ -121,9 +121,9 @@ func (in *instance) actionClass() api.Class {
 	}}
 }
 
-func (in *instance) subscribe(L *lua.LState, list *[]*half.Subscription) int {
+func (in *instance) subscribe(L *lua.LState, list *[]*modscript.Subscription) int {
 	vm.Charge(L, len(*list))
 	s := in.half.Subscribe(L, L.CheckFunction(2))
-	*list = append(slices.DeleteFunc(*list, func(s *half.Subscription) bool { return !s.Active() }), s)
+	*list = append(slices.DeleteFunc(*list, func(s *modscript.Subscription) bool { return !s.Active() }), s)
 	return api.Result(L, s.Value())
 }

@@ -2,13 +2,13 @@ package frontend
 
 import (
 	"github.com/tickwire/tickwire/components"
-	"github.com/tickwire/tickwire/internal/modlink"
+	"github.com/tickwire/tickwire/internal/wire/modmsg"
 )
 
 // agentInput is what the server has been told of the modules' AgentInput.
 type agentInput struct {
-	sent    modlink.Input // without Pressed, which lasts for one tick there
-	pressed uint32        // still to be sent
+	sent    modmsg.Input // without Pressed, which lasts for one tick there
+	pressed uint32       // still to be sent
 }
 
 // merge joins the input of all running modules but one. A button is down if any
@@ -32,7 +32,7 @@ func (r *Runner) sendAgentInput() {
 		in.half.Controls().ClearPressed()
 	}
 	a.pressed |= uint32(merged.Pressed)
-	held := modlink.Input{
+	held := modmsg.Input{
 		MoveX: float64(merged.MoveX), MoveY: float64(merged.MoveY), Pitch: float64(merged.Pitch), Yaw: float64(merged.Yaw),
 		Buttons: uint32(merged.Buttons),
 	}

@@ -6,9 +6,9 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/tickwire/tickwire/internal/scripting/api"
-	"github.com/tickwire/tickwire/internal/scripting/values"
-	"github.com/tickwire/tickwire/internal/scripting/vm"
+	"github.com/tickwire/tickwire/scripting/internal/bind/api"
+	"github.com/tickwire/tickwire/scripting/internal/bind/values"
+	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 	"github.com/tickwire/tickwire/scripting/ui"
 )
 

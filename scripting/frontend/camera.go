@@ -2,7 +2,7 @@ package frontend
 
 import (
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/scripting/values"
+	"github.com/tickwire/tickwire/scripting/internal/bind/values"
 )
 
 const (

@@ -6,9 +6,9 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/scripting/api"
-	"github.com/tickwire/tickwire/internal/scripting/face"
-	"github.com/tickwire/tickwire/internal/scripting/values"
+	"github.com/tickwire/tickwire/scripting/internal/bind/api"
+	"github.com/tickwire/tickwire/scripting/internal/bind/ecsbind"
+	"github.com/tickwire/tickwire/scripting/internal/bind/values"
 )
 
 const (
@@ -98,7 +98,7 @@ func (in *instance) sizeCamera(L *lua.LState, c *camera) {
 }
 
 func (in *instance) followWithCamera(L *lua.LState, c *camera) {
-	c.follow, c.placedBy = face.EntityOf(L.Get(3)), in
+	c.follow, c.placedBy = ecsbind.EntityOf(L.Get(3)), in
 	c.track(in.runner.game.World(), in.runner.plane)
 }
 

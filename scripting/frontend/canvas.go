@@ -5,7 +5,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/tickwire/tickwire/internal/scripting/api"
+	"github.com/tickwire/tickwire/scripting/internal/bind/api"
 	"github.com/tickwire/tickwire/scripting/ui"
 )
 

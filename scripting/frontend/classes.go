@@ -4,10 +4,10 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/tickwire/tickwire/internal/inside"
-	"github.com/tickwire/tickwire/internal/scripting/api"
-	"github.com/tickwire/tickwire/internal/scripting/half"
-	"github.com/tickwire/tickwire/internal/scripting/uibind"
-	"github.com/tickwire/tickwire/internal/scripting/vm"
+	"github.com/tickwire/tickwire/scripting/internal/bind/api"
+	"github.com/tickwire/tickwire/scripting/internal/bind/uibind"
+	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
+	"github.com/tickwire/tickwire/scripting/internal/modules/modscript"
 )
 
 // Classes is for Tickwire's own packages. It describes all that only main.lua has, UI and
@@ -41,7 +41,7 @@ func (in *instance) localizationClass() api.Class {
 }
 
 // bind runs before any script does.
-func (in *instance) bind(h *half.Half) {
+func (in *instance) bind(h *modscript.Half) {
 	r := in.runner
 	in.half, in.metas = h, map[string]*lua.LTable{}
 	for _, class := range in.classes() {

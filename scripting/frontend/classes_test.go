@@ -11,7 +11,7 @@ import (
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/inside"
-	"github.com/tickwire/tickwire/internal/modlink"
+	"github.com/tickwire/tickwire/internal/wire/modmsg"
 	"github.com/tickwire/tickwire/scripting/frontend"
 	"github.com/tickwire/tickwire/scripting/ui"
 )
@@ -143,7 +143,7 @@ func TestImGuiDrawsForOneFrame(t *testing.T) {
 func TestCamerasLookDownOnThePlane(t *testing.T) {
 	for plane, up := range map[string]string{"xy": "Vector3.up", "xz": "Vector3.forward"} {
 		r := newRig(t, frontend.HeadlessConfig{Width: 800, Height: 400})
-		r.tell(modlink.Offer{Game: "G", Plane: plane, Uploads: "off"})
+		r.tell(modmsg.Offer{Game: "G", Plane: plane, Uploads: "off"})
 		r.must(r.Add(build(t, "M", `local main, up = Cameras.Main, `+up+`
 			main.Position, main.OrthographicSize = up * 2, 5
 			local place = Vector3.right * 5 + up * 7

@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/tickwire/tickwire/internal/inside"
-	"github.com/tickwire/tickwire/internal/modlink"
+	"github.com/tickwire/tickwire/internal/wire/modmsg"
 	"github.com/tickwire/tickwire/scripting/module"
 )
 
@@ -15,7 +15,7 @@ const chunksInFlight = 4
 
 // A download is the one offered module that is on its way.
 type download struct {
-	modlink.Offered
+	modmsg.Offered
 	entry *entry
 	data  []byte
 	asked int // the offset to ask for next
@@ -35,24 +35,24 @@ func (r *Runner) fetch() {
 		}
 	}
 	d := r.download
-	for d != nil && d.asked < min(d.Size, len(d.data)+chunksInFlight*modlink.MaxChunkBytes) {
-		if r.send(modlink.Fetch{Hash: d.Hash, Offset: d.asked}) != nil {
+	for d != nil && d.asked < min(d.Size, len(d.data)+chunksInFlight*modmsg.MaxChunkBytes) {
+		if r.send(modmsg.Fetch{Hash: d.Hash, Offset: d.asked}) != nil {
 			return
 		}
-		d.asked += modlink.MaxChunkBytes
+		d.asked += modmsg.MaxChunkBytes
 	}
 }
 
 func (d *download) wanted() bool { return d.entry.awaited && d.entry.hash == d.Hash }
 
 // takeChunk passes over the answers to requests that have been given up or repeated.
-func (r *Runner) takeChunk(chunk modlink.Chunk) {
+func (r *Runner) takeChunk(chunk modmsg.Chunk) {
 	d := r.download
 	if d == nil || !d.wanted() || chunk.Hash != d.Hash || chunk.Offset != len(d.data) {
 		return
 	}
 	d.data = append(d.data, chunk.Bytes...)
-	if len(d.data) < d.Size && len(chunk.Bytes) == modlink.MaxChunkBytes {
+	if len(d.data) < d.Size && len(chunk.Bytes) == modmsg.MaxChunkBytes {
 		return
 	}
 	r.download, d.entry.awaited = nil, false

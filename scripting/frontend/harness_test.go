@@ -12,7 +12,7 @@ import (
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/inside"
-	"github.com/tickwire/tickwire/internal/modlink"
+	"github.com/tickwire/tickwire/internal/wire/modmsg"
 	"github.com/tickwire/tickwire/scripting/frontend"
 	"github.com/tickwire/tickwire/scripting/module"
 )
@@ -23,7 +23,7 @@ const frameTime = 20 * time.Millisecond
 type game struct {
 	world    *ecs.World
 	player   ecs.Entity
-	sent     []modlink.Message
+	sent     []modmsg.Message
 	commands []string
 	jammed   bool
 }
@@ -52,7 +52,7 @@ func (g *game) SendMessage(topic string, data any) error {
 	if g.jammed {
 		return errors.New("jammed")
 	}
-	m, err := modlink.ParseUp(topic, data)
+	m, err := modmsg.ParseUp(topic, data)
 	g.sent = append(g.sent, m)
 	return err
 }
@@ -123,7 +123,7 @@ func (r *rig) frames(n int) {
 	}
 }
 
-func (r *rig) tell(m modlink.Message) { r.Plumbing(inside.Key).Receive(modlink.Encode(m)) }
+func (r *rig) tell(m modmsg.Message) { r.Plumbing(inside.Key).Receive(modmsg.Encode(m)) }
 
 // prints checks that the console's new lines contain these texts, one each.
 func (r *rig) prints(want ...string) {
@@ -144,8 +144,8 @@ func (r *rig) is(name string, state frontend.State, reason string) {
 }
 
 // take removes the messages of one type from those that the server has been sent.
-func take[M modlink.Message](r *rig) (taken []M) {
-	r.game.sent = slices.DeleteFunc(r.game.sent, func(message modlink.Message) bool {
+func take[M modmsg.Message](r *rig) (taken []M) {
+	r.game.sent = slices.DeleteFunc(r.game.sent, func(message modmsg.Message) bool {
 		m, ok := message.(M)
 		if ok {
 			taken = append(taken, m)
@@ -156,10 +156,10 @@ func take[M modlink.Message](r *rig) (taken []M) {
 }
 
 // uploaded waits for exactly one upload.
-func (r *rig) uploaded() modlink.Start {
+func (r *rig) uploaded() modmsg.Start {
 	r.t.Helper()
 	r.frames(60)
-	starts := take[modlink.Start](r)
+	starts := take[modmsg.Start](r)
 	if len(starts) != 1 {
 		r.t.Fatalf("got the uploads %+v, want one; the console has %q", starts, r.host.Console())
 	}
@@ -169,15 +169,15 @@ func (r *rig) uploaded() modlink.Start {
 func (r *rig) accept() uint32 {
 	r.t.Helper()
 	number := r.uploaded().Instance
-	r.tell(modlink.Started{Instance: number})
+	r.tell(modmsg.Started{Instance: number})
 	r.frames(1)
 	return number
 }
 
-func offerOf(modules ...*module.Module) modlink.Offer {
-	offer := modlink.Offer{Game: "G", Plane: "xy", Uploads: "listed"}
+func offerOf(modules ...*module.Module) modmsg.Offer {
+	offer := modmsg.Offer{Game: "G", Plane: "xy", Uploads: "listed"}
 	for _, m := range modules {
-		offer.Modules = append(offer.Modules, modlink.Offered{Name: m.Name, Hash: m.Hash(), Size: len(m.Pack(inside.Key)), Reflex: m.IsReflex})
+		offer.Modules = append(offer.Modules, modmsg.Offered{Name: m.Name, Hash: m.Hash(), Size: len(m.Pack(inside.Key)), Reflex: m.IsReflex})
 	}
 	return offer
 }
@@ -187,14 +187,14 @@ func (r *rig) serve(modules ...*module.Module) (inFlight int) {
 	r.tell(offerOf(modules...))
 	for {
 		r.frames(1)
-		fetches := take[modlink.Fetch](r)
+		fetches := take[modmsg.Fetch](r)
 		if inFlight = max(inFlight, len(fetches)); len(fetches) == 0 {
 			r.frames(5) // a game's module has little time in each
 			return inFlight
 		}
 		for _, f := range fetches {
 			packed := modules[slices.IndexFunc(modules, func(m *module.Module) bool { return m.Hash() == f.Hash })].Pack(inside.Key)
-			r.tell(modlink.Chunk{Hash: f.Hash, Offset: f.Offset, Bytes: packed[f.Offset:min(len(packed), f.Offset+modlink.MaxChunkBytes)]})
+			r.tell(modmsg.Chunk{Hash: f.Hash, Offset: f.Offset, Bytes: packed[f.Offset:min(len(packed), f.Offset+modmsg.MaxChunkBytes)]})
 		}
 	}
 }

@@ -7,10 +7,10 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/tickwire/tickwire/components"
-	"github.com/tickwire/tickwire/internal/modlink"
-	"github.com/tickwire/tickwire/internal/scripting/api"
-	"github.com/tickwire/tickwire/internal/scripting/half"
-	"github.com/tickwire/tickwire/internal/scripting/vm"
+	"github.com/tickwire/tickwire/internal/wire/modmsg"
+	"github.com/tickwire/tickwire/scripting/internal/bind/api"
+	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
+	"github.com/tickwire/tickwire/scripting/internal/modules/modscript"
 )
 
 const (
@@ -23,7 +23,7 @@ const (
 type instance struct {
 	*version
 	runner *Runner
-	half   *half.Half
+	half   *modscript.Half
 	number uint32 // of its server half, or 0 while it has none
 	closed bool
 
@@ -54,7 +54,7 @@ func (r *Runner) newInstance(v *version, isTrial bool) *instance {
 	in.loadStorage()
 	limits := vm.ModuleConfig()
 	limits.Memory, limits.NoCoroutines, limits.Require = maxMemory, false, in.findScript
-	config := half.Config{
+	config := modscript.Config{
 		Side: api.Client, Name: v.module.Name, Chunk: v.chunk, VM: limits, Settings: v.config,
 		World: r.game.World(), Player: r.game.Player, Reads: r.game.Sent, Clock: r.clock,
 		SendCommand: in.sendCommand, CommandBytes: r.game.CommandBytes, Console: in.print, Extend: in.bind,
@@ -63,20 +63,20 @@ func (r *Runner) newInstance(v *version, isTrial bool) *instance {
 	if v.module.IsReflex {
 		config.SendTable = in.sendTable
 	}
-	half.New(config)
+	modscript.New(config)
 	return in
 }
 
-func (r *Runner) clock() half.Clock {
+func (r *Runner) clock() modscript.Clock {
 	tick, rate := r.game.Tick(), max(r.game.TickRate(), 1)
-	return half.Clock{Tick: tick, Seconds: float64(tick) / float64(rate), Delta: r.delta.Seconds(), TickRate: rate}
+	return modscript.Clock{Tick: tick, Seconds: float64(tick) / float64(rate), Delta: r.delta.Seconds(), TickRate: rate}
 }
 
-func (in *instance) budget() half.Budget {
+func (in *instance) budget() modscript.Budget {
 	if in.fromGame {
-		return half.Budget{Time: min(in.module.TimeLimit, maxGameTime)}
+		return modscript.Budget{Time: min(in.module.TimeLimit, maxGameTime)}
 	}
-	return half.Budget{Time: in.module.TimeLimit}
+	return modscript.Budget{Time: in.module.TimeLimit}
 }
 
 // step runs one frame. An error is the end of the half.
@@ -105,7 +105,7 @@ func (in *instance) sendTable(data any) error {
 	if in.number == 0 {
 		return nil
 	}
-	return in.runner.send(modlink.Table{Instance: in.number, Data: data})
+	return in.runner.send(modmsg.Table{Instance: in.number, Data: data})
 }
 
 func (in *instance) receive(table any) {

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/tickwire/tickwire/internal/scripting/vm"
+	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 	"github.com/tickwire/tickwire/scripting/module"
 )
 

@@ -6,7 +6,7 @@ import (
 	"testing/synctest"
 
 	"github.com/tickwire/tickwire/internal/inside"
-	"github.com/tickwire/tickwire/internal/modlink"
+	"github.com/tickwire/tickwire/internal/wire/modmsg"
 	"github.com/tickwire/tickwire/scripting/frontend"
 	"github.com/tickwire/tickwire/scripting/module"
 )
@@ -92,7 +92,7 @@ func TestAPlayerRunsOneReflexModule(t *testing.T) {
 	r.is("A", frontend.Stopped, `"B" was chosen`)
 	r.must(r.Remove("B"))
 	r.ping()
-	if stops := take[modlink.Stop](r); len(stops) != 1 {
+	if stops := take[modmsg.Stop](r); len(stops) != 1 {
 		t.Errorf("got %d stops", len(stops))
 	}
 }
@@ -102,14 +102,14 @@ func TestTheOldPairRunsOnIfTheServerRefuses(t *testing.T) {
 	r.must(r.Add(reflex(t, "A", echo("old")), nil))
 	first := r.accept()
 	r.must(r.Reload("A", reflex(t, "A", echo("new"))))
-	r.tell(modlink.Refused{Instance: r.uploaded().Instance, Reason: "server.lua:3: bad"})
+	r.tell(modmsg.Refused{Instance: r.uploaded().Instance, Reason: "server.lua:3: bad"})
 	r.ping("server.lua:3: bad", "old")
 	r.must(r.Reload("A", reflex(t, "A", `error("boom")`)))
 	r.frames(100)
 	if len(r.game.sent) > 0 {
 		t.Errorf("a main.lua that failed sent %+v", r.game.sent)
 	}
-	r.tell(modlink.Stopped{Instance: first, Reason: "not enough memory"})
+	r.tell(modmsg.Stopped{Instance: first, Reason: "not enough memory"})
 	r.ping("boom", "stopped: not enough memory")
 	r.is("A", frontend.Stopped, "memory")
 }
@@ -135,14 +135,14 @@ func TestTablesWaitForAReceiverAndStayWithinTheirPair(t *testing.T) {
 	r.must(r.Add(reflex(t, "A", `Network:SendTable({ hello = true })
 		Scheduler:Schedule(0.1, function() Network:OnTableReceived(function(t) print(t[1]) end) end)`), nil))
 	number := r.uploaded().Instance
-	r.tell(modlink.Table{Instance: number, Data: []any{"early"}})
-	r.tell(modlink.Started{Instance: number})
-	r.tell(modlink.Table{Instance: number + 1, Data: []any{"stray"}})
-	r.tell(modlink.Table{Instance: number, Data: []any{"late"}})
-	r.tell(modlink.Console{Line: "from \x1b the\nserver"})
+	r.tell(modmsg.Table{Instance: number, Data: []any{"early"}})
+	r.tell(modmsg.Started{Instance: number})
+	r.tell(modmsg.Table{Instance: number + 1, Data: []any{"stray"}})
+	r.tell(modmsg.Table{Instance: number, Data: []any{"late"}})
+	r.tell(modmsg.Console{Line: "from \x1b the\nserver"})
 	r.frames(10)
 	r.prints("from \uFFFD the\n\tserver", "early", "late")
-	if got, want := take[modlink.Table](r), []modlink.Table{{Instance: number, Data: map[string]any{"hello": true}}}; !reflect.DeepEqual(got, want) {
+	if got, want := take[modmsg.Table](r), []modmsg.Table{{Instance: number, Data: map[string]any{"hello": true}}}; !reflect.DeepEqual(got, want) {
 		t.Errorf("sent %+v", got)
 	}
 }
@@ -154,11 +154,11 @@ func TestRejoiningUploadsAndSendsInputAgain(t *testing.T) {
 	r.Plumbing(inside.Key).Rejoined()
 	r.accept()
 	r.prints("top", "top")
-	if inputs := take[modlink.Input](r); len(inputs) != 2 {
+	if inputs := take[modmsg.Input](r); len(inputs) != 2 {
 		t.Errorf("sent %+v", inputs)
 	}
 	r.Plumbing(inside.Key).Rejoined()
-	r.tell(modlink.Refused{Instance: r.uploaded().Instance, Reason: "uploads is off"})
+	r.tell(modmsg.Refused{Instance: r.uploaded().Instance, Reason: "uploads is off"})
 	r.is("A", frontend.Refused, "uploads is off")
 }
 
@@ -169,7 +169,7 @@ func TestRemovingAChoiceThatIsOnItsWayKeepsTheOneBefore(t *testing.T) {
 	r.must(r.Choose(reflex(t, "B", echo("b")), nil))
 	late := r.uploaded().Instance
 	r.must(r.Remove("B"))
-	r.tell(modlink.Started{Instance: late})
+	r.tell(modmsg.Started{Instance: late})
 	if start := r.uploaded(); start.Name != "A" {
 		t.Errorf("uploaded %q", start.Name)
 	}
@@ -203,11 +203,11 @@ func TestAgentInputIsMergedAndSentWhenItChanges(t *testing.T) {
 	r.frames(5)
 	r.must(r.Remove("M"))
 	r.frames(5)
-	want := []modlink.Input{
+	want := []modmsg.Input{
 		{MoveX: 1, Buttons: 1, Pressed: 1}, {MoveX: 1, Pitch: 5, Yaw: 6, Buttons: 1},
 		{MoveX: 1, Pitch: 5, Yaw: 6, Buttons: 1, Pressed: 8}, {Pitch: 5, Yaw: 6},
 	}
-	if got := take[modlink.Input](r); !reflect.DeepEqual(got, want) {
+	if got := take[modmsg.Input](r); !reflect.DeepEqual(got, want) {
 		t.Errorf("sent %+v", got)
 	}
 }
@@ -219,7 +219,7 @@ func TestAModuleThatStopsBeingReflexEndsItsServerHalf(t *testing.T) {
 	r.must(r.Reload("A", build(t, "A", echo("plain"))))
 	r.frames(1)
 	r.ping("plain")
-	if len(take[modlink.Stop](r)) != 1 {
+	if len(take[modmsg.Stop](r)) != 1 {
 		t.Error("the server half runs on")
 	}
 }

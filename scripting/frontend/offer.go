@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/tickwire/tickwire/internal/modlink"
 	"github.com/tickwire/tickwire/internal/suggest"
+	"github.com/tickwire/tickwire/internal/wire/modmsg"
 )
 
 // What a game can make a client run, however many modules it offers.
@@ -52,7 +52,7 @@ func (r *Runner) notOffered(name string) error {
 	return fmt.Errorf("the game offers no Reflex module %q%s", name, suggest.Hint(name, r.Offered()))
 }
 
-func (r *Runner) takeOffer(offer modlink.Offer) {
+func (r *Runner) takeOffer(offer modmsg.Offer) {
 	r.offer, r.plane = &offer, offer.Plane
 	if d := r.download; d != nil {
 		d.asked = len(d.data) // the server passes over requests for what it does not offer just then
@@ -97,7 +97,7 @@ func (r *Runner) followOffer() {
 // retire ends a module that the game does not offer.
 func (r *Runner) retire(e *entry) {
 	switch {
-	case !e.reflex || slices.ContainsFunc(r.offer.Modules, func(o modlink.Offered) bool { return o.Name == e.name }):
+	case !e.reflex || slices.ContainsFunc(r.offer.Modules, func(o modmsg.Offered) bool { return o.Name == e.name }):
 		r.forget(e)
 	case e.hash == "" && e.awaited:
 		e.awaited = false
@@ -109,7 +109,7 @@ func (r *Runner) retire(e *entry) {
 	}
 }
 
-func (r *Runner) offered(e *entry) (modlink.Offered, bool) {
+func (r *Runner) offered(e *entry) (modmsg.Offered, bool) {
 	if r.offer != nil {
 		for _, o := range r.offer.Modules {
 			if o.Name == e.name && o.Reflex == e.reflex {
@@ -117,5 +117,5 @@ func (r *Runner) offered(e *entry) (modlink.Offered, bool) {
 			}
 		}
 	}
-	return modlink.Offered{}, false
+	return modmsg.Offered{}, false
 }

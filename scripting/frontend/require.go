@@ -5,7 +5,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/tickwire/tickwire/internal/scripting/vm"
+	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
 // maxRequiredBytes bounds the compiled code, which is not on a script's account.

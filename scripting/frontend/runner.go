@@ -6,21 +6,21 @@ import (
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/inside"
-	"github.com/tickwire/tickwire/internal/modlink"
+	"github.com/tickwire/tickwire/internal/wire/modmsg"
 )
 
 // Runner runs one player's modules. A program gets it from its client, and uses it
 // on the client's goroutine.
 type Runner struct {
 	host   Host
-	game   modlink.Game
+	game   modmsg.Game
 	origin string
 	closed bool
 
 	entries  []*entry
 	chosen   *entry // the Reflex module that was asked for last
 	link     link
-	offer    *modlink.Offer
+	offer    *modmsg.Offer
 	download *download
 	recalled map[string]map[string]any
 
@@ -39,7 +39,7 @@ type Runner struct {
 // NewRunner is for Tickwire's own packages. It returns a runner without modules, which
 // has to be closed. The origin is the server's host name: a game's modules have a
 // separate Storage at each, so that one server cannot read another's.
-func NewRunner(_ inside.Proof, host Host, game modlink.Game, origin string) *Runner {
+func NewRunner(_ inside.Proof, host Host, game modmsg.Game, origin string) *Runner {
 	r := &Runner{host: host, game: game, origin: origin, plane: "xy", gameStores: map[string]bool{}}
 	r.camera.Active, r.camera.Output = true, r.newMedia()
 	return r
@@ -107,24 +107,24 @@ func (r plumbing) Receive(topic string, data any) {
 	if r.closed {
 		return
 	}
-	message, err := modlink.ParseDown(topic, data)
+	message, err := modmsg.ParseDown(topic, data)
 	if err != nil {
 		r.printServerLine("[server] " + err.Error())
 	}
 	switch m := message.(type) {
-	case modlink.Offer:
+	case modmsg.Offer:
 		r.takeOffer(m)
-	case modlink.Chunk:
+	case modmsg.Chunk:
 		r.takeChunk(m)
-	case modlink.Started:
+	case modmsg.Started:
 		r.serverStarted(m.Instance)
-	case modlink.Refused:
+	case modmsg.Refused:
 		r.serverRefused(m.Instance, m.Reason)
-	case modlink.Stopped:
+	case modmsg.Stopped:
 		r.serverStopped(m.Instance, m.Reason)
-	case modlink.Table:
+	case modmsg.Table:
 		r.serverTable(m)
-	case modlink.Console:
+	case modmsg.Console:
 		r.printServerLine(m.Line)
 	}
 }
@@ -141,7 +141,7 @@ func (r plumbing) Notify(name string, about ecs.Entity, data any) {
 // server knows nothing. The Reflex module is uploaded again, and starts afresh.
 func (r plumbing) Rejoined() {
 	r.uploadAgain()
-	r.download, r.agentInput.sent = nil, modlink.Input{}
+	r.download, r.agentInput.sent = nil, modmsg.Input{}
 }
 
 // Close ends all modules, and saves their Storage. It may be called repeatedly.
@@ -169,7 +169,7 @@ func (r *Runner) running() iter.Seq[*instance] {
 	}
 }
 
-func (r *Runner) send(m modlink.Message) error { return r.game.SendMessage(modlink.Encode(m)) }
+func (r *Runner) send(m modmsg.Message) error { return r.game.SendMessage(modmsg.Encode(m)) }
 
 func (r *Runner) newMedia() MediaID {
 	r.lastMedia++

@@ -11,8 +11,8 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/tickwire/tickwire/internal/scripting/api"
-	"github.com/tickwire/tickwire/internal/scripting/stash"
+	"github.com/tickwire/tickwire/scripting/internal/bind/api"
+	"github.com/tickwire/tickwire/scripting/internal/modules/modstorage"
 	"github.com/tickwire/tickwire/scripting/module"
 )
 
@@ -74,7 +74,7 @@ func (in *instance) loadStorage() {
 	}
 	data, err := r.host.Load(key)
 	if err == nil && data != nil {
-		if err = stash.Check(data); err != nil && !errors.Is(err, stash.ErrNewer) && !in.isTrial {
+		if err = modstorage.Check(data); err != nil && !errors.Is(err, modstorage.ErrNewer) && !in.isTrial {
 			data, err = nil, in.setAside(err)
 		}
 	}
@@ -98,9 +98,9 @@ func (in *instance) setAside(damage error) error {
 func (in *instance) openStorage(L *lua.LState) {
 	table := L.NewTable()
 	if in.store.saved != nil {
-		table = stash.Decode(L, in.store.saved)
+		table = modstorage.Decode(L, in.store.saved)
 	} else {
-		in.store.saved, _ = stash.Encode(L, table) // so that an unused Storage makes no file
+		in.store.saved, _ = modstorage.Encode(L, table) // so that an unused Storage makes no file
 	}
 	L.G.Global.RawSetString("Storage", table)
 	in.storageOpen = true
@@ -141,7 +141,7 @@ func (in *instance) encodeStorage() (data []byte, err error) {
 	if !ok {
 		return nil, fmt.Errorf("it must be a table, got %s", api.TypeName(value))
 	}
-	overrun := in.half.State().Run(saveBudget, func(L *lua.LState) { data, err = stash.Encode(L, table) })
+	overrun := in.half.State().Run(saveBudget, func(L *lua.LState) { data, err = modstorage.Encode(L, table) })
 	return data, cmp.Or(overrun, err)
 }
 

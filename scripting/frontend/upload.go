@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/tickwire/tickwire/internal/modlink"
+	"github.com/tickwire/tickwire/internal/wire/modmsg"
 )
 
 const (
@@ -49,13 +49,13 @@ func (r *Runner) queueUpload(v *version) {
 func (r *Runner) upload() {
 	l := &r.link
 	if l.mustStop {
-		l.mustStop = r.send(modlink.Stop{}) != nil
+		l.mustStop = r.send(modmsg.Stop{}) != nil
 	}
 	if l.mustStop || l.waiting == nil || l.sent != nil || r.now < l.notBefore {
 		return
 	}
 	m := l.waiting.module
-	if r.send(modlink.Start{Instance: l.number + 1, Name: m.Name, Source: m.Server, Config: l.waiting.config}) == nil {
+	if r.send(modmsg.Start{Instance: l.number + 1, Name: m.Name, Source: m.Server, Config: l.waiting.config}) == nil {
 		l.sent, l.waiting, l.early = l.waiting, nil, nil
 		l.number, l.notBefore = l.number+1, r.now+uploadSpacing
 	}
@@ -138,7 +138,7 @@ func (r *Runner) serverStopped(number uint32, reason string) {
 	}
 }
 
-func (r *Runner) serverTable(m modlink.Table) {
+func (r *Runner) serverTable(m modmsg.Table) {
 	l := &r.link
 	if in := r.reflexInstance(); in != nil && in.number == m.Instance {
 		in.receive(m.Data)

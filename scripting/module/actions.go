@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tickwire/tickwire/internal/jsonfile"
+	"github.com/tickwire/tickwire/internal/gamefiles/jsonfile"
 	"github.com/tickwire/tickwire/internal/suggest"
 )
 

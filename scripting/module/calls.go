@@ -3,7 +3,7 @@ package module
 import (
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/tickwire/tickwire/internal/scripting/vm"
+	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
 // call is a place where a script calls a global or a method.

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tickwire/tickwire/internal/scripting/uibind/dom"
-	"github.com/tickwire/tickwire/internal/scripting/uibind/uss"
-	"github.com/tickwire/tickwire/internal/scripting/vm"
+	"github.com/tickwire/tickwire/scripting/internal/bind/uibind/dom"
+	"github.com/tickwire/tickwire/scripting/internal/bind/uibind/uss"
+	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
 // Check looks for mistakes that do not keep a module from loading, and would show only

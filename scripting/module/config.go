@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tickwire/tickwire/internal/plain"
+	"github.com/tickwire/tickwire/internal/encoding/payload"
 	"github.com/tickwire/tickwire/internal/suggest"
 )
 
@@ -39,7 +39,7 @@ func (m *Module) CheckConfig(values map[string]any) (map[string]any, error) {
 			errs = append(errs, fmt.Errorf("there is no setting %.100q%s", key, suggest.Hint(key, slices.Sorted(maps.Keys(config)))))
 			continue
 		}
-		value, err := plain.Copy(values[key])
+		value, err := payload.Copy(values[key])
 		if err == nil {
 			config[key], err = m.Settings[i].check(value)
 		}

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tickwire/tickwire/internal/filetree"
+	"github.com/tickwire/tickwire/internal/gamefiles/filetree"
+	"github.com/tickwire/tickwire/internal/gamefiles/textfile"
 	"github.com/tickwire/tickwire/internal/suggest"
-	"github.com/tickwire/tickwire/internal/textfile"
 )
 
 var errTooLarge = fmt.Errorf("the module is larger than the limit of %d MiB", maxSize>>20)

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/tickwire/tickwire/internal/jsonfile"
-	"github.com/tickwire/tickwire/internal/modlink"
+	"github.com/tickwire/tickwire/internal/gamefiles/jsonfile"
 	"github.com/tickwire/tickwire/internal/suggest"
+	"github.com/tickwire/tickwire/internal/wire/modmsg"
 )
 
 // members returns an object's members that are not null, under their spelling in
@@ -55,8 +55,8 @@ func required[T any](object *jsonfile.Node, keys map[string]*jsonfile.Node, key 
 
 func asName(n *jsonfile.Node) (string, error) {
 	text, err := n.Text()
-	if text = strings.TrimSpace(text); err == nil && !modlink.IsName(text) {
-		err = n.Errorf("must be one line of 1 to %d bytes", modlink.MaxName)
+	if text = strings.TrimSpace(text); err == nil && !modmsg.IsName(text) {
+		err = n.Errorf("must be one line of 1 to %d bytes", modmsg.MaxName)
 	}
 	return text, err
 }

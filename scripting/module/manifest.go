@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/tickwire/tickwire/internal/jsonfile"
+	"github.com/tickwire/tickwire/internal/gamefiles/jsonfile"
 )
 
 const (

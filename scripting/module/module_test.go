@@ -12,7 +12,7 @@ import (
 	"testing/fstest"
 	"time"
 
-	"github.com/tickwire/tickwire/internal/modlink"
+	"github.com/tickwire/tickwire/internal/wire/modmsg"
 )
 
 type tree map[string]string
@@ -77,7 +77,7 @@ func TestMistakesNameTheirPlaceAndCause(t *testing.T) {
 		`needs it; rename "scripts/main.lua.txt"`:          {MainFile: absent, MainFile + ".txt": ""},
 		`scripts/server.lua: this file is missing`:         {"module.json": reflex},
 		`scripts/server.lua: only a Reflex module`:         {ServerFile: ""},
-		`the limit of 256 KiB`:                             {"module.json": reflex, ServerFile: strings.Repeat(" ", modlink.MaxSource+1)},
+		`the limit of 256 KiB`:                             {"module.json": reflex, ServerFile: strings.Repeat(" ", modmsg.MaxSource+1)},
 		`scripts/deep/x.lua:2:`:                            {"scripts/deep/x.lua": "\nx = = 1"},
 		`images/a.png: the file is larger than the limit`:  {"images/a.png": strings.Repeat("x", maxFileSize+1)},
 		`images/a.png: images/A.png has the same name`:     {"images/a.png": "", "images/A.png": ""},

@@ -21,8 +21,8 @@ import (
 
 	"github.com/pierrec/lz4/v4"
 
+	"github.com/tickwire/tickwire/internal/gamefiles/textfile"
 	"github.com/tickwire/tickwire/internal/inside"
-	"github.com/tickwire/tickwire/internal/textfile"
 )
 
 const (

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/tickwire/tickwire/internal/modlink"
-	"github.com/tickwire/tickwire/internal/scripting/vm"
 	"github.com/tickwire/tickwire/internal/suggest"
+	"github.com/tickwire/tickwire/internal/wire/modmsg"
+	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
 // Script is a Lua file.
@@ -63,8 +63,8 @@ func (m *Module) readScripts(knowsKind bool) error {
 		errs = append(errs, fmt.Errorf(`%s: only a Reflex module has this file; set "IsReflex": true in %s`, server.path, manifestFile))
 	}
 	for _, f := range m.scripts() {
-		if strings.EqualFold(f.path, ServerFile) && len(f.data) > modlink.MaxSource {
-			errs = append(errs, fmt.Errorf("%s: the file is larger than the limit of %d KiB", f.path, modlink.MaxSource>>10))
+		if strings.EqualFold(f.path, ServerFile) && len(f.data) > modmsg.MaxSource {
+			errs = append(errs, fmt.Errorf("%s: the file is larger than the limit of %d KiB", f.path, modmsg.MaxSource>>10))
 		} else if _, err := vm.CompileWithin(f.path, string(f.data), maxScriptSize); err != nil {
 			errs = append(errs, err)
 		}

@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/tickwire/tickwire/internal/jsonfile"
-	"github.com/tickwire/tickwire/internal/modlink"
+	"github.com/tickwire/tickwire/internal/gamefiles/jsonfile"
+	"github.com/tickwire/tickwire/internal/wire/modmsg"
 )
 
 // SettingType says which values a setting takes.
@@ -38,8 +38,8 @@ func (m *Module) readSettings() error {
 		return err
 	}
 	items, err := root.Items()
-	if len(items) > modlink.MaxSettings {
-		return root.Errorf("there are %d settings; the limit is %d", len(items), modlink.MaxSettings)
+	if len(items) > modmsg.MaxSettings {
+		return root.Errorf("there are %d settings; the limit is %d", len(items), modmsg.MaxSettings)
 	}
 	errs := []error{err}
 	for _, item := range items {

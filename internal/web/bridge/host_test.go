@@ -10,14 +10,14 @@ import (
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/inside"
-	"github.com/tickwire/tickwire/internal/modlink"
+	"github.com/tickwire/tickwire/internal/wire/modmsg"
 	"github.com/tickwire/tickwire/scripting/frontend"
 	"github.com/tickwire/tickwire/scripting/ui"
 )
 
 // emptyRoom is a game in which nothing happens.
 type emptyRoom struct {
-	modlink.Game
+	modmsg.Game
 	world *ecs.World
 }
 

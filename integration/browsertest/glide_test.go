@@ -1,0 +1,54 @@
+package browsertest_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/tickwire/tickwire"
+	"github.com/tickwire/tickwire/integration/browsertest"
+)
+
+func TestFiguresGlideBetweenTicks(t *testing.T) {
+	page := browsertest.Open(t, serveGame(t, script(""), tickwire.ServerConfig{}).PageURL()+"game")
+	// halfway gives a figure one state a tick, and says how it is drawn half a tick after the last.
+	page.Run(`import("/stock/figure.js").then(({ Figure }) => {
+		const entity = { components: {} }
+		window.halfway = (...states) => {
+			const figure = new Figure(entity)
+			states.forEach(({ x, speed, ...shape }, tick) => {
+				entity.components = {
+					Position: x === undefined ? undefined : { x, y: 0, z: 0 },
+					Velocity: speed && { x: speed, y: 0, z: 0 },
+					Shape: { kind: shape.points ? "path" : "box", size: 1, color: "red", rotation: 0, smooth: -1, ...shape },
+				}
+				const now = 100 * tick
+				figure.update("y", tick ? { tick, ticks: 1, tickMs: 100, now, due: now, span: { start: now, end: now + 100 } } : undefined)
+			})
+			const time = 100 * states.length - 50
+			return figure.trail?.at(time) ?? [figure.x.at(time), figure.rotation.at(time)]
+		}
+	})`)
+	for _, c := range []struct {
+		what, states string
+		want         []float64
+	}{
+		{"a new object", `{x: 50}`, []float64{50, 0}},
+		{"a step", `{x: 0}, {x: 1}`, []float64{0.5, 0}},
+		{"a teleport", `{x: 0}, {x: 1}, {x: 40}`, []float64{40, 0}},
+		{"a bullet", `{x: 0, speed: 200}, {x: 20, speed: 200}`, []float64{10, 0}},
+		{"a bullet without Velocity", `{x: 0}, {x: 20}, {x: 40}`, []float64{30, 0}},
+		{"smooth 0", `{x: 0}, {x: 1, smooth: 0}`, []float64{1, 0}},
+		{"a long glide", `{x: 0}, {x: 40, smooth: 0.5}`, []float64{4, 0}},
+		{"a turn past north", `{x: 0, rotation: 350}, {x: 0, rotation: 10}`, []float64{0, 360}},
+		{"a snake at a corner", `{points: [0,0, 1,0, 2,0]}, {points: [1,0, 2,0, 2,1]}`, []float64{0.5, 0, 1, 0, 2, 0, 2, 0.5}},
+		{"its next step", `{points: [0,0, 1,0]}, {points: [1,0, 1,1]}, {points: [1,1, 2,1]}`, []float64{1, 0.5, 1, 1, 1.5, 1}},
+		{"a growing snake", `{points: [0,0, 1,0]}, {points: [0,0, 1,0, 2,0]}`, []float64{0, 0, 1, 0, 1.5, 0}},
+		{"a snake listed head first", `{points: [2,0, 1,0, 0,0]}, {points: [2,1, 2,0, 1,0]}`, []float64{0.5, 0, 1, 0, 2, 0, 2, 0.5}},
+		{"a snake's new life", `{points: [0,0, 1,0]}, {points: []}, {points: [8,8, 9,8], smooth: 1}`, []float64{8, 8, 9, 8}},
+		{"a swinging line", `{points: [0,0, 2,0]}, {points: [0,0, 2,1]}`, []float64{0, 0, 2, 0.5}},
+	} {
+		if got := browsertest.Eval[[]float64](page, "halfway("+c.states+")"); !slices.Equal(got, c.want) {
+			t.Errorf("%s is drawn at %v, want %v", c.what, got, c.want)
+		}
+	}
+}

@@ -1,0 +1,104 @@
+package doctest_test
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/tickwire/tickwire"
+	"github.com/tickwire/tickwire/integration/doctest"
+	"github.com/tickwire/tickwire/systems"
+)
+
+var printedMark = regexp.MustCompile(`--> (.*)`)
+
+// runGame plays a game.lua for two seconds with one player.
+func runGame(script string) error {
+	game, err := tickwire.LoadFS(fstest.MapFS{"game.lua": {Data: []byte(script)}}, "snippet")
+	if err != nil {
+		return err
+	}
+	var got, want []string
+	room, err := game.NewRoom(tickwire.RoomConfig{Print: func(line string) { got = append(got, squeeze(line)) }})
+	if err != nil {
+		return err
+	}
+	defer room.Release()
+	_, err = room.Join(systems.Applicant{Name: "guest"})
+	for tick := 0; tick < 60 && err == nil; tick++ {
+		err = room.Tick()
+	}
+	for _, mark := range printedMark.FindAllStringSubmatch(script, -1) {
+		want = append(want, mark[1])
+	}
+	if err == nil && !slices.Equal(got, want) {
+		return fmt.Errorf("it printed %q, not %q", got, want)
+	}
+	return err
+}
+
+// homes says into which game or module a file is put to be checked, by how its path starts.
+var homes = map[string]string{
+	`^(game\.json|game\.lua|assets/)`:                                                  "examples/mages",
+	`^((module|config|inputs)\.json|localization\.csv|scripts/(main|server)\.lua|ui/)`: guidesModule,
+}
+
+// checkFile has tickwire check look at a file among others that work. A warning fails too.
+func (r *reader) checkFile(path, content string) error {
+	for pattern, home := range homes {
+		if !regexp.MustCompile(pattern).MatchString(path) {
+			continue
+		}
+		folder := r.t.TempDir()
+		must(r.t, os.CopyFS(folder, os.DirFS(filepath.Join(root, home))))
+		must(r.t, os.WriteFile(filepath.Join(folder, path), []byte(content), 0o600))
+		output, err := runCLI(r.t.Context(), nil, "check", folder)
+		if err == nil && strings.Contains(output, "warning") {
+			return fmt.Errorf("tickwire check: %s", output)
+		}
+		return err
+	}
+	return fmt.Errorf("%s belongs to neither a game nor a module", path)
+}
+
+const (
+	guide        = "docs/module-guide.md"
+	guidesModule = "examples/arena/modules/aim-helper" // which scripting/modtest plays
+)
+
+func TestTheGuideBuildsTheExampleModule(t *testing.T) {
+	built := map[string]string{}
+	for _, block := range pageAt(t, guide).Blocks {
+		if block.Label != "" {
+			built[block.Label] += block.Code
+		}
+	}
+	must(t, fs.WalkDir(os.DirFS(filepath.Join(root, guidesModule)), ".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		if want := read(t, guidesModule+"/"+path); squeeze(built[path]) != squeeze(want) {
+			t.Errorf("the blocks of %s add up to\n%s\nbut the example has\n%s", path, built[path], want)
+		}
+		delete(built, path)
+		return nil
+	}))
+	for path := range built {
+		t.Errorf("the guide has %s, which the example lacks", path)
+	}
+}
+
+func pageAt(t *testing.T, path string) doctest.Page {
+	pages := doctest.Read(t, root)
+	i := slices.IndexFunc(pages, func(page doctest.Page) bool { return page.Path == path })
+	if i < 0 {
+		t.Fatalf("the manual lacks %s", path)
+	}
+	return pages[i]
+}

@@ -1,5 +1,0 @@
-// Package crashtest kills a real server under load, again and again, and checks what
-// each restart finds. It has only tests. The long run is:
-//
-//	go test ./internal/crashtest -v -rounds 50
-package crashtest

@@ -1,0 +1,79 @@
+package gamefiles
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/tickwire/tickwire/internal/gamefiles/filetree"
+)
+
+// Images stay in memory, so both one of them and all together have a limit.
+const (
+	maxImageBytes  = 10 << 20
+	maxImagesBytes = 256 << 20
+)
+
+var imageExtensions = []string{".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg"}
+
+// Image is a picture for Shape.image.
+type Image struct {
+	Type string // its media type, such as "image/png"
+	Data []byte
+}
+
+// Images holds pictures by their slash paths below images/.
+type Images map[string]Image
+
+func (f *Folder) readImages(fsys fs.FS, dir string) error {
+	paths, err := filetree.All(fsys, dir)
+	errs := []error{err}
+	for _, file := range paths {
+		if !slices.Contains(imageExtensions, strings.ToLower(path.Ext(file))) {
+			f.warn("an image's name ends in one of "+strings.Join(imageExtensions, " "), file)
+		} else if err := f.readImage(fsys, file, strings.TrimPrefix(file, dir+"/")); err != nil {
+			errs = append(errs, fmt.Errorf("%s: %w", file, err))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func (f *Folder) readImage(fsys fs.FS, file, name string) error {
+	// Look before opening: opening a named pipe waits for a writer.
+	switch info, err := fs.Stat(fsys, file); {
+	case err != nil:
+		return err
+	case !info.Mode().IsRegular():
+		return errors.New("this is not a regular file")
+	case info.Size() > maxImageBytes:
+		return fmt.Errorf("the file is larger than the limit of %d MiB", maxImageBytes>>20)
+	case f.imageBytes+info.Size() > maxImagesBytes:
+		return fmt.Errorf("the game's images together are larger than the limit of %d MiB", maxImagesBytes>>20)
+	}
+	data, err := fs.ReadFile(fsys, file)
+	if err != nil {
+		return err
+	}
+	mediaType, isPicture := pictureType(name, data)
+	if !isPicture {
+		f.warn("it does not hold a picture", file)
+		return nil
+	}
+	f.imageBytes += int64(len(data) - len(f.Images[name].Data))
+	f.Images[name] = Image{mediaType, data}
+	return nil
+}
+
+// pictureType goes by the content. Anyone may fetch an image, so a link that is named
+// like one must not publish some other file.
+func pictureType(name string, data []byte) (mediaType string, isPicture bool) {
+	if mediaType = http.DetectContentType(data); strings.HasPrefix(mediaType, "image/") {
+		return mediaType, true
+	}
+	return "image/svg+xml", strings.EqualFold(path.Ext(name), ".svg") && bytes.Contains(data, []byte("<svg"))
+}

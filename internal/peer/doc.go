@@ -1,3 +1,0 @@
-// Package peer is a client without goroutines or a network, which tests and
-// benchmarks step by hand beside a room.
-package peer

@@ -1,0 +1,58 @@
+package probe
+
+import (
+	"time"
+
+	"github.com/tickwire/tickwire/internal/inside"
+	"github.com/tickwire/tickwire/netsync"
+	"github.com/tickwire/tickwire/systems"
+)
+
+// attention is how long ticks are measured after the last look at the room.
+const attention = 10 * time.Second
+
+// Probe is attached to one room.
+type Probe struct {
+	room       *systems.Room
+	replicator *netsync.Replicator
+
+	faults   []Fault // the latest last
+	commands []*SentCommand
+	measured *measurements // nil while nobody looks
+}
+
+type measurements struct {
+	lookedAt time.Time
+	ticks    tickLog
+	readings []reading // the latest last
+}
+
+// New attaches a probe.
+func New(room *systems.Room, replicator *netsync.Replicator) *Probe {
+	p := &Probe{room: room, replicator: replicator}
+	room.Plumbing(inside.Key).WatchFaults(p.noteFault)
+	return p
+}
+
+// Ticked follows every tick.
+func (p *Probe) Ticked() {
+	switch m := p.measured; {
+	case m == nil:
+	case time.Since(m.lookedAt) > attention:
+		p.measured = nil
+		p.replicator.SetMetered(false)
+	default:
+		m.ticks.add(p.room.Now().Number, p.room.Timings())
+	}
+}
+
+// look starts the measurements, or keeps them going.
+func (p *Probe) look() *measurements {
+	if p.measured == nil {
+		p.measured = &measurements{}
+		p.measured.ticks.add(p.room.Now().Number, p.room.Timings())
+		p.replicator.SetMetered(true)
+	}
+	p.measured.lookedAt = time.Now()
+	return p.measured
+}

@@ -1,0 +1,123 @@
+package cluster
+
+import (
+	"bytes"
+	"context"
+	"encoding/binary"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/cespare/xxhash/v2"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/tickwire/tickwire/internal/storage/saves"
+)
+
+// stoppedWithTwoSaves leaves the room "attic" with the saves "one" and "two".
+func stoppedWithTwoSaves(t *testing.T) (*Node, record) {
+	n := enter(t, newCluster(t), "a:1")
+	c := take(t, n, "attic", "", false)
+	write(t, c, "one")
+	write(t, c, "two")
+	check(t, c.Release(bounded(t), true))
+	return n, must(n.readRecord(bounded(t), "attic"))
+}
+
+// replace changes the bytes of a stored object, or with nil loses them.
+func replace(t *testing.T, n *Node, o object, stored []byte) {
+	check(t, n.archive.leader.Purge(bounded(t), jetstream.WithPurgeSubject(n.archive.chunkSubject(o))))
+	if stored != nil {
+		must(n.archive.js.Publish(bounded(t), n.archive.chunkSubject(o), stored))
+	}
+}
+
+func isAsItWas(t *testing.T, n *Node, before record) {
+	t.Helper()
+	equal(t, string(must(n.readRecord(bounded(t), "attic")).encode()), string(before.encode()))
+}
+
+func TestADamagedSaveGivesWayToTheOneBefore(t *testing.T) {
+	t.Parallel()
+	changed := bytes.Replace(saves.Seal(nil, []byte("two")), []byte("two"), []byte("tow"), 1)
+	for name, stored := range map[string][]byte{"changed": changed, "lost": nil} {
+		t.Run(name, func(t *testing.T) {
+			n, before := stoppedWithTwoSaves(t)
+			replace(t, n, before.Save, stored)
+			write(t, take(t, n, "attic", "one", false), "three")
+			equal(t, must(n.readRecord(bounded(t), "attic")).Previous, before.Previous)
+		})
+	}
+}
+
+func TestARoomWithoutAGoodSaveStaysAsItWas(t *testing.T) {
+	n, before := stoppedWithTwoSaves(t)
+	replace(t, n, before.Save, nil)
+	replace(t, n, before.Previous, []byte("not a save"))
+	says(t, refusal(t, n, "attic"), "delete the key room.attic from test-rooms")
+	isAsItWas(t, n, before)
+	check(t, n.rooms.Delete(bounded(t), "room.attic"))
+	take(t, n, "attic", "", false)
+}
+
+func TestANewerBuildsSaveDoesNotGiveWayToTheOneBefore(t *testing.T) {
+	n, before := stoppedWithTwoSaves(t)
+	newer := []byte("TICKSAVE\xff\xff")
+	replace(t, n, before.Save, binary.LittleEndian.AppendUint64(newer, xxhash.Sum64(newer)))
+	is(t, refusal(t, n, "attic"), saves.ErrNewer)
+	isAsItWas(t, n, before)
+}
+
+// A garblingPublisher changes the first message that it sends, and NATS confirms that.
+type garblingPublisher struct {
+	jetstream.JetStream
+	isDone bool
+}
+
+func (p *garblingPublisher) PublishAsync(subject string, data []byte, options ...jetstream.PublishOpt) (jetstream.PubAckFuture, error) {
+	if !p.isDone {
+		p.isDone, data = true, make([]byte, len(data))
+	}
+	return p.JetStream.PublishAsync(subject, data, options...)
+}
+
+func TestASaveThatDoesNotReadBackIsWrittenAgain(t *testing.T) {
+	n := enter(t, newCluster(t), "a:1")
+	n.archive.js = &garblingPublisher{JetStream: n.archive.js}
+	c := take(t, n, "attic", "", false)
+	write(t, c, "one")
+	equal(t, messages(t, n, n.archive.streamName()), 2)
+	check(t, c.Release(bounded(t), true))
+	take(t, n, "attic", "one", true)
+}
+
+// A laggingStream does not find the first messages that it is asked for.
+type laggingStream struct {
+	jetstream.Stream
+	misses int
+}
+
+func (s *laggingStream) GetMsg(ctx context.Context, sequence uint64, options ...jetstream.GetMsgOpt) (*jetstream.RawStreamMsg, error) {
+	if s.misses--; s.misses >= 0 {
+		return nil, jetstream.ErrMsgNotFound
+	}
+	return s.Stream.GetMsg(ctx, sequence, options...)
+}
+
+func TestALeaderThatIsBehindDoesNotTakeARoomBack(t *testing.T) {
+	n, _ := stoppedWithTwoSaves(t)
+	equal(t, n.archive.leader.CachedInfo().Config.AllowDirect, false)
+	n.archive.leader = &laggingStream{Stream: n.archive.leader, misses: 3}
+	take(t, n, "attic", "two", true)
+}
+
+func TestASaveIsAnObjectAsAnyNATSClientReadsAndWritesThem(t *testing.T) {
+	n := enter(t, newCluster(t), "a:1")
+	body := make([]byte, 3*chunkBytes)
+	must(rand.NewChaCha8([32]byte{}).Read(body))
+	save := must(n.archive.put(bounded(t), "attic", body))
+	store := must(n.archive.js.ObjectStore(bounded(t), "test-saves"))
+	equal(t, bytes.Equal(must(saves.Unseal(must(store.GetBytes(bounded(t), save.Name)))), body), true)
+
+	info := must(store.PutBytes(bounded(t), "attic/other", saves.Seal(nil, body)))
+	equal(t, bytes.Equal(must(n.archive.get(bounded(t), object{Name: info.Name, Chunks: info.NUID, Bytes: int(info.Size)})), body), true)
+}

@@ -1,0 +1,147 @@
+package cluster
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/tickwire/tickwire/internal/storage/saves"
+	"github.com/tickwire/tickwire/internal/testkit/testnats"
+)
+
+func TestTheFirstNodeSetsTheIdentityAndTheLease(t *testing.T) {
+	config := newCluster(t)
+	for i, key := range []string{"first", "second"} {
+		config.Lease = time.Duration(i+1) * time.Minute
+		n := open(t, config)
+		got, err := n.Identity(bounded(t), func() ([]byte, error) { return []byte(key), nil })
+		check(t, err)
+		equal(t, string(got), "first")
+		equal(t, n.lease, time.Minute)
+	}
+}
+
+func TestAnotherGameWaitsForTheLastNodeToStop(t *testing.T) {
+	config := newCluster(t)
+	a := enter(t, config, "a:1")
+	says(t, open(t, config).Enter(bounded(t), "b:1", "another"), "the node at a:1 runs a different game")
+	await(t, func() bool { return len(a.roster.living()) == 1 })
+	equal(t, fmt.Sprint(a.Addresses()), "[a:1]")
+	a.Close()
+	check(t, open(t, config).Enter(bounded(t), "b:1", "another"))
+}
+
+func TestASilentNodeLetsGoBeforeAnotherTakesOver(t *testing.T) {
+	t.Parallel()
+	server := testnats.Start(t)
+	wire := testnats.NewWire(t, server.Addr().String())
+	config := configFor(wire.URL())
+	config.Lease = 2 * time.Second
+	a := enter(t, config, "a:1")
+	b := enter(t, configFor(server.ClientURL()), "b:1")
+	c := take(t, a, "attic", "", false)
+	write(t, c, "one")
+
+	wire.SetCut(true)
+	await(t, func() bool { return refusal(t, b, "attic") == nil })
+	is(t, a.Health(), saves.ErrUnavailable)
+	is(t, refusal(t, a, "cellar"), saves.ErrUnavailable)
+	is(t, c.Write(bounded(t), []byte("stale")), errLeaseLost)
+	equal(t, len(a.Nodes()) > 0, true)
+
+	wire.SetCut(false)
+	await(t, func() bool { return a.Health() == nil })
+	is(t, context.Cause(c.Held()), errLeaseLost)
+}
+
+func place(t *testing.T, n *Node, room string, wasSent bool) string {
+	t.Helper()
+	address, err := n.Place(bounded(t), room, wasSent)
+	check(t, err)
+	return address
+}
+
+// report returns once another node has heard it.
+func report(t *testing.T, from, to *Node, load saves.Load) {
+	t.Helper()
+	from.Report(load)
+	await(t, func() bool {
+		return slices.Contains(to.Nodes(), saves.Node{Address: from.notice().Address, Load: load})
+	})
+}
+
+func TestClientsAreSentToTheRoomOrToTheLeastLoad(t *testing.T) {
+	config := newCluster(t)
+	a, b, c := enter(t, config, "a:1"), enter(t, config, "b:1"), enter(t, config, "c:1")
+	a.Report(saves.Load{Rooms: 1, Players: 9})
+	c.Report(saves.Load{Full: true})
+	report(t, b, a, saves.Load{Rooms: 1, Players: 5})
+	report(t, c, a, saves.Load{Full: true})
+	equal(t, place(t, a, "attic", false), "b:1")
+	equal(t, place(t, a, "attic", true), "")
+	take(t, c, "attic", "", false)
+	equal(t, place(t, a, "attic", true), "c:1")
+	equal(t, place(t, c, "attic", false), "")
+
+	report(t, c, a, saves.Load{Rooms: 50, HasSeat: true})
+	equal(t, a.PlaceAny(), "c:1")
+	report(t, b, a, saves.Load{Leaving: true})
+	equal(t, place(t, a, "cellar", false), "")
+
+	report(t, c, a, saves.Load{Leaving: true})
+	soon, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
+	defer cancel()
+	_, err := a.Place(soon, "attic", false)
+	is(t, err, saves.ErrUnavailable)
+}
+
+func TestABurstOfNewRoomsIsSpread(t *testing.T) {
+	config := newCluster(t)
+	config.Lease = time.Hour // so that no report comes between
+	enter(t, config, "b:1")
+	enter(t, config, "c:1")
+	a := enter(t, config, "a:1")
+	a.Report(saves.Load{Players: 3})
+	var got []string
+	for range 5 {
+		got = append(got, place(t, a, "attic", false))
+	}
+	equal(t, fmt.Sprintf("%q", got), `["b:1" "c:1" "b:1" "c:1" ""]`)
+}
+
+func TestAnAddressIsKeptForADay(t *testing.T) {
+	config := newCluster(t)
+	enter(t, config, "[::1]:1").Close()
+	b := enter(t, config, "b:1")
+	equal(t, len(b.Nodes()), 1)
+	equal(t, fmt.Sprint(b.roster.book.list(time.Now().Add(23*time.Hour))), "[[::1]:1 b:1]")
+	equal(t, len(b.roster.book.list(time.Now().Add(26*time.Hour))), 0)
+}
+
+// A renewal is what a watch or a read delivers.
+type renewal struct {
+	jetstream.KeyValueEntry
+	id       string
+	revision uint64
+	at       time.Time
+}
+
+func (r renewal) Key() string        { return r.id }
+func (r renewal) Value() []byte      { return notice{Address: r.id}.encode() }
+func (r renewal) Revision() uint64   { return r.revision }
+func (r renewal) Created() time.Time { return r.at }
+
+func TestADeadNodesLastRenewalIsNoSignOfLife(t *testing.T) {
+	r := &roster{lease: 14 * time.Hour, members: map[string]member{}}
+	last := renewal{id: "dead", revision: 1}
+	equal(t, r.isAnswering(r.note(last)), true)
+	for i, later := range []time.Duration{r.silence(), r.lease + time.Second} {
+		equal(t, r.isAnswering(r.note(renewal{id: "living", revision: uint64(2 + i), at: last.at.Add(later)})), true)
+		equal(t, r.isAnswering(r.note(last)), false)
+	}
+	equal(t, len(r.living()), 1)
+}

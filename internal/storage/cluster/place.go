@@ -1,0 +1,92 @@
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tickwire/tickwire/internal/storage/saves"
+)
+
+var errSilent = errors.New("the room's node does not answer")
+
+// Place returns the address of the node that a client should ask for a room, or nothing for
+// this one. It waits while the room's node is silent: for it to speak, or to lose its lease.
+//
+// A room that runs nowhere goes to the least loaded node, unless another has made that
+// choice and sent the client here. Nothing is written: the first claim settles it.
+func (n *Node) Place(ctx context.Context, room string, wasSent bool) (address string, err error) {
+	t, err := n.heldTerm()
+	if err != nil {
+		return "", err
+	}
+	err = retry(ctx, requestTimeout, func(ctx context.Context) error {
+		switch r, holder, err := n.find(ctx, t, room); {
+		case err != nil:
+			return err
+		case holder == nil && r.Term != t.id && !wasSent:
+			address = n.leastLoaded(t)
+		case holder == nil:
+		case !n.roster.isAnswering(*holder) || holder.Leaving || holder.Address == n.notice().Address:
+			return errSilent // the last is a term of this node from before a crash
+		default:
+			address = holder.Address
+		}
+		return nil
+	})
+	if err != nil && ctx.Err() != nil {
+		err = fmt.Errorf("%w: %w", saves.ErrUnavailable, err)
+	}
+	return address, err
+}
+
+// PlaceAny is Place for a client that wants any seat, and has found none here.
+func (n *Node) PlaceAny() (address string) {
+	t := n.term.Load()
+	// All nodes pick the same one, so that players meet.
+	if seated := slices.DeleteFunc(n.others(t), func(m member) bool { return !m.HasSeat }); len(seated) > 0 {
+		return seated[0].Address
+	}
+	return n.leastLoaded(t)
+}
+
+// leastLoaded counts the rooms that it has sent a node since that last spoke, so that a burst
+// of new rooms is spread.
+func (n *Node) leastLoaded(t *term) (address string) {
+	best := member{notice: n.notice()}
+	weight := func(m member) int { return m.Players + m.Rooms + 2*m.sent }
+	for _, m := range n.others(t) {
+		if !m.Full && (best.Full || weight(m) < weight(best)) {
+			best = m
+		}
+	}
+	if best.id == "" {
+		return ""
+	}
+	n.roster.noteSent(best.id)
+	return best.Address
+}
+
+// others returns the other nodes that take clients, by address.
+func (n *Node) others(t *term) []member {
+	own := n.notice().Address
+	list := slices.DeleteFunc(n.roster.peers(), func(m member) bool {
+		return m.id == t.id || m.Address == own || m.Leaving || !n.roster.isAnswering(m)
+	})
+	slices.SortFunc(list, func(a, b member) int { return cmp.Compare(a.Address, b.Address) })
+	return list
+}
+
+// Nodes lists the nodes whose leases may still hold, by address.
+func (n *Node) Nodes() (list []saves.Node) {
+	members := n.roster.peers()
+	slices.SortFunc(members, func(a, b member) int {
+		return cmp.Or(cmp.Compare(a.Address, b.Address), cmp.Compare(b.revision, a.revision))
+	})
+	for _, m := range slices.CompactFunc(members, func(a, b member) bool { return a.Address == b.Address }) {
+		list = append(list, saves.Node{Address: m.Address, Load: m.Load})
+	}
+	return list
+}

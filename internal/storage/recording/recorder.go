@@ -1,0 +1,71 @@
+package recording
+
+import (
+	"fmt"
+	"io"
+	"log/slog"
+	"math"
+	"time"
+
+	"github.com/tickwire/tickwire/internal/buildinfo"
+	"github.com/tickwire/tickwire/internal/encoding/pack"
+	"github.com/tickwire/tickwire/internal/inside"
+	"github.com/tickwire/tickwire/systems"
+)
+
+// Recorder records one room. Use it on the room's goroutine.
+type Recorder struct {
+	room    *systems.Room
+	spool   *spool
+	sums    checksums
+	stopped bool
+
+	path, older string // of its file, and of the recording that was set aside for it
+
+	inputs, tick []byte // reused
+}
+
+// Create begins DIR/ROOM.replay, for a room that has started or been restored and has
+// not ticked since. An older file of that name is renamed.
+func Create(dir string, start Start, room *systems.Room, logger *slog.Logger) (*Recorder, error) {
+	file, older, err := createFile(dir, room.Config().Name)
+	if err != nil {
+		return nil, fmt.Errorf("cannot record: %w", err)
+	}
+	r := newRecorder(file, start, room, logger.With("file", file.Name()))
+	r.path, r.older = file.Name(), older
+	return r, nil
+}
+
+func newRecorder(file io.WriteCloser, start Start, room *systems.Room, logger *slog.Logger) *Recorder {
+	room.Plumbing(inside.Key).KeepInputs()
+	header := Header{
+		Start: start, Room: room.Config().Name, Seed: room.Config().Seed,
+		Time: time.UnixMilli(int64(math.Round(room.Now().Unix * 1000))), Build: buildinfo.This(),
+	}
+	r := &Recorder{room: room, sums: newChecksums()}
+	r.spool = newSpool(file, r.sums.update(header.append(nil), room.World()), logger)
+	return r
+}
+
+// Ticked records the tick that has just run, without waiting for the disk. If the disk
+// fails or falls behind, that is logged once and the recording stops there.
+func (r *Recorder) Ticked() {
+	r.inputs = r.room.Plumbing(inside.Key).AppendInputs(r.inputs[:0]) // even once stopped, or they would pile up in the room
+	if !r.stopped {
+		r.tick = r.sums.update(pack.AppendText(r.tick[:0], r.inputs), r.room.World())
+		r.stopped = !r.spool.add(r.tick)
+	}
+}
+
+// Close writes what is left, and is called once. An error says why the recording is
+// incomplete, and has been logged.
+func (r *Recorder) Close() error { return r.spool.close() }
+
+// Discard is called in place of Close. It deletes the recording, and gives the previous one its name back.
+func (r *Recorder) Discard() {
+	_ = r.Close() // it does not matter whether the file is whole
+	if err := removeFile(r.path, r.older); err != nil {
+		r.spool.logger.Error("the recording cannot be deleted", "cause", err)
+	}
+}

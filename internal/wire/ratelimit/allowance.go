@@ -1,0 +1,52 @@
+// Package ratelimit limits the size and rate of one sender's commands. A player's client
+// and its server.lua have one each.
+package ratelimit
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/tickwire/tickwire/internal/wire"
+)
+
+// WithDefaults fills in the limits that are not set, and keeps all within what a Welcome can carry.
+func WithDefaults(l wire.Limits) wire.Limits {
+	setting := func(given, fallback int) int { return cmp.Or(min(max(given, 0), wire.MaxSetting), fallback) }
+	return wire.Limits{
+		CommandBytes:          setting(l.CommandBytes, 16<<10),
+		CommandsPerSecond:     setting(l.CommandsPerSecond, 120),
+		CommandBurst:          setting(l.CommandBurst, 240),
+		CommandBytesPerSecond: setting(l.CommandBytesPerSecond, 64<<10),
+	}
+}
+
+// Commands is what a sender has left.
+type Commands struct {
+	limits       wire.Limits
+	count, bytes *rate.Limiter
+}
+
+// New returns a full allowance.
+func New(l wire.Limits) Commands {
+	return Commands{
+		limits: l,
+		count:  rate.NewLimiter(rate.Limit(l.CommandsPerSecond), l.CommandBurst),
+		bytes:  rate.NewLimiter(rate.Limit(l.CommandBytesPerSecond), l.ByteBurst()),
+	}
+}
+
+// Take charges a command of so many bytes, or returns why it is refused.
+func (c Commands) Take(now time.Time, size int) error {
+	switch l := c.limits; {
+	case size > l.CommandBytes:
+		return fmt.Errorf("the command has %d bytes; the limit is %d", size, l.CommandBytes)
+	case !c.count.AllowN(now, 1):
+		return fmt.Errorf("too many commands: the limit is %d a second, in bursts of %d", l.CommandsPerSecond, l.CommandBurst)
+	case !c.bytes.AllowN(now, size):
+		return fmt.Errorf("too many bytes of commands: the limit is %d a second", l.CommandBytesPerSecond)
+	}
+	return nil
+}

@@ -1,0 +1,149 @@
+package encoder
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tickwire/tickwire/components"
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/parallel"
+	"github.com/tickwire/tickwire/netsync/internal/delta"
+	"github.com/tickwire/tickwire/systems/visibility"
+)
+
+// shardSize is how many entity indexes one shared feed spans. It bounds the work
+// of one snapshot, so that a large world can reach a new client over several ticks.
+const shardSize = 1 << 15
+
+// Encoder follows one world for as long as its components stay the same.
+type Encoder struct {
+	world       *ecs.World
+	views       *visibility.Views
+	watcher     *ecs.Watcher
+	schemas     []*ecs.Schema
+	tracks      []*track   // by channel
+	byComponent [][]*track // by component id
+
+	shared   []*sharedFeed // in order of store name and shard, which hidden activity cannot affect
+	byShard  map[shard]*sharedFeed
+	last     *sharedFeed   // the latest answer of feedFor
+	editions []*sharedFeed // oldest first
+
+	tick         uint64
+	restructured bitset // the entities that have gained or lost a component, or changed feed
+	viewsVersion uint64
+	renamings    uint64 // those of the views, when the encoder was made
+	refsStale    bool   // a reference, or who sees its target, may have changed
+	refsChanged  bool   // so may one whose target was public
+	secrets      secrets
+	allowance    allowance
+	newViewers   int                             // in this tick
+	spaces       [parallel.MaxThreads]*workspace // by thread, as they are needed
+	team         parallel.Team
+	viewers      []*Viewer // that are being prepared
+	meter        *Meter    // nil while nobody reads it
+}
+
+type shard struct {
+	store  *ecs.Store
+	number uint32
+}
+
+// New returns an encoder for the components that the world has now.
+func New(world *ecs.World, views *visibility.Views) *Encoder {
+	e := &Encoder{world: world, views: views, renamings: views.Renamings(), byShard: map[shard]*sharedFeed{}}
+	for _, c := range world.Components() {
+		e.schemas = append(e.schemas, c.Schema())
+	}
+	e.byComponent = make([][]*track, len(e.schemas))
+	watch := ecs.WatchConfig{Filter: ecs.NewFilter(world, ecs.With[components.NetComponent]()), Presence: world.Components()}
+	serial := map[*ecs.Component]bool{}
+	for _, channel := range delta.Channels(e.schemas) {
+		c, siblings := world.Components()[channel.Component], e.byComponent[channel.Component]
+		t := newTrack(channel, c)
+		if channel.Overlay {
+			t = newOverlayTrack(channel, siblings[0])
+		}
+		if channel.Lanes+len(channel.Series) > 0 {
+			watch.Values = append(watch.Values, c)
+		}
+		if len(channel.Series) > 0 {
+			serial[c] = true // their edits are listed in order
+		}
+		e.tracks, e.byComponent[channel.Component] = append(e.tracks, t), append(siblings, t)
+	}
+	watch.Parallel = slices.DeleteFunc(slices.Clone(watch.Values), func(c *ecs.Component) bool { return serial[c] })
+	e.watcher = world.NewWatcher(watch)
+	return e
+}
+
+// Schemas returns the components, in the order that channels are numbered by.
+func (e *Encoder) Schemas() []*ecs.Schema { return e.schemas }
+
+// HasStaleNames reports whether players are to get other names for assets than the feeds hold.
+func (e *Encoder) HasStaleNames() bool { return e.renamings != e.views.Renamings() }
+
+// BeginTick finds what has changed, and encodes the shared feeds. The views are up to date.
+func (e *Encoder) BeginTick(tick uint64) {
+	e.tick, e.allowance, e.newViewers = tick, fullAllowance, 0
+	e.refsChanged = len(e.views.CommonChanges()) > 0 || slices.ContainsFunc(e.shared, (*sharedFeed).publicityHasChanged)
+	e.watcher.Look((*detector)(e))
+	e.gatherChanged()
+	e.refsStale, e.viewsVersion = e.refsChanged || e.viewsVersion != e.views.Version(), e.views.Version()
+	for _, entity := range e.views.CommonChanges() {
+		if table, _ := e.world.Locate(entity); table != nil {
+			e.restructure(entity, table.Store())
+		}
+	}
+	if e.refsStale {
+		e.secrets.reset()
+	}
+	e.updateShared()
+	if e.refsStale {
+		e.gatherSecrets()
+		e.secrets.sort(e.views)
+	}
+}
+
+// EndTick forgets the tick's changes, once every viewer has had them.
+func (e *Encoder) EndTick() {
+	e.restructured.reset()
+	for space := range e.usedSpaces {
+		space.endTick()
+	}
+	for _, t := range e.tracks {
+		t.endTick()
+	}
+	for _, f := range e.shared {
+		f.endTick()
+	}
+	for _, f := range e.editions {
+		f.endTick()
+	}
+	e.pruneEditions()
+}
+
+// restructure notes that an entity may belong in other feeds or channels now.
+func (e *Encoder) restructure(entity ecs.Entity, store *ecs.Store) {
+	e.restructured.add(entity.Index())
+	f := e.feedFor(shard{store, entity.Index() / shardSize}, e.views.Common(entity))
+	if f != nil && (len(f.touched) == 0 || f.touched[len(f.touched)-1] != entity) {
+		f.touched = append(f.touched, entity)
+	}
+}
+
+func (e *Encoder) feedFor(s shard, create bool) *sharedFeed {
+	if e.last != nil && e.last.shard == s {
+		return e.last
+	}
+	f := e.byShard[s]
+	if f == nil && create {
+		f = newSharedFeed(e, s)
+		at, _ := slices.BinarySearchFunc(e.shared, s, func(other *sharedFeed, s shard) int {
+			return cmp.Or(cmp.Compare(other.store.Name(), s.store.Name()), cmp.Compare(other.number, s.number))
+		})
+		e.shared, e.byShard[s] = slices.Insert(e.shared, at, f), f
+	}
+	e.last = f
+	return f
+}

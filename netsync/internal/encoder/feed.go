@@ -1,0 +1,144 @@
+package encoder
+
+import (
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/netsync/internal/delta"
+	"github.com/tickwire/tickwire/systems/visibility"
+)
+
+// A feed is a set of entities as a client holds it: a roster, and for each channel
+// the entities that are in it. Batches name both by slot.
+type feed struct {
+	*Encoder
+	policy policy
+	space  *workspace // that of the thread that is at work on the feed
+
+	roster    []ecs.Entity
+	audiences []visibility.Access // for each of roster, as in member
+	origins   []origin
+	numbers   map[origin]uint32 // of origins
+	groups    []*group          // in order of channel
+}
+
+// A policy says what belongs in a feed.
+type policy interface {
+	// admit returns the member that e should be, or false.
+	admit(e ecs.Entity) (member, bool)
+	// shows reports whether a reference of the entity with an index may name its target.
+	shows(channel *delta.Channel, source uint32, target ecs.Entity) bool
+}
+
+// An origin is where an entity was spawned, and from what as far as the feed's clients may know.
+type origin struct {
+	store *ecs.Store
+	asset *ecs.Template
+}
+
+// A group is the entities of a feed that are in one channel.
+type group struct {
+	*track
+	slots   []uint32           // entity indexes
+	sent    [][]delta.Sequence // by series and slot, for references: as the client has them
+	origins []uint32           // those whose baseline the client has, in ascending order
+	veil    veil
+	// guarded is set if a reference's target may be other than public. Without one,
+	// what enters and leaves views makes no difference to the group.
+	guarded bool
+	bits    int // that the group took in the feed's last block
+}
+
+// A joiner is an entity that joins a group.
+type joiner struct {
+	index, slot, origin uint32
+}
+
+// encode brings the feed up to date, and appends the block that does the same for
+// a client. If nothing has changed it appends nothing. touched are the entities that
+// may have come or gone; those in the roster that are also in suspect are checked too.
+func (f *feed) encode(dst []byte, touched []ecs.Entity, suspect *bitset) []byte {
+	space := f.space
+	f.findMembers(touched, suspect)
+	total, known := len(f.roster), len(f.origins)
+	f.settleRoster()
+	entrants := f.roster[total-len(space.leaving):]
+	news := len(space.leaving)+len(entrants) > 0
+	if space.Flag(news) {
+		space.Rows(space.leaving, total)
+		f.writeEntrants(len(f.roster)-len(entrants), known)
+	}
+	f.sortIntoGroups()
+	for _, g := range f.groups {
+		before := space.BitLen()
+		news = f.encodeGroup(g) || news
+		g.bits = space.BitLen() - before
+	}
+	space.Flag(false)
+	for _, e := range space.candidates {
+		space.dirty.drop(e.Index())
+	}
+	space.dirty.used = false
+	if !news {
+		space.Discard()
+		return dst
+	}
+	return space.finishBlock(dst, len(entrants) > len(f.roster)/32)
+}
+
+// originOf returns the number of the origin in a slot of the roster, and gives it one if it is new.
+func (f *feed) originOf(slot uint32) uint32 {
+	e := f.roster[slot]
+	table, _ := f.world.Locate(e)
+	o := origin{table.Store(), f.views.AssetOf(e, f.audiences[slot])}
+	if last := len(f.origins) - 1; last >= 0 && f.origins[last] == o {
+		return uint32(last)
+	}
+	number, isKnown := f.numbers[o]
+	if !isKnown {
+		if f.numbers == nil {
+			f.numbers = map[origin]uint32{}
+		}
+		number = uint32(len(f.origins))
+		f.origins, f.numbers[o] = append(f.origins, o), number
+	}
+	return number
+}
+
+// checksum covers what a client should hold of the feed.
+func (f *feed) checksum() uint32 {
+	var sum delta.Checksum
+	first, end := delta.ChecksumWindow(f.tick, len(f.roster))
+	for _, e := range f.roster[first:end] {
+		sum.Add(uint64(e))
+	}
+	for _, g := range f.groups {
+		first, end := delta.ChecksumWindow(f.tick, len(g.slots))
+		for slot := first; slot < end; slot++ {
+			index := g.slots[slot]
+			sum.Add(uint64(g.Number)<<32 | uint64(index))
+			for i := range g.lanes {
+				sum.AddCell(g.cell(i, slot))
+			}
+			for i := range g.series {
+				sum.AddSequence(g.sequence(i, slot))
+			}
+		}
+	}
+	return uint32(sum)
+}
+
+// cell returns a lane of one slot, as the client has it.
+func (g *group) cell(lane, slot int) delta.Cell {
+	cell := g.lanes[lane].At(g.slots[slot])
+	if g.veil.covers(slot) {
+		return cell.Veiled()
+	}
+	return cell
+}
+
+// sequence returns a series of one slot, as the client has it.
+func (g *group) sequence(series, slot int) *delta.Sequence {
+	if s := g.series[series]; !s.IsReference() {
+		return &s.at(g.slots[slot]).Sequence
+	}
+	return &g.sent[series][slot]
+}

@@ -1,0 +1,186 @@
+package encoder
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/netsync/internal/delta"
+	"github.com/tickwire/tickwire/systems/visibility"
+)
+
+// A member is an entity that belongs in a feed, while its place there is in question.
+type member struct {
+	entity    ecs.Entity
+	slot      uint32            // in the roster
+	audiences visibility.Access // those whose channels it belongs in
+	overlaid  bool              // it belongs in its overlay channels
+	stays     bool              // it was in the roster before
+	wantedIn  *group            // set while that group is being settled, until it is found there
+}
+
+// isGuest reports whether a shared feed holds a member with these audiences, so that
+// a viewer's own feed only adds channels to it.
+func isGuest(audiences visibility.Access) bool { return !audiences.Reads(ecs.SendAll) }
+
+// findMembers works out whose place is in question, and which of them belong in the feed.
+func (f *feed) findMembers(touched []ecs.Entity, suspect *bitset) {
+	space := f.space
+	space.candidates, space.suspects, space.members = append(space.candidates[:0], touched...), space.suspects[:0], space.members[:0]
+	if len(touched) == 0 && !suspect.used {
+		return
+	}
+	for _, e := range touched {
+		space.dirty.add(e.Index())
+	}
+	space.suspects = appendRosterSlots(space.suspects, f.roster, &space.dirty)
+	if suspect.used {
+		space.suspects = appendRosterSlots(space.suspects, f.roster, suspect)
+		slices.Sort(space.suspects)
+		space.suspects = slices.Compact(space.suspects)
+	}
+	for _, slot := range space.suspects {
+		space.dirty.add(f.roster[slot].Index())
+		space.candidates = append(space.candidates, f.roster[slot])
+	}
+	for _, e := range space.candidates {
+		if m, belongs := f.policy.admit(e); belongs {
+			space.members = append(space.members, m)
+		}
+	}
+	slices.SortFunc(space.members, func(a, b member) int { return cmp.Compare(a.entity.Index(), b.entity.Index()) })
+	space.members = slices.Compact(space.members)
+}
+
+// appendRosterSlots appends the slots of the entities whose index is in a set.
+func appendRosterSlots(dst []uint32, roster []ecs.Entity, indexes *bitset) []uint32 {
+	set := *indexes // a copy stays in registers
+	for slot, e := range roster {
+		if set.has(e.Index()) {
+			dst = append(dst, uint32(slot))
+		}
+	}
+	return dst
+}
+
+// member finds the member with an index, or returns nil.
+func (w *workspace) member(index uint32) *member {
+	at, found := slices.BinarySearchFunc(w.members, index, func(m member, index uint32) int { return cmp.Compare(m.entity.Index(), index) })
+	if !found {
+		return nil
+	}
+	return &w.members[at]
+}
+
+// settleRoster removes those who no longer belong, lists their slots in leaving,
+// and appends the new members. One that cannot keep its slot does both.
+func (f *feed) settleRoster() {
+	space := f.space
+	space.leaving = space.leaving[:0]
+	for _, slot := range space.suspects {
+		if m := space.member(f.roster[slot].Index()); m != nil && f.canKeep(slot, m) {
+			m.stays, m.slot, f.audiences[slot] = true, slot, m.audiences
+		} else {
+			space.leaving = append(space.leaving, slot)
+		}
+	}
+	f.roster, f.audiences = delta.Vacate(f.roster, space.leaving), delta.Vacate(f.audiences, space.leaving)
+	for _, slot := range space.leaving {
+		if int(slot) < len(f.roster) && space.dirty.has(f.roster[slot].Index()) {
+			space.member(f.roster[slot].Index()).slot = slot
+		}
+	}
+	for i := range space.members {
+		if m := &space.members[i]; !m.stays {
+			m.slot = uint32(len(f.roster))
+			f.roster, f.audiences = append(f.roster, m.entity), append(f.audiences, m.audiences)
+		}
+	}
+}
+
+// canKeep reports whether what a client was told when it filled a slot is true of a member.
+func (f *feed) canKeep(slot uint32, m *member) bool {
+	e, before := f.roster[slot], f.audiences[slot]
+	return m.entity == e && (m.audiences == before ||
+		isGuest(m.audiences) == isGuest(before) && f.views.AssetOf(e, m.audiences) == f.views.AssetOf(e, before))
+}
+
+// sortIntoGroups lists the members that belong in each channel, and makes the groups that are new.
+func (f *feed) sortIntoGroups() {
+	space := f.space
+	for i := range space.members {
+		m := &space.members[i]
+		table, _ := f.world.Locate(m.entity)
+		for _, c := range table.Components() {
+			for _, t := range f.byComponent[c.ID()] {
+				if t.Overlay && !m.overlaid || !t.Overlay && !m.audiences.Reads(t.Audience) {
+					continue
+				}
+				if len(space.wanted[t.Number]) == 0 {
+					f.ensureGroup(t)
+				}
+				space.wanted[t.Number] = append(space.wanted[t.Number], m)
+			}
+		}
+	}
+}
+
+func (f *feed) ensureGroup(t *track) {
+	at, found := slices.BinarySearchFunc(f.groups, t.Number, func(g *group, number int) int { return cmp.Compare(g.Number, number) })
+	if !found {
+		f.groups = slices.Insert(f.groups, at, &group{track: t, sent: make([][]delta.Sequence, len(t.series))})
+	}
+}
+
+// settleGroup removes those who no longer belong in a group, lists their slots in
+// leaving, and lists those who are to join it in joiners.
+func (f *feed) settleGroup(g *group) {
+	space := f.space
+	wanted := space.wanted[g.Number]
+	for _, m := range wanted {
+		m.wantedIn = g
+	}
+	space.leaving, space.joiners = space.leaving[:0], space.joiners[:0]
+	for _, slot := range space.suspectsIn(g) {
+		if m := space.member(g.slots[slot]); m != nil && m.stays && m.wantedIn == g {
+			m.wantedIn = nil
+		} else {
+			space.leaving = append(space.leaving, slot)
+		}
+	}
+	g.slots = delta.Vacate(g.slots, space.leaving)
+	g.veil.vacate(space.leaving)
+	for i, s := range g.series {
+		if s.IsReference() {
+			g.sent[i] = retire(g.sent[i], space.leaving)
+		}
+	}
+	for _, m := range wanted {
+		if m.wantedIn == g {
+			space.joiners = append(space.joiners, joiner{m.entity.Index(), m.slot, f.originOf(m.slot)})
+		}
+	}
+	space.wanted[g.Number] = wanted[:0]
+}
+
+// suspectsIn returns the slots of a group that hold a dirty index. A group that
+// has had the same entities as the roster has them in the same slots, which spares the search.
+func (w *workspace) suspectsIn(g *group) []uint32 {
+	for _, slot := range w.suspects {
+		if int(slot) >= len(g.slots) || !w.dirty.has(g.slots[slot]) {
+			w.doubtful = w.dirty.appendRareSlots(w.doubtful[:0], g.slots, len(w.suspects))
+			return w.doubtful
+		}
+	}
+	return w.suspects // a group holds no more of them than the roster did
+}
+
+// retire is delta.Vacate, but leaves the buffers of those that go for extend to find.
+func retire(sequences []delta.Sequence, rows []uint32) []delta.Sequence {
+	for _, row := range slices.Backward(rows) {
+		last := len(sequences) - 1
+		sequences[row], sequences[last] = sequences[last], sequences[row]
+		sequences = sequences[:last]
+	}
+	return sequences
+}

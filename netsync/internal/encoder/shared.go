@@ -1,0 +1,107 @@
+package encoder
+
+import (
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/inside"
+	"github.com/tickwire/tickwire/internal/scratch"
+	"github.com/tickwire/tickwire/netsync/internal/delta"
+)
+
+// A sharedFeed holds the public fields of the common objects of one shard.
+type sharedFeed struct {
+	feed
+	shard
+	id        int // in order of creation
+	touched   []ecs.Entity
+	wasPublic bool // as of the last update
+
+	// See edition.go.
+	original       *sharedFeed // the shard's first feed, which may be this one
+	newest         *sharedFeed // the original's edition of this tick, if it has one
+	successor      *sharedFeed // the feed that has taken over this edition's viewers
+	bornAt, sentAt uint64      // the edition's first tick, and the last in which a viewer got it
+
+	// What every viewer gets in this tick. The last two are made when one asks.
+	block    []byte
+	snapshot []byte
+	sum      uint32
+	hasSum   bool
+}
+
+func newSharedFeed(e *Encoder, s shard) *sharedFeed {
+	f := &sharedFeed{shard: s, id: len(e.shared)}
+	f.feed, f.original = feed{Encoder: e, policy: f}, f
+	return f
+}
+
+func (f *sharedFeed) admit(e ecs.Entity) (member, bool) {
+	return member{entity: e, audiences: 1 << ecs.SendAll}, f.views.Common(e) && f.holdsStoreOf(e)
+}
+
+func (f *sharedFeed) holdsStoreOf(e ecs.Entity) bool {
+	table, _ := f.world.Locate(e)
+	return table != nil && table.Store() == f.store
+}
+
+func (f *sharedFeed) shows(_ *delta.Channel, source uint32, target ecs.Entity) bool {
+	if f.views.Public(target) {
+		return true
+	}
+	if f.refsStale && f == f.original && f.world.Alive(target) {
+		f.space.secrets = append(f.space.secrets, secret{target, f.world.Plumbing(inside.Key).EntityAt(source), f.store})
+	}
+	return false
+}
+
+func (f *sharedFeed) update(space *workspace) {
+	f.space = space
+	f.block = f.encode(f.block, f.original.touched, &bitset{})
+	f.wasPublic = f.isPublic()
+}
+
+// isPublic asks about one object for all, since they are in one store.
+func (f *sharedFeed) isPublic() bool { return len(f.roster) > 0 && f.views.Public(f.roster[0]) }
+
+func (f *sharedFeed) publicityHasChanged() bool { return f.isPublic() != f.wasPublic }
+
+func (f *sharedFeed) endTick() {
+	f.touched, f.block = scratch.Reset(f.touched), scratch.Reset(f.block)
+	f.snapshot, f.hasSum, f.newest = nil, false, nil
+}
+
+func (f *sharedFeed) checksumOnce() uint32 {
+	if !f.hasSum {
+		f.sum, f.hasSum = f.checksum(), true
+	}
+	return f.sum
+}
+
+// snapshotOnce returns the block that takes an empty feed to this one's present
+// state, slots and all, so that the next tick's block follows on from it.
+func (f *sharedFeed) snapshotOnce() []byte {
+	if f.snapshot != nil {
+		return f.snapshot
+	}
+	f.space = f.spaceOf(0)
+	space := f.space
+	space.Flag(true)
+	f.writeEntrants(0, 0)
+	var seats []joiner // by place in the shard
+	for slot, e := range f.roster {
+		place := int(e.Index() % shardSize)
+		seats = append(seats, make([]joiner, max(place+1-len(seats), 0))...)
+		seats[place] = joiner{e.Index(), uint32(slot), f.originOf(uint32(slot))}
+	}
+	for _, g := range f.groups {
+		space.joiners = space.joiners[:0]
+		for _, index := range g.slots {
+			space.joiners = append(space.joiners, seats[index%shardSize])
+		}
+		space.Flag(true)
+		space.Count(g.Number) // an empty group's row sets take no bits
+		f.writeJoiners(g, 0, g.origins)
+	}
+	space.Flag(false)
+	f.snapshot = space.finishBlock(nil, true)
+	return f.snapshot
+}

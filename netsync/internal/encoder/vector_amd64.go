@@ -1,0 +1,31 @@
+//go:build !purego
+
+package encoder
+
+import (
+	"math/bits"
+
+	"github.com/tickwire/tickwire/internal/parallel/simd"
+)
+
+// setBits lists, a byte each, which bits of a byte are set.
+var setBits = func() (table [256][8]uint8) {
+	for set := range table {
+		for n, rest := 0, uint8(set); rest != 0; n, rest = n+1, rest&(rest-1) {
+			table[set][n] = uint8(bits.TrailingZeros8(rest))
+		}
+	}
+	return table
+}()
+
+// slotsInVectors is appendSlots for the leading indexes, of which it has done so many. dst
+// has a place for each index.
+func slotsInVectors(dst, indexes []uint32, words []uint64) (found, done int) {
+	if !simd.AVX2 {
+		return 0, 0
+	}
+	return slotsAVX2(dst[:len(indexes)], indexes, words, &setBits), len(indexes) &^ 7
+}
+
+//go:noescape
+func slotsAVX2(dst, indexes []uint32, words []uint64, setBits *[256][8]uint8) (found int)

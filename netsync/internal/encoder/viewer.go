@@ -1,0 +1,194 @@
+package encoder
+
+import (
+	"slices"
+
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/wire"
+	"github.com/tickwire/tickwire/netsync/internal/delta"
+	"github.com/tickwire/tickwire/systems/visibility"
+)
+
+// personalFeed is the number that a client knows its own feed by.
+const personalFeed = 0
+
+// checksumTurns spreads clients' checksums over several ticks, so that no one tick
+// has them all. With more turns, shared feeds would be summed in nearly every tick.
+const checksumTurns = 8
+
+// Viewer is what one client holds. It starts empty, and must get every tick's
+// sections from then on. A keyframe is a new Viewer.
+type Viewer struct {
+	feed
+	view       *visibility.View
+	checksumAt uint64 // which tick of each ChecksumTicks carries one
+	whole      bool
+	pace       pace
+	opened     []openFeed // by the id of a shard's original feed; empty while that is closed
+	count      uint32     // the highest number given out
+
+	// The shared feeds that AppendSections has yet to open, and the bytes that it has left for them.
+	neverHidden, hiddenBefore []*sharedFeed
+	room                      int
+
+	overlaid, wasOverlaid []ecs.Entity
+
+	// What its own feed has to say in the tick preparedAt.
+	block      []byte
+	sum        uint32
+	preparedAt uint64
+}
+
+// An openFeed is a shared feed that a client holds.
+type openFeed struct {
+	feed   *sharedFeed
+	number uint32 // that the client knows it by
+}
+
+// NewViewer returns the state of a client that holds nothing.
+func (e *Encoder) NewViewer(player ecs.Entity) *Viewer {
+	viewer := &Viewer{view: e.views.Of(player), checksumAt: uint64((player.Index()-1)%checksumTurns) * (delta.ChecksumTicks / checksumTurns)}
+	viewer.feed = feed{Encoder: e, policy: viewer}
+	viewer.pace.ahead = e.newViewers
+	e.newViewers++
+	return viewer
+}
+
+// Whole reports whether the client has been sent its entire view.
+func (v *Viewer) Whole() bool { return v.whole }
+
+// AppendSections appends this tick's sections. Until the viewer is whole, it
+// starts on further feeds only while their snapshots add up to less than room bytes.
+// Updates do not count, or a busy world would keep the last feeds out for ever.
+func (v *Viewer) AppendSections(dst []byte, room int) []byte {
+	v.opened = append(v.opened, make([]openFeed, len(v.shared)-len(v.opened))...)
+	dst, v.room = v.appendUpdates(dst), room
+	dst, isDone := v.appendSnapshots(dst)
+	if isDone {
+		dst, isDone = v.appendEditions(dst)
+	}
+	if personal := len(v.view.Personal()); !isDone || !v.whole && personal > 0 && (room <= 0 || !v.pace.afford(personal)) {
+		return dst
+	}
+	return v.appendPersonal(dst)
+}
+
+// appendUpdates appends the news of the shared feeds that are open, and lists those
+// that are to be opened in neverHidden and hiddenBefore.
+func (v *Viewer) appendUpdates(dst []byte) []byte {
+	v.neverHidden, v.hiddenBefore = v.neverHidden[:0], v.hiddenBefore[:0]
+	for _, f := range v.shared {
+		switch open, hidden := &v.opened[f.id], v.view.Hidden(f.store); {
+		case open.feed != nil && hidden:
+			dst, *open = wire.AppendSection(dst, open.number, wire.SectionClose, nil), openFeed{}
+		case open.feed != nil:
+			for open.feed.successor != nil {
+				open.feed = open.feed.successor
+			}
+			if open.feed.sentAt = v.tick; len(open.feed.block) > 0 {
+				dst = wire.AppendSection(dst, open.number, wire.SectionUpdate, open.feed.block)
+				v.meter.charge(open.feed.groups)
+			}
+		case hidden || len(f.roster) == 0:
+		case v.views.EverHidden(f.store):
+			v.hiddenBefore = append(v.hiddenBefore, f)
+		default:
+			v.neverHidden = append(v.neverHidden, f)
+		}
+	}
+	return dst
+}
+
+func (v *Viewer) appendSnapshots(dst []byte) (_ []byte, isDone bool) {
+	isDone = true
+	for _, f := range v.neverHidden {
+		if v.whole || v.room > 0 && v.allowance.afford(f) {
+			dst = v.appendOpening(dst, f)
+		} else {
+			isDone = false
+		}
+	}
+	return dst, isDone
+}
+
+func (v *Viewer) appendEditions(dst []byte) (_ []byte, isDone bool) {
+	v.pace.earn()
+	for _, f := range v.hiddenBefore {
+		if !v.whole && (v.room <= 0 || !v.pace.afford(len(f.roster))) {
+			return dst, false
+		}
+		dst = v.appendOpening(dst, f.editionOnce())
+	}
+	return dst, true
+}
+
+func (v *Viewer) appendOpening(dst []byte, f *sharedFeed) []byte {
+	v.count++
+	v.opened[f.original.id], f.sentAt = openFeed{f, v.count}, v.tick
+	v.room -= len(f.snapshotOnce())
+	return wire.AppendSection(dst, v.count, wire.SectionOpen, f.snapshotOnce())
+}
+
+func (v *Viewer) appendPersonal(dst []byte) []byte {
+	if v.preparedAt != v.tick {
+		v.prepare(v.spaceOf(0))
+	}
+	if len(v.block) == 0 {
+		return dst
+	}
+	v.meter.charge(v.groups)
+	return wire.AppendSection(dst, personalFeed, wire.SectionUpdate, v.block)
+}
+
+// prepare encodes the viewer's own feed. If the viewer is whole, that changes nothing that others share.
+func (v *Viewer) prepare(space *workspace) {
+	v.space, v.preparedAt = space, v.tick
+	entries := v.view.Changes()
+	if !v.whole {
+		entries = v.view.Personal()
+	}
+	space.touched = space.touched[:0]
+	for _, entry := range entries {
+		space.touched = append(space.touched, entry.Entity)
+	}
+	if v.refsStale || !v.whole {
+		v.wasOverlaid, v.overlaid = v.overlaid, v.secrets.overlaid(v.wasOverlaid, v.view)
+		if !slices.Equal(v.wasOverlaid, v.overlaid) {
+			space.touched = append(append(space.touched, v.wasOverlaid...), v.overlaid...)
+		}
+	}
+	v.whole = true
+	start := len(space.blocks)
+	space.blocks = v.encode(space.blocks, space.touched, &v.restructured)
+	if v.block = space.blocks[start:]; v.isChecksumDue() {
+		v.sum = v.checksum()
+	}
+}
+
+func (v *Viewer) isChecksumDue() bool { return v.tick%delta.ChecksumTicks == v.checksumAt }
+
+func (v *Viewer) admit(e ecs.Entity) (member, bool) {
+	m := member{entity: e, audiences: v.view.Access(e)}
+	if v.views.Common(e) {
+		m.audiences &^= 1 << ecs.SendAll // a shared feed has those channels
+	}
+	_, m.overlaid = slices.BinarySearch(v.overlaid, e)
+	return m, m.audiences != 0 || m.overlaid
+}
+
+func (v *Viewer) shows(channel *delta.Channel, _ uint32, target ecs.Entity) bool {
+	return v.view.Sees(target) && (!channel.Overlay || !v.views.Public(target))
+}
+
+// Checksum returns the checksum of all that the client holds, if this tick carries one.
+func (v *Viewer) Checksum() (sum uint32, isDue bool) {
+	if !v.isChecksumDue() {
+		return 0, false
+	}
+	for _, open := range v.opened {
+		if open.feed != nil {
+			sum += open.feed.checksumOnce()
+		}
+	}
+	return sum + v.sum, true
+}

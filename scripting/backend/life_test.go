@@ -1,0 +1,217 @@
+package backend_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/tickwire/tickwire/components"
+	"github.com/tickwire/tickwire/internal/wire/modmsg"
+	"github.com/tickwire/tickwire/scripting/backend"
+	"github.com/tickwire/tickwire/scripting/module"
+)
+
+const echo = `Network:OnTableReceived(function(t) Network:SendTable(t) end)`
+
+func ticker(text string) string {
+	return fmt.Sprintf(`Scheduler:OnTick(function() print(%q) end)`, text)
+}
+
+// lastTick returns what a player's script prints in one more tick.
+func (p *player) lastTick() string {
+	p.console()
+	p.server.tick(1)
+	return p.console()
+}
+
+func TestUploadsFollowThePolicy(t *testing.T) {
+	const listed = "print(1)\nprint(2)\n"
+	modules := []*module.Module{newModule(t, "Listed", listed, nil)}
+	serve(t, backend.Config{Modules: modules}, func(s *server) {
+		p := s.join("ann")
+		p.run(listed)
+		p.run("\uFEFFprint(1)\r\nprint(2)\r\n")
+		contains(s.t, p.try(listed+" "), "only the server.lua of the game's own modules")
+	})
+	serve(t, backend.Config{Modules: modules, Uploads: backend.Off}, func(s *server) {
+		contains(s.t, s.join("ann").try(listed), `"off"`)
+	})
+}
+
+func TestAListedScriptGetsOnlyTheSettingsThatItsModuleAllows(t *testing.T) {
+	const source = "print(Config.Range, Config.Auto, Config.Extra)"
+	m, err := module.LoadFS(fstest.MapFS{
+		"module.json":        {Data: []byte(`{"Name": "Listed", "IsReflex": true}`)},
+		"config.json":        {Data: []byte(`[{"key": "Range", "type": "number", "value": 5, "min": 1, "max": 9}, {"key": "Auto", "type": "bool", "value": true}]`)},
+		"scripts/main.lua":   {},
+		"scripts/server.lua": {Data: []byte(source)},
+	}, "listed")
+	if err != nil {
+		t.Fatal(err)
+	}
+	serve(t, backend.Config{Modules: []*module.Module{m}}, func(s *server) {
+		p := s.join("ann")
+		p.tell(modmsg.Start{Instance: 1, Name: "Copy", Source: source, Config: map[string]any{"Range": 1000.0, "Extra": 1.0}})
+		s.tick(second + 1)
+		contains(s.t, p.console(), "9 true nil")
+		p.tell(modmsg.Start{Instance: 2, Name: "Copy", Source: source, Config: map[string]any{"Range": true}})
+		s.tick(second + 1)
+		contains(s.t, take[modmsg.Refused](p)[0].Reason, "Range")
+	})
+}
+
+func TestACachedScriptIsStillRefusedWhereItIsNotListed(t *testing.T) {
+	serve(t, anything, func(s *server) {
+		p := s.join("ann")
+		p.run(echo)
+		s.replicator.SetMailbox(backend.New(s.Room, backend.Config{Tell: s.replicator.Tell, Pool: s.pool}))
+		contains(s.t, s.join("bob").try(echo), "only the server.lua of the game's own modules")
+	})
+}
+
+func TestASourceHasAtMost256KiB(t *testing.T) {
+	serve(t, anything, func(s *server) {
+		p := s.join("ann")
+		p.run(strings.Repeat(" ", 256<<10))
+		contains(s.t, p.try(strings.Repeat(" ", 256<<10+1)), "the limit is 262144")
+	})
+}
+
+func TestUploadsWithinASecondWaitAndTheLastOneWins(t *testing.T) {
+	serve(t, anything, func(s *server) {
+		p := s.join("ann")
+		p.run(ticker("first"))
+		started := s.Now().Number
+		p.upload(ticker("second"))
+		p.upload(ticker("third"))
+		s.tick(second - 1)
+		equal(s.t, take[modmsg.Refused](p)[0].Instance, 2)
+		equal(s.t, len(take[modmsg.Started](p)), 0)
+		s.tick(1)
+		equal(s.t, take[modmsg.Started](p)[0].Instance, 3)
+		equal(s.t, s.Now().Number, started+second)
+		equal(s.t, p.lastTick(), "third")
+		equal(s.t, s.pool.Instances(), 1)
+	})
+}
+
+func TestCodeThatDoesNotLoadLeavesTheOldRunningAndDoesNothing(t *testing.T) {
+	serve(t, anything, func(s *server) {
+		p := s.join("ann")
+		p.run(ticker("old"))
+		contains(s.t, p.try("\nlocal = 1"), "server.lua:2")
+		contains(s.t, p.try(`
+			Commands:Send("say", { text = "hi" })  Network:SendTable({ 1 })  AgentInput:SetMoveDirection(1, 0)
+			for i = 1, 50000 do end
+			error("late")`), "server.lua:4", "late")
+		equal(s.t, p.lastTick(), "old")
+		equal(s.t, len(s.printed)+len(take[modmsg.Table](p)), 0)
+		equal(s.t, p.input(), components.AgentInput{})
+
+		p.run(`Commands:Send("say", { text = "hi" })  for i = 1, 50000 do end ` + ticker("new"))
+		equal(s.t, p.lastTick(), "new")
+		equal(s.t, fmt.Sprint(s.printed), "[hi]")
+	})
+}
+
+func TestTablesWaitForTheirOwnInstance(t *testing.T) {
+	serve(t, anything, func(s *server) {
+		p := s.join("ann")
+		p.run(echo)
+		p.upload(`Scheduler:Schedule(0.2, function() ` + echo + ` end)`)
+		p.table([]any{"a"})
+		p.table([]any{"b"})
+		s.tick(2 * second)
+		p.tell(modmsg.Table{Instance: 1, Data: []any{"stale"}})
+		s.tick(2)
+		equal(s.t, fmt.Sprint(take[modmsg.Table](p)), "[{2 [a]} {2 [b]}]")
+	})
+}
+
+func TestTablesThatWaitAreBounded(t *testing.T) {
+	serve(t, anything, func(s *server) {
+		p := s.join("ann")
+		p.upload(echo)
+		for range 20 {
+			p.table([]any{strings.Repeat("x", 15<<10)})
+		}
+		s.tick(1)
+		contains(s.t, p.console(), "too many are waiting for the start")
+	})
+}
+
+func TestAReconnectKeepsTheInstance(t *testing.T) {
+	serve(t, anything, func(s *server) {
+		p := s.join("ann")
+		p.run(`local n = 0  AgentInput:SetMoveDirection(0, 1)
+			Scheduler:OnTick(function() n = n + 1  Network:SendTable({ n }) end)`)
+		p.drop()
+		s.tick(5)
+		equal(s.t, p.input(), components.AgentInput{})
+		p.reconnect()
+		equal(s.t, fmt.Sprint(take[modmsg.Table](p)), "[{1 [1]} {1 [2]} {1 [3]} {1 [4]} {1 [5]} {1 [6]}]")
+		equal(s.t, p.input(), components.AgentInput{MoveY: 1})
+	})
+}
+
+func TestAnInstanceEndsAndReleasesItsInput(t *testing.T) {
+	for name, end := range map[string]func(*server, *player){
+		"stop":       func(_ *server, p *player) { p.tell(modmsg.Stop{}) },
+		"new client": func(s *server, _ *player) { s.join("ann") },
+		"leave":      func(s *server, p *player) { s.Leave(p.Player()) },
+		"kick":       func(s *server, p *player) { s.must(s.Kick(p.Player(), "")) },
+		"despawn":    func(s *server, p *player) { s.World().Despawn(p.Player()) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			serve(t, anything, func(s *server) {
+				p := s.join("ann")
+				p.run(`AgentInput:SetMoveDirection(1, 0)  Agents:GetLocalAgent().Aim:SetAimTarget(Vector3.one)
+					Scheduler:OnTick(function() Agents:GetAll() end)`)
+				agent := p.agent()
+				equal(s.t, p.input().MoveX+p.aim().X, 2)
+				end(s, p)
+				s.tick(1)
+				equal(s.t, s.pool.Instances(), 0)
+				if s.World().Alive(agent) {
+					equal(s.t, p.input(), components.AgentInput{})
+					equal(s.t, p.aim(), components.Aim{})
+				}
+			})
+		})
+	}
+}
+
+func TestTheConsoleNamesThePlaceAndIsLimited(t *testing.T) {
+	serve(t, anything, func(s *server) {
+		p, other := s.join("ann"), s.join("bob")
+		p.run("\nprint(Config.range)")
+		equal(s.t, take[modmsg.Console](p)[0].Line, "[M] [scripts/server.lua:2]: 5")
+		p.run(`Scheduler:OnTick(function() for i = 1, 100 do print(("x"):rep(1000)) end end)`)
+		s.tick(10 * second)
+		if got := len(p.console()); got > 12*32<<10 {
+			s.t.Errorf("%d bytes reached the console in ten seconds", got)
+		}
+		equal(s.t, other.console(), "")
+
+		for range 500 {
+			s.must(other.Tell("nonsense", nil))
+		}
+		s.tick(second)
+		contains(s.t, other.console(), `malformed message "nonsense"`, "lines left out: 372")
+	})
+}
+
+func TestNotificationsReachTheScriptsOfThoseWhoHearThem(t *testing.T) {
+	serve(t, anything, func(s *server) {
+		ann, bob := s.join("ann"), s.join("bob")
+		for _, p := range s.players {
+			p.run(`Events:On("news", function(data) print(data.text) end)`)
+		}
+		s.must(s.NotifyAll("news", map[string]any{"text": "all"}))
+		s.must(s.NotifyOne(bob.Player(), "news", map[string]any{"text": "one"}))
+		s.tick(2)
+		equal(s.t, ann.console(), "all")
+		equal(s.t, bob.console(), "all; one")
+	})
+}

@@ -1,0 +1,86 @@
+package backend
+
+import (
+	"slices"
+
+	"github.com/tickwire/tickwire/internal/inside"
+	"github.com/tickwire/tickwire/internal/wire/modmsg"
+	"github.com/tickwire/tickwire/scripting/module"
+)
+
+const (
+	// chunkBytesPerTick bounds what a tick copies for all downloads together.
+	chunkBytesPerTick = 16 * modmsg.MaxChunkBytes
+	// maxFetches lets a client ask for several chunks of every module at once.
+	maxFetches = 4 * modmsg.MaxModules
+)
+
+// A catalog is the game's own modules, as clients get them.
+type catalog struct {
+	offer  modmsg.Offer
+	packed map[string][]byte               // by hash
+	listed map[sourceHash][]*module.Module // by their server half
+}
+
+// SetModules replaces the game's modules, between two ticks, and offers them to
+// every client if they differ. Running instances go on. Packing a module takes a
+// while the first time, so call its Hash beforehand if the room is live.
+func (h *Host) SetModules(modules []*module.Module) {
+	next := catalog{
+		offer:  modmsg.Offer{Game: h.config.Game, Plane: h.config.Plane, Uploads: string(h.config.Uploads)},
+		packed: map[string][]byte{}, listed: map[sourceHash][]*module.Module{},
+	}
+	for _, m := range modules {
+		next.offer.Modules = append(next.offer.Modules, modmsg.Offered{Name: m.Name, Hash: m.Hash(), Size: len(m.Pack(inside.Key)), Reflex: m.IsReflex})
+		next.packed[m.Hash()] = m.Pack(inside.Key)
+		if m.IsReflex {
+			_, hash := normalize(m.Server)
+			next.listed[hash] = append(next.listed[hash], m)
+		}
+	}
+	if !slices.Equal(next.offer.Modules, h.catalog.offer.Modules) {
+		for _, s := range h.seats {
+			s.send(next.offer)
+		}
+	}
+	h.catalog = next
+}
+
+func (s *seat) fetch(m modmsg.Fetch) {
+	if len(s.fetches) == maxFetches {
+		s.print("[server] a request for a part of a module was dropped: too many are waiting")
+		return
+	}
+	if s.fetches = append(s.fetches, m); len(s.fetches) == 1 {
+		s.host.downloading = append(s.host.downloading, s)
+	}
+}
+
+// serveChunks gives each client that is waiting one chunk, in turn, as far as the tick's bytes go.
+func (h *Host) serveChunks() {
+	served, bytes := 0, 0
+	for waiting := len(h.downloading); served < waiting && bytes < chunkBytesPerTick; served++ {
+		s := h.downloading[served]
+		if !s.jammed {
+			bytes += s.serveChunk()
+		}
+		if len(s.fetches) > 0 {
+			h.downloading = append(h.downloading, s)
+		}
+	}
+	h.downloading = slices.Delete(h.downloading, 0, served)
+}
+
+// serveChunk passes over a module that is not on offer: a reload has replaced it,
+// and the new offer is on its way.
+func (s *seat) serveChunk() (bytes int) {
+	m := s.fetches[0]
+	s.fetches = s.fetches[1:]
+	packed := s.host.catalog.packed[m.Hash]
+	if m.Offset >= len(packed) {
+		return 0
+	}
+	chunk := packed[m.Offset:min(m.Offset+modmsg.MaxChunkBytes, len(packed))]
+	s.send(modmsg.Chunk{Hash: m.Hash, Offset: m.Offset, Bytes: chunk})
+	return len(chunk)
+}

@@ -1,0 +1,63 @@
+package backend_test
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/tickwire/tickwire/internal/inside"
+	"github.com/tickwire/tickwire/internal/wire/modmsg"
+	"github.com/tickwire/tickwire/scripting/backend"
+	"github.com/tickwire/tickwire/scripting/module"
+)
+
+func TestClientsDownloadTheGamesModulesInTurn(t *testing.T) {
+	picture := make([]byte, 200<<10)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(picture) // it cannot fail
+	m := newModule(t, "Big", echo, picture)
+	serve(t, backend.Config{Modules: []*module.Module{m}, Game: "arena"}, func(s *server) {
+		for i := range 20 {
+			offer := take[modmsg.Offer](s.join(fmt.Sprint(i)))[0]
+			equal(s.t, fmt.Sprint(offer), fmt.Sprintf("{arena xy listed [{Big %s %d true}]}", m.Hash(), len(m.Pack(inside.Key))))
+		}
+		for _, p := range s.players {
+			for offset := 0; offset < len(m.Pack(inside.Key)); offset += modmsg.MaxChunkBytes {
+				p.tell(modmsg.Fetch{Hash: m.Hash(), Offset: offset})
+			}
+			p.tell(modmsg.Fetch{Hash: m.Hash(), Offset: len(m.Pack(inside.Key)) + 1})
+			p.tell(modmsg.Fetch{Hash: strings.Repeat("0", 64)})
+		}
+		s.tick(1)
+		equal(s.t, len(s.players[15].heard), 1)
+		equal(s.t, len(s.players[16].heard), 0)
+		s.tick(1)
+		equal(s.t, len(s.players[19].heard), 1)
+		s.tick(10)
+		for _, p := range s.players {
+			var packed []byte
+			for _, chunk := range take[modmsg.Chunk](p) {
+				equal(s.t, chunk.Offset, len(packed))
+				packed = append(packed, chunk.Bytes...)
+			}
+			equal(s.t, bytes.Equal(packed, m.Pack(inside.Key)), true)
+		}
+	})
+}
+
+func TestChangedModulesAreOfferedAgain(t *testing.T) {
+	version := func(text string) []*module.Module { return []*module.Module{newModule(t, "M", ticker(text), nil)} }
+	serve(t, backend.Config{Modules: version("old")}, func(s *server) {
+		p := s.join("ann")
+		s.host.SetModules(version("old"))
+		p.run(ticker("old"))
+		equal(s.t, len(take[modmsg.Offer](p)), 1)
+
+		s.host.SetModules(version("new"))
+		equal(s.t, p.lastTick(), "old")
+		equal(s.t, take[modmsg.Offer](p)[0].Modules[0].Hash, version("new")[0].Hash())
+		contains(s.t, p.try(ticker("old")), "differs")
+		p.run(ticker("new"))
+	})
+}

@@ -1,0 +1,109 @@
+package backend
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"github.com/tickwire/tickwire/internal/server/defaults"
+	"github.com/tickwire/tickwire/internal/wire/modmsg"
+	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
+	"github.com/tickwire/tickwire/scripting/module"
+)
+
+const (
+	// cacheBytes bounds the source whose compiled form is kept for later uploads.
+	cacheBytes = 2 << 20
+	// chunkOverhead bounds the number of tiny scripts in the cache.
+	chunkOverhead = 1 << 10
+)
+
+// Pool is what the hosts of one server share: the cap on memory, and the work of
+// compiling. It is safe for concurrent use.
+type Pool struct {
+	places    chan struct{} // one item for each instance
+	compilers chan struct{} // one item for each compilation under way
+
+	suspensions atomic.Uint64
+
+	mutex       sync.Mutex
+	cache       map[sourceHash]*vm.Chunk
+	cached      []cacheEntry // oldest first
+	cachedBytes int
+}
+
+type sourceHash [sha256.Size]byte
+
+type cacheEntry struct {
+	hash  sourceHash
+	bytes int
+}
+
+// NewPool returns a pool whose instances may keep memoryMiB in all; 0 means
+// defaults.ModuleMemoryMiB. Each counts with all that it may keep, from its upload on, so
+// that no script is ever stopped for what others have taken.
+func NewPool(memoryMiB int) *Pool {
+	each := int(vm.ModuleConfig().Memory >> 20)
+	return &Pool{
+		places:    make(chan struct{}, max(cmp.Or(memoryMiB, defaults.ModuleMemoryMiB)/each, 0)),
+		compilers: make(chan struct{}, max(runtime.GOMAXPROCS(0)/4, 1)),
+		cache:     map[sourceHash]*vm.Chunk{},
+	}
+}
+
+// Instances returns how many server halves are running or starting.
+func (p *Pool) Instances() int { return len(p.places) }
+
+// Suspensions returns how often one has used up a tick's instructions.
+func (p *Pool) Suspensions() uint64 { return p.suspensions.Load() }
+
+func (p *Pool) reserve() bool {
+	select {
+	case p.places <- struct{}{}:
+		return true
+	default:
+		return false
+	}
+}
+
+func (p *Pool) free() { <-p.places }
+
+// compile waits for a free compiler, unless the script is in the cache.
+func (p *Pool) compile(ctx context.Context, hash sourceHash, source string) (*vm.Chunk, error) {
+	if chunk := p.lookUp(hash); chunk != nil {
+		return chunk, nil
+	}
+	select {
+	case p.compilers <- struct{}{}:
+		defer func() { <-p.compilers }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	if chunk := p.lookUp(hash); chunk != nil { // many players bring the same script at once
+		return chunk, nil
+	}
+	chunk, err := vm.CompileWithin(module.ServerFile, source, modmsg.MaxSource)
+	if err == nil {
+		p.remember(cacheEntry{hash, len(source) + chunkOverhead}, chunk)
+	}
+	return chunk, err
+}
+
+func (p *Pool) lookUp(hash sourceHash) *vm.Chunk {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	return p.cache[hash]
+}
+
+func (p *Pool) remember(entry cacheEntry, chunk *vm.Chunk) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.cache[entry.hash], p.cached = chunk, append(p.cached, entry)
+	for p.cachedBytes += entry.bytes; p.cachedBytes > cacheBytes; p.cached = p.cached[1:] {
+		delete(p.cache, p.cached[0].hash)
+		p.cachedBytes -= p.cached[0].bytes
+	}
+}

@@ -1,0 +1,29 @@
+package backend_test
+
+import (
+	"testing"
+
+	"github.com/tickwire/tickwire/components"
+)
+
+func TestAModulePaysOnceATickToFindAQuerysMatches(t *testing.T) {
+	serve(t, anything, func(s *server) {
+		for range 2000 {
+			s.spawn(components.NetComponent{}, components.Shape{})
+		}
+		p := s.join("ann")
+		p.run(`Scheduler:OnTick(function()
+			local n = 0
+			for i = 1, 100 do
+				for e in World:Query("Shape") do n = n + 1 break end
+				if World:First("Shape") then n = n + World:Count("Shape") end
+			end
+			print(n)
+		end)`)
+		equal(s.t, p.lastTick(), "200100")
+		s.spawn(components.NetComponent{}, components.Shape{})
+		s.tick(1)
+		equal(s.t, p.lastTick(), "200200")
+		equal(s.t, s.pool.Suspensions(), 0)
+	})
+}

@@ -1,0 +1,92 @@
+package scripting
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/suggest"
+	"github.com/tickwire/tickwire/scripting/internal/bind/api"
+	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
+	"github.com/tickwire/tickwire/systems"
+)
+
+// postCost is the charge for queueing a command, an event or a notification.
+const postCost = 50
+
+var senderNames = []string{systems.FromServer: "server", systems.FromPlayer: "player", systems.FromReflex: "reflex"}
+
+func (i *Instance) defineCommand(L *lua.LState) int {
+	name, title := nameAndTitle(L, "command")
+	at, o := here(L), commandOptions.Options(L, title, L.Get(3))
+	run := o.Function("run")
+	if run == nil {
+		o.Failf("it needs a function run")
+	}
+	command := systems.Command{Name: name, Source: at.String(), From: readSender(o), Announce: o.Bool("announce"), Checks: map[string]systems.Check{}}
+	fields, options := i.readFields(L, title, o.Get("params"), paramOptions)
+	for n, f := range fields {
+		command.Checks[f.Name] = readCheck(options[n])
+	}
+	var err error
+	command.Params, err = ecs.NewSchema(name, fields...)
+	o.Check(err)
+	command.Run = func(params ecs.Record, player ecs.Entity) error {
+		return i.undoable(func() error {
+			return i.ask(at, run, func(L *lua.LState) (lua.LValue, lua.LValue) {
+				return i.face.Copy(L, params), i.face.Entity(player)
+			})
+		})
+	}
+	return i.declare(L, title, func(rules *systems.Rules) error { return rules.AddCommand(command) })
+}
+
+// undoable runs a command, and undoes it if it fails.
+func (i *Instance) undoable(rule func() error) (err error) {
+	i.face.Attempt(func() bool {
+		err = rule()
+		return !isFailure(err)
+	})
+	return err
+}
+
+// isFailure tells a script's error from its refusal.
+func isFailure(err error) bool {
+	_, is := errors.AsType[scriptError](err)
+	return is
+}
+
+func readSender(o api.Options) systems.Sender {
+	if !o.Has("from") {
+		return systems.FromServer
+	}
+	name := o.String("from")
+	sender := slices.Index(senderNames, strings.ToLower(name))
+	if sender < 0 {
+		o.Failf("from cannot be %.64q%s; use one of %s", name, suggest.Hint(name, senderNames), strings.Join(senderNames, ", "))
+	}
+	return systems.Sender(sender)
+}
+
+func readCheck(o api.Options) systems.Check {
+	check := systems.Check{MaxLength: o.Count("maxLength"), Owned: o.Bool("owned"), Optional: o.Bool("optional")}
+	if o.Has("min") {
+		check.Min = new(o.Number("min"))
+	}
+	if o.Has("max") {
+		check.Max = new(o.Number("max"))
+	}
+	return check
+}
+
+func (i *Instance) send(L *lua.LState) int {
+	vm.Charge(L, postCost)
+	name, title := nameAndTitle(L, "command")
+	o := sendOptions.Options(L, title, L.Get(4))
+	params, err := i.face.Fields(L, L.Get(3))
+	o.Check(err)
+	return api.Check(L, i.room.Send(name, params, o.Number("delay")))
+}

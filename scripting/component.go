@@ -1,0 +1,111 @@
+package scripting
+
+import (
+	"fmt"
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/inside"
+	"github.com/tickwire/tickwire/scripting/internal/bind/api"
+	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
+)
+
+type declaredComponent struct {
+	site            site
+	schema          *ecs.Schema
+	replacesBuiltin bool
+}
+
+func (i *Instance) declareComponent(L *lua.LState) int {
+	name, title := nameAndTitle(L, "component")
+	fields, _ := i.readFields(L, title, L.Get(3), fieldOptions)
+	schema, err := ecs.NewSchema(name, fields...)
+	api.Check(L, err)
+	i.checkDefinable(L, title, schema)
+	_, unknown := i.room.World().Component(name)
+	i.components = append(i.components, declaredComponent{here(L), schema, unknown == nil})
+	return 0
+}
+
+// checkDefinable raises now whatever would make defineComponents stop halfway.
+func (i *Instance) checkDefinable(L *lua.LState, title string, schema *ecs.Schema) {
+	world, name := i.room.World(), schema.Name()
+	for _, earlier := range i.components {
+		if earlier.schema.Name() == name {
+			api.Raisef(L, "%s is declared twice; the first is at %s", title, earlier.site)
+		}
+	}
+	if c, err := world.Component(name); err == nil && !c.Yields() {
+		api.Raisef(L, "%s is built in, and the engine relies on it; use it as it is, or choose another name", title)
+	}
+	if slices.Contains(i.entityClass().Names(), name) {
+		api.Raisef(L, "%s would be hidden by entity.%s; choose another name", title, name)
+	}
+	if len(world.Components())+len(i.components) >= ecs.MaxComponents {
+		api.Raisef(L, "%s is one too many: the limit is %d types", title, ecs.MaxComponents)
+	}
+	_, err := ecs.NewWorld(ecs.Config{}).Define(schema) // only a world checks the name
+	api.Check(L, err)
+}
+
+func (i *Instance) defineComponents() error {
+	for _, c := range i.components {
+		if err := define(i.room.World(), c.schema); err != nil {
+			return fmt.Errorf("%s: %w", c.site, err)
+		}
+	}
+	return nil
+}
+
+func define(world *ecs.World, schema *ecs.Schema) error {
+	if c, unknown := world.Component(schema.Name()); unknown == nil && !c.Yields() {
+		return world.Plumbing(inside.Key).Redefine(schema)
+	}
+	_, err := world.Define(schema)
+	return err
+}
+
+// readFields reads the fields of a component or the parameters of a command, in
+// the order in which they are written, each with its options.
+func (i *Instance) readFields(L *lua.LState, title string, lv lua.LValue, class api.Class) (fields []ecs.Field, options []api.Options) {
+	const shape = `fields are declared by name, as in { speed = "float", hp = { type = "int", default = 10 } }`
+	if lv == lua.LNil {
+		return nil, nil
+	}
+	table, isTable := lv.(*lua.LTable)
+	if !isTable {
+		api.Raisef(L, "%s: %s", title, shape)
+	}
+	for name, declared := range vm.Pairs(table) {
+		if declared.Type() == lua.LTString {
+			long := L.CreateTable(0, 1)
+			long.RawSetString("type", declared)
+			declared = long
+		}
+		if name.Type() != lua.LTString || declared.Type() != lua.LTTable {
+			api.Raisef(L, "%s, field %.64s: %s", title, api.Key(name), shape)
+		}
+		o := class.Options(L, fmt.Sprintf("%s, field %.64s", title, name.String()), declared)
+		fields, options = append(fields, i.readField(L, name.String(), o)), append(options, o)
+	}
+	return fields, options
+}
+
+func (i *Instance) readField(L *lua.LState, name string, o api.Options) ecs.Field {
+	if !o.Has("type") {
+		o.Failf(`it needs a type, such as type = "int"`)
+	}
+	f := ecs.Field{Name: name, Values: o.Strings("values"), Precision: o.Number("precision")}
+	var err error
+	f.Kind, f.List, err = ecs.ParseType(o.String("type"))
+	o.Check(err)
+	f.Default, err = i.face.Plain(L, o.Get("default"))
+	o.Check(err)
+	if o.Has("send") {
+		f.Send, err = ecs.ParseAudience(o.String("send"))
+		o.Check(err)
+	}
+	return f
+}

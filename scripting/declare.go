@@ -1,0 +1,143 @@
+package scripting
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/scripting/internal/bind/api"
+	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
+	"github.com/tickwire/tickwire/systems"
+)
+
+// A site is where something was declared.
+type site struct {
+	file string
+	line int
+}
+
+func here(L *lua.LState) site {
+	file, line := vm.Where(L)
+	return site{file, line}
+}
+
+func (s site) String() string { return fmt.Sprintf("%s:%d", s.file, s.line) }
+
+// appendErrors appends err, or each error that it joins, with the site in front.
+func (s site) appendErrors(errs []error, err error) []error {
+	if joined, is := err.(interface{ Unwrap() []error }); is {
+		for _, err := range joined.Unwrap() {
+			errs = s.appendErrors(errs, err)
+		}
+	} else if err != nil {
+		errs = append(errs, fmt.Errorf("%s: %w", s, err))
+	}
+	return errs
+}
+
+// A declaration is a rule whose names are not yet resolved.
+type declaration struct {
+	site  site
+	entry int
+	title string // such as `system "regen"`; empty for a handler, which nothing replaces
+	link  func(*systems.Rules) error
+}
+
+// declare notes a rule. One with the title of an earlier entry point's takes its place.
+func (i *Instance) declare(L *lua.LState, title string, link func(*systems.Rules) error) int {
+	vm.Charge(L, len(i.declarations))
+	keepArguments(L)
+	d := declaration{here(L), i.entry, title, link}
+	n := slices.IndexFunc(i.declarations, func(other declaration) bool { return title != "" && other.title == title })
+	switch {
+	case n < 0:
+		i.declarations = append(i.declarations, d)
+	case i.declarations[n].entry == i.entry:
+		api.Raisef(L, "%s is declared twice; the first is at %s", title, i.declarations[n].site)
+	default:
+		i.declarations[n] = d
+	}
+	return 0
+}
+
+// keepArguments names the functions that a declaration holds on to, which are its
+// arguments or the options in them.
+func keepArguments(L *lua.LState) {
+	for n := range L.GetTop() {
+		vm.Keep(L, L.Get(n+1))
+		if options, isTable := L.Get(n + 1).(*lua.LTable); isTable {
+			for _, option := range vm.Pairs(options) {
+				vm.Keep(L, option)
+			}
+		}
+	}
+}
+
+// declareHandler is declare for a handler that has no names to resolve.
+func (i *Instance) declareHandler(L *lua.LState, add func(*systems.Rules)) int {
+	return i.declare(L, "", func(rules *systems.Rules) error {
+		add(rules)
+		return nil
+	})
+}
+
+// nameAndTitle reads the first argument of a method that declares something with a name.
+func nameAndTitle(L *lua.LState, kind string) (name, title string) {
+	if name = L.ToString(2); name == "" {
+		api.Raisef(L, "a %s needs a name", kind)
+	}
+	return name, fmt.Sprintf("%s %.64q", kind, name)
+}
+
+// A selection is a filter by names.
+type selection struct {
+	with, without []string
+	store         string
+}
+
+func readSelection(o api.Options) selection {
+	return selection{o.Strings("with"), o.Strings("without"), o.String("store")}
+}
+
+// A resolver finds the components that one declaration names, and collects what is wrong.
+type resolver struct {
+	world *ecs.World
+	title string
+	errs  []error
+}
+
+func (i *Instance) resolver(title string) *resolver {
+	return &resolver{world: i.room.World(), title: title}
+}
+
+func (r *resolver) note(err error) {
+	if err != nil {
+		r.errs = append(r.errs, fmt.Errorf("%s: %w", r.title, err))
+	}
+}
+
+func (r *resolver) err() error { return errors.Join(r.errs...) }
+
+func (r *resolver) component(name string) *ecs.Component {
+	c, err := r.world.Component(name)
+	r.note(err)
+	return c
+}
+
+func (r *resolver) components(names []string) (components []*ecs.Component) {
+	for _, name := range names {
+		components = append(components, r.component(name))
+	}
+	return components
+}
+
+func (r *resolver) filter(s selection) ecs.Filter {
+	filter := ecs.Filter{With: r.components(s.with), Without: r.components(s.without)}
+	if s.store != "" {
+		filter.Store = r.world.Store(s.store)
+	}
+	return filter
+}

@@ -1,0 +1,78 @@
+package scripting
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tickwire/tickwire/components"
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/scripting/internal/bind/api"
+	"github.com/tickwire/tickwire/scripting/internal/bind/values"
+)
+
+// Definitions returns a file that describes the game API, the built-in components
+// and the value types to the Lua language server, for completion in editors.
+func Definitions() string {
+	// With the vectors in a union, the language server would want all their members in each table.
+	const alias = "---By the name of a component: a table of its fields, or a vector.\n---@alias Components table<string, any>\n"
+	classes := withComponents(new(Instance).classes())
+	return definitionsFile(alias, classes, optionClasses) + values.Definitions()
+}
+
+func definitionsFile(preamble string, classes, options []api.Class) string {
+	parts := []string{"---@meta\n", preamble}
+	for _, class := range classes {
+		parts = append(parts, class.Definition())
+	}
+	for _, class := range options {
+		parts = append(parts, class.OptionsDefinition())
+	}
+	return strings.Join(parts, "\n")
+}
+
+// withComponents adds a class for each built-in component, and makes it a member of Entity.
+func withComponents(classes []api.Class) []api.Class {
+	world := ecs.NewWorld(ecs.Config{})
+	components.Register(world)
+	index := func(name string) int {
+		return slices.IndexFunc(classes, func(c api.Class) bool { return c.Name == name })
+	}
+	var members []api.Member
+	for _, c := range world.Components() {
+		class := api.Class{Name: c.Name(), Doc: "A built-in component."}
+		if index(class.Name) >= 0 { // the language server would merge the two
+			class.Name += "Component"
+		}
+		for _, f := range c.Schema().Fields() {
+			class.Members = append(class.Members, api.Member{Name: f.Name, Signature: annotation(f)})
+		}
+		classes = append(classes, class)
+		members = append(members, api.Member{Name: c.Name(), Signature: class.Name + "?"})
+	}
+	members = append(members, api.Member{Name: "[string]", Signature: "any", Doc: "The game's own components."})
+	entity := &classes[index("Entity")]
+	entity.Members = slices.Concat(entity.Members, members)
+	return classes
+}
+
+var kindAnnotations = [...]string{
+	ecs.Bool: "boolean", ecs.Int: "integer", ecs.Float: "number", ecs.Double: "number",
+	ecs.String: "string", ecs.Enum: "string", ecs.Ref: "Entity",
+}
+
+func annotation(f *ecs.Field) string {
+	switch {
+	case f.List:
+		return kindAnnotations[f.Kind] + "[]"
+	case f.Kind == ecs.Ref:
+		return "Entity?"
+	case f.Kind == ecs.Enum:
+		choices := make([]string, len(f.Values))
+		for i, choice := range f.Values {
+			choices[i] = strconv.Quote(choice)
+		}
+		return strings.Join(choices, "|")
+	}
+	return kindAnnotations[f.Kind]
+}

@@ -1,0 +1,56 @@
+package scripting
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/tickwire/tickwire/internal/inside"
+	"github.com/tickwire/tickwire/scripting/frontend"
+	"github.com/tickwire/tickwire/scripting/internal/bind/api"
+	"github.com/tickwire/tickwire/scripting/internal/bind/values"
+	"github.com/tickwire/tickwire/scripting/internal/modules/modscript"
+)
+
+// ModuleDefinitions is [Definitions] for a player's module. The language server has
+// one set of globals for a folder, so one file describes main.lua and server.lua,
+// and each description starts with the half that has the member.
+func ModuleDefinitions() string {
+	const list = "---A list from the API. It counts from 1.\n---@class List<T>: { [integer]: T, Length: integer }\n"
+	classes, options := withComponents(moduleClasses()), modscript.OptionClasses()
+	valueTypes := fieldLine.ReplaceAllString(values.Definitions(), "$0 # "+sideNotes[api.Both])
+	return definitionsFile(list, annotated(classes), annotated(options)) + valueTypes
+}
+
+// moduleClasses is all that either half can call.
+func moduleClasses() []api.Class {
+	return slices.Concat(modscript.Classes(), frontend.Classes(inside.Key))
+}
+
+var (
+	sideNotes = [...]string{api.Both: "Both halves.", api.Client: "main.lua only.", api.Server: "server.lua only."}
+
+	fieldLine  = regexp.MustCompile(`(?m)^---@field .*$`)
+	listResult = regexp.MustCompile(`\): (\w+)\[\]$`)
+)
+
+func sideOf(class api.Class, m api.Member) api.Side { return cmp.Or(m.Side, class.Side) }
+
+// annotated returns the classes as an editor should show them.
+func annotated(classes []api.Class) []api.Class {
+	note := func(side api.Side, doc string) string { return strings.TrimSpace(sideNotes[side] + " " + doc) }
+	var all []api.Class
+	for _, class := range classes {
+		class.Doc, class.Members = note(class.Side, class.Doc), slices.Clone(class.Members)
+		for i := range class.Members {
+			m := &class.Members[i]
+			m.Doc, m.Signature = note(sideOf(class, *m), m.Doc), listResult.ReplaceAllString(m.Signature, "): List<$1>")
+		}
+		if class.Global && len(class.Members) == 0 { // a plain table
+			class.Members = []api.Member{{Name: "[any]", Signature: "any", Doc: sideNotes[class.Side]}}
+		}
+		all = append(all, class)
+	}
+	return all
+}

@@ -1,0 +1,139 @@
+package scripting
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/inside"
+	"github.com/tickwire/tickwire/scripting/internal/bind/api"
+	"github.com/tickwire/tickwire/scripting/internal/bind/ecsbind"
+	"github.com/tickwire/tickwire/scripting/internal/bind/values"
+	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
+	"github.com/tickwire/tickwire/systems"
+)
+
+// Config adjusts the scripts of one room. The zero value works.
+type Config struct {
+	// Print gets each line that a script prints. Nil drops them.
+	Print func(line string)
+	// Instructions limits one tick's run of a system, command or handler; 0 means 20 million.
+	Instructions int
+	// MemoryMiB caps what the scripts keep in Lua values, approximately; 0 means 512.
+	MemoryMiB int
+}
+
+// Instance is a program in one room. It belongs to the goroutine that ticks the room.
+type Instance struct {
+	program *Program
+	room    *systems.Room
+	state   *vm.State
+	face    *ecsbind.World
+	budget  int64
+
+	declaring    bool // the top levels are running
+	entry        int  // the entry point whose top level that is
+	components   []declaredComponent
+	declarations []declaration
+	joinHandlers []joinHandler
+
+	refreshTime func(*lua.LState)
+	shownTime   systems.Tick
+	nearby      []ecs.Entity
+}
+
+// Load runs the top level of each entry point, in order, and defines the
+// components that they declare. After an error the room's world is unchanged.
+func (p *Program) Load(room *systems.Room, c Config) (*Instance, error) {
+	i, err := p.declareIn(room, room, c)
+	if err != nil {
+		return nil, err
+	}
+	if err := i.defineComponents(); err != nil {
+		i.Close()
+		return nil, err
+	}
+	return i, nil
+}
+
+// declareIn returns an instance for a room. Its top levels have seen the clock, the
+// random numbers and the components of stage, which may be the room itself.
+func (p *Program) declareIn(stage, room *systems.Room, c Config) (*Instance, error) {
+	if c.MemoryMiB < 0 {
+		return nil, fmt.Errorf("the limit on memory cannot be %d MiB", c.MemoryMiB)
+	}
+	if c.Instructions < 0 {
+		return nil, fmt.Errorf("the limit on instructions cannot be %d", c.Instructions)
+	}
+	i := &Instance{program: p, room: stage, budget: int64(cmp.Or(c.Instructions, defaultBudget))}
+	dice := *stage.Rand() // a Rand is only a handle on its source
+	reseed := func(seed uint64) { i.room.Plumbing(inside.Key).Reseed(seed) }
+	i.state = vm.New(vm.Config{Print: c.Print, Require: p.module, Rand: &dice, Reseed: reseed, Memory: int64(c.MemoryMiB) << 20})
+	i.face = ecsbind.New(room.World(), ecsbind.Hooks{Family: room.Family})
+	i.bind(i.state.L)
+	if err := i.runTopLevels(); err != nil {
+		i.Close()
+		return nil, err
+	}
+	i.room, dice = room, *room.Rand()
+	return i, nil
+}
+
+func (i *Instance) bind(L *lua.LState) {
+	values.Open(L)
+	metas := map[string]*lua.LTable{}
+	for _, class := range i.classes() {
+		metas[class.Name] = class.Bind(L, i.checkPhase)
+	}
+	i.face.Open(L, metas["Entity"], metas["Store"])
+	i.refreshTime = i.timeClass().Snapshot(L)
+}
+
+func (i *Instance) checkPhase(L *lua.LState, method string, phase api.Phase) {
+	i.face.CheckJournal(L)
+	switch {
+	case phase == api.Running && i.declaring:
+		api.Raisef(L, "%s cannot be called at the top level of a script, which only declares; call it in World:OnStart, a system, a command or a handler", method)
+	case phase == api.Declaring && !i.declaring:
+		api.Raisef(L, "%s declares, so call it at the top level of a script, before the game runs", method)
+	}
+}
+
+func (i *Instance) runTopLevels() error {
+	i.declaring = true
+	defer func() { i.declaring = false }()
+	for n, entry := range i.program.entries {
+		i.entry = n
+		top := i.state.Load(entry)
+		if err := i.run(site{file: entry.Name()}, i.budget, func(L *lua.LState) { call(L, top, 0) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Link makes the declarations the room's scripts. Call it once Go code has
+// defined its components. An error lists every mistake, and the room keeps the
+// scripts that it had. Room.Start checks the names in before and after.
+func (i *Instance) Link() error {
+	rules := &systems.Rules{}
+	var errs []error
+	for _, d := range i.declarations {
+		errs = d.site.appendErrors(errs, d.link(rules))
+	}
+	if err := errors.Join(errs...); err != nil {
+		return err
+	}
+	return i.room.Plumbing(inside.Key).SetScripts(rules)
+}
+
+// Close releases the Lua state. From then on the instance's rules fail.
+func (i *Instance) Close() {
+	if i.state != nil {
+		i.state.Close()
+		i.state = nil
+	}
+}

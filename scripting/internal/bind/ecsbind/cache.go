@@ -1,0 +1,34 @@
+package ecsbind
+
+import (
+	"maps"
+	"weak"
+
+	"github.com/tickwire/tickwire/ecs"
+)
+
+// Cache finds the Lua object of an entity for as long as something else keeps that
+// object, so its size follows what scripts hold. When it forgets is up to Go's
+// collector: nothing that a script can observe, charges included, may depend on that.
+type Cache[T any] struct {
+	objects map[ecs.Entity]weak.Pointer[T]
+	sweepAt int
+}
+
+// Find returns nil if the entity has no object.
+func (c *Cache[T]) Find(e ecs.Entity) *T { return c.objects[e].Value() }
+
+// Remove forgets an entity's object.
+func (c *Cache[T]) Remove(e ecs.Entity) { delete(c.objects, e) }
+
+// Add remembers an entity's object.
+func (c *Cache[T]) Add(e ecs.Entity, object *T) {
+	if c.objects == nil {
+		c.objects = map[ecs.Entity]weak.Pointer[T]{}
+	}
+	if len(c.objects) >= c.sweepAt {
+		maps.DeleteFunc(c.objects, func(_ ecs.Entity, p weak.Pointer[T]) bool { return p.Value() == nil })
+		c.sweepAt = 2*len(c.objects) + 256
+	}
+	c.objects[e] = weak.Make(object)
+}

@@ -1,0 +1,103 @@
+package ecsbind
+
+import (
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/scripting/internal/lua/compiler"
+	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
+)
+
+// Each calls one function for every entity of a query, compiled where that is possible.
+type Each struct {
+	kernel *compiler.Kernel
+
+	w        *World
+	filter   ecs.Filter
+	query    *ecs.Query
+	shortcut *vm.Shortcut
+	ids      []ecs.Entity
+	waiting  []ecs.Entity // those that the interpreter has yet to begin
+
+	values      []*value // one for each component that the function takes
+	reuseValues bool     // the function cannot keep them
+	takesEntity bool
+}
+
+// Each returns a loop that calls fn for every entity that the filter selects, with
+// the values of components and then the entity. It makes only the arguments that
+// fn takes. It is for a world without hidden entities or fields.
+func (w *World) Each(filter ecs.Filter, components []*ecs.Component, fn *lua.LFunction) *Each {
+	filter.With = slices.Concat(filter.With, components)
+	loop := &Each{w: w, filter: filter, query: w.world.Query(filter), shortcut: vm.NewShortcut(fn), takesEntity: true}
+	loop.kernel = compiler.New(w.world, fn, components, filter.With)
+	if !fn.IsG && fn.Proto.IsVarArg == 0 && int(fn.Proto.NumParameters) <= len(components) {
+		components, loop.takesEntity = components[:fn.Proto.NumParameters], false
+	}
+	for _, c := range components {
+		loop.values = append(loop.values, held[value](w.value(ecs.None, c)))
+	}
+	loop.reuseValues = vm.OnlyIndexes(fn, len(components))
+	return loop
+}
+
+// Describe says how the loop would run now.
+func (loop *Each) Describe() string {
+	if obstacle := loop.kernel.Prepare(); obstacle != nil {
+		return "interpreted: " + obstacle.Error()
+	}
+	return "compiled"
+}
+
+// Run runs the loop once. An error skips the rest of the function for that entity alone,
+// and is added to failures. Compiled code cannot loop for ever, and is not charged.
+func (loop *Each) Run(L *lua.LState, failures *vm.Failures) {
+	if loop.kernel.Prepare() == nil {
+		loop.kernel.Run(loop.query, func(entities []ecs.Entity) { loop.interpret(L, entities, failures) })
+		return
+	}
+	loop.ids = loop.query.AppendEntities(loop.ids[:0])
+	loop.interpret(L, loop.ids, failures)
+}
+
+// interpret gets ready to catch an error once, and again after each that it has caught.
+func (loop *Each) interpret(L *lua.LState, entities []ecs.Entity, failures *vm.Failures) {
+	fn := loop.shortcut.Enter(L)
+	loop.waiting = entities
+	for len(loop.waiting) > 0 {
+		failures.Try(L, func() { loop.callForWaiting(L, fn) })
+	}
+}
+
+func (loop *Each) callForWaiting(L *lua.LState, fn *lua.LFunction) {
+	var matching *ecs.Table
+	for len(loop.waiting) > 0 {
+		e := loop.waiting[0]
+		loop.waiting = loop.waiting[1:]
+		table, _ := loop.w.world.Locate(e)
+		if table != nil && (table == matching || loop.filter.Matches(table)) {
+			matching = table
+			L.Push(fn)
+			L.Call(loop.pushArguments(L, e), 0)
+			vm.Earn(L)
+		}
+	}
+}
+
+func (loop *Each) pushArguments(L *lua.LState, e ecs.Entity) (count int) {
+	for _, v := range loop.values {
+		if loop.reuseValues {
+			v.entity = e
+			L.Push(&v.userdata)
+		} else {
+			L.Push(loop.w.value(e, v.component))
+		}
+	}
+	if !loop.takesEntity {
+		return len(loop.values)
+	}
+	L.Push(loop.w.Entity(e))
+	return len(loop.values) + 1
+}

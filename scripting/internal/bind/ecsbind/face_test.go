@@ -1,0 +1,75 @@
+package ecsbind
+
+import (
+	"runtime"
+	"strings"
+	"testing"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/scripting/internal/bind/api"
+	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
+)
+
+type Unit struct {
+	Open, Secret int32
+	Target       ecs.Entity
+	Path         []int32
+}
+
+func TestAPlayerSeesOnlyWhatTheHooksAllow(t *testing.T) {
+	world := ecs.NewWorld(ecs.Config{})
+	hidden, _ := world.Spawn(nil, Unit{})
+	seen, err := world.Spawn(nil, Unit{1, 2, hidden, []int32{3}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	w := New(world, Hooks{
+		Sees:  func(e ecs.Entity) bool { return e != hidden },
+		Reads: func(_ ecs.Entity, _ *ecs.Component, f *ecs.Field) bool { return f.Name != "secret" },
+		List:  func(*ecs.Component) []ecs.Entity { return []ecs.Entity{seen} },
+		Step:  func() uint64 { return 1 },
+	})
+	state, open := vm.New(vm.Config{}), func(*lua.LState, string, api.Phase) {}
+	defer state.Close()
+	w.WorldClass().Bind(state.L, open)
+	w.Open(state.L, w.EntityClass().Bind(state.L, open), w.StoreClass().Bind(state.L, open))
+	state.L.SetGlobal("hidden", w.Entity(hidden))
+	run := func(script string) error {
+		chunk, err := vm.Compile("main.lua", `local e = World:First("Unit") local unit = e.Unit `+script)
+		if err == nil {
+			_, err = state.Call(10_000, state.Load(chunk))
+		}
+		return err
+	}
+	if err := run(`assert(unit.open == 1 and unit.secret == nil and unit.target == nil and World:Count() == 1)
+		for name in pairs(unit) do assert(name ~= "secret") end
+		for other in World:Query() do assert(other == e) end
+		assert(not (hidden:IsAlive() or hidden.Unit or hidden.store or hidden:Has("Unit")))`); err != nil {
+		t.Error(err)
+	}
+	for _, edit := range []string{
+		`unit.open = 2`, `unit.path[1] = 2`, `table.insert(unit.path, 1)`, `table.remove(unit.path)`, `table.sort(unit.path)`,
+		`e:Add("Unit")`, `e:Remove("Unit")`, `e:Despawn()`, `World:Spawn({})`, `World:Store("main"):Clear()`,
+	} {
+		if err := run(edit); err == nil || !strings.Contains(err.Error(), "read-only") {
+			t.Errorf("%s: got %v", edit, err)
+		}
+	}
+}
+
+func TestHandlesOfTheDeadAreForgotten(t *testing.T) {
+	world := ecs.NewWorld(ecs.Config{})
+	w := New(world, Hooks{})
+	for n := range 20_000 {
+		e, _ := world.Spawn(nil)
+		w.Entity(e)
+		if world.Despawn(e); n%1000 == 0 {
+			runtime.GC()
+		}
+	}
+	if n := len(w.handles.others.objects) + len(w.handles.latest); n > 5000 {
+		t.Errorf("%d handles are remembered", n)
+	}
+}

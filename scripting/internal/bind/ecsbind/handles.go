@@ -1,0 +1,86 @@
+package ecsbind
+
+import (
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/ecs"
+)
+
+// A handle is an entity inside Lua. There is one at a time for an id, which makes
+// entities work as table keys.
+type handle struct {
+	userdata lua.LUserData
+	id       ecs.Entity
+	lists    *list // the first of the views that are attached to its fields
+	birth    int   // its place in World.births, if it is there
+}
+
+// handles finds the handle of an id. That of a dead entity is needed for as long
+// as a script keeps it: a handler may hear of the death after the index has been
+// reused, and look the entity up in a table.
+type handles struct {
+	latest []*handle // by index; empty in a player's face, of which there are many
+	others Cache[handle]
+}
+
+func (hs *handles) find(e ecs.Entity) *handle {
+	if h := hs.latestOf(e); h != nil {
+		return h
+	}
+	return hs.others.Find(e)
+}
+
+func (hs *handles) latestOf(e ecs.Entity) *handle {
+	if i := int(e.Index()); i < len(hs.latest) && hs.latest[i] != nil && hs.latest[i].id == e {
+		return hs.latest[i]
+	}
+	return nil
+}
+
+func (hs *handles) addLiving(h *handle) {
+	i := int(h.id.Index())
+	if more := i + 1 - len(hs.latest); more > 0 {
+		hs.latest = slices.Grow(hs.latest, more)[:i+1]
+	}
+	if earlier := hs.latest[i]; earlier != nil {
+		hs.others.Add(earlier.id, earlier)
+	}
+	hs.latest[i] = h
+}
+
+// Entity returns the Lua value of an entity, alive or not. None is nil.
+func (w *World) Entity(e ecs.Entity) lua.LValue {
+	if e == ecs.None {
+		return lua.LNil
+	}
+	h := w.handles.find(e)
+	if h == nil {
+		h = &handle{id: e}
+		h.userdata = lua.LUserData{Value: h, Metatable: w.entityMeta}
+		if w.hooks.List == nil && w.world.Alive(e) {
+			w.handles.addLiving(h)
+		} else {
+			w.handles.others.Add(e, h)
+		}
+	}
+	return &h.userdata
+}
+
+// livingHandle returns the handle of a living entity, and makes sure that it is kept.
+func (w *World) livingHandle(e ecs.Entity) *handle {
+	h := held[handle](w.Entity(e))
+	if w.handles.latestOf(e) == nil {
+		w.handles.addLiving(h)
+	}
+	return h
+}
+
+// EntityOf returns the entity that a Lua value is, or None.
+func EntityOf(lv lua.LValue) ecs.Entity {
+	if h := held[handle](lv); h != nil {
+		return h.id
+	}
+	return ecs.None
+}

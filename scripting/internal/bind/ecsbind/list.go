@@ -1,0 +1,177 @@
+package ecsbind
+
+import (
+	"fmt"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/scripting/internal/bind/api"
+	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
+)
+
+func (l *list) name() string { return l.component.Name() + "." + l.field.Name }
+
+// items is valid for as long as a record is.
+func (w *World) items(L *lua.LState, l *list) ecs.List {
+	if l.own != nil {
+		return *l.own
+	}
+	record := w.record(L, l.place)
+	f, err := record.Schema().Field(l.field.Name)
+	if err != nil || !f.List || !w.reads(l.place, f) {
+		api.Raisef(L, "the list %s of entity %d is no longer there", l.name(), l.entity)
+	}
+	l.field = f
+	return record.TalliedList(f, &l.tally)
+}
+
+// edit opens the list at index 1 for writing.
+func (w *World) edit(L *lua.LState) (*list, ecs.RecordedList) {
+	w.mustWrite(L)
+	l := held[list](L.Get(1))
+	return l, w.editable(L, l)
+}
+
+// editable leaves a detached view out of the journal: like any Lua value, it is not undone.
+func (w *World) editable(L *lua.LState, l *list) ecs.RecordedList {
+	if l.own != nil {
+		return ecs.RecordedList{List: *l.own}
+	}
+	return w.journal.List(l.entity, l.component, w.items(L, l))
+}
+
+// growList asks for room in the world or, for a detached view, in the script's memory.
+func (w *World) growList(L *lua.LState, l *list, bytes int64) {
+	if l.own == nil {
+		w.grow(L, l.place, l.field, bytes)
+	} else if bytes > 0 {
+		vm.Allocate(L, int(bytes))
+	}
+}
+
+// checkEdit raises the error of an edit. A list of strings has been counted before it
+// refuses one.
+func checkEdit(L *lua.LState, length int, err error) {
+	if err != nil {
+		vm.Charge(L, length/bulkPerOne)
+		vm.Raise(L, err)
+	}
+}
+
+// indexUpTo returns a key as an index from 0, if it is a whole number from 1 to last.
+func indexUpTo(key lua.LValue, last int) (int, bool) {
+	n, _ := key.(lua.LNumber)
+	return int(n) - 1, n >= 1 && n <= lua.LNumber(last) && n == lua.LNumber(int(n))
+}
+
+func (l *list) checkIndex(L *lua.LState, key lua.LValue, length int) int {
+	i, ok := indexUpTo(key, length+1)
+	if !ok {
+		api.Raisef(L, "%s: the index must be a whole number from 1 to %d, not %.40s", l.name(), length+1, api.Key(key))
+	}
+	return i
+}
+
+func (w *World) length(L *lua.LState) int {
+	return api.Result(L, lua.LNumber(w.items(L, held[list](L.Get(1))).Len()))
+}
+
+func (w *World) getItem(L *lua.LState) int {
+	items := w.items(L, held[list](L.Get(1)))
+	if i, ok := indexUpTo(L.Get(2), items.Len()); ok {
+		return api.Result(L, w.item(items.Get(i)))
+	}
+	if L.Get(2) == lua.LString("Length") {
+		return w.length(L)
+	}
+	return api.Result(L, lua.LNil)
+}
+
+// setItem appends just past the end, and shortens the list when its last item is set to nil.
+func (w *World) setItem(L *lua.LState) int {
+	l, items := w.edit(L)
+	n := items.Len()
+	i, item := l.checkIndex(L, L.Get(2), n), w.storable(L, l.place, l.field, L.Get(3))
+	switch {
+	case i == n && item == nil:
+	case i == n:
+		w.growList(L, l, items.Growth(i, item))
+		checkEdit(L, items.Len(), items.Insert(i, item))
+	case i == n-1 && item == nil:
+		items.Delete(i)
+	default:
+		w.growList(L, l, items.Growth(i, item))
+		checkEdit(L, items.Len(), items.Set(i, item))
+	}
+	l.written(l.field)
+	return 0
+}
+
+func (w *World) insert(L *lua.LState) int {
+	l, items := w.edit(L)
+	i := items.Len()
+	if L.GetTop() == 3 {
+		i = l.checkIndex(L, L.Get(2), i)
+	} else if L.GetTop() != 2 {
+		api.Raisef(L, "table.insert takes a list, perhaps a position, and a value")
+	}
+	vm.Charge(L, (items.Len()-i)/bulkPerOne)
+	item := w.storable(L, l.place, l.field, L.Get(-1))
+	w.growList(L, l, items.Growth(items.Len(), item))
+	checkEdit(L, items.Len(), items.Insert(i, item))
+	l.written(l.field)
+	return 0
+}
+
+func (w *World) removeItem(L *lua.LState) int {
+	l, items := w.edit(L)
+	n := items.Len()
+	i := n - 1
+	if key := L.Get(2); key != lua.LNil && key != lua.LNumber(n) {
+		i = l.checkIndex(L, key, n)
+	}
+	if i < 0 || i == n {
+		return api.Result(L, lua.LNil)
+	}
+	vm.Charge(L, (n-i)/bulkPerOne)
+	removed := w.item(items.Get(i))
+	items.Delete(i)
+	l.written(l.field)
+	return api.Result(L, removed)
+}
+
+// nextIndex steps ipairs. It goes on past the nil of an entity that is gone.
+func (w *World) nextIndex(L *lua.LState) int {
+	items, i := w.items(L, held[list](L.Get(1))), L.OptInt(2, 0)
+	if i < 0 || i >= items.Len() {
+		return api.Result(L, lua.LNil)
+	}
+	return pair(L, lua.LNumber(i+1), w.item(items.Get(i)))
+}
+
+// nextItem is Lua's next for a list. Like that of a table, it never gives a nil item.
+func (w *World) nextItem(L *lua.LState) int {
+	items, from := w.items(L, held[list](L.Get(1))), max(L.OptInt(2, 0), 0)
+	for i := from; i < items.Len(); i++ {
+		if item := w.item(items.Get(i)); item != lua.LNil {
+			vm.Charge(L, i-from)
+			return pair(L, lua.LNumber(i+1), item)
+		}
+	}
+	vm.Charge(L, items.Len()-from)
+	return api.Result(L, lua.LNil)
+}
+
+func sameList(L *lua.LState) int {
+	a, b := held[list](L.Get(1)), held[list](L.Get(2))
+	return api.Result(L, lua.LBool(a.own == nil && b.own == nil && a.place == b.place && a.field.Name == b.field.Name))
+}
+
+func describeList(L *lua.LState) int {
+	l := held[list](L.Get(1))
+	if l.own != nil {
+		return api.Result(L, lua.LString("a former "+l.name()))
+	}
+	return api.Result(L, lua.LString(fmt.Sprintf("%s of entity %d", l.name(), l.entity)))
+}

@@ -1,0 +1,123 @@
+package ecsbind
+
+import (
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/scripting/internal/bind/api"
+	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
+)
+
+// WorldClass returns the class of the global World, with further members.
+func (w *World) WorldClass(more ...api.Member) api.Class {
+	members := append(w.sharedMembers(), api.Member{
+		Name: "Store", Signature: "(name: string): Store", Run: w.openStore, Phase: api.Anytime,
+		Doc: "The store with this name.",
+	})
+	return api.Class{Name: "World", Doc: "The room's objects.", Global: true, Members: append(members, more...)}
+}
+
+// StoreClass returns the class of stores, with further members.
+func (w *World) StoreClass(more ...api.Member) api.Class {
+	members := append(w.sharedMembers(), api.Member{
+		Name: "Clear", Signature: "()", Run: w.clear,
+		Doc: "Despawns everything in the store.",
+	})
+	return api.Class{Name: "Store", Doc: "A named layer of objects.", Members: append(members, more...)}
+}
+
+// sharedMembers work on the whole world or on one store.
+func (w *World) sharedMembers() []api.Member {
+	return []api.Member{
+		{Name: "Spawn", Signature: "(what: string|Components, overrides?: Components): Entity", Run: w.spawn,
+			Doc: "Makes an entity from an asset and overrides, or from a table of components."},
+		{Name: "Query", Signature: "(...: string): fun(): Entity, ...", Run: w.query,
+			Doc: "Loops over the entities that have these components, giving each entity and their values."},
+		{Name: "First", Signature: "(...: string): Entity?", Run: w.first,
+			Doc: "The first entity that has these components, or nil."},
+		{Name: "Count", Signature: "(...: string): integer", Run: w.count,
+			Doc: "How many entities have these components."},
+	}
+}
+
+// A storeName is a store inside Lua. Holding one does not yet make the store.
+type storeName string
+
+func (w *World) openStore(L *lua.LState) int {
+	name := L.ToString(2)
+	if name == "" {
+		api.Raisef(L, "a store needs a name")
+	}
+	if w.hooks.List != nil {
+		return api.Result(L, w.listedStore(L, name))
+	}
+	if w.stores[name] == nil {
+		vm.Charge(L, spawnCost)
+		w.stores[name] = &lua.LUserData{Value: new(storeName(name)), Metatable: w.storeMeta}
+	}
+	return api.Result(L, w.stores[name])
+}
+
+// StoreOf returns the store that a Lua value is, or nil.
+func (w *World) StoreOf(lv lua.LValue) *ecs.Store {
+	if name := held[storeName](lv); name != nil {
+		return w.world.Store(string(*name))
+	}
+	return nil
+}
+
+func (w *World) clear(L *lua.LState) int {
+	w.mustWrite(L)
+	doomed := w.cachedQuery(w.StoreOf(L.Get(1)), nil).AppendEntities(nil)
+	vm.Charge(L, len(doomed)*copyCost)
+	for _, e := range doomed {
+		w.despawnFamily(L, e)
+	}
+	return 0
+}
+
+func (w *World) spawn(L *lua.LState) int {
+	w.mustWrite(L)
+	vm.Charge(L, spawnCost)
+	var asset *ecs.Template
+	var err error
+	components := L.Get(2)
+	if name, isAsset := components.(lua.LString); isAsset {
+		asset, err = w.world.Asset(string(name))
+		api.Check(L, err)
+		components = L.Get(3)
+	} else if L.Get(3) != lua.LNil {
+		api.Raisef(L, "Spawn takes an asset's name and overrides, or one table of components")
+	}
+	e, err := w.journal.Spawn(w.StoreOf(L.Get(1)), asset, w.patches(L, components)...)
+	api.Check(L, err)
+	return api.Result(L, w.spawned(e))
+}
+
+func (w *World) patches(L *lua.LState, components lua.LValue) (patches []any) {
+	const shape = "components are given by name, as in { Position = { x = 1 }, Dead = {} }"
+	if components == lua.LNil {
+		return nil
+	}
+	table, isTable := components.(*lua.LTable)
+	if !isTable {
+		api.Raisef(L, "%s; got %s", shape, api.TypeName(components))
+	}
+	for name, fields := range vm.Pairs(table) {
+		if name.Type() != lua.LTString {
+			api.Raisef(L, "%s; got the key %s", shape, api.Key(name))
+		}
+		patches = append(patches, w.patch(L, w.Component(L, name.String()), fields))
+	}
+	return patches
+}
+
+func (w *World) patch(L *lua.LState, c *ecs.Component, lv lua.LValue) ecs.Patch {
+	fields, err := w.Fields(L, lv)
+	if err != nil {
+		api.Raisef(L, "%s: %w", c.Name(), err)
+	}
+	patch, err := c.Patch(fields)
+	api.Check(L, err)
+	return patch
+}

@@ -1,0 +1,109 @@
+package ecsbind
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
+)
+
+// Lua copies plain data into Lua. Keys go in sorted, so that pairs gives the same
+// order on every run. An entity stays itself even if it is gone.
+func (w *World) Lua(L *lua.LState, data any) lua.LValue {
+	w.push(L, data)
+	value := L.Get(-1)
+	L.Pop(1)
+	return value
+}
+
+// push builds tables on the stack, where a survey of the memory finds them.
+func (w *World) push(L *lua.LState, data any) {
+	vm.Charge(L, copyCost)
+	switch data := data.(type) {
+	case ecs.Entity:
+		L.Push(w.Entity(data))
+	case string:
+		vm.Allocate(L, len(data))
+		L.Push(lua.LString(data))
+	case []any:
+		table := pushTable(L)
+		for i, item := range data {
+			w.store(L, table, lua.LNumber(i+1), item)
+		}
+	case map[string]any:
+		table := pushTable(L)
+		for _, key := range slices.Sorted(maps.Keys(data)) {
+			w.store(L, table, lua.LString(key), data[key])
+		}
+	case map[any]any:
+		w.pushMixed(L, data)
+	default:
+		L.Push(w.item(data))
+	}
+}
+
+func pushTable(L *lua.LState) *lua.LTable {
+	table := L.CreateTable(0, 0)
+	L.Push(table)
+	return table
+}
+
+func (w *World) store(L *lua.LState, table *lua.LTable, key lua.LValue, item any) {
+	w.push(L, item)
+	vm.RawSet(L, table, key, L.Get(-1))
+	L.Pop(1)
+}
+
+func (w *World) pushMixed(L *lua.LState, data map[any]any) {
+	table := pushTable(L)
+	for _, key := range slices.SortedFunc(maps.Keys(data), w.compareKeys) {
+		w.store(L, table, w.item(key), data[key])
+	}
+}
+
+func (w *World) compareKeys(x, y any) int {
+	a, b := w.item(x), w.item(y)
+	if a.Type() == lua.LTNumber && b.Type() == lua.LTNumber {
+		return cmp.Compare(a.(lua.LNumber), b.(lua.LNumber))
+	}
+	return cmp.Or(cmp.Compare(a.Type(), b.Type()), cmp.Compare(a.String(), b.String()))
+}
+
+// Copy is CopyFields for every field. It is for a world without private fields.
+func (w *World) Copy(L *lua.LState, record ecs.Record) lua.LValue {
+	return w.CopyFields(L, record, func(*ecs.Field) bool { return true })
+}
+
+// CopyFields returns some of a record's fields as a plain table, or nil if the record
+// is not valid. It is charged as it goes, so in a task the record must not be a table's row.
+func (w *World) CopyFields(L *lua.LState, record ecs.Record, wanted func(*ecs.Field) bool) lua.LValue {
+	if !record.Valid() {
+		return lua.LNil
+	}
+	fields := record.Schema().Fields()
+	vm.Charge(L, len(fields)*copyCost)
+	table := L.CreateTable(0, len(fields))
+	for _, f := range fields {
+		switch {
+		case !wanted(f):
+		case f.List:
+			table.RawSetString(f.Name, w.copyList(L, record.List(f)))
+		default:
+			table.RawSetString(f.Name, w.item(record.Get(f)))
+		}
+	}
+	return table
+}
+
+func (w *World) copyList(L *lua.LState, items ecs.List) *lua.LTable {
+	table := L.CreateTable(items.Len(), 0)
+	for i := range items.Len() {
+		table.RawSetInt(i+1, w.item(items.Get(i)))
+	}
+	vm.Charge(L, items.Len())
+	return table
+}

@@ -1,0 +1,139 @@
+package ecsbind
+
+import (
+	"errors"
+	"fmt"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/encoding/payload"
+	"github.com/tickwire/tickwire/scripting/internal/bind/api"
+	"github.com/tickwire/tickwire/scripting/internal/bind/values"
+	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
+)
+
+// maxValues stops a table that holds another many times over from growing huge as it is copied.
+const maxValues = 1 << 18
+
+var errTooManyValues = fmt.Errorf("the data has more than %d values", maxValues)
+
+// Plain copies a Lua value as plain data. Component values, lists and value types count as tables.
+func (w *World) Plain(L *lua.LState, lv lua.LValue) (any, error) {
+	c := copier{w: w, l: L}
+	return c.copy(lv, 0)
+}
+
+// Fields is Plain for a table with names as keys. Nil has no fields.
+func (w *World) Fields(L *lua.LState, lv lua.LValue) (ecs.Fields, error) {
+	data, err := w.Plain(L, lv)
+	if fields, named := data.(ecs.Fields); named || data == nil {
+		return fields, err
+	}
+	if lv.Type() == lua.LTTable {
+		return nil, errors.New("fields are given by name, as in { x = 1 }")
+	}
+	return nil, fmt.Errorf("expected a table of fields, or {} for none, got %s", api.TypeName(lv))
+}
+
+type copier struct {
+	w      *World
+	l      *lua.LState
+	copied int
+}
+
+func (c *copier) copy(lv lua.LValue, depth int) (any, error) {
+	vm.Charge(c.l, copyCost)
+	if c.copied++; c.copied > maxValues {
+		return nil, errTooManyValues
+	}
+	switch lv := lv.(type) {
+	case *lua.LNilType:
+		return nil, nil
+	case lua.LBool:
+		return bool(lv), nil
+	case lua.LNumber:
+		return float64(lv), nil
+	case lua.LString:
+		return string(lv), nil
+	case *lua.LTable:
+		return c.copyTable(lv, depth+1)
+	case *lua.LUserData:
+		switch object := lv.Value.(type) {
+		case *handle:
+			return object.id, nil
+		case *value:
+			return c.copyValue(object.place, depth+1)
+		case *list:
+			items := c.w.items(c.l, object)
+			n := items.Len()
+			return c.copySequence(c.w.copyList(c.l, items), n, depth+1)
+		}
+		if fields := values.Fields(lv); fields != nil {
+			return fields, nil
+		}
+	}
+	return nil, fmt.Errorf("a %s is not data; use numbers, strings, booleans, entities and tables of them", api.TypeName(lv))
+}
+
+// copyValue keeps nil fields, so that a reference to nothing overwrites another.
+func (c *copier) copyValue(p place, depth int) (_ any, err error) {
+	record, fields := c.w.record(c.l, p), ecs.Fields{}
+	declared := record.Schema().Fields()
+	read := make([]lua.LValue, len(declared)) // ahead of any charge, which the record may not outlast
+	for i, f := range declared {
+		read[i] = c.w.read(p, record, f)
+	}
+	for i, f := range declared {
+		if fields[f.Name], err = c.copy(read[i], depth); err != nil {
+			return nil, err
+		}
+	}
+	return fields, nil
+}
+
+func (c *copier) copyTable(table *lua.LTable, depth int) (any, error) {
+	if depth > payload.MaxDepth {
+		return nil, fmt.Errorf("the data is nested more than %d deep, or contains itself", payload.MaxDepth)
+	}
+	if n := table.Len(); n > 0 && isList(table, n) {
+		return c.copySequence(table, n, depth)
+	}
+	entries := map[any]any{}
+	for k, item := range vm.Pairs(table) {
+		key, err := c.copy(k, depth)
+		if errors.Is(err, errTooManyValues) {
+			return nil, err
+		}
+		if err != nil || !payload.IsKey(key) {
+			return nil, fmt.Errorf("a key must be a string, a number or a boolean, got %s", api.TypeName(k))
+		}
+		if entries[key], err = c.copy(item, depth); err != nil {
+			return nil, err
+		}
+	}
+	return payload.Narrow(entries), nil
+}
+
+// isList reports whether the keys are 1 to n. Among entities there may be gaps,
+// which is what a copied list has for those that are gone.
+func isList(table *lua.LTable, n int) bool {
+	count, allEntities := 0, n <= ecs.MaxListItems
+	for key, item := range vm.Pairs(table) {
+		if _, ok := indexUpTo(key, n); !ok {
+			return false
+		}
+		count, allEntities = count+1, allEntities && holds[handle](item)
+	}
+	return count == n || allEntities
+}
+
+func (c *copier) copySequence(table *lua.LTable, n, depth int) (_ any, err error) {
+	items := make([]any, n)
+	for i := range items {
+		if items[i], err = c.copy(table.RawGetInt(i+1), depth); err != nil {
+			return nil, err
+		}
+	}
+	return items, nil
+}

@@ -1,0 +1,219 @@
+package ecsbind
+
+import (
+	"fmt"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/scripting/internal/bind/api"
+)
+
+// A place is one component of one entity.
+type place struct {
+	entity    ecs.Entity
+	component *ecs.Component
+}
+
+// A value is a place inside Lua. One that a script could keep is never reused.
+type value struct {
+	userdata lua.LUserData
+	place
+	w *World
+}
+
+// valueBatch is small because one kept value keeps its whole batch in memory.
+const valueBatch = 8
+
+func (w *World) value(e ecs.Entity, c *ecs.Component) lua.LValue {
+	if len(w.births) > 0 {
+		if v := w.newbornValue(place{e, c}); v != nil {
+			return &v.userdata
+		}
+	}
+	return &w.newValue(place{e, c}).userdata
+}
+
+func (w *World) newValue(p place) *value {
+	if len(w.spare) == 0 {
+		w.spare = make([]value, valueBatch)
+	}
+	v := &w.spare[0]
+	w.spare = w.spare[1:]
+	v.userdata.Value, v.userdata.Metatable, v.place, v.w = v, w.valueMeta, p, w
+	return v
+}
+
+// record is valid until the next edit, so nothing may call Lua while it holds one.
+func (w *World) record(L *lua.LState, p place) ecs.Record {
+	record := w.world.Get(p.entity, p.component)
+	if !record.Valid() || !w.sees(p.entity) {
+		w.refuseStale(L, p)
+	}
+	return record
+}
+
+func (w *World) refuseStale(L *lua.LState, p place) {
+	if p.entity == ecs.None {
+		api.Raisef(L, "this %s was made by a command or OnJoin that failed, and has been undone", p.component.Name())
+	}
+	if w.Exists(p.entity) {
+		api.Raisef(L, "entity %d no longer has this %s", p.entity, p.component.Name())
+	}
+	api.Raisef(L, "this %s belongs to entity %d, which is gone", p.component.Name(), p.entity)
+}
+
+// fewFields is how many names are quicker to compare than to hash.
+const fewFields = 8
+
+// fieldOf looks the name up each time, because a component's schema can be replaced.
+func fieldOf(L *lua.LState, record ecs.Record, name string) *ecs.Field {
+	if fields := record.Schema().Fields(); len(fields) <= fewFields {
+		for _, f := range fields {
+			if f.Name == name {
+				return f
+			}
+		}
+	}
+	f, err := record.Schema().Field(name)
+	if err != nil {
+		api.ChargeHint(L, name, len(record.Schema().Fields()))
+		api.Check(L, err)
+	}
+	return f
+}
+
+func getField(L *lua.LState) int {
+	return api.Result(L, held[value](L.Get(1)).Get(L, api.Key(L.Get(2))))
+}
+
+// Get and Set make a value a vm.Object.
+func (v *value) Get(L *lua.LState, name string) lua.LValue {
+	record := v.w.record(L, v.place)
+	return v.w.read(v.place, record, fieldOf(L, record, name))
+}
+
+func (w *World) read(p place, record ecs.Record, f *ecs.Field) lua.LValue {
+	if !w.reads(p, f) {
+		return lua.LNil
+	}
+	if n, isNumber := record.Number(f); isNumber {
+		return lua.LNumber(n)
+	}
+	if f.List {
+		return w.list(p, f)
+	}
+	return w.item(record.Get(f))
+}
+
+// item converts what a field or a list holds.
+func (w *World) item(stored any) lua.LValue {
+	switch stored := stored.(type) {
+	case bool:
+		return lua.LBool(stored)
+	case int32:
+		return lua.LNumber(stored)
+	case float32:
+		return lua.LNumber(stored)
+	case float64:
+		return lua.LNumber(stored)
+	case string:
+		return lua.LString(stored)
+	case ecs.Entity:
+		if w.Exists(stored) {
+			return w.Entity(stored)
+		}
+	}
+	return lua.LNil
+}
+
+func setField(L *lua.LState) int {
+	held[value](L.Get(1)).Set(L, api.Key(L.Get(2)), L.Get(3))
+	return 0
+}
+
+func (v *value) Set(L *lua.LState, name string, lv lua.LValue) {
+	v.w.mustWrite(L)
+	record := v.w.record(L, v.place)
+	f := fieldOf(L, record, name)
+	if f.List {
+		v.w.assignList(L, v.place, f, lv)
+		return
+	}
+	v.w.journal.Writing(v.entity, v.component, record, f)
+	v.component.NoteWrite(v.entity)
+	if n, isNumber := lv.(lua.LNumber); isNumber {
+		api.Check(L, record.SetNumber(f, float64(n)))
+		return
+	}
+	data := v.w.storable(L, v.place, f, lv)
+	v.w.grow(L, v.place, f, record.Growth(f, data))
+	api.Check(L, record.Set(f, data))
+	v.written(f)
+}
+
+// assignList checks the new items first, since an assignment that fails must not detach a view.
+func (w *World) assignList(L *lua.LState, p place, f *ecs.Field, lv lua.LValue) {
+	view := w.attached(p, f.Name)
+	if view != nil && view == held[list](lv) {
+		return
+	}
+	patch, err := p.component.Patch(ecs.Fields{f.Name: w.storable(L, p, f, lv)})
+	api.Check(L, err)
+	if view != nil {
+		w.detach(L, view)
+	}
+	api.Check(L, w.journal.Add(p.entity, patch))
+}
+
+func (w *World) storable(L *lua.LState, p place, f *ecs.Field, lv lua.LValue) any {
+	data, err := w.Plain(L, lv)
+	if err != nil {
+		api.Raisef(L, "%s.%s: %w", p.component.Name(), f.Name, err)
+	}
+	return data
+}
+
+// grow raises an error if the world has no room for a field to gain this many bytes.
+func (w *World) grow(L *lua.LState, p place, f *ecs.Field, bytes int64) {
+	if err := w.world.Grow(bytes); err != nil {
+		api.Raisef(L, "%s.%s: %w", p.component.Name(), f.Name, err)
+	}
+}
+
+func (p place) written(f *ecs.Field) {
+	if f.Kind == ecs.Ref {
+		p.component.Touch(p.entity)
+	}
+}
+
+// nextField is Lua's next for a component value.
+func (w *World) nextField(L *lua.LState) int {
+	p := held[value](L.Get(1)).place
+	record := w.record(L, p)
+	fields := record.Schema().Fields()
+	if key := L.Get(2); key != lua.LNil {
+		fields = fields[fieldOf(L, record, api.Key(key)).Index()+1:]
+	}
+	for _, f := range fields {
+		if item := w.read(p, record, f); item != lua.LNil {
+			return pair(L, lua.LString(f.Name), item)
+		}
+	}
+	return api.Result(L, lua.LNil)
+}
+
+func pair(L *lua.LState, key, item lua.LValue) int {
+	L.Push(key)
+	L.Push(item)
+	return 2
+}
+
+func sameValue(L *lua.LState) int {
+	return api.Result(L, lua.LBool(held[value](L.Get(1)).place == held[value](L.Get(2)).place))
+}
+
+func describeValue(L *lua.LState) int {
+	v := held[value](L.Get(1))
+	return api.Result(L, lua.LString(fmt.Sprintf("%s of entity %d", v.component.Name(), v.entity)))
+}

@@ -1,0 +1,113 @@
+package ecsbind
+
+import (
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/scripting/internal/bind/api"
+	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
+)
+
+// What work in Go is charged, in instructions.
+const (
+	spawnCost  = 60
+	editCost   = 20 // to add, remove or despawn
+	copyCost   = 4  // for each value that crosses between Lua and Go
+	bulkPerOne = 16 // this many ids or items, moved together, cost one
+)
+
+// Hooks say what scripts may do. With the zero value they see everything and change nothing.
+type Hooks struct {
+	// Family returns an entity and those that end with it, in a slice that is valid until
+	// the next call. Without it the world is read-only.
+	Family func(ecs.Entity) []ecs.Entity
+	// Sees reports whether a living entity exists for scripts.
+	Sees func(ecs.Entity) bool
+	// Reads reports whether a field has a value for scripts. Others read as nil.
+	Reads func(ecs.Entity, *ecs.Component, *ecs.Field) bool
+	// Asset returns the asset, or nil, that scripts are told that an entity comes from.
+	Asset func(ecs.Entity) *ecs.Template
+	// List makes this a player's face, and is needed with Sees. It returns the
+	// entities that scripts see, in order of id; it may leave out those that lack the
+	// component, unless that is nil. The face neither changes nor keeps the slice.
+	List func(with *ecs.Component) []ecs.Entity
+	// Step is needed with List. It counts from 1, and changes whenever the world or
+	// what scripts see of it may have.
+	Step func() uint64
+}
+
+// World shows one world to one Lua state.
+type World struct {
+	world   *ecs.World
+	journal *ecs.Journal // every edit goes through it
+	hooks   Hooks
+
+	entityMeta, storeMeta, valueMeta, listMeta *lua.LTable
+
+	handles  handles
+	stores   map[string]*lua.LUserData
+	queries  map[string]*ecs.Query
+	queryKey []byte
+	spare    []value // allocated together, and not yet handed out
+	births   []birth
+
+	recent [recentFinds]found // of a face with Hooks.List
+	finds  int
+}
+
+// New returns the face of a world. Bind its classes, then call Open.
+func New(world *ecs.World, hooks Hooks) *World {
+	if hooks.Asset == nil {
+		hooks.Asset = world.AssetOf
+	}
+	return &World{world: world, journal: world.Journal(), hooks: hooks, stores: map[string]*lua.LUserData{}, queries: map[string]*ecs.Query{}}
+}
+
+// Open takes the metatables of EntityClass and StoreClass, and teaches the
+// state's libraries about component values and lists.
+func (w *World) Open(L *lua.LState, entityMeta, storeMeta *lua.LTable) {
+	w.entityMeta, w.storeMeta = entityMeta, storeMeta
+	L.SetFuncs(entityMeta, map[string]lua.LGFunction{"__tostring": describeEntity})
+	L.SetFuncs(storeMeta, map[string]lua.LGFunction{"__eq": sameStore})
+	w.valueMeta = L.SetFuncs(api.Metatable(L, "component"), map[string]lua.LGFunction{
+		"__index": getField, "__newindex": setField, "__eq": sameValue, "__tostring": describeValue,
+	})
+	w.listMeta = L.SetFuncs(api.Metatable(L, "list"), map[string]lua.LGFunction{
+		"__index": w.getItem, "__newindex": w.setItem, "__len": w.length, "__eq": sameList, "__tostring": describeList,
+	})
+	w.extendLibraries(L)
+}
+
+func (w *World) sees(e ecs.Entity) bool { return w.hooks.Sees == nil || w.hooks.Sees(e) }
+
+// Exists reports whether an entity is alive and seen.
+func (w *World) Exists(e ecs.Entity) bool { return w.world.Alive(e) && w.sees(e) }
+
+func (w *World) has(e ecs.Entity, c *ecs.Component) bool { return w.world.Has(e, c) && w.sees(e) }
+
+func (w *World) reads(p place, f *ecs.Field) bool {
+	return w.hooks.Reads == nil || w.hooks.Reads(p.entity, p.component, f)
+}
+
+func (w *World) mustWrite(L *lua.LState) {
+	if w.hooks.Family == nil || w.journal.Full() {
+		w.refuseWrite(L)
+	}
+}
+
+func (w *World) refuseWrite(L *lua.LState) {
+	w.CheckJournal(L)
+	api.Raisef(L, "the world is read-only here; send a command to change it")
+}
+
+// Component finds a component by a name that a script has given.
+func (w *World) Component(L *lua.LState, name string) *ecs.Component {
+	c, err := w.world.Component(name)
+	if err != nil {
+		api.ChargeHint(L, name, len(w.world.Components()))
+		vm.Raise(L, err)
+	}
+	return c
+}
+
+func held[T any](lv lua.LValue) *T { return api.Held[T](lv) }

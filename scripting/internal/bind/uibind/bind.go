@@ -1,0 +1,126 @@
+package uibind
+
+import (
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/scripting/internal/bind/api"
+	"github.com/tickwire/tickwire/scripting/internal/bind/uibind/dom"
+	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
+	"github.com/tickwire/tickwire/scripting/ui"
+)
+
+// Hooks is what UI needs from the rest of a client half. All must be set.
+type Hooks struct {
+	// ReadFile reads a file of the module. The path is valid for io/fs, and the
+	// error for a missing file wraps fs.ErrNotExist.
+	ReadFile func(path string) ([]byte, error)
+	// Post queues a call of a handler.
+	Post func(fn *lua.LFunction, args ...lua.LValue)
+	// Mouse returns the pointer's place, in pixels from the top left.
+	Mouse func() (x, y float64)
+	// ScreenSize is in pixels.
+	ScreenSize func() (width, height float64)
+	// Texture reports which picture a Lua value is, if it is one.
+	Texture func(lua.LValue) (ui.Texture, bool)
+}
+
+type binding struct {
+	Hooks
+	tree                   *dom.Tree
+	elementMeta, styleMeta *lua.LTable
+}
+
+// Bind sets the global UI, and returns the tree that scripts build through it.
+func Bind(L *lua.LState, hooks Hooks) ui.Tree {
+	b := &binding{Hooks: hooks, tree: dom.New(hooks.ReadFile)}
+	b.uiClass().Bind(L, nil)
+	b.elementMeta, b.styleMeta = b.elementClass().Bind(L, nil), b.styleClass().Bind(L, nil)
+	vm.Keep(L, &lua.LUserData{Value: b, Metatable: lua.LNil})
+	return b.tree
+}
+
+// Classes describes UI and its objects, for definitions and the reference. It is Bind that binds them.
+func Classes() []api.Class {
+	var b binding
+	return []api.Class{b.uiClass(), b.elementClass(), b.styleClass()}
+}
+
+// handle is what Lua has of an element. There is one for each, so the element is always the same value.
+type handle struct {
+	*dom.Element
+	object, style  *lua.LUserData
+	texture, image lua.LValue // as the script assigned them
+	handlers       []*lua.LFunction
+}
+
+// Holds implements [vm.Holder]: handlers live as long as their elements.
+func (b *binding) Holds() (bytes int, held []lua.LValue) {
+	for e := range b.tree.All() {
+		if h, ok := e.Binding.(*handle); ok {
+			held = append(held, h.texture, h.image)
+			for _, fn := range h.handlers {
+				held = append(held, fn)
+			}
+		}
+	}
+	return 0, held
+}
+
+const handleBytes = 256
+
+// result returns an element or nil from a binding, or raises err.
+func (b *binding) result(L *lua.LState, e *dom.Element, err error) int {
+	if e == nil || err != nil {
+		b.finish(L, err)
+		return api.Result(L, lua.LNil)
+	}
+	h, known := e.Binding.(*handle)
+	if !known {
+		h = &handle{Element: e, texture: lua.LNil, image: lua.LNil}
+		h.object, h.style = api.NewObject(b.elementMeta, h), api.NewObject(b.styleMeta, h)
+		e.Binding = h
+		vm.Allocate(L, handleBytes)
+	}
+	b.finish(L, nil)
+	return api.Result(L, h.object)
+}
+
+// finish pays for the tree's work, and raises err if there is one.
+func (b *binding) finish(L *lua.LState, err error) int {
+	vm.Charge(L, b.tree.TakeWork())
+	return api.Check(L, err)
+}
+
+// argument returns the element at index n of the stack, deleted or not.
+func argument(L *lua.LState, n int) *handle {
+	h := api.Held[handle](L.Get(n))
+	if h == nil || h.object != L.Get(n) {
+		api.Raisef(L, "argument %d must be a VisualElement, got %s", n-1, api.TypeName(L.Get(n)))
+	}
+	return h
+}
+
+func (h *handle) alive(L *lua.LState) *handle {
+	switch {
+	case h.Deleted() && h.Name() != "":
+		api.Raisef(L, "the element %q has been deleted", h.Name())
+	case h.Deleted():
+		api.Raisef(L, "the element has been deleted")
+	}
+	return h
+}
+
+// self returns the element of a running member, of VisualElement or of Style.
+func self(L *lua.LState) *handle { return api.Self[handle](L).alive(L) }
+
+// texture reads a value that is assigned to a member.
+func (b *binding) texture(L *lua.LState, member string, value lua.LValue) ui.Texture {
+	if value == lua.LNil {
+		return ui.Texture{}
+	}
+	texture, ok := b.Texture(value)
+	if !ok {
+		api.Raisef(L, "%s must be a texture or nil, got %s", member, api.TypeName(value))
+	}
+	return texture
+}

@@ -1,0 +1,126 @@
+package dom
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tickwire/tickwire/scripting/internal/bind/uibind/uss"
+	"github.com/tickwire/tickwire/scripting/ui"
+)
+
+// elementWork is the cost of making or styling an element, apart from its rules.
+const elementWork = 20
+
+// Element is a node of a tree. Once it is deleted, only Deleted and Name may be called.
+type Element struct {
+	// Binding is for whoever shows the element to scripts.
+	Binding any
+
+	tree        *Tree // nil once it is deleted
+	id          ui.ID
+	kind        ui.Kind
+	subject     uss.Subject // its Classes are replaced, never changed: drawings share them
+	text, value string
+	texture     ui.Texture
+	hidden      bool
+	onClick     func()
+
+	parent   *Element
+	children []*Element
+	window   *ui.Window
+	closed   bool
+
+	sheets           []*sheet
+	cascaded, inline uss.Block
+}
+
+// Deleted reports whether the element is gone for good.
+func (e *Element) Deleted() bool { return e.tree == nil }
+
+// Name returns what selectors and Find know the element by.
+func (e *Element) Name() string { return e.subject.Name }
+
+// Text returns what the element shows.
+func (e *Element) Text() string { return e.text }
+
+// Value returns what is in a text field.
+func (e *Element) Value() string { return e.value }
+
+// Visible returns the element's own setting, whatever its ancestors have.
+func (e *Element) Visible() bool { return !e.hidden }
+
+// SetName renames the element.
+func (e *Element) SetName(name string) error {
+	if err := checkLength("a name", name, maxName); err != nil || name == e.subject.Name {
+		return err
+	}
+	e.subject.Name = strings.Clone(name)
+	e.restyle()
+	return nil
+}
+
+// SetText changes what the element shows.
+func (e *Element) SetText(text string) error { return e.setString(&e.text, text) }
+
+// SetValue changes what is in a text field.
+func (e *Element) SetValue(value string) error { return e.setString(&e.value, value) }
+
+func (e *Element) setString(field *string, text string) error {
+	if err := checkLength("a text", text, MaxText); err != nil {
+		return err
+	}
+	e.tree.work += len(text) / 32
+	change(e, field, strings.Clone(strings.ToValidUTF8(text, "?"))) // a piece of a long string would keep all of it
+	return nil
+}
+
+// SetVisible hides or shows the element and its children.
+func (e *Element) SetVisible(visible bool) { change(e, &e.hidden, !visible) }
+
+// SetTexture changes the element's picture.
+func (e *Element) SetTexture(texture ui.Texture) { change(e, &e.texture, texture) }
+
+// change leaves the version alone when a script sets what is there, as many do on every frame.
+func change[T comparable](e *Element, field *T, value T) {
+	if *field != value {
+		*field = value
+		e.tree.version++
+	}
+}
+
+// OnClick names the function that hears the element's clicks.
+func (e *Element) OnClick(hear func()) {
+	e.onClick = hear
+	e.tree.version++
+}
+
+// HasClass reports whether the element has a class.
+func (e *Element) HasClass(class string) bool { return slices.Contains(e.subject.Classes, class) }
+
+// EnableClass adds a class or takes it away.
+func (e *Element) EnableClass(class string, enable bool) error {
+	switch i := slices.Index(e.subject.Classes, class); {
+	case enable == (i >= 0):
+		return nil
+	case enable:
+		if err := e.addClass(class); err != nil {
+			return err
+		}
+	default:
+		e.subject.Classes = slices.Delete(slices.Clone(e.subject.Classes), i, i+1)
+	}
+	e.restyle()
+	return nil
+}
+
+func (e *Element) addClass(class string) error {
+	if len(e.subject.Classes) == maxClasses {
+		return fmt.Errorf("an element has at most %d classes", maxClasses)
+	}
+	if err := checkLength("a class", class, maxName); err != nil {
+		return err
+	}
+	e.subject.Classes = append(slices.Clip(e.subject.Classes), strings.Clone(class))
+	return nil
+}

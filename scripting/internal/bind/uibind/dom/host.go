@@ -1,0 +1,96 @@
+package dom
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tickwire/tickwire/scripting/internal/bind/uibind/uss"
+	"github.com/tickwire/tickwire/scripting/ui"
+)
+
+// Version implements [ui.Tree].
+func (t *Tree) Version() uint64 { return t.version }
+
+// Windows implements [ui.Tree].
+func (t *Tree) Windows() []ui.Window {
+	if t.drawn == t.version {
+		return t.drawing
+	}
+	t.drawn, t.drawing = t.version, nil
+	initial := uss.Initial()
+	for _, root := range t.windows {
+		if !root.closed {
+			window := *root.window
+			window.Root = root.draw(&initial)
+			t.drawing = append(t.drawing, window)
+		}
+	}
+	return t.drawing
+}
+
+func (e *Element) draw(parent *ui.Style) *ui.Element {
+	drawn := &ui.Element{
+		ID: e.id, Kind: e.kind, Name: e.subject.Name, Classes: e.subject.Classes,
+		Text: e.text, Value: e.value, Texture: e.texture,
+		Visible: !e.hidden, Clickable: e.onClick != nil, Style: e.styleUnder(parent),
+	}
+	for _, child := range e.children {
+		drawn.Children = append(drawn.Children, child.draw(&drawn.Style))
+	}
+	return drawn
+}
+
+// onShow reports whether the player can reach the element, which may be nil.
+func (e *Element) onShow() bool {
+	if e == nil || e.Deleted() {
+		return false
+	}
+	line := e.lineage()
+	return line[0].window != nil && !line[0].closed && !slices.ContainsFunc(line, func(next *Element) bool {
+		return next.hidden || next.styleUnder(&ui.Style{}).Display == "none"
+	})
+}
+
+func (e *Element) takesText() bool { return e.onShow() && e.kind == ui.TextField }
+
+// Click implements [ui.Tree].
+func (t *Tree) Click(id ui.ID) bool {
+	t.Focus(id)
+	e := t.elements[id]
+	if !e.onShow() {
+		return false
+	}
+	for ; e != nil; e = e.parent {
+		if e.onClick != nil {
+			e.onClick()
+			return true
+		}
+	}
+	return false
+}
+
+// SetValue implements [ui.Tree]. It cuts off what is too long.
+func (t *Tree) SetValue(id ui.ID, value string) bool {
+	e := t.elements[id]
+	if !e.takesText() {
+		return false
+	}
+	change(e, &e.value, strings.ToValidUTF8(value[:min(len(value), MaxText)], ""))
+	return true
+}
+
+// Focus implements [ui.Tree].
+func (t *Tree) Focus(id ui.ID) {
+	if t.focus = t.elements[id]; !t.focus.takesText() {
+		t.focus = nil
+	}
+}
+
+// Focused implements [ui.Tree]. A field that is off the screen must not keep the keyboard from the game.
+func (t *Tree) Focused() ui.ID {
+	if !t.focus.takesText() {
+		t.focus = nil
+		return 0
+	}
+	return t.focus.id
+}

@@ -1,0 +1,216 @@
+package dom
+
+import (
+	"cmp"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/tickwire/tickwire/internal/gamefiles/textfile"
+	"github.com/tickwire/tickwire/scripting/internal/bind/uibind/uss"
+	"github.com/tickwire/tickwire/scripting/ui"
+)
+
+var kinds = []ui.Kind{ui.Label, ui.Button, ui.Image, ui.TextField, ui.ScrollView}
+
+// knownTags is what an unknown tag may be a slip for.
+var knownTags = func() []string {
+	tags := []string{"UXML", "Style", string(ui.VisualElement)}
+	for _, kind := range kinds {
+		tags = append(tags, string(kind))
+	}
+	return tags
+}()
+
+// Check loads a UXML file into a tree of its own. It warns of the tags and inline properties that
+// look misspelt, but not of those in style sheets, which several files may share.
+func Check(read func(path string) ([]byte, error), path string) (warnings []string, err error) {
+	var slips uss.Slips
+	_, err = New(read).load(path, &slips)
+	return slips.Warnings, err
+}
+
+// Load makes the elements of a UXML file, and returns the outermost. The path
+// starts at the module's folder or else at ui/.
+func (t *Tree) Load(path string) (*Element, error) { return t.load(path, nil) }
+
+func (t *Tree) load(path string, slips *uss.Slips) (*Element, error) {
+	file, err := uss.Resolve("", path)
+	if err != nil {
+		return nil, err
+	}
+	text, err := t.readText(file)
+	if errors.Is(err, fs.ErrNotExist) {
+		if inUI, errInUI := t.readText("ui/" + file); !errors.Is(errInUI, fs.ErrNotExist) {
+			file, text, err = "ui/"+file, inUI, errInUI
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	r := reader{tree: t, file: file, slips: slips}
+	if err := r.read(text); err != nil {
+		return nil, err
+	}
+	return r.root, t.adopt(r.root)
+}
+
+func (t *Tree) readText(file string) (string, error) {
+	data, err := t.read(file)
+	t.work += elementWork + min(len(data), maxFile)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return "", fmt.Errorf("%.256s: %w", file, fs.ErrNotExist)
+	case err != nil:
+		return "", err
+	case len(data) > maxFile:
+		return "", fmt.Errorf("%s: the file is larger than %d KiB", file, maxFile>>10)
+	}
+	return textfile.Decode(file, data)
+}
+
+// reader builds elements that are not yet part of the tree.
+type reader struct {
+	tree       *Tree
+	file       string
+	line       int
+	slips      *uss.Slips
+	root, open *Element
+	count      int
+}
+
+func (r *reader) fault(err error) error {
+	if err == nil {
+		return nil
+	}
+	if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
+		return fmt.Errorf("%s:%d: %.256s", r.file, syntax.Line, syntax.Msg)
+	}
+	return fmt.Errorf("%s:%d: %w", r.file, r.line, err)
+}
+
+func (r *reader) read(text string) error {
+	decoder := xml.NewDecoder(strings.NewReader(text))
+	decoder.Entity = xml.HTMLEntity
+	// The text is UTF-8 by now, whatever its declaration says.
+	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
+	for {
+		r.line, _ = decoder.InputPos()
+		token, err := decoder.Token()
+		switch {
+		case errors.Is(err, io.EOF) && r.root == nil:
+			return r.fault(errors.New("the file has no element"))
+		case errors.Is(err, io.EOF):
+			return nil
+		case err != nil:
+			return r.fault(err)
+		}
+		if err := r.take(token, decoder); err != nil {
+			return err
+		}
+	}
+}
+
+func (r *reader) take(token xml.Token, decoder *xml.Decoder) error {
+	switch token := token.(type) {
+	case xml.StartElement:
+		if token.Name.Local != "Style" || r.open == nil {
+			return r.start(token)
+		}
+		if err := r.attach(r.open, attribute(token, "src")); err != nil {
+			return r.fault(err)
+		}
+		return r.fault(decoder.Skip())
+	case xml.EndElement:
+		r.open = r.open.parent
+	case xml.CharData:
+		if text := strings.TrimSpace(string(token)); text != "" && r.open != nil {
+			r.open.text += text
+			return r.fault(checkLength("a text", r.open.text, MaxText))
+		}
+	}
+	return nil
+}
+
+func attribute(tag xml.StartElement, name string) string {
+	for _, a := range tag.Attr {
+		if a.Name.Local == name {
+			return a.Value
+		}
+	}
+	return ""
+}
+
+func (r *reader) attach(e *Element, reference string) error {
+	file, err := uss.Resolve(r.file, reference)
+	if err != nil {
+		return fmt.Errorf("the src of Style: %w", err)
+	}
+	s, err := r.tree.sheet(file)
+	if err == nil {
+		e.sheets = withLast(e.sheets, s)
+	}
+	return err
+}
+
+func (r *reader) start(tag xml.StartElement) error {
+	switch r.count++; {
+	case r.count > MaxElements:
+		return r.fault(errFull)
+	case len(r.open.lineage()) == maxDepth:
+		return r.fault(errDeep)
+	case r.open == nil && r.root != nil:
+		return r.fault(errors.New("a file has one outermost element: put <UXML> around them all"))
+	}
+	e, err := r.element(tag)
+	if err != nil {
+		return r.fault(err)
+	}
+	if e.inline, err = uss.ParseInline(r.file, r.line, attribute(tag, "style"), r.slips); err != nil {
+		return err
+	}
+	if e.parent = r.open; e.parent == nil {
+		r.root = e
+	} else {
+		e.parent.children = append(e.parent.children, e)
+	}
+	r.open = e
+	return nil
+}
+
+func (r *reader) element(tag xml.StartElement) (*Element, error) {
+	name := tag.Name.Local
+	e := &Element{
+		kind:    ui.VisualElement,
+		subject: uss.Subject{Tag: name[strings.LastIndexByte(name, '.')+1:], Name: attribute(tag, "name")},
+		text:    attribute(tag, "text"),
+		value:   attribute(tag, "value"),
+		hidden:  strings.EqualFold(attribute(tag, "visible"), "false"),
+	}
+	if i := slices.Index(kinds, ui.Kind(e.subject.Tag)); i >= 0 {
+		e.kind = kinds[i]
+	} else if !slices.Contains(knownTags, e.subject.Tag) {
+		r.slips.Note(r.file, r.line, e.subject.Tag, "is not a known tag, and makes a plain element", knownTags)
+	}
+	if e.kind == ui.TextField {
+		e.text, e.value = attribute(tag, "label"), cmp.Or(e.value, e.text)
+	}
+	for class := range strings.FieldsSeq(attribute(tag, "class")) {
+		if e.HasClass(class) {
+			continue
+		}
+		if err := e.addClass(class); err != nil {
+			return nil, err
+		}
+	}
+	err := cmp.Or(checkLength("a tag", name, maxName), checkLength("a name", e.subject.Name, maxName),
+		checkLength("a text", e.text, MaxText), checkLength("a value", e.value, MaxText))
+	if source := attribute(tag, "src"); err == nil && e.kind == ui.Image && source != "" {
+		e.texture.Path, err = uss.Resolve(r.file, source)
+	}
+	return e, err
+}

@@ -1,0 +1,99 @@
+package uibind
+
+import (
+	"math"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/scripting/internal/bind/api"
+	"github.com/tickwire/tickwire/scripting/internal/bind/uibind/dom"
+	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
+)
+
+// maxHandlers stops a script that calls OnClick on every frame.
+const maxHandlers = 64
+
+func (b *binding) elementClass() api.Class {
+	return api.Class{Name: "VisualElement", Doc: "An element of the interface.", Side: api.Client, Members: []api.Member{
+		b.textMember("name", "What UI:Q and #name selectors know it by.", (*dom.Element).Name, (*dom.Element).SetName),
+		b.textMember("text", "What a label or a button shows.", (*dom.Element).Text, (*dom.Element).SetText),
+		b.textMember("value", "What is in a text field.", (*dom.Element).Value, (*dom.Element).SetValue),
+		{Name: "visible", Signature: "boolean", Doc: "A hidden element keeps its space.",
+			Run: func(L *lua.LState) int { return api.Result(L, lua.LBool(self(L).Visible())) },
+			Set: func(L *lua.LState) int { self(L).SetVisible(L.ToBool(3)); return 0 }},
+		{Name: "texture", Signature: "Texture?", Doc: "The picture that the script gave an image.",
+			Run: func(L *lua.LState) int { return api.Result(L, self(L).texture) }, Set: b.setTexture},
+		{Name: "childCount", Signature: "integer", Doc: "How many children it has.",
+			Run: func(L *lua.LState) int { return api.Result(L, lua.LNumber(len(self(L).Children()))) }},
+		{Name: "style", Signature: "Style", Doc: "Its style.",
+			Run: func(L *lua.LState) int { return api.Result(L, self(L).style) }},
+		{Name: "Add", Signature: "(child: VisualElement)", Doc: "Moves an element to the end of this one's children.",
+			Run: func(L *lua.LState) int { return b.finish(L, self(L).Add(argument(L, 2).alive(L).Element)) }},
+		{Name: "Clear", Signature: "()", Doc: "Removes the children. Those not added again are deleted once their room is needed.",
+			Run: func(L *lua.LState) int { self(L).Clear(); return b.finish(L, nil) }},
+		{Name: "RemoveFromHierarchy", Signature: "()", Doc: "Takes it from its parent. It can be added again.",
+			Run: func(L *lua.LState) int { self(L).Remove(); return b.finish(L, nil) }},
+		{Name: "GetChild", Signature: "(name: string): VisualElement?", Doc: "Finds a descendant by name.",
+			Run: func(L *lua.LState) int { return b.result(L, self(L).Find(L.CheckString(2)), nil) }},
+		{Name: "GetChildAt", Signature: "(index: integer): VisualElement?", Doc: "A child, counting from 0.", Run: b.childAt},
+		{Name: "AddToClassList", Signature: "(class: string)", Doc: "Adds a class.",
+			Run: func(L *lua.LState) int { return b.enableClass(L, true) }},
+		{Name: "RemoveFromClassList", Signature: "(class: string)", Doc: "Takes a class away.",
+			Run: func(L *lua.LState) int { return b.enableClass(L, false) }},
+		{Name: "EnableInClassList", Signature: "(class: string, enable?: boolean)", Doc: "Adds a class or takes it away.",
+			Run: func(L *lua.LState) int { return b.enableClass(L, L.ToBool(3)) }},
+		{Name: "ClassListContains", Signature: "(class: string): boolean", Doc: "Whether it has a class.",
+			Run: func(L *lua.LState) int { return api.Result(L, lua.LBool(self(L).HasClass(L.CheckString(2)))) }},
+		{Name: "OnClick", Signature: "(fn: fun())", Doc: "Adds a handler for clicks on it, and on descendants that have none.", Run: b.onClick},
+	}}
+}
+
+func (b *binding) textMember(name, doc string, get func(*dom.Element) string, set func(*dom.Element, string) error) api.Member {
+	return api.Member{Name: name, Signature: "string|number", Doc: doc,
+		Run: func(L *lua.LState) int {
+			return api.Result(L, lua.LString(get(self(L).Element)))
+		},
+		Set: func(L *lua.LState) int { return b.finish(L, set(self(L).Element, text(L.Get(3)))) },
+	}
+}
+
+// text reads a string or a number. Anything else is empty.
+func text(value lua.LValue) string {
+	if number, ok := value.(lua.LNumber); ok {
+		return vm.FormatNumber(float64(number))
+	}
+	return lua.LVAsString(value)
+}
+
+func (b *binding) setTexture(L *lua.LState) int {
+	h := self(L)
+	h.SetTexture(b.texture(L, "VisualElement.texture", L.Get(3)))
+	h.texture = L.Get(3)
+	return 0
+}
+
+func (b *binding) childAt(L *lua.LState) int {
+	children, index := self(L).Children(), float64(L.CheckNumber(2))
+	if index < 0 || index >= float64(len(children)) || index != math.Floor(index) {
+		return api.Result(L, lua.LNil)
+	}
+	return b.result(L, children[int(index)], nil)
+}
+
+func (b *binding) enableClass(L *lua.LState, enable bool) int {
+	return b.finish(L, self(L).EnableClass(L.CheckString(2), enable))
+}
+
+func (b *binding) onClick(L *lua.LState) int {
+	h := self(L)
+	if len(h.handlers) == maxHandlers {
+		return api.Raisef(L, "an element has at most %d handlers: call OnClick once, not on every frame", maxHandlers)
+	}
+	h.handlers = append(h.handlers, L.CheckFunction(2))
+	h.OnClick(func() {
+		for _, fn := range h.handlers {
+			b.Post(fn)
+		}
+	})
+	return 0
+}

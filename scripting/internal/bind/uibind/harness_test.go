@@ -1,0 +1,108 @@
+package uibind_test
+
+import (
+	"io/fs"
+	"reflect"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/scripting/internal/bind/uibind"
+	"github.com/tickwire/tickwire/scripting/internal/bind/values"
+	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
+	"github.com/tickwire/tickwire/scripting/ui"
+)
+
+type files map[string]string
+
+const panel = `<ui:UXML xmlns:ui="UnityEngine.UIElements">
+  <ui:VisualElement name="box">
+    <ui:Button name="ok" text="OK"><ui:Label name="icon"/></ui:Button>
+    <ui:TextField name="field" label="Name" value="Ash"/>
+  </ui:VisualElement>
+</ui:UXML>`
+
+type script struct {
+	*testing.T
+	ui.Tree
+	state  *vm.State
+	posted []*lua.LFunction
+}
+
+func newScript(t *testing.T, texts files) *script {
+	folder := fstest.MapFS{"ui/panel.uxml": {Data: []byte(panel)}}
+	for name, text := range texts {
+		folder[name] = &fstest.MapFile{Data: []byte(text)}
+	}
+	s := &script{T: t, state: vm.New(vm.ModuleConfig())}
+	t.Cleanup(s.state.Close)
+	values.Open(s.state.L)
+	logo := &lua.LUserData{Metatable: lua.LNil}
+	s.state.L.SetGlobal("logo", logo)
+	s.Tree = uibind.Bind(s.state.L, uibind.Hooks{
+		ReadFile:   func(path string) ([]byte, error) { return fs.ReadFile(folder, path) },
+		Post:       func(fn *lua.LFunction, _ ...lua.LValue) { s.posted = append(s.posted, fn) },
+		Mouse:      func() (x, y float64) { return 10, 20 },
+		ScreenSize: func() (width, height float64) { return 800, 600 },
+		Texture:    func(v lua.LValue) (ui.Texture, bool) { return ui.Texture{Path: "images/logo.png"}, v == logo },
+	})
+	return s
+}
+
+// withPanel has the panel open, and its elements in globals.
+func withPanel(t *testing.T) *script {
+	s := newScript(t, nil)
+	s.run(`root = UI:BuildFromUxmlInteractive("ui/panel.uxml")
+		box, ok, field = UI:Q(root, "box"), UI:Q(root, "ok"), UI:Q(root, "field")`)
+	return s
+}
+
+const budget = 20_000_000
+
+func (s *script) try(source string) error {
+	for _, fn := range s.posted {
+		if _, err := s.state.Call(budget, fn); err != nil {
+			return err
+		}
+	}
+	s.posted = nil
+	chunk, err := vm.Compile("main.lua", source)
+	if err == nil {
+		_, err = s.state.Call(budget, s.state.Load(chunk))
+	}
+	return err
+}
+
+func (s *script) run(source string) {
+	s.Helper()
+	if err := s.try(source); err != nil {
+		s.Fatal(err)
+	}
+}
+
+func (s *script) fails(source, want string) {
+	s.Helper()
+	if err := s.try(source); err == nil || !strings.Contains(err.Error(), want) {
+		s.Errorf("%s\n got: %v\nwant: %s", source, err, want)
+	}
+}
+
+func (s *script) find(name string) *ui.Element {
+	s.Helper()
+	e := ui.Find(s.Windows(), name)
+	if e == nil {
+		s.Fatalf("no element %q is on show", name)
+	}
+	return e
+}
+
+func equal[T any](t *testing.T, got, want T) {
+	t.Helper()
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func px(n float64) ui.Length { return ui.Length{Value: n, Unit: ui.Pixels} }

@@ -1,0 +1,69 @@
+package compiler
+
+import "github.com/tickwire/tickwire/ecs"
+
+type stored interface{ int32 | float32 | float64 }
+
+// A floatLoop moves a multiple of four rows between a block's numbers and a float
+// field, whose first two cells tell it where the others are.
+type floatLoop func(values *numbers, first, second *float32, rows int)
+
+// run does as many of a block's rows as it can, and returns how many. A nil loop does none.
+func (loop floatLoop) run(values *numbers, f field, b block) (done int) {
+	if done = b.rows &^ 3; loop == nil || done == 0 {
+		return 0
+	}
+	cells := ecs.CellsOf[float32](b.table, f.component, f.Field)
+	loop(values, cells.At(b.first), cells.At(b.first+1), done)
+	return done
+}
+
+func load(out *numbers, f field, b block) {
+	switch f.Kind {
+	case ecs.Float:
+		loadAs[float32](out, f, b, vectors.loadFloats.run(out, f, b))
+	case ecs.Int:
+		loadAs[int32](out, f, b, 0)
+	default:
+		loadAs[float64](out, f, b, 0)
+	}
+}
+
+func loadAs[T stored](out *numbers, f field, b block, from int) {
+	cells := ecs.CellsOf[T](b.table, f.component, f.Field)
+	for i := from; i < b.rows; i++ {
+		out[i] = float64(*cells.At(b.first + i))
+	}
+}
+
+func loadBools(f field, b block) (m mask) {
+	cells := ecs.CellsOf[bool](b.table, f.component, f.Field)
+	for i := range b.rows {
+		m[i/64] |= bit(*cells.At(b.first + i)) << (i % 64)
+	}
+	return m
+}
+
+// writeBack stores a result, whose numbers fit the field exactly.
+func writeBack(f field, b block, values *numbers, bools *mask) {
+	switch f.Kind {
+	case ecs.Float:
+		storeAs[float32](values, f, b, vectors.storeFloats.run(values, f, b))
+	case ecs.Int:
+		storeAs[int32](values, f, b, 0)
+	case ecs.Double:
+		storeAs[float64](values, f, b, 0)
+	default:
+		cells := ecs.CellsOf[bool](b.table, f.component, f.Field)
+		for i := range b.rows {
+			*cells.At(b.first + i) = bools[i/64]>>(i%64)&1 != 0
+		}
+	}
+}
+
+func storeAs[T stored](values *numbers, f field, b block, from int) {
+	cells := ecs.CellsOf[T](b.table, f.component, f.Field)
+	for i := from; i < b.rows; i++ {
+		*cells.At(b.first + i) = T(values[i])
+	}
+}

@@ -1,0 +1,76 @@
+package compiler
+
+import (
+	"fmt"
+	"math"
+	"testing"
+
+	"github.com/tickwire/tickwire/ecs"
+)
+
+// Package scripting holds whole functions against the interpreter. On a processor
+// with vector loops that leaves the portable ones out, so here the two are compared.
+func TestVectorLoopsGiveThePortableOnesBits(t *testing.T) {
+	if vectors.numbers == nil {
+		t.Skip("this processor has no vector loops")
+	}
+	edges := []float64{0, math.Copysign(0, -1), 1, -1, 0.1, -3, 1e-46, 5e-324, -5e-324, 1e39, math.MaxFloat64, -math.MaxFloat64,
+		1<<24 + 1, math.Inf(1), math.Inf(-1), math.NaN()}
+	x, y := &slot{numbers: new(numbers)}, &slot{numbers: new(numbers)}
+	for i := range blockRows {
+		x.numbers[i], y.numbers[i] = edges[i%len(edges)], edges[i/len(edges)]
+	}
+	for o := range opSelect {
+		fast := slot{step: step{op: o, b: all}, x: x, y: y, numbers: new(numbers), numberLoop: vectors.numbers[o], maskLoop: vectors.masks[o]}
+		if fast.numberLoop == nil && fast.maskLoop == nil {
+			continue
+		}
+		if o == opToFloat {
+			fast.b = none
+		}
+		for _, rows := range []int{1, 7, 65, blockRows} {
+			portable := fast
+			portable.numbers = new(numbers)
+			fast.run(block{rows: rows})
+			portable.runPortably(block{rows: rows})
+			for i := range rows {
+				got, want := fast.numbers[i], portable.numbers[i]
+				sameNumber := math.Float64bits(got) == math.Float64bits(want) || math.IsNaN(got) && math.IsNaN(want)
+				if !sameNumber || (fast.mask[i/64]^portable.mask[i/64])>>(i%64)&1 != 0 {
+					t.Fatalf("step %d of %v and %v: got %v %x, want %v %x", o, x.numbers[i], y.numbers[i], got, fast.mask, want, portable.mask)
+				}
+			}
+		}
+	}
+}
+
+func TestFloatFieldsMoveAsInThePortableLoops(t *testing.T) {
+	type Triple struct{ Before, X, After float32 }
+	edges := []float64{0.1, math.Copysign(0, -1), -3, 1e-45, math.MaxFloat32, math.Inf(-1), 1<<24 + 1}
+	w := ecs.NewWorld(ecs.Config{})
+	triples, values := ecs.NewMap[Triple](w), new(numbers)
+	var table *ecs.Table
+	for i := range blockRows {
+		values[i] = float64(float32(edges[i%len(edges)]))
+		e, err := w.Spawn(nil, Triple{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		table, _ = w.Locate(e)
+	}
+	f, column := field{triples.Component(), triples.Component().Schema().Fields()[1]}, triples.Column(table)
+	for _, rows := range []int{1, 4, 7, 65, blockRows - 3} {
+		b := block{table, 3, rows}
+		clear(column)
+		storeAs[float32](values, f, b, 0)
+		want := fmt.Sprint(column) // which shows the sign of a zero
+		clear(column)
+		writeBack(f, b, values, nil)
+		var fast, portable numbers
+		load(&fast, f, b)
+		loadAs[float32](&portable, f, b, 0)
+		if fmt.Sprint(column) != want || fmt.Sprint(fast) != fmt.Sprint(portable) {
+			t.Errorf("%d rows: stored %v, want %s\nloaded %v, want %v", rows, column, want, fast, portable)
+		}
+	}
+}

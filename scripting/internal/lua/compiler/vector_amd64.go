@@ -1,0 +1,29 @@
+//go:build !purego
+
+package compiler
+
+import "github.com/tickwire/tickwire/internal/parallel/simd"
+
+func init() {
+	if simd.AVX {
+		vectors.numbers = map[op]numberLoop{
+			opAdd: addAVX, opSubtract: subtractAVX, opMultiply: multiplyAVX, opDivide: divideAVX,
+			opMin: minAVX, opMax: maxAVX, opToFloat: toFloatAVX,
+		}
+		vectors.masks = map[op]maskLoop{opLess: lessAVX, opLessEqual: lessEqualAVX, opEqual: equalAVX}
+		vectors.loadFloats, vectors.storeFloats = loadFloatsAVX, storeFloatsAVX
+	}
+}
+
+func addAVX(out, x, y *numbers, rows int)
+func subtractAVX(out, x, y *numbers, rows int)
+func multiplyAVX(out, x, y *numbers, rows int)
+func divideAVX(out, x, y *numbers, rows int)
+func minAVX(out, x, y *numbers, rows int)
+func maxAVX(out, x, y *numbers, rows int)
+func toFloatAVX(out, x, y *numbers, rows int)
+func lessAVX(out *mask, x, y *numbers, rows int)
+func lessEqualAVX(out *mask, x, y *numbers, rows int)
+func equalAVX(out *mask, x, y *numbers, rows int)
+func loadFloatsAVX(values *numbers, first, second *float32, rows int)
+func storeFloatsAVX(values *numbers, first, second *float32, rows int)

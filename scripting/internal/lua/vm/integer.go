@@ -1,0 +1,229 @@
+package vm
+
+// This file has the exact operators, which package syntax chooses. Within one
+// expression they calculate in 64-bit integers, as Lua does. What leaves the expression
+// is a double, so they refuse a result that no double holds, and an operand whose low
+// bits may have been rounded away.
+
+import (
+	"math"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/scripting/internal/lua/syntax"
+)
+
+// An operator is what an exact instruction calculates.
+type operator struct {
+	symbol, event string
+	float         func(x, y float64) float64 // NaN where a bit operator would fail
+	integer       func(x, y int64) int64     // nil if the operands are known to be floats
+	isBitwise     bool
+	pure          *Pure // of float, if the VM has no instruction for it
+}
+
+var exactOperators = map[string]*operator{}
+
+func init() {
+	for _, o := range []*operator{
+		{symbol: "+", event: "__add", float: func(x, y float64) float64 { return unsigned(x + y) }, integer: func(x, y int64) int64 { return x + y }},
+		{symbol: "-", event: "__sub", float: func(x, y float64) float64 { return unsigned(x - y) }, integer: func(x, y int64) int64 { return x - y }},
+		{symbol: "*", event: "__mul", float: func(x, y float64) float64 { return unsigned(x * y) }, integer: func(x, y int64) int64 { return x * y }},
+		{symbol: "%", event: "__mod", float: func(x, y float64) float64 { return unsigned(Modulo(x, y)) }, integer: integerModulo},
+		{symbol: syntax.Negation, event: "__unm", float: func(x, _ float64) float64 { return -x }, integer: func(x, _ int64) int64 { return -x }},
+		division("//", integerDivision),
+		division(syntax.FloatFloorDivision, nil),
+		bitwise("&", "__band", func(x, y int64) int64 { return x & y }),
+		bitwise("|", "__bor", func(x, y int64) int64 { return x | y }),
+		bitwise("~", "__bxor", func(x, y int64) int64 { return x ^ y }),
+		bitwise("<<", "__shl", shiftLeft),
+		bitwise(">>", "__shr", func(x, y int64) int64 { return shiftLeft(x, -y) }),
+		bitwise(syntax.Complement, "__bnot", func(x, _ int64) int64 { return ^x }),
+	} {
+		exactOperators[o.symbol] = o
+	}
+}
+
+func division(symbol string, integer func(x, y int64) int64) *operator {
+	return &operator{symbol: symbol, event: "__idiv", float: floorDivision, integer: integer, pure: &Pure{Name: "//", Two: floorDivision}}
+}
+
+func bitwise(symbol, event string, integer func(x, y int64) int64) *operator {
+	float := func(x, y float64) float64 {
+		if i, j := int64(x), int64(y); float64(i) == x && float64(j) == y {
+			return float64(integer(i, j))
+		}
+		return math.NaN()
+	}
+	return &operator{symbol: symbol, event: event, float: float, integer: integer, isBitwise: true, pure: &Pure{Name: symbol, Two: float}}
+}
+
+// unsigned drops the sign of a zero, as the VM's own arithmetic does.
+func unsigned(x float64) float64 {
+	if x == 0 {
+		return 0
+	}
+	return x
+}
+
+func floorDivision(x, y float64) float64 { return math.Floor(x / y) }
+
+func integerDivision(x, y int64) int64 {
+	if x%y != 0 && x^y < 0 {
+		return x/y - 1
+	}
+	return x / y
+}
+
+func integerModulo(x, y int64) int64 {
+	rest := x % y
+	if rest != 0 && rest^y < 0 {
+		rest += y
+	}
+	return rest
+}
+
+// shiftLeft shifts right for a negative count, and fills with zeros either way.
+func shiftLeft(x, count int64) int64 {
+	if count < 0 {
+		return int64(uint64(x) >> -uint64(count))
+	}
+	return x << count
+}
+
+// inexact is the result of an inner operator that had a rounded operand, however small it is.
+type inexact float64
+
+func (inexact) Type() lua.LValueType { return lua.LTNumber }
+func (x inexact) String() string     { return FormatNumber(float64(x)) }
+
+// A number is an operand of an exact operator. It is exact, rounded, or not whole.
+type number struct {
+	float              float64
+	integer            int64 // if it is exact
+	isExact, isRounded bool
+}
+
+func numberOf(value lua.LValue) (n number, isNumber bool) {
+	switch value := value.(type) {
+	case syntax.Integer:
+		return number{float: float64(value), integer: int64(value), isExact: true}, true
+	case inexact:
+		return number{float: float64(value), isRounded: true}, true
+	case lua.LNumber:
+		x := float64(value)
+		if !syntax.IsSafe(x) {
+			return number{float: x, isRounded: math.Abs(x) <= math.MaxFloat64}, true
+		}
+		return number{float: x, integer: int64(x), isExact: x == math.Trunc(x)}, true
+	}
+	return number{}, false
+}
+
+func (n number) isWhole() bool { return n.isExact || n.isRounded }
+
+// exactly returns an exact operator's result for any operands.
+func (t *sensor) exactly(f *frame, o *Operation, a, b lua.LValue) lua.LValue {
+	x, isNumber := numberOf(a)
+	y, both := numberOf(b)
+	if !isNumber || !both {
+		return t.onObjects(f, o, a, b)
+	}
+	if o.isBitwise {
+		t.checkBits(f, 0, x)
+		t.checkBits(f, 1, y)
+	}
+	isDivision := o.symbol == "%" || o.event == "__idiv"
+	if o.integer != nil && x.isExact && y.isExact && (y.integer != 0 || !isDivision) {
+		// Without Wraps the operands may well be floats that happen to be whole.
+		if o.wraps || math.Abs(o.float(x.float, y.float)) < 1<<63 {
+			return t.integerResult(o, o.integer(x.integer, y.integer))
+		}
+	}
+	isRounded := o.integer != nil && x.isWhole() && y.isWhole() && (x.isRounded || y.isRounded)
+	if isRounded && isDivision {
+		isRounded = t.checkDivision(f, o, x, y)
+	}
+	if o.symbol == "%" {
+		t.beforeModulo(x.float, y.float)
+	}
+	z := o.float(x.float, y.float)
+	if isRounded && o.inner && syntax.IsSafe(z) {
+		return inexact(z)
+	}
+	return lua.LNumber(z)
+}
+
+func (t *sensor) integerResult(o *Operation, n int64) lua.LValue {
+	switch {
+	case syntax.IsSafe(float64(n)):
+	case o.inner:
+		return syntax.Integer(n)
+	case o.wraps:
+		return t.settle(syntax.Integer(n))
+	}
+	return t.numbers.LNumber2I(lua.LNumber(n))
+}
+
+// settle returns what a script may see of an operand or a result.
+func (t *sensor) settle(value lua.LValue) lua.LValue {
+	switch value := value.(type) {
+	case inexact:
+		return lua.LNumber(value)
+	case syntax.Integer:
+		x := float64(value)
+		if x == 1<<63 || syntax.Integer(x) != value {
+			raisef(t.l, "the integer %d does not fit into a number, which has 53 bits; mask it in the same expression, as in (a << b) & 0xffffffff", value)
+		}
+		return lua.LNumber(x)
+	}
+	return value
+}
+
+func (t *sensor) checkBits(f *frame, operand int, n number) {
+	if n.isRounded {
+		t.refuseRounded(f, operand, "mask it in the expression that calculates it, as in (a * b) & 0xffffffff")
+	}
+	if !n.isExact {
+		raisef(t.l, "number%s has no integer representation", inParentheses(operandName(f, operand)))
+	}
+}
+
+// checkDivision refuses a % or // whose result would show the bits that an operand has
+// lost, and reports whether the result is still only close. Other divisions of large
+// numbers are as good as any float arithmetic, and are what such scripts mean.
+func (t *sensor) checkDivision(f *frame, o *Operation, x, y number) (isRounded bool) {
+	const leastShift = 1 << 8 // A // by a power of two from here up stands for a shift.
+	switch {
+	case o.symbol != "%":
+		if !x.isRounded || y.integer < leastShift || y.integer&(y.integer-1) != 0 {
+			return true
+		}
+	case y.isExact && math.Abs(y.float) <= 1, x.isExact && 0 <= x.float && x.float < y.float && y.float < 1<<63 && syntax.IsSafe(x.float):
+		return false
+	}
+	operand := 1
+	if x.isRounded {
+		operand = 0
+	}
+	t.refuseRounded(f, operand, "use "+o.symbol+" in the expression that calculates it, or make it a float, as in (a + 0.0) "+o.symbol+" b")
+	return true
+}
+
+func (t *sensor) refuseRounded(f *frame, operand int, advice string) {
+	raisef(t.l, "number%s has reached 2^53, so its low bits may be lost; %s", inParentheses(operandName(f, operand)), advice)
+}
+
+func (t *sensor) onObjects(f *frame, o *Operation, a, b lua.LValue) lua.LValue {
+	a, b = t.settle(a), t.settle(b)
+	value := tryMetamethod(t.l, o.event, a, b)
+	if value == nil {
+		action := doArithmetic
+		if o.isBitwise {
+			action = "perform bitwise operation on"
+		}
+		operand, culprit := firstNonNumber(a, b)
+		raisef(t.l, "%s", attempt(t.l, f, action, operand, culprit))
+	}
+	return value
+}

@@ -1,0 +1,87 @@
+package vm
+
+import (
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/scripting/internal/lua/stdlib"
+)
+
+func (s *State) openLibraries() {
+	L := s.L
+	s.library = stdlib.New(s.host())
+	globals := s.library.Globals(L)
+	s.define(globals, "error", throw)
+	s.define(globals, "pcall", s.pcall)
+	s.define(globals, "require", s.require)
+	s.define(globals, "xpcall", s.xpcall)
+	if !s.config.NoCoroutines {
+		globals.RawSetString("coroutine", s.coroutineLibrary())
+	}
+	s.define(globals, "collectgarbage", s.collectGarbage)
+	s.openPackage(globals)
+	coerceStrings(L)
+	L.G.Global, L.Env = globals, globals
+}
+
+func (s *State) define(library *lua.LTable, name string, fn lua.LGFunction) {
+	library.RawSetString(name, s.L.NewFunction(fn))
+}
+
+func result(L *lua.LState, value lua.LValue) int {
+	L.Push(value)
+	return 1
+}
+
+func refuseArgument(L *lua.LState, n int, function, want string) {
+	got := "no value"
+	if n <= L.GetTop() {
+		got = L.Get(n).Type().String()
+	}
+	raisef(L, "bad argument #%d to '%s' (%s expected, got %s)", n, function, want, got)
+}
+
+func (s *State) host() stdlib.Host {
+	return stdlib.Host{
+		Charge: Charge, Allocate: Allocate, Raise: blameCaller, IsMethodCall: isMethodCall,
+		NewPure: func(L *lua.LState, name string, one func(float64) float64, two func(x, y float64) float64, call lua.LGFunction) *lua.LFunction {
+			return NewPure(L, &Pure{Name: name, One: one, Two: two}, call)
+		},
+		Length: RawLength, Next: Next, Set: RawSet,
+		FormatNumber: FormatNumber, ParseNumber: s.parseCharged, Power: Power,
+		Print: s.config.Print, Rand: s.config.Rand, Reseed: s.config.Reseed,
+	}
+}
+
+// blameCaller raises a library's error. As in C Lua, it has no position if pcall called the function directly.
+func blameCaller(L *lua.LState, err error) {
+	if !inside(L).currentFrame.Parent.isScript() {
+		L.Error(lua.LString(err.Error()), 0)
+	}
+	Raise(L, err)
+}
+
+// isMethodCall looks back from the caller's call for the instruction that fetched the function.
+func isMethodCall(L *lua.LState) bool {
+	const farthest = 256
+	caller := inside(L).currentFrame.Parent
+	if !caller.isScript() {
+		return false
+	}
+	code := caller.Fn.Proto.Code[max(caller.Pc-farthest, 0):caller.Pc]
+	call := Decode(code[len(code)-1])
+	if call.Op != lua.OP_CALL && call.Op != lua.OP_TAILCALL {
+		return false
+	}
+	for _, instruction := range slices.Backward(code[:len(code)-1]) {
+		switch in := Decode(instruction); in.Op {
+		case lua.OP_JMP, lua.OP_NOP: // their A is no register
+		default:
+			if in.A == call.A {
+				return in.Op == lua.OP_SELF
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,150 @@
+package vm
+
+import (
+	"math"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/scripting/internal/lua/syntax"
+)
+
+// An Operation is an instruction that the VM lacks or gets wrong: t[k], a comparison
+// or an exact operator. In its place the code has a NOP that names the Operation among the
+// constants, and the meter, which is asked before every instruction, does the work.
+type Operation struct {
+	Instruction       // as the compiler wrote it; a unary operator has its operand in both B and C
+	*operator         // nil unless it is an exact operator
+	inner, wraps bool // see syntax.Note
+}
+
+// namesOperation is the A of a NOP that stands for an Operation.
+const namesOperation = 1
+
+// Type implements lua.LValue, so that an Operation can be a constant.
+func (*Operation) Type() lua.LValueType { return lua.LTUserData }
+
+func (*Operation) String() string { return "operation" }
+
+// Fetch returns an instruction of a function as the compiler wrote it, and the Operation
+// that stands in its place or nil. Whatever studies a function's code must read it so.
+func Fetch(proto *lua.FunctionProto, pc int) (Instruction, *Operation) {
+	in := Decode(proto.Code[pc])
+	if in.Op != lua.OP_NOP || in.A != namesOperation {
+		return in, nil
+	}
+	o := proto.Constants[in.Wide()].(*Operation)
+	return o.Instruction, o
+}
+
+// IsExact reports whether the result is that of float arithmetic only while both
+// operands and that result are below [syntax.SafeLimit] in size.
+func (o *Operation) IsExact() bool { return o.operator != nil && o.integer != nil }
+
+// Pure returns that float arithmetic, or nil if it is what the Instruction says.
+func (o *Operation) Pure() *Pure {
+	if o.operator == nil {
+		return nil
+	}
+	return o.pure
+}
+
+func onNop(t *sensor, f *frame, code uint32) {
+	in := Decode(code)
+	if in.A != namesOperation {
+		onShortcut(t, f)
+		return
+	}
+	o := f.Fn.Proto.Constants[in.Wide()].(*Operation)
+	a, b := t.operand(f, o.B), t.operand(f, o.C)
+	switch o.Op {
+	case lua.OP_GETTABLE:
+		t.setRegister(f, o.A, t.get(a, b))
+	case lua.OP_SETTABLE:
+		t.set(t.operand(f, o.A), a, b)
+	case lua.OP_EQ, lua.OP_LT, lua.OP_LE:
+		if t.compare(o.Op, a, b) != (o.A != 0) {
+			f.Pc++
+		}
+	default:
+		t.setRegister(f, o.A, t.apply(f, o, a, b))
+	}
+}
+
+// apply takes float arithmetic for an exact operator wherever that gives the same.
+func (t *sensor) apply(f *frame, o *Operation, a, b lua.LValue) lua.LValue {
+	x, isNumber := a.(lua.LNumber)
+	y, both := b.(lua.LNumber)
+	if isNumber && both && syntax.IsSafe(float64(x)) && syntax.IsSafe(float64(y)) {
+		if o.Op == lua.OP_MOD {
+			t.beforeModulo(float64(x), float64(y))
+		}
+		if z := o.float(float64(x), float64(y)); syntax.IsSafe(z) {
+			return t.box(z)
+		}
+	}
+	return t.exactly(f, o, a, b)
+}
+
+// box keeps the sign of a zero, which the VM's allocator drops.
+func (t *sensor) box(x float64) lua.LValue {
+	if x == 0 && math.Signbit(x) {
+		return lua.LNumber(x)
+	}
+	return t.numbers.LNumber2I(lua.LNumber(x))
+}
+
+// compare is ==, < or <=. The VM's own call a metamethod only if both operands have the same one.
+func (t *sensor) compare(op int, a, b lua.LValue) bool {
+	switch x := a.(type) {
+	case lua.LNumber:
+		if y, both := b.(lua.LNumber); both {
+			return holds(op, x, y)
+		}
+	case lua.LString:
+		if y, both := b.(lua.LString); both {
+			if shorter := min(len(x), len(y)); op == lua.OP_EQ {
+				t.charge(shorter / hashedPerOne)
+			} else {
+				t.charge(shorter / orderedPerOne)
+			}
+			return holds(op, x, y)
+		}
+	}
+	if op == lua.OP_EQ {
+		return a == b || t.mayDefineEquality(a, b) && isTrue(tryMetamethod(t.l, "__eq", a, b))
+	}
+	if op == lua.OP_LE {
+		if verdict := tryMetamethod(t.l, "__le", a, b); verdict != nil {
+			return isTrue(verdict)
+		}
+		// Like Lua 5.4 in its usual build, this falls back on "not (b < a)".
+		if verdict := tryMetamethod(t.l, "__lt", b, a); verdict != nil {
+			return !isTrue(verdict)
+		}
+	} else if verdict := tryMetamethod(t.l, "__lt", a, b); verdict != nil {
+		return isTrue(verdict)
+	}
+	raisef(t.l, "%s", badComparison(objectType(t.l, a), objectType(t.l, b)))
+	return false
+}
+
+func holds[T lua.LNumber | lua.LString](op int, x, y T) bool {
+	switch op {
+	case lua.OP_EQ:
+		return x == y
+	case lua.OP_LT:
+		return x < y
+	}
+	return x <= y
+}
+
+func (t *sensor) mayDefineEquality(a, b lua.LValue) bool {
+	if kind := a.Type(); kind != b.Type() || kind != lua.LTUserData {
+		return kind == lua.LTTable && b.Type() == lua.LTTable
+	}
+	// Only the host makes userdata, and the __eq of each kind expects two of that kind.
+	return t.l.GetMetaField(a, "__eq") == t.l.GetMetaField(b, "__eq")
+}
+
+// isTrue takes Go's nil for false.
+func isTrue(value lua.LValue) bool { return value != nil && lua.LVAsBool(value) }

@@ -1,0 +1,114 @@
+package vm
+
+// gopher-lua keeps every whole key from 1 up in a table's array, which it pads with
+// nils, so t[entity.id] could take megabytes. Here a key that lies far past the array
+// goes into the map instead, and moves over when the array reaches it. The VM would not
+// look there, so t[k] is an Operation.
+
+import (
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/scripting/internal/lua/stdlib"
+)
+
+const (
+	// smallIndex is the key up to which any array is padded.
+	smallIndex = 256
+	// nilsPerKey is how much padding a larger key is worth.
+	nilsPerKey = 16
+)
+
+// RawGet is rawget. Unlike LTable's, it finds a whole key that is not in the array.
+func RawGet(table *lua.LTable, key lua.LValue) lua.LValue { return stdlib.RawGet(table, key) }
+
+// lengthFor returns how long the array must be to take a value at an index past its
+// end, with the keys that follow it in the map, or 0 if the value is not for the array.
+func (c *tableContents) lengthFor(index int, value lua.LValue) int {
+	isNear := index <= max(smallIndex, len(c.array)+nilsPerKey, len(c.dict)*nilsPerKey)
+	if !isNear || value == lua.LNil || c.dict != nil && c.dict[lua.LNumber(index)] != nil {
+		return 0
+	}
+	return c.endOfRun(index)
+}
+
+func (c *tableContents) endOfRun(index int) int {
+	for len(c.dict) > 0 && index+1 < lua.MaxArrayIndex && c.dict[lua.LNumber(index+1)] != nil {
+		index++
+	}
+	return index
+}
+
+// extend pads the array to a length, and moves the keys up to there out of the map.
+func extend(target *lua.LTable, length int) {
+	c := contents(target)
+	keys := len(c.k2i)
+	for len(c.array) < length {
+		value := lua.LNil
+		if c.dict != nil {
+			value = c.takeFromMap(lua.LNumber(len(c.array) + 1))
+		}
+		c.array = append(c.array, value)
+	}
+	if len(c.k2i) < keys && len(c.k2i) < len(c.keys)/2 {
+		c.forgetDeleted(target, len(c.k2i))
+	}
+}
+
+func (c *tableContents) takeFromMap(key lua.LValue) lua.LValue {
+	if at, known := c.k2i[key]; known {
+		c.keys[at] = lua.LNil
+		delete(c.k2i, key)
+	}
+	value, present := c.dict[key]
+	if !present {
+		return lua.LNil
+	}
+	delete(c.dict, key)
+	return value
+}
+
+// store is rawset for a key of the array's kind, after makeRoom.
+func store(target *lua.LTable, index int, key, value lua.LValue) {
+	c := contents(target)
+	if index > len(c.array) {
+		extend(target, c.lengthFor(index, value))
+	}
+	if index <= len(c.array) {
+		c.array[index-1] = value
+	} else if value != lua.LNil || c.dict != nil {
+		target.RawSetH(key, value)
+	}
+}
+
+// get is object[key].
+func (t *sensor) get(object, key lua.LValue) lua.LValue {
+	t.beforeGet(object, key)
+	if _, isNumber := key.(lua.LNumber); !isNumber {
+		return t.l.GetTable(object, key)
+	}
+	for range lua.MaxTableGetLoop {
+		target, isTable := object.(*lua.LTable)
+		if !isTable {
+			break
+		}
+		if value := RawGet(target, key); value != lua.LNil || target.Metatable == lua.LNil {
+			return value
+		}
+		next, _ := delegate(target, "__index")
+		if next == nil {
+			break
+		}
+		object = next
+	}
+	return t.l.GetTable(object, key)
+}
+
+// set is object[key] = value.
+func (t *sensor) set(object, key, value lua.LValue) {
+	target := t.beforeSet(object, key, value)
+	if index, inArray := arrayIndex(key); inArray && target != nil {
+		store(target, index, key, value)
+	} else {
+		t.l.SetTable(object, key, value)
+	}
+}

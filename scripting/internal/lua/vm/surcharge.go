@@ -1,0 +1,209 @@
+package vm
+
+import (
+	"math"
+	"strings"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/scripting/internal/lua/syntax"
+)
+
+// How much of each kind of work counts as one instruction.
+const (
+	hashedPerOne   = 128 // bytes of a string that is hashed or tested for equality
+	orderedPerOne  = 16  // bytes of strings that are compared with < or <=
+	parsedPerOne   = 2   // bytes of a string that is taken for a number
+	valuesPerOne   = 8   // values that are copied or passed over
+	clearedPerOne  = 32  // registers that a call clears
+	upvaluesPerOne = 8   // open upvalues that are searched
+)
+
+// surcharges has, by opcode, what charges an instruction for the time and memory
+// that a script can make it take. It runs just before the instruction.
+var surcharges [1 << (32 - opcodeShift)]func(t *sensor, f *frame, code uint32)
+
+func init() {
+	for op, surcharge := range map[int]func(*sensor, *frame, uint32){
+		lua.OP_GETGLOBAL: onGetGlobal, lua.OP_GETTABLEKS: onGet, lua.OP_SELF: onGet,
+		lua.OP_SETGLOBAL: onSetGlobal, lua.OP_SETTABLEKS: onSet,
+		lua.OP_NEWTABLE: onNewTable, lua.OP_SETLIST: onSetList, lua.OP_LEN: onLength,
+		lua.OP_ADD: onArithmetic, lua.OP_SUB: onArithmetic, lua.OP_MUL: onArithmetic, lua.OP_DIV: onArithmetic,
+		lua.OP_POW: onArithmetic, lua.OP_MOD: onModulo, lua.OP_UNM: onNegate,
+		lua.OP_CALL: onCall, lua.OP_TAILCALL: onLeave, lua.OP_RETURN: onLeave, lua.OP_CLOSE: onClose,
+		lua.OP_CLOSURE: onClosure, lua.OP_VARARG: onVararg, lua.OP_MOVEN: onMoves, lua.OP_LOADNIL: onNils,
+		lua.OP_NOP: onNop,
+	} {
+		surcharges[op] = surcharge
+	}
+}
+
+// operand returns the register or the constant that n names.
+func (t *sensor) operand(f *frame, n int) lua.LValue {
+	if n >= FirstConstant {
+		return f.Fn.Proto.Constants[n-FirstConstant]
+	}
+	return t.reg.array[f.LocalBase+n]
+}
+
+func textLength(value lua.LValue) int {
+	text, _ := value.(lua.LString)
+	return len(text)
+}
+
+func onGetGlobal(t *sensor, f *frame, code uint32) {
+	t.beforeGet(f.Fn.Env, f.Fn.Proto.Constants[Decode(code).Wide()])
+}
+
+func onGet(t *sensor, f *frame, code uint32) {
+	in := Decode(code)
+	t.beforeGet(t.operand(f, in.B), t.operand(f, in.C))
+}
+
+func onSetGlobal(t *sensor, f *frame, code uint32) {
+	in := Decode(code)
+	t.beforeSet(f.Fn.Env, f.Fn.Proto.Constants[in.Wide()], t.operand(f, in.A))
+}
+
+func onSet(t *sensor, f *frame, code uint32) {
+	in := Decode(code)
+	t.beforeSet(t.operand(f, in.A), t.operand(f, in.B), t.operand(f, in.C))
+}
+
+func onNewTable(t *sensor, _ *frame, code uint32) {
+	in := Decode(code)
+	t.allocate(tableBytes + in.B*slotBytes + in.C*keyBytes)
+}
+
+func onSetList(t *sensor, f *frame, code uint32) {
+	in := Decode(code)
+	count, batch := in.B, in.C
+	if count == 0 {
+		count = t.reg.top - (f.LocalBase + in.A + 1)
+	}
+	if batch == 0 {
+		batch = int(f.Fn.Proto.Code[f.Pc])
+	}
+	if target, ok := t.operand(f, in.A).(*lua.LTable); ok && count > 0 {
+		t.charge(count / valuesPerOne)
+		c := contents(target)
+		length := c.endOfRun((batch-1)*lua.FieldsPerFlush + count)
+		if t.growArray(c, length); c.dict != nil {
+			extend(target, length)
+		}
+	}
+}
+
+func onLength(t *sensor, f *frame, code uint32) {
+	if target, ok := t.operand(f, Decode(code).B).(*lua.LTable); ok {
+		t.trim(contents(target))
+	}
+}
+
+func onArithmetic(t *sensor, f *frame, code uint32) {
+	in := Decode(code)
+	if x, y := t.operand(f, in.B), t.operand(f, in.C); textLength(x)+textLength(y) > 0 {
+		t.beforeParsing(x)
+		t.beforeParsing(y)
+	}
+}
+
+func (t *sensor) beforeParsing(value lua.LValue) {
+	if text, isText := value.(lua.LString); isText {
+		t.charge(parsingWork(string(text)))
+	}
+}
+
+// parseCharged reads a numeral for a library or a coercion.
+func (s *State) parseCharged(text string) (float64, bool) {
+	Charge(s.L.G.CurrentThread, parsingWork(text))
+	return syntax.ParseNumber(text)
+}
+
+// parsingWork allows for Go's slow path, which a short numeral without an exponent never takes.
+func parsingWork(text string) int {
+	const shortNumeral = 15
+	if len(text) > shortNumeral || strings.ContainsAny(text, "eEpP") {
+		return parseCost + len(text)/parsedPerOne
+	}
+	return len(text)
+}
+
+const (
+	// parseCost covers the slowest short numerals, and a remainder of them.
+	parseCost = 500
+	// exponentsPerOne is for math.Mod, which takes a step for each power of two
+	// between its operands.
+	exponentsPerOne = 4
+	freeExponents   = 64
+)
+
+func onModulo(t *sensor, f *frame, code uint32) {
+	in := Decode(code)
+	x, isNumber := t.operand(f, in.B).(lua.LNumber)
+	y, both := t.operand(f, in.C).(lua.LNumber)
+	if !isNumber || !both {
+		onArithmetic(t, f, code)
+	} else {
+		t.beforeModulo(float64(x), float64(y))
+	}
+}
+
+func (t *sensor) beforeModulo(x, y float64) {
+	if steps := binaryExponent(x) - binaryExponent(y); steps > freeExponents {
+		t.charge(steps / exponentsPerOne)
+	}
+}
+
+func binaryExponent(x float64) int { return int(math.Float64bits(x) >> 52 & 0x7ff) }
+
+func onNegate(t *sensor, f *frame, code uint32) { t.beforeParsing(t.operand(f, Decode(code).B)) }
+
+func onMoves(t *sensor, _ *frame, code uint32) { t.charge(Decode(code).C / valuesPerOne) }
+
+func onNils(t *sensor, _ *frame, code uint32) {
+	in := Decode(code)
+	t.charge(max(in.B-in.A, 0) / valuesPerOne)
+}
+
+func onVararg(t *sensor, f *frame, code uint32) {
+	t.charge(max(f.NArgs, Decode(code).B) / valuesPerOne)
+}
+
+func onCall(t *sensor, f *frame, code uint32) {
+	if in := Decode(code); in.B == 0 { // it takes all the values up to the top
+		t.charge(max(t.reg.top-f.LocalBase-in.A, 0) / valuesPerOne)
+	}
+	if len(t.reg.array) != t.reg.growBy {
+		t.registersGrew()
+	}
+}
+
+func onLeave(t *sensor, f *frame, code uint32) {
+	t.charge(int(f.Fn.Proto.NumUsedRegisters) / clearedPerOne)
+	onCall(t, f, code)
+	onClose(t, f, code)
+}
+
+// registersGrew accounts for a thread's registers, which gopher-lua grows
+// wherever it needs one more, up to Config.Registers. It also makes them double.
+func (t *sensor) registersGrew() {
+	added := len(t.reg.array) - t.reg.growBy
+	t.reg.growBy = len(t.reg.array)
+	t.allocate(added * slotBytes)
+}
+
+// onClose charges for the list of open upvalues, which gopher-lua searches from its start.
+func onClose(t *sensor, _ *frame, _ uint32) {
+	if t.uvcache != nil {
+		t.charge(t.openUpvalues() / upvaluesPerOne)
+	}
+}
+
+func onClosure(t *sensor, f *frame, code uint32) {
+	if captured := int(f.Fn.Proto.FunctionPrototypes[Decode(code).Wide()].NumUpvalues); captured > 0 {
+		t.charge(captured * t.openUpvalues() / upvaluesPerOne)
+		t.allocate(captured * (pointerBytes + upvalueBytes))
+	}
+	t.allocate(functionBytes)
+}

@@ -1,0 +1,52 @@
+package scripting
+
+import (
+	"slices"
+
+	"github.com/tickwire/tickwire/scripting/internal/bind/api"
+	"github.com/tickwire/tickwire/scripting/internal/bind/ecsbind"
+)
+
+// The tables of options that the methods in members.go take.
+var (
+	optionClasses = []api.Class{fieldOptions, paramOptions, filterOptions, systemOptions, commandOptions, sendOptions}
+
+	fieldOptions = api.Class{Name: "Field", Doc: "A field of a component.", Members: []api.Member{
+		{Name: "type", Signature: "string", Doc: "bool, int, float, double, string, enum or entity; with [] after it, a list."},
+		{Name: "default", Signature: "any", Doc: "The value where none is given."},
+		{Name: "values", Signature: "string[]", Doc: "The choices of an enum."},
+		{Name: "precision", Signature: "number", Doc: "The step that a float is rounded to on its way to clients."},
+		{Name: "send", Signature: `"all"|"owner"|"team"|"never"`, Doc: "Which clients get the field."},
+	}}
+
+	paramOptions = api.Class{Name: "Param", Doc: "A parameter of a command.", Members: slices.Concat(fieldOptions.Members, []api.Member{
+		{Name: "min", Signature: "number", Doc: "The least number allowed."},
+		{Name: "max", Signature: "number", Doc: "The greatest number allowed."},
+		{Name: "maxLength", Signature: "integer", Doc: "The most characters of a string, or items of a list."},
+		{Name: "owned", Signature: "boolean", Doc: "A player may name only its own entities."},
+		{Name: "optional", Signature: "boolean", Doc: "It may be left out although it has no default."},
+	})}
+
+	filterOptions = api.Class{Name: "Filter", Doc: "Narrows the entities that a rule is about.", Members: ecsbind.FilterMembers}
+
+	systemOptions = api.Class{Name: "SystemOptions", Doc: "A system has either each or run.", Members: slices.Concat([]api.Member{
+		{Name: "query", Signature: "string|string[]", Doc: "The components whose values each gets."},
+		{Name: "each", Signature: "fun(...: any)", Doc: "Runs for every entity, with the values of query and then the entity."},
+		{Name: "run", Signature: "fun()", Doc: "Runs once a tick."},
+		{Name: "stage", Signature: `"pre"|"update"|"post"`, Doc: "The part of the schedule; update by default."},
+		{Name: "before", Signature: "string|string[]", Doc: "Systems that must run later."},
+		{Name: "after", Signature: "string|string[]", Doc: "Systems that must run earlier."},
+		{Name: "every", Signature: "integer", Doc: "Run only on ticks that are a multiple of this."},
+	}, filterOptions.Members)}
+
+	commandOptions = api.Class{Name: "CommandOptions", Doc: "A command.", Members: []api.Member{
+		{Name: "from", Signature: `"server"|"player"|"reflex"`, Doc: "Who may send it besides the game; server means nobody."},
+		{Name: "announce", Signature: "boolean", Doc: "Once it has run, clients that see its entities hear of it."},
+		{Name: "params", Signature: "table<string, string|Param>", Doc: "The parameters by name."},
+		{Name: "run", Signature: "fun(params: table, player: Entity?): boolean?, string?", Doc: "Return false and a reason to refuse."},
+	}}
+
+	sendOptions = api.Class{Name: "SendOptions", Doc: "How the game sends a command.", Members: []api.Member{
+		{Name: "delay", Signature: "number", Doc: "Seconds to wait."},
+	}}
+)

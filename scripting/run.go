@@ -1,0 +1,83 @@
+package scripting
+
+import (
+	"errors"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
+	"github.com/tickwire/tickwire/systems"
+)
+
+const (
+	defaultBudget = 20_000_000
+	// startBudget lets OnStart and OnLoad spawn a million objects of several components.
+	startBudget = 400_000_000
+)
+
+var errClosed = errors.New("the scripts have been closed")
+
+// scriptError is a script's error in the terms of package systems.
+type scriptError struct{ failure *vm.Error }
+
+func (e scriptError) Error() string { return e.failure.Error() }
+func (e scriptError) Stack() string { return e.failure.Traceback }
+func (e scriptError) Unwrap() error { return e.failure }
+
+// Is counts running out of memory as an overrun: either may cost every tick its whole budget.
+func (e scriptError) Is(target error) bool {
+	return target == systems.ErrOverrun && (errors.Is(e.failure, vm.ErrOverrun) || errors.Is(e.failure, vm.ErrMemory))
+}
+
+// run is the only way into Lua. An error outside any script's line is put at the rule's site.
+func (i *Instance) run(at site, budget int64, body func(*lua.LState)) error {
+	if i.state == nil {
+		return errClosed
+	}
+	if now := i.room.Now(); now != i.shownTime {
+		i.shownTime = now
+		i.refreshTime(i.state.L)
+	}
+	failure, failed := errors.AsType[*vm.Error](i.state.Run(budget, body))
+	if !failed {
+		return nil
+	}
+	return at.scriptError(failure)
+}
+
+func (s site) scriptError(failure *vm.Error) scriptError {
+	if failure.File == "" {
+		failure.File, failure.Line = s.file, s.line
+	}
+	return scriptError{failure}
+}
+
+func call(L *lua.LState, fn *lua.LFunction, results int, args ...lua.LValue) {
+	L.Push(fn)
+	for _, arg := range args {
+		L.Push(arg)
+	}
+	L.Call(len(args), results)
+}
+
+// ask runs a function that may say no with `return false, reason`, or with Lua's
+// usual `return nil, reason`, which must not pass for a yes.
+func (i *Instance) ask(at site, fn *lua.LFunction, args func(*lua.LState) (first, second lua.LValue)) error {
+	var refusal error
+	err := i.run(at, i.budget, func(L *lua.LState) {
+		first, second := args(L)
+		call(L, fn, 2, first, second)
+		answer, reason := L.Get(1), L.Get(2)
+		if lua.LVAsBool(answer) || answer == lua.LNil && reason == lua.LNil {
+			return
+		}
+		refusal = systems.Refusal("the game refused")
+		if reason != lua.LNil {
+			refusal = systems.Refusal(vm.ToString(L, reason))
+		}
+	})
+	if err != nil {
+		return err
+	}
+	return refusal
+}

@@ -1,0 +1,34 @@
+package visibility
+
+// Most objects of a large world are neutral: they have no owner, team or rule, so only
+// distance can make them personal. Their facts change only when they are suspects, which
+// leaves an update nothing to read of them but their places.
+
+import (
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/systems/internal/grid"
+)
+
+// noteIfNeutral brings the facts of a suspect up to date, if gather will not.
+func (v *Views) noteIfNeutral(e ecs.Entity) {
+	net := v.builtins.Net.Get(e)
+	if net == nil {
+		return
+	}
+	table, _ := v.world.Locate(e)
+	if t := v.factsOf(table); t.neutral && t.isRanged(*net) {
+		f, _ := v.note(e, t, *net)
+		f.owner, f.team = nil, nil
+	}
+}
+
+// placeNeutral puts the ranged objects of a neutral table on the grid.
+func (v *Views) placeNeutral(table *ecs.Table) {
+	entities := table.Entities()
+	nets, positions := v.builtins.Net.Column(table)[:len(entities)], v.builtins.Position.Column(table)[:len(entities)]
+	for row, e := range entities {
+		if p := &positions[row]; !nets[row].Always {
+			v.grid.Add(grid.Point{Entity: e, X: p.X, Y: p.Y, Z: p.Z})
+		}
+	}
+}

@@ -1,0 +1,177 @@
+package visibility
+
+import (
+	"slices"
+
+	"github.com/tickwire/tickwire/components"
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/parallel"
+	"github.com/tickwire/tickwire/systems/internal/grid"
+)
+
+// margin is how much farther out an object leaves sight than it enters, so that
+// one that sways across the edge is not sent again and again.
+const margin = 1.1
+
+// cellsPerRadius sizes the grid: smaller cells hug a circle better, but a query visits more.
+const cellsPerRadius = 4
+
+// Fewer objects than seenPerThread are scanned before a thread has woken.
+const seenPerThread = 8 << 10
+
+// A sight is what a team, or a player without one, has within range.
+type sight struct {
+	eyes   []eye
+	seen   []ecs.Entity
+	stayed int          // how many of seen were there before the last scan; the rest have entered
+	left   []ecs.Entity // in the last scan
+	unseen
+}
+
+// nearness is how close an object is to the eyes of the sight that is being scanned.
+// It takes one byte, so that those of a whole world stay in the processor's cache.
+type nearness uint8
+
+const (
+	far      nearness = 0
+	inMargin nearness = 2
+	inRadius nearness = 3 // includes inMargin, so that the nearest of several eyes counts
+)
+
+type eye struct {
+	components.Position
+	radius float32
+}
+
+// look brings every sight up to date with the objects that are on the grid.
+func (v *Views) look() {
+	var eyes, reach float64
+	for table := range v.eyes.Tables() {
+		whose := v.allegianceOf(table.Table)
+		sights, positions := table.Columns()
+		for row, s := range sights {
+			if shared := sightOf(whose.of(row)); shared != nil && s.Radius >= 0 {
+				shared.eyes = append(shared.eyes, eye{positions[row], s.Radius})
+				eyes, reach = eyes+1, reach+float64(s.Radius)
+			}
+		}
+	}
+	v.grid.Build(float32(reach / max(eyes, 1) / cellsPerRadius))
+	seen := 0
+	v.sights = v.sights[:0]
+	for _, t := range v.teams {
+		v.sights, seen = append(v.sights, &t.sight), seen+len(t.sight.seen)
+	}
+	for _, view := range v.views {
+		v.sights, seen = append(v.sights, &view.sight), seen+len(view.sight.seen)
+	}
+	v.crew.Run((*scanJob)(v), len(v.sights), parallel.Threads(min(len(v.sights), seen/seenPerThread)))
+}
+
+// A scanner is one thread's space for scanning.
+type scanner struct {
+	hits     []grid.Hit
+	nearness []nearness // by entity index; all far between scans
+}
+
+type scanJob Views
+
+func (j *scanJob) Do(part, thread int) {
+	if j.scanners[thread] == nil {
+		j.scanners[thread] = new(scanner)
+	}
+	space := j.scanners[thread]
+	if more := len(j.facts) - len(space.nearness); more > 0 {
+		space.nearness = append(space.nearness, make([]nearness, more)...)
+	}
+	(*Views)(j).scan(j.sights[part], space)
+}
+
+// sightOf says who looks through an object: its owner's side or, if it has no owner, its team.
+func sightOf(owner *View, t *team) *sight {
+	switch {
+	case owner != nil && owner.currentTeam() != nil:
+		return &owner.currentTeam().sight
+	case owner != nil && owner.idle:
+		return nil
+	case owner != nil:
+		return &owner.sight
+	case t != nil:
+		return &t.sight
+	}
+	return nil
+}
+
+func (v *Views) scan(s *sight, space *scanner) {
+	space.hits = space.hits[:0]
+	for _, eye := range s.eyes {
+		first := len(space.hits)
+		space.hits = v.grid.AppendWithin(space.hits, eye.X, eye.Y, eye.Z, eye.radius*margin)
+		markHits(space.nearness, space.hits[first:], eye.radius*eye.radius)
+	}
+	s.left = s.left[:0]
+	if len(s.eyes) > 0 {
+		s.left = slices.Grow(s.left, usualChanges)
+	}
+	if v.newcomers {
+		s.dropReplaced(v.facts)
+	}
+	s.dropFar(space.nearness)
+	s.takeNear(space.nearness, space.hits)
+}
+
+func markHits(near []nearness, hits []grid.Hit, radius2 float32) {
+	for _, hit := range hits {
+		var within nearness // as a 0 or 1 it costs no branch, which would be mispredicted
+		if hit.Distance2 <= radius2 {
+			within = 1
+		}
+		near[hit.Entity.Index()] |= inMargin | within
+	}
+}
+
+// dropReplaced drops the objects whose index has gone to another.
+func (s *sight) dropReplaced(known []facts) {
+	for i, e := range slices.Backward(s.seen) {
+		if known[e.Index()].entity != e {
+			s.drop(i)
+		}
+	}
+}
+
+// dropFar takes the marks off those that stay, which leaves only those not yet seen.
+func (s *sight) dropFar(near []nearness) {
+	for i := 0; ; s.drop(i) {
+		if i += unmarkLeading(near, s.seen[i:]); i == len(s.seen) {
+			return
+		}
+	}
+}
+
+// unmarkLeading takes the marks off the objects before the first that is far, and counts them.
+func unmarkLeading(near []nearness, objects []ecs.Entity) int {
+	for i, e := range objects {
+		if near[e.Index()] == far {
+			return i
+		}
+		near[e.Index()] = far
+	}
+	return len(objects)
+}
+
+func (s *sight) drop(i int) {
+	last := len(s.seen) - 1
+	s.left = append(s.left, s.seen[i])
+	s.seen[i], s.seen = s.seen[last], s.seen[:last]
+}
+
+// takeNear takes off the remaining marks.
+func (s *sight) takeNear(near []nearness, hits []grid.Hit) {
+	s.stayed = len(s.seen)
+	for _, hit := range hits {
+		if near[hit.Entity.Index()] == inRadius {
+			s.seen = append(s.seen, hit.Entity)
+		}
+		near[hit.Entity.Index()] = far
+	}
+}

@@ -1,0 +1,77 @@
+package visibility
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/tickwire/tickwire/components"
+	"github.com/tickwire/tickwire/ecs"
+)
+
+// A Trace keeps what decides who sees an object, for when the object has gone.
+type Trace struct {
+	layer    uint32
+	to       components.Recipients
+	owner    ecs.Entity
+	team     int32
+	hasTeam  bool
+	ranged   bool
+	position components.Position
+}
+
+type formerCommon struct {
+	entity ecs.Entity
+	layer  uint32
+}
+
+// Trace takes down e as it is now. It fails for an object that is not replicated,
+// and for one under a game's rule, which could not be asked afterwards.
+func (v *Views) Trace(e ecs.Entity) (trace Trace, ok bool) {
+	b := v.builtins
+	table, _ := v.world.Locate(e)
+	net := b.Net.Get(e)
+	if table == nil || net == nil || slices.ContainsFunc(v.rules, func(r rule) bool { return table.Has(r.component) }) {
+		return Trace{}, false
+	}
+	trace = Trace{layer: v.layer(table.Store()).number, to: net.To}
+	if owner := b.Owner.Get(e); owner != nil {
+		trace.owner = owner.Player
+	}
+	if team := b.Team.Get(e); team != nil {
+		trace.team, trace.hasTeam = team.ID, true
+	}
+	if position := b.Position.Get(e); position != nil && v.sight && !net.Always {
+		trace.position, trace.ranged = *position, true
+	}
+	return trace, true
+}
+
+// FormerCommon yields the objects that have ceased to be common since the last
+// Flush, as they were before.
+func (v *Views) FormerCommon() iter.Seq2[ecs.Entity, Trace] {
+	return func(yield func(ecs.Entity, Trace) bool) {
+		for _, former := range v.formerCommon {
+			if !yield(former.entity, Trace{layer: former.layer, to: components.ToAll}) {
+				return
+			}
+		}
+	}
+}
+
+// WouldSee reports whether the last Update would have shown the player such an object.
+func (v *View) WouldSee(t Trace) bool {
+	f := facts{layer: t.layer, to: t.to, owner: v.views.byPlayer[t.owner]}
+	if t.hasTeam {
+		f.team = v.views.teams[t.team]
+	} else if f.owner != nil {
+		f.team = f.owner.currentTeam()
+	}
+	return v.judge(&f) != 0 && (!t.ranged || f.owner == v || sightOf(v, nil).reaches(t.position))
+}
+
+func (s *sight) reaches(p components.Position) bool {
+	return slices.ContainsFunc(s.eyes, func(e eye) bool {
+		x, y, z := p.X-e.X, p.Y-e.Y, p.Z-e.Z
+		return float32(x*x)+float32(y*y)+float32(z*z) <= e.radius*e.radius // the conversions forbid fused rounding
+	})
+}
