@@ -8,7 +8,6 @@ import (
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 )
 
 const ownNames = `World:Component("Velocity", { x = "float", gear = "int" })
@@ -31,7 +30,7 @@ func TestAGamesOwnComponentTakesABuiltInsName(t *testing.T) {
 	e.save(ownNamesGame(" -- edited"))
 	succeed(t, e.Tick())
 	restored := startRoom(t, e.game, tickwire.RoomConfig{
-		State: e.Plumbing(inside.Key).AppendState(nil), Print: func(line string) { e.printed = append(e.printed, line) },
+		State: e.AppendState(nil), Print: func(line string) { e.printed = append(e.printed, line) },
 	})
 	succeed(t, restored.Tick())
 	if got := strings.Join(e.printed, "; "); got != "0 2; 0 2; 0\t2" {

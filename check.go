@@ -10,7 +10,6 @@ import (
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/faultlog"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/suggest"
 	"github.com/tickwire/tickwire/scripting/module"
 	"github.com/tickwire/tickwire/systems"
@@ -122,13 +121,13 @@ func (g *Game) check(ctx context.Context, assetsAreWhole bool) (Report, error) {
 func (r *Report) try(ctx context.Context, room *Room, log *faultlog.Log) error {
 	world := room.World()
 	r.Components, r.Assets = len(world.Components()), len(world.Assets())
-	r.Systems, r.Commands = len(room.Plumbing(inside.Key).Systems()), len(room.Plumbing(inside.Key).Commands())
+	r.Systems, r.Commands = len(room.Systems()), len(room.Commands())
 
 	player, err := room.Join(systems.Applicant{Name: "player1", Options: map[string]any{}})
 	if err != nil && len(log.Faults()) == 0 {
 		r.Warnings = append(r.Warnings, fmt.Sprintf("the game was tried without a player, since it turned one away: %v", err))
 	}
-	slowest := slices.MaxFunc(room.Plumbing(inside.Key).Systems(), func(a, b systems.System) int { return a.Every - b.Every })
+	slowest := slices.MaxFunc(room.Systems(), func(a, b systems.System) int { return a.Every - b.Every })
 	ticks := max(2*min(slowest.Every, maxTrialTicks/2), minTrialTicks)
 	for ; r.Ticks < ticks; r.Ticks++ {
 		if _, closed := room.Closed(); closed || ctx.Err() != nil {
@@ -139,7 +138,7 @@ func (r *Report) try(ctx context.Context, room *Room, log *faultlog.Log) error {
 		}
 		_ = room.Tick() // returns only the first fault; the log has them all
 	}
-	for _, s := range room.Plumbing(inside.Key).Systems() {
+	for _, s := range room.Systems() {
 		if s.Describe != nil {
 			r.Notes = append(r.Notes, fmt.Sprintf("system %q is %s", s.Name, s.Describe()))
 		}

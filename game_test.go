@@ -13,7 +13,6 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -58,8 +57,8 @@ func TestZeroReconnectSecondsMeansNotAtAll(t *testing.T) {
 		room := startRoom(t, loadFiles(t, map[string]string{"game.lua": "", "game.json": settings}), tickwire.RoomConfig{})
 		player, err := room.Join(systems.Applicant{})
 		room.Disconnect(player)
-		if err := errors.Join(err, room.Tick()); err != nil || room.Plumbing(inside.Key).Seated() != want {
-			t.Errorf("%s: %d seated, want %d; error %v", settings, room.Plumbing(inside.Key).Seated(), want, err)
+		if err := errors.Join(err, room.Tick()); err != nil || room.Seated() != want {
+			t.Errorf("%s: %d seated, want %d; error %v", settings, room.Seated(), want, err)
 		}
 	}
 }

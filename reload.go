@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/scripting"
 )
 
@@ -104,7 +103,7 @@ func (r *reload) apply() error {
 		r.print(line)
 	}
 	r.printed = nil
-	r.room.Plumbing(inside.Key).FinishReload()
+	r.room.FinishReload()
 	return nil
 }
 
@@ -113,7 +112,7 @@ func (r *reload) apply() error {
 func (r *reload) check() error {
 	err := r.trialErr
 	if err == nil {
-		err = r.room.Plumbing(inside.Key).CheckReload(r.trial)
+		err = r.room.CheckReload(r.trial)
 	}
 	if r.scripts == nil {
 		return err

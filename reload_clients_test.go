@@ -12,7 +12,6 @@ import (
 	"github.com/tickwire/tickwire/client"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/bots/stepclient"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
@@ -156,8 +155,8 @@ func TestTwoHundredReloadsUnderClientsLoseNothing(t *testing.T) {
 			a.step()
 		}
 		wantTexts(t, a.dump(), fmt.Sprintf(`"ticks": %d, "pokes": %d, "echoes": %[2]d, "loads": %d, "extra0": 1,`, a.Now().Number, reloads*players, reloads+1))
-		if answered != reloads*players || len(a.statuses) > 0 || a.Plumbing(inside.Key).Seated() != players {
-			t.Errorf("%d answers, %d players, and the connections went through %v", answered, a.Plumbing(inside.Key).Seated(), a.statuses)
+		if answered != reloads*players || len(a.statuses) > 0 || a.Seated() != players {
+			t.Errorf("%d answers, %d players, and the connections went through %v", answered, a.Seated(), a.statuses)
 		}
 	})
 }

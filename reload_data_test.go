@@ -7,7 +7,6 @@ import (
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 )
 
 func TestAChangedFieldKeepsItsValuesOrIsRefused(t *testing.T) {
@@ -111,8 +110,8 @@ end end)`
 		e.save(step.changes)
 		e.wantPrinted(step.want)
 		wantTexts(t, e.dump(), `{"id": 1, "store": "main", "asset": "orc", "components": {"Health": {"current": 1, "max": 100}}}`)
-		version := e.World().Plumbing(inside.Key).SchemaVersion()
-		if e.save(nil); e.World().Plumbing(inside.Key).SchemaVersion() != version {
+		version := e.World().SchemaVersion()
+		if e.save(nil); e.World().SchemaVersion() != version {
 			t.Errorf("the same assets again changed the schemas after %v", step.changes)
 		}
 		e.wantPrinted(step.want)

@@ -9,7 +9,6 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/internal/encoding/dump"
-	"github.com/tickwire/tickwire/internal/inside"
 )
 
 // files holds texts by path. In an edit, deleted removes the file.
@@ -99,7 +98,7 @@ func (e *edited) dump() string {
 
 func (e *edited) state() string {
 	w := e.World()
-	return fmt.Sprint(e.dump(), w.Plumbing(inside.Key).SchemaVersion(), e.Plumbing(inside.Key).RulesVersion(), len(w.Components()), len(w.Assets()), len(w.Stores()), e.printed)
+	return fmt.Sprint(e.dump(), w.SchemaVersion(), e.RulesVersion(), len(w.Components()), len(w.Assets()), len(w.Stores()), e.printed)
 }
 
 // wantPrinted compares the lines since its last call, joined by commas.

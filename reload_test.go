@@ -8,7 +8,6 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -28,11 +27,11 @@ Events:OnAdded("Health", function() print("added V") end)`, "V", v))
 	player, err := e.Join(systems.Applicant{Name: "p"})
 	succeed(t, err)
 	e.Submit(player, systems.Request{Name: "now"})
-	schemas := e.World().Plumbing(inside.Key).SchemaVersion()
+	schemas := e.World().SchemaVersion()
 	e.save(version("2"))
 	e.tick()
 	e.wantPrinted("top 2, load 2 1 1, now 2, later 2, system 2, event 2")
-	if e.World().Plumbing(inside.Key).SchemaVersion() != schemas {
+	if e.World().SchemaVersion() != schemas {
 		t.Error("the schemas changed")
 	}
 }

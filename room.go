@@ -11,7 +11,6 @@ import (
 
 	"github.com/tickwire/tickwire/internal/faultlog"
 	"github.com/tickwire/tickwire/internal/gamefiles/assetfile"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/scripting"
 	"github.com/tickwire/tickwire/systems"
 )
@@ -51,7 +50,7 @@ func (g *Game) NewRoom(config RoomConfig) (*Room, error) {
 		err = errors.Join(run.assets.Set(room.World(), g.assets), run.link())
 	}
 	if err == nil && config.State != nil {
-		err = room.Plumbing(inside.Key).Restore(config.State, config.AllowDataLoss)
+		err = room.Restore(config.State, config.AllowDataLoss)
 	} else if err == nil {
 		err = room.Start()
 	}

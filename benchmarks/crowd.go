@@ -5,7 +5,6 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -34,7 +33,7 @@ type steering struct {
 // SetUpCrowd is for Tickwire's own packages.
 // It gives a room the game of the workload "crowd", for a server to run.
 // The room's visibility has to be "sight".
-func SetUpCrowd(_ inside.Proof, room *systems.Room) error {
+func SetUpCrowd(room *systems.Room) error {
 	written, err := writeCrowd(room, crowdEntities)
 	if err != nil {
 		return err
@@ -135,7 +134,7 @@ func servingViews(s *scene) *Trial {
 // for players, which all see, do not count.
 func (s *scene) inSight() (sum int) {
 	for _, p := range s.peers {
-		sum += len(s.room.Plumbing(inside.Key).Views().Of(p.Player()).Personal())
+		sum += len(s.room.Views().Of(p.Player()).Personal())
 	}
 	return sum
 }

@@ -5,13 +5,12 @@ import (
 	"runtime"
 
 	"github.com/tickwire/tickwire/internal/bots/stepclient"
-	"github.com/tickwire/tickwire/internal/inside"
 )
 
 // ServerHeap is for Tickwire's own packages.
 // It returns the bytes of heap that the server of a running swarm holds. Its
 // client keeps no replica. Nothing else in the program should allocate meanwhile.
-func ServerHeap(_ inside.Proof, entities int) (float64, error) {
+func ServerHeap(entities int) (float64, error) {
 	before := liveHeap()
 	s, err := newScene(swarm, entities)
 	if err != nil {

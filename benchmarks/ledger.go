@@ -3,8 +3,6 @@ package benchmarks
 import (
 	"slices"
 	"time"
-
-	"github.com/tickwire/tickwire/internal/inside"
 )
 
 // A ledger sums the bytes and the systems' times of an audience's ticks.
@@ -40,7 +38,7 @@ func (l *ledger) settle() error {
 func (l *ledger) report(r *Result) {
 	r.BytesPerTick = float64(l.bytes()-l.bytesBefore) / float64(l.ticks)
 	how := map[string]string{}
-	for _, s := range l.room.Plumbing(inside.Key).Systems() {
+	for _, s := range l.room.Systems() {
 		if s.Describe != nil {
 			how[s.Name] = s.Describe()
 		}

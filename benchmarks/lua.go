@@ -7,7 +7,6 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/scripting"
 	"github.com/tickwire/tickwire/systems"
 )
@@ -105,7 +104,7 @@ func (r luaRule) start(entities int) (*Trial, error) {
 				return fmt.Errorf("entity %d is %v, not %v", e, got, want)
 			}
 		}
-		if how := room.Plumbing(inside.Key).Systems()[0].Describe(); !strings.HasPrefix(how, r.how) {
+		if how := room.Systems()[0].Describe(); !strings.HasPrefix(how, r.how) {
 			return errors.New("the rule is " + how)
 		}
 		return nil

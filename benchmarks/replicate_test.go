@@ -5,7 +5,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/testkit/race"
 )
 
@@ -102,7 +101,7 @@ func TestServerMemoryIsSmallAndLinear(t *testing.T) {
 }
 
 func serverHeap(t *testing.T, entities int) float64 {
-	held, err := ServerHeap(inside.Key, entities)
+	held, err := ServerHeap(entities)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -23,7 +23,6 @@ import (
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/client"
 	"github.com/tickwire/tickwire/examples"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
@@ -60,7 +59,7 @@ func measureRooms(b *testing.B, files fs.FS, config tickwire.ServerConfig) {
 	game, err := tickwire.LoadFS(files, "snake")
 	succeed(b, err)
 	pace := &roomsPace{interval: time.Second / time.Duration(game.Settings.TickRate)}
-	game.Setup(func(room *tickwire.Room) error { room.Plumbing(inside.Key).Attach(&roomPace{all: pace}); return nil })
+	game.Setup(func(room *tickwire.Room) error { room.Attach(&roomPace{all: pace}); return nil })
 	server := serveRooms(b, game, config)
 	time.Sleep(roomsWarmUp)
 

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/components"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -39,9 +38,9 @@ func benchmarkAppendState(b *testing.B, values []any) {
 	}
 	b.ReportMetric(best.Seconds()*1000, "best-ms")
 	b.ReportMetric(float64(len(state))/entities, "B/entity")
-	must(restored.Plumbing(inside.Key).Restore(state, false))
+	must(restored.Restore(state, false))
 	for i, c := range room.World().Components() {
-		if restored.World().Plumbing(inside.Key).Checksum(restored.World().Components()[i]) != room.World().Plumbing(inside.Key).Checksum(c) {
+		if restored.World().Checksum(restored.World().Components()[i]) != room.World().Checksum(c) {
 			b.Fatalf("%s differs after a restore", c.Name())
 		}
 	}

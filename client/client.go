@@ -10,7 +10,6 @@ import (
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/encoding/payload"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/netsync/replica"
 	"github.com/tickwire/tickwire/netsync/transport"
@@ -69,7 +68,7 @@ func newClient(dial transport.Dialer, url string, config Config) (*Client, error
 		return nil, fmt.Errorf("the name, token and options take %d bytes; the limit is %d", size, wire.MaxHelloBytes-maxResumeBytes)
 	}
 	config.ReconnectFor, config.Logger = cmp.Or(config.ReconnectFor, time.Minute), cmp.Or(config.Logger, slog.Default())
-	c := &Client{config: config, replica: replica.New(inside.Key, config.MaxReplicaBytes), line: newLine(dial, address, hello, config)}
+	c := &Client{config: config, replica: replica.New(config.MaxReplicaBytes), line: newLine(dial, address, hello, config)}
 	c.openModules(address.Host)
 	return c, nil
 }

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/scripting/frontend"
 )
 
@@ -40,8 +39,8 @@ func (c *Client) Frame() error {
 func (c *Client) openModules(address string) {
 	if c.config.Host != nil {
 		origin, _, _ := net.SplitHostPort(address) // the join URL has been checked
-		c.runner = frontend.NewRunner(inside.Key, c.config.Host, game{c}, origin)
-		c.onMessage = c.runner.Plumbing(inside.Key).Receive
+		c.runner = frontend.NewRunner(c.config.Host, game{c}, origin)
+		c.onMessage = c.runner.Receive
 	}
 }
 
@@ -63,13 +62,13 @@ func (c *Client) runFrame() {
 	now := time.Now()
 	elapsed := now.Sub(c.frameAt)
 	c.frameAt = now
-	c.runner.Plumbing(inside.Key).Frame(elapsed)
+	c.runner.Frame(elapsed)
 }
 
 func (c *Client) closeModules() {
 	if c.frames != nil {
 		c.frames.Stop()
-		c.runner.Plumbing(inside.Key).Close()
+		c.runner.Close()
 	}
 }
 

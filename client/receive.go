@@ -3,7 +3,6 @@ package client
 import (
 	"fmt"
 
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/wire"
 )
 
@@ -60,7 +59,7 @@ func (c *Client) greet(conn *connection) {
 	}
 	c.stats.Reconnects++
 	if c.runner != nil && (!c.welcome.Resumed || c.welcome.Run != earlier.Run) {
-		c.runner.Plumbing(inside.Key).Rejoined()
+		c.runner.Rejoined()
 	}
 	if c.welcome.Resume == earlier.Resume {
 		c.tell(Resumed)
@@ -110,7 +109,7 @@ func (c *Client) dropUplink() {
 func (c *Client) take(frame []byte) (moved bool) {
 	c.stats.Bytes += uint64(len(frame))
 	sent := c.last // the replica's handlers may send more
-	report, err := c.replica.Apply(inside.Key, frame)
+	report, err := c.replica.Apply(frame)
 	switch {
 	case c.err != nil: // a handler has closed the client
 	case report.Commands > sent:
@@ -185,7 +184,7 @@ func (c *Client) releaseHeld() {
 	c.held, c.heldBytes = nil, 0
 	for _, n := range held {
 		if c.runner != nil {
-			c.runner.Plumbing(inside.Key).Notify(n.Name, n.Entity, n.Data)
+			c.runner.Notify(n.Name, n.Entity, n.Data)
 		}
 		if c.config.OnNotification != nil && c.err == nil {
 			c.config.OnNotification(Notification(n))

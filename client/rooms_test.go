@@ -11,7 +11,6 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/client"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/server/defaults"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/systems"
@@ -268,7 +267,7 @@ func sabotagedGame(t *testing.T) *tickwire.Game {
 		case "untidy":
 			room.OnRelease(func() { panic("untidy") })
 		}
-		room.Plumbing(inside.Key).Attach(saboteur{room})
+		room.Attach(saboteur{room})
 		return nil
 	})
 	return game

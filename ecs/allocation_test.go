@@ -4,9 +4,7 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/testkit/race"
-	"github.com/tickwire/tickwire/internal/track"
 )
 
 func TestASteadyTickAllocatesNothing(t *testing.T) {
@@ -18,7 +16,7 @@ func TestASteadyTickAllocatesNothing(t *testing.T) {
 	ok(w.SpawnBatch(mover, 500, nil))
 	ok(w.SpawnBatch(must(w.NewTemplate("", Everything{Ints: []int32{1}, Texts: moods})), 100, nil))
 	movers, lists, healths := ecs.NewQuery2[Position, Velocity](w), ecs.NewQuery1[Everything](w), ecs.NewMap[Health](w)
-	trackers := []track.Tracker{w.Plumbing(inside.Key).NewTracker(must(ecs.Register[Position](w))), w.Plumbing(inside.Key).NewTracker(must(ecs.Register[Everything](w)))}
+	trackers := []*ecs.Tracker{w.NewTracker(must(ecs.Register[Position](w))), w.NewTracker(must(ecs.Register[Everything](w)))}
 	items, changes := w.Store("items"), 0
 	tick := func() {
 		for table := range lists.Tables() {

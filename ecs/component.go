@@ -143,7 +143,7 @@ func (w *World) structForm(c *Component, typ reflect.Type) (*Schema, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err = w.plumbing().CheckRedefine(schema); err != nil && w.judgeLate != nil {
+	if err = w.CheckRedefine(schema); err != nil && w.judgeLate != nil {
 		err = w.judgeLate(err)
 	}
 	return schema, err

@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 )
 
 func TestPointersSurviveTheCollectorThroughAThousandTables(t *testing.T) {
@@ -140,7 +139,7 @@ func TestALookSeesOnlyTheNetChange(t *testing.T) {
 	positions := ecs.NewMap[Position](w)
 	nan := float32(math.NaN())
 	moved, back, gone := must(w.Spawn(nil, Position{1, 0})), must(w.Spawn(nil, Position{2, nan})), must(w.Spawn(nil, Position{3, 0}))
-	tracker := w.Plumbing(inside.Key).NewTracker(positions.Component())
+	tracker := w.NewTracker(positions.Component())
 	tracker.Changes()
 	for range 3 {
 		positions.Get(moved).X += 10

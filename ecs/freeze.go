@@ -10,7 +10,7 @@ var ErrFrozen = errors.New("the world is frozen: a Parallel loop, or a system wi
 // despawned, added, removed or defined. Meanwhile any number of goroutines may loop
 // over queries and reach entities. It is up to them that none uses a value that
 // another is writing, and that all have finished when f returns.
-func (w plumbing) Freeze(f func()) {
+func (w *World) Freeze(f func()) {
 	if !w.frozen {
 		for _, prepare := range w.beforeFreeze {
 			prepare()

@@ -16,7 +16,7 @@ type Index struct {
 	world     *World
 	component *Component
 	field     string
-	tracker   *tracker
+	tracker   *Tracker
 	sources   map[Entity]*sources // by target
 	touched   []Entity            // not yet in sources
 	expired   atomic.Bool         // any thread of a frozen world may set it
@@ -55,7 +55,7 @@ func (w *World) Index(c *Component, field string) (*Index, error) {
 
 // reset makes the index start afresh at its next answer.
 func (x *Index) reset() {
-	x.tracker, x.sources = x.world.plumbing().NewTracker(x.component), map[Entity]*sources{}
+	x.tracker, x.sources = x.world.NewTracker(x.component), map[Entity]*sources{}
 	x.selections = map[selectionKey]selection{}
 	x.Expire()
 }

@@ -12,7 +12,7 @@ import (
 // CheckRedefine returns what Redefine would, and an error for each field that
 // would lose an entity's value: by being dropped while it holds more than its default,
 // or by a type or enum values that cannot hold it exactly. It changes nothing.
-func (w plumbing) CheckRedefine(schema *Schema) error {
+func (w *World) CheckRedefine(schema *Schema) error {
 	c, err := w.Component(schema.name)
 	if err != nil || c.schema.Equal(schema) {
 		return err

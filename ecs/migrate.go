@@ -8,7 +8,7 @@ import (
 // Redefine gives a component other fields. Values carry over by field name where
 // they fit the new type; every other field gets its default. A component that
 // has a Go struct must still match it. CheckRedefine says whether anything would be lost.
-func (w plumbing) Redefine(schema *Schema) error {
+func (w *World) Redefine(schema *Schema) error {
 	c, err := w.Component(schema.name)
 	if err != nil || c.schema.Equal(schema) {
 		return err

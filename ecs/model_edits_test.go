@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 )
 
 func pick[T any](r *trial, choices ...T) T { return choices[r.random.IntN(len(choices))] }
@@ -225,7 +224,7 @@ func (r *trial) redefine() {
 	stats := must(r.world.Component("Stats"))
 	fields := slices.DeleteFunc(declarations(must(ecs.SchemaOf[Everything]()))[:8], func(ecs.Field) bool { return r.random.IntN(2) == 0 })
 	schema := must(ecs.NewSchema("Stats", fields...))
-	ok(r.world.Plumbing(inside.Key).Redefine(schema))
+	ok(r.world.Redefine(schema))
 	carry := func(old ecs.Fields) ecs.Fields {
 		carried := read(schema.New())
 		for name := range carried {

@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/testkit/race"
 )
 
@@ -186,7 +185,7 @@ func (r *trial) watch(watch ecs.WatchConfig) {
 }
 
 func (r *trial) track(c *ecs.Component) {
-	l, tracker := r.newLook(ecs.WatchConfig{Values: []*ecs.Component{c}}), r.world.Plumbing(inside.Key).NewTracker(c)
+	l, tracker := r.newLook(ecs.WatchConfig{Values: []*ecs.Component{c}}), r.world.NewTracker(c)
 	l.run = func() {
 		for _, change := range tracker.Changes() {
 			l.hear(change.Kind, slot{change.Entity, c}, change.Old, change.New)

@@ -67,7 +67,7 @@ func (sp *splitter[T]) run(q *Query, typer partTyper[T], body func(T)) {
 	if rows := s.cut(q.matching()); rows >= minParallelRows {
 		threads = parallel.Threads(len(s.parts))
 	}
-	q.world.plumbing().Freeze(func() { s.team.Run(s, len(s.parts), threads) })
+	q.world.Freeze(func() { s.team.Run(s, len(s.parts), threads) })
 }
 
 // cut divides tables into parts, and returns the number of rows.

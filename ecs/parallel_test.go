@@ -11,7 +11,6 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/testkit/race"
 )
 
@@ -107,7 +106,7 @@ func TestAFrozenWorldRefusesEveryEditAndStaysAsItWas(t *testing.T) {
 	position, everything := must(ecs.Register[Position](w)), must(ecs.Register[Everything](w))
 	index := must(w.Index(everything, "ref"))
 	silent := func(f func()) func() error { return func() error { f(); return nil } }
-	before := w.Plumbing(inside.Key).AppendState(nil)
+	before := w.AppendState(nil)
 	for name, edit := range map[string]func() error{
 		"Spawn":      func() error { return errorOf(w.Spawn(nil)) },
 		"SpawnBatch": func() error { return w.SpawnBatch(nil, 2, nil) },
@@ -115,9 +114,9 @@ func TestAFrozenWorldRefusesEveryEditAndStaysAsItWas(t *testing.T) {
 		"Map.Add":    func() error { return healths.Add(e, Health{}) },
 		"Register":   func() error { return errorOf(ecs.Register[Bag](w)) },
 		"Redefine": func() error {
-			return w.Plumbing(inside.Key).Redefine(must(ecs.NewSchema("Tag", ecs.Field{Name: "n", Kind: ecs.Int})))
+			return w.Redefine(must(ecs.NewSchema("Tag", ecs.Field{Name: "n", Kind: ecs.Int})))
 		},
-		"Retire":        func() error { return w.Plumbing(inside.Key).Retire(tag) },
+		"Retire":        func() error { return w.Retire(tag) },
 		"DefineAsset":   func() error { return errorOf(w.DefineAsset("a", "")) },
 		"Index":         func() error { return errorOf(w.Index(everything, "refs")) },
 		"Despawn":       silent(func() { w.Despawn(e) }),
@@ -130,7 +129,7 @@ func TestAFrozenWorldRefusesEveryEditAndStaysAsItWas(t *testing.T) {
 	} {
 		var err error
 		q.Parallel(func(ecs.Table1[Position]) { err = failureOf(edit) })
-		if !errors.Is(err, ecs.ErrFrozen) || !slices.Equal(before, w.Plumbing(inside.Key).AppendState(nil)) || w.Len() != 1 {
+		if !errors.Is(err, ecs.ErrFrozen) || !slices.Equal(before, w.AppendState(nil)) || w.Len() != 1 {
 			t.Errorf("%s gave %v, or changed the world", name, err)
 		}
 	}

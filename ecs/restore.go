@@ -15,7 +15,7 @@ import (
 // A Go struct that has not been used yet keeps its saved values until it is. If it
 // would lose some then, Register fails with what judgeLate makes of that loss, or goes
 // ahead if that is nil. Without a judgeLate it fails.
-func (w plumbing) Restore(state []byte, judgeLate func(loss error) error) (losses []error, err error) {
+func (w *World) Restore(state []byte, judgeLate func(loss error) error) (losses []error, err error) {
 	saved, err := readState(state)
 	switch {
 	case err != nil:
@@ -26,7 +26,7 @@ func (w plumbing) Restore(state []byte, judgeLate func(loss error) error) (losse
 		return nil, fmt.Errorf("the saved state has %d entities, and the world holds at most %d", saved.count, w.limit)
 	}
 	w.judgeLate = judgeLate
-	r := restorer{world: w.World, components: map[*savedComponent]*Component{}}
+	r := restorer{world: w, components: map[*savedComponent]*Component{}}
 	for _, c := range saved.components {
 		if err := r.match(c); err != nil {
 			return nil, err
@@ -136,7 +136,7 @@ func (r *restorer) origin(saved uint16, store string) (_ uint16, err error) {
 		if asset, err = r.world.DefineAsset(name, store); err != nil {
 			return 0, err
 		}
-		r.world.plumbing().RetireAsset(name)
+		r.world.RetireAsset(name)
 	}
 	r.origins[saved] = asset.origin
 	return asset.origin, nil

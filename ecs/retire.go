@@ -10,7 +10,7 @@ import (
 
 // Retire makes a component's name unknown. It refuses as CheckRetire does. A
 // component that has a Go struct stays, since Go code may use it at any time.
-func (w plumbing) Retire(c *Component) error {
+func (w *World) Retire(c *Component) error {
 	if w.frozen {
 		return ErrFrozen
 	}
@@ -23,7 +23,7 @@ func (w plumbing) Retire(c *Component) error {
 }
 
 // CheckRetire returns an error if retiring c would take it from an entity.
-func (w plumbing) CheckRetire(c *Component) error {
+func (w *World) CheckRetire(c *Component) error {
 	if holders := w.holders(c); holders.Count() > 0 && !c.schema.fromStruct {
 		return fmt.Errorf("%s would be lost on %s", c.Name(), describeHolders(holders.Count(), holders.First()))
 	}
@@ -43,7 +43,7 @@ func (w *World) revive(c *Component, schema *Schema) error {
 }
 
 // RetireAsset makes an asset's name unknown. Its entities stay as they are, and remember it.
-func (w plumbing) RetireAsset(name string) {
+func (w *World) RetireAsset(name string) {
 	w.refuseIfFrozen()
 	if asset := w.assetsByName[name]; asset != nil {
 		delete(w.assetsByName, name)
@@ -53,7 +53,7 @@ func (w plumbing) RetireAsset(name string) {
 
 // Snapshot returns a function that makes an asset again what it is now, and a template
 // without a name that keeps that.
-func (plumbing) Snapshot(t *Template) (kept *Template, restore func()) {
+func (*World) Snapshot(t *Template) (kept *Template, restore func()) {
 	kept = &Template{table: t.table, values: slices.Clone(t.values), bytes: t.bytes, base: t.base, public: t.public}
 	return kept, func() { t.table.store.world.replaceAsset(t, kept) }
 }

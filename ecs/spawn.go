@@ -2,8 +2,6 @@ package ecs
 
 import (
 	"errors"
-
-	"github.com/tickwire/tickwire/internal/inside"
 )
 
 var (
@@ -57,7 +55,7 @@ func (s *Store) Spawn(t *Template, overrides ...any) (e Entity, err error) {
 
 // SpawnAs is for Tickwire's own packages. It is Spawn in a mirror: the entity gets
 // the id that it has in another world.
-func (s *Store) SpawnAs(_ inside.Proof, e Entity, t *Template) error {
+func (s *Store) SpawnAs(e Entity, t *Template) error {
 	w := s.world
 	if !w.mirror {
 		return errNotMirror

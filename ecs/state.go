@@ -24,7 +24,7 @@ import (
 
 // AppendState appends all that Restore needs to bring back the world's entities.
 // Call it outside any loop. Fields that only Go sees are left out.
-func (w plumbing) AppendState(dst []byte) []byte {
+func (w *World) AppendState(dst []byte) []byte {
 	dst = pack.AppendUint(dst, len(w.components))
 	for _, c := range w.components {
 		dst = c.appendDeclaration(dst)
@@ -78,7 +78,7 @@ func (w *World) appendTable(dst []byte, t *Table) []byte {
 
 // Checksum sums up which entities have c, in which order, and with what values. It
 // is 0 if none has.
-func (w plumbing) Checksum(c *Component) uint64 {
+func (w *World) Checksum(c *Component) uint64 {
 	w.refuseIfFrozen()
 	data := w.summed[:0]
 	for _, t := range w.tables[1:] {

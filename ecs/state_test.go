@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 )
 
 func TestEveryKindOfValueSurvivesARestoreInTablesOfAnyLength(t *testing.T) {
@@ -23,7 +22,7 @@ func TestEveryKindOfValueSurvivesARestoreInTablesOfAnyLength(t *testing.T) {
 			want[must(w.Spawn(nil, value))] = fmt.Sprint(value)
 		}
 		values := ecs.NewMap[Everything](restored)
-		expect(t, "[]", must(restored.Plumbing(inside.Key).Restore(w.Plumbing(inside.Key).AppendState(nil), nil)))
+		expect(t, "[]", must(restored.Restore(w.AppendState(nil), nil)))
 		expect(t, fmt.Sprint(n), restored.Len())
 		for e, value := range want {
 			expect(t, value, *values.Get(e))
@@ -39,7 +38,7 @@ func TestARestoredWorldGivesOutTheIdsThatItWouldHave(t *testing.T) {
 	w.Despawn(4)
 	w.Despawn(must(w.Spawn(nil)))
 	w.Despawn(2)
-	must(restored.Plumbing(inside.Key).Restore(w.Plumbing(inside.Key).AppendState(nil), nil))
+	must(restored.Restore(w.AppendState(nil), nil))
 	for range 3 {
 		expect(t, fmt.Sprint(must(w.Spawn(nil))), must(restored.Spawn(nil)))
 	}

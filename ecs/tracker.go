@@ -20,21 +20,21 @@ type Change struct {
 	Table    *Table // the entity's table; for Removed, the one that it had
 }
 
-// tracker lists the changes of one component, with copies of the values, so
+// Tracker lists the changes of one component, with copies of the values, so
 // that whoever reads the list may edit the world.
-type tracker struct {
+type Tracker struct {
 	watcher *Watcher
 	list    changeList
 }
 
 // NewTracker starts tracking c. The first list adds every entity that has it.
-func (w plumbing) NewTracker(c *Component) *tracker {
-	return &tracker{watcher: w.NewWatcher(WatchConfig{Filter: Filter{With: []*Component{c}}, Values: []*Component{c}})}
+func (w *World) NewTracker(c *Component) *Tracker {
+	return &Tracker{watcher: w.NewWatcher(WatchConfig{Filter: Filter{With: []*Component{c}}, Values: []*Component{c}})}
 }
 
 // Changes returns what has changed since the last call: removals, then
 // additions, then changes. The list and its records are valid until the next call.
-func (t *tracker) Changes() []Change {
+func (t *Tracker) Changes() []Change {
 	if t.list.changes = scratch.Reset(t.list.changes); t.list.changes == nil {
 		t.list.copies = pile{} // the copies are released along with their list
 	}
@@ -46,7 +46,7 @@ func (t *tracker) Changes() []Change {
 // FollowSchema carries what the tracker last saw over to the component's present
 // schema. Changes does so too, but in one step: after two Redefines it may find
 // that a new field has changed from one default to the other.
-func (t *tracker) FollowSchema() {
+func (t *Tracker) FollowSchema() {
 	for _, s := range t.watcher.shadows {
 		s.followSchemas()
 	}

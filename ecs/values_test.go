@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 )
 
 func TestABadValueChangesNothing(t *testing.T) {
@@ -103,14 +102,14 @@ func TestBadDeclarationsNameTheirCause(t *testing.T) {
 }
 
 func TestAMirrorTakesOnlySoundIDs(t *testing.T) {
-	w := ecs.NewMirror(inside.Key, ecs.Config{MaxEntities: 10})
+	w := ecs.NewMirror(ecs.Config{MaxEntities: 10})
 	store, e := w.Store("items"), ecs.MakeEntity(5, 9)
-	ok(store.SpawnAs(inside.Key, e, nil))
-	expectError(t, store.SpawnAs(inside.Key, ecs.MakeEntity(5, 10), nil), "is alive")
-	expectError(t, store.SpawnAs(inside.Key, 1<<20, nil), "not an id")
+	ok(store.SpawnAs(e, nil))
+	expectError(t, store.SpawnAs(ecs.MakeEntity(5, 10), nil), "is alive")
+	expectError(t, store.SpawnAs(1<<20, nil), "not an id")
 	expectError(t, errorOf(w.Spawn(nil)), "mirrors")
 	w.Despawn(e)
-	ok(store.SpawnAs(inside.Key, e, nil))
+	ok(store.SpawnAs(e, nil))
 	expect(t, "true 1", w.Alive(e), w.Len())
 }
 
@@ -119,7 +118,7 @@ func TestValuesAndPatchesKeepTheirMeaningAcrossRedefine(t *testing.T) {
 	c := define(w, "C", ecs.Field{Name: "mood", Kind: ecs.Enum, Values: moods}, ecs.Field{Name: "a", Kind: ecs.Int}, ecs.Field{Name: "b", Kind: ecs.Float})
 	patch := must(c.Patch(ecs.Fields{"mood": "sad", "a": 3, "b": 0.5}))
 	early := must(w.Spawn(nil, patch))
-	ok(w.Plumbing(inside.Key).Redefine(must(ecs.NewSchema("C", ecs.Field{Name: "mood", Kind: ecs.Enum, Values: []string{"calm", "sad"}},
+	ok(w.Redefine(must(ecs.NewSchema("C", ecs.Field{Name: "mood", Kind: ecs.Enum, Values: []string{"calm", "sad"}},
 		ecs.Field{Name: "a", Kind: ecs.Double}, ecs.Field{Name: "b", Kind: ecs.Int, Default: 9}))))
 	for _, e := range []ecs.Entity{early, must(w.Spawn(nil, patch))} {
 		expect(t, "map[a:3 b:9 mood:sad]", read(w.Get(e, c)))

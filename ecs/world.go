@@ -2,8 +2,6 @@ package ecs
 
 import (
 	"reflect"
-
-	"github.com/tickwire/tickwire/internal/inside"
 )
 
 const defaultMaxEntities = 4_000_000
@@ -79,7 +77,7 @@ func NewWorld(config Config) *World {
 
 // NewMirror is for Tickwire's own packages. It returns a world whose ids come from
 // another world, through Store.SpawnAs. It cannot spawn in any other way.
-func NewMirror(_ inside.Proof, config Config) *World {
+func NewMirror(config Config) *World {
 	w := NewWorld(config)
 	w.mirror = true
 	return w
@@ -89,10 +87,10 @@ func NewMirror(_ inside.Proof, config Config) *World {
 func (w *World) Len() int { return w.count }
 
 // MaxEntities returns the limit on Len.
-func (w plumbing) MaxEntities() int { return w.limit }
+func (w *World) MaxEntities() int { return w.limit }
 
 // SchemaVersion changes whenever a component is defined or changed, or an asset changed.
-func (w plumbing) SchemaVersion() uint64 { return w.schemaVersion }
+func (w *World) SchemaVersion() uint64 { return w.schemaVersion }
 
 // Alive reports whether e exists.
 func (w *World) Alive(e Entity) bool {
@@ -101,7 +99,7 @@ func (w *World) Alive(e Entity) bool {
 }
 
 // EntityAt returns the living entity that has an index, or None.
-func (w plumbing) EntityAt(index uint32) Entity {
+func (w *World) EntityAt(index uint32) Entity {
 	if int(index) < len(w.locations) && w.locations[index].table != nowhere {
 		return w.locations[index].entity
 	}
@@ -109,7 +107,7 @@ func (w plumbing) EntityAt(index uint32) Entity {
 }
 
 // IndexLimit returns a number above the index of every entity.
-func (w plumbing) IndexLimit() uint32 { return uint32(len(w.locations)) }
+func (w *World) IndexLimit() uint32 { return uint32(len(w.locations)) }
 
 // Locate returns the table and row of e, or nil if it is not alive.
 func (w *World) Locate(e Entity) (table *Table, row int) {

@@ -8,7 +8,6 @@ import (
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -25,7 +24,7 @@ func newCrowd(t *testing.T, game *tickwire.Game, config tickwire.RoomConfig) *cr
 	}
 	t.Cleanup(room.Release)
 	c := &crowd{room: room}
-	room.Plumbing(inside.Key).Attach(c)
+	room.Attach(c)
 	return c
 }
 
@@ -40,7 +39,7 @@ func (c *crowd) Intake() {
 	player := players[random.IntN(len(players))]
 	direction := []string{"up", "down", "left", "right"}[random.IntN(4)]
 	c.room.Submit(player, systems.Request{Name: "turn", Params: ecs.Fields{"direction": direction}})
-	_ = c.room.Plumbing(inside.Key).SetInput(player, components.AgentInput{MoveX: random.Float32() - 0.5, MoveY: random.Float32() - 0.5, Yaw: random.Float32() * 360, Buttons: fire})
+	_ = c.room.SetInput(player, components.AgentInput{MoveX: random.Float32() - 0.5, MoveY: random.Float32() - 0.5, Yaw: random.Float32() * 360, Buttons: fire})
 	switch tick % 100 {
 	case 50:
 		c.room.Disconnect(player)
@@ -50,7 +49,7 @@ func (c *crowd) Intake() {
 }
 
 func (c *crowd) Observe() {
-	c.heard = fmt.Sprint(c.room.Results(), c.room.Plumbing(inside.Key).Departures())
+	c.heard = fmt.Sprint(c.room.Results(), c.room.Departures())
 	for _, player := range c.room.Players() {
 		for _, n := range c.room.Notifications(player) {
 			c.heard += fmt.Sprint(player, *n)
@@ -64,7 +63,7 @@ func (c *crowd) tick(t *testing.T) (outcome string) {
 	}
 	outcome = c.heard
 	for _, component := range c.room.World().Components() {
-		outcome += fmt.Sprintf(" %s:%x", component.Name(), c.room.World().Plumbing(inside.Key).Checksum(component))
+		outcome += fmt.Sprintf(" %s:%x", component.Name(), c.room.World().Checksum(component))
 	}
 	return outcome
 }

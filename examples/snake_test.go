@@ -9,7 +9,6 @@ import (
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/examples"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -54,7 +53,7 @@ func (a arena) must(err error) {
 }
 
 func (a arena) join() (snake ecs.Entity) {
-	player, err := a.room.Join(systems.Applicant{Name: fmt.Sprint("player", a.room.Plumbing(inside.Key).Seated()+1)})
+	player, err := a.room.Join(systems.Applicant{Name: fmt.Sprint("player", a.room.Seated()+1)})
 	a.must(err)
 	return a.room.AppendOwned(nil, player)[0]
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"math"
 
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/netsync/internal/encoder"
 	"github.com/tickwire/tickwire/systems"
@@ -13,15 +12,15 @@ import (
 // followSchemas starts every client over when the components, the commands or the assets' names have changed.
 func (r *Replicator) followSchemas() {
 	world := r.room.World()
-	isOutdated := r.encoder == nil || r.encoder.HasStaleNames() || r.schemaVersion != world.Plumbing(inside.Key).SchemaVersion()
-	if !isOutdated && r.rulesVersion == r.room.Plumbing(inside.Key).RulesVersion() {
+	isOutdated := r.encoder == nil || r.encoder.HasStaleNames() || r.schemaVersion != world.SchemaVersion()
+	if !isOutdated && r.rulesVersion == r.room.RulesVersion() {
 		return
 	}
 	if isOutdated {
-		r.encoder = encoder.New(world, r.room.Plumbing(inside.Key).Views())
+		r.encoder = encoder.New(world, r.room.Views())
 	}
-	r.schemaVersion, r.rulesVersion = world.Plumbing(inside.Key).SchemaVersion(), r.room.Plumbing(inside.Key).RulesVersion()
-	catalog := wire.Catalog{MaxEntities: world.Plumbing(inside.Key).MaxEntities(), Components: r.encoder.Schemas(), Commands: playerCommands(r.room)}.Block()
+	r.schemaVersion, r.rulesVersion = world.SchemaVersion(), r.room.RulesVersion()
+	catalog := wire.Catalog{MaxEntities: world.MaxEntities(), Components: r.encoder.Schemas(), Commands: playerCommands(r.room)}.Block()
 	if isOutdated || !bytes.Equal(catalog, r.catalog) {
 		for _, s := range r.sessions {
 			s.viewer = nil
@@ -31,7 +30,7 @@ func (r *Replicator) followSchemas() {
 }
 
 func playerCommands(room *systems.Room) (specs []wire.CommandSpec) {
-	for _, c := range room.Plumbing(inside.Key).Commands() {
+	for _, c := range room.Commands() {
 		if c.From != systems.FromPlayer {
 			continue
 		}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 )
 
 var (
@@ -153,11 +152,11 @@ func (c *chaos) edit() {
 	switch n := c.IntN(100); {
 	case n < 12:
 		c.spawnOne()
-	case n < 16 && c.Plumbing(inside.Key).Views().Of(c.player()) != nil:
-		c.Plumbing(inside.Key).Views().Of(pick(c, c.Players())).SetHidden(c.world.Store(pick(c, stores)), c.IntN(3) == 0)
+	case n < 16 && c.Views().Of(c.player()) != nil:
+		c.Views().Of(pick(c, c.Players())).SetHidden(c.world.Store(pick(c, stores)), c.IntN(3) == 0)
 	case !c.world.Alive(e):
 		c.objects = slices.DeleteFunc(c.objects, func(other ecs.Entity) bool { return other == e })
-	case n < 22 && c.Plumbing(inside.Key).Views().Of(e) == nil:
+	case n < 22 && c.Views().Of(e) == nil:
 		c.world.Despawn(e)
 	case n < 30:
 		table, _ := c.world.Locate(e)
@@ -200,7 +199,7 @@ func (c *chaos) upheaval() {
 	case 1:
 		c.define()
 	case 2:
-		c.must(c.world.Plumbing(inside.Key).Redefine(c.schema(pick(c, c.custom).Name())))
+		c.must(c.world.Redefine(c.schema(pick(c, c.custom).Name())))
 	case 3:
 		c.defineAsset("first")
 	}

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/netsync/internal/encoder"
 	"github.com/tickwire/tickwire/systems"
@@ -55,7 +54,7 @@ func New(room *systems.Room, config Config) *Replicator {
 		byToken:  map[tokenHash]*session{},
 		sender:   sender{encoded: map[*systems.Notification][]byte{}},
 	}
-	room.Plumbing(inside.Key).Attach(observer{r})
+	room.Attach(observer{r})
 	return r
 }
 

@@ -9,7 +9,6 @@ import (
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/bots/stepclient"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/systems"
@@ -40,7 +39,7 @@ func newFog(t *testing.T) *fog {
 	ecs.NewMap[Dossier](f.world)
 	f.spy, f.rival = f.join(), f.join()
 	f.stall(f.spy)
-	f.Plumbing(inside.Key).Views().Of(f.spy.Player()).SetHidden(f.world.Store("vault"), true)
+	f.Views().Of(f.spy.Player()).SetHidden(f.world.Store("vault"), true)
 	f.must(f.world.Add(f.spy.Player(), components.Team{ID: 1}, position{}, components.Sight{Radius: 10}))
 	f.must(f.world.Add(f.rival.Player(), components.Team{ID: 2}, position{X: 500}, components.Sight{Radius: 50}))
 	theirs := owner{Player: f.rival.Player()}

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/netsync/internal/encoder"
 	"github.com/tickwire/tickwire/netsync/transport"
@@ -61,7 +60,7 @@ func (r *Replicator) admit(link *Link) {
 		r.refuseJoin(link, request.SignInError)
 		return
 	}
-	if request.Room == transport.AnyRoom && !r.room.Plumbing(inside.Key).Listed() { // it was listed when the server chose it
+	if request.Room == transport.AnyRoom && !r.room.Listed() { // it was listed when the server chose it
 		r.refuseJoin(link, systems.ErrRoomNotOpen)
 		return
 	}
@@ -185,7 +184,7 @@ func (r *Replicator) endSession(s *session, farewell wire.Close) {
 
 // endDeparted ends the sessions of those who have left the room in this tick.
 func (r *Replicator) endDeparted() {
-	for _, departure := range r.room.Plumbing(inside.Key).Departures() {
+	for _, departure := range r.room.Departures() {
 		s := r.byPlayer[departure.Player]
 		// A kept player may have left and signed in again within the tick.
 		if s != nil && (s.leaving || !r.isPlaying(s.player)) {

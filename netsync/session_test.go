@@ -9,7 +9,6 @@ import (
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/bots/stepclient"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/systems"
@@ -78,7 +77,7 @@ func TestClientsLearnTheCommandsAndCannotDriveOthersObjects(t *testing.T) {
 	}
 	_, err := p.Send("wave", nil)
 	g.must(err)
-	g.Plumbing(inside.Key).Views().Update()
+	g.Views().Update()
 	g.step(1)
 	equal(t, []any{refused(p), len(p.Commands()), p.Commands()[0].Params[0].Owned}, []any{[]uint64{2}, 3, true})
 }
@@ -127,7 +126,7 @@ func TestAGoodbyeRunsAndAnswersTheLastCommands(t *testing.T) {
 	g.must(p.Link.Deliver([]byte{byte(wire.TypeGoodbye)}))
 	g.step(2)
 	g.closed(p, wire.CloseLeft, "left")
-	equal(t, []int{len(g.said), int(p.Answered), g.Plumbing(inside.Key).Seated()}, []int{1, 1, 0})
+	equal(t, []int{len(g.said), int(p.Answered), g.Seated()}, []int{1, 1, 0})
 }
 
 func TestClientsAreToldWhyTheyAreOut(t *testing.T) {

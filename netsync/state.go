@@ -17,7 +17,6 @@ import (
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/encoding/pack"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/wire"
 )
 
@@ -67,7 +66,7 @@ func (r *Replicator) Restore(state []byte, final bool) error {
 		switch {
 		case r.byPlayer[s.player] != nil || r.byToken[s.token] != nil:
 			in.Fail("the session of player %d is listed twice", s.player)
-		case in.Err == nil && r.room.Plumbing(inside.Key).Views().Of(s.player) != nil: // a player may leave between a tick and a save
+		case in.Err == nil && r.room.Views().Of(s.player) != nil: // a player may leave between a tick and a save
 			r.addSession(s)
 			r.stranded = append(r.stranded, s.player)
 		}

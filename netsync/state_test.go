@@ -9,7 +9,6 @@ import (
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/bots/stepclient"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/netsync/replica"
@@ -23,7 +22,7 @@ func (g *game) save() save { return save{g.AppendState(nil), g.replicator.Append
 // restoreRoom leaves the sessions to the caller.
 func (s save) restoreRoom(t testing.TB) *game {
 	g := declareGame(t, systems.Config{}, netsync.Config{})
-	g.must(g.Plumbing(inside.Key).Restore(s.room, false))
+	g.must(g.Restore(s.room, false))
 	return g
 }
 
@@ -89,9 +88,9 @@ func TestARestoredPlayerWhoDoesNotComeBackLeaves(t *testing.T) {
 	saved, p := unanswered(t)
 	g := saved.restore(t, true)
 	g.step(1)
-	equal(t, []any{g.Builtins().Player.Get(p.Player()).Connected, g.Plumbing(inside.Key).Seated()}, []any{false, 1})
+	equal(t, []any{g.Builtins().Player.Get(p.Player()).Connected, g.Seated()}, []any{false, 1})
 	g.step(30 * 30)
-	equal(t, []any{g.Plumbing(inside.Key).Seated(), g.resume(p).Welcome.Resumed}, []any{0, false})
+	equal(t, []any{g.Seated(), g.resume(p).Welcome.Resumed}, []any{0, false})
 }
 
 func TestAGoodbyeSurvivesARestore(t *testing.T) {
@@ -100,10 +99,10 @@ func TestAGoodbyeSurvivesARestore(t *testing.T) {
 	g.say(p, 1, 1, "")
 	g.must(p.Link.Deliver([]byte{byte(wire.TypeGoodbye)}))
 	g.step(1)
-	equal(t, g.Plumbing(inside.Key).Seated(), 1)
+	equal(t, g.Seated(), 1)
 	g = g.save().restore(t, true)
 	g.step(1)
-	equal(t, g.Plumbing(inside.Key).Seated(), 0)
+	equal(t, g.Seated(), 0)
 }
 
 func TestAReplicaFollowsAnIdThatACrashHasGivenToAnotherObject(t *testing.T) {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/netsync/replica"
@@ -81,10 +80,10 @@ func TestTicksCommandsAndGenerationsPass65536(t *testing.T) {
 }
 
 func TestAReplicasTickPasses32Bits(t *testing.T) {
-	r, empty := replica.New(inside.Key, 0), wire.Header{HasChecksum: true}
+	r, empty := replica.New(0), wire.Header{HasChecksum: true}
 	frame := wire.AppendKeyframe(nil, 1, 1<<32-2, wire.Catalog{}.Block())
 	for tick := uint64(1<<32 - 2); tick < 1<<32+2; tick++ {
-		_, err := r.Apply(inside.Key, empty.Append(frame, nil))
+		_, err := r.Apply(empty.Append(frame, nil))
 		equal(t, []any{err, r.Tick()}, []any{nil, tick})
 		frame = wire.AppendBatch(nil)
 	}
@@ -145,7 +144,7 @@ func TestAChecksumMismatchFreezesTheReplicaUntilAResync(t *testing.T) {
 	g.step(2)
 	frames := p.Frames()
 	frames[0][2]++ // the checksum follows the type and the flags
-	if _, err := p.Apply(inside.Key, frames[0]); !errors.Is(err, replica.ErrChecksum) {
+	if _, err := p.Apply(frames[0]); !errors.Is(err, replica.ErrChecksum) {
 		t.Fatalf("got %v, want a checksum error", err)
 	}
 	g.must(p.Take(frames[1]))
@@ -176,10 +175,10 @@ func recording(t testing.TB, seed uint64) (frames [][]byte) {
 
 // applyWholeOrNotAtAll applies frames, and checks that one that fails changes nothing.
 func applyWholeOrNotAtAll(t *testing.T, frames ...[]byte) (refused bool) {
-	r := replica.New(inside.Key, 1<<20)
+	r := replica.New(1 << 20)
 	for _, frame := range frames {
 		before, tick := factsOf(r.World()), r.Tick()
-		if _, err := r.Apply(inside.Key, frame); err != nil {
+		if _, err := r.Apply(frame); err != nil {
 			equal(t, factsOf(r.World()), before)
 			equal(t, r.Tick(), tick)
 			refused = true

@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/scripting"
 	"github.com/tickwire/tickwire/systems"
 )
@@ -80,7 +79,7 @@ func TestAStateAboveTheLimitsOpensWhole(t *testing.T) {
 	must(t, err)
 	defer instance.Close()
 	must(t, instance.Link())
-	must(t, room.Plumbing(inside.Key).Restore(large.AppendState(nil), false))
+	must(t, room.Restore(large.AppendState(nil), false))
 	must(t, room.Tick())
 	if !bytes.Equal(room.AppendState(nil), large.ticks(1).AppendState(nil)) {
 		t.Error("the room with the lower limits has not run as the other has")

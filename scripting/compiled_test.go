@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/testkit/race"
 	"github.com/tickwire/tickwire/systems"
 )
@@ -31,7 +30,7 @@ end })`
 }
 
 func (g *game) describe(name string) string {
-	for _, s := range g.Plumbing(inside.Key).Systems() {
+	for _, s := range g.Systems() {
 		if s.Name == name {
 			return s.Describe()
 		}

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 )
 
 func TestASplitLoopEndsAsTheInterpretersDoes(t *testing.T) {
@@ -42,7 +41,7 @@ func TestASplitLoopEndsAsTheInterpretersDoes(t *testing.T) {
 		for _, a := range rows {
 			a.I = min(a.I, 1)
 		}
-		return fmt.Sprint(first, g.Tick(), g.describe("rule") == "compiled"), world.Plumbing(inside.Key).AppendState(nil)
+		return fmt.Sprint(first, g.Tick(), g.describe("rule") == "compiled"), world.AppendState(nil)
 	}
 	for name, c := range map[string]struct {
 		mar   func([]*A)

@@ -7,7 +7,6 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/scripting/internal/bind/api"
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
@@ -61,7 +60,7 @@ func (i *Instance) defineComponents() error {
 
 func define(world *ecs.World, schema *ecs.Schema) error {
 	if c, unknown := world.Component(schema.Name()); unknown == nil && !c.Yields() {
-		return world.Plumbing(inside.Key).Redefine(schema)
+		return world.Redefine(schema)
 	}
 	_, err := world.Define(schema)
 	return err

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/scripting/frontend"
 	"github.com/tickwire/tickwire/scripting/internal/bind/api"
 	"github.com/tickwire/tickwire/scripting/internal/bind/values"
@@ -25,7 +24,7 @@ func ModuleDefinitions() string {
 
 // moduleClasses is all that either half can call.
 func moduleClasses() []api.Class {
-	return slices.Concat(modscript.Classes(), frontend.Classes(inside.Key))
+	return slices.Concat(modscript.Classes(), frontend.Classes())
 }
 
 var (

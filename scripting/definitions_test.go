@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/scripting"
 	"github.com/tickwire/tickwire/scripting/backend"
 	"github.com/tickwire/tickwire/scripting/frontend"
@@ -171,17 +170,17 @@ func runModule(t *testing.T, files fstest.MapFS) string {
 	g := start(t, `Players:OnJoin(function(p) World:Spawn({ NetComponent = {}, Agent = {}, Position = {}, Owner = { player = p } }) end)`)
 	link := &directLink{game: g, player: g.join("author")}
 	host := frontend.NewHeadless(frontend.HeadlessConfig{})
-	runner := frontend.NewRunner(inside.Key, host, link, "")
-	defer runner.Plumbing(inside.Key).Close()
+	runner := frontend.NewRunner(host, link, "")
+	defer runner.Close()
 	link.server = backend.New(g.Room, backend.Config{Uploads: backend.Any, Tell: func(_ ecs.Entity, topic string, data any) error {
-		runner.Plumbing(inside.Key).Receive(topic, data)
+		runner.Receive(topic, data)
 		return nil
 	}})
 	link.server.Begin(link.player)
 	must(t, runner.Add(m, nil))
 	for range 100 {
 		g.ticks(1)
-		runner.Plumbing(inside.Key).Frame(time.Second / 30)
+		runner.Frame(time.Second / 30)
 		synctest.Wait() // for the server's compiler
 	}
 	return strings.Join(host.Console(), "\n")

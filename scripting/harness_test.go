@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/scripting"
 	"github.com/tickwire/tickwire/systems"
 )
@@ -53,7 +52,7 @@ func (s setup) try(t *testing.T) (*game, error) {
 	g := &game{t: t, heard: map[ecs.Entity][]string{}}
 	s.room.Logger = slog.New(slog.NewTextHandler(&g.log, nil))
 	g.Room = systems.NewRoom(s.room)
-	g.Plumbing(inside.Key).Attach(g)
+	g.Attach(g)
 	program, err := s.compile()
 	if err != nil {
 		return g, err
@@ -113,7 +112,7 @@ func (g *game) Observe() {
 			g.heard[player] = append(g.heard[player], fmt.Sprint(n.Name, " ", n.Data))
 		}
 	}
-	for _, departure := range g.Plumbing(inside.Key).Departures() {
+	for _, departure := range g.Departures() {
 		g.left = append(g.left, departure.Reason)
 	}
 }

@@ -8,7 +8,6 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/scripting/internal/bind/api"
 	"github.com/tickwire/tickwire/scripting/internal/bind/ecsbind"
 	"github.com/tickwire/tickwire/scripting/internal/bind/values"
@@ -70,7 +69,7 @@ func (p *Program) declareIn(stage, room *systems.Room, c Config) (*Instance, err
 	}
 	i := &Instance{program: p, room: stage, budget: int64(cmp.Or(c.Instructions, defaultBudget))}
 	dice := *stage.Rand() // a Rand is only a handle on its source
-	reseed := func(seed uint64) { i.room.Plumbing(inside.Key).Reseed(seed) }
+	reseed := func(seed uint64) { i.room.Reseed(seed) }
 	i.state = vm.New(vm.Config{Print: c.Print, Require: p.module, Rand: &dice, Reseed: reseed, Memory: int64(c.MemoryMiB) << 20})
 	i.face = ecsbind.New(room.World(), ecsbind.Hooks{Family: room.Family})
 	i.bind(i.state.L)
@@ -127,7 +126,7 @@ func (i *Instance) Link() error {
 	if err := errors.Join(errs...); err != nil {
 		return err
 	}
-	return i.room.Plumbing(inside.Key).SetScripts(rules)
+	return i.room.SetScripts(rules)
 }
 
 // Close releases the Lua state. From then on the instance's rules fail.

@@ -4,7 +4,6 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/scripting/internal/bind/api"
 	"github.com/tickwire/tickwire/scripting/internal/bind/ecsbind"
 	"github.com/tickwire/tickwire/systems"
@@ -27,7 +26,7 @@ func (i *Instance) onJoin(L *lua.LState) int {
 			var err error
 			i.face.Attempt(func() bool {
 				if err = i.askJoinHandlers(player, options); err == nil {
-					return !i.room.Plumbing(inside.Key).NeedsOnlyConsent(player)
+					return !i.room.NeedsOnlyConsent(player)
 				}
 				return !isFailure(err)
 			})
@@ -67,7 +66,7 @@ func (i *Instance) onPlayer(add func(*systems.Rules, func(ecs.Entity) error)) lu
 // player returns the entity at index n of the stack, which must be a player.
 func (i *Instance) player(L *lua.LState, n int) ecs.Entity {
 	e := ecsbind.EntityOf(L.Get(n))
-	if i.room.Plumbing(inside.Key).Views().Of(e) == nil {
+	if i.room.Views().Of(e) == nil {
 		api.Raisef(L, "entity %d is not a player in this room", e)
 	}
 	return e

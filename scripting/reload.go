@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -32,7 +31,7 @@ func (i *Instance) CheckTakeOver(old *Instance) error {
 	for _, c := range i.components {
 		isSame := func(other *ecs.Component) bool { return other.Name() == c.schema.Name() }
 		if _, unknown := world.Component(c.schema.Name()); unknown == nil {
-			errs = c.site.appendErrors(errs, world.Plumbing(inside.Key).CheckRedefine(c.schema))
+			errs = c.site.appendErrors(errs, world.CheckRedefine(c.schema))
 		} else if !slices.ContainsFunc(world.Components(), isSame) {
 			if total++; total > ecs.MaxComponents {
 				errs = append(errs, fmt.Errorf("%s: component %s is one too many: the limit is %d types, and removed ones count until a restart",
@@ -41,7 +40,7 @@ func (i *Instance) CheckTakeOver(old *Instance) error {
 		}
 	}
 	for at, c := range i.dropped(old) {
-		if err := world.Plumbing(inside.Key).CheckRetire(c); err != nil {
+		if err := world.CheckRetire(c); err != nil {
 			errs = append(errs, fmt.Errorf("%s: the component that was declared here is gone: %w", at, err))
 		}
 	}
@@ -67,7 +66,7 @@ func (i *Instance) declares(component string) bool {
 // Link, and closing old, come afterwards.
 func (i *Instance) TakeOver(old *Instance) error {
 	for _, c := range i.dropped(old) {
-		if err := i.room.World().Plumbing(inside.Key).Retire(c); err != nil {
+		if err := i.room.World().Retire(c); err != nil {
 			return err
 		}
 	}

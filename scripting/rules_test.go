@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/scripting"
 	"github.com/tickwire/tickwire/systems"
 )
@@ -173,8 +172,8 @@ func TestPlayersComeAndGo(t *testing.T) {
 	must(t, g.Reconnect(b))
 	must(t, g.ask(a, "kick", nil))
 	g.wantPrinted("join true 1; join true 2; OnDisconnect b; OnReconnect b; OnLeave b")
-	if g.Plumbing(inside.Key).Joinable() || !slices.Equal(g.left, []string{"rude"}) {
-		t.Errorf("open: %v; left: %q", g.Plumbing(inside.Key).Joinable(), g.left)
+	if g.Joinable() || !slices.Equal(g.left, []string{"rude"}) {
+		t.Errorf("open: %v; left: %q", g.Joinable(), g.left)
 	}
 	must(t, g.ask(a, "end", nil))
 	if reason, _ := g.Closed(); reason != "over" {

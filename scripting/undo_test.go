@@ -12,7 +12,6 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/bots/stepclient"
 	"github.com/tickwire/tickwire/internal/encoding/dump"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/systems"
 )
@@ -45,7 +44,7 @@ func (w *twin) tick() string {
 	}
 	var out strings.Builder
 	fmt.Fprintln(&out, strings.Join(w.printed, "\n"))
-	fmt.Fprintln(&out, fmt.Sprint(w.Closed()), w.Plumbing(inside.Key).Listed(), w.left, len(w.World().Stores()))
+	fmt.Fprintln(&out, fmt.Sprint(w.Closed()), w.Listed(), w.left, len(w.World().Stores()))
 	for _, p := range w.peers {
 		must(w.t, p.Sync())
 		must(w.t, stepclient.Compare(w.Room, p.Player(), p.Replica))

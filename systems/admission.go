@@ -131,7 +131,7 @@ func (r *Room) askOnJoinAgain(kept *player, a Applicant) error {
 
 // NeedsOnlyConsent reports whether what the scripts' OnJoin has done for a player is of no
 // further use: the player is a stand-in that they have left in place, and no Go handler follows.
-func (r plumbing) NeedsOnlyConsent(player ecs.Entity) bool {
+func (r *Room) NeedsOnlyConsent(player ecs.Entity) bool {
 	p := r.byEntity[player]
 	return p != nil && p.isStandIn && !p.kicked && r.world.Alive(player) && len(r.Rules.onJoin) == 0
 }

@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -35,7 +34,7 @@ func TestAKickedAndKeptPlayerNeedsTheConsentOfOnJoin(t *testing.T) {
 		g.noted("leave 1", "reconnect 1")
 		alike(t, g.AppendOwned(nil, player), owned)
 		alike(t, g.Players(), []ecs.Entity{player})
-		alike(t, []int{g.World().Len(), int(g.health(player).Current), g.Plumbing(inside.Key).Seated()}, []int{3, 7, 1})
+		alike(t, []int{g.World().Len(), int(g.health(player).Current), g.Seated()}, []int{3, 7, 1})
 
 		g.Leave(player)
 		_, err := g.Join(banned) // the kick is lifted, so OnJoin is not asked
@@ -49,7 +48,7 @@ func TestAKickOutlastsARestore(t *testing.T) {
 	g.tick(1)
 	restored := newGame(t, g.Config())
 	restored.OnJoin(func(ecs.Entity, any) error { return systems.Refusal("banned") })
-	restored.must(restored.Plumbing(inside.Key).Restore(g.AppendState(nil), false))
+	restored.must(restored.Restore(g.AppendState(nil), false))
 	restored.tick(1)
 	restored.refuses(banned, "banned")
 }
@@ -93,7 +92,7 @@ func TestOnReconnectCanRefuse(t *testing.T) {
 	g.tick(1)
 	g.noted("disconnect 1", "reconnect 1", "leave 1", "reconnect 1")
 	alike(t, g.departures, []systems.Departure{{Player: player, Reason: "not now"}})
-	equal(t, g.Plumbing(inside.Key).Seated(), 0)
+	equal(t, g.Seated(), 0)
 
 	answer = errors.New("a bug")
 	equal(t, g.join("one"), player)

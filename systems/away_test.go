@@ -6,7 +6,6 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -43,7 +42,7 @@ func TestAPlayerComesBackAsHiddenAsItLeft(t *testing.T) {
 	}
 	g.tick(1)
 	restored := newGame(t, systems.Config{KeepPlayers: true})
-	restored.must(restored.Plumbing(inside.Key).Restore(g.AppendState(nil), false))
+	restored.must(restored.Restore(g.AppendState(nil), false))
 	for _, g := range []*game{g, restored} {
 		for _, identity := range []string{"plain", "private", "unsent"} {
 			g.join(identity)
@@ -90,7 +89,7 @@ func TestPlayersWhoAreAwayAreInNoTableThatATickWatches(t *testing.T) {
 	g.join("ann")
 	g.tick(1)
 	equal(t, ecs.NewQuery1[net](g.World()).Count(), 1)
-	equal(t, g.Plumbing(inside.Key).Seated(), 1)
+	equal(t, g.Seated(), 1)
 }
 
 func BenchmarkTickWithPlayersAway(b *testing.B) {

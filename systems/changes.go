@@ -5,8 +5,6 @@ import (
 	"slices"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
-	"github.com/tickwire/tickwire/internal/track"
 )
 
 type changeHandler struct {
@@ -65,7 +63,7 @@ func onTyped[T any](room *Room, kind ecs.ChangeKind, terms []ecs.Term, run func(
 // An observedComponent is one that has handlers. No other is tracked.
 type observedComponent struct {
 	component *ecs.Component
-	tracker   track.Tracker
+	tracker   *ecs.Tracker
 	handlers  []changeHandler
 	subjects  []ecs.Entity
 }
@@ -81,7 +79,7 @@ func (r *Room) observeComponents(handlers []changeHandler) (observed []*observed
 			if earlier := slices.IndexFunc(r.linked.observed, isSame); earlier >= 0 {
 				o.tracker = r.linked.observed[earlier].tracker
 				o.tracker.FollowSchema()
-			} else if o.tracker = r.world.Plumbing(inside.Key).NewTracker(h.component); r.started {
+			} else if o.tracker = r.world.NewTracker(h.component); r.started {
 				o.tracker.Changes() // what is there already is no news
 			}
 			i, observed = len(observed), append(observed, o)

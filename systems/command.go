@@ -83,7 +83,7 @@ func Define[P any](room *Room, c Command, run func(params *P, player ecs.Entity)
 }
 
 // Commands returns the commands of a started room, in order of name.
-func (r plumbing) Commands() []Command {
+func (r *Room) Commands() []Command {
 	var commands []Command
 	for _, name := range slices.Sorted(maps.Keys(r.linked.commands)) {
 		commands = append(commands, r.linked.commands[name].Command)

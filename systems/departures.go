@@ -46,7 +46,7 @@ func (r *Room) Kick(player ecs.Entity, reason string) error {
 }
 
 // Departures returns the players who have left in this tick, for observers.
-func (r plumbing) Departures() []departure { return r.departures }
+func (r *Room) Departures() []departure { return r.departures }
 
 func (r *Room) dismiss(p *player, reason string) {
 	if p.state != away {

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -99,7 +98,7 @@ func TestThreeOverrunsInARowSwitchARuleOff(t *testing.T) {
 	alike(t, runs, map[string]int{"system": 6, "handler": 6})
 	equal(t, strings.Count(g.log.String(), "switched off"), 2)
 	alike(t, g.SwitchedOff(), []string{`system "slow"`, `handler of the event "ping"`})
-	g.Plumbing(inside.Key).FinishReload()
+	g.FinishReload()
 	equal(t, len(g.SwitchedOff()), 0)
 }
 
@@ -114,7 +113,7 @@ func TestAVisibilityRuleThatPanicsHides(t *testing.T) {
 	fine, broken := g.spawn(net{}, health{Max: 1}), g.spawn(net{}, health{})
 	g.AddVisibilityRule(g.Builtins().Health.Component(), func(_, e ecs.Entity) bool { return 1/g.health(e).Max > 0 })
 	g.start()
-	view := g.Plumbing(inside.Key).Views().Of(g.join(""))
+	view := g.Views().Of(g.join(""))
 	fails(t, g.Tick(), "the visibility rule for Health: panic")
 	equal(t, view.Sees(fine), true)
 	equal(t, view.Sees(broken), false)

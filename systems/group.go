@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/parallel"
 )
 
@@ -73,7 +72,7 @@ func (r *Room) runFrozen(g *group) {
 		s.tick = r.now
 	}
 	r.activity.group.Store(g)
-	r.world.Plumbing(inside.Key).Freeze(func() { g.team.Run(g, len(g.members), g.threads()) })
+	r.world.Freeze(func() { g.team.Run(g, len(g.members), g.threads()) })
 	r.activity.group.Store(nil)
 	for _, s := range g.members {
 		r.run(&s.guard, func() error { return s.outcome })

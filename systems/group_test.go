@@ -12,7 +12,6 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -52,7 +51,7 @@ func TestOnlyIndependentNeighboursShareAStep(t *testing.T) {
 	g.start()
 	equal(t, fmt.Sprint(g.Groups()), "[[a b] [writes-what-is-read] [writes-what-is-written] [reads-what-is-written] "+
 		"[undeclared] [c] [after] [d] [seldom] [e] [movement late]]")
-	fails(t, g.AddSystem(systems.System{Name: "x", Writes: of(nil), Run: g.Plumbing(inside.Key).Systems()[0].Run}), "nil component")
+	fails(t, g.AddSystem(systems.System{Name: "x", Writes: of(nil), Run: g.Systems()[0].Run}), "nil component")
 }
 
 func TestFaultsOfSystemsSideBySideComeInScheduleOrder(t *testing.T) {
@@ -69,7 +68,7 @@ func TestFaultsOfSystemsSideBySideComeInScheduleOrder(t *testing.T) {
 		defer close(secondFailed)
 		return errors.New("two")
 	})
-	g.Plumbing(inside.Key).WatchFaults(func(rule, message, traceback string, _ int) {
+	g.WatchFaults(func(rule, message, traceback string, _ int) {
 		_ = g.note(rule, message, strings.Contains(traceback, "panicInPart"))
 	})
 	g.start()
@@ -119,11 +118,11 @@ func TestADeclaredSystemCannotChangeTheRoomEvenAlone(t *testing.T) {
 		"Emit":        func() error { return g.Emit("x", nil) },
 		"Notify":      func() error { return g.NotifyAll("x", nil) },
 		"Kick":        func() error { return g.Kick(player, "") },
-		"SetInput":    func() error { return g.Plumbing(inside.Key).SetInput(player, components.AgentInput{}) },
-		"SetAim":      func() error { return g.Plumbing(inside.Key).SetAim(player, components.Aim{}) },
+		"SetInput":    func() error { return g.SetInput(player, components.AgentInput{}) },
+		"SetAim":      func() error { return g.SetAim(player, components.Aim{}) },
 		"AddSystem":   func() error { return g.AddSystem(systems.System{}) },
 		"Rand":        silent(func() { dice.Float64() }),
-		"Reseed":      silent(func() { g.Plumbing(inside.Key).Reseed(1) }),
+		"Reseed":      silent(func() { g.Reseed(1) }),
 		"Submit":      silent(func() { g.Submit(player, systems.Request{Name: "wave"}) }),
 		"Leave":       silent(func() { g.Leave(player) }),
 		"Disconnect":  silent(func() { g.Disconnect(player) }),
@@ -131,7 +130,7 @@ func TestADeclaredSystemCannotChangeTheRoomEvenAlone(t *testing.T) {
 		"AppendOwned": silent(func() { g.AppendOwned(nil, player) }),
 		"AppendNear":  silent(func() { g.AppendNear(nil, position{}, 1) }),
 		"Close":       silent(func() { g.Close("") }),
-		"SetHidden":   silent(func() { g.Plumbing(inside.Key).Views().Of(player).SetHidden(g.World().Stores()[0], true) }),
+		"SetHidden":   silent(func() { g.Views().Of(player).SetHidden(g.World().Stores()[0], true) }),
 		"OnLoad":      silent(func() { g.OnLoad(nil) }),
 	} {
 		act = action

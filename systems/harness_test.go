@@ -8,7 +8,6 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -36,7 +35,7 @@ func newGame(t *testing.T, config systems.Config) *game {
 	g := &game{t: t}
 	config.Logger = slog.New(slog.NewTextHandler(&g.log, nil))
 	g.Room = systems.NewRoom(config)
-	g.Plumbing(inside.Key).Attach(g)
+	g.Attach(g)
 	return g
 }
 
@@ -44,7 +43,7 @@ func (g *game) Intake() {}
 
 func (g *game) Observe() {
 	g.results = append(g.results[:0], g.Results()...)
-	g.departures = append(g.departures[:0], g.Plumbing(inside.Key).Departures()...)
+	g.departures = append(g.departures[:0], g.Departures()...)
 	g.heard = map[ecs.Entity][]systems.Notification{}
 	for _, player := range g.Players() {
 		for _, n := range g.Notifications(player) {

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/parallel"
 	"github.com/tickwire/tickwire/systems"
 )
@@ -65,10 +64,10 @@ func chiming(t *testing.T) *game {
 
 func TestAReplayRunsEachCommandOnceWhoeverSentIt(t *testing.T) {
 	live, replayed := chiming(t), chiming(t)
-	live.Plumbing(inside.Key).KeepInputs()
+	live.KeepInputs()
 	for range 3 {
 		live.tick(1)
-		replayed.must(replayed.Plumbing(inside.Key).Replay(live.Plumbing(inside.Key).AppendInputs(nil)))
+		replayed.must(replayed.Replay(live.AppendInputs(nil)))
 	}
 	live.noted("rule 2", "outside 2")
 	replayed.noted("rule 2", "outside 2")
@@ -81,7 +80,7 @@ func TestAStateHasTheCommandsSentBeforeTheRoomsEnd(t *testing.T) {
 	equal(t, g.StopSends(), true)
 	equal(t, errors.Is(g.Send("say", text("late"), 0), systems.ErrRoomEnded), true)
 	restored := talking(t, systems.Config{})
-	restored.must(restored.Plumbing(inside.Key).Restore(g.AppendState(nil), false))
+	restored.must(restored.Restore(g.AppendState(nil), false))
 	restored.tick(1)
 	restored.noted("in time 1")
 	restored.Release()

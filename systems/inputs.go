@@ -14,13 +14,16 @@ package systems
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/encoding/pack"
 	"github.com/tickwire/tickwire/internal/encoding/payload"
-	"github.com/tickwire/tickwire/internal/inside"
 )
+
+// ErrBadInputs is the cause when a room is to replay bytes that AppendInputs did not write.
+var ErrBadInputs = errors.New("the tick's inputs are malformed")
 
 type inputKind byte
 
@@ -49,11 +52,11 @@ type inputLog struct {
 
 // KeepInputs makes the room keep what reaches it from outside its rules, through
 // Join, Disconnect, Reconnect, Leave, Kick, Submit, SetInput, SetAim and Send.
-func (r plumbing) KeepInputs() { r.keepsInputs = true }
+func (r *Room) KeepInputs() { r.keepsInputs = true }
 
 // AppendInputs hands over the inputs of the last tick, and those that came before it
 // began. Call it after each Tick.
-func (r plumbing) AppendInputs(dst []byte) []byte {
+func (r *Room) AppendInputs(dst []byte) []byte {
 	dst = append(dst, r.inputs[:r.inputsEnd]...)
 	r.inputs, r.inputsEnd = slices.Delete(r.inputs, 0, r.inputsEnd), 0
 	return dst
@@ -87,8 +90,8 @@ func (r *Room) keepOf(kind inputKind, player ecs.Entity) bool {
 
 // Replay is Tick with inputs from AppendInputs, in place of the wall clock, the
 // observers' Intake and the modules' step.
-func (r plumbing) Replay(inputs []byte) error {
-	in := &pack.Reader{Rest: inputs, Malformed: inside.ErrBadInputs}
+func (r *Room) Replay(inputs []byte) error {
+	in := &pack.Reader{Rest: inputs, Malformed: ErrBadInputs}
 	r.replays = true
 	r.play(in, inputClock)
 	unix := in.Float()
@@ -124,9 +127,9 @@ func (r *Room) play(in *pack.Reader, until inputKind) {
 		case inputSubmit:
 			r.Submit(player(), readRequest(in))
 		case inputSteer:
-			_ = r.plumbing().SetInput(player(), readAgentInput(in))
+			_ = r.SetInput(player(), readAgentInput(in))
 		case inputAim:
-			_ = r.plumbing().SetAim(player(), readAim(in))
+			_ = r.SetAim(player(), readAim(in))
 		case inputSend:
 			r.enqueue(sentCommand{in.Text(), readFields(in), in.Float()})
 		default:

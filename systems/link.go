@@ -107,4 +107,4 @@ func (l *linked) outdated(own, scripts *Rules) bool {
 }
 
 // RulesVersion changes whenever the running rules do.
-func (r plumbing) RulesVersion() uint64 { return r.linked.version }
+func (r *Room) RulesVersion() uint64 { return r.linked.version }

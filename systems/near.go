@@ -7,9 +7,7 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/scratch"
-	"github.com/tickwire/tickwire/internal/track"
 	"github.com/tickwire/tickwire/systems/internal/grid"
 )
 
@@ -43,7 +41,7 @@ type nearIndex struct {
 
 	// The tracker finds such writes. While it is in step, the points differ from what
 	// it last saw only for the entities in untracked.
-	tracker   track.Tracker
+	tracker   *ecs.Tracker
 	inStep    bool
 	untracked []ecs.Entity
 }
@@ -99,7 +97,7 @@ func (n *nearIndex) copyPositions() {
 // compare looks at every position, which is many times quicker than building the grid again.
 func (n *nearIndex) compare() {
 	if n.tracker == nil {
-		n.tracker = n.world.Plumbing(inside.Key).NewTracker(n.positions.Component())
+		n.tracker = n.world.NewTracker(n.positions.Component())
 	}
 	if changes := n.tracker.Changes(); n.inStep {
 		for _, change := range changes {

@@ -5,7 +5,6 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -93,7 +92,7 @@ func TestThoseWhoWouldHaveSeenAnEntityHearOfItThoughItLastsNoTick(t *testing.T) 
 	g.must(g.Builtins().Team.Add(scout, red))
 	g.must(g.Builtins().Team.Add(ally, red))
 	g.spawn(position{}, components.Sight{Radius: 5}, owner{Player: scout})
-	g.Plumbing(inside.Key).Views().Of(ally).SetHidden(g.World().Store("cellar"), true)
+	g.Views().Of(ally).SetHidden(g.World().Store("cellar"), true)
 	for _, c := range []struct {
 		name, store string
 		values      []any

@@ -12,7 +12,7 @@ const operatorSequence = math.MaxUint64
 // Intervene queues an operator's command, between two ticks: as Submit does for a player,
 // or with None as Send does. Unless it returns an error, the next tick calls done with
 // nil, a Refusal or the command's fault.
-func (r plumbing) Intervene(player ecs.Entity, name string, params ecs.Fields, done func(error)) (err error) {
+func (r *Room) Intervene(player ecs.Entity, name string, params ecs.Fields, done func(error)) (err error) {
 	if err := r.checkThawed("queue a command"); err != nil {
 		return err
 	}
@@ -30,6 +30,6 @@ func (r plumbing) Intervene(player ecs.Entity, name string, params ecs.Fields, d
 
 // WatchFaults makes the room tell hear of every fault, even of those that it no longer logs.
 // One call may stand for many failures of a rule in a tick.
-func (r plumbing) WatchFaults(hear func(rule, message, traceback string, count int)) {
+func (r *Room) WatchFaults(hear func(rule, message, traceback string, count int)) {
 	r.faults.watcher = hear
 }

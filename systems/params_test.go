@@ -7,7 +7,6 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -79,7 +78,7 @@ func TestHiddenDeadAndUnknownEntitiesGetOneRefusal(t *testing.T) {
 	dead, secret := g.spawn(net{}, owner{Player: player}), g.spawn(net{To: components.ToOwner}, owner{Player: g.join("")})
 	shelved, err := g.World().Store("vault").Spawn(nil, net{})
 	g.must(err)
-	g.Plumbing(inside.Key).Views().Of(player).SetHidden(g.World().Store("vault"), true)
+	g.Views().Of(player).SetHidden(g.World().Store("vault"), true)
 	g.tick(1)
 	g.Despawn(dead)
 	for _, e := range []ecs.Entity{dead, secret, shelved, g.spawn(owner{Player: player}), 999, 1<<53 - 1} {

@@ -128,4 +128,4 @@ func (r *Room) Players() []ecs.Entity {
 }
 
 // Seated returns the number of players that count against MaxPlayers.
-func (r plumbing) Seated() int { return len(r.present) }
+func (r *Room) Seated() int { return len(r.present) }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -42,7 +41,7 @@ func TestAPlayerJoinsAndLeavesWithItsObjects(t *testing.T) {
 	equal(t, *g.Builtins().Player.Get(player), components.Player{Name: "player", Connected: true, Identity: "one"})
 	equal(t, g.OwnerOf(player), player)
 	g.tick(1)
-	equal(t, g.Plumbing(inside.Key).Views().Public(player), true)
+	equal(t, g.Views().Public(player), true)
 	g.Leave(player)
 	g.Leave(player)
 	equal(t, g.World().Len(), 0)
@@ -59,7 +58,7 @@ func TestARefusedApplicantLeavesNoTrace(t *testing.T) {
 	equal(t, len(g.departures), 0)
 	g.refuses(systems.Applicant{Identity: "one", Options: errors.New("a secret")}, "the game failed while you were joining")
 	fails(t, g.Tick(), "OnJoin: a secret")
-	equal(t, g.World().Len()+g.Plumbing(inside.Key).Seated()+len(g.Players()), 0)
+	equal(t, g.World().Len()+g.Seated()+len(g.Players()), 0)
 	g.noted()
 }
 
@@ -67,11 +66,11 @@ func TestFullShutAndClosedRoomsRefuse(t *testing.T) {
 	g := hosting(t, systems.Config{MaxPlayers: 2})
 	member, guest := g.join("one"), g.join("")
 	g.Disconnect(guest)
-	equal(t, g.Plumbing(inside.Key).Joinable(), false)
+	equal(t, g.Joinable(), false)
 	g.refuses(systems.Applicant{}, systems.ErrRoomFull)
 	equal(t, g.join("one"), member)
 	g.Leave(guest)
-	equal(t, g.Plumbing(inside.Key).Joinable(), true)
+	equal(t, g.Joinable(), true)
 	g.SetOpen(false)
 	g.refuses(systems.Applicant{}, systems.ErrRoomNotOpen)
 	equal(t, g.join("one"), member)
@@ -130,7 +129,7 @@ func TestKeepPlayersKeepsThoseWhoSignedIn(t *testing.T) {
 	equal(t, g.World().Len(), 3)
 	equal(t, g.join("one"), member)
 	equal(t, g.connected(member), true)
-	equal(t, g.Plumbing(inside.Key).Seated(), 1)
+	equal(t, g.Seated(), 1)
 	g.noted("leave 1", "leave 1", "reconnect 1")
 }
 
@@ -140,9 +139,9 @@ func TestAPlayerThatTheGameDespawnsIsGoneForGood(t *testing.T) {
 	g.World().Despawn(player)
 	g.tick(1)
 	alike(t, g.departures, []systems.Departure{{Player: player, Reason: "the game removed you"}})
-	equal(t, g.World().Len()+g.Plumbing(inside.Key).Seated(), 0)
+	equal(t, g.World().Len()+g.Seated(), 0)
 
 	g.World().Despawn(g.join("one"))
 	equal(t, g.World().Alive(g.join("one")), true)
-	equal(t, g.Plumbing(inside.Key).Seated(), 1)
+	equal(t, g.Seated(), 1)
 }

@@ -10,7 +10,7 @@ import (
 
 // CheckReload says whether the room could take, now, scripts like those of a trial
 // room: they fit its Go rules, and every waiting command can still run. It changes nothing.
-func (r plumbing) CheckReload(trial *Room) error {
+func (r *Room) CheckReload(trial *Room) error {
 	if r.ticking {
 		return errors.New("a room cannot reload during its tick")
 	}
@@ -75,7 +75,7 @@ func (q queued) sender() Sender {
 
 // FinishReload switches on the rules that overruns have switched off, and runs the
 // handlers of OnLoad. Their faults are logged, and the next Tick returns the first.
-func (r plumbing) FinishReload() {
+func (r *Room) FinishReload() {
 	r.faults.switchAllOn()
 	r.runHooks(r.linked.onLoad)
 }

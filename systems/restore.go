@@ -10,7 +10,6 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/encoding/pack"
 	"github.com/tickwire/tickwire/internal/encoding/payload"
-	"github.com/tickwire/tickwire/internal/inside"
 )
 
 // ErrWouldLose is the cause when a state holds data for which the game no longer has a place.
@@ -23,7 +22,7 @@ var ErrWouldLose = errors.New("the game has changed, and saved data would be los
 // The game may have changed since. If saved data would be lost by that, the error
 // lists it after ErrWouldLose, unless allowLoss has it dropped and logged instead.
 // For a Go struct that the set-ups have not used, either happens at its first use.
-func (r plumbing) Restore(state []byte, allowLoss bool) error {
+func (r *Room) Restore(state []byte, allowLoss bool) error {
 	if err := r.prepare(); err != nil {
 		return err
 	}
@@ -87,7 +86,7 @@ func (r *Room) readState(in *pack.Reader, judgeLate func(error) error, inSight m
 	if r.readUnheard(in); in.Err != nil {
 		return nil, in.Err
 	}
-	if losses, err = r.world.Plumbing(inside.Key).Restore(in.Rest, judgeLate); err != nil {
+	if losses, err = r.world.Restore(in.Rest, judgeLate); err != nil {
 		return nil, err
 	}
 	return losses, r.readPlayers(&pack.Reader{Rest: players, Malformed: ecs.ErrBadState}, moved, inSight)

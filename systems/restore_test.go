@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -53,7 +52,7 @@ func TestAStateOpensAfterComponentsAndFieldsAreAddedAndReordered(t *testing.T) {
 	g.define("Purse",
 		ecs.Field{Name: "make", Kind: ecs.Enum, Values: []string{"leather", "silk", "cloth"}},
 		ecs.Field{Name: "size", Kind: ecs.Int, Default: 7}, itemsField, ecs.Field{Name: "gold", Kind: ecs.Float})
-	g.must(g.Plumbing(inside.Key).Restore(purseState(t), false))
+	g.must(g.Restore(purseState(t), false))
 	alike(t, describeWorld(g.World()), []string{"1 loot/purse Purse.make=leather Purse.size=7 Purse.items=[key] Purse.gold=2.5"})
 	equal(t, g.log.String(), "")
 }
@@ -77,9 +76,9 @@ func TestAChangeThatDropsDataIsRefusedUntilItIsAllowed(t *testing.T) {
 			}
 			return g
 		}
-		wouldLose(t, changed().Plumbing(inside.Key).Restore(purseState(t), false), c.loss)
+		wouldLose(t, changed().Restore(purseState(t), false), c.loss)
 		g := changed()
-		g.must(g.Plumbing(inside.Key).Restore(purseState(t), true))
+		g.must(g.Restore(purseState(t), true))
 		alike(t, describeWorld(g.World()), []string{"1 loot/purse" + c.left})
 		equal(t, strings.Contains(g.log.String(), c.loss), true)
 	}
@@ -90,9 +89,9 @@ func TestAWaitingCommandThatIsGoneCountsAsALoss(t *testing.T) {
 	g.command("ring", func(ecs.Entity) error { return nil })
 	g.start()
 	g.must(g.Send("ring", nil, 0.1))
-	wouldLose(t, newGame(t, systems.Config{}).Plumbing(inside.Key).Restore(g.AppendState(nil), false), `command "ring"`)
+	wouldLose(t, newGame(t, systems.Config{}).Restore(g.AppendState(nil), false), `command "ring"`)
 	allowed := newGame(t, systems.Config{})
-	allowed.must(allowed.Plumbing(inside.Key).Restore(g.AppendState(nil), true))
+	allowed.must(allowed.Restore(g.AppendState(nil), true))
 	allowed.command("ring", func(ecs.Entity) error { return allowed.note("rung") })
 	allowed.tick(5)
 	allowed.noted()
@@ -109,7 +108,7 @@ func restoredChest(t *testing.T, allowLoss bool) (g *game, chest ecs.Entity) {
 	for range 2 {
 		state := g.AppendState(nil)
 		g = newGame(t, systems.Config{})
-		g.must(g.Plumbing(inside.Key).Restore(state, allowLoss))
+		g.must(g.Restore(state, allowLoss))
 	}
 	return g, chest
 }
@@ -140,7 +139,7 @@ func TestAStateWithTooManyEntitiesIsRefused(t *testing.T) {
 	g := newGame(t, systems.Config{})
 	g.spawn()
 	g.spawn()
-	fails(t, newGame(t, systems.Config{MaxEntities: 1}).Plumbing(inside.Key).Restore(g.AppendState(nil), true), "has 2 entities")
+	fails(t, newGame(t, systems.Config{MaxEntities: 1}).Restore(g.AppendState(nil), true), "has 2 entities")
 }
 
 func TestWhatHoldsOnlyItsDefaultsIsNoLoss(t *testing.T) {
@@ -169,7 +168,7 @@ func TestWhatHoldsOnlyItsDefaultsIsNoLoss(t *testing.T) {
 		if c.left != nil {
 			g.define("Purse", c.left...)
 		}
-		if err := g.Plumbing(inside.Key).Restore(state(c.values), false); c.loss != "" {
+		if err := g.Restore(state(c.values), false); c.loss != "" {
 			wouldLose(t, err, c.loss)
 		} else {
 			g.must(err)

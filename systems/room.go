@@ -28,7 +28,7 @@ type Room struct {
 
 	scripts   *Rules
 	linked    *linked
-	observers []observer
+	observers []Observer
 	modules   func()
 	releases  []func()
 
@@ -82,7 +82,7 @@ func NewRoom(config Config) *Room {
 	}
 	r.faults = faultLog{logger: config.Logger, now: &r.now, quietTicks: r.ticksIn(quietSeconds)}
 	r.waiting = newWaitingQuota(r)
-	r.plumbing().Reseed(config.Seed)
+	r.Reseed(config.Seed)
 	r.setTime(0)
 	r.readWallClock()
 	return r
@@ -98,14 +98,14 @@ func (r *Room) World() *ecs.World { return r.world }
 func (r *Room) Builtins() *components.Builtins { return r.builtins }
 
 // Views says who sees what.
-func (r plumbing) Views() *visibility.Views { return r.views }
+func (r *Room) Views() *visibility.Views { return r.views }
 
 // Rand returns the room's random numbers. Rules that use no others run the same way for the same seed.
 // Drawing one panics while the world is frozen.
 func (r *Room) Rand() *rand.Rand { return r.rand }
 
 // Reseed starts the room's random numbers anew, as those of a room with this seed.
-func (r plumbing) Reseed(seed uint64) {
+func (r *Room) Reseed(seed uint64) {
 	r.source.change("reseed")
 	r.source.Seed(sha256.Sum256(binary.LittleEndian.AppendUint64(nil, seed)))
 }
@@ -116,7 +116,7 @@ func (r *Room) Now() Tick { return r.now }
 // SetScripts gives the room a second set of rules, those of its scripts, in
 // place of any earlier one. They count as declared before the room's own. In a
 // running room they are checked at once, and after an error the old ones stay.
-func (r plumbing) SetScripts(scripts *Rules) error {
+func (r *Room) SetScripts(scripts *Rules) error {
 	if err := r.checkThawed("replace the scripts"); err != nil {
 		return err
 	}
@@ -179,10 +179,10 @@ func (r *Room) SetListed(listed bool) {
 }
 
 // Listed reports whether strangers may find the room.
-func (r plumbing) Listed() bool { return r.listed }
+func (r *Room) Listed() bool { return r.listed }
 
 // Joinable reports whether a new player could join now.
-func (r plumbing) Joinable() bool {
+func (r *Room) Joinable() bool {
 	return !r.shut && !r.closed && len(r.present) < r.config.MaxPlayers
 }
 

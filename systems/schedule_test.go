@@ -4,7 +4,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -32,7 +31,7 @@ func TestSystemsRunByStageThenConstraintsThenAsDeclared(t *testing.T) {
 		g, err := startWith(t, declared)
 		g.must(err)
 		var names []string
-		for _, s := range g.Plumbing(inside.Key).Systems() {
+		for _, s := range g.Systems() {
 			names = append(names, s.Name)
 		}
 		equal(t, strings.Join(names, " "), want)
@@ -86,12 +85,12 @@ func TestScriptsAreReplacedWholeOrNotAtAll(t *testing.T) {
 		return rules
 	}
 	g.system("go", func() error { return g.note("go") })
-	g.must(g.Plumbing(inside.Key).SetScripts(scripts("old")))
+	g.must(g.SetScripts(scripts("old")))
 	g.start()
-	fails(t, g.Plumbing(inside.Key).SetScripts(scripts("broken", "nothing")), "unknown system")
+	fails(t, g.SetScripts(scripts("broken", "nothing")), "unknown system")
 	g.tick(1)
 	g.noted("old", "go")
-	g.must(g.Plumbing(inside.Key).SetScripts(scripts("new")))
+	g.must(g.SetScripts(scripts("new")))
 	g.system("late", func() error { return g.note("late") })
 	g.tick(1)
 	g.noted("new", "go", "late")

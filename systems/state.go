@@ -16,7 +16,6 @@ package systems
 import (
 	"github.com/tickwire/tickwire/internal/encoding/pack"
 	"github.com/tickwire/tickwire/internal/encoding/payload"
-	"github.com/tickwire/tickwire/internal/inside"
 )
 
 const stateVersion = 2
@@ -41,7 +40,7 @@ func (r *Room) AppendState(dst []byte) []byte {
 	for _, e := range r.events.waiting {
 		dst = payload.Append(pack.AppendText(dst, e.name), e.data)
 	}
-	return r.world.Plumbing(inside.Key).AppendState(r.appendUnheard(dst))
+	return r.world.AppendState(r.appendUnheard(dst))
 }
 
 func appendQueue(dst []byte, queue []queued) []byte {

@@ -8,7 +8,6 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -97,7 +96,7 @@ func (j *jungle) declareCommands() {
 		return j.note("bitten", *b, player)
 	}))
 	j.command("blink", func(player ecs.Entity) error {
-		view, wild := j.Plumbing(inside.Key).Views().Of(player), j.World().Store("wild")
+		view, wild := j.Views().Of(player), j.World().Store("wild")
 		view.SetHidden(wild, !view.Hidden(wild))
 		return j.note("blinked", player)
 	})
@@ -178,9 +177,9 @@ func (j *jungle) visit(seed uint64) {
 		case n < 13:
 			j.SetOpen(random.IntN(3) > 0)
 		case n < 17:
-			_ = j.Plumbing(inside.Key).SetInput(player, components.AgentInput{MoveX: random.Float32(), Buttons: -int32(n), Pressed: 1})
+			_ = j.SetInput(player, components.AgentInput{MoveX: random.Float32(), Buttons: -int32(n), Pressed: 1})
 		case n < 21:
-			_ = j.Plumbing(inside.Key).SetAim(player, components.Aim{Active: true, Y: random.Float32(), Target: beast})
+			_ = j.SetAim(player, components.Aim{Active: true, Y: random.Float32(), Target: beast})
 		case n < 26:
 			j.Submit(player, systems.Request{Name: []string{"blink", "blink", "light", "light", "stall"}[n-21], Sequence: uint64(n)})
 		default:
@@ -197,11 +196,11 @@ func (v visitors) Observe() {}
 
 // report tells what happened in the last tick, what each player sees, and what the world holds.
 func (j *jungle) report() string {
-	lines := append(j.notes, fmt.Sprint(j.Now(), j.Plumbing(inside.Key).Joinable(), j.Plumbing(inside.Key).Seated(), j.results, j.departures, j.heard))
+	lines := append(j.notes, fmt.Sprint(j.Now(), j.Joinable(), j.Seated(), j.results, j.departures, j.heard))
 	j.notes = nil
 	for _, player := range j.Players() {
 		for _, e := range j.World().Query(ecs.Filter{}).AppendEntities(nil) {
-			if access := j.Plumbing(inside.Key).Views().Of(player).Access(e); access != 0 {
+			if access := j.Views().Of(player).Access(e); access != 0 {
 				lines = append(lines, fmt.Sprint(player, " sees ", e, access))
 			}
 		}

@@ -10,7 +10,6 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -31,7 +30,7 @@ func TestAGameRestoredEverySevenTicksRunsAsOneThatNeverStopped(t *testing.T) {
 	for seed := range uint64(3) {
 		visited := func(roomSeed uint64) *jungle {
 			j := newJungle(t, roomSeed)
-			j.Plumbing(inside.Key).Attach(visitors(func() { j.visit(seed) }))
+			j.Attach(visitors(func() { j.visit(seed) }))
 			return j
 		}
 		steady, restored := visited(seed), visited(seed)
@@ -41,7 +40,7 @@ func TestAGameRestoredEverySevenTicksRunsAsOneThatNeverStopped(t *testing.T) {
 			if tick%7 == 0 {
 				state := restored.AppendState(nil)
 				restored = visited(99)
-				restored.must(restored.Plumbing(inside.Key).Restore(state, false))
+				restored.must(restored.Restore(state, false))
 			}
 			steady.tick(1)
 			restored.tick(1)
@@ -70,7 +69,7 @@ func TestWhatIsDoneBetweenTicksSurvivesARestore(t *testing.T) {
 		steady.AppendState(nil)
 		state := restored.AppendState(nil)
 		restored = newJungle(t, 1)
-		restored.must(restored.Plumbing(inside.Key).Restore(state, false))
+		restored.must(restored.Restore(state, false))
 		steady.tick(1)
 		restored.tick(1)
 		// A state does not hold what was settled before it was taken, and was only left to be told.
@@ -104,12 +103,12 @@ func TestARestoreFiresOnLoadButNotOnStartOrOnAdded(t *testing.T) {
 	// A replay does not save, so a save right after the restore must make no difference.
 	for _, savesAtOnce := range []bool{false, true} {
 		g := newWard(t)
-		if g.must(g.Plumbing(inside.Key).Restore(first.AppendState(nil), false)); savesAtOnce {
+		if g.must(g.Restore(first.AppendState(nil), false)); savesAtOnce {
 			g.AppendState(nil)
 		}
 		g.tick(1)
 		g.noted("load", "2 to 3", "3 to 4")
-		fails(t, g.Plumbing(inside.Key).Restore(first.AppendState(nil), false), "already started")
+		fails(t, g.Restore(first.AppendState(nil), false), "already started")
 	}
 }
 
@@ -123,7 +122,7 @@ func TestDelaysKeepTheirSecondsAtAnotherTickRate(t *testing.T) {
 	slow.start()
 	slow.must(slow.Send("ring", nil, 3))
 	slow.tick(10)
-	fast.must(fast.Plumbing(inside.Key).Restore(slow.AppendState(nil), false))
+	fast.must(fast.Restore(slow.AppendState(nil), false))
 	fast.tick(100)
 	fast.noted("50 3")
 }
@@ -148,12 +147,12 @@ func jungleState(t *testing.T) []byte {
 func TestAStateOfVersion1StillOpens(t *testing.T) {
 	state, err := os.ReadFile("testdata/version1.state")
 	j := newJungle(t, 0)
-	j.must(errors.Join(err, j.Plumbing(inside.Key).Restore(state, false)))
+	j.must(errors.Join(err, j.Restore(state, false)))
 	counted := j.World().Query(ecs.Filter{Store: j.World().Store("counted")}).AppendEntities(nil)
 	for i, e := range counted {
 		equal(t, *j.health(e), health{Current: int32(i), Max: 300})
 	}
-	alike(t, []int{len(counted), int(j.Now().Number), j.Plumbing(inside.Key).Seated(), j.herd.Count()}, []int{300, 31, 3, 8})
+	alike(t, []int{len(counted), int(j.Now().Number), j.Seated(), j.herd.Count()}, []int{300, 31, 3, 8})
 	j.tick(1)
 	equal(t, slices.ContainsFunc(j.notes, func(note string) bool { return strings.HasPrefix(note, "blinked") }), true)
 }
@@ -163,7 +162,7 @@ func restoreDamaged(t *testing.T, state []byte) error {
 	j := newJungle(t, 1)
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	err := j.Plumbing(inside.Key).Restore(state, true)
+	err := j.Restore(state, true)
 	runtime.ReadMemStats(&after)
 	if used := after.TotalAlloc - before.TotalAlloc; used > uint64(4<<20+200*len(state)) {
 		t.Fatalf("a state of %d bytes took %d to restore", len(state), used)
@@ -173,14 +172,14 @@ func restoreDamaged(t *testing.T, state []byte) error {
 		return err
 	}
 	_ = j.Tick() // the game's rules may trip over damaged values
-	j.must(newJungle(t, 1).Plumbing(inside.Key).Restore(j.AppendState(nil), true))
+	j.must(newJungle(t, 1).Restore(j.AppendState(nil), true))
 	return nil
 }
 
 func TestAStateThatIsCutAnywhereIsRefused(t *testing.T) {
 	state := jungleState(t)
 	for n := range len(state) {
-		if err := newJungle(t, 1).Plumbing(inside.Key).Restore(state[:n], true); !errors.Is(err, ecs.ErrBadState) {
+		if err := newJungle(t, 1).Restore(state[:n], true); !errors.Is(err, ecs.ErrBadState) {
 			t.Fatalf("%d of %d bytes: got %v", n, len(state), err)
 		}
 	}

@@ -21,7 +21,7 @@ type steering struct {
 // holds until the next call, moves to the player's next agent, and pauses while the
 // player is disconnected. The move is cut to length 1. Pressed adds up until the
 // agent gets it, and then lasts one tick.
-func (r plumbing) SetInput(player ecs.Entity, input components.AgentInput) error {
+func (r *Room) SetInput(player ecs.Entity, input components.AgentInput) error {
 	if err := r.checkThawed("set a player's input"); err != nil {
 		return err
 	}
@@ -46,7 +46,7 @@ func (r plumbing) SetInput(player ecs.Entity, input components.AgentInput) error
 
 // SetAim says where a player's agent aims, and holds as SetInput does. The agent's
 // Aim has the target only in those ticks in which the player sees it.
-func (r plumbing) SetAim(player ecs.Entity, aim components.Aim) error {
+func (r *Room) SetAim(player ecs.Entity, aim components.Aim) error {
 	if err := r.checkThawed("set a player's aim"); err != nil {
 		return err
 	}

@@ -6,7 +6,6 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -27,7 +26,7 @@ func TestModulesRunBetweenIntakeAndCommands(t *testing.T) {
 	g.command("scripted", func(ecs.Entity) error { return g.note("scripted") })
 	g.start()
 	player := g.join("")
-	g.Plumbing(inside.Key).SetModules(func() { g.Submit(player, systems.Request{Name: "scripted", Reflex: true}) })
+	g.SetModules(func() { g.Submit(player, systems.Request{Name: "scripted", Reflex: true}) })
 	g.Submit(player, systems.Request{Name: "own"})
 	g.tick(1)
 	g.noted("own", "scripted")
@@ -39,17 +38,17 @@ func TestInputHoldsAndPressedLastsOneTick(t *testing.T) {
 	g.start()
 	player := g.join("")
 	agent := g.agent(player)
-	g.must(g.Plumbing(inside.Key).SetInput(player, input{Buttons: 2, Pressed: 2}))
-	g.must(g.Plumbing(inside.Key).SetInput(player, input{MoveX: 3, MoveY: 4}))
+	g.must(g.SetInput(player, input{Buttons: 2, Pressed: 2}))
+	g.must(g.SetInput(player, input{MoveX: 3, MoveY: 4}))
 	g.tick(1)
 	equal(t, g.input(agent), input{MoveX: 0.6, MoveY: 0.8, Pressed: 2})
 	g.tick(1)
 	equal(t, g.input(agent), input{MoveX: 0.6, MoveY: 0.8})
 
-	fails(t, g.Plumbing(inside.Key).SetInput(player, input{Yaw: float32(math.NaN())}), "finite")
-	fails(t, g.Plumbing(inside.Key).SetAim(player, aim{Z: float32(math.Inf(1))}), "finite")
-	fails(t, g.Plumbing(inside.Key).SetInput(agent, input{}), "not a player")
-	g.must(g.Plumbing(inside.Key).SetInput(player, input{}))
+	fails(t, g.SetInput(player, input{Yaw: float32(math.NaN())}), "finite")
+	fails(t, g.SetAim(player, aim{Z: float32(math.Inf(1))}), "finite")
+	fails(t, g.SetInput(agent, input{}), "not a player")
+	g.must(g.SetInput(player, input{}))
 	g.tick(1)
 	equal(t, g.input(agent), input{})
 
@@ -63,7 +62,7 @@ func TestInputFollowsThePlayerAndPausesWhileItIsGone(t *testing.T) {
 	g.start()
 	ann, bob := g.join("ann"), g.join("bob")
 	first := g.agent(ann)
-	g.must(g.Plumbing(inside.Key).SetInput(ann, input{MoveX: 1}))
+	g.must(g.SetInput(ann, input{MoveX: 1}))
 	g.tick(1)
 	g.Builtins().Owner.Get(first).Player = bob
 	second := g.agent(ann)
@@ -91,7 +90,7 @@ func TestAimHasItsTargetOnlyWhileThePlayerSeesIt(t *testing.T) {
 	player := g.join("")
 	agent, target := g.agent(player), g.spawn(net{})
 	g.tick(1)
-	g.must(g.Plumbing(inside.Key).SetAim(player, aim{Active: true, X: 5, Target: target}))
+	g.must(g.SetAim(player, aim{Active: true, X: 5, Target: target}))
 	g.tick(1)
 	equal(t, *g.Builtins().Aim.Get(agent), aim{Active: true, X: 5, Target: target})
 	g.Builtins().Net.Remove(target)

@@ -116,7 +116,7 @@ func (r *Rules) AddSystem(s System) error {
 }
 
 // Systems returns the schedule of a started room, in the order in which it runs.
-func (r plumbing) Systems() []System {
+func (r *Room) Systems() []System {
 	systems := make([]System, len(r.linked.schedule))
 	for i, s := range r.linked.schedule {
 		systems[i] = s.System

@@ -19,9 +19,9 @@ type Tick struct {
 // fixedDate is where Tick.Unix starts in a room without a clock: 2030-01-01, UTC.
 const fixedDate = 1_893_456_000
 
-// observer stands outside a room's rules. It brings in what players do, and looks
+// Observer stands outside a room's rules. It brings in what players do, and looks
 // at the outcome.
-type observer interface {
+type Observer interface {
 	// Intake opens a tick. It may call Join, Disconnect, Reconnect, Leave and Submit.
 	Intake()
 	// Observe closes a tick. It reads the world, the views, Results,
@@ -30,7 +30,7 @@ type observer interface {
 }
 
 // Attach adds an observer.
-func (r plumbing) Attach(o observer) {
+func (r *Room) Attach(o Observer) {
 	r.mustBeThawed("attach an observer")
 	r.observers = append(r.observers, o)
 }
@@ -38,7 +38,7 @@ func (r plumbing) Attach(o observer) {
 // SetModules gives the room the step that runs its players' own scripts, between
 // the intake and the commands. The step reads the world and the views, and acts
 // only through Submit, SetInput and SetAim.
-func (r plumbing) SetModules(step func()) { r.modules = step }
+func (r *Room) SetModules(step func()) { r.modules = step }
 
 // Tick advances the room by one tick. A rule that fails is logged and the tick
 // goes on; the first such error is returned, and the room stays usable.

@@ -7,7 +7,6 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/testkit/race"
 	"github.com/tickwire/tickwire/systems"
 )
@@ -27,9 +26,9 @@ func TestTheOrderOfATick(t *testing.T) {
 	g.system("make", func() error { g.must(g.Emit("made", nil)); g.spawn(health{}); return g.note("system") })
 	g.command("go", func(ecs.Entity) error { return g.note("command", g.Now().Number) })
 	g.OnJoin(func(ecs.Entity, any) error { return g.note("join") })
-	g.Plumbing(inside.Key).Attach(observer{
+	g.Attach(observer{
 		intake:  func() { player = g.join(""); g.Submit(player, systems.Request{Name: "go"}) },
-		observe: func() { g.must(g.note("seen", g.Plumbing(inside.Key).Views().Of(player).Sees(made))) },
+		observe: func() { g.must(g.note("seen", g.Views().Of(player).Sees(made))) },
 	})
 	fails(t, g.Tick(), "has not started")
 	g.start()
@@ -72,7 +71,7 @@ func skirmish(t *testing.T, seed uint64) string {
 			g.Despawn(near[0])
 			g.must(g.World().Add(e, parent{Entity: near[1]}))
 		}
-		return g.note(near, *g.Builtins().Position.Get(e), g.AppendOwned(nil, player), g.Plumbing(inside.Key).Views().Of(player).Personal())
+		return g.note(near, *g.Builtins().Position.Get(e), g.AppendOwned(nil, player), g.Views().Of(player).Personal())
 	})
 	systems.OnRemoved(g.Room, func(e ecs.Entity, _ *health) error { return g.note(e) })
 	g.start()

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/benchmarks"
-	"github.com/tickwire/tickwire/internal/inside"
 )
 
 const (
@@ -148,7 +147,7 @@ func takeTurns(sides [3]side, rounds int) (medians [3]time.Duration, err error) 
 }
 
 func compareHeaps(ctx context.Context, js scripts, entities int) (figure, error) {
-	ours, err := benchmarks.ServerHeap(inside.Key, entities)
+	ours, err := benchmarks.ServerHeap(entities)
 	if err != nil {
 		return figure{}, err
 	}

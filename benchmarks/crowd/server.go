@@ -15,7 +15,6 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/benchmarks"
-	"github.com/tickwire/tickwire/internal/inside"
 )
 
 const pollInterval = 100 * time.Millisecond
@@ -30,7 +29,7 @@ type server struct {
 func startServer(ctx context.Context) (s *server, err error) {
 	game := tickwire.New("crowd")
 	game.Settings.Visibility, game.Settings.MaxPlayers = "sight", maxBots
-	game.Setup(func(room *tickwire.Room) error { return benchmarks.SetUpCrowd(inside.Key, room) })
+	game.Setup(func(room *tickwire.Room) error { return benchmarks.SetUpCrowd(room) })
 	s = &server{token: rand.Text(), result: make(chan error, 1)}
 	logger := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))
 	if s.Server, err = tickwire.NewServer(game, tickwire.ServerConfig{Listen: "127.0.0.1:0", AdminToken: s.token, Logger: logger}); err != nil {

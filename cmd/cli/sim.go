@@ -12,7 +12,6 @@ import (
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/faultlog"
-	"github.com/tickwire/tickwire/internal/inside"
 )
 
 type simFlags struct {
@@ -115,7 +114,7 @@ func newSimulation(game *tickwire.Game, f simFlags, plan []plannedSend, printLin
 		room.Release()
 		return nil, err
 	}
-	room.Plumbing(inside.Key).Attach(s)
+	room.Attach(s)
 	return s, nil
 }
 

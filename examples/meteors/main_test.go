@@ -8,7 +8,6 @@ import (
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 )
 
 func TestGoAndLuaTakeTurnsOnOneMeteor(t *testing.T) {
@@ -22,7 +21,7 @@ func TestGoAndLuaTakeTurnsOnOneMeteor(t *testing.T) {
 	}
 	defer room.Release()
 	var order []string
-	for _, system := range room.Plumbing(inside.Key).Systems() {
+	for _, system := range room.Systems() {
 		order = append(order, system.Name)
 	}
 	if got := strings.Join(order, " "); got != "friction burn resize movement" {

@@ -150,17 +150,10 @@ func (d *description) text(t types.Type) string {
 	})
 }
 
-var (
-	// forInside matches a function or a method whose first parameter is an inside.Proof.
-	forInside  = regexp.MustCompile(`^\S+ (func|\w+ method)\(internal/inside\.Proof[,)]`)
-	hiddenType = regexp.MustCompile(` .*(internal/\w+\.|\b[a-z]\w*\.[a-z_])`)
-)
+var hiddenType = regexp.MustCompile(` .*(internal/\w+\.|\b[a-z]\w*\.[a-z_])`)
 
 func (d *description) add(format string, args ...any) {
 	text := fmt.Sprintf(format, args...)
-	if forInside.MatchString(text) {
-		return
-	}
 	line := strings.TrimPrefix(strings.TrimPrefix(d.pkg.Path(), module+"/"), "github.com/tickwire/") + "." + text
 	if unquoted, _, _ := strings.Cut(text, `"`); hiddenType.MatchString(unquoted) { // not in a value or a tag
 		d.leaks = append(d.leaks, line)

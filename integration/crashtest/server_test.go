@@ -12,7 +12,6 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 )
 
 var serveFrom = flag.String("serve", "", "be the server, with this data `folder`; the test starts itself so")
@@ -37,7 +36,7 @@ func serve(data string) error {
 	out := json.NewEncoder(os.Stdout)
 	game.Setup(addCrowd)
 	game.Setup(func(room *tickwire.Room) error {
-		room.Plumbing(inside.Key).Attach(&witness{room: room, out: out})
+		room.Attach(&witness{room: room, out: out})
 		return nil
 	})
 	server, err := tickwire.NewServer(game, tickwire.ServerConfig{
@@ -102,7 +101,7 @@ func (w *witness) print(tick uint64) {
 		if err != nil {
 			panic(err)
 		}
-		return w.room.World().Plumbing(inside.Key).Checksum(component)
+		return w.room.World().Checksum(component)
 	}
 	_ = w.out.Encode(world{tick, sum("Bank"), sum("Account"), sum("Cheque"), sum("Stamp")}) // it fails once the test has gone
 }

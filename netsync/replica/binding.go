@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/netsync/internal/delta"
 )
 
@@ -25,7 +24,7 @@ func (r *Replica) adoptCatalog() error {
 			if _, err := r.world.Define(schema); err != nil {
 				return err
 			}
-		} else if r.world.Plumbing(inside.Key).Redefine(schema) != nil {
+		} else if r.world.Redefine(schema) != nil {
 			continue // the program's Go struct has other fields; those in common are filled
 		}
 	}
@@ -35,10 +34,10 @@ func (r *Replica) adoptCatalog() error {
 
 // bind brings the bindings up to date: the program may have registered a Go struct.
 func (r *Replica) bind() error {
-	if r.bindings != nil && r.boundVersion == r.world.Plumbing(inside.Key).SchemaVersion() {
+	if r.bindings != nil && r.boundVersion == r.world.SchemaVersion() {
 		return nil
 	}
-	r.bindings, r.boundVersion = make([]binding, len(r.channels)), r.world.Plumbing(inside.Key).SchemaVersion()
+	r.bindings, r.boundVersion = make([]binding, len(r.channels)), r.world.SchemaVersion()
 	for i, channel := range r.channels {
 		c, err := r.world.Component(r.catalog.Components[channel.Component].Name())
 		if err != nil {

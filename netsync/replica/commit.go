@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/wire"
 )
 
@@ -108,7 +107,7 @@ func (r *Replica) commitEntrants(f *feed) error {
 		o := f.origins[m.origin]
 		asset, err := r.asset(o.asset)
 		if err == nil {
-			err = r.world.Store(o.store).SpawnAs(inside.Key, m.entity, asset)
+			err = r.world.Store(o.store).SpawnAs(m.entity, asset)
 		}
 		if err != nil {
 			return err

@@ -2,12 +2,10 @@ package replica
 
 import (
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
-	"github.com/tickwire/tickwire/internal/track"
 )
 
 type listener struct {
-	tracker track.Tracker
+	tracker *ecs.Tracker
 	hear    func(ecs.Change)
 }
 
@@ -16,7 +14,7 @@ type listener struct {
 // records are valid during the call. When the server redefines a component, values
 // carry over by field name, and that alone is no change.
 func (r *Replica) OnChange(c *ecs.Component, hear func(ecs.Change)) {
-	r.listeners = append(r.listeners, &listener{r.world.Plumbing(inside.Key).NewTracker(c), hear})
+	r.listeners = append(r.listeners, &listener{r.world.NewTracker(c), hear})
 }
 
 // OnAdded hears of each entity that has gained a T, or has come into view with one.

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/netsync/internal/delta"
 )
@@ -53,12 +52,12 @@ const (
 
 // New is for Tickwire's own packages. It returns an empty replica, which a server can
 // make hold roughly maxBytes; 0 means 2 GiB.
-func New(_ inside.Proof, maxBytes int) *Replica {
+func New(maxBytes int) *Replica {
 	if maxBytes <= 0 {
 		maxBytes = math.MaxInt32
 	}
 	return &Replica{
-		world:     ecs.NewMirror(inside.Key, ecs.Config{MaxEntities: math.MaxInt32}),
+		world:     ecs.NewMirror(ecs.Config{MaxEntities: math.MaxInt32}),
 		assets:    map[string]*ecs.Template{},
 		budget:    budget{limit: maxBytes},
 		batch:     wire.Batch{MaxUnpacked: maxBytes},
@@ -87,7 +86,7 @@ func (r *Replica) Sent(e ecs.Entity, c *ecs.Component, f *ecs.Field) bool {
 // It takes in a keyframe or a batch, and then runs the handlers. After an error
 // the world is as it was, and stays so until the next keyframe; the report is still
 // good, unless its Tick is 0.
-func (r *Replica) Apply(_ inside.Proof, frame []byte) (wire.Report, error) {
+func (r *Replica) Apply(frame []byte) (wire.Report, error) {
 	b := &r.batch
 	r.received++ // even a damaged frame stands for a tick, which the server waits to hear of
 	if err := b.Parse(frame); err != nil {

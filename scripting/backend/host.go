@@ -7,7 +7,6 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/wire/modmsg"
 	"github.com/tickwire/tickwire/internal/wire/ratelimit"
 	"github.com/tickwire/tickwire/systems"
@@ -50,8 +49,8 @@ type seat struct {
 func New(room *systems.Room, config Config) *Host {
 	h := &Host{room: room, config: config.withDefaults(), byPlayer: map[ecs.Entity]*seat{}, lists: map[*ecs.Component]*list{}}
 	h.SetModules(config.Modules)
-	room.Plumbing(inside.Key).SetModules(h.step)
-	room.Plumbing(inside.Key).Attach(observer{h})
+	room.SetModules(h.step)
+	room.Attach(observer{h})
 	room.OnRelease(func() {
 		for len(h.seats) > 0 {
 			h.vacate(h.seats[len(h.seats)-1])
@@ -69,7 +68,7 @@ func (h *Host) Begin(player ecs.Entity) {
 	h.seats, h.byPlayer[player] = append(h.seats, s), s
 	s.send(h.catalog.offer)
 	// A restored room still holds what the modules asked for before.
-	s.report(errors.Join(h.room.Plumbing(inside.Key).SetInput(player, s.input), h.room.Plumbing(inside.Key).SetAim(player, s.aim)))
+	s.report(errors.Join(h.room.SetInput(player, s.input), h.room.SetAim(player, s.aim)))
 }
 
 // Receive takes a message from a player's client, and trusts nothing in it.
@@ -134,7 +133,7 @@ func (o observer) Observe() {
 }
 
 func (h *Host) vacateDeparted() {
-	for _, departure := range h.room.Plumbing(inside.Key).Departures() {
+	for _, departure := range h.room.Departures() {
 		// A kept player may have left and signed in again within the tick.
 		player := h.room.Builtins().Player.Get(departure.Player)
 		if s := h.byPlayer[departure.Player]; s != nil && (player == nil || !player.Connected) {

@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"github.com/tickwire/tickwire/components"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/wire/modmsg"
 )
 
@@ -42,11 +41,11 @@ func (s *seat) steer() {
 	s.client.Pressed = 0
 	input.Pressed |= input.Buttons &^ s.input.Buttons // as when a script lets go of a button that the client holds
 	if input != s.input {
-		s.report(s.host.room.Plumbing(inside.Key).SetInput(s.player, input))
+		s.report(s.host.room.SetInput(s.player, input))
 		s.input, s.input.Pressed = input, 0
 	}
 	if aim != s.aim {
-		s.report(s.host.room.Plumbing(inside.Key).SetAim(s.player, aim))
+		s.report(s.host.room.SetAim(s.player, aim))
 		s.aim = aim
 	}
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/wire/modmsg"
 	"github.com/tickwire/tickwire/scripting/internal/bind/api"
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
@@ -73,7 +72,7 @@ func refuseRequire(string) (*vm.Chunk, error) {
 
 func (in *instance) open() {
 	s, room := in.seat, in.seat.host.room
-	view, sandbox := room.Plumbing(inside.Key).Views().Of(s.player), vm.ModuleConfig()
+	view, sandbox := room.Views().Of(s.player), vm.ModuleConfig()
 	sandbox.Require = refuseRequire
 	in.half = modscript.New(modscript.Config{
 		Side: api.Server, Name: in.Name, Chunk: in.chunk, VM: sandbox, Settings: in.Config,

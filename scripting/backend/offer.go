@@ -3,7 +3,6 @@ package backend
 import (
 	"slices"
 
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/wire/modmsg"
 	"github.com/tickwire/tickwire/scripting/module"
 )
@@ -31,8 +30,8 @@ func (h *Host) SetModules(modules []*module.Module) {
 		packed: map[string][]byte{}, listed: map[sourceHash][]*module.Module{},
 	}
 	for _, m := range modules {
-		next.offer.Modules = append(next.offer.Modules, modmsg.Offered{Name: m.Name, Hash: m.Hash(), Size: len(m.Pack(inside.Key)), Reflex: m.IsReflex})
-		next.packed[m.Hash()] = m.Pack(inside.Key)
+		next.offer.Modules = append(next.offer.Modules, modmsg.Offered{Name: m.Name, Hash: m.Hash(), Size: len(m.Pack()), Reflex: m.IsReflex})
+		next.packed[m.Hash()] = m.Pack()
 		if m.IsReflex {
 			_, hash := normalize(m.Server)
 			next.listed[hash] = append(next.listed[hash], m)

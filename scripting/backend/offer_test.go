@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/wire/modmsg"
 	"github.com/tickwire/tickwire/scripting/backend"
 	"github.com/tickwire/tickwire/scripting/module"
@@ -20,13 +19,13 @@ func TestClientsDownloadTheGamesModulesInTurn(t *testing.T) {
 	serve(t, backend.Config{Modules: []*module.Module{m}, Game: "arena"}, func(s *server) {
 		for i := range 20 {
 			offer := take[modmsg.Offer](s.join(fmt.Sprint(i)))[0]
-			equal(s.t, fmt.Sprint(offer), fmt.Sprintf("{arena xy listed [{Big %s %d true}]}", m.Hash(), len(m.Pack(inside.Key))))
+			equal(s.t, fmt.Sprint(offer), fmt.Sprintf("{arena xy listed [{Big %s %d true}]}", m.Hash(), len(m.Pack())))
 		}
 		for _, p := range s.players {
-			for offset := 0; offset < len(m.Pack(inside.Key)); offset += modmsg.MaxChunkBytes {
+			for offset := 0; offset < len(m.Pack()); offset += modmsg.MaxChunkBytes {
 				p.tell(modmsg.Fetch{Hash: m.Hash(), Offset: offset})
 			}
-			p.tell(modmsg.Fetch{Hash: m.Hash(), Offset: len(m.Pack(inside.Key)) + 1})
+			p.tell(modmsg.Fetch{Hash: m.Hash(), Offset: len(m.Pack()) + 1})
 			p.tell(modmsg.Fetch{Hash: strings.Repeat("0", 64)})
 		}
 		s.tick(1)
@@ -41,7 +40,7 @@ func TestClientsDownloadTheGamesModulesInTurn(t *testing.T) {
 				equal(s.t, chunk.Offset, len(packed))
 				packed = append(packed, chunk.Bytes...)
 			}
-			equal(s.t, bytes.Equal(packed, m.Pack(inside.Key)), true)
+			equal(s.t, bytes.Equal(packed, m.Pack()), true)
 		}
 	})
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/wire/modmsg"
 )
 
@@ -31,9 +30,9 @@ func TestAScriptSeesOnlyWhatItsPlayerSees(t *testing.T) {
 		}
 		secret, err := s.World().Store("secret").Spawn(nil, components.NetComponent{}, components.Health{})
 		s.must(err)
-		s.Plumbing(inside.Key).Views().Of(ann.Player()).SetHidden(s.World().Store("secret"), true)
+		s.Views().Of(ann.Player()).SetHidden(s.World().Store("secret"), true)
 		s.tick(1)
-		equal(s.t, s.Plumbing(inside.Key).Views().Of(bob.Player()).Sees(secret), true)
+		equal(s.t, s.Views().Of(bob.Player()).Sees(secret), true)
 		equal(s.t, ann.lastTick(), alone) // down to the instructions that were charged
 
 		bob.moveTo(5)

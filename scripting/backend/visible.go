@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/systems/visibility"
 )
 
@@ -23,7 +22,7 @@ type list struct {
 // visible returns, in order of id, what the player whose turn it is sees with a
 // component, or with any if that is nil.
 func (h *Host) visible(v *visibility.View, with *ecs.Component) []ecs.Entity {
-	l, world, views := h.list(with), h.room.World(), h.room.Plumbing(inside.Key).Views()
+	l, world, views := h.list(with), h.room.World(), h.room.Views()
 	if l.turn == h.turns {
 		return l.seen
 	}
@@ -52,8 +51,8 @@ func (h *Host) visible(v *visibility.View, with *ecs.Component) []ecs.Entity {
 
 func (h *Host) list(with *ecs.Component) *list {
 	world := h.room.World()
-	if h.schemaVersion != world.Plumbing(inside.Key).SchemaVersion() {
-		h.schemaVersion = world.Plumbing(inside.Key).SchemaVersion()
+	if h.schemaVersion != world.SchemaVersion() {
+		h.schemaVersion = world.SchemaVersion()
 		clear(h.lists)
 	}
 	if h.lists[with] == nil {

@@ -3,7 +3,6 @@ package frontend
 import (
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/scripting/internal/bind/api"
 	"github.com/tickwire/tickwire/scripting/internal/bind/uibind"
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
@@ -12,7 +11,7 @@ import (
 
 // Classes is for Tickwire's own packages. It describes all that only main.lua has, UI and
 // Storage included, for the reference and editor definitions. The members cannot be run.
-func Classes(inside.Proof) []api.Class {
+func Classes() []api.Class {
 	storage := api.Class{Name: "Storage", Global: true, Doc: "A plain table that lasts between runs. It holds what Network:SendTable can carry, up to 1 MiB."}
 	classes := append(append(new(instance).classes(), storage), uibind.Classes()...)
 	for i := range classes {

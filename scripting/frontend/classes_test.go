@@ -10,7 +10,6 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/wire/modmsg"
 	"github.com/tickwire/tickwire/scripting/frontend"
 	"github.com/tickwire/tickwire/scripting/ui"
@@ -43,7 +42,7 @@ func (r *rig) keys(down bool, paths ...string) {
 
 func TestEveryGlobalOfTheTableIsBound(t *testing.T) {
 	script := ""
-	for _, class := range frontend.Classes(inside.Key) {
+	for _, class := range frontend.Classes() {
 		if class.Global {
 			script += fmt.Sprintf("assert(%s, %[1]q) ", class.Name)
 		}
@@ -66,7 +65,7 @@ func TestActionsHearTheirBindings(t *testing.T) {
 		t.Errorf("shows %+v", r.host.Frame().Actions)
 	}
 	for _, event := range []string{"off", "on"} {
-		r.Plumbing(inside.Key).Notify(event, ecs.None, nil)
+		r.Notify(event, ecs.None, nil)
 		r.frames(1)
 		r.keys(true, "<Keyboard>/v")
 	}
@@ -191,7 +190,7 @@ func TestTexturesAndSoundsComeFromTheModule(t *testing.T) {
 	if len(played) != 32 || !slices.Equal(played[:2], want) {
 		t.Errorf("played %d, first %+v", len(played), played[:2])
 	}
-	if r.Plumbing(inside.Key).Close(); r.host.MediaName(beep) != "" {
+	if r.Close(); r.host.MediaName(beep) != "" {
 		t.Error("the host still has the sound")
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/wire/modmsg"
 	"github.com/tickwire/tickwire/scripting/module"
 )
@@ -72,7 +71,7 @@ func (d *download) unpack() (*module.Module, error) {
 	if len(d.data) != d.Size || fmt.Sprintf("%x", sha256.Sum256(d.data)) != d.Hash {
 		return nil, errors.New("the download does not match the hash that the game offered")
 	}
-	m, err := module.Unpack(inside.Key, d.data)
+	m, err := module.Unpack(d.data)
 	if err == nil && (m.Name != d.Name || m.IsReflex != d.Reflex) {
 		err = fmt.Errorf("the download is not the module that the game offered, but %q", m.Name)
 	}

@@ -11,7 +11,6 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/wire/modmsg"
 	"github.com/tickwire/tickwire/scripting/frontend"
 	"github.com/tickwire/tickwire/scripting/module"
@@ -69,8 +68,8 @@ func newRig(t *testing.T, config frontend.HeadlessConfig) *rig { return newRigAt
 
 func newRigAt(t *testing.T, config frontend.HeadlessConfig, origin string) *rig {
 	r := &rig{t: t, host: frontend.NewHeadless(config), game: newGame()}
-	r.Runner = frontend.NewRunner(inside.Key, r.host, r.game, origin)
-	t.Cleanup(r.Plumbing(inside.Key).Close)
+	r.Runner = frontend.NewRunner(r.host, r.game, origin)
+	t.Cleanup(r.Close)
 	return r
 }
 
@@ -119,11 +118,11 @@ func (r *rig) fails(err error, want string) {
 
 func (r *rig) frames(n int) {
 	for range n {
-		r.Plumbing(inside.Key).Frame(frameTime)
+		r.Frame(frameTime)
 	}
 }
 
-func (r *rig) tell(m modmsg.Message) { r.Plumbing(inside.Key).Receive(modmsg.Encode(m)) }
+func (r *rig) tell(m modmsg.Message) { r.Receive(modmsg.Encode(m)) }
 
 // prints checks that the console's new lines contain these texts, one each.
 func (r *rig) prints(want ...string) {
@@ -177,7 +176,7 @@ func (r *rig) accept() uint32 {
 func offerOf(modules ...*module.Module) modmsg.Offer {
 	offer := modmsg.Offer{Game: "G", Plane: "xy", Uploads: "listed"}
 	for _, m := range modules {
-		offer.Modules = append(offer.Modules, modmsg.Offered{Name: m.Name, Hash: m.Hash(), Size: len(m.Pack(inside.Key)), Reflex: m.IsReflex})
+		offer.Modules = append(offer.Modules, modmsg.Offered{Name: m.Name, Hash: m.Hash(), Size: len(m.Pack()), Reflex: m.IsReflex})
 	}
 	return offer
 }
@@ -193,7 +192,7 @@ func (r *rig) serve(modules ...*module.Module) (inFlight int) {
 			return inFlight
 		}
 		for _, f := range fetches {
-			packed := modules[slices.IndexFunc(modules, func(m *module.Module) bool { return m.Hash() == f.Hash })].Pack(inside.Key)
+			packed := modules[slices.IndexFunc(modules, func(m *module.Module) bool { return m.Hash() == f.Hash })].Pack()
 			r.tell(modmsg.Chunk{Hash: f.Hash, Offset: f.Offset, Bytes: packed[f.Offset:min(len(packed), f.Offset+modmsg.MaxChunkBytes)]})
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"testing"
 	"testing/synctest"
 
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/wire/modmsg"
 	"github.com/tickwire/tickwire/scripting/frontend"
 	"github.com/tickwire/tickwire/scripting/module"
@@ -17,7 +16,7 @@ func echo(word string) string {
 
 func (r *rig) ping(want ...string) {
 	r.t.Helper()
-	r.Plumbing(inside.Key).Notify("ping", 0, nil)
+	r.Notify("ping", 0, nil)
 	r.frames(1)
 	r.prints(want...)
 }
@@ -151,13 +150,13 @@ func TestRejoiningUploadsAndSendsInputAgain(t *testing.T) {
 	r := newRig(t, frontend.HeadlessConfig{})
 	r.must(r.Add(reflex(t, "A", `print("top") AgentInput:SetMoveDirection(1, 0)`), nil))
 	r.accept()
-	r.Plumbing(inside.Key).Rejoined()
+	r.Rejoined()
 	r.accept()
 	r.prints("top", "top")
 	if inputs := take[modmsg.Input](r); len(inputs) != 2 {
 		t.Errorf("sent %+v", inputs)
 	}
-	r.Plumbing(inside.Key).Rejoined()
+	r.Rejoined()
 	r.tell(modmsg.Refused{Instance: r.uploaded().Instance, Reason: "uploads is off"})
 	r.is("A", frontend.Refused, "uploads is off")
 }

@@ -9,7 +9,6 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/scripting/internal/bind/api"
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 	"github.com/tickwire/tickwire/scripting/ui"
@@ -86,7 +85,7 @@ func soundClass() api.Class { return api.Class{Name: "Sound", Doc: "What Sounds 
 
 // texture returns one Lua value for a file, however it is named.
 func (in *instance) texture(name string) (lua.LValue, error) {
-	file, data := in.module.Image(inside.Key, name)
+	file, data := in.module.Image(name)
 	if file == "" {
 		return lua.LNil, nil
 	}
@@ -109,7 +108,7 @@ func (in *instance) texture(name string) (lua.LValue, error) {
 
 func (in *instance) getSound(L *lua.LState) int {
 	vm.Charge(L, lookupCost)
-	file, data := in.module.Sound(inside.Key, L.CheckString(2))
+	file, data := in.module.Sound(L.CheckString(2))
 	if file == "" {
 		return api.Result(L, lua.LNil)
 	}

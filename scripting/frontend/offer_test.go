@@ -6,7 +6,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/wire/modmsg"
 	"github.com/tickwire/tickwire/scripting/frontend"
 	"github.com/tickwire/tickwire/scripting/module"
@@ -36,14 +35,14 @@ func TestADownloadMustMatchItsOffer(t *testing.T) {
 	r, m := newRig(t, frontend.HeadlessConfig{}), build(t, "Hud", `print("ran")`)
 	r.tell(offerOf(m))
 	r.frames(1)
-	r.tell(modmsg.Chunk{Hash: m.Hash(), Bytes: make([]byte, len(m.Pack(inside.Key)))})
+	r.tell(modmsg.Chunk{Hash: m.Hash(), Bytes: make([]byte, len(m.Pack()))})
 	r.is("Hud", frontend.Refused, "does not match the hash")
 
 	offer := offerOf(m)
 	offer.Modules[0].Name = "Other"
 	r.tell(offer)
 	r.frames(1)
-	r.tell(modmsg.Chunk{Hash: m.Hash(), Bytes: m.Pack(inside.Key)})
+	r.tell(modmsg.Chunk{Hash: m.Hash(), Bytes: m.Pack()})
 	r.is("Other", frontend.Refused, "not the module that the game offered")
 }
 

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/wire/modmsg"
 )
 
@@ -39,7 +38,7 @@ type Runner struct {
 // NewRunner is for Tickwire's own packages. It returns a runner without modules, which
 // has to be closed. The origin is the server's host name: a game's modules have a
 // separate Storage at each, so that one server cannot read another's.
-func NewRunner(_ inside.Proof, host Host, game modmsg.Game, origin string) *Runner {
+func NewRunner(host Host, game modmsg.Game, origin string) *Runner {
 	r := &Runner{host: host, game: game, origin: origin, plane: "xy", gameStores: map[string]bool{}}
 	r.camera.Active, r.camera.Output = true, r.newMedia()
 	return r
@@ -47,7 +46,7 @@ func NewRunner(_ inside.Proof, host Host, game modmsg.Game, origin string) *Runn
 
 // Frame runs the modules for one frame, which comes dt after the one before, and
 // shows the host what they drew. The replica must not change meanwhile.
-func (r plumbing) Frame(dt time.Duration) {
+func (r *Runner) Frame(dt time.Duration) {
 	if r.closed {
 		return
 	}
@@ -103,7 +102,7 @@ func (r *Runner) show() {
 }
 
 // Receive takes a message that the server has sent to the player's modules.
-func (r plumbing) Receive(topic string, data any) {
+func (r *Runner) Receive(topic string, data any) {
 	if r.closed {
 		return
 	}
@@ -131,7 +130,7 @@ func (r plumbing) Receive(topic string, data any) {
 
 // Notify passes on an event that the game has sent to the player, about an entity
 // or None. The runner keeps the data, and never changes it.
-func (r plumbing) Notify(name string, about ecs.Entity, data any) {
+func (r *Runner) Notify(name string, about ecs.Entity, data any) {
 	for in := range r.running() {
 		in.half.Notify(name, about, data)
 	}
@@ -139,13 +138,13 @@ func (r plumbing) Notify(name string, about ecs.Entity, data any) {
 
 // Rejoined says that the client is back as a new player, of whose modules the
 // server knows nothing. The Reflex module is uploaded again, and starts afresh.
-func (r plumbing) Rejoined() {
+func (r *Runner) Rejoined() {
 	r.uploadAgain()
 	r.download, r.agentInput.sent = nil, modmsg.Input{}
 }
 
 // Close ends all modules, and saves their Storage. It may be called repeatedly.
-func (r plumbing) Close() {
+func (r *Runner) Close() {
 	if r.closed {
 		return
 	}

@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/scripting/frontend"
 )
 
@@ -28,7 +27,7 @@ func TestStorageIsSavedWithinASecondAndAtReloadAndExit(t *testing.T) {
 	r.must(r.Reload("M", build(t, "M", main)))
 	r.frames(1)
 	r.ping(": 2")
-	r.Plumbing(inside.Key).Close()
+	r.Close()
 	runIn(t, folder, "M", main).prints(": 3")
 }
 
@@ -42,7 +41,7 @@ func TestStorageIsOneForEachModuleGameAndOrigin(t *testing.T) {
 		r := newRigAt(t, frontend.HeadlessConfig{Folder: folder}, visit[0])
 		r.serve(build(t, "M", count))
 		r.prints(visit[1])
-		r.Plumbing(inside.Key).Close()
+		r.Close()
 	}
 	runIn(t, folder, "M", count).prints("run 2")
 	if beside, _ := os.ReadDir(parent); len(beside) != 1 {
@@ -57,7 +56,7 @@ func TestTwoModulesCannotShareAnId(t *testing.T) {
 
 func TestDamagedStorageIsSetAside(t *testing.T) {
 	folder := t.TempDir()
-	runIn(t, folder, "M", count).Plumbing(inside.Key).Close()
+	runIn(t, folder, "M", count).Close()
 	files, _ := filepath.Glob(filepath.Join(folder, "*"))
 	damages := map[string]string{".damaged-1": "", ".damaged-2": "tickwire storage 1\ncut short"}
 	for _, suffix := range []string{".damaged-1", ".damaged-2"} {
@@ -83,7 +82,7 @@ func TestStorageThatCannotBeSavedIsReportedOnceAndKeepsTheLastSave(t *testing.T)
 		r := runIn(t, folder, "M", count+` Events:On("ping", function() `+mistake+` end)`)
 		r.ping("run 1")
 		r.frames(60)
-		r.Plumbing(inside.Key).Close()
+		r.Close()
 		r.prints(cause)
 		runIn(t, folder, "M", count).prints("run 2")
 	}

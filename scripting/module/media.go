@@ -5,8 +5,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-
-	"github.com/tickwire/tickwire/internal/inside"
 )
 
 // A mediaKind says where images or sounds are looked for.
@@ -22,12 +20,12 @@ var (
 
 // Image is for Tickwire's own packages. It finds a picture as Textures:GetTexture names
 // it, and returns its path in lower case, or "" if there is none.
-func (m *Module) Image(_ inside.Proof, name string) (path string, data []byte) {
+func (m *Module) Image(name string) (path string, data []byte) {
 	return m.media(images, name)
 }
 
 // Sound is for Tickwire's own packages. It is [Module.Image] for Sounds:GetSound.
-func (m *Module) Sound(_ inside.Proof, name string) (path string, data []byte) {
+func (m *Module) Sound(name string) (path string, data []byte) {
 	return m.media(sounds, name)
 }
 

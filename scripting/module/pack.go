@@ -22,7 +22,6 @@ import (
 	"github.com/pierrec/lz4/v4"
 
 	"github.com/tickwire/tickwire/internal/gamefiles/textfile"
-	"github.com/tickwire/tickwire/internal/inside"
 )
 
 const (
@@ -36,7 +35,7 @@ var errDamaged = errors.New("this is not a packed module, or it is damaged")
 // Pack is for Tickwire's own packages.
 // It returns the module's files as one piece for [Unpack]. The same files give the
 // same bytes. It does its work once, and the caller must not change the result.
-func (m *Module) Pack(inside.Proof) []byte {
+func (m *Module) Pack() []byte {
 	m.packOnce.Do(m.pack)
 	return m.packed
 }
@@ -73,7 +72,7 @@ func compress(archive []byte) []byte {
 // Unpack is for Tickwire's own packages.
 // It reads what [Module.Pack] made. It trusts nothing, and checks all that
 // [Load] does.
-func Unpack(_ inside.Proof, packed []byte) (*Module, error) {
+func Unpack(packed []byte) (*Module, error) {
 	archive, err := expand(packed)
 	if err != nil {
 		return nil, err

@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"encoding/binary"
 	"testing"
-
-	"github.com/tickwire/tickwire/internal/inside"
 )
 
 var everyFile = tree{
@@ -16,13 +14,13 @@ var everyFile = tree{
 
 func TestUnpackGivesTheSameModule(t *testing.T) {
 	m := mustLoad(t, everyFile)
-	got, err := Unpack(inside.Key, m.Pack(inside.Key))
+	got, err := Unpack(m.Pack())
 	if err != nil {
 		t.Fatal(err)
 	}
 	equal(t, []any{got.files, got.Settings, got.Actions, got.Server, got.Translate("en", "k"), got.Hash()},
 		[]any{m.files, m.Settings, m.Actions, "y = 2", "text", m.Hash()})
-	equal(t, mustLoad(t, everyFile).Pack(inside.Key), m.Pack(inside.Key))
+	equal(t, mustLoad(t, everyFile).Pack(), m.Pack())
 	equal(t, mustLoad(t, nil).Hash() == m.Hash(), false)
 }
 
@@ -36,34 +34,34 @@ func TestUnpackRefusesWhatLoadWouldNotMake(t *testing.T) {
 		if want == "same name" {
 			m.files["~"] = file{name, nil}
 		}
-		_, err := Unpack(inside.Key, m.Pack(inside.Key))
+		_, err := Unpack(m.Pack())
 		mentions(t, err, want)
 	}
-	packed := mustLoad(t, everyFile).Pack(inside.Key)
+	packed := mustLoad(t, everyFile).Pack()
 	for end := range packed {
-		_, err := Unpack(inside.Key, packed[:end])
+		_, err := Unpack(packed[:end])
 		mentions(t, err, "damaged")
 	}
-	_, err := Unpack(inside.Key, binary.AppendUvarint([]byte(magic), maxSize))
+	_, err := Unpack(binary.AppendUvarint([]byte(magic), maxSize))
 	mentions(t, err, "damaged")
 }
 
 // The input is tried as an archive too, since few changes to an lz4 block leave it one.
 func FuzzUnpack(f *testing.F) {
-	packed := mustLoad(f, everyFile).Pack(inside.Key)
+	packed := mustLoad(f, everyFile).Pack()
 	archive, _ := expand(packed)
 	f.Add(packed)
 	f.Add(archive)
 	f.Fuzz(func(t *testing.T, data []byte) {
 		for _, packed := range [][]byte{data, compress(data)} {
-			m, err := Unpack(inside.Key, packed)
+			m, err := Unpack(packed)
 			if err != nil {
 				continue
 			}
-			if _, err := m.CheckConfig(m.DefaultConfig()); err != nil || !bytes.Equal(m.Pack(inside.Key), packed) {
+			if _, err := m.CheckConfig(m.DefaultConfig()); err != nil || !bytes.Equal(m.Pack(), packed) {
 				t.Fatalf("the module does not agree with itself: %v", err)
 			}
-			again, err := Unpack(inside.Key, (&Module{files: m.files}).Pack(inside.Key))
+			again, err := Unpack((&Module{files: m.files}).Pack())
 			if err != nil {
 				t.Fatal(err)
 			}

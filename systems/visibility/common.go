@@ -3,7 +3,6 @@ package visibility
 import (
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/scratch"
 )
 
@@ -55,7 +54,7 @@ func (s *suspects) Changed(b ecs.Block) {
 
 // classify reports whether there were any suspects.
 func (v *Views) classify() (edited bool) {
-	isOutdated := v.watcher == nil || v.schemaVersion != v.world.Plumbing(inside.Key).SchemaVersion()
+	isOutdated := v.watcher == nil || v.schemaVersion != v.world.SchemaVersion()
 	if isOutdated || v.assetVersion != v.world.AssetVersion() {
 		isOutdated = v.nameAnew() || isOutdated
 	}
@@ -102,7 +101,7 @@ func (v *Views) watchAnew() {
 			watch.Presence = append(watch.Presence, c)
 		}
 	}
-	v.watcher, v.schemaVersion = v.world.NewWatcher(watch), v.world.Plumbing(inside.Key).SchemaVersion()
+	v.watcher, v.schemaVersion = v.world.NewWatcher(watch), v.world.SchemaVersion()
 	v.tables = map[*ecs.Table]*tableFacts{}
 	v.stale = true
 	for index, object := range v.common { // the new watcher will not report those that have gone

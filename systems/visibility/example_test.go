@@ -5,7 +5,6 @@ import (
 	"log"
 
 	"github.com/tickwire/tickwire/components"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -18,7 +17,7 @@ func ExampleView_SetHidden() {
 	vault := room.World().Store("vault")
 	gold, _ := vault.Spawn(nil, components.NetComponent{})
 
-	view := room.Plumbing(inside.Key).Views().Of(player)
+	view := room.Views().Of(player)
 	for _, hidden := range []bool{true, false} {
 		view.SetHidden(vault, hidden)
 		if err := room.Tick(); err != nil {

@@ -7,7 +7,6 @@ import (
 	"reflect"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/netsync/replica"
 	"github.com/tickwire/tickwire/systems"
 	"github.com/tickwire/tickwire/systems/visibility"
@@ -17,7 +16,7 @@ import (
 // see of a room: too much counts as well as too little. Floats may be off by half
 // their precision.
 func Compare(room *systems.Room, player ecs.Entity, r *replica.Replica) error {
-	c := comparison{room.World(), room.Plumbing(inside.Key).Views().Of(player), r}
+	c := comparison{room.World(), room.Views().Of(player), r}
 	if c.view == nil {
 		return fmt.Errorf("entity %d is not a player", player)
 	}

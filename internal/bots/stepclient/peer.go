@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/netsync/replica"
@@ -32,7 +31,7 @@ type Peer struct {
 
 // Join asks to play. The room answers in its next tick.
 func Join(r *netsync.Replicator, request netsync.Request) *Peer {
-	return &Peer{Replica: replica.New(inside.Key, 0), Link: r.Open(request)}
+	return &Peer{Replica: replica.New(0), Link: r.Open(request)}
 }
 
 // Player returns the peer's player, once it has been welcomed.
@@ -74,7 +73,7 @@ func (p *Peer) Take(frame []byte) (err error) {
 		p.Closed = &farewell
 		return err
 	}
-	report, err := p.Apply(inside.Key, frame)
+	report, err := p.Apply(frame)
 	if err != nil {
 		return err
 	}

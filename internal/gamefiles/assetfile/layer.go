@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 )
 
 // AssetLayer is the part of one world's assets that comes from files. It lies
@@ -82,9 +81,9 @@ func (l *AssetLayer) coverOnly(w *ecs.World, files map[string]*assetFile) {
 		if _, covered := covers[name]; covered {
 			continue
 		}
-		c := cover{lift: func() { w.Plumbing(inside.Key).RetireAsset(name) }}
+		c := cover{lift: func() { w.RetireAsset(name) }}
 		if asset := known[name]; asset != nil {
-			c.beneath, c.lift = w.Plumbing(inside.Key).Snapshot(asset)
+			c.beneath, c.lift = w.Snapshot(asset)
 		}
 		covers[name] = c
 	}

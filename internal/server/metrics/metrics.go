@@ -12,7 +12,6 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/scripting/backend"
@@ -154,8 +153,8 @@ func (r *Room) Ticked(room *systems.Room, faulty bool) {
 	}
 	r.setSwitchedOff(room.SwitchedOff())
 	r.server.entities.Add(float64(room.World().Len() - r.entities))
-	r.server.playersSeated.Add(float64(room.Plumbing(inside.Key).Seated() - r.players))
-	r.entities, r.players = room.World().Len(), room.Plumbing(inside.Key).Seated()
+	r.server.playersSeated.Add(float64(room.Seated() - r.players))
+	r.entities, r.players = room.World().Len(), room.Seated()
 }
 
 func (r *Room) setSwitchedOff(rules []string) {

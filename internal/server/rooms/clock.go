@@ -3,8 +3,6 @@ package rooms
 import (
 	"context"
 	"time"
-
-	"github.com/tickwire/tickwire/internal/inside"
 )
 
 const (
@@ -75,7 +73,7 @@ func (h *host) tick() ending {
 	if _, hasClosed := h.room.Closed(); hasClosed {
 		return closed
 	}
-	if h.room.Plumbing(inside.Key).Seated() > 0 || h.name == mainRoom {
+	if h.room.Seated() > 0 || h.name == mainRoom {
 		h.occupiedAt = now
 	} else if now.Sub(h.occupiedAt) >= h.set.config.EmptyFor {
 		if h.saverIfUsed().saveNow() == nil {

@@ -7,7 +7,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/server/inspector/probe"
 	"github.com/tickwire/tickwire/internal/server/metrics"
 	"github.com/tickwire/tickwire/internal/storage/recording"
@@ -86,9 +85,9 @@ func (h *host) publish(now phase) {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
 	if h.phase = now; now == running {
-		h.info.Players, h.info.Open, h.info.Tick = h.room.Plumbing(inside.Key).Seated(), h.room.Plumbing(inside.Key).Joinable(), h.room.Now().Number
+		h.info.Players, h.info.Open, h.info.Tick = h.room.Seated(), h.room.Joinable(), h.room.Now().Number
 		h.infoAt, h.awaitsRun = time.Now(), !isClosed(h.set.begun)
-		h.info.Paused, h.info.Listed = h.paused, h.room.Plumbing(inside.Key).Listed()
+		h.info.Paused, h.info.Listed = h.paused, h.room.Listed()
 	}
 }
 

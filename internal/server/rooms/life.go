@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 	"runtime/debug"
-
-	"github.com/tickwire/tickwire/internal/inside"
 )
 
 // live runs the room from its start to its end. It returns an error if the server has
@@ -15,7 +13,7 @@ func (h *host) live(ctx context.Context) error {
 		h.giveUp(ctx)
 		return nil
 	}
-	h.startedShut = !h.room.Plumbing(inside.Key).Joinable()
+	h.startedShut = !h.room.Joinable()
 	h.publish(running)
 	close(h.ready)
 	why := failed

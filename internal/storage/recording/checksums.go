@@ -16,7 +16,6 @@ import (
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/encoding/pack"
-	"github.com/tickwire/tickwire/internal/inside"
 )
 
 // checksums sums up a world. Components go by name, since another build or game may
@@ -41,7 +40,7 @@ func (c *checksums) update(dst []byte, w *ecs.World) []byte {
 	c.entities = uint64(w.Len())
 	dst = pack.AppendUint(dst, c.entities)
 	for _, component := range w.Components() {
-		if name, sum := component.Name(), w.Plumbing(inside.Key).Checksum(component); sum != c.components[name] {
+		if name, sum := component.Name(), w.Checksum(component); sum != c.components[name] {
 			c.set(name, sum)
 			dst = binary.LittleEndian.AppendUint64(pack.AppendText(dst, name), sum)
 		}

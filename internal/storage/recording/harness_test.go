@@ -14,7 +14,6 @@ import (
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/encoding/dump"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/storage/recording"
 	"github.com/tickwire/tickwire/systems"
 )
@@ -62,7 +61,7 @@ func record(t *testing.T, game *tickwire.Game, dir string) (file []byte, world s
 		room, err := game.NewRoom(tickwire.RoomConfig{Name: "den", Seed: 1<<63 + 5, Clock: time.Now})
 		check(t, err)
 		defer room.Release()
-		room.Plumbing(inside.Key).Attach(&visitor{t: t, room: room})
+		room.Attach(&visitor{t: t, room: room})
 		recorder, err := recording.Create(dir, recording.Start{GameName: game.Settings.Name, GameHash: game.Hash()}, room, quiet)
 		check(t, err)
 		for range tallyTicks {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/tickwire/tickwire/internal/buildinfo"
 	"github.com/tickwire/tickwire/internal/encoding/pack"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -38,7 +37,7 @@ func Create(dir string, start Start, room *systems.Room, logger *slog.Logger) (*
 }
 
 func newRecorder(file io.WriteCloser, start Start, room *systems.Room, logger *slog.Logger) *Recorder {
-	room.Plumbing(inside.Key).KeepInputs()
+	room.KeepInputs()
 	header := Header{
 		Start: start, Room: room.Config().Name, Seed: room.Config().Seed,
 		Time: time.UnixMilli(int64(math.Round(room.Now().Unix * 1000))), Build: buildinfo.This(),
@@ -51,7 +50,7 @@ func newRecorder(file io.WriteCloser, start Start, room *systems.Room, logger *s
 // Ticked records the tick that has just run, without waiting for the disk. If the disk
 // fails or falls behind, that is logged once and the recording stops there.
 func (r *Recorder) Ticked() {
-	r.inputs = r.room.Plumbing(inside.Key).AppendInputs(r.inputs[:0]) // even once stopped, or they would pile up in the room
+	r.inputs = r.room.AppendInputs(r.inputs[:0]) // even once stopped, or they would pile up in the room
 	if !r.stopped {
 		r.tick = r.sums.update(pack.AppendText(r.tick[:0], r.inputs), r.room.World())
 		r.stopped = !r.spool.add(r.tick)

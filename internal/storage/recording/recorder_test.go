@@ -15,7 +15,6 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -115,7 +114,7 @@ func TestFullDiskStopsTheRecordingAndNotTheRoom(t *testing.T) {
 			s.tick()
 			<-time.After(time.Second / 30)
 		}
-		if left := s.room.Plumbing(inside.Key).AppendInputs(nil); len(left) > len(s.inputs) {
+		if left := s.room.AppendInputs(nil); len(left) > len(s.inputs) {
 			t.Errorf("%d bytes of inputs have piled up", len(left))
 		}
 		s.wantStopped(syscall.ENOSPC.Error())

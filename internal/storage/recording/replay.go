@@ -6,7 +6,6 @@ import (
 	"io"
 
 	"github.com/tickwire/tickwire/internal/encoding/pack"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -67,7 +66,7 @@ func (p *Replay) Step() (err error) {
 		return p.ticks.Err
 	}
 	tick := p.room.Now().Number + 1
-	if err := p.room.Plumbing(inside.Key).Replay(inputs); errors.Is(err, inside.ErrBadInputs) {
+	if err := p.room.Replay(inputs); errors.Is(err, systems.ErrBadInputs) {
 		return fmt.Errorf("%w: tick %d: %w", ErrDamaged, tick, err)
 	}
 	return p.verify(false)

@@ -18,7 +18,6 @@ import (
 	"github.com/tickwire/tickwire/examples"
 	"github.com/tickwire/tickwire/internal/bots"
 	"github.com/tickwire/tickwire/internal/bots/loadout"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/storage/recording"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
@@ -57,7 +56,7 @@ func nothing(*tickwire.Room) {}
 
 func attach(game *tickwire.Game, intake, observe func(*tickwire.Room)) *tickwire.Game {
 	game.Setup(func(room *tickwire.Room) error {
-		room.Plumbing(inside.Key).Attach(bystander{room, intake, observe})
+		room.Attach(bystander{room, intake, observe})
 		return nil
 	})
 	return game

@@ -9,7 +9,6 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/wire/modmsg"
 	"github.com/tickwire/tickwire/scripting/frontend"
 	"github.com/tickwire/tickwire/scripting/ui"
@@ -37,8 +36,8 @@ func startModule(t *testing.T, main, path, content string) hostRig {
 	room := emptyRoom{world: ecs.NewWorld(ecs.Config{})}
 	components.Register(room.world)
 	r := hostRig{t: t, host: NewHost("en", frontend.NewHeadless(frontend.HeadlessConfig{}))}
-	r.runner = frontend.NewRunner(inside.Key, r.host, room, "")
-	t.Cleanup(r.runner.Plumbing(inside.Key).Close)
+	r.runner = frontend.NewRunner(r.host, room, "")
+	t.Cleanup(r.runner.Close)
 	r.load(main, path, content)
 	return r
 }
@@ -54,7 +53,7 @@ func (r hostRig) frame(gestures ...Gesture) (values []any) {
 	input := PageInput{Width: 800, Height: 400, Gestures: gestures}
 	input.View.X, input.View.Size = 7, 10
 	r.host.Hear(input)
-	r.runner.Plumbing(inside.Key).Frame(time.Millisecond)
+	r.runner.Frame(time.Millisecond)
 	for tape := reader(r.host.Take()); len(tape) > 0; {
 		values = append(values, tape.next())
 	}

@@ -4,8 +4,6 @@ import (
 	"slices"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
-	"github.com/tickwire/tickwire/internal/track"
 	"github.com/tickwire/tickwire/netsync/replica"
 )
 
@@ -14,7 +12,7 @@ type mirror struct {
 	*News
 	replica   *replica.Replica
 	component *ecs.Component
-	tracker   track.Tracker
+	tracker   *ecs.Tracker
 	holders   *ecs.Query
 	schema    *ecs.Schema // as the page knows it
 	// sent has a bit for each field that the page has of an entity. It is nil if every
@@ -39,7 +37,7 @@ func (n *News) World(r *replica.Replica, player ecs.Entity) {
 		}
 		if n.mirrors[c.ID()] == nil {
 			holders := world.Query(ecs.Filter{With: []*ecs.Component{c}})
-			n.mirrors[c.ID()] = &mirror{News: n, replica: r, component: c, tracker: world.Plumbing(inside.Key).NewTracker(c), holders: holders}
+			n.mirrors[c.ID()] = &mirror{News: n, replica: r, component: c, tracker: world.NewTracker(c), holders: holders}
 		}
 	}
 	for _, m := range n.mirrors {

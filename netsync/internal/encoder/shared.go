@@ -2,7 +2,6 @@ package encoder
 
 import (
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/internal/scratch"
 	"github.com/tickwire/tickwire/netsync/internal/delta"
 )
@@ -48,7 +47,7 @@ func (f *sharedFeed) shows(_ *delta.Channel, source uint32, target ecs.Entity) b
 		return true
 	}
 	if f.refsStale && f == f.original && f.world.Alive(target) {
-		f.space.secrets = append(f.space.secrets, secret{target, f.world.Plumbing(inside.Key).EntityAt(source), f.store})
+		f.space.secrets = append(f.space.secrets, secret{target, f.world.EntityAt(source), f.store})
 	}
 	return false
 }

@@ -7,7 +7,6 @@ import (
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/encoding/dump"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/systems/visibility"
 )
 
@@ -48,11 +47,11 @@ func (p *Probe) Scan(s Selection, page *Page) (complete bool, err error) {
 	}
 	world, began := p.room.World(), time.Now()
 	for end := page.Next + scanIndexes; page.Next < end; page.Next++ {
-		if page.Next >= world.Plumbing(inside.Key).IndexLimit() {
+		if page.Next >= world.IndexLimit() {
 			page.Next = 0
 			return true, nil
 		}
-		e := world.Plumbing(inside.Key).EntityAt(page.Next)
+		e := world.EntityAt(page.Next)
 		if e == ecs.None {
 			continue
 		}
@@ -93,7 +92,7 @@ type eyes struct {
 }
 
 func (p *Probe) eyesOf(player ecs.Entity) (eyes, error) {
-	y := eyes{p.room.World(), p.room.Plumbing(inside.Key).Views().Of(player)}
+	y := eyes{p.room.World(), p.room.Views().Of(player)}
 	if player != ecs.None && y.view == nil {
 		return y, ErrNoPlayer
 	}

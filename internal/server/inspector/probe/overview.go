@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 )
 
 // Overview is a room at a glance.
@@ -48,7 +47,7 @@ func (p *Probe) Overview() Overview {
 		Tick: p.room.Now().Number, TickRate: p.room.Config().TickRate, Entities: world.Len(),
 		Stores: p.stores(), Players: p.players(), Faults: len(p.faults),
 		SwitchedOff: append([]string{}, p.room.SwitchedOff()...),
-		Version:     fmt.Sprint(world.Plumbing(inside.Key).SchemaVersion(), ".", p.room.Plumbing(inside.Key).RulesVersion()),
+		Version:     fmt.Sprint(world.SchemaVersion(), ".", p.room.RulesVersion()),
 	}
 }
 

@@ -3,7 +3,6 @@ package probe
 import (
 	"time"
 
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/systems"
 )
@@ -30,7 +29,7 @@ type measurements struct {
 // New attaches a probe.
 func New(room *systems.Room, replicator *netsync.Replicator) *Probe {
 	p := &Probe{room: room, replicator: replicator}
-	room.Plumbing(inside.Key).WatchFaults(p.noteFault)
+	room.WatchFaults(p.noteFault)
 	return p
 }
 

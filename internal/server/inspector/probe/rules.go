@@ -2,7 +2,6 @@ package probe
 
 import (
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -38,7 +37,7 @@ func (p *Probe) Rules() Rules {
 			rules.Components = append(rules.Components, Declaration{Name: c.Name(), Fields: fieldsOf(c.Schema())})
 		}
 	}
-	for _, c := range p.room.Plumbing(inside.Key).Commands() {
+	for _, c := range p.room.Commands() {
 		params := fieldsOf(c.Params)
 		for i, f := range c.Params.Fields() {
 			params[i].Optional = f.Default != nil || c.Checks[f.Name].Optional

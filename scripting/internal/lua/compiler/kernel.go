@@ -4,7 +4,6 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 )
 
 // Kernel runs one each function over one query, whenever the function allows.
@@ -30,10 +29,10 @@ func New(world *ecs.World, fn *lua.LFunction, arguments, has []*ecs.Component) *
 // nil if Run may follow.
 func (k *Kernel) Prepare() *Obstacle {
 	isNew := k.split == nil && k.obstacle == nil
-	if isNew || k.schemaVersion != k.world.Plumbing(inside.Key).SchemaVersion() || !k.inputs.refresh() {
+	if isNew || k.schemaVersion != k.world.SchemaVersion() || !k.inputs.refresh() {
 		var p *program
 		p, k.inputs, k.obstacle = translate(k.fn, k.arguments, k.has)
-		if k.split, k.schemaVersion = nil, k.world.Plumbing(inside.Key).SchemaVersion(); p != nil {
+		if k.split, k.schemaVersion = nil, k.world.SchemaVersion(); p != nil {
 			k.split = &split{program: p}
 		}
 	}

@@ -2,7 +2,6 @@ package modscript
 
 import (
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/scripting/internal/bind/values"
 )
 
@@ -22,7 +21,7 @@ type builtin struct {
 
 func (h *Half) builtins() *builtins {
 	b, w := &h.agents.builtins, h.config.World
-	if version := w.Plumbing(inside.Key).SchemaVersion() + 1; b.version != version {
+	if version := w.SchemaVersion() + 1; b.version != version {
 		*b = builtins{
 			version:  version,
 			agent:    findBuiltin(w, "Agent", "name"),

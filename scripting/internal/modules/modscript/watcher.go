@@ -6,8 +6,6 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
-	"github.com/tickwire/tickwire/internal/track"
 	"github.com/tickwire/tickwire/scripting/internal/bind/api"
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
@@ -22,7 +20,7 @@ type watcher struct {
 	component *ecs.Component
 	filter    ecs.Filter
 	store     string
-	tracker   track.Tracker
+	tracker   *ecs.Tracker
 	private   map[ecs.Entity]fieldSet // the private fields that could be read at the last change
 }
 
@@ -44,7 +42,7 @@ func (h *Half) onChange(method string, kind ecs.ChangeKind) lua.LGFunction {
 			api.Raisef(L, "Events:%s: a module may watch for at most %d changes at once", method, maxWatchers)
 		}
 		w.Subscription = h.Subscribe(L, L.ToFunction(3))
-		w.tracker = h.config.World.Plumbing(inside.Key).NewTracker(w.component)
+		w.tracker = h.config.World.NewTracker(w.component)
 		h.watchers = append(h.watchers, w)
 		if kind != ecs.Added { // The first look only adds, and later ones are measured from it.
 			vm.Charge(L, h.look(w))

@@ -8,7 +8,6 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/inside"
 	"github.com/tickwire/tickwire/scripting/internal/bind/api"
 )
 
@@ -157,7 +156,7 @@ func TestAgentsByTeam(t *testing.T) {
 
 func TestAWorldWithoutBuiltinsHasNoAgents(t *testing.T) {
 	r := newRig(t)
-	r.world = ecs.NewMirror(inside.Key, ecs.Config{})
+	r.world = ecs.NewMirror(ecs.Config{})
 	r.start(api.Client, `print(#Agents:GetAll(), Agents:GetLocalAgent(), #Players:GetAll(), #World:Near({ x = 0 }, 1), AgentInput:IsButtonDown(0))`).step(1)
 	r.expect("0 nil 0 0 false")
 }
