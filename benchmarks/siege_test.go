@@ -73,9 +73,7 @@ func newSiege(tb testing.TB, aimers, hogs int, clock func() time.Time, pause fun
 	succeed(tb, err)
 	tb.Cleanup(room.Release)
 	s := &siege{audience: newAudience(room), tb: tb, pool: backend.NewPool(0), pause: pause}
-	s.replicator.SetMailbox(backend.New(room, backend.Config{
-		Tell: s.replicator.Tell, Uploads: backend.Uploads(game.Settings.Uploads), Pool: s.pool, Clock: clock,
-	}))
+	backend.New(room, s.replicator.OpenMail(), backend.Config{Uploads: backend.Uploads(game.Settings.Uploads), Pool: s.pool, Clock: clock})
 	succeed(tb, s.join(hogs+aimers, room.Tick))
 	for i, p := range s.peers[:hogs] {
 		script := hogScripts[i%len(hogScripts)]

@@ -21,15 +21,26 @@ import (
 // An echo is a server that greets each client and sends its messages back.
 type echo struct {
 	*netsync.Replicator
+	mail   *netsync.Mail
 	mutex  sync.Mutex
 	newest transport.Conn
 	full   int
 }
 
-func (e *echo) Begin(player ecs.Entity) { e.Receive(player, "hello", nil) }
+func (e *echo) Intake() {
+	for _, d := range e.mail.Received() {
+		if d.Message == nil {
+			e.send(d.Player, "hello", nil)
+		} else {
+			e.send(d.Player, d.Message.Topic, d.Message.Data)
+		}
+	}
+}
 
-func (e *echo) Receive(player ecs.Entity, topic string, data any) {
-	if errors.Is(e.Tell(player, topic, data), netsync.ErrMailFull) {
+func (*echo) Observe() {}
+
+func (e *echo) send(player ecs.Entity, topic string, data any) {
+	if errors.Is(e.mail.Send(player, topic, data), netsync.ErrMailFull) {
 		e.mutex.Lock()
 		defer e.mutex.Unlock()
 		e.full++
@@ -45,7 +56,8 @@ func (e *echo) cut() {
 func joinEcho(t *testing.T, onMessage func(topic string, data any)) (*echo, *Client) {
 	room := systems.NewRoom(systems.Config{})
 	e := &echo{Replicator: netsync.New(room, netsync.Config{})}
-	e.SetMailbox(e)
+	e.mail = e.OpenMail()
+	room.Attach(e)
 	if err := room.Start(); err != nil {
 		t.Fatal(err)
 	}

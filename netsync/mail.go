@@ -18,14 +18,14 @@ const (
 // ErrMailFull means that a client has not taken the messages that it was sent before.
 var ErrMailFull = errors.New("too many messages are waiting for the client")
 
-// Mailbox gets the messages of players' modules. Its methods run in a tick's intake.
-type Mailbox interface {
-	// Begin says that a player has a new client, or that its client has come back to a
-	// restored room. Any other reconnect is no news.
-	Begin(player ecs.Entity)
-	// Receive gets each message once, in order. The data is plain, and untrusted.
-	Receive(player ecs.Entity, topic string, data any)
+// Mail carries messages between the server and its clients.
+type Mail struct {
+	r     *Replicator
+	inbox []wire.Delivery
 }
+
+// Received returns, in order, what this tick's intake has brought.
+func (m *Mail) Received() []wire.Delivery { return m.inbox }
 
 // mail is a session's messages to its client. Unlike notifications, they outlast
 // skips and reconnects.
@@ -35,12 +35,18 @@ type mail struct {
 	heard  uint64 // the number of the one before frames[0]
 }
 
-// SetMailbox says who gets players' messages. Without one they are refused.
-func (r *Replicator) SetMailbox(m Mailbox) { r.mailbox = m }
+// OpenMail returns the room's mail. Until the first call, clients' messages are refused.
+func (r *Replicator) OpenMail() *Mail {
+	if r.mailbox == nil {
+		r.mailbox = &Mail{r: r}
+	}
+	return r.mailbox
+}
 
-// Tell sends a message to a player's client. It arrives once and in order, even
+// Send sends a message to a player's client. It arrives once and in order, even
 // across a reconnect. The data is copied as plain data.
-func (r *Replicator) Tell(player ecs.Entity, topic string, data any) error {
+func (mail *Mail) Send(player ecs.Entity, topic string, data any) error {
+	r := mail.r
 	s := r.byPlayer[player]
 	if s == nil {
 		return errors.New("the player has no client")
@@ -85,6 +91,6 @@ func (r *Replicator) takeMessage(s *session, c command) {
 	case !s.allowances.messages.AllowN(now, 1) || !s.allowances.messageBytes.AllowN(now, c.size):
 		r.refuseCommand(s, c.Sequence, fmt.Sprintf("too many messages: the limit is %d and %d bytes a second", wire.MessagesPerSecond, wire.MessageBytesPerSecond))
 	default:
-		r.mailbox.Receive(s.player, c.message.Topic, c.message.Data)
+		r.mailbox.inbox = append(r.mailbox.inbox, wire.Delivery{Player: s.player, Message: c.message})
 	}
 }

@@ -34,7 +34,7 @@ type Replicator struct {
 	stranded []ecs.Entity // restored players, whom the first tick disconnects
 	history  history
 	clock    allowanceClock
-	mailbox  Mailbox
+	mailbox  *Mail
 
 	encoder       *encoder.Encoder
 	schemaVersion uint64
@@ -87,6 +87,9 @@ func (o observer) Observe() {
 	}
 	o.encoder.EndTick()
 	clear(o.encoded)
+	if o.mailbox != nil {
+		o.mailbox.inbox = nil
+	}
 	o.waker.wake(o.sessions)
 }
 

@@ -87,7 +87,7 @@ func (r *Replicator) addSession(s *session) {
 
 func (r *Replicator) beginMail(s *session) {
 	if s.restored = false; r.mailbox != nil {
-		r.mailbox.Begin(s.player)
+		r.mailbox.inbox = append(r.mailbox.inbox, wire.Delivery{Player: s.player})
 	}
 }
 

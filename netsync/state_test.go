@@ -37,12 +37,12 @@ func unanswered(t testing.TB) (save, *stepclient.Peer) {
 	g := plainGame(t)
 	p := g.join()
 	g.say(p, 1, -1, "")
-	g.must(g.replicator.Tell(p.Player(), "heard", nil))
+	g.must(g.replicator.OpenMail().Send(p.Player(), "heard", nil))
 	g.step(2)
 	g.stall(p)
 	g.say(p, 2, 2, "")
 	g.say(p, 3, -3, "")
-	g.must(g.replicator.Tell(p.Player(), "unheard", nil))
+	g.must(g.replicator.OpenMail().Send(p.Player(), "unheard", nil))
 	g.step(1)
 	return g.save(), p
 }

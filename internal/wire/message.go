@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/encoding/pack"
 	"github.com/tickwire/tickwire/internal/encoding/payload"
 )
@@ -49,4 +50,12 @@ func ParseHeard(frame []byte) (Heard, error) {
 	p := newParser(frame, TypeHeard)
 	h := Heard{p.Uint()}
 	return h, p.Finish()
+}
+
+// Delivery is what the server's mail hands to its reader: a message from a player's client,
+// or the news that the player has a new client. A client that returns to a restored room
+// counts as new, and one that merely reconnects does not.
+type Delivery struct {
+	Player  ecs.Entity
+	Message *Message // nil for a new client; its data is untrusted
 }

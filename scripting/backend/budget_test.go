@@ -117,7 +117,7 @@ func TestARoomWithoutScriptsAllocatesNothing(t *testing.T) {
 	}
 	room := systems.NewRoom(systems.Config{})
 	replicator := netsync.New(room, netsync.Config{})
-	replicator.SetMailbox(backend.New(room, backend.Config{Tell: replicator.Tell}))
+	backend.New(room, replicator.OpenMail(), backend.Config{})
 	s := &server{Room: room, t: t}
 	s.must(room.Start())
 	p := stepclient.Join(replicator, netsync.Request{Name: "ann"})
@@ -158,7 +158,7 @@ func TestAFullMailboxLosesNoAnswer(t *testing.T) {
 		}
 		var order []string
 		for _, m := range p.heard {
-			order = append(order, strings.TrimPrefix(fmt.Sprintf("%T", m), "modlink."))
+			order = append(order, strings.TrimPrefix(fmt.Sprintf("%T", m), "modmsg."))
 		}
 		equal(s.t, fmt.Sprint(order), "[Offer Refused Started Stopped]")
 	})

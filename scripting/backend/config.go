@@ -20,12 +20,17 @@ const (
 	Off    Uploads = "off"
 )
 
-// Config holds a host's settings. Only Tell is required.
-type Config struct {
-	// Tell sends a message to a player's client. After an error the message is kept,
-	// and tried again in the next tick.
-	Tell func(player ecs.Entity, topic string, data any) error
+// Mail carries messages between a host and its players' clients. *netsync.Mail implements it.
+type Mail interface {
+	// Received returns, in order, the new clients and the messages of this tick.
+	Received() []wire.Delivery
+	// Send queues a message for a player's client. After an error, the host keeps the
+	// message and tries again in the next tick.
+	Send(player ecs.Entity, topic string, data any) error
+}
 
+// Config holds a host's settings. The zero value works.
+type Config struct {
 	Uploads Uploads
 	Modules []*module.Module // the game's own, which clients are offered
 	Game    string           // its name, for clients

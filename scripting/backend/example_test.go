@@ -9,13 +9,13 @@ import (
 	"github.com/tickwire/tickwire/systems"
 )
 
-// A program that ticks its own room joins the host to the replicator, in both
-// directions. tickwire.Serve does this itself.
+// A program that ticks its own room gives the host the replicator's mail.
+// tickwire.Serve does this itself.
 func ExampleNew() {
 	room := systems.NewRoom(systems.Config{})
 	defer room.Release()
 	replicator := netsync.New(room, netsync.Config{})
-	replicator.SetMailbox(backend.New(room, backend.Config{Tell: replicator.Tell, Uploads: backend.Any}))
+	backend.New(room, replicator.OpenMail(), backend.Config{Uploads: backend.Any})
 	if err := room.Start(); err != nil {
 		log.Fatal(err)
 	}

@@ -62,9 +62,8 @@ func serve(t *testing.T, config backend.Config, test func(*server)) {
 		if config.Pool == nil {
 			config.Pool = backend.NewPool(0)
 		}
-		config.Tell, s.pool = s.replicator.Tell, config.Pool
-		s.host = backend.New(s.Room, config)
-		s.replicator.SetMailbox(s.host)
+		s.pool = config.Pool
+		s.host = backend.New(s.Room, s.replicator.OpenMail(), config)
 		defer func() {
 			s.Release()
 			equal(t, s.pool.Instances(), 0)

@@ -12,10 +12,11 @@ import (
 	"github.com/tickwire/tickwire/systems"
 )
 
-// Host runs the server halves of one room's players. It is the mailbox of the
-// room's replicator, and belongs to the goroutine that ticks the room.
+// Host runs the server halves of one room's players. It belongs
+// to the goroutine that ticks the room.
 type Host struct {
 	room          *systems.Room
+	mail          Mail
 	config        Config
 	catalog       catalog
 	lists         map[*ecs.Component]*list
@@ -45,9 +46,10 @@ type seat struct {
 	outbox
 }
 
-// New attaches a host to a room, until the room's Release.
-func New(room *systems.Room, config Config) *Host {
-	h := &Host{room: room, config: config.withDefaults(), byPlayer: map[ecs.Entity]*seat{}, lists: map[*ecs.Component]*list{}}
+// New attaches a host to a room, until the room's Release. The observer that fills the
+// mail must be attached first, so that a message is read in the tick in which it arrives.
+func New(room *systems.Room, mail Mail, config Config) *Host {
+	h := &Host{room: room, mail: mail, config: config.withDefaults(), byPlayer: map[ecs.Entity]*seat{}, lists: map[*ecs.Component]*list{}}
 	h.SetModules(config.Modules)
 	room.SetModules(h.step)
 	room.Attach(observer{h})
@@ -59,8 +61,8 @@ func New(room *systems.Room, config Config) *Host {
 	return h
 }
 
-// Begin says that a player has a new client. What an earlier one started ends.
-func (h *Host) Begin(player ecs.Entity) {
+// addClient seats a player's new client, and ends what the player's earlier client started.
+func (h *Host) addClient(player ecs.Entity) {
 	if earlier := h.byPlayer[player]; earlier != nil {
 		h.vacate(earlier)
 	}
@@ -71,8 +73,8 @@ func (h *Host) Begin(player ecs.Entity) {
 	s.report(errors.Join(h.room.SetInput(player, s.input), h.room.SetAim(player, s.aim)))
 }
 
-// Receive takes a message from a player's client, and trusts nothing in it.
-func (h *Host) Receive(player ecs.Entity, topic string, data any) {
+// receive takes a message from a player's client, and trusts nothing in it.
+func (h *Host) receive(player ecs.Entity, topic string, data any) {
 	s := h.byPlayer[player]
 	if s == nil {
 		return
@@ -113,7 +115,15 @@ func (h *Host) step() {
 // observer keeps the ends of a tick out of the host's own methods.
 type observer struct{ *Host }
 
-func (observer) Intake() {}
+func (o observer) Intake() {
+	for _, d := range o.mail.Received() {
+		if d.Message == nil {
+			o.addClient(d.Player)
+		} else {
+			o.receive(d.Player, d.Message.Topic, d.Message.Data)
+		}
+	}
+}
 
 // Observe only queues: the scripts hear of it in their next turn.
 func (o observer) Observe() {

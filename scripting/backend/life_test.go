@@ -65,7 +65,7 @@ func TestACachedScriptIsStillRefusedWhereItIsNotListed(t *testing.T) {
 	serve(t, anything, func(s *server) {
 		p := s.join("ann")
 		p.run(echo)
-		s.replicator.SetMailbox(backend.New(s.Room, backend.Config{Tell: s.replicator.Tell, Pool: s.pool}))
+		backend.New(s.Room, s.replicator.OpenMail(), backend.Config{Pool: s.pool})
 		contains(s.t, s.join("bob").try(echo), "only the server.lua of the game's own modules")
 	})
 }

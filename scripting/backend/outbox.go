@@ -18,11 +18,11 @@ const (
 	maxOutbox = 1024
 )
 
-// An outbox holds a seat's messages until Tell takes them, so that none is lost or
+// An outbox holds a seat's messages until the mail takes them, so that none is lost or
 // overtaken. While it is jammed, nothing that can wait or be refused is added.
 type outbox struct {
 	unsent []modmsg.Message
-	jammed bool // Tell has failed at the last flush
+	jammed bool // Mail.Send has failed at the last flush
 
 	lines, lineBytes *rate.Limiter
 	droppedLines     int
@@ -56,7 +56,7 @@ func (s *seat) flush() {
 	}
 	sent := 0
 	for ; sent < len(s.unsent); sent++ {
-		if topic, data := modmsg.Encode(s.unsent[sent]); s.host.config.Tell(s.player, topic, data) != nil {
+		if topic, data := modmsg.Encode(s.unsent[sent]); s.host.mail.Send(s.player, topic, data) != nil {
 			break
 		}
 	}

@@ -46,13 +46,11 @@ func (h *host) start(ctx context.Context) (err error) {
 
 // attach gives the room its replicator, its players' modules and its recorder.
 func (h *host) attach(from saved) (err error) {
-	config, net, modules := h.set.config, h.game.Net, h.game.Modules
+	config, net := h.set.config, h.game.Net
 	net.Logger, net.Stats = h.logger, &config.Metrics.Net
 	net.Admitted = func() { h.wanted.Store(true) }
 	h.replicator = netsync.New(h.room, net)
-	modules.Tell = h.replicator.Tell
-	h.modules = backend.New(h.room, modules)
-	h.replicator.SetMailbox(h.modules)
+	h.modules = backend.New(h.room, h.replicator.OpenMail(), h.game.Modules)
 	h.probe = probe.New(h.room, h.replicator)
 	if from.room != nil {
 		err = h.replicator.Restore(from.sessions, h.saver.wasFinal)
