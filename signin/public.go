@@ -31,13 +31,15 @@ var (
 		{"JSON", jsonText},
 		{"XML, HTML or a placeholder", regexp.MustCompile(`(?s)^<.*>$|^\$\(.*\)$|^\$?\{\{.*\}\}$|^\$\{.*\}$|^\$[A-Z_]+$`)},
 		{kindKey, regexp.MustCompile(`^(ssh|ecdsa)-|ssh-(rsa|dss|ed25519)|ecdsa-sha2-|(BEGIN|END)[ +A-Z0-9%]*(KEY|CERTIFICATE)|\bkty: `)},
-		{"a URL", regexp.MustCompile(`(?i)[a-z]{2}://|https?%3A%2F|\.well-known/|^([a-z0-9-]+\.)+[a-z]{2,}(:\d+)?/|^[a-z0-9.-]+:\d+/`)},
+		{"a URL", regexp.MustCompile(`(?i)[a-z]{2}://|https?%3A%2F|\.well-known/|^([a-z0-9-]+\.)+[a-z]{2,}(:\d+)?/|^[a-z0-9.-]+:\d+/|^(arn|urn):\w+:`)},
 		{"a token, or a key that a provider gives to clients", regexp.MustCompile(`\beyJ[\w-]+\.[\w-]+\.|^(pk_live_|pk_test_|sb_publishable_|AIzaSy)`)},
 		{kindPath, regexp.MustCompile(`^(\.\.?|~|[A-Za-z]:|\$\w+|\$\{\w+\}|%\w+%|\\)[/\\][\w .@/\\-]+$`)},                                                // from a folder or a drive
 		{kindPath, regexp.MustCompile(`^[\w .@:/\\-]+\.(?i:pem|pub|key|crt|cert?|der|json|jwks?|txt|env|ya?ml|com|net|org|io|co|dev|app|cloud|local)$`)}, // with an extension or a domain
 		{kindPath, regexp.MustCompile(`^[a-z0-9_.@:-]*([/\\][a-z0-9_.-]+)+/?$`)},                                                                         // in lower case throughout
 	}
 
+	// pathAtStart is a first word with a key's extension or with several folders, as before a comma or a comment.
+	pathAtStart  = regexp.MustCompile(`^(?:[\pL\pN_.@:/\\-]+\.(?i:pem|pub|key|crt|json)|[\pL\pN_.@:-]*(?:/[\pL\pN_.@:-]+){2,}/?)(?:$|[\s,;])`)
 	absolutePath = regexp.MustCompile(`^(/[\w .@-]+){2,}$`)
 	lineBreaks   = regexp.MustCompile(`\\+[nr]|\s`)
 	encodedWord  = regexp.MustCompile(`[\w+/-]{32,}`)
@@ -52,7 +54,7 @@ func publicKind(text string) string {
 	if kind := formOf(text); kind != "" {
 		return kind
 	}
-	if _, err := os.Stat(text); err == nil || absolutePath.MatchString(text) && !looksRandom(text) {
+	if _, err := os.Stat(text); err == nil || (pathAtStart.MatchString(text) || absolutePath.MatchString(text)) && !looksRandom(text) {
 		return kindPath
 	}
 	for _, word := range append(encodedWord.FindAllString(text, -1), lineBreaks.ReplaceAllString(text, "")) {
@@ -77,7 +79,7 @@ func formOf(text string) (kind string) {
 	return ""
 }
 
-// looksRandom tells base64 that happens to start with a slash from a path: two fifths of its
+// looksRandom tells base64 that happens to have slashes from a path: two fifths of its
 // characters are capitals, and a path has few.
 func looksRandom(text string) bool {
 	capitals := 0

@@ -41,12 +41,15 @@ func TestPublicTextIsNeverASecret(t *testing.T) {
 		"a URL": {
 			url, `"` + url + `"`, "JWKS=" + url, strings.ToUpper(url), "file:///etc/tickwire/keys/sign-in-key",
 			"www.example.com/oauth2/v3/Certs?tenant=7", "keycloak:8080/realms/Game/protocol/certs",
+			"arn:aws:secretsmanager:us-east-1:123456789012:secret:jwt",
 		},
 		"the name of a file": {
 			"/etc/tickwire/keys/sign-in/public.pem", "/run/secrets/tickwire/jwtpublickey", "/Users/Ann/Library/Keys/TickwirePublicKey",
 			"./Keys/Production/TickwirePublicKey", "~/Keys/Production/TickwirePublicKey", "$HOME/Keys/Production/TickwirePublicKey",
 			`C:\Program Files\Tickwire\Keys\PublicKey`, "secrets/production/jwt_public_key", "Tickwire-production-public-key.pem",
-			"my-game-production.eu.login.example.com", nearbyFile,
+			"my-game-production.eu.login.example.com", nearbyFile, "config/keys/jwtRS256_public_key_prod", "/home/józef/tickwire/keys/public.pem",
+			"/etc/tickwire/jwt.pem # the public key", "keys/production/public.pem,keys/production/old.pem",
+			"projects/my-game/secrets/JWT_KEY/versions/latest",
 		},
 		"JSON": {
 			`{"issuer": "https://login.example.com", "jwks_uri": "` + url + `"}`, `{"apiKey": "0123456789", "projectId": "my-game"}`,

@@ -44,7 +44,7 @@ func (a *app) serveCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if err := chooseData(c.Flags(), &config, game.Settings); err != nil {
+		if err := chooseData(c.Flags(), args, &config, game.Settings); err != nil {
 			return err
 		}
 		options := &slog.HandlerOptions{Level: f.logLevel}

@@ -22,14 +22,17 @@ const (
 	maxFolderRunes = 48
 )
 
-// chooseData settles where a game's rooms are saved.
-func chooseData(flags *pflag.FlagSet, config *tickwire.ServerConfig, game tickwire.Settings) error {
+// chooseData settles where a game's rooms are saved. The arguments name the game's folder, if it has one.
+func chooseData(flags *pflag.FlagSet, args []string, config *tickwire.ServerConfig, game tickwire.Settings) error {
 	isStandalone := config.Cluster.NATS == ""
 	switch {
 	case config.Data == noData:
 		config.Data = ""
 	case config.Data == "" && isStandalone && !config.Watch && game.KeepsData():
-		return useDefaultData(config, game.Name)
+		if err := useDefaultData(config, game.Name); err != nil || len(args) == 0 {
+			return err
+		}
+		return noteOwner(config.Data, args[0])
 	}
 	for _, flag := range []string{"allow-data-loss", "data-quota", "renamed-from"} {
 		if flags.Changed(flag) && config.Data == "" && isStandalone && !game.KeepsData() {
@@ -51,6 +54,23 @@ func useDefaultData(config *tickwire.ServerConfig, game string) error {
 		return fmt.Errorf("the game keeps data, and needs a folder for it: %w; name one with --data DIR, or save nothing with --data %s", err, noData)
 	}
 	return nil
+}
+
+// noteOwner writes down, beside a default data folder, which game's folder uses it. Two games may
+// well have one name, such as "game", so another folder is refused for as long as the first exists.
+func noteOwner(data, game string) error {
+	game, err := filepath.Abs(game)
+	if err != nil {
+		return err
+	}
+	note := filepath.Join(dataRoot, "."+filepath.Base(data)+".owner") // no data folder starts with a dot
+	owner, _ := os.ReadFile(note)                                     // a missing note means that nobody has the folder
+	if first, err := os.Stat(string(owner)); err == nil {
+		if this, _ := os.Stat(game); !os.SameFile(first, this) {
+			return fmt.Errorf("%s has the saves of the game in %s, which has the same name: give this game another name in its game.json, or pass --data %[1]s if both are one game", data, owner)
+		}
+	}
+	return os.WriteFile(note, []byte(game), 0o600)
 }
 
 // makeDataRoot tells Git to pass over the folder, which holds servers' private keys.

@@ -36,6 +36,13 @@ func TestAGameThatKeepsPlayersIsSavedByDefault(t *testing.T) {
 		server.stop()
 	}
 
+	namesake := namedGameFolder(t, `"name": "farm", "keepPlayers": true`)
+	start(t, "serve", namesake, "--listen", "127.0.0.1:0").finish(1, "which has the same name")
+	must(0, os.RemoveAll(game)) // so the game has only moved
+	server, moved := startServer(t, namesake)
+	add(t, moved, "0", 2)
+	server.stop()
+
 	renamed := namedGameFolder(t, `"name": "ranch", "keepPlayers": true`)
 	start(t, "serve", renamed, "--listen", "127.0.0.1:0", "--renamed-from", "farm").finish(1, "move that folder to tickwire-data/ranch")
 	must(0, os.Rename("tickwire-data/farm", "tickwire-data/ranch"))
