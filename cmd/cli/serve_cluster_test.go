@@ -7,14 +7,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/nats-io/nats-server/v2/server"
-
 	"github.com/tickwire/tickwire/internal/testkit/testnats"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
 func TestANodeAdvertisesItsAddressAndTakesAnUpgradedGame(t *testing.T) {
-	nats := testnats.Start(t, func(o *server.Options) { o.Username, o.Password = "game", "hunter2" }).ClientURL()
+	nats := testnats.Start(t, "authorization { user: game, password: hunter2 }").URL()
 	t.Setenv("NATS_USER", "game")
 	t.Setenv("NATS_PASSWORD", "hunter2")
 	older := gameFolder(t, countingGame+`World:Component("Gem") World:OnStart(function() World:Spawn({ Gem = {} }) end)`)
@@ -38,7 +36,7 @@ func TestANodeAdvertisesItsAddressAndTakesAnUpgradedGame(t *testing.T) {
 }
 
 func TestBadFlagsForAClusterAreExplained(t *testing.T) {
-	nats := "--nats " + testnats.Start(t).ClientURL() + " "
+	nats := "--nats " + testnats.Start(t).URL() + " "
 	t.Chdir(t.TempDir())
 	for _, c := range []struct {
 		flags  string

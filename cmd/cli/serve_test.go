@@ -30,7 +30,7 @@ import (
 
 const mages = "../../examples/mages"
 
-// A process is the real program, which TestMain has put on the path.
+// A process is the real program, which the test binary acts as.
 type process struct {
 	t              *testing.T
 	command        *exec.Cmd
@@ -48,7 +48,8 @@ func must[T any](value T, err error) T {
 // start kills the process at the test's end, or after a minute, which ends any wait for it.
 func start(t *testing.T, args ...string) *process {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
-	command := exec.CommandContext(ctx, "tickwire", args...)
+	command := exec.CommandContext(ctx, must(os.Executable()), args...)
+	command.Env = append(os.Environ(), programVariable+"=1")
 	stderr := must(command.StderrPipe())
 	p := &process{t, command, bufio.NewReader(must(command.StdoutPipe())), bufio.NewReader(stderr), stderr}
 	if err := command.Start(); err != nil {

@@ -31,7 +31,7 @@ func TestGoAPI(t *testing.T) {
 	checkRecord(t, "go.txt", exported, promised)
 }
 
-// publicFolders lists those with Go code outside internal/. It walks the whole tree
+// publicFolders lists the product's folders with Go code outside internal/. It walks the whole tree
 // itself: go test keeps a result until a file that the test's own process saw changes.
 func publicFolders(t *testing.T) (folders []string) {
 	err := filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
@@ -39,7 +39,7 @@ func publicFolders(t *testing.T) (folders []string) {
 			return err
 		}
 		name := entry.Name()
-		if entry.IsDir() && (name[0] == '.' || name == "testdata" || name == "node_modules") {
+		if entry.IsDir() && (name[0] == '.' || name == "testdata" || name == "node_modules" || name == "integration") {
 			return fs.SkipDir
 		}
 		folder := "." + strings.TrimPrefix(filepath.ToSlash(filepath.Dir(path)), root)

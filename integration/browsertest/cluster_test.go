@@ -24,7 +24,7 @@ end })
 func TestAPageIsSentToItsRoomAndOutlivesTheNodeThatServedIt(t *testing.T) {
 	for _, transport := range []string{"webtransport", "websocket"} {
 		t.Run(transport, func(t *testing.T) {
-			config := tickwire.ServerConfig{Cluster: tickwire.ClusterConfig{NATS: testnats.Start(t).ClientURL()}}
+			config := tickwire.ServerConfig{Cluster: tickwire.ClusterConfig{NATS: testnats.Start(t).URL()}}
 			first, source := serveGame(t, script(clusterGame), config), serveGame(t, script(clusterGame), config)
 			// It builds its own client, which could outlast the page's patience.
 			source.Handler().ServeHTTP(httptest.NewRecorder(), httptest.NewRequest(http.MethodGet, source.PageURL()+"wasm_exec.js", nil))

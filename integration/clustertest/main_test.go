@@ -4,12 +4,9 @@ package clustertest
 
 import (
 	"flag"
-	"fmt"
 	"io"
 	"os"
 	"testing"
-
-	"github.com/nats-io/nats-server/v2/server"
 
 	"github.com/tickwire/tickwire/cmd/cli"
 	"github.com/tickwire/tickwire/internal/testkit/race"
@@ -21,12 +18,11 @@ var (
 	natsServer = flag.String("nats-server", "", "run the nats-server in `FILE` instead of the module's")
 )
 
-// roleVariable makes the test's program a node or a NATS server.
-const roleVariable = "CLUSTERTEST_ROLE"
+// nodeVariable makes the test binary act as a node.
+const nodeVariable = "CLUSTERTEST_AS_NODE"
 
 func TestMain(m *testing.M) {
-	role := os.Getenv(roleVariable)
-	if role == "" {
+	if os.Getenv(nodeVariable) == "" {
 		// The tests mostly wait, but not with the race detector in every process.
 		if !race.Enabled {
 			_ = flag.Set("test.parallel", "16") // the command line overrides it
@@ -36,27 +32,5 @@ func TestMain(m *testing.M) {
 		os.Exit(status)
 	}
 	go func() { _, _ = io.Copy(io.Discard, os.Stdin); os.Exit(1) }() // so it never outlives the test
-	if role == "node" {
-		cli.Main(nil)
-	}
-	if err := runNATS(); err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
-	}
-}
-
-// runNATS takes the arguments of nats-server.
-func runNATS() error {
-	options, err := server.ConfigureOptions(flag.NewFlagSet("nats-server", flag.ExitOnError), os.Args[1:], nil, nil, nil)
-	if err != nil {
-		return err
-	}
-	s, err := server.NewServer(options)
-	if err != nil {
-		return err
-	}
-	s.ConfigureLogger()
-	s.Start()
-	s.WaitForShutdown()
-	return nil
+	cli.Main(nil)
 }

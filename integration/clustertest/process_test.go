@@ -9,6 +9,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/tickwire/tickwire/internal/testkit/testnats"
 )
 
 // patience ends any wait for something that will never happen.
@@ -40,12 +42,14 @@ type process struct {
 func start(t testing.TB, role string, args ...string) *process {
 	t.Helper()
 	program, err := os.Executable()
-	check(t, err)
-	if role == "nats" && *natsServer != "" {
-		program = *natsServer
+	if role == "nats" {
+		if program = *natsServer; program == "" {
+			program, err = testnats.Program()
+		}
 	}
+	check(t, err)
 	p := &process{command: exec.Command(program, args...), ended: make(chan struct{})}
-	p.command.Env = append(os.Environ(), roleVariable+"="+role, "TICKWIRE_ADMIN_TOKEN="+adminToken)
+	p.command.Env = append(os.Environ(), nodeVariable+"=1", "TICKWIRE_ADMIN_TOKEN="+adminToken)
 	p.command.Stdout, p.command.Stderr = &p.stdout, &p.stderr
 	_, err = p.command.StdinPipe() // open for as long as this process lives
 	check(t, err)

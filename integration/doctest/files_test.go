@@ -69,7 +69,7 @@ func (r *reader) checkFile(path, content string) error {
 
 const (
 	guide        = "docs/module-guide.md"
-	guidesModule = "examples/arena/modules/aim-helper" // which scripting/modtest plays
+	guidesModule = "examples/arena/modules/aim-helper" // which integration/modtest plays
 )
 
 func TestTheGuideBuildsTheExampleModule(t *testing.T) {

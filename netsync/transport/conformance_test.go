@@ -14,15 +14,14 @@ import (
 	"runtime"
 	"testing"
 
-	"go.uber.org/goleak"
-
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/testkit/testpage"
 	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/netsync/transport/quic"
 	"github.com/tickwire/tickwire/netsync/transport/websocket"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) { testkit.RunWithoutLeaks(m) }
 
 func expect(t *testing.T, got, want error) {
 	t.Helper()

@@ -68,7 +68,7 @@ func configFor(url string) Config {
 // newCluster returns the settings of a cluster on a NATS server of its own.
 func newCluster(t *testing.T) Config {
 	t.Parallel()
-	return configFor(testnats.Start(t).ClientURL())
+	return configFor(testnats.Start(t).URL())
 }
 
 func open(t testing.TB, config Config) *Node {

@@ -38,11 +38,11 @@ func TestAnotherGameWaitsForTheLastNodeToStop(t *testing.T) {
 func TestASilentNodeLetsGoBeforeAnotherTakesOver(t *testing.T) {
 	t.Parallel()
 	server := testnats.Start(t)
-	wire := testnats.NewWire(t, server.Addr().String())
+	wire := testnats.NewWire(t, string(server))
 	config := configFor(wire.URL())
 	config.Lease = 2 * time.Second
 	a := enter(t, config, "a:1")
-	b := enter(t, configFor(server.ClientURL()), "b:1")
+	b := enter(t, configFor(server.URL()), "b:1")
 	c := take(t, a, "attic", "", false)
 	write(t, c, "one")
 

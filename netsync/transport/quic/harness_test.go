@@ -12,12 +12,12 @@ import (
 
 	quicgo "github.com/quic-go/quic-go"
 	"github.com/quic-go/quic-go/testutils/simnet"
-	"go.uber.org/goleak"
 
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) { testkit.RunWithoutLeaks(m) }
 
 func must[T any](value T, err error) T {
 	if err != nil {

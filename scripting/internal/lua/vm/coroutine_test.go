@@ -5,8 +5,7 @@ import (
 	"runtime"
 	"testing"
 
-	"go.uber.org/goleak"
-
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
@@ -43,7 +42,7 @@ func TestAnErrorInACoroutineKeepsItsTraceback(t *testing.T) {
 }
 
 func TestAbandonedCoroutinesLoseTheirGoroutines(t *testing.T) {
-	defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
+	testkit.NoLeaks(t)
 	before := runtime.NumGoroutine()
 	s := vm.New(vm.Config{})
 	defer s.Close()

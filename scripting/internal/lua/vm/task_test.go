@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	lua "github.com/yuin/gopher-lua"
-	"go.uber.org/goleak"
 
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
@@ -95,7 +95,7 @@ func TestAStateWorksBesideItsSuspendedTasks(t *testing.T) {
 }
 
 func TestCancelAndCloseRunNoMoreLuaAndLeaveNoGoroutine(t *testing.T) {
-	defer goleak.VerifyNone(t, goleak.IgnoreCurrent())
+	testkit.NoLeaks(t)
 	s := vm.New(vm.Config{Print: func(line string) { t.Error("printed ", line) }})
 	const source = `xpcall(coroutine.wrap(function() pcall(function() while 1 do end end) print(1) end), print) print(2)`
 	tasks := []*vm.Task{s.Start(load(t, s, source)), s.Start(load(t, s, source)), s.Start(load(t, s, source))}

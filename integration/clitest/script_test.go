@@ -1,4 +1,4 @@
-package cli
+package clitest
 
 import (
 	"encoding/binary"
@@ -9,10 +9,12 @@ import (
 	"unicode/utf16"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/tickwire/tickwire/cmd/cli"
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"tickwire": func() { Main(nil) }})
+	testscript.Main(m, map[string]func(){"tickwire": func() { cli.Main(nil) }})
 }
 
 func TestScripts(t *testing.T) {

@@ -1,0 +1,17 @@
+package cli
+
+import (
+	"os"
+	"testing"
+)
+
+// programVariable makes the test binary act as the tickwire program.
+const programVariable = "CLI_TEST_AS_PROGRAM"
+
+func TestMain(m *testing.M) {
+	if os.Getenv(programVariable) != "" {
+		Main(nil)
+		return
+	}
+	m.Run()
+}
