@@ -5,14 +5,14 @@ import (
 	"slices"
 )
 
-// Assets that differ only in fields that a player may not read look alike to that player,
-// so their names would give the fields away. This file has what a room needs to know in
-// order to withhold such names.
+// A player cannot tell two assets apart if they differ only in fields that the player may not
+// read, but the assets' names would reveal those fields. This file holds what a room needs in
+// order to hide such names.
 
-// SetPublic says whether players learn the asset's name even if the name tells them
-// something of fields that they may not read. It is an asset file's "public".
+// SetPublic says whether players are told the asset's name even when the name reveals
+// something about fields that they may not read. An asset file sets this with "public".
 func (t *Template) SetPublic(public bool) {
-	t.willChange()
+	t.beforeChange()
 	t.public = public
 }
 
@@ -22,20 +22,21 @@ func (t *Template) Public() bool { return t.public }
 // SetBase says which asset this one extends, or with nil that it extends none. A player
 // from whom the asset's name is withheld may get the name of the base. No values are copied.
 func (t *Template) SetBase(base *Template) {
-	t.willChange()
+	t.beforeChange()
 	t.base = base
 }
 
 // Base returns the asset that this one extends, or nil.
 func (t *Template) Base() *Template { return t.base }
 
-func (t *Template) willChange() {
+func (t *Template) beforeChange() {
 	w := t.table.store.world
 	w.refuseIfFrozen()
 	w.assetVersion++
 }
 
-// Retired reports whether the asset is known only to the entities that came from it.
+// Retired reports whether RetireAsset has removed the asset's name. Its entities still refer
+// to it.
 func (t *Template) Retired() bool { return t.table.store.world.retiredAssets[t.name] == t }
 
 // Equal reports whether two templates spawn the same thing. The fields of a Go struct that
@@ -64,8 +65,8 @@ func (s *Schema) unlistedEqual(a, b address) bool {
 	return true
 }
 
-// AllAssets is Assets with the retired ones, so an asset keeps its place in the list for
-// good. Do not change the slice.
+// AllAssets returns all assets, including retired ones, so an asset's position in the list
+// never changes. Do not change the slice.
 func (w *World) AllAssets() []*Template { return w.assets[1:] }
 
 // AssetVersion changes whenever an asset is defined or changed.

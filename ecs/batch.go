@@ -2,7 +2,7 @@ package ecs
 
 import "fmt"
 
-// Batch is a run of entities that SpawnBatch has just made.
+// Batch is a range of entities that SpawnBatch has just made.
 type Batch struct {
 	table       *Table
 	first, rows int
@@ -37,7 +37,7 @@ func (w *World) SpawnBatch(t *Template, n int, fill func(Batch)) error {
 		}
 		return nil
 	}
-	batch := w.stampBatch(t, n)
+	batch := w.instantiateBatch(t, n)
 	if fill != nil {
 		w.beginLoop()
 		defer w.endLoop()
@@ -55,10 +55,10 @@ func (b Batch) fill(fill func(Batch)) {
 	fill(b)
 }
 
-func (w *World) stampBatch(t *Template, n int) Batch {
+func (w *World) instantiateBatch(t *Template, n int) Batch {
 	table := t.table
 	batch := Batch{table, table.extend(n), n}
-	w.seatAll(batch.Entities(), table.id, uint32(batch.first), t.origin)
+	w.assignIDs(batch.Entities(), table.id, uint32(batch.first), t.origin)
 	for i, c := range table.components {
 		table.columns[i].fill(batch.first, batch.first+n, t.value(i).row)
 		c.touchMany()
@@ -67,8 +67,8 @@ func (w *World) stampBatch(t *Template, n int) Batch {
 	return batch
 }
 
-// Despawn ends every entity that matches the query. During a loop, Despawn, Add
-// and Remove choose their entities at once, and do not see queued edits.
+// Despawn despawns every entity that matches the query. During a loop, Despawn, Add and Remove
+// choose their entities at once, and do not see queued edits.
 func (q *Query) Despawn() {
 	w := q.world
 	for _, t := range q.matching() {
@@ -117,7 +117,7 @@ func (q *Query) Remove(c *Component) {
 	}
 }
 
-// moveAll is move for every entity of a table that has some.
+// moveAll moves every entity of a table, which must not be empty, to another table.
 func (w *World) moveAll(from, to *Table) {
 	n := from.Len()
 	first := to.extend(n)

@@ -8,11 +8,12 @@ import (
 // BlockRows is the number of rows that a Watcher compares at a time.
 const BlockRows = 64
 
-// Block is a run of rows of one table in which a component has changed.
+// Block is a range of up to BlockRows rows of one table, in some of which a component has
+// changed.
 type Block struct {
 	Table     *Table
 	Component *Component
-	First     int    // the run's first row
+	First     int    // the block's first row
 	Changed   uint64 // bit i is set if row First+i has changed
 	// Thread counts from 0, and differs between blocks that are being reported at the same time.
 	Thread int
@@ -31,7 +32,7 @@ func (b Block) Rows() iter.Seq[int] {
 	}
 }
 
-// Old returns the value that a row had at the last look.
+// Old returns the value that a row had at the watcher's previous Look.
 func (b Block) Old(row int) Record {
 	_ = b.Table.entities[row]
 	return b.old.record(row)

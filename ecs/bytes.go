@@ -21,8 +21,9 @@ func (w *World) Bytes() int64 {
 	return bytes
 }
 
-// Grow asks for room before a write that makes a string or a list longer by this many bytes,
-// and returns ErrTooLarge if there is none. Spawn and Add ask by themselves.
+// Grow reserves bytes under Config.MaxBytes. Call it before a write that makes a string or a
+// list longer. It returns ErrTooLarge if the bytes do not fit. Spawn and Add reserve their
+// own.
 func (w *World) Grow(bytes int64) error {
 	if w.frozen {
 		return ErrFrozen
@@ -30,7 +31,7 @@ func (w *World) Grow(bytes int64) error {
 	return w.quota.Take(bytes)
 }
 
-// growTo asks for room to give an entity a whole value of c.
+// growTo reserves the bytes that an entity gains when its component c is replaced by value.
 func (w *World) growTo(e Entity, value Record, c *Component) error {
 	bytes := value.bytes()
 	if old := w.Get(e, c); old.Valid() {
@@ -39,9 +40,9 @@ func (w *World) growTo(e Entity, value Record, c *Component) error {
 	return w.Grow(bytes)
 }
 
-// ReviewBytes lets the limit on bytes catch up with edits that did not ask for room, such as
-// writes through pointers. It has the world measured again whenever its entities have
-// grown by a sixteenth. A room calls it in each tick.
+// ReviewBytes makes Config.MaxBytes account for edits that did not call Grow, such as writes
+// through pointers. It schedules a new measurement of the world whenever the number of
+// entities has grown by a sixteenth. A room calls it in each tick.
 func (w *World) ReviewBytes() {
 	w.quota.Reconsider()
 	if w.count > w.measuredAt+w.measuredAt/16 && w.quota.Limit < math.MaxInt64 {
@@ -76,7 +77,7 @@ func (w *World) measure() (bytes, steps int64) {
 
 func (c *column) measure(rows int) (bytes, steps int64) {
 	bytes, steps = int64(rows)*int64(c.schema.size), 1
-	for _, f := range c.schema.growing {
+	for _, f := range c.schema.variableFields {
 		steps += int64(rows)
 		for row := range rows {
 			cell := advance(c.at(row), f.offset)
@@ -96,7 +97,7 @@ func (w *World) growthBy(e Entity, patches []Patch) (bytes int64) {
 			old = p.component.schema.defaults
 			bytes += old.bytes()
 		}
-		if old.schema.growing == nil {
+		if old.schema.variableFields == nil {
 			continue
 		}
 		if p.whole.IsValid() {
@@ -119,8 +120,8 @@ func (r Record) Growth(f *Field, value any) int64 {
 	return valueBytes(reflect.ValueOf(value), f.Kind) - f.cellBytes(r.cell(f))
 }
 
-// Growth returns how many bytes the list would gain if a value became item i. An i of Len
-// stands for an insertion.
+// Growth returns how many bytes the list would gain if value were stored as item i. Pass Len
+// as i to ask about an insertion.
 func (l List) Growth(i int, value any) int64 {
 	var text string
 	if l.field.Kind == String {
@@ -132,7 +133,8 @@ func (l List) Growth(i int, value any) int64 {
 	return int64(len(text) - textLength(l.items.Index(i)))
 }
 
-// valueBytes is cellBytes for a value that is about to be stored in a string or a list.
+// valueBytes returns the bytes that a value will hold outside its row once it is stored in a
+// string field or a list field.
 func valueBytes(value reflect.Value, kind Kind) (bytes int64) {
 	switch value.Kind() {
 	case reflect.String:
@@ -146,7 +148,7 @@ func valueBytes(value reflect.Value, kind Kind) (bytes int64) {
 	return 0
 }
 
-// structBytes is Record.bytes for a Go struct.
+// structBytes returns the memory that a Go struct takes, with its strings and lists.
 func structBytes(value reflect.Value) int64 {
 	bytes := int64(value.Type().Size())
 	for i := range value.NumField() {
@@ -166,13 +168,13 @@ func structBytes(value reflect.Value) int64 {
 // bytes returns the memory that a record takes, with its strings and lists.
 func (r Record) bytes() int64 {
 	bytes := int64(r.schema.size)
-	for _, f := range r.schema.growing {
+	for _, f := range r.schema.variableFields {
 		bytes += f.cellBytes(advance(r.row, f.offset))
 	}
 	return bytes
 }
 
-// cellBytes returns what a string or a list holds outside its row.
+// cellBytes returns the bytes that a string or a list holds outside its row.
 func (f *Field) cellBytes(cell address) int64 {
 	switch {
 	case !f.List:
@@ -183,5 +185,5 @@ func (f *Field) cellBytes(cell address) int64 {
 	return int64(listLen(cell)) * int64(kindSizes[f.Kind])
 }
 
-// listLen works for any type of item, since all slices have the same header.
+// listLen returns the length of a list of any item type. All slices have the same header.
 func listLen(cell address) int { return len(*(*[]struct{})(cell)) }

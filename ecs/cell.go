@@ -18,7 +18,8 @@ type cellOps struct {
 	detach func(cell address)     // a list gets an array of its own
 }
 
-// Floats compare by their bits, so that a NaN at rest is not a change.
+// Floats are compared by their bits, so that a NaN that stays a NaN does not count as a
+// change.
 var scalarOps, listOps = func() (scalars, lists [Ref + 1]cellOps) {
 	scalars[Bool], lists[Bool] = opsFor[bool, bool]()
 	scalars[Int], lists[Int] = opsFor[int32, int32]()
@@ -105,7 +106,10 @@ func CellsOf[T any](t *Table, c *Component, f *Field) Cells[T] {
 	if t.Len() == 0 {
 		return Cells[T]{}
 	}
-	return Cells[T]{t.Record(c, 0).cell(f), c.schema.size, t.Len()}
+	if c.arrays[t.id] == nil {
+		panic("ecs: the table has no " + c.Name())
+	}
+	return Cells[T]{Record{c.schema, c.arrays[t.id]}.cell(f), c.schema.size, t.Len()}
 }
 
 // At points to the field in one row.

@@ -18,11 +18,12 @@ import (
 	"github.com/tickwire/tickwire/internal/encoding/pack"
 )
 
-// pageRows is few enough that a page stays in the cache from field to field. It is part
-// of the format.
+// pageRows is the number of rows in a page. It is small enough that a page stays in the
+// processor's cache while its fields are written in turn. It is part of the stored format.
 const pageRows = 256
 
-// A run is values of one kind at even distances: a field down a column, or a list's items.
+// A run is a sequence of equally spaced values of one kind: one field in consecutive rows, or
+// the items of a list.
 type run struct {
 	first  address
 	stride uintptr
@@ -31,11 +32,11 @@ type run struct {
 
 func (r run) at(i int) address { return advance(r.first, uintptr(i)*r.stride) }
 
-func (f *Field) down(rows address, n int) run {
+func (f *Field) inRows(rows address, n int) run {
 	return run{advance(rows, f.offset), f.schema.size, n}
 }
 
-// items reads a list's header, which is the same for every type of item.
+// items returns the items of a list cell. Slices of all item types have the same header.
 func (f *Field) items(cell address) run {
 	list := *(*[]byte)(cell)
 	if len(list) == 0 {
@@ -60,7 +61,7 @@ func (s *Schema) appendRows(dst []byte, rows address, n int) []byte {
 
 func (s *Schema) appendPage(dst []byte, rows address, n int) []byte {
 	for _, f := range s.fields {
-		cells := f.down(rows, n)
+		cells := f.inRows(rows, n)
 		if !f.List {
 			dst = appendRun(dst, f.Kind, cells)
 			continue
@@ -114,7 +115,7 @@ func appendTexts(dst []byte, values run) []byte {
 	return dst
 }
 
-// readRows is the reverse of appendRows. It returns nothing of use after an error.
+// readRows reads n rows that appendRows wrote. Ignore its result if the reader has failed.
 func (s *Schema) readRows(r *pack.Reader, n int) (rows column) {
 	if n*len(s.fields) > len(r.Rest) {
 		r.Fail("the values of %s are cut short", s.name)
@@ -130,7 +131,7 @@ func (s *Schema) readRows(r *pack.Reader, n int) (rows column) {
 
 func (s *Schema) readPage(r *pack.Reader, rows address, n int) {
 	for _, f := range s.fields {
-		cells := f.down(rows, n)
+		cells := f.inRows(rows, n)
 		if !f.List {
 			readRun(r, f.Kind, cells)
 			continue

@@ -1,13 +1,13 @@
 package ecs
 
-// A column is an array of rows of one schema. Its owner knows how many are in
-// use; those beyond hold no pointers.
+// A column is an array of rows of one schema. The column's owner knows how many rows are in
+// use. Unused rows hold no pointers, so they keep nothing from being garbage collected.
 type column struct {
 	data     address
 	schema   *Schema
 	capacity int
 
-	// Copied from the schema along with data, to spare each edit a load.
+	// These are copies of the schema's fields, which save each edit a memory load.
 	size  uintptr
 	small bool
 }
@@ -16,7 +16,7 @@ func (c *column) at(row int) address { return advance(c.data, uintptr(row)*c.siz
 
 func (c *column) record(row int) Record { return Record{c.schema, c.at(row)} }
 
-// reserve makes room for n rows, keeping the first used.
+// reserve makes room for n rows, and keeps the content of the rows that are in use.
 func (c *column) reserve(used, n int) {
 	if n > c.capacity {
 		c.resize(used, grownCapacity(c.capacity, n))
@@ -44,11 +44,11 @@ func grownCapacity(capacity, needed int) int {
 	return max(needed, capacity+capacity/4)
 }
 
-// fill stamps one value into the rows from first up to end.
+// fill copies one value into the rows from first up to end.
 func (c *column) fill(first, end int, value address) {
 	if c.schema.pointers != nil {
 		for row := first; row < end; row++ {
-			c.schema.stamp(c.at(row), value)
+			c.schema.cloneRow(c.at(row), value)
 		}
 		return
 	}
@@ -58,31 +58,31 @@ func (c *column) fill(first, end int, value address) {
 	}
 }
 
-// vacate fills a row with the last one, which falls out of use.
-func (c *column) vacate(row, last int) {
+// swapRemove removes a row by moving the last row into its place.
+func (c *column) swapRemove(row, last int) {
 	if row != last {
 		c.schema.copyRow(c.at(row), c.at(last))
 	}
-	c.schema.forget(c.at(last))
+	c.schema.clearPointers(c.at(last))
 }
 
-// forget releases what the rows from first up to end point to.
-func (c *column) forget(first, end int) {
+// clearPointers zeroes the rows from first up to end if they hold pointers.
+func (c *column) clearPointers(first, end int) {
 	if c.schema.pointers != nil {
 		for row := first; row < end; row++ {
-			c.schema.forget(c.at(row))
+			c.schema.clearPointers(c.at(row))
 		}
 	}
 }
 
-// A pile is a column that knows its length: temporary rows outside any table.
-type pile struct {
+// A rowStack is a column that knows its own length. It holds temporary rows outside any table.
+type rowStack struct {
 	column
 	rows int
 }
 
 // push returns the number of a new row, whose content is left over from earlier use.
-func (p *pile) push(schema *Schema) int {
+func (p *rowStack) push(schema *Schema) int {
 	if p.schema != schema {
 		p.migrate(p.rows, schema)
 	}
@@ -91,10 +91,10 @@ func (p *pile) push(schema *Schema) int {
 	return p.rows - 1
 }
 
-// clear empties the pile and releases what its rows point to.
-func (p *pile) clear() {
+// clear empties the stack and releases what its rows point to.
+func (p *rowStack) clear() {
 	if p.rows > 0 {
-		p.forget(0, p.rows)
+		p.clearPointers(0, p.rows)
 		p.rows = 0
 	}
 }

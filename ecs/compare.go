@@ -7,73 +7,70 @@ import (
 )
 
 const (
-	// stretchRows is how much of a column one thread compares at a time.
-	stretchRows = 128 * BlockRows
-	// Most columns are at rest, which is quicker to see for restRows at a time.
-	restRows = 16 * BlockRows
-	// Fewer than rowsPerThread are compared before a thread has woken.
-	rowsPerThread = 4 * stretchRows
+	// rangeRows is how many rows of a column one thread compares at a time.
+	rangeRows = 128 * BlockRows
+	// Most columns have not changed, which is quicker to confirm for skipRows rows at a time.
+	skipRows = 16 * BlockRows
+	// Comparing fewer than rowsPerThread rows takes less time than waking a thread.
+	rowsPerThread = 4 * rangeRows
 )
 
-// A stretch is some rows of a column, beside their shadow.
-type stretch struct {
+// A rowRange is a range of rows of one column, to be compared with the watcher's copy.
+type rowRange struct {
 	shadow     *shadowColumn
 	table      *Table
 	first, end int
 }
 
-// A splitLook compares stretches on several threads.
-type splitLook struct {
-	team      parallel.Team
-	stretches []stretch
-	rows      int
-	visitor   Visitor
+// A parallelCompare compares row ranges on several threads.
+type parallelCompare struct {
+	team    parallel.Team
+	ranges  []rowRange
+	rows    int
+	visitor Visitor
 }
 
-func (l *splitLook) add(shadow *shadowColumn, t *Table) {
-	if len(shadow.schema.fields) == 0 {
-		return
-	}
+func (l *parallelCompare) add(shadow *shadowColumn, t *Table) {
 	l.rows += t.Len()
-	for first := 0; first < t.Len(); first += stretchRows {
-		l.stretches = append(l.stretches, stretch{shadow, t, first, min(first+stretchRows, t.Len())})
+	for first := 0; first < t.Len(); first += rangeRows {
+		l.ranges = append(l.ranges, rowRange{shadow, t, first, min(first+rangeRows, t.Len())})
 	}
 }
 
-func (l *splitLook) run(v Visitor) {
-	defer func() { l.stretches, l.rows, l.visitor = l.stretches[:0], 0, nil }()
+func (l *parallelCompare) run(v Visitor) {
+	defer func() { l.ranges, l.rows, l.visitor = l.ranges[:0], 0, nil }()
 	l.visitor = v
-	l.team.Run(l, len(l.stretches), parallel.Threads(l.rows/rowsPerThread))
+	l.team.Run(l, len(l.ranges), parallel.Threads(l.rows/rowsPerThread))
 }
 
 // Do implements parallel.Job.
-func (l *splitLook) Do(part, thread int) { l.stretches[part].compare(l.visitor, thread) }
+func (l *parallelCompare) Do(part, thread int) { l.ranges[part].compare(l.visitor, thread) }
 
 // compare reports the blocks in which the table differs from its shadow, and
 // brings the shadow up to date.
-func (r stretch) compare(v Visitor, thread int) {
+func (r rowRange) compare(v Visitor, thread int) {
 	s, t := r.shadow, r.table
-	schema, live := s.schema, s.component.columns[t.id]
+	schema, live := s.schema, column{data: s.component.arrays[t.id], size: s.size}
 	if len(schema.fields) == 0 {
 		return
 	}
 	for first := r.first; first < r.end; first += BlockRows {
 		n := min(BlockRows, r.end-first)
 		old, now := s.at(first), live.at(first)
-		if schema.pointers == nil && first%restRows == 0 {
-			if size := uintptr(min(restRows, r.end-first)) * schema.size; bytes.Equal(bytesAt(old, size), bytesAt(now, size)) {
-				first += restRows - BlockRows
+		if schema.pointers == nil && first%skipRows == 0 {
+			if size := uintptr(min(skipRows, r.end-first)) * schema.size; bytes.Equal(bytesAt(old, size), bytesAt(now, size)) {
+				first += skipRows - BlockRows
 				continue
 			}
 		}
-		suspects := ^uint64(0) >> (BlockRows - n)
+		candidates := ^uint64(0) >> (BlockRows - n)
 		if schema.pointers == nil {
-			if suspects = differingRows(old, now, n, schema.size); suspects == 0 {
+			if candidates = differingRows(old, now, n, schema.size); candidates == 0 {
 				continue
 			}
 		}
-		block := Block{t, s.component, first, suspects, thread, &s.column}
-		if schema.pointers != nil || !schema.packed { // only the fields themselves can tell
+		block := Block{t, s.component, first, candidates, thread, &s.column}
+		if schema.pointers != nil || !schema.packed { // The bytes are not conclusive, so compare the fields.
 			for row := range block.Rows() {
 				if schema.rowsEqual(s.at(row), live.at(row)) {
 					block.Changed &^= 1 << (row - first)
@@ -88,7 +85,7 @@ func (r stretch) compare(v Visitor, thread int) {
 			continue
 		}
 		for row := range block.Rows() {
-			schema.mirror(s.at(row), live.at(row))
+			schema.copyFields(s.at(row), live.at(row))
 		}
 	}
 }

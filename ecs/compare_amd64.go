@@ -4,7 +4,8 @@ package ecs
 
 import "github.com/tickwire/tickwire/internal/parallel/simd"
 
-// maxVectorWords is the most 32-bit words in a row, so that eight rows have a bit for each in one register.
+// maxVectorWords is the largest row, in 32-bit words, for which one 64-bit register has a bit
+// for each word of eight rows.
 const maxVectorWords = 8
 
 // lastWords has, for each size of row in words, the bit of the last word of each of eight rows.
@@ -17,7 +18,8 @@ var lastWords = func() (table [maxVectorWords + 1]uint64) {
 	return table
 }()
 
-// differingInVectors is differingRows for a whole block, if it can take that.
+// differingInVectors does the work of differingRows with AVX2 instructions. It reports false
+// if the processor, the number of rows or their size rules that out.
 func differingInVectors(a, b address, n int, size uintptr) (rows uint64, ok bool) {
 	if !simd.AVX2 || n != BlockRows || size%4 != 0 || size > 4*maxVectorWords || size == 0 {
 		return 0, false

@@ -14,17 +14,18 @@ type Component struct {
 	id         int
 	schema     *Schema
 	columns    []*column    // by table id; nil where the table lacks the component
-	companions []*Component // added along with it
-	indexes    []*Index     // told of every entity that gains it
+	arrays     []address    // by table id: the data of each column, packed so that a loop over many tables reads few cache lines
+	companions []*Component // the components that are added along with this component
+	indexes    []*Index     // the indexes that must learn of each entity that gains this component
 	yields     bool         // see SetYields
 	yielded    string
 	log        *EditLog // may be nil
 	slab       slab
 	retired    bool
-	// awaitsStruct marks a component that only a saved state has declared. Its Go
-	// struct has not been used yet, and has the last word on its fields.
+	// awaitsStruct marks a component that only a saved state has declared so far. When its Go
+	// struct is first used, the struct's fields replace the saved fields.
 	awaitsStruct bool
-	queued       pile // the values of queued adds
+	queued       rowStack // the values of queued adds
 }
 
 // ID is the component's place in World.Components.
@@ -40,8 +41,8 @@ func (c *Component) Schema() *Schema { return c.schema }
 // Brings makes every entity that gains c gain the others too. Call it before c is used.
 func (c *Component) Brings(others ...*Component) { c.companions = append(c.companions, others...) }
 
-// appendWithCompanions appends c and all that it brings, directly or not, unless
-// the set has c already.
+// appendWithCompanions appends c and, recursively, the components that are added along with
+// it. It does nothing if the set already has c.
 func (c *Component) appendWithCompanions(set []*Component) []*Component {
 	if slices.Contains(set, c) {
 		return set
@@ -88,7 +89,7 @@ func (w *World) Define(schema *Schema) (*Component, error) {
 	if holder != nil {
 		w.yield(holder)
 	}
-	c := &Component{id: len(w.components), schema: schema, columns: make([]*column, len(w.tables))}
+	c := &Component{id: len(w.components), schema: schema, columns: make([]*column, len(w.tables)), arrays: make([]address, len(w.tables))}
 	w.components = append(w.components, c)
 	w.componentsByName[schema.name] = c
 	if schema.fromStruct {
@@ -143,8 +144,8 @@ func (w *World) structForm(c *Component, typ reflect.Type) (*Schema, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err = w.CheckRedefine(schema); err != nil && w.judgeLate != nil {
-		err = w.judgeLate(err)
+	if err = w.CheckRedefine(schema); err != nil && w.onLateLoss != nil {
+		err = w.onLateLoss(err)
 	}
 	return schema, err
 }

@@ -18,7 +18,7 @@ func (f *Field) convert(value any) (any, error) {
 		return f.convertItem(value)
 	}
 	items := reflect.ValueOf(value)
-	if items.Kind() == reflect.Map && items.Len() == 0 { // all that an empty Lua table can say
+	if items.Kind() == reflect.Map && items.Len() == 0 { // An empty Lua table arrives as an empty map.
 		return reflect.Zero(f.storage).Interface(), nil
 	}
 	if items.Kind() != reflect.Slice && items.Kind() != reflect.Array {
@@ -45,13 +45,14 @@ func (f *Field) convert(value any) (any, error) {
 func (f *Field) set(cell address, value any) error {
 	stored, err := f.convert(value)
 	if err != nil {
-		return f.blame(err)
+		return f.wrapError(err)
 	}
 	f.ops().store(cell, stored)
 	return nil
 }
 
-// checkTextBytes holds a list of strings to its limit.
+// checkTextBytes returns an error if a list of strings with this much text exceeds
+// MaxListBytes.
 func checkTextBytes(total int) error {
 	if total > MaxListBytes {
 		return fmt.Errorf("a list holds at most %d bytes, not %d", MaxListBytes, total)
@@ -139,7 +140,8 @@ func mismatch(want string, got any) error {
 	return fmt.Errorf("expected %s, got %s", want, describe(got))
 }
 
-// describe names a value in a message, briefly: it may come from a player.
+// describe names a value for an error message. It cuts strings short, since they may come from
+// a player.
 func describe(value any) string {
 	switch v := value.(type) {
 	case nil:

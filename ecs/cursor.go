@@ -17,14 +17,15 @@ type Cursor struct {
 
 // A span is the rows of a large table that a cursor has not given yet.
 type span struct {
-	after     int // how many of the cursor's copied ids come between the span before and this one
+	after     int // how many of the cursor's copied ids lie between the previous span and this span
 	history   *history
 	since     int // the length of the history's log when the cursor was made
 	next, end int
 }
 
-// A history lets cursors read the ids that a table's rows held earlier. Nothing tells it
-// that its cursors are done, so it ends when its log is about as large as a copy of the ids.
+// A history is an undo log that lets cursors read the ids that a table's rows held earlier.
+// Cursors are never closed, so the history ends by itself, when its log has grown about as
+// large as a copy of the ids.
 type history struct {
 	table *Table   // nil once the history has ended
 	final []Entity // the table's ids when the history ended
@@ -37,8 +38,8 @@ type formerRow struct {
 	entity Entity
 }
 
-// Cursor starts a walk over the entities that match now. Unlike a loop over the query,
-// it does not hold edits back. Cursors are for the goroutine that owns the world.
+// Cursor returns a cursor over the entities that match now. Unlike a loop over the query, a
+// cursor does not cause edits to be queued. Use it only on the goroutine that owns the world.
 func (q *Query) Cursor() Cursor {
 	var c Cursor
 	before := 0
@@ -57,9 +58,9 @@ func (q *Query) Cursor() Cursor {
 	return c
 }
 
-// Next returns the next run of ids, which is valid until the next call, and is empty at
-// the end. Some of the entities may have gone or ceased to match: see Query.Contains.
-// The work is the number of ids that were read to find them.
+// Next returns the next ids, in a slice that is valid until the next call and is empty at the
+// end. Some of the entities may have been despawned or may not match any more: see
+// Query.Contains. The result work is the number of ids that Next had to read.
 func (c *Cursor) Next() (ids []Entity, work int) {
 	if len(c.spans) == 0 {
 		ids, c.copied = c.copied, nil
@@ -105,7 +106,7 @@ func (h *history) recall(dst []Entity, first, since int) int {
 	return len(h.log) - since
 }
 
-// noteDrop comes before a row is filled with the last one.
+// noteDrop logs the two rows that change when a row is removed. Call it before the removal.
 func (h *history) noteDrop(row int) {
 	if len(h.log) > h.rows/4 {
 		h.end()

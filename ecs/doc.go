@@ -1,7 +1,7 @@
 // Package ecs holds a game's objects: an archetype entity component system.
 //
 // A [World] keeps entities that have the same components, and are in the same
-// [Store], together in a [Table] with one plain slice for each component. A
+// [Store], together in a [Table] with one ordinary slice for each component. A
 // component is a Go struct or a [Schema] made at run time. Both are known by
 // name and described by the same list of fields.
 //
@@ -23,17 +23,18 @@
 //
 // # Several cores
 //
-// [Query1.Parallel] and its like split a loop over the cores. Meanwhile the world
-// is frozen: values can be read and written, and any other edit is an [ErrFrozen].
+// The Parallel method of a query, such as [Query1.Parallel], splits a loop over the cores.
+// Meanwhile the world is frozen: values can be read and written, and any other edit
+// fails with [ErrFrozen].
 //
 // # Finding changes
 //
-// Writers mark nothing. A [Watcher] compares columns with a copy of its own and
-// reports the net change since its last look.
+// Code that writes a component does not mark it as changed. A [Watcher] compares
+// columns with its own copies, and reports the net change since its last look.
 //
 // # Taking edits back
 //
-// A world's [Journal] records the edits of a Lua command, so that one which fails
+// A world's [Journal] records the edits of a Lua command, so that a failed command
 // leaves nothing behind.
 //
 // A World is safe for concurrent use only while it is frozen.

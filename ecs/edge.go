@@ -2,12 +2,12 @@ package ecs
 
 import "slices"
 
-// An edge leads from one table to the one with a component added or removed. It has
-// the columns paired up beforehand, since every add and remove goes along one.
+// An edge leads from one table to the table with one component added or removed. Every add and
+// remove follows an edge, so the edge pairs up the columns of the two tables in advance.
 type edge struct {
 	to     *Table
 	kept   []keptColumn
-	lost   *column // of a remove
+	lost   *column // the column of the removed component, or nil for an add
 	gained []gainedColumn
 }
 
@@ -18,7 +18,8 @@ type gainedColumn struct {
 	component *Component
 }
 
-// knownEdge returns nil until makeEdge has run. They are apart so that this is inlined.
+// knownEdge returns the edge for c, or nil if makeEdge has not made it yet. The two functions
+// are separate so that the compiler can inline knownEdge.
 func (t *Table) knownEdge(c *Component) *edge {
 	if c.id < len(t.edges) {
 		return t.edges[c.id]
@@ -65,8 +66,9 @@ func (w *World) including(t *Table, c *Component) *Table {
 	return w.neighbour(t, c)
 }
 
-// move takes an entity to the table where it has c if it had none, or the reverse.
-// Components that it gains have their defaults. Small values move without a call.
+// move adds c to an entity that lacks it, or removes c from an entity that has it, by moving
+// the entity to another table. Added components get their defaults. The copying of small
+// values is written out here to avoid function calls.
 func (w *World) move(at location, c *Component) location {
 	from := w.tables[at.table]
 	e := from.knownEdge(c)
@@ -88,19 +90,19 @@ func (w *World) move(at location, c *Component) location {
 			copySmall(value, filler, size)
 		} else {
 			old.schema.copyRow(kept.to.at(row), old.at(hole))
-			old.vacate(hole, last)
+			old.swapRemove(hole, last)
 		}
 	}
 	if old := e.lost; old != nil && old.small {
 		copySmall(old.at(hole), old.at(last), old.size)
 	} else if old != nil {
-		old.vacate(hole, last)
+		old.swapRemove(hole, last)
 	}
 	for _, gained := range e.gained {
 		if schema := gained.component.schema; gained.small {
 			copySmall(gained.at(row), schema.defaults.row, gained.size)
 		} else {
-			schema.stamp(gained.at(row), schema.defaults.row)
+			schema.cloneRow(gained.at(row), schema.defaults.row)
 		}
 		gained.component.Touch(at.entity)
 		gained.component.noteGain(at.entity)

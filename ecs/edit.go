@@ -1,13 +1,13 @@
 package ecs
 
-// Despawn ends an entity. It does nothing to one that is already gone.
+// Despawn removes an entity from the world. It does nothing if the entity is already gone.
 func (w *World) Despawn(e Entity) {
 	if w.loops > 0 {
 		w.enqueue(edit{kind: editDespawn, entity: e})
 		return
 	}
 	if at, alive := w.locate(e); alive {
-		w.tables[at.table].vacate(int(at.row), w.locations)
+		w.tables[at.table].swapRemove(int(at.row), w.locations)
 		w.release(e, !w.mirror)
 	}
 }

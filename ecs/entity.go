@@ -33,15 +33,15 @@ func (e Entity) Index() uint32 { return uint32(e & maxIndex) }
 // Generation tells apart the entities that have had one Index.
 func (e Entity) Generation() uint32 { return uint32(e >> indexBits) }
 
-// A location says where the entity with one index is. While the index is not in
-// use, entity is None and row holds the generation of its next user.
+// A location holds the table and row of the entity with a given index. While the index is not
+// in use, entity is None and row holds the generation that the index's next entity will get.
 type location struct {
 	entity Entity
 	table  uint32 // nowhere while unused, or reserved by a queued spawn
 	row    uint32
 }
 
-// nowhere is the id of no table.
+// nowhere is the table id of an entity that has no row.
 const nowhere = 0
 
 // A registry hands out ids and knows where each entity is.
@@ -71,13 +71,6 @@ func (r *registry) hasRoom(n int) bool {
 	return n <= r.limit-r.count && n <= len(r.free)+maxIndex+1-len(r.locations)
 }
 
-func (r *registry) checkRoom(n int) error {
-	if !r.hasRoom(n) {
-		return r.errFull()
-	}
-	return nil
-}
-
 func (r *registry) errFull() error {
 	return fmt.Errorf("the world is full: it holds at most %d entities", r.limit)
 }
@@ -98,12 +91,12 @@ func (r *registry) reserve() Entity {
 	return e
 }
 
-// seatAll gives new ids to a run of rows of a table. The caller has checked that
-// there is room.
-func (r *registry) seatAll(entities []Entity, table, first uint32, origin uint16) {
+// assignIDs gives new ids to consecutive rows of a table. The caller has checked that there is
+// room.
+func (r *registry) assignIDs(entities []Entity, table, first uint32, origin uint16) {
 	free, locations, origins := r.free, r.locations, r.origins
 	reused := min(len(entities), len(free))
-	reseat(entities[:reused], free[len(free)-reused:], locations, origins, location{table: table, row: first}, origin)
+	reuseIDs(entities[:reused], free[len(free)-reused:], locations, origins, location{table: table, row: first}, origin)
 	locations, origins = slices.Grow(locations, len(entities)-reused), slices.Grow(origins, len(entities)-reused)
 	for n := reused; n < len(entities); n++ {
 		entities[n] = Entity(len(locations))
@@ -113,8 +106,9 @@ func (r *registry) seatAll(entities []Entity, table, first uint32, origin uint16
 	r.count += len(entities)
 }
 
-// reseat gives entities the free indexes, the last first, and the rows from at on.
-func reseat(entities []Entity, free []uint32, locations []location, origins []uint16, at location, origin uint16) {
+// reuseIDs fills entities with ids made from the free indexes, starting with the last index,
+// and places them in consecutive rows starting at the location at.
+func reuseIDs(entities []Entity, free []uint32, locations []location, origins []uint16, at location, origin uint16) {
 	free, origins = free[:len(entities)], origins[:len(locations)]
 	for n := range entities {
 		i := free[len(free)-1-n]
@@ -145,8 +139,8 @@ func (r *registry) claim(e Entity) error {
 	return nil
 }
 
-// release ends an id. An index that has used up its generations is retired, so
-// that a stale id never finds a new entity.
+// release frees an entity's id. An index that has used up its generations is never reused, so
+// that a stale id cannot refer to a new entity.
 func (r *registry) release(e Entity, reuse bool) {
 	r.count--
 	r.locations[e.Index()] = location{row: e.Generation() + 1}

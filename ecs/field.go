@@ -41,7 +41,7 @@ var (
 		reflect.TypeFor[bool](), reflect.TypeFor[int32](), reflect.TypeFor[float32](), reflect.TypeFor[float64](),
 		reflect.TypeFor[string](), reflect.TypeFor[uint8](), reflect.TypeFor[Entity](),
 	}
-	// kindSizes spares loops over cells a call to reflect.
+	// kindSizes caches the sizes, so that loops over cells need not call package reflect.
 	kindSizes = func() (sizes [Ref + 1]uintptr) {
 		for kind, typ := range kindTypes {
 			sizes[kind] = typ.Size()
@@ -158,7 +158,7 @@ func (f *Field) validate() error {
 	return nil
 }
 
-// blame puts the field's full name before a cause.
-func (f *Field) blame(cause error) error {
+// wrapError prefixes an error with the field's full name.
+func (f *Field) wrapError(cause error) error {
 	return fmt.Errorf("%s.%s: %w", f.schema.name, f.Name, cause)
 }

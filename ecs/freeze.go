@@ -2,8 +2,9 @@ package ecs
 
 import "errors"
 
-// ErrFrozen is the cause when a frozen world is asked for more than its values. A
-// method that has an error to return returns it, and any other panics with it.
+// ErrFrozen reports an attempt to change a frozen world in any way other than writing the
+// values of components. A method with an error result returns it, and any other method panics
+// with it.
 var ErrFrozen = errors.New("the world is frozen: a Parallel loop, or a system with Reads or Writes, can only read and write the values of components")
 
 // Freeze calls f while the world's structure is fixed: nothing can be spawned,
@@ -15,7 +16,7 @@ func (w *World) Freeze(f func()) {
 		for _, prepare := range w.beforeFreeze {
 			prepare()
 		}
-		w.beginLoop() // edits test for loops anyway, and ask whether it is frozen only then
+		w.beginLoop() // Edits check for a running loop anyway, and check frozen only in that case.
 		w.frozen = true
 		defer w.thaw()
 	}

@@ -6,7 +6,8 @@ import (
 	"sync/atomic"
 )
 
-// maxTouched is how many edits an Index takes on trust before it looks for itself.
+// maxTouched is how many edited entities an Index lists before it gives up the list and
+// compares the whole column instead.
 const maxTouched = 256
 
 // Index answers "who refers to this entity?" for one reference field, without a
@@ -18,14 +19,15 @@ type Index struct {
 	field     string
 	tracker   *Tracker
 	sources   map[Entity]*sources // by target
-	touched   []Entity            // not yet in sources
+	touched   []Entity            // the edited entities that sources does not reflect yet
 	expired   atomic.Bool         // any thread of a frozen world may set it
 
 	version    uint64 // counts the writes to references that the index has learnt of
 	selections map[selectionKey]selection
 }
 
-// sources may list an entity twice, or after it has stopped referring.
+// sources lists the entities that refer to one target. It may list an entity twice, or list an
+// entity that has stopped referring to the target.
 type sources struct {
 	entities []Entity
 	stale    int
@@ -53,7 +55,7 @@ func (w *World) Index(c *Component, field string) (*Index, error) {
 	return x, nil
 }
 
-// reset makes the index start afresh at its next answer.
+// reset empties the index, so that its next lookup rebuilds it.
 func (x *Index) reset() {
 	x.tracker, x.sources = x.world.NewTracker(x.component), map[Entity]*sources{}
 	x.selections = map[selectionKey]selection{}
@@ -84,9 +86,9 @@ func (c *Component) touchMany() {
 	}
 }
 
-// Expire makes the index compare itself with the world before its next answer.
+// Expire makes the index compare itself with the world before its next lookup.
 func (x *Index) Expire() {
-	if !x.expired.Load() { // a load is much the cheaper
+	if !x.expired.Load() { // An atomic load is much cheaper than a store.
 		x.expired.Store(true)
 	}
 }
@@ -108,7 +110,7 @@ func (x *Index) Refers(source, target Entity) bool {
 	return target != None && slices.Contains(x.targets(x.world.Get(source, x.component)), target)
 }
 
-// confirm keeps, once each and in order, the candidates that do refer to target.
+// confirm returns the candidates that really refer to target, sorted and without duplicates.
 func (x *Index) confirm(candidates []Entity, target Entity) []Entity {
 	candidates = slices.DeleteFunc(candidates, func(e Entity) bool { return !x.Refers(e, target) })
 	slices.Sort(candidates)
@@ -171,7 +173,7 @@ func (x *Index) link(source, target Entity) {
 	s.entities = append(s.entities, source)
 }
 
-// unlink notes that one source of target has gone, and tidies up once half have.
+// unlink counts one source of target as stale, and cleans the list once half of it is stale.
 func (x *Index) unlink(target Entity) {
 	s := x.sources[target]
 	if s == nil {

@@ -5,7 +5,8 @@ import "github.com/tickwire/tickwire/internal/scratch"
 // MaxJournalBytes is how much a Journal holds before it counts as full.
 const MaxJournalBytes = 256 << 20
 
-// What a journal counts for each of its entries and actions, besides the values that they keep.
+// These are the bytes that a journal counts for each entry and action, besides the values that
+// they keep.
 const (
 	entryBytes  = 24
 	actionBytes = 64
@@ -22,14 +23,14 @@ type Journal struct {
 	world   *World
 	attempt uint64 // the number of the attempt under way, or 0
 	begun   uint64 // how many attempts there have been
-	tables  int    // how many the world had at Begin
+	tables  int    // how many tables the world had at Begin
 	bytes   int
 
 	entries []entry
 	actions []func()
 	formerValues
-	// recent has the places of some entries for fields, so that a loop which writes one
-	// field again and again adds only one entry. Its places may be left from earlier attempts.
+	// recent is a hash table of positions in entries, so that a loop that writes one field
+	// again and again adds only one entry. It may hold stale positions from earlier attempts.
 	recent [64]int32
 }
 
@@ -58,8 +59,9 @@ type entry struct {
 // Journal returns the world's journal.
 func (w *World) Journal() *Journal { return &w.journal }
 
-// Begin starts an attempt, and reports whether it could. Attempts do not nest, and none
-// starts during a loop, whose edits would apply after it.
+// Begin starts an attempt: a transaction that Commit or Undo ends. It reports false inside
+// another attempt, and during a loop, whose queued edits would apply after the attempt had
+// ended.
 func (j *Journal) Begin() bool {
 	if j.Recording() || j.world.loops > 0 {
 		return false

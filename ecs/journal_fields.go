@@ -2,7 +2,8 @@ package ecs
 
 // This file records and takes back the writes to fields and to the items of lists.
 
-// Writing comes before a write to the field f of r, which is the component c of e.
+// Writing records the old value of the field f of r, which is the component c of e. Call it
+// before writing to the field.
 func (j *Journal) Writing(e Entity, c *Component, r Record, f *Field) {
 	if j.attempt != 0 {
 		j.noteField(e, c, r, f)
@@ -11,7 +12,7 @@ func (j *Journal) Writing(e Entity, c *Component, r Record, f *Field) {
 
 func (j *Journal) noteField(e Entity, c *Component, r Record, f *Field) {
 	note := entry{kind: entryField, entity: e, component: uint16(c.id), field: uint8(f.index)}
-	if f.List { // Each assignment counts, since the entries for items are about the array that it replaces.
+	if f.List { // Every assignment is recorded, since entries for items refer to the array that it replaces.
 		j.bytes += j.keepList(r, f)
 		j.add(note)
 		return
@@ -41,7 +42,7 @@ type RecordedList struct {
 	component *Component
 }
 
-// List prepares for edits of l, which is a field of the component c of e.
+// List wraps l, a field of the component c of e, so that its edits are recorded.
 func (j *Journal) List(e Entity, c *Component, l List) RecordedList {
 	if !j.Recording() {
 		return RecordedList{List: l}
@@ -49,13 +50,13 @@ func (j *Journal) List(e Entity, c *Component, l List) RecordedList {
 	return RecordedList{l, j, e, c}
 }
 
-// Set is List.Set.
+// Set calls List.Set and records the edit.
 func (l RecordedList) Set(i int, value any) error {
 	l.note(entryItem, i)
 	return l.List.Set(i, value)
 }
 
-// SetAll is List.SetAll.
+// SetAll calls List.SetAll and records the edit.
 func (l RecordedList) SetAll(values any) error {
 	if j := l.journal; j != nil {
 		j.noteField(l.entity, l.component, j.world.Get(l.entity, l.component), l.field)
@@ -63,7 +64,7 @@ func (l RecordedList) SetAll(values any) error {
 	return l.List.SetAll(values)
 }
 
-// Insert is List.Insert.
+// Insert calls List.Insert and records the edit.
 func (l RecordedList) Insert(i int, value any) error {
 	err := l.List.Insert(i, value)
 	if err == nil {
@@ -72,7 +73,7 @@ func (l RecordedList) Insert(i int, value any) error {
 	return err
 }
 
-// Delete is List.Delete.
+// Delete calls List.Delete and records the edit.
 func (l RecordedList) Delete(i int) {
 	l.note(entryDeleted, i)
 	l.List.Delete(i)

@@ -5,7 +5,7 @@ package ecs
 
 import "slices"
 
-// Spawn is Store.Spawn, or World.Spawn if the store is nil.
+// Spawn calls Store.Spawn, or World.Spawn if the store is nil, and records the edit.
 func (j *Journal) Spawn(s *Store, t *Template, overrides ...any) (e Entity, err error) {
 	reused := min(len(j.world.free), 1)
 	if s == nil {
@@ -19,7 +19,7 @@ func (j *Journal) Spawn(s *Store, t *Template, overrides ...any) (e Entity, err 
 	return e, err
 }
 
-// Despawn is World.Despawn.
+// Despawn calls World.Despawn and records the edit.
 func (j *Journal) Despawn(e Entity) {
 	if j.Recording() && j.world.Alive(e) {
 		t, row := j.noteDeparture(entryDespawn, e)
@@ -30,7 +30,7 @@ func (j *Journal) Despawn(e Entity) {
 	j.world.Despawn(e)
 }
 
-// Add is World.Add for a patch that Component.Patch has made.
+// Add calls World.Add with a patch from Component.Patch, and records the edit.
 func (j *Journal) Add(e Entity, p Patch) error {
 	w := j.world
 	if !j.Recording() || !w.Alive(e) {
@@ -52,7 +52,7 @@ func (j *Journal) Add(e Entity, p Patch) error {
 	return nil
 }
 
-// Remove is World.Remove.
+// Remove calls World.Remove and records the edit.
 func (j *Journal) Remove(e Entity, c *Component) {
 	if j.Recording() && j.world.Has(e, c) {
 		t, row := j.noteDeparture(entryMove, e)
@@ -61,8 +61,8 @@ func (j *Journal) Remove(e Entity, c *Component) {
 	j.world.Remove(e, c)
 }
 
-// noteDeparture comes before a living entity leaves its row. The caller then keeps the
-// components that the entity loses, in the order of the table.
+// noteDeparture records that a living entity is about to leave its row. The caller must then
+// call keepRow for each component that the entity loses, in the table's order.
 func (j *Journal) noteDeparture(kind entryKind, e Entity) (*Table, int) {
 	t, row := j.world.Locate(e)
 	j.add(entry{kind: kind, entity: e, at: uint32(row), old: uint64(j.world.origins[e.Index()])<<32 | uint64(t.id)})
@@ -72,7 +72,7 @@ func (j *Journal) noteDeparture(kind entryKind, e Entity) (*Table, int) {
 func (j *Journal) undoSpawn(spawn entry) {
 	w, index := j.world, spawn.entity.Index()
 	t, row := w.Locate(spawn.entity)
-	t.vacate(row, w.locations)
+	t.swapRemove(row, w.locations)
 	w.count--
 	if spawn.at == 1 {
 		w.locations[index], w.free = location{row: spawn.entity.Generation()}, append(w.free, index)
@@ -95,7 +95,7 @@ func (j *Journal) undoDeparture(left entry) {
 		c.Touch(e)
 	}
 	if left.kind == entryMove {
-		current.vacate(currentRow, w.locations)
+		current.swapRemove(currentRow, w.locations)
 	} else {
 		w.count++
 		w.origins[e.Index()] = uint16(left.old >> 32)
@@ -106,8 +106,8 @@ func (j *Journal) undoDeparture(left entry) {
 	w.locations[e.Index()] = location{e, home.id, uint32(row)}
 }
 
-// reopen is the reverse of vacate: it moves a row to the end of the table, and gives its
-// place to e, whose values and location the caller must fill.
+// reopen undoes swapRemove: it moves a row to the end of the table and puts e in its place.
+// The caller must fill in the values and the location of e.
 func (t *Table) reopen(row int, e Entity, locations []location) {
 	t.makeRoom()
 	last := t.push(e)

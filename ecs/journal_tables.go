@@ -1,10 +1,11 @@
 package ecs
 
-// Queries visit tables in the order of their making, so an attempt that is undone must not
-// leave even an empty one. This file removes such tables, and what has come to know of them.
+// Queries visit tables in the order in which they were made, so an undone attempt must not
+// leave a table behind, even an empty one. This file removes such tables, and the references
+// that queries and watchers hold to them.
 
-// dropNewTables removes the tables that the attempt has made, which are empty again. Each
-// gets the id nowhere, by which a watcher finds out at its next look.
+// dropNewTables removes the tables that the attempt has made, which are empty again. It sets
+// their ids to nowhere, which is how a watcher notices the removal at its next Look.
 func (j *Journal) dropNewTables() {
 	w := j.world
 	if len(w.tables) == j.tables {
@@ -17,7 +18,8 @@ func (j *Journal) dropNewTables() {
 	w.tables = w.tables[:j.tables]
 	for _, c := range w.components {
 		clear(c.columns[j.tables:])
-		c.columns = c.columns[:j.tables]
+		clear(c.arrays[j.tables:])
+		c.columns, c.arrays = c.columns[:j.tables], c.arrays[:j.tables]
 		for _, x := range c.indexes {
 			clear(x.selections)
 		}
@@ -27,7 +29,8 @@ func (j *Journal) dropNewTables() {
 // isNew reports whether the attempt under way has made a table.
 func (j *Journal) isNew(t *Table) bool { return j.Recording() && int(t.id) >= j.tables }
 
-// noteCatchUp makes Undo take the new tables from a query that has just looked at them.
+// noteCatchUp makes Undo remove the attempt's new tables from a query that has just added them
+// to its list.
 func (j *Journal) noteCatchUp(q *Query) {
 	if !j.isNew(j.world.tables[len(j.world.tables)-1]) {
 		return
@@ -40,11 +43,11 @@ func (j *Journal) noteCatchUp(q *Query) {
 	})
 }
 
-// abandonDroppedTables lets the entities that a watcher last saw in dropped tables depart.
-// Those tables are the last that it has adopted.
+// abandonDroppedTables discards the shadows of tables that an Undo has removed, and records
+// their entities as departures. Those shadows are always at the end of the list.
 func (w *Watcher) abandonDroppedTables() {
 	for len(w.shadows) > 0 && w.shadows[len(w.shadows)-1].table.id == nowhere {
-		if s := pop(&w.shadows); len(s.columns) > 0 {
+		if s := pop(&w.shadows); len(s.watched) > 0 {
 			s.followSchemas()
 			w.findMoves(s)
 			for pop(&w.byTable) != s {

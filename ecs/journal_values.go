@@ -2,16 +2,17 @@ package ecs
 
 import "github.com/tickwire/tickwire/internal/scratch"
 
-// formerValues has the stacks for what a journal's entries cannot hold themselves. Lists
-// are kept without a copy, since an array that has left the world is not written again.
+// formerValues holds the old values that do not fit in a journal's entries. Lists are kept
+// without a copy, since an array that has left the world is not written again.
 type formerValues struct {
-	texts []string
-	lists [][]byte // the headers of slices of any type; see memory.go
-	rows  []pile   // by component id
-	piled []int    // the ids of the components whose piles have been used
+	texts   []string
+	lists   [][]byte   // the headers of slices of any type; see memory.go
+	rows    []rowStack // by component id
+	stacked []int      // the ids of the components whose stacks of rows are in use
 }
 
-// keepValue returns the bits of a value that is not a list. For a string it returns the length.
+// keepValue saves a value that is not a list. It returns the value's bits, or the length of a
+// string.
 func (v *formerValues) keepValue(kind Kind, cell address) uint64 {
 	switch kind {
 	case Int, Float:
@@ -38,7 +39,7 @@ func (v *formerValues) restoreValue(kind Kind, cell address, bits uint64) {
 	}
 }
 
-// keepList returns the bytes that it keeps from the collector.
+// keepList saves a list, and returns how many bytes the saved list keeps in memory.
 func (v *formerValues) keepList(r Record, f *Field) int {
 	v.lists = append(v.lists, *(*[]byte)(r.cell(f)))
 	return int(f.storage.Size()) + r.TalliedList(f, &Tally{}).Bytes()
@@ -46,14 +47,15 @@ func (v *formerValues) keepList(r Record, f *Field) int {
 
 func (v *formerValues) restoreList(cell address) { *(*[]byte)(cell) = pop(&v.lists) }
 
-// keepRow returns the bytes that it keeps from the collector.
+// keepRow saves a component's value, and returns how many bytes the saved value keeps in
+// memory.
 func (v *formerValues) keepRow(c *Component, r Record) int {
 	if more := c.id + 1 - len(v.rows); more > 0 {
-		v.rows = append(v.rows, make([]pile, more)...)
+		v.rows = append(v.rows, make([]rowStack, more)...)
 	}
 	p := &v.rows[c.id]
 	if p.rows == 0 {
-		v.piled = append(v.piled, c.id)
+		v.stacked = append(v.stacked, c.id)
 	}
 	row := p.push(r.schema)
 	r.schema.copyRow(p.at(row), r.row)
@@ -64,21 +66,21 @@ func (v *formerValues) restoreRow(c *Component, row address) {
 	p := &v.rows[c.id]
 	p.rows--
 	p.schema.copyRow(row, p.at(p.rows))
-	p.schema.forget(p.at(p.rows))
+	p.schema.clearPointers(p.at(p.rows))
 }
 
-// usualPile is the number of rows up to which a pile is kept for the next attempt.
-const usualPile = 4096
+// maxReusedRows is the largest capacity at which a stack of rows is kept for the next attempt.
+const maxReusedRows = 4096
 
 func (v *formerValues) clear() {
-	for _, id := range v.piled {
-		if v.rows[id].clear(); v.rows[id].capacity > usualPile {
-			v.rows[id] = pile{}
+	for _, id := range v.stacked {
+		if v.rows[id].clear(); v.rows[id].capacity > maxReusedRows {
+			v.rows[id] = rowStack{}
 		}
 	}
 	clear(v.texts)
 	clear(v.lists)
-	v.texts, v.lists, v.piled = scratch.Reset(v.texts), scratch.Reset(v.lists), v.piled[:0]
+	v.texts, v.lists, v.stacked = scratch.Reset(v.texts), scratch.Reset(v.lists), v.stacked[:0]
 }
 
 func pop[T any](stack *[]T) (top T) {

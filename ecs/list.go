@@ -21,8 +21,8 @@ func (r Record) List(f *Field) List {
 	return r.TalliedList(f, nil)
 }
 
-// TalliedList is List for a caller that opens one field again for each edit, and
-// keeps a tally for it in between.
+// TalliedList is like List, for a caller that opens the same field again for each edit. The
+// caller keeps the Tally between edits, so that the list's text is not counted each time.
 func (r Record) TalliedList(f *Field, t *Tally) List { return List{f, f.reflected(r.cell(f)), t} }
 
 // Len returns the number of items.
@@ -68,7 +68,7 @@ func (l List) Insert(i int, value any) error {
 		panic("ecs: list index out of range")
 	}
 	if l.Len() >= MaxListItems {
-		return l.field.blame(errListFull)
+		return l.field.wrapError(errListFull)
 	}
 	item, textBytes, err := l.admit(value, 0)
 	if err == nil {
@@ -107,8 +107,8 @@ func (l List) closeGap(i int) {
 
 var errListFull = fmt.Errorf("a list holds at most %d items", MaxListItems)
 
-// admit checks an item that is about to join the list in place of some bytes of
-// text. It also returns how many bytes of text the list will then have.
+// admit validates an item that is about to be stored in the list, where it replaces the given
+// bytes of text. It also returns how many bytes of text the list will then have.
 func (l List) admit(value any, replaced int) (item reflect.Value, textBytes int, err error) {
 	converted, err := l.field.convertItem(value)
 	if text, isText := converted.(string); isText {
@@ -119,7 +119,7 @@ func (l List) admit(value any, replaced int) (item reflect.Value, textBytes int,
 		}
 	}
 	if err != nil {
-		return reflect.Value{}, 0, l.field.blame(err)
+		return reflect.Value{}, 0, l.field.wrapError(err)
 	}
 	return reflect.ValueOf(converted), textBytes, nil
 }

@@ -9,9 +9,10 @@ import (
 	"slices"
 )
 
-// CheckRedefine returns what Redefine would, and an error for each field that
-// would lose an entity's value: by being dropped while it holds more than its default,
-// or by a type or enum values that cannot hold it exactly. It changes nothing.
+// CheckRedefine reports what Redefine would lose, and changes nothing. Besides the errors of
+// Redefine, it returns an error for each field that is dropped while an entity holds a value
+// other than the default, and for each field whose new type cannot hold an entity's value
+// exactly.
 func (w *World) CheckRedefine(schema *Schema) error {
 	c, err := w.Component(schema.name)
 	if err != nil || c.schema.Equal(schema) {
@@ -22,9 +23,9 @@ func (w *World) CheckRedefine(schema *Schema) error {
 			return err
 		}
 	}
-	var rows heldRows
+	var rows componentRows
 	for _, table := range w.holders(c).matching() {
-		rows = append(rows, heldColumn{c.column(table.id), table.entities})
+		rows = append(rows, entityColumn{c.column(table.id), table.entities})
 	}
 	var errs []error
 	for _, was := range c.schema.fields {
@@ -35,15 +36,15 @@ func (w *World) CheckRedefine(schema *Schema) error {
 
 func (w *World) holders(c *Component) *Query { return w.Query(Filter{With: []*Component{c}}) }
 
-// heldRows are all of one component's values, in a world or in a saved state.
-type heldRows []heldColumn
+// componentRows holds all the values of one component, in a world or in a saved state.
+type componentRows []entityColumn
 
-type heldColumn struct {
+type entityColumn struct {
 	*column
 	entities []Entity
 }
 
-func (h heldRows) all(yield func(Entity, Record) bool) {
+func (h componentRows) all(yield func(Entity, Record) bool) {
 	for _, c := range h {
 		for row, e := range c.entities {
 			if !yield(e, c.record(row)) {
@@ -53,9 +54,9 @@ func (h heldRows) all(yield func(Entity, Record) bool) {
 	}
 }
 
-// checkField returns an error if data in the field was does not survive as f, which is
-// nil for a field that is gone.
-func (h heldRows) checkField(was, f *Field) error {
+// checkField returns an error if a value of the old field was would be lost in the new field
+// f. f is nil if the field has been dropped.
+func (h componentRows) checkField(was, f *Field) error {
 	if f == nil {
 		return h.checkGone(was.schema.name+"."+was.Name, was)
 	}
@@ -70,20 +71,21 @@ func (h heldRows) checkField(was, f *Field) error {
 	return nil
 }
 
-// checkGone returns an error if any of the fields holds more than its default. Without
-// fields, to have the component is the data.
-func (h heldRows) checkGone(name string, fields ...*Field) error {
-	losers, first := 0, None
+// checkGone returns an error if any of the dropped fields holds a value other than its
+// default. If no fields are given, as for a tag, any entity that has the component counts as a
+// loss.
+func (h componentRows) checkGone(name string, fields ...*Field) error {
+	affected, first := 0, None
 	for e, record := range h.all {
 		isSet := func(f *Field) bool { return !f.equal(record.cell(f), record.schema.defaults.cell(f)) }
 		if len(fields) == 0 || slices.ContainsFunc(fields, isSet) {
-			losers, first = losers+1, cmp.Or(first, e)
+			affected, first = affected+1, cmp.Or(first, e)
 		}
 	}
-	if losers == 0 {
+	if affected == 0 {
 		return nil
 	}
-	return fmt.Errorf("%s is no longer declared, and would be lost on %s", name, describeHolders(losers, first))
+	return fmt.Errorf("%s is no longer declared, and would be lost on %s", name, describeHolders(affected, first))
 }
 
 func describeHolders(n int, one Entity) string {
@@ -93,7 +95,7 @@ func describeHolders(n int, one Entity) string {
 	return fmt.Sprint("entity ", one)
 }
 
-// holdsAllOf reports whether there is no need to look at the values.
+// holdsAllOf reports whether f can hold every possible value of the field was.
 func (f *Field) holdsAllOf(was *Field) bool {
 	isMissing := func(value string) bool { return !slices.Contains(f.Values, value) }
 	return f.storage == was.storage && !slices.ContainsFunc(was.Values, isMissing)
@@ -111,7 +113,7 @@ func (f *Field) checkHolds(e Entity, value any) error {
 	return nil
 }
 
-// checkExact finds the numbers that a conversion has rounded.
+// checkExact returns an error if converting value to stored has rounded a number.
 func checkExact(value, stored reflect.Value) error {
 	if value.Kind() == reflect.Slice {
 		for i := range value.Len() {

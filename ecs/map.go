@@ -2,7 +2,7 @@ package ecs
 
 import "unsafe" // see memory.go
 
-// Map reaches the component T of single entities.
+// Map gives access to the component T of individual entities.
 type Map[T any] struct {
 	world     *World
 	component *Component
@@ -17,11 +17,11 @@ func (m Map[T]) Component() *Component { return m.component }
 
 // Get points to an entity's T, or returns nil if it has none or is not alive.
 func (m Map[T]) Get(e Entity) *T {
-	// Spelled out, without calls, to stay within what the compiler inlines.
+	// This is written without calls, so that the compiler can inline it.
 	if int(e&maxIndex) < len(m.world.locations) {
 		if at := m.world.locations[e&maxIndex]; at.entity == e {
-			if col := m.component.columns[at.table]; col != nil {
-				return (*T)(unsafe.Add(col.data, uintptr(at.row)*unsafe.Sizeof(*new(T))))
+			if data := m.component.arrays[at.table]; data != nil {
+				return (*T)(unsafe.Add(data, uintptr(at.row)*unsafe.Sizeof(*new(T))))
 			}
 		}
 	}
@@ -38,7 +38,7 @@ func (m Map[T]) Add(e Entity, value T) error {
 	if !w.known(e) {
 		return ErrNotAlive
 	}
-	if c.schema.growing != nil {
+	if c.schema.variableFields != nil {
 		if err := w.growTo(e, Record{c.schema, unsafe.Pointer(&value)}, c); err != nil {
 			return err
 		}
@@ -66,8 +66,8 @@ func (m Map[T]) Remove(e Entity) { m.world.Remove(e, m.component) }
 
 // Column returns the T of each row of a table, or nil if the table has no T.
 func (m Map[T]) Column(t *Table) []T {
-	if col := m.component.column(t.id); col != nil {
-		return sliceAt[T](col.data, len(t.entities))
+	if data := m.component.arrays[t.id]; data != nil {
+		return sliceAt[T](data, len(t.entities))
 	}
 	return nil
 }

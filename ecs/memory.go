@@ -77,8 +77,8 @@ func (l *layout) copyRow(dst, src address) {
 	}
 }
 
-// copySmall is copyRow for a small layout, as two words that may overlap. Unlike
-// copyRow it is inlined, so the edits of single entities try it first.
+// copySmall copies a row of 8 to 16 bytes without pointers, as two words that may overlap.
+// Unlike copyRow it is inlined, so edits of single entities use it where they can.
 func copySmall(dst, src address, size uintptr) {
 	tail := size - 8
 	*(*[8]byte)(dst) = *(*[8]byte)(src)
@@ -96,8 +96,9 @@ func (l *layout) copyRows(dst, src address, n int) {
 	reflect.Copy(reflect.SliceAt(l.typ, dst, n), reflect.SliceAt(l.typ, src, n))
 }
 
-// forget drops the pointers of a row that is no longer in use.
-func (l *layout) forget(row address) {
+// clearPointers zeroes an unused row that holds pointers, so that their targets can be garbage
+// collected.
+func (l *layout) clearPointers(row address) {
 	for i, isPointer := range l.pointers {
 		if isPointer {
 			*(*address)(unsafe.Add(row, uintptr(i)*wordSize)) = nil

@@ -25,14 +25,15 @@ func (w *World) migrate(c *Component, schema *Schema) error {
 	if w.frozen {
 		return ErrFrozen
 	}
-	// A struct's first use may come in a loop, as it could before the restore. No typed
-	// loop can be holding its rows.
+	// After a restore, a struct's first use may come during a loop, just as it could without
+	// the restore. That is safe, since no typed loop can be holding the component's rows yet.
 	if w.loops > 0 && !c.awaitsStruct {
 		return fmt.Errorf("the layout of %s cannot change during a loop; register it beforehand", c.Name())
 	}
 	for id, col := range c.columns {
 		if col != nil {
 			col.migrate(w.tables[id].Len(), schema)
+			c.arrays[id] = col.data
 		}
 	}
 	c.schema = schema
@@ -40,7 +41,7 @@ func (w *World) migrate(c *Component, schema *Schema) error {
 		w.componentsByType[schema.typ] = c
 	}
 	for _, asset := range w.assets {
-		asset.Get(c) // in step with the entities, even if no one reads it before the next change
+		asset.Get(c) // Get migrates the asset's value, which must go through the same schemas as the entities.
 	}
 	for _, x := range c.indexes {
 		x.reset()
@@ -58,12 +59,12 @@ func (c *column) migrate(used int, schema *Schema) {
 	}
 }
 
-// carryOver sets r to what old, a record of an earlier schema, still means.
+// carryOver fills r from old, a record of an earlier schema, matching fields by name.
 func (r Record) carryOver(old Record) {
 	if r.schema.fromStruct && r.schema.typ == old.schema.typ {
-		r.schema.stamp(r.row, old.row) // for the fields that only Go sees
+		r.schema.cloneRow(r.row, old.row) // This copies the fields that only Go code sees.
 	} else {
-		r.schema.stamp(r.row, r.schema.defaults.row)
+		r.schema.cloneRow(r.row, r.schema.defaults.row)
 	}
 	for _, f := range r.schema.fields {
 		if was := old.schema.byName[f.Name]; was != nil {

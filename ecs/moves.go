@@ -1,8 +1,7 @@
 package ecs
 
-// Before a Watcher compares values, it brings each shadow's rows into line with
-// its table: old values follow their entities, and those with nowhere to go are
-// the removals.
+// Before a Watcher compares values, it reorders each shadow's rows to match the table. Old
+// values move to their entities' new rows. A value that has no new row is reported as removed.
 
 import "github.com/tickwire/tickwire/internal/scratch"
 
@@ -12,7 +11,7 @@ type departure struct {
 	from   *shadow
 }
 
-// An arrival is a run of rows with new entities, or one entity that came from
+// An arrival is a range of rows that hold new entities, or a single row whose entity came from
 // another watched row.
 type arrival struct {
 	in         *shadow
@@ -20,8 +19,8 @@ type arrival struct {
 	from       *shadow // nil for new entities
 }
 
-// findMoves empties the shadow's rows that now hold another entity, and gives
-// the shadow the table's length.
+// findMoves records a departure and an arrival for each row that holds another entity than at
+// the last look, and resizes the shadow to the table's length.
 func (w *Watcher) findMoves(s *shadow) {
 	now, was := s.table.entities, len(s.entities)
 	common := min(was, len(now))
@@ -42,7 +41,7 @@ func (w *Watcher) findMoves(s *shadow) {
 	}
 	s.entities = append(s.entities[:common], make([]Entity, len(now)-common)...)
 	for i := range s.columns {
-		if col := &s.columns[i]; col.values && !col.slab.furnish(&col.column, len(now)) {
+		if col := &s.columns[i]; !col.slab.assign(&col.column, len(now)) {
 			col.reserve(common, len(now))
 		}
 	}
@@ -56,35 +55,33 @@ func (w *Watcher) depart(s *shadow, row int) {
 	w.departures = append(w.departures, departure{s.entities[row], s})
 	s.entities[row] = None
 	for i := range s.columns {
-		if col := &s.columns[i]; col.values {
-			stashed := col.stash.push(col.schema)
-			w.stashed = append(w.stashed, stashed)
-			col.schema.copyRow(col.stash.at(stashed), col.at(row))
-			col.schema.forget(col.at(row))
-		}
+		col := &s.columns[i]
+		departedRows := col.departed.push(col.schema)
+		w.departedRows = append(w.departedRows, departedRows)
+		col.schema.copyRow(col.departed.at(departedRows), col.at(row))
+		col.schema.clearPointers(col.at(row))
 	}
 }
 
-// settleDepartures takes each departed entity's old values to where it is now,
-// and reports those that have no place there.
+// settleDepartures copies each departed entity's old values to its new row, and reports the
+// components that the entity has lost.
 func (w *Watcher) settleDepartures(v Visitor) {
-	stashed := w.stashed
+	departedRows := w.departedRows
 	for _, d := range w.departures {
 		var to *shadow
 		table, row := w.query.world.Locate(d.entity)
 		if table != nil && int(table.id) < len(w.byTable) {
 			to = w.byTable[table.id]
 		}
-		for i := range d.from.columns {
-			c := d.from.columns[i].watched
+		for _, c := range d.from.watched {
 			var old Record
 			if c.values {
-				old, stashed = c.stash.record(stashed[0]), stashed[1:]
+				old, departedRows = c.departed.record(departedRows[0]), departedRows[1:]
 			}
-			if col := to.find(c); col == nil {
+			if i := to.find(c); i < 0 {
 				v.Removed(d.entity, c.component, old, d.from.table)
 			} else if c.values {
-				col.schema.copyRow(col.at(row), old.row)
+				to.columns[i].schema.copyRow(to.columns[i].at(row), old.row)
 			}
 		}
 		if to != nil {
@@ -93,9 +90,9 @@ func (w *Watcher) settleDepartures(v Visitor) {
 		}
 	}
 	for _, c := range w.watched {
-		c.stash.clear()
+		c.departed.clear()
 	}
-	w.departures, w.stashed = scratch.Reset(w.departures), scratch.Reset(w.stashed)
+	w.departures, w.departedRows = scratch.Reset(w.departures), scratch.Reset(w.departedRows)
 }
 
 func (w *Watcher) settleArrivals(v Visitor) {
@@ -106,16 +103,15 @@ func (w *Watcher) settleArrivals(v Visitor) {
 			}
 			table := a.in.table
 			a.in.entities[row] = table.entities[row]
-			for i := range a.in.columns {
-				col := &a.in.columns[i]
-				if a.from.find(col.watched) != nil {
+			for i, c := range a.in.watched {
+				if a.from.find(c) >= 0 {
 					continue
 				}
-				now := table.Record(col.component, row)
-				if col.values {
-					col.schema.mirror(col.at(row), now.row)
+				now := table.Record(c.component, row)
+				if c.values {
+					now.schema.copyFields(a.in.columns[i].at(row), now.row)
 				}
-				v.Added(table.entities[row], col.component, now, table)
+				v.Added(table.entities[row], c.component, now, table)
 			}
 		}
 	}

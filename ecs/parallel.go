@@ -10,12 +10,13 @@ const (
 	// partRows is small enough to share work evenly, and large enough that handing out
 	// a part costs next to nothing.
 	partRows = 8192
-	// minParallelRows is about where a second thread repays its waking.
+	// minParallelRows is roughly the number of rows at which a second thread saves more time
+	// than waking it costs.
 	minParallelRows = 30_000
 )
 
-// Part is a run of rows of one table: all of them in a loop over Tables, and some of
-// them in a Parallel loop. Its own methods count rows from the run's first.
+// Part is a range of rows of one table: all rows in a loop over Tables, and some of them in a
+// Parallel loop. The methods of Part count rows from the start of the range.
 type Part struct {
 	*Table
 	first, end int
@@ -44,11 +45,11 @@ func (m Map[T]) rows(p Part) []T { return m.Column(p.Table)[p.first:p.end:p.end]
 // A partTyper is a typed query: it turns a part into the T that its loops get.
 type partTyper[T any] interface{ typed(Part) T }
 
-// A splitter runs a query's Parallel loops. It keeps one split from loop to loop;
-// a loop that overlaps another of the same query makes its own.
+// A splitter runs a query's Parallel loops. It reuses one split from loop to loop. A loop that
+// overlaps another loop of the same query allocates its own split.
 type splitter[T any] struct{ idle atomic.Pointer[split[T]] }
 
-// A split is one Parallel loop.
+// A split holds the state of one Parallel loop.
 type split[T any] struct {
 	team  parallel.Team
 	parts []Part

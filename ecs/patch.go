@@ -33,7 +33,7 @@ func (c *Component) Patch(fields Fields) (Patch, error) {
 		}
 		value, err := f.convert(fields[name])
 		if err != nil {
-			return Patch{}, f.blame(err)
+			return Patch{}, f.wrapError(err)
 		}
 		p.values = append(p.values, assignment{f, value})
 	}

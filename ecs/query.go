@@ -33,8 +33,8 @@ type Query struct {
 	world    *World
 	filter   Filter
 	tables   []*Table
-	checked  atomic.Int64 // how many of the world's tables have been held against the filter
-	checking sync.Mutex   // several threads may find a query behind in a frozen world
+	checked  atomic.Int64 // how many of the world's tables have been tested against the filter
+	checking sync.Mutex   // guards the update of tables, which several threads may need in a frozen world
 }
 
 // Query returns a query for components that are known only at run time.
@@ -109,8 +109,8 @@ func (q *Query) First() Entity {
 	return None
 }
 
-// AppendEntities appends the matching entities to dst. Walking that copy is the
-// way to loop with edits that apply at once.
+// AppendEntities appends the matching entities to dst. Loop over that copy if edits must apply
+// at once instead of being queued.
 func (q *Query) AppendEntities(dst []Entity) []Entity {
 	for _, t := range q.matching() {
 		dst = append(dst, t.entities...)

@@ -64,7 +64,7 @@ func (w *World) applyQueue(next int) {
 func (w *World) apply(e edit) {
 	switch {
 	case e.kind == editSpawn:
-		w.stampInto(e.table, e.entity, e.template, e.patches)
+		w.instantiateIn(e.table, e.entity, e.template, e.patches)
 	case e.kind == editFill:
 		w.loops++
 		defer func() { w.loops-- }()

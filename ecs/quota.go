@@ -9,16 +9,17 @@ import (
 var ErrTooLarge = errors.New("out of room")
 
 const (
-	// Between two measurements, a Quota admits bytesPerStep for each step that the last one
-	// took. That keeps measuring a small share of the work, even when little room is left.
+	// Between two measurements, a Quota admits bytesPerStep for each step that the last
+	// measurement took. That keeps measuring a small share of the work, even when little room
+	// is left.
 	bytesPerStep = 64
 	// A Quota that is full measures again after one refusal for every stepsPerRefusal steps.
 	stepsPerRefusal = 256
 )
 
-// Quota holds some data to a number of bytes. It is told only of growth. When that has used
-// up the room, it measures what is really there, so that freeing data needs no bookkeeping.
-// The data may pass the limit by a sixteenth before that is noticed.
+// Quota limits some data to a number of bytes. Callers report only growth. When the reported
+// growth reaches the limit, the quota measures the data's real size, so freeing data needs no
+// bookkeeping. The data may pass the limit by a sixteenth before the quota notices.
 type Quota struct {
 	Limit int64
 	// Measure returns the bytes in use, and the number of steps that counting them took.
@@ -26,26 +27,27 @@ type Quota struct {
 	// What and Setting name the data and its limit in the error.
 	What, Setting string
 
-	left     int64 // what may be taken before the next measurement
-	granted  int64 // left, as the last measurement set it
-	patience int64 // how many more requests are refused without measuring
+	left         int64 // what may be taken before the next measurement
+	granted      int64 // left, as the last measurement set it
+	refusalsLeft int64 // how many more requests are refused without measuring
 }
 
-// Take admits more bytes, or returns ErrTooLarge. It never refuses what does not grow.
+// Take reserves more bytes, or returns ErrTooLarge. It never refuses zero or negative bytes.
 func (q *Quota) Take(bytes int64) error {
 	if bytes <= 0 || q.takeQuickly(bytes) {
 		return nil
 	}
-	if q.patience > 0 {
-		q.patience--
+	if q.refusalsLeft > 0 {
+		q.refusalsLeft--
 		return q.Refusal()
 	}
 	taken := q.granted - q.left
 	used, steps := q.Measure()
 	room := q.Limit - used
 	if bytes > room {
-		// What was taken since the last measurement has paid for this one.
-		q.left, q.patience = max(room, 0), (steps-taken/bytesPerStep)/stepsPerRefusal
+		// A full quota measures less often the costlier measuring is. Bytes taken since the last
+		// measurement offset that cost.
+		q.left, q.refusalsLeft = max(room, 0), (steps-taken/bytesPerStep)/stepsPerRefusal
 		q.granted = q.left
 		return q.Refusal()
 	}
@@ -66,7 +68,8 @@ func (q *Quota) takeQuickly(bytes int64) bool {
 // Force admits bytes that cannot be refused, even past the limit.
 func (q *Quota) Force(bytes int64) { q.left -= bytes }
 
-// Overdrawn reports whether Force has taken the data past the limit, and it is still there.
+// Overdrawn reports whether Force has taken the data past the limit and the data is still too
+// large.
 func (q *Quota) Overdrawn() bool {
 	if q.left >= 0 {
 		return false
@@ -85,4 +88,4 @@ func (q *Quota) Refusal() error {
 
 // Reconsider makes a quota that is full measure again before it next refuses. Call it
 // when much may have been freed.
-func (q *Quota) Reconsider() { q.patience = 0 }
+func (q *Quota) Reconsider() { q.refusalsLeft = 0 }

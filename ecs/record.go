@@ -76,12 +76,12 @@ func (r Record) SetNumber(f *Field, n float64) error {
 // Clone returns a copy that shares no list with r, and that no edit can move.
 func (r Record) Clone() Record {
 	clone := Record{r.schema, r.schema.allocate(1)}
-	r.schema.stamp(clone.row, r.row)
+	r.schema.cloneRow(clone.row, r.row)
 	return clone
 }
 
-// stamp copies a row, and gives the copy lists of its own.
-func (s *Schema) stamp(dst, src address) {
+// cloneRow copies a row, and gives the copy lists of its own.
+func (s *Schema) cloneRow(dst, src address) {
 	s.copyRow(dst, src)
 	s.detachLists(dst)
 }
@@ -92,8 +92,8 @@ func (s *Schema) detachLists(row address) {
 	}
 }
 
-// mirror copies the fields of a row into one that owns its lists, reusing their arrays.
-func (s *Schema) mirror(dst, src address) {
+// copyFields copies the fields of a row into one that owns its lists, reusing their arrays.
+func (s *Schema) copyFields(dst, src address) {
 	if s.pointers == nil {
 		s.copyRow(dst, src)
 		return

@@ -12,10 +12,11 @@ import (
 // Values carry over by name, as in Redefine, and losses names each field or component
 // whose values did not. After an error the world is of no further use.
 //
-// A Go struct that has not been used yet keeps its saved values until it is. If it
-// would lose some then, Register fails with what judgeLate makes of that loss, or goes
-// ahead if that is nil. Without a judgeLate it fails.
-func (w *World) Restore(state []byte, judgeLate func(loss error) error) (losses []error, err error) {
+// The component of a Go struct that has not been used yet keeps its saved values until its
+// first use. If values would be lost then, Register passes the loss to onLateLoss and fails
+// with the result, or goes ahead if the result is nil. If onLateLoss is nil, Register fails
+// with the loss.
+func (w *World) Restore(state []byte, onLateLoss func(loss error) error) (losses []error, err error) {
 	saved, err := readState(state)
 	switch {
 	case err != nil:
@@ -25,7 +26,7 @@ func (w *World) Restore(state []byte, judgeLate func(loss error) error) (losses 
 	case saved.count > w.limit:
 		return nil, fmt.Errorf("the saved state has %d entities, and the world holds at most %d", saved.count, w.limit)
 	}
-	w.judgeLate = judgeLate
+	w.onLateLoss = onLateLoss
 	r := restorer{world: w, components: map[*savedComponent]*Component{}}
 	for _, c := range saved.components {
 		if err := r.match(c); err != nil {
@@ -45,7 +46,7 @@ func (w *World) Restore(state []byte, judgeLate func(loss error) error) (losses 
 	return r.losses, nil
 }
 
-// A restorer carries a saved world into one whose declarations may differ.
+// A restorer loads a saved world into a world whose declarations may differ.
 type restorer struct {
 	world      *World
 	components map[*savedComponent]*Component // nil for one that is gone
@@ -58,7 +59,7 @@ func (r *restorer) match(saved *savedComponent) (err error) {
 	name := saved.schema.name
 	c := r.world.componentsByName[name]
 	switch {
-	case c == nil && saved.fromGo: // Go code may first use it at any time, and even its empty tables keep their turn
+	case c == nil && saved.fromGo: // Go code may first use it at any time, and even its empty tables must keep their order.
 		if c, err = r.world.Define(saved.schema); err == nil {
 			c.awaitsStruct = true
 		}
@@ -73,7 +74,7 @@ func (r *restorer) match(saved *savedComponent) (err error) {
 	return err
 }
 
-// lose notes a loss, unless that is nil.
+// lose records a loss, unless the error is nil.
 func (r *restorer) lose(loss error) {
 	if loss != nil {
 		r.losses = append(r.losses, loss)
@@ -95,7 +96,8 @@ func (r *restorer) resetRegistry(saved *savedWorld) {
 	}
 }
 
-// fill adds a saved table's rows. Two may end in one table, if a component is gone.
+// fill adds the rows of a saved table to the world. Two saved tables may end up in the same
+// table if a component is gone.
 func (r *restorer) fill(saved savedTable) error {
 	w := r.world
 	var components []*Component
@@ -125,7 +127,8 @@ func (r *restorer) fill(saved savedTable) error {
 	return nil
 }
 
-// origin finds a saved asset. One that is gone is retired, so its entities remember it.
+// origin translates a saved asset's number to its number in this world. An asset that the game
+// does not define is added as retired, so that its entities keep its name.
 func (r *restorer) origin(saved uint16, store string) (_ uint16, err error) {
 	if saved == 0 || r.origins[saved] != 0 {
 		return r.origins[saved], nil

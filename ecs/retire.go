@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// Ids and origins are places in lists, so a component or an asset that is no
-// longer wanted keeps its place, and gets it back if its name is defined again.
+// Component ids and asset numbers are positions in lists. A retired component or asset
+// therefore keeps its position, and uses it again if its name is defined again.
 
 // Retire makes a component's name unknown. It refuses as CheckRetire does. A
 // component that has a Go struct stays, since Go code may use it at any time.
@@ -51,8 +51,8 @@ func (w *World) RetireAsset(name string) {
 	}
 }
 
-// Snapshot returns a function that makes an asset again what it is now, and a template
-// without a name that keeps that.
+// Snapshot returns a nameless copy of an asset, and a function that resets the asset to that
+// copy.
 func (*World) Snapshot(t *Template) (kept *Template, restore func()) {
 	kept = &Template{table: t.table, values: slices.Clone(t.values), bytes: t.bytes, base: t.base, public: t.public}
 	return kept, func() { t.table.store.world.replaceAsset(t, kept) }

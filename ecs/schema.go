@@ -16,12 +16,12 @@ const maxNameBytes = 128
 // Schema is a named list of fields: all that storage, scripts, assets, dumps and
 // the network know of a component or of a command's parameters. It never changes.
 type Schema struct {
-	name     string
-	fields   []*Field
-	byName   map[string]*Field
-	lists    []*Field
-	growing  []*Field // the strings and lists, which hold bytes outside the row
-	defaults Record
+	name           string
+	fields         []*Field
+	byName         map[string]*Field
+	lists          []*Field
+	variableFields []*Field // the strings and lists, which hold bytes outside the row
+	defaults       Record
 	layout
 	fromStruct bool // the layout is that of a declared Go type
 	packed     bool // every byte of a row belongs to a field
@@ -90,7 +90,7 @@ func buildSchema(name string, typ reflect.Type, fields []Field) (*Schema, error)
 			s.lists = append(s.lists, f)
 		}
 		if f.List || f.Kind == String {
-			s.growing = append(s.growing, f)
+			s.variableFields = append(s.variableFields, f)
 		}
 		covered += f.storage.Size()
 		if f.Default != nil {
@@ -120,15 +120,6 @@ func (s *Schema) Field(name string) (*Field, error) {
 
 // New returns a record outside any world, holding the defaults.
 func (s *Schema) New() Record { return s.defaults.Clone() }
-
-// declarations returns copies of the fields, to build another schema from.
-func (s *Schema) declarations() []Field {
-	fields := make([]Field, len(s.fields))
-	for i, f := range s.fields {
-		fields[i] = *f
-	}
-	return fields
-}
 
 // Equal reports whether two schemas declare the same thing.
 func (s *Schema) Equal(other *Schema) bool {

@@ -14,17 +14,18 @@ type selectionKey struct {
 	target Entity
 }
 
-// A selection is an answer of Select. It holds until a reference is written, or an entity
-// enters or leaves one of the query's tables.
+// A selection is a cached result of Select. It is valid until a reference is written, or an
+// entity enters or leaves one of the query's tables.
 type selection struct {
 	entities      []Entity
-	index, tables uint64 // their versions
+	index, tables uint64 // the versions of the index and of the query when the result was made
 }
 
-// Select returns the entities of a query that refer to target, in order of id. It looks
-// at those that refer to target or at those that match the query, whichever is quicker, and
-// at none if neither have changed since the same call. The work is counted in entities looked
-// up. The slice stays valid and must not be changed. It panics as AppendSources does.
+// Select returns the entities of a query that refer to target, in order of id. It starts from
+// the entities that refer to target or from those that match the query, whichever is quicker,
+// and reuses an earlier result if neither set has changed. The result work counts the entities
+// that it looked up. The slice stays valid and must not be changed. Select panics in a frozen
+// world.
 func (x *Index) Select(q *Query, target Entity) (entities []Entity, work int) {
 	x.catchUp()
 	key, tables := selectionKey{q, target}, q.Version()

@@ -1,22 +1,25 @@
 package ecs
 
-// A tick visits every table that it has a query for. Where there are thousands of small ones,
-// it is quick only if what it reads of them lies side by side, in the order of the visit.
+// A tick visits every table that a query matches. With thousands of small tables, that is fast
+// only if their data lies together in memory, in the order of the visit. The allocators in
+// this file arrange that.
 
 // firstRows is the capacity that a column starts with.
 const firstRows = 4
 
-// maxSlabRows bounds a slab. They start small and double, so a world with few tables wastes little.
+// maxSlabRows is the largest size of a slab. Slabs start small and double, so a world with few
+// tables wastes little memory.
 const maxSlabRows = 256 * firstRows
 
-// A slab hands out the first arrays of one component's columns from larger arrays.
+// A slab allocates the initial arrays of one component's columns as pieces of a larger array.
 type slab struct {
 	column
 	used int
 }
 
-// furnish gives a column that has no array yet its first, if that many rows are enough.
-func (s *slab) furnish(c *column, needed int) bool {
+// assign gives a column its initial array, and reports whether it did. It declines if the
+// column has an array already, needs more than firstRows, or holds pointers or no data.
+func (s *slab) assign(c *column, needed int) bool {
 	if c.capacity > 0 || needed > firstRows || c.schema.pointers != nil || c.schema.size == 0 {
 		return false
 	}
@@ -30,7 +33,7 @@ func (s *slab) furnish(c *column, needed int) bool {
 	return true
 }
 
-// An arena hands out tables, or their columns, from larger arrays.
+// An arena allocates small slices as pieces of a larger array.
 type arena[T any] struct {
 	rest []T
 	size int // of the latest array

@@ -1,8 +1,6 @@
 package ecs
 
-import (
-	"errors"
-)
+import "errors"
 
 var (
 	errMirror    = errors.New("this world mirrors another, and cannot spawn entities of its own")
@@ -26,7 +24,7 @@ func (w *World) Spawn(t *Template, overrides ...any) (Entity, error) {
 		return t.table.store.Spawn(t, overrides...)
 	}
 	e := w.reserve()
-	w.stamp(e, t)
+	w.instantiate(e, t)
 	return e, nil
 }
 
@@ -75,13 +73,15 @@ func (s *Store) SpawnAs(e Entity, t *Template) error {
 }
 
 func (w *World) checkSpawn(n int) error {
-	if w.mirror {
+	switch {
+	case w.mirror:
 		return errMirror
-	}
-	if w.frozen {
+	case w.frozen:
 		return ErrFrozen
+	case !w.hasRoom(n):
+		return w.errFull()
 	}
-	return w.checkRoom(n)
+	return nil
 }
 
 // place gives a reserved id its row, now or when the running loops have ended.
@@ -89,7 +89,7 @@ func (s *Store) place(e Entity, t *Template, patches []Patch) {
 	w := s.world
 	table := t.table
 	if table.store != s {
-		table = s.twin(table)
+		table = s.tableLike(table)
 	}
 	for _, p := range patches {
 		table = w.including(table, p.component)
@@ -98,13 +98,13 @@ func (s *Store) place(e Entity, t *Template, patches []Patch) {
 		w.enqueue(edit{kind: editSpawn, entity: e, template: t, table: table, patches: patches})
 		return
 	}
-	w.stampInto(table, e, t, patches)
+	w.instantiateIn(table, e, t, patches)
 }
 
-// stamp gives e a new row in the template's own table.
-func (w *World) stamp(e Entity, t *Template) {
+// instantiate gives e a new row in the template's own table.
+func (w *World) instantiate(e Entity, t *Template) {
 	table := t.table
-	row := w.seat(table, e, t)
+	row := w.addRow(table, e, t)
 	columns := table.columns
 	values := t.values[:len(columns)]
 	for i := range columns {
@@ -112,29 +112,30 @@ func (w *World) stamp(e Entity, t *Template) {
 		if value.schema == col.schema && col.small {
 			copySmall(col.at(row), value.row, col.size)
 		} else {
-			col.schema.stamp(col.at(row), t.value(i).row)
+			col.schema.cloneRow(col.at(row), t.value(i).row)
 		}
 	}
 }
 
-// stampInto is stamp with patches, for any table that has the template's components.
-func (w *World) stampInto(table *Table, e Entity, t *Template, patches []Patch) {
-	row, given := w.seat(table, e, t), 0
+// instantiateIn gives e a new row in any table that has the template's components, and then
+// applies the patches.
+func (w *World) instantiateIn(table *Table, e Entity, t *Template, patches []Patch) {
+	row, given := w.addRow(table, e, t), 0
 	for i, c := range table.components {
 		value := c.schema.defaults
 		if given < len(t.values) && t.table.components[given] == c {
 			value = t.value(given)
 			given++
 		}
-		c.schema.stamp(table.columns[i].at(row), value.row)
+		c.schema.cloneRow(table.columns[i].at(row), value.row)
 	}
 	for _, p := range patches {
 		p.writeTo(table.Record(p.component, row))
 	}
 }
 
-// seat brings a reserved id to life in a new row, whose values the caller must fill.
-func (w *World) seat(table *Table, e Entity, t *Template) int {
+// addRow makes a reserved id a living entity in a new row, whose values the caller must fill.
+func (w *World) addRow(table *Table, e Entity, t *Template) int {
 	table.makeRoom()
 	row := table.push(e)
 	at := &w.locations[e.Index()]

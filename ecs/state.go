@@ -50,10 +50,7 @@ func (c *Component) appendDeclaration(dst []byte) []byte {
 	dst = pack.AppendUint(dst, len(s.fields))
 	for _, f := range s.fields {
 		dst = pack.AppendBool(append(pack.AppendText(dst, f.Name), byte(f.Kind), byte(f.Send)), f.List)
-		dst = pack.AppendUint(pack.AppendFloat(dst, f.Precision), len(f.Values))
-		for _, value := range f.Values {
-			dst = pack.AppendText(dst, value)
-		}
+		dst = pack.AppendTexts(pack.AppendFloat(dst, f.Precision), f.Values)
 	}
 	return s.appendRows(dst, s.defaults.row, 1)
 }
@@ -76,17 +73,17 @@ func (w *World) appendTable(dst []byte, t *Table) []byte {
 	return dst
 }
 
-// Checksum sums up which entities have c, in which order, and with what values. It
-// is 0 if none has.
+// Checksum hashes which entities have c, in which order, and with what values. It returns 0 if
+// no entity has c.
 func (w *World) Checksum(c *Component) uint64 {
 	w.refuseIfFrozen()
-	data := w.summed[:0]
+	data := w.checksumBuffer[:0]
 	for _, t := range w.tables[1:] {
 		if t.Len() > 0 && t.Has(c) {
 			data = c.schema.appendRows(appendRun(data, Ref, entityRun(t.entities)), c.column(t.id).data, t.Len())
 		}
 	}
-	if w.summed = data; len(data) == 0 {
+	if w.checksumBuffer = data; len(data) == 0 {
 		return 0
 	}
 	return xxhash.Sum64(data)

@@ -11,11 +11,11 @@ import (
 // ErrBadState is the cause when bytes are not a state that AppendState wrote.
 var ErrBadState = errors.New("the saved state is malformed")
 
-// Every index takes room in a state, unless it has used up its generations. A world
-// needs 2^45 despawns to have this many of those.
+// Every index takes at least a byte in a state, except an index that has used up its
+// generations. A world needs 2^45 despawns to have maxRetiredIndexes of those.
 const maxRetiredIndexes = 1 << 16
 
-// A savedWorld is a state that has been read, and is sound in itself.
+// A savedWorld is a parsed and validated state that has not been matched with a world yet.
 type savedWorld struct {
 	components []*savedComponent
 	assets     []string
@@ -30,7 +30,7 @@ type savedWorld struct {
 type savedComponent struct {
 	schema *Schema
 	fromGo bool
-	rows   heldRows
+	rows   componentRows
 }
 
 type savedTable struct {
@@ -46,9 +46,7 @@ func readState(state []byte) (*savedWorld, error) {
 	for range r.Items {
 		s.readComponent(r)
 	}
-	for range r.Items {
-		s.assets = append(s.assets, r.Text())
-	}
+	s.assets = r.Texts()
 	s.indexes = r.UpTo(min(maxIndex, len(r.Rest)+maxRetiredIndexes), "the number of indexes")
 	s.taken = make([]bool, s.indexes+1)
 	for range r.Items {
@@ -64,10 +62,7 @@ func (s *savedWorld) readComponent(r *pack.Reader) {
 	name, fromGo := r.Text(), r.Bool()
 	fields := make([]Field, r.UpTo(MaxFields, "the number of fields"))
 	for i := range fields {
-		fields[i] = Field{Name: r.Text(), Kind: Kind(r.Byte()), Send: Audience(r.Byte()), List: r.Bool(), Precision: r.Float()}
-		for range r.Items {
-			fields[i].Values = append(fields[i].Values, r.Text())
-		}
+		fields[i] = Field{Name: r.Text(), Kind: Kind(r.Byte()), Send: Audience(r.Byte()), List: r.Bool(), Precision: r.Float(), Values: r.Texts()}
 	}
 	schema, err := NewSchema(name, fields...)
 	switch {
@@ -113,7 +108,7 @@ func (s *savedWorld) readRows(r *pack.Reader, t *savedTable) {
 	}
 	for _, c := range t.components {
 		rows := c.schema.readRows(r, n)
-		t.columns, c.rows = append(t.columns, rows), append(c.rows, heldColumn{&rows, t.entities})
+		t.columns, c.rows = append(t.columns, rows), append(c.rows, entityColumn{&rows, t.entities})
 	}
 	s.count += n
 }

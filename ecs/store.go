@@ -5,10 +5,10 @@ const MainStore = "main"
 
 // Store is a named layer of a world. An entity stays in one store for life.
 type Store struct {
-	world  *World
-	name   string
-	tables map[string]*Table // by the ids of their components
-	twins  map[*Table]*Table // by the table of another store that has the same components
+	world       *World
+	name        string
+	tables      map[string]*Table // by the ids of their components
+	equivalents map[*Table]*Table // by the table of another store that has the same components
 }
 
 // Store returns the store with this name, and makes it if it is new.
@@ -16,7 +16,7 @@ func (w *World) Store(name string) *Store {
 	s := w.storesByName[name]
 	if s == nil {
 		w.refuseIfFrozen()
-		s = &Store{world: w, name: name, tables: map[string]*Table{}, twins: map[*Table]*Table{}}
+		s = &Store{world: w, name: name, tables: map[string]*Table{}, equivalents: map[*Table]*Table{}}
 		w.stores = append(w.stores, s)
 		w.storesByName[name] = s
 		w.journal.OnUndo(func() { delete(w.storesByName, pop(&w.stores).name) })
@@ -30,13 +30,14 @@ func (w *World) Stores() []*Store { return w.stores }
 // Name returns the store's name.
 func (s *Store) Name() string { return s.name }
 
-// twin returns the store's table for the components of another store's table.
-func (s *Store) twin(other *Table) *Table {
-	t := s.twins[other]
+// tableLike returns the store's table that has the same components as a table of another
+// store.
+func (s *Store) tableLike(other *Table) *Table {
+	t := s.equivalents[other]
 	if t == nil {
 		t = s.world.tableFor(s, other.components)
-		s.twins[other] = t
-		s.world.journal.OnUndo(func() { delete(s.twins, other) })
+		s.equivalents[other] = t
+		s.world.journal.OnUndo(func() { delete(s.equivalents, other) })
 	}
 	return t
 }

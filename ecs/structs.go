@@ -148,14 +148,14 @@ func (s *Schema) bind(typ reflect.Type) (*Schema, error) {
 	if err != nil {
 		return nil, err
 	}
-	fields := s.declarations()
-	for i := range fields {
-		f := &fields[i]
+	fields := make([]Field, len(s.fields))
+	for i, f := range s.fields {
 		j := slices.IndexFunc(members, func(m Field) bool { return strings.EqualFold(m.Name, f.Name) })
 		if j < 0 || members[j].goType() != f.goType() {
 			return nil, fmt.Errorf("the Go type %v needs a field for %s.%s, of type %v", typ, s.name, f.Name, f.goType())
 		}
-		f.offset = members[j].offset
+		fields[i] = *f
+		fields[i].offset = members[j].offset
 		members = slices.Delete(members, j, j+1)
 	}
 	if len(members) > 0 {
@@ -164,8 +164,8 @@ func (s *Schema) bind(typ reflect.Type) (*Schema, error) {
 	return buildSchema(s.name, typ, fields)
 }
 
-// must is for the generic constructors, which fail only on a mistake in the
-// declaration of a Go type.
+// must panics on an error. It serves the generic constructors, which fail only on a mistake in
+// the declaration of a Go type.
 func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)

@@ -69,16 +69,17 @@ func (t *Table) makeRoom() {
 
 func (t *Table) grow(needed int) {
 	capacity := grownCapacity(cap(t.entities), needed)
-	for i := range t.columns {
-		if col := &t.columns[i]; !t.components[i].slab.furnish(col, capacity) {
+	for i, c := range t.components {
+		if col := &t.columns[i]; !c.slab.assign(col, capacity) {
 			col.resize(len(t.entities), capacity)
 		}
+		c.arrays[t.id] = t.columns[i].data
 	}
 	t.entities = append(make([]Entity, 0, capacity), t.entities...)
 }
 
-// vacate fills a row with the last one.
-func (t *Table) vacate(row int, locations []location) {
+// swapRemove removes a row by moving the last row into its place.
+func (t *Table) swapRemove(row int, locations []location) {
 	if t.history != nil {
 		t.history.noteDrop(row)
 	}
@@ -87,13 +88,13 @@ func (t *Table) vacate(row int, locations []location) {
 		if c := &t.columns[i]; c.small {
 			copySmall(c.at(row), c.at(last), c.size)
 		} else {
-			c.vacate(row, last)
+			c.swapRemove(row, last)
 		}
 	}
 	t.dropEntity(row, locations)
 }
 
-// dropEntity is the end of vacate, once every column has filled the row.
+// dropEntity does swapRemove for the entity ids alone. The caller moves the columns' values.
 func (t *Table) dropEntity(row int, locations []location) {
 	last := len(t.entities) - 1
 	moved := t.entities[last]
@@ -109,7 +110,7 @@ func (t *Table) truncate() {
 		t.history.end()
 	}
 	for i := range t.columns {
-		t.columns[i].forget(0, len(t.entities))
+		t.columns[i].clearPointers(0, len(t.entities))
 	}
 	t.entities = t.entities[:0]
 	t.version++
@@ -130,7 +131,7 @@ func (w *World) tableFor(store *Store, components []*Component) *Table {
 	t := &w.tableArena.take(1)[0]
 	*t = Table{id: uint32(len(w.tables)), store: store, components: components, columns: w.columnArena.take(len(components))}
 	for _, c := range w.components {
-		c.columns = append(c.columns, nil)
+		c.columns, c.arrays = append(c.columns, nil), append(c.arrays, nil)
 	}
 	for i, c := range components {
 		t.columns[i].schema = c.schema

@@ -2,11 +2,11 @@ package ecs
 
 import "reflect"
 
-// Tally remembers how many bytes of text a list of strings has, so that an edit can be
-// held to MaxListBytes without a pass over the list. The zero Tally is ready for use.
+// Tally caches how many bytes of text a list of strings has, so that an edit can be checked
+// against MaxListBytes without a pass over the list. The zero Tally is ready for use.
 //
-// A list that has another array or another length is counted again. An item that Go
-// code overwrites through a pointer is not, but no limit applies to such a write anyway.
+// A list is counted again when its array or its length has changed. An item that Go code
+// overwrites through a pointer goes unnoticed, but no limit applies to such a write anyway.
 type Tally struct {
 	first        *string
 	items, bytes int

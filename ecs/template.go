@@ -74,10 +74,10 @@ func (w *World) DefineAsset(name, store string, values ...any) (*Template, error
 	return t, nil
 }
 
-// replaceAsset changes an asset in place, as its users hold on to it. Queued
-// spawns have chosen their table already, so they keep the old values.
+// replaceAsset changes an asset in place, because callers keep pointers to it. Queued spawns
+// have chosen their table already, so they keep the old values.
 func (w *World) replaceAsset(asset, with *Template) {
-	asset.willChange()
+	asset.beforeChange()
 	old := *asset
 	for i := range w.queue {
 		if w.queue[i].template == asset {
@@ -105,7 +105,8 @@ func (t *Template) equal(other *Template) bool {
 	return true
 }
 
-// template checks a template from a caller, and gives nil its meaning.
+// template checks that a caller's template belongs to this world. For nil it returns the empty
+// template.
 func (w *World) template(t *Template) (*Template, error) {
 	if t == nil {
 		return w.assets[0], nil

@@ -36,16 +36,16 @@ func (w *World) NewTracker(c *Component) *Tracker {
 // additions, then changes. The list and its records are valid until the next call.
 func (t *Tracker) Changes() []Change {
 	if t.list.changes = scratch.Reset(t.list.changes); t.list.changes == nil {
-		t.list.copies = pile{} // the copies are released along with their list
+		t.list.copies = rowStack{} // the copies are released along with their list
 	}
 	t.list.copies.rows = 0 // the rows keep their lists' arrays for reuse
 	t.watcher.Look(&t.list)
 	return t.list.changes
 }
 
-// FollowSchema carries what the tracker last saw over to the component's present
-// schema. Changes does so too, but in one step: after two Redefines it may find
-// that a new field has changed from one default to the other.
+// FollowSchema converts the tracker's copies to the component's current schema. Call it after
+// each Redefine. Changes converts them too, but after two Redefines it may report that a new
+// field has changed from its first default to its second.
 func (t *Tracker) FollowSchema() {
 	for _, s := range t.watcher.shadows {
 		s.followSchemas()
@@ -54,14 +54,15 @@ func (t *Tracker) FollowSchema() {
 
 type changeList struct {
 	changes []Change
-	copies  pile
+	copies  rowStack
 }
 
-// keep copies a value. If the pile grows, earlier copies stay in its old array.
+// keep returns a copy of a value. If the stack grows, earlier copies stay valid in its old
+// array.
 func (l *changeList) keep(r Record) Record {
 	row := l.copies.push(r.schema)
 	kept := l.copies.record(row)
-	r.schema.mirror(kept.row, r.row)
+	r.schema.copyFields(kept.row, r.row)
 	return kept
 }
 

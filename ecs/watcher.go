@@ -11,13 +11,13 @@ type WatchConfig struct {
 	Values []*Component
 	// Presence are further components of which only adding and removal is reported.
 	Presence []*Component
-	// Parallel are those of Values whose changes the visitor can hear on several threads
-	// at once, and in any order. They come after the others. See Block.Thread.
+	// Parallel are the components under Values whose changes may be reported on several threads
+	// at once, and in any order. They are reported after the others. See Block.Thread.
 	Parallel []*Component
 }
 
-// Visitor hears what a Watcher finds: every removal, then every addition, then
-// every change. It must not edit the world. Records are valid during the call.
+// Visitor receives what a Watcher finds: every removal, then every addition, then every
+// change. It must not edit the world. Records are valid only during the call.
 type Visitor interface {
 	// Removed reports the value and table that the entity had at the last look.
 	// For a component under Presence, old is not valid.
@@ -26,21 +26,22 @@ type Visitor interface {
 	Changed(b Block)
 }
 
-// Watcher finds the net change since its last look, by comparing tables with
-// shadow copies of its own. It costs the world nothing between looks, and needs
-// no closing. At the first look, everything is added.
+// Watcher finds the net change since its last look, that is, its last call of Look. It
+// compares tables with its own copies, called shadows. It costs the world nothing between
+// looks, and needs no closing. The first look reports everything as added.
 type Watcher struct {
 	query   *Query
 	watched []*watched
 	shadows []*shadow // in the order of query.tables
 	byTable []*shadow // by table id
+	columns arena[shadowColumn]
 
-	schemaVersion uint64 // the world's, at the last look
+	schemaVersion uint64 // the world's schema version at the last look
 
-	departures []departure
-	stashed    []int // for each departure in turn, the stash row of each value
-	arrivals   []arrival
-	split      splitLook
+	departures   []departure
+	departedRows []int // for each departure in turn, the row of each of its values in watched.departed
+	arrivals     []arrival
+	split        parallelCompare
 }
 
 type watched struct {
@@ -48,15 +49,16 @@ type watched struct {
 	values    bool
 	parallel  bool
 	slab      slab
-	stash     pile // last seen values of entities that have left their rows
+	departed  rowStack // last seen values of entities that have left their rows
 }
 
-// A shadow is a table as it was at the last look.
+// A shadow is a copy of a table as it was at the last look.
 type shadow struct {
 	table    *Table
 	version  uint64
 	entities []Entity
-	columns  []shadowColumn
+	watched  []*watched     // the watched components that the table has, those under Values first
+	columns  []shadowColumn // one for each of those under Values
 }
 
 type shadowColumn struct {
@@ -85,7 +87,7 @@ func (w *Watcher) Look(v Visitor) {
 		if isRedefined {
 			s.followSchemas()
 		}
-		if s.version != s.table.version && len(s.columns) > 0 {
+		if s.version != s.table.version && len(s.watched) > 0 {
 			w.findMoves(s)
 		}
 	}
@@ -96,10 +98,10 @@ func (w *Watcher) Look(v Visitor) {
 			continue
 		}
 		for i := range s.columns {
-			if col := &s.columns[i]; col.values && col.parallel {
+			if col := &s.columns[i]; col.parallel {
 				w.split.add(col, s.table)
-			} else if col.values {
-				stretch{col, s.table, 0, s.table.Len()}.compare(v, 0)
+			} else {
+				rowRange{col, s.table, 0, s.table.Len()}.compare(v, 0)
 			}
 		}
 	}
@@ -108,14 +110,20 @@ func (w *Watcher) Look(v Visitor) {
 
 func (w *Watcher) adoptTables() {
 	for _, t := range w.query.matching()[len(w.shadows):] {
-		s := &shadow{table: t}
+		s, values := &shadow{table: t}, 0
 		for _, c := range w.watched {
 			if t.Has(c.component) {
-				s.columns = append(s.columns, shadowColumn{c, column{schema: c.component.schema}})
+				if s.watched = append(s.watched, c); c.values {
+					values++
+				}
 			}
 		}
+		s.columns = w.columns.take(values)
+		for i, c := range s.watched[:values] {
+			s.columns[i] = shadowColumn{c, column{schema: c.component.schema}}
+		}
 		w.shadows = append(w.shadows, s)
-		if len(s.columns) > 0 {
+		if len(s.watched) > 0 {
 			w.byTable = append(w.byTable, make([]*shadow, int(t.id)+1-len(w.byTable))...)
 			w.byTable[t.id] = s
 		}
@@ -124,20 +132,16 @@ func (w *Watcher) adoptTables() {
 
 func (s *shadow) followSchemas() {
 	for i := range s.columns {
-		if col := &s.columns[i]; col.values && col.schema != col.component.schema {
+		if col := &s.columns[i]; col.schema != col.component.schema {
 			col.migrate(len(s.entities), col.component.schema)
 		}
 	}
 }
 
-// find returns the shadow's column for a component, or nil.
-func (s *shadow) find(c *watched) *shadowColumn {
-	if s != nil {
-		for i := range s.columns {
-			if s.columns[i].watched == c {
-				return &s.columns[i]
-			}
-		}
+// find returns the place of a component in s.watched, or -1. The shadow may be nil.
+func (s *shadow) find(c *watched) int {
+	if s == nil {
+		return -1
 	}
-	return nil
+	return slices.Index(s.watched, c)
 }

@@ -1,8 +1,6 @@
 package ecs
 
-import (
-	"reflect"
-)
+import "reflect"
 
 const defaultMaxEntities = 4_000_000
 
@@ -49,8 +47,8 @@ type World struct {
 
 	measuredAt int // the number of entities when the quota last measured the world
 
-	summed    []byte                 // the buffer of Checksum
-	judgeLate func(loss error) error // see Restore
+	checksumBuffer []byte                 // the buffer of Checksum
+	onLateLoss     func(loss error) error // see Restore
 }
 
 // NewWorld returns an empty world.

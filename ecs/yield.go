@@ -3,9 +3,10 @@ package ecs
 // yieldedPrefix goes before the name of a component that has given its own to another.
 const yieldedPrefix = "Builtin"
 
-// SetYields says whether a component gives up its name when another of that name is defined,
-// which is otherwise an error. It then goes on as "Builtin" and that name. This lets a
-// built-in component be added without breaking the games that have their own of that name.
+// SetYields says whether a component gives up its name when another component with that name
+// is defined, which is otherwise an error. The component is then renamed with the prefix
+// "Builtin". This lets Tickwire add a built-in component without breaking games that already
+// use its name.
 func (c *Component) SetYields(yields bool) { c.yields = yields }
 
 // Yields reports whether another component may take this one's name.

@@ -27,3 +27,12 @@ func AppendFloat(dst []byte, x float64) []byte {
 func AppendText[T string | []byte](dst []byte, text T) []byte {
 	return append(AppendUint(dst, len(text)), text...)
 }
+
+// AppendTexts appends a count and that many texts.
+func AppendTexts(dst []byte, texts []string) []byte {
+	dst = AppendUint(dst, len(texts))
+	for _, text := range texts {
+		dst = AppendText(dst, text)
+	}
+	return dst
+}

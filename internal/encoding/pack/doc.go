@@ -5,4 +5,5 @@
 //	bool     a byte, 0 or 1
 //	float    8 bytes, little-endian
 //	text     its length as a number, and the bytes
+//	texts    their count as a number, and each text
 package pack

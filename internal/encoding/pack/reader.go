@@ -96,3 +96,11 @@ func (r *Reader) Bytes() []byte { return r.Take(r.Uint()) }
 
 // Text reads a text.
 func (r *Reader) Text() string { return string(r.Bytes()) }
+
+// Texts reads what AppendTexts wrote.
+func (r *Reader) Texts() (texts []string) {
+	for range r.Items {
+		texts = append(texts, r.Text())
+	}
+	return texts
+}
