@@ -34,7 +34,7 @@ func (s *seat) takeInput(m modmsg.Input) {
 func (s *seat) steer() {
 	input, aim := s.client, components.Aim{}
 	if in := s.acting(); in != nil {
-		controls := in.half.Controls()
+		controls := &in.half.Controls
 		input, aim = controls.Over(input), controls.Aim()
 		controls.ClearPressed()
 	}

@@ -15,7 +15,7 @@ import (
 type instance struct {
 	seat *seat
 	upload
-	half *modscript.Half // from its first turn on
+	half *modscript.Script // from its first turn on
 
 	early      []any // tables that came before that
 	earlyBytes int

@@ -29,7 +29,7 @@ func (s *seat) deliver(m modmsg.Table) {
 
 func (in *instance) receive(table any) {
 	if in.half != nil {
-		_ = in.half.Receive(table) // it has warned the author
+		_ = in.half.Network.Receive(table) // it has warned the author
 		return
 	}
 	size := weigh(table)
@@ -45,7 +45,7 @@ func (in *instance) notify(heard []*systems.Notification) {
 		return
 	}
 	for _, n := range heard {
-		in.half.Notify(n.Name, n.Entity, n.Data)
+		in.half.Events.Notify(n.Name, n.Entity, n.Data)
 	}
 }
 

@@ -123,7 +123,7 @@ func (in *instance) actionClass() api.Class {
 
 func (in *instance) subscribe(L *lua.LState, list *[]*modscript.Subscription) int {
 	vm.Charge(L, len(*list))
-	s := in.half.Subscribe(L, L.CheckFunction(2))
+	s := in.half.Callbacks.Subscribe(L, L.CheckFunction(2))
 	*list = append(slices.DeleteFunc(*list, func(s *modscript.Subscription) bool { return !s.Active() }), s)
 	return api.Result(L, s.Value())
 }

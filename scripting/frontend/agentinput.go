@@ -16,7 +16,7 @@ type agentInput struct {
 func (r *Runner) merge(except *instance) (merged components.AgentInput) {
 	for in := range r.running() {
 		if in != except {
-			over := in.half.Controls().Over(merged)
+			over := in.half.Controls.Over(merged)
 			over.Buttons |= merged.Buttons
 			over.Pressed |= merged.Pressed
 			merged = over
@@ -29,7 +29,7 @@ func (r *Runner) merge(except *instance) (merged components.AgentInput) {
 func (r *Runner) sendAgentInput() {
 	a, merged := &r.agentInput, r.merge(nil)
 	for in := range r.running() {
-		in.half.Controls().ClearPressed()
+		in.half.Controls.ClearPressed()
 	}
 	a.pressed |= uint32(merged.Pressed)
 	held := modmsg.Input{

@@ -37,8 +37,6 @@ func cut(text string) string {
 	return strings.Clone(strings.ToValidUTF8(text[:min(len(text), maxTextBytes)], "\uFFFD"))
 }
 
-func number[T int | float32 | float64](L *lua.LState, n T) int { return api.Result(L, lua.LNumber(n)) }
-
 func textAt(L *lua.LState, n int) string {
 	text := cut(vm.ToString(L, L.Get(n)))
 	vm.Charge(L, len(text)/bytesPerInstruction)

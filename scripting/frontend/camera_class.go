@@ -70,7 +70,7 @@ func (in *instance) cameraClass() api.Class {
 		{Name: "OrthographicSize", Signature: "number", Doc: "Half of the height that it sees, in the world's units.",
 			Run: get(func(_ *lua.LState, c *cameraObject) lua.LValue { return lua.LNumber(c.Size) }), Set: set(in.sizeCamera)},
 		{Name: "Follow", Signature: "Entity?", Doc: "The entity that it stays over.",
-			Run: get(func(_ *lua.LState, c *cameraObject) lua.LValue { return in.half.Face().Entity(c.follow) }), Set: set(in.followWithCamera)},
+			Run: get(func(_ *lua.LState, c *cameraObject) lua.LValue { return in.half.World.Entity(c.follow) }), Set: set(in.followWithCamera)},
 		{Name: "OutputTexture", Signature: "Texture", Doc: "Its picture.",
 			Run: get(func(_ *lua.LState, c *cameraObject) lua.LValue { return c.output })},
 		{Name: "SetActive", Signature: "(active: boolean)", Doc: "Starts or stops its drawing.",

@@ -6,7 +6,6 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/bind/api"
 	"github.com/tickwire/tickwire/scripting/internal/bind/uibind"
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
-	"github.com/tickwire/tickwire/scripting/internal/modules/modscript"
 )
 
 // Classes is for Tickwire's own packages. It describes all that only main.lua has, UI and
@@ -40,27 +39,23 @@ func (in *instance) localizationClass() api.Class {
 }
 
 // bind runs before any script does.
-func (in *instance) bind(h *modscript.Half) {
-	r := in.runner
-	in.half, in.metas = h, map[string]*lua.LTable{}
-	for _, class := range in.classes() {
-		in.metas[class.Name] = h.Bind(class)
-	}
+func (in *instance) bind() {
+	r, L := in.runner, in.half.State.L
+	in.metas = in.half.Bind(in.classes()...)
 	for _, declared := range in.module.Actions {
 		a := &action{Action: declared}
 		a.object = in.object("InputAction", a)
 		in.actions = append(in.actions, a)
 	}
 	in.mainObject = in.cameraObject(in.main)
-	in.panel = Panel{Module: in.module.Name, Media: in.mediaOf, Tree: uibind.Bind(h.L, uibind.Hooks{
+	in.panel = Panel{Module: in.module.Name, Media: in.mediaOf, Tree: uibind.Bind(L, uibind.Hooks{
 		ReadFile:   in.module.File,
-		Post:       func(fn *lua.LFunction, args ...lua.LValue) { h.Post(fn, args...) },
+		Post:       in.half.Callbacks.Post,
 		Mouse:      func() (x, y float64) { return r.input.MouseX, r.input.MouseY },
 		ScreenSize: func() (width, height float64) { return float64(r.screen.Width), float64(r.screen.Height) },
 		Texture:    uiTexture,
 	})}
-	h.L.SetGlobal("require", h.L.NewClosure(in.require, h.L.GetGlobal("require")))
-	h.Do(in.openStorage)
+	L.SetGlobal("require", L.NewClosure(in.require, L.GetGlobal("require")))
 }
 
 func (in *instance) object(class string, value any) lua.LValue {

@@ -4,7 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
-	"unicode"
+
+	"github.com/tickwire/tickwire/scripting/internal/modules/modscript"
 )
 
 // How many lines the server may print.
@@ -37,13 +38,7 @@ func (r *Runner) printServerLine(line string) {
 
 // print keeps a script from steering a terminal, and from passing a line off as another's.
 func (r *Runner) print(line string) {
-	line = strings.Map(func(c rune) rune {
-		if unicode.IsControl(c) && c != '\n' && c != '\t' {
-			return unicode.ReplacementChar
-		}
-		return c
-	}, cut(line))
-	r.host.Print(strings.ReplaceAll(line, "\n", "\n\t"))
+	r.host.Print(strings.ReplaceAll(modscript.Printable(cut(line)), "\n", "\n\t"))
 }
 
 func (r *Runner) say(name, format string, args ...any) {

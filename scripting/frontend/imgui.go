@@ -29,15 +29,15 @@ func textAnchorClass() api.Class {
 	class := api.Class{Name: "TextAnchor", Doc: "Where text stands in its rectangle.", Global: true}
 	for i, name := range anchorNames {
 		class.Members = append(class.Members, api.Member{Name: name, Signature: "integer", Doc: "Is " + vm.FormatNumber(float64(i)) + ".",
-			Run: func(L *lua.LState) int { return number(L, i) }})
+			Run: func(L *lua.LState) int { return api.Number(L, i) }})
 	}
 	return class
 }
 
 func (in *instance) screenClass() api.Class {
 	return api.Class{Name: "Screen", Doc: "The player's screen.", Global: true, Members: []api.Member{
-		{Name: "Width", Signature: "number", Doc: "In pixels.", Run: func(L *lua.LState) int { return number(L, in.runner.screen.Width) }},
-		{Name: "Height", Signature: "number", Doc: "In pixels.", Run: func(L *lua.LState) int { return number(L, in.runner.screen.Height) }},
+		{Name: "Width", Signature: "number", Doc: "In pixels.", Run: func(L *lua.LState) int { return api.Number(L, in.runner.screen.Width) }},
+		{Name: "Height", Signature: "number", Doc: "In pixels.", Run: func(L *lua.LState) int { return api.Number(L, in.runner.screen.Height) }},
 	}}
 }
 

@@ -23,7 +23,7 @@ const (
 type instance struct {
 	*version
 	runner *Runner
-	half   *modscript.Half
+	half   *modscript.Script
 	number uint32 // of its server half, or 0 while it has none
 	closed bool
 
@@ -57,13 +57,14 @@ func (r *Runner) newInstance(v *version, isTrial bool) *instance {
 	config := modscript.Config{
 		Side: api.Client, Name: v.module.Name, Chunk: v.chunk, VM: limits, Settings: v.config,
 		World: r.game.World(), Player: r.game.Player, Reads: r.game.Sent, Clock: r.clock,
-		SendCommand: in.sendCommand, CommandBytes: r.game.CommandBytes, Console: in.print, Extend: in.bind,
+		SendCommand: in.sendCommand, CommandBytes: r.game.CommandBytes, Console: in.print, Prepare: in.openStorage,
 		Input: func() components.AgentInput { return r.merge(in) },
 	}
 	if v.module.IsReflex {
 		config.SendTable = in.sendTable
 	}
-	modscript.New(config)
+	in.half = modscript.New(config)
+	in.bind()
 	return in
 }
 
@@ -109,7 +110,7 @@ func (in *instance) sendTable(data any) error {
 }
 
 func (in *instance) receive(table any) {
-	_ = in.half.Receive(table) // the half has warned the author
+	_ = in.half.Network.Receive(table) // the half has warned the author
 }
 
 func (in *instance) sendCommand(name string, params map[string]any, done func(error)) error {

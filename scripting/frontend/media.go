@@ -56,8 +56,8 @@ func (in *instance) texturesClass() api.Class {
 
 func textureClass() api.Class {
 	return api.Class{Name: "Texture", Doc: "An image, or a camera's picture.", Members: []api.Member{
-		{Name: "width", Signature: "integer", Doc: "In pixels.", Run: func(L *lua.LState) int { return number(L, api.Self[texture](L).size().X) }},
-		{Name: "height", Signature: "integer", Doc: "In pixels.", Run: func(L *lua.LState) int { return number(L, api.Self[texture](L).size().Y) }},
+		{Name: "width", Signature: "integer", Doc: "In pixels.", Run: func(L *lua.LState) int { return api.Number(L, api.Self[texture](L).size().X) }},
+		{Name: "height", Signature: "integer", Doc: "In pixels.", Run: func(L *lua.LState) int { return api.Number(L, api.Self[texture](L).size().Y) }},
 	}}
 }
 

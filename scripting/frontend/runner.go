@@ -132,7 +132,7 @@ func (r *Runner) Receive(topic string, data any) {
 // or None. The runner keeps the data, and never changes it.
 func (r *Runner) Notify(name string, about ecs.Entity, data any) {
 	for in := range r.running() {
-		in.half.Notify(name, about, data)
+		in.half.Events.Notify(name, about, data)
 	}
 }
 

@@ -136,12 +136,12 @@ func (in *instance) saveStorage() {
 
 // encodeStorage runs no script, so it also works while one is suspended.
 func (in *instance) encodeStorage() (data []byte, err error) {
-	value := in.half.L.G.Global.RawGetString("Storage")
+	value := in.half.State.L.G.Global.RawGetString("Storage")
 	table, ok := value.(*lua.LTable)
 	if !ok {
 		return nil, fmt.Errorf("it must be a table, got %s", api.TypeName(value))
 	}
-	overrun := in.half.State().Run(saveBudget, func(L *lua.LState) { data, err = modstorage.Encode(L, table) })
+	overrun := in.half.State.Run(saveBudget, func(L *lua.LState) { data, err = modstorage.Encode(L, table) })
 	return data, cmp.Or(overrun, err)
 }
 

@@ -40,6 +40,11 @@ func Result(L *lua.LState, value lua.LValue) int {
 	return 1
 }
 
+// Number returns one number from a binding.
+func Number[T int | int64 | uint64 | float32 | float64](L *lua.LState, n T) int {
+	return Result(L, lua.LNumber(n))
+}
+
 // Raisef raises an error at the script's line. It has a result only so that a binding can end with it.
 func Raisef(L *lua.LState, format string, args ...any) int {
 	return Check(L, fmt.Errorf(format, args...))

@@ -1,26 +1,23 @@
 package modscript
 
 import (
-	"math"
-
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/scripting/internal/bind/api"
 	"github.com/tickwire/tickwire/scripting/internal/bind/values"
-	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
-// agentBytes is what an agent weighs, but for its names.
+// agentBytes is the memory that is charged for an agent, besides its names.
 const agentBytes = 448
 
-// An agent is an entity's view inside Lua, with its three parts. Out of sight, it
-// keeps what it showed when the script last listed or read it.
+// An agent is the Lua object of an avatar, with the objects of its health, movement and aim.
+// Out of sight, it keeps the values from when the script last listed or read it.
 type agent struct {
 	userdata, health, movement, aim lua.LUserData
 
 	id      ecs.Entity
-	step    uint64 // of the latest refresh
+	step    uint64 // the step of the latest refresh
 	visible bool
 
 	name, nickname     string
@@ -30,43 +27,85 @@ type agent struct {
 	current, max       float64
 }
 
-func (h *Half) newAgent(e ecs.Entity) *agent {
+func (as *agents) newAgent(e ecs.Entity) *agent {
 	a := &agent{id: e}
-	a.userdata = lua.LUserData{Value: a, Metatable: h.metas.agent}
-	a.health = lua.LUserData{Value: a, Metatable: h.metas.health}
-	a.movement = lua.LUserData{Value: a, Metatable: h.metas.movement}
-	a.aim = lua.LUserData{Value: a, Metatable: h.metas.aim}
+	a.userdata = lua.LUserData{Value: a, Metatable: as.metatables["AgentView"]}
+	a.health = lua.LUserData{Value: a, Metatable: as.metatables["AgentHealth"]}
+	a.movement = lua.LUserData{Value: a, Metatable: as.metatables["AgentMovement"]}
+	a.aim = lua.LUserData{Value: a, Metatable: as.metatables["AgentAim"]}
 	return a
 }
 
-// Holds makes an agent a vm.Holder.
+// Holds implements vm.Holder.
 func (a *agent) Holds() (int, []lua.LValue) { return agentBytes + len(a.name) + len(a.nickname), nil }
 
-func (h *Half) refresh(a *agent) *agent {
-	if a.step == h.steps {
+// refresh copies the values of a visible agent from the world, at most once in a step.
+func (as *agents) refresh(a *agent) *agent {
+	if a.step == as.clock.step {
 		return a
 	}
-	if a.step, a.visible = h.steps, h.isAgent(a.id); !a.visible {
+	if a.step, a.visible = as.clock.step, as.isAgent(a.id); !a.visible {
 		return a
 	}
-	b, owner := h.builtins(), h.ownerOf(a.id)
-	a.name = field[string](h.row(a.id, &b.agent), 0, ecs.String)
+	b, owner := as.view.builtins(), as.view.ownerOf(a.id)
+	a.name = field[string](as.view.row(a.id, &b.agent), 0, ecs.String)
 	a.nickname = a.name
-	if player := h.row(owner, &b.player); player.Valid() {
+	if player := as.view.row(owner, &b.player); player.Valid() {
 		a.nickname = field[string](player, 0, ecs.String)
 	}
-	a.team = h.teamOf(a.id, owner)
-	a.position, a.velocity = h.row(a.id, &b.position).vector(), h.row(a.id, &b.velocity).vector()
-	health := h.row(a.id, &b.health)
+	a.team = as.view.teamOf(a.id, owner)
+	a.position, a.velocity = as.view.row(a.id, &b.position).vector(), as.view.row(a.id, &b.velocity).vector()
+	health := as.view.row(a.id, &b.health)
 	a.hasHealth, a.current, a.max = health.Valid(), health.number(0), health.number(1)
 	return a
 }
 
-// An agentProperty reads a fresh agent.
+// An agentProperty reads one property of a refreshed agent.
 type agentProperty func(L *lua.LState, a *agent) lua.LValue
 
-func (h *Half) ofAgent(read agentProperty) lua.LGFunction {
-	return func(L *lua.LState) int { return api.Result(L, read(L, h.refresh(api.Self[agent](L)))) }
+func (as *agents) property(name, signature string, read agentProperty, doc string) api.Member {
+	run := func(L *lua.LState) int { return api.Result(L, read(L, as.refresh(api.Self[agent](L)))) }
+	return api.Member{Name: name, Signature: signature, Run: run, Doc: doc}
+}
+
+// The classes below are not called Agent, Health and Aim, because those name components in editors.
+
+func (as *agents) viewClass() api.Class {
+	return api.Class{Name: "AgentView", Doc: "An avatar. Out of sight, it keeps the values that the script last saw.", Members: []api.Member{
+		as.property("ID", "integer", agentID, "Its entity's id."),
+		as.property("Name", "string", agentName, "The name in its Agent component."),
+		as.property("Nickname", "string", agentNickname, "Its player's name, or else its own."),
+		as.property("Team", "integer?", agentTeam, "Its team, or else its owner's."),
+		as.property("IsVisible", "boolean", agentIsVisible, "False once it is out of sight or gone."),
+		as.property("Position", "Vector3", agentPosition, "Where it is."),
+		as.property("Health", "AgentHealth", agentHealth, "Its hit points."),
+		as.property("Movement", "AgentMovement", agentMovement, "Its place and speed."),
+		as.property("Aim", "AgentAim", agentAim, "Where it aims."),
+		as.property("Entity", "Entity", as.agentEntity, "Its entity, for the game's own components."),
+	}}
+}
+
+func (as *agents) partClasses() []api.Class {
+	return []api.Class{
+		{Name: "AgentHealth", Doc: "An agent's hit points.", Members: []api.Member{
+			as.property("CurrentHealth", "integer?", currentHealth, "Nil without a Health component."),
+			as.property("MaxHealth", "integer?", maxHealth, "Nil without a Health component."),
+			as.property("IsAlive", "boolean", isAlive, "Whether it is in sight and has not run out of health."),
+		}},
+		{Name: "AgentMovement", Doc: "An agent's place and speed.", Members: []api.Member{
+			as.property("Position", "Vector3", agentPosition, "Where it is."),
+			as.property("Velocity", "Vector3", agentVelocity, "In units a second."),
+		}},
+		{Name: "AgentAim", Doc: "Where an agent aims. Only its owner can tell.", Members: []api.Member{
+			as.property("Position", "Vector3", agentPosition, "Where it aims from."),
+			as.property("Direction", "Vector3?", as.aimDirection, "Towards the target, or else the way that it looks. Its length is 1."),
+			as.property("TargetPosition", "Vector3?", as.aimTargetPosition, "The point that it aims at."),
+			as.property("Target", "AgentView?", as.aimTarget, "The agent that it aims at."),
+			{Name: "SetAimTarget", Signature: "(position: table|Vector2|Vector3|Entity, target?: AgentView|Entity)", Run: as.setAimTarget, Side: api.Server,
+				Doc: "Aims the player's own agent until the aim is reset. A target that leaves the view is forgotten."},
+			{Name: "ResetAimTarget", Signature: "()", Run: as.resetAimTarget, Side: api.Server, Doc: "Stops aiming the player's own agent."},
+		}},
+	}
 }
 
 func agentID(_ *lua.LState, a *agent) lua.LValue        { return lua.LNumber(a.id) }
@@ -86,83 +125,11 @@ func isAlive(_ *lua.LState, a *agent) lua.LValue {
 	return lua.LBool(a.visible && (!a.hasHealth || a.current > 0))
 }
 
-func (h *Half) agentEntity(_ *lua.LState, a *agent) lua.LValue { return h.face.Entity(a.id) }
+func (as *agents) agentEntity(_ *lua.LState, a *agent) lua.LValue { return as.view.Entity(a.id) }
 
 func numberIf(given bool, n float64) lua.LValue {
 	if !given {
 		return lua.LNil
 	}
 	return lua.LNumber(n)
-}
-
-// aimOf is inactive where the player may not read it. The server half reads its own
-// aim back at once, although the component follows only after the step.
-func (h *Half) aimOf(L *lua.LState, a *agent) (at values.Vector3, target ecs.Entity, active bool) {
-	if h.config.Side == api.Server && h.localAgent(L) == a.id {
-		aim := h.config.Controls.aim
-		return values.Vector3{X: float64(aim.X), Y: float64(aim.Y), Z: float64(aim.Z)}, aim.Target, aim.Active
-	}
-	if !h.refresh(a).visible {
-		return at, ecs.None, false
-	}
-	aim := h.row(a.id, &h.builtins().aim)
-	return aim.vector(), field[ecs.Entity](aim, 4, ecs.Ref), field[bool](aim, 3, ecs.Bool)
-}
-
-func (h *Half) aimTargetPosition(L *lua.LState, a *agent) lua.LValue {
-	if at, _, active := h.aimOf(L, a); active {
-		return values.New(L, at)
-	}
-	return lua.LNil
-}
-
-func (h *Half) aimTarget(L *lua.LState, a *agent) lua.LValue {
-	_, e, active := h.aimOf(L, a)
-	if target := h.agent(e); active && target != nil {
-		return &target.userdata
-	}
-	return lua.LNil
-}
-
-func (h *Half) aimDirection(L *lua.LState, a *agent) lua.LValue {
-	at, _, active := h.aimOf(L, a)
-	if way := minus(at, h.refresh(a).position); active && length(way) > 0 {
-		n := length(way)
-		return values.New(L, values.Vector3{X: way.X / n, Y: way.Y / n, Z: way.Z / n})
-	}
-	if !a.visible {
-		return lua.LNil
-	}
-	input := h.row(a.id, &h.builtins().input)
-	if !input.Valid() {
-		return lua.LNil
-	}
-	sinPitch, cosPitch := math.Sincos(input.number(2) * math.Pi / 180)
-	sinYaw, cosYaw := math.Sincos(input.number(3) * math.Pi / 180)
-	return values.New(L, values.Vector3{X: cosPitch * sinYaw, Y: -sinPitch, Z: cosPitch * cosYaw})
-}
-
-func (h *Half) mustOwn(L *lua.LState, method string) {
-	vm.Charge(L, agentCost)
-	if api.Self[agent](L).id != h.localAgent(L) {
-		api.Raisef(L, "%s works only on your own agent, from Agents:GetLocalAgent()", method)
-	}
-}
-
-func (h *Half) setAimTarget(L *lua.LState) int {
-	const method = "Aim:SetAimTarget"
-	h.mustOwn(L, method)
-	at, target := h.Point(L, method, L.Get(2)), EntityOf(L.Get(3))
-	if target == ecs.None && L.Get(3) != lua.LNil {
-		api.Raisef(L, "%s: the target must be an agent or an entity, got %s", method, api.TypeName(L.Get(3)))
-	}
-	h.config.Controls.aimAt(at, target)
-	h.config.Controls.keepTargetIf(h.face.Exists)
-	return 0
-}
-
-func (h *Half) resetAimTarget(L *lua.LState) int {
-	h.mustOwn(L, "Aim:ResetAimTarget")
-	h.config.Controls.resetAim()
-	return 0
 }

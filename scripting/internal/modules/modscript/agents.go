@@ -9,93 +9,83 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
-// agentCost is the charge for listing an agent, besides its memory.
+// agentCost is the charge, in instructions, for listing an agent.
 const agentCost = 8
 
+// agents shows a script the visible entities that have an Agent component.
 type agents struct {
-	builtins builtins
-	known    ecsbind.Cache[agent]
+	view       *view
+	controls   *Controls
+	side       api.Side
+	clock      *clock
+	metatables map[string]*lua.LTable // by class
 
-	local     ecs.Entity
-	localStep uint64 // in which local was found
+	known     ecsbind.Cache[agent]
+	local     ecs.Entity // the player's own agent
+	localStep uint64     // the step in which local was found
 }
 
-// A team is an id, or none.
-type team struct {
-	id    float64
-	given bool
+func (as *agents) class() api.Class {
+	const list, one = "(): AgentView[]", "(): AgentView?"
+	return api.Class{Name: "Agents", Doc: "The avatars that the player sees, in order of id.", Global: true, Members: []api.Member{
+		{Name: "GetAll", Signature: list, Run: as.listAgents(self | ally | enemy), Doc: "All agents in sight, with the player's own."},
+		{Name: "GetAllies", Signature: list, Run: as.listAgents(ally), Doc: "The other agents of the player's team."},
+		{Name: "GetEnemies", Signature: list, Run: as.listAgents(enemy), Doc: "The agents outside the player's team; without a team, all others."},
+		{Name: "GetLocalAgent", Signature: one, Run: as.getLocalAgent, Doc: "The agent that the player owns, or nil."},
+		{Name: "GetLocalOrSpectatedAgent", Signature: one, Run: as.getLocalAgent, Doc: "The same as GetLocalAgent."},
+	}}
 }
 
-// ownerOf returns None for an owner that is not seen. A player owns itself.
-func (h *Half) ownerOf(e ecs.Entity) ecs.Entity {
-	b := h.builtins()
-	if h.row(e, &b.player).Valid() {
-		return e
+// localAgent returns the player's agent with the lowest id, or None. Its charge may
+// suspend the script, so the agent may have vanished by the time it returns.
+func (as *agents) localAgent(L *lua.LState) ecs.Entity {
+	c := as.view.builtins().agent.component
+	if as.localStep == as.clock.step || c == nil {
+		return as.local
 	}
-	if owner := field[ecs.Entity](h.row(e, &b.owner), 0, ecs.Ref); h.face.Exists(owner) {
-		return owner
-	}
-	return ecs.None
-}
-
-func (h *Half) teamOf(e, owner ecs.Entity) team {
-	r := h.row(e, &h.builtins().team)
-	if !r.Valid() {
-		r = h.row(owner, &h.builtins().team)
-	}
-	return team{r.number(0), r.Valid()}
-}
-
-// localAgent returns the player's agent, the one with the lowest id of several, or
-// None. It charges last, so the agent may have gone when it returns.
-func (h *Half) localAgent(L *lua.LState) ecs.Entity {
-	a, c := &h.agents, h.builtins().agent.component
-	if a.localStep == h.steps || c == nil {
-		return a.local
-	}
-	a.local, a.localStep = ecs.None, h.steps
-	player, looked := h.player(), 0
-	for _, e := range h.config.Visible(c) {
-		if looked++; player != ecs.None && h.config.World.Has(e, c) && h.ownerOf(e) == player {
-			a.local = e
+	as.local, as.localStep = ecs.None, as.clock.step
+	player, looked := as.view.player(), 0
+	for _, e := range as.view.visible(c) {
+		if looked++; player != ecs.None && as.view.source.Has(e, c) && as.view.ownerOf(e) == player {
+			as.local = e
 			break
 		}
 	}
 	vm.Charge(L, 2*looked)
-	return a.local
+	return as.local
 }
 
-// agent returns nil unless the entity is an agent in sight. It does not charge.
-func (h *Half) agent(e ecs.Entity) *agent {
-	if !h.isAgent(e) {
+// agent returns an entity's refreshed agent, or nil unless the entity is a visible agent. It does not charge.
+func (as *agents) agent(e ecs.Entity) *agent {
+	if !as.isAgent(e) {
 		return nil
 	}
-	a := h.agents.known.Find(e)
+	a := as.known.Find(e)
 	if a == nil {
-		a = h.newAgent(e)
-		h.agents.known.Add(e, a)
+		a = as.newAgent(e)
+		as.known.Add(e, a)
 	}
-	return h.refresh(a)
+	return as.refresh(a)
 }
 
-func (h *Half) isAgent(e ecs.Entity) bool {
-	c := h.builtins().agent.component
-	return c != nil && h.config.World.Has(e, c) && h.face.Exists(e)
+func (as *agents) isAgent(e ecs.Entity) bool {
+	c := as.view.builtins().agent.component
+	return c != nil && as.view.source.Has(e, c) && as.view.Exists(e)
 }
 
-func (h *Half) pushAgent(L *lua.LState, e ecs.Entity) int {
-	if a := h.agent(e); a != nil {
+func (as *agents) pushAgent(L *lua.LState, e ecs.Entity) int {
+	if a := as.agent(e); a != nil {
 		return api.Result(L, &a.userdata)
 	}
 	return api.Result(L, lua.LNil)
 }
 
-func (h *Half) getLocalAgent(L *lua.LState) int {
+func (as *agents) getLocalAgent(L *lua.LState) int {
 	vm.Charge(L, agentCost)
-	return h.pushAgent(L, h.localAgent(L))
+	return as.pushAgent(L, as.localAgent(L))
 }
 
-// A relation is what an agent is to the player. They combine as bits.
+// A relation is what an agent is to the player. Relations combine as bits.
 type relation uint8
 
 const (
@@ -104,17 +94,17 @@ const (
 	enemy
 )
 
-// listAgents returns the method that lists the agents in some relations.
-func (h *Half) listAgents(wanted relation) lua.LGFunction {
+// listAgents returns the method that lists the agents with one of the wanted relations to the player.
+func (as *agents) listAgents(wanted relation) lua.LGFunction {
 	return func(L *lua.LState) int {
-		ids := h.having(L, h.builtins().agent.component)
+		ids := as.view.having(L, as.view.builtins().agent.component)
 		vm.Allocate(L, len(ids)*agentBytes)
 		vm.Charge(L, len(ids)*agentCost)
-		local := h.localAgent(L)
-		ours := h.localTeam(local)
+		local := as.localAgent(L)
+		ours := as.localTeam(local)
 		items := make([]lua.LValue, 0, len(ids))
 		for _, e := range ids {
-			if a := h.agent(e); a != nil && a.relation(local, ours)&wanted != 0 {
+			if a := as.agent(e); a != nil && a.relation(local, ours)&wanted != 0 {
 				items = append(items, &a.userdata)
 			}
 		}
@@ -122,12 +112,12 @@ func (h *Half) listAgents(wanted relation) lua.LGFunction {
 	}
 }
 
-// localTeam is that of the player's agent, or the player's own while it has none.
-func (h *Half) localTeam(local ecs.Entity) team {
-	if !h.face.Exists(local) {
+// localTeam returns the team of the player's agent, or the player's own team if there is no agent.
+func (as *agents) localTeam(local ecs.Entity) team {
+	if !as.view.Exists(local) {
 		local = ecs.None
 	}
-	return h.teamOf(local, h.player())
+	return as.view.teamOf(local, as.view.player())
 }
 
 func (a *agent) relation(local ecs.Entity, ours team) relation {

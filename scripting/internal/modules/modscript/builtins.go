@@ -5,10 +5,10 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/bind/values"
 )
 
-// builtins finds the built-in components by name, because a replica has them from
-// its server and without their Go types.
+// builtins finds the built-in components by name, because a replica learns its
+// components from the server and does not know their Go types.
 type builtins struct {
-	version uint64 // one more than the world's when they were found
+	version uint64 // the world's schema version at the last search, plus one
 
 	agent, player, owner, team, health, position, velocity, input, aim builtin
 }
@@ -19,8 +19,8 @@ type builtin struct {
 	fields    []*ecs.Field
 }
 
-func (h *Half) builtins() *builtins {
-	b, w := &h.agents.builtins, h.config.World
+func (v *view) builtins() *builtins {
+	b, w := &v.cached, v.source
 	if version := w.SchemaVersion() + 1; b.version != version {
 		*b = builtins{
 			version:  version,
@@ -55,20 +55,20 @@ func findBuiltin(w *ecs.World, name string, fields ...string) builtin {
 }
 
 // A row is a built-in component of one entity. It must not be held across a charge.
-// Its methods count fields as builtins names them, and give zeros if it is not valid.
+// Its methods number the fields in the order that builtins lists, and return zeros for an invalid row.
 type row struct {
 	ecs.Record
 	fields []*ecs.Field
 }
 
-// row is not valid unless the player may read all of its fields. The entity must be seen.
-func (h *Half) row(e ecs.Entity, b *builtin) row {
+// row returns an invalid row unless the player may read all of its fields. The entity must be visible.
+func (v *view) row(e ecs.Entity, b *builtin) row {
 	if b.component == nil {
 		return row{}
 	}
-	record := h.config.World.Get(e, b.component)
+	record := v.source.Get(e, b.component)
 	for _, f := range b.fields {
-		if !record.Valid() || f.Send != ecs.SendAll && !h.reads(e, b.component, f) {
+		if !record.Valid() || f.Send != ecs.SendAll && !v.reads(e, b.component, f) {
 			return row{}
 		}
 	}
@@ -86,7 +86,7 @@ func (r row) vector() values.Vector3 {
 	return values.Vector3{X: r.number(0), Y: r.number(1), Z: r.number(2)}
 }
 
-// field reads a bool, a string or an entity. The kinds are a server's word, so they are checked.
+// field reads a bool, a string or an entity. It checks the kind, because a replica's schema comes from an untrusted server.
 func field[T any](r row, i int, kind ecs.Kind) (value T) {
 	if r.Valid() && r.fields[i].Kind == kind && !r.fields[i].List {
 		value = *ecs.At[T](r.Record, r.fields[i])

@@ -8,20 +8,30 @@ import (
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/scripting/internal/bind/api"
+	"github.com/tickwire/tickwire/scripting/internal/bind/ecsbind"
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
 // maxNameBytes bounds the name of a command or an event.
 const maxNameBytes = 256
 
-// commandBytes is where copying a command's parameters gives up. The host holds the
-// command against the game's exact limit. That is a server's word, so it has a ceiling.
-func (h *Half) commandBytes() int {
-	const least, most = 16 << 10, 1 << 20
-	if h.config.CommandBytes == nil {
-		return least
-	}
-	return min(max(h.config.CommandBytes(), least), most)
+var sendOptions = api.Class{Name: "SendOptions", Doc: "How a command is sent.", Members: []api.Member{
+	{Name: "onResult", Signature: "fun(ok: boolean, reason: string?)", Doc: "Hears whether the command ran."},
+}}
+
+// commands sends a script's commands to the game, and reports their results to the script.
+type commands struct {
+	callbacks *Callbacks
+	world     *ecsbind.World
+	submit    func(name string, params map[string]any, done func(error)) error
+	limit     func() int // the game's limit on the bytes of a command
+}
+
+func (c *commands) class() api.Class {
+	return api.Class{Name: "Commands", Doc: "Requests to the game.", Global: true, Members: []api.Member{
+		{Name: "Send", Signature: "(name: string, params?: table, options?: SendOptions)", Run: c.send,
+			Doc: "Sends a command as the player. Without onResult, a refusal is printed."},
+	}}
 }
 
 func checkName(L *lua.LState, method string) string {
@@ -32,43 +42,46 @@ func checkName(L *lua.LState, method string) string {
 	return name
 }
 
-func (h *Half) sendCommand(L *lua.LState) int {
+func (c *commands) send(L *lua.LState) int {
 	name := checkName(L, "Commands:Send")
 	title := fmt.Sprintf("command %.64q", name)
 	if options, isTable := L.Get(4).(*lua.LTable); isTable {
-		payForWalk(L, options)
+		chargeIteration(L, options)
 	}
 	onResult := sendOptions.Options(L, title, L.Get(4)).Function("onResult")
-	params, err := h.params(L, L.Get(3))
+	params, err := c.params(L, L.Get(3))
 	if err != nil {
 		api.Raisef(L, "%s: %w", title, err)
 	}
 	vm.Charge(L, sendCost)
-	done := h.outcome(L, title, onResult)
-	if err := h.config.SendCommand(name, params, done); err != nil {
+	done := c.resultHandler(L, title, onResult)
+	if err := c.submit(name, params, done); err != nil {
 		done(err)
 	}
 	return 0
 }
 
-// payForWalk charges for the holes and the deleted keys that vm.Pairs passes for free.
-func payForWalk(L *lua.LState, table *lua.LTable) {
+// chargeIteration charges for a table's holes and deleted keys, which vm.Pairs skips for free.
+func chargeIteration(L *lua.LState, table *lua.LTable) {
 	for key, _ := vm.Next(L, table, lua.LNil); key != lua.LNil; key, _ = vm.Next(L, table, key) {
 		vm.Charge(L, 1)
 	}
 }
 
-func (h *Half) params(L *lua.LState, table lua.LValue) (map[string]any, error) {
+func (c *commands) params(L *lua.LState, table lua.LValue) (map[string]any, error) {
 	if table == lua.LNil {
 		return map[string]any{}, nil
 	}
-	c := copier{l: L, limit: h.commandBytes(), object: func(lv lua.LValue) (any, error) {
-		if e := EntityOf(lv); e != ecs.None {
+	// This only bounds the copying; submit enforces the exact limit. A client learns that
+	// limit from a server that it does not trust, so the bound has a ceiling.
+	const least, most = 16 << 10, 1 << 20
+	copier := copier{l: L, limit: min(max(c.limit(), least), most), object: func(lv lua.LValue) (any, error) {
+		if e := entityOf(lv); e != ecs.None {
 			return e, nil
 		}
-		return h.face.Plain(L, lv)
+		return c.world.Plain(L, lv)
 	}}
-	data, size, err := c.all(table)
+	data, size, err := copier.all(table)
 	if err != nil {
 		return nil, err
 	}
@@ -80,25 +93,26 @@ func (h *Half) params(L *lua.LState, table lua.LValue) (map[string]any, error) {
 	return params, nil
 }
 
-// outcome returns what hears a command's result. Without onResult, a refusal is a warning.
-func (h *Half) outcome(L *lua.LState, title string, onResult *lua.LFunction) func(error) {
+// resultHandler returns the function that passes a command's result to onResult. If
+// onResult is nil, the function prints a refusal as a warning instead.
+func (c *commands) resultHandler(L *lua.LState, title string, onResult *lua.LFunction) func(error) {
 	if onResult == nil {
 		file, line := vm.Where(L)
 		return func(err error) {
-			if err != nil && h.ended == nil {
-				h.complain(h.line(file, line, fmt.Sprintf("%s was refused: %v", title, err)))
+			if console := c.callbacks.console; err != nil && !c.callbacks.closed {
+				console.warn(console.format(file, line, fmt.Sprintf("%s was refused: %v", title, err)))
 			}
 		}
 	}
-	s := h.Subscribe(L, onResult)
+	s := c.callbacks.Subscribe(L, onResult)
 	s.once = true
 	return func(err error) {
 		result := []lua.LValue{lua.LTrue}
 		if err != nil {
 			result = []lua.LValue{lua.LFalse, lua.LString(err.Error())}
 		}
-		if h.ended == nil {
-			h.posted.push(s.call(result)) // never dropped: maxSubscriptions bounds these
+		if !c.callbacks.closed {
+			c.callbacks.posted.push(s.call(result)) // A result is never dropped; maxSubscriptions bounds their number.
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package modscript
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -11,143 +12,131 @@ import (
 )
 
 const (
-	// quietSteps is how long the same error or warning is not repeated.
+	// quietSteps is for how many steps the same error or warning is not repeated.
 	quietSteps = 300
-	// maxComplaints is how many of those are remembered.
-	maxComplaints = 32
+	// maxWarnings is how many recent errors and warnings are remembered for that.
+	maxWarnings = 32
 )
 
-// A console limits lines with a bucket that fills by the step.
+// A console formats what a script prints, and its errors and warnings. It limits the
+// rate of lines with a token bucket that is refilled in each step.
 type console struct {
-	burst, perStep, lineBytes int
+	module, file string
+	write        func(line string)
+	clock        *clock
+	round        *round
 
-	room, dropped int
-	noticeAt      uint64            // the step from which dropped lines may be mentioned again
-	suspensionAt  uint64            // likewise, a suspension within a callback
-	backlogAt     uint64            // likewise, one between callbacks
-	complaints    map[string]uint64 // likewise, a line
+	burst, perStep, lineBytes int
+	tokens, dropped           int
+
+	// Each of these is the first step in which a message may be repeated.
+	droppedAt    uint64            // the notice of dropped lines
+	suspensionAt uint64            // the warning of a suspension within a callback
+	backlogAt    uint64            // the warning of a suspension between callbacks
+	warnings     map[string]uint64 // any other warning, by its line
 }
 
-// newConsole is stricter on the server, whose lines cross the network.
-func newConsole(side api.Side) console {
-	c := console{burst: 1000, perStep: 20, lineBytes: 16 << 10}
-	if side == api.Server {
-		c = console{burst: 64, perStep: 1, lineBytes: 1 << 10}
+// newConsole sets stricter limits on the server, whose lines cross the network.
+func newConsole(config Config, clock *clock, round *round) console {
+	c := console{module: config.Name, file: config.Chunk.Name(), write: config.Console, clock: clock, round: round}
+	c.burst, c.perStep, c.lineBytes = 1000, 20, 16<<10
+	if config.Side == api.Server {
+		c.burst, c.perStep, c.lineBytes = 64, 1, 1<<10
 	}
-	c.room, c.complaints = c.burst, map[string]uint64{}
+	c.tokens, c.warnings = c.burst, map[string]uint64{}
 	return c
 }
 
-func (h *Half) refillConsole() {
+func (c *console) beginStep() {
 	const noticeEvery = 30
-	c := &h.console
-	c.room = min(c.room+c.perStep, c.burst)
-	if c.dropped > 0 && h.steps >= c.noticeAt {
-		h.write(h.line("", 0, fmt.Sprintf("%d lines were dropped: the script prints too much", c.dropped)))
-		c.dropped, c.noticeAt = 0, h.steps+noticeEvery
+	c.tokens = min(c.tokens+c.perStep, c.burst)
+	if c.dropped > 0 && c.clock.step >= c.droppedAt {
+		c.write(c.format("", 0, fmt.Sprintf("%d lines were dropped: the script prints too much", c.dropped)))
+		c.dropped, c.droppedAt = 0, c.clock.step+noticeEvery
 	}
 }
 
-func (h *Half) write(line string) {
-	if h.config.Console != nil {
-		h.config.Console(line)
-	}
-}
-
-func (h *Half) print(text string) {
-	if h.console.room <= 0 {
-		h.console.dropped++
-		return
-	}
-	h.console.room--
-	h.write(h.lineHere(text))
-}
-
-// Warn tells the author something, with the script's line if one is running. The
-// same warning is not repeated for some seconds.
-func (h *Half) Warn(text string) { h.complain(h.lineHere(text)) }
-
-// complain may overdraw the bucket, so that prints do not crowd out an error.
-func (h *Half) complain(line string) {
-	const overdraft = 8
-	c := &h.console
-	if h.steps < c.complaints[line] {
-		return
-	}
-	if c.room <= -overdraft {
+func (c *console) print(text string) {
+	if c.tokens <= 0 {
 		c.dropped++
 		return
 	}
-	if len(c.complaints) >= maxComplaints {
-		clear(c.complaints)
-	}
-	c.room, c.complaints[line] = c.room-1, h.steps+quietSteps
-	h.write(line)
+	c.tokens--
+	c.write(c.formatHere(text))
 }
 
-// warnOfSuspension keeps its two warnings quiet separately, so that the one without a
-// line does not hide the one that shows where the time goes.
-func (h *Half) warnOfSuspension() {
-	file, line := h.where()
-	quietUntil, outcome := &h.console.suspensionAt, "; it goes on from here"
-	if line == 0 {
-		quietUntil, outcome = &h.console.backlogAt, " between two callbacks; the rest run"
-	}
-	if h.steps < *quietUntil {
+// warn writes a formatted line, unless the same line was written recently. It may
+// overdraw the bucket, so that a script's prints cannot crowd out an error.
+func (c *console) warn(line string) {
+	const overdraft = 8
+	if c.clock.step < c.warnings[line] {
 		return
 	}
-	*quietUntil = h.steps + quietSteps
-	limit := fmt.Sprintf("%d instructions", h.meter.Instructions)
-	if h.meter.Time > 0 {
-		limit = h.meter.Time.String()
+	if c.tokens <= -overdraft {
+		c.dropped++
+		return
 	}
-	h.write(h.line(file, line, fmt.Sprintf("the script used up its budget of %s and was suspended%s in the next %s", limit, outcome, h.stepName())))
+	if len(c.warnings) >= maxWarnings {
+		clear(c.warnings)
+	}
+	c.tokens, c.warnings[line] = c.tokens-1, c.clock.step+quietSteps
+	c.write(line)
 }
 
-// where returns the place that the script has reached, or "", 0 between callbacks.
-func (h *Half) where() (file string, line int) {
-	if h.round.thread == nil {
-		return "", 0
+// warnOfSuspension throttles its two warnings separately, so that the warning without a
+// line number does not hide the warning that shows where the time goes.
+func (c *console) warnOfSuspension(budget Budget) {
+	file, line := c.round.where()
+	quietUntil, outcome := &c.suspensionAt, "; it goes on from here"
+	if line == 0 {
+		quietUntil, outcome = &c.backlogAt, " between two callbacks; the rest run"
 	}
-	return vm.Where(h.round.thread)
+	if c.clock.step >= *quietUntil {
+		*quietUntil = c.clock.step + quietSteps
+		c.write(c.format(file, line, fmt.Sprintf("the script used up its budget of %s and was suspended%s in the next %s", budget, outcome, c.clock.stepName())))
+	}
 }
 
-func (h *Half) lineHere(text string) string {
-	file, line := h.where()
-	return h.line(file, line, text)
+// formatHere is format for the place that the script has reached.
+func (c *console) formatHere(text string) string {
+	file, line := c.round.where()
+	return c.format(file, line, text)
 }
 
-// line keeps a script's text from steering a terminal.
-func (h *Half) line(file string, line int, text string) string {
-	if len(text) > h.console.lineBytes {
-		text = text[:h.console.lineBytes] + "..."
+// format returns a console line. An empty file means the main script, and line 0 means no line.
+func (c *console) format(file string, line int, text string) string {
+	if len(text) > c.lineBytes {
+		text = text[:c.lineBytes] + "..."
 	}
-	if file == "" {
-		file = h.config.Chunk.Name()
-	}
+	file = cmp.Or(file, c.file)
 	if line > 0 {
 		file = fmt.Sprintf("%s:%d", file, line)
 	}
+	return Printable(fmt.Sprintf("[%s] [%s]: %s", c.module, file, text))
+}
+
+// Printable replaces the control characters with which text could send commands to a terminal.
+func Printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) && r != '\t' && r != '\n' {
 			return unicode.ReplacementChar
 		}
 		return r
-	}, fmt.Sprintf("[%s] [%s]: %s", h.config.Name, file, text))
+	}, text)
 }
 
-// A failure is a script's error, worded as a line of the console.
-type failure struct {
+// A locatedError is a script's error, formatted as a console line.
+type locatedError struct {
 	line  string
 	cause error
 }
 
-func (f failure) Error() string { return f.line }
-func (f failure) Unwrap() error { return f.cause }
+func (e locatedError) Error() string { return e.line }
+func (e locatedError) Unwrap() error { return e.cause }
 
-func (h *Half) locate(err error) error {
+func (c *console) locate(err error) error {
 	if e, ok := errors.AsType[*vm.Error](err); ok {
-		return failure{h.line(e.File, e.Line, e.Message), err}
+		return locatedError{c.format(e.File, e.Line, e.Message), err}
 	}
-	return failure{h.line("", 0, err.Error()), err}
+	return locatedError{c.format("", 0, err.Error()), err}
 }

@@ -8,16 +8,16 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/bind/values"
 )
 
-// Controls records which input one half has set, and where it aims. The zero value
-// has set nothing. A value holds until the half sets another, releases, or ends.
+// Controls records the input that one script has set, and where the script aims. In the zero
+// value nothing is set. A setting lasts until the script changes it, releases it, or ends.
 type Controls struct {
 	input      components.AgentInput
-	move, look bool  // whether they are set
-	buttons    int32 // a bit for each that is set, down or up
+	move, look bool  // whether the move direction and the look rotation are set
+	buttons    int32 // a bit for each button that is set, whether down or up
 	aim        components.Aim
 }
 
-// Over returns the input that results from laying these controls over other input.
+// Over returns other input with the parts that the script has set replaced.
 func (c *Controls) Over(under components.AgentInput) components.AgentInput {
 	if c.move {
 		under.MoveX, under.MoveY = c.input.MoveX, c.input.MoveY
@@ -30,14 +30,14 @@ func (c *Controls) Over(under components.AgentInput) components.AgentInput {
 	return under
 }
 
-// ClearPressed forgets which buttons have gone down. The host calls it once it has
-// passed them on; until then a press counts even if the button is up again.
+// ClearPressed forgets which buttons have gone down. Call it once the presses have
+// been passed on; until then a press counts even if the button is up again.
 func (c *Controls) ClearPressed() { c.input.Pressed = 0 }
 
 // Aim returns the aim. Its target is None unless the player saw it in the latest step.
 func (c *Controls) Aim() components.Aim { return c.aim }
 
-// Release unsets all input, and leaves the aim.
+// Release unsets all input, but keeps the aim.
 func (c *Controls) Release() { *c = Controls{aim: c.aim} }
 
 func (c *Controls) setMove(x, y float64) {
@@ -65,7 +65,7 @@ func (c *Controls) aimAt(at values.Vector3, target ecs.Entity) {
 
 func (c *Controls) resetAim() { c.aim = components.Aim{} }
 
-// keepTargetIf stops the game's systems from following, for a player, what it cannot see.
+// keepTargetIf forgets a hidden target, so that the game's systems do not track it for the player.
 func (c *Controls) keepTargetIf(seen func(ecs.Entity) bool) {
 	if c.aim.Target != ecs.None && !seen(c.aim.Target) {
 		c.aim.Target = ecs.None

@@ -13,21 +13,22 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
-// What values count for against a limit in bytes. A string adds its length, and the keys of a sequence are free.
+// These are the bytes that values count for against a limit. A string adds its length, and the keys of a sequence are free.
 const (
 	smallSize = 2 // a boolean or a string
 	wordSize  = 8 // a number, an entity or a table
 )
 
-// copyCost is the charge for each entry of a table that leaves Lua.
+// copyCost is the charge, in instructions, for copying one entry of a table out of Lua.
 const copyCost = 4
 
-// A copier gives up as soon as it has passed its limit, which bounds what it holds in Go.
+// A copier copies a Lua table into Go data. It gives up as soon as the data passes the
+// limit, which bounds the memory that the copy takes.
 type copier struct {
 	l           *lua.LState
 	limit, size int
-	path        []*lua.LTable
-	// object converts what is not plain. Without it, that is left out.
+	path        []*lua.LTable // the tables that are being copied, outermost first
+	// object converts functions and objects. If it is nil, they are left out.
 	object func(lua.LValue) (any, error)
 }
 
@@ -46,7 +47,7 @@ func (c *copier) grow(bytes int) error {
 	return nil
 }
 
-// copy returns nil for what is left out.
+// copy returns nil for a value that is left out.
 func (c *copier) copy(lv lua.LValue) (data any, err error) {
 	switch lv := lv.(type) {
 	case *lua.LTable:
@@ -112,7 +113,7 @@ func (c *copier) copyEntry(entries map[any]any, lk, lv lua.LValue) error {
 	return c.grow(keySize)
 }
 
-// narrow returns a list if the keys are 1 to n.
+// narrow returns the entries as a list if their keys are 1 to n, and otherwise as a map.
 func narrow(entries map[any]any) any {
 	var list []any
 	for item := entries[1.0]; item != nil; item = entries[float64(len(list)+1)] {
@@ -124,46 +125,46 @@ func narrow(entries map[any]any) any {
 	return payload.Narrow(entries)
 }
 
-// A bulk describes plain data.
-type bulk struct {
-	size     int // against limits
-	weight   int // about what it takes in Go's heap
+// A footprint says how large some Go data is.
+type footprint struct {
+	size     int // the bytes that count against limits
+	weight   int // about how many bytes the data takes in Go's heap
 	entities int
 }
 
-func measure(data any) (b bulk) {
-	b.add(data)
-	return b
+func measure(data any) (f footprint) {
+	f.add(data)
+	return f
 }
 
-func (b *bulk) add(data any) {
+func (f *footprint) add(data any) {
 	const valueWeight = 32
-	b.weight += valueWeight
+	f.weight += valueWeight
 	size := wordSize
 	switch data := data.(type) {
 	case nil, bool:
 		size = smallSize
 	case string:
-		size, b.weight = smallSize+len(data), b.weight+len(data)
+		size, f.weight = smallSize+len(data), f.weight+len(data)
 	case ecs.Entity:
-		b.entities++
+		f.entities++
 	case []any:
 		for _, item := range data {
-			b.add(item)
+			f.add(item)
 		}
 	case map[string]any:
-		addEntries(b, data)
+		addEntries(f, data)
 	case map[any]any:
-		addEntries(b, data)
+		addEntries(f, data)
 	}
-	b.size += size
+	f.size += size
 }
 
-func addEntries[K comparable](b *bulk, entries map[K]any) {
+func addEntries[K comparable](f *footprint, entries map[K]any) {
 	const mapWeight = 256
-	b.weight += mapWeight
+	f.weight += mapWeight
 	for key, item := range entries {
-		b.add(key)
-		b.add(item)
+		f.add(key)
+		f.add(item)
 	}
 }

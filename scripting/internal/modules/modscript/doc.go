@@ -1,12 +1,18 @@
-// Package modscript runs one half of a player's module, main.lua or server.lua, and
-// binds the API that both halves share (classes.go).
+// Package modscript runs one script of a player's module, main.lua or server.lua,
+// and binds the Lua API that the two have in common.
 //
-// A [Half] works in rounds. [Half.Step] starts one, or goes on with one that ran
-// out of budget, and never starts two. A round is, in order: what was posted
-// (outcomes of commands, events, other classes' callbacks), messages, changes to
-// the replica, timers, and OnTick or OnFrame.
+// A [Script] runs in steps, one for each tick or frame, and each step has a budget
+// (budget.go). Its work is divided into rounds (round.go). A step starts a round, or
+// continues a round that ran out of budget, and never starts two. A round runs, in order:
 //
-// A half sees the world through the hooks of its [Config]. No result, order or
-// charge depends on anything that those hide. Any charge may suspend the script
-// while the world moves on, so no binding holds a record across one.
+//  1. queued calls, such as the results of commands and the game's events (callbacks.go);
+//  2. the receivers of tables from the module's other script (network.go);
+//  3. the handlers of changes to the replica (watcher.go);
+//  4. timers, and then OnTick or OnFrame (scheduler.go).
+//
+// Each part of the API is a type that owns its state and describes its Lua classes.
+//
+// A script sees the world through the hooks of its [Config] (view.go). No result, order
+// or charge depends on anything that the hooks hide. Any charge against the budget may
+// suspend the script while the world moves on, so no binding holds a record across a charge.
 package modscript

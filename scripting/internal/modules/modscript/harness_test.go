@@ -11,9 +11,9 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
-// A rig hosts a half on a real world, with one player who owns one agent.
+// A rig runs a script on a real world, with one player who owns one agent.
 type rig struct {
-	*Half
+	*Script
 	t        testing.TB
 	world    *ecs.World
 	built    *components.Builtins
@@ -64,9 +64,16 @@ func (r *rig) start(side api.Side, source string, changes ...func(*Config)) *rig
 		Reads: func(e ecs.Entity, _ *ecs.Component, f *ecs.Field) bool {
 			return f.Send == ecs.SendAll || f.Send != ecs.SendNever && e == r.mine
 		},
-		Clock:     func() Clock { return Clock{r.tick, float64(r.tick) / 30, 1.0 / 30, 30} },
-		Console:   func(line string) { r.lines = append(r.lines, line) },
-		SendTable: func(data any) error { r.tables = append(r.tables, data); return nil },
+		Input: func() components.AgentInput {
+			if input := r.built.AgentInput.Get(r.mine); input != nil {
+				return *input
+			}
+			return components.AgentInput{}
+		},
+		CommandBytes: func() int { return 0 },
+		Clock:        func() Clock { return Clock{r.tick, float64(r.tick) / 30, 1.0 / 30, 30} },
+		Console:      func(line string) { r.lines = append(r.lines, line) },
+		SendTable:    func(data any) error { r.tables = append(r.tables, data); return nil },
 		SendCommand: func(name string, params map[string]any, done func(error)) error {
 			r.commands = append(r.commands, command{name, params, done})
 			return nil
@@ -75,7 +82,7 @@ func (r *rig) start(side api.Side, source string, changes ...func(*Config)) *rig
 	for _, change := range changes {
 		change(&config)
 	}
-	r.Half = New(config)
+	r.Script = New(config)
 	r.t.Cleanup(r.Close)
 	return r
 }
@@ -124,7 +131,7 @@ func (r *rig) expect(want ...string) {
 
 func (r *rig) receive(table any) {
 	r.t.Helper()
-	if err := r.Receive(table); err != nil {
+	if err := r.Network.Receive(table); err != nil {
 		r.t.Fatal(err)
 	}
 }

@@ -21,39 +21,46 @@ var buttonNames = []string{
 func buttonClass() api.Class {
 	class := api.Class{Name: "EInputButton", Doc: "Numbers for buttons. Any number below 32 works.", Global: true}
 	for i, name := range buttonNames {
-		run := func(L *lua.LState) int { return number(L, float64(i)) }
+		run := func(L *lua.LState) int { return api.Number(L, i) }
 		class.Members = append(class.Members, api.Member{Name: name, Signature: "integer", Run: run})
 	}
 	return class
 }
 
-// input is the player's input as this half has it.
-func (h *Half) input(L *lua.LState) components.AgentInput {
-	if h.config.Input != nil {
-		return h.config.Controls.Over(h.config.Input())
-	}
-	var r row
-	if e := h.localAgent(L); h.face.Exists(e) {
-		r = h.row(e, &h.builtins().input)
-	}
-	return h.config.Controls.Over(components.AgentInput{
-		MoveX: float32(r.number(0)), MoveY: float32(r.number(1)), Pitch: float32(r.number(2)), Yaw: float32(r.number(3)),
-		Buttons: int32(r.number(4)), Pressed: int32(r.number(5)),
-	})
+// input lets a script read its player's input, and override that through its controls.
+type input struct {
+	controls *Controls
+	base     func() components.AgentInput
 }
+
+func (in *input) class() api.Class {
+	const asks = "(button: integer): boolean"
+	return api.Class{Name: "AgentInput", Doc: "What the player asks of its agent. What server.lua sets lies over what main.lua sets.", Global: true, Members: []api.Member{
+		{Name: "GetMoveDirection", Signature: "(): Vector2", Run: in.getMove, Doc: "The way to move."},
+		{Name: "SetMoveDirection", Signature: "(direction: Vector2|number, y?: number)", Run: in.setMove, Doc: "Sets the way to move, cut to length 1."},
+		{Name: "GetLookRotation", Signature: "(): Vector2", Run: in.getLook, Doc: "The pitch as x and the yaw as y, in degrees."},
+		{Name: "SetLookRotation", Signature: "(pitch: Vector2|number, yaw?: number)", Run: in.setLook, Doc: "Sets the pitch and the yaw, in degrees."},
+		{Name: "IsButtonDown", Signature: asks, Run: in.isButtonDown, Doc: "Whether a button is held."},
+		{Name: "IsJustPressed", Signature: asks, Run: in.isJustPressed, Doc: "Whether a button has just gone down."},
+		{Name: "SetButtonState", Signature: "(button: integer, down: boolean)", Run: in.setButton, Doc: "Holds a button down, or up."},
+		{Name: "Release", Signature: "()", Run: in.release, Doc: "Takes back all input that this half has set."},
+	}}
+}
+
+func (in *input) current() components.AgentInput { return in.controls.Over(in.base()) }
 
 func pushVector2(L *lua.LState, x, y float32) int {
 	return api.Result(L, values.New(L, values.Vector2{X: float64(x), Y: float64(y)}))
 }
 
-func (h *Half) getMove(L *lua.LState) int {
-	input := h.input(L)
-	return pushVector2(L, input.MoveX, input.MoveY)
+func (in *input) getMove(L *lua.LState) int {
+	now := in.current()
+	return pushVector2(L, now.MoveX, now.MoveY)
 }
 
-func (h *Half) getLook(L *lua.LState) int {
-	input := h.input(L)
-	return pushVector2(L, input.Pitch, input.Yaw)
+func (in *input) getLook(L *lua.LState) int {
+	now := in.current()
+	return pushVector2(L, now.Pitch, now.Yaw)
 }
 
 // checkPair reads a Vector2, or two numbers.
@@ -69,13 +76,13 @@ func checkPair(L *lua.LState, method string) (x, y float64) {
 	return v.X, v.Y
 }
 
-func (h *Half) setMove(L *lua.LState) int {
-	h.config.Controls.setMove(checkPair(L, "AgentInput:SetMoveDirection"))
+func (in *input) setMove(L *lua.LState) int {
+	in.controls.setMove(checkPair(L, "AgentInput:SetMoveDirection"))
 	return 0
 }
 
-func (h *Half) setLook(L *lua.LState) int {
-	h.config.Controls.setLook(checkPair(L, "AgentInput:SetLookRotation"))
+func (in *input) setLook(L *lua.LState) int {
+	in.controls.setLook(checkPair(L, "AgentInput:SetLookRotation"))
 	return 0
 }
 
@@ -87,20 +94,20 @@ func checkButton(L *lua.LState) (bit int32) {
 	return 1 << int(n)
 }
 
-func (h *Half) isButtonDown(L *lua.LState) int {
-	return api.Result(L, lua.LBool(checkButton(L)&h.input(L).Buttons != 0))
+func (in *input) isButtonDown(L *lua.LState) int {
+	return api.Result(L, lua.LBool(checkButton(L)&in.current().Buttons != 0))
 }
 
-func (h *Half) isJustPressed(L *lua.LState) int {
-	return api.Result(L, lua.LBool(checkButton(L)&h.input(L).Pressed != 0))
+func (in *input) isJustPressed(L *lua.LState) int {
+	return api.Result(L, lua.LBool(checkButton(L)&in.current().Pressed != 0))
 }
 
-func (h *Half) setButton(L *lua.LState) int {
-	h.config.Controls.setButton(checkButton(L), L.ToBool(3))
+func (in *input) setButton(L *lua.LState) int {
+	in.controls.setButton(checkButton(L), L.ToBool(3))
 	return 0
 }
 
-func (h *Half) release(*lua.LState) int {
-	h.config.Controls.Release()
+func (in *input) release(*lua.LState) int {
+	in.controls.Release()
 	return 0
 }

@@ -41,7 +41,7 @@ func TestWhateverCanBeSentCanBeReceived(t *testing.T) {
 		r.step(1)
 	}
 	for _, table := range r.tables {
-		if b := measure(table); r.admit(table, b) != nil {
+		if b := measure(table); r.Network.admit(table, b) != nil {
 			t.Errorf("refused %+v", b)
 		}
 	}
@@ -56,8 +56,8 @@ func TestMessagesWaitInOrderForAReceiver(t *testing.T) {
 	for n := range maxWaiting {
 		r.receive([]any{float64(n)})
 	}
-	for _, refused := range []any{[]any{0.0}, "text", []any{r.me}, []any{strings.Repeat("x", MaxTableBytes)}} {
-		if r.Receive(refused) == nil || len(r.printed()) != 1 {
+	for _, refused := range []any{[]any{0.0}, "text", []any{r.me}, []any{strings.Repeat("x", maxTableBytes)}} {
+		if r.Network.Receive(refused) == nil || len(r.printed()) != 1 {
 			t.Errorf("%.20v was taken, or dropped without a word", refused)
 		}
 	}
@@ -92,7 +92,7 @@ func TestCommandsReportTheirOutcome(t *testing.T) {
 	r.commands[2].done(errors.New("unknown"))
 	r.step(2)
 	r.expect(`command "c" was refused: unknown`, "true", "false no mana")
-	if len(r.subscriptions) != 0 {
+	if len(r.Callbacks.active) != 0 {
 		t.Error("an answered command is still held")
 	}
 }
@@ -101,8 +101,8 @@ func TestEventsNameOnlyWhatIsSeen(t *testing.T) {
 	r := server(t, `Events:On("hit", function(data, about) print(data.by, data.on == about, about.Agent.name) end)`)
 	sniper := r.spawnAgent("sniper", 9)
 	r.hidden[sniper] = true
-	r.Notify("other", ecs.None, nil)
-	r.Notify("hit", r.mine, map[string]any{"by": sniper, "on": r.mine})
+	r.Events.Notify("other", ecs.None, nil)
+	r.Events.Notify("hit", r.mine, map[string]any{"by": sniper, "on": r.mine})
 	r.step(2)
 	r.expect("nil true mine")
 }

@@ -11,22 +11,22 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
-func (h *Half) positionOf(e ecs.Entity) (values.Vector3, bool) {
-	if !h.face.Exists(e) {
+func (v *view) positionOf(e ecs.Entity) (values.Vector3, bool) {
+	if !v.Exists(e) {
 		return values.Vector3{}, false
 	}
-	position := h.row(e, &h.builtins().position)
+	position := v.row(e, &v.builtins().position)
 	return position.vector(), position.Valid()
 }
 
-// Point reads a position for a method: a vector, an entity, an agent, or anything
-// with an x, a y or a z. Its coordinates are finite, even as float32.
-func (h *Half) Point(L *lua.LState, method string, lv lua.LValue) values.Vector3 {
+// point reads a method's argument as a position: a vector, an entity, an agent, or anything
+// with an x, a y or a z. The coordinates are finite, even as float32.
+func (v *view) point(L *lua.LState, method string, lv lua.LValue) values.Vector3 {
 	at, known := values.As[values.Vector3](lv)
 	if flat, isFlat := values.As[values.Vector2](lv); isFlat {
 		at = values.Vector3{X: flat.X, Y: flat.Y}
-	} else if e := EntityOf(lv); e != ecs.None {
-		if at, known = h.positionOf(e); !known {
+	} else if e := entityOf(lv); e != ecs.None {
+		if at, known = v.positionOf(e); !known {
 			api.Raisef(L, "%s: entity %d has no Position, or is gone", method, e)
 		}
 	} else if !known {

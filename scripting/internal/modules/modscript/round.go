@@ -6,36 +6,64 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
-// callCost is the charge for calling back into a script.
+// callCost is the charge, in instructions, for calling a script's callback.
 const callCost = 8
 
-// A job is a part of a round. It may end by naming callbacks with callEach.
+// A job is one item of a round's work. It may end by scheduling callbacks with callEach.
 type job = func(L *lua.LState)
 
-// A round keeps its place outside its task, so that it outlasts an error.
+// A round is a list of jobs, which run in a Lua task that can be suspended. An error
+// ends the task, so the round keeps its position outside the task, and a new task
+// continues after the callback that failed.
 type round struct {
 	jobs []job
 	next int
 
-	callees   subscribers // that the latest job has named, and that are still to be called
+	callees   subscribers // the callbacks that the latest job has scheduled and that have not run yet
 	arguments func(L *lua.LState) (pushed int)
 
 	task   *vm.Task
-	thread *lua.LState // the task's
+	thread *lua.LState // the Lua thread of the task
+}
+
+func (r *round) reset() {
+	clear(r.jobs)
+	r.jobs, r.next = r.jobs[:0], 0
 }
 
 func (r *round) add(j job) { r.jobs = append(r.jobs, j) }
 
 func (r *round) done() bool { return r.task == nil && r.next == len(r.jobs) && len(r.callees) == 0 }
 
-// callEach has these called next, each with arguments of its own. Nil means none.
+// callEach schedules callbacks to run before the next job. Unless arguments is nil, it
+// pushes fresh arguments for each callback.
 func (r *round) callEach(callees subscribers, arguments func(*lua.LState) int) {
 	r.callees, r.arguments = callees, arguments
 }
 
+// resume runs the round until it is done, fails, or has used the instructions.
+func (r *round) resume(state *vm.State, instructions int64) error {
+	if r.task == nil {
+		r.task = state.Start(r.run)
+	}
+	done, err := r.task.Resume(instructions)
+	if done {
+		r.task, r.thread = nil, nil
+	}
+	return err
+}
+
+// where returns the place that the script has reached, or "", 0 between callbacks.
+func (r *round) where() (file string, line int) {
+	if r.thread == nil {
+		return "", 0
+	}
+	return vm.Where(r.thread)
+}
+
 func (r *round) run(L *lua.LState) {
 	r.thread = L
-	// What a job allocates counts as live until its frame returns, so each gets one.
+	// What a job allocates counts as live until its call frame returns, so each job gets its own frame.
 	frame := L.NewFunction(r.advance)
 	for len(r.callees) > 0 || r.next < len(r.jobs) {
 		L.Push(frame)
@@ -44,6 +72,7 @@ func (r *round) run(L *lua.LState) {
 	r.arguments = nil
 }
 
+// advance runs one scheduled callback, or else the next job.
 func (r *round) advance(L *lua.LState) int {
 	if len(r.callees) == 0 {
 		r.next++
@@ -65,27 +94,4 @@ func (r *round) advance(L *lua.LState) int {
 	}
 	L.Call(pushed, 0)
 	return 0
-}
-
-// plan lays out a round. What arrives during it waits for the next, so that no
-// flood keeps OnTick from its turn.
-func (h *Half) plan() {
-	r := &h.round
-	clear(r.jobs)
-	r.jobs, r.next = r.jobs[:0], 0
-	for range h.posted.items {
-		r.add(h.runPosted)
-	}
-	if len(h.receivers.prune()) > 0 {
-		for range h.inbox.items {
-			r.add(h.deliver)
-		}
-	}
-	h.planChanges()
-	if len(h.timers) > 0 {
-		r.add(h.runTimers)
-	}
-	if len(h.steppers) > 0 {
-		r.add(h.runSteppers)
-	}
 }

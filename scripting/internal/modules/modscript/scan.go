@@ -6,19 +6,20 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 )
 
-// A scan stands in for Config.Visible. It remembers its latest list for the step.
+// A scan lists the visible entities where Config.Visible is nil. It caches its latest list for the step.
 type scan struct {
+	world   *ecs.World
+	sees    func(ecs.Entity) bool
+	clock   *clock
 	queries map[*ecs.Component]*ecs.Query
-	step    uint64
-	with    *ecs.Component
-	ids     []ecs.Entity
+
+	step uint64
+	with *ecs.Component
+	ids  []ecs.Entity
 }
 
-func (h *Half) scanVisible(with *ecs.Component) []ecs.Entity {
-	s := &h.scan
-	if s.queries == nil {
-		s.queries = map[*ecs.Component]*ecs.Query{}
-	} else if s.step == h.steps && s.with == with {
+func (s *scan) visible(with *ecs.Component) []ecs.Entity {
+	if s.step == s.clock.step && s.with == with {
 		return s.ids
 	}
 	if s.queries[with] == nil {
@@ -26,11 +27,11 @@ func (h *Half) scanVisible(with *ecs.Component) []ecs.Entity {
 		if with != nil {
 			filter.With = []*ecs.Component{with}
 		}
-		s.queries[with] = h.config.World.Query(filter)
+		s.queries[with] = s.world.Query(filter)
 	}
-	s.step, s.with, s.ids = h.steps, with, s.queries[with].AppendEntities(s.ids[:0])
-	if sees := h.config.Sees; sees != nil {
-		s.ids = slices.DeleteFunc(s.ids, func(e ecs.Entity) bool { return !sees(e) })
+	s.step, s.with, s.ids = s.clock.step, with, s.queries[with].AppendEntities(s.ids[:0])
+	if s.sees != nil {
+		s.ids = slices.DeleteFunc(s.ids, func(e ecs.Entity) bool { return !s.sees(e) })
 	}
 	slices.Sort(s.ids)
 	return s.ids

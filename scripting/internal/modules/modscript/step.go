@@ -2,173 +2,99 @@ package modscript
 
 import (
 	"errors"
-	"time"
 
-	lua "github.com/yuin/gopher-lua"
-
-	"github.com/tickwire/tickwire/scripting/internal/bind/api"
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
-const (
-	// slice is how many instructions run between two looks at the wall clock.
-	slice = 5000
-	// perMicrosecond is more instructions than a machine runs, so that the wall clock
-	// decides. The count ends a step where that clock stands still or is coarse.
-	perMicrosecond = 200
-	// errorCost is the charge for describing and reporting a callback's error.
-	errorCost = 500
-)
+// errorCost is the charge, in instructions, for reporting a callback's error.
+const errorCost = 500
 
-// Budget limits one step. The zero value means vm.ModuleBudget.
-type Budget struct {
-	Instructions int64         // 0 with Time means as many as could fit
-	Time         time.Duration // on the wall clock; 0 means no limit
-}
-
-// Report says how a step went.
+// Report describes one step.
 type Report struct {
 	Used      int64 // instructions
-	Suspended bool  // work is left for the next step
+	Suspended bool  // the budget ran out, and work is left for the next step
 }
 
-// A meter is what remains of a step's budget.
-type meter struct {
-	Budget
-	left    int64 // but for what the running task has been given
-	started time.Time
-}
-
-func newMeter(b Budget) meter {
-	m := meter{Budget: b}
-	if b.Time > 0 {
-		m.started = time.Now()
+// Step does the work of one tick or frame: the rest of the top level, if any, and then
+// a round. A callback's error goes to the console. An error at the top level, or running
+// out of memory, ends the script, and this and every later Step returns that error. The
+// error wraps a *vm.Error and is formatted as a console line, but has not been printed.
+func (s *Script) Step(budget Budget) (Report, error) {
+	if s.ended != nil {
+		return Report{}, s.ended
 	}
-	switch {
-	case b.Instructions > 0:
-	case b.Time > 0:
-		m.Instructions = max(b.Time.Microseconds()*perMicrosecond, slice)
-	default:
-		m.Instructions = vm.ModuleBudget
+	s.beginStep(budget)
+	s.clock.advanceTimers()
+	if !s.loaded {
+		s.runRound()
 	}
-	m.left = m.Instructions
-	return m
-}
-
-// take returns the instructions for the next resume, or 0. The first always gets some.
-func (m *meter) take() int64 {
-	n := max(m.left, 0)
-	if m.Time > 0 {
-		if n < m.Instructions && m.timeLeft() == 0 {
-			return 0
+	if s.loaded && s.ended == nil {
+		if s.round.done() {
+			s.planRound()
 		}
-		n = min(n, slice)
+		s.runRound()
 	}
-	m.left -= n
-	return n
+	return s.endStep()
 }
 
-// timeLeft is a fraction.
-func (m *meter) timeLeft() float64 {
-	if m.Time <= 0 {
-		return 1
+// Load is like Step, but runs only the top level. It lets the caller try a new version
+// of a script before that replaces the old version.
+func (s *Script) Load(budget Budget) (Report, error) {
+	if s.ended != nil || s.loaded {
+		return Report{}, s.ended
 	}
-	return max(1-float64(time.Since(m.started))/float64(m.Time), 0)
+	s.beginStep(budget)
+	s.runRound()
+	return s.endStep()
 }
 
-// Step does one tick's or frame's work: the top level if that is still to run, then
-// a round. A callback's error goes to the console. An error at the top level, or
-// running out of memory, ends the half: Step then returns an error, now and ever
-// after, which reads as a console line but has not been printed. It wraps a *vm.Error.
-func (h *Half) Step(budget Budget) (Report, error) {
-	if h.ended != nil {
-		return Report{}, h.ended
-	}
-	h.begin(budget)
-	if h.config.Side == api.Client {
-		h.now += h.clock.Delta
-	}
-	if !h.loaded {
-		h.work()
-	}
-	if h.loaded && h.ended == nil {
-		if h.round.done() {
-			h.plan()
-		}
-		h.work()
-	}
-	return h.finish()
+func (s *Script) beginStep(budget Budget) {
+	s.clock.beginStep()
+	s.meter.beginStep(budget)
+	s.Network.beginStep()
+	s.console.beginStep()
+	s.Controls.keepTargetIf(s.World.Exists)
 }
 
-// Load is Step for the top level alone. It lets a host try new code before it replaces the old.
-func (h *Half) Load(budget Budget) (Report, error) {
-	if h.ended != nil || h.loaded {
-		return Report{}, h.ended
-	}
-	h.begin(budget)
-	h.work()
-	return h.finish()
-}
-
-func (h *Half) begin(budget Budget) {
-	h.steps++
-	h.clock, h.meter, h.sent = h.config.Clock(), newMeter(budget), traffic{}
-	if h.config.Side == api.Server {
-		h.now = h.clock.Seconds
-	}
-	h.refillConsole()
-	h.config.Controls.keepTargetIf(h.face.Exists)
-}
-
-func (h *Half) finish() (Report, error) {
-	report := Report{Used: h.meter.Instructions - max(h.meter.left, 0), Suspended: h.ended == nil && !h.round.done()}
+func (s *Script) endStep() (Report, error) {
+	report := Report{Used: s.meter.used(), Suspended: s.ended == nil && !s.round.done()}
 	if report.Suspended {
-		h.warnOfSuspension()
+		s.console.warnOfSuspension(s.meter.Budget)
 	}
-	return report, h.ended
+	return report, s.ended
 }
 
-// work goes on with the round until that is done or the budget is spent. An error
-// ends a task, and the next one takes the round up after the callback that failed.
-func (h *Half) work() {
-	r := &h.round
-	for h.ended == nil && !r.done() {
-		granted := h.meter.take()
+// planRound lists the jobs of the next round. Whatever arrives during the round waits
+// for the following round, so that a flood of messages cannot starve OnTick.
+func (s *Script) planRound() {
+	s.round.reset()
+	s.Callbacks.plan()
+	s.Network.plan()
+	s.Events.plan()
+	s.scheduler.plan()
+}
+
+// runRound continues the round until the round is done or the budget is spent.
+func (s *Script) runRound() {
+	for s.ended == nil && !s.round.done() {
+		granted := s.meter.take()
 		if granted == 0 {
 			return
 		}
-		if r.task == nil {
-			r.task = h.state.Start(r.run)
-		}
-		done, err := r.task.Resume(granted)
-		h.meter.left += granted - h.state.Used()
-		if done {
-			r.task, r.thread = nil, nil
-		}
+		err := s.round.resume(s.State, granted)
+		s.meter.left += granted - s.State.Used()
 		if err != nil {
-			h.fail(err)
+			s.fail(err)
 		}
 	}
 }
 
-func (h *Half) fail(err error) {
-	located := h.locate(err)
-	if !h.loaded || errors.Is(err, vm.ErrMemory) {
-		h.end(located)
+func (s *Script) fail(err error) {
+	located := s.console.locate(err)
+	if !s.loaded || errors.Is(err, vm.ErrMemory) {
+		s.end(located)
 		return
 	}
-	h.meter.left -= errorCost
-	h.complain(located.Error())
+	s.meter.left -= errorCost
+	s.console.warn(located.Error())
 }
-
-func (h *Half) cycleLimit(L *lua.LState) int { return number(L, float64(h.meter.Instructions)) }
-
-func (h *Half) cyclesLeft() float64 { return float64(h.meter.left + h.state.Left()) }
-
-func (h *Half) remainingCycles(L *lua.LState) int { return number(L, h.cyclesLeft()) }
-
-func (h *Half) remainingTime(L *lua.LState) int {
-	return number(L, min(h.cyclesLeft()/float64(h.meter.Instructions), h.meter.timeLeft()))
-}
-
-func number(L *lua.LState, n float64) int { return api.Result(L, lua.LNumber(n)) }

@@ -9,72 +9,59 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
-const (
-	maxSubscriptions  = 4096
-	subscriptionBytes = 192
-	// scannedPerOne is how many subscriptions are looked through for one instruction.
-	scannedPerOne = 8
-)
+// scannedPerInstruction is how many subscriptions are searched for the charge of one instruction.
+const scannedPerInstruction = 8
 
-// Subscription is a callback that a script can cancel. While it is active, its
-// function is on the script's account.
+// Subscription is a callback that a script can cancel.
 type Subscription struct {
-	userdata lua.LUserData
-	half     *Half
-	fn       *lua.LFunction // nil once canceled
-	once     bool
+	userdata  lua.LUserData
+	callbacks *Callbacks
+	fn        *lua.LFunction // nil once canceled
+	once      bool
 
-	due, interval float64 // of a timer
-	event         string  // of a listener
+	due, interval float64 // in seconds, if the subscription is a timer
+	event         string  // the event's name, if the subscription comes from Events:On
 }
 
-// Subscribe is for a binding that takes a callback.
-func (h *Half) Subscribe(L *lua.LState, fn *lua.LFunction) *Subscription {
-	vm.Allocate(L, subscriptionBytes)
-	if len(h.subscriptions) >= maxSubscriptions {
-		api.Raisef(L, "a module may have %d callbacks, timers and unanswered commands at once; cancel those that it no longer needs", maxSubscriptions)
-	}
-	s := &Subscription{half: h, fn: fn}
-	s.userdata = lua.LUserData{Value: s, Metatable: h.metas.subscription}
-	h.subscriptions[s] = struct{}{}
-	return s
-}
-
-// Value returns the subscription inside Lua.
+// Value returns the subscription's Lua object.
 func (s *Subscription) Value() lua.LValue { return &s.userdata }
 
-// Active reports whether it has not been canceled.
+// Active reports whether the subscription has not been canceled.
 func (s *Subscription) Active() bool { return s.fn != nil }
 
-// Cancel ends the subscription, with any call that waits.
+// Cancel ends the subscription. Calls that are already queued are dropped.
 func (s *Subscription) Cancel() {
 	s.fn, s.event = nil, ""
-	delete(s.half.subscriptions, s)
+	delete(s.callbacks.active, s)
 }
 
-// Post is [Half.Post] for the callback, if that is still active when its turn comes.
+// Post queues a call of the callback, as [Callbacks.Post] does for a function.
 func (s *Subscription) Post(args ...lua.LValue) {
 	if s.Active() {
-		s.half.post(s.call(slices.Clone(args)))
+		s.callbacks.post(s.call(slices.Clone(args)))
 	}
 }
 
-func (s *Subscription) call(args []lua.LValue) waiting {
-	return waiting{held: args, run: func(*lua.LState) {
-		s.half.round.callEach(subscribers{s}, func(L *lua.LState) int { return pushAll(L, args) })
+func (s *Subscription) call(args []lua.LValue) queuedJob {
+	return queuedJob{held: args, run: func(*lua.LState) {
+		s.callbacks.round.callEach(subscribers{s}, func(L *lua.LState) int { return pushAll(L, args) })
 	}}
 }
 
-func cancel(L *lua.LState) int {
-	api.Self[Subscription](L).Cancel()
-	return 0
+func subscriptionClass() api.Class {
+	return api.Class{Name: "Subscription", Doc: "A callback that can be canceled.", Members: []api.Member{
+		{Name: "Cancel", Signature: "()", Doc: "Stops further calls. It also works inside the callback.", Run: func(L *lua.LState) int {
+			api.Self[Subscription](L).Cancel()
+			return 0
+		}},
+	}}
 }
 
-// subscribers are in the order of subscribing. Items never move within their
-// array, so a round can walk one list while callbacks subscribe and cancel.
+// subscribers is a list in the order of subscribing. Items never move within their
+// array, so a round can iterate over the list while callbacks subscribe and cancel.
 type subscribers []*Subscription
 
-// add returns the subscription from a binding.
+// add appends a subscription, and pushes it as the result of the running binding.
 func (list *subscribers) add(L *lua.LState, s *Subscription) int {
 	if len(*list) == cap(*list) {
 		active := list.prune()
@@ -84,7 +71,7 @@ func (list *subscribers) add(L *lua.LState, s *Subscription) int {
 	return api.Result(L, s.Value())
 }
 
-// prune drops the canceled, and returns the rest.
+// prune drops the canceled subscriptions, and returns the rest.
 func (list *subscribers) prune() subscribers {
 	canceled := func(s *Subscription) bool { return !s.Active() }
 	if slices.ContainsFunc(*list, canceled) {
@@ -93,8 +80,9 @@ func (list *subscribers) prune() subscribers {
 	return *list
 }
 
-func (list *subscribers) where(L *lua.LState, wanted func(*Subscription) bool) (found subscribers) {
-	vm.Charge(L, len(list.prune())/scannedPerOne)
+// filter returns the active subscriptions that are wanted, and charges for the search.
+func (list *subscribers) filter(L *lua.LState, wanted func(*Subscription) bool) (found subscribers) {
+	vm.Charge(L, len(list.prune())/scannedPerInstruction)
 	for _, s := range *list {
 		if wanted(s) {
 			found = append(found, s)

@@ -177,10 +177,10 @@ func TestControlsLieOverOtherInputUntilReleased(t *testing.T) {
 		{MoveX: 0.6, MoveY: 0.8, Yaw: 30, Buttons: crouch | fire, Pressed: crouch},
 		under,
 	} {
-		if r.step(1); r.Controls().Over(under) != want {
-			t.Errorf("tick %d: got %+v, want %+v", r.tick, r.Controls().Over(under), want)
+		if r.step(1); r.Controls.Over(under) != want {
+			t.Errorf("tick %d: got %+v, want %+v", r.tick, r.Controls.Over(under), want)
 		}
-		r.Controls().ClearPressed()
+		r.Controls.ClearPressed()
 	}
 	r.expect("true true 30", "true false 30", "true false 30")
 }
@@ -193,8 +193,8 @@ func TestAimHoldsButForgetsAHiddenTarget(t *testing.T) {
 		assert(aim.Target == foe and aim.Direction == Vector3.right and aim.TargetPosition == foe.Position)
 		Scheduler:Schedule(0.05, function() aim:ResetAimTarget() assert(aim.Direction == Vector3.forward) end)`)
 	for _, want := range []components.Aim{{Active: true, X: 4, Target: foe}, {Active: true, X: 4}, {}} {
-		if r.step(1); r.Controls().Aim() != want {
-			t.Errorf("tick %d: got %+v, want %+v", r.tick, r.Controls().Aim(), want)
+		if r.step(1); r.Controls.Aim() != want {
+			t.Errorf("tick %d: got %+v, want %+v", r.tick, r.Controls.Aim(), want)
 		}
 		r.hidden[foe] = true
 	}
@@ -221,8 +221,8 @@ func aimHelper(t testing.TB) *rig {
 func TestAnAimHelperIsCheap(t *testing.T) {
 	r := aimHelper(t)
 	report, allocations := r.step(2), testing.AllocsPerRun(100, func() { r.step(1) })
-	if r.expect(); report.Used > 1500 || allocations > 250 || r.Controls().Aim().X != 11 {
-		t.Errorf("%d instructions and %v allocations, to aim at %+v", report.Used, allocations, r.Controls().Aim())
+	if r.expect(); report.Used > 1500 || allocations > 250 || r.Controls.Aim().X != 11 {
+		t.Errorf("%d instructions and %v allocations, to aim at %+v", report.Used, allocations, r.Controls.Aim())
 	}
 }
 

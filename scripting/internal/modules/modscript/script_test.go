@@ -49,7 +49,7 @@ func TestACallbacksErrorIsReportedOnceAndTheOthersGoOn(t *testing.T) {
 	}
 }
 
-func TestWhatEndsAHalf(t *testing.T) {
+func TestWhatEndsAScript(t *testing.T) {
 	const hold = `AgentInput:SetButtonState(0, true) `
 	for source, want := range map[string]string{
 		`error("oops")`: "[M] [server.lua:1]: oops",
@@ -65,8 +65,8 @@ func TestWhatEndsAHalf(t *testing.T) {
 		if _, located := errors.AsType[*vm.Error](err); !located || !strings.Contains(err.Error(), want) {
 			t.Fatalf("%s: got %v", source, err)
 		}
-		if _, again := r.Step(Budget{}); !errors.Is(again, err) || *r.Controls() != (Controls{}) || len(r.world.Stores()) > 1 {
-			t.Errorf("%s: afterwards: %v, %+v, %d stores", source, again, r.Controls(), len(r.world.Stores()))
+		if _, again := r.Step(Budget{}); !errors.Is(again, err) || r.Controls != (Controls{}) || len(r.world.Stores()) > 1 {
+			t.Errorf("%s: afterwards: %v, %+v, %d stores", source, again, r.Controls, len(r.world.Stores()))
 		}
 	}
 }
@@ -126,8 +126,8 @@ func TestTimers(t *testing.T) {
 
 func TestCanceledSubscriptionsDoNotPileUp(t *testing.T) {
 	r := server(t, `while true do Scheduler:Schedule(1, print):Cancel() end`)
-	if r.step(50); cap(r.timers) > 16 {
-		t.Errorf("there is room for %d timers", cap(r.timers))
+	if r.step(50); cap(r.scheduler.timers) > 16 {
+		t.Errorf("there is room for %d timers", cap(r.scheduler.timers))
 	}
 }
 
@@ -186,25 +186,23 @@ func TestMistakesNameTheirCause(t *testing.T) {
 	}
 }
 
-func TestAHostAddsSettingsClassesAndCallbacks(t *testing.T) {
+func TestTheOwnerAddsSettingsClassesAndCallbacks(t *testing.T) {
 	var clicked *Subscription
 	text := lua.LNil
 	r := newRig(t).start(api.Client, `print(Config.on, Config.tint == Color.new(1, 0, 0, 1), Early, Far)
 		Box:OnClick(print) Box.text = "hi" print(Box.text, (pcall(function() Box.text = {} end)))`, func(c *Config) {
 		c.Settings = map[string]any{"on": true, "tint": map[string]any{"r": 1.0, "g": 0.0, "b": 0.0, "a": 1.0}}
-		c.Extend = func(h *Half) {
-			h.Do(func(L *lua.LState) { L.SetGlobal("Early", h.Face().Lua(L, "early")) })
-			h.Bind(api.Class{Name: "Far", Global: true, Side: api.Server})
-			h.Bind(api.Class{Name: "Box", Global: true, Side: api.Client, Members: []api.Member{
-				{Name: "OnClick", Signature: "(handler: fun())", Run: func(L *lua.LState) int { clicked = h.Subscribe(L, L.ToFunction(2)); return 0 }},
-				{Name: "text", Signature: "string", Run: func(L *lua.LState) int { return api.Result(L, text) },
-					Set: func(L *lua.LState) int { text = L.Get(3); return 0 }},
-			}})
-		}
+		c.Prepare = func(L *lua.LState) { L.SetGlobal("Early", lua.LString("early")) }
 	})
+	r.Bind(api.Class{Name: "Far", Global: true, Side: api.Server})
+	r.Bind(api.Class{Name: "Box", Global: true, Side: api.Client, Members: []api.Member{
+		{Name: "OnClick", Signature: "(handler: fun())", Run: func(L *lua.LState) int { clicked = r.Callbacks.Subscribe(L, L.ToFunction(2)); return 0 }},
+		{Name: "text", Signature: "string", Run: func(L *lua.LState) int { return api.Result(L, text) },
+			Set: func(L *lua.LState) int { text = L.Get(3); return 0 }},
+	}})
 	r.step(1)
 	clicked.Post(lua.LString("click"))
-	r.Post(r.L.GetGlobal("print"), lua.LString("posted"))
+	r.Callbacks.Post(r.State.L.GetGlobal("print").(*lua.LFunction), lua.LString("posted"))
 	r.step(1)
 	clicked.Post(lua.LString("too late"))
 	clicked.Cancel()
@@ -212,7 +210,7 @@ func TestAHostAddsSettingsClassesAndCallbacks(t *testing.T) {
 	r.expect("true true early nil", "hi false", "click", "posted")
 }
 
-func TestHalvesShareNothing(t *testing.T) {
+func TestScriptsShareNothing(t *testing.T) {
 	r := newRig(t)
 	r.start(api.Server, `getmetatable(Agents:GetAll()).__index = nil string.mark, Config.mark, mark = 1, 1, 1`).step(1)
 	r.start(api.Server, `print(Agents:GetAll().Length, string.mark, Config.mark, mark)`).step(1)

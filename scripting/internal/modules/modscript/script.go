@@ -1,0 +1,160 @@
+package modscript
+
+import (
+	"errors"
+	"maps"
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/scripting/internal/bind/api"
+	"github.com/tickwire/tickwire/scripting/internal/bind/ecsbind"
+	"github.com/tickwire/tickwire/scripting/internal/bind/values"
+	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
+)
+
+// ErrClosed is the error of a script that has been closed.
+var ErrClosed = errors.New("the module has stopped")
+
+// Script is one running main.lua or server.lua. It is not safe for concurrent use.
+type Script struct {
+	// State is the sandbox. Outside a step, its L serves to set globals and to make values.
+	State *vm.State
+	// World turns the entities that the player sees, and Go data, into Lua values.
+	World     *ecsbind.World
+	Callbacks Callbacks
+	Network   Network
+	Events    Events
+	Controls  Controls
+
+	side   api.Side
+	loaded bool
+	ended  error
+
+	meter     meter
+	clock     clock
+	round     round
+	console   console
+	scheduler scheduler
+	commands  commands
+	view      view
+	agents    agents
+	input     input
+}
+
+// New returns a script that has run nothing yet, so the caller may still [Script.Bind]
+// further classes. The script must be closed, even after an error has ended it.
+func New(config Config) *Script {
+	s := &Script{side: config.Side}
+	config.VM.Print = s.console.print
+	s.State = vm.New(config.VM)
+	s.connect(config)
+	s.bindClasses()
+	vm.Keep(s.State.L, &lua.LUserData{Value: &s.Callbacks, Metatable: lua.LNil})
+	s.round.add(func(L *lua.LState) { s.setSettings(L, config.Settings) })
+	if config.Prepare != nil {
+		s.round.add(config.Prepare)
+	}
+	s.round.add(func(L *lua.LState) {
+		L.Push(s.State.Load(config.Chunk))
+		L.Call(0, 0)
+		s.loaded = true
+	})
+	return s
+}
+
+// connect gives each part of the script the hooks and the other parts that it needs.
+func (s *Script) connect(config Config) {
+	s.meter = meter{state: s.State}
+	s.clock = clock{side: config.Side, read: config.Clock}
+	s.console = newConsole(config, &s.clock, &s.round)
+	s.view = newView(config, &s.clock)
+	s.World = s.view.World
+	s.Callbacks = Callbacks{round: &s.round, console: &s.console, active: map[*Subscription]struct{}{}}
+	s.scheduler = scheduler{callbacks: &s.Callbacks, clock: &s.clock}
+	s.Network = Network{callbacks: &s.Callbacks, clock: &s.clock, world: s.World, transmit: config.SendTable}
+	s.Events = Events{callbacks: &s.Callbacks, view: &s.view, loaded: s.Loaded, masks: config.Sees != nil}
+	s.commands = commands{callbacks: &s.Callbacks, world: s.World, submit: config.SendCommand, limit: config.CommandBytes}
+	s.agents = agents{view: &s.view, side: config.Side, clock: &s.clock, controls: &s.Controls}
+	s.input = input{controls: &s.Controls, base: config.Input}
+}
+
+// classes is also called on a zero Script, so the parts must describe themselves without their state.
+func (s *Script) classes() []api.Class {
+	return append([]api.Class{
+		s.Network.class(), s.scheduler.class(), subscriptionClass(), s.commands.class(), s.clock.class(), s.meter.class(),
+		s.view.worldClass(), s.World.StoreClass(), s.World.EntityClass(), s.view.playersClass(), s.Events.class(),
+		s.agents.class(), s.agents.viewClass(), s.input.class(), buttonClass(),
+	}, s.agents.partClasses()...)
+}
+
+// Classes describes the API that main.lua and server.lua share, for the reference and
+// for editors. The members of these classes cannot be run.
+func Classes() []api.Class {
+	edits := []string{"Spawn", "Clear", "Add", "Remove", "Despawn"} // bound only to say that the world is read-only
+	classes := new(Script).classes()
+	for i, class := range classes {
+		classes[i].Members = slices.DeleteFunc(class.Members, func(m api.Member) bool { return slices.Contains(edits, m.Name) })
+	}
+	return append(classes, api.Class{Name: "Config", Doc: "The module's settings, by their keys in config.json.", Global: true,
+		Members: []api.Member{{Name: "[string]", Signature: "any"}}})
+}
+
+// OptionClasses describes the tables of options that [Classes] mentions.
+func OptionClasses() []api.Class { return []api.Class{sendOptions, filterOptions} }
+
+func (s *Script) bindClasses() {
+	values.Open(s.State.L)
+	metatables := s.Bind(s.classes()...)
+	s.World.Open(s.State.L, metatables["Entity"], metatables["Store"])
+	s.Callbacks.metatable, s.agents.metatables = metatables["Subscription"], metatables
+}
+
+// Bind makes classes available to the script, and returns their metatables by name.
+// It skips a class that belongs to the other side.
+func (s *Script) Bind(classes ...api.Class) map[string]*lua.LTable {
+	metatables := map[string]*lua.LTable{}
+	for _, class := range classes {
+		if s.side.Has(class.Side) {
+			metatables[class.Name] = class.On(s.side).Bind(s.State.L, nil)
+		}
+	}
+	return metatables
+}
+
+func (s *Script) setSettings(L *lua.LState, settings map[string]any) {
+	table := L.CreateTable(0, 0)
+	L.SetGlobal("Config", table)
+	for _, key := range slices.Sorted(maps.Keys(settings)) {
+		vm.RawSet(L, table, lua.LString(key), s.setting(L, settings[key]))
+	}
+}
+
+func (s *Script) setting(L *lua.LState, value any) lua.LValue {
+	if color, isColor := value.(map[string]any); isColor {
+		channel := func(name string) float64 {
+			n, _ := color[name].(float64)
+			return n
+		}
+		return values.New(L, values.Color{R: channel("r"), G: channel("g"), B: channel("b"), A: channel("a")})
+	}
+	return s.World.Lua(L, value)
+}
+
+// Loaded reports whether the top level has run to its end.
+func (s *Script) Loaded() bool { return s.loaded }
+
+// Close ends the script: no callback runs again, and its controls are cleared. It
+// must not be called during a step.
+func (s *Script) Close() {
+	s.end(ErrClosed)
+	s.State.Close()
+}
+
+func (s *Script) end(cause error) {
+	if s.ended == nil {
+		s.ended, s.Controls = cause, Controls{}
+		s.Callbacks.close()
+		s.Network.inbox = queue{}
+	}
+}
