@@ -9,24 +9,24 @@ import (
 	"github.com/tickwire/tickwire/systems"
 )
 
-// followSchemas starts every client over when the components, the commands or the assets' names have changed.
-func (r *Replicator) followSchemas() {
-	world := r.room.World()
-	isOutdated := r.encoder == nil || r.encoder.HasStaleNames() || r.schemaVersion != world.SchemaVersion()
-	if !isOutdated && r.rulesVersion == r.room.RulesVersion() {
+// followSchemas gives every client a keyframe when the components, the commands or the assets' names have changed.
+func (out *Sender) followSchemas() {
+	world := out.room.World()
+	isOutdated := out.encoder == nil || out.encoder.HasStaleNames() || out.schemaVersion != world.SchemaVersion()
+	if !isOutdated && out.rulesVersion == out.room.RulesVersion() {
 		return
 	}
 	if isOutdated {
-		r.encoder = encoder.New(world, r.room.Views())
+		out.encoder = encoder.New(world, out.room.Views())
 	}
-	r.schemaVersion, r.rulesVersion = world.SchemaVersion(), r.room.RulesVersion()
-	catalog := wire.Catalog{MaxEntities: world.MaxEntities(), Components: r.encoder.Schemas(), Commands: playerCommands(r.room)}.Block()
-	if isOutdated || !bytes.Equal(catalog, r.catalog) {
-		for _, s := range r.sessions {
+	out.schemaVersion, out.rulesVersion = world.SchemaVersion(), out.room.RulesVersion()
+	catalog := wire.Catalog{MaxEntities: world.MaxEntities(), Components: out.encoder.Schemas(), Commands: playerCommands(out.room)}.Block()
+	if isOutdated || !bytes.Equal(catalog, out.catalog) {
+		for _, s := range out.sessions.list {
 			s.viewer = nil
 		}
 	}
-	r.catalog = catalog
+	out.catalog = catalog
 }
 
 func playerCommands(room *systems.Room) (specs []wire.CommandSpec) {

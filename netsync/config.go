@@ -11,19 +11,19 @@ import (
 
 // Config holds a replicator's settings. The zero value works.
 type Config struct {
-	Limits wire.Limits // past them, a player's commands are refused
+	Limits wire.Limits // A player's commands are refused past these limits.
 
 	// A client that is more than MaxLag behind, or has more than MaxQueuedBytes
-	// waiting, gets nothing more until it has caught up, and then a keyframe. One that
-	// acknowledges nothing for StuckAfter is dropped. Both times are the room's.
+	// waiting, gets nothing more until it has caught up, and then a keyframe. A client that
+	// acknowledges nothing for StuckAfter is dropped. Both durations are in room time.
 	MaxLag         time.Duration // default 3 s
 	MaxQueuedBytes int           // default 4 MiB
 	StuckAfter     time.Duration // default 30 s
 
-	Admitted func() // is called in the tick for each client that is let in; may be nil
+	Admitted func() // If set, the tick calls it for each client that is let in.
 
 	Logger *slog.Logger // default none
-	Stats  *Stats       // where to count; replicators may share one
+	Stats  *Stats       // receives the counts; several replicators may share it
 }
 
 func (c Config) withDefaults() Config {

@@ -9,8 +9,8 @@ import (
 	"github.com/tickwire/tickwire/systems"
 )
 
-// A link's frames are moved by hand here. Replicator.Serve does it for a connection.
-func ExampleReplicator_Open() {
+// A link's frames are moved by hand here. Link.Serve does it for a connection.
+func ExampleLobby_Open() {
 	room := systems.NewRoom(systems.Config{})
 	defer room.Release()
 	var stats netsync.Stats
@@ -22,7 +22,7 @@ func ExampleReplicator_Open() {
 	fmt.Println("clients:", stats.Clients.Load(), "keyframes:", stats.Keyframes.Load())
 
 	replicator.Close("game over")
-	frames := 0 // the welcome, a keyframe, a batch and the last word
+	frames := 0 // the welcome, a keyframe, a batch and the closing frame
 	ended, err := link.Drain(func([]byte) error { frames++; return nil })
 	fmt.Println("frames:", frames, "ended:", ended, err)
 	// Output:

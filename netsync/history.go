@@ -8,43 +8,44 @@ import (
 // maxCuts bounds the history of a room that crashes again and again.
 const maxCuts = 64
 
-// A history knows where crashes have cut a room's past, so that a client can be told what
-// it has lost, even if it returns several restores later.
+// A history records each time that a room has gone back to a save, so that a client can be
+// told what was undone, even if the client returns several restores later.
 type history struct {
-	cuts       []cut // the oldest first
+	epoch      uint64 // a random id, which changes whenever the room goes back to a save
+	cuts       []cut  // the oldest first
 	kept       map[tokenHash]keptCommands
-	restoredAt uint64 // the tick of the state that the room has last carried on from
+	restoredAt uint64 // the tick of the save that the room was last restored from
 }
 
 // A cut is the end of an epoch: the tick of the save from which the room went on.
 type cut struct{ epoch, tick uint64 }
 
-// keptCommands is the last of a session's commands in an epoch that a cut has left standing.
+// keptCommands names a session's last command that a cut has not undone.
 type keptCommands struct{ epoch, last uint64 }
 
-// cutAt ends an epoch. Commands are numbered anew in the next.
+// cutAt ends an epoch. In the next epoch, commands are numbered from 1 again.
 func (h *history) cutAt(c cut, sessions []*session) {
 	h.cuts = append(h.cuts[max(0, len(h.cuts)+1-maxCuts):], c)
 	for _, s := range sessions {
-		if s.received > 0 { // otherwise the client may still know only an earlier epoch
+		if s.received > 0 { // Otherwise the client may still know only an earlier epoch.
 			h.kept[s.token] = keptCommands{c.epoch, s.received}
 		}
-		s.received, s.refusals, s.mail = 0, nil, mail{}
+		s.restartNumbering()
 	}
 }
 
-// rollbackFor returns what the room has lost since a client was last here, or nil. epoch is
-// the present one, and known is the client's session if the room has it.
-func (h *history) rollbackFor(request Request, epoch uint64, known *session) *wire.Rollback {
+// rollbackFor returns what the room has lost since a client was last connected, or nil.
+// known is the client's session, or nil if the room does not have it.
+func (h *history) rollbackFor(request Request, known *session) *wire.Rollback {
 	switch {
 	case !request.Resuming():
 		return nil
-	case request.epoch == epoch:
-		if known != nil && known.restored && request.answered > known.received { // an operator has put a backup in place
+	case request.epoch == h.epoch:
+		if known != nil && known.restored && request.answered > known.received { // An operator has restored a backup.
 			return &wire.Rollback{Tick: h.restoredAt, Kept: known.received}
 		}
 		return nil
-	case len(h.cuts) == 0 && known != nil: // the cut is in a state of version 1, which does not tell where
+	case len(h.cuts) == 0 && known != nil: // The room was saved in version 1, which does not record cuts.
 		return nil
 	}
 	// An epoch that is not listed was never saved: it is lost back to the last cut, or to the room's start.
@@ -60,7 +61,7 @@ func (h *history) rollbackFor(request Request, epoch uint64, known *session) *wi
 	return &rollback
 }
 
-// append leaves out the sessions that have ended.
+// append encodes the history for a save, leaving out the sessions that have ended.
 func (h *history) append(dst []byte, sessions []*session) []byte {
 	dst = pack.AppendUint(dst, len(h.cuts))
 	for _, c := range h.cuts {
@@ -76,16 +77,15 @@ func (h *history) append(dst []byte, sessions []*session) []byte {
 	return dst
 }
 
-func readHistory(in *pack.Reader, sessions []*session) history {
-	h := history{kept: map[tokenHash]keptCommands{}}
+func (h *history) read(in *pack.Reader, sessions []*session) {
+	h.kept = map[tokenHash]keptCommands{}
 	for range in.Items {
 		h.cuts = append(h.cuts, cut{in.Uint(), in.Uint()})
 	}
 	if len(h.cuts) == 0 {
-		return h
+		return
 	}
 	for _, s := range sessions {
 		h.kept[s.token] = keptCommands{in.Uint(), in.Uint()}
 	}
-	return h
 }

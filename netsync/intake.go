@@ -2,110 +2,113 @@ package netsync
 
 import (
 	"fmt"
-	"slices"
-	"strings"
+	"time"
 
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/systems"
 )
 
-const (
-	// maxRefusals bounds what a session keeps for a client that sends refused
-	// commands faster than it acknowledges the refusals.
-	maxRefusals = 4096
-	// maxReasonBytes cuts a game's reason that has run wild.
-	maxReasonBytes = 1024
-)
+// maxRefusals bounds what a session keeps for a client that sends refused
+// commands faster than it acknowledges the refusals.
+const maxRefusals = 4096
 
-// takeInput brings what a client has sent into the room.
-func (r *Replicator) takeInput(s *session) {
-	if s.leaving {
-		r.room.Leave(s.player)
-		return
+// intake brings what connected clients have sent into the room.
+type intake struct {
+	*environment
+	sessions *Sessions
+	mail     *Mail
+
+	// now is the time by which rates are limited. It runs as fast as the room or the wall
+	// clock, whichever is faster, so that a player gets the full rate both in an overloaded
+	// room and in a room that a test ticks quickly.
+	now  time.Time
+	wall time.Time // the wall clock at the last tick
+}
+
+func (t *intake) run() {
+	wall := time.Now()
+	if t.wall.IsZero() {
+		t.now, t.wall = wall, wall
 	}
-	if s.link == nil {
-		return
+	t.now, t.wall = t.now.Add(max(t.duration(1), wall.Sub(t.wall))), wall
+	for _, s := range t.sessions.list {
+		if s.leaving {
+			t.room.Leave(s.player)
+		} else if s.link != nil {
+			t.takeInput(s)
+		}
 	}
+}
+
+func (t *intake) takeInput(s *session) {
 	in := s.link.takeInput(s.spare)
-	r.acknowledge(s, in.acked)
-	s.mail.forget(in.heard)
+	s.acknowledge(in.ackedTick, t.tick())
+	s.outbox.acknowledge(in.ackedMessage)
 	for _, c := range in.commands {
-		if err := r.takeCommand(s, c); err != nil {
+		if err := t.takeCommand(s, c); err != nil {
 			in.malformed = err
 			break
 		}
 	}
 	clear(in.commands)
 	s.spare = in.commands
-	if in.resync {
-		r.resync(s)
+	if in.resync && !s.wantsResync {
+		s.wantsResync = true
+		t.config.Stats.Resyncs.Add(1)
+		t.config.Logger.Error("a client reports that its replica has gone wrong, and gets a keyframe", "player", s.player, "name", s.name)
 	}
 	switch {
 	case in.malformed != nil:
-		r.disconnect(s, &wire.Close{Code: wire.CloseMalformed, Reason: in.malformed.Error()})
+		t.sessions.disconnect(s, &wire.Close{Code: wire.CloseMalformed, Reason: in.malformed.Error()})
 	case in.goodbye:
-		if s.leaving = true; len(in.commands) == 0 {
-			r.room.Leave(s.player)
+		s.leaving = true
+		if len(in.commands) == 0 {
+			t.room.Leave(s.player)
 		}
 	case in.lost:
-		r.disconnect(s, nil)
-	case r.isStuck(s):
-		reason := fmt.Sprintf("you have not kept up with the game for %v", r.config.StuckAfter)
-		r.disconnect(s, &wire.Close{Code: wire.CloseStuck, Reason: reason})
+		t.sessions.disconnect(s, nil)
+	case s.isStuck(t.environment):
+		reason := fmt.Sprintf("you have not kept up with the game for %v", t.config.StuckAfter)
+		t.sessions.disconnect(s, &wire.Close{Code: wire.CloseStuck, Reason: reason})
 	}
 }
 
-// takeCommand submits or refuses a command. An error is the client's fault.
-func (r *Replicator) takeCommand(s *session, c command) error {
+// takeCommand passes on or refuses a command or message. An error means that the client
+// has broken the protocol.
+func (t *intake) takeCommand(s *session, c command) error {
 	switch {
-	case c.Sequence <= s.received: // it was taken before the connection broke
+	case c.Sequence <= s.received: // The client has resent a command that arrived before its connection broke.
 		return nil
 	case c.Sequence != s.received+1:
 		return fmt.Errorf("%w: command %d follows command %d", wire.ErrMalformed, c.Sequence, s.received)
 	case len(s.refusals) >= maxRefusals:
 		return fmt.Errorf("%d refusals of your commands are unacknowledged", len(s.refusals))
 	}
-	if s.received++; c.message != nil {
-		r.takeMessage(s, c)
-		return nil
-	}
-	r.config.Stats.Commands.Add(1)
-	if err := s.allowances.commands.Take(r.clock.now, c.size); err != nil {
-		r.refuseCommand(s, c.Sequence, err.Error())
-	} else {
-		r.room.Submit(s.player, systems.Request{Name: c.Name, Params: c.Params, Sequence: c.Sequence})
+	s.received++
+	if err := t.submit(s, c); err != nil {
+		s.refuse(c.Sequence, err.Error(), t.config.Stats)
 	}
 	return nil
 }
 
-// collectResults keeps the tick's refusals. Every other command that was taken has succeeded.
-func (r *Replicator) collectResults() {
-	for _, result := range r.room.Results() {
-		if s := r.byPlayer[result.Player]; s != nil && result.Err != nil && !result.Reflex && result.Sequence <= s.received {
-			r.refuseCommand(s, result.Sequence, result.Err.Error())
+func (t *intake) submit(s *session, c command) error {
+	if c.message != nil {
+		return t.mail.receive(s, c, t.now)
+	}
+	t.config.Stats.Commands.Add(1)
+	err := s.commandLimit.Take(t.now, c.size)
+	if err == nil {
+		t.room.Submit(s.player, systems.Request{Name: c.Name, Params: c.Params, Sequence: c.Sequence})
+	}
+	return err
+}
+
+// collectRefusals records the commands that the game has refused in this tick. Every other
+// command that was submitted has succeeded.
+func (t *intake) collectRefusals() {
+	for _, result := range t.room.Results() {
+		if s := t.sessions.byPlayer[result.Player]; s != nil && result.Err != nil && !result.Reflex && result.Sequence <= s.received {
+			s.refuse(result.Sequence, result.Err.Error(), t.config.Stats)
 		}
 	}
-}
-
-func (r *Replicator) refuseCommand(s *session, sequence uint64, reason string) {
-	if len(reason) > maxReasonBytes {
-		reason = strings.ToValidUTF8(reason[:maxReasonBytes], "")
-	}
-	s.refusals = append(s.refusals, refusal{Refusal: wire.Refusal{Sequence: sequence, Reason: reason}})
-	r.config.Stats.RefusedCommands.Add(1)
-}
-
-func (r *Replicator) acknowledge(s *session, tick uint64) {
-	if s.acknowledge(tick, r.room.Now().Number) {
-		s.refusals = slices.DeleteFunc(s.refusals, func(f refusal) bool { return f.sentAt != 0 && f.sentAt <= s.acked })
-	}
-}
-
-func (r *Replicator) resync(s *session) {
-	if s.wantsResync {
-		return
-	}
-	s.wantsResync = true
-	r.config.Stats.Resyncs.Add(1)
-	r.config.Logger.Error("a client reports that its replica has gone wrong, and gets a keyframe", "player", s.player, "name", s.name)
 }

@@ -10,15 +10,15 @@ import (
 	"github.com/tickwire/tickwire/internal/wire"
 )
 
-// What one link may bring to one tick. Beyond that, Serve stops reading until the next.
+// These bound what one link may bring to one tick. Past them, Serve stops reading until the next tick.
 const (
 	maxInputFrames = 512
 	maxInputBytes  = 256 << 10
 )
 
-// Link is the pair of queues between one connection and the tick. Serve drives
-// it from a transport.Conn; tests and benchmarks can do so by hand. Deliver and
-// Drain may run beside the tick and beside each other.
+// Link is the pair of queues between one connection and the tick. Serve moves frames
+// between the queues and a transport.Conn; tests and benchmarks call Deliver and Drain
+// instead. Those two methods may run concurrently with the tick and with each other.
 type Link struct {
 	request  Request
 	stats    *Stats
@@ -29,56 +29,45 @@ type Link struct {
 
 	mutex  sync.Mutex
 	input  input
-	output []byte // frames, each after its length in 4 bytes
-	unsent int    // the bytes of output, and those that Drain is busy with
-	ended  bool   // the tick has queued its last frame
+	output []byte // the queued frames, each after its length in 4 bytes
+	unsent int    // counts the bytes of output, and the bytes that Drain is still writing
+	ended  bool   // The tick has queued the last frame.
 
-	bytesOut, bytesIn uint64 // of all frames so far
+	bytesOut, bytesIn uint64 // the totals of all frames so far
 
 	draining  []byte
-	hasWriter atomic.Bool   // Serve drives the link
+	hasWriter atomic.Bool   // Serve is running, and must be woken for new output.
 	written   chan struct{} // signals new output
 	emptied   chan struct{} // signals that the tick has taken the input
-	finished  chan struct{} // closed when ended
-	deaf      chan struct{} // closed once the connection is lost, or the client has broken the protocol
+	finished  chan struct{} // closed once the last frame is queued
+	broken    chan struct{} // closed once the connection is lost, or the client has broken the protocol
 }
 
 // input is what a client has sent since the last tick.
 type input struct {
-	commands      []command
-	frames, bytes int
-	acked, heard  uint64
-	resync        bool
-	goodbye       bool
-	lost          bool  // the connection is gone
-	malformed     error // the client has broken the protocol
+	commands                []command
+	frames, bytes           int
+	ackedTick, ackedMessage uint64
+	resync                  bool
+	goodbye                 bool
+	lost                    bool  // The connection is gone.
+	malformed               error // how the client has broken the protocol
 }
 
-// A command may be a message, since the two share their numbers.
+// A command is a client's command or, if message is set, its module's message. The two
+// share one series of sequence numbers.
 type command struct {
 	wire.Command
 	message *wire.Message
 	size    int
 }
 
-// Open queues a client's request for the next tick, which answers it through the link.
-func (r *Replicator) Open(request Request) *Link {
-	l := &Link{
-		request: request, stats: r.config.Stats, maxFrame: maxFrame(r.config.Limits),
-		answered: make(chan struct{}), written: make(chan struct{}, 1), emptied: make(chan struct{}, 1), finished: make(chan struct{}),
-		deaf: make(chan struct{}),
+func newLink(request Request, stats *Stats, maxFrame int) *Link {
+	return &Link{
+		request: request, stats: stats, maxFrame: maxFrame,
+		answered: make(chan struct{}), finished: make(chan struct{}), broken: make(chan struct{}),
+		written: make(chan struct{}, 1), emptied: make(chan struct{}, 1),
 	}
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	switch {
-	case r.farewell != nil:
-		l.refuse(*r.farewell, ErrClosed)
-	case r.paused:
-		l.refusePaused()
-	default:
-		r.arrivals = append(r.arrivals, l)
-	}
-	return l
 }
 
 // Wait returns once the room has answered the request: with nil, or with the cause of
@@ -88,8 +77,8 @@ func (l *Link) Wait() error {
 	return l.refusal
 }
 
-func (l *Link) refuse(farewell wire.Close, cause error) {
-	l.end(farewell)
+func (l *Link) refuse(closing wire.Close, cause error) {
+	l.end(&closing)
 	l.refusal = cause
 	close(l.answered)
 }
@@ -128,7 +117,7 @@ func (l *Link) Deliver(frame []byte) (err error) {
 	}
 	in.frames, in.bytes = in.frames+1, in.bytes+len(frame)
 	l.bytesIn += uint64(len(frame))
-	in.acked, in.heard = max(in.acked, ack.Tick), max(in.heard, heard.Sequence)
+	in.ackedTick, in.ackedMessage = max(in.ackedTick, ack.Tick), max(in.ackedMessage, heard.Sequence)
 	in.resync, in.goodbye = in.resync || kind == wire.TypeResync, in.goodbye || kind == wire.TypeGoodbye
 	return nil
 }
@@ -136,14 +125,14 @@ func (l *Link) Deliver(frame []byte) (err error) {
 func (l *Link) fail(cause error) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	l.stopHearing()
+	l.markBroken()
 	l.input.malformed = cause
 }
 
-// stopHearing is called with the mutex held, before the cause is noted in the input.
-func (l *Link) stopHearing() {
+// markBroken must be called with the mutex held, and before the cause is noted in the input.
+func (l *Link) markBroken() {
 	if !l.input.lost && l.input.malformed == nil {
-		close(l.deaf)
+		close(l.broken)
 	}
 }
 
@@ -151,7 +140,7 @@ func (l *Link) stopHearing() {
 func (l *Link) Drop() {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	l.stopHearing()
+	l.markBroken()
 	l.input.lost = true
 }
 
@@ -161,7 +150,7 @@ func (l *Link) inputFull() bool {
 	return l.input.frames >= maxInputFrames || l.input.bytes >= maxInputBytes
 }
 
-// takeInput hands the input to the tick, and gets an emptied slice for the next commands.
+// takeInput hands the input to the tick, and reuses spare for the next commands.
 func (l *Link) takeInput(spare []command) input {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
@@ -171,8 +160,8 @@ func (l *Link) takeInput(spare []command) input {
 	return in
 }
 
-// Drain passes each frame that is waiting to write, which must not keep it. It
-// reports whether the last one ended the link.
+// Drain passes each frame that is waiting to write, which must not keep the frame.
+// Drain reports whether the link has ended, in which case no more frames will come.
 func (l *Link) Drain(write func(frame []byte) error) (ended bool, err error) {
 	l.mutex.Lock()
 	l.draining, l.output, ended = l.output, scratch.Reset(l.draining), l.ended
@@ -193,7 +182,7 @@ func (l *Link) queue(frame []byte) {
 	signal(l.written)
 }
 
-// hold adds a frame to the output.
+// hold adds a frame to the output without waking the writer.
 func (l *Link) hold(frame []byte) {
 	l.stats.BytesSent.Add(uint64(len(frame)))
 	l.mutex.Lock()
@@ -209,14 +198,11 @@ func (l *Link) backlog() int {
 	return l.unsent
 }
 
-// end queues the last frame.
-func (l *Link) end(farewell wire.Close) {
-	l.queue(farewell.Append(nil))
-	l.finish()
-}
-
-// finish ends the link without a word.
-func (l *Link) finish() {
+// end finishes the link. Unless closing is nil, it is queued as the last frame.
+func (l *Link) end(closing *wire.Close) {
+	if closing != nil {
+		l.hold(closing.Append(nil))
+	}
 	l.mutex.Lock()
 	l.ended = true
 	l.mutex.Unlock()

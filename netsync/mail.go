@@ -3,51 +3,38 @@ package netsync
 import (
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/encoding/payload"
 	"github.com/tickwire/tickwire/internal/wire"
 )
 
-// What a session keeps of the messages that its client has not acknowledged.
 const (
-	maxMailBytes    = 2 << 20
-	messageOverhead = 64 // so that small messages are bounded in number too
+	// maxOutboxBytes bounds the messages that one client has not acknowledged.
+	maxOutboxBytes = 2 << 20
+	// messageOverhead is added to each message's size, so that small messages are bounded in number too.
+	messageOverhead = 64
 )
 
 // ErrMailFull means that a client has not taken the messages that it was sent before.
 var ErrMailFull = errors.New("too many messages are waiting for the client")
 
-// Mail carries messages between the server and its clients.
+// Mail carries the messages of players' modules between the server and the clients. Each
+// message arrives once and in order, even across a reconnect.
 type Mail struct {
-	r     *Replicator
-	inbox []wire.Delivery
+	sessions *Sessions
+	isOpen   bool
+	received []wire.Delivery
 }
 
-// Received returns, in order, what this tick's intake has brought.
-func (m *Mail) Received() []wire.Delivery { return m.inbox }
+// Received returns, in order, the new clients and the messages of this tick. An observer that
+// was attached after the replicator calls it in its own Intake.
+func (m *Mail) Received() []wire.Delivery { return m.received }
 
-// mail is a session's messages to its client. Unlike notifications, they outlast
-// skips and reconnects.
-type mail struct {
-	frames [][]byte // those not yet acknowledged
-	bytes  int
-	heard  uint64 // the number of the one before frames[0]
-}
-
-// OpenMail returns the room's mail. Until the first call, clients' messages are refused.
-func (r *Replicator) OpenMail() *Mail {
-	if r.mailbox == nil {
-		r.mailbox = &Mail{r: r}
-	}
-	return r.mailbox
-}
-
-// Send sends a message to a player's client. It arrives once and in order, even
-// across a reconnect. The data is copied as plain data.
-func (mail *Mail) Send(player ecs.Entity, topic string, data any) error {
-	r := mail.r
-	s := r.byPlayer[player]
+// Send queues a message for a player's client. The data is copied, as by payload.Copy.
+func (m *Mail) Send(player ecs.Entity, topic string, data any) error {
+	s := m.sessions.byPlayer[player]
 	if s == nil {
 		return errors.New("the player has no client")
 	}
@@ -55,42 +42,60 @@ func (mail *Mail) Send(player ecs.Entity, topic string, data any) error {
 	if err != nil {
 		return err
 	}
-	m := &s.mail
-	frame := wire.Message{Sequence: m.heard + uint64(len(m.frames)) + 1, Topic: topic, Data: data}.Append(nil)
+	o := &s.outbox
+	frame := wire.Message{Sequence: o.acked + uint64(len(o.frames)) + 1, Topic: topic, Data: data}.Append(nil)
 	if len(frame) > wire.MaxMessageBytes {
 		return fmt.Errorf("a message has %d bytes; the limit is %d", len(frame), wire.MaxMessageBytes)
 	}
 	// A client could acknowledge what it has not read, so the link's queue counts too.
-	if m.bytes+len(frame) > maxMailBytes || s.link != nil && s.queuedBytes() > r.config.MaxQueuedBytes+maxMailBytes {
+	if o.bytes+len(frame) > maxOutboxBytes || s.link != nil && s.queuedBytes() > m.sessions.config.MaxQueuedBytes+maxOutboxBytes {
 		return ErrMailFull
 	}
-	m.keep(frame)
+	o.add(frame)
 	if s.link != nil {
 		s.link.queue(frame)
 	}
 	return nil
 }
 
-func (m *mail) keep(frame []byte) {
-	m.frames, m.bytes = append(m.frames, frame), m.bytes+len(frame)+messageOverhead
-}
-
-// forget drops the messages up to one that the client has.
-func (m *mail) forget(heard uint64) {
-	for ; m.heard < heard && len(m.frames) > 0; m.heard++ {
-		m.bytes -= len(m.frames[0]) + messageOverhead
-		m.frames[0], m.frames = nil, m.frames[1:]
+// connect resends the unacknowledged messages on a session's new link, and reports a new client.
+func (m *Mail) connect(s *session, isNewClient bool) {
+	for _, frame := range s.outbox.frames {
+		s.link.queue(frame)
+	}
+	if isNewClient {
+		m.received = append(m.received, wire.Delivery{Player: s.player})
 	}
 }
 
-// takeMessage passes a client's message on, or refuses it.
-func (r *Replicator) takeMessage(s *session, c command) {
-	switch now := r.clock.now; {
-	case r.mailbox == nil:
-		r.refuseCommand(s, c.Sequence, "this server runs no modules")
-	case !s.allowances.messages.AllowN(now, 1) || !s.allowances.messageBytes.AllowN(now, c.size):
-		r.refuseCommand(s, c.Sequence, fmt.Sprintf("too many messages: the limit is %d and %d bytes a second", wire.MessagesPerSecond, wire.MessageBytesPerSecond))
-	default:
-		r.mailbox.inbox = append(r.mailbox.inbox, wire.Delivery{Player: s.player, Message: c.message})
+// receive accepts a client's message, or returns why it is refused.
+func (m *Mail) receive(s *session, c command, now time.Time) error {
+	switch {
+	case !m.isOpen:
+		return errors.New("this server runs no modules")
+	case !s.messageLimit.Allow(now, c.size):
+		return fmt.Errorf("too many messages: the limit is %d and %d bytes a second", wire.MessagesPerSecond, wire.MessageBytesPerSecond)
+	}
+	m.received = append(m.received, wire.Delivery{Player: s.player, Message: c.message})
+	return nil
+}
+
+// An outbox holds the messages that a session's client has not acknowledged. Unlike
+// notifications, messages are kept while the client is behind or disconnected.
+type outbox struct {
+	frames [][]byte
+	bytes  int
+	acked  uint64 // the sequence number of the message before frames[0]
+}
+
+func (o *outbox) add(frame []byte) {
+	o.frames, o.bytes = append(o.frames, frame), o.bytes+len(frame)+messageOverhead
+}
+
+// acknowledge drops the messages up to a sequence number.
+func (o *outbox) acknowledge(sequence uint64) {
+	for ; o.acked < sequence && len(o.frames) > 0; o.acked++ {
+		o.bytes -= len(o.frames[0]) + messageOverhead
+		o.frames[0], o.frames = nil, o.frames[1:]
 	}
 }

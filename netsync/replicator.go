@@ -1,129 +1,104 @@
 package netsync
 
 import (
-	"errors"
 	"math/rand/v2"
-	"sync"
 	"time"
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/wire"
-	"github.com/tickwire/tickwire/netsync/internal/encoder"
 	"github.com/tickwire/tickwire/systems"
 )
 
-// ErrClosed is why a replicator refuses clients after Close or Suspend.
-var ErrClosed = errors.New("the room has ended")
-
-// Replicator connects one room to its clients. Open may be called from
-// any goroutine; everything else belongs to the one that ticks the room.
+// Replicator connects one room to its clients, by running its parts at the two ends of each
+// tick. Except where a part says otherwise, only the goroutine that ticks the room may use them.
 type Replicator struct {
-	room   *systems.Room
-	config Config
-	epoch  uint64 // lasts until the room loses some of its past
-	run    uint64 // lasts as long as the replicator
+	Lobby    *Lobby
+	Sessions *Sessions
+	Sender   *Sender
+	Nodes    *NodeList
 
-	mutex    sync.Mutex
-	arrivals []*Link     // those that the tick has not yet seen
-	farewell *wire.Close // set once the replicator has closed
-	paused   bool
-
-	sessions []*session // in order of joining, which is the order of their commands
-	byPlayer map[ecs.Entity]*session
-	byToken  map[tokenHash]*session
-	stranded []ecs.Entity // restored players, whom the first tick disconnects
-	history  history
-	clock    allowanceClock
-	mailbox  *Mail
-
-	encoder       *encoder.Encoder
-	schemaVersion uint64
-	rulesVersion  uint64
-	catalog       []byte
-	nodes         []byte         // the frame that lists a cluster's nodes, if there is one
-	meter         *encoder.Meter // nil while nobody reads it
-	sender
-	waker waker
+	mail      *Mail
+	history   *history
+	admission *admission
+	intake    *intake
 }
 
 // New attaches a replicator to a room.
 func New(room *systems.Room, config Config) *Replicator {
+	env := &environment{room, config.withDefaults()}
+	sessions := &Sessions{environment: env, byPlayer: map[ecs.Entity]*session{}, byToken: map[tokenHash]*session{}}
+	mail, nodes := &Mail{sessions: sessions}, &NodeList{sessions: sessions}
+	history := &history{epoch: uint64(rand.Uint32())}
 	r := &Replicator{
-		room: room, config: config.withDefaults(), epoch: uint64(rand.Uint32()), run: rand.Uint64(),
-		byPlayer: map[ecs.Entity]*session{},
-		byToken:  map[tokenHash]*session{},
-		sender:   sender{encoded: map[*systems.Notification][]byte{}},
+		Lobby:     &Lobby{stats: env.config.Stats, maxFrame: maxFrame(env.config.Limits)},
+		Sessions:  sessions,
+		Sender:    &Sender{environment: env, sessions: sessions, history: history, encoded: map[*systems.Notification][]byte{}},
+		Nodes:     nodes,
+		mail:      mail,
+		history:   history,
+		admission: &admission{environment: env, sessions: sessions, mail: mail, nodes: nodes, history: history, run: rand.Uint64()},
+		intake:    &intake{environment: env, sessions: sessions, mail: mail},
 	}
-	room.Attach(observer{r})
+	room.Attach(r)
 	return r
 }
 
-// observer keeps the two ends of a tick out of the replicator's own methods.
-type observer struct{ *Replicator }
-
-func (o observer) Intake() {
-	o.clock.advance(o.ticks(1))
-	for _, player := range o.stranded {
-		o.room.Disconnect(player)
-	}
-	o.stranded = nil
-	for _, s := range o.sessions {
-		o.takeInput(s)
-	}
-	for _, link := range o.takeArrivals() {
-		o.admit(link)
+// Intake brings in what clients have sent, and then admits the clients that are waiting.
+// The room calls it at the start of each tick.
+func (r *Replicator) Intake() {
+	r.Sessions.disconnectRestored()
+	r.intake.run()
+	for _, link := range r.Lobby.take() {
+		r.admission.admit(link)
 	}
 }
 
-func (o observer) Observe() {
-	o.followSchemas()
-	o.encoder.SetMeter(o.meter)
-	o.encoder.BeginTick(o.room.Now().Number)
-	o.collectResults()
-	o.endDeparted()
-	o.prepareViewers()
-	for _, s := range o.sessions {
-		o.send(s)
-	}
-	o.encoder.EndTick()
-	clear(o.encoded)
-	if o.mailbox != nil {
-		o.mailbox.inbox = nil
-	}
-	o.waker.wake(o.sessions)
+// Observe sends the outcome of a tick to the clients. The room calls it at the end of each tick.
+func (r *Replicator) Observe() {
+	r.mail.received = nil
+	r.Sender.encodeChanges()
+	r.intake.collectRefusals()
+	r.Sessions.endDeparted(r.Sender.sendFinalBatch)
+	r.Sender.sendBatches()
 }
 
-// Close tells every client that the room has ended, and refuses those who come later.
+// OpenMail returns the room's mail. Until the first call, clients' messages are refused.
+func (r *Replicator) OpenMail() *Mail {
+	r.mail.isOpen = true
+	return r.mail
+}
+
+// Close tells every client that the room has ended, and refuses clients that come later.
 func (r *Replicator) Close(reason string) {
 	r.end(wire.Close{Code: wire.CloseShutdown, Reason: reason})
 }
 
-// Suspend is Close for a room that will be restored: its clients keep dialing.
+// Suspend is like Close for a room that will be restored, so its clients keep dialing.
 func (r *Replicator) Suspend(reason string) {
 	r.end(wire.Close{Code: wire.CloseSuspended, Reason: reason})
 }
 
-func (r *Replicator) end(farewell wire.Close) {
-	r.mutex.Lock()
-	r.farewell = &farewell
-	r.mutex.Unlock()
-	for _, link := range r.takeArrivals() {
-		link.refuse(farewell, ErrClosed)
-	}
-	for _, s := range r.sessions {
-		r.detach(s, &farewell)
+func (r *Replicator) end(closing wire.Close) {
+	r.Lobby.close(closing)
+	for _, s := range r.Sessions.list {
+		r.Sessions.detach(s, &closing)
 	}
 }
 
-func (r *Replicator) takeArrivals() []*Link {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	arrivals := r.arrivals
-	r.arrivals = nil
-	return arrivals
+// An environment is what the parts of a replicator share: the room and the settings.
+type environment struct {
+	room   *systems.Room
+	config Config
 }
 
-// ticks returns the room time that n ticks take.
-func (r *Replicator) ticks(n uint64) time.Duration {
-	return time.Duration(n) * time.Second / time.Duration(r.room.Config().TickRate)
+// tick returns the number of the room's current tick.
+func (e *environment) tick() uint64 { return e.room.Now().Number }
+
+// duration returns the room time that so many ticks take.
+func (e *environment) duration(ticks uint64) time.Duration {
+	return time.Duration(ticks) * time.Second / time.Duration(e.room.Config().TickRate)
+}
+
+func (e *environment) log(s *session, message string, attributes ...any) {
+	e.config.Logger.Info(message, append([]any{"player", s.player, "name", s.name}, attributes...)...)
 }

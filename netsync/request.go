@@ -14,12 +14,12 @@ import (
 // maxNameLength is the most characters in a player's name.
 const maxNameLength = 64
 
-// Request is a client's wish to play.
+// Request is a client's request to join a room or to resume its session.
 type Request struct {
 	Room    string
 	Name    string
 	Token   string // what the client offers as proof of who it is
-	Options any    // plain data for the game's OnJoin
+	Options any    // for the game's OnJoin; see package payload for the types
 	// Identity is who the client has proved to be, or empty for a guest. The server
 	// sets it after checking Token.
 	Identity string
@@ -31,13 +31,13 @@ type Request struct {
 
 	resume          string
 	answered, epoch uint64
-	features        uint64 // those that both sides have
+	features        uint64 // the protocol features that both sides have
 }
 
-// Resuming reports whether the client claims a session. Only the room can tell if it is right.
+// Resuming reports whether the client claims a session. Only the room can check the claim.
 func (r Request) Resuming() bool { return r.resume != "" }
 
-// ReadRequest reads a client's first frame. If that is no good, the client is
+// ReadRequest reads a client's first frame. If the frame is not a valid hello, the client is
 // told why and the connection is closed.
 func ReadRequest(conn transport.Conn) (Request, error) {
 	frame, err := conn.ReadFrame(wire.MaxHelloBytes)

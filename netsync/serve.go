@@ -20,13 +20,13 @@ func maxFrame(limits wire.Limits) int {
 // Serve carries a client's frames until either side ends the connection, and closes it.
 func (l *Link) Serve(conn transport.Conn) {
 	closed, aborted := make(chan struct{}), make(chan struct{})
-	var helpers sync.WaitGroup
-	helpers.Go(func() { l.readFrom(conn) })
-	helpers.Go(func() { l.abortIfStuck(conn, closed, aborted) })
+	var goroutines sync.WaitGroup
+	goroutines.Go(func() { l.readFrom(conn) })
+	goroutines.Go(func() { l.abortIfStuck(conn, closed, aborted) })
 	l.writeTo(conn, aborted)
 	conn.Close()
 	close(closed)
-	helpers.Wait()
+	goroutines.Wait()
 }
 
 func (l *Link) readFrom(conn transport.Conn) {
@@ -47,7 +47,7 @@ func (l *Link) readFrom(conn transport.Conn) {
 			case <-l.emptied:
 			case <-l.finished:
 				return
-			case <-l.deaf:
+			case <-l.broken:
 				return
 			}
 		}
@@ -55,10 +55,10 @@ func (l *Link) readFrom(conn transport.Conn) {
 }
 
 // writeTo returns once the tick has ended the link, or the connection is aborted. A failed
-// write does not end it: the reader may still have the client's last commands to deliver.
+// write does not end writeTo, because the reader may still have the client's last commands to deliver.
 func (l *Link) writeTo(conn transport.Conn, aborted <-chan struct{}) {
 	l.hasWriter.Store(true)
-	signal(l.written) // for what a tick has held before now
+	signal(l.written) // A tick may have queued frames already.
 	for range l.written {
 		ended, err := l.Drain(conn.WriteFrame)
 		if err != nil {
@@ -80,11 +80,11 @@ func (l *Link) writeTo(conn transport.Conn, aborted <-chan struct{}) {
 }
 
 // abortIfStuck frees a writer that a client keeps blocked after the link has ended, or
-// that waits for the last word of a room that does not tick.
+// that waits for the closing frame from a room that does not tick.
 func (l *Link) abortIfStuck(conn transport.Conn, closed <-chan struct{}, aborted chan<- struct{}) {
 	select {
 	case <-l.finished:
-	case <-l.deaf:
+	case <-l.broken:
 	}
 	select {
 	case <-closed:

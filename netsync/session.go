@@ -1,205 +1,76 @@
 package netsync
 
 import (
-	"crypto/rand"
 	"crypto/sha256"
-	"errors"
 	"slices"
+	"strings"
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/wire"
+	"github.com/tickwire/tickwire/internal/wire/ratelimit"
 	"github.com/tickwire/tickwire/netsync/internal/encoder"
-	"github.com/tickwire/tickwire/netsync/transport"
-	"github.com/tickwire/tickwire/systems"
 )
 
+// maxReasonBytes is the length at which a game's reason for refusing a command is cut off.
+const maxReasonBytes = 1024
+
 // Only the hash of a resume token is kept, so that neither a look-up's timing nor a
-// saved room gives one away.
+// saved room gives a token away.
 type tokenHash [sha256.Size]byte
 
 func hashToken(token string) tokenHash { return sha256.Sum256([]byte(token)) }
 
-// A session is one client's standing as a player. It outlives connections, which is
-// what lets a command run exactly once.
+// A session is what the server remembers about one player's client. It outlives
+// connections, which is what lets a command run exactly once.
 type session struct {
 	player ecs.Entity
 	name   string
 	token  tokenHash
 
-	received   uint64 // the last command taken
-	refusals   []refusal
-	allowances allowances
-	mail       mail
-	dropped    uint64 // notifications that the client has missed, and has not been told of
-	notified   uint64 // notifications that frames have held, or have counted as dropped
-	spare      []command
-	leaving    bool // it has said goodbye, and its last commands run first
-	restored   bool // it comes from a save, and its client has not been back
+	received     uint64 // the sequence number of the last command or message taken
+	refusals     []refusal
+	commandLimit ratelimit.Commands
+	messageLimit ratelimit.Bucket
+	outbox       outbox
+	dropped      uint64    // counts the missed notifications that the client has not been told of
+	notified     uint64    // counts the notifications that frames have carried or reported as dropped
+	spare        []command // a buffer that the link reuses for the next tick's commands
+	leaving      bool      // The client has said goodbye. The player leaves after its last commands have run.
+	restored     bool      // The session comes from a save, and its client has not reconnected yet.
 
-	link *Link // nil while disconnected
+	link *Link // nil while the client is disconnected
 	flow
 	viewer *encoder.Viewer // nil if the next frame is a keyframe
 }
 
-// A refusal is kept until the client has acknowledged a frame with it.
+// A refusal is kept until the client has acknowledged a frame that carries it.
 type refusal struct {
 	wire.Refusal
-	sentAt uint64 // the tick of that frame, or 0
+	sentAt uint64 // the tick of that frame, or 0 while unsent
 }
 
-// admit answers a new link: with its old session, with a new one, or with a refusal.
-func (r *Replicator) admit(link *Link) {
-	request := link.request
-	known := r.byToken[hashToken(request.resume)]
-	rollback := r.history.rollbackFor(request, r.epoch, known)
-	if known != nil && !known.leaving && r.room.World().Alive(known.player) {
-		r.resume(known, link, rollback)
-		return
-	}
-	if request.SignInError != nil {
-		r.refuseJoin(link, request.SignInError)
-		return
-	}
-	if request.Room == transport.AnyRoom && !r.room.Listed() { // it was listed when the server chose it
-		r.refuseJoin(link, systems.ErrRoomNotOpen)
-		return
-	}
-	player, err := r.room.Join(systems.Applicant{Name: request.Name, Identity: request.Identity, Options: request.Options})
-	if err != nil {
-		r.refuseJoin(link, err)
-		return
-	}
-	if earlier := r.byPlayer[player]; earlier != nil {
-		r.endSession(earlier, wire.Close{Code: wire.CloseReplaced, Reason: "you have signed in somewhere else"})
-	}
-	token := rand.Text()
-	s := &session{player: player, name: request.Name, token: hashToken(token), allowances: newAllowances(r.config.Limits)}
-	r.addSession(s)
-	r.attach(s, link, token, false, rollback)
-	r.log(s, "a player has joined")
-	r.beginMail(s)
-}
-
-func (r *Replicator) addSession(s *session) {
-	r.sessions = append(r.sessions, s)
-	r.byPlayer[s.player], r.byToken[s.token] = s, s
-}
-
-func (r *Replicator) beginMail(s *session) {
-	if s.restored = false; r.mailbox != nil {
-		r.mailbox.inbox = append(r.mailbox.inbox, wire.Delivery{Player: s.player})
+func newSession(player ecs.Entity, name string, limits wire.Limits) *session {
+	return &session{
+		player: player, name: name, commandLimit: ratelimit.New(limits),
+		messageLimit: ratelimit.NewBucket(wire.MessagesPerSecond, wire.MessageBytesPerSecond, wire.MessageBurstSeconds),
 	}
 }
 
-// resume gives a client its session back. If the room has gone back to a save since the
-// client was last here, what either knows of commands and messages no longer holds.
-func (r *Replicator) resume(s *session, link *Link, rollback *wire.Rollback) {
-	if err := r.room.Reconnect(s.player); err != nil {
-		r.refuseJoin(link, err)
-		return
+// restartNumbering forgets all commands and messages, so that both are numbered from 1 again.
+func (s *session) restartNumbering() { s.received, s.refusals, s.outbox = 0, nil, outbox{} }
+
+// refuse records why a command or message was not run, for the client's next batch.
+func (s *session) refuse(sequence uint64, reason string, stats *Stats) {
+	if len(reason) > maxReasonBytes {
+		reason = strings.ToValidUTF8(reason[:maxReasonBytes], "")
 	}
-	request := link.request
-	r.detach(s, &wire.Close{Code: wire.CloseReplaced, Reason: "you have connected again"})
-	keepsNumbers := request.epoch == r.epoch && request.answered <= s.received
-	if !keepsNumbers {
-		s.received, s.refusals, s.mail = 0, nil, mail{}
-	}
-	s.refusals = slices.DeleteFunc(s.refusals, func(f refusal) bool { return f.Sequence <= request.answered })
-	r.attach(s, link, request.resume, keepsNumbers, rollback)
-	r.config.Stats.Reconnects.Add(1)
-	r.log(s, "a player has reconnected")
-	if s.restored || !keepsNumbers {
-		r.beginMail(s)
-	}
+	s.refusals = append(s.refusals, refusal{Refusal: wire.Refusal{Sequence: sequence, Reason: reason}})
+	stats.RefusedCommands.Add(1)
 }
 
-func (r *Replicator) refuseJoin(link *Link, cause error) {
-	code := wire.CloseRefused
-	if errors.Is(cause, link.request.SignInError) {
-		code = wire.CloseSignIn
-	} else if errors.Is(cause, systems.ErrRoomFull) {
-		code = wire.CloseFull
+// acknowledge notes that the client has applied the frames up to a tick.
+func (s *session) acknowledge(tick, now uint64) {
+	if s.advance(tick, now) {
+		s.refusals = slices.DeleteFunc(s.refusals, func(f refusal) bool { return f.sentAt != 0 && f.sentAt <= s.acked })
 	}
-	link.refuse(wire.Close{Code: code, Reason: cause.Error()}, cause)
-	r.config.Stats.RefusedJoins.Add(1)
-	r.config.Logger.Debug("a player was refused", "name", link.request.Name, "reason", cause.Error())
-}
-
-func (r *Replicator) attach(s *session, link *Link, token string, resumed bool, rollback *wire.Rollback) {
-	s.link, s.viewer, s.flow = link, nil, newFlow(r.room.Now().Number)
-	for i := range s.refusals {
-		s.refusals[i].sentAt = 0
-	}
-	link.queue(wire.Welcome{
-		Room: r.room.Config().Name, Player: s.player, Resume: token, Resumed: resumed, Received: s.received,
-		TickRate: r.room.Config().TickRate, Limits: r.config.Limits, Epoch: r.epoch, Run: r.run,
-		Features: link.request.features, Rollback: rollback, Notified: s.notified,
-	}.Append(nil))
-	if r.nodes != nil {
-		link.queue(r.nodes)
-	}
-	for _, frame := range s.mail.frames {
-		link.queue(frame)
-	}
-	if r.config.Admitted != nil {
-		r.config.Admitted()
-	}
-	link.request = Request{}
-	close(link.answered)
-	r.config.Stats.Clients.Add(1)
-}
-
-// detach ends a session's connection, if it has one, with a last word unless that is nil.
-func (r *Replicator) detach(s *session, farewell *wire.Close) {
-	if s.link == nil {
-		return
-	}
-	if farewell != nil {
-		s.link.end(*farewell)
-	} else {
-		s.link.finish()
-	}
-	s.link, s.viewer = nil, nil
-	r.config.Stats.Clients.Add(-1)
-}
-
-// disconnect ends a connection, and leaves the player time to come back.
-func (r *Replicator) disconnect(s *session, farewell *wire.Close) {
-	r.detach(s, farewell)
-	r.room.Disconnect(s.player)
-	if farewell == nil {
-		r.log(s, "a player has lost its connection")
-		return
-	}
-	r.config.Stats.DroppedClients.Add(1)
-	r.config.Logger.Warn("a client was dropped", "player", s.player, "name", s.name, "reason", farewell.Reason)
-}
-
-func (r *Replicator) endSession(s *session, farewell wire.Close) {
-	r.detach(s, &farewell)
-	r.sessions = slices.DeleteFunc(r.sessions, func(other *session) bool { return other == s })
-	delete(r.byPlayer, s.player)
-	delete(r.byToken, s.token)
-}
-
-// endDeparted ends the sessions of those who have left the room in this tick.
-func (r *Replicator) endDeparted() {
-	for _, departure := range r.room.Departures() {
-		s := r.byPlayer[departure.Player]
-		// A kept player may have left and signed in again within the tick.
-		if s != nil && (s.leaving || !r.isPlaying(s.player)) {
-			r.sendLastWords(s, departure.Heard)
-			r.endSession(s, wire.Close{Code: wire.CloseLeft, Reason: departure.Reason})
-			r.log(s, "a player has left", "reason", departure.Reason)
-		}
-	}
-}
-
-func (r *Replicator) isPlaying(player ecs.Entity) bool {
-	p := r.room.Builtins().Player.Get(player)
-	return p != nil && p.Connected
-}
-
-func (r *Replicator) log(s *session, message string, attributes ...any) {
-	r.config.Logger.Info(message, append([]any{"player", s.player, "name", s.name}, attributes...)...)
 }

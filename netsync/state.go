@@ -1,7 +1,7 @@
 package netsync
 
-// A replicator's state, in the parts of package pack, is its epoch and a count of
-// sessions. Each has:
+// A replicator's state, in the encodings of package pack, is its epoch and a count of
+// sessions. Each session has:
 //
 //	the player, its name, the hash of its resume token, and whether it has said goodbye
 //	the last command taken; a count, and each refusal's number and reason
@@ -23,67 +23,68 @@ import (
 // AppendState appends what lets the clients come back to a restored room. Call it
 // between two ticks, along with the room's AppendState.
 func (r *Replicator) AppendState(dst []byte) []byte {
-	dst = pack.AppendUint(pack.AppendUint(dst, r.epoch), len(r.sessions))
-	for _, s := range r.sessions {
+	dst = pack.AppendUint(pack.AppendUint(dst, r.history.epoch), len(r.Sessions.list))
+	for _, s := range r.Sessions.list {
 		dst = append(pack.AppendText(pack.AppendUint(dst, s.player), s.name), s.token[:]...)
 		dst = pack.AppendUint(pack.AppendUint(pack.AppendBool(dst, s.leaving), s.received), len(s.refusals))
 		for _, f := range s.refusals {
 			dst = pack.AppendText(pack.AppendUint(dst, f.Sequence), f.Reason)
 		}
-		dst = pack.AppendUint(pack.AppendUint(dst, s.mail.heard), len(s.mail.frames))
-		for _, frame := range s.mail.frames {
+		dst = pack.AppendUint(pack.AppendUint(dst, s.outbox.acked), len(s.outbox.frames))
+		for _, frame := range s.outbox.frames {
 			dst = pack.AppendText(dst, frame)
 		}
 	}
-	return r.history.append(dst, r.sessions)
+	return r.history.append(dst, r.Sessions.list)
 }
 
-// UpgradeState returns a state of version 1 in today's layout, with an empty history.
+// UpgradeState returns a state of version 1 in the current layout, with an empty history.
 func UpgradeState(version1 []byte) []byte { return pack.AppendUint(slices.Clone(version1), 0) }
 
 // Restore gives a new replicator of a restored room the sessions of a state. Their
 // players count as disconnected from the first tick on.
 //
-// final says that no room has run on from the state, be it the one that it was taken of
-// or one that it was restored to. Then each command still runs exactly once. Otherwise a
-// new epoch begins: clients come back as the same players and hear what was undone, but
+// final says that no tick has run since the state was saved, either in the original room
+// or in a restored copy. Then each command still runs exactly once. Otherwise a
+// new epoch begins: clients come back as the same players and are told what was undone, but
 // the outcomes of the commands that were on their way are unknown.
 func (r *Replicator) Restore(state []byte, final bool) error {
 	in := &pack.Reader{Rest: state, Malformed: ecs.ErrBadState}
-	epoch := in.Uint()
+	table, epoch := r.Sessions, in.Uint()
 	var sessions []*session
 	for range in.Items {
-		sessions = append(sessions, r.readSession(in))
+		sessions = append(sessions, readSession(in, table.config.Limits))
 	}
-	r.history = readHistory(in, sessions)
-	r.history.restoredAt = r.room.Now().Number
+	r.history.read(in, sessions)
+	r.history.restoredAt = table.tick()
 	if final {
-		r.epoch = epoch
+		r.history.epoch = epoch
 	} else {
 		r.history.cutAt(cut{epoch, r.history.restoredAt}, sessions)
 	}
 	for _, s := range sessions {
 		switch {
-		case r.byPlayer[s.player] != nil || r.byToken[s.token] != nil:
+		case table.byPlayer[s.player] != nil || table.byToken[s.token] != nil:
 			in.Fail("the session of player %d is listed twice", s.player)
-		case in.Err == nil && r.room.Views().Of(s.player) != nil: // a player may leave between a tick and a save
-			r.addSession(s)
-			r.stranded = append(r.stranded, s.player)
+		case in.Err == nil && table.room.Views().Of(s.player) != nil: // A player may leave between a tick and a save.
+			table.add(s)
+			table.restored = append(table.restored, s.player)
 		}
 	}
 	return in.Finish()
 }
 
-func (r *Replicator) readSession(in *pack.Reader) *session {
-	s := &session{player: ecs.Entity(in.Uint()), name: in.Text(), allowances: newAllowances(r.config.Limits), restored: true}
+func readSession(in *pack.Reader, limits wire.Limits) *session {
+	s := newSession(ecs.Entity(in.Uint()), in.Text(), limits)
+	s.restored = true
 	copy(s.token[:], in.Take(uint64(len(s.token))))
 	s.leaving, s.received = in.Bool(), in.Uint()
 	for range in.Items {
 		s.refusals = append(s.refusals, refusal{Refusal: wire.Refusal{Sequence: in.Uint(), Reason: in.Text()}})
 	}
-	s.mail.heard = in.Uint()
+	s.outbox.acked = in.Uint()
 	for range in.Items {
-		s.mail.keep(slices.Clone(in.Bytes()))
+		s.outbox.add(slices.Clone(in.Bytes()))
 	}
 	return s
 }

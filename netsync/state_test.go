@@ -148,7 +148,7 @@ func FuzzReplicatorRestore(f *testing.F) {
 			equal(t, errors.Is(err, ecs.ErrBadState), true)
 			return
 		}
-		g.replicator.Open(g.resumeRequest(p))
+		g.replicator.Lobby.Open(g.resumeRequest(p))
 		equal(t, g.isCurrent(g.join()), true)
 	})
 }

@@ -2,13 +2,14 @@ package netsync
 
 import "sync"
 
-// A waker starts the writers once a tick has encoded all its batches, and does so
-// beside the tick. Each writer that starts may take the core of whoever woke it.
+// A waker starts the writers once a tick has encoded all its batches, and does so on a
+// goroutine of its own: a writer that starts may take the core of the goroutine that woke it,
+// which must not be the tick.
 type waker struct {
 	mutex   sync.Mutex
 	waiting []*Link
 	running bool
-	waking  []*Link // belongs to the running goroutine
+	waking  []*Link // Only the running goroutine uses this.
 }
 
 func (w *waker) wake(sessions []*session) {

@@ -1,5 +1,5 @@
-// Package ratelimit limits the size and rate of one sender's commands. A player's client
-// and its server.lua have one each.
+// Package ratelimit limits how many commands, messages or lines a sender may send in a
+// second, and how many bytes.
 package ratelimit
 
 import (
@@ -23,13 +23,29 @@ func WithDefaults(l wire.Limits) wire.Limits {
 	}
 }
 
-// Commands is what a sender has left.
+// Bucket is a token bucket that limits both the number of items and their total size.
+type Bucket struct{ Count, Bytes *rate.Limiter }
+
+// NewBucket returns a full bucket, which holds burstSeconds' worth of each rate.
+func NewBucket(perSecond, bytesPerSecond, burstSeconds int) Bucket {
+	return Bucket{
+		rate.NewLimiter(rate.Limit(perSecond), burstSeconds*perSecond),
+		rate.NewLimiter(rate.Limit(bytesPerSecond), burstSeconds*bytesPerSecond),
+	}
+}
+
+// Allow charges an item of so many bytes, and reports whether the item is within the limits.
+func (b Bucket) Allow(now time.Time, size int) bool {
+	return b.Count.AllowN(now, 1) && b.Bytes.AllowN(now, size)
+}
+
+// Commands limits one sender's commands. A player's client and its server.lua are separate senders.
 type Commands struct {
 	limits       wire.Limits
 	count, bytes *rate.Limiter
 }
 
-// New returns a full allowance.
+// New returns a limiter that starts with its full burst available.
 func New(l wire.Limits) Commands {
 	return Commands{
 		limits: l,

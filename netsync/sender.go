@@ -1,0 +1,190 @@
+package netsync
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tickwire/tickwire/internal/scratch"
+	"github.com/tickwire/tickwire/internal/wire"
+	"github.com/tickwire/tickwire/netsync/internal/encoder"
+	"github.com/tickwire/tickwire/systems"
+)
+
+// maxNotificationBytes bounds one client's notifications in one tick. The rest are dropped.
+const maxNotificationBytes = 4 << 20
+
+// Sender encodes each tick, and queues a batch or a keyframe for every connected client.
+type Sender struct {
+	*environment
+	sessions *Sessions
+	history  *history
+
+	encoder       *encoder.Encoder
+	schemaVersion uint64
+	rulesVersion  uint64
+	catalog       []byte
+	meter         *encoder.Meter // nil unless SetMetered has turned counting on
+	waker         waker
+
+	// These buffers are reused for one frame after another.
+	frame, sections []byte
+	refused         []wire.Refusal
+	notes, block    []byte
+	encoded         map[*systems.Notification][]byte // this tick's notifications, each encoded once
+	packer          wire.Packer
+	viewers         []*encoder.Viewer
+}
+
+// SetMetered starts or ends the count that ComponentBits returns.
+func (out *Sender) SetMetered(metered bool) {
+	if !metered {
+		out.meter = nil
+	} else if out.meter == nil {
+		out.meter = new(encoder.Meter)
+	}
+}
+
+// ComponentBits returns, by component id, the bits that updates have taken since
+// SetMetered, for all clients together and before compression.
+func (out *Sender) ComponentBits() []uint64 {
+	if out.meter == nil {
+		return nil
+	}
+	return slices.Clone(out.meter[:len(out.room.World().Components())])
+}
+
+// encodeChanges finds what the tick has changed, and encodes the part that all clients share.
+func (out *Sender) encodeChanges() {
+	out.followSchemas()
+	out.encoder.SetMeter(out.meter)
+	out.encoder.BeginTick(out.tick())
+}
+
+// sendBatches encodes each client's own part on all cores, and then queues the frames.
+func (out *Sender) sendBatches() {
+	for _, s := range out.sessions.list {
+		if s.viewer != nil && s.viewer.Whole() {
+			out.viewers = append(out.viewers, s.viewer)
+		}
+	}
+	out.encoder.Prepare(out.viewers)
+	clear(out.viewers)
+	out.viewers = out.viewers[:0]
+	for _, s := range out.sessions.list {
+		out.send(s)
+	}
+	out.encoder.EndTick()
+	clear(out.encoded)
+	out.waker.wake(out.sessions.list)
+}
+
+// send gives a client this tick's batch, or a keyframe, unless the client is behind.
+func (out *Sender) send(s *session) {
+	if s.link == nil || s.mustWait(out.environment) {
+		out.dropNotifications(s, len(out.room.Notifications(s.player)))
+		return
+	}
+	now := out.tick()
+	if s.wantsResync && out.duration(now-s.keyframeAt) >= resyncInterval {
+		s.viewer = nil
+	}
+	frame := out.startFrame(s)
+	s.behind = s.isBehind(out.environment)
+	out.gatherSections(s)
+
+	header := out.results(s)
+	notifications := out.gatherNotifications(s, out.room.Notifications(s.player), &header)
+	header.Partial = !s.viewer.Whole()
+	header.WantsAck = s.behind || header.Partial || s.wholeAt == now || len(header.Refusals) > 0
+	header.Checksum, header.HasChecksum = s.viewer.Checksum()
+
+	out.frame = append(header.Append(frame, notifications), out.sections...)
+	s.link.hold(out.frame)
+	s.sent = now
+	if s.behind {
+		s.viewer = nil
+		out.config.Stats.Skips.Add(1)
+	}
+}
+
+func (out *Sender) startFrame(s *session) []byte {
+	if s.viewer != nil {
+		return wire.AppendBatch(scratch.Reset(out.frame))
+	}
+	now := out.tick()
+	s.viewer = out.encoder.NewViewer(s.player)
+	s.keyframeAt, s.wholeAt, s.wantsResync = now, 0, false
+	out.config.Stats.Keyframes.Add(1)
+	return wire.AppendKeyframe(out.frame[:0], out.history.epoch, now, out.catalog)
+}
+
+// gatherSections paces a keyframe's snapshots by the client's acknowledgements.
+func (out *Sender) gatherSections(s *session) {
+	now, space := out.tick(), keyframeWindow-s.windowBytes
+	out.sections = s.viewer.AppendSections(scratch.Reset(out.sections), space)
+	if s.wholeAt != 0 {
+		return
+	}
+	if space > 0 {
+		s.windowBytes, s.windowEnd = s.windowBytes+len(out.sections), now
+	}
+	if s.viewer.Whole() {
+		s.wholeAt = now
+	}
+}
+
+// results returns a header with the outcomes that the client has not been sent.
+func (out *Sender) results(s *session) (header wire.Header) {
+	if s.answered != s.received {
+		header.Commands, s.answered = s.received, s.received
+	}
+	out.refused = out.refused[:0]
+	for i := range s.refusals {
+		if f := &s.refusals[i]; f.sentAt == 0 {
+			out.refused, f.sentAt = append(out.refused, f.Refusal), out.tick()
+		}
+	}
+	// A rate limit refuses a command at once, before the game has run the commands ahead of it.
+	slices.SortFunc(out.refused, func(a, b wire.Refusal) int { return cmp.Compare(a.Sequence, b.Sequence) })
+	header.Refusals = out.refused
+	return header
+}
+
+// sendFinalBatch gives a player who has left the outcomes of its commands and its last
+// notifications. The batch is marked partial, since it says nothing of the world.
+func (out *Sender) sendFinalBatch(s *session, pending []*systems.Notification) {
+	if s.link != nil && s.keyframeAt != 0 && (s.answered != s.received || len(pending) > 0 || s.dropped > 0) {
+		header := out.results(s)
+		header.Partial = true
+		notifications := out.gatherNotifications(s, pending, &header)
+		s.link.queue(header.Append(wire.AppendBatch(out.frame[:0]), notifications))
+	}
+}
+
+// gatherNotifications returns the block of a client's notifications, or nil. It
+// counts in the header the notifications that the client has missed.
+func (out *Sender) gatherNotifications(s *session, pending []*systems.Notification, header *wire.Header) []byte {
+	out.notes = out.notes[:0]
+	s.notified += s.dropped + uint64(len(pending))
+	for i, n := range pending {
+		if len(out.notes) > maxNotificationBytes {
+			out.dropNotifications(s, len(pending)-i)
+			break
+		}
+		if out.encoded[n] == nil {
+			out.encoded[n] = wire.Notification(*n).Append(nil)
+		}
+		out.notes = append(out.notes, out.encoded[n]...)
+	}
+	header.Dropped, s.dropped = s.dropped, 0
+	if len(out.notes) == 0 {
+		return nil
+	}
+	out.block = out.packer.AppendBlock(out.block[:0], out.notes, true)
+	return out.block
+}
+
+func (out *Sender) dropNotifications(s *session, n int) {
+	s.dropped += uint64(n)
+	out.config.Stats.DroppedNotifications.Add(uint64(n))
+}

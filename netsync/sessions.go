@@ -1,0 +1,113 @@
+package netsync
+
+import (
+	"slices"
+	"time"
+
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/wire"
+	"github.com/tickwire/tickwire/systems"
+)
+
+// Sessions is the table of a room's sessions, and of the connections that they have.
+type Sessions struct {
+	*environment
+	list     []*session // in order of joining, which is also the order in which commands run
+	byPlayer map[ecs.Entity]*session
+	byToken  map[tokenHash]*session
+	restored []ecs.Entity // the players from a save, whom the first tick marks as disconnected
+}
+
+// Connection describes a player's current connection.
+type Connection struct {
+	// Lag is the room time between the last tick that the client has acknowledged and the last
+	// tick that it was sent. Clients acknowledge only a few times a second, which adds to the lag.
+	Lag                      time.Duration
+	Behind                   bool // The client gets no frames until it has caught up.
+	BytesSent, BytesReceived uint64
+}
+
+// Connection returns a player's connection, or false if the player has none.
+func (t *Sessions) Connection(player ecs.Entity) (Connection, bool) {
+	s := t.byPlayer[player]
+	if s == nil || s.link == nil {
+		return Connection{}, false
+	}
+	l := s.link
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	c := Connection{Lag: t.duration(s.sent - s.acked), Behind: s.behind, BytesSent: l.bytesOut, BytesReceived: l.bytesIn}
+	return c, !l.input.lost && !l.input.goodbye
+}
+
+// KeepAlive tells the clients of a room that is not ticking that the server is still there.
+// Call it at least once a second.
+func (t *Sessions) KeepAlive() {
+	for _, s := range t.list {
+		if s.link != nil && s.link.backlog() == 0 { // Otherwise frames would pile up for a client that has gone.
+			s.link.queue([]byte{byte(wire.TypeKeepAlive)})
+		}
+	}
+}
+
+func (t *Sessions) add(s *session) {
+	t.list = append(t.list, s)
+	t.byPlayer[s.player], t.byToken[s.token] = s, s
+}
+
+// attach gives a session a new connection, which starts with a keyframe.
+func (t *Sessions) attach(s *session, link *Link) {
+	s.link, s.viewer, s.flow = link, nil, newFlow(t.tick())
+	for i := range s.refusals {
+		s.refusals[i].sentAt = 0
+	}
+	t.config.Stats.Clients.Add(1)
+}
+
+// detach ends a session's connection, if it has one. Unless closing is nil, it is the last frame.
+func (t *Sessions) detach(s *session, closing *wire.Close) {
+	if s.link != nil {
+		s.link.end(closing)
+		s.link, s.viewer = nil, nil
+		t.config.Stats.Clients.Add(-1)
+	}
+}
+
+// disconnect ends a connection, and leaves the player time to come back.
+func (t *Sessions) disconnect(s *session, closing *wire.Close) {
+	t.detach(s, closing)
+	t.room.Disconnect(s.player)
+	if closing == nil {
+		t.log(s, "a player has lost its connection")
+		return
+	}
+	t.config.Stats.DroppedClients.Add(1)
+	t.config.Logger.Warn("a client was dropped", "player", s.player, "name", s.name, "reason", closing.Reason)
+}
+
+func (t *Sessions) disconnectRestored() {
+	for _, player := range t.restored {
+		t.room.Disconnect(player)
+	}
+	t.restored = nil
+}
+
+func (t *Sessions) end(s *session, closing wire.Close) {
+	t.detach(s, &closing)
+	t.list = slices.DeleteFunc(t.list, func(other *session) bool { return other == s })
+	delete(t.byPlayer, s.player)
+	delete(t.byToken, s.token)
+}
+
+// endDeparted ends the sessions of the players who have left the room in this tick.
+func (t *Sessions) endDeparted(sendFinalBatch func(*session, []*systems.Notification)) {
+	for _, departure := range t.room.Departures() {
+		s, player := t.byPlayer[departure.Player], t.room.Builtins().Player.Get(departure.Player)
+		// In a room that keeps its players, one may have left and signed in again within the tick.
+		if s != nil && (s.leaving || player == nil || !player.Connected) {
+			sendFinalBatch(s, departure.Heard)
+			t.end(s, wire.Close{Code: wire.CloseLeft, Reason: departure.Reason})
+			t.log(s, "a player has left", "reason", departure.Reason)
+		}
+	}
+}
