@@ -72,7 +72,7 @@ func joinEcho(t *testing.T, onMessage func(topic string, data any)) (*echo, *Cli
 		near, far := transport.Pipe()
 		running.Go(func() {
 			if request, err := netsync.ReadRequest(far); err == nil {
-				e.Open(request).Serve(far)
+				e.Lobby.Open(request).Serve(far)
 			}
 		})
 		e.mutex.Lock()

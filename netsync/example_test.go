@@ -15,7 +15,7 @@ func ExampleLobby_Open() {
 	defer room.Release()
 	var stats netsync.Stats
 	replicator := netsync.New(room, netsync.Config{Stats: &stats})
-	link := replicator.Open(netsync.Request{Name: "player1"})
+	link := replicator.Lobby.Open(netsync.Request{Name: "player1"})
 	if err := errors.Join(room.Start(), room.Tick(), room.Tick()); err != nil {
 		log.Panic(err)
 	}

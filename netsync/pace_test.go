@@ -19,7 +19,7 @@ func ticksToLoad(t *testing.T, spies, rivals int) int {
 		}
 	}
 	g.peers = nil
-	g.replicator.Open(g.resumeRequest(rival))
+	g.replicator.Lobby.Open(g.resumeRequest(rival))
 	return g.settle(g.connect(g.resumeRequest(spy)))
 }
 

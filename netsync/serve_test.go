@@ -18,7 +18,7 @@ func (g *game) dial(frames ...[]byte) transport.Conn {
 	client, server := transport.Pipe()
 	go func() {
 		if request, err := netsync.ReadRequest(server); err == nil {
-			g.replicator.Open(request).Serve(server)
+			g.replicator.Lobby.Open(request).Serve(server)
 		}
 	}()
 	go func() {

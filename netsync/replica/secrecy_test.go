@@ -134,7 +134,7 @@ func (p *plot) reconnect() {
 	p.must(client.WriteFrame(wire.Hello{Resume: p.spy.Welcome.Resume, Epoch: p.spy.Welcome.Epoch}.Append(nil)))
 	request, err := netsync.ReadRequest(server)
 	p.must(err)
-	p.spy.Link = p.replicator.Open(request)
+	p.spy.Link = p.replicator.Lobby.Open(request)
 }
 
 func (p *plot) play(ticks int) *plot {

@@ -135,7 +135,7 @@ func (p *player) reconnect() {
 	p.server.must(client.WriteFrame(wire.Hello{Resume: p.Welcome.Resume, Epoch: p.Welcome.Epoch}.Append(nil)))
 	request, err := netsync.ReadRequest(server)
 	p.server.must(err)
-	p.Link, p.deaf = p.server.replicator.Open(request), false
+	p.Link, p.deaf = p.server.replicator.Lobby.Open(request), false
 	p.server.tick(1)
 }
 

@@ -31,7 +31,7 @@ type Peer struct {
 
 // Join asks to play. The room answers in its next tick.
 func Join(r *netsync.Replicator, request netsync.Request) *Peer {
-	return &Peer{Replica: replica.New(0), Link: r.Open(request)}
+	return &Peer{Replica: replica.New(0), Link: r.Lobby.Open(request)}
 }
 
 // Player returns the peer's player, once it has been welcomed.

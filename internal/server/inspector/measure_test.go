@@ -25,7 +25,7 @@ func probed(t testing.TB, game *tickwire.Game) (*probe.Probe, func()) {
 	}
 	t.Cleanup(room.Release)
 	replicator := netsync.New(room, netsync.Config{MaxLag: time.Hour})
-	p, link := probe.New(room, replicator), replicator.Open(netsync.Request{Name: "Ann"})
+	p, link := probe.New(room, replicator), replicator.Lobby.Open(netsync.Request{Name: "Ann"})
 	return p, func() {
 		_ = room.Tick()
 		p.Ticked()

@@ -66,7 +66,7 @@ func (p *Probe) stores() []Store {
 func (p *Probe) players() []Player {
 	players := []Player{}
 	for _, id := range p.room.Players() {
-		c, isConnected := p.replicator.Connection(id)
+		c, isConnected := p.replicator.Sessions.Connection(id)
 		player := Player{
 			ID: id, Connected: isConnected, Behind: c.Behind, LagMS: c.Lag.Milliseconds(),
 			BytesSent: c.BytesSent, BytesReceived: c.BytesReceived,

@@ -39,7 +39,7 @@ func (p *Probe) Ticked() {
 	case m == nil:
 	case time.Since(m.lookedAt) > attention:
 		p.measured = nil
-		p.replicator.SetMetered(false)
+		p.replicator.Sender.SetMetered(false)
 	default:
 		m.ticks.add(p.room.Now().Number, p.room.Timings())
 	}
@@ -50,7 +50,7 @@ func (p *Probe) look() *measurements {
 	if p.measured == nil {
 		p.measured = &measurements{}
 		p.measured.ticks.add(p.room.Now().Number, p.room.Timings())
-		p.replicator.SetMetered(true)
+		p.replicator.Sender.SetMetered(true)
 	}
 	p.measured.lookedAt = time.Now()
 	return p.measured

@@ -69,9 +69,9 @@ func (p *Probe) Traffic() Traffic {
 }
 
 func (p *Probe) read() reading {
-	r := reading{p.room.Now().Seconds, p.replicator.ComponentBits(), map[ecs.Entity]netsync.Connection{}}
+	r := reading{p.room.Now().Seconds, p.replicator.Sender.ComponentBits(), map[ecs.Entity]netsync.Connection{}}
 	for _, player := range p.room.Players() {
-		if c, isConnected := p.replicator.Connection(player); isConnected {
+		if c, isConnected := p.replicator.Sessions.Connection(player); isConnected {
 			r.connections[player] = c
 		}
 	}
