@@ -23,6 +23,9 @@ func (p *parser) callOrAssignment() ast.Stmt {
 	}
 	p.expect("=")
 	values := p.expressions()
+	for i, target := range targets {
+		p.assignTerm(p.variableOf(target), values, i)
+	}
 	if len(targets) == 1 && len(values) == 1 {
 		return p.assign(line, first, values[0])
 	}
@@ -59,7 +62,6 @@ func (p *parser) variableOf(target ast.Expr) *variable {
 // parentheses wipes the locals after it.
 func (p *parser) assign(line int, target, value ast.Expr) ast.Stmt {
 	if v := p.variableOf(target); v != nil {
-		v.isFloat = p.isFloat(value)
 		if _, isLogical := value.(*ast.LogicalOpExpr); isLogical && v.owner == p.fn {
 			return p.throughTemporaries(line, []ast.Expr{target}, []ast.Expr{value})
 		}

@@ -64,7 +64,10 @@ func (p *parser) suffix(e ast.Expr) ast.Expr {
 		p.note(call).Operands = [2]string{"method " + quote(method), p.describe(e)}
 		return call
 	case "(", "{", stringToken:
-		return p.named(p.call(&ast.FuncCallExpr{Func: e}), e)
+		call := &ast.FuncCallExpr{Func: e}
+		p.named(p.call(call), e)
+		p.guardFmod(call)
+		return call
 	}
 	return nil
 }

@@ -78,7 +78,11 @@ func (p *parser) binary(operator token, left, right ast.Expr) ast.Expr {
 	switch kind, line := operator.kind, operator.line; kind {
 	case "and", "or":
 		p.countBranch()
-		return at(line, &ast.LogicalOpExpr{Operator: kind, Lhs: p.opaque(left), Rhs: right})
+		choice := p.newTerm("", right)
+		if kind == "or" { // The left operand of "and" is the result only if it is no number.
+			choice.addInput(p.termOf(left))
+		}
+		return p.withTerm(at(line, &ast.LogicalOpExpr{Operator: kind, Lhs: p.opaque(left), Rhs: right}), choice)
 	case "<", ">", "<=", ">=", "==", "~=":
 		p.countBranch()
 		return at(line, &ast.RelationalOpExpr{Operator: kind, Lhs: left, Rhs: right})

@@ -26,7 +26,8 @@ type parser struct {
 	tree           Tree
 	fn             *function
 	visible        map[string][]*variable // by name, innermost last
-	terms          map[ast.Expr]term
+	terms          map[ast.Expr]*term
+	operators      []*term // in the order in which they were completed
 	load           load
 	ownEnvironment ast.Expr // the latest mention of an _ENV that is no local
 }
@@ -50,7 +51,7 @@ func parse(source string, declareEnvironment bool) (tree *Tree, err error) {
 			panic(recovered)
 		}
 	}()
-	p := &parser{lexer: newLexer(source), visible: map[string][]*variable{}, terms: map[ast.Expr]term{}, load: newLoad(len(source))}
+	p := &parser{lexer: newLexer(source), visible: map[string][]*variable{}, terms: map[ast.Expr]*term{}, load: newLoad(len(source))}
 	p.next()
 	p.openFunction(0)
 	p.fn.variadic = true
@@ -63,6 +64,7 @@ func parse(source string, declareEnvironment bool) (tree *Tree, err error) {
 		p.expected(endToken)
 	}
 	p.closeFunction()
+	p.markExactOperators()
 	// The compiler takes the line of the final return from the last statement.
 	p.tree.Block = append(p.tree.Block, do(max(p.lastLine, 1)))
 	return &p.tree, nil

@@ -14,7 +14,7 @@ type variable struct {
 	name     string
 	owner    *function
 	readOnly bool
-	isFloat  bool // by the latest assignment in the source
+	term     term // all that is assigned to the local
 }
 
 type function struct {
@@ -75,7 +75,7 @@ func (p *parser) closeBlock() {
 func (p *parser) declare(names ...string) {
 	for _, name := range names {
 		p.checkLimit(p.fn, len(p.fn.locals)+1, maxLocals, "local variables")
-		v := &variable{name: name, owner: p.fn}
+		v := &variable{name: name, owner: p.fn, term: term{subtypes: unknownSubtype}}
 		p.fn.locals, p.visible[name] = append(p.fn.locals, v), append(p.visible[name], v)
 		p.load.locals++
 	}
@@ -106,9 +106,8 @@ func (p *parser) reference(name string) ast.Expr {
 	v := p.find(name)
 	switch {
 	case v != nil:
-		if p.capture(v); v.isFloat {
-			return p.describeTerm(ident(p.lastLine, name), term{subtype: floatSubtype})
-		}
+		p.capture(v)
+		return p.withTerm(ident(p.lastLine, name), &v.term)
 	case name == environment:
 		p.ownEnvironment = p.reference("_G")
 		return p.ownEnvironment

@@ -123,7 +123,8 @@ func (p *parser) localStatement(line int) ast.Stmt {
 	}
 	p.declare(names...)
 	for i, v := range p.fn.locals[len(p.fn.locals)-len(names):] {
-		v.readOnly, v.isFloat = readOnly[i], i < len(values) && p.isFloat(values[i])
+		v.readOnly, v.term = readOnly[i], term{}
+		p.assignTerm(v, values, i)
 	}
 	return local(line, names, values)
 }

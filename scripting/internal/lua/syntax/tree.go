@@ -29,10 +29,7 @@ type Note struct {
 	// arithmetic instruction with an Operator must become that exact operator.
 	Operator string
 	Constant lua.LValue
-	// Inner says that an exact operator's result goes straight to another one.
-	Inner bool
-	// Wraps says that it is meant for integers, so that it wraps around at 64 bits.
-	Wraps bool
+	Exact    Exact
 
 	// Jumps marks a goto, whose CLOSE must close the registers from Level up.
 	Jumps bool
@@ -60,6 +57,9 @@ const (
 	Negation = "unary -"
 	// FloatFloorDivision is a // that is known to have a float for an operand.
 	FloatFloorDivision = "float //"
+	// Fmod stands around the second argument of math.fmod, and returns it. It reduces the
+	// first argument beforehand, so that a 64-bit integer there fits into a double.
+	Fmod = "fmod"
 	// ForCheck returns a numeric for's three values as numbers, or none if it does not run.
 	ForCheck = "for"
 )

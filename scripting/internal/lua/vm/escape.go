@@ -32,7 +32,7 @@ func otherUses(in Instruction) []int {
 		return []int{a, c}
 	case lua.OP_SETTABLEKS, lua.OP_EQ, lua.OP_LT, lua.OP_LE:
 		return []int{b, c}
-	case lua.OP_MOVE, lua.OP_MOVEN, lua.OP_UNM, lua.OP_NOT, lua.OP_LEN, lua.OP_LOADNIL, lua.OP_TESTSET:
+	case lua.OP_MOVE, lua.OP_MOVEN, lua.OP_NOT, lua.OP_LEN, lua.OP_LOADNIL, lua.OP_TESTSET:
 		return []int{a, b}
 	case lua.OP_LOADK, lua.OP_LOADBOOL, lua.OP_GETUPVAL, lua.OP_SETUPVAL, lua.OP_GETGLOBAL, lua.OP_SETGLOBAL,
 		lua.OP_NEWTABLE, lua.OP_SETLIST, lua.OP_TEST, lua.OP_CALL, lua.OP_TAILCALL, lua.OP_CLOSURE,

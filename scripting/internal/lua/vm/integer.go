@@ -1,9 +1,8 @@
 package vm
 
-// This file has the exact operators, which package syntax chooses. Within one
-// expression they calculate in 64-bit integers, as Lua does. What leaves the expression
-// is a double, so they refuse a result that no double holds, and an operand whose low
-// bits may have been rounded away.
+// This file has the exact operators, which package syntax chooses. Within one expression
+// they calculate in 64-bit integers, as Lua does. What leaves the expression is a double, so
+// they raise an error where a bit operator or % would show bits that have been rounded away.
 
 import (
 	"math"
@@ -31,6 +30,7 @@ func init() {
 		{symbol: "*", event: "__mul", float: func(x, y float64) float64 { return unsigned(x * y) }, integer: func(x, y int64) int64 { return x * y }},
 		{symbol: "%", event: "__mod", float: func(x, y float64) float64 { return unsigned(Modulo(x, y)) }, integer: integerModulo},
 		{symbol: syntax.Negation, event: "__unm", float: func(x, _ float64) float64 { return -x }, integer: func(x, _ int64) int64 { return -x }},
+		{symbol: syntax.Fmod, float: divisor, integer: func(x, y int64) int64 { return x % y }, pure: &Pure{Name: syntax.Fmod, Two: divisor}},
 		division("//", integerDivision),
 		division(syntax.FloatFloorDivision, nil),
 		bitwise("&", "__band", func(x, y int64) int64 { return x & y }),
@@ -65,6 +65,8 @@ func unsigned(x float64) float64 {
 	}
 	return x
 }
+
+func divisor(_, y float64) float64 { return y }
 
 func floorDivision(x, y float64) float64 { return math.Floor(x / y) }
 
@@ -126,17 +128,20 @@ func (n number) isWhole() bool { return n.isExact || n.isRounded }
 func (t *sensor) exactly(f *frame, o *Operation, a, b lua.LValue) lua.LValue {
 	x, isNumber := numberOf(a)
 	y, both := numberOf(b)
+	if o.symbol == syntax.Fmod {
+		t.reduceDividend(f, o, a, x, y)
+		return b
+	}
 	if !isNumber || !both {
 		return t.onObjects(f, o, a, b)
 	}
 	if o.isBitwise {
-		t.checkBits(f, 0, x)
-		t.checkBits(f, 1, y)
+		t.checkBits(f, x, y)
 	}
 	isDivision := o.symbol == "%" || o.event == "__idiv"
 	if o.integer != nil && x.isExact && y.isExact && (y.integer != 0 || !isDivision) {
 		// Without Wraps the operands may well be floats that happen to be whole.
-		if o.wraps || math.Abs(o.float(x.float, y.float)) < 1<<63 {
+		if o.exact.Wraps || math.Abs(o.float(x.float, y.float)) < 1<<63 {
 			return t.integerResult(o, o.integer(x.integer, y.integer))
 		}
 	}
@@ -148,18 +153,34 @@ func (t *sensor) exactly(f *frame, o *Operation, a, b lua.LValue) lua.LValue {
 		t.beforeModulo(x.float, y.float)
 	}
 	z := o.float(x.float, y.float)
-	if isRounded && o.inner && syntax.IsSafe(z) {
+	switch {
+	case !isRounded || !syntax.IsSafe(z): // A result of 2^53 or more shows by itself that it may be rounded.
+	case o.exact.Result == syntax.ToExact:
 		return inexact(z)
+	case o.exact.FeedsBits:
+		t.refuseRounded(f, x, roundedBits)
 	}
 	return lua.LNumber(z)
+}
+
+// reduceDividend leaves a double in the register of the first argument of math.fmod.
+func (t *sensor) reduceDividend(f *frame, o *Operation, a lua.LValue, x, y number) {
+	switch {
+	case x.isExact && y.isExact && y.integer != 0 && !syntax.IsSafe(x.float):
+		t.setRegister(f, o.B, lua.LNumber(o.integer(x.integer, y.integer)))
+	case x.isRounded && o.exact.FeedsBits:
+		t.refuseRounded(f, x, roundedBits)
+	case a.Type() == lua.LTNumber:
+		t.setRegister(f, o.B, lua.LNumber(x.float))
+	}
 }
 
 func (t *sensor) integerResult(o *Operation, n int64) lua.LValue {
 	switch {
 	case syntax.IsSafe(float64(n)):
-	case o.inner:
+	case o.exact.Result == syntax.ToExact:
 		return syntax.Integer(n)
-	case o.wraps:
+	case o.exact.Result == syntax.ToScript && (o.isBitwise || o.symbol == "%"):
 		return t.settle(syntax.Integer(n))
 	}
 	return t.numbers.LNumber2I(lua.LNumber(n))
@@ -180,12 +201,17 @@ func (t *sensor) settle(value lua.LValue) lua.LValue {
 	return value
 }
 
-func (t *sensor) checkBits(f *frame, operand int, n number) {
-	if n.isRounded {
-		t.refuseRounded(f, operand, "mask it in the expression that calculates it, as in (a * b) & 0xffffffff")
-	}
-	if !n.isExact {
-		raisef(t.l, "number%s has no integer representation", inParentheses(operandName(f, operand)))
+// roundedBits is the advice for a rounded number on its way to a bit operator.
+const roundedBits = "mask it in the expression that calculates it, as in (a * b) & 0xffffffff"
+
+func (t *sensor) checkBits(f *frame, x, y number) {
+	for operand, n := range [...]number{x, y} {
+		if n.isRounded {
+			t.refuseRounded(f, x, roundedBits)
+		}
+		if !n.isExact {
+			raisef(t.l, "number%s has no integer representation", inParentheses(operandName(f, operand)))
+		}
 	}
 }
 
@@ -202,15 +228,18 @@ func (t *sensor) checkDivision(f *frame, o *Operation, x, y number) (isRounded b
 	case y.isExact && math.Abs(y.float) <= 1, x.isExact && 0 <= x.float && x.float < y.float && y.float < 1<<63 && syntax.IsSafe(x.float):
 		return false
 	}
-	operand := 1
-	if x.isRounded {
-		operand = 0
+	if !o.exact.MayBeFloat {
+		t.refuseRounded(f, x, "use "+o.symbol+" in the expression that calculates it, or make it a float, as in (a + 0.0) "+o.symbol+" b")
 	}
-	t.refuseRounded(f, operand, "use "+o.symbol+" in the expression that calculates it, or make it a float, as in (a + 0.0) "+o.symbol+" b")
 	return true
 }
 
-func (t *sensor) refuseRounded(f *frame, operand int, advice string) {
+// refuseRounded blames the first operand if that is rounded, and otherwise the second.
+func (t *sensor) refuseRounded(f *frame, first number, advice string) {
+	operand := 1
+	if first.isRounded {
+		operand = 0
+	}
 	raisef(t.l, "number%s has reached 2^53, so its low bits may be lost; %s", inParentheses(operandName(f, operand)), advice)
 }
 

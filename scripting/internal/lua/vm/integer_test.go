@@ -128,7 +128,7 @@ func (w *integerAuthor) expression(depth int) string {
 	case 1:
 		e = fmt.Sprintf("(%s %s %d)", x, w.pick("<<", ">>"), w.IntN(70)-3)
 	case 2:
-		if e = fmt.Sprintf("(%s %% (%s | 1))", x, w.expression(0)); !w.splits && w.IntN(2) == 0 {
+		if e = fmt.Sprintf("(%s %% (%s | 1))", x, w.expression(0)); w.IntN(2) == 0 {
 			e = strings.Replace(e, " % (", " // (", 1)
 		}
 	default:
@@ -182,6 +182,59 @@ func TestLargeFloatsAreLeftAlone(t *testing.T) {
 		`local n,zero=5,0 return n%math.huge, n%math.maxinteger, n//zero, n%zero, -n//2, -n%3`:         "5,5,inf,nan,-3,1",
 		`local m,x=2^31,1 for _=1,99 do x=(x*1103515245+12345)%m end return x`:                         "1091449984",
 	})
+}
+
+// The locals of the cases below.
+const wideLocals = "local a, b, t = 0xdeadbeef, 0x9e3779b1, {cost = 1e15, level = 20, a = 0xdeadbeef}\n"
+
+func TestIntegersAndFloatsTogetherGiveCLuasAnswer(t *testing.T) {
+	programs := []string{
+		`return t.cost * (1 << t.level)`,
+		`return (t.level & 7) * (t.cost * 3 + 1) * 1001`,
+		`return (1 << t.level) * t.cost // 3 + -(t.level | 1) * t.cost`,
+		`local h = 2166136261 for _, c in ipairs{("goblin"):byte(1, -1)} do h = ((h ~ c) * 16777619) % 2^32 end return h`,
+		`local h = a for c = 1, 40 do h = ((h ~ c) * b) % 2^32 end return h`,
+		`local h = 1 for c = 1, 40 do h = (h * b + c) % 2^32 end return h`,
+		`return (a * b) % 2^32`,
+		`return (a << 30 | 1) % 2^32 + (a << 30 | 1) / 3`,
+		`return t.cost * 1000001 % 1000.0`,
+		`local function f(s) if s < 1 then s = s * 2^31 end return (s * 1103515245 + 12345) % 2147483648 end return f(1700000001)`,
+		`local s = 1700000001 local function never() s = 0.5 end return (s * 1103515245 + 12345) % 2147483648`,
+		`local s, r = 0.5 local function set() s = a end set() return s * b % 1000003`,
+		`local s, r = 0.5 for _ = 1, 2 do r = s * b % 1000003 s = a end return r`,
+		`local s, r s, r = a + 0.0, 1 return s * b % 1000003`,
+		`local s = t.level > 0 and a / 1 or 0.5 return s * b % 1000003`,
+		`local p, m = 16777619, 4294967296 local r = a * p - (a * p // m) * m return r & 0xffffffff`,
+		`return math.fmod(a * 16777619, 4294967296)`,
+		`return math.fmod(t.a * -16777619, 1 << 32)`,
+		`local fmod = math.fmod return fmod(a * b, t.level + 1000003)`,
+		`return math.fmod(t.a * b, 4294967296) & 0xffff`,
+		`return math.fmod(a * b, 2^32) + math.fmod(t.cost * t.cost, 1000) + math.fmod("7", "4")`,
+		`local gold = t.cost * 1000 local rest = gold - t.cost * 999 return rest % 7 + math.fmod(gold, 7) + gold // 1001`,
+	}
+	for i, program := range programs {
+		programs[i] = `return ("%.17g"):format((function() ` + wideLocals + program + ` end)())`
+	}
+	for i, want := range inCLua(t, programs)[:len(programs)] {
+		if got, err := run(vm.New(vm.Config{}), programs[i]); got != want {
+			t.Errorf("%s:\n got %s (%v)\nwant %s", programs[i], got, err, want)
+		}
+	}
+}
+
+func TestLostBitsDoNotReachABitOperatorThroughLocals(t *testing.T) {
+	for _, program := range []string{
+		`local p = a * 16777619 local lo = p - (p // 1000003) * 1000003 return lo & 0xffff`,
+		`local p = a * b local q = p // 65537 return q & 0xffff`,
+		`local p, q = a * b, a * (b - 1) local d = p - q local e = d + 1 return e >> 1`,
+		`local p, q = a * b, 0 local function low() return ~q end q = t and p // 65537 or 0 return low()`,
+		`local p = a * b return math.fmod(p, 1000003) & 0xffff`,
+		`local p = a * b if not t then p = 0.5 end local r = p % 1000003 return r | 0`,
+	} {
+		if got, err := run(vm.New(vm.Config{}), wideLocals+program); err == nil || !strings.HasPrefix(err.Error(), "a.lua:2: ") || !refusal.MatchString(err.Error()) {
+			t.Errorf("%s: got %s (%v)", program, got, err)
+		}
+	}
 }
 
 func TestALoopEndsAtTheLargestInteger(t *testing.T) {

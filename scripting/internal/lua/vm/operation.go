@@ -12,9 +12,9 @@ import (
 // or an exact operator. In its place the code has a NOP that names the Operation among the
 // constants, and the meter, which is asked before every instruction, does the work.
 type Operation struct {
-	Instruction       // as the compiler wrote it; a unary operator has its operand in both B and C
-	*operator         // nil unless it is an exact operator
-	inner, wraps bool // see syntax.Note
+	Instruction // as the compiler wrote it; a unary operator has its operand in both B and C
+	*operator   // nil unless it is an exact operator
+	exact       syntax.Exact
 }
 
 // namesOperation is the A of a NOP that stands for an Operation.

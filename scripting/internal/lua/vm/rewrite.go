@@ -77,10 +77,14 @@ func (r *rewriter) finish(pc int, note syntax.Note) (skip int) {
 	case lua.OP_ADD, lua.OP_SUB, lua.OP_MUL, lua.OP_DIV, lua.OP_MOD, lua.OP_POW, lua.OP_UNM:
 		r.noteNames(pc, in, note)
 		if in.Op == lua.OP_UNM {
-			in.C = in.B
+			in.C = in.B // The VM ignores this C, but every reader of the code can then treat all arithmetic alike.
+			code[pc] = encode(in.Op, in.A, in.Wide())
+		}
+		if note.Operator == syntax.Fmod {
+			in.B = in.A - 1 // The first argument is in the register before the second.
 		}
 		if note.Operator != "" {
-			code[pc] = r.standFor(&Operation{in, exactOperators[note.Operator], note.Inner, note.Wraps})
+			code[pc] = r.standFor(&Operation{in, exactOperators[note.Operator], note.Exact})
 		}
 	case lua.OP_EQ, lua.OP_LT, lua.OP_LE:
 		code[pc] = r.standFor(&Operation{Instruction: in})
