@@ -102,7 +102,10 @@ func (i *Instance) event(L *lua.LState, n int) (name string, data any) {
 	return name, data
 }
 
-func (i *Instance) emit(L *lua.LState) int { return api.Check(L, i.room.Emit(i.event(L, 2))) }
+func (i *Instance) emit(L *lua.LState) int {
+	i.emitted++
+	return api.Check(L, i.room.Emit(i.event(L, 2)))
+}
 
 func (i *Instance) notifyAll(L *lua.LState) int { return api.Check(L, i.room.NotifyAll(i.event(L, 2))) }
 

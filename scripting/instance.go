@@ -32,6 +32,7 @@ type Instance struct {
 	state   *vm.State
 	face    *ecsbind.World
 	budget  int64
+	emitted int // how many events the scripts have emitted
 
 	declaring    bool // the top levels are running
 	entry        int  // the entry point whose top level that is

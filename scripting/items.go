@@ -1,7 +1,7 @@
 package scripting
 
 // An each and a handler run for many items in a tick: entities or events. An item that
-// fails is skipped, and one that is finished adds to the budget of the rest.
+// fails is skipped, and an item that is finished refills the budget.
 
 import (
 	"errors"
@@ -13,9 +13,13 @@ import (
 	"github.com/tickwire/tickwire/systems"
 )
 
-// earningRounds is in how many rounds of a tick a handler adds to its budget. One that is
-// called in more is probably hearing its own events, which is an endless loop too.
-const earningRounds = 4
+// A handler that hears its own events is an endless loop too, so these limit what a handler gets back.
+const (
+	// earningRounds is in how many rounds of a tick a handler gets instructions back.
+	earningRounds = 4
+	// feedingGrant is what a finished event gives back to a handler that may be feeding itself.
+	feedingGrant = 10_000
+)
 
 // itemsError is the first error of a run, with the number of items that failed.
 type itemsError struct {
@@ -48,12 +52,13 @@ type allowance struct {
 	rounds   int    // with a call in this tick
 	used     int64
 	overran  bool // in this tick
+	feeds    bool // it has emitted or spawned after its first round of this tick
 }
 
 func (a *allowance) run(body func(*lua.LState)) error {
 	i := a.instance
 	if now := i.room.Now().Number; now != a.tick {
-		a.tick, a.rounds, a.used, a.overran = now, 0, 0, false
+		*a = allowance{instance: i, site: a.site, tick: now, round: a.round}
 	}
 	if a.overran {
 		return nil
@@ -61,17 +66,23 @@ func (a *allowance) run(body func(*lua.LState)) error {
 	if round := i.room.EventRound(); round != a.round {
 		a.round, a.rounds = round, a.rounds+1
 	}
+	emitted, entities := i.emitted, i.room.World().Len()
 	err := i.run(a.site, i.budget, func(L *lua.LState) {
 		vm.Charge(L, int(a.used))
-		if body(L); a.rounds <= earningRounds {
-			vm.Earn(L)
-		}
+		body(L)
 	})
 	if a.overran = errors.Is(err, systems.ErrOverrun); i.state != nil {
 		a.used = i.state.Used()
 	}
-	if err != nil {
+	a.feeds = a.feeds || a.rounds > 1 && (i.emitted > emitted || i.room.World().Len() > entities)
+	switch {
+	case err != nil:
 		a.used += vm.CatchCost
+	case a.rounds > earningRounds:
+	case a.feeds:
+		a.used = max(a.used-feedingGrant, 0)
+	default:
+		a.used = 0
 	}
 	return err
 }

@@ -61,6 +61,19 @@ func TestTheBudgetGrowsWithEachFinishedItem(t *testing.T) {
 	}
 }
 
+func TestEachItemMayTakeMostOfTheBudget(t *testing.T) {
+	const work = `for _ = 1, 15000 do end e.Health.current = 1 `
+	rules := onCrowd(work + `Events:Emit("done")`)
+	rules["second round"] = `World:OnLoad(function() Events:Emit("e") Events:Emit("all") end)
+		Events:On("all", function() for e in World:Query("Team") do Events:Emit("e", e) end end)
+		Events:On("e", function(e) if e then ` + work + ` end end)`
+	for name, rule := range rules {
+		t.Run(name, func(t *testing.T) {
+			setup{script: crowd(50) + rule, instructions: 20_000}.start(t).ticks(2).wantPrinted("50")
+		})
+	}
+}
+
 func TestAnEndlessLoopGainsNothingFromOtherItems(t *testing.T) {
 	for _, from := range []int{1, 400} {
 		for name, rule := range onCrowd(fmt.Sprintf(`while e.Team.id >= %d do turns = turns + 1 end`, from)) {
@@ -97,5 +110,24 @@ func TestAHandlerThatFeedsItselfRunsOut(t *testing.T) {
 		Events:On("e", function() Events:Emit("e") Events:Emit("e") end)`}.start(t)
 	if err := g.Tick(); !errors.Is(err, systems.ErrOverrun) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestACostlyHandlerThatFeedsItselfStopsWithinItsBudget(t *testing.T) {
+	const work = `calls = calls + 1 for _ = 1, 100000 do end `
+	for name, rule := range map[string]string{
+		"emits":  `Events:On("e", function() ` + work + `for _ = 1, 30 do Events:Emit("e") end end)`,
+		"spawns": `Events:OnAdded("Team", function() ` + work + `for _ = 1, 30 do World:Spawn({ Team = {} }) end end)`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			g := setup{instructions: 500_000, script: rule + ` calls = 0
+				World:OnStart(function() Events:Emit("e") World:Spawn({ Team = {} }) end)
+				World:System("calls", { stage = "pre", run = function() if Time.Tick == 2 then print(calls > 2, calls < 9) end end })`}.start(t)
+			if err := g.Tick(); !errors.Is(err, systems.ErrOverrun) {
+				t.Errorf("got %v", err)
+			}
+			_ = g.Tick() // The handler may overrun again.
+			g.wantPrinted("true true")
+		})
 	}
 }

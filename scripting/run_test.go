@@ -29,14 +29,14 @@ func TestAnErrorEndsOnlyThatRun(t *testing.T) {
 }
 
 func TestThreeOverrunsSwitchARuleOff(t *testing.T) {
-	const busy = `function() for _ = 1, 15000 do end end`
+	const busy = `function() while true do end end`
 	const stir = `World:OnStart(function() for _ = 1, 50 do World:Spawn({ Team = {} }) end end)
 		World:System("stir", { query = "Team", each = function(team) team.id = team.id + 1 Events:Emit("e") end }) `
 	for name, script := range map[string]string{
-		"an endless loop":           `World:System("s", { run = function() while true do pcall(error) end end })`,
-		"all the calls of each":     stir + `World:System("s", { query = "Team", each = ` + busy + ` })`,
-		"all the changes of a tick": stir + `Events:OnChanged("Team", ` + busy + `)`,
-		"all the events of a tick":  stir + `Events:On("e", ` + busy + `)`,
+		"an endless loop":        `World:System("s", { run = function() while true do pcall(error) end end })`,
+		"a loop in every entity": stir + `World:System("s", { query = "Team", each = ` + busy + ` })`,
+		"a loop in every change": stir + `Events:OnChanged("Team", ` + busy + `)`,
+		"a loop in every event":  stir + `Events:On("e", ` + busy + `)`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := setup{script: script, instructions: 100_000}.start(t)

@@ -81,7 +81,7 @@ func (loop *Each) callForWaiting(L *lua.LState, fn *lua.LFunction) {
 			matching = table
 			L.Push(fn)
 			L.Call(loop.pushArguments(L, e), 0)
-			vm.Earn(L)
+			vm.Refill(L)
 		}
 	}
 }

@@ -12,6 +12,7 @@ func TestAParameterMayEscapeThroughAnyOperator(t *testing.T) {
 	for use, onlyIndexes := range map[string]bool{
 		"p.x < o": true, "p.x & 1": true, "o[p.x]": true,
 		"p < o": false, "o == p": false, "o & p": false, "o % p": false, "o // p": false, "~p": false, "o[p]": false,
+		"-p.x": true, "-p": false, "fmod(1, p)": false, "fmod(p.x, p.y)": true,
 	} {
 		chunk, err := vm.Compile("a.lua", "return function(p) local _ = "+use+" end")
 		if err != nil {

@@ -2,18 +2,14 @@ package vm
 
 import lua "github.com/yuin/gopher-lua"
 
-// itemGrant is what a run earns by finishing one item, such as an entity or an event. It
-// is far above what a healthy item takes, and still keeps a run's time linear in its items.
-const itemGrant = 10_000
-
 // CatchCost is the charge for an item that fails, beyond its instructions.
 const CatchCost = catchCost
 
-// Earn adds the grant for one finished item to the budget. What is left never exceeds what
-// the run began with, so an endless loop is stopped as soon in the last item as in the first.
-func Earn(L *lua.LState) {
+// Refill gives the run its whole budget back, after it has finished an item such as an entity.
+// The budget never grows, so an endless loop is stopped as soon in the last item as in the first.
+func Refill(L *lua.LState) {
 	m := &stateOf(L).meter
-	m.left = min(m.left+itemGrant, m.budget)
+	m.left = m.budget
 }
 
 // Failures counts the errors of a run that goes on after them, and keeps the first.
