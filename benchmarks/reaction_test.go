@@ -13,6 +13,7 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/client"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/testkit/testnet"
 	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/scripting/frontend"
@@ -45,29 +46,22 @@ Scheduler:%s(function()
 end)
 `
 
-func succeed(tb testing.TB, err error) {
-	tb.Helper()
-	if err != nil {
-		tb.Fatal(err)
-	}
-}
-
 // serveLamp runs lampGame until the test ends, and returns its URL and what it prints.
 func serveLamp(t *testing.T, network *testnet.Network) (url string, printed <-chan string) {
 	game, err := tickwire.LoadFS(fstest.MapFS{
 		"game.json": {Data: []byte(`{"uploads": "any"}`)},
 		"game.lua":  {Data: []byte(lampGame)},
 	}, "lamp")
-	succeed(t, err)
+	testkit.NoError(t, err)
 	listener, err := network.Listen()
-	succeed(t, err)
+	testkit.NoError(t, err)
 	lines, result := make(chan string, 16), make(chan error)
 	config := tickwire.ServerConfig{
 		Listener: listener, Seed: new(uint64(1)), Logger: slog.New(slog.DiscardHandler),
 		Print: func(line string) { lines <- line },
 	}
 	go func() { result <- tickwire.Serve(t.Context(), game, config) }()
-	t.Cleanup(func() { succeed(t, <-result) })
+	t.Cleanup(func() { testkit.NoError(t, <-result) })
 	return transport.URL{Host: listener.Addr().String(), Room: transport.DefaultRoom, Pin: listener.Pin()}.String(), lines
 }
 
@@ -78,13 +72,13 @@ func reactions(t *testing.T, line testnet.Quality, main, server string, n int) (
 		module.MainFile:   {Data: []byte(main)},
 		module.ServerFile: {Data: []byte(server)},
 	}, "lamp")
-	succeed(t, err)
+	testkit.NoError(t, err)
 	network, host := testnet.New(1), frontend.NewHeadless(frontend.HeadlessConfig{})
 	url, printed := serveLamp(t, network)
 	c, err := client.Join(t.Context(), network.NewLine(line).Dial, url, client.Config{Host: host})
-	succeed(t, err)
+	testkit.NoError(t, err)
 	defer c.Close()
-	succeed(t, c.Modules().Add(m, nil))
+	testkit.NoError(t, c.Modules().Add(m, nil))
 
 	ctx, cancel := context.WithTimeout(t.Context(), time.Duration(n)*5*time.Second)
 	defer cancel()
@@ -94,7 +88,7 @@ func reactions(t *testing.T, line testnet.Quality, main, server string, n int) (
 		}
 		for len(printed) > 0 {
 			took, err := strconv.Atoi(<-printed)
-			succeed(t, err)
+			testkit.NoError(t, err)
 			ticks = append(ticks, took)
 		}
 	}

@@ -23,6 +23,7 @@ import (
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/client"
 	"github.com/tickwire/tickwire/examples"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
@@ -48,8 +49,8 @@ func BenchmarkRooms(b *testing.B) {
 // smallSnake is the example with a mod that removes its computer snakes at the start.
 func smallSnake(b *testing.B) fs.FS {
 	dir := b.TempDir()
-	succeed(b, os.CopyFS(dir, examples.Snake()))
-	succeed(b, os.CopyFS(dir, fstest.MapFS{"mods/small/game.lua": {
+	testkit.NoError(b, os.CopyFS(dir, examples.Snake()))
+	testkit.NoError(b, os.CopyFS(dir, fstest.MapFS{"mods/small/game.lua": {
 		Data: []byte(`World:OnStart(function() for bot in World:Query("Bot") do bot:Despawn() end end)`),
 	}}))
 	return os.DirFS(dir)
@@ -57,7 +58,7 @@ func smallSnake(b *testing.B) fs.FS {
 
 func measureRooms(b *testing.B, files fs.FS, config tickwire.ServerConfig) {
 	game, err := tickwire.LoadFS(files, "snake")
-	succeed(b, err)
+	testkit.NoError(b, err)
 	pace := &roomsPace{interval: time.Second / time.Duration(game.Settings.TickRate)}
 	game.Setup(func(room *tickwire.Room) error { room.Attach(&roomPace{all: pace}); return nil })
 	server := serveRooms(b, game, config)
@@ -93,7 +94,7 @@ func serveRooms(b *testing.B, game *tickwire.Game, config tickwire.ServerConfig)
 	quiet, listener := slog.New(slog.DiscardHandler), transport.NewMemoryListener()
 	config.Listener, config.Logger, config.Seed, config.MaxConnectsPerSecond = listener, quiet, new(uint64(1)), 4**manyRooms
 	server, err := tickwire.NewServer(game, config)
-	succeed(b, err)
+	testkit.NoError(b, err)
 	ctx, fail := context.WithCancelCause(b.Context())
 	limit := time.AfterFunc(roomsLimit, func() { fail(fmt.Errorf("the run took over %v", roomsLimit)) })
 	var running, joining sync.WaitGroup
@@ -164,6 +165,6 @@ func (p *roomPace) Observe() {
 
 func cpuTime(b *testing.B) time.Duration {
 	var usage syscall.Rusage
-	succeed(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	testkit.NoError(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/internal/bots/stepclient"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/wire/modmsg"
 	"github.com/tickwire/tickwire/scripting/backend"
 	"github.com/tickwire/tickwire/scripting/module"
@@ -66,15 +67,15 @@ type hog struct {
 
 func newSiege(tb testing.TB, aimers, hogs int, clock func() time.Time, pause func()) *siege {
 	game, err := tickwire.Load("../examples/arena")
-	succeed(tb, err)
+	testkit.NoError(tb, err)
 	helper, err := module.Load("../examples/arena/modules/aim-helper")
-	succeed(tb, err)
+	testkit.NoError(tb, err)
 	room, err := game.NewRoom(tickwire.RoomConfig{Seed: 1})
-	succeed(tb, err)
+	testkit.NoError(tb, err)
 	tb.Cleanup(room.Release)
 	s := &siege{audience: newAudience(room), tb: tb, pool: backend.NewPool(0), pause: pause}
 	backend.New(room, s.replicator.OpenMail(), backend.Config{Uploads: backend.Uploads(game.Settings.Uploads), Pool: s.pool, Clock: clock})
-	succeed(tb, s.join(hogs+aimers, room.Tick))
+	testkit.NoError(tb, s.join(hogs+aimers, room.Tick))
 	for i, p := range s.peers[:hogs] {
 		script := hogScripts[i%len(hogScripts)]
 		s.hogs = append(s.hogs, &hog{Peer: p, source: script.source, isBomb: script.isBomb})
@@ -87,7 +88,9 @@ func newSiege(tb testing.TB, aimers, hogs int, clock func() time.Time, pause fun
 	return s
 }
 
-func (s *siege) tell(p *stepclient.Peer, m modmsg.Message) { succeed(s.tb, p.Tell(modmsg.Encode(m))) }
+func (s *siege) tell(p *stepclient.Peer, m modmsg.Message) {
+	testkit.NoError(s.tb, p.Tell(modmsg.Encode(m)))
+}
 
 func (s *siege) upload(h *hog) {
 	h.uploads++
@@ -100,10 +103,10 @@ func (s *siege) tick() time.Duration {
 	start := time.Now()
 	err := s.room.Tick()
 	took := time.Since(start)
-	succeed(s.tb, err)
-	succeed(s.tb, s.sync())
+	testkit.NoError(s.tb, err)
+	testkit.NoError(s.tb, s.sync())
 	for i, a := range s.aimers {
-		s.read(a.Peer, func(m modmsg.Message) { succeed(s.tb, a.hear(m)) })
+		s.read(a.Peer, func(m modmsg.Message) { testkit.NoError(s.tb, a.hear(m)) })
 		s.walk(a.Peer, uint64(i))
 	}
 	for _, h := range s.hogs {
@@ -131,7 +134,7 @@ func (s *siege) read(p *stepclient.Peer, hear func(modmsg.Message)) {
 	}
 	for _, raw := range p.Messages {
 		m, err := modmsg.ParseDown(raw.Topic, raw.Data)
-		succeed(s.tb, err)
+		testkit.NoError(s.tb, err)
 		hear(m)
 	}
 	p.Messages = p.Messages[:0]
@@ -188,6 +191,6 @@ func (s *siege) shares(run func()) (shares []float64) {
 			s.tb.Errorf("%s was uploaded %d times", h.source, h.uploads)
 		}
 	}
-	succeed(s.tb, s.check())
+	testkit.NoError(s.tb, s.check())
 	return shares
 }

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/testkit/race"
 )
 
@@ -12,11 +13,11 @@ func TestASteadyTickAllocatesNothing(t *testing.T) {
 		t.Skip("the race detector allocates")
 	}
 	w := newWorld()
-	mover := must(w.NewTemplate("", Position{}, Velocity{1, 1}))
+	mover := testkit.Must(w.NewTemplate("", Position{}, Velocity{1, 1}))
 	ok(w.SpawnBatch(mover, 500, nil))
-	ok(w.SpawnBatch(must(w.NewTemplate("", Everything{Ints: []int32{1}, Texts: moods})), 100, nil))
+	ok(w.SpawnBatch(testkit.Must(w.NewTemplate("", Everything{Ints: []int32{1}, Texts: moods})), 100, nil))
 	movers, lists, healths := ecs.NewQuery2[Position, Velocity](w), ecs.NewQuery1[Everything](w), ecs.NewMap[Health](w)
-	trackers := []*ecs.Tracker{w.NewTracker(must(ecs.Register[Position](w))), w.NewTracker(must(ecs.Register[Everything](w)))}
+	trackers := []*ecs.Tracker{w.NewTracker(testkit.Must(ecs.Register[Position](w))), w.NewTracker(testkit.Must(ecs.Register[Everything](w)))}
 	items, changes := w.Store("items"), 0
 	tick := func() {
 		for table := range lists.Tables() {
@@ -31,10 +32,10 @@ func TestASteadyTickAllocatesNothing(t *testing.T) {
 			healths.Remove(e)
 			if e.Index()%10 == 0 {
 				w.Despawn(e)
-				must(items.Spawn(mover))
+				testkit.Must(items.Spawn(mover))
 			}
 		}
-		w.Despawn(must(w.Spawn(mover)))
+		w.Despawn(testkit.Must(w.Spawn(mover)))
 		for _, tracker := range trackers {
 			changes += len(tracker.Changes())
 		}

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
 )
 
 var longText = strings.Repeat("x", 60_000)
@@ -21,16 +22,16 @@ func TestEveryWayToGrowAWorldMeetsItsLimitOnBytes(t *testing.T) {
 		"a template": func(w *ecs.World, heavy *ecs.Template) error { return errorOf(w.Spawn(heavy)) },
 		"a batch":    func(w *ecs.World, heavy *ecs.Template) error { return w.SpawnBatch(heavy, 3, nil) },
 		"Map.Add": func(w *ecs.World, _ *ecs.Template) error {
-			return ecs.NewMap[Bag](w).Add(must(w.Spawn(nil)), Bag{Label: longText})
+			return ecs.NewMap[Bag](w).Add(testkit.Must(w.Spawn(nil)), Bag{Label: longText})
 		},
 		"a patch": func(w *ecs.World, _ *ecs.Template) error {
-			return w.Add(must(w.Spawn(nil)), must(must(ecs.Register[Everything](w)).Patch(ecs.Fields{"ints": make([]int32, 9000)})))
+			return w.Add(testkit.Must(w.Spawn(nil)), testkit.Must(testkit.Must(ecs.Register[Everything](w)).Patch(ecs.Fields{"ints": make([]int32, 9000)})))
 		},
 	} {
 		for _, inLoop := range []bool{false, true} {
 			w := ecs.NewWorld(ecs.Config{MaxBytes: limit})
-			heavy := must(w.NewTemplate("", Bag{Label: longText}))
-			must(w.Spawn(nil))
+			heavy := testkit.Must(w.NewTemplate("", Bag{Label: longText}))
+			testkit.Must(w.Spawn(nil))
 			var err error
 			fill := func() {
 				for n := 0; n < 20_000 && err == nil; n++ {
@@ -57,10 +58,10 @@ func TestEveryWayToGrowAWorldMeetsItsLimitOnBytes(t *testing.T) {
 func TestWritesThroughPointersCountAgainstLaterSpawns(t *testing.T) {
 	w := ecs.NewWorld(ecs.Config{MaxBytes: 1 << 20})
 	for range 100 {
-		ecs.NewMap[Bag](w).Get(must(w.Spawn(nil, Bag{}))).Label = longText
+		ecs.NewMap[Bag](w).Get(testkit.Must(w.Spawn(nil, Bag{}))).Label = longText
 	}
 	w.ReviewBytes()
-	expectError(t, errorOf(w.Spawn(nil, Bag{})), "at most 1 MiB")
+	testkit.ErrorContains(t, errorOf(w.Spawn(nil, Bag{})), "at most 1 MiB")
 }
 
 func TestAQuotaThatIsNearlyFullSeldomMeasures(t *testing.T) {
@@ -84,7 +85,7 @@ func TestAQuotaThatIsNearlyFullSeldomMeasures(t *testing.T) {
 func TestAnUndoTakesBackTheRoomThatItsEditsFreed(t *testing.T) {
 	const limit = 1 << 20
 	w := ecs.NewWorld(ecs.Config{MaxBytes: limit})
-	heavy := must(w.NewTemplate("", Bag{Label: longText}))
+	heavy := testkit.Must(w.NewTemplate("", Bag{Label: longText}))
 	var all []ecs.Entity
 	for e, err := w.Spawn(heavy); err == nil; e, err = w.Spawn(heavy) {
 		all = append(all, e)
@@ -94,7 +95,7 @@ func TestAnUndoTakesBackTheRoomThatItsEditsFreed(t *testing.T) {
 	for _, e := range all {
 		journal.Despawn(e)
 	}
-	must(journal.Spawn(heavy.Store(), heavy))
+	testkit.Must(journal.Spawn(heavy.Store(), heavy))
 	journal.Undo()
 	if _, err := w.Spawn(heavy); !errors.Is(err, ecs.ErrTooLarge) {
 		t.Errorf("a full world took a spawn after an undo: %v", err)

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
 )
 
 type Pet struct{ Master ecs.Entity }
@@ -18,7 +19,7 @@ func editAtRandom(w *ecs.World, all *ecs.Query, random *rand.Rand, spawned ...an
 	case n < 2:
 		all.Remove(health.Component())
 	case n < 400 || len(ids) == 0:
-		must(w.Spawn(nil, spawned...))
+		testkit.Must(w.Spawn(nil, spawned...))
 	case n < 700:
 		w.Despawn(ids[random.IntN(len(ids))])
 	case n < 900:
@@ -30,12 +31,12 @@ func editAtRandom(w *ecs.World, all *ecs.Query, random *rand.Rand, spawned ...an
 
 func TestACursorGivesWhatMatchedWhenItWasMade(t *testing.T) {
 	w, random := newWorld(), rand.New(rand.NewPCG(1, 2))
-	must(w.Spawn(nil, Position{}, Velocity{}))
+	testkit.Must(w.Spawn(nil, Position{}, Velocity{}))
 	for range 300 {
-		must(w.Spawn(nil, Position{}))
-		must(w.Spawn(nil, Position{}, Health{}))
+		testkit.Must(w.Spawn(nil, Position{}))
+		testkit.Must(w.Spawn(nil, Position{}, Health{}))
 	}
-	must(w.Spawn(nil, Position{}, Bag{}))
+	testkit.Must(w.Spawn(nil, Position{}, Bag{}))
 	q := ecs.NewQuery1[Position](w).Query
 	var cursors [20]ecs.Cursor
 	var wanted [20][]ecs.Entity
@@ -55,8 +56,8 @@ func TestACursorGivesWhatMatchedWhenItWasMade(t *testing.T) {
 func TestSelectAgreesWithAScan(t *testing.T) {
 	w, random := newWorld(), rand.New(rand.NewPCG(3, 4))
 	pets := ecs.NewMap[Pet](w)
-	index := must(w.Index(pets.Component(), "master"))
-	masters := []ecs.Entity{must(w.Spawn(nil)), must(w.Spawn(nil)), must(w.Spawn(nil))}
+	index := testkit.Must(w.Index(pets.Component(), "master"))
+	masters := []ecs.Entity{testkit.Must(w.Spawn(nil)), testkit.Must(w.Spawn(nil)), testkit.Must(w.Spawn(nil))}
 	queries := []*ecs.Query{ecs.NewQuery1[Pet](w).Query, ecs.NewQuery1[Health](w).Query}
 	// The last master is rare, so that its pets are quicker to look up than to scan for.
 	anyMaster := func() ecs.Entity { return masters[random.IntN(101)/50] }

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
 )
 
 func TestPointersSurviveTheCollectorThroughAThousandTables(t *testing.T) {
@@ -19,12 +20,12 @@ func TestPointersSurviveTheCollectorThroughAThousandTables(t *testing.T) {
 	text := define(w, "Text", ecs.Field{Name: "text", Kind: ecs.String})
 	var entities []ecs.Entity
 	for i := range 20 {
-		entities = append(entities, must(w.Spawn(nil, Bag{fmt.Sprint("bag", i), []string{fmt.Sprint("item", i)}},
-			Private{new(i)}, must(text.Patch(ecs.Fields{"text": fmt.Sprint("text", i)})))))
+		entities = append(entities, testkit.Must(w.Spawn(nil, Bag{fmt.Sprint("bag", i), []string{fmt.Sprint("item", i)}},
+			Private{new(i)}, testkit.Must(text.Patch(ecs.Fields{"text": fmt.Sprint("text", i)})))))
 	}
 	for i := range 1000 {
 		tag := define(w, fmt.Sprint("Tag", i))
-		ok(w.Add(entities[i%20], must(tag.Patch(nil))))
+		ok(w.Add(entities[i%20], testkit.Must(tag.Patch(nil))))
 		w.Query(ecs.Filter{}).Add(tag)
 		for _, e := range entities {
 			w.Remove(e, tag)
@@ -40,11 +41,11 @@ func TestPointersSurviveTheCollectorThroughAThousandTables(t *testing.T) {
 func TestDeadDataAndStaleHandlesDoNotReturn(t *testing.T) {
 	w := newWorld()
 	healths := ecs.NewMap[Health](w)
-	bare := must(w.NewTemplate("", must(healths.Component().Patch(nil)), Bag{}))
+	bare := testkit.Must(w.NewTemplate("", testkit.Must(healths.Component().Patch(nil)), Bag{}))
 	for _, end := range []func(ecs.Entity){w.Despawn, func(ecs.Entity) { w.Store(ecs.MainStore).Clear() }} {
-		old := must(w.Spawn(nil, Health{1}, Bag{"old", []string{"loot"}}))
+		old := testkit.Must(w.Spawn(nil, Health{1}, Bag{"old", []string{"loot"}}))
 		end(old)
-		fresh := must(w.Spawn(bare))
+		fresh := testkit.Must(w.Spawn(bare))
 		w.Despawn(old)
 		healths.Remove(old)
 		expect(t, "true false <nil> true", fresh.Index() == old.Index(), w.Alive(old), healths.Get(old), errors.Is(healths.Add(old, Health{}), ecs.ErrNotAlive))
@@ -55,11 +56,11 @@ func TestDeadDataAndStaleHandlesDoNotReturn(t *testing.T) {
 
 func TestALoopThatEditsVisitsEachEntityOnce(t *testing.T) {
 	w := newWorld()
-	mover := must(w.NewTemplate("", Position{}, Health{}))
+	mover := testkit.Must(w.NewTemplate("", Position{}, Health{}))
 	ok(w.SpawnBatch(mover, 99, nil))
 	q, visits := ecs.NewQuery1[Position](w), map[ecs.Entity]bool{}
 	for e := range q.All() {
-		expect(t, "false false", visits[e], w.Alive(must(w.Spawn(mover))))
+		expect(t, "false false", visits[e], w.Alive(testkit.Must(w.Spawn(mover))))
 		switch visits[e] = true; len(visits) % 3 {
 		case 0:
 			w.Despawn(e)
@@ -98,33 +99,33 @@ func TestALoopLeftEarlyAppliesItsEdits(t *testing.T) {
 			}
 		},
 	} {
-		e := must(w.Spawn(nil, Position{}))
-		expect(t, fmt.Sprint(name != "break", false, true), panics(loop), w.Alive(e), w.Alive(must(w.Spawn(nil))))
+		e := testkit.Must(w.Spawn(nil, Position{}))
+		expect(t, fmt.Sprint(name != "break", false, true), panics(loop), w.Alive(e), w.Alive(testkit.Must(w.Spawn(nil))))
 	}
 }
 
 func TestTypesCanBeDefinedLateUpToTheLimit(t *testing.T) {
 	w := newWorld()
-	e := must(w.Spawn(nil, Position{1, 2}))
+	e := testkit.Must(w.Spawn(nil, Position{1, 2}))
 	for n := 2; n <= ecs.MaxComponents; n++ {
 		c := define(w, fmt.Sprint("C", n), ecs.Field{Name: "n", Kind: ecs.Int, Default: n})
 		if n == 17 || n == 65 || n == 257 || n == ecs.MaxComponents {
 			q := w.Query(ecs.Filter{With: []*ecs.Component{c}})
 			expect(t, "0 false", q.Count(), w.Has(e, c))
-			ok(w.Add(e, must(c.Patch(nil))))
+			ok(w.Add(e, testkit.Must(c.Patch(nil))))
 			expect(t, fmt.Sprintf("1 map[n:%d] &{1 2}", n), q.Count(), read(w.Get(e, c)), ecs.NewMap[Position](w).Get(e))
 		}
 	}
-	expectError(t, errorOf(ecs.Register[Health](w)), "one too many")
+	testkit.ErrorContains(t, errorOf(ecs.Register[Health](w)), "one too many")
 }
 
 func TestQueuedEditsMayCollide(t *testing.T) {
 	w := newWorld()
 	add := func(e ecs.Entity) { ok(ecs.NewMap[Health](w).Add(e, Health{})) }
 	for _, edits := range [][]func(ecs.Entity){{w.Despawn, add}, {add, w.Despawn}, {w.Despawn, w.Despawn}} {
-		must(w.Spawn(nil, Position{}))
+		testkit.Must(w.Spawn(nil, Position{}))
 		for e := range ecs.NewQuery1[Position](w).All() {
-			queued := must(w.Spawn(nil))
+			queued := testkit.Must(w.Spawn(nil))
 			for _, edit := range edits {
 				edit(e)
 				edit(queued)
@@ -138,14 +139,14 @@ func TestALookSeesOnlyTheNetChange(t *testing.T) {
 	w := newWorld()
 	positions := ecs.NewMap[Position](w)
 	nan := float32(math.NaN())
-	moved, back, gone := must(w.Spawn(nil, Position{1, 0})), must(w.Spawn(nil, Position{2, nan})), must(w.Spawn(nil, Position{3, 0}))
+	moved, back, gone := testkit.Must(w.Spawn(nil, Position{1, 0})), testkit.Must(w.Spawn(nil, Position{2, nan})), testkit.Must(w.Spawn(nil, Position{3, 0}))
 	tracker := w.NewTracker(positions.Component())
 	tracker.Changes()
 	for range 3 {
 		positions.Get(moved).X += 10
 		positions.Remove(back)
 		ok(w.Add(back, Position{2, nan}, Health{}))
-		w.Despawn(must(w.Spawn(nil, Position{})))
+		w.Despawn(testkit.Must(w.Spawn(nil, Position{})))
 	}
 	positions.Get(gone).X = 4
 	w.Despawn(gone)

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
 )
 
 type (
@@ -51,15 +52,10 @@ func ok(err error) {
 	}
 }
 
-func must[T any](value T, err error) T {
-	ok(err)
-	return value
-}
-
 func errorOf[T any](_ T, err error) error { return err }
 
 func define(w *ecs.World, name string, fields ...ecs.Field) *ecs.Component {
-	return must(w.Define(must(ecs.NewSchema(name, fields...))))
+	return testkit.Must(w.Define(testkit.Must(ecs.NewSchema(name, fields...))))
 }
 
 // expect compares values as they print.
@@ -67,13 +63,6 @@ func expect(t *testing.T, want string, got ...any) {
 	t.Helper()
 	if text := strings.TrimSpace(fmt.Sprintln(got...)); text != want {
 		t.Errorf("got %s, want %s", text, want)
-	}
-}
-
-func expectError(t *testing.T, err error, part string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), part) {
-		t.Errorf("got %v, want an error with %q", err, part)
 	}
 }
 

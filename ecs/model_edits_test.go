@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
 )
 
 func pick[T any](r *trial, choices ...T) T { return choices[r.random.IntN(len(choices))] }
@@ -101,7 +102,7 @@ func (r *trial) add(e ecs.Entity, c *ecs.Component) {
 	if style := r.random.IntN(3); c.Name() == "Everything" && style > 0 {
 		record := c.Schema().New()
 		for name, value := range fields {
-			ok(record.Set(must(c.Schema().Field(name)), value))
+			ok(record.Set(testkit.Must(c.Schema().Field(name)), value))
 		}
 		value := *ecs.As[Everything](record)
 		if fields = read(record); style == 1 {
@@ -111,7 +112,7 @@ func (r *trial) add(e ecs.Entity, c *ecs.Component) {
 		}
 		clear(value.Texts) // the world must not share it
 	} else {
-		err = r.world.Add(e, must(c.Patch(fields)))
+		err = r.world.Add(e, testkit.Must(c.Patch(fields)))
 	}
 	if _, alive := r.objects[e]; alive != (err == nil) && !r.looping {
 		r.Errorf("adding to %d gave %v", e, err)
@@ -124,7 +125,7 @@ func (r *trial) write(e ecs.Entity, c *ecs.Component) {
 	if record := r.world.Get(e, c); record.Valid() {
 		fields := r.fields(c)
 		for name, value := range fields {
-			ok(record.Set(must(c.Schema().Field(name)), value))
+			ok(record.Set(testkit.Must(c.Schema().Field(name)), value))
 		}
 		c.Touch(e)
 		r.objects[e] = r.objects[e].with(c, fields)
@@ -148,9 +149,9 @@ func (r *trial) spawn(c *ecs.Component) {
 	}
 	if r.random.IntN(2) == 0 {
 		fields := r.fields(c)
-		o, overrides = o.with(c, fields), append(overrides, must(c.Patch(fields)))
+		o, overrides = o.with(c, fields), append(overrides, testkit.Must(c.Patch(fields)))
 	}
-	e := must(spawn(t, overrides...))
+	e := testkit.Must(spawn(t, overrides...))
 	r.later(func() { r.objects[e] = o })
 	r.issue(e)
 }
@@ -211,9 +212,9 @@ func (r *trial) defineAsset() {
 	for range r.random.IntN(5) {
 		c := pick(r, r.world.Components()...)
 		fields := r.fields(c)
-		o, patches = o.with(c, fields), append(patches, must(c.Patch(fields)))
+		o, patches = o.with(c, fields), append(patches, testkit.Must(c.Patch(fields)))
 	}
-	r.assets[must(r.world.DefineAsset(o.asset, o.store, patches...))] = o
+	r.assets[testkit.Must(r.world.DefineAsset(o.asset, o.store, patches...))] = o
 }
 
 // redefine gives Stats another choice of fields, so that its rows have many sizes.
@@ -221,9 +222,9 @@ func (r *trial) redefine() {
 	for _, l := range r.looks { // a watcher that misses two changes of schema carries over from the first
 		l.check(r)
 	}
-	stats := must(r.world.Component("Stats"))
-	fields := slices.DeleteFunc(declarations(must(ecs.SchemaOf[Everything]()))[:8], func(ecs.Field) bool { return r.random.IntN(2) == 0 })
-	schema := must(ecs.NewSchema("Stats", fields...))
+	stats := testkit.Must(r.world.Component("Stats"))
+	fields := slices.DeleteFunc(declarations(testkit.Must(ecs.SchemaOf[Everything]()))[:8], func(ecs.Field) bool { return r.random.IntN(2) == 0 })
+	schema := testkit.Must(ecs.NewSchema("Stats", fields...))
 	ok(r.world.Redefine(schema))
 	carry := func(old ecs.Fields) ecs.Fields {
 		carried := read(schema.New())

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/testkit/race"
 )
 
@@ -50,7 +51,7 @@ func TestTheWorldAgreesWithAMap(t *testing.T) {
 				r.edit()
 			}
 			if step == 100 {
-				must(ecs.Register[Late](r.world))
+				testkit.Must(ecs.Register[Late](r.world))
 			}
 			r.check()
 			if t.Failed() {
@@ -64,10 +65,10 @@ func newTrial(t *testing.T, seed uint64) *trial {
 	w := newWorld()
 	r := &trial{T: t, random: rand.New(rand.NewPCG(seed, 0)), world: w, ids: []ecs.Entity{ecs.None},
 		objects: map[ecs.Entity]object{}, assets: map[*ecs.Template]object{}}
-	pos, all := must(ecs.Register[Position](w)), must(ecs.Register[Everything](w))
+	pos, all := testkit.Must(ecs.Register[Position](w)), testkit.Must(ecs.Register[Everything](w))
 	tag, stats := define(w, "Tag"), define(w, "Stats")
 	late := define(w, "Late", ecs.Field{Name: "on", Kind: ecs.Bool, Default: true}, ecs.Field{Name: "count", Kind: ecs.Int})
-	must(w.Define(must(ecs.NewSchema("Twin", declarations(all.Schema())...))))
+	testkit.Must(w.Define(testkit.Must(ecs.NewSchema("Twin", declarations(all.Schema())...))))
 	r.watch(ecs.WatchConfig{Values: w.Components()})
 	r.watch(ecs.WatchConfig{Filter: ecs.Filter{With: []*ecs.Component{pos}, Without: []*ecs.Component{tag}},
 		Values: []*ecs.Component{all, stats}, Presence: []*ecs.Component{pos, late}})
@@ -127,7 +128,7 @@ func (r *trial) check() {
 }
 
 func (r *trial) checkIndexes() {
-	c, target := must(r.world.Component(pick(r, "Everything", "Twin"))), pick(r, r.ids[:min(6, len(r.ids))]...)
+	c, target := testkit.Must(r.world.Component(pick(r, "Everything", "Twin"))), pick(r, r.ids[:min(6, len(r.ids))]...)
 	var one, many []ecs.Entity
 	for _, e := range r.matching(ecs.Filter{With: []*ecs.Component{c}}) {
 		fields := r.objects[e].values[c]
@@ -139,7 +140,7 @@ func (r *trial) checkIndexes() {
 		}
 	}
 	for field, want := range map[string][]ecs.Entity{"ref": one, "refs": many} {
-		if got := must(r.world.Index(c, field)).AppendSources(nil, target); !slices.Equal(got, want) {
+		if got := testkit.Must(r.world.Index(c, field)).AppendSources(nil, target); !slices.Equal(got, want) {
 			r.Errorf("the sources of %d by %s are %v, not %v", target, field, got, want)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/testkit/race"
 )
 
@@ -24,8 +25,8 @@ func useThreads(t *testing.T, n int) {
 // crowdedWorld has a long table and a short one.
 func crowdedWorld() *ecs.World {
 	w := newWorld()
-	ok(w.SpawnBatch(must(w.NewTemplate("", Position{}, Velocity{1, 2})), crowd, nil))
-	ok(w.SpawnBatch(must(w.NewTemplate("", Position{}, Velocity{1, 2}, Health{}, Bag{})), 5, nil))
+	ok(w.SpawnBatch(testkit.Must(w.NewTemplate("", Position{}, Velocity{1, 2})), crowd, nil))
+	ok(w.SpawnBatch(testkit.Must(w.NewTemplate("", Position{}, Velocity{1, 2}, Health{}, Bag{})), 5, nil))
 	return w
 }
 
@@ -101,10 +102,10 @@ func TestPartsRunAtOnceAndMayLoopOverAnyQuery(t *testing.T) {
 
 func TestAFrozenWorldRefusesEveryEditAndStaysAsItWas(t *testing.T) {
 	w := newWorld()
-	e := must(w.Spawn(nil, Position{}, Everything{}))
+	e := testkit.Must(w.Spawn(nil, Position{}, Everything{}))
 	q, healths, tag := ecs.NewQuery1[Position](w), ecs.NewMap[Health](w), define(w, "Tag")
-	position, everything := must(ecs.Register[Position](w)), must(ecs.Register[Everything](w))
-	index := must(w.Index(everything, "ref"))
+	position, everything := testkit.Must(ecs.Register[Position](w)), testkit.Must(ecs.Register[Everything](w))
+	index := testkit.Must(w.Index(everything, "ref"))
 	silent := func(f func()) func() error { return func() error { f(); return nil } }
 	before := w.AppendState(nil)
 	for name, edit := range map[string]func() error{
@@ -114,7 +115,7 @@ func TestAFrozenWorldRefusesEveryEditAndStaysAsItWas(t *testing.T) {
 		"Map.Add":    func() error { return healths.Add(e, Health{}) },
 		"Register":   func() error { return errorOf(ecs.Register[Bag](w)) },
 		"Redefine": func() error {
-			return w.Redefine(must(ecs.NewSchema("Tag", ecs.Field{Name: "n", Kind: ecs.Int})))
+			return w.Redefine(testkit.Must(ecs.NewSchema("Tag", ecs.Field{Name: "n", Kind: ecs.Int})))
 		},
 		"Retire":        func() error { return w.Retire(tag) },
 		"DefineAsset":   func() error { return errorOf(w.DefineAsset("a", "")) },
@@ -137,7 +138,7 @@ func TestAFrozenWorldRefusesEveryEditAndStaysAsItWas(t *testing.T) {
 
 func TestAParallelLoopInsideAnotherLoopKeepsItsEditsWaiting(t *testing.T) {
 	w := newWorld()
-	e, q := must(w.Spawn(nil, Position{})), ecs.NewQuery1[Position](w)
+	e, q := testkit.Must(w.Spawn(nil, Position{})), ecs.NewQuery1[Position](w)
 	for range q.Tables() {
 		w.Despawn(e)
 		q.Parallel(func(ecs.Table1[Position]) {})
@@ -160,7 +161,7 @@ func TestAPartsPanicLeavesTheSameWorldOnAnyThreads(t *testing.T) {
 			})
 			return nil
 		})
-		expect(t, "true 6 true", errors.Is(err, io.EOF), parts.Load(), w.Alive(must(w.Spawn(nil))))
+		expect(t, "true 6 true", errors.Is(err, io.EOF), parts.Load(), w.Alive(testkit.Must(w.Spawn(nil))))
 	}
 }
 
@@ -168,9 +169,9 @@ func TestAnIndexHearsOfTouchesFromAllThreads(t *testing.T) {
 	type Link struct{ To ecs.Entity }
 	useThreads(t, 4)
 	w := newWorld()
-	target, link := must(w.Spawn(nil)), must(ecs.Register[Link](w))
-	ok(w.SpawnBatch(must(w.NewTemplate("", Link{})), crowd, nil))
-	index := must(w.Index(link, "to"))
+	target, link := testkit.Must(w.Spawn(nil)), testkit.Must(ecs.Register[Link](w))
+	ok(w.SpawnBatch(testkit.Must(w.NewTemplate("", Link{})), crowd, nil))
+	index := testkit.Must(w.Index(link, "to"))
 	expect(t, "[]", index.AppendSources(nil, target))
 	ecs.NewQuery1[Link](w).Parallel(func(part ecs.Table1[Link]) {
 		part.Columns()[0].To = target

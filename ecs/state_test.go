@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
 )
 
 func TestEveryKindOfValueSurvivesARestoreInTablesOfAnyLength(t *testing.T) {
@@ -19,10 +20,10 @@ func TestEveryKindOfValueSurvivesARestoreInTablesOfAnyLength(t *testing.T) {
 				[]int32{1, int32(i)}[:i%3], []bool{true, false}, []float32{float32(i)}, []float64{math.Inf(-1)},
 				[]string{"", text}, []uint8{2, 0}, []ecs.Entity{e, ecs.None},
 			}
-			want[must(w.Spawn(nil, value))] = fmt.Sprint(value)
+			want[testkit.Must(w.Spawn(nil, value))] = fmt.Sprint(value)
 		}
 		values := ecs.NewMap[Everything](restored)
-		expect(t, "[]", must(restored.Restore(w.AppendState(nil), nil)))
+		expect(t, "[]", testkit.Must(restored.Restore(w.AppendState(nil), nil)))
 		expect(t, fmt.Sprint(n), restored.Len())
 		for e, value := range want {
 			expect(t, value, *values.Get(e))
@@ -33,14 +34,14 @@ func TestEveryKindOfValueSurvivesARestoreInTablesOfAnyLength(t *testing.T) {
 func TestARestoredWorldGivesOutTheIdsThatItWouldHave(t *testing.T) {
 	w, restored := newWorld(), newWorld()
 	for range 5 {
-		must(w.Spawn(nil))
+		testkit.Must(w.Spawn(nil))
 	}
 	w.Despawn(4)
-	w.Despawn(must(w.Spawn(nil)))
+	w.Despawn(testkit.Must(w.Spawn(nil)))
 	w.Despawn(2)
-	must(restored.Restore(w.AppendState(nil), nil))
+	testkit.Must(restored.Restore(w.AppendState(nil), nil))
 	for range 3 {
-		expect(t, fmt.Sprint(must(w.Spawn(nil))), must(restored.Spawn(nil)))
+		expect(t, fmt.Sprint(testkit.Must(w.Spawn(nil))), testkit.Must(restored.Spawn(nil)))
 	}
 	expect(t, "false false true", restored.Alive(2), restored.Alive(4), restored.Alive(5))
 }

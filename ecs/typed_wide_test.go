@@ -5,12 +5,13 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
 )
 
 func TestWideQueriesReachEachEntitysOwnComponents(t *testing.T) {
 	useThreads(t, 4)
 	w := crowdedWorld() // five of its entities match already
-	ok(w.SpawnBatch(must(w.NewTemplate("", Position{}, Velocity{}, Health{}, Bag{})), crowd, nil))
+	ok(w.SpawnBatch(testkit.Must(w.NewTemplate("", Position{}, Velocity{}, Health{}, Bag{})), crowd, nil))
 	a, b, c, d := ecs.NewMap[Position](w), ecs.NewMap[Velocity](w), ecs.NewMap[Health](w), ecs.NewMap[Bag](w)
 	var right atomic.Int64
 	count3 := func(table ecs.Table3[Position, Velocity, Health]) {

@@ -9,6 +9,7 @@ import (
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
 )
 
 // Scoreboard is the Go form of the shooter's Lua component.
@@ -50,7 +51,7 @@ func lineUp(t *testing.T, places ...float32) (m match, fighters []ecs.Entity) {
 }
 
 func (m match) input(fighter ecs.Entity, input components.AgentInput) {
-	m.must(m.room.SetInput(m.room.OwnerOf(fighter), input))
+	testkit.NoError(m.T, m.room.SetInput(m.room.OwnerOf(fighter), input))
 }
 
 func (m match) wantHealth(fighters []ecs.Entity, want ...int32) {
@@ -110,12 +111,12 @@ func TestShotMissesWhatIsAsideOrOutOfRange(t *testing.T) {
 func TestAimLiesOverTheLookAndFireWaitsForTheCooldown(t *testing.T) {
 	m, f := lineUp(t, 0, -5)
 	m.input(f[0], components.AgentInput{Yaw: 90, Buttons: fire})
-	m.must(m.room.SetAim(m.room.OwnerOf(f[0]), components.Aim{Active: true, X: -5}))
+	testkit.NoError(t, m.room.SetAim(m.room.OwnerOf(f[0]), components.Aim{Active: true, X: -5}))
 	m.tick(cooldownTicks)
 	m.wantHealth(f, 100, 80)
 	m.tick(1)
 	m.wantHealth(f, 100, 60)
-	m.must(m.room.SetAim(m.room.OwnerOf(f[0]), components.Aim{}))
+	testkit.NoError(t, m.room.SetAim(m.room.OwnerOf(f[0]), components.Aim{}))
 	m.tick(cooldownTicks)
 	m.wantHealth(f, 100, 60)
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/client"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/scripting/frontend"
 )
@@ -86,24 +87,17 @@ func withCardServer(t *testing.T, test func(*cardServer)) {
 	})
 }
 
-func (s *cardServer) must(err error) {
-	s.Helper()
-	if err != nil {
-		s.Fatal(err)
-	}
-}
-
 func (s *cardServer) start() {
 	game, err := tickwire.Load("cards")
-	s.must(err)
+	testkit.NoError(s.T, err)
 	seed, listener := uint64(1), transport.NewMemoryListener()
 	logger := slog.New(slog.NewTextHandler(s.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))
 	server, err := tickwire.NewServer(game, tickwire.ServerConfig{Listener: listener, Data: s.data, Seed: &seed, Logger: logger})
-	s.must(err)
+	testkit.NoError(s.T, err)
 	ctx, cancel := context.WithCancel(s.Context())
 	ended := make(chan error)
 	go func() { ended <- server.Run(ctx) }()
-	s.url, s.stop = strings.Replace(server.URL(), "/main", "/*", 1), func() { cancel(); s.must(<-ended) }
+	s.url, s.stop = strings.Replace(server.URL(), "/main", "/*", 1), func() { cancel(); testkit.NoError(s.T, <-ended) }
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.listener = listener
@@ -124,7 +118,7 @@ func (s *cardServer) join(name string) *guest {
 	}
 	var err error
 	g.Client, err = client.Join(s.Context(), dial, s.url, client.Config{Name: name, Host: g.host, Logger: slog.New(slog.DiscardHandler)})
-	s.must(err)
+	testkit.NoError(s.T, err)
 	s.Cleanup(g.Close)
 	s.guests = append(s.guests, g)
 	return g
@@ -143,7 +137,7 @@ func (s *cardServer) wait(d time.Duration) {
 		time.Sleep(tick)
 		synctest.Wait()
 		for _, g := range s.guests {
-			s.must(g.Frame())
+			testkit.NoError(s.T, g.Frame())
 			if lines := g.host.Console(); len(lines) > 0 {
 				s.Fatalf("the table's module printed %q", lines)
 			}
@@ -205,7 +199,7 @@ func onTurn(guests []*guest) *guest {
 
 func (s *cardServer) send(g *guest, command string, params map[string]any) error {
 	outcome := client.ErrOutcomeUnknown
-	s.must(g.Send(command, params, func(err error) { outcome = err }))
+	testkit.NoError(s.T, g.Send(command, params, func(err error) { outcome = err }))
 	s.wait(300 * time.Millisecond)
 	return outcome
 }
@@ -224,7 +218,7 @@ func (s *cardServer) move(g *guest) {
 			return
 		}
 	}
-	s.must(s.send(g, "draw", nil))
+	testkit.NoError(s.T, s.send(g, "draw", nil))
 }
 
 func (s *cardServer) restart(guests []*guest) {
@@ -267,7 +261,7 @@ func TestCardsRefillAnEmptyDeckFromThePile(t *testing.T) {
 			s.move(onTurn(guests))
 		}
 		for range 40 {
-			s.must(s.send(onTurn(guests), "draw", nil))
+			testkit.NoError(t, s.send(onTurn(guests), "draw", nil))
 			s.checkPack(guests...)
 		}
 		if table := guests[0].table(); table.DeckSize != 0 || len(table.Pile) != 1 {

@@ -9,6 +9,7 @@ import (
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/examples"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -45,23 +46,16 @@ func arenaWithoutBots(t *testing.T) arena {
 	return a
 }
 
-func (a arena) must(err error) {
-	a.Helper()
-	if err != nil {
-		a.Fatal(err)
-	}
-}
-
 func (a arena) join() (snake ecs.Entity) {
 	player, err := a.room.Join(systems.Applicant{Name: fmt.Sprint("player", a.room.Seated()+1)})
-	a.must(err)
+	testkit.NoError(a.T, err)
 	return a.room.AppendOwned(nil, player)[0]
 }
 
 func (a arena) tick(n int) {
 	a.Helper()
 	for range n {
-		a.must(a.room.Tick())
+		testkit.NoError(a.T, a.room.Tick())
 	}
 }
 
@@ -86,18 +80,18 @@ func (a arena) snakes(n int) (snakes []ecs.Entity) {
 // lay puts a snake on cells, from tail to head.
 func (a arena) lay(snake ecs.Entity, heading string, points ...float32) {
 	component, err := a.world.Component("Snake")
-	a.must(err)
+	testkit.NoError(a.T, err)
 	patch, err := component.Patch(ecs.Fields{"heading": heading})
-	a.must(err)
-	a.must(a.world.Add(snake, patch, components.Position{X: points[len(points)-2], Y: points[len(points)-1]}))
+	testkit.NoError(a.T, err)
+	testkit.NoError(a.T, a.world.Add(snake, patch, components.Position{X: points[len(points)-2], Y: points[len(points)-1]}))
 	a.room.Builtins().Shape.Get(snake).Points = points
 }
 
 func (a arena) serve(food string, x, y float32) {
 	asset, err := a.world.Asset(food)
-	a.must(err)
+	testkit.NoError(a.T, err)
 	_, err = a.world.Spawn(asset, components.Position{X: x, Y: y})
-	a.must(err)
+	testkit.NoError(a.T, err)
 }
 
 func (a arena) turn(snake ecs.Entity, directions ...string) {

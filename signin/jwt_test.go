@@ -17,28 +17,22 @@ import (
 
 	"github.com/golang-jwt/jwt/v5"
 
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/signin"
 )
 
 const secret = "0123456789abcdef0123456789abcdef"
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func sign(method jwt.SigningMethod, key any, claims jwt.MapClaims) string {
-	return must(jwt.NewWithClaims(method, claims).SignedString(key))
+	return testkit.Must(jwt.NewWithClaims(method, claims).SignedString(key))
 }
 
 func publicPEM(key any) string {
-	return string(pem.EncodeToMemory(&pem.Block{Type: "PUBLIC KEY", Bytes: must(x509.MarshalPKIXPublicKey(key))}))
+	return string(pem.EncodeToMemory(&pem.Block{Type: "PUBLIC KEY", Bytes: testkit.Must(x509.MarshalPKIXPublicKey(key))}))
 }
 
 func try(config signin.JWTConfig, token string) (string, error) {
-	return must(signin.JWT(config))(context.Background(), signin.Attempt{Token: token})
+	return testkit.Must(signin.JWT(config))(context.Background(), signin.Attempt{Token: token})
 }
 
 func ExampleJWT() {
@@ -52,7 +46,7 @@ func ExampleJWT() {
 }
 
 func TestEveryKindOfKeyVerifiesHoweverItWasSaved(t *testing.T) {
-	rsaKey, ecKey := must(rsa.GenerateKey(rand.Reader, 2048)), must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))
+	rsaKey, ecKey := testkit.Must(rsa.GenerateKey(rand.Reader, 2048)), testkit.Must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))
 	edKey := ed25519.NewKeyFromSeed([]byte(secret))
 	claims := jwt.MapClaims{"sub": "account-7"}
 	for key, token := range map[string]string{
@@ -123,10 +117,10 @@ func TestAPublicKeyNeverServesAsASecret(t *testing.T) {
 	if identity, err := try(signin.JWTConfig{Key: []byte(key)}, forged); err == nil {
 		t.Errorf("a token signed with the public key proved %q", identity)
 	}
-	private := pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: must(x509.MarshalPKCS8PrivateKey(edKey))})
+	private := pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: testkit.Must(x509.MarshalPKCS8PrivateKey(edKey))})
 	for content, want := range map[string]string{
-		base64.StdEncoding.EncodeToString(must(x509.MarshalPKIXPublicKey(edKey.Public()))): "not in PEM",
-		`{"kty": "OKP", "crv": "Ed25519", "x": "0123456789abcdef"}`:                        "JSON",
+		base64.StdEncoding.EncodeToString(testkit.Must(x509.MarshalPKIXPublicKey(edKey.Public()))): "not in PEM",
+		`{"kty": "OKP", "crv": "Ed25519", "x": "0123456789abcdef"}`:                                "JSON",
 		"ssh-ed25519 " + secret: "not in PEM",
 		string(private):         "private key",
 		key + key:               "several keys",

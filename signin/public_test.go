@@ -17,6 +17,7 @@ import (
 
 	"github.com/golang-jwt/jwt/v5"
 
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/signin"
 )
 
@@ -32,8 +33,8 @@ func TestPublicTextIsNeverASecret(t *testing.T) {
 	if err := os.WriteFile(nearbyFile, nil, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	rsaKey, ecKey := &must(rsa.GenerateKey(rand.Reader, 1024)).PublicKey, &must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader)).PublicKey
-	der, inPEM, in64 := must(x509.MarshalPKIXPublicKey(rsaKey)), publicPEM(rsaKey), base64.StdEncoding.EncodeToString
+	rsaKey, ecKey := &testkit.Must(rsa.GenerateKey(rand.Reader, 1024)).PublicKey, &testkit.Must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader)).PublicKey
+	der, inPEM, in64 := testkit.Must(x509.MarshalPKIXPublicKey(rsaKey)), publicPEM(rsaKey), base64.StdEncoding.EncodeToString
 	lines := strings.Split(strings.TrimSpace(inPEM), "\n")
 	body := lines[1 : len(lines)-1]
 	sshKey := in64([]byte("\x00\x00\x00\x0bssh-ed25519\x00\x00\x00\x20" + secret))
@@ -54,12 +55,12 @@ func TestPublicTextIsNeverASecret(t *testing.T) {
 		"JSON": {
 			`{"issuer": "https://login.example.com", "jwks_uri": "` + url + `"}`, `{"apiKey": "0123456789", "projectId": "my-game"}`,
 			`{\"keys\":[{\"kty\":\"RSA\",\"e\":\"AQAB\"}]}`, `{'keys': [{'n': '0123456789', 'e': 'AQAB'}]}`, `{ apiKey: "0123456789", projectId: "my-game" }`,
-			string(must(json.Marshal(map[string]string{"key-1": inPEM}))),
+			string(testkit.Must(json.Marshal(map[string]string{"key-1": inPEM}))),
 		},
 		"not in PEM": {
 			strings.Join(body, "\n"), strings.Join(body, `\n`), strings.Join(body, `\r\n`), strings.Join(body, " "), body[0], "KEY=" + in64(der),
 			base64.RawURLEncoding.EncodeToString(der), hex.EncodeToString(der), in64(x509.MarshalPKCS1PublicKey(rsaKey)),
-			hex.EncodeToString(must(ecKey.Bytes())), strings.Join(lines[1:], "\n"),
+			hex.EncodeToString(testkit.Must(ecKey.Bytes())), strings.Join(lines[1:], "\n"),
 			sshKey, "no-pty ssh-ed25519 " + sshKey + " ann", "---- BEGIN SSH2 PUBLIC KEY ----\n" + sshKey,
 		},
 		"an encoding": {in64([]byte(inPEM)), in64([]byte(url)), in64([]byte(`{"keys": [{"kty": "RSA", "e": "AQAB"}]}`))},
@@ -82,7 +83,7 @@ func TestPassphrasesAndRandomStringsAreSecrets(t *testing.T) {
 	random := mathrand.NewChaCha8([32]byte{})
 	for range 500 {
 		data := make([]byte, 64)
-		must(random.Read(data))
+		testkit.Must(random.Read(data))
 		in64, printable := base64.StdEncoding.EncodeToString(data), make([]byte, 50)
 		for i := range printable {
 			printable[i] = '!' + data[i]%94

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -21,15 +22,15 @@ func TestAKickedAndKeptPlayerNeedsTheConsentOfOnJoin(t *testing.T) {
 		if isAway {
 			g.Leave(player)
 		}
-		g.must(g.Kick(player, "cheat"))
+		testkit.NoError(t, g.Kick(player, "cheat"))
 		g.tick(2)
 		for range 2 {
 			g.refuses(banned, "banned")
-			fails(t, g.Reconnect(player), "not in the room")
-			equal(t, g.connected(player), false)
+			testkit.ErrorContains(t, g.Reconnect(player), "not in the room")
+			testkit.Equal(t, g.connected(player), false)
 		}
 
-		equal(t, g.join("one"), player)
+		testkit.Equal(t, g.join("one"), player)
 		g.tick(1)
 		g.noted("leave 1", "reconnect 1")
 		alike(t, g.AppendOwned(nil, player), owned)
@@ -38,17 +39,17 @@ func TestAKickedAndKeptPlayerNeedsTheConsentOfOnJoin(t *testing.T) {
 
 		g.Leave(player)
 		_, err := g.Join(banned) // the kick is lifted, so OnJoin is not asked
-		g.must(err)
+		testkit.NoError(t, err)
 	}
 }
 
 func TestAKickOutlastsARestore(t *testing.T) {
 	g := hosting(t, systems.Config{KeepPlayers: true})
-	g.must(g.Kick(g.join("one"), "cheat"))
+	testkit.NoError(t, g.Kick(g.join("one"), "cheat"))
 	g.tick(1)
 	restored := newGame(t, g.Config())
 	restored.OnJoin(func(ecs.Entity, any) error { return systems.Refusal("banned") })
-	restored.must(restored.Restore(g.AppendState(nil), false))
+	testkit.NoError(t, restored.Restore(g.AppendState(nil), false))
 	restored.tick(1)
 	restored.refuses(banned, "banned")
 }
@@ -63,10 +64,10 @@ func TestOnJoinSeesWhatAKickedPlayerCarriesAndMayKickItAgain(t *testing.T) {
 	})
 	g.start()
 	player := g.join("one")
-	g.must(errors.Join(g.World().Add(player, health{}), g.Kick(player, "cheat")))
+	testkit.NoError(t, errors.Join(g.World().Add(player, health{}), g.Kick(player, "cheat")))
 	g.tick(1)
 	g.refuses(systems.Applicant{Identity: "one"}, "marked")
-	equal(t, g.World().Len(), 1)
+	testkit.Equal(t, g.World().Len(), 1)
 }
 
 func TestAShutRoomKeepsAKeptPlayerOut(t *testing.T) {
@@ -75,9 +76,9 @@ func TestAShutRoomKeepsAKeptPlayerOut(t *testing.T) {
 	g.Leave(player)
 	g.SetOpen(false)
 	g.refuses(systems.Applicant{Identity: "one"}, systems.ErrRoomNotOpen)
-	equal[error](t, g.Reconnect(player), systems.ErrRoomNotOpen)
+	testkit.Equal[error](t, g.Reconnect(player), systems.ErrRoomNotOpen)
 	g.SetOpen(true)
-	equal(t, g.join("one"), player)
+	testkit.Equal(t, g.join("one"), player)
 }
 
 func TestOnReconnectCanRefuse(t *testing.T) {
@@ -87,14 +88,14 @@ func TestOnReconnectCanRefuse(t *testing.T) {
 	g.tick(1)
 	player := g.join("one")
 	g.Disconnect(player)
-	equal(t, g.Reconnect(player), answer)
+	testkit.Equal(t, g.Reconnect(player), answer)
 	g.refuses(systems.Applicant{Identity: "one"}, "not now")
 	g.tick(1)
 	g.noted("disconnect 1", "reconnect 1", "leave 1", "reconnect 1")
 	alike(t, g.departures, []systems.Departure{{Player: player, Reason: "not now"}})
-	equal(t, g.Seated(), 0)
+	testkit.Equal(t, g.Seated(), 0)
 
 	answer = errors.New("a bug")
-	equal(t, g.join("one"), player)
-	fails(t, g.Tick(), "OnReconnect: a bug")
+	testkit.Equal(t, g.join("one"), player)
+	testkit.ErrorContains(t, g.Tick(), "OnReconnect: a bug")
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -24,11 +25,11 @@ func TestAPlayerWhoIsAwayIsNotShownButItsObjectsAre(t *testing.T) {
 	g.Leave(famous)
 	bob := g.join("bob")
 	g.tick(1)
-	equal(t, fmt.Sprint(g.Sees(bob, ann), g.Sees(bob, house), g.Sees(bob, famous)), "false true true")
-	equal(t, g.OwnerOf(house), ann)
-	equal(t, g.join("ann"), ann)
+	testkit.Equal(t, fmt.Sprint(g.Sees(bob, ann), g.Sees(bob, house), g.Sees(bob, famous)), "false true true")
+	testkit.Equal(t, g.OwnerOf(house), ann)
+	testkit.Equal(t, g.join("ann"), ann)
 	g.tick(1)
-	equal(t, g.Sees(bob, ann), true)
+	testkit.Equal(t, g.Sees(bob, ann), true)
 	alike(t, g.Players(), []ecs.Entity{ann, famous, bob})
 }
 
@@ -42,15 +43,15 @@ func TestAPlayerComesBackAsHiddenAsItLeft(t *testing.T) {
 	}
 	g.tick(1)
 	restored := newGame(t, systems.Config{KeepPlayers: true})
-	restored.must(restored.Restore(g.AppendState(nil), false))
+	testkit.NoError(t, restored.Restore(g.AppendState(nil), false))
 	for _, g := range []*game{g, restored} {
 		for _, identity := range []string{"plain", "private", "unsent"} {
 			g.join(identity)
 		}
 		nets := g.Builtins().Net
-		equal(t, *nets.Get(plain), net{})
-		equal(t, *nets.Get(private), net{To: components.ToOwner})
-		equal(t, nets.Has(unsent), false)
+		testkit.Equal(t, *nets.Get(plain), net{})
+		testkit.Equal(t, *nets.Get(private), net{To: components.ToOwner})
+		testkit.Equal(t, nets.Has(unsent), false)
 	}
 }
 
@@ -58,15 +59,15 @@ func TestTheObjectsOfAPlayerWhoIsAwayFollowItsTeam(t *testing.T) {
 	g := keepingGame(t)
 	ann, red, blue := g.join("ann"), g.join("red"), g.join("blue")
 	for player, team := range map[ecs.Entity]int32{ann: 1, red: 1, blue: 2} {
-		g.must(g.Builtins().Team.Add(player, components.Team{ID: team}))
+		testkit.NoError(t, g.Builtins().Team.Add(player, components.Team{ID: team}))
 	}
 	plan := g.spawn(net{To: components.ToTeam}, owner{Player: ann})
 	g.Leave(ann)
 	g.tick(2)
-	equal(t, fmt.Sprint(g.Sees(red, plan), g.Sees(blue, plan)), "true false")
+	testkit.Equal(t, fmt.Sprint(g.Sees(red, plan), g.Sees(blue, plan)), "true false")
 	g.Builtins().Team.Get(ann).ID = 2
 	g.tick(1)
-	equal(t, fmt.Sprint(g.Sees(red, plan), g.Sees(blue, plan)), "false true")
+	testkit.Equal(t, fmt.Sprint(g.Sees(red, plan), g.Sees(blue, plan)), "false true")
 }
 
 func TestDespawningAPlayerWhoIsAwayTakesItsObjects(t *testing.T) {
@@ -77,8 +78,8 @@ func TestDespawningAPlayerWhoIsAwayTakesItsObjects(t *testing.T) {
 	g.tick(2)
 	g.Despawn(ann)
 	g.tick(1)
-	equal(t, g.World().Alive(house), false)
-	equal(t, len(g.Players()), 0)
+	testkit.Equal(t, g.World().Alive(house), false)
+	testkit.Equal(t, len(g.Players()), 0)
 }
 
 func TestPlayersWhoAreAwayAreInNoTableThatATickWatches(t *testing.T) {
@@ -88,8 +89,8 @@ func TestPlayersWhoAreAwayAreInNoTableThatATickWatches(t *testing.T) {
 	}
 	g.join("ann")
 	g.tick(1)
-	equal(t, ecs.NewQuery1[net](g.World()).Count(), 1)
-	equal(t, g.Seated(), 1)
+	testkit.Equal(t, ecs.NewQuery1[net](g.World()).Count(), 1)
+	testkit.Equal(t, g.Seated(), 1)
 }
 
 func BenchmarkTickWithPlayersAway(b *testing.B) {

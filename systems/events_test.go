@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -25,7 +26,7 @@ func TestHandlersHearTheNetChange(t *testing.T) {
 	g.noted("added 2")
 
 	g.Builtins().Health.Remove(e)
-	g.must(g.World().Add(e, health{Current: 2}, position{}))
+	testkit.NoError(t, g.World().Add(e, health{Current: 2}, position{}))
 	g.tick(1)
 	g.noted()
 
@@ -45,7 +46,7 @@ func TestFiltersNarrowAHandler(t *testing.T) {
 	g.noteHealth(ecs.With[position](), ecs.Without[net](), ecs.InStore("main"))
 	g.start()
 	elsewhere, err := g.World().Store("other").Spawn(nil, health{}, position{})
-	g.must(err)
+	testkit.NoError(t, err)
 	all := []ecs.Entity{g.spawn(health{Current: 1}, position{}), g.spawn(health{}), g.spawn(health{}, position{}, net{}), elsewhere}
 	for _, edit := range []func(ecs.Entity){func(e ecs.Entity) { g.health(e).Current++ }, g.Despawn} {
 		g.tick(1)
@@ -86,7 +87,7 @@ func TestWatchFollowsAReference(t *testing.T) {
 	g := newGame(t, systems.Config{})
 	guards := ecs.NewMap[Guard](g.World())
 	wards, err := g.World().Index(guards.Component(), "ward")
-	g.must(err)
+	testkit.NoError(t, err)
 	g.Watch(wards, g.Builtins().Health.Component(), func(guard ecs.Entity, c ecs.Change) error {
 		return g.note(guard, c.Entity, c.New.Valid())
 	})
@@ -115,13 +116,13 @@ func TestRoundsStopAfterSixteenAndGoOnInTheNextTick(t *testing.T) {
 	g.start()
 	g.tick(1)
 	g.health(e).Current = 1
-	g.must(g.Emit("echo", nil))
+	testkit.NoError(t, g.Emit("echo", nil))
 	g.tick(1)
-	equal(t, g.health(e).Current, 17)
-	equal(t, echoes, 16)
+	testkit.Equal(t, g.health(e).Current, 17)
+	testkit.Equal(t, echoes, 16)
 	g.tick(1)
-	equal(t, g.health(e).Current, 20)
-	equal(t, echoes, 32)
+	testkit.Equal(t, g.health(e).Current, 20)
+	testkit.Equal(t, echoes, 32)
 }
 
 func TestEmitCopiesItsDataAndHasALimit(t *testing.T) {
@@ -130,11 +131,11 @@ func TestEmitCopiesItsDataAndHasALimit(t *testing.T) {
 	g.On("goal", func(data any) error { return g.note("second", data) })
 	g.start()
 	data := map[string]any{"score": 1}
-	g.must(g.Emit("goal", data))
+	testkit.NoError(t, g.Emit("goal", data))
 	data["score"] = 2
-	fails(t, g.Emit("goal", func() {}), `event "goal"`)
-	g.must(g.Emit("unheard", nil))
-	fails(t, g.Emit("goal", nil), "the limit is 2")
+	testkit.ErrorContains(t, g.Emit("goal", func() {}), `event "goal"`)
+	testkit.NoError(t, g.Emit("unheard", nil))
+	testkit.ErrorContains(t, g.Emit("goal", nil), "the limit is 2")
 	g.tick(2)
 	g.noted("first map[score:1]", "second map[score:1]")
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -29,11 +30,11 @@ func TestAFailingSystemKeepsItsEditsAndIsLoggedOnce(t *testing.T) {
 		g.system("good", func() error { return g.note(placed.Count()) })
 		g.start()
 		for range 4 {
-			fails(t, g.Tick(), want)
+			testkit.ErrorContains(t, g.Tick(), want)
 		}
 		g.noted("1", "2", "3", "4")
-		equal(t, strings.Count(g.log.String(), "a rule failed"), 1)
-		equal(t, strings.Contains(g.log.String(), "fault_test.go"), strings.Contains(want, "panic"))
+		testkit.Equal(t, strings.Count(g.log.String(), "a rule failed"), 1)
+		testkit.Equal(t, strings.Contains(g.log.String(), "fault_test.go"), strings.Contains(want, "panic"))
 	}
 }
 
@@ -42,9 +43,9 @@ func TestErrorsThatDifferOnEveryTickDoNotFloodTheLog(t *testing.T) {
 	g.system("bad", func() error { return fmt.Errorf("oops %d", g.Now().Number) })
 	g.start()
 	for range 100 {
-		fails(t, g.Tick(), "oops")
+		testkit.ErrorContains(t, g.Tick(), "oops")
 	}
-	equal(t, strings.Count(g.log.String(), "a rule failed"), 8+1)
+	testkit.Equal(t, strings.Count(g.log.String(), "a rule failed"), 8+1)
 }
 
 func TestTheLogCountsWhatItLeavesOutAndCutsLongMessages(t *testing.T) {
@@ -52,11 +53,11 @@ func TestTheLogCountsWhatItLeavesOutAndCutsLongMessages(t *testing.T) {
 	g.system("bad", func() error { return errors.New(strings.Repeat("x", 1<<20)) })
 	g.start()
 	for range 100 {
-		fails(t, g.Tick(), "xxx")
+		testkit.ErrorContains(t, g.Tick(), "xxx")
 	}
-	equal(t, strings.Count(g.log.String(), "\n"), 2)
-	equal(t, strings.HasSuffix(g.log.String(), "tick=61 count=60\n"), true)
-	equal(t, g.log.Len() < 10_000, true)
+	testkit.Equal(t, strings.Count(g.log.String(), "\n"), 2)
+	testkit.Equal(t, strings.HasSuffix(g.log.String(), "tick=61 count=60\n"), true)
+	testkit.Equal(t, g.log.Len() < 10_000, true)
 }
 
 func TestAHandlerThatPanicsHearsItsOtherEventsAndIsLoggedWithACount(t *testing.T) {
@@ -73,10 +74,10 @@ func TestAHandlerThatPanicsHearsItsOtherEventsAndIsLoggedWithACount(t *testing.T
 		g.spawn(health{})
 	}
 	g.start()
-	fails(t, g.Tick(), "panic: 1")
-	equal(t, heard, 50)
-	equal(t, strings.Count(g.log.String(), "\n"), 1)
-	equal(t, strings.Contains(g.log.String(), "count=50 ") && strings.Contains(g.log.String(), "fault_test.go"), true)
+	testkit.ErrorContains(t, g.Tick(), "panic: 1")
+	testkit.Equal(t, heard, 50)
+	testkit.Equal(t, strings.Count(g.log.String(), "\n"), 1)
+	testkit.Equal(t, strings.Contains(g.log.String(), "count=50 ") && strings.Contains(g.log.String(), "fault_test.go"), true)
 }
 
 func TestThreeOverrunsInARowSwitchARuleOff(t *testing.T) {
@@ -93,19 +94,19 @@ func TestThreeOverrunsInARowSwitchARuleOff(t *testing.T) {
 	g.On("ping", func(any) error { return overrun("handler") })
 	g.start()
 	for tick := 1; tick <= 9; tick++ {
-		equal(t, errors.Is(g.Tick(), systems.ErrOverrun), tick != 3 && tick <= 6)
+		testkit.Equal(t, errors.Is(g.Tick(), systems.ErrOverrun), tick != 3 && tick <= 6)
 	}
 	alike(t, runs, map[string]int{"system": 6, "handler": 6})
-	equal(t, strings.Count(g.log.String(), "switched off"), 2)
+	testkit.Equal(t, strings.Count(g.log.String(), "switched off"), 2)
 	alike(t, g.SwitchedOff(), []string{`system "slow"`, `handler of the event "ping"`})
 	g.FinishReload()
-	equal(t, len(g.SwitchedOff()), 0)
+	testkit.Equal(t, len(g.SwitchedOff()), 0)
 }
 
 func TestStartReturnsTheFaultOfAHook(t *testing.T) {
 	g := newGame(t, systems.Config{})
 	g.OnStart(func() error { panic("oops") })
-	fails(t, g.Start(), "OnStart: panic: oops")
+	testkit.ErrorContains(t, g.Start(), "OnStart: panic: oops")
 }
 
 func TestAVisibilityRuleThatPanicsHides(t *testing.T) {
@@ -114,7 +115,7 @@ func TestAVisibilityRuleThatPanicsHides(t *testing.T) {
 	g.AddVisibilityRule(g.Builtins().Health.Component(), func(_, e ecs.Entity) bool { return 1/g.health(e).Max > 0 })
 	g.start()
 	view := g.Views().Of(g.join(""))
-	fails(t, g.Tick(), "the visibility rule for Health: panic")
-	equal(t, view.Sees(fine), true)
-	equal(t, view.Sees(broken), false)
+	testkit.ErrorContains(t, g.Tick(), "the visibility rule for Health: panic")
+	testkit.Equal(t, view.Sees(fine), true)
+	testkit.Equal(t, view.Sees(broken), false)
 }

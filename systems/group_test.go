@@ -12,6 +12,7 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -24,7 +25,7 @@ func useThreads(t *testing.T, n int) {
 func (g *game) reader(name string, run func() error) {
 	g.t.Helper()
 	reads := []*ecs.Component{g.Builtins().Position.Component()}
-	g.must(g.AddSystem(systems.System{Name: name, Reads: reads, Run: func(*systems.Tick) error { return run() }}))
+	testkit.NoError(g.t, g.AddSystem(systems.System{Name: name, Reads: reads, Run: func(*systems.Tick) error { return run() }}))
 }
 
 func TestOnlyIndependentNeighboursShareAStep(t *testing.T) {
@@ -46,12 +47,12 @@ func TestOnlyIndependentNeighboursShareAStep(t *testing.T) {
 		{Name: "late", Reads: of(v), Stage: systems.Post},
 	} {
 		s.Run = func(*systems.Tick) error { return nil }
-		g.must(g.AddSystem(s))
+		testkit.NoError(t, g.AddSystem(s))
 	}
 	g.start()
-	equal(t, fmt.Sprint(g.Groups()), "[[a b] [writes-what-is-read] [writes-what-is-written] [reads-what-is-written] "+
+	testkit.Equal(t, fmt.Sprint(g.Groups()), "[[a b] [writes-what-is-read] [writes-what-is-written] [reads-what-is-written] "+
 		"[undeclared] [c] [after] [d] [seldom] [e] [movement late]]")
-	fails(t, g.AddSystem(systems.System{Name: "x", Writes: of(nil), Run: g.Systems()[0].Run}), "nil component")
+	testkit.ErrorContains(t, g.AddSystem(systems.System{Name: "x", Writes: of(nil), Run: g.Systems()[0].Run}), "nil component")
 }
 
 func TestFaultsOfSystemsSideBySideComeInScheduleOrder(t *testing.T) {
@@ -73,9 +74,9 @@ func TestFaultsOfSystemsSideBySideComeInScheduleOrder(t *testing.T) {
 	})
 	g.start()
 	g.SetUsualTime(time.Second)
-	fails(t, g.Tick(), `system "first": panic: one`)
+	testkit.ErrorContains(t, g.Tick(), `system "first": panic: one`)
 	g.noted(`system "first" panic: one true`, `system "second" two false`)
-	equal(t, g.World().Alive(g.spawn()), true)
+	testkit.Equal(t, g.World().Alive(g.spawn()), true)
 }
 
 func panicInPart(ecs.Table1[position]) { panic("one") }
@@ -95,11 +96,11 @@ func TestThreadsFollowRecentTimesAndTimingsAddUpToTheTick(t *testing.T) {
 			for _, timing := range g.Timings() {
 				took[timing.Name] = timing.Took
 			}
-			equal(t, fmt.Sprint(time.Since(start), took["long"], took["short"]), want)
+			testkit.Equal(t, fmt.Sprint(time.Since(start), took["long"], took["short"]), want)
 		}
 		unit = 10 * time.Microsecond
 		g.tick(20)
-		equal(t, g.FirstGroupThreads(), 1)
+		testkit.Equal(t, g.FirstGroupThreads(), 1)
 	})
 }
 
@@ -139,7 +140,7 @@ func TestADeclaredSystemCannotChangeTheRoomEvenAlone(t *testing.T) {
 		}
 	}
 	alike(t, g.Players(), []ecs.Entity{player})
-	equal(t, dice.Uint64(), newGame(t, systems.Config{}).Rand().Uint64())
+	testkit.Equal(t, dice.Uint64(), newGame(t, systems.Config{}).Rand().Uint64())
 }
 
 func TestSystemsSideBySideMayLookAroundWithKeepPositions(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -52,26 +53,19 @@ func (g *game) Observe() {
 	}
 }
 
-func (g *game) must(err error) {
-	g.t.Helper()
-	if err != nil {
-		g.t.Fatal(err)
-	}
-}
-
-func (g *game) start() { g.t.Helper(); g.must(g.Start()) }
+func (g *game) start() { g.t.Helper(); testkit.NoError(g.t, g.Start()) }
 
 func (g *game) tick(n int) {
 	g.t.Helper()
 	for range n {
-		g.must(g.Tick())
+		testkit.NoError(g.t, g.Tick())
 	}
 }
 
 func (g *game) spawn(values ...any) ecs.Entity {
 	g.t.Helper()
 	e, err := g.World().Spawn(nil, values...)
-	g.must(err)
+	testkit.NoError(g.t, err)
 	return e
 }
 
@@ -79,7 +73,7 @@ func (g *game) spawn(values ...any) ecs.Entity {
 func (g *game) join(identity string) ecs.Entity {
 	g.t.Helper()
 	e, err := g.Join(systems.Applicant{Name: "player", Identity: identity})
-	g.must(err)
+	testkit.NoError(g.t, err)
 	return e
 }
 
@@ -87,13 +81,13 @@ func (g *game) health(e ecs.Entity) *health { return g.Builtins().Health.Get(e) 
 
 func (g *game) system(name string, run func() error) {
 	g.t.Helper()
-	g.must(g.AddSystem(systems.Func(name, func(*systems.Tick) error { return run() })))
+	testkit.NoError(g.t, g.AddSystem(systems.Func(name, func(*systems.Tick) error { return run() })))
 }
 
 // command declares a command for players that has no parameters.
 func (g *game) command(name string, run func(player ecs.Entity) error) {
 	g.t.Helper()
-	g.must(g.AddCommand(systems.Command{Name: name, From: systems.FromPlayer,
+	testkit.NoError(g.t, g.AddCommand(systems.Command{Name: name, From: systems.FromPlayer,
 		Run: func(_ ecs.Record, player ecs.Entity) error { return run(player) }}))
 }
 
@@ -102,7 +96,7 @@ func (g *game) ask(player ecs.Entity, name string, params ecs.Fields) error {
 	g.t.Helper()
 	g.Submit(player, systems.Request{Name: name, Params: params})
 	g.tick(1)
-	equal(g.t, len(g.results), 1)
+	testkit.Equal(g.t, len(g.results), 1)
 	return g.results[0].Err
 }
 
@@ -115,26 +109,12 @@ func (g *game) note(words ...any) error {
 // noted checks the notes taken since the last call.
 func (g *game) noted(want ...string) {
 	g.t.Helper()
-	equal(g.t, fmt.Sprintf("%q", g.notes), fmt.Sprintf("%q", want))
+	testkit.Equal(g.t, fmt.Sprintf("%q", g.notes), fmt.Sprintf("%q", want))
 	g.notes = nil
-}
-
-func equal[T comparable](t *testing.T, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Fatalf("got %v, want %v", got, want)
-	}
 }
 
 // alike compares values as they print, which suits slices and maps.
 func alike[T any](t *testing.T, got, want T) {
 	t.Helper()
-	equal(t, fmt.Sprint(got), fmt.Sprint(want))
-}
-
-func fails(t *testing.T, err error, text string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), text) {
-		t.Errorf("got the error %v, want one with %q", err, text)
-	}
+	testkit.Equal(t, fmt.Sprint(got), fmt.Sprint(want))
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/parallel"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -17,7 +18,7 @@ func TestCommandsFromOtherGoroutinesAllRunInTheirOrder(t *testing.T) {
 	const senders, each = 4, 5000
 	g := newGame(t, systems.Config{})
 	var ran [senders]int32
-	g.must(systems.Define(g.Room, systems.Command{Name: "count"}, func(p *numbered, _ ecs.Entity) error {
+	testkit.NoError(t, systems.Define(g.Room, systems.Command{Name: "count"}, func(p *numbered, _ ecs.Entity) error {
 		if ran[p.Sender]++; p.N != ran[p.Sender] {
 			return errors.New("a command is out of order")
 		}
@@ -44,7 +45,7 @@ func TestCommandsFromOtherGoroutinesAllRunInTheirOrder(t *testing.T) {
 		default:
 		}
 	}
-	equal(t, ran, [senders]int32{each, each, each, each})
+	testkit.Equal(t, ran, [senders]int32{each, each, each, each})
 }
 
 // chiming starts a room in which a goroutine sends a command in the middle of tick 1, as does a rule.
@@ -67,7 +68,7 @@ func TestAReplayRunsEachCommandOnceWhoeverSentIt(t *testing.T) {
 	live.KeepInputs()
 	for range 3 {
 		live.tick(1)
-		replayed.must(replayed.Replay(live.AppendInputs(nil)))
+		testkit.NoError(t, replayed.Replay(live.AppendInputs(nil)))
 	}
 	live.noted("rule 2", "outside 2")
 	replayed.noted("rule 2", "outside 2")
@@ -76,15 +77,15 @@ func TestAReplayRunsEachCommandOnceWhoeverSentIt(t *testing.T) {
 func TestAStateHasTheCommandsSentBeforeTheRoomsEnd(t *testing.T) {
 	g := talking(t, systems.Config{})
 	g.start()
-	g.must(g.Send("say", text("in time"), 0))
-	equal(t, g.StopSends(), true)
-	equal(t, errors.Is(g.Send("say", text("late"), 0), systems.ErrRoomEnded), true)
+	testkit.NoError(t, g.Send("say", text("in time"), 0))
+	testkit.Equal(t, g.StopSends(), true)
+	testkit.Equal(t, errors.Is(g.Send("say", text("late"), 0), systems.ErrRoomEnded), true)
 	restored := talking(t, systems.Config{})
-	restored.must(restored.Restore(g.AppendState(nil), false))
+	testkit.NoError(t, restored.Restore(g.AppendState(nil), false))
 	restored.tick(1)
 	restored.noted("in time 1")
 	restored.Release()
-	equal(t, errors.Is(restored.Send("say", text("late"), 0), systems.ErrRoomEnded), true)
+	testkit.Equal(t, errors.Is(restored.Send("say", text("late"), 0), systems.ErrRoomEnded), true)
 }
 
 func TestSystemsOnOtherThreadsAreNotOutsideCode(t *testing.T) {
@@ -102,7 +103,7 @@ func TestSystemsOnOtherThreadsAreNotOutsideCode(t *testing.T) {
 	})
 	g.start()
 	g.tick(1)
-	equal(t, errors.Is(sends[0], ecs.ErrFrozen) && errors.Is(sends[1], ecs.ErrFrozen), true)
+	testkit.Equal(t, errors.Is(sends[0], ecs.ErrFrozen) && errors.Is(sends[1], ecs.ErrFrozen), true)
 }
 
 type jobFunc func(part int)
@@ -120,5 +121,5 @@ func TestTheRunningRuleIsNamed(t *testing.T) {
 	g.join("")
 	g.tick(1)
 	g.noted("OnJoin", `system "alone"`, `system "first"`)
-	equal(t, g.RunningRule(), "")
+	testkit.Equal(t, g.RunningRule(), "")
 }

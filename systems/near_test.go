@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -34,7 +35,7 @@ func TestAppendNearFindsSpawnsAndWhatEarlierRunsMoved(t *testing.T) {
 		looks++
 	}
 	template, err := world.NewTemplate(ecs.MainStore, position{})
-	g.must(err)
+	testkit.NoError(t, err)
 	edit := func() error {
 		for range 6 {
 			switch e, x := all[rng.IntN(len(all))], somewhere(); rng.IntN(7) {
@@ -42,7 +43,7 @@ func TestAppendNearFindsSpawnsAndWhatEarlierRunsMoved(t *testing.T) {
 				e = g.spawn(position{X: x})
 				all, places[e] = append(all, e), x
 			case 1:
-				g.must(world.SpawnBatch(template, 2, func(b ecs.Batch) {
+				testkit.NoError(t, world.SpawnBatch(template, 2, func(b ecs.Batch) {
 					for i, e := range b.Entities() {
 						all, places[e], positions.Batch(b)[i].X = append(all, e), x, x
 					}
@@ -75,11 +76,11 @@ func TestAppendNearFindsSpawnsAndWhatEarlierRunsMoved(t *testing.T) {
 	for range 10 {
 		for range 30 {
 			g.Submit(player, systems.Request{Name: "edit"})
-			g.must(g.Emit("edit", nil))
+			testkit.NoError(t, g.Emit("edit", nil))
 		}
 		g.tick(1)
 	}
-	equal(t, looks > 900, true)
+	testkit.Equal(t, looks > 900, true)
 }
 
 func TestAppendNearTakesPositionsAtItsFirstCallInARun(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -20,23 +21,23 @@ func (g *game) withSecret() (insider, outsider, secret ecs.Entity) {
 func TestWhoHearsANotification(t *testing.T) {
 	g := newGame(t, systems.Config{})
 	insider, outsider, secret := g.withSecret()
-	g.must(g.NotifyAbout(secret, "glow", 1))
-	g.must(g.NotifyAbout(g.spawn(), "unseen", nil))
-	g.must(g.NotifyAll("dawn", nil))
-	g.must(g.NotifyOne(outsider, "hint", "north"))
-	fails(t, g.NotifyOne(secret, "hint", nil), "not a player")
+	testkit.NoError(t, g.NotifyAbout(secret, "glow", 1))
+	testkit.NoError(t, g.NotifyAbout(g.spawn(), "unseen", nil))
+	testkit.NoError(t, g.NotifyAll("dawn", nil))
+	testkit.NoError(t, g.NotifyOne(outsider, "hint", "north"))
+	testkit.ErrorContains(t, g.NotifyOne(secret, "hint", nil), "not a player")
 	g.tick(1)
 	alike(t, g.heard[insider], news{{Name: "glow", Entity: secret, Data: 1}, {Name: "dawn"}})
 	alike(t, g.heard[outsider], news{{Name: "dawn"}, {Name: "hint", Data: "north"}})
 	g.tick(1)
-	equal(t, len(g.heard), 0)
+	testkit.Equal(t, len(g.heard), 0)
 }
 
 func TestUnseenEntitiesInANotificationAreMasked(t *testing.T) {
 	g := newGame(t, systems.Config{})
 	insider, outsider, secret := g.withSecret()
 	data := map[string]any{"who": []any{secret, insider}}
-	g.must(g.NotifyAll("found", data))
+	testkit.NoError(t, g.NotifyAll("found", data))
 	g.tick(1)
 	alike[any](t, g.heard[insider][0].Data, data)
 	alike[any](t, g.heard[outsider][0].Data, map[string]any{"who": []any{nil, insider}})
@@ -47,17 +48,17 @@ func TestThoseWhoSawAnEntityHearOfItInTheTickOfItsDeath(t *testing.T) {
 	insider, _, secret := g.withSecret()
 	g.tick(1)
 	g.Despawn(secret)
-	g.must(g.NotifyAbout(secret, "died", secret))
+	testkit.NoError(t, g.NotifyAbout(secret, "died", secret))
 	g.tick(1)
 	alike(t, g.heard, map[ecs.Entity]news{insider: {{Name: "died", Entity: secret, Data: secret}}})
-	g.must(g.NotifyAbout(secret, "rots", nil))
+	testkit.NoError(t, g.NotifyAbout(secret, "rots", nil))
 	g.tick(1)
-	equal(t, len(g.heard), 0)
+	testkit.Equal(t, len(g.heard), 0)
 }
 
 func TestACommandIsAnnouncedToThoseWhoSeeItsEntities(t *testing.T) {
 	g := newGame(t, systems.Config{})
-	g.must(systems.Define(g.Room, systems.Command{Name: "say", From: systems.FromPlayer, Announce: true}, func(s *say, _ ecs.Entity) error {
+	testkit.NoError(t, systems.Define(g.Room, systems.Command{Name: "say", From: systems.FromPlayer, Announce: true}, func(s *say, _ ecs.Entity) error {
 		if s.Text == "rude" {
 			return systems.Refusal("no")
 		}
@@ -65,20 +66,20 @@ func TestACommandIsAnnouncedToThoseWhoSeeItsEntities(t *testing.T) {
 		return nil
 	}))
 	insider, outsider, secret := g.withSecret()
-	g.must(g.ask(insider, "say", ecs.Fields{"text": "bye", "about": secret}))
+	testkit.NoError(t, g.ask(insider, "say", ecs.Fields{"text": "bye", "about": secret}))
 	alike(t, g.heard, map[ecs.Entity]news{insider: {{Name: "say", Data: ecs.Fields{"text": "bye", "about": secret}}}})
-	g.must(g.ask(insider, "say", text("hello")))
+	testkit.NoError(t, g.ask(insider, "say", text("hello")))
 	alike(t, g.heard[outsider], news{{Name: "say", Data: ecs.Fields{"text": "hello", "about": nil}}})
-	fails(t, g.ask(insider, "say", text("rude")), "no")
-	equal(t, len(g.heard), 0)
+	testkit.ErrorContains(t, g.ask(insider, "say", text("rude")), "no")
+	testkit.Equal(t, len(g.heard), 0)
 }
 
 func TestNotificationsHaveALimit(t *testing.T) {
 	g := newGame(t, systems.Config{MaxWaitingEvents: 1})
 	g.start()
 	for range 2 {
-		g.must(g.NotifyAll("a", nil))
-		fails(t, g.NotifyAll("b", nil), "the limit is 1")
+		testkit.NoError(t, g.NotifyAll("a", nil))
+		testkit.ErrorContains(t, g.NotifyAll("b", nil), "the limit is 1")
 		g.tick(1)
 	}
 }
@@ -89,8 +90,8 @@ func TestThoseWhoWouldHaveSeenAnEntityHearOfItThoughItLastsNoTick(t *testing.T) 
 	g.start()
 	scout, ally, stranger := g.join(""), g.join(""), g.join("")
 	red := components.Team{ID: 1}
-	g.must(g.Builtins().Team.Add(scout, red))
-	g.must(g.Builtins().Team.Add(ally, red))
+	testkit.NoError(t, g.Builtins().Team.Add(scout, red))
+	testkit.NoError(t, g.Builtins().Team.Add(ally, red))
 	g.spawn(position{}, components.Sight{Radius: 5}, owner{Player: scout})
 	g.Views().Of(ally).SetHidden(g.World().Store("cellar"), true)
 	for _, c := range []struct {
@@ -108,8 +109,8 @@ func TestThoseWhoWouldHaveSeenAnEntityHearOfItThoughItLastsNoTick(t *testing.T) 
 		{"out of sight", "main", []any{net{}, position{X: 5.1}, owner{Player: stranger}}, []ecs.Entity{stranger}},
 	} {
 		spark, err := g.World().Store(c.store).Spawn(nil, c.values...)
-		g.must(err)
-		g.must(g.NotifyAbout(spark, c.name, spark))
+		testkit.NoError(t, err)
+		testkit.NoError(t, g.NotifyAbout(spark, c.name, spark))
 		g.Despawn(spark)
 		g.tick(1)
 		want := map[ecs.Entity]news{}
@@ -124,23 +125,23 @@ func TestNobodyHearsOfAnEntityThatIsHiddenAfterTheNotification(t *testing.T) {
 	g := newGame(t, systems.Config{})
 	g.withSecret()
 	thief := g.spawn(net{})
-	g.must(g.NotifyAbout(thief, "sneaks", nil))
+	testkit.NoError(t, g.NotifyAbout(thief, "sneaks", nil))
 	g.Builtins().Net.Remove(thief)
 	g.tick(1)
-	equal(t, len(g.heard), 0)
+	testkit.Equal(t, len(g.heard), 0)
 }
 
 func TestAJoinDoesNotSilenceTheNewsOfADeath(t *testing.T) {
 	g := newGame(t, systems.Config{})
-	g.must(systems.Define(g.Room, systems.Command{Name: "say", From: systems.FromPlayer}, func(*say, ecs.Entity) error { return nil }))
+	testkit.NoError(t, systems.Define(g.Room, systems.Command{Name: "say", From: systems.FromPlayer}, func(*say, ecs.Entity) error { return nil }))
 	systems.OnRemoved(g.Room, func(e ecs.Entity, _ *health) error { return g.NotifyAbout(e, "died", nil) })
 	insider, outsider, secret := g.withSecret()
-	g.must(g.Builtins().Health.Add(secret, health{}))
+	testkit.NoError(t, g.Builtins().Health.Add(secret, health{}))
 	statue := g.spawn(net{}, health{})
 	g.tick(1)
 	g.Despawn(secret)
 	g.Despawn(statue)
-	g.must(g.ask(g.join(""), "say", ecs.Fields{"text": "hello", "about": outsider}))
-	equal(t, len(g.heard[insider]), 2)
+	testkit.NoError(t, g.ask(g.join(""), "say", ecs.Fields{"text": "hello", "about": outsider}))
+	testkit.Equal(t, len(g.heard[insider]), 2)
 	alike(t, g.heard[outsider], news{{Name: "died", Entity: statue}})
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -24,7 +25,7 @@ type cast struct {
 // casting returns a game with the command cast, a player, and a mage of that player.
 func casting(t *testing.T) (g *game, player, mage ecs.Entity) {
 	g = newGame(t, systems.Config{})
-	g.must(systems.Define(g.Room, systems.Command{Name: "cast", From: systems.FromPlayer}, func(c *cast, _ ecs.Entity) error {
+	testkit.NoError(t, systems.Define(g.Room, systems.Command{Name: "cast", From: systems.FromPlayer}, func(c *cast, _ ecs.Entity) error {
 		return g.note(c.Power, c.Spread, c.Words, c.School, c.Path)
 	}))
 	g.start()
@@ -34,8 +35,8 @@ func casting(t *testing.T) (g *game, player, mage ecs.Entity) {
 
 func TestParametersArriveTypedAndWithDefaults(t *testing.T) {
 	g, player, mage := casting(t)
-	g.must(g.ask(player, "cast", ecs.Fields{"caster": mage}))
-	g.must(g.ask(player, "cast", ecs.Fields{"caster": float64(mage), "power": 10.0, "spread": 0.1, "words": "äöü",
+	testkit.NoError(t, g.ask(player, "cast", ecs.Fields{"caster": mage}))
+	testkit.NoError(t, g.ask(player, "cast", ecs.Fields{"caster": float64(mage), "power": 10.0, "spread": 0.1, "words": "äöü",
 		"school": "fire", "path": []any{0.0, 2.5}, "targets": []any{float64(player)}}))
 	g.noted("1 0  1 []", "10 0.1 äöü 0 [0 2.5]")
 }
@@ -65,26 +66,26 @@ func TestBadParametersAreRefusedBeforeTheCommandRuns(t *testing.T) {
 	} {
 		params := ecs.Fields{"caster": mage}
 		maps.Copy(params, c.given)
-		fails(t, g.ask(player, "cast", params), c.want)
-		fails(t, g.Send("cast", params, 0), c.want)
+		testkit.ErrorContains(t, g.ask(player, "cast", params), c.want)
+		testkit.ErrorContains(t, g.Send("cast", params, 0), c.want)
 	}
 	g.tick(1)
 	g.noted()
-	equal(t, g.log.String(), "")
+	testkit.Equal(t, g.log.String(), "")
 }
 
 func TestHiddenDeadAndUnknownEntitiesGetOneRefusal(t *testing.T) {
 	g, player, mage := casting(t)
 	dead, secret := g.spawn(net{}, owner{Player: player}), g.spawn(net{To: components.ToOwner}, owner{Player: g.join("")})
 	shelved, err := g.World().Store("vault").Spawn(nil, net{})
-	g.must(err)
+	testkit.NoError(t, err)
 	g.Views().Of(player).SetHidden(g.World().Store("vault"), true)
 	g.tick(1)
 	g.Despawn(dead)
 	for _, e := range []ecs.Entity{dead, secret, shelved, g.spawn(owner{Player: player}), 999, 1<<53 - 1} {
-		equal[error](t, g.ask(player, "cast", ecs.Fields{"caster": float64(e)}),
+		testkit.Equal[error](t, g.ask(player, "cast", ecs.Fields{"caster": float64(e)}),
 			systems.Refusal(`parameter "caster" names no entity that you can see`))
-		fails(t, g.ask(player, "cast", ecs.Fields{"caster": mage, "targets": []any{mage, e}}), `"targets" names no entity that you can see`)
+		testkit.ErrorContains(t, g.ask(player, "cast", ecs.Fields{"caster": mage, "targets": []any{mage, e}}), `"targets" names no entity that you can see`)
 	}
 	g.noted()
 }
@@ -93,18 +94,18 @@ func TestOwnedBindsPlayersButNotTheGame(t *testing.T) {
 	g, player, mage := casting(t)
 	rival := g.join("")
 	for _, e := range []ecs.Entity{mage, player, g.spawn(net{})} {
-		fails(t, g.ask(rival, "cast", ecs.Fields{"caster": e}), `parameter "caster" must name an entity of your own`)
+		testkit.ErrorContains(t, g.ask(rival, "cast", ecs.Fields{"caster": e}), `parameter "caster" must name an entity of your own`)
 	}
 	g.noted()
-	g.must(g.Send("cast", ecs.Fields{"caster": g.spawn()}, 0))
-	g.must(g.ask(rival, "cast", ecs.Fields{"caster": rival}))
-	equal(t, len(g.notes), 2)
+	testkit.NoError(t, g.Send("cast", ecs.Fields{"caster": g.spawn()}, 0))
+	testkit.NoError(t, g.ask(rival, "cast", ecs.Fields{"caster": rival}))
+	testkit.Equal(t, len(g.notes), 2)
 }
 
 func TestMistakesInACommandsDeclarationAreNamed(t *testing.T) {
 	g := newGame(t, systems.Config{})
 	params, err := ecs.NewSchema("c", ecs.Field{Name: "count", Kind: ecs.Int, Default: 5}, ecs.Field{Name: "text", Kind: ecs.String})
-	g.must(err)
+	testkit.NoError(t, err)
 	run := func(ecs.Record, ecs.Entity) error { return nil }
 	for want, checks := range map[string]map[string]systems.Check{
 		`did you mean "count"`:          {"cont": {}},
@@ -114,14 +115,14 @@ func TestMistakesInACommandsDeclarationAreNamed(t *testing.T) {
 		"owned is for entities":         {"count": {Owned: true}},
 		"its default must be at most 4": {"count": {Max: new(4.0)}},
 	} {
-		fails(t, g.AddCommand(systems.Command{Name: "c", Params: params, Checks: checks, Run: run}), want)
+		testkit.ErrorContains(t, g.AddCommand(systems.Command{Name: "c", Params: params, Checks: checks, Run: run}), want)
 	}
 	type misspelt struct {
 		Unit ecs.Entity `check:"ownd"`
 	}
-	fails(t, systems.Define(g.Room, systems.Command{Name: "c"}, func(*misspelt, ecs.Entity) error { return nil }), `did you mean "owned"`)
-	fails(t, systems.Define[cast](g.Room, systems.Command{Name: "c"}, nil), "nothing to run")
-	fails(t, g.AddCommand(systems.Command{Run: run}), "needs a name")
-	g.must(g.AddCommand(systems.Command{Name: "shop.buy-item", Run: run}))
-	fails(t, g.AddCommand(systems.Command{Name: "shop.buy-item", Run: run}), "defined twice")
+	testkit.ErrorContains(t, systems.Define(g.Room, systems.Command{Name: "c"}, func(*misspelt, ecs.Entity) error { return nil }), `did you mean "owned"`)
+	testkit.ErrorContains(t, systems.Define[cast](g.Room, systems.Command{Name: "c"}, nil), "nothing to run")
+	testkit.ErrorContains(t, g.AddCommand(systems.Command{Run: run}), "needs a name")
+	testkit.NoError(t, g.AddCommand(systems.Command{Name: "shop.buy-item", Run: run}))
+	testkit.ErrorContains(t, g.AddCommand(systems.Command{Name: "shop.buy-item", Run: run}), "defined twice")
 }

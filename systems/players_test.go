@@ -6,6 +6,7 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -30,7 +31,7 @@ func hosting(t *testing.T, config systems.Config) *game {
 func (g *game) refuses(a systems.Applicant, want systems.Refusal) {
 	g.t.Helper()
 	_, err := g.Join(a)
-	equal[error](g.t, err, want)
+	testkit.Equal[error](g.t, err, want)
 }
 
 func (g *game) connected(player ecs.Entity) bool { return g.Builtins().Player.Get(player).Connected }
@@ -38,27 +39,27 @@ func (g *game) connected(player ecs.Entity) bool { return g.Builtins().Player.Ge
 func TestAPlayerJoinsAndLeavesWithItsObjects(t *testing.T) {
 	g := hosting(t, systems.Config{})
 	player := g.join("one")
-	equal(t, *g.Builtins().Player.Get(player), components.Player{Name: "player", Connected: true, Identity: "one"})
-	equal(t, g.OwnerOf(player), player)
+	testkit.Equal(t, *g.Builtins().Player.Get(player), components.Player{Name: "player", Connected: true, Identity: "one"})
+	testkit.Equal(t, g.OwnerOf(player), player)
 	g.tick(1)
-	equal(t, g.Views().Public(player), true)
+	testkit.Equal(t, g.Views().Public(player), true)
 	g.Leave(player)
 	g.Leave(player)
-	equal(t, g.World().Len(), 0)
+	testkit.Equal(t, g.World().Len(), 0)
 	g.tick(1)
 	g.noted("leave 1")
 	alike(t, g.departures, []systems.Departure{{Player: player, Reason: "you have left"}})
-	equal(t, g.join("one") == player, false)
+	testkit.Equal(t, g.join("one") == player, false)
 }
 
 func TestARefusedApplicantLeavesNoTrace(t *testing.T) {
 	g := hosting(t, systems.Config{})
 	g.refuses(systems.Applicant{Identity: "one", Options: systems.Refusal("wrong password")}, "wrong password")
 	g.tick(1)
-	equal(t, len(g.departures), 0)
+	testkit.Equal(t, len(g.departures), 0)
 	g.refuses(systems.Applicant{Identity: "one", Options: errors.New("a secret")}, "the game failed while you were joining")
-	fails(t, g.Tick(), "OnJoin: a secret")
-	equal(t, g.World().Len()+g.Seated()+len(g.Players()), 0)
+	testkit.ErrorContains(t, g.Tick(), "OnJoin: a secret")
+	testkit.Equal(t, g.World().Len()+g.Seated()+len(g.Players()), 0)
 	g.noted()
 }
 
@@ -66,31 +67,31 @@ func TestFullShutAndClosedRoomsRefuse(t *testing.T) {
 	g := hosting(t, systems.Config{MaxPlayers: 2})
 	member, guest := g.join("one"), g.join("")
 	g.Disconnect(guest)
-	equal(t, g.Joinable(), false)
+	testkit.Equal(t, g.Joinable(), false)
 	g.refuses(systems.Applicant{}, systems.ErrRoomFull)
-	equal(t, g.join("one"), member)
+	testkit.Equal(t, g.join("one"), member)
 	g.Leave(guest)
-	equal(t, g.Joinable(), true)
+	testkit.Equal(t, g.Joinable(), true)
 	g.SetOpen(false)
 	g.refuses(systems.Applicant{}, systems.ErrRoomNotOpen)
-	equal(t, g.join("one"), member)
+	testkit.Equal(t, g.join("one"), member)
 	g.Close("game over")
 	g.Close("again")
 	g.refuses(systems.Applicant{Identity: "one"}, systems.ErrRoomNotOpen)
 	reason, _ := g.Closed()
-	equal(t, reason, "game over")
+	testkit.Equal(t, reason, "game over")
 }
 
 func TestADisconnectedPlayerComesBackOrExpires(t *testing.T) {
 	g := hosting(t, systems.Config{TickRate: 2, ReconnectSeconds: 2})
 	player := g.join("one")
-	for _, comeBack := range []func(){func() { g.must(g.Reconnect(player)) }, func() { equal(t, g.join("one"), player) }} {
+	for _, comeBack := range []func(){func() { testkit.NoError(t, g.Reconnect(player)) }, func() { testkit.Equal(t, g.join("one"), player) }} {
 		g.Disconnect(player)
 		g.tick(3)
-		equal(t, g.connected(player), false)
+		testkit.Equal(t, g.connected(player), false)
 		comeBack()
 		g.tick(9)
-		equal(t, g.connected(player), true)
+		testkit.Equal(t, g.connected(player), true)
 		g.noted("disconnect 1", "reconnect 1")
 	}
 	g.Disconnect(player)
@@ -101,15 +102,15 @@ func TestADisconnectedPlayerComesBackOrExpires(t *testing.T) {
 	g.tick(1)
 	g.noted("leave 1")
 	alike(t, g.departures, []systems.Departure{{Player: player, Reason: "you were away for too long"}})
-	equal(t, g.World().Len(), 0)
+	testkit.Equal(t, g.World().Len(), 0)
 }
 
 func TestKicksTakeEffectInTheSameTick(t *testing.T) {
 	g := hosting(t, systems.Config{})
 	friend, cheat, stays := g.join(""), g.join(""), g.join("")
 	g.OnLeave(func(ecs.Entity) error { return g.Kick(friend, "helped") })
-	g.must(g.Kick(cheat, "cheated"))
-	fails(t, g.Kick(g.spawn(), "no"), "not a player")
+	testkit.NoError(t, g.Kick(cheat, "cheated"))
+	testkit.ErrorContains(t, g.Kick(g.spawn(), "no"), "not a player")
 	g.tick(1)
 	alike(t, g.departures, []systems.Departure{{Player: cheat, Reason: "cheated"}, {Player: friend, Reason: "helped"}})
 	alike(t, g.Players(), []ecs.Entity{stays})
@@ -119,17 +120,17 @@ func TestKeepPlayersKeepsThoseWhoSignedIn(t *testing.T) {
 	g := hosting(t, systems.Config{KeepPlayers: true, MaxPlayers: 1})
 	member := g.join("one")
 	g.Leave(member)
-	equal(t, g.connected(member), false)
+	testkit.Equal(t, g.connected(member), false)
 	guest := g.join("")
 	g.refuses(systems.Applicant{Identity: "one"}, systems.ErrRoomFull)
 	g.Leave(guest)
-	g.must(g.NotifyAll("dawn", nil))
+	testkit.NoError(t, g.NotifyAll("dawn", nil))
 	g.tick(1)
-	equal(t, len(g.heard), 0)
-	equal(t, g.World().Len(), 3)
-	equal(t, g.join("one"), member)
-	equal(t, g.connected(member), true)
-	equal(t, g.Seated(), 1)
+	testkit.Equal(t, len(g.heard), 0)
+	testkit.Equal(t, g.World().Len(), 3)
+	testkit.Equal(t, g.join("one"), member)
+	testkit.Equal(t, g.connected(member), true)
+	testkit.Equal(t, g.Seated(), 1)
 	g.noted("leave 1", "leave 1", "reconnect 1")
 }
 
@@ -139,9 +140,9 @@ func TestAPlayerThatTheGameDespawnsIsGoneForGood(t *testing.T) {
 	g.World().Despawn(player)
 	g.tick(1)
 	alike(t, g.departures, []systems.Departure{{Player: player, Reason: "the game removed you"}})
-	equal(t, g.World().Len()+g.Seated(), 0)
+	testkit.Equal(t, g.World().Len()+g.Seated(), 0)
 
 	g.World().Despawn(g.join("one"))
-	equal(t, g.World().Alive(g.join("one")), true)
-	equal(t, g.Seated(), 1)
+	testkit.Equal(t, g.World().Alive(g.join("one")), true)
+	testkit.Equal(t, g.Seated(), 1)
 }

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -29,12 +30,12 @@ func TestDespawningAParentDespawnsAllBelowIt(t *testing.T) {
 					last = g.spawn(parent{Entity: last})
 				}
 				if ring {
-					g.must(g.World().Add(root, parent{Entity: last}))
+					testkit.NoError(t, g.World().Add(root, parent{Entity: last}))
 				}
 				g.tick(1)
-				equal(t, g.World().Len(), 503)
+				testkit.Equal(t, g.World().Len(), 503)
 				despawn(g, root)
-				equal(t, g.World().Len(), 2)
+				testkit.Equal(t, g.World().Len(), 2)
 			})
 		}
 	}
@@ -50,7 +51,7 @@ func TestAppendOwnedFollowsOwners(t *testing.T) {
 	g.system("count", func() error { return g.note(g.AppendOwned(nil, a), g.AppendOwned(nil, b)) })
 	g.tick(1)
 	g.noted(fmt.Sprint([]ecs.Entity{shield}, []ecs.Entity{sword}))
-	equal(t, g.OwnerOf(sword), b)
+	testkit.Equal(t, g.OwnerOf(sword), b)
 }
 
 func TestAppendNearIsNearestFirstAsTheSystemBegan(t *testing.T) {

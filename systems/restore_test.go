@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -18,9 +19,9 @@ var (
 // define declares a component as a script does.
 func (g *game) define(name string, fields ...ecs.Field) *ecs.Component {
 	schema, err := ecs.NewSchema(name, fields...)
-	g.must(err)
+	testkit.NoError(g.t, err)
 	c, err := g.World().Define(schema)
-	g.must(err)
+	testkit.NoError(g.t, err)
 	return c
 }
 
@@ -29,18 +30,18 @@ func purseState(t *testing.T) []byte {
 	g := newGame(t, systems.Config{})
 	g.define("Unused", goldField)
 	purse, err := g.define("Purse", goldField, itemsField, makeField).Patch(ecs.Fields{"gold": 2.5, "items": []string{"key"}, "make": "leather"})
-	g.must(err)
+	testkit.NoError(t, err)
 	asset, err := g.World().DefineAsset("purse", "loot", purse)
-	g.must(err)
+	testkit.NoError(t, err)
 	_, err = g.World().Spawn(asset)
-	g.must(err)
+	testkit.NoError(t, err)
 	g.start()
 	return g.AppendState(nil)
 }
 
 func wouldLose(t *testing.T, err error, what string) {
 	t.Helper()
-	if fails(t, err, what); !errors.Is(err, systems.ErrWouldLose) {
+	if testkit.ErrorContains(t, err, what); !errors.Is(err, systems.ErrWouldLose) {
 		t.Errorf("got %v, want ErrWouldLose", err)
 	}
 }
@@ -52,9 +53,9 @@ func TestAStateOpensAfterComponentsAndFieldsAreAddedAndReordered(t *testing.T) {
 	g.define("Purse",
 		ecs.Field{Name: "make", Kind: ecs.Enum, Values: []string{"leather", "silk", "cloth"}},
 		ecs.Field{Name: "size", Kind: ecs.Int, Default: 7}, itemsField, ecs.Field{Name: "gold", Kind: ecs.Float})
-	g.must(g.Restore(purseState(t), false))
+	testkit.NoError(t, g.Restore(purseState(t), false))
 	alike(t, describeWorld(g.World()), []string{"1 loot/purse Purse.make=leather Purse.size=7 Purse.items=[key] Purse.gold=2.5"})
-	equal(t, g.log.String(), "")
+	testkit.Equal(t, g.log.String(), "")
 }
 
 func TestAChangeThatDropsDataIsRefusedUntilItIsAllowed(t *testing.T) {
@@ -78,9 +79,9 @@ func TestAChangeThatDropsDataIsRefusedUntilItIsAllowed(t *testing.T) {
 		}
 		wouldLose(t, changed().Restore(purseState(t), false), c.loss)
 		g := changed()
-		g.must(g.Restore(purseState(t), true))
+		testkit.NoError(t, g.Restore(purseState(t), true))
 		alike(t, describeWorld(g.World()), []string{"1 loot/purse" + c.left})
-		equal(t, strings.Contains(g.log.String(), c.loss), true)
+		testkit.Equal(t, strings.Contains(g.log.String(), c.loss), true)
 	}
 }
 
@@ -88,10 +89,10 @@ func TestAWaitingCommandThatIsGoneCountsAsALoss(t *testing.T) {
 	g := newGame(t, systems.Config{})
 	g.command("ring", func(ecs.Entity) error { return nil })
 	g.start()
-	g.must(g.Send("ring", nil, 0.1))
+	testkit.NoError(t, g.Send("ring", nil, 0.1))
 	wouldLose(t, newGame(t, systems.Config{}).Restore(g.AppendState(nil), false), `command "ring"`)
 	allowed := newGame(t, systems.Config{})
-	allowed.must(allowed.Restore(g.AppendState(nil), true))
+	testkit.NoError(t, allowed.Restore(g.AppendState(nil), true))
 	allowed.command("ring", func(ecs.Entity) error { return allowed.note("rung") })
 	allowed.tick(5)
 	allowed.noted()
@@ -108,7 +109,7 @@ func restoredChest(t *testing.T, allowLoss bool) (g *game, chest ecs.Entity) {
 	for range 2 {
 		state := g.AppendState(nil)
 		g = newGame(t, systems.Config{})
-		g.must(g.Restore(state, allowLoss))
+		testkit.NoError(t, g.Restore(state, allowLoss))
 	}
 	return g, chest
 }
@@ -131,15 +132,15 @@ func TestAStructThatDropsDataIsJudgedAtItsFirstUse(t *testing.T) {
 	alike(t, describeWorld(g.World()), []string{"1 main/ Chest.gold=3 Chest.items=[key]"})
 
 	g, chest := restoredChest(t, true)
-	equal(t, *ecs.NewMap[Chest](g.World()).Get(chest), Chest{3})
-	equal(t, strings.Contains(g.log.String(), "Chest.items"), true)
+	testkit.Equal(t, *ecs.NewMap[Chest](g.World()).Get(chest), Chest{3})
+	testkit.Equal(t, strings.Contains(g.log.String(), "Chest.items"), true)
 }
 
 func TestAStateWithTooManyEntitiesIsRefused(t *testing.T) {
 	g := newGame(t, systems.Config{})
 	g.spawn()
 	g.spawn()
-	fails(t, newGame(t, systems.Config{MaxEntities: 1}).Restore(g.AppendState(nil), true), "has 2 entities")
+	testkit.ErrorContains(t, newGame(t, systems.Config{MaxEntities: 1}).Restore(g.AppendState(nil), true), "has 2 entities")
 }
 
 func TestWhatHoldsOnlyItsDefaultsIsNoLoss(t *testing.T) {
@@ -149,7 +150,7 @@ func TestWhatHoldsOnlyItsDefaultsIsNoLoss(t *testing.T) {
 		c := g.define("Purse", goldField, itemsField, lives)
 		for _, fields := range []ecs.Fields{nil, values} {
 			patch, err := c.Patch(fields)
-			g.must(err)
+			testkit.NoError(t, err)
 			g.spawn(patch)
 		}
 		return g.AppendState(nil)
@@ -171,8 +172,8 @@ func TestWhatHoldsOnlyItsDefaultsIsNoLoss(t *testing.T) {
 		if err := g.Restore(state(c.values), false); c.loss != "" {
 			wouldLose(t, err, c.loss)
 		} else {
-			g.must(err)
-			equal(t, len(describeWorld(g.World())), 2)
+			testkit.NoError(t, err)
+			testkit.Equal(t, len(describeWorld(g.World())), 2)
 		}
 	}
 }

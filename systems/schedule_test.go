@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -29,12 +30,12 @@ func TestSystemsRunByStageThenConstraintsThenAsDeclared(t *testing.T) {
 		"b a movement":   {{Name: "a", Stage: systems.Post, Before: []string{"movement"}}, {Name: "b", Before: []string{"a"}}},
 	} {
 		g, err := startWith(t, declared)
-		g.must(err)
+		testkit.NoError(t, err)
 		var names []string
 		for _, s := range g.Systems() {
 			names = append(names, s.Name)
 		}
-		equal(t, strings.Join(names, " "), want)
+		testkit.Equal(t, strings.Join(names, " "), want)
 		g.tick(1)
 		g.noted(strings.Fields(strings.Replace(want, "movement", "", 1))...)
 	}
@@ -54,21 +55,21 @@ func TestMistakesInTheScheduleAreNamed(t *testing.T) {
 		`of stage update cannot run after "movement" of stage post`: {{Name: "a", After: []string{"movement"}}},
 	} {
 		_, err := startWith(t, declared)
-		fails(t, err, want)
+		testkit.ErrorContains(t, err, want)
 	}
 }
 
 func TestStagesAreReadInAnyCase(t *testing.T) {
 	stage, err := systems.ParseStage("POST")
-	equal(t, err, nil)
-	equal(t, stage, systems.Post)
+	testkit.Equal(t, err, nil)
+	testkit.Equal(t, stage, systems.Post)
 	_, err = systems.ParseStage("updat")
-	fails(t, err, `did you mean "update"`)
+	testkit.ErrorContains(t, err, `did you mean "update"`)
 }
 
 func TestEveryGetsTheWholeInterval(t *testing.T) {
 	g := newGame(t, systems.Config{TickRate: 4})
-	g.must(g.AddSystem(systems.System{Name: "slow", Every: 3, Run: func(tick *systems.Tick) error {
+	testkit.NoError(t, g.AddSystem(systems.System{Name: "slow", Every: 3, Run: func(tick *systems.Tick) error {
 		return g.note("slow", tick.Number, tick.Delta, g.Now().Delta64)
 	}}))
 	g.system("fast", func() error { return g.note(g.Now().Delta) })
@@ -81,16 +82,16 @@ func TestScriptsAreReplacedWholeOrNotAtAll(t *testing.T) {
 	g := newGame(t, systems.Config{})
 	scripts := func(name string, after ...string) *systems.Rules {
 		rules := &systems.Rules{}
-		g.must(rules.AddSystem(systems.System{Name: name, After: after, Run: func(*systems.Tick) error { return g.note(name) }}))
+		testkit.NoError(t, rules.AddSystem(systems.System{Name: name, After: after, Run: func(*systems.Tick) error { return g.note(name) }}))
 		return rules
 	}
 	g.system("go", func() error { return g.note("go") })
-	g.must(g.SetScripts(scripts("old")))
+	testkit.NoError(t, g.SetScripts(scripts("old")))
 	g.start()
-	fails(t, g.SetScripts(scripts("broken", "nothing")), "unknown system")
+	testkit.ErrorContains(t, g.SetScripts(scripts("broken", "nothing")), "unknown system")
 	g.tick(1)
 	g.noted("old", "go")
-	g.must(g.SetScripts(scripts("new")))
+	testkit.NoError(t, g.SetScripts(scripts("new")))
 	g.system("late", func() error { return g.note("late") })
 	g.tick(1)
 	g.noted("new", "go", "late")

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -44,13 +45,13 @@ func newJungle(t *testing.T, seed uint64) *jungle {
 	j.beasts, j.herd = ecs.NewMap[Beast](j.World()), ecs.NewQuery1[Beast](j.World())
 	var err error
 	j.beast, err = j.World().DefineAsset("beast", "wild", net{}, position{}, Beast{}, health{Current: 9, Max: 9})
-	j.must(err)
+	testkit.NoError(t, err)
 	j.declarePlayers()
 	j.declareCommands()
 	j.declareHandlers()
 	j.OnStart(func() error { return j.Send("breed", nil, 0) })
 	j.system("roam", j.roam)
-	j.must(j.AddSystem(systems.System{Name: "hunt", Every: 5, Run: j.hunt}))
+	testkit.NoError(t, j.AddSystem(systems.System{Name: "hunt", Every: 5, Run: j.hunt}))
 	return j
 }
 
@@ -70,7 +71,7 @@ func pick(random *rand.Rand, entities []ecs.Entity) ecs.Entity {
 func (j *jungle) declarePlayers() {
 	j.OnJoin(func(player ecs.Entity, options any) error {
 		if team := j.Rand().Int32N(3); team > 0 {
-			j.must(j.World().Add(player, components.Team{ID: team}))
+			testkit.NoError(j.t, j.World().Add(player, components.Team{ID: team}))
 		}
 		scout := j.spawn(net{}, j.somewhere(), owner{Player: player}, components.Sight{Radius: 8}, components.Agent{})
 		j.spawn(net{To: components.ToTeam}, owner{Player: player}, parent{Entity: scout})
@@ -82,14 +83,14 @@ func (j *jungle) declarePlayers() {
 }
 
 func (j *jungle) declareCommands() {
-	j.must(j.AddCommand(systems.Command{Name: "breed", Run: func(ecs.Record, ecs.Entity) error {
+	testkit.NoError(j.t, j.AddCommand(systems.Command{Name: "breed", Run: func(ecs.Record, ecs.Entity) error {
 		for j.herd.Count() < 12 {
 			_, err := j.World().Spawn(j.beast, j.somewhere(), Beast{Name: fmt.Sprint("bête ", j.Rand().IntN(99)), Weight: j.Rand().NormFloat64()})
-			j.must(err)
+			testkit.NoError(j.t, err)
 		}
 		return j.Send("breed", nil, j.Rand().Float64())
 	}}))
-	j.must(systems.Define(j.Room, systems.Command{Name: "bite", From: systems.FromPlayer, Announce: true}, func(b *bite, player ecs.Entity) error {
+	testkit.NoError(j.t, systems.Define(j.Room, systems.Command{Name: "bite", From: systems.FromPlayer, Announce: true}, func(b *bite, player ecs.Entity) error {
 		if j.health(b.Beast).Current -= b.Damage; j.health(b.Beast).Current <= 0 {
 			j.Despawn(b.Beast)
 		}
@@ -112,7 +113,7 @@ func (j *jungle) declareHandlers() {
 	systems.OnChanged(j.Room, func(e ecs.Entity, old, now *Beast) error { return j.note("changed", e, *old, *now) }, ecs.InStore("wild"))
 	systems.OnRemoved(j.Room, func(e ecs.Entity, b *Beast) error { return j.NotifyAbout(e, "died", b.Name) })
 	prey, err := j.World().Index(j.beasts.Component(), "prey")
-	j.must(err)
+	testkit.NoError(j.t, err)
 	j.Watch(prey, j.Builtins().Health.Component(), func(hunter ecs.Entity, change ecs.Change) error {
 		b := j.beasts.Get(hunter)
 		b.Meals = append(b.Meals, fmt.Sprint(change.Entity))
@@ -129,7 +130,7 @@ func (j *jungle) declareHandlers() {
 	systems.OnChanged(j.Room, func(e ecs.Entity, _, now *Fuse) error { return burn(e, now) })
 	j.On("echo", func(data any) error {
 		if echo := data.(map[string]any); echo["left"].(float64) > 0 {
-			j.must(j.Emit("echo", map[string]any{"left": echo["left"].(float64) - 1, "at": echo["at"]}))
+			testkit.NoError(j.t, j.Emit("echo", map[string]any{"left": echo["left"].(float64) - 1, "at": echo["at"]}))
 		}
 		return j.note("echoed", data)
 	})
@@ -139,7 +140,7 @@ func (j *jungle) roam() error {
 	for e, at := range ecs.NewQuery1[position](j.World()).All() {
 		at.X, at.Y = at.X+j.Rand().Float32()-0.5, at.Y+j.Rand().Float32()-0.5
 		if j.Now().Number > 20 && j.Rand().IntN(80) == 0 {
-			j.must(j.World().Add(e, Scar{Depths: []float32{at.X, at.Y}}))
+			testkit.NoError(j.t, j.World().Add(e, Scar{Depths: []float32{at.X, at.Y}}))
 		}
 	}
 	return nil
@@ -152,8 +153,8 @@ func (j *jungle) hunt(tick *systems.Tick) error {
 	}
 	b := j.beasts.Get(hunter)
 	b.Prey, b.Mood, b.Met = prey, uint8(j.Rand().IntN(3)), j.AppendNear(b.Met, j.somewhere(), 6)
-	j.must(j.NotifyAbout(hunter, "roared", []any{prey}))
-	j.must(j.Send("bite", ecs.Fields{"beast": prey, "damage": 5}, float64(j.Rand().IntN(3))/3))
+	testkit.NoError(j.t, j.NotifyAbout(hunter, "roared", []any{prey}))
+	testkit.NoError(j.t, j.Send("bite", ecs.Fields{"beast": prey, "damage": 5}, float64(j.Rand().IntN(3))/3))
 	return j.note("hunted", *tick)
 }
 

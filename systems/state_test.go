@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -40,7 +41,7 @@ func TestAGameRestoredEverySevenTicksRunsAsOneThatNeverStopped(t *testing.T) {
 			if tick%7 == 0 {
 				state := restored.AppendState(nil)
 				restored = visited(99)
-				restored.must(restored.Restore(state, false))
+				testkit.NoError(t, restored.Restore(state, false))
 			}
 			steady.tick(1)
 			restored.tick(1)
@@ -69,7 +70,7 @@ func TestWhatIsDoneBetweenTicksSurvivesARestore(t *testing.T) {
 		steady.AppendState(nil)
 		state := restored.AppendState(nil)
 		restored = newJungle(t, 1)
-		restored.must(restored.Restore(state, false))
+		testkit.NoError(t, restored.Restore(state, false))
 		steady.tick(1)
 		restored.tick(1)
 		// A state does not hold what was settled before it was taken, and was only left to be told.
@@ -103,12 +104,12 @@ func TestARestoreFiresOnLoadButNotOnStartOrOnAdded(t *testing.T) {
 	// A replay does not save, so a save right after the restore must make no difference.
 	for _, savesAtOnce := range []bool{false, true} {
 		g := newWard(t)
-		if g.must(g.Restore(first.AppendState(nil), false)); savesAtOnce {
+		if testkit.NoError(t, g.Restore(first.AppendState(nil), false)); savesAtOnce {
 			g.AppendState(nil)
 		}
 		g.tick(1)
 		g.noted("load", "2 to 3", "3 to 4")
-		fails(t, g.Restore(first.AppendState(nil), false), "already started")
+		testkit.ErrorContains(t, g.Restore(first.AppendState(nil), false), "already started")
 	}
 }
 
@@ -120,9 +121,9 @@ func TestDelaysKeepTheirSecondsAtAnotherTickRate(t *testing.T) {
 	}
 	slow, fast := atRate(10), atRate(20)
 	slow.start()
-	slow.must(slow.Send("ring", nil, 3))
+	testkit.NoError(t, slow.Send("ring", nil, 3))
 	slow.tick(10)
-	fast.must(fast.Restore(slow.AppendState(nil), false))
+	testkit.NoError(t, fast.Restore(slow.AppendState(nil), false))
 	fast.tick(100)
 	fast.noted("50 3")
 }
@@ -138,7 +139,7 @@ func jungleState(t *testing.T) []byte {
 	j.SetOpen(true)
 	j.Leave(j.Players()[0])
 	player := j.join("")
-	j.must(j.ask(player, "light", nil))
+	testkit.NoError(t, j.ask(player, "light", nil))
 	j.Submit(player, systems.Request{Name: "blink"})
 	return j.AppendState(nil)
 }
@@ -147,14 +148,14 @@ func jungleState(t *testing.T) []byte {
 func TestAStateOfVersion1StillOpens(t *testing.T) {
 	state, err := os.ReadFile("testdata/version1.state")
 	j := newJungle(t, 0)
-	j.must(errors.Join(err, j.Restore(state, false)))
+	testkit.NoError(t, errors.Join(err, j.Restore(state, false)))
 	counted := j.World().Query(ecs.Filter{Store: j.World().Store("counted")}).AppendEntities(nil)
 	for i, e := range counted {
-		equal(t, *j.health(e), health{Current: int32(i), Max: 300})
+		testkit.Equal(t, *j.health(e), health{Current: int32(i), Max: 300})
 	}
 	alike(t, []int{len(counted), int(j.Now().Number), j.Seated(), j.herd.Count()}, []int{300, 31, 3, 8})
 	j.tick(1)
-	equal(t, slices.ContainsFunc(j.notes, func(note string) bool { return strings.HasPrefix(note, "blinked") }), true)
+	testkit.Equal(t, slices.ContainsFunc(j.notes, func(note string) bool { return strings.HasPrefix(note, "blinked") }), true)
 }
 
 // restoreDamaged returns the error of Restore. A state that is accepted has to run, and to save again.
@@ -168,11 +169,11 @@ func restoreDamaged(t *testing.T, state []byte) error {
 		t.Fatalf("a state of %d bytes took %d to restore", len(state), used)
 	}
 	if err != nil {
-		fails(t, j.Start(), "make a new room")
+		testkit.ErrorContains(t, j.Start(), "make a new room")
 		return err
 	}
 	_ = j.Tick() // the game's rules may trip over damaged values
-	j.must(newJungle(t, 1).Restore(j.AppendState(nil), true))
+	testkit.NoError(t, newJungle(t, 1).Restore(j.AppendState(nil), true))
 	return nil
 }
 
@@ -183,9 +184,9 @@ func TestAStateThatIsCutAnywhereIsRefused(t *testing.T) {
 			t.Fatalf("%d of %d bytes: got %v", n, len(state), err)
 		}
 	}
-	fails(t, restoreDamaged(t, append(state, 0)), "left over")
+	testkit.ErrorContains(t, restoreDamaged(t, append(state, 0)), "left over")
 	state[0] = 99
-	fails(t, restoreDamaged(t, state), "has version 99")
+	testkit.ErrorContains(t, restoreDamaged(t, state), "has version 99")
 }
 
 // FuzzRestore replaces some bytes of a good state by others.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -30,7 +31,7 @@ func TestModulesRunBetweenIntakeAndCommands(t *testing.T) {
 	g.Submit(player, systems.Request{Name: "own"})
 	g.tick(1)
 	g.noted("own", "scripted")
-	equal(t, g.Timings()[1].Name, "(modules)")
+	testkit.Equal(t, g.Timings()[1].Name, "(modules)")
 }
 
 func TestInputHoldsAndPressedLastsOneTick(t *testing.T) {
@@ -38,23 +39,23 @@ func TestInputHoldsAndPressedLastsOneTick(t *testing.T) {
 	g.start()
 	player := g.join("")
 	agent := g.agent(player)
-	g.must(g.SetInput(player, input{Buttons: 2, Pressed: 2}))
-	g.must(g.SetInput(player, input{MoveX: 3, MoveY: 4}))
+	testkit.NoError(t, g.SetInput(player, input{Buttons: 2, Pressed: 2}))
+	testkit.NoError(t, g.SetInput(player, input{MoveX: 3, MoveY: 4}))
 	g.tick(1)
-	equal(t, g.input(agent), input{MoveX: 0.6, MoveY: 0.8, Pressed: 2})
+	testkit.Equal(t, g.input(agent), input{MoveX: 0.6, MoveY: 0.8, Pressed: 2})
 	g.tick(1)
-	equal(t, g.input(agent), input{MoveX: 0.6, MoveY: 0.8})
+	testkit.Equal(t, g.input(agent), input{MoveX: 0.6, MoveY: 0.8})
 
-	fails(t, g.SetInput(player, input{Yaw: float32(math.NaN())}), "finite")
-	fails(t, g.SetAim(player, aim{Z: float32(math.Inf(1))}), "finite")
-	fails(t, g.SetInput(agent, input{}), "not a player")
-	g.must(g.SetInput(player, input{}))
+	testkit.ErrorContains(t, g.SetInput(player, input{Yaw: float32(math.NaN())}), "finite")
+	testkit.ErrorContains(t, g.SetAim(player, aim{Z: float32(math.Inf(1))}), "finite")
+	testkit.ErrorContains(t, g.SetInput(agent, input{}), "not a player")
+	testkit.NoError(t, g.SetInput(player, input{}))
 	g.tick(1)
-	equal(t, g.input(agent), input{})
+	testkit.Equal(t, g.input(agent), input{})
 
 	g.Builtins().AgentInput.Get(agent).Yaw = 90
 	g.tick(1)
-	equal(t, g.input(agent), input{Yaw: 90})
+	testkit.Equal(t, g.input(agent), input{Yaw: 90})
 }
 
 func TestInputFollowsThePlayerAndPausesWhileItIsGone(t *testing.T) {
@@ -62,26 +63,26 @@ func TestInputFollowsThePlayerAndPausesWhileItIsGone(t *testing.T) {
 	g.start()
 	ann, bob := g.join("ann"), g.join("bob")
 	first := g.agent(ann)
-	g.must(g.SetInput(ann, input{MoveX: 1}))
+	testkit.NoError(t, g.SetInput(ann, input{MoveX: 1}))
 	g.tick(1)
 	g.Builtins().Owner.Get(first).Player = bob
 	second := g.agent(ann)
 	g.tick(1)
-	equal(t, g.input(first), input{})
-	equal(t, g.input(second), input{MoveX: 1})
+	testkit.Equal(t, g.input(first), input{})
+	testkit.Equal(t, g.input(second), input{MoveX: 1})
 
 	g.Disconnect(ann)
 	g.tick(1)
-	equal(t, g.input(second), input{})
-	g.must(g.Reconnect(ann))
+	testkit.Equal(t, g.input(second), input{})
+	testkit.NoError(t, g.Reconnect(ann))
 	g.tick(1)
-	equal(t, g.input(second), input{MoveX: 1})
+	testkit.Equal(t, g.input(second), input{MoveX: 1})
 
 	g.Leave(ann)
-	equal(t, g.input(second), input{})
+	testkit.Equal(t, g.input(second), input{})
 	g.join("ann")
 	g.tick(1)
-	equal(t, g.input(second), input{})
+	testkit.Equal(t, g.input(second), input{})
 }
 
 func TestAimHasItsTargetOnlyWhileThePlayerSeesIt(t *testing.T) {
@@ -90,10 +91,10 @@ func TestAimHasItsTargetOnlyWhileThePlayerSeesIt(t *testing.T) {
 	player := g.join("")
 	agent, target := g.agent(player), g.spawn(net{})
 	g.tick(1)
-	g.must(g.SetAim(player, aim{Active: true, X: 5, Target: target}))
+	testkit.NoError(t, g.SetAim(player, aim{Active: true, X: 5, Target: target}))
 	g.tick(1)
-	equal(t, *g.Builtins().Aim.Get(agent), aim{Active: true, X: 5, Target: target})
+	testkit.Equal(t, *g.Builtins().Aim.Get(agent), aim{Active: true, X: 5, Target: target})
 	g.Builtins().Net.Remove(target)
 	g.tick(2)
-	equal(t, *g.Builtins().Aim.Get(agent), aim{Active: true, X: 5})
+	testkit.Equal(t, *g.Builtins().Aim.Get(agent), aim{Active: true, X: 5})
 }

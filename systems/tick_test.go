@@ -7,6 +7,7 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/testkit/race"
 	"github.com/tickwire/tickwire/systems"
 )
@@ -23,16 +24,16 @@ func TestTheOrderOfATick(t *testing.T) {
 	g.OnStart(func() error { return g.note("start", g.Now().Number) })
 	g.On("made", func(any) error { made = g.spawn(net{}); return g.note("event") })
 	systems.OnAdded(g.Room, func(ecs.Entity, *health) error { return g.note("change") })
-	g.system("make", func() error { g.must(g.Emit("made", nil)); g.spawn(health{}); return g.note("system") })
+	g.system("make", func() error { testkit.NoError(t, g.Emit("made", nil)); g.spawn(health{}); return g.note("system") })
 	g.command("go", func(ecs.Entity) error { return g.note("command", g.Now().Number) })
 	g.OnJoin(func(ecs.Entity, any) error { return g.note("join") })
 	g.Attach(observer{
 		intake:  func() { player = g.join(""); g.Submit(player, systems.Request{Name: "go"}) },
-		observe: func() { g.must(g.note("seen", g.Views().Of(player).Sees(made))) },
+		observe: func() { testkit.NoError(t, g.note("seen", g.Views().Of(player).Sees(made))) },
 	})
-	fails(t, g.Tick(), "has not started")
+	testkit.ErrorContains(t, g.Tick(), "has not started")
 	g.start()
-	fails(t, g.Start(), "already started")
+	testkit.ErrorContains(t, g.Start(), "already started")
 	g.tick(1)
 	g.noted("start 0", "load", "join", "command 1", "system", "change", "event", "seen true")
 }
@@ -42,10 +43,10 @@ func TestUnixIsTheClockOrAFixedDatePlusRoomTime(t *testing.T) {
 	g.start()
 	before := g.Now().Unix
 	g.tick(3)
-	equal(t, g.Now().Seconds, 1.5)
-	equal(t, g.Now().Unix-before, 1.5)
+	testkit.Equal(t, g.Now().Seconds, 1.5)
+	testkit.Equal(t, g.Now().Unix-before, 1.5)
 	g = newGame(t, systems.Config{Clock: func() time.Time { return time.UnixMilli(7250) }})
-	equal(t, g.Now().Unix, 7.25)
+	testkit.Equal(t, g.Now().Unix, 7.25)
 }
 
 func TestMovementAddsVelocityAfterUpdate(t *testing.T) {
@@ -54,8 +55,8 @@ func TestMovementAddsVelocityAfterUpdate(t *testing.T) {
 	g.system("push", func() error { g.Builtins().Velocity.Get(e).X += 4; return nil })
 	g.start()
 	g.tick(2)
-	equal(t, *g.Builtins().Position.Get(e), position{X: 4, Y: -4, Z: 1})
-	equal(t, *g.Builtins().Position.Get(still), position{X: 1})
+	testkit.Equal(t, *g.Builtins().Position.Get(e), position{X: 4, Y: -4, Z: 1})
+	testkit.Equal(t, *g.Builtins().Position.Get(still), position{X: 1})
 }
 
 // skirmish plays a game of chance, and returns all that happened in it.
@@ -69,14 +70,14 @@ func skirmish(t *testing.T, seed uint64) string {
 			position{X: rng.Float32() * 9}, components.Velocity{Y: rng.Float32()})
 		if len(near) > 3 {
 			g.Despawn(near[0])
-			g.must(g.World().Add(e, parent{Entity: near[1]}))
+			testkit.NoError(t, g.World().Add(e, parent{Entity: near[1]}))
 		}
 		return g.note(near, *g.Builtins().Position.Get(e), g.AppendOwned(nil, player), g.Views().Of(player).Personal())
 	})
 	systems.OnRemoved(g.Room, func(e ecs.Entity, _ *health) error { return g.note(e) })
 	g.start()
 	for i := range int32(4) {
-		g.must(g.World().Add(g.join(""), components.Team{ID: i % 3}))
+		testkit.NoError(t, g.World().Add(g.join(""), components.Team{ID: i % 3}))
 	}
 	g.tick(100)
 	return fmt.Sprint(g.notes)
@@ -84,23 +85,23 @@ func skirmish(t *testing.T, seed uint64) string {
 
 func TestOneSeedGivesOneGame(t *testing.T) {
 	first := skirmish(t, 7)
-	equal(t, skirmish(t, 7) == first, true)
-	equal(t, skirmish(t, 8) == first, false)
+	testkit.Equal(t, skirmish(t, 7) == first, true)
+	testkit.Equal(t, skirmish(t, 8) == first, false)
 }
 
 func TestTicksPassTwoToThe32(t *testing.T) {
 	g := newGame(t, systems.Config{TickRate: 1, ReconnectSeconds: 4})
 	since := func(what string) error { return g.note(what, int64(g.Now().Number)-1<<32) }
-	g.must(g.AddSystem(systems.System{Name: "slow", Every: 3, Run: func(*systems.Tick) error { return since("slow") }}))
+	testkit.NoError(t, g.AddSystem(systems.System{Name: "slow", Every: 3, Run: func(*systems.Tick) error { return since("slow") }}))
 	g.command("late", func(ecs.Entity) error { return since("late") })
 	g.OnLeave(func(ecs.Entity) error { return since("left") })
 	g.start()
 	g.SkipTo(1<<32 - 3)
-	g.must(g.Send("late", nil, 3))
+	testkit.NoError(t, g.Send("late", nil, 3))
 	g.Disconnect(g.join(""))
 	g.tick(6)
 	g.noted("slow -1", "late 0", "left 1", "slow 2")
-	equal(t, g.Now().Seconds, 1<<32+3)
+	testkit.Equal(t, g.Now().Seconds, 1<<32+3)
 }
 
 func TestASteadyTickAllocatesNothing(t *testing.T) {
@@ -123,7 +124,7 @@ func TestASteadyTickAllocatesNothing(t *testing.T) {
 		g.start()
 		for i := range int32(4) {
 			player := g.join("")
-			g.must(g.World().Add(player, components.Team{ID: i % 2}))
+			testkit.NoError(t, g.World().Add(player, components.Team{ID: i % 2}))
 			for x := range 50 {
 				g.spawn(net{}, health{}, owner{Player: player}, parent{Entity: player}, components.Agent{},
 					position{X: float32(x)}, components.Velocity{Y: 0.1}, components.Sight{Radius: 3})
@@ -131,7 +132,7 @@ func TestASteadyTickAllocatesNothing(t *testing.T) {
 		}
 		g.tick(5)
 		changes = 0
-		equal(t, testing.AllocsPerRun(20, func() { g.must(g.Tick()) }), 0)
-		equal(t, changes, 21*200)
+		testkit.Equal(t, testing.AllocsPerRun(20, func() { testkit.NoError(t, g.Tick()) }), 0)
+		testkit.Equal(t, changes, 21*200)
 	}
 }

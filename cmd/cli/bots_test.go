@@ -14,6 +14,7 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/internal/bots"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/netsync/transport/quic"
@@ -61,8 +62,8 @@ func (s *spoiled) WriteFrame(frame []byte) error {
 }
 
 func TestAWrongChecksumFailsTheBots(t *testing.T) {
-	config := tickwire.ServerConfig{Listener: spoiling{must(quic.Listen("127.0.0.1:0", quic.Config{}))}, Logger: slog.New(slog.DiscardHandler)}
-	server := must(tickwire.NewServer(tickwire.New("spoiled"), config))
+	config := tickwire.ServerConfig{Listener: spoiling{testkit.Must(quic.Listen("127.0.0.1:0", quic.Config{}))}, Logger: slog.New(slog.DiscardHandler)}
+	server := testkit.Must(tickwire.NewServer(tickwire.New("spoiled"), config))
 	var running sync.WaitGroup
 	running.Go(func() { _ = server.Run(t.Context()) })
 	t.Cleanup(running.Wait)

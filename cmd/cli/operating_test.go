@@ -14,6 +14,7 @@ import (
 
 	"github.com/golang-jwt/jwt/v5"
 
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
@@ -28,7 +29,7 @@ func saved(t *testing.T, name, content string) (path string) {
 }
 
 func tokenFor(subject, key string) string {
-	return must(jwt.NewWithClaims(jwt.SigningMethodHS256, jwt.MapClaims{"sub": subject}).SignedString([]byte(key)))
+	return testkit.Must(jwt.NewWithClaims(jwt.SigningMethodHS256, jwt.MapClaims{"sub": subject}).SignedString([]byte(key)))
 }
 
 func TestServeSignsInWithAKeyFile(t *testing.T) {
@@ -57,9 +58,9 @@ func TestServeTakesItsKeyFromTheEnvironment(t *testing.T) {
 
 func wantPage(t *testing.T, web *http.Client, url string, status int, text string) {
 	t.Helper()
-	response := must(web.Do(must(http.NewRequestWithContext(t.Context(), http.MethodGet, url, nil))))
+	response := testkit.Must(web.Do(testkit.Must(http.NewRequestWithContext(t.Context(), http.MethodGet, url, nil))))
 	defer response.Body.Close()
-	if body := string(must(io.ReadAll(response.Body))); response.StatusCode != status || !strings.Contains(body, text) {
+	if body := string(testkit.Must(io.ReadAll(response.Body))); response.StatusCode != status || !strings.Contains(body, text) {
 		t.Errorf("%s: got %d, want %d and %q\n%s", url, response.StatusCode, status, text, body)
 	}
 }
@@ -89,7 +90,7 @@ func TestPprofReadsProfilesWithTheOperatorsToken(t *testing.T) {
 	}
 	t.Setenv("PPROF_TMPDIR", t.TempDir())
 	for profile, want := range map[string]string{"goroutine": "tickUntilEnd", "profile?seconds=1": "Type: cpu"} {
-		source := "http://admin:" + secret + "@" + must(transport.ParseURL(url)).Host + "/debug/pprof/" + profile
+		source := "http://admin:" + secret + "@" + testkit.Must(transport.ParseURL(url)).Host + "/debug/pprof/" + profile
 		if out, err := exec.CommandContext(t.Context(), "go", "tool", "pprof", "-top", source).CombinedOutput(); err != nil || !strings.Contains(string(out), want) {
 			t.Errorf("%s: %v\n%s", profile, err, out)
 		}

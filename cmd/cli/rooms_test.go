@@ -12,6 +12,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
@@ -52,7 +53,7 @@ func TestDataKeepsEachRoomAndThePinForOneServer(t *testing.T) {
 	_, second := startServer(t, game, "--data", data, "--data-quota", fmt.Sprint(math.MaxInt))
 	add(t, second, "1", 4)
 	add(t, inRoom(second, "attic"), "1", 41)
-	if must(transport.ParseURL(first)).Pin != must(transport.ParseURL(second)).Pin {
+	if testkit.Must(transport.ParseURL(first)).Pin != testkit.Must(transport.ParseURL(second)).Pin {
 		t.Errorf("the pin has changed from %s to %s", first, second)
 	}
 }
@@ -63,12 +64,12 @@ func TestDataIsDroppedOnlyWhenTheOperatorAllowsIt(t *testing.T) {
 	server, url := startServer(t, game, "--data", data)
 	add(t, url, "3", 3)
 	server.stop()
-	must(0, os.WriteFile(filepath.Join(game, "game.lua"), []byte(countingGame), 0o666))
+	testkit.Must(0, os.WriteFile(filepath.Join(game, "game.lua"), []byte(countingGame), 0o666))
 
 	path := filepath.Join(data, "room-main", "newest.save")
-	before := must(os.ReadFile(path))
+	before := testkit.Must(os.ReadFile(path))
 	start(t, "serve", game, "--listen", "127.0.0.1:0", "--data", data).finish(1, "serve with --allow-data-loss")
-	if !bytes.Equal(before, must(os.ReadFile(path))) {
+	if !bytes.Equal(before, testkit.Must(os.ReadFile(path))) {
 		t.Error("the refusal has changed the save")
 	}
 	server, url = startServer(t, game, "--data", data, "--allow-data-loss")
@@ -112,7 +113,7 @@ func TestEachRunOfServeLeavesARecordingThatReplays(t *testing.T) {
 		add(t, url, "5", sum)
 		server.stop()
 	}
-	older := must(filepath.Glob(filepath.Join(recordings, "main.*-*.replay")))
+	older := testkit.Must(filepath.Glob(filepath.Join(recordings, "main.*-*.replay")))
 	if len(older) != 1 {
 		t.Fatalf("the older recordings are %q", older)
 	}

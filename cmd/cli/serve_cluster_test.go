@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/testkit/testnats"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
@@ -17,7 +18,7 @@ func TestANodeAdvertisesItsAddressAndTakesAnUpgradedGame(t *testing.T) {
 	t.Setenv("NATS_PASSWORD", "hunter2")
 	older := gameFolder(t, countingGame+`World:Component("Gem") World:OnStart(function() World:Spawn({ Gem = {} }) end)`)
 	node, url := startServer(t, older, "--nats", nats, "--advertise", "localhost", "--data-quota", "5")
-	host := must(transport.ParseURL(url)).Host
+	host := testkit.Must(transport.ParseURL(url)).Host
 	if page := node.await(node.stdout, ""); !strings.HasPrefix(host, "localhost:") || page != "http://"+host+"/" {
 		t.Errorf("the node has printed %s and %s", url, page)
 	}

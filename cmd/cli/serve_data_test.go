@@ -9,13 +9,14 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
 // namedGameFolder holds the counting game, with these keys in its game.json.
 func namedGameFolder(t *testing.T, keys string) string {
 	dir := gameFolder(t, countingGame)
-	must(0, os.WriteFile(filepath.Join(dir, "game.json"), []byte("{"+keys+"}"), 0o666))
+	testkit.Must(0, os.WriteFile(filepath.Join(dir, "game.json"), []byte("{"+keys+"}"), 0o666))
 	return dir
 }
 
@@ -25,7 +26,7 @@ func TestAGameThatKeepsPlayersIsSavedByDefault(t *testing.T) {
 	for _, args := range [][]string{{game, "--watch"}, {game, "--data", "none"}, {namedGameFolder(t, "")}} {
 		server, url := startServer(t, args...)
 		add(t, url, "1", 1)
-		if server.stop(); len(must(os.ReadDir("."))) > 0 {
+		if server.stop(); len(testkit.Must(os.ReadDir("."))) > 0 {
 			t.Fatalf("serve %q has written to the working folder", args)
 		}
 	}
@@ -38,14 +39,14 @@ func TestAGameThatKeepsPlayersIsSavedByDefault(t *testing.T) {
 
 	namesake := namedGameFolder(t, `"name": "farm", "keepPlayers": true`)
 	start(t, "serve", namesake, "--listen", "127.0.0.1:0").finish(1, "which has the same name")
-	must(0, os.RemoveAll(game)) // so the game has only moved
+	testkit.Must(0, os.RemoveAll(game)) // so the game has only moved
 	server, moved := startServer(t, namesake)
 	add(t, moved, "0", 2)
 	server.stop()
 
 	renamed := namedGameFolder(t, `"name": "ranch", "keepPlayers": true`)
 	start(t, "serve", renamed, "--listen", "127.0.0.1:0", "--renamed-from", "farm").finish(1, "move that folder to tickwire-data/ranch")
-	must(0, os.Rename("tickwire-data/farm", "tickwire-data/ranch"))
+	testkit.Must(0, os.Rename("tickwire-data/farm", "tickwire-data/ranch"))
 	start(t, "serve", renamed, "--listen", "127.0.0.1:0").finish(1, `--renamed-from "farm"`)
 	_, url := startServer(t, renamed, "--renamed-from", "farm")
 	add(t, url, "1", 3)
@@ -77,14 +78,14 @@ Events:OnChanged("Count", function() Players:Notify("counted") end)`), t.TempDir
 
 	// A draft that cannot be written keeps the disk from catching up before the kill.
 	obstacle := filepath.Join(data, "room-main", "draft.tmp")
-	must(0, os.MkdirAll(filepath.Join(obstacle, "in-the-way"), 0o700))
+	testkit.Must(0, os.MkdirAll(filepath.Join(obstacle, "in-the-way"), 0o700))
 	server, url = startServer(t, game, "--data", data)
 	player := start(t, "client", url, "--send", `add {"n": 40}`)
 	player.await(player.stderr, "counted")
 	_ = server.signal(syscall.SIGKILL).command.Wait() // it says "killed"
-	must(0, os.RemoveAll(obstacle))
+	testkit.Must(0, os.RemoveAll(obstacle))
 
-	startServer(t, game, "--data", data, "--listen", must(transport.ParseURL(url)).Host)
+	startServer(t, game, "--data", data, "--listen", testkit.Must(transport.ParseURL(url)).Host)
 	player.await(player.stderr, "the room has gone back to tick ")
 	player.await(player.stderr, `"add" was undone: {"n":40}`)
 	add(t, url, "1", 4)
@@ -99,5 +100,5 @@ func TestASignalThatArrivesRepeatedlyStillLeavesALastSave(t *testing.T) {
 		_ = server.command.Process.Signal(syscall.SIGTERM) // the server may have ended
 	}
 	server.finish(0, "stopped")
-	must(os.Stat(filepath.Join(data, "room-main", "final")))
+	testkit.Must(os.Stat(filepath.Join(data, "room-main", "final")))
 }

@@ -13,6 +13,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
@@ -49,7 +50,7 @@ func TestSIGHUPRereadsTheCertificateAndKeepsTheOldOneIfTheNewIsBad(t *testing.T)
 	}
 	certFile, keyFile := saved(t, "cert.pem", ""), saved(t, "key.pem", "")
 	writeCertificate(t, certFile, keyFile, 1)
-	t.Setenv("SSL_CERT_FILE", saved(t, "first.pem", string(must(os.ReadFile(certFile)))))
+	t.Setenv("SSL_CERT_FILE", saved(t, "first.pem", string(testkit.Must(os.ReadFile(certFile)))))
 	server, url := startServer(t, "--cert", certFile, "--key", keyFile)
 
 	writeCertificate(t, certFile, saved(t, "elsewhere.pem", ""), 2) // as in a renewal that is half done
@@ -64,10 +65,10 @@ func TestSIGHUPRereadsTheCertificateAndKeepsTheOldOneIfTheNewIsBad(t *testing.T)
 	start(t, "client", url, "--ticks", "0").finish(0, "joined")
 
 	roots := x509.NewCertPool()
-	roots.AppendCertsFromPEM(must(os.ReadFile(certFile)))
-	request := must(http.NewRequestWithContext(t.Context(), http.MethodGet, "https://"+must(transport.ParseURL(url)).Host+"/rooms", nil))
+	roots.AppendCertsFromPEM(testkit.Must(os.ReadFile(certFile)))
+	request := testkit.Must(http.NewRequestWithContext(t.Context(), http.MethodGet, "https://"+testkit.Must(transport.ParseURL(url)).Host+"/rooms", nil))
 	request.Host = "game.test"
-	response := must((&http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}, DisableKeepAlives: true}).RoundTrip(request))
+	response := testkit.Must((&http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}, DisableKeepAlives: true}).RoundTrip(request))
 	if response.Body.Close(); response.StatusCode != http.StatusOK {
 		t.Errorf("the new certificate's name gets status %d", response.StatusCode)
 	}

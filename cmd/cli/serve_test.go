@@ -25,6 +25,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
@@ -38,20 +39,13 @@ type process struct {
 	stderrPipe     io.Closer
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // start kills the process at the test's end, or after a minute, which ends any wait for it.
 func start(t *testing.T, args ...string) *process {
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
-	command := exec.CommandContext(ctx, must(os.Executable()), args...)
+	command := exec.CommandContext(ctx, testkit.Must(os.Executable()), args...)
 	command.Env = append(os.Environ(), programVariable+"=1")
-	stderr := must(command.StderrPipe())
-	p := &process{t, command, bufio.NewReader(must(command.StdoutPipe())), bufio.NewReader(stderr), stderr}
+	stderr := testkit.Must(command.StderrPipe())
+	p := &process{t, command, bufio.NewReader(testkit.Must(command.StdoutPipe())), bufio.NewReader(stderr), stderr}
 	if err := command.Start(); err != nil {
 		t.Fatal(err)
 	}
@@ -70,7 +64,7 @@ func (p *process) await(stream *bufio.Reader, text string) string {
 	for seen := ""; ; {
 		line, err := stream.ReadString('\n')
 		if seen += line; err != nil {
-			p.t.Fatalf("%v ended without %q:\n%s%s", p.command.Args, text, seen, must(io.ReadAll(p.stderr)))
+			p.t.Fatalf("%v ended without %q:\n%s%s", p.command.Args, text, seen, testkit.Must(io.ReadAll(p.stderr)))
 		}
 		if strings.Contains(line, text) {
 			return strings.TrimSpace(line)
@@ -88,7 +82,7 @@ func (p *process) signal(signal os.Signal) *process {
 // finish waits for a status and a text on standard error, and returns standard output.
 func (p *process) finish(status int, text string) []byte {
 	p.t.Helper()
-	stdout, stderr := must(io.ReadAll(p.stdout)), must(io.ReadAll(p.stderr))
+	stdout, stderr := testkit.Must(io.ReadAll(p.stdout)), testkit.Must(io.ReadAll(p.stderr))
 	if err := p.command.Wait(); p.command.ProcessState.ExitCode() != status || !strings.Contains(string(stderr), text) {
 		p.t.Fatalf("%v: %v, want status %d and %q\n%s", p.command.Args, err, status, text, stderr)
 	}
@@ -204,8 +198,8 @@ func writeCertificate(t *testing.T, certFile, keyFile string, seed byte, names .
 	key := ed25519.NewKeyFromSeed(bytes.Repeat([]byte{seed}, ed25519.SeedSize))
 	template := &x509.Certificate{NotAfter: time.Now().Add(time.Hour), IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}, DNSNames: names}
 	for file, block := range map[string]*pem.Block{
-		certFile: {Type: "CERTIFICATE", Bytes: must(x509.CreateCertificate(rand.Reader, template, template, key.Public(), key))},
-		keyFile:  {Type: "PRIVATE KEY", Bytes: must(x509.MarshalPKCS8PrivateKey(key))},
+		certFile: {Type: "CERTIFICATE", Bytes: testkit.Must(x509.CreateCertificate(rand.Reader, template, template, key.Public(), key))},
+		keyFile:  {Type: "PRIVATE KEY", Bytes: testkit.Must(x509.MarshalPKCS8PrivateKey(key))},
 	} {
 		if err := os.WriteFile(file, pem.EncodeToMemory(block), 0o600); err != nil {
 			t.Fatal(err)
@@ -226,9 +220,9 @@ func TestServeUsesTheGivenCertificate(t *testing.T) {
 	_, url := startServer(t, "--cert", certFile, "--key", keyFile)
 	start(t, "client", url, "--ticks", "0").finish(1, "not trusted")
 	roots := x509.NewCertPool()
-	roots.AppendCertsFromPEM(must(os.ReadFile(certFile)))
+	roots.AppendCertsFromPEM(testkit.Must(os.ReadFile(certFile)))
 	web := &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}}}
-	host := must(transport.ParseURL(url)).Host
+	host := testkit.Must(transport.ParseURL(url)).Host
 	wantPage(t, web, "https://"+host+"/metrics", 401, "admin token")
 	wantPage(t, web, "https://admin:"+secret+"@"+host+"/metrics", 200, "tickwire_clients")
 	wantPage(t, web, "http://"+host+"/healthz", 400, "HTTPS")
@@ -238,7 +232,7 @@ func TestServeUsesTheGivenCertificate(t *testing.T) {
 
 func TestBadAddressesAreExplained(t *testing.T) {
 	_, url := startServer(t)
-	host := must(transport.ParseURL(url)).Host
+	host := testkit.Must(transport.ParseURL(url)).Host
 	if stdout := start(t, "serve", "--listen", host).finish(1, "address already in use"); len(stdout) > 0 {
 		t.Errorf("a server that did not start printed %s", stdout)
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/tickwire/tickwire/internal/server/rooms"
 	"github.com/tickwire/tickwire/internal/storage/cluster"
 	"github.com/tickwire/tickwire/internal/storage/saves"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/testkit/race"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
@@ -57,11 +58,11 @@ type fleet struct {
 // newFleet starts nodes one after another, so the first has the room "main".
 func newFleet(t *testing.T, servers *natsCluster, lease time.Duration, nodes int) *fleet {
 	conn, err := nats.Connect(servers.url(), nats.MaxReconnects(-1), nats.Timeout(patience))
-	check(t, err)
+	testkit.NoError(t, err)
 	t.Cleanup(conn.Close)
 	f := &fleet{t: t, nats: servers, name: rand.Text(), lease: lease}
 	f.js, err = jetstream.New(conn)
-	check(t, err)
+	testkit.NoError(t, err)
 	for range nodes {
 		f.add()
 	}
@@ -111,7 +112,7 @@ func (f *fleet) hosts(room string) []*node {
 func (f *fleet) host(room string) *node {
 	f.t.Helper()
 	var hosts []*node
-	await(f.t, "one node runs "+room, func() bool { hosts = f.hosts(room); return len(hosts) == 1 })
+	testkit.Await(f.t, "one node runs "+room, func() bool { hosts = f.hosts(room); return len(hosts) == 1 })
 	return hosts[0]
 }
 
@@ -123,7 +124,7 @@ type record struct {
 
 func (f *fleet) record(room string) (r record) {
 	f.t.Helper()
-	await(f.t, "NATS has a record of "+room, func() bool {
+	testkit.Await(f.t, "NATS has a record of "+room, func() bool {
 		ctx, cancel := context.WithTimeout(f.t.Context(), 2*time.Second)
 		defer cancel()
 		bucket, err := f.js.KeyValue(ctx, f.name+"-rooms")
@@ -141,7 +142,7 @@ func (f *fleet) record(room string) (r record) {
 func (f *fleet) awaitSave(names ...string) {
 	f.t.Helper()
 	seen := map[string][]string{}
-	await(f.t, "the rooms are saved", func() bool {
+	testkit.Await(f.t, "the rooms are saved", func() bool {
 		for _, room := range names {
 			if save := f.record(room).Save.Name; !slices.Contains(seen[room], save) {
 				seen[room] = append(seen[room], save)
@@ -161,30 +162,30 @@ type node struct {
 
 func (n *node) awaitURL() *node {
 	n.t.Helper()
-	await(n.t, "the node listens", func() bool { return n.stdout.has("\n") || n.hasEnded() })
+	testkit.Await(n.t, "the node listens", func() bool { return n.stdout.has("\n") || n.hasEnded() })
 	line, _, _ := strings.Cut(n.stdout.String(), "\n")
 	var err error
 	n.url, err = transport.ParseURL(line)
-	check(n.t, err)
+	testkit.NoError(n.t, err)
 	return n
 }
 
 func (n *node) awaitLog(text string) {
 	n.t.Helper()
-	await(n.t, "the node logs "+text, func() bool { return n.stderr.has(text) })
+	testkit.Await(n.t, "the node logs "+text, func() bool { return n.stderr.has(text) })
 }
 
 // awaitLoad waits for what this node knows of another.
 func (n *node) awaitLoad(of *node, isSo func(saves.Load) bool) {
 	n.t.Helper()
-	await(n.t, "the node has heard from "+of.url.Host, func() bool {
+	testkit.Await(n.t, "the node has heard from "+of.url.Host, func() bool {
 		return slices.ContainsFunc(get[[]saves.Node](n, "/nodes"), func(heard saves.Node) bool { return heard.Address == of.url.Host && isSo(heard.Load) })
 	})
 }
 
 func (n *node) awaitStatus(want int) {
 	n.t.Helper()
-	await(n.t, "the node has ended", n.hasEnded)
+	testkit.Await(n.t, "the node has ended", n.hasEnded)
 	if got := n.command.ProcessState.ExitCode(); got != want {
 		n.t.Fatalf("the node's status is %d, want %d", got, want)
 	}
@@ -192,7 +193,7 @@ func (n *node) awaitStatus(want int) {
 
 func (n *node) stop() {
 	n.t.Helper()
-	check(n.t, n.command.Process.Signal(syscall.SIGTERM))
+	testkit.NoError(n.t, n.command.Process.Signal(syscall.SIGTERM))
 	n.awaitStatus(0)
 }
 
@@ -201,7 +202,7 @@ func (n *node) setFrozen(isFrozen bool) {
 	if n.isFrozen = isFrozen; isFrozen {
 		signal = syscall.SIGSTOP
 	}
-	check(n.t, n.command.Process.Signal(signal))
+	testkit.NoError(n.t, n.command.Process.Signal(signal))
 }
 
 // ask returns a route's status, and decodes its answer unless into is nil.
@@ -210,13 +211,13 @@ func (n *node) ask(method, path string, header http.Header, into any) int {
 	ctx, cancel := context.WithTimeout(n.t.Context(), patience)
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, method, "http://"+n.url.Host+path, nil)
-	check(n.t, err)
+	testkit.NoError(n.t, err)
 	request.Header, request.Close = header, true
 	response, err := http.DefaultClient.Do(request)
-	check(n.t, err)
+	testkit.NoError(n.t, err)
 	defer response.Body.Close()
 	if into != nil {
-		check(n.t, json.NewDecoder(response.Body).Decode(into))
+		testkit.NoError(n.t, json.NewDecoder(response.Body).Decode(into))
 	}
 	return response.StatusCode
 }

@@ -15,21 +15,16 @@ import (
 
 	"github.com/tickwire/tickwire/internal/storage/cluster"
 	"github.com/tickwire/tickwire/internal/storage/saves"
+	"github.com/tickwire/tickwire/internal/testkit"
 )
 
 // enter returns the store of a node that has no server around it.
 func enter(t testing.TB, servers *natsCluster, name string) *cluster.Node {
-	node, err := cluster.Open(bounded(t), cluster.Config{URL: servers.url(), Name: name, Lease: patience, QuotaBytes: 1 << 30, Logger: slog.Default()})
-	check(t, err)
+	node, err := cluster.Open(testkit.Context(t), cluster.Config{URL: servers.url(), Name: name, Lease: patience, QuotaBytes: 1 << 30, Logger: slog.Default()})
+	testkit.NoError(t, err)
 	t.Cleanup(func() { node.Close() })
-	check(t, node.Enter(bounded(t), "node:1", "game"))
+	testkit.NoError(t, node.Enter(testkit.Context(t), "node:1", "game"))
 	return node
-}
-
-func bounded(t testing.TB) context.Context {
-	ctx, cancel := context.WithTimeout(t.Context(), patience)
-	t.Cleanup(cancel)
-	return ctx
 }
 
 // A savedRoom remembers the last save that its store has confirmed.
@@ -54,18 +49,18 @@ func newSavedRooms(t *testing.T, node *cluster.Node, count int) (rooms []*savedR
 func (r *savedRoom) save(size int) {
 	r.last = make([]byte, size)
 	_, _ = r.noise.Read(r.last) // it never fails
-	if err := r.claim.Write(bounded(r.t), r.last); err != nil {
+	if err := r.claim.Write(testkit.Context(r.t), r.last); err != nil {
 		r.t.Errorf("saving %s: %v", r.name, err)
 	}
 }
 
-func (r *savedRoom) stop() { check(r.t, r.claim.Release(bounded(r.t), true)) }
+func (r *savedRoom) stop() { testkit.NoError(r.t, r.claim.Release(testkit.Context(r.t), true)) }
 
 // restore fails unless the room gets its last save. The one before it will not do.
 func (r *savedRoom) restore(node *cluster.Node) {
 	r.t.Helper()
-	claim, save, err := node.Claim(bounded(r.t), r.name)
-	check(r.t, err)
+	claim, save, err := node.Claim(testkit.Context(r.t), r.name)
+	testkit.NoError(r.t, err)
 	if r.claim = claim; !bytes.Equal(save.Body, r.last) {
 		r.t.Fatalf("%s is restored with %d bytes that are not its last save", r.name, len(save.Body))
 	}
@@ -85,11 +80,11 @@ func (f *fleet) leader(name string) string {
 // changeLeader has the leader of a stream step down while work runs.
 func (f *fleet) changeLeader(stream string, work func()) {
 	var before string
-	await(f.t, stream+" has a leader", func() bool { before = f.leader(stream); return before != "" })
-	await(f.t, stream+" has another leader", func() bool {
+	testkit.Await(f.t, stream+" has a leader", func() bool { before = f.leader(stream); return before != "" })
+	testkit.Await(f.t, stream+" has another leader", func() bool {
 		now := f.leader(stream)
 		if now == before { // it has not been asked yet, or has been elected again
-			check(f.t, f.js.Conn().Publish("$JS.API.STREAM.LEADER.STEPDOWN."+stream, nil))
+			testkit.NoError(f.t, f.js.Conn().Publish("$JS.API.STREAM.LEADER.STEPDOWN."+stream, nil))
 			work()
 		}
 		return now != before && now != ""
@@ -149,7 +144,7 @@ func TestOldSavesGiveTheirSpaceBack(t *testing.T) {
 	for range 20 {
 		room.save(size)
 	}
-	await(t, "NATS counts only the saves that are kept", func() bool {
+	testkit.Await(t, "NATS counts only the saves that are kept", func() bool {
 		account, err := f.js.AccountInfo(t.Context())
 		return err == nil && account.Store >= size && account.Store < (kept+1)*replicas*size
 	})

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tickwire/tickwire/client"
 	"github.com/tickwire/tickwire/internal/storage/cluster"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/testkit/testnats"
 )
 
@@ -83,7 +84,7 @@ func TestAThawedNodeCommitsNothing(t *testing.T) {
 
 func (f *fleet) awaitRest(room string) {
 	f.t.Helper()
-	await(f.t, "no node holds "+room, func() bool { return f.record(room).Claim == "" })
+	testkit.Await(f.t, "no node holds "+room, func() bool { return f.record(room).Claim == "" })
 }
 
 func TestPlayOutlastsANATSServer(t *testing.T) {
@@ -121,9 +122,9 @@ func afterTicks(p *player, ticks int) func(view) bool {
 // leaderOfLeases returns the NATS server whose loss hurts most.
 func (f *fleet) leaderOfLeases() int {
 	stream, err := f.js.Stream(f.t.Context(), "KV_"+f.name+"-nodes")
-	check(f.t, err)
+	testkit.NoError(f.t, err)
 	leader, err := strconv.Atoi(strings.TrimPrefix(stream.CachedInfo().Cluster.Leader, "n"))
-	check(f.t, err)
+	testkit.NoError(f.t, err)
 	return leader
 }
 
@@ -171,7 +172,7 @@ func TestANodeWithoutNATSStopsItsRoomsAndRejoins(t *testing.T) {
 
 	cutAt := time.Now()
 	wire.SetCut(true)
-	await(t, "the node has no rooms", func() bool { return !lonely.isHealthy() && len(get[[]any](lonely, "/rooms")) == 0 })
+	testkit.Await(t, "the node has no rooms", func() bool { return !lonely.isHealthy() && len(get[[]any](lonely, "/rooms")) == 0 })
 	if v := p.awaitReturn(cutAt); v.count != count || f.host("attic") == lonely {
 		t.Errorf("the count is %d, want %d, on another node", v.count, count)
 	}
@@ -181,7 +182,7 @@ func TestANodeWithoutNATSStopsItsRoomsAndRejoins(t *testing.T) {
 	}
 
 	wire.SetCut(false)
-	await(t, "the node is healthy", lonely.isHealthy)
+	testkit.Await(t, "the node is healthy", lonely.isHealthy)
 	f.awaitRoster()
 	if got := lonely.join("attic").now().count; got != count {
 		t.Errorf("by way of the node that was away, the count is %d, want %d", got, count)

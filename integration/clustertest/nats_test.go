@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/tickwire/tickwire/internal/testkit"
 )
 
 // A natsCluster is three NATS servers, whose names are "n" and their place.
@@ -45,7 +47,7 @@ func stopSharedNATS() {
 
 func startNATS(t testing.TB) *natsCluster {
 	folder, err := os.MkdirTemp("", "clustertest") // it may outlive the test that makes it
-	check(t, err)
+	testkit.NoError(t, err)
 	c := &natsCluster{folder: folder}
 	for _, address := range freeAddresses(t, len(c.servers)) {
 		c.routes = append(c.routes, "nats://"+address)
@@ -71,14 +73,14 @@ func (c *natsCluster) run(t testing.TB) {
 	for i, s := range c.servers {
 		c.addresses[i] = clientAddress(t, s)
 	}
-	await(t, "NATS has a leader", func() bool {
+	testkit.Await(t, "NATS has a leader", func() bool {
 		return slices.ContainsFunc(c.servers[:], func(s *process) bool { return s.stderr.has("metadata leader") })
 	})
 }
 
 // clientAddress waits until a NATS server listens.
 func clientAddress(t testing.TB, s *process) (address string) {
-	await(t, "NATS is ready", func() bool { return s.stderr.has("Listening for client connections") || s.hasEnded() })
+	testkit.Await(t, "NATS is ready", func() bool { return s.stderr.has("Listening for client connections") || s.hasEnded() })
 	_, rest, _ := strings.Cut(s.stderr.String(), "Listening for client connections on ")
 	if _, err := fmt.Sscan(rest, &address); err != nil {
 		t.Fatalf("NATS did not start:\n%s", &s.stderr)
@@ -97,7 +99,7 @@ func singleNATS(t testing.TB) *natsCluster {
 func freeAddresses(t testing.TB, n int) (addresses []string) {
 	for range n {
 		listener, err := net.Listen("tcp", "127.0.0.1:0")
-		check(t, err)
+		testkit.NoError(t, err)
 		defer listener.Close()
 		addresses = append(addresses, listener.Addr().String())
 	}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire/internal/storage/saves"
+	"github.com/tickwire/tickwire/internal/testkit"
 )
 
 func TestACrowdThatAsksForOneNewRoomGetsOne(t *testing.T) {
@@ -20,7 +21,7 @@ func TestACrowdThatAsksForOneNewRoomGetsOne(t *testing.T) {
 	}
 	joining.Wait()
 	for i, p := range players {
-		check(t, faults[i])
+		testkit.NoError(t, faults[i])
 		p.change(func(v *view) { v.toSend = 1 })
 	}
 	for _, p := range players {
@@ -79,7 +80,7 @@ func TestADeadNodesPagesAreStillLetIn(t *testing.T) {
 	f := newFleet(t, sharedNATS(t), longLease(), 2)
 	gone, witness := f.nodes[0], f.nodes[1]
 	gone.stop()
-	await(t, "the node is off the list", func() bool { return len(get[[]saves.Node](witness, "/nodes")) == 1 })
+	testkit.Await(t, "the node is off the list", func() bool { return len(get[[]saves.Node](witness, "/nodes")) == 1 })
 	for _, n := range []*node{witness, f.add()} {
 		for origin, want := range map[string]int{"http://" + gone.url.Host: http.StatusOK, "http://127.0.0.1:1": http.StatusForbidden} {
 			if got := n.ask(http.MethodGet, "/connect", http.Header{"Origin": {origin}}, nil); got != want {

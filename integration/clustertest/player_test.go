@@ -12,6 +12,7 @@ import (
 
 	"github.com/tickwire/tickwire/client"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/netsync/transport/quic"
 )
@@ -46,7 +47,7 @@ type view struct {
 func (n *node) join(room string) *player {
 	n.t.Helper()
 	p, err := n.tryJoin(room)
-	check(n.t, err)
+	testkit.NoError(n.t, err)
 	return p
 }
 
@@ -144,8 +145,8 @@ func (p *player) now() (v view) {
 
 func (p *player) await(what string, isSo func(view) bool) (v view) {
 	p.t.Helper()
-	await(p.t, "the player in "+p.room+" "+what, func() bool { v = p.now(); return isSo(v) || v.err != nil })
-	check(p.t, v.err)
+	testkit.Await(p.t, "the player in "+p.room+" "+what, func() bool { v = p.now(); return isSo(v) || v.err != nil })
+	testkit.NoError(p.t, v.err)
 	return v
 }
 

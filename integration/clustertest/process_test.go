@@ -10,27 +10,12 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/testkit/testnats"
 )
 
 // patience ends any wait for something that will never happen.
 const patience = 2 * time.Minute
-
-func check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func await(t testing.TB, what string, isSo func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(patience); !isSo(); time.Sleep(25 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("gave up waiting until %s", what)
-		}
-	}
-}
 
 // A process is a node or a NATS server.
 type process struct {
@@ -47,13 +32,13 @@ func start(t testing.TB, role string, args ...string) *process {
 			program, err = testnats.Program()
 		}
 	}
-	check(t, err)
+	testkit.NoError(t, err)
 	p := &process{command: exec.Command(program, args...), ended: make(chan struct{})}
 	p.command.Env = append(os.Environ(), nodeVariable+"=1", "TICKWIRE_ADMIN_TOKEN="+adminToken)
 	p.command.Stdout, p.command.Stderr = &p.stdout, &p.stderr
 	_, err = p.command.StdinPipe() // open for as long as this process lives
-	check(t, err)
-	check(t, p.command.Start())
+	testkit.NoError(t, err)
+	testkit.NoError(t, p.command.Start())
 	go func() { _ = p.command.Wait(); close(p.ended) }() // its status is in ProcessState
 	return p
 }

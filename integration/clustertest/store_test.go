@@ -9,18 +9,20 @@ import (
 	"testing"
 
 	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/tickwire/tickwire/internal/testkit"
 )
 
 func TestEveryBucketGetsThreeReplicas(t *testing.T) {
 	t.Parallel()
 	f := newFleet(t, sharedNATS(t), longLease(), 0)
-	await(t, "NATS makes a bucket", func() bool { // as if it had had one server then
+	testkit.Await(t, "NATS makes a bucket", func() bool { // as if it had had one server then
 		_, err := f.js.CreateKeyValue(t.Context(), jetstream.KeyValueConfig{Bucket: f.name + "-rooms"})
 		return err == nil
 	})
 	f.add()
 	for _, name := range []string{"KV_%s-nodes", "KV_%s-rooms", "KV_%s-addresses", "OBJ_%s-saves"} {
-		await(t, name+" has three replicas", func() bool {
+		testkit.Await(t, name+" has three replicas", func() bool {
 			stream, err := f.js.Stream(t.Context(), fmt.Sprintf(name, f.name))
 			return err == nil && stream.CachedInfo().Config.Replicas == 3
 		})

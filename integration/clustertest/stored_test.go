@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/tickwire/tickwire/internal/testkit"
 )
 
 // The fixture holds the streams that the first release left in NATS. The room "cellar" had
@@ -22,16 +24,16 @@ func TestBucketsOfVersion1OpenWhole(t *testing.T) {
 		}
 	}
 	fixture, err := os.ReadFile("testdata/version1/buckets.json")
-	check(t, err)
-	check(t, json.Unmarshal(fixture, &streams))
+	testkit.NoError(t, err)
+	testkit.NoError(t, json.Unmarshal(fixture, &streams))
 	f := newFleet(t, singleNATS(t), longLease(), 0)
 	for _, stream := range streams {
 		stream.Config.Replicas = 1
 		_, err := f.js.CreateStream(t.Context(), stream.Config)
-		check(t, err)
+		testkit.NoError(t, err)
 		for _, message := range stream.Messages {
 			_, err := f.js.Publish(t.Context(), message.Subject, message.Data)
-			check(t, err)
+			testkit.NoError(t, err)
 		}
 	}
 

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/client"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/netsync/transport/quic"
 )
@@ -65,7 +66,7 @@ func (h *history) live(server *process, lifetime time.Duration) {
 	defer stop()
 	var all [customers]customer
 	for i := range all {
-		check(h.t, all[i].join(ctx, server.awaitURL()))
+		testkit.NoError(h.t, all[i].join(ctx, server.awaitURL()))
 		playing.Go(func() { all[i].play(ctx) })
 	}
 	time.Sleep(lifetime)

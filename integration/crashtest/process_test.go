@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/tickwire/tickwire/internal/testkit"
 )
 
 // patience ends any wait for a server that hangs.
@@ -26,26 +28,19 @@ type process struct {
 	silent    chan struct{} // closed once worlds is whole
 }
 
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func start(t *testing.T, data string) *process {
 	self, err := os.Executable()
-	check(t, err)
+	testkit.NoError(t, err)
 	ctx, cancel := context.WithTimeout(t.Context(), patience)
 	t.Cleanup(cancel)
 	p := &process{t: t, listening: make(chan struct{}), silent: make(chan struct{})}
 	p.command = exec.CommandContext(ctx, self, "-serve", data, "-seed", fmt.Sprint(*seed), "-entities", fmt.Sprint(*entities))
 	p.command.Stderr = &p.errors
 	_, err = p.command.StdinPipe() // open for as long as this process lives
-	check(t, err)
+	testkit.NoError(t, err)
 	stdout, err := p.command.StdoutPipe()
-	check(t, err)
-	check(t, p.command.Start())
+	testkit.NoError(t, err)
+	testkit.NoError(t, p.command.Start())
 	go p.read(json.NewDecoder(stdout))
 	return p
 }
@@ -69,7 +64,7 @@ func (p *process) awaitURL() string {
 
 // kill is kill -9. It returns the worlds of this life, from the one that it started with.
 func (p *process) kill() []world {
-	check(p.t, p.command.Process.Kill())
+	testkit.NoError(p.t, p.command.Process.Kill())
 	<-p.silent
 	_ = p.command.Wait() // it says "killed"
 	if p.errors.Len() > 0 {

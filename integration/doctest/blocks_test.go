@@ -13,6 +13,7 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/integration/doctest"
+	"github.com/tickwire/tickwire/internal/testkit"
 )
 
 // root is absolute, since commands run in a folder of their own.
@@ -134,7 +135,7 @@ func (r *reader) wasPrinted(output string) error {
 
 // goExamples returns the Go that go test compiles as examples.
 func goExamples(t *testing.T) (code string) {
-	must(t, fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
+	testkit.NoError(t, fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			return err
@@ -154,13 +155,6 @@ func squeeze(code string) string { return strings.Join(strings.Fields(code), " "
 func read(t *testing.T, path string) string {
 	t.Helper()
 	data, err := os.ReadFile(filepath.Join(root, path))
-	must(t, err)
+	testkit.NoError(t, err)
 	return string(data)
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/integration/doctest"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -56,8 +57,8 @@ func (r *reader) checkFile(path, content string) error {
 			continue
 		}
 		folder := r.t.TempDir()
-		must(r.t, os.CopyFS(folder, os.DirFS(filepath.Join(root, home))))
-		must(r.t, os.WriteFile(filepath.Join(folder, path), []byte(content), 0o600))
+		testkit.NoError(r.t, os.CopyFS(folder, os.DirFS(filepath.Join(root, home))))
+		testkit.NoError(r.t, os.WriteFile(filepath.Join(folder, path), []byte(content), 0o600))
 		output, err := runCLI(r.t.Context(), nil, "check", folder)
 		if err == nil && strings.Contains(output, "warning") {
 			return fmt.Errorf("tickwire check: %s", output)
@@ -79,7 +80,7 @@ func TestTheGuideBuildsTheExampleModule(t *testing.T) {
 			built[block.Label] += block.Code
 		}
 	}
-	must(t, fs.WalkDir(os.DirFS(filepath.Join(root, guidesModule)), ".", func(path string, entry fs.DirEntry, err error) error {
+	testkit.NoError(t, fs.WalkDir(os.DirFS(filepath.Join(root, guidesModule)), ".", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}

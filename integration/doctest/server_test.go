@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tickwire/tickwire"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
@@ -30,24 +31,24 @@ func (r *reader) ownServer() *tickwire.Server {
 		return r.server
 	}
 	game, err := tickwire.Load(filepath.Join(root, "examples", cmp.Or(played[r.page], "snake")))
-	must(r.t, err)
+	testkit.NoError(r.t, err)
 	game.Settings.Uploads = "any"
 	config := tickwire.ServerConfig{Listen: "127.0.0.1:0", AdminToken: adminToken, Logger: slog.New(slog.DiscardHandler)}
 	r.server, err = tickwire.NewServer(game, config)
-	must(r.t, err)
+	testkit.NoError(r.t, err)
 	ended := make(chan error)
 	go func() { ended <- r.server.Run(r.t.Context()) }()
-	r.t.Cleanup(func() { must(r.t, <-ended) })
+	r.t.Cleanup(func() { testkit.NoError(r.t, <-ended) })
 	return r.server
 }
 
 // aimAtOwnServer replaces the join URL that follows a command's name, and keeps its room.
 func (r *reader) aimAtOwnServer(args []string) []string {
 	own, err := transport.ParseURL(r.ownServer().URL())
-	must(r.t, err)
+	testkit.NoError(r.t, err)
 	if args[1] != anyURL {
 		written, err := transport.ParseURL(strings.TrimSuffix(args[1], "#PIN"))
-		must(r.t, err)
+		testkit.NoError(r.t, err)
 		own.Room = written.Room
 	}
 	return slices.Replace(slices.Clone(args), 1, 2, own.String())

@@ -15,6 +15,7 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/cmd/cli"
+	"github.com/tickwire/tickwire/internal/testkit"
 )
 
 // runTickwire checks a command as it is written, and then runs it: on loopback, and briefly.
@@ -27,7 +28,7 @@ func (r *reader) runTickwire(args []string) error {
 	switch args[0] {
 	case "new":
 		if name := args[len(args)-1]; name == "mygame" || name == "aim" {
-			must(r.t, os.RemoveAll(name)) // enterFolder made it
+			testkit.NoError(r.t, os.RemoveAll(name)) // enterFolder made it
 		}
 	case "serve":
 		// These need other servers or a certificate. The tests of cmd/cli set them up.
@@ -67,11 +68,11 @@ func (r *reader) enterFolder() {
 	}
 	r.folder = r.t.TempDir()
 	r.t.Chdir(r.folder)
-	must(r.t, os.CopyFS("examples", os.DirFS(filepath.Join(root, "examples"))))
-	must(r.t, os.CopyFS("aim-helper", os.DirFS(filepath.Join(root, guidesModule))))
+	testkit.NoError(r.t, os.CopyFS("examples", os.DirFS(filepath.Join(root, "examples"))))
+	testkit.NoError(r.t, os.CopyFS("aim-helper", os.DirFS(filepath.Join(root, guidesModule))))
 	for _, args := range [][]string{{"new", "mygame"}, {"new", "--module", "aim"}} {
 		_, err := runCLI(r.t.Context(), nil, args...)
-		must(r.t, err)
+		testkit.NoError(r.t, err)
 	}
 }
 
@@ -117,7 +118,7 @@ func TestTheManualHasEveryCommandAndFlag(t *testing.T) {
 	manual := read(t, "docs/cli.md")
 	listed := func(pattern string, args ...string) (names []string) {
 		help, err := runCLI(t.Context(), nil, append(args, "--help")...)
-		must(t, err)
+		testkit.NoError(t, err)
 		for _, match := range regexp.MustCompile(pattern).FindAllStringSubmatch(help, -1) {
 			if name := match[1]; name != "help" && name != "tickwire" {
 				names = append(names, name)

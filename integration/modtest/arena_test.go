@@ -11,6 +11,7 @@ import (
 	"github.com/tickwire/tickwire/client"
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/scripting/frontend"
 	"github.com/tickwire/tickwire/scripting/ui"
 )
@@ -37,7 +38,7 @@ end })
 func arenaFolder(t *testing.T, dir string) files {
 	t.Helper()
 	folder, fsys := files{}, os.DirFS("../../examples/arena/"+dir)
-	check(t, fs.WalkDir(fsys, ".", func(path string, entry fs.DirEntry, err error) error {
+	testkit.NoError(t, fs.WalkDir(fsys, ".", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
@@ -59,8 +60,8 @@ func serveDuel(t *testing.T) *server {
 func (s *server) joinWithAimHelper(machine frontend.HeadlessConfig) *player {
 	s.t.Helper()
 	p := s.joinWith(client.Config{Name: "ann"}, machine, ordinaryLine)
-	check(s.t, p.Modules().ChooseOffered(aimHelper, nil))
-	equal(s.t, p.settle(aimHelper).State, frontend.Running)
+	testkit.NoError(s.t, p.Modules().ChooseOffered(aimHelper, nil))
+	testkit.Equal(s.t, p.settle(aimHelper).State, frontend.Running)
 	return p
 }
 
@@ -101,27 +102,27 @@ func TestTheAimHelperAimsAndFiresWhileItIsOn(t *testing.T) {
 		ann, bob := s.joinWithAimHelper(frontend.HeadlessConfig{}), s.join("bob")
 		health := func() int32 { return ownFighter[components.Health](bob).Current }
 		s.play(2 * time.Second)
-		equal(t, health(), 100)
+		testkit.Equal(t, health(), 100)
 
 		ann.tap(toggleKey)
 		ann.awaitDrawn("Target: bob")
 		s.until("a hit", func() bool { return health() < 100 })
-		equal(t, ownFighter[components.Aim](ann).X, ownFighter[components.Position](bob).X)
+		testkit.Equal(t, ownFighter[components.Aim](ann).X, ownFighter[components.Position](bob).X)
 
 		ann.tap(toggleKey)
 		ann.awaitDrawn("Aim helper is off")
 		s.play(time.Second)
 		left := health()
 		s.play(2 * time.Second)
-		equal(t, health(), left)
-		equal(t, ownFighter[components.Aim](ann), components.Aim{})
-		equal(t, ownFighter[components.AgentInput](ann).Buttons, 0)
+		testkit.Equal(t, health(), left)
+		testkit.Equal(t, ownFighter[components.Aim](ann), components.Aim{})
+		testkit.Equal(t, ownFighter[components.AgentInput](ann).Buttons, 0)
 
 		ann.tap(toggleKey)
 		ann.awaitDrawn("Red 1 : 0 Blue    Health 100")
 		bob.awaitDrawn("Red 1 : 0 Blue    Health 0")
 		ann.awaitDrawn("Aim helper is on") // the dead are no target
-		equal(t, len(ann.host.Console())+len(bob.host.Console()), 0)
+		testkit.Equal(t, len(ann.host.Console())+len(bob.host.Console()), 0)
 	})
 }
 
@@ -133,12 +134,12 @@ func TestEachToggleOfTheAimHelperIsOneMessage(t *testing.T) {
 		ann := s.join("ann", overheard)
 		s.join("bob")
 		ann.settle(aimHelper)
-		equal(t, ann.printedSince(0), "false")
+		testkit.Equal(t, ann.printedSince(0), "false")
 		ann.host.Press(toggleKey) // and held
-		equal(t, ann.printedSince(0), "false; true")
+		testkit.Equal(t, ann.printedSince(0), "false; true")
 		ann.host.Release(toggleKey)
-		equal(t, ann.host.UI(aimHelper).Click(ann.element("toggle").ID), true)
-		equal(t, ann.printedSince(0), "false; true; false")
+		testkit.Equal(t, ann.host.UI(aimHelper).Click(ann.element("toggle").ID), true)
+		testkit.Equal(t, ann.printedSince(0), "false; true; false")
 	})
 }
 
@@ -153,12 +154,12 @@ func TestTheAimHelperShowsItsStateInThePlayersLanguage(t *testing.T) {
 			shows := func(state, button string) ui.Color {
 				t.Helper()
 				ann.awaitDrawn(state)
-				equal(t, ann.element("state").Text, state)
-				equal(t, ann.element("toggle").Text, button)
+				testkit.Equal(t, ann.element("state").Text, state)
+				testkit.Equal(t, ann.element("toggle").Text, button)
 				return ann.element("state").Style.Color
 			}
 			colorWhenOff := shows(want.off, want.turnOn)
-			equal(t, ann.host.UI(aimHelper).Windows()[0].Title, want.title)
+			testkit.Equal(t, ann.host.UI(aimHelper).Windows()[0].Title, want.title)
 			ann.tap(toggleKey)
 			if shows(want.on, want.turnOff) == colorWhenOff {
 				t.Error("the style sheet has not changed the state's color")
@@ -186,7 +187,7 @@ func TestTheArenasControlsReachEveryPlayer(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := serveDuel(t)
 		ann, bob := s.join("ann"), s.join("bob")
-		equal(t, ann.settle("controls").FromGame, true)
+		testkit.Equal(t, ann.settle("controls").FromGame, true)
 		s.play(time.Second)
 		ann.host.MoveMouse(1900, 540) // to the right, where bob is
 		ann.host.Press("<Mouse>/leftButton")

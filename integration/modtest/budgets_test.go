@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/wire/modmsg"
 	"github.com/tickwire/tickwire/scripting/frontend"
 )
@@ -41,9 +42,9 @@ func TestAServerHalfIsSuspendedAndOnTickIsNeitherReenteredNorQueued(t *testing.T
 					print("entered", unpack(entered))
 				end
 			end)`)
-		equal(t, p.figures("resumed"), "35000 3 20000") // two instructions a round
-		equal(t, p.figures("entered"), "0 4 5 6")
-		contains(t, p.await("was suspended"), "[M] [scripts/server.lua:8]", "20000 instructions")
+		testkit.Equal(t, p.figures("resumed"), "35000 3 20000") // two instructions a round
+		testkit.Equal(t, p.figures("entered"), "0 4 5 6")
+		testkit.Contains(t, p.await("was suspended"), "[M] [scripts/server.lua:8]", "20000 instructions")
 	})
 }
 
@@ -56,7 +57,7 @@ func TestLibraryCallsAreChargedByTheirWork(t *testing.T) {
 				return before - CpuLimit.RemainingCpuCycles
 			end
 			print("dearer", cost(("x"):rep(20000)) > 10 * cost("x"))`)
-		equal(t, p.figures("dearer"), "true")
+		testkit.Equal(t, p.figures("dearer"), "true")
 	})
 }
 
@@ -84,7 +85,7 @@ func TestASuspendedLoopReadsTheLiveWorldAndSkipsWhatHasGone(t *testing.T) {
 				end
 				print("rest", unpack(rest))
 			end)`)
-		equal(t, p.figures("rest"), "99")
+		testkit.Equal(t, p.figures("rest"), "99")
 	})
 }
 
@@ -142,7 +143,7 @@ func TestInAFullTickTheScriptThatFinishesComesFirstAndTheOthersTakeTurns(t *test
 			ticks[#ticks + 1] = Time.Tick
 			if #ticks == 21 then print("span", ticks[21] - ticks[1]) end
 		end)`)
-	equal(t, quick.figures("span"), "20")
+	testkit.Equal(t, quick.figures("span"), "20")
 }
 
 func TestNoScriptHoldsUpTheRoomOrAnotherPlayersScript(t *testing.T) {
@@ -174,7 +175,7 @@ func TestAServerHalfHasNoCoroutinesFilesOrGlobalsOfTheGame(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := serve(t, openGame(`secret = 1`).game(t)).bring(
 			`print("found", coroutine, io, os and os.execute, dofile, loadfile, package.loadlib, debug, secret)`)
-		equal(t, p.figures("found"), strings.Join(slices.Repeat([]string{"nil"}, 8), " "))
+		testkit.Equal(t, p.figures("found"), strings.Join(slices.Repeat([]string{"nil"}, 8), " "))
 	})
 }
 
@@ -188,10 +189,10 @@ func TestAServerHalfPastItsMemoryIsStoppedAndItsPlayerTold(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := serve(t, openGame("").game(t))
 		modest, greedy := s.bring(keeping(1536)), s.bring(keeping(2560))
-		contains(t, greedy.await("stopped"), "[M]", "not enough memory")
+		testkit.Contains(t, greedy.await("stopped"), "[M]", "not enough memory")
 		modest.await("kept it all")
-		equal(t, greedy.settle("M").State, frontend.Stopped)
-		equal(t, modest.settle("M").State, frontend.Running)
+		testkit.Equal(t, greedy.settle("M").State, frontend.Stopped)
+		testkit.Equal(t, modest.settle("M").State, frontend.Running)
 	})
 }
 
@@ -199,11 +200,11 @@ func TestUploadsPastTheServersMemoryAreRefusedUntilSomeIsFree(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := serve(t, openGame("").game(t), func(c *tickwire.ServerConfig) { c.ModuleMemoryMiB = 4 })
 		first := s.bring("print(1)")
-		equal(t, first.settle("M").State, frontend.Running)
-		equal(t, s.bring("print(2)").settle("M").State, frontend.Running)
-		contains(t, s.bring("print(3)").await("not started"), "no memory left")
+		testkit.Equal(t, first.settle("M").State, frontend.Running)
+		testkit.Equal(t, s.bring("print(2)").settle("M").State, frontend.Running)
+		testkit.Contains(t, s.bring("print(3)").await("not started"), "no memory left")
 		first.leave()
-		equal(t, s.bring("print(4)").settle("M").State, frontend.Running)
+		testkit.Equal(t, s.bring("print(4)").settle("M").State, frontend.Running)
 	})
 }
 
@@ -212,13 +213,13 @@ func TestAServerHalfHasAtMost256KiB(t *testing.T) {
 		s := serve(t, openGame("").game(t))
 		largest := `print("ran")`
 		largest += strings.Repeat(" ", modmsg.MaxSource-len(largest))
-		equal(t, len(largest), 256<<10)
+		testkit.Equal(t, len(largest), 256<<10)
 		s.bring(largest).await("ran")
 
 		p, m := s.join("bob"), reflexModule("M", "", largest).module(t)
 		m.Server += " " // past the loader, which would refuse it first
-		check(t, p.Modules().Add(m, nil))
-		contains(t, p.settle("M").Reason, "the limit is 262144")
+		testkit.NoError(t, p.Modules().Add(m, nil))
+		testkit.Contains(t, p.settle("M").Reason, "the limit is 262144")
 	})
 }
 
@@ -228,14 +229,14 @@ func TestUploadsAreASecondApartAndTheLastSaveWins(t *testing.T) {
 		p := serve(t, openGame("").game(t)).bring(version(0))
 		for n := 1; n <= 30; n++ {
 			p.server.play(100 * time.Millisecond)
-			check(t, p.Modules().Reload("M", reflexModule("M", "", version(n)).module(t)))
+			testkit.NoError(t, p.Modules().Reload("M", reflexModule("M", "", version(n)).module(t)))
 		}
 		p.await("version\t30")
 		last := -p.TickRate()
 		for _, line := range p.lines("version") {
 			var n, tick int
 			_, err := fmt.Sscanf(line, "[M] [scripts/server.lua:1]: version\t%d\t%d", &n, &tick)
-			check(t, err)
+			testkit.NoError(t, err)
 			if tick-last < p.TickRate() {
 				t.Errorf("version %d started in tick %d, and the one before in tick %d", n, tick, last)
 			}
@@ -257,9 +258,9 @@ func TestAClientHalfIsSuspendedAndGoesOnInTheNextFrame(t *testing.T) {
 			end)`)
 		slow["module.json"] = `{"Name": "Slow", "TimeLimitMs": 2}`
 		p := serve(t, openGame("").game(t)).join("ann", slow, plainModule("Other", `Scheduler:Schedule(0.5, function() print("on time") end)`))
-		equal(t, p.figures("entered"), "1")
-		contains(t, p.await("was suspended"), "[Slow] [scripts/main.lua:6]", "2ms", "next frame")
+		testkit.Equal(t, p.figures("entered"), "1")
+		testkit.Contains(t, p.await("was suspended"), "[Slow] [scripts/main.lua:6]", "2ms", "next frame")
 		p.await("on time")
-		equal(t, p.settle("Slow").State, frontend.Running)
+		testkit.Equal(t, p.settle("Slow").State, frontend.Running)
 	})
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/client"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/testkit/testnet"
 	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/scripting/frontend"
@@ -41,14 +42,14 @@ func (f files) fs() fstest.MapFS {
 func (f files) game(t *testing.T) *tickwire.Game {
 	t.Helper()
 	game, err := tickwire.LoadFS(f.fs(), "test")
-	check(t, err)
+	testkit.NoError(t, err)
 	return game
 }
 
 func (f files) module(t *testing.T) *module.Module {
 	t.Helper()
 	m, err := module.LoadFS(f.fs(), "test")
-	check(t, err)
+	testkit.NoError(t, err)
 	return m
 }
 
@@ -80,17 +81,17 @@ func serve(t *testing.T, game *tickwire.Game, changes ...func(*tickwire.ServerCo
 	t.Helper()
 	s := &server{t: t, network: testnet.New(1)}
 	listener, err := s.network.Listen()
-	check(t, err)
+	testkit.NoError(t, err)
 	s.url = transport.URL{Host: listener.Addr().String(), Room: transport.DefaultRoom, Pin: listener.Pin()}.String()
 	config := tickwire.ServerConfig{Listener: listener, Seed: new(uint64(1)), Logger: slog.New(slog.DiscardHandler), Print: s.print}
 	for _, change := range changes {
 		change(&config)
 	}
 	running, err := tickwire.NewServer(game, config)
-	check(t, err)
+	testkit.NoError(t, err)
 	result := make(chan error)
 	go func() { result <- running.Run(t.Context()) }()
-	t.Cleanup(func() { check(t, <-result) })
+	t.Cleanup(func() { testkit.NoError(t, <-result) })
 	return s
 }
 
@@ -113,7 +114,7 @@ func (s *server) play(d time.Duration) {
 	for end := time.Now().Add(d); time.Now().Before(end); {
 		<-time.After(frame)
 		for _, p := range s.players {
-			check(s.t, p.Frame())
+			testkit.NoError(s.t, p.Frame())
 		}
 	}
 }
@@ -143,7 +144,7 @@ func (s *server) join(name string, modules ...files) *player {
 	s.t.Helper()
 	p := s.joinWith(client.Config{Name: name}, frontend.HeadlessConfig{}, ordinaryLine)
 	for _, m := range modules {
-		check(s.t, p.Modules().Add(m.module(s.t), nil))
+		testkit.NoError(s.t, p.Modules().Add(m.module(s.t), nil))
 	}
 	return p
 }
@@ -154,7 +155,7 @@ func (s *server) joinWith(config client.Config, machine frontend.HeadlessConfig,
 	config.Host, config.Logger = p.host, slog.New(slog.DiscardHandler)
 	var err error
 	p.Client, err = client.Join(s.t.Context(), p.line.Dial, s.url, config)
-	check(s.t, err)
+	testkit.NoError(s.t, err)
 	s.players = append(s.players, p)
 	s.t.Cleanup(p.leave)
 	return p
@@ -185,27 +186,4 @@ func (p *player) await(text string) string {
 	p.server.t.Helper()
 	p.server.until(fmt.Sprintf("%q on the console", text), func() bool { return len(p.lines(text)) > 0 })
 	return p.lines(text)[0]
-}
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func equal[T comparable](t *testing.T, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Errorf("got %+v, want %+v", got, want)
-	}
-}
-
-func contains(t *testing.T, got string, texts ...string) {
-	t.Helper()
-	for _, text := range texts {
-		if !strings.Contains(got, text) {
-			t.Errorf("%q is missing from %q", text, got)
-		}
-	}
 }

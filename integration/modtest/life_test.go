@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/testkit/testnet"
 	"github.com/tickwire/tickwire/scripting/frontend"
 	"github.com/tickwire/tickwire/scripting/module"
@@ -54,13 +55,13 @@ func TestAPlayerRunsManyPlainModulesAndOneReflexModule(t *testing.T) {
 		p := serve(t, openGame("").game(t)).join("ann", plainModule("A", beat(`"a"`)), plainModule("B", beat(`"b"`)), beating("One", "one"))
 		p.settle("One")
 		second := beating("Two", "two").module(t)
-		contains(t, fmt.Sprint(p.Modules().Add(second, nil)), `"One" and "Two" are both Reflex modules`)
-		equal(t, p.beats(), "a, b, main one, server one")
+		testkit.Contains(t, fmt.Sprint(p.Modules().Add(second, nil)), `"One" and "Two" are both Reflex modules`)
+		testkit.Equal(t, p.beats(), "a, b, main one, server one")
 
-		check(t, p.Modules().Choose(second, nil))
+		testkit.NoError(t, p.Modules().Choose(second, nil))
 		p.settle("Two")
-		equal(t, p.beats(), "a, b, main two, server two")
-		equal(t, p.settle("One").State, frontend.Stopped)
+		testkit.Equal(t, p.beats(), "a, b, main two, server two")
+		testkit.Equal(t, p.settle("One").State, frontend.Stopped)
 	})
 }
 
@@ -70,8 +71,8 @@ func TestModulesWithOneTagBothRunWithAWarning(t *testing.T) {
 		plain["module.json"] = `{"Name": "A", "Tags": ["aim"]}`
 		reflex["module.json"] = `{"Name": "B", "Tags": ["aim"], "IsReflex": true}`
 		p := serve(t, openGame("").game(t)).join("ann", plain, reflex)
-		contains(t, p.await("warning"), `[B] warning: "A" has the tag "aim" too`)
-		equal(t, p.beats(), "a, main b, server b")
+		testkit.Contains(t, p.await("warning"), `[B] warning: "A" has the tag "aim" too`)
+		testkit.Equal(t, p.beats(), "a, main b, server b")
 	})
 }
 
@@ -80,11 +81,11 @@ func TestAGamesPlainModulesRunEverywhereAndItsReflexModulesOnceChosen(t *testing
 		s := serve(t, offering("{}", plainModule("Hud", beat(`"hud"`)), beating("Aim", "aim")).game(t))
 		ann, bob := s.join("ann"), s.join("bob")
 		s.until("the game's modules", ann.Modules().Settled)
-		equal(t, fmt.Sprint(ann.Modules().Offered()), "[Aim]")
-		check(t, ann.Modules().ChooseOffered("Aim", nil))
+		testkit.Equal(t, fmt.Sprint(ann.Modules().Offered()), "[Aim]")
+		testkit.NoError(t, ann.Modules().ChooseOffered("Aim", nil))
 		ann.settle("Aim")
-		equal(t, ann.beats(), "hud, main aim, server aim")
-		equal(t, bob.beats(), "hud")
+		testkit.Equal(t, ann.beats(), "hud, main aim, server aim")
+		testkit.Equal(t, bob.beats(), "hud")
 	})
 }
 
@@ -94,14 +95,14 @@ func TestEachPlayerHasAnInstanceWithItsOwnConfig(t *testing.T) {
 		m["config.json"] = `[{"key": "n", "type": "number", "value": 1, "max": 9}]`
 		s := serve(t, openGame("").game(t))
 		ann, bob := s.join("ann", m), s.join("bob")
-		check(t, bob.Modules().Add(m.module(t), map[string]any{"n": 5.0}))
+		testkit.NoError(t, bob.Modules().Add(m.module(t), map[string]any{"n": 5.0}))
 		bob.settle("M")
-		equal(t, bob.beats(), "main 5, server 5")
+		testkit.Equal(t, bob.beats(), "main 5, server 5")
 
-		check(t, bob.Modules().SetConfig("M", map[string]any{"n": 70.0}))
+		testkit.NoError(t, bob.Modules().SetConfig("M", map[string]any{"n": 70.0}))
 		bob.settle("M")
-		equal(t, bob.beats(), "main 9, server 9")
-		equal(t, ann.beats(), "main 1, server 1")
+		testkit.Equal(t, bob.beats(), "main 9, server 9")
+		testkit.Equal(t, ann.beats(), "main 1, server 1")
 	})
 }
 
@@ -130,9 +131,9 @@ func TestUploadsFollowTheGamesPolicy(t *testing.T) {
 // It runs in real time, since a watcher waits on the operating system.
 func TestAWatchingServerAcceptsAnyUpload(t *testing.T) {
 	dir := t.TempDir()
-	check(t, os.CopyFS(dir, offering(`{"uploads": "listed"}`).fs()))
+	testkit.NoError(t, os.CopyFS(dir, offering(`{"uploads": "listed"}`).fs()))
 	game, err := tickwire.Load(dir)
-	check(t, err)
+	testkit.NoError(t, err)
 	p := serve(t, game, func(c *tickwire.ServerConfig) { c.Watch = true }).join("ann", beating("M", "own"))
 	p.await("server own")
 }
@@ -148,7 +149,7 @@ func TestTablesWaitForEitherHalfsReceiver(t *testing.T) {
 		p.await("main.lua:4]: got 123")
 		p.await("server.lua:4]: got 123")
 		p.server.play(time.Second)
-		equal(t, len(p.lines("got")), 6)
+		testkit.Equal(t, len(p.lines("got")), 6)
 	})
 }
 
@@ -163,12 +164,12 @@ func TestAReloadReplacesBothHalvesAndNoOldCallbackFires(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := serve(t, openGame("").game(t)).join("ann", chatty("old"))
 		p.await("old hears old")
-		check(t, p.Modules().Reload("M", chatty("new").module(t)))
+		testkit.NoError(t, p.Modules().Reload("M", chatty("new").module(t)))
 		p.settle("M")
-		equal(t, p.beats(), "new, new hears new")
+		testkit.Equal(t, p.beats(), "new, new hears new")
 		p.await("main.lua:4]: late new")
 		p.await("server.lua:4]: late new")
-		equal(t, fmt.Sprint(p.lines("late old"), p.lines("old hears new"), p.lines("new hears old")), "[] [] []")
+		testkit.Equal(t, fmt.Sprint(p.lines("late old"), p.lines("old hears new"), p.lines("new hears old")), "[] [] []")
 	})
 }
 
@@ -179,10 +180,10 @@ func TestCodeThatDoesNotLoadLeavesBothOldHalvesRunning(t *testing.T) {
 			p.settle("M")
 			broken := beating("M", "new")
 			broken[file] += "\nerror('boom')"
-			check(t, p.Modules().Reload("M", broken.module(t)))
-			contains(t, p.await("the old version runs on"), file+":2", "boom")
-			equal(t, p.settle("M").State, frontend.Running)
-			equal(t, p.beats(), "main old, server old")
+			testkit.NoError(t, p.Modules().Reload("M", broken.module(t)))
+			testkit.Contains(t, p.await("the old version runs on"), file+":2", "boom")
+			testkit.Equal(t, p.settle("M").State, frontend.Running)
+			testkit.Equal(t, p.beats(), "main old, server old")
 		})
 	}
 }
@@ -202,9 +203,9 @@ func TestAReconnectKeepsTheServerHalfRunning(t *testing.T) {
 		p.settle("M")
 		p.line.Cut(testnet.Both, 5*time.Second)
 		p.await("counted")
-		equal(t, p.Stats().Reconnects, 1)
-		equal(t, len(p.lines("began")), 1)
-		equal(t, fmt.Sprint(p.lines("gap")), "[]")
+		testkit.Equal(t, p.Stats().Reconnects, 1)
+		testkit.Equal(t, len(p.lines("began")), 1)
+		testkit.Equal(t, fmt.Sprint(p.lines("gap")), "[]")
 	})
 }
 
@@ -215,14 +216,14 @@ func TestTheServerHalfsConsoleIsItsPlayersAloneAndLimited(t *testing.T) {
 		ann := s.join("ann", reflexModule("M", "", `print("hello")
 			Scheduler:Schedule(0.1, function() error("boom") end)
 			Scheduler:Schedule(1, function() Scheduler:OnTick(function() for i = 1, 50 do print("flood") end end) end)`))
-		equal(t, ann.await("hello"), "[M] [scripts/server.lua:1]: hello")
-		contains(t, ann.await("boom"), "[M] [scripts/server.lua:2]: ")
+		testkit.Equal(t, ann.await("hello"), "[M] [scripts/server.lua:1]: hello")
+		testkit.Contains(t, ann.await("boom"), "[M] [scripts/server.lua:2]: ")
 		ann.await("flood")
 		s.play(3 * time.Second)
 		if got := len(ann.lines("flood")); got > 5*64 {
 			t.Errorf("%d of 4,500 lines arrived", got)
 		}
 		ann.await("lines were dropped")
-		equal(t, fmt.Sprint(bob.host.Console(), s.printed()), "[] []")
+		testkit.Equal(t, fmt.Sprint(bob.host.Console(), s.printed()), "[] []")
 	})
 }

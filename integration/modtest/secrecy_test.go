@@ -7,6 +7,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/scripting/frontend"
 )
 
@@ -56,7 +57,7 @@ func withTwoPlayers(t *testing.T, test func(t *testing.T, ann, bob *player)) {
 func (p *player) order(name string, params map[string]any) {
 	t := p.server.t
 	t.Helper()
-	check(t, p.Send(name, params, func(err error) { check(t, err) }))
+	testkit.NoError(t, p.Send(name, params, func(err error) { testkit.NoError(t, err) }))
 	p.server.until("the command "+name, func() bool { return p.Pending() == 0 })
 }
 
@@ -65,7 +66,7 @@ func (p *player) probe(main, server string) string {
 	t := p.server.t
 	t.Helper()
 	from := len(p.host.Console())
-	check(t, p.Modules().Choose(reflexModule("Probe", main, server).module(t), nil))
+	testkit.NoError(t, p.Modules().Choose(reflexModule("Probe", main, server).module(t), nil))
 	if status := p.settle("Probe"); status.State != frontend.Running || status.Reason != "" {
 		t.Fatalf("the probe did not start: %+v", status)
 	}
@@ -94,8 +95,8 @@ func TestNeitherHalfFindsAHiddenObject(t *testing.T) {
 		bob.order("bury", nil)
 		bob.order("go", map[string]any{"x": 100})
 		for p, want := range map[*player]string{ann: "[] 0 false 1 0 1", bob: "[far private vaulted] 3 true 4 1 1"} {
-			equal(t, p.probe("", census), want)
-			equal(t, p.probe(census, ""), want)
+			testkit.Equal(t, p.probe("", census), want)
+			testkit.Equal(t, p.probe(census, ""), want)
 		}
 	})
 }
@@ -107,19 +108,19 @@ func TestServerLuaCannotTellAHiddenIDFromAnUnknownOne(t *testing.T) {
 			return strings.ReplaceAll(p.probe("", `Commands:Send("touch", { target = `+id+` }, { onResult = print })`), id, "ID")
 		}
 		unknown, hidden := touch(ann, "987654"), ann.server.printed()
-		contains(t, unknown, "false ")
-		equal(t, len(hidden), 4)
+		testkit.Contains(t, unknown, "false ")
+		testkit.Equal(t, len(hidden), 4)
 		for _, id := range hidden {
-			equal(t, touch(ann, id), unknown)
+			testkit.Equal(t, touch(ann, id), unknown)
 		}
-		equal(t, touch(bob, hidden[0]), "true")
+		testkit.Equal(t, touch(bob, hidden[0]), "true")
 	})
 }
 
 func TestServerLuaLosesTrackOfAnAgentOutOfSight(t *testing.T) {
 	withTwoPlayers(t, func(t *testing.T, ann, bob *player) {
 		bob.order("go", map[string]any{"x": 5})
-		equal(t, ann.probe("", `local enemy = Agents:GetEnemies()[1]
+		testkit.Equal(t, ann.probe("", `local enemy = Agents:GetEnemies()[1]
 			local entity, position, last = enemy.Entity, enemy.Entity.Position, nil
 			local function try(read) local ok, x = pcall(read)  return ok and x or "-" end
 			Scheduler:OnTick(function()
@@ -131,7 +132,7 @@ func TestServerLuaLosesTrackOfAnAgentOutOfSight(t *testing.T) {
 		for _, x := range []int{77, 88, 6} {
 			bob.order("go", map[string]any{"x": x})
 		}
-		equal(t, ann.printedSince(from), "0 false 5 5 - -; 1 true 6 6 6 6")
+		testkit.Equal(t, ann.printedSince(from), "0 false 5 5 - -; 1 true 6 6 6 6")
 	})
 }
 
@@ -145,8 +146,8 @@ func TestNeitherHalfReadsAPrivateField(t *testing.T) {
 	withTwoPlayers(t, func(t *testing.T, ann, bob *player) {
 		bob.probe("", `AgentInput:SetLookRotation(0, 45)  Agents:GetLocalAgent().Aim:SetAimTarget(Vector3.one)`)
 		const want = "ann 7 nil 9 0 nil true nil nil; bob nil nil 9 nil nil false nil nil"
-		equal(t, ann.probe("", pry), want)
-		equal(t, ann.probe(pry, ""), want)
+		testkit.Equal(t, ann.probe("", pry), want)
+		testkit.Equal(t, ann.probe(pry, ""), want)
 	})
 }
 
@@ -164,13 +165,13 @@ func TestServerLuaSteersOnlyItsOwnAgent(t *testing.T) {
 			`enemy.Entity:Despawn()`:                         "read-only",
 			`me.Entity.Position.x = 1`:                       "read-only",
 		} {
-			contains(t, ann.probe("", `local me, enemy = Agents:GetLocalAgent(), Agents:GetEnemies()[1]
+			testkit.Contains(t, ann.probe("", `local me, enemy = Agents:GetLocalAgent(), Agents:GetEnemies()[1]
 				print(pcall(function() `+attempt+` end))`), "false ", reason)
 		}
 		ann.probe("", `AgentInput:SetMoveDirection(1, 0)  AgentInput:SetButtonState(EInputButton.Fire, true)
 			Agents:GetLocalAgent().Aim:SetAimTarget(Vector3.one, Agents:GetEnemies()[1])`)
 		ann.order("audit", nil)
-		equal(t, strings.Join(ann.server.printed(), "; "), "ann 1 8 true 0; bob 0 0 false 0")
+		testkit.Equal(t, strings.Join(ann.server.printed(), "; "), "ann 1 8 true 0; bob 0 0 false 0")
 	})
 }
 
@@ -178,8 +179,8 @@ func TestEachHalfSendsOnlyTheCommandsMeantForIt(t *testing.T) {
 	const send = `for _, from in ipairs({ "player", "reflex", "server" }) do Commands:Send("from-" .. from, {}, { onResult = print }) end`
 	const serverOnly = `false only the server may send the command "from-server"`
 	withTwoPlayers(t, func(t *testing.T, ann, _ *player) {
-		equal(t, ann.probe("", send), "true; true; "+serverOnly)
-		equal(t, ann.probe(send, ""), `true; false only a module's server.lua may send the command "from-reflex"; `+serverOnly)
-		equal(t, fmt.Sprint(ann.server.printed()), "[player reflex player]")
+		testkit.Equal(t, ann.probe("", send), "true; true; "+serverOnly)
+		testkit.Equal(t, ann.probe(send, ""), `true; false only a module's server.lua may send the command "from-reflex"; `+serverOnly)
+		testkit.Equal(t, fmt.Sprint(ann.server.printed()), "[player reflex player]")
 	})
 }

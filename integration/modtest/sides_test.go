@@ -8,6 +8,7 @@ import (
 	"testing"
 	"testing/synctest"
 
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/scripting/frontend"
 	"github.com/tickwire/tickwire/scripting/module"
 )
@@ -106,7 +107,7 @@ func tryIn(t *testing.T, half, api, script, text string) {
 	t.Run(api+" in "+strings.TrimPrefix(half, "scripts/"), func(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			var dot bytes.Buffer
-			check(t, png.Encode(&dot, image.NewGray(image.Rect(0, 0, 3, 2))))
+			testkit.NoError(t, png.Encode(&dot, image.NewGray(image.Rect(0, 0, 3, 2))))
 			m := reflexModule("M", "", "")
 			m[half] = sidesPrelude + script
 			m["config.json"] = `[{"key": "range", "type": "number", "value": 12}]`
@@ -118,7 +119,7 @@ func tryIn(t *testing.T, half, api, script, text string) {
 			p := serve(t, openGame(sidesGame).game(t)).join("ann", m)
 			p.settle("M")
 			p.host.Press("<Keyboard>/space")
-			contains(t, p.await(text), "[M] ", strings.TrimPrefix(half, "scripts/")+":")
+			testkit.Contains(t, p.await(text), "[M] ", strings.TrimPrefix(half, "scripts/")+":")
 		})
 	})
 }
@@ -153,9 +154,9 @@ func TestTheHalvesShareTablesButNoGlobals(t *testing.T) {
 		p := serve(t, openGame("").game(t)).join("ann", plainModule("Plain", `print("global", mine)`), reflexModule("M",
 			`mine = 1  Network:OnTableReceived(function(m) print("down", m.n, yours) end)  Network:SendTable({ n = 1 })`,
 			`yours = 1  Network:OnTableReceived(function(m) print("up", m.n, mine)  Network:SendTable({ n = m.n + 1 }) end)`))
-		equal(t, p.settle("M").State, frontend.Running)
-		contains(t, p.await("up"), "[M] [", "server.lua:1]: up\t1\tnil")
-		contains(t, p.await("down"), "[M] [", "main.lua:1]: down\t2\tnil")
-		contains(t, p.await("global"), "[Plain] [", "global\tnil")
+		testkit.Equal(t, p.settle("M").State, frontend.Running)
+		testkit.Contains(t, p.await("up"), "[M] [", "server.lua:1]: up\t1\tnil")
+		testkit.Contains(t, p.await("down"), "[M] [", "main.lua:1]: down\t2\tnil")
+		testkit.Contains(t, p.await("global"), "[Plain] [", "global\tnil")
 	})
 }

@@ -3,6 +3,8 @@ package modtest
 import (
 	"strings"
 	"testing"
+
+	"github.com/tickwire/tickwire/internal/testkit"
 )
 
 // reachable lists every table and object that a script can get at, from its globals
@@ -45,21 +47,21 @@ const (
 func TestServerLuaLeavesNoTraceForOthersOrItsSuccessor(t *testing.T) {
 	withTwoPlayers(t, func(t *testing.T, ann, bob *player) {
 		clean := bob.probe("", reachable+findTraces)
-		contains(t, clean, "false A nil 0 1 3 0 ")
+		testkit.Contains(t, clean, "false A nil 0 1 3 0 ")
 
 		// One instance is already running when the traces are left, and looks when told to.
 		bob.probe(`Events:OnChanged("Position", function() Network:SendTable({}) end)`,
 			reachable+`Network:OnTableReceived(function() `+findTraces+` end)`)
-		contains(t, ann.probe("", reachable+leaveTraces+findTraces), "true a inherited ")
+		testkit.Contains(t, ann.probe("", reachable+leaveTraces+findTraces), "true a inherited ")
 		from := len(bob.host.Console())
 		bob.order("go", map[string]any{"x": 1})
-		equal(t, bob.printedSince(from), clean)
+		testkit.Equal(t, bob.printedSince(from), clean)
 
-		equal(t, bob.probe("", reachable+findTraces), clean)
-		equal(t, ann.probe("", reachable+findTraces), clean)
+		testkit.Equal(t, bob.probe("", reachable+findTraces), clean)
+		testkit.Equal(t, ann.probe("", reachable+findTraces), clean)
 
 		ann.order("shout", nil)
-		equal(t, strings.Join(ann.server.printed(), "; "), "A nil nil")
+		testkit.Equal(t, strings.Join(ann.server.printed(), "; "), "A nil nil")
 	})
 }
 
@@ -67,17 +69,17 @@ func TestServerLuaLeavesNoInputOrAimForItsSuccessor(t *testing.T) {
 	withTwoPlayers(t, func(t *testing.T, ann, _ *player) {
 		ann.probe("", `AgentInput:SetMoveDirection(1, 0)  Agents:GetLocalAgent().Aim:SetAimTarget(Vector3.one)`)
 		ann.order("audit", nil)
-		equal(t, ann.probe("", `print(AgentInput:GetMoveDirection().x, Agents:GetLocalAgent().Aim.TargetPosition)`), "0 nil")
+		testkit.Equal(t, ann.probe("", `print(AgentInput:GetMoveDirection().x, Agents:GetLocalAgent().Aim.TargetPosition)`), "0 nil")
 		ann.order("audit", nil)
-		equal(t, strings.Join(ann.server.printed(), "; "), "ann 1 0 true 0; bob 0 0 false 0; ann 0 0 false 0; bob 0 0 false 0")
+		testkit.Equal(t, strings.Join(ann.server.printed(), "; "), "ann 1 0 true 0; bob 0 0 false 0; ann 0 0 false 0; bob 0 0 false 0")
 	})
 }
 
 func TestServerLuaHasNoWayOutOfItsState(t *testing.T) {
 	withTwoPlayers(t, func(t *testing.T, ann, _ *player) {
-		equal(t, ann.probe("", `for name in ("io os debug dofile loadfile coroutine getfenv setfenv Room math"):gmatch("%S+") do
+		testkit.Equal(t, ann.probe("", `for name in ("io os debug dofile loadfile coroutine getfenv setfenv Room math"):gmatch("%S+") do
 				if _G[name] then print(name) end
 			end`), "math")
-		contains(t, ann.probe("", `print(pcall(require, "main"))`), "false ", "require is only available in main.lua")
+		testkit.Contains(t, ann.probe("", `print(pcall(require, "main"))`), "false ", "require is only available in main.lua")
 	})
 }

@@ -3,6 +3,7 @@ package testkit
 import (
 	"context"
 	"errors"
+	"fmt"
 	"reflect"
 	"strings"
 	"testing"
@@ -28,12 +29,13 @@ func NoError(t testing.TB, err error) {
 	}
 }
 
-// ErrorIs ends the test unless errors.Is(err, want).
-func ErrorIs(t testing.TB, err, want error) {
+// ErrorIs ends the test unless errors.Is(err, want) and the error's message has every part.
+func ErrorIs(t testing.TB, err, want error, parts ...string) {
 	t.Helper()
 	if !errors.Is(err, want) {
 		t.Fatalf("got the error %v, want %v", err, want)
 	}
+	Contains(t, fmt.Sprint(err), parts...)
 }
 
 // ErrorContains ends the test unless there is an error whose message has every part.

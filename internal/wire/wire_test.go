@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"errors"
 	"math"
-	"reflect"
 	"strings"
 	"testing"
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/encoding/pack"
+	"github.com/tickwire/tickwire/internal/testkit"
 )
 
 var (
@@ -28,13 +28,6 @@ var (
 	sampleBody    = bytes.Repeat([]byte("body"), 100)
 )
 
-func equal[T any](t testing.TB, got, want T) {
-	t.Helper()
-	if !reflect.DeepEqual(got, want) {
-		t.Fatalf("got %v, want %v", got, want)
-	}
-}
-
 func malformed(t testing.TB, err error, cause string) {
 	t.Helper()
 	if !errors.Is(err, ErrMalformed) || !strings.Contains(err.Error(), cause) {
@@ -48,7 +41,7 @@ func roundTrip[M message](t *testing.T, m M, parse func([]byte) (M, error)) {
 	t.Helper()
 	frame := m.Append(nil)
 	got, err := parse(frame)
-	equal(t, []any{got, err}, []any{m, nil})
+	testkit.DeepEqual(t, []any{got, err}, []any{m, nil})
 	for end := range frame {
 		_, err := parse(frame[:end])
 		malformed(t, err, "")
@@ -66,15 +59,15 @@ func TestMessagesSurviveTheTripAndNotTruncation(t *testing.T) {
 
 func TestAHelloMayGrowButNotChangeVersion(t *testing.T) {
 	got, err := ParseHello(append(sampleHello.Append(nil), 1, 2, 3))
-	equal(t, []any{got, err}, []any{sampleHello, nil})
+	testkit.DeepEqual(t, []any{got, err}, []any{sampleHello, nil})
 	_, err = ParseHello([]byte{byte(TypeHello), 2})
-	equal[error](t, err, VersionError{2})
+	testkit.DeepEqual[error](t, err, VersionError{2})
 }
 
 func sampleCatalog(t testing.TB) Catalog {
 	mood := ecs.Field{Name: "mood", Kind: ecs.Enum, Values: []string{"calm", "angry"}, Send: ecs.SendTeam}
 	schema, err := ecs.NewSchema("Mind", mood, ecs.Field{Name: "path", Kind: ecs.Float, List: true, Precision: 0.5})
-	equal(t, err, nil)
+	testkit.DeepEqual(t, err, nil)
 	return Catalog{100, []*ecs.Schema{schema}, []CommandSpec{{"feel", []ParamSpec{{mood, -1, math.Inf(1), 4, true, true}}}}}
 }
 
@@ -88,11 +81,11 @@ func sampleKeyframe(t testing.TB) []byte {
 
 func TestAKeyframeSurvivesTheTrip(t *testing.T) {
 	var b Batch
-	equal(t, b.Parse(sampleKeyframe(t)), nil)
+	testkit.DeepEqual(t, b.Parse(sampleKeyframe(t)), nil)
 	want := sampleCatalog(t)
-	equal(t, []any{b.Epoch, b.Tick, b.Header, b.Notifications}, []any{uint64(5), uint64(1 << 32), sampleHeader, []Notification{sampleNote}})
-	equal(t, b.Sections, []Section{{math.MaxUint32, SectionOpen, sampleBody}, {2, SectionClose, nil}})
-	equal(t, []any{b.Catalog.MaxEntities, b.Catalog.Commands, b.Catalog.Components[0].Equal(want.Components[0])}, []any{100, want.Commands, true})
+	testkit.DeepEqual(t, []any{b.Epoch, b.Tick, b.Header, b.Notifications}, []any{uint64(5), uint64(1 << 32), sampleHeader, []Notification{sampleNote}})
+	testkit.DeepEqual(t, b.Sections, []Section{{math.MaxUint32, SectionOpen, sampleBody}, {2, SectionClose, nil}})
+	testkit.DeepEqual(t, []any{b.Catalog.MaxEntities, b.Catalog.Commands, b.Catalog.Components[0].Equal(want.Components[0])}, []any{100, want.Commands, true})
 }
 
 func TestABlockIsCompressedOnlyIfThatShrinksIt(t *testing.T) {
@@ -101,8 +94,8 @@ func TestABlockIsCompressedOnlyIfThatShrinksIt(t *testing.T) {
 		varied[i] = byte(i)
 	}
 	var packer Packer
-	equal(t, packer.AppendBlock(nil, varied, true)[2:], varied)
-	equal(t, len(packer.AppendBlock(nil, sampleBody, true)) < len(sampleBody)/4, true)
+	testkit.DeepEqual(t, packer.AppendBlock(nil, varied, true)[2:], varied)
+	testkit.DeepEqual(t, len(packer.AppendBlock(nil, sampleBody, true)) < len(sampleBody)/4, true)
 }
 
 func TestNumbersFromThePeerAreCheckedBeforeTheySizeAnything(t *testing.T) {
@@ -134,7 +127,7 @@ func fuzzMessage[M message](f *testing.F, sample M, parse func([]byte) (M, error
 	f.Fuzz(func(t *testing.T, frame []byte) {
 		if m, err := parse(frame); err == nil {
 			again, err := parse(m.Append(nil))
-			equal(t, []any{again.Append(nil), err}, []any{m.Append(nil), nil})
+			testkit.DeepEqual(t, []any{again.Append(nil), err}, []any{m.Append(nil), nil})
 		}
 	})
 }

@@ -23,13 +23,6 @@ import (
 
 func TestMain(m *testing.M) { testkit.RunWithoutLeaks(m) }
 
-func expect(t *testing.T, got, want error) {
-	t.Helper()
-	if !errors.Is(got, want) {
-		t.Fatalf("got %v, want %v", got, want)
-	}
-}
-
 func expectFrame(t *testing.T, conn transport.Conn, want []byte) {
 	t.Helper()
 	if got, err := conn.ReadFrame(len(want)); err != nil || !bytes.Equal(got, want) {
@@ -66,10 +59,10 @@ type network struct {
 
 func networks(t *testing.T) map[string]network {
 	udp, err := quic.Listen("127.0.0.1:0", quic.Config{CheckBrowser: func(*http.Request) error { return nil }})
-	expect(t, err, nil)
+	testkit.ErrorIs(t, err, nil)
 	t.Cleanup(func() { udp.Close() })
 	hashes, err := udp.CertificateHashes()
-	expect(t, err, nil)
+	testkit.ErrorIs(t, err, nil)
 
 	sockets := websocket.NewListener()
 	plain, secure := httptest.NewServer(sockets), httptest.NewTLSServer(sockets)
@@ -88,9 +81,9 @@ func networks(t *testing.T) map[string]network {
 func onEachNetwork(t *testing.T, test func(t *testing.T, client, server transport.Conn)) {
 	for name, n := range networks(t) {
 		client, err := n.dial(t.Context(), transport.URL{Host: n.host.String(), Pin: n.pin})
-		expect(t, err, nil)
+		testkit.ErrorIs(t, err, nil)
 		server, err := n.accept(t.Context())
-		expect(t, err, nil)
+		testkit.ErrorIs(t, err, nil)
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			defer client.Abort()
@@ -107,46 +100,46 @@ func TestFramesOfAnySizeCrossBothWays(t *testing.T) {
 			up := start(func() error { return client.WriteFrame(frame) })
 			expectFrame(t, client, frame)
 			expectFrame(t, server, frame)
-			expect(t, errors.Join(<-down, <-up), nil)
+			testkit.ErrorIs(t, errors.Join(<-down, <-up), nil)
 		}
-		expect(t, client.WriteFrame(make([]byte, 11)), nil)
+		testkit.ErrorIs(t, client.WriteFrame(make([]byte, 11)), nil)
 		_, err := server.ReadFrame(10)
-		expect(t, err, transport.ErrFrameTooLarge)
+		testkit.ErrorIs(t, err, transport.ErrFrameTooLarge)
 	})
 }
 
 func TestLastFramesReachAClientThatIsStillWriting(t *testing.T) {
 	onEachNetwork(t, func(t *testing.T, client, server transport.Conn) {
 		read := start(func() error { return readOne(server) })
-		expect(t, server.WriteFrame([]byte("bye")), nil)
+		testkit.ErrorIs(t, server.WriteFrame([]byte("bye")), nil)
 		first, second := start(server.Close), start(server.Close)
 		for server.WriteFrame(nil) == nil { // until the closing has begun
 			runtime.Gosched()
 		}
-		expect(t, client.WriteFrame(make([]byte, 200_000)), nil)
+		testkit.ErrorIs(t, client.WriteFrame(make([]byte, 200_000)), nil)
 		expectFrame(t, client, []byte("bye"))
 		var err error
 		for err == nil {
 			err = readOne(client)
 		}
-		expect(t, err, io.EOF)
-		expect(t, errors.Join(<-first, <-second), nil)
-		expect(t, <-read, net.ErrClosed)
+		testkit.ErrorIs(t, err, io.EOF)
+		testkit.ErrorIs(t, errors.Join(<-first, <-second), nil)
+		testkit.ErrorIs(t, <-read, net.ErrClosed)
 	})
 }
 
 func TestAClientsCloseIsAnEndAndItsAbortIsNot(t *testing.T) {
 	onEachNetwork(t, func(t *testing.T, client, server transport.Conn) {
-		expect(t, client.WriteFrame([]byte("bye")), nil)
+		testkit.ErrorIs(t, client.WriteFrame([]byte("bye")), nil)
 		closed := start(client.Close)
 		expectFrame(t, server, []byte("bye"))
-		expect(t, readOne(server), io.EOF)
-		expect(t, errors.Join(<-closed, server.Close()), nil)
+		testkit.ErrorIs(t, readOne(server), io.EOF)
+		testkit.ErrorIs(t, errors.Join(<-closed, server.Close()), nil)
 	})
 	onEachNetwork(t, func(t *testing.T, client, server transport.Conn) {
 		client.Abort()
 		err := readOne(server)
-		if expect(t, err, transport.ErrAborted); errors.Is(err, io.EOF) {
+		if testkit.ErrorIs(t, err, transport.ErrAborted); errors.Is(err, io.EOF) {
 			t.Errorf("%v passes for an orderly end", err)
 		}
 	})
@@ -154,21 +147,21 @@ func TestAClientsCloseIsAnEndAndItsAbortIsNot(t *testing.T) {
 
 func TestCloseGivesUpOnAClientThatDoesNotRead(t *testing.T) {
 	onEachNetwork(t, func(t *testing.T, _, server transport.Conn) {
-		expect(t, server.WriteFrame([]byte("unread")), nil)
+		testkit.ErrorIs(t, server.WriteFrame([]byte("unread")), nil)
 		write := start(func() error { return flood(server) })
-		expect(t, server.Close(), os.ErrDeadlineExceeded)
-		expect(t, <-write, net.ErrClosed)
+		testkit.ErrorIs(t, server.Close(), os.ErrDeadlineExceeded)
+		testkit.ErrorIs(t, <-write, net.ErrClosed)
 	})
 }
 
 func TestAbortUnblocksReaderWriterAndClose(t *testing.T) {
 	onEachNetwork(t, func(t *testing.T, client, server transport.Conn) {
 		write, read := start(func() error { return flood(server) }), start(func() error { return readOne(server) })
-		expect(t, readOne(client), nil)
+		testkit.ErrorIs(t, readOne(client), nil)
 		closed := start(server.Close)
 		server.Abort()
-		expect(t, <-write, net.ErrClosed)
-		expect(t, <-read, net.ErrClosed)
-		expect(t, <-closed, nil)
+		testkit.ErrorIs(t, <-write, net.ErrClosed)
+		testkit.ErrorIs(t, <-read, net.ErrClosed)
+		testkit.ErrorIs(t, <-closed, nil)
 	})
 }

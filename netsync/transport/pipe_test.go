@@ -2,20 +2,14 @@ package transport
 
 import (
 	"context"
-	"errors"
 	"io"
 	"net"
 	"testing"
 	"testing/synctest"
 	"time"
-)
 
-func wantError(t *testing.T, got, want error) {
-	t.Helper()
-	if !errors.Is(got, want) {
-		t.Errorf("got %v, want %v", got, want)
-	}
-}
+	"github.com/tickwire/tickwire/internal/testkit"
+)
 
 func readError(conn Conn) error {
 	_, err := conn.ReadFrame(1 << 20)
@@ -40,7 +34,7 @@ func TestPipeBlocksAWriterUntilItsReaderGoesOn(t *testing.T) {
 		frame := make([]byte, 3*pipeCapacity)
 		write := blocked(t, func() error { return a.WriteFrame(frame) })
 		mustRead(t, b, frame)
-		wantError(t, <-write, nil)
+		testkit.ErrorIs(t, <-write, nil)
 	})
 }
 
@@ -48,14 +42,14 @@ func TestPipeDeliversLastFramesToAPeerThatIsStillWriting(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		a, b := Pipe()
 		mustWrite(t, a, []byte("bye"))
-		wantError(t, a.Close(), nil)
-		wantError(t, a.Close(), nil)
+		testkit.ErrorIs(t, a.Close(), nil)
+		testkit.ErrorIs(t, a.Close(), nil)
 		a.Abort()
 		mustWrite(t, b, []byte("unheard"))
 		time.Sleep(CloseTimeout)
-		wantError(t, b.WriteFrame(nil), io.ErrClosedPipe)
+		testkit.ErrorIs(t, b.WriteFrame(nil), io.ErrClosedPipe)
 		mustRead(t, b, []byte("bye"))
-		wantError(t, readError(b), io.EOF)
+		testkit.ErrorIs(t, readError(b), io.EOF)
 	})
 }
 
@@ -65,30 +59,30 @@ func TestPipeAbortUnblocksBothEnds(t *testing.T) {
 		write := blocked(t, func() error { return a.WriteFrame(make([]byte, 2*pipeCapacity)) })
 		read := blocked(t, func() error { return readError(a) })
 		a.Abort()
-		wantError(t, <-write, net.ErrClosed)
-		wantError(t, <-read, net.ErrClosed)
-		wantError(t, readError(b), ErrAborted)
-		wantError(t, b.WriteFrame(nil), io.ErrClosedPipe)
+		testkit.ErrorIs(t, <-write, net.ErrClosed)
+		testkit.ErrorIs(t, <-read, net.ErrClosed)
+		testkit.ErrorIs(t, readError(b), ErrAborted)
+		testkit.ErrorIs(t, b.WriteFrame(nil), io.ErrClosedPipe)
 	})
 }
 
 func TestClosingAMemoryListenerKeepsOnlyAcceptedConnections(t *testing.T) {
 	listener := NewMemoryListener()
 	first, err := listener.Dial(t.Context(), URL{})
-	wantError(t, err, nil)
+	testkit.ErrorIs(t, err, nil)
 	second, err := listener.Dial(t.Context(), URL{})
-	wantError(t, err, nil)
+	testkit.ErrorIs(t, err, nil)
 	accepted, err := listener.Accept(t.Context())
-	wantError(t, err, nil)
+	testkit.ErrorIs(t, err, nil)
 	listener.Close()
 
 	mustWrite(t, first, []byte("hi"))
 	mustRead(t, accepted, []byte("hi"))
-	wantError(t, readError(second), ErrAborted)
+	testkit.ErrorIs(t, readError(second), ErrAborted)
 	_, err = listener.Dial(t.Context(), URL{})
-	wantError(t, err, net.ErrClosed)
+	testkit.ErrorIs(t, err, net.ErrClosed)
 	_, err = listener.Accept(t.Context())
-	wantError(t, err, net.ErrClosed)
+	testkit.ErrorIs(t, err, net.ErrClosed)
 }
 
 func TestMemoryAcceptEndsWithItsContextOrListener(t *testing.T) {
@@ -98,8 +92,8 @@ func TestMemoryAcceptEndsWithItsContextOrListener(t *testing.T) {
 		canceled := blocked(t, func() error { _, err := listener.Accept(ctx); return err })
 		closed := blocked(t, func() error { _, err := listener.Accept(t.Context()); return err })
 		cancel()
-		wantError(t, <-canceled, context.Canceled)
+		testkit.ErrorIs(t, <-canceled, context.Canceled)
 		listener.Close()
-		wantError(t, <-closed, net.ErrClosed)
+		testkit.ErrorIs(t, <-closed, net.ErrClosed)
 	})
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/systems/visibility"
 )
 
@@ -54,12 +55,6 @@ func pick[T any](s *scene, from []T) (chosen T) {
 	return chosen
 }
 
-func (s *scene) must(err error) {
-	if err != nil {
-		s.t.Fatal(err)
-	}
-}
-
 func (s *scene) anyStore() *ecs.Store {
 	return s.world.Store(pick(s, []string{"main", "map", "items"}))
 }
@@ -84,7 +79,7 @@ func (s *scene) anyValue() any {
 
 func (s *scene) spawn(values ...any) ecs.Entity {
 	e, err := s.anyStore().Spawn(nil, values...)
-	s.must(err)
+	testkit.NoError(s.t, err)
 	s.entities = append(s.entities, e)
 	return e
 }
@@ -105,7 +100,7 @@ func (s *scene) edit() {
 	case n < 12:
 		e = s.spawn(components.NetComponent{})
 		for range 6 {
-			s.must(s.world.Add(e, s.anyValue()))
+			testkit.NoError(s.t, s.world.Add(e, s.anyValue()))
 		}
 	case n < 15 && len(s.players) < 5:
 		s.join()
@@ -114,7 +109,7 @@ func (s *scene) edit() {
 	case n < 47 && s.Position.Has(e):
 		s.Position.Get(e).X += float32(s.rng.IntN(3) - 1)
 	case n < 72 && s.world.Alive(e):
-		s.must(s.world.Add(e, s.anyValue()))
+		testkit.NoError(s.t, s.world.Add(e, s.anyValue()))
 	case n < 90 && s.world.Alive(e):
 		if table, _ := s.world.Locate(e); len(table.Components()) > 0 {
 			s.world.Remove(e, pick(s, table.Components()))

@@ -11,6 +11,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/tickwire/tickwire/internal/storage/saves"
+	"github.com/tickwire/tickwire/internal/testkit"
 )
 
 // stoppedWithTwoSaves leaves the room "attic" with the saves "one" and "two".
@@ -19,21 +20,21 @@ func stoppedWithTwoSaves(t *testing.T) (*Node, record) {
 	c := take(t, n, "attic", "", false)
 	write(t, c, "one")
 	write(t, c, "two")
-	check(t, c.Release(bounded(t), true))
-	return n, must(n.readRecord(bounded(t), "attic"))
+	testkit.NoError(t, c.Release(testkit.Context(t), true))
+	return n, testkit.Must(n.readRecord(testkit.Context(t), "attic"))
 }
 
 // replace changes the bytes of a stored object, or with nil loses them.
 func replace(t *testing.T, n *Node, o object, stored []byte) {
-	check(t, n.archive.leader.Purge(bounded(t), jetstream.WithPurgeSubject(n.archive.chunkSubject(o))))
+	testkit.NoError(t, n.archive.leader.Purge(testkit.Context(t), jetstream.WithPurgeSubject(n.archive.chunkSubject(o))))
 	if stored != nil {
-		must(n.archive.js.Publish(bounded(t), n.archive.chunkSubject(o), stored))
+		testkit.Must(n.archive.js.Publish(testkit.Context(t), n.archive.chunkSubject(o), stored))
 	}
 }
 
 func isAsItWas(t *testing.T, n *Node, before record) {
 	t.Helper()
-	equal(t, string(must(n.readRecord(bounded(t), "attic")).encode()), string(before.encode()))
+	testkit.Equal(t, string(testkit.Must(n.readRecord(testkit.Context(t), "attic")).encode()), string(before.encode()))
 }
 
 func TestADamagedSaveGivesWayToTheOneBefore(t *testing.T) {
@@ -44,7 +45,7 @@ func TestADamagedSaveGivesWayToTheOneBefore(t *testing.T) {
 			n, before := stoppedWithTwoSaves(t)
 			replace(t, n, before.Save, stored)
 			write(t, take(t, n, "attic", "one", false), "three")
-			equal(t, must(n.readRecord(bounded(t), "attic")).Previous, before.Previous)
+			testkit.Equal(t, testkit.Must(n.readRecord(testkit.Context(t), "attic")).Previous, before.Previous)
 		})
 	}
 }
@@ -53,9 +54,9 @@ func TestARoomWithoutAGoodSaveStaysAsItWas(t *testing.T) {
 	n, before := stoppedWithTwoSaves(t)
 	replace(t, n, before.Save, nil)
 	replace(t, n, before.Previous, []byte("not a save"))
-	says(t, refusal(t, n, "attic"), "delete the key room.attic from test-rooms")
+	testkit.ErrorContains(t, refusal(t, n, "attic"), "delete the key room.attic from test-rooms")
 	isAsItWas(t, n, before)
-	check(t, n.rooms.Delete(bounded(t), "room.attic"))
+	testkit.NoError(t, n.rooms.Delete(testkit.Context(t), "room.attic"))
 	take(t, n, "attic", "", false)
 }
 
@@ -63,7 +64,7 @@ func TestANewerBuildsSaveDoesNotGiveWayToTheOneBefore(t *testing.T) {
 	n, before := stoppedWithTwoSaves(t)
 	newer := []byte("TICKSAVE\xff\xff")
 	replace(t, n, before.Save, binary.LittleEndian.AppendUint64(newer, xxhash.Sum64(newer)))
-	is(t, refusal(t, n, "attic"), saves.ErrNewer)
+	testkit.ErrorIs(t, refusal(t, n, "attic"), saves.ErrNewer)
 	isAsItWas(t, n, before)
 }
 
@@ -85,8 +86,8 @@ func TestASaveThatDoesNotReadBackIsWrittenAgain(t *testing.T) {
 	n.archive.js = &garblingPublisher{JetStream: n.archive.js}
 	c := take(t, n, "attic", "", false)
 	write(t, c, "one")
-	equal(t, messages(t, n, n.archive.streamName()), 2)
-	check(t, c.Release(bounded(t), true))
+	testkit.Equal(t, messages(t, n, n.archive.streamName()), 2)
+	testkit.NoError(t, c.Release(testkit.Context(t), true))
 	take(t, n, "attic", "one", true)
 }
 
@@ -105,7 +106,7 @@ func (s *laggingStream) GetMsg(ctx context.Context, sequence uint64, options ...
 
 func TestALeaderThatIsBehindDoesNotTakeARoomBack(t *testing.T) {
 	n, _ := stoppedWithTwoSaves(t)
-	equal(t, n.archive.leader.CachedInfo().Config.AllowDirect, false)
+	testkit.Equal(t, n.archive.leader.CachedInfo().Config.AllowDirect, false)
 	n.archive.leader = &laggingStream{Stream: n.archive.leader, misses: 3}
 	take(t, n, "attic", "two", true)
 }
@@ -113,11 +114,11 @@ func TestALeaderThatIsBehindDoesNotTakeARoomBack(t *testing.T) {
 func TestASaveIsAnObjectAsAnyNATSClientReadsAndWritesThem(t *testing.T) {
 	n := enter(t, newCluster(t), "a:1")
 	body := make([]byte, 3*chunkBytes)
-	must(rand.NewChaCha8([32]byte{}).Read(body))
-	save := must(n.archive.put(bounded(t), "attic", body))
-	store := must(n.archive.js.ObjectStore(bounded(t), "test-saves"))
-	equal(t, bytes.Equal(must(saves.Unseal(must(store.GetBytes(bounded(t), save.Name)))), body), true)
+	testkit.Must(rand.NewChaCha8([32]byte{}).Read(body))
+	save := testkit.Must(n.archive.put(testkit.Context(t), "attic", body))
+	store := testkit.Must(n.archive.js.ObjectStore(testkit.Context(t), "test-saves"))
+	testkit.Equal(t, bytes.Equal(testkit.Must(saves.Unseal(testkit.Must(store.GetBytes(testkit.Context(t), save.Name)))), body), true)
 
-	info := must(store.PutBytes(bounded(t), "attic/other", saves.Seal(nil, body)))
-	equal(t, bytes.Equal(must(n.archive.get(bounded(t), object{Name: info.Name, Chunks: info.NUID, Bytes: int(info.Size)})), body), true)
+	info := testkit.Must(store.PutBytes(testkit.Context(t), "attic/other", saves.Seal(nil, body)))
+	testkit.Equal(t, bytes.Equal(testkit.Must(n.archive.get(testkit.Context(t), object{Name: info.Name, Chunks: info.NUID, Bytes: int(info.Size)})), body), true)
 }

@@ -10,17 +10,18 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/tickwire/tickwire/internal/storage/saves"
+	"github.com/tickwire/tickwire/internal/testkit"
 )
 
 func TestARoomPassesFromNodeToNodeWithItsSave(t *testing.T) {
 	config := newCluster(t)
 	a, b := enter(t, config, "a:1"), enter(t, config, "b:1")
-	equal(t, b.Has(bounded(t), "attic"), false)
+	testkit.Equal(t, b.Has(testkit.Context(t), "attic"), false)
 	c := take(t, a, "attic", "", false)
-	equal(t, b.Has(bounded(t), "attic"), true)
-	is(t, refusal(t, b, "attic"), saves.ErrElsewhere)
+	testkit.Equal(t, b.Has(testkit.Context(t), "attic"), true)
+	testkit.ErrorIs(t, refusal(t, b, "attic"), saves.ErrElsewhere)
 	write(t, c, "one")
-	check(t, c.Release(bounded(t), true))
+	testkit.NoError(t, c.Release(testkit.Context(t), true))
 
 	take(t, b, "attic", "one", true)
 	b.Close() // without a release, so the room has run on
@@ -44,10 +45,10 @@ func TestOneOfManyClaimsWins(t *testing.T) {
 		if err == nil {
 			winners++
 		} else {
-			is(t, err, saves.ErrElsewhere)
+			testkit.ErrorIs(t, err, saves.ErrElsewhere)
 		}
 	}
-	equal(t, winners, 1)
+	testkit.Equal(t, winners, 1)
 }
 
 // A machine that was suspended wakes up with a clock that says its lease still holds.
@@ -55,19 +56,19 @@ func TestAReplacedNodeCommitsNothingWhateverItsClockSays(t *testing.T) {
 	config := newCluster(t)
 	a, b := enter(t, config, "a:1"), enter(t, config, "b:1")
 	for room, commit := range map[string]func(saves.Claim){
-		"write":   func(c saves.Claim) { is(t, c.Write(bounded(t), []byte("stale")), errTaken) },
-		"release": func(c saves.Claim) { check(t, c.Release(bounded(t), false)) },
-		"drop":    func(c saves.Claim) { check(t, c.Drop(bounded(t))) },
+		"write":   func(c saves.Claim) { testkit.ErrorIs(t, c.Write(testkit.Context(t), []byte("stale")), errTaken) },
+		"release": func(c saves.Claim) { testkit.NoError(t, c.Release(testkit.Context(t), false)) },
+		"drop":    func(c saves.Claim) { testkit.NoError(t, c.Drop(testkit.Context(t))) },
 	} {
 		old := take(t, a, room, "", false)
 		write(t, old, "saved")
 		b.roster.mutex.Lock()
 		b.roster.members[a.term.Load().id] = member{notice: notice{Gone: true}, revision: 1 << 60, heardAt: time.Now()}
 		b.roster.mutex.Unlock()
-		check(t, take(t, b, room, "saved", false).Release(bounded(t), true))
+		testkit.NoError(t, take(t, b, room, "saved", false).Release(testkit.Context(t), true))
 
 		commit(old)
-		is(t, context.Cause(old.Held()), errTaken)
+		testkit.ErrorIs(t, context.Cause(old.Held()), errTaken)
 		take(t, b, room, "saved", true)
 	}
 }
@@ -75,13 +76,13 @@ func TestAReplacedNodeCommitsNothingWhateverItsClockSays(t *testing.T) {
 func TestLostAnswersChangeNothing(t *testing.T) {
 	n := enter(t, newCluster(t), "a:1")
 	bucket := flakyRooms(n)
-	lose := func(step func()) { bucket.losses.Store(1); step(); equal(t, bucket.losses.Load(), 0) }
+	lose := func(step func()) { bucket.losses.Store(1); step(); testkit.Equal(t, bucket.losses.Load(), 0) }
 	var c saves.Claim
 	lose(func() { c = take(t, n, "attic", "", false) })
 	lose(func() { write(t, c, "one") })
-	lose(func() { check(t, c.Release(bounded(t), true)) })
+	lose(func() { testkit.NoError(t, c.Release(testkit.Context(t), true)) })
 	lose(func() { c = take(t, n, "attic", "one", true) })
-	lose(func() { check(t, c.Drop(bounded(t))) })
+	lose(func() { testkit.NoError(t, c.Drop(testkit.Context(t))) })
 	take(t, n, "attic", "", false)
 }
 
@@ -90,23 +91,23 @@ func TestStaleReadsDecideNothing(t *testing.T) {
 	a, b := enter(t, config, "a:1"), enter(t, config, "b:1")
 	c := take(t, a, "attic", "", false)
 	write(t, c, "one")
-	check(t, c.Release(bounded(t), true))
-	free, err := a.rooms.Get(bounded(t), roomPrefix+"attic")
-	check(t, err)
+	testkit.NoError(t, c.Release(testkit.Context(t), true))
+	free, err := a.rooms.Get(testkit.Context(t), roomPrefix+"attic")
+	testkit.NoError(t, err)
 	c = take(t, a, "attic", "one", true)
 	write(t, c, "two")
 
 	bucket := flakyRooms(b)
 	bucket.stale = []jetstream.KeyValueEntry{nil, free}
-	is(t, refusal(t, b, "attic"), saves.ErrElsewhere)
-	check(t, c.Release(bounded(t), false))
+	testkit.ErrorIs(t, refusal(t, b, "attic"), saves.ErrElsewhere)
+	testkit.NoError(t, c.Release(testkit.Context(t), false))
 	bucket.stale = []jetstream.KeyValueEntry{nil, free}
 	c = take(t, b, "attic", "two", false)
 
 	bucket.stale = []jetstream.KeyValueEntry{free}
 	bucket.losses.Store(1)
 	write(t, c, "three")
-	check(t, c.Held().Err())
+	testkit.NoError(t, c.Held().Err())
 }
 
 func TestSavingLeavesTwoObjectsAndDroppingNone(t *testing.T) {
@@ -115,13 +116,13 @@ func TestSavingLeavesTwoObjectsAndDroppingNone(t *testing.T) {
 	for i := range 5 {
 		write(t, c, fmt.Sprint(i))
 	}
-	equal(t, messages(t, n, n.archive.streamName()), 4)
-	check(t, c.Drop(bounded(t)))
-	equal(t, messages(t, n, n.archive.streamName()), 0)
-	equal(t, n.Has(bounded(t), "attic"), false)
+	testkit.Equal(t, messages(t, n, n.archive.streamName()), 4)
+	testkit.NoError(t, c.Drop(testkit.Context(t)))
+	testkit.Equal(t, messages(t, n, n.archive.streamName()), 0)
+	testkit.Equal(t, n.Has(testkit.Context(t), "attic"), false)
 
-	check(t, take(t, n, "attic", "", false).Release(bounded(t), false))
-	equal(t, n.Has(bounded(t), "attic"), false)
+	testkit.NoError(t, take(t, n, "attic", "", false).Release(testkit.Context(t), false))
+	testkit.Equal(t, n.Has(testkit.Context(t), "attic"), false)
 }
 
 func TestAFullQuotaRefusesOnlyNewRooms(t *testing.T) {
@@ -130,10 +131,10 @@ func TestAFullQuotaRefusesOnlyNewRooms(t *testing.T) {
 	n := enter(t, config, "a:1")
 	c := take(t, n, "attic", "", false)
 	write(t, c, "one")
-	check(t, c.Release(bounded(t), true))
-	is(t, refusal(t, n, "cellar"), saves.ErrQuota)
+	testkit.NoError(t, c.Release(testkit.Context(t), true))
+	testkit.ErrorIs(t, refusal(t, n, "cellar"), saves.ErrQuota)
 	take(t, n, "main", "", false)
-	check(t, take(t, n, "attic", "one", true).Drop(bounded(t)))
+	testkit.NoError(t, take(t, n, "attic", "one", true).Drop(testkit.Context(t)))
 	take(t, n, "cellar", "", false)
 }
 
@@ -141,14 +142,14 @@ func TestADamagedRecordIsAnErrorAndStays(t *testing.T) {
 	n := enter(t, newCluster(t), "a:1")
 	write(t, take(t, n, "cellar", "", false), "one")
 	for value, want := range map[string]string{"{": "damaged", `{"version": 2}`: "version 2"} {
-		_, err := n.rooms.PutString(bounded(t), roomPrefix+"attic", value)
-		check(t, err)
-		says(t, refusal(t, n, "attic"), want)
-		_, err = n.sweep(bounded(t), nil)
-		says(t, err, want)
-		entry, err := n.rooms.Get(bounded(t), roomPrefix+"attic")
-		check(t, err)
-		equal(t, string(entry.Value()), value)
+		_, err := n.rooms.PutString(testkit.Context(t), roomPrefix+"attic", value)
+		testkit.NoError(t, err)
+		testkit.ErrorContains(t, refusal(t, n, "attic"), want)
+		_, err = n.sweep(testkit.Context(t), nil)
+		testkit.ErrorContains(t, err, want)
+		entry, err := n.rooms.Get(testkit.Context(t), roomPrefix+"attic")
+		testkit.NoError(t, err)
+		testkit.Equal(t, string(entry.Value()), value)
 	}
 }
 
@@ -157,19 +158,19 @@ func TestTheSweepTakesWhatWasAStrayTwice(t *testing.T) {
 	c := take(t, n, "attic", "", false)
 	write(t, c, "previous")
 	write(t, c, "kept")
-	check(t, c.Release(bounded(t), true))
-	check(t, take(t, n, "cellar", "", false).Drop(bounded(t)))
-	_, err := n.archive.put(bounded(t), "attic", []byte("never committed"))
-	check(t, err)
-	equal(t, messages(t, n, streamOf(n.rooms)), 2)
+	testkit.NoError(t, c.Release(testkit.Context(t), true))
+	testkit.NoError(t, take(t, n, "cellar", "", false).Drop(testkit.Context(t)))
+	_, err := n.archive.put(testkit.Context(t), "attic", []byte("never committed"))
+	testkit.NoError(t, err)
+	testkit.Equal(t, messages(t, n, streamOf(n.rooms)), 2)
 
-	strays, err := n.sweep(bounded(t), nil)
-	check(t, err)
-	equal(t, messages(t, n, n.archive.streamName()), 6)
-	equal(t, messages(t, n, streamOf(n.rooms)), 1)
-	_, err = n.sweep(bounded(t), strays)
-	check(t, err)
-	equal(t, messages(t, n, n.archive.streamName()), 4)
+	strays, err := n.sweep(testkit.Context(t), nil)
+	testkit.NoError(t, err)
+	testkit.Equal(t, messages(t, n, n.archive.streamName()), 6)
+	testkit.Equal(t, messages(t, n, streamOf(n.rooms)), 1)
+	_, err = n.sweep(testkit.Context(t), strays)
+	testkit.NoError(t, err)
+	testkit.Equal(t, messages(t, n, n.archive.streamName()), 4)
 	take(t, n, "attic", "kept", true)
 	take(t, n, "cellar", "", false)
 }

@@ -8,28 +8,22 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/testkit/testnats"
 )
 
 const secret = "hunter2"
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func file(t *testing.T, content []byte) string {
 	path := filepath.Join(t.TempDir(), "file")
-	check(t, os.WriteFile(path, content, 0o600))
+	testkit.NoError(t, os.WriteFile(path, content, 0o600))
 	return path
 }
 
 func refused(t *testing.T, config Config, want string) {
 	t.Helper()
-	_, err := Open(bounded(t), config)
-	if says(t, err, want); strings.Contains(err.Error(), secret) {
+	_, err := Open(testkit.Context(t), config)
+	if testkit.ErrorContains(t, err, want); strings.Contains(err.Error(), secret) {
 		t.Errorf("the secret is in %q", err)
 	}
 }

@@ -2,9 +2,7 @@ package cluster
 
 import (
 	"context"
-	"errors"
 	"log/slog"
-	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -12,39 +10,12 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/tickwire/tickwire/internal/storage/saves"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/testkit/testnats"
 )
 
 // patience ends any wait for something that will never happen.
 const patience = time.Minute
-
-func check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func equal[T comparable](t testing.TB, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Fatalf("got %v, want %v", got, want)
-	}
-}
-
-func is(t testing.TB, err, want error) {
-	t.Helper()
-	if !errors.Is(err, want) {
-		t.Fatalf("got %v, want %v", err, want)
-	}
-}
-
-func says(t testing.TB, err error, want string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), want) {
-		t.Fatalf("got %v, want %q", err, want)
-	}
-}
 
 func await(t testing.TB, isSo func() bool) {
 	t.Helper()
@@ -53,12 +24,6 @@ func await(t testing.TB, isSo func() bool) {
 			t.Fatal("gave up waiting")
 		}
 	}
-}
-
-func bounded(t testing.TB) context.Context {
-	ctx, cancel := context.WithTimeout(t.Context(), patience)
-	t.Cleanup(cancel)
-	return ctx
 }
 
 func configFor(url string) Config {
@@ -73,8 +38,8 @@ func newCluster(t *testing.T) Config {
 
 func open(t testing.TB, config Config) *Node {
 	t.Helper()
-	n, err := Open(bounded(t), config)
-	check(t, err)
+	n, err := Open(testkit.Context(t), config)
+	testkit.NoError(t, err)
 	t.Cleanup(func() { n.Close() })
 	return n
 }
@@ -82,35 +47,35 @@ func open(t testing.TB, config Config) *Node {
 func enter(t testing.TB, config Config, address string) *Node {
 	t.Helper()
 	n := open(t, config)
-	check(t, n.Enter(bounded(t), address, "game"))
+	testkit.NoError(t, n.Enter(testkit.Context(t), address, "game"))
 	return n
 }
 
 // take claims a room, and checks what it has left behind.
 func take(t testing.TB, n *Node, room, body string, final bool) saves.Claim {
 	t.Helper()
-	c, save, err := n.Claim(bounded(t), room)
-	check(t, err)
-	equal(t, string(save.Body), body)
-	equal(t, save.Final, final)
+	c, save, err := n.Claim(testkit.Context(t), room)
+	testkit.NoError(t, err)
+	testkit.Equal(t, string(save.Body), body)
+	testkit.Equal(t, save.Final, final)
 	return c
 }
 
 func write(t testing.TB, c saves.Claim, body string) {
 	t.Helper()
-	check(t, c.Write(bounded(t), []byte(body)))
+	testkit.NoError(t, c.Write(testkit.Context(t), []byte(body)))
 }
 
 func refusal(t testing.TB, n *Node, room string) error {
-	_, _, err := n.Claim(bounded(t), room)
+	_, _, err := n.Claim(testkit.Context(t), room)
 	return err
 }
 
 // messages counts what a stream holds. A small save is two.
 func messages(t testing.TB, n *Node, stream string) int {
 	t.Helper()
-	s, err := n.archive.js.Stream(bounded(t), stream)
-	check(t, err)
+	s, err := n.archive.js.Stream(testkit.Context(t), stream)
+	testkit.NoError(t, err)
 	return int(s.CachedInfo().State.Msgs)
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/tickwire/tickwire/internal/storage/saves"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/testkit/testnats"
 )
 
@@ -18,21 +19,21 @@ func TestTheFirstNodeSetsTheIdentityAndTheLease(t *testing.T) {
 	for i, key := range []string{"first", "second"} {
 		config.Lease = time.Duration(i+1) * time.Minute
 		n := open(t, config)
-		got, err := n.Identity(bounded(t), func() ([]byte, error) { return []byte(key), nil })
-		check(t, err)
-		equal(t, string(got), "first")
-		equal(t, n.lease, time.Minute)
+		got, err := n.Identity(testkit.Context(t), func() ([]byte, error) { return []byte(key), nil })
+		testkit.NoError(t, err)
+		testkit.Equal(t, string(got), "first")
+		testkit.Equal(t, n.lease, time.Minute)
 	}
 }
 
 func TestAnotherGameWaitsForTheLastNodeToStop(t *testing.T) {
 	config := newCluster(t)
 	a := enter(t, config, "a:1")
-	says(t, open(t, config).Enter(bounded(t), "b:1", "another"), "the node at a:1 runs a different game")
+	testkit.ErrorContains(t, open(t, config).Enter(testkit.Context(t), "b:1", "another"), "the node at a:1 runs a different game")
 	await(t, func() bool { return len(a.roster.living()) == 1 })
-	equal(t, fmt.Sprint(a.Addresses()), "[a:1]")
+	testkit.Equal(t, fmt.Sprint(a.Addresses()), "[a:1]")
 	a.Close()
-	check(t, open(t, config).Enter(bounded(t), "b:1", "another"))
+	testkit.NoError(t, open(t, config).Enter(testkit.Context(t), "b:1", "another"))
 }
 
 func TestASilentNodeLetsGoBeforeAnotherTakesOver(t *testing.T) {
@@ -48,20 +49,20 @@ func TestASilentNodeLetsGoBeforeAnotherTakesOver(t *testing.T) {
 
 	wire.SetCut(true)
 	await(t, func() bool { return refusal(t, b, "attic") == nil })
-	is(t, a.Health(), saves.ErrUnavailable)
-	is(t, refusal(t, a, "cellar"), saves.ErrUnavailable)
-	is(t, c.Write(bounded(t), []byte("stale")), errLeaseLost)
-	equal(t, len(a.Nodes()) > 0, true)
+	testkit.ErrorIs(t, a.Health(), saves.ErrUnavailable)
+	testkit.ErrorIs(t, refusal(t, a, "cellar"), saves.ErrUnavailable)
+	testkit.ErrorIs(t, c.Write(testkit.Context(t), []byte("stale")), errLeaseLost)
+	testkit.Equal(t, len(a.Nodes()) > 0, true)
 
 	wire.SetCut(false)
 	await(t, func() bool { return a.Health() == nil })
-	is(t, context.Cause(c.Held()), errLeaseLost)
+	testkit.ErrorIs(t, context.Cause(c.Held()), errLeaseLost)
 }
 
 func place(t *testing.T, n *Node, room string, wasSent bool) string {
 	t.Helper()
-	address, err := n.Place(bounded(t), room, wasSent)
-	check(t, err)
+	address, err := n.Place(testkit.Context(t), room, wasSent)
+	testkit.NoError(t, err)
 	return address
 }
 
@@ -81,22 +82,22 @@ func TestClientsAreSentToTheRoomOrToTheLeastLoad(t *testing.T) {
 	c.Report(saves.Load{Full: true})
 	report(t, b, a, saves.Load{Rooms: 1, Players: 5})
 	report(t, c, a, saves.Load{Full: true})
-	equal(t, place(t, a, "attic", false), "b:1")
-	equal(t, place(t, a, "attic", true), "")
+	testkit.Equal(t, place(t, a, "attic", false), "b:1")
+	testkit.Equal(t, place(t, a, "attic", true), "")
 	take(t, c, "attic", "", false)
-	equal(t, place(t, a, "attic", true), "c:1")
-	equal(t, place(t, c, "attic", false), "")
+	testkit.Equal(t, place(t, a, "attic", true), "c:1")
+	testkit.Equal(t, place(t, c, "attic", false), "")
 
 	report(t, c, a, saves.Load{Rooms: 50, HasSeat: true})
-	equal(t, a.PlaceAny(), "c:1")
+	testkit.Equal(t, a.PlaceAny(), "c:1")
 	report(t, b, a, saves.Load{Leaving: true})
-	equal(t, place(t, a, "cellar", false), "")
+	testkit.Equal(t, place(t, a, "cellar", false), "")
 
 	report(t, c, a, saves.Load{Leaving: true})
 	soon, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
 	_, err := a.Place(soon, "attic", false)
-	is(t, err, saves.ErrUnavailable)
+	testkit.ErrorIs(t, err, saves.ErrUnavailable)
 }
 
 func TestABurstOfNewRoomsIsSpread(t *testing.T) {
@@ -110,16 +111,16 @@ func TestABurstOfNewRoomsIsSpread(t *testing.T) {
 	for range 5 {
 		got = append(got, place(t, a, "attic", false))
 	}
-	equal(t, fmt.Sprintf("%q", got), `["b:1" "c:1" "b:1" "c:1" ""]`)
+	testkit.Equal(t, fmt.Sprintf("%q", got), `["b:1" "c:1" "b:1" "c:1" ""]`)
 }
 
 func TestAnAddressIsKeptForADay(t *testing.T) {
 	config := newCluster(t)
 	enter(t, config, "[::1]:1").Close()
 	b := enter(t, config, "b:1")
-	equal(t, len(b.Nodes()), 1)
-	equal(t, fmt.Sprint(b.roster.book.list(time.Now().Add(23*time.Hour))), "[[::1]:1 b:1]")
-	equal(t, len(b.roster.book.list(time.Now().Add(26*time.Hour))), 0)
+	testkit.Equal(t, len(b.Nodes()), 1)
+	testkit.Equal(t, fmt.Sprint(b.roster.book.list(time.Now().Add(23*time.Hour))), "[[::1]:1 b:1]")
+	testkit.Equal(t, len(b.roster.book.list(time.Now().Add(26*time.Hour))), 0)
 }
 
 // A renewal is what a watch or a read delivers.
@@ -138,10 +139,10 @@ func (r renewal) Created() time.Time { return r.at }
 func TestADeadNodesLastRenewalIsNoSignOfLife(t *testing.T) {
 	r := &roster{lease: 14 * time.Hour, members: map[string]member{}}
 	last := renewal{id: "dead", revision: 1}
-	equal(t, r.isAnswering(r.note(last)), true)
+	testkit.Equal(t, r.isAnswering(r.note(last)), true)
 	for i, later := range []time.Duration{r.silence(), r.lease + time.Second} {
-		equal(t, r.isAnswering(r.note(renewal{id: "living", revision: uint64(2 + i), at: last.at.Add(later)})), true)
-		equal(t, r.isAnswering(r.note(last)), false)
+		testkit.Equal(t, r.isAnswering(r.note(renewal{id: "living", revision: uint64(2 + i), at: last.at.Add(later)})), true)
+		testkit.Equal(t, r.isAnswering(r.note(last)), false)
 	}
-	equal(t, len(r.living()), 1)
+	testkit.Equal(t, len(r.living()), 1)
 }

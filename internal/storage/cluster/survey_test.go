@@ -8,6 +8,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/tickwire/tickwire/internal/storage/saves"
+	"github.com/tickwire/tickwire/internal/testkit"
 )
 
 func TestANodeListsAndReadsSavesWithoutClaimingThem(t *testing.T) {
@@ -16,15 +17,15 @@ func TestANodeListsAndReadsSavesWithoutClaimingThem(t *testing.T) {
 	write(t, take(t, a, "attic", "", false), "running")
 	stopped := take(t, a, "cellar", "", false)
 	write(t, stopped, "stopped")
-	check(t, stopped.Release(bounded(t), true))
+	testkit.NoError(t, stopped.Release(testkit.Context(t), true))
 
-	rooms, err := b.Rooms(bounded(t))
-	check(t, err)
-	equal(t, fmt.Sprint(rooms), "[attic cellar]")
+	rooms, err := b.Rooms(testkit.Context(t))
+	testkit.NoError(t, err)
+	testkit.Equal(t, fmt.Sprint(rooms), "[attic cellar]")
 	for room, want := range map[string]string{"attic": "running", "cellar": "stopped", "nowhere": ""} {
-		body, err := b.Peek(bounded(t), room)
-		check(t, err)
-		equal(t, string(body), want)
+		body, err := b.Peek(testkit.Context(t), room)
+		testkit.NoError(t, err)
+		testkit.Equal(t, string(body), want)
 	}
 	take(t, b, "cellar", "stopped", true)
 }
@@ -32,16 +33,16 @@ func TestANodeListsAndReadsSavesWithoutClaimingThem(t *testing.T) {
 func TestACopyOutlastsItsRoomAndTheSweeps(t *testing.T) {
 	n := enter(t, newCluster(t), "a:1")
 	c := take(t, n, "attic", "", false)
-	where, err := c.KeepCopy(bounded(t), []byte("whole"))
-	check(t, err)
-	check(t, c.Drop(bounded(t)))
-	strays, err := n.sweep(bounded(t), nil)
-	check(t, err)
-	_, err = n.sweep(bounded(t), strays)
-	check(t, err)
+	where, err := c.KeepCopy(testkit.Context(t), []byte("whole"))
+	testkit.NoError(t, err)
+	testkit.NoError(t, c.Drop(testkit.Context(t)))
+	strays, err := n.sweep(testkit.Context(t), nil)
+	testkit.NoError(t, err)
+	_, err = n.sweep(testkit.Context(t), strays)
+	testkit.NoError(t, err)
 
-	copies := must(n.archive.js.ObjectStore(bounded(t), "test-copies"))
-	equal(t, string(must(saves.Unseal(must(copies.GetBytes(bounded(t), strings.Fields(where)[1]))))), "whole")
+	copies := testkit.Must(n.archive.js.ObjectStore(testkit.Context(t), "test-copies"))
+	testkit.Equal(t, string(testkit.Must(saves.Unseal(testkit.Must(copies.GetBytes(testkit.Context(t), strings.Fields(where)[1]))))), "whole")
 }
 
 func TestPeekFollowsARoomWhoseSaveIsRemovedMeanwhile(t *testing.T) {
@@ -49,8 +50,8 @@ func TestPeekFollowsARoomWhoseSaveIsRemovedMeanwhile(t *testing.T) {
 	a, b := enter(t, config, "a:1"), enter(t, config, "b:1")
 	c := take(t, a, "attic", "", false)
 	write(t, c, "one")
-	flakyRooms(b).stale = []jetstream.KeyValueEntry{must(a.rooms.Get(bounded(t), roomPrefix+"attic"))}
+	flakyRooms(b).stale = []jetstream.KeyValueEntry{testkit.Must(a.rooms.Get(testkit.Context(t), roomPrefix+"attic"))}
 	write(t, c, "two")
 	write(t, c, "three")
-	equal(t, string(must(b.Peek(bounded(t), "attic"))), "three")
+	testkit.Equal(t, string(testkit.Must(b.Peek(testkit.Context(t), "attic"))), "three")
 }

@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"net"
 	"testing"
+
+	"github.com/tickwire/tickwire/internal/testkit"
 )
 
 // serveVersion greets one client as a NATS server of some version does, and returns its URL.
 func serveVersion(t *testing.T, version string) string {
-	listener := must(net.Listen("tcp", "127.0.0.1:0"))
+	listener := testkit.Must(net.Listen("tcp", "127.0.0.1:0"))
 	t.Cleanup(func() { listener.Close() })
 	go func() {
 		conn, err := listener.Accept()
@@ -32,6 +34,6 @@ func TestANATSThatLosesSavesInACrashIsRefused(t *testing.T) {
 		refused(t, configFor(serveVersion(t, version)), "upgrade every NATS server to 2.10.23 or later")
 	}
 	for _, version := range []string{"2.10.23", "2.10.100", "2.11.0-preview.2", "2.12.8-fips", "3.0.0"} {
-		must(configFor(serveVersion(t, version)).connect()).Close()
+		testkit.Must(configFor(serveVersion(t, version)).connect()).Close()
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/encoding/dump"
 	"github.com/tickwire/tickwire/internal/storage/recording"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -27,7 +28,7 @@ func tally(t testing.TB, changes ...string) *tickwire.Game {
 	t.Helper()
 	script := strings.NewReplacer(changes...).Replace(string(readFile(t, "testdata/tally/game.lua")))
 	game, err := tickwire.LoadFS(fstest.MapFS{"game.lua": {Data: []byte(script)}}, "tally")
-	check(t, err)
+	testkit.NoError(t, err)
 	return game
 }
 
@@ -43,7 +44,7 @@ func (v *visitor) Intake() {
 	case tick == 2:
 		var err error
 		v.player, err = v.room.Join(systems.Applicant{Name: "ann", Options: map[string]any{"motto": "onward"}})
-		check(v.t, err)
+		testkit.NoError(v.t, err)
 	case tick == 17:
 		v.room.Leave(v.player)
 	case tick%3 == 0 && tick < 17:
@@ -59,17 +60,17 @@ func record(t *testing.T, game *tickwire.Game, dir string) (file []byte, world s
 	synctest.Test(t, func(t *testing.T) {
 		<-time.After(1001 * time.Millisecond)
 		room, err := game.NewRoom(tickwire.RoomConfig{Name: "den", Seed: 1<<63 + 5, Clock: time.Now})
-		check(t, err)
+		testkit.NoError(t, err)
 		defer room.Release()
 		room.Attach(&visitor{t: t, room: room})
 		recorder, err := recording.Create(dir, recording.Start{GameName: game.Settings.Name, GameHash: game.Hash()}, room, quiet)
-		check(t, err)
+		testkit.NoError(t, err)
 		for range tallyTicks {
 			<-time.After(83 * time.Millisecond)
 			_ = room.Tick() // some tests want a fault
 			recorder.Ticked()
 		}
-		check(t, recorder.Close())
+		testkit.NoError(t, recorder.Close())
 		world = dumpOf(t, room)
 	})
 	return readFile(t, filepath.Join(dir, "den.replay")), world
@@ -104,20 +105,13 @@ func replay(t testing.TB, game *tickwire.Game, file []byte) outcome {
 
 func dumpOf(t testing.TB, room *tickwire.Room) string {
 	var text strings.Builder
-	check(t, dump.Write(&text, room.World(), room.Now().Number, nil))
+	testkit.NoError(t, dump.Write(&text, room.World(), room.Now().Number, nil))
 	return text.String()
 }
 
 func readFile(t testing.TB, path string) []byte {
 	t.Helper()
 	data, err := os.ReadFile(path)
-	check(t, err)
+	testkit.NoError(t, err)
 	return data
-}
-
-func check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }

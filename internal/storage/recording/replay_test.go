@@ -13,6 +13,7 @@ import (
 
 	"github.com/tickwire/tickwire/internal/buildinfo"
 	"github.com/tickwire/tickwire/internal/storage/recording"
+	"github.com/tickwire/tickwire/internal/testkit"
 )
 
 func TestReplayEndsInTheRecordedWorld(t *testing.T) {
@@ -117,11 +118,11 @@ func TestOlderRecordingsAreKeptAndAllArePrivate(t *testing.T) {
 		want = append(want, string(file))
 	}
 	entries, err := os.ReadDir(dir)
-	check(t, err)
+	testkit.NoError(t, err)
 	for _, entry := range entries {
 		got = append(got, string(readFile(t, filepath.Join(dir, entry.Name()))))
 		info, err := entry.Info()
-		check(t, err)
+		testkit.NoError(t, err)
 		if runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
 			t.Errorf("%s has the mode %v", entry.Name(), info.Mode())
 		}

@@ -19,6 +19,7 @@ import (
 	"github.com/tickwire/tickwire/internal/bots"
 	"github.com/tickwire/tickwire/internal/bots/loadout"
 	"github.com/tickwire/tickwire/internal/storage/recording"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
@@ -30,7 +31,7 @@ const (
 // snake loads the example, with pairs of old and new text replaced in its files.
 func snake(t *testing.T, changes ...string) *tickwire.Game {
 	files := fstest.MapFS{}
-	check(t, fs.WalkDir(examples.Snake(), ".", func(name string, entry fs.DirEntry, err error) error {
+	testkit.NoError(t, fs.WalkDir(examples.Snake(), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
@@ -39,7 +40,7 @@ func snake(t *testing.T, changes ...string) *tickwire.Game {
 		return err
 	}))
 	game, err := tickwire.LoadFS(files, "snake")
-	check(t, err)
+	testkit.NoError(t, err)
 	return game
 }
 
@@ -86,13 +87,13 @@ func serve(t *testing.T, game *tickwire.Game, config tickwire.ServerConfig, play
 		listener := transport.NewMemoryListener()
 		config.Listener, config.Logger, config.Record, config.Seed = listener, quiet, t.TempDir(), new(uint64(7))
 		server, err := tickwire.NewServer(game, config)
-		check(t, err)
+		testkit.NoError(t, err)
 		ctx, stop := context.WithCancel(t.Context())
 		ended := make(chan error, 1)
 		go func() { ended <- server.Run(ctx) }()
 		play(t, listener.Dial)
 		stop()
-		check(t, <-ended)
+		testkit.NoError(t, <-ended)
 		file = readFile(t, filepath.Join(config.Record, "main.replay"))
 	})
 	return file, live
@@ -190,16 +191,16 @@ end)
 func TestModulesAndTheOperatorAreReplayedWithoutTheirCode(t *testing.T) {
 	files := fstest.MapFS{"game.lua": {Data: []byte(shrine)}}
 	bare, err := tickwire.LoadFS(files, "shrine")
-	check(t, err)
+	testkit.NoError(t, err)
 	files["modules/pilgrim/module.json"] = &fstest.MapFile{Data: []byte(`{"Name": "Pilgrim", "IsReflex": true}`)}
 	files["modules/pilgrim/scripts/main.lua"] = &fstest.MapFile{}
 	files["modules/pilgrim/scripts/server.lua"] = &fstest.MapFile{Data: []byte(pilgrim)}
 	game, err := tickwire.LoadFS(files, "shrine")
-	check(t, err)
+	testkit.NoError(t, err)
 	giveAt := func(tick uint64, amount, delay float64) func(*tickwire.Room) {
 		return func(room *tickwire.Room) {
 			if room.Now().Number == tick {
-				check(t, room.Send("give", ecs.Fields{"amount": amount}, delay))
+				testkit.NoError(t, room.Send("give", ecs.Fields{"amount": amount}, delay))
 			}
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/storage/recording"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -35,7 +36,7 @@ func sparkGame(t *testing.T) *tickwire.Game {
 			v.y = v.y - p.x * Time.Delta
 			age.ticks = age.ticks + 1
 		end })`)}}, "sparks")
-	check(t, err)
+	testkit.NoError(t, err)
 	game.Setup(addSparkSystems)
 	game.Setup(func(room *tickwire.Room) error {
 		type Age struct{ Ticks int32 }
@@ -83,7 +84,7 @@ func addSparkSystems(room *tickwire.Room) error {
 func sparkRoom(t *testing.T, threads int) *tickwire.Room {
 	runtime.GOMAXPROCS(threads)
 	room, err := sparkGame(t).NewRoom(tickwire.RoomConfig{Name: "forge", Seed: 7, Logger: quiet})
-	check(t, err)
+	testkit.NoError(t, err)
 	t.Cleanup(room.Release)
 	return room
 }
@@ -93,17 +94,17 @@ func TestARecordingReplaysOnAnotherNumberOfThreads(t *testing.T) {
 	for _, threads := range [][2]int{{1, 4}, {4, 1}} {
 		room, dir := sparkRoom(t, threads[0]), t.TempDir()
 		recorder, err := recording.Create(dir, recording.Start{GameName: "sparks"}, room, quiet)
-		check(t, err)
+		testkit.NoError(t, err)
 		for tick := 1; tick <= sparkTicks; tick++ {
 			if err := room.Tick(); (err != nil) != (tick >= 4) {
 				t.Fatalf("tick %d gave %v", tick, err)
 			}
 			recorder.Ticked()
 		}
-		check(t, recorder.Close())
+		testkit.NoError(t, recorder.Close())
 
 		p, err := recording.Open(bytes.NewReader(readFile(t, filepath.Join(dir, "forge.replay"))))
-		check(t, err)
+		testkit.NoError(t, err)
 		again := sparkRoom(t, threads[1])
 		for err = p.Begin(again); err == nil; { // each step compares the checksums
 			err = p.Step()

@@ -26,6 +26,7 @@ import (
 	"github.com/tickwire/tickwire/internal/encoding/dump"
 	"github.com/tickwire/tickwire/internal/encoding/pack"
 	"github.com/tickwire/tickwire/internal/storage/saves"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/signin"
 )
@@ -52,7 +53,7 @@ func fixtures(version int) string { return fmt.Sprint("testdata/version", versio
 
 func vault(t testing.TB) *tickwire.Game {
 	game, err := tickwire.Load("testdata/vault")
-	check(t, err)
+	testkit.NoError(t, err)
 	return game
 }
 
@@ -65,14 +66,14 @@ func runVault(t *testing.T, data, item string, until uint64) (file []byte, live 
 		ann, err := client.Join(t.Context(), dial, mainURL, client.Config{
 			Name: "ann", Token: "ann", Options: map[string]any{"heirloom": "ring"}, Logger: quiet,
 		})
-		check(t, err)
+		testkit.NoError(t, err)
 		t.Cleanup(ann.Close)
-		check(t, ann.Send("take", map[string]any{"item": item}, nil))
+		testkit.NoError(t, ann.Send("take", map[string]any{"item": item}, nil))
 		for ann.Replica().Tick() < until {
-			check(t, ann.Next(t.Context()))
+			testkit.NoError(t, ann.Next(t.Context()))
 		}
 		var seen strings.Builder
-		check(t, dump.Write(&seen, ann.World(), until, nil))
+		testkit.NoError(t, dump.Write(&seen, ann.World(), until, nil))
 		if !strings.Contains(seen.String(), `"Vault"`) || strings.Contains(seen.String(), `"Key"`) {
 			t.Errorf("ann should see the vault and not its key:\n%s", &seen)
 		}
@@ -81,7 +82,7 @@ func runVault(t *testing.T, data, item string, until uint64) (file []byte, live 
 
 func runVaultAgain(t *testing.T, save []byte) (file []byte, live outcome) {
 	data := t.TempDir()
-	check(t, os.CopyFS(data, fstest.MapFS{savePath: {Data: save}}))
+	testkit.NoError(t, os.CopyFS(data, fstest.MapFS{savePath: {Data: save}}))
 	return runVault(t, data, "shield", 65)
 }
 
@@ -98,7 +99,7 @@ func wantParts(t *testing.T, world string, parts []string) {
 // has the fixtures of the body.
 func formats(t *testing.T, recording, save []byte) [3]uint64 {
 	body, err := saves.Unseal(save)
-	check(t, err)
+	testkit.NoError(t, err)
 	in := pack.Reader{Rest: body, Malformed: saves.ErrDamaged}
 	if ofBody := in.Uint(); ofBody > 1 {
 		in.Bytes() // the game
@@ -114,7 +115,7 @@ func TestTodaysFormatsHaveFixtures(t *testing.T) {
 	save := readFile(t, filepath.Join(data, savePath))
 	if _, err := os.Stat(dir); *update && errors.Is(err, os.ErrNotExist) {
 		restored, _ := runVaultAgain(t, save)
-		check(t, os.CopyFS(dir, fstest.MapFS{"fresh.replay": {Data: fresh}, "main.save": {Data: save}, "restored.replay": {Data: restored}}))
+		testkit.NoError(t, os.CopyFS(dir, fstest.MapFS{"fresh.replay": {Data: fresh}, "main.save": {Data: save}, "restored.replay": {Data: restored}}))
 	}
 	kept := formats(t, readFile(t, dir+"/fresh.replay"), readFile(t, dir+"/main.save"))
 	if today := formats(t, fresh, save); today != kept {

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/tickwire/tickwire/internal/testkit"
 )
 
 func keyMaker(key string) func() ([]byte, error) {
@@ -40,13 +42,13 @@ func TestTheIdentityIsMadeOnceAndNeverReplaced(t *testing.T) {
 	_, err := f.Identity(t.Context(), func() ([]byte, error) { return nil, errors.ErrUnsupported })
 	wantError(t, err, errors.ErrUnsupported)
 	for _, key := range []string{"first", "second"} {
-		if got := must(f.Identity(t.Context(), keyMaker(key))); string(got) != "first" {
+		if got := testkit.Must(f.Identity(t.Context(), keyMaker(key))); string(got) != "first" {
 			t.Fatalf("got the key %q", got)
 		}
 		f = f.restart()
 	}
 	path := filepath.Join(f.dir, identityFile)
-	for _, data := range damages(must(os.ReadFile(path))) {
+	for _, data := range damages(testkit.Must(os.ReadFile(path))) {
 		check(os.WriteFile(path, data, 0o600))
 		_, err := f.Identity(t.Context(), keyMaker("third"))
 		wantError(t, err, ErrDamaged, path, "backup")

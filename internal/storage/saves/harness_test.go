@@ -12,12 +12,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
-)
 
-func must[T any](value T, err error) T {
-	check(err)
-	return value
-}
+	"github.com/tickwire/tickwire/internal/testkit"
+)
 
 func check(err error) {
 	if err != nil {
@@ -41,7 +38,7 @@ func wantError(t *testing.T, err, cause error, words ...string) {
 // noise does not compress.
 func noise(size int) []byte {
 	data := make([]byte, size)
-	must(rand.NewChaCha8([32]byte{}).Read(data))
+	testkit.Must(rand.NewChaCha8([32]byte{}).Read(data))
 	return data
 }
 
@@ -65,7 +62,7 @@ type testFolder struct {
 
 func openAt(t *testing.T, dir string, quota int64) *testFolder {
 	f := &testFolder{t: t}
-	f.Folder = must(OpenFolder(dir, FolderConfig{QuotaBytes: quota, Logger: slog.New(slog.NewTextHandler(&f.logged, nil))}))
+	f.Folder = testkit.Must(OpenFolder(dir, FolderConfig{QuotaBytes: quota, Logger: slog.New(slog.NewTextHandler(&f.logged, nil))}))
 	t.Cleanup(func() { check(f.lock.Close()) })
 	return f
 }
@@ -120,7 +117,7 @@ func (f *testFolder) files() map[string]string {
 		}
 		files[path] = ""
 		if !entry.IsDir() {
-			files[path] = string(must(os.ReadFile(filepath.Join(f.dir, path))))
+			files[path] = string(testkit.Must(os.ReadFile(filepath.Join(f.dir, path))))
 		}
 		return nil
 	}))

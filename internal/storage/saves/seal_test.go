@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/cespare/xxhash/v2"
+
+	"github.com/tickwire/tickwire/internal/testkit"
 )
 
 var sampleBody = bytes.Repeat([]byte("a saved world, "), 20)
@@ -33,7 +35,7 @@ func TestBodiesOfAnySizeComeBackAndShrinkWhereTheyCan(t *testing.T) {
 			size*51/100 + 81: append(noise(size/2), make([]byte, size-size/2)...),
 		} {
 			sealed, kept := bytes.CutPrefix(Seal([]byte("before"), body), []byte("before"))
-			if got := must(Unseal(sealed)); !kept || got == nil || !bytes.Equal(got, body) {
+			if got := testkit.Must(Unseal(sealed)); !kept || got == nil || !bytes.Equal(got, body) {
 				t.Errorf("a body of %d bytes came back changed", size)
 			}
 			if len(sealed) > most {
@@ -44,7 +46,7 @@ func TestBodiesOfAnySizeComeBackAndShrinkWhereTheyCan(t *testing.T) {
 }
 
 func TestFormatOneStillOpens(t *testing.T) {
-	if got := must(Unseal(must(os.ReadFile("testdata/format1.save")))); !bytes.Equal(got, sampleBody) {
+	if got := testkit.Must(Unseal(testkit.Must(os.ReadFile("testdata/format1.save")))); !bytes.Equal(got, sampleBody) {
 		t.Errorf("got %q", got)
 	}
 }
@@ -89,7 +91,7 @@ func FuzzUnseal(f *testing.F) {
 				t.Errorf("an error without a cause: %v", err)
 			}
 		}
-		if got := must(Unseal(Seal(nil, input))); !bytes.Equal(got, input) {
+		if got := testkit.Must(Unseal(Seal(nil, input))); !bytes.Equal(got, input) {
 			t.Errorf("%x came back as %x", input, got)
 		}
 	})

@@ -4,6 +4,8 @@ import (
 	"os"
 	"slices"
 	"testing"
+
+	"github.com/tickwire/tickwire/internal/testkit"
 )
 
 func TestEveryStoreListsPeeksAndKeepsItsQuota(t *testing.T) {
@@ -17,8 +19,8 @@ func TestEveryStoreListsPeeksAndKeepsItsQuota(t *testing.T) {
 		check(attic.Release(ctx, true))
 		_, _, err = store.Claim(ctx, "cellar")
 		wantError(t, err, ErrQuota)
-		rooms, peeked := must(store.Rooms(ctx)), must(store.Peek(ctx, "attic"))
-		if !slices.Equal(rooms, []string{"attic"}) || string(peeked) != "boxes" || must(store.Peek(ctx, "cellar")) != nil {
+		rooms, peeked := testkit.Must(store.Rooms(ctx)), testkit.Must(store.Peek(ctx, "attic"))
+		if !slices.Equal(rooms, []string{"attic"}) || string(peeked) != "boxes" || testkit.Must(store.Peek(ctx, "cellar")) != nil {
 			t.Errorf("%s has the rooms %q, and the attic has %q", name, rooms, peeked)
 		}
 		attic, save, err := store.Claim(ctx, "attic")
@@ -35,12 +37,12 @@ func TestCopiesOutlastLaterSavesAndTheRoom(t *testing.T) {
 	f := openAt(t, t.TempDir(), 0)
 	f.run("attic", "old")
 	claim := f.claim("attic", "old", true)
-	first := must(claim.KeepCopy(t.Context(), []byte("old")))
-	must(claim.KeepCopy(t.Context(), []byte("newer")))
+	first := testkit.Must(claim.KeepCopy(t.Context(), []byte("old")))
+	testkit.Must(claim.KeepCopy(t.Context(), []byte("newer")))
 	check(claim.Write(t.Context(), []byte("newest")))
 	check(claim.Drop(t.Context()))
 	f.wantFiles("room-attic", "room-attic/before-loss-1.save", "room-attic/before-loss-2.save")
-	if kept := must(Unseal(must(os.ReadFile(first)))); string(kept) != "old" {
+	if kept := testkit.Must(Unseal(testkit.Must(os.ReadFile(first)))); string(kept) != "old" {
 		t.Errorf("the first copy has %q", kept)
 	}
 }

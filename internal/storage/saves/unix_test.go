@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"syscall"
 	"testing"
+
+	"github.com/tickwire/tickwire/internal/testkit"
 )
 
 // withFullDisk runs write while no file of this process can grow past size bytes.
@@ -24,7 +26,7 @@ func withFullDisk(size uint64, write func() error) error {
 
 // alone makes a command that runs only this test, with the given folder.
 func alone(t *testing.T, dir string) *exec.Cmd {
-	cmd := exec.CommandContext(t.Context(), must(os.Executable()), "-test.run=^"+t.Name()+"$", "-test.timeout=1m")
+	cmd := exec.CommandContext(t.Context(), testkit.Must(os.Executable()), "-test.run=^"+t.Name()+"$", "-test.timeout=1m")
 	cmd.Env = append(os.Environ(), "SAVES_TEST_DIR="+dir)
 	return cmd
 }
@@ -72,7 +74,7 @@ func TestAKilledServerFreesTheFolderAndKeepsWhatItWrote(t *testing.T) {
 		f.run("a", "start")
 		check(f.Close())
 		server := alone(t, f.dir)
-		lines := bufio.NewScanner(must(server.StdoutPipe()))
+		lines := bufio.NewScanner(testkit.Must(server.StdoutPipe()))
 		check(server.Start())
 		written := 0
 		for lines.Scan() {
@@ -100,7 +102,7 @@ func TestAKilledServerFreesTheFolderAndKeepsWhatItWrote(t *testing.T) {
 func TestFilesArePrivate(t *testing.T) {
 	f := openAt(t, filepath.Join(t.TempDir(), "data"), 0)
 	f.run("a", "one", "two")
-	must(f.Identity(t.Context(), keyMaker("key")))
+	testkit.Must(f.Identity(t.Context(), keyMaker("key")))
 	check(filepath.Walk(f.dir, func(path string, info os.FileInfo, err error) error {
 		if err == nil && info.Mode().Perm()&0o077 != 0 {
 			t.Errorf("%s has mode %v", path, info.Mode())

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/wire/modmsg"
 	"github.com/tickwire/tickwire/scripting/frontend"
 	"github.com/tickwire/tickwire/scripting/ui"
@@ -45,7 +46,7 @@ func startModule(t *testing.T, main, path, content string) hostRig {
 func (r hostRig) load(main, path, content string) {
 	files := map[string][]byte{"module.json": []byte(`{"Name": "M", "TimeLimitMs": 1000}`), "scripts/main.lua": []byte(main), path: []byte(content)}
 	_, err := LoadFolder(r.runner, "m", files)
-	check(r.t, err)
+	testkit.NoError(r.t, err)
 }
 
 // frame returns the values that the page would read.
@@ -125,10 +126,10 @@ func TestStylesBecomeCSS(t *testing.T) {
 
 func TestAListingHasSettingsThatJSONCanCarry(t *testing.T) {
 	r := startModule(t, "", "config.json", `[{"key": "n", "label": "N", "type": "number", "value": 2, "min": 1}]`)
-	check(t, r.runner.SetConfig("M", map[string]any{"n": 5.0}))
+	testkit.NoError(t, r.runner.SetConfig("M", map[string]any{"n": 5.0}))
 	r.frame()
 	got, err := json.Marshal(ListModules(r.runner))
-	check(t, err)
+	testkit.NoError(t, err)
 	const want = `"state":"running","reason":"","settings":[{"key":"n","label":"N","type":"number","value":5,"default":2,"min":1}]}]`
 	if !strings.HasSuffix(string(got), want) {
 		t.Errorf("got %s", got)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/client"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
@@ -42,31 +43,24 @@ type page struct {
 	asset   any                    // of the last entity that has been given one
 }
 
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func openPage(t *testing.T) *page {
 	p := &page{t: t, script: filepath.Join(t.TempDir(), "game.lua"), schemas: map[any][]any{}, values: map[any]map[any]fields{}}
-	check(t, os.WriteFile(p.script, []byte(chestGame), 0o600))
+	testkit.NoError(t, os.WriteFile(p.script, []byte(chestGame), 0o600))
 	assets := filepath.Join(filepath.Dir(p.script), "assets")
-	check(t, os.CopyFS(assets, fstest.MapFS{
+	testkit.NoError(t, os.CopyFS(assets, fstest.MapFS{
 		"poor.json": {Data: []byte(`{"components": {"NetComponent": {}, "Chest": {"size": 1}}}`)},
 		"rich.json": {Data: []byte(`{"components": {"NetComponent": {}, "Chest": {"size": 1, "gold": 9}}}`)},
 	}))
 	game, err := tickwire.Load(filepath.Dir(p.script))
-	check(t, err)
+	testkit.NoError(t, err)
 	listener := transport.NewMemoryListener()
 	server, err := tickwire.NewServer(game, tickwire.ServerConfig{Listener: listener, Watch: true, Logger: slog.New(slog.DiscardHandler)})
-	check(t, err)
+	testkit.NoError(t, err)
 	stopped := make(chan error)
 	go func() { stopped <- server.Run(t.Context()) }()
-	t.Cleanup(func() { check(t, <-stopped) })
+	t.Cleanup(func() { testkit.NoError(t, <-stopped) })
 	p.client, err = client.Join(t.Context(), listener.Dial, "tickwire://memory/main", client.Config{})
-	check(t, err)
+	testkit.NoError(t, err)
 	t.Cleanup(p.client.Close)
 	return p
 }
@@ -122,7 +116,7 @@ func (p *page) awaitChests(want ...fields) {
 	}
 }
 
-func (p *page) send(command string) { check(p.t, p.client.Send(command, nil, nil)) }
+func (p *page) send(command string) { testkit.NoError(p.t, p.client.Send(command, nil, nil)) }
 
 func TestAPrivateFieldIsAbsentUnlessItIsSent(t *testing.T) {
 	p := openPage(t)
@@ -155,7 +149,7 @@ func TestAReloadGivesUnchangedObjectsTheirNewFields(t *testing.T) {
 	p := openPage(t)
 	p.awaitChests(fields{"size": 1.0, "gold": absent{}})
 	edited := strings.Replace(chestGame, `size = "int"`, `locked = "bool", size = "int"`, 1)
-	check(t, os.WriteFile(p.script, []byte(edited), 0o600))
+	testkit.NoError(t, os.WriteFile(p.script, []byte(edited), 0o600))
 	p.awaitChests(fields{"locked": false, "size": 1.0, "gold": absent{}})
 }
 

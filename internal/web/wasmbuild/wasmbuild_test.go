@@ -12,14 +12,8 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire/internal/buildinfo"
+	"github.com/tickwire/tickwire/internal/testkit"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 func save(t *testing.T, name, text string) {
 	t.Helper()
@@ -31,7 +25,7 @@ func save(t *testing.T, name, text string) {
 // useCache moves the user's cache folder, but not Go's, which would make every build a cold one.
 func useCache(t *testing.T, dir string) {
 	for _, name := range []string{"GOCACHE", "GOPATH", "GOENV"} {
-		t.Setenv(name, must(runGo(t.Context(), "", nil, "env", name)))
+		t.Setenv(name, testkit.Must(runGo(t.Context(), "", nil, "env", name)))
 	}
 	for _, name := range []string{"XDG_CACHE_HOME", "HOME", "LocalAppData"} {
 		t.Setenv(name, dir)
@@ -48,15 +42,15 @@ func TestABuildFollowsItsSourceWhateverTheCacheHolds(t *testing.T) {
 		return Build(t.Context(), source)
 	}
 	for _, word := range []string{"the first wording", "the second wording"} {
-		client := must(build(`println("` + word + `")`))
-		if !bytes.Contains(client.Wasm, []byte(word)) || !bytes.Equal(must(decompress(client.Gzipped)), client.Wasm) {
+		client := testkit.Must(build(`println("` + word + `")`))
+		if !bytes.Contains(client.Wasm, []byte(word)) || !bytes.Equal(testkit.Must(decompress(client.Gzipped)), client.Wasm) {
 			t.Errorf("the client, or its packed form, lacks %q", word)
 		}
 		if bytes.Contains(client.Wasm, []byte(source)) || !bytes.Contains(client.Support, []byte("globalThis.Go")) {
 			t.Error("the client has a path of this computer, or no wasm_exec.js")
 		}
 	}
-	if cached := must(filepath.Glob(filepath.Join(must(os.UserCacheDir()), "tickwire", "*", "client.wasm*"))); len(cached) != 2 {
+	if cached := testkit.Must(filepath.Glob(filepath.Join(testkit.Must(os.UserCacheDir()), "tickwire", "*", "client.wasm*"))); len(cached) != 2 {
 		t.Errorf("the cache holds %q", cached)
 	}
 	if _, err := build("missing()"); err == nil || !strings.Contains(err.Error(), "undefined: missing") {
@@ -86,14 +80,14 @@ func TestASourceThatFailsItsCheckIsRefused(t *testing.T) {
 
 // A release is built with -trimpath, so the probe does not know where its source was.
 func TestAReleaseHasItsClientAndFindsSourceByTheWorkingFolder(t *testing.T) {
-	root, elsewhere, game := must(filepath.Abs("../../..")), t.TempDir(), t.TempDir()
+	root, elsewhere, game := testkit.Must(filepath.Abs("../../..")), t.TempDir(), t.TempDir()
 	probe := filepath.Join(elsewhere, "a probe.exe")
 	client := &Client{Gzipped: compressCached([]byte("wasm"), filepath.Join(elsewhere, "packed")), Support: []byte("support")}
 	if err := Release(t.Context(), root, client, Target{Package: "./testdata/probe", Output: probe}); err != nil {
 		t.Fatal(err)
 	}
 	save(t, filepath.Join(game, "go.mod"), "module game\nrequire "+buildinfo.ModulePath+" v0.0.0\nreplace "+buildinfo.ModulePath+" => "+strconv.Quote(root)+"\n")
-	must(runGo(t.Context(), game, nil, "mod", "edit", "-go="+must(runGo(t.Context(), root, nil, "list", "-m", "-f", "{{.GoVersion}}"))))
+	testkit.Must(runGo(t.Context(), game, nil, "mod", "edit", "-go="+testkit.Must(runGo(t.Context(), root, nil, "list", "-m", "-f", "{{.GoVersion}}"))))
 	for name, c := range map[string]struct{ dir, path, want string }{
 		"in a clone":         {".", os.Getenv("PATH"), root + " <nil>"},
 		"in a game's module": {game, os.Getenv("PATH"), root + " <nil>"},
@@ -103,7 +97,7 @@ func TestAReleaseHasItsClientAndFindsSourceByTheWorkingFolder(t *testing.T) {
 		command := exec.CommandContext(t.Context(), probe)
 		command.Dir = c.dir
 		command.Env = append(command.Environ(), "PATH="+c.path)
-		if got := string(must(command.Output())); !strings.HasPrefix(got, "wasm support\n") || !strings.Contains(got, c.want) {
+		if got := string(testkit.Must(command.Output())); !strings.HasPrefix(got, "wasm support\n") || !strings.Contains(got, c.want) {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
 	}

@@ -2,9 +2,7 @@ package quic
 
 import (
 	"bytes"
-	"errors"
 	"net"
-	"strings"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -18,25 +16,6 @@ import (
 )
 
 func TestMain(m *testing.M) { testkit.RunWithoutLeaks(m) }
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func wantError(t *testing.T, got, want error, texts ...string) {
-	t.Helper()
-	if !errors.Is(got, want) {
-		t.Fatalf("got %v, want %v", got, want)
-	}
-	for _, text := range texts {
-		if !strings.Contains(got.Error(), text) {
-			t.Errorf("%q does not mention %q", got, text)
-		}
-	}
-}
 
 func readError(conn transport.Conn) error {
 	_, err := conn.ReadFrame(1 << 24)
@@ -59,7 +38,7 @@ func inBackground(call func() error) <-chan error {
 func urlOf(l *Listener) transport.URL { return transport.URL{Host: l.Addr().String(), Pin: l.Pin()} }
 
 func listenOnLoopback(t *testing.T, config Config) *Listener {
-	l := must(Listen("127.0.0.1:0", config))
+	l := testkit.Must(Listen("127.0.0.1:0", config))
 	t.Cleanup(func() { l.Close() })
 	return l
 }
@@ -67,7 +46,7 @@ func listenOnLoopback(t *testing.T, config Config) *Listener {
 // pair accepts the server's end of client.
 func pair(t *testing.T, l *Listener, client transport.Conn) (_, server transport.Conn) {
 	t.Cleanup(client.Abort)
-	server = must(l.Accept(t.Context()))
+	server = testkit.Must(l.Accept(t.Context()))
 	t.Cleanup(server.Abort)
 	return client, server
 }
@@ -83,7 +62,7 @@ type network struct {
 func simulate(t *testing.T, test func(*testing.T, *network)) {
 	synctest.Test(t, func(t *testing.T) {
 		n := new(network)
-		n.listener = must(ListenOn(n.socket(), Config{}))
+		n.listener = testkit.Must(ListenOn(n.socket(), Config{}))
 		defer n.listener.Close()
 		test(t, n)
 	})
@@ -106,7 +85,7 @@ func (n *network) dial(t *testing.T) (transport.Conn, error) {
 }
 
 func (n *network) connect(t *testing.T) (client, server transport.Conn) {
-	return pair(t, n.listener, must(n.dial(t)))
+	return pair(t, n.listener, testkit.Must(n.dial(t)))
 }
 
 // handshake connects without opening a stream.
@@ -114,5 +93,5 @@ func (n *network) handshake(t *testing.T) *quicgo.Conn {
 	endpoint := newEndpoint(n.socket())
 	t.Cleanup(func() { closeEndpoint(endpoint) })
 	config := dialer{url: urlOf(n.listener)}.clientTLS("server")
-	return must(endpoint.Dial(t.Context(), n.listener.Addr(), config, clientSettings()))
+	return testkit.Must(endpoint.Dial(t.Context(), n.listener.Addr(), config, clientSettings()))
 }

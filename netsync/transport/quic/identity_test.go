@@ -9,37 +9,38 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
 const day = 24 * time.Hour
 
 func chainAt(id *identity, now time.Time) []*x509.Certificate {
-	issued := must(id.certificate(now))
-	return []*x509.Certificate{issued.Leaf, must(x509.ParseCertificate(issued.Certificate[1]))}
+	issued := testkit.Must(id.certificate(now))
+	return []*x509.Certificate{issued.Leaf, testkit.Must(x509.ParseCertificate(issued.Certificate[1]))}
 }
 
 func TestAWrongOrMissingPinIsExplained(t *testing.T) {
 	url := urlOf(listenOnLoopback(t, Config{}))
-	url.Pin = must(newIdentity(nil)).pin
+	url.Pin = testkit.Must(newIdentity(nil)).pin
 	_, err := Dial(t.Context(), url)
-	wantError(t, err, transport.ErrUntrusted, "does not match the URL's pin")
+	testkit.ErrorIs(t, err, transport.ErrUntrusted, "does not match the URL's pin")
 	url.Pin = ""
 	_, err = Dial(t.Context(), url)
-	wantError(t, err, transport.ErrUntrusted, "#PIN")
+	testkit.ErrorIs(t, err, transport.ErrUntrusted, "#PIN")
 }
 
 func TestThePinnedKeyMustHaveSignedTheLeaf(t *testing.T) {
-	id := must(newIdentity(nil))
-	own, other := chainAt(id, time.Now()), chainAt(must(newIdentity(nil)), time.Now())
-	wantError(t, verifyPin(own, id.pin), nil)
+	id := testkit.Must(newIdentity(nil))
+	own, other := chainAt(id, time.Now()), chainAt(testkit.Must(newIdentity(nil)), time.Now())
+	testkit.ErrorIs(t, verifyPin(own, id.pin), nil)
 	for _, chain := range [][]*x509.Certificate{nil, other, {other[0], own[1]}, {other[0], other[1], own[1]}} {
-		wantError(t, verifyPin(chain, id.pin), errWrongPin)
+		testkit.ErrorIs(t, verifyPin(chain, id.pin), errWrongPin)
 	}
 }
 
 func TestLeavesRenewUnderOnePinWhateverTheClocks(t *testing.T) {
-	id := must(newIdentity(nil))
+	id := testkit.Must(newIdentity(nil))
 	start := time.Now()
 	for _, days := range []time.Duration{0, 4, 12, 13, 400, -9000} {
 		now := start.Add(days * day)
@@ -51,7 +52,7 @@ func TestLeavesRenewUnderOnePinWhateverTheClocks(t *testing.T) {
 		if !chainAt(id, now.Add(time.Hour))[0].Equal(leaf) {
 			t.Errorf("at %v the leaf was renewed within the hour", now)
 		}
-		wantError(t, verifyPin(chain, id.pin), nil)
+		testkit.ErrorIs(t, verifyPin(chain, id.pin), nil)
 	}
 }
 
@@ -66,26 +67,26 @@ func TestARunningServerRenewsItsLeaf(t *testing.T) {
 }
 
 func TestAnIdentityKeepsThePin(t *testing.T) {
-	config := Config{Identity: must(NewIdentity())}
+	config := Config{Identity: testkit.Must(NewIdentity())}
 	first, second := listenOnLoopback(t, config), listenOnLoopback(t, config)
 	if first.Pin() != second.Pin() || len(first.Pin()) != 26 {
 		t.Errorf("pins %q and %q", first.Pin(), second.Pin())
 	}
-	if other := listenOnLoopback(t, Config{Identity: must(NewIdentity())}); other.Pin() == first.Pin() {
+	if other := listenOnLoopback(t, Config{Identity: testkit.Must(NewIdentity())}); other.Pin() == first.Pin() {
 		t.Errorf("two identities have the pin %q", first.Pin())
 	}
 }
 
 // certificateFiles writes a certificate for localhost, and returns its authority.
 func certificateFiles(t *testing.T, issued time.Time) (Config, *x509.CertPool) {
-	id, dir := must(newIdentity(nil)), t.TempDir()
+	id, dir := testkit.Must(newIdentity(nil)), t.TempDir()
 	chain := chainAt(id, issued)
 	config := Config{CertFile: filepath.Join(dir, "cert.pem"), KeyFile: filepath.Join(dir, "key.pem")}
 	for path, block := range map[string]*pem.Block{
 		config.CertFile: {Type: "CERTIFICATE", Bytes: chain[0].Raw},
-		config.KeyFile:  {Type: "PRIVATE KEY", Bytes: must(x509.MarshalPKCS8PrivateKey(id.current.PrivateKey))},
+		config.KeyFile:  {Type: "PRIVATE KEY", Bytes: testkit.Must(x509.MarshalPKCS8PrivateKey(id.current.PrivateKey))},
 	} {
-		wantError(t, os.WriteFile(path, append([]byte("\uFEFF"), pem.EncodeToMemory(block)...), 0o600), nil)
+		testkit.ErrorIs(t, os.WriteFile(path, append([]byte("\uFEFF"), pem.EncodeToMemory(block)...), 0o600), nil)
 	}
 	roots := x509.NewCertPool()
 	roots.AddCert(chain[1])
@@ -100,12 +101,12 @@ func TestACertificateFromFilesIsVerifiedAsUsual(t *testing.T) {
 		t.Errorf("pin %q", url.Pin)
 	}
 	_, err := dialer{url: url, roots: roots}.dial(t.Context())
-	wantError(t, err, transport.ErrUntrusted, "127.0.0.1")
+	testkit.ErrorIs(t, err, transport.ErrUntrusted, "127.0.0.1")
 
 	url.Host = strings.Replace(url.Host, "127.0.0.1", "localhost", 1)
 	_, err = Dial(t.Context(), url)
-	wantError(t, err, transport.ErrUntrusted)
-	pair(t, l, must(dialer{url: url, roots: roots}.dial(t.Context())))
+	testkit.ErrorIs(t, err, transport.ErrUntrusted)
+	pair(t, l, testkit.Must(dialer{url: url, roots: roots}.dial(t.Context())))
 }
 
 func TestBadKeyFilesAreNamed(t *testing.T) {
@@ -117,7 +118,7 @@ func TestBadKeyFilesAreNamed(t *testing.T) {
 		"may have been switched":                          {CertFile: good.KeyFile, KeyFile: good.CertFile},
 		old.KeyFile + ": tls: private key does not match": {CertFile: good.CertFile, KeyFile: old.KeyFile},
 		old.CertFile + " expired on":                      old,
-		"not an ECDSA P-256 key":                          {Identity: must(os.ReadFile(good.CertFile))},
+		"not an ECDSA P-256 key":                          {Identity: testkit.Must(os.ReadFile(good.CertFile))},
 		"server identity: not":                            {Identity: []byte{}},
 	} {
 		if _, err := Listen("127.0.0.1:0", config); err == nil || !strings.Contains(err.Error(), want) {

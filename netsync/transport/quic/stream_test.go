@@ -9,20 +9,21 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
 func TestFramesCrossLoopbackBothWays(t *testing.T) {
 	l := listenOnLoopback(t, Config{})
 	_, port, _ := net.SplitHostPort(l.Addr().String())
-	client, server := pair(t, l, must(Dial(t.Context(), transport.URL{Host: "localhost:" + port, Pin: l.Pin()})))
+	client, server := pair(t, l, testkit.Must(Dial(t.Context(), transport.URL{Host: "localhost:" + port, Pin: l.Pin()})))
 	for _, frame := range [][]byte{{}, []byte("hi"), bytes.Repeat([]byte("tickwire!"), 200_000)} {
 		down := inBackground(func() error { return server.WriteFrame(frame) })
 		up := inBackground(func() error { return client.WriteFrame(frame) })
 		wantFrame(t, client, frame)
 		wantFrame(t, server, frame)
-		wantError(t, <-down, nil)
-		wantError(t, <-up, nil)
+		testkit.ErrorIs(t, <-down, nil)
+		testkit.ErrorIs(t, <-up, nil)
 	}
 }
 
@@ -31,19 +32,19 @@ func TestCloseWaitsForALateReaderThatIsStillWriting(t *testing.T) {
 		client, server := n.connect(t)
 		read := inBackground(func() error { return readError(server) })
 		synctest.Wait()
-		wantError(t, server.WriteFrame([]byte("bye")), nil)
+		testkit.ErrorIs(t, server.WriteFrame([]byte("bye")), nil)
 		first, second := inBackground(server.Close), inBackground(server.Close)
-		wantError(t, <-read, net.ErrClosed)
+		testkit.ErrorIs(t, <-read, net.ErrClosed)
 		n.listener.Close()
 
-		wantError(t, client.WriteFrame(make([]byte, 200_000)), nil)
+		testkit.ErrorIs(t, client.WriteFrame(make([]byte, 200_000)), nil)
 		time.Sleep(transport.CloseTimeout / 2)
 		wantFrame(t, client, []byte("bye"))
-		wantError(t, readError(client), io.EOF)
-		wantError(t, <-first, nil)
-		wantError(t, <-second, nil)
-		wantError(t, client.Close(), nil)
-		wantError(t, server.WriteFrame(nil), net.ErrClosed)
+		testkit.ErrorIs(t, readError(client), io.EOF)
+		testkit.ErrorIs(t, <-first, nil)
+		testkit.ErrorIs(t, <-second, nil)
+		testkit.ErrorIs(t, client.Close(), nil)
+		testkit.ErrorIs(t, server.WriteFrame(nil), net.ErrClosed)
 	})
 }
 
@@ -51,8 +52,8 @@ func TestBothEndsCanCloseAtOnce(t *testing.T) {
 	simulate(t, func(t *testing.T, n *network) {
 		client, server := n.connect(t)
 		closed := inBackground(client.Close)
-		wantError(t, server.Close(), nil)
-		wantError(t, <-closed, nil)
+		testkit.ErrorIs(t, server.Close(), nil)
+		testkit.ErrorIs(t, <-closed, nil)
 	})
 }
 
@@ -62,12 +63,12 @@ func TestCloseGivesUpOnAPeerThatDoesNotRead(t *testing.T) {
 		write := inBackground(func() error { return server.WriteFrame(make([]byte, 1<<20)) })
 		synctest.Wait()
 		start := time.Now()
-		wantError(t, server.Close(), os.ErrDeadlineExceeded)
+		testkit.ErrorIs(t, server.Close(), os.ErrDeadlineExceeded)
 		if waited := time.Since(start); waited != transport.CloseTimeout {
 			t.Errorf("waited %v", waited)
 		}
-		wantError(t, <-write, net.ErrClosed)
-		wantError(t, readError(client), transport.ErrAborted)
+		testkit.ErrorIs(t, <-write, net.ErrClosed)
+		testkit.ErrorIs(t, readError(client), transport.ErrAborted)
 	})
 }
 
@@ -78,9 +79,9 @@ func TestAbortUnblocksReaderAndWriter(t *testing.T) {
 		read := inBackground(func() error { return readError(client) })
 		time.Sleep(time.Minute)
 		client.Abort()
-		wantError(t, <-write, net.ErrClosed)
-		wantError(t, <-read, net.ErrClosed)
-		wantError(t, readError(server), transport.ErrAborted)
+		testkit.ErrorIs(t, <-write, net.ErrClosed)
+		testkit.ErrorIs(t, <-read, net.ErrClosed)
+		testkit.ErrorIs(t, readError(server), transport.ErrAborted)
 	})
 }
 
@@ -88,13 +89,13 @@ func TestAQuietPeerStaysAndADeadOneIsNoticed(t *testing.T) {
 	simulate(t, func(t *testing.T, n *network) {
 		client, server := n.connect(t)
 		time.Sleep(time.Minute)
-		wantError(t, client.WriteFrame([]byte("here")), nil)
+		testkit.ErrorIs(t, client.WriteFrame([]byte("here")), nil)
 		wantFrame(t, server, []byte("here"))
 
 		n.cut.Store(true)
 		start := time.Now()
-		wantError(t, readError(server), os.ErrDeadlineExceeded, "stopped answering")
-		wantError(t, readError(client), os.ErrDeadlineExceeded)
+		testkit.ErrorIs(t, readError(server), os.ErrDeadlineExceeded, "stopped answering")
+		testkit.ErrorIs(t, readError(client), os.ErrDeadlineExceeded)
 		if waited := time.Since(start); waited > 11*time.Second {
 			t.Errorf("noticed after %v", waited)
 		}

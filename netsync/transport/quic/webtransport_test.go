@@ -17,6 +17,7 @@ import (
 	quicgo "github.com/quic-go/quic-go"
 	"github.com/quic-go/webtransport-go"
 
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
@@ -24,7 +25,7 @@ import (
 func simulateBrowsers(t *testing.T, test func(*testing.T, *network)) {
 	synctest.Test(t, func(t *testing.T) {
 		n := new(network)
-		n.listener = must(ListenOn(n.socket(), Config{CheckBrowser: func(r *http.Request) error {
+		n.listener = testkit.Must(ListenOn(n.socket(), Config{CheckBrowser: func(r *http.Request) error {
 			if r.Header.Get("Origin") != "" {
 				return errors.New("foreign")
 			}
@@ -44,7 +45,7 @@ func (n *network) browser(t *testing.T) (*quicgo.Conn, error) {
 }
 
 func request(t *testing.T, conn *quicgo.Conn, path string, header http.Header) (status int, _ *webtransport.Session) {
-	client := must(new(webtransport.Transport).NewClientConn(conn))
+	client := testkit.Must(new(webtransport.Transport).NewClientConn(conn))
 	response, session, err := client.Dial(t.Context(), "https://server"+path, header) //nolint:bodyclose // its body is the session
 	if response == nil {
 		t.Fatal(err)
@@ -62,7 +63,7 @@ func TestBrowsersAreTakenOnlyOnRequest(t *testing.T) {
 
 func TestABrowserThatDoesNotComeToPlayIsDropped(t *testing.T) {
 	simulateBrowsers(t, func(t *testing.T, n *network) {
-		silent, lost, foreign, streamless := must(n.browser(t)), must(n.browser(t)), must(n.browser(t)), must(n.browser(t))
+		silent, lost, foreign, streamless := testkit.Must(n.browser(t)), testkit.Must(n.browser(t)), testkit.Must(n.browser(t)), testkit.Must(n.browser(t))
 		notFound, _ := request(t, lost, "/metrics", nil)
 		forbidden, _ := request(t, foreign, playPath, http.Header{"Origin": {"https://other.example"}})
 		ok, _ := request(t, streamless, playPath, nil)
@@ -72,7 +73,7 @@ func TestABrowserThatDoesNotComeToPlayIsDropped(t *testing.T) {
 		n.connect(t)
 		time.Sleep(openTimeout)
 		for _, conn := range []*quicgo.Conn{silent, lost, foreign, streamless} {
-			wantError(t, context.Cause(conn.Context()), &quicgo.ApplicationError{Remote: true, ErrorCode: codeRefused})
+			testkit.ErrorIs(t, context.Cause(conn.Context()), &quicgo.ApplicationError{Remote: true, ErrorCode: codeRefused})
 		}
 	})
 }
@@ -80,39 +81,39 @@ func TestABrowserThatDoesNotComeToPlayIsDropped(t *testing.T) {
 func TestBrowsersShareTheWaitingLimit(t *testing.T) {
 	simulateBrowsers(t, func(t *testing.T, n *network) {
 		n.listener.waiting.Add(maxWaiting - 1)
-		must(n.browser(t))
-		wantError(t, readError(must(n.dial(t))), transport.ErrAborted, "busy")
-		late := must(n.browser(t))
+		testkit.Must(n.browser(t))
+		testkit.ErrorIs(t, readError(testkit.Must(n.dial(t))), transport.ErrAborted, "busy")
+		late := testkit.Must(n.browser(t))
 		time.Sleep(time.Second)
-		wantError(t, context.Cause(late.Context()), &quicgo.ApplicationError{Remote: true, ErrorCode: codeRefused})
+		testkit.ErrorIs(t, context.Cause(late.Context()), &quicgo.ApplicationError{Remote: true, ErrorCode: codeRefused})
 	})
 }
 
 func TestABrowserGetsOneStreamAndIsMissedWhenItDies(t *testing.T) {
 	simulateBrowsers(t, func(t *testing.T, n *network) {
-		_, session := request(t, must(n.browser(t)), playPath, nil)
-		must(must(session.OpenStream()).Write([]byte{opener}))
-		server := must(n.listener.Accept(t.Context()))
+		_, session := request(t, testkit.Must(n.browser(t)), playPath, nil)
+		testkit.Must(testkit.Must(session.OpenStream()).Write([]byte{opener}))
+		server := testkit.Must(n.listener.Accept(t.Context()))
 		if _, err := session.OpenStream(); err == nil {
 			t.Error("a second stream was allowed")
 		}
 		n.cut.Store(true)
-		wantError(t, readError(server), os.ErrDeadlineExceeded, "stopped answering")
+		testkit.ErrorIs(t, readError(server), os.ErrDeadlineExceeded, "stopped answering")
 	})
 }
 
 func TestANativeClientThatUsesTheBrowsersStreamsIsDropped(t *testing.T) {
 	for _, open := range []func(*quicgo.Conn) io.Writer{
-		func(conn *quicgo.Conn) io.Writer { return must(conn.OpenStream()) },
-		func(conn *quicgo.Conn) io.Writer { return must(conn.OpenUniStream()) },
+		func(conn *quicgo.Conn) io.Writer { return testkit.Must(conn.OpenStream()) },
+		func(conn *quicgo.Conn) io.Writer { return testkit.Must(conn.OpenUniStream()) },
 	} {
 		simulateBrowsers(t, func(t *testing.T, n *network) {
 			conn := n.handshake(t)
-			must(must(conn.OpenStream()).Write([]byte{opener}))
-			must(n.listener.Accept(t.Context()))
-			must(open(conn).Write([]byte{opener}))
+			testkit.Must(testkit.Must(conn.OpenStream()).Write([]byte{opener}))
+			testkit.Must(n.listener.Accept(t.Context()))
+			testkit.Must(open(conn).Write([]byte{opener}))
 			time.Sleep(time.Second)
-			wantError(t, context.Cause(conn.Context()), &quicgo.ApplicationError{Remote: true, ErrorCode: codeAborted})
+			testkit.ErrorIs(t, context.Cause(conn.Context()), &quicgo.ApplicationError{Remote: true, ErrorCode: codeAborted})
 		})
 	}
 }
@@ -121,9 +122,9 @@ func TestHashesOutlastARenewal(t *testing.T) {
 	simulateBrowsers(t, func(t *testing.T, n *network) {
 		leaves := map[[sha256.Size]byte]bool{}
 		for _, wait := range []time.Duration{0, 5 * day, day, 5 * day, 5 * day, 4 * day} {
-			hashes := must(n.listener.CertificateHashes())
+			hashes := testkit.Must(n.listener.CertificateHashes())
 			time.Sleep(wait)
-			conn := must(n.browser(t))
+			conn := testkit.Must(n.browser(t))
 			hangUp(conn, codeDone)
 			leaf := conn.ConnectionState().TLS.PeerCertificates[0]
 			hash := sha256.Sum256(leaf.Raw)

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/scripting/internal/bind/uibind"
 	"github.com/tickwire/tickwire/scripting/ui"
 )
@@ -24,41 +25,41 @@ func TestEditsReachTheHostAndLeaveItsOldViewAlone(t *testing.T) {
 		assert(ok.texture == logo and ok.style.backgroundImage == logo and ok.style.left == "10%" and ok.style.color.b == 0.5)`
 	s.run(edits)
 	ok := s.find("ok")
-	equal(t, []any{ok.Text, ok.Visible, ok.Texture.Path, ok.Classes}, []any{"5", false, "images/logo.png", []string{"big"}})
-	equal(t, []any{ok.Style.Color, ok.Style.BorderRadius.BottomLeft, ok.Style.Display, ok.Style.TextAlign},
+	testkit.DeepEqual(t, []any{ok.Text, ok.Visible, ok.Texture.Path, ok.Classes}, []any{"5", false, "images/logo.png", []string{"big"}})
+	testkit.DeepEqual(t, []any{ok.Style.Color, ok.Style.BorderRadius.BottomLeft, ok.Style.Display, ok.Style.TextAlign},
 		[]any{ui.Color{R: 1, B: 0.5, A: 1}, px(4), ui.Keyword("none"), ui.BottomRight})
-	equal(t, before.Text, "OK")
+	testkit.DeepEqual(t, before.Text, "OK")
 
 	version := s.Version()
 	s.run(edits)
-	equal(t, s.Version(), version)
+	testkit.DeepEqual(t, s.Version(), version)
 	s.run(`ok.style.display = nil; assert(ok.style.display == "flex")`)
 }
 
 func TestWindowsAreAnchoredReplacedClosedAndOpened(t *testing.T) {
 	s := newScript(t, nil)
 	s.run(`old = UI:BuildFromUxmlAbsoluteCenter("ui/panel.uxml", "a", "Old")`)
-	equal(t, s.Windows()[0].Anchor, ui.MiddleCenter)
+	testkit.DeepEqual(t, s.Windows()[0].Anchor, ui.MiddleCenter)
 	s.run(`a = UI:BuildFromUxml("ui/panel.uxml", "a", "New", "TopRight", "24px", "10%"); UI:BuildFromUxmlAbsolute("ui/panel.uxml")`)
 	s.fails(`return old.name`, "deleted")
-	equal(t, s.Windows(), []ui.Window{
+	testkit.DeepEqual(t, s.Windows(), []ui.Window{
 		{Root: s.Windows()[0].Root, Interactive: true, Name: "a", Title: "New", Anchor: ui.TopRight, X: px(24), Y: ui.Length{Value: 10, Unit: ui.Percent}},
 		{Root: s.Windows()[1].Root, Overlay: true},
 	})
 	s.run(`UI:CloseWindow(UI:Q(a, "ok"))`)
-	equal(t, len(s.Windows()), 1)
+	testkit.DeepEqual(t, len(s.Windows()), 1)
 	s.run(`UI:OpenWindow(a)`)
-	equal(t, s.Windows()[1].Title, "New")
+	testkit.DeepEqual(t, s.Windows()[1].Title, "New")
 }
 
 func TestClicksReachTheNearestHandlersOfWhatIsOnShow(t *testing.T) {
 	s := withPanel(t)
 	icon := s.find("icon").ID
-	equal(t, s.Click(icon), false)
+	testkit.DeepEqual(t, s.Click(icon), false)
 	s.run(`heard = ""
 		box:OnClick(function() heard = heard .. "box" end)
 		for i = 1, 2 do ok:OnClick(function() heard = heard .. i end) end`)
-	equal(t, s.Click(icon), true)
+	testkit.DeepEqual(t, s.Click(icon), true)
 	s.run(`assert(heard == "12", heard)`)
 	for _, hide := range []string{`box.visible = false`, `box.visible = true; box.style.display = "none"`,
 		`box.style.display = nil; UI:CloseWindow(root)`, `UI:OpenWindow(root); ok:RemoveFromHierarchy()`, `UI:Delete(ok)`} {
@@ -73,15 +74,15 @@ func TestATextFieldTakesTextAndHoldsTheFocusWhileOnShow(t *testing.T) {
 	s := withPanel(t)
 	field, ok := s.find("field").ID, s.find("ok").ID
 	s.Click(field)
-	equal(t, []any{s.Focused(), s.SetValue(field, "Oak"), s.SetValue(ok, "Oak")}, []any{field, true, false})
+	testkit.DeepEqual(t, []any{s.Focused(), s.SetValue(field, "Oak"), s.SetValue(ok, "Oak")}, []any{field, true, false})
 	s.run(`assert(field.value == "Oak" and field.text == "Name")`)
 	s.SetValue(field, strings.Repeat("日", 6000))
 	s.run(`assert(#field.value == 16383)`)
 	s.Click(ok)
-	equal(t, s.Focused(), 0)
+	testkit.DeepEqual(t, s.Focused(), 0)
 	s.Focus(field)
 	s.run(`box.visible = false`)
-	equal(t, s.Focused(), 0)
+	testkit.DeepEqual(t, s.Focused(), 0)
 }
 
 func TestAListCanBeClearedAndRefilledForEver(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"unicode/utf16"
 
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/scripting/ui"
 )
 
@@ -19,8 +20,8 @@ func TestUXMLIsReadAsPeopleSaveIt(t *testing.T) {
 		s := newScript(t, files{"ui/a.uxml": saved})
 		s.run(`UI:BuildFromUxmlAbsolute("a.uxml")`)
 		hi := s.find("hi")
-		equal(t, []any{hi.Kind, hi.Text, hi.Classes}, []any{ui.Label, "Привет & <b>", []string{"a", "b"}})
-		equal(t, s.find("odd").Kind, ui.VisualElement)
+		testkit.DeepEqual(t, []any{hi.Kind, hi.Text, hi.Classes}, []any{ui.Label, "Привет & <b>", []string{"a", "b"}})
+		testkit.DeepEqual(t, s.find("odd").Kind, ui.VisualElement)
 	}
 }
 
@@ -58,11 +59,11 @@ func TestValuesAreTypedAndSomeAreInherited(t *testing.T) {
 	style := styled(t, `.x {color: #f00; font-size: 20px; -unity-text-align: middle-right; opacity: 0.5}
 		#it {height: 1px; width: 50%; margin: 1px 2px 3px; flex: 2; flex-direction: ROW;
 			background-color: rgba(0, 0, 255, 0.5); background-image: url("../../images/a.png")}`).find("it").Style
-	equal(t, []any{style.Color, style.FontSize, style.TextAlign, style.Opacity}, []any{ui.Color{R: 1, A: 1}, 20.0, ui.MiddleRight, 1.0})
-	equal(t, []ui.Length{style.Height, style.Width}, []ui.Length{px(7), {Value: 50, Unit: ui.Percent}})
-	equal(t, style.Margin, ui.Edges{Top: px(1), Right: px(2), Bottom: px(3), Left: px(2)})
-	equal(t, []any{style.FlexGrow, style.FlexDirection}, []any{2.0, ui.Keyword("row")})
-	equal(t, []any{style.BackgroundColor, style.BackgroundImage.Path}, []any{ui.Color{B: 1, A: 0.5}, "images/a.png"})
+	testkit.DeepEqual(t, []any{style.Color, style.FontSize, style.TextAlign, style.Opacity}, []any{ui.Color{R: 1, A: 1}, 20.0, ui.MiddleRight, 1.0})
+	testkit.DeepEqual(t, []ui.Length{style.Height, style.Width}, []ui.Length{px(7), {Value: 50, Unit: ui.Percent}})
+	testkit.DeepEqual(t, style.Margin, ui.Edges{Top: px(1), Right: px(2), Bottom: px(3), Left: px(2)})
+	testkit.DeepEqual(t, []any{style.FlexGrow, style.FlexDirection}, []any{2.0, ui.Keyword("row")})
+	testkit.DeepEqual(t, []any{style.BackgroundColor, style.BackgroundImage.Path}, []any{ui.Color{B: 1, A: 0.5}, "images/a.png"})
 }
 
 func TestFlexTakesItsBasisBeforeOrAfterItsNumbers(t *testing.T) {
@@ -73,7 +74,7 @@ func TestFlexTakesItsBasisBeforeOrAfterItsNumbers(t *testing.T) {
 	} {
 		t.Run(value, func(t *testing.T) {
 			style := styled(t, "#it {flex: "+value+"}").find("it").Style
-			equal(t, []any{style.FlexGrow, style.FlexShrink, style.FlexBasis}, want)
+			testkit.DeepEqual(t, []any{style.FlexGrow, style.FlexShrink, style.FlexBasis}, want)
 		})
 	}
 }

@@ -2,7 +2,6 @@ package uibind_test
 
 import (
 	"io/fs"
-	"reflect"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -96,13 +95,6 @@ func (s *script) find(name string) *ui.Element {
 		s.Fatalf("no element %q is on show", name)
 	}
 	return e
-}
-
-func equal[T any](t *testing.T, got, want T) {
-	t.Helper()
-	if !reflect.DeepEqual(got, want) {
-		t.Errorf("got %+v, want %+v", got, want)
-	}
 }
 
 func px(n float64) ui.Length { return ui.Length{Value: n, Unit: ui.Pixels} }
