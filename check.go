@@ -10,6 +10,7 @@ import (
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/faultlog"
+	"github.com/tickwire/tickwire/internal/gamefiles"
 	"github.com/tickwire/tickwire/internal/suggest"
 	"github.com/tickwire/tickwire/scripting/module"
 	"github.com/tickwire/tickwire/systems"
@@ -53,7 +54,7 @@ func Check(ctx context.Context, dir string) (Report, error) {
 // and lets the player leave. It checks the game's modules too. The error joins every
 // mistake that shows, except those that may only follow from an earlier one.
 func (g *Game) Check(ctx context.Context) (Report, error) {
-	if err := g.Settings.validate(); err != nil {
+	if err := gamefiles.Validate(g.Settings); err != nil {
 		return Report{Warnings: g.Warnings()}, err
 	}
 	report, err := g.check(ctx, true)

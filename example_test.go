@@ -1,8 +1,11 @@
 package tickwire_test
 
 import (
+	"context"
 	"fmt"
 	"log"
+	"log/slog"
+	"testing/fstest"
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/components"
@@ -153,4 +156,115 @@ func ExampleGame_Setup() {
 		}
 	}
 	// Output: from 55 to 60
+}
+
+func ExampleGame_Reload() {
+	script := &fstest.MapFile{Data: []byte(`World:OnStart(function() World:Spawn({ Health = {} }) end)`)}
+	game, err := tickwire.LoadFS(fstest.MapFS{"game.lua": script}, "example")
+	if err != nil {
+		log.Fatal(err)
+	}
+	room, err := game.NewRoom(tickwire.RoomConfig{Print: func(line string) { fmt.Println(line) }})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer room.Release()
+
+	script.Data = []byte(`World:OnLoad(function() print("still here: " .. World:Count("Health")) end)`)
+	next, err := game.Reread()
+	if err == nil {
+		err = next.Reload(room)
+	}
+	if err != nil {
+		fmt.Println("the old code runs on:", err)
+	}
+	// Output: still here: 1
+}
+
+func ExampleServe() {
+	// A real program ends its context with signal.NotifyContext.
+	ctx, stop := context.WithCancel(context.Background())
+	defer stop()
+
+	game := tickwire.New("countdown")
+	game.Setup(func(room *tickwire.Room) error {
+		return room.AddSystem(systems.Func("count", func(tick *systems.Tick) error {
+			if fmt.Println("tick", tick.Number); tick.Number == 2 {
+				stop()
+			}
+			return nil
+		}))
+	})
+	config := tickwire.ServerConfig{Listen: "127.0.0.1:0", Logger: slog.New(slog.DiscardHandler)}
+	if err := tickwire.Serve(ctx, game, config); err != nil {
+		log.Fatal(err)
+	}
+	// Output:
+	// tick 1
+	// tick 2
+}
+
+func ExampleServer_Send() {
+	ctx, stop := context.WithCancel(context.Background())
+	defer stop()
+
+	type Grant struct{ Gold int32 }
+	game := tickwire.New("bank")
+	game.Setup(func(room *tickwire.Room) error {
+		return systems.Define(room, systems.Command{Name: "grant"}, func(grant *Grant, _ ecs.Entity) error {
+			fmt.Println("granted", grant.Gold)
+			stop()
+			return nil
+		})
+	})
+	server, err := tickwire.NewServer(game, tickwire.ServerConfig{Listen: "127.0.0.1:0", Logger: slog.New(slog.DiscardHandler)})
+	if err != nil {
+		log.Fatal(err)
+	}
+	go func() {
+		err := server.Send(ctx, "main", "grant", ecs.Fields{"gold": 100}, 0)
+		if err != nil {
+			log.Fatal(err)
+		}
+	}()
+	if err := server.Run(ctx); err != nil {
+		log.Fatal(err)
+	}
+	// Output: granted 100
+}
+
+func Example_visibilityRule() {
+	game := tickwire.New("spies")
+	type Cloaked struct{}
+
+	game.Setup(func(room *tickwire.Room) error {
+		cloaked := ecs.NewMap[Cloaked](room.World())
+		room.AddVisibilityRule(cloaked.Component(), func(player, object ecs.Entity) bool {
+			return room.OwnerOf(object) == player
+		})
+		return nil
+	})
+
+	room, err := game.NewRoom(tickwire.RoomConfig{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer room.Release()
+	join := func() ecs.Entity {
+		player, err := room.Join(systems.Applicant{})
+		if err != nil {
+			log.Fatal(err)
+		}
+		return player
+	}
+	owner, rival := join(), join()
+	spy, err := room.World().Spawn(nil, components.NetComponent{}, components.Owner{Player: owner}, Cloaked{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	if err := room.Tick(); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(room.Sees(owner, spy), room.Sees(rival, spy))
+	// Output: true false
 }

@@ -6,7 +6,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/tickwire/tickwire/internal/gamefiles"
@@ -14,6 +16,16 @@ import (
 	"github.com/tickwire/tickwire/scripting"
 	"github.com/tickwire/tickwire/scripting/module"
 )
+
+// Settings mirrors game.json. [gamefiles.Settings] describes each field:
+//
+//	go doc github.com/tickwire/tickwire/internal/gamefiles.Settings
+type Settings = gamefiles.Settings
+
+// Limits holds the limits that a game may change. Zero means the default. [gamefiles.Limits] describes each field:
+//
+//	go doc github.com/tickwire/tickwire/internal/gamefiles.Limits
+type Limits = gamefiles.Limits
 
 // Game is what rooms are made from. Once its Settings and set-ups are in place, any
 // number of goroutines may make rooms from it.
@@ -39,12 +51,12 @@ type origin struct {
 	fsys     fs.FS
 	name     string
 	onDisk   bool // name is the folder's path
-	settings gamefiles.Settings
+	settings Settings
 }
 
 // New returns a game without scripts or asset files. Setup gives it its rules.
 func New(name string) *Game {
-	game := &Game{Settings: settingsFrom(gamefiles.DefaultSettings(name)), assets: new(assetfile.Assets), rooms: new(sync.Map)}
+	game := &Game{Settings: gamefiles.DefaultSettings(name), assets: new(assetfile.Assets), rooms: new(sync.Map)}
 	game.Settings.Name = name
 	return game
 }
@@ -108,7 +120,7 @@ func read(fsys fs.FS, name string) (*Game, *gamefiles.Folder, error) {
 		return nil, folder, errors.Join(readErr, err)
 	}
 	game := &Game{
-		Settings: settingsFrom(folder.Settings), program: program, assets: folder.Assets, modules: folder.Modules, warnings: folder.Warnings,
+		Settings: folder.Settings, program: program, assets: folder.Assets, modules: folder.Modules, warnings: folder.Warnings,
 		images: folder.Images, digest: folder.Digest, origin: &origin{fsys: fsys, name: name, settings: folder.Settings}, rooms: new(sync.Map),
 	}
 	return game, folder, readErr
@@ -136,4 +148,36 @@ func compile(folder *gamefiles.Folder) (*scripting.Program, error) {
 
 func sourceOf(script gamefiles.Script) scripting.Source {
 	return scripting.Source{Name: script.Name, Text: script.Source}
+}
+
+// alwaysHashed names the settings that are part of every game's hash. Any other setting is
+// part of it only where a game sets it, so a build with more settings gives the same hash.
+// Recordings and a cluster's nodes compare hashes across builds, so this list never changes.
+var alwaysHashed = []string{
+	"Name", "TickRate", "MaxPlayers", "Visibility", "ReconnectSeconds", "KeepPlayers", "Uploads", "Plane", "Limits",
+	"Entities", "CommandBytes", "CommandsPerSecond", "CommandBurst", "CommandBytesPerSecond",
+	"WaitingCommands", "WaitingEvents", "Instructions", "MemoryMiB",
+}
+
+// Hash identifies the game's scripts, assets and Settings, wherever its folder is and
+// whichever build of Tickwire runs it. Its name, modules, images and Go code do not count.
+func (g *Game) Hash() string {
+	settings := g.Settings
+	settings.Name = "" // by default the folder's, and no rule reads it
+	return g.digest.Hash(namedValues(reflect.ValueOf(settings)))
+}
+
+// namedValues writes settings as in "{TickRate:30 Limits:{Entities:5}}".
+func namedValues(settings reflect.Value) string {
+	var pairs []string
+	for field, value := range settings.Fields() {
+		switch {
+		case value.IsZero() && !slices.Contains(alwaysHashed, field.Name):
+		case value.Kind() == reflect.Struct:
+			pairs = append(pairs, field.Name+":"+namedValues(value))
+		default:
+			pairs = append(pairs, fmt.Sprintf("%s:%v", field.Name, value))
+		}
+	}
+	return "{" + strings.Join(pairs, " ") + "}"
 }

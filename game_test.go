@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -137,5 +139,132 @@ func TestRoomsOfOneGameShareNoLuaState(t *testing.T) {
 func TestLoadOfAMissingFolderSaysSo(t *testing.T) {
 	if _, err := tickwire.Load(filepath.Join(t.TempDir(), "none")); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestHashCoversScriptsAssetsAndSettingsAlone(t *testing.T) {
+	type texts = map[string]string
+	load := func(name string, changes texts) *tickwire.Game {
+		all := texts{"game.lua": "local a\n", "scripts/ai.lua": "", "assets/rock.json": "{}"}
+		maps.Copy(all, changes)
+		fsys := fstest.MapFS{}
+		for path, text := range all {
+			fsys[path] = &fstest.MapFile{Data: []byte(text)}
+		}
+		game, err := tickwire.LoadFS(fsys, name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return game
+	}
+	hash := load("here", nil).Hash()
+	for _, c := range []struct {
+		changes texts
+		counts  bool
+	}{
+		{nil, false},
+		{texts{"game.lua": "\uFEFFlocal a\r\n"}, false},
+		{texts{"game.json": `{"tickRate": 30}`}, false},
+		{texts{"images/a.png": "x", "modules/m/module.json": `{"Name": "m"}`, "modules/m/scripts/main.lua": ""}, false},
+		{texts{"game.lua": "local b\n"}, true},
+		{texts{"scripts/ai.lua": "return 1"}, true},
+		{texts{"scripts/other.lua": ""}, true},
+		{texts{"assets/rock.json": `{"store": "map"}`}, true},
+		{texts{"mods/a/assets/rock.json": "{}"}, true},
+		{texts{"game.json": `{"limits": {"entities": 5}}`}, true},
+	} {
+		if differs := load("else/where", c.changes).Hash() != hash; differs != c.counts {
+			t.Errorf("%q: the hash differs: %v", c.changes, differs)
+		}
+	}
+}
+
+// Recordings hold a game's hash, and the nodes of a cluster compare it, so it is the same in every build.
+func TestHashIsPinned(t *testing.T) {
+	for settings, want := range map[string]string{
+		`{}`: "795a4d9418a2852e36439ce2c46b712140fe6d6481f4559299086fe8bf1b3734",
+		`{"tickRate": 20, "maxPlayers": 8, "visibility": "sight", "reconnectSeconds": 2500000.5, "keepPlayers": true,
+		  "uploads": "off", "plane": "xz", "limits": {"entities": 1, "commandBytes": 2, "commandsPerSecond": 3, "commandBurst": 4,
+		  "commandBytesPerSecond": 5, "waitingCommands": 6, "waitingEvents": 7, "instructions": 8, "memoryMiB": 9}}`: "4d29b4c69798b7dc5015ff5599045c5793134ffd1ef23845dba67bf9b7a1917a",
+	} {
+		game, err := tickwire.LoadFS(fstest.MapFS{
+			"game.json": {Data: []byte(settings)}, "game.lua": {Data: []byte("local a\n")}, "assets/rock.json": {Data: []byte("{}")},
+		}, "pinned")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := game.Hash(); got != want {
+			t.Errorf("with %s the hash is %s, want %s", settings, got, want)
+		}
+	}
+}
+
+func TestEverySettingButTheNameCountsInTheHash(t *testing.T) {
+	game := tickwire.New("any")
+	var change func(settings reflect.Value)
+	change = func(settings reflect.Value) {
+		for field, value := range settings.Fields() {
+			before := game.Hash()
+			switch value.Kind() {
+			case reflect.Struct:
+				change(value)
+			case reflect.String:
+				value.SetString("other")
+			case reflect.Bool:
+				value.SetBool(true)
+			default:
+				value.Set(reflect.ValueOf(77).Convert(field.Type))
+			}
+			if counts := game.Hash() != before; counts != (field.Name != "Name") {
+				t.Errorf("%s counts in the hash: %v", field.Name, counts)
+			}
+		}
+	}
+	change(reflect.ValueOf(&game.Settings).Elem())
+}
+
+func TestCheckOfALoadedGameCoversItsModules(t *testing.T) {
+	game, err := tickwire.LoadFS(fstest.MapFS{
+		"game.lua":                       {},
+		"modules/bad/module.json":        {Data: []byte(`{"Name": "Bad", "IsReflex": true}`)},
+		"modules/bad/scripts/main.lua":   {Data: []byte(`Sounds:GetSound("hit.wav") require("absent")`)},
+		"modules/bad/scripts/server.lua": {Data: []byte(`require("main")`)},
+	}, "game")
+	if err != nil {
+		t.Fatal(err)
+	}
+	report, err := game.Check(t.Context())
+	for _, want := range []string{`module "Bad": scripts/main.lua:1: require`, `module "Bad": scripts/server.lua:1: require`} {
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want a mistake with %q", err, want)
+		}
+	}
+	warned := slices.ContainsFunc(report.Warnings, func(w string) bool { return strings.HasPrefix(w, `module "Bad": scripts/main.lua:1: GetSound`) })
+	if !warned || report.Modules != 1 {
+		t.Errorf("got %+v, want one module and a warning about its sound", report)
+	}
+}
+
+func TestCheckListsTheAssetNamesThatAreWithheld(t *testing.T) {
+	file := func(text string) *fstest.MapFile { return &fstest.MapFile{Data: []byte(text)} }
+	game, err := tickwire.LoadFS(fstest.MapFS{
+		"game.lua":          file(`World:Component("Card", { rank = { type = "string", send = "owner" }, odds = { type = "int", send = "never" } })`),
+		"assets/card.json":  file(`{"public": true, "components": {"NetComponent": {}, "Card": {}}}`),
+		"assets/ace.json":   file(`{"extends": "card", "components": {"Card": {"rank": "ace"}}}`),
+		"assets/joker.json": file(`{"extends": "card", "public": true, "components": {"Card": {"rank": "joker"}}}`),
+		"assets/fair.json":  file(`{"public": true, "store": "dice", "components": {"Card": {}}}`),
+		"assets/fixed.json": file(`{"store": "dice", "components": {"Card": {"odds": 6}}}`),
+		// A mod's file that builds on an asset keeps its base, and whether it is public.
+		"mods/m/assets/ace.json":   file(`{"extends": "ace"}`),
+		"mods/m/assets/joker.json": file(`{"extends": "joker"}`),
+	}, "game")
+	if err != nil {
+		t.Fatal(err)
+	}
+	report, err := game.Check(t.Context())
+	const why = `, since its own would give away hidden fields; "public": true keeps it`
+	want := []string{`asset "ace" has the name "card" for all but its owner` + why, `asset "fixed" has no name for every player` + why}
+	if err != nil || !slices.Equal(report.Notes, want) {
+		t.Errorf("got %q and %v, want %q", report.Notes, err, want)
 	}
 }

@@ -5,12 +5,13 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tickwire/tickwire/internal/server"
 	"github.com/tickwire/tickwire/scripting"
 )
 
 // ErrNoFolder is the cause when a game cannot be reread because it comes from New,
 // or cannot be watched because it does not come from Load.
-var ErrNoFolder = errors.New("the game has no folder")
+var ErrNoFolder = server.ErrNoFolder
 
 // Reread reads and compiles the game's files again, and returns the game that they
 // make now, with the Settings and set-ups of g. If game.json has changed, one of its
@@ -40,7 +41,7 @@ func (g *Game) Reload(room *Room) error {
 	if err != nil {
 		return err
 	}
-	return r.apply()
+	return r.Apply()
 }
 
 // A reload is new code that is ready to enter a room.
@@ -88,14 +89,14 @@ func (r *reload) print(line string) {
 	}
 }
 
-// apply runs between two ticks.
-func (r *reload) apply() error {
+// Apply swaps the new code in. It runs between two ticks.
+func (r *reload) Apply() error {
 	if err := r.check(); err != nil {
-		r.discard()
+		r.Discard()
 		return err
 	}
 	if err := r.swap(); err != nil {
-		r.discard()
+		r.Discard()
 		return fmt.Errorf("the room is only partly reloaded, and needs a restart: %w", err)
 	}
 	r.applied, r.trial = true, nil // the scripts keep r for its print
@@ -142,7 +143,8 @@ func (r *reload) swap() error {
 	return nil
 }
 
-func (r *reload) discard() {
+// Discard frees code that will not be applied.
+func (r *reload) Discard() {
 	if r.scripts != nil {
 		r.scripts.Close()
 	}

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"log/slog"
 	"runtime/debug"
 	"sync/atomic"
-	"time"
 
 	"github.com/tickwire/tickwire/internal/faultlog"
+	"github.com/tickwire/tickwire/internal/gamefiles"
 	"github.com/tickwire/tickwire/internal/gamefiles/assetfile"
+	"github.com/tickwire/tickwire/internal/server/rooms"
 	"github.com/tickwire/tickwire/scripting"
 	"github.com/tickwire/tickwire/systems"
 )
@@ -18,27 +18,16 @@ import (
 // Room is one running world with its players.
 type Room = systems.Room
 
-// RoomConfig holds what differs between the rooms of one game. The zero value works.
-type RoomConfig struct {
-	Name   string            // default "main"
-	Listed bool              // it starts as after Room.SetListed(true), which "main" always does
-	Seed   uint64            // of math.random and Room.Rand
-	Logger *slog.Logger      // gets the faults of rules; default none
-	Clock  func() time.Time  // of Time.Unix; default a fixed date plus the room's time
-	Print  func(line string) // gets what scripts print
-
-	// State, if set, is what Room.AppendState gave. The room carries on from there,
-	// unless the game has changed so that some of it would be lost. That is an error that wraps
-	// systems.ErrWouldLose, or with AllowDataLoss is logged.
-	State         []byte
-	AllowDataLoss bool
-	OnDataLoss    func(loss error) // hears of each loss that AllowDataLoss lets happen
-}
+// RoomConfig holds what differs between the rooms of one game, such as the name, the seed and a
+// state to restore. The zero value works. [rooms.RoomConfig] describes each field:
+//
+//	go doc github.com/tickwire/tickwire/internal/server/rooms.RoomConfig
+type RoomConfig = rooms.RoomConfig
 
 // NewRoom returns a room that has started and is ready for its first Tick. Call
 // its Release after the last.
 func (g *Game) NewRoom(config RoomConfig) (*Room, error) {
-	if err := g.Settings.validate(); err != nil {
+	if err := gamefiles.Validate(g.Settings); err != nil {
 		return nil, err
 	}
 	room := systems.NewRoom(g.roomConfig(config))

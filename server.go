@@ -1,131 +1,118 @@
 package tickwire
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"sync"
-	"time"
+	"net/http"
 
-	"github.com/tickwire/tickwire/internal/server/metrics"
-	"github.com/tickwire/tickwire/internal/server/origins"
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/gamefiles"
+	"github.com/tickwire/tickwire/internal/server"
 	"github.com/tickwire/tickwire/internal/server/rooms"
-	"github.com/tickwire/tickwire/netsync/transport/websocket"
-	"github.com/tickwire/tickwire/scripting/backend"
+	"github.com/tickwire/tickwire/internal/server/serverconfig"
+	"github.com/tickwire/tickwire/scripting/module"
 )
 
-// closeWithin is how long a server whose rooms have ended waits for its connections, its
-// sign-in hooks and a reload.
-const closeWithin = 4 * time.Second
+// ServerConfig holds a server's settings: its address and certificate, where rooms are saved, the
+// sign-in and the limits. The zero value works. [serverconfig.Config] describes each field:
+//
+//	go doc github.com/tickwire/tickwire/internal/server/serverconfig.Config
+type ServerConfig = serverconfig.Config
+
+// ClusterConfig makes a server one node of several, which share their rooms, their saves and
+// their identity through NATS JetStream. [serverconfig.Cluster] describes each field:
+//
+//	go doc github.com/tickwire/tickwire/internal/server/serverconfig.Cluster
+type ClusterConfig = serverconfig.Cluster
+
+// RoomInfo describes a running room, as its last tick left it.
+type RoomInfo struct {
+	Name       string
+	Players    int // who have a seat, connected or not
+	MaxPlayers int
+	Open       bool // a new player could join
+	Listed     bool // strangers may find the room
+	Tick       uint64
+	Paused     bool // by the inspector
+}
+
+// ErrNoRoom is the cause when Server.Send finds no room with the given name.
+var ErrNoRoom = rooms.ErrNoRoom
 
 // Server hosts a game's rooms for clients.
-type Server struct {
-	game       *Game // as it was at the start
-	config     ServerConfig
-	ownsSecret bool // the admin token is the server's own, so the operator has to be told
-
-	sockets
-	browsers
-	admission
-	storage
-
-	rooms      *rooms.Set
-	roomsEnded context.Context // ends once Run has stopped the rooms, or given up on them
-	modules    *backend.Pool
-	metrics    *metrics.Server
-	watcher    *watcher // nil without Watch
-}
+type Server struct{ server *server.Server }
 
 // Serve runs a game until ctx ends, and logs its join URL.
 func Serve(ctx context.Context, game *Game, config ServerConfig) error {
-	server, err := NewServer(game, config)
+	s, err := NewServer(game, config)
 	if err != nil {
 		return err
 	}
-	return server.Run(ctx)
+	return s.Run(ctx)
 }
 
 // NewServer starts the room "main" and listens. Clients are let in once Run is
 // called, which also frees everything at its end.
 func NewServer(game *Game, config ServerConfig) (*Server, error) {
-	s := &Server{game: game, config: config.withDefaults(), ownsSecret: config.AdminToken == ""}
-	s.players, s.webSockets = config.Listener, websocket.NewListener()
-	if err := s.open(); err != nil {
-		s.watcher.close()
-		s.close()
-		return nil, errors.Join(err, s.closeStore())
-	}
-	return s, nil
-}
-
-func (s *Server) open() error {
-	c := s.config
-	if err := cmp.Or(c.validate(s.game), c.validateCluster()); err != nil {
-		return err
-	}
-	identity, err := s.openStore()
+	s, err := server.New(servedGame{game}, config)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if s.origins, err = origins.New(c.Origins, s.nodeAddresses); err != nil {
-		return err
-	}
-	if s.sockets, err = listen(c, identity, s.origins); err != nil {
-		return err
-	}
-	if err := s.enterCluster(); err != nil {
-		return err
-	}
-	s.admission = newAdmission(c)
-	s.modules = backend.NewPool(c.ModuleMemoryMiB)
-	s.metrics = metrics.New(s.gate.Open, s.modules)
-	if c.Watch {
-		s.watcher = newWatcher(s.game, c.Logger) // first, so that a save during OnStart counts
-	}
-	s.openPages()
-	return s.startRooms()
+	return &Server{s}, nil
 }
 
-// Run serves until ctx ends. Then it saves the rooms, tells the clients, and waits for
-// their connections to close. It returns nil unless a last save has failed, or the game's
-// Go code has stalled. Then that goroutine is left behind, and the program should exit.
-func (s *Server) Run(ctx context.Context) error {
-	s.announce()
-	ctx, stop := context.WithCancel(ctx)
-	var running sync.WaitGroup
-	var roomErr error
-	roomsEnded, endRooms := context.WithCancel(context.Background())
-	s.roomsEnded = roomsEnded
-	go func() {
-		defer endRooms()
-		roomErr = s.rooms.Run(ctx)
-	}()
-	running.Go(func() { s.serveRoutes(ctx) })
-	if s.watcher != nil {
-		running.Go(func() { s.watcher.run(ctx, s.reload) })
+// Run serves until ctx ends. Then it saves the rooms, tells the clients, and waits for their
+// connections to close. It returns nil unless a last save has failed, or the game's Go code
+// has stalled. A stalled goroutine is left behind, so the program should then exit.
+func (s *Server) Run(ctx context.Context) error { return s.server.Run(ctx) }
+
+// URL returns the join URL. If the server listens on every address, the URL has the
+// loopback address; other computers put the server's name in its place.
+func (s *Server) URL() string { return s.server.Listeners.JoinURL() }
+
+// PageURL returns the link to the game's page for browsers, with the same host as URL.
+// It is empty if the server was given a Listener: the page is then wherever Handler is served.
+func (s *Server) PageURL() string { return s.server.Listeners.PageURL() }
+
+// Handler returns the routes: the pages, /healthz and /rooms, and with the admin token /metrics,
+// /debug/pprof/ and /inspector/api/. Run serves the routes itself, unless the server was given a Listener.
+func (s *Server) Handler() http.Handler { return s.server.Handler() }
+
+// ReloadCertificate reads CertFile and KeyFile again, for new connections. Open connections carry
+// on. After an error the old certificate stays in force. A server without those files does nothing.
+func (s *Server) ReloadCertificate() error { return s.server.ReloadCertificate() }
+
+// Rooms returns the running rooms, sorted by name, whether or not they are listed.
+func (s *Server) Rooms() (list []RoomInfo) {
+	for _, info := range s.server.Rooms.List() {
+		list = append(list, RoomInfo(info))
 	}
-	running.Go(func() { _ = s.accept(ctx, s.webSockets.Accept, &running) }) // it fails only once ctx has ended
-	acceptErr := s.accept(ctx, s.players.Accept, &running)
-	stop()
-	s.players.Close()
-	s.webSockets.Close()
-	s.pages.Close()
-	<-roomsEnded.Done()
-	stalled := waitWithin(&running, closeWithin)
-	s.config.Logger.Info("stopped")
-	return errors.Join(roomErr, acceptErr, stalled, s.closeStore())
+	return list
 }
 
-func waitWithin(running *sync.WaitGroup, limit time.Duration) error {
-	done := make(chan struct{})
-	go func() {
-		running.Wait()
-		close(done)
-	}()
-	select {
-	case <-done:
-		return nil
-	case <-time.After(limit):
-		return errors.New("a sign-in hook, a reload or a connection has stalled, and is left behind")
+// Send is Room.Send for one of the server's rooms, and is safe on any goroutine. It restores a room
+// that has stopped, for which ctx bounds the wait, but it creates no new room. In a cluster, if
+// another node runs the room, the error names that node.
+func (s *Server) Send(ctx context.Context, room, command string, params ecs.Fields, delay float64) error {
+	return s.server.Rooms.Send(ctx, room, command, params, delay)
+}
+
+// servedGame makes a Game a server.Game, without adding to the methods that users see.
+type servedGame struct{ *Game }
+
+func (g servedGame) Settings() Settings        { return g.Game.Settings }
+func (g servedGame) Modules() []*module.Module { return g.modules }
+func (g servedGame) Images() gamefiles.Images  { return g.images }
+
+func (g servedGame) PrepareReload(room *Room) (rooms.Reload, error) { return g.prepareReload(room) }
+
+func (g servedGame) Dir() string {
+	if g.origin == nil || !g.origin.onDisk {
+		return ""
 	}
+	return g.origin.name
+}
+
+func (g servedGame) Reread() (server.Game, error) {
+	next, err := g.Game.Reread()
+	return servedGame{next}, err
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/client"
-	"github.com/tickwire/tickwire/internal/server/defaults"
+	"github.com/tickwire/tickwire/internal/server/serverconfig"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/systems"
 )
@@ -22,7 +22,7 @@ define("roll", {}, function() World:First("Counter").Counter.n = math.random(2e9
 `
 
 // emptyFor is a little more than it takes an empty room to stop.
-const emptyFor = defaults.EmptyRoomTimeout + time.Second
+const emptyFor = serverconfig.DefaultEmptyRoomTimeout + time.Second
 
 var guest client.Config
 

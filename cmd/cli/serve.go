@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tickwire/tickwire"
-	"github.com/tickwire/tickwire/internal/server/defaults"
 	"github.com/tickwire/tickwire/internal/server/origins"
+	"github.com/tickwire/tickwire/internal/server/serverconfig"
 )
 
 // Secrets come from the environment or a file, since other users can read a command line.
@@ -72,12 +72,12 @@ func (a *app) serveCommand() *cobra.Command {
 }
 
 func (f *serveFlags) declare(flags *pflag.FlagSet) {
-	flags.StringVar(&f.Listen, "listen", defaults.Listen, "listen on `ADDR`; port 0 picks a free one")
+	flags.StringVar(&f.Listen, "listen", serverconfig.DefaultListen, "listen on `ADDR`; port 0 picks a free one")
 	flags.Uint64Var(&f.seed, "seed", 0, "seed each room from `N` and its name, instead of secretly")
 	flags.BoolVar(&f.Watch, "watch", false, "reload scripts and assets when they are saved")
 	flags.StringVar(&f.Data, "data", "", "save the rooms and the server's identity in `DIR`, or none (default "+dataRoot+"/NAME if the game keeps players)")
 	flags.StringVar(&f.RenamedFrom, "renamed-from", "", "take over the saves that have the game's former `NAME`")
-	flags.IntVar(&f.DataQuotaMiB, "data-quota", defaults.DataQuotaMiB, "refuse new rooms once stopped rooms' saves fill `MiB`")
+	flags.IntVar(&f.DataQuotaMiB, "data-quota", serverconfig.DefaultDataQuotaMiB, "refuse new rooms once stopped rooms' saves fill `MiB`")
 	flags.BoolVar(&f.AllowDataLoss, "allow-data-loss", false, "restore saves even if the game has no place for some of their data")
 	flags.StringVar(&f.Record, "record", "", "record each room in `DIR`, for replay")
 	flags.StringVar(&f.CertFile, "cert", "", "use the PEM certificate in `FILE` instead of a self-signed one")
@@ -88,14 +88,14 @@ func (f *serveFlags) declare(flags *pflag.FlagSet) {
 
 	f.jwt.declare(flags)
 
-	flags.IntVar(&f.MaxRooms, "max-rooms", defaults.MaxRooms, "run at most `N` rooms")
-	flags.IntVar(&f.MaxNewRoomsPerSecond, "max-new-rooms-per-second", defaults.MaxNewRoomsPerSecond, "start at most `N` rooms a second")
-	flags.DurationVar(&f.EmptyRoomTimeout, "empty-room-timeout", defaults.EmptyRoomTimeout, "stop a room that has stood empty for `D`")
-	flags.IntVar(&f.MaxConnections, "max-connections", defaults.MaxConnections, "keep at most `N` connections")
-	flags.IntVar(&f.MaxConnectionsPerAddress, "max-connections-per-address", defaults.MaxConnectionsPerAddress, "keep at most `N` from one address")
-	flags.IntVar(&f.MaxConnectsPerSecond, "max-connects-per-second", defaults.MaxConnectsPerSecond, "take at most `N` new connections a second")
-	flags.DurationVar(&f.HandshakeTimeout, "handshake-timeout", defaults.HandshakeTimeout, "give a client `D` to say hello and sign in")
-	flags.IntVar(&f.ModuleMemoryMiB, "module-memory", defaults.ModuleMemoryMiB, "let all players' server.lua keep at most `MiB`")
+	flags.IntVar(&f.MaxRooms, "max-rooms", serverconfig.DefaultMaxRooms, "run at most `N` rooms")
+	flags.IntVar(&f.MaxNewRoomsPerSecond, "max-new-rooms-per-second", serverconfig.DefaultMaxNewRoomsPerSecond, "start at most `N` rooms a second")
+	flags.DurationVar(&f.EmptyRoomTimeout, "empty-room-timeout", serverconfig.DefaultEmptyRoomTimeout, "stop a room that has stood empty for `D`")
+	flags.IntVar(&f.MaxConnections, "max-connections", serverconfig.DefaultMaxConnections, "keep at most `N` connections")
+	flags.IntVar(&f.MaxConnectionsPerAddress, "max-connections-per-address", serverconfig.DefaultMaxConnectionsPerAddress, "keep at most `N` from one address")
+	flags.IntVar(&f.MaxConnectsPerSecond, "max-connects-per-second", serverconfig.DefaultMaxConnectsPerSecond, "take at most `N` new connections a second")
+	flags.DurationVar(&f.HandshakeTimeout, "handshake-timeout", serverconfig.DefaultHandshakeTimeout, "give a client `D` to say hello and sign in")
+	flags.IntVar(&f.ModuleMemoryMiB, "module-memory", serverconfig.DefaultModuleMemoryMiB, "let all players' server.lua keep at most `MiB`")
 
 	flags.TextVar(&f.logLevel, "log-level", slog.LevelInfo, "log from `LEVEL` up: debug, info, warn or error")
 	flags.BoolVar(&f.logJSON, "log-json", false, "log a JSON object a line, scripts' print included")

@@ -1,6 +1,7 @@
 package apicheck
 
 import (
+	"cmp"
 	"fmt"
 	"go/types"
 	"regexp"
@@ -16,16 +17,36 @@ type description struct {
 	pkg   *types.Package
 	lines []string
 	leaks []string // the lines that name an unexported or internal type
+	// aliases gives the public name of each internal type that the package has an alias for.
+	aliases map[string]string
 }
 
 func describe(pkg *types.Package) *description {
 	d := &description{pkg: pkg}
+	aliases := map[string]string{}
+	for _, name := range pkg.Scope().Names() {
+		if target := internalTarget(pkg.Scope().Lookup(name)); target != nil {
+			aliases[d.text(target)] = pkg.Name() + "." + name
+		}
+	}
+	d.aliases = aliases
 	for _, name := range pkg.Scope().Names() {
 		if object := pkg.Scope().Lookup(name); object.Exported() {
 			d.object(object)
 		}
 	}
 	return d
+}
+
+// internalTarget returns the internal type that an exported alias stands for, or nil for any other
+// object. Users know such a type only by the alias, so it is described as if the alias declared it.
+func internalTarget(object types.Object) *types.Named {
+	if name, is := object.(*types.TypeName); is && name.Exported() && name.IsAlias() {
+		if target, is := types.Unalias(name.Type()).(*types.Named); is && target.Obj().Pkg() != nil && isInternal(target.Obj().Pkg().Path()) {
+			return target
+		}
+	}
+	return nil
 }
 
 func (d *description) object(object types.Object) {
@@ -42,16 +63,18 @@ func (d *description) object(object types.Object) {
 	case *types.Func:
 		d.add("%s func%s%s", name, d.typeParams(o.Signature().TypeParams()), d.signature(o.Signature()))
 	case *types.TypeName:
-		if o.IsAlias() {
+		if target := internalTarget(o); target != nil {
+			d.named(name, target)
+		} else if o.IsAlias() {
 			d.add("%s type = %s", name, d.text(types.Unalias(o.Type())))
 		} else {
-			d.named(o.Type().(*types.Named))
+			d.named(name, o.Type().(*types.Named))
 		}
 	}
 }
 
-func (d *description) named(t *types.Named) {
-	name, params := t.Obj().Name(), d.typeParams(t.TypeParams())
+func (d *description) named(name string, t *types.Named) {
+	params := d.typeParams(t.TypeParams())
 	switch u := t.Underlying().(type) {
 	case *types.Interface:
 		var methods []string
@@ -67,7 +90,7 @@ func (d *description) named(t *types.Named) {
 	default:
 		d.add("%s type%s %s", name, params, d.text(u))
 	}
-	d.methods(t)
+	d.methods(name, t)
 }
 
 func (d *description) fields(owner string, s *types.Struct) {
@@ -94,7 +117,7 @@ func withoutPointer(t types.Type) types.Type {
 }
 
 // methods includes promoted ones, and says whether a value has each or only a pointer.
-func (d *description) methods(t *types.Named) {
+func (d *description) methods(name string, t *types.Named) {
 	ofValue := types.NewMethodSet(t)
 	for selection := range types.NewMethodSet(types.NewPointer(t)).Methods() {
 		m, receiver := selection.Obj(), "pointer"
@@ -102,7 +125,7 @@ func (d *description) methods(t *types.Named) {
 			receiver = "value"
 		}
 		if m.Exported() {
-			d.add("%s.%s %s method%s", t.Obj().Name(), m.Name(), receiver, d.signature(selection.Type().(*types.Signature)))
+			d.add("%s.%s %s method%s", name, m.Name(), receiver, d.signature(selection.Type().(*types.Signature)))
 		}
 	}
 }
@@ -142,13 +165,16 @@ func (d *description) text(t types.Type) string {
 	if s, is := t.(*types.Signature); is {
 		return "func" + d.signature(s)
 	}
-	return types.TypeString(t, func(p *types.Package) string {
+	text := types.TypeString(t, func(p *types.Package) string {
 		if isInternal(p.Path()) {
 			return "internal/" + p.Name()
 		}
 		return p.Name()
 	})
+	return internalType.ReplaceAllStringFunc(text, func(name string) string { return cmp.Or(d.aliases[name], name) })
 }
+
+var internalType = regexp.MustCompile(`internal/\w+\.\w+`)
 
 var hiddenType = regexp.MustCompile(` .*(internal/\w+\.|\b[a-z]\w*\.[a-z_])`)
 

@@ -2,52 +2,94 @@ package gamefiles
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"math"
 	"path/filepath"
+	"slices"
 
 	"github.com/tickwire/tickwire/internal/gamefiles/jsonfile"
 )
 
-// The most that settings may be.
 const (
-	MaxTickRate         = 1000
-	MaxPlayers          = 1_000_000
-	MaxReconnectSeconds = 365 * 24 * 60 * 60
+	maxTickRate         = 1000
+	maxPlayers          = 1_000_000
+	maxReconnectSeconds = 365 * 24 * 60 * 60
 )
 
-// Settings is game.json, with the defaults filled in. Choices are in lower case.
+var (
+	visibilities = []string{"all", "sight"}
+	uploadModes  = []string{"listed", "any", "off"}
+	planes       = []string{"xy", "xz"}
+)
+
+// Settings mirrors game.json, with the defaults filled in. Choices are in lower case.
 type Settings struct {
-	Name             string // by default, the folder's
-	TickRate         int
-	MaxPlayers       int
-	Visibility       string // "all" or "sight"
-	ReconnectSeconds float64
-	KeepPlayers      bool
-	Uploads          string // "listed", "any" or "off"
-	Plane            string // "xy" or "xz"
+	Name             string  // by default the folder's name
+	TickRate         int     // ticks a second
+	MaxPlayers       int     // in one room
+	Visibility       string  // "all" or "sight"
+	ReconnectSeconds float64 // how long a silent player keeps its seat; 0 for not at all
+	KeepPlayers      bool    // a signed-in player who leaves stays in the world
+	Uploads          string  // the modules that players may bring: "listed", "any" or "off"
+	Plane            string  // what a generic client looks down on: "xy" or "xz"
 	Limits           Limits
 }
 
-// Limits holds the limits that a game changes. Zero means the default, which the
-// part that enforces the limit knows.
+// KeepsData reports whether the game asks for anything to outlast a room's stop, as with KeepPlayers.
+func (s Settings) KeepsData() bool { return s.KeepPlayers }
+
+// Limits holds the limits that a game may change. Zero means the default.
 type Limits struct {
-	Entities              int
-	CommandBytes          int
-	CommandsPerSecond     int
+	Entities              int // in a room
+	CommandBytes          int // of one command from a player
+	CommandsPerSecond     int // from one player
 	CommandBurst          int
 	CommandBytesPerSecond int
-	WaitingCommands       int
+	WaitingCommands       int // in a room
 	WaitingEvents         int
-	Instructions          int
+	Instructions          int // in one run of a Lua system, command or handler
 	MemoryMiB             int
-	ComponentMiB          int
-	WaitingMiB            int
+	ComponentMiB          int // of all components in a room
+	WaitingMiB            int // of the commands, events and notifications that a game has queued
+}
+
+// Validate finds the mistakes that Go code may have made in settings. Above all, a misspelt
+// visibility must not show everything to everyone. As a method it would be part of tickwire.Settings.
+func Validate(s Settings) error {
+	invalid := func(field string, err error) error {
+		if err == nil {
+			return nil
+		}
+		return fmt.Errorf("the game's Settings.%s: %w", field, err)
+	}
+	return errors.Join(
+		invalid("TickRate", checkRange(s.TickRate, 1, maxTickRate)),
+		invalid("MaxPlayers", checkRange(s.MaxPlayers, 1, maxPlayers)),
+		invalid("ReconnectSeconds", checkRange(s.ReconnectSeconds, 0, maxReconnectSeconds)),
+		invalid("Visibility", checkChoice(s.Visibility, visibilities)),
+		invalid("Uploads", checkChoice(s.Uploads, uploadModes)),
+		invalid("Plane", checkChoice(s.Plane, planes)),
+	)
+}
+
+func checkRange[T int | float64](value T, least, most int) error {
+	if value >= T(least) && value <= T(most) {
+		return nil
+	}
+	return fmt.Errorf("%v is out of range (%d to %d)", value, least, most)
+}
+
+func checkChoice(value string, choices []string) error {
+	if slices.Contains(choices, value) {
+		return nil
+	}
+	return fmt.Errorf("%q is not one of %q", value, choices)
 }
 
 // DefaultSettings returns the settings of a folder without game.json.
 func DefaultSettings(label string) Settings {
-	if whole, err := filepath.Abs(label); err == nil && label != "" { // "." and ".." are no names
+	if whole, err := filepath.Abs(label); err == nil && label != "" { // This gives "." and ".." a name.
 		label = whole
 	}
 	name := filepath.Base(label)
@@ -69,13 +111,13 @@ func (s *Settings) read(fsys fs.FS, name string) error {
 	l := &s.Limits
 	return object(
 		key{"name", into(&s.Name, (*jsonfile.Node).Text)},
-		key{"tickRate", count(&s.TickRate, MaxTickRate)},
-		key{"maxPlayers", count(&s.MaxPlayers, MaxPlayers)},
-		key{"visibility", choice(&s.Visibility, "all", "sight")},
-		key{"reconnectSeconds", between(&s.ReconnectSeconds, (*jsonfile.Node).Number, 0, MaxReconnectSeconds)},
+		key{"tickRate", count(&s.TickRate, maxTickRate)},
+		key{"maxPlayers", count(&s.MaxPlayers, maxPlayers)},
+		key{"visibility", choice(&s.Visibility, visibilities)},
+		key{"reconnectSeconds", between(&s.ReconnectSeconds, (*jsonfile.Node).Number, 0, maxReconnectSeconds)},
 		key{"keepPlayers", into(&s.KeepPlayers, (*jsonfile.Node).Bool)},
-		key{"uploads", choice(&s.Uploads, "listed", "any", "off")},
-		key{"plane", choice(&s.Plane, "xy", "xz")},
+		key{"uploads", choice(&s.Uploads, uploadModes)},
+		key{"plane", choice(&s.Plane, planes)},
 		key{"limits", object(
 			key{"entities", count(&l.Entities, 16_000_000)},
 			key{"commandBytes", count(&l.CommandBytes, 1<<20)},
@@ -127,7 +169,7 @@ func into[T any](dst *T, get func(*jsonfile.Node) (T, error)) setter {
 	}
 }
 
-func choice(dst *string, values ...string) setter {
+func choice(dst *string, values []string) setter {
 	return into(dst, func(node *jsonfile.Node) (string, error) { return node.Choice(values...) })
 }
 
@@ -136,8 +178,8 @@ func count(dst *int, most int) setter { return between(dst, (*jsonfile.Node).Int
 func between[T int | float64](dst *T, get func(*jsonfile.Node) (T, error), least, most int) setter {
 	return into(dst, func(node *jsonfile.Node) (T, error) {
 		n, err := get(node)
-		if err == nil && (n < T(least) || n > T(most)) {
-			err = node.Errorf("%v is out of range (%d to %d)", n, least, most)
+		if rangeErr := checkRange(n, least, most); err == nil && rangeErr != nil {
+			err = node.Errorf("%w", rangeErr)
 		}
 		return n, err
 	})

@@ -8,11 +8,13 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/tickwire/tickwire/internal/server/defaults"
 	"github.com/tickwire/tickwire/internal/wire/modmsg"
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 	"github.com/tickwire/tickwire/scripting/module"
 )
+
+// DefaultPoolMiB is enough for one module for each of the 1,000 players that a room takes by default.
+const DefaultPoolMiB = 2_048
 
 const (
 	// cacheBytes bounds the source whose compiled form is kept for later uploads.
@@ -43,12 +45,12 @@ type cacheEntry struct {
 }
 
 // NewPool returns a pool whose instances may keep memoryMiB in all; 0 means
-// defaults.ModuleMemoryMiB. Each counts with all that it may keep, from its upload on, so
+// DefaultPoolMiB. Each counts with all that it may keep, from its upload on, so
 // that no script is ever stopped for what others have taken.
 func NewPool(memoryMiB int) *Pool {
 	each := int(vm.ModuleConfig().Memory >> 20)
 	return &Pool{
-		places:    make(chan struct{}, max(cmp.Or(memoryMiB, defaults.ModuleMemoryMiB)/each, 0)),
+		places:    make(chan struct{}, max(cmp.Or(memoryMiB, DefaultPoolMiB)/each, 0)),
 		compilers: make(chan struct{}, max(runtime.GOMAXPROCS(0)/4, 1)),
 		cache:     map[sourceHash]*vm.Chunk{},
 	}

@@ -10,46 +10,34 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tickwire/tickwire/internal/server/inspector"
 	"github.com/tickwire/tickwire/internal/server/rooms"
 )
 
-// Config says what the routes show.
-type Config struct {
-	Token     string
-	Health    func() error // nil while the server is well
-	Rooms     func() []rooms.Info
-	Metrics   http.Handler
-	Inspector http.Handler // answers under /inspector/api/
-	Others    http.Handler // gets the requests for all other paths
-}
-
-// Handler returns the routes.
-func Handler(config Config) http.Handler {
-	mux := http.NewServeMux()
+// AddRoutes adds the operator's routes to mux. The token is the admin token.
+func AddRoutes(mux *http.ServeMux, token string, set *rooms.Set, metrics http.Handler) {
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) {
-		if err := config.Health(); err != nil {
+		if err := set.Health(); err != nil {
 			http.Error(w, err.Error(), http.StatusServiceUnavailable)
 			return
 		}
 		fmt.Fprintln(w, "ok")
 	})
 	mux.HandleFunc("GET /rooms", func(w http.ResponseWriter, r *http.Request) {
-		list := config.Rooms()
-		if !isConfidential(r) || !isToken(config.Token, offeredToken(r)) {
+		list := set.List()
+		if !isConfidential(r) || !isToken(token, offeredToken(r)) {
 			list = slices.DeleteFunc(list, func(room rooms.Info) bool { return !room.Listed })
 		}
 		w.Header().Set("Cache-Control", "no-store")
 		w.Header().Set("Content-Type", "application/json")
-		_ = json.NewEncoder(w).Encode(list) // only the connection can fail
+		_ = json.NewEncoder(w).Encode(list) // Only the connection can fail.
 	})
-	mux.Handle("GET /metrics", guard(config.Token, bearerOrPassword, config.Metrics))
-	mux.Handle("GET /debug/pprof/{name...}", guard(config.Token, bearerOrPassword, http.HandlerFunc(serveProfile)))
-	mux.Handle("/inspector/api/", guard(config.Token, bearerOnly, config.Inspector))
-	mux.Handle("/", config.Others)
-	return mux
+	mux.Handle("GET /metrics", guard(token, bearerOrPassword, metrics))
+	mux.Handle("GET /debug/pprof/{name...}", guard(token, bearerOrPassword, http.HandlerFunc(serveProfile)))
+	mux.Handle("/inspector/api/", guard(token, bearerOnly, inspector.Handler(set)))
 }
 
-// A scheme is a way to offer the token.
+// A scheme is a way in which a request can carry the admin token.
 type scheme struct {
 	offered         func(*http.Request) string
 	challenge, hint string
@@ -57,12 +45,12 @@ type scheme struct {
 
 var (
 	bearerOrPassword = scheme{offeredToken, `Basic realm="tickwire"`, "as a bearer token or as the password"}
-	// A browser prompts for a password, and then adds it to other sites' requests too.
+	// The inspector takes no password, because a browser would add it to requests that other sites cause.
 	bearerOnly = scheme{bearerToken, `Bearer realm="tickwire"`, "as a bearer token"}
 )
 
 // guard asks for the token from every address, since a proxy makes any client look
-// local. It takes none that has crossed a network in the clear.
+// local. It refuses a token that has crossed a network unencrypted.
 func guard(token string, by scheme, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if !isConfidential(r) {
@@ -79,7 +67,7 @@ func guard(token string, by scheme, next http.Handler) http.Handler {
 	})
 }
 
-// isConfidential reports whether a request has not crossed a network in the clear.
+// isConfidential reports whether a request came over TLS or from this computer.
 func isConfidential(r *http.Request) bool { return r.TLS != nil || isLoopback(r.RemoteAddr) }
 
 func isToken(token, offered string) bool {

@@ -1,7 +1,8 @@
-// Package rooms runs a server's rooms: it makes them when players ask, gives each a
+// Package rooms runs a server's rooms: it starts them when players ask, gives each a
 // goroutine and a clock, saves and records them, and stops them.
 //
-// A Set holds a host for each name. A host lives once (life.go) through start.go,
-// clock.go and end.go; the next room of that name gets a new host. A room belongs to its
-// host's goroutine, and everything else reaches it through links and errands.
+// A [Set] holds a roomRunner for each running room. The runner starts its room (start.go), ticks it
+// (tick.go), saves it (save.go) and stops it (stop.go). The next room with the same name gets a new
+// runner. Only the runner's goroutine touches the room. Other goroutines reach the room through a
+// client's netsync.Link, or through a task that the runner runs between two ticks.
 package rooms

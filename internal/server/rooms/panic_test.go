@@ -14,11 +14,13 @@ import (
 	"github.com/tickwire/tickwire/client"
 	"github.com/tickwire/tickwire/internal/server/metrics"
 	"github.com/tickwire/tickwire/internal/server/rooms"
+	"github.com/tickwire/tickwire/internal/server/serverconfig"
 	"github.com/tickwire/tickwire/internal/storage/saves"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/scripting/backend"
+	"github.com/tickwire/tickwire/scripting/module"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -90,6 +92,13 @@ func succeed(t *testing.T, err error) {
 	}
 }
 
+// goGame is a game without files as rooms.Game.
+type goGame struct{ *tickwire.Game }
+
+func (g goGame) Settings() tickwire.Settings                     { return g.Game.Settings }
+func (goGame) Modules() []*module.Module                         { return nil }
+func (goGame) PrepareReload(*systems.Room) (rooms.Reload, error) { return nil, errors.ErrUnsupported }
+
 // newSet returns rooms of which the victim, after a second, closes or cannot start if its fate says so.
 func newSet(t *testing.T, m *mine, fate string) *rooms.Set {
 	game := tickwire.New("mined")
@@ -106,13 +115,8 @@ func newSet(t *testing.T, m *mine, fate string) *rooms.Set {
 		}))
 	})
 	pool := backend.NewPool(0)
-	set, err := rooms.New(&rooms.Game{
-		MaxPlayers: 1, Modules: backend.Config{Pool: pool},
-		NewRoom: func(start rooms.Start) (*systems.Room, error) { return game.NewRoom(tickwire.RoomConfig(start)) },
-	}, rooms.Config{
-		MaxRooms: 9, MaxPerSecond: 9, EmptyFor: time.Hour, Store: m, SaveEvery: time.Second,
-		Logger: slog.New(slog.NewTextHandler(m, nil)), Metrics: metrics.New(func() int { return 0 }, pool),
-	})
+	config := serverconfig.WithDefaults(serverconfig.Config{Logger: slog.New(slog.NewTextHandler(m, nil))})
+	set, err := rooms.New(goGame{game}, config, m, pool, metrics.New(func() int { return 0 }, pool))
 	succeed(t, err)
 	return set
 }
@@ -124,10 +128,10 @@ func follow(t *testing.T, set *rooms.Set, room string) error {
 	go func() {
 		conn, _ := listener.Accept(t.Context())
 		request, _ := netsync.ReadRequest(conn) // the client hears of a failure
-		if link, farewell := set.Join(t.Context(), request); link != nil {
+		if link, lastWord := set.Join(t.Context(), request); link != nil {
 			link.Serve(conn)
 		} else {
-			wire.Refuse(conn, farewell.Code, farewell.Reason)
+			wire.Refuse(conn, lastWord.Code, lastWord.Reason)
 		}
 	}()
 	player, err := client.Join(t.Context(), listener.Dial, "tickwire://memory/"+room, client.Config{ReconnectFor: -1})
@@ -146,8 +150,8 @@ func TestAPanicAroundARoomsEndStaysWithThatRoom(t *testing.T) {
 	for _, c := range []struct {
 		fate     string
 		at       []string
-		farewell string
-		isLost   bool // Run says that the room was not put away
+		lastWord string
+		isLost   bool // Run says that the room was not saved
 	}{
 		{"closes", []string{"Drop"}, "over", false},
 		{"closes", []string{"the room has closed"}, "over", false},
@@ -164,7 +168,7 @@ func TestAPanicAroundARoomsEndStaysWithThatRoom(t *testing.T) {
 				m := &mine{Store: folder, at: c.at}
 				set := newSet(t, m, c.fate)
 				var running sync.WaitGroup
-				for room, want := range map[string]string{victim: c.farewell, "bystander": shutDown} {
+				for room, want := range map[string]string{victim: c.lastWord, "bystander": shutDown} {
 					running.Go(func() {
 						if err := follow(t, set, room); !strings.Contains(err.Error(), want) {
 							t.Errorf("the client of %s heard %q, want %q", room, err, want)

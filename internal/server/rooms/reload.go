@@ -6,11 +6,12 @@ import (
 	"fmt"
 )
 
-// Reload makes a game that of every room, and of those to come. If "main" refuses it,
-// nothing changes. Any other room that refuses it keeps its old code.
+// Reload gives a new version of the game to every running room, and to the rooms that start later. If "main"
+// refuses the game, nothing changes. Any other room that refuses the game keeps its old code.
 //
-// accepted is called once the game stands, before any client can hear of what it does.
-func (s *Set) Reload(ctx context.Context, game *Game, accepted func()) error {
+// accepted is called once "main" has taken the game, before any client can see an effect of the new code.
+func (s *Set) Reload(ctx context.Context, game Game, accepted func()) error {
+	packModules(game)
 	main, err := s.reloadMain(ctx, game, accepted)
 	if err != nil {
 		return err
@@ -19,25 +20,25 @@ func (s *Set) Reload(ctx context.Context, game *Game, accepted func()) error {
 	s.game = game
 	s.mutex.Unlock()
 	var errs []error
-	for _, h := range s.all() {
-		if h == main || h.started(ctx) != nil {
+	for _, r := range s.all() {
+		if r == main || r.awaitStart(ctx) != nil {
 			continue
 		}
-		if err := h.reload(ctx, game, func() {}); err != nil && !errors.Is(err, errStopped) {
-			errs = append(errs, fmt.Errorf("room %s alone: %w", h.name, err))
+		if err := r.reload(ctx, game, func() {}); err != nil && !errors.Is(err, errStopped) {
+			errs = append(errs, fmt.Errorf("only room %s keeps its old code: %w", r.name, err))
 		}
 	}
 	return errors.Join(errs...)
 }
 
-// reloadMain has nothing to object if the old game cannot start: the new one may mend that.
-func (s *Set) reloadMain(ctx context.Context, game *Game, accepted func()) (*host, error) {
+// reloadMain accepts the new game if "main" cannot start with the old game, since the new game may fix that.
+func (s *Set) reloadMain(ctx context.Context, game Game, accepted func()) (*roomRunner, error) {
 	for {
-		main, err := s.hostFor(mainRoom)
+		main, err := s.runnerFor(mainRoom)
 		if err != nil {
 			return nil, err
 		}
-		if main.started(ctx) != nil {
+		if main.awaitStart(ctx) != nil {
 			if err = ctx.Err(); err == nil {
 				accepted()
 			}
@@ -49,26 +50,26 @@ func (s *Set) reloadMain(ctx context.Context, game *Game, accepted func()) (*hos
 	}
 }
 
-// reload prepares the game beside the ticks, and swaps it in between two.
-func (h *host) reload(ctx context.Context, game *Game, applied func()) error {
+// reload prepares the game while the room ticks, and swaps it in between two ticks.
+func (r *roomRunner) reload(ctx context.Context, game Game, applied func()) error {
 	var reload Reload
-	err := guard(func() (err error) { reload, err = game.PrepareReload(h.room); return err })
-	if _, phase := h.status(); err != nil && phase == ended {
-		<-h.done
+	err := catchPanic(func() (err error) { reload, err = game.PrepareReload(r.room); return err })
+	if err != nil && r.status.is(stopped) {
+		<-r.done
 		return errStopped
 	} else if err != nil {
 		return err
 	}
-	stopped := h.betweenTicks(ctx, func() {
+	taskErr := r.betweenTicks(ctx, func() {
 		if err = reload.Apply(); err == nil {
-			h.game = game
-			h.modules.SetModules(game.Modules.Modules)
+			r.game = game
+			r.modules.SetModules(game.Modules())
 			applied()
 		}
 	})
-	if stopped != nil {
+	if taskErr != nil {
 		reload.Discard()
-		return stopped
+		return taskErr
 	}
 	return err
 }

@@ -13,8 +13,11 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"github.com/tickwire/tickwire/internal/server/metrics"
+	"github.com/tickwire/tickwire/internal/server/serverconfig"
 	"github.com/tickwire/tickwire/internal/storage/saves"
 	"github.com/tickwire/tickwire/netsync/transport"
+	"github.com/tickwire/tickwire/scripting/backend"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -32,52 +35,58 @@ type limitError struct{ error }
 
 // Set is a server's rooms. It is safe for concurrent use.
 type Set struct {
-	config   Config
-	shared   saves.Shared             // config.Store, if it is one
-	nodes    atomic.Pointer[[]string] // its nodes' addresses
-	life     context.Context          // ends with Run
-	stop     context.CancelFunc
-	begun    chan struct{} // closed by Run; no room ticks before
-	tickedAt atomic.Int64  // of any room, as time since born
-	born     time.Time
-	turns    turns
-	printing printAllowance // of all rooms together
-	// quotaReports paces a warning that any client can cause.
-	quotaReports rate.Sometimes
+	config     serverconfig.Config
+	store      saves.Store  // nil if rooms are not saved
+	cluster    saves.Shared // the same as store in a cluster, and otherwise nil
+	modulePool *backend.Pool
+	metrics    *metrics.Server
 
-	mutex    sync.Mutex
-	game     *Game
-	hosts    map[string]*host
-	pace     *rate.Limiter
-	lastMain *host
-	unsaved  []error // of the rooms that could not be saved at the end
+	ctx        context.Context // ends when Run stops the rooms
+	stop       context.CancelFunc
+	begun      chan struct{} // closed by Run; no room ticks before that
+	createdAt  time.Time
+	tickedAt   atomic.Int64             // when any room last ticked, as the time since createdAt
+	nodes      atomic.Pointer[[]string] // the addresses of the cluster's nodes
+	tickSlots  tickSlots
+	printLimit printLimit // of all rooms together
+	// quotaWarnings throttles a warning that any client can cause.
+	quotaWarnings rate.Sometimes
+
+	mutex     sync.Mutex
+	game      Game
+	runners   map[string]*roomRunner
+	startRate *rate.Limiter
+	lastMain  *roomRunner
+	unsaved   []error // of the rooms that could not be saved when the server stopped
 }
 
-// New starts the room "main", unless another node has it. If there is no error, Run must follow.
-func New(game *Game, config Config) (*Set, error) {
+// New starts the room "main", unless another node has it. The config has its defaults, and the
+// store is nil if rooms are not saved. If there is no error, Run must follow.
+func New(game Game, config serverconfig.Config, store saves.Store, modulePool *backend.Pool, metrics *metrics.Server) (*Set, error) {
 	s := &Set{
-		config: config, game: game, hosts: map[string]*host{}, begun: make(chan struct{}), born: time.Now(), turns: newTurns(),
-		pace: rate.NewLimiter(rate.Limit(config.MaxPerSecond), config.MaxRooms), quotaReports: rate.Sometimes{Interval: repeatReports},
-		printing: newPrintAllowance(printingRooms),
+		config: config, store: store, modulePool: modulePool, metrics: metrics, game: game, runners: map[string]*roomRunner{},
+		begun: make(chan struct{}), createdAt: time.Now(), tickSlots: newTickSlots(), printLimit: newPrintLimit(printingRooms),
+		startRate: rate.NewLimiter(rate.Limit(config.MaxNewRoomsPerSecond), config.MaxRooms), quotaWarnings: rate.Sometimes{Interval: repeatLogEvery},
 	}
-	check := survey{game, config}
-	if err := check.takeOver(); err != nil {
+	packModules(game)
+	check := saveCheck{game, config, store}
+	if err := check.checkOwner(); err != nil {
 		return nil, err
 	}
-	s.life, s.stop = context.WithCancel(context.Background())
-	s.shared, _ = config.Store.(saves.Shared)
+	s.ctx, s.stop = context.WithCancel(context.Background())
+	s.cluster, _ = store.(saves.Shared)
 	go s.watchForStalls()
-	main, _ := s.hostFor(mainRoom) // no limit holds for it
+	main, _ := s.runnerFor(mainRoom) // No limit applies to "main".
 	<-main.ready
-	if err := main.startErr; err != nil && !errors.Is(err, saves.ErrElsewhere) && !errors.Is(err, saves.ErrUnavailable) { // Run asks again
+	if err := main.startErr; err != nil && !errors.Is(err, saves.ErrElsewhere) && !errors.Is(err, saves.ErrUnavailable) { // After those two errors, Run tries again.
 		s.stop()
 		<-main.done
-		if errors.Is(err, systems.ErrWouldLose) { // the operator is to know all that --allow-data-loss would drop
+		if errors.Is(err, systems.ErrWouldLose) { // The operator should see all that --allow-data-loss would drop.
 			check.report(context.Background(), s.isRunning)
 		}
 		return nil, err
 	}
-	check.begin(s.life, s.isRunning)
+	check.beginReport(s.ctx, s.isRunning)
 	return s, nil
 }
 
@@ -85,17 +94,14 @@ func New(game *Game, config Config) (*Set, error) {
 // rooms whose last state could not be saved, and those that have stalled and are left behind.
 func (s *Set) Run(ctx context.Context) error {
 	close(s.begun)
-	s.tickedAt.Store(int64(time.Since(s.born)))
+	s.noteProgress(time.Now())
 	var reporting sync.WaitGroup
-	if s.shared != nil {
+	if s.cluster != nil {
 		reporting.Go(func() { s.keepReporting(ctx) })
 	}
 	for ctx.Err() == nil {
-		main, _ := s.hostFor(mainRoom) // no limit holds for it
-		select {
-		case <-main.done:
-		case <-ctx.Done():
-		}
+		main, _ := s.runnerFor(mainRoom) // No limit applies to "main".
+		_ = main.awaitDone(ctx)          // The loop checks ctx.
 	}
 	reporting.Wait()
 	return s.stopRooms()
@@ -107,97 +113,98 @@ func (s *Set) stopRooms() error {
 	s.mutex.Unlock()
 	var errs []error
 	since := time.Now()
-	for _, h := range s.all() {
-		errs = append(errs, h.awaitEnd(since))
+	for _, r := range s.all() {
+		errs = append(errs, r.awaitShutdown(since))
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	return errors.Join(append(errs, s.unsaved...)...)
 }
 
-// find returns the host of a room, or nil.
-func (s *Set) find(name string) *host {
+// find returns the runner of a room, or nil.
+func (s *Set) find(name string) *roomRunner {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	return s.hosts[name]
+	return s.runners[name]
 }
 
-// hostFor returns the host of a room, which it starts if there is none.
-func (s *Set) hostFor(name string) (*host, error) {
+// runnerFor returns the runner of a room, and starts the room if it is not running.
+func (s *Set) runnerFor(name string) (*roomRunner, error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	return s.hostForLocked(name, name == mainRoom)
+	return s.runnerForLocked(name, name == mainRoom)
 }
 
-// hostForLocked is hostFor with the mutex held. A new room is listed or not, until its game says otherwise.
-func (s *Set) hostForLocked(name string, listed bool) (*host, error) {
-	switch h := s.hosts[name]; {
-	case s.life.Err() != nil:
+// runnerForLocked is runnerFor with the mutex held. listed is whether a new room starts out listed.
+func (s *Set) runnerForLocked(name string, listed bool) (*roomRunner, error) {
+	switch r := s.runners[name]; {
+	case s.ctx.Err() != nil:
 		return nil, ErrShuttingDown
-	case h != nil:
-		return h, nil
+	case r != nil:
+		return r, nil
 	case name == mainRoom:
-	case len(s.hosts) >= s.config.MaxRooms:
+	case len(s.runners) >= s.config.MaxRooms:
 		return nil, limitError{fmt.Errorf("the server has too many rooms: the limit is %d", s.config.MaxRooms)}
-	case !s.pace.Allow():
-		return nil, limitError{fmt.Errorf("too many rooms are starting: the limit is %d a second", s.config.MaxPerSecond)}
+	case !s.startRate.Allow():
+		return nil, limitError{fmt.Errorf("too many rooms are starting: the limit is %d a second", s.config.MaxNewRoomsPerSecond)}
 	}
-	h := newHost(s, s.game, name, listed)
+	r := newRoomRunner(s, s.game, name, listed)
 	if name == mainRoom {
-		h.follow(s.lastMain)
-		s.lastMain = h
+		if s.lastMain != nil { // That runner has finished.
+			r.restarts = s.lastMain.restarts
+			r.restarts.isRestart = true
+		}
+		s.lastMain = r
 	}
-	s.hosts[name] = h
-	go func() { s.forget(h, h.live(s.life)) }()
-	return h, nil
+	s.runners[name] = r
+	go func() { s.forget(r, r.run(s.ctx)) }()
+	return r, nil
 }
 
-func (s *Set) forget(h *host, unsaved error) {
+func (s *Set) forget(r *roomRunner, unsaved error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if unsaved != nil {
-		s.unsaved = append(s.unsaved, fmt.Errorf("saving room %s: %w", h.name, unsaved))
+		s.unsaved = append(s.unsaved, fmt.Errorf("saving room %s: %w", r.name, unsaved))
 	}
-	delete(s.hosts, h.name)
-	close(h.done)
+	delete(s.runners, r.name)
+	close(r.done)
 }
 
-func (s *Set) all() []*host {
+func (s *Set) all() []*roomRunner {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	return slices.SortedFunc(maps.Values(s.hosts), func(a, b *host) int { return cmp.Compare(a.name, b.name) })
+	return slices.SortedFunc(maps.Values(s.runners), func(a, b *roomRunner) int { return cmp.Compare(a.name, b.name) })
 }
 
-// Info describes a running room, as its last tick left it.
-type Info struct {
-	Name       string `json:"name"`
-	Players    int    `json:"players"`
-	MaxPlayers int    `json:"maxPlayers"`
-	Open       bool   `json:"open"`
-	Listed     bool   `json:"listed"`
-	Tick       uint64 `json:"tick"`
-	Paused     bool   `json:"paused,omitempty"`
-}
-
-// List returns the running rooms by name.
+// List returns the running rooms, sorted by name.
 func (s *Set) List() []Info {
 	list := []Info{}
-	for _, h := range s.all() {
-		if info, phase := h.status(); phase == running {
+	for _, r := range s.all() {
+		if info, phase := r.status.get(); phase == running {
 			list = append(list, info)
 		}
 	}
 	return list
 }
 
-// Health fails if every room has stalled, or a node may run none. One room's trouble is not the server's.
+// savesOutlastServer reports whether the rooms are still there after a restart.
+func (s *Set) savesOutlastServer() bool {
+	_, inMemory := s.store.(*saves.Memory)
+	return s.store != nil && !inMemory
+}
+
+// noteProgress tells Health that the server has not stalled.
+func (s *Set) noteProgress(now time.Time) { s.tickedAt.Store(int64(now.Sub(s.createdAt))) }
+
+// Health fails if every room has stalled, or if this node may not run rooms. A single stalled room does not count.
 func (s *Set) Health() error {
-	if s.shared != nil {
-		if err := s.shared.Health(); err != nil {
+	if s.cluster != nil {
+		if err := s.cluster.Health(); err != nil {
 			return err
 		}
 	}
-	if since := time.Since(s.born) - time.Duration(s.tickedAt.Load()); since > unhealthyAfter {
+	if since := time.Since(s.createdAt) - time.Duration(s.tickedAt.Load()); since > unhealthyAfter {
 		return fmt.Errorf("no room has finished a tick for %v", since.Round(time.Second))
 	}
 	return nil

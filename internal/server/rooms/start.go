@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"time"
 
@@ -12,62 +13,78 @@ import (
 	"github.com/tickwire/tickwire/internal/storage/recording"
 	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/scripting/backend"
+	"github.com/tickwire/tickwire/systems"
 )
 
-func (h *host) start(ctx context.Context) (err error) {
-	config := h.set.config
-	var from saved
-	if config.Store != nil {
-		if h.saver, from, err = claim(ctx, h); err != nil {
+func (r *roomRunner) start(ctx context.Context) (err error) {
+	config := r.set.config
+	var from saveBody
+	if r.set.store != nil {
+		if from, err = r.loadSave(ctx); err != nil {
 			return err
 		}
 	}
-	h.wasRestored = from.room != nil
-	h.room, err = h.game.NewRoom(Start{
-		Name: h.name, Listed: h.info.Listed, Seed: config.seedFor(h.name, from), Logger: h.logger, Clock: time.Now, Print: h.printer.print,
-		State: from.room, AllowDataLoss: config.AllowDataLoss, OnDataLoss: h.saver.noteLoss,
+	r.wasRestored = from.room != nil
+	r.room, err = newRoom(r.game, RoomConfig{
+		Name: r.name, Listed: r.status.info.Listed, Seed: roomSeed(config.Seed, r.name, from), Logger: r.logger, Clock: time.Now, Print: r.printer.print,
+		State: from.room, AllowDataLoss: config.AllowDataLoss, OnDataLoss: r.saver.noteLoss,
 	})
 	if err == nil {
-		err = h.attach(from)
+		err = r.attach(from)
 	}
 	if err != nil && from.room != nil {
-		return fmt.Errorf("restoring room %s: %w", h.name, err)
+		return fmt.Errorf("restoring room %s: %w", r.name, err)
 	} else if err != nil {
 		return err
 	}
-	h.metrics = config.Metrics.NewRoom()
+	r.metrics = r.set.metrics.NewRoom()
 	if from.room != nil {
-		h.logger.Info("the room is restored", "tick", h.room.Now().Number, "afterCrash", !h.saver.wasFinal)
-	} else if h.name != mainRoom {
-		h.logger.Info("the room has started")
+		r.logger.Info("the room is restored", "tick", r.room.Now().Number, "afterCrash", !r.saver.wasFinal)
+	} else if r.name != mainRoom {
+		r.logger.Info("the room has started")
 	}
 	return nil
 }
 
+// newRoom is Game.NewRoom, with advice for the operator if the save does not fit the game.
+func newRoom(game Game, config RoomConfig) (*systems.Room, error) {
+	room, err := game.NewRoom(config)
+	if errors.Is(err, systems.ErrWouldLose) {
+		err = fmt.Errorf("%w\nthe save is untouched: undo the change, or serve with --allow-data-loss", err)
+	}
+	return room, err
+}
+
 // attach gives the room its replicator, its players' modules and its recorder.
-func (h *host) attach(from saved) (err error) {
-	config, net := h.set.config, h.game.Net
-	net.Logger, net.Stats = h.logger, &config.Metrics.Net
-	net.Admitted = func() { h.wanted.Store(true) }
-	h.replicator = netsync.New(h.room, net)
-	h.modules = backend.New(h.room, h.replicator.OpenMail(), h.game.Modules)
-	h.probe = probe.New(h.room, h.replicator)
+func (r *roomRunner) attach(from saveBody) (err error) {
+	config, settings := r.set.config, r.game.Settings()
+	limits, uploads := CommandLimits(settings), backend.Uploads(settings.Uploads)
+	if config.Watch {
+		uploads = backend.Any // The author's server.lua changes with every save.
+	}
+	r.replicator = netsync.New(r.room, netsync.Config{
+		Limits: limits, Logger: r.logger, Stats: &r.set.metrics.Net, Admitted: func() { r.wanted.Store(true) },
+	})
+	r.modules = backend.New(r.room, r.replicator.OpenMail(), backend.Config{
+		Pool: r.set.modulePool, Uploads: uploads, Modules: r.game.Modules(), Game: settings.Name, Plane: settings.Plane, Limits: limits,
+	})
+	r.probe = probe.New(r.room, r.replicator)
 	if from.room != nil {
-		err = h.replicator.Restore(from.sessions, h.saver.wasFinal)
+		err = r.replicator.Restore(from.sessions, r.saver.wasFinal)
 	}
 	if err == nil && config.Record != "" {
-		start := recording.Start{GameName: h.game.Name, GameHash: h.game.Hash, State: from.room, AllowDataLoss: config.AllowDataLoss}
-		h.recorder, err = recording.Create(config.Record, start, h.room, h.logger)
+		start := recording.Start{GameName: settings.Name, GameHash: r.game.Hash(), State: from.room, AllowDataLoss: config.AllowDataLoss}
+		r.recorder, err = recording.Create(config.Record, start, r.room, r.logger)
 	}
 	return err
 }
 
-// seedFor gives a restored room its secret seed again, so that its scripts' top levels
-// draw the same numbers as when its world was made.
-func (c Config) seedFor(room string, from saved) uint64 {
+// roomSeed derives a room's seed from the server's seed, or else draws a secret seed. A restored room
+// gets its secret seed again, so that its scripts' top levels draw the same numbers as at its first start.
+func roomSeed(serverSeed *uint64, room string, from saveBody) uint64 {
 	text := rand.Text()
-	if c.Seed != nil {
-		text = fmt.Sprint(*c.Seed, "/", room)
+	if serverSeed != nil {
+		text = fmt.Sprint(*serverSeed, "/", room)
 	} else if from.seed != 0 {
 		return from.seed
 	}
@@ -75,18 +92,18 @@ func (c Config) seedFor(room string, from saved) uint64 {
 	return binary.LittleEndian.Uint64(sum[:])
 }
 
-// giveUp keeps the name for a moment, so that those who ask for it meanwhile get this
-// answer and cause no further attempt.
-func (h *host) giveUp(ctx context.Context) {
-	if h.saver != nil {
-		h.survive(h.saver.leaveUntouched)
+// abandonStart cleans up after a failed start. It keeps the room's name taken for a moment, so that
+// clients who ask for the room meanwhile get the same error and cause no further attempt.
+func (r *roomRunner) abandonStart(ctx context.Context) {
+	if r.saver != nil {
+		runIsolated(r.logger, r.saver.releaseUnchanged)
 	}
-	h.release()
-	h.publish(ended)
-	h.survive(h.reportFailedStart)
-	close(h.ready)
+	r.release()
+	r.status.setStopped()
+	runIsolated(r.logger, r.logFailedStart)
+	close(r.ready)
 	select {
-	case <-time.After(briefRoom):
+	case <-time.After(restartDelay):
 	case <-ctx.Done():
 	}
 }

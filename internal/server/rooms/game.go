@@ -1,0 +1,61 @@
+package rooms
+
+import (
+	"log/slog"
+	"time"
+
+	"github.com/tickwire/tickwire/internal/gamefiles"
+	"github.com/tickwire/tickwire/internal/wire"
+	"github.com/tickwire/tickwire/scripting/module"
+	"github.com/tickwire/tickwire/systems"
+)
+
+// Game is what rooms are made from. Package tickwire implements it.
+type Game interface {
+	Settings() gamefiles.Settings
+	Hash() string
+	Modules() []*module.Module
+	NewRoom(RoomConfig) (*systems.Room, error)
+	// PrepareReload gets the game's code ready to replace the code of a room, which may tick meanwhile.
+	PrepareReload(*systems.Room) (Reload, error)
+}
+
+// Reload is new code for one room. Exactly one of its methods is called, once.
+type Reload interface {
+	// Apply swaps the code in. It is called between two ticks.
+	Apply() error
+	Discard()
+}
+
+// RoomConfig holds what differs between the rooms of one game. The zero value works.
+type RoomConfig struct {
+	Name   string            // default "main"
+	Listed bool              // the room starts as after Room.SetListed(true), which "main" always does
+	Seed   uint64            // of math.random and Room.Rand
+	Logger *slog.Logger      // gets the faults of rules; default none
+	Clock  func() time.Time  // of Time.Unix; default a fixed date plus the room's time
+	Print  func(line string) // gets what scripts print
+
+	// State, if set, is a result of Room.AppendState, and the room carries on from there. If the game
+	// has changed so that some of the state would be lost, that is an error that wraps
+	// systems.ErrWouldLose. With AllowDataLoss the loss is logged instead.
+	State         []byte
+	AllowDataLoss bool
+	OnDataLoss    func(loss error) // is called for each loss that AllowDataLoss lets happen
+}
+
+// CommandLimits returns the limits on what one client may send to a game.
+func CommandLimits(settings gamefiles.Settings) wire.Limits {
+	l := settings.Limits
+	return wire.Limits{
+		CommandBytes: l.CommandBytes, CommandsPerSecond: l.CommandsPerSecond,
+		CommandBurst: l.CommandBurst, CommandBytesPerSecond: l.CommandBytesPerSecond,
+	}
+}
+
+// packModules has each module pack and hash its files ahead of time, so that no tick waits for that.
+func packModules(game Game) {
+	for _, m := range game.Modules() {
+		m.Hash()
+	}
+}

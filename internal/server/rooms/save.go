@@ -1,0 +1,183 @@
+package rooms
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"math/rand/v2"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/tickwire/tickwire/internal/server/metrics"
+	"github.com/tickwire/tickwire/internal/storage/saves"
+)
+
+const (
+	// localSaveEvery leaves as long again for writing, if a crash is to lose at most a second.
+	localSaveEvery = 500 * time.Millisecond
+	// clusterSaveEvery leaves three seconds for writing, if a dead node is to lose at most five.
+	clusterSaveEvery = 2 * time.Second
+	// storeTimeout bounds one call to a store, even while the server is stopping.
+	storeTimeout = 20 * time.Second
+)
+
+// A saver keeps a room's save up to date. The tick only copies the room's state, and another
+// goroutine compresses and writes the copy. A nil saver saves nothing.
+type saver struct {
+	lock       saves.Claim
+	appendBody func(dst []byte) []byte // encodes the room's present state
+	logger     *slog.Logger
+	metrics    *metrics.Server
+	wasFinal   bool // the Final of the save that the room was restored from
+	every      time.Duration
+	dueAt      time.Time
+
+	writing sync.WaitGroup
+	busy    atomic.Bool
+	hasLost atomic.Bool // the room has dropped some of the data that it was restored with
+
+	// While the writing goroutine is busy, no other goroutine may use these fields.
+	body     []byte
+	failing  bool
+	original []byte // the body that the room was restored from, for as long as it may need a backup
+}
+
+// loadSave locks the room in the store, creates r.saver, and returns the room's last save.
+// If only the save is bad, r.saver is set despite the error, and holds the lock.
+func (r *roomRunner) loadSave(ctx context.Context) (saveBody, error) {
+	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
+	defer cancel()
+	lock, save, err := r.set.store.Claim(ctx, r.name)
+	if err != nil {
+		return saveBody{}, err
+	}
+	every := localSaveEvery
+	if r.set.cluster != nil {
+		every = clusterSaveEvery
+	}
+	// The first save comes at a random time, so that rooms that start together do not save together.
+	r.saver = &saver{
+		lock: lock, appendBody: r.appendSave, logger: r.logger, metrics: r.set.metrics,
+		wasFinal: save.Final, every: every, dueAt: time.Now().Add(rand.N(every)),
+	}
+	if r.set.config.AllowDataLoss {
+		r.saver.original = save.Body
+	}
+	from, err := parseSaveBody(save.Body)
+	if err == nil {
+		err = from.checkGame(r.game.Settings().Name)
+	}
+	if err != nil {
+		err = fmt.Errorf("restoring room %s: %w", r.name, err)
+	}
+	return from, err
+}
+
+func (r *roomRunner) appendSave(dst []byte) []byte {
+	r.sessions = r.replicator.AppendState(r.sessions[:0])
+	head := saveBody{game: r.game.Settings().Name, seed: r.room.Config().Seed, sessions: r.sessions}
+	return r.room.AppendState(head.append(dst))
+}
+
+// isUnused reports whether the room is new, and nobody has wanted it yet.
+func (r *roomRunner) isUnused() bool { return !r.wasRestored && !r.wanted.Load() }
+
+// saverIfUsed returns nil, which saves nothing, for a room that is unused.
+func (r *roomRunner) saverIfUsed() *saver {
+	if r.isUnused() {
+		return nil
+	}
+	return r.saver
+}
+
+// saveIfDue begins a save, unless the last save is recent or still being written.
+func (s *saver) saveIfDue(now time.Time) {
+	if s == nil || now.Before(s.dueAt) || s.busy.Load() {
+		return
+	}
+	s.dueAt = now.Add(s.every)
+	s.copyState()
+	s.busy.Store(true)
+	s.writing.Go(func() {
+		defer s.busy.Store(false)
+		runIsolated(s.logger, func() { _ = s.write() }) // A failure is logged, and the next save tries again.
+	})
+}
+
+// saveNow returns once the room's present state has been written.
+func (s *saver) saveNow() error {
+	if s == nil {
+		return nil
+	}
+	s.writing.Wait()
+	s.copyState()
+	return s.write()
+}
+
+func (s *saver) copyState() {
+	start := time.Now()
+	s.body = s.appendBody(s.body[:0])
+	s.metrics.SaveHeldTick(time.Since(start))
+}
+
+// noteLoss is called when the room drops saved data. With a Go struct that can be long after the room's start.
+func (s *saver) noteLoss(error) { s.hasLost.Store(true) }
+
+// backUpOriginal makes sure that dropped data is in a copy, before a new save replaces the old save.
+func (s *saver) backUpOriginal(ctx context.Context) error {
+	if !s.hasLost.Load() || s.original == nil {
+		return nil
+	}
+	where, err := s.lock.KeepCopy(ctx, s.original)
+	if err != nil {
+		return fmt.Errorf("copying the save from which data was dropped: %w", err)
+	}
+	if s.original = nil; where != "" {
+		s.logger.Warn("the dropped data stays in a copy of the save", "copy", where)
+	}
+	return nil
+}
+
+func (s *saver) write() error {
+	err := callStore(s.backUpOriginal)
+	if err == nil {
+		err = callStore(func(ctx context.Context) error { return s.lock.Write(ctx, s.body) })
+	}
+	s.metrics.Saved(err == nil)
+	switch {
+	case err != nil && !s.failing:
+		s.logger.Error("the room cannot be saved; its last good save stays", "cause", err.Error())
+	case err == nil && s.failing:
+		s.logger.Info("the room is being saved again")
+	}
+	s.failing = err != nil
+	return err
+}
+
+// release gives up the lock. final says that the last save holds everything that happened in the room.
+func (s *saver) release(final bool) error {
+	return s.unlock(func(ctx context.Context) error { return s.lock.Release(ctx, final) })
+}
+
+// releaseUnchanged gives up the lock on a room that has not run.
+func (s *saver) releaseUnchanged() { _ = s.release(s.wasFinal) }
+
+// deleteSave gives up the lock, and deletes the save.
+func (s *saver) deleteSave() { _ = s.unlock(s.lock.Drop) }
+
+func (s *saver) unlock(end func(context.Context) error) error {
+	s.writing.Wait()
+	err := callStore(end)
+	if err != nil {
+		s.logger.Error("the store could not record that the room has stopped", "cause", err.Error())
+	}
+	return err
+}
+
+// callStore gives a call to the store a timeout, and turns its panic into an error.
+func callStore(call func(context.Context) error) error {
+	ctx, cancel := context.WithTimeout(context.Background(), storeTimeout)
+	defer cancel()
+	return catchPanic(func() error { return call(ctx) })
+}

@@ -1,0 +1,116 @@
+package rooms
+
+import (
+	"cmp"
+	"context"
+	"errors"
+)
+
+// A stopReason is why a room stops ticking.
+type stopReason uint8
+
+const (
+	keepRunning stopReason = iota
+	shutDown               // the server stops
+	emptied                // the room has had no players for Config.EmptyRoomTimeout, and is saved
+	unwanted               // the room has refused all who came, and is saved if it was restored
+	closed                 // the game has closed the room
+	failed                 // there was a panic outside the game's rules
+	evicted                // the node has lost its lock on the room
+)
+
+// stop finishes the save before it tells the clients, who may reconnect at once. Each step
+// runs even if the step before has panicked.
+func (r *roomRunner) stop(why stopReason) (unsaved error) {
+	hasNewCommands := r.room.StopSends()
+	runIsolated(r.logger, func() { r.logStop(why) })
+	disconnect := r.replicator.Close
+	switch {
+	case r.saver == nil:
+	case why == closed, why == shutDown && !r.set.savesOutlastServer():
+		runIsolated(r.logger, r.saver.deleteSave)
+	case r.isUnused():
+		runIsolated(r.logger, r.saver.releaseUnchanged)
+	default:
+		unsaved, disconnect = r.finishSave(why, hasNewCommands), r.replicator.Suspend
+	}
+	runIsolated(r.logger, func() { disconnect(r.reasonForClients(why)) })
+	if why != shutDown {
+		return nil
+	}
+	return unsaved
+}
+
+// finishSave leaves the save for the room's next start, and marks it as final if the stop was orderly.
+// An empty or unwanted room has just been saved, but Set.Send may have sent it commands since.
+func (r *roomRunner) finishSave(why stopReason, hasNewCommands bool) (unsaved error) {
+	isOrderly := why == shutDown || why == emptied || why == unwanted
+	if why == shutDown || isOrderly && hasNewCommands {
+		unsaved = catchPanic(r.saver.saveNow)
+	}
+	final := isOrderly && unsaved == nil
+	return errors.Join(unsaved, catchPanic(func() error { return r.saver.release(final) }))
+}
+
+// stopIfUnwanted stops a room that has refused all who came, and returns once the room has gone.
+func (r *roomRunner) stopIfUnwanted(ctx context.Context) {
+	if r.wanted.Load() {
+		return
+	}
+	var stops bool
+	err := r.betweenTicks(ctx, func() {
+		if stops = !r.wanted.Load() && r.joining.Load() == 0 && r.saverIfUsed().saveNow() == nil; stops {
+			r.pendingStop = unwanted
+		}
+	})
+	if err == nil && stops {
+		_ = r.awaitDone(ctx) // The client gets its refusal either way.
+	}
+}
+
+func (r *roomRunner) logStop(why stopReason) {
+	switch why {
+	case emptied:
+		r.logger.Info("the room has stood empty, and stops")
+	case unwanted:
+		r.logger.Info("the room has refused all who came, and stops")
+	case closed:
+		given, _ := r.room.Closed()
+		r.logClosed(given)
+	case evicted:
+		r.logger.Warn("the room stops here, and goes on from its last save", "cause", context.Cause(r.saver.lock.Held()).Error())
+	}
+}
+
+func (r *roomRunner) reasonForClients(why stopReason) string {
+	switch why {
+	case emptied, unwanted:
+		return "the room has stopped"
+	case closed:
+		given, _ := r.room.Closed()
+		return cmp.Or(given, "the room has closed")
+	case failed:
+		return "the room has failed"
+	case evicted:
+		return "the room is moving to another node"
+	}
+	return ErrShuttingDown.Error()
+}
+
+// release frees whatever the runner has created, even if the room has not started.
+func (r *roomRunner) release() {
+	switch {
+	case r.recorder == nil:
+	case !r.wanted.Load():
+		runIsolated(r.logger, r.recorder.Discard)
+	default:
+		runIsolated(r.logger, func() { r.recorder.Close() }) // Close logs its own failure.
+	}
+	runIsolated(r.logger, r.printer.warn)
+	if r.metrics != nil {
+		r.metrics.Close()
+	}
+	if r.room != nil {
+		runIsolated(r.logger, r.room.Release) // Release runs the game's own hooks.
+	}
+}

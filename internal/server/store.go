@@ -1,0 +1,54 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"path/filepath"
+
+	"github.com/tickwire/tickwire/internal/storage/cluster"
+	"github.com/tickwire/tickwire/internal/storage/saves"
+	"github.com/tickwire/tickwire/netsync/transport/quic"
+)
+
+// openStore chooses where rooms are saved: in a cluster, in a folder, in memory or nowhere.
+// It returns the server's private key, which the store keeps, or nil without a store.
+func (s *Server) openStore() (identity []byte, err error) {
+	ctx, cancel := context.WithTimeout(context.Background(), clusterTimeout)
+	defer cancel()
+	quotaBytes := min(int64(s.config.DataQuotaMiB), math.MaxInt64>>20) << 20
+	switch c, nats := s.config, s.config.Cluster; {
+	case nats.NATS != "":
+		s.node, err = cluster.Open(ctx, cluster.Config{
+			URL: nats.NATS, Name: cmp.Or(nats.Name, "tickwire"), Lease: nats.Lease,
+			CredentialsFile: nats.CredentialsFile, User: nats.User, Password: nats.Password, Token: nats.Token,
+			CAFile: nats.CAFile, CertFile: nats.CertFile, KeyFile: nats.KeyFile,
+			QuotaBytes: quotaBytes, Logger: c.Logger,
+		})
+		if err != nil {
+			return nil, err
+		}
+		s.store = s.node
+	case c.Data != "":
+		folder, err := saves.OpenFolder(c.Data, saves.FolderConfig{QuotaBytes: quotaBytes, Logger: c.Logger})
+		if err != nil {
+			return nil, err
+		}
+		s.store = folder
+		path, _ := filepath.Abs(c.Data) // It fails only without a working folder.
+		c.Logger.Info("rooms are saved", "folder", cmp.Or(path, c.Data))
+	case s.game.Settings().KeepsData():
+		s.store = saves.NewMemory(quotaBytes)
+		c.Logger.Info("rooms are kept in memory, until the server stops")
+	default:
+		return nil, nil
+	}
+	return s.store.Identity(ctx, quic.NewIdentity)
+}
+
+func (s *Server) closeStore() error {
+	if s.store == nil {
+		return nil
+	}
+	return s.store.Close()
+}
