@@ -3,19 +3,17 @@ package benchmarks
 import (
 	"context"
 	"fmt"
-	"log/slog"
 	"slices"
 	"strconv"
 	"testing"
-	"testing/fstest"
 	"testing/synctest"
 	"time"
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/client"
 	"github.com/tickwire/tickwire/internal/testkit"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 	"github.com/tickwire/tickwire/internal/testkit/testnet"
-	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/scripting/frontend"
 	"github.com/tickwire/tickwire/scripting/module"
 )
@@ -48,31 +46,16 @@ end)
 
 // serveLamp runs lampGame until the test ends, and returns its URL and what it prints.
 func serveLamp(t *testing.T, network *testnet.Network) (url string, printed <-chan string) {
-	game, err := tickwire.LoadFS(fstest.MapFS{
-		"game.json": {Data: []byte(`{"uploads": "any"}`)},
-		"game.lua":  {Data: []byte(lampGame)},
-	}, "lamp")
-	testkit.NoError(t, err)
-	listener, err := network.Listen()
-	testkit.NoError(t, err)
-	lines, result := make(chan string, 16), make(chan error)
-	config := tickwire.ServerConfig{
-		Listener: listener, Seed: new(uint64(1)), Logger: slog.New(slog.DiscardHandler),
-		Print: func(line string) { lines <- line },
-	}
-	go func() { result <- tickwire.Serve(t.Context(), game, config) }()
-	t.Cleanup(func() { testkit.NoError(t, <-result) })
-	return transport.URL{Host: listener.Addr().String(), Room: transport.DefaultRoom, Pin: listener.Pin()}.String(), lines
+	game := testgame.Load(t, testkit.Files{"game.json": `{"uploads": "any"}`, "game.lua": lampGame})
+	lines := make(chan string, 16)
+	return testgame.Serve(t, game, tickwire.ServerConfig{
+		Listener: testkit.Must(network.Listen()), Seed: new(uint64(1)), Print: func(line string) { lines <- line },
+	}).URL(), lines
 }
 
 // reactions plays lampGame over real QUIC, and returns the ticks that each of n switches took.
 func reactions(t *testing.T, line testnet.Quality, main, server string, n int) (ticks []int) {
-	m, err := module.LoadFS(fstest.MapFS{
-		"module.json":     {Data: []byte(`{"Name": "Lamp", "IsReflex": true}`)},
-		module.MainFile:   {Data: []byte(main)},
-		module.ServerFile: {Data: []byte(server)},
-	}, "lamp")
-	testkit.NoError(t, err)
+	m := testgame.Module(t, testkit.Files{"module.json": `{"Name": "Lamp", "IsReflex": true}`, module.MainFile: main, module.ServerFile: server})
 	network, host := testnet.New(1), frontend.NewHeadless(frontend.HeadlessConfig{})
 	url, printed := serveLamp(t, network)
 	c, err := client.Join(t.Context(), network.NewLine(line).Dial, url, client.Config{Host: host})

@@ -3,10 +3,8 @@ package examples_test
 import (
 	"context"
 	"errors"
-	"log/slog"
 	"regexp"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 	"testing/synctest"
@@ -16,6 +14,7 @@ import (
 	"github.com/tickwire/tickwire/client"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/testkit"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/scripting/frontend"
 )
@@ -41,13 +40,9 @@ var cardPattern = regexp.MustCompile(`(10|[2-9AJQK])([♠♥♦♣])`)
 // A cardServer serves the card game in virtual time, and checks every byte that its guests receive.
 type cardServer struct {
 	*testing.T
-	data   string
-	url    string
-	stop   func()
+	server *testgame.Server
 	guests []*guest
-
-	mu       sync.Mutex // guards listener, and each guest's received
-	listener *transport.MemoryListener
+	mu     sync.Mutex // guards each guest's received
 }
 
 type guest struct {
@@ -80,36 +75,15 @@ func (c tappedConn) ReadFrame(limit int) ([]byte, error) {
 
 func withCardServer(t *testing.T, test func(*cardServer)) {
 	synctest.Test(t, func(t *testing.T) {
-		s := &cardServer{T: t, data: t.TempDir()}
-		s.start()
-		defer func() { s.stop() }()
-		test(s)
+		config := tickwire.ServerConfig{Data: t.TempDir(), Seed: new(uint64(1))}
+		test(&cardServer{T: t, server: testgame.Serve(t, testgame.LoadDir(t, "cards"), config)})
 	})
-}
-
-func (s *cardServer) start() {
-	game, err := tickwire.Load("cards")
-	testkit.NoError(s.T, err)
-	seed, listener := uint64(1), transport.NewMemoryListener()
-	logger := slog.New(slog.NewTextHandler(s.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))
-	server, err := tickwire.NewServer(game, tickwire.ServerConfig{Listener: listener, Data: s.data, Seed: &seed, Logger: logger})
-	testkit.NoError(s.T, err)
-	ctx, cancel := context.WithCancel(s.Context())
-	ended := make(chan error)
-	go func() { ended <- server.Run(ctx) }()
-	s.url, s.stop = strings.Replace(server.URL(), "/main", "/*", 1), func() { cancel(); testkit.NoError(s.T, <-ended) }
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.listener = listener
 }
 
 func (s *cardServer) join(name string) *guest {
 	g := &guest{host: frontend.NewHeadless(frontend.HeadlessConfig{}), heard: map[string]bool{}}
 	dial := func(ctx context.Context, url transport.URL) (transport.Conn, error) {
-		s.mu.Lock()
-		listener := s.listener
-		s.mu.Unlock()
-		conn, err := listener.Dial(ctx, url)
+		conn, err := s.server.Dial(ctx, url)
 		return tappedConn{conn, func(frame []byte) {
 			s.mu.Lock()
 			defer s.mu.Unlock()
@@ -117,9 +91,8 @@ func (s *cardServer) join(name string) *guest {
 		}}, err
 	}
 	var err error
-	g.Client, err = client.Join(s.Context(), dial, s.url, client.Config{Name: name, Host: g.host, Logger: slog.New(slog.DiscardHandler)})
+	g.Client, err = s.server.TryJoin(dial, transport.AnyRoom, client.Config{Name: name, Host: g.host})
 	testkit.NoError(s.T, err)
-	s.Cleanup(g.Close)
 	s.guests = append(s.guests, g)
 	return g
 }
@@ -223,8 +196,8 @@ func (s *cardServer) move(g *guest) {
 
 func (s *cardServer) restart(guests []*guest) {
 	hand, table := slices.Clone(guests[0].hand().Cards), guests[0].table()
-	s.stop()
-	s.start()
+	testkit.NoError(s.T, s.server.Stop())
+	testkit.NoError(s.T, s.server.Start(testgame.LoadDir(s.T, "cards")))
 	s.wait(5 * time.Second)
 	g := guests[0]
 	if g.Stats().Reconnects != 1 || !slices.Equal(g.hand().Cards, hand) || g.table().Turn != table.Turn {

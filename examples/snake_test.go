@@ -10,6 +10,7 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/examples"
 	"github.com/tickwire/tickwire/internal/testkit"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -28,10 +29,7 @@ type arena struct {
 }
 
 func newArena(t *testing.T) arena {
-	game, err := tickwire.LoadFS(examples.Snake(), "snake")
-	if err != nil {
-		t.Fatal(err)
-	}
+	game := testgame.LoadFS(t, examples.Snake(), "snake")
 	room, err := game.NewRoom(tickwire.RoomConfig{Seed: 1})
 	if err != nil {
 		t.Fatal(err)

@@ -5,9 +5,7 @@ package cli
 import (
 	"context"
 	"encoding/json"
-	"log/slog"
 	"strings"
-	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -15,6 +13,7 @@ import (
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/internal/bots"
 	"github.com/tickwire/tickwire/internal/testkit"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/netsync/transport/quic"
@@ -62,11 +61,8 @@ func (s *spoiled) WriteFrame(frame []byte) error {
 }
 
 func TestAWrongChecksumFailsTheBots(t *testing.T) {
-	config := tickwire.ServerConfig{Listener: spoiling{testkit.Must(quic.Listen("127.0.0.1:0", quic.Config{}))}, Logger: slog.New(slog.DiscardHandler)}
-	server := testkit.Must(tickwire.NewServer(tickwire.New("spoiled"), config))
-	var running sync.WaitGroup
-	running.Go(func() { _ = server.Run(t.Context()) })
-	t.Cleanup(running.Wait)
+	config := tickwire.ServerConfig{Listener: spoiling{testkit.Must(quic.Listen("127.0.0.1:0", quic.Config{}))}}
+	server := testgame.Serve(t, tickwire.New("spoiled"), config)
 	if report := string(start(t, "bots", server.URL(), "--count", "1", "--duration", "1s").finish(1, "went wrong")); !strings.Contains(report, "1 wrong") {
 		t.Error(report)
 	}

@@ -8,7 +8,8 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire"
-	"github.com/tickwire/tickwire/integration/browsertest"
+	"github.com/tickwire/tickwire/internal/testkit"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 	"github.com/tickwire/tickwire/internal/testkit/testnats"
 )
 
@@ -30,7 +31,7 @@ func TestAPageIsSentToItsRoomAndOutlivesTheNodeThatServedIt(t *testing.T) {
 			source.Handler().ServeHTTP(httptest.NewRecorder(), httptest.NewRequest(http.MethodGet, source.PageURL()+"wasm_exec.js", nil))
 			page := openStock(t, source.PageURL()+"?name=Al&transport="+transport)
 			page.Wait(`stock.client.query("Tally").length === 1`)
-			add := func(node *browsertest.Server, want int) {
+			add := func(node *testgame.Server, want int) {
 				t.Helper()
 				page.Run(`stock.client.send("add")`)
 				page.Wait(fmt.Sprintf(`stock.client.query("Tally")[0].components.Tally.n === %d`, want))
@@ -39,10 +40,10 @@ func TestAPageIsSentToItsRoomAndOutlivesTheNodeThatServedIt(t *testing.T) {
 				}
 			}
 			add(first, 1)
-			source.Stop()
+			testkit.NoError(t, source.Stop())
 			last := serveGame(t, script(clusterGame), config)                                               // it has never met the page's origin
 			page.Run(`new Promise(done => { let left = 30; stock.client.onTick(() => --left || done()) })`) // the page hears of it
-			first.Stop()
+			testkit.NoError(t, first.Stop())
 			add(last, 2)
 		})
 	}

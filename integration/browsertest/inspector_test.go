@@ -11,21 +11,23 @@ import (
 	"github.com/tickwire/tickwire/client"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/integration/browsertest"
+	"github.com/tickwire/tickwire/internal/testkit"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 	"github.com/tickwire/tickwire/netsync/transport/quic"
 	"github.com/tickwire/tickwire/systems"
 )
 
 // inspectedSnake is snake with a command that fails, and puts a text into its error.
-func inspectedSnake(t *testing.T) *browsertest.Server {
+func inspectedSnake(t *testing.T) *testgame.Server {
 	type params struct{ Text string }
-	game := browsertest.Load(t, "../../examples/snake")
+	game := testgame.LoadDir(t, "../../examples/snake")
 	game.Setup(func(room *tickwire.Room) error {
 		return systems.Define(room, systems.Command{Name: "blame"}, func(p *params, _ ecs.Entity) error { return fmt.Errorf("it was %s", p.Text) })
 	})
 	return browsertest.Serve(t, game, tickwire.ServerConfig{})
 }
 
-func openInspector(t *testing.T, server *browsertest.Server) inspectorPage {
+func openInspector(t *testing.T, server *testgame.Server) inspectorPage {
 	page := inspectorPage{browsertest.Open(t, server.PageURL()+"inspector/#token="+browsertest.AdminToken)}
 	page.waitFor("#state", "Running")
 	return page
@@ -49,7 +51,7 @@ type bystander struct {
 	upset  atomic.Bool // it has lost a connection
 }
 
-func joinBystander(t *testing.T, server *browsertest.Server, name string) *bystander {
+func joinBystander(t *testing.T, server *testgame.Server, name string) *bystander {
 	b := &bystander{ticks: make(chan uint64, 1)}
 	config := client.Config{Name: name, OnStatus: func(client.Status) { b.upset.Store(true) }, Logger: slog.New(slog.DiscardHandler)}
 	c, err := client.Join(t.Context(), quic.Dial, server.URL(), config)
@@ -174,7 +176,7 @@ func TestInspectorAsksForTheTokenAndNoticesALostServer(t *testing.T) {
 	page.waitFor("#state", "Running")
 	page.Reload()
 	page.waitFor("#entity-rows", "Snake")
-	server.Stop()
+	testkit.NoError(t, server.Stop())
 	page.waitFor("#state", "Offline")
 	page.waitFor("#trouble", "does not answer")
 	page.Screenshot("inspector-offline")

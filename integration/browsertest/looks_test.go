@@ -7,13 +7,14 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/integration/browsertest"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 )
 
 // TestTheExamplesFitEachScreen is also the source of the manual's screenshots.
 func TestTheExamplesFitEachScreen(t *testing.T) {
 	for name, dir := range map[string]string{"snake": "examples/snake", "arena": "examples/arena"} {
 		t.Run(name, func(t *testing.T) {
-			server := browsertest.Serve(t, browsertest.Load(t, "../../"+dir), tickwire.ServerConfig{})
+			server := browsertest.Serve(t, testgame.LoadDir(t, "../../"+dir), tickwire.ServerConfig{})
 			page := openStock(t, server.PageURL()).awaitGame()
 			for _, screen := range []struct {
 				name string

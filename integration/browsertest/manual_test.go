@@ -10,6 +10,7 @@ import (
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/integration/browsertest"
 	"github.com/tickwire/tickwire/integration/doctest"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 	"github.com/tickwire/tickwire/signin"
 )
 
@@ -17,7 +18,7 @@ import (
 func TestTheManualsJavaScriptRuns(t *testing.T) {
 	anyServer, imports := regexp.MustCompile(`https?://[^/]+/`), regexp.MustCompile(`import (\{.*\}) from (".*")`)
 	tokens := make(chan string, 8)
-	server := browsertest.Serve(t, browsertest.Load(t, "../../examples/snake"), tickwire.ServerConfig{SignIn: func(_ context.Context, attempt signin.Attempt) (string, error) {
+	server := browsertest.Serve(t, testgame.LoadDir(t, "../../examples/snake"), tickwire.ServerConfig{SignIn: func(_ context.Context, attempt signin.Attempt) (string, error) {
 		if attempt.Name != "Example" {
 			tokens <- attempt.Token
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/integration/browsertest"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 )
 
 // modulesPage is the stock client, seen as a host of modules.
@@ -43,7 +44,7 @@ func TestTheArenasAimHelperIsPickedToggledAndRemembered(t *testing.T) {
 		state   = `.tw-window [data-name="state"]`
 		caption = "540, 672, 200, 24"
 	)
-	server := browsertest.Serve(t, browsertest.Load(t, "../../examples/arena"), tickwire.ServerConfig{})
+	server := browsertest.Serve(t, testgame.LoadDir(t, "../../examples/arena"), tickwire.ServerConfig{})
 	p := modulesPage{openStock(t, server.PageURL()).awaitGame(), t}
 	p.Click(".tw-toggle")
 	p.Click(card + " .tw-start")

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/integration/browsertest"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 )
 
 func TestMain(m *testing.M) { browsertest.Main(m) }
@@ -24,10 +25,7 @@ func TestThePageIsServed(t *testing.T) {
 
 func TestAnImageCannotRunScript(t *testing.T) {
 	const svg = `<svg xmlns="http://www.w3.org/2000/svg" width="7" height="7"><script>document.documentElement.id = "ran"</script></svg>`
-	game, err := tickwire.LoadFS(fstest.MapFS{"game.lua": {}, "images/sly.svg": {Data: []byte(svg)}}, "sly")
-	if err != nil {
-		t.Fatal(err)
-	}
+	game := testgame.LoadFS(t, fstest.MapFS{"game.lua": {}, "images/sly.svg": {Data: []byte(svg)}}, "sly")
 	server := browsertest.Serve(t, game, tickwire.ServerConfig{})
 	page := browsertest.Open(t, server.PageURL()+"images/sly.svg")
 	if got := browsertest.Eval[string](page, `document.documentElement.tagName + "#" + document.documentElement.id`); got != "svg#" {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/integration/browsertest"
+	"github.com/tickwire/tickwire/internal/testkit"
 )
 
 func TestAPageSaysWhatARollbackHasUndone(t *testing.T) {
@@ -19,7 +20,7 @@ func TestAPageSaysWhatARollbackHasUndone(t *testing.T) {
 	page.Wait(`(stock.client.onRollback((rollback) => (globalThis.heard = JSON.stringify(rollback))),
 		stock.client.send("buy", { item: "<b>lamp" }).then(() => (globalThis.bought = true)), true)`)
 	page.Wait(`globalThis.bought`)
-	server.Stop()
+	testkit.NoError(t, server.Stop())
 	if err := os.RemoveAll(data + "/room-main"); err != nil {
 		t.Fatal(err)
 	}

@@ -21,6 +21,7 @@ import (
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/examples"
 	"github.com/tickwire/tickwire/integration/browsertest"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 	"github.com/tickwire/tickwire/signin"
 )
 
@@ -46,24 +47,18 @@ func (p stockPage) players() []string {
 	return browsertest.Eval[[]string](p.Page, `[...document.querySelectorAll("#players li")].map(li => li.textContent)`)
 }
 
-func serveGame(t testing.TB, files fstest.MapFS, config tickwire.ServerConfig) *browsertest.Server {
+func serveGame(t testing.TB, files fstest.MapFS, config tickwire.ServerConfig) *testgame.Server {
 	t.Helper()
-	game, err := tickwire.LoadFS(files, "test")
-	if err != nil {
-		t.Fatal(err)
-	}
+	game := testgame.LoadFS(t, files, "test")
 	return browsertest.Serve(t, game, config)
 }
 
 func script(source string) fstest.MapFS { return fstest.MapFS{"game.lua": {Data: []byte(source)}} }
 
 // serveSnake runs the embedded game, as serve does without a folder.
-func serveSnake(t testing.TB) *browsertest.Server {
+func serveSnake(t testing.TB) *testgame.Server {
 	t.Helper()
-	game, err := tickwire.LoadFS(examples.Snake(), "snake")
-	if err != nil {
-		t.Fatal(err)
-	}
+	game := testgame.LoadFS(t, examples.Snake(), "snake")
 	return browsertest.Serve(t, game, tickwire.ServerConfig{})
 }
 
@@ -119,7 +114,7 @@ type tunnel struct {
 	isCut   bool
 }
 
-func openTunnel(t *testing.T, server *browsertest.Server) *tunnel {
+func openTunnel(t *testing.T, server *testgame.Server) *tunnel {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
@@ -159,7 +154,7 @@ func (tu *tunnel) setCut(isCut bool) {
 }
 
 func TestAPageFallsBackToWebSocketAndSurvivesACut(t *testing.T) {
-	server := browsertest.Serve(t, browsertest.Load(t, "../../cmd/cli/starter"), tickwire.ServerConfig{})
+	server := browsertest.Serve(t, testgame.LoadDir(t, "../../cmd/cli/starter"), tickwire.ServerConfig{})
 	tunnel := openTunnel(t, server)
 	page := openStock(t, tunnel.pageURL+"?name=Ann").awaitGame()
 	if got := browsertest.Eval[string](page.Page, "stock.client.transport"); got != "websocket" {
@@ -178,7 +173,7 @@ func TestAPageFallsBackToWebSocketAndSurvivesACut(t *testing.T) {
 }
 
 func TestAPhonePlaysByTouch(t *testing.T) {
-	server := browsertest.Serve(t, browsertest.Load(t, "../../cmd/cli/starter"), tickwire.ServerConfig{})
+	server := browsertest.Serve(t, testgame.LoadDir(t, "../../cmd/cli/starter"), tickwire.ServerConfig{})
 	page := openStock(t, server.PageURL()+"?name=Ann", browsertest.Phone.Emulate()).awaitGame()
 	page.Wait(`document.querySelector(".pad .right")`)
 	arrow := browsertest.Eval[struct{ X, Y float64 }](page.Page, `document.querySelector(".pad .right").getBoundingClientRect().toJSON()`)

@@ -57,7 +57,7 @@ type fleet struct {
 
 // newFleet starts nodes one after another, so the first has the room "main".
 func newFleet(t *testing.T, servers *natsCluster, lease time.Duration, nodes int) *fleet {
-	conn, err := nats.Connect(servers.url(), nats.MaxReconnects(-1), nats.Timeout(patience))
+	conn, err := nats.Connect(servers.url(), nats.MaxReconnects(-1), nats.Timeout(testkit.Patience))
 	testkit.NoError(t, err)
 	t.Cleanup(conn.Close)
 	f := &fleet{t: t, nats: servers, name: rand.Text(), lease: lease}
@@ -82,7 +82,7 @@ func (f *fleet) launch(game string, flags ...string) *node {
 		"serve", game, "--listen", "127.0.0.1:0", "--nats", f.nats.url(), "--cluster", f.name, "--lease", f.lease.String(),
 	}, flags...)...)}
 	f.t.Cleanup(func() {
-		if n.kill(); f.t.Failed() || n.stderr.has("DATA RACE") {
+		if n.kill(); f.t.Failed() || n.stderr.Has("DATA RACE") {
 			f.t.Errorf("the node at %s has logged:\n%s", n.url.Host, &n.stderr)
 		}
 	})
@@ -162,7 +162,7 @@ type node struct {
 
 func (n *node) awaitURL() *node {
 	n.t.Helper()
-	testkit.Await(n.t, "the node listens", func() bool { return n.stdout.has("\n") || n.hasEnded() })
+	testkit.Await(n.t, "the node listens", func() bool { return n.stdout.Has("\n") || n.hasEnded() })
 	line, _, _ := strings.Cut(n.stdout.String(), "\n")
 	var err error
 	n.url, err = transport.ParseURL(line)
@@ -172,7 +172,7 @@ func (n *node) awaitURL() *node {
 
 func (n *node) awaitLog(text string) {
 	n.t.Helper()
-	testkit.Await(n.t, "the node logs "+text, func() bool { return n.stderr.has(text) })
+	testkit.Await(n.t, "the node logs "+text, func() bool { return n.stderr.Has(text) })
 }
 
 // awaitLoad waits for what this node knows of another.
@@ -208,7 +208,7 @@ func (n *node) setFrozen(isFrozen bool) {
 // ask returns a route's status, and decodes its answer unless into is nil.
 func (n *node) ask(method, path string, header http.Header, into any) int {
 	n.t.Helper()
-	ctx, cancel := context.WithTimeout(n.t.Context(), patience)
+	ctx, cancel := context.WithTimeout(n.t.Context(), testkit.Patience)
 	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, method, "http://"+n.url.Host+path, nil)
 	testkit.NoError(n.t, err)

@@ -20,7 +20,7 @@ import (
 
 // enter returns the store of a node that has no server around it.
 func enter(t testing.TB, servers *natsCluster, name string) *cluster.Node {
-	node, err := cluster.Open(testkit.Context(t), cluster.Config{URL: servers.url(), Name: name, Lease: patience, QuotaBytes: 1 << 30, Logger: slog.Default()})
+	node, err := cluster.Open(testkit.Context(t), cluster.Config{URL: servers.url(), Name: name, Lease: testkit.Patience, QuotaBytes: 1 << 30, Logger: slog.Default()})
 	testkit.NoError(t, err)
 	t.Cleanup(func() { node.Close() })
 	testkit.NoError(t, node.Enter(testkit.Context(t), "node:1", "game"))

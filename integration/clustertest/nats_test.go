@@ -74,13 +74,13 @@ func (c *natsCluster) run(t testing.TB) {
 		c.addresses[i] = clientAddress(t, s)
 	}
 	testkit.Await(t, "NATS has a leader", func() bool {
-		return slices.ContainsFunc(c.servers[:], func(s *process) bool { return s.stderr.has("metadata leader") })
+		return slices.ContainsFunc(c.servers[:], func(s *process) bool { return s.stderr.Has("metadata leader") })
 	})
 }
 
 // clientAddress waits until a NATS server listens.
 func clientAddress(t testing.TB, s *process) (address string) {
-	testkit.Await(t, "NATS is ready", func() bool { return s.stderr.has("Listening for client connections") || s.hasEnded() })
+	testkit.Await(t, "NATS is ready", func() bool { return s.stderr.Has("Listening for client connections") || s.hasEnded() })
 	_, rest, _ := strings.Cut(s.stderr.String(), "Listening for client connections on ")
 	if _, err := fmt.Sscan(rest, &address); err != nil {
 		t.Fatalf("NATS did not start:\n%s", &s.stderr)

@@ -29,7 +29,7 @@ func TestACrowdThatAsksForOneNewRoomGetsOne(t *testing.T) {
 	}
 	starts := 0
 	for _, n := range f.nodes {
-		if n.stderr.has("room=attic") {
+		if n.stderr.Has("room=attic") {
 			starts++
 		}
 	}
@@ -70,7 +70,7 @@ func TestNodesShareAPinAndAGame(t *testing.T) {
 		}
 	}
 	stranger := f.launch("testdata/other")
-	if stranger.awaitStatus(1); !stranger.stderr.has("runs a different game") {
+	if stranger.awaitStatus(1); !stranger.stderr.Has("runs a different game") {
 		t.Error("the refusal does not say why")
 	}
 }

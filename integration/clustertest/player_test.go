@@ -67,7 +67,7 @@ func (n *node) joinOnce(room string) (*player, error) {
 	ctx, stop := context.WithCancel(n.t.Context())
 	var statuses []client.Status
 	c, err := client.Join(ctx, quic.Dial, url.String(), client.Config{
-		Name: "player", ReconnectFor: patience, Logger: slog.New(slog.DiscardHandler),
+		Name: "player", ReconnectFor: testkit.Patience, Logger: slog.New(slog.DiscardHandler),
 		OnStatus: func(status client.Status) { statuses = append(statuses, status) },
 	})
 	if err != nil {

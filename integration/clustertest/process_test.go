@@ -5,22 +5,16 @@ package clustertest
 import (
 	"os"
 	"os/exec"
-	"strings"
-	"sync"
 	"testing"
-	"time"
 
 	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/testkit/testnats"
 )
 
-// patience ends any wait for something that will never happen.
-const patience = 2 * time.Minute
-
 // A process is a node or a NATS server.
 type process struct {
 	command        *exec.Cmd
-	stdout, stderr transcript
+	stdout, stderr testkit.Log
 	ended          chan struct{}
 }
 
@@ -57,23 +51,3 @@ func (p *process) kill() {
 	_ = p.command.Process.Kill() // it may have ended
 	<-p.ended
 }
-
-// A transcript is what a process has written so far.
-type transcript struct {
-	mutex sync.Mutex
-	text  strings.Builder
-}
-
-func (t *transcript) Write(p []byte) (int, error) {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	return t.text.Write(p)
-}
-
-func (t *transcript) String() string {
-	t.mutex.Lock()
-	defer t.mutex.Unlock()
-	return t.text.String()
-}
-
-func (t *transcript) has(text string) bool { return strings.Contains(t.String(), text) }

@@ -3,7 +3,6 @@ package doctest_test
 import (
 	"cmp"
 	"fmt"
-	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/internal/testkit"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
@@ -30,15 +30,9 @@ func (r *reader) ownServer() *tickwire.Server {
 	if r.server != nil {
 		return r.server
 	}
-	game, err := tickwire.Load(filepath.Join(root, "examples", cmp.Or(played[r.page], "snake")))
-	testkit.NoError(r.t, err)
+	game := testgame.LoadDir(r.t, filepath.Join(root, "examples", cmp.Or(played[r.page], "snake")))
 	game.Settings.Uploads = "any"
-	config := tickwire.ServerConfig{Listen: "127.0.0.1:0", AdminToken: adminToken, Logger: slog.New(slog.DiscardHandler)}
-	r.server, err = tickwire.NewServer(game, config)
-	testkit.NoError(r.t, err)
-	ended := make(chan error)
-	go func() { ended <- r.server.Run(r.t.Context()) }()
-	r.t.Cleanup(func() { testkit.NoError(r.t, <-ended) })
+	r.server = testgame.Serve(r.t, game, tickwire.ServerConfig{Listen: "127.0.0.1:0", AdminToken: adminToken}).Server
 	return r.server
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/testkit"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 	"github.com/tickwire/tickwire/scripting/frontend"
 	"github.com/tickwire/tickwire/scripting/ui"
 )
@@ -35,9 +36,9 @@ World:System("duel", { query = "Position", with = "Gun", without = "Dead", each 
 end })
 `
 
-func arenaFolder(t *testing.T, dir string) files {
+func arenaFolder(t *testing.T, dir string) testkit.Files {
 	t.Helper()
-	folder, fsys := files{}, os.DirFS("../../examples/arena/"+dir)
+	folder, fsys := testkit.Files{}, os.DirFS("../../examples/arena/"+dir)
 	testkit.NoError(t, fs.WalkDir(fsys, ".", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
@@ -53,7 +54,7 @@ func serveDuel(t *testing.T) *server {
 	t.Helper()
 	game := arenaFolder(t, ".")
 	game["game.lua"] += duel
-	return serve(t, game.game(t))
+	return serve(t, testgame.Load(t, game))
 }
 
 // joinWithAimHelper chooses the module that the game offers, which is downloaded first.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/internal/testkit"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 	"github.com/tickwire/tickwire/internal/wire/modmsg"
 	"github.com/tickwire/tickwire/scripting/frontend"
 )
@@ -29,7 +30,7 @@ func (p *player) figures(word string) string {
 
 func TestAServerHalfIsSuspendedAndOnTickIsNeitherReenteredNorQueued(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p := serve(t, openGame("").game(t)).bring(`
+		p := serve(t, loadOpenGame(t, "")).bring(`
 			local first, entered = nil, {}
 			Scheduler:OnTick(function()
 				first = first or Time.Tick
@@ -50,7 +51,7 @@ func TestAServerHalfIsSuspendedAndOnTickIsNeitherReenteredNorQueued(t *testing.T
 
 func TestLibraryCallsAreChargedByTheirWork(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p := serve(t, openGame("").game(t)).bring(`
+		p := serve(t, loadOpenGame(t, "")).bring(`
 			local function cost(text)
 				local before = CpuLimit.RemainingCpuCycles
 				text:upper()
@@ -63,7 +64,7 @@ func TestLibraryCallsAreChargedByTheirWork(t *testing.T) {
 
 func TestASuspendedLoopReadsTheLiveWorldAndSkipsWhatHasGone(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p := serve(t, openGame(`
+		p := serve(t, loadOpenGame(t, `
 			World:Component("Crate", { n = "int" })
 			World:OnStart(function() for n = 1, 4 do World:Spawn({ NetComponent = {}, Crate = { n = n } }) end end)
 			Commands:Define("thin", { from = "reflex", params = { keep = "int" }, run = function(params)
@@ -73,7 +74,7 @@ func TestASuspendedLoopReadsTheLiveWorldAndSkipsWhatHasGone(t *testing.T) {
 					elseif spared then e:Despawn()
 					else spared, crate.n = true, 99 end
 				end
-			end })`).game(t)).bring(`
+			end })`)).bring(`
 			Scheduler:Schedule(0.5, function()
 				local rest
 				for _, crate in World:Query("Crate") do
@@ -102,7 +103,7 @@ func TestChargesDependOnlyOnWhatThePlayerSees(t *testing.T) {
 					World:Spawn({ NetComponent = {}, Agent = {}, Owner = { player = player }, Position = {}, Sight = { radius = 10 } })
 				end)`, near, far))
 			game["game.json"] = `{"uploads": "any", "visibility": "sight"}`
-			figures = serve(t, game.game(t)).bring(`Scheduler:Schedule(0.5, function()
+			figures = serve(t, testgame.Load(t, game)).bring(`Scheduler:Schedule(0.5, function()
 				local before = CpuLimit.RemainingCpuCycles
 				Agents:GetEnemies()
 				for _ in World:Query("Position") do end
@@ -120,7 +121,7 @@ func TestChargesDependOnlyOnWhatThePlayerSees(t *testing.T) {
 func TestInAFullTickTheScriptThatFinishesComesFirstAndTheOthersTakeTurns(t *testing.T) {
 	game := openGame("")
 	game["game.json"] = `{"uploads": "any", "tickRate": 500}`
-	s := serve(t, game.game(t))
+	s := serve(t, testgame.Load(t, game))
 	var endless []*player
 	for range 16 {
 		endless = append(endless, s.bring(`
@@ -148,7 +149,7 @@ func TestInAFullTickTheScriptThatFinishesComesFirstAndTheOthersTakeTurns(t *test
 
 func TestNoScriptHoldsUpTheRoomOrAnotherPlayersScript(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := serve(t, openGame("").game(t))
+		s := serve(t, loadOpenGame(t, ""))
 		for _, work := range []string{
 			`while true do end`,
 			`while true do pcall(function() while true do end end) end`,
@@ -173,7 +174,7 @@ func TestNoScriptHoldsUpTheRoomOrAnotherPlayersScript(t *testing.T) {
 
 func TestAServerHalfHasNoCoroutinesFilesOrGlobalsOfTheGame(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p := serve(t, openGame(`secret = 1`).game(t)).bring(
+		p := serve(t, loadOpenGame(t, `secret = 1`)).bring(
 			`print("found", coroutine, io, os and os.execute, dofile, loadfile, package.loadlib, debug, secret)`)
 		testkit.Equal(t, p.figures("found"), strings.Join(slices.Repeat([]string{"nil"}, 8), " "))
 	})
@@ -187,7 +188,7 @@ func TestAServerHalfPastItsMemoryIsStoppedAndItsPlayerTold(t *testing.T) {
 			end)`, kib/64)
 	}
 	synctest.Test(t, func(t *testing.T) {
-		s := serve(t, openGame("").game(t))
+		s := serve(t, loadOpenGame(t, ""))
 		modest, greedy := s.bring(keeping(1536)), s.bring(keeping(2560))
 		testkit.Contains(t, greedy.await("stopped"), "[M]", "not enough memory")
 		modest.await("kept it all")
@@ -198,7 +199,7 @@ func TestAServerHalfPastItsMemoryIsStoppedAndItsPlayerTold(t *testing.T) {
 
 func TestUploadsPastTheServersMemoryAreRefusedUntilSomeIsFree(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := serve(t, openGame("").game(t), func(c *tickwire.ServerConfig) { c.ModuleMemoryMiB = 4 })
+		s := serve(t, loadOpenGame(t, ""), func(c *tickwire.ServerConfig) { c.ModuleMemoryMiB = 4 })
 		first := s.bring("print(1)")
 		testkit.Equal(t, first.settle("M").State, frontend.Running)
 		testkit.Equal(t, s.bring("print(2)").settle("M").State, frontend.Running)
@@ -210,13 +211,13 @@ func TestUploadsPastTheServersMemoryAreRefusedUntilSomeIsFree(t *testing.T) {
 
 func TestAServerHalfHasAtMost256KiB(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := serve(t, openGame("").game(t))
+		s := serve(t, loadOpenGame(t, ""))
 		largest := `print("ran")`
 		largest += strings.Repeat(" ", modmsg.MaxSource-len(largest))
 		testkit.Equal(t, len(largest), 256<<10)
 		s.bring(largest).await("ran")
 
-		p, m := s.join("bob"), reflexModule("M", "", largest).module(t)
+		p, m := s.join("bob"), testgame.Module(t, reflexModule("M", "", largest))
 		m.Server += " " // past the loader, which would refuse it first
 		testkit.NoError(t, p.Modules().Add(m, nil))
 		testkit.Contains(t, p.settle("M").Reason, "the limit is 262144")
@@ -226,10 +227,10 @@ func TestAServerHalfHasAtMost256KiB(t *testing.T) {
 func TestUploadsAreASecondApartAndTheLastSaveWins(t *testing.T) {
 	version := func(n int) string { return fmt.Sprintf(`print("version", %d, Time.Tick)`, n) }
 	synctest.Test(t, func(t *testing.T) {
-		p := serve(t, openGame("").game(t)).bring(version(0))
+		p := serve(t, loadOpenGame(t, "")).bring(version(0))
 		for n := 1; n <= 30; n++ {
 			p.server.play(100 * time.Millisecond)
-			testkit.NoError(t, p.Modules().Reload("M", reflexModule("M", "", version(n)).module(t)))
+			testkit.NoError(t, p.Modules().Reload("M", testgame.Module(t, reflexModule("M", "", version(n)))))
 		}
 		p.await("version\t30")
 		last := -p.TickRate()
@@ -257,7 +258,7 @@ func TestAClientHalfIsSuspendedAndGoesOnInTheNextFrame(t *testing.T) {
 				while true do end
 			end)`)
 		slow["module.json"] = `{"Name": "Slow", "TimeLimitMs": 2}`
-		p := serve(t, openGame("").game(t)).join("ann", slow, plainModule("Other", `Scheduler:Schedule(0.5, function() print("on time") end)`))
+		p := serve(t, loadOpenGame(t, "")).join("ann", slow, plainModule("Other", `Scheduler:Schedule(0.5, function() print("on time") end)`))
 		testkit.Equal(t, p.figures("entered"), "1")
 		testkit.Contains(t, p.await("was suspended"), "[Slow] [scripts/main.lua:6]", "2ms", "next frame")
 		p.await("on time")

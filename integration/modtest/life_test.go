@@ -11,6 +11,7 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/internal/testkit"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 	"github.com/tickwire/tickwire/internal/testkit/testnet"
 	"github.com/tickwire/tickwire/scripting/frontend"
 	"github.com/tickwire/tickwire/scripting/module"
@@ -22,7 +23,7 @@ func beat(expression string) string {
 }
 
 // beating returns a Reflex module whose halves beat a word, each with its side.
-func beating(name, word string) files {
+func beating(name, word string) testkit.Files {
 	return reflexModule(name, beat(`"main `+word+`"`), beat(`"server `+word+`"`))
 }
 
@@ -40,8 +41,8 @@ func (p *player) beats() string {
 }
 
 // offering returns a game with these settings and modules of its own.
-func offering(settings string, modules ...files) files {
-	game := files{"game.json": settings, "game.lua": ""}
+func offering(settings string, modules ...testkit.Files) testkit.Files {
+	game := testkit.Files{"game.json": settings, "game.lua": ""}
 	for i, m := range modules {
 		for path, text := range m {
 			game[fmt.Sprintf("modules/m%d/%s", i, path)] = text
@@ -52,9 +53,9 @@ func offering(settings string, modules ...files) files {
 
 func TestAPlayerRunsManyPlainModulesAndOneReflexModule(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p := serve(t, openGame("").game(t)).join("ann", plainModule("A", beat(`"a"`)), plainModule("B", beat(`"b"`)), beating("One", "one"))
+		p := serve(t, loadOpenGame(t, "")).join("ann", plainModule("A", beat(`"a"`)), plainModule("B", beat(`"b"`)), beating("One", "one"))
 		p.settle("One")
-		second := beating("Two", "two").module(t)
+		second := testgame.Module(t, beating("Two", "two"))
 		testkit.Contains(t, fmt.Sprint(p.Modules().Add(second, nil)), `"One" and "Two" are both Reflex modules`)
 		testkit.Equal(t, p.beats(), "a, b, main one, server one")
 
@@ -70,7 +71,7 @@ func TestModulesWithOneTagBothRunWithAWarning(t *testing.T) {
 		plain, reflex := plainModule("A", beat(`"a"`)), beating("B", "b")
 		plain["module.json"] = `{"Name": "A", "Tags": ["aim"]}`
 		reflex["module.json"] = `{"Name": "B", "Tags": ["aim"], "IsReflex": true}`
-		p := serve(t, openGame("").game(t)).join("ann", plain, reflex)
+		p := serve(t, loadOpenGame(t, "")).join("ann", plain, reflex)
 		testkit.Contains(t, p.await("warning"), `[B] warning: "A" has the tag "aim" too`)
 		testkit.Equal(t, p.beats(), "a, main b, server b")
 	})
@@ -78,7 +79,7 @@ func TestModulesWithOneTagBothRunWithAWarning(t *testing.T) {
 
 func TestAGamesPlainModulesRunEverywhereAndItsReflexModulesOnceChosen(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := serve(t, offering("{}", plainModule("Hud", beat(`"hud"`)), beating("Aim", "aim")).game(t))
+		s := serve(t, testgame.Load(t, offering("{}", plainModule("Hud", beat(`"hud"`)), beating("Aim", "aim"))))
 		ann, bob := s.join("ann"), s.join("bob")
 		s.until("the game's modules", ann.Modules().Settled)
 		testkit.Equal(t, fmt.Sprint(ann.Modules().Offered()), "[Aim]")
@@ -93,9 +94,9 @@ func TestEachPlayerHasAnInstanceWithItsOwnConfig(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		m := reflexModule("M", beat(`"main " .. Config.n`), `sum = (sum or 0) + Config.n `+beat(`"server " .. sum`))
 		m["config.json"] = `[{"key": "n", "type": "number", "value": 1, "max": 9}]`
-		s := serve(t, openGame("").game(t))
+		s := serve(t, loadOpenGame(t, ""))
 		ann, bob := s.join("ann", m), s.join("bob")
-		testkit.NoError(t, bob.Modules().Add(m.module(t), map[string]any{"n": 5.0}))
+		testkit.NoError(t, bob.Modules().Add(testgame.Module(t, m), map[string]any{"n": 5.0}))
 		bob.settle("M")
 		testkit.Equal(t, bob.beats(), "main 5, server 5")
 
@@ -116,7 +117,7 @@ func TestUploadsFollowTheGamesPolicy(t *testing.T) {
 		`{"uploads": "off"}`:    {`"off"`, `"off"`},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			s := serve(t, offering(settings, listed).game(t))
+			s := serve(t, testgame.Load(t, offering(settings, listed)))
 			for source, refusal := range map[string]string{listed[module.ServerFile]: refusals.ofCopy, listed[module.ServerFile] + " ": refusals.ofOther} {
 				p := s.join("ann", reflexModule("Own", "", source))
 				status := p.settle("Own")
@@ -131,7 +132,7 @@ func TestUploadsFollowTheGamesPolicy(t *testing.T) {
 // It runs in real time, since a watcher waits on the operating system.
 func TestAWatchingServerAcceptsAnyUpload(t *testing.T) {
 	dir := t.TempDir()
-	testkit.NoError(t, os.CopyFS(dir, offering(`{"uploads": "listed"}`).fs()))
+	testkit.NoError(t, os.CopyFS(dir, testkit.FS(offering(`{"uploads": "listed"}`))))
 	game, err := tickwire.Load(dir)
 	testkit.NoError(t, err)
 	p := serve(t, game, func(c *tickwire.ServerConfig) { c.Watch = true }).join("ann", beating("M", "own"))
@@ -145,7 +146,7 @@ func TestTablesWaitForEitherHalfsReceiver(t *testing.T) {
 			Network:OnTableReceived(function(t) got = got .. t[1]  print("got " .. got) end)
 		end)`
 	synctest.Test(t, func(t *testing.T) {
-		p := serve(t, openGame("").game(t)).join("ann", reflexModule("M", late, late))
+		p := serve(t, loadOpenGame(t, "")).join("ann", reflexModule("M", late, late))
 		p.await("main.lua:4]: got 123")
 		p.await("server.lua:4]: got 123")
 		p.server.play(time.Second)
@@ -154,7 +155,7 @@ func TestTablesWaitForEitherHalfsReceiver(t *testing.T) {
 }
 
 func TestAReloadReplacesBothHalvesAndNoOldCallbackFires(t *testing.T) {
-	chatty := func(word string) files {
+	chatty := func(word string) testkit.Files {
 		half := beat(`"`+word+`"`) + `
 			Scheduler:OnInterval(0.1, function() Network:SendTable({ "` + word + `" }) end)
 			Network:OnTableReceived(function(t) print("beat ` + word + ` hears " .. t[1]) end)
@@ -162,9 +163,9 @@ func TestAReloadReplacesBothHalvesAndNoOldCallbackFires(t *testing.T) {
 		return reflexModule("M", half, half)
 	}
 	synctest.Test(t, func(t *testing.T) {
-		p := serve(t, openGame("").game(t)).join("ann", chatty("old"))
+		p := serve(t, loadOpenGame(t, "")).join("ann", chatty("old"))
 		p.await("old hears old")
-		testkit.NoError(t, p.Modules().Reload("M", chatty("new").module(t)))
+		testkit.NoError(t, p.Modules().Reload("M", testgame.Module(t, chatty("new"))))
 		p.settle("M")
 		testkit.Equal(t, p.beats(), "new, new hears new")
 		p.await("main.lua:4]: late new")
@@ -176,11 +177,11 @@ func TestAReloadReplacesBothHalvesAndNoOldCallbackFires(t *testing.T) {
 func TestCodeThatDoesNotLoadLeavesBothOldHalvesRunning(t *testing.T) {
 	for _, file := range []string{module.MainFile, module.ServerFile} {
 		synctest.Test(t, func(t *testing.T) {
-			p := serve(t, openGame("").game(t)).join("ann", beating("M", "old"))
+			p := serve(t, loadOpenGame(t, "")).join("ann", beating("M", "old"))
 			p.settle("M")
 			broken := beating("M", "new")
 			broken[file] += "\nerror('boom')"
-			testkit.NoError(t, p.Modules().Reload("M", broken.module(t)))
+			testkit.NoError(t, p.Modules().Reload("M", testgame.Module(t, broken)))
 			testkit.Contains(t, p.await("the old version runs on"), file+":2", "boom")
 			testkit.Equal(t, p.settle("M").State, frontend.Running)
 			testkit.Equal(t, p.beats(), "main old, server old")
@@ -190,7 +191,7 @@ func TestCodeThatDoesNotLoadLeavesBothOldHalvesRunning(t *testing.T) {
 
 func TestAReconnectKeepsTheServerHalfRunning(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p := serve(t, openGame("").game(t)).join("ann", reflexModule("M",
+		p := serve(t, loadOpenGame(t, "")).join("ann", reflexModule("M",
 			`local last
 			Network:OnTableReceived(function(t)
 				if last and t.tick ~= last + 1 then print("gap", last, t.tick) end
@@ -211,7 +212,7 @@ func TestAReconnectKeepsTheServerHalfRunning(t *testing.T) {
 
 func TestTheServerHalfsConsoleIsItsPlayersAloneAndLimited(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := serve(t, openGame("").game(t))
+		s := serve(t, loadOpenGame(t, ""))
 		bob := s.join("bob")
 		ann := s.join("ann", reflexModule("M", "", `print("hello")
 			Scheduler:Schedule(0.1, function() error("boom") end)

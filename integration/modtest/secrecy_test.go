@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/internal/testkit"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 	"github.com/tickwire/tickwire/scripting/frontend"
 )
 
@@ -48,7 +49,7 @@ end
 // withTwoPlayers runs a test in secretGame.
 func withTwoPlayers(t *testing.T, test func(t *testing.T, ann, bob *player)) {
 	synctest.Test(t, func(t *testing.T) {
-		s := serve(t, files{"game.json": `{"uploads": "any", "visibility": "sight"}`, "game.lua": secretGame}.game(t))
+		s := serve(t, testgame.Load(t, testkit.Files{"game.json": `{"uploads": "any", "visibility": "sight"}`, "game.lua": secretGame}))
 		test(t, s.join("ann"), s.join("bob"))
 	})
 }
@@ -66,7 +67,7 @@ func (p *player) probe(main, server string) string {
 	t := p.server.t
 	t.Helper()
 	from := len(p.host.Console())
-	testkit.NoError(t, p.Modules().Choose(reflexModule("Probe", main, server).module(t), nil))
+	testkit.NoError(t, p.Modules().Choose(testgame.Module(t, reflexModule("Probe", main, server)), nil))
 	if status := p.settle("Probe"); status.State != frontend.Running || status.Reason != "" {
 		t.Fatalf("the probe did not start: %+v", status)
 	}

@@ -116,7 +116,7 @@ func tryIn(t *testing.T, half, api, script, text string) {
 			m["ui/a.uxml"] = `<UXML><Label name="note" text="noted"/></UXML>`
 			m["images/dot.png"], m["sounds/beep.wav"] = dot.String(), "RIFF\x04\x00\x00\x00WAVE"
 
-			p := serve(t, openGame(sidesGame).game(t)).join("ann", m)
+			p := serve(t, loadOpenGame(t, sidesGame)).join("ann", m)
 			p.settle("M")
 			p.host.Press("<Keyboard>/space")
 			testkit.Contains(t, p.await(text), "[M] ", strings.TrimPrefix(half, "scripts/")+":")
@@ -151,7 +151,7 @@ func TestSharedAPIsWorkAlikeInBothHalves(t *testing.T) {
 
 func TestTheHalvesShareTablesButNoGlobals(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p := serve(t, openGame("").game(t)).join("ann", plainModule("Plain", `print("global", mine)`), reflexModule("M",
+		p := serve(t, loadOpenGame(t, "")).join("ann", plainModule("Plain", `print("global", mine)`), reflexModule("M",
 			`mine = 1  Network:OnTableReceived(function(m) print("down", m.n, yours) end)  Network:SendTable({ n = 1 })`,
 			`yours = 1  Network:OnTableReceived(function(m) print("up", m.n, mine)  Network:SendTable({ n = m.n + 1 }) end)`))
 		testkit.Equal(t, p.settle("M").State, frontend.Running)

@@ -5,15 +5,14 @@ import (
 	"errors"
 	"log/slog"
 	"math"
-	"sync"
 	"sync/atomic"
 	"testing"
-	"testing/fstest"
 	"testing/synctest"
 	"time"
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/internal/bots"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
@@ -44,20 +43,10 @@ const plainGame = `Commands:Define("go", { from = "player", run = function() end
 
 // against starts a server with 20 ticks a second, and describes a run on it.
 func against(t *testing.T, script string, seats int) bots.Config {
-	game, err := tickwire.LoadFS(fstest.MapFS{"game.lua": {Data: []byte(script)}}, "test")
-	if err != nil {
-		t.Fatal(err)
-	}
+	game := testgame.Lua(t, script)
 	game.Settings.TickRate, game.Settings.MaxPlayers = 20, seats
-	listener := transport.NewMemoryListener()
-	server, err := tickwire.NewServer(game, tickwire.ServerConfig{Listener: listener, Logger: quiet})
-	if err != nil {
-		t.Fatal(err)
-	}
-	var running sync.WaitGroup
-	running.Go(func() { _ = server.Run(t.Context()) })
-	t.Cleanup(running.Wait)
-	return bots.Config{URL: "tickwire://memory/main", Dial: listener.Dial, Count: 4, Duration: 10 * time.Second, Rate: 10, Logger: quiet}
+	server := testgame.Serve(t, game, tickwire.ServerConfig{})
+	return bots.Config{URL: "tickwire://memory/main", Dial: server.Dial, Count: 4, Duration: 10 * time.Second, Rate: 10, Logger: quiet}
 }
 
 func TestCommandsOfEveryTypePassTheChecks(t *testing.T) {

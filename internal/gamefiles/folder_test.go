@@ -8,26 +8,18 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"testing/fstest"
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
 )
 
-type files map[string]string
-
-func (f files) fs() fstest.MapFS {
-	fsys := fstest.MapFS{}
-	for name, text := range f {
-		fsys[name] = &fstest.MapFile{Data: []byte(text)}
-	}
-	return fsys
-}
+type files = testkit.Files
 
 // open reads a game, and then takes its files away.
 func open(t *testing.T, f files) *Folder {
 	t.Helper()
-	fsys := f.fs()
+	fsys := testkit.FS(f)
 	folder, err := Open(fsys, "games/mages")
 	if err != nil {
 		t.Fatal(err)
@@ -173,7 +165,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		`limits.x: unknown key`:                              settings(`{"limits": {"x": 1}}`),
 		`plane: "yz" is not one of "xy", "xz"`:               settings(`{"name": 1, "plane": "yz"}`),
 	} {
-		if _, err := Open(f.fs(), "my game"); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Open(testkit.FS(f), "my game"); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v\nwant %s", err, want)
 		}
 	}

@@ -4,6 +4,8 @@ import (
 	"maps"
 	"strings"
 	"testing"
+
+	"github.com/tickwire/tickwire/internal/testkit"
 )
 
 const pngStart = "\x89PNG\r\n\x1a\n"
@@ -34,7 +36,7 @@ func TestImagesComeFromGameAndModsAndArePictures(t *testing.T) {
 }
 
 func TestImagesHaveLimits(t *testing.T) {
-	fsys := files{"game.lua": "", "images/big.png": pngStart + strings.Repeat("x", maxImageBytes), "images/small.png": pngStart}.fs()
+	fsys := testkit.FS(files{"game.lua": "", "images/big.png": pngStart + strings.Repeat("x", maxImageBytes), "images/small.png": pngStart})
 	if _, err := Open(fsys, "game"); err == nil || err.Error() != "images/big.png: the file is larger than the limit of 10 MiB" {
 		t.Errorf("got %v", err)
 	}

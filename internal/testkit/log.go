@@ -37,3 +37,6 @@ func (l *Log) Reset() {
 	defer l.mutex.Unlock()
 	l.text.Reset()
 }
+
+// Count returns how often the log contains the text.
+func (l *Log) Count(text string) int { return strings.Count(l.String(), text) }

@@ -15,6 +15,7 @@ import (
 	"github.com/tickwire/tickwire/internal/encoding/dump"
 	"github.com/tickwire/tickwire/internal/server/inspector/probe"
 	"github.com/tickwire/tickwire/internal/storage/recording"
+	"github.com/tickwire/tickwire/internal/testkit"
 )
 
 func TestCommandsHaveOutcomes(t *testing.T) {
@@ -90,7 +91,7 @@ func TestRecordingHasTheOperatorsCommands(t *testing.T) {
 		s.post("/commands", fmt.Sprintf(`{"name": "relabel", "params": {"chest": %d, "label": "Elm"}}`, s.find("search=chest")[0].ID))
 		s.play(time.Second, ann)
 		s.post("/step", "")
-		s.stop()
+		testkit.NoError(t, s.Stop())
 	})
 	file, err := os.Open(filepath.Join(dir, "main.replay"))
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/client"
 	"github.com/tickwire/tickwire/internal/server/inspector/probe"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/systems"
 )
@@ -42,8 +43,8 @@ func TestPausedRoomKeepsItsClientsAndResumesAtItsOwnPace(t *testing.T) {
 			if stats := ann.Stats(); stats.Reconnects+stats.Mismatches != 0 {
 				t.Errorf("the client has noticed: %+v", stats)
 			}
-			s.stop()
-			if log := s.log.String(); strings.Count(log, "the room is paused") != 1 || strings.Count(log, "the room is resumed") != 1 || strings.Contains(log, "WARN") {
+			testkit.NoError(t, s.Stop())
+			if log := s.Log.String(); strings.Count(log, "the room is paused") != 1 || strings.Count(log, "the room is resumed") != 1 || strings.Contains(log, "WARN") {
 				t.Errorf("the log:\n%s", log)
 			}
 		})
@@ -103,7 +104,7 @@ func TestPausedRoomIsSavedWithItsWaitingCommands(t *testing.T) {
 		s.post("/pause", "")
 		s.post("/commands", `{"name": "force", "params": {"lock": "rust"}}`)
 		pausedAt := s.tick()
-		s.stop()
+		testkit.NoError(t, s.Stop())
 
 		s = serve(t, vault(t), config)
 		s.play(time.Second)

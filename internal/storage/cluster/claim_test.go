@@ -25,7 +25,7 @@ func TestARoomPassesFromNodeToNodeWithItsSave(t *testing.T) {
 
 	take(t, b, "attic", "one", true)
 	b.Close() // without a release, so the room has run on
-	await(t, func() bool { return a.roster.member(b.term.Load().id).Gone })
+	testkit.Await(t, "a knows that b is gone", func() bool { return a.roster.member(b.term.Load().id).Gone })
 	take(t, a, "attic", "one", false)
 }
 

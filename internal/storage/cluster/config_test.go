@@ -3,7 +3,6 @@ package cluster
 import (
 	"bytes"
 	"log/slog"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -13,12 +12,6 @@ import (
 )
 
 const secret = "hunter2"
-
-func file(t *testing.T, content []byte) string {
-	path := filepath.Join(t.TempDir(), "file")
-	testkit.NoError(t, os.WriteFile(path, content, 0o600))
-	return path
-}
 
 func refused(t *testing.T, config Config, want string) {
 	t.Helper()
@@ -40,7 +33,7 @@ func TestBadSettingsAreExplainedWithoutTheSecret(t *testing.T) {
 	for want, change := range map[string]func(*Config){
 		"must be 1 to 64 letters": func(c *Config) { c.Name = "a.b" },
 		"no such file":            func(c *Config) { c.CredentialsFile = filepath.Join(t.TempDir(), "missing") },
-		"the NATS credentials":    func(c *Config) { c.CredentialsFile = file(t, []byte(secret)) },
+		"the NATS credentials":    func(c *Config) { c.CredentialsFile = testkit.TempFile(t, secret) },
 		"go together":             func(c *Config) { c.CertFile = "cert.pem" },
 	} {
 		config := configFor(wire.URL())

@@ -30,7 +30,7 @@ func TestAnotherGameWaitsForTheLastNodeToStop(t *testing.T) {
 	config := newCluster(t)
 	a := enter(t, config, "a:1")
 	testkit.ErrorContains(t, open(t, config).Enter(testkit.Context(t), "b:1", "another"), "the node at a:1 runs a different game")
-	await(t, func() bool { return len(a.roster.living()) == 1 })
+	testkit.Await(t, "a is the only living node", func() bool { return len(a.roster.living()) == 1 })
 	testkit.Equal(t, fmt.Sprint(a.Addresses()), "[a:1]")
 	a.Close()
 	testkit.NoError(t, open(t, config).Enter(testkit.Context(t), "b:1", "another"))
@@ -48,14 +48,14 @@ func TestASilentNodeLetsGoBeforeAnotherTakesOver(t *testing.T) {
 	write(t, c, "one")
 
 	wire.SetCut(true)
-	await(t, func() bool { return refusal(t, b, "attic") == nil })
+	testkit.Await(t, "b has the room", func() bool { return refusal(t, b, "attic") == nil })
 	testkit.ErrorIs(t, a.Health(), saves.ErrUnavailable)
 	testkit.ErrorIs(t, refusal(t, a, "cellar"), saves.ErrUnavailable)
 	testkit.ErrorIs(t, c.Write(testkit.Context(t), []byte("stale")), errLeaseLost)
 	testkit.Equal(t, len(a.Nodes()) > 0, true)
 
 	wire.SetCut(false)
-	await(t, func() bool { return a.Health() == nil })
+	testkit.Await(t, "a is healthy again", func() bool { return a.Health() == nil })
 	testkit.ErrorIs(t, context.Cause(c.Held()), errLeaseLost)
 }
 
@@ -70,7 +70,7 @@ func place(t *testing.T, n *Node, room string, wasSent bool) string {
 func report(t *testing.T, from, to *Node, load saves.Load) {
 	t.Helper()
 	from.Report(load)
-	await(t, func() bool {
+	testkit.Await(t, "the other node has heard the report", func() bool {
 		return slices.Contains(to.Nodes(), saves.Node{Address: from.notice().Address, Load: load})
 	})
 }

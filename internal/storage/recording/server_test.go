@@ -1,7 +1,6 @@
 package recording_test
 
 import (
-	"context"
 	"errors"
 	"io"
 	"io/fs"
@@ -20,6 +19,7 @@ import (
 	"github.com/tickwire/tickwire/internal/bots/loadout"
 	"github.com/tickwire/tickwire/internal/storage/recording"
 	"github.com/tickwire/tickwire/internal/testkit"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
@@ -39,8 +39,7 @@ func snake(t *testing.T, changes ...string) *tickwire.Game {
 		files[name] = &fstest.MapFile{Data: []byte(strings.NewReplacer(changes...).Replace(string(data)))}
 		return err
 	}))
-	game, err := tickwire.LoadFS(files, "snake")
-	testkit.NoError(t, err)
+	game := testgame.LoadFS(t, files, "snake")
 	return game
 }
 
@@ -84,16 +83,10 @@ func serve(t *testing.T, game *tickwire.Game, config tickwire.ServerConfig, play
 		return nil
 	})
 	synctest.Test(t, func(t *testing.T) {
-		listener := transport.NewMemoryListener()
-		config.Listener, config.Logger, config.Record, config.Seed = listener, quiet, t.TempDir(), new(uint64(7))
-		server, err := tickwire.NewServer(game, config)
-		testkit.NoError(t, err)
-		ctx, stop := context.WithCancel(t.Context())
-		ended := make(chan error, 1)
-		go func() { ended <- server.Run(ctx) }()
-		play(t, listener.Dial)
-		stop()
-		testkit.NoError(t, <-ended)
+		config.Record, config.Seed = t.TempDir(), new(uint64(7))
+		server := testgame.Serve(t, game, config)
+		play(t, server.Dial)
+		testkit.NoError(t, server.Stop())
 		file = readFile(t, filepath.Join(config.Record, "main.replay"))
 	})
 	return file, live
@@ -190,13 +183,11 @@ end)
 
 func TestModulesAndTheOperatorAreReplayedWithoutTheirCode(t *testing.T) {
 	files := fstest.MapFS{"game.lua": {Data: []byte(shrine)}}
-	bare, err := tickwire.LoadFS(files, "shrine")
-	testkit.NoError(t, err)
+	bare := testgame.LoadFS(t, files, "shrine")
 	files["modules/pilgrim/module.json"] = &fstest.MapFile{Data: []byte(`{"Name": "Pilgrim", "IsReflex": true}`)}
 	files["modules/pilgrim/scripts/main.lua"] = &fstest.MapFile{}
 	files["modules/pilgrim/scripts/server.lua"] = &fstest.MapFile{Data: []byte(pilgrim)}
-	game, err := tickwire.LoadFS(files, "shrine")
-	testkit.NoError(t, err)
+	game := testgame.LoadFS(t, files, "shrine")
 	giveAt := func(tick uint64, amount, delay float64) func(*tickwire.Room) {
 		return func(room *tickwire.Room) {
 			if room.Now().Number == tick {

@@ -5,18 +5,20 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"github.com/tickwire/tickwire/internal/testkit"
 )
 
 func TestOnlyACleanStopIsFinal(t *testing.T) {
 	f := openAt(t, t.TempDir(), 0)
 	f.run("a", "one", "two")
 	f = f.restart()
-	check(f.claim("a", "two", true).Release(t.Context(), true))
-	check(f.claim("a", "two", true).Release(t.Context(), false))
-	check(f.claim("a", "two", false).Release(t.Context(), true))
+	testkit.NoError(t, f.claim("a", "two", true).Release(t.Context(), true))
+	testkit.NoError(t, f.claim("a", "two", true).Release(t.Context(), false))
+	testkit.NoError(t, f.claim("a", "two", false).Release(t.Context(), true))
 
 	f.claim("a", "two", true)
-	check(f.lock.Close()) // as when the process dies, before any write
+	testkit.NoError(t, f.lock.Close()) // as when the process dies, before any write
 	openAt(t, f.dir, 0).claim("a", "two", false)
 }
 
@@ -31,12 +33,12 @@ func TestAClaimIsSoleAndEnds(t *testing.T) {
 	f := openAt(t, t.TempDir(), 0)
 	f.run("a", "one", "two")
 	claim := f.claim("a", "two", true)
-	wantError(t, f.refusal("a"), nil, "running already")
-	check(claim.Drop(t.Context()))
+	testkit.ErrorContains(t, f.refusal("a"), "running already")
+	testkit.NoError(t, claim.Drop(t.Context()))
 	f.claim("a", "", false)
-	wantError(t, claim.Write(t.Context(), []byte("late")), errEnded)
-	wantError(t, claim.Release(t.Context(), true), errEnded)
-	wantError(t, claim.Drop(t.Context()), errEnded)
+	testkit.ErrorIs(t, claim.Write(t.Context(), []byte("late")), errEnded)
+	testkit.ErrorIs(t, claim.Release(t.Context(), true), errEnded)
+	testkit.ErrorIs(t, claim.Drop(t.Context()), errEnded)
 	f.wantFiles()
 }
 
@@ -47,10 +49,10 @@ func TestDamageAtAnyByteGivesThePreviousSave(t *testing.T) {
 	for _, data := range all {
 		f.put("a", newestFile, data)
 		claim := f.claim("a", "one", false)
-		check(claim.Write(t.Context(), []byte("two")))
-		check(claim.Release(t.Context(), true))
+		testkit.NoError(t, claim.Write(t.Context(), []byte("two")))
+		testkit.NoError(t, claim.Release(t.Context(), true))
 	}
-	check(f.claim("a", "two", true).Drop(t.Context()))
+	testkit.NoError(t, f.claim("a", "two", true).Drop(t.Context()))
 	files := f.files()
 	for i, data := range all {
 		name := fmt.Sprintf(damagedFile, i+1)
@@ -66,12 +68,12 @@ func TestWithoutAGoodSaveNothingChanges(t *testing.T) {
 	newest, previous := f.roomDir("a").path(newestFile), f.roomDir("a").path(previousFile)
 	for _, data := range damages(Seal(nil, []byte("one"))) {
 		f.put("a", newestFile, data)
-		wantError(t, f.refusal("a"), ErrDamaged, newest, "backup")
+		testkit.ErrorIs(t, f.refusal("a"), ErrDamaged, newest, "backup")
 	}
 	f.put("a", previousFile, nil)
-	wantError(t, f.refusal("a"), ErrDamaged, newest, previous)
-	check(os.Remove(newest))
-	wantError(t, f.refusal("a"), ErrDamaged, previous)
+	testkit.ErrorIs(t, f.refusal("a"), ErrDamaged, newest, previous)
+	testkit.NoError(t, os.Remove(newest))
+	testkit.ErrorIs(t, f.refusal("a"), ErrDamaged, previous)
 }
 
 func TestOnlyDamageIsAReasonToFallBack(t *testing.T) {
@@ -79,10 +81,10 @@ func TestOnlyDamageIsAReasonToFallBack(t *testing.T) {
 	f.run("a", "one", "two")
 	newest := f.roomDir("a").path(newestFile)
 	f.put("a", newestFile, framed(2, nil))
-	wantError(t, f.refusal("a"), ErrNewer, newest)
-	check(os.Remove(newest))
-	check(os.Mkdir(newest, 0o700))
-	wantError(t, f.refusal("a"), nil, newest)
+	testkit.ErrorIs(t, f.refusal("a"), ErrNewer, newest)
+	testkit.NoError(t, os.Remove(newest))
+	testkit.NoError(t, os.Mkdir(newest, 0o700))
+	testkit.ErrorContains(t, f.refusal("a"), newest)
 }
 
 func TestAKillInAWriteLeavesTheLastSaveAndNoLitter(t *testing.T) {

@@ -18,29 +18,29 @@ func keyMaker(key string) func() ([]byte, error) {
 func TestAFolderHasOneServerAtATime(t *testing.T) {
 	f := openAt(t, filepath.Join(t.TempDir(), "new", "data"), 0)
 	claim := f.claim("a", "", false)
-	wantError(t, f.Close(), nil, "still running")
+	testkit.ErrorContains(t, f.Close(), "still running")
 	_, err := OpenFolder(f.dir, FolderConfig{})
-	wantError(t, err, nil, f.dir, "another server")
-	check(claim.Release(t.Context(), true))
+	testkit.ErrorContains(t, err, f.dir, "another server")
+	testkit.NoError(t, claim.Release(t.Context(), true))
 	f.restart().wantFiles()
-	wantError(t, f.refusal("a"), errClosed)
+	testkit.ErrorIs(t, f.refusal("a"), errClosed)
 }
 
 func TestBadSettingsAreNamed(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "file")
-	check(os.WriteFile(file, nil, 0o600))
+	testkit.NoError(t, os.WriteFile(file, nil, 0o600))
 	for dir, want := range map[string]string{"": "empty", file: file} {
 		_, err := OpenFolder(dir, FolderConfig{})
-		wantError(t, err, nil, want)
+		testkit.ErrorContains(t, err, want)
 	}
 	_, err := OpenFolder(t.TempDir(), FolderConfig{QuotaBytes: -1})
-	wantError(t, err, nil, "negative")
+	testkit.ErrorContains(t, err, "negative")
 }
 
 func TestTheIdentityIsMadeOnceAndNeverReplaced(t *testing.T) {
 	f := openAt(t, t.TempDir(), 0)
 	_, err := f.Identity(t.Context(), func() ([]byte, error) { return nil, errors.ErrUnsupported })
-	wantError(t, err, errors.ErrUnsupported)
+	testkit.ErrorIs(t, err, errors.ErrUnsupported)
 	for _, key := range []string{"first", "second"} {
 		if got := testkit.Must(f.Identity(t.Context(), keyMaker(key))); string(got) != "first" {
 			t.Fatalf("got the key %q", got)
@@ -49,9 +49,9 @@ func TestTheIdentityIsMadeOnceAndNeverReplaced(t *testing.T) {
 	}
 	path := filepath.Join(f.dir, identityFile)
 	for _, data := range damages(testkit.Must(os.ReadFile(path))) {
-		check(os.WriteFile(path, data, 0o600))
+		testkit.NoError(t, os.WriteFile(path, data, 0o600))
 		_, err := f.Identity(t.Context(), keyMaker("third"))
-		wantError(t, err, ErrDamaged, path, "backup")
+		testkit.ErrorIs(t, err, ErrDamaged, path, "backup")
 		if f.files()[identityFile] != string(data) {
 			t.Fatal("the damaged identity was replaced")
 		}
@@ -61,7 +61,7 @@ func TestTheIdentityIsMadeOnceAndNeverReplaced(t *testing.T) {
 func TestRoomNamesAreChecked(t *testing.T) {
 	f := openAt(t, t.TempDir(), 0)
 	for _, room := range []string{"", "..", "a/b", `a\b`, "Main", "a\n", "é", strings.Repeat("a", 65)} {
-		wantError(t, f.refusal(room), nil, "1 to 64")
+		testkit.ErrorContains(t, f.refusal(room), "1 to 64")
 	}
 	f.run("con", "world")
 	f.wantFiles("room-con", "room-con/final", "room-con/newest.save")
@@ -85,18 +85,18 @@ func TestAFullQuotaRefusesOnlyNewRooms(t *testing.T) {
 	f := openAt(t, t.TempDir(), 6*diskBlock)
 	f.run("a", "A")
 	f.run("b", "B")
-	wantError(t, f.refusal("c"), ErrQuota, "24576")
+	testkit.ErrorIs(t, f.refusal("c"), ErrQuota, "24576")
 	f = f.restart()
-	wantError(t, f.refusal("c"), ErrQuota)
+	testkit.ErrorIs(t, f.refusal("c"), ErrQuota)
 	f.run("main", "M")
 
 	a := f.claim("a", "A", true)
-	wantError(t, f.refusal("c"), ErrQuota)
+	testkit.ErrorIs(t, f.refusal("c"), ErrQuota)
 	b := f.claim("b", "B", true)
 	f.claim("c", "", false) // running rooms do not count
-	check(a.Drop(t.Context()))
+	testkit.NoError(t, a.Drop(t.Context()))
 	f.claim("d", "", false)
-	check(b.Write(t.Context(), noise(3*diskBlock)))
-	check(b.Release(t.Context(), false))
-	wantError(t, f.refusal("a"), ErrQuota)
+	testkit.NoError(t, b.Write(t.Context(), noise(3*diskBlock)))
+	testkit.NoError(t, b.Release(t.Context(), false))
+	testkit.ErrorIs(t, f.refusal("a"), ErrQuota)
 }

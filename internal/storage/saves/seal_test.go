@@ -55,14 +55,14 @@ func TestEveryCutAndChangeIsDamage(t *testing.T) {
 	for _, body := range [][]byte{nil, sampleBody, noise(100)} {
 		for _, data := range damages(Seal(nil, body)) {
 			_, err := Unseal(data)
-			wantError(t, err, ErrDamaged)
+			testkit.ErrorIs(t, err, ErrDamaged)
 		}
 	}
 }
 
 func TestALaterFormatIsNotDamage(t *testing.T) {
 	_, err := Unseal(framed(2, nil))
-	wantError(t, err, ErrNewer, "a newer Tickwire", "format 2")
+	testkit.ErrorIs(t, err, ErrNewer, "a newer Tickwire", "format 2")
 }
 
 func TestWrongNumbersUnderARightChecksumAreRefused(t *testing.T) {
@@ -76,7 +76,7 @@ func TestWrongNumbersUnderARightChecksumAreRefused(t *testing.T) {
 	}
 	for _, data := range wrong {
 		_, err := Unseal(data)
-		wantError(t, err, ErrDamaged, "header")
+		testkit.ErrorIs(t, err, ErrDamaged, "header")
 	}
 }
 

@@ -16,11 +16,11 @@ import (
 )
 
 // withFullDisk runs write while no file of this process can grow past size bytes.
-func withFullDisk(size uint64, write func() error) error {
+func withFullDisk(t *testing.T, size uint64, write func() error) error {
 	var usual syscall.Rlimit
-	check(syscall.Getrlimit(syscall.RLIMIT_FSIZE, &usual))
-	check(syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: size, Max: usual.Max}))
-	defer func() { check(syscall.Setrlimit(syscall.RLIMIT_FSIZE, &usual)) }()
+	testkit.NoError(t, syscall.Getrlimit(syscall.RLIMIT_FSIZE, &usual))
+	testkit.NoError(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: size, Max: usual.Max}))
+	defer func() { testkit.NoError(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &usual)) }()
 	return write()
 }
 
@@ -44,20 +44,20 @@ func TestAFullDiskHarmsNoSave(t *testing.T) {
 	old, fresh := f.claim("a", "two", true), f.claim("b", "", false)
 	for _, size := range []uint64{0, 10, blockBytes + 100, 2 * blockBytes} {
 		for _, claim := range []Claim{old, fresh} {
-			err := withFullDisk(size, func() error { return claim.Write(t.Context(), noise(2*blockBytes)) })
-			wantError(t, err, syscall.EFBIG, "draft.tmp")
+			err := withFullDisk(t, size, func() error { return claim.Write(t.Context(), noise(2*blockBytes)) })
+			testkit.ErrorIs(t, err, syscall.EFBIG, "draft.tmp")
 		}
 	}
-	wantError(t, withFullDisk(10, func() error {
+	testkit.ErrorIs(t, withFullDisk(t, 10, func() error {
 		_, err := f.Identity(t.Context(), keyMaker("key"))
 		return err
 	}), syscall.EFBIG)
-	check(old.Release(t.Context(), true))
+	testkit.NoError(t, old.Release(t.Context(), true))
 	again := f.claim("a", "two", false)
-	wantError(t, withFullDisk(1, func() error { return again.Release(t.Context(), true) }), syscall.EFBIG)
+	testkit.ErrorIs(t, withFullDisk(t, 1, func() error { return again.Release(t.Context(), true) }), syscall.EFBIG)
 	f.wantFiles("room-a", "room-a/newest.save", "room-a/previous.save")
 	f.claim("a", "two", false)
-	check(fresh.Write(t.Context(), []byte("there is space again")))
+	testkit.NoError(t, fresh.Write(t.Context(), []byte("there is space again")))
 }
 
 func TestAKilledServerFreesTheFolderAndKeepsWhatItWrote(t *testing.T) {
@@ -65,37 +65,37 @@ func TestAKilledServerFreesTheFolderAndKeepsWhatItWrote(t *testing.T) {
 	if dir := os.Getenv("SAVES_TEST_DIR"); dir != "" {
 		claim := openAt(t, dir, 0).claim("a", "start", true)
 		for n := 1; ; n++ {
-			check(claim.Write(t.Context(), body(n)))
+			testkit.NoError(t, claim.Write(t.Context(), body(n)))
 			fmt.Println("written")
 		}
 	}
 	f := openAt(t, t.TempDir(), 0)
 	for round := range 10 {
 		f.run("a", "start")
-		check(f.Close())
+		testkit.NoError(t, f.Close())
 		server := alone(t, f.dir)
 		lines := bufio.NewScanner(testkit.Must(server.StdoutPipe()))
-		check(server.Start())
+		testkit.NoError(t, server.Start())
 		written := 0
 		for lines.Scan() {
 			if written++; written == round+1 {
 				_, err := OpenFolder(f.dir, FolderConfig{})
-				wantError(t, err, nil, "another server")
-				check(server.Process.Kill())
+				testkit.ErrorContains(t, err, "another server")
+				testkit.NoError(t, server.Process.Kill())
 			}
 		}
-		wantError(t, server.Wait(), nil, "killed")
+		testkit.ErrorContains(t, server.Wait(), "killed")
 
 		f = openAt(t, f.dir, 0)
 		if _, litter := f.files()["room-a/"+draftFile]; litter {
 			t.Error("a draft is left")
 		}
 		claim, save, err := f.Claim(t.Context(), "a")
-		check(err)
+		testkit.NoError(t, err)
 		if save.Final || !bytes.Equal(save.Body, body(written)) && !bytes.Equal(save.Body, body(written+1)) {
 			t.Fatalf("after %d writes: %.10q, final %v", written, save.Body, save.Final)
 		}
-		check(claim.Release(t.Context(), false))
+		testkit.NoError(t, claim.Release(t.Context(), false))
 	}
 }
 
@@ -103,7 +103,7 @@ func TestFilesArePrivate(t *testing.T) {
 	f := openAt(t, filepath.Join(t.TempDir(), "data"), 0)
 	f.run("a", "one", "two")
 	testkit.Must(f.Identity(t.Context(), keyMaker("key")))
-	check(filepath.Walk(f.dir, func(path string, info os.FileInfo, err error) error {
+	testkit.NoError(t, filepath.Walk(f.dir, func(path string, info os.FileInfo, err error) error {
 		if err == nil && info.Mode().Perm()&0o077 != 0 {
 			t.Errorf("%s has mode %v", path, info.Mode())
 		}

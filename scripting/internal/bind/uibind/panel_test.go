@@ -2,19 +2,20 @@ package uibind_test
 
 import (
 	"io/fs"
+	"maps"
 	"strings"
 	"testing"
-	"testing/fstest"
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/scripting/internal/bind/uibind"
 	"github.com/tickwire/tickwire/scripting/internal/bind/values"
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 	"github.com/tickwire/tickwire/scripting/ui"
 )
 
-type files map[string]string
+type files = testkit.Files
 
 const panel = `<ui:UXML xmlns:ui="UnityEngine.UIElements">
   <ui:VisualElement name="box">
@@ -31,10 +32,8 @@ type script struct {
 }
 
 func newScript(t *testing.T, texts files) *script {
-	folder := fstest.MapFS{"ui/panel.uxml": {Data: []byte(panel)}}
-	for name, text := range texts {
-		folder[name] = &fstest.MapFile{Data: []byte(text)}
-	}
+	folder := testkit.FS(files{"ui/panel.uxml": panel})
+	maps.Copy(folder, testkit.FS(texts))
 	s := &script{T: t, state: vm.New(vm.ModuleConfig())}
 	t.Cleanup(s.state.Close)
 	values.Open(s.state.L)

@@ -7,19 +7,16 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"testing/fstest"
 	"time"
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/client"
 	"github.com/tickwire/tickwire/internal/testkit"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 	"github.com/tickwire/tickwire/internal/testkit/testnet"
-	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/scripting/frontend"
 	"github.com/tickwire/tickwire/scripting/module"
 )
-
-// Use the harness inside synctest.Test, which also fails a test that leaves a goroutine behind.
 
 const (
 	frame    = time.Second / 60
@@ -28,44 +25,24 @@ const (
 
 var ordinaryLine = testnet.Quality{RoundTrip: 60 * time.Millisecond}
 
-// files is a folder's texts by their paths.
-type files map[string]string
-
-func (f files) fs() fstest.MapFS {
-	fsys := fstest.MapFS{}
-	for path, text := range f {
-		fsys[path] = &fstest.MapFile{Data: []byte(text)}
-	}
-	return fsys
-}
-
-func (f files) game(t *testing.T) *tickwire.Game {
-	t.Helper()
-	game, err := tickwire.LoadFS(f.fs(), "test")
-	testkit.NoError(t, err)
-	return game
-}
-
-func (f files) module(t *testing.T) *module.Module {
-	t.Helper()
-	m, err := module.LoadFS(f.fs(), "test")
-	testkit.NoError(t, err)
-	return m
-}
-
 // openGame accepts any upload.
-func openGame(script string) files {
-	return files{"game.json": `{"uploads": "any"}`, "game.lua": script}
+func openGame(script string) testkit.Files {
+	return testkit.Files{"game.json": `{"uploads": "any"}`, "game.lua": script}
 }
 
-func plainModule(name, main string) files {
-	return files{"module.json": fmt.Sprintf(`{"Name": %q}`, name), module.MainFile: main}
+func loadOpenGame(t *testing.T, script string) *tickwire.Game {
+	return testgame.Load(t, openGame(script))
 }
 
-func reflexModule(name, main, server string) files {
-	return files{"module.json": fmt.Sprintf(`{"Name": %q, "IsReflex": true}`, name), module.MainFile: main, module.ServerFile: server}
+func plainModule(name, main string) testkit.Files {
+	return testkit.Files{"module.json": fmt.Sprintf(`{"Name": %q}`, name), module.MainFile: main}
 }
 
+func reflexModule(name, main, server string) testkit.Files {
+	return testkit.Files{"module.json": fmt.Sprintf(`{"Name": %q, "IsReflex": true}`, name), module.MainFile: main, module.ServerFile: server}
+}
+
+// A server plays with its players over real QUIC, on a simulated network. Use it inside synctest.Test.
 type server struct {
 	t       *testing.T
 	network *testnet.Network
@@ -82,16 +59,11 @@ func serve(t *testing.T, game *tickwire.Game, changes ...func(*tickwire.ServerCo
 	s := &server{t: t, network: testnet.New(1)}
 	listener, err := s.network.Listen()
 	testkit.NoError(t, err)
-	s.url = transport.URL{Host: listener.Addr().String(), Room: transport.DefaultRoom, Pin: listener.Pin()}.String()
-	config := tickwire.ServerConfig{Listener: listener, Seed: new(uint64(1)), Logger: slog.New(slog.DiscardHandler), Print: s.print}
+	config := tickwire.ServerConfig{Listener: listener, Seed: new(uint64(1)), Print: s.print}
 	for _, change := range changes {
 		change(&config)
 	}
-	running, err := tickwire.NewServer(game, config)
-	testkit.NoError(t, err)
-	result := make(chan error)
-	go func() { result <- running.Run(t.Context()) }()
-	t.Cleanup(func() { testkit.NoError(t, <-result) })
+	s.url = testgame.Serve(t, game, config).URL()
 	return s
 }
 
@@ -140,11 +112,11 @@ type player struct {
 }
 
 // join adds a player, and does not wait for its modules to start.
-func (s *server) join(name string, modules ...files) *player {
+func (s *server) join(name string, modules ...testkit.Files) *player {
 	s.t.Helper()
 	p := s.joinWith(client.Config{Name: name}, frontend.HeadlessConfig{}, ordinaryLine)
 	for _, m := range modules {
-		testkit.NoError(s.t, p.Modules().Add(m.module(s.t), nil))
+		testkit.NoError(s.t, p.Modules().Add(testgame.Module(s.t, m), nil))
 	}
 	return p
 }

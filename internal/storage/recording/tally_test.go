@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"testing/fstest"
 	"testing/synctest"
 	"time"
 
@@ -16,6 +15,7 @@ import (
 	"github.com/tickwire/tickwire/internal/encoding/dump"
 	"github.com/tickwire/tickwire/internal/storage/recording"
 	"github.com/tickwire/tickwire/internal/testkit"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -27,9 +27,7 @@ const tallyTicks = 20
 func tally(t testing.TB, changes ...string) *tickwire.Game {
 	t.Helper()
 	script := strings.NewReplacer(changes...).Replace(string(readFile(t, "testdata/tally/game.lua")))
-	game, err := tickwire.LoadFS(fstest.MapFS{"game.lua": {Data: []byte(script)}}, "tally")
-	testkit.NoError(t, err)
-	return game
+	return testgame.LoadFS(t, testkit.FS(testkit.Files{"game.lua": script}), "tally")
 }
 
 // visitor joins at tick 2, adds 3, 6 and so on at those ticks, and leaves at tick 17.

@@ -2,38 +2,16 @@ package saves
 
 import (
 	"bytes"
-	"errors"
 	"io/fs"
-	"log/slog"
 	"maps"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/tickwire/tickwire/internal/testkit"
 )
-
-func check(err error) {
-	if err != nil {
-		panic(err)
-	}
-}
-
-// wantError checks err's cause, unless that is nil, and its words.
-func wantError(t *testing.T, err, cause error, words ...string) {
-	t.Helper()
-	if err == nil || cause != nil && !errors.Is(err, cause) {
-		t.Fatalf("got %v, want an error (%v) with %q", err, cause, words)
-	}
-	for _, word := range words {
-		if !strings.Contains(err.Error(), word) {
-			t.Fatalf("%q lacks %q", err, word)
-		}
-	}
-}
 
 // noise does not compress.
 func noise(size int) []byte {
@@ -57,29 +35,29 @@ func damages(data []byte) [][]byte {
 type testFolder struct {
 	*Folder
 	t      *testing.T
-	logged bytes.Buffer
+	logged testkit.Log
 }
 
 func openAt(t *testing.T, dir string, quota int64) *testFolder {
 	f := &testFolder{t: t}
-	f.Folder = testkit.Must(OpenFolder(dir, FolderConfig{QuotaBytes: quota, Logger: slog.New(slog.NewTextHandler(&f.logged, nil))}))
-	t.Cleanup(func() { check(f.lock.Close()) })
+	f.Folder = testkit.Must(OpenFolder(dir, FolderConfig{QuotaBytes: quota, Logger: f.logged.Logger()}))
+	t.Cleanup(func() { testkit.NoError(t, f.lock.Close()) })
 	return f
 }
 
 func (f *testFolder) restart() *testFolder {
-	check(f.Close())
+	testkit.NoError(f.t, f.Close())
 	return openAt(f.t, f.dir, f.quota.limit)
 }
 
 // run claims a room, writes each body and stops cleanly.
 func (f *testFolder) run(room string, bodies ...string) {
 	claim, _, err := f.Claim(f.t.Context(), room)
-	check(err)
+	testkit.NoError(f.t, err)
 	for _, body := range bodies {
-		check(claim.Write(f.t.Context(), []byte(body)))
+		testkit.NoError(f.t, claim.Write(f.t.Context(), []byte(body)))
 	}
-	check(claim.Release(f.t.Context(), true))
+	testkit.NoError(f.t, claim.Release(f.t.Context(), true))
 }
 
 // claim checks what the room left behind. An empty body stands for no save.
@@ -104,14 +82,14 @@ func (f *testFolder) refusal(room string) error {
 }
 
 func (f *testFolder) put(room, file string, data []byte) {
-	check(os.MkdirAll(string(f.roomDir(room)), 0o700))
-	check(os.WriteFile(f.roomDir(room).path(file), data, 0o600))
+	testkit.NoError(f.t, os.MkdirAll(string(f.roomDir(room)), 0o700))
+	testkit.NoError(f.t, os.WriteFile(f.roomDir(room).path(file), data, 0o600))
 }
 
 // files gives the contents of everything but the lock, by path.
 func (f *testFolder) files() map[string]string {
 	files := map[string]string{}
-	check(fs.WalkDir(os.DirFS(f.dir), ".", func(path string, entry fs.DirEntry, err error) error {
+	testkit.NoError(f.t, fs.WalkDir(os.DirFS(f.dir), ".", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || path == "." || path == lockFile {
 			return err
 		}
