@@ -6,8 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/tickwire/tickwire/internal/gamefiles/textfile"
 	"github.com/tickwire/tickwire/internal/wire/modmsg"
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 	"github.com/tickwire/tickwire/scripting/module"
@@ -127,11 +127,9 @@ func listedSettings(modules []*module.Module, name string, given map[string]any)
 	return m.CheckConfig(values)
 }
 
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
 // normalize removes what editors add. Its result is what runs, so two sources with
 // one hash mean the same.
 func normalize(text string) (source string, hash sourceHash) {
-	source = lineEnds.Replace(strings.TrimPrefix(text, "\uFEFF"))
+	source = textfile.Normalize([]byte(text))
 	return source, sha256.Sum256([]byte(source))
 }

@@ -27,12 +27,11 @@ func read(data string) (string, error) {
 func TestEveryWayOfSavingReadsTheSame(t *testing.T) {
 	const want = "-- змейка 🐍 \uFFFD\nreturn 1\n"
 	for _, ending := range []string{"\n", "\r\n", "\r"} {
-		for _, mark := range []string{"", "\uFEFF"} {
-			text := mark + strings.ReplaceAll(want, "\n", ending)
-			for _, data := range []string{text, wide(binary.LittleEndian, text), wide(binary.BigEndian, text)} {
-				if got, err := read(data); got != want || err != nil {
-					t.Errorf("%q reads as %q, %v", data, got, err)
-				}
+		text := strings.ReplaceAll(want, "\n", ending)
+		marked := "\uFEFF" + text
+		for _, data := range []string{text, marked, wide(binary.LittleEndian, marked), wide(binary.BigEndian, marked)} {
+			if got, err := read(data); got != want || err != nil {
+				t.Errorf("%q reads as %q, %v", data, got, err)
 			}
 		}
 	}
@@ -44,6 +43,8 @@ func TestBadFilesNameTheLineAndCause(t *testing.T) {
 		"\xff\xfea\x00\n\x00b":                  "a.lua:2: the UTF-16 text has half",
 		"\xff\xfe\x3d\xd8a\x00":                 "a.lua:1: the UTF-16 text has half",
 		"\xff\xfe\x00\x00a\x00\x00\x00":         "a.lua:1: a zero byte",
+		wide(binary.LittleEndian, "return 1"):   "a.lua:1: a zero byte is not text, and UTF-16 needs a byte-order mark",
+		"\uFEFFa\n\xe9":                         "a.lua:2: byte 0xE9",
 		strings.Repeat("a", textfile.MaxSize+1): "a.lua: the file is larger than the limit of 4 MiB",
 	} {
 		if _, err := read(data); err == nil || !strings.HasPrefix(err.Error(), want) {

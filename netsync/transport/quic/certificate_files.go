@@ -1,13 +1,14 @@
 package quic
 
 import (
-	"bytes"
 	"crypto/tls"
 	"errors"
 	"fmt"
 	"os"
 	"sync/atomic"
 	"time"
+
+	"github.com/tickwire/tickwire/internal/gamefiles/textfile"
 )
 
 // CertificateFiles is a certificate from files, which can be read again while it is in use.
@@ -46,7 +47,7 @@ func loadCertificate(certFile, keyFile string) (tls.Certificate, error) {
 	if err != nil {
 		return tls.Certificate{}, fmt.Errorf("certificate's key: %w", err)
 	}
-	certificate, err := tls.X509KeyPair(trimBOM(certPEM), trimBOM(keyPEM))
+	certificate, err := tls.X509KeyPair([]byte(textfile.Normalize(certPEM)), []byte(textfile.Normalize(keyPEM)))
 	if err != nil {
 		return tls.Certificate{}, fmt.Errorf("certificate %s with key %s: %w", certFile, keyFile, err)
 	}
@@ -55,6 +56,3 @@ func loadCertificate(certFile, keyFile string) (tls.Certificate, error) {
 	}
 	return certificate, nil
 }
-
-// trimBOM drops the byte-order mark that would hide a PEM text's first block.
-func trimBOM(text []byte) []byte { return bytes.TrimPrefix(text, []byte("\uFEFF")) }

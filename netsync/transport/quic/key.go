@@ -7,6 +7,8 @@ import (
 	"crypto/x509"
 	"encoding/pem"
 	"errors"
+
+	"github.com/tickwire/tickwire/internal/gamefiles/textfile"
 )
 
 // NewIdentity makes a private key for [Config.Identity]. Keep it secret: whoever has
@@ -31,7 +33,7 @@ func identityKey(text []byte) (*ecdsa.PrivateKey, error) {
 	if text == nil {
 		return newKey()
 	}
-	if block, _ := pem.Decode(trimBOM(text)); block != nil {
+	if block, _ := pem.Decode([]byte(textfile.Normalize(text))); block != nil {
 		parsed, _ := x509.ParsePKCS8PrivateKey(block.Bytes) // nil on error
 		if key, ok := parsed.(*ecdsa.PrivateKey); ok && key.Curve == elliptic.P256() {
 			return key, nil
