@@ -94,7 +94,7 @@ func TestOnlyOneLargeFrameWaitsInMemory(t *testing.T) {
 func TestNotificationsThatWaitForAKeyframeAreBounded(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := serve(t, luaGame(t, counterGame)).join(client.Config{})
-		note := wire.Notification{Name: "big", Data: strings.Repeat("x", 1_000_000)}.Append(nil)
+		note := wire.AppendNotification(nil, client.Notification{Name: "big", Data: strings.Repeat("x", 1_000_000)})
 		header := wire.Header{Partial: true}
 		frame := header.Append(wire.AppendBatch(nil), new(wire.Packer).AppendBlock(nil, note, true))
 		p.tamper(func([]byte) []byte { return frame }, nil)

@@ -17,19 +17,20 @@ import (
 
 // Client is one player in one room. It is not safe for concurrent use.
 type Client struct {
-	config  Config
-	replica *replica.Replica
-	line    *line
-	uplink  *uplink // nil while there is no connection
-	pace    *pace
-	welcome wire.Welcome
-	session int // see connection.session
-	journal journal
-	stats   Stats
-	err     error // final
+	config    Config
+	replica   *replica.Replica
+	updater   *replica.Updater
+	connector *connector
+	writer    *writer // nil while there is no connection
+	pacer     *pacer
+	welcome   wire.Welcome
+	session   int // the current connection's session number
+	journal   journal
+	stats     Stats
+	err       error // once set, the reason why the client has ended
 
-	joined   bool // Join has returned, so callbacks have a client to call
-	handling bool // Next or Poll is running
+	joined   bool // Join has returned, so callbacks may run.
+	handling bool // Next or Poll is running.
 
 	outbox
 	inbox
@@ -68,7 +69,8 @@ func newClient(dial transport.Dialer, url string, config Config) (*Client, error
 		return nil, fmt.Errorf("the name, token and options take %d bytes; the limit is %d", size, wire.MaxHelloBytes-maxResumeBytes)
 	}
 	config.ReconnectFor, config.Logger = cmp.Or(config.ReconnectFor, time.Minute), cmp.Or(config.Logger, slog.Default())
-	c := &Client{config: config, replica: replica.New(config.MaxReplicaBytes), line: newLine(dial, address, hello, config)}
+	c := &Client{config: config, connector: newConnector(dial, address, hello, config)}
+	c.replica, c.updater = replica.New(config.MaxReplicaBytes)
 	c.openModules(address.Host)
 	return c, nil
 }
@@ -76,7 +78,7 @@ func newClient(dial transport.Dialer, url string, config Config) (*Client, error
 func (c *Client) join(ctx context.Context) error {
 	life, stop := context.WithCancel(context.Background())
 	c.stop = stop
-	c.background.Go(func() { c.line.run(life) })
+	c.background.Go(func() { c.connector.run(life) })
 	if err := c.Next(ctx); err != nil {
 		c.Close()
 		return err
@@ -97,7 +99,7 @@ func (c *Client) Next(ctx context.Context) error {
 	c.passNotifications()
 	for c.err == nil {
 		select {
-		case e := <-c.line.events:
+		case e := <-c.connector.events:
 			if c.handle(e) {
 				return nil
 			}
@@ -118,33 +120,33 @@ func (c *Client) Poll() error {
 	c.handling = true
 	defer func() { c.handling = false }()
 	c.passNotifications()
-	for n := len(c.line.events); n > 0 && c.err == nil; n-- {
-		c.handle(<-c.line.events)
+	for n := len(c.connector.events); n > 0 && c.err == nil; n-- {
+		c.handle(<-c.connector.events)
 	}
 	return c.err
 }
 
-// Close sends the commands that are waiting and says goodbye, so that the player
-// leaves at once. That takes at most two seconds. It does not wait for outcomes:
-// the commands hear ErrOutcomeUnknown or ErrNotSent. It may be called repeatedly.
+// Close sends the commands that are waiting and says goodbye, so that the player leaves at once.
+// That takes at most two seconds. Close does not wait for outcomes: unfinished commands get
+// ErrOutcomeUnknown or ErrNotSent. It may be called repeatedly.
 func (c *Client) Close() {
-	var orphans outbox
-	if conn := c.line.skipToNewest(); conn != nil && c.err == nil {
-		orphans = c.adopt(conn)
+	var unfinished outbox
+	if conn := c.connector.skipToNewest(); conn != nil && c.err == nil {
+		unfinished = c.adopt(conn)
 	}
 	c.closeModules()
-	if c.uplink != nil {
-		c.uplink.sayGoodbye()
+	if c.writer != nil {
+		c.writer.sayGoodbye()
 	}
 	c.end(ErrClosed)
-	orphans.abandon()
+	unfinished.abandon()
 	c.background.Wait()
 }
 
-// end makes an error final.
+// end stops the client for good, with an error that later calls return.
 func (c *Client) end(err error) {
 	c.stop()
-	c.dropUplink()
+	c.dropWriter()
 	if c.err == nil {
 		c.err = err
 		c.takeOutbox().abandon()

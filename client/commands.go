@@ -12,12 +12,12 @@ const maxPending = 4000
 
 // outbox holds a session's commands until their outcomes are known.
 type outbox struct {
-	pending []*command // in order, without gaps
-	last    uint64     // the last number given out
-	written uint64     // the last that may have reached the server on an earlier connection
-	ran     uint64     // the last that the server has reported
+	pending []*command // in order of sequence number, without gaps
+	last    uint64     // the last sequence number given out
+	written uint64     // the last command that may have reached the server on an earlier connection
+	ran     uint64     // the last command whose outcome the server has reported
 
-	messages, messageBytes int // those of pending that are not commands
+	messages, messageBytes int // the number and total size of the messages in pending
 }
 
 type command struct {
@@ -30,8 +30,8 @@ type command struct {
 // of those. Commands run in order and exactly once, even across a reconnect. A crash
 // of the server may undo them; see Config.OnRollback.
 //
-// done, unless nil, hears the outcome once the replica shows its effect: nil, a
-// Refusal, ErrOutcomeUnknown or ErrNotSent. If Send itself fails, done is not called.
+// done, unless nil, gets the outcome once the replica shows the command's effect: nil, a Refusal,
+// ErrOutcomeUnknown or ErrNotSent. If Send itself fails, done is not called.
 func (c *Client) Send(name string, params map[string]any, done func(error)) error {
 	if c.err != nil {
 		return c.err
@@ -51,12 +51,13 @@ func (c *Client) Send(name string, params map[string]any, done func(error)) erro
 	return nil
 }
 
-// enqueue sends the frame that has the next number.
+// enqueue sends a frame, which must have the next sequence number, and keeps it until its outcome is
+// known.
 func (c *Client) enqueue(frame []byte, done func(error)) {
 	c.last++
 	c.pending = append(c.pending, &command{outgoing: outgoing{c.last, frame}, done: done})
-	if c.uplink != nil {
-		c.uplink.send(c.last, frame)
+	if c.writer != nil {
+		c.writer.send(c.last, frame)
 	}
 }
 
@@ -88,7 +89,7 @@ func (c *Client) noteResults(report wire.Report) {
 		}
 	}
 	c.ran = max(c.ran, report.Commands)
-	c.line.answered.Store(c.ran)
+	c.connector.answered.Store(c.ran)
 }
 
 func (c *Client) finishCommands() {
@@ -108,11 +109,11 @@ func (c *command) finish(outcome error) {
 	}
 }
 
-// takeOutbox leaves an empty outbox, whose commands count from 1.
+// takeOutbox returns the outbox, and replaces it with an empty outbox whose commands count from 1.
 func (c *Client) takeOutbox() outbox {
 	old := c.outbox
 	c.outbox = outbox{}
-	c.line.answered.Store(0)
+	c.connector.answered.Store(0)
 	return old
 }
 

@@ -4,11 +4,11 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/encoding/payload"
 	"github.com/tickwire/tickwire/scripting/frontend"
 )
 
-// Config says who joins, and what it wants to hear. The zero value works.
+// Config says who joins, and which callbacks to call. The zero value works.
 type Config struct {
 	Name    string
 	Token   string // proves an identity to a server with sign-in; empty for a guest
@@ -18,11 +18,11 @@ type Config struct {
 	// connection. Default one minute; negative for not at all.
 	ReconnectFor time.Duration
 
-	// Host, if set, makes the client run modules: the game's plain ones, and those
-	// that the program adds through Client.Modules. frontend.NewHeadless makes one.
+	// Host, if set, makes the client run modules: the game's modules that have no server.lua, and
+	// those that the program adds through Client.Modules. frontend.NewHeadless returns a Host.
 	Host frontend.Host
 
-	// None of these is called before Join has returned.
+	// No callback is called before Join has returned.
 	OnNotification func(Notification)
 	OnStatus       func(Status)
 	// OnRollback follows Resumed or Rejoined if the room has lost some of its past.
@@ -31,32 +31,33 @@ type Config struct {
 	// MaxReplicaBytes is roughly the most memory that a server can make the replica hold. Default 2 GiB.
 	MaxReplicaBytes int
 
-	Logger *slog.Logger // hears of lost connections and wrong checksums; default slog.Default()
+	Logger *slog.Logger // gets lost connections and wrong checksums; default slog.Default()
 }
 
-// Notification is an event from the game.
-type Notification struct {
-	Name   string
-	Entity ecs.Entity // what it is about, or None
-	// Data is nil, a bool, a float64, a string, an ecs.Entity, a []any, a map[string]any or a map[any]any.
-	Data any
-}
+// Notification is an event from the game. It has three fields:
+//
+//	Name   string
+//	Entity ecs.Entity // the entity that the event is about, or None
+//	Data   any
+//
+// Data is nil, a bool, a float64, a string, an ecs.Entity, a []any, a map[string]any or a map[any]any.
+type Notification = payload.Notification
 
-// Status is a change in the client's standing with the server.
+// Status is a change in the client's connection to the server.
 type Status uint8
 
-// What OnStatus hears. The replica catches up after Resumed and Rejoined, not before.
+// OnStatus gets these values. The replica catches up after Resumed and Rejoined, not before.
 const (
-	Reconnecting Status = iota // the connection is lost; the replica stands still and commands wait
-	Resumed                    // the client is back as the same player
-	Rejoined                   // the client is back, but its old player was gone; see Client.Player
+	Reconnecting Status = iota // The connection is lost. The replica stands still, and commands wait.
+	Resumed                    // The client is back as the same player.
+	Rejoined                   // The client is back as a new player, since its old player was gone; see Client.Player.
 )
 
-// Stats counts what a client has met.
+// Stats counts what has happened to a client.
 type Stats struct {
-	Bytes                uint64 // of the frames received
+	Bytes                uint64 // the total size of the frames received
 	Reconnects           int
-	Checksums            int // that agreed
-	Mismatches           int // frames that made no sense or had a wrong checksum
+	Checksums            int // the checksums that agreed
+	Mismatches           int // the frames that could not be decoded or had a wrong checksum
 	DroppedNotifications uint64
 }

@@ -33,7 +33,7 @@ func (c Code) String() string { return wire.CloseCode(c).String() }
 
 // The codes. A later server may send others.
 const (
-	CodeRefused   = Code(wire.CloseRefused)   // by the game, for a bad name, or because the room cannot start
+	CodeRefused   = Code(wire.CloseRefused)   // The game refused, the name is bad, or the room cannot start.
 	CodeVersion   = Code(wire.CloseVersion)   // the server speaks another version of the protocol
 	CodeSignIn    = Code(wire.CloseSignIn)    // the token is missing or bad
 	CodeFull      = Code(wire.CloseFull)      // the room has no free seat
@@ -46,7 +46,8 @@ const (
 	CodeSuspended = Code(wire.CloseSuspended) // the room has stopped, and will be restored
 )
 
-// ServerError is a server's last word. Reason is for people, and may be a game's own text.
+// ServerError is a server's reason for ending the connection. Reason is for people, and may be a
+// game's own text.
 type ServerError struct {
 	Code   Code
 	Reason string

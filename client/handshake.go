@@ -14,38 +14,39 @@ import (
 const (
 	joinTimeout    = 20 * time.Second
 	redialTimeout  = 5 * time.Second
-	maxResumeBytes = 256 // what resuming adds to a hello
+	maxResumeBytes = 256 // the most that resuming adds to a hello
 	maxMoves       = 9
 	movePause      = time.Second
 )
 
-// A connection is one that the server has welcomed.
+// A connection is a transport.Conn on which the server has welcomed the client.
 type connection struct {
 	transport.Conn
 	welcome wire.Welcome
-	session int // counts from 1, and goes up with each welcome that numbers commands anew
+	session int // starts at 1, and goes up with each welcome that restarts the sequence numbers
 
-	// Set by the program's loop.
-	loaded  atomic.Bool // no keyframe is under way
-	leaving atomic.Bool // the client is closing it in good order
+	// The program's loop sets these.
+	loaded  atomic.Bool // No keyframe is under way.
+	leaving atomic.Bool // The client is closing the connection on purpose.
 }
 
-// connect goes from node to node until one has the room. If a node that it is sent to does
-// not answer, it asks again, since that one may have died a moment ago.
-func (l *line) connect(ctx context.Context, timeout time.Duration) (conn *connection, err error) {
-	asked := l.route.url
-	defer func() { l.hello.WasSent = false }()
+// connect follows redirects from node to node until it reaches the room. If the node that it is sent
+// to does not answer, connect asks the previous node again, since the silent node may have died a
+// moment ago.
+func (n *connector) connect(ctx context.Context, timeout time.Duration) (conn *connection, err error) {
+	asked := n.route.url
+	defer func() { n.hello.WasSent = false }()
 	for range maxMoves {
-		conn, err = l.connectOnce(ctx, timeout)
-		switch farewell, isAnswer := errors.AsType[*ServerError](err); {
-		case isAnswer && farewell.Code == Code(wire.CloseMoved):
-			asked, l.hello.WasSent = l.route.url, true
-			if err := l.route.moveTo(farewell.Reason); err != nil {
+		conn, err = n.connectOnce(ctx, timeout)
+		switch serverError, isAnswer := errors.AsType[*ServerError](err); {
+		case isAnswer && serverError.Code == Code(wire.CloseMoved):
+			asked, n.hello.WasSent = n.route.url, true
+			if err := n.route.moveTo(serverError.Reason); err != nil {
 				return nil, err
 			}
 			err = &ServerError{CodeBusy, "the cluster's nodes do not agree on where the room is"}
-		case err != nil && l.hello.WasSent && worthRedialing(err) && !hasCode(err, CodeBusy):
-			l.route.url, l.hello.WasSent = asked, false
+		case err != nil && n.hello.WasSent && worthRedialing(err) && !hasCode(err, CodeBusy):
+			n.route.url, n.hello.WasSent = asked, false
 			if !pause(ctx, movePause) {
 				return nil, ctx.Err()
 			}
@@ -66,38 +67,38 @@ func pause(ctx context.Context, d time.Duration) bool {
 }
 
 // connectOnce dials, says hello, and waits for the welcome.
-func (l *line) connectOnce(ctx context.Context, timeout time.Duration) (*connection, error) {
+func (n *connector) connectOnce(ctx context.Context, timeout time.Duration) (*connection, error) {
 	attempt, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	conn, err := l.dial(attempt, l.route.url)
+	conn, err := n.dial(attempt, n.route.url)
 	if err != nil {
 		return nil, err
 	}
 	keep := context.AfterFunc(attempt, conn.Abort)
-	welcome, err := l.handshake(conn)
+	welcome, err := n.handshake(conn)
 	if !keep() {
-		return nil, fmt.Errorf("the server at %s did not answer: %w", l.route.url.Host, attempt.Err())
+		return nil, fmt.Errorf("the server at %s did not answer: %w", n.route.url.Host, attempt.Err())
 	}
 	if err != nil {
 		conn.Close()
 		return nil, err
 	}
-	l.hello.Room, l.hello.Resume, l.hello.Epoch = welcome.Room, welcome.Resume, welcome.Epoch
+	n.hello.Room, n.hello.Resume, n.hello.Epoch = welcome.Room, welcome.Resume, welcome.Epoch
 	if !welcome.Resumed {
-		l.sessions++
+		n.sessions++
 	}
-	return &connection{Conn: conn, welcome: welcome, session: l.sessions}, nil
+	return &connection{Conn: conn, welcome: welcome, session: n.sessions}, nil
 }
 
-func (l *line) handshake(conn transport.Conn) (wire.Welcome, error) {
-	l.hello.Answered = l.answered.Load()
-	_ = conn.WriteFrame(l.hello.Append(nil)) // the read fails too, unless a busy server has answered unasked
-	frame, err := readFrame(conn, l.frameLimit)
+func (n *connector) handshake(conn transport.Conn) (wire.Welcome, error) {
+	n.hello.Answered = n.answered.Load()
+	_ = conn.WriteFrame(n.hello.Append(nil)) // If this fails, so does the read, unless a busy server has already sent its refusal.
+	frame, err := readFrame(conn, n.frameLimit)
 	if err != nil {
 		return wire.Welcome{}, err
 	}
 	welcome, err := wire.ParseWelcome(frame)
-	if err == nil && !isUsable(welcome, l.hello) {
+	if err == nil && !isUsable(welcome, n.hello) {
 		err = fmt.Errorf("%w: the server's welcome makes no sense", wire.ErrMalformed)
 	}
 	return welcome, err
@@ -112,7 +113,7 @@ func isUsable(w wire.Welcome, hello wire.Hello) bool {
 		min(w.TickRate, l.CommandBytes, l.CommandsPerSecond, l.CommandBurst, l.CommandBytesPerSecond) > 0
 }
 
-// readFrame returns the server's last word as an error.
+// readFrame reads the next frame. It returns the server's closing frame as a *ServerError.
 func readFrame(conn transport.Conn, limit int) ([]byte, error) {
 	frame, err := conn.ReadFrame(limit)
 	switch {
@@ -123,9 +124,9 @@ func readFrame(conn transport.Conn, limit int) ([]byte, error) {
 	case wire.TypeOf(frame) != wire.TypeClose:
 		return frame, nil
 	}
-	farewell, err := wire.ParseClose(frame)
+	serverError, err := wire.ParseClose(frame)
 	if err != nil {
 		return nil, err
 	}
-	return nil, &ServerError{Code(farewell.Code), farewell.Reason}
+	return nil, &ServerError{Code(serverError.Code), serverError.Reason}
 }

@@ -7,20 +7,21 @@ import (
 	"github.com/tickwire/tickwire/internal/wire"
 )
 
-// heardEvery is how many bytes of messages earn an acknowledgement of their own.
-// Fewer wait for that of a tick.
-const heardEvery = 32 << 10
+// ackEveryBytes is how many bytes of messages make the client acknowledge them at once. Fewer are
+// acknowledged along with the next tick that is.
+const ackEveryBytes = 32 << 10
 
 // mail is the client's end of the messages between a player's modules and the server.
 type mail struct {
 	heard   uint64 // the last message taken
-	unacked int    // its bytes and those before it, since the server was last told
+	unacked int    // the bytes of messages received since the last acknowledgement
 
 	// onMessage is set before the first dial, since a message may come before the first tick.
 	onMessage func(topic string, data any)
 }
 
-// sendMessage is Send for a module's message. They keep their order among commands.
+// sendMessage is like Send, for a module's message. Messages and commands arrive in the order in
+// which they were sent.
 func (c *Client) sendMessage(topic string, data any, done func(error)) error {
 	if c.err != nil {
 		return c.err
@@ -41,7 +42,8 @@ func (c *Client) sendMessage(topic string, data any, done func(error)) error {
 	return nil
 }
 
-// takeMessage passes over a message that the server has sent again after a reconnect.
+// takeMessage delivers a message from the server. It skips a duplicate that the server has resent
+// after a reconnect.
 func (c *Client) takeMessage(frame []byte) {
 	c.stats.Bytes += uint64(len(frame))
 	m, err := wire.ParseMessage(frame)
@@ -54,7 +56,7 @@ func (c *Client) takeMessage(frame []byte) {
 	}
 	isNew := m.Sequence > c.heard
 	c.heard = max(c.heard, m.Sequence)
-	if c.unacked += len(frame); c.unacked >= heardEvery {
+	if c.unacked += len(frame); c.unacked >= ackEveryBytes {
 		c.acknowledgeMessages()
 	}
 	if isNew && c.onMessage != nil {
@@ -65,6 +67,6 @@ func (c *Client) takeMessage(frame []byte) {
 func (c *Client) acknowledgeMessages() {
 	if c.unacked > 0 {
 		c.unacked = 0
-		c.uplink.acknowledgeMessages(c.heard)
+		c.writer.acknowledgeMessages(c.heard)
 	}
 }

@@ -9,15 +9,15 @@ import (
 	"github.com/tickwire/tickwire/scripting/frontend"
 )
 
-// frameInterval is the pace of the frames that Next runs.
+// frameInterval is the time between the modules' frames while Next waits.
 const frameInterval = time.Second / 60
 
-// modules runs the client halves of a player's modules. Its runner is nil without a Host.
+// modules runs the main.lua of each of a player's modules. Its runner is nil if Config has no Host.
 type modules struct {
 	runner    *frontend.Runner
 	frames    *time.Ticker
 	frameAt   time.Time
-	refusalAt time.Time // when the console last heard of a refused message
+	refusalAt time.Time // when a refused message was last reported on the console
 }
 
 // Modules returns the player's modules, or nil if Config has no Host.
@@ -35,10 +35,11 @@ func (c *Client) Frame() error {
 	return c.err
 }
 
-// openModules lets the modules hear the server. None runs before startFrames.
+// openModules creates the runner, so that it gets the server's first messages. No module runs before
+// startFrames.
 func (c *Client) openModules(address string) {
 	if c.config.Host != nil {
-		origin, _, _ := net.SplitHostPort(address) // the join URL has been checked
+		origin, _, _ := net.SplitHostPort(address) // The join URL has been checked.
 		c.runner = frontend.NewRunner(c.config.Host, game{c}, origin)
 		c.onMessage = c.runner.Receive
 	}
@@ -50,7 +51,8 @@ func (c *Client) startFrames() {
 	}
 }
 
-// frameDue never delivers without modules, or while joining.
+// frameDue returns a channel that signals each frame. Without modules, or while joining, the channel
+// never signals.
 func (c *Client) frameDue() <-chan time.Time {
 	if c.frames == nil {
 		return nil
@@ -93,7 +95,7 @@ func (g game) SendMessage(topic string, data any) error {
 	})
 }
 
-// refusedMessage tells the author, but not of every one in a flood.
+// refusedMessage prints a refusal on the modules' console, at most once a second.
 func (c *Client) refusedMessage(reason Refusal) {
 	if now := time.Now(); now.Sub(c.refusalAt) >= time.Second {
 		c.refusalAt = now

@@ -7,9 +7,11 @@ import (
 )
 
 const (
-	// acksPerSecond is well within the lag that a server allows, at a fraction of a packet a tick.
+	// acksPerSecond is often enough to stay well within the lag that a server allows, and costs far
+	// less than a packet a tick.
 	acksPerSecond = 4
-	// maxMismatches in a row, without a good checksum's time between them, mean that asking again will not help.
+	// After maxMismatches bad frames, each within goodTicks of the one before, the client gives up,
+	// since asking for another keyframe will not help.
 	maxMismatches = 5
 	goodTicks     = 100
 	// maxHeldBytes bounds the notifications that wait for a keyframe to become whole, and
@@ -20,15 +22,15 @@ const (
 // inbox is what the client keeps between frames.
 type inbox struct {
 	acked      uint64
-	current    bool                // the replica shows the last frame
-	held       []wire.Notification // until the replica shows their tick
-	heldBytes  int                 // as they travel
-	notified   uint64              // the notifications that frames have held or counted, as in a Welcome
-	mismatches int                 // recent ones
-	wrongAt    uint64              // the tick of the last
+	current    bool           // The replica shows the last frame's tick.
+	held       []Notification // notifications that wait until the replica shows their tick
+	heldBytes  int            // the encoded size of held
+	notified   uint64         // counts the notifications that frames have carried or reported as dropped; see wire.Welcome
+	mismatches int            // counts the recent bad frames
+	wrongAt    uint64         // the tick of the last bad frame
 }
 
-// handle deals with what the background has found, and reports whether the replica has moved on.
+// handle handles an event from the connector, and reports whether the replica has advanced.
 func (c *Client) handle(e event) (moved bool) {
 	switch {
 	case e.frame != nil:
@@ -39,19 +41,19 @@ func (c *Client) handle(e event) (moved bool) {
 		}
 		return c.take(e.frame)
 	case e.connection != nil:
-		c.greet(e.connection)
+		c.handleConnection(e.connection)
 	case e.final:
-		c.releaseHeld() // no frame will come that shows their tick
+		c.releaseHeld() // No frame will come that shows their tick.
 		c.end(e.err)
 	default:
-		c.dropUplink()
+		c.dropWriter()
 		c.config.Logger.Warn("the connection is lost; reconnecting", "cause", e.err.Error())
-		c.tell(Reconnecting)
+		c.reportStatus(Reconnecting)
 	}
 	return false
 }
 
-func (c *Client) greet(conn *connection) {
+func (c *Client) handleConnection(conn *connection) {
 	earlier, earlierSession := c.welcome, c.session
 	c.adopt(conn).abandon()
 	if !c.joined {
@@ -62,45 +64,45 @@ func (c *Client) greet(conn *connection) {
 		c.runner.Rejoined()
 	}
 	if c.welcome.Resume == earlier.Resume {
-		c.tell(Resumed)
+		c.reportStatus(Resumed)
 	} else {
-		c.tell(Rejoined)
+		c.reportStatus(Rejoined)
 	}
 	if to := conn.welcome.Rollback; to != nil {
-		c.tellRollback(c.journal.rollBack(*to, earlierSession))
+		c.reportRollback(c.journal.rollBack(*to, earlierSession))
 	}
 }
 
-// adopt starts writing to a connection. If that begins a new session, it returns
-// the commands of the old one. It runs no callback.
-func (c *Client) adopt(conn *connection) (orphans outbox) {
-	c.dropUplink()
+// adopt starts writing to a connection. If the connection begins a new session, adopt returns the
+// old session's unfinished commands. It runs no callback.
+func (c *Client) adopt(conn *connection) (unfinished outbox) {
+	c.dropWriter()
 	if w := conn.welcome; w.Resume == c.welcome.Resume && w.Run == c.welcome.Run && w.Notified > c.notified {
-		c.stats.DroppedNotifications += w.Notified - c.notified // they were under way when the connection broke
+		c.stats.DroppedNotifications += w.Notified - c.notified // They were under way when the connection broke.
 	}
 	c.notified = conn.welcome.Notified
 	if conn.session != c.session {
-		orphans = c.takeOutbox()
+		unfinished = c.takeOutbox()
 		c.stats.DroppedNotifications += uint64(len(c.held))
-		c.session, c.pace = conn.session, newPace(conn.welcome.Limits)
+		c.session, c.pacer = conn.session, newPacer(conn.welcome.Limits)
 		c.held, c.heldBytes, c.mail = nil, 0, mail{onMessage: c.onMessage}
 	}
 	c.welcome, c.acked = conn.welcome, 0
-	c.uplink = newUplink(conn, c.pace, c.backlog())
-	c.background.Go(c.uplink.run)
-	return orphans
+	c.writer = newWriter(conn, c.pacer, c.backlog())
+	c.background.Go(c.writer.run)
+	return unfinished
 }
 
-func (c *Client) tell(status Status) {
+func (c *Client) reportStatus(status Status) {
 	if c.config.OnStatus != nil && c.joined && c.err == nil {
 		c.config.OnStatus(status)
 	}
 }
 
-func (c *Client) dropUplink() {
-	if c.uplink != nil {
-		c.written = max(c.written, c.uplink.stop())
-		c.uplink = nil
+func (c *Client) dropWriter() {
+	if c.writer != nil {
+		c.written = max(c.written, c.writer.stop())
+		c.writer = nil
 	}
 }
 
@@ -108,10 +110,10 @@ func (c *Client) dropUplink() {
 // once the replica shows the state that goes with them.
 func (c *Client) take(frame []byte) (moved bool) {
 	c.stats.Bytes += uint64(len(frame))
-	sent := c.last // the replica's handlers may send more
-	report, err := c.replica.Apply(frame)
+	sent := c.last // The replica's handlers may send more commands.
+	report, err := c.updater.Apply(frame)
 	switch {
-	case c.err != nil: // a handler has closed the client
+	case c.err != nil: // A handler has closed the client.
 	case report.Commands > sent:
 		c.end(fmt.Errorf("%w: the server answers command %d, but only %d were sent", wire.ErrMalformed, report.Commands, sent))
 	case err != nil:
@@ -124,12 +126,12 @@ func (c *Client) take(frame []byte) (moved bool) {
 		c.stats.Checksums++
 	}
 	c.current = report.Current
-	c.uplink.conn.loaded.Store(report.Current)
+	c.writer.conn.loaded.Store(report.Current)
 	c.noteResults(report)
 	c.hold(report)
 	if report.WantsAck || report.Tick >= c.acked+uint64(c.welcome.TickRate/acksPerSecond) {
 		c.acked = report.Tick
-		c.uplink.acknowledge(report.Tick)
+		c.writer.acknowledge(report.Tick)
 		c.acknowledgeMessages()
 	}
 	if report.Current {
@@ -139,8 +141,8 @@ func (c *Client) take(frame []byte) (moved bool) {
 	return report.Current
 }
 
-// mismatch asks for a keyframe. A frame whose header made no sense has no tick, and
-// may have held results, so there is no going on from it.
+// mismatch asks for a keyframe after a bad frame. If even the header was unreadable, tick is 0 and
+// the frame may have held commands' results, so the client ends instead.
 func (c *Client) mismatch(tick uint64, cause error) {
 	if tick > c.wrongAt+goodTicks {
 		c.mismatches = 0
@@ -152,7 +154,7 @@ func (c *Client) mismatch(tick uint64, cause error) {
 		return
 	}
 	c.config.Logger.Error("the replica has gone wrong; asking for a keyframe", "cause", cause.Error())
-	c.uplink.send(0, []byte{byte(wire.TypeResync)})
+	c.writer.send(0, []byte{byte(wire.TypeResync)})
 }
 
 func (c *Client) hold(report wire.Report) {
@@ -160,7 +162,7 @@ func (c *Client) hold(report wire.Report) {
 	c.notified += report.Dropped + uint64(len(report.Notifications))
 	for _, n := range report.Notifications {
 		if !report.Current {
-			if c.heldBytes += len(n.Append(nil)); c.heldBytes > maxHeldBytes {
+			if c.heldBytes += len(wire.AppendNotification(nil, n)); c.heldBytes > maxHeldBytes {
 				c.stats.DroppedNotifications++
 				continue
 			}
@@ -169,7 +171,8 @@ func (c *Client) hold(report wire.Report) {
 	}
 }
 
-// passNotifications keeps them until the replica shows their tick, and until Join has returned.
+// passNotifications delivers the held notifications if the replica shows their tick and Join has
+// returned.
 func (c *Client) passNotifications() {
 	if c.current {
 		c.releaseHeld()
@@ -187,7 +190,7 @@ func (c *Client) releaseHeld() {
 			c.runner.Notify(n.Name, n.Entity, n.Data)
 		}
 		if c.config.OnNotification != nil && c.err == nil {
-			c.config.OnNotification(Notification(n))
+			c.config.OnNotification(n)
 		}
 	}
 }

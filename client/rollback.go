@@ -4,12 +4,12 @@ import (
 	"github.com/tickwire/tickwire/internal/wire"
 )
 
-// maxJournalBytes bounds, with maxPending, the commands that a client remembers.
+// A client remembers at most maxJournalBytes of commands, and at most maxPending of them.
 const maxJournalBytes = 1 << 20
 
 // Rollback says that the room has gone back to a save, as after a crash.
 type Rollback struct {
-	// Tick is the last tick that still stands. It is 0 if the room has started anew.
+	// Tick is the last tick that was not undone. It is 0 if the room has started over.
 	Tick uint64
 	// Undone lists, in order, the commands that had succeeded and whose effects are gone.
 	Undone []Command
@@ -28,13 +28,13 @@ type Command struct {
 type journal struct {
 	entries     []journalEntry // the oldest first
 	bytes       int
-	forgottenAt uint64 // the tick of the last entry that had to make way
+	forgottenAt uint64 // the tick of the last entry that was dropped to make room
 }
 
 type journalEntry struct {
 	outgoing
 	session int
-	tick    uint64 // the command ran in this tick or before
+	tick    uint64 // The command ran in this tick or before.
 }
 
 func (j *journal) add(entry journalEntry) {
@@ -45,7 +45,8 @@ func (j *journal) add(entry journalEntry) {
 	}
 }
 
-// rollBack takes out what the room has lost. to.Kept counts the commands of the given session.
+// rollBack removes and returns the commands that the room has undone. to.Kept is a sequence number
+// of the given session.
 func (j *journal) rollBack(to wire.Rollback, session int) Rollback {
 	rollback := Rollback{Tick: to.Tick, Incomplete: j.forgottenAt > to.Tick}
 	entries := j.entries
@@ -57,13 +58,13 @@ func (j *journal) rollBack(to wire.Rollback, session int) Rollback {
 			j.add(entry)
 			continue
 		}
-		sent, _ := wire.ParseCommand(entry.frame) // the client has made the frame itself
+		sent, _ := wire.ParseCommand(entry.frame) // The client has encoded the frame itself.
 		rollback.Undone = append(rollback.Undone, Command{sent.Name, sent.Params})
 	}
 	return rollback
 }
 
-func (c *Client) tellRollback(rollback Rollback) {
+func (c *Client) reportRollback(rollback Rollback) {
 	c.config.Logger.Warn("the room has gone back to an earlier tick", "tick", rollback.Tick, "undoneCommands", len(rollback.Undone))
 	if c.config.OnRollback != nil && c.err == nil {
 		c.config.OnRollback(rollback)

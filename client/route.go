@@ -9,24 +9,25 @@ import (
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
-// maxBusy is how often a busy node is asked. One that waits for a dead node's lease to end
-// takes three seconds over each answer, and the next to try may be the dead one.
+// maxBusy is how often a busy node is asked before the client tries the next node. A node that waits
+// for a dead node's lease to end takes three seconds over each answer, and the next node in the list
+// may be the dead one.
 const maxBusy = 6
 
 // A route knows where to dial. With a single server that is always the join URL.
 type route struct {
-	url   transport.URL // the next to dial
+	url   transport.URL // the URL to dial next
 	given string        // the join URL's host, which may be a name for many nodes
-	hosts []string      // to try in turn
-	busy  int           // answers in a row that have kept the client at one node
+	hosts []string      // the nodes to try in turn
+	busy  int           // counts the failures in a row that have kept the client at one node
 }
 
 func newRoute(url transport.URL) route {
 	return route{url: url, given: url.Host, hosts: []string{url.Host}}
 }
 
-// learn takes a cluster's list of nodes, in an order of its own, so that a dead node's
-// clients do not all ask the same one.
+// learn takes a cluster's list of nodes. It shuffles the list, so that a dead node's clients do not
+// all ask the same node.
 func (r *route) learn(frame []byte) error {
 	nodes, err := wire.ParseNodes(frame)
 	if err != nil {
@@ -52,7 +53,8 @@ func (r *route) moveTo(host string) error {
 	return err
 }
 
-// failed goes on to the next node, which knows where the room is if this one has died.
+// failed moves on to the next node, which knows where the room is if the current node has died.
+// After a refusal that shows the node to be alive, the route stays.
 func (r *route) failed(cause error) {
 	if r.busy++; hasCode(cause, CodeStuck) || hasCode(cause, CodeBusy) && r.busy < maxBusy {
 		return

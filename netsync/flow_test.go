@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/encoding/payload"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/systems"
@@ -130,8 +131,8 @@ func TestNotificationsReachOnlyThoseWhoMayHearThem(t *testing.T) {
 	secret := g.spawn(net{To: 1}, owner{Player: a.Player()})
 	g.must(errors.Join(g.NotifyAbout(secret, "about", 1), g.NotifyOne(b.Player(), "one", "hi"), g.NotifyAll("all", []any{secret})))
 	g.step(1)
-	equal(t, a.Notifications, []wire.Notification{{Name: "about", Entity: secret, Data: 1.0}, {Name: "all", Data: []any{secret}}})
-	equal(t, b.Notifications, []wire.Notification{{Name: "one", Data: "hi"}, {Name: "all", Data: []any{nil}}})
+	equal(t, a.Notifications, []payload.Notification{{Name: "about", Entity: secret, Data: 1.0}, {Name: "all", Data: []any{secret}}})
+	equal(t, b.Notifications, []payload.Notification{{Name: "one", Data: "hi"}, {Name: "all", Data: []any{nil}}})
 }
 
 func TestAFloodOfNotificationsIsCutAndCounted(t *testing.T) {

@@ -119,7 +119,7 @@ func TestAReplicaFollowsAnIdThatACrashHasGivenToAnotherObject(t *testing.T) {
 	g = saved.restore(t, false)
 	equal(t, g.spawnIn("items", net{}, Pointer{At: p.Player()}, position{X: 2}), lost)
 	again := g.connect(g.resumeRequest(p))
-	again.Replica = p.Replica
+	again.Replica, again.Updater = p.Replica, p.Updater
 	g.step(1)
 	equal(t, g.isCurrent(again), true)
 	g.must(stepclient.Compare(g.Room, p.Player(), p.Replica))

@@ -80,10 +80,11 @@ func TestTicksCommandsAndGenerationsPass65536(t *testing.T) {
 }
 
 func TestAReplicasTickPasses32Bits(t *testing.T) {
-	r, empty := replica.New(0), wire.Header{HasChecksum: true}
+	r, updater := replica.New(0)
+	empty := wire.Header{HasChecksum: true}
 	frame := wire.AppendKeyframe(nil, 1, 1<<32-2, wire.Catalog{}.Block())
 	for tick := uint64(1<<32 - 2); tick < 1<<32+2; tick++ {
-		_, err := r.Apply(empty.Append(frame, nil))
+		_, err := updater.Apply(empty.Append(frame, nil))
 		equal(t, []any{err, r.Tick()}, []any{nil, tick})
 		frame = wire.AppendBatch(nil)
 	}
@@ -175,10 +176,10 @@ func recording(t testing.TB, seed uint64) (frames [][]byte) {
 
 // applyWholeOrNotAtAll applies frames, and checks that one that fails changes nothing.
 func applyWholeOrNotAtAll(t *testing.T, frames ...[]byte) (refused bool) {
-	r := replica.New(1 << 20)
+	r, updater := replica.New(1 << 20)
 	for _, frame := range frames {
 		before, tick := factsOf(r.World()), r.Tick()
-		if _, err := r.Apply(frame); err != nil {
+		if _, err := updater.Apply(frame); err != nil {
 			equal(t, factsOf(r.World()), before)
 			equal(t, r.Tick(), tick)
 			refused = true

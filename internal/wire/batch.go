@@ -1,6 +1,7 @@
 package wire
 
-// A batch is all that a client gets for one tick, the one after the last frame's:
+// A batch holds all that a client gets for one tick, which is the tick after that of the previous
+// frame:
 //
 //	byte      TypeBatch
 //	byte      flags
@@ -10,8 +11,8 @@ package wire
 //	4 bytes   if flagChecksum
 //	sections  to the end: a varint of feed * 4 + kind, and unless it closes the feed, a block
 //
-// A keyframe is a batch that starts over. Between its type and its flags come the
-// room's epoch, the tick, and the catalog's block.
+// A keyframe is a batch that replaces all that the client holds. Between its type and its flags come
+// the room's epoch, the tick, and the catalog's block.
 
 import (
 	"encoding/binary"
@@ -33,11 +34,11 @@ const (
 
 // Header is the part of a batch before its sections.
 type Header struct {
-	Partial     bool   // the keyframe's view is not yet whole; later batches bring the rest
-	WantsAck    bool   // the server waits for an Ack of this tick
-	Commands    uint64 // the last command that has run, or 0 for no news; those not refused succeeded
+	Partial     bool   // The keyframe has not yet brought the whole view; later batches bring the rest.
+	WantsAck    bool   // The server waits for an Ack of this tick.
+	Commands    uint64 // the last command that has run, or 0 if unchanged; commands up to it succeeded unless refused
 	Refusals    []Refusal
-	Dropped     uint64 // notifications that the client has missed since its last frame
+	Dropped     uint64 // how many notifications the client has missed since its last frame
 	HasChecksum bool
 	Checksum    uint32
 }
@@ -48,15 +49,8 @@ type Refusal struct {
 	Reason   string
 }
 
-// Notification is an event for clients.
-type Notification struct {
-	Name   string
-	Entity ecs.Entity // what it is about, or None
-	Data   any        // a plain value
-}
-
-// Append appends the notification as a part of a batch's block of them.
-func (n Notification) Append(dst []byte) []byte {
+// AppendNotification appends one notification, for a batch's block of notifications.
+func AppendNotification(dst []byte, n payload.Notification) []byte {
 	return payload.Append(pack.AppendUint(pack.AppendText(dst, n.Name), n.Entity), n.Data)
 }
 
@@ -66,8 +60,8 @@ type SectionKind uint8
 // The kinds of section.
 const (
 	SectionUpdate SectionKind = iota
-	SectionOpen               // an update of a new, empty feed
-	SectionClose              // everything in the feed leaves the view
+	SectionOpen               // The section opens a new, empty feed, and updates it.
+	SectionClose              // Everything in the feed leaves the view.
 )
 
 // Section is one feed's part of a batch.
@@ -82,12 +76,12 @@ func AppendSection(dst []byte, feed uint32, kind SectionKind, block []byte) []by
 	return append(pack.AppendUint(dst, uint64(feed)<<2|uint64(kind)), block...)
 }
 
-// AppendKeyframe starts a keyframe. Header.Append goes on.
+// AppendKeyframe starts a keyframe. Call Header.Append next.
 func AppendKeyframe(dst []byte, epoch, tick uint64, catalog []byte) []byte {
 	return append(pack.AppendUint(pack.AppendUint(append(dst, byte(TypeKeyframe)), epoch), tick), catalog...)
 }
 
-// AppendBatch starts a batch. Header.Append goes on.
+// AppendBatch starts a batch. Call Header.Append next.
 func AppendBatch(dst []byte) []byte { return append(dst, byte(TypeBatch)) }
 
 // Append appends the header, with the block of the tick's notifications if there
@@ -120,29 +114,29 @@ func (h *Header) Append(dst, notifications []byte) []byte {
 // Batch is a parsed batch or keyframe.
 type Batch struct {
 	Header
-	Notifications []Notification
+	Notifications []payload.Notification
 	Sections      []Section
 
-	// Only in a keyframe.
+	// Only a keyframe sets these.
 	Catalog     *Catalog
 	Epoch, Tick uint64
 
-	// MaxUnpacked, if set before Parse, is a lower limit than MaxServerFrameBytes on
-	// what the frame's compressed blocks add up to.
+	// MaxUnpacked, if set before Parse, limits the total size that the frame's compressed blocks may
+	// unpack to. The limit is never above MaxServerFrameBytes.
 	MaxUnpacked int
 }
 
 // Parse reads a frame into b, reusing its slices. Sections may point into the frame.
 func (b *Batch) Parse(frame []byte) error {
-	clear(b.Sections) // a keyframe's would keep its snapshots alive
+	clear(b.Sections) // Otherwise a keyframe's large sections would stay in memory.
 	*b = Batch{
 		Header: Header{Refusals: b.Refusals[:0]}, Notifications: b.Notifications[:0], Sections: b.Sections[:0],
 		MaxUnpacked: b.MaxUnpacked,
 	}
 	p := parserOf(frame)
-	p.room = MaxServerFrameBytes
+	p.maxUnpacked = MaxServerFrameBytes
 	if b.MaxUnpacked > 0 {
-		p.room = min(p.room, uint64(b.MaxUnpacked))
+		p.maxUnpacked = min(p.maxUnpacked, uint64(b.MaxUnpacked))
 	}
 	switch kind := Type(p.Byte()); kind {
 	case TypeBatch:
@@ -188,7 +182,7 @@ func (b *Batch) parseHeader(p *parser) {
 		b.Dropped = p.Uint()
 		inner := parserOf(p.block())
 		for len(inner.Rest) > 0 {
-			b.Notifications = append(b.Notifications, Notification{inner.Text(), ecs.Entity(inner.Uint()), payload.Read(&inner.Reader)})
+			b.Notifications = append(b.Notifications, payload.Notification{Name: inner.Text(), Entity: ecs.Entity(inner.Uint()), Data: payload.Read(&inner.Reader)})
 		}
 		if inner.Err != nil {
 			p.Rest, p.Err = nil, inner.Err

@@ -15,14 +15,14 @@ import (
 )
 
 const (
-	minCompressed = 96  // shorter bytes do not repay the attempt
-	maxExpansion  = 255 // no lz4 block grows by more
+	minCompressed = 96  // Compressing fewer bytes is not worth the attempt.
+	maxExpansion  = 255 // No lz4 block unpacks to more than this many times its size.
 )
 
 // Packer makes blocks. The zero value works.
 type Packer struct{ packed []byte }
 
-// compressors are shared, since each takes 136 KiB and most rooms seldom need one.
+// The compressors are pooled, since each takes 136 KiB and most rooms seldom compress.
 var compressors = sync.Pool{New: func() any { return new(lz4.Compressor) }}
 
 // AppendBlock appends data as a block. With compress it tries lz4, and keeps the
@@ -31,7 +31,7 @@ func (p *Packer) AppendBlock(dst, data []byte, compress bool) []byte {
 	if compress && len(data) >= minCompressed {
 		compressor := compressors.Get().(*lz4.Compressor)
 		defer compressors.Put(compressor)
-		// With too little room the compressor gives up, which is the answer wanted.
+		// The buffer is shorter than the data, so the compressor gives up unless it saves space.
 		p.packed = append(p.packed[:0], make([]byte, len(data)-8)...)
 		if n, err := compressor.CompressBlock(data, p.packed); err == nil && n > 0 {
 			return append(pack.AppendUint(pack.AppendUint(dst, 2*n+1), len(data)), p.packed[:n]...)
@@ -47,13 +47,13 @@ func (p *parser) block() []byte {
 	}
 	size := p.Uint()
 	packed := p.Take(header >> 1)
-	if size > min(maxExpansion*uint64(len(packed)), p.room) {
+	if size > min(maxExpansion*uint64(len(packed)), p.maxUnpacked) {
 		p.Fail("%d compressed bytes claim to be %d", len(packed), size)
 	}
 	if p.Err != nil {
 		return nil
 	}
-	p.room -= size
+	p.maxUnpacked -= size
 	data := make([]byte, size)
 	if n, err := lz4.UncompressBlock(packed, data); err != nil || n != len(data) {
 		p.Fail("a compressed block is damaged")

@@ -12,18 +12,18 @@ type CloseCode uint8
 
 // The codes. A client may come back after CloseStuck, CloseBusy and CloseSuspended.
 const (
-	CloseRefused   CloseCode = iota // by the game, for a bad name, or because the room cannot start
-	CloseVersion                    // another version of the protocol
-	CloseSignIn                     // a bad token
-	CloseFull                       // no seat
-	CloseBusy                       // a limit of the whole server
-	CloseMalformed                  // the client broke the protocol
-	CloseStuck                      // the client stopped reading
-	CloseReplaced                   // the player has connected again
-	CloseLeft                       // the player is out of the room
-	CloseShutdown                   // the room or the server has ended
-	CloseSuspended                  // the room has stopped, and will be restored
-	CloseMoved                      // another node has the room; the reason is its address
+	CloseRefused   CloseCode = iota // The game refused, the name is bad, or the room cannot start.
+	CloseVersion                    // The client speaks another version of the protocol.
+	CloseSignIn                     // The sign-in token is missing or bad.
+	CloseFull                       // The room is full.
+	CloseBusy                       // The server is at one of its limits.
+	CloseMalformed                  // The client broke the protocol.
+	CloseStuck                      // The client stopped reading.
+	CloseReplaced                   // The player has connected again.
+	CloseLeft                       // The player has left or was removed.
+	CloseShutdown                   // The room or the server has ended.
+	CloseSuspended                  // The room has stopped, and will be restored.
+	CloseMoved                      // Another node has the room. The reason is that node's address.
 )
 
 var closeNames = []string{"refused", "version", "sign-in", "full", "busy", "malformed", "stuck", "replaced", "left", "shutdown", "suspended", "moved"}
@@ -53,7 +53,7 @@ func ParseClose(frame []byte) (Close, error) {
 	return c, p.Err
 }
 
-// Refuse turns a client away before it has a link, and closes the connection.
+// Refuse turns a client away before it has reached a room, and closes the connection.
 func Refuse(conn transport.Conn, code CloseCode, reason string) {
 	if conn.WriteFrame(Close{code, reason}.Append(nil)) != nil {
 		conn.Abort()

@@ -9,7 +9,7 @@ import (
 type Command struct {
 	Sequence uint64
 	Name     string
-	Params   map[string]any // plain values
+	Params   map[string]any // see package payload for the types
 }
 
 // Append appends the frame.

@@ -6,7 +6,7 @@ const Version = 1
 // Type is the first byte of a frame.
 type Type byte
 
-// The frames of a client.
+// A client sends these frames.
 const (
 	TypeHello Type = 1 + iota
 	TypeCommand
@@ -14,20 +14,20 @@ const (
 	TypeResync
 	TypeGoodbye
 	TypeHeard
-	TypeMessage // a server sends it too
+	TypeMessage // A server sends messages too.
 )
 
-// The frames of a server.
+// A server sends these frames.
 const (
 	TypeWelcome Type = 16 + iota
 	TypeKeyframe
 	TypeBatch
 	TypeClose
-	TypeKeepAlive // a paused room has no batches to show that it is still there
+	TypeKeepAlive // A paused room sends this in place of batches, to show that it is still there.
 	TypeNodes
 )
 
-// TypeOf returns the type of a frame, or 0 for an empty one.
+// TypeOf returns the type of a frame, or 0 for an empty frame.
 func TypeOf(frame []byte) Type {
 	if len(frame) == 0 {
 		return 0
@@ -39,5 +39,5 @@ func TypeOf(frame []byte) Type {
 const (
 	MaxHelloBytes       = 32 << 10
 	MaxServerFrameBytes = 1 << 30
-	MaxSetting          = 1<<30 - 1 // the tick rate, or one of a Welcome's limits
+	MaxSetting          = 1<<30 - 1 // the largest tick rate or limit that a Welcome can carry
 )

@@ -15,7 +15,7 @@ func (e VersionError) Error() string {
 	return fmt.Sprintf("the client speaks version %d of the protocol, and this server version %d", e.Peer, Version)
 }
 
-// FeatureRollback lets a Welcome say that the room has lost some of its past.
+// FeatureRollback lets a Welcome say that the room has gone back to a save.
 const FeatureRollback = 1 << 0
 
 // FeatureTally lets a Welcome say how many notifications the session has been sent, so
@@ -32,11 +32,11 @@ type Hello struct {
 	Room     string
 	Name     string
 	Token    string // proves an identity; empty for a guest
-	Options  any    // a plain value
+	Options  any    // for the game's OnJoin; see package payload for the types
 	Resume   string // the token of an earlier Welcome, to be the same player again
 	Answered uint64 // when resuming: the last command whose outcome the client knows
-	Epoch    uint64 // when resuming: that of the last Welcome
-	WasSent  bool   // by another node, with CloseMoved
+	Epoch    uint64 // when resuming: the epoch of the last Welcome
+	WasSent  bool   // Another node has sent the client here, with CloseMoved.
 }
 
 // Append appends the frame.
@@ -59,27 +59,28 @@ func ParseHello(frame []byte) (Hello, error) {
 
 // Welcome admits a client. A keyframe follows.
 type Welcome struct {
-	Features uint64 // those of the client's that are in use
+	Features uint64 // the client's features that the server has too
 	Room     string
 	Player   ecs.Entity
 	Resume   string // a secret with which to come back as this player
-	Resumed  bool   // the Hello's token was good, and commands keep their numbers
+	Resumed  bool   // The Hello's resume token was good, and commands keep their sequence numbers.
 	Received uint64 // the last command that the server has taken
 	TickRate int
 	Limits   Limits
-	Epoch    uint64 // changes when the room loses some of its past
+	Epoch    uint64 // changes when the room goes back to a save
 	Run      uint64 // changes with every restore of the room, which ends its modules
-	// Rollback, if set, is what the Hello's epoch has lost. It travels only with FeatureRollback.
+	// Rollback, if set, says what has been undone since the Hello's epoch. It is sent only with
+	// FeatureRollback.
 	Rollback *Rollback
-	// Notified is how many notifications the session's frames have held or counted as dropped
-	// in this run. It travels only with FeatureTally.
+	// Notified is how many notifications the session's frames have carried or reported as dropped
+	// since the room last started. It is sent only with FeatureTally.
 	Notified uint64
 }
 
 // Rollback is how far a room has gone back.
 type Rollback struct {
-	Tick uint64 // the last that still stands
-	Kept uint64 // the last of the client's commands that is known to stand
+	Tick uint64 // the last tick that was not undone
+	Kept uint64 // the client's last command that is known not to be undone
 }
 
 // Limits bounds one player's commands.

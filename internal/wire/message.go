@@ -8,18 +8,18 @@ import (
 
 // Limits on one player's messages, which are the same in every game.
 const (
-	MaxMessageBytes       = 320 << 10 // room for a module's server half and its settings
+	MaxMessageBytes       = 320 << 10 // enough for a module's server.lua and its settings
 	MessagesPerSecond     = 1000
 	MessageBytesPerSecond = 1 << 20
 	MessageBurstSeconds   = 2
 )
 
-// Message carries data for a player's modules, in either direction. A client
-// numbers its messages and commands together. A server numbers its own from 1.
+// Message carries data for a player's modules, in either direction. A client's messages and commands
+// share one series of sequence numbers. A server numbers its own messages from 1.
 type Message struct {
 	Sequence uint64
 	Topic    string
-	Data     any // a plain value
+	Data     any // see package payload for the types
 }
 
 // Append appends the frame.

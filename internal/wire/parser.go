@@ -12,7 +12,7 @@ var ErrMalformed = errors.New("malformed frame")
 // A parser reads the parts of a frame.
 type parser struct {
 	pack.Reader
-	room uint64 // how many more bytes its blocks may unpack to
+	maxUnpacked uint64 // how many more bytes the frame's compressed blocks may unpack to
 }
 
 func parserOf(data []byte) *parser {
@@ -21,7 +21,7 @@ func parserOf(data []byte) *parser {
 
 func newParser(frame []byte, want Type) *parser {
 	p := parserOf(frame)
-	p.expect(want) // apart, so that this is inlined and an acknowledgement allocates nothing
+	p.expect(want) // The check is a separate function so that newParser is inlined, and parsing an Ack allocates nothing.
 	return p
 }
 
@@ -31,7 +31,7 @@ func (p *parser) expect(want Type) {
 	}
 }
 
-// bitIf returns a flag's bit, or 0.
+// bitIf returns bit if set is true, and otherwise 0.
 func bitIf(set bool, bit byte) byte {
 	if set {
 		return bit

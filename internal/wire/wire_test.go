@@ -9,6 +9,7 @@ import (
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/encoding/pack"
+	"github.com/tickwire/tickwire/internal/encoding/payload"
 	"github.com/tickwire/tickwire/internal/testkit"
 )
 
@@ -24,7 +25,7 @@ var (
 	sampleAck     = Ack{1<<64 - 1}
 	sampleClose   = Close{CloseStuck, "why"}
 	sampleHeader  = Header{true, true, 1 << 32, []Refusal{{1 << 16, "no"}}, 7, true, 0xDEADBEEF}
-	sampleNote    = Notification{"boom", 9, sampleValue}
+	sampleNote    = payload.Notification{Name: "boom", Entity: 9, Data: sampleValue}
 	sampleBody    = bytes.Repeat([]byte("body"), 100)
 )
 
@@ -74,7 +75,7 @@ func sampleCatalog(t testing.TB) Catalog {
 func sampleKeyframe(t testing.TB) []byte {
 	var packer Packer
 	frame := AppendKeyframe(nil, 5, 1<<32, sampleCatalog(t).Block())
-	frame = sampleHeader.Append(frame, packer.AppendBlock(nil, sampleNote.Append(nil), false))
+	frame = sampleHeader.Append(frame, packer.AppendBlock(nil, AppendNotification(nil, sampleNote), false))
 	frame = AppendSection(frame, math.MaxUint32, SectionOpen, packer.AppendBlock(nil, sampleBody, true))
 	return AppendSection(frame, 2, SectionClose, nil)
 }
@@ -83,7 +84,7 @@ func TestAKeyframeSurvivesTheTrip(t *testing.T) {
 	var b Batch
 	testkit.DeepEqual(t, b.Parse(sampleKeyframe(t)), nil)
 	want := sampleCatalog(t)
-	testkit.DeepEqual(t, []any{b.Epoch, b.Tick, b.Header, b.Notifications}, []any{uint64(5), uint64(1 << 32), sampleHeader, []Notification{sampleNote}})
+	testkit.DeepEqual(t, []any{b.Epoch, b.Tick, b.Header, b.Notifications}, []any{uint64(5), uint64(1 << 32), sampleHeader, []payload.Notification{sampleNote}})
 	testkit.DeepEqual(t, b.Sections, []Section{{math.MaxUint32, SectionOpen, sampleBody}, {2, SectionClose, nil}})
 	testkit.DeepEqual(t, []any{b.Catalog.MaxEntities, b.Catalog.Commands, b.Catalog.Components[0].Equal(want.Components[0])}, []any{100, want.Commands, true})
 }

@@ -5,11 +5,12 @@ import (
 	"strings"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/netsync/internal/delta"
 )
 
-// A binding says where a channel's fields are in the world. A field is nil if the
-// program's Go struct for the component has none of that name and type.
+// A binding says where a channel's fields are in the world. A field is nil if the program's Go
+// struct for the component has no field of that name and type.
 type binding struct {
 	component       *ecs.Component
 	add             []any // the argument with which World.Add adds the component
@@ -18,32 +19,32 @@ type binding struct {
 }
 
 // adoptCatalog defines the keyframe's components in the world.
-func (r *Replica) adoptCatalog() error {
-	for _, schema := range r.catalog.Components {
-		if _, unknown := r.world.Component(schema.Name()); unknown != nil {
-			if _, err := r.world.Define(schema); err != nil {
+func (w *committer) adoptCatalog(catalog *wire.Catalog, channels []*delta.Channel) error {
+	for _, schema := range catalog.Components {
+		if _, unknown := w.world.Component(schema.Name()); unknown != nil {
+			if _, err := w.world.Define(schema); err != nil {
 				return err
 			}
-		} else if r.world.Redefine(schema) != nil {
-			continue // the program's Go struct has other fields; those in common are filled
+		} else if w.world.Redefine(schema) != nil {
+			continue // The program's Go struct has other fields. The fields in common are filled.
 		}
 	}
-	r.shown, r.bindings = r.catalog, nil
+	w.shown, w.channels, w.bindings = catalog, channels, nil
 	return nil
 }
 
 // bind brings the bindings up to date: the program may have registered a Go struct.
-func (r *Replica) bind() error {
-	if r.bindings != nil && r.boundVersion == r.world.SchemaVersion() {
+func (w *committer) bind() error {
+	if w.bindings != nil && w.boundVersion == w.world.SchemaVersion() {
 		return nil
 	}
-	r.bindings, r.boundVersion = make([]binding, len(r.channels)), r.world.SchemaVersion()
-	for i, channel := range r.channels {
-		c, err := r.world.Component(r.catalog.Components[channel.Component].Name())
+	w.bindings, w.boundVersion = make([]binding, len(w.channels)), w.world.SchemaVersion()
+	for i, channel := range w.channels {
+		c, err := w.world.Component(w.shown.Components[channel.Component].Name())
 		if err != nil {
 			return err
 		}
-		if r.bindings[i], err = newBinding(channel, c); err != nil {
+		if w.bindings[i], err = newBinding(channel, c); err != nil {
 			return err
 		}
 	}

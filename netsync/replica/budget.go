@@ -1,10 +1,10 @@
 package replica
 
-// A few bits can stand for many entities or a long list, so a frame's size does
-// not bound what it builds. A budget does, before anything is allocated.
+// A budget bounds the memory that a server can make the client allocate. A frame's size does not
+// bound that, since a few bits can stand for many entities or a long list.
 type budget struct{ limit, used int }
 
-// Rough costs in bytes, for the feeds and the world together.
+// These are rough costs in bytes, for the feeds and the world together.
 const (
 	memberBytes   = 64
 	indexBytes    = 20 // for every index up to the highest
@@ -14,9 +14,10 @@ const (
 	recordBytes   = 128 // an origin, a baseline or a group, besides its content
 )
 
-// charge accounts for memory, or gives it back. It fails the section if there is too little.
+// charge takes memory from the budget, or gives it back if count is negative. If too little is left,
+// decoding fails.
 func (d *decoder) charge(count, bytesEach int) bool {
-	b := &d.replica.budget
+	b := &d.updater.budget
 	if int64(count)*int64(bytesEach) > int64(b.limit-b.used) {
 		d.Fail("the view is larger than the replica's limit of %d bytes", b.limit)
 	}

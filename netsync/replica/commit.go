@@ -6,108 +6,113 @@ import (
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/wire"
+	"github.com/tickwire/tickwire/netsync/internal/delta"
 )
 
-// committed is what the replica knows of the world's present content.
-type committed struct {
-	shown        *wire.Catalog
+// A committer writes what the feeds have decoded into a replica's world.
+type committer struct {
+	*Replica
+	assets       map[string]*ecs.Template
+	channels     []*delta.Channel
 	bindings     []binding // by channel
-	boundVersion uint64
-	private      map[privateFields]bool // those that have been sent
+	boundVersion uint64    // the world's schema version when the bindings were made
 	filled       []filledReference
 }
 
-// privateFields names one entity's fields in an owner or team channel.
-type privateFields struct {
-	entity    ecs.Entity
-	component *ecs.Component
-	audience  ecs.Audience
-}
-
 // rebuild replaces the world's content with that of the feeds.
-func (r *Replica) rebuild() error {
-	if err := r.adoptCatalog(); err != nil {
+func (w *committer) rebuild(catalog *wire.Catalog, channels []*delta.Channel, feeds []*feed) error {
+	if err := w.adoptCatalog(catalog, channels); err != nil {
 		return err
 	}
-	r.world.Query(ecs.Filter{}).Despawn()
-	clear(r.private)
-	r.filled, r.closed = nil, nil
-	for _, f := range r.feeds {
+	w.world.Query(ecs.Filter{}).Despawn()
+	clear(w.private)
+	w.filled = nil
+	for _, f := range feeds {
 		f.replay()
 	}
-	return r.commit()
+	return w.commit(nil, feeds)
 }
 
-// commit takes the feeds' news into the world. Whatever leaves goes first, because
-// an entity can move from one feed to another, and an index to a new entity.
-func (r *Replica) commit() error {
-	if err := r.bind(); err != nil {
+// publish records which tick the world shows, and runs the handlers.
+func (w *committer) publish(tick, epoch uint64) {
+	w.tick, w.epoch = tick, epoch
+	for _, l := range w.listeners {
+		for _, change := range l.tracker.Changes() {
+			l.handler(change)
+		}
+	}
+}
+
+// commit applies the last frame's changes to the world. Removals go first, because an entity can
+// move from one feed to another, and an index can pass to a new entity.
+func (w *committer) commit(closed, open []*feed) error {
+	if err := w.bind(); err != nil {
 		return err
 	}
-	r.clearOverlays()
-	for _, feeds := range [][]*feed{r.closed, r.feeds} {
+	w.clearOverlays()
+	for _, feeds := range [][]*feed{closed, open} {
 		for _, f := range feeds {
-			if f.hasNews {
-				r.commitLeavers(f)
+			if f.hasChanges {
+				w.commitLeavers(f)
 			}
 		}
 	}
-	for _, f := range r.feeds {
-		if !f.hasNews {
+	for _, f := range open {
+		if !f.hasChanges {
 			continue
 		}
-		if err := r.commitEntrants(f); err != nil {
+		if err := w.commitEntrants(f); err != nil {
 			return fmt.Errorf("%w: %w", wire.ErrMalformed, err)
 		}
 		for _, g := range f.groups {
-			if b := &r.bindings[g.Number]; !g.Overlay {
-				r.commitChanges(g, b)
-				r.commitJoiners(g, b)
+			if b := &w.bindings[g.Number]; !g.Overlay {
+				w.commitChanges(g, b)
+				w.commitJoiners(g, b)
 			}
 		}
 	}
-	r.fillOverlays(r.feeds[len(r.feeds)-1])
+	w.fillOverlays(open[len(open)-1])
 	return nil
 }
 
-func (r *Replica) commitLeavers(f *feed) {
+func (w *committer) commitLeavers(f *feed) {
 	for _, m := range f.left {
 		if !m.guest {
-			r.world.Despawn(m.entity)
+			w.world.Despawn(m.entity)
 		}
 	}
 	for _, g := range f.groups {
-		b := &r.bindings[g.Number]
+		b := &w.bindings[g.Number]
 		for _, e := range g.left {
 			if g.IsPublic() {
-				r.world.Remove(e, b.component)
+				w.world.Remove(e, b.component)
 			} else if !g.Overlay {
-				r.withdraw(e, g, b)
+				w.withdraw(e, g, b)
 			}
 		}
 	}
 }
 
 // withdraw wipes private fields that the player may no longer read.
-func (r *Replica) withdraw(e ecs.Entity, g *group, b *binding) {
-	delete(r.private, privateFields{e, b.component, g.Audience})
-	record := r.world.Get(e, b.component)
+func (w *committer) withdraw(e ecs.Entity, g *group, b *binding) {
+	delete(w.private, privateFields{e, b.component, g.Audience})
+	record := w.world.Get(e, b.component)
 	for _, f := range slices.Concat(b.numbers, b.series) {
 		if f != nil && record.Valid() {
-			_ = record.Set(f, b.blank.Get(f)) // a field's own default always fits it
+			_ = record.Set(f, b.blank.Get(f)) // A field's own default always fits the field.
 		}
 	}
 }
 
-func (r *Replica) commitEntrants(f *feed) error {
+func (w *committer) commitEntrants(f *feed) error {
 	for _, m := range f.roster[len(f.roster)-f.entered:] {
 		if m.guest {
 			continue
 		}
 		o := f.origins[m.origin]
-		asset, err := r.asset(o.asset)
+		asset, err := w.asset(o.asset)
 		if err == nil {
-			err = r.world.Store(o.store).SpawnAs(m.entity, asset)
+			err = w.world.Store(o.store).SpawnAs(m.entity, asset)
 		}
 		if err != nil {
 			return err
@@ -116,16 +121,16 @@ func (r *Replica) commitEntrants(f *feed) error {
 	return nil
 }
 
-// asset returns an empty asset that gives entities their asset's name.
-func (r *Replica) asset(name string) (t *ecs.Template, err error) {
-	if t = r.assets[name]; t == nil && name != "" {
-		t, err = r.world.DefineAsset(name, "")
-		r.assets[name] = t
+// asset returns an empty asset with a name, so that entities can tell which asset they come from.
+func (w *committer) asset(name string) (t *ecs.Template, err error) {
+	if t = w.assets[name]; t == nil && name != "" {
+		t, err = w.world.DefineAsset(name, "")
+		w.assets[name] = t
 	}
 	return t, err
 }
 
-func (r *Replica) commitChanges(g *group, b *binding) {
+func (w *committer) commitChanges(g *group, b *binding) {
 	var moved [ecs.MaxFields]int
 	numbers := moved[:0]
 	for i := range g.Numbers {
@@ -135,7 +140,7 @@ func (r *Replica) commitChanges(g *group, b *binding) {
 	}
 	var buffer [runRows]uint32
 	for slots := g.changed; len(slots) > 0; {
-		table, rows := r.locateRun(&buffer, g.entities, slots)
+		table, rows := w.locateRun(&buffer, g.entities, slots)
 		if table != nil && table.Has(b.component) {
 			for _, i := range numbers {
 				g.Numbers[i].StoreRows(table, b.component, b.numbers[i], rows, g.lanes, slots)
@@ -145,20 +150,21 @@ func (r *Replica) commitChanges(g *group, b *binding) {
 	}
 	for i, slots := range g.edited {
 		for _, slot := range slots {
-			if record := r.world.Get(g.entities[slot], b.component); record.Valid() && b.series[i] != nil {
+			if record := w.world.Get(g.entities[slot], b.component); record.Valid() && b.series[i] != nil {
 				g.Series[i].Store(record, b.series[i], &g.series[i][slot])
 			}
 		}
 	}
 }
 
-// runRows is few enough that a run's rows stay in the cache from field to field.
+// runRows is the length of a run of rows. It is small enough that the rows stay in the cache while
+// one field after another is written.
 const runRows = 256
 
-// locateRun returns the table of the first slot's entity, or nil if it is not
-// alive, and the rows of the leading slots that have the same.
-func (r *Replica) locateRun(rows *[runRows]uint32, entities []ecs.Entity, slots []uint32) (*ecs.Table, []uint32) {
-	world, slots := r.world, slots[:min(len(slots), runRows)]
+// locateRun returns the table of the first slot's entity, or nil if that entity is not alive. It
+// also returns the rows of the leading slots whose entities are in the same table.
+func (w *committer) locateRun(rows *[runRows]uint32, entities []ecs.Entity, slots []uint32) (*ecs.Table, []uint32) {
+	world, slots := w.world, slots[:min(len(slots), runRows)]
 	first, _ := world.Locate(entities[slots[0]])
 	for i, slot := range slots {
 		table, row := world.Locate(entities[slot])
@@ -170,16 +176,16 @@ func (r *Replica) locateRun(rows *[runRows]uint32, entities []ecs.Entity, slots 
 	return first, rows[:len(slots)]
 }
 
-func (r *Replica) commitJoiners(g *group, b *binding) {
+func (w *committer) commitJoiners(g *group, b *binding) {
 	for slot := len(g.entities) - g.joined; slot < len(g.entities); slot++ {
 		e := g.entities[slot]
-		if r.world.Add(e, b.add...) != nil {
-			continue // no feed has spawned it
+		if w.world.Add(e, b.add...) != nil {
+			continue // No feed has spawned the entity.
 		}
 		if !g.IsPublic() {
-			r.private[privateFields{e, b.component, g.Audience}] = true
+			w.private[privateFields{e, b.component, g.Audience}] = true
 		}
-		record := r.world.Get(e, b.component)
+		record := w.world.Get(e, b.component)
 		for i, f := range b.numbers {
 			if f != nil {
 				g.Numbers[i].Store(record, f, g.lanes, uint32(slot))

@@ -1,10 +1,10 @@
 // Package replica holds a client's copy of what it may see: an ecs.World with the
 // server's ids, kept up to date from keyframes and batches.
 //
-// A frame is first decoded into feeds, which hold the values as they travel
-// (feed.go, group.go). Only when all of it has made sense, and its checksum
-// agrees, does the world change (commit.go). Handlers then hear the net change
-// (events.go), so a keyframe reports no removal and addition for what stayed.
+// An [Updater] first decodes a frame into feeds, which hold the values in the form in which they
+// travel (updater.go, feed.go, group.go). The world changes only once the whole frame has been
+// decoded and its checksum agrees (commit.go). Handlers are then called with the net change
+// (events.go), so a keyframe does not report an entity that stayed as removed and added.
 //
-// Programs get a Replica from package client.
+// Programs get a [Replica] from package client, which keeps the updater to itself.
 package replica

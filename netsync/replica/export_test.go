@@ -10,8 +10,8 @@ import (
 
 // Decoded lists all that the frames have put into the feeds, with names for ids and in an
 // order that does not depend on slots.
-func (r *Replica) Decoded(name func(ecs.Entity) string) (lines []string) {
-	for _, f := range r.feeds {
+func (u *Updater) Decoded(name func(ecs.Entity) string) (lines []string) {
+	for _, f := range u.feeds {
 		add := func(parts ...any) { lines = append(lines, fmt.Sprintln("feed", f.number, parts)) }
 		for _, o := range f.origins {
 			add("origin", o)

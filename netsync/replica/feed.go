@@ -1,7 +1,6 @@
 package replica
 
-// The layout that this file and group.go read stands at the head of the
-// encoder's section.go.
+// This file and group.go read the layout that is described at the top of the encoder's section.go.
 
 import (
 	"cmp"
@@ -11,24 +10,25 @@ import (
 	"github.com/tickwire/tickwire/netsync/internal/delta"
 )
 
-// A feed is the client's copy of one of the encoder's.
+// A feed is the client's copy of one of the encoder's feeds: a set of entities in slots, with their
+// values.
 type feed struct {
 	number  uint32
 	roster  []member
 	origins []origin
 	groups  []*group // in order of channel
-	bytes   int      // charged to the budget
+	bytes   int      // what the feed has charged to the budget
 
-	// The news of the last frame.
-	hasNews bool
-	left    []member
-	entered int // the last so many of roster
+	// These are the changes that the last frame brought.
+	hasChanges bool
+	left       []member
+	entered    int // how many members at the end of roster are new
 }
 
 type member struct {
 	entity ecs.Entity
 	origin uint32
-	guest  bool // another feed holds the entity; this one only adds channels
+	guest  bool // Another feed holds the entity, and this feed only adds channels to it.
 }
 
 type origin struct{ store, asset string }
@@ -38,7 +38,7 @@ type decoder struct {
 	*delta.Reader
 	*workspace
 	feed    *feed
-	replica *Replica
+	updater *Updater
 }
 
 type workspace struct {
@@ -49,7 +49,7 @@ type workspace struct {
 
 func (d *decoder) readFeed() {
 	f := d.feed
-	f.hasNews = true
+	f.hasChanges = true
 	if d.Flag() {
 		d.rows = d.Rows(d.rows, len(f.roster))
 		for _, slot := range d.rows {
@@ -60,25 +60,25 @@ func (d *decoder) readFeed() {
 		d.readEntrants()
 	}
 	for next := 0; d.Err() == nil && d.Flag(); {
-		number := d.Count(len(d.replica.channels))
-		if number < next || number == len(d.replica.channels) {
+		number := d.Count(len(d.updater.channels))
+		if number < next || number == len(d.updater.channels) {
 			d.Fail("channel %d is unknown or out of order", number)
 			return
 		}
-		d.readGroup(d.group(d.replica.channels[number]))
+		d.readGroup(d.group(d.updater.channels[number]))
 		next = number + 1
 	}
 }
 
 func (d *decoder) readEntrants() {
-	f, n := d.feed, d.Count(d.replica.catalog.MaxEntities)
+	f, n := d.feed, d.Count(d.updater.catalog.MaxEntities)
 	if !d.charge(n, memberBytes) {
 		return
 	}
 	f.roster, f.entered = slices.Grow(f.roster, n)[:len(f.roster)+n], n
 	entrants := f.roster[len(f.roster)-n:]
 	for i, index := range d.gaps(n) {
-		if index == 0 || int64(index) > int64(min(maxIndex, 2*d.replica.catalog.MaxEntities, d.replica.budget.limit/indexBytes)) {
+		if index == 0 || int64(index) > int64(min(maxIndex, 2*d.updater.catalog.MaxEntities, d.updater.budget.limit/indexBytes)) {
 			d.Fail("the entity index %d is out of range", index)
 		}
 		entrants[i].entity = ecs.Entity(index)
@@ -101,21 +101,22 @@ func (d *decoder) readEntrants() {
 	}
 }
 
-// readOrigins also defines their assets, so that a commit cannot fail on one.
+// readOrigins reads the new origins. It defines their assets at once, so that a commit cannot fail
+// on a bad asset name.
 func (d *decoder) readOrigins() {
 	for range d.Items() {
 		o := origin{d.Text(), d.Text()}
 		if !d.charge(1, recordBytes+len(o.store)+len(o.asset)) {
 			return
 		}
-		if _, err := d.replica.asset(o.asset); err != nil {
+		if _, err := d.updater.committer.asset(o.asset); err != nil {
 			d.Fail("%v", err)
 		}
 		d.feed.origins = append(d.feed.origins, o)
 	}
 }
 
-// numbers reads a column. The result is valid until the next one.
+// numbers reads a column. The result is valid until the next column is read.
 func (d *decoder) numbers(n int) []uint32 {
 	d.column = d.Column(d.column, n)
 	return d.column
@@ -141,27 +142,27 @@ func (d *decoder) group(channel *delta.Channel) *group {
 	return f.groups[at]
 }
 
-func (f *feed) forgetNews() {
-	if f.hasNews {
-		f.hasNews, f.left, f.entered = false, f.left[:0], 0
+func (f *feed) forgetChanges() {
+	if f.hasChanges {
+		f.hasChanges, f.left, f.entered = false, f.left[:0], 0
 		for _, g := range f.groups {
-			g.forgetNews()
+			g.forgetChanges()
 		}
 	}
 }
 
-// close makes it the feed's news that everything has left.
+// close records every member as having left the feed.
 func (f *feed) close() {
-	f.hasNews, f.left = true, f.roster
+	f.hasChanges, f.left = true, f.roster
 	for _, g := range f.groups {
 		g.left = g.entities
 	}
 }
 
-// replay makes it the feed's news that everything has entered.
+// replay records every member as having just entered the feed.
 func (f *feed) replay() {
-	f.forgetNews()
-	f.hasNews, f.entered = true, len(f.roster)
+	f.forgetChanges()
+	f.hasChanges, f.entered = true, len(f.roster)
 	for _, g := range f.groups {
 		g.joined = len(g.entities)
 	}

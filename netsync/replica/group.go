@@ -15,12 +15,12 @@ type group struct {
 	series    [][]delta.Sequence
 	baselines map[uint32]*delta.Baseline // by origin
 
-	// The news of the last frame.
+	// These are the changes that the last frame brought.
 	left    []ecs.Entity
-	changed []uint32   // the slots that advanced
-	moved   []bool     // for each lane: whether it may have, in any of those
-	edited  [][]uint32 // for each series
-	joined  int        // the last so many slots
+	changed []uint32   // the slots whose numbers changed
+	moved   []bool     // by lane: whether the lane may have changed in any of those slots
+	edited  [][]uint32 // by series: the slots that were edited
+	joined  int        // how many slots at the end are new
 }
 
 func newGroup(c *delta.Channel) *group {
@@ -31,7 +31,7 @@ func newGroup(c *delta.Channel) *group {
 	}
 }
 
-func (g *group) forgetNews() {
+func (g *group) forgetChanges() {
 	g.left, g.changed, g.joined = g.left[:0], g.changed[:0], 0
 	clear(g.moved)
 	for i := range g.edited {
@@ -76,7 +76,7 @@ func (d *decoder) readLeavers(g *group) {
 	}
 }
 
-// readEdits edits some of the values, and returns their places in rows' array.
+// readEdits applies edits to some of the values, and returns their indexes. The result reuses rows.
 func (d *decoder) readEdits(rows []uint32, s *delta.Series, values []delta.Sequence) []uint32 {
 	rows = d.Rows(rows, len(values))
 	for _, row := range rows {
@@ -108,7 +108,7 @@ func contentBytes(b *delta.Baseline) (n int) {
 
 func (d *decoder) readJoiners(g *group) {
 	n, first := d.Count(len(d.feed.roster)), len(g.entities)
-	if !d.charge(n, g.slotBytes()) || !d.seatJoiners(g, n) {
+	if !d.charge(n, g.slotBytes()) || !d.addJoiners(g, n) {
 		return
 	}
 	g.joined = n
@@ -132,8 +132,8 @@ func (d *decoder) readJoiners(g *group) {
 	}
 }
 
-// seatJoiners appends the joiners' entities to a group, and lists their baselines.
-func (d *decoder) seatJoiners(g *group, n int) bool {
+// addJoiners appends the entities that join a group, and lists their baselines.
+func (d *decoder) addJoiners(g *group, n int) bool {
 	d.baselines = d.baselines[:0]
 	for _, slot := range d.gaps(n) {
 		if int64(slot) >= int64(len(d.feed.roster)) {

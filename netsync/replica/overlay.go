@@ -1,8 +1,9 @@
 package replica
 
-// An overlay fills references that a shared feed has left null. Each commit takes
-// them all out first and puts them back last, so that the shared feeds' news applies
-// to exactly what those feeds sent.
+// A shared feed has null for a reference whose target not everyone sees. An overlay fills that
+// reference in for a client that does see the target. Each commit first takes all overlays out and
+// puts them back at the end, so that a shared feed's changes apply to exactly what that feed has
+// sent.
 
 import "github.com/tickwire/tickwire/ecs"
 
@@ -12,22 +13,22 @@ type filledReference struct {
 	channel, series, item int
 }
 
-func (r *Replica) clearOverlays() {
-	for _, at := range r.filled {
-		r.setReference(at, ecs.None)
+func (w *committer) clearOverlays() {
+	for _, at := range w.filled {
+		w.setReference(at, ecs.None)
 	}
-	r.filled = r.filled[:0]
+	w.filled = w.filled[:0]
 }
 
-func (r *Replica) fillOverlays(personal *feed) {
+func (w *committer) fillOverlays(personal *feed) {
 	for _, g := range personal.groups {
 		for series := 0; g.Overlay && series < len(g.series); series++ {
 			for slot, value := range g.series[series] {
 				for item, target := range value.Words {
 					if target != uint64(ecs.None) {
 						at := filledReference{g.entities[slot], g.Number, series, item}
-						r.setReference(at, ecs.Entity(target))
-						r.filled = append(r.filled, at)
+						w.setReference(at, ecs.Entity(target))
+						w.filled = append(w.filled, at)
 					}
 				}
 			}
@@ -35,9 +36,9 @@ func (r *Replica) fillOverlays(personal *feed) {
 	}
 }
 
-func (r *Replica) setReference(at filledReference, target ecs.Entity) {
-	b := &r.bindings[at.channel]
-	switch record, f := r.world.Get(at.entity, b.component), b.series[at.series]; {
+func (w *committer) setReference(at filledReference, target ecs.Entity) {
+	b := &w.bindings[at.channel]
+	switch record, f := w.world.Get(at.entity, b.component), b.series[at.series]; {
 	case f == nil || !record.Valid():
 	case !f.List:
 		*ecs.At[ecs.Entity](record, f) = target

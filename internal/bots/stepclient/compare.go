@@ -111,7 +111,8 @@ func (c comparison) same(want, got any, precision float64) bool {
 	return wants.Len() == gots.Len()
 }
 
-// near allows half the precision, and the rounding of the result to its type.
+// near reports whether two floats differ by at most half the precision, plus the rounding of their
+// type.
 func near(want, got, precision, epsilon float64) bool {
 	if precision == 0 || math.IsInf(want, 0) || math.IsNaN(want) {
 		return math.Float64bits(want) == math.Float64bits(got) || math.IsNaN(want) && math.IsNaN(got)

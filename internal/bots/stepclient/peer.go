@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/encoding/payload"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/netsync/replica"
@@ -12,16 +13,17 @@ import (
 // Peer is one connection to a replicator, and the replica that it feeds.
 type Peer struct {
 	*replica.Replica
+	*replica.Updater
 	Link    *netsync.Link
 	Welcome wire.Welcome
-	Closed  *wire.Close // the server's last word, once it has come
+	Closed  *wire.Close // the server's closing frame, once it has come
 
-	Current       bool // the replica shows the last frame's tick
-	Bytes         int  // of all keyframes and batches
+	Current       bool // The replica shows the last frame's tick.
+	Bytes         int  // the total size of all keyframes and batches
 	Keyframes     int
 	Answered      uint64 // the last command that has run
 	Refusals      []wire.Refusal
-	Notifications []wire.Notification
+	Notifications []payload.Notification
 	Dropped       uint64
 	Messages      []wire.Message
 
@@ -29,33 +31,35 @@ type Peer struct {
 	ack      []byte
 }
 
-// Join asks to play. The room answers in its next tick.
+// Join asks to join a room. The room answers in its next tick.
 func Join(r *netsync.Replicator, request netsync.Request) *Peer {
-	return &Peer{Replica: replica.New(0), Link: r.Lobby.Open(request)}
+	p := &Peer{Link: r.Lobby.Open(request)}
+	p.Replica, p.Updater = replica.New(0)
+	return p
 }
 
 // Player returns the peer's player, once it has been welcomed.
 func (p *Peer) Player() ecs.Entity { return p.Welcome.Player }
 
-// Send sends a command with plain parameters, and returns its number.
+// Send sends a command, and returns its sequence number.
 func (p *Peer) Send(name string, params map[string]any) (uint64, error) {
 	p.sequence++
 	return p.sequence, p.Link.Deliver(wire.Command{Sequence: p.sequence, Name: name, Params: params}.Append(nil))
 }
 
-// Tell sends a module's message with plain data.
+// Tell sends a module's message.
 func (p *Peer) Tell(topic string, data any) error {
 	p.sequence++
 	return p.Link.Deliver(wire.Message{Sequence: p.sequence, Topic: topic, Data: data}.Append(nil))
 }
 
-// Sync takes every frame that is waiting.
+// Sync handles every frame that is waiting.
 func (p *Peer) Sync() error {
 	_, err := p.Link.Drain(p.Take)
 	return err
 }
 
-// Take deals with one frame, and acknowledges it.
+// Take handles one frame, and acknowledges it.
 func (p *Peer) Take(frame []byte) (err error) {
 	switch wire.TypeOf(frame) {
 	case wire.TypeWelcome:
@@ -69,8 +73,8 @@ func (p *Peer) Take(frame []byte) (err error) {
 		p.Messages = append(p.Messages, m)
 		return p.Link.Deliver(wire.Heard{Sequence: m.Sequence}.Append(nil))
 	case wire.TypeClose:
-		farewell, err := wire.ParseClose(frame)
-		p.Closed = &farewell
+		closing, err := wire.ParseClose(frame)
+		p.Closed = &closing
 		return err
 	}
 	report, err := p.Apply(frame)
@@ -93,9 +97,9 @@ func (p *Peer) Acknowledge(tick uint64) error {
 	return p.Link.Deliver(p.ack)
 }
 
-// Frames returns copies of the frames that are waiting, without taking them in.
+// Frames removes the frames that are waiting and returns copies, without applying them.
 func (p *Peer) Frames() (frames [][]byte) {
-	_, _ = p.Link.Drain(func(frame []byte) error { // only this function could fail
+	_, _ = p.Link.Drain(func(frame []byte) error { // Drain fails only if this function does.
 		frames = append(frames, slices.Clone(frame))
 		return nil
 	})

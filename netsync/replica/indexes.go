@@ -6,18 +6,19 @@ import (
 	"github.com/tickwire/tickwire/internal/wire"
 )
 
-// The largest parts of an id.
+// These are the largest index and generation that an id can hold.
 const (
 	maxIndex      = 1<<24 - 1
 	maxGeneration = 1<<29 - 1
 )
 
-// claims says which entity indexes the feeds hold. It finds two entities with one
-// index before the world changes; the world would object only halfway through a commit.
-type claims []bool
+// usedIndexes says which entity indexes the feeds hold. It detects two entities with the same index
+// before the world changes; the world itself would object only halfway through a commit.
+type usedIndexes []bool
 
-// settle takes in the news of a frame.
-func (c *claims) settle(closed, open []*feed) error {
+// update frees the indexes of the entities that a frame has removed, and takes those of the new
+// entities.
+func (c *usedIndexes) update(closed, open []*feed) error {
 	for _, feeds := range [][]*feed{closed, open} {
 		for _, f := range feeds {
 			for _, m := range f.left {
@@ -37,7 +38,7 @@ func (c *claims) settle(closed, open []*feed) error {
 	return nil
 }
 
-func (c *claims) take(index uint32) (wasFree bool) {
+func (c *usedIndexes) take(index uint32) (wasFree bool) {
 	if more := int(index) + 1 - len(*c); more > 0 {
 		*c = append(*c, make([]bool, more)...)
 	}
