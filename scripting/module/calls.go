@@ -10,12 +10,12 @@ import (
 type call struct {
 	line     int
 	name     string // "require", or ":GetTexture" for a method
-	argument string // the first, if it is a plain string
+	argument string // the first argument, if it is a string literal
 	literal  bool
 }
 
-// callsIn reads compiled code, in which comments, strings and locals that shadow a
-// global cannot be mistaken for calls.
+// callsIn lists the calls in a script. It reads the compiled code, where comments, strings and
+// locals that shadow a global cannot be mistaken for calls.
 func callsIn(f file) ([]call, error) {
 	chunk, err := vm.Compile(f.path, string(f.data))
 	if err != nil {
@@ -49,8 +49,8 @@ func appendCalls(calls []call, proto *lua.FunctionProto) []call {
 	return calls
 }
 
-// readArguments reports whether the code from start on calls the value in a register.
-// Until it does, the code writes only to the registers above.
+// readArguments reports whether the code from start on calls the value in the register callee, and
+// notes a literal first argument. Until the call, such code writes only to higher registers.
 func (c *call) readArguments(proto *lua.FunctionProto, start, callee, first int) bool {
 	const farthest = 64
 	for at := start; at < min(len(proto.Code), start+farthest); at++ {

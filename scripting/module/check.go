@@ -12,9 +12,9 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
-// Check looks for mistakes that do not keep a module from loading, and would show only
-// when it runs: a server.lua that calls require, a script or file that is named but
-// missing, and broken or misspelt UXML or USS. Its warnings are not among the module's own.
+// Check looks for mistakes that do not keep a module from loading, and would show only when it
+// runs: a server.lua that calls require, a script or file that is named but missing, and broken or
+// misspelt UXML or USS. Its warnings are separate from the field Warnings.
 func (m *Module) Check() (warnings []string, err error) {
 	var errs []error
 	for _, f := range m.scripts() {
@@ -32,16 +32,16 @@ func (m *Module) Check() (warnings []string, err error) {
 			}
 		}
 	}
-	slips, interfaceErrs := m.checkInterface()
-	return append(warnings, slips...), errors.Join(append(errs, interfaceErrs...)...)
+	typos, interfaceErrs := m.checkInterface()
+	return append(warnings, typos...), errors.Join(append(errs, interfaceErrs...)...)
 }
 
 func (m *Module) checkInterface() (warnings []string, errs []error) {
-	var sheetSlips uss.Slips
+	var sheetTypos uss.Typos
 	var sheetErrs []error
 	for _, f := range m.files.sorted() {
 		if extension(f.path) == ".uss" {
-			if _, err := uss.Parse(f.path, string(f.data), &sheetSlips); err != nil {
+			if _, err := uss.Parse(f.path, string(f.data), &sheetTypos); err != nil {
 				sheetErrs = append(sheetErrs, err)
 			}
 		}
@@ -51,16 +51,17 @@ func (m *Module) checkInterface() (warnings []string, errs []error) {
 			continue
 		}
 		// A broken sheet is one mistake, however many files use it.
-		slips, err := dom.Check(m.File, f.path)
-		warnings = append(warnings, slips...)
+		typos, err := dom.Check(m.File, f.path)
+		warnings = append(warnings, typos...)
 		if err != nil && !slices.ContainsFunc(sheetErrs, func(e error) bool { return strings.HasSuffix(err.Error(), e.Error()) }) {
 			errs = append(errs, err)
 		}
 	}
-	return append(sheetSlips.Warnings, warnings...), append(sheetErrs, errs...)
+	return append(sheetTypos.Warnings, warnings...), append(sheetErrs, errs...)
 }
 
-// checkCall says whether a mistake is fatal. A missing texture or sound is only nil.
+// checkCall returns the mistake in a call, if any, and whether it is fatal. A missing texture or
+// sound is not fatal, since the script just gets nil.
 func (m *Module) checkCall(c call, onServer bool) (fatal bool, err error) {
 	switch {
 	case c.name == "require" && vm.IsLibrary(c.argument):
@@ -80,7 +81,7 @@ func (m *Module) checkCall(c call, onServer bool) (fatal bool, err error) {
 	return false, nil
 }
 
-// checkFile takes a path from the module's root, or from the folder for its kind.
+// checkFile checks that a file exists, either from the module's root or in the given folder.
 func (m *Module) checkFile(folder, name string) error {
 	_, err := m.File(name)
 	if err != nil && !strings.HasPrefix(name, folder+"/") {

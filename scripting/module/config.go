@@ -27,9 +27,9 @@ func (m *Module) DefaultConfig() map[string]any {
 	return config
 }
 
-// CheckConfig returns the defaults with values laid over them. A value may have any
-// form that config.json allows, and comes back in that of its [SettingType], with
-// numbers clamped. An unknown key or an unfit value is an error.
+// CheckConfig returns the default settings, overridden by values. A value may have any form that
+// config.json allows. It is returned in the form of its [SettingType], with numbers clamped. An
+// unknown key or an invalid value is an error.
 func (m *Module) CheckConfig(values map[string]any) (map[string]any, error) {
 	config := m.DefaultConfig()
 	var errs []error
@@ -53,7 +53,7 @@ func (m *Module) CheckConfig(values map[string]any) (map[string]any, error) {
 	return config, nil
 }
 
-// check takes a plain value.
+// check validates a value, and converts it to the form of the setting's type.
 func (s Setting) check(value any) (any, error) {
 	switch s.Type {
 	case Bool:
@@ -77,7 +77,7 @@ func (s Setting) check(value any) (any, error) {
 	}
 }
 
-// option takes an option's index or its name.
+// option returns the index of an option that is given by index or by name.
 func (s Setting) option(value any) (int, error) {
 	if name, ok := value.(string); ok {
 		if !slices.Contains(s.Options, name) {

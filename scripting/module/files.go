@@ -87,7 +87,7 @@ func (all files) add(f file) error {
 	return nil
 }
 
-// json returns nil for a file that is missing or blank.
+// json parses a file of the module. It returns nil for a file that is missing or blank.
 func (all files) json(name string) (*jsonfile.Node, error) {
 	f := all[name]
 	if strings.TrimSpace(string(f.data)) == "" {
@@ -96,7 +96,7 @@ func (all files) json(name string) (*jsonfile.Node, error) {
 	return jsonfile.Parse(f.path, string(f.data))
 }
 
-// whyUnused returns "" for the path of a file that belongs in a module.
+// whyUnused says why a file does not belong in a module, or returns "" if it does.
 func whyUnused(name string) string {
 	top, _, nested := strings.Cut(strings.ToLower(name), "/")
 	switch {

@@ -25,7 +25,7 @@ type folder struct {
 	warnings []string
 }
 
-// readFolder fails only if the folder is no module. Other mistakes are in errs.
+// readFolder fails only if the folder is not a module at all. It collects other mistakes in errs.
 func readFolder(fsys fs.FS) (*folder, error) {
 	entries, err := filetree.List(fsys, ".")
 	if err != nil {
@@ -66,7 +66,7 @@ func manifestHint(fsys fs.FS, names []string) string {
 	return ""
 }
 
-// noteStray warns of an entry that looks like a part of the module that is missing.
+// noteStray warns of a file or folder whose name is close to that of a missing part of the module.
 func (f *folder) noteStray(name string, siblings []string) {
 	for _, part := range slices.Concat(topFiles, topFolders) {
 		_, present := spelling(part, siblings)
@@ -97,7 +97,7 @@ func (f *folder) read(name string) {
 		return
 	}
 	if f.size > maxSize || len(f.files) == maxFiles && len(f.errs) > 0 {
-		return // said once
+		return // The limit has been reported already.
 	}
 	data, err := f.contents(name)
 	if err != nil {
@@ -131,7 +131,7 @@ func (f *folder) contents(name string) ([]byte, error) {
 
 func readMedia(fsys fs.FS, name string) ([]byte, error) {
 	if info, err := fs.Stat(fsys, name); err == nil && !info.Mode().IsRegular() {
-		return nil, errors.New("this is not a regular file") // opening a pipe would wait
+		return nil, errors.New("this is not a regular file") // Opening a pipe would block.
 	}
 	opened, err := fsys.Open(name)
 	if err != nil {
@@ -145,7 +145,7 @@ func readMedia(fsys fs.FS, name string) ([]byte, error) {
 	return data, err
 }
 
-// spelling returns the one of known that is name in some letter case.
+// spelling returns the item of known that equals name, ignoring letter case.
 func spelling(name string, known []string) (string, bool) {
 	if i := slices.IndexFunc(known, func(k string) bool { return strings.EqualFold(k, name) }); i >= 0 {
 		return known[i], true

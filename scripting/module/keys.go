@@ -9,9 +9,8 @@ import (
 	"github.com/tickwire/tickwire/internal/wire/modmsg"
 )
 
-// members returns an object's members that are not null, under their spelling in
-// known. Other programs add keys of their own, so an unknown key is passed over, with
-// a warning if it looks like a slip.
+// members returns an object's members that are not null, keyed by their spelling in known. Other
+// tools add keys of their own, so an unknown key is ignored, with a warning if it looks misspelt.
 func (m *Module) members(object *jsonfile.Node, known ...string) (map[string]*jsonfile.Node, error) {
 	all, err := object.Members()
 	found := map[string]*jsonfile.Node{}
@@ -44,7 +43,7 @@ func required[T any](object *jsonfile.Node, keys map[string]*jsonfile.Node, key 
 	if keys[key] != nil {
 		return optional(keys[key], into, read)
 	}
-	members, _ := object.Members() // the keys came from it
+	members, _ := object.Members() // The caller got the keys from this call, so it succeeds.
 	for _, member := range members {
 		if _, near := suggest.Nearest(member.Key, []string{key}); near && member.Kind != jsonfile.Null {
 			return member.Errorf("%q is missing; is this meant to be it?", key)
@@ -80,7 +79,7 @@ func asLabels(n *jsonfile.Node) (labels []string, err error) {
 	return labels, nil
 }
 
-// oneOrMany takes a lone value for a list of one.
+// oneOrMany returns the items of a list, and treats a single value as a list of one item.
 func oneOrMany(n *jsonfile.Node) []*jsonfile.Node {
 	if n == nil {
 		return nil

@@ -87,7 +87,8 @@ func isRemark(part string) bool {
 	return ok
 }
 
-// qualify takes a word for the locale's script or region, if it is one.
+// qualify sets the locale's script or region from a word, and reports whether the word names
+// either.
 func (l *locale) qualify(word string) bool {
 	switch {
 	case writings.codes[word] != "":
@@ -102,7 +103,8 @@ func (l *locale) qualify(word string) bool {
 	return true
 }
 
-// fit says how well a column serves a reader: 0 for not at all.
+// fit scores how well a column's locale serves a reader who wants another locale. 0 means not at
+// all.
 func (l locale) fit(want locale) int {
 	if l.language != want.language {
 		return 0

@@ -42,7 +42,7 @@ func asTimeLimit(n *jsonfile.Node) (time.Duration, error) {
 	switch {
 	case err != nil:
 		return 0, err
-	case ms == 0: // what a program writes for a limit that nobody has set
+	case ms == 0: // Tools write 0 for a limit that was never set.
 		return defaultTimeLimit, nil
 	case ms < 0.001 || ms > float64(maxTimeLimit.Milliseconds()):
 		return 0, n.Errorf("must be from 0.001 to %d, not %v", maxTimeLimit.Milliseconds(), ms)

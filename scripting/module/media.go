@@ -18,8 +18,8 @@ var (
 	sounds = mediaKind{"sounds", []string{".wav", ".mp3", ".ogg"}}
 )
 
-// Image is for Tickwire's own packages. It finds a picture as Textures:GetTexture names
-// it, and returns its path in lower case, or "" if there is none.
+// Image is for Tickwire's own packages. It finds a picture by the name that Textures:GetTexture
+// takes, and returns its path in lower case, or "" if there is none.
 func (m *Module) Image(name string) (path string, data []byte) {
 	return m.media(images, name)
 }
@@ -49,7 +49,7 @@ func (m *Module) media(kind mediaKind, name string) (key string, data []byte) {
 	return "", nil
 }
 
-// checkMedia says why media would find nothing.
+// checkMedia returns an error that says why a name matches no image or sound.
 func (m *Module) checkMedia(kind mediaKind, name string) error {
 	if key, _ := m.media(kind, name); key != "" {
 		return nil

@@ -9,16 +9,16 @@ import (
 	"time"
 )
 
-// The paths of a module's two halves.
+// These are the paths of a module's two scripts.
 const (
 	MainFile   = "scripts/main.lua"
 	ServerFile = "scripts/server.lua"
 )
 
-// Limits in bytes.
+// These limits are in bytes.
 const (
 	maxFileSize   = 10 << 20
-	maxScriptSize = 1 << 20  // a client compiles one within a frame
+	maxScriptSize = 1 << 20  // a client must compile a script within one frame
 	maxSize       = 50 << 20 // all files together
 )
 
@@ -29,13 +29,13 @@ type Module struct {
 	ID, Version, Author, Description string // may be empty
 	IsReflex                         bool
 	Tags                             []string
-	TimeLimit                        time.Duration // of the client half, in one frame
+	TimeLimit                        time.Duration // how long main.lua may run in one frame
 
-	Main, Server string // the sources of the halves; only a Reflex module has Server
+	Main, Server string // the sources of main.lua and server.lua; only a Reflex module has Server
 
 	Settings []Setting
 	Actions  []Action
-	Warnings []string // show them to the author
+	Warnings []string // likely mistakes, to be shown to the author
 
 	files     files
 	languages []language
@@ -45,7 +45,7 @@ type Module struct {
 	hash     string
 }
 
-// Load reads the module in a folder. Its error is as for [LoadFS].
+// Load reads the module in a folder. Its errors are those of [LoadFS].
 func Load(dir string) (*Module, error) {
 	if info, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s: there is no such folder", dir)
@@ -60,9 +60,9 @@ func Load(dir string) (*Module, error) {
 	return LoadFS(root.FS(), dir)
 }
 
-// LoadFS reads the module at the root of fsys. The label is the folder as the user
-// named it. The error joins one for each mistake, which starts with the file's path
-// inside the folder, or with the label if the folder is no module at all.
+// LoadFS reads the module at the root of fsys. The label is the folder as the user named it. The
+// result joins one error for each mistake. Each starts with the file's path inside the folder, or
+// with the label if the folder is no module at all.
 func LoadFS(fsys fs.FS, label string) (*Module, error) {
 	folder, err := readFolder(fsys)
 	if err != nil {

@@ -21,6 +21,7 @@ import (
 
 	"github.com/pierrec/lz4/v4"
 
+	"github.com/tickwire/tickwire/internal/encoding/pack"
 	"github.com/tickwire/tickwire/internal/gamefiles/textfile"
 )
 
@@ -32,9 +33,9 @@ const (
 
 var errDamaged = errors.New("this is not a packed module, or it is damaged")
 
-// Pack is for Tickwire's own packages.
-// It returns the module's files as one piece for [Unpack]. The same files give the
-// same bytes. It does its work once, and the caller must not change the result.
+// Pack is for Tickwire's own packages. It returns the module's files as one byte slice, for
+// [Unpack]. The same files give the same bytes. The result is cached, and the caller must not
+// change it.
 func (m *Module) Pack() []byte {
 	m.packOnce.Do(m.pack)
 	return m.packed
@@ -49,8 +50,7 @@ func (m *Module) Hash() string {
 func (m *Module) pack() {
 	var archive []byte
 	for _, f := range m.files.sorted() {
-		archive = append(binary.AppendUvarint(archive, uint64(len(f.path))), f.path...)
-		archive = append(binary.AppendUvarint(archive, uint64(len(f.data))), f.data...)
+		archive = pack.AppendText(pack.AppendText(archive, f.path), f.data)
 	}
 	m.setPacked(compress(archive))
 }
@@ -69,28 +69,23 @@ func compress(archive []byte) []byte {
 	return append(binary.AppendUvarint([]byte(magic), uint64(len(archive))), block[:n]...)
 }
 
-// Unpack is for Tickwire's own packages.
-// It reads what [Module.Pack] made. It trusts nothing, and checks all that
-// [Load] does.
+// Unpack is for Tickwire's own packages. It reads what [Module.Pack] made. It treats the bytes as
+// untrusted, and checks everything that [Load] does.
 func Unpack(packed []byte) (*Module, error) {
 	archive, err := expand(packed)
 	if err != nil {
 		return nil, err
 	}
 	all, size := files{}, 0
-	for len(archive) > 0 {
-		name, rest, ok := cutSized(archive)
-		var data []byte
-		if ok {
-			data, archive, ok = cutSized(rest)
-		}
-		if !ok {
+	for in := (pack.Reader{Rest: archive, Malformed: errDamaged}); len(in.Rest) > 0; {
+		name, data := in.Text(), in.Bytes()
+		if in.Err != nil {
 			return nil, errDamaged
 		}
 		if size += len(data); size > maxSize {
 			return nil, errTooLarge
 		}
-		if err := all.addUnpacked(file{string(name), data}); err != nil {
+		if err := all.addUnpacked(file{name, data}); err != nil {
 			return nil, fmt.Errorf("%.100q: %w", name, err)
 		}
 	}
@@ -126,13 +121,4 @@ func expand(packed []byte) ([]byte, error) {
 		return nil, errDamaged
 	}
 	return archive, nil
-}
-
-func cutSized(data []byte) (piece, rest []byte, ok bool) {
-	size, n := binary.Uvarint(data)
-	if n <= 0 || size > uint64(len(data)-n) {
-		return nil, nil, false
-	}
-	end := n + int(size)
-	return data[n:end:end], data[end:], true
 }

@@ -16,9 +16,9 @@ type Script struct {
 	Source string
 }
 
-// Script finds a script by the name that Lua's require takes: "hud.bars" and
-// "hud/bars" are scripts/hud/bars.lua, or else scripts/hud/bars/init.lua. Two names of
-// one script give one Name.
+// Script finds a script by the name that Lua's require takes: "hud.bars" and "hud/bars" are
+// scripts/hud/bars.lua, or else scripts/hud/bars/init.lua. The result's Name is the same for every
+// name of a script.
 func (m *Module) Script(name string) (Script, error) {
 	dotted := strings.NewReplacer("/", ".", `\`, ".").Replace(name)
 	slashed := strings.ReplaceAll(dotted, ".", "/")
@@ -72,7 +72,7 @@ func (m *Module) readScripts(knowsKind bool) error {
 	return errors.Join(errs...)
 }
 
-// renameHint points at a file that was surely meant to be a missing script.
+// renameHint suggests renaming a file that was probably meant to be the missing script.
 func (m *Module) renameHint(missing string) string {
 	for _, warning := range m.Warnings {
 		if name, _, _ := strings.Cut(warning, " is not used"); strings.HasPrefix(strings.ToLower(name), missing) {

@@ -19,9 +19,9 @@ type language struct {
 	texts  map[string]string
 }
 
-// Translate returns the text for a key in a language, else in English, else the key.
-// The language is a tag such as "ru-RU" or a name such as "Russian". A column for the
-// very region comes before the language's other columns.
+// Translate returns the text for a key in a language, else in English, else the key. The language
+// is a tag such as "ru-RU" or a name such as "Russian". A column for the exact region is preferred
+// to the language's other columns.
 func (m *Module) Translate(language, key string) string {
 	wanted, _ := parseLocale(language)
 	for _, want := range []locale{wanted, {language: "en", region: "us"}} {
@@ -38,7 +38,7 @@ func (m *Module) Translate(language, key string) string {
 	return key
 }
 
-// row is a line of the file with something in it.
+// A row is a line of the file that is not blank.
 type row struct {
 	line  int
 	cells []string
@@ -105,9 +105,8 @@ func isKeyTitle(title string) bool {
 	return ok
 }
 
-// readTable returns the rows from the header on. The header decides the separator, so
-// what stands above it, such as Excel's "sep=;" or a title, does not matter. An error
-// starts with the line.
+// readTable returns the rows from the header on. The header decides the separator, so anything
+// above it, such as Excel's "sep=;" or a title, is ignored. An error starts with the line number.
 func readTable(text string) (rows []row, keyColumn int, err error) {
 	const maxLinesAbove = 100
 	above := 0
@@ -133,7 +132,7 @@ func readTable(text string) (rows []row, keyColumn int, err error) {
 	return nil, 0, errors.New(`1: there is no header such as "Keys;English (United States);Russian"`)
 }
 
-// dialect is how a header is written, and so the rows below it.
+// A dialect is the CSV style of the header, which the rows below it share.
 type dialect struct {
 	separator rune
 	spaced    bool // spaces after the separator are no part of a text

@@ -1,7 +1,6 @@
 // Package ui is a module's user interface as a host sees it: a tree of plain
 // elements with computed styles, and the input that goes back.
 //
-// The module's UXML and USS never reach a host. Styles are numbers and keywords
-// from fixed lists. Names, classes, titles, texts and values are a stranger's
-// text: show them as text, never as markup.
+// The module's UXML and USS never reach a host. Styles are numbers, and keywords from fixed lists.
+// Names, classes, titles, texts and values are untrusted: show them as text, never as markup.
 package ui

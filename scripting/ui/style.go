@@ -1,8 +1,8 @@
 package ui
 
-// Style is what the style sheets, the inline style and inheritance come to.
-// The layout is CSS's flexbox, and sizes include padding and border.
-// Every number is finite.
+// Style is an element's computed style: the result of style sheets, the inline style and
+// inheritance. The layout is CSS's flexbox, and sizes include padding and border. Every number is
+// finite.
 type Style struct {
 	Display  Keyword // flex, none
 	Position Keyword // relative, absolute
@@ -61,6 +61,6 @@ type Color struct{ R, G, B, A float64 }
 
 // Texture is a picture. The zero value is none.
 type Texture struct {
-	Path   string // of a file inside the module, which may be missing
-	Camera int    // or the number of the camera whose output it is
+	Path   string // the path of a file inside the module, which may be missing
+	Camera int    // or else the number of the camera whose output this is
 }

@@ -3,18 +3,18 @@ package ui
 // Tree is the interface of one running module. It is not safe for concurrent
 // use: call it between frames.
 type Tree interface {
-	// Windows returns what is open, from back to front. Do not change the result.
-	// It stays as it is when the module goes on.
+	// Windows returns the open windows, from back to front. Do not change the result. Later edits by
+	// the module do not change it either.
 	Windows() []Window
 	// Version changes whenever Windows would return something else.
 	Version() uint64
-	// Click clicks an element, and reports whether a handler will hear it: the
-	// element's own, or else that of its nearest ancestor with one. The focus moves
-	// to a text field, and any other element takes it away.
+	// Click clicks an element, and reports whether a handler will be called: the element's own, or
+	// else that of its nearest ancestor with a handler. Clicking a text field gives it the focus, and
+	// clicking any other element clears the focus.
 	Click(id ID) bool
-	// SetValue replaces the text in a text field, and reports whether that is on show.
+	// SetValue replaces the text in a text field, and reports whether the field is shown.
 	SetValue(id ID, value string) bool
-	// Focus gives the keyboard to a text field. Any other id, such as 0, takes it away.
+	// Focus gives the keyboard to a text field. Any other id, such as 0, clears the focus.
 	Focus(id ID)
 	// Focused returns the text field that has the keyboard, or 0.
 	Focused() ID
@@ -25,8 +25,8 @@ type Window struct {
 	Root *Element
 	// Overlay means that Root covers the screen, without a frame or a title.
 	Overlay bool
-	// Interactive means that the elements keep the pointer from the game. Otherwise
-	// only text fields and those that are Clickable do.
+	// Interactive means that all the elements capture the pointer, so that the game does not get it.
+	// Otherwise only text fields and Clickable elements do.
 	Interactive bool
 	Name, Title string
 	// Anchor is the point that the window and the screen have in common. X and Y
@@ -54,7 +54,7 @@ const (
 // ID names an element within its tree. It is never 0, and never used again.
 type ID int
 
-// Kind is what an element does. Its values are the constants alone.
+// Kind is the type of an element. It is always one of the constants.
 type Kind string
 
 // The kinds.
@@ -73,11 +73,11 @@ type Element struct {
 	Kind      Kind
 	Name      string
 	Classes   []string
-	Text      string // a text field's is its label
+	Text      string // in a text field, this is the label
 	Value     string // what is in a text field
 	Texture   Texture
 	Visible   bool // a hidden element keeps its space, and hides its children
-	Clickable bool // it has a handler
+	Clickable bool // the element has a click handler
 	Style     Style
 	Children  []*Element
 }

@@ -10,7 +10,7 @@ import (
 // the levels of nesting that scripts are promised.
 const tablePrefix = "table "
 
-// Encode returns a message as a topic and plain data.
+// Encode returns the topic and the data of a message.
 func Encode(m Message) (topic string, data any) { return m.encode() }
 
 func (m Start) encode() (string, any) {

@@ -4,10 +4,10 @@ import "github.com/tickwire/tickwire/ecs"
 
 // Game is what modules need of a client.
 type Game interface {
-	// World returns the replica, which is always the same one.
+	// World returns the replica's world, which is the same for the client's whole life.
 	World() *ecs.World
 	Player() ecs.Entity
-	// Sent reports whether the server has sent a field. Others read as nil.
+	// Sent reports whether the server has sent a field. Other fields read as nil.
 	Sent(ecs.Entity, *ecs.Component, *ecs.Field) bool
 	// Tick returns the tick that the replica shows.
 	Tick() uint64
@@ -16,6 +16,6 @@ type Game interface {
 	CommandBytes() int
 	// SendCommand calls done later with the outcome, unless it fails at once.
 	SendCommand(name string, params map[string]any, done func(error)) error
-	// SendMessage sends plain data reliably and in order.
+	// SendMessage sends a message to the server, reliably and in order.
 	SendMessage(topic string, data any) error
 }

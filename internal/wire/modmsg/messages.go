@@ -39,10 +39,10 @@ type Fetch struct {
 	Offset int
 }
 
-// Table carries a table from one half to the other, in either direction.
+// Table carries a table between main.lua and server.lua, in either direction.
 type Table struct {
 	Instance uint32
-	Data     any // a plain list or map, without entities
+	Data     any // a list or a map, without entities
 }
 
 // Offer tells a new client about the game and its modules.
@@ -57,14 +57,14 @@ type Offer struct {
 type Offered struct {
 	Name   string
 	Hash   string // 64 hex digits in lower case
-	Size   int    // when packed
+	Size   int    // the bytes of the packed module
 	Reflex bool
 }
 
-// Started says that a server.lua has loaded, and has replaced the one before.
+// Started says that a server.lua has loaded, and has replaced the previous server.lua.
 type Started struct{ Instance uint32 }
 
-// Refused says that a server.lua has not started. The one before runs on.
+// Refused says that a server.lua has not started. The previous server.lua keeps running.
 type Refused struct {
 	Instance uint32
 	Reason   string

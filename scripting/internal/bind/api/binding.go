@@ -8,7 +8,7 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
-// TypeName is Lua's type, except that it knows objects by the name of their class.
+// TypeName is like Lua's type function, except that it returns the class name of an object.
 func TypeName(value lua.LValue) string {
 	if object, ok := value.(*lua.LUserData); ok {
 		if meta, ok := object.Metatable.(*lua.LTable); ok {
@@ -20,13 +20,13 @@ func TypeName(value lua.LValue) string {
 	return value.Type().String()
 }
 
-// ChargeHint charges for seeking the nearest of so many known names to a wrong one.
+// ChargeHint charges for searching a number of known names for the one nearest to a misspelt name.
 func ChargeHint(L *lua.LState, name string, known int) {
-	const perName, bytesPerOne = 16, 16
-	vm.Charge(L, known*perName+len(name)/bytesPerOne)
+	const perName, bytesPerInstruction = 16, 16
+	vm.Charge(L, known*perName+len(name)/bytesPerInstruction)
 }
 
-// Key names a key in a message, in the same way on every run.
+// Key returns a table key as text for a message. The text is the same on every run.
 func Key(key lua.LValue) string {
 	if lua.LVCanConvToString(key) {
 		return key.String()

@@ -26,27 +26,28 @@ type Member struct {
 	// "(name: type, optional?: type): results".
 	Signature string
 	Doc       string // one line
-	// Run finds the object at index 1 of the stack. A method's arguments follow,
-	// and fit its signature. A property pushes its value.
+	// Run implements a method, or pushes the value of a property. The object is at index 1 of the
+	// stack. A method's arguments follow, and have been checked against the signature.
 	Run lua.LGFunction
-	// Set makes a property writable. It finds the object at index 1 and, at 3, a
-	// value that fits the signature.
+	// Set makes a property writable. The object is at index 1 of the stack, and the value, which has
+	// been checked against the signature, is at index 3.
 	Set   lua.LGFunction
 	Phase Phase
 	Side  Side
 
-	foreign bool // it is being bound on the side that lacks it
+	foreign bool // the member belongs to the other side, so using it raises an error
 }
 
 func (m Member) isMethod() bool { return strings.HasPrefix(m.Signature, "(") }
 
-// Class is a kind of object, or of table of options.
+// Class describes a kind of Lua object, or a table of options.
 type Class struct {
 	Name, Doc string
 	Global    bool // there is one object, in the global of this name
 	Side      Side
 	Members   []Member
-	// Other, if set, answers an index that names no member, or an assignment.
+	// Other, if set, handles reading a key that names no member. Assign handles assigning to such a
+	// key.
 	Other, Assign lua.LGFunction
 }
 

@@ -6,7 +6,8 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
-// Metatable returns one that scripts can neither read nor replace. TypeName gives its name.
+// Metatable returns a metatable that scripts can neither read nor replace. TypeName returns its
+// name.
 func Metatable(L *lua.LState, name string) *lua.LTable {
 	meta := L.CreateTable(0, 8)
 	meta.RawSetString("__metatable", lua.LString(name))
@@ -19,7 +20,7 @@ func NewObject(meta *lua.LTable, value any) *lua.LUserData {
 	return &lua.LUserData{Value: value, Metatable: meta}
 }
 
-// Held returns the T that an object holds a pointer to, or nil for any other value.
+// Held returns the *T inside a Lua object, or nil for any other value.
 func Held[T any](lv lua.LValue) *T {
 	if object, ok := lv.(*lua.LUserData); ok {
 		inside, _ := object.Value.(*T)
@@ -28,7 +29,7 @@ func Held[T any](lv lua.LValue) *T {
 	return nil
 }
 
-// Self is Held for the object of a running member.
+// Self is like Held, for the object whose member is running.
 func Self[T any](L *lua.LState) *T { return Held[T](L.Get(1)) }
 
 const (
@@ -37,8 +38,8 @@ const (
 	listItemBytes = 24
 )
 
-// List returns a new sequence that also has Length. It is charged, so in a task the
-// world may have changed when it returns.
+// List returns a new Lua sequence that also has the property Length. Its charge may suspend a
+// task, so the world may have changed by the time it returns.
 func List(L *lua.LState, items []lua.LValue) *lua.LTable {
 	list := L.CreateTable(len(items), 0)
 	for i, item := range items {

@@ -2,7 +2,7 @@ package api
 
 import "slices"
 
-// Side is the half of a player's module that has a class or a member.
+// Side says which of a module's two scripts has a class or a member.
 type Side uint8
 
 // The sides.
@@ -15,7 +15,7 @@ const (
 // String names the side as authors know it, such as "main.lua".
 func (s Side) String() string { return [...]string{"both", "main.lua", "server.lua"}[s] }
 
-// Has reports whether this side has what is marked with another.
+// Has reports whether this side has a class or a member that is marked with the given side.
 func (s Side) Has(mark Side) bool { return mark == Both || mark == s }
 
 // On returns the class as one side binds it. Using a member of the other side

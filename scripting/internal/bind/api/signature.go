@@ -13,7 +13,7 @@ const rest = "..."
 type param struct {
 	name, typ string
 	optional  bool
-	choices   []string // the sides of a union
+	choices   []string // the alternatives of a union type
 }
 
 func newParam(name, typ string) param {
@@ -67,8 +67,9 @@ func checkArguments(L *lua.LState, method string, params []param) {
 	}
 }
 
-// Surplus returns the index of the first value on the stack past the first few, or 0.
-// A nil does not count, since a wrapper passes one for each argument that it was not given.
+// Surplus returns the stack index of the first value after the first few values, or 0 if there is
+// none. A nil does not count, since a Lua wrapper passes nil for each argument that it was not
+// given.
 func Surplus(L *lua.LState, few int) int {
 	for n := few + 1; n <= L.GetTop(); n++ {
 		if L.Get(n) != lua.LNil {
@@ -94,7 +95,8 @@ func (p param) accepts(value lua.LValue) bool {
 		slices.ContainsFunc(p.choices, func(typ string) bool { return fits(typ, value) })
 }
 
-// fits leaves what is inside a table, or an object that stands for one, to whoever reads it.
+// fits reports whether a value has a type. It does not look inside a table, or inside an object
+// that stands for a table.
 func fits(typ string, value lua.LValue) bool {
 	switch kind := kindOf(typ); kind {
 	case "any":
@@ -135,7 +137,8 @@ func isPlainTable(typ string) bool {
 		typ == "Components" || typ == "Filter"
 }
 
-// describe words a type for an error, so that nobody is told to pass a table for a Rect.
+// describe names a type in an error, so that nobody is told to pass a table where a Rect is
+// needed.
 func describe(typ string) string {
 	switch kind := kindOf(typ); {
 	case kind == "Entity":

@@ -8,8 +8,8 @@ type snapshot struct {
 	values []lua.LValue // by member
 }
 
-// Snapshot makes a bound global that has only properties quick to read. It then
-// shows the values of the last call of refresh.
+// Snapshot speeds up reading a bound global that has only properties. Scripts then see the values
+// from the last call of refresh.
 func (c Class) Snapshot(L *lua.LState) (refresh func(*lua.LState)) {
 	s := &snapshot{c, make([]lua.LValue, len(c.Members))}
 	table := L.CreateTable(0, len(c.Members))

@@ -1,8 +1,8 @@
 package ecsbind
 
-// The spawns that follow an undone attempt get the ids that its own had. A script may have
-// kept one of its entities in a variable, so all that stands for such an entity is revoked:
-// it gets the id None, and means an entity that is gone for ever.
+// When an attempt is undone, later spawns reuse the ids of the entities that it spawned. A script
+// may have kept such an entity in a variable, so every Lua object that refers to the entity is
+// revoked: it gets the id None, and means an entity that is gone for good.
 
 import (
 	"slices"
@@ -14,15 +14,15 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/bind/api"
 )
 
-// A birth is an entity that the attempt under way has spawned.
-type birth struct {
+// A spawnRecord describes an entity that the current attempt has spawned.
+type spawnRecord struct {
 	handle  *handle
-	earlier *handle  // the latest of its index before the spawn, or nil
+	earlier *handle  // the handle that had the entity's index before the spawn, or nil
 	values  []*value // one for each component that the script has asked for
 }
 
-// Attempt calls run, and unless that reports success, undoes all that scripts have done
-// meanwhile to the world and to whatever else uses its journal.
+// Attempt calls run. Unless run reports success, Attempt undoes everything that scripts did
+// meanwhile to the world, and to anything else that uses the world's journal.
 func (w *World) Attempt(run func() (succeeded bool)) {
 	if !w.journal.Begin() {
 		run()
@@ -34,9 +34,9 @@ func (w *World) Attempt(run func() (succeeded bool)) {
 			w.journal.Commit()
 		} else {
 			w.journal.Undo()
-			w.revokeBirths()
+			w.revokeSpawns()
 		}
-		w.forgetBirths()
+		w.forgetSpawns()
 	}()
 	succeeded = run()
 }
@@ -53,24 +53,24 @@ func (w *World) spawned(e ecs.Entity) lua.LValue {
 	if !w.journal.Recording() {
 		return w.Entity(e)
 	}
-	n := len(w.births)
-	w.births = slices.Grow(w.births, 1)[:n+1] // This reuses the array for the values.
-	b := &w.births[n]
+	n := len(w.spawns)
+	w.spawns = slices.Grow(w.spawns, 1)[:n+1] // This reuses the array for the values.
+	b := &w.spawns[n]
 	if i := int(e.Index()); i < len(w.handles.latest) {
 		b.earlier = w.handles.latest[i]
 	}
 	b.handle = w.livingHandle(e)
-	b.handle.birth = n
+	b.handle.spawnIndex = n
 	return &b.handle.userdata
 }
 
-// newbornValue returns the value of a place if the attempt has spawned its entity, or else nil.
-func (w *World) newbornValue(p place) *value {
+// spawnedValue returns the value of a place if the attempt has spawned its entity, or else nil.
+func (w *World) spawnedValue(p place) *value {
 	h := w.handles.latestOf(p.entity)
-	if h == nil || h.birth >= len(w.births) || w.births[h.birth].handle != h {
+	if h == nil || h.spawnIndex >= len(w.spawns) || w.spawns[h.spawnIndex].handle != h {
 		return nil
 	}
-	b := &w.births[h.birth]
+	b := &w.spawns[h.spawnIndex]
 	for _, v := range b.values {
 		if v.component == p.component {
 			return v
@@ -81,8 +81,8 @@ func (w *World) newbornValue(p place) *value {
 	return v
 }
 
-func (w *World) revokeBirths() {
-	for _, b := range slices.Backward(w.births) {
+func (w *World) revokeSpawns() {
+	for _, b := range slices.Backward(w.spawns) {
 		h := b.handle
 		w.handles.latest[h.id.Index()] = b.earlier
 		w.handles.others.Remove(h.id)
@@ -96,10 +96,10 @@ func (w *World) revokeBirths() {
 	}
 }
 
-func (w *World) forgetBirths() {
-	for i, b := range w.births {
+func (w *World) forgetSpawns() {
+	for i, b := range w.spawns {
 		clear(b.values)
-		w.births[i] = birth{values: b.values[:0]}
+		w.spawns[i] = spawnRecord{values: b.values[:0]}
 	}
-	w.births = scratch.Reset(w.births)
+	w.spawns = scratch.Reset(w.spawns)
 }

@@ -7,9 +7,9 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 )
 
-// Cache finds the Lua object of an entity for as long as something else keeps that
-// object, so its size follows what scripts hold. When it forgets is up to Go's
-// collector: nothing that a script can observe, charges included, may depend on that.
+// Cache maps entities to their Lua objects through weak pointers, so it holds only the objects
+// that scripts still use. Go's collector decides when an entry goes, so nothing that a script can
+// observe, charges included, may depend on whether an entry is there.
 type Cache[T any] struct {
 	objects map[ecs.Entity]weak.Pointer[T]
 	sweepAt int

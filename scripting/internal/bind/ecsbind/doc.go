@@ -1,9 +1,9 @@
-// Package ecsbind is the Lua face of a world: entities, component values, list
-// fields, stores, queries, and conversion to and from plain data.
+// Package ecsbind binds an ECS world to Lua: entities, component values, list fields, stores,
+// queries, and the conversion of data between Lua and Go.
 //
-// It knows nothing of rooms. [Hooks] fit it to a game, which sees and edits
-// everything, or to a player, who only reads and may not see all.
+// The package knows nothing of rooms. [Hooks] adapt a binding to a game's scripts, which see and
+// edit everything, or to a player's module, which only reads and may not see everything.
 //
-// No Lua value points into a table. Each holds an entity's id and finds its row
-// on every use, so it can never come to mean another entity.
+// No Lua value points into an ECS table. Each value holds an entity's id and finds the entity's
+// row on every use, so it can never come to mean another entity.
 package ecsbind

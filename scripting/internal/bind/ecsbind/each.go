@@ -19,10 +19,10 @@ type Each struct {
 	query    *ecs.Query
 	shortcut *vm.Shortcut
 	ids      []ecs.Entity
-	waiting  []ecs.Entity // those that the interpreter has yet to begin
+	waiting  []ecs.Entity // the entities for which the interpreter has yet to call the function
 
 	values      []*value // one for each component that the function takes
-	reuseValues bool     // the function cannot keep them
+	reuseValues bool     // the function cannot keep its arguments, so they can be reused
 	takesEntity bool
 }
 
@@ -62,7 +62,8 @@ func (loop *Each) Run(L *lua.LState, failures *vm.Failures) {
 	loop.interpret(L, loop.ids, failures)
 }
 
-// interpret gets ready to catch an error once, and again after each that it has caught.
+// interpret calls the function for each entity. It sets up one protected call for all of them, and
+// another after each error.
 func (loop *Each) interpret(L *lua.LState, entities []ecs.Entity, failures *vm.Failures) {
 	fn := loop.shortcut.Enter(L)
 	loop.waiting = entities

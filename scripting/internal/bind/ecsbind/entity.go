@@ -116,7 +116,8 @@ func (w *World) despawn(L *lua.LState) int {
 	return 0
 }
 
-// despawnFamily detaches all views first, since that may overrun the budget.
+// despawnFamily detaches all list views before it despawns anything, since detaching may exceed
+// the budget.
 func (w *World) despawnFamily(L *lua.LState, e ecs.Entity) {
 	family := w.hooks.Family(e)
 	for _, member := range family {

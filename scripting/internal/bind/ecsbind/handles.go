@@ -8,20 +8,20 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 )
 
-// A handle is an entity inside Lua. There is one at a time for an id, which makes
-// entities work as table keys.
+// A handle is the Lua object of an entity. An id has only one handle at a time, so that entities
+// work as table keys.
 type handle struct {
-	userdata lua.LUserData
-	id       ecs.Entity
-	lists    *list // the first of the views that are attached to its fields
-	birth    int   // its place in World.births, if it is there
+	userdata   lua.LUserData
+	id         ecs.Entity
+	lists      *list // the first of the views that are attached to its fields
+	spawnIndex int   // its index in World.spawns, if the current attempt has spawned the entity
 }
 
-// handles finds the handle of an id. That of a dead entity is needed for as long
-// as a script keeps it: a handler may hear of the death after the index has been
-// reused, and look the entity up in a table.
+// handles finds the handle of an id. A dead entity's handle is needed for as long as a script
+// keeps it: a handler may learn of the death after the entity's index has been reused, and look
+// the entity up in a table.
 type handles struct {
-	latest []*handle // by index; empty in a player's face, of which there are many
+	latest []*handle // by entity index; left empty in a player's binding, to save memory for each player
 	others Cache[handle]
 }
 

@@ -7,19 +7,19 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
-// extendLibraries covers what metamethods cannot say. Lists keep the places of
-// entities that are gone, which would end ipairs and be lost in a shift, and an
-// insertion that is refused must not have moved anything.
+// extendLibraries overrides the functions for which metamethods are not enough. A list keeps a nil
+// in place of an entity that is gone, which would end ipairs early and be lost when items shift.
+// And an insertion that is refused must not have moved any item.
 func (w *World) extendLibraries(L *lua.LState) {
 	globals, table := L.G.Global, L.GetGlobal("table").(*lua.LTable)
-	L.SetField(w.valueMeta, "__pairs", L.NewFunction(looping(L, w.nextField, lua.LNil, holds[value])))
-	L.SetField(w.listMeta, "__pairs", L.NewFunction(looping(L, w.nextItem, lua.LNil, holds[list])))
-	divert[value](globals, "next", w.nextField)
-	divert[list](globals, "next", w.nextItem)
-	divert[list](globals, "ipairs", looping(L, w.nextIndex, lua.LNumber(0), holds[list]))
-	divert[list](table, "insert", w.insert)
-	divert[list](table, "remove", w.removeItem)
-	divert[list](table, "sort", w.sorting(function(table, "sort").GFunction))
+	L.SetField(w.valueMeta, "__pairs", L.NewFunction(iterator(L, w.nextField, lua.LNil, holds[value])))
+	L.SetField(w.listMeta, "__pairs", L.NewFunction(iterator(L, w.nextItem, lua.LNil, holds[list])))
+	override[value](globals, "next", w.nextField)
+	override[list](globals, "next", w.nextItem)
+	override[list](globals, "ipairs", iterator(L, w.nextIndex, lua.LNumber(0), holds[list]))
+	override[list](table, "insert", w.insert)
+	override[list](table, "remove", w.removeItem)
+	override[list](table, "sort", w.sorting(function(table, "sort").GFunction))
 }
 
 func function(library *lua.LTable, name string) *lua.LFunction {
@@ -28,9 +28,9 @@ func function(library *lua.LTable, name string) *lua.LFunction {
 
 func holds[T any](lv lua.LValue) bool { return held[T](lv) != nil }
 
-// divert sends the calls whose first argument is a T elsewhere. It changes the
-// function in place, which keeps its upvalues and covers its other names.
-func divert[T any](library *lua.LTable, name string, to lua.LGFunction) {
+// override redirects the calls of a library function whose first argument is a T. It changes the
+// function in place, which keeps its upvalues and covers its aliases.
+func override[T any](library *lua.LTable, name string, to lua.LGFunction) {
 	fn := function(library, name)
 	usual := fn.GFunction
 	fn.GFunction = func(L *lua.LState) int {
@@ -41,8 +41,9 @@ func divert[T any](library *lua.LTable, name string, to lua.LGFunction) {
 	}
 }
 
-// looping returns a function like pairs. A script can call the step with anything.
-func looping(L *lua.LState, step lua.LGFunction, start lua.LValue, fits func(lua.LValue) bool) lua.LGFunction {
+// iterator returns a function like pairs. It checks the argument of each step, since a script can
+// call the step function with any value.
+func iterator(L *lua.LState, step lua.LGFunction, start lua.LValue, fits func(lua.LValue) bool) lua.LGFunction {
 	checked := L.NewFunction(func(L *lua.LState) int {
 		if !fits(L.Get(1)) {
 			api.Raisef(L, "this iterator cannot walk a %s", api.TypeName(L.Get(1)))
@@ -55,7 +56,8 @@ func looping(L *lua.LState, step lua.LGFunction, start lua.LValue, fits func(lua
 	}
 }
 
-// sorting sorts a copy, because the comparison may edit the world. Entities that are gone go last.
+// sorting returns table.sort for lists. It sorts a copy, because the comparison may edit the
+// world. Entities that are gone come last.
 func (w *World) sorting(usual lua.LGFunction) lua.LGFunction {
 	return func(L *lua.LState) int {
 		l, items := w.edit(L)

@@ -12,10 +12,10 @@ import (
 
 func (l *list) name() string { return l.component.Name() + "." + l.field.Name }
 
-// items is valid for as long as a record is.
+// items returns the items of a list. Like a record, they are valid until the next edit.
 func (w *World) items(L *lua.LState, l *list) ecs.List {
-	if l.own != nil {
-		return *l.own
+	if l.detached != nil {
+		return *l.detached
 	}
 	record := w.record(L, l.place)
 	f, err := record.Schema().Field(l.field.Name)
@@ -26,35 +26,36 @@ func (w *World) items(L *lua.LState, l *list) ecs.List {
 	return record.TalliedList(f, &l.tally)
 }
 
-// edit opens the list at index 1 for writing.
+// edit opens the list that is the first argument for writing.
 func (w *World) edit(L *lua.LState) (*list, ecs.RecordedList) {
 	w.mustWrite(L)
 	l := held[list](L.Get(1))
 	return l, w.editable(L, l)
 }
 
-// editable leaves a detached view out of the journal: like any Lua value, it is not undone.
+// editable returns a list's items for writing. Edits of a detached view are not journaled: like
+// any other Lua value, a detached view is not undone.
 func (w *World) editable(L *lua.LState, l *list) ecs.RecordedList {
-	if l.own != nil {
-		return ecs.RecordedList{List: *l.own}
+	if l.detached != nil {
+		return ecs.RecordedList{List: *l.detached}
 	}
 	return w.journal.List(l.entity, l.component, w.items(L, l))
 }
 
 // growList asks for room in the world or, for a detached view, in the script's memory.
 func (w *World) growList(L *lua.LState, l *list, bytes int64) {
-	if l.own == nil {
+	if l.detached == nil {
 		w.grow(L, l.place, l.field, bytes)
 	} else if bytes > 0 {
 		vm.Allocate(L, int(bytes))
 	}
 }
 
-// checkEdit raises the error of an edit. A list of strings has been counted before it
-// refuses one.
+// checkEdit raises the error of an edit, if there is one. It charges for the list's length,
+// because a list of strings counts its bytes before it refuses an item.
 func checkEdit(L *lua.LState, length int, err error) {
 	if err != nil {
-		vm.Charge(L, length/bulkPerOne)
+		vm.Charge(L, length/bulkPerInstruction)
 		vm.Raise(L, err)
 	}
 }
@@ -116,7 +117,7 @@ func (w *World) insert(L *lua.LState) int {
 	} else if L.GetTop() != 2 {
 		api.Raisef(L, "table.insert takes a list, perhaps a position, and a value")
 	}
-	vm.Charge(L, (items.Len()-i)/bulkPerOne)
+	vm.Charge(L, (items.Len()-i)/bulkPerInstruction)
 	item := w.storable(L, l.place, l.field, L.Get(-1))
 	w.growList(L, l, items.Growth(items.Len(), item))
 	checkEdit(L, items.Len(), items.Insert(i, item))
@@ -134,14 +135,14 @@ func (w *World) removeItem(L *lua.LState) int {
 	if i < 0 || i == n {
 		return api.Result(L, lua.LNil)
 	}
-	vm.Charge(L, (n-i)/bulkPerOne)
+	vm.Charge(L, (n-i)/bulkPerInstruction)
 	removed := w.item(items.Get(i))
 	items.Delete(i)
 	l.written(l.field)
 	return api.Result(L, removed)
 }
 
-// nextIndex steps ipairs. It goes on past the nil of an entity that is gone.
+// nextIndex is the step function of ipairs. It continues past the nil of an entity that is gone.
 func (w *World) nextIndex(L *lua.LState) int {
 	items, i := w.items(L, held[list](L.Get(1))), L.OptInt(2, 0)
 	if i < 0 || i >= items.Len() {
@@ -150,7 +151,7 @@ func (w *World) nextIndex(L *lua.LState) int {
 	return pair(L, lua.LNumber(i+1), w.item(items.Get(i)))
 }
 
-// nextItem is Lua's next for a list. Like that of a table, it never gives a nil item.
+// nextItem is Lua's next for a list. As with a table, it skips nil items.
 func (w *World) nextItem(L *lua.LState) int {
 	items, from := w.items(L, held[list](L.Get(1))), max(L.OptInt(2, 0), 0)
 	for i := from; i < items.Len(); i++ {
@@ -165,12 +166,12 @@ func (w *World) nextItem(L *lua.LState) int {
 
 func sameList(L *lua.LState) int {
 	a, b := held[list](L.Get(1)), held[list](L.Get(2))
-	return api.Result(L, lua.LBool(a.own == nil && b.own == nil && a.place == b.place && a.field.Name == b.field.Name))
+	return api.Result(L, lua.LBool(a.detached == nil && b.detached == nil && a.place == b.place && a.field.Name == b.field.Name))
 }
 
 func describeList(L *lua.LState) int {
 	l := held[list](L.Get(1))
-	if l.own != nil {
+	if l.detached != nil {
 		return api.Result(L, lua.LString("a former "+l.name()))
 	}
 	return api.Result(L, lua.LString(fmt.Sprintf("%s of entity %d", l.name(), l.entity)))

@@ -10,14 +10,14 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
-// Queries of a face with [Hooks.List]. They touch only what is listed, and leave
-// nothing behind in the world.
+// This file has the queries of a player's binding. They touch only the entities that [Hooks.List]
+// returns, and leave nothing behind in the world.
 
 const (
-	maxListedTerms = 32
-	maxStoreName   = 256
-	listedPerOne   = 2 // this many listed entities, looked at, cost one
-	recentFinds    = 4 // how many selections' matches a face remembers
+	maxListedTerms       = 32
+	maxStoreName         = 256
+	listedPerInstruction = 2 // listed entities that are examined for the charge of one instruction
+	recentFinds          = 4 // how many query results a binding caches
 )
 
 // A selection is a query over listed entities.
@@ -32,7 +32,7 @@ func (w *World) selected(L *lua.LState) selection {
 	if L.GetTop()-1 > maxListedTerms {
 		api.Raisef(L, "a query may name at most %d components", maxListedTerms)
 	}
-	s := selection{w: w, with: w.named(L)}
+	s := selection{w: w, with: w.namedComponents(L)}
 	if name := held[storeName](L.Get(1)); name != nil {
 		s.store = string(*name)
 	}
@@ -44,16 +44,16 @@ func (s selection) contains(e ecs.Entity) bool {
 	return table != nil && (s.store == "" || table.Store().Name() == s.store) && ecs.Filter{With: s.with}.Matches(table)
 }
 
-// found is the matches of a selection in one step, during which the world stands still.
+// found holds the matches of a selection in one step, during which the world does not change.
 type found struct {
 	selection
 	step   uint64
 	ids    []ecs.Entity
-	weight lua.LValue // nil until a loop has taken the ids, which it may keep beyond the step
+	weight lua.LValue // charges for the ids once a loop has taken them, since a loop may outlast the step
 }
 
-// find returns the selection's matches. Only its first use in a step looks for them,
-// and pays for that. The result is valid until the next call.
+// find returns the selection's matches. Only the first call in a step searches, and is charged for
+// the search. The result is valid until the next call.
 func (s selection) find(L *lua.LState) *found {
 	vm.Charge(L, copyCost+len(s.with))
 	w, step := s.w, s.w.hooks.Step()
@@ -78,12 +78,13 @@ func (s selection) find(L *lua.LState) *found {
 			f.ids = append(f.ids, e)
 		}
 	}
-	vm.Charge(L, len(listed)*(1+len(s.with)/copyCost)/listedPerOne)
+	vm.Charge(L, len(listed)*(1+len(s.with)/copyCost)/listedPerInstruction)
 	return f
 }
 
-// lend gives the ids to a loop, along with what they weigh. All loops share one copy.
-func (f *found) lend(L *lua.LState) (*walk, lua.LValue) {
+// share returns a walk over the ids, and the value that charges for their memory. All loops share
+// one copy.
+func (f *found) share(L *lua.LState) (*walk, lua.LValue) {
 	if f.weight == nil {
 		f.ids = slices.Clone(f.ids) // the buffer may be far larger
 		f.weight = vm.Weight(L, len(f.ids)*idBytes)
@@ -91,7 +92,8 @@ func (f *found) lend(L *lua.LState) (*walk, lua.LValue) {
 	return &walk{ids: f.ids}, f.weight
 }
 
-// first looks again if its entity went while the charge kept the script waiting.
+// first returns the first match. It searches again if that entity vanished while the script was
+// suspended.
 func (s selection) first(L *lua.LState) ecs.Entity {
 	for {
 		ids := s.find(L).ids
@@ -104,13 +106,14 @@ func (s selection) first(L *lua.LState) ecs.Entity {
 	}
 }
 
-// Listed returns the entities that have a component, in order of id. It is
-// charged, so in a task some may have gone when it returns.
+// Listed returns the visible entities that have a component, in order of id. Its charge may
+// suspend the script, so some of them may have vanished by the time it returns.
 func (w *World) Listed(L *lua.LState, with *ecs.Component) []ecs.Entity {
 	return slices.Clone(selection{w: w, with: []*ecs.Component{with}}.find(L).ids)
 }
 
-// listedStore makes a new value each time, since a script chooses the names.
+// listedStore makes a new object each time, since a cache by names that a script chooses could
+// grow without limit.
 func (w *World) listedStore(L *lua.LState, name string) lua.LValue {
 	if len(name) > maxStoreName {
 		api.Raisef(L, "a store's name has at most %d bytes", maxStoreName)
@@ -119,7 +122,7 @@ func (w *World) listedStore(L *lua.LState, name string) lua.LValue {
 	return api.NewObject(w.storeMeta, new(storeName(name)))
 }
 
-// Holds makes a storeName a vm.Holder.
+// Holds implements vm.Holder.
 func (name *storeName) Holds() (int, []lua.LValue) { return len(*name), nil }
 
 func sameStore(L *lua.LState) int {

@@ -1,8 +1,8 @@
 package ecsbind
 
-// A list field behaves like a table in a field. A script that reads the field gets a
-// view, which edits the entity's items. When the script assigns to the field, or takes
-// the component away, the view is detached: it goes on with the old items as its own.
+// A list field behaves like a Lua table stored in a field. A script that reads the field gets a
+// view, which edits the entity's items. When the script assigns to the field, or removes the
+// component, the view is detached: it keeps the old items as its own copy.
 
 import (
 	lua "github.com/yuin/gopher-lua"
@@ -15,18 +15,18 @@ import (
 type list struct {
 	userdata lua.LUserData
 	place
-	field *ecs.Field // of the schema at its last use
-	tally ecs.Tally
-	own   *ecs.List // the items of a detached view
-	next  *list     // the next view that is attached to the same entity
+	field    *ecs.Field // the field in the schema that was current at the last use
+	tally    ecs.Tally
+	detached *ecs.List // the items of a detached view
+	next     *list     // the next view that is attached to the same entity
 }
 
-// Holds makes a list a vm.Holder.
+// Holds implements vm.Holder.
 func (l *list) Holds() (int, []lua.LValue) {
-	if l.own == nil {
+	if l.detached == nil {
 		return 0, nil
 	}
-	return l.own.Bytes(), nil
+	return l.detached.Bytes(), nil
 }
 
 // list returns the view of a field. Where scripts can write, a field has one view at a
@@ -54,7 +54,8 @@ func (w *World) attached(p place, field string) *list {
 	return w.handles.latestOf(p.entity).view(p.component, field)
 }
 
-// views loops over the attached views of a handle, which may be nil. The body may detach them.
+// views iterates over the attached views of a handle, which may be nil. The loop's body may detach
+// them.
 func (h *handle) views(yield func(*list) bool) {
 	if h == nil {
 		return
@@ -77,7 +78,7 @@ func (h *handle) view(c *ecs.Component, field string) *list {
 	return nil
 }
 
-func (h *handle) attach(l *list) { h.lists, l.next, l.own = l, h.lists, nil }
+func (h *handle) attach(l *list) { h.lists, l.next, l.detached = l, h.lists, nil }
 
 func (h *handle) release(l *list) {
 	link := &h.lists
@@ -87,8 +88,8 @@ func (h *handle) release(l *list) {
 	*link, l.next, l.tally = l.next, nil, ecs.Tally{}
 }
 
-// detachFrom detaches the views of an entity's component, or of all its components
-// if c is nil. Call it before they go.
+// detachFrom detaches the views of an entity's component, or of all its components if c is nil.
+// Call it before the components are removed.
 func (w *World) detachFrom(L *lua.LState, e ecs.Entity, c *ecs.Component) {
 	for l := range w.handles.latestOf(e).views {
 		if c == nil || l.component == c {
@@ -112,14 +113,15 @@ func (w *World) detachAssigned(L *lua.LState, p place, patch ecs.Patch, given lu
 	}
 }
 
-// detach gives an attached view a copy of its items, unless Go code has taken them away.
+// detach gives an attached view its own copy of the items, unless Go code has already removed the
+// component.
 func (w *World) detach(L *lua.LState, l *list) {
 	if !w.world.Has(l.entity, l.component) {
 		return
 	}
 	items, h := w.items(L, l), w.handles.latestOf(l.entity)
 	vm.Allocate(L, items.Bytes())
-	l.own = new(items.Clone())
+	l.detached = new(items.Clone())
 	h.release(l)
 	if w.journal.Recording() {
 		w.journal.OnUndo(func() { h.reattach(l) })

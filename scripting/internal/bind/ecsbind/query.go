@@ -10,12 +10,12 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
-// maxCachedQueries bounds a script that makes up its queries as it goes.
+// maxCachedQueries bounds the cache against a script that keeps inventing new queries.
 const maxCachedQueries = 4096
 
 const (
-	tablesPerOne = 4 // this many tables of a query, looked at, cost one
-	idBytes      = 8
+	tablesPerInstruction = 4 // tables of a query that are examined for the charge of one instruction
+	idBytes              = 8
 )
 
 func (w *World) cachedQuery(store *ecs.Store, components []*ecs.Component) *ecs.Query {
@@ -41,7 +41,7 @@ func (w *World) cachedQuery(store *ecs.Store, components []*ecs.Component) *ecs.
 }
 
 // named returns the components that a method's arguments name.
-func (w *World) named(L *lua.LState) []*ecs.Component {
+func (w *World) namedComponents(L *lua.LState) []*ecs.Component {
 	components := make([]*ecs.Component, L.GetTop()-1)
 	for i := range components {
 		components[i] = w.Component(L, L.ToString(i+2))
@@ -50,10 +50,10 @@ func (w *World) named(L *lua.LState) []*ecs.Component {
 }
 
 // asked returns the query of a method whose arguments are names of components.
-func (w *World) asked(L *lua.LState) (*ecs.Query, []*ecs.Component) {
-	components := w.named(L)
+func (w *World) argumentQuery(L *lua.LState) (*ecs.Query, []*ecs.Component) {
+	components := w.namedComponents(L)
 	q := w.cachedQuery(w.StoreOf(L.Get(1)), components)
-	vm.Charge(L, q.NumTables()/tablesPerOne)
+	vm.Charge(L, q.NumTables()/tablesPerInstruction)
 	return q, components
 }
 
@@ -61,7 +61,7 @@ func (w *World) first(L *lua.LState) int {
 	if w.hooks.List != nil {
 		return api.Result(L, w.Entity(w.selected(L).first(L)))
 	}
-	q, _ := w.asked(L)
+	q, _ := w.argumentQuery(L)
 	return api.Result(L, w.Entity(q.First()))
 }
 
@@ -69,25 +69,25 @@ func (w *World) count(L *lua.LState) int {
 	if w.hooks.List != nil {
 		return api.Result(L, lua.LNumber(len(w.selected(L).find(L).ids)))
 	}
-	q, _ := w.asked(L)
+	q, _ := w.argumentQuery(L)
 	return api.Result(L, lua.LNumber(q.Count()))
 }
 
 func (w *World) query(L *lua.LState) int {
 	if w.hooks.List != nil {
 		s := w.selected(L)
-		k, weight := s.find(L).lend(L)
+		k, weight := s.find(L).share(L)
 		return w.loop(L, k, weight, s.contains, s.with)
 	}
-	q, components := w.asked(L)
+	q, components := w.argumentQuery(L)
 	k := &walk{rest: q.Cursor()}
 	k.refill(L)
 	return w.loop(L, k, &lua.LUserData{Value: k, Metatable: lua.LNil}, q.Contains, components)
 }
 
-// QuerySources is the method Query over the entities that refer to a target.
+// QuerySources implements the Lua method Query for the entities that refer to a target.
 func (w *World) QuerySources(L *lua.LState, index *ecs.Index, target ecs.Entity) int {
-	q, components := w.asked(L)
+	q, components := w.argumentQuery(L)
 	ids, work := index.Select(q, target)
 	vm.Charge(L, work)
 	vm.Allocate(L, min(work, len(ids))*idBytes)
@@ -96,26 +96,26 @@ func (w *World) QuerySources(L *lua.LState, index *ecs.Index, target ecs.Entity)
 	return w.loop(L, k, &lua.LUserData{Value: k, Metatable: lua.LNil}, matches, components)
 }
 
-// A walk is the entities that a loop has yet to consider.
+// A walk holds the entities that a loop has yet to visit.
 type walk struct {
 	ids  []ecs.Entity
 	rest ecs.Cursor // what comes after ids
 }
 
-// refill takes the cursor's next run, and reports whether there was one.
+// refill takes the cursor's next batch of ids, and reports whether there was one.
 func (k *walk) refill(L *lua.LState) bool {
 	var work int
 	k.ids, work = k.rest.Next()
-	vm.Charge(L, work/bulkPerOne)
+	vm.Charge(L, work/bulkPerInstruction)
 	vm.Allocate(L, len(k.ids)*idBytes)
 	return len(k.ids) > 0
 }
 
-// Holds makes a walk a vm.Holder. Its cursor may come to hold a copy of every id.
+// Holds implements vm.Holder. It counts the cursor too, which may come to hold a copy of every id.
 func (k *walk) Holds() (int, []lua.LValue) { return (cap(k.ids) + k.rest.Len()) * idBytes, nil }
 
-// loop returns an iterator over those of a walk's entities that match when their turn
-// comes. The weight stands for the walk in the script's memory.
+// loop pushes an iterator over the entities of a walk that still match when their turn comes. The
+// iterator keeps weight alive, which charges the walk to the script's memory.
 func (w *World) loop(L *lua.LState, k *walk, weight lua.LValue, matches func(ecs.Entity) bool, components []*ecs.Component) int {
 	return api.Result(L, L.NewClosure(func(L *lua.LState) int {
 		for len(k.ids) > 0 || k.refill(L) {

@@ -26,7 +26,7 @@ func (w *World) StoreClass(more ...api.Member) api.Class {
 	return api.Class{Name: "Store", Doc: "A named layer of objects.", Members: append(members, more...)}
 }
 
-// sharedMembers work on the whole world or on one store.
+// sharedMembers returns the methods that both World and Store have.
 func (w *World) sharedMembers() []api.Member {
 	return []api.Member{
 		{Name: "Spawn", Signature: "(what: string|Components, overrides?: Components): Entity", Run: w.spawn,
@@ -40,7 +40,7 @@ func (w *World) sharedMembers() []api.Member {
 	}
 }
 
-// A storeName is a store inside Lua. Holding one does not yet make the store.
+// A storeName is the Lua object of a store. Making the object does not create the store.
 type storeName string
 
 func (w *World) openStore(L *lua.LState) int {
@@ -68,9 +68,9 @@ func (w *World) StoreOf(lv lua.LValue) *ecs.Store {
 
 func (w *World) clear(L *lua.LState) int {
 	w.mustWrite(L)
-	doomed := w.cachedQuery(w.StoreOf(L.Get(1)), nil).AppendEntities(nil)
-	vm.Charge(L, len(doomed)*copyCost)
-	for _, e := range doomed {
+	members := w.cachedQuery(w.StoreOf(L.Get(1)), nil).AppendEntities(nil)
+	vm.Charge(L, len(members)*copyCost)
+	for _, e := range members {
 		w.despawnFamily(L, e)
 	}
 	return 0

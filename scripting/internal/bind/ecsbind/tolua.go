@@ -11,8 +11,8 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
-// Lua copies plain data into Lua. Keys go in sorted, so that pairs gives the same
-// order on every run. An entity stays itself even if it is gone.
+// Lua copies Go data into Lua. Keys are inserted in sorted order, so that pairs gives the same
+// order on every run. An entity is copied even if it is gone.
 func (w *World) Lua(L *lua.LState, data any) lua.LValue {
 	w.push(L, data)
 	value := L.Get(-1)
@@ -20,7 +20,7 @@ func (w *World) Lua(L *lua.LState, data any) lua.LValue {
 	return value
 }
 
-// push builds tables on the stack, where a survey of the memory finds them.
+// push builds tables on the Lua stack, where they count as the script's memory.
 func (w *World) push(L *lua.LState, data any) {
 	vm.Charge(L, copyCost)
 	switch data := data.(type) {
@@ -78,8 +78,8 @@ func (w *World) Copy(L *lua.LState, record ecs.Record) lua.LValue {
 	return w.CopyFields(L, record, func(*ecs.Field) bool { return true })
 }
 
-// CopyFields returns some of a record's fields as a plain table, or nil if the record
-// is not valid. It is charged as it goes, so in a task the record must not be a table's row.
+// CopyFields returns some of a record's fields as a Lua table, or nil if the record is not valid.
+// Its charges may suspend a task, so there the record must be a copy, not a live row.
 func (w *World) CopyFields(L *lua.LState, record ecs.Record, wanted func(*ecs.Field) bool) lua.LValue {
 	if !record.Valid() {
 		return lua.LNil

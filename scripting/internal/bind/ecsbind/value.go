@@ -15,19 +15,20 @@ type place struct {
 	component *ecs.Component
 }
 
-// A value is a place inside Lua. One that a script could keep is never reused.
+// A value is the Lua object of a place. A value that a script could have kept is never reused.
 type value struct {
 	userdata lua.LUserData
 	place
 	w *World
 }
 
-// valueBatch is small because one kept value keeps its whole batch in memory.
+// valueBatch is how many values are allocated at once. It is small because one kept value keeps
+// its whole batch in memory.
 const valueBatch = 8
 
 func (w *World) value(e ecs.Entity, c *ecs.Component) lua.LValue {
-	if len(w.births) > 0 {
-		if v := w.newbornValue(place{e, c}); v != nil {
+	if len(w.spawns) > 0 {
+		if v := w.spawnedValue(place{e, c}); v != nil {
 			return &v.userdata
 		}
 	}
@@ -44,7 +45,8 @@ func (w *World) newValue(p place) *value {
 	return v
 }
 
-// record is valid until the next edit, so nothing may call Lua while it holds one.
+// record returns the record of a place. The record is valid until the next edit, so its holder
+// must not call Lua.
 func (w *World) record(L *lua.LState, p place) ecs.Record {
 	record := w.world.Get(p.entity, p.component)
 	if !record.Valid() || !w.sees(p.entity) {
@@ -63,7 +65,7 @@ func (w *World) refuseStale(L *lua.LState, p place) {
 	api.Raisef(L, "this %s belongs to entity %d, which is gone", p.component.Name(), p.entity)
 }
 
-// fewFields is how many names are quicker to compare than to hash.
+// fewFields is the number of fields up to which comparing names is quicker than hashing.
 const fewFields = 8
 
 // fieldOf looks the name up each time, because a component's schema can be replaced.
@@ -87,7 +89,7 @@ func getField(L *lua.LState) int {
 	return api.Result(L, held[value](L.Get(1)).Get(L, api.Key(L.Get(2))))
 }
 
-// Get and Set make a value a vm.Object.
+// Get and Set implement vm.Object.
 func (v *value) Get(L *lua.LState, name string) lua.LValue {
 	record := v.w.record(L, v.place)
 	return v.w.read(v.place, record, fieldOf(L, record, name))
@@ -106,7 +108,7 @@ func (w *World) read(p place, record ecs.Record, f *ecs.Field) lua.LValue {
 	return w.item(record.Get(f))
 }
 
-// item converts what a field or a list holds.
+// item converts a value of a field or a list to Lua. An entity that is gone or hidden becomes nil.
 func (w *World) item(stored any) lua.LValue {
 	switch stored := stored.(type) {
 	case bool:

@@ -8,38 +8,38 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
-// What work in Go is charged, in instructions.
+// These are the charges for work done in Go, in instructions.
 const (
-	spawnCost  = 60
-	editCost   = 20 // to add, remove or despawn
-	copyCost   = 4  // for each value that crosses between Lua and Go
-	bulkPerOne = 16 // this many ids or items, moved together, cost one
+	spawnCost          = 60
+	editCost           = 20 // to add, remove or despawn
+	copyCost           = 4  // for each value that crosses between Lua and Go
+	bulkPerInstruction = 16 // ids or items that are moved together for the charge of one instruction
 )
 
 // Hooks say what scripts may do. With the zero value they see everything and change nothing.
 type Hooks struct {
-	// Family returns an entity and those that end with it, in a slice that is valid until
-	// the next call. Without it the world is read-only.
+	// Family returns an entity and the descendants that are despawned with it, in a slice that is
+	// valid until the next call. If Family is nil, the world is read-only.
 	Family func(ecs.Entity) []ecs.Entity
 	// Sees reports whether a living entity exists for scripts.
 	Sees func(ecs.Entity) bool
-	// Reads reports whether a field has a value for scripts. Others read as nil.
+	// Reads reports whether scripts may read a field. Other fields read as nil.
 	Reads func(ecs.Entity, *ecs.Component, *ecs.Field) bool
-	// Asset returns the asset, or nil, that scripts are told that an entity comes from.
+	// Asset returns the asset that scripts are told an entity was spawned from, or nil.
 	Asset func(ecs.Entity) *ecs.Template
-	// List makes this a player's face, and is needed with Sees. It returns the
-	// entities that scripts see, in order of id; it may leave out those that lack the
-	// component, unless that is nil. The face neither changes nor keeps the slice.
+	// List returns the entities that scripts see, in order of id, and may leave out those that lack
+	// the component with. Setting List makes this a player's binding, and Sees requires it. The
+	// binding neither changes nor keeps the slice.
 	List func(with *ecs.Component) []ecs.Entity
-	// Step is needed with List. It counts from 1, and changes whenever the world or
-	// what scripts see of it may have.
+	// Step is required with List. It returns a number from 1 up, which changes whenever the world, or
+	// what scripts see of the world, may have changed.
 	Step func() uint64
 }
 
-// World shows one world to one Lua state.
+// World binds one ECS world to one Lua state.
 type World struct {
 	world   *ecs.World
-	journal *ecs.Journal // every edit goes through it
+	journal *ecs.Journal // every edit goes through the journal
 	hooks   Hooks
 
 	entityMeta, storeMeta, valueMeta, listMeta *lua.LTable
@@ -49,13 +49,13 @@ type World struct {
 	queries  map[string]*ecs.Query
 	queryKey []byte
 	spare    []value // allocated together, and not yet handed out
-	births   []birth
+	spawns   []spawnRecord
 
-	recent [recentFinds]found // of a face with Hooks.List
+	recent [recentFinds]found // the latest query results, in a player's binding
 	finds  int
 }
 
-// New returns the face of a world. Bind its classes, then call Open.
+// New returns a binding of a world. Bind its classes, and then call Open.
 func New(world *ecs.World, hooks Hooks) *World {
 	if hooks.Asset == nil {
 		hooks.Asset = world.AssetOf
@@ -63,8 +63,8 @@ func New(world *ecs.World, hooks Hooks) *World {
 	return &World{world: world, journal: world.Journal(), hooks: hooks, stores: map[string]*lua.LUserData{}, queries: map[string]*ecs.Query{}}
 }
 
-// Open takes the metatables of EntityClass and StoreClass, and teaches the
-// state's libraries about component values and lists.
+// Open takes the metatables of EntityClass and StoreClass, and extends the state's standard
+// library to handle component values and lists.
 func (w *World) Open(L *lua.LState, entityMeta, storeMeta *lua.LTable) {
 	w.entityMeta, w.storeMeta = entityMeta, storeMeta
 	L.SetFuncs(entityMeta, map[string]lua.LGFunction{"__tostring": describeEntity})

@@ -9,7 +9,7 @@ import (
 	"github.com/tickwire/tickwire/scripting/ui"
 )
 
-// Hooks is what UI needs from the rest of a client half. All must be set.
+// Hooks connects the UI to the rest of a module's runtime. Every hook must be set.
 type Hooks struct {
 	// ReadFile reads a file of the module. The path is valid for io/fs, and the
 	// error for a missing file wraps fs.ErrNotExist.
@@ -20,7 +20,7 @@ type Hooks struct {
 	Mouse func() (x, y float64)
 	// ScreenSize is in pixels.
 	ScreenSize func() (width, height float64)
-	// Texture reports which picture a Lua value is, if it is one.
+	// Texture returns the picture behind a Lua value, and reports whether the value is a texture.
 	Texture func(lua.LValue) (ui.Texture, bool)
 }
 
@@ -39,13 +39,15 @@ func Bind(L *lua.LState, hooks Hooks) ui.Tree {
 	return b.tree
 }
 
-// Classes describes UI and its objects, for definitions and the reference. It is Bind that binds them.
+// Classes describes UI and its objects, for editors and the reference. Only [Bind] makes them
+// usable.
 func Classes() []api.Class {
 	var b binding
 	return []api.Class{b.uiClass(), b.elementClass(), b.styleClass()}
 }
 
-// handle is what Lua has of an element. There is one for each, so the element is always the same value.
+// A handle holds the Lua objects of an element. Each element has one handle, so it is always the
+// same Lua value.
 type handle struct {
 	*dom.Element
 	object, style  *lua.LUserData
@@ -85,7 +87,7 @@ func (b *binding) result(L *lua.LState, e *dom.Element, err error) int {
 	return api.Result(L, h.object)
 }
 
-// finish pays for the tree's work, and raises err if there is one.
+// finish charges for the tree's work, and raises err unless it is nil.
 func (b *binding) finish(L *lua.LState, err error) int {
 	vm.Charge(L, b.tree.TakeWork())
 	return api.Check(L, err)

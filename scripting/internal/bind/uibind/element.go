@@ -57,7 +57,7 @@ func (b *binding) textMember(name, doc string, get func(*dom.Element) string, se
 	}
 }
 
-// text reads a string or a number. Anything else is empty.
+// text returns a string or a number as text, and "" for any other value.
 func text(value lua.LValue) string {
 	if number, ok := value.(lua.LNumber); ok {
 		return vm.FormatNumber(float64(number))

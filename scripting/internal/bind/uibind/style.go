@@ -12,7 +12,7 @@ import (
 	"github.com/tickwire/tickwire/scripting/ui"
 )
 
-// styleWork is the cost of reading a value for one property.
+// styleWork is the charge, in instructions, for parsing the value of one property.
 const styleWork = 10
 
 func (b *binding) styleClass() api.Class {

@@ -70,7 +70,7 @@ func offset(L *lua.LState, n int) ui.Length {
 
 var (
 	anchors = strings.Fields("TopLeft TopCenter TopRight MiddleLeft MiddleCenter MiddleRight BottomLeft BottomCenter BottomRight")
-	// shortAnchors are other names for the same nine.
+	// shortAnchors are other names for the same nine anchors.
 	shortAnchors = strings.Fields("UpperLeft Top UpperRight Left Center Right LowerLeft Bottom LowerRight")
 )
 
@@ -119,11 +119,7 @@ func (b *binding) mouse(L *lua.LState) int {
 }
 
 func (b *binding) fromViewport(L *lua.LState) int {
-	point, flat := values.As[values.Vector2](L.Get(2))
-	if !flat {
-		deep := values.Check[values.Vector3](L, 2)
-		point = values.Vector2{X: deep.X, Y: deep.Y}
-	}
+	point := values.CheckPoint(L, 2)
 	width, height := b.ScreenSize()
 	return api.Result(L, values.New(L, values.Vector2{X: point.X * width, Y: (1 - point.Y) * height}))
 }

@@ -44,7 +44,8 @@ func (c *class) scalar(L *lua.LState, operator string) float64 {
 	return float64(number)
 }
 
-// each maps only the type's own fields: 0/0 must not reach the unused ones.
+// each applies op to the type's own fields and pushes the result. The unused fields must stay
+// zero, and not become 0/0.
 func (c *class) each(L *lua.LState, t tuple, op func(float64) float64) int {
 	for i := range c.fields {
 		t[i] = op(t[i])
@@ -54,5 +55,5 @@ func (c *class) each(L *lua.LState, t tuple, op func(float64) float64) int {
 
 func refuseOperands(L *lua.LState, operator, advice string) {
 	a, b := L.Get(1), L.Get(2)
-	L.RaiseError("cannot compute %s %s %s; %s%s", api.TypeName(a), operator, api.TypeName(b), advice, slipHint(a, b))
+	L.RaiseError("cannot compute %s %s %s; %s%s", api.TypeName(a), operator, api.TypeName(b), advice, mistakeHint(a, b))
 }

@@ -20,7 +20,8 @@ func (k kind) String() string {
 	return [...]string{"Vector2", "Vector3", "Color", "Rect", "Quaternion"}[k]
 }
 
-// box is a value inside Lua. It holds its own userdata, to be one allocation.
+// A box is the Lua object of a value. It contains its own userdata, so that it takes one
+// allocation.
 type box struct {
 	userdata lua.LUserData
 	kind     kind
@@ -58,7 +59,8 @@ func checkNumber(L *lua.LState, n int) float64 {
 	return float64(number)
 }
 
-// refuseSurplus follows the checks of the arguments, whose errors are the more helpful.
+// refuseSurplus raises an error for extra arguments. Call it after checking the arguments, whose
+// errors are more helpful.
 func refuseSurplus(L *lua.LState, taken int) {
 	if n := api.Surplus(L, taken); n > 0 {
 		L.ArgError(n, "one argument too many")

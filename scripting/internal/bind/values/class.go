@@ -19,7 +19,7 @@ type class struct {
 	defaults   tuple // for the arguments that new is not given
 	constants  map[string]tuple
 	properties map[string]func(*lua.LState, tuple) lua.LValue // computed, and read-only
-	makers     map[string]lua.LGFunction                      // called only on the type
+	makers     map[string]lua.LGFunction                      // functions that are called only on the type
 	methods    map[string]lua.LGFunction                      // called as Type.F(a, b) or a:F(b)
 	operators  map[string]lua.LGFunction
 }

@@ -7,8 +7,8 @@ const epsilon = 1e-5
 
 const radiansPerDegree = math.Pi / 180
 
-// tuple is the fields of any value. Those that its type lacks are zero, so
-// that one arithmetic serves all types.
+// A tuple holds the fields of a value of any type. The fields that a type lacks are zero, so that
+// the same arithmetic serves all types.
 type tuple [4]float64
 
 func (a tuple) plus(b tuple) tuple       { return tuple{a[0] + b[0], a[1] + b[1], a[2] + b[2], a[3] + b[3]} }

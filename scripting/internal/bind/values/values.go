@@ -15,7 +15,7 @@ type (
 	Vector3 struct{ X, Y, Z float64 }
 	// Color has channels from 0 to 1.
 	Color struct{ R, G, B, A float64 }
-	// Rect is a rectangle from its least corner.
+	// Rect is a rectangle. X and Y are its corner with the lowest coordinates.
 	Rect struct{ X, Y, Width, Height float64 }
 	// Quaternion is a rotation.
 	Quaternion struct{ X, Y, Z, W float64 }
@@ -40,7 +40,7 @@ func Open(L *lua.LState) {
 	}
 }
 
-// New returns v as a Lua value of a state that has had [Open].
+// New returns v as a Lua value. [Open] must have been called for the state.
 func New[T Value](L *lua.LState, v T) lua.LValue {
 	k, t := v.split()
 	return k.wrap(L, t)
@@ -79,13 +79,22 @@ func Check[T Value](L *lua.LState, n int) T {
 	return v
 }
 
-func refuse(L *lua.LState, n int, want string) {
-	L.ArgError(n, fmt.Sprintf("%s expected, got %s%s", want, api.TypeName(L.Get(n)), slipHint(L.Get(n))))
+// CheckPoint returns argument n, which must be a Vector2 or a Vector3, without any z.
+func CheckPoint(L *lua.LState, n int) Vector2 {
+	if v, ok := As[Vector3](L.Get(n)); ok {
+		return Vector2{v.X, v.Y}
+	}
+	return Check[Vector2](L, n)
 }
 
-// slipHint answers two common slips. A Position has x, y and z, but is no vector.
-// And the rest of the API is called with a colon, which here passes the type itself.
-func slipHint(operands ...lua.LValue) string {
+func refuse(L *lua.LState, n int, want string) {
+	L.ArgError(n, fmt.Sprintf("%s expected, got %s%s", want, api.TypeName(L.Get(n)), mistakeHint(L.Get(n))))
+}
+
+// mistakeHint explains two common mistakes. One is passing a Position, which has x, y and z but is
+// no vector. The other is calling a function with a colon, as in the rest of the API, which here
+// passes the type itself.
+func mistakeHint(operands ...lua.LValue) string {
 	for _, lv := range operands {
 		if c := api.Held[class](lv); c != nil {
 			return fmt.Sprintf("; call its functions with a dot, as in %s.new(...)", c.kind)

@@ -11,33 +11,34 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/tickwire/tickwire/internal/encoding/pack"
 	"github.com/tickwire/tickwire/internal/encoding/payload"
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
-// ErrNewer means that a file is sound, but of a later version.
+// ErrNewer means that a file is intact, but has a later version.
 var ErrNewer = errors.New("a newer Tickwire wrote it")
 
 var errMalformed = errors.New("its content is malformed")
 
-// Check returns the cause if a file is not whole, or not of this version.
+// Check returns an error if a file is damaged, or has another version.
 func Check(file []byte) error {
 	body, err := open(file)
 	if err != nil {
 		return err
 	}
-	d := decoder{rest: body}
-	if d.table(1); d.failed || len(d.rest) > 0 {
+	d := decoder{Reader: pack.Reader{Rest: body, Malformed: errMalformed}}
+	if d.table(1); d.Finish() != nil {
 		return errMalformed
 	}
 	return nil
 }
 
-// Decode returns the table of a file that has passed [Check]. Call it inside a
-// run, which is charged for the memory.
+// Decode returns the table of a file that has passed [Check]. Call it inside a run of the VM,
+// which is charged for the memory.
 func Decode(L *lua.LState, file []byte) *lua.LTable {
 	body, _ := open(file)
-	return (&decoder{l: L, rest: body}).table(1)
+	return (&decoder{l: L, Reader: pack.Reader{Rest: body}}).table(1)
 }
 
 func open(file []byte) (body []byte, err error) {
@@ -58,54 +59,41 @@ func open(file []byte) (body []byte, err error) {
 	return body[:len(body)-crc32.Size], nil
 }
 
-// A decoder without a state only checks.
+// A decoder reads a file's body. Without a Lua state, it only validates the body.
 type decoder struct {
+	pack.Reader
 	l       *lua.LState
-	rest    []byte
 	entries int
-	failed  bool
 }
 
 func (d *decoder) table(depth int) (table *lua.LTable) {
 	if d.l != nil {
 		table = d.l.CreateTable(0, 0)
 	}
-	for !d.failed && !bytes.HasPrefix(d.rest, []byte("}")) {
+	for d.Err == nil && !bytes.HasPrefix(d.Rest, []byte("}")) {
 		key, value := d.value(depth), d.value(depth)
 		number, _ := key.(lua.LNumber)
 		if d.entries++; d.entries > MaxEntries || !isScalar(key) || math.IsNaN(float64(number)) {
-			d.failed = true
+			d.Fail("a key is invalid, or there are too many entries")
 		} else if table != nil {
 			vm.RawSet(d.l, table, key, value)
 		}
 	}
-	d.take(1)
+	d.Byte()
 	return table
 }
 
 func (d *decoder) value(depth int) lua.LValue {
-	switch tag := string(d.take(1)); {
-	case tag == "t" || tag == "f":
-		return lua.LBool(tag == "t")
-	case tag == "n" && len(d.rest) >= 8:
-		return lua.LNumber(math.Float64frombits(binary.LittleEndian.Uint64(d.take(8))))
-	case tag == "s":
-		if length, n := binary.Uvarint(d.rest); n > 0 {
-			d.rest = d.rest[n:]
-			return lua.LString(d.take(length))
-		}
-	case tag == "{" && depth < payload.MaxDepth:
+	switch tag := d.Byte(); {
+	case tag == 't' || tag == 'f':
+		return lua.LBool(tag == 't')
+	case tag == 'n':
+		return lua.LNumber(d.Float())
+	case tag == 's':
+		return lua.LString(d.Text())
+	case tag == '{' && depth < payload.MaxDepth:
 		return d.table(depth + 1)
 	}
-	d.failed = true
+	d.Fail("a value is of no known kind, or nested too deeply")
 	return lua.LNil
-}
-
-func (d *decoder) take(n uint64) (taken []byte) {
-	if n > uint64(len(d.rest)) {
-		d.failed = true
-		return nil
-	}
-	taken, d.rest = d.rest[:n], d.rest[n:]
-	return taken
 }

@@ -4,10 +4,10 @@ import (
 	"encoding/binary"
 	"fmt"
 	"hash/crc32"
-	"math"
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/tickwire/tickwire/internal/encoding/pack"
 	"github.com/tickwire/tickwire/internal/encoding/payload"
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
@@ -16,9 +16,10 @@ const (
 	magic   = "tickwire storage "
 	version = 1
 
-	// MaxBytes bounds a file.
+	// MaxBytes bounds the size of a file.
 	MaxBytes = 1 << 20
-	// MaxEntries bounds the work of saving and the memory of loading. Entries that are left out count.
+	// MaxEntries bounds the work of saving and the memory of loading. Entries that cannot be saved
+	// count too.
 	MaxEntries = 1 << 16
 )
 
@@ -28,9 +29,9 @@ var (
 	errEntries = fmt.Errorf("it has more than %d entries", MaxEntries)
 )
 
-// Encode returns the file of a table, without its functions and API objects.
-// It gives the same bytes while the table is unchanged. Call it inside a run, which
-// is charged for the holes that it passes.
+// Encode returns the file for a table, without the table's functions and API objects. An unchanged
+// table gives the same bytes. Call Encode inside a run of the VM, which is charged for the holes
+// in tables.
 func Encode(L *lua.LState, table *lua.LTable) ([]byte, error) {
 	e := encoder{l: L, out: fmt.Appendf(nil, "%s%d\n", magic, version)}
 	if err := e.table(table, 1); err != nil {
@@ -74,12 +75,12 @@ func (e *encoder) value(value lua.LValue, depth int) error {
 	case lua.LBool:
 		e.out = append(e.out, value.String()[0])
 	case lua.LNumber:
-		e.out = binary.LittleEndian.AppendUint64(append(e.out, 'n'), math.Float64bits(float64(value)))
+		e.out = pack.AppendFloat(append(e.out, 'n'), float64(value))
 	case lua.LString:
 		if len(e.out)+len(value) > MaxBytes {
 			return errBytes
 		}
-		e.out = append(binary.AppendUvarint(append(e.out, 's'), uint64(len(value))), value...)
+		e.out = pack.AppendText(append(e.out, 's'), string(value))
 	case *lua.LTable:
 		e.out = append(e.out, '{')
 		return e.table(value, depth+1)

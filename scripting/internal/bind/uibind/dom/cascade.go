@@ -40,16 +40,16 @@ func (t *Tree) sheet(file string) (*sheet, error) {
 	return t.sheets[file], nil
 }
 
-// cascade is what an element hands down to its children.
+// A cascade is the state of selector matching that an element passes to its children.
 type cascade struct {
 	progress []uss.Progress // for each of the tree's rules
-	sheets   []*sheet       // those that apply, the nearest last
+	sheets   []*sheet       // the sheets that apply, with the nearest last
 }
 
-// restyle finds the rules of the element and its descendants anew.
+// restyle recomputes which rules apply to the element and its descendants.
 func (e *Element) restyle() {
 	above := cascade{progress: make([]uss.Progress, len(e.tree.rules))}
-	for _, ancestor := range e.parent.lineage() {
+	for _, ancestor := range e.parent.pathFromRoot() {
 		above, _ = above.enter(ancestor)
 	}
 	e.restyleBelow(above)
@@ -69,7 +69,8 @@ func (e *Element) restyleBelow(above cascade) {
 	}
 }
 
-// enter also returns the rules that pick the element, in the order of their sheets.
+// enter returns the cascade for an element's children, and the rules that match the element, in
+// the order of their sheets.
 func (c cascade) enter(e *Element) (next cascade, rules []*uss.Rule) {
 	t := e.tree
 	t.work += elementWork + t.parts*(1+len(e.subject.Classes)/4)/2
@@ -96,7 +97,8 @@ func withLast(sheets []*sheet, s *sheet) []*sheet {
 	return append(slices.DeleteFunc(slices.Clone(sheets), func(other *sheet) bool { return other == s }), s)
 }
 
-// SetStyle lays values over those of the style sheets. A nil value takes one back.
+// SetStyle sets inline values, which override those of the style sheets. A nil value removes an
+// inline value.
 func (e *Element) SetStyle(block uss.Block) {
 	for p, value := range block {
 		if e.inline[p] != value {
@@ -113,7 +115,7 @@ func (e *Element) SetStyle(block uss.Block) {
 // Style returns the computed style.
 func (e *Element) Style() ui.Style {
 	style := uss.Initial()
-	for _, next := range e.lineage() {
+	for _, next := range e.pathFromRoot() {
 		style = next.styleUnder(&style)
 		e.tree.work += 4 + len(next.cascaded) + len(next.inline)
 	}

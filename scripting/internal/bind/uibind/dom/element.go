@@ -9,18 +9,19 @@ import (
 	"github.com/tickwire/tickwire/scripting/ui"
 )
 
-// elementWork is the cost of making or styling an element, apart from its rules.
+// elementWork is the charge, in instructions, for making or styling an element, apart from its
+// rules.
 const elementWork = 20
 
 // Element is a node of a tree. Once it is deleted, only Deleted and Name may be called.
 type Element struct {
-	// Binding is for whoever shows the element to scripts.
+	// Binding holds the element's Lua objects. This package does not use it.
 	Binding any
 
 	tree        *Tree // nil once it is deleted
 	id          ui.ID
 	kind        ui.Kind
-	subject     uss.Subject // its Classes are replaced, never changed: drawings share them
+	subject     uss.Subject // its Classes are replaced, never changed, because the trees given to hosts share them
 	text, value string
 	texture     ui.Texture
 	hidden      bool
@@ -38,7 +39,7 @@ type Element struct {
 // Deleted reports whether the element is gone for good.
 func (e *Element) Deleted() bool { return e.tree == nil }
 
-// Name returns what selectors and Find know the element by.
+// Name returns the name by which selectors and Find match the element.
 func (e *Element) Name() string { return e.subject.Name }
 
 // Text returns what the element shows.
@@ -71,7 +72,7 @@ func (e *Element) setString(field *string, text string) error {
 		return err
 	}
 	e.tree.work += len(text) / 32
-	change(e, field, strings.Clone(strings.ToValidUTF8(text, "?"))) // a piece of a long string would keep all of it
+	change(e, field, strings.Clone(strings.ToValidUTF8(text, "?"))) // Without the clone, a substring would keep all of a long string alive.
 	return nil
 }
 
@@ -81,7 +82,8 @@ func (e *Element) SetVisible(visible bool) { change(e, &e.hidden, !visible) }
 // SetTexture changes the element's picture.
 func (e *Element) SetTexture(texture ui.Texture) { change(e, &e.texture, texture) }
 
-// change leaves the version alone when a script sets what is there, as many do on every frame.
+// change sets a field. It keeps the tree's version if the value is the same, since many scripts
+// set the same value in every frame.
 func change[T comparable](e *Element, field *T, value T) {
 	if *field != value {
 		*field = value
@@ -89,9 +91,9 @@ func change[T comparable](e *Element, field *T, value T) {
 	}
 }
 
-// OnClick names the function that hears the element's clicks.
-func (e *Element) OnClick(hear func()) {
-	e.onClick = hear
+// OnClick sets the function that handles the element's clicks.
+func (e *Element) OnClick(handler func()) {
+	e.onClick = handler
 	e.tree.version++
 }
 

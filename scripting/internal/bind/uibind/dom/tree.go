@@ -26,22 +26,22 @@ var (
 	errDeep = fmt.Errorf("elements nest at most %d deep", maxDepth)
 )
 
-// Tree holds all of a module's elements, on show or not.
+// Tree holds all of a module's elements, whether they are shown or not.
 type Tree struct {
 	read     func(path string) ([]byte, error)
 	elements map[ui.ID]*Element
 	lastID   ui.ID
 	windows  []*Element // the roots, from back to front
-	cleared  []*Element // what Clear took out and nothing took in again, oldest first
+	cleared  []*Element // the elements that Clear removed and that have not been added again, oldest first
 	focus    *Element
 
 	sheets map[string]*sheet
-	rules  []uss.Rule // of all sheets
-	parts  int        // in those rules
+	rules  []uss.Rule // the rules of all sheets
+	parts  int        // the number of selector parts in those rules
 
 	work           int
 	version, drawn uint64
-	drawing        []ui.Window // as of the version drawn
+	drawing        []ui.Window // the result of Windows at the version drawn
 }
 
 // New returns an empty tree, which reads the module's files with read.
@@ -86,7 +86,8 @@ func (t *Tree) adopt(root *Element) error {
 	return nil
 }
 
-// makeRoom deletes what Clear left behind, so that a list can be cleared and refilled for ever.
+// makeRoom deletes elements that Clear has removed, so that a list can be cleared and refilled any
+// number of times.
 func (t *Tree) makeRoom(count int) error {
 	missing, spare := len(t.elements)+count-MaxElements, 0
 	for ; missing > 0; spare++ {

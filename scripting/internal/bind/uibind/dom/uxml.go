@@ -17,7 +17,7 @@ import (
 
 var kinds = []ui.Kind{ui.Label, ui.Button, ui.Image, ui.TextField, ui.ScrollView}
 
-// knownTags is what an unknown tag may be a slip for.
+// knownTags are the tags that are suggested for a misspelt tag.
 var knownTags = func() []string {
 	tags := []string{"UXML", "Style", string(ui.VisualElement)}
 	for _, kind := range kinds {
@@ -29,16 +29,16 @@ var knownTags = func() []string {
 // Check loads a UXML file into a tree of its own. It warns of the tags and inline properties that
 // look misspelt, but not of those in style sheets, which several files may share.
 func Check(read func(path string) ([]byte, error), path string) (warnings []string, err error) {
-	var slips uss.Slips
-	_, err = New(read).load(path, &slips)
-	return slips.Warnings, err
+	var typos uss.Typos
+	_, err = New(read).load(path, &typos)
+	return typos.Warnings, err
 }
 
 // Load makes the elements of a UXML file, and returns the outermost. The path
 // starts at the module's folder or else at ui/.
 func (t *Tree) Load(path string) (*Element, error) { return t.load(path, nil) }
 
-func (t *Tree) load(path string, slips *uss.Slips) (*Element, error) {
+func (t *Tree) load(path string, typos *uss.Typos) (*Element, error) {
 	file, err := uss.Resolve("", path)
 	if err != nil {
 		return nil, err
@@ -52,7 +52,7 @@ func (t *Tree) load(path string, slips *uss.Slips) (*Element, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := reader{tree: t, file: file, slips: slips}
+	r := reader{tree: t, file: file, typos: typos}
 	if err := r.read(text); err != nil {
 		return nil, err
 	}
@@ -78,12 +78,12 @@ type reader struct {
 	tree       *Tree
 	file       string
 	line       int
-	slips      *uss.Slips
+	typos      *uss.Typos
 	root, open *Element
 	count      int
 }
 
-func (r *reader) fault(err error) error {
+func (r *reader) locate(err error) error {
 	if err == nil {
 		return nil
 	}
@@ -103,11 +103,11 @@ func (r *reader) read(text string) error {
 		token, err := decoder.Token()
 		switch {
 		case errors.Is(err, io.EOF) && r.root == nil:
-			return r.fault(errors.New("the file has no element"))
+			return r.locate(errors.New("the file has no element"))
 		case errors.Is(err, io.EOF):
 			return nil
 		case err != nil:
-			return r.fault(err)
+			return r.locate(err)
 		}
 		if err := r.take(token, decoder); err != nil {
 			return err
@@ -122,15 +122,15 @@ func (r *reader) take(token xml.Token, decoder *xml.Decoder) error {
 			return r.start(token)
 		}
 		if err := r.attach(r.open, attribute(token, "src")); err != nil {
-			return r.fault(err)
+			return r.locate(err)
 		}
-		return r.fault(decoder.Skip())
+		return r.locate(decoder.Skip())
 	case xml.EndElement:
 		r.open = r.open.parent
 	case xml.CharData:
 		if text := strings.TrimSpace(string(token)); text != "" && r.open != nil {
 			r.open.text += text
-			return r.fault(checkLength("a text", r.open.text, MaxText))
+			return r.locate(checkLength("a text", r.open.text, MaxText))
 		}
 	}
 	return nil
@@ -160,17 +160,17 @@ func (r *reader) attach(e *Element, reference string) error {
 func (r *reader) start(tag xml.StartElement) error {
 	switch r.count++; {
 	case r.count > MaxElements:
-		return r.fault(errFull)
-	case len(r.open.lineage()) == maxDepth:
-		return r.fault(errDeep)
+		return r.locate(errFull)
+	case len(r.open.pathFromRoot()) == maxDepth:
+		return r.locate(errDeep)
 	case r.open == nil && r.root != nil:
-		return r.fault(errors.New("a file has one outermost element: put <UXML> around them all"))
+		return r.locate(errors.New("a file has one outermost element: put <UXML> around them all"))
 	}
 	e, err := r.element(tag)
 	if err != nil {
-		return r.fault(err)
+		return r.locate(err)
 	}
-	if e.inline, err = uss.ParseInline(r.file, r.line, attribute(tag, "style"), r.slips); err != nil {
+	if e.inline, err = uss.ParseInline(r.file, r.line, attribute(tag, "style"), r.typos); err != nil {
 		return err
 	}
 	if e.parent = r.open; e.parent == nil {
@@ -194,7 +194,7 @@ func (r *reader) element(tag xml.StartElement) (*Element, error) {
 	if i := slices.Index(kinds, ui.Kind(e.subject.Tag)); i >= 0 {
 		e.kind = kinds[i]
 	} else if !slices.Contains(knownTags, e.subject.Tag) {
-		r.slips.Note(r.file, r.line, e.subject.Tag, "is not a known tag, and makes a plain element", knownTags)
+		r.typos.Note(r.file, r.line, e.subject.Tag, "is not a known tag, and makes a plain element", knownTags)
 	}
 	if e.kind == ui.TextField {
 		e.text, e.value = attribute(tag, "label"), cmp.Or(e.value, e.text)

@@ -1,7 +1,7 @@
-// Package uss reads style sheets, and turns the text of every value into a
-// number, a colour, a path inside the module or a keyword of its own.
+// Package uss parses Unity style sheets (USS). It turns every value into a number, a colour, a
+// path inside the module, or a known keyword.
 //
-// It passes over what other tools write and it does not know: properties,
-// pseudo-classes, at-rules and variables. A wrong value for a property that it
-// knows is an error, and [Slips] tells of names that look misspelt.
+// It ignores the properties, pseudo-classes, at-rules and variables that it does not know, since
+// other tools write them. A wrong value for a known property is an error, and [Typos] reports
+// names that look misspelt.
 package uss

@@ -74,7 +74,8 @@ var properties = []*Property{
 	{"text-align", func(s *ui.Style) any { return &s.TextAlign }, nil},
 }
 
-// otherNames has the shorthands, clockwise, and Unity's names for properties.
+// otherNames holds the shorthands, with their sides in clockwise order, and Unity's names for
+// properties.
 var otherNames = map[string]string{
 	"margin":            "margin-top margin-right margin-bottom margin-left",
 	"padding":           "padding-top padding-right padding-bottom padding-left",

@@ -9,17 +9,18 @@ import (
 
 const maxSteps = 16 // the bits in a mask of Progress
 
-// Selector picks elements. Its last step is the element, and the others are ancestors.
+// Selector matches elements. Its last step matches the element, and the earlier steps match
+// ancestors.
 type Selector struct {
 	steps []step
 	// Specificity counts names, then classes, then types.
 	Specificity int64
-	// Parts is how many tests it has, and so the most work of one Advance.
+	// Parts is the number of the selector's tests, which bounds the work of one Advance.
 	Parts int
 }
 
 type step struct {
-	child bool // of the step before, not just a descendant
+	child bool // the element must be a child of the previous step's element, not just a descendant
 	tests []string
 }
 
@@ -29,11 +30,12 @@ type Subject struct {
 	Classes   []string
 }
 
-// Progress has a bit for each step of a selector that an element fulfills, and for
-// each that it or an ancestor does. Handing it down the tree saves all backtracking.
+// Progress has a bit for each step of a selector that an element matches, and a bit for each step
+// that the element or an ancestor matches. Passing it down the tree avoids backtracking.
 type Progress struct{ here, above uint16 }
 
-// Advance returns an element's progress, given its parent's, and whether the selector picks it.
+// Advance returns an element's progress, given its parent's, and whether the selector matches the
+// element.
 func (s *Selector) Advance(parent Progress, subject *Subject) (Progress, bool) {
 	var here uint16
 	for i, step := range s.steps {

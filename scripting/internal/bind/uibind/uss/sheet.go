@@ -30,7 +30,8 @@ func (s span) trimmed() span {
 	return s.from(len(s.text) - len(strings.TrimLeft(s.text, " \t\n")))
 }
 
-// cut splits at the first of these bytes that is outside quotes and brackets. It gives 0 if there is none.
+// cut splits the text at the first of the stop bytes that is outside quotes and brackets. If there
+// is none, stop is 0.
 func (s span) cut(stops string) (before span, stop byte, after span) {
 	depth := 0
 	for i := 0; i < len(s.text); i++ {
@@ -56,11 +57,11 @@ func quoted(text string) int {
 	return strings.IndexByte(text[1:], text[0]) + 1
 }
 
-func (s span) fault(file string, err error) error {
+func (s span) locate(file string, err error) error {
 	return fmt.Errorf("%s:%d: %w", file, s.line, err)
 }
 
-// withoutComments keeps the comments' line breaks.
+// withoutComments removes comments but keeps their line breaks, so that line numbers stay right.
 func (s span) withoutComments(file string) (span, error) {
 	var out strings.Builder
 	for i := 0; i < len(s.text); {
@@ -69,7 +70,7 @@ func (s span) withoutComments(file string) (span, error) {
 		if strings.HasPrefix(rest, "/*") {
 			comment, _, closed := strings.Cut(rest[2:], "*/")
 			if !closed {
-				return s, s.from(i).fault(file, errors.New("the comment has no */"))
+				return s, s.from(i).locate(file, errors.New("the comment has no */"))
 			}
 			length = len(comment) + len("/**/")
 			out.WriteString(strings.Repeat("\n", strings.Count(comment, "\n")))
@@ -81,13 +82,13 @@ func (s span) withoutComments(file string) (span, error) {
 	return span{out.String(), s.line}, nil
 }
 
-// Parse reads a style sheet. slips may be nil.
-func Parse(file, text string, slips *Slips) ([]Rule, error) {
+// Parse reads a style sheet. typos may be nil.
+func Parse(file, text string, typos *Typos) ([]Rule, error) {
 	rest, err := span{text, 1}.withoutComments(file)
 	if err != nil {
 		return nil, err
 	}
-	p := parser{file: file, slips: slips}
+	p := parser{file: file, typos: typos}
 	for rest = rest.trimmed(); rest.text != ""; rest = rest.trimmed() {
 		if rest, err = p.rule(rest); err != nil {
 			return nil, err
@@ -98,7 +99,7 @@ func Parse(file, text string, slips *Slips) ([]Rule, error) {
 
 type parser struct {
 	file  string
-	slips *Slips
+	typos *Typos
 	rules []Rule
 	parts int
 }
@@ -110,11 +111,11 @@ func (p *parser) rule(text span) (rest span, err error) {
 		return rest, nil
 	}
 	if stop != '{' {
-		return rest, head.fault(p.file, fmt.Errorf("expected a selector and {, got %.64q", text.text))
+		return rest, head.locate(p.file, fmt.Errorf("expected a selector and {, got %.64q", text.text))
 	}
 	body, stop, rest := rest.cut("}")
 	if stop == 0 {
-		return rest, head.fault(p.file, errors.New("the rule has no }, or a bracket in it is not closed"))
+		return rest, head.locate(p.file, errors.New("the rule has no }, or a bracket in it is not closed"))
 	}
 	if atRule {
 		return rest, nil
@@ -135,23 +136,23 @@ func (p *parser) selectors(list span, block Block) error {
 		}
 		selector, err := parseSelector(strings.TrimSpace(item.text))
 		if err != nil {
-			return item.fault(p.file, err)
+			return item.locate(p.file, err)
 		}
 		if p.parts += selector.Parts; p.parts > MaxParts {
-			return item.fault(p.file, fmt.Errorf("the selectors have more than %d parts", MaxParts))
+			return item.locate(p.file, fmt.Errorf("the selectors have more than %d parts", MaxParts))
 		}
 		p.rules = append(p.rules, Rule{selector, block})
 	}
 	return nil
 }
 
-// ParseInline reads the style attribute of a tag on this line of a file. slips may be nil.
-func ParseInline(file string, line int, text string, slips *Slips) (Block, error) {
+// ParseInline reads the style attribute of a tag on this line of a file. typos may be nil.
+func ParseInline(file string, line int, text string, typos *Typos) (Block, error) {
 	body, err := span{text, line}.withoutComments(file)
 	if err != nil {
 		return nil, err
 	}
-	p := parser{file: file, slips: slips}
+	p := parser{file: file, typos: typos}
 	return p.block(body)
 }
 
@@ -161,7 +162,7 @@ func (p *parser) block(body span) (Block, error) {
 		var declaration span
 		declaration, _, body = body.trimmed().cut(";")
 		if err := p.declare(block, declaration); err != nil {
-			return nil, declaration.fault(p.file, err)
+			return nil, declaration.locate(p.file, err)
 		}
 	}
 	return block, nil
@@ -180,7 +181,7 @@ func (p *parser) declare(block Block, declaration span) error {
 	switch {
 	case strings.HasPrefix(name, "--"): // a variable
 	case Named[name] == nil:
-		p.slips.Note(p.file, declaration.line, name, "is not a known property, and has no effect", Names)
+		p.typos.Note(p.file, declaration.line, name, "is not a known property, and has no effect", Names)
 	case !isForeign(value):
 		if err := block.Set(name, value, p.file); err != nil {
 			return fmt.Errorf("%s: %w", name, err)

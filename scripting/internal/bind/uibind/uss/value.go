@@ -19,7 +19,7 @@ import (
 
 const (
 	maxValue  = 1024 // bytes
-	maxNumber = 1e6  // larger ones are cut to this
+	maxNumber = 1e6  // larger numbers are clamped to this
 )
 
 // TextAligns names the anchors as text-align does.
@@ -164,7 +164,7 @@ func NewColor(r, g, b, a float64) ui.Color {
 }
 
 func unit(number float64) float64 {
-	if number > 0 { // which NaN is not
+	if number > 0 { // This is false for NaN.
 		return min(number, 1)
 	}
 	return 0
@@ -181,9 +181,9 @@ func parseImage(text, file string) (ui.Texture, error) {
 	return ui.Texture{Path: name}, err
 }
 
-// Resolve returns the module's path for a reference in a file. One that starts
-// with a slash starts at the module's folder. Unity's editor writes project://
-// addresses, whose folders mean nothing here, so their file is looked for beside this one.
+// Resolve returns the path inside the module that a reference in a file means. A reference with a
+// leading slash starts at the module's folder. Unity's editor writes project:// addresses, whose
+// folders mean nothing here, so such a file is looked for beside the referring file.
 func Resolve(file, reference string) (string, error) {
 	name := strings.ReplaceAll(reference, `\`, "/")
 	if address, err := url.Parse(name); err == nil && address.Scheme == "project" {

@@ -12,8 +12,8 @@ func (e *Element) walk(yield func(*Element) bool) bool {
 	return yield(e) && !slices.ContainsFunc(e.children, func(child *Element) bool { return !child.walk(yield) })
 }
 
-// lineage returns the element's ancestors from the root down, and then itself.
-func (e *Element) lineage() (line []*Element) {
+// pathFromRoot returns the element's ancestors from the root down, and then itself.
+func (e *Element) pathFromRoot() (line []*Element) {
 	for ; e != nil; e = e.parent {
 		line = append(line, e)
 	}
@@ -51,7 +51,7 @@ func (e *Element) Find(name string) *Element {
 
 // Add moves child from wherever it is to the end of the element's children.
 func (e *Element) Add(child *Element) error {
-	line := e.lineage()
+	line := e.pathFromRoot()
 	if slices.Contains(line, child) {
 		return errors.New("an element cannot be added to itself or to one of its descendants")
 	}
@@ -75,7 +75,8 @@ func (e *Element) Remove() {
 	}
 }
 
-// Clear removes the children. They can be added again, until the tree is full and needs their room.
+// Clear removes the children. They can be added again, until the tree is full and deletes them to
+// make room.
 func (e *Element) Clear() {
 	children := e.children
 	e.children = nil
@@ -113,7 +114,7 @@ func (e *Element) unlink() {
 
 // SetOpen opens or closes the window that the element is in. Opening brings it to the front.
 func (e *Element) SetOpen(open bool) error {
-	t, root := e.tree, e.lineage()[0]
+	t, root := e.tree, e.pathFromRoot()[0]
 	if root.window == nil {
 		return errors.New("the element is in no window: UI:BuildFromUxml makes one")
 	}

@@ -13,18 +13,19 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
-// maxValues stops a table that holds another many times over from growing huge as it is copied.
+// maxValues bounds a copy, which can be huge if a table refers to another table many times.
 const maxValues = 1 << 18
 
 var errTooManyValues = fmt.Errorf("the data has more than %d values", maxValues)
 
-// Plain copies a Lua value as plain data. Component values, lists and value types count as tables.
+// Plain copies a Lua value into Go data, as package payload defines that. Component values, lists
+// and value types count as tables.
 func (w *World) Plain(L *lua.LState, lv lua.LValue) (any, error) {
 	c := copier{w: w, l: L}
 	return c.copy(lv, 0)
 }
 
-// Fields is Plain for a table with names as keys. Nil has no fields.
+// Fields is like Plain, for a table whose keys are names. Lua's nil has no fields.
 func (w *World) Fields(L *lua.LState, lv lua.LValue) (ecs.Fields, error) {
 	data, err := w.Plain(L, lv)
 	if fields, named := data.(ecs.Fields); named || data == nil {
@@ -76,11 +77,12 @@ func (c *copier) copy(lv lua.LValue, depth int) (any, error) {
 	return nil, fmt.Errorf("a %s is not data; use numbers, strings, booleans, entities and tables of them", api.TypeName(lv))
 }
 
-// copyValue keeps nil fields, so that a reference to nothing overwrites another.
+// copyValue keeps nil fields, so that copying a reference to no entity clears the target's
+// reference.
 func (c *copier) copyValue(p place, depth int) (_ any, err error) {
 	record, fields := c.w.record(c.l, p), ecs.Fields{}
 	declared := record.Schema().Fields()
-	read := make([]lua.LValue, len(declared)) // ahead of any charge, which the record may not outlast
+	read := make([]lua.LValue, len(declared)) // All fields are read before any charge, which may invalidate the record.
 	for i, f := range declared {
 		read[i] = c.w.read(p, record, f)
 	}
@@ -115,8 +117,8 @@ func (c *copier) copyTable(table *lua.LTable, depth int) (any, error) {
 	return payload.Narrow(entries), nil
 }
 
-// isList reports whether the keys are 1 to n. Among entities there may be gaps,
-// which is what a copied list has for those that are gone.
+// isList reports whether the keys are 1 to n. A list of entities may have gaps, as a copied list
+// has for the entities that are gone.
 func isList(table *lua.LTable, n int) bool {
 	count, allEntities := 0, n <= ecs.MaxListItems
 	for key, item := range vm.Pairs(table) {

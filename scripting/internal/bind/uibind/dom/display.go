@@ -40,24 +40,24 @@ func (e *Element) draw(parent *ui.Style) *ui.Element {
 	return drawn
 }
 
-// onShow reports whether the player can reach the element, which may be nil.
-func (e *Element) onShow() bool {
+// isShown reports whether the element, which may be nil, is visible in an open window.
+func (e *Element) isShown() bool {
 	if e == nil || e.Deleted() {
 		return false
 	}
-	line := e.lineage()
+	line := e.pathFromRoot()
 	return line[0].window != nil && !line[0].closed && !slices.ContainsFunc(line, func(next *Element) bool {
 		return next.hidden || next.styleUnder(&ui.Style{}).Display == "none"
 	})
 }
 
-func (e *Element) takesText() bool { return e.onShow() && e.kind == ui.TextField }
+func (e *Element) takesText() bool { return e.isShown() && e.kind == ui.TextField }
 
 // Click implements [ui.Tree].
 func (t *Tree) Click(id ui.ID) bool {
 	t.Focus(id)
 	e := t.elements[id]
-	if !e.onShow() {
+	if !e.isShown() {
 		return false
 	}
 	for ; e != nil; e = e.parent {
@@ -86,7 +86,8 @@ func (t *Tree) Focus(id ui.ID) {
 	}
 }
 
-// Focused implements [ui.Tree]. A field that is off the screen must not keep the keyboard from the game.
+// Focused implements [ui.Tree]. A text field that is not shown loses the focus, so that it does
+// not keep the keyboard from the game.
 func (t *Tree) Focused() ui.ID {
 	if !t.focus.takesText() {
 		t.focus = nil
