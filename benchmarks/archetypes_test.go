@@ -17,7 +17,7 @@ func BenchmarkArchetypes(b *testing.B) {
 		b.Run(fmt.Sprint(tables), func(b *testing.B) {
 			room := systems.NewRoom(systems.Config{})
 			spawnOnePerTable(b, room.World(), tables)
-			clients := newAudience(room)
+			clients := newClientGroup(room)
 			if err := errors.Join(room.Start(), clients.join(1, room.Tick)); err != nil {
 				b.Fatal(err)
 			}

@@ -13,7 +13,8 @@ type (
 // delta is a power of two, so that sums of steps are exact and can be checked.
 const delta float32 = 1.0 / 32
 
-// velocityOf tells neighbouring entities apart.
+// velocityOf gives neighbouring entities different velocities, so that a check can tell them
+// apart.
 func velocityOf(i int) velocity { return velocity{float32(1 + i%7), float32(-1 - i%5)} }
 
 // A baseline is the loop that defines u.
@@ -30,8 +31,8 @@ func newBaseline() *baseline {
 	return b
 }
 
-// unit returns the present length of one u in nanoseconds. It is a median, so
-// the first pass, with caches that the workload has emptied, does not stretch it.
+// unit measures the current length of one u in nanoseconds. It takes a median, so that the
+// first pass, whose caches the workload has emptied, does not distort it.
 func (b *baseline) unit() float64 {
 	var passes [5]time.Duration
 	for i := range passes {
@@ -42,7 +43,7 @@ func (b *baseline) unit() float64 {
 	return float64(max(median(passes[:]), 1)) / baselineEntities
 }
 
-// move stays a call so that dt is a variable, as it is in a game.
+// move is not inlined, so that dt is a variable, as it is in a game.
 //
 //go:noinline
 func move(pos []position, vel []velocity, dt float32) {

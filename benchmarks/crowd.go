@@ -34,28 +34,28 @@ type steering struct {
 // It gives a room the game of the workload "crowd", for a server to run.
 // The room's visibility has to be "sight".
 func SetUpCrowd(room *systems.Room) error {
-	written, err := writeCrowd(room, crowdEntities)
+	built, err := writeCrowd(room, crowdEntities)
 	if err != nil {
 		return err
 	}
 	return room.AddSystem(systems.Func("script", func(tick *systems.Tick) error {
-		written.draw()
-		return written.play(tick)
+		built.draw()
+		return built.play(tick)
 	}))
 }
 
-func writeCrowd(room *systems.Room, entities int) (script, error) {
+func writeCrowd(room *systems.Room, entities int) (scenario, error) {
 	d, err := newDrifters(room.World(), entities, fieldSide*float32(math.Sqrt(float64(entities)/crowdEntities)))
 	if err != nil {
-		return script{}, err
+		return scenario{}, err
 	}
 	c := &crowd{drifters: d, entities: d.query.AppendEntities(nil), drifts: ecs.NewMap[drift](d.world), avatars: map[ecs.Entity]ecs.Entity{}}
-	room.OnJoin(c.seat)
-	return c.script(), systems.Define(room, systems.Command{Name: "steer", From: systems.FromPlayer}, c.steer)
+	room.OnJoin(c.assignAvatar)
+	return c.scenario(), systems.Define(room, systems.Command{Name: "steer", From: systems.FromPlayer}, c.steer)
 }
 
-// seat hands out the entities in order, which is at random as to their places.
-func (c *crowd) seat(player ecs.Entity, _ any) error {
+// assignAvatar gives a joining player the next entity. The entities are at random positions.
+func (c *crowd) assignAvatar(player ecs.Entity, _ any) error {
 	if c.joins == len(c.entities) {
 		return systems.Refusal("every entity has been given to a player")
 	}
@@ -69,18 +69,19 @@ func (c *crowd) steer(s *steering, player ecs.Entity) error {
 	return nil
 }
 
-// turn passes over an entity that has gone with its player.
+// turn gives an entity a new heading, unless the entity was despawned when its player left.
 func (c *crowd) turn(e ecs.Entity, heading drift) {
 	if d := c.drifts.Get(e); d != nil {
 		*d = heading
 	}
 }
 
-// script is that of swarm, for entities in more than one table.
-func (c *crowd) script() script {
+// scenario returns the scenario of the workload swarm, adapted to entities in more than one
+// table.
+func (c *crowd) scenario() scenario {
 	turning := c.share(5)
 	headings := make([]drift, len(turning))
-	return script{
+	return scenario{
 		warmUp: crowdWarmUp,
 		draw:   func() { c.drawTurns(turning, headings) },
 		play: func(tick *systems.Tick) error {
@@ -93,27 +94,29 @@ func (c *crowd) script() script {
 	}
 }
 
-func newCrowd(entities, clients int) (*scene, error) {
+func newCrowd(entities, clients int) (*scenarioRun, error) {
 	room := systems.NewRoom(systems.Config{Sight: true, MaxPlayers: clients, MaxEntities: entities + clients})
-	written, err := writeCrowd(room, entities)
+	built, err := writeCrowd(room, entities)
 	if err != nil {
 		return nil, err
 	}
-	return perform(room, written, clients)
+	return runScenario(room, built, clients)
 }
 
-// startCrowd gives a smaller world than its own fewer clients in proportion.
+// startCrowd starts the workload crowd. A world smaller than the default gets proportionally
+// fewer clients.
 func startCrowd(entities int) (*Trial, error) {
 	s, err := newCrowd(entities, min(crowdClients, max(entities*crowdClients/crowdEntities, 1)))
 	if err != nil {
 		return nil, err
 	}
-	return servingViews(s), nil
+	return timeViews(s), nil
 }
 
-// servingViews is serving, with the whole tick divided among what the clients see.
-func servingViews(s *scene) *Trial {
-	trial, seen, ticks := serving(s), 0, 0
+// timeViews is like timeServer, but divides the tick's time by the number of entities that the
+// clients see.
+func timeViews(s *scenarioRun) *Trial {
+	trial, seen, ticks := timeServer(s), 0, 0
 	prepare, report := trial.Prepare, trial.Report
 	trial.Prepare = func() error {
 		seen, ticks = seen+s.inSight(), ticks+1
@@ -132,7 +135,7 @@ func servingViews(s *scene) *Trial {
 
 // inSight sums the moving entities that each client sees. The entities that stand
 // for players, which all see, do not count.
-func (s *scene) inSight() (sum int) {
+func (s *scenarioRun) inSight() (sum int) {
 	for _, p := range s.peers {
 		sum += len(s.room.Views().Of(p.Player()).Personal())
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/tickwire/tickwire/internal/testkit/race"
 )
 
-func mustCrowd(tb testing.TB, entities, clients int) *scene {
+func mustCrowd(tb testing.TB, entities, clients int) *scenarioRun {
 	tb.Helper()
 	s, err := newCrowd(entities, clients)
 	if err != nil {
@@ -24,7 +24,7 @@ func TestACrowdsBytesMeetTheirTarget(t *testing.T) {
 	if race.Enabled {
 		clients = 20
 	}
-	start := func(entities int) (*Trial, error) { return servingViews(mustCrowd(t, entities, clients)), nil }
+	start := func(entities int) (*Trial, error) { return timeViews(mustCrowd(t, entities, clients)), nil }
 	r, err := Measure(t.Context(), Workload{Name: "crowd", Entities: crowdEntities, Start: start}, Options{Rounds: 6})
 	if err != nil {
 		t.Fatal(err)
@@ -72,7 +72,7 @@ func BenchmarkCrowdGrowth(b *testing.B) {
 	sizes := [][2]int{{small, 1}, {small, crowdClients}, {wide, 1}, {wide, crowdClients}}
 	trials, ticks := make([]*Trial, len(sizes)), make([][]time.Duration, len(sizes))
 	for i, size := range sizes {
-		trials[i] = serving(mustCrowd(b, size[0], size[1]))
+		trials[i] = timeServer(mustCrowd(b, size[0], size[1]))
 	}
 	for b.Loop() {
 		for i, trial := range trials {

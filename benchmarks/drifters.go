@@ -34,12 +34,12 @@ type drifters struct {
 	movePart func(ecs.Table2[components.Position, drift]) // made once, so that a tick allocates nothing
 }
 
-// withDrifters makes an author from a function that gets a populated world.
-func withDrifters(write func(*drifters) script) author {
-	return func(room *systems.Room, entities int) (script, error) {
+// withDrifters makes a scenarioBuilder from a function that gets a populated world.
+func withDrifters(write func(*drifters) scenario) scenarioBuilder {
+	return func(room *systems.Room, entities int) (scenario, error) {
 		d, err := newDrifters(room.World(), entities, fieldSide)
 		if err != nil {
-			return script{}, err
+			return scenario{}, err
 		}
 		return write(d), nil
 	}
@@ -76,7 +76,7 @@ func towards(radians float64) drift {
 	return drift{float32(x * driftSpeed), float32(y * driftSpeed)}
 }
 
-// share returns a slice that pick fills with so many percent of the rows.
+// share returns a slice with room for the given percentage of the rows, for pick to fill.
 func (d *drifters) share(percent int) []int32 { return d.rows[:len(d.rows)*percent/100] }
 
 // pick fills a share with different random rows.
@@ -87,7 +87,7 @@ func (d *drifters) pick(share []int32) {
 	}
 }
 
-// drawTurns picks who turns, and where to.
+// drawTurns picks the entities that turn, and their new headings.
 func (d *drifters) drawTurns(turning []int32, headings []drift) {
 	d.pick(turning)
 	for i := range headings {
@@ -101,8 +101,9 @@ type turn struct {
 	to  drift
 }
 
-// swarm's turns are in the order of rows, as in a game that rolls a die for each entity.
-var swarm = withDrifters(func(d *drifters) script {
+// In swarm the entities turn in the order of their rows, as in a game that draws a random
+// number for each entity.
+var swarm = withDrifters(func(d *drifters) scenario {
 	turning := d.share(5)
 	headings, turns := make([]drift, len(turning)), make([]turn, len(turning))
 	steer := func(part ecs.Table2[components.Position, drift]) {
@@ -113,7 +114,7 @@ var swarm = withDrifters(func(d *drifters) script {
 		}
 		d.movePart(part)
 	}
-	return script{
+	return scenario{
 		changed: len(d.rows), warmUp: 1,
 		draw: func() {
 			d.drawTurns(turning, headings)
@@ -141,9 +142,9 @@ func advance(p *components.Position, v drift, dt float32) {
 	p.Y += float32(v.Y * dt)
 }
 
-var sparse = withDrifters(func(d *drifters) script {
+var sparse = withDrifters(func(d *drifters) scenario {
 	moving := d.share(10)
-	return script{
+	return scenario{
 		changed: len(moving),
 		warmUp:  60, // then all but 0.2% have moved
 		draw:    func() { d.pick(moving) },
@@ -159,9 +160,9 @@ var sparse = withDrifters(func(d *drifters) script {
 	}
 })
 
-var jitter = withDrifters(func(d *drifters) script {
+var jitter = withDrifters(func(d *drifters) scenario {
 	steps, doomed := make([]drift, len(d.rows)), d.share(1)
-	return script{
+	return scenario{
 		changed: len(d.rows), warmUp: 1,
 		draw: func() {
 			d.pick(doomed)
@@ -187,6 +188,6 @@ var jitter = withDrifters(func(d *drifters) script {
 	}
 })
 
-var idle = withDrifters(func(*drifters) script {
-	return script{draw: func() {}, play: func(*systems.Tick) error { return nil }}
+var idle = withDrifters(func(*drifters) scenario {
+	return scenario{draw: func() {}, play: func(*systems.Tick) error { return nil }}
 })

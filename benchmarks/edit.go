@@ -31,7 +31,8 @@ func createBatch(m *movers) (*Trial, error) {
 	}), nil
 }
 
-// spawning times a step that fills an emptied world and m.entities.
+// spawning returns a trial that empties the world before each step. The step must spawn the
+// entities and list them in m.entities.
 func (m *movers) spawning(step func() error) *Trial {
 	return &Trial{Prepare: m.clear, Step: step, Check: func() error {
 		if !slices.Equal(m.query.AppendEntities(nil), m.entities) {

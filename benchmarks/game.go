@@ -17,12 +17,12 @@ import (
 // result's Workload is for the caller to name.
 func MeasureGame(ctx context.Context, room *systems.Room, players, ticks int) (Result, error) {
 	tick := func() error { return cmp.Or(room.Tick(), ctx.Err()) }
-	clients := newAudience(room)
+	clients := newClientGroup(room)
 	if err := clients.join(players, tick); err != nil {
 		return Result{}, err
 	}
 	var taken samples
-	books, unit := newLedger(clients), newBaseline().unit()
+	totals, unit := newTickTotals(clients), newBaseline().unit()
 	for range ticks {
 		if _, closed := room.Closed(); closed {
 			break
@@ -30,7 +30,7 @@ func MeasureGame(ctx context.Context, room *systems.Room, players, ticks int) (R
 		start := time.Now()
 		err := tick()
 		taken.ticks = append(taken.ticks, time.Since(start))
-		if err = cmp.Or(err, books.settle()); err != nil {
+		if err = cmp.Or(err, totals.addTick()); err != nil {
 			return Result{}, fmt.Errorf("tick %d: %w", room.Now().Number, err)
 		}
 	}
@@ -43,6 +43,6 @@ func MeasureGame(ctx context.Context, room *systems.Room, players, ticks int) (R
 	taken.units, taken.costs = []float64{unit}, []float64{float64(median(taken.ticks)) / unit}
 	result := taken.summarize(max(room.World().Len(), 1))
 	result.Entities = room.World().Len()
-	books.report(&result)
+	totals.report(&result)
 	return result, nil
 }

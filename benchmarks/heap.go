@@ -12,7 +12,7 @@ import (
 // client keeps no replica. Nothing else in the program should allocate meanwhile.
 func ServerHeap(entities int) (float64, error) {
 	before := liveHeap()
-	s, err := newScene(swarm, entities)
+	s, err := newScenarioRun(swarm, entities)
 	if err != nil {
 		return 0, err
 	}
@@ -26,8 +26,8 @@ func ServerHeap(entities int) (float64, error) {
 	return liveHeap() - before, nil
 }
 
-// acknowledge lets clients take their frames without a look.
-func (s *scene) acknowledge(clients []*stepclient.Peer) error {
+// acknowledge makes clients acknowledge their frames without decoding them.
+func (s *scenarioRun) acknowledge(clients []*stepclient.Peer) error {
 	for _, client := range clients {
 		ended, lost := client.Link.Drain(func([]byte) error { return nil })
 		if ended {

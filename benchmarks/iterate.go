@@ -42,7 +42,8 @@ func moveEach(q *ecs.Query2[position, velocity], dt float32) {
 	}
 }
 
-// iterating runs a loop over entities that have every combination of some tags.
+// iterating returns a workload's Start that loops over entities with every combination of the
+// given number of tags.
 func iterating(loop func(*ecs.Query2[position, velocity], float32), tags int) func(int) (*Trial, error) {
 	return withMovers(func(m *movers) (*Trial, error) {
 		for bit := range tags {

@@ -24,7 +24,7 @@ var luaWorkloads = []Workload{
 // Its numbers are multiples of a power of two, so floats and doubles agree exactly.
 type luaRule struct {
 	params, body string
-	how          string // the start of what the system must say of itself
+	how          string // the expected prefix of the system's description, such as "compiled"
 	inGo         func(*luaEntity)
 }
 
@@ -64,7 +64,7 @@ func bounce(at, speed float32) (float32, float32) {
 	return max(0, min(arenaSize, at)), speed
 }
 
-// interpreted adds the cheapest thing that keeps a function from being compiled.
+// interpreted returns the rule with the cheapest addition that keeps it from being compiled.
 func (r luaRule) interpreted() luaRule {
 	r.body, r.how = r.body+"\nran = true", "interpreted"
 	return r
@@ -115,7 +115,7 @@ func (r luaRule) start(entities int) (*Trial, error) {
 	return trial, nil
 }
 
-// after returns what an entity is after some ticks.
+// after returns the expected state of entity i after the given number of ticks.
 func (r luaRule) after(i, ticks int) luaEntity {
 	e := luaEntityOf(i)
 	for range ticks {
@@ -124,8 +124,8 @@ func (r luaRule) after(i, ticks int) luaEntity {
 	return e
 }
 
-func scriptedRoom(script string) (*systems.Room, error) {
-	program, err := scripting.Compile([]scripting.Source{{Name: "game.lua", Text: script}}, nil)
+func scriptedRoom(scenario string) (*systems.Room, error) {
+	program, err := scripting.Compile([]scripting.Source{{Name: "game.lua", Text: scenario}}, nil)
 	if err != nil {
 		return nil, err
 	}

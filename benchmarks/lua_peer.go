@@ -9,7 +9,7 @@ import (
 
 const (
 	cLuaProgram = "lua5.4"
-	// C Lua runs once in so many of our steps, for so many ticks.
+	// C Lua runs cLuaTicks ticks after every cLuaEvery steps of the trial.
 	cLuaEvery, cLuaTicks = 6 * ticksPerRound, 5
 )
 
@@ -40,7 +40,7 @@ func addCLua(trial *Trial, r luaRule, entities int) {
 		return
 	}
 	arguments := strings.NewReplacer("pos", "positions[i]", "vel", "velocities[i]", "mana", "manas[i]").Replace(r.params)
-	script := r.function() + fmt.Sprintf(cLuaDriver, delta, entities, cLuaTicks, arguments)
+	scenario := r.function() + fmt.Sprintf(cLuaDriver, delta, entities, cLuaTicks, arguments)
 	var input []byte
 	var wantSum float64
 	for i := range entities {
@@ -53,7 +53,7 @@ func addCLua(trial *Trial, r luaRule, entities int) {
 		if steps++; steps%cLuaEvery != 1 {
 			return nil
 		}
-		took, err := runCLua(exec.Command(program, "-E", "-e", script), input, wantSum)
+		took, err := runCLua(exec.Command(program, "-E", "-e", scenario), input, wantSum)
 		seconds = append(seconds, took)
 		return err
 	}

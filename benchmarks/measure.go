@@ -18,7 +18,7 @@ const (
 type Options struct {
 	Entities int // 0 means the workload's own size
 	Rounds   int // each is the baseline and then five ticks; 0 means 31
-	Threads  int // 0 means one, or all cores for a workload that is about those
+	Threads  int // 0 means one, or all cores for a workload that measures parallel speed
 }
 
 // Measure runs a workload in turn with the baseline, and checks its result. Meanwhile it
@@ -62,7 +62,7 @@ type samples struct {
 	ticks    []time.Duration
 	units    []float64 // for each round, nanoseconds in one u
 	costs    []float64 // for each round, its median tick in u
-	speedups []float64 // for each round, that of a round on one thread against it
+	speedups []float64 // for each round, the median tick on one thread divided by the round's own
 }
 
 func (t *Trial) sample(ctx context.Context, rounds int, withSpeedup bool) (samples, error) {

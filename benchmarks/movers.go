@@ -57,7 +57,7 @@ func (m *movers) clear() error {
 	return nil
 }
 
-// checkMoved holds each entity to where so many steps should have taken it.
+// checkMoved checks that each entity is where the given number of steps should have moved it.
 func (m *movers) checkMoved(steps int) error {
 	if got := m.query.Count(); got != len(m.entities) {
 		return fmt.Errorf("there are %d movers, not %d", got, len(m.entities))

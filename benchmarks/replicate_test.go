@@ -41,16 +41,16 @@ func TestBytesMeetTheirTargets(t *testing.T) {
 
 func TestAWrongReplicaGivesNoResult(t *testing.T) {
 	s := newSwarm(t, 100)
-	trial := serving(s)
+	trial := timeServer(s)
 	s.peers[0].World().Despawn(s.peers[0].Player())
 	if trial.Check() == nil {
 		t.Error("the check passed")
 	}
 }
 
-func newSwarm(tb testing.TB, entities int) *scene {
+func newSwarm(tb testing.TB, entities int) *scenarioRun {
 	tb.Helper()
-	s, err := newScene(swarm, entities)
+	s, err := newScenarioRun(swarm, entities)
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -63,7 +63,7 @@ func serverAlone(t *testing.T, entities int) (run func(ticks int)) {
 	return withoutReplicas(t, newSwarm(t, entities))
 }
 
-func withoutReplicas(tb testing.TB, s *scene) (run func(ticks int)) {
+func withoutReplicas(tb testing.TB, s *scenarioRun) (run func(ticks int)) {
 	for _, client := range s.peers {
 		client.Replica = nil
 	}

@@ -13,7 +13,7 @@ type Result struct {
 
 	UnitNs      float64 `json:"unitNs"`      // the median length of one u
 	NsPerEntity float64 `json:"nsPerEntity"` // of the median tick
-	UPerEntity  float64 `json:"uPerEntity"`  // the median over rounds, each held against its own baseline
+	UPerEntity  float64 `json:"uPerEntity"`  // the median over rounds, each divided by its own baseline
 	Target      float64 `json:"targetU,omitempty"`
 
 	TicksPerSecond float64       `json:"ticksPerSecond"` // over all ticks, the slow ones included
@@ -36,7 +36,7 @@ type Result struct {
 type SystemTime struct {
 	Name    string        `json:"name"`
 	PerTick time.Duration `json:"perTickNs"`
-	How     string        `json:"how,omitempty"` // such as "compiled", for a system that says
+	How     string        `json:"how,omitempty"` // how the system runs, such as "compiled", if it describes itself
 }
 
 // Peer is another program's time for the same work, in the same run.

@@ -41,7 +41,7 @@ var hogScripts = []struct {
 
 // A siege is examples/arena with players who run its aim helper, and hogs who run hogScripts.
 type siege struct {
-	*audience
+	*clientGroup
 	tb    testing.TB
 	pool  *backend.Pool
 	pause func() // between two ticks
@@ -73,7 +73,7 @@ func newSiege(tb testing.TB, aimers, hogs int, clock func() time.Time, pause fun
 	room, err := game.NewRoom(tickwire.RoomConfig{Seed: 1})
 	testkit.NoError(tb, err)
 	tb.Cleanup(room.Release)
-	s := &siege{audience: newAudience(room), tb: tb, pool: backend.NewPool(0), pause: pause}
+	s := &siege{clientGroup: newClientGroup(room), tb: tb, pool: backend.NewPool(0), pause: pause}
 	backend.New(room, s.replicator.OpenMail(), backend.Config{Uploads: backend.Uploads(game.Settings.Uploads), Pool: s.pool, Clock: clock})
 	testkit.NoError(tb, s.join(hogs+aimers, room.Tick))
 	for i, p := range s.peers[:hogs] {

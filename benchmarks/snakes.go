@@ -22,7 +22,7 @@ func (b *body) crawl(direction int) {
 	b.Cells[1] += compass[direction][1]
 }
 
-func snakes(room *systems.Room, count int) (script, error) {
+func snakes(room *systems.Room, count int) (scenario, error) {
 	random, directions := rand.New(rand.NewPCG(1, 2)), make([]int, count)
 	steer := func(i int) { directions[i] = (directions[i] + 3 + random.IntN(3)) % 4 } // left, on or right
 	for i := range count {
@@ -33,11 +33,11 @@ func snakes(room *systems.Room, count int) (script, error) {
 			b.crawl(directions[i])
 		}
 		if _, err := room.World().Spawn(nil, components.NetComponent{}, b); err != nil {
-			return script{}, err
+			return scenario{}, err
 		}
 	}
 	bodies := ecs.NewQuery2[components.NetComponent, body](room.World())
-	return script{
+	return scenario{
 		changed: count,
 		draw: func() {
 			for i := range directions {

@@ -13,14 +13,14 @@ import (
 
 // tangle has what threads could get in each other's way over: texts, a lane that starts
 // blank, and references from every shard to an entity that only its owner sees.
-func tangle(room *systems.Room, entities int) (script, error) {
+func tangle(room *systems.Room, entities int) (scenario, error) {
 	type tie struct {
 		To   ecs.Entity
 		Note string
 	}
 	d, err := newDrifters(room.World(), entities-1, fieldSide)
 	if err != nil {
-		return script{}, err
+		return scenario{}, err
 	}
 	all, ties, places := d.query.AppendEntities(nil), ecs.NewMap[tie](d.world), ecs.NewMap[components.Position](d.world)
 	var secret ecs.Entity
@@ -29,7 +29,7 @@ func tangle(room *systems.Room, entities int) (script, error) {
 		return err
 	})
 	chosen := d.share(1)
-	return script{draw: func() { d.pick(chosen) }, play: func(tick *systems.Tick) error {
+	return scenario{draw: func() { d.pick(chosen) }, play: func(tick *systems.Tick) error {
 		d.move(tick.Delta)
 		for _, row := range chosen {
 			places.Get(all[row]).Z++
@@ -42,10 +42,10 @@ func tangle(room *systems.Room, entities int) (script, error) {
 }
 
 func TestClientsGetTheSameBytesFromAnyNumberOfThreads(t *testing.T) {
-	for name, build := range map[string]func() (*scene, error){
-		"jitter": func() (*scene, error) { return newScene(jitter, 40_000) },
-		"tangle": func() (*scene, error) { return newScene(tangle, 40_000) },
-		"crowd":  func() (*scene, error) { return newCrowd(crowdEntities, 70) },
+	for name, build := range map[string]func() (*scenarioRun, error){
+		"jitter": func() (*scenarioRun, error) { return newScenarioRun(jitter, 40_000) },
+		"tangle": func() (*scenarioRun, error) { return newScenarioRun(tangle, 40_000) },
+		"crowd":  func() (*scenarioRun, error) { return newCrowd(crowdEntities, 70) },
 	} {
 		if one, four := sumOfBatches(t, build, 1), sumOfBatches(t, build, 4); one != four {
 			t.Errorf("%s: the batches of one thread sum to %x, and those of four to %x", name, one, four)
@@ -53,7 +53,7 @@ func TestClientsGetTheSameBytesFromAnyNumberOfThreads(t *testing.T) {
 	}
 }
 
-func sumOfBatches(t *testing.T, build func() (*scene, error), threads int) uint64 {
+func sumOfBatches(t *testing.T, build func() (*scenarioRun, error), threads int) uint64 {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(threads))
 	s, err := build()
 	sum := fnv.New64()

@@ -75,7 +75,7 @@ const (
 // Shape says how a client that knows nothing of the game should draw an object.
 type Shape struct {
 	Kind     ShapeKind `net:"values=circle|box|sprite|path"`
-	Size     float32   `net:"precision=0.01,default=1"` // across
+	Size     float32   `net:"precision=0.01,default=1"` // the width, in world units
 	Color    string    `net:"default=white"`            // any CSS colour
 	Rotation float32   `net:"precision=0.1"`            // degrees
 	Layer    int32
@@ -100,14 +100,14 @@ type AgentInput struct {
 	Pressed      int32   `net:"owner"` // a bit for each button that went down in this tick
 }
 
-// Aim is where the server half of the owner's module aims.
+// Aim is where the server.lua of the owner's module aims.
 type Aim struct {
 	Active  bool       `net:"owner"`
 	X, Y, Z float32    `net:"owner,precision=0.01"`
 	Target  ecs.Entity `net:"owner"`
 }
 
-// Builtins reaches the built-in components of one world.
+// Builtins gives access to the built-in components of one world.
 type Builtins struct {
 	Net        ecs.Map[NetComponent]
 	Position   ecs.Map[Position]
@@ -124,7 +124,7 @@ type Builtins struct {
 	Aim        ecs.Map[Aim]
 }
 
-// Register defines the built-in components in a new world. A room does this for its own.
+// Register defines the built-in components in a new world. A room calls it for its own world.
 func Register(w *ecs.World) *Builtins {
 	b := &Builtins{
 		ecs.NewMap[NetComponent](w), ecs.NewMap[Position](w), ecs.NewMap[Velocity](w), ecs.NewMap[Player](w),
@@ -132,7 +132,9 @@ func Register(w *ecs.World) *Builtins {
 		ecs.NewMap[Shape](w), ecs.NewMap[Agent](w), ecs.NewMap[AgentInput](w), ecs.NewMap[Aim](w),
 	}
 	b.Agent.Component().Brings(b.AgentInput.Component(), b.Aim.Component())
-	// Rooms, clients and modules find the others by name. Every built-in that is added belongs here.
+	// A game may define its own component with one of these names. Rooms, clients and modules
+	// look up the other built-ins by name, so those names are reserved. Add every new built-in
+	// to this list.
 	for _, c := range []*ecs.Component{b.Health.Component(), b.Velocity.Component()} {
 		c.SetYields(true)
 	}

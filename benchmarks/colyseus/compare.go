@@ -15,14 +15,14 @@ import (
 const (
 	ticksPerRound = 5
 	heapEntities  = 100_000
-	// minEntities is the least at which 1% of them is an entity.
+	// minEntities is the smallest world in which 1% of the entities is a whole entity.
 	minEntities = 100
 )
 
 // fieldBits are the widths of Colyseus's coordinates, in the order of a figure's fields.
 var fieldBits = [2]int{32, 16}
 
-// What a figure is divided by.
+// These are the units that a figure can be stated per.
 const (
 	perTick   = "tick"
 	perEntity = "entity"
@@ -31,8 +31,9 @@ const (
 	perSeen   = "client and seen entity"
 )
 
-// A contest is a workload of package benchmarks that node/ has too.
-type contest struct {
+// A comparison is a workload of package benchmarks that the folder node/ also implements for
+// Colyseus.
+type comparison struct {
 	workload string
 	entities int // 0 means the workload's own size
 	per      string
@@ -40,7 +41,7 @@ type contest struct {
 }
 
 // Swarm runs at two sizes, since Colyseus's ids take more bytes in the larger.
-var contests = []contest{
+var comparisons = []comparison{
 	{"swarm", 10_000, perEntity, true},
 	{"swarm", 0, perEntity, true},
 	{"swarm-decode", 0, perEntity, false},
@@ -54,7 +55,7 @@ var contests = []contest{
 
 func (c config) limit(entities int) int { return min(entities, cmp.Or(c.entities, entities)) }
 
-// compare runs every contest. Meanwhile the whole program has one thread.
+// compare runs every comparison. Meanwhile the whole program is limited to one thread.
 func compare(ctx context.Context, js scripts, c config, progress io.Writer) (report, error) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	r := report{Colyseus: js.versions, Go: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH, Rounds: c.rounds}
@@ -63,21 +64,21 @@ func compare(ctx context.Context, js scripts, c config, progress io.Writer) (rep
 		return r, fmt.Errorf("heap: %w", err)
 	}
 	r.Heap = []figure{heap}
-	for _, contest := range contests {
-		fmt.Fprintln(progress, "running", contest.workload)
-		times, bytes, err := contest.hold(ctx, js, c)
+	for _, comparison := range comparisons {
+		fmt.Fprintln(progress, "running", comparison.workload)
+		times, bytes, err := comparison.run(ctx, js, c)
 		if err != nil {
-			return r, fmt.Errorf("workload %s: %w", contest.workload, err)
+			return r, fmt.Errorf("workload %s: %w", comparison.workload, err)
 		}
 		r.Times = append(r.Times, times)
-		if contest.hasBytes {
+		if comparison.hasBytes {
 			r.Bytes = append(r.Bytes, bytes)
 		}
 	}
 	return r, nil
 }
 
-func (c contest) hold(ctx context.Context, js scripts, settings config) (times, bytes figure, err error) {
+func (c comparison) run(ctx context.Context, js scripts, settings config) (times, bytes figure, err error) {
 	w, err := benchmarks.Find(c.workload)
 	if err != nil {
 		return times, bytes, err
@@ -115,7 +116,7 @@ func (c contest) hold(ctx context.Context, js scripts, settings config) (times, 
 	return newFigure(c.workload, entities, c.per, ns), newFigure(c.workload, entities, c.per, sent), nil
 }
 
-func (c contest) divisor(entities int, counted tally) float64 {
+func (c comparison) divisor(entities int, counted tally) float64 {
 	switch c.per {
 	case perTick:
 		return 1
@@ -125,8 +126,8 @@ func (c contest) divisor(entities int, counted tally) float64 {
 	return float64(entities)
 }
 
-// takeTurns returns each side's median tick. Only one side runs at a time, and a drift
-// in the machine's speed meets them all. The first round is not counted.
+// takeTurns returns each side's median tick. The sides run one at a time in short rounds, so
+// that a drift in the machine's speed affects them all alike. The first round is not counted.
 func takeTurns(sides [3]side, rounds int) (medians [3]time.Duration, err error) {
 	var ticks [3][]time.Duration
 	runtime.GC()
@@ -141,7 +142,7 @@ func takeTurns(sides [3]side, rounds int) (medians [3]time.Duration, err error) 
 	}
 	for i := range ticks {
 		counted := slices.Sorted(slices.Values(ticks[i][ticksPerRound:]))
-		medians[i] = max(counted[len(counted)/2], 1) // a coarse clock can say 0
+		medians[i] = max(counted[len(counted)/2], 1) // A coarse clock can measure 0.
 	}
 	return medians, nil
 }

@@ -34,11 +34,11 @@ var tiny = config{rounds: 1, entities: minEntities}
 func TestBothSidesAreCountedAlike(t *testing.T) {
 	js := installed(t)
 	// A move is 2 bytes for the entity, and for each axis 1 for the field and then the value.
-	for c, want := range map[contest][2]float64{
+	for c, want := range map[comparison][2]float64{
 		{"sparse", 0, perMover, true}: {12, 8},
 		{"idle", 0, perTick, true}:    {0, 0},
 	} {
-		times, sent, err := c.hold(t.Context(), js, tiny)
+		times, sent, err := c.run(t.Context(), js, tiny)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -63,7 +63,7 @@ func TestAClientThatMissesPatchesGivesNoResult(t *testing.T) {
 		if err := os.WriteFile(path, bytes.Replace(source, []byte("if (this.patch)"), []byte("if (false)"), 1), 0o644); err != nil {
 			t.Fatal(err)
 		}
-		_, _, err = contest{workload: workload, per: perEntity}.hold(t.Context(), js, tiny)
+		_, _, err = comparison{workload: workload, per: perEntity}.run(t.Context(), js, tiny)
 		if err == nil || !strings.Contains(err.Error(), "AssertionError") {
 			t.Errorf("%s gives %v", workload, err)
 		}

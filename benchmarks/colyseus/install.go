@@ -21,7 +21,8 @@ var (
 	lockFile []byte
 )
 
-// cacheFolder is named after the lock file. It exists only once the package is in it.
+// cacheFolder returns the folder for the npm package. It is named after the lock file, and
+// exists only once the package has been installed in it.
 func cacheFolder() (string, error) {
 	root, err := os.UserCacheDir()
 	if err != nil {
@@ -82,7 +83,8 @@ func copyNodeFiles(parent string) (string, error) {
 	return folder, os.CopyFS(folder, files)
 }
 
-// scripts are this build's JavaScript, in a folder from which Node finds the package.
+// scripts is a copy of this build's JavaScript, in a folder from which Node finds the npm
+// package.
 type scripts struct {
 	folder   string
 	versions string // of the package and of Node

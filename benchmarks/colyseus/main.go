@@ -63,7 +63,8 @@ func run(c config, out, progress io.Writer) (err error) {
 	return publish(measured, c, out)
 }
 
-// publish prints before it draws, so that a wrong path for the chart loses no figures.
+// publish prints the report and then writes the chart, so that a wrong path for the chart
+// loses no figures.
 func publish(r report, c config, out io.Writer) (err error) {
 	if c.asJSON {
 		encoder := json.NewEncoder(out)

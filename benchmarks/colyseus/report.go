@@ -19,7 +19,8 @@ type report struct {
 	Heap     []figure `json:"heapBytes"`
 }
 
-// A figure is one cost on all three sides. A ratio is Colyseus's cost over Tickwire's.
+// A figure is one cost, measured for Tickwire and for both field widths of Colyseus. A ratio
+// is Colyseus's cost divided by Tickwire's.
 type figure struct {
 	Workload   string  `json:"workload"`
 	Entities   int     `json:"entities"`
@@ -73,7 +74,8 @@ func (r report) print(out io.Writer) error {
 	return w.Flush()
 }
 
-// rounded gives three digits or all whole ones, and two below 1, and never an exponent.
+// rounded formats a value with three significant digits, or two if it is below 1. It keeps all
+// digits before the point, and never uses an exponent.
 func rounded(value float64) string {
 	if value <= 0 || value >= 100 {
 		return grouped(int(math.Round(value)))

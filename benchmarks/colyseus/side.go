@@ -23,7 +23,7 @@ type side interface {
 	finish() (tally, error)
 }
 
-// A tally holds the means of a side's ticks.
+// A tally holds the averages per tick of one side.
 type tally struct {
 	Bytes   float64 `json:"bytes"`
 	Changed float64 `json:"changed"` // the entities that the bytes are for, summed over clients
@@ -57,14 +57,15 @@ func (s tickwireSide) finish() (tally, error) {
 	if s.trial.Report != nil {
 		s.trial.Report(&r)
 	}
-	counted := tally{Bytes: cmp.Or(r.BytesPerTick, r.BytesPerEntity*float64(s.entities))} // a snapshot is no tick
+	counted := tally{Bytes: cmp.Or(r.BytesPerTick, r.BytesPerEntity*float64(s.entities))} // A snapshot reports only bytes per entity.
 	if r.BytesPerEntity > 0 {
 		counted.Changed = counted.Bytes / r.BytesPerEntity
 	}
 	return counted, nil
 }
 
-// A nodeSide is a process of node/main.js, whose head describes what the two say.
+// A nodeSide is a process that runs node/main.js. The top of that file describes the messages
+// that are exchanged.
 type nodeSide struct {
 	process    *exec.Cmd
 	requests   io.WriteCloser
@@ -72,8 +73,8 @@ type nodeSide struct {
 	complaints bytes.Buffer
 }
 
-// nodeFlags keep the collector and the compiler on the one thread, and give young objects
-// four times the usual room, so that it collects less often.
+// nodeFlags keep Node's garbage collector and compiler on one thread, and give young objects
+// four times the usual room, so that Node collects less often.
 var nodeFlags = []string{"--single-threaded", "--max-semi-space-size=64", "--expose-gc"}
 
 func (s scripts) start(ctx context.Context, workload string, entities, bits int) (*nodeSide, error) {
@@ -104,7 +105,7 @@ func (n *nodeSide) finish() (counted tally, err error) {
 	return counted, err
 }
 
-// explain adds what the process said as it failed.
+// explain adds the error output of the failed process to err.
 func (n *nodeSide) explain(err error) error {
 	if err == nil {
 		return nil
@@ -113,7 +114,7 @@ func (n *nodeSide) explain(err error) error {
 	return fmt.Errorf("node gave no answer: %w\n%.2000s", err, n.complaints.String())
 }
 
-// stop may be called again, and when the process has ended by itself.
+// stop ends the process. It is safe to call twice, and after the process has ended by itself.
 func (n *nodeSide) stop() {
 	_ = n.process.Process.Kill()
 	_ = n.process.Wait()

@@ -21,8 +21,8 @@ const (
 	commandsPerSecond = 5 // from each bot, as in "tickwire bots"
 )
 
-// play is the second process. It ends when its standard input closes, so it cannot
-// outlive the first.
+// play runs the bots, in the child process. It ends when its standard input closes, so it
+// cannot outlive the parent.
 func play(ctx context.Context, c config, w io.Writer) error {
 	var url string
 	if _, err := fmt.Scanln(&url); err != nil {
@@ -39,7 +39,7 @@ func play(ctx context.Context, c config, w io.Writer) error {
 	}))
 }
 
-// botProcess is the first process's hold on the second.
+// botProcess is the parent's handle on the child process that runs the bots.
 type botProcess struct {
 	playing context.Context // ends with the process
 	input   io.Closer

@@ -59,7 +59,7 @@ func run(c config, role func(context.Context, config, io.Writer) error) error {
 	return role(ctx, c, os.Stdout)
 }
 
-// load is the first process.
+// load runs the server, in the parent process, and starts the child.
 func load(ctx context.Context, c config, w io.Writer) (err error) {
 	s, err := startServer(ctx)
 	if err != nil {

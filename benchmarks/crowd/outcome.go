@@ -11,7 +11,7 @@ import (
 	"github.com/tickwire/tickwire/internal/bots"
 )
 
-// The target for real connections.
+// These constants define the target for real connections.
 const (
 	tickRate     = 30
 	p99Seconds   = 0.016
@@ -55,12 +55,13 @@ func (o outcome) print(w io.Writer) {
 	fmt.Fprintf(w, "server     %.2f cores\n", o.grown["process_cpu_seconds_total"]/o.seconds)
 }
 
-// dropped takes the word of the side that has counted more.
+// dropped returns the number of dropped bots, as counted by the server or by the bots,
+// whichever is higher.
 func (o outcome) dropped() int {
 	return max(o.bots.Dropped, int(o.grown["tickwire_dropped_clients_total"]))
 }
 
-// judge names every way in which the run missed the target.
+// judge returns an error that lists every way in which the run missed the target.
 func (o outcome) judge() error {
 	var misses []error
 	if o.ticks()+ticksOfSlack < tickRate*o.seconds {

@@ -70,8 +70,9 @@ func (a *app) bench(command *cobra.Command, args []string, f benchFlags) error {
 	return a.benchWorkloads(command.Context(), name, workloads, f)
 }
 
-// namesGame reports whether bench's argument means a game. A folder that has a
-// workload's name does only if it holds one.
+// namesGame reports whether the argument of bench means a game rather than a workload. If a
+// folder has the name of a workload, the argument means the folder only if that contains
+// game.lua.
 func (a *app) namesGame(name string, isWorkload bool) bool {
 	if a.game != nil || name == "" {
 		return a.game != nil && name == ""
@@ -135,7 +136,7 @@ func (a *app) benchGame(ctx context.Context, args []string, f benchFlags) error 
 	defer room.Release()
 	result, err := benchmarks.MeasureGame(ctx, room, f.players, f.ticks)
 	if faults := log.Faults(); len(faults) > 0 {
-		return faults[0] // a failed join says only what a player may know
+		return faults[0] // The error of a failed join is meant for players, and hides the cause.
 	}
 	if err != nil {
 		return err

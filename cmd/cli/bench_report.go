@@ -53,7 +53,7 @@ func printResults(w io.Writer, results []benchmarks.Result) error {
 	return table.Flush()
 }
 
-// rounded keeps three digits.
+// rounded rounds a duration to three significant digits.
 func rounded(d time.Duration) time.Duration {
 	step := time.Duration(1)
 	for d/step >= 1000 {

@@ -15,11 +15,11 @@ import (
 )
 
 func (a *app) checkCommand() *cobra.Command {
-	return a.needsGame(&cobra.Command{
+	return a.takesFolder(&cobra.Command{
 		Use:   "check",
 		Short: "Find the mistakes in a game or a module without running a server",
 		RunE:  func(c *cobra.Command, args []string) error { return a.check(c.Context(), args) },
-	})
+	}, 1, " DIR")
 }
 
 func (a *app) check(ctx context.Context, args []string) (err error) {
@@ -51,8 +51,9 @@ func (a *app) check(ctx context.Context, args []string) (err error) {
 	return err
 }
 
-// isModule also knows a module whose module.json is misnamed or missing, so that the
-// author hears of that and not of game.lua.
+// isModule reports whether a folder holds a module rather than a game. It also recognizes a
+// module whose module.json is misnamed or missing, so that the error is about that file and
+// not about game.lua.
 func isModule(dir string) bool {
 	entries, _ := os.ReadDir(dir) // the game's check reports an unreadable folder
 	_, err := os.Stat(filepath.Join(dir, module.MainFile))

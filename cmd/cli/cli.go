@@ -62,7 +62,7 @@ func Run(ctx context.Context, game *tickwire.Game, args []string, stdout, stderr
 		fmt.Fprint(stderr, root.UsageString())
 		return statusUsage
 	}
-	// Whatever cobra objects to, before a command runs, is wrong usage.
+	// Any error that cobra returns before a command starts running is a usage error.
 	running := false
 	root.PersistentPreRun = func(*cobra.Command, []string) { running = true }
 	root.SetArgs(args)

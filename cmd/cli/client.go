@@ -88,8 +88,8 @@ func (a *app) client(ctx context.Context, url string, f clientFlags) error {
 	saves := watchModules(f.modules.dirs, asked.Modules)
 	defer saves.close()
 	f.machine.Print = a.printLine
-	host := frontend.NewHeadless(f.machine)
-	config.Host, config.Logger, config.OnNotification = host, a.logger(), a.printNotification
+	headless := frontend.NewHeadless(f.machine)
+	config.Host, config.Logger, config.OnNotification = headless, a.logger(), a.printNotification
 	sent := &outcomes{}
 	config.OnRollback = func(rollback client.Rollback) { a.printRollback(rollback, sent) }
 	player, err := client.Join(ctx, quic.Dial, url, config)
@@ -98,7 +98,7 @@ func (a *app) client(ctx context.Context, url string, f clientFlags) error {
 	}
 	defer player.Close()
 	a.printLine(fmt.Sprintf("joined room %s as player %d at tick %d", player.Room(), player.Player(), player.Replica().Tick()))
-	modules, err := asked.Start(player.Modules(), host)
+	modules, err := asked.Start(player.Modules(), headless)
 	if err != nil {
 		return err
 	}
@@ -125,7 +125,7 @@ func (a *app) client(ctx context.Context, url string, f clientFlags) error {
 
 type outcomes struct{ answered, succeeded, undone int }
 
-// sendAll makes the counts go up as the outcomes come in.
+// sendAll sends the commands, and updates counts as their outcomes arrive.
 func (a *app) sendAll(player *client.Client, sends []systems.Request, counts *outcomes) {
 	for _, request := range sends {
 		report := func(outcome error) {
@@ -141,7 +141,7 @@ func (a *app) sendAll(player *client.Client, sends []systems.Request, counts *ou
 	}
 }
 
-// printRollback names each command that was undone, be it of --send or of a module.
+// printRollback prints each command that was undone, whether --send or a module sent it.
 func (a *app) printRollback(rollback client.Rollback, counts *outcomes) {
 	a.printLine(fmt.Sprint("the room has gone back to tick ", rollback.Tick))
 	for _, command := range rollback.Undone {
@@ -150,22 +150,23 @@ func (a *app) printRollback(rollback client.Rollback, counts *outcomes) {
 	counts.undone += len(rollback.Undone)
 }
 
-// play follows the room, and calls tend on every tick. Without --ticks, an interrupt and the room's end are the
-// expected ways to stop, and no failure.
-func (a *app) play(ctx context.Context, player *client.Client, f clientFlags, tend func() (isBusy bool)) error {
+// play receives the room's ticks and calls onTick for each. With --ticks it returns once they
+// have passed and onTick is not busy. Without --ticks, an interrupt or the room's shutdown is
+// the normal way to stop, and is not an error.
+func (a *app) play(ctx context.Context, player *client.Client, f clientFlags, onTick func() (isBusy bool)) error {
 	seen, last := uint64(0), player.Replica().Tick()
 	_ = player.Poll() // for the notifications that came with the join; Next repeats any error
 	for {
 		now := player.Replica().Tick()
 		seen, last = seen+now-min(last, now), now // a room that starts over counts from 1 again
-		if !tend() && f.leaves && seen >= uint64(f.ticks) {
+		if !onTick() && f.leaves && seen >= uint64(f.ticks) {
 			return nil
 		}
 		err := player.Next(ctx)
-		farewell, isFarewell := errors.AsType[*client.ServerError](err)
+		closed, isClosed := errors.AsType[*client.ServerError](err)
 		switch {
 		case err == nil:
-		case isFarewell && farewell.Code == client.CodeShutdown && !f.leaves:
+		case isClosed && closed.Code == client.CodeShutdown && !f.leaves:
 			a.printLine(err.Error())
 			return nil
 		case ctx.Err() != nil && !f.leaves:

@@ -9,8 +9,8 @@ import (
 	"github.com/tickwire/tickwire/benchmarks"
 )
 
-// addCompletions tells shells what a command's argument and flags take. It goes by the
-// placeholders in the help, so the two cannot disagree.
+// addCompletions sets up shell completion for a command's argument and flags. It derives the
+// choices from the placeholders in the help text, so the two cannot disagree.
 func addCompletions(command *cobra.Command) {
 	_, argument, _ := strings.Cut(command.Use, " ")
 	command.ValidArgsFunction = func(c *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {

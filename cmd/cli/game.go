@@ -13,11 +13,8 @@ import (
 	"github.com/tickwire/tickwire/systems"
 )
 
-// needsGame makes a command take the folder of a game, unless the program has its own.
-func (a *app) needsGame(command *cobra.Command) *cobra.Command {
-	return a.takesFolder(command, 1, " DIR")
-}
-
+// takesFolder makes a command take the folder of a game as its argument, unless the program
+// has its own game. With least 0 the folder is optional.
 func (a *app) takesFolder(command *cobra.Command, least int, usage string) *cobra.Command {
 	if a.game != nil {
 		command.Args = arguments(0, 0, "no folder, since the game is part of this program")
@@ -45,12 +42,12 @@ func (a *app) openGame(args []string) (game *tickwire.Game, err error) {
 	return game, err
 }
 
-// joinPlayers seats player1, player2 and so on in a room that logs to log.
+// joinPlayers adds players named player1, player2 and so on to a room whose faults go to log.
 func joinPlayers(room *tickwire.Room, count int, log *faultlog.Log) (players []ecs.Entity, err error) {
 	for n := 1; n <= count; n++ {
 		player, err := room.Join(systems.Applicant{Name: fmt.Sprint("player", n), Options: map[string]any{}})
 		if faults := log.Faults(); len(faults) > 0 {
-			return nil, faults[0] // Join itself says only what a player may know
+			return nil, faults[0] // The error of Join is meant for players, and hides the cause.
 		}
 		if err != nil {
 			return nil, fmt.Errorf("player %d was turned away: %w", n, err)

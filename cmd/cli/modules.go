@@ -15,7 +15,7 @@ import (
 	"github.com/tickwire/tickwire/scripting/module"
 )
 
-// moduleFlags are those that client and bots share.
+// moduleFlags are the flags that the commands client and bots share.
 type moduleFlags struct {
 	dirs    []string
 	choose  string
@@ -59,7 +59,7 @@ func storageFolder() string {
 
 // A moduleWatch reads modules again when they are saved.
 type moduleWatch struct {
-	names   []string // under which they run
+	names   []string // the name under which each module is running
 	saves   chan savedModule
 	stop    context.CancelFunc
 	running sync.WaitGroup
@@ -92,7 +92,8 @@ func watchModules(dirs []string, loaded []*module.Module) *moduleWatch {
 	return w
 }
 
-// reload hands the runner what has been saved, and returns why any of it cannot run.
+// reload passes the modules that have been saved to the runner, and returns an error for each
+// module that could not be reloaded.
 func (w *moduleWatch) reload(runner *frontend.Runner) (errs []error) {
 	for range len(w.saves) {
 		saved := <-w.saves

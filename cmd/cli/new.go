@@ -22,7 +22,7 @@ import (
 )
 
 //go:embed all:starter all:starter_module
-var starter embed.FS
+var starters embed.FS
 
 // definitionsPath is in the folder that the starters' .luarc.json names as a library.
 const definitionsPath = "types/tickwire.lua"
@@ -33,60 +33,57 @@ func (a *app) newCommand() *cobra.Command {
 		Use:    "new DIR",
 		Short:  "Write a small working game or module, with editor completion for the Lua API",
 		Args:   arguments(1, 1, "one folder to write to"),
-		Hidden: a.game != nil, // such a program cannot run what it would write
+		Hidden: a.game != nil, // A program with its own game cannot run another game.
 		RunE: func(_ *cobra.Command, args []string) error {
 			switch {
 			case args[0] == "":
 				return usagef("the folder's name is empty")
 			case isModule:
-				return a.writeModule(args[0])
+				return a.writeStarter(args[0], moduleStarter)
 			}
-			return a.writeGame(args[0])
+			return a.writeStarter(args[0], gameStarter)
 		},
 	}
 	command.Flags().BoolVar(&isModule, "module", false, "write a player's Reflex module instead of a game")
 	return command
 }
 
-func (a *app) writeGame(dir string) error {
-	files, err := starterFiles("starter")
-	if err != nil {
-		return err
-	}
-	files[definitionsPath] = []byte(scripting.Definitions())
-	if files["game.json"], err = namedAfter(dir, files["game.json"], "My game"); err != nil {
-		return err
-	}
-	if err := writeNewFiles(dir, files); err != nil {
-		return err
-	}
-	_, err = fmt.Fprintf(a.stdout, `Wrote a game. Its rules start in game.lua. Next:
+// A starter is a small project that the command new writes.
+type starter struct {
+	folder, manifest string
+	placeholder      string        // the name in the manifest, which the new folder's name replaces
+	definitions      func() string // returns the Lua API for editors
+	nextSteps        string        // a format that takes the new folder's path
+}
+
+var (
+	gameStarter = starter{"starter", "game.json", "My game", scripting.Definitions, `Wrote a game. Its rules start in game.lua. Next:
 
   tickwire check %[1]s
   tickwire sim %[1]s --players 2 --dump
   tickwire serve %[1]s
-`, shellPath(dir, runtime.GOOS))
-	return err
-}
+`}
+	moduleStarter = starter{"starter_module", "module.json", "My module", scripting.ModuleDefinitions, `Wrote a Reflex module. Its halves are scripts/main.lua and scripts/server.lua. Next:
 
-func (a *app) writeModule(dir string) error {
-	files, err := starterFiles("starter_module")
+  tickwire check %[1]s
+  tickwire serve --watch GAME
+  tickwire client URL --module %[1]s
+`}
+)
+
+func (a *app) writeStarter(dir string, s starter) error {
+	files, err := starterFiles(s.folder)
 	if err != nil {
 		return err
 	}
-	files[definitionsPath] = []byte(scripting.ModuleDefinitions())
-	if files["module.json"], err = namedAfter(dir, files["module.json"], "My module"); err != nil {
+	files[definitionsPath] = []byte(s.definitions())
+	if files[s.manifest], err = namedAfter(dir, files[s.manifest], s.placeholder); err != nil {
 		return err
 	}
 	if err := writeNewFiles(dir, files); err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(a.stdout, `Wrote a Reflex module. Its halves are scripts/main.lua and scripts/server.lua. Next:
-
-  tickwire check %[1]s
-  tickwire serve --watch GAME
-  tickwire client URL --module %[1]s
-`, shellPath(dir, runtime.GOOS))
+	_, err = fmt.Fprintf(a.stdout, s.nextSteps, shellPath(dir, runtime.GOOS))
 	return err
 }
 
@@ -105,15 +102,16 @@ func namedAfter(dir string, manifest []byte, placeholder string) ([]byte, error)
 // starterFiles returns the files of an embedded folder by their slash paths.
 func starterFiles(root string) (map[string][]byte, error) {
 	files := map[string][]byte{}
-	return files, fs.WalkDir(starter, root, func(path string, entry fs.DirEntry, err error) error {
+	return files, fs.WalkDir(starters, root, func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
-			files[strings.TrimPrefix(path, root+"/")], err = starter.ReadFile(path)
+			files[strings.TrimPrefix(path, root+"/")], err = starters.ReadFile(path)
 		}
 		return err
 	})
 }
 
-// writeNewFiles writes nothing if any of the files is in the way.
+// writeNewFiles writes files into a folder. It writes nothing if any of the files already
+// exists.
 func writeNewFiles(dir string, files map[string][]byte) error {
 	names := slices.Sorted(maps.Keys(files))
 	for _, name := range names {
@@ -144,7 +142,7 @@ func writeNewFile(path string, data []byte) error {
 	return errors.Join(err, file.Close())
 }
 
-var plainPath = regexp.MustCompile(`^[\w./-]+$`)
+var shellSafePath = regexp.MustCompile(`^[\w./-]+$`)
 
 // shellPath returns a path as one argument that is safe to paste into a POSIX shell
 // or, on Windows, into PowerShell.
@@ -152,7 +150,7 @@ func shellPath(path, goos string) string {
 	if strings.HasPrefix(path, "-") {
 		path = "./" + path
 	}
-	if plainPath.MatchString(path) {
+	if shellSafePath.MatchString(path) {
 		return path
 	}
 	quotes := strings.NewReplacer("'", `'\''`)

@@ -31,8 +31,8 @@ func (a *app) printWarnings(warnings []string) {
 	}
 }
 
-// printError prints each of the errors that err joins, with its traceback. Further
-// lines are indented, so that none can pass for a message of its own.
+// printError prints each of the errors that err joins, with its traceback. Further lines are
+// indented, so that they cannot be mistaken for separate messages.
 func (a *app) printError(err error) {
 	for _, err := range flatten(err) {
 		text := "error: " + err.Error()
@@ -55,7 +55,8 @@ type tracedError interface {
 	Stack() string
 }
 
-// flatten undoes errors.Join. An error that wraps several and has words of its own stays whole.
+// flatten splits an error from errors.Join into its parts. An error that wraps several others
+// but has its own message is not split.
 func flatten(err error) (all []error) {
 	joined, ok := err.(interface{ Unwrap() []error })
 	if !ok || err.Error() != fmt.Sprint(errors.Join(joined.Unwrap()...)) {

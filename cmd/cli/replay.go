@@ -25,7 +25,7 @@ type replayFlags struct {
 	dump     bool
 }
 
-// toTheEnd is the last tick without --ticks.
+// toTheEnd is the value of lastTick when --ticks is not given.
 const toTheEnd = math.MaxUint64
 
 func (a *app) replayCommand() *cobra.Command {
@@ -89,7 +89,7 @@ func (a *app) replay(ctx context.Context, path string, f replayFlags) error {
 	return a.reportReplay(path, f, room, first, err)
 }
 
-// reportReplay says what has come of a replay that began at the tick first, and has ended with err.
+// reportReplay prints the outcome of a replay that began at the tick first and ended with err.
 func (a *app) reportReplay(path string, f replayFlags, room *tickwire.Room, first uint64, err error) error {
 	last := room.Now().Number
 	_, differs := errors.AsType[*recording.Difference](err)

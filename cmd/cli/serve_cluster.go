@@ -24,7 +24,8 @@ func declareCluster(flags *pflag.FlagSet, c *tickwire.ClusterConfig) {
 	flags.StringVar(&c.KeyFile, "nats-key", "", "the `FILE` with that certificate's key")
 }
 
-// completeCluster checks the flags, and adds NATS's secrets from the variables that its own tools read.
+// completeCluster checks the cluster flags, and reads the NATS credentials from the
+// environment variables that NATS's own tools use.
 func completeCluster(flags *pflag.FlagSet, config *tickwire.ServerConfig) error {
 	c := &config.Cluster
 	first := slices.IndexFunc(clusterFlags, flags.Changed)

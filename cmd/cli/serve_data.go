@@ -14,7 +14,8 @@ import (
 )
 
 const (
-	// dataRoot holds, under the working folder, a data folder for each game that was given none.
+	// dataRoot is a folder in the working directory. It holds the data folder of each game that
+	// is served without --data.
 	dataRoot = "tickwire-data"
 	// noData is the value of --data that saves nothing on the disk.
 	noData = "none"
@@ -22,7 +23,7 @@ const (
 	maxFolderRunes = 48
 )
 
-// chooseData settles where a game's rooms are saved. The arguments name the game's folder, if it has one.
+// chooseData decides in which folder a game's rooms are saved.
 func chooseData(flags *pflag.FlagSet, args []string, config *tickwire.ServerConfig, game tickwire.Settings) error {
 	isStandalone := config.Cluster.NATS == ""
 	switch {
@@ -73,7 +74,8 @@ func noteOwner(data, game string) error {
 	return os.WriteFile(note, []byte(game), 0o600)
 }
 
-// makeDataRoot tells Git to pass over the folder, which holds servers' private keys.
+// makeDataRoot creates dataRoot with a .gitignore file, since the folder holds servers'
+// private keys.
 func makeDataRoot() error {
 	if _, err := os.Stat(dataRoot); err == nil {
 		return nil
@@ -86,8 +88,8 @@ func makeDataRoot() error {
 
 var notInFolderName = regexp.MustCompile(`[^\pL\pM\pN_. -]+`)
 
-// folderName returns a game's name if that is safe as one folder's name. Otherwise it returns
-// what is safe of it, and a hash that keeps such names apart.
+// folderName returns a game's name if that is safe as the name of a folder. Otherwise it
+// returns the safe part of the name, followed by a hash that keeps such names distinct.
 func folderName(game string) string {
 	safe := []rune(notInFolderName.ReplaceAllString(game, "-"))
 	name := strings.Trim(string(safe[:min(len(safe), maxFolderRunes)]), ". -")

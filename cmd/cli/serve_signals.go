@@ -15,7 +15,7 @@ import (
 func catchHangups() (_ <-chan os.Signal, release func()) {
 	hangups, brokenPipes := make(chan os.Signal, 1), make(chan os.Signal, 1)
 	signal.Notify(hangups, syscall.SIGHUP)
-	signal.Notify(brokenPipes, syscall.SIGPIPE) // nothing reads it: the write fails, and the line is lost
+	signal.Notify(brokenPipes, syscall.SIGPIPE) // Nothing reads this channel: the write to the log just fails.
 	return hangups, func() {
 		signal.Stop(brokenPipes)
 		signal.Stop(hangups)

@@ -43,7 +43,7 @@ func (j *jwtSignIn) open(logger *slog.Logger) (signin.Func, error) {
 	return j.check, err
 }
 
-// readKeyFile leaves the key as it was if it fails.
+// readKeyFile loads the key from its file. After an error the previous key stays in use.
 func (j *jwtSignIn) readKeyFile() error {
 	key, err := os.ReadFile(j.keyFile)
 	if err != nil {

@@ -11,7 +11,8 @@ import (
 // startGrace is how long a server that is told to stop may go on starting.
 const startGrace = 5 * time.Second
 
-// newServerUnlessStopped is tickwire.NewServer, but gives up soon after ctx ends: a game's Go code may block for ever.
+// newServerUnlessStopped calls tickwire.NewServer, but stops waiting for it soon after ctx
+// ends, since a game's Go code may block forever.
 func newServerUnlessStopped(ctx context.Context, game *tickwire.Game, config tickwire.ServerConfig) (*tickwire.Server, error) {
 	var server *tickwire.Server
 	started := make(chan error, 1)

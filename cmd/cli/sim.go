@@ -36,10 +36,10 @@ func (a *app) simCommand() *cobra.Command {
 	flags.IntVar(&f.reloadEvery, "reload-every", 0, "reload the scripts every `N` ticks, and report state that was left in Lua variables")
 	flags.BoolVar(&f.dump, "dump", false, "print the final world as JSON")
 	flags.StringArrayVar(&f.sends, "send", nil, "send a player's command, as `'TICK PLAYER NAME JSON'` (repeatable)")
-	return a.needsGame(command)
+	return a.takesFolder(command, 1, " DIR")
 }
 
-// plan returns the sends by tick, and within a tick as they were given.
+// plan parses the --send flags, and sorts them by tick. Within a tick they keep their order.
 func (f simFlags) plan() ([]plannedSend, error) {
 	if err := cmp.Or(atLeast("ticks", f.ticks, 0), atLeast("players", f.players, 0), atLeast("reload-every", f.reloadEvery, 0)); err != nil {
 		return nil, err
@@ -73,12 +73,12 @@ func (a *app) sim(ctx context.Context, args []string, f simFlags) error {
 	defer room.Release()
 	step := room.Tick
 	if f.reloadEvery > 0 {
-		twin, err := newSimulation(game, f, plan, func(string) {})
+		reference, err := newSimulation(game, f, plan, func(string) {})
 		if err != nil {
 			return err
 		}
-		defer twin.room.Release()
-		step = (&reloadingRun{game: game, room: room, twin: twin.room, every: uint64(f.reloadEvery), printLine: a.printLine}).tick
+		defer reference.room.Release()
+		step = (&reloadingRun{game: game, room: room, reference: reference.room, every: uint64(f.reloadEvery), printLine: a.printLine}).tick
 	}
 	if err := s.run(ctx, f.ticks, step); err != nil {
 		return err
@@ -94,7 +94,8 @@ func (a *app) sim(ctx context.Context, args []string, f simFlags) error {
 	return err
 }
 
-// simulation stands where the network would: it observes a room for its players.
+// A simulation takes the place of the network: it submits the players' commands to a room, and
+// reports their results.
 type simulation struct {
 	room           *tickwire.Room
 	players        []ecs.Entity

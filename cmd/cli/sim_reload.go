@@ -8,13 +8,13 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 )
 
-// A reloadingRun ticks a room that is reloaded from time to time, beside a twin that
-// never is. They can only differ by what the scripts kept outside the world.
+// A reloadingRun ticks a room that is reloaded regularly, beside a reference room that is
+// never reloaded. The two can differ only if the scripts keep state outside the world.
 type reloadingRun struct {
-	game       *tickwire.Game
-	room, twin *tickwire.Room // twin is nil once they have differed
-	every      uint64
-	printLine  func(string)
+	game            *tickwire.Game
+	room, reference *tickwire.Room // reference is nil once the rooms have differed
+	every           uint64
+	printLine       func(string)
 }
 
 func (r *reloadingRun) tick() error {
@@ -24,33 +24,34 @@ func (r *reloadingRun) tick() error {
 		}
 	}
 	err := r.room.Tick()
-	if r.twin == nil {
+	if r.reference == nil {
 		return err
 	}
-	if difference := r.tickTwin(err); difference != "" {
+	if difference := r.tickReference(err); difference != "" {
 		r.printLine(fmt.Sprintf("tick %d: reloading changes the game: %s", r.room.Now().Number, difference))
 		r.printLine("Lua variables start afresh at a reload: keep state in components, or rebuild it in World:OnLoad")
-		r.twin = nil
+		r.reference = nil
 	}
 	return err
 }
 
-// tickTwin returns the first difference after the tick, or "".
-func (r *reloadingRun) tickTwin(roomErr error) string {
-	twinErr := r.twin.Tick()
+// tickReference ticks the reference room, and describes the first difference between the
+// rooms. It returns "" if there is none.
+func (r *reloadingRun) tickReference(roomErr error) string {
+	referenceErr := r.reference.Tick()
 	_, closed := r.room.Closed()
-	_, twinClosed := r.twin.Closed()
+	_, referenceClosed := r.reference.Closed()
 	switch {
-	case roomErr != nil && twinErr != nil:
+	case roomErr != nil && referenceErr != nil:
 		return ""
 	case roomErr != nil:
 		return "the error below comes only with reloads"
-	case twinErr != nil:
-		return fmt.Sprint("only without reloads is there an error: ", twinErr)
-	case closed != twinClosed:
+	case referenceErr != nil:
+		return fmt.Sprint("only without reloads is there an error: ", referenceErr)
+	case closed != referenceClosed:
 		return "the room closes " + onlyWith(closed)
 	}
-	return worldDifference(r.room.World(), r.twin.World())
+	return worldDifference(r.room.World(), r.reference.World())
 }
 
 func onlyWith(reloads bool) string {
@@ -60,28 +61,28 @@ func onlyWith(reloads bool) string {
 	return "only without reloads"
 }
 
-func worldDifference(reloaded, plain *ecs.World) string {
-	entities := plain.Query(ecs.Filter{}).AppendEntities(reloaded.Query(ecs.Filter{}).AppendEntities(nil))
+func worldDifference(reloaded, reference *ecs.World) string {
+	entities := reference.Query(ecs.Filter{}).AppendEntities(reloaded.Query(ecs.Filter{}).AppendEntities(nil))
 	slices.Sort(entities)
 	for _, e := range slices.Compact(entities) {
-		if difference := entityDifference(reloaded, plain, e); difference != "" {
+		if difference := entityDifference(reloaded, reference, e); difference != "" {
 			return fmt.Sprintf("entity %d %s", e, difference)
 		}
 	}
 	return ""
 }
 
-func entityDifference(reloaded, plain *ecs.World, e ecs.Entity) string {
-	if reloaded.Alive(e) != plain.Alive(e) {
+func entityDifference(reloaded, reference *ecs.World, e ecs.Entity) string {
+	if reloaded.Alive(e) != reference.Alive(e) {
 		return "exists " + onlyWith(reloaded.Alive(e))
 	}
-	if a, b := originOf(reloaded, e), originOf(plain, e); a != b {
+	if a, b := originOf(reloaded, e), originOf(reference, e); a != b {
 		return fmt.Sprintf("has the store and asset %q with reloads, and %q without", a, b)
 	}
 	table, _ := reloaded.Locate(e)
-	plainTable, _ := plain.Locate(e)
-	for _, c := range slices.Concat(table.Components(), plainTable.Components()) {
-		a, b := recordOf(reloaded, e, c.Name()), recordOf(plain, e, c.Name())
+	referenceTable, _ := reference.Locate(e)
+	for _, c := range slices.Concat(table.Components(), referenceTable.Components()) {
+		a, b := recordOf(reloaded, e, c.Name()), recordOf(reference, e, c.Name())
 		if a.Valid() != b.Valid() {
 			return fmt.Sprintf("has %s %s", c.Name(), onlyWith(a.Valid()))
 		}
@@ -105,9 +106,9 @@ func recordOf(world *ecs.World, e ecs.Entity, component string) ecs.Record {
 	return world.Get(e, c)
 }
 
-func recordDifference(reloaded, plain ecs.Record) string {
+func recordDifference(reloaded, reference ecs.Record) string {
 	for i, f := range reloaded.Schema().Fields() {
-		a, b := reloaded.Get(f), plain.Get(plain.Schema().Fields()[i])
+		a, b := reloaded.Get(f), reference.Get(reference.Schema().Fields()[i])
 		if !f.List && a == b {
 			continue
 		}

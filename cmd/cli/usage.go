@@ -19,7 +19,8 @@ type usageError struct{ error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
-// arguments accepts from least to most arguments. what describes one for messages.
+// arguments accepts from least to most arguments. Error messages use what to describe the
+// expected argument.
 func arguments(least, most int, what string) cobra.PositionalArgs {
 	return func(command *cobra.Command, args []string) error {
 		switch {
@@ -44,7 +45,8 @@ func atLeast(flag string, value, least int) error {
 	return nil
 }
 
-// flagValues says what a flag or a type of flag takes, since the parsers' errors name Go's functions.
+// flagValues describes the values that a flag, or a type of flag, accepts. It replaces the
+// errors of the parsers, which mention Go's functions.
 var flagValues = map[string]string{
 	"bool":     "true or false",
 	"int":      "a whole number",

@@ -20,7 +20,7 @@ const (
 	// joiningAtOnce keeps the handshakes from swamping a small machine before the run begins.
 	joiningAtOnce    = 16
 	progressInterval = 250 * time.Millisecond
-	// longWait tells a join that got no answer from one that failed at once.
+	// A join that fails after longWait or more counts as unanswered, rather than as refused.
 	longWait = time.Second
 )
 
@@ -69,7 +69,7 @@ type run struct {
 	gate    chan struct{}
 	joining sync.WaitGroup
 
-	unanswered atomic.Pointer[error] // why the server counts as absent
+	unanswered atomic.Pointer[error] // the error of a join that the server did not answer
 }
 
 func whenDone(group *sync.WaitGroup) <-chan struct{} {
@@ -119,7 +119,8 @@ func (r *run) bot(ctx context.Context, n int) {
 	r.tally.left(player.Stats(), err)
 }
 
-// consoleOf logs the first bot's console. The others' would say the same.
+// consoleOf returns the function that logs the console of bot n. Only the first bot gets one,
+// since the other bots would print the same lines.
 func (r *run) consoleOf(n int) func(line string) {
 	if n > 0 || r.Logger == nil {
 		return nil
@@ -127,8 +128,9 @@ func (r *run) consoleOf(n int) func(line string) {
 	return func(line string) { r.Logger.Info("the console of bot1", "line", line) }
 }
 
-// join waits for its turn. Once the server has left an attempt unanswered and let
-// nobody in meanwhile, the other bots fail likewise instead of each waiting as long.
+// join connects one bot, with at most joiningAtOnce joins under way. If the server leaves a
+// join unanswered and admits no other bot meanwhile, the remaining bots fail at once with the
+// same error.
 func (r *run) join(ctx context.Context, config client.Config) (player *client.Client, err error) {
 	r.gate <- struct{}{}
 	defer func() { <-r.gate }()
@@ -152,14 +154,14 @@ func (r *run) join(ctx context.Context, config client.Config) (player *client.Cl
 	return player, err
 }
 
-func (r *run) play(ctx context.Context, player *client.Client, host frontend.Host, random *rand.Rand) (err error) {
+func (r *run) play(ctx context.Context, player *client.Client, modulesHost frontend.Host, random *rand.Rand) (err error) {
 	var modules *loadout.Player
-	if headless, runsModules := host.(*frontend.Headless); runsModules {
+	if headless, runsModules := modulesHost.(*frontend.Headless); runsModules {
 		if modules, err = r.Loadout.Start(player.Modules(), headless); err != nil {
 			return err
 		}
 	}
-	dice := &dice{Rand: random, player: player}
+	generator := &commandGenerator{Rand: random, player: player}
 	owed := random.Float64() // so that the bots do not all send in one tick
 	for {
 		tick, bytes := player.Replica().Tick(), player.Stats().Bytes
@@ -173,13 +175,13 @@ func (r *run) play(ctx context.Context, player *client.Client, host frontend.Hos
 		}
 		r.tally.advanced(max(player.Replica().Tick(), tick)-tick, player.Stats().Bytes-bytes)
 		for owed += r.Rate / float64(player.TickRate()); owed >= 1; owed-- {
-			r.command(player, dice)
+			r.command(player, generator)
 		}
 	}
 }
 
-func (r *run) command(player *client.Client, dice *dice) {
-	name, params, found := dice.command()
+func (r *run) command(player *client.Client, generator *commandGenerator) {
+	name, params, found := generator.command()
 	if !found {
 		return
 	}

@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	maxSamples = 100_000 // latencies; beyond that a fair sample is kept
-	maxReasons = 20      // distinct ones that are named
+	maxSamples = 100_000 // the most latencies that are kept; beyond that, a uniform random sample is kept
+	maxReasons = 20      // the most distinct reasons that a report lists
 )
 
 // Report is what the bots saw. Rates, commands and latencies cover the time after all had joined.
@@ -29,11 +29,12 @@ type Report struct {
 	Commands int `json:"commands"` // those that were answered
 	Refused  int `json:"refused"`
 	Unsent   int `json:"unsent"`
-	// From sending a command until the replica shows the tick in which it ran.
+	// Latency is the time from sending a command until the replica shows the tick in which it
+	// ran.
 	LatencyP50 time.Duration `json:"latencyP50Ns"`
 	LatencyP99 time.Duration `json:"latencyP99Ns"`
 
-	Checksums  int `json:"checksums"` // that agreed
+	Checksums  int `json:"checksums"` // those that matched the server's
 	Mismatches int `json:"mismatches"`
 	Reconnects int `json:"reconnects"`
 
@@ -41,7 +42,7 @@ type Report struct {
 	Refusals map[string]int `json:"refusals"` // why commands were refused
 }
 
-// A tally collects from all bots.
+// A tally collects the statistics of all bots.
 type tally struct {
 	mutex sync.Mutex
 	Report

@@ -9,15 +9,16 @@ import (
 )
 
 const (
-	// ModulePath is Tickwire's.
+	// ModulePath is the path of Tickwire's Go module.
 	ModulePath = "github.com/tickwire/tickwire"
 	// Unreleased is Go's word for the version of a module that has none.
 	Unreleased = "(devel)"
 )
 
-// Build describes a program. Only one build is sure to run a game the same way twice.
+// Build identifies the build of a program. A game is only sure to run the same way twice on
+// the same build.
 type Build struct {
-	Version      string // with Tickwire's too, if the program is a game's own
+	Version      string // includes Tickwire's version if the program is a game's own
 	Revision     string // empty if the program does not know it
 	Go, Platform string
 }
@@ -26,11 +27,12 @@ func (b Build) String() string {
 	return strings.Join(strings.Fields(fmt.Sprintln(b.Version, b.Revision, b.Go, b.Platform)), " ")
 }
 
-// This describes the running program.
+// This returns the Build of the running program.
 func This() Build { return describe(read()) }
 
-// Tickwire says which Tickwire this program has, after any replace directive. A clone's
-// version is left out: Go derives it from the commit, which may never have been published.
+// Tickwire returns the Tickwire module that this program was built with, after any replace
+// directive. For a Git clone it leaves out the version: Go derives that from the commit, which
+// may never have been published.
 func Tickwire() debug.Module {
 	info := read()
 	if info.Main.Path == ModulePath && info.Main.Sum != "" {

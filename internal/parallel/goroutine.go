@@ -2,7 +2,7 @@ package parallel
 
 import "sync"
 
-// Goroutine tells a goroutine from all others that are alive. It is never zero.
+// Goroutine identifies a goroutine among all that are alive. It is never zero.
 type Goroutine uintptr
 
 // helpers maps each goroutine that a Team has started to the one that it works for.

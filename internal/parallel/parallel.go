@@ -1,7 +1,7 @@
 // Package parallel spreads the parts of one job over the cores.
 //
-// A job has to give the same result however its parts fall to threads, and in whatever
-// order they run. Then a world does not depend on the machine that it runs on.
+// A job must give the same result however its parts are divided among threads, and in whatever
+// order they run. That keeps a world independent of the machine that it runs on.
 package parallel
 
 import (
@@ -22,14 +22,15 @@ type Job interface {
 	Do(part, thread int)
 }
 
-// Team runs one job at a time. The zero value is ready, and must not be copied once used.
-// It keeps no goroutine between jobs, and allocates nothing after its first.
+// Team runs one job at a time on several threads. The zero value is ready, and must not be
+// copied once used. A Team keeps no goroutine between jobs, and allocates nothing after its
+// first job.
 type Team struct {
 	job     Job
 	parts   int
-	leader  Goroutine    // for which the helpers work
-	taken   atomic.Int64 // parts
-	threads atomic.Int64 // that have started
+	leader  Goroutine    // the goroutine for which the helpers work
+	taken   atomic.Int64 // how many parts have been started
+	threads atomic.Int64 // how many threads have started
 	helping sync.WaitGroup
 	help    func() // made once, since a method value allocates
 
@@ -37,7 +38,7 @@ type Team struct {
 	failed *Panic
 }
 
-// Panic is what Run panics with if a part has.
+// Panic is the value that Run panics with if a part has panicked.
 type Panic struct {
 	Cause any
 	Stack []byte
@@ -52,7 +53,8 @@ func (p *Panic) Unwrap() error {
 	return err
 }
 
-// Threads returns how many threads are worth using for so many parts. GOMAXPROCS bounds it.
+// Threads returns how many threads are worth using for a job with this many parts, up to
+// GOMAXPROCS.
 func Threads(parts int) int {
 	if parts <= 1 {
 		return 1
@@ -60,8 +62,9 @@ func Threads(parts int) int {
 	return min(parts, runtime.GOMAXPROCS(0), MaxThreads)
 }
 
-// Run returns once every part has run, on at most so many threads. Waking a thread takes
-// about 50 µs, so a job that is not well over that should ask for one.
+// Run runs every part of a job on at most the given number of threads, and waits for them.
+// Waking a thread takes about 50 µs, so a job that does not take much longer should ask for
+// one thread.
 //
 // A panic ends only its own part. Run then panics with the Panic of the first such part.
 func (t *Team) Run(job Job, parts, threads int) {

@@ -7,7 +7,7 @@ import (
 	"sync"
 )
 
-// traceHeads spares Self an allocation.
+// traceHeads pools the buffers for the start of a stack trace, so that Self does not allocate.
 var traceHeads = sync.Pool{New: func() any { return new([32]byte) }}
 
 // Self returns the calling goroutine, whose number begins its stack trace.

@@ -1,12 +1,12 @@
-// Package scratch recycles the buffers that a tick fills and forgets.
+// Package scratch recycles the temporary buffers of a tick.
 package scratch
 
-// keep is the capacity that is never worth giving back.
+// keep is the capacity up to which a buffer is always reused.
 const keep = 4096
 
-// Reset empties s for reuse. A buffer that one unusual tick blew up, such as
-// the first tick of a large world, is released after a use that left it mostly
-// empty.
+// Reset empties s for reuse. It releases a large buffer whose last use left it mostly empty,
+// so that one unusual tick, such as the first tick of a large world, does not hold memory
+// forever.
 func Reset[T any](s []T) []T {
 	if cap(s) > keep && len(s) < cap(s)/8 {
 		return nil

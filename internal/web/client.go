@@ -16,7 +16,8 @@ import (
 const (
 	buildTimeout = 10 * time.Minute // Go may have a toolchain and modules to download
 	sendTimeout  = 5 * time.Minute  // for megabytes over a slow line
-	// retryAfter keeps visitors from having the server run the compiler without a pause.
+	// retryAfter is the pause after a failed build, so that visitors cannot keep the compiler
+	// running.
 	retryAfter = 10 * time.Second
 )
 
@@ -31,8 +32,9 @@ func obtainClient(ctx context.Context) (*wasmbuild.Client, error) {
 	return wasmbuild.Build(ctx, source)
 }
 
-// checkScripts fails unless a source tree has the same ES module and module host as this
-// server. They call into the wasm, so a client from a tree with others may not fit them.
+// checkScripts fails unless a source tree has the same JavaScript for the client and for
+// modules as this server. That JavaScript calls into the wasm, so wasm from another tree may
+// not work with it.
 func checkScripts(source fs.FS) error {
 	core, _ := fs.Glob(static, "static/core/*.js") // the patterns are constants
 	host, _ := fs.Glob(static, "static/host/*.js")
@@ -79,7 +81,8 @@ func (c *client) close() {
 }
 
 func (c *client) serve(w http.ResponseWriter, r *http.Request, name string) {
-	// The server's own deadline is for quick routes. A writer without deadlines needs no change.
+	// The server's usual write deadline is too short for this download. A writer without
+	// deadlines needs no change.
 	deadlines := http.NewResponseController(w)
 	_ = deadlines.SetWriteDeadline(time.Time{})
 	a := c.current()
@@ -143,7 +146,8 @@ func (c *client) run(a *attempt) {
 	}
 }
 
-// advice is for anyone who opens the page, so it leaves the details, with their paths, to the log.
+// advice explains a failed build to whoever opens the page. It leaves the details to the log,
+// since they contain paths.
 func advice(err error) string {
 	const release = `make a release build, which needs neither Go nor the source: "go run github.com/tickwire/tickwire/cmd/release".`
 	switch {

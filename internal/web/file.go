@@ -21,8 +21,8 @@ func newFile(mediaType string, data []byte) file {
 	return file{mediaType, fmt.Sprintf(`"%016x"`, xxhash.Sum64(data)), data}
 }
 
-// serve has the browser ask each time whether its copy is still right, since the parts
-// of a page must all come from one version of the server.
+// serve sends the file, and makes the browser revalidate its cached copy each time, since the
+// parts of a page must all come from one version of the server.
 func (f file) serve(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", f.mediaType)
 	w.Header().Set("Cache-Control", "no-cache")

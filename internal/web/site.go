@@ -16,7 +16,8 @@ type Game struct {
 	TickRate int    `json:"tickRate"`
 }
 
-// Site is the routes for browsers. It only reads its own copies, and never waits for a tick.
+// Site serves the routes for browsers. It reads only its own copies of the game's data, and
+// never waits for a tick.
 type Site struct {
 	mux    *http.ServeMux
 	game   Game
@@ -24,7 +25,7 @@ type Site struct {
 	client *client
 }
 
-// New returns the site of a game. The logger hears how building the client went.
+// New returns the site of a game. It logs the outcome of building the client to logger.
 func New(game Game, images gamefiles.Images, logger *slog.Logger) *Site {
 	s := &Site{mux: http.NewServeMux(), game: game, client: newClient(obtainClient, logger)}
 	s.SetImages(images)

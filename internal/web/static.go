@@ -10,8 +10,8 @@ import (
 //go:embed static
 var static embed.FS
 
-// mediaTypes stands in for package mime, which believes the operating system: Windows
-// may call a script text/plain, and a browser then refuses to run it.
+// mediaTypes replaces package mime, which asks the operating system. Windows may report a
+// script as text/plain, and a browser then refuses to run it.
 var mediaTypes = map[string]string{
 	".css":  "text/css; charset=utf-8",
 	".html": "text/html; charset=utf-8",

@@ -10,26 +10,28 @@ import (
 	"github.com/tickwire/tickwire/scripting/module"
 )
 
-// Loadout is what a player brings. Any number of players may share one.
+// Loadout lists the modules that a headless player runs and the keys that it presses. Any
+// number of players may share a Loadout.
 type Loadout struct {
 	Modules []*module.Module
 	Choice  string   // one of the game's Reflex modules, or ""
 	Presses []string // the paths of keys to tap once the modules run
 }
 
-// IsEmpty reports whether it asks for nothing.
+// IsEmpty reports whether the loadout has no modules and no key presses.
 func (l Loadout) IsEmpty() bool { return len(l.Modules)+len(l.Choice)+len(l.Presses) == 0 }
 
 // Player is one player's progress with a loadout.
 type Player struct {
-	runner  *frontend.Runner
-	host    *frontend.Headless
-	choice  string
-	presses []string
+	runner   *frontend.Runner
+	headless *frontend.Headless
+	choice   string
+	presses  []string
 }
 
-// Start adds the modules to a runner, whose host is given too.
-func (l Loadout) Start(runner *frontend.Runner, host *frontend.Headless) (*Player, error) {
+// Start adds the loadout's modules to a runner. The keys are pressed on headless, which must
+// be the runner's frontend.Host.
+func (l Loadout) Start(runner *frontend.Runner, headless *frontend.Headless) (*Player, error) {
 	for _, m := range l.Modules {
 		if err := runner.Add(m, nil); err != nil {
 			return nil, err
@@ -40,14 +42,14 @@ func (l Loadout) Start(runner *frontend.Runner, host *frontend.Headless) (*Playe
 			return nil, err
 		}
 	}
-	return &Player{runner, host, l.Choice, l.Presses}, nil
+	return &Player{runner, headless, l.Choice, l.Presses}, nil
 }
 
 // Advance taps the next key, once the game's modules and the player's have started. Call it once a tick.
 func (p *Player) Advance() {
 	if len(p.presses) > 0 && p.runner.Settled() {
-		p.host.Press(p.presses[0])
-		p.host.Release(p.presses[0])
+		p.headless.Press(p.presses[0])
+		p.headless.Release(p.presses[0])
 		p.presses = p.presses[1:]
 	}
 }

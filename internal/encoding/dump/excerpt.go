@@ -9,9 +9,9 @@ import (
 
 // Excerpt says how much of an entity is printed. The zero value prints all.
 type Excerpt struct {
-	Sent  func(ecs.Entity, *ecs.Component, *ecs.Field) bool // which fields
-	Sees  func(ecs.Entity) bool                             // a reference to any other is null
-	Asset func(ecs.Entity) *ecs.Template                    // which asset it is said to come from
+	Sent  func(ecs.Entity, *ecs.Component, *ecs.Field) bool // reports whether a field is printed
+	Sees  func(ecs.Entity) bool                             // a reference to an entity for which this is false is printed as null
+	Asset func(ecs.Entity) *ecs.Template                    // returns the asset that is printed for an entity
 
 	MaxItems     int // a longer list ends with a text that says how many more it has
 	MaxTextBytes int // a longer string ends with "…"

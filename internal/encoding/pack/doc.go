@@ -1,5 +1,5 @@
-// Package pack has the smallest parts of the binary formats, those of frames, saves
-// and recordings alike:
+// Package pack reads and writes the primitive values that network frames, saves and recordings
+// are made of:
 //
 //	number   an unsigned varint
 //	bool     a byte, 0 or 1

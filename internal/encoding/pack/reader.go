@@ -6,15 +6,15 @@ import (
 	"math"
 )
 
-// Reader reads what the Append functions wrote, and trusts none of it. After its
-// first error it returns zeros.
+// Reader reads what the Append functions wrote, and is safe on untrusted input. After its
+// first error, every method returns a zero value.
 type Reader struct {
 	Rest      []byte // what is still to be read
 	Malformed error  // the cause that each error wraps
 	Err       error
 }
 
-// Fail ends the reading, unless an earlier error has.
+// Fail stops the reading with an error. An earlier error is kept.
 func (r *Reader) Fail(format string, args ...any) {
 	if r.Err == nil {
 		r.Err = fmt.Errorf("%w: %s", r.Malformed, fmt.Sprintf(format, args...))
@@ -76,7 +76,7 @@ func (r *Reader) UpTo(limit int, what string) int {
 // Count reads how many items follow, each of at least one byte.
 func (r *Reader) Count() int { return r.UpTo(len(r.Rest), "a count") }
 
-// Items reads a count, and loops that often, or until an error.
+// Items is an iterator that reads a count, and then loops that many times or until an error.
 func (r *Reader) Items(yield func() bool) {
 	for n := r.Count(); n > 0 && r.Err == nil && yield(); {
 		n--

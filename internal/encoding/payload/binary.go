@@ -1,6 +1,6 @@
 package payload
 
-// In frames, saves and recordings, a plain value is a tag byte and then:
+// In frames, saves and recordings, a payload value is a tag byte and then:
 //
 //	nil, false, true   nothing
 //	integer            a zigzag varint
@@ -34,7 +34,7 @@ const (
 	tagMap
 )
 
-// Append appends a value such as Copy returns.
+// Append appends a payload value, such as one that Copy has returned.
 func Append(dst []byte, value any) []byte {
 	switch value := value.(type) {
 	case nil:
@@ -64,7 +64,7 @@ func Append(dst []byte, value any) []byte {
 	case map[any]any:
 		return appendMap(dst, value, func(a, b any) int { return slices.Compare(Append(nil, a), Append(nil, b)) })
 	}
-	panic(fmt.Sprintf("plain: %T is not a plain value", value))
+	panic(fmt.Sprintf("payload: %T is not a payload value", value))
 }
 
 func appendMap[K comparable](dst []byte, table map[K]any, compare func(a, b K) int) []byte {

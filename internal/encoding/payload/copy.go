@@ -17,14 +17,14 @@ const (
 
 const valueBytes = 8
 
-// Copy turns Go numbers, strings, slices and maps of any type into a plain
+// Copy turns Go numbers, strings, slices and maps of any type into a payload
 // value that shares nothing with them.
 func Copy(value any) (any, error) {
 	c := copier{room: MaxBytes}
 	return c.copy(reflect.ValueOf(value), 0)
 }
 
-// CopyOfAnySize is Copy for data that other limits have bounded.
+// CopyOfAnySize is like Copy but ignores MaxBytes. Use it for data that another limit bounds.
 func CopyOfAnySize(value any) (any, error) {
 	c := copier{room: math.MaxInt}
 	return c.copy(reflect.ValueOf(value), 0)
@@ -93,7 +93,7 @@ func (c *copier) copyMap(v reflect.Value, depth int) (any, error) {
 	return Narrow(table), nil
 }
 
-// IsKey reports whether a plain value may be a key of a map.
+// IsKey reports whether a payload value may be a key of a map.
 func IsKey(key any) bool {
 	switch key := key.(type) {
 	case string, bool:
@@ -104,7 +104,8 @@ func IsKey(key any) bool {
 	return false
 }
 
-// Narrow returns a map[string]any if every key of the table is a string.
+// Narrow converts a table to a map[string]any if all its keys are strings, and otherwise
+// returns it unchanged.
 func Narrow(table map[any]any) any {
 	named := make(map[string]any, len(table))
 	for key, item := range table {

@@ -2,7 +2,7 @@ package payload
 
 import "github.com/tickwire/tickwire/ecs"
 
-// AppendEntities appends the entities that a plain value names, in no fixed order.
+// AppendEntities appends the entities that a payload value names, in no fixed order.
 func AppendEntities(dst []ecs.Entity, value any) []ecs.Entity {
 	switch value := value.(type) {
 	case ecs.Entity:
@@ -23,7 +23,7 @@ func AppendEntities(dst []ecs.Entity, value any) []ecs.Entity {
 	return dst
 }
 
-// Mask returns a copy of a plain value with nil for each entity that is not kept.
+// Mask returns a copy of a payload value with nil for each entity that is not kept.
 func Mask(value any, keep func(ecs.Entity) bool) any {
 	switch value := value.(type) {
 	case ecs.Entity:

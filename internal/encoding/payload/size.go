@@ -1,12 +1,12 @@
 package payload
 
-// Roughly what Go needs in memory for the parts of a plain value.
+// These are estimates of the memory that the parts of a payload value take.
 const (
 	slotBytes      = 24 // for any value, or for a key
 	containerBytes = 48
 )
 
-// Size estimates the memory that a plain value takes. A string counts each time that it occurs.
+// Size estimates the memory that a payload value takes. A string counts each time that it occurs.
 func Size(value any) int64 {
 	size := int64(slotBytes)
 	switch value := value.(type) {

@@ -1,8 +1,8 @@
 // Package simd says whether to use the loops that are written with vector instructions.
 //
-// Each such loop gives the same bits as the portable loop beside it. One that cannot for
-// all of its input takes the leading part, and leaves the rest to the portable loop. The
-// build tag purego leaves them out.
+// Each such loop gives the same bits as the portable loop beside it. A vector loop that cannot
+// handle all of its input handles the leading part, and leaves the rest to the portable loop.
+// The build tag purego leaves the vector loops out.
 package simd
 
 import "golang.org/x/sys/cpu"

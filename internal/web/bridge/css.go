@@ -8,14 +8,15 @@ import (
 	"github.com/tickwire/tickwire/scripting/ui"
 )
 
-// declarations are CSS made of numbers and of package ui's keywords. A script's text never gets in.
+// declarations builds CSS from numbers and from the keywords of package ui. It never includes
+// text from a script.
 type declarations struct{ strings.Builder }
 
 func (d *declarations) add(property string, values ...string) {
 	d.WriteString(property + ":" + strings.Join(values, " ") + ";")
 }
 
-// length leaves an automatic one to the property's default.
+// length adds a property unless its length is automatic, which is the property's default.
 func (d *declarations) length(property string, l ui.Length) {
 	if l.Unit != ui.Auto {
 		d.add(property, cssLength(l, ""))
@@ -85,7 +86,7 @@ func (d *declarations) text(s *ui.Style) {
 	d.add("--text-place", [...]string{"start", "center", "end"}[s.TextAlign/3])
 }
 
-// placeCSS puts a window on the screen.
+// placeCSS returns the CSS that positions a window on the screen.
 func placeCSS(w ui.Window) string {
 	var d declarations
 	if !w.Overlay {

@@ -1,3 +1,4 @@
-// Package bridge writes down what a client holds and hears, for the JavaScript of a page
-// to read in one piece. It is the part of the wasm program that needs no browser.
+// Package bridge encodes a client's state and events into a buffer, called a tape, which a
+// page's JavaScript reads in one call. It is the part of the wasm program that needs no
+// browser.
 package bridge

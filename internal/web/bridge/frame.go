@@ -8,51 +8,51 @@ import (
 
 // Show implements [frontend.Host]. It writes the plane, and a list each of cameras,
 // actions, draws and panels. Their items are lists too, which static/host/output.js reads.
-func (h *Host) Show(frame frontend.Frame) {
-	h.followPanels(frame.Panels) // first, since it may add media
-	h.begin(outputFrame)
-	h.Text(frame.Plane)
-	writeList(h, frame.Cameras, (*Host).camera)
-	writeList(h, frame.Actions, (*Host).action)
-	writeList(h, frame.Draws, (*Host).draw)
-	writeList(h, h.panels, (*Host).panel)
+func (page *Page) Show(frame frontend.Frame) {
+	page.followPanels(frame.Panels) // first, since it may add media
+	page.begin(outputFrame)
+	page.Text(frame.Plane)
+	writeList(page, frame.Cameras, (*Page).camera)
+	writeList(page, frame.Actions, (*Page).action)
+	writeList(page, frame.Draws, (*Page).draw)
+	writeList(page, page.panels, (*Page).panel)
 }
 
-func writeList[T any](h *Host, items []T, write func(*Host, T)) {
-	h.List(len(items))
+func writeList[T any](page *Page, items []T, write func(*Page, T)) {
+	page.List(len(items))
 	for _, item := range items {
-		write(h, item)
+		write(page, item)
 	}
 }
 
-func (h *Host) camera(c frontend.Camera) {
+func (page *Page) camera(c frontend.Camera) {
 	numbers := [...]float64{c.X, c.Y, c.Z, c.Size, float64(c.Width), float64(c.Height), float64(c.Output)}
-	h.List(len(numbers) + 1)
+	page.List(len(numbers) + 1)
 	for _, n := range numbers {
-		h.Number(n)
+		page.Number(n)
 	}
-	h.Bool(c.Active)
+	page.Bool(c.Active)
 }
 
-func (h *Host) action(a frontend.Action) {
-	writeList(h, []string{a.Module, a.Name, a.Path}, (*Host).Text)
+func (page *Page) action(a frontend.Action) {
+	writeList(page, []string{a.Module, a.Name, a.Path}, (*Page).Text)
 }
 
-func (h *Host) draw(d frontend.Draw) {
-	h.List(8)
-	h.Number(float64(d.Kind))
-	h.rect(d.Rect)
-	h.rect(d.Clip)
-	h.Number(float64(packColor(d.Color.R, d.Color.G, d.Color.B, d.Color.A)))
-	h.Number(float64(d.Size))
-	h.Number(float64(d.Anchor))
-	h.Number(float64(d.Texture))
-	h.Text(d.Text)
+func (page *Page) draw(d frontend.Draw) {
+	page.List(8)
+	page.Number(float64(d.Kind))
+	page.rect(d.Rect)
+	page.rect(d.Clip)
+	page.Number(float64(packColor(d.Color.R, d.Color.G, d.Color.B, d.Color.A)))
+	page.Number(float64(d.Size))
+	page.Number(float64(d.Anchor))
+	page.Number(float64(d.Texture))
+	page.Text(d.Text)
 }
 
-func (h *Host) rect(r frontend.Rect) {
-	h.List(4)
-	h.numbers(r.X, r.Y, r.Width, r.Height)
+func (page *Page) rect(r frontend.Rect) {
+	page.List(4)
+	page.numbers(r.X, r.Y, r.Width, r.Height)
 }
 
 // packColor returns 0xRRGGBBAA.

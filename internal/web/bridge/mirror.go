@@ -15,18 +15,18 @@ type mirror struct {
 	tracker   *ecs.Tracker
 	holders   *ecs.Query
 	schema    *ecs.Schema // as the page knows it
-	// sent has a bit for each field that the page has of an entity. It is nil if every
-	// field goes to everyone.
+	// sent has, for each entity, a bit for each field that the page has received. It is nil if
+	// every field is sent to every player.
 	sent map[ecs.Entity]uint64
 }
 
-// World adds the net changes of a replica since the last call, if it has moved on.
+// World adds the net changes of a replica since the last call, if the replica has advanced.
 func (n *News) World(r *replica.Replica, player ecs.Entity) {
 	now := moment{r.Epoch(), r.Tick(), player}
-	if now == n.told {
+	if now == n.reported {
 		return
 	}
-	n.told = now
+	n.reported = now
 	world := r.World()
 	if n.everything == nil {
 		n.everything = world.Query(ecs.Filter{})
@@ -51,8 +51,8 @@ func (n *News) World(r *replica.Replica, player ecs.Entity) {
 	n.Entity(player)
 }
 
-// renames adds the entities whose asset has another name than before, as it may have
-// for a player who has gained or lost the entity.
+// renames adds the entities whose asset name has changed. That can happen when a player gains
+// or loses an entity, since assets' names may be hidden from other players.
 func (n *News) renames(world *ecs.World) {
 	for table := range n.everything.Tables() {
 		for _, e := range table.Entities() {
@@ -114,8 +114,8 @@ func (m *mirror) note(change ecs.Change) {
 	}
 }
 
-// refresh sends what has changed without a change in value: the fields that the component
-// has, or those of them that the player may see.
+// refresh resends the entities for which the set of visible fields has changed. With all, it
+// resends every entity, as is needed after the component's schema has changed.
 func (m *mirror) refresh(all bool) {
 	for table := range m.holders.Tables() {
 		for row, e := range table.Entities() {

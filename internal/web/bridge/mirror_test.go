@@ -65,8 +65,8 @@ func openPage(t *testing.T) *page {
 	return p
 }
 
-// hear takes the news in, and returns how many bytes that was.
-func (p *page) hear() int {
+// apply takes the news in, and returns how many bytes that was.
+func (p *page) apply() int {
 	p.news.World(p.client.Replica(), p.client.Player())
 	r := reader(p.news.Take())
 	length := len(r)
@@ -102,7 +102,7 @@ func (p *page) awaitChests(want ...fields) {
 	ctx, cancel := context.WithTimeout(p.t.Context(), 30*time.Second)
 	defer cancel()
 	for {
-		p.hear()
+		p.apply()
 		var got []fields
 		for _, chest := range p.values["Chest"] {
 			got = append(got, chest)
@@ -155,7 +155,7 @@ func TestAReloadGivesUnchangedObjectsTheirNewFields(t *testing.T) {
 
 func TestThereIsNoNewsWithoutATick(t *testing.T) {
 	p := openPage(t)
-	if first, second := p.hear(), p.hear(); first == 0 || second != 0 {
+	if first, second := p.apply(), p.apply(); first == 0 || second != 0 {
 		t.Errorf("the first news has %d bytes, and the second %d", first, second)
 	}
 }

@@ -9,7 +9,8 @@ import (
 	"github.com/tickwire/tickwire/scripting/module"
 )
 
-// A Listing is a module as the page's panel shows it. static/host/runner.js has its twin.
+// A Listing is a module as the page's panel shows it. static/host/runner.js declares the same
+// type.
 type Listing struct {
 	Name        string    `json:"name"`
 	Version     string    `json:"version"`

@@ -7,8 +7,8 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 )
 
-// An item is the first value of a piece of news, and says which follow. The numbers
-// are those of static/core/news.js.
+// An item is the first value of a record in News. It says which values follow. The numbers
+// match static/core/news.js.
 type item uint8
 
 const (
@@ -25,16 +25,17 @@ const (
 	itemRollback                 // tick, whether it is incomplete, a count, each command's name and parameters
 )
 
-// News gathers what the page has yet to hear of a client.
+// News collects the changes and events of a client that the page has not read yet.
 type News struct {
 	Tape
 	mirrors    []*mirror // by component id
 	everything *ecs.Query
 	assets     []*ecs.Template // by entity index, as the page knows them
-	told       moment
+	reported   moment
 }
 
-// A moment is a state of the replica. The tick alone may come again, in a room that has started over.
+// A moment identifies a state of the replica. The tick alone is not enough, since a room that
+// starts over repeats tick numbers.
 type moment struct {
 	epoch, tick uint64
 	player      ecs.Entity
@@ -43,11 +44,11 @@ type moment struct {
 func (n *News) begin(kind item) { n.Number(float64(kind)) }
 
 // Notification passes on an event of the game.
-func (n *News) Notification(heard client.Notification) {
+func (n *News) Notification(notification client.Notification) {
 	n.begin(itemNotification)
-	n.Text(heard.Name)
-	n.Entity(heard.Entity)
-	n.Value(heard.Data)
+	n.Text(notification.Name)
+	n.Entity(notification.Entity)
+	n.Value(notification.Data)
 }
 
 // Outcome answers the command that the page has given this number.
@@ -57,13 +58,13 @@ func (n *News) Outcome(command float64, outcome error) {
 	n.fault(outcome)
 }
 
-// Status passes on a change in the client's standing.
+// Status adds a change in the state of the client's connection.
 func (n *News) Status(status client.Status) {
 	n.begin(itemStatus)
 	n.Text([]string{client.Reconnecting: "reconnecting", client.Resumed: "resumed", client.Rejoined: "rejoined"}[status])
 }
 
-// Rollback passes on that the room has lost some of its past.
+// Rollback adds that the room has gone back to an earlier tick.
 func (n *News) Rollback(rollback client.Rollback) {
 	n.begin(itemRollback)
 	n.Number(float64(rollback.Tick))
@@ -75,7 +76,7 @@ func (n *News) Rollback(rollback client.Rollback) {
 	}
 }
 
-// Closed is the last news.
+// Closed adds that the client has closed. It is the last record.
 func (n *News) Closed(cause error) {
 	n.begin(itemClosed)
 	n.fault(cause)
@@ -94,8 +95,8 @@ func (n *News) fault(err error) {
 
 // Explain returns the code and the message of a TickwireError in tickwire.d.ts.
 func Explain(err error) (code, reason string) {
-	if farewell, is := errors.AsType[*client.ServerError](err); is {
-		return farewell.Code.String(), farewell.Reason
+	if closed, is := errors.AsType[*client.ServerError](err); is {
+		return closed.Code.String(), closed.Reason
 	}
 	_, isRefusal := errors.AsType[client.Refusal](err)
 	switch {

@@ -7,8 +7,8 @@ import (
 	"github.com/tickwire/tickwire/scripting/ui"
 )
 
-// A panel is a module's UI, and what the page has of it. A module that starts
-// afresh has a new number, so that a late click cannot land on another element.
+// A panel is a module's UI, and the version of it that the page has. A restarted module's
+// panel gets a new number, so that a late click cannot land on another element.
 type panel struct {
 	frontend.Panel
 	number  int
@@ -17,7 +17,7 @@ type panel struct {
 	windows Tape // written ahead of the frame
 }
 
-func (p *panel) hear(gesture Gesture) {
+func (p *panel) apply(gesture Gesture) {
 	switch gesture.Kind {
 	case "click":
 		p.Tree.Click(gesture.Element)
@@ -25,30 +25,30 @@ func (p *panel) hear(gesture Gesture) {
 		p.Tree.Focus(gesture.Element)
 	case "type":
 		p.Tree.SetValue(gesture.Element, gesture.Value)
-		p.isStale = true // even if the tree has cut it back to what it was
+		p.isStale = true // The tree may have truncated the text to its old value, which the page must learn.
 	}
 }
 
-func (h *Host) followPanels(shown []frontend.Panel) {
-	known := h.panels
-	h.panels = make([]*panel, len(shown))
+func (page *Page) followPanels(shown []frontend.Panel) {
+	known := page.panels
+	page.panels = make([]*panel, len(shown))
 	for i, next := range shown {
 		if at := slices.IndexFunc(known, func(p *panel) bool { return p.Tree == next.Tree }); at >= 0 {
-			h.panels[i] = known[at]
+			page.panels[i] = known[at]
 		} else {
-			h.numbered++
-			h.panels[i] = &panel{Panel: next, number: h.numbered, isStale: true}
+			page.numbered++
+			page.panels[i] = &panel{Panel: next, number: page.numbered, isStale: true}
 		}
-		h.panels[i].writeWindows()
+		page.panels[i].writeWindows()
 	}
 }
 
 // panel writes the number, the focused element, and the windows or, if they have not changed, null.
-func (h *Host) panel(p *panel) {
-	h.List(3)
-	h.Number(float64(p.number))
-	h.Number(float64(p.Tree.Focused()))
-	h.data = append(h.data, p.windows.Take()...)
+func (page *Page) panel(p *panel) {
+	page.List(3)
+	page.Number(float64(p.number))
+	page.Number(float64(p.Tree.Focused()))
+	page.data = append(page.data, p.windows.Take()...)
 }
 
 func (p *panel) writeWindows() {

@@ -9,7 +9,7 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 )
 
-// The tags, as static/core/tape.js reads them.
+// The tags match static/core/tape.js.
 const (
 	tagAbsent byte = iota
 	tagNull
@@ -21,10 +21,11 @@ const (
 	tagObject // a uint32, and as many pairs of values
 )
 
-// Tape is a row of values, each after a tag. Numbers are little-endian.
+// Tape is a buffer of values for JavaScript to read. Each value starts with a tag byte.
+// Numbers are little-endian.
 type Tape struct{ data []byte }
 
-// Take returns the values so far, which last until the next is added, and starts afresh.
+// Take empties the tape and returns its bytes, which are valid until the next value is added.
 func (t *Tape) Take() []byte {
 	taken := t.data
 	t.data = t.data[:0]
@@ -76,7 +77,7 @@ func (t *Tape) counted(tag byte, n int) {
 	t.data = binary.LittleEndian.AppendUint32(append(t.data, tag), uint32(n))
 }
 
-// Value adds a value of package plain, or of a field.
+// Value adds a value of package payload, or the value of a component's field.
 func (t *Tape) Value(value any) {
 	switch v := value.(type) {
 	case nil:

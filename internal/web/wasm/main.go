@@ -1,7 +1,7 @@
 //go:build js && wasm
 
-// Command wasm is the Go client as a page runs it. Its other half is static/core,
-// which dials, and keeps JavaScript copies of what the replica holds.
+// Command wasm is the Go client as a page runs it. It works with the JavaScript in
+// static/core, which dials, and keeps copies of what the replica holds.
 //
 // A call between the two costs microseconds, so each direction moves whole buffers: the
 // bytes of the connection come in (stream.go), and a tape of news goes out (package bridge).
@@ -22,7 +22,7 @@ func function(run func(args []js.Value) any) js.Func {
 	return js.FuncOf(func(_ js.Value, args []js.Value) any { return run(args) })
 }
 
-// An object gives the page functions of Go's, and takes them back.
+// An object is a JavaScript object whose methods are Go functions that can be released.
 type object struct {
 	js.Value
 	methods map[string]js.Func
@@ -37,7 +37,8 @@ func (o *object) define(name string, run func(args []js.Value) any) {
 	o.Set(name, o.methods[name])
 }
 
-// release leaves methods that do nothing, for the events that are still on their way.
+// release frees the Go functions. It replaces them with methods that do nothing, since events
+// may still be on their way.
 func (o *object) release() {
 	for name, method := range o.methods {
 		o.Set(name, js.Global().Get("Function").Get("prototype"))

@@ -13,18 +13,18 @@ import (
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
-// A session is one client, as a Session of core/runtime.js.
+// A session wraps one client as a Session object of static/core/runtime.js.
 type session struct {
 	*object
-	page   js.Value // a JoinRequest
-	client *client.Client
-	news   bridge.News
-	host   *bridge.Host // nil if the page runs no modules
+	page       js.Value // a JoinRequest
+	client     *client.Client
+	news       bridge.News
+	modulePage *bridge.Page // nil if the page runs no modules
 
 	isClosing, isClosed bool
 }
 
-// join answers a JoinRequest through one of its functions.
+// join connects to a room, and then calls the JoinRequest's joined or failed function.
 func join(request js.Value) {
 	s := &session{object: newObject(), page: request}
 	if err := s.connect(); err != nil {
@@ -54,8 +54,8 @@ func (s *session) connect() (err error) {
 		OnNotification: s.news.Notification, OnStatus: s.news.Status, OnRollback: s.news.Rollback,
 	}
 	if machine := s.page.Get("machine"); machine.Truthy() {
-		s.host = newHost(machine)
-		config.Host = s.host
+		s.modulePage = newModulePage(machine)
+		config.Host = s.modulePage
 	}
 	if err := json.Unmarshal([]byte(text("options")), &config.Options); err != nil {
 		return err
@@ -68,7 +68,7 @@ func (s *session) connect() (err error) {
 // poll returns the news as a Uint8Array, or null if there is none.
 func (s *session) poll() any {
 	if !s.isClosing {
-		err := s.takeIn()
+		err := s.readAll()
 		if s.news.World(s.client.Replica(), s.client.Player()); err != nil {
 			s.close(err)
 		}
@@ -82,8 +82,8 @@ func (s *session) poll() any {
 	return nil
 }
 
-// takeIn polls until the client has read all that has arrived. One Poll takes a few frames.
-func (s *session) takeIn() error {
+// readAll polls until the client has read all that has arrived. One Poll takes a few frames.
+func (s *session) readAll() error {
 	for {
 		before := s.client.Stats().Bytes
 		if err := s.client.Poll(); err != nil || s.client.Stats().Bytes == before {
@@ -107,7 +107,7 @@ func (s *session) send(number float64, name, paramsJSON string) {
 	}
 }
 
-// close says goodbye in the background, since that waits for the connection.
+// close closes the client in the background, since closing waits for the connection.
 func (s *session) close(cause error) {
 	if s.isClosing {
 		return

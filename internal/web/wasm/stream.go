@@ -17,7 +17,7 @@ import (
 type stream struct {
 	host    string
 	socket  js.Value // a Socket of core/dial.js
-	events  *object  // what it calls
+	events  *object  // the callbacks that the socket calls
 	changed chan struct{}
 
 	isOpen  bool
@@ -30,9 +30,9 @@ type stream struct {
 func dialWith(dial js.Value) transport.Dialer {
 	return func(ctx context.Context, url transport.URL) (transport.Conn, error) {
 		s := &stream{host: url.Host, events: newObject(), changed: make(chan struct{}, 1)}
-		s.hear("opened", func([]js.Value) { s.isOpen = true })
-		s.hear("received", func(args []js.Value) { s.arrived.Write(bytesFromPage(args[0])) })
-		s.hear("ended", func(args []js.Value) { s.ending = endingOf(args[0].String()) })
+		s.on("opened", func([]js.Value) { s.isOpen = true })
+		s.on("received", func(args []js.Value) { s.arrived.Write(bytesFromPage(args[0])) })
+		s.on("ended", func(args []js.Value) { s.ending = endingOf(args[0].String()) })
 		s.socket = dial.Invoke(url.Host, s.events.Value)
 		if err := s.awaitOpen(ctx); err != nil {
 			s.Abort()
@@ -49,9 +49,9 @@ func endingOf(fault string) error {
 	return errors.New(fault)
 }
 
-func (s *stream) hear(event string, note func(args []js.Value)) {
+func (s *stream) on(event string, handle func(args []js.Value)) {
 	s.events.define(event, func(args []js.Value) any {
-		note(args)
+		handle(args)
 		s.signal()
 		return nil
 	})

@@ -21,8 +21,8 @@ type Client struct {
 	Support []byte // wasm_exec.js, of the toolchain that built Wasm
 }
 
-// Build builds the client from the root of a Tickwire module. It always asks Go, which
-// alone knows whether the cached build is up to date, and has little to do if it is.
+// Build builds the client from the root of a Tickwire module. It always runs the go command,
+// since only that knows whether the cached build is up to date. If so, the command is quick.
 func Build(ctx context.Context, source string) (*Client, error) {
 	dir, release, err := claimCache(ctx, source)
 	if err != nil {
@@ -39,7 +39,7 @@ func Build(ctx context.Context, source string) (*Client, error) {
 		return nil, err
 	}
 	client.Gzipped = compressCached(client.Wasm, output+".gz")
-	// Asked in the same folder, since its go.mod may select another toolchain.
+	// This runs in the source folder, since its go.mod may select another toolchain.
 	root, err := runGo(ctx, source, wasmEnvironment, "env", "GOROOT")
 	if err != nil {
 		return nil, err
@@ -50,8 +50,8 @@ func Build(ctx context.Context, source string) (*Client, error) {
 	return &client, nil
 }
 
-// claimCache returns a folder for a source's build that no other server uses until release.
-// A user without a cache folder gets a temporary one.
+// claimCache locks and returns the cache folder for a source's build, so that no other server
+// uses it until release. A user without a cache folder gets a temporary folder.
 func claimCache(ctx context.Context, source string) (dir string, release func(), err error) {
 	if cache, err := os.UserCacheDir(); err == nil {
 		dir = filepath.Join(cache, "tickwire", fmt.Sprintf("%.8x", sha256.Sum256([]byte(source))))
@@ -66,7 +66,8 @@ func claimCache(ctx context.Context, source string) (dir string, release func(),
 	return dir, func() { _ = os.RemoveAll(dir) }, err
 }
 
-// compressCached uses the file only if it unpacks to the same bytes, which is far quicker than packing.
+// compressCached returns wasm compressed with gzip. It reuses the cached file if that
+// decompresses to the same bytes, which is far quicker than compressing.
 func compressCached(wasm []byte, file string) []byte {
 	cached, _ := os.ReadFile(file)
 	if unpacked, err := decompress(cached); err == nil && bytes.Equal(unpacked, wasm) {
@@ -76,7 +77,7 @@ func compressCached(wasm []byte, file string) []byte {
 	writer := gzip.NewWriter(&packed)
 	_, _ = writer.Write(wasm) // a buffer takes everything
 	writer.Close()
-	_ = os.WriteFile(file, packed.Bytes(), 0o600) // or else the next server packs again
+	_ = os.WriteFile(file, packed.Bytes(), 0o600) // If this fails, the next server compresses again.
 	return packed.Bytes()
 }
 

@@ -12,8 +12,8 @@ import (
 	"github.com/tickwire/tickwire/internal/buildinfo"
 )
 
-// Release sets these with a file that only the compiler sees, as an overlay. Files to
-// embed would stay in the source to go stale, and cannot be put into the module cache.
+// Release sets these variables through an overlay file that only the compiler sees. Embedded
+// files would stay in the source tree and go stale, and cannot be written to the module cache.
 var embeddedGzipped, embeddedSupport string
 
 const embeddingFile = "package wasmbuild\n\nfunc init() { embeddedGzipped, embeddedSupport = %q, %q }\n"
@@ -62,8 +62,9 @@ func Release(ctx context.Context, source string, client *Client, target Target) 
 // An overlay holds, by path, the texts that a build is to see instead of the disk's.
 type overlay map[string]string
 
-// leaveModuleCache returns a source that takes an overlay, which the module cache does not.
-// For a source there it makes a copy, and has the build's go.mod point to that.
+// leaveModuleCache returns a source folder that an overlay can apply to. Go refuses overlays
+// in the module cache, so a source there is copied, and the build's go.mod is pointed to the
+// copy.
 func (o overlay) leaveModuleCache(ctx context.Context, source, work string) (string, error) {
 	answer, err := runGo(ctx, "", nil, "env", "GOMODCACHE", "GOMOD")
 	cache, goMod, _ := strings.Cut(answer, "\n")

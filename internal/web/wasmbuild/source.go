@@ -15,7 +15,7 @@ import (
 
 const clientPackage = "internal/web/wasm"
 
-// The causes when there is nothing to build from.
+// These errors say why there is no source to build from.
 var (
 	ErrNoSource    = errors.New("the source of Tickwire is not at hand")
 	ErrOtherSource = errors.New("the source of Tickwire is not what this program was built from")
@@ -46,14 +46,15 @@ func hasClient(dir string) bool {
 	return filepath.IsAbs(dir) && err == nil
 }
 
-// compiledIn is where the compiler read this file. With -trimpath that is no real path.
+// compiledIn returns the source folder from which this file was compiled. With -trimpath that
+// is not a real path.
 func compiledIn(context.Context) (string, error) {
 	_, file, _, _ := runtime.Caller(0)
 	return filepath.Join(filepath.Dir(file), "..", "..", ".."), nil
 }
 
-// downloaded is the module cache's copy, for a program that was built from a published
-// version. Go fetches it again if it has gone.
+// downloaded returns the module cache's copy of the source, for a program that was built from
+// a published version. Go fetches the copy again if it is gone.
 func downloaded(ctx context.Context) (string, error) {
 	module := buildinfo.Tickwire()
 	if module.Version == "" || module.Version == buildinfo.Unreleased {
@@ -84,7 +85,8 @@ func aroundProgram(ctx context.Context) (string, error) {
 	return requiredIn(ctx, filepath.Dir(program))
 }
 
-// requiredIn asks the module around a folder, a clone or a game's own, where its Tickwire is.
+// requiredIn returns the root of the Tickwire module that a build in dir uses. The folder may
+// be in a clone of Tickwire or in a game's own module.
 func requiredIn(ctx context.Context, dir string) (string, error) {
 	source, err := runGo(ctx, dir, nil, "list", "-m", "-f", "{{.Dir}}", buildinfo.ModulePath)
 	if err == nil && source == "" {

@@ -13,7 +13,8 @@ import (
 // ErrNoGo is the cause when the Go toolchain is missing.
 var ErrNoGo = errors.New("the go command is not on the PATH")
 
-// wasmEnvironment also shuts out the user's flags and workspace, which are meant for other builds.
+// wasmEnvironment selects the wasm target. It also overrides the user's flags and workspace,
+// which are meant for other builds.
 var wasmEnvironment = []string{"GOOS=js", "GOARCH=wasm", "CGO_ENABLED=0", "GOFLAGS=-mod=readonly", "GOWORK=off"}
 
 // runGo runs the go command in a folder and returns its output.

@@ -1,4 +1,4 @@
-// Reads what modules have done, as the Go type bridge.Host writes it.
+// Reads what modules have done, as the Go type bridge.Page writes it.
 
 import { Tape } from "../core/tape.js";
 

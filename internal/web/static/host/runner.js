@@ -1,4 +1,4 @@
-// The modules of one client, which run on the Go side. wasm/host.go answers these calls.
+// The modules of one client, which run on the Go side. wasm/modules.go answers these calls.
 
 import { join } from "../core/client.js";
 import { storage } from "./storage.js";

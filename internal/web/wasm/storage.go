@@ -8,10 +8,11 @@ import (
 	"syscall/js"
 )
 
-// pageStorage is host/storage.js as a frontend.Storage. The page keeps text, so data is in base64.
+// pageStorage implements frontend.Storage through static/host/storage.js. The page stores
+// text, so the data is in base64.
 type pageStorage struct{ page js.Value }
 
-// call turns the Error that a function returns into Go's.
+// call calls a function of the page, and turns a returned JavaScript Error into a Go error.
 func (s pageStorage) call(name string, args ...any) (js.Value, error) {
 	result := s.page.Call(name, args...)
 	if result.InstanceOf(js.Global().Get("Error")) {

@@ -5,23 +5,23 @@ import (
 	"time"
 )
 
-// A ledger sums the bytes and the systems' times of an audience's ticks.
-type ledger struct {
-	*audience
+// tickTotals sums the bytes that a clientGroup receives and the time that each system takes.
+type tickTotals struct {
+	*clientGroup
 	bytesBefore int
 	ticks       int
 	lastTick    uint64
 	spent       []SystemTime
 }
 
-// newLedger counts from the next tick on.
-func newLedger(a *audience) *ledger {
-	return &ledger{audience: a, bytesBefore: a.bytes(), lastTick: a.room.Now().Number}
+// newTickTotals starts counting at the next tick.
+func newTickTotals(a *clientGroup) *tickTotals {
+	return &tickTotals{clientGroup: a, bytesBefore: a.bytes(), lastTick: a.room.Now().Number}
 }
 
-// settle books the last tick, once, and lets the clients take it in. Times are
-// summed by name, since the schedule may change while a room runs.
-func (l *ledger) settle() error {
+// addTick adds the latest tick to the totals, unless it has been added, and lets the clients
+// decode it. Times are summed by name, since the schedule may change while a room runs.
+func (l *tickTotals) addTick() error {
 	if now := l.room.Now().Number; now != l.lastTick {
 		l.ticks, l.lastTick = l.ticks+1, now
 		for _, timing := range l.room.Timings() {
@@ -35,7 +35,7 @@ func (l *ledger) settle() error {
 	return l.sync()
 }
 
-func (l *ledger) report(r *Result) {
+func (l *tickTotals) report(r *Result) {
 	r.BytesPerTick = float64(l.bytes()-l.bytesBefore) / float64(l.ticks)
 	how := map[string]string{}
 	for _, s := range l.room.Systems() {

@@ -28,7 +28,7 @@ func (emptyRoom) TickRate() int       { return 30 }
 
 type hostRig struct {
 	t      *testing.T
-	host   *Host
+	host   *Page
 	runner *frontend.Runner
 }
 
@@ -36,7 +36,7 @@ type hostRig struct {
 func startModule(t *testing.T, main, path, content string) hostRig {
 	room := emptyRoom{world: ecs.NewWorld(ecs.Config{})}
 	components.Register(room.world)
-	r := hostRig{t: t, host: NewHost("en", frontend.NewHeadless(frontend.HeadlessConfig{}))}
+	r := hostRig{t: t, host: NewPage("en", frontend.NewHeadless(frontend.HeadlessConfig{}))}
 	r.runner = frontend.NewRunner(r.host, room, "")
 	t.Cleanup(r.runner.Close)
 	r.load(main, path, content)
@@ -53,7 +53,7 @@ func (r hostRig) load(main, path, content string) {
 func (r hostRig) frame(gestures ...Gesture) (values []any) {
 	input := PageInput{Width: 800, Height: 400, Gestures: gestures}
 	input.View.X, input.View.Size = 7, 10
-	r.host.Hear(input)
+	r.host.SetInput(input)
 	r.runner.Frame(time.Millisecond)
 	for tape := reader(r.host.Take()); len(tape) > 0; {
 		values = append(values, tape.next())

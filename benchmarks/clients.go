@@ -9,22 +9,22 @@ import (
 	"github.com/tickwire/tickwire/systems"
 )
 
-// maxJoinTicks turns a join that never ends into an error.
+// maxJoinTicks is how many ticks a join may take before it counts as failed.
 const maxJoinTicks = 10_000
 
-// An audience is a room's replicator and the clients that it feeds.
-type audience struct {
+// A clientGroup is a room's replicator and the in-process clients that it sends to.
+type clientGroup struct {
 	room       *systems.Room
 	replicator *netsync.Replicator
 	peers      []*stepclient.Peer
 }
 
-func newAudience(room *systems.Room) *audience {
-	return &audience{room: room, replicator: netsync.New(room, netsync.Config{})}
+func newClientGroup(room *systems.Room) *clientGroup {
+	return &clientGroup{room: room, replicator: netsync.New(room, netsync.Config{})}
 }
 
 // join lets players in, and calls tick until each holds its whole view.
-func (a *audience) join(players int, tick func() error) error {
+func (a *clientGroup) join(players int, tick func() error) error {
 	for range players {
 		request := netsync.Request{Name: fmt.Sprint("player", len(a.peers)+1), Options: map[string]any{}}
 		a.peers = append(a.peers, stepclient.Join(a.replicator, request))
@@ -51,7 +51,7 @@ func (a *audience) join(players int, tick func() error) error {
 func isLoading(p *stepclient.Peer) bool { return !p.Current && p.Closed == nil }
 
 // sync lets every client decode, apply and acknowledge what it has been sent.
-func (a *audience) sync() error {
+func (a *clientGroup) sync() error {
 	for i, p := range a.peers {
 		if err := p.Sync(); err != nil {
 			return fmt.Errorf("player %d: %w", i+1, err)
@@ -60,8 +60,8 @@ func (a *audience) sync() error {
 	return nil
 }
 
-// check holds the replica of everyone who is still in the room to the server's world.
-func (a *audience) check() error {
+// check compares the replica of each client that is still in the room with the server's world.
+func (a *clientGroup) check() error {
 	for i, p := range a.peers {
 		if p.Closed != nil {
 			continue
@@ -73,8 +73,8 @@ func (a *audience) check() error {
 	return nil
 }
 
-// bytes returns how much all the clients have taken in.
-func (a *audience) bytes() (sum int) {
+// bytes returns how many bytes all the clients have received.
+func (a *clientGroup) bytes() (sum int) {
 	for _, p := range a.peers {
 		sum += p.Bytes
 	}

@@ -11,14 +11,15 @@ import (
 	"github.com/tickwire/tickwire/scripting/frontend"
 )
 
-// newHost takes a Machine of host/runner.js.
-func newHost(machine js.Value) *bridge.Host {
-	return bridge.NewHost(machine.Get("language").String(), pageStorage{machine.Get("storage")})
+// newModulePage returns the frontend.Host for a Machine object of static/host/runner.js.
+func newModulePage(machine js.Value) *bridge.Page {
+	return bridge.NewPage(machine.Get("language").String(), pageStorage{machine.Get("storage")})
 }
 
-// offerModules defines what host/runner.js calls. A failed call returns an Error.
+// offerModules defines the function that static/host/runner.js calls. A failed call returns a
+// JavaScript Error.
 func (s *session) offerModules() {
-	if s.host == nil {
+	if s.modulePage == nil {
 		return
 	}
 	s.define("modules", func(args []js.Value) any {
@@ -39,7 +40,7 @@ func (s *session) callModules(name string, args []js.Value) (any, error) {
 	case "frame":
 		return s.frame(args[0])
 	case "asset":
-		return bytesToPage(s.host.TakeMedia(frontend.MediaID(args[0].Int()))), nil
+		return bytesToPage(s.modulePage.TakeMedia(frontend.MediaID(args[0].Int()))), nil
 	case "save":
 		runner.SaveStorage()
 		return nil, nil
@@ -72,9 +73,9 @@ func (s *session) frame(inputJSON js.Value) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.host.Hear(input)
+	s.modulePage.SetInput(input)
 	_ = s.client.Frame() // the error is final, so the next poll reports it
-	return bytesToPage(s.host.Take()), nil
+	return bytesToPage(s.modulePage.Take()), nil
 }
 
 func loadFolder(runner *frontend.Runner, label string, list js.Value) (any, error) {
