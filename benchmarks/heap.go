@@ -43,6 +43,7 @@ func (s *scenarioRun) acknowledge(clients []*stepclient.Peer) error {
 func liveHeap() float64 {
 	var memory runtime.MemStats
 	runtime.GC()
+	runtime.GC() // A sync.Pool keeps its content through one collection.
 	runtime.ReadMemStats(&memory)
 	return float64(memory.HeapAlloc)
 }
