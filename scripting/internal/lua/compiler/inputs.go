@@ -1,14 +1,16 @@
 package compiler
 
 import (
+	"slices"
+
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
-// An input is something that the function reads from outside. A compiled function
-// changes nothing out there, so an input holds still during a run. Between runs a
-// number may change freely; any other change means compiling again.
+// An input is a value that the function reads from outside itself. A compiled function changes no such
+// value, so an input is constant during a run. Between runs a number may change freely, and any other
+// change means compiling again.
 type input struct {
 	source
 	value lua.LValue
@@ -20,7 +22,7 @@ type source struct {
 	holder, key lua.LValue
 }
 
-// read returns Go's nil if the value cannot be had without running a metamethod.
+// read returns the source's value, or Go's nil if getting the value would run a metamethod.
 func (s source) read() lua.LValue {
 	switch holder := s.holder.(type) {
 	case nil:
@@ -40,7 +42,7 @@ func (s source) read() lua.LValue {
 
 type inputs []input
 
-// refresh reads every input again, and reports whether the program still holds.
+// refresh reads every input again, and reports whether the compiled program is still valid.
 func (in inputs) refresh() bool {
 	for i := range in {
 		now := in[i].read()
@@ -52,19 +54,13 @@ func (in inputs) refresh() bool {
 	return true
 }
 
-func isNumber(lv lua.LValue) bool {
-	_, is := lv.(lua.LNumber)
-	return is
-}
+func isNumber(lv lua.LValue) bool { return lv != nil && lv.Type() == lua.LTNumber }
 
 // outside returns the value of a source, and notes it as an input.
 func (t *translator) outside(s source) value {
-	i := 0
-	for i < len(t.inputs) && t.inputs[i].source != s {
-		i++
-	}
-	if i == len(t.inputs) {
-		t.inputs = append(t.inputs, input{s, s.read()})
+	i := slices.IndexFunc(t.inputs, func(in input) bool { return in.source == s })
+	if i < 0 {
+		i, t.inputs = len(t.inputs), append(t.inputs, input{s, s.read()})
 	}
 	switch lv := t.inputs[i].value; {
 	case lv == nil:

@@ -12,7 +12,7 @@ type Kernel struct {
 	fn             *lua.LFunction
 	arguments, has []*ecs.Component
 
-	// The outcome of the last compilation, and what it rests on.
+	// These hold the result of the last compilation, and what that result depends on.
 	split         *split
 	obstacle      *Obstacle
 	inputs        inputs

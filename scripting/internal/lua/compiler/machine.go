@@ -6,7 +6,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 )
 
-// A machine is a program that is ready to run: without its dead steps, and with memory.
+// A machine is a program that is ready to run. It leaves out unused steps, and has memory for the others.
 type machine struct {
 	slots   []slot  // by node
 	uniform []*slot // the steps whose result is the same in every row, and so run once a tick
@@ -47,7 +47,8 @@ func newMachine(p *program) *machine {
 	return m
 }
 
-// lastUses returns, for each node, the last step that needs it, or none if no outcome does.
+// lastUses returns, for each node, the last step that needs it, or none if no store or failure depends on
+// it.
 func (p *program) lastUses() []node {
 	end := node(len(p.steps))
 	lastUse := make([]node, end)
@@ -65,7 +66,7 @@ func (p *program) lastUses() []node {
 	return lastUse
 }
 
-// prepare works out the uniform results for one row, and spreads them over as many as a block may have.
+// prepare calculates the uniform steps for one row, and copies their results to that many rows.
 func (m *machine) prepare(in inputs, rows int) {
 	for _, s := range m.uniform {
 		switch s.op {

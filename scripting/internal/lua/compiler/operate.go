@@ -9,12 +9,13 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/scripting/internal/lua/numeric"
 	"github.com/tickwire/tickwire/scripting/internal/lua/syntax"
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
-// numeric returns a value's numbers. A row in which it is something else fails.
-func (t *translator) numeric(v value) node {
+// number returns the numbers in a value, and fails the rows in which the value is no number.
+func (t *translator) number(v value) node {
 	if _, isLarge := v.object.(syntax.Integer); isLarge {
 		t.refuse("it calculates with an integer of more than 53 bits")
 	}
@@ -25,13 +26,14 @@ func (t *translator) numeric(v value) node {
 	return v.number
 }
 
-// operate follows an instruction that the interpreter does in place of the VM.
+// operate translates an [vm.Operation], which is an instruction that package vm runs in place of
+// gopher-lua.
 func (t *translator) operate(o *vm.Operation) {
 	if o.Pure() == nil && !o.IsExact() {
 		t.execute(o.Instruction)
 		return
 	}
-	operands := []node{t.numeric(t.operand(o.B)), t.numeric(t.operand(o.C))}
+	operands := []node{t.number(t.operand(o.B)), t.number(t.operand(o.C))}
 	if pure := o.Pure(); pure != nil {
 		t.registers[o.A] = numberValue(t.calculate(pure, operands))
 	} else {
@@ -39,7 +41,7 @@ func (t *translator) operate(o *vm.Operation) {
 	}
 	if o.IsExact() {
 		// Only the interpreter has 64-bit integers. Squaring is quicker here than taking the size.
-		limit := t.constant(syntax.SafeLimit * syntax.SafeLimit)
+		limit := t.constant(numeric.SafeLimit * numeric.SafeLimit)
 		for _, n := range append(operands, t.registers[o.A].number) {
 			t.fail(t.andNot(t.rows, t.apply(opLess, t.apply(opMultiply, n, n), limit)))
 		}
@@ -61,7 +63,7 @@ func (t *translator) equal(a, b value) node {
 	return none
 }
 
-// key returns an operand that must be the same in every row and every run.
+// key returns the key of a table access, which must be the same in every row and every run.
 func (t *translator) key(n int) lua.LValue {
 	v := t.operand(n)
 	if v.kind == object {
@@ -74,7 +76,7 @@ func (t *translator) key(n int) lua.LValue {
 	return nil
 }
 
-// keyName words a key for an obstacle, which must read the same on every run.
+// keyName formats a key for an obstacle's message, which must read the same on every run.
 func keyName(key lua.LValue) string {
 	if lua.LVCanConvToString(key) {
 		return fmt.Sprintf("%.64s", key)
@@ -121,7 +123,7 @@ func (t *translator) assign(holder value, key lua.LValue, v value) {
 	}
 	f := t.field(holder.component, key)
 	if f.Kind != ecs.Bool {
-		t.write(f, t.rows, t.numeric(v))
+		t.write(f, t.rows, t.number(v))
 		return
 	}
 	if v.kind != scalar || t.isBool(v) == none {
@@ -131,7 +133,7 @@ func (t *translator) assign(holder value, key lua.LValue, v value) {
 	t.write(f, t.rows, v.truthy)
 }
 
-// operatorObstacles are for the calls that the author did not write as such.
+// operatorObstacles has the messages for the calls that the parser made out of operators and loops.
 var operatorObstacles = map[string]string{"..": "it joins strings", syntax.ForCheck: "it has a loop"}
 
 // call follows a call of a Lua function, or of one of the library's on numbers.
@@ -141,29 +143,29 @@ func (t *translator) call(callee value, arguments []value) (results []value, une
 		f := t.inline(fn, arguments, t.rows)
 		return f.results, f.uneven
 	}
-	var pure *vm.Pure
+	var pure *numeric.Pure
 	if isFunction {
-		pure = vm.PureOf(fn)
+		pure = numeric.PureOf(fn)
 	}
 	if pure == nil {
 		t.refuse("%s", cmp.Or(operatorObstacles[vm.OperatorOf(fn)], "it calls a function that does more than calculate"))
 	}
-	// These hand back any lone argument. To take it for a number would hide paths
-	// from the translator that the interpreter then follows in a failed block.
+	// math.min and math.max return a lone argument of any type. Treating that argument as a number would hide
+	// paths from the translator that the interpreter then follows in a failed block.
 	if fast := fastPures[pure.Name]; len(arguments) == 1 && (fast == opMin || fast == opMax) {
 		return slices.Clone(arguments), false
 	}
 	numbers := make([]node, len(arguments))
 	for i, argument := range arguments {
-		numbers[i] = t.numeric(argument)
+		numbers[i] = t.number(argument)
 	}
 	return []value{numberValue(t.calculate(pure, numbers))}, false
 }
 
-// fastPures have steps of their own, and never raise an error.
+// fastPures has the library functions that have steps of their own. They never raise an error.
 var fastPures = map[string]op{"math.abs": opAbs, "math.sqrt": opSqrt, "math.min": opMin, "math.max": opMax}
 
-func (t *translator) calculate(pure *vm.Pure, numbers []node) node {
+func (t *translator) calculate(pure *numeric.Pure, numbers []node) node {
 	fast, isFast := fastPures[pure.Name]
 	s := step{op: opCall, pure: pure}
 	switch n := len(numbers); {
@@ -183,6 +185,6 @@ func (t *translator) calculate(pure *vm.Pure, numbers []node) node {
 		t.refuse("it calls %s with %d arguments", pure.Name, n)
 	}
 	result := t.add(s)
-	t.fail(t.and(t.rows, t.isNaN(result))) // that is also how a Pure says "error"
+	t.fail(t.and(t.rows, t.isNaN(result))) // A Pure returns NaN where the function would raise an error.
 	return result
 }

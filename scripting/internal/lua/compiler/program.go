@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
+	"github.com/tickwire/tickwire/scripting/internal/lua/numeric"
 )
 
 // A node is the result of a step: for each row of a block a number, or a bit of a mask.
@@ -59,7 +59,7 @@ type step struct {
 	a, b, c node
 	bits    uint64 // opConstant: the number; opInput: which input
 	field   field  // opLoad, opLoadBool
-	pure    *vm.Pure
+	pure    *numeric.Pure
 }
 
 type field struct {
@@ -73,8 +73,8 @@ type store struct {
 	value node
 }
 
-// A program is steps in the order in which they can run. Its methods add steps; one
-// that is there already, or whose result is plain to see, is not added again.
+// A program is a list of steps in an order in which they can run. Its methods add steps. They reuse an
+// equal step that exists already, and add no step for a trivial result.
 type program struct {
 	steps  []step
 	known  map[step]node

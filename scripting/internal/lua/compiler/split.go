@@ -30,7 +30,7 @@ type part struct {
 	failed [partBlocks]bool
 }
 
-// run does every block that it can, and then gives the others to interpret, in order.
+// run runs the program on every block, and then passes the blocks that failed to interpret, in order.
 func (s *split) run(query *ecs.Query, in inputs, interpret func([]ecs.Entity)) {
 	rows := s.cut(query)
 	threads := parallel.Threads(rows / minThreadRows)

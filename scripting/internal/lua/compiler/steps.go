@@ -5,17 +5,17 @@ import (
 	"math/bits"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
+	"github.com/tickwire/tickwire/scripting/internal/lua/numeric"
 )
 
 // blockRows is large enough to hide the cost of choosing a step, and small enough
 // that a program's numbers stay in the fastest cache.
 const blockRows = 256
 
-// A mask has a bit for each row of a block. Those past the block's end mean nothing.
+// A mask has a bit for each row of a block. The bits past the block's end are undefined.
 type mask [blockRows / 64]uint64
 
-// numbers has one for each row of a block.
+// numbers has a number for each row of a block.
 type numbers [blockRows]float64
 
 // A loop of vector instructions may go on past its rows, to the next multiple of eight.
@@ -24,7 +24,7 @@ type (
 	maskLoop   func(out *mask, x, y *numbers, rows int)
 )
 
-// vectors are the steps that this processor has such loops for.
+// vectors has the vector loops that this processor supports, by step.
 var vectors struct {
 	numbers map[op]numberLoop
 	masks   map[op]maskLoop
@@ -127,7 +127,8 @@ func (s *slot) compare(xs, ys []float64) {
 	}
 }
 
-// choose copies the side that most rows take, and then mends the others.
+// choose selects between two sets of numbers by a mask. It copies the set that most rows take, and then
+// overwrites the other rows.
 func choose(out []float64, where *mask, set, unset *numbers) {
 	for w := 0; w*64 < len(out); w++ {
 		others, common, rare := where[w], unset, set
@@ -173,25 +174,26 @@ func (s *slot) unary(out, xs []float64) {
 	}
 }
 
-// binary does one operation a loop, so no processor can fuse a product with a sum.
+// binary calculates a step with two operands. Each loop has a single operation, so no processor can fuse a
+// product with a sum.
 func (s *slot) binary(out, xs, ys []float64) {
 	out, ys = out[:len(xs)], ys[:len(xs)]
 	switch s.op {
 	case opAdd:
 		for i, x := range xs {
-			out[i] = unsigned(x + ys[i])
+			out[i] = numeric.Unsigned(x + ys[i])
 		}
 	case opSubtract:
 		for i, x := range xs {
-			out[i] = unsigned(x - ys[i])
+			out[i] = numeric.Unsigned(x - ys[i])
 		}
 	case opMultiply:
 		for i, x := range xs {
-			out[i] = unsigned(float64(x * ys[i]))
+			out[i] = numeric.Unsigned(x * ys[i])
 		}
 	case opDivide:
 		for i, x := range xs {
-			out[i] = unsigned(x / ys[i])
+			out[i] = numeric.Unsigned(x / ys[i])
 		}
 	case opMin:
 		for i, x := range xs {
@@ -203,11 +205,11 @@ func (s *slot) binary(out, xs, ys []float64) {
 		}
 	case opModulo:
 		for i, x := range xs {
-			out[i] = unsigned(vm.Modulo(x, ys[i]))
+			out[i] = numeric.Unsigned(numeric.Modulo(x, ys[i]))
 		}
 	case opPower:
 		for i, x := range xs {
-			out[i] = unsigned(vm.Power(x, ys[i]))
+			out[i] = numeric.Unsigned(math.Pow(x, ys[i]))
 		}
 	default:
 		for i, x := range xs {
@@ -216,11 +218,7 @@ func (s *slot) binary(out, xs, ys []float64) {
 	}
 }
 
-// unsigned turns -0 into 0. The interpreter does so with the result of every binary
-// operator, because it keeps one copy of each small whole number.
-func unsigned(x float64) float64 { return x + 0 }
-
-// pick chooses between the bits, which needs no branch.
+// pick returns a if first is true, and otherwise b. It selects the bits, which needs no branch.
 func pick(first bool, a, b float64) float64 {
 	x, y := math.Float64bits(a), math.Float64bits(b)
 	if first {

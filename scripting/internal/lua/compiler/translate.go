@@ -141,13 +141,14 @@ func (t *translator) jump(offset int, rows node, registers []value) {
 	}
 }
 
-// branch skips the next instruction in the rows where a condition is not as wanted.
-func (t *translator) branch(condition node, wanted bool, stayers []value) {
+// branch skips the next instruction in the rows where a condition is not as wanted. The other rows go on
+// with the registers ifWanted.
+func (t *translator) branch(condition node, wanted bool, ifWanted []value) {
 	stay, skip := t.and(t.rows, condition), t.andNot(t.rows, condition)
 	if !wanted {
 		stay, skip = skip, stay
 	}
-	t.jump(0, stay, stayers)
+	t.jump(0, stay, ifWanted)
 	t.jump(1, skip, slices.Clone(t.registers))
 }
 
@@ -159,13 +160,13 @@ func (t *translator) execute(in vm.Instruction) {
 	case lua.OP_EQ:
 		t.branch(t.equal(t.operand(in.B), t.operand(in.C)), in.A != 0, r)
 	case lua.OP_LT, lua.OP_LE:
-		t.branch(t.apply(operations[in.Op], t.numeric(t.operand(in.B)), t.numeric(t.operand(in.C))), in.A != 0, r)
+		t.branch(t.apply(operations[in.Op], t.number(t.operand(in.B)), t.number(t.operand(in.C))), in.A != 0, r)
 	case lua.OP_TEST:
 		t.branch(r[in.A].truthy, in.C != 0, r)
 	case lua.OP_TESTSET:
-		stayers := slices.Clone(r)
-		stayers[in.A] = r[in.B]
-		t.branch(r[in.B].truthy, in.C != 0, stayers)
+		ifWanted := slices.Clone(r)
+		ifWanted[in.A] = r[in.B]
+		t.branch(r[in.B].truthy, in.C != 0, ifWanted)
 	case lua.OP_LOADBOOL:
 		r[in.A] = t.constantValue(lua.LBool(in.B != 0))
 		t.jump(min(in.C, 1), t.rows, r)
@@ -212,9 +213,9 @@ func (t *translator) compute(in vm.Instruction) {
 	case lua.OP_SETTABLE, lua.OP_SETTABLEKS:
 		t.assign(r[in.A], t.key(in.B), t.operand(in.C))
 	case lua.OP_ADD, lua.OP_SUB, lua.OP_MUL, lua.OP_DIV, lua.OP_MOD, lua.OP_POW:
-		r[in.A] = numberValue(t.apply(operations[in.Op], t.numeric(t.operand(in.B)), t.numeric(t.operand(in.C))))
+		r[in.A] = numberValue(t.apply(operations[in.Op], t.number(t.operand(in.B)), t.number(t.operand(in.C))))
 	case lua.OP_UNM:
-		r[in.A] = numberValue(t.apply(opNegate, t.numeric(t.operand(in.B)), none))
+		r[in.A] = numberValue(t.apply(opNegate, t.number(t.operand(in.B)), none))
 	case lua.OP_NOT:
 		r[in.A] = boolValue(t.not(r[in.B].truthy))
 	case lua.OP_CALL:

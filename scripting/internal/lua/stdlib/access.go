@@ -1,6 +1,10 @@
 package stdlib
 
-import lua "github.com/yuin/gopher-lua"
+import (
+	"fmt"
+
+	lua "github.com/yuin/gopher-lua"
+)
 
 // callCost is the charge for calling back into Lua, beside the instructions that run.
 const callCost = 4
@@ -33,27 +37,20 @@ func (c call) less(a, b lua.LValue) bool {
 			return lua.LVAsBool(c.invoke(handler, a, b))
 		}
 	}
-	if left, right := typeName(c.L, a), typeName(c.L, b); left == right {
-		c.fail("attempt to compare two %s values", left)
-	} else {
-		c.fail("attempt to compare %s with %s", left, right)
-	}
+	c.fail("%s", BadComparison(c.L, a, b))
 	return false
 }
 
-// maxChain is how many __index or __newindex tables one access goes through, as in the interpreter.
-const maxChain = 100
+// BadComparison returns the message for two values that have no order.
+func BadComparison(L *lua.LState, a, b lua.LValue) string {
+	left, right := TypeName(L, a), TypeName(L, b)
+	if left == right {
+		return fmt.Sprintf("attempt to compare two %s values", left)
+	}
+	return fmt.Sprintf("attempt to compare %s with %s", left, right)
+}
 
 func inArray(i int64) bool { return i >= 1 && i < int64(lua.MaxArrayIndex) }
-
-func rawGetItem(table *lua.LTable, i int64) lua.LValue {
-	if inArray(i) {
-		if item := table.RawGetInt(int(i)); item != lua.LNil {
-			return item
-		}
-	}
-	return table.RawGetH(lua.LNumber(i))
-}
 
 // RawGet is rawget. A whole key that lies far past a table's array is in its map.
 func RawGet(table *lua.LTable, key lua.LValue) lua.LValue {
@@ -64,66 +61,37 @@ func RawGet(table *lua.LTable, key lua.LValue) lua.LValue {
 	return value
 }
 
-// get is object[i].
+// get is object[i]. It leaves the slow cases to the interpreter.
 func (c call) get(object lua.LValue, i int64) lua.LValue {
-	for range maxChain {
-		if table, ok := object.(*lua.LTable); ok {
-			if item := rawGetItem(table, i); item != lua.LNil {
-				return item
-			}
-		}
-		handler := c.handler(object, "__index")
-		switch handler.Type() {
-		case lua.LTNil:
-			return lua.LNil
-		case lua.LTFunction:
-			return c.invoke(handler, object, lua.LNumber(i))
-		default:
-			object = handler
+	if table, ok := object.(*lua.LTable); ok && inArray(i) {
+		if item := table.RawGetInt(int(i)); item != lua.LNil {
+			return item
 		}
 	}
-	c.fail("'__index' chain too long; possible loop")
-	return lua.LNil
+	c.beforeIndexing(object, "__index")
+	return c.host.Get(c.L, object, lua.LNumber(i))
 }
 
-// set is object[i] = item.
+// set is object[i] = item. It leaves the slow cases to the interpreter.
 func (c call) set(object lua.LValue, i int64, item lua.LValue) {
-	for range maxChain {
-		table, isTable := object.(*lua.LTable)
-		if isTable && item != lua.LNil && inArray(i) && table.RawGetInt(int(i)) != lua.LNil {
-			table.RawSetInt(int(i), item)
-			return
-		}
-		present := isTable && rawGetItem(table, i) != lua.LNil
-		handler := lua.LNil
-		if !present {
-			handler = c.handler(object, "__newindex")
-		}
-		switch handler.Type() {
-		case lua.LTNil:
-			if present || item != lua.LNil {
-				c.host.Set(c.L, table, lua.LNumber(i), item)
-			}
-			return
-		case lua.LTFunction:
-			c.invoke(handler, object, lua.LNumber(i), item)
-			return
-		default:
-			object = handler
-		}
+	if table, ok := object.(*lua.LTable); ok && item != lua.LNil && inArray(i) && table.RawGetInt(int(i)) != lua.LNil {
+		table.RawSetInt(int(i), item)
+		return
 	}
-	c.fail("'__newindex' chain too long; possible loop")
+	c.beforeIndexing(object, "__newindex")
+	c.host.Set(c.L, object, lua.LNumber(i), item)
 }
 
-// handler returns an __index or __newindex. Only a table may have none.
-func (c call) handler(object lua.LValue, event string) lua.LValue {
-	handler := c.L.GetMetaField(object, event)
-	if handler != lua.LNil {
-		c.charge(1)
-	} else if object.Type() != lua.LTTable {
-		c.fail("attempt to index a %s value", typeName(c.L, object))
+// beforeIndexing charges for calling the metamethod of an event. Only a table may have no such metamethod.
+func (c call) beforeIndexing(object lua.LValue, event string) {
+	if table, ok := object.(*lua.LTable); ok && table.Metatable == lua.LNil {
+		return
 	}
-	return handler
+	if c.L.GetMetaField(object, event) != lua.LNil {
+		c.charge(1 + callCost)
+	} else if object.Type() != lua.LTTable {
+		c.fail("attempt to index a %s value", TypeName(c.L, object))
+	}
 }
 
 // length is #object, which has to be whole.
@@ -140,7 +108,7 @@ func (c call) length(object lua.LValue) int64 {
 	}
 	table, ok := object.(*lua.LTable)
 	if !ok {
-		c.fail("attempt to get length of a %s value", typeName(c.L, object))
+		c.fail("attempt to get length of a %s value", TypeName(c.L, object))
 	}
 	return int64(c.host.Length(c.L, table))
 }

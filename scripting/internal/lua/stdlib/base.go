@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/scripting/internal/lua/numeric"
 )
 
 // Globals returns a table with the basic functions and the libraries, and makes
@@ -128,7 +130,7 @@ func rawSet(c call) int {
 	if number, ok := key.(lua.LNumber); ok && math.IsNaN(float64(number)) {
 		c.fail("table index is NaN")
 	}
-	c.host.Set(c.L, table, key, value)
+	c.host.RawSet(c.L, table, key, value)
 	return c.result(table)
 }
 
@@ -160,30 +162,10 @@ func toNumber(c call) int {
 	}
 	c.require(base >= 2 && base <= 36, 2, "base out of range")
 	c.charge(len(text) / 4)
-	return c.result(c.parseInBase(string(text), base))
-}
-
-// parseInBase wraps around at 64 bits, as C Lua does.
-func (c call) parseInBase(text string, base int64) lua.LValue {
-	digits, negative := strings.CutPrefix(strings.Trim(text, spaces), "-")
-	if !negative {
-		digits = strings.TrimPrefix(digits, "+")
+	if number, ok := numeric.ParseInBase(strings.Trim(string(text), numeric.Spaces), int(base)); ok {
+		return c.result(c.exactNumber(number))
 	}
-	if digits == "" {
-		return lua.LNil
-	}
-	var number int64
-	for i := range len(digits) {
-		digit := int64(strings.IndexByte("0123456789abcdefghijklmnopqrstuvwxyz", toLower(digits[i])))
-		if digit < 0 || digit >= base {
-			return lua.LNil
-		}
-		number = number*base + digit
-	}
-	if negative {
-		number = -number
-	}
-	return c.exactNumber(number)
+	return c.result(lua.LNil)
 }
 
 func printLine(c call) int {

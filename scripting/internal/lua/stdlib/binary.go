@@ -51,14 +51,14 @@ func (l *layout) packNumber(out *buffer, f field, n int) {
 		c.require(number<<spare>>spare == number, n, "unsigned overflow")
 		l.addBits(out, number, f.size, false)
 	case f.size == 4:
-		l.addBits(out, uint64(math.Float32bits(float32(oneNaN(c.number(n))))), f.size, false)
+		l.addBits(out, uint64(math.Float32bits(float32(canonicalNaN(c.number(n))))), f.size, false)
 	default:
-		l.addBits(out, math.Float64bits(oneNaN(c.number(n))), f.size, false)
+		l.addBits(out, math.Float64bits(canonicalNaN(c.number(n))), f.size, false)
 	}
 }
 
-// oneNaN hides the sign and payload of a NaN, which depend on the processor.
-func oneNaN(x float64) float64 {
+// canonicalNaN hides the sign and payload of a NaN, which depend on the processor.
+func canonicalNaN(x float64) float64 {
 	if math.IsNaN(x) {
 		return math.Float64frombits(0x7ff8 << 48)
 	}
@@ -114,7 +114,7 @@ func unpackBinary(c call) int {
 	return c.result(values...) + c.result(lua.LNumber(at+1))
 }
 
-// unpackField also returns how many of the bytes after the field's own it took.
+// unpackField reads one field. It also returns how many further bytes the field took from after.
 func (l *layout) unpackField(f field, own, after string) (value lua.LValue, extra int) {
 	c := l.c
 	switch f.kind {

@@ -13,7 +13,7 @@ const stride = 4096
 type buffer struct {
 	c     call
 	built strings.Builder
-	slot  int // of the stack, once the buffer is large
+	slot  int // its place on the Lua stack, once the buffer is large
 }
 
 // grow makes room for n more bytes. A large buffer is also kept on the stack, so that
@@ -60,7 +60,7 @@ func (b *buffer) value() lua.LString {
 	return lua.LString(b.built.String())
 }
 
-// scanning charges a loop over bytes, which calls it with each count in turn.
+// scanning charges for a loop over bytes. The loop calls it once for each byte, with the count so far.
 func (c call) scanning(count int) {
 	const batch = 8 * scannedPerOne
 	if count%batch == batch-1 {
@@ -74,7 +74,7 @@ func (c call) copyOf(text string) lua.LString {
 	return lua.LString(strings.Clone(text))
 }
 
-// substring copies, since a slice would keep all of text in memory.
+// substring returns a copy of part of a text, since a slice would keep the whole text in memory.
 func (c call) substring(text string, from, to int) lua.LString {
 	if to-from == len(text) {
 		return lua.LString(text)

@@ -1,7 +1,5 @@
 package stdlib
 
-const spaces = " \t\n\v\f\r"
-
 // A byteSet is what one position of a pattern accepts.
 type byteSet [4]uint64
 
@@ -35,7 +33,7 @@ func ranges(pairs string) (set byteSet) {
 	return set
 }
 
-// These never change, so patterns point into them.
+// These sets never change, so compiled patterns point into them.
 var (
 	anyByte          = ranges("\x00\xff")
 	literal, escaped = byteClasses() // what x and %x accept

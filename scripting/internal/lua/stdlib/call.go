@@ -5,6 +5,8 @@ import (
 	"math"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/scripting/internal/lua/numeric"
 )
 
 // What work is charged. One instruction stands for about 30 ns.
@@ -21,11 +23,12 @@ type function struct {
 	name string
 }
 
-// A call is one running call of a library function.
+// A call is a running call of a library function, with helpers that read its arguments and charge its
+// work.
 type call struct {
 	L *lua.LState
 	*function
-	args int // how many; above them, the stack holds work in progress
+	args int // the number of arguments; the stack above them holds work in progress
 }
 
 func (c call) charge(instructions int) {
@@ -34,12 +37,13 @@ func (c call) charge(instructions int) {
 	}
 }
 
-// allocate takes any size, so that a product of sizes need only saturate.
+// allocate counts memory that is about to be taken. It accepts any size, so a caller's product of sizes
+// need only saturate.
 func (c call) allocate(bytes int64) { c.host.Allocate(c.L, int(min(bytes, math.MaxInt32))) }
 
 func (c call) fail(format string, args ...any) { c.host.Raise(c.L, fmt.Errorf(format, args...)) }
 
-// require blames argument n unless ok.
+// require raises an error about argument n unless ok is true.
 func (c call) require(ok bool, n int, problem string) {
 	if !ok {
 		c.badArgument(n, problem)
@@ -58,20 +62,19 @@ func (c call) badArgument(n int, problem string) {
 func (c call) wrongType(n int, expected string) {
 	got := "no value"
 	if n <= c.args {
-		got = typeName(c.L, c.arg(n))
+		got = TypeName(c.L, c.arg(n))
 	}
 	c.badArgument(n, expected+" expected, got "+got)
 }
 
-func typeName(L *lua.LState, value lua.LValue) string {
+// TypeName returns what errors call the type of a value: the __name of its metatable, if it has one.
+func TypeName(L *lua.LState, value lua.LValue) string {
+	const maxName = 200 // This bounds what a script can put into a message.
 	if name, ok := L.GetMetaField(value, "__name").(lua.LString); ok {
 		return string(name[:min(len(name), maxName)])
 	}
 	return value.Type().String()
 }
-
-// maxName bounds what a script can put into a message through __name.
-const maxName = 200
 
 func (c call) arg(n int) lua.LValue {
 	if n > c.args {
@@ -87,7 +90,7 @@ func (c call) value(n int) lua.LValue {
 	return c.arg(n)
 }
 
-// toNumber converts as arithmetic does.
+// toNumber converts a value to a number, as arithmetic does.
 func (c call) toNumber(value lua.LValue) (float64, bool) {
 	switch value := value.(type) {
 	case lua.LNumber:
@@ -117,9 +120,10 @@ func (c call) integer(n int) int64 {
 }
 
 // isExact reports whether a number is whole, and too small to be another one that was rounded.
-func isExact(x float64) bool { return x == math.Trunc(x) && math.Abs(x) <= maxExact }
+func isExact(x float64) bool { return x == math.Trunc(x) && math.Abs(x) <= numeric.SafeLimit }
 
-// exactInteger is for a function that shows every bit of its argument.
+// exactInteger reads an integer argument for a function that shows all of its bits, and refuses a number
+// that may have been rounded.
 func (c call) exactInteger(n int) int64 {
 	number := c.integer(n)
 	c.require(isExact(float64(number)), n, "number is past 2^53, so its low bits may be lost")
@@ -141,7 +145,7 @@ func (c call) integerOr(n int, fallback int64) int64 {
 	return c.integer(n)
 }
 
-// toText converts as concatenation does.
+// toText converts a value to a string, as concatenation does.
 func (c call) toText(value lua.LValue) (string, bool) {
 	switch value := value.(type) {
 	case lua.LString:

@@ -30,10 +30,11 @@ func (c call) describe(value lua.LValue) string {
 	if value == lua.LNil || value.Type() == lua.LTBool {
 		return value.String()
 	}
-	return string(c.copyOf(typeName(c.L, value) + ": " + c.address(value)))
+	return string(c.copyOf(TypeName(c.L, value) + ": " + c.address(value)))
 }
 
-// address is what stands in for one: objects are numbered as they are first printed.
+// address returns the text that replaces an object's address. Objects are numbered in the order in which
+// they are first printed.
 func (c call) address(value lua.LValue) string {
 	c.charge(serialCost)
 	var key reference
@@ -61,7 +62,8 @@ func refer[T any](object *T) reference { return weakReference[T]{weak.Make(objec
 
 func (r weakReference[T]) isGone() bool { return r.Value() == nil }
 
-// serials numbers objects. No number is used twice, so when the collector runs makes no difference.
+// serials numbers objects. No number is used twice, so the numbers do not depend on when Go's collector
+// runs.
 type serials struct {
 	numbers map[reference]uint64
 	latest  uint64

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/scripting/internal/lua/numeric"
 )
 
 // maxModifiers is how many bytes may stand between a % and its letter.
@@ -24,8 +26,8 @@ func (d directive) has(flag byte) bool { return strings.IndexByte(d.flags, flag)
 func format(c call) int {
 	template, out := c.text(1), buffer{c: c}
 	for n := 1; ; {
-		plain, rest, found := strings.Cut(template, "%")
-		if out.add(plain); !found {
+		verbatim, rest, found := strings.Cut(template, "%")
+		if out.add(verbatim); !found {
 			return c.result(out.value())
 		}
 		c.charge(2)
@@ -71,7 +73,7 @@ func (c call) modified(d directive, flags string, takesPrecision bool) directive
 }
 
 func cutTwoDigits(text string) (number int, rest string) {
-	for i := 0; i < 2 && isDigit(text[0]); i++ {
+	for i := 0; i < 2 && numeric.IsDigit(text[0]); i++ {
 		number, text = 10*number+int(text[0]-'0'), text[1:]
 	}
 	return number, text
@@ -104,7 +106,8 @@ func (c call) convert(out *buffer, d directive, n int) {
 	}
 }
 
-// pointer gives none for userdata, which the host may make anew for the same thing at any time.
+// pointer formats %p. Userdata get no address, because the host may make a new userdata for the same thing
+// at any time.
 func (c call) pointer(value lua.LValue) string {
 	if value.Type() == lua.LTUserData {
 		value = lua.LNil
@@ -180,7 +183,7 @@ func (c call) quoteText(out *buffer, text string) {
 		case escaped['c'].has(char):
 			code := strconv.Itoa(int(char))
 			c.charge(1)
-			if out.addByte('\\'); i+1 < len(text) && isDigit(text[i+1]) {
+			if out.addByte('\\'); i+1 < len(text) && numeric.IsDigit(text[i+1]) {
 				out.repeat('0', 3-len(code))
 			}
 			out.add(code)

@@ -1,6 +1,10 @@
 package stdlib
 
-import "math"
+import (
+	"math"
+
+	"github.com/tickwire/tickwire/scripting/internal/lua/numeric"
+)
 
 // Binary layouts are those of a little-endian 64-bit machine, wherever the script runs.
 const (
@@ -63,7 +67,7 @@ func (l *layout) next(offset int) field {
 	return f
 }
 
-var plainFields = map[byte]field{
+var optionFields = map[byte]field{
 	'b': {kind: signedField, size: 1}, 'B': {kind: unsignedField, size: 1},
 	'h': {kind: signedField, size: 2}, 'H': {kind: unsignedField, size: 2},
 	'l': {kind: signedField, size: wordBytes}, 'L': {kind: unsignedField, size: wordBytes},
@@ -97,7 +101,7 @@ func (l *layout) option() field {
 		l.maxAlign = l.integerSize(wordBytes)
 		return field{kind: setting}
 	}
-	f, known := plainFields[letter]
+	f, known := optionFields[letter]
 	if !known {
 		l.c.fail("invalid format option '%s'", []byte{letter})
 	}
@@ -106,7 +110,7 @@ func (l *layout) option() field {
 
 func (l *layout) count(fallback int) int {
 	count, digits := 0, 0
-	for ; digits < len(l.rest) && isDigit(l.rest[digits]) && count <= (math.MaxInt32-9)/10; digits++ {
+	for ; digits < len(l.rest) && numeric.IsDigit(l.rest[digits]) && count <= (math.MaxInt32-9)/10; digits++ {
 		l.c.scanning(digits)
 		count = 10*count + int(l.rest[digits]-'0')
 	}

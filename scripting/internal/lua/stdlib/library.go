@@ -16,17 +16,17 @@ type Host struct {
 	Raise func(L *lua.LState, err error)
 	// IsMethodCall reports whether the running function was called with a colon.
 	IsMethodCall func(L *lua.LState) bool
-	// NewPure makes a function that one and two repeat for that many numbers.
-	NewPure func(L *lua.LState, name string, one func(x float64) float64, two func(x, y float64) float64, call lua.LGFunction) *lua.LFunction
 
-	// Length, Next and Set are the raw operations on a table, charged by their work.
+	// Length, Next and RawSet are the raw operations on a table, charged by their work.
 	Length func(L *lua.LState, table *lua.LTable) int
 	Next   func(L *lua.LState, table *lua.LTable, key lua.LValue) (lua.LValue, lua.LValue)
-	Set    func(L *lua.LState, table *lua.LTable, key, value lua.LValue)
+	RawSet func(L *lua.LState, table *lua.LTable, key, value lua.LValue)
+	// Get and Set index as a script does, with metamethods and charges.
+	Get func(L *lua.LState, object, key lua.LValue) lua.LValue
+	Set func(L *lua.LState, object, key, value lua.LValue)
 
 	FormatNumber func(number float64) string
 	ParseNumber  func(text string) (float64, bool)
-	Power        func(x, y float64) float64
 
 	// Print gets each line that a script prints. It may be nil.
 	Print func(line string)

@@ -10,6 +10,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/tickwire/tickwire/scripting/internal/lua/numeric"
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
@@ -79,7 +80,7 @@ func TestPureFunctionsGiveTheBitsOfTheirCalls(t *testing.T) {
 	library := state.L.GetGlobal("math").(*lua.LTable)
 	for name := range strings.FieldsSeq("abs acos asin atan atan2 ceil cos cosh deg exp floor fmod log log10 max min pow rad sin sinh sqrt tan tanh") {
 		fn := library.RawGetString(name).(*lua.LFunction)
-		pure := vm.PureOf(fn)
+		pure := numeric.PureOf(fn)
 		for _, x := range numbers {
 			if pure.One != nil {
 				check(pure.Name, fn, pure.One(x), lua.LNumber(x))

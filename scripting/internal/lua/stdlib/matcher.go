@@ -25,11 +25,11 @@ type matcher struct {
 
 func (m *matcher) spend(steps int) {
 	if m.unpaid += steps; m.unpaid >= stepBatch {
-		m.settle()
+		m.chargeSteps()
 	}
 }
 
-func (m *matcher) settle() {
+func (m *matcher) chargeSteps() {
 	due := m.unpaid / stepsPerOne
 	m.unpaid %= stepsPerOne
 	m.c.charge(due)
@@ -40,11 +40,11 @@ func (m *matcher) settle() {
 func (m *matcher) search(from, notEndingAt int, anchored bool) (start, end int) {
 	for start = from; start <= len(m.subject) && (start == from || !anchored); start++ {
 		if end = m.run(m.steps, start, 0); end != noMatch && end != notEndingAt {
-			m.settle()
+			m.chargeSteps()
 			return start, end
 		}
 	}
-	m.settle()
+	m.chargeSteps()
 	return noMatch, noMatch
 }
 
@@ -98,7 +98,7 @@ func (m *matcher) choose(s *step, rest []step, from, choices int) int {
 	return noMatch
 }
 
-// check takes a step that can go only one way.
+// check matches a step that has no alternatives, and returns the offset after it or noMatch.
 func (m *matcher) check(s *step, at int) int {
 	m.spend(1)
 	switch span := &m.spans[s.capture]; s.kind {

@@ -4,10 +4,9 @@ import (
 	"math"
 
 	lua "github.com/yuin/gopher-lua"
-)
 
-// maxExact is where doubles stop holding every whole number.
-const maxExact = 1 << 53
+	"github.com/tickwire/tickwire/scripting/internal/lua/numeric"
+)
 
 // A formula is a function of one number, of two, or of either.
 type formula struct {
@@ -19,7 +18,7 @@ type formula struct {
 func (l *Library) mathLibrary(L *lua.LState) *lua.LTable {
 	library := L.CreateTable(0, 36)
 	pure := func(f formula, run func(call) int) {
-		library.RawSetString(f.name, l.host.NewPure(L, "math."+f.name, f.one, f.two, l.bind(entry{f.name, run})))
+		library.RawSetString(f.name, numeric.NewPure(L, &numeric.Pure{Name: "math." + f.name, One: f.one, Two: f.two}, l.bind(entry{f.name, run})))
 	}
 	for _, f := range []formula{
 		{"abs", math.Abs, nil},
@@ -27,15 +26,15 @@ func (l *Library) mathLibrary(L *lua.LState) *lua.LTable {
 		{"asin", asin, nil},
 		{"atan", math.Atan, math.Atan2},
 		{"atan2", math.Atan, math.Atan2},
-		{"ceil", func(x float64) float64 { return unsigned(math.Ceil(x)) }, nil},
+		{"ceil", func(x float64) float64 { return numeric.Unsigned(math.Ceil(x)) }, nil},
 		{"cos", math.Cos, nil},
 		{"cosh", math.Cosh, nil},
 		{"deg", func(x float64) float64 { return x * (180 / math.Pi) }, nil},
 		{"exp", math.Exp, nil},
-		{"floor", func(x float64) float64 { return unsigned(math.Floor(x)) }, nil},
+		{"floor", func(x float64) float64 { return numeric.Unsigned(math.Floor(x)) }, nil},
 		{"log", math.Log, logarithm},
 		{"log10", log10, nil},
-		{"pow", nil, l.host.Power},
+		{"pow", nil, math.Pow},
 		{"rad", func(x float64) float64 { return x * (math.Pi / 180) }, nil},
 		{"sin", math.Sin, nil},
 		{"sinh", math.Sinh, nil},
@@ -49,8 +48,8 @@ func (l *Library) mathLibrary(L *lua.LState) *lua.LTable {
 	pure(formula{"min", itself, smaller}, minimum)
 	pure(formula{"fmod", nil, math.Mod}, fmod)
 	library.RawSetString("huge", lua.LNumber(math.Inf(1)))
-	library.RawSetString("maxinteger", lua.LNumber(maxExact))
-	library.RawSetString("mininteger", lua.LNumber(-maxExact))
+	library.RawSetString("maxinteger", lua.LNumber(numeric.SafeLimit))
+	library.RawSetString("mininteger", lua.LNumber(-numeric.SafeLimit))
 	library.RawSetString("pi", lua.LNumber(math.Pi))
 	return l.fill(L, library, []entry{
 		{"frexp", frexp}, {"ldexp", ldexp}, {"modf", modf}, {"random", random}, {"randomseed", randomSeed},
@@ -69,7 +68,7 @@ func (f formula) apply(c call) int {
 func minimum(c call) int { return c.fold(c.less) }
 func maximum(c call) int { return c.fold(func(a, b lua.LValue) bool { return c.less(b, a) }) }
 
-// fold returns the first argument that no later one beats.
+// fold returns the best argument, or the first of several that are equally good.
 func (c call) fold(beats func(a, b lua.LValue) bool) int {
 	best := c.value(1)
 	c.charge(c.args / 4)
@@ -96,14 +95,6 @@ func larger(a, b float64) float64 {
 		return b
 	}
 	return a
-}
-
-// unsigned drops the sign of a zero where C Lua returns an integer.
-func unsigned(x float64) float64 {
-	if x == 0 {
-		return 0
-	}
-	return x
 }
 
 // Go's Asin and Acos lose half of their digits near 1.
@@ -151,7 +142,7 @@ func ldexp(c call) int {
 
 func modf(c call) int {
 	x := c.number(1)
-	whole := unsigned(math.Trunc(x))
+	whole := numeric.Unsigned(math.Trunc(x))
 	if whole == x {
 		return c.result(lua.LNumber(whole), lua.LNumber(0))
 	}
@@ -160,7 +151,7 @@ func modf(c call) int {
 
 func toInteger(c call) int {
 	if x, ok := c.toNumber(c.value(1)); ok && isExact(x) {
-		return c.result(lua.LNumber(unsigned(x)))
+		return c.result(lua.LNumber(numeric.Unsigned(x)))
 	}
 	return c.result(lua.LNil)
 }

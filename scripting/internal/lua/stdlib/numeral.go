@@ -36,7 +36,7 @@ func (d directive) withoutZeros() directive {
 	return d
 }
 
-// addNumeral is pad in the case of the directive's letter.
+// addNumeral is pad for a numeral. It writes capitals if the directive's letter is a capital.
 func (d directive) addNumeral(out *buffer, prefix, body string) {
 	if d.letter == toUpper(d.letter) {
 		prefix, body = strings.ToUpper(prefix), strings.ToUpper(body)

@@ -3,6 +3,8 @@ package stdlib
 import (
 	"fmt"
 	"strings"
+
+	"github.com/tickwire/tickwire/scripting/internal/lua/numeric"
 )
 
 const (
@@ -33,7 +35,7 @@ type stepKind uint8
 const (
 	once stepKind = iota
 	optional
-	longest // and perhaps none; x+ is x, then x*
+	longest // as many as possible, or none; x+ compiles to x and then x*
 	shortest
 	startCapture
 	endCapture
@@ -52,7 +54,8 @@ const (
 	positionCapture
 )
 
-// pattern charges the same whether or not it has to compile, so that no run depends on an earlier one.
+// pattern returns a compiled pattern. It charges the same whether or not the pattern was cached, so that
+// no run depends on an earlier run.
 func (c call) pattern(source string) *pattern {
 	c.charge(2 + len(source)/2)
 	if len(source) > cachedPatternBytes {
@@ -124,7 +127,7 @@ func (p *patternParser) parseStep() {
 		} else if set := p.parseBrackets(); set != nil {
 			p.emit(step{kind: frontier, set: set})
 		}
-	case len(p.rest) > 1 && p.rest[0] == '%' && isDigit(p.rest[1]):
+	case len(p.rest) > 1 && p.rest[0] == '%' && numeric.IsDigit(p.rest[1]):
 		p.takeByte()
 		p.referBack(int(p.takeByte() - '0'))
 	default:
@@ -133,8 +136,6 @@ func (p *patternParser) parseStep() {
 		}
 	}
 }
-
-func isDigit(char byte) bool { return char >= '0' && char <= '9' }
 
 func (p *patternParser) startCapture(kind captureKind) {
 	if len(p.captures) == maxCaptures {

@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/scripting/internal/lua/numeric"
 )
 
 func random(c call) int {
@@ -14,7 +16,7 @@ func random(c call) int {
 		return c.result(lua.LNumber(c.host.Rand.Float64()))
 	case 1:
 		if low, high = 1, c.integer(1); high == 0 {
-			low, high = -maxExact, maxExact // any integer
+			low, high = -numeric.SafeLimit, numeric.SafeLimit // any integer
 		}
 	case 2:
 		low, high = c.integer(1), c.integer(2)
@@ -26,13 +28,14 @@ func random(c call) int {
 	return c.result(lua.LNumber(low + int64(c.host.Rand.Uint64N(uint64(high-low)+1))))
 }
 
-// randomSeed without a seed draws one, so that a run stays repeatable.
+// randomSeed is math.randomseed. Without a seed it draws one from the generator, so that a run stays
+// repeatable.
 func randomSeed(c call) int {
 	var first, second float64
 	if c.args == 0 {
-		first = float64(c.host.Rand.Int64N(maxExact))
+		first = float64(c.host.Rand.Int64N(numeric.SafeLimit))
 	} else {
-		first, second = unsigned(c.number(1)), float64(c.integerOr(2, 0))
+		first, second = numeric.Unsigned(c.number(1)), float64(c.integerOr(2, 0))
 	}
 	own := rand.New(rand.NewPCG(math.Float64bits(first), math.Float64bits(second)))
 	if c.host.Reseed != nil {

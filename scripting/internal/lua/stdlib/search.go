@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/scripting/internal/lua/numeric"
 )
 
 // searchArguments reads a subject, a pattern and where to start.
@@ -146,13 +148,13 @@ func (m *matcher) replace(out *buffer, with lua.LValue, start, end int) {
 // expand adds a replacement string, with captures in place of %0 to %9.
 func (m *matcher) expand(out *buffer, template string, start, end int) {
 	for {
-		plain, rest, found := strings.Cut(template, "%")
-		if out.add(plain); !found {
+		verbatim, rest, found := strings.Cut(template, "%")
+		if out.add(verbatim); !found {
 			return
 		}
 		m.c.charge(1)
 		switch {
-		case rest == "" || rest[0] != '%' && !isDigit(rest[0]):
+		case rest == "" || rest[0] != '%' && !numeric.IsDigit(rest[0]):
 			m.c.fail("invalid use of '%%' in replacement string")
 		case rest[0] == '%':
 			out.addByte('%')

@@ -36,15 +36,15 @@ func sort(c call) int {
 	return 0
 }
 
-// mergeSort needs spare room for half of the items.
+// mergeSort sorts items, and needs spare room for half of them.
 func (c call) mergeSort(items, spare []lua.LValue, less func(a, b lua.LValue) bool) {
-	half := len(items) / 2
-	if half == 0 {
+	middle := len(items) / 2
+	if middle == 0 {
 		return
 	}
-	c.mergeSort(items[:half], spare, less)
-	c.mergeSort(items[half:], spare, less)
-	left, right := spare[:copy(spare, items[:half])], items[half:]
+	c.mergeSort(items[:middle], spare, less)
+	c.mergeSort(items[middle:], spare, less)
+	left, right := spare[:copy(spare, items[:middle])], items[middle:]
 	for i := 0; len(left) > 0; i++ {
 		c.charge(1)
 		if len(right) > 0 && less(right[0], left[0]) {

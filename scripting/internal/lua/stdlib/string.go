@@ -15,15 +15,15 @@ func (l *Library) stringLibrary(L *lua.LState) *lua.LTable {
 		{"gmatch", gmatch},
 		{"gsub", gsub},
 		{"len", func(c call) int { return c.result(lua.LNumber(len(c.text(1)))) }},
-		{"lower", respell(func(text string, i int) byte { return toLower(text[i]) })},
+		{"lower", mapBytes(func(text string, i int) byte { return toLower(text[i]) })},
 		{"match", match},
 		{"pack", packBinary},
 		{"packsize", packedSize},
 		{"rep", repeat},
-		{"reverse", respell(func(text string, i int) byte { return text[len(text)-1-i] })},
+		{"reverse", mapBytes(func(text string, i int) byte { return text[len(text)-1-i] })},
 		{"sub", sub},
 		{"unpack", unpackBinary},
-		{"upper", respell(func(text string, i int) byte { return toUpper(text[i]) })},
+		{"upper", mapBytes(func(text string, i int) byte { return toUpper(text[i]) })},
 	})
 }
 
@@ -72,8 +72,8 @@ func fromBytes(c call) int {
 	return c.result(text.value())
 }
 
-// respell returns a function that gives a string as long as its argument.
-func respell(byteAt func(text string, i int) byte) func(call) int {
+// mapBytes returns a function that gives a string as long as its argument.
+func mapBytes(byteAt func(text string, i int) byte) func(call) int {
 	return func(c call) int {
 		text, changed := c.text(1), buffer{c: c}
 		changed.grow(int64(len(text)))

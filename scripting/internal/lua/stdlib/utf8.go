@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/scripting/internal/lua/syntax"
 )
 
 const invalidCode = "invalid UTF-8 code"
@@ -35,7 +37,7 @@ func (l *Library) utf8Library(L *lua.LState) *lua.LTable {
 
 func continues(text string, at int) bool { return at < len(text) && !utf8.RuneStart(text[at]) }
 
-// decode returns a size of 0 for an invalid sequence.
+// decode reads one UTF-8 sequence, and returns a size of 0 if the sequence is invalid.
 func decode(text string, at int, lax bool) (code uint32, size int) {
 	size = bits.LeadingZeros8(^text[at])
 	if size == 0 {
@@ -57,33 +59,18 @@ func decode(text string, at int, lax bool) (code uint32, size int) {
 	return code, size
 }
 
-func encode(out *buffer, code uint32) {
-	if code < utf8.RuneSelf {
-		out.addByte(byte(code))
-		return
-	}
-	size := len(firstOfSize) - 1
-	for code < firstOfSize[size] {
-		size--
-	}
-	out.addByte(^byte(0xff>>size) | byte(code>>(6*(size-1))))
-	for left := size - 2; left >= 0; left-- {
-		out.addByte(0x80 | byte(code>>(6*left))&0x3f)
-	}
-}
-
 func fromCodes(c call) int {
 	out := buffer{c: c}
 	c.charge(c.args)
 	for n := 1; n <= c.args; n++ {
 		code := c.integer(n)
 		c.require(uint64(code) <= math.MaxInt32, n, "value out of range")
-		encode(&out, uint32(code))
+		out.add(string(syntax.AppendUTF8(make([]byte, 0, len(firstOfSize)), int(code))))
 	}
 	return c.result(out.value())
 }
 
-// position reads a position that may count from the end. One before the start is 0.
+// position converts a position that may count from the end. A position before the start becomes 0.
 func (c call) position(n int, fallback int64, text string) int64 {
 	position := c.integerOr(n, fallback)
 	if position < 0 {

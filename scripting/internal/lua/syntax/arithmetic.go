@@ -6,15 +6,19 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 	"github.com/yuin/gopher-lua/ast"
+
+	"github.com/tickwire/tickwire/scripting/internal/lua/numeric"
 )
+
+var foldedOperators = wordSet("+ - * / ^")
 
 // numeral returns the constant for a token.
 func (p *parser) numeral(t token) ast.Expr {
-	n, isInteger := parseInteger(t.raw)
+	n, isInteger := numeric.ParseInteger(t.raw)
 	switch {
 	case !isInteger:
 		return p.withTerm(p.number(t.number), &term{subtypes: floatSubtype})
-	case !IsSafe(t.number):
+	case !numeric.IsSafe(t.number):
 		return p.largeInteger(Integer(n))
 	}
 	return p.withTerm(p.number(t.number), &term{subtypes: integerSubtype})
@@ -32,9 +36,10 @@ func (p *parser) arithmetic(line int, operator string, left, right ast.Expr) ast
 	x, leftKnown := p.numberOf(left)
 	y, rightKnown := p.numberOf(right)
 	if leftKnown && rightKnown {
-		z, folds := fold(operator, x, y)
-		if folds && (t.subtypes == floatSubtype || IsSafe(x) && IsSafe(y) && IsSafe(z)) {
-			return p.withTerm(p.number(z), &term{subtypes: t.subtypes})
+		if foldedOperators[operator] {
+			if z := numeric.Operators[operator](x, y); t.subtypes == floatSubtype || numeric.IsSafe(x) && numeric.IsSafe(y) && numeric.IsSafe(z) {
+				return p.withTerm(p.number(z), &term{subtypes: t.subtypes})
+			}
 		}
 		left = p.opaque(left)
 	}
@@ -43,22 +48,6 @@ func (p *parser) arithmetic(line int, operator string, left, right ast.Expr) ast
 		node.Operator = "+" // The compiler lacks these operators, so the note names the real one.
 	}
 	return p.addOperator(p.named(at(line, node), left, right), t)
-}
-
-func fold(operator string, x, y float64) (z float64, folds bool) {
-	switch operator {
-	case "+":
-		return x + y, true
-	case "-":
-		return x - y, true
-	case "*":
-		return x * y, true
-	case "/":
-		return x / y, true
-	case "^":
-		return math.Pow(x, y), true
-	}
-	return 0, false
 }
 
 // unaryArithmetic returns the node for Negation or Complement.

@@ -49,7 +49,7 @@ func (p *parser) checkWritable(target ast.Expr) {
 	}
 }
 
-// variableOf returns nil for a global or a field.
+// variableOf returns the local that a target names, or nil for a global or a field.
 func (p *parser) variableOf(target ast.Expr) *variable {
 	if name, ok := target.(*ast.IdentExpr); ok {
 		return p.find(name.Value)
@@ -61,10 +61,9 @@ func (p *parser) variableOf(target ast.Expr) *variable {
 // that wrongly: "and" and "or" set it too early or never, and a call or "..." in
 // parentheses wipes the locals after it.
 func (p *parser) assign(line int, target, value ast.Expr) ast.Stmt {
-	if v := p.variableOf(target); v != nil {
-		if _, isLogical := value.(*ast.LogicalOpExpr); isLogical && v.owner == p.fn {
-			return p.throughTemporaries(line, []ast.Expr{target}, []ast.Expr{value})
-		}
+	_, isLogical := value.(*ast.LogicalOpExpr)
+	if v := p.variableOf(target); isLogical && v != nil && v.owner == p.fn {
+		return p.throughTemporaries(line, []ast.Expr{target}, []ast.Expr{value})
 	}
 	setSingle(value, false)
 	return at(line, &ast.AssignStmt{Lhs: []ast.Expr{target}, Rhs: []ast.Expr{value}})

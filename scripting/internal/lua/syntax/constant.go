@@ -11,11 +11,11 @@ import (
 // placeholder is the global that is read in place of a note's Constant or Operator.
 const placeholder = "(placeholder)"
 
-// maxListed is how many constants of a function the compiler gets to see. It
-// searches them all for each one, and only these fit into an operand anyway.
+// maxListed is how many constants of a function the compiler gets to see. The compiler searches the whole
+// list for each constant, and only this many fit into an operand anyway.
 const maxListed = 256
 
-// listConstant counts the compiler's search for a string or a number.
+// listConstant charges for the compiler's search of a string or a number among the constants.
 func (p *parser) listConstant(value any) {
 	place, listed := p.fn.constants[value]
 	if !listed {
@@ -25,7 +25,7 @@ func (p *parser) listConstant(value any) {
 	p.spend(place, "different globals and methods in one function")
 }
 
-// show lists a literal if there is room.
+// show adds a literal to the compiler's constants, and reports false if they have no room.
 func (p *parser) show(value any) bool {
 	if _, listed := p.fn.constants[value]; !listed && len(p.fn.constants) >= maxListed {
 		return false
@@ -53,7 +53,8 @@ func (p *parser) text(value string) ast.Expr {
 	return at(p.lastLine, &ast.StringExpr{Value: value})
 }
 
-// number hides -0, which the compiler takes for 0, and NaN, which it never finds again.
+// number returns a numeric constant. It hides -0, which the compiler takes for 0, and NaN, which the
+// compiler never finds again.
 func (p *parser) number(value float64) ast.Expr {
 	if math.IsNaN(value) || value == 0 && math.Signbit(value) || !p.show(value) {
 		return p.hidden(p.lastLine, lua.LNumber(value))
@@ -61,7 +62,7 @@ func (p *parser) number(value float64) ast.Expr {
 	return at(p.lastLine, &ast.NumberExpr{Value: strconv.FormatFloat(value, 'g', -1, 64)})
 }
 
-// valueOf returns Go's nil unless e is a constant.
+// valueOf returns the value of a constant expression, or Go's nil for any other expression.
 func (p *parser) valueOf(e ast.Expr) lua.LValue {
 	switch e := e.(type) {
 	case *ast.NilExpr:
@@ -89,8 +90,8 @@ func (p *parser) numberOf(e ast.Expr) (float64, bool) {
 	return float64(number), ok
 }
 
-// opaque hides e if it is a constant. The compiler turns a constant condition into a
-// bare jump, and goes astray when a later jump leads back to one.
+// opaque hides e from the compiler if e is a constant. The compiler turns a constant condition into a bare
+// jump, and miscompiles a later jump that leads back to that jump.
 func (p *parser) opaque(e ast.Expr) ast.Expr {
 	if _, isHidden := e.(*ast.IdentExpr); isHidden {
 		return e

@@ -6,7 +6,6 @@ package syntax
 // the arithmetic that leads up to those. All other arithmetic is done in floats.
 
 import (
-	"math"
 	"slices"
 	"strconv"
 
@@ -21,12 +20,6 @@ type Integer int64
 func (Integer) Type() lua.LValueType { return lua.LTNumber }
 
 func (n Integer) String() string { return strconv.FormatInt(int64(n), 10) }
-
-// SafeLimit is the size from which a double may be another whole number that was rounded.
-const SafeLimit = 1 << 53
-
-// IsSafe reports whether a number is below [SafeLimit] in size.
-func IsSafe(x float64) bool { return math.Abs(x) < SafeLimit }
 
 // Result says where the result of an exact operator goes.
 type Result uint8

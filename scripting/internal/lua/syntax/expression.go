@@ -28,8 +28,9 @@ func (p *parser) simple() ast.Expr {
 	return e
 }
 
-// suffixed reads a name or parentheses, and the fields and calls after that. With
-// none of those after parentheses, it is enclosed: neither a place nor a statement.
+// suffixed reads a name or an expression in parentheses, and the fields and calls after it. The result is
+// enclosed if it ends with those parentheses, and then it can be neither assigned to nor used as a
+// statement.
 func (p *parser) suffixed() (e ast.Expr, enclosed bool) {
 	switch line := p.token.line; {
 	case p.token.kind == nameToken:
@@ -48,7 +49,7 @@ func (p *parser) suffixed() (e ast.Expr, enclosed bool) {
 	return e, enclosed
 }
 
-// suffix returns nil if none follows.
+// suffix reads one field access or call after e, and returns nil if none follows.
 func (p *parser) suffix(e ast.Expr) ast.Expr {
 	switch p.token.kind {
 	case ".":
@@ -79,12 +80,12 @@ func (p *parser) key() ast.Expr {
 	return key
 }
 
-// index hides a constant object, which the compiler cannot assign into.
+// index returns object[key]. It hides a constant object, which the compiler cannot assign into.
 func (p *parser) index(object, key ast.Expr) ast.Expr {
 	return p.named(at(p.lastLine, &ast.AttrGetExpr{Object: p.opaque(object), Key: key}), object)
 }
 
-// call reads the arguments.
+// call reads the arguments of a call.
 func (p *parser) call(call *ast.FuncCallExpr) ast.Expr {
 	line := p.token.line
 	switch {
@@ -103,7 +104,7 @@ func (p *parser) call(call *ast.FuncCallExpr) ast.Expr {
 	return at(line, call)
 }
 
-// body reads a function's parameters, which follow those given, and its block.
+// body reads a function's parameters and block. The given parameters, such as self, come first.
 func (p *parser) body(line int, parameters ...string) ast.Expr {
 	p.openFunction(line)
 	p.declare(parameters...)

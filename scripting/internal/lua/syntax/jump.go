@@ -33,7 +33,7 @@ func (p *parser) jumpTo(name string, line int) ast.Stmt {
 	return stmt
 }
 
-// labels reads a run of them. Those at the end of a block are past its locals' scope.
+// labels reads consecutive labels. Labels at the end of a block are outside the scope of its locals.
 func (p *parser) labels() []ast.Stmt {
 	var run []ast.Stmt
 	for p.accept("::") {
@@ -69,7 +69,7 @@ func (p *parser) define(name string, l label) {
 	}
 }
 
-// takeGotos removes and returns those of the current block that wait for this label.
+// takeGotos removes and returns the gotos of the current block that wait for a label.
 func (p *parser) takeGotos(name string) (taken []*jump) {
 	first := p.fn.block.firstGoto
 	rest := slices.DeleteFunc(p.fn.gotos[first:], func(j *jump) bool {
@@ -82,7 +82,7 @@ func (p *parser) takeGotos(name string) (taken []*jump) {
 	return taken
 }
 
-// loop reads one, and puts it in a block that ends with the label for its breaks.
+// loop reads a loop, and puts it in a block that ends with the label for its breaks.
 func (p *parser) loop(line int, read func(line int) []ast.Stmt) ast.Stmt {
 	p.countBranch()
 	p.openBlock()

@@ -3,6 +3,8 @@ package syntax
 import (
 	"fmt"
 	"strings"
+
+	"github.com/tickwire/tickwire/scripting/internal/lua/numeric"
 )
 
 // The kinds of token that are not their own text, as keywords and symbols are.
@@ -21,7 +23,7 @@ type token struct {
 	line   int // where it ends
 }
 
-func set(words string) map[string]bool {
+func wordSet(words string) map[string]bool {
 	members := map[string]bool{}
 	for word := range strings.FieldsSeq(words) {
 		members[word] = true
@@ -30,8 +32,8 @@ func set(words string) map[string]bool {
 }
 
 var (
-	keywords    = set("and break do else elseif end false for function goto if in local nil not or repeat return then true until while")
-	longSymbols = set("... .. == ~= <= >= << >> // ::")
+	keywords    = wordSet("and break do else elseif end false for function goto if in local nil not or repeat return then true until while")
+	longSymbols = wordSet("... .. == ~= <= >= << >> // ::")
 )
 
 // A lexer is a position in a source, so a copy of it can look ahead.
@@ -51,7 +53,7 @@ func newLexer(source string) lexer {
 
 func (l *lexer) ended() bool { return l.pos >= len(l.source) }
 
-// peek returns 0 past the end.
+// peek returns the byte that far ahead, or 0 past the end of the source.
 func (l *lexer) peek(ahead int) byte {
 	if l.pos+ahead >= len(l.source) {
 		return 0
@@ -68,7 +70,7 @@ func (l *lexer) scan() token {
 		t.kind = endToken
 	case isLetter(c):
 		t.kind = l.word()
-	case isDigit(c), c == '.' && isDigit(l.peek(1)):
+	case numeric.IsDigit(c), c == '.' && numeric.IsDigit(l.peek(1)):
 		t.kind, t.number = numberToken, l.numeral()
 	case c == '"', c == '\'':
 		t.kind, t.text = stringToken, l.quoted()
@@ -93,7 +95,7 @@ func (l *lexer) skipBlanks() {
 }
 
 func (l *lexer) skipSpaces() {
-	for strings.IndexByte(spaces, l.peek(0)) >= 0 {
+	for strings.IndexByte(numeric.Spaces, l.peek(0)) >= 0 {
 		if !l.newline() {
 			l.pos++
 		}
@@ -106,7 +108,8 @@ func (l *lexer) skipLine() {
 	}
 }
 
-// newline passes one line break, if there is one: LF, CR, or the two in either order.
+// newline skips a line break, and reports whether there was one. A line break is LF, CR, or the two in
+// either order.
 func (l *lexer) newline() bool {
 	first := l.peek(0)
 	if !isNewline(first) {
@@ -120,7 +123,7 @@ func (l *lexer) newline() bool {
 }
 
 func (l *lexer) word() string {
-	for isLetter(l.peek(0)) || isDigit(l.peek(0)) {
+	for isLetter(l.peek(0)) || numeric.IsDigit(l.peek(0)) {
 		l.pos++
 	}
 	if word := l.source[l.start:l.pos]; keywords[word] {
@@ -129,14 +132,14 @@ func (l *lexer) word() string {
 	return nameToken
 }
 
-// numeral takes whatever might belong to a number, so that "3x" is one mistake.
+// numeral reads everything that might belong to a number, so that "3x" is reported as one mistake.
 func (l *lexer) numeral() float64 {
 	exponent := byte('e')
 	if l.peek(0) == '0' && l.peek(1)|0x20 == 'x' {
 		exponent = 'p'
 		l.pos += 2
 	}
-	for c := l.peek(0); hexValue(c) >= 0 || c == '.' || c|0x20 == exponent; c = l.peek(0) {
+	for c := l.peek(0); numeric.DigitValue(c, 16) >= 0 || c == '.' || c|0x20 == exponent; c = l.peek(0) {
 		if l.pos++; c|0x20 == exponent && (l.peek(0) == '+' || l.peek(0) == '-') {
 			l.pos++
 		}
@@ -144,7 +147,7 @@ func (l *lexer) numeral() float64 {
 	if isLetter(l.peek(0)) {
 		l.pos++
 	}
-	number, ok := ParseNumber(l.source[l.start:l.pos])
+	number, ok := numeric.Parse(l.source[l.start:l.pos])
 	if !ok {
 		l.fail("malformed number")
 	}
@@ -165,7 +168,8 @@ func (l *lexer) fail(message string) {
 	failAt(l.line, "%s near %s", message, quote(l.source[l.start:l.pos]))
 }
 
-// quote shows a token on one short line. Only the end of the source has no text.
+// quote formats a token for an error message, on one short line. Only the end of the source has empty
+// text.
 func quote(raw string) string {
 	const most = 60
 	if raw == "" {

@@ -15,7 +15,7 @@ const (
 	functionWork = 4096
 )
 
-// load is what a script asks of the parser and the compiler.
+// load counts the work that a script demands of the parser and the compiler.
 type load struct {
 	nesting, chain, blocks, locals int // at the current token
 	functions                      int
@@ -24,7 +24,7 @@ type load struct {
 
 func newLoad(size int) load { return load{workLeft: baseWork + workPerByte*size} }
 
-// spend counts steps of the compiler's searches among what is named.
+// spend charges steps of the compiler's searches. Among names what is searched, for the error message.
 func (p *parser) spend(steps int, among string) {
 	if p.load.workLeft -= steps; p.load.workLeft < 0 {
 		failAt(p.token.line, "too many %s for a script of this size; split it up", among)

@@ -6,8 +6,8 @@ import (
 	"github.com/yuin/gopher-lua/ast"
 )
 
-// A for loop keeps three values in registers. These are the compiler's, and the
-// locals in which we prepare them.
+// A for loop keeps three values in registers. forRegisters names the compiler's registers, and forValues
+// names the locals in which the parser prepares the values.
 var (
 	forRegisters = []string{"(for)", "(for)", "(for)"}
 	forValues    = []string{"(for 1)", "(for 2)", "(for 3)"}
@@ -65,8 +65,8 @@ func (p *parser) forBody(line int, names ...string) []ast.Stmt {
 	return p.loopBody("for", line, names...)
 }
 
-// numericFor uses the VM's loop as it is only with small whole constants. That loop
-// accepts a step of 0, refuses strings, and rounds its first value.
+// numericFor reads a numeric for. The VM's loop accepts a step of 0, refuses strings and rounds its first
+// value, so it is used unchecked only with small whole constants.
 func (p *parser) numericFor(line int, name string) []ast.Stmt {
 	start := p.expression()
 	p.expect(",")

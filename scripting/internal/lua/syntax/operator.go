@@ -1,8 +1,6 @@
 package syntax
 
-import (
-	"github.com/yuin/gopher-lua/ast"
-)
+import "github.com/yuin/gopher-lua/ast"
 
 const (
 	concatPriority = 8
@@ -20,7 +18,7 @@ var priorities = map[string]int{
 	"^": unaryPriority + 1,
 }
 
-// expression reads one that starts a chain of its own.
+// expression reads an expression, whose operators are counted against maxChain afresh.
 func (p *parser) expression() ast.Expr {
 	outer := p.load.chain
 	p.load.chain = 0
@@ -90,7 +88,7 @@ func (p *parser) binary(operator token, left, right ast.Expr) ast.Expr {
 	return p.arithmetic(operator.line, operator.kind, left, right)
 }
 
-// concatenation makes one call of a whole run of "..".
+// concatenation turns a whole run of ".." into a single call.
 func (p *parser) concatenation(line int, first ast.Expr) ast.Expr {
 	parts := []ast.Expr{first, p.operation(concatPriority)}
 	for p.accept("..") {
@@ -100,7 +98,7 @@ func (p *parser) concatenation(line int, first ast.Expr) ast.Expr {
 	return p.operatorCall(line, "..", parts...)
 }
 
-// operatorCall stands for an operator that the VM lacks or gets wrong.
+// operatorCall returns a call that replaces an operator which the VM lacks or gets wrong.
 func (p *parser) operatorCall(line int, operator string, operands ...ast.Expr) ast.Expr {
 	call := at(line, &ast.FuncCallExpr{Func: p.standIn(line), Args: operands, AdjustRet: true})
 	p.note(call.Func).Operator = operator
@@ -113,21 +111,18 @@ func (p *parser) operatorCall(line int, operator string, operands ...ast.Expr) a
 }
 
 // setSingle says whether a call or "..." gives only its first value.
-func setSingle(e ast.Expr, single bool) {
-	switch e := e.(type) {
-	case *ast.FuncCallExpr:
-		e.AdjustRet = single
-	case *ast.Comma3Expr:
-		e.AdjustRet = single
-	}
-}
+func setSingle(e ast.Expr, single bool) { *singleFlag(e) = single }
 
-func isMultiple(e ast.Expr) bool {
+func isMultiple(e ast.Expr) bool { return !*singleFlag(e) }
+
+// singleFlag returns the flag that limits an expression to one value. For an expression
+// that never has more values, the flag is set and belongs to nothing.
+func singleFlag(e ast.Expr) *bool {
 	switch e := e.(type) {
 	case *ast.FuncCallExpr:
-		return !e.AdjustRet
+		return &e.AdjustRet
 	case *ast.Comma3Expr:
-		return !e.AdjustRet
+		return &e.AdjustRet
 	}
-	return false
+	return new(true)
 }

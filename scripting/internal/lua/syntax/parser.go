@@ -14,15 +14,15 @@ type Error struct {
 
 func (e *Error) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Message) }
 
-// failAt ends the parse. Parse recovers.
+// failAt ends the parse with a panic, which Parse turns into an error.
 func failAt(line int, format string, args ...any) {
 	panic(&Error{line, fmt.Sprintf(format, args...)})
 }
 
 type parser struct {
 	lexer          lexer
-	token          token // the next one
-	lastLine       int   // of the token before it
+	token          token // the token that is read next
+	lastLine       int   // the line of the token that was passed last
 	tree           Tree
 	fn             *function
 	visible        map[string][]*variable // by name, innermost last
@@ -38,7 +38,8 @@ func Parse(source string) (*Tree, error) { return parse(source, false) }
 // needsEnvironment ends a parse that meets an assignment to the script's own _ENV.
 type needsEnvironment struct{}
 
-// parse makes _ENV a local only if it is asked to, since globals are quicker without.
+// parse declares _ENV as a local only if declareEnvironment is set, since globals are quicker without that
+// local.
 func parse(source string, declareEnvironment bool) (tree *Tree, err error) {
 	defer func() {
 		switch recovered := recover().(type) {
@@ -70,7 +71,7 @@ func parse(source string, declareEnvironment bool) (tree *Tree, err error) {
 	return &p.tree, nil
 }
 
-// next returns the token that it passes.
+// next moves on by one token, and returns the token that it passed.
 func (p *parser) next() token {
 	passed := p.token
 	p.lastLine, p.token = passed.line, p.lexer.scan()
@@ -91,7 +92,8 @@ func (p *parser) expect(kind string) {
 	}
 }
 
-// expectClosing also says what is still open, if that was on another line.
+// expectClosing is expect for a closing token. Its error also names the opening token, if that is on
+// another line.
 func (p *parser) expectClosing(closing, opening string, line int) {
 	if p.token.kind != closing && p.token.line != line {
 		p.fail("'%s' expected (to close '%s' at line %d)", closing, opening, line)

@@ -9,7 +9,7 @@ import (
 
 const environment = "_ENV"
 
-// A variable is a local. One of our own has a name that no script can spell.
+// A variable is a local. The locals that the parser adds have names that no script can spell.
 type variable struct {
 	name     string
 	owner    *function
@@ -24,7 +24,7 @@ type function struct {
 	block     *block
 	locals    []*variable // by register
 	upvalues  map[*variable]bool
-	constants map[any]int // each one's place in the compiler's list, or near it
+	constants map[any]int // the approximate place of each constant in the compiler's list
 	labels    map[string]label
 	gotos     []*jump // still without a label
 	branches  int
@@ -92,7 +92,7 @@ func (p *parser) checkLimit(fn *function, n, limit int, what string) {
 	p.fail("too many %s (limit is %d) in %s", what, limit, where)
 }
 
-// find returns nil for a global.
+// find returns the visible local of a name, or nil if the name is a global.
 func (p *parser) find(name string) *variable {
 	if found := p.visible[name]; len(found) > 0 {
 		return found[len(found)-1]
@@ -157,7 +157,7 @@ func (p *parser) describe(e ast.Expr) string {
 	return ""
 }
 
-// named notes what errors call the operands of a node.
+// named records in a node's note what error messages call its operands.
 func (p *parser) named(node ast.Expr, operands ...ast.Expr) ast.Expr {
 	for i, operand := range operands {
 		if name := p.describe(operand); name != "" {

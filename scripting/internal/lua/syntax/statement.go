@@ -2,7 +2,7 @@ package syntax
 
 import "github.com/yuin/gopher-lua/ast"
 
-var blockEnds = set("end else elseif until " + endToken)
+var blockEnds = wordSet("end else elseif until " + endToken)
 
 // statements reads up to the end of the current block.
 func (p *parser) statements() (block []ast.Stmt) {
@@ -146,8 +146,8 @@ func (p *parser) attribute() bool {
 	return true
 }
 
-// local lets "local f = function() f() end" see an outer f. The compiler takes it
-// for "local function f" unless it has a second value.
+// local returns a declaration of locals. In "local f = function() f() end" the inner f is an outer
+// variable, but the compiler treats the statement as "local function f" unless it has a second value.
 func local(line int, names []string, values []ast.Expr) ast.Stmt {
 	if len(names) == 1 && len(values) == 1 {
 		if _, isFunction := values[0].(*ast.FunctionExpr); isFunction {

@@ -3,6 +3,8 @@ package syntax
 import (
 	"slices"
 	"strings"
+
+	"github.com/tickwire/tickwire/scripting/internal/lua/numeric"
 )
 
 // bracketLevel counts the equals signs of an opening long bracket, if one is next.
@@ -70,7 +72,7 @@ func (l *lexer) appendEscape(text []byte) []byte {
 		return text
 	case l.newline():
 		return append(text, '\n')
-	case isDigit(c):
+	case numeric.IsDigit(c):
 		return append(text, l.decimalEscape())
 	}
 	l.pos++
@@ -78,7 +80,7 @@ func (l *lexer) appendEscape(text []byte) []byte {
 	case 'x':
 		return append(text, byte(l.hexDigit()<<4|l.hexDigit()))
 	case 'u':
-		return appendUTF8(text, l.codePoint())
+		return AppendUTF8(text, l.codePoint())
 	case 'z':
 		l.skipSpaces()
 		return text
@@ -90,7 +92,7 @@ func (l *lexer) appendEscape(text []byte) []byte {
 	return append(text, meanings[i])
 }
 
-// pass moves on by one byte, which the message shows if it was not the right one.
+// pass moves on by one byte, and fails with the message unless that byte was right.
 func (l *lexer) pass(right bool, message string) {
 	if l.pos = min(l.pos+1, len(l.source)); !right {
 		l.fail(message)
@@ -98,14 +100,14 @@ func (l *lexer) pass(right bool, message string) {
 }
 
 func (l *lexer) hexDigit() int {
-	digit := hexValue(l.peek(0))
+	digit := numeric.DigitValue(l.peek(0), 16)
 	l.pass(digit >= 0, "hexadecimal digit expected")
 	return digit
 }
 
 func (l *lexer) decimalEscape() byte {
 	value := 0
-	for end := l.pos + 3; l.pos < end && isDigit(l.peek(0)); l.pos++ {
+	for end := l.pos + 3; l.pos < end && numeric.IsDigit(l.peek(0)); l.pos++ {
 		value = value*10 + int(l.peek(0)-'0')
 	}
 	if value > 0xff {
@@ -117,7 +119,7 @@ func (l *lexer) decimalEscape() byte {
 func (l *lexer) codePoint() int {
 	l.pass(l.peek(0) == '{', "missing '{'")
 	point := l.hexDigit()
-	for hexValue(l.peek(0)) >= 0 {
+	for numeric.DigitValue(l.peek(0), 16) >= 0 {
 		if point >= 1<<27 {
 			l.pass(false, "UTF-8 value too large")
 		}
@@ -127,8 +129,9 @@ func (l *lexer) codePoint() int {
 	return point
 }
 
-// appendUTF8 also encodes surrogates and anything else below 2^31, unlike Go's.
-func appendUTF8(text []byte, point int) []byte {
+// AppendUTF8 appends a code point in Lua's UTF-8, which unlike Go's also encodes surrogates
+// and everything else below 2^31.
+func AppendUTF8(text []byte, point int) []byte {
 	if point < 0x80 {
 		return append(text, byte(point))
 	}

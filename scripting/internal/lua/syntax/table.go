@@ -5,8 +5,8 @@ import (
 	"github.com/yuin/gopher-lua/ast"
 )
 
-// MaxShortBatch is the last batch whose number fits into its SETLIST. Later
-// ones take a word of their own.
+// MaxShortBatch is the last batch whose number fits into its SETLIST. The number of a later batch takes an
+// extra word of code.
 const MaxShortBatch = 511
 
 func (p *parser) table() ast.Expr {
@@ -40,8 +40,9 @@ func (p *parser) field() *ast.Field {
 	return &ast.Field{Key: key, Value: p.expression()}
 }
 
-// noteBatches returns the number of items. The compiler stores a full batch again
-// after each keyed field, and miscounts when the last field is a call.
+// noteBatches notes what each SETLIST of a constructor must store, and returns the number of items. Left
+// alone, the compiler stores a full batch again after each keyed field, and miscounts when the last field
+// is a call.
 func (p *parser) noteBatches(table *ast.TableExpr) (items int) {
 	full := lua.FieldsPerFlush
 	for i, field := range table.Fields {

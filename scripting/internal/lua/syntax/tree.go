@@ -72,7 +72,7 @@ func (t *Tree) Note(line int) Note {
 	return *t.notes[-line-1]
 }
 
-// note returns a node's note, which it makes if need be.
+// note returns a node's note, and creates the note if the node has none.
 func (p *parser) note(node ast.PositionHolder) *Note {
 	if line := node.Line(); line >= 0 {
 		p.tree.notes = append(p.tree.notes, &Note{Line: line})

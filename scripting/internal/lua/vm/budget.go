@@ -14,36 +14,36 @@ const maxCharge = 1 << 60
 // left, so no script runs unmetered.
 type meter struct {
 	budget, left int64   // left is negative for a debt
-	verdict      *Error  // once set, every further instruction fails
-	unspent      int64   // what was left at the verdict
-	worker       *worker // where to park; nil if running out is an overrun
+	fatal        *Error  // Once this is set, every further instruction fails.
+	unspent      int64   // what was left at the fatal error
+	worker       *worker // the task's worker; nil in a run, where running out is an overrun
 	shortcut     *Shortcut
 }
 
-// A sensor connects one thread to its state's meter. It poses as a context
+// A thread is one Lua stack, connected to its state's meter. It poses as a context,
 // because gopher-lua asks its context for Done before every instruction.
-type sensor struct {
-	*thread
+type thread struct {
+	*threadFields
 	state     *State
 	l         *lua.LState
 	numbers   numberMaker
 	coroutine *coroutine // nil for the main thread and for a task's
-	innerRuns int        // a coroutine must not yield out of one, whose meter is its own
+	innerRuns int        // how many runs are open on this stack; a coroutine must not yield out of a run
 }
 
-func (s *State) attach(L *lua.LState) *sensor {
-	t := &sensor{thread: inside(L), state: s, l: L, numbers: numbersOf(L)}
+func (s *State) attach(L *lua.LState) *thread {
+	t := &thread{threadFields: fieldsOf(L), state: s, l: L, numbers: numbersOf(L)}
 	t.alloc.size = s.memory.numberBlock
 	L.SetContext(t)
 	return t
 }
 
-func sensorOf(L *lua.LState) *sensor { return L.Context().(*sensor) }
-func stateOf(L *lua.LState) *State   { return sensorOf(L).state }
+func threadOf(L *lua.LState) *thread { return L.Context().(*thread) }
+func stateOf(L *lua.LState) *State   { return threadOf(L).state }
 
 // Done counts the instruction that is about to run. It is never done: it stops
 // a script by raising an error, and suspends one by not returning yet.
-func (t *sensor) Done() <-chan struct{} {
+func (t *thread) Done() <-chan struct{} {
 	m := &t.state.meter
 	if m.left--; m.left < 0 {
 		t.runOut()
@@ -56,48 +56,50 @@ func (t *sensor) Done() <-chan struct{} {
 	return nil
 }
 
-func (*sensor) Err() error                  { return nil }
-func (*sensor) Deadline() (time.Time, bool) { return time.Time{}, false }
-func (*sensor) Value(any) any               { return nil }
+func (*thread) Err() error                  { return nil }
+func (*thread) Deadline() (time.Time, bool) { return time.Time{}, false }
+func (*thread) Value(any) any               { return nil }
 
 // Charge counts work that a binding does in Go as that many instructions. Call it
 // before the work. Past the budget it raises the overrun; in a [Task] it waits
 // for later resumes instead, and the world may have changed when it returns.
 func Charge(L *lua.LState, instructions int) {
-	sensorOf(L).charge(int(min(max(int64(instructions), 0), maxCharge)))
+	threadOf(L).charge(int(min(max(int64(instructions), 0), maxCharge)))
 }
 
-func (t *sensor) charge(instructions int) {
+func (t *thread) charge(instructions int) {
 	m := &t.state.meter
 	if m.left -= int64(instructions); m.left < 0 {
 		t.runOut()
 	}
 }
 
-// runOut returns only once a later resume has paid the debt.
-func (t *sensor) runOut() {
+// runOut handles an empty budget. It ends a run, and it suspends a task until later resumes have paid the
+// debt.
+func (t *thread) runOut() {
 	m := &t.state.meter
-	if m.verdict == nil && m.worker != nil {
+	if m.fatal == nil && m.worker != nil {
 		m.worker.park()
-	} else if m.verdict == nil {
-		t.condemn(ErrOverrun, fmt.Sprintf("more than %d instructions; is there an endless loop?", m.budget))
+	} else if m.fatal == nil {
+		t.abort(ErrOverrun, fmt.Sprintf("more than %d instructions; is there an endless loop?", m.budget))
 	}
-	t.state.passOnVerdict(t.l)
+	t.state.raiseFatal(t.l)
 }
 
-// condemn ends the run with an error that no script can catch.
-func (t *sensor) condemn(cause error, detail string) {
-	if m := &t.state.meter; m.verdict == nil {
+// abort ends the run with an error that no script can catch.
+func (t *thread) abort(cause error, detail string) {
+	if m := &t.state.meter; m.fatal == nil {
 		m.unspent = m.left
-		m.verdict = errorHere(t.l, fmt.Sprintf("%v: %s", cause, detail), cause)
+		m.fatal = errorHere(t.l, fmt.Sprintf("%v: %s", cause, detail), cause)
 	}
-	t.state.passOnVerdict(t.l)
+	t.state.raiseFatal(t.l)
 }
 
-// passOnVerdict keeps whatever catches errors from catching a verdict.
-func (s *State) passOnVerdict(L *lua.LState) {
-	if m := &s.meter; m.verdict != nil {
+// raiseFatal raises the fatal error of the run, if it has one. Whatever catches errors calls
+// raiseFatal, so that no script can catch a fatal error.
+func (s *State) raiseFatal(L *lua.LState) {
+	if m := &s.meter; m.fatal != nil {
 		m.left = -1
-		raise(L, m.verdict)
+		raise(L, m.fatal)
 	}
 }

@@ -1,23 +1,22 @@
 package vm
 
-import lua "github.com/yuin/gopher-lua"
+import (
+	lua "github.com/yuin/gopher-lua"
 
-// A coercion is a metamethod of strings that takes them for numbers. Without one the
-// VM reads them as Go's numerals, in which "010" is 8.
+	"github.com/tickwire/tickwire/scripting/internal/lua/numeric"
+)
+
+// A coercion is a metamethod that lets strings take part in arithmetic. Without it, the VM reads a string
+// as a Go numeral, in which "010" is 8.
 type coercion struct {
 	event string
 	apply func(x, y float64) float64
 }
 
 var coercions = []*coercion{
-	{"__add", func(x, y float64) float64 { return x + y }},
-	{"__sub", func(x, y float64) float64 { return x - y }},
-	{"__mul", func(x, y float64) float64 { return x * y }},
-	{"__div", func(x, y float64) float64 { return x / y }},
-	{"__mod", Modulo},
-	{"__pow", Power},
-	{"__idiv", floorDivision},
-	{"__unm", func(x, _ float64) float64 { return -x }},
+	{"__add", numeric.Operators["+"]}, {"__sub", numeric.Operators["-"]}, {"__mul", numeric.Operators["*"]},
+	{"__div", numeric.Operators["/"]}, {"__mod", numeric.Modulo}, {"__pow", numeric.Operators["^"]},
+	{"__idiv", numeric.Operators["//"]}, {"__unm", negate},
 }
 
 // coerceStrings adds arithmetic to the metatable of strings, which must be there.

@@ -68,7 +68,6 @@ func generate(name, source string) (proto *lua.FunctionProto, err error) {
 	if err != nil {
 		return nil, err
 	}
-	limitHints(proto)
 	return proto, rewrite(proto, tree)
 }
 

@@ -16,18 +16,19 @@ const (
 	goFrameBytes = 1024
 	// leastSweep is how many coroutines may be abandoned before a survey looks for them.
 	leastSweep = 64
-	// sweepWork is the instructions of surveying that one more of them is worth.
+	// sweepWork is how many instructions of surveying allow one more coroutine to start before the next
+	// survey.
 	sweepWork = 500
 )
 
 // A coroutine runs on a goroutine of its own, which is parked while it is
 // suspended. So it can yield from anywhere, even with Go's calls under it.
 type coroutine struct {
-	*sensor
+	*thread
 	body       lua.LValue
 	passing    []lua.LValue // arguments on their way in, results on their way out
 	thrown     lua.LValue   // the error that it died of
-	failure    *Error       // the same, with its traceback
+	failure    *Error       // that error with its traceback
 	nesting    int
 	stackBytes int
 	place      int // in coroutines.started
@@ -37,7 +38,7 @@ type coroutine struct {
 	stop  func()
 }
 
-// coroutines are those of a state that have a goroutine.
+// coroutines tracks the coroutines of a state that have a goroutine.
 type coroutines struct {
 	started []*coroutine
 	spare   int // how many beyond leastSweep there may be before the next survey
@@ -46,7 +47,7 @@ type coroutines struct {
 func (s *State) newCoroutine(L *lua.LState, body lua.LValue) *coroutine {
 	depth := min(s.config.CallDepth, coroutineCallDepth)
 	Allocate(L, depth*frameBytes+firstRegisters*slotBytes)
-	co := &coroutine{sensor: s.newThread(depth), body: body}
+	co := &coroutine{thread: s.newThread(depth), body: body}
 	co.coroutine = co
 	return co
 }
@@ -54,7 +55,7 @@ func (s *State) newCoroutine(L *lua.LState, body lua.LValue) *coroutine {
 // resume passes the top nargs values of L to the coroutine, and replaces them with
 // what it yields or returns. Otherwise it returns an error's value.
 func (co *coroutine) resume(L *lua.LState, nargs int) (thrown lua.LValue) {
-	from := sensorOf(L)
+	from := threadOf(L)
 	from.charge(switchCost + nargs/valuesPerOne)
 	if refusal := co.prepare(from); refusal != "" {
 		return lua.LString(refusal)
@@ -66,19 +67,18 @@ func (co *coroutine) resume(L *lua.LState, nargs int) (thrown lua.LValue) {
 	if !suspended {
 		co.retire()
 	}
-	co.state.passOnVerdict(L)
+	co.state.raiseFatal(L)
 	if co.thrown != nil {
 		co.state.raised = co.failure
 		chargeCatch(L, co.thrown)
 		return co.thrown
 	}
-	count := co.deliver(L)
-	from.charge(count / valuesPerOne)
+	from.charge(co.deliver(L) / valuesPerOne)
 	return nil
 }
 
 // prepare gives the coroutine a goroutine, or says why it cannot be resumed.
-func (co *coroutine) prepare(from *sensor) (refusal string) {
+func (co *coroutine) prepare(from *thread) (refusal string) {
 	all := &co.state.coroutines
 	if co.next == nil && len(all.started) >= min(leastSweep+all.spare, maxCoroutines) {
 		from.charge(co.state.survey(0))
@@ -112,7 +112,7 @@ func (co *coroutine) run(yield func(struct{}) bool) {
 		co.passing = takeValues(L, L.GetTop(), co.passing)
 		return 0
 	}, func(recovered any) {
-		if co.state.meter.verdict == nil {
+		if co.state.meter.fatal == nil {
 			co.thrown, co.failure = thrownValue(recovered), co.state.describe(co.l, recovered)
 		}
 	})
@@ -126,12 +126,12 @@ func (co *coroutine) suspend() int {
 	}
 	co.passing = takeValues(co.l, co.l.GetTop(), co.passing)
 	co.yield(struct{}{})
-	co.state.passOnVerdict(co.l)
+	co.state.raiseFatal(co.l)
 	return co.deliver(co.l)
 }
 
 func takeValues(L *lua.LState, count int, into []lua.LValue) []lua.LValue {
-	r := inside(L).reg
+	r := fieldsOf(L).reg
 	into = append(into[:0], r.array[r.top-count:r.top]...)
 	L.Pop(count)
 	return into
@@ -140,13 +140,10 @@ func takeValues(L *lua.LState, count int, into []lua.LValue) []lua.LValue {
 func (co *coroutine) deliver(L *lua.LState) int {
 	values := co.passing
 	if co.passing = values[:0]; cap(values) > firstRegisters {
-		co.passing = nil // No survey counts it.
+		co.passing = nil // No survey counts this slice, so a large one is dropped.
 	}
 	defer clear(values)
-	for _, value := range values {
-		L.Push(value)
-	}
-	return len(values)
+	return result(L, values...)
 }
 
 // discard ends a suspended coroutine without running any more of it.

@@ -1,10 +1,6 @@
 package vm
 
-import (
-	"fmt"
-
-	lua "github.com/yuin/gopher-lua"
-)
+import lua "github.com/yuin/gopher-lua"
 
 func (s *State) coroutineLibrary() *lua.LTable {
 	library := s.L.CreateTable(0, 8)
@@ -19,12 +15,12 @@ func (s *State) coroutineLibrary() *lua.LTable {
 	return library
 }
 
-func checkThread(L *lua.LState, function string) *sensor {
+func checkThread(L *lua.LState, function string) *thread {
 	other, isThread := L.Get(1).(*lua.LState)
 	if !isThread {
 		refuseArgument(L, 1, function, "coroutine")
 	}
-	return sensorOf(other)
+	return threadOf(other)
 }
 
 func (s *State) createCoroutine(L *lua.LState, function string) *coroutine {
@@ -55,8 +51,8 @@ func (s *State) wrapCoroutine(L *lua.LState) int {
 			return L.GetTop()
 		}
 		// An error from inside has its own position, and keeps it.
-		if caller := inside(L).currentFrame.Parent; (wasDead || !co.Dead) && caller.isScript() {
-			thrown = lua.LString(fmt.Sprintf("%s:%d: %s", caller.Fn.Proto.SourceName, caller.line(), thrown.String()))
+		if caller := fieldsOf(L).currentFrame.Parent; (wasDead || !co.Dead) && caller.isScript() {
+			thrown = lua.LString(caller.position() + thrown.String())
 		}
 		L.Error(thrown, 0)
 		return 0
@@ -71,12 +67,12 @@ func closeCoroutine(L *lua.LState) int {
 	t.coroutine.discard()
 	thrown := t.coroutine.thrown
 	t.coroutine.thrown = nil
-	Charge(L, catchCost)
+	Charge(L, CatchCost)
 	L.SetTop(0)
 	return outcome(L, thrown)
 }
 
-func (t *sensor) status() string {
+func (t *thread) status() string {
 	switch {
 	case t.Dead:
 		return "dead"
@@ -89,13 +85,11 @@ func (t *sensor) status() string {
 }
 
 func runningCoroutine(L *lua.LState) int {
-	L.Push(L)
-	L.Push(lua.LBool(sensorOf(L).coroutine == nil))
-	return 2
+	return result(L, L, lua.LBool(threadOf(L).coroutine == nil))
 }
 
 func isYieldable(L *lua.LState) int {
-	t := sensorOf(L)
+	t := threadOf(L)
 	if L.GetTop() > 0 {
 		t = checkThread(L, "isyieldable")
 	}
@@ -103,7 +97,7 @@ func isYieldable(L *lua.LState) int {
 }
 
 func yieldCoroutine(L *lua.LState) int {
-	t := sensorOf(L)
+	t := threadOf(L)
 	if t.coroutine == nil {
 		raisef(L, "attempt to yield from outside a coroutine")
 	}

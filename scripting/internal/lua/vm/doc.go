@@ -4,10 +4,11 @@
 // libraries are in package stdlib.
 //
 // A script runs either to its end on one budget ([State.Run]) or in slices
-// ([Task]). In both, the meter (budget.go) is asked before every instruction. It
-// adds what that will cost in time and memory (surcharge.go, table.go), and has the
-// live values surveyed when the memory on account reaches the cap (memory.go).
-// It also does the instructions that the VM lacks or gets wrong (operation.go).
+// ([Task]). In both, the meter (budget.go) is asked before every instruction. The
+// meter adds what the instruction will cost in time and memory (surcharge.go, table.go).
+// When the counted memory reaches the cap, a survey measures the values that are still
+// reachable (memory.go, survey.go). The meter also runs the instructions that gopher-lua
+// lacks or gets wrong (operation.go), such as those on 64-bit integers (integer.go).
 //
 // Bindings are ordinary [lua.LGFunction] values. They call Lua with L.Call, on
 // the L that they were given, and never with PCall or Resume: only protect.go

@@ -56,7 +56,7 @@ func Raise(L *lua.LState, err error) {
 
 func raisef(L *lua.LState, format string, args ...any) { Raise(L, fmt.Errorf(format, args...)) }
 
-// raise keeps e aside, because scripts and coroutines pass on only its text.
+// raise raises e and remembers it in the state, because scripts and coroutines pass on only its text.
 func raise(L *lua.LState, e *Error) {
 	stateOf(L).raised = e
 	L.Error(lua.LString(e.Error()), 0)
@@ -107,7 +107,7 @@ func (s *State) describe(L *lua.LState, recovered any) *Error {
 	return e
 }
 
-// errorText runs no metamethod, since the stack may be full.
+// errorText returns the message of a thrown value. It runs no metamethod, since the stack may be full.
 func errorText(value lua.LValue) string {
 	switch value := value.(type) {
 	case lua.LString:

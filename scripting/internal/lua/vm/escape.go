@@ -22,8 +22,8 @@ func OnlyIndexes(fn *lua.LFunction, n int) bool {
 	return true
 }
 
-// otherUses returns the operands that may be registers, except the object of a
-// field access. A range of registers is stood for by its lowest.
+// otherUses returns the operands that may be registers, except the object of a field access. For a range
+// of registers it returns the lowest.
 func otherUses(in Instruction) []int {
 	switch a, b, c := in.A, in.B, in.C; in.Op {
 	case lua.OP_JMP, lua.OP_NOP, lua.OP_CLOSE, lua.OP_RETURN:

@@ -2,10 +2,13 @@ package vm
 
 import (
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/scripting/internal/lua/stdlib"
 )
 
 const doArithmetic = "perform arithmetic on"
@@ -13,30 +16,43 @@ const doArithmetic = "perform arithmetic on"
 // withheld has the globals of C Lua that scripts are most likely to miss.
 var withheld = []string{"os", "io", "debug", "load", "loadfile", "loadstring", "dofile"}
 
-// explain gives an error of the VM's own the words of C Lua, and returns what recover
-// did. It reads the failed instruction, so call it before the frames unwind.
+// limitMessages has C Lua's words for the endings of gopher-lua's messages about its limits.
+var limitMessages = map[string]string{
+	" registry overflow":               " stack overflow",
+	" too many recursions in gettable": " '__index' chain too long; possible loop",
+	" too many recursions in settable": " '__newindex' chain too long; possible loop",
+}
+
+// explain puts an error that the VM raised into the words of C Lua. It takes and returns what
+// recover returned. It reads the failed instruction, so call it before the frames unwind.
 func explain(L *lua.LState, recovered any) any {
+	f := fieldsOf(L).currentFrame
+	if _, crashed := recovered.(runtime.Error); crashed && f.isScript() && f.Pc == 0 {
+		// When registers run out on the way into a function, gopher-lua panics looking for the line before the first.
+		return &lua.ApiError{Object: lua.LString(f.position() + "stack overflow")}
+	}
 	thrown, isThrown := recovered.(*lua.ApiError)
-	f := inside(L).currentFrame
-	if !isThrown || !f.isScript() || f.Pc == 0 {
+	if !isThrown {
 		return recovered
 	}
 	text, _ := thrown.Object.(lua.LString)
-	place := fmt.Sprintf("%s:%d: ", f.Fn.Proto.SourceName, f.line())
-	if message, here := strings.CutPrefix(string(text), place); here {
-		thrown.Object = lua.LString(place + inLuasWords(L, f, message))
+	for ending, words := range limitMessages {
+		if start, found := strings.CutSuffix(string(text), ending); found {
+			thrown.Object = lua.LString(start + words)
+			return thrown
+		}
 	}
-	return recovered
+	if f.isScript() && f.Pc > 0 {
+		if message, here := strings.CutPrefix(string(text), f.position()); here {
+			thrown.Object = lua.LString(f.position() + inLuasWords(L, f, message))
+		}
+	}
+	return thrown
 }
 
 func inLuasWords(L *lua.LState, f *frame, message string) string {
 	in := Decode(f.Fn.Proto.Code[f.Pc-1])
-	operand := func(n int) lua.LValue {
-		if n >= FirstConstant {
-			return f.Fn.Proto.Constants[n-FirstConstant]
-		}
-		return L.Get(n + 1)
-	}
+	operand := func(n int) lua.LValue { return threadOf(L).operand(f, n) }
 	// A shortcut replaces instructions that index, so the message has to tell the type.
 	if rest, ok := strings.CutPrefix(message, "attempt to index a non-table object("); ok {
 		kind, _, _ := strings.Cut(rest, ")")
@@ -46,7 +62,7 @@ func inLuasWords(L *lua.LState, f *frame, message string) string {
 	case message == "attempt to call a non-function object" && (in.Op == lua.OP_CALL || in.Op == lua.OP_TAILCALL):
 		return attempt(L, f, "call", 0, operand(in.A))
 	case message == "attempt to call a non-function object" && in.Op == lua.OP_TFORLOOP:
-		return attemptOn("call", objectType(L, operand(in.A)), "for iterator 'for iterator'")
+		return attemptOn("call", stdlib.TypeName(L, operand(in.A)), "for iterator 'for iterator'")
 	case strings.HasPrefix(message, "cannot perform ") && lua.OP_ADD <= in.Op && in.Op <= lua.OP_POW:
 		n, culprit := firstNonNumber(operand(in.B), operand(in.C))
 		return attempt(L, f, doArithmetic, n, culprit)
@@ -54,16 +70,12 @@ func inLuasWords(L *lua.LState, f *frame, message string) string {
 		return attempt(L, f, doArithmetic, 0, operand(in.B))
 	case message == "__len undefined" && in.Op == lua.OP_LEN:
 		return attempt(L, f, "get length of", 0, operand(in.B))
-	case message == "too many recursions in gettable":
-		return "'__index' chain too long; possible loop"
-	case message == "too many recursions in settable":
-		return "'__newindex' chain too long; possible loop"
 	}
 	return message
 }
 
 func attempt(L *lua.LState, f *frame, action string, operand int, value lua.LValue) string {
-	return attemptOn(action, objectType(L, value), operandName(f, operand))
+	return attemptOn(action, stdlib.TypeName(L, value), operandName(f, operand))
 }
 
 func attemptOn(action, kind, name string) string {
@@ -76,22 +88,8 @@ func attemptOn(action, kind, name string) string {
 	return message
 }
 
-func badComparison(left, right string) string {
-	if left == right {
-		return fmt.Sprintf("attempt to compare two %s values", left)
-	}
-	return fmt.Sprintf("attempt to compare %s with %s", left, right)
-}
-
-// objectType prefers the __name of a value's metatable.
-func objectType(L *lua.LState, value lua.LValue) string {
-	if name, ok := L.GetMetaField(value, "__name").(lua.LString); ok {
-		return fmt.Sprintf("%.60s", string(name))
-	}
-	return value.Type().String()
-}
-
-// operandName finds what noteNames kept for the frame's current instruction, or "".
+// operandName returns the name that noteNames kept for an operand of the frame's current instruction, or
+// "".
 func operandName(f *frame, operand int) string {
 	if !f.isScript() {
 		return ""

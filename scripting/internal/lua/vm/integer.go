@@ -9,43 +9,42 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/tickwire/tickwire/scripting/internal/lua/numeric"
 	"github.com/tickwire/tickwire/scripting/internal/lua/syntax"
 )
 
 // An operator is what an exact instruction calculates.
 type operator struct {
-	symbol, event string
-	float         func(x, y float64) float64 // NaN where a bit operator would fail
-	integer       func(x, y int64) int64     // nil if the operands are known to be floats
-	isBitwise     bool
-	pure          *Pure // of float, if the VM has no instruction for it
+	symbol    string                     // It is set for %, // and syntax.Fmod, which divide.
+	event     string                     // the name of the metamethod
+	float     func(x, y float64) float64 // NaN where a bit operator would fail
+	integer   func(x, y int64) int64     // nil if the operands are known to be floats
+	isBitwise bool
+	pure      *numeric.Pure // float as a Pure, if the VM has no instruction for the operator
 }
 
-var exactOperators = map[string]*operator{}
+// exactOperators is keyed by the names that package syntax gives the operators.
+var exactOperators = map[string]*operator{
+	"+":  {event: "__add", float: func(x, y float64) float64 { return numeric.Unsigned(x + y) }, integer: func(x, y int64) int64 { return x + y }},
+	"-":  {event: "__sub", float: func(x, y float64) float64 { return numeric.Unsigned(x - y) }, integer: func(x, y int64) int64 { return x - y }},
+	"*":  {event: "__mul", float: func(x, y float64) float64 { return numeric.Unsigned(x * y) }, integer: func(x, y int64) int64 { return x * y }},
+	"%":  {symbol: "%", event: "__mod", float: func(x, y float64) float64 { return numeric.Unsigned(numeric.Modulo(x, y)) }, integer: numeric.IntegerModulo},
+	"//": division(integerDivision),
+	"&":  bitwise("&", "__band", func(x, y int64) int64 { return x & y }),
+	"|":  bitwise("|", "__bor", func(x, y int64) int64 { return x | y }),
+	"~":  bitwise("~", "__bxor", func(x, y int64) int64 { return x ^ y }),
+	"<<": bitwise("<<", "__shl", shiftLeft),
+	">>": bitwise(">>", "__shr", func(x, y int64) int64 { return shiftLeft(x, -y) }),
 
-func init() {
-	for _, o := range []*operator{
-		{symbol: "+", event: "__add", float: func(x, y float64) float64 { return unsigned(x + y) }, integer: func(x, y int64) int64 { return x + y }},
-		{symbol: "-", event: "__sub", float: func(x, y float64) float64 { return unsigned(x - y) }, integer: func(x, y int64) int64 { return x - y }},
-		{symbol: "*", event: "__mul", float: func(x, y float64) float64 { return unsigned(x * y) }, integer: func(x, y int64) int64 { return x * y }},
-		{symbol: "%", event: "__mod", float: func(x, y float64) float64 { return unsigned(Modulo(x, y)) }, integer: integerModulo},
-		{symbol: syntax.Negation, event: "__unm", float: func(x, _ float64) float64 { return -x }, integer: func(x, _ int64) int64 { return -x }},
-		{symbol: syntax.Fmod, float: divisor, integer: func(x, y int64) int64 { return x % y }, pure: &Pure{Name: syntax.Fmod, Two: divisor}},
-		division("//", integerDivision),
-		division(syntax.FloatFloorDivision, nil),
-		bitwise("&", "__band", func(x, y int64) int64 { return x & y }),
-		bitwise("|", "__bor", func(x, y int64) int64 { return x | y }),
-		bitwise("~", "__bxor", func(x, y int64) int64 { return x ^ y }),
-		bitwise("<<", "__shl", shiftLeft),
-		bitwise(">>", "__shr", func(x, y int64) int64 { return shiftLeft(x, -y) }),
-		bitwise(syntax.Complement, "__bnot", func(x, _ int64) int64 { return ^x }),
-	} {
-		exactOperators[o.symbol] = o
-	}
+	syntax.Complement:         bitwise(syntax.Complement, "__bnot", func(x, _ int64) int64 { return ^x }),
+	syntax.Negation:           {event: "__unm", float: negate, integer: func(x, _ int64) int64 { return -x }},
+	syntax.Fmod:               {symbol: syntax.Fmod, float: divisor, integer: func(x, y int64) int64 { return x % y }, pure: &numeric.Pure{Name: syntax.Fmod, Two: divisor}},
+	syntax.FloatFloorDivision: division(nil),
 }
 
-func division(symbol string, integer func(x, y int64) int64) *operator {
-	return &operator{symbol: symbol, event: "__idiv", float: floorDivision, integer: integer, pure: &Pure{Name: "//", Two: floorDivision}}
+func division(integer func(x, y int64) int64) *operator {
+	float := numeric.Operators["//"]
+	return &operator{symbol: "//", event: "__idiv", float: float, integer: integer, pure: &numeric.Pure{Name: "//", Two: float}}
 }
 
 func bitwise(symbol, event string, integer func(x, y int64) int64) *operator {
@@ -55,34 +54,17 @@ func bitwise(symbol, event string, integer func(x, y int64) int64) *operator {
 		}
 		return math.NaN()
 	}
-	return &operator{symbol: symbol, event: event, float: float, integer: integer, isBitwise: true, pure: &Pure{Name: symbol, Two: float}}
+	return &operator{event: event, float: float, integer: integer, isBitwise: true, pure: &numeric.Pure{Name: symbol, Two: float}}
 }
 
-// unsigned drops the sign of a zero, as the VM's own arithmetic does.
-func unsigned(x float64) float64 {
-	if x == 0 {
-		return 0
-	}
-	return x
-}
-
+func negate(x, _ float64) float64  { return -x }
 func divisor(_, y float64) float64 { return y }
-
-func floorDivision(x, y float64) float64 { return math.Floor(x / y) }
 
 func integerDivision(x, y int64) int64 {
 	if x%y != 0 && x^y < 0 {
 		return x/y - 1
 	}
 	return x / y
-}
-
-func integerModulo(x, y int64) int64 {
-	rest := x % y
-	if rest != 0 && rest^y < 0 {
-		rest += y
-	}
-	return rest
 }
 
 // shiftLeft shifts right for a negative count, and fills with zeros either way.
@@ -93,7 +75,7 @@ func shiftLeft(x, count int64) int64 {
 	return x << count
 }
 
-// inexact is the result of an inner operator that had a rounded operand, however small it is.
+// inexact is a small result that came from a rounded operand. It exists only between exact operators.
 type inexact float64
 
 func (inexact) Type() lua.LValueType { return lua.LTNumber }
@@ -114,7 +96,7 @@ func numberOf(value lua.LValue) (n number, isNumber bool) {
 		return number{float: float64(value), isRounded: true}, true
 	case lua.LNumber:
 		x := float64(value)
-		if !syntax.IsSafe(x) {
+		if !numeric.IsSafe(x) {
 			return number{float: x, isRounded: math.Abs(x) <= math.MaxFloat64}, true
 		}
 		return number{float: x, integer: int64(x), isExact: x == math.Trunc(x)}, true
@@ -125,7 +107,7 @@ func numberOf(value lua.LValue) (n number, isNumber bool) {
 func (n number) isWhole() bool { return n.isExact || n.isRounded }
 
 // exactly returns an exact operator's result for any operands.
-func (t *sensor) exactly(f *frame, o *Operation, a, b lua.LValue) lua.LValue {
+func (t *thread) exactly(f *frame, o *Operation, a, b lua.LValue) lua.LValue {
 	x, isNumber := numberOf(a)
 	y, both := numberOf(b)
 	if o.symbol == syntax.Fmod {
@@ -138,7 +120,7 @@ func (t *sensor) exactly(f *frame, o *Operation, a, b lua.LValue) lua.LValue {
 	if o.isBitwise {
 		t.checkBits(f, x, y)
 	}
-	isDivision := o.symbol == "%" || o.event == "__idiv"
+	isDivision := o.symbol == "%" || o.symbol == "//"
 	if o.integer != nil && x.isExact && y.isExact && (y.integer != 0 || !isDivision) {
 		// Without Wraps the operands may well be floats that happen to be whole.
 		if o.exact.Wraps || math.Abs(o.float(x.float, y.float)) < 1<<63 {
@@ -154,7 +136,7 @@ func (t *sensor) exactly(f *frame, o *Operation, a, b lua.LValue) lua.LValue {
 	}
 	z := o.float(x.float, y.float)
 	switch {
-	case !isRounded || !syntax.IsSafe(z): // A result of 2^53 or more shows by itself that it may be rounded.
+	case !isRounded || !numeric.IsSafe(z): // A result of 2^53 or more shows by itself that it may be rounded.
 	case o.exact.Result == syntax.ToExact:
 		return inexact(z)
 	case o.exact.FeedsBits:
@@ -164,9 +146,9 @@ func (t *sensor) exactly(f *frame, o *Operation, a, b lua.LValue) lua.LValue {
 }
 
 // reduceDividend leaves a double in the register of the first argument of math.fmod.
-func (t *sensor) reduceDividend(f *frame, o *Operation, a lua.LValue, x, y number) {
+func (t *thread) reduceDividend(f *frame, o *Operation, a lua.LValue, x, y number) {
 	switch {
-	case x.isExact && y.isExact && y.integer != 0 && !syntax.IsSafe(x.float):
+	case x.isExact && y.isExact && y.integer != 0 && !numeric.IsSafe(x.float):
 		t.setRegister(f, o.B, lua.LNumber(o.integer(x.integer, y.integer)))
 	case x.isRounded && o.exact.FeedsBits:
 		t.refuseRounded(f, x, roundedBits)
@@ -175,19 +157,19 @@ func (t *sensor) reduceDividend(f *frame, o *Operation, a lua.LValue, x, y numbe
 	}
 }
 
-func (t *sensor) integerResult(o *Operation, n int64) lua.LValue {
+func (t *thread) integerResult(o *Operation, n int64) lua.LValue {
 	switch {
-	case syntax.IsSafe(float64(n)):
+	case numeric.IsSafe(float64(n)):
 	case o.exact.Result == syntax.ToExact:
 		return syntax.Integer(n)
 	case o.exact.Result == syntax.ToScript && (o.isBitwise || o.symbol == "%"):
-		return t.settle(syntax.Integer(n))
+		return t.toDouble(syntax.Integer(n))
 	}
 	return t.numbers.LNumber2I(lua.LNumber(n))
 }
 
-// settle returns what a script may see of an operand or a result.
-func (t *sensor) settle(value lua.LValue) lua.LValue {
+// toDouble returns what a script may see of an operand or a result.
+func (t *thread) toDouble(value lua.LValue) lua.LValue {
 	switch value := value.(type) {
 	case inexact:
 		return lua.LNumber(value)
@@ -204,7 +186,7 @@ func (t *sensor) settle(value lua.LValue) lua.LValue {
 // roundedBits is the advice for a rounded number on its way to a bit operator.
 const roundedBits = "mask it in the expression that calculates it, as in (a * b) & 0xffffffff"
 
-func (t *sensor) checkBits(f *frame, x, y number) {
+func (t *thread) checkBits(f *frame, x, y number) {
 	for operand, n := range [...]number{x, y} {
 		if n.isRounded {
 			t.refuseRounded(f, x, roundedBits)
@@ -218,14 +200,14 @@ func (t *sensor) checkBits(f *frame, x, y number) {
 // checkDivision refuses a % or // whose result would show the bits that an operand has
 // lost, and reports whether the result is still only close. Other divisions of large
 // numbers are as good as any float arithmetic, and are what such scripts mean.
-func (t *sensor) checkDivision(f *frame, o *Operation, x, y number) (isRounded bool) {
+func (t *thread) checkDivision(f *frame, o *Operation, x, y number) (isRounded bool) {
 	const leastShift = 1 << 8 // A // by a power of two from here up stands for a shift.
 	switch {
 	case o.symbol != "%":
 		if !x.isRounded || y.integer < leastShift || y.integer&(y.integer-1) != 0 {
 			return true
 		}
-	case y.isExact && math.Abs(y.float) <= 1, x.isExact && 0 <= x.float && x.float < y.float && y.float < 1<<63 && syntax.IsSafe(x.float):
+	case y.isExact && math.Abs(y.float) <= 1, x.isExact && 0 <= x.float && x.float < y.float && y.float < 1<<63 && numeric.IsSafe(x.float):
 		return false
 	}
 	if !o.exact.MayBeFloat {
@@ -235,7 +217,7 @@ func (t *sensor) checkDivision(f *frame, o *Operation, x, y number) (isRounded b
 }
 
 // refuseRounded blames the first operand if that is rounded, and otherwise the second.
-func (t *sensor) refuseRounded(f *frame, first number, advice string) {
+func (t *thread) refuseRounded(f *frame, first number, advice string) {
 	operand := 1
 	if first.isRounded {
 		operand = 0
@@ -243,8 +225,8 @@ func (t *sensor) refuseRounded(f *frame, first number, advice string) {
 	raisef(t.l, "number%s has reached 2^53, so its low bits may be lost; %s", inParentheses(operandName(f, operand)), advice)
 }
 
-func (t *sensor) onObjects(f *frame, o *Operation, a, b lua.LValue) lua.LValue {
-	a, b = t.settle(a), t.settle(b)
+func (t *thread) onObjects(f *frame, o *Operation, a, b lua.LValue) lua.LValue {
+	a, b = t.toDouble(a), t.toDouble(b)
 	value := tryMetamethod(t.l, o.event, a, b)
 	if value == nil {
 		action := doArithmetic

@@ -2,9 +2,6 @@ package vm
 
 import lua "github.com/yuin/gopher-lua"
 
-// CatchCost is the charge for an item that fails, beyond its instructions.
-const CatchCost = catchCost
-
 // Refill gives the run its whole budget back, after it has finished an item such as an entity.
 // The budget never grows, so an endless loop is stopped as soon in the last item as in the first.
 func Refill(L *lua.LState) {
@@ -24,15 +21,15 @@ func (f *Failures) Try(L *lua.LState, body func()) {
 	s := stateOf(L)
 	var thrown lua.LValue
 	protect(L, 0, func(L *lua.LState) int {
-		inside(L).currentFrame.holdNothing()
+		fieldsOf(L).currentFrame.holdNothing()
 		body()
 		return 0
 	}, func(recovered any) {
-		if thrown = thrownValue(recovered); f.First == nil && s.meter.verdict == nil {
+		if thrown = thrownValue(recovered); f.First == nil && s.meter.fatal == nil {
 			f.First = s.describe(L, recovered)
 		}
 	})
-	s.passOnVerdict(L)
+	s.raiseFatal(L)
 	if thrown != nil {
 		f.Count++
 		chargeCatch(L, thrown)

@@ -29,9 +29,12 @@ func (s *State) define(library *lua.LTable, name string, fn lua.LGFunction) {
 	library.RawSetString(name, s.L.NewFunction(fn))
 }
 
-func result(L *lua.LState, value lua.LValue) int {
-	L.Push(value)
-	return 1
+// result returns values from a Go function to its caller.
+func result(L *lua.LState, values ...lua.LValue) int {
+	for _, value := range values {
+		L.Push(value)
+	}
+	return len(values)
 }
 
 func refuseArgument(L *lua.LState, n int, function, want string) {
@@ -45,18 +48,16 @@ func refuseArgument(L *lua.LState, n int, function, want string) {
 func (s *State) host() stdlib.Host {
 	return stdlib.Host{
 		Charge: Charge, Allocate: Allocate, Raise: blameCaller, IsMethodCall: isMethodCall,
-		NewPure: func(L *lua.LState, name string, one func(float64) float64, two func(x, y float64) float64, call lua.LGFunction) *lua.LFunction {
-			return NewPure(L, &Pure{Name: name, One: one, Two: two}, call)
-		},
-		Length: RawLength, Next: Next, Set: RawSet,
-		FormatNumber: FormatNumber, ParseNumber: s.parseCharged, Power: Power,
+		Length: RawLength, Next: Next, RawSet: RawSet, Get: Get,
+		Set:          func(L *lua.LState, object, key, value lua.LValue) { threadOf(L).set(object, key, value) },
+		FormatNumber: FormatNumber, ParseNumber: s.parseCharged,
 		Print: s.config.Print, Rand: s.config.Rand, Reseed: s.config.Reseed,
 	}
 }
 
 // blameCaller raises a library's error. As in C Lua, it has no position if pcall called the function directly.
 func blameCaller(L *lua.LState, err error) {
-	if !inside(L).currentFrame.Parent.isScript() {
+	if !fieldsOf(L).currentFrame.Parent.isScript() {
 		L.Error(lua.LString(err.Error()), 0)
 	}
 	Raise(L, err)
@@ -65,7 +66,7 @@ func blameCaller(L *lua.LState, err error) {
 // isMethodCall looks back from the caller's call for the instruction that fetched the function.
 func isMethodCall(L *lua.LState) bool {
 	const farthest = 256
-	caller := inside(L).currentFrame.Parent
+	caller := fieldsOf(L).currentFrame.Parent
 	if !caller.isScript() {
 		return false
 	}

@@ -11,7 +11,8 @@ const (
 	// filledPerOne is how many new bytes count as one instruction.
 	filledPerOne = 64
 
-	// refusalWork is the instructions of surveying that one refusal pays off.
+	// refusalWork is how many instructions of a futile survey allow one later allocation to be refused without
+	// a survey.
 	refusalWork = 20_000
 )
 
@@ -32,13 +33,13 @@ const (
 	storedBytes = 128
 )
 
-// An account only ever counts up, since nothing tells when Go frees a value. When it
-// reaches surveyAt, a survey of the live values sets it right.
+// An account is the memory that a state's scripts are charged with. It only grows, since nothing tells
+// when Go frees a value. When it reaches surveyAt, a survey of the live values corrects it.
 type account struct {
 	bytes    int64
 	surveyAt int64
 	roots    []lua.LValue
-	objects  int // that the latest survey met
+	objects  int // how many objects the latest survey found
 
 	numberBlock   int // see numbers.go
 	earlySurveyAt int64
@@ -51,16 +52,16 @@ type account struct {
 // work of filling it. Past the cap it ends the run with [ErrMemory], so call it
 // first. The bytes count as live until the binding returns.
 func Allocate(L *lua.LState, bytes int) {
-	t := sensorOf(L)
+	t := threadOf(L)
 	t.allocate(max(bytes, 0))
 	t.currentFrame.hold(max(bytes, 0))
 }
 
-// Keep names a value that only Go holds, such as a handler, until the state is
-// closed. Otherwise what it leads to escapes the cap, and a coroutine there is
-// closed as garbage. A Go function names what it holds by being an L.NewClosure.
+// Keep registers a value that only Go holds, such as a handler, until the state is closed. Otherwise the
+// memory that the value refers to escapes the cap, and a coroutine that it refers to is closed as garbage.
+// A Go function registers what it holds as the upvalues of an L.NewClosure.
 func Keep(L *lua.LState, value lua.LValue) {
-	t := sensorOf(L)
+	t := threadOf(L)
 	t.state.memory.roots = append(t.state.memory.roots, value)
 	t.reserve(slotBytes)
 }
@@ -71,29 +72,29 @@ type Holder interface {
 	Holds() (bytes int, values []lua.LValue)
 }
 
-// Weight allocates bytes, and returns a value that weighs as much. It is the
-// upvalue for a Go function that has captured that much.
+// Weight counts bytes as allocated, and returns a value that a survey counts at that size. A Go function
+// that has captured so much memory keeps the value as an upvalue.
 func Weight(L *lua.LState, bytes int) lua.LValue {
 	Allocate(L, bytes)
-	return &lua.LUserData{Value: ballast(bytes), Metatable: lua.LNil}
+	return &lua.LUserData{Value: fixedWeight(bytes), Metatable: lua.LNil}
 }
 
-type ballast int
+type fixedWeight int
 
-func (b ballast) Holds() (int, []lua.LValue) { return int(b), nil }
+func (b fixedWeight) Holds() (int, []lua.LValue) { return int(b), nil }
 
 // Memory returns the bytes on the state's account, which includes recent garbage.
 func (s *State) Memory() int64 { return s.memory.bytes }
 
-func (t *sensor) allocate(bytes int) {
+func (t *thread) allocate(bytes int) {
 	t.reserve(bytes)
 	t.charge(bytes / filledPerOne)
 }
 
-func (t *sensor) reserve(bytes int) {
+func (t *thread) reserve(bytes int) {
 	a := &t.state.memory
 	if int64(bytes) > a.earlySurveyAt-a.bytes {
-		t.state.survey(int64(bytes)) // It is short, so the charges for the memory have paid for it.
+		t.state.survey(int64(bytes)) // An early survey is short, so the charges for memory cover it.
 	}
 	if int64(bytes) <= a.surveyAt-a.bytes {
 		a.bytes += int64(bytes)
@@ -102,9 +103,10 @@ func (t *sensor) reserve(bytes int) {
 	}
 }
 
-// reclaim looks for room. An eighth of the cap is allocated between two surveys
-// even when the state is nearly full, so the account may pass the cap by that much.
-func (t *sensor) reclaim(bytes int64) {
+// reclaim surveys the live values to make room for an allocation, or ends the run. An eighth of the cap is
+// allocated between two surveys even when the state is nearly full, so the account may pass the cap by
+// that much.
+func (t *thread) reclaim(bytes int64) {
 	a, limit := &t.state.memory, t.state.config.Memory
 	if bytes > limit {
 		t.refuseMemory()
@@ -128,11 +130,11 @@ func (t *sensor) reclaim(bytes int64) {
 	t.charge(work)
 }
 
-func (t *sensor) refuseMemory() {
-	t.condemn(ErrMemory, fmt.Sprintf("the scripts may keep %.4g MiB", float64(t.state.config.Memory)/(1<<20)))
+func (t *thread) refuseMemory() {
+	t.abort(ErrMemory, fmt.Sprintf("the scripts may keep %.4g MiB", float64(t.state.config.Memory)/(1<<20)))
 }
 
-// collectGarbage never runs Go's collector, which the whole process shares.
+// collectGarbage is Lua's collectgarbage. It never runs Go's collector, which the whole process shares.
 func (s *State) collectGarbage(L *lua.LState) int {
 	switch option := L.OptString(1, "collect"); option {
 	case "collect":

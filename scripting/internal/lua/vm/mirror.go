@@ -12,8 +12,8 @@ import (
 	lua "github.com/yuin/gopher-lua"
 )
 
-// thread mirrors lua.LState.
-type thread struct {
+// threadFields mirrors lua.LState.
+type threadFields struct {
 	G            *lua.Global
 	Parent       *lua.LState
 	Env          *lua.LTable
@@ -71,7 +71,7 @@ type tableContents struct {
 	k2i       map[lua.LValue]int // a key's place in keys
 }
 
-func inside(L *lua.LState) *thread { return (*thread)(unsafe.Pointer(L)) }
+func fieldsOf(L *lua.LState) *threadFields { return (*threadFields)(unsafe.Pointer(L)) }
 
 func contents(t *lua.LTable) *tableContents { return (*tableContents)(unsafe.Pointer(t)) }
 
@@ -82,18 +82,22 @@ type numberMaker interface {
 
 func numbersOf(L *lua.LState) numberMaker {
 	private := reflect.ValueOf(L).Elem().FieldByName("alloc").Type().Elem()
-	return reflect.NewAt(private, unsafe.Pointer(inside(L).alloc)).Interface().(numberMaker)
+	return reflect.NewAt(private, unsafe.Pointer(fieldsOf(L).alloc)).Interface().(numberMaker)
 }
 
-// identify tells an object from all others for as long as it lives: Go's heap does not move.
+// identify returns a number that is unique to an object for as long as it lives, since Go's heap does not
+// move.
 func identify[T any](object *T) uintptr { return uintptr(unsafe.Pointer(object)) }
+
+// identifyValue is identify for the pointer inside a value.
+func identifyValue(value lua.LValue) uintptr { return reflect.ValueOf(value).Pointer() }
 
 func identifyText(text string) [2]uintptr {
 	return [2]uintptr{identify(unsafe.StringData(text)), uintptr(len(text))}
 }
 
 // closeUpvalues closes the open upvalues of the registers from base up.
-func (t *thread) closeUpvalues(base int) {
+func (t *threadFields) closeUpvalues(base int) {
 	link := &t.uvcache
 	for *link != nil && (*link).index < base {
 		link = &(*link).next
@@ -104,22 +108,23 @@ func (t *thread) closeUpvalues(base int) {
 	*link = nil
 }
 
-func (t *thread) openUpvalues() (count int) {
+func (t *threadFields) openUpvalues() (count int) {
 	for open := t.uvcache; open != nil; open = open.next {
 		count++
 	}
 	return count
 }
 
-// hold notes bytes that a Go function has allocated, where no survey may see them
-// yet. They are kept in its Pc, which every call sets to 0 and only Lua functions use.
+// hold records bytes that a Go function has allocated, and that no survey can reach yet. The count is kept
+// in the frame's Pc, which every call sets to 0 and only Lua functions use.
 func (f *frame) hold(bytes int) {
 	if f != nil && f.Fn.IsG && f.Pc >= 0 {
 		f.Pc += bytes
 	}
 }
 
-// holdNothing is for the body of a run, which outlives most of what it allocates.
+// holdNothing turns hold off. The body of a run calls it, because that body outlives most of what it
+// allocates.
 func (f *frame) holdNothing() { f.Pc = -1 }
 
 func (f *frame) held() int {

@@ -14,7 +14,7 @@ func TestMirrorsMatchTheLibrary(t *testing.T) {
 		return field.Type.Elem()
 	}
 	for mirror, original := range map[reflect.Type]reflect.Type{
-		reflect.TypeFor[thread]():        state,
+		reflect.TypeFor[threadFields]():  state,
 		reflect.TypeFor[frame]():         behind("currentFrame"),
 		reflect.TypeFor[registers]():     behind("reg"),
 		reflect.TypeFor[numberBlocks]():  behind("alloc"),

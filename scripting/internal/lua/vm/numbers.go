@@ -18,7 +18,7 @@ const (
 )
 
 // chooseNumberBlocks follows a survey, which has found these threads, ahead of an allocation.
-func (s *State) chooseNumberBlocks(threads []*sensor, allocation int64) {
+func (s *State) chooseNumberBlocks(threads []*thread, allocation int64) {
 	a, share := &s.memory, s.config.Memory/largeBlockShare
 	a.numberBlock, a.earlySurveyAt = smallNumberBlock, math.MaxInt64
 	if a.bytes*garbagePerLive+allocation < share {

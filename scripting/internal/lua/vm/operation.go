@@ -5,6 +5,8 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/tickwire/tickwire/scripting/internal/lua/numeric"
+	"github.com/tickwire/tickwire/scripting/internal/lua/stdlib"
 	"github.com/tickwire/tickwire/scripting/internal/lua/syntax"
 )
 
@@ -36,19 +38,20 @@ func Fetch(proto *lua.FunctionProto, pc int) (Instruction, *Operation) {
 	return o.Instruction, o
 }
 
-// IsExact reports whether the result is that of float arithmetic only while both
-// operands and that result are below [syntax.SafeLimit] in size.
+// IsExact reports whether this is an exact operator. Its result equals that of float arithmetic only while
+// both operands and the result are below [numeric.SafeLimit] in size.
 func (o *Operation) IsExact() bool { return o.operator != nil && o.integer != nil }
 
-// Pure returns that float arithmetic, or nil if it is what the Instruction says.
-func (o *Operation) Pure() *Pure {
+// Pure returns the function that does the operator's float arithmetic, or nil if the Instruction itself
+// describes that arithmetic.
+func (o *Operation) Pure() *numeric.Pure {
 	if o.operator == nil {
 		return nil
 	}
 	return o.pure
 }
 
-func onNop(t *sensor, f *frame, code uint32) {
+func onNop(t *thread, f *frame, code uint32) {
 	in := Decode(code)
 	if in.A != namesOperation {
 		onShortcut(t, f)
@@ -70,31 +73,32 @@ func onNop(t *sensor, f *frame, code uint32) {
 	}
 }
 
-// apply takes float arithmetic for an exact operator wherever that gives the same.
-func (t *sensor) apply(f *frame, o *Operation, a, b lua.LValue) lua.LValue {
+// apply calculates an exact operator. It uses float arithmetic wherever that gives the same result.
+func (t *thread) apply(f *frame, o *Operation, a, b lua.LValue) lua.LValue {
 	x, isNumber := a.(lua.LNumber)
 	y, both := b.(lua.LNumber)
-	if isNumber && both && syntax.IsSafe(float64(x)) && syntax.IsSafe(float64(y)) {
+	if isNumber && both && numeric.IsSafe(float64(x)) && numeric.IsSafe(float64(y)) {
 		if o.Op == lua.OP_MOD {
 			t.beforeModulo(float64(x), float64(y))
 		}
-		if z := o.float(float64(x), float64(y)); syntax.IsSafe(z) {
+		if z := o.float(float64(x), float64(y)); numeric.IsSafe(z) {
 			return t.box(z)
 		}
 	}
 	return t.exactly(f, o, a, b)
 }
 
-// box keeps the sign of a zero, which the VM's allocator drops.
-func (t *sensor) box(x float64) lua.LValue {
+// box makes a Lua value of a number. It keeps the sign of a zero, which the VM's allocator drops.
+func (t *thread) box(x float64) lua.LValue {
 	if x == 0 && math.Signbit(x) {
 		return lua.LNumber(x)
 	}
 	return t.numbers.LNumber2I(lua.LNumber(x))
 }
 
-// compare is ==, < or <=. The VM's own call a metamethod only if both operands have the same one.
-func (t *sensor) compare(op int, a, b lua.LValue) bool {
+// compare is ==, < or <=. The VM's own comparisons call a metamethod only if both operands have the same
+// metamethod.
+func (t *thread) compare(op int, a, b lua.LValue) bool {
 	switch x := a.(type) {
 	case lua.LNumber:
 		if y, both := b.(lua.LNumber); both {
@@ -114,17 +118,17 @@ func (t *sensor) compare(op int, a, b lua.LValue) bool {
 		return a == b || t.mayDefineEquality(a, b) && isTrue(tryMetamethod(t.l, "__eq", a, b))
 	}
 	if op == lua.OP_LE {
-		if verdict := tryMetamethod(t.l, "__le", a, b); verdict != nil {
-			return isTrue(verdict)
+		if answer := tryMetamethod(t.l, "__le", a, b); answer != nil {
+			return isTrue(answer)
 		}
 		// Like Lua 5.4 in its usual build, this falls back on "not (b < a)".
-		if verdict := tryMetamethod(t.l, "__lt", b, a); verdict != nil {
-			return !isTrue(verdict)
+		if answer := tryMetamethod(t.l, "__lt", b, a); answer != nil {
+			return !isTrue(answer)
 		}
-	} else if verdict := tryMetamethod(t.l, "__lt", a, b); verdict != nil {
-		return isTrue(verdict)
+	} else if answer := tryMetamethod(t.l, "__lt", a, b); answer != nil {
+		return isTrue(answer)
 	}
-	raisef(t.l, "%s", badComparison(objectType(t.l, a), objectType(t.l, b)))
+	raisef(t.l, "%s", stdlib.BadComparison(t.l, a, b))
 	return false
 }
 
@@ -138,7 +142,7 @@ func holds[T lua.LNumber | lua.LString](op int, x, y T) bool {
 	return x <= y
 }
 
-func (t *sensor) mayDefineEquality(a, b lua.LValue) bool {
+func (t *thread) mayDefineEquality(a, b lua.LValue) bool {
 	if kind := a.Type(); kind != b.Type() || kind != lua.LTUserData {
 		return kind == lua.LTTable && b.Type() == lua.LTTable
 	}
@@ -146,5 +150,5 @@ func (t *sensor) mayDefineEquality(a, b lua.LValue) bool {
 	return t.l.GetMetaField(a, "__eq") == t.l.GetMetaField(b, "__eq")
 }
 
-// isTrue takes Go's nil for false.
+// isTrue reports whether Lua takes a value for true. Go's nil counts as false.
 func isTrue(value lua.LValue) bool { return value != nil && lua.LVAsBool(value) }

@@ -6,6 +6,8 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/tickwire/tickwire/scripting/internal/lua/numeric"
+	"github.com/tickwire/tickwire/scripting/internal/lua/stdlib"
 	"github.com/tickwire/tickwire/scripting/internal/lua/syntax"
 )
 
@@ -13,10 +15,9 @@ import (
 // are constants of that code, so no script can reach them and all states share them.
 var operators = map[string]*lua.LFunction{}
 
-func init() {
-	var none lua.LState // Its functions belong to no state.
-	operators[".."] = none.NewFunction(concatenate)
-	operators[syntax.ForCheck] = none.NewFunction(checkFor)
+func init() { // The functions belong to no state.
+	operators[".."] = &lua.LFunction{IsG: true, GFunction: concatenate}
+	operators[syntax.ForCheck] = &lua.LFunction{IsG: true, GFunction: checkFor}
 }
 
 // OperatorOf returns the operator that a function carries out, or "" if it is none.
@@ -29,7 +30,7 @@ func OperatorOf(fn *lua.LFunction) string {
 	return ""
 }
 
-// tryMetamethod returns Go's nil if neither operand has one.
+// tryMetamethod calls the metamethod of either operand, and returns Go's nil if neither has one.
 func tryMetamethod(L *lua.LState, event string, a, b lua.LValue) lua.LValue {
 	handler := L.GetMetaField(a, event)
 	if handler == lua.LNil {
@@ -39,16 +40,9 @@ func tryMetamethod(L *lua.LState, event string, a, b lua.LValue) lua.LValue {
 		return nil
 	}
 	L.Push(handler)
-	L.Push(a)
-	L.Push(b)
-	L.Call(2, 1)
+	L.Call(result(L, a, b), 1)
 	defer L.Pop(1)
 	return L.Get(-1)
-}
-
-// refuseOperand blames an argument of the running operator, counted from 0.
-func refuseOperand(L *lua.LState, action string, operand int, value lua.LValue) {
-	raisef(L, "%s", attempt(L, inside(L).currentFrame.Parent, action, operand, value))
 }
 
 // firstNonNumber picks the operand to blame.
@@ -100,7 +94,7 @@ func concatenateObjects(L *lua.LState, left int) lua.LValue {
 		if lua.LVCanConvToString(L.Get(left)) {
 			culprit++
 		}
-		refuseOperand(L, "concatenate", culprit-1, L.Get(culprit))
+		raisef(L, "%s", attempt(L, fieldsOf(L).currentFrame.Parent, "concatenate", culprit-1, L.Get(culprit)))
 	}
 	return value
 }
@@ -113,20 +107,20 @@ func checkFor(L *lua.LState) int {
 	if runs := step > 0 && start <= limit || step < 0 && start >= limit; !runs {
 		return 0
 	}
-	if math.Abs(start) >= syntax.SafeLimit/2 || math.Abs(limit) == syntax.SafeLimit {
+	if math.Abs(start) >= numeric.SafeLimit/2 || math.Abs(limit) == numeric.SafeLimit {
 		endAtLargestInteger(L, start, limit, step)
 	}
 	return 3
 }
 
-// endAtLargestInteger mends a loop up to math.maxinteger or down to math.mininteger.
-// One past those is rounded back to them, so the loop would never end.
+// endAtLargestInteger adjusts a loop up to math.maxinteger or down to math.mininteger. The value after
+// those limits is rounded back to them, so the loop would never end.
 func endAtLargestInteger(L *lua.LState, start, limit, step float64) {
-	isWhole := start == math.Trunc(start) && step == math.Trunc(step) && syntax.IsSafe(step)
-	if isWhole && math.Abs(start) <= syntax.SafeLimit && math.Abs(limit) == syntax.SafeLimit {
+	isWhole := start == math.Trunc(start) && step == math.Trunc(step) && numeric.IsSafe(step)
+	if isWhole && math.Abs(start) <= numeric.SafeLimit && math.Abs(limit) == numeric.SafeLimit {
 		last := int64(limit) - (int64(limit)-int64(start))%int64(step)
 		L.Replace(2, lua.LNumber(last))
-		if math.Abs(step) == 1 && math.Abs(limit-start) <= syntax.SafeLimit/2 {
+		if math.Abs(step) == 1 && math.Abs(limit-start) <= numeric.SafeLimit/2 {
 			// Sums of this size are rounded to whole numbers, and only the one past the limit changes.
 			L.Replace(3, lua.LNumber(math.Nextafter(step, 2*step)))
 		}
@@ -140,7 +134,7 @@ func forValue(L *lua.LState, n int, what string) float64 {
 	value := L.Get(n)
 	number, ok := coerce(L, value)
 	if !ok {
-		raisef(L, "bad 'for' %s (number expected, got %s)", what, objectType(L, value))
+		raisef(L, "bad 'for' %s (number expected, got %s)", what, stdlib.TypeName(L, value))
 	}
 	if value.Type() == lua.LTString {
 		L.Replace(n, lua.LNumber(number))

@@ -2,16 +2,14 @@ package vm
 
 import (
 	"fmt"
-	"runtime"
-	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 )
 
-// catchCost is the charge for a caught error: unwinding is far slower than an instruction.
-const catchCost = 100
+// CatchCost is the charge for a caught error, since unwinding is far slower than an instruction.
+const CatchCost = 100
 
-// protectCost is the charge for being ready to catch one.
+// protectCost is the charge for a protected call, whether or not it fails.
 const protectCost = 8
 
 // maxHandlings is how often xpcall gives its handler the handler's own error.
@@ -24,7 +22,7 @@ const maxHandlings = 200
 // gopher-lua's PCall closes either all open upvalues or none (its issue 448).
 // This asks for none, then closes those of the frames that unwind.
 func protect(L *lua.LState, nargs int, body lua.LGFunction, caught func(recovered any)) {
-	t := inside(L)
+	t := fieldsOf(L)
 	defer func(outer bool) { t.hasErrorFunc = outer }(t.hasErrorFunc)
 	t.hasErrorFunc = true
 	entered := false
@@ -35,7 +33,7 @@ func protect(L *lua.LState, nargs int, body lua.LGFunction, caught func(recovere
 			if recovered := recover(); recovered != nil {
 				t.closeUpvalues(base)
 				stateOf(L).meter.left -= unwindCost(t.currentFrame, depth)
-				caught(explain(L, asOverflow(L, recovered)))
+				caught(explain(L, recovered))
 				// PCall unwinds the stack. Having a trace keeps it from making one.
 				panic(&lua.ApiError{Object: lua.LNil, StackTrace: "unused"})
 			}
@@ -45,22 +43,6 @@ func protect(L *lua.LState, nargs int, body lua.LGFunction, caught func(recovere
 	if err := L.PCall(nargs, lua.MultRet, nil); err != nil && !entered {
 		caught(err) // The stack had no room for the call.
 	}
-}
-
-// asOverflow gives running out of registers its usual name. When that happens on
-// the way into a function, gopher-lua panics looking for the line before its first.
-func asOverflow(L *lua.LState, recovered any) any {
-	f := inside(L).currentFrame
-	if _, crashed := recovered.(runtime.Error); crashed && f.isScript() && f.Pc == 0 {
-		return &lua.ApiError{Object: lua.LString(fmt.Sprintf("%s:%d: stack overflow", f.Fn.Proto.SourceName, f.line()))}
-	}
-	if thrown, isThrown := recovered.(*lua.ApiError); isThrown {
-		text, _ := thrown.Object.(lua.LString)
-		if place, full := strings.CutSuffix(string(text), " registry overflow"); full {
-			thrown.Object = lua.LString(place + " stack overflow")
-		}
-	}
-	return recovered
 }
 
 // unwindCost is the charge for unwinding to a depth, and for gopher-lua's search
@@ -81,7 +63,7 @@ func (s *State) try(L *lua.LState, nargs int) (thrown lua.LValue) {
 		L.Call(nargs, lua.MultRet)
 		return L.GetTop()
 	}, func(recovered any) { thrown = thrownValue(recovered) })
-	s.passOnVerdict(L)
+	s.raiseFatal(L)
 	if thrown != nil {
 		chargeCatch(L, thrown)
 	}
@@ -95,11 +77,11 @@ func thrownValue(recovered any) lua.LValue {
 	return lua.LString(fmt.Sprintf("%v: %v", ErrPanic, recovered))
 }
 
-// chargeCatch includes the message, which may quote a string of any length.
+// chargeCatch charges for a caught error and for its message, which may quote a string of any length.
 func chargeCatch(L *lua.LState, thrown lua.LValue) {
-	t := sensorOf(L)
+	t := threadOf(L)
 	t.allocate(textLength(thrown))
-	t.charge(catchCost + t.openUpvalues()/upvaluesPerOne)
+	t.charge(CatchCost + t.openUpvalues()/upvaluesPerOne)
 }
 
 func (s *State) pcall(L *lua.LState) int {
@@ -109,15 +91,15 @@ func (s *State) pcall(L *lua.LState) int {
 	return outcome(L, s.try(L, L.GetTop()-1))
 }
 
-// xpcall calls the handler after unwinding, so that it has room even when the
-// stack has overflowed. Only a debug library could tell.
+// xpcall calls the handler after unwinding, so that the handler has room even when the stack has
+// overflowed. Only a debug library could see the difference from C Lua.
 func (s *State) xpcall(L *lua.LState) int {
 	handler := L.Get(2)
 	if handler.Type() != lua.LTFunction {
 		refuseArgument(L, 2, "xpcall", "function")
 	}
 	L.Replace(2, L.Get(1))
-	L.Replace(1, handler) // where a survey sees it
+	L.Replace(1, handler) // A survey finds the handler there.
 	thrown := s.try(L, L.GetTop()-2)
 	if thrown == nil {
 		L.Replace(1, lua.LTrue)
@@ -133,24 +115,22 @@ func (s *State) xpcall(L *lua.LState) int {
 	return outcome(L, lua.LString("error in error handling"))
 }
 
-// outcome returns true and what is on the stack, or false and the error.
+// outcome returns the results of a pcall: true and the values on the stack, or false and the error.
 func outcome(L *lua.LState, thrown lua.LValue) int {
 	if thrown != nil {
-		L.Push(lua.LFalse)
-		L.Push(thrown)
-		return 2
+		return result(L, lua.LFalse, thrown)
 	}
 	L.Insert(lua.LTrue, 1)
 	return L.GetTop()
 }
 
-// throw is Lua's error. gopher-lua's counts levels from the wrong frame.
+// throw is Lua's error function. The one in gopher-lua counts levels from the wrong frame.
 func throw(L *lua.LState) int {
 	value := L.Get(1)
 	if text, ok := value.(lua.LString); ok {
 		Allocate(L, 2*len(text)) // Formatting copies it twice.
-		if f := inside(L).currentFrame.caller(L.OptInt(2, 1)); f.isScript() {
-			value = lua.LString(fmt.Sprintf("%s:%d: %s", f.Fn.Proto.SourceName, f.line(), string(text)))
+		if f := fieldsOf(L).currentFrame.caller(L.OptInt(2, 1)); f.isScript() {
+			value = lua.LString(f.position()) + text
 		}
 	}
 	L.Error(value, 0)

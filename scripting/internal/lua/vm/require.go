@@ -57,11 +57,10 @@ func (s *State) require(L *lua.LState) int {
 		raisef(L, "modules require each other in a cycle: %s -> %s", strings.Join(m.loading[i:], " -> "), name)
 	}
 	L.Push(loader)
-	L.Push(lua.LString(name))
 	m.loading = append(m.loading, name)
-	// It may not be the last by then: a top level can be suspended, or yield.
+	// The name may not be last in the list by then, since a top level can be suspended or yield.
 	defer func() { m.loading = slices.DeleteFunc(m.loading, func(other string) bool { return other == name }) }()
-	L.Call(1, 1)
+	L.Call(result(L, lua.LString(name)), 1)
 	module := L.Get(-1)
 	if module == lua.LNil {
 		module = m.loaded.RawGetString(name)

@@ -10,6 +10,7 @@ import (
 
 const (
 	longestJump     = 1<<17 - 1
+	smallestMap     = 8
 	mostConstants   = 1 << 18
 	functionTooLong = "this function is too long; split it up, and keep large tables in functions of their own"
 )
@@ -25,7 +26,7 @@ type rewriter struct {
 // rewrite finishes a function and those inside it.
 func rewrite(proto *lua.FunctionProto, tree *syntax.Tree) error {
 	proto.LineDefined = tree.Note(proto.LineDefined).Line
-	proto.DbgLocals = nil // gopher-lua's have wrong ends; see noteNames for ours
+	proto.DbgLocals = nil // gopher-lua's entries have wrong ends, and noteNames reuses the list.
 	r := rewriter{proto: proto, places: map[lua.LValue]int{}}
 	for pc := 0; pc < len(proto.Code); pc++ {
 		pc += r.finish(pc, tree.Note(proto.DbgSourcePositions[pc]))
@@ -47,7 +48,7 @@ func rewrite(proto *lua.FunctionProto, tree *syntax.Tree) error {
 	return nil
 }
 
-// finish returns how many of the words that follow are no instructions.
+// finish applies a note to one instruction, and returns how many of the following words are data.
 func (r *rewriter) finish(pc int, note syntax.Note) (skip int) {
 	code := r.proto.Code
 	switch in := Decode(code[pc]); in.Op {
@@ -67,6 +68,9 @@ func (r *rewriter) finish(pc int, note syntax.Note) (skip int) {
 		}
 	case lua.OP_JMP, lua.OP_FORLOOP: // The compiler lets a long jump backwards wrap around.
 		r.tooBig = r.tooBig || len(code) > longestJump && !note.Forward
+	case lua.OP_NEWTABLE: // No survey can see a map's empty room, so {a=nil, b=nil} must not reserve any.
+		in.C = min(in.C, smallestMap)
+		code[pc] = encode(in.Op, in.A, in.Wide())
 	case lua.OP_SETLIST:
 		return r.storeBatch(pc, in, note.Batch)
 	case lua.OP_GETTABLE, lua.OP_SETTABLE:

@@ -13,6 +13,13 @@ type Object interface {
 	Set(L *lua.LState, name string, value lua.LValue)
 }
 
+// Peeker is the Value of a userdata whose members can be read without running
+// anything, and that only Go code or a script's assignment changes.
+type Peeker interface {
+	// Peek returns what indexing would, or Go's nil if that takes more than a look.
+	Peek(name string) lua.LValue
+}
+
 // Shortcut is a copy of a hot function that reaches the fields of an [Object]
 // without the call of a metamethod, which costs ten times the access itself.
 //
@@ -25,7 +32,8 @@ type Shortcut struct {
 	accesses []access // by instruction
 }
 
-// An access is a replaced instruction. Its zero value stands for any other.
+// An access is a field access that a Shortcut has replaced. The zero value stands for any other
+// instruction.
 type access struct {
 	constant lua.LValue // the key, if it is not in a register
 	key      int        // or else that register
@@ -78,7 +86,7 @@ func (s *Shortcut) Enter(L *lua.LState) *lua.LFunction {
 }
 
 // onShortcut does the work of the replaced instructions from here on.
-func onShortcut(t *sensor, f *frame) {
+func onShortcut(t *thread, f *frame) {
 	m := &t.state.meter
 	s := m.shortcut
 	if s == nil || f.Fn != s.fn || !s.accesses[f.Pc-1].replaces {
@@ -99,7 +107,7 @@ func onShortcut(t *sensor, f *frame) {
 }
 
 // calculate does an instruction if it loads a constant, or is + - * or / on numbers.
-func (t *sensor) calculate(f *frame, in Instruction) bool {
+func (t *thread) calculate(f *frame, in Instruction) bool {
 	if in.Op == lua.OP_LOADK {
 		t.setRegister(f, in.A, f.Fn.Proto.Constants[in.Wide()])
 		return true
@@ -126,7 +134,7 @@ func (t *sensor) calculate(f *frame, in Instruction) bool {
 	return true
 }
 
-func (a *access) perform(t *sensor, f *frame) {
+func (a *access) perform(t *thread, f *frame) {
 	target, key := lua.LValue(f.Fn.Env), a.constant
 	if a.object != inGlobals {
 		target = t.reg.array[f.LocalBase+a.object]
@@ -152,7 +160,7 @@ func (a *access) perform(t *sensor, f *frame) {
 	}
 }
 
-func (t *sensor) readField(target, key lua.LValue, name string) lua.LValue {
+func (t *thread) readField(target, key lua.LValue, name string) lua.LValue {
 	if table, isTable := target.(*lua.LTable); isTable && len(name) < hashedPerOne {
 		if value := contents(table).strdict[name]; value != nil {
 			return value
@@ -162,7 +170,7 @@ func (t *sensor) readField(target, key lua.LValue, name string) lua.LValue {
 	return t.l.GetField(target, name)
 }
 
-func (t *sensor) setRegister(f *frame, n int, value lua.LValue) {
+func (t *thread) setRegister(f *frame, n int, value lua.LValue) {
 	if f.LocalBase+n >= t.reg.top {
 		t.l.SetTop(n + 1)
 	}

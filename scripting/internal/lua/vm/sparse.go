@@ -67,7 +67,7 @@ func (c *tableContents) takeFromMap(key lua.LValue) lua.LValue {
 	return value
 }
 
-// store is rawset for a key of the array's kind, after makeRoom.
+// store is rawset for a whole key that may belong in the array. Call makeRoom first.
 func store(target *lua.LTable, index int, key, value lua.LValue) {
 	c := contents(target)
 	if index > len(c.array) {
@@ -81,7 +81,7 @@ func store(target *lua.LTable, index int, key, value lua.LValue) {
 }
 
 // get is object[key].
-func (t *sensor) get(object, key lua.LValue) lua.LValue {
+func (t *thread) get(object, key lua.LValue) lua.LValue {
 	t.beforeGet(object, key)
 	if _, isNumber := key.(lua.LNumber); !isNumber {
 		return t.l.GetTable(object, key)
@@ -104,7 +104,7 @@ func (t *sensor) get(object, key lua.LValue) lua.LValue {
 }
 
 // set is object[key] = value.
-func (t *sensor) set(object, key, value lua.LValue) {
+func (t *thread) set(object, key, value lua.LValue) {
 	target := t.beforeSet(object, key, value)
 	if index, inArray := arrayIndex(key); inArray && target != nil {
 		store(target, index, key, value)

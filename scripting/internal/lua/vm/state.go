@@ -91,7 +91,7 @@ func New(config Config) *State {
 }
 
 // newThread returns another stack for the same globals.
-func (s *State) newThread(callDepth int) *sensor {
+func (s *State) newThread(callDepth int) *thread {
 	options := s.L.Options
 	options.CallStackSize = callDepth
 	L := lua.NewState(options)
@@ -125,7 +125,7 @@ func (s *State) Load(chunk *Chunk) *lua.LFunction { return s.L.NewFunctionFromPr
 // A binding may call Run again. The inner run has its own budget and is never
 // suspended, and what it uses counts against the outer run or task as well.
 func (s *State) Run(budget int64, body func(L *lua.LState)) error {
-	outer, t := s.meter, sensorOf(s.L.G.CurrentThread)
+	outer, t := s.meter, threadOf(s.L.G.CurrentThread)
 	t.innerRuns++
 	s.meter = meter{budget: budget, left: budget}
 	defer func() {
@@ -141,15 +141,15 @@ func (s *State) Run(budget int64, body func(L *lua.LState)) error {
 func (s *State) enter(L *lua.LState, body func(L *lua.LState)) error {
 	var failure *Error
 	protect(L, 0, func(L *lua.LState) int {
-		inside(L).currentFrame.holdNothing()
+		fieldsOf(L).currentFrame.holdNothing()
 		body(L)
 		return 0
 	}, func(recovered any) {
-		if s.meter.verdict == nil {
+		if s.meter.fatal == nil {
 			failure = s.describe(L, recovered)
 		}
 	})
-	if failure = cmp.Or(s.meter.verdict, failure); failure != nil {
+	if failure = cmp.Or(s.meter.fatal, failure); failure != nil {
 		return failure
 	}
 	return nil
@@ -160,13 +160,8 @@ func (s *State) Call(budget int64, fn lua.LValue, args ...lua.LValue) ([]lua.LVa
 	var results []lua.LValue
 	err := s.Run(budget, func(L *lua.LState) {
 		L.Push(fn)
-		for _, arg := range args {
-			L.Push(arg)
-		}
-		L.Call(len(args), lua.MultRet)
-		for i := range L.GetTop() {
-			results = append(results, L.Get(i+1))
-		}
+		L.Call(result(L, args...), lua.MultRet)
+		results = takeValues(L, L.GetTop(), nil)
 	})
 	return results, err
 }

@@ -6,7 +6,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/tickwire/tickwire/scripting/internal/lua/syntax"
+	"github.com/tickwire/tickwire/scripting/internal/lua/numeric"
 )
 
 // How much of each kind of work counts as one instruction.
@@ -21,10 +21,10 @@ const (
 
 // surcharges has, by opcode, what charges an instruction for the time and memory
 // that a script can make it take. It runs just before the instruction.
-var surcharges [1 << (32 - opcodeShift)]func(t *sensor, f *frame, code uint32)
+var surcharges [1 << (32 - opcodeShift)]func(t *thread, f *frame, code uint32)
 
 func init() {
-	for op, surcharge := range map[int]func(*sensor, *frame, uint32){
+	for op, surcharge := range map[int]func(*thread, *frame, uint32){
 		lua.OP_GETGLOBAL: onGetGlobal, lua.OP_GETTABLEKS: onGet, lua.OP_SELF: onGet,
 		lua.OP_SETGLOBAL: onSetGlobal, lua.OP_SETTABLEKS: onSet,
 		lua.OP_NEWTABLE: onNewTable, lua.OP_SETLIST: onSetList, lua.OP_LEN: onLength,
@@ -39,7 +39,7 @@ func init() {
 }
 
 // operand returns the register or the constant that n names.
-func (t *sensor) operand(f *frame, n int) lua.LValue {
+func (t *thread) operand(f *frame, n int) lua.LValue {
 	if n >= FirstConstant {
 		return f.Fn.Proto.Constants[n-FirstConstant]
 	}
@@ -51,31 +51,31 @@ func textLength(value lua.LValue) int {
 	return len(text)
 }
 
-func onGetGlobal(t *sensor, f *frame, code uint32) {
+func onGetGlobal(t *thread, f *frame, code uint32) {
 	t.beforeGet(f.Fn.Env, f.Fn.Proto.Constants[Decode(code).Wide()])
 }
 
-func onGet(t *sensor, f *frame, code uint32) {
+func onGet(t *thread, f *frame, code uint32) {
 	in := Decode(code)
 	t.beforeGet(t.operand(f, in.B), t.operand(f, in.C))
 }
 
-func onSetGlobal(t *sensor, f *frame, code uint32) {
+func onSetGlobal(t *thread, f *frame, code uint32) {
 	in := Decode(code)
 	t.beforeSet(f.Fn.Env, f.Fn.Proto.Constants[in.Wide()], t.operand(f, in.A))
 }
 
-func onSet(t *sensor, f *frame, code uint32) {
+func onSet(t *thread, f *frame, code uint32) {
 	in := Decode(code)
 	t.beforeSet(t.operand(f, in.A), t.operand(f, in.B), t.operand(f, in.C))
 }
 
-func onNewTable(t *sensor, _ *frame, code uint32) {
+func onNewTable(t *thread, _ *frame, code uint32) {
 	in := Decode(code)
 	t.allocate(tableBytes + in.B*slotBytes + in.C*keyBytes)
 }
 
-func onSetList(t *sensor, f *frame, code uint32) {
+func onSetList(t *thread, f *frame, code uint32) {
 	in := Decode(code)
 	count, batch := in.B, in.C
 	if count == 0 {
@@ -94,13 +94,13 @@ func onSetList(t *sensor, f *frame, code uint32) {
 	}
 }
 
-func onLength(t *sensor, f *frame, code uint32) {
+func onLength(t *thread, f *frame, code uint32) {
 	if target, ok := t.operand(f, Decode(code).B).(*lua.LTable); ok {
 		t.trim(contents(target))
 	}
 }
 
-func onArithmetic(t *sensor, f *frame, code uint32) {
+func onArithmetic(t *thread, f *frame, code uint32) {
 	in := Decode(code)
 	if x, y := t.operand(f, in.B), t.operand(f, in.C); textLength(x)+textLength(y) > 0 {
 		t.beforeParsing(x)
@@ -108,7 +108,7 @@ func onArithmetic(t *sensor, f *frame, code uint32) {
 	}
 }
 
-func (t *sensor) beforeParsing(value lua.LValue) {
+func (t *thread) beforeParsing(value lua.LValue) {
 	if text, isText := value.(lua.LString); isText {
 		t.charge(parsingWork(string(text)))
 	}
@@ -117,10 +117,11 @@ func (t *sensor) beforeParsing(value lua.LValue) {
 // parseCharged reads a numeral for a library or a coercion.
 func (s *State) parseCharged(text string) (float64, bool) {
 	Charge(s.L.G.CurrentThread, parsingWork(text))
-	return syntax.ParseNumber(text)
+	return numeric.Parse(text)
 }
 
-// parsingWork allows for Go's slow path, which a short numeral without an exponent never takes.
+// parsingWork returns the charge for reading a numeral. It covers Go's slow path, which a short numeral
+// without an exponent never takes.
 func parsingWork(text string) int {
 	const shortNumeral = 15
 	if len(text) > shortNumeral || strings.ContainsAny(text, "eEpP") {
@@ -138,18 +139,17 @@ const (
 	freeExponents   = 64
 )
 
-func onModulo(t *sensor, f *frame, code uint32) {
+func onModulo(t *thread, f *frame, code uint32) {
 	in := Decode(code)
 	x, isNumber := t.operand(f, in.B).(lua.LNumber)
-	y, both := t.operand(f, in.C).(lua.LNumber)
-	if !isNumber || !both {
-		onArithmetic(t, f, code)
-	} else {
+	if y, both := t.operand(f, in.C).(lua.LNumber); isNumber && both {
 		t.beforeModulo(float64(x), float64(y))
+	} else {
+		onArithmetic(t, f, code)
 	}
 }
 
-func (t *sensor) beforeModulo(x, y float64) {
+func (t *thread) beforeModulo(x, y float64) {
 	if steps := binaryExponent(x) - binaryExponent(y); steps > freeExponents {
 		t.charge(steps / exponentsPerOne)
 	}
@@ -157,20 +157,20 @@ func (t *sensor) beforeModulo(x, y float64) {
 
 func binaryExponent(x float64) int { return int(math.Float64bits(x) >> 52 & 0x7ff) }
 
-func onNegate(t *sensor, f *frame, code uint32) { t.beforeParsing(t.operand(f, Decode(code).B)) }
+func onNegate(t *thread, f *frame, code uint32) { t.beforeParsing(t.operand(f, Decode(code).B)) }
 
-func onMoves(t *sensor, _ *frame, code uint32) { t.charge(Decode(code).C / valuesPerOne) }
+func onMoves(t *thread, _ *frame, code uint32) { t.charge(Decode(code).C / valuesPerOne) }
 
-func onNils(t *sensor, _ *frame, code uint32) {
+func onNils(t *thread, _ *frame, code uint32) {
 	in := Decode(code)
 	t.charge(max(in.B-in.A, 0) / valuesPerOne)
 }
 
-func onVararg(t *sensor, f *frame, code uint32) {
+func onVararg(t *thread, f *frame, code uint32) {
 	t.charge(max(f.NArgs, Decode(code).B) / valuesPerOne)
 }
 
-func onCall(t *sensor, f *frame, code uint32) {
+func onCall(t *thread, f *frame, code uint32) {
 	if in := Decode(code); in.B == 0 { // it takes all the values up to the top
 		t.charge(max(t.reg.top-f.LocalBase-in.A, 0) / valuesPerOne)
 	}
@@ -179,28 +179,28 @@ func onCall(t *sensor, f *frame, code uint32) {
 	}
 }
 
-func onLeave(t *sensor, f *frame, code uint32) {
+func onLeave(t *thread, f *frame, code uint32) {
 	t.charge(int(f.Fn.Proto.NumUsedRegisters) / clearedPerOne)
 	onCall(t, f, code)
 	onClose(t, f, code)
 }
 
-// registersGrew accounts for a thread's registers, which gopher-lua grows
-// wherever it needs one more, up to Config.Registers. It also makes them double.
-func (t *sensor) registersGrew() {
+// registersGrew counts the memory of a thread's new registers. gopher-lua adds registers whenever it needs
+// more, up to Config.Registers, and this function makes each step double them.
+func (t *thread) registersGrew() {
 	added := len(t.reg.array) - t.reg.growBy
 	t.reg.growBy = len(t.reg.array)
 	t.allocate(added * slotBytes)
 }
 
 // onClose charges for the list of open upvalues, which gopher-lua searches from its start.
-func onClose(t *sensor, _ *frame, _ uint32) {
+func onClose(t *thread, _ *frame, _ uint32) {
 	if t.uvcache != nil {
 		t.charge(t.openUpvalues() / upvaluesPerOne)
 	}
 }
 
-func onClosure(t *sensor, f *frame, code uint32) {
+func onClosure(t *thread, f *frame, code uint32) {
 	if captured := int(f.Fn.Proto.FunctionPrototypes[Decode(code).Wide()].NumUpvalues); captured > 0 {
 		t.charge(captured * t.openUpvalues() / upvaluesPerOne)
 		t.allocate(captured * (pointerBytes + upvalueBytes))

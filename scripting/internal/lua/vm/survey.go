@@ -10,20 +10,20 @@ const (
 	shortString = 32
 )
 
-// A census weighs values and all that they lead to. Its sums do not depend on the
-// order, and it does not recurse, since a script decides how deep values go.
+// A census adds up the sizes of values and of everything that they refer to. Its sums do not depend on the
+// order, and it does not recurse, since a script decides how deeply values nest.
 type census struct {
 	seen    map[uintptr]struct{}
 	texts   map[[2]uintptr]struct{} // by address and length
 	pending []lua.LValue
-	threads []*sensor
+	threads []*thread
 	bytes   int
 	values  int
 }
 
-// survey sets the account to what is live, and closes the coroutines that are
-// not. It is told the bytes that are about to be allocated, and returns the
-// instructions that it is worth.
+// survey measures the live values, sets the account to their size, and closes the coroutines that are
+// unreachable. Allocation is the bytes that are about to be allocated. The result is the cost of the
+// survey in instructions.
 func (s *State) survey(allocation int64) (work int) {
 	c := census{seen: make(map[uintptr]struct{}, s.memory.objects), texts: map[[2]uintptr]struct{}{}}
 	c.add(s.L, s.L.G.CurrentThread, s.L.G.Global, s.L.G.Registry, s.L.GetMetatable(lua.LString("")))
@@ -60,23 +60,15 @@ func isNew[K comparable](seen map[K]struct{}, id K) bool {
 func (c *census) add(values ...lua.LValue) {
 	c.values += len(values)
 	for _, value := range values {
-		var id uintptr
-		switch value := value.(type) {
+		switch object := value.(type) {
 		case lua.LString:
-			if len(value) <= shortString || isNew(c.texts, identifyText(string(value))) {
-				c.bytes += stringBytes + len(value)
+			if len(object) <= shortString || isNew(c.texts, identifyText(string(object))) {
+				c.bytes += stringBytes + len(object)
 			}
-		case *lua.LTable:
-			id = identify(value)
-		case *lua.LFunction:
-			id = identify(value)
-		case *lua.LUserData:
-			id = identify(value)
-		case *lua.LState:
-			id = identify(value)
-		}
-		if id != 0 && isNew(c.seen, id) {
-			c.pending = append(c.pending, value)
+		case *lua.LTable, *lua.LFunction, *lua.LUserData, *lua.LState:
+			if id := identifyValue(value); id != 0 && isNew(c.seen, id) {
+				c.pending = append(c.pending, value)
+			}
 		}
 	}
 }
@@ -103,7 +95,7 @@ func (c *census) weigh(object lua.LValue) {
 			c.add(values...)
 		}
 	case *lua.LState:
-		c.weighThread(sensorOf(object))
+		c.weighThread(threadOf(object))
 	}
 }
 
@@ -128,7 +120,7 @@ func (c *census) weighTable(t *tableContents) {
 	}
 }
 
-func (c *census) weighThread(t *sensor) {
+func (c *census) weighThread(t *thread) {
 	c.threads = append(c.threads, t)
 	c.bytes += t.Options.CallStackSize*frameBytes + len(t.reg.array)*slotBytes
 	c.add(t.reg.array...)

@@ -21,25 +21,10 @@ const (
 	deadKeyCost = 2
 )
 
-// limitHints keeps a constructor from sizing a map for keys that it may never
-// store, as in {a=nil, b=nil}: no survey can see a map's empty room.
-func limitHints(proto *lua.FunctionProto) {
-	const smallestMap = 8
-	for pc, code := range proto.Code {
-		if in := Decode(code); in.Op == lua.OP_NEWTABLE && in.C > smallestMap {
-			in.C = smallestMap
-			proto.Code[pc] = encode(in.Op, in.A, in.Wide())
-		}
-	}
-	for _, inner := range proto.FunctionPrototypes {
-		limitHints(inner)
-	}
-}
-
 // RawSet is rawset, charged for what the table grows by. A binding uses it
 // where a script decides on the table or the key.
 func RawSet(L *lua.LState, target *lua.LTable, key, value lua.LValue) {
-	t := sensorOf(L)
+	t := threadOf(L)
 	t.charge(textLength(key) / hashedPerOne)
 	t.makeRoom(target, key, value)
 	if index, inArray := arrayIndex(key); inArray {
@@ -50,18 +35,18 @@ func RawSet(L *lua.LState, target *lua.LTable, key, value lua.LValue) {
 }
 
 // Get is a script's object[key], with its metamethods and its charges.
-func Get(L *lua.LState, object, key lua.LValue) lua.LValue { return sensorOf(L).get(object, key) }
+func Get(L *lua.LState, object, key lua.LValue) lua.LValue { return threadOf(L).get(object, key) }
 
 // RawLength is rawlen, charged for the nils at the table's end.
 func RawLength(L *lua.LState, target *lua.LTable) int {
-	sensorOf(L).trim(contents(target))
+	threadOf(L).trim(contents(target))
 	return target.Len()
 }
 
 // Next is Lua's next, charged for the nils and the deleted keys that it passes.
 // It returns two nils at the end.
 func Next(L *lua.LState, target *lua.LTable, key lua.LValue) (next, value lua.LValue) {
-	t, c := sensorOf(L), contents(target)
+	t, c := threadOf(L), contents(target)
 	from, inArray := arrayIndex(key)
 	if inArray && from > len(c.array) { // It is in the map, unless the array has been trimmed.
 		_, inMap := c.k2i[key]
@@ -104,7 +89,8 @@ func arrayIndex(key lua.LValue) (int, bool) {
 	return 0, false
 }
 
-// delegate returns the table that takes over an event from a table, or nil.
+// delegate returns the table that is a table's __index or __newindex, or nil. It also reports whether the
+// event has any handler.
 func delegate(from *lua.LTable, event string) (to *lua.LTable, handled bool) {
 	meta, has := from.Metatable.(*lua.LTable)
 	if !has {
@@ -117,7 +103,7 @@ func delegate(from *lua.LTable, event string) (to *lua.LTable, handled bool) {
 
 // beforeGet charges for hashing the key in each table of a chain of __index.
 // A short key that the object or its class has costs nothing more.
-func (t *sensor) beforeGet(object, key lua.LValue) {
+func (t *thread) beforeGet(object, key lua.LValue) {
 	target, _ := object.(*lua.LTable)
 	if _, isText := object.(lua.LString); isText {
 		target, _ = t.l.GetMetaField(object, "__index").(*lua.LTable)
@@ -137,7 +123,7 @@ func (t *sensor) beforeGet(object, key lua.LValue) {
 }
 
 // beforeSet follows __newindex to the table that will take the key, and returns that or nil.
-func (t *sensor) beforeSet(object, key, value lua.LValue) *lua.LTable {
+func (t *thread) beforeSet(object, key, value lua.LValue) *lua.LTable {
 	hashing := textLength(key) / hashedPerOne
 	if hashing > 0 {
 		t.charge(2 * hashing)
@@ -155,7 +141,7 @@ func (t *sensor) beforeSet(object, key, value lua.LValue) *lua.LTable {
 	return nil
 }
 
-func (t *sensor) makeRoom(target *lua.LTable, key, value lua.LValue) {
+func (t *thread) makeRoom(target *lua.LTable, key, value lua.LValue) {
 	switch value.(type) {
 	case *lua.LUserData, *lua.LFunction, lua.LString:
 		t.reserve(storedBytes)
@@ -181,12 +167,12 @@ func (t *sensor) makeRoom(target *lua.LTable, key, value lua.LValue) {
 	if _, isText := key.(lua.LString); isText && c.strdict == nil {
 		t.allocate(mapBytes)
 		if c.strdict == nil {
-			c.strdict = map[string]lua.LValue{} // gopher-lua's would have room for 32
+			c.strdict = map[string]lua.LValue{} // gopher-lua would make a map with room for 32 keys.
 		}
 	}
 }
 
-func (t *sensor) growArray(c *tableContents, length int) {
+func (t *thread) growArray(c *tableContents, length int) {
 	if had := cap(c.array); length > had {
 		capacity := max(length, had+had/2, leastCapacity)
 		t.allocate((capacity - had) * slotBytes)
@@ -201,9 +187,9 @@ func (t *sensor) growArray(c *tableContents, length int) {
 	}
 }
 
-// growKeys makes room for a new key. Lua leaves a traversal undefined once a key
-// is added, so this is when deleted ones can be forgotten.
-func (t *sensor) growKeys(target *lua.LTable) {
+// growKeys makes room for a new key. Lua leaves a traversal undefined once a key is added, so deleted keys
+// can be forgotten at this moment.
+func (t *thread) growKeys(target *lua.LTable) {
 	c := contents(target)
 	if c.keys == nil {
 		t.allocate(mapBytes)
@@ -230,7 +216,7 @@ func (c *tableContents) rehashWork() (instructions int) {
 	return instructions
 }
 
-// forgetDeleted makes new maps, because Go's never shrink.
+// forgetDeleted rebuilds a table's maps without its deleted keys, because Go's maps never shrink.
 func (c *tableContents) forgetDeleted(target *lua.LTable, capacity int) {
 	old := *target
 	c.strdict, c.dict = make(map[string]lua.LValue, len(c.strdict)), nil
@@ -243,7 +229,7 @@ func (c *tableContents) forgetDeleted(target *lua.LTable, capacity int) {
 }
 
 // trim drops the nils at the end of the array, which # would pass every time.
-func (t *sensor) trim(c *tableContents) {
+func (t *thread) trim(c *tableContents) {
 	end := len(c.array)
 	for end > 0 && c.array[end-1] == lua.LNil {
 		end--

@@ -17,12 +17,12 @@ type Task struct {
 	err    error
 }
 
-// A worker is a goroutine and a Lua stack, which one task after another uses.
+// A worker is a goroutine with a Lua stack. Tasks reuse it, one after another.
 type worker struct {
-	*sensor
+	*thread
 	task *Task // nil while idle
 
-	// What the state has in their place while the task is not running.
+	// These are swapped with the state's meter and current thread while the task runs.
 	meter   meter
 	current *lua.LState
 
@@ -69,11 +69,11 @@ func (t *Task) Cancel() {
 		w.proceed()
 		return
 	}
-	t.done, t.err = true, canceledMeter().verdict
+	t.done, t.err = true, canceledMeter().fatal
 }
 
 func canceledMeter() meter {
-	return meter{left: -1, verdict: &Error{Message: ErrCanceled.Error(), cause: ErrCanceled}}
+	return meter{left: -1, fatal: &Error{Message: ErrCanceled.Error(), cause: ErrCanceled}}
 }
 
 func (s *State) idleWorker() *worker {
@@ -82,7 +82,7 @@ func (s *State) idleWorker() *worker {
 			return w
 		}
 	}
-	w := &worker{sensor: s.newThread(s.config.CallDepth)}
+	w := &worker{thread: s.newThread(s.config.CallDepth)}
 	w.current = w.l
 	w.next, w.stop = iter.Pull(w.serve)
 	s.workers = append(s.workers, w)
@@ -112,8 +112,8 @@ func (w *worker) swap() {
 	w.G.CurrentThread, w.current = w.current, w.G.CurrentThread
 }
 
-// park returns to Resume. Inside a coroutine it parks that one's goroutine, for
-// which the worker's own is waiting anyway.
+// park suspends the task and returns to Resume. Inside a coroutine it parks the coroutine's goroutine,
+// which the worker's goroutine is already waiting for.
 func (w *worker) park() { w.yield(struct{}{}) }
 
 func (w *worker) close() {

@@ -45,7 +45,7 @@ func (f *frame) caller(levels int) *frame {
 func scriptFrames(L *lua.LState) iter.Seq[*frame] {
 	return func(yield func(*frame) bool) {
 		for ; L != nil; L = L.Parent {
-			for f := inside(L).currentFrame; f != nil; f = f.Parent {
+			for f := fieldsOf(L).currentFrame; f != nil; f = f.Parent {
 				if f.isScript() && !yield(f) {
 					return
 				}
@@ -63,16 +63,17 @@ func traceback(L *lua.LState) string {
 			i += skipped
 		}
 		f := frames[i]
-		lines = append(lines, fmt.Sprintf("%s:%d: in %s", f.Fn.Proto.SourceName, f.line(), f.name()))
+		lines = append(lines, f.position()+"in "+f.name())
 	}
 	return strings.Join(lines, "\n")
 }
 
-func (f *frame) isScript() bool {
-	return f != nil && f.Fn != nil && !f.Fn.IsG
-}
+func (f *frame) isScript() bool { return f != nil && f.Fn != nil && !f.Fn.IsG }
 
 func (f *frame) line() int { return f.Fn.Proto.DbgSourcePositions[max(f.Pc-1, 0)] }
+
+// position returns the start of an error message for the frame's current line.
+func (f *frame) position() string { return fmt.Sprintf("%s:%d: ", f.Fn.Proto.SourceName, f.line()) }
 
 func (f *frame) name() string {
 	if f.Fn.Proto.LineDefined == 0 {

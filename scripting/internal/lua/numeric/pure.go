@@ -1,12 +1,6 @@
-package vm
+package numeric
 
-import (
-	"math"
-
-	lua "github.com/yuin/gopher-lua"
-
-	"github.com/tickwire/tickwire/scripting/internal/lua/syntax"
-)
+import lua "github.com/yuin/gopher-lua"
 
 // Pure is what a Go function of the sandbox does when it is given only numbers, so
 // that compiled code can do the same without calling it. One and Two give the very
@@ -32,29 +26,4 @@ func PureOf(fn *lua.LFunction) *Pure {
 		}
 	}
 	return nil
-}
-
-// Modulo is the interpreter's % on numbers.
-func Modulo(x, y float64) float64 {
-	if 0 <= x && x < y {
-		return x
-	}
-	if i, j := int64(x), int64(y); float64(i) == x && float64(j) == y && j != 0 && syntax.IsSafe(x) && syntax.IsSafe(y) {
-		return float64(integerModulo(i, j)) // This is many times as quick as math.Mod.
-	}
-	rest := math.Mod(x, y)
-	if y > 0 && rest < 0 || y < 0 && rest > 0 {
-		rest += y
-	}
-	return rest
-}
-
-// Power is the interpreter's ^ on numbers.
-func Power(x, y float64) float64 { return math.Pow(x, y) }
-
-// Peeker is the Value of a userdata whose members can be read without running
-// anything, and that only Go code or a script's assignment changes.
-type Peeker interface {
-	// Peek returns what indexing would, or Go's nil if that takes more than a look.
-	Peek(name string) lua.LValue
 }
