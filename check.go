@@ -4,12 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"slices"
 	"strings"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/faultlog"
 	"github.com/tickwire/tickwire/internal/gamefiles"
 	"github.com/tickwire/tickwire/internal/suggest"
 	"github.com/tickwire/tickwire/scripting/module"
@@ -20,18 +18,18 @@ import (
 // A trial lasts until every system has run twice, within these bounds.
 const minTrialTicks, maxTrialTicks = 10, 600
 
-// Report is what a check has found, besides mistakes.
+// Report is what a check has found besides errors.
 type Report struct {
 	Warnings []string
 	// Notes says of each Lua system with an each function whether it is compiled,
-	// or which line keeps it from that. It also lists the assets whose names are withheld.
+	// or which line prevents that. It also lists the assets whose names are withheld.
 	Notes []string
 
-	// What the game has, the built-in parts included, and how long it was tried.
+	// These count what the game has, including the built-in parts, and how long it was tried.
 	Components, Assets, Systems, Commands, Modules, Ticks int
 }
 
-// Check is Load and Game.Check in one, except that it looks on past broken files.
+// Check is Load and Game.Check in one, except that it carries on past broken files.
 func Check(ctx context.Context, dir string) (Report, error) {
 	fsys, err := openFolder(dir)
 	if err != nil {
@@ -52,7 +50,7 @@ func Check(ctx context.Context, dir string) (Report, error) {
 
 // Check tries the game out: it makes a room, runs a few ticks with a player in it,
 // and lets the player leave. It checks the game's modules too. The error joins every
-// mistake that shows, except those that may only follow from an earlier one.
+// mistake that it finds, except those that may only be consequences of an earlier mistake.
 func (g *Game) Check(ctx context.Context) (Report, error) {
 	if err := gamefiles.Validate(g.Settings); err != nil {
 		return Report{Warnings: g.Warnings()}, err
@@ -63,7 +61,7 @@ func (g *Game) Check(ctx context.Context) (Report, error) {
 }
 
 // checkModules adds what the modules' own checks find. A loaded game no longer knows
-// their folders, so they go by name.
+// their folders, so messages identify each module by its name.
 func (r *Report) checkModules(modules []*module.Module) error {
 	var errs []error
 	for _, m := range modules {
@@ -91,8 +89,7 @@ func inModule(name string, err error) (errs []error) {
 
 func (g *Game) check(ctx context.Context, assetsAreWhole bool) (Report, error) {
 	report := Report{Warnings: g.Warnings()}
-	var log faultlog.Log
-	room := systems.NewRoom(g.roomConfig(RoomConfig{Logger: slog.New(&log)}))
+	room := systems.NewRoom(g.roomConfig(RoomConfig{}))
 	defer room.Release()
 	run, err := g.declare(room, func(string) {})
 	if err != nil {
@@ -102,30 +99,30 @@ func (g *Game) check(ctx context.Context, assetsAreWhole bool) (Report, error) {
 	if err := run.link(); err != nil {
 		return report, errors.Join(assetErr, err)
 	}
-	// Start logs the faults of OnStart, but not a schedule that does not fit.
-	if err := room.Start(); err != nil && len(log.Faults()) == 0 {
+	// A fault of OnStart is reported below with the other faults. Any other error ends the check.
+	if err := room.Start(); err != nil && len(room.Faults().Distinct()) == 0 {
 		return report, errors.Join(assetErr, err)
 	}
 	report.Warnings = append(report.Warnings, replacedBuiltins(room)...)
 	if assetErr != nil || !assetsAreWhole {
-		return report, assetErr // each spawn would fail as well
+		return report, assetErr // A trial would only add a fault for each spawn.
 	}
-	if len(log.Faults()) == 0 {
-		err = report.try(ctx, room, &log)
+	if len(room.Faults().Distinct()) == 0 {
+		err = report.try(ctx, room)
 	}
 	report.Notes = append(report.Notes, withheldNames(room.World())...)
 	report.Warnings = append(report.Warnings, misspeltStores(room.World())...)
-	return report, errors.Join(errors.Join(log.Faults()...), err)
+	return report, errors.Join(errors.Join(room.Faults().Distinct()...), err)
 }
 
-// try plays a started room. Its faults go to the log.
-func (r *Report) try(ctx context.Context, room *Room, log *faultlog.Log) error {
+// try plays a started room for some ticks. The room's fault log collects what goes wrong.
+func (r *Report) try(ctx context.Context, room *Room) error {
 	world := room.World()
 	r.Components, r.Assets = len(world.Components()), len(world.Assets())
 	r.Systems, r.Commands = len(room.Systems()), len(room.Commands())
 
 	player, err := room.Join(systems.Applicant{Name: "player1", Options: map[string]any{}})
-	if err != nil && len(log.Faults()) == 0 {
+	if err != nil && len(room.Faults().Distinct()) == 0 {
 		r.Warnings = append(r.Warnings, fmt.Sprintf("the game was tried without a player, since it turned one away: %v", err))
 	}
 	slowest := slices.MaxFunc(room.Systems(), func(a, b systems.System) int { return a.Every - b.Every })
@@ -137,7 +134,7 @@ func (r *Report) try(ctx context.Context, room *Room, log *faultlog.Log) error {
 		if r.Ticks == ticks-1 {
 			room.Leave(player)
 		}
-		_ = room.Tick() // returns only the first fault; the log has them all
+		_ = room.Tick() // It returns only the first fault, and the fault log has them all.
 	}
 	for _, s := range room.Systems() {
 		if s.Describe != nil {
@@ -177,8 +174,8 @@ func replacedBuiltins(room *Room) (warnings []string) {
 	return warnings
 }
 
-// misspeltStores looks for slips in the names of stores, which are no error because
-// naming a store makes it.
+// misspeltStores looks for typos in the names of stores. A typo causes no error, because
+// naming a store creates it.
 func misspeltStores(world *ecs.World) (warnings []string) {
 	unused := func(store *ecs.Store) bool {
 		hasAsset := slices.ContainsFunc(world.Assets(), func(asset *ecs.Template) bool { return asset.Store() == store })

@@ -104,7 +104,7 @@ func (r *reload) Apply() error {
 		r.print(line)
 	}
 	r.printed = nil
-	r.room.FinishReload()
+	r.room.Scripts().FinishReload()
 	return nil
 }
 
@@ -113,7 +113,7 @@ func (r *reload) Apply() error {
 func (r *reload) check() error {
 	err := r.trialErr
 	if err == nil {
-		err = r.room.CheckReload(r.trial)
+		err = r.room.Scripts().CheckReload(r.trial.Scripts())
 	}
 	if r.scripts == nil {
 		return err

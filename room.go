@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"runtime/debug"
 	"sync/atomic"
 
-	"github.com/tickwire/tickwire/internal/faultlog"
 	"github.com/tickwire/tickwire/internal/gamefiles"
 	"github.com/tickwire/tickwire/internal/gamefiles/assetfile"
 	"github.com/tickwire/tickwire/internal/server/rooms"
@@ -39,7 +37,7 @@ func (g *Game) NewRoom(config RoomConfig) (*Room, error) {
 		err = errors.Join(run.assets.Set(room.World(), g.assets), run.link())
 	}
 	if err == nil && config.State != nil {
-		err = room.Restore(config.State, config.AllowDataLoss)
+		err = systems.Restore(room, config.State, config.AllowDataLoss)
 	} else if err == nil {
 		err = room.Start()
 	}
@@ -96,18 +94,9 @@ func (g *Game) declare(room *Room, printLine func(string)) (*running, error) {
 	g.rooms.Store(room, run)
 	room.OnRelease(func() { g.rooms.Delete(room) })
 	for i, setup := range g.setups {
-		if err := runSetup(setup, room); err != nil {
+		if err := systems.CatchPanic(func() error { return setup(room) }); err != nil {
 			return nil, fmt.Errorf("set-up %d: %w", i+1, err)
 		}
 	}
 	return run, nil
-}
-
-func runSetup(setup func(*Room) error, room *Room) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = &faultlog.Fault{Message: fmt.Sprint("panic: ", cause), Traceback: string(debug.Stack())}
-		}
-	}()
-	return setup(room)
 }

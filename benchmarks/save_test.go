@@ -38,7 +38,7 @@ func benchmarkAppendState(b *testing.B, values []any) {
 	}
 	b.ReportMetric(best.Seconds()*1000, "best-ms")
 	b.ReportMetric(float64(len(state))/entities, "B/entity")
-	must(restored.Restore(state, false))
+	must(systems.Restore(restored, state, false))
 	for i, c := range room.World().Components() {
 		if restored.World().Checksum(restored.World().Components()[i]) != room.World().Checksum(c) {
 			b.Fatalf("%s differs after a restore", c.Name())

@@ -22,7 +22,7 @@ func (g *game) save() save { return save{g.AppendState(nil), g.replicator.Append
 // restoreRoom leaves the sessions to the caller.
 func (s save) restoreRoom(t testing.TB) *game {
 	g := declareGame(t, systems.Config{}, netsync.Config{})
-	g.must(g.Restore(s.room, false))
+	g.must(systems.Restore(g.Room, s.room, false))
 	return g
 }
 

@@ -79,7 +79,7 @@ func TestAStateAboveTheLimitsOpensWhole(t *testing.T) {
 	must(t, err)
 	defer instance.Close()
 	must(t, instance.Link())
-	must(t, room.Restore(large.AppendState(nil), false))
+	must(t, systems.Restore(room, large.AppendState(nil), false))
 	must(t, room.Tick())
 	if !bytes.Equal(room.AppendState(nil), large.ticks(1).AppendState(nil)) {
 		t.Error("the room with the lower limits has not run as the other has")

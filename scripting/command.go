@@ -14,8 +14,8 @@ import (
 	"github.com/tickwire/tickwire/systems"
 )
 
-// postCost is the charge for queueing a command, an event or a notification.
-const postCost = 50
+// queueCost is what queueing a command, an event or a notification costs, in instructions.
+const queueCost = 50
 
 var senderNames = []string{systems.FromServer: "server", systems.FromPlayer: "player", systems.FromReflex: "reflex"}
 
@@ -34,26 +34,19 @@ func (i *Instance) defineCommand(L *lua.LState) int {
 	var err error
 	command.Params, err = ecs.NewSchema(name, fields...)
 	o.Check(err)
-	command.Run = func(params ecs.Record, player ecs.Entity) error {
-		return i.undoable(func() error {
-			return i.ask(at, run, func(L *lua.LState) (lua.LValue, lua.LValue) {
-				return i.face.Copy(L, params), i.face.Entity(player)
+	command.Run = func(params ecs.Record, player ecs.Entity) (err error) {
+		i.world.Attempt(func() (keep bool) {
+			err = i.ask(at, run, func(L *lua.LState) (lua.LValue, lua.LValue) {
+				return i.world.Copy(L, params), i.world.Entity(player)
 			})
+			return !isFailure(err)
 		})
+		return err
 	}
 	return i.declare(L, title, func(rules *systems.Rules) error { return rules.AddCommand(command) })
 }
 
-// undoable runs a command, and undoes it if it fails.
-func (i *Instance) undoable(rule func() error) (err error) {
-	i.face.Attempt(func() bool {
-		err = rule()
-		return !isFailure(err)
-	})
-	return err
-}
-
-// isFailure tells a script's error from its refusal.
+// isFailure reports whether err is a script's error, as opposed to a refusal or nil.
 func isFailure(err error) bool {
 	_, is := errors.AsType[scriptError](err)
 	return is
@@ -83,10 +76,10 @@ func readCheck(o api.Options) systems.Check {
 }
 
 func (i *Instance) send(L *lua.LState) int {
-	vm.Charge(L, postCost)
+	vm.Charge(L, queueCost)
 	name, title := nameAndTitle(L, "command")
 	o := sendOptions.Options(L, title, L.Get(4))
-	params, err := i.face.Fields(L, L.Get(3))
+	params, err := i.world.Fields(L, L.Get(3))
 	o.Check(err)
-	return api.Check(L, i.room.Send(name, params, o.Number("delay")))
+	return api.Check(L, i.sim.Send(name, params, o.Number("delay")))
 }

@@ -23,14 +23,14 @@ func (i *Instance) declareComponent(L *lua.LState) int {
 	schema, err := ecs.NewSchema(name, fields...)
 	api.Check(L, err)
 	i.checkDefinable(L, title, schema)
-	_, unknown := i.room.World().Component(name)
+	_, unknown := i.sim.World().Component(name)
 	i.components = append(i.components, declaredComponent{here(L), schema, unknown == nil})
 	return 0
 }
 
-// checkDefinable raises now whatever would make defineComponents stop halfway.
+// checkDefinable raises, at the declaration, each error that would make defineComponents stop halfway.
 func (i *Instance) checkDefinable(L *lua.LState, title string, schema *ecs.Schema) {
-	world, name := i.room.World(), schema.Name()
+	world, name := i.sim.World(), schema.Name()
 	for _, earlier := range i.components {
 		if earlier.schema.Name() == name {
 			api.Raisef(L, "%s is declared twice; the first is at %s", title, earlier.site)
@@ -39,19 +39,19 @@ func (i *Instance) checkDefinable(L *lua.LState, title string, schema *ecs.Schem
 	if c, err := world.Component(name); err == nil && !c.Yields() {
 		api.Raisef(L, "%s is built in, and the engine relies on it; use it as it is, or choose another name", title)
 	}
-	if slices.Contains(i.entityClass().Names(), name) {
+	if slices.Contains(i.entityMembers, name) {
 		api.Raisef(L, "%s would be hidden by entity.%s; choose another name", title, name)
 	}
 	if len(world.Components())+len(i.components) >= ecs.MaxComponents {
 		api.Raisef(L, "%s is one too many: the limit is %d types", title, ecs.MaxComponents)
 	}
-	_, err := ecs.NewWorld(ecs.Config{}).Define(schema) // only a world checks the name
+	_, err := ecs.NewWorld(ecs.Config{}).Define(schema) // Only a world checks the name.
 	api.Check(L, err)
 }
 
 func (i *Instance) defineComponents() error {
 	for _, c := range i.components {
-		if err := define(i.room.World(), c.schema); err != nil {
+		if err := define(i.sim.World(), c.schema); err != nil {
 			return fmt.Errorf("%s: %w", c.site, err)
 		}
 	}
@@ -100,7 +100,7 @@ func (i *Instance) readField(L *lua.LState, name string, o api.Options) ecs.Fiel
 	var err error
 	f.Kind, f.List, err = ecs.ParseType(o.String("type"))
 	o.Check(err)
-	f.Default, err = i.face.Plain(L, o.Get("default"))
+	f.Default, err = i.world.Plain(L, o.Get("default"))
 	o.Check(err)
 	if o.Has("send") {
 		f.Send, err = ecs.ParseAudience(o.String("send"))

@@ -13,7 +13,7 @@ import (
 	"github.com/tickwire/tickwire/systems"
 )
 
-// A site is where something was declared.
+// A site is the line of a script at which something was declared.
 type site struct {
 	file string
 	line int
@@ -46,7 +46,7 @@ type declaration struct {
 	link  func(*systems.Rules) error
 }
 
-// declare notes a rule. One with the title of an earlier entry point's takes its place.
+// declare notes a rule. It replaces a rule of the same title from an earlier entry point, which is how mods override.
 func (i *Instance) declare(L *lua.LState, title string, link func(*systems.Rules) error) int {
 	vm.Charge(L, len(i.declarations))
 	keepArguments(L)
@@ -63,8 +63,8 @@ func (i *Instance) declare(L *lua.LState, title string, link func(*systems.Rules
 	return 0
 }
 
-// keepArguments names the functions that a declaration holds on to, which are its
-// arguments or the options in them.
+// keepArguments tells the VM which functions a declaration holds on to, so that they count against
+// the limit on memory. They are its arguments, or the options in its arguments.
 func keepArguments(L *lua.LState) {
 	for n := range L.GetTop() {
 		vm.Keep(L, L.Get(n+1))
@@ -92,7 +92,7 @@ func nameAndTitle(L *lua.LState, kind string) (name, title string) {
 	return name, fmt.Sprintf("%s %.64q", kind, name)
 }
 
-// A selection is a filter by names.
+// A selection is a filter whose components and store are still names.
 type selection struct {
 	with, without []string
 	store         string
@@ -110,7 +110,7 @@ type resolver struct {
 }
 
 func (i *Instance) resolver(title string) *resolver {
-	return &resolver{world: i.room.World(), title: title}
+	return &resolver{world: i.sim.World(), title: title}
 }
 
 func (r *resolver) note(err error) {

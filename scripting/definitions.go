@@ -16,7 +16,7 @@ import (
 func Definitions() string {
 	// With the vectors in a union, the language server would want all their members in each table.
 	const alias = "---By the name of a component: a table of its fields, or a vector.\n---@alias Components table<string, any>\n"
-	classes := withComponents(new(Instance).classes())
+	classes := withComponents((&Instance{room: new(roomAPI)}).classes())
 	return definitionsFile(alias, classes, optionClasses) + values.Definitions()
 }
 

@@ -14,7 +14,7 @@ import (
 
 // ModuleDefinitions is [Definitions] for a player's module. The language server has
 // one set of globals for a folder, so one file describes main.lua and server.lua,
-// and each description starts with the half that has the member.
+// and each description begins by saying which of them has the member.
 func ModuleDefinitions() string {
 	const list = "---A list from the API. It counts from 1.\n---@class List<T>: { [integer]: T, Length: integer }\n"
 	classes, options := withComponents(moduleClasses()), modscript.OptionClasses()
@@ -22,7 +22,7 @@ func ModuleDefinitions() string {
 	return definitionsFile(list, annotated(classes), annotated(options)) + valueTypes
 }
 
-// moduleClasses is all that either half can call.
+// moduleClasses is all that main.lua or server.lua can call.
 func moduleClasses() []api.Class {
 	return slices.Concat(modscript.Classes(), frontend.Classes())
 }
@@ -46,7 +46,7 @@ func annotated(classes []api.Class) []api.Class {
 			m := &class.Members[i]
 			m.Doc, m.Signature = note(sideOf(class, *m), m.Doc), listResult.ReplaceAllString(m.Signature, "): List<$1>")
 		}
-		if class.Global && len(class.Members) == 0 { // a plain table
+		if class.Global && len(class.Members) == 0 { // This global is an ordinary table.
 			class.Members = []api.Member{{Name: "[any]", Signature: "any", Doc: sideNotes[class.Side]}}
 		}
 		all = append(all, class)

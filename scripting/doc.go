@@ -1,11 +1,14 @@
-// Package scripting runs a game's Lua as the ordinary rules of a room.
+// Package scripting runs a game's Lua as the ordinary rules of a simulation.
 //
 // [Compile] makes a [Program] once. For each room, [Program.Load] runs the top
 // levels, which only declare, and defines the components. Go code and assets can
-// then use those. Last, [Instance.Link] resolves the names in the other
-// declarations and hands them to the room.
+// then use those components. Last, [Instance.Link] resolves the names in the other
+// declarations and hands them to the simulation.
 //
-// For a reload, [Program.Prepare] and [Instance.TakeOver] stand in for Load.
+// The API in members.go needs only a systems.Simulation, and is all that
+// [Program.LoadSimulation] binds. Load adds the API in room_members.go, which needs a room.
+//
+// For a reload, [Program.Prepare] and [Instance.TakeOver] take the place of Load.
 //
 // docs/lua.md describes what scripts can call, and [Definitions] describes it to editors.
 package scripting

@@ -8,7 +8,6 @@ import (
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/scripting/internal/bind/api"
-	"github.com/tickwire/tickwire/scripting/internal/bind/ecsbind"
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 	"github.com/tickwire/tickwire/systems"
 )
@@ -18,7 +17,7 @@ func (i *Instance) onChange(method string, kind ecs.ChangeKind) lua.LGFunction {
 	return func(L *lua.LState) int {
 		name, fn, title := L.ToString(2), L.ToFunction(3), "Events:"+method
 		selected := readSelection(filterOptions.Options(L, title, L.Get(4)))
-		budget := &allowance{instance: i, site: here(L)}
+		budget := &handlerBudget{instance: i, site: here(L)}
 		return i.declare(L, "", func(rules *systems.Rules) error {
 			r := i.resolver(title)
 			c, filter := r.component(name), r.filter(selected)
@@ -26,14 +25,14 @@ func (i *Instance) onChange(method string, kind ecs.ChangeKind) lua.LGFunction {
 				return err
 			}
 			rules.OnChange(c, kind, filter, func(change ecs.Change) error {
-				return budget.run(func(L *lua.LState) { i.tellChange(L, fn, change) })
+				return budget.run(func(L *lua.LState) { i.callChangeHandler(L, fn, change) })
 			})
 			return nil
 		})
 	}
 }
 
-func (i *Instance) tellChange(L *lua.LState, fn *lua.LFunction, change ecs.Change) {
+func (i *Instance) callChangeHandler(L *lua.LState, fn *lua.LFunction, change ecs.Change) {
 	entity, old, now := i.changeValues(L, change)
 	switch change.Kind {
 	case ecs.Added:
@@ -46,7 +45,7 @@ func (i *Instance) tellChange(L *lua.LState, fn *lua.LFunction, change ecs.Chang
 }
 
 func (i *Instance) changeValues(L *lua.LState, c ecs.Change) (entity, old, now lua.LValue) {
-	return i.face.Entity(c.Entity), i.face.Copy(L, c.Old), i.face.Copy(L, c.New)
+	return i.world.Entity(c.Entity), i.world.Copy(L, c.Old), i.world.Copy(L, c.New)
 }
 
 func (i *Instance) watch(L *lua.LState) int {
@@ -55,7 +54,7 @@ func (i *Instance) watch(L *lua.LState) int {
 	if !found {
 		api.Raisef(L, `%s: name a component and its entity field, as in "Guard.ward", not %.64q`, title, holder)
 	}
-	name, fn, budget := L.ToString(3), L.ToFunction(4), &allowance{instance: i, site: here(L)}
+	name, fn, budget := L.ToString(3), L.ToFunction(4), &handlerBudget{instance: i, site: here(L)}
 	return i.declare(L, "", func(rules *systems.Rules) error {
 		r := i.resolver(title)
 		index, c := r.index(holder, field), r.component(name)
@@ -65,7 +64,7 @@ func (i *Instance) watch(L *lua.LState) int {
 		rules.Watch(index, c, func(watcher ecs.Entity, change ecs.Change) error {
 			return budget.run(func(L *lua.LState) {
 				entity, old, now := i.changeValues(L, change)
-				call(L, fn, 0, i.face.Entity(watcher), entity, old, now)
+				call(L, fn, 0, i.world.Entity(watcher), entity, old, now)
 			})
 		})
 		return nil
@@ -83,19 +82,19 @@ func (r *resolver) index(component, field string) *ecs.Index {
 }
 
 func (i *Instance) onEvent(L *lua.LState) int {
-	name, fn, budget := L.ToString(2), L.ToFunction(3), &allowance{instance: i, site: here(L)}
+	name, fn, budget := L.ToString(2), L.ToFunction(3), &handlerBudget{instance: i, site: here(L)}
 	return i.declareHandler(L, func(rules *systems.Rules) {
 		rules.On(name, func(data any) error {
-			return budget.run(func(L *lua.LState) { call(L, fn, 0, i.face.Lua(L, data)) })
+			return budget.run(func(L *lua.LState) { call(L, fn, 0, i.world.Lua(L, data)) })
 		})
 	})
 }
 
-// event reads the name at index n of the stack, and the data after it.
-func (i *Instance) event(L *lua.LState, n int) (name string, data any) {
-	vm.Charge(L, postCost)
+// readEvent reads the name at index n of the stack, and the data after it.
+func (i *Instance) readEvent(L *lua.LState, n int) (name string, data any) {
+	vm.Charge(L, queueCost)
 	name = L.ToString(n)
-	data, err := i.face.Plain(L, L.Get(n+1))
+	data, err := i.world.Plain(L, L.Get(n+1))
 	if err != nil {
 		vm.Raise(L, fmt.Errorf("event %.64q: %w", name, err))
 	}
@@ -104,17 +103,5 @@ func (i *Instance) event(L *lua.LState, n int) (name string, data any) {
 
 func (i *Instance) emit(L *lua.LState) int {
 	i.emitted++
-	return api.Check(L, i.room.Emit(i.event(L, 2)))
-}
-
-func (i *Instance) notifyAll(L *lua.LState) int { return api.Check(L, i.room.NotifyAll(i.event(L, 2))) }
-
-func (i *Instance) notifyOne(L *lua.LState) int {
-	name, data := i.event(L, 3)
-	return api.Check(L, i.room.NotifyOne(i.player(L, 2), name, data))
-}
-
-func (i *Instance) notifyAbout(L *lua.LState) int {
-	name, data := i.event(L, 2)
-	return api.Check(L, i.room.NotifyAbout(ecsbind.EntityOf(L.Get(1)), name, data))
+	return api.Check(L, i.sim.Emit(i.readEvent(L, 2)))
 }

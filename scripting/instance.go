@@ -15,7 +15,7 @@ import (
 	"github.com/tickwire/tickwire/systems"
 )
 
-// Config adjusts the scripts of one room. The zero value works.
+// Config adjusts the scripts of one simulation. The zero value works.
 type Config struct {
 	// Print gets each line that a script prints. Nil drops them.
 	Print func(line string)
@@ -25,30 +25,41 @@ type Config struct {
 	MemoryMiB int
 }
 
-// Instance is a program in one room. It belongs to the goroutine that ticks the room.
+// Instance is a program in one simulation. It belongs to the goroutine that ticks the simulation.
 type Instance struct {
 	program *Program
-	room    *systems.Room
+	sim     *systems.Simulation
+	room    *roomAPI // nil in a simulation that is not part of a room
 	state   *vm.State
-	face    *ecsbind.World
+	world   *ecsbind.World
 	budget  int64
 	emitted int // how many events the scripts have emitted
 
-	declaring    bool // the top levels are running
-	entry        int  // the entry point whose top level that is
-	components   []declaredComponent
-	declarations []declaration
-	joinHandlers []joinHandler
+	declaring     bool     // the top levels are running
+	entry         int      // the index of the entry point whose top level is running
+	entityMembers []string // the names that a component cannot have
+	components    []declaredComponent
+	declarations  []declaration
 
-	refreshTime func(*lua.LState)
-	shownTime   systems.Tick
-	nearby      []ecs.Entity
+	refreshTime func(*lua.LState) // updates the global Time
+	shownTime   systems.Tick      // what Time holds
+	nearby      []ecs.Entity      // reused by World:Near
 }
 
 // Load runs the top level of each entry point, in order, and defines the
 // components that they declare. After an error the room's world is unchanged.
 func (p *Program) Load(room *systems.Room, c Config) (*Instance, error) {
-	i, err := p.declareIn(room, room, c)
+	return p.load(&room.Simulation, room, c)
+}
+
+// LoadSimulation is Load for a simulation that is not part of a room. The scripts then lack the
+// globals Players and Room, and the methods Notify, Owned, Hide and Show.
+func (p *Program) LoadSimulation(sim *systems.Simulation, c Config) (*Instance, error) {
+	return p.load(sim, nil, c)
+}
+
+func (p *Program) load(sim *systems.Simulation, room *systems.Room, c Config) (*Instance, error) {
+	i, err := p.newInstance(sim, sim, room, c)
 	if err != nil {
 		return nil, err
 	}
@@ -59,26 +70,29 @@ func (p *Program) Load(room *systems.Room, c Config) (*Instance, error) {
 	return i, nil
 }
 
-// declareIn returns an instance for a room. Its top levels have seen the clock, the
-// random numbers and the components of stage, which may be the room itself.
-func (p *Program) declareIn(stage, room *systems.Room, c Config) (*Instance, error) {
+// newInstance runs the top levels for sim, which is part of room unless that is nil. The top
+// levels see the clock, the random numbers and the components of initial, which may be sim itself.
+func (p *Program) newInstance(initial, sim *systems.Simulation, room *systems.Room, c Config) (*Instance, error) {
 	if c.MemoryMiB < 0 {
 		return nil, fmt.Errorf("the limit on memory cannot be %d MiB", c.MemoryMiB)
 	}
 	if c.Instructions < 0 {
 		return nil, fmt.Errorf("the limit on instructions cannot be %d", c.Instructions)
 	}
-	i := &Instance{program: p, room: stage, budget: int64(cmp.Or(c.Instructions, defaultBudget))}
-	dice := *stage.Rand() // a Rand is only a handle on its source
-	reseed := func(seed uint64) { i.room.Reseed(seed) }
-	i.state = vm.New(vm.Config{Print: c.Print, Require: p.module, Rand: &dice, Reseed: reseed, Memory: int64(c.MemoryMiB) << 20})
-	i.face = ecsbind.New(room.World(), ecsbind.Hooks{Family: room.Family})
+	i := &Instance{program: p, sim: initial, budget: int64(cmp.Or(c.Instructions, defaultBudget))}
+	if room != nil {
+		i.room = &roomAPI{scripts: i, room: room}
+	}
+	random := *initial.Rand() // A Rand is only a handle on its source, so this copy can be redirected below.
+	reseed := func(seed uint64) { i.sim.Reseed(seed) }
+	i.state = vm.New(vm.Config{Print: c.Print, Require: p.module, Rand: &random, Reseed: reseed, Memory: int64(c.MemoryMiB) << 20})
+	i.world = ecsbind.New(sim.World(), ecsbind.Hooks{Family: sim.Family})
 	i.bind(i.state.L)
 	if err := i.runTopLevels(); err != nil {
 		i.Close()
 		return nil, err
 	}
-	i.room, dice = room, *room.Rand()
+	i.sim, random = sim, *sim.Rand()
 	return i, nil
 }
 
@@ -87,13 +101,16 @@ func (i *Instance) bind(L *lua.LState) {
 	metas := map[string]*lua.LTable{}
 	for _, class := range i.classes() {
 		metas[class.Name] = class.Bind(L, i.checkPhase)
+		if class.Name == "Entity" {
+			i.entityMembers = class.Names()
+		}
 	}
-	i.face.Open(L, metas["Entity"], metas["Store"])
+	i.world.Open(L, metas["Entity"], metas["Store"])
 	i.refreshTime = i.timeClass().Snapshot(L)
 }
 
 func (i *Instance) checkPhase(L *lua.LState, method string, phase api.Phase) {
-	i.face.CheckJournal(L)
+	i.world.CheckJournal(L)
 	switch {
 	case phase == api.Running && i.declaring:
 		api.Raisef(L, "%s cannot be called at the top level of a script, which only declares; call it in World:OnStart, a system, a command or a handler", method)
@@ -115,9 +132,9 @@ func (i *Instance) runTopLevels() error {
 	return nil
 }
 
-// Link makes the declarations the room's scripts. Call it once Go code has
-// defined its components. An error lists every mistake, and the room keeps the
-// scripts that it had. Room.Start checks the names in before and after.
+// Link makes the declarations the simulation's script rules. Call it once Go code has
+// defined its components. An error lists every mistake, and the simulation keeps the
+// scripts that it had. Start checks the names in before and after.
 func (i *Instance) Link() error {
 	rules := &systems.Rules{}
 	var errs []error
@@ -127,7 +144,7 @@ func (i *Instance) Link() error {
 	if err := errors.Join(errs...); err != nil {
 		return err
 	}
-	return i.room.SetScripts(rules)
+	return i.sim.Scripts().Set(rules)
 }
 
 // Close releases the Lua state. From then on the instance's rules fail.

@@ -1,6 +1,6 @@
 package scripting
 
-// An each and a handler run for many items in a tick: entities or events. An item that
+// A system's each function and a handler run for many items in a tick: entities or events. An item that
 // fails is skipped, and an item that is finished refills the budget.
 
 import (
@@ -13,12 +13,12 @@ import (
 	"github.com/tickwire/tickwire/systems"
 )
 
-// A handler that hears its own events is an endless loop too, so these limit what a handler gets back.
+// A handler that triggers itself is an endless loop too, so these limit what a handler gets back.
 const (
-	// earningRounds is in how many rounds of a tick a handler gets instructions back.
-	earningRounds = 4
-	// feedingGrant is what a finished event gives back to a handler that may be feeding itself.
-	feedingGrant = 10_000
+	// refillRounds is the number of a tick's event rounds in which a handler gets instructions back.
+	refillRounds = 4
+	// loopRefill is what a finished event gives back to a handler that may be triggering itself.
+	loopRefill = 10_000
 )
 
 // itemsError is the first error of a run, with the number of items that failed.
@@ -43,46 +43,46 @@ func (i *Instance) runItems(at site, body func(*lua.LState, *vm.Failures)) error
 	return fmt.Errorf("%w; the run then ended early: %w", first, overrun)
 }
 
-// An allowance is one budget for all the calls of a handler in a tick.
-type allowance struct {
+// A handlerBudget is one budget for all the calls of a handler in a tick.
+type handlerBudget struct {
 	instance *Instance
 	site     site
 	tick     uint64
-	round    uint64 // of the latest call
-	rounds   int    // with a call in this tick
+	round    uint64 // the event round of the latest call
+	rounds   int    // how many of this tick's rounds have called the handler
 	used     int64
-	overran  bool // in this tick
-	feeds    bool // it has emitted or spawned after its first round of this tick
+	overran  bool // the budget has run out in this tick
+	mayLoop  bool // the handler has emitted or spawned after its first round of this tick
 }
 
-func (a *allowance) run(body func(*lua.LState)) error {
-	i := a.instance
-	if now := i.room.Now().Number; now != a.tick {
-		*a = allowance{instance: i, site: a.site, tick: now, round: a.round}
+func (b *handlerBudget) run(body func(*lua.LState)) error {
+	i := b.instance
+	if now := i.sim.Now().Number; now != b.tick {
+		*b = handlerBudget{instance: i, site: b.site, tick: now, round: b.round}
 	}
-	if a.overran {
+	if b.overran {
 		return nil
 	}
-	if round := i.room.EventRound(); round != a.round {
-		a.round, a.rounds = round, a.rounds+1
+	if round := i.sim.EventRound(); round != b.round {
+		b.round, b.rounds = round, b.rounds+1
 	}
-	emitted, entities := i.emitted, i.room.World().Len()
-	err := i.run(a.site, i.budget, func(L *lua.LState) {
-		vm.Charge(L, int(a.used))
+	emitted, entities := i.emitted, i.sim.World().Len()
+	err := i.run(b.site, i.budget, func(L *lua.LState) {
+		vm.Charge(L, int(b.used))
 		body(L)
 	})
-	if a.overran = errors.Is(err, systems.ErrOverrun); i.state != nil {
-		a.used = i.state.Used()
+	if b.overran = errors.Is(err, systems.ErrOverrun); i.state != nil {
+		b.used = i.state.Used()
 	}
-	a.feeds = a.feeds || a.rounds > 1 && (i.emitted > emitted || i.room.World().Len() > entities)
+	b.mayLoop = b.mayLoop || b.rounds > 1 && (i.emitted > emitted || i.sim.World().Len() > entities)
 	switch {
 	case err != nil:
-		a.used += vm.CatchCost
-	case a.rounds > earningRounds:
-	case a.feeds:
-		a.used = max(a.used-feedingGrant, 0)
+		b.used += vm.CatchCost
+	case b.rounds > refillRounds:
+	case b.mayLoop:
+		b.used = max(b.used-loopRefill, 0)
 	default:
-		a.used = 0
+		b.used = 0
 	}
 	return err
 }

@@ -1,23 +1,27 @@
 package scripting
 
 import (
+	lua "github.com/yuin/gopher-lua"
+
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/scripting/internal/bind/api"
 	"github.com/tickwire/tickwire/systems"
 )
 
-// classes is all that a game's scripts can call. Package face adds the members
-// that need only a world. The table must not use the instance while it is built:
-// Definitions has an empty one.
+// classes lists all that a game's scripts can call. Package ecsbind adds the members that need
+// only a world. Building the list must not use the instance, because Definitions has an empty one.
 func (i *Instance) classes() []api.Class {
-	return []api.Class{
-		i.worldClass(), i.storeClass(), i.entityClass(), i.commandsClass(),
-		i.eventsClass(), i.playersClass(), i.roomClass(), i.timeClass(),
+	var storeMembers, entityMembers []api.Member
+	var roomClasses []api.Class
+	if r := i.room; r != nil {
+		storeMembers, entityMembers, roomClasses = r.storeMembers(), r.entityMembers(), []api.Class{r.playersClass(), r.roomClass()}
 	}
+	classes := []api.Class{i.worldClass(), i.world.StoreClass(storeMembers...), i.world.EntityClass(entityMembers...), i.commandsClass(), i.eventsClass()}
+	return append(append(classes, roomClasses...), i.timeClass())
 }
 
 func (i *Instance) worldClass() api.Class {
-	return i.face.WorldClass([]api.Member{
+	return i.world.WorldClass([]api.Member{
 		{Name: "Component", Signature: "(name: string, fields?: table<string, string|Field>)", Run: i.declareComponent, Phase: api.Declaring,
 			Doc: "Declares a component. One without fields is a tag."},
 		{Name: "System", Signature: "(name: string, options: SystemOptions)", Run: i.declareSystem, Phase: api.Declaring,
@@ -28,24 +32,6 @@ func (i *Instance) worldClass() api.Class {
 			Doc: "Runs after OnStart, and whenever the scripts start afresh."},
 		{Name: "Near", Signature: "(position: table|Vector2|Vector3|Entity, radius: number): Entity[]", Run: i.near,
 			Doc: "The entities within a radius, nearest first, by their positions at the running rule's first call or their later spawn."},
-	}...)
-}
-
-func (i *Instance) storeClass() api.Class {
-	return i.face.StoreClass([]api.Member{
-		{Name: "Hide", Signature: "(player: Entity)", Run: i.hiding((*systems.Room).Hide),
-			Doc: "Keeps the store's objects from a player."},
-		{Name: "Show", Signature: "(player: Entity)", Run: i.hiding((*systems.Room).Show),
-			Doc: "Undoes Hide."},
-	}...)
-}
-
-func (i *Instance) entityClass() api.Class {
-	return i.face.EntityClass([]api.Member{
-		{Name: "Notify", Signature: "(name: string, data?: any)", Run: i.notifyAbout,
-			Doc: "Sends an event to the clients that see this entity."},
-		{Name: "Owned", Signature: "(...: string): fun(): Entity, ...", Run: i.owned,
-			Doc: "A query over this player's objects, without a scan."},
 	}...)
 }
 
@@ -77,50 +63,18 @@ func (i *Instance) eventsClass() api.Class {
 	}}
 }
 
-func (i *Instance) playersClass() api.Class {
-	const handler = "(handler: fun(player: Entity))"
-	return api.Class{Name: "Players", Doc: "The room's players.", Global: true, Members: []api.Member{
-		{Name: "OnJoin", Signature: "(handler: fun(player: Entity, options: table): boolean?, string?)", Run: i.onJoin, Phase: api.Declaring,
-			Doc: "Runs for a new player, and for a kept one that was kicked. Return false and a reason to turn it away."},
-		{Name: "OnDisconnect", Signature: handler, Run: i.onPlayer((*systems.Rules).OnDisconnect), Phase: api.Declaring,
-			Doc: "Runs when a player's connection is lost."},
-		{Name: "OnReconnect", Signature: "(handler: fun(player: Entity): boolean?, string?)", Run: i.onReconnect, Phase: api.Declaring,
-			Doc: "Runs when a disconnected or kept player is back. Return false and a reason to turn it away."},
-		{Name: "OnLeave", Signature: handler, Run: i.onPlayer((*systems.Rules).OnLeave), Phase: api.Declaring,
-			Doc: "Runs when a player leaves, before it and its objects despawn."},
-		{Name: "GetAll", Signature: "(): Entity[]", Run: i.allPlayers,
-			Doc: "The players in order of joining, connected or not."},
-		{Name: "Kick", Signature: "(player: Entity, reason?: string)", Run: i.kick,
-			Doc: "Makes a player leave at the end of this tick."},
-		{Name: "Notify", Signature: "(name: string, data?: any)", Run: i.notifyAll,
-			Doc: "Sends an event to every client."},
-		{Name: "NotifyOne", Signature: "(player: Entity, name: string, data?: any)", Run: i.notifyOne,
-			Doc: "Sends an event to one player's client."},
-	}}
-}
-
-func (i *Instance) roomClass() api.Class {
-	return api.Class{Name: "Room", Doc: "The room that the scripts run in.", Global: true, Members: []api.Member{
-		{Name: "Name", Signature: "string", Run: i.roomName,
-			Doc: "The room's name in join URLs."},
-		{Name: "SetOpen", Signature: "(open: boolean)", Run: i.setOpen,
-			Doc: "Says whether the room takes players who have no seat."},
-		{Name: "SetListed", Signature: "(listed: boolean)", Run: i.setListed,
-			Doc: "Says whether strangers may find the room, at /rooms and by asking for any room."},
-		{Name: "Close", Signature: "(reason?: string)", Run: i.closeRoom,
-			Doc: "Ends the room after this tick."},
-	}}
-}
-
 func (i *Instance) timeClass() api.Class {
+	clock := func(read func(systems.Tick) float64) lua.LGFunction {
+		return func(L *lua.LState) int { return api.Result(L, lua.LNumber(read(i.sim.Now()))) }
+	}
 	return api.Class{Name: "Time", Doc: "The room's clock.", Global: true, Members: []api.Member{
-		{Name: "Tick", Signature: "integer", Run: i.clock(func(t systems.Tick) float64 { return float64(t.Number) }),
+		{Name: "Tick", Signature: "integer", Run: clock(func(t systems.Tick) float64 { return float64(t.Number) }),
 			Doc: "The running tick. The first is 1."},
-		{Name: "Seconds", Signature: "number", Run: i.clock(func(t systems.Tick) float64 { return t.Seconds }),
+		{Name: "Seconds", Signature: "number", Run: clock(func(t systems.Tick) float64 { return t.Seconds }),
 			Doc: "How long the room has run."},
-		{Name: "Delta", Signature: "number", Run: i.clock(func(t systems.Tick) float64 { return t.Delta64 }),
+		{Name: "Delta", Signature: "number", Run: clock(func(t systems.Tick) float64 { return t.Delta64 }),
 			Doc: "The seconds of one tick, or of a system's whole interval."},
-		{Name: "Unix", Signature: "number", Run: i.clock(func(t systems.Tick) float64 { return t.Unix }),
+		{Name: "Unix", Signature: "number", Run: clock(func(t systems.Tick) float64 { return t.Unix }),
 			Doc: "The wall clock, in seconds."},
 	}}
 }

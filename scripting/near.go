@@ -17,21 +17,21 @@ func (i *Instance) near(L *lua.LState) int {
 	if radius < 0 || math.IsNaN(radius) {
 		api.Raisef(L, "World:Near: the radius cannot be %s", vm.FormatNumber(radius))
 	}
-	vm.Charge(L, postCost)
-	i.nearby = i.room.AppendNear(i.nearby[:0], at, float32(radius))
-	return api.Result(L, i.face.Sequence(L, i.nearby))
+	vm.Charge(L, queueCost)
+	i.nearby = i.sim.AppendNear(i.nearby[:0], at, float32(radius))
+	return api.Result(L, i.world.Sequence(L, i.nearby))
 }
 
 // point reads an entity's Position, or anything with an x, a y or a z.
 func (i *Instance) point(L *lua.LState, lv lua.LValue) components.Position {
 	if e := ecsbind.EntityOf(lv); e != ecs.None {
-		at := i.room.Builtins().Position.Get(e)
+		at := i.sim.Builtins().Position.Get(e)
 		if at == nil {
 			api.Raisef(L, "World:Near: entity %d has no Position", e)
 		}
 		return *at
 	}
-	fields, err := i.face.Fields(L, lv)
+	fields, err := i.world.Fields(L, lv)
 	if err != nil {
 		api.Raisef(L, "World:Near: the position: %w", err)
 	}

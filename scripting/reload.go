@@ -14,15 +14,15 @@ import (
 // changes the room's state, so any goroutine may call it while the room ticks.
 //
 // The top levels see what they would in a new room of the same seed: tick 0 and
-// the first random numbers. So they declare the same there as here.
+// the first random numbers. So a reload declares the same as a restart would.
 func (p *Program) Prepare(room *systems.Room, c Config) (*Instance, error) {
-	return p.declareIn(systems.NewRoom(room.Config()), room, c)
+	return p.newInstance(systems.NewSimulation(room.Config()), &room.Simulation, room, c)
 }
 
 // CheckTakeOver returns an error for each value in the world that TakeOver would
 // lose, and for each component that no longer matches its Go struct.
 func (i *Instance) CheckTakeOver(old *Instance) error {
-	world := i.room.World()
+	world := i.sim.World()
 	errs := append(i.checkReplacements(old), old.checkReplacements(i)...)
 	if len(errs) > 0 {
 		return errors.Join(errs...)
@@ -47,7 +47,7 @@ func (i *Instance) CheckTakeOver(old *Instance) error {
 	return errors.Join(errs...)
 }
 
-// checkReplacements returns an error for each built-in whose name i takes and other does not.
+// checkReplacements returns an error for each built-in component that i replaces and other does not.
 func (i *Instance) checkReplacements(other *Instance) (errs []error) {
 	for _, c := range i.components {
 		if name := c.schema.Name(); c.replacesBuiltin && !other.declares(name) {
@@ -62,11 +62,11 @@ func (i *Instance) declares(component string) bool {
 }
 
 // TakeOver gives the world the prepared components in place of those of old.
-// CheckTakeOver comes first, since an error here may leave the job half done.
-// Link, and closing old, come afterwards.
+// Call CheckTakeOver first, because an error here may leave the job half done.
+// Afterwards, call Link and close old.
 func (i *Instance) TakeOver(old *Instance) error {
 	for _, c := range i.dropped(old) {
-		if err := i.room.World().Retire(c); err != nil {
+		if err := i.sim.World().Retire(c); err != nil {
 			return err
 		}
 	}
@@ -78,7 +78,7 @@ func (i *Instance) dropped(old *Instance) iter.Seq2[site, *ecs.Component] {
 	return func(yield func(site, *ecs.Component) bool) {
 		for _, was := range old.components {
 			name := was.schema.Name()
-			if c, unknown := i.room.World().Component(name); !i.declares(name) && unknown == nil && !yield(was.site, c) {
+			if c, unknown := i.sim.World().Component(name); !i.declares(name) && unknown == nil && !yield(was.site, c) {
 				return
 			}
 		}

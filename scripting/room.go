@@ -5,38 +5,134 @@ import (
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/scripting/internal/bind/api"
+	"github.com/tickwire/tickwire/scripting/internal/bind/ecsbind"
 	"github.com/tickwire/tickwire/systems"
 )
 
-func (i *Instance) roomName(L *lua.LState) int {
-	return api.Result(L, lua.LString(i.room.Config().Name))
+// roomAPI is the part of the Lua API that needs a room: the globals Players and Room, and the
+// methods that notify players or hide stores from them. Scripts in a bare simulation lack it.
+type roomAPI struct {
+	scripts      *Instance
+	room         *systems.Room
+	joinHandlers []joinHandler
 }
 
-func (i *Instance) setOpen(L *lua.LState) int {
-	i.room.SetOpen(L.ToBool(2))
+type joinHandler struct {
+	site site
+	fn   *lua.LFunction
+}
+
+func (r *roomAPI) name(L *lua.LState) int { return api.Result(L, lua.LString(r.room.Config().Name)) }
+
+func (r *roomAPI) setOpen(L *lua.LState) int {
+	r.room.SetOpen(L.ToBool(2))
 	return 0
 }
 
-func (i *Instance) setListed(L *lua.LState) int {
-	i.room.SetListed(L.ToBool(2))
+func (r *roomAPI) setListed(L *lua.LState) int {
+	r.room.SetListed(L.ToBool(2))
 	return 0
 }
 
-func (i *Instance) closeRoom(L *lua.LState) int {
-	i.room.Close(L.OptString(2, "the game closed the room"))
+func (r *roomAPI) close(L *lua.LState) int {
+	r.room.Close(L.OptString(2, "the game closed the room"))
 	return 0
 }
 
-// clock returns a property of Time.
-func (i *Instance) clock(read func(systems.Tick) float64) lua.LGFunction {
-	return func(L *lua.LState) int { return api.Result(L, lua.LNumber(read(i.room.Now()))) }
+// onJoin makes a single rule of all the scripts' OnJoin handlers, so that when a handler
+// fails, the handlers before it are undone too.
+func (r *roomAPI) onJoin(L *lua.LState) int {
+	r.joinHandlers = append(r.joinHandlers, joinHandler{here(L), L.ToFunction(2)})
+	isFirst := len(r.joinHandlers) == 1
+	return r.scripts.declareHandler(L, func(rules *systems.Rules) {
+		if isFirst {
+			rules.OnJoin(r.runJoinHandlers)
+		}
+	})
 }
 
-func (i *Instance) onReconnect(L *lua.LState) int {
-	at, fn := here(L), L.ToFunction(2)
+func (r *roomAPI) runJoinHandlers(player ecs.Entity, options any) (err error) {
+	i := r.scripts
+	arguments := func(L *lua.LState) (lua.LValue, lua.LValue) {
+		table := i.world.Lua(L, options)
+		if table.Type() != lua.LTTable {
+			table = L.CreateTable(0, 0)
+		}
+		return i.world.Entity(player), table
+	}
+	i.world.Attempt(func() (keep bool) {
+		for _, h := range r.joinHandlers {
+			if err = i.ask(h.site, h.fn, arguments); err != nil {
+				return !isFailure(err)
+			}
+		}
+		return !r.room.NeedsOnlyConsent(player)
+	})
+	return err
+}
+
+func (r *roomAPI) onReconnect(L *lua.LState) int {
+	i, at, fn := r.scripts, here(L), L.ToFunction(2)
 	return i.declareHandler(L, func(rules *systems.Rules) {
 		rules.OnReconnect(func(player ecs.Entity) error {
-			return i.ask(at, fn, func(*lua.LState) (lua.LValue, lua.LValue) { return i.face.Entity(player), lua.LNil })
+			return i.ask(at, fn, func(*lua.LState) (lua.LValue, lua.LValue) { return i.world.Entity(player), lua.LNil })
 		})
 	})
+}
+
+// onPlayer returns the method that declares a handler whose only argument is the player.
+func (r *roomAPI) onPlayer(add func(*systems.Rules, func(ecs.Entity) error)) lua.LGFunction {
+	return func(L *lua.LState) int {
+		i, at, fn := r.scripts, here(L), L.ToFunction(2)
+		return i.declareHandler(L, func(rules *systems.Rules) {
+			add(rules, func(player ecs.Entity) error {
+				return i.run(at, i.budget, func(L *lua.LState) { call(L, fn, 0, i.world.Entity(player)) })
+			})
+		})
+	}
+}
+
+// player returns the entity at index n of the stack, which must be a player.
+func (r *roomAPI) player(L *lua.LState, n int) ecs.Entity {
+	e := ecsbind.EntityOf(L.Get(n))
+	if r.room.Views().Of(e) == nil {
+		api.Raisef(L, "entity %d is not a player in this room", e)
+	}
+	return e
+}
+
+func (r *roomAPI) allPlayers(L *lua.LState) int {
+	return api.Result(L, r.scripts.world.Sequence(L, r.room.Players()))
+}
+
+func (r *roomAPI) kick(L *lua.LState) int {
+	return api.Check(L, r.room.Kick(r.player(L, 2), L.OptString(3, "you were kicked")))
+}
+
+func (r *roomAPI) owned(L *lua.LState) int {
+	owners, err := r.room.World().Index(r.room.Builtins().Owner.Component(), "player")
+	api.Check(L, err)
+	return r.scripts.world.QuerySources(L, owners, r.player(L, 1))
+}
+
+// setHidden returns the method Hide or Show of a store.
+func (r *roomAPI) setHidden(set func(*systems.Room, *ecs.Store, ecs.Entity) error) lua.LGFunction {
+	return func(L *lua.LState) int {
+		player := r.player(L, 2)
+		return api.Check(L, set(r.room, r.scripts.world.StoreOf(L.Get(1)), player))
+	}
+}
+
+func (r *roomAPI) notifyAll(L *lua.LState) int {
+	return api.Check(L, r.room.NotifyAll(r.scripts.readEvent(L, 2)))
+}
+
+func (r *roomAPI) notifyOne(L *lua.LState) int {
+	name, data := r.scripts.readEvent(L, 3)
+	return api.Check(L, r.room.NotifyOne(r.player(L, 2), name, data))
+}
+
+func (r *roomAPI) notifyAbout(L *lua.LState) int {
+	name, data := r.scripts.readEvent(L, 2)
+	return api.Check(L, r.room.NotifyAbout(ecsbind.EntityOf(L.Get(1)), name, data))
 }

@@ -24,17 +24,17 @@ func (e scriptError) Error() string { return e.failure.Error() }
 func (e scriptError) Stack() string { return e.failure.Traceback }
 func (e scriptError) Unwrap() error { return e.failure }
 
-// Is counts running out of memory as an overrun: either may cost every tick its whole budget.
+// Is counts running out of memory as an overrun: both may cost every tick its whole budget.
 func (e scriptError) Is(target error) bool {
 	return target == systems.ErrOverrun && (errors.Is(e.failure, vm.ErrOverrun) || errors.Is(e.failure, vm.ErrMemory))
 }
 
-// run is the only way into Lua. An error outside any script's line is put at the rule's site.
+// run is the only way into Lua. An error that has no line of its own gets the site of the rule.
 func (i *Instance) run(at site, budget int64, body func(*lua.LState)) error {
 	if i.state == nil {
 		return errClosed
 	}
-	if now := i.room.Now(); now != i.shownTime {
+	if now := i.sim.Now(); now != i.shownTime {
 		i.shownTime = now
 		i.refreshTime(i.state.L)
 	}

@@ -27,7 +27,7 @@ func (i *Instance) declareSystem(L *lua.LState) int {
 			if err := r.err(); err != nil {
 				return err
 			}
-			loop := i.face.Each(filter, components, each)
+			loop := i.world.Each(filter, components, each)
 			system.Run = func(*systems.Tick) error { return i.runItems(at, loop.Run) }
 			system.Describe = loop.Describe
 		}

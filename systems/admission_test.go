@@ -49,7 +49,7 @@ func TestAKickOutlastsARestore(t *testing.T) {
 	g.tick(1)
 	restored := newGame(t, g.Config())
 	restored.OnJoin(func(ecs.Entity, any) error { return systems.Refusal("banned") })
-	testkit.NoError(t, restored.Restore(g.AppendState(nil), false))
+	testkit.NoError(t, systems.Restore(restored.Room, g.AppendState(nil), false))
 	restored.tick(1)
 	restored.refuses(banned, "banned")
 }

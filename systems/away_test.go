@@ -43,7 +43,7 @@ func TestAPlayerComesBackAsHiddenAsItLeft(t *testing.T) {
 	}
 	g.tick(1)
 	restored := newGame(t, systems.Config{KeepPlayers: true})
-	testkit.NoError(t, restored.Restore(g.AppendState(nil), false))
+	testkit.NoError(t, systems.Restore(restored.Room, g.AppendState(nil), false))
 	for _, g := range []*game{g, restored} {
 		for _, identity := range []string{"plain", "private", "unsent"} {
 			g.join(identity)

@@ -15,13 +15,13 @@ import (
 	"github.com/tickwire/tickwire/internal/suggest"
 )
 
-// Check narrows the values of one parameter. In a list, Min, Max and Owned apply
+// Check limits the values of one parameter. In a list, Min, Max and Owned apply
 // to each item.
 type Check struct {
 	Min, Max  *float64
 	MaxLength int  // the characters of a string or the items of a list; 0 for no limit
 	Owned     bool // a player may name only its own entities
-	Optional  bool // it may be left out although it has no default; an entity may be None
+	Optional  bool // the parameter may be left out although it has no default, and an entity may be None
 }
 
 func checksByField(params *ecs.Schema, checks map[string]Check) ([]Check, error) {
@@ -31,7 +31,7 @@ func checksByField(params *ecs.Schema, checks map[string]Check) ([]Check, error)
 		if err != nil {
 			return nil, err
 		}
-		if err := checks[name].suits(f); err != nil {
+		if err := checks[name].validateFor(f); err != nil {
 			return nil, fmt.Errorf("parameter %q: %w", name, err)
 		}
 		byField[f.Index()] = checks[name]
@@ -39,7 +39,7 @@ func checksByField(params *ecs.Schema, checks map[string]Check) ([]Check, error)
 	return byField, nil
 }
 
-func (c Check) suits(f *ecs.Field) error {
+func (c Check) validateFor(f *ecs.Field) error {
 	isNumber := f.Kind == ecs.Int || f.Kind == ecs.Float || f.Kind == ecs.Double
 	switch {
 	case (c.Min != nil || c.Max != nil) && !isNumber:
@@ -58,7 +58,7 @@ func (c Check) suits(f *ecs.Field) error {
 	return nil
 }
 
-// allows holds a value, as Record.Get returns it, against all but Owned.
+// allows checks a value, as Record.Get returns it, against every limit except Owned.
 func (c Check) allows(value any) error {
 	switch value := value.(type) {
 	case int32:

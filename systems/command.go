@@ -13,18 +13,18 @@ import (
 // Sender says who may send a command. The game itself may send any.
 type Sender uint8
 
-// The senders.
+// These are the senders.
 const (
 	FromServer Sender = iota // only the game
-	FromPlayer               // a player's client, or the server half of its module
-	FromReflex               // only the server half of a player's module
+	FromPlayer               // a player's client, or the server.lua of the player's module
+	FromReflex               // only the server.lua of a player's module
 )
 
 // Command is a named request with typed parameters.
 type Command struct {
 	Name     string
 	From     Sender
-	Announce bool             // once it has run, clients that see its entities hear it as a notification
+	Announce bool             // after each successful run, the clients that see its entities get a notification
 	Params   *ecs.Schema      // nil for none; a field without a Default must be given
 	Checks   map[string]Check // by the name of a parameter
 	Source   string           // where it is declared, such as "game.lua:12", for messages
@@ -35,13 +35,13 @@ type Command struct {
 
 type definedCommand struct {
 	Command
-	guard  guard
+	guard  *guard
 	checks []Check // by field index
 }
 
 // AddCommand declares a command. Define does so from a Go struct.
 func (r *Rules) AddCommand(c Command) (err error) {
-	if err := r.checkThawed("add a rule"); err != nil {
+	if err := checkNotFrozen(r.owner, "add a rule"); err != nil {
 		return err
 	}
 	switch {
@@ -49,20 +49,19 @@ func (r *Rules) AddCommand(c Command) (err error) {
 		return errors.New("a command needs a name")
 	case c.Run == nil:
 		return fmt.Errorf("command %q has nothing to run", c.Name)
-	case slices.ContainsFunc(r.commands, func(other *definedCommand) bool { return other.Name == c.Name }):
+	case slices.ContainsFunc(r.definitions, func(other *definedCommand) bool { return other.Name == c.Name }):
 		return fmt.Errorf("command %q is defined twice", c.Name)
 	case c.Params == nil:
 		if c.Params, err = ecs.NewSchema(c.Name); err != nil {
 			return err
 		}
 	}
-	defined := &definedCommand{Command: c, guard: guard{name: fmt.Sprintf("command %q", c.Name), refusable: true, tireless: true}}
-	defined.guard.reportsWrites = r.areScripts()
-	if defined.checks, err = checksByField(c.Params, c.Checks); err != nil {
+	checks, err := checksByField(c.Params, c.Checks)
+	if err != nil {
 		return fmt.Errorf("command %q: %w", c.Name, err)
 	}
-	r.commands = append(r.commands, defined)
-	r.revision++
+	g := r.newRule(guard{name: fmt.Sprintf("command %q", c.Name), canRefuse: true})
+	r.definitions = append(r.definitions, &definedCommand{c, g, checks})
 	return nil
 }
 
@@ -82,20 +81,16 @@ func Define[P any](room *Room, c Command, run func(params *P, player ecs.Entity)
 	return room.AddCommand(c)
 }
 
-// Commands returns the commands of a started room, in order of name.
-func (r *Room) Commands() []Command {
+// Commands returns the commands of a started simulation, in order of name.
+func (s *Simulation) Commands() []Command {
 	var commands []Command
-	for _, name := range slices.Sorted(maps.Keys(r.linked.commands)) {
-		commands = append(commands, r.linked.commands[name].Command)
+	for _, name := range slices.Sorted(maps.Keys(s.linked.commands)) {
+		commands = append(commands, s.linked.commands[name].Command)
 	}
 	return commands
 }
 
-// command finds a command that the sender may send.
-func (r *Room) command(name string, from Sender) (*definedCommand, error) {
-	return findCommand(r.linked.commands, name, from)
-}
-
+// findCommand returns the command of a name, if the sender may send it.
 func findCommand(commands map[string]*definedCommand, name string, from Sender) (*definedCommand, error) {
 	c := commands[name]
 	switch {

@@ -6,10 +6,10 @@ import (
 	"time"
 )
 
-// Config holds a room's settings. The zero value works.
+// Config holds the settings of a room or a simulation. The zero value works.
 type Config struct {
 	Name             string  // default "main"
-	Seed             uint64  // of Room.Rand
+	Seed             uint64  // the seed of Rand
 	TickRate         int     // ticks a second; default 30
 	MaxPlayers       int     // default 1000
 	Sight            bool    // players see only what is near their objects' Sight
@@ -23,8 +23,8 @@ type Config struct {
 	MaxWaitingMiB      int // default 256, for the game's commands, events and notifications together
 
 	Logger     *slog.Logger     // gets the faults of rules; default none
-	Clock      func() time.Time // of Tick.Unix; default a fixed date plus the room's time
-	OnDataLoss func(loss error) // hears of saved data that a restore was allowed to drop
+	Clock      func() time.Time // the source of Tick.Unix; default a fixed date plus the room's time
+	OnDataLoss func(loss error) // is called for saved data that a restore was allowed to drop
 }
 
 func (c Config) withDefaults() Config {

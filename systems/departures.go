@@ -2,112 +2,113 @@ package systems
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/encoding/pack"
 )
 
-// departure says that a player has left, and why.
-type departure struct {
+// Departure says that a player has left, and why.
+type Departure struct {
 	Player ecs.Entity
 	Reason string
-	Heard  []*Notification // in its last tick
+	Heard  []*Notification // what was sent to the player in its last tick
+}
+
+// Departures returns the players who have left since the end of the last tick. It is for
+// Observer.Observe, because the end of each tick empties the list.
+func (m *membership) Departures() []Departure { return m.departures }
+
+func (m *membership) finishTick() { m.departures = m.departures[:0] }
+
+// Disconnect notes that a player's connection is lost. The player leaves after
+// ReconnectSeconds, unless Reconnect comes first. A second call starts that time again.
+func (m *membership) Disconnect(player ecs.Entity) {
+	mustNotBeFrozen(m.sim.world, "disconnect a player")
+	m.inputs.beginFor(inputDisconnect, player)
+	p := m.roster.byEntity[player]
+	if p == nil || p.state == away {
+		return
+	}
+	p.leavesAt = m.sim.now.Number + m.sim.ticksIn(m.sim.config.ReconnectSeconds)
+	if p.state == connected {
+		m.roster.setState(p, disconnected)
+		m.runHandlers(m.sim.linked.onDisconnect, p)
+	}
 }
 
 // Leave takes a player out of the room at once.
-func (r *Room) Leave(player ecs.Entity) {
-	r.mustBeThawed("let a player leave")
-	r.keepOf(inputLeave, player)
-	if p := r.byEntity[player]; p != nil && p.state != away {
-		r.dismiss(p, "you have left")
+func (m *membership) Leave(player ecs.Entity) {
+	mustNotBeFrozen(m.sim.world, "let a player leave")
+	m.inputs.beginFor(inputLeave, player)
+	if p := m.roster.byEntity[player]; p != nil && p.state != away {
+		m.dismiss(p, "you have left")
 	}
 }
 
-// Kick makes a player leave, among this tick's events. A player that the room keeps, even
-// one that is already away, then comes back only if OnJoin admits it.
-func (r *Room) Kick(player ecs.Entity, reason string) error {
-	if err := r.checkThawed("kick a player"); err != nil {
+// Kick makes a player leave during this tick's events. If the room keeps the player, or
+// already keeps it while it is away, the player can come back only if OnJoin admits it.
+func (m *membership) Kick(player ecs.Entity, reason string) error {
+	if err := checkNotFrozen(m.sim.world, "kick a player"); err != nil {
 		return err
 	}
-	if r.keepOf(inputKick, player) {
-		r.inputs = pack.AppendText(r.inputs, reason)
+	if m.inputs.beginFor(inputKick, player) {
+		m.inputs.data = pack.AppendText(m.inputs.data, reason)
 	}
-	p := r.byEntity[player]
+	p := m.roster.byEntity[player]
 	if p == nil {
 		return fmt.Errorf("cannot kick: %w", errNotPlayer)
 	}
 	if !p.kicked {
-		ecs.Remember(r.world.Journal(), &p.kicked)
-		ecs.Remember(r.world.Journal(), &p.kickReason)
+		ecs.Remember(m.sim.world.Journal(), &p.kicked)
+		ecs.Remember(m.sim.world.Journal(), &p.kickReason)
 		p.kicked, p.kickReason = true, reason
 	}
 	return nil
 }
 
-// Departures returns the players who have left in this tick, for observers.
-func (r *Room) Departures() []departure { return r.departures }
-
-func (r *Room) dismiss(p *player, reason string) {
+// dismiss runs OnLeave for a player, and then removes the player or keeps it as away.
+func (m *membership) dismiss(p *player, reason string) {
 	if p.state != away {
-		at := len(r.departures) // a handler may add more
-		r.departures = append(r.departures, departure{Player: p.entity, Reason: reason})
-		if r.world.Alive(p.entity) {
-			r.tell(r.linked.onLeave, p)
+		at := len(m.departures) // A handler may add more departures.
+		m.departures = append(m.departures, Departure{Player: p.entity, Reason: reason})
+		if m.sim.world.Alive(p.entity) {
+			m.runHandlers(m.sim.linked.onLeave, p)
 		}
-		r.departures[at].Heard = lastWords(r.letters, p.entity)
+		m.departures[at].Heard = m.notifier.pendingFor(p.entity)
 	}
-	r.releaseAgent(p)
-	if r.config.KeepPlayers && p.identity != "" && r.world.Alive(p.entity) {
-		r.setState(p, away)
+	m.steering.release(p)
+	if m.sim.config.KeepPlayers && p.identity != "" && m.sim.world.Alive(p.entity) {
+		m.roster.setState(p, away)
 	} else {
-		r.removePlayer(p)
+		m.roster.remove(p)
 	}
 }
 
-// dismissWhere dismisses each present player for whom there is a reason.
-func (r *Room) dismissWhere(reasonFor func(*player) (string, bool)) (dismissed bool) {
-	for i := 0; i < len(r.present); i++ {
-		p := r.present[i]
-		if reason, goes := reasonFor(p); goes {
-			dismissed = true
-			if r.dismiss(p, reason); p.state == away {
-				i--
-			}
+// dismissWhere dismisses each seated player for whom reasonFor returns true.
+func (m *membership) dismissWhere(reasonFor func(*player) (string, bool)) (dismissed bool) {
+	for i := 0; i < len(m.roster.seated); i++ {
+		p := m.roster.seated[i]
+		if reason, leaves := reasonFor(p); leaves {
+			m.dismiss(p, reason)
+			dismissed, i = true, i-1 // The next player has moved up to this index.
 		}
 	}
-	return r.removeDespawned() || dismissed
+	return m.roster.removeDespawned() || dismissed
 }
 
-func (r *Room) expireDisconnected() {
-	r.dismissWhere(func(p *player) (string, bool) {
-		return "you were away for too long", p.state == disconnected && r.now.Number >= p.leavesAt
+func (m *membership) expireDisconnected() {
+	m.dismissWhere(func(p *player) (string, bool) {
+		return "you were away for too long", p.state == disconnected && m.sim.now.Number >= p.leavesAt
 	})
 }
 
-// unwanted reports whether the game has kicked or despawned a player.
-func (r *Room) unwanted(p *player) (reason string, is bool) {
+// beginEventRound dismisses the players whom the game has removed. Their OnLeave may remove more.
+func (m *membership) beginEventRound() bool { return m.dismissWhere(m.removedByGame) }
+
+// removedByGame reports whether the game has kicked or despawned a player.
+func (m *membership) removedByGame(p *player) (reason string, removed bool) {
 	if p.kicked && p.state != away {
 		return p.kickReason, true
 	}
-	return "the game removed you", !r.world.Alive(p.entity)
-}
-
-// removePlayer despawns a player and its objects.
-func (r *Room) removePlayer(p *player) {
-	r.relations.expire()
-	r.despawnPlayer(p)
-	r.players = slices.DeleteFunc(r.players, func(other *player) bool { return other == p })
-}
-
-// despawnPlayer is removePlayer for a caller that takes many off the list of players at once.
-func (r *Room) despawnPlayer(p *player) {
-	r.setSeat(p, away)
-	delete(r.byEntity, p.entity)
-	delete(r.byIdentity, p.identity)
-	r.views.Remove(p.entity)
-	for _, e := range r.AppendOwned(nil, p.entity) {
-		r.Despawn(e)
-	}
-	r.Despawn(p.entity)
+	return "the game removed you", !m.sim.world.Alive(p.entity)
 }

@@ -1,13 +1,19 @@
-// Package systems runs a game: a [Room] is one world, its players and its rules,
-// advanced one tick at a time. Room.Tick lists the steps.
+// Package systems runs a game, one tick at a time.
 //
-// Rules come in three kinds. A [System] runs on every tick, in one schedule. A
-// [Command] is a named request with checked parameters, from a player or from the
-// game. A handler reacts to a change, to an announced event, or to a player.
+// A [Simulation] is a world with its rules, clock, random numbers, commands and events.
+// A [Room] is a simulation with players: it adds who is in the game, what each player sees
+// and hears, and the means to save and replay all of that. [Room.Tick] runs the steps of a tick.
 //
-// Nothing here knows of the network or of Lua. The replicator observes a room
-// from outside, and scripts declare [Rules] like any Go code.
+// Rules come in three kinds. A [System] runs on every tick, in one schedule. A [Command] is
+// a named request with checked parameters, from a player or from the game. A handler reacts
+// to a change of a component, to an emitted event, or to a player who joins or leaves.
 //
-// A room belongs to the goroutine that ticks it. Only while its world is frozen,
-// as for systems with [System.Reads] or [System.Writes], may other threads read it.
+// This package knows neither the network nor Lua. The replicator is an [Observer] of a room,
+// and scripts declare [Rules] as Go code does.
+//
+// Code that hosts a room, as opposed to its rules, uses [Restore], [Intervene], [Replayer],
+// [InputLog], [Scripts], [Inbox] and [FaultLog].
+//
+// A room belongs to the goroutine that ticks it. Other threads may read its world only while
+// that is frozen, as it is for systems with [System.Reads] or [System.Writes].
 package systems

@@ -4,11 +4,10 @@ import (
 	"fmt"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/encoding/payload"
 )
 
-// maxRounds ends a tick in which handlers keep giving each other more to hear.
-// What is left is heard in the next tick.
+// maxRounds ends a tick in which handlers keep triggering each other.
+// What is left is handled in the next tick.
 const maxRounds = 16
 
 type eventHandler struct {
@@ -23,74 +22,67 @@ type event struct {
 
 type eventQueue struct {
 	waiting, running []event
-	round            uint64 // how many rounds the room has begun
+	round            uint64 // how many rounds have ever begun
 }
 
-// On hears the events that Emit announces under a name. All handlers of one event
+// On calls run for each event that Emit announces under a name. All handlers of one event
 // get the same data.
 func (r *Rules) On(name string, run func(data any) error) {
-	r.mustBeThawed("add a rule")
-	g := &guard{name: fmt.Sprintf("handler of the event %q", name), tallied: true, reportsWrites: r.areScripts()}
-	h := handler[func(any) error]{g, run}
-	r.onEvent = append(r.onEvent, eventHandler{h, name})
-	r.revision++
+	g := r.newRule(guard{name: fmt.Sprintf("handler of the event %q", name), batchFaults: true})
+	r.onEvent = append(r.onEvent, eventHandler{handler[func(any) error]{g, run}, name})
 }
 
-// Emit announces an event on the server. Its data is copied as plain data: nil,
+// Emit announces an event on the server. Its data is copied, and arrives as nil,
 // bool, float64, string, ecs.Entity, []any, map[string]any, or map[any]any for a
 // map with other keys.
-func (r *Room) Emit(name string, data any) error {
-	if err := r.checkThawed("emit an event"); err != nil {
+func (s *Simulation) Emit(name string, data any) error {
+	if err := checkNotFrozen(s.world, "emit an event"); err != nil {
 		return err
 	}
-	if limit := r.config.MaxWaitingEvents; len(r.events.waiting) >= limit {
+	if limit := s.config.MaxWaitingEvents; len(s.events.waiting) >= limit {
 		return fmt.Errorf("event %q: too many events are waiting: the limit is %d", name, limit)
 	}
-	data, err := payload.Copy(data)
-	if err == nil {
-		err = r.waiting.Take(waitingBytes(name, data))
-	}
+	data, err := s.copyPayload(name, data)
 	if err != nil {
 		return fmt.Errorf("event %q: %w", name, err)
 	}
-	ecs.Remember(r.world.Journal(), &r.events.waiting)
-	r.events.waiting = append(r.events.waiting, event{name, data})
+	ecs.Remember(s.world.Journal(), &s.events.waiting)
+	s.events.waiting = append(s.events.waiting, event{name, data})
 	return nil
 }
 
-// runEvents runs handlers in rounds, until a round finds nothing to tell them.
-func (r *Room) runEvents() {
-	if len(r.unheard) > 0 {
-		r.beginStep()
-		r.tellUnheard()
-	}
-	for range maxRounds {
-		r.events.round++
-		r.beginStep()
-		heard := r.dismissWhere(r.unwanted) // OnLeave may have kicked another
-		r.despawnOrphans()
-		for _, observed := range r.linked.observed {
-			heard = r.tellChanges(observed) || heard
+// runEvents runs handlers in rounds, until a round has nothing for them.
+func (s *Simulation) runEvents() {
+	s.dispatchDeferred()
+	busy := true
+	for round := 0; busy && round < maxRounds; round++ {
+		s.events.round++
+		s.beginStep()
+		busy = s.extension.beginEventRound()
+		s.despawnOrphans()
+		for _, tracked := range s.linked.tracked {
+			busy = s.dispatchChanges(tracked) || busy
 		}
-		if heard = r.tellEvents() || heard; !heard {
-			return
-		}
+		busy = s.dispatchEvents() || busy
 	}
-	r.keepUnheard()
+	if busy {
+		s.deferChanges()
+	}
+	s.endStep("(events)")
 }
 
 // EventRound returns a number that changes with each round of events.
-func (r *Room) EventRound() uint64 { return r.events.round }
+func (s *Simulation) EventRound() uint64 { return s.events.round }
 
-func (r *Room) tellEvents() (heard bool) {
-	q := &r.events
+func (s *Simulation) dispatchEvents() (handled bool) {
+	q := &s.events
 	q.running, q.waiting = q.waiting, q.running[:0]
 	for _, e := range q.running {
-		for _, h := range r.linked.listeners[e.name] {
-			r.run(h.guard, func() error { return h.run(e.data) })
-			heard = true
+		for _, h := range s.linked.listeners[e.name] {
+			s.run(h.guard, func() error { return h.run(e.data) })
+			handled = true
 		}
 	}
 	clear(q.running)
-	return heard
+	return handled
 }

@@ -1,76 +1,59 @@
 package systems
 
-import (
-	"errors"
+import "github.com/tickwire/tickwire/ecs"
 
-	"github.com/tickwire/tickwire/ecs"
-)
-
-// throttleSeconds is how long a player's commands are refused after one has overrun.
-const throttleSeconds = 5
-
-// runCommands runs what is waiting now. What that queues waits for the next tick.
-func (r *Room) runCommands() {
-	q := &r.commands
-	if len(q.waiting) == 0 {
-		return
+// runCommands runs the commands that are waiting. Any that they queue wait for the next tick.
+func (s *Simulation) runCommands() {
+	q := &s.commands
+	if len(q.waiting) > 0 {
+		s.beginStep()
 	}
-	r.beginStep()
 	q.running, q.waiting = q.waiting, q.running[:0]
 	for _, next := range q.running {
 		var err error
 		if next.player != ecs.None {
-			err = r.runForPlayer(next)
-			r.answer(next, err)
-		} else if err = r.execute(next); isRefusal(err) {
-			r.config.Logger.Debug("a command of the game was refused", "command", next.Name, "reason", err)
+			err = s.extension.runPlayerCommand(next)
+		} else if err = s.execute(next, s.checkAlive); isRefusal(err) {
+			s.config.Logger.Debug("a command of the game was refused", "command", next.Name, "reason", err)
 		}
 		if next.done != nil {
 			next.done(err)
 		}
 	}
 	clear(q.running)
+	s.endStep("(commands)")
 }
 
-func (r *Room) runForPlayer(q queued) error {
-	p := r.byEntity[q.player]
-	if p == nil || p.state == away || p.kicked || !r.world.Alive(p.entity) {
-		return errNotPlaying
-	}
-	if r.now.Number < p.throttledUntil {
-		return Refusal("your commands are paused, because one of them took too long")
-	}
-	err := r.execute(q)
-	if err == nil {
-		return nil
-	}
-	if errors.Is(err, ErrOverrun) {
-		p.throttledUntil = r.now.Number + r.ticksIn(throttleSeconds)
-	}
-	return refusalFor(err, "the command failed on the server")
-}
-
-func (r *Room) execute(q queued) error {
+// execute checks a command's parameters and runs it. mayName says which entities its sender may name.
+func (s *Simulation) execute(q queuedCommand, mayName entityCheck) error {
 	var params ecs.Record
-	c, err := r.command(q.Name, q.sender())
+	c, err := findCommand(s.linked.commands, q.Name, q.sender())
 	if err == nil {
 		params, err = c.parse(q.Params)
 	}
 	if err == nil {
-		err = r.checkEntities(c, params, q.player)
+		err = c.checkEntities(params, mayName)
 	}
 	if err != nil {
 		return Refusal(err.Error())
 	}
 	var announcement ecs.Fields
 	if c.Announce {
-		announcement = fieldsOf(params) // before Run can change them
+		announcement = fieldsOf(params) // Run may change the parameters.
 	}
-	if err := r.try(&c.guard, func() error { return c.Run(params, q.player) }); err != nil {
+	if err := s.try(c.guard, func() error { return c.Run(params, q.player) }); err != nil {
 		return err
 	}
 	if c.Announce {
-		r.run(&c.guard, func() error { return r.announce(c.Name, announcement) })
+		s.run(c.guard, func() error { return s.extension.announce(c.Name, announcement) })
+	}
+	return nil
+}
+
+// checkAlive is the entityCheck of the game's own commands, which may name any living entity.
+func (s *Simulation) checkAlive(e ecs.Entity, _ bool) error {
+	if !s.world.Alive(e) {
+		return errEntityGone
 	}
 	return nil
 }

@@ -2,11 +2,8 @@ package systems
 
 import "time"
 
-// Departure lets tests compare departures.
-type Departure = departure
-
 // SkipTo sets the number of the last tick.
-func (r *Room) SkipTo(number uint64) { r.setTime(number) }
+func (r *Room) SkipTo(number uint64) { r.setTick(number) }
 
 // Groups returns the names of the systems that may run side by side, step by step.
 func (r *Room) Groups() (groups [][]string) {
@@ -23,7 +20,7 @@ func (r *Room) Groups() (groups [][]string) {
 // SetUsualTime makes every system seem to have taken so long of late.
 func (r *Room) SetUsualTime(took time.Duration) {
 	for _, s := range r.linked.schedule {
-		s.usual = took
+		s.average = took
 	}
 }
 

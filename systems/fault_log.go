@@ -4,138 +4,159 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"strings"
 )
 
 const (
-	// A rule's first few distinct errors are logged at once. After that, since a
-	// message may hold an id or a value, the rule gets one line in quietSeconds.
+	// A rule's first few distinct errors are logged at once. Messages may differ only by an id
+	// or a value, so after that the rule gets one line in quietSeconds.
 	maxLoggedErrors = 8
 	quietSeconds    = 60
-	maxLoggedBytes  = 8 << 10 // of one message
+	maxMessageBytes = 8 << 10
 )
 
-// A faultLog tells a room's log, its inspector and the caller of Tick about failures.
-type faultLog struct {
+// Fault is a failure of a rule. It may stand for several failures of that rule in one tick.
+type Fault struct {
+	Rule      string // such as `system "think"`
+	Tick      uint64
+	Count     int
+	Message   string
+	Traceback string // empty unless the failure is a script's error or a panic
+}
+
+func (f Fault) Error() string {
+	if f.Count == 1 {
+		return fmt.Sprintf("%s (%s, tick %d)", f.Message, f.Rule, f.Tick)
+	}
+	return fmt.Sprintf("%s (%s, tick %d, %d times)", f.Message, f.Rule, f.Tick, f.Count)
+}
+
+// Stack returns the calls that led to the fault, innermost first.
+func (f Fault) Stack() string { return f.Traceback }
+
+// FaultLog collects the failures of a simulation's rules, and writes them to Config.Logger
+// without flooding it.
+type FaultLog struct {
 	logger      *slog.Logger
-	now         *Tick
-	quietTicks  uint64
-	watcher     func(rule, message, traceback string, count int)
-	first       error    // since Tick or Start began
-	tallied     []*guard // those with failures that wait for the end of the tick
+	clock       *clock
+	watcher     func(Fault)
+	first       error    // the first failure since Tick or Start began
+	distinct    []error  // each is a Fault
+	batching    []*guard // the rules whose failures wait for the end of the tick
 	switchedOff []*guard
 }
 
-// A faultHistory is what the log remembers of one rule.
+// A faultHistory is what the log remembers about one rule.
 type faultHistory struct {
-	waiting      error // the first of this tick's failures, for a rule that is tallied
-	waitingCount int
+	batched      error // the first of this tick's failures, for a rule whose faults are batched
+	batchedCount int
 	logged       map[string]bool
-	unlogged     int // failures since the rule's last line
+	unlogged     int // how often the rule has failed since its last line in the log
 	quietUntil   uint64
 }
 
-// A tracedError says where it came from, as those of scripts and panics do.
+// A tracedError says where it came from, as the errors of scripts and panics do.
 type tracedError interface {
 	error
 	Stack() string
 }
 
-// A countedError is the first of several failures, such as those of a script's each.
+// A countedError is the first of several failures, such as those of a Lua system's each function.
 type countedError interface {
 	error
 	Count() int
 }
 
-// report tells of a failure at once.
-func (l *faultLog) report(g *guard, err error) {
-	l.noteFirst(g, err)
-	count := 1
-	if counted, is := errors.AsType[countedError](err); is {
-		count = counted.Count()
+// Watch makes the log call hear for every fault, including those that it leaves out of Config.Logger.
+func (l *FaultLog) Watch(hear func(Fault)) { l.watcher = hear }
+
+// Distinct returns a Fault for each of the first eight distinct errors of each rule, in the
+// order in which they happened. A reload empties the list.
+func (l *FaultLog) Distinct() []error { return slices.Clone(l.distinct) }
+
+// SwitchedOff names the rules that three overruns in a row have switched off, such as
+// `system "think"`. A reload switches them on again.
+func (l *FaultLog) SwitchedOff() (rules []string) {
+	for _, g := range l.switchedOff {
+		rules = append(rules, g.name)
 	}
-	l.tell(g, err, count)
+	return rules
 }
 
-// tally is report for a rule that is called many times in a tick. The first of its
-// failures stands for them all.
-func (l *faultLog) tally(g *guard, err error) {
-	l.noteFirst(g, err)
-	if g.waiting == nil {
-		g.waiting, l.tallied = err, append(l.tallied, g)
-	}
-	g.waitingCount++
-}
-
-func (l *faultLog) noteFirst(g *guard, err error) {
+// add reports a failure at once, or with batch at the end of the tick. The first failure of a
+// rule's batch stands for all of them.
+func (l *FaultLog) add(g *guard, err error, batch bool) {
 	if l.first == nil {
 		l.first = fmt.Errorf("%s: %w", g.name, err)
 	}
+	if batch {
+		if g.batched == nil {
+			g.batched, l.batching = err, append(l.batching, g)
+		}
+		g.batchedCount++
+	} else if counted, is := errors.AsType[countedError](err); is {
+		l.report(g, err, counted.Count())
+	} else {
+		l.report(g, err, 1)
+	}
 }
 
-// finish tells of the tallied failures, and returns the first failure since its last call.
-func (l *faultLog) finish() (first error) {
-	for _, g := range l.tallied {
-		l.tell(g, g.waiting, g.waitingCount)
-		g.waiting, g.waitingCount = nil, 0
+// finish reports the batched failures, and returns the first failure since its last call.
+func (l *FaultLog) finish() (first error) {
+	for _, g := range l.batching {
+		l.report(g, g.batched, g.batchedCount)
+		g.batched, g.batchedCount = nil, 0
 	}
-	first, l.first, l.tallied = l.first, nil, l.tallied[:0]
+	first, l.first, l.batching = l.first, nil, l.batching[:0]
 	return first
 }
 
-func (l *faultLog) tell(g *guard, err error, count int) {
-	message, traceback, tick := err.Error(), "", l.now.Number
-	if len(message) > maxLoggedBytes {
-		message = strings.ToValidUTF8(message[:maxLoggedBytes], "") + "…"
+func (l *FaultLog) report(g *guard, err error, count int) {
+	f := Fault{Rule: g.name, Tick: l.clock.now.Number, Count: count, Message: err.Error()}
+	if len(f.Message) > maxMessageBytes {
+		f.Message = strings.ToValidUTF8(f.Message[:maxMessageBytes], "") + "…"
 	}
 	if traced, is := errors.AsType[tracedError](err); is {
-		traceback = traced.Stack()
+		f.Traceback = traced.Stack()
 	}
 	if l.watcher != nil {
-		l.watcher(g.name, message, traceback, count)
+		l.watcher(f)
 	}
-	isNew, hasRoom := !g.logged[message], len(g.logged) < maxLoggedErrors
-	if isNew && hasRoom {
+	isNew := !g.logged[f.Message]
+	if isNew && len(g.logged) < maxLoggedErrors {
 		if g.logged == nil {
 			g.logged = map[string]bool{}
 		}
-		g.logged[message] = true
-	} else if tick < g.quietUntil {
+		g.logged[f.Message], l.distinct = true, append(l.distinct, f)
+	} else if f.Tick < g.quietUntil {
 		g.unlogged += count
 		return
 	}
 	if isNew {
-		attributes := []any{"rule", g.name, "tick", tick, "error", message, "count", count}
-		if traceback != "" {
-			attributes = append(attributes, "traceback", traceback)
+		attributes := []any{"rule", f.Rule, "tick", f.Tick, "error", f.Message, "count", count}
+		if f.Traceback != "" {
+			attributes = append(attributes, "traceback", f.Traceback)
 		}
 		l.logger.Error("a rule failed", attributes...)
 	} else {
 		g.unlogged += count
 	}
 	if g.unlogged > 0 {
-		l.logger.Warn("a rule has failed more often than the log shows", "rule", g.name, "tick", tick, "count", g.unlogged)
+		l.logger.Warn("a rule has failed more often than the log shows", "rule", f.Rule, "tick", f.Tick, "count", g.unlogged)
 	}
-	g.unlogged, g.quietUntil = 0, tick+l.quietTicks
+	g.unlogged, g.quietUntil = 0, f.Tick+l.clock.ticksIn(quietSeconds)
 }
 
-func (l *faultLog) switchOff(g *guard) {
+func (l *FaultLog) switchOff(g *guard) {
 	l.switchedOff = append(l.switchedOff, g)
-	l.logger.Error("switched off after three overruns in a row", "rule", g.name, "tick", l.now.Number)
+	l.logger.Error("switched off after three overruns in a row", "rule", g.name, "tick", l.clock.now.Number)
 }
 
-func (l *faultLog) switchAllOn() {
+// reset gives the rules a fresh start after a reload.
+func (l *FaultLog) reset() {
 	for _, g := range l.switchedOff {
 		g.overruns = 0
 	}
-	l.switchedOff = nil
-}
-
-// SwitchedOff names the rules that three overruns in a row have switched off, such as
-// `system "think"`. A reload switches them on again.
-func (r *Room) SwitchedOff() (rules []string) {
-	for _, g := range r.faults.switchedOff {
-		rules = append(rules, g.name)
-	}
-	return rules
+	l.switchedOff, l.distinct = nil, nil
 }

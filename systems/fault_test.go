@@ -98,9 +98,9 @@ func TestThreeOverrunsInARowSwitchARuleOff(t *testing.T) {
 	}
 	alike(t, runs, map[string]int{"system": 6, "handler": 6})
 	testkit.Equal(t, strings.Count(g.log.String(), "switched off"), 2)
-	alike(t, g.SwitchedOff(), []string{`system "slow"`, `handler of the event "ping"`})
-	g.FinishReload()
-	testkit.Equal(t, len(g.SwitchedOff()), 0)
+	alike(t, g.Faults().SwitchedOff(), []string{`system "slow"`, `handler of the event "ping"`})
+	g.Scripts().FinishReload()
+	testkit.Equal(t, len(g.Faults().SwitchedOff()), 0)
 }
 
 func TestStartReturnsTheFaultOfAHook(t *testing.T) {

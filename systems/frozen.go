@@ -1,8 +1,8 @@
 package systems
 
-// While the world is frozen, rules may be running on several threads. Whatever would
-// change the room is then refused, on one thread too, so that a game which works on
-// one machine works on all.
+// While the world is frozen, rules may be running on several threads, so every call that
+// would change the simulation is refused. It is refused on a single thread too, so that a
+// game which works on one machine works on all.
 
 import (
 	"fmt"
@@ -10,17 +10,17 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 )
 
-// checkThawed is for the methods that return an error.
-func (r *Rules) checkThawed(action string) error {
-	if r.world != nil && r.world.Frozen() {
+// checkNotFrozen is for methods that return an error. A nil world is never frozen.
+func checkNotFrozen(world *ecs.World, action string) error {
+	if world != nil && world.Frozen() {
 		return fmt.Errorf("cannot %s: %w", action, ecs.ErrFrozen)
 	}
 	return nil
 }
 
-// mustBeThawed is for those that do not. The panic becomes the fault of the running rule.
-func (r *Rules) mustBeThawed(action string) {
-	if err := r.checkThawed(action); err != nil {
+// mustNotBeFrozen is for methods that return no error. Its panic becomes a fault of the running rule.
+func mustNotBeFrozen(world *ecs.World, action string) {
+	if err := checkNotFrozen(world, action); err != nil {
 		panic(err)
 	}
 }

@@ -11,95 +11,102 @@ import (
 // wakeTime is about what it costs to bring in another thread.
 const wakeTime = 50 * time.Microsecond
 
-// A group is one step of the schedule: a system that has not declared what it reads
-// and writes, or neighbours that have, and that may run in any order or at once.
-// The rules are the same whether or not they do, so the clock decides only the speed.
+// A group is one step of the schedule. It is either a single system that has not declared
+// what it reads and writes, or neighbours whose declarations let them run in parallel. They
+// behave the same on any number of threads, so measured times affect only the speed.
 type group struct {
-	members []*scheduled
+	members []*scheduledSystem
 	team    parallel.Team
 }
 
-// formGroups depends on nothing but the declarations.
-func formGroups(schedule []*scheduled) (groups []*group) {
-	for _, s := range schedule {
-		if last := len(groups) - 1; last >= 0 && !slices.ContainsFunc(groups[last].members, s.excludes) {
-			groups[last].members = append(groups[last].members, s)
+// formGroups divides a schedule into groups, by nothing but the declarations.
+func formGroups(schedule []*scheduledSystem) (groups []*group) {
+	for _, sys := range schedule {
+		if last := len(groups) - 1; last >= 0 && !slices.ContainsFunc(groups[last].members, sys.excludes) {
+			groups[last].members = append(groups[last].members, sys)
 		} else {
-			groups = append(groups, &group{members: []*scheduled{s}})
+			groups = append(groups, &group{members: []*scheduledSystem{sys}})
 		}
 	}
 	return groups
 }
 
-func (s *System) declares() bool { return len(s.Reads)+len(s.Writes) > 0 }
+func (sys *System) declaresAccess() bool { return len(sys.Reads)+len(sys.Writes) > 0 }
 
-func (s *System) interval() int { return max(s.Every, 1) }
+func (sys *System) interval() int { return max(sys.Every, 1) }
 
-// excludes reports whether s has to wait for a system that is earlier in the schedule.
-// Their intervals count because Room.Now has one Delta.
-func (s *scheduled) excludes(earlier *scheduled) bool {
-	return !s.declares() || !earlier.declares() ||
-		s.Stage != earlier.Stage || s.interval() != earlier.interval() ||
-		slices.Contains(s.After, earlier.Name) || slices.Contains(earlier.Before, s.Name) ||
-		slices.ContainsFunc(s.Writes, earlier.uses) || slices.ContainsFunc(earlier.Writes, s.uses)
+// excludes reports whether a system has to wait for a system that is earlier in the schedule.
+// Their intervals count because Now has only one Delta.
+func (sys *scheduledSystem) excludes(earlier *scheduledSystem) bool {
+	return !sys.declaresAccess() || !earlier.declaresAccess() ||
+		sys.Stage != earlier.Stage || sys.interval() != earlier.interval() ||
+		slices.Contains(sys.After, earlier.Name) || slices.Contains(earlier.Before, sys.Name) ||
+		slices.ContainsFunc(sys.Writes, earlier.uses) || slices.ContainsFunc(earlier.Writes, sys.uses)
 }
 
-func (s *System) uses(c *ecs.Component) bool {
-	return slices.Contains(s.Reads, c) || slices.Contains(s.Writes, c)
+func (sys *System) uses(c *ecs.Component) bool {
+	return slices.Contains(sys.Reads, c) || slices.Contains(sys.Writes, c)
 }
 
-func (r *Room) runGroup(g *group, watch *stopwatch) {
-	for _, s := range g.members {
-		s.took = 0
+func (s *Simulation) runSystems() {
+	for _, g := range s.linked.groups {
+		s.runGroup(g)
 	}
-	if first := g.members[0]; r.now.Number%uint64(first.interval()) == 0 {
-		r.beginStep()
-		r.setInterval(first.interval())
-		if first.declares() {
-			r.runFrozen(g)
+}
+
+func (s *Simulation) runGroup(g *group) {
+	for _, sys := range g.members {
+		sys.took = 0
+	}
+	if first := g.members[0]; s.now.Number%uint64(first.interval()) == 0 {
+		s.beginStep()
+		s.setInterval(first.interval())
+		if first.declaresAccess() {
+			s.runFrozen(g)
 		} else {
-			first.tick = r.now
-			r.run(&first.guard, func() error { return first.Run(&first.tick) })
+			first.tick = s.now
+			s.run(&first.guard, func() error { return first.Run(&first.tick) })
 		}
-		r.setInterval(1)
+		s.setInterval(1)
 	}
-	watch.share(g.members)
+	s.stopwatch.sharedLap(g.members)
 }
 
 // runFrozen reports the members' faults once all have run, in the schedule's order.
-func (r *Room) runFrozen(g *group) {
-	for _, s := range g.members {
-		s.tick = r.now
+func (s *Simulation) runFrozen(g *group) {
+	for _, sys := range g.members {
+		sys.tick = s.now
 	}
-	r.activity.group.Store(g)
-	r.world.Freeze(func() { g.team.Run(g, len(g.members), g.threads()) })
-	r.activity.group.Store(nil)
-	for _, s := range g.members {
-		r.run(&s.guard, func() error { return s.outcome })
-		s.outcome = nil
+	s.activity.group.Store(g)
+	s.world.Freeze(func() { g.team.Run(g, len(g.members), g.threads()) })
+	s.activity.group.Store(nil)
+	for _, sys := range g.members {
+		s.run(&sys.guard, func() error { return sys.outcome })
+		sys.outcome = nil
 	}
 }
 
-// threads returns more than one if the work beside the slowest member has lately been worth it.
+// threads returns how many threads to use: more than one if the work beside the slowest member
+// has lately been worth waking a thread for.
 func (g *group) threads() int {
 	var sum, longest time.Duration
-	for _, s := range g.members {
-		sum, longest = sum+s.usual, max(longest, s.usual)
+	for _, sys := range g.members {
+		sum, longest = sum+sys.average, max(longest, sys.average)
 	}
 	return parallel.Threads(min(len(g.members), 1+int((sum-longest)/wakeTime)))
 }
 
 // Do runs one member, on any thread.
 func (g *group) Do(member, _ int) {
-	s := g.members[member]
-	if s.guard.off() {
-		s.usual = 0
+	sys := g.members[member]
+	if sys.guard.off() {
+		sys.average = 0
 		return
 	}
 	start := time.Now()
-	s.isRunning.Store(true)
-	s.outcome = recovering(func() error { return s.Run(&s.tick) }, true)
-	s.isRunning.Store(false)
-	s.took = time.Since(start)
-	s.usual += (s.took - s.usual) / 4
+	sys.isRunning.Store(true)
+	sys.outcome = CatchPanic(func() error { return sys.Run(&sys.tick) })
+	sys.isRunning.Store(false)
+	sys.took = time.Since(start)
+	sys.average += (sys.took - sys.average) / 4
 }

@@ -69,8 +69,8 @@ func TestFaultsOfSystemsSideBySideComeInScheduleOrder(t *testing.T) {
 		defer close(secondFailed)
 		return errors.New("two")
 	})
-	g.WatchFaults(func(rule, message, traceback string, _ int) {
-		_ = g.note(rule, message, strings.Contains(traceback, "panicInPart"))
+	g.Faults().Watch(func(f systems.Fault) {
+		_ = g.note(f.Rule, f.Message, strings.Contains(f.Traceback, "panicInPart"))
 	})
 	g.start()
 	g.SetUsualTime(time.Second)

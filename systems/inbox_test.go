@@ -65,10 +65,10 @@ func chiming(t *testing.T) *game {
 
 func TestAReplayRunsEachCommandOnceWhoeverSentIt(t *testing.T) {
 	live, replayed := chiming(t), chiming(t)
-	live.KeepInputs()
+	live.Inputs().Enable()
 	for range 3 {
 		live.tick(1)
-		testkit.NoError(t, replayed.Replay(live.AppendInputs(nil)))
+		testkit.NoError(t, systems.NewReplayer(replayed.Room).Tick(live.Inputs().Take(nil)))
 	}
 	live.noted("rule 2", "outside 2")
 	replayed.noted("rule 2", "outside 2")
@@ -78,10 +78,10 @@ func TestAStateHasTheCommandsSentBeforeTheRoomsEnd(t *testing.T) {
 	g := talking(t, systems.Config{})
 	g.start()
 	testkit.NoError(t, g.Send("say", text("in time"), 0))
-	testkit.Equal(t, g.StopSends(), true)
+	testkit.Equal(t, g.Inbox().Close(), true)
 	testkit.Equal(t, errors.Is(g.Send("say", text("late"), 0), systems.ErrRoomEnded), true)
 	restored := talking(t, systems.Config{})
-	testkit.NoError(t, restored.Restore(g.AppendState(nil), false))
+	testkit.NoError(t, systems.Restore(restored.Room, g.AppendState(nil), false))
 	restored.tick(1)
 	restored.noted("in time 1")
 	restored.Release()

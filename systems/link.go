@@ -8,48 +8,48 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 )
 
-// linked is the built-in rules, the scripts' and the room's own, checked and put
-// in the order in which they run.
-type linked struct {
+// linkedRules is the built-in rules, the scripts' rules and Go's rules together, checked and
+// put in the order in which they run.
+type linkedRules struct {
 	handlers
 	version       uint64
-	revisions     [2]int
-	schedule      []*scheduled
+	revisions     [2]int // of the two sets of rules when they were linked
+	schedule      []*scheduledSystem
 	groups        []*group // the schedule, in steps
 	replaced      []string // the built-in systems that are off
 	commands      map[string]*definedCommand
 	listeners     map[string][]eventHandler
-	observed      []*observedComponent
+	tracked       []*trackedComponent
 	indexes       []*ecs.Index
 	keepPositions bool
 }
 
-// arrange checks that scripts fit the room's own rules, and changes nothing.
-func (r *Room) arrange(scripts *Rules) (l *linked, err error) {
-	l = &linked{
+// arrange checks that the scripts' rules fit Go's rules, and changes nothing.
+func (s *Simulation) arrange(scripts *Rules) (l *linkedRules, err error) {
+	l = &linkedRules{
 		commands:  map[string]*definedCommand{},
 		listeners: map[string][]eventHandler{},
 	}
-	var systems []*scheduled
-	for _, rules := range []*Rules{scripts, r.Rules} {
+	var systems []*scheduledSystem
+	for _, rules := range []*Rules{scripts, s.Rules} {
 		l.include(&rules.handlers)
 		l.keepPositions = l.keepPositions || rules.keepPositions
 		systems = append(systems, rules.systems...)
-		for _, c := range rules.commands {
+		for _, c := range rules.definitions {
 			if scripted := l.commands[c.Name]; scripted != nil {
 				return nil, at(scripted.Source, fmt.Errorf("command %q is defined both in a script and in Go", c.Name))
 			}
 			l.commands[c.Name] = c
 		}
 	}
-	l.schedule, err = order(append(l.keepBuiltins(systems, movement(r.world, r.builtins)), systems...))
+	l.schedule, err = order(append(l.keepBuiltins(systems, movement(s.world, s.builtins)), systems...))
 	return l, err
 }
 
-// keepBuiltins returns the built-in systems whose names the game's own have not taken.
-func (l *linked) keepBuiltins(own []*scheduled, builtins ...System) (kept []*scheduled) {
+// keepBuiltins returns the built-in systems whose names the game's own systems have not taken.
+func (l *linkedRules) keepBuiltins(own []*scheduledSystem, builtins ...System) (kept []*scheduledSystem) {
 	for _, builtin := range builtins {
-		if slices.ContainsFunc(own, func(s *scheduled) bool { return s.Name == builtin.Name }) {
+		if slices.ContainsFunc(own, func(s *scheduledSystem) bool { return s.Name == builtin.Name }) {
 			l.replaced = append(l.replaced, builtin.Name)
 		} else {
 			kept = append(kept, newScheduled(builtin))
@@ -58,12 +58,12 @@ func (l *linked) keepBuiltins(own []*scheduled, builtins ...System) (kept []*sch
 	return kept
 }
 
-// ReplacedSystems names the built-in systems that are off, because the game has its own of that name.
-func (r *Room) ReplacedSystems() []string { return r.linked.replaced }
+// ReplacedSystems names the built-in systems that are off, because the game has its own system of that name.
+func (s *Simulation) ReplacedSystems() []string { return s.linked.replaced }
 
 // link replaces the running rules, unless the new ones do not fit together.
-func (r *Room) link(scripts *Rules) error {
-	l, err := r.arrange(scripts)
+func (s *Simulation) link(scripts *Rules) error {
+	l, err := s.arrange(scripts)
 	if err != nil {
 		return err
 	}
@@ -76,35 +76,30 @@ func (r *Room) link(scripts *Rules) error {
 		}
 	}
 	l.groups = formGroups(l.schedule)
-	l.observed = r.observeComponents(l.onChange)
-	l.noteRevisions(r.Rules, scripts)
-	l.version = r.linked.version + 1
-	r.linked = l
-	r.openInbox()
+	l.tracked = s.trackComponents(l.onChange)
+	l.revisions, l.version = s.revisionsWith(scripts), s.linked.version+1
+	s.linked = l
+	s.updateInbox()
 	return nil
 }
 
-// linkAdditions takes in what was declared while the room ran. Systems and commands
+// linkAdditions takes in what was declared after the start. Systems and commands
 // that do not fit are reported and dropped, so that they block nothing later.
-func (r *Room) linkAdditions() {
-	err := r.link(r.scripts)
+func (s *Simulation) linkAdditions() {
+	err := s.link(s.scripts.rules)
 	if err == nil {
 		return
 	}
-	for _, rules := range []*Rules{r.scripts, r.Rules} {
-		rules.systems = slices.DeleteFunc(rules.systems, func(s *scheduled) bool { return !slices.Contains(r.linked.schedule, s) })
-		rules.commands = slices.DeleteFunc(rules.commands, func(c *definedCommand) bool { return r.linked.commands[c.Name] != c })
+	for _, rules := range []*Rules{s.scripts.rules, s.Rules} {
+		rules.systems = slices.DeleteFunc(rules.systems, func(system *scheduledSystem) bool { return !slices.Contains(s.linked.schedule, system) })
+		rules.definitions = slices.DeleteFunc(rules.definitions, func(c *definedCommand) bool { return s.linked.commands[c.Name] != c })
 	}
-	r.faults.report(&guard{name: "rules added after the start"}, errors.Join(err, r.link(r.scripts)))
+	s.faults.add(&guard{name: "rules added after the start"}, errors.Join(err, s.link(s.scripts.rules)), false)
 }
 
-func (l *linked) noteRevisions(own, scripts *Rules) {
-	l.revisions = [2]int{own.revision, scripts.revision}
-}
-
-func (l *linked) outdated(own, scripts *Rules) bool {
-	return l.revisions != [2]int{own.revision, scripts.revision}
+func (s *Simulation) revisionsWith(scripts *Rules) [2]int {
+	return [2]int{s.Rules.revision, scripts.revision}
 }
 
 // RulesVersion changes whenever the running rules do.
-func (r *Room) RulesVersion() uint64 { return r.linked.version }
+func (s *Simulation) RulesVersion() uint64 { return s.linked.version }

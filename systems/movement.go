@@ -5,7 +5,7 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 )
 
-// minParallelMovers is far above the threshold of Parallel, since a row takes well under a nanosecond.
+// minParallelMovers is far above the threshold of Parallel, because a row takes well under a nanosecond.
 const minParallelMovers = 150_000
 
 // movement is the built-in system that adds velocity to position.

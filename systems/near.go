@@ -14,14 +14,14 @@ import (
 // AppendNear appends the living entities within radius of a point, nearest first. It takes
 // their positions at its first call in a rule's run, and finds what is spawned after that too.
 // In a frozen world it needs Rules.KeepPositions, and counts as reading Position.
-func (r *Room) AppendNear(dst []ecs.Entity, at components.Position, radius float32) []ecs.Entity {
-	if !r.linked.keepPositions {
-		r.mustBeThawed("look for what is near without KeepPositions")
+func (s *Simulation) AppendNear(dst []ecs.Entity, at components.Position, radius float32) []ecs.Entity {
+	if !s.linked.keepPositions {
+		mustNotBeFrozen(s.world, "look for what is near without KeepPositions")
 	}
-	return r.near.appendNear(dst, at, radius)
+	return s.near.appendNear(dst, at, radius)
 }
 
-// nearIndex is a grid of every Position. It is built only in the steps that ask, and
+// nearIndex is a grid of every Position. It is built only in the steps that search it, and
 // between the runs of a step's commands or handlers it takes in only what has changed.
 type nearIndex struct {
 	world     *ecs.World
@@ -29,18 +29,18 @@ type nearIndex struct {
 	placed    *ecs.Query1[components.Position]
 
 	points grid.Layers
-	kept   bool // by KeepPositions
-	copied bool // in this step
+	kept   bool // KeepPositions is in force
+	copied bool // the positions have been copied in this step
 	built  sync.Once
 	hits   []grid.Hit
 
-	// These say what has happened since the last look.
+	// These say what has happened since the last search.
 	edits      ecs.EditLog
 	newRun     bool
 	unreported bool // positions may have been written that edits does not list
 
-	// The tracker finds such writes. While it is in step, the points differ from what
-	// it last saw only for the entities in untracked.
+	// The tracker finds unreported writes. While inStep is set, the points differ from what
+	// the tracker last saw only for the entities in untracked.
 	tracker   *ecs.Tracker
 	inStep    bool
 	untracked []ecs.Entity
@@ -48,7 +48,7 @@ type nearIndex struct {
 
 func newNearIndex(world *ecs.World, builtins *components.Builtins) *nearIndex {
 	n := &nearIndex{world: world, positions: builtins.Position, placed: ecs.NewQuery1[components.Position](world)}
-	world.BeforeFreeze(func() { // a frozen world's threads may write positions, and must not change the index
+	world.BeforeFreeze(func() { // A frozen world's threads may write positions, and must not change the index.
 		if n.kept {
 			n.catchUp()
 		}
@@ -56,7 +56,7 @@ func newNearIndex(world *ecs.World, builtins *components.Builtins) *nearIndex {
 	return n
 }
 
-// expire begins a step.
+// expire makes the index start over at the beginning of a step.
 func (n *nearIndex) expire(keep bool) {
 	n.kept, n.copied, n.inStep = keep, false, false
 	n.positions.Component().LogEdits(nil)
@@ -65,7 +65,7 @@ func (n *nearIndex) expire(keep bool) {
 	}
 }
 
-// endRun notes that a rule, or code outside the rules, has had its turn.
+// endRun notes that a rule, or code outside the rules, has finished running.
 func (n *nearIndex) endRun(reportedWrites bool) {
 	n.newRun, n.unreported = true, n.unreported || !reportedWrites
 }
@@ -94,7 +94,7 @@ func (n *nearIndex) copyPositions() {
 	n.positions.Component().LogEdits(&n.edits)
 }
 
-// compare looks at every position, which is many times quicker than building the grid again.
+// compare checks every position for a change, which is many times quicker than building the grid again.
 func (n *nearIndex) compare() {
 	if n.tracker == nil {
 		n.tracker = n.world.NewTracker(n.positions.Component())
@@ -130,7 +130,7 @@ func (n *nearIndex) put(e ecs.Entity) {
 }
 
 func (n *nearIndex) appendNear(dst []ecs.Entity, at components.Position, radius float32) []ecs.Entity {
-	if n.world.Frozen() { // other threads may be here too
+	if n.world.Frozen() { // Other threads may be searching too.
 		var few [64]grid.Hit
 		return n.appendNearest(dst, n.appendHits(few[:0], at, radius))
 	}

@@ -2,145 +2,160 @@ package systems
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/encoding/payload"
 )
 
-// Notification is an event for clients. Its data is plain, as for Emit, with nil
-// for each entity that the recipient does not see.
+// Notification is an event for clients. Its data has the values that Emit takes, with nil
+// in place of each entity that the recipient does not see.
 type Notification struct {
 	Name   string
-	Entity ecs.Entity // what it is about, or None
+	Entity ecs.Entity // what the notification is about, or None
 	Data   any
 }
 
-// A letter is a notification whose recipients are not yet known.
-type letter struct {
+// A pendingNotification waits for the end of the tick, when the views say who receives it.
+type pendingNotification struct {
 	*Notification
-	to       ecs.Entity   // one player, or None for all
-	required []ecs.Entity // a recipient sees all of these
+	to       ecs.Entity   // one player, or None for all players
+	required []ecs.Entity // a recipient has to see all of these
 	named    []ecs.Entity // the entities in the data
 }
 
-// NotifyAbout sends an event to the clients that see an entity at the end of this tick.
-// If it has despawned by then, those hear who saw it last, and those who would have
-// seen it as it was at this call, unless a visibility rule applies to it.
-func (r *Room) NotifyAbout(about ecs.Entity, name string, data any) error {
-	return r.post(letter{Notification: &Notification{name, about, data}, required: []ecs.Entity{about}})
+// A notifier collects a tick's notifications, and delivers each to the players who may hear it.
+type notifier struct {
+	sim    *Simulation
+	roster *roster
+
+	pending   []pendingNotification
+	despawned despawnedLog
+}
+
+// NotifyAbout sends an event to the clients that see an entity at the end of this tick. If the
+// entity has despawned by then, the event goes to those who saw it last. It also goes to those
+// who would have seen it as it was at this call, unless a visibility rule applies to it.
+func (n *notifier) NotifyAbout(about ecs.Entity, name string, data any) error {
+	return n.add(pendingNotification{Notification: &Notification{name, about, data}, required: []ecs.Entity{about}})
 }
 
 // NotifyAll sends an event to every client.
-func (r *Room) NotifyAll(name string, data any) error {
-	return r.post(letter{Notification: &Notification{Name: name, Data: data}})
+func (n *notifier) NotifyAll(name string, data any) error {
+	return n.add(pendingNotification{Notification: &Notification{Name: name, Data: data}})
 }
 
 // NotifyOne sends an event to one player's client.
-func (r *Room) NotifyOne(player ecs.Entity, name string, data any) error {
-	if r.byEntity[player] == nil {
+func (n *notifier) NotifyOne(player ecs.Entity, name string, data any) error {
+	if n.roster.byEntity[player] == nil {
 		return fmt.Errorf("notification %q: %w", name, errNotPlayer)
 	}
-	return r.post(letter{Notification: &Notification{Name: name, Data: data}, to: player})
-}
-
-// announce tells of a command that has run, to those who see all its entities.
-func (r *Room) announce(name string, params ecs.Fields) error {
-	err := r.NotifyAll(name, params)
-	if err == nil {
-		posted := &r.letters[len(r.letters)-1]
-		posted.required = posted.named
-	}
-	return err
-}
-
-func (r *Room) post(l letter) (err error) {
-	if err := r.checkThawed("send a notification"); err != nil {
-		return err
-	}
-	switch {
-	case len(l.Name) > ecs.MaxStringBytes:
-		return fmt.Errorf("the name of a notification has at most %d bytes", ecs.MaxStringBytes)
-	case len(r.letters) >= r.config.MaxWaitingEvents:
-		return fmt.Errorf("notification %q: too many are waiting: the limit is %d", l.Name, r.config.MaxWaitingEvents)
-	}
-	if l.Data, err = payload.Copy(l.Data); err == nil {
-		err = r.waiting.Take(waitingBytes(l.Name, l.Data))
-	}
-	if err != nil {
-		return fmt.Errorf("notification %q: %w", l.Name, err)
-	}
-	l.named = payload.AppendEntities(nil, l.Data)
-	r.trace(l.required)
-	r.trace(l.named)
-	ecs.Remember(r.world.Journal(), &r.letters)
-	r.letters = append(r.letters, l)
-	return nil
+	return n.add(pendingNotification{Notification: &Notification{Name: name, Data: data}, to: player})
 }
 
 // Notifications returns what a player has heard at the end of the last tick. The slice is
 // valid until the next tick. Players who hear the same thing get the same pointer.
-func (r *Room) Notifications(player ecs.Entity) []*Notification {
-	if p := r.byEntity[player]; p != nil {
-		return p.inbox
+func (n *notifier) Notifications(player ecs.Entity) []*Notification {
+	if p := n.roster.byEntity[player]; p != nil {
+		return p.notifications
 	}
 	return nil
 }
 
-func (r *Room) deliverNotifications() {
-	for _, l := range r.letters {
-		if l.to == ecs.None {
-			for _, p := range r.present {
-				r.deliver(l, p)
+// announce reports a command that has run to the players who see all of its entities.
+func (n *notifier) announce(name string, params ecs.Fields) error {
+	err := n.NotifyAll(name, params)
+	if err == nil {
+		added := &n.pending[len(n.pending)-1]
+		added.required = added.named
+	}
+	return err
+}
+
+func (n *notifier) add(note pendingNotification) (err error) {
+	if err := checkNotFrozen(n.sim.world, "send a notification"); err != nil {
+		return err
+	}
+	switch limit := n.sim.config.MaxWaitingEvents; {
+	case len(note.Name) > ecs.MaxStringBytes:
+		return fmt.Errorf("the name of a notification has at most %d bytes", ecs.MaxStringBytes)
+	case len(n.pending) >= limit:
+		return fmt.Errorf("notification %q: too many are waiting: the limit is %d", note.Name, limit)
+	}
+	if note.Data, err = n.sim.copyPayload(note.Name, note.Data); err != nil {
+		return fmt.Errorf("notification %q: %w", note.Name, err)
+	}
+	note.named = payload.AppendEntities(nil, note.Data)
+	n.despawned.trace(note.required)
+	n.despawned.trace(note.named)
+	ecs.Remember(n.sim.world.Journal(), &n.pending)
+	n.pending = append(n.pending, note)
+	return nil
+}
+
+func (n *notifier) notificationBytes() (bytes int64) {
+	for _, note := range n.pending {
+		bytes += queuedBytes(note.Name, note.Data)
+	}
+	return bytes
+}
+
+// noteLastSightings has to run before an update makes the views forget the despawned entities.
+func (n *notifier) noteLastSightings() {
+	for _, note := range n.pending {
+		n.despawned.noteSightings(note.required, n.roster.seated)
+		n.despawned.noteSightings(note.named, n.roster.seated)
+	}
+}
+
+// deliver hands the pending notifications to their recipients. The views must be up to date.
+func (n *notifier) deliver() {
+	for _, note := range n.pending {
+		if note.to == ecs.None {
+			for _, p := range n.roster.seated {
+				n.deliverTo(p, note)
 			}
-		} else if p := r.byEntity[l.to]; p != nil {
-			r.deliver(l, p)
+		} else if p := n.roster.byEntity[note.to]; p != nil && p.state != away {
+			n.deliverTo(p, note)
 		}
 	}
-	clear(r.letters)
-	r.witnesses.forget()
-	r.letters = r.letters[:0]
+	n.pending = slices.Delete(n.pending, 0, len(n.pending))
+	n.despawned.reset()
 }
 
-func (r *Room) deliver(l letter, p *player) {
-	sees := func(e ecs.Entity) bool { return r.mayHearOf(p, e) }
-	if p.state == away || !all(l.required, sees) {
-		return
+func (n *notifier) deliverTo(p *player, note pendingNotification) {
+	sees := func(e ecs.Entity) bool { return p.view.Sees(e) || n.despawned.wasSeenBy(p, e) }
+	if all(note.required, sees) {
+		p.notifications = append(p.notifications, note.masked(sees))
 	}
-	p.inbox = append(p.inbox, l.masked(sees))
 }
 
-// lastWords returns what a player who is leaving hears of the letters so far. It gets no
-// view of this tick, so it sees no entity but itself.
-func lastWords(letters []letter, player ecs.Entity) (heard []*Notification) {
+func (n *notifier) clearDelivered() {
+	for _, p := range n.roster.seated {
+		p.notifications = slices.Delete(p.notifications, 0, len(p.notifications))
+	}
+}
+
+// pendingFor returns what a player who is leaving hears of the pending notifications. That
+// player gets no view of this tick, so it sees no entity but itself.
+func (n *notifier) pendingFor(player ecs.Entity) (heard []*Notification) {
 	sees := func(e ecs.Entity) bool { return e == player }
-	for _, l := range letters {
-		if (l.to == ecs.None || l.to == player) && all(l.required, sees) {
-			heard = append(heard, l.masked(sees))
+	for _, note := range n.pending {
+		if (note.to == ecs.None || note.to == player) && all(note.required, sees) {
+			heard = append(heard, note.masked(sees))
 		}
 	}
 	return heard
 }
 
-// masked returns the notification with nil for the entities that a recipient does not see.
-func (l letter) masked(sees func(ecs.Entity) bool) *Notification {
-	if all(l.named, sees) {
-		return l.Notification
+// masked returns the notification with nil in place of the entities that a recipient does not see.
+func (note pendingNotification) masked(sees func(ecs.Entity) bool) *Notification {
+	if all(note.named, sees) {
+		return note.Notification
 	}
-	return &Notification{l.Name, l.Entity, payload.Mask(l.Data, sees)}
+	return &Notification{note.Name, note.Entity, payload.Mask(note.Data, sees)}
 }
 
 func all(entities []ecs.Entity, holds func(ecs.Entity) bool) bool {
-	for _, e := range entities {
-		if !holds(e) {
-			return false
-		}
-	}
-	return true
-}
-
-func (r *Room) emptyInboxes() {
-	for _, p := range r.present {
-		clear(p.inbox)
-		p.inbox = p.inbox[:0]
-	}
+	return !slices.ContainsFunc(entities, func(e ecs.Entity) bool { return !holds(e) })
 }

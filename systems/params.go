@@ -11,13 +11,13 @@ import (
 )
 
 var (
-	// A hidden, a dead and an unknown id get one refusal, so that it tells nothing.
+	// A hidden, a dead and an unknown id get the same refusal, so that the refusal gives nothing away.
 	errNoSuchEntity = errors.New("names no entity that you can see")
 	errNotOwned     = errors.New("must name an entity of your own")
 	errEntityGone   = errors.New("names an entity that is gone")
 )
 
-// parse checks the types and ranges of plain parameters.
+// parse turns the given parameters into a record, and checks their types and ranges.
 func (c *definedCommand) parse(given ecs.Fields) (ecs.Record, error) {
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if _, err := c.Params.Field(name); err != nil {
@@ -63,33 +63,20 @@ func idsAsEntities(value any) any {
 	return value
 }
 
-// checkEntities holds the entities that parameters name against the sender's rights.
-func (r *Room) checkEntities(c *definedCommand, params ecs.Record, player ecs.Entity) error {
+// An entityCheck returns why the sender of a command may not name an entity.
+type entityCheck func(e ecs.Entity, mustOwn bool) error
+
+// checkEntities applies mayName to each entity in the parameters.
+func (c *definedCommand) checkEntities(params ecs.Record, mayName entityCheck) error {
 	for i, f := range c.Params.Fields() {
 		for _, e := range entitiesIn(params, f) {
 			if e == ecs.None && c.checks[i].Optional {
 				continue
 			}
-			if err := r.checkEntity(e, player, c.checks[i].Owned); err != nil {
+			if err := mayName(e, c.checks[i].Owned); err != nil {
 				return fmt.Errorf("parameter %q %w", f.Name, err)
 			}
 		}
-	}
-	return nil
-}
-
-func (r *Room) checkEntity(e, player ecs.Entity, mustOwn bool) error {
-	if player == ecs.None {
-		if !r.world.Alive(e) {
-			return errEntityGone
-		}
-		return nil
-	}
-	if !r.world.Alive(e) || !r.views.Of(player).Sees(e) {
-		return errNoSuchEntity
-	}
-	if mustOwn && r.OwnerOf(e) != player {
-		return errNotOwned
 	}
 	return nil
 }
@@ -104,7 +91,7 @@ func entitiesIn(params ecs.Record, f *ecs.Field) []ecs.Entity {
 	return []ecs.Entity{*ecs.At[ecs.Entity](params, f)}
 }
 
-// fieldsOf returns parameters by name.
+// fieldsOf returns the values of a record by the names of its fields.
 func fieldsOf(params ecs.Record) ecs.Fields {
 	fields := ecs.Fields{}
 	for _, f := range params.Schema().Fields() {

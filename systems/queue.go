@@ -3,61 +3,58 @@ package systems
 import (
 	"cmp"
 	"container/heap"
+	"fmt"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/encoding/payload"
 )
 
-// Request is a command as a player sends it.
-type Request struct {
-	Name     string
-	Params   ecs.Fields // plain data; an entity may be given as its id
-	Sequence uint64     // the sender's number for it, repeated in the Result
-	Reflex   bool       // it comes from the server half of the player's module
-}
-
-// Result is the outcome of a Request.
-type Result struct {
-	Player   ecs.Entity
-	Sequence uint64
-	Reflex   bool
-	Err      error // nil, or a Refusal
-}
-
-type queued struct {
+type queuedCommand struct {
 	Request
-	player     ecs.Entity  // None for the game
-	due, order uint64      // of a delayed command
-	done       func(error) // of an operator's command
+	player     ecs.Entity  // None if the game has sent the command
+	due, order uint64      // for a delayed command, its tick and its place among those of that tick
+	done       func(error) // for an operator's command, gets the outcome
 }
 
+func (q queuedCommand) sender() Sender {
+	switch {
+	case q.player == ecs.None:
+		return FromServer
+	case q.Reflex:
+		return FromReflex
+	}
+	return FromPlayer
+}
+
+// A commandQueue holds the commands that wait to run, first in, first out.
 type commandQueue struct {
-	waiting, running []queued
+	waiting, running []queuedCommand
 	delayed          delayedCommands
-	delays           uint64   // how many there have been
-	results          []Result // for the running tick, or the next
-	lastResults      []Result
+	delays           uint64 // how many commands have ever been delayed
 }
 
-// delayedCommands is a heap, soonest first.
-type delayedCommands []queued
+// delayedCommands is a heap with the soonest command first.
+type delayedCommands []queuedCommand
 
 func (d delayedCommands) Len() int      { return len(d) }
 func (d delayedCommands) Swap(i, j int) { d[i], d[j] = d[j], d[i] }
 func (d delayedCommands) Less(i, j int) bool {
 	return cmp.Or(cmp.Compare(d[i].due, d[j].due), cmp.Compare(d[i].order, d[j].order)) < 0
 }
-func (d *delayedCommands) Push(q any) { *d = append(*d, q.(queued)) }
+func (d *delayedCommands) Push(q any) { *d = append(*d, q.(queuedCommand)) }
 func (d *delayedCommands) Pop() any {
 	last := len(*d) - 1
 	q := (*d)[last]
-	(*d)[last], *d = queued{}, (*d)[:last]
+	(*d)[last], *d = queuedCommand{}, (*d)[:last]
 	return q
 }
 
-// undoDelay takes back the latest delayed command. It reverses the swaps of heap.Push, so
-// that the heap, which a save holds, is exactly as it was.
+func (q *commandQueue) len() int { return len(q.waiting) + len(q.delayed) }
+
+// undoDelay takes back the latest delayed command. It reverses the swaps of heap.Push,
+// because a save holds the heap in its exact order.
 func (q *commandQueue) undoDelay() {
-	carried := q.delayed.Pop().(queued)
+	carried := q.delayed.Pop().(queuedCommand)
 	for i := len(q.delayed); carried.order != q.delays; {
 		i = (i - 1) / 2
 		carried, q.delayed[i] = q.delayed[i], carried
@@ -65,48 +62,50 @@ func (q *commandQueue) undoDelay() {
 	q.delays--
 }
 
-// promote queues the delayed commands whose time has come.
+// promote queues the delayed commands whose tick has come.
 func (q *commandQueue) promote(tick uint64) {
 	for len(q.delayed) > 0 && q.delayed[0].due <= tick {
-		q.waiting = append(q.waiting, heap.Pop(&q.delayed).(queued))
+		q.waiting = append(q.waiting, heap.Pop(&q.delayed).(queuedCommand))
 	}
 }
 
-func (r *Room) checkQueueRoom() error {
-	if limit := r.config.MaxWaitingCommands; len(r.commands.waiting)+len(r.commands.delayed) >= limit {
+func (s *Simulation) checkQueueSpace() error {
+	if limit := s.config.MaxWaitingCommands; s.commands.len() >= limit {
 		return queueFull(limit)
 	}
 	return nil
 }
 
-// Submit queues a player's command, and keeps the request's parameters. The
-// outcome is among the Results of the tick in which commands next run.
-func (r *Room) Submit(player ecs.Entity, request Request) {
-	r.mustBeThawed("submit a command")
-	if r.keepOf(inputSubmit, player) {
-		r.inputs = request.append(r.inputs)
+func queueFull(limit int) error {
+	return fmt.Errorf("too many commands are waiting: the limit is %d", limit)
+}
+
+// measureQueues counts the bytes of the game's commands, events and notifications. The commands
+// of players do not count, because they have limits of their own.
+func (s *Simulation) measureQueues() (bytes, steps int64) {
+	bytes = s.extension.notificationBytes()
+	for _, queue := range [][]queuedCommand{s.commands.waiting, s.commands.delayed} {
+		for i := range queue {
+			if q := &queue[i]; q.player == ecs.None {
+				bytes += queuedBytes(q.Name, q.Params)
+			}
+		}
 	}
-	q := queued{Request: request, player: player}
-	err := r.checkQueueRoom()
-	if player == ecs.None {
-		err = errNotPlaying
+	for _, e := range s.events.waiting {
+		bytes += queuedBytes(e.name, e.data)
 	}
+	// Long strings take fewer steps than this estimate, which only makes measuring rarer.
+	const usualValueBytes = 64
+	return bytes, bytes / usualValueBytes
+}
+
+func queuedBytes(name string, data any) int64 { return int64(len(name)) + payload.Size(data) }
+
+// copyPayload returns a copy of the data of an event or a notification, and charges it to the queues' quota.
+func (s *Simulation) copyPayload(name string, data any) (any, error) {
+	data, err := payload.Copy(data)
 	if err != nil {
-		r.answer(q, Refusal(err.Error()))
-		return
+		return nil, err
 	}
-	r.commands.waiting = append(r.commands.waiting, q)
-}
-
-// Results returns the outcomes of players' commands in the running tick, or else
-// in the last. The slice is valid until the next tick.
-func (r *Room) Results() []Result {
-	if r.ticking {
-		return r.commands.results
-	}
-	return r.commands.lastResults
-}
-
-func (r *Room) answer(q queued, err error) {
-	r.commands.results = append(r.commands.results, Result{q.player, q.Sequence, q.Reflex, err})
+	return data, s.queueQuota.Take(queuedBytes(name, data))
 }

@@ -5,11 +5,13 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 )
 
-// relations follows Owner and Parent backwards.
+// relations finds the objects of a player and the children of an entity, by indexing Owner and Parent.
 type relations struct {
+	world           *ecs.World
+	builtins        *components.Builtins
 	owned, children *ecs.Index
 	parented        *ecs.Query1[components.Parent]
-	doomed, orphans []ecs.Entity
+	family, orphans []ecs.Entity
 	visited         map[ecs.Entity]bool
 }
 
@@ -22,6 +24,7 @@ func newRelations(world *ecs.World, builtins *components.Builtins) relations {
 		return x
 	}
 	return relations{
+		world: world, builtins: builtins,
 		owned:    index(builtins.Owner.Component(), "player"),
 		children: index(builtins.Parent.Component(), "entity"),
 		parented: ecs.NewQuery1[components.Parent](world),
@@ -35,11 +38,11 @@ func (x *relations) expire() {
 }
 
 // OwnerOf returns the player whose object e is, or None. A player owns itself.
-func (r *Room) OwnerOf(e ecs.Entity) ecs.Entity {
-	if r.builtins.Player.Has(e) {
+func (x *relations) OwnerOf(e ecs.Entity) ecs.Entity {
+	if x.builtins.Player.Has(e) {
 		return e
 	}
-	if owner := r.builtins.Owner.Get(e); owner != nil && r.world.Alive(owner.Player) {
+	if owner := x.builtins.Owner.Get(e); owner != nil && x.world.Alive(owner.Player) {
 		return owner.Player
 	}
 	return ecs.None
@@ -48,46 +51,44 @@ func (r *Room) OwnerOf(e ecs.Entity) ecs.Entity {
 // AppendOwned appends the entities whose Owner names a player, in order of id and
 // without a scan. An Owner that was written through a pointer counts from the next
 // system on, or after Component.Touch.
-func (r *Room) AppendOwned(dst []ecs.Entity, player ecs.Entity) []ecs.Entity {
-	r.mustBeThawed("look up a player's objects")
-	return r.relations.owned.AppendSources(dst, player)
+func (x *relations) AppendOwned(dst []ecs.Entity, player ecs.Entity) []ecs.Entity {
+	mustNotBeFrozen(x.world, "look up a player's objects")
+	return x.owned.AppendSources(dst, player)
 }
 
-// Despawn ends an entity and, at once, all whose Parent leads to it. After
-// World.Despawn they last until the tick's events.
-func (r *Room) Despawn(e ecs.Entity) {
-	for _, e := range r.Family(e) {
-		r.world.Journal().Despawn(e)
+// Despawn ends an entity and, at once, its descendants: the entities whose Parent leads to it.
+// After World.Despawn, the descendants last until the tick's events.
+func (x *relations) Despawn(e ecs.Entity) {
+	for _, e := range x.Family(e) {
+		x.world.Journal().Despawn(e)
 	}
 }
 
-// Family returns an entity and all whose Parent leads to it, which is what Despawn ends.
-// The slice is valid until the next call of either.
-func (r *Room) Family(e ecs.Entity) []ecs.Entity {
-	r.mustBeThawed("despawn")
-	x := &r.relations
-	x.doomed = append(x.doomed[:0], e)
-	for next := 0; next < len(x.doomed); next++ {
-		if e := x.doomed[next]; !x.visited[e] { // parents may form a ring
+// Family returns an entity and its descendants, which is what Despawn ends.
+// The slice is valid until the next call of Family or Despawn.
+func (x *relations) Family(e ecs.Entity) []ecs.Entity {
+	mustNotBeFrozen(x.world, "despawn")
+	x.family = append(x.family[:0], e)
+	for next := 0; next < len(x.family); next++ {
+		if e := x.family[next]; !x.visited[e] { // Parents may form a cycle.
 			x.visited[e] = true
-			x.doomed = x.children.AppendSources(x.doomed, e)
+			x.family = x.children.AppendSources(x.family, e)
 		}
 	}
-	for _, e := range x.doomed {
+	for _, e := range x.family {
 		delete(x.visited, e)
 	}
-	return x.doomed
+	return x.family
 }
 
-func (r *Room) despawnOrphans() {
-	x := &r.relations
+func (x *relations) despawnOrphans() {
 	x.orphans = x.orphans[:0]
 	for e, parent := range x.parented.All() {
-		if parent.Entity != ecs.None && !r.world.Alive(parent.Entity) {
+		if parent.Entity != ecs.None && !x.world.Alive(parent.Entity) {
 			x.orphans = append(x.orphans, e)
 		}
 	}
 	for _, e := range x.orphans {
-		r.Despawn(e)
+		x.Despawn(e)
 	}
 }

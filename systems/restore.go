@@ -15,129 +15,139 @@ import (
 // ErrWouldLose is the cause when a state holds data for which the game no longer has a place.
 var ErrWouldLose = errors.New("the game has changed, and saved data would be lost")
 
-// Restore is Start for a room that carries on from a state of AppendState. Only the
-// handlers of OnLoad run; the restored objects are no news to any other, unless the
-// state is from before the first tick. After an error the room is of no further use.
+// Restore is Start for a room that carries on from a state of AppendState. Only the handlers
+// of OnLoad run. The change handlers do not get the restored objects as additions, unless
+// the state is from before the first tick. After an error the room is of no further use.
 //
-// The game may have changed since. If saved data would be lost by that, the error
-// lists it after ErrWouldLose, unless allowLoss has it dropped and logged instead.
-// For a Go struct that the set-ups have not used, either happens at its first use.
-func (r *Room) Restore(state []byte, allowLoss bool) error {
-	if err := r.prepare(); err != nil {
+// The game may have changed since the save. If saved data would be lost by that, the error
+// wraps ErrWouldLose and lists the data, unless allowLoss has it dropped and logged instead.
+// For a Go struct that the set-ups have not used, this check is made at its first use.
+func Restore(room *Room, state []byte, allowLoss bool) error {
+	sim := &room.Simulation
+	if err := sim.prepare(); err != nil {
 		return err
 	}
-	r.restoring = true
-	judge := func(loss error) error { return r.judgeLosses([]error{loss}, allowLoss) }
-	inSight := map[ecs.Entity][]ecs.Entity{}
-	losses, err := r.readState(&pack.Reader{Rest: state, Malformed: ecs.ErrBadState}, judge, inSight)
-	if err == nil {
-		err = r.judgeLosses(append(losses, r.dropUnfitCommands()...), allowLoss)
+	sim.startErr = errors.New("the room has failed to restore a state, and holds part of it: make a new room")
+	r := restorer{room: room, sim: sim, allowLoss: allowLoss, inSight: map[ecs.Entity][]ecs.Entity{}}
+	if err := r.read(&pack.Reader{Rest: state, Malformed: ecs.ErrBadState}); err != nil {
+		return err
 	}
+	if sim.now.Number > 0 {
+		for _, tracked := range sim.linked.tracked {
+			tracked.tracker.Changes()
+		}
+	}
+	sim.begin(sim.linked.onLoad)
+	sim.settleChanges()
+	room.Views().Recall(r.inSight) // This comes last, because a visibility rule may need what OnLoad builds.
+	room.Views().Flush()
+	room.playerViews.stale, r.inSight = false, nil
+	return sim.faults.finish()
+}
+
+// A restorer reads a saved state into a new room.
+type restorer struct {
+	room      *Room
+	sim       *Simulation
+	allowLoss bool
+	savedRate float64                     // the tick rate of the saved room
+	inSight   map[ecs.Entity][]ecs.Entity // the objects that each player saw
+}
+
+func (r *restorer) read(in *pack.Reader) error {
+	sim, version := r.sim, in.Uint()
+	if in.Err == nil && (version < 1 || version > stateVersion) {
+		return fmt.Errorf("the saved state has version %d, and this build reads versions 1 to %d", version, stateVersion)
+	}
+	r.readClock(in)
+	// UnmarshalBinary accepts a second form, which no room writes and whose lengths it does not check.
+	if random := in.Bytes(); !bytes.HasPrefix(random, []byte("chacha8:")) || sim.source.UnmarshalBinary(random) != nil {
+		in.Fail("the state of the random numbers is not valid")
+	}
+	r.room.status.locked = in.Bool()
+	if version >= 2 {
+		r.room.status.listed = in.Bool()
+	}
+	players := in.Bytes()
+	sim.commands.delays = in.Uint()
+	sim.commands.waiting, sim.commands.delayed = r.readQueue(in), r.readQueue(in)
+	for range in.Items {
+		sim.events.waiting = append(sim.events.waiting, event{in.Text(), payload.Read(in)})
+	}
+	if sim.deferred = readDeferred(in); in.Err != nil {
+		return in.Err
+	}
+	losses, err := sim.world.Restore(in.Rest, func(late error) error { return r.checkLosses(late) })
 	if err != nil {
 		return err
 	}
-	if r.now.Number > 0 {
-		for _, observed := range r.linked.observed {
-			observed.tracker.Changes()
-		}
+	if err := r.readPlayers(&pack.Reader{Rest: players, Malformed: ecs.ErrBadState}); err != nil {
+		return err
 	}
-	r.started = true
-	r.runHooks(r.linked.onLoad)
-	r.settleChanges()
-	r.views.Recall(inSight) // only now, since a visibility rule may need what OnLoad builds
-	r.views.Flush()
-	r.viewsLag = false
-	return r.faults.finish()
+	return r.checkLosses(append(losses, r.dropInvalidCommands()...)...)
 }
 
-func (r *Room) judgeLosses(losses []error, allowLoss bool) error {
-	if len(losses) > 0 && !allowLoss {
+// checkLosses returns the losses as an error, or logs them if they are allowed.
+func (r *restorer) checkLosses(losses ...error) error {
+	if len(losses) > 0 && !r.allowLoss {
 		return fmt.Errorf("%w:\n%w", ErrWouldLose, errors.Join(losses...))
 	}
 	for _, loss := range losses {
-		r.config.Logger.Warn("saved data is dropped", "cause", loss.Error())
-		if r.config.OnDataLoss != nil {
-			r.config.OnDataLoss(loss)
+		r.sim.config.Logger.Warn("saved data is dropped", "cause", loss.Error())
+		if r.sim.config.OnDataLoss != nil {
+			r.sim.config.OnDataLoss(loss)
 		}
 	}
 	return nil
 }
 
-func (r *Room) readState(in *pack.Reader, judgeLate func(error) error, inSight map[ecs.Entity][]ecs.Entity) (losses []error, err error) {
-	version := in.Uint()
-	if in.Err == nil && (version < 1 || version > stateVersion) {
-		return nil, fmt.Errorf("the saved state has version %d, and this build reads versions 1 to %d", version, stateVersion)
+func (r *restorer) readClock(in *pack.Reader) {
+	c, now := &r.sim.clock, in.Uint()
+	r.savedRate = float64(max(in.Uint(), 1))
+	c.rateSince = Tick{Number: in.Uint(), Seconds: in.Float()}
+	if r.savedRate != float64(c.rate) {
+		c.rateSince = Tick{Number: now, Seconds: c.rateSince.Seconds + float64(now-c.rateSince.Number)/r.savedRate}
 	}
-	moved := r.readClock(in)
-	// UnmarshalBinary knows a second form, which no room writes and whose lengths it trusts.
-	if random := in.Bytes(); !bytes.HasPrefix(random, []byte("chacha8:")) || r.source.UnmarshalBinary(random) != nil {
-		in.Fail("the state of the random numbers is not valid")
-	}
-	r.shut = in.Bool()
-	if version >= 2 {
-		r.listed = in.Bool()
-	}
-	players := in.Bytes()
-	r.commands.delays = in.Uint()
-	r.commands.waiting, r.commands.delayed = readQueue(in, moved), readQueue(in, moved)
-	for range in.Items {
-		r.events.waiting = append(r.events.waiting, event{in.Text(), payload.Read(in)})
-	}
-	if r.readUnheard(in); in.Err != nil {
-		return nil, in.Err
-	}
-	if losses, err = r.world.Restore(in.Rest, judgeLate); err != nil {
-		return nil, err
-	}
-	return losses, r.readPlayers(&pack.Reader{Rest: players, Malformed: ecs.ErrBadState}, moved, inSight)
-}
-
-// readClock returns a function that moves a coming tick, so that it is as many
-// seconds away as it was, even if the tick rate has changed.
-func (r *Room) readClock(in *pack.Reader) (moved func(tick uint64) uint64) {
-	now, rate := in.Uint(), float64(max(in.Uint(), 1))
-	r.rateSince = Tick{Number: in.Uint(), Seconds: in.Float()}
-	isSameRate := rate == float64(r.config.TickRate)
-	if !isSameRate {
-		r.rateSince = Tick{Number: now, Seconds: r.rateSince.Seconds + float64(now-r.rateSince.Number)/rate}
-	}
-	if r.setTime(now); r.config.Clock == nil {
-		r.readWallClock()
-	}
-	return func(tick uint64) uint64 {
-		if isSameRate || tick <= now {
-			return tick
-		}
-		return now + r.ticksIn(float64(tick-now)/rate)
+	if c.setTick(now); c.wall == nil {
+		c.readWallClock()
 	}
 }
 
-func readQueue(in *pack.Reader, moved func(uint64) uint64) (queue []queued) {
+// rescale moves a future tick so that it is as many seconds away as it was, even if the tick rate has changed.
+func (r *restorer) rescale(tick uint64) uint64 {
+	now := r.sim.now.Number
+	if r.savedRate == float64(r.sim.rate) || tick <= now {
+		return tick
+	}
+	return now + r.sim.ticksIn(float64(tick-now)/r.savedRate)
+}
+
+func (r *restorer) readQueue(in *pack.Reader) (queue []queuedCommand) {
 	for range in.Items {
-		queue = append(queue, queued{player: ecs.Entity(in.Uint()), Request: readRequest(in), due: moved(in.Uint()), order: in.Uint()})
+		queue = append(queue, queuedCommand{player: ecs.Entity(in.Uint()), Request: readRequest(in), due: r.rescale(in.Uint()), order: in.Uint()})
 	}
 	return queue
 }
 
-// dropUnfitCommands drops what the game had queued and can no longer run. A player's
-// command needs no such care: it is refused, and the player hears why.
-func (r *Room) dropUnfitCommands() (losses []error) {
-	blamed := map[string]bool{}
-	isUnfit := func(q queued) bool {
-		c, err := r.command(q.Name, FromServer)
+// dropInvalidCommands drops the commands that the game had queued and can no longer run. A
+// player's command stays, because it is refused when it runs and the player is told why.
+func (r *restorer) dropInvalidCommands() (losses []error) {
+	reported := map[string]bool{}
+	isInvalid := func(q queuedCommand) bool {
+		c, err := findCommand(r.sim.linked.commands, q.Name, FromServer)
 		if err == nil {
 			_, err = c.parse(q.Params)
 		}
 		if err == nil || q.player != ecs.None {
 			return false
 		}
-		if !blamed[q.Name] {
-			losses, blamed[q.Name] = append(losses, fmt.Errorf("command %q is waiting to run, and no longer can: %w", q.Name, err)), true
+		if !reported[q.Name] {
+			losses, reported[q.Name] = append(losses, fmt.Errorf("command %q is waiting to run, and no longer can: %w", q.Name, err)), true
 		}
 		return true
 	}
-	q := &r.commands
-	q.waiting, q.delayed = slices.DeleteFunc(q.waiting, isUnfit), slices.DeleteFunc(q.delayed, isUnfit)
+	q := &r.sim.commands
+	q.waiting, q.delayed = slices.DeleteFunc(q.waiting, isInvalid), slices.DeleteFunc(q.delayed, isInvalid)
 	heap.Init(&q.delayed)
 	return losses
 }

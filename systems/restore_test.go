@@ -53,7 +53,7 @@ func TestAStateOpensAfterComponentsAndFieldsAreAddedAndReordered(t *testing.T) {
 	g.define("Purse",
 		ecs.Field{Name: "make", Kind: ecs.Enum, Values: []string{"leather", "silk", "cloth"}},
 		ecs.Field{Name: "size", Kind: ecs.Int, Default: 7}, itemsField, ecs.Field{Name: "gold", Kind: ecs.Float})
-	testkit.NoError(t, g.Restore(purseState(t), false))
+	testkit.NoError(t, systems.Restore(g.Room, purseState(t), false))
 	alike(t, describeWorld(g.World()), []string{"1 loot/purse Purse.make=leather Purse.size=7 Purse.items=[key] Purse.gold=2.5"})
 	testkit.Equal(t, g.log.String(), "")
 }
@@ -77,9 +77,9 @@ func TestAChangeThatDropsDataIsRefusedUntilItIsAllowed(t *testing.T) {
 			}
 			return g
 		}
-		wouldLose(t, changed().Restore(purseState(t), false), c.loss)
+		wouldLose(t, systems.Restore(changed().Room, purseState(t), false), c.loss)
 		g := changed()
-		testkit.NoError(t, g.Restore(purseState(t), true))
+		testkit.NoError(t, systems.Restore(g.Room, purseState(t), true))
 		alike(t, describeWorld(g.World()), []string{"1 loot/purse" + c.left})
 		testkit.Equal(t, strings.Contains(g.log.String(), c.loss), true)
 	}
@@ -90,9 +90,9 @@ func TestAWaitingCommandThatIsGoneCountsAsALoss(t *testing.T) {
 	g.command("ring", func(ecs.Entity) error { return nil })
 	g.start()
 	testkit.NoError(t, g.Send("ring", nil, 0.1))
-	wouldLose(t, newGame(t, systems.Config{}).Restore(g.AppendState(nil), false), `command "ring"`)
+	wouldLose(t, systems.Restore(newGame(t, systems.Config{}).Room, g.AppendState(nil), false), `command "ring"`)
 	allowed := newGame(t, systems.Config{})
-	testkit.NoError(t, allowed.Restore(g.AppendState(nil), true))
+	testkit.NoError(t, systems.Restore(allowed.Room, g.AppendState(nil), true))
 	allowed.command("ring", func(ecs.Entity) error { return allowed.note("rung") })
 	allowed.tick(5)
 	allowed.noted()
@@ -109,7 +109,7 @@ func restoredChest(t *testing.T, allowLoss bool) (g *game, chest ecs.Entity) {
 	for range 2 {
 		state := g.AppendState(nil)
 		g = newGame(t, systems.Config{})
-		testkit.NoError(t, g.Restore(state, allowLoss))
+		testkit.NoError(t, systems.Restore(g.Room, state, allowLoss))
 	}
 	return g, chest
 }
@@ -140,7 +140,7 @@ func TestAStateWithTooManyEntitiesIsRefused(t *testing.T) {
 	g := newGame(t, systems.Config{})
 	g.spawn()
 	g.spawn()
-	testkit.ErrorContains(t, newGame(t, systems.Config{MaxEntities: 1}).Restore(g.AppendState(nil), true), "has 2 entities")
+	testkit.ErrorContains(t, systems.Restore(newGame(t, systems.Config{MaxEntities: 1}).Room, g.AppendState(nil), true), "has 2 entities")
 }
 
 func TestWhatHoldsOnlyItsDefaultsIsNoLoss(t *testing.T) {
@@ -169,7 +169,7 @@ func TestWhatHoldsOnlyItsDefaultsIsNoLoss(t *testing.T) {
 		if c.left != nil {
 			g.define("Purse", c.left...)
 		}
-		if err := g.Restore(state(c.values), false); c.loss != "" {
+		if err := systems.Restore(g.Room, state(c.values), false); c.loss != "" {
 			wouldLose(t, err, c.loss)
 		} else {
 			testkit.NoError(t, err)

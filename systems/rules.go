@@ -2,13 +2,13 @@ package systems
 
 import "github.com/tickwire/tickwire/ecs"
 
-// Rules is a set of systems, commands and handlers. The zero value is empty. A
-// Room has one of its own. What is added to a running room counts from its next tick.
+// Rules is a set of systems, commands and handlers. The zero value is empty. Each
+// Simulation has its own set. A rule that is added after the start counts from the next tick.
 type Rules struct {
-	world         *ecs.World // of the room whose own rules these are, or nil
-	revision      int
-	systems       []*scheduled
-	commands      []*definedCommand
+	owner         *ecs.World // the world of the simulation whose Go rules these are; nil for the rules of scripts
+	revision      int        // counts the additions
+	systems       []*scheduledSystem
+	definitions   []*definedCommand
 	keepPositions bool
 	handlers
 }
@@ -39,14 +39,16 @@ func (h *handlers) include(other *handlers) {
 	h.onChange = append(h.onChange, other.onChange...)
 }
 
-// areScripts reports whether the rules are those of SetScripts.
-func (r *Rules) areScripts() bool { return r.world == nil }
+// newRule notes that a rule is being added, and returns the rule's guard.
+func (r *Rules) newRule(g guard) *guard {
+	mustNotBeFrozen(r.owner, "add a rule")
+	r.revision++
+	g.reportsWrites = r.owner == nil // Scripts report their writes, and Go code does not.
+	return &g
+}
 
 func declare[F any](r *Rules, list *[]handler[F], g guard, run F) {
-	r.mustBeThawed("add a rule")
-	g.reportsWrites = r.areScripts()
-	*list = append(*list, handler[F]{&g, run})
-	r.revision++
+	*list = append(*list, handler[F]{r.newRule(g), run})
 }
 
 // OnStart runs once in a room's life, before tick 1.
@@ -56,13 +58,13 @@ func (r *Rules) OnStart(run func() error) { declare(r, &r.onStart, guard{name: "
 func (r *Rules) OnLoad(run func() error) { declare(r, &r.onLoad, guard{name: "OnLoad"}, run) }
 
 // OnJoin runs for a new player before anything is sent to it. The options are
-// the client's, and may be any plain data. An error turns the player away, so
+// the client's, and may be any values that Emit takes. An error turns the player away, so
 // that no client can get past a check by making it fail.
 //
 // When a kept player returns after a Kick, the handler gets a copy of that player, which
 // is then removed with the objects that it owns.
 func (r *Rules) OnJoin(run func(player ecs.Entity, options any) error) {
-	declare(r, &r.onJoin, guard{name: "OnJoin", refusable: true, tireless: true}, run)
+	declare(r, &r.onJoin, guard{name: "OnJoin", canRefuse: true}, run)
 }
 
 // OnDisconnect runs when a player's connection is lost.
@@ -71,22 +73,22 @@ func (r *Rules) OnDisconnect(run func(player ecs.Entity) error) {
 }
 
 // OnReconnect runs when a disconnected or kept player is back. A Refusal turns it away: a
-// disconnected player leaves, and a kept one stays away. Any other error is only logged.
+// disconnected player leaves, and a kept player stays away. Any other error is only logged.
 func (r *Rules) OnReconnect(run func(player ecs.Entity) error) {
-	declare(r, &r.onReconnect, guard{name: "OnReconnect", refusable: true, tireless: true}, run)
+	declare(r, &r.onReconnect, guard{name: "OnReconnect", canRefuse: true}, run)
 }
 
 // OnLeave runs when a player leaves. Then the player and its objects despawn,
-// unless the room keeps it.
+// unless the room keeps the player.
 func (r *Rules) OnLeave(run func(player ecs.Entity) error) {
 	declare(r, &r.onLeave, guard{name: "OnLeave"}, run)
 }
 
-// KeepPositions makes Room.AppendNear answer from the positions at the beginning of
-// the running system, at the cost of copying them before each one. Only then does it
-// work in a frozen world.
+// KeepPositions makes AppendNear answer from the positions at the beginning of
+// the running system, at the cost of copying them before each system. Only then does
+// AppendNear work in a frozen world.
 func (r *Rules) KeepPositions() {
-	r.mustBeThawed("add a rule")
+	mustNotBeFrozen(r.owner, "add a rule")
 	r.keepPositions = true
 	r.revision++
 }

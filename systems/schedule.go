@@ -10,20 +10,20 @@ import (
 )
 
 // order sorts systems by stage, then as Before and After say, then as declared.
-func order(systems []*scheduled) ([]*scheduled, error) {
+func order(systems []*scheduledSystem) ([]*scheduledSystem, error) {
 	waitsFor, err := dependencies(systems)
 	if err != nil {
 		return nil, err
 	}
 	waiting := slices.Clone(systems)
-	slices.SortStableFunc(waiting, func(a, b *scheduled) int { return cmp.Compare(a.Stage, b.Stage) })
-	var schedule []*scheduled
-	placed := map[*scheduled]bool{}
-	unplaced := func(s *scheduled) bool { return !placed[s] }
+	slices.SortStableFunc(waiting, func(a, b *scheduledSystem) int { return cmp.Compare(a.Stage, b.Stage) })
+	var schedule []*scheduledSystem
+	placed := map[*scheduledSystem]bool{}
+	unplaced := func(s *scheduledSystem) bool { return !placed[s] }
 
-	// place schedules s after all that it waits for. path holds those that wait for s.
-	var place func(s *scheduled, path []*scheduled) error
-	place = func(s *scheduled, path []*scheduled) error {
+	// place schedules s after all the systems that s waits for. path holds the systems that wait for s.
+	var place func(s *scheduledSystem, path []*scheduledSystem) error
+	place = func(s *scheduledSystem, path []*scheduledSystem) error {
 		if i := slices.Index(path, s); i >= 0 {
 			return cycleError(append(path[i:], s))
 		}
@@ -49,8 +49,8 @@ func order(systems []*scheduled) ([]*scheduled, error) {
 }
 
 // dependencies returns, for each system, those that must run before it.
-func dependencies(systems []*scheduled) (map[*scheduled][]*scheduled, error) {
-	byName := map[string]*scheduled{}
+func dependencies(systems []*scheduledSystem) (map[*scheduledSystem][]*scheduledSystem, error) {
+	byName := map[string]*scheduledSystem{}
 	for _, s := range systems {
 		if earlier := byName[s.Name]; earlier != nil {
 			if s.Source == "" {
@@ -60,7 +60,7 @@ func dependencies(systems []*scheduled) (map[*scheduled][]*scheduled, error) {
 		}
 		byName[s.Name] = s
 	}
-	waitsFor := map[*scheduled][]*scheduled{}
+	waitsFor := map[*scheduledSystem][]*scheduledSystem{}
 	for _, s := range systems {
 		for i, name := range slices.Concat(s.Before, s.After) {
 			other, relation := byName[name], "before"
@@ -82,7 +82,7 @@ func dependencies(systems []*scheduled) (map[*scheduled][]*scheduled, error) {
 }
 
 // cycleError names a chain in which each system waits for the next.
-func cycleError(chain []*scheduled) error {
+func cycleError(chain []*scheduledSystem) error {
 	names := make([]string, len(chain))
 	for i, s := range chain {
 		names[i] = s.Name

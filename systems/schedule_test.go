@@ -86,12 +86,12 @@ func TestScriptsAreReplacedWholeOrNotAtAll(t *testing.T) {
 		return rules
 	}
 	g.system("go", func() error { return g.note("go") })
-	testkit.NoError(t, g.SetScripts(scripts("old")))
+	testkit.NoError(t, g.Scripts().Set(scripts("old")))
 	g.start()
-	testkit.ErrorContains(t, g.SetScripts(scripts("broken", "nothing")), "unknown system")
+	testkit.ErrorContains(t, g.Scripts().Set(scripts("broken", "nothing")), "unknown system")
 	g.tick(1)
 	g.noted("old", "go")
-	testkit.NoError(t, g.SetScripts(scripts("new")))
+	testkit.NoError(t, g.Scripts().Set(scripts("new")))
 	g.system("late", func() error { return g.note("late") })
 	g.tick(1)
 	g.noted("new", "go", "late")

@@ -7,7 +7,6 @@ import (
 	"math"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/encoding/pack"
 	"github.com/tickwire/tickwire/internal/encoding/payload"
 )
 
@@ -17,26 +16,26 @@ import (
 //
 // Any goroutine may call Send at any time. A command from outside the room's rules is
 // queued before the next tick, and a recording keeps it.
-func (r *Room) Send(name string, params ecs.Fields, delay float64) error {
+func (s *Simulation) Send(name string, params ecs.Fields, delay float64) error {
 	c := sentCommand{name, params, delay}
-	if r.activity.includesCaller() {
-		return r.sendNow(c)
+	if s.activity.includesCaller() {
+		return s.sendNow(c)
 	}
-	return r.inbox.put(c, r.config.MaxWaitingCommands, &r.waiting)
+	return s.inbox.put(c, s.config.MaxWaitingCommands, &s.queueQuota)
 }
 
-// sendNow is Send for the goroutine that has the room.
-func (r *Room) sendNow(c sentCommand) error {
-	if err := r.checkThawed("send a command"); err != nil {
+// sendNow is Send for the goroutine that owns the simulation.
+func (s *Simulation) sendNow(c sentCommand) error {
+	if err := checkNotFrozen(s.world, "send a command"); err != nil {
 		return err
 	}
-	if err := c.check(r.linked.commands); err != nil {
+	if err := c.check(s.linked.commands); err != nil {
 		return err
 	}
-	if err := cmp.Or(r.checkQueueRoom(), r.waiting.Take(waitingBytes(c.name, c.params))); err != nil {
+	if err := cmp.Or(s.checkQueueSpace(), s.queueQuota.Take(queuedBytes(c.name, c.params))); err != nil {
 		return fmt.Errorf("command %q: %w", c.name, err)
 	}
-	r.enqueue(c)
+	s.enqueue(c)
 	return nil
 }
 
@@ -47,7 +46,7 @@ type sentCommand struct {
 	delay  float64
 }
 
-// check holds a command against a room's definitions, and gives it its own copy of the parameters.
+// check validates a command against the definitions, and replaces its parameters with a copy.
 func (c *sentCommand) check(commands map[string]*definedCommand) error {
 	if commands == nil {
 		return fmt.Errorf("command %q: the room has not started: send it from OnStart", c.name)
@@ -71,22 +70,16 @@ func (c *sentCommand) check(commands map[string]*definedCommand) error {
 }
 
 // enqueue queues a command that has been accepted.
-func (r *Room) enqueue(c sentCommand) {
-	if r.beginInput(inputSend) {
-		r.inputs = pack.AppendFloat(payload.Append(pack.AppendText(r.inputs, c.name), c.params), c.delay)
-	}
-	q := queued{Request: Request{Name: c.name, Params: c.params}}
-	if ticks := r.ticksIn(c.delay); ticks > 0 {
-		r.commands.delays++
-		q.due, q.order = r.now.Number+ticks, r.commands.delays
-		heap.Push(&r.commands.delayed, q)
-		r.world.Journal().OnUndo(r.commands.undoDelay)
+func (s *Simulation) enqueue(c sentCommand) {
+	s.extension.recordSend(c)
+	q := queuedCommand{Request: Request{Name: c.name, Params: c.params}}
+	if ticks := s.ticksIn(c.delay); ticks > 0 {
+		s.commands.delays++
+		q.due, q.order = s.now.Number+ticks, s.commands.delays
+		heap.Push(&s.commands.delayed, q)
+		s.world.Journal().OnUndo(s.commands.undoDelay)
 	} else {
-		ecs.Remember(r.world.Journal(), &r.commands.waiting)
-		r.commands.waiting = append(r.commands.waiting, q)
+		ecs.Remember(s.world.Journal(), &s.commands.waiting)
+		s.commands.waiting = append(s.commands.waiting, q)
 	}
-}
-
-func queueFull(limit int) error {
-	return fmt.Errorf("too many commands are waiting: the limit is %d", limit)
 }

@@ -1,6 +1,6 @@
 package systems
 
-// The players' part of a state is a count, and for each in order of joining:
+// The players' part of a state is a count, and for each player in order of joining:
 //
 //	entity, identity, state, the tick at which it leaves, the tick until which it is throttled
 //	whether it is kicked, and why
@@ -16,26 +16,26 @@ import (
 	"github.com/tickwire/tickwire/internal/encoding/pack"
 )
 
-// firstShelved is the stored state of a player who is away and whose NetComponent has been
-// taken off. The component's field To is added to it.
-const firstShelved = away + 1
+// awayWithoutNet is the stored state of a player who is away and whose NetComponent has been
+// taken off. The value of that component's field To is added to this number.
+const awayWithoutNet = away + 1
 
 func (p *player) storedState() playerState {
-	if p.shelved != nil {
-		return firstShelved + playerState(p.shelved.To)
+	if p.savedNet != nil {
+		return awayWithoutNet + playerState(p.savedNet.To)
 	}
 	return p.state
 }
 
-func (r *Room) appendPlayers(dst []byte) []byte {
-	inSight := r.views.InSight()
+func (r *roster) appendState(dst []byte) []byte {
+	inSight := r.views.views.InSight()
 	dst = pack.AppendUint(dst, len(r.players))
 	for _, p := range r.players {
 		dst = pack.AppendUint(pack.AppendText(pack.AppendUint(dst, p.entity), p.identity), p.storedState())
 		dst = pack.AppendUint(pack.AppendUint(dst, p.leavesAt), p.throttledUntil)
 		dst = pack.AppendText(pack.AppendBool(dst, p.kicked), p.kickReason)
 		dst = pack.AppendUint(appendAim(appendAgentInput(dst, p.input), p.aim), p.steered)
-		hidden := slices.DeleteFunc(slices.Clone(r.world.Stores()), func(s *ecs.Store) bool { return !p.view.Hidden(s) })
+		hidden := slices.DeleteFunc(slices.Clone(r.sim.world.Stores()), func(s *ecs.Store) bool { return !p.view.Hidden(s) })
 		dst = pack.AppendUint(dst, len(hidden))
 		for _, store := range hidden {
 			dst = pack.AppendText(dst, store.Name())
@@ -48,30 +48,31 @@ func (r *Room) appendPlayers(dst []byte) []byte {
 	return dst
 }
 
-func (r *Room) readPlayers(in *pack.Reader, moved func(uint64) uint64, inSight map[ecs.Entity][]ecs.Entity) error {
+func (r *restorer) readPlayers(in *pack.Reader) error {
+	roster := &r.room.roster
 	for range in.Items {
 		e := ecs.Entity(in.Uint())
-		if e == ecs.None || r.byEntity[e] != nil {
+		if e == ecs.None || roster.byEntity[e] != nil {
 			in.Fail("player %d is no entity, or is listed twice", e)
 			break
 		}
-		p := r.enrol(e, in.Text())
-		state := playerState(in.UpTo(int(firstShelved)+int(components.ToTeam), "a player's state"))
-		if state >= firstShelved {
-			p.shelved = &components.NetComponent{To: components.Recipients(state - firstShelved)}
+		p := roster.add(e, in.Text())
+		state := playerState(in.UpTo(int(awayWithoutNet)+int(components.ToTeam), "a player's state"))
+		if state >= awayWithoutNet {
+			p.savedNet = &components.NetComponent{To: components.Recipients(state - awayWithoutNet)}
 		}
-		if r.setSeat(p, min(state, away)); p.state == away {
-			p.shelveNet(r.builtins.Net)
+		if roster.setSeat(p, min(state, away)); p.state == away {
+			p.removeNet(r.sim.builtins.Net)
 		}
-		p.leavesAt, p.throttledUntil = moved(in.Uint()), moved(in.Uint())
+		p.leavesAt, p.throttledUntil = r.rescale(in.Uint()), r.rescale(in.Uint())
 		p.kicked, p.kickReason = in.Bool(), in.Text()
 		p.input, p.aim, p.steered = readAgentInput(in), readAim(in), ecs.Entity(in.Uint())
-		r.steers = r.steers || !p.asksNothing() || p.steered != ecs.None
+		r.room.steering.resume(p)
 		for range in.Items {
-			p.view.SetHidden(r.world.Store(in.Text()), true)
+			p.view.SetHidden(r.sim.world.Store(in.Text()), true)
 		}
 		for range in.Items {
-			inSight[e] = append(inSight[e], ecs.Entity(in.Uint()))
+			r.inSight[e] = append(r.inSight[e], ecs.Entity(in.Uint()))
 		}
 	}
 	return in.Finish()

@@ -41,7 +41,7 @@ func TestAGameRestoredEverySevenTicksRunsAsOneThatNeverStopped(t *testing.T) {
 			if tick%7 == 0 {
 				state := restored.AppendState(nil)
 				restored = visited(99)
-				testkit.NoError(t, restored.Restore(state, false))
+				testkit.NoError(t, systems.Restore(restored.Room, state, false))
 			}
 			steady.tick(1)
 			restored.tick(1)
@@ -70,7 +70,7 @@ func TestWhatIsDoneBetweenTicksSurvivesARestore(t *testing.T) {
 		steady.AppendState(nil)
 		state := restored.AppendState(nil)
 		restored = newJungle(t, 1)
-		testkit.NoError(t, restored.Restore(state, false))
+		testkit.NoError(t, systems.Restore(restored.Room, state, false))
 		steady.tick(1)
 		restored.tick(1)
 		// A state does not hold what was settled before it was taken, and was only left to be told.
@@ -104,12 +104,12 @@ func TestARestoreFiresOnLoadButNotOnStartOrOnAdded(t *testing.T) {
 	// A replay does not save, so a save right after the restore must make no difference.
 	for _, savesAtOnce := range []bool{false, true} {
 		g := newWard(t)
-		if testkit.NoError(t, g.Restore(first.AppendState(nil), false)); savesAtOnce {
+		if testkit.NoError(t, systems.Restore(g.Room, first.AppendState(nil), false)); savesAtOnce {
 			g.AppendState(nil)
 		}
 		g.tick(1)
 		g.noted("load", "2 to 3", "3 to 4")
-		testkit.ErrorContains(t, g.Restore(first.AppendState(nil), false), "already started")
+		testkit.ErrorContains(t, systems.Restore(g.Room, first.AppendState(nil), false), "already started")
 	}
 }
 
@@ -123,7 +123,7 @@ func TestDelaysKeepTheirSecondsAtAnotherTickRate(t *testing.T) {
 	slow.start()
 	testkit.NoError(t, slow.Send("ring", nil, 3))
 	slow.tick(10)
-	testkit.NoError(t, fast.Restore(slow.AppendState(nil), false))
+	testkit.NoError(t, systems.Restore(fast.Room, slow.AppendState(nil), false))
 	fast.tick(100)
 	fast.noted("50 3")
 }
@@ -148,7 +148,7 @@ func jungleState(t *testing.T) []byte {
 func TestAStateOfVersion1StillOpens(t *testing.T) {
 	state, err := os.ReadFile("testdata/version1.state")
 	j := newJungle(t, 0)
-	testkit.NoError(t, errors.Join(err, j.Restore(state, false)))
+	testkit.NoError(t, errors.Join(err, systems.Restore(j.Room, state, false)))
 	counted := j.World().Query(ecs.Filter{Store: j.World().Store("counted")}).AppendEntities(nil)
 	for i, e := range counted {
 		testkit.Equal(t, *j.health(e), health{Current: int32(i), Max: 300})
@@ -163,7 +163,7 @@ func restoreDamaged(t *testing.T, state []byte) error {
 	j := newJungle(t, 1)
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	err := j.Restore(state, true)
+	err := systems.Restore(j.Room, state, true)
 	runtime.ReadMemStats(&after)
 	if used := after.TotalAlloc - before.TotalAlloc; used > uint64(4<<20+200*len(state)) {
 		t.Fatalf("a state of %d bytes took %d to restore", len(state), used)
@@ -173,14 +173,14 @@ func restoreDamaged(t *testing.T, state []byte) error {
 		return err
 	}
 	_ = j.Tick() // the game's rules may trip over damaged values
-	testkit.NoError(t, newJungle(t, 1).Restore(j.AppendState(nil), true))
+	testkit.NoError(t, systems.Restore(newJungle(t, 1).Room, j.AppendState(nil), true))
 	return nil
 }
 
 func TestAStateThatIsCutAnywhereIsRefused(t *testing.T) {
 	state := jungleState(t)
 	for n := range len(state) {
-		if err := newJungle(t, 1).Restore(state[:n], true); !errors.Is(err, ecs.ErrBadState) {
+		if err := systems.Restore(newJungle(t, 1).Room, state[:n], true); !errors.Is(err, ecs.ErrBadState) {
 			t.Fatalf("%d of %d bytes: got %v", n, len(state), err)
 		}
 	}

@@ -8,27 +8,45 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 )
 
-// steering is what a player's modules ask of its agent.
-type steering struct {
+// controls is what a player's modules ask of the player's agent.
+type controls struct {
 	input components.AgentInput
 	aim   components.Aim
 
-	agent   ecs.Entity // as found in this tick
+	agent   ecs.Entity // the player's agent, as found in this tick
 	steered ecs.Entity // the agent that still has this player's values
 }
 
-// SetInput says what a player asks of its agent, from this tick's commands on. It
+func (c *controls) isIdle() bool {
+	return c.input == components.AgentInput{} && c.aim == components.Aim{}
+}
+
+// steering copies each player's input and aim to the player's agent.
+type steering struct {
+	sim    *Simulation
+	roster *roster
+	inputs *InputLog
+
+	agents *ecs.Query1[components.Agent]
+	active bool // some player asks something of its agent, or did so in the last tick
+}
+
+func newSteering(sim *Simulation, roster *roster, inputs *InputLog) steering {
+	return steering{sim: sim, roster: roster, inputs: inputs, agents: ecs.NewQuery1[components.Agent](sim.world)}
+}
+
+// SetInput says what a player asks of its agent, from this tick's commands on. The input
 // holds until the next call, moves to the player's next agent, and pauses while the
 // player is disconnected. The move is cut to length 1. Pressed adds up until the
 // agent gets it, and then lasts one tick.
-func (r *Room) SetInput(player ecs.Entity, input components.AgentInput) error {
-	if err := r.checkThawed("set a player's input"); err != nil {
+func (s *steering) SetInput(player ecs.Entity, input components.AgentInput) error {
+	if err := checkNotFrozen(s.sim.world, "set a player's input"); err != nil {
 		return err
 	}
-	if r.keepOf(inputSteer, player) {
-		r.inputs = appendAgentInput(r.inputs, input)
+	if s.inputs.beginFor(inputSteer, player) {
+		s.inputs.data = appendAgentInput(s.inputs.data, input)
 	}
-	p := r.byEntity[player]
+	p := s.roster.byEntity[player]
 	switch {
 	case p == nil:
 		return errNotPlayer
@@ -40,27 +58,27 @@ func (r *Room) SetInput(player ecs.Entity, input components.AgentInput) error {
 		input.MoveX, input.MoveY = float32(x/length), float32(y/length)
 	}
 	input.Pressed |= p.input.Pressed
-	p.input, r.steers = input, true
+	p.input, s.active = input, true
 	return nil
 }
 
 // SetAim says where a player's agent aims, and holds as SetInput does. The agent's
-// Aim has the target only in those ticks in which the player sees it.
-func (r *Room) SetAim(player ecs.Entity, aim components.Aim) error {
-	if err := r.checkThawed("set a player's aim"); err != nil {
+// Aim has the target only in those ticks in which the player sees the target.
+func (s *steering) SetAim(player ecs.Entity, aim components.Aim) error {
+	if err := checkNotFrozen(s.sim.world, "set a player's aim"); err != nil {
 		return err
 	}
-	if r.keepOf(inputAim, player) {
-		r.inputs = appendAim(r.inputs, aim)
+	if s.inputs.beginFor(inputAim, player) {
+		s.inputs.data = appendAim(s.inputs.data, aim)
 	}
-	p := r.byEntity[player]
+	p := s.roster.byEntity[player]
 	switch {
 	case p == nil:
 		return errNotPlayer
 	case !finite(aim.X, aim.Y, aim.Z):
 		return errors.New("the position to aim at must be finite")
 	}
-	p.aim, r.steers = aim, true
+	p.aim, s.active = aim, true
 	return nil
 }
 
@@ -73,57 +91,56 @@ func finite(numbers ...float32) bool {
 	return true
 }
 
-// steerAgents leaves alone the agents of players who ask for nothing, so a game may steer those itself.
-func (r *Room) steerAgents() {
-	if !r.steers {
+// apply steers the agents. It leaves alone those of idle players, so that a game may steer them itself.
+func (s *steering) apply() {
+	if !s.active {
 		return
 	}
-	r.findAgents()
-	// An agent that changes hands is let go before its new owner's values arrive.
-	for _, p := range r.present {
-		if p.state != connected || p.asksNothing() {
+	s.findAgents()
+	// An agent that changes hands is reset before its new owner's values arrive.
+	for _, p := range s.roster.seated {
+		if p.state != connected || p.isIdle() {
 			p.agent = ecs.None
 		}
 		if p.steered != p.agent {
-			r.steer(p.steered, components.AgentInput{}, components.Aim{})
+			s.steer(p.steered, components.AgentInput{}, components.Aim{})
 		}
 	}
-	r.steers = false
-	for _, p := range r.present {
-		r.steers = r.steers || !p.asksNothing()
+	s.active = false
+	for _, p := range s.roster.seated {
+		s.active = s.active || !p.isIdle()
 		aim := p.aim
-		if !r.world.Alive(aim.Target) || !p.view.Sees(aim.Target) {
+		if !s.sim.world.Alive(aim.Target) || !p.view.Sees(aim.Target) {
 			aim.Target = ecs.None
 		}
-		r.steer(p.agent, p.input, aim)
+		s.steer(p.agent, p.input, aim)
 		p.steered, p.agent, p.input.Pressed = p.agent, ecs.None, 0
 	}
 }
 
-func (s *steering) asksNothing() bool {
-	return s.input == components.AgentInput{} && s.aim == components.Aim{}
-}
-
-// findAgents picks for each player the agent with the lowest id among its own.
-func (r *Room) findAgents() {
-	for e := range r.agents.All() {
-		if p := r.byEntity[r.OwnerOf(e)]; p != nil && p.state != away && (p.agent == ecs.None || e < p.agent) {
+// findAgents picks for each player the agent with the lowest id among the player's own.
+func (s *steering) findAgents() {
+	for e := range s.agents.All() {
+		if p := s.roster.byEntity[s.sim.OwnerOf(e)]; p != nil && p.state != away && (p.agent == ecs.None || e < p.agent) {
 			p.agent = e
 		}
 	}
 }
 
-func (r *Room) steer(agent ecs.Entity, input components.AgentInput, aim components.Aim) {
-	if held := r.builtins.AgentInput.Get(agent); held != nil {
+func (s *steering) steer(agent ecs.Entity, input components.AgentInput, aim components.Aim) {
+	if held := s.sim.builtins.AgentInput.Get(agent); held != nil {
 		*held = input
 	}
-	if held := r.builtins.Aim.Get(agent); held != nil {
+	if held := s.sim.builtins.Aim.Get(agent); held != nil {
 		*held = aim
 	}
 }
 
-// releaseAgent is for a player who leaves: its agent may stay in the world.
-func (r *Room) releaseAgent(p *player) {
-	r.steer(p.steered, components.AgentInput{}, components.Aim{})
-	p.steering = steering{}
+// resume makes apply look at a player who has returned or has been restored.
+func (s *steering) resume(p *player) { s.active = s.active || !p.isIdle() || p.steered != ecs.None }
+
+// release resets the agent of a player who leaves, because the agent may stay in the world.
+func (s *steering) release(p *player) {
+	s.steer(p.steered, components.AgentInput{}, components.Aim{})
+	p.controls = controls{}
 }

@@ -15,7 +15,7 @@ import (
 // Stage is a part of the schedule.
 type Stage int8
 
-// The stages, in the order in which they run.
+// These are the stages, in the order in which they run.
 const (
 	Pre Stage = iota - 1
 	Update
@@ -49,10 +49,10 @@ type System struct {
 	Before, After []string // names of other systems
 	Every         int      // run only on the ticks that are a multiple of this
 	// Reads and Writes, if either is set, promise that the system uses the values of no
-	// other components, and changes those of Writes only. It may then run beside its
-	// neighbours in the schedule, so it must share no variable with them that one of them
-	// sets. It always runs in a frozen world: whatever would change more than values
-	// is an ecs.ErrFrozen.
+	// other components, and changes those of Writes only. The system may then run in parallel
+	// with its neighbours in the schedule, so they must not share a variable that any of them
+	// sets. It always runs in a frozen world, where a call that would change more than the
+	// values of components fails with ecs.ErrFrozen.
 	Reads, Writes []*ecs.Component
 	// Describe, unless nil, tells check and bench how the system runs, such as "compiled".
 	Describe func() string
@@ -62,19 +62,19 @@ type System struct {
 // Func returns a system of the stage Update that runs on every tick.
 func Func(name string, run func(*Tick) error) System { return System{Name: name, Run: run} }
 
-type scheduled struct {
+type scheduledSystem struct {
 	System
 	guard guard
-	tick  Tick // what Run gets: a copy, so that it cannot disturb the room's clock
+	tick  Tick // what Run gets: a copy, so that Run cannot disturb the clock
 
-	// Of a system with Reads or Writes.
-	outcome     error
-	isRunning   atomic.Bool
-	took, usual time.Duration // in this tick, and lately
+	// These are for a system with Reads or Writes.
+	outcome       error
+	isRunning     atomic.Bool
+	took, average time.Duration // the time of this tick's run, and the moving average
 }
 
-func newScheduled(s System) *scheduled {
-	return &scheduled{System: s, guard: guard{name: fmt.Sprintf("system %q", s.Name)}}
+func newScheduled(s System) *scheduledSystem {
+	return &scheduledSystem{System: s, guard: guard{name: fmt.Sprintf("system %q", s.Name)}}
 }
 
 // errorf returns an error about the system's declaration.
@@ -92,7 +92,7 @@ func at(source string, err error) error {
 
 // AddSystem declares a system. The names in Before and After are checked at Start.
 func (r *Rules) AddSystem(s System) error {
-	if err := r.checkThawed("add a rule"); err != nil {
+	if err := checkNotFrozen(r.owner, "add a rule"); err != nil {
 		return err
 	}
 	switch {
@@ -106,7 +106,7 @@ func (r *Rules) AddSystem(s System) error {
 		return s.errorf("has the unknown stage %v", s.Stage)
 	case s.uses(nil):
 		return s.errorf("has a nil component in Reads or Writes")
-	case slices.ContainsFunc(r.systems, func(other *scheduled) bool { return other.Name == s.Name }):
+	case slices.ContainsFunc(r.systems, func(other *scheduledSystem) bool { return other.Name == s.Name }):
 		return s.errorf("is declared twice")
 	}
 	s.Reads, s.Writes = slices.Clone(s.Reads), slices.Clone(s.Writes)
@@ -115,11 +115,11 @@ func (r *Rules) AddSystem(s System) error {
 	return nil
 }
 
-// Systems returns the schedule of a started room, in the order in which it runs.
-func (r *Room) Systems() []System {
-	systems := make([]System, len(r.linked.schedule))
-	for i, s := range r.linked.schedule {
-		systems[i] = s.System
+// Systems returns the schedule of a started simulation, in the order in which it runs.
+func (s *Simulation) Systems() []System {
+	systems := make([]System, len(s.linked.schedule))
+	for i, entry := range s.linked.schedule {
+		systems[i] = entry.System
 	}
 	return systems
 }

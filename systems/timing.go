@@ -2,48 +2,44 @@ package systems
 
 import "time"
 
-// Timing is how long a system took. The other steps of a tick have names in brackets.
+// Timing is how long a step of a tick took. Steps that are not systems have names in parentheses.
 type Timing struct {
 	Name string
 	Took time.Duration
 }
 
-// Timings returns the steps of the last tick, in order. They add up to the tick: systems
-// that ran side by side share the time that passed. The slice is valid until the next tick.
-func (r *Room) Timings() []Timing { return r.timings }
-
+// A stopwatch times the steps of a tick.
 type stopwatch struct {
-	room *Room
-	last time.Time
+	timings []Timing
+	lastLap time.Time
 }
 
-func (r *Room) startTimings() stopwatch {
-	r.timings = r.timings[:0]
-	return stopwatch{r, time.Now()}
-}
+// Timings returns the steps of the last tick, in order. They add up to the whole tick, because
+// systems that ran in parallel share the time that passed. The slice is valid until the next tick.
+func (w *stopwatch) Timings() []Timing { return w.timings }
 
-func (s *stopwatch) lap(name string) {
-	s.room.activity.setRule(nil)
+func (w *stopwatch) reset() { w.timings, w.lastLap = w.timings[:0], time.Now() }
+
+func (w *stopwatch) lap(name string) {
 	now := time.Now()
-	s.room.timings = append(s.room.timings, Timing{name, now.Sub(s.last)})
-	s.last = now
+	w.timings, w.lastLap = append(w.timings, Timing{name, now.Sub(w.lastLap)}), now
 }
 
-// share ends a lap that several systems have run in, and divides it as their own times compare.
-func (s *stopwatch) share(systems []*scheduled) {
+// sharedLap ends a lap in which several systems have run, and divides it in proportion to their own times.
+func (w *stopwatch) sharedLap(systems []*scheduledSystem) {
 	var busy time.Duration
 	for _, system := range systems {
 		busy += system.took
 	}
 	now := time.Now()
-	left := now.Sub(s.last)
+	left := now.Sub(w.lastLap)
 	for i, system := range systems {
 		took := left
 		if i < len(systems)-1 {
 			took = time.Duration(float64(left) * float64(system.took) / float64(max(busy, 1)))
 		}
-		s.room.timings = append(s.room.timings, Timing{system.Name, took})
+		w.timings = append(w.timings, Timing{system.Name, took})
 		left, busy = left-took, busy-system.took
 	}
-	s.last = now
+	w.lastLap = now
 }

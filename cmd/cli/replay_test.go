@@ -37,7 +37,6 @@ func recordRoom(t *testing.T, game *tickwire.Game, dir string, state []byte) []b
 		if err := room.Tick(); err != nil {
 			t.Fatal(err)
 		}
-		recorder.Ticked()
 	}
 	if err := recorder.Close(); err != nil {
 		t.Fatal(err)

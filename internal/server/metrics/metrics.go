@@ -151,7 +151,7 @@ func (r *Room) Ticked(room *systems.Room, faulty bool) {
 	if faulty {
 		r.server.faults.Inc()
 	}
-	r.setSwitchedOff(room.SwitchedOff())
+	r.setSwitchedOff(room.Faults().SwitchedOff())
 	r.server.entities.Add(float64(room.World().Len() - r.entities))
 	r.server.playersSeated.Add(float64(room.Seated() - r.players))
 	r.entities, r.players = room.World().Len(), room.Seated()

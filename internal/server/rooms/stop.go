@@ -22,7 +22,7 @@ const (
 // stop finishes the save before it tells the clients, who may reconnect at once. Each step
 // runs even if the step before has panicked.
 func (r *roomRunner) stop(why stopReason) (unsaved error) {
-	hasNewCommands := r.room.StopSends()
+	hasNewCommands := r.room.Inbox().Close()
 	runIsolated(r.logger, func() { r.logStop(why) })
 	disconnect := r.replicator.Close
 	switch {

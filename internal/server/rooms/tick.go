@@ -80,9 +80,6 @@ func (r *roomRunner) tick() stopReason {
 	r.slot.release()
 	r.metrics.Ticked(r.room, fault != nil)
 	r.probe.Ticked()
-	if r.recorder != nil {
-		r.recorder.Ticked()
-	}
 	r.publish()
 	now := time.Now()
 	r.printer.warnIfDue(now)

@@ -1,6 +1,6 @@
 package recording
 
-// Checksums are written as changes to the previous ones, which at first are all 0:
+// Checksums are written as changes to the previous checksums, which at first are all 0:
 //
 //	number   the entities in the world
 //	for each component whose checksum has changed: its name as a text, and the
@@ -19,7 +19,7 @@ import (
 )
 
 // checksums sums up a world. Components go by name, since another build or game may
-// number them differently. One that no entity has is left out, declared or not.
+// number them differently. A component that no entity has is left out, even if it is declared.
 type checksums struct {
 	entities   uint64
 	components map[string]uint64
@@ -57,9 +57,9 @@ func (c *checksums) readChanges(r *pack.Reader) {
 	}
 }
 
-// Difference says where a replay has parted from its recording.
+// Difference says where a replay has diverged from its recording.
 type Difference struct {
-	Tick    uint64   // after which the worlds differ
+	Tick    uint64   // the first tick after which the worlds differ
 	AtStart bool     // no tick had been replayed
 	Details []string // each component that differs, and then the number of entities
 }
@@ -73,7 +73,7 @@ func (d *Difference) Error() string {
 }
 
 // differences returns the Details of a Difference, or nil. A component that one run
-// lacks comes first, since it moves its entities to other tables and so upsets the rest.
+// lacks comes first, since it moves its entities to other tables and so changes the other checksums.
 func differences(recorded, replayed checksums) (details []string) {
 	if !maps.Equal(recorded.components, replayed.components) {
 		var changed []string

@@ -25,11 +25,11 @@ import (
 const (
 	headSize     = 16
 	maxChunk     = 1 << 30
-	maxExpansion = 255 // no lz4 block grows by more
+	maxExpansion = 255 // no lz4 block unpacks to more than this many times its size
 )
 
 var (
-	// ErrCut says that a recording stops without its end. All before is sound.
+	// ErrCut says that a recording stops without its end. Everything before the cut is valid.
 	ErrCut = errors.New("the recording is cut short")
 	// ErrDamaged is the cause when a recording's bytes are not those that were written.
 	ErrDamaged = errors.New("the recording is damaged")
@@ -79,12 +79,12 @@ func compress(dst, data []byte) int {
 
 type chunkReader struct {
 	r      io.Reader
-	offset int64 // in the file
+	offset int64 // how many bytes of the file have been read
 	sum    uint32
 }
 
-// take grows its buffer as bytes arrive, so n need not be trusted. With ErrCut it
-// returns those that there were.
+// take grows its buffer as bytes arrive, so n need not be trusted. Along with ErrCut it
+// returns the bytes that it could read.
 func (c *chunkReader) take(n int64) ([]byte, error) {
 	var data bytes.Buffer
 	got, err := io.CopyN(&data, c.r, n)

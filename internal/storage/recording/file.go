@@ -42,7 +42,7 @@ func createNew(path string) (*os.File, error) {
 }
 
 // setAside renames an older recording after the time of its last write. The new name
-// is no room's, since those have no dots.
+// cannot be that of a room's recording, because the names of rooms have no dots.
 func setAside(path string) (newPath string, err error) {
 	info, err := os.Lstat(path)
 	if errors.Is(err, fs.ErrNotExist) {

@@ -18,7 +18,7 @@ const (
 // Start is what a room was made from.
 type Start struct {
 	GameName, GameHash string
-	State              []byte // what it was restored from; nil for a fresh room
+	State              []byte // the state that the room was restored from; nil for a fresh room
 	AllowDataLoss      bool   // whether restoring could drop data
 }
 

@@ -12,20 +12,20 @@ import (
 	"github.com/tickwire/tickwire/systems"
 )
 
-// Recorder records one room. Use it on the room's goroutine.
+// Recorder is an observer that records one room. Use it on the room's goroutine.
 type Recorder struct {
 	room    *systems.Room
 	spool   *spool
 	sums    checksums
 	stopped bool
 
-	path, older string // of its file, and of the recording that was set aside for it
+	path, older string // the path of its file, and the new path of the previous recording
 
-	inputs, tick []byte // reused
+	inputs, tick []byte // buffers that each tick reuses
 }
 
-// Create begins DIR/ROOM.replay, for a room that has started or been restored and has
-// not ticked since. An older file of that name is renamed.
+// Create begins DIR/ROOM.replay, and attaches its recorder to a room that has started or been
+// restored and has not ticked since. An older file of that name is renamed.
 func Create(dir string, start Start, room *systems.Room, logger *slog.Logger) (*Recorder, error) {
 	file, older, err := createFile(dir, room.Config().Name)
 	if err != nil {
@@ -37,20 +37,24 @@ func Create(dir string, start Start, room *systems.Room, logger *slog.Logger) (*
 }
 
 func newRecorder(file io.WriteCloser, start Start, room *systems.Room, logger *slog.Logger) *Recorder {
-	room.KeepInputs()
+	room.Inputs().Enable()
 	header := Header{
 		Start: start, Room: room.Config().Name, Seed: room.Config().Seed,
 		Time: time.UnixMilli(int64(math.Round(room.Now().Unix * 1000))), Build: buildinfo.This(),
 	}
 	r := &Recorder{room: room, sums: newChecksums()}
 	r.spool = newSpool(file, r.sums.update(header.append(nil), room.World()), logger)
+	room.Attach(r)
 	return r
 }
 
-// Ticked records the tick that has just run, without waiting for the disk. If the disk
+// Intake does nothing, because a recorder brings nothing into the room.
+func (r *Recorder) Intake() {}
+
+// Observe records the tick that is ending, without waiting for the disk. If the disk
 // fails or falls behind, that is logged once and the recording stops there.
-func (r *Recorder) Ticked() {
-	r.inputs = r.room.AppendInputs(r.inputs[:0]) // even once stopped, or they would pile up in the room
+func (r *Recorder) Observe() {
+	r.inputs = r.room.Inputs().Take(r.inputs[:0]) // Even a stopped recorder takes them, or they would pile up.
 	if !r.stopped {
 		r.tick = r.sums.update(pack.AppendText(r.tick[:0], r.inputs), r.room.World())
 		r.stopped = !r.spool.add(r.tick)
@@ -59,11 +63,14 @@ func (r *Recorder) Ticked() {
 
 // Close writes what is left, and is called once. An error says why the recording is
 // incomplete, and has been logged.
-func (r *Recorder) Close() error { return r.spool.close() }
+func (r *Recorder) Close() error {
+	r.stopped = true
+	return r.spool.close()
+}
 
-// Discard is called in place of Close. It deletes the recording, and gives the previous one its name back.
+// Discard is called in place of Close. It deletes the recording, and gives the previous recording its name back.
 func (r *Recorder) Discard() {
-	_ = r.Close() // it does not matter whether the file is whole
+	_ = r.Close() // It does not matter whether the file is whole.
 	if err := removeFile(r.path, r.older); err != nil {
 		r.spool.logger.Error("the recording cannot be deleted", "cause", err)
 	}

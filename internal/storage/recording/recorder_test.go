@@ -80,7 +80,6 @@ func (s session) tick() {
 	if err := s.room.Tick(); err != nil {
 		s.t.Fatal(err)
 	}
-	s.Ticked()
 }
 
 func (s session) wantStopped(cause string) {
@@ -114,7 +113,7 @@ func TestFullDiskStopsTheRecordingAndNotTheRoom(t *testing.T) {
 			s.tick()
 			<-time.After(time.Second / 30)
 		}
-		if left := s.room.AppendInputs(nil); len(left) > len(s.inputs) {
+		if left := s.room.Inputs().Take(nil); len(left) > len(s.inputs) {
 			t.Errorf("%d bytes of inputs have piled up", len(left))
 		}
 		s.wantStopped(syscall.ENOSPC.Error())

@@ -13,15 +13,16 @@ import (
 type Replay struct {
 	Header Header
 
-	chunks chunkReader
-	ticks  pack.Reader // the rest of the current chunk
-	room   *systems.Room
+	chunks   chunkReader
+	ticks    pack.Reader // the rest of the current chunk
+	room     *systems.Room
+	replayer *systems.Replayer
 
 	recorded, replayed checksums
-	changes            []byte // reused
+	changes            []byte // a buffer that each tick reuses
 }
 
-// Open reads the start of a recording. With ErrCut, not even that is whole.
+// Open reads the start of a recording. It returns ErrCut if even the start is incomplete.
 func Open(file io.Reader) (*Replay, error) {
 	p := &Replay{chunks: chunkReader{r: file}, ticks: pack.Reader{Malformed: ErrDamaged}, recorded: newChecksums(), replayed: newChecksums()}
 	if err := readMagic(&p.chunks); err != nil {
@@ -41,17 +42,17 @@ func Open(file io.Reader) (*Replay, error) {
 }
 
 // Begin takes a room that has been made as Header says. It returns a *Difference if
-// that does not start as the recorded one did.
+// that room does not start as the recorded room did.
 func (p *Replay) Begin(room *systems.Room) error {
-	p.room = room
+	p.room, p.replayer = room, systems.NewReplayer(room)
 	return p.verify(true)
 }
 
-// Step replays and verifies the next tick. It returns io.EOF after the last one, ErrCut
-// after the last of a recording without its end, and a *Difference if the tick ends in
-// another world than it did.
+// Step replays and verifies the next tick. It returns io.EOF after the last tick, ErrCut
+// after the last tick of a recording that lacks its end, and a *Difference if the tick leaves
+// the world otherwise than it did in the recording.
 //
-// A rule's fault is no error here. The room logs it and goes on, as the recorded one did.
+// A rule's fault is no error here. The room logs it and goes on, as the recorded room did.
 func (p *Replay) Step() (err error) {
 	if len(p.ticks.Rest) == 0 {
 		if p.ticks.Rest, err = p.chunks.read(); err != nil {
@@ -66,7 +67,7 @@ func (p *Replay) Step() (err error) {
 		return p.ticks.Err
 	}
 	tick := p.room.Now().Number + 1
-	if err := p.room.Replay(inputs); errors.Is(err, systems.ErrBadInputs) {
+	if err := p.replayer.Tick(inputs); errors.Is(err, systems.ErrBadInputs) {
 		return fmt.Errorf("%w: tick %d: %w", ErrDamaged, tick, err)
 	}
 	return p.verify(false)

@@ -26,7 +26,7 @@ var errBehind = fmt.Errorf("the disk has fallen behind by %d MiB", maxWaiting>>2
 type spool struct {
 	logger        *slog.Logger
 	full, closing chan struct{}
-	done          chan struct{} // the file is closed
+	done          chan struct{} // closed once the file is closed
 
 	mutex   sync.Mutex
 	waiting []byte // whole ticks
@@ -77,7 +77,7 @@ func (s *spool) stop(cause error) {
 }
 
 // write runs until the spool is closed or stopped. Only a recording that has every
-// tick gets its end.
+// tick gets the chunk that marks its end.
 func (s *spool) write(file io.Writer, start []byte) error {
 	chunks := chunkWriter{w: file}
 	if _, err := file.Write(append([]byte(magic), formatVersion)); err != nil {

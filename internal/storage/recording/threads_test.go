@@ -99,7 +99,6 @@ func TestARecordingReplaysOnAnotherNumberOfThreads(t *testing.T) {
 			if err := room.Tick(); (err != nil) != (tick >= 4) {
 				t.Fatalf("tick %d gave %v", tick, err)
 			}
-			recorder.Ticked()
 		}
 		testkit.NoError(t, recorder.Close())
 

@@ -46,7 +46,7 @@ func (p *Probe) Send(c Command) SentCommand {
 	}
 	p.commands = keepLast(append(p.commands, sent), keptCommands)
 	settle := func(err error) { sent.settle(p.room.Now().Number, err) }
-	if err := p.room.Intervene(c.Player, c.Name, c.Params, settle); err != nil {
+	if err := systems.Intervene(p.room, c.Player, c.Name, c.Params, settle); err != nil {
 		settle(systems.Refusal(err.Error()))
 	}
 	return *sent

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/tickwire/tickwire/systems"
 )
 
 const (
@@ -34,9 +36,8 @@ func (p *Probe) Faults() []Fault {
 	return faults
 }
 
-func (p *Probe) noteFault(rule, message, traceback string, count int) {
-	tick := p.room.Now().Number
-	f := Fault{Rule: rule, Message: clip(message), Traceback: clip(traceback), Count: uint64(count), FirstTick: tick, LastTick: tick}
+func (p *Probe) noteFault(fault systems.Fault) {
+	f := Fault{Rule: fault.Rule, Message: clip(fault.Message), Traceback: clip(fault.Traceback), Count: uint64(fault.Count), FirstTick: fault.Tick, LastTick: fault.Tick}
 	if match := position.FindStringSubmatch(f.Message); match != nil {
 		f.File, f.Message = match[1], f.Message[len(match[0]):]
 		f.Line, _ = strconv.Atoi(match[2])

@@ -46,7 +46,7 @@ func (p *Probe) Overview() Overview {
 	return Overview{
 		Tick: p.room.Now().Number, TickRate: p.room.Config().TickRate, Entities: world.Len(),
 		Stores: p.stores(), Players: p.players(), Faults: len(p.faults),
-		SwitchedOff: append([]string{}, p.room.SwitchedOff()...),
+		SwitchedOff: append([]string{}, p.room.Faults().SwitchedOff()...),
 		Version:     fmt.Sprint(world.SchemaVersion(), ".", p.room.RulesVersion()),
 	}
 }

@@ -29,7 +29,7 @@ type measurements struct {
 // New attaches a probe.
 func New(room *systems.Room, replicator *netsync.Replicator) *Probe {
 	p := &Probe{room: room, replicator: replicator}
-	room.WatchFaults(p.noteFault)
+	room.Faults().Watch(p.noteFault)
 	return p
 }
 

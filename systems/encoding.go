@@ -1,6 +1,6 @@
 package systems
 
-// The values that both a state and a tick's inputs hold.
+// This file encodes the values that both a saved state and a tick's inputs hold.
 
 import (
 	"encoding/binary"
@@ -12,8 +12,8 @@ import (
 	"github.com/tickwire/tickwire/internal/encoding/payload"
 )
 
-// appendPlain appends nil for what Go code has passed and is not plain data.
-func appendPlain(dst []byte, value any) []byte {
+// appendPayload appends a value that Go code has passed, or nil if package payload cannot copy it.
+func appendPayload(dst []byte, value any) []byte {
 	copied, _ := payload.CopyOfAnySize(value)
 	return payload.Append(dst, copied)
 }
@@ -24,7 +24,7 @@ func readFields(in *pack.Reader) ecs.Fields {
 }
 
 func (q Request) append(dst []byte) []byte {
-	return pack.AppendBool(pack.AppendUint(appendPlain(pack.AppendText(dst, q.Name), q.Params), q.Sequence), q.Reflex)
+	return pack.AppendBool(pack.AppendUint(appendPayload(pack.AppendText(dst, q.Name), q.Params), q.Sequence), q.Reflex)
 }
 
 func readRequest(in *pack.Reader) Request {

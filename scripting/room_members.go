@@ -1,0 +1,61 @@
+package scripting
+
+// This file lists the members of the Lua API that need a room.
+
+import (
+	"github.com/tickwire/tickwire/scripting/internal/bind/api"
+	"github.com/tickwire/tickwire/systems"
+)
+
+func (r *roomAPI) storeMembers() []api.Member {
+	return []api.Member{
+		{Name: "Hide", Signature: "(player: Entity)", Run: r.setHidden((*systems.Room).Hide),
+			Doc: "Keeps the store's objects from a player."},
+		{Name: "Show", Signature: "(player: Entity)", Run: r.setHidden((*systems.Room).Show),
+			Doc: "Undoes Hide."},
+	}
+}
+
+func (r *roomAPI) entityMembers() []api.Member {
+	return []api.Member{
+		{Name: "Notify", Signature: "(name: string, data?: any)", Run: r.notifyAbout,
+			Doc: "Sends an event to the clients that see this entity."},
+		{Name: "Owned", Signature: "(...: string): fun(): Entity, ...", Run: r.owned,
+			Doc: "A query over this player's objects, without a scan."},
+	}
+}
+
+func (r *roomAPI) playersClass() api.Class {
+	const handler = "(handler: fun(player: Entity))"
+	return api.Class{Name: "Players", Doc: "The room's players.", Global: true, Members: []api.Member{
+		{Name: "OnJoin", Signature: "(handler: fun(player: Entity, options: table): boolean?, string?)", Run: r.onJoin, Phase: api.Declaring,
+			Doc: "Runs for a new player, and for a kept one that was kicked. Return false and a reason to turn it away."},
+		{Name: "OnDisconnect", Signature: handler, Run: r.onPlayer((*systems.Rules).OnDisconnect), Phase: api.Declaring,
+			Doc: "Runs when a player's connection is lost."},
+		{Name: "OnReconnect", Signature: "(handler: fun(player: Entity): boolean?, string?)", Run: r.onReconnect, Phase: api.Declaring,
+			Doc: "Runs when a disconnected or kept player is back. Return false and a reason to turn it away."},
+		{Name: "OnLeave", Signature: handler, Run: r.onPlayer((*systems.Rules).OnLeave), Phase: api.Declaring,
+			Doc: "Runs when a player leaves, before it and its objects despawn."},
+		{Name: "GetAll", Signature: "(): Entity[]", Run: r.allPlayers,
+			Doc: "The players in order of joining, connected or not."},
+		{Name: "Kick", Signature: "(player: Entity, reason?: string)", Run: r.kick,
+			Doc: "Makes a player leave at the end of this tick."},
+		{Name: "Notify", Signature: "(name: string, data?: any)", Run: r.notifyAll,
+			Doc: "Sends an event to every client."},
+		{Name: "NotifyOne", Signature: "(player: Entity, name: string, data?: any)", Run: r.notifyOne,
+			Doc: "Sends an event to one player's client."},
+	}}
+}
+
+func (r *roomAPI) roomClass() api.Class {
+	return api.Class{Name: "Room", Doc: "The room that the scripts run in.", Global: true, Members: []api.Member{
+		{Name: "Name", Signature: "string", Run: r.name,
+			Doc: "The room's name in join URLs."},
+		{Name: "SetOpen", Signature: "(open: boolean)", Run: r.setOpen,
+			Doc: "Says whether the room takes players who have no seat."},
+		{Name: "SetListed", Signature: "(listed: boolean)", Run: r.setListed,
+			Doc: "Says whether strangers may find the room, at /rooms and by asking for any room."},
+		{Name: "Close", Signature: "(reason?: string)", Run: r.close,
+			Doc: "Ends the room after this tick."},
+	}}
+}

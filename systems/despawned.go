@@ -1,0 +1,81 @@
+package systems
+
+import (
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/systems/visibility"
+)
+
+// A sighting says that a player saw an entity when it despawned.
+type sighting struct{ player, entity ecs.Entity }
+
+// A despawnedLog remembers who saw the entities that have despawned in this tick, which no view
+// holds any more. Those players may still hear about them, for example of a fatal blow.
+type despawnedLog struct {
+	world     *ecs.World
+	views     *visibility.Views
+	sightings map[sighting]bool
+	traces    map[ecs.Entity]visibility.Trace // a trace counts only once its entity has despawned
+}
+
+func newDespawnedLog(world *ecs.World, views *visibility.Views) despawnedLog {
+	return despawnedLog{world, views, map[sighting]bool{}, map[ecs.Entity]visibility.Trace{}}
+}
+
+func (d *despawnedLog) reset() {
+	clear(d.sightings)
+	clear(d.traces)
+}
+
+// wasSeenBy reports whether e has despawned, and a player saw it or would have seen it.
+// The views must be up to date.
+func (d *despawnedLog) wasSeenBy(p *player, e ecs.Entity) bool {
+	if d.world.Alive(e) {
+		return false
+	}
+	trace, traced := d.traces[e]
+	return d.sightings[sighting{p.entity, e}] || traced && p.view.WouldSee(trace)
+}
+
+// trace keeps what decides who sees some living entities, in case they despawn before any view has held them.
+func (d *despawnedLog) trace(entities []ecs.Entity) {
+	for _, e := range entities {
+		if d.views.Common(e) {
+			continue
+		}
+		if trace, ok := d.views.Trace(e); ok {
+			ecs.RememberKey(d.world.Journal(), d.traces, e)
+			d.traces[e] = trace
+		}
+	}
+}
+
+// noteSightings keeps which players' views still hold those of the entities that have despawned.
+func (d *despawnedLog) noteSightings(entities []ecs.Entity, players []*player) {
+	for _, e := range entities {
+		if d.world.Alive(e) {
+			continue
+		}
+		for _, p := range players {
+			if p.view.Sees(e) {
+				d.sightings[sighting{p.entity, e}] = true
+			}
+		}
+	}
+}
+
+// noteDropped follows an update of the views in the middle of a tick. It keeps every despawned
+// entity that the update has dropped, because a notification about it may still come.
+func (d *despawnedLog) noteDropped(players []*player) {
+	for e, trace := range d.views.FormerCommon() {
+		if !d.world.Alive(e) {
+			d.traces[e] = trace
+		}
+	}
+	for _, p := range players {
+		for _, change := range p.view.Changes() {
+			if change.Access == 0 && !d.world.Alive(change.Entity) {
+				d.sightings[sighting{p.entity, change.Entity}] = true
+			}
+		}
+	}
+}

@@ -1,0 +1,205 @@
+package systems
+
+import (
+	"github.com/tickwire/tickwire/components"
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/encoding/pack"
+)
+
+// These are the refusals of Join that do not come from the game's handlers.
+const (
+	ErrRoomFull    Refusal = "the room is full"
+	ErrRoomNotOpen Refusal = "the room takes no new players"
+)
+
+// Applicant is someone who asks to join.
+type Applicant struct {
+	Name     string
+	Identity string // who the applicant has proved to be; empty for a guest
+	Options  any    // for the OnJoin handlers; values as Emit takes them
+}
+
+// membership decides who joins and leaves the roster, and runs the game's handlers for that.
+// This file has the ways in, and departures.go has the ways out.
+type membership struct {
+	sim      *Simulation
+	roster   *roster
+	inputs   *InputLog
+	status   *status
+	notifier *notifier
+	steering *steering
+
+	departures []Departure
+}
+
+// Joinable reports whether a new player could join now.
+func (m *membership) Joinable() bool {
+	return !m.status.locked && !m.status.closed && m.roster.Seated() < m.sim.config.MaxPlayers
+}
+
+// Join admits a player, or returns a Refusal. An identity that the room knows gets its player
+// back if OnReconnect agrees. If that player was kicked, OnJoin has to agree too. Like
+// Disconnect, Reconnect and Leave, call Join between ticks or in Observer.Intake.
+func (m *membership) Join(a Applicant) (ecs.Entity, error) {
+	if err := checkNotFrozen(m.sim.world, "admit a player"); err != nil {
+		return ecs.None, err
+	}
+	if m.inputs.begin(inputJoin) {
+		m.inputs.data = appendPayload(pack.AppendText(pack.AppendText(m.inputs.data, a.Name), a.Identity), a.Options)
+	}
+	if p := m.roster.byIdentity[a.Identity]; p != nil && !m.sim.world.Alive(p.entity) {
+		reason, _ := m.removedByGame(p)
+		m.dismiss(p, reason)
+	}
+	p := m.roster.byIdentity[a.Identity]
+	err := m.checkSeat(p)
+	switch {
+	case err != nil:
+	case p == nil:
+		if p, err = m.spawnPlayer(a); err == nil {
+			err = m.runOnJoin(p, a.Options)
+		}
+	case p.state == away && p.kicked:
+		if err = m.readmit(p, a); err == nil {
+			err = m.reconnect(p)
+		}
+	default:
+		err = m.reconnect(p)
+	}
+	if err != nil {
+		return ecs.None, err
+	}
+	return p.entity, nil
+}
+
+// Reconnect takes a player back, or returns a Refusal. A player who was kicked has to Join.
+func (m *membership) Reconnect(player ecs.Entity) error {
+	mustNotBeFrozen(m.sim.world, "reconnect a player")
+	m.inputs.beginFor(inputReconnect, player)
+	p := m.roster.byEntity[player]
+	if p == nil || p.state == away && p.kicked {
+		return errNotPlaying
+	}
+	if p.state == away {
+		if err := m.checkSeat(p); err != nil {
+			return err
+		}
+	}
+	return m.reconnect(p)
+}
+
+// checkSeat returns why the room has no seat for a player. For a new player, p is nil.
+func (m *membership) checkSeat(p *player) error {
+	switch hasSeat := p != nil && p.state != away; {
+	case !m.sim.started || m.status.closed || m.status.locked && !hasSeat:
+		return ErrRoomNotOpen
+	case !hasSeat && m.roster.Seated() >= m.sim.config.MaxPlayers:
+		return ErrRoomFull
+	}
+	return nil
+}
+
+func (m *membership) spawnPlayer(a Applicant) (*player, error) {
+	e, err := m.sim.world.Store(PlayerStore).Spawn(nil,
+		components.NetComponent{}, components.Player{Name: a.Name, Connected: true, Identity: a.Identity})
+	if err != nil {
+		return nil, Refusal(err.Error())
+	}
+	return m.roster.add(e, a.Identity), nil
+}
+
+// runOnJoin runs the handlers of OnJoin for a new player, and removes the player if a handler refuses or fails.
+func (m *membership) runOnJoin(p *player, options any) error {
+	m.sim.beginStep()
+	for _, h := range m.sim.linked.onJoin {
+		if err := m.sim.try(h.guard, func() error { return h.run(p.entity, options) }); err != nil {
+			m.roster.remove(p)
+			return refusalFor(err, "the game failed while you were joining")
+		}
+	}
+	return nil
+}
+
+// readmit lifts the kick of a kept player if OnJoin would admit the player. Those handlers also
+// equip a player, so they get a stand-in: a copy that is then removed with all that it owns.
+func (m *membership) readmit(kept *player, a Applicant) error {
+	standIn, err := m.spawnPlayer(a)
+	if err != nil {
+		return err
+	}
+	standIn.isStandIn = true
+	defer func() { m.roster.byIdentity[kept.identity] = kept }()
+	if err := copyComponents(m.sim.world, kept.entity, standIn.entity); err != nil {
+		m.roster.remove(standIn)
+		return Refusal(err.Error())
+	}
+	if err := m.runOnJoin(standIn, a.Options); err != nil {
+		return err
+	}
+	reason, removed := m.removedByGame(standIn)
+	if m.roster.remove(standIn); removed {
+		return Refusal(reason)
+	}
+	kept.kicked = false
+	return nil
+}
+
+// NeedsOnlyConsent reports whether the scripts may undo what their OnJoin has done for a player.
+// That is so if the player is a stand-in that they have not removed, and no Go handler follows.
+func (m *membership) NeedsOnlyConsent(player ecs.Entity) bool {
+	p := m.roster.byEntity[player]
+	return p != nil && p.isStandIn && !p.kicked && m.sim.world.Alive(player) && len(m.sim.Rules.onJoin) == 0
+}
+
+// copyComponents gives the entity to a copy of each component that only the entity from has.
+func copyComponents(w *ecs.World, from, to ecs.Entity) error {
+	table, row := w.Locate(from)
+	var values []any
+	for _, c := range table.Components() {
+		if w.Has(to, c) {
+			continue
+		}
+		patch, err := c.Patch(fieldsOf(table.Record(c, row)))
+		if err != nil {
+			return err
+		}
+		values = append(values, patch)
+	}
+	return w.Add(to, values...)
+}
+
+// reconnect connects a player, unless OnReconnect refuses. After a refusal a disconnected
+// player leaves, and a kept player stays away.
+func (m *membership) reconnect(p *player) error {
+	was := p.state
+	if was == connected {
+		return nil
+	}
+	m.roster.setState(p, connected)
+	m.steering.resume(p)
+	for _, h := range m.beginHandlers(m.sim.linked.onReconnect) {
+		if err := m.sim.try(h.guard, func() error { return h.run(p.entity) }); isRefusal(err) {
+			refusal := refusalFor(err, "")
+			if m.roster.setState(p, was); was == disconnected {
+				m.dismiss(p, string(refusal))
+			}
+			return refusal
+		}
+	}
+	return nil
+}
+
+// beginHandlers begins a step if there are handlers to run, and returns them.
+func (m *membership) beginHandlers(handlers []playerHandler) []playerHandler {
+	if len(handlers) > 0 {
+		m.sim.beginStep()
+		m.roster.views.invalidateViews()
+	}
+	return handlers
+}
+
+func (m *membership) runHandlers(handlers []playerHandler, p *player) {
+	for _, h := range m.beginHandlers(handlers) {
+		m.sim.run(h.guard, func() error { return h.run(p.entity) })
+	}
+}
