@@ -4,5 +4,6 @@
 //
 // The package builds for browsers. It holds the framing that all transports
 // share ([NewConn]) and a transport that stays in memory ([Pipe],
-// [MemoryListener]). The one for real networks is in the package quic below.
+// [MemoryListener]). The transports for real networks are in the
+// packages quic and websocket below.
 package transport

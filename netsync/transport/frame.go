@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	// readAhead is what a reader buffers, and the least that it grows by.
+	// readAhead is the size of a reader's buffer, and the least that a frame's buffer grows by.
 	readAhead = 4 << 10
 	// ordinaryFrame is the size up to which a frame is copied behind its length
 	// to make one write, and up to which a buffer is always worth keeping.
@@ -40,14 +40,14 @@ func NewConn(stream Stream) Conn {
 }
 
 type progressReader struct {
-	from io.Reader
-	hear func()
+	from       io.Reader
+	onProgress func()
 }
 
 func (r *progressReader) Read(p []byte) (int, error) {
 	n, err := r.from.Read(p)
-	if n > 0 && r.hear != nil {
-		r.hear()
+	if n > 0 && r.onProgress != nil {
+		r.onProgress()
 	}
 	return n, err
 }
@@ -59,13 +59,13 @@ type framedConn struct {
 	source  progressReader
 	in      *bufio.Reader
 	body    []byte
-	readErr error // final, because the next frame's start is no longer known
+	readErr error // Once set it stays, because the next frame's start is no longer known.
 
 	out []byte
 }
 
-// OnProgress lets the client tell a slow frame from silence: ReadFrame calls hear whenever bytes arrive.
-func (c *framedConn) OnProgress(hear func()) { c.source.hear = hear }
+// OnProgress lets the client tell a slow frame from silence: ReadFrame calls onProgress whenever bytes arrive.
+func (c *framedConn) OnProgress(onProgress func()) { c.source.onProgress = onProgress }
 
 func (c *framedConn) ReadFrame(limit int) ([]byte, error) {
 	if c.readErr == nil {
@@ -95,7 +95,7 @@ func (c *framedConn) readFrame(limit int) error {
 // large frame costs the reader nothing.
 func (c *framedConn) readBody(size int) error {
 	if cap(c.body) > ordinaryFrame && size < cap(c.body)/16 {
-		c.body = nil // one keyframe should not hold its memory for a whole session
+		c.body = nil // One keyframe should not hold its memory for a whole session.
 	}
 	c.body = c.body[:0]
 	for have := 0; have < size; have = len(c.body) {

@@ -37,7 +37,7 @@ func (l *MemoryListener) Dial(ctx context.Context, _ URL) (Conn, error) {
 	}
 	select {
 	case <-l.closed:
-		client.Abort() // Close may have emptied the backlog just before this entered it
+		client.Abort() // Close may have emptied the backlog just before this connection entered it.
 		return nil, fmt.Errorf("the in-memory server is not listening: %w", net.ErrClosed)
 	default:
 		return client, nil

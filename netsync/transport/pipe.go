@@ -27,10 +27,11 @@ type pipeEnd struct {
 	changed *sync.Cond // shared by both ends; its lock guards the fields below
 
 	inbox bytes.Buffer
-	// ending is nil while this end is open, and then what the peer reads last.
+	// ending is nil while this end is open. Afterwards it is the error that the peer's last read
+	// returns.
 	ending error
-	// Until lingerEnd, a closed end swallows writes, as one on a network does.
-	// A peer that is still writing thus gets to read why it was closed on.
+	// Until lingerEnd, a closed end discards writes without an error, as a network connection does.
+	// A peer that is still writing thus gets to read why the connection was closed.
 	lingerEnd time.Time
 }
 

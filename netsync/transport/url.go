@@ -56,7 +56,7 @@ func parseURL(text string) (URL, error) {
 	}
 	parts, err := url.Parse(text)
 	if err != nil {
-		return URL{}, errors.Unwrap(err) // the wrapper only repeats the text
+		return URL{}, errors.Unwrap(err) // The wrapper only repeats the text.
 	}
 	if parts.User != nil || parts.RawQuery != "" {
 		return URL{}, errors.New("it takes no user name and no ?query")

@@ -6,12 +6,13 @@ import (
 	"github.com/tickwire/tickwire/internal/scratch"
 )
 
-// The classifier keeps track of which objects are common. Its work is per change.
+// The classifier keeps track of which objects are common. Its cost grows with the number of changes,
+// and not with the size of the world.
 type classifier struct {
 	watcher       *ecs.Watcher
 	schemaVersion uint64
 	names         AssetNames
-	assetVersion  uint64 // the world's, when the names were worked out
+	assetVersion  uint64 // the world's asset version when the names were worked out
 	renamings     uint64
 	tables        map[*ecs.Table]*tableFacts
 	suspects      suspects
@@ -28,11 +29,11 @@ type commonObject struct {
 // tableFacts is what the components of a table mean for its objects.
 type tableFacts struct {
 	layer   uint32
-	private Access // the private audiences of its fields
-	ruled   bool   // a game's rule applies
-	owned   bool   // it has an Owner or a Team
-	neutral bool   // see neutral.go
-	placed  bool   // distance applies, to those that are not "always"
+	private Access // the private audiences of the table's fields
+	ruled   bool   // A visibility rule of the game applies.
+	owned   bool   // The table has an Owner or a Team.
+	neutral bool   // The objects have no owner, team or rule; see neutral.go.
+	placed  bool   // Distance limits who sees the objects, except those marked Always.
 }
 
 // suspects are the objects whose class, owner, team or private fields may have changed.
@@ -52,14 +53,15 @@ func (s *suspects) Changed(b ecs.Block) {
 	}
 }
 
-// classify reports whether there were any suspects.
+// classify works out again which of the changed objects are common, and reports whether any object
+// had changed.
 func (v *Views) classify() (edited bool) {
 	isOutdated := v.watcher == nil || v.schemaVersion != v.world.SchemaVersion()
 	if isOutdated || v.assetVersion != v.world.AssetVersion() {
-		isOutdated = v.nameAnew() || isOutdated
+		isOutdated = v.updateNames() || isOutdated
 	}
 	if isOutdated {
-		v.watchAnew()
+		v.restartWatcher()
 	}
 	v.watcher.Look(&v.suspects)
 	for _, e := range v.suspects {
@@ -67,7 +69,7 @@ func (v *Views) classify() (edited bool) {
 		v.noteSuspect(e)
 	}
 	if v.sight {
-		for _, e := range v.suspects { // only now, since noteSuspect needs the old facts
+		for _, e := range v.suspects { // This is a second pass, since noteSuspect needs the old facts.
 			v.noteIfNeutral(e)
 		}
 	}
@@ -75,8 +77,9 @@ func (v *Views) classify() (edited bool) {
 	return edited
 }
 
-// nameAnew reports whether players get other names for the assets that there were before.
-func (v *Views) nameAnew() (renamed bool) {
+// updateNames works out the assets' names again, and reports whether an existing asset's name has
+// changed for any player.
+func (v *Views) updateNames() (renamed bool) {
 	earlier := v.names
 	v.names, v.assetVersion = NameAssets(v.world), v.world.AssetVersion()
 	if renamed = v.names.renames(&earlier); renamed {
@@ -85,8 +88,9 @@ func (v *Views) nameAnew() (renamed bool) {
 	return renamed
 }
 
-// watchAnew starts over, because the components or the names that matter have changed.
-func (v *Views) watchAnew() {
+// restartWatcher classifies every object again, because the components or the assets' names have
+// changed.
+func (v *Views) restartWatcher() {
 	b := v.builtins
 	watch := ecs.WatchConfig{
 		Filter:   ecs.Filter{With: []*ecs.Component{b.Net.Component()}},
@@ -104,7 +108,7 @@ func (v *Views) watchAnew() {
 	v.watcher, v.schemaVersion = v.world.NewWatcher(watch), v.world.SchemaVersion()
 	v.tables = map[*ecs.Table]*tableFacts{}
 	v.stale = true
-	for index, object := range v.common { // the new watcher will not report those that have gone
+	for index, object := range v.common { // The new watcher will not report the objects that have gone.
 		if object.layer != 0 {
 			v.suspects.add(ecs.MakeEntity(uint32(index), object.generation))
 		}
@@ -162,8 +166,8 @@ func (v *Views) factsOf(table *ecs.Table) *tableFacts {
 
 func (t *tableFacts) isRanged(net components.NetComponent) bool { return t.placed && !net.Always }
 
-// isCommon is false for an object whose asset goes by another name for its owner or its
-// team, since all players are told the same of a common object.
+// isCommon reports whether an object is common. An object whose owner or team is told another asset
+// name than the public is not common, since all players are told the same about a common object.
 func (v *Views) isCommon(e ecs.Entity, t *tableFacts, net components.NetComponent) bool {
 	if net.To != components.ToAll || t.ruled || t.isRanged(net) {
 		return false

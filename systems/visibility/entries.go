@@ -16,14 +16,14 @@ func (v *Views) follow(view *View) {
 		}
 	}
 	for _, e := range s.seen[s.stayed:] {
-		access := view.judge(&v.facts[e.Index()])
+		access := view.accessTo(&v.facts[e.Index()])
 		if view.set(e, access); access == 0 {
 			s.refuse(e)
 		}
 	}
 }
 
-// rebuild judges every candidate of a view anew.
+// rebuild works out a view's entries again from all its candidates.
 func (v *Views) rebuild(view *View) {
 	v.stamp += 2
 	was, is := v.stamp, v.stamp+1
@@ -38,7 +38,7 @@ func (v *Views) rebuild(view *View) {
 			if f.mark == is {
 				continue
 			}
-			access := view.judge(f)
+			access := view.accessTo(f)
 			if access == 0 {
 				if f.ranged {
 					sightOf(view, nil).refuse(e)
@@ -51,7 +51,7 @@ func (v *Views) rebuild(view *View) {
 			f.mark = is
 		}
 	}
-	for _, entry := range slices.Backward(view.entries) { // a removal moves only the last
+	for _, entry := range slices.Backward(view.entries) { // A removal moves only the last entry, so going backward is safe.
 		if f := &v.facts[entry.Entity.Index()]; f.entity != entry.Entity || f.mark != is {
 			view.set(entry.Entity, 0)
 		}
@@ -65,8 +65,8 @@ func (v *View) candidates() [4][]ecs.Entity {
 	return [4][]ecs.Entity{v.owned, v.views.offered, v.sight.seen}
 }
 
-// judge applies every rule but distance.
-func (v *View) judge(f *facts) Access {
+// accessTo returns the player's access to an object, by every rule except distance.
+func (v *View) accessTo(f *facts) Access {
 	access := public
 	if f.owner == v {
 		access = owner
@@ -89,7 +89,7 @@ func (v *Views) rulesAllow(player, object ecs.Entity) bool {
 	return true
 }
 
-// set adds, changes or removes an entry, and lists that if it is news.
+// set adds, changes or removes an entry, and records the change if there is one.
 func (v *View) set(e ecs.Entity, access Access) {
 	old, entry := v.places[e], Entry{e, access}
 	switch {

@@ -9,19 +9,20 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 )
 
-// AssetNames says which asset players are told that an object comes from. Assets that
-// differ only in fields that a player may not read are one to that player: it is told of
-// the nearest asset that they all extend, or of none.
+// AssetNames says which asset players are told that an object comes from. If assets differ only in
+// fields that a player may not read, their names would give those fields away. Such assets are
+// look-alikes, and the player is told the nearest asset that they all extend, or none.
 type AssetNames struct {
 	assets  []*ecs.Template
 	aliases map[*ecs.Template]alias // only for the assets that have a look-alike
 }
 
-// An alias is what stands for one asset.
+// An alias is the asset that each audience is told in place of the true asset.
 type alias struct {
 	toPublic, toTeam, toOwner *ecs.Template
-	// personal is set if an owner or a teammate gets another name than the public does, for
-	// this asset or for a look-alike. It is the same for all of them, since players can tell it.
+	// personal is set if an owner or a teammate gets another name than the public does, for this
+	// asset or for a look-alike. All look-alikes have the same value, since a player could tell them
+	// apart by it.
 	personal bool
 }
 
@@ -44,7 +45,7 @@ func NameAssets(world *ecs.World) AssetNames {
 	return n
 }
 
-// For returns the asset, or nil, that stands for another to a player with some access to its object.
+// For returns the asset that a player with the given access is told in place of asset, or nil.
 func (n *AssetNames) For(asset *ecs.Template, access Access) *ecs.Template {
 	switch a, hasAlias := n.aliases[asset]; {
 	case !hasAlias:
@@ -58,8 +59,8 @@ func (n *AssetNames) For(asset *ecs.Template, access Access) *ecs.Template {
 	}
 }
 
-// Withheld says in words from whom an asset's name is withheld, if from anyone, and what
-// stands for the asset to those who read only its public fields.
+// Withheld describes in words from whom an asset's name is withheld, or returns "" for nobody. It
+// also returns the asset that players who read only public fields are told instead.
 func (n *AssetNames) Withheld(asset *ecs.Template) (whom string, standIn *ecs.Template) {
 	a := n.aliasOf(asset)
 	switch {
@@ -73,7 +74,7 @@ func (n *AssetNames) Withheld(asset *ecs.Template) (whom string, standIn *ecs.Te
 	return whom, a.toPublic
 }
 
-// renames reports whether an asset of earlier names has another alias in these.
+// renames reports whether any asset in earlier has a different alias in n.
 func (n *AssetNames) renames(earlier *AssetNames) bool {
 	return slices.ContainsFunc(earlier.assets, func(a *ecs.Template) bool { return n.aliasOf(a) != earlier.aliasOf(a) })
 }
@@ -85,7 +86,8 @@ func (n *AssetNames) aliasOf(asset *ecs.Template) alias {
 	return alias{asset, asset, asset, false}
 }
 
-// standIns returns what stands for each of some assets to a player with some access.
+// standIns maps each of some assets to the asset that a player with the given access is told
+// instead.
 func standIns(assets []*ecs.Template, access Access) map[*ecs.Template]*ecs.Template {
 	shown := map[*ecs.Template]*ecs.Template{}
 	for _, a := range assets {
@@ -102,12 +104,13 @@ func standIns(assets []*ecs.Template, access Access) map[*ecs.Template]*ecs.Temp
 	return shown
 }
 
-// lookAlikes returns the classes of assets that differ, but not in what some access lets a player read.
+// lookAlikes returns the classes of assets that differ only in what the given access does not let a
+// player read.
 func lookAlikes(assets []*ecs.Template, access Access) (classes [][]*ecs.Template) {
 	byLook := map[string][]*ecs.Template{}
 	var look []byte
 	for _, a := range assets {
-		look = appendLook(look[:0], a, access)
+		look = appendVisibleState(look[:0], a, access)
 		byLook[string(look)] = append(byLook[string(look)], a)
 	}
 	for _, class := range byLook {
@@ -118,8 +121,9 @@ func lookAlikes(assets []*ecs.Template, access Access) (classes [][]*ecs.Templat
 	return classes
 }
 
-// appendLook appends all that a player with some access can tell of an asset's fresh object.
-func appendLook(dst []byte, asset *ecs.Template, access Access) []byte {
+// appendVisibleState appends all that a player with the given access can see of an object that was
+// just spawned from asset.
+func appendVisibleState(dst []byte, asset *ecs.Template, access Access) []byte {
 	dst = fmt.Appendf(dst, "%q %d ", asset.Store().Name(), len(asset.Components()))
 	for _, c := range asset.Components() {
 		dst = binary.AppendUvarint(dst, uint64(c.ID()))
@@ -140,11 +144,11 @@ func appendLook(dst []byte, asset *ecs.Template, access Access) []byte {
 	return dst
 }
 
-// nearestBase returns the nearest asset that each of a class is or extends, or nil.
+// nearestBase returns the nearest asset that every asset of a class is or extends, or nil.
 func nearestBase(class []*ecs.Template) *ecs.Template {
-	shared := lineage(class[0])
+	shared := withBases(class[0])
 	for _, a := range class[1:] {
-		bases := lineage(a)
+		bases := withBases(a)
 		shared = slices.DeleteFunc(shared, func(base *ecs.Template) bool { return !slices.Contains(bases, base) })
 	}
 	if len(shared) == 0 {
@@ -153,8 +157,9 @@ func nearestBase(class []*ecs.Template) *ecs.Template {
 	return shared[0]
 }
 
-// lineage lists an asset and its bases, nearest first. Go code can close them into a cycle.
-func lineage(asset *ecs.Template) (assets []*ecs.Template) {
+// withBases lists an asset and its bases, nearest first. It stops at a cycle, which Go code can
+// create.
+func withBases(asset *ecs.Template) (assets []*ecs.Template) {
 	for ; asset.Name() != "" && !slices.Contains(assets, asset); asset = asset.Base() {
 		assets = append(assets, asset)
 	}

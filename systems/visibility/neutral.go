@@ -1,15 +1,16 @@
 package visibility
 
-// Most objects of a large world are neutral: they have no owner, team or rule, so only
-// distance can make them personal. Their facts change only when they are suspects, which
-// leaves an update nothing to read of them but their places.
+// Most objects of a large world are neutral: they have no owner, team or rule, so only distance can
+// make them personal. Their facts change only when the classifier reports them, so an update needs
+// to read only their positions.
 
 import (
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/systems/internal/grid"
 )
 
-// noteIfNeutral brings the facts of a suspect up to date, if gather will not.
+// noteIfNeutral updates the facts of a changed object that is neutral and ranged, since gather skips
+// those.
 func (v *Views) noteIfNeutral(e ecs.Entity) {
 	net := v.builtins.Net.Get(e)
 	if net == nil {

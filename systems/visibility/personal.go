@@ -13,25 +13,25 @@ type facts struct {
 	entity ecs.Entity
 	owner  *View
 	team   *team
-	// A rebuild marks objects with a stamp, instead of using a map: the
-	// pass's stamp if the object was in the old set, and one more once it is in the new.
+	// mark lets a rebuild keep two sets without maps. It equals the rebuild's stamp if the object
+	// was in the view before, and is one more once the object is known to stay or enter.
 	mark   uint64
 	layer  uint32
-	before Access // in the old set
+	before Access // the view's access before the rebuild
 	to     components.Recipients
 	ruled  bool
 	ranged bool
 }
 
-// A team exists while it has players.
+// A team is the players with one Team id. It exists only while it has players.
 type team struct {
 	members int
-	shared  []ecs.Entity // what its members may see at any distance
+	shared  []ecs.Entity // the objects that the members may see at any distance
 	sight   sight
 }
 
-// updatePersonal rebuilds the views that are stale. In the others only distance has
-// made a difference, so they follow their sights.
+// updatePersonal rebuilds the views that are stale. For the other views only distances have changed,
+// so it applies just what has entered and left their sights.
 func (v *Views) updatePersonal() {
 	v.formTeams()
 	if len(v.views) == 0 {
@@ -47,9 +47,9 @@ func (v *Views) updatePersonal() {
 		}
 	}
 	if v.sight {
-		v.look()
+		v.updateSights()
 	}
-	v.newcomers = false
+	v.hasNewObjects = false
 	for _, view := range v.views {
 		if v.stale || view.stale {
 			v.rebuild(view)
@@ -87,17 +87,18 @@ func (v *Views) formTeams() {
 	}
 }
 
-// teamsHaveChanged covers players without a NetComponent, which the classifier does not see.
+// teamsHaveChanged reports whether a player's Team has changed. The classifier misses that for a
+// player without a NetComponent.
 func (v *Views) teamsHaveChanged() bool {
-	v.turncoats = v.turncoats[:0]
+	v.teamChanges = v.teamChanges[:0]
 	for _, watcher := range v.members {
-		watcher.Look(&v.turncoats)
+		watcher.Look(&v.teamChanges)
 	}
-	return slices.ContainsFunc(v.turncoats, func(e ecs.Entity) bool { return v.byPlayer[e] != nil })
+	return slices.ContainsFunc(v.teamChanges, func(e ecs.Entity) bool { return v.byPlayer[e] != nil })
 }
 
-// allegiance reads whose the objects of one table are.
-type allegiance struct {
+// ownership reads the owner and the team of each object in one table.
+type ownership struct {
 	views    *Views
 	entities []ecs.Entity
 	players  bool
@@ -105,12 +106,12 @@ type allegiance struct {
 	teams    []components.Team
 }
 
-func (v *Views) allegianceOf(table *ecs.Table) allegiance {
+func (v *Views) ownershipOf(table *ecs.Table) ownership {
 	b := v.builtins
-	return allegiance{v, table.Entities(), table.Has(b.Player.Component()), b.Owner.Column(table), b.Team.Column(table)}
+	return ownership{v, table.Entities(), table.Has(b.Player.Component()), b.Owner.Column(table), b.Team.Column(table)}
 }
 
-func (a *allegiance) of(row int) (owner *View, t *team) {
+func (a *ownership) of(row int) (owner *View, t *team) {
 	if a.players {
 		owner = a.views.byPlayer[a.entities[row]]
 	} else if a.owners != nil {
@@ -125,9 +126,10 @@ func (a *allegiance) of(row int) (owner *View, t *team) {
 	return owner, t
 }
 
-// gather offers each object of a table to those for whom it may be personal.
+// gather adds each object of a table to the candidates of the views for which the object may be
+// personal.
 func (v *Views) gather(table *ecs.Table, t *tableFacts) {
-	whose := v.allegianceOf(table)
+	owners := v.ownershipOf(table)
 	nets, positions := v.builtins.Net.Column(table), v.builtins.Position.Column(table)
 	for row, e := range table.Entities() {
 		net := nets[row]
@@ -136,9 +138,9 @@ func (v *Views) gather(table *ecs.Table, t *tableFacts) {
 			continue
 		}
 		f, isNew := v.note(e, t, net)
-		f.owner, f.team = whose.of(row)
+		f.owner, f.team = owners.of(row)
 		if isNew {
-			v.noteComingOrGoing(f)
+			v.noteSpawnOrDespawn(f)
 		}
 		if f.owner != nil && !f.owner.idle {
 			f.owner.owned = append(f.owner.owned, e)
@@ -155,34 +157,34 @@ func (v *Views) gather(table *ecs.Table, t *tableFacts) {
 	}
 }
 
-// note writes down all facts of an object but whose it is.
+// note records all facts of an object except its owner and its team.
 func (v *Views) note(e ecs.Entity, t *tableFacts, net components.NetComponent) (f *facts, isNew bool) {
 	if more := int(e.Index()) + 1 - len(v.facts); more > 0 {
 		v.facts = append(v.facts, make([]facts, more)...)
 	}
 	f = &v.facts[e.Index()]
 	if isNew = f.entity != e; isNew {
-		v.newcomers = true
+		v.hasNewObjects = true
 	}
 	f.entity, f.layer, f.to, f.ruled, f.ranged = e, t.layer, net.To, t.ruled, t.isRanged(net)
 	return f, isNew
 }
 
-// noteSuspect makes stale the views that a change to e may affect. An object without
-// facts is in no view yet.
+// noteSuspect marks as stale the views that a change to e may affect. An object without facts is in
+// no view yet.
 func (v *Views) noteSuspect(e ecs.Entity) {
 	switch i := int(e.Index()); {
 	case i >= len(v.facts) || v.facts[i].entity != e:
 	case v.world.Alive(e):
 		v.stale = true
 	default:
-		v.noteComingOrGoing(&v.facts[i])
+		v.noteSpawnOrDespawn(&v.facts[i])
 	}
 }
 
-// noteComingOrGoing leaves a ranged object to the sights, but for its owner, who
-// sees it at any distance.
-func (v *Views) noteComingOrGoing(f *facts) {
+// noteSpawnOrDespawn marks views as stale for an object that has appeared or gone. The sights find a
+// ranged object by themselves, so only its owner, who sees it at any distance, needs a rebuild.
+func (v *Views) noteSpawnOrDespawn(f *facts) {
 	if !f.ranged {
 		v.stale = true
 	} else if f.owner != nil {

@@ -9,27 +9,28 @@ import (
 	"github.com/tickwire/tickwire/systems/internal/grid"
 )
 
-// margin is how much farther out an object leaves sight than it enters, so that
-// one that sways across the edge is not sent again and again.
+// margin is how many times farther out an object leaves sight than it enters, so that an object that
+// sways across the edge is not sent again and again.
 const margin = 1.1
 
 // cellsPerRadius sizes the grid: smaller cells hug a circle better, but a query visits more.
 const cellsPerRadius = 4
 
-// Fewer objects than seenPerThread are scanned before a thread has woken.
+// seenPerThread is how many objects justify one more thread. Fewer are scanned in less time than a
+// thread takes to wake.
 const seenPerThread = 8 << 10
 
 // A sight is what a team, or a player without one, has within range.
 type sight struct {
 	eyes   []eye
 	seen   []ecs.Entity
-	stayed int          // how many of seen were there before the last scan; the rest have entered
-	left   []ecs.Entity // in the last scan
+	stayed int          // how many objects at the start of seen were there before the last scan; the rest have entered
+	left   []ecs.Entity // the objects that left in the last scan
 	unseen
 }
 
-// nearness is how close an object is to the eyes of the sight that is being scanned.
-// It takes one byte, so that those of a whole world stay in the processor's cache.
+// nearness is how close an object is to the eyes of the sight that is being scanned. It takes one
+// byte, so that the values for a whole world stay in the processor's cache.
 type nearness uint8
 
 const (
@@ -43,14 +44,14 @@ type eye struct {
 	radius float32
 }
 
-// look brings every sight up to date with the objects that are on the grid.
-func (v *Views) look() {
+// updateSights brings every sight up to date with the objects that are on the grid.
+func (v *Views) updateSights() {
 	var eyes, reach float64
 	for table := range v.eyes.Tables() {
-		whose := v.allegianceOf(table.Table)
+		owners := v.ownershipOf(table.Table)
 		sights, positions := table.Columns()
 		for row, s := range sights {
-			if shared := sightOf(whose.of(row)); shared != nil && s.Radius >= 0 {
+			if shared := sightOf(owners.of(row)); shared != nil && s.Radius >= 0 {
 				shared.eyes = append(shared.eyes, eye{positions[row], s.Radius})
 				eyes, reach = eyes+1, reach+float64(s.Radius)
 			}
@@ -65,10 +66,10 @@ func (v *Views) look() {
 	for _, view := range v.views {
 		v.sights, seen = append(v.sights, &view.sight), seen+len(view.sight.seen)
 	}
-	v.crew.Run((*scanJob)(v), len(v.sights), parallel.Threads(min(len(v.sights), seen/seenPerThread)))
+	v.threads.Run((*scanJob)(v), len(v.sights), parallel.Threads(min(len(v.sights), seen/seenPerThread)))
 }
 
-// A scanner is one thread's space for scanning.
+// A scanner holds one thread's buffers for scanning.
 type scanner struct {
 	hits     []grid.Hit
 	nearness []nearness // by entity index; all far between scans
@@ -87,7 +88,8 @@ func (j *scanJob) Do(part, thread int) {
 	(*Views)(j).scan(j.sights[part], space)
 }
 
-// sightOf says who looks through an object: its owner's side or, if it has no owner, its team.
+// sightOf returns the sight to which an object's eye belongs: that of its owner's team, or else of
+// its owner, or, without an owner, of its own team.
 func sightOf(owner *View, t *team) *sight {
 	switch {
 	case owner != nil && owner.currentTeam() != nil:
@@ -113,7 +115,7 @@ func (v *Views) scan(s *sight, space *scanner) {
 	if len(s.eyes) > 0 {
 		s.left = slices.Grow(s.left, usualChanges)
 	}
-	if v.newcomers {
+	if v.hasNewObjects {
 		s.dropReplaced(v.facts)
 	}
 	s.dropFar(space.nearness)
@@ -122,7 +124,7 @@ func (v *Views) scan(s *sight, space *scanner) {
 
 func markHits(near []nearness, hits []grid.Hit, radius2 float32) {
 	for _, hit := range hits {
-		var within nearness // as a 0 or 1 it costs no branch, which would be mispredicted
+		var within nearness // A value of 0 or 1 needs no branch, which would often be mispredicted.
 		if hit.Distance2 <= radius2 {
 			within = 1
 		}
@@ -130,7 +132,7 @@ func markHits(near []nearness, hits []grid.Hit, radius2 float32) {
 	}
 }
 
-// dropReplaced drops the objects whose index has gone to another.
+// dropReplaced drops the objects whose index has passed to another entity.
 func (s *sight) dropReplaced(known []facts) {
 	for i, e := range slices.Backward(s.seen) {
 		if known[e.Index()].entity != e {
@@ -139,7 +141,8 @@ func (s *sight) dropReplaced(known []facts) {
 	}
 }
 
-// dropFar takes the marks off those that stay, which leaves only those not yet seen.
+// dropFar drops the objects that are out of range, and clears the nearness of those that stay.
+// Afterwards only objects that are not yet in seen have a nearness.
 func (s *sight) dropFar(near []nearness) {
 	for i := 0; ; s.drop(i) {
 		if i += unmarkLeading(near, s.seen[i:]); i == len(s.seen) {
@@ -148,7 +151,8 @@ func (s *sight) dropFar(near []nearness) {
 	}
 }
 
-// unmarkLeading takes the marks off the objects before the first that is far, and counts them.
+// unmarkLeading clears the nearness of the objects before the first far object, and returns their
+// number.
 func unmarkLeading(near []nearness, objects []ecs.Entity) int {
 	for i, e := range objects {
 		if near[e.Index()] == far {
@@ -165,7 +169,7 @@ func (s *sight) drop(i int) {
 	s.seen[i], s.seen = s.seen[last], s.seen[:last]
 }
 
-// takeNear takes off the remaining marks.
+// takeNear adds the objects that have come within the radius, and clears all remaining nearness.
 func (s *sight) takeNear(near []nearness, hits []grid.Hit) {
 	s.stayed = len(s.seen)
 	for _, hit := range hits {

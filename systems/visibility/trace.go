@@ -8,7 +8,7 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 )
 
-// A Trace keeps what decides who sees an object, for when the object has gone.
+// A Trace is a copy of what decides who sees an object, for use after the object has despawned.
 type Trace struct {
 	layer    uint32
 	to       components.Recipients
@@ -24,8 +24,8 @@ type formerCommon struct {
 	layer  uint32
 }
 
-// Trace takes down e as it is now. It fails for an object that is not replicated,
-// and for one under a game's rule, which could not be asked afterwards.
+// Trace returns a trace of e as it is now. It fails for an object that is not replicated, and for an
+// object under one of the game's visibility rules, since the rule could not be asked afterwards.
 func (v *Views) Trace(e ecs.Entity) (trace Trace, ok bool) {
 	b := v.builtins
 	table, _ := v.world.Locate(e)
@@ -58,7 +58,7 @@ func (v *Views) FormerCommon() iter.Seq2[ecs.Entity, Trace] {
 	}
 }
 
-// WouldSee reports whether the last Update would have shown the player such an object.
+// WouldSee reports whether the last Update would have shown the player an object with this trace.
 func (v *View) WouldSee(t Trace) bool {
 	f := facts{layer: t.layer, to: t.to, owner: v.views.byPlayer[t.owner]}
 	if t.hasTeam {
@@ -66,12 +66,12 @@ func (v *View) WouldSee(t Trace) bool {
 	} else if f.owner != nil {
 		f.team = f.owner.currentTeam()
 	}
-	return v.judge(&f) != 0 && (!t.ranged || f.owner == v || sightOf(v, nil).reaches(t.position))
+	return v.accessTo(&f) != 0 && (!t.ranged || f.owner == v || sightOf(v, nil).reaches(t.position))
 }
 
 func (s *sight) reaches(p components.Position) bool {
 	return slices.ContainsFunc(s.eyes, func(e eye) bool {
 		x, y, z := p.X-e.X, p.Y-e.Y, p.Z-e.Z
-		return float32(x*x)+float32(y*y)+float32(z*z) <= e.radius*e.radius // the conversions forbid fused rounding
+		return float32(x*x)+float32(y*y)+float32(z*z) <= e.radius*e.radius // The conversions keep the compiler from fusing the operations.
 	})
 }

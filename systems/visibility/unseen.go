@@ -6,22 +6,23 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 )
 
-// unseen finds the objects in a sight that other rules hide from all of its players. The
-// sight forgets them after each update. Otherwise one that is revealed in the margin would
-// tell, by being seen there, that it had come nearer while it was hidden.
+// unseen finds the objects in a sight that other rules hide from all of the sight's players. The
+// sight forgets those objects after each update. Otherwise an object that is revealed while in the
+// margin would be seen there, which would tell that it had come within the radius while hidden.
 type unseen struct {
-	refused   []ecs.Entity // by every view so far in this update
-	consulted bool         // there has been such a view
+	refused   []ecs.Entity // the objects that every view so far in this update has refused
+	consulted bool         // At least one view has used the sight in this update.
 }
 
-// refuse notes an object that the view which is being updated may not hold.
+// refuse notes an object that the view being updated may not see.
 func (u *unseen) refuse(e ecs.Entity) {
 	if !u.consulted {
 		u.refused = append(u.refused, e)
 	}
 }
 
-// consult follows the update of each view that looks through the sight.
+// consult keeps only the refused objects that this view does not see either. It is called after the
+// update of each view that uses the sight.
 func (u *unseen) consult(view *View) {
 	if u.consulted {
 		u.refused = slices.DeleteFunc(u.refused, func(e ecs.Entity) bool { return view.Access(e) != 0 })
@@ -30,7 +31,7 @@ func (u *unseen) consult(view *View) {
 }
 
 func (v *Views) forgetUnseen(s *sight) {
-	if !s.consulted { // all of its players are away
+	if !s.consulted { // All of the sight's players are away.
 		s.seen = s.seen[:0]
 	} else if len(s.refused) > 0 {
 		v.stamp += 2

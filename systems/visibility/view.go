@@ -11,19 +11,19 @@ import (
 type View struct {
 	views  *Views
 	player ecs.Entity
-	number uint64 // its place in the order of joining
+	number uint64 // the view's place in the order of joining
 	hidden []bool // by layer number
 	idle   bool
-	stale  bool // its entries may have changed by more than its sight tells
+	stale  bool // The view must be rebuilt, because more than distances has changed.
 
 	entries []Entry
-	places  map[ecs.Entity]place // of entries
+	places  map[ecs.Entity]place // where each entity is in entries
 	changes []Entry
 
-	// Gathered anew by each update.
+	// Each update fills these again.
 	team  *team
 	owned []ecs.Entity
-	sight sight // while the player has no team
+	sight sight // used while the player has no team
 }
 
 // Entry is an object that is personal to a view.
@@ -51,18 +51,19 @@ func (v *View) Access(e ecs.Entity) Access {
 // Sees reports whether the player sees e.
 func (v *View) Sees(e ecs.Entity) bool { return v.views.Public(e) || v.Access(e) != 0 }
 
-// AssetOf returns the asset, or nil, that the player is told that e comes from.
+// AssetOf returns the asset that the player is told e comes from, or nil.
 func (v *View) AssetOf(e ecs.Entity) *ecs.Template { return v.views.AssetOf(e, v.Access(e)) }
 
-// Personal lists the objects that are not common and that the player sees, and
-// the common ones whose private fields it may read. Do not change the slice.
+// Personal lists the objects that the player sees and that are not common, and the common objects
+// whose private fields the player may read. Do not change the slice.
 func (v *View) Personal() []Entry { return v.entries }
 
 // Changes lists the changes to Personal, oldest first. An object that has left
 // the list has no Access.
 func (v *View) Changes() []Entry { return v.changes }
 
-// SetHidden hides a store from the player, its own objects there included, or shows it again.
+// SetHidden hides a store from the player, or shows it again. Hiding covers the player's own objects
+// in that store too.
 func (v *View) SetHidden(store *ecs.Store, hidden bool) {
 	if v.views.world.Frozen() {
 		panic(ecs.ErrFrozen)
@@ -97,8 +98,8 @@ func (v *View) Hidden(store *ecs.Store) bool {
 	return l != nil && v.hides(l.number)
 }
 
-// SetIdle takes the view of a player who is away out of every update, or puts it back. An
-// idle view has no personal entries.
+// SetIdle excludes the view of a player who is away from updates, or includes it again. An idle view
+// has no personal entries.
 func (v *View) SetIdle(idle bool) {
 	all := v.views
 	i, isListed := slices.BinarySearchFunc(all.views, v, func(a, b *View) int { return cmp.Compare(a.number, b.number) })
@@ -115,7 +116,8 @@ func (v *View) SetIdle(idle bool) {
 	v.idle, all.stale = idle, true
 }
 
-// currentTeam looks up the team of an idle view, which no update does for it.
+// currentTeam returns the player's team. For an idle view it looks the team up, since updates skip
+// such a view.
 func (v *View) currentTeam() *team {
 	if !v.idle {
 		return v.team

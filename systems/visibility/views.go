@@ -17,40 +17,40 @@ const usualChanges = 32
 type Views struct {
 	world    *ecs.World
 	builtins *components.Builtins
-	sight    bool // distance limits what players see
+	sight    bool // Distance limits what players see.
 	rules    []rule
 
-	views     []*View                     // those that are not idle, in order of joining
-	idled     []*View                     // since the last Flush
-	added     uint64                      // how many views there have been
-	members   map[*ecs.Store]*ecs.Watcher // of Team, in the stores that players are in
-	turncoats suspects
-	byPlayer  map[ecs.Entity]*View
-	teams     map[int32]*team
-	layers    []*layer // by number; layers[0] is nil
-	layerOf   map[*ecs.Store]*layer
+	views       []*View                     // the views that are not idle, in order of joining
+	idled       []*View                     // the views that have become idle since the last Flush
+	added       uint64                      // how many views there have been
+	members     map[*ecs.Store]*ecs.Watcher // watch the Team component in each store that holds players
+	teamChanges suspects
+	byPlayer    map[ecs.Entity]*View
+	teams       map[int32]*team
+	layers      []*layer // by number; layers[0] is nil
+	layerOf     map[*ecs.Store]*layer
 
 	classifier
 	version uint64 // counts the updates that changed what anyone sees
-	stale   bool   // every view's entries may have changed by more than its sight tells
+	stale   bool   // Every view must be rebuilt, because more than distances has changed.
 
-	replicated *ecs.Query1[components.NetComponent]
-	eyes       *ecs.Query2[components.Sight, components.Position]
-	facts      []facts      // by entity index
-	offered    []ecs.Entity // not common, yet for any player whom the rules allow
-	grid       grid.Grid
-	sights     []*sight                      // that are being scanned
-	scanners   [parallel.MaxThreads]*scanner // by thread
-	crew       parallel.Team
-	newcomers  bool // an object has been noted for the first time since the last scan
-	stamp      uint64
+	replicated    *ecs.Query1[components.NetComponent]
+	eyes          *ecs.Query2[components.Sight, components.Position]
+	facts         []facts      // by entity index
+	offered       []ecs.Entity // the objects that are not common, but are for any player whom the rules allow
+	grid          grid.Grid
+	sights        []*sight                      // the sights that this update scans
+	scanners      [parallel.MaxThreads]*scanner // by thread
+	threads       parallel.Team
+	hasNewObjects bool // An object has got its first facts since the last scan.
+	stamp         uint64
 }
 
 // A layer is what Views knows of a store.
 type layer struct {
 	number     uint32
-	hiddenFrom int  // how many players
-	wasHidden  bool // from any player, at any time
+	hiddenFrom int  // how many players the store is hidden from
+	wasHidden  bool // The store is or has been hidden from some player.
 }
 
 type rule struct {
@@ -154,12 +154,12 @@ func (v *Views) EverHidden(store *ecs.Store) bool {
 	return l != nil && l.wasHidden
 }
 
-// AssetOf returns the asset, or nil, that a player with some access to e is told that e comes from.
+// AssetOf returns the asset that a player with the given access is told e comes from, or nil.
 func (v *Views) AssetOf(e ecs.Entity, access Access) *ecs.Template {
 	return v.names.For(v.world.AssetOf(e), access)
 }
 
-// Renamings counts the updates after which AssetOf has had other answers for the same assets.
+// Renamings counts the updates that have changed what AssetOf returns for existing assets.
 func (v *Views) Renamings() uint64 { return v.renamings }
 
 // CommonChanges lists the objects that have become or ceased to be common.

@@ -17,17 +17,17 @@ import (
 // each client has a copy.
 type Cell struct {
 	Value int32
-	Step  int16 // how far Value moved when its row last changed, or one of the two marks
+	Step  int16 // how far Value moved when its row last changed, or else jumped or exact
 	prior int16 // the prediction that Step was made against; only the server sets it
 }
 
 const (
-	jumped  = math.MinInt16     // Value was set outright
-	exact   = math.MinInt16 + 1 // Value holds bits of a float that its precision cannot express
+	jumped  = math.MinInt16     // This mark in Step means that Value was set outright.
+	exact   = math.MinInt16 + 1 // This mark means that Value holds the bits of a float that cannot be rounded.
 	maxStep = math.MaxInt16 - 1
 )
 
-// prediction returns the step that the next one is held against.
+// prediction returns the step that the cell is expected to take next.
 func (c Cell) prediction() int16 {
 	if c.Step <= exact {
 		return 0
@@ -35,7 +35,7 @@ func (c Cell) prediction() int16 {
 	return c.Step
 }
 
-// Differs reports whether next, a freshly loaded cell, means another value.
+// Differs reports whether next, a freshly loaded cell, stands for a different value than c.
 func (c Cell) Differs(next Cell) bool {
 	return c.Value != next.Value || (c.Step == exact) != (next.Step == exact)
 }
@@ -61,15 +61,16 @@ func (c Cell) State() int16 {
 	return c.Step
 }
 
-// Veiled returns the cell without the step that has led to its value.
-func (c Cell) Veiled() Cell {
+// WithoutStep returns the cell without the step that has led to its value.
+func (c Cell) WithoutStep() Cell {
 	if c.Step == exact {
 		return c
 	}
 	return Cell{Value: c.Value}
 }
 
-// Unpredicted returns a cell that has just advanced, for a client that has held it Veiled.
+// Unpredicted returns a cell that has just advanced, as it must be sent to a client that was not
+// told the previous step.
 func (c Cell) Unpredicted() Cell { return Cell{Value: c.Value, Step: c.Step} }
 
 // Lane writes the last advance of one lane in up to BlockSize changed rows.
@@ -98,7 +99,8 @@ func (w *Writer) Lane(cells []Cell) {
 	w.Column(symbols)
 }
 
-// foldSteps fills symbols as if no cell had a mark for its step.
+// foldSteps fills symbols with the zigzag of each step, less its prediction if priorMask is -1. It
+// reports whether any step is a mark, whose symbol the caller must replace.
 func foldSteps(symbols []uint32, cells []Cell, priorMask int32) (hasMarks bool) {
 	done, hasMarks := foldStepsInVectors(symbols, cells, priorMask)
 	symbols, cells = symbols[done:len(cells)], cells[done:]

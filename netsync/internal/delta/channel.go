@@ -9,15 +9,15 @@ import (
 // Channel is the fields of one component that have one audience. An entity joins
 // and leaves each channel by itself, so that a field can be revealed or withdrawn.
 //
-// Every component has a public channel, even with no fields: being in it is having
-// the component.
+// Every component has a public channel, even if no field is public: an entity has the component
+// exactly while it is in that channel.
 type Channel struct {
 	Number    int
-	Component int // its place in the catalog
+	Component int // the component's index in the catalog
 	Audience  ecs.Audience
-	// Overlay marks a second channel for a public channel's references. A feed that
-	// many clients share has null for a target that only some of them see; the
-	// overlay, in a client's own feed, fills in those that this client does.
+	// Overlay marks a second channel for a public channel's references. A feed that many clients
+	// share has null for a target that only some of them see. The overlay, in a client's personal
+	// feed, fills in the targets that this client sees.
 	Overlay bool
 
 	Numbers []Number
@@ -28,8 +28,8 @@ type Channel struct {
 // IsPublic reports whether being in the channel means having its component.
 func (c *Channel) IsPublic() bool { return c.Audience == ecs.SendAll && !c.Overlay }
 
-// Channels numbers the channels of a catalog: for each component in turn the public
-// one, and then those for its owner, its team and its overlay, if they have fields.
+// Channels numbers the channels of a catalog. Each component in turn gets its public channel, and
+// then its owner, team and overlay channels, if those have fields.
 func Channels(components []*ecs.Schema) (channels []*Channel) {
 	for i, schema := range components {
 		public := channelOf(schema, ecs.SendAll)
@@ -62,8 +62,8 @@ func channelOf(schema *ecs.Schema, audience ecs.Audience) *Channel {
 // IsReference reports whether the field holds entities, which each client sees differently.
 func (s *Series) IsReference() bool { return s.Field.Kind == ecs.Ref }
 
-// Baseline is an asset's values in one channel. An entity that joins the channel
-// travels as what differs from them.
+// Baseline is an asset's values in one channel. When an entity joins the channel, only its
+// differences from the baseline are sent.
 type Baseline struct {
 	Cells     []Cell
 	Sequences []Sequence
@@ -83,8 +83,8 @@ func (c *Channel) NewBaseline(value ecs.Record) *Baseline {
 	return b
 }
 
-// Baseline writes each lane's value as a zigzag Number, and each sequence as an
-// edit of an empty one.
+// Baseline writes each lane's value as a zigzag Number, and each sequence as an edit of the empty
+// sequence.
 func (w *Writer) Baseline(c *Channel, b *Baseline) {
 	for _, cell := range b.Cells {
 		w.Number(uint64(Zigzag(cell.Value)))

@@ -16,7 +16,7 @@ func ChecksumWindow(tick uint64, slots int) (first, end int) {
 	return first, min(first+checksumSlots, slots)
 }
 
-// Checksum folds up the integers of one feed. A view's checksum is the sum of its feeds'.
+// Checksum hashes the integers of one feed. A view's checksum is the sum of its feeds' checksums.
 type Checksum uint64
 
 // Add folds in a word.

@@ -6,7 +6,7 @@ package delta
 //	5 bits   k
 //	each number, in the exponential Golomb code of order k
 //
-// A block of one or two is just those, each as a Number.
+// A block of one or two numbers has no header, and each is written as a Number.
 
 import (
 	"encoding/binary"
@@ -40,7 +40,8 @@ func (w *Writer) Column(values []uint32) {
 	}
 }
 
-// chooseOrder tries the orders around the mean length of a sample.
+// chooseOrder returns the Golomb order that codes a sample of the block in the fewest bits. It tries
+// only the orders near the sample's mean length.
 func chooseOrder(block []uint32) (best uint) {
 	stride := len(block)/samples | 1
 	lengths, n := 0, 0
@@ -86,15 +87,16 @@ func (w *Writer) golombs(values []uint32, k uint) {
 	}
 }
 
-// quadBits is the most that four codes may take, which leaves room in one store for 7 that are pending.
+// quadBits is the most bits that four codes may take, so that they and up to 7 pending bits fit in
+// one 64-bit store.
 const quadBits = 56
 
 // A quadPacker is a writer's state while it writes four codes at a time.
 type quadPacker struct {
-	stream  []byte // with room for all that is to come
+	stream  []byte // has capacity for all that is to be written
 	end     uint
 	pending uint64
-	count   uint // under 8
+	count   uint // the number of pending bits, fewer than 8
 }
 
 // golombQuads writes four numbers at a time for as long as their codes fit one store, and returns the rest.
@@ -108,7 +110,7 @@ func (w *Writer) golombQuads(values []uint32, k uint) (rest []uint32) {
 }
 
 func (p *quadPacker) pack(values []uint32, k uint) (rest []uint32) {
-	stream, end, pending, count := p.stream, p.end, p.pending, p.count // in registers
+	stream, end, pending, count := p.stream, p.end, p.pending, p.count // Local copies stay in registers.
 	for bias := uint64(1) << (k & 63); len(values) >= 4; values = values[4:] {
 		a, b, c, d := uint64(values[0])+bias, uint64(values[1])+bias, uint64(values[2])+bias, uint64(values[3])+bias
 		if a|b|c|d >= smallNumbers {

@@ -8,7 +8,7 @@ type splice struct{ skip, insert, keep int }
 const (
 	searchWidth = 8 // the most items that a search for the next common run passes over
 	commonRun   = 4 // how many equal items make a run worth keeping
-	maxMisses   = 4 // after this many failed searches in a row, only look straight ahead
+	maxMisses   = 4 // After this many failed searches in a row, diff only compares items at equal positions.
 )
 
 // diff appends splices that turn old into now. It takes linear time, and finds the
@@ -46,7 +46,7 @@ func diff[T comparable](dst []splice, old, now []T) []splice {
 	return dst
 }
 
-// findRun looks for the nearest place at which both lists go on alike.
+// findRun looks for the nearest positions from which both lists have a run of equal items.
 func findRun[T comparable](old, now []T, width int) (skip, insert int, found bool) {
 	for distance := 0; distance <= width; distance++ {
 		for skip := max(distance-len(now)+1, 0); skip <= min(distance, len(old)-1); skip++ {

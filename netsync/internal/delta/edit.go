@@ -17,11 +17,11 @@ import "github.com/tickwire/tickwire/ecs"
 type Edit struct {
 	splices  []splice
 	oldItems int
-	inserted Sequence // its words are ready to be written
+	inserted Sequence // the inserted items; words are already encoded as differences from their guesses
 }
 
-// guess predicts the next word of a list. Two back serves x, y pairs and single
-// values alike; at the front, what stood there before is a good bet.
+// guess predicts the next word of a list. The word two places back suits both x, y pairs and single
+// values. For the first two words, the old list's word is the guess.
 func (s *Series) guess(old, sofar []uint64) uint64 {
 	switch n := len(sofar); {
 	case n >= 2:
@@ -87,7 +87,7 @@ func (w *Writer) Edit(s *Series, e *Edit) {
 	}
 }
 
-// Edit reads an edit of old, and puts the result in dst, which is another sequence.
+// Edit reads an edit of old, and puts the result in dst, which must not be old.
 func (r *Reader) Edit(s *Series, dst, old *Sequence) {
 	dst.Words, dst.Texts = dst.Words[:0], dst.Texts[:0]
 	switch isText := s.Field.Kind == ecs.String; {

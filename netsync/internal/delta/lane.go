@@ -12,13 +12,12 @@ const pageSize = 256
 
 type page [pageSize]Cell
 
-// blank stands for every page whose cells are all zero, and is never written. So a
-// rare component costs little, and a field that a game leaves alone, such as z in a
-// flat world, nothing.
+// blank stands for every page whose cells are all zero, and is never written. So a rare component
+// costs little memory, and a field that a game leaves alone, such as z in a flat world, costs none.
 var blank page
 
-// Lane is the server's side of a lane: a cell for each entity index that was Set. Once
-// they have been, different cells may advance on different threads.
+// Lane is the server's side of a lane: a cell for each entity index that Set was called for. After
+// that call, different cells may advance on different threads.
 type Lane struct {
 	pages   []atomic.Pointer[page]
 	stepped atomic.Bool
@@ -27,10 +26,11 @@ type Lane struct {
 // Stepped reports whether a cell has been given a step or a mark since Rest.
 func (l *Lane) Stepped() bool { return l.stepped.Load() }
 
-// Rest ends a tick.
+// Rest clears Stepped at the end of a tick.
 func (l *Lane) Rest() { l.setStepped(false) }
 
-// setStepped looks first, since a write would take the lane out of the other cores' caches.
+// setStepped writes the flag only if it changes, since a write would evict the lane from the other
+// cores' caches.
 func (l *Lane) setStepped(now bool) {
 	if l.stepped.Load() != now {
 		l.stepped.Store(now)
@@ -57,8 +57,8 @@ func (l *Lane) Set(index uint32, cell Cell) {
 	l.pageOf(index)[index%pageSize] = cell
 }
 
-// A Span is a stretch of consecutive indexes within one page. Entities that were
-// spawned together mostly stay together, so loops over spans run over plain slices.
+// A Span is a range of consecutive indexes within one page. Entities that were spawned together
+// mostly stay together, so a loop over spans can work on contiguous slices.
 type Span struct{ Index, Len uint32 }
 
 // LeadingSpan returns the span with which some indexes begin.
@@ -90,8 +90,7 @@ func (l *Lane) Gather(dst []Cell, indexes []uint32) {
 	}
 }
 
-// Advance moves a cell on to a freshly loaded one, and reports whether that means
-// another value.
+// Advance moves a cell on to a freshly loaded cell, and reports whether the value has changed.
 func (l *Lane) Advance(index uint32, next Cell) bool {
 	old := l.At(index)
 	now := old.Advance(next)
@@ -110,8 +109,8 @@ func (l *Lane) Retract(index uint32) {
 	}
 }
 
-// AdvanceFloats is Advance for a span of at most 64 cells of a float field, whose
-// values are in the rows from first on. It returns a bit for each with another value.
+// AdvanceFloats is Advance for a span of at most 64 cells of a float field, whose values are in the
+// rows from first on. It returns a set bit for each cell whose value has changed.
 func (l *Lane) AdvanceFloats(span Span, s Scale, values ecs.Cells[float32], first int) (changed uint64) {
 	for i, end := 0, int(span.Len); i < end; i++ {
 		if l.pageOf(span.Index) == &blank {
@@ -138,14 +137,14 @@ func leadingZeros(values ecs.Cells[float32], first, limit int) (n int) {
 	return n
 }
 
-// stepFloats advances the leading cells that take a plain step, and counts them.
+// stepFloats advances the leading cells for which canStep holds, and returns how many there are.
 func (s Scale) stepFloats(cells []Cell, values ecs.Cells[float32], first int) (n int, moved uint64) {
 	n, still := s.stepFloatsInVectors(cells, values, first)
 	for ; n < len(cells); n++ {
 		c := &cells[n]
 		quanta, fits := s.round(float64(*values.At(first + n)))
 		step := quanta - c.Value
-		if !fits || !c.takes(step) {
+		if !fits || !c.canStep(step) {
 			break
 		}
 		c.Value, c.Step, c.prior = quanta, int16(step), c.Step
@@ -174,7 +173,7 @@ func (l *Lane) AdvanceScattered(indexes []uint32, rows uint64, s Scale, values e
 	return changed
 }
 
-// stepScattered advances the cells that take a plain step, and returns the other rows as rest.
+// stepScattered advances the cells for which canStep holds, and returns the other rows as rest.
 func (s Scale) stepScattered(pages []atomic.Pointer[page], indexes []uint32, rows uint64, values ecs.Cells[float32], first int) (moved, rest uint64) {
 	for ; rows != 0; rows &= rows - 1 {
 		i, row := bits.TrailingZeros64(rows), rows&-rows
@@ -188,7 +187,7 @@ func (s Scale) stepScattered(pages []atomic.Pointer[page], indexes []uint32, row
 		c := &p[indexes[i]%pageSize]
 		quanta, fits := s.round(float64(x))
 		step := quanta - c.Value
-		if !fits || !c.takes(step) {
+		if !fits || !c.canStep(step) {
 			rest |= row
 			continue
 		}
@@ -200,5 +199,6 @@ func (s Scale) stepScattered(pages []atomic.Pointer[page], indexes []uint32, row
 	return moved, rest
 }
 
-// takes reports whether a step is plain: it fits, and follows another.
-func (c *Cell) takes(step int32) bool { return c.Step > exact && uint32(step+maxStep) <= 2*maxStep }
+// canStep reports whether a cell can take a step without an escape: the step fits in 16 bits, and
+// the cell holds no mark.
+func (c *Cell) canStep(step int32) bool { return c.Step > exact && uint32(step+maxStep) <= 2*maxStep }

@@ -6,7 +6,7 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 )
 
-// maxQuanta leaves the difference of any two rounded values within 32 bits.
+// maxQuanta bounds a rounded value, so that the difference of any two fits in 32 bits.
 const maxQuanta = 1 << 30
 
 // A Scale rounds floats to a field's precision. It always rounds the true value,
@@ -20,7 +20,7 @@ func scaleOf(f *ecs.Field) Scale {
 	return Scale{f.Precision, 1 / f.Precision}
 }
 
-// round returns x in steps of the precision, unless it is too large or not a number.
+// round returns x as a multiple of the precision. fits is false if x is too large or not a number.
 func (s Scale) round(x float64) (quanta int32, fits bool) {
 	// Floats of this size have no fraction, so the sum rounds to even, and its bits
 	// count the steps. The conversion keeps the product from fusing with the sum.
@@ -31,16 +31,16 @@ func (s Scale) round(x float64) (quanta int32, fits bool) {
 
 func (s Scale) restore(quanta int32) float64 {
 	if s.precision < 1 {
-		return float64(quanta) / s.inverse // 3/10 is 0.3, and 3*0.1 is not
+		return float64(quanta) / s.inverse // Division is more exact: 3/10 is 0.3, and 3*0.1 is not.
 	}
 	return float64(quanta) * s.precision
 }
 
-// Number is a field that travels in lanes: a bool, int, float or enum in one, and
-// a double in two.
+// Number is a field that travels in lanes. A bool, int, float or enum takes one lane, and a double
+// takes two.
 type Number struct {
 	Field *ecs.Field
-	Lane  int // its first
+	Lane  int // the field's first lane
 	Scale
 }
 

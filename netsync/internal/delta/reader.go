@@ -11,8 +11,8 @@ import (
 // windowBits is how many bits of a window are sure to be valid.
 const windowBits = 57
 
-// Reader reads the body of a section. It reads zeros past the end; Err tells of
-// that and of anything else that was wrong.
+// Reader reads the body of a section. Past the end it reads zeros. Err reports that, and any other
+// fault in the body.
 type Reader struct {
 	stream   []byte
 	position uint // in bits
@@ -23,7 +23,7 @@ type Reader struct {
 	escaped                  []Cell
 }
 
-// Start begins on another body.
+// Start makes the reader read a new body.
 func (r *Reader) Start(body []byte) {
 	r.stream, r.text, r.position, r.err = nil, nil, 0, nil
 	size, n := binary.Uvarint(body)
@@ -34,7 +34,7 @@ func (r *Reader) Start(body []byte) {
 	r.text, r.stream = body[n:n+int(size)], body[n+int(size):]
 }
 
-// Fail notes that the body makes no sense, unless something else was wrong first.
+// Fail records that the body is malformed. Only the first error is kept.
 func (r *Reader) Fail(format string, args ...any) {
 	if r.Err() == nil {
 		r.err = fmt.Errorf("%w: in a section, %s", wire.ErrMalformed, fmt.Sprintf(format, args...))
@@ -49,7 +49,7 @@ func (r *Reader) Err() error {
 	return r.err
 }
 
-// Finish returns the first error, or one for data that was not read.
+// Finish returns the first error. Data that was left unread is an error too.
 func (r *Reader) Finish() error {
 	if len(r.text) > 0 || (r.position+7)/8 < uint(len(r.stream)) {
 		r.Fail("data is left over")

@@ -27,7 +27,7 @@ func (w *Writer) Rows(rows []uint32, total int) {
 	w.Column(w.gaps)
 }
 
-// Rows reads a subset of total rows into dst's array. After an error it is empty.
+// Rows reads a subset of total rows, reusing dst. After an error the result is empty.
 func (r *Reader) Rows(dst []uint32, total int) []uint32 {
 	if total == 0 || !r.Flag() {
 		return dst[:0]
@@ -73,8 +73,8 @@ func complement(dst, rows []uint32, total int) []uint32 {
 	return dst
 }
 
-// Vacate removes rows, given in ascending order. Both sides do it the same way:
-// from the highest down, the last item takes the place of the one that goes.
+// Vacate removes rows, given in ascending order. The server and the client must do this in the same
+// way: from the highest row down, the last item takes the place of the removed item.
 func Vacate[T any](items []T, rows []uint32) []T {
 	var zero T
 	for _, row := range slices.Backward(rows) {

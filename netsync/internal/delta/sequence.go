@@ -40,8 +40,8 @@ type Series struct {
 	Scale
 }
 
-// roundedZero is the word of a rounded 0.0. A float with a precision becomes this
-// plus its quanta, which as a double would be a NaN that nothing produces. One that
+// roundedZero is the word of a rounded 0.0. A float with a precision is stored as roundedZero plus
+// its rounded value; read as a double, that is a NaN that no arithmetic produces. A float that
 // cannot be rounded keeps its bits as a double.
 const roundedZero = 0x7FFD_0000_8000_0000
 

@@ -4,7 +4,7 @@ package delta
 
 import "github.com/tickwire/tickwire/ecs"
 
-// Without vector loops, the portable ones take everything.
+// Without vector instructions these functions do nothing, and the portable loops do all the work.
 
 func (Scale) stepFloatsInVectors([]Cell, ecs.Cells[float32], int) (n int, still uint64) { return 0, 0 }
 

@@ -13,13 +13,13 @@ import (
 type Writer struct {
 	stream  []byte
 	pending uint64 // its lowest bits are those not yet in stream
-	count   uint   // how many; under 32 between calls
+	count   uint   // the number of pending bits, fewer than 32 between calls
 	text    []byte
 
 	symbols, gaps, escapes, absent []uint32
 }
 
-// Bits writes the n lowest bits of v, which has no others. n is at most 32.
+// Bits writes the n lowest bits of v, whose other bits must be 0. n is at most 32.
 func (w *Writer) Bits(v uint64, n uint) {
 	w.pending = w.pending<<(n&63) | v
 	if w.count += n; w.count >= 32 {
@@ -46,7 +46,7 @@ func (w *Writer) Flag(set bool) bool {
 	return set
 }
 
-// wide is Bits for up to 64 bits, and ignores higher ones.
+// wide is like Bits for up to 64 bits, and ignores the higher bits of v.
 func (w *Writer) wide(v uint64, n uint) {
 	if n > 32 {
 		w.Bits(v>>32&(1<<(n-32)-1), n-32)
@@ -67,8 +67,8 @@ func (w *Writer) golomb(v uint32, k uint) {
 	w.wide(x, length)
 }
 
-// Number writes any number, the smaller the shorter: its length in bits, and
-// those after the first.
+// Number writes any number, in fewer bits the smaller it is: first its length in bits, and then its
+// bits after the leading 1.
 func (w *Writer) Number(v uint64) {
 	length := uint(bits.Len64(v))
 	w.golomb(uint32(length), 0)

@@ -8,7 +8,7 @@ import (
 // A bitset is a set of entity indexes.
 type bitset struct {
 	words []uint64
-	used  bool // something was added since the last reset
+	used  bool // An index was added since the last reset.
 }
 
 func (b *bitset) add(index uint32) { b.addWord(index/64, 1<<(index%64)) }
@@ -38,7 +38,7 @@ func (b *bitset) addSome(indexes []uint32, which uint64) {
 	}
 }
 
-// take moves the members of another set to this one.
+// take moves the members of other into b.
 func (b *bitset) take(other *bitset) {
 	if !other.used {
 		return
@@ -65,7 +65,7 @@ func (b *bitset) reset() {
 	}
 }
 
-// appendSlots appends the places in indexes that hold a member of the set.
+// appendSlots appends the positions in indexes that hold a member of the set.
 func (b *bitset) appendSlots(dst, indexes []uint32) []uint32 {
 	if !b.used {
 		return dst
@@ -76,7 +76,7 @@ func (b *bitset) appendSlots(dst, indexes []uint32) []uint32 {
 	n += found
 	for i, index := range indexes[done:] {
 		if word := int(index / 64); word < len(words) {
-			dst[n] = uint32(done + i) // kept only for a member, which saves a branch that cannot be predicted
+			dst[n] = uint32(done + i) // n moves on only for a member, which saves a branch that cannot be predicted.
 			n += int(words[word] >> (index % 64) & 1)
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 )
 
-// A detector is the encoder as its watcher's visitor: it keeps the tracks up to date.
+// A detector is the encoder in its role as the watcher's visitor. It keeps the tracks up to date.
 type detector Encoder
 
 // tracksOf returns the tracks that hold a component's values.

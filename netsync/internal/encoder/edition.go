@@ -1,9 +1,10 @@
 package encoder
 
-// A feed remembers its past: the origins that it has had, the order that removals have left
-// its slots in, and the last step of each value. So once a store has been hidden from
-// anyone, a viewer does not open its shared feeds. It opens an edition: a feed of the same
-// objects that begins in this tick, and that those who open it in this tick share.
+// A feed's state reveals its past: the origins that it has had, the order that removals have left
+// its slots in, and the last step of each value. So once a store has been hidden from anyone, a new
+// viewer does not open the store's shared feeds. It opens an edition instead: a fresh feed of the
+// same objects, which begins in this tick. Viewers that open a shard in the same tick share one
+// edition.
 
 import (
 	"math/bits"
@@ -21,8 +22,9 @@ func (f *sharedFeed) editionOnce() *sharedFeed {
 	return f.newest
 }
 
-// pruneEditions drops the editions that no viewer has got in this tick, and those that
-// have come to equal an older feed. Looking for one at ever longer intervals keeps that cheap.
+// pruneEditions drops the editions that no viewer has used in this tick, and the editions that have
+// become equal to an older feed. An edition is compared only when its age is a power of two, which
+// keeps that cheap.
 func (e *Encoder) pruneEditions() {
 	kept := e.editions[:0]
 	for _, f := range e.editions {
@@ -30,7 +32,7 @@ func (e *Encoder) pruneEditions() {
 			continue
 		}
 		if age := e.tick - f.bornAt; bits.OnesCount64(age) <= 1 {
-			f.successor = f.twinAmong(kept)
+			f.successor = f.findEqual(kept)
 		}
 		if f.successor == nil {
 			kept = append(kept, f)
@@ -40,8 +42,9 @@ func (e *Encoder) pruneEditions() {
 	e.editions = kept
 }
 
-// twinAmong returns the original or one of some editions if it will encode exactly what f would.
-func (f *sharedFeed) twinAmong(editions []*sharedFeed) *sharedFeed {
+// findEqual returns the original feed, or one of the editions, that will encode exactly what f
+// would. It returns nil if there is none.
+func (f *sharedFeed) findEqual(editions []*sharedFeed) *sharedFeed {
 	if f.equals(&f.original.feed) {
 		return f.original
 	}
@@ -53,10 +56,10 @@ func (f *sharedFeed) twinAmong(editions []*sharedFeed) *sharedFeed {
 	return nil
 }
 
-// equals reports whether the clients of two feeds with the same objects hold the same.
+// equals reports whether two feeds of the same objects leave their clients in the same state.
 func (f *feed) equals(other *feed) bool {
 	return slices.Equal(f.roster, other.roster) && slices.Equal(f.origins, other.origins) &&
 		slices.EqualFunc(f.groups, other.groups, func(a, b *group) bool {
-			return a.track == b.track && slices.Equal(a.origins, b.origins) && slices.Equal(a.slots, b.slots) && a.veil.equals(&b.veil)
+			return a.track == b.track && slices.Equal(a.origins, b.origins) && slices.Equal(a.slots, b.slots) && a.stepless.equals(&b.stepless)
 		})
 }

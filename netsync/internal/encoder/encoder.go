@@ -24,26 +24,27 @@ type Encoder struct {
 	tracks      []*track   // by channel
 	byComponent [][]*track // by component id
 
-	shared   []*sharedFeed // in order of store name and shard, which hidden activity cannot affect
+	shared   []*sharedFeed // sorted by store name and shard, so that the order reveals nothing about hidden activity
 	byShard  map[shard]*sharedFeed
-	last     *sharedFeed   // the latest answer of feedFor
+	last     *sharedFeed   // caches the last result of feedFor
 	editions []*sharedFeed // oldest first
 
 	tick         uint64
 	restructured bitset // the entities that have gained or lost a component, or changed feed
 	viewsVersion uint64
-	renamings    uint64 // those of the views, when the encoder was made
-	refsStale    bool   // a reference, or who sees its target, may have changed
-	refsChanged  bool   // so may one whose target was public
+	renamings    uint64 // the views' count of renamings when the encoder was made
+	refsStale    bool   // A reference, or who sees its target, may have changed.
+	refsChanged  bool   // A reference may have changed, or a target may have become or ceased to be public.
 	secrets      secrets
-	allowance    allowance
-	newViewers   int                             // in this tick
+	budget       snapshotBudget
+	newViewers   int                             // how many viewers were made in this tick
 	spaces       [parallel.MaxThreads]*workspace // by thread, as they are needed
 	team         parallel.Team
-	viewers      []*Viewer // that are being prepared
-	meter        *Meter    // nil while nobody reads it
+	viewers      []*Viewer // the viewers that Prepare is working on
+	meter        *Meter    // nil unless SetMeter has turned counting on
 }
 
+// A shard is the part of a store that one shared feed covers: shardSize consecutive indexes.
 type shard struct {
 	store  *ecs.Store
 	number uint32
@@ -68,7 +69,7 @@ func New(world *ecs.World, views *visibility.Views) *Encoder {
 			watch.Values = append(watch.Values, c)
 		}
 		if len(channel.Series) > 0 {
-			serial[c] = true // their edits are listed in order
+			serial[c] = true // A series lists its edits in order, so only one thread may compare it.
 		}
 		e.tracks, e.byComponent[channel.Component] = append(e.tracks, t), append(siblings, t)
 	}
@@ -80,12 +81,13 @@ func New(world *ecs.World, views *visibility.Views) *Encoder {
 // Schemas returns the components, in the order that channels are numbered by.
 func (e *Encoder) Schemas() []*ecs.Schema { return e.schemas }
 
-// HasStaleNames reports whether players are to get other names for assets than the feeds hold.
+// HasStaleNames reports whether the asset names that players may be told have changed since the
+// feeds were filled. The encoder must then be replaced.
 func (e *Encoder) HasStaleNames() bool { return e.renamings != e.views.Renamings() }
 
-// BeginTick finds what has changed, and encodes the shared feeds. The views are up to date.
+// BeginTick finds what has changed, and encodes the shared feeds. The views must be up to date.
 func (e *Encoder) BeginTick(tick uint64) {
-	e.tick, e.allowance, e.newViewers = tick, fullAllowance, 0
+	e.tick, e.budget, e.newViewers = tick, fullBudget, 0
 	e.refsChanged = len(e.views.CommonChanges()) > 0 || slices.ContainsFunc(e.shared, (*sharedFeed).publicityHasChanged)
 	e.watcher.Look((*detector)(e))
 	e.gatherChanged()

@@ -11,24 +11,25 @@ import (
 type feed struct {
 	*Encoder
 	policy policy
-	space  *workspace // that of the thread that is at work on the feed
+	space  *workspace // the workspace of the thread that is encoding the feed
 
 	roster    []ecs.Entity
-	audiences []visibility.Access // for each of roster, as in member
+	audiences []visibility.Access // by roster slot: the audiences whose channels the entity is in
 	origins   []origin
-	numbers   map[origin]uint32 // of origins
+	numbers   map[origin]uint32 // each origin's index in origins
 	groups    []*group          // in order of channel
 }
 
 // A policy says what belongs in a feed.
 type policy interface {
-	// admit returns the member that e should be, or false.
+	// admit returns e's membership, or false if e does not belong in the feed.
 	admit(e ecs.Entity) (member, bool)
-	// shows reports whether a reference of the entity with an index may name its target.
+	// shows reports whether a reference may name its target. source is the index of the entity that
+	// holds the reference.
 	shows(channel *delta.Channel, source uint32, target ecs.Entity) bool
 }
 
-// An origin is where an entity was spawned, and from what as far as the feed's clients may know.
+// An origin is an entity's store, and the asset that the feed's clients are told it comes from.
 type origin struct {
 	store *ecs.Store
 	asset *ecs.Template
@@ -37,14 +38,14 @@ type origin struct {
 // A group is the entities of a feed that are in one channel.
 type group struct {
 	*track
-	slots   []uint32           // entity indexes
-	sent    [][]delta.Sequence // by series and slot, for references: as the client has them
-	origins []uint32           // those whose baseline the client has, in ascending order
-	veil    veil
-	// guarded is set if a reference's target may be other than public. Without one,
-	// what enters and leaves views makes no difference to the group.
-	guarded bool
-	bits    int // that the group took in the feed's last block
+	slots    []uint32           // entity indexes
+	sent     [][]delta.Sequence // by series and slot: the references as the client has them
+	origins  []uint32           // the origins whose baseline the client has, in ascending order
+	stepless steplessSlots
+	// hasPrivateTarget is set if some player may not see the target of one of the group's
+	// references. Otherwise, what enters and leaves views makes no difference to the group.
+	hasPrivateTarget bool
+	bits             int // the size of the group's part of the feed's last block
 }
 
 // A joiner is an entity that joins a group.
@@ -52,24 +53,24 @@ type joiner struct {
 	index, slot, origin uint32
 }
 
-// encode brings the feed up to date, and appends the block that does the same for
-// a client. If nothing has changed it appends nothing. touched are the entities that
-// may have come or gone; those in the roster that are also in suspect are checked too.
+// encode brings the feed up to date, and appends the block that does the same for a client. If
+// nothing has changed, it appends nothing. touched lists the entities that may have entered or left.
+// The roster's entities whose index is in suspect are checked too.
 func (f *feed) encode(dst []byte, touched []ecs.Entity, suspect *bitset) []byte {
 	space := f.space
 	f.findMembers(touched, suspect)
 	total, known := len(f.roster), len(f.origins)
 	f.settleRoster()
 	entrants := f.roster[total-len(space.leaving):]
-	news := len(space.leaving)+len(entrants) > 0
-	if space.Flag(news) {
+	changes := len(space.leaving)+len(entrants) > 0
+	if space.Flag(changes) {
 		space.Rows(space.leaving, total)
 		f.writeEntrants(len(f.roster)-len(entrants), known)
 	}
 	f.sortIntoGroups()
 	for _, g := range f.groups {
 		before := space.BitLen()
-		news = f.encodeGroup(g) || news
+		changes = f.encodeGroup(g) || changes
 		g.bits = space.BitLen() - before
 	}
 	space.Flag(false)
@@ -77,14 +78,15 @@ func (f *feed) encode(dst []byte, touched []ecs.Entity, suspect *bitset) []byte 
 		space.dirty.drop(e.Index())
 	}
 	space.dirty.used = false
-	if !news {
+	if !changes {
 		space.Discard()
 		return dst
 	}
 	return space.finishBlock(dst, len(entrants) > len(f.roster)/32)
 }
 
-// originOf returns the number of the origin in a slot of the roster, and gives it one if it is new.
+// originOf returns the origin number of the entity in a roster slot. A new origin gets the next
+// number.
 func (f *feed) originOf(slot uint32) uint32 {
 	e := f.roster[slot]
 	table, _ := f.world.Locate(e)
@@ -129,8 +131,8 @@ func (f *feed) checksum() uint32 {
 // cell returns a lane of one slot, as the client has it.
 func (g *group) cell(lane, slot int) delta.Cell {
 	cell := g.lanes[lane].At(g.slots[slot])
-	if g.veil.covers(slot) {
-		return cell.Veiled()
+	if g.stepless.covers(slot) {
+		return cell.WithoutStep()
 	}
 	return cell
 }

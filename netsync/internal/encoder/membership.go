@@ -9,21 +9,23 @@ import (
 	"github.com/tickwire/tickwire/systems/visibility"
 )
 
-// A member is an entity that belongs in a feed, while its place there is in question.
+// A member is an entity that belongs in a feed. It exists only while the feed checks the entity's
+// place.
 type member struct {
 	entity    ecs.Entity
-	slot      uint32            // in the roster
-	audiences visibility.Access // those whose channels it belongs in
-	overlaid  bool              // it belongs in its overlay channels
-	stays     bool              // it was in the roster before
-	wantedIn  *group            // set while that group is being settled, until it is found there
+	slot      uint32            // its slot in the roster
+	audiences visibility.Access // the audiences whose channels the entity belongs in
+	overlaid  bool              // The entity belongs in its overlay channels.
+	stays     bool              // The entity was in the roster before, and keeps its slot.
+	wantedIn  *group            // the group that is being settled, until the entity is found to be in it already
 }
 
 // isGuest reports whether a shared feed holds a member with these audiences, so that
 // a viewer's own feed only adds channels to it.
 func isGuest(audiences visibility.Access) bool { return !audiences.Reads(ecs.SendAll) }
 
-// findMembers works out whose place is in question, and which of them belong in the feed.
+// findMembers lists the entities that may have entered or left, and works out which of them belong
+// in the feed.
 func (f *feed) findMembers(touched []ecs.Entity, suspect *bitset) {
 	space := f.space
 	space.candidates, space.suspects, space.members = append(space.candidates[:0], touched...), space.suspects[:0], space.members[:0]
@@ -54,7 +56,7 @@ func (f *feed) findMembers(touched []ecs.Entity, suspect *bitset) {
 
 // appendRosterSlots appends the slots of the entities whose index is in a set.
 func appendRosterSlots(dst []uint32, roster []ecs.Entity, indexes *bitset) []uint32 {
-	set := *indexes // a copy stays in registers
+	set := *indexes // A copy stays in registers.
 	for slot, e := range roster {
 		if set.has(e.Index()) {
 			dst = append(dst, uint32(slot))
@@ -72,8 +74,8 @@ func (w *workspace) member(index uint32) *member {
 	return &w.members[at]
 }
 
-// settleRoster removes those who no longer belong, lists their slots in leaving,
-// and appends the new members. One that cannot keep its slot does both.
+// settleRoster removes the entities that no longer belong, lists their slots in leaving, and appends
+// the new members. A member that cannot keep its slot leaves and enters again.
 func (f *feed) settleRoster() {
 	space := f.space
 	space.leaving = space.leaving[:0]
@@ -98,7 +100,8 @@ func (f *feed) settleRoster() {
 	}
 }
 
-// canKeep reports whether what a client was told when it filled a slot is true of a member.
+// canKeep reports whether a member can stay in a slot: what the client was told when the slot was
+// filled must still be true.
 func (f *feed) canKeep(slot uint32, m *member) bool {
 	e, before := f.roster[slot], f.audiences[slot]
 	return m.entity == e && (m.audiences == before ||
@@ -132,8 +135,8 @@ func (f *feed) ensureGroup(t *track) {
 	}
 }
 
-// settleGroup removes those who no longer belong in a group, lists their slots in
-// leaving, and lists those who are to join it in joiners.
+// settleGroup removes the entities that no longer belong in a group, lists their slots in leaving,
+// and lists the entities that are to join in joiners.
 func (f *feed) settleGroup(g *group) {
 	space := f.space
 	wanted := space.wanted[g.Number]
@@ -149,7 +152,7 @@ func (f *feed) settleGroup(g *group) {
 		}
 	}
 	g.slots = delta.Vacate(g.slots, space.leaving)
-	g.veil.vacate(space.leaving)
+	g.stepless.vacate(space.leaving)
 	for i, s := range g.series {
 		if s.IsReference() {
 			g.sent[i] = retire(g.sent[i], space.leaving)
@@ -168,14 +171,15 @@ func (f *feed) settleGroup(g *group) {
 func (w *workspace) suspectsIn(g *group) []uint32 {
 	for _, slot := range w.suspects {
 		if int(slot) >= len(g.slots) || !w.dirty.has(g.slots[slot]) {
-			w.doubtful = w.dirty.appendRareSlots(w.doubtful[:0], g.slots, len(w.suspects))
-			return w.doubtful
+			w.groupSuspects = w.dirty.appendRareSlots(w.groupSuspects[:0], g.slots, len(w.suspects))
+			return w.groupSuspects
 		}
 	}
-	return w.suspects // a group holds no more of them than the roster did
+	return w.suspects // A group cannot hold more dirty indexes than the roster did.
 }
 
-// retire is delta.Vacate, but leaves the buffers of those that go for extend to find.
+// retire is like delta.Vacate, but keeps the removed sequences past the slice's end, where extend
+// reuses their buffers.
 func retire(sequences []delta.Sequence, rows []uint32) []delta.Sequence {
 	for _, row := range slices.Backward(rows) {
 		last := len(sequences) - 1

@@ -6,7 +6,7 @@ import "github.com/tickwire/tickwire/ecs"
 // compression. A shared feed counts once for each viewer. Its snapshots do not count.
 type Meter [ecs.MaxComponents]uint64
 
-// SetMeter says where to count from now on, or with nil to stop.
+// SetMeter sets the meter that counts from now on. nil stops the counting.
 func (e *Encoder) SetMeter(m *Meter) { e.meter = m }
 
 func (m *Meter) charge(groups []*group) {

@@ -1,41 +1,41 @@
 package encoder
 
-// A keyframe's work is spread over ticks, in a way that tells a client nothing of what it
-// does not see. What every player sees comes first, out of one allowance for all viewers.
-// The rest each viewer paces by itself, since the sizes of the others' views are secret.
+// A keyframe's work is spread over ticks, in a way that tells a client nothing about what it does
+// not see. What every player sees comes first, and is limited by one budget for all viewers. Each
+// viewer paces the rest by itself, since the sizes of other players' views are secret.
 
-// An allowance bounds what one tick spends on the snapshots of stores that were never hidden.
-type allowance struct {
-	entities int // to encode
-	bytes    int // to hand out
+// A snapshotBudget bounds what one tick spends on the snapshots of stores that were never hidden.
+type snapshotBudget struct {
+	entities int // how many more may be encoded
+	bytes    int // how many more may be sent
 }
 
-var fullAllowance = allowance{entities: shardSize, bytes: 16 << 20}
+var fullBudget = snapshotBudget{entities: shardSize, bytes: 16 << 20}
 
-// afford charges a snapshot, unless the allowance is used up.
-func (a *allowance) afford(f *sharedFeed) bool {
-	if a.bytes <= 0 || f.snapshot == nil && a.entities <= 0 {
+// afford charges for a feed's snapshot. It returns false if the budget is used up.
+func (b *snapshotBudget) afford(f *sharedFeed) bool {
+	if b.bytes <= 0 || f.snapshot == nil && b.entities <= 0 {
 		return false
 	}
 	if f.snapshot == nil {
-		a.entities -= len(f.roster)
+		b.entities -= len(f.roster)
 	}
-	a.bytes -= len(f.snapshotOnce())
+	b.bytes -= len(f.snapshotOnce())
 	return true
 }
 
-// A pace spreads out the rest of one viewer's keyframe. It assumes that those who have
-// started before it in the same tick see as much as it does, and leaves room for them.
-type pace struct {
-	ahead  int // how many those are
+// A pacer spreads out the rest of one viewer's keyframe. It assumes that the viewers that started
+// earlier in the same tick see as much as this viewer does, and leaves time for them.
+type pacer struct {
+	ahead  int // how many viewers started earlier in the same tick
 	credit int // in entities
 }
 
-// earn is called in each tick in which the viewer could go on.
-func (p *pace) earn() { p.credit += fullAllowance.entities }
+// earn adds one tick's credit. It is called in each tick in which the viewer could make progress.
+func (p *pacer) earn() { p.credit += fullBudget.entities }
 
-// afford charges the encoding of some entities, unless they have to wait.
-func (p *pace) afford(entities int) bool {
+// afford charges for encoding some entities. It returns false if they must wait for more credit.
+func (p *pacer) afford(entities int) bool {
 	if p.credit <= p.ahead*entities {
 		return false
 	}

@@ -13,12 +13,12 @@ import (
 type secrets struct {
 	references []secret // in order of target
 	targets    bitset
-	common     []ecs.Entity // the targets that are common, in a store that is hidden from some
+	common     []ecs.Entity // the targets that are common, but in a store that is hidden from some players
 }
 
 type secret struct {
 	target, source ecs.Entity
-	store          *ecs.Store // the source's
+	store          *ecs.Store // the source's store
 }
 
 func (s *secrets) reset() {
@@ -43,8 +43,8 @@ func (s *secrets) sort(views *visibility.Views) {
 	s.common = slices.Compact(s.common)
 }
 
-// overlaid returns, in dst's array and in order, the common objects that a view
-// holds and that refer to a secret target which it sees.
+// overlaid returns, in order, the common objects in a view that have a masked reference to a target
+// that the view does see. The result reuses dst.
 func (s *secrets) overlaid(dst []ecs.Entity, v *visibility.View) []ecs.Entity {
 	dst = dst[:0]
 	if len(s.references) == 0 {

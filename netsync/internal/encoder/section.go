@@ -7,7 +7,7 @@ package encoder
 //	  Number      how many enter; then four columns: the zigzag gap between their
 //	              indexes, their generation, their origin, and whether they are guests
 //	  Number      how many origins are new; then each one's store and asset
-//	for each channel with news, in ascending order, after a 1 bit:
+//	for each channel with changes, in ascending order, after a 1 bit:
 //	  Number      the channel
 //	  row set     the slots that leave
 //	  row set     if it has lanes: the slots that advance; then for each block of those, each lane
@@ -25,7 +25,8 @@ import (
 	"github.com/tickwire/tickwire/netsync/internal/delta"
 )
 
-// writeEntrants writes the roster from a slot on, and the origins from known on.
+// writeEntrants writes the roster's entities from the slot from on, and the origins from the number
+// known on.
 func (f *feed) writeEntrants(from, known int) {
 	space, entrants := f.space, f.roster[from:]
 	space.busy = space.busy || len(entrants) > manyEntrants
@@ -64,22 +65,22 @@ func (w *workspace) writeGaps(n int, value func(i int) uint32) {
 	})
 }
 
-// encodeGroup brings a group up to date, and writes its news if it has any.
-func (f *feed) encodeGroup(g *group) (hasNews bool) {
+// encodeGroup brings a group up to date, and writes its changes if it has any.
+func (f *feed) encodeGroup(g *group) (hasChanges bool) {
 	space, total := f.space, len(g.slots)
 	f.settleGroup(g)
 	space.changed = g.changed.appendSlots(space.changed[:0], g.slots)
-	news := len(space.leaving) + len(space.changed) + len(space.joiners)
-	recheck := f.refsChanged || f.refsStale && g.guarded
-	g.guarded = g.guarded && !recheck // masked finds out anew
+	changes := len(space.leaving) + len(space.changed) + len(space.joiners)
+	recheck := f.refsChanged || f.refsStale && g.hasPrivateTarget
+	g.hasPrivateTarget = g.hasPrivateTarget && !recheck // masked sets the flag again where it applies.
 	for i := range g.series {
 		if i == len(space.edited) {
 			space.edited = append(space.edited, nil)
 		}
 		space.edited[i] = f.appendEdited(space.edited[i][:0], g, i, recheck)
-		news += len(space.edited[i])
+		changes += len(space.edited[i])
 	}
-	if news == 0 {
+	if changes == 0 {
 		return false
 	}
 	space.Flag(true)
@@ -92,7 +93,7 @@ func (f *feed) encodeGroup(g *group) (hasNews bool) {
 		f.writeEdits(g, i)
 	}
 	first := len(g.slots)
-	f.writeJoiners(g, first, f.seatJoiners(g))
+	f.writeJoiners(g, first, f.addJoiners(g))
 	return true
 }
 
@@ -118,7 +119,7 @@ func (f *feed) masked(g *group, s *seriesTrack, index uint32) *delta.Sequence {
 	shown := &f.space.sequence
 	shown.Words, shown.Texts = shown.Words[:0], shown.Texts[:0]
 	for _, target := range s.at(index).Words {
-		g.guarded = g.guarded || ecs.Entity(target) != ecs.None && !f.views.Public(ecs.Entity(target))
+		g.hasPrivateTarget = g.hasPrivateTarget || ecs.Entity(target) != ecs.None && !f.views.Public(ecs.Entity(target))
 		if f.policy.shows(g.Channel, index, ecs.Entity(target)) {
 			shown.Words = append(shown.Words, target)
 		} else if s.Field.List {
@@ -134,7 +135,7 @@ func (f *feed) writeLanes(g *group) {
 	for block := range slices.Chunk(space.changed, delta.BlockSize) {
 		indexes, cells := space.indexesOfSlots(g, block), space.cellBuffer(len(block))
 		spans := space.spansOf(indexes)
-		space.unveiled = g.veil.lift(space.unveiled[:0], block)
+		space.wasStepless = g.stepless.unmark(space.wasStepless[:0], block)
 		for i := range g.lanes {
 			switch l := &g.lanes[i]; {
 			case !l.Stepped():
@@ -145,7 +146,7 @@ func (f *feed) writeLanes(g *group) {
 			default:
 				cells = l.AppendCells(cells[:0], spans)
 			}
-			for _, at := range space.unveiled {
+			for _, at := range space.wasStepless {
 				cells[at] = cells[at].Unpredicted()
 			}
 			space.Lane(cells)
@@ -168,10 +169,10 @@ func (f *feed) writeEdits(g *group, series int) {
 	}
 }
 
-// seatJoiners appends the joiners to a group, and returns the origins that are new to it.
-func (f *feed) seatJoiners(g *group) (origins []uint32) {
+// addJoiners appends the joiners to a group, and returns the origins that are new to it.
+func (f *feed) addJoiners(g *group) (origins []uint32) {
 	for _, j := range f.space.joiners {
-		g.veil.seat(len(g.slots), g.hasStep(j.index))
+		g.stepless.add(len(g.slots), g.hasStep(j.index))
 		g.slots = append(g.slots, j.index)
 		for i, s := range g.series {
 			if s.IsReference() {
@@ -186,17 +187,18 @@ func (f *feed) seatJoiners(g *group) (origins []uint32) {
 	return origins
 }
 
-// hasStep reports whether the cells of an entity tell anything of its past.
+// hasStep reports whether an entity's cells hold a step, which would reveal how the entity last
+// moved.
 func (t *track) hasStep(index uint32) bool {
 	for i := range t.lanes {
-		if cell := t.lanes[i].At(index); cell.State() != cell.Veiled().State() {
+		if cell := t.lanes[i].At(index); cell.State() != cell.WithoutStep().State() {
 			return true
 		}
 	}
 	return false
 }
 
-// writeJoiners writes the joiners, who have the group's slots from first on.
+// writeJoiners writes the entities that join a group. They have the group's slots from first on.
 func (f *feed) writeJoiners(g *group, first int, newOrigins []uint32) {
 	space, joiners := f.space, f.space.joiners
 	space.Count(len(newOrigins))

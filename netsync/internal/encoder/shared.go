@@ -12,15 +12,16 @@ type sharedFeed struct {
 	shard
 	id        int // in order of creation
 	touched   []ecs.Entity
-	wasPublic bool // as of the last update
+	wasPublic bool // whether every player saw the feed's objects at the last update
 
-	// See edition.go.
-	original       *sharedFeed // the shard's first feed, which may be this one
+	// edition.go explains these fields.
+	original       *sharedFeed // the shard's first feed, which may be this feed itself
 	newest         *sharedFeed // the original's edition of this tick, if it has one
 	successor      *sharedFeed // the feed that has taken over this edition's viewers
 	bornAt, sentAt uint64      // the edition's first tick, and the last in which a viewer got it
 
-	// What every viewer gets in this tick. The last two are made when one asks.
+	// This is what every viewer gets in this tick. The snapshot and the checksum are computed on
+	// first use.
 	block    []byte
 	snapshot []byte
 	sum      uint32
@@ -58,7 +59,8 @@ func (f *sharedFeed) update(space *workspace) {
 	f.wasPublic = f.isPublic()
 }
 
-// isPublic asks about one object for all, since they are in one store.
+// isPublic reports whether every player sees the feed's objects. They are all in one store, so
+// checking the first is enough.
 func (f *sharedFeed) isPublic() bool { return len(f.roster) > 0 && f.views.Public(f.roster[0]) }
 
 func (f *sharedFeed) publicityHasChanged() bool { return f.isPublic() != f.wasPublic }
@@ -75,8 +77,8 @@ func (f *sharedFeed) checksumOnce() uint32 {
 	return f.sum
 }
 
-// snapshotOnce returns the block that takes an empty feed to this one's present
-// state, slots and all, so that the next tick's block follows on from it.
+// snapshotOnce returns the block that takes an empty feed to this feed's current state, including
+// the order of its slots, so that the next tick's block applies to it.
 func (f *sharedFeed) snapshotOnce() []byte {
 	if f.snapshot != nil {
 		return f.snapshot
@@ -85,19 +87,19 @@ func (f *sharedFeed) snapshotOnce() []byte {
 	space := f.space
 	space.Flag(true)
 	f.writeEntrants(0, 0)
-	var seats []joiner // by place in the shard
+	var byPlace []joiner // by place in the shard
 	for slot, e := range f.roster {
 		place := int(e.Index() % shardSize)
-		seats = append(seats, make([]joiner, max(place+1-len(seats), 0))...)
-		seats[place] = joiner{e.Index(), uint32(slot), f.originOf(uint32(slot))}
+		byPlace = append(byPlace, make([]joiner, max(place+1-len(byPlace), 0))...)
+		byPlace[place] = joiner{e.Index(), uint32(slot), f.originOf(uint32(slot))}
 	}
 	for _, g := range f.groups {
 		space.joiners = space.joiners[:0]
 		for _, index := range g.slots {
-			space.joiners = append(space.joiners, seats[index%shardSize])
+			space.joiners = append(space.joiners, byPlace[index%shardSize])
 		}
 		space.Flag(true)
-		space.Count(g.Number) // an empty group's row sets take no bits
+		space.Count(g.Number) // An empty group's row sets take no bits.
 		f.writeJoiners(g, 0, g.origins)
 	}
 	space.Flag(false)

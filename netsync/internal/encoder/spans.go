@@ -10,7 +10,7 @@ import (
 // A rowSpan is a span whose entities are in consecutive rows of a block.
 type rowSpan struct {
 	delta.Span
-	row int // the first, within the block
+	row int // the first row, counted from the start of the block
 }
 
 // listIndexes returns the entity index of each of a block's rows, up to the last changed one.
@@ -23,11 +23,12 @@ func (w *workspace) listIndexes(b ecs.Block) []uint32 {
 	return indexes
 }
 
-// tooShort reports whether n spans that cover so many indexes are slower to work
-// through than the indexes one by one, as they are once a game has churned.
+// tooShort reports whether n spans that cover so many indexes are slower to process than single
+// indexes. That happens once many entities have spawned and despawned.
 func tooShort(n, covered int) bool { return n > 2+covered/8 }
 
-// listSpans cuts the rows that have a bit into spans, or returns nil if those are too short.
+// listSpans cuts the rows whose bit is set into spans, or returns nil if the spans are too short to
+// pay.
 func (w *workspace) listSpans(indexes []uint32, rows uint64) []rowSpan {
 	spans, covered := w.rowSpans[:0], 0
 	for rows != 0 {
@@ -41,7 +42,8 @@ func (w *workspace) listSpans(indexes []uint32, rows uint64) []rowSpan {
 	return spans
 }
 
-// indexesOfSlots returns the entity indexes in up to a block of a group's slots.
+// indexesOfSlots returns the entity indexes in some of a group's slots, of which there are at most
+// delta.BlockSize.
 func (w *workspace) indexesOfSlots(g *group, slots []uint32) []uint32 {
 	first, last := int(slots[0]), int(slots[len(slots)-1])
 	indexes := g.slots[first : last+1]
@@ -54,7 +56,8 @@ func (w *workspace) indexesOfSlots(g *group, slots []uint32) []uint32 {
 	return indexes
 }
 
-// spansOf cuts up to a block of indexes into spans, or returns nil if those are too short.
+// spansOf cuts at most delta.BlockSize indexes into spans, or returns nil if the spans are too short
+// to pay.
 func (w *workspace) spansOf(indexes []uint32) []delta.Span {
 	spans := w.spans[:0]
 	for covered := 0; covered < len(indexes); {

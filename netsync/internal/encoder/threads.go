@@ -1,8 +1,8 @@
 package encoder
 
-// Threads share a tick's work by stretches of a table, by shared feed and by viewer. Each
-// has a workspace of its own, and writes nothing else but what belongs to its part. So the
-// bytes do not depend on how many threads there are.
+// Threads divide a tick's work by ranges of a table's rows, by shared feed and by viewer. Each
+// thread has its own workspace, and otherwise writes only what belongs to its part. So the output
+// does not depend on the number of threads.
 
 import (
 	"slices"
@@ -10,13 +10,14 @@ import (
 	"github.com/tickwire/tickwire/internal/parallel"
 )
 
-// Fewer entities than these are encoded before a thread has woken.
+// These are the entities that justify one more thread. Fewer are encoded in less time than a thread
+// takes to wake.
 const (
 	sharedPerThread   = 16 << 10
 	personalPerThread = 8 << 10
 )
 
-// spaceOf may be called by each thread for itself.
+// spaceOf returns a thread's workspace. Each thread may call it with its own number.
 func (e *Encoder) spaceOf(thread int) *workspace {
 	if e.spaces[thread] == nil {
 		e.spaces[thread] = &workspace{wanted: make([][]*member, len(e.tracks)), advanced: make([]bitset, len(e.tracks))}
@@ -76,7 +77,8 @@ type viewersJob Encoder
 
 func (j *viewersJob) Do(part, thread int) { j.viewers[part].prepare((*Encoder)(j).spaceOf(thread)) }
 
-// Prepare does the larger part of AppendSections for many viewers at once. They must be whole.
+// Prepare encodes the personal feeds of many viewers in parallel, ahead of their AppendSections. The
+// viewers must be whole.
 func (e *Encoder) Prepare(viewers []*Viewer) {
 	entities := 0
 	for _, v := range viewers {

@@ -20,7 +20,7 @@ type track struct {
 	baselines map[*ecs.Template]*delta.Baseline
 
 	lanes   []delta.Lane
-	changed bitset // whose lanes have advanced in this tick
+	changed bitset // the entity indexes whose lanes have advanced in this tick
 	series  []*seriesTrack
 }
 
@@ -29,12 +29,12 @@ type seriesTrack struct {
 	*delta.Series
 	pages   []*[pageSize]seriesValue
 	changed bitset
-	edits   []delta.Edit // of this tick; none for references, which feeds mask first
+	edits   []delta.Edit // this tick's edits; a reference has none, since each feed masks and diffs it itself
 }
 
 type seriesValue struct {
 	delta.Sequence
-	edit int // its place in edits, if it has changed
+	edit int // the index in edits, if the value has changed in this tick
 }
 
 func newTrack(channel *delta.Channel, component *ecs.Component) *track {
@@ -46,7 +46,8 @@ func newTrack(channel *delta.Channel, component *ecs.Component) *track {
 	return t
 }
 
-// newOverlayTrack returns a second face of a public track's references.
+// newOverlayTrack returns a track for an overlay channel, which shares the public track's
+// references.
 func newOverlayTrack(channel *delta.Channel, public *track) *track {
 	t := newTrack(channel, public.component)
 	t.series = nil
@@ -84,16 +85,16 @@ func (t *track) add(index uint32, value ecs.Record, space *workspace) {
 	}
 }
 
-// remove lets go of the strings and lists of an entity that has lost the component.
+// remove frees the strings and lists of an entity that has lost the component.
 func (t *track) remove(index uint32) {
 	for _, s := range t.series {
 		*s.at(index) = seriesValue{}
 	}
 }
 
-// advance takes in the numbers of a block's changed rows. A row counts as changed
-// only if a number has, after rounding. The others are rare, so all rows advance
-// in one pass over each field, and those few are put back.
+// advance reads the numbers of a block's changed rows. A row counts as changed only if a number
+// differs after rounding. Rows without such a difference are rare, so all rows advance in one pass
+// over each field, and those few are then put back.
 func (t *track) advance(b ecs.Block, space *workspace) {
 	indexes, changed := space.listIndexes(b), uint64(0)
 	spans := space.listSpans(indexes, b.Changed)
@@ -155,7 +156,8 @@ func (s *seriesTrack) advance(b ecs.Block, space *workspace) {
 	}
 }
 
-// extend adds an item, which keeps the buffers of its last use.
+// extend lengthens a slice by one item. Within its capacity, the item keeps the buffers of its last
+// use.
 func extend[T any](items []T) []T {
 	if len(items) < cap(items) {
 		return items[:len(items)+1]

@@ -8,7 +8,7 @@ import (
 	"github.com/tickwire/tickwire/internal/parallel/simd"
 )
 
-// setBits lists, a byte each, which bits of a byte are set.
+// setBits lists, for each value of a byte, the positions of its set bits.
 var setBits = func() (table [256][8]uint8) {
 	for set := range table {
 		for n, rest := 0, uint8(set); rest != 0; n, rest = n+1, rest&(rest-1) {
@@ -18,8 +18,8 @@ var setBits = func() (table [256][8]uint8) {
 	return table
 }()
 
-// slotsInVectors is appendSlots for the leading indexes, of which it has done so many. dst
-// has a place for each index.
+// slotsInVectors does the work of appendSlots for the leading indexes. It returns how many slots it
+// found, and how many indexes it has done. dst must be as long as indexes.
 func slotsInVectors(dst, indexes []uint32, words []uint64) (found, done int) {
 	if !simd.AVX2 {
 		return 0, 0

@@ -9,31 +9,32 @@ import (
 	"github.com/tickwire/tickwire/systems/visibility"
 )
 
-// personalFeed is the number that a client knows its own feed by.
+// personalFeed is the number by which a client knows its own feed.
 const personalFeed = 0
 
-// checksumTurns spreads clients' checksums over several ticks, so that no one tick
-// has them all. With more turns, shared feeds would be summed in nearly every tick.
+// checksumTurns is how many different ticks clients' checksums are spread over, so that no single
+// tick has to compute them all. With more turns, shared feeds would be summed in nearly every tick.
 const checksumTurns = 8
 
-// Viewer is what one client holds. It starts empty, and must get every tick's
-// sections from then on. A keyframe is a new Viewer.
+// Viewer tracks what one client holds. It starts empty, and its client must get every tick's
+// sections from then on. To send a keyframe, make a new Viewer.
 type Viewer struct {
 	feed
 	view       *visibility.View
-	checksumAt uint64 // which tick of each ChecksumTicks carries one
+	checksumAt uint64 // the tick, modulo delta.ChecksumTicks, in which this client gets a checksum
 	whole      bool
-	pace       pace
-	opened     []openFeed // by the id of a shard's original feed; empty while that is closed
-	count      uint32     // the highest number given out
+	pacer      pacer
+	opened     []openFeed // by the id of a shard's original feed; the zero value while the feed is closed
+	count      uint32     // the highest feed number given out
 
-	// The shared feeds that AppendSections has yet to open, and the bytes that it has left for them.
+	// These are the shared feeds that AppendSections has yet to open, and the bytes that it may
+	// still spend on them.
 	neverHidden, hiddenBefore []*sharedFeed
-	room                      int
+	bytesLeft                 int
 
 	overlaid, wasOverlaid []ecs.Entity
 
-	// What its own feed has to say in the tick preparedAt.
+	// This is the personal feed's block and checksum for the tick preparedAt.
 	block      []byte
 	sum        uint32
 	preparedAt uint64
@@ -42,14 +43,14 @@ type Viewer struct {
 // An openFeed is a shared feed that a client holds.
 type openFeed struct {
 	feed   *sharedFeed
-	number uint32 // that the client knows it by
+	number uint32 // the number by which the client knows the feed
 }
 
 // NewViewer returns the state of a client that holds nothing.
 func (e *Encoder) NewViewer(player ecs.Entity) *Viewer {
 	viewer := &Viewer{view: e.views.Of(player), checksumAt: uint64((player.Index()-1)%checksumTurns) * (delta.ChecksumTicks / checksumTurns)}
 	viewer.feed = feed{Encoder: e, policy: viewer}
-	viewer.pace.ahead = e.newViewers
+	viewer.pacer.ahead = e.newViewers
 	e.newViewers++
 	return viewer
 }
@@ -57,24 +58,24 @@ func (e *Encoder) NewViewer(player ecs.Entity) *Viewer {
 // Whole reports whether the client has been sent its entire view.
 func (v *Viewer) Whole() bool { return v.whole }
 
-// AppendSections appends this tick's sections. Until the viewer is whole, it
-// starts on further feeds only while their snapshots add up to less than room bytes.
-// Updates do not count, or a busy world would keep the last feeds out for ever.
-func (v *Viewer) AppendSections(dst []byte, room int) []byte {
+// AppendSections appends this tick's sections. Until the viewer is whole, it opens further feeds
+// only while their snapshots add up to less than maxBytes. Updates do not count against that limit,
+// or in a busy world the last feeds would never be opened.
+func (v *Viewer) AppendSections(dst []byte, maxBytes int) []byte {
 	v.opened = append(v.opened, make([]openFeed, len(v.shared)-len(v.opened))...)
-	dst, v.room = v.appendUpdates(dst), room
+	dst, v.bytesLeft = v.appendUpdates(dst), maxBytes
 	dst, isDone := v.appendSnapshots(dst)
 	if isDone {
 		dst, isDone = v.appendEditions(dst)
 	}
-	if personal := len(v.view.Personal()); !isDone || !v.whole && personal > 0 && (room <= 0 || !v.pace.afford(personal)) {
+	if personal := len(v.view.Personal()); !isDone || !v.whole && personal > 0 && (maxBytes <= 0 || !v.pacer.afford(personal)) {
 		return dst
 	}
 	return v.appendPersonal(dst)
 }
 
-// appendUpdates appends the news of the shared feeds that are open, and lists those
-// that are to be opened in neverHidden and hiddenBefore.
+// appendUpdates appends the changes of the shared feeds that are open, and lists the feeds that are
+// yet to be opened in neverHidden and hiddenBefore.
 func (v *Viewer) appendUpdates(dst []byte) []byte {
 	v.neverHidden, v.hiddenBefore = v.neverHidden[:0], v.hiddenBefore[:0]
 	for _, f := range v.shared {
@@ -102,7 +103,7 @@ func (v *Viewer) appendUpdates(dst []byte) []byte {
 func (v *Viewer) appendSnapshots(dst []byte) (_ []byte, isDone bool) {
 	isDone = true
 	for _, f := range v.neverHidden {
-		if v.whole || v.room > 0 && v.allowance.afford(f) {
+		if v.whole || v.bytesLeft > 0 && v.budget.afford(f) {
 			dst = v.appendOpening(dst, f)
 		} else {
 			isDone = false
@@ -112,9 +113,9 @@ func (v *Viewer) appendSnapshots(dst []byte) (_ []byte, isDone bool) {
 }
 
 func (v *Viewer) appendEditions(dst []byte) (_ []byte, isDone bool) {
-	v.pace.earn()
+	v.pacer.earn()
 	for _, f := range v.hiddenBefore {
-		if !v.whole && (v.room <= 0 || !v.pace.afford(len(f.roster))) {
+		if !v.whole && (v.bytesLeft <= 0 || !v.pacer.afford(len(f.roster))) {
 			return dst, false
 		}
 		dst = v.appendOpening(dst, f.editionOnce())
@@ -125,7 +126,7 @@ func (v *Viewer) appendEditions(dst []byte) (_ []byte, isDone bool) {
 func (v *Viewer) appendOpening(dst []byte, f *sharedFeed) []byte {
 	v.count++
 	v.opened[f.original.id], f.sentAt = openFeed{f, v.count}, v.tick
-	v.room -= len(f.snapshotOnce())
+	v.bytesLeft -= len(f.snapshotOnce())
 	return wire.AppendSection(dst, v.count, wire.SectionOpen, f.snapshotOnce())
 }
 
@@ -140,7 +141,8 @@ func (v *Viewer) appendPersonal(dst []byte) []byte {
 	return wire.AppendSection(dst, personalFeed, wire.SectionUpdate, v.block)
 }
 
-// prepare encodes the viewer's own feed. If the viewer is whole, that changes nothing that others share.
+// prepare encodes the viewer's personal feed. For a whole viewer it writes no shared state, so such
+// viewers can be prepared in parallel.
 func (v *Viewer) prepare(space *workspace) {
 	v.space, v.preparedAt = space, v.tick
 	entries := v.view.Changes()
@@ -170,7 +172,7 @@ func (v *Viewer) isChecksumDue() bool { return v.tick%delta.ChecksumTicks == v.c
 func (v *Viewer) admit(e ecs.Entity) (member, bool) {
 	m := member{entity: e, audiences: v.view.Access(e)}
 	if v.views.Common(e) {
-		m.audiences &^= 1 << ecs.SendAll // a shared feed has those channels
+		m.audiences &^= 1 << ecs.SendAll // A shared feed carries the public channels.
 	}
 	_, m.overlaid = slices.BinarySearch(v.overlaid, e)
 	return m, m.audiences != 0 || m.overlaid

@@ -16,22 +16,22 @@ type workspace struct {
 	packer wire.Packer
 	body   []byte
 
-	// What the thread has found, until the encoder gathers it.
-	advanced []bitset // by channel: the indexes whose lanes have
+	// The thread's findings wait here until the encoder gathers them.
+	advanced []bitset // by channel: the indexes whose lanes have advanced
 	secrets  []secret
 
-	touched []ecs.Entity // for a viewer's own feed
-	blocks  []byte       // those of viewers' own feeds, for the whole tick
+	touched []ecs.Entity // the entities that may have entered or left a personal feed
+	blocks  []byte       // the blocks of personal feeds, kept for the whole tick
 
 	dirty      bitset       // the indexes whose membership is in question
 	candidates []ecs.Entity // the entities with those indexes
-	members    []member     // those of them that belong in the feed, in order of index
-	wanted     [][]*member  // by channel: those of them that belong in it
+	members    []member     // the candidates that belong in the feed, in order of index
+	wanted     [][]*member  // by channel: the members that belong in the channel
 	joiners    []joiner
 
-	suspects, doubtful       []uint32 // the slots of dirty indexes, in the roster and in a group
+	suspects, groupSuspects  []uint32 // the slots of dirty indexes, in the roster and in a group
 	leaving, changed, column []uint32
-	unveiled                 []uint32   // the places in a block of changed slots of those that were veiled
+	wasStepless              []uint32   // the positions of the stepless slots within a block of changed slots
 	edited                   [][]uint32 // by a channel's series: the slots to write
 	cells                    []delta.Cell
 	baselines                []*delta.Baseline
@@ -42,16 +42,16 @@ type workspace struct {
 	spans    [delta.BlockSize]delta.Span
 	rowSpans [ecs.BlockRows]rowSpan
 
-	crowded bool // the buffers have grown for more than manyEntrants
-	busy    bool // this tick has had as many
+	crowded bool // The buffers have grown to hold more than manyEntrants entities.
+	busy    bool // A section of this tick has added more than manyEntrants entities.
 }
 
-// manyEntrants is how many entities a section can seat without leaving buffers
-// that are worth giving back.
+// manyEntrants is how many entities a section may add before its buffers are large enough to be
+// worth freeing afterwards.
 const manyEntrants = 4096
 
-// endTick gives back the buffers that a large spawn or a snapshot has blown up,
-// after the first tick that has no such thing.
+// endTick frees the buffers that a large spawn or a snapshot has enlarged, after the first tick that
+// has neither.
 func (w *workspace) endTick() {
 	w.blocks, w.secrets = scratch.Reset(w.blocks), w.secrets[:0]
 	if w.crowded && !w.busy {

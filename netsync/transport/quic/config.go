@@ -17,7 +17,7 @@ type Config struct {
 	// CertFile and KeyFile name a PEM certificate chain and its key, which are
 	// used instead of an own key. Join URLs then have no pin.
 	CertFile, KeyFile string
-	// CheckBrowser, if set, lets browsers connect by WebTransport. It is given each one's
+	// CheckBrowser, if set, lets browsers connect by WebTransport. It is given each browser's
 	// request, and should refuse an Origin that it does not know.
 	CheckBrowser func(*http.Request) error
 }

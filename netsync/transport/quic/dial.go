@@ -30,8 +30,8 @@ func DialOn(ctx context.Context, socket net.PacketConn, url transport.URL) (tran
 
 type dialer struct {
 	url    transport.URL
-	socket net.PacketConn // nil: open one
-	roots  *x509.CertPool // nil: the system's
+	socket net.PacketConn // if nil, the dialer opens a socket
+	roots  *x509.CertPool // if nil, the system's roots are used
 }
 
 func (d dialer) dial(ctx context.Context) (transport.Conn, error) {
@@ -104,7 +104,8 @@ func lookUp(ctx context.Context, host string) (netip.Addr, error) {
 	return ips[max(0, slices.IndexFunc(ips, func(ip netip.Addr) bool { return ip.Unmap().Is4() }))], nil
 }
 
-// socketFor keeps the client of a local server off the other interfaces.
+// socketFor opens a socket for reaching a server. For a local server it binds only the loopback
+// interface.
 func socketFor(server *net.UDPAddr) (net.PacketConn, error) {
 	switch {
 	case !server.IP.IsLoopback():
@@ -118,7 +119,7 @@ func socketFor(server *net.UDPAddr) (net.PacketConn, error) {
 func (d dialer) clientTLS(host string) *tls.Config {
 	config := &tls.Config{ServerName: host, NextProtos: []string{alpn}, RootCAs: d.roots}
 	if d.url.Pin != "" {
-		config.InsecureSkipVerify = true // the pin takes the place of names and authorities
+		config.InsecureSkipVerify = true // The pin takes the place of names and authorities.
 		config.VerifyConnection = func(state tls.ConnectionState) error {
 			return verifyPin(state.PeerCertificates, d.url.Pin)
 		}
@@ -126,7 +127,7 @@ func (d dialer) clientTLS(host string) *tls.Config {
 	return config
 }
 
-// explain says what a failed attempt means to someone who typed the URL.
+// explain rewords the error of a failed attempt for the person who typed the URL.
 func (d dialer) explain(err error) error {
 	_, silent := errors.AsType[*quicgo.IdleTimeoutError](err)
 	refusal, refused := errors.AsType[*quicgo.TransportError](err)

@@ -36,7 +36,7 @@ type identity struct {
 	current, next *tls.Certificate
 }
 
-// newIdentity uses the key in keyPEM, or a new one if that is nil.
+// newIdentity uses the key in keyPEM, or a new key if keyPEM is nil.
 func newIdentity(keyPEM []byte) (*identity, error) {
 	key, err := identityKey(keyPEM)
 	if err != nil {
@@ -49,8 +49,8 @@ func newIdentity(keyPEM []byte) (*identity, error) {
 	return &identity{key: key, pin: pinOf(public)}, nil
 }
 
-// pinOf uses letters and digits only, so that terminals and chats take the
-// whole pin as part of a link.
+// pinOf returns a key's pin. A pin has only letters and digits, so that terminals and chats take all
+// of it as part of a link.
 func pinOf(publicKeyInfo []byte) string {
 	hash := sha256.Sum256(publicKeyInfo)
 	return strings.ToLower(base32.StdEncoding.WithPadding(base32.NoPadding).EncodeToString(hash[:pinBytes]))

@@ -32,7 +32,8 @@ type Listener struct {
 
 	ready   chan transport.Conn
 	waiting atomic.Int64
-	// claims counts the listener and its connections. The last closes the socket.
+	// claims counts the listener and its open connections. The last of them to end closes the
+	// socket.
 	claims atomic.Int64
 
 	open      context.Context // its cause is what Accept returns once it ends
@@ -41,8 +42,7 @@ type Listener struct {
 	closeOnce sync.Once
 }
 
-// Listen accepts clients on the UDP address addr, such as ":4433". Port 0 picks
-// a free one.
+// Listen accepts clients on the UDP address addr, such as ":4433". Port 0 picks a free port.
 func Listen(addr string, config Config) (*Listener, error) {
 	socket, err := net.ListenPacket("udp", addr)
 	if err != nil {
@@ -130,7 +130,7 @@ func (l *Listener) release() {
 	}
 }
 
-// admitAll gives each client its own goroutine, so that a slow one delays no other.
+// admitAll gives each client its own goroutine, so that a slow client delays no other.
 func (l *Listener) admitAll() {
 	for {
 		conn, err := l.handshakes.Accept(context.Background())
@@ -166,7 +166,7 @@ func (l *Listener) admit(conn *quicgo.Conn) {
 	case <-l.open.Done():
 	}
 	hangUp(conn, codeRefused)
-	accepted.Abort() // so that its claim is gone before Close returns
+	accepted.Abort() // This releases the connection's claim before Close returns.
 }
 
 // awaitStream returns nil unless the client opens its stream properly and in time.

@@ -29,13 +29,14 @@ const (
 	codeRefused
 )
 
-// serverSettings has small windows: clients send little, and there are many.
+// serverSettings returns a server's QUIC settings. The flow-control windows are small, because
+// clients send little and there are many of them.
 func serverSettings(browsers bool) *quicgo.Config {
 	config := settings(64<<10, 512<<10)
 	config.MaxIncomingStreams = 1
-	config.RequireStreamCreditRelease = true // never released, so no second stream follows the first
+	config.RequireStreamCreditRelease = true // The credit is never released, so no second stream follows the first.
 	if browsers {
-		// These are told to a client before it is known to be a browser; see forbidMoreStreams.
+		// A client is told these limits before it is known to be a browser; see forbidMoreStreams.
 		config.MaxIncomingStreams = 2    // the session's request, and its stream
 		config.MaxIncomingUniStreams = 3 // HTTP/3's control stream, and QPACK's two
 		config.EnableDatagrams, config.EnableStreamResetPartialDelivery = true, true
@@ -66,7 +67,7 @@ func settings(firstWindow, maxWindow uint64) *quicgo.Config {
 var silenceBufferWarning = sync.OnceFunc(func() {
 	const name = "QUIC_GO_DISABLE_RECEIVE_BUFFER_WARNING"
 	if _, set := os.LookupEnv(name); !set {
-		_ = os.Setenv(name, "true") // at worst, the warning appears
+		_ = os.Setenv(name, "true") // At worst, the warning appears.
 	}
 })
 

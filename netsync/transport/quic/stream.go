@@ -17,7 +17,7 @@ import (
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
-// dataStream is a QUIC stream or a WebTransport one.
+// dataStream is a QUIC stream or a WebTransport stream.
 type dataStream interface {
 	io.ReadWriteCloser
 	SetReadDeadline(time.Time) error
@@ -29,8 +29,8 @@ type stream struct {
 	data    dataStream
 	release func() // gives up this connection's claim on the socket
 
-	// Close takes each direction over from whoever is blocked in it. These locks
-	// are channels because waiting for a mutex stops testing/synctest's clock.
+	// Close takes each direction over from the goroutine that is blocked in it. These locks are
+	// channels because waiting for a mutex stops testing/synctest's clock.
 	reading, writing chan struct{}
 
 	ended    atomic.Bool // Close or Abort was called
@@ -61,7 +61,7 @@ func (s *stream) Read(p []byte) (int, error) {
 	}
 	n, err := s.data.Read(p)
 	if errors.Is(err, io.EOF) {
-		s.end(codeDone) // the peer's Close is waiting to hear that everything arrived
+		s.end(codeDone) // The peer's Close is waiting to learn that everything arrived.
 	}
 	return n, s.explain(err)
 }
@@ -110,11 +110,11 @@ func (s *stream) endWriting() {
 // discardInput returns when the peer has closed the connection or is closing
 // too. Until then it keeps the peer's writer from blocking.
 func (s *stream) discardInput() {
-	_ = s.data.SetReadDeadline(time.Now()) // cannot fail
+	_ = s.data.SetReadDeadline(time.Now()) // This cannot fail.
 	s.reading <- struct{}{}
-	<-s.reading // later reads see ended and leave the stream alone
+	<-s.reading // Later reads see ended, and leave the stream alone.
 	_ = s.data.SetReadDeadline(time.Time{})
-	_, _ = io.Copy(io.Discard, s.data) // any ending will do
+	_, _ = io.Copy(io.Discard, s.data) // The connection ends either way.
 }
 
 func (s *stream) Abort() {
@@ -129,7 +129,7 @@ func (s *stream) end(code quicgo.ApplicationErrorCode) {
 
 func (s *stream) RemoteAddr() net.Addr { return s.conn.RemoteAddr() }
 
-// explain puts quic-go's errors in the terms of [transport.Conn].
+// explain translates quic-go's errors into the errors that [transport.Conn] documents.
 func (s *stream) explain(err error) error {
 	if err == nil {
 		return nil
@@ -143,7 +143,7 @@ func (s *stream) explain(err error) error {
 	if closed, ok := errors.AsType[*quicgo.ApplicationError](err); ok {
 		switch {
 		case !closed.Remote:
-			return io.ErrClosedPipe // Read closed the connection on the peer's request
+			return io.ErrClosedPipe // Read closed the connection at the peer's request.
 		case closed.ErrorCode == codeRefused:
 			return fmt.Errorf("%w: the server is busy or shutting down", transport.ErrAborted)
 		}
@@ -157,5 +157,5 @@ func (s *stream) explain(err error) error {
 
 // hangUp closes conn unless it has already ended.
 func hangUp(conn *quicgo.Conn, code quicgo.ApplicationErrorCode) {
-	_ = conn.CloseWithError(code, "") // cannot fail
+	_ = conn.CloseWithError(code, "") // This cannot fail.
 }

@@ -21,13 +21,14 @@ const (
 func (l *Listener) acceptWebStream(ctx context.Context, conn *quicgo.Conn) (dataStream, error) {
 	sessions := make(chan *webtransport.Session, 1)
 	server := &webtransport.Server{
-		// For browsers that want limits by session. The connection's window bounds the data.
+		// These limits are for browsers that require limits for each session. The connection's
+		// window bounds the data.
 		Config:      &webtransport.Config{MaxIncomingStreams: 1, MaxIncomingUniStreams: -1, MaxIncomingData: quicvarint.Max},
-		CheckOrigin: func(*http.Request) bool { return true }, // upgrade has checked
+		CheckOrigin: func(*http.Request) bool { return true }, // upgrade has checked the origin.
 	}
 	server.H3 = &http3.Server{MaxHeaderBytes: maxHeaderBytes, Handler: l.upgrade(server, sessions)}
 	go func() {
-		_ = server.ServeQUICConn(conn) // any ending will do
+		_ = server.ServeQUICConn(conn) // The connection ends either way.
 		hangUp(conn, codeAborted)
 	}()
 	select {
@@ -56,7 +57,7 @@ func (l *Listener) upgrade(server *webtransport.Server, sessions chan<- *webtran
 		}
 		select {
 		case sessions <- session:
-		default: // only the first is served
+		default: // Only the first session is served.
 		}
 	}
 }

@@ -39,7 +39,7 @@ func (l *Listener) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	conn, err := upgrade(w, r)
 	if err != nil {
-		return // the peer has been told
+		return // The library has already answered the peer.
 	}
 	waiting, cancel := context.WithTimeout(l.open, acceptTimeout)
 	defer cancel()
@@ -72,7 +72,7 @@ func upgrade(w http.ResponseWriter, r *http.Request) (transport.Conn, error) {
 		return nil, err
 	}
 	remote := taker.socket.RemoteAddr()
-	peer, err := netip.ParseAddrPort(r.RemoteAddr) // middleware may know better than the socket
+	peer, err := netip.ParseAddrPort(r.RemoteAddr) // Middleware may know the address better than the socket does.
 	if err == nil {
 		remote = net.TCPAddrFromAddrPort(peer)
 	}
@@ -91,7 +91,7 @@ func Exposed(conn transport.Conn) bool {
 	return is
 }
 
-// socketTaker keeps the socket that the library takes, since Abort needs it.
+// socketTaker records the socket that the WebSocket library hijacks, since Abort needs that socket.
 type socketTaker struct {
 	http.ResponseWriter
 	socket net.Conn

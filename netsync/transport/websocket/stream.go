@@ -22,13 +22,14 @@ var errText = errors.New("frames go in binary messages, not in text ones")
 // stream is a WebSocket as a [transport.Stream].
 type stream struct {
 	conn *ws.Conn
-	// socket is under conn and under TLS, whose own ways to close can wait for the peer.
+	// socket is the raw connection under conn and TLS. Abort closes it directly, since closing
+	// either of those can wait for the peer.
 	socket net.Conn
 	remote net.Addr
 
 	message io.Reader // nil between messages
 
-	ended atomic.Bool // Close or Abort was called
+	ended atomic.Bool // Close or Abort was called.
 	close func() error
 }
 
@@ -36,7 +37,7 @@ func newConn(conn *ws.Conn, socket net.Conn, remote net.Addr) transport.Conn {
 	if secured, is := socket.(*tls.Conn); is {
 		socket = secured.NetConn()
 	}
-	conn.SetReadLimit(-1) // no message is held whole, and ReadFrame has its own limit
+	conn.SetReadLimit(-1) // No message is held whole, and ReadFrame has its own limit.
 	s := &stream{conn: conn, socket: socket, remote: remote}
 	s.close = sync.OnceValue(s.closeInOrder)
 	return transport.NewConn(s)
@@ -60,7 +61,7 @@ func (s *stream) readMessage(p []byte) (int, error) {
 			return 0, err
 		}
 		if kind != ws.MessageBinary {
-			_ = s.conn.Close(ws.StatusUnsupportedData, errText.Error()) // any ending will do
+			_ = s.conn.Close(ws.StatusUnsupportedData, errText.Error()) // The connection ends either way.
 			return 0, errText
 		}
 		s.message = message
@@ -89,7 +90,7 @@ func (s *stream) Close() error {
 // still being written to resets it, and the peer loses what it has not read yet.
 func (s *stream) closeInOrder() error {
 	timeout := time.AfterFunc(transport.CloseTimeout, s.Abort)
-	_ = s.conn.Close(ws.StatusNormalClosure, "") // any ending will do
+	_ = s.conn.Close(ws.StatusNormalClosure, "") // The connection ends either way.
 	if !timeout.Stop() {
 		return fmt.Errorf("%s did not confirm the last frames: %w", s.remote, os.ErrDeadlineExceeded)
 	}
@@ -99,12 +100,12 @@ func (s *stream) closeInOrder() error {
 func (s *stream) Abort() {
 	s.ended.Store(true)
 	s.socket.Close()
-	_ = s.conn.CloseNow() // it can only complain that the socket is closed
+	_ = s.conn.CloseNow() // The only possible error is that the socket is already closed.
 }
 
 func (s *stream) RemoteAddr() net.Addr { return s.remote }
 
-// explain puts the library's errors in the terms of [transport.Conn].
+// explain translates the library's errors into the errors that [transport.Conn] documents.
 func (s *stream) explain(err error) error {
 	switch status := ws.CloseStatus(err); {
 	case err == nil, errors.Is(err, errText):
@@ -114,6 +115,7 @@ func (s *stream) explain(err error) error {
 	case status == ws.StatusNormalClosure, status == ws.StatusNoStatusRcvd, status == ws.StatusGoingAway:
 		return io.EOF
 	}
-	// Not wrapped: a socket that is cut reads as io.EOF, which would pass for an orderly close.
+	// The error is not wrapped, because a socket that is cut reads as io.EOF, which would pass for
+	// an orderly close.
 	return fmt.Errorf("%w: %s", transport.ErrAborted, err.Error())
 }

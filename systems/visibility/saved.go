@@ -6,9 +6,9 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 )
 
-// InSight lists the objects that are near enough to each side, under the side's first
-// player. Whether one in the margin is among them depends on where it came from, so a
-// saved room needs the lists. Do not change them.
+// InSight lists the objects within sight of each team, or of each player without a team. A team's
+// list is under its first player. Whether an object in the margin is in sight depends on where it
+// came from, so a saved room needs these lists. Do not change them.
 func (v *Views) InSight() map[ecs.Entity][]ecs.Entity {
 	inSight, listed := map[ecs.Entity][]ecs.Entity{}, map[*sight]bool{}
 	for _, view := range v.views {
@@ -21,7 +21,7 @@ func (v *Views) InSight() map[ecs.Entity][]ecs.Entity {
 
 // Recall is Update for a restored world. It takes InSight as it was saved.
 func (v *Views) Recall(inSight map[ecs.Entity][]ecs.Entity) {
-	v.Update() // to form the teams, and to learn of every object
+	v.Update() // This forms the teams, and records the facts of every object.
 	isUnknown := func(e ecs.Entity) bool { return int(e.Index()) >= len(v.facts) || v.facts[e.Index()].entity != e }
 	for _, view := range v.views {
 		if seen := inSight[view.player]; seen != nil {
