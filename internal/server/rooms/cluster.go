@@ -98,6 +98,6 @@ func (s *Set) load() (load saves.Load) {
 func (r *roomRunner) sendNodeList() {
 	if nodes := r.set.nodes.Load(); nodes != r.sentNodes {
 		r.sentNodes = nodes
-		r.replicator.SetNodes(*nodes)
+		r.replicator.Nodes.Set(*nodes)
 	}
 }

@@ -50,7 +50,7 @@ func (r *roomRunner) setPaused(paused bool) {
 		return
 	}
 	r.paused = paused
-	r.replicator.SetPaused(paused)
+	r.replicator.Lobby.SetPaused(paused)
 	r.publish()
 	if paused {
 		r.logger.Info("the room is paused", "tick", r.room.Now().Number)

@@ -114,8 +114,8 @@ func (s *Set) reserveSeat(tried map[*roomRunner]bool) (best *roomRunner, isNew b
 func (r *roomRunner) join(ctx context.Context, request netsync.Request) (link *netsync.Link, err error) {
 	r.joining.Add(1)
 	if err = r.awaitStart(ctx); err == nil {
-		link = r.replicator.Open(request)
-		err = r.replicator.Await(ctx, link)
+		link = r.replicator.Lobby.Open(request)
+		err = r.replicator.Lobby.Await(ctx, link)
 	}
 	r.joining.Add(-1)
 	if err != nil {

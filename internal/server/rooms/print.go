@@ -5,9 +5,8 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/time/rate"
-
 	"github.com/tickwire/tickwire/internal/server/metrics"
+	"github.com/tickwire/tickwire/internal/wire/ratelimit"
 )
 
 // These limit what scripts may print. A burst may use up printBurstSeconds' worth at once.
@@ -21,18 +20,9 @@ const (
 	dropWarningEvery = 10 * time.Second
 )
 
-// A printLimit is a rate limit on printed lines and bytes.
-type printLimit struct{ lines, bytes *rate.Limiter }
-
-func newPrintLimit(rooms int) printLimit {
-	limiter := func(perSecond int) *rate.Limiter {
-		return rate.NewLimiter(rate.Limit(rooms*perSecond), rooms*perSecond*printBurstSeconds)
-	}
-	return printLimit{limiter(printLinesPerSecond), limiter(printBytesPerSecond)}
-}
-
-func (l printLimit) allow(now time.Time, bytes int) bool {
-	return l.lines.AllowN(now, 1) && l.bytes.AllowN(now, bytes)
+// newPrintLimit returns the limit on printed lines and bytes for so many rooms together.
+func newPrintLimit(rooms int) ratelimit.Bucket {
+	return ratelimit.NewBucket(rooms*printLinesPerSecond, rooms*printBytesPerSecond, printBurstSeconds)
 }
 
 // A printer passes on what one room's scripts print, and counts what it drops. It belongs
@@ -41,8 +31,8 @@ type printer struct {
 	output      func(line string) // nil to log the lines
 	logger      *slog.Logger
 	metrics     *metrics.Server
-	roomLimit   printLimit
-	serverLimit printLimit
+	roomLimit   ratelimit.Bucket
+	serverLimit ratelimit.Bucket
 	dropped     int // since the last warning
 	warnedAt    time.Time
 }
@@ -52,7 +42,7 @@ func (p *printer) print(line string) {
 		line = strings.ToValidUTF8(line[:maxPrintBytes], "") + "…"
 	}
 	switch now := time.Now(); {
-	case !p.roomLimit.allow(now, len(line)) || !p.serverLimit.allow(now, len(line)):
+	case !p.roomLimit.Allow(now, len(line)) || !p.serverLimit.Allow(now, len(line)):
 		p.dropped++
 		p.metrics.DroppedPrint()
 	case p.output != nil:

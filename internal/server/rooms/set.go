@@ -16,6 +16,7 @@ import (
 	"github.com/tickwire/tickwire/internal/server/metrics"
 	"github.com/tickwire/tickwire/internal/server/serverconfig"
 	"github.com/tickwire/tickwire/internal/storage/saves"
+	"github.com/tickwire/tickwire/internal/wire/ratelimit"
 	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/scripting/backend"
 	"github.com/tickwire/tickwire/systems"
@@ -48,7 +49,7 @@ type Set struct {
 	tickedAt   atomic.Int64             // when any room last ticked, as the time since createdAt
 	nodes      atomic.Pointer[[]string] // the addresses of the cluster's nodes
 	tickSlots  tickSlots
-	printLimit printLimit // of all rooms together
+	printLimit ratelimit.Bucket // of all rooms together
 	// quotaWarnings throttles a warning that any client can cause.
 	quotaWarnings rate.Sometimes
 
