@@ -66,7 +66,6 @@ func record(t *testing.T, game *tickwire.Game, dir string) (file []byte, world s
 		for range tallyTicks {
 			<-time.After(83 * time.Millisecond)
 			_ = room.Tick() // some tests want a fault
-			recorder.Ticked()
 		}
 		testkit.NoError(t, recorder.Close())
 		world = dumpOf(t, room)
