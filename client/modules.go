@@ -12,21 +12,26 @@ import (
 // frameInterval is the time between the modules' frames while Next waits.
 const frameInterval = time.Second / 60
 
-// modules runs the main.lua of each of a player's modules. Its runner is nil if Config has no Host.
+// modules runs the main.lua of each of a player's modules. Its driver is nil if Config has no Host.
 type modules struct {
-	runner    *frontend.Runner
+	driver    *frontend.Driver
 	frames    *time.Ticker
 	frameAt   time.Time
 	refusalAt time.Time // when a refused message was last reported on the console
 }
 
 // Modules returns the player's modules, or nil if Config has no Host.
-func (c *Client) Modules() *frontend.Runner { return c.runner }
+func (c *Client) Modules() *frontend.Runner {
+	if c.driver == nil {
+		return nil
+	}
+	return c.driver.Runner
+}
 
 // Frame is Poll, and then one frame of the player's modules. It is for programs with
 // a frame loop of their own: Next runs frames by itself, 60 a second, while it waits.
 func (c *Client) Frame() error {
-	if err := c.Poll(); err != nil || c.runner == nil {
+	if err := c.Poll(); err != nil || c.driver == nil {
 		return err
 	}
 	c.handling = true
@@ -40,13 +45,13 @@ func (c *Client) Frame() error {
 func (c *Client) openModules(address string) {
 	if c.config.Host != nil {
 		origin, _, _ := net.SplitHostPort(address) // The join URL has been checked.
-		c.runner = frontend.NewRunner(c.config.Host, game{c}, origin)
-		c.onMessage = c.runner.Receive
+		c.driver = frontend.NewDriver(c.config.Host, game{c}, origin)
+		c.onMessage = c.driver.Receive
 	}
 }
 
 func (c *Client) startFrames() {
-	if c.runner != nil {
+	if c.driver != nil {
 		c.frames, c.frameAt = time.NewTicker(frameInterval), time.Now()
 	}
 }
@@ -64,13 +69,13 @@ func (c *Client) runFrame() {
 	now := time.Now()
 	elapsed := now.Sub(c.frameAt)
 	c.frameAt = now
-	c.runner.Frame(elapsed)
+	c.driver.Frame(elapsed)
 }
 
 func (c *Client) closeModules() {
 	if c.frames != nil {
 		c.frames.Stop()
-		c.runner.Close()
+		c.driver.Close()
 	}
 }
 

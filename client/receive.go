@@ -60,8 +60,8 @@ func (c *Client) handleConnection(conn *connection) {
 		return
 	}
 	c.stats.Reconnects++
-	if c.runner != nil && (!c.welcome.Resumed || c.welcome.Run != earlier.Run) {
-		c.runner.Rejoined()
+	if c.driver != nil && (!c.welcome.Resumed || c.welcome.Run != earlier.Run) {
+		c.driver.Rejoined()
 	}
 	if c.welcome.Resume == earlier.Resume {
 		c.reportStatus(Resumed)
@@ -186,8 +186,8 @@ func (c *Client) releaseHeld() {
 	held := c.held
 	c.held, c.heldBytes = nil, 0
 	for _, n := range held {
-		if c.runner != nil {
-			c.runner.Notify(n.Name, n.Entity, n.Data)
+		if c.driver != nil {
+			c.driver.Notify(n.Name, n.Entity, n.Data)
 		}
 		if c.config.OnNotification != nil && c.err == nil {
 			c.config.OnNotification(n)

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/scripting"
 	"github.com/tickwire/tickwire/scripting/backend"
 	"github.com/tickwire/tickwire/scripting/frontend"
@@ -170,13 +171,11 @@ func runModule(t *testing.T, files fstest.MapFS) string {
 	g := start(t, `Players:OnJoin(function(p) World:Spawn({ NetComponent = {}, Agent = {}, Position = {}, Owner = { player = p } }) end)`)
 	link := &directLink{game: g, player: g.join("author")}
 	host := frontend.NewHeadless(frontend.HeadlessConfig{})
-	runner := frontend.NewRunner(host, link, "")
+	runner := frontend.NewDriver(host, link, "")
+	defer g.ticks(1) // The server then reads the Stop, and ends its script.
 	defer runner.Close()
-	link.server = backend.New(g.Room, backend.Config{Uploads: backend.Any, Tell: func(_ ecs.Entity, topic string, data any) error {
-		runner.Receive(topic, data)
-		return nil
-	}})
-	link.server.Begin(link.player)
+	link.client, link.inbox = runner, []wire.Delivery{{Player: link.player}}
+	backend.New(g.Room, link, backend.Config{Uploads: backend.Any})
 	must(t, runner.Add(m, nil))
 	for range 100 {
 		g.ticks(1)
@@ -190,7 +189,18 @@ func runModule(t *testing.T, files fstest.MapFS) string {
 type directLink struct {
 	game   *game
 	player ecs.Entity
-	server *backend.Host
+	client *frontend.Driver
+	inbox  []wire.Delivery
+}
+
+func (d *directLink) Received() (deliveries []wire.Delivery) {
+	deliveries, d.inbox = d.inbox, nil
+	return deliveries
+}
+
+func (d *directLink) Send(_ ecs.Entity, topic string, data any) error {
+	d.client.Receive(topic, data)
+	return nil
 }
 
 func (d *directLink) World() *ecs.World                                { return d.game.World() }
@@ -205,6 +215,6 @@ func (d *directLink) SendCommand(name string, _ map[string]any, _ func(error)) e
 }
 
 func (d *directLink) SendMessage(topic string, data any) error {
-	d.server.Receive(d.player, topic, data)
+	d.inbox = append(d.inbox, wire.Delivery{Player: d.player, Message: &wire.Message{Topic: topic, Data: data}})
 	return nil
 }

@@ -6,22 +6,22 @@ import (
 	"github.com/tickwire/tickwire/systems"
 )
 
-// commands is a seat's account of what its scripts send.
+// commands tracks the commands that a seat's scripts send.
 type commands struct {
-	allowance ratelimit.Commands
-	// awaited hear the results, by sequence number. A command runs in the tick in
-	// which it is submitted, so the numbers start anew in each.
+	limiter ratelimit.Commands
+	// awaited holds the result handlers, by sequence number. A command runs in the tick in which it is
+	// submitted, so the numbers restart in each tick.
 	awaited []func(error)
 }
 
-// sendCommand measures a command as if it had crossed the network.
+// sendCommand applies the same limits on size and rate as if the command had crossed the network.
 func (in *instance) sendCommand(name string, params map[string]any, done func(error)) error {
 	s := in.seat
-	if err := s.allowance.Take(s.host.now(), len(wire.Command{Name: name, Params: params}.Append(nil))); err != nil {
+	if err := s.limiter.Take(s.supervisor.now(), len(wire.Command{Name: name, Params: params}.Append(nil))); err != nil {
 		return err
 	}
 	return in.queue(params, func() {
-		s.host.room.Submit(s.player, systems.Request{Name: name, Params: params, Sequence: uint64(len(s.awaited)), Reflex: true})
+		s.supervisor.room.Submit(s.player, systems.Request{Name: name, Params: params, Sequence: uint64(len(s.awaited)), Reflex: true})
 		s.awaited = append(s.awaited, done)
 	})
 }

@@ -10,38 +10,39 @@ import (
 	"github.com/tickwire/tickwire/scripting/module"
 )
 
-// Uploads says which server halves players may bring.
+// Uploads says which server.lua scripts players may upload.
 type Uploads string
 
-// The policies, as game.json spells them. Any other value counts as Listed.
+// These are the policies, as game.json spells them. Any other value counts as Listed.
 const (
-	Listed Uploads = "listed" // only one that is identical to a module's of the game
+	Listed Uploads = "listed" // only a script that is identical to that of one of the game's modules
 	Any    Uploads = "any"
 	Off    Uploads = "off"
 )
 
-// Mail carries messages between a host and its players' clients. *netsync.Mail implements it.
+// Mail carries messages between a supervisor and its players' clients. *netsync.Mail implements
+// it.
 type Mail interface {
 	// Received returns, in order, the new clients and the messages of this tick.
 	Received() []wire.Delivery
-	// Send queues a message for a player's client. After an error, the host keeps the
-	// message and tries again in the next tick.
+	// Send queues a message for a player's client. After an error, the supervisor keeps the message
+	// and tries again in the next tick.
 	Send(player ecs.Entity, topic string, data any) error
 }
 
-// Config holds a host's settings. The zero value works.
+// Config holds a supervisor's settings. The zero value works.
 type Config struct {
 	Uploads Uploads
-	Modules []*module.Module // the game's own, which clients are offered
-	Game    string           // its name, for clients
+	Modules []*module.Module // the game's own modules, which are offered to clients
+	Game    string           // the game's name, for clients
 	Plane   string           // "xy" (default) or "xz"
 
-	// Limits on the commands of one player's server.lua. They are counted apart from
-	// those of its client.
+	// Limits applies to the commands of one player's server.lua, which are counted separately from the
+	// commands of the player's client.
 	Limits wire.Limits
 
-	Pool  *Pool            // default one of the host's own
-	Clock func() time.Time // measures the scripts' half of a tick; default time.Now
+	Pool  *Pool            // if nil, the supervisor has a pool of its own
+	Clock func() time.Time // measures the time that scripts take in a tick; default time.Now
 }
 
 func (c Config) withDefaults() Config {

@@ -1,10 +1,11 @@
-// Package backend runs the server halves of players' modules: one server.lua for
-// each player, in a sandbox of its own, seeing what that player sees.
+// Package backend runs the server.lua of players' modules: one for each player, in a
+// sandbox of its own, seeing only what that player sees.
 //
-// A [Host] serves one room. Messages from clients arrive in a tick's intake
-// (host.go). An upload is checked and compiled off the tick (upload.go, pool.go),
-// and becomes an instance (instance.go). In the tick's second step the instances
-// take turns (turns.go), look (visible.go), and act through commands (commands.go) and
-// input that lies over the client's (input.go). What a client must be told waits
-// in its outbox (outbox.go). The host also hands out the game's own modules (offer.go).
+// A [Supervisor] serves one room. Messages from clients arrive at the start of a tick
+// (supervisor.go). An upload is checked and compiled on another goroutine (upload.go,
+// pool.go), and becomes an instance (instance.go). Before the game's systems run, the
+// instances take turns within a time limit (turns.go). They query the world (visible.go),
+// send commands (commands.go), and override the client's input (input.go). Messages for a
+// client wait in its outbox (outbox.go). Clients also download the game's own modules from
+// the supervisor (offer.go).
 package backend

@@ -42,7 +42,7 @@ type server struct {
 	files      fstest.MapFS
 	game       *tickwire.Game
 	replicator *netsync.Replicator
-	host       *backend.Host
+	host       *backend.Supervisor
 	pool       *backend.Pool
 	players    []*player
 	printed    []string // by the game

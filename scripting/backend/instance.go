@@ -11,38 +11,38 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/modules/modscript"
 )
 
-// An instance is one upload of a server.lua. It has a place in the pool until it ends.
+// An instance is one upload of a server.lua. It holds a slot of the pool until it ends.
 type instance struct {
 	seat *seat
 	upload
-	half *modscript.Script // from its first turn on
+	script *modscript.Script // nil until the instance's first turn
 
-	early      []any // tables that came before that
+	early      []any // the tables that arrived before the first turn
 	earlyBytes int
-	// effects are the tables and commands of its turn. Those of a successor wait
-	// until it has loaded, so that one that fails has done nothing.
+	// effects sends the tables and commands of the current turn. A replacement's effects wait until it
+	// has loaded, so that a replacement that fails has done nothing.
 	effects   []func()
 	heldBytes int
 
-	turn     uint64 // the host's count at its last
-	finished bool   // that turn ended with no work left
+	turn     uint64 // the number of the instance's last turn
+	finished bool   // the last turn ended with no work left
 	ended    bool
 }
 
 func (in *instance) takeTurn() {
 	s := in.seat
-	if in.half == nil {
+	if in.script == nil {
 		in.open()
 	}
-	run := in.half.Step
+	run := in.script.Step
 	if in == s.starting {
-		run = in.half.Load
+		run = in.script.Load
 	}
 	report, err := run(modscript.Budget{Instructions: vm.ModuleBudget})
 	if in.finished = !report.Suspended; report.Suspended {
-		s.host.config.Pool.suspensions.Add(1)
+		s.supervisor.config.Pool.suspensions.Add(1)
 	}
-	if err == nil && in == s.starting && in.half.Loaded() {
+	if err == nil && in == s.starting && in.script.Loaded() {
 		in.takeOver()
 	}
 	if in == s.running || err == nil && in == s.acting() {
@@ -57,10 +57,10 @@ func (in *instance) takeTurn() {
 	}
 }
 
-// acting returns the instance whose input and messages count, or nil. With none to
-// replace, a top level need not end to act.
+// acting returns the instance whose input and messages count, or nil. An instance that replaces no
+// other may act before its top level has ended.
 func (s *seat) acting() *instance {
-	if s.running == nil && s.starting != nil && s.starting.half != nil {
+	if s.running == nil && s.starting != nil && s.starting.script != nil {
 		return s.starting
 	}
 	return s.running
@@ -71,24 +71,26 @@ func refuseRequire(string) (*vm.Chunk, error) {
 }
 
 func (in *instance) open() {
-	s, room := in.seat, in.seat.host.room
+	s, room := in.seat, in.seat.supervisor.room
 	view, sandbox := room.Views().Of(s.player), vm.ModuleConfig()
 	sandbox.Require = refuseRequire
-	in.half = modscript.New(modscript.Config{
+	in.script = modscript.New(modscript.Config{
 		Side: api.Server, Name: in.Name, Chunk: in.chunk, VM: sandbox, Settings: in.Config,
-		World:   room.World(),
-		Player:  func() ecs.Entity { return s.player },
-		Sees:    view.Sees,
-		Reads:   func(e ecs.Entity, _ *ecs.Component, f *ecs.Field) bool { return view.Access(e).Reads(f.Send) },
-		Asset:   view.AssetOf,
-		Visible: func(with *ecs.Component) []ecs.Entity { return s.host.visible(view, with) },
+		World:  room.World(),
+		Player: func() ecs.Entity { return s.player },
+		Sees:   view.Sees,
+		Reads:  func(e ecs.Entity, _ *ecs.Component, f *ecs.Field) bool { return view.Access(e).Reads(f.Send) },
+		Asset:  view.AssetOf,
+		Visible: func(with *ecs.Component) []ecs.Entity {
+			return s.supervisor.visible.of(view, with, s.supervisor.turns.count)
+		},
 		Clock: func() modscript.Clock {
 			now := room.Now()
 			return modscript.Clock{Tick: now.Number, Seconds: now.Seconds, Delta: now.Delta64, TickRate: room.Config().TickRate}
 		},
 		SendTable: in.sendTable, SendCommand: in.sendCommand,
-		CommandBytes: func() int { return s.host.config.Limits.CommandBytes },
-		Input:        func() components.AgentInput { return s.client },
+		CommandBytes: func() int { return s.supervisor.config.Limits.CommandBytes },
+		Input:        func() components.AgentInput { return s.clientInput },
 		Console:      s.print,
 	})
 	for _, table := range in.early {
@@ -126,9 +128,9 @@ func (in *instance) end() {
 	if in.cancel != nil {
 		in.cancel()
 	}
-	if in.half != nil {
-		in.half.Close()
+	if in.script != nil {
+		in.script.Close()
 	}
 	in.ended = true
-	s.host.config.Pool.free()
+	s.supervisor.config.Pool.free()
 }

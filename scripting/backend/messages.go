@@ -11,13 +11,14 @@ import (
 )
 
 const (
-	// maxWaitingBytes bounds the tables that wait for an instance's first turn, and
-	// what a top level sends while the instance before it still runs.
+	// maxWaitingBytes bounds the tables that wait for an instance's first turn. It also bounds what a
+	// top level sends while the previous instance still runs.
 	maxWaitingBytes = 256 << 10
-	waitingOverhead = 64 // so that small things are bounded in number too
+	waitingOverhead = 64 // added to each size, which bounds the number of small messages
 )
 
-// deliver drops a table for an instance that has ended. The newer of two with one number gets it.
+// deliver passes a table to the instance with its number, and drops it if that instance has ended.
+// If two instances have the number, the newer gets the table.
 func (s *seat) deliver(m modmsg.Table) {
 	for _, in := range [...]*instance{s.starting, s.running} {
 		if in != nil && in.Instance == m.Instance {
@@ -28,11 +29,11 @@ func (s *seat) deliver(m modmsg.Table) {
 }
 
 func (in *instance) receive(table any) {
-	if in.half != nil {
-		_ = in.half.Network.Receive(table) // it has warned the author
+	if in.script != nil {
+		_ = in.script.Network.Receive(table) // The module's author has been warned.
 		return
 	}
-	size := weigh(table)
+	size := waitingSize(table)
 	if in.earlyBytes+size > maxWaitingBytes {
 		in.seat.print(fmt.Sprintf("[%s] [%s]: a table from the other half was dropped: too many are waiting for the start", in.Name, module.ServerFile))
 		return
@@ -40,17 +41,17 @@ func (in *instance) receive(table any) {
 	in.early, in.earlyBytes = append(in.early, table), in.earlyBytes+size
 }
 
-func (in *instance) notify(heard []*systems.Notification) {
-	if in.half == nil {
+func (in *instance) notify(notifications []*systems.Notification) {
+	if in.script == nil {
 		return
 	}
-	for _, n := range heard {
-		in.half.Events.Notify(n.Name, n.Entity, n.Data)
+	for _, n := range notifications {
+		in.script.Events.Notify(n.Name, n.Entity, n.Data)
 	}
 }
 
 func (in *instance) sendTable(data any) error {
-	if in.seat.jammed {
+	if in.seat.blocked {
 		return errors.New("too many tables are waiting for the client")
 	}
 	return in.queue(data, func() { in.seat.send(modmsg.Table{Instance: in.Instance, Data: data}) })
@@ -58,7 +59,7 @@ func (in *instance) sendTable(data any) error {
 
 func (in *instance) queue(data any, effect func()) error {
 	if in != in.seat.acting() {
-		size := weigh(data)
+		size := waitingSize(data)
 		if in.heldBytes+size > maxWaitingBytes {
 			return fmt.Errorf("at most %d KiB of tables and commands can wait for the top level to end", maxWaitingBytes>>10)
 		}
@@ -68,4 +69,4 @@ func (in *instance) queue(data any, effect func()) error {
 	return nil
 }
 
-func weigh(data any) int { return len(wire.Message{Data: data}.Append(nil)) + waitingOverhead }
+func waitingSize(data any) int { return len(wire.Message{Data: data}.Append(nil)) + waitingOverhead }

@@ -18,15 +18,15 @@ const (
 type catalog struct {
 	offer  modmsg.Offer
 	packed map[string][]byte               // by hash
-	listed map[sourceHash][]*module.Module // by their server half
+	listed map[sourceHash][]*module.Module // by the hash of their server.lua
 }
 
 // SetModules replaces the game's modules, between two ticks, and offers them to
 // every client if they differ. Running instances go on. Packing a module takes a
 // while the first time, so call its Hash beforehand if the room is live.
-func (h *Host) SetModules(modules []*module.Module) {
+func (sv *Supervisor) SetModules(modules []*module.Module) {
 	next := catalog{
-		offer:  modmsg.Offer{Game: h.config.Game, Plane: h.config.Plane, Uploads: string(h.config.Uploads)},
+		offer:  modmsg.Offer{Game: sv.config.Game, Plane: sv.config.Plane, Uploads: string(sv.config.Uploads)},
 		packed: map[string][]byte{}, listed: map[sourceHash][]*module.Module{},
 	}
 	for _, m := range modules {
@@ -37,12 +37,12 @@ func (h *Host) SetModules(modules []*module.Module) {
 			next.listed[hash] = append(next.listed[hash], m)
 		}
 	}
-	if !slices.Equal(next.offer.Modules, h.catalog.offer.Modules) {
-		for _, s := range h.seats {
+	if !slices.Equal(next.offer.Modules, sv.catalog.offer.Modules) {
+		for _, s := range sv.seats {
 			s.send(next.offer)
 		}
 	}
-	h.catalog = next
+	sv.catalog = next
 }
 
 func (s *seat) fetch(m modmsg.Fetch) {
@@ -51,31 +51,32 @@ func (s *seat) fetch(m modmsg.Fetch) {
 		return
 	}
 	if s.fetches = append(s.fetches, m); len(s.fetches) == 1 {
-		s.host.downloading = append(s.host.downloading, s)
+		s.supervisor.downloading = append(s.supervisor.downloading, s)
 	}
 }
 
-// serveChunks gives each client that is waiting one chunk, in turn, as far as the tick's bytes go.
-func (h *Host) serveChunks() {
+// serveChunks sends one chunk to each waiting client in turn, until the tick's limit on bytes is
+// reached.
+func (sv *Supervisor) serveChunks() {
 	served, bytes := 0, 0
-	for waiting := len(h.downloading); served < waiting && bytes < chunkBytesPerTick; served++ {
-		s := h.downloading[served]
-		if !s.jammed {
+	for waiting := len(sv.downloading); served < waiting && bytes < chunkBytesPerTick; served++ {
+		s := sv.downloading[served]
+		if !s.blocked {
 			bytes += s.serveChunk()
 		}
 		if len(s.fetches) > 0 {
-			h.downloading = append(h.downloading, s)
+			sv.downloading = append(sv.downloading, s)
 		}
 	}
-	h.downloading = slices.Delete(h.downloading, 0, served)
+	sv.downloading = slices.Delete(sv.downloading, 0, served)
 }
 
-// serveChunk passes over a module that is not on offer: a reload has replaced it,
-// and the new offer is on its way.
+// serveChunk ignores a request for a module that is not on offer: a reload has replaced the
+// module, and the client will get the new offer.
 func (s *seat) serveChunk() (bytes int) {
 	m := s.fetches[0]
 	s.fetches = s.fetches[1:]
-	packed := s.host.catalog.packed[m.Hash]
+	packed := s.supervisor.catalog.packed[m.Hash]
 	if m.Offset >= len(packed) {
 		return 0
 	}

@@ -17,16 +17,17 @@ import (
 const DefaultPoolMiB = 2_048
 
 const (
-	// cacheBytes bounds the source whose compiled form is kept for later uploads.
+	// cacheBytes bounds the size of the sources whose compiled form is kept for later uploads.
 	cacheBytes = 2 << 20
-	// chunkOverhead bounds the number of tiny scripts in the cache.
+	// chunkOverhead is added to each script's size, which bounds the number of tiny scripts in the
+	// cache.
 	chunkOverhead = 1 << 10
 )
 
-// Pool is what the hosts of one server share: the cap on memory, and the work of
-// compiling. It is safe for concurrent use.
+// Pool holds what the rooms of one server share: the limit on memory, the compilers, and their
+// cache. It is safe for concurrent use.
 type Pool struct {
-	places    chan struct{} // one item for each instance
+	slots     chan struct{} // one item for each instance
 	compilers chan struct{} // one item for each compilation under way
 
 	suspensions atomic.Uint64
@@ -44,34 +45,34 @@ type cacheEntry struct {
 	bytes int
 }
 
-// NewPool returns a pool whose instances may keep memoryMiB in all; 0 means
-// DefaultPoolMiB. Each counts with all that it may keep, from its upload on, so
-// that no script is ever stopped for what others have taken.
+// NewPool returns a pool whose instances may keep memoryMiB in all; 0 means DefaultPoolMiB. Each
+// instance reserves its whole memory limit at its upload, so that no script is ever stopped
+// because of what others have taken.
 func NewPool(memoryMiB int) *Pool {
 	each := int(vm.ModuleConfig().Memory >> 20)
 	return &Pool{
-		places:    make(chan struct{}, max(cmp.Or(memoryMiB, DefaultPoolMiB)/each, 0)),
+		slots:     make(chan struct{}, max(cmp.Or(memoryMiB, DefaultPoolMiB)/each, 0)),
 		compilers: make(chan struct{}, max(runtime.GOMAXPROCS(0)/4, 1)),
 		cache:     map[sourceHash]*vm.Chunk{},
 	}
 }
 
-// Instances returns how many server halves are running or starting.
-func (p *Pool) Instances() int { return len(p.places) }
+// Instances returns how many server.lua scripts are running or starting.
+func (p *Pool) Instances() int { return len(p.slots) }
 
-// Suspensions returns how often one has used up a tick's instructions.
+// Suspensions returns how often a script has used up its instructions for a tick.
 func (p *Pool) Suspensions() uint64 { return p.suspensions.Load() }
 
 func (p *Pool) reserve() bool {
 	select {
-	case p.places <- struct{}{}:
+	case p.slots <- struct{}{}:
 		return true
 	default:
 		return false
 	}
 }
 
-func (p *Pool) free() { <-p.places }
+func (p *Pool) free() { <-p.slots }
 
 // compile waits for a free compiler, unless the script is in the cache.
 func (p *Pool) compile(ctx context.Context, hash sourceHash, source string) (*vm.Chunk, error) {
@@ -84,7 +85,7 @@ func (p *Pool) compile(ctx context.Context, hash sourceHash, source string) (*vm
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	if chunk := p.lookUp(hash); chunk != nil { // many players bring the same script at once
+	if chunk := p.lookUp(hash); chunk != nil { // Many players may upload the same script at once.
 		return chunk, nil
 	}
 	chunk, err := vm.CompileWithin(module.ServerFile, source, modmsg.MaxSource)

@@ -6,53 +6,44 @@ import (
 	"time"
 )
 
-// takeTurns runs instances until half of the tick has gone. Those that finished their
-// last turn come first. Within each group the one that has waited longest does, and
-// that one runs whatever the time, so none starves.
-func (h *Host) takeTurns() {
-	h.lineUp()
-	if len(h.line) == 0 {
-		return
-	}
-	deadline := h.config.Clock().Add(time.Second / time.Duration(2*h.room.Config().TickRate))
-	others := slices.IndexFunc(h.line, func(in *instance) bool { return !in.finished })
-	if others < 0 {
-		others = len(h.line)
-	}
-	h.runUntil(deadline, h.line[:others])
-	h.runUntil(deadline, h.line[others:])
-	clear(h.line)
+// A turnOrder shares the time that a tick has for modules among a room's instances.
+type turnOrder struct {
+	count               uint64      // the number of turns so far
+	finished, suspended []*instance // this tick's queues, by how each instance's last turn ended
 }
 
-func (h *Host) lineUp() {
-	h.line = h.line[:0]
-	for _, s := range h.seats {
+// run gives instances their turns until the time limit has passed. Instances that finished
+// their last turn come before those that were suspended. In each queue the instance that has
+// waited longest comes first, and runs even if the time is up, so that no instance starves.
+func (t *turnOrder) run(seats []*seat, clock func() time.Time, limit time.Duration) {
+	for _, s := range seats {
 		for in := range s.instances {
-			if in.chunk != nil {
-				h.line = append(h.line, in)
+			if in.finished {
+				t.finished = append(t.finished, in)
+			} else if in.chunk != nil {
+				t.suspended = append(t.suspended, in)
 			}
 		}
 	}
-	slices.SortStableFunc(h.line, func(a, b *instance) int {
-		switch {
-		case a.finished == b.finished:
-			return cmp.Compare(a.turn, b.turn)
-		case a.finished:
-			return -1
-		}
-		return 1
-	})
+	if len(t.finished)+len(t.suspended) > 0 {
+		deadline := clock().Add(limit)
+		t.finished = t.drain(t.finished, clock, deadline)
+		t.suspended = t.drain(t.suspended, clock, deadline)
+	}
 }
 
-func (h *Host) runUntil(deadline time.Time, group []*instance) {
-	for _, in := range group {
-		if in.ended { // its successor has just loaded
+// drain runs a queue's instances until the deadline, and returns the emptied queue.
+func (t *turnOrder) drain(queue []*instance, clock func() time.Time, deadline time.Time) []*instance {
+	slices.SortStableFunc(queue, func(a, b *instance) int { return cmp.Compare(a.turn, b.turn) })
+	for _, in := range queue {
+		if in.ended { // A new version has just replaced the instance.
 			continue
 		}
-		h.turns++
-		in.turn = h.turns
-		if in.takeTurn(); !h.config.Clock().Before(deadline) {
-			return
+		t.count++
+		in.turn = t.count
+		if in.takeTurn(); !clock().Before(deadline) {
+			break
 		}
 	}
+	return slices.Delete(queue, 0, len(queue))
 }

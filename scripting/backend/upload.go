@@ -15,10 +15,10 @@ import (
 
 var errNotListed = errors.New("this server runs only the server.lua of the game's own modules, and this one differs from all of them")
 
-// An upload is an instance's way from its source to its first turn.
+// An upload tracks the compilation of an instance's source.
 type upload struct {
 	modmsg.Start
-	compiled chan compiled // nil until the seat's second has passed
+	compiled chan compiled // nil until the seat may compile again, which is once a second
 	cancel   context.CancelFunc
 	chunk    *vm.Chunk
 }
@@ -29,10 +29,10 @@ type compiled struct {
 	err      error
 }
 
-// upload takes a server.lua. One that comes within a second of the last waits, so
-// that an author who saves twice gets the second version.
+// upload accepts a server.lua. An upload that comes within a second of the previous upload waits
+// instead of being refused, so that an author who saves twice gets the second version.
 func (s *seat) upload(m modmsg.Start) {
-	config := s.host.config
+	config := s.supervisor.config
 	if s.starting != nil {
 		s.starting.fail("a later upload took its place before it had started; the server takes one a second")
 	}
@@ -55,8 +55,8 @@ func (s *seat) reject(topic string, data any, cause error) {
 	}
 }
 
-// startNumber finds the instance of a Start that is no good otherwise, such as one
-// with too long a source: its client is waiting for an answer.
+// startNumber finds the instance number in a malformed Start, such as one whose source is too
+// long, because the client is waiting for an answer.
 func startNumber(topic string, data any) (number uint32, isStart bool) {
 	startTopic, _ := modmsg.Encode(modmsg.Start{})
 	if fields, _ := data.([]any); topic == startTopic && len(fields) > 0 {
@@ -67,14 +67,14 @@ func startNumber(topic string, data any) (number uint32, isStart bool) {
 }
 
 func (s *seat) advanceUpload() {
-	in, room := s.starting, s.host.room
+	in, room := s.starting, s.supervisor.room
 	if in == nil || in.chunk != nil {
 		return
 	}
 	if in.compiled == nil {
 		if tick := room.Now().Number; tick >= s.uploadAt {
 			s.uploadAt = tick + uint64(room.Config().TickRate)
-			s.host.compile(&in.upload)
+			s.supervisor.compile(&in.upload)
 		}
 		return
 	}
@@ -84,17 +84,17 @@ func (s *seat) advanceUpload() {
 			in.fail(outcome.err.Error())
 			return
 		}
-		in.chunk, in.Config, in.turn = outcome.chunk, outcome.settings, s.host.turns // at the back of the line
+		in.chunk, in.Config, in.turn = outcome.chunk, outcome.settings, s.supervisor.turns.count // The instance joins the back of the queue.
 	default:
 	}
 }
 
-// compile does all that takes time in proportion to the source, off the tick.
-func (h *Host) compile(u *upload) {
+// compile does all the work that grows with the size of the source, on another goroutine.
+func (sv *Supervisor) compile(u *upload) {
 	ctx, cancel := context.WithCancel(context.Background())
 	done := make(chan compiled, 1)
 	name, text, settings := u.Name, u.Source, u.Config
-	listed, policy, pool := h.catalog.listed, h.config.Uploads, h.config.Pool
+	listed, policy, pool := sv.catalog.listed, sv.config.Uploads, sv.config.Pool
 	u.Source, u.compiled, u.cancel = "", done, cancel
 	go func() {
 		defer cancel()
@@ -110,9 +110,9 @@ func (h *Host) compile(u *upload) {
 	}()
 }
 
-// listedSettings holds a client's values against the config.json of the game's
-// module, whose author chose the ranges as part of what is allowed. Of several
-// modules with one server.lua, that of the same name counts, or else the first.
+// listedSettings checks a client's settings against the config.json of the game's module, whose
+// ranges are part of what the game allows. If several modules have the same server.lua, the module
+// of the same name counts, or else the first.
 func listedSettings(modules []*module.Module, name string, given map[string]any) (map[string]any, error) {
 	if len(modules) == 0 {
 		return nil, errNotListed
@@ -127,8 +127,8 @@ func listedSettings(modules []*module.Module, name string, given map[string]any)
 	return m.CheckConfig(values)
 }
 
-// normalize removes what editors add. Its result is what runs, so two sources with
-// one hash mean the same.
+// normalize removes differences that come from editors, and hashes the result. The result is what
+// runs, so two sources with the same hash behave the same.
 func normalize(text string) (source string, hash sourceHash) {
 	source = textfile.Normalize([]byte(text))
 	return source, sha256.Sum256([]byte(source))

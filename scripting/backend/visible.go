@@ -4,34 +4,42 @@ import (
 	"slices"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/systems"
 	"github.com/tickwire/tickwire/systems/visibility"
 )
+
+// visibleLists lists the entities that each player sees, with a cached list for each component.
+type visibleLists struct {
+	room          *systems.Room
+	lists         map[*ecs.Component]*list
+	schemaVersion uint64 // the world's schema version when the lists were made
+}
 
 // A list finds the entities with one component. The world is scanned at most once a
 // tick for all scripts, so that a turn takes time only for what its player sees.
 type list struct {
 	query *ecs.Query
 
-	common []ecs.Entity // sorted
-	tick   uint64       // in which common was found
+	common []ecs.Entity // the entities that every player sees unless their store is hidden, sorted
+	tick   uint64       // the tick in which common was found
 
-	seen []ecs.Entity // sorted
-	turn uint64       // for which seen was found
+	seen []ecs.Entity // the entities that the current turn's player sees, sorted
+	turn uint64       // the turn for which seen was found
 }
 
-// visible returns, in order of id, what the player whose turn it is sees with a
-// component, or with any if that is nil.
-func (h *Host) visible(v *visibility.View, with *ecs.Component) []ecs.Entity {
-	l, world, views := h.list(with), h.room.World(), h.room.Views()
-	if l.turn == h.turns {
+// of returns the entities in a view that have a component, or all of them if with is nil, in order
+// of id. The result is cached for the turn.
+func (vl *visibleLists) of(v *visibility.View, with *ecs.Component, turn uint64) []ecs.Entity {
+	l, world, views := vl.list(with), vl.room.World(), vl.room.Views()
+	if l.turn == turn {
 		return l.seen
 	}
-	if tick := h.room.Now().Number; l.tick != tick {
+	if tick := vl.room.Now().Number; l.tick != tick {
 		l.tick = tick
 		l.common = slices.DeleteFunc(l.query.AppendEntities(l.common[:0]), func(e ecs.Entity) bool { return !views.Common(e) })
 		slices.Sort(l.common)
 	}
-	l.turn, l.seen = h.turns, l.seen[:0]
+	l.turn, l.seen = turn, l.seen[:0]
 	for _, e := range l.common {
 		if v.Sees(e) {
 			l.seen = append(l.seen, e)
@@ -49,18 +57,17 @@ func (h *Host) visible(v *visibility.View, with *ecs.Component) []ecs.Entity {
 	return l.seen
 }
 
-func (h *Host) list(with *ecs.Component) *list {
-	world := h.room.World()
-	if h.schemaVersion != world.SchemaVersion() {
-		h.schemaVersion = world.SchemaVersion()
-		clear(h.lists)
+func (vl *visibleLists) list(with *ecs.Component) *list {
+	world := vl.room.World()
+	if vl.lists == nil || vl.schemaVersion != world.SchemaVersion() {
+		vl.schemaVersion, vl.lists = world.SchemaVersion(), map[*ecs.Component]*list{}
 	}
-	if h.lists[with] == nil {
-		filter := ecs.Filter{With: []*ecs.Component{h.room.Builtins().Net.Component()}}
+	if vl.lists[with] == nil {
+		filter := ecs.Filter{With: []*ecs.Component{vl.room.Builtins().Net.Component()}}
 		if with != nil {
 			filter.With = append(filter.With, with)
 		}
-		h.lists[with] = &list{query: world.Query(filter)}
+		vl.lists[with] = &list{query: world.Query(filter)}
 	}
-	return h.lists[with]
+	return vl.lists[with]
 }

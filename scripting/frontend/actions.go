@@ -12,6 +12,20 @@ import (
 	"github.com/tickwire/tickwire/scripting/module"
 )
 
+// actions holds the input actions of one instance, which inputs.json declares.
+type actions struct {
+	*environment
+	list []*action
+}
+
+func (as *actions) declare() {
+	for _, declared := range as.module.Actions {
+		a := &action{Action: declared}
+		a.object = as.object("InputAction", a)
+		as.list = append(as.list, a)
+	}
+}
+
 type action struct {
 	module.Action
 	object              lua.LValue
@@ -20,26 +34,7 @@ type action struct {
 	performed, canceled []*modscript.Subscription
 }
 
-// readInput gives the frame's keys to every action. While a text field has the
-// focus none goes down, and those that were down are let go.
-func (r *Runner) readInput() {
-	r.input = r.host.Input()
-	typing := r.input.Typing
-	for in := range r.running() {
-		typing = typing || in.panel.Tree.Focused() != 0
-	}
-	for in := range r.running() {
-		for _, a := range in.actions {
-			if typing {
-				a.letGo()
-			} else if !a.disabled {
-				a.hear(r.input.Keys)
-			}
-		}
-	}
-}
-
-func (a *action) hear(keys []Key) {
+func (a *action) handleKeys(keys []Key) {
 	for _, key := range keys {
 		path := strings.ToLower(key.Path)
 		isBound := slices.ContainsFunc(a.Bindings, func(binding string) bool { return covers(strings.ToLower(binding), path) })
@@ -50,14 +45,14 @@ func (a *action) hear(keys []Key) {
 				a.post(a.performed)
 			}
 		case len(a.down) == 1:
-			a.letGo()
+			a.release()
 		default:
 			a.down = slices.DeleteFunc(a.down, func(other string) bool { return other == path })
 		}
 	}
 }
 
-// covers reports whether a binding stands for a key. Both are in lower case.
+// covers reports whether a binding matches a key. Both must be in lower case.
 func covers(binding, key string) bool {
 	const keyboard = "<keyboard>/"
 	switch name := strings.TrimPrefix(binding, keyboard); name {
@@ -69,7 +64,7 @@ func covers(binding, key string) bool {
 	return key == binding
 }
 
-func (a *action) letGo() {
+func (a *action) release() {
 	if len(a.down) > 0 {
 		a.down = nil
 		a.post(a.canceled)
@@ -82,11 +77,11 @@ func (a *action) post(subscriptions []*modscript.Subscription) {
 	}
 }
 
-func (in *instance) inputActionsClass() api.Class {
+func (as *actions) class() api.Class {
 	return api.Class{Name: "InputActions", Doc: "The actions of inputs.json. They are quiet while a text field has the focus.", Global: true, Members: []api.Member{
 		{Name: "FindAction", Signature: "(name: string): InputAction?", Doc: "The action of this name, or nil.", Run: func(L *lua.LState) int {
-			vm.Charge(L, len(in.actions))
-			for _, a := range in.actions {
+			vm.Charge(L, len(as.list))
+			for _, a := range as.list {
 				if a.Name == L.CheckString(2) {
 					return api.Result(L, a.object)
 				}
@@ -96,16 +91,16 @@ func (in *instance) inputActionsClass() api.Class {
 	}}
 }
 
-func (in *instance) actionClass() api.Class {
+func (as *actions) actionClass() api.Class {
 	return api.Class{Name: "InputAction", Doc: "Keys and buttons under one name. It starts enabled.", Members: []api.Member{
 		{Name: "IsPressed", Signature: "(): boolean", Doc: "Whether any of its bindings is down.", Run: func(L *lua.LState) int {
 			return api.Result(L, lua.LBool(len(api.Self[action](L).down) > 0))
 		}},
 		{Name: "OnPerformed", Signature: "(fn: fun()): Subscription", Doc: "Calls fn when it goes down.", Run: func(L *lua.LState) int {
-			return in.subscribe(L, &api.Self[action](L).performed)
+			return as.subscribe(L, &api.Self[action](L).performed)
 		}},
 		{Name: "OnCanceled", Signature: "(fn: fun()): Subscription", Doc: "Calls fn when it is let go.", Run: func(L *lua.LState) int {
-			return in.subscribe(L, &api.Self[action](L).canceled)
+			return as.subscribe(L, &api.Self[action](L).canceled)
 		}},
 		{Name: "Enable", Signature: "()", Doc: "Makes it hear input again.", Run: func(L *lua.LState) int {
 			api.Self[action](L).disabled = false
@@ -115,15 +110,15 @@ func (in *instance) actionClass() api.Class {
 			a := api.Self[action](L)
 			vm.Charge(L, len(a.canceled))
 			a.disabled = true
-			a.letGo()
+			a.release()
 			return 0
 		}},
 	}}
 }
 
-func (in *instance) subscribe(L *lua.LState, list *[]*modscript.Subscription) int {
+func (as *actions) subscribe(L *lua.LState, list *[]*modscript.Subscription) int {
 	vm.Charge(L, len(*list))
-	s := in.half.Callbacks.Subscribe(L, L.CheckFunction(2))
+	s := as.script.Callbacks.Subscribe(L, L.CheckFunction(2))
 	*list = append(slices.DeleteFunc(*list, func(s *modscript.Subscription) bool { return !s.Active() }), s)
 	return api.Result(L, s.Value())
 }

@@ -7,16 +7,16 @@ import (
 
 // agentInput is what the server has been told of the modules' AgentInput.
 type agentInput struct {
-	sent    modmsg.Input // without Pressed, which lasts for one tick there
-	pressed uint32       // still to be sent
+	sent    modmsg.Input // without Pressed, which lasts for only one tick on the server
+	pressed uint32       // the presses that have yet to be sent
 }
 
-// merge joins the input of all running modules but one. A button is down if any
-// has it down. Of directions, the later module's counts.
+// merge combines the input of all running modules except one, which may be nil. A button is down
+// if any module holds it down. For directions, the later module wins.
 func (r *Runner) merge(except *instance) (merged components.AgentInput) {
 	for in := range r.running() {
 		if in != except {
-			over := in.half.Controls.Over(merged)
+			over := in.script.Controls.Over(merged)
 			over.Buttons |= merged.Buttons
 			over.Pressed |= merged.Pressed
 			merged = over
@@ -25,11 +25,12 @@ func (r *Runner) merge(except *instance) (merged components.AgentInput) {
 	return merged
 }
 
-// sendAgentInput sends a change. Presses wait here until the game has taken them.
-func (r *Runner) sendAgentInput() {
-	a, merged := &r.agentInput, r.merge(nil)
-	for in := range r.running() {
-		in.half.Controls.ClearPressed()
+// sendAgentInput sends the modules' input if it has changed. Presses are kept until they have been
+// sent.
+func (d *Driver) sendAgentInput() {
+	a, merged := &d.agentInput, d.merge(nil)
+	for in := range d.running() {
+		in.script.Controls.ClearPressed()
 	}
 	a.pressed |= uint32(merged.Pressed)
 	held := modmsg.Input{
@@ -38,7 +39,7 @@ func (r *Runner) sendAgentInput() {
 	}
 	message := held
 	message.Pressed = a.pressed
-	if message != a.sent && r.send(message) == nil {
+	if message != a.sent && d.send(message) == nil {
 		a.sent, a.pressed = held, 0
 	}
 }

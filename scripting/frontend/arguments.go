@@ -15,13 +15,13 @@ import (
 // maxTextBytes is where a drawn text, a title or a console line is cut.
 const maxTextBytes = 4096
 
-// far bounds places in the world.
-const far = 1e12
+// maxCoordinate bounds positions in the world.
+const maxCoordinate = 1e12
 
-// bytesPerInstruction is the charge for going through text.
+// bytesPerInstruction is how many bytes of text are processed for the charge of one instruction.
 const bytesPerInstruction = 32
 
-// clamp takes NaN for 0, so that no host meets one.
+// clamp limits x to a range. NaN counts as 0, so that no host ever gets NaN.
 func clamp(x, least, most float64) float64 {
 	if math.IsNaN(x) {
 		x = 0
@@ -32,13 +32,14 @@ func clamp(x, least, most float64) float64 {
 func pixel(x float64) float32 { return float32(clamp(x, -maxPixel, maxPixel)) }
 func unit(x float64) float64  { return clamp(x, 0, 1) }
 
-// cut returns valid UTF-8 that does not keep a longer string alive.
-func cut(text string) string {
+// truncate returns at most maxTextBytes of text, as valid UTF-8 that does not keep a longer string
+// alive.
+func truncate(text string) string {
 	return strings.Clone(strings.ToValidUTF8(text[:min(len(text), maxTextBytes)], "\uFFFD"))
 }
 
 func textAt(L *lua.LState, n int) string {
-	text := cut(vm.ToString(L, L.Get(n)))
+	text := truncate(vm.ToString(L, L.Get(n)))
 	vm.Charge(L, len(text)/bytesPerInstruction)
 	return text
 }
@@ -56,18 +57,10 @@ func colorAt(L *lua.LState, n int) ui.Color {
 	return ui.Color{R: unit(c.R), G: unit(c.G), B: unit(c.B), A: unit(c.A)}
 }
 
-// pointAt also takes a Vector3, which is what WorldToViewportPoint returns.
-func pointAt(L *lua.LState, n int) values.Vector2 {
-	if v, ok := values.As[values.Vector3](L.Get(n)); ok {
-		return values.Vector2{X: v.X, Y: v.Y}
-	}
-	return values.Check[values.Vector2](L, n)
-}
-
-// placeAt returns a finite place in the world.
+// placeAt returns argument n as a finite position in the world.
 func placeAt(L *lua.LState, n int) values.Vector3 {
 	v := values.Check[values.Vector3](L, n)
-	return values.Vector3{X: clamp(v.X, -far, far), Y: clamp(v.Y, -far, far), Z: clamp(v.Z, -far, far)}
+	return values.Vector3{X: clamp(v.X, -maxCoordinate, maxCoordinate), Y: clamp(v.Y, -maxCoordinate, maxCoordinate), Z: clamp(v.Z, -maxCoordinate, maxCoordinate)}
 }
 
 func objectAt[T any](L *lua.LState, n int, class string) *T {

@@ -13,8 +13,9 @@ const (
 type camera struct {
 	Camera
 	follow ecs.Entity
-	// All modules share the main camera. What one has set lasts as long as it does.
-	placedBy, sizedBy, hiddenBy *instance
+	// All modules share the main camera. These record which module made each setting, because the
+	// setting ends when that module ends.
+	placedBy, sizedBy, hiddenBy *cameras
 }
 
 func (c *camera) position() values.Vector3 { return values.Vector3{X: c.X, Y: c.Y, Z: c.Z} }
@@ -32,7 +33,8 @@ func (c *camera) span() (width, height float64) {
 	return 2 * c.Size * float64(c.Width) / float64(c.Height), 2 * c.Size
 }
 
-// toViewport gives z as 1, since scripts take a positive z to mean in front of the camera.
+// toViewport returns where a position appears in the picture. Its z is 1, since scripts take a
+// positive z to mean in front of the camera.
 func (c *camera) toViewport(plane string, place values.Vector3) values.Vector3 {
 	offset := values.Vector3{X: place.X - c.X, Y: place.Y - c.Y, Z: place.Z - c.Z}
 	right, up := axes(plane, &offset)
@@ -40,7 +42,7 @@ func (c *camera) toViewport(plane string, place values.Vector3) values.Vector3 {
 	return values.Vector3{X: 0.5 + *right/width, Y: 0.5 + *up/height, Z: 1}
 }
 
-// toWorld returns a place on the plane.
+// toWorld returns the position on the plane that appears at a point of the picture.
 func (c *camera) toWorld(plane string, point values.Vector2) (place values.Vector3) {
 	middle := c.position()
 	middleRight, middleUp := axes(plane, &middle)
@@ -50,7 +52,8 @@ func (c *camera) toWorld(plane string, point values.Vector2) (place values.Vecto
 	return place
 }
 
-// track moves the camera over what it follows, and leaves it where it is if that is out of sight.
+// track moves the camera over the entity that it follows. If that entity is out of sight, the
+// camera stays where it is.
 func (c *camera) track(world *ecs.World, plane string) {
 	if c.follow == ecs.None || !world.Alive(c.follow) {
 		return
@@ -63,44 +66,23 @@ func (c *camera) track(world *ecs.World, plane string) {
 	right, up := axes(plane, &place)
 	for _, f := range record.Schema().Fields() {
 		if n, ok := record.Number(f); ok && f.Name == "x" {
-			*right = clamp(n, -far, far)
+			*right = clamp(n, -maxCoordinate, maxCoordinate)
 		} else if ok && f.Name == plane[1:] {
-			*up = clamp(n, -far, far)
+			*up = clamp(n, -maxCoordinate, maxCoordinate)
 		}
 	}
 	c.X, c.Y, c.Z = place.X, place.Y, place.Z
 }
 
-// release takes back what a module has set.
-func (c *camera) release(in *instance) {
-	if c.placedBy == in {
+// release undoes the settings that one module has made.
+func (c *camera) release(by *cameras) {
+	if c.placedBy == by {
 		c.placedBy, c.follow = nil, ecs.None
 	}
-	if c.sizedBy == in {
+	if c.sizedBy == by {
 		c.sizedBy = nil
 	}
-	if c.hiddenBy == in {
+	if c.hiddenBy == by {
 		c.hiddenBy, c.Active = nil, true
-	}
-}
-
-// aimCameras runs before the scripts of a frame.
-func (r *Runner) aimCameras() {
-	width, height := r.host.ScreenSize()
-	r.screen = Rect{Width: pixel(max(width, 1)), Height: pixel(max(height, 1))}
-	main := &r.camera
-	main.Width, main.Height = max(int(r.screen.Width), 1), max(int(r.screen.Height), 1)
-	x, y, z, size := r.host.View()
-	if main.placedBy == nil {
-		main.X, main.Y, main.Z = x, y, z
-	}
-	if main.sizedBy == nil {
-		main.Size = clamp(size, minCameraSize, far)
-	}
-	main.track(r.game.World(), r.plane)
-	for in := range r.running() {
-		for _, c := range in.cameras {
-			c.track(r.game.World(), r.plane)
-		}
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/tickwire/tickwire/scripting/ui"
 )
 
-// What one module may draw in one frame, and keep.
+// These limit what one module may draw in a frame, and how many windows it may keep.
 const (
 	maxDraws      = 4096
 	maxDrawnBytes = 256 << 10
@@ -20,10 +20,11 @@ const (
 
 var windowColor = ui.Color{R: 0.1, G: 0.1, B: 0.1, A: 0.85}
 
-// A canvas gathers a module's draws. While the module is suspended its last whole
-// frame stays on show, so that a slow module does not flicker.
+// A canvas collects a module's draws. While the module is suspended, its last complete frame stays
+// on the screen, so that a slow module does not flicker.
 type canvas struct {
-	screen       surface
+	*environment
+	root         surface // the screen
 	windows      []*surface
 	count, bytes int
 	finished     []Draw
@@ -37,26 +38,26 @@ type surface struct {
 	id, object lua.LValue
 	title      string
 	rect       Rect
-	added      bool // in this frame
+	added      bool // the script has added the window in this frame
 }
 
-func (in *instance) surface(L *lua.LState) *surface {
+func (c *canvas) surface(L *lua.LState) *surface {
 	if window := api.Self[surface](L); window != nil {
 		return window
 	}
-	return &in.canvas.screen
+	return &c.root
 }
 
-// area is where a surface's draws show.
-func (in *instance) area(s *surface) Rect {
-	if s == &in.canvas.screen {
-		return in.runner.screen
+// area returns the rectangle of the screen in which a surface's draws appear.
+func (c *canvas) area(s *surface) Rect {
+	if s == &c.root {
+		return c.screen
 	}
 	return Rect{s.rect.X, s.rect.Y + titleHeight, max(s.rect.Width, 0), max(s.rect.Height-titleHeight, 0)}
 }
 
-func (in *instance) draw(L *lua.LState, d Draw) int {
-	c, s := &in.canvas, in.surface(L)
+func (c *canvas) draw(L *lua.LState, d Draw) int {
+	s := c.surface(L)
 	switch {
 	case c.count == maxDraws:
 		api.Raisef(L, "a module may draw %d things in a frame", maxDraws)
@@ -68,15 +69,15 @@ func (in *instance) draw(L *lua.LState, d Draw) int {
 	return 0
 }
 
-func (in *instance) addWindow(L *lua.LState) int {
-	c, id, title, rect := &in.canvas, lua.LString(textAt(L, 2)), textAt(L, 3), rectAt(L, 4)
+func (c *canvas) addWindow(L *lua.LState) int {
+	id, title, rect := lua.LString(textAt(L, 2)), textAt(L, 3), rectAt(L, 4)
 	i := slices.IndexFunc(c.windows, func(w *surface) bool { return w.id == id })
 	if i < 0 {
 		if i = len(c.windows); i == maxWindows {
 			api.Raisef(L, "a module may have %d ImGui windows; use an id again", maxWindows)
 		}
 		window := &surface{id: id}
-		window.object = in.object("ImGuiWindow", window)
+		window.object = c.object("ImGuiWindow", window)
 		c.windows = append(c.windows, window)
 	}
 	window := c.windows[i]
@@ -84,26 +85,25 @@ func (in *instance) addWindow(L *lua.LState) int {
 	return api.Result(L, window.object)
 }
 
-// finishDrawing puts what has been drawn on show, windows in front.
-func (in *instance) finishDrawing() {
-	c := &in.canvas
+// finish ends the module's frame, and lists its draws from back to front, with windows in front.
+func (c *canvas) finish() {
 	c.finished, c.count, c.bytes = c.finished[:0], 0, 0
-	in.flush(&c.screen)
+	c.flush(&c.root)
 	for _, w := range c.windows {
 		if w.added || len(w.draws) > 0 {
 			c.finished = append(c.finished, Draw{
-				Kind: DrawWindow, Rect: w.rect, Clip: in.runner.screen, Color: windowColor, Size: titleHeight, Text: w.title,
+				Kind: DrawWindow, Rect: w.rect, Clip: c.screen, Color: windowColor, Size: titleHeight, Text: w.title,
 			})
 		}
-		in.flush(w)
+		c.flush(w)
 	}
 }
 
-func (in *instance) flush(s *surface) {
-	area := in.area(s)
+func (c *canvas) flush(s *surface) {
+	area := c.area(s)
 	for _, d := range s.draws {
 		d.Rect.X, d.Rect.Y, d.Clip = d.Rect.X+area.X, d.Rect.Y+area.Y, area
-		in.canvas.finished = append(in.canvas.finished, d)
+		c.finished = append(c.finished, d)
 	}
 	clear(s.draws)
 	s.draws, s.debugLines, s.added = s.draws[:0], 0, false

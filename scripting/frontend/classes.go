@@ -21,10 +21,10 @@ func Classes() []api.Class {
 
 func (in *instance) classes() []api.Class {
 	return []api.Class{
-		in.inputActionsClass(), in.actionClass(), in.localizationClass(),
-		in.imguiClass(), in.windowClass(), textAnchorClass(), in.screenClass(),
-		in.camerasClass(), in.cameraClass(),
-		in.texturesClass(), textureClass(), in.soundsClass(), soundClass(),
+		in.actions.class(), in.actions.actionClass(), in.localizationClass(),
+		in.canvas.class(), in.canvas.windowClass(), textAnchorClass(), in.canvas.screenClass(),
+		in.cameras.class(), in.cameras.cameraClass(),
+		in.media.texturesClass(), textureClass(), in.media.soundsClass(), soundClass(),
 	}
 }
 
@@ -33,31 +33,23 @@ func (in *instance) localizationClass() api.Class {
 		{Name: "GetTranslation", Signature: "(key: string): string", Doc: "The text in the player's language, else in English, else the key.", Run: func(L *lua.LState) int {
 			key := L.CheckString(2)
 			vm.Charge(L, lookupCost+len(key)/bytesPerInstruction)
-			return api.Result(L, lua.LString(in.module.Translate(in.runner.host.Language(), key)))
+			return api.Result(L, lua.LString(in.module.Translate(in.host.Language(), key)))
 		}},
 	}}
 }
 
-// bind runs before any script does.
+// bind adds the API that only main.lua has. It must be called before the script's first step.
 func (in *instance) bind() {
-	r, L := in.runner, in.half.State.L
-	in.metas = in.half.Bind(in.classes()...)
-	for _, declared := range in.module.Actions {
-		a := &action{Action: declared}
-		a.object = in.object("InputAction", a)
-		in.actions = append(in.actions, a)
-	}
-	in.mainObject = in.cameraObject(in.main)
-	in.panel = Panel{Module: in.module.Name, Media: in.mediaOf, Tree: uibind.Bind(L, uibind.Hooks{
+	L := in.script.State.L
+	in.metatables = in.script.Bind(in.classes()...)
+	in.actions.declare()
+	in.cameras.mainObject = in.cameras.wrap(in.cameras.main)
+	in.panel = Panel{Module: in.module.Name, Media: in.media.idOf, Tree: uibind.Bind(L, uibind.Hooks{
 		ReadFile:   in.module.File,
-		Post:       in.half.Callbacks.Post,
-		Mouse:      func() (x, y float64) { return r.input.MouseX, r.input.MouseY },
-		ScreenSize: func() (width, height float64) { return float64(r.screen.Width), float64(r.screen.Height) },
+		Post:       in.script.Callbacks.Post,
+		Mouse:      func() (x, y float64) { return in.input.MouseX, in.input.MouseY },
+		ScreenSize: func() (width, height float64) { return float64(in.screen.Width), float64(in.screen.Height) },
 		Texture:    uiTexture,
 	})}
-	L.SetGlobal("require", L.NewClosure(in.require, L.GetGlobal("require")))
-}
-
-func (in *instance) object(class string, value any) lua.LValue {
-	return api.NewObject(in.metas[class], value)
+	L.SetGlobal("require", L.NewClosure(in.loader.require, L.GetGlobal("require")))
 }

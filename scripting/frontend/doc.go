@@ -1,10 +1,11 @@
-// Package frontend runs the client halves of a player's modules.
+// Package frontend runs the main.lua of each of a player's modules, on the client.
 //
-// A [Runner] owns their life: it starts each main.lua, uploads the server.lua of
-// the chosen Reflex module, downloads the game's own modules, and replaces both
-// halves together. It reaches the player through a [Host]. [Headless] is the host
-// of programs and tests. Give a client a host, and it makes the runner.
+// A [Runner] holds the modules (runner.go). It starts each main.lua (lifecycle.go), uploads
+// the server.lua of the chosen Reflex module (upload.go), downloads the game's own modules
+// (offer.go, download.go), and replaces a module's two scripts together. It reaches the
+// player's machine through a [Host]; [Headless] is the host for bots and tests. Give a
+// client a host, and the client makes the runner and drives it through a [Driver].
 //
-// A game's modules are strangers' code. Whatever a script can grow has a bound,
-// and it reaches no file but its module's own.
+// A game's modules are untrusted code. Whatever a script can grow has a limit, and a script
+// reaches no file outside its own module.
 package frontend

@@ -9,10 +9,11 @@ import (
 	"github.com/tickwire/tickwire/scripting/module"
 )
 
-// chunksInFlight fills a link without holding up the messages of running modules for long.
+// chunksInFlight is enough to fill a connection, without delaying the messages of running modules
+// for long.
 const chunksInFlight = 4
 
-// A download is the one offered module that is on its way.
+// A download is an offered module that is being fetched. Only one is fetched at a time.
 type download struct {
 	modmsg.Offered
 	entry *entry
@@ -20,59 +21,68 @@ type download struct {
 	asked int // the offset to ask for next
 }
 
-// fetch asks for more of the first module that is awaited.
-func (r *Runner) fetch() {
-	if d := r.download; d != nil && !d.wanted() {
-		r.download = nil
+// fetch requests further chunks of the first module that has yet to arrive.
+func (d *Driver) fetch() {
+	if dl := d.download; dl != nil && !dl.wanted() {
+		d.download = nil
 	}
-	for _, e := range r.entries {
-		if r.download != nil || !e.awaited {
+	for _, e := range d.entries {
+		if d.download != nil || !e.awaited {
 			continue
 		}
-		if o, found := r.offered(e); found {
-			r.download = &download{Offered: o, entry: e}
+		if o, found := d.offered(e); found {
+			d.download = &download{Offered: o, entry: e}
 		}
 	}
-	d := r.download
-	for d != nil && d.asked < min(d.Size, len(d.data)+chunksInFlight*modmsg.MaxChunkBytes) {
-		if r.send(modmsg.Fetch{Hash: d.Hash, Offset: d.asked}) != nil {
+	dl := d.download
+	for dl != nil && dl.asked < min(dl.Size, len(dl.data)+chunksInFlight*modmsg.MaxChunkBytes) {
+		if d.send(modmsg.Fetch{Hash: dl.Hash, Offset: dl.asked}) != nil {
 			return
 		}
-		d.asked += modmsg.MaxChunkBytes
+		dl.asked += modmsg.MaxChunkBytes
 	}
 }
 
-func (d *download) wanted() bool { return d.entry.awaited && d.entry.hash == d.Hash }
+// repeatRequests asks again for the chunks that are still missing, because the server
+// ignores a request for a module that it does not offer at that moment.
+func (d *Driver) repeatRequests() {
+	if d.download != nil {
+		d.download.asked = len(d.download.data)
+	}
+}
 
-// takeChunk passes over the answers to requests that have been given up or repeated.
-func (r *Runner) takeChunk(chunk modmsg.Chunk) {
-	d := r.download
-	if d == nil || !d.wanted() || chunk.Hash != d.Hash || chunk.Offset != len(d.data) {
+func (dl *download) wanted() bool { return dl.entry.awaited && dl.entry.hash == dl.Hash }
+
+// takeChunk adds a chunk to the download, and starts the module once it is complete. It ignores
+// the answers to requests that were canceled or repeated.
+func (d *Driver) takeChunk(chunk modmsg.Chunk) {
+	dl := d.download
+	if dl == nil || !dl.wanted() || chunk.Hash != dl.Hash || chunk.Offset != len(dl.data) {
 		return
 	}
-	d.data = append(d.data, chunk.Bytes...)
-	if len(d.data) < d.Size && len(chunk.Bytes) == modmsg.MaxChunkBytes {
+	dl.data = append(dl.data, chunk.Bytes...)
+	if len(dl.data) < dl.Size && len(chunk.Bytes) == modmsg.MaxChunkBytes {
 		return
 	}
-	r.download, d.entry.awaited = nil, false
-	m, err := d.unpack()
-	if err == nil && d.entry.module == nil {
-		_, err = m.CheckConfig(d.entry.config) // the player's own words, not those for an older version
-		d.entry.config = r.overRecalled(m, d.entry.config)
+	d.download, dl.entry.awaited = nil, false
+	m, err := dl.unpack()
+	if err == nil && dl.entry.module == nil {
+		_, err = m.CheckConfig(dl.entry.config) // The player gave these settings for this very download, so a wrong one is an error.
+		dl.entry.config = d.withRecalled(m, dl.entry.config)
 	}
 	if err != nil {
-		r.refuse(d.entry, err.Error())
+		d.refuse(dl.entry, err.Error())
 		return
 	}
-	_ = r.replace(d.entry, m) // the console and the status have its error
+	_ = d.replace(dl.entry, m) // The error has been printed, and is in the module's status.
 }
 
-func (d *download) unpack() (*module.Module, error) {
-	if len(d.data) != d.Size || fmt.Sprintf("%x", sha256.Sum256(d.data)) != d.Hash {
+func (dl *download) unpack() (*module.Module, error) {
+	if len(dl.data) != dl.Size || fmt.Sprintf("%x", sha256.Sum256(dl.data)) != dl.Hash {
 		return nil, errors.New("the download does not match the hash that the game offered")
 	}
-	m, err := module.Unpack(d.data)
-	if err == nil && (m.Name != d.Name || m.IsReflex != d.Reflex) {
+	m, err := module.Unpack(dl.data)
+	if err == nil && (m.Name != dl.Name || m.IsReflex != dl.Reflex) {
 		err = fmt.Errorf("the download is not the module that the game offered, but %q", m.Name)
 	}
 	return m, err

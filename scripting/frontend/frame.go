@@ -6,9 +6,9 @@ import "github.com/tickwire/tickwire/scripting/ui"
 type Frame struct {
 	Draws   []Draw   // from back to front
 	Plane   string   // what cameras look down on: "xy" or "xz"
-	Cameras []Camera // the main one, then the active ones that modules have made
+	Cameras []Camera // the main camera, then the active cameras that modules have made
 	Panels  []Panel  // one for each running module
-	Actions []Action // the enabled ones, for which a touch screen shows buttons
+	Actions []Action // the enabled actions, for which a touch screen shows buttons
 }
 
 // DrawKind says what a [Draw] is.
@@ -28,8 +28,8 @@ type Draw struct {
 	Kind    DrawKind
 	Anchor  ui.Anchor
 	Texture MediaID
-	Rect    Rect // text may overflow it, and it may be a point
-	Clip    Rect // nothing shows outside it
+	Rect    Rect // text may overflow this rectangle, which may be a single point
+	Clip    Rect // nothing is drawn outside this rectangle
 	Color   ui.Color
 	Size    float32
 	Text    string
@@ -40,10 +40,10 @@ type Rect struct{ X, Y, Width, Height float32 }
 
 // Camera looks down on the game's plane, whose second axis points up.
 type Camera struct {
-	X, Y, Z       float64 // the place in the world that is in the middle
-	Size          float64 // half of the height that it sees, in the world's units
-	Width, Height int     // of its picture, in pixels
-	Output        MediaID // what draws call its picture
+	X, Y, Z       float64 // the position in the world that is in the middle of the picture
+	Size          float64 // half of the height that the camera sees, in the world's units
+	Width, Height int     // the size of its picture, in pixels
+	Output        MediaID // the id by which a Draw refers to its picture
 	Active        bool
 }
 

@@ -57,7 +57,7 @@ func (g *game) SendMessage(topic string, data any) error {
 }
 
 type rig struct {
-	*frontend.Runner
+	*frontend.Driver
 	t    *testing.T
 	host *frontend.Headless
 	game *game
@@ -68,7 +68,7 @@ func newRig(t *testing.T, config frontend.HeadlessConfig) *rig { return newRigAt
 
 func newRigAt(t *testing.T, config frontend.HeadlessConfig, origin string) *rig {
 	r := &rig{t: t, host: frontend.NewHeadless(config), game: newGame()}
-	r.Runner = frontend.NewRunner(r.host, r.game, origin)
+	r.Driver = frontend.NewDriver(r.host, r.game, origin)
 	t.Cleanup(r.Close)
 	return r
 }

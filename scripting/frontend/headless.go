@@ -6,7 +6,7 @@ import (
 	"github.com/tickwire/tickwire/scripting/ui"
 )
 
-// headlessHistory is how many sounds and console lines a Headless is sure to remember.
+// headlessHistory is how many sounds and console lines a Headless keeps, at least.
 const headlessHistory = 1024
 
 // Headless is a [Host] without a screen: a program reads what modules show, and
@@ -24,10 +24,10 @@ type Headless struct {
 
 // HeadlessConfig describes the machine that a [Headless] stands for. The zero value works.
 type HeadlessConfig struct {
-	Folder        string            // for modules' Storage, made when needed; if empty, memory
+	Folder        string            // where Storage is saved, made when needed; if empty, Storage stays in memory
 	Language      string            // default "English"
 	Width, Height float64           // default 1920 by 1080
-	Print         func(line string) // also hears each line of the console
+	Print         func(line string) // if not nil, also receives each line of the console
 }
 
 // PlayedSound is a sound with the name of its file.

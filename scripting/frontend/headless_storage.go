@@ -33,7 +33,8 @@ func (s folderStorage) Load(key string) ([]byte, error) {
 	return data, err
 }
 
-// Save writes beside the file and renames, so that a crash leaves the old data or the new.
+// Save writes a temporary file and renames it, so that a crash leaves either the old data or the
+// new.
 func (s folderStorage) Save(key string, data []byte) error {
 	path, err := s.path(key)
 	if err != nil {
@@ -67,7 +68,7 @@ func (s folderStorage) SetAside(key string) (string, error) {
 	return "", err
 }
 
-// memoryStorage lasts as long as its host.
+// memoryStorage keeps data only for as long as its host exists.
 type memoryStorage map[string][]byte
 
 func (s memoryStorage) Load(key string) ([]byte, error) { return slices.Clone(s[key]), nil }

@@ -1,16 +1,17 @@
 package frontend
 
-// Host is the player's machine. A runner calls it from one goroutine.
+// Host is the player's machine: its screen, input, sound, console and storage. A runner calls its
+// host from one goroutine.
 //
-// It will gain no methods. What a later host can do will come as a further
-// interface, which a runner looks for. A host should skip a [Draw] or a ui.Element
-// of a kind that it does not know.
+// Host will gain no methods. New abilities will come as further interfaces that a host may
+// implement. A host should skip a [Draw] or a ui.Element of a kind that it does not know.
 type Host interface {
 	// Input is called at the start of each frame.
 	Input() Input
 	// ScreenSize returns the size in pixels.
 	ScreenSize() (width, height float64)
-	// View returns the place and the size of the main [Camera], for as long as no script sets them.
+	// View returns the position and size of the main [Camera], which apply until a script sets its
+	// own.
 	View() (x, y, z, size float64)
 	// Language names the player's language as localization.csv does, such as "Russian".
 	Language() string
@@ -19,10 +20,10 @@ type Host interface {
 	// Print adds a line to the console. The text comes from scripts.
 	Print(line string)
 
-	// AddMedia comes before the first use of an image or a sound, so that frames need only
-	// its number. The name ends in the file's extension.
+	// AddMedia is called before the first use of an image or a sound, so that frames need only its
+	// number. The name ends in the file's extension.
 	AddMedia(id MediaID, name string, data []byte)
-	// RemoveMedia comes when its module has ended.
+	// RemoveMedia is called when the module that added the image or sound has ended.
 	RemoveMedia(id MediaID)
 	// Play starts a sound.
 	Play(Sound)
@@ -38,7 +39,7 @@ type MediaID uint32
 type Sound struct {
 	Media         MediaID
 	Volume, Pitch float32 // 1 is as recorded; the volume is at most 1
-	Placed        bool    // it comes from X, Y, Z in the world
+	Placed        bool    // the sound comes from the position X, Y, Z in the world
 	X, Y, Z       float32
 }
 
@@ -62,6 +63,6 @@ type Storage interface {
 	Load(key string) ([]byte, error)
 	// Save replaces all of the data, or none.
 	Save(key string, data []byte) error
-	// SetAside moves damaged data out of the way, and says where it is now.
+	// SetAside moves damaged data out of the way, and returns its new location.
 	SetAside(key string) (where string, err error)
 }

@@ -34,47 +34,47 @@ func textAnchorClass() api.Class {
 	return class
 }
 
-func (in *instance) screenClass() api.Class {
+func (c *canvas) screenClass() api.Class {
 	return api.Class{Name: "Screen", Doc: "The player's screen.", Global: true, Members: []api.Member{
-		{Name: "Width", Signature: "number", Doc: "In pixels.", Run: func(L *lua.LState) int { return api.Number(L, in.runner.screen.Width) }},
-		{Name: "Height", Signature: "number", Doc: "In pixels.", Run: func(L *lua.LState) int { return api.Number(L, in.runner.screen.Height) }},
+		{Name: "Width", Signature: "number", Doc: "In pixels.", Run: func(L *lua.LState) int { return api.Number(L, c.screen.Width) }},
+		{Name: "Height", Signature: "number", Doc: "In pixels.", Run: func(L *lua.LState) int { return api.Number(L, c.screen.Height) }},
 	}}
 }
 
-func (in *instance) imguiClass() api.Class {
-	return api.Class{Name: "ImGui", Doc: "Draws on the screen, for one frame.", Global: true, Members: append(in.drawMembers(), api.Member{
+func (c *canvas) class() api.Class {
+	return api.Class{Name: "ImGui", Doc: "Draws on the screen, for one frame.", Global: true, Members: append(c.drawMembers(), api.Member{
 		Name: "AddImGuiWindow", Signature: "(id: string|number, title: string, rect: Rect): ImGuiWindow",
-		Doc: "Returns the window of this id. It shows in each frame that adds it or draws in it.", Run: in.addWindow,
+		Doc: "Returns the window of this id. It shows in each frame that adds it or draws in it.", Run: c.addWindow,
 	})}
 }
 
-func (in *instance) windowClass() api.Class {
-	return api.Class{Name: "ImGuiWindow", Doc: "Draws below a title bar, from the content's top left.", Members: append(in.drawMembers(), api.Member{
+func (c *canvas) windowClass() api.Class {
+	return api.Class{Name: "ImGuiWindow", Doc: "Draws below a title bar, from the content's top left.", Members: append(c.drawMembers(), api.Member{
 		Name: "GetContentRenderSize", Signature: "(): Vector2", Doc: "The size of the content, in pixels.", Run: func(L *lua.LState) int {
-			area := in.area(in.surface(L))
+			area := c.area(c.surface(L))
 			return api.Result(L, values.New(L, values.Vector2{X: float64(area.Width), Y: float64(area.Height)}))
 		},
 	})}
 }
 
-func (in *instance) drawMembers() []api.Member {
+func (c *canvas) drawMembers() []api.Member {
 	const style = "size?: number, color?: Color, anchor?: integer)"
 	member := func(name, signature, doc string, read func(*lua.LState) Draw) api.Member {
-		return api.Member{Name: name, Signature: signature, Doc: doc, Run: func(L *lua.LState) int { return in.draw(L, read(L)) }}
+		return api.Member{Name: name, Signature: signature, Doc: doc, Run: func(L *lua.LState) int { return c.draw(L, read(L)) }}
 	}
 	return []api.Member{
 		member("DrawText", "(text: any, rect: Rect, "+style, "Draws text in a rectangle.", func(L *lua.LState) Draw {
 			return styledText(L, rectAt(L, 3))
 		}),
 		member("DrawTextPos", "(text: any, position: Vector2, "+style, "Draws text at a pixel, counted from the top left.", func(L *lua.LState) Draw {
-			at := pointAt(L, 3)
+			at := values.CheckPoint(L, 3)
 			return styledText(L, Rect{X: pixel(at.X), Y: pixel(at.Y)})
 		}),
 		member("DrawTextUV", "(text: any, uv: Vector2, "+style, "Draws text at a place from 0 to 1, counted from the bottom left.", func(L *lua.LState) Draw {
-			at, area := pointAt(L, 3), in.area(in.surface(L))
+			at, area := values.CheckPoint(L, 3), c.area(c.surface(L))
 			return styledText(L, Rect{X: pixel(at.X * float64(area.Width)), Y: pixel((1 - at.Y) * float64(area.Height))})
 		}),
-		member("DrawDebugText", "(text: any)", "Draws text at the top left, below this frame's earlier debug text.", in.debugText),
+		member("DrawDebugText", "(text: any)", "Draws text at the top left, below this frame's earlier debug text.", c.debugText),
 		member("DrawRect", "(rect: Rect, color?: Color)", "Fills a rectangle.", func(L *lua.LState) Draw {
 			return Draw{Kind: DrawRect, Rect: rectAt(L, 2), Color: colorAt(L, 3)}
 		}),
@@ -97,16 +97,16 @@ func styledText(L *lua.LState, rect Rect) Draw {
 	return Draw{Kind: DrawText, Text: textAt(L, 2), Rect: rect, Size: float32(size), Color: colorAt(L, 5), Anchor: ui.Anchor(anchor)}
 }
 
-func (in *instance) debugText(L *lua.LState) Draw {
+func (c *canvas) debugText(L *lua.LState) Draw {
 	const margin, lineHeight = 8, 20
-	text, s := textAt(L, 2), in.surface(L)
+	text, s := textAt(L, 2), c.surface(L)
 	top := margin + lineHeight*s.debugLines
 	s.debugLines += 1 + strings.Count(text, "\n")
 	return Draw{Kind: DrawText, Text: text, Rect: Rect{X: margin, Y: float32(top)}, Size: defaultTextSize, Color: white}
 }
 
 func circle(L *lua.LState) Draw {
-	at, radius := pointAt(L, 2), clamp(float64(L.CheckNumber(3)), 0, maxPixel)
+	at, radius := values.CheckPoint(L, 2), clamp(float64(L.CheckNumber(3)), 0, maxPixel)
 	return Draw{
 		Kind: DrawCircle, Rect: Rect{pixel(at.X - radius), pixel(at.Y - radius), pixel(2 * radius), pixel(2 * radius)},
 		Color: colorAt(L, 4), Size: float32(clamp(float64(L.OptNumber(5, 0)), 0, radius)),

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	lua "github.com/yuin/gopher-lua"
+	"golang.org/x/time/rate"
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/internal/wire/modmsg"
@@ -14,63 +15,77 @@ import (
 )
 
 const (
-	maxMemory = 32 << 20 // of one client half, as accounted
+	maxMemory = 32 << 20 // the memory that one main.lua may keep
 	// maxGameTime caps the TimeLimitMs that a game's module gives itself.
 	maxGameTime = 10 * time.Millisecond
 )
 
-// An instance is one run of a main.lua.
-type instance struct {
+// An environment is what the bindings of one instance have in common.
+type environment struct {
+	*device
 	*version
-	runner *Runner
-	half   *modscript.Script
-	number uint32 // of its server half, or 0 while it has none
-	closed bool
+	script     *modscript.Script
+	metatables map[string]*lua.LTable // the metatables, by class
+	closed     bool
 
-	// A trial reads all that a real run would, and changes nothing outside itself.
+	// A trial reads all that a real run would, but changes nothing outside itself.
 	isTrial   bool
 	heldLines []string
+}
 
-	metas       map[string]*lua.LTable
-	scripts     map[string]compiled
-	actions     []*action
-	canvas      canvas
-	panel       Panel
-	media       media
-	main        *camera
-	mainObject  lua.LValue
-	cameras     []*camera
-	store       store
-	storageOpen bool
+func (env *environment) object(class string, value any) lua.LValue {
+	return api.NewObject(env.metatables[class], value)
+}
+
+// log prints a line of the instance. It holds back a trial's lines, since the real run will print them.
+func (env *environment) log(line string) {
+	if !env.isTrial {
+		env.print(line)
+	} else if len(env.heldLines) < lineBurst {
+		env.heldLines = append(env.heldLines, truncate(line))
+	}
+}
+
+// An instance is one run of a main.lua, with the bindings that only main.lua has.
+type instance struct {
+	environment
+	number uint32 // the number of its server.lua, or 0 while the server runs none
+
+	loader  loader
+	actions actions
+	canvas  canvas
+	panel   Panel
+	media   media
+	cameras cameras
+	store   store
 }
 
 func (r *Runner) newInstance(v *version, isTrial bool) *instance {
-	in := &instance{version: v, runner: r, isTrial: isTrial, main: &r.camera, scripts: map[string]compiled{}}
-	in.media = media{textures: map[string]lua.LValue{}, sounds: map[string]lua.LValue{}}
+	in := &instance{environment: environment{device: &r.device, version: v, isTrial: isTrial}}
+	env := &in.environment
+	in.loader = loader{module: v.module, scripts: map[string]compiled{}}
+	in.actions, in.canvas, in.store = actions{environment: env}, canvas{environment: env}, store{environment: env}
+	in.cameras = cameras{environment: env, main: &r.camera}
+	in.media = media{environment: env, textures: map[string]lua.LValue{}, sounds: map[string]lua.LValue{}, plays: rate.NewLimiter(soundsPerSecond, soundBurst)}
 	if isTrial {
-		r.aimCameras()
-		in.main = new(r.camera)
+		r.readScreen()
+		in.cameras.main = new(r.camera)
 	}
-	in.loadStorage()
+	in.store.load()
 	limits := vm.ModuleConfig()
-	limits.Memory, limits.NoCoroutines, limits.Require = maxMemory, false, in.findScript
+	limits.Memory, limits.NoCoroutines, limits.Require = maxMemory, false, in.loader.find
 	config := modscript.Config{
 		Side: api.Client, Name: v.module.Name, Chunk: v.chunk, VM: limits, Settings: v.config,
 		World: r.game.World(), Player: r.game.Player, Reads: r.game.Sent, Clock: r.clock,
-		SendCommand: in.sendCommand, CommandBytes: r.game.CommandBytes, Console: in.print, Prepare: in.openStorage,
+		SendCommand: in.sendCommand, CommandBytes: r.game.CommandBytes, Console: in.log, Prepare: in.store.open,
 		Input: func() components.AgentInput { return r.merge(in) },
 	}
 	if v.module.IsReflex {
 		config.SendTable = in.sendTable
 	}
-	in.half = modscript.New(config)
+	in.script = modscript.New(config)
 	in.bind()
 	return in
-}
-
-func (r *Runner) clock() modscript.Clock {
-	tick, rate := r.game.Tick(), max(r.game.TickRate(), 1)
-	return modscript.Clock{Tick: tick, Seconds: float64(tick) / float64(rate), Delta: r.delta.Seconds(), TickRate: rate}
 }
 
 func (in *instance) budget() modscript.Budget {
@@ -80,59 +95,59 @@ func (in *instance) budget() modscript.Budget {
 	return modscript.Budget{Time: in.module.TimeLimit}
 }
 
-// step runs one frame. An error is the end of the half.
+// step runs one frame. An error means that the script has ended.
 func (in *instance) step() error {
-	report, err := in.half.Step(in.budget())
+	report, err := in.script.Step(in.budget())
 	if err != nil {
 		return err
 	}
 	if !report.Suspended {
-		in.finishDrawing()
+		in.canvas.finish()
 	}
-	if in.runner.now >= in.store.due {
-		in.saveStorage()
+	if in.now >= in.store.due {
+		in.store.save()
 	}
 	return nil
 }
 
-// reason words the half's last error without the module's name.
+// reason returns the text of the script's last error, without the module's name.
 func (in *instance) reason(err error) string {
 	return strings.TrimPrefix(err.Error(), "["+in.module.Name+"] ")
 }
 
-// sendTable drops what is meant for a server half that is gone, or not yet there:
-// the next one will have a fresh client half.
+// sendTable drops the table while the server runs no server.lua for this instance. The next
+// server.lua will be paired with a new instance.
 func (in *instance) sendTable(data any) error {
 	if in.number == 0 {
 		return nil
 	}
-	return in.runner.send(modmsg.Table{Instance: in.number, Data: data})
+	return in.send(modmsg.Table{Instance: in.number, Data: data})
 }
 
 func (in *instance) receive(table any) {
-	_ = in.half.Network.Receive(table) // the half has warned the author
+	_ = in.script.Network.Receive(table) // The module's author has been warned.
 }
 
 func (in *instance) sendCommand(name string, params map[string]any, done func(error)) error {
 	if in.isTrial {
 		return nil
 	}
-	return in.runner.game.SendCommand(name, params, func(err error) {
+	return in.game.SendCommand(name, params, func(err error) {
 		if !in.closed {
 			done(err)
 		}
 	})
 }
 
-// close does not save what a top level has left half done.
+// close ends the instance. It saves Storage only if the top level has finished.
 func (in *instance) close() {
-	if in.half.Loaded() {
-		in.saveStorage()
+	if in.script.Loaded() {
+		in.store.save()
 	}
 	in.closed = true
-	in.half.Close()
-	in.main.release(in)
+	in.script.Close()
+	in.cameras.main.release(&in.cameras)
 	for _, id := range in.media.ids {
-		in.runner.host.RemoveMedia(id)
+		in.host.RemoveMedia(id)
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/tickwire/tickwire/internal/wire/modmsg"
 )
 
-// What a game can make a client run, however many modules it offers.
+// These limit what a game can make a client run, however many modules it offers.
 const (
 	maxGameModules = 32
 	maxGameBytes   = 256 << 20
@@ -27,9 +27,9 @@ func (r *Runner) Offered() (names []string) {
 	return names
 }
 
-// ChooseOffered is [Runner.Choose] for one of the game's Reflex modules, which is
-// downloaded first. Before the game's offer has arrived any name is taken, and a
-// wrong one shows in [Runner.Status].
+// ChooseOffered is [Runner.Choose] for one of the game's Reflex modules, which is downloaded
+// first. Until the game's offer has arrived, any name is accepted, and [Runner.Status] later
+// reports a wrong name.
 func (r *Runner) ChooseOffered(name string, config map[string]any) error {
 	if r.closed {
 		return errClosed
@@ -54,18 +54,15 @@ func (r *Runner) notOffered(name string) error {
 
 func (r *Runner) takeOffer(offer modmsg.Offer) {
 	r.offer, r.plane = &offer, offer.Plane
-	if d := r.download; d != nil {
-		d.asked = len(d.data) // the server passes over requests for what it does not offer just then
-	}
 	for _, o := range offer.Modules {
 		if e := r.find(o.Name); e != nil && !e.fromGame && !o.Reflex {
-			r.say(o.Name, "runs in place of the game's module of this name")
+			r.report(o.Name, "runs in place of the game's module of this name")
 		}
 	}
 	r.followOffer()
 }
 
-// followOffer makes the game's modules among the player's those that are on offer.
+// followOffer adds, updates and removes the game's modules until they match the offer.
 func (r *Runner) followOffer() {
 	if r.offer == nil {
 		return
@@ -86,9 +83,9 @@ func (r *Runner) followOffer() {
 		}
 		if count, bytes = count+1, bytes+o.Size; count > maxGameModules || bytes > maxGameBytes {
 			r.end(e, Refused, fmt.Sprintf("a game may run %d modules of %d MiB in all on a client", maxGameModules, maxGameBytes>>20))
-			r.say(e.name, "not started: %s", e.reason)
+			r.report(e.name, "not started: %s", e.reason)
 			e.hash, e.module = "", nil
-		} else if e.hash != o.Hash && (!e.reflex || r.mayLead(e)) {
+		} else if e.hash != o.Hash && (!e.reflex || r.isNewestChoice(e)) {
 			e.hash, e.awaited = o.Hash, true
 		}
 	}
@@ -104,7 +101,7 @@ func (r *Runner) retire(e *entry) {
 		r.refuse(e, r.notOffered(e.name).Error())
 	case e.hash != "" && r.active(e):
 		r.end(e, Stopped, "the game no longer offers it")
-		r.say(e.name, "stopped: %s", e.reason)
+		r.report(e.name, "stopped: %s", e.reason)
 		e.hash = ""
 	}
 }

@@ -6,28 +6,36 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
+	"github.com/tickwire/tickwire/scripting/module"
 )
 
-// maxRequiredBytes bounds the compiled code, which is not on a script's account.
+// maxRequiredBytes bounds compiled code, which does not count as the script's memory.
 const maxRequiredBytes = 4 << 20
 
 var errTooMuchSource = fmt.Errorf("a module may require %d MiB of scripts in all", maxRequiredBytes>>20)
 
-// compiled remembers a failure too, so that trying again costs nothing.
+// A loader compiles the scripts that main.lua requires.
+type loader struct {
+	module  *module.Module
+	scripts map[string]compiled // by path
+}
+
+// compiled is the result of compiling a script. A failure is kept too, so that trying again costs
+// nothing.
 type compiled struct {
 	chunk *vm.Chunk
 	err   error
 	bytes int
-	name  string // by which it was first required
+	name  string // the name by which the script was first required
 }
 
-// require gives the sandbox's require, its upvalue, one name for each script, so
-// that "hud.bars" and "hud/bars" load it once.
-func (in *instance) require(L *lua.LState) int {
+// require wraps the sandbox's require, which is its upvalue. It passes on a single name for each
+// script, so that "hud.bars" and "hud/bars" load the script once.
+func (l *loader) require(L *lua.LState) int {
 	name := L.CheckString(1)
 	vm.Charge(L, lookupCost+len(name))
-	if script, err := in.module.Script(name); err == nil {
-		if c, known := in.scripts[script.Name]; known {
+	if script, err := l.module.Script(name); err == nil {
+		if c, known := l.scripts[script.Name]; known {
 			name = c.name
 		} else {
 			vm.Charge(L, len(script.Source))
@@ -39,15 +47,15 @@ func (in *instance) require(L *lua.LState) int {
 	return 1
 }
 
-func (in *instance) findScript(name string) (*vm.Chunk, error) {
-	script, err := in.module.Script(name)
+func (l *loader) find(name string) (*vm.Chunk, error) {
+	script, err := l.module.Script(name)
 	if err != nil {
 		return nil, err
 	}
-	c, known := in.scripts[script.Name]
+	c, known := l.scripts[script.Name]
 	if !known {
 		left := maxRequiredBytes
-		for _, other := range in.scripts {
+		for _, other := range l.scripts {
 			left -= other.bytes
 		}
 		if len(script.Source) > left {
@@ -55,7 +63,7 @@ func (in *instance) findScript(name string) (*vm.Chunk, error) {
 		}
 		c.bytes, c.name = len(script.Source), name
 		c.chunk, c.err = vm.Compile(script.Name, script.Source)
-		in.scripts[script.Name] = c
+		l.scripts[script.Name] = c
 	}
 	return c.chunk, c.err
 }

@@ -1,161 +1,167 @@
 package frontend
 
 import (
+	"errors"
+	"fmt"
 	"iter"
-	"time"
+	"maps"
+	"slices"
 
-	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/suggest"
 	"github.com/tickwire/tickwire/internal/wire/modmsg"
+	"github.com/tickwire/tickwire/scripting/module"
 )
 
-// Runner runs one player's modules. A program gets it from its client, and uses it
-// on the client's goroutine.
+var errClosed = errors.New("the modules' runner is closed")
+
+// Runner holds one player's modules: a program adds, replaces, configures and removes
+// them here. A program gets the runner from its client, and uses it on the client's goroutine.
 type Runner struct {
-	host   Host
-	game   modmsg.Game
-	origin string
+	device
 	closed bool
 
 	entries  []*entry
-	chosen   *entry // the Reflex module that was asked for last
-	link     link
+	chosen   *entry // the Reflex module that the player chose last
+	uploads  uploadQueue
 	offer    *modmsg.Offer
-	download *download
 	recalled map[string]map[string]any
-
-	now, delta  time.Duration // the sum of the frames' times, and the latest
-	screen      Rect
-	plane       string
-	camera      camera
-	input       Input
-	agentInput  agentInput
-	frame       Frame
-	lastMedia   MediaID
-	gameStores  map[string]bool
-	serverLines allowance
 }
 
-// NewRunner is for Tickwire's own packages. It returns a runner without modules, which
-// has to be closed. The origin is the server's host name: a game's modules have a
-// separate Storage at each, so that one server cannot read another's.
-func NewRunner(host Host, game modmsg.Game, origin string) *Runner {
-	r := &Runner{host: host, game: game, origin: origin, plane: "xy", gameStores: map[string]bool{}}
-	r.camera.Active, r.camera.Output = true, r.newMedia()
-	return r
+// Add starts one of the player's own modules. Values in config override its default settings. The
+// module replaces a game's module of the same name. A second Reflex module is refused: see
+// [Runner.Choose].
+//
+// The module loads during the next frames, and [Runner.Status] tells how that went.
+func (r *Runner) Add(m *module.Module, config map[string]any) error {
+	if e := r.find(m.Name); e != nil && !e.fromGame && r.active(e) {
+		return fmt.Errorf("a module named %q is running already", m.Name)
+	}
+	if err := r.checkOneReflex(m, r.find(m.Name)); err != nil {
+		return err
+	}
+	return r.addOwn(m, config)
 }
 
-// Frame runs the modules for one frame, which comes dt after the one before, and
-// shows the host what they drew. The replica must not change meanwhile.
-func (r *Runner) Frame(dt time.Duration) {
-	if r.closed {
-		return
+// Choose is like Add, for a Reflex module. The module replaces the current Reflex module once both
+// of its scripts have loaded.
+func (r *Runner) Choose(m *module.Module, config map[string]any) error {
+	if !m.IsReflex {
+		return fmt.Errorf("%q is not a Reflex module, so add it instead", m.Name)
 	}
-	r.delta = max(dt, 0)
-	r.now += r.delta
-	r.aimCameras()
-	r.readInput()
-	for _, e := range r.entries {
-		if e.trial != nil {
-			r.try(e)
-		}
-		if e.running != nil {
-			r.run(e)
-		}
-	}
-	r.upload()
-	r.sendAgentInput()
-	r.fetch()
-	r.show()
+	return r.addOwn(m, config)
 }
 
-func (r *Runner) run(e *entry) {
-	in := e.running
-	switch err := in.step(); {
-	case err == nil:
-	case in.half.Loaded():
-		r.halt(e, Stopped, in.reason(err))
-		r.say(e.name, "stopped: %s", e.reason)
-	default:
-		r.halt(e, Refused, in.reason(err))
-		r.say(e.name, "not started: %s", e.reason)
-	}
-}
-
-func (r *Runner) show() {
-	f := &r.frame
-	*f = Frame{Plane: r.plane, Draws: f.Draws[:0], Cameras: append(f.Cameras[:0], r.camera.Camera), Panels: f.Panels[:0], Actions: f.Actions[:0]}
-	for in := range r.running() {
-		f.Draws = append(f.Draws, in.canvas.finished...)
-		f.Panels = append(f.Panels, in.panel)
-		for _, c := range in.cameras {
-			if c.Active {
-				f.Cameras = append(f.Cameras, c.Camera)
-			}
-		}
-		for _, a := range in.actions {
-			if !a.disabled && len(a.Bindings) > 0 {
-				f.Actions = append(f.Actions, Action{in.module.Name, a.Name, a.Bindings[0]})
-			}
-		}
-	}
-	r.host.Show(*f)
-}
-
-// Receive takes a message that the server has sent to the player's modules.
-func (r *Runner) Receive(topic string, data any) {
-	if r.closed {
-		return
-	}
-	message, err := modmsg.ParseDown(topic, data)
+func (r *Runner) addOwn(m *module.Module, config map[string]any) error {
+	config = r.withRecalled(m, config)
+	v, err := r.prepare(m, config, false, r.find(m.Name))
 	if err != nil {
-		r.printServerLine("[server] " + err.Error())
+		return err
 	}
-	switch m := message.(type) {
-	case modmsg.Offer:
-		r.takeOffer(m)
-	case modmsg.Chunk:
-		r.takeChunk(m)
-	case modmsg.Started:
-		r.serverStarted(m.Instance)
-	case modmsg.Refused:
-		r.serverRefused(m.Instance, m.Reason)
-	case modmsg.Stopped:
-		r.serverStopped(m.Instance, m.Reason)
-	case modmsg.Table:
-		r.serverTable(m)
-	case modmsg.Console:
-		r.printServerLine(m.Line)
-	}
+	e := r.entryFor(m.Name)
+	e.fromGame, e.config = false, config
+	r.begin(e, v)
+	return nil
 }
 
-// Notify passes on an event that the game has sent to the player, about an entity
-// or None. The runner keeps the data, and never changes it.
-func (r *Runner) Notify(name string, about ecs.Entity, data any) {
-	for in := range r.running() {
-		in.half.Events.Notify(name, about, data)
+// Reload replaces the scripts of the named module with those of m. If either script fails to load,
+// the old scripts keep running. Settings that are still valid are kept.
+func (r *Runner) Reload(name string, m *module.Module) error {
+	e, err := r.known(name)
+	switch other := r.find(m.Name); {
+	case err != nil:
+		return err
+	case e.fromGame:
+		return fmt.Errorf("%q is the game's module, which only the game can change", name)
+	case other != nil && other != e:
+		return fmt.Errorf("%q cannot be renamed to %q, which is the name of another module", name, m.Name)
 	}
+	if err := r.checkOneReflex(m, e); err != nil {
+		return err
+	}
+	return r.replace(e, m)
 }
 
-// Rejoined says that the client is back as a new player, of whose modules the
-// server knows nothing. The Reflex module is uploaded again, and starts afresh.
-func (r *Runner) Rejoined() {
-	r.uploadAgain()
-	r.download, r.agentInput.sent = nil, modmsg.Input{}
+// SetConfig changes some of a module's settings, and restarts its scripts.
+func (r *Runner) SetConfig(name string, values map[string]any) error {
+	e, err := r.known(name)
+	if err != nil {
+		return err
+	}
+	config := map[string]any{}
+	maps.Copy(config, e.config)
+	maps.Copy(config, values)
+	if e.awaited {
+		e.config = config
+		return nil
+	}
+	if e.module == nil {
+		return fmt.Errorf("%q has not loaded: %s", name, e.reason)
+	}
+	if err := r.checkOneReflex(e.module, e); err != nil {
+		return err
+	}
+	v, err := r.prepare(e.module, config, e.fromGame, e)
+	if err == nil {
+		e.config = config
+		r.begin(e, v)
+	}
+	return err
 }
 
-// Close ends all modules, and saves their Storage. It may be called repeatedly.
-func (r *Runner) Close() {
+// Remove ends a module and forgets it. The game's modules run on every client and cannot be
+// removed, unless they are Reflex modules.
+func (r *Runner) Remove(name string) error {
+	e, err := r.known(name)
+	if err != nil {
+		return err
+	}
+	if e.fromGame && !e.reflex {
+		return fmt.Errorf("%q is a part of the game", name)
+	}
+	r.forget(e)
+	r.followOffer()
+	return nil
+}
+
+func (r *Runner) known(name string) (*entry, error) {
 	if r.closed {
-		return
+		return nil, errClosed
+	}
+	if e := r.find(name); e != nil {
+		return e, nil
+	}
+	var names []string
+	for _, e := range r.entries {
+		names = append(names, e.name)
+	}
+	return nil, fmt.Errorf("there is no module %q%s", name, suggest.Hint(name, names))
+}
+
+// checkOneReflex refuses a Reflex module that would replace another without a call of Choose.
+func (r *Runner) checkOneReflex(m *module.Module, self *entry) error {
+	if !m.IsReflex || self != nil && self == r.chosen && self.reflex && r.active(self) {
+		return nil
 	}
 	for _, e := range r.entries {
-		if r.active(e) {
-			r.end(e, Stopped, "the modules were closed")
+		if e != self && e.reflex && r.active(e) && r.isNewestChoice(e) {
+			return fmt.Errorf("%q and %q are both Reflex modules, and a player runs one at a time", e.name, m.Name)
 		}
 	}
-	r.upload()
-	r.sendAgentInput()
-	r.closed = true
+	return nil
+}
+
+func (r *Runner) entryFor(name string) *entry {
+	e := r.find(name)
+	if e == nil {
+		e = &entry{name: name}
+		r.entries = append(r.entries, e)
+	}
+	return e
+}
+
+func (r *Runner) forget(e *entry) {
+	r.end(e, Stopped, "")
+	r.entries = slices.DeleteFunc(r.entries, func(other *entry) bool { return other == e })
 }
 
 func (r *Runner) running() iter.Seq[*instance] {
@@ -166,11 +172,4 @@ func (r *Runner) running() iter.Seq[*instance] {
 			}
 		}
 	}
-}
-
-func (r *Runner) send(m modmsg.Message) error { return r.game.SendMessage(modmsg.Encode(m)) }
-
-func (r *Runner) newMedia() MediaID {
-	r.lastMedia++
-	return r.lastMedia
 }

@@ -6,8 +6,8 @@ import (
 	"github.com/tickwire/tickwire/scripting/module"
 )
 
-// Module returns the latest version of a module that has compiled, and the value of
-// each of its settings. Both are nil until there is one.
+// Module returns the latest version of a module that has compiled, and the value of each of its
+// settings. Both are nil until a version has compiled.
 func (r *Runner) Module(name string) (*module.Module, map[string]any) {
 	e := r.find(name)
 	if e == nil || e.module == nil {
@@ -17,13 +17,12 @@ func (r *Runner) Module(name string) (*module.Module, map[string]any) {
 	return e.module, config
 }
 
-// Recall gives the settings that the player has made in earlier runs, by the names of
-// their modules. A module that is added or downloaded afterwards starts with those
-// that it still has.
+// Recall gives the runner the settings that the player made in earlier runs, by module name. A
+// module that is added or downloaded afterwards starts with those that are still valid.
 func (r *Runner) Recall(settings map[string]map[string]any) { r.recalled = settings }
 
-// overRecalled lays config over what is recalled for m.
-func (r *Runner) overRecalled(m *module.Module, config map[string]any) map[string]any {
+// withRecalled returns the recalled settings of m, overridden by config.
+func (r *Runner) withRecalled(m *module.Module, config map[string]any) map[string]any {
 	values := fitting(m, r.recalled[m.Name])
 	maps.Copy(values, config)
 	return values

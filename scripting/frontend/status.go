@@ -2,7 +2,7 @@ package frontend
 
 import "slices"
 
-// State is how far a module has come.
+// State is how maxCoordinate a module has come.
 type State uint8
 
 // The states.
@@ -16,16 +16,16 @@ const (
 // String returns a word such as "running".
 func (s State) String() string { return [...]string{"starting", "running", "refused", "stopped"}[s] }
 
-// Status is the standing of one module.
+// Status describes the state of one module.
 type Status struct {
 	Name     string
 	Reflex   bool
 	FromGame bool
 	State    State
-	// Reason says why it was refused or stopped. For a running module it says why
-	// the latest replacement did not load, if it did not.
+	// Reason says why the module was refused or stopped. For a running module, it says why the latest
+	// replacement failed to load, if one failed.
 	Reason string
-	// Reloading means that it runs, and that a replacement is on its way.
+	// Reloading means that the module is running, and that a replacement is being loaded.
 	Reloading bool
 }
 
@@ -38,7 +38,7 @@ func (r *Runner) Statuses() []Status {
 	return statuses
 }
 
-// Status returns that of the module of this name, if the player has one.
+// Status returns the status of the module with this name, if the player has such a module.
 func (r *Runner) Status(name string) (Status, bool) {
 	if e := r.find(name); e != nil {
 		return r.status(e), true
@@ -46,17 +46,17 @@ func (r *Runner) Status(name string) (Status, bool) {
 	return Status{}, false
 }
 
-// Settled reports whether the game's offer of modules has arrived, and no module is
-// still starting. Input that comes sooner may find nobody listening.
+// Settled reports whether the game's offer of modules has arrived, and no module is still
+// starting. Before that, a module may miss input.
 func (r *Runner) Settled() bool {
 	return r.offer != nil && !slices.ContainsFunc(r.entries, func(e *entry) bool { return r.status(e).State == Starting })
 }
 
 func (r *Runner) status(e *entry) Status {
 	s := Status{Name: e.name, Reflex: e.reflex, FromGame: e.fromGame, State: e.ended, Reason: e.reason}
-	coming := e.awaited || e.trial != nil || r.link.carries(e)
+	coming := e.awaited || e.trial != nil || r.uploads.contains(e)
 	switch {
-	case e.running != nil && e.running.half.Loaded():
+	case e.running != nil && e.running.script.Loaded():
 		s.State, s.Reloading = Running, coming
 	case e.running != nil || coming:
 		s.State = Starting
@@ -64,7 +64,7 @@ func (r *Runner) status(e *entry) Status {
 	return s
 }
 
-// active reports whether a module runs, or is about to.
+// active reports whether a module is running or starting.
 func (r *Runner) active(e *entry) bool { return r.status(e).State <= Running }
 
 func (r *Runner) find(name string) *entry {

@@ -18,14 +18,15 @@ import (
 
 const (
 	saveInterval = 500 * time.Millisecond
-	saveBudget   = 1_000_000 // instructions
+	saveBudget   = 1_000_000 // the instructions that encoding Storage may take
 	// maxGameStores keeps a game from filling the disk by renaming its modules.
 	maxGameStores = 64
 )
 
 const keyLetters = "abcdefghijklmnopqrstuvwxyz0123456789"
 
-// keyWord puts one hyphen for each run of what a key cannot hold.
+// keyWord returns a name in lower case, with one hyphen for each run of characters that a key
+// cannot hold.
 func keyWord(name string) string {
 	var word []byte
 	for _, c := range []byte(strings.ToLower(name)) {
@@ -38,8 +39,8 @@ func keyWord(name string) string {
 	return string(word)
 }
 
-// storageKey keeps apart the player's own modules, and those of each game at each
-// origin. Only the hash tells keys apart; the rest is for people.
+// storageKey gives separate keys to the player's own modules, and to those of each game at each
+// origin. The hash makes a key unique; the rest is for people to read.
 func (r *Runner) storageKey(m *module.Module, fromGame bool) string {
 	const readable = 32
 	owner, identity := "own", []string{m.ID}
@@ -54,98 +55,105 @@ func (r *Runner) storageKey(m *module.Module, fromGame bool) string {
 	return fmt.Sprintf("%s-%.*s-%x", owner, readable, word, hash[:16])
 }
 
-// store is the state of one instance's Storage.
-type store struct {
-	saved     []byte // what the host has
-	writable  bool
-	due       time.Duration
-	complaint string
+// SaveStorage saves every module's changes at once, instead of at the next interval. It is for a
+// host that may be ended without warning.
+func (r *Runner) SaveStorage() {
+	for in := range r.running() {
+		if in.script.Loaded() {
+			in.store.save()
+		}
+	}
 }
 
-// loadStorage leaves the host's data alone unless it can be read, or has been set aside.
-func (in *instance) loadStorage() {
-	r, key := in.runner, in.storageKey
-	if strings.HasPrefix(key, "game-") && !r.gameStores[key] {
-		if len(r.gameStores) == maxGameStores {
-			in.say("Storage will not be saved: the game's modules already have %d", maxGameStores)
+// A store loads and saves the Storage table of one instance.
+type store struct {
+	*environment
+	opened      bool   // the Lua global has been set
+	saved       []byte // the data that the host has stored
+	writable    bool
+	due         time.Duration
+	lastFailure string
+}
+
+// load reads the host's data. Saving is allowed only if that data was readable or has been set
+// aside, so that nothing is overwritten by mistake.
+func (s *store) load() {
+	key := s.storageKey
+	if strings.HasPrefix(key, "game-") && !s.gameStores[key] {
+		if len(s.gameStores) == maxGameStores {
+			s.warn("Storage will not be saved: the game's modules already have %d", maxGameStores)
 			return
 		}
-		r.gameStores[key] = true
+		s.gameStores[key] = true
 	}
-	data, err := r.host.Load(key)
+	data, err := s.host.Load(key)
 	if err == nil && data != nil {
-		if err = modstorage.Check(data); err != nil && !errors.Is(err, modstorage.ErrNewer) && !in.isTrial {
-			data, err = nil, in.setAside(err)
+		if err = modstorage.Check(data); err != nil && !errors.Is(err, modstorage.ErrNewer) && !s.isTrial {
+			data, err = nil, s.setAside(err)
 		}
 	}
 	if err != nil {
-		in.say("Storage could not be read, so it starts empty and will not be saved: %v", err)
+		s.warn("Storage could not be read, so it starts empty and will not be saved: %v", err)
 		return
 	}
-	in.store = store{saved: data, writable: !in.isTrial}
+	s.saved, s.writable = data, !s.isTrial
 }
 
-func (in *instance) setAside(damage error) error {
-	where, err := in.runner.host.SetAside(in.storageKey)
+func (s *store) warn(format string, args ...any) {
+	s.log("[" + s.module.Name + "] " + fmt.Sprintf(format, args...))
+}
+
+func (s *store) setAside(damage error) error {
+	where, err := s.host.SetAside(s.storageKey)
 	if err != nil {
 		return fmt.Errorf("%w, and it could not be set aside: %w", damage, err)
 	}
-	in.say("Storage is damaged (%v), so it starts empty; the old data is now %s", damage, where)
+	s.warn("Storage is damaged (%v), so it starts empty; the old data is now %s", damage, where)
 	return nil
 }
 
-// openStorage sets the global. It runs inside the instance, which pays for the memory.
-func (in *instance) openStorage(L *lua.LState) {
+// open sets the Lua global. It runs inside the script, which is charged for the memory.
+func (s *store) open(L *lua.LState) {
 	table := L.NewTable()
-	if in.store.saved != nil {
-		table = modstorage.Decode(L, in.store.saved)
+	if s.saved != nil {
+		table = modstorage.Decode(L, s.saved)
 	} else {
-		in.store.saved, _ = modstorage.Encode(L, table) // so that an unused Storage makes no file
+		s.saved, _ = modstorage.Encode(L, table) // An unused Storage then makes no file.
 	}
 	L.G.Global.RawSetString("Storage", table)
-	in.storageOpen = true
+	s.opened = true
 }
 
-// SaveStorage saves what has changed without waiting for its turn, for a host that
-// may be ended without warning.
-func (r *Runner) SaveStorage() {
-	for in := range r.running() {
-		if in.half.Loaded() {
-			in.saveStorage()
-		}
-	}
-}
-
-// saveStorage writes what has changed. It complains once of each cause of failure.
-func (in *instance) saveStorage() {
-	s := &in.store
-	if s.due = in.runner.now + saveInterval; !s.writable || !in.storageOpen {
+// save writes Storage if it has changed. It prints each cause of failure only once.
+func (s *store) save() {
+	if s.due = s.now + saveInterval; !s.writable || !s.opened {
 		return
 	}
-	data, err := in.encodeStorage()
+	data, err := s.encode()
 	if err == nil && !bytes.Equal(data, s.saved) {
-		err = in.runner.host.Save(in.storageKey, data)
+		err = s.host.Save(s.storageKey, data)
 	}
 	if err == nil {
-		s.saved, s.complaint = data, ""
-	} else if cause := rootCause(err); cause != s.complaint {
-		s.complaint = cause
-		in.runner.say(in.module.Name, "Storage is not saved: %v", err)
+		s.saved, s.lastFailure = data, ""
+	} else if cause := rootCause(err); cause != s.lastFailure {
+		s.lastFailure = cause
+		s.warn("Storage is not saved: %v", err)
 	}
 }
 
-// encodeStorage runs no script, so it also works while one is suspended.
-func (in *instance) encodeStorage() (data []byte, err error) {
-	value := in.half.State.L.G.Global.RawGetString("Storage")
+// encode runs no Lua code, so it also works while the script is suspended.
+func (s *store) encode() (data []byte, err error) {
+	value := s.script.State.L.G.Global.RawGetString("Storage")
 	table, ok := value.(*lua.LTable)
 	if !ok {
 		return nil, fmt.Errorf("it must be a table, got %s", api.TypeName(value))
 	}
-	overrun := in.half.State.Run(saveBudget, func(L *lua.LState) { data, err = modstorage.Encode(L, table) })
+	overrun := s.script.State.Run(saveBudget, func(L *lua.LState) { data, err = modstorage.Encode(L, table) })
 	return data, cmp.Or(overrun, err)
 }
 
-// rootCause leaves out what differs from try to try, such as the name of a temporary file.
+// rootCause returns the end of an error's text, without what differs between attempts, such as the
+// name of a temporary file.
 func rootCause(err error) string {
 	text := err.Error()
 	return text[strings.LastIndexByte(text, ':')+1:]

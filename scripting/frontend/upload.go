@@ -8,74 +8,76 @@ import (
 )
 
 const (
-	// uploadSpacing counts from the server's answer, so that delays cannot bunch uploads.
+	// uploadSpacing is the least time between uploads. It counts from the server's answer, so that
+	// network delays cannot bunch uploads together.
 	uploadSpacing = time.Second
-	// maxEarlyTables bounds what a server.lua's top level sends before it has loaded.
+	// maxEarlyTables bounds the tables that a server.lua may send before its top level has ended.
 	maxEarlyTables = 256
 )
 
-// link is the way of Reflex modules to the server: one upload at a time, the newest next.
-type link struct {
+// An uploadQueue sends server.lua scripts to the server, one at a time. Only the newest version
+// waits.
+type uploadQueue struct {
 	waiting, sent *version
-	number        uint32 // of the latest upload
-	early         []any  // the tables that sent has sent
+	number        uint32 // the instance number of the latest upload
+	early         []any  // the tables that the uploaded script has sent while loading
 	notBefore     time.Duration
 	mustStop      bool
 }
 
-func (l *link) carries(e *entry) bool {
-	return l.waiting != nil && l.waiting.entry == e || l.sent != nil && l.sent.entry == e
+func (q *uploadQueue) contains(e *entry) bool {
+	return q.waiting != nil && q.waiting.entry == e || q.sent != nil && q.sent.entry == e
 }
 
-// withdraw drops a module's uploads, and reports whether the server already has one.
-func (l *link) withdraw(e *entry) (uploaded bool) {
-	if l.waiting != nil && l.waiting.entry == e {
-		l.waiting = nil
+// withdraw drops a module's uploads, and reports whether one of them had already been sent.
+func (q *uploadQueue) withdraw(e *entry) (uploaded bool) {
+	if q.waiting != nil && q.waiting.entry == e {
+		q.waiting = nil
 	}
-	if uploaded = l.sent != nil && l.sent.entry == e; uploaded {
-		l.sent = nil
+	if uploaded = q.sent != nil && q.sent.entry == e; uploaded {
+		q.sent = nil
 	}
 	return uploaded
 }
 
 func (r *Runner) queueUpload(v *version) {
-	if old := r.link.waiting; old != nil {
+	if old := r.uploads.waiting; old != nil {
 		old.entry.supersede(v.entry)
 	}
-	r.link.waiting = v
+	r.uploads.waiting = v
 }
 
-// upload sends what is due. What the game cannot take now is tried in the next frame.
+// upload sends a pending stop or upload. If the connection refuses it, the next frame tries again.
 func (r *Runner) upload() {
-	l := &r.link
-	if l.mustStop {
-		l.mustStop = r.send(modmsg.Stop{}) != nil
+	q := &r.uploads
+	if q.mustStop {
+		q.mustStop = r.send(modmsg.Stop{}) != nil
 	}
-	if l.mustStop || l.waiting == nil || l.sent != nil || r.now < l.notBefore {
+	if q.mustStop || q.waiting == nil || q.sent != nil || r.now < q.notBefore {
 		return
 	}
-	m := l.waiting.module
-	if r.send(modmsg.Start{Instance: l.number + 1, Name: m.Name, Source: m.Server, Config: l.waiting.config}) == nil {
-		l.sent, l.waiting, l.early = l.waiting, nil, nil
-		l.number, l.notBefore = l.number+1, r.now+uploadSpacing
+	m := q.waiting.module
+	if r.send(modmsg.Start{Instance: q.number + 1, Name: m.Name, Source: m.Server, Config: q.waiting.config}) == nil {
+		q.sent, q.waiting, q.early = q.waiting, nil, nil
+		q.number, q.notBefore = q.number+1, r.now+uploadSpacing
 	}
 }
 
-// stopServerHalf ends whatever the server runs or loads for this player.
-func (r *Runner) stopServerHalf() {
-	r.link.mustStop = true
+// stopServerScript ends whatever the server runs or loads for this player.
+func (r *Runner) stopServerScript() {
+	r.uploads.mustStop = true
 	r.uploadAgain()
 }
 
 // uploadAgain queues the newest version that the server has lost.
 func (r *Runner) uploadAgain() {
-	l := &r.link
-	if l.sent != nil && l.waiting != nil {
-		l.sent.entry.supersede(l.waiting.entry)
+	q := &r.uploads
+	if q.sent != nil && q.waiting != nil {
+		q.sent.entry.supersede(q.waiting.entry)
 	}
-	l.waiting, l.sent = cmp.Or(l.waiting, l.sent), nil
+	q.waiting, q.sent = cmp.Or(q.waiting, q.sent), nil
 	if in := r.reflexInstance(); in != nil {
-		in.number, l.waiting = 0, cmp.Or(l.waiting, in.version)
+		in.number, q.waiting = 0, cmp.Or(q.waiting, in.version)
 	}
 }
 
@@ -88,10 +90,10 @@ func (r *Runner) reflexInstance() *instance {
 	return nil
 }
 
-// answered returns the upload that an answer is about, or nil if that has been given up.
+// answered returns the upload that the server has answered, or nil if that upload was withdrawn.
 func (r *Runner) answered(number uint32) (v *version) {
-	if l := &r.link; l.sent != nil && number == l.number {
-		v, l.sent, l.notBefore = l.sent, nil, r.now+uploadSpacing
+	if q := &r.uploads; q.sent != nil && number == q.number {
+		v, q.sent, q.notBefore = q.sent, nil, r.now+uploadSpacing
 	}
 	return v
 }
@@ -107,10 +109,10 @@ func (r *Runner) serverStarted(number uint32) {
 	}
 	v.entry.stop()
 	r.start(v, number)
-	for _, table := range r.link.early {
+	for _, table := range r.uploads.early {
 		v.entry.running.receive(table)
 	}
-	r.link.early = nil
+	r.uploads.early = nil
 }
 
 func (r *Runner) serverRefused(number uint32, reason string) {
@@ -131,18 +133,18 @@ func (r *Runner) serverRefused(number uint32, reason string) {
 func (r *Runner) serverStopped(number uint32, reason string) {
 	if in := r.reflexInstance(); in != nil && in.number == number {
 		in.entry.stop()
-		in.entry.ended, in.entry.reason = Stopped, cut(reason)
-		r.say(in.entry.name, "stopped: %s", in.entry.reason)
+		in.entry.ended, in.entry.reason = Stopped, truncate(reason)
+		r.report(in.entry.name, "stopped: %s", in.entry.reason)
 	} else {
 		r.serverRefused(number, reason)
 	}
 }
 
 func (r *Runner) serverTable(m modmsg.Table) {
-	l := &r.link
+	q := &r.uploads
 	if in := r.reflexInstance(); in != nil && in.number == m.Instance {
 		in.receive(m.Data)
-	} else if l.sent != nil && l.number == m.Instance && len(l.early) < maxEarlyTables {
-		l.early = append(l.early, m.Data)
+	} else if q.sent != nil && q.number == m.Instance && len(q.early) < maxEarlyTables {
+		q.early = append(q.early, m.Data)
 	}
 }

@@ -41,7 +41,7 @@ type roomRunner struct {
 	wasRestored bool
 	room        *systems.Room
 	replicator  *netsync.Replicator
-	modules     *backend.Host
+	modules     *backend.Supervisor
 	saver       *saver              // nil without a store
 	sessions    []byte              // a buffer that appendSave reuses
 	recorder    *recording.Recorder // nil unless rooms are recorded

@@ -29,7 +29,7 @@ func (emptyRoom) TickRate() int       { return 30 }
 type hostRig struct {
 	t      *testing.T
 	host   *Page
-	runner *frontend.Runner
+	runner *frontend.Driver
 }
 
 // startModule loads a folder of main.lua and one more file.
@@ -37,7 +37,7 @@ func startModule(t *testing.T, main, path, content string) hostRig {
 	room := emptyRoom{world: ecs.NewWorld(ecs.Config{})}
 	components.Register(room.world)
 	r := hostRig{t: t, host: NewPage("en", frontend.NewHeadless(frontend.HeadlessConfig{}))}
-	r.runner = frontend.NewRunner(r.host, room, "")
+	r.runner = frontend.NewDriver(r.host, room, "")
 	t.Cleanup(r.runner.Close)
 	r.load(main, path, content)
 	return r
@@ -45,7 +45,7 @@ func startModule(t *testing.T, main, path, content string) hostRig {
 
 func (r hostRig) load(main, path, content string) {
 	files := map[string][]byte{"module.json": []byte(`{"Name": "M", "TimeLimitMs": 1000}`), "scripts/main.lua": []byte(main), path: []byte(content)}
-	_, err := LoadFolder(r.runner, "m", files)
+	_, err := LoadFolder(r.runner.Runner, "m", files)
 	testkit.NoError(r.t, err)
 }
 
@@ -128,7 +128,7 @@ func TestAListingHasSettingsThatJSONCanCarry(t *testing.T) {
 	r := startModule(t, "", "config.json", `[{"key": "n", "label": "N", "type": "number", "value": 2, "min": 1}]`)
 	testkit.NoError(t, r.runner.SetConfig("M", map[string]any{"n": 5.0}))
 	r.frame()
-	got, err := json.Marshal(ListModules(r.runner))
+	got, err := json.Marshal(ListModules(r.runner.Runner))
 	testkit.NoError(t, err)
 	const want = `"state":"running","reason":"","settings":[{"key":"n","label":"N","type":"number","value":5,"default":2,"min":1}]}]`
 	if !strings.HasSuffix(string(got), want) {

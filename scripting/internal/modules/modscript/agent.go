@@ -60,10 +60,8 @@ func (as *agents) refresh(a *agent) *agent {
 	return a
 }
 
-// An agentProperty reads one property of a refreshed agent.
-type agentProperty func(L *lua.LState, a *agent) lua.LValue
-
-func (as *agents) property(name, signature string, read agentProperty, doc string) api.Member {
+// property returns a member that refreshes an agent and then reads it.
+func (as *agents) property(name, signature, doc string, read func(*lua.LState, *agent) lua.LValue) api.Member {
 	run := func(L *lua.LState) int { return api.Result(L, read(L, as.refresh(api.Self[agent](L)))) }
 	return api.Member{Name: name, Signature: signature, Run: run, Doc: doc}
 }
@@ -72,35 +70,37 @@ func (as *agents) property(name, signature string, read agentProperty, doc strin
 
 func (as *agents) viewClass() api.Class {
 	return api.Class{Name: "AgentView", Doc: "An avatar. Out of sight, it keeps the values that the script last saw.", Members: []api.Member{
-		as.property("ID", "integer", agentID, "Its entity's id."),
-		as.property("Name", "string", agentName, "The name in its Agent component."),
-		as.property("Nickname", "string", agentNickname, "Its player's name, or else its own."),
-		as.property("Team", "integer?", agentTeam, "Its team, or else its owner's."),
-		as.property("IsVisible", "boolean", agentIsVisible, "False once it is out of sight or gone."),
-		as.property("Position", "Vector3", agentPosition, "Where it is."),
-		as.property("Health", "AgentHealth", agentHealth, "Its hit points."),
-		as.property("Movement", "AgentMovement", agentMovement, "Its place and speed."),
-		as.property("Aim", "AgentAim", agentAim, "Where it aims."),
-		as.property("Entity", "Entity", as.agentEntity, "Its entity, for the game's own components."),
+		as.property("ID", "integer", "Its entity's id.", func(_ *lua.LState, a *agent) lua.LValue { return lua.LNumber(a.id) }),
+		as.property("Name", "string", "The name in its Agent component.", func(_ *lua.LState, a *agent) lua.LValue { return lua.LString(a.name) }),
+		as.property("Nickname", "string", "Its player's name, or else its own.", func(_ *lua.LState, a *agent) lua.LValue { return lua.LString(a.nickname) }),
+		as.property("Team", "integer?", "Its team, or else its owner's.", func(_ *lua.LState, a *agent) lua.LValue { return numberIf(a.team.given, a.team.id) }),
+		as.property("IsVisible", "boolean", "False once it is out of sight or gone.", func(_ *lua.LState, a *agent) lua.LValue { return lua.LBool(a.visible) }),
+		as.property("Position", "Vector3", "Where it is.", agentPosition),
+		as.property("Health", "AgentHealth", "Its hit points.", func(_ *lua.LState, a *agent) lua.LValue { return &a.health }),
+		as.property("Movement", "AgentMovement", "Its place and speed.", func(_ *lua.LState, a *agent) lua.LValue { return &a.movement }),
+		as.property("Aim", "AgentAim", "Where it aims.", func(_ *lua.LState, a *agent) lua.LValue { return &a.aim }),
+		as.property("Entity", "Entity", "Its entity, for the game's own components.", func(_ *lua.LState, a *agent) lua.LValue { return as.view.Entity(a.id) }),
 	}}
 }
 
 func (as *agents) partClasses() []api.Class {
 	return []api.Class{
 		{Name: "AgentHealth", Doc: "An agent's hit points.", Members: []api.Member{
-			as.property("CurrentHealth", "integer?", currentHealth, "Nil without a Health component."),
-			as.property("MaxHealth", "integer?", maxHealth, "Nil without a Health component."),
-			as.property("IsAlive", "boolean", isAlive, "Whether it is in sight and has not run out of health."),
+			as.property("CurrentHealth", "integer?", "Nil without a Health component.", func(_ *lua.LState, a *agent) lua.LValue { return numberIf(a.hasHealth, a.current) }),
+			as.property("MaxHealth", "integer?", "Nil without a Health component.", func(_ *lua.LState, a *agent) lua.LValue { return numberIf(a.hasHealth, a.max) }),
+			as.property("IsAlive", "boolean", "Whether it is in sight and has not run out of health.", func(_ *lua.LState, a *agent) lua.LValue {
+				return lua.LBool(a.visible && (!a.hasHealth || a.current > 0))
+			}),
 		}},
 		{Name: "AgentMovement", Doc: "An agent's place and speed.", Members: []api.Member{
-			as.property("Position", "Vector3", agentPosition, "Where it is."),
-			as.property("Velocity", "Vector3", agentVelocity, "In units a second."),
+			as.property("Position", "Vector3", "Where it is.", agentPosition),
+			as.property("Velocity", "Vector3", "In units a second.", func(L *lua.LState, a *agent) lua.LValue { return values.New(L, a.velocity) }),
 		}},
 		{Name: "AgentAim", Doc: "Where an agent aims. Only its owner can tell.", Members: []api.Member{
-			as.property("Position", "Vector3", agentPosition, "Where it aims from."),
-			as.property("Direction", "Vector3?", as.aimDirection, "Towards the target, or else the way that it looks. Its length is 1."),
-			as.property("TargetPosition", "Vector3?", as.aimTargetPosition, "The point that it aims at."),
-			as.property("Target", "AgentView?", as.aimTarget, "The agent that it aims at."),
+			as.property("Position", "Vector3", "Where it aims from.", agentPosition),
+			as.property("Direction", "Vector3?", "Towards the target, or else the way that it looks. Its length is 1.", as.aimDirection),
+			as.property("TargetPosition", "Vector3?", "The point that it aims at.", as.aimTargetPosition),
+			as.property("Target", "AgentView?", "The agent that it aims at.", as.aimTarget),
 			{Name: "SetAimTarget", Signature: "(position: table|Vector2|Vector3|Entity, target?: AgentView|Entity)", Run: as.setAimTarget, Side: api.Server,
 				Doc: "Aims the player's own agent until the aim is reset. A target that leaves the view is forgotten."},
 			{Name: "ResetAimTarget", Signature: "()", Run: as.resetAimTarget, Side: api.Server, Doc: "Stops aiming the player's own agent."},
@@ -108,24 +108,7 @@ func (as *agents) partClasses() []api.Class {
 	}
 }
 
-func agentID(_ *lua.LState, a *agent) lua.LValue        { return lua.LNumber(a.id) }
-func agentName(_ *lua.LState, a *agent) lua.LValue      { return lua.LString(a.name) }
-func agentNickname(_ *lua.LState, a *agent) lua.LValue  { return lua.LString(a.nickname) }
-func agentTeam(_ *lua.LState, a *agent) lua.LValue      { return numberIf(a.team.given, a.team.id) }
-func agentIsVisible(_ *lua.LState, a *agent) lua.LValue { return lua.LBool(a.visible) }
-func agentPosition(L *lua.LState, a *agent) lua.LValue  { return values.New(L, a.position) }
-func agentVelocity(L *lua.LState, a *agent) lua.LValue  { return values.New(L, a.velocity) }
-func agentHealth(_ *lua.LState, a *agent) lua.LValue    { return &a.health }
-func agentMovement(_ *lua.LState, a *agent) lua.LValue  { return &a.movement }
-func agentAim(_ *lua.LState, a *agent) lua.LValue       { return &a.aim }
-func currentHealth(_ *lua.LState, a *agent) lua.LValue  { return numberIf(a.hasHealth, a.current) }
-func maxHealth(_ *lua.LState, a *agent) lua.LValue      { return numberIf(a.hasHealth, a.max) }
-
-func isAlive(_ *lua.LState, a *agent) lua.LValue {
-	return lua.LBool(a.visible && (!a.hasHealth || a.current > 0))
-}
-
-func (as *agents) agentEntity(_ *lua.LState, a *agent) lua.LValue { return as.view.Entity(a.id) }
+func agentPosition(L *lua.LState, a *agent) lua.LValue { return values.New(L, a.position) }
 
 func numberIf(given bool, n float64) lua.LValue {
 	if !given {

@@ -5,6 +5,7 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/scripting/internal/bind/api"
 	"github.com/tickwire/tickwire/scripting/internal/bind/values"
@@ -72,13 +73,13 @@ func (as *agents) setAimTarget(L *lua.LState) int {
 	if target == ecs.None && L.Get(3) != lua.LNil {
 		api.Raisef(L, "%s: the target must be an agent or an entity, got %s", method, api.TypeName(L.Get(3)))
 	}
-	as.controls.aimAt(at, target)
+	as.controls.aim = components.Aim{Active: true, X: float32(at.X), Y: float32(at.Y), Z: float32(at.Z), Target: target}
 	as.controls.keepTargetIf(as.view.Exists)
 	return 0
 }
 
 func (as *agents) resetAimTarget(L *lua.LState) int {
 	as.mustOwn(L, "Aim:ResetAimTarget")
-	as.controls.resetAim()
+	as.controls.aim = components.Aim{}
 	return 0
 }

@@ -1,11 +1,8 @@
 package modscript
 
 import (
-	"math"
-
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/scripting/internal/bind/values"
 )
 
 // Controls records the input that one script has set, and where the script aims. In the zero
@@ -36,34 +33,6 @@ func (c *Controls) ClearPressed() { c.input.Pressed = 0 }
 
 // Aim returns the aim. Its target is None unless the player saw it in the latest step.
 func (c *Controls) Aim() components.Aim { return c.aim }
-
-// Release unsets all input, but keeps the aim.
-func (c *Controls) Release() { *c = Controls{aim: c.aim} }
-
-func (c *Controls) setMove(x, y float64) {
-	scale := max(math.Hypot(x, y), 1)
-	c.move, c.input.MoveX, c.input.MoveY = true, float32(x/scale), float32(y/scale)
-}
-
-func (c *Controls) setLook(pitch, yaw float64) {
-	c.look, c.input.Pitch, c.input.Yaw = true, float32(pitch), float32(yaw)
-}
-
-func (c *Controls) setButton(bit int32, down bool) {
-	c.buttons |= bit
-	if down {
-		c.input.Pressed |= bit &^ c.input.Buttons
-		c.input.Buttons |= bit
-	} else {
-		c.input.Buttons &^= bit
-	}
-}
-
-func (c *Controls) aimAt(at values.Vector3, target ecs.Entity) {
-	c.aim = components.Aim{Active: true, X: float32(at.X), Y: float32(at.Y), Z: float32(at.Z), Target: target}
-}
-
-func (c *Controls) resetAim() { c.aim = components.Aim{} }
 
 // keepTargetIf forgets a hidden target, so that the game's systems do not track it for the player.
 func (c *Controls) keepTargetIf(seen func(ecs.Entity) bool) {

@@ -77,12 +77,15 @@ func checkPair(L *lua.LState, method string) (x, y float64) {
 }
 
 func (in *input) setMove(L *lua.LState) int {
-	in.controls.setMove(checkPair(L, "AgentInput:SetMoveDirection"))
+	x, y := checkPair(L, "AgentInput:SetMoveDirection")
+	c, scale := in.controls, max(math.Hypot(x, y), 1)
+	c.move, c.input.MoveX, c.input.MoveY = true, float32(x/scale), float32(y/scale)
 	return 0
 }
 
 func (in *input) setLook(L *lua.LState) int {
-	in.controls.setLook(checkPair(L, "AgentInput:SetLookRotation"))
+	pitch, yaw := checkPair(L, "AgentInput:SetLookRotation")
+	in.controls.look, in.controls.input.Pitch, in.controls.input.Yaw = true, float32(pitch), float32(yaw)
 	return 0
 }
 
@@ -103,11 +106,18 @@ func (in *input) isJustPressed(L *lua.LState) int {
 }
 
 func (in *input) setButton(L *lua.LState) int {
-	in.controls.setButton(checkButton(L), L.ToBool(3))
+	c, bit := in.controls, checkButton(L)
+	c.buttons |= bit
+	if L.ToBool(3) {
+		c.input.Pressed |= bit &^ c.input.Buttons
+		c.input.Buttons |= bit
+	} else {
+		c.input.Buttons &^= bit
+	}
 	return 0
 }
 
 func (in *input) release(*lua.LState) int {
-	in.controls.Release()
+	*in.controls = Controls{aim: in.controls.aim}
 	return 0
 }

@@ -17,44 +17,59 @@ const (
 	minCameraSize = 1e-3
 )
 
-// A cameraObject is a camera as one module holds it.
+// cameras holds the cameras of one instance.
+type cameras struct {
+	*environment
+	main       *camera // the device's main camera, or a copy of it in a trial
+	mainObject lua.LValue
+	created    []*camera
+}
+
+// track moves the created cameras over the entities that they follow.
+func (cs *cameras) track() {
+	for _, c := range cs.created {
+		c.track(cs.game.World(), cs.plane)
+	}
+}
+
+// A cameraObject is a camera as a Lua object of one module.
 type cameraObject struct {
 	*camera
 	output lua.LValue
 }
 
-func (in *instance) camerasClass() api.Class {
+func (cs *cameras) class() api.Class {
 	return api.Class{Name: "Cameras", Doc: "Views that look down on the game's plane.", Global: true, Members: []api.Member{
 		{Name: "Main", Signature: "Camera", Doc: "The player's view, which all modules share.", Run: func(L *lua.LState) int {
-			return api.Result(L, in.mainObject)
+			return api.Result(L, cs.mainObject)
 		}},
-		{Name: "CreateCamera", Signature: "(): Camera", Doc: "A new camera that draws into its OutputTexture.", Run: in.createCamera},
+		{Name: "CreateCamera", Signature: "(): Camera", Doc: "A new camera that draws into its OutputTexture.", Run: cs.create},
 		{Name: "RemoveCamera", Signature: "(camera: Camera)", Doc: "Ends a camera that CreateCamera made.", Run: func(L *lua.LState) int {
 			c := objectAt[cameraObject](L, 2, "Camera").camera
-			if c == in.main {
+			if c == cs.main {
 				api.Raisef(L, "Cameras.Main cannot be removed")
 			}
-			in.cameras = slices.DeleteFunc(in.cameras, func(other *camera) bool { return other == c })
+			cs.created = slices.DeleteFunc(cs.created, func(other *camera) bool { return other == c })
 			return 0
 		}},
 	}}
 }
 
-func (in *instance) createCamera(L *lua.LState) int {
-	if len(in.cameras) == maxCameras {
+func (cs *cameras) create(L *lua.LState) int {
+	if len(cs.created) == maxCameras {
 		api.Raisef(L, "a module may have %d cameras; remove one first", maxCameras)
 	}
 	c := &camera{Camera: Camera{Size: defaultCameraSize, Width: defaultRenderSize, Height: defaultRenderSize, Active: true}}
-	c.Output = in.runner.newMedia()
-	in.cameras = append(in.cameras, c)
-	return api.Result(L, in.cameraObject(c))
+	c.Output = cs.newMedia()
+	cs.created = append(cs.created, c)
+	return api.Result(L, cs.wrap(c))
 }
 
-func (in *instance) cameraObject(c *camera) lua.LValue {
-	return in.object("Camera", &cameraObject{c, in.object("Texture", &texture{id: c.Output, camera: c})})
+func (cs *cameras) wrap(c *camera) lua.LValue {
+	return cs.object("Camera", &cameraObject{c, cs.object("Texture", &texture{id: c.Output, camera: c})})
 }
 
-func (in *instance) cameraClass() api.Class {
+func (cs *cameras) cameraClass() api.Class {
 	get := func(read func(*lua.LState, *cameraObject) lua.LValue) lua.LGFunction {
 		return func(L *lua.LState) int { return api.Result(L, read(L, api.Self[cameraObject](L))) }
 	}
@@ -66,44 +81,44 @@ func (in *instance) cameraClass() api.Class {
 	}
 	return api.Class{Name: "Camera", Doc: "A view that looks down on the game's plane.", Members: []api.Member{
 		{Name: "Position", Signature: "Vector3", Doc: "The place in the middle of the view. Setting it ends Follow.",
-			Run: get(func(L *lua.LState, c *cameraObject) lua.LValue { return values.New(L, c.position()) }), Set: set(in.placeCamera)},
+			Run: get(func(L *lua.LState, c *cameraObject) lua.LValue { return values.New(L, c.position()) }), Set: set(cs.place)},
 		{Name: "OrthographicSize", Signature: "number", Doc: "Half of the height that it sees, in the world's units.",
-			Run: get(func(_ *lua.LState, c *cameraObject) lua.LValue { return lua.LNumber(c.Size) }), Set: set(in.sizeCamera)},
+			Run: get(func(_ *lua.LState, c *cameraObject) lua.LValue { return lua.LNumber(c.Size) }), Set: set(cs.resize)},
 		{Name: "Follow", Signature: "Entity?", Doc: "The entity that it stays over.",
-			Run: get(func(_ *lua.LState, c *cameraObject) lua.LValue { return in.half.World.Entity(c.follow) }), Set: set(in.followWithCamera)},
+			Run: get(func(_ *lua.LState, c *cameraObject) lua.LValue { return cs.script.World.Entity(c.follow) }), Set: set(cs.follow)},
 		{Name: "OutputTexture", Signature: "Texture", Doc: "Its picture.",
 			Run: get(func(_ *lua.LState, c *cameraObject) lua.LValue { return c.output })},
 		{Name: "SetActive", Signature: "(active: boolean)", Doc: "Starts or stops its drawing.",
-			Run: set(func(L *lua.LState, c *camera) { c.Active, c.hiddenBy = L.CheckBool(2), in })},
+			Run: set(func(L *lua.LState, c *camera) { c.Active, c.hiddenBy = L.CheckBool(2), cs })},
 		{Name: "SetRenderSize", Signature: "(width: integer, height: integer)", Doc: "Sizes its picture, up to 2,048 pixels a side. Main has the screen's size.",
-			Run: set(in.setRenderSize)},
+			Run: set(cs.setRenderSize)},
 		{Name: "WorldToViewportPoint", Signature: "(position: Vector3): Vector3", Doc: "Where a place shows, from 0 to 1 from the bottom left. Its z is 1.",
 			Run: get(func(L *lua.LState, c *cameraObject) lua.LValue {
-				return values.New(L, c.toViewport(in.runner.plane, placeAt(L, 2)))
+				return values.New(L, c.toViewport(cs.plane, placeAt(L, 2)))
 			})},
 		{Name: "ViewportToWorldPoint", Signature: "(point: Vector2|Vector3): Vector3", Doc: "The place on the plane that shows at a point.",
 			Run: get(func(L *lua.LState, c *cameraObject) lua.LValue {
-				return values.New(L, c.toWorld(in.runner.plane, pointAt(L, 2)))
+				return values.New(L, c.toWorld(cs.plane, values.CheckPoint(L, 2)))
 			})},
 	}}
 }
 
-func (in *instance) placeCamera(L *lua.LState, c *camera) {
+func (cs *cameras) place(L *lua.LState, c *camera) {
 	place := placeAt(L, 3)
-	c.X, c.Y, c.Z, c.follow, c.placedBy = place.X, place.Y, place.Z, ecs.None, in
+	c.X, c.Y, c.Z, c.follow, c.placedBy = place.X, place.Y, place.Z, ecs.None, cs
 }
 
-func (in *instance) sizeCamera(L *lua.LState, c *camera) {
-	c.Size, c.sizedBy = clamp(float64(L.CheckNumber(3)), minCameraSize, far), in
+func (cs *cameras) resize(L *lua.LState, c *camera) {
+	c.Size, c.sizedBy = clamp(float64(L.CheckNumber(3)), minCameraSize, maxCoordinate), cs
 }
 
-func (in *instance) followWithCamera(L *lua.LState, c *camera) {
-	c.follow, c.placedBy = ecsbind.EntityOf(L.Get(3)), in
-	c.track(in.runner.game.World(), in.runner.plane)
+func (cs *cameras) follow(L *lua.LState, c *camera) {
+	c.follow, c.placedBy = ecsbind.EntityOf(L.Get(3)), cs
+	c.track(cs.game.World(), cs.plane)
 }
 
-func (in *instance) setRenderSize(L *lua.LState, c *camera) {
-	if c != in.main {
+func (cs *cameras) setRenderSize(L *lua.LState, c *camera) {
+	if c != cs.main {
 		c.Width = int(clamp(float64(L.CheckNumber(2)), 1, maxRenderSize))
 		c.Height = int(clamp(float64(L.CheckNumber(3)), 1, maxRenderSize))
 	}

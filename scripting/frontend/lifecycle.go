@@ -9,27 +9,27 @@ import (
 	"github.com/tickwire/tickwire/scripting/module"
 )
 
-// A module's new version goes through three steps, and until the last the old one runs on:
+// A module's new version goes through three steps, and the old version runs until the last:
 //
 //  1. Its main.lua is tried in an instance that has no effects.
 //  2. Its server.lua, if it has one, is uploaded, and the server tries that.
-//  3. The old client half saves its Storage and ends, and the new one starts.
+//  3. The old main.lua saves its Storage and ends, and the new main.lua starts.
 
-// An entry is a name among the player's modules.
+// An entry is one of the player's modules, across all of its versions.
 type entry struct {
 	name             string
 	reflex, fromGame bool
-	module           *module.Module // the latest that compiled
+	module           *module.Module // the latest version that compiled
 	config           map[string]any // what the player has set
-	hash             string         // of the offer that it follows
-	awaited          bool           // that offer or its files are still to come
+	hash             string         // the hash of the offered version, for a game's module
+	awaited          bool           // the offer or the download has yet to arrive
 
 	running, trial *instance
 	ended          State
 	reason         string
 }
 
-// A version is all that it takes to start a pair of halves.
+// A version holds all that is needed to start a module's scripts.
 type version struct {
 	entry      *entry
 	module     *module.Module
@@ -39,7 +39,8 @@ type version struct {
 	storageKey string
 }
 
-// prepare finds the mistakes that show without running anything. self is the entry to be replaced, or nil.
+// prepare makes a version, and finds the mistakes that show without running anything. self is the
+// entry that the version will replace, or nil.
 func (r *Runner) prepare(m *module.Module, config map[string]any, fromGame bool, self *entry) (*version, error) {
 	if r.closed {
 		return nil, errClosed
@@ -58,12 +59,13 @@ func (r *Runner) prepare(m *module.Module, config map[string]any, fromGame bool,
 	return v, err
 }
 
-// replace begins new code with those of the player's settings that it still has.
+// replace starts loading new code for an entry, with those of the player's settings that are still
+// valid.
 func (r *Runner) replace(e *entry, m *module.Module) error {
 	config := maps.Clone(e.config)
 	for _, key := range slices.Sorted(maps.Keys(config)) {
 		if _, err := m.CheckConfig(map[string]any{key: config[key]}); err != nil {
-			r.say(e.name, "a setting is left out: %v", err)
+			r.report(e.name, "a setting is left out: %v", err)
 			delete(config, key)
 		}
 	}
@@ -84,14 +86,15 @@ func (r *Runner) begin(e *entry, v *version) {
 	if e.reflex {
 		r.prefer(e)
 	}
-	if e.reflex || e.running != nil || r.link.carries(e) {
+	if e.reflex || e.running != nil || r.uploads.contains(e) {
 		e.trial = r.newInstance(v, true)
 	} else {
 		r.start(v, 0)
 	}
 }
 
-// prefer makes e the newest choice. An earlier one that runs goes on until e does.
+// prefer makes e the chosen Reflex module. A module that was chosen earlier keeps running until e
+// starts.
 func (r *Runner) prefer(e *entry) {
 	r.chosen = e
 	for _, other := range r.entries {
@@ -103,8 +106,8 @@ func (r *Runner) prefer(e *entry) {
 	}
 }
 
-// mayLead reports whether no newer choice runs or is on its way.
-func (r *Runner) mayLead(e *entry) bool {
+// isNewestChoice reports whether no Reflex module that was chosen after e is running or starting.
+func (r *Runner) isNewestChoice(e *entry) bool {
 	return e == r.chosen || r.chosen == nil || !r.active(r.chosen)
 }
 
@@ -121,17 +124,18 @@ func (e *entry) dropTrial() {
 	}
 }
 
-// try gives a trial one frame.
+// try runs an entry's trial for one frame, and takes the next step once the trial has loaded or
+// failed.
 func (r *Runner) try(e *entry) {
 	trial := e.trial
-	switch _, err := trial.half.Load(trial.budget()); {
+	switch _, err := trial.script.Load(trial.budget()); {
 	case err != nil:
 		e.dropTrial()
 		for _, line := range trial.heldLines {
 			r.print(line)
 		}
 		r.refuse(e, trial.reason(err))
-	case !trial.half.Loaded():
+	case !trial.script.Loaded():
 	case trial.module.IsReflex:
 		e.dropTrial()
 		r.queueUpload(trial.version)
@@ -143,15 +147,29 @@ func (r *Runner) try(e *entry) {
 	}
 }
 
-// start runs a client half. number is that of its server half, or 0.
+// run gives a running module one frame.
+func (r *Runner) run(e *entry) {
+	in := e.running
+	switch err := in.step(); {
+	case err == nil:
+	case in.script.Loaded():
+		r.halt(e, Stopped, in.reason(err))
+		r.report(e.name, "stopped: %s", e.reason)
+	default:
+		r.halt(e, Refused, in.reason(err))
+		r.report(e.name, "not started: %s", e.reason)
+	}
+}
+
+// start runs a version's main.lua. number identifies its server.lua, and is 0 if it has none.
 func (r *Runner) start(v *version, number uint32) {
 	for _, warning := range v.module.Warnings {
-		r.say(v.module.Name, "warning: %s", warning)
+		r.report(v.module.Name, "warning: %s", warning)
 	}
 	for other := range r.running() {
 		for _, tag := range v.module.Tags {
 			if slices.Contains(other.module.Tags, tag) {
-				r.say(v.module.Name, "warning: %q has the tag %q too; both run", other.module.Name, tag)
+				r.report(v.module.Name, "warning: %q has the tag %q too; both run", other.module.Name, tag)
 				break
 			}
 		}
@@ -163,34 +181,34 @@ func (r *Runner) start(v *version, number uint32) {
 	v.entry.running.number = number
 }
 
-// refuse tells why a new version will not run.
+// refuse records and prints why a new version will not run.
 func (r *Runner) refuse(e *entry, reason string) {
-	e.ended, e.reason = Refused, cut(reason)
+	e.ended, e.reason = Refused, truncate(reason)
 	if e.running != nil {
-		r.say(e.name, "not reloaded, so the old version runs on: %s", reason)
+		r.report(e.name, "not reloaded, so the old version runs on: %s", reason)
 	} else {
-		r.say(e.name, "not started: %s", reason)
+		r.report(e.name, "not started: %s", reason)
 	}
 }
 
-// halt ends the running pair, and leaves a replacement on its way.
+// halt ends a module's running scripts, but lets a pending replacement go on loading.
 func (r *Runner) halt(e *entry, state State, reason string) {
 	paired := e.running != nil && e.running.module.IsReflex
 	e.stop()
-	e.ended, e.reason = state, cut(reason)
+	e.ended, e.reason = state, truncate(reason)
 	if paired {
-		r.stopServerHalf()
+		r.stopServerScript()
 	}
 }
 
-// end leaves nothing of a module running or on its way.
+// end stops a module's running scripts, and cancels any pending replacement.
 func (r *Runner) end(e *entry, state State, reason string) {
 	e.dropTrial()
 	e.awaited = false
-	uploaded := r.link.withdraw(e) && (e.running == nil || !e.running.module.IsReflex)
+	uploaded := r.uploads.withdraw(e) && (e.running == nil || !e.running.module.IsReflex)
 	r.halt(e, state, reason)
 	if uploaded {
-		r.stopServerHalf()
+		r.stopServerScript()
 	}
 }
 
