@@ -95,10 +95,7 @@ func appendDeferred(dst []byte, changes []deferredChange) []byte {
 	dst = pack.AppendUint(dst, len(changes))
 	for _, d := range changes {
 		dst = pack.AppendUint(pack.AppendUint(pack.AppendText(dst, d.component), d.kind), d.entity)
-		dst = pack.AppendUint(pack.AppendText(dst, d.store), len(d.components))
-		for _, name := range d.components {
-			dst = pack.AppendText(dst, name)
-		}
+		dst = pack.AppendTexts(pack.AppendText(dst, d.store), d.components)
 		dst = appendPayload(appendPayload(dst, d.old), d.now)
 	}
 	return dst
@@ -107,9 +104,7 @@ func appendDeferred(dst []byte, changes []deferredChange) []byte {
 func readDeferred(in *pack.Reader) (changes []deferredChange) {
 	for range in.Items {
 		d := deferredChange{component: in.Text(), kind: ecs.ChangeKind(in.UpTo(int(ecs.Removed), "a kind of change")), entity: ecs.Entity(in.Uint()), store: in.Text()}
-		for range in.Items {
-			d.components = append(d.components, in.Text())
-		}
+		d.components = in.Texts()
 		d.old, d.now = readFields(in), readFields(in)
 		changes = append(changes, d)
 	}

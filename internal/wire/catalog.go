@@ -54,11 +54,7 @@ func (c Catalog) Block() []byte {
 
 func appendField(dst []byte, f *ecs.Field) []byte {
 	dst = append(pack.AppendText(dst, f.Name), byte(f.Kind), bitIf(f.List, 1), byte(f.Send))
-	dst = pack.AppendUint(pack.AppendFloat(dst, f.Precision), len(f.Values))
-	for _, value := range f.Values {
-		dst = pack.AppendText(dst, value)
-	}
-	return dst
+	return pack.AppendTexts(pack.AppendFloat(dst, f.Precision), f.Values)
 }
 
 func parseCatalog(data []byte) (*Catalog, error) {

@@ -16,18 +16,12 @@ func ValidAddress(address string) bool {
 
 // Append appends the frame.
 func (n Nodes) Append(dst []byte) []byte {
-	dst = pack.AppendUint(append(dst, byte(TypeNodes)), len(n.Addresses))
-	for _, address := range n.Addresses {
-		dst = pack.AppendText(dst, address)
-	}
-	return dst
+	return pack.AppendTexts(append(dst, byte(TypeNodes)), n.Addresses)
 }
 
 // ParseNodes reads a Nodes.
 func ParseNodes(frame []byte) (n Nodes, err error) {
 	p := newParser(frame, TypeNodes)
-	for range p.Items {
-		n.Addresses = append(n.Addresses, p.Text())
-	}
+	n.Addresses = p.Texts()
 	return n, p.Finish()
 }
