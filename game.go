@@ -27,8 +27,8 @@ type Settings = gamefiles.Settings
 //	go doc github.com/tickwire/tickwire/internal/gamefiles.Limits
 type Limits = gamefiles.Limits
 
-// Game is what rooms are made from. Once its Settings and set-ups are in place, any
-// number of goroutines may make rooms from it.
+// Game is what rooms are made from. Once its Settings and set-ups are in place, any number of goroutines may
+// make rooms from one game.
 type Game struct {
 	// Settings starts as game.json has it. A change counts for rooms made afterwards.
 	Settings Settings
@@ -42,7 +42,8 @@ type Game struct {
 	digest   gamefiles.Digest
 
 	origin *origin // nil for a game without files
-	// rooms maps each unreleased *Room to its *running. Reread's games share it.
+	// rooms maps each *Room that has not been released to its *roomCode. The games that Reread returns share
+	// this map.
 	rooms *sync.Map
 }
 
@@ -108,8 +109,8 @@ func openFolder(dir string) (fs.FS, error) {
 	return os.DirFS(dir), nil
 }
 
-// read goes on past mistakes. If the scripts compile, it returns a game even with
-// an error, for Check to look at further.
+// read goes on after mistakes. If the scripts compile, it returns a game even together with an error, so that
+// Check can look further.
 func read(fsys fs.FS, name string) (*Game, *gamefiles.Folder, error) {
 	folder, readErr := gamefiles.Open(fsys, name)
 	if folder == nil {
@@ -126,8 +127,8 @@ func read(fsys fs.FS, name string) (*Game, *gamefiles.Folder, error) {
 	return game, folder, readErr
 }
 
-// compile looks at every script, so that a slip in one that is required late does
-// not wait until players are in the room.
+// compile checks the syntax of every script, so that a mistake in a script that is required late shows before
+// players are in the room.
 func compile(folder *gamefiles.Folder) (*scripting.Program, error) {
 	var errs []error
 	for _, script := range folder.AllScripts() {
@@ -163,7 +164,7 @@ var alwaysHashed = []string{
 // whichever build of Tickwire runs it. Its name, modules, images and Go code do not count.
 func (g *Game) Hash() string {
 	settings := g.Settings
-	settings.Name = "" // by default the folder's, and no rule reads it
+	settings.Name = "" // By default the folder's, and no rule reads it.
 	return g.digest.Hash(namedValues(reflect.ValueOf(settings)))
 }
 

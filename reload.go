@@ -44,14 +44,14 @@ func (g *Game) Reload(room *Room) error {
 	return r.Apply()
 }
 
-// A reload is new code that is ready to enter a room.
+// A reload is new code that is ready to be swapped into a room.
 type reload struct {
-	game    *Game
-	room    *Room
-	running *running
+	game *Game
+	room *Room
+	code *roomCode
 
 	scripts *scripting.Instance
-	printed []string // by the top levels, held back until it is sure that they count
+	printed []string // what the scripts' top levels have printed, held back until the reload succeeds
 	applied bool
 
 	trial    *Room // released; only its declarations are read
@@ -64,15 +64,15 @@ func (g *Game) prepareReload(room *Room) (r *reload, err error) {
 	if !isKnown {
 		return nil, errors.New("the room has been released, or comes from another game; Reread gives a game that can reload it")
 	}
-	r = &reload{game: g, room: room, running: found.(*running), trial: room}
+	r = &reload{game: g, room: room, code: found.(*roomCode), trial: room}
 	if g.program != nil {
-		config := r.running.config
+		config := r.code.config
 		config.Print = r.print
 		if r.scripts, err = g.program.Prepare(room, config); err != nil {
 			return nil, err
 		}
 	}
-	if r.running.game.Load() != g { // or else the room is its own trial
+	if r.code.game.Load() != g { // If the room already runs this game, it serves as its own trial.
 		c := room.Config()
 		if r.trial, r.trialErr = g.NewRoom(RoomConfig{Name: c.Name, Seed: c.Seed, Clock: c.Clock}); r.trialErr == nil {
 			r.trial.Release()
@@ -84,7 +84,7 @@ func (g *Game) prepareReload(room *Room) (r *reload, err error) {
 func (r *reload) print(line string) {
 	if !r.applied {
 		r.printed = append(r.printed, line)
-	} else if printLine := r.running.config.Print; printLine != nil {
+	} else if printLine := r.code.config.Print; printLine != nil {
 		printLine(line)
 	}
 }
@@ -99,7 +99,7 @@ func (r *reload) Apply() error {
 		r.Discard()
 		return fmt.Errorf("the room is only partly reloaded, and needs a restart: %w", err)
 	}
-	r.applied, r.trial = true, nil // the scripts keep r for its print
+	r.applied, r.trial = true, nil // The scripts keep r alive for its print method, so r lets go of the trial room.
 	for _, line := range r.printed {
 		r.print(line)
 	}
@@ -108,8 +108,8 @@ func (r *reload) Apply() error {
 	return nil
 }
 
-// check has the components' errors even after a failed trial: where a script and a
-// Go struct disagree, only they name the script's line.
+// check reports why the new code does not fit the room. It includes the components' errors even after a failed
+// trial, because where a script and a Go struct disagree only those errors name the script's line.
 func (r *reload) check() error {
 	err := r.trialErr
 	if err == nil {
@@ -118,15 +118,15 @@ func (r *reload) check() error {
 	if r.scripts == nil {
 		return err
 	}
-	return errors.Join(r.scripts.CheckTakeOver(r.running.scripts), err)
+	return errors.Join(r.scripts.CheckTakeOver(r.code.scripts), err)
 }
 
-// swap repeats in the room what has worked in the trial.
+// swap does in the real room what has already worked in the trial room.
 func (r *reload) swap() error {
 	if r.scripts == nil {
 		return nil
 	}
-	run := r.running
+	run := r.code
 	err := r.scripts.TakeOver(run.scripts)
 	if err == nil && run.game.Load() != r.game {
 		err = run.assets.Set(r.room.World(), r.game.assets)

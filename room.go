@@ -49,7 +49,7 @@ func (g *Game) NewRoom(config RoomConfig) (*Room, error) {
 }
 
 func (g *Game) roomConfig(config RoomConfig) systems.Config {
-	const notAtAll = -1 // to systems, zero means the default
+	const notAtAll = -1 // To package systems, zero means the default.
 	s := g.Settings
 	return systems.Config{
 		Name: config.Name, Seed: config.Seed, Logger: config.Logger, Clock: config.Clock, OnDataLoss: config.OnDataLoss,
@@ -63,16 +63,16 @@ func (g *Game) roomConfig(config RoomConfig) systems.Config {
 	}
 }
 
-// running is what a room has from its game's files.
-type running struct {
+// roomCode holds the scripts and assets that one room has from its game's files.
+type roomCode struct {
 	game    atomic.Pointer[Game]
 	config  scripting.Config
 	scripts *scripting.Instance // nil for a game without scripts
 	assets  assetfile.AssetLayer
 }
 
-// link resolves the names that the scripts have used, which may be Go's or those of assets.
-func (r *running) link() error {
+// link resolves the names that the scripts use, which may come from Go code or from assets.
+func (r *roomCode) link() error {
 	if r.scripts == nil {
 		return nil
 	}
@@ -80,16 +80,16 @@ func (r *running) link() error {
 }
 
 // declare runs the scripts' top levels and then the set-ups.
-func (g *Game) declare(room *Room, printLine func(string)) (*running, error) {
+func (g *Game) declare(room *Room, printLine func(string)) (*roomCode, error) {
 	limits := g.Settings.Limits
-	run := &running{config: scripting.Config{Print: printLine, Instructions: limits.Instructions, MemoryMiB: limits.MemoryMiB}}
+	run := &roomCode{config: scripting.Config{Print: printLine, Instructions: limits.Instructions, MemoryMiB: limits.MemoryMiB}}
 	run.game.Store(g)
 	if g.program != nil {
 		var err error
 		if run.scripts, err = g.program.Load(room, run.config); err != nil {
 			return nil, err
 		}
-		room.OnRelease(func() { run.scripts.Close() }) // the latest, after reloads
+		room.OnRelease(func() { run.scripts.Close() }) // After reloads, this closes the latest scripts.
 	}
 	g.rooms.Store(room, run)
 	room.OnRelease(func() { g.rooms.Delete(room) })

@@ -12,17 +12,17 @@ import (
 	"github.com/golang-jwt/jwt/v5"
 )
 
-// leeway forgives clocks that differ a little.
+// leeway allows for a small difference between the clocks of the server and of the token's issuer.
 const leeway = 30 * time.Second
 
-// JWTConfig says which tokens are good.
+// JWTConfig says which tokens are accepted.
 type JWTConfig struct {
 	// Key is the content of a key file: an RSA, ECDSA or Ed25519 public key or
 	// certificate in PEM, or else a shared secret of at least 32 bytes. White space
 	// around a secret is not part of it. Public text, such as a URL, a path or JSON, is refused.
 	Key []byte
-	// Issuer and Audience, where set, must match the token's iss and aud. Without an
-	// Audience, a token that names one is refused, since it is meant for another service.
+	// Issuer and Audience, where set, must match the token's iss and aud. Without an Audience, a token that
+	// names an audience is refused, since it is meant for another service.
 	Issuer, Audience string
 	// NoGuests turns away clients without a token.
 	NoGuests bool
@@ -54,7 +54,7 @@ func JWT(config JWTConfig) (Func, error) {
 		if _, err := parser.ParseWithClaims(attempt.Token, &claims, func(*jwt.Token) (any, error) { return key, nil }); err != nil {
 			return "", explain(err)
 		}
-		if config.Audience == "" && len(claims.Audience) > 0 { // as RFC 7519 requires in section 4.1.3
+		if config.Audience == "" && len(claims.Audience) > 0 { // RFC 7519 requires this in section 4.1.3.
 			return "", errors.New("the token names an audience, and this server has none: its operator can set one with --jwt-audience")
 		}
 		if claims.Subject == "" {
@@ -64,7 +64,8 @@ func JWT(config JWTConfig) (Func, error) {
 	}, nil
 }
 
-// explain uses words of its own, since the library's may repeat parts of the token.
+// explain says why a token is refused. It does not use the library's message, which may repeat parts of the
+// token.
 func explain(err error) error {
 	for _, known := range []struct {
 		cause error

@@ -38,19 +38,22 @@ var (
 		{kindPath, regexp.MustCompile(`^[a-z0-9_.@:-]*([/\\][a-z0-9_.-]+)+/?$`)},                                                                         // in lower case throughout
 	}
 
-	// pathAtStart is a first word with a key's extension or with several folders, as before a comma or a comment.
+	// pathAtStart matches a text whose first word has a key file's extension or several folders, such as a
+	// path that is followed by a comma or a comment.
 	pathAtStart  = regexp.MustCompile(`^(?:[\pL\pN_.@:/\\-]+\.(?i:pem|pub|key|crt|json)|[\pL\pN_.@:-]*(?:/[\pL\pN_.@:-]+){2,}/?)(?:$|[\s,;])`)
 	absolutePath = regexp.MustCompile(`^(/[\w .@-]+){2,}$`)
 	lineBreaks   = regexp.MustCompile(`\\+[nr]|\s`)
 	encodedWord  = regexp.MustCompile(`[\w+/-]{32,}`)
 
-	// keyMarks are how DER names RSA, ECDSA and Ed25519, and how SSH's keys start.
+	// keyMarks holds the bytes by which DER names RSA, ECDSA and Ed25519, and the bytes at the start of an SSH
+	// key.
 	keyMarks = []string{"\x2a\x86\x48\x86\xf7\x0d\x01\x01", "\x2a\x86\x48\xce\x3d\x02\x01", "\x06\x03\x2b\x65\x70", "ssh-rsa", "ssh-ed25519", "ecdsa-sha2-"}
 )
 
-// publicKind says what a text is if it is no secret, and otherwise returns nothing.
+// publicKind names the kind of public text that a supposed secret is, or returns "" if the text may be a real
+// secret.
 func publicKind(text string) string {
-	text = strings.Trim(text, "\"'`") // which files of environment variables often leave on
+	text = strings.Trim(text, "\"'`") // Files of environment variables often leave the quotes on.
 	if kind := formOf(text); kind != "" {
 		return kind
 	}
@@ -79,8 +82,8 @@ func formOf(text string) (kind string) {
 	return ""
 }
 
-// looksRandom tells base64 that happens to have slashes from a path: two fifths of its
-// characters are capitals, and a path has few.
+// looksRandom tells base64 that happens to have slashes apart from a path. Two fifths of the characters in
+// base64 are capitals, while a path has few.
 func looksRandom(text string) bool {
 	capitals := 0
 	for _, r := range text {
@@ -91,7 +94,7 @@ func looksRandom(text string) bool {
 	return capitals > len(text)/5 && !strings.ContainsAny(text, " ._-@")
 }
 
-// decodings reads a word as hex and as either alphabet of base64, each as far as it is valid.
+// decodings decodes a word as hex and with both alphabets of base64, each as far as the word is valid.
 func decodings(word string) [][]byte {
 	fromHex, _ := hex.DecodeString(strings.NewReplacer(":", "", "0x", "").Replace(word))
 	fromBase64, _ := base64.RawStdEncoding.DecodeString(strings.NewReplacer("-", "+", "_", "/", "=", "").Replace(word))

@@ -16,6 +16,6 @@ type Attempt struct {
 // Func returns the identity that an attempt proves, which becomes Player.identity,
 // or "" to let the client in as a guest. The text of an error goes to the client.
 //
-// It runs off the tick, for many clients at once, and should return when ctx ends:
-// the server does not wait for it any longer.
+// A Func runs outside the tick, for many clients at once. It should return when ctx ends, since the server
+// stops waiting for it then.
 type Func func(ctx context.Context, attempt Attempt) (identity string, err error)

@@ -15,20 +15,20 @@ type Folder struct {
 	Settings Settings
 	Scripts  []Script // the entry points in load order: game.lua, then each mod's
 	Assets   *assetfile.Assets
-	Images   Images           // a mod's replaces an earlier one with its path
-	Modules  []*module.Module // the game's by folder name, then each mod's; no two have one Name
+	Images   Images           // a mod's image replaces an earlier image with the same path
+	Modules  []*module.Module // the game's modules by folder name, then each mod's; no two share a Name
 	Warnings []string         // one for each file that is not used; show them to the author
 	Digest   Digest
 
-	// Whether Open could not read all of the scripts, or of the assets.
+	// These are true if Open could not read all of the scripts, or all of the assets.
 	ScriptsMissing, AssetsMissing bool
 
-	all      []Script
-	required map[string]Script // by path below scripts/, without .lua
-	strays   []string          // the files below scripts/ that are not Lua
+	all        []Script
+	required   map[string]Script // by path below scripts/, without .lua
+	nonScripts []string          // the files below scripts/ that are not Lua
 
-	moduleDirs []string // of each of Modules
-	imageBytes int64    // of all Images
+	moduleDirs []string // the folder of each entry in Modules
+	imageBytes int64    // the size of all Images together
 }
 
 // Open reads the game at the root of fsys. An error lists every broken file, by its
@@ -50,7 +50,7 @@ func Open(fsys fs.FS, label string) (*Folder, error) {
 
 func (f *Folder) readLayer(l layer) error {
 	for _, part := range []string{"game.json", "scripts", "assets", "modules", "mods"} {
-		if entry, ok := l.slipFor(part); ok {
+		if entry, ok := l.typoFor(part); ok {
 			f.warn(fmt.Sprintf("did you mean %q?", part), path.Join(l.dir, entry))
 		}
 	}

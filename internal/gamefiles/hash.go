@@ -10,8 +10,8 @@ import (
 	"github.com/tickwire/tickwire/internal/gamefiles/textfile"
 )
 
-// Digest stands for the scripts and assets of a game and its mods: their paths inside
-// the folder, and their text however it is encoded. The zero value stands for none.
+// Digest is a hash of the scripts and assets of a game and its mods. It covers their paths inside the folder,
+// and their text regardless of its encoding. The zero value stands for no files.
 type Digest [sha256.Size]byte
 
 // Hash identifies the files together with the settings that they run under.
@@ -24,7 +24,7 @@ func (d *Digest) add(name, text string) {
 	*d = sha256.Sum256(fmt.Appendf(nil, "%s%q%s", d[:], name, text))
 }
 
-// addAssets skips what cannot be read, which Assets.Read reports.
+// addAssets adds the asset files below dir. It skips unreadable files, which Assets.Read reports.
 func (d *Digest) addAssets(fsys fs.FS, dir string) {
 	files, _, _ := filetree.Find(fsys, dir, ".json")
 	for _, file := range files {

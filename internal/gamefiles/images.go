@@ -13,7 +13,7 @@ import (
 	"github.com/tickwire/tickwire/internal/gamefiles/filetree"
 )
 
-// Images stay in memory, so both one of them and all together have a limit.
+// Images stay in memory, so there is a limit on each image and on all images together.
 const (
 	maxImageBytes  = 10 << 20
 	maxImagesBytes = 256 << 20
@@ -69,8 +69,8 @@ func (f *Folder) readImage(fsys fs.FS, file, name string) error {
 	return nil
 }
 
-// pictureType goes by the content. Anyone may fetch an image, so a link that is named
-// like one must not publish some other file.
+// pictureType judges a file by its content. Anyone may fetch an image, so a link that is named like an image
+// must not publish some other file.
 func pictureType(name string, data []byte) (mediaType string, isPicture bool) {
 	if mediaType = http.DetectContentType(data); strings.HasPrefix(mediaType, "image/") {
 		return mediaType, true

@@ -11,7 +11,7 @@ import (
 	"github.com/tickwire/tickwire/internal/suggest"
 )
 
-// layer is the top level of the game or of one mod.
+// A layer is the top-level folder of the game or of one mod.
 type layer struct {
 	fsys  fs.FS
 	dir   string
@@ -27,7 +27,7 @@ func openLayer(fsys fs.FS, dir string) (layer, error) {
 	return l, err
 }
 
-// has asks the listing, so that it answers alike on disks that ignore letter case.
+// has looks in the listing rather than on the disk, so that letter case counts even on disks that ignore it.
 func (l layer) has(name string) bool { return slices.Contains(l.names, name) }
 
 func (l layer) hasAnyOf(names ...string) bool {
@@ -44,7 +44,7 @@ func (l layer) spellings(name string) (found []string) {
 	return found
 }
 
-// with calls read with the path of an optional entry, whose letter case is free.
+// with calls read with the path of an optional entry, whose name may be in any letter case.
 func (l layer) with(name string, read func(path string) error) error {
 	switch found := l.spellings(name); len(found) {
 	case 0:
@@ -56,8 +56,8 @@ func (l layer) with(name string, read func(path string) error) error {
 	}
 }
 
-// misnamed returns the entry that was surely meant to be a missing file: one in
-// another letter case, or with an extension that an editor has added.
+// misnamed returns the entry that was clearly meant to be a missing file, because it differs only in letter
+// case or in an extension that an editor has added.
 func (l layer) misnamed(name string) string {
 	for _, entry := range l.names {
 		rest, ok := strings.CutPrefix(strings.ToLower(entry), name)
@@ -75,8 +75,8 @@ func (l layer) checkMisnamed(name string) error {
 	return nil
 }
 
-// slipFor returns the entry that looks like a misspelling of a part that is missing.
-func (l layer) slipFor(part string) (string, bool) {
+// typoFor returns the entry that looks like a misspelling of a missing file or folder.
+func (l layer) typoFor(part string) (string, bool) {
 	if l.hasAnyOf(part) || l.misnamed(part) != "" {
 		return "", false
 	}
@@ -86,7 +86,7 @@ func (l layer) slipFor(part string) (string, bool) {
 	return suggest.Nearest(part, alike)
 }
 
-// entryPointHint guesses why the game has no game.lua.
+// entryPointHint suggests why the folder has no game.lua.
 func (l layer) entryPointHint() string {
 	if l.hasAnyOf("module.json") {
 		return "; it is a player's module, which a client runs with --module"

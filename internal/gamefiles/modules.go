@@ -20,7 +20,7 @@ func (f *Folder) CheckModules() (warnings []string, err error) {
 		for _, warning := range found {
 			warnings = append(warnings, f.moduleDirs[i]+"/"+warning)
 		}
-		errs = append(errs, inside(f.moduleDirs[i], err))
+		errs = append(errs, prefixPaths(f.moduleDirs[i], err))
 	}
 	return warnings, errors.Join(errs...)
 }
@@ -51,7 +51,7 @@ func (f *Folder) readModule(fsys fs.FS, dir string) error {
 	}
 	m, err := module.LoadFS(sub, dir)
 	if err != nil {
-		return inside(dir, err)
+		return prefixPaths(dir, err)
 	}
 	for _, warning := range m.Warnings {
 		f.Warnings = append(f.Warnings, dir+"/"+warning)
@@ -59,7 +59,7 @@ func (f *Folder) readModule(fsys fs.FS, dir string) error {
 	return f.addModule(m, dir)
 }
 
-// addModule lets a mod's module replace an earlier one with its Name.
+// addModule adds a module. A mod's module replaces an earlier module with the same Name.
 func (f *Folder) addModule(m *module.Module, dir string) error {
 	switch i := slices.IndexFunc(f.Modules, func(other *module.Module) bool { return other.Name == m.Name }); {
 	case i >= 0 && path.Dir(f.moduleDirs[i]) == path.Dir(dir):
@@ -74,12 +74,12 @@ func (f *Folder) addModule(m *module.Module, dir string) error {
 	return nil
 }
 
-// inside turns the paths that start a module's errors into paths inside the game.
-func inside(dir string, err error) error {
+// prefixPaths turns the paths at the start of a module's errors into paths inside the game.
+func prefixPaths(dir string, err error) error {
 	if joined, ok := err.(interface{ Unwrap() []error }); ok {
 		var errs []error
 		for _, part := range joined.Unwrap() {
-			errs = append(errs, inside(dir, part))
+			errs = append(errs, prefixPaths(dir, part))
 		}
 		return errors.Join(errs...)
 	}

@@ -2,8 +2,8 @@ package gamefiles
 
 import "strings"
 
-// Reads reports whether a slash path inside a game's folder matters to Open: as
-// a file that it may read, or a folder on the way to one.
+// Reads reports whether a slash path inside a game's folder matters to Open, either as a file that Open may
+// read or as a folder on the way to such a file.
 func Reads(name string) bool {
 	parts := strings.Split(strings.ToLower(name), "/")
 	if parts[0] == "mods" {
@@ -13,7 +13,7 @@ func Reads(name string) bool {
 		parts = parts[2:]
 	}
 	part := parts[0]
-	// Open refuses game.lua.txt and its like, so their going matters too.
+	// Open refuses names such as game.lua.txt, so it also matters when such a file is removed.
 	return part == "scripts" || part == "assets" || part == "modules" || part == "images" ||
 		strings.HasPrefix(part, entryPoint) || strings.HasPrefix(part, "game.json")
 }

@@ -24,9 +24,9 @@ type Script struct {
 // AllScripts returns every Lua file of the game and its mods, even one that a mod replaces.
 func (f *Folder) AllScripts() []Script { return slices.Clone(f.all) }
 
-// Require finds a script by the name that Lua's require takes: "ai.path" is
-// scripts/ai/path.lua or else scripts/ai/path/init.lua, of the last mod that has it or
-// else of the game. The name never reaches the file system.
+// Require finds a script by the name that Lua's require takes: "ai.path" is scripts/ai/path.lua or else
+// scripts/ai/path/init.lua. The last mod that has the script wins over earlier mods and the game. The name
+// never reaches the file system.
 func (f *Folder) Require(name string) (Script, error) {
 	key := strings.ReplaceAll(name, ".", "/")
 	for _, file := range []string{key, key + "/init"} {
@@ -38,15 +38,15 @@ func (f *Folder) Require(name string) (Script, error) {
 		return Script{}, fmt.Errorf(`a name is a path inside scripts/ with dots, such as "ai.path"%s`, f.scriptHint(name))
 	}
 	file := "scripts/" + key + ".lua"
-	for _, stray := range f.strays {
-		if strings.Contains(strings.ToLower(stray), strings.ToLower(file)) {
-			return Script{}, fmt.Errorf("there is no %.100q; rename %q so that it ends in .lua", file, stray)
+	for _, other := range f.nonScripts {
+		if strings.Contains(strings.ToLower(other), strings.ToLower(file)) {
+			return Script{}, fmt.Errorf("there is no %.100q; rename %q so that it ends in .lua", file, other)
 		}
 	}
 	return Script{}, fmt.Errorf("there is no %.100q%s", file, f.scriptHint(name))
 }
 
-// scriptHint also sees through a name that is written as a file's path.
+// scriptHint suggests the script that a name may mean, even if the name is written as a file's path.
 func (f *Folder) scriptHint(name string) string {
 	var known []string
 	for key := range f.required {
@@ -68,7 +68,7 @@ func (f *Folder) readEntryPoint(l layer) error {
 func (f *Folder) readScripts(fsys fs.FS, dir string) error {
 	files, others, err := filetree.Find(fsys, dir, ".lua")
 	errs := []error{err}
-	f.strays = append(f.strays, others...)
+	f.nonScripts = append(f.nonScripts, others...)
 	f.warn("a script's name ends in .lua", others...)
 	for _, file := range files {
 		script, err := f.readScript(fsys, file.Path)

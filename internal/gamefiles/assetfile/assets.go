@@ -14,7 +14,7 @@ import (
 	"github.com/tickwire/tickwire/internal/gamefiles/jsonfile"
 )
 
-// maxAssets is how many assets a world holds.
+// maxAssets is the most assets that a world can hold.
 const maxAssets = math.MaxUint16
 
 // Assets holds asset files, read once to be defined in any number of worlds. The
@@ -24,7 +24,7 @@ const maxAssets = math.MaxUint16
 //
 //	{"extends": "unit", "store": "units", "public": true, "components": {"Health": {"current": 30}, "Armor": null}}
 //
-// Fields merge over those of the asset that it extends, and null drops a component.
+// A file's fields are merged over those of the asset that it extends, and null drops a component.
 type Assets struct {
 	files map[string]*assetFile
 }
@@ -32,7 +32,7 @@ type Assets struct {
 // assetFile is one file, checked as far as it can be without a world.
 type assetFile struct {
 	name       string
-	replaces   *assetFile     // the one of this name in an earlier layer
+	replaces   *assetFile     // the file with the same name in an earlier layer
 	extends    *jsonfile.Node // nil without a base
 	base       string
 	store      string // empty to inherit
@@ -40,9 +40,8 @@ type assetFile struct {
 	components []*jsonfile.Node
 }
 
-// Read adds the JSON files below dir as a layer: dir/units/mage.json is the asset
-// "units/mage". An asset replaces an earlier layer's of that name, and may extend it
-// by that name.
+// Read adds the JSON files below dir as a layer: dir/units/mage.json is the asset "units/mage". An asset
+// replaces an earlier layer's asset with the same name, and may extend that asset by naming itself.
 //
 // Hidden files and editors' backups are ignored. A name such as mage.json.txt is an
 // error, and the paths of all other files are returned as skipped. An error lists
@@ -106,9 +105,9 @@ func optionalName(node *jsonfile.Node) (string, error) {
 	return name, err
 }
 
-// Define defines the assets in a world that has their components, in order of name.
-// An error lists every broken asset, and the world is unchanged.
+// Define defines the assets, in order of name, in a world that has their components. An error lists every
+// broken asset, and then the world is unchanged.
 //
-// A file may replace or extend an asset that the world has already. It inherits the
-// fields that schemas describe, which leaves out those tagged net:"-".
+// A file may replace or extend an asset that the world already has. The file inherits the fields that schemas
+// describe, which leaves out those tagged net:"-".
 func (a *Assets) Define(w *ecs.World) error { return new(AssetLayer).Set(w, a) }

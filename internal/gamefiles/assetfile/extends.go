@@ -11,14 +11,14 @@ import (
 	"github.com/tickwire/tickwire/internal/suggest"
 )
 
-// maxExtends is the most steps from an asset to its last base.
+// maxExtends is the longest chain of assets that extend one another.
 const maxExtends = 32
 
-// draft is an asset with its bases merged in, not yet in the world.
+// A draft is an asset that has its bases merged in, but is not in the world yet.
 type draft struct {
 	store   string
-	patches map[*ecs.Component][]ecs.Patch // the bases' first, so that later ones win
-	steps   int                            // to its last base
+	patches map[*ecs.Component][]ecs.Patch // the bases' patches come first, so that later patches win
+	steps   int                            // the length of its chain of bases
 	base    string                         // the name of the other asset that it extends, if any
 	public  bool
 }
@@ -34,24 +34,24 @@ func (d *draft) values() (values []any) {
 	return values
 }
 
-// resolver turns files into drafts. It goes on past a mistake, and reports each one
-// once, in the file that has it and not in those that extend it.
+// A resolver turns files into drafts. It goes on after a mistake, and reports each mistake once: in the file
+// that has it, and not in the files that extend that file.
 type resolver struct {
 	world      *ecs.World
 	components []*ecs.Component // those that are not retired
 	files      map[string]*assetFile
-	beneath    map[string]*ecs.Template // the assets that do not come from files
-	assetNames []string                 // of both
+	fromGo     map[string]*ecs.Template // the assets that do not come from files
+	assetNames []string                 // of the assets from files and from Go code
 	drafts     map[*assetFile]*draft
-	open       []*assetFile // those being resolved; each extends the next
+	open       []*assetFile // the files being resolved; each extends the next
 	errs       []error
 }
 
-func newResolver(w *ecs.World, files map[string]*assetFile, beneath map[string]*ecs.Template) *resolver {
-	names := slices.AppendSeq(slices.Collect(maps.Keys(files)), maps.Keys(beneath))
+func newResolver(w *ecs.World, files map[string]*assetFile, fromGo map[string]*ecs.Template) *resolver {
+	names := slices.AppendSeq(slices.Collect(maps.Keys(files)), maps.Keys(fromGo))
 	slices.Sort(names)
 	components := slices.DeleteFunc(slices.Clone(w.Components()), (*ecs.Component).Retired)
-	return &resolver{world: w, components: components, files: files, beneath: beneath, drafts: map[*assetFile]*draft{}, assetNames: slices.Compact(names)}
+	return &resolver{world: w, components: components, files: files, fromGo: fromGo, drafts: map[*assetFile]*draft{}, assetNames: slices.Compact(names)}
 }
 
 func (r *resolver) report(err error) {
@@ -68,7 +68,7 @@ func (r *resolver) resolve(file *assetFile) *draft {
 	r.open = append(r.open, file)
 	if base := r.baseOf(file); base != nil {
 		d.store, d.steps = cmp.Or(file.store, base.store), base.steps+1
-		if d.base = file.base; file.base == file.name { // it is the same asset, so it goes by the same names
+		if d.base = file.base; file.base == file.name { // The file extends the asset that it replaces, so it takes that asset's base.
 			d.base, d.public = base.base, base.public
 		}
 		if d.steps <= maxExtends {
@@ -86,7 +86,7 @@ func (r *resolver) resolve(file *assetFile) *draft {
 	return d
 }
 
-// baseOf returns what a file extends, or nil if that is nothing or a mistake.
+// baseOf returns the draft that a file extends, or nil if the file has no base or a broken base.
 func (r *resolver) baseOf(file *assetFile) *draft {
 	if file.extends == nil {
 		return nil
@@ -110,7 +110,7 @@ func (r *resolver) baseOf(file *assetFile) *draft {
 }
 
 func (r *resolver) baseInWorld(file *assetFile) *draft {
-	switch asset := r.beneath[file.base]; {
+	switch asset := r.fromGo[file.base]; {
 	case asset != nil:
 		d, err := draftOf(asset)
 		if err != nil {
@@ -125,7 +125,8 @@ func (r *resolver) baseInWorld(file *assetFile) *draft {
 	return nil
 }
 
-// assetHint also sees through a missing or extra folder, and an extension.
+// assetHint suggests the asset that a name may mean, even if the name has an extension, or a folder too many
+// or too few.
 func (r *resolver) assetHint(name string) string {
 	name = strings.TrimSuffix(strings.ReplaceAll(name, `\`, "/"), ".json")
 	if hint := suggest.Hint(name, r.assetNames); hint != "" {

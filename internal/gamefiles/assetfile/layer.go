@@ -9,23 +9,23 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 )
 
-// AssetLayer is the part of one world's assets that comes from files. It lies
-// over those that Go code has defined, and can be exchanged. The zero value is empty.
+// AssetLayer is the part of one world's assets that comes from files. Its assets override those that Go code
+// has defined, and a reload can exchange them. The zero value is empty.
 type AssetLayer struct {
-	covers map[string]cover // by the name of each file
+	overrides map[string]override // by the name of each file
 }
 
-// A cover is what a file has taken the place of.
-type cover struct {
-	beneath *ecs.Template // nil if there was no asset of that name
-	lift    func()
+// An override remembers what a file has replaced, and how to undo that.
+type override struct {
+	fromGo *ecs.Template // nil if there was no asset of that name
+	undo   func()
 }
 
-// Set is Assets.Define in place of the layer's earlier files. An asset that no
-// longer has a file is unknown afterwards, or is again what Go code made it.
+// Set removes the layer's earlier files from the world, and defines the assets of a. An asset whose file has
+// gone is unknown afterwards, or is again what Go code defined.
 func (l *AssetLayer) Set(w *ecs.World, a *Assets) error {
 	names := slices.Sorted(maps.Keys(a.files))
-	r := newResolver(w, a.files, l.beneath(w))
+	r := newResolver(w, a.files, l.fromGo(w))
 	for _, name := range names {
 		r.resolve(a.files[name])
 	}
@@ -35,7 +35,7 @@ func (l *AssetLayer) Set(w *ecs.World, a *Assets) error {
 	if err := errors.Join(r.errs...); err != nil {
 		return err
 	}
-	l.coverOnly(w, a.files)
+	l.overrideOnly(w, a.files)
 	for _, name := range names {
 		d := r.drafts[a.files[name]]
 		if _, err := w.DefineAsset(name, d.store, d.values()...); err != nil {
@@ -54,38 +54,38 @@ func (l *AssetLayer) Set(w *ecs.World, a *Assets) error {
 	return nil
 }
 
-// beneath returns the assets that the world would have without the layer.
-func (l *AssetLayer) beneath(w *ecs.World) map[string]*ecs.Template {
+// fromGo returns the assets that the world would have without the layer.
+func (l *AssetLayer) fromGo(w *ecs.World) map[string]*ecs.Template {
 	assets := map[string]*ecs.Template{}
 	for _, asset := range w.Assets() {
-		if c, covered := l.covers[asset.Name()]; !covered {
+		if c, overridden := l.overrides[asset.Name()]; !overridden {
 			assets[asset.Name()] = asset
-		} else if c.beneath != nil {
-			assets[asset.Name()] = c.beneath
+		} else if c.fromGo != nil {
+			assets[asset.Name()] = c.fromGo
 		}
 	}
 	return assets
 }
 
-func (l *AssetLayer) coverOnly(w *ecs.World, files map[string]*assetFile) {
-	covers := make(map[string]cover, len(files))
-	for name, c := range l.covers {
+func (l *AssetLayer) overrideOnly(w *ecs.World, files map[string]*assetFile) {
+	overrides := make(map[string]override, len(files))
+	for name, c := range l.overrides {
 		if files[name] == nil {
-			c.lift()
+			c.undo()
 		} else {
-			covers[name] = c
+			overrides[name] = c
 		}
 	}
-	known := l.beneath(w)
+	known := l.fromGo(w)
 	for name := range files {
-		if _, covered := covers[name]; covered {
+		if _, overridden := overrides[name]; overridden {
 			continue
 		}
-		c := cover{lift: func() { w.RetireAsset(name) }}
+		c := override{undo: func() { w.RetireAsset(name) }}
 		if asset := known[name]; asset != nil {
-			c.beneath, c.lift = w.Snapshot(asset)
+			c.fromGo, c.undo = w.Snapshot(asset)
 		}
-		covers[name] = c
+		overrides[name] = c
 	}
-	l.covers = covers
+	l.overrides = overrides
 }

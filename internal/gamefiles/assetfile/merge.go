@@ -10,7 +10,7 @@ import (
 	"github.com/tickwire/tickwire/internal/gamefiles/jsonfile"
 )
 
-// merge lays the components of a file over those that a draft has inherited.
+// merge applies the components of a file on top of those that a draft has inherited.
 func (r *resolver) merge(d *draft, members []*jsonfile.Node) {
 	named := map[*ecs.Component]*jsonfile.Node{}
 	for _, member := range members {
@@ -21,14 +21,15 @@ func (r *resolver) merge(d *draft, members []*jsonfile.Node) {
 		case member.Kind == jsonfile.Null:
 			delete(d.patches, c)
 		default:
-			// The slice may be a base's too, so it is never appended to in place.
+			// A base may share this slice, so it is never appended to in place.
 			d.patches[c] = slices.Concat(d.patches[c], r.patches(c, member))
 		}
 	}
 	r.checkCompanions(d, named)
 }
 
-// checkCompanions refuses a null that the world would undo, because Agent brings that component.
+// checkCompanions refuses a null for a component that the world would add back, because Agent requires that
+// component.
 func (r *resolver) checkCompanions(d *draft, named map[*ecs.Component]*jsonfile.Node) {
 	if agent, err := r.world.Component("Agent"); err != nil || d.patches[agent] == nil {
 		return
@@ -40,8 +41,8 @@ func (r *resolver) checkCompanions(d *draft, named map[*ecs.Component]*jsonfile.
 	}
 }
 
-// patches returns one patch that adds c and one for each field, so that each
-// mistake has its own line.
+// patches returns one patch that adds c, and one patch for each field, so that each mistake is reported with
+// its own line.
 func (r *resolver) patches(c *ecs.Component, node *jsonfile.Node) []ecs.Patch {
 	add, err := c.Patch(nil)
 	r.report(err)
@@ -64,8 +65,8 @@ func (r *resolver) patches(c *ecs.Component, node *jsonfile.Node) []ecs.Patch {
 	return patches
 }
 
-// lookUp finds the component or field that a key names, in its exact spelling or
-// else in another letter case, and notes it in named, which it must not be in yet.
+// lookUp finds the component or field that a key names. It prefers the exact spelling, but accepts any letter
+// case. It adds the result to named, and fails if the result is already there.
 func lookUp[T comparable](key *jsonfile.Node, exact func(string) (T, error), all []T, name func(T) string,
 	named map[T]*jsonfile.Node,
 ) (T, error) {
@@ -96,7 +97,8 @@ func fieldPatch(c *ecs.Component, f *ecs.Field, node *jsonfile.Node) (ecs.Patch,
 	return patch, nil
 }
 
-// withoutFieldName drops the "Health.max: " of an error, which the key says already.
+// withoutFieldName drops a prefix such as "Health.max: " from an error, since the JSON key already names the
+// field.
 func withoutFieldName(err error, c *ecs.Component, f *ecs.Field) error {
 	if cause, named := strings.CutPrefix(err.Error(), c.Name()+"."+f.Name+": "); named {
 		return errors.New(cause)

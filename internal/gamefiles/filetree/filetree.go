@@ -96,7 +96,7 @@ func (w *walker) visit(name string, above []fs.FileInfo) {
 	}
 }
 
-// cause drops the system call and the path, which the caller words better.
+// cause strips the system call and the path from an error, since the caller names the file itself.
 func cause(err error) error {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		return pathErr.Err

@@ -36,8 +36,8 @@ type walk struct {
 	folders []string
 }
 
-// visit follows links. It passes over what it cannot read, which whoever reads the
-// files will report.
+// visit lists a file or folder, and follows links. It skips what it cannot read, since loading the game
+// reports that.
 func (w *walk) visit(name string, above []fs.FileInfo) {
 	info, err := fs.Stat(w.fsys, name)
 	switch {

@@ -10,13 +10,13 @@ import (
 )
 
 const (
-	// quiet is how long files must rest, so that a burst of saves counts once.
-	quiet = 100 * time.Millisecond
-	// patience replaces quiet while a file has just become empty or has gone, which
-	// is also how a save looks from halfway.
-	patience = 750 * time.Millisecond
-	// pollEvery covers what sends no events: shared and network disks, the targets
-	// of links, and folders past the system's limit on watches.
+	// debounce is how long files must stay unchanged, so that a burst of saves counts once.
+	debounce = 100 * time.Millisecond
+	// longDebounce replaces debounce when a file has just become empty or has gone, because that is also how a
+	// half-finished save looks.
+	longDebounce = 750 * time.Millisecond
+	// pollEvery is how often the folder is listed without an event. Shared and network disks, the targets of
+	// links, and folders past the system's limit on watches send no events.
 	pollEvery = 2 * time.Second
 )
 
@@ -24,17 +24,17 @@ const (
 type Folder struct {
 	dir     string
 	matters func(name string) bool
-	events  *fsnotify.Watcher // nil if the system has none to spare
+	events  *fsnotify.Watcher // nil if the operating system could not provide a watcher
 	poll    time.Duration
 	seen    listing
-	owed    bool // Changed has said yes, so Wait returns even if the change is undone
+	pending bool // Changed has returned true, so Wait returns even if the change is undone
 }
 
-// Open starts watching. Only the files and folders count for whose slash path below
-// dir matters returns true. Hidden files and editors' backups never do.
+// Open starts watching dir. A file or folder counts only if matters returns true for its slash path below dir.
+// Hidden files and editors' backups never count.
 func Open(dir string, matters func(name string) bool) *Folder {
 	f := &Folder{dir: dir, matters: matters, poll: pollEvery}
-	f.events, _ = fsnotify.NewWatcher() // polling still works
+	f.events, _ = fsnotify.NewWatcher() // Without a watcher, polling still works.
 	f.seen = f.list()
 	return f
 }
@@ -46,8 +46,8 @@ func (f *Folder) Close() {
 	}
 }
 
-// Wait returns once the files differ from when it last returned, and have come to
-// rest. Its only error is the context's.
+// Wait returns once the files differ from when Wait last returned, and have stopped changing. Its only error
+// is the context's.
 func (f *Folder) Wait(ctx context.Context) error {
 	for {
 		if err := f.awaitHint(ctx); err != nil {
@@ -57,18 +57,18 @@ func (f *Folder) Wait(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if f.owed || !now.equal(f.seen) {
-			f.seen, f.owed = now, false
+		if f.pending || !now.equal(f.seen) {
+			f.seen, f.pending = now, false
 			return nil
 		}
 	}
 }
 
-// Changed reports whether the files differ from when Wait last returned. If so,
-// whoever has just read them may have a mix of old and new, and should Wait again.
+// Changed reports whether the files differ from when Wait last returned. If so, a caller that has just read
+// the files may have a mix of old and new, and should call Wait again.
 func (f *Folder) Changed() bool {
-	f.owed = !f.list().equal(f.seen)
-	return f.owed
+	f.pending = !f.list().equal(f.seen)
+	return f.pending
 }
 
 func (f *Folder) awaitHint(ctx context.Context) error {
@@ -82,7 +82,7 @@ func (f *Folder) awaitHint(ctx context.Context) error {
 		select {
 		case event := <-events:
 			if name, err := filepath.Rel(f.dir, event.Name); err == nil && !f.matters(filepath.ToSlash(name)) {
-				continue // such as a log that is written beside the files
+				continue // The file does not matter, like a log that is written into the folder.
 			}
 		case <-losses: //nolint:errcheck // whatever went wrong, a listing finds what was missed
 		case <-poll:
@@ -92,13 +92,13 @@ func (f *Folder) awaitHint(ctx context.Context) error {
 	}
 }
 
-// settle returns the first listing that holds for a while.
+// settle returns the first listing that stays the same for the debounce time.
 func (f *Folder) settle(ctx context.Context) (listing, error) {
 	now := f.list()
 	for !now.equal(f.seen) {
-		wait := quiet
+		wait := debounce
 		if now.hasLost(f.seen) {
-			wait = patience
+			wait = longDebounce
 		}
 		later, err := f.nextWithin(ctx, now, wait)
 		if err != nil || later.equal(now) {
@@ -109,11 +109,11 @@ func (f *Folder) settle(ctx context.Context) (listing, error) {
 	return now, nil
 }
 
-// nextWithin returns a listing that differs from now, or the same after wait.
+// nextWithin returns a listing as soon as it differs from now, or the same listing once wait has passed.
 func (f *Folder) nextWithin(ctx context.Context, now listing, wait time.Duration) (listing, error) {
-	for ; wait > 0; wait -= quiet {
+	for ; wait > 0; wait -= debounce {
 		select {
-		case <-time.After(quiet):
+		case <-time.After(debounce):
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		}
@@ -124,11 +124,11 @@ func (f *Folder) nextWithin(ctx context.Context, now listing, wait time.Duration
 	return now, nil
 }
 
-// list also makes the events follow folders as they come, go and move.
+// list lists the files. It also updates the watches as folders come, go and move.
 func (f *Folder) list() listing {
 	w := f.walk()
 	if f.events != nil && f.follow(w.folders) {
-		w = f.walk() // a file may have come to a new folder before its watch
+		w = f.walk() // A file may have arrived in a new folder before that folder was watched.
 		f.follow(w.folders)
 	}
 	return w.files
@@ -140,7 +140,8 @@ func (f *Folder) walk() *walk {
 	return w
 }
 
-// follow watches just these folders, and reports whether any is new. Polling makes up for a failure.
+// follow watches exactly these folders, and reports whether any of them is new. If a watch fails, polling
+// makes up for it.
 func (f *Folder) follow(folders []string) (grew bool) {
 	missing := map[string]bool{}
 	for _, name := range folders {
@@ -148,7 +149,7 @@ func (f *Folder) follow(folders []string) (grew bool) {
 	}
 	for _, dir := range f.events.WatchList() {
 		if !missing[dir] {
-			_ = f.events.Remove(dir) // first, since a folder that has moved is still known by its old name
+			_ = f.events.Remove(dir) // Removals come first, since a folder that has moved is still watched under its old name.
 		}
 		delete(missing, dir)
 	}

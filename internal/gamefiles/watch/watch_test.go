@@ -87,12 +87,12 @@ func TestEventsTellOfEveryWayOfSaving(t *testing.T) {
 
 func TestUnfinishedSavesAreWaitedFor(t *testing.T) {
 	for name, save := range map[string]func(disk){
-		"a slow write after truncating": func(d disk) { d.write("a/one.txt", ""); time.Sleep(5 * quiet) },
-		"a slow write after a backup":   func(d disk) { d.move("a/one.txt", "a/one.bak"); time.Sleep(5 * quiet) },
+		"a slow write after truncating": func(d disk) { d.write("a/one.txt", ""); time.Sleep(5 * debounce) },
+		"a slow write after a backup":   func(d disk) { d.move("a/one.txt", "a/one.bak"); time.Sleep(5 * debounce) },
 		"a burst": func(d disk) {
 			for n := range 40 {
 				d.write("a/one.txt", strings.Repeat("x", n+10))
-				time.Sleep(quiet * 2 / 3)
+				time.Sleep(debounce * 2 / 3)
 			}
 		},
 	} {
@@ -108,7 +108,7 @@ func TestUnfinishedSavesAreWaitedFor(t *testing.T) {
 						found <- string(text)
 					}
 				}()
-				time.Sleep(pollEvery - quiet/10)
+				time.Sleep(pollEvery - debounce/10)
 				save(d)
 				d.write("a/one.txt", "done")
 				if got := <-found; got != "done" {
@@ -126,7 +126,7 @@ func TestOtherFilesAndLoopsOfLinksAreNoChange(t *testing.T) {
 		for _, name := range []string{"server.log", "a/.one.txt.swp", "a/one.txt~", ".git/index"} {
 			d.write(name, "x")
 		}
-		_ = os.Symlink(d.dir, d.path("a/loop")) // not every system lets a user make one
+		_ = os.Symlink(d.dir, d.path("a/loop")) // Not every system lets a user make one.
 		ctx, cancel := context.WithTimeout(t.Context(), 5*pollEvery)
 		defer cancel()
 		if err := f.Wait(ctx); !errors.Is(err, context.DeadlineExceeded) {

@@ -1,7 +1,7 @@
 package admin
 
-// net/http/pprof would do this, but importing it puts unguarded routes on
-// http.DefaultServeMux in every program that uses Tickwire.
+// serveProfile serves Go's profiles. net/http/pprof would do the same, but importing that package puts
+// unguarded routes on http.DefaultServeMux in every program that uses Tickwire.
 
 import (
 	"cmp"
@@ -47,7 +47,7 @@ func serveSnapshot(w http.ResponseWriter, r *http.Request, profile *pprof.Profil
 	if debug == 0 {
 		w.Header().Set("Content-Type", "application/octet-stream")
 	}
-	_ = profile.WriteTo(w, debug) // it fails only if the client has gone
+	_ = profile.WriteTo(w, debug) // It fails only if the client has gone.
 }
 
 func record(w http.ResponseWriter, r *http.Request, start func(io.Writer) error, stop func()) {
@@ -57,7 +57,8 @@ func record(w http.ResponseWriter, r *http.Request, start func(io.Writer) error,
 		return
 	}
 	span := time.Duration(seconds) * time.Second
-	// A recording may outlast the server's write timeout. A writer that cannot move its deadline has none.
+	// A profile may take longer than the server's write timeout. A writer that cannot move its deadline has no
+	// deadline, so the error does not matter.
 	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(span + time.Minute))
 	w.Header().Set("Content-Type", "application/octet-stream")
 	if err := start(w); err != nil {

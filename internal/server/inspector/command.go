@@ -13,7 +13,7 @@ import (
 
 const maxCommandBytes = 64 << 10
 
-// send answers at once, since the next tick of a paused room may be a long way off.
+// send queues a command and answers at once, since the next tick of a paused room may be a long way off.
 func (a api) send(r *http.Request) (sent probe.SentCommand, err error) {
 	command, err := parseCommand(r)
 	if err != nil {
@@ -37,11 +37,12 @@ func parseCommand(r *http.Request) (c probe.Command, err error) {
 	if c.Params == nil {
 		c.Params = map[string]any{}
 	}
-	_, err = payload.Copy(c.Params) // a recording or a save could hold nothing else
+	_, err = payload.Copy(c.Params) // Copy refuses values that a recording or a save could not hold.
 	return c, err
 }
 
-// isAtEnd is stricter than Decoder.More, which overlooks all from a stray closing bracket on.
+// isAtEnd reports whether no input is left. Decoder.More would ignore everything from a stray closing bracket
+// on.
 func isAtEnd(decoder *json.Decoder) bool {
 	_, err := decoder.Token()
 	return errors.Is(err, io.EOF)

@@ -15,8 +15,8 @@ import (
 
 const maxSearchBytes = 256
 
-// entities fills a page in short visits to the room. It stays away for as long as each
-// took, so that a search of a large world leaves the ticks their time.
+// entities fills a page in short steps between the room's ticks. After each step it waits for as long as the
+// step took, so that a search of a large world does not delay the ticks.
 func (a api) entities(r *http.Request) (page probe.Page, err error) {
 	selection, from, err := parseSelection(r)
 	page = probe.Page{Entities: []json.RawMessage{}, Next: from}
@@ -59,7 +59,7 @@ func (a api) entity(r *http.Request) (entity json.RawMessage, err error) {
 	return entity, err
 }
 
-// parseNumber takes an empty text for 0.
+// parseNumber reads an empty text as 0.
 func parseNumber(name, text string, bits int) (uint64, error) {
 	n, err := strconv.ParseUint(cmp.Or(text, "0"), 10, bits)
 	if err != nil {

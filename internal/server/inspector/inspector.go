@@ -11,8 +11,8 @@ import (
 	"github.com/tickwire/tickwire/internal/server/rooms"
 )
 
-// patience is how long a request waits for a room. It is within the server's write timeout.
-const patience = 20 * time.Second
+// roomTimeout is how long a request waits for a room. It is below the server's write timeout.
+const roomTimeout = 20 * time.Second
 
 type api struct{ rooms *rooms.Set }
 
@@ -21,18 +21,18 @@ func Handler(set *rooms.Set) http.Handler {
 	const room = "/inspector/api/rooms/{room}"
 	a, mux := api{set}, http.NewServeMux()
 	mux.Handle("GET /inspector/api/rooms", answer(func(*http.Request) ([]rooms.Info, error) { return set.List(), nil }))
-	mux.Handle("GET "+room, reading(a, (*probe.Probe).Overview))
-	mux.Handle("GET "+room+"/rules", reading(a, (*probe.Probe).Rules))
-	mux.Handle("GET "+room+"/ticks", reading(a, (*probe.Probe).Ticks))
-	mux.Handle("GET "+room+"/traffic", reading(a, (*probe.Probe).Traffic))
-	mux.Handle("GET "+room+"/errors", reading(a, (*probe.Probe).Faults))
-	mux.Handle("GET "+room+"/commands", reading(a, (*probe.Probe).Commands))
+	mux.Handle("GET "+room, readRoute(a, (*probe.Probe).Overview))
+	mux.Handle("GET "+room+"/rules", readRoute(a, (*probe.Probe).Rules))
+	mux.Handle("GET "+room+"/ticks", readRoute(a, (*probe.Probe).Ticks))
+	mux.Handle("GET "+room+"/traffic", readRoute(a, (*probe.Probe).Traffic))
+	mux.Handle("GET "+room+"/errors", readRoute(a, (*probe.Probe).Faults))
+	mux.Handle("GET "+room+"/commands", readRoute(a, (*probe.Probe).Commands))
 	mux.Handle("GET "+room+"/entities", answer(a.entities))
 	mux.Handle("GET "+room+"/entities/{id}", answer(a.entity))
 	mux.Handle("POST "+room+"/commands", answer(a.send))
-	mux.Handle("POST "+room+"/pause", control(func(ctx context.Context, name string) error { return set.SetPaused(ctx, name, true) }))
-	mux.Handle("POST "+room+"/resume", control(func(ctx context.Context, name string) error { return set.SetPaused(ctx, name, false) }))
-	mux.Handle("POST "+room+"/step", control(set.Step))
+	mux.Handle("POST "+room+"/pause", controlRoute(func(ctx context.Context, name string) error { return set.SetPaused(ctx, name, true) }))
+	mux.Handle("POST "+room+"/resume", controlRoute(func(ctx context.Context, name string) error { return set.SetPaused(ctx, name, false) }))
+	mux.Handle("POST "+room+"/step", controlRoute(set.Step))
 	return mux
 }
 
@@ -41,22 +41,23 @@ func (a api) inspect(r *http.Request, look func(*probe.Probe) error) error {
 	return a.rooms.Inspect(r.Context(), r.PathValue("room"), look)
 }
 
-// reading is a route that takes no parameters. The room goes on before the result is encoded.
-func reading[T any](a api, read func(*probe.Probe) T) http.Handler {
+// readRoute returns a route that reads from a room and takes no parameters. The room resumes before the result
+// is encoded.
+func readRoute[T any](a api, read func(*probe.Probe) T) http.Handler {
 	return answer(func(r *http.Request) (result T, err error) {
 		err = a.inspect(r, func(p *probe.Probe) error { result = read(p); return nil })
 		return result, err
 	})
 }
 
-func control(act func(ctx context.Context, room string) error) http.Handler {
+func controlRoute(act func(ctx context.Context, room string) error) http.Handler {
 	return answer(func(r *http.Request) (struct{}, error) { return struct{}{}, act(r.Context(), r.PathValue("room")) })
 }
 
 // answer sends a result as JSON, and an error as plain text.
 func answer[T any](work func(*http.Request) (T, error)) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		ctx, cancel := context.WithTimeout(r.Context(), patience)
+		ctx, cancel := context.WithTimeout(r.Context(), roomTimeout)
 		defer cancel()
 		result, err := work(r.WithContext(ctx))
 		if err != nil {
@@ -65,7 +66,7 @@ func answer[T any](work func(*http.Request) (T, error)) http.Handler {
 		}
 		w.Header().Set("Content-Type", "application/json")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
-		_ = json.NewEncoder(w).Encode(result) // only the connection can fail
+		_ = json.NewEncoder(w).Encode(result) // Only the connection can fail.
 	})
 }
 

@@ -18,12 +18,12 @@ import (
 	"github.com/tickwire/tickwire/systems"
 )
 
-// tickBuckets are finest where a tick of 30 or 60 a second runs out.
+// tickBuckets are finest around the time that a tick may take at 30 or 60 ticks a second.
 var tickBuckets = []float64{.0001, .00025, .0005, .001, .002, .004, .006, .008, .012, .016, .024, .033, .05, .1, .25, 1}
 
 // Server holds one server's metrics. It is safe for concurrent use.
 type Server struct {
-	// Net is for the server's replicators to count in.
+	// Net holds the counters that the replicators of all rooms add to.
 	Net netsync.Stats
 
 	registry           *prometheus.Registry
@@ -40,7 +40,7 @@ type Server struct {
 	saveHolds          prometheus.Histogram
 }
 
-// New returns metrics at zero. connections is asked for the number that are open.
+// New returns metrics that are all zero. connections returns the number of open connections.
 func New(connections func() int, modules *backend.Pool) *Server {
 	s := &Server{registry: prometheus.NewRegistry()}
 	s.registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
@@ -123,13 +123,13 @@ type Room struct {
 	switchedOff       []string
 }
 
-// NewRoom returns a share with nothing in it.
+// NewRoom returns the metrics of a room that has just started.
 func (s *Server) NewRoom() *Room {
 	s.rooms.Inc()
 	return &Room{server: s, systems: map[string]prometheus.Counter{}}
 }
 
-// Close takes the share of a stopped room out of the gauges.
+// Close subtracts a stopped room from the server's gauges.
 func (r *Room) Close() {
 	r.server.rooms.Dec()
 	r.setSwitchedOff(nil)

@@ -11,7 +11,8 @@ import (
 	"sync/atomic"
 )
 
-// Any is the listed origin that lets every page in. It adds no name for the server.
+// Any is the entry in the list of origins that lets every page in. It does not add a name that the server
+// answers to.
 const Any = "*"
 
 // Policy checks requests' Host and Origin. It is safe for concurrent use.
@@ -23,8 +24,8 @@ type Policy struct {
 	certificate atomic.Pointer[x509.Certificate]
 }
 
-// New returns the policy for the origins that the operator lists. If peers is not nil, it is
-// asked at each check for further HOST:PORT that count as the server's own.
+// New returns the policy for the origins that the operator lists. If peers is not nil, each check calls it for
+// further HOST:PORT addresses that count as the server's own.
 func New(listed []string, peers func() []string) (*Policy, error) {
 	p := &Policy{names: machineNames(), peers: peers}
 	for _, text := range listed {
@@ -46,11 +47,11 @@ func machineNames() []string {
 	if err != nil {
 		return []string{"localhost"}
 	}
-	short, _, _ := strings.Cut(plainHost(name), ".")
-	return []string{"localhost", plainHost(name), short, short + ".local"}
+	short, _, _ := strings.Cut(canonicalHost(name), ".")
+	return []string{"localhost", canonicalHost(name), short, short + ".local"}
 }
 
-// SetCertificate makes the names in the server's certificate its own.
+// SetCertificate makes the server answer to the names in its certificate.
 func (p *Policy) SetCertificate(leaf *x509.Certificate) { p.certificate.Store(leaf) }
 
 // CheckPublic says why r may not join or read what players read, or returns nil.
@@ -76,7 +77,7 @@ func (p *Policy) checkPrivate(r *http.Request) error {
 }
 
 func (p *Policy) checkHost(r *http.Request) error {
-	if host := parseHost(r.Host).host; host != "" && !p.answersTo(host) { // a browser always names one
+	if host := parseHost(r.Host).host; host != "" && !p.answersTo(host) { // A browser always sends a host.
 		return fmt.Errorf("this server does not answer to the name %q: its operator can add the address of its pages with --origin", host)
 	}
 	return nil
@@ -93,7 +94,7 @@ func (p *Policy) answersTo(host string) bool {
 	return slices.ContainsFunc(p.listed, named) || p.anyPeer(named)
 }
 
-// isOwn reports whether r comes from one of the server's pages, or from no page.
+// isOwn reports whether r comes from one of the server's own pages, or not from a page at all.
 func (p *Policy) isOwn(r *http.Request) bool {
 	text := r.Header.Get("Origin")
 	if text == "" {

@@ -12,7 +12,7 @@ import (
 
 var defaultPorts = map[string]string{"http": "80", "https": "443"}
 
-// site is an origin, or without a scheme a Host header, in a form that == can compare.
+// A site is an origin or, without a scheme, a Host header. Two sites can be compared with ==.
 type site struct{ scheme, host, port string }
 
 // parseOrigin reads SCHEME://HOST[:PORT], and fills in the scheme's port.
@@ -28,7 +28,7 @@ func parseOrigin(text string) (site, error) {
 	case strings.ContainsFunc(parts.Host, func(r rune) bool { return r > unicode.MaxASCII }):
 		return site{}, fmt.Errorf("the origin %q must have its name as browsers send it, in the xn-- form", text)
 	}
-	origin := site{scheme: parts.Scheme, host: plainHost(parts.Hostname()), port: defaultPorts[parts.Scheme]}
+	origin := site{scheme: parts.Scheme, host: canonicalHost(parts.Hostname()), port: defaultPorts[parts.Scheme]}
 	if parts.Port() != "" {
 		port, err := strconv.ParseUint(parts.Port(), 10, 16)
 		if err != nil || port == 0 {
@@ -42,12 +42,12 @@ func parseOrigin(text string) (site, error) {
 // parseHost reads HOST[:PORT].
 func parseHost(text string) site {
 	parts := url.URL{Host: text}
-	return site{host: plainHost(parts.Hostname()), port: parts.Port()}
+	return site{host: canonicalHost(parts.Hostname()), port: parts.Port()}
 }
 
-// plainHost gives each host one spelling. All of loopback is "localhost", since a
-// page from localhost dials WebTransport at 127.0.0.1.
-func plainHost(host string) string {
+// canonicalHost gives each host one spelling. Every loopback address becomes "localhost", since a page from
+// localhost dials WebTransport at 127.0.0.1.
+func canonicalHost(host string) string {
 	ip, err := netip.ParseAddr(host)
 	switch ip = ip.Unmap(); {
 	case err != nil:
@@ -58,8 +58,8 @@ func plainHost(host string) string {
 	return ip.String()
 }
 
-// servedBy reports whether the origin's pages come from server. A server without a port
-// is on the usual one of either scheme, since a proxy may have taken TLS off.
+// servedBy reports whether the origin's pages come from server. A server without a port matches the default
+// port of either scheme, since a proxy may have terminated TLS.
 func (s site) servedBy(server site) bool {
 	usual, isWeb := defaultPorts[s.scheme]
 	return isWeb && s.host == server.host && s.port == cmp.Or(server.port, usual)

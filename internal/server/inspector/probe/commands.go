@@ -20,7 +20,7 @@ type Command struct {
 // Outcome is how far a command has come.
 type Outcome string
 
-// The outcomes.
+// These are the outcomes of a command.
 const (
 	Waiting Outcome = "waiting" // for the next tick
 	Done    Outcome = "done"
@@ -28,7 +28,7 @@ const (
 	Failed  Outcome = "failed" // the game's code has a fault
 )
 
-// SentCommand is a command with what has become of it.
+// SentCommand is a command together with its outcome.
 type SentCommand struct {
 	Command
 	Number     int     `json:"number"`
@@ -38,7 +38,7 @@ type SentCommand struct {
 	Tick       uint64  `json:"tick"` // of the outcome
 }
 
-// Send queues a command for the next tick. It keeps the parameters.
+// Send queues a command for the next tick. The caller must not change the parameters afterwards.
 func (p *Probe) Send(c Command) SentCommand {
 	sent := &SentCommand{Command: c, Number: 1, PlayerName: p.nameOf(c.Player), Outcome: Waiting}
 	if n := len(p.commands); n > 0 {

@@ -13,13 +13,13 @@ import (
 // PageSize is the most entities on a Page.
 const PageSize = 100
 
-// One call of Scan ends after so long, or after so many indexes.
+// One call of Scan ends after this much time, or after this many entity indexes.
 const (
 	scanTime    = time.Millisecond
 	scanIndexes = 1 << 14
 )
 
-// What is asked for may have gone since the page was drawn.
+// These errors occur when a player or an entity has gone since the inspector's page was drawn.
 var (
 	ErrNoPlayer = errors.New("the room has no such player")
 	ErrNoEntity = errors.New("the entity is gone, or the chosen player does not see it")
@@ -28,7 +28,7 @@ var (
 // Selection says which entities to list.
 type Selection struct {
 	Store  string     // empty for all
-	Player ecs.Entity // whose view, or None for the server's
+	Player ecs.Entity // the player whose view is listed, or None for the server's view
 	Search Search
 }
 
@@ -38,10 +38,10 @@ type Page struct {
 	Next     uint32            `json:"next"` // the index to go on from, or 0 at the end
 }
 
-// Scan adds to a page from its Next on, and reports whether it is complete. A large
-// world takes many calls, between which it can tick.
+// Scan adds entities to a page, starting at the page's Next, and reports whether the page is complete. A large
+// world takes many calls, between which the room can tick.
 func (p *Probe) Scan(s Selection, page *Page) (complete bool, err error) {
-	eyes, err := p.eyesOf(s.Player)
+	viewpoint, err := p.viewpointOf(s.Player)
 	if err != nil {
 		return false, err
 	}
@@ -55,11 +55,11 @@ func (p *Probe) Scan(s Selection, page *Page) (complete bool, err error) {
 		if e == ecs.None {
 			continue
 		}
-		if s.selects(eyes, e) {
+		if s.selects(viewpoint, e) {
 			if len(page.Entities) == PageSize {
 				return true, nil
 			}
-			page.Entities = append(page.Entities, eyes.print(e, dump.Excerpt{MaxItems: 6, MaxTextBytes: 256}))
+			page.Entities = append(page.Entities, viewpoint.print(e, dump.Excerpt{MaxItems: 6, MaxTextBytes: 256}))
 		}
 		if time.Since(began) > scanTime {
 			end = page.Next
@@ -68,51 +68,54 @@ func (p *Probe) Scan(s Selection, page *Page) (complete bool, err error) {
 	return false, nil
 }
 
-func (s Selection) selects(eyes eyes, e ecs.Entity) bool {
-	table, _ := eyes.world.Locate(e)
-	return (s.Store == "" || s.Store == table.Store().Name()) && eyes.sees(e) && s.Search.matches(eyes, e)
+func (s Selection) selects(viewpoint viewpoint, e ecs.Entity) bool {
+	table, _ := viewpoint.world.Locate(e)
+	return (s.Store == "" || s.Store == table.Store().Name()) && viewpoint.sees(e) && s.Search.matches(viewpoint, e)
 }
 
-// Entity returns one entity, as a player is sent it or with None as the server has it.
+// Entity returns one entity as a player receives it. If player is None, it returns the entity as the server
+// has it.
 func (p *Probe) Entity(e, player ecs.Entity) (json.RawMessage, error) {
-	eyes, err := p.eyesOf(player)
+	viewpoint, err := p.viewpointOf(player)
 	if err != nil {
 		return nil, err
 	}
-	if !eyes.sees(e) {
+	if !viewpoint.sees(e) {
 		return nil, ErrNoEntity
 	}
-	return eyes.print(e, dump.Excerpt{MaxItems: 1000, MaxTextBytes: maxTextBytes}), nil
+	return viewpoint.print(e, dump.Excerpt{MaxItems: 1000, MaxTextBytes: maxTextBytes}), nil
 }
 
-// eyes are a player's, or without a view the server's.
-type eyes struct {
+// A viewpoint is the world as one player sees it or, if view is nil, as the server sees it.
+type viewpoint struct {
 	world *ecs.World
 	view  *visibility.View
 }
 
-func (p *Probe) eyesOf(player ecs.Entity) (eyes, error) {
-	y := eyes{p.room.World(), p.room.Views().Of(player)}
-	if player != ecs.None && y.view == nil {
-		return y, ErrNoPlayer
+func (p *Probe) viewpointOf(player ecs.Entity) (viewpoint, error) {
+	v := viewpoint{p.room.World(), p.room.Views().Of(player)}
+	if player != ecs.None && v.view == nil {
+		return v, ErrNoPlayer
 	}
-	return y, nil
+	return v, nil
 }
 
-func (y eyes) sees(e ecs.Entity) bool { return y.world.Alive(e) && (y.view == nil || y.view.Sees(e)) }
-
-func (y eyes) reads(e ecs.Entity, _ *ecs.Component, f *ecs.Field) bool {
-	return y.view == nil || y.view.Access(e).Reads(f.Send)
+func (v viewpoint) sees(e ecs.Entity) bool {
+	return v.world.Alive(e) && (v.view == nil || v.view.Sees(e))
 }
 
-func (y eyes) assetOf(e ecs.Entity) *ecs.Template {
-	if y.view == nil {
-		return y.world.AssetOf(e)
+func (v viewpoint) reads(e ecs.Entity, _ *ecs.Component, f *ecs.Field) bool {
+	return v.view == nil || v.view.Access(e).Reads(f.Send)
+}
+
+func (v viewpoint) assetOf(e ecs.Entity) *ecs.Template {
+	if v.view == nil {
+		return v.world.AssetOf(e)
 	}
-	return y.view.AssetOf(e)
+	return v.view.AssetOf(e)
 }
 
-func (y eyes) print(e ecs.Entity, excerpt dump.Excerpt) json.RawMessage {
-	excerpt.Sent, excerpt.Sees, excerpt.Asset = y.reads, y.sees, y.assetOf
-	return dump.Entity(y.world, e, excerpt)
+func (v viewpoint) print(e ecs.Entity, excerpt dump.Excerpt) json.RawMessage {
+	excerpt.Sent, excerpt.Sees, excerpt.Asset = v.reads, v.sees, v.assetOf
+	return dump.Entity(v.world, e, excerpt)
 }

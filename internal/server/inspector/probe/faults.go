@@ -14,10 +14,10 @@ const (
 	maxTextBytes = 8 << 10 // of a message, a traceback or a refusal
 )
 
-// position is how a script's error begins.
+// position matches the file and line at the start of a script's error.
 var position = regexp.MustCompile(`^([^\n:]+\.lua):(\d+): `)
 
-// Fault is the failures of one rule at one line, with the text of the latest.
+// Fault sums up the failures of one rule at one line. Its text is that of the latest failure.
 type Fault struct {
 	Rule      string `json:"rule"`
 	File      string `json:"file"` // empty for Go code

@@ -38,8 +38,8 @@ type Player struct {
 	BytesReceived uint64     `json:"bytesReceived"`
 }
 
-// Overview takes time for each table and player, but none for each entity. It counts as
-// a look, so that the chart has a past by the time that it is opened.
+// Overview returns a summary of the room. Its cost grows with the tables and players, but not with the
+// entities. It also starts the measurements, so that the chart of ticks has data when the operator opens it.
 func (p *Probe) Overview() Overview {
 	p.look()
 	world := p.room.World()

@@ -7,10 +7,10 @@ import (
 	"github.com/tickwire/tickwire/systems"
 )
 
-// attention is how long ticks are measured after the last look at the room.
-const attention = 10 * time.Second
+// measureFor is how long ticks are measured after the inspector's last request for the room.
+const measureFor = 10 * time.Second
 
-// Probe is attached to one room.
+// Probe reads one room for the inspector.
 type Probe struct {
 	room       *systems.Room
 	replicator *netsync.Replicator
@@ -33,11 +33,11 @@ func New(room *systems.Room, replicator *netsync.Replicator) *Probe {
 	return p
 }
 
-// Ticked follows every tick.
+// Ticked must be called after every tick.
 func (p *Probe) Ticked() {
 	switch m := p.measured; {
 	case m == nil:
-	case time.Since(m.lookedAt) > attention:
+	case time.Since(m.lookedAt) > measureFor:
 		p.measured = nil
 		p.replicator.Sender.SetMetered(false)
 	default:

@@ -9,10 +9,12 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 )
 
-// Search is words that an entity must all match, in any case. The zero value matches all.
+// Search is a list of words that an entity must all match, in any letter case. The zero value matches every
+// entity.
 type Search []term
 
-// A term is one word. If it reads "field=value" or "Component.field=value", it matches that too.
+// A term is one word of a search. A term of the form "field=value" or "Component.field=value" also matches
+// entities with that value.
 type term struct {
 	text                    string
 	id                      ecs.Entity // if the text is a number
@@ -37,21 +39,21 @@ func ParseSearch(query string) (search Search) {
 	return search
 }
 
-func (s Search) matches(y eyes, e ecs.Entity) bool {
-	return !slices.ContainsFunc(s, func(t term) bool { return !t.matches(y, e) })
+func (s Search) matches(v viewpoint, e ecs.Entity) bool {
+	return !slices.ContainsFunc(s, func(t term) bool { return !t.matches(v, e) })
 }
 
-func (t term) matches(y eyes, e ecs.Entity) bool {
-	if t.id == e || t.isIn(y.assetOf(e).Name()) {
+func (t term) matches(v viewpoint, e ecs.Entity) bool {
+	if t.id == e || t.isIn(v.assetOf(e).Name()) {
 		return true
 	}
-	table, row := y.world.Locate(e)
+	table, row := v.world.Locate(e)
 	for _, c := range table.Components() {
 		if t.isIn(c.Name()) {
 			return true
 		}
 		for _, f := range c.Schema().Fields() {
-			if t.concerns(c, f) && y.reads(e, c, f) && t.matchesField(y, c, f, table.Record(c, row)) {
+			if t.concerns(c, f) && v.reads(e, c, f) && t.matchesField(v, c, f, table.Record(c, row)) {
 				return true
 			}
 		}
@@ -77,12 +79,12 @@ func (t term) names(c *ecs.Component, f *ecs.Field) bool {
 	return t.field != "" && strings.EqualFold(t.field, f.Name) && (t.component == "" || strings.EqualFold(t.component, c.Name()))
 }
 
-func (t term) matchesField(y eyes, c *ecs.Component, f *ecs.Field, record ecs.Record) bool {
+func (t term) matchesField(v viewpoint, c *ecs.Component, f *ecs.Field, record ecs.Record) bool {
 	matches := func(value any) bool {
 		if text, isText := value.(string); isText && t.isIn(text) {
 			return true
 		}
-		if target, isReference := value.(ecs.Entity); isReference && !y.sees(target) {
+		if target, isReference := value.(ecs.Entity); isReference && !v.sees(target) {
 			value = "null"
 		}
 		return t.names(c, f) && strings.EqualFold(fmt.Sprint(value), t.value)

@@ -11,12 +11,12 @@ const keptTicks = 240
 
 // Ticks is how long the steps of the latest ticks took.
 type Ticks struct {
-	Last         uint64      `json:"last"` // the number of the last one
+	Last         uint64      `json:"last"` // the number of the last tick
 	Steps        []string    `json:"steps"`
 	Microseconds [][]float32 `json:"microseconds"` // by tick, oldest first, and by step
 }
 
-// Ticks returns the ticks since someone began to look.
+// Ticks returns the timings of the ticks since the measurements began.
 func (p *Probe) Ticks() Ticks {
 	log := &p.look().ticks
 	ticks := Ticks{Last: log.last, Steps: append([]string{}, log.steps...), Microseconds: [][]float32{}}
@@ -26,7 +26,7 @@ func (p *Probe) Ticks() Ticks {
 	return ticks
 }
 
-// A tickLog is a ring of ticks that had the same steps.
+// A tickLog is a ring buffer of the timings of ticks that had the same steps.
 type tickLog struct {
 	steps        []string
 	microseconds []float32
@@ -36,7 +36,7 @@ type tickLog struct {
 
 func (l *tickLog) add(tick uint64, timings []systems.Timing) {
 	if len(timings) == 0 {
-		return // the room has not ticked yet
+		return // The room has not ticked yet.
 	}
 	if !slices.EqualFunc(l.steps, timings, func(name string, t systems.Timing) bool { return name == t.Name }) {
 		*l = tickLog{microseconds: make([]float32, keptTicks*len(timings))}

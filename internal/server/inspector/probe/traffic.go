@@ -5,10 +5,10 @@ import (
 	"github.com/tickwire/tickwire/netsync"
 )
 
-// rateSeconds is the room time over which rates are averaged, if someone has looked for as long.
+// rateSeconds is the room time over which rates are averaged, once the measurements have run that long.
 const rateSeconds = 3
 
-// Traffic is what a room has lately sent and received, in bytes a second of its own time.
+// Traffic is what a room has lately sent and received, in bytes per second of room time.
 type Traffic struct {
 	Seconds    float64            `json:"seconds"` // 0 until a tick has followed the first look
 	Components []ComponentTraffic `json:"components"`
@@ -29,14 +29,14 @@ type ClientTraffic struct {
 	Received float64    `json:"received"`
 }
 
-// A reading is the counters after one tick.
+// A reading holds the values of the counters after one tick.
 type reading struct {
 	seconds     float64
 	bits        []uint64 // by component id
 	connections map[ecs.Entity]netsync.Connection
 }
 
-// Traffic compares the counters with those of an earlier look.
+// Traffic returns the rates, by comparing the counters with an earlier reading.
 func (p *Probe) Traffic() Traffic {
 	then, now := p.look().addReading(p.read())
 	traffic := Traffic{Seconds: now.seconds - then.seconds, Components: []ComponentTraffic{}, Clients: []ClientTraffic{}}
@@ -56,7 +56,7 @@ func (p *Probe) Traffic() Traffic {
 		if c, isConnected := now.connections[player]; isConnected {
 			before := then.connections[player]
 			if c.BytesSent < before.BytesSent || c.BytesReceived < before.BytesReceived {
-				before = netsync.Connection{} // it has reconnected
+				before = netsync.Connection{} // The client has reconnected, so its counters started again.
 			}
 			traffic.Clients = append(traffic.Clients, ClientTraffic{
 				Player: player, Name: p.nameOf(player),

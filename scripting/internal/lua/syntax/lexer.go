@@ -44,7 +44,7 @@ type lexer struct {
 }
 
 func newLexer(source string) lexer {
-	l := lexer{source: strings.TrimPrefix(source, "\uFEFF"), line: 1}
+	l := lexer{source: source, line: 1}
 	if l.peek(0) == '#' {
 		l.skipLine()
 	}

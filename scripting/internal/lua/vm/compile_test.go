@@ -54,7 +54,7 @@ func TestSourcesThatWouldCompileSlowlyAreRefused(t *testing.T) {
 
 func TestLua54IsUnderstood(t *testing.T) {
 	expect(t, vm.Config{}, map[string]string{
-		"\uFEFF#!/bin/lua\n;;return 0x.8p1,0xffffffffffffffff,010,1/-0.0,0":                                 "1,-1,10,-inf,0",
+		"#!/bin/lua\n;;return 0x.8p1,0xffffffffffffffff,010,1/-0.0,0":                                       "1,-1,10,-inf,0",
 		"return '\\x41\\z \n \\66\\u{44F}',[==[\n]]]==] --[[\n]]":                                           "ABя,]]",
 		"return 1<<63>>63,-1>>64,1<<-1,'010'+0,'7'//2,1e15 ..''":                                            "1,0,0,10,3,1000000000000000",
 		"return (function(...) return arg end)(1)":                                                          "nil",
