@@ -132,11 +132,7 @@ func (in *instance) sendCommand(name string, params map[string]any, done func(er
 	if in.isTrial {
 		return nil
 	}
-	return in.game.SendCommand(name, params, func(err error) {
-		if !in.closed {
-			done(err)
-		}
-	})
+	return in.game.SendCommand(name, params, done)
 }
 
 // close ends the instance. It saves Storage only if the top level has finished.

@@ -2,7 +2,6 @@ package module
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -98,13 +97,8 @@ var controls = func() (paths []string) {
 		upArrow downArrow leftArrow rightArrow shift leftShift rightShift ctrl leftCtrl rightCtrl
 		alt leftAlt rightAlt leftMeta rightMeta contextMenu capsLock numLock scrollLock printScreen pause
 		backquote quote semicolon comma period slash backslash leftBracket rightBracket minus equals
-		numpadEnter numpadDivide numpadMultiply numpadPlus numpadMinus numpadPeriod numpadEquals anyKey`)
-	for n := range 10 {
-		keys = append(keys, fmt.Sprint("numpad", n))
-	}
-	for n := range 12 {
-		keys = append(keys, fmt.Sprint("f", n+1))
-	}
+		numpadEnter numpadDivide numpadMultiply numpadPlus numpadMinus numpadPeriod numpadEquals anyKey
+		numpad0 numpad1 numpad2 numpad3 numpad4 numpad5 numpad6 numpad7 numpad8 numpad9 f1 f2 f3 f4 f5 f6 f7 f8 f9 f10 f11 f12`)
 	for _, key := range keys {
 		paths = append(paths, "<Keyboard>/"+key)
 	}

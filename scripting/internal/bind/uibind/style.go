@@ -122,7 +122,7 @@ func styleText(L *lua.LState, name string, value lua.LValue) string {
 	case !lua.LVCanConvToString(value):
 		api.Raisef(L, "Style.%s cannot be a %s", camelCase(name), api.TypeName(value))
 	case isNumber && strings.HasSuffix(name, "text-align") && index >= 0 && index <= lua.LNumber(ui.BottomRight):
-		return string(uss.TextAligns[int(index)]) // a TextAnchor
+		return uss.TextAligns[int(index)] // a TextAnchor
 	}
 	return text(value)
 }

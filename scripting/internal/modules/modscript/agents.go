@@ -73,16 +73,12 @@ func (as *agents) isAgent(e ecs.Entity) bool {
 	return c != nil && as.view.source.Has(e, c) && as.view.Exists(e)
 }
 
-func (as *agents) pushAgent(L *lua.LState, e ecs.Entity) int {
-	if a := as.agent(e); a != nil {
+func (as *agents) getLocalAgent(L *lua.LState) int {
+	vm.Charge(L, agentCost)
+	if a := as.agent(as.localAgent(L)); a != nil {
 		return api.Result(L, &a.userdata)
 	}
 	return api.Result(L, lua.LNil)
-}
-
-func (as *agents) getLocalAgent(L *lua.LState) int {
-	vm.Charge(L, agentCost)
-	return as.pushAgent(L, as.localAgent(L))
 }
 
 // A relation is what an agent is to the player. Relations combine as bits.

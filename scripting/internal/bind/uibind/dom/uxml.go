@@ -15,16 +15,10 @@ import (
 	"github.com/tickwire/tickwire/scripting/ui"
 )
 
-var kinds = []ui.Kind{ui.Label, ui.Button, ui.Image, ui.TextField, ui.ScrollView}
+// knownTags are the tags of UXML that mean something here. From firstKind on, each names a [ui.Kind].
+var knownTags = []string{"UXML", "Style", "VisualElement", "Label", "Button", "Image", "TextField", "ScrollView"}
 
-// knownTags are the tags that are suggested for a misspelt tag.
-var knownTags = func() []string {
-	tags := []string{"UXML", "Style", string(ui.VisualElement)}
-	for _, kind := range kinds {
-		tags = append(tags, string(kind))
-	}
-	return tags
-}()
+const firstKind = 2
 
 // Check loads a UXML file into a tree of its own. It warns of the tags and inline properties that
 // look misspelt, but not of those in style sheets, which several files may share.
@@ -191,9 +185,9 @@ func (r *reader) element(tag xml.StartElement) (*Element, error) {
 		value:   attribute(tag, "value"),
 		hidden:  strings.EqualFold(attribute(tag, "visible"), "false"),
 	}
-	if i := slices.Index(kinds, ui.Kind(e.subject.Tag)); i >= 0 {
-		e.kind = kinds[i]
-	} else if !slices.Contains(knownTags, e.subject.Tag) {
+	if i := slices.Index(knownTags, e.subject.Tag); i >= firstKind {
+		e.kind = ui.Kind(knownTags[i])
+	} else if i < 0 {
 		r.typos.Note(r.file, r.line, e.subject.Tag, "is not a known tag, and makes a plain element", knownTags)
 	}
 	if e.kind == ui.TextField {

@@ -13,22 +13,15 @@ type Property struct {
 	Name string
 	// Field returns a pointer to the field. Its type decides what values fit.
 	Field    func(*ui.Style) any
-	keywords []ui.Keyword
+	keywords []string
 }
 
-func words(list string) (keywords []ui.Keyword) {
-	for word := range strings.FieldsSeq(list) {
-		keywords = append(keywords, ui.Keyword(word))
-	}
-	return keywords
-}
-
-var alignments = words("stretch flex-start center flex-end auto")
+var alignments = strings.Fields("stretch flex-start center flex-end auto")
 
 var properties = []*Property{
-	{"display", func(s *ui.Style) any { return &s.Display }, words("flex none")},
-	{"position", func(s *ui.Style) any { return &s.Position }, words("relative absolute")},
-	{"overflow", func(s *ui.Style) any { return &s.Overflow }, words("visible hidden")},
+	{"display", func(s *ui.Style) any { return &s.Display }, strings.Fields("flex none")},
+	{"position", func(s *ui.Style) any { return &s.Position }, strings.Fields("relative absolute")},
+	{"overflow", func(s *ui.Style) any { return &s.Overflow }, strings.Fields("visible hidden")},
 	{"width", func(s *ui.Style) any { return &s.Width }, nil},
 	{"height", func(s *ui.Style) any { return &s.Height }, nil},
 	{"min-width", func(s *ui.Style) any { return &s.MinWidth }, nil},
@@ -55,9 +48,9 @@ var properties = []*Property{
 	{"border-top-right-radius", func(s *ui.Style) any { return &s.BorderRadius.TopRight }, nil},
 	{"border-bottom-right-radius", func(s *ui.Style) any { return &s.BorderRadius.BottomRight }, nil},
 	{"border-bottom-left-radius", func(s *ui.Style) any { return &s.BorderRadius.BottomLeft }, nil},
-	{"flex-direction", func(s *ui.Style) any { return &s.FlexDirection }, words("column row column-reverse row-reverse")},
-	{"flex-wrap", func(s *ui.Style) any { return &s.FlexWrap }, words("nowrap wrap wrap-reverse")},
-	{"justify-content", func(s *ui.Style) any { return &s.JustifyContent }, words("flex-start center flex-end space-between space-around space-evenly")},
+	{"flex-direction", func(s *ui.Style) any { return &s.FlexDirection }, strings.Fields("column row column-reverse row-reverse")},
+	{"flex-wrap", func(s *ui.Style) any { return &s.FlexWrap }, strings.Fields("nowrap wrap wrap-reverse")},
+	{"justify-content", func(s *ui.Style) any { return &s.JustifyContent }, strings.Fields("flex-start center flex-end space-between space-around space-evenly")},
 	{"align-items", func(s *ui.Style) any { return &s.AlignItems }, alignments},
 	{"align-self", func(s *ui.Style) any { return &s.AlignSelf }, alignments},
 	{"flex-grow", func(s *ui.Style) any { return &s.FlexGrow }, nil},
@@ -69,8 +62,8 @@ var properties = []*Property{
 	{"opacity", func(s *ui.Style) any { return &s.Opacity }, nil},
 	{"color", func(s *ui.Style) any { return &s.Color }, nil},
 	{"font-size", func(s *ui.Style) any { return &s.FontSize }, nil},
-	{"font-style", func(s *ui.Style) any { return &s.FontStyle }, words("normal bold italic bold-and-italic")},
-	{"white-space", func(s *ui.Style) any { return &s.WhiteSpace }, words("normal nowrap pre pre-wrap")},
+	{"font-style", func(s *ui.Style) any { return &s.FontStyle }, strings.Fields("normal bold italic bold-and-italic")},
+	{"white-space", func(s *ui.Style) any { return &s.WhiteSpace }, strings.Fields("normal nowrap pre pre-wrap")},
 	{"text-align", func(s *ui.Style) any { return &s.TextAlign }, nil},
 }
 

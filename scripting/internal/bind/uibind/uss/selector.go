@@ -51,12 +51,7 @@ func (s *Selector) Advance(parent Progress, subject *Subject) (Progress, bool) {
 }
 
 func (s step) matches(subject *Subject) bool {
-	for _, test := range s.tests {
-		if !passes(test, subject) {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(s.tests, func(test string) bool { return !passes(test, subject) })
 }
 
 func passes(test string, subject *Subject) bool {

@@ -23,7 +23,7 @@ const (
 )
 
 // TextAligns names the anchors as text-align does.
-var TextAligns = words("upper-left upper-center upper-right middle-left middle-center middle-right lower-left lower-center lower-right")
+var TextAligns = strings.Fields("upper-left upper-center upper-right middle-left middle-center middle-right lower-left lower-center lower-right")
 
 // Set reads a value, as written in file, for a name in [Named]. After an error the block is as it was.
 func (b Block) Set(name, text, file string) error {
@@ -100,7 +100,7 @@ func (p *Property) parse(text, file string) (any, error) {
 		return parseImage(text, file)
 	case *ui.Keyword:
 		i, err := choose(lower, p.keywords)
-		return p.keywords[i], err
+		return ui.Keyword(p.keywords[i]), err
 	case *ui.Anchor:
 		if slices.Contains([]string{"left", "center", "right"}, lower) {
 			lower = "upper-" + lower
@@ -115,13 +115,9 @@ func (p *Property) parse(text, file string) (any, error) {
 	return max(number, 0), err
 }
 
-func choose(word string, keywords []ui.Keyword) (int, error) {
-	if i := slices.Index(keywords, ui.Keyword(word)); i >= 0 {
+func choose(word string, known []string) (int, error) {
+	if i := slices.Index(known, word); i >= 0 {
 		return i, nil
-	}
-	var known []string
-	for _, keyword := range keywords {
-		known = append(known, string(keyword))
 	}
 	return 0, fmt.Errorf("%.64q is not one of %s%s", word, strings.Join(known, ", "), suggest.Hint(word, known))
 }
