@@ -34,16 +34,16 @@ func (c Code) String() string { return wire.CloseCode(c).String() }
 // The codes. A later server may send others.
 const (
 	CodeRefused   = Code(wire.CloseRefused)   // The game refused, the name is bad, or the room cannot start.
-	CodeVersion   = Code(wire.CloseVersion)   // the server speaks another version of the protocol
-	CodeSignIn    = Code(wire.CloseSignIn)    // the token is missing or bad
-	CodeFull      = Code(wire.CloseFull)      // the room has no free seat
-	CodeBusy      = Code(wire.CloseBusy)      // the server is at one of its limits
-	CodeMalformed = Code(wire.CloseMalformed) // the client broke the protocol
-	CodeStuck     = Code(wire.CloseStuck)     // the client stopped reading
-	CodeReplaced  = Code(wire.CloseReplaced)  // the player has connected from somewhere else
-	CodeLeft      = Code(wire.CloseLeft)      // the player was kicked or removed
-	CodeShutdown  = Code(wire.CloseShutdown)  // the room or the server has ended
-	CodeSuspended = Code(wire.CloseSuspended) // the room has stopped, and will be restored
+	CodeVersion   = Code(wire.CloseVersion)   // The server speaks another version of the protocol.
+	CodeSignIn    = Code(wire.CloseSignIn)    // The token is missing or bad.
+	CodeFull      = Code(wire.CloseFull)      // The room is full.
+	CodeBusy      = Code(wire.CloseBusy)      // The server is at one of its limits.
+	CodeMalformed = Code(wire.CloseMalformed) // The client broke the protocol.
+	CodeStuck     = Code(wire.CloseStuck)     // The client stopped reading.
+	CodeReplaced  = Code(wire.CloseReplaced)  // The player has connected from somewhere else.
+	CodeLeft      = Code(wire.CloseLeft)      // The player was kicked or removed.
+	CodeShutdown  = Code(wire.CloseShutdown)  // The room or the server has ended.
+	CodeSuspended = Code(wire.CloseSuspended) // The room has stopped, and will be restored.
 )
 
 // ServerError is a server's reason for ending the connection. Reason is for people, and may be a

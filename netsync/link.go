@@ -1,6 +1,7 @@
 package netsync
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"sync"
@@ -106,7 +107,7 @@ func (l *Link) Deliver(frame []byte) (err error) {
 		err = fmt.Errorf("%w: a client may not send type %d", wire.ErrMalformed, kind)
 	}
 	if err != nil {
-		l.fail(err)
+		l.stopReading(err)
 		return err
 	}
 	l.mutex.Lock()
@@ -122,26 +123,19 @@ func (l *Link) Deliver(frame []byte) (err error) {
 	return nil
 }
 
-func (l *Link) fail(cause error) {
+// Drop says that the connection is gone. What was delivered before still counts.
+func (l *Link) Drop() { l.stopReading(nil) }
+
+// stopReading records that the client has broken the protocol or, if malformed is nil, that
+// the connection is gone.
+func (l *Link) stopReading(malformed error) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	l.markBroken()
-	l.input.malformed = cause
-}
-
-// markBroken must be called with the mutex held, and before the cause is noted in the input.
-func (l *Link) markBroken() {
-	if !l.input.lost && l.input.malformed == nil {
+	in := &l.input
+	if !in.lost && in.malformed == nil {
 		close(l.broken)
 	}
-}
-
-// Drop says that the connection is gone. What was delivered before still counts.
-func (l *Link) Drop() {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	l.markBroken()
-	l.input.lost = true
+	in.lost, in.malformed = in.lost || malformed == nil, cmp.Or(malformed, in.malformed)
 }
 
 func (l *Link) inputFull() bool {

@@ -57,8 +57,7 @@ func (out *Sender) ComponentBits() []uint64 {
 // encodeChanges finds what the tick has changed, and encodes the part that all clients share.
 func (out *Sender) encodeChanges() {
 	out.followSchemas()
-	out.encoder.SetMeter(out.meter)
-	out.encoder.BeginTick(out.tick())
+	out.encoder.BeginTick(out.tick(), out.meter)
 }
 
 // sendBatches encodes each client's own part on all cores, and then queues the frames.

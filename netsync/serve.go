@@ -34,7 +34,7 @@ func (l *Link) readFrom(conn transport.Conn) {
 		frame, err := conn.ReadFrame(l.maxFrame)
 		switch {
 		case errors.Is(err, transport.ErrFrameTooLarge):
-			l.fail(err)
+			l.stopReading(err)
 			return
 		case err != nil:
 			l.Drop()

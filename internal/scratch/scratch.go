@@ -13,3 +13,10 @@ func Reset[T any](s []T) []T {
 	}
 	return s[:0]
 }
+
+// Extend appends zero values to a slice until it has at least n items.
+func Extend[S ~[]T, T any](s *S, n int) {
+	if more := n - len(*s); more > 0 {
+		*s = append(*s, make(S, more)...)
+	}
+}

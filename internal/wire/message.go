@@ -37,7 +37,7 @@ func ParseMessage(frame []byte) (Message, error) {
 	return m, p.Finish()
 }
 
-// Heard says that the client has the server's messages up to one.
+// Heard says that the client has received the server's messages up to a sequence number.
 type Heard struct{ Sequence uint64 }
 
 // Append appends the frame.
@@ -53,7 +53,7 @@ func ParseHeard(frame []byte) (Heard, error) {
 }
 
 // Delivery is what the server's mail hands to its reader: a message from a player's client,
-// or the news that the player has a new client. A client that returns to a restored room
+// or the notice that the player has a new client. A client that returns to a restored room
 // counts as new, and one that merely reconnects does not.
 type Delivery struct {
 	Player  ecs.Entity

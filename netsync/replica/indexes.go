@@ -3,6 +3,7 @@ package replica
 import (
 	"fmt"
 
+	"github.com/tickwire/tickwire/internal/scratch"
 	"github.com/tickwire/tickwire/internal/wire"
 )
 
@@ -39,9 +40,7 @@ func (c *usedIndexes) update(closed, open []*feed) error {
 }
 
 func (c *usedIndexes) take(index uint32) (wasFree bool) {
-	if more := int(index) + 1 - len(*c); more > 0 {
-		*c = append(*c, make([]bool, more)...)
-	}
+	scratch.Extend(c, int(index)+1)
 	wasFree, (*c)[index] = !(*c)[index], true
 	return wasFree
 }

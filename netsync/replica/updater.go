@@ -80,7 +80,7 @@ func (u *Updater) Apply(frame []byte) (wire.Report, error) {
 	}
 	return wire.Report{
 		Tick: u.tick, Current: u.state == live, Keyframe: b.Catalog != nil, Verified: b.HasChecksum && u.state != lost,
-		WantsAck: b.WantsAck, Commands: b.Commands, Refusals: b.Refusals, Notifications: b.Notifications, Dropped: b.Dropped,
+		Header: b.Header, Notifications: b.Notifications,
 	}, err
 }
 

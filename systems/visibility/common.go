@@ -130,9 +130,7 @@ func (v *Views) reclassify(e ecs.Entity) {
 	if now == 0 {
 		v.formerCommon = append(v.formerCommon, formerCommon{e, before})
 	}
-	if more := int(e.Index()) + 1 - len(v.common); more > 0 {
-		v.common = append(v.common, make([]commonObject, more)...)
-	}
+	scratch.Extend(&v.common, int(e.Index())+1)
 	v.common[e.Index()] = commonObject{e.Generation(), now}
 	v.commonChanges = append(v.commonChanges, e)
 	v.version++

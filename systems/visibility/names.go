@@ -47,9 +47,7 @@ func NameAssets(world *ecs.World) AssetNames {
 
 // For returns the asset that a player with the given access is told in place of asset, or nil.
 func (n *AssetNames) For(asset *ecs.Template, access Access) *ecs.Template {
-	switch a, hasAlias := n.aliases[asset]; {
-	case !hasAlias:
-		return asset
+	switch a := n.aliasOf(asset); {
 	case access.Reads(ecs.SendOwner):
 		return a.toOwner
 	case access.Reads(ecs.SendTeam):

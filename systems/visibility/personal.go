@@ -5,6 +5,7 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/scratch"
 	"github.com/tickwire/tickwire/systems/internal/grid"
 )
 
@@ -159,9 +160,7 @@ func (v *Views) gather(table *ecs.Table, t *tableFacts) {
 
 // note records all facts of an object except its owner and its team.
 func (v *Views) note(e ecs.Entity, t *tableFacts, net components.NetComponent) (f *facts, isNew bool) {
-	if more := int(e.Index()) + 1 - len(v.facts); more > 0 {
-		v.facts = append(v.facts, make([]facts, more)...)
-	}
+	scratch.Extend(&v.facts, int(e.Index())+1)
 	f = &v.facts[e.Index()]
 	if isNew = f.entity != e; isNew {
 		v.hasNewObjects = true

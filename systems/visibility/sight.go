@@ -6,6 +6,7 @@ import (
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/parallel"
+	"github.com/tickwire/tickwire/internal/scratch"
 	"github.com/tickwire/tickwire/systems/internal/grid"
 )
 
@@ -82,9 +83,7 @@ func (j *scanJob) Do(part, thread int) {
 		j.scanners[thread] = new(scanner)
 	}
 	space := j.scanners[thread]
-	if more := len(j.facts) - len(space.nearness); more > 0 {
-		space.nearness = append(space.nearness, make([]nearness, more)...)
-	}
+	scratch.Extend(&space.nearness, len(j.facts))
 	(*Views)(j).scan(j.sights[part], space)
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/scratch"
 )
 
 // View is what one player sees.
@@ -76,9 +77,7 @@ func (v *View) SetHidden(store *ecs.Store, hidden bool) {
 		ecs.Remember(j, &l.wasHidden)
 		j.OnUndo(func() { v.SetHidden(store, !hidden) })
 	}
-	if more := int(l.number) + 1 - len(v.hidden); more > 0 {
-		v.hidden = append(v.hidden, make([]bool, more)...)
-	}
+	scratch.Extend(&v.hidden, int(l.number)+1)
 	if v.hidden[l.number] = hidden; hidden {
 		l.hiddenFrom++
 		l.wasHidden = true

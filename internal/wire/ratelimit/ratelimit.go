@@ -41,17 +41,16 @@ func (b Bucket) Allow(now time.Time, size int) bool {
 
 // Commands limits one sender's commands. A player's client and its server.lua are separate senders.
 type Commands struct {
-	limits       wire.Limits
-	count, bytes *rate.Limiter
+	limits wire.Limits
+	bucket Bucket
 }
 
 // New returns a limiter that starts with its full burst available.
 func New(l wire.Limits) Commands {
-	return Commands{
-		limits: l,
-		count:  rate.NewLimiter(rate.Limit(l.CommandsPerSecond), l.CommandBurst),
-		bytes:  rate.NewLimiter(rate.Limit(l.CommandBytesPerSecond), l.ByteBurst()),
-	}
+	return Commands{l, Bucket{
+		rate.NewLimiter(rate.Limit(l.CommandsPerSecond), l.CommandBurst),
+		rate.NewLimiter(rate.Limit(l.CommandBytesPerSecond), l.ByteBurst()),
+	}}
 }
 
 // Take charges a command of so many bytes, or returns why it is refused.
@@ -59,9 +58,9 @@ func (c Commands) Take(now time.Time, size int) error {
 	switch l := c.limits; {
 	case size > l.CommandBytes:
 		return fmt.Errorf("the command has %d bytes; the limit is %d", size, l.CommandBytes)
-	case !c.count.AllowN(now, 1):
+	case !c.bucket.Count.AllowN(now, 1):
 		return fmt.Errorf("too many commands: the limit is %d a second, in bursts of %d", l.CommandsPerSecond, l.CommandBurst)
-	case !c.bytes.AllowN(now, size):
+	case !c.bucket.Bytes.AllowN(now, size):
 		return fmt.Errorf("too many bytes of commands: the limit is %d a second", l.CommandBytesPerSecond)
 	}
 	return nil

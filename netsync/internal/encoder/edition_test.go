@@ -30,7 +30,7 @@ func TestEditionsLastOnlyWhileTheyAreNeeded(t *testing.T) {
 				}
 			}
 			views.Update()
-			e.BeginTick(e.tick + 1)
+			e.BeginTick(e.tick+1, nil)
 			if i < newcomers {
 				player := spawn()
 				views.Add(player)

@@ -41,7 +41,7 @@ type Encoder struct {
 	spaces       [parallel.MaxThreads]*workspace // by thread, as they are needed
 	team         parallel.Team
 	viewers      []*Viewer // the viewers that Prepare is working on
-	meter        *Meter    // nil unless SetMeter has turned counting on
+	meter        *Meter    // nil unless this tick's bits are counted
 }
 
 // A shard is the part of a store that one shared feed covers: shardSize consecutive indexes.
@@ -86,8 +86,9 @@ func (e *Encoder) Schemas() []*ecs.Schema { return e.schemas }
 func (e *Encoder) HasStaleNames() bool { return e.renamings != e.views.Renamings() }
 
 // BeginTick finds what has changed, and encodes the shared feeds. The views must be up to date.
-func (e *Encoder) BeginTick(tick uint64) {
-	e.tick, e.budget, e.newViewers = tick, fullBudget, 0
+// Unless meter is nil, it counts the bits of this tick's updates.
+func (e *Encoder) BeginTick(tick uint64, meter *Meter) {
+	e.tick, e.meter, e.budget, e.newViewers = tick, meter, fullBudget, 0
 	e.refsChanged = len(e.views.CommonChanges()) > 0 || slices.ContainsFunc(e.shared, (*sharedFeed).publicityHasChanged)
 	e.watcher.Look((*detector)(e))
 	e.gatherChanged()

@@ -6,9 +6,6 @@ import "github.com/tickwire/tickwire/ecs"
 // compression. A shared feed counts once for each viewer. Its snapshots do not count.
 type Meter [ecs.MaxComponents]uint64
 
-// SetMeter sets the meter that counts from now on. nil stops the counting.
-func (e *Encoder) SetMeter(m *Meter) { e.meter = m }
-
 func (m *Meter) charge(groups []*group) {
 	if m == nil {
 		return

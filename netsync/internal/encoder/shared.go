@@ -90,7 +90,7 @@ func (f *sharedFeed) snapshotOnce() []byte {
 	var byPlace []joiner // by place in the shard
 	for slot, e := range f.roster {
 		place := int(e.Index() % shardSize)
-		byPlace = append(byPlace, make([]joiner, max(place+1-len(byPlace), 0))...)
+		scratch.Extend(&byPlace, place+1)
 		byPlace[place] = joiner{e.Index(), uint32(slot), f.originOf(uint32(slot))}
 	}
 	for _, g := range f.groups {

@@ -3,6 +3,7 @@ package encoder
 import (
 	"slices"
 
+	"github.com/tickwire/tickwire/internal/scratch"
 	"github.com/tickwire/tickwire/netsync/internal/delta"
 )
 
@@ -17,17 +18,13 @@ type steplessSlots struct {
 
 func (s *steplessSlots) covers(slot int) bool { return s.count > 0 && s.slots[slot] }
 
-// extend resizes the marks to the group's new size.
-func (s *steplessSlots) extend(size int) {
-	s.slots = append(s.slots[:min(len(s.slots), size)], make([]bool, max(size-len(s.slots), 0))...)
-}
-
 // add records the group's new last slot.
 func (s *steplessSlots) add(slot int, isStepless bool) {
 	if s.count == 0 && !isStepless {
 		return
 	}
-	s.extend(slot + 1)
+	scratch.Extend(&s.slots, slot+1)
+	s.slots = s.slots[:slot+1]
 	if isStepless {
 		s.slots[slot] = true
 		s.count++

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/scratch"
 	"github.com/tickwire/tickwire/netsync/internal/delta"
 )
 
@@ -65,9 +66,7 @@ func (s *seriesTrack) at(index uint32) *seriesValue { return &s.pages[index/page
 func (t *track) add(index uint32, value ecs.Record, space *workspace) {
 	page := int(index / pageSize)
 	for _, s := range t.series {
-		if more := page + 1 - len(s.pages); more > 0 {
-			s.pages = append(s.pages, make([]*[pageSize]seriesValue, more)...)
-		}
+		scratch.Extend(&s.pages, page+1)
 		if s.pages[page] == nil {
 			s.pages[page] = new([pageSize]seriesValue)
 		}
