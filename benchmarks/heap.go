@@ -17,7 +17,7 @@ func ServerHeap(entities int) (float64, error) {
 		return 0, err
 	}
 	defer runtime.KeepAlive(s)
-	s.peers[0].Replica = nil
+	s.peers[0].Replica, s.peers[0].Updater = nil, nil
 	for range 3 {
 		if err := errors.Join(s.tick(), s.acknowledge(s.peers)); err != nil {
 			return 0, err

@@ -65,7 +65,7 @@ func serverAlone(t *testing.T, entities int) (run func(ticks int)) {
 
 func withoutReplicas(tb testing.TB, s *scenarioRun) (run func(ticks int)) {
 	for _, client := range s.peers {
-		client.Replica = nil
+		client.Replica, client.Updater = nil, nil
 	}
 	return func(ticks int) {
 		for range ticks {

@@ -4,9 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"golang.org/x/time/rate"
-
 	"github.com/tickwire/tickwire/internal/wire/modmsg"
+	"github.com/tickwire/tickwire/internal/wire/ratelimit"
 )
 
 const (
@@ -24,15 +23,12 @@ type outbox struct {
 	unsent  []modmsg.Message
 	blocked bool // Mail.Send has failed at the last flush
 
-	lines, lineBytes *rate.Limiter
-	droppedLines     int
+	console      ratelimit.Bucket
+	droppedLines int
 }
 
 func newOutbox() outbox {
-	return outbox{
-		lines:     rate.NewLimiter(linesPerSecond, consoleBurstSeconds*linesPerSecond),
-		lineBytes: rate.NewLimiter(lineBytesPerSecond, consoleBurstSeconds*lineBytesPerSecond),
-	}
+	return outbox{console: ratelimit.NewBucket(linesPerSecond, lineBytesPerSecond, consoleBurstSeconds)}
 }
 
 func (s *seat) send(m modmsg.Message) { s.unsent = append(s.unsent, m) }
@@ -40,7 +36,7 @@ func (s *seat) send(m modmsg.Message) { s.unsent = append(s.unsent, m) }
 // print sends a line to the player's console, unless there have been too many.
 func (s *seat) print(line string) {
 	now := s.supervisor.now()
-	if s.blocked || !s.lines.AllowN(now, 1) || !s.lineBytes.AllowN(now, min(len(line), modmsg.MaxText)) {
+	if s.blocked || !s.console.Allow(now, min(len(line), modmsg.MaxText)) {
 		s.droppedLines++
 		return
 	}

@@ -108,7 +108,7 @@ func (r *roomRunner) idle() {
 	r.publish()
 	if now.Sub(r.keptAliveAt) >= keepAliveEvery {
 		r.keptAliveAt = now
-		r.replicator.KeepAlive()
+		r.replicator.Sessions.KeepAlive()
 	}
 	r.saver.saveIfDue(now)
 }
