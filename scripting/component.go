@@ -100,7 +100,7 @@ func (i *Instance) readField(L *lua.LState, name string, o api.Options) ecs.Fiel
 	var err error
 	f.Kind, f.List, err = ecs.ParseType(o.String("type"))
 	o.Check(err)
-	f.Default, err = i.world.Plain(L, o.Get("default"))
+	f.Default, err = i.world.ToGo(L, o.Get("default"))
 	o.Check(err)
 	if o.Has("send") {
 		f.Send, err = ecs.ParseAudience(o.String("send"))

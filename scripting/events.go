@@ -85,7 +85,7 @@ func (i *Instance) onEvent(L *lua.LState) int {
 	name, fn, budget := L.ToString(2), L.ToFunction(3), &handlerBudget{instance: i, site: here(L)}
 	return i.declareHandler(L, func(rules *systems.Rules) {
 		rules.On(name, func(data any) error {
-			return budget.run(func(L *lua.LState) { call(L, fn, 0, i.world.Lua(L, data)) })
+			return budget.run(func(L *lua.LState) { call(L, fn, 0, i.world.ToLua(L, data)) })
 		})
 	})
 }
@@ -94,7 +94,7 @@ func (i *Instance) onEvent(L *lua.LState) int {
 func (i *Instance) readEvent(L *lua.LState, n int) (name string, data any) {
 	vm.Charge(L, queueCost)
 	name = L.ToString(n)
-	data, err := i.world.Plain(L, L.Get(n+1))
+	data, err := i.world.ToGo(L, L.Get(n+1))
 	if err != nil {
 		vm.Raise(L, fmt.Errorf("event %.64q: %w", name, err))
 	}

@@ -54,7 +54,7 @@ func (r *roomAPI) onJoin(L *lua.LState) int {
 func (r *roomAPI) runJoinHandlers(player ecs.Entity, options any) (err error) {
 	i := r.scripts
 	arguments := func(L *lua.LState) (lua.LValue, lua.LValue) {
-		table := i.world.Lua(L, options)
+		table := i.world.ToLua(L, options)
 		if table.Type() != lua.LTTable {
 			table = L.CreateTable(0, 0)
 		}

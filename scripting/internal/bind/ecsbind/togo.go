@@ -18,16 +18,16 @@ const maxValues = 1 << 18
 
 var errTooManyValues = fmt.Errorf("the data has more than %d values", maxValues)
 
-// Plain copies a Lua value into Go data, as package payload defines that. Component values, lists
+// ToGo copies a Lua value into Go data, as package payload defines that. Component values, lists
 // and value types count as tables.
-func (w *World) Plain(L *lua.LState, lv lua.LValue) (any, error) {
+func (w *World) ToGo(L *lua.LState, lv lua.LValue) (any, error) {
 	c := copier{w: w, l: L}
 	return c.copy(lv, 0)
 }
 
-// Fields is like Plain, for a table whose keys are names. Lua's nil has no fields.
+// Fields is like ToGo, for a table whose keys are names. Lua's nil has no fields.
 func (w *World) Fields(L *lua.LState, lv lua.LValue) (ecs.Fields, error) {
-	data, err := w.Plain(L, lv)
+	data, err := w.ToGo(L, lv)
 	if fields, named := data.(ecs.Fields); named || data == nil {
 		return fields, err
 	}

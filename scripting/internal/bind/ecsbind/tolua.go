@@ -11,9 +11,9 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
-// Lua copies Go data into Lua. Keys are inserted in sorted order, so that pairs gives the same
+// ToLua copies Go data into Lua. Keys are inserted in sorted order, so that pairs gives the same
 // order on every run. An entity is copied even if it is gone.
-func (w *World) Lua(L *lua.LState, data any) lua.LValue {
+func (w *World) ToLua(L *lua.LState, data any) lua.LValue {
 	w.push(L, data)
 	value := L.Get(-1)
 	L.Pop(1)

@@ -169,7 +169,7 @@ func (w *World) assignList(L *lua.LState, p place, f *ecs.Field, lv lua.LValue) 
 }
 
 func (w *World) storable(L *lua.LState, p place, f *ecs.Field, lv lua.LValue) any {
-	data, err := w.Plain(L, lv)
+	data, err := w.ToGo(L, lv)
 	if err != nil {
 		api.Raisef(L, "%s.%s: %w", p.component.Name(), f.Name, err)
 	}

@@ -79,7 +79,7 @@ func (c *commands) params(L *lua.LState, table lua.LValue) (map[string]any, erro
 		if e := entityOf(lv); e != ecs.None {
 			return e, nil
 		}
-		return c.world.Plain(L, lv)
+		return c.world.ToGo(L, lv)
 	}}
 	data, size, err := copier.all(table)
 	if err != nil {

@@ -63,7 +63,7 @@ func (ev *Events) Notify(name string, about ecs.Entity, data any) {
 	ev.callbacks.post(queuedJob{weight: f.weight, run: func(L *lua.LState) {
 		listeners := ev.listeners.filter(L, func(s *Subscription) bool { return s.event == name })
 		ev.callbacks.round.callEach(listeners, func(L *lua.LState) int {
-			return pushAll(L, []lua.LValue{ev.view.Lua(L, data), ev.view.Entity(about)})
+			return pushAll(L, []lua.LValue{ev.view.ToLua(L, data), ev.view.Entity(about)})
 		})
 	}})
 }

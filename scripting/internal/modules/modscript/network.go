@@ -87,7 +87,7 @@ func (n *Network) Receive(table any) error {
 		return err
 	}
 	n.inbox.push(queuedJob{weight: f.weight, run: func(*lua.LState) {
-		n.callbacks.round.callEach(n.receivers, func(L *lua.LState) int { return api.Result(L, n.world.Lua(L, table)) })
+		n.callbacks.round.callEach(n.receivers, func(L *lua.LState) int { return api.Result(L, n.world.ToLua(L, table)) })
 	}})
 	return nil
 }

@@ -138,7 +138,7 @@ func (s *Script) setting(L *lua.LState, value any) lua.LValue {
 		}
 		return values.New(L, values.Color{R: channel("r"), G: channel("g"), B: channel("b"), A: channel("a")})
 	}
-	return s.World.Lua(L, value)
+	return s.World.ToLua(L, value)
 }
 
 // Loaded reports whether the top level has run to its end.
