@@ -13,8 +13,8 @@ const ackEveryBytes = 32 << 10
 
 // mail is the client's end of the messages between a player's modules and the server.
 type mail struct {
-	heard   uint64 // the last message taken
-	unacked int    // the bytes of messages received since the last acknowledgement
+	lastMessage uint64 // the sequence number of the last message received
+	unacked     int    // the bytes of messages received since the last acknowledgement
 
 	// onMessage is set before the first dial, since a message may come before the first tick.
 	onMessage func(topic string, data any)
@@ -47,15 +47,15 @@ func (c *Client) sendMessage(topic string, data any, done func(error)) error {
 func (c *Client) takeMessage(frame []byte) {
 	c.stats.Bytes += uint64(len(frame))
 	m, err := wire.ParseMessage(frame)
-	if err == nil && m.Sequence > c.heard+1 {
-		err = fmt.Errorf("%w: message %d follows message %d", wire.ErrMalformed, m.Sequence, c.heard)
+	if err == nil && m.Sequence > c.lastMessage+1 {
+		err = fmt.Errorf("%w: message %d follows message %d", wire.ErrMalformed, m.Sequence, c.lastMessage)
 	}
 	if err != nil {
 		c.end(err)
 		return
 	}
-	isNew := m.Sequence > c.heard
-	c.heard = max(c.heard, m.Sequence)
+	isNew := m.Sequence > c.lastMessage
+	c.lastMessage = max(c.lastMessage, m.Sequence)
 	if c.unacked += len(frame); c.unacked >= ackEveryBytes {
 		c.acknowledgeMessages()
 	}
@@ -67,6 +67,6 @@ func (c *Client) takeMessage(frame []byte) {
 func (c *Client) acknowledgeMessages() {
 	if c.unacked > 0 {
 		c.unacked = 0
-		c.writer.acknowledgeMessages(c.heard)
+		c.writer.acknowledgeMessages(c.lastMessage)
 	}
 }

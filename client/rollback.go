@@ -52,7 +52,8 @@ func (j *journal) rollBack(to wire.Rollback, session int) Rollback {
 	entries := j.entries
 	*j = journal{forgottenAt: min(j.forgottenAt, to.Tick)}
 	for _, entry := range entries {
-		// A client that lagged has heard of some commands in a later tick than they ran in.
+		// A client that lagged may have learned a command's outcome in a later tick than the command
+		// ran in.
 		if entry.tick <= to.Tick || entry.session == session && entry.sequence <= to.Kept {
 			entry.tick = min(entry.tick, to.Tick)
 			j.add(entry)

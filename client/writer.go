@@ -19,11 +19,11 @@ type writer struct {
 	wake    chan struct{}
 	stopped chan struct{}
 
-	mutex   sync.Mutex
-	queue   []outgoing
-	ack     uint64 // the tick to acknowledge next, or 0
-	heard   uint64 // the message to acknowledge next, or 0
-	written uint64 // the last command whose writing has begun
+	mutex      sync.Mutex
+	queue      []outgoing
+	ackTick    uint64 // the tick to acknowledge next, or 0
+	ackMessage uint64 // the message to acknowledge next, or 0
+	written    uint64 // the last command whose writing has begun
 	// behind is set while the writer resends commands from before this connection. Those are paced,
 	// so that the server's rate limit refuses none of them.
 	behind bool
@@ -54,9 +54,9 @@ func (w *writer) send(sequence uint64, frame []byte) {
 	w.change(func() { w.queue = append(w.queue, outgoing{sequence, frame}) })
 }
 
-func (w *writer) acknowledge(tick uint64) { w.change(func() { w.ack = tick }) }
+func (w *writer) acknowledge(tick uint64) { w.change(func() { w.ackTick = tick }) }
 
-func (w *writer) acknowledgeMessages(last uint64) { w.change(func() { w.heard = last }) }
+func (w *writer) acknowledgeMessages(last uint64) { w.change(func() { w.ackMessage = last }) }
 
 // sayGoodbye waits, for a bounded time, until all that is queued has been delivered.
 func (w *writer) sayGoodbye() {
@@ -107,10 +107,10 @@ func (w *writer) next() (next outgoing, paced bool) {
 	defer w.mutex.Unlock()
 	switch {
 	case w.ctx.Err() != nil:
-	case w.ack != 0:
-		next.frame, w.ack = wire.Ack{Tick: w.ack}.Append(nil), 0
-	case w.heard != 0:
-		next.frame, w.heard = wire.Heard{Sequence: w.heard}.Append(nil), 0
+	case w.ackTick != 0:
+		next.frame, w.ackTick = wire.Ack{Tick: w.ackTick}.Append(nil), 0
+	case w.ackMessage != 0:
+		next.frame, w.ackMessage = wire.Heard{Sequence: w.ackMessage}.Append(nil), 0
 	case len(w.queue) > 0:
 		next, w.queue = w.queue[0], w.queue[1:]
 		w.written = max(w.written, next.sequence)

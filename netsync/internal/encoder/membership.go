@@ -20,8 +20,8 @@ type member struct {
 	wantedIn  *group            // the group that is being settled, until the entity is found to be in it already
 }
 
-// isGuest reports whether a shared feed holds a member with these audiences, so that
-// a viewer's own feed only adds channels to it.
+// isGuest reports whether a member with these audiences is a guest: a shared feed holds the entity,
+// and the viewer's personal feed only adds channels.
 func isGuest(audiences visibility.Access) bool { return !audiences.Reads(ecs.SendAll) }
 
 // findMembers lists the entities that may have entered or left, and works out which of them belong
