@@ -15,21 +15,9 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 	"github.com/tickwire/tickwire/systems"
 )
-
-func loadFiles(t *testing.T, files map[string]string) *tickwire.Game {
-	t.Helper()
-	fsys := fstest.MapFS{}
-	for name, text := range files {
-		fsys[name] = &fstest.MapFile{Data: []byte(text)}
-	}
-	game, err := tickwire.LoadFS(fsys, "test")
-	if err != nil {
-		t.Fatal(err)
-	}
-	return game
-}
 
 func startRoom(t *testing.T, game *tickwire.Game, config tickwire.RoomConfig) *tickwire.Room {
 	t.Helper()
@@ -42,7 +30,7 @@ func startRoom(t *testing.T, game *tickwire.Game, config tickwire.RoomConfig) *t
 }
 
 func TestSettingsReachTheRoom(t *testing.T) {
-	game := loadFiles(t, map[string]string{
+	game := testgame.Load(t, map[string]string{
 		"game.lua":  "",
 		"game.json": `{"tickRate": 60, "visibility": "Sight", "keepPlayers": true, "limits": {"entities": 9, "waitingCommands": 8, "waitingEvents": 7}}`,
 	})
@@ -56,7 +44,7 @@ func TestSettingsReachTheRoom(t *testing.T) {
 
 func TestZeroReconnectSecondsMeansNotAtAll(t *testing.T) {
 	for settings, want := range map[string]int{`{}`: 1, `{"reconnectSeconds": 0}`: 0} {
-		room := startRoom(t, loadFiles(t, map[string]string{"game.lua": "", "game.json": settings}), tickwire.RoomConfig{})
+		room := startRoom(t, testgame.Load(t, map[string]string{"game.lua": "", "game.json": settings}), tickwire.RoomConfig{})
 		player, err := room.Join(systems.Applicant{})
 		room.Disconnect(player)
 		if err := errors.Join(err, room.Tick()); err != nil || room.Seated() != want {
@@ -74,7 +62,7 @@ func TestMisspeltSettingFromGoIsRefused(t *testing.T) {
 }
 
 func TestRoomIsBuiltInOrder(t *testing.T) {
-	game := loadFiles(t, map[string]string{
+	game := testgame.Load(t, map[string]string{
 		"game.lua":         `print("game") World:OnStart(function() print(World:Spawn("tank").Fuel.litres) end)`,
 		"mods/a/game.lua":  `print("mod")`,
 		"assets/tank.json": `{"components": {"Fuel": {"litres": 7}}}`,
@@ -118,7 +106,7 @@ func TestAPanicInReleaseSkipsNoOtherRelease(t *testing.T) {
 }
 
 func TestRoomsOfOneGameShareNoLuaState(t *testing.T) {
-	game := loadFiles(t, map[string]string{
+	game := testgame.Load(t, map[string]string{
 		"game.lua":          `local c = require("count") World:OnStart(function() c.n = c.n + 1 assert(c.n == 1) end)`,
 		"scripts/count.lua": `return { n = 0 }`,
 	})

@@ -12,6 +12,7 @@ import (
 	"github.com/tickwire/tickwire/client"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/bots/stepclient"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
@@ -46,7 +47,7 @@ func gather(e *edited, count int) *audience {
 		})
 		a.step()
 		joining.Wait()
-		succeed(e.t, err)
+		testkit.NoError(e.t, err)
 		e.t.Cleanup(c.Close)
 		a.clients = append(a.clients, c)
 	}
@@ -63,8 +64,8 @@ func (a *audience) step() {
 	a.tick()
 	synctest.Wait()
 	for _, c := range a.clients {
-		succeed(a.t, c.Poll())
-		succeed(a.t, stepclient.Compare(a.Room, c.Player(), c.Replica()))
+		testkit.NoError(a.t, c.Poll())
+		testkit.NoError(a.t, stepclient.Compare(a.Room, c.Player(), c.Replica()))
 	}
 }
 
@@ -135,7 +136,7 @@ func TestTwoHundredReloadsUnderClientsLoseNothing(t *testing.T) {
 		var goroutines, answered int
 		for n := 1; n <= reloads; n++ {
 			for _, c := range a.clients {
-				succeed(t, c.Send("poke", nil, func(err error) { succeed(t, err); answered++ }))
+				testkit.NoError(t, c.Send("poke", nil, func(err error) { testkit.NoError(t, err); answered++ }))
 			}
 			a.save(edition(n))
 			a.step()
@@ -154,7 +155,7 @@ func TestTwoHundredReloadsUnderClientsLoseNothing(t *testing.T) {
 		for range 10 {
 			a.step()
 		}
-		wantTexts(t, a.dump(), fmt.Sprintf(`"ticks": %d, "pokes": %d, "echoes": %[2]d, "loads": %d, "extra0": 1,`, a.Now().Number, reloads*players, reloads+1))
+		testkit.Contains(t, a.dump(), fmt.Sprintf(`"ticks": %d, "pokes": %d, "echoes": %[2]d, "loads": %d, "extra0": 1,`, a.Now().Number, reloads*players, reloads+1))
 		if answered != reloads*players || len(a.statuses) > 0 || a.Seated() != players {
 			t.Errorf("%d answers, %d players, and the connections went through %v", answered, a.Seated(), a.statuses)
 		}
@@ -175,9 +176,9 @@ func TestOnlyANewSchemaCostsAKeyframe(t *testing.T) {
 			t.Error("new fields caused no keyframe")
 		}
 		tally, err := c.World().Component("Tally")
-		succeed(t, err)
+		testkit.NoError(t, err)
 		extra, err := tally.Schema().Field("extra3")
-		succeed(t, err)
+		testkit.NoError(t, err)
 		if got := c.World().Get(c.World().Query(ecs.Filter{With: []*ecs.Component{tally}}).First(), tally).Get(extra); got != int32(4) {
 			t.Errorf("the client has %v in the new field, want its default", got)
 		}

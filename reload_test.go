@@ -9,6 +9,7 @@ import (
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -26,7 +27,7 @@ Events:OnAdded("Health", function() print("added V") end)`, "V", v))
 	e := edit(t, version("1"))
 	e.wantPrinted("top 1, start 1, load 1 1 0, system 1, added 1")
 	player, err := e.Join(systems.Applicant{Name: "p"})
-	succeed(t, err)
+	testkit.NoError(t, err)
 	e.Submit(player, systems.Request{Name: "now"})
 	schemas := e.World().SchemaVersion()
 	e.save(version("2"))
@@ -106,7 +107,7 @@ World:System("new", { query = { "New" }, store = "fresh", each = function() end 
 		t.Run(name, func(t *testing.T) {
 			first := files{"game.lua": good, "game.json": `{"limits": {"instructions": 100000}}`}
 			e, twin := edit(t, first), edit(t, first)
-			succeed(t, e.AddSystem(systems.Func("late", func(*systems.Tick) error { return nil })))
+			testkit.NoError(t, e.AddSystem(systems.Func("late", func(*systems.Tick) error { return nil })))
 			e.refuse(c.changes, c.want...)
 			e.tick()
 			twin.tick()
@@ -129,7 +130,7 @@ func TestAWaitingCommandMustStillFit(t *testing.T) {
 		return script("\n" + `Commands:Define("boom", { params = { ` + params + ` }, run = function(p) print(p.n, p.m) end })`)
 	}
 	e := edit(t, define(`n = "int"`))
-	succeed(t, e.Send("boom", ecs.Fields{"n": 5}, 2.0/30))
+	testkit.NoError(t, e.Send("boom", ecs.Fields{"n": 5}, 2.0/30))
 	e.refuse(script(""), `game.lua:2: command "boom" is still waiting to run in tick 3`, "no longer defined")
 	for _, params := range []string{``, `n = "string"`, `n = "entity"`, `n = "int", m = "int"`, `n = { type = "int", max = 4 }`} {
 		e.refuse(define(params), `game.lua:2: command "boom"`, "no longer fits")
@@ -144,7 +145,7 @@ func TestAWaitingCommandMustStillFit(t *testing.T) {
 func TestAFaultOfOnLoadInTheLiveRoomComesWithTheNextTick(t *testing.T) {
 	e := edit(t, script(""))
 	e.save(script(`World:OnLoad(function() assert(Time.Tick == 0, "late") end)`))
-	wantTexts(t, fmt.Sprint(e.Tick()), "game.lua:1", "late")
+	testkit.Contains(t, fmt.Sprint(e.Tick()), "game.lua:1", "late")
 	e.tick()
 }
 
@@ -152,7 +153,7 @@ func TestChangedSettingsWaitForARestart(t *testing.T) {
 	e := edit(t, script(""))
 	e.save(files{"game.json": `{"tickRate": 60}`, "game.lua": `print("new")`})
 	e.wantPrinted("new")
-	wantTexts(t, fmt.Sprint(e.game.Warnings()), "game.json", "restart")
+	testkit.Contains(t, fmt.Sprint(e.game.Warnings()), "game.json", "restart")
 	if rate := e.game.Settings.TickRate; rate != 30 {
 		t.Errorf("the tick rate is %d", rate)
 	}
@@ -175,11 +176,11 @@ func TestSetupsDoNotRunAgainInTheLiveRoom(t *testing.T) {
 
 func TestReloadRefusesMisuse(t *testing.T) {
 	e := edit(t, script(""))
-	wantTexts(t, fmt.Sprint(edit(t, script("")).game.Reload(e.Room)), "another game")
-	succeed(t, e.AddSystem(systems.Func("s", func(*systems.Tick) error { return e.game.Reload(e.Room) })))
-	wantTexts(t, fmt.Sprint(e.Tick()), "during its tick")
+	testkit.Contains(t, fmt.Sprint(edit(t, script("")).game.Reload(e.Room)), "another game")
+	testkit.NoError(t, e.AddSystem(systems.Func("s", func(*systems.Tick) error { return e.game.Reload(e.Room) })))
+	testkit.Contains(t, fmt.Sprint(e.Tick()), "during its tick")
 	e.Release()
-	wantTexts(t, fmt.Sprint(e.game.Reload(e.Room)), "released")
+	testkit.Contains(t, fmt.Sprint(e.game.Reload(e.Room)), "released")
 	if _, err := tickwire.New("go").Reread(); !errors.Is(err, tickwire.ErrNoFolder) {
 		t.Errorf("got %v", err)
 	}
@@ -218,7 +219,7 @@ World:OnStart(function() World:Spawn({ C = { f = %s, g = true } }) end)`, c.from
 				return
 			}
 			e.save(next)
-			wantTexts(t, e.dump(), `"C": {"added": 9, "g": true, "f": `+c.kept+`}`)
+			testkit.Contains(t, e.dump(), `"C": {"added": 9, "g": true, "f": `+c.kept+`}`)
 		})
 	}
 }
@@ -240,7 +241,7 @@ func TestAComponentCanGoOnceUnusedAndComeBackDifferent(t *testing.T) {
 		"assets/a.json": deleted,
 	})
 	e.tick()
-	wantTexts(t, e.dump(), `"C": {"n": "back"}`)
+	testkit.Contains(t, e.dump(), `"C": {"n": "back"}`)
 }
 
 func TestAComponentMustKeepMatchingItsGoStruct(t *testing.T) {
@@ -248,10 +249,10 @@ func TestAComponentMustKeepMatchingItsGoStruct(t *testing.T) {
 	bind := func(room *tickwire.Room) error { _, err := ecs.Register[Fuel](room.World()); return err }
 	game := script(`World:Component("Fuel", { litres = "int" })`)
 	early, late := edit(t, game, bind), edit(t, game)
-	succeed(t, bind(late.Room))
+	testkit.NoError(t, bind(late.Room))
 	for _, e := range []*edited{early, late} {
 		car, err := e.World().Spawn(nil, Fuel{40})
-		succeed(t, err)
+		testkit.NoError(t, err)
 		e.refuse(script("\n"+`World:Component("Fuel", { litres = "double" })`), "game.lua:2", "the Go type")
 		e.save(script(`World:Component("Fuel", { litres = { type = "int", default = 5, send = "owner" } })`))
 		e.save(script(""))
@@ -285,7 +286,7 @@ end end)`
 	} {
 		e.save(step.changes)
 		e.wantPrinted(step.want)
-		wantTexts(t, e.dump(), `{"id": 1, "store": "main", "asset": "orc", "components": {"Health": {"current": 1, "max": 100}}}`)
+		testkit.Contains(t, e.dump(), `{"id": 1, "store": "main", "asset": "orc", "components": {"Health": {"current": 1, "max": 100}}}`)
 		version := e.World().SchemaVersion()
 		if e.save(nil); e.World().SchemaVersion() != version {
 			t.Errorf("the same assets again changed the schemas after %v", step.changes)
@@ -316,18 +317,18 @@ func ownNamesGame(more string) files {
 func (e *edited) wantWarning(text string) {
 	e.t.Helper()
 	report, err := e.game.Check(e.t.Context())
-	succeed(e.t, err)
-	wantTexts(e.t, fmt.Sprint(report.Warnings), text)
+	testkit.NoError(e.t, err)
+	testkit.Contains(e.t, fmt.Sprint(report.Warnings), text)
 }
 
 func TestAGamesOwnComponentTakesABuiltInsName(t *testing.T) {
 	e := edit(t, ownNamesGame(""))
 	e.save(ownNamesGame(" -- edited"))
-	succeed(t, e.Tick())
+	testkit.NoError(t, e.Tick())
 	restored := startRoom(t, e.game, tickwire.RoomConfig{
 		State: e.AppendState(nil), Print: func(line string) { e.printed = append(e.printed, line) },
 	})
-	succeed(t, restored.Tick())
+	testkit.NoError(t, restored.Tick())
 	if got := strings.Join(e.printed, "; "); got != "0 2; 0 2; 0\t2" {
 		t.Errorf("printed %q, want a car that the built-in movement leaves alone", got)
 	}
@@ -337,7 +338,7 @@ func TestAGamesOwnComponentTakesABuiltInsName(t *testing.T) {
 func TestAGamesOwnSystemTakesABuiltInsName(t *testing.T) {
 	e := edit(t, script(`World:OnStart(function() World:Spawn({ Position = {}, Velocity = { x = 30 } }) end)
 		World:System("movement", { query = "Position", each = function(at) at.x = at.x + 100 print(at.x) end })`))
-	succeed(t, e.Tick())
+	testkit.NoError(t, e.Tick())
 	if got := strings.Join(e.printed, "; "); got != "100; 200" {
 		t.Errorf("printed %q", got)
 	}
@@ -355,11 +356,11 @@ func TestAGoStructTakesABuiltInsNameBeforeTheStartOnly(t *testing.T) {
 		t.Errorf("printed %q, or the built-in has lost its value", e.printed)
 	}
 	_, err := ecs.Register[Health](edit(t, script("")).World())
-	wantTexts(t, fmt.Sprint(err), "cannot both be the component Health")
+	testkit.Contains(t, fmt.Sprint(err), "cannot both be the component Health")
 }
 
 func TestAReloadCannotChangeWhoHasABuiltInsName(t *testing.T) {
 	const own = `World:Component("Health", { current = "int", max = "int" })`
-	wantTexts(t, fmt.Sprint(edit(t, script("")).try(script(own))), "game.lua:1", "needs a restart")
-	wantTexts(t, fmt.Sprint(edit(t, script(own)).try(script(""))), "game.lua:1", "needs a restart")
+	testkit.Contains(t, fmt.Sprint(edit(t, script("")).try(script(own))), "game.lua:1", "needs a restart")
+	testkit.Contains(t, fmt.Sprint(edit(t, script(own)).try(script(""))), "game.lua:1", "needs a restart")
 }

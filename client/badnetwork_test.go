@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"slices"
 	"sync"
 	"testing"
@@ -15,6 +16,8 @@ import (
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/bots/stepclient"
+	"github.com/tickwire/tickwire/internal/testkit"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 	"github.com/tickwire/tickwire/internal/testkit/testnet"
 	"github.com/tickwire/tickwire/netsync/replica"
 	"github.com/tickwire/tickwire/netsync/transport"
@@ -80,9 +83,9 @@ type farServer struct {
 func serveFar(t *testing.T, seed uint64) *farServer {
 	s := &farServer{Network: testnet.New(seed), t: t, visits: make(chan func(*tickwire.Room))}
 	listener, err := s.Listen()
-	check(t, err)
+	testkit.NoError(t, err)
 	s.url = transport.URL{Host: listener.Addr().String(), Room: transport.DefaultRoom, Pin: listener.Pin()}.String()
-	game := luaGame(t, caravanGame)
+	game := testgame.Lua(t, caravanGame)
 	game.Setup(func(room *tickwire.Room) error {
 		return room.AddSystem(systems.Func("visits", func(*systems.Tick) error {
 			select {
@@ -101,7 +104,7 @@ func serveFar(t *testing.T, seed uint64) *farServer {
 func (s *farServer) wantConverged(walkers ...*walker) {
 	s.t.Helper()
 	together(s.t, walkers, (*walker).finish)
-	check(s.t, walkers[0].Send("rest", nil, nil))
+	testkit.NoError(s.t, walkers[0].Send("rest", nil, nil))
 	together(s.t, walkers, func(w *walker) error { return errors.Join(w.finish(), w.idle(10*time.Second)) })
 	for i, w := range walkers {
 		result := make(chan error)
@@ -128,14 +131,14 @@ func (s *farServer) join(quality testnet.Quality) *walker {
 	w := &walker{line: s.NewLine(quality), added: map[ecs.Entity]int{}}
 	var err error
 	w.Client, err = client.Join(s.t.Context(), w.line.Dial, s.url, client.Config{
-		Logger: new(logBook).logger(),
+		Logger: slog.New(slog.DiscardHandler),
 		OnStatus: func(status client.Status) {
 			if status == client.Rejoined {
 				w.rejoins++
 			}
 		},
 	})
-	check(s.t, err)
+	testkit.NoError(s.t, err)
 	s.t.Cleanup(w.Close)
 	replica.OnAdded(w.Replica(), func(e ecs.Entity, _ *components.NetComponent) { w.added[e]++ })
 	replica.OnRemoved(w.Replica(), func(e ecs.Entity, _ *components.NetComponent) { w.removed = append(w.removed, e) })
@@ -151,7 +154,7 @@ func together(t *testing.T, walkers []*walker, run func(*walker) error) {
 		running.Go(func() { errs[i] = run(w) })
 	}
 	running.Wait()
-	check(t, errors.Join(errs...))
+	testkit.NoError(t, errors.Join(errs...))
 }
 
 func (w *walker) idle(span time.Duration) error {
@@ -302,8 +305,8 @@ func TestASnapshotThatTakesLongerThanTheStuckLimitArrives(t *testing.T) {
 		s, slowLine := serveFar(t, 1), badLine
 		slowLine.BytesPerSecond = 32_000
 		builder := s.join(testnet.Quality{RoundTrip: time.Millisecond})
-		check(t, builder.Send("quarry", map[string]any{"rocks": 30_000}, nil))
-		check(t, builder.finish())
+		testkit.NoError(t, builder.Send("quarry", map[string]any{"rocks": 30_000}, nil))
+		testkit.NoError(t, builder.finish())
 		builder.Close()
 		began := time.Now()
 		if slow := s.join(slowLine); slow.World().Len() < 30_000 || slow.Stats().Reconnects != 0 || time.Since(began) < 30*time.Second {
@@ -324,13 +327,13 @@ func TestLargeViewCrossesASlowLineOnOneConnection(t *testing.T) {
 					slow = s.join(slowLine)
 				}
 				builder := s.join(testnet.Quality{RoundTrip: time.Millisecond})
-				check(t, builder.Send("quarry", map[string]any{"rocks": 13_000}, nil))
-				check(t, builder.finish())
+				testkit.NoError(t, builder.Send("quarry", map[string]any{"rocks": 13_000}, nil))
+				testkit.NoError(t, builder.finish())
 				builder.Close()
 				if !joinsFirst {
 					slow = s.join(slowLine)
 				}
-				check(t, slow.walk(40*time.Second))
+				testkit.NoError(t, slow.walk(40*time.Second))
 				s.wantConverged(slow)
 				slow.wantEveryStepOnce(t)
 				if stats := slow.Stats(); stats.Reconnects != 0 || stats.Bytes < 10*uint64(slowLine.BytesPerSecond) || stats.Bytes > 1_200_000 {

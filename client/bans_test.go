@@ -6,6 +6,7 @@ import (
 	"testing/synctest"
 
 	"github.com/tickwire/tickwire/client"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 )
 
 const bansGame = `
@@ -28,7 +29,7 @@ Commands:Define("pardon", { from = "player", run = function() World:First("Banne
 
 func TestABanHoldsForAKeptPlayerWhoLosesNothingByIt(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		game := luaGame(t, bansGame)
+		game := testgame.Lua(t, bansGame)
 		game.Settings.KeepPlayers = true
 		s := serve(t, game, withData(t.TempDir()), withSignIn(checkJWT(t, false)))
 		eve := s.join(signedIn(t, "eve"))
@@ -50,7 +51,7 @@ func TestABanHoldsForAKeptPlayerWhoLosesNothingByIt(t *testing.T) {
 
 func TestOnReconnectTurnsAResumingClientAway(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := serve(t, luaGame(t, `
+		s := serve(t, testgame.Lua(t, `
 			Players:OnReconnect(function() return false, "too late" end)
 			Players:OnLeave(function() print("has gone") end)`))
 		p := s.join(guest)

@@ -3,6 +3,7 @@ package client_test
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -10,6 +11,7 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/client"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/netsync/replica"
 	"github.com/tickwire/tickwire/netsync/transport"
@@ -59,7 +61,7 @@ func TestJoinFailsOnABrokenServer(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			ctx, cancel := context.WithTimeout(t.Context(), time.Hour)
 			defer cancel()
-			config := client.Config{Logger: new(logBook).logger(), MaxReplicaBytes: 4096}
+			config := client.Config{Logger: slog.New(slog.DiscardHandler), MaxReplicaBytes: 4096}
 			config.OnStatus = func(client.Status) { t.Errorf("%s: a callback ran during Join", name) }
 			if _, err := client.Join(ctx, c.dial, joinURL, config); err == nil || !strings.Contains(err.Error(), c.want) {
 				t.Errorf("%s: got %v, want %s", name, err, c.want)
@@ -81,7 +83,7 @@ func TestJoinEndsWithItsContext(t *testing.T) {
 
 func TestOnlyOneLargeFrameWaitsInMemory(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p := serve(t, luaGame(t, counterGame)).join(client.Config{})
+		p := serve(t, testgame.Lua(t, counterGame)).join(client.Config{})
 		var read atomic.Int32
 		p.tamper(func([]byte) []byte { read.Add(1); return make([]byte, 2<<20) }, nil)
 		time.Sleep(time.Second)
@@ -93,7 +95,7 @@ func TestOnlyOneLargeFrameWaitsInMemory(t *testing.T) {
 
 func TestNotificationsThatWaitForAKeyframeAreBounded(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p := serve(t, luaGame(t, counterGame)).join(client.Config{})
+		p := serve(t, testgame.Lua(t, counterGame)).join(client.Config{})
 		note := wire.AppendNotification(nil, client.Notification{Name: "big", Data: strings.Repeat("x", 1_000_000)})
 		header := wire.Header{Partial: true}
 		frame := header.Append(wire.AppendBatch(nil), new(wire.Packer).AppendBlock(nil, note, true))
@@ -108,7 +110,7 @@ func TestNotificationsThatWaitForAKeyframeAreBounded(t *testing.T) {
 
 func TestEndlessMismatchesEndTheClient(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p := serve(t, luaGame(t, counterGame)).join(client.Config{})
+		p := serve(t, testgame.Lua(t, counterGame)).join(client.Config{})
 		p.tamper(func(frame []byte) []byte {
 			if wire.TypeOf(frame) != wire.TypeBatch {
 				return frame

@@ -12,12 +12,14 @@ import (
 	"github.com/tickwire/tickwire/client"
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 	"github.com/tickwire/tickwire/netsync/replica"
 )
 
 func TestJoinReturnsWithThePlayersView(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p := serve(t, luaGame(t, counterGame)).join(client.Config{Name: "first"})
+		p := serve(t, testgame.Lua(t, counterGame)).join(client.Config{Name: "first"})
 		me := ecs.NewMap[components.Player](p.World()).Get(p.Player())
 		if me == nil || me.Name != "first" || !me.Connected || p.Room() != "main" || p.TickRate() != 30 || p.Stats().Bytes == 0 {
 			t.Errorf("player %+v in room %q at %d ticks a second, with %+v", me, p.Room(), p.TickRate(), p.Stats())
@@ -27,7 +29,7 @@ func TestJoinReturnsWithThePlayersView(t *testing.T) {
 
 func TestReplicaReportsChanges(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := serve(t, luaGame(t, counterGame))
+		s := serve(t, testgame.Lua(t, counterGame))
 		p := s.join(client.Config{Name: "first"})
 		var heard []string
 		replica.OnAdded(p.Replica(), func(_ ecs.Entity, who *components.Player) { heard = append(heard, "+"+who.Name) })
@@ -47,10 +49,10 @@ func TestReplicaReportsChanges(t *testing.T) {
 
 func TestOutcomesComeInOrderAndAfterTheirState(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p := serve(t, luaGame(t, counterGame)).join(client.Config{})
+		p := serve(t, testgame.Lua(t, counterGame)).join(client.Config{})
 		var heard []string
 		for _, n := range []int{1, -1, 10} {
-			check(t, p.Send("add", map[string]any{"n": n}, func(err error) { heard = append(heard, fmt.Sprintf("%d %v %d", n, err, p.count())) }))
+			testkit.NoError(t, p.Send("add", map[string]any{"n": n}, func(err error) { heard = append(heard, fmt.Sprintf("%d %v %d", n, err, p.count())) }))
 		}
 		unknown := p.send("ad", nil)
 		p.settle()
@@ -65,7 +67,7 @@ func TestOutcomesComeInOrderAndAfterTheirState(t *testing.T) {
 
 func TestSendRefusesWhatCannotTravel(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p := serve(t, luaGame(t, counterGame)).join(client.Config{})
+		p := serve(t, testgame.Lua(t, counterGame)).join(client.Config{})
 		for want, value := range map[string]any{"the limit is 16384": strings.Repeat("x", 20_000), "holds a func()": func() {}} {
 			if err := p.Send("add", map[string]any{"n": value}, nil); err == nil || !strings.Contains(err.Error(), want) {
 				t.Errorf("got %v, want %s", err, want)
@@ -73,7 +75,7 @@ func TestSendRefusesWhatCannotTravel(t *testing.T) {
 		}
 		outcome := p.send("add", nil)
 		p.settle()
-		check(t, *outcome)
+		testkit.NoError(t, *outcome)
 	})
 }
 
@@ -81,7 +83,7 @@ func TestNotificationsComeAfterJoinAndAfterTheirState(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var p *player
 		var heard []string
-		p = serve(t, luaGame(t, counterGame)).join(client.Config{Name: "me", OnNotification: func(n client.Notification) {
+		p = serve(t, testgame.Lua(t, counterGame)).join(client.Config{Name: "me", OnNotification: func(n client.Notification) {
 			heard = append(heard, fmt.Sprintf("%s %v %v %d", n.Name, n.Data, p.World().Alive(n.Entity), p.count()))
 		}})
 		p.send("shout", nil)
@@ -94,12 +96,12 @@ func TestNotificationsComeAfterJoinAndAfterTheirState(t *testing.T) {
 
 func TestPollTakesWhatHasArrivedWithoutWaiting(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p := serve(t, luaGame(t, counterGame)).join(client.Config{})
+		p := serve(t, testgame.Lua(t, counterGame)).join(client.Config{})
 		first := p.Replica().Tick()
 		time.Sleep(110 * time.Millisecond)
 		before := time.Now()
-		check(t, p.Poll())
-		check(t, p.Poll())
+		testkit.NoError(t, p.Poll())
+		testkit.NoError(t, p.Poll())
 		if got := p.Replica().Tick() - first; got != 3 || time.Since(before) != 0 {
 			t.Errorf("moved %d ticks in %v", got, time.Since(before))
 		}
@@ -108,7 +110,7 @@ func TestPollTakesWhatHasArrivedWithoutWaiting(t *testing.T) {
 
 func TestCloseLeavesAtOnceAfterPendingCommands(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := serve(t, luaGame(t, counterGame))
+		s := serve(t, testgame.Lua(t, counterGame))
 		watcher, p := s.join(client.Config{}), s.join(client.Config{})
 		var last *error
 		for range 20 {
@@ -129,17 +131,17 @@ func TestCloseLeavesAtOnceAfterPendingCommands(t *testing.T) {
 
 func TestCallbackMaySendButNotStep(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p := serve(t, luaGame(t, counterGame)).join(client.Config{})
+		p := serve(t, testgame.Lua(t, counterGame)).join(client.Config{})
 		var again func(error)
 		again = func(error) {
 			if tick := p.Replica().Tick(); p.Next(t.Context()) == nil || p.Poll() == nil || p.Replica().Tick() != tick {
 				t.Error("a callback has stepped the client")
 			}
 			if p.count() < 5 {
-				check(t, p.Send("add", nil, again))
+				testkit.NoError(t, p.Send("add", nil, again))
 			}
 		}
-		check(t, p.Send("add", nil, again))
+		testkit.NoError(t, p.Send("add", nil, again))
 		p.settle()
 		if p.count() != 5 {
 			t.Errorf("count %d", p.count())
@@ -150,7 +152,7 @@ func TestCallbackMaySendButNotStep(t *testing.T) {
 func TestCallbackMayClose(t *testing.T) {
 	for _, closer := range []string{"change", "outcome", "first"} {
 		synctest.Test(t, func(t *testing.T) {
-			s := serve(t, luaGame(t, counterGame))
+			s := serve(t, testgame.Lua(t, counterGame))
 			var p *player
 			heard := map[string]int{}
 			hear := func(what string) {
@@ -162,7 +164,7 @@ func TestCallbackMayClose(t *testing.T) {
 			replica.OnChanged(p.Replica(), func(ecs.Entity, *Counter, *Counter) { hear("change") })
 			p.ticks(1)
 			for range 2 {
-				check(t, p.Send("shout", nil, func(error) { hear("outcome") }))
+				testkit.NoError(t, p.Send("shout", nil, func(error) { hear("outcome") }))
 			}
 			err := p.end()
 			if !errors.Is(err, client.ErrClosed) || heard["outcome"] != 2 || heard["second"] != 0 || s.join(client.Config{}).World().Alive(p.Player()) {

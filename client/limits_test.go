@@ -9,6 +9,8 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/client"
+	"github.com/tickwire/tickwire/internal/testkit"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
@@ -20,7 +22,7 @@ func TestConnectionsPastALimitAreToldWhich(t *testing.T) {
 		"your address has too many connections: the limit is 2": func(c *tickwire.ServerConfig) { c.MaxConnectionsPerAddress = 2 },
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			s := serve(t, luaGame(t, counterGame), limit)
+			s := serve(t, testgame.Lua(t, counterGame), limit)
 			stays, leaves := s.join(client.Config{}), s.join(client.Config{})
 			s.turnsAway(client.Config{}, client.CodeBusy, reason)
 			leaves.Close()
@@ -32,7 +34,7 @@ func TestConnectionsPastALimitAreToldWhich(t *testing.T) {
 
 func TestConnectingTooOftenIsRefusedForAWhile(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := serve(t, luaGame(t, counterGame), func(c *tickwire.ServerConfig) { c.MaxConnectionsPerAddress, c.MaxConnectsPerSecond = 3, 1 })
+		s := serve(t, testgame.Lua(t, counterGame), func(c *tickwire.ServerConfig) { c.MaxConnectionsPerAddress, c.MaxConnectsPerSecond = 3, 1 })
 		for range 3 {
 			s.join(client.Config{}).Close()
 		}
@@ -44,10 +46,10 @@ func TestConnectingTooOftenIsRefusedForAWhile(t *testing.T) {
 
 func TestSilentHandshakeGivesItsPlaceBack(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := serve(t, luaGame(t, counterGame), func(c *tickwire.ServerConfig) { c.MaxConnections, c.HandshakeTimeout = 1, time.Second })
+		s := serve(t, testgame.Lua(t, counterGame), func(c *tickwire.ServerConfig) { c.MaxConnections, c.HandshakeTimeout = 1, time.Second })
 		start := time.Now()
 		silent, err := s.Dial(t.Context(), joinAddress)
-		check(t, err)
+		testkit.NoError(t, err)
 		synctest.Wait()
 		s.turnsAway(client.Config{}, client.CodeBusy, "too many connections")
 		if _, err := silent.ReadFrame(100); !errors.Is(err, transport.ErrAborted) || time.Since(start) != time.Second {
@@ -61,12 +63,12 @@ func TestSilentHandshakeGivesItsPlaceBack(t *testing.T) {
 func TestRoomThatAlwaysClosesRestartsSlowlyAndQuietly(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var starts atomic.Int32
-		game := luaGame(t, `World:System("quit", { run = function() Room:Close("no maps") end })`)
+		game := testgame.Lua(t, `World:System("quit", { run = function() Room:Close("no maps") end })`)
 		game.Setup(func(*tickwire.Room) error { starts.Add(1); return nil })
 		s := serve(t, game)
 		time.Sleep(30 * time.Second)
-		if starts.Load() != 31 || s.log.count("no maps") != 1 {
-			t.Errorf("%d starts, logged %d times", starts.Load(), s.log.count("no maps"))
+		if starts.Load() != 31 || s.Log.Count("no maps") != 1 {
+			t.Errorf("%d starts, logged %d times", starts.Load(), s.Log.Count("no maps"))
 		}
 		wantFarewell(t, s.join(client.Config{}).end(), client.CodeShutdown, "no maps")
 	})

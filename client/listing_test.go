@@ -11,6 +11,8 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -19,7 +21,7 @@ const adminToken = "sixteen letters!"
 func withAdminToken(c *tickwire.ServerConfig) { c.AdminToken = adminToken }
 
 func (s *server) askForRooms(from, token string) *http.Request {
-	request := httptest.NewRequestWithContext(s.t.Context(), http.MethodGet, "http://localhost/rooms", nil)
+	request := httptest.NewRequestWithContext(s.T.Context(), http.MethodGet, "http://localhost/rooms", nil)
 	request.RemoteAddr = from + ":1"
 	request.Header.Set("Authorization", "Bearer "+token)
 	return request
@@ -27,26 +29,26 @@ func (s *server) askForRooms(from, token string) *http.Request {
 
 // wantAtRooms checks what /rooms tells a caller at an address, who offers a token.
 func (s *server) wantAtRooms(from, token string, want ...string) {
-	s.t.Helper()
+	s.T.Helper()
 	synctest.Wait()
 	page := httptest.NewRecorder()
 	s.Handler().ServeHTTP(page, s.askForRooms(from, token))
 	var rooms []tickwire.RoomInfo
-	check(s.t, json.Unmarshal(page.Body.Bytes(), &rooms))
+	testkit.NoError(s.T, json.Unmarshal(page.Body.Bytes(), &rooms))
 	var got []string
 	for _, room := range rooms {
 		got = append(got, room.Name)
 	}
 	if slices.Sort(want); !slices.Equal(got, want) {
-		s.t.Errorf("/rooms has %q, want %q", got, want)
+		s.T.Errorf("/rooms has %q, want %q", got, want)
 	}
 }
 
-func (s *server) wantListed(want ...string) { s.t.Helper(); s.wantAtRooms("127.0.0.1", "", want...) }
+func (s *server) wantListed(want ...string) { s.T.Helper(); s.wantAtRooms("127.0.0.1", "", want...) }
 
 // listableGame lets players list and unlist their room.
 func listableGame(t *testing.T) *tickwire.Game {
-	game := luaGame(t, roomsGame)
+	game := testgame.Lua(t, roomsGame)
 	game.Setup(func(room *tickwire.Room) error {
 		type listing struct{ Listed bool }
 		return systems.Define(room, systems.Command{Name: "list", From: systems.FromPlayer}, func(p *listing, _ ecs.Entity) error {
@@ -100,7 +102,7 @@ func TestListingOutlastsARestore(t *testing.T) {
 
 func TestACrowdIsNotSeatedInARoomThatUnlistsItself(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := serve(t, luaGame(t, `Players:OnJoin(function() Room:SetListed(false) end)`))
+		s := serve(t, testgame.Lua(t, `Players:OnJoin(function() Room:SetListed(false) end)`))
 		seatedIn := make(chan string)
 		for range 4 {
 			go func() {

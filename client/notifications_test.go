@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/client"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 )
 
 func TestEveryNotificationIsHeardOrCountedAcrossCuts(t *testing.T) {
@@ -15,7 +16,7 @@ func TestEveryNotificationIsHeardOrCountedAcrossCuts(t *testing.T) {
 		const game = `local n = 0
 			World:System("count", { run = function() n = n + 1  Players:Notify("count", n) end })`
 		var numbers []float64
-		p := serve(t, luaGame(t, game)).join(client.Config{OnNotification: func(n client.Notification) {
+		p := serve(t, testgame.Lua(t, game)).join(client.Config{OnNotification: func(n client.Notification) {
 			numbers = append(numbers, n.Data.(float64))
 		}})
 		for round := range uint64(4) {
@@ -43,7 +44,7 @@ func TestAKickedPlayerHearsItsLastNotifications(t *testing.T) {
 			end })
 			Players:OnLeave(function(player) player:Notify("bye") end)`
 		var heard []string
-		p := serve(t, luaGame(t, game)).join(client.Config{OnNotification: func(n client.Notification) {
+		p := serve(t, testgame.Lua(t, game)).join(client.Config{OnNotification: func(n client.Notification) {
 			heard = append(heard, fmt.Sprint(n.Name, " ", n.Data))
 		}})
 		p.send("lose", nil)

@@ -9,12 +9,14 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/client"
+	"github.com/tickwire/tickwire/internal/testkit"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 	"github.com/tickwire/tickwire/internal/wire"
 )
 
 func TestCommandsRunExactlyOnceAcrossCuts(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p := serve(t, luaGame(t, counterGame)).join(client.Config{})
+		p := serve(t, testgame.Lua(t, counterGame)).join(client.Config{})
 		me := p.Player()
 		var outcomes []*error
 		for round := range 12 {
@@ -42,7 +44,7 @@ func TestCommandsRunExactlyOnceAcrossCuts(t *testing.T) {
 
 func TestBacklogAfterACutStaysWithinTheRateLimit(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p := serve(t, luaGame(t, counterGame)).join(client.Config{})
+		p := serve(t, testgame.Lua(t, counterGame)).join(client.Config{})
 		p.cut()
 		for range 1000 {
 			p.send("add", nil)
@@ -55,13 +57,13 @@ func TestBacklogAfterACutStaysWithinTheRateLimit(t *testing.T) {
 
 func TestSilentConnectionIsReplaced(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p := serve(t, luaGame(t, counterGame)).join(client.Config{})
+		p := serve(t, testgame.Lua(t, counterGame)).join(client.Config{})
 		p.ticks(3)
 		p.tamper(lose, lose)
 		time.AfterFunc(4*time.Second, func() { p.tamper(nil, nil) })
 		outcome := p.send("add", nil)
 		p.settle()
-		if *outcome != nil || p.count() != 1 || p.log.count("fallen silent") != 1 {
+		if *outcome != nil || p.count() != 1 || p.log.Count("fallen silent") != 1 {
 			t.Errorf("outcome %v, count %d, statuses %v", *outcome, p.count(), p.statuses)
 		}
 	})
@@ -69,14 +71,14 @@ func TestSilentConnectionIsReplaced(t *testing.T) {
 
 func TestLongOutageRejoinsAsANewPlayer(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p := serve(t, luaGame(t, counterGame)).join(client.Config{})
+		p := serve(t, testgame.Lua(t, counterGame)).join(client.Config{})
 		old := p.Player()
 		p.tamper(lose, lose)
 		written := p.send("add", nil)
 		synctest.Wait()
 		p.cut()
 		synctest.Wait()
-		check(t, p.Poll())
+		testkit.NoError(t, p.Poll())
 		unwritten := p.send("add", nil)
 		time.AfterFunc(40*time.Second, func() { p.tamper(nil, nil) })
 		p.settle()
@@ -94,7 +96,7 @@ func TestLongOutageRejoinsAsANewPlayer(t *testing.T) {
 func TestReconnectingEnds(t *testing.T) {
 	for limit, want := range map[time.Duration]string{-1: "the connection has ended", time.Second: "could not reconnect within 1s"} {
 		synctest.Test(t, func(t *testing.T) {
-			s := serve(t, luaGame(t, counterGame))
+			s := serve(t, testgame.Lua(t, counterGame))
 			p := s.join(client.Config{ReconnectFor: limit})
 			p.tamper(lose, lose)
 			p.cut()
@@ -107,7 +109,7 @@ func TestReconnectingEnds(t *testing.T) {
 
 func TestCloseUsesAConnectionThatTheProgramHasNotSeen(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := serve(t, luaGame(t, counterGame))
+		s := serve(t, testgame.Lua(t, counterGame))
 		watcher, p := s.join(client.Config{}), s.join(client.Config{})
 		p.cut()
 		p.send("add", nil)
@@ -122,7 +124,7 @@ func TestCloseUsesAConnectionThatTheProgramHasNotSeen(t *testing.T) {
 
 func TestProgramThatPausesSkipsAhead(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		p := serve(t, luaGame(t, counterGame)).join(client.Config{})
+		p := serve(t, testgame.Lua(t, counterGame)).join(client.Config{})
 		time.Sleep(10 * time.Second)
 		steps := 0
 		p.until(func() bool { steps++; return p.Replica().Tick() > 300 })
@@ -134,7 +136,7 @@ func TestProgramThatPausesSkipsAhead(t *testing.T) {
 
 func TestWrongChecksumIsReportedAndMended(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := serve(t, luaGame(t, counterGame))
+		s := serve(t, testgame.Lua(t, counterGame))
 		p := s.join(client.Config{})
 		spoilt := false
 		p.tamper(func(frame []byte) []byte {
@@ -151,7 +153,7 @@ func TestWrongChecksumIsReportedAndMended(t *testing.T) {
 		if p.count() != 2 || p.Stats().Mismatches != 1 || len(p.statuses) != 0 {
 			t.Errorf("count %d, %+v, statuses %v", p.count(), p.Stats(), p.statuses)
 		}
-		if p.log.count("level=ERROR") != 1 || p.log.count("checksum") != 1 || s.log.count("level=ERROR") != 1 {
+		if p.log.Count("level=ERROR") != 1 || p.log.Count("checksum") != 1 || s.Log.Count("level=ERROR") != 1 {
 			t.Error("each side should log one error")
 		}
 	})

@@ -10,6 +10,8 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/client"
+	"github.com/tickwire/tickwire/internal/testkit"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 	"github.com/tickwire/tickwire/internal/wire"
 )
 
@@ -23,13 +25,13 @@ type crash struct {
 func (s *server) diskNow() crash {
 	time.Sleep(time.Second)
 	synctest.Wait()
-	data := s.t.TempDir()
-	check(s.t, os.CopyFS(data, os.DirFS(s.config.Data)))
+	data := s.T.TempDir()
+	testkit.NoError(s.T, os.CopyFS(data, os.DirFS(s.Config.Data)))
 	return crash{data, s.Rooms()[0].Tick}
 }
 
 func (s *server) crashBackTo(c crash, game *tickwire.Game) {
-	s.config.Data = c.data
+	s.Config.Data = c.data
 	s.restart(game)
 }
 
@@ -64,7 +66,7 @@ func (w *witness) wantRollback(c crash, undone ...float64) {
 
 func TestAClientHearsWhichCommandsACrashHasUndone(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		game := luaGame(t, roomsGame)
+		game := testgame.Lua(t, roomsGame)
 		s := serve(t, game, withData(t.TempDir()))
 		old := s.joinAsWitness("main")
 		old.add(1)
@@ -78,7 +80,7 @@ func TestAClientHearsWhichCommandsACrashHasUndone(t *testing.T) {
 		old.wantRollback(disk, 2, 4)
 		newcomer.wantRollback(disk, 8)
 		old.wantCount(1)
-		if !slices.Contains(old.statuses, client.Resumed) || !slices.Contains(newcomer.statuses, client.Rejoined) || old.log.count("undoneCommands=2") != 1 {
+		if !slices.Contains(old.statuses, client.Resumed) || !slices.Contains(newcomer.statuses, client.Rejoined) || old.log.Count("undoneCommands=2") != 1 {
 			t.Errorf("the players went through %v and %v, or nothing is logged", old.statuses, newcomer.statuses)
 		}
 
@@ -93,12 +95,12 @@ func TestAClientHearsWhichCommandsACrashHasUndone(t *testing.T) {
 
 func TestASecondCrashBeforeAnySaveUndoesTheNewSessionToo(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		game := luaGame(t, roomsGame)
+		game := testgame.Lua(t, roomsGame)
 		s := serve(t, game, withData(t.TempDir()))
 		w := s.joinAsWitness("main")
 		w.add(1)
 		first, second := s.diskNow(), crash{data: t.TempDir()}
-		check(t, os.CopyFS(second.data, os.DirFS(first.data)))
+		testkit.NoError(t, os.CopyFS(second.data, os.DirFS(first.data)))
 		s.crashBackTo(first, game)
 		w.wantRollback(first)
 		w.add(2) // it has the number of the command that the save holds
@@ -110,7 +112,7 @@ func TestASecondCrashBeforeAnySaveUndoesTheNewSessionToo(t *testing.T) {
 
 func TestAClientThatMissesSeveralRestoresHearsOfTheFirst(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		game := luaGame(t, roomsGame)
+		game := testgame.Lua(t, roomsGame)
 		s := serve(t, game, withData(t.TempDir()))
 		w := s.joinAsWitness("main")
 		w.tamper(lose, nil) // so it hears of this command in a tick after the save's
@@ -133,7 +135,7 @@ func TestAClientThatMissesSeveralRestoresHearsOfTheFirst(t *testing.T) {
 
 func TestARoomThatWasNeverSavedGoesBackToItsStart(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		game := luaGame(t, roomsGame)
+		game := testgame.Lua(t, roomsGame)
 		s := serve(t, game, withData(t.TempDir()))
 		disk, w := s.diskNow(), s.joinAsWitness("attic")
 		w.add(5)
@@ -144,7 +146,7 @@ func TestARoomThatWasNeverSavedGoesBackToItsStart(t *testing.T) {
 
 func TestARollbackSaysWhenItsListIsIncomplete(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		game := luaGame(t, roomsGame)
+		game := testgame.Lua(t, roomsGame)
 		game.Settings.Limits = tickwire.Limits{CommandsPerSecond: 100_000, CommandBurst: 100_000, CommandBytesPerSecond: 1 << 20}
 		s := serve(t, game, withData(t.TempDir()))
 		w := s.joinAsWitness("main")
@@ -164,7 +166,7 @@ func TestARollbackSaysWhenItsListIsIncomplete(t *testing.T) {
 
 func TestAClientWithoutTheFeatureResumesAfterACrash(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		game := luaGame(t, roomsGame)
+		game := testgame.Lua(t, roomsGame)
 		s := serve(t, game, withData(t.TempDir()))
 		w := s.joinAsWitness("main")
 		w.tamper(nil, func(frame []byte) []byte {
@@ -187,14 +189,14 @@ func TestAClientWithoutTheFeatureResumesAfterACrash(t *testing.T) {
 
 func TestABackupThatReplacesTheFolderIsARollback(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		game := luaGame(t, roomsGame)
+		game := testgame.Lua(t, roomsGame)
 		s := serve(t, game, withData(t.TempDir()))
 		w := s.joinAsWitness("main")
 		w.add(1)
-		check(t, s.stop())
+		testkit.NoError(t, s.Stop())
 		backup := crash{t.TempDir(), w.Replica().Tick() + 1}
-		check(t, os.CopyFS(backup.data, os.DirFS(s.config.Data)))
-		check(t, s.start(game))
+		testkit.NoError(t, os.CopyFS(backup.data, os.DirFS(s.Config.Data)))
+		testkit.NoError(t, s.Start(game))
 		w.add(2)
 		s.crashBackTo(backup, game)
 		w.wantRollback(backup, 2)

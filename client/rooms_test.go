@@ -12,6 +12,8 @@ import (
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/client"
 	"github.com/tickwire/tickwire/internal/server/serverconfig"
+	"github.com/tickwire/tickwire/internal/testkit"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/systems"
 )
@@ -31,7 +33,7 @@ func (p *player) do(name string, params map[string]any) {
 	p.t.Helper()
 	outcome := p.send(name, params)
 	p.settle()
-	check(p.t, *outcome)
+	testkit.NoError(p.t, *outcome)
 }
 
 func (p *player) add(n int) { p.t.Helper(); p.do("add", map[string]any{"n": n}) }
@@ -44,21 +46,21 @@ func (p *player) wantCount(want int) {
 }
 
 func (s *server) wantRooms(want ...string) {
-	s.t.Helper()
+	s.T.Helper()
 	synctest.Wait()
 	var got []string
 	for _, room := range s.Rooms() {
 		got = append(got, room.Name)
 	}
 	if !slices.Equal(got, want) {
-		s.t.Errorf("the rooms are %q, want %q", got, want)
+		s.T.Errorf("the rooms are %q, want %q", got, want)
 	}
 }
 
 func (s *server) refusesRoom(room string, code client.Code, reason string) {
-	s.t.Helper()
+	s.T.Helper()
 	_, err := s.tryRoom(room, guest)
-	wantFarewell(s.t, err, code, reason)
+	wantFarewell(s.T, err, code, reason)
 }
 
 func seats(t *testing.T, n int) *tickwire.Game {
@@ -69,7 +71,7 @@ func seats(t *testing.T, n int) *tickwire.Game {
 
 func TestJoiningANameMakesARoomWithItsOwnWorldAndTick(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := serve(t, luaGame(t, roomsGame))
+		s := serve(t, testgame.Lua(t, roomsGame))
 		s.wantRooms("main")
 		inMain := s.join(guest)
 		inMain.add(1)
@@ -89,7 +91,7 @@ func TestJoiningANameMakesARoomWithItsOwnWorldAndTick(t *testing.T) {
 func TestEachRoomHasItsOwnSeed(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		roll := func(room string) int {
-			p := serve(t, luaGame(t, roomsGame), func(c *tickwire.ServerConfig) { c.Seed = new(uint64(7)) }).joinRoom(room, guest)
+			p := serve(t, testgame.Lua(t, roomsGame), func(c *tickwire.ServerConfig) { c.Seed = new(uint64(7)) }).joinRoom(room, guest)
 			p.do("roll", nil)
 			return p.count()
 		}
@@ -101,7 +103,7 @@ func TestEachRoomHasItsOwnSeed(t *testing.T) {
 
 func TestABadNameMakesNoRoom(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := serve(t, luaGame(t, roomsGame))
+		s := serve(t, testgame.Lua(t, roomsGame))
 		for _, name := range []string{"../up", "Attic", "a b", "a*"} {
 			if got, err := wire.ParseClose(s.claiming(name, "")); err != nil || got.Code != wire.CloseRefused {
 				t.Errorf("%q got %+v, %v", name, got, err)
@@ -113,7 +115,7 @@ func TestABadNameMakesNoRoom(t *testing.T) {
 
 func TestRoomsAreLimitedInNumberAndRate(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := serve(t, luaGame(t, roomsGame), func(c *tickwire.ServerConfig) { c.MaxRooms, c.MaxNewRoomsPerSecond = 3, 1 })
+		s := serve(t, testgame.Lua(t, roomsGame), func(c *tickwire.ServerConfig) { c.MaxRooms, c.MaxNewRoomsPerSecond = 3, 1 })
 		finish := func(p *player) {
 			p.send("finish", nil)
 			wantFarewell(t, p.end(), client.CodeShutdown, "game over")
@@ -134,7 +136,7 @@ func TestRoomsAreLimitedInNumberAndRate(t *testing.T) {
 
 func TestAnEmptyRoomStopsAndMainStays(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := serve(t, luaGame(t, roomsGame))
+		s := serve(t, testgame.Lua(t, roomsGame))
 		for _, room := range []string{"main", "attic"} {
 			p := s.joinRoom(room, guest)
 			p.add(5)
@@ -216,12 +218,12 @@ func TestACrowdThatAsksForAnyRoomFillsAsFewAsItCan(t *testing.T) {
 
 func TestAnyRoomTakesTheGamesRefusalAsFinal(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := serve(t, luaGame(t, roomsGame))
+		s := serve(t, testgame.Lua(t, roomsGame))
 		_, err := s.tryRoom("*", client.Config{Options: map[string]bool{"banned": true}})
 		wantFarewell(t, err, client.CodeRefused, "not you")
 		s.wantRooms("main")
 
-		s = serve(t, luaGame(t, `World:OnStart(function() Room:SetOpen(false) end)`))
+		s = serve(t, testgame.Lua(t, `World:OnStart(function() Room:SetOpen(false) end)`))
 		if s.refusesRoom("*", client.CodeRefused, systems.ErrRoomNotOpen.Error()); len(s.Rooms()) != 2 {
 			t.Errorf("the rooms are %+v", s.Rooms())
 		}
@@ -230,7 +232,7 @@ func TestAnyRoomTakesTheGamesRefusalAsFinal(t *testing.T) {
 
 func TestARoomThatIsNotOpenTakesOnlyItsOwnPlayersBack(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := serve(t, luaGame(t, roomsGame))
+		s := serve(t, testgame.Lua(t, roomsGame))
 		p := s.joinRoom("*", guest)
 		p.do("door", map[string]any{"open": false})
 		s.refusesRoom(p.Room(), client.CodeRefused, systems.ErrRoomNotOpen.Error())
@@ -312,7 +314,7 @@ func TestAnyRoomPassesOverAStalledOne(t *testing.T) {
 func TestAJoinThatMeetsTheRoomsEndGetsTheNextRoom(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		const tick = time.Second / 30
-		s := serve(t, luaGame(t, roomsGame), withData(t.TempDir()), func(c *tickwire.ServerConfig) { c.EmptyRoomTimeout = 3 * tick })
+		s := serve(t, testgame.Lua(t, roomsGame), withData(t.TempDir()), func(c *tickwire.ServerConfig) { c.EmptyRoomTimeout = 3 * tick })
 		for i := range 12 {
 			p := s.joinRoom("attic", guest)
 			p.wantCount(i)
@@ -320,7 +322,7 @@ func TestAJoinThatMeetsTheRoomsEndGetsTheNextRoom(t *testing.T) {
 			p.Close()
 			time.Sleep(time.Duration(i) * tick / 2)
 		}
-		if stops := s.log.count("stood empty"); stops == 0 || stops == 12 {
+		if stops := s.Log.Count("stood empty"); stops == 0 || stops == 12 {
 			t.Errorf("the room has stopped %d times", stops)
 		}
 	})

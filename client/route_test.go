@@ -11,6 +11,8 @@ import (
 	"testing/synctest"
 
 	"github.com/tickwire/tickwire/client"
+	"github.com/tickwire/tickwire/internal/testkit"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
@@ -35,7 +37,7 @@ var (
 func movedTo(host string) *wire.Close { return &wire.Close{Code: wire.CloseMoved, Reason: host} }
 
 func newSwitchboard(t *testing.T, answers map[string][]*wire.Close, nodes ...string) *switchboard {
-	return &switchboard{server: serve(t, luaGame(t, counterGame)), answers: answers, nodes: nodes}
+	return &switchboard{server: serve(t, testgame.Lua(t, counterGame)), answers: answers, nodes: nodes}
 }
 
 func (s *switchboard) dial(ctx context.Context, url transport.URL) (conn transport.Conn, err error) {
@@ -82,35 +84,35 @@ func (c *switched) ReadFrame(limit int) ([]byte, error) {
 }
 
 func (s *switchboard) enter() (*player, error) {
-	p := &player{t: s.t}
+	p := &player{t: s.T}
 	var err error
-	p.Client, err = client.Join(s.t.Context(), s.dial, "tickwire://a:1/main", client.Config{
+	p.Client, err = client.Join(s.T.Context(), s.dial, "tickwire://a:1/main", client.Config{
 		Logger: slog.New(slog.DiscardHandler), OnStatus: func(status client.Status) { p.statuses = append(p.statuses, status) },
 	})
 	if err == nil {
-		s.t.Cleanup(p.Close)
+		s.T.Cleanup(p.Close)
 	}
 	return p, err
 }
 
 // interrupt cuts the connection with a command under way, which has to run once.
 func (s *switchboard) interrupt(p *player) {
-	s.t.Helper()
+	s.T.Helper()
 	outcome := p.send("add", nil)
 	s.mutex.Lock()
 	s.newest.Abort()
 	s.mutex.Unlock()
 	if p.settle(); *outcome != nil || p.count() != 1 || !slices.Contains(p.statuses, client.Resumed) {
-		s.t.Errorf("the outcome is %v, the count %d and the statuses %v", *outcome, p.count(), p.statuses)
+		s.T.Errorf("the outcome is %v, the count %d and the statuses %v", *outcome, p.count(), p.statuses)
 	}
 }
 
 func (s *switchboard) wantDials(want string) {
-	s.t.Helper()
+	s.T.Helper()
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	if got := fmt.Sprint(s.dials); got != want {
-		s.t.Errorf("the client has dialed %s, want %s", got, want)
+		s.T.Errorf("the client has dialed %s, want %s", got, want)
 	}
 }
 
@@ -124,7 +126,7 @@ func TestAClientGoesWhereItIsSent(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			s := newSwitchboard(t, answers)
 			_, err := s.enter()
-			check(t, err)
+			testkit.NoError(t, err)
 			s.wantDials(want)
 		})
 	}
@@ -160,7 +162,7 @@ func TestAClientThatLosesItsNodeAsksTheOthers(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			s := newSwitchboard(t, answers, "b:1")
 			p, err := s.enter()
-			check(t, err)
+			testkit.NoError(t, err)
 			s.interrupt(p)
 			s.wantDials(want)
 		})

@@ -9,11 +9,13 @@ import (
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/client"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 	"github.com/tickwire/tickwire/systems"
 )
 
 func namedGame(t *testing.T, name string) *tickwire.Game {
-	game := luaGame(t, roomsGame)
+	game := testgame.Lua(t, roomsGame)
 	game.Settings.Name = name
 	return game
 }
@@ -23,18 +25,18 @@ func TestAnotherGameIsRefusedAndARenamedOneTakesOver(t *testing.T) {
 		farm, war := namedGame(t, "farm"), namedGame(t, "war")
 		s := serve(t, farm, withData(t.TempDir()))
 		s.visit("attic", 5)
-		check(t, s.stop())
-		wantError(t, s.start(war), `room main: the save belongs to the game "farm", and this game is "war"`, `"name": "farm"`, `--renamed-from "farm"`)
-		check(t, os.RemoveAll(s.savePath("main", "")))
-		s.config.RenamedFrom = "ranch"
-		wantError(t, s.start(war), `room attic: the save belongs to the game "farm"`)
+		testkit.NoError(t, s.Stop())
+		testkit.ErrorContains(t, s.Start(war), `room main: the save belongs to the game "farm", and this game is "war"`, `"name": "farm"`, `--renamed-from "farm"`)
+		testkit.NoError(t, os.RemoveAll(s.savePath("main", "")))
+		s.Config.RenamedFrom = "ranch"
+		testkit.ErrorContains(t, s.Start(war), `room attic: the save belongs to the game "farm"`)
 		if _, err := os.Stat(s.savePath("main", "")); err == nil {
 			t.Error("the other game has left a save")
 		}
 
-		s.config.RenamedFrom = "farm"
-		check(t, s.start(war))
-		s.config.RenamedFrom = "" // once is enough, even for a room that nobody has visited
+		s.Config.RenamedFrom = "farm"
+		testkit.NoError(t, s.Start(war))
+		s.Config.RenamedFrom = "" // once is enough, even for a room that nobody has visited
 		s.restart(war)
 		s.joinRoom("attic", guest).wantCount(5)
 		s.wantLogged("afterCrash=true", 0)
@@ -45,8 +47,8 @@ func TestASaveThatIsCopiedInFromAnotherGameIsRefused(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		farm, war := serve(t, namedGame(t, "farm"), withData(t.TempDir())), serve(t, namedGame(t, "war"), withData(t.TempDir()))
 		farm.visit("attic", 5)
-		check(t, farm.stop())
-		check(t, os.CopyFS(war.savePath("attic", ""), os.DirFS(farm.savePath("attic", ""))))
+		testkit.NoError(t, farm.Stop())
+		testkit.NoError(t, os.CopyFS(war.savePath("attic", ""), os.DirFS(farm.savePath("attic", ""))))
 		war.restart(namedGame(t, "war"))
 		war.wantLogged(`would not open" room=attic cause="the save belongs to`, 1)
 		war.refusesRoom("attic", client.CodeRefused, "the room cannot start")
@@ -59,14 +61,14 @@ World:OnStart(function() World:Spawn({ Gold = { coins = Room.Name:find(RICH) and
 
 func TestTheStartNamesEachRoomThatWouldNotOpen(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := serve(t, luaGame(t, `local RICH = "vault"`+goldGame), withData(t.TempDir()))
+		s := serve(t, testgame.Lua(t, `local RICH = "vault"`+goldGame), withData(t.TempDir()))
 		for _, room := range []string{"vault1", "vault2", "attic", "cellar"} {
 			s.visit(room, 5)
 		}
-		check(t, s.stop())
-		check(t, os.RemoveAll(s.savePath("cellar", "previous.save")))
-		check(t, os.Truncate(s.savePath("cellar", "newest.save"), 40))
-		check(t, s.start(luaGame(t, roomsGame+`World:OnLoad(function() print("load " .. Room.Name) end)`)))
+		testkit.NoError(t, s.Stop())
+		testkit.NoError(t, os.RemoveAll(s.savePath("cellar", "previous.save")))
+		testkit.NoError(t, os.Truncate(s.savePath("cellar", "newest.save"), 40))
+		testkit.NoError(t, s.Start(testgame.Lua(t, roomsGame+`World:OnLoad(function() print("load " .. Room.Name) end)`)))
 		for text, want := range map[string]int{"would not open": 3, `open" room=vault`: 2, `open" room=cellar`: 1, "load attic": 0} {
 			s.wantLogged(text, want)
 		}
@@ -77,18 +79,18 @@ func TestTheStartNamesEachRoomThatWouldNotOpen(t *testing.T) {
 
 func TestDroppedDataStaysInACopyOfTheSave(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		rich, poor := luaGame(t, `local RICH = "a"`+goldGame), luaGame(t, roomsGame)
+		rich, poor := testgame.Lua(t, `local RICH = "a"`+goldGame), testgame.Lua(t, roomsGame)
 		s := serve(t, rich, withData(t.TempDir()))
 		s.visit("attic", 5)
 		s.visit("shed", 5)
-		check(t, s.stop())
+		testkit.NoError(t, s.Stop())
 		before, err := os.ReadFile(s.savePath("attic", "newest.save"))
-		check(t, err)
-		wantError(t, s.start(poor), "room main", "Gold is no longer declared")
+		testkit.NoError(t, err)
+		testkit.ErrorContains(t, s.Start(poor), "room main", "Gold is no longer declared")
 		s.wantLogged(`would not open" room=attic`, 1)
 
-		s.config.AllowDataLoss = true
-		check(t, s.start(poor))
+		s.Config.AllowDataLoss = true
+		testkit.NoError(t, s.Start(poor))
 		s.wantLogged(`will lose data when it is restored" room=attic`, 1)
 		s.visit("attic", 1)
 		s.visit("shed", 1)
@@ -103,7 +105,7 @@ func TestDroppedDataStaysInACopyOfTheSave(t *testing.T) {
 func TestDataThatAStructDropsLateStaysInACopyToo(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		spawning := func(at uint64, value any) *tickwire.Game {
-			game := luaGame(t, roomsGame)
+			game := testgame.Lua(t, roomsGame)
 			game.Setup(func(room *tickwire.Room) error {
 				return room.AddSystem(systems.Func("spawn", func(tick *systems.Tick) error {
 					if tick.Number != at {
@@ -130,7 +132,7 @@ func TestDataThatAStructDropsLateStaysInACopyToo(t *testing.T) {
 
 func TestARestoredRoomsTopLevelDrawsTheSameNumbers(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		game := luaGame(t, roomsGame+`
+		game := testgame.Lua(t, roomsGame+`
 			local terrain = math.random(1e9)
 			World:OnLoad(function() World:First("Counter").Counter.n = terrain end)`)
 		s := serve(t, game, withData(t.TempDir()))
@@ -142,7 +144,7 @@ func TestARestoredRoomsTopLevelDrawsTheSameNumbers(t *testing.T) {
 
 func TestWithoutAFolderWhatIsKeptLastsUntilTheServerStops(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		game := luaGame(t, roomsGame)
+		game := testgame.Lua(t, roomsGame)
 		game.Settings.KeepPlayers = true
 		s := serve(t, game, stopsSoon, withSignIn(checkJWT(t, false)))
 		ada := s.joinRoom("attic", signedIn(t, "ada"))

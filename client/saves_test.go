@@ -15,6 +15,8 @@ import (
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/client"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 	"github.com/tickwire/tickwire/scripting/frontend"
 	"github.com/tickwire/tickwire/scripting/module"
 	"github.com/tickwire/tickwire/systems"
@@ -25,26 +27,26 @@ func withData(dir string) func(*tickwire.ServerConfig) {
 }
 
 func (s *server) restart(game *tickwire.Game) {
-	s.t.Helper()
-	check(s.t, s.stop())
+	s.T.Helper()
+	testkit.NoError(s.T, s.Stop())
 	time.Sleep(time.Second)
-	check(s.t, s.start(game))
+	testkit.NoError(s.T, s.Start(game))
 }
 
 func (s *server) savePath(room, file string) string {
-	return filepath.Join(s.config.Data, "room-"+room, file)
+	return filepath.Join(s.Config.Data, "room-"+room, file)
 }
 
 func (s *server) wantLogged(text string, want int) {
-	s.t.Helper()
-	if got := s.log.count(text); got != want {
-		s.t.Errorf("%q is logged %d times, want %d", text, got, want)
+	s.T.Helper()
+	if got := s.Log.Count(text); got != want {
+		s.T.Errorf("%q is logged %d times, want %d", text, got, want)
 	}
 }
 
 // visit adds to a room's count, and leaves.
 func (s *server) visit(room string, n int) {
-	s.t.Helper()
+	s.T.Helper()
 	p := s.joinRoom(room, guest)
 	p.add(n)
 	p.Close()
@@ -60,18 +62,9 @@ func (p *player) comesBack() {
 	}
 }
 
-func wantError(t *testing.T, err error, texts ...string) {
-	t.Helper()
-	for _, text := range texts {
-		if err == nil || !strings.Contains(err.Error(), text) {
-			t.Fatalf("got %v, want %q", err, text)
-		}
-	}
-}
-
 func TestARestartKeepsRoomsAndTheirPlayers(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		game := luaGame(t, roomsGame+`
+		game := testgame.Lua(t, roomsGame+`
 			World:OnStart(function() print("start " .. Room.Name) end)
 			World:OnLoad(function() print("load " .. Room.Name) end)
 			Events:OnAdded("Counter", function() print("added " .. Room.Name) end)`)
@@ -98,7 +91,7 @@ func TestARestartKeepsRoomsAndTheirPlayers(t *testing.T) {
 
 func TestCommandsRunExactlyOnceAcrossCleanStops(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		game := luaGame(t, roomsGame)
+		game := testgame.Lua(t, roomsGame)
 		s := serve(t, game, withData(t.TempDir()))
 		p := s.joinRoom("attic", guest)
 		var added, refused []*error
@@ -111,11 +104,11 @@ func TestCommandsRunExactlyOnceAcrossCleanStops(t *testing.T) {
 			send()
 			time.Sleep(100 * time.Millisecond)
 			send()
-			check(t, s.stop())
+			testkit.NoError(t, s.Stop())
 			send()
 			synctest.Wait()
 			p.tamper(nil, nil)
-			check(t, s.start(game))
+			testkit.NoError(t, s.Start(game))
 			p.comesBack()
 			p.settle()
 			p.wantCount(len(added))
@@ -130,7 +123,7 @@ func TestCommandsRunExactlyOnceAcrossCleanStops(t *testing.T) {
 
 func TestAModuleComesBackAfterARestart(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		game := luaGame(t, roomsGame)
+		game := testgame.Lua(t, roomsGame)
 		game.Settings.Uploads = "any"
 		s := serve(t, game, withData(t.TempDir()))
 		helper, err := module.LoadFS(fstest.MapFS{
@@ -138,10 +131,10 @@ func TestAModuleComesBackAfterARestart(t *testing.T) {
 			module.MainFile:   {},
 			module.ServerFile: {Data: []byte(`print("on the server")`)},
 		}, "helper")
-		check(t, err)
+		testkit.NoError(t, err)
 		host := frontend.NewHeadless(frontend.HeadlessConfig{})
 		p := s.joinRoom("attic", client.Config{Host: host})
-		check(t, p.Modules().Add(helper, nil))
+		testkit.NoError(t, p.Modules().Add(helper, nil))
 		starts := func() int { return strings.Count(strings.Join(host.Console(), "\n"), "on the server") }
 		p.ticks(30)
 		s.restart(game)
@@ -154,7 +147,7 @@ func TestAModuleComesBackAfterARestart(t *testing.T) {
 
 func TestARoomThatStoodEmptyComesBack(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		game := luaGame(t, roomsGame+`define("later", {}, function() Commands:Send("add", { n = 100 }, { delay = 3 }) end)`)
+		game := testgame.Lua(t, roomsGame+`define("later", {}, function() Commands:Send("add", { n = 100 }, { delay = 3 }) end)`)
 		s := serve(t, game, withData(t.TempDir()), stopsSoon)
 		p := s.joinRoom("attic", guest)
 		p.add(5)
@@ -174,14 +167,14 @@ func stopsSoon(c *tickwire.ServerConfig) { c.EmptyRoomTimeout = time.Second }
 
 func TestClosingARoomDropsItsSave(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		game := luaGame(t, roomsGame)
+		game := testgame.Lua(t, roomsGame)
 		s := serve(t, game, withData(t.TempDir()))
 		for _, room := range []string{"main", "attic"} {
 			p := s.joinRoom(room, guest)
 			p.add(5)
 			p.ticks(45)
 			_, err := os.Stat(s.savePath(room, "previous.save"))
-			check(t, err)
+			testkit.NoError(t, err)
 			p.send("finish", nil)
 			wantFarewell(t, p.end(), client.CodeShutdown, "game over")
 			if _, err := os.Stat(s.savePath(room, "")); !errors.Is(err, os.ErrNotExist) {
@@ -213,67 +206,67 @@ func TestAFailedRoomGoesBackToItsSave(t *testing.T) {
 
 func TestADamagedSaveGivesThePreviousOneOrAClearError(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		game := luaGame(t, roomsGame)
+		game := testgame.Lua(t, roomsGame)
 		s := serve(t, game, withData(t.TempDir()))
 		damage := func(room string, files ...string) {
 			for _, file := range files {
-				check(t, os.Truncate(s.savePath(room, file), 40))
+				testkit.NoError(t, os.Truncate(s.savePath(room, file), 40))
 			}
 		}
 		s.visit("attic", 5)
 		s.visit("cellar", 5)
 		time.Sleep(2 * time.Second)
-		check(t, s.stop())
+		testkit.NoError(t, s.Stop())
 		damage("attic", "newest.save")
 		damage("cellar", "newest.save", "previous.save")
-		check(t, s.start(game))
+		testkit.NoError(t, s.Start(game))
 		s.joinRoom("attic", guest).wantCount(5)
 		s.wantLogged("goes back to the one before", 1)
 		s.refusesRoom("cellar", client.CodeRefused, "the room cannot start")
 		s.wantLogged("there is no good save", 2) // at the start, and at the join
 
-		check(t, s.stop())
+		testkit.NoError(t, s.Stop())
 		damage("main", "newest.save", "previous.save")
 		for range 2 { // the first attempt has freed the folder, and has not replaced the saves
-			wantError(t, s.start(game), s.savePath("main", "newest.save"), "damaged", "restore")
+			testkit.ErrorContains(t, s.Start(game), s.savePath("main", "newest.save"), "damaged", "restore")
 		}
 	})
 }
 
 func TestARoomThatCannotBeSavedStaysInMemory(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := serve(t, luaGame(t, roomsGame), withData(t.TempDir()), stopsSoon)
+		s := serve(t, testgame.Lua(t, roomsGame), withData(t.TempDir()), stopsSoon)
 		block := func(room string) {
 			synctest.Wait()
-			check(t, os.MkdirAll(filepath.Join(s.savePath(room, "draft.tmp"), "in-the-way"), 0o700))
+			testkit.NoError(t, os.MkdirAll(filepath.Join(s.savePath(room, "draft.tmp"), "in-the-way"), 0o700))
 		}
 		s.visit("attic", 5)
 		block("attic")
 		time.Sleep(3 * time.Second)
 		s.wantRooms("attic", "main")
 		s.wantLogged("cannot be saved", 1)
-		check(t, os.RemoveAll(s.savePath("attic", "draft.tmp")))
+		testkit.NoError(t, os.RemoveAll(s.savePath("attic", "draft.tmp")))
 		time.Sleep(2 * time.Second)
 		s.wantRooms("main")
 		s.wantLogged("being saved again", 1)
 		s.joinRoom("attic", guest).wantCount(5)
 		block("attic")
-		wantError(t, s.stop(), "saving room attic")
+		testkit.ErrorContains(t, s.Stop(), "saving room attic")
 	})
 }
 
 func TestAChangeThatWouldLoseDataNeedsConsent(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := serve(t, luaGame(t, roomsGame+`
+		s := serve(t, testgame.Lua(t, roomsGame+`
 			World:Component("Gold", { coins = "int" })
 			World:OnStart(function() World:Spawn({ Gold = { coins = 9 } }) end)`), withData(t.TempDir()))
 		p := s.join(guest)
 		p.add(5)
-		check(t, s.stop())
-		poorer := luaGame(t, roomsGame)
-		wantError(t, s.start(poorer), "room main", "Gold is no longer declared", "--allow-data-loss")
-		s.config.AllowDataLoss = true
-		check(t, s.start(poorer))
+		testkit.NoError(t, s.Stop())
+		poorer := testgame.Lua(t, roomsGame)
+		testkit.ErrorContains(t, s.Start(poorer), "room main", "Gold is no longer declared", "--allow-data-loss")
+		s.Config.AllowDataLoss = true
+		testkit.NoError(t, s.Start(poorer))
 		p.comesBack()
 		p.wantCount(5)
 		s.wantLogged("saved data is dropped", 1)
@@ -283,20 +276,20 @@ func TestAChangeThatWouldLoseDataNeedsConsent(t *testing.T) {
 
 func TestTwoServersCannotShareAFolder(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		game := luaGame(t, roomsGame)
+		game := testgame.Lua(t, roomsGame)
 		first := serve(t, game, withData(t.TempDir()))
-		second := &server{t: t, config: first.config}
-		wantError(t, second.start(game), first.config.Data, "another server is using it")
+		second := &server{&testgame.Server{T: t, Config: first.Config}}
+		testkit.ErrorContains(t, second.Start(game), first.Config.Data, "another server is using it")
 		first.visit("main", 5)
-		check(t, first.stop())
-		check(t, second.start(game))
+		testkit.NoError(t, first.Stop())
+		testkit.NoError(t, second.Start(game))
 		second.join(guest).wantCount(5)
 	})
 }
 
 func TestAFullQuotaRefusesOnlyNewRooms(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		game := luaGame(t, roomsGame+`
+		game := testgame.Lua(t, roomsGame+`
 			World:Component("Noise", { values = "double[]" })
 			World:OnStart(function()
 			  if Room.Name ~= "big" then return end
@@ -329,9 +322,9 @@ func TestAnExpiredTokenResumesInARoomThatIsOnlySaved(t *testing.T) {
 		config := signedIn(t, "u1")
 		config.ReconnectFor = time.Hour
 		p := s.joinRoom("attic", config)
-		check(t, s.stop())
+		testkit.NoError(t, s.Stop())
 		time.Sleep(2 * time.Minute)
-		check(t, s.start(luaGame(t, identityGame)))
+		testkit.NoError(t, s.Start(testgame.Lua(t, identityGame)))
 		s.turnsAway(config, client.CodeSignIn, "has expired")
 		p.comesBack()
 		p.wantIdentity("u1")
@@ -349,7 +342,7 @@ func (p *player) items() (items []string) {
 
 func TestAKeptPlayerFindsItsInventoryAfterAStopAndARestart(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		game := luaGame(t, `
+		game := testgame.Lua(t, `
 			World:Component("Bag", { items = "string[]" })
 			Players:OnJoin(function(player) World:Spawn({ NetComponent = { to = "owner" }, Bag = {}, Owner = { player = player } }) end)
 			Commands:Define("take", { from = "player", params = { item = "string" }, run = function(params, player)

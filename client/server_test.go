@@ -10,6 +10,8 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/client"
+	"github.com/tickwire/tickwire/internal/testkit"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/systems"
@@ -17,7 +19,7 @@ import (
 
 func TestJoinSaysWhyItWasTurnedAway(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		game := luaGame(t, counterGame)
+		game := testgame.Lua(t, counterGame)
 		game.Settings.MaxPlayers = 1
 		s := serve(t, game, func(c *tickwire.ServerConfig) { c.MaxRooms = 1 })
 		_, err := client.Join(t.Context(), s.Dial, joinURL, client.Config{Options: map[string]bool{"banned": true}})
@@ -41,7 +43,7 @@ func TestJoinSaysWhyItWasTurnedAway(t *testing.T) {
 
 func TestKickEndsOnePlayerForGood(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := serve(t, luaGame(t, counterGame))
+		s := serve(t, testgame.Lua(t, counterGame))
 		stays, p := s.join(client.Config{}), s.join(client.Config{})
 		outcome := p.send("kick", map[string]any{"who": p.Player()})
 		wantFarewell(t, p.end(), client.CodeLeft, "be nice")
@@ -54,7 +56,7 @@ func TestKickEndsOnePlayerForGood(t *testing.T) {
 
 func TestClosedRoomTellsItsPlayersAndStartsAnew(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		game := luaGame(t, counterGame)
+		game := testgame.Lua(t, counterGame)
 		game.Setup(func(*tickwire.Room) error { time.Sleep(time.Second); return nil })
 		s := serve(t, game)
 		p := s.join(client.Config{})
@@ -71,7 +73,7 @@ func TestMainThatCannotStartAgainIsTriedUntilItCan(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var broken atomic.Bool
 		var attempts atomic.Int32
-		game := luaGame(t, counterGame)
+		game := testgame.Lua(t, counterGame)
 		game.Setup(func(*tickwire.Room) error {
 			if !broken.Load() {
 				return nil
@@ -86,25 +88,25 @@ func TestMainThatCannotStartAgainIsTriedUntilItCan(t *testing.T) {
 		wantFarewell(t, p.end(), client.CodeShutdown, "game over")
 		time.Sleep(9500 * time.Millisecond)
 		s.turnsAway(client.Config{}, client.CodeRefused, "the room cannot start")
-		if attempts.Load() != 10 || s.log.count("out of maps") != 1 {
-			t.Errorf("%d attempts in ten seconds, and %d logged", attempts.Load(), s.log.count("out of maps"))
+		if attempts.Load() != 10 || s.Log.Count("out of maps") != 1 {
+			t.Errorf("%d attempts in ten seconds, and %d logged", attempts.Load(), s.Log.Count("out of maps"))
 		}
 		broken.Store(false)
 		time.Sleep(time.Second)
 		s.join(client.Config{}).ticks(1)
-		check(t, s.stop())
+		testkit.NoError(t, s.Stop())
 	})
 }
 
 func TestShutdownTellsTheClientsAndWaitsForNoHandshake(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := serve(t, luaGame(t, counterGame))
+		s := serve(t, testgame.Lua(t, counterGame))
 		players := []*player{s.join(client.Config{}), s.join(client.Config{})}
 		_, err := s.Dial(t.Context(), transport.URL{})
-		check(t, err)
+		testkit.NoError(t, err)
 		synctest.Wait()
 		start := time.Now()
-		if check(t, s.stop()); time.Since(start) != 0 {
+		if testkit.NoError(t, s.Stop()); time.Since(start) != 0 {
 			t.Errorf("it took %v", time.Since(start))
 		}
 		for _, p := range players {
@@ -115,8 +117,8 @@ func TestShutdownTellsTheClientsAndWaitsForNoHandshake(t *testing.T) {
 
 func TestSilentHandshakeTimesOut(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		conn, err := serve(t, luaGame(t, counterGame)).Dial(t.Context(), transport.URL{})
-		check(t, err)
+		conn, err := serve(t, testgame.Lua(t, counterGame)).Dial(t.Context(), transport.URL{})
+		testkit.NoError(t, err)
 		start := time.Now()
 		if _, err := conn.ReadFrame(100); !errors.Is(err, transport.ErrAborted) || time.Since(start) != 10*time.Second {
 			t.Errorf("got %v after %v", err, time.Since(start))
@@ -126,7 +128,7 @@ func TestSilentHandshakeTimesOut(t *testing.T) {
 
 func TestMalformedFrameClosesOnlyItsConnection(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := serve(t, luaGame(t, counterGame))
+		s := serve(t, testgame.Lua(t, counterGame))
 		good := s.join(client.Config{})
 		for i, frame := range [][]byte{{}, {0xff}, {byte(wire.TypeCommand), 0xff}, make([]byte, 100_000)} {
 			bad := s.join(client.Config{})
@@ -161,7 +163,7 @@ func TestOverloadedRoomSlowsDownAndSaysSo(t *testing.T) {
 		if after := ticks.Load() - during; during != 20 || after < 10 || after > 14 {
 			t.Errorf("%d ticks in the five heavy seconds, and %d in the next", during, after)
 		}
-		if s.log.count("overloaded") != 1 || s.log.count("slowest=grind") != 1 {
+		if s.Log.Count("overloaded") != 1 || s.Log.Count("slowest=grind") != 1 {
 			t.Error("the log should name the slow system once")
 		}
 	})
@@ -169,7 +171,7 @@ func TestOverloadedRoomSlowsDownAndSaysSo(t *testing.T) {
 
 func TestSeedDecidesTheWorld(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		game := luaGame(t, `World:Component("Counter", { n = "int" })
+		game := testgame.Lua(t, `World:Component("Counter", { n = "int" })
 			World:OnStart(function() World:Spawn({ NetComponent = {}, Counter = { n = math.random(2e9) } }) end)`)
 		draw := func(seed *uint64) int {
 			return serve(t, game, func(c *tickwire.ServerConfig) { c.Seed = seed }).join(client.Config{}).count()

@@ -16,6 +16,8 @@ import (
 	"github.com/tickwire/tickwire/client"
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/signin"
 )
@@ -30,26 +32,26 @@ func withSignIn(hook signin.Func) func(*tickwire.ServerConfig) {
 
 func checkJWT(t *testing.T, noGuests bool) signin.Func {
 	hook, err := signin.JWT(signin.JWTConfig{Key: jwtSecret, NoGuests: noGuests})
-	check(t, err)
+	testkit.NoError(t, err)
 	return hook
 }
 
 func serveJWT(t *testing.T, noGuests bool, changes ...func(*tickwire.ServerConfig)) *server {
-	return serve(t, luaGame(t, identityGame), append(changes, withSignIn(checkJWT(t, noGuests)))...)
+	return serve(t, testgame.Lua(t, identityGame), append(changes, withSignIn(checkJWT(t, noGuests)))...)
 }
 
 // signedIn has a token that is good for a minute.
 func signedIn(t *testing.T, subject string) client.Config {
 	claims := jwt.MapClaims{"sub": subject, "exp": time.Now().Add(time.Minute).Unix()}
 	token, err := jwt.NewWithClaims(jwt.SigningMethodHS256, claims).SignedString(jwtSecret)
-	check(t, err)
+	testkit.NoError(t, err)
 	return client.Config{Token: token}
 }
 
 func (s *server) turnsAway(config client.Config, code client.Code, reason string) {
-	s.t.Helper()
+	s.T.Helper()
 	_, err := s.tryRoom("main", config)
-	wantFarewell(s.t, err, code, reason)
+	wantFarewell(s.T, err, code, reason)
 }
 
 func (p *player) wantIdentity(want string) {
@@ -72,7 +74,7 @@ func (p *player) cutAndResume() {
 
 func TestWithoutSignInAllAreGuestsAndATokenIsRefused(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := serve(t, luaGame(t, identityGame))
+		s := serve(t, testgame.Lua(t, identityGame))
 		one, other := s.join(client.Config{Name: "same"}), s.join(client.Config{Name: "same"})
 		if one.wantIdentity(""); one.Player() == other.Player() {
 			t.Error("two guests share a player")
@@ -123,7 +125,7 @@ func TestExpiredTokenResumesButDoesNotJoin(t *testing.T) {
 func TestFailingHookCostsOnlyItsOwnClient(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var down atomic.Bool
-		s := serve(t, luaGame(t, identityGame), withSignIn(func(_ context.Context, a signin.Attempt) (string, error) {
+		s := serve(t, testgame.Lua(t, identityGame), withSignIn(func(_ context.Context, a signin.Attempt) (string, error) {
 			switch {
 			case a.Token == "hang" || down.Load():
 				<-t.Context().Done() // not the hook's own context
@@ -141,31 +143,31 @@ func TestFailingHookCostsOnlyItsOwnClient(t *testing.T) {
 			s.turnsAway(client.Config{Token: token}, client.CodeSignIn, reason)
 		}
 		p.wantIdentity("good n main memory")
-		if s.log.count("hook panicked") != 1 {
+		if s.Log.Count("hook panicked") != 1 {
 			t.Error("the panic should be logged")
 		}
 
 		down.Store(true)
 		p.cutAndResume()
-		time.AfterFunc(time.Second, func() { _ = s.stop() })
+		time.AfterFunc(time.Second, func() { _ = s.Stop() })
 		s.turnsAway(client.Config{}, client.CodeShutdown, "shutting down")
 	})
 }
 
 // claiming joins with a resume token in its first hello, and returns the server's answer.
 func (s *server) claiming(room, resume string) []byte {
-	conn, err := s.Dial(s.t.Context(), joinAddress)
-	check(s.t, err)
-	s.t.Cleanup(conn.Abort)
-	check(s.t, conn.WriteFrame(wire.Hello{Room: room, Resume: resume}.Append(nil)))
+	conn, err := s.Dial(s.T.Context(), joinAddress)
+	testkit.NoError(s.T, err)
+	s.T.Cleanup(conn.Abort)
+	testkit.NoError(s.T, conn.WriteFrame(wire.Hello{Room: room, Resume: resume}.Append(nil)))
 	frame, err := conn.ReadFrame(1 << 10)
-	check(s.t, err)
+	testkit.NoError(s.T, err)
 	return slices.Clone(frame)
 }
 
 func TestOnlyTheRightResumeTokenGetsAPlayer(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := serve(t, luaGame(t, counterGame))
+		s := serve(t, testgame.Lua(t, counterGame))
 		var mine wire.Welcome
 		tap := &cable{to: s.Dial, down: func(frame []byte) []byte {
 			if w, err := wire.ParseWelcome(frame); err == nil {
@@ -174,7 +176,7 @@ func TestOnlyTheRightResumeTokenGetsAPlayer(t *testing.T) {
 			return frame
 		}}
 		joined, err := client.Join(t.Context(), tap.dial, joinURL, client.Config{})
-		check(t, err)
+		testkit.NoError(t, err)
 		defer joined.Close()
 		p, token := &player{Client: joined, t: t}, mine.Resume
 		for _, wrong := range []string{token[1:], token[:len(token)-1], token + "A", strings.ToLower(token), "\x00"} {

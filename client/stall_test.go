@@ -9,6 +9,7 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/client"
+	"github.com/tickwire/tickwire/internal/testkit"
 )
 
 func TestAStalledRoomHoldsNoConnections(t *testing.T) {
@@ -23,7 +24,7 @@ func TestAStalledRoomHoldsNoConnections(t *testing.T) {
 		impatient, cancel := context.WithTimeout(t.Context(), time.Second)
 		defer cancel()
 		_, err := client.Join(impatient, s.Dial, "tickwire://memory/stalled", guest)
-		wantError(t, err, context.DeadlineExceeded.Error())
+		testkit.ErrorContains(t, err, context.DeadlineExceeded.Error())
 		synctest.Wait()
 		s.join(guest).add(1)
 	})
@@ -49,11 +50,11 @@ func TestAStallIsLoggedAndAStopSavesTheOtherRooms(t *testing.T) {
 
 		s.joinRoom("zoo", guest).add(3)
 		start := time.Now()
-		wantError(t, s.stop(), `room stalled has stalled in system "stall"`)
+		testkit.ErrorContains(t, s.Stop(), `room stalled has stalled in system "stall"`)
 		if took := time.Since(start); took > 10*time.Second {
 			t.Errorf("the stop took %v", took)
 		}
 		_, err := os.Stat(s.savePath("zoo", "final"))
-		check(t, err)
+		testkit.NoError(t, err)
 	})
 }

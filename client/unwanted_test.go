@@ -10,35 +10,37 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/client"
+	"github.com/tickwire/tickwire/internal/testkit"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 )
 
 var unwelcome = client.Config{Options: map[string]bool{"banned": true}}
 
 // serveSavedAndRecorded keeps saves and recordings in folders of their own.
 func serveSavedAndRecorded(t *testing.T, source string) *server {
-	return serve(t, luaGame(t, source), withData(t.TempDir()), func(c *tickwire.ServerConfig) { c.Record = t.TempDir() })
+	return serve(t, testgame.Lua(t, source), withData(t.TempDir()), func(c *tickwire.ServerConfig) { c.Record = t.TempDir() })
 }
 
 // wantFiles checks the saves and the recordings of the room "attic".
 func (s *server) wantFiles(want ...string) {
-	s.t.Helper()
+	s.T.Helper()
 	var got []string
-	for _, dir := range []string{s.config.Data, s.config.Record} {
+	for _, dir := range []string{s.Config.Data, s.Config.Record} {
 		paths, err := filepath.Glob(filepath.Join(dir, "*attic*"))
-		check(s.t, err)
+		testkit.NoError(s.T, err)
 		for _, path := range paths {
 			got = append(got, filepath.Base(path))
 		}
 	}
 	if !slices.Equal(got, want) {
-		s.t.Errorf("the files are %q, want %q", got, want)
+		s.T.Errorf("the files are %q, want %q", got, want)
 	}
 }
 
 func (s *server) gameRefuses(room string) {
-	s.t.Helper()
+	s.T.Helper()
 	_, err := s.tryRoom(room, unwelcome)
-	wantFarewell(s.t, err, client.CodeRefused, "not you")
+	wantFarewell(s.T, err, client.CodeRefused, "not you")
 }
 
 func TestARefusedJoinLeavesNoRoomSaveOrRecording(t *testing.T) {
@@ -49,7 +51,7 @@ func TestARefusedJoinLeavesNoRoomSaveOrRecording(t *testing.T) {
 			s.gameRefuses(room)
 			s.wantRooms("main")
 		}
-		check(t, s.stop())
+		testkit.NoError(t, s.Stop())
 		s.wantFiles()
 	})
 }
@@ -71,7 +73,7 @@ func TestARefusedJoinLeavesAStoppedRoomStoppedAndWhole(t *testing.T) {
 
 func TestARefusedJoinDoesNotHarmOneBesideIt(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s := serve(t, luaGame(t, roomsGame))
+		s := serve(t, testgame.Lua(t, roomsGame))
 		for i, room := range []string{"a", "b", "c", "d", "e", "f"} {
 			var refused sync.WaitGroup
 			refused.Go(func() { s.gameRefuses(room) })

@@ -7,13 +7,14 @@ import (
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/client"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 )
 
 // The rule is the one in docs/networking.md.
 func TestGamesOwnRuleHidesObjectsFromClients(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		type Cloaked struct{}
-		game := luaGame(t, `World:Component("Counter", { n = "int" })
+		game := testgame.Lua(t, `World:Component("Counter", { n = "int" })
 			Players:OnJoin(function(player, options)
 			  World:Spawn({ NetComponent = {}, Cloaked = {}, Owner = { player = player }, Counter = options })
 			end)`)

@@ -17,15 +17,15 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
 	ws "github.com/coder/websocket"
-	"go.uber.org/goleak"
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/client"
+	"github.com/tickwire/tickwire/internal/testkit"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 	"github.com/tickwire/tickwire/internal/testkit/testpage"
 	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/signin"
@@ -36,26 +36,15 @@ type site struct {
 	t     *testing.T
 	host  string
 	roots *x509.CertPool // nil without a certificate
-	stop  func()
-	*tickwire.Server
+	*testgame.Server
 }
 
 // openSite runs a server until the test ends, and then wants all its goroutines gone.
 func openSite(t *testing.T, config tickwire.ServerConfig) *site {
-	before := goleak.IgnoreCurrent()
-	t.Cleanup(func() { goleak.VerifyNone(t, before) })
+	testkit.NoLeaks(t)
 	config.Listen, config.AdminToken = cmp.Or(config.Listen, "127.0.0.1:0"), adminToken
-	config.Logger = cmp.Or(config.Logger, slog.New(slog.DiscardHandler))
-	server, err := tickwire.NewServer(tickwire.New("site"), config)
-	succeed(t, err)
-	ctx, cancel := context.WithCancel(t.Context())
-	var running sync.WaitGroup
-	running.Go(func() { _ = server.Run(ctx) })
-	url, err := transport.ParseURL(server.URL())
-	succeed(t, err)
-	s := &site{t: t, host: url.Host, Server: server, stop: func() { cancel(); running.Wait() }}
-	t.Cleanup(s.stop)
-	return s
+	server := testgame.Serve(t, tickwire.New("site"), config)
+	return &site{t: t, host: testkit.Must(transport.ParseURL(server.URL())).Host, Server: server}
 }
 
 // fetch leaves its connection open, as a browser does.
@@ -65,16 +54,16 @@ func (s *site) fetch(path string, changes ...func(*http.Request)) (status int, h
 		scheme = "https://"
 	}
 	request, err := http.NewRequestWithContext(s.t.Context(), http.MethodGet, scheme+s.host+path, nil)
-	succeed(s.t, err)
+	testkit.NoError(s.t, err)
 	for _, change := range changes {
 		change(request)
 	}
 	browser := &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: s.roots}}, Timeout: 10 * time.Second}
 	response, err := browser.Do(request)
-	succeed(s.t, err)
+	testkit.NoError(s.t, err)
 	defer response.Body.Close()
 	body, err = io.ReadAll(response.Body)
-	succeed(s.t, err)
+	testkit.NoError(s.t, err)
 	return response.StatusCode, response.Header, body
 }
 
@@ -85,7 +74,7 @@ func (s *site) dialers(origin string) map[string]transport.Dialer {
 		CertificateHashes [][]byte
 	}
 	_, header, body := s.fetch("/connect")
-	succeed(s.t, json.Unmarshal(body, &info))
+	testkit.NoError(s.t, json.Unmarshal(body, &info))
 	if !info.WebTransport || info.CertificateHashes == nil || (len(info.CertificateHashes) == 0) != (s.roots != nil) || header.Get("Cache-Control") != "no-store" {
 		s.t.Fatalf("/connect gave %v %s", header, body)
 	}
@@ -105,11 +94,11 @@ func (s *site) join(dial transport.Dialer, token string) (*client.Client, error)
 func (s *site) play(dial transport.Dialer, token string) *client.Client {
 	s.t.Helper()
 	player, err := s.join(dial, token)
-	succeed(s.t, err)
+	testkit.NoError(s.t, err)
 	var outcome error
-	succeed(s.t, player.Send("dance", nil, func(err error) { outcome = err }))
+	testkit.NoError(s.t, player.Send("dance", nil, func(err error) { outcome = err }))
 	for outcome == nil {
-		succeed(s.t, player.Next(s.t.Context()))
+		testkit.NoError(s.t, player.Next(s.t.Context()))
 	}
 	if !strings.Contains(outcome.Error(), "dance") {
 		s.t.Errorf("the command's outcome is %v", outcome)
@@ -143,7 +132,7 @@ func TestPagesPlayAndHearOfRefusalsAndOfTheEnd(t *testing.T) {
 		_, err := s.join(dial, "")
 		wantServerError(t, err, "the limit is 2")
 	}
-	s.stop()
+	testkit.NoError(t, s.Stop())
 	for _, player := range players {
 		var err error
 		for err == nil {
@@ -193,9 +182,9 @@ func TestWithACertificatePagesUseTLS(t *testing.T) {
 	lender := httptest.NewTLSServer(nil) // of a certificate for 127.0.0.1 and example.com
 	lender.Close()
 	key, err := x509.MarshalPKCS8PrivateKey(lender.TLS.Certificates[0].PrivateKey)
-	succeed(t, err)
+	testkit.NoError(t, err)
 	file := filepath.Join(t.TempDir(), "both.pem")
-	succeed(t, os.WriteFile(file, append(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: lender.Certificate().Raw}),
+	testkit.NoError(t, os.WriteFile(file, append(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: lender.Certificate().Raw}),
 		pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})...), 0o600))
 
 	s := openSite(t, tickwire.ServerConfig{CertFile: file, KeyFile: file, SignIn: signInAnyone})
@@ -241,7 +230,7 @@ func TestATokenIsNotTakenInTheClearFromAnotherComputer(t *testing.T) {
 func TestPlainTextBeyondLoopbackIsWarnedOf(t *testing.T) {
 	for listen, want := range map[string]bool{"127.0.0.1:0": false, "0.0.0.0:0": true} {
 		var log bytes.Buffer
-		openSite(t, tickwire.ServerConfig{Listen: listen, Logger: slog.New(slog.NewTextHandler(&log, nil))}).stop()
+		testkit.NoError(t, openSite(t, tickwire.ServerConfig{Listen: listen, Logger: slog.New(slog.NewTextHandler(&log, nil))}).Stop())
 		if strings.Contains(log.String(), "unencrypted") != want {
 			t.Errorf("on %s the log is %s", listen, &log)
 		}
@@ -255,7 +244,7 @@ func TestNeitherWebSocketsNorIdleConnectionsUseUpTheRoutes(t *testing.T) {
 	defer cancel()
 	for range moreThanTheRoutesHold {
 		conn, err := testpage.Page{}.WebSocket(ctx, transport.URL{Host: s.host})
-		succeed(t, err)
+		testkit.NoError(t, err)
 		defer conn.Abort()
 		if status, _, _ := s.fetch("/healthz"); status != http.StatusOK {
 			t.Fatalf("/healthz gave %d", status)
@@ -274,7 +263,7 @@ func TestAWebSocketOutlivesTheRoutesTimeouts(t *testing.T) {
 	s.host = web.Listener.Addr().String()
 	player := s.play(testpage.Page{}.WebSocket, "")
 	for end := time.Now().Add(2 * timeout); time.Now().Before(end); {
-		succeed(t, player.Next(t.Context()))
+		testkit.NoError(t, player.Next(t.Context()))
 	}
 }
 
@@ -282,12 +271,12 @@ func TestAWebSocketIsUncompressedAndBinary(t *testing.T) {
 	s := openSite(t, tickwire.ServerConfig{HandshakeTimeout: time.Hour})
 	//nolint:bodyclose // the library closes it
 	conn, response, err := ws.Dial(t.Context(), "ws://"+s.host+"/play", &ws.DialOptions{CompressionMode: ws.CompressionContextTakeover})
-	succeed(t, err)
+	testkit.NoError(t, err)
 	defer func() { _ = conn.CloseNow() }()
 	if extensions := response.Header.Get("Sec-WebSocket-Extensions"); extensions != "" {
 		t.Errorf("the server took up %s", extensions)
 	}
-	succeed(t, conn.Write(t.Context(), ws.MessageText, []byte("hello")))
+	testkit.NoError(t, conn.Write(t.Context(), ws.MessageText, []byte("hello")))
 	if _, _, err := conn.Read(t.Context()); ws.CloseStatus(err) != ws.StatusUnsupportedData {
 		t.Errorf("the answer to text is %v", err)
 	}

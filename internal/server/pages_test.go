@@ -1,7 +1,6 @@
 package server_test
 
 import (
-	"context"
 	"io"
 	"log/slog"
 	"net/http"
@@ -12,39 +11,35 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/client"
+	"github.com/tickwire/tickwire/internal/testkit"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
 func TestThePagesLinkServesTheGameAndFollowsItsImages(t *testing.T) {
 	dir := t.TempDir()
-	succeed(t, os.WriteFile(filepath.Join(dir, "game.lua"), nil, 0o666))
-	game, err := tickwire.Load(dir)
-	succeed(t, err)
+	testkit.NoError(t, os.WriteFile(filepath.Join(dir, "game.lua"), nil, 0o666))
+	game := testgame.LoadDir(t, dir)
 	game.Settings.Name, game.Settings.TickRate = "pictured", 12
 	log := make(lines, 1000)
-	server, err := tickwire.NewServer(game, tickwire.ServerConfig{Listen: "127.0.0.1:0", Watch: true, Logger: slog.New(slog.NewTextHandler(log, nil))})
-	succeed(t, err)
-	ctx, stop := context.WithCancel(t.Context())
-	result := make(chan error)
-	go func() { result <- server.Run(ctx) }()
-	defer func() { stop(); succeed(t, <-result) }()
+	server := testgame.Serve(t, game, tickwire.ServerConfig{Listen: "127.0.0.1:0", Watch: true, Logger: slog.New(slog.NewTextHandler(log, nil))})
 	fetch := func(path string) string {
 		response, err := http.Get(server.PageURL() + path)
-		succeed(t, err)
+		testkit.NoError(t, err)
 		defer response.Body.Close()
 		body, err := io.ReadAll(response.Body)
-		succeed(t, err)
+		testkit.NoError(t, err)
 		return string(body)
 	}
 
 	log.await(t, "page="+server.PageURL())
-	wantTexts(t, fetch("game"), `{"name":"pictured","plane":"xy","tickRate":12}`)
-	wantTexts(t, fetch("images/dot.gif"), "no such picture")
+	testkit.Contains(t, fetch("game"), `{"name":"pictured","plane":"xy","tickRate":12}`)
+	testkit.Contains(t, fetch("images/dot.gif"), "no such picture")
 	staged := t.TempDir()
-	succeed(t, os.WriteFile(filepath.Join(staged, "dot.gif"), []byte("GIF89a dot"), 0o666))
-	succeed(t, os.Rename(staged, filepath.Join(dir, "images")))
+	testkit.NoError(t, os.WriteFile(filepath.Join(staged, "dot.gif"), []byte("GIF89a dot"), 0o666))
+	testkit.NoError(t, os.Rename(staged, filepath.Join(dir, "images")))
 	log.await(t, "reloaded")
-	wantTexts(t, fetch("images/dot.gif"), "GIF89a dot")
+	testkit.Contains(t, fetch("images/dot.gif"), "GIF89a dot")
 }
 
 func TestImagesChangeOnlyWithAReloadThatMainTakes(t *testing.T) {
@@ -52,24 +47,23 @@ func TestImagesChangeOnlyWithAReloadThatMainTakes(t *testing.T) {
 	dir := t.TempDir()
 	save := func(name, text string) {
 		draft := filepath.Join(t.TempDir(), "draft")
-		succeed(t, os.WriteFile(draft, []byte(text), 0o666))
-		succeed(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o777))
-		succeed(t, os.Rename(draft, filepath.Join(dir, name)))
+		testkit.NoError(t, os.WriteFile(draft, []byte(text), 0o666))
+		testkit.NoError(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o777))
+		testkit.NoError(t, os.Rename(draft, filepath.Join(dir, name)))
 	}
 	save("images/dot.gif", "GIF89a old")
 	save("game.lua", `World:Component("Gold")
 		World:OnStart(function() if Room.Name == "vault" then World:Spawn({ Gold = {} }) end end)`)
-	game, err := tickwire.Load(dir)
-	succeed(t, err)
+	game := testgame.LoadDir(t, dir)
 	log, listener := make(lines, 1000), transport.NewMemoryListener()
-	server, _ := runServer(t, game, tickwire.ServerConfig{Watch: true, Listener: listener, Logger: slog.New(slog.NewTextHandler(log, nil))})
+	server := testgame.Serve(t, game, tickwire.ServerConfig{Watch: true, Listener: listener, Logger: slog.New(slog.NewTextHandler(log, nil))})
 	image := func() string {
 		answer := httptest.NewRecorder()
 		server.Handler().ServeHTTP(answer, httptest.NewRequest(http.MethodGet, "http://localhost/images/dot.gif", nil))
 		return answer.Body.String()
 	}
 	player, err := client.Join(t.Context(), listener.Dial, "tickwire://memory/vault", client.Config{})
-	succeed(t, err)
+	testkit.NoError(t, err)
 	defer player.Close()
 
 	save("game.lua", `World:OnStart(function() error("not yet") end)`)
@@ -77,9 +71,9 @@ func TestImagesChangeOnlyWithAReloadThatMainTakes(t *testing.T) {
 	save("images/dot.gif", "GIF89a new")
 	save("game.lua", `World:OnStart(function() error("nor now") end)`)
 	log.await(t, "nor now")
-	wantTexts(t, image(), "GIF89a old")
+	testkit.Contains(t, image(), "GIF89a old")
 
 	save("game.lua", "-- without Gold")
 	log.await(t, "only room vault keeps its old code")
-	wantTexts(t, image(), "GIF89a new")
+	testkit.Contains(t, image(), "GIF89a new")
 }

@@ -7,12 +7,13 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/client"
+	"github.com/tickwire/tickwire/internal/testkit"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/netsync/transport/quic"
 )
@@ -20,40 +21,28 @@ import (
 // These tests need real sockets or a real folder's events, and so real time. Package
 // client has those of rooms and saves in virtual time.
 
-func runServer(t *testing.T, game *tickwire.Game, config tickwire.ServerConfig) (server *tickwire.Server, stop func()) {
-	t.Helper()
-	server, err := tickwire.NewServer(game, config)
-	succeed(t, err)
-	ctx, cancel := context.WithCancel(context.Background())
-	result := make(chan error)
-	go func() { result <- server.Run(ctx) }()
-	stop = sync.OnceFunc(func() { cancel(); succeed(t, <-result) })
-	t.Cleanup(stop)
-	return server, stop
-}
-
 func TestAClientFindsARestartedServerUnderTheSamePin(t *testing.T) {
 	t.Parallel()
-	quiet, game := slog.New(slog.DiscardHandler), emptyGame(t)
+	quiet, game := slog.New(slog.DiscardHandler), testgame.Lua(t, "")
 	config := tickwire.ServerConfig{Listen: "127.0.0.1:0", Data: t.TempDir(), Logger: quiet}
-	first, stop := runServer(t, game, config)
+	first := testgame.Serve(t, game, config)
 	url, err := transport.ParseURL(first.URL())
-	succeed(t, err)
+	testkit.NoError(t, err)
 	url.Room = "attic"
 	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
 	var statuses []client.Status
 	player, err := client.Join(ctx, quic.Dial, url.String(), client.Config{Logger: quiet, OnStatus: func(s client.Status) { statuses = append(statuses, s) }})
-	succeed(t, err)
+	testkit.NoError(t, err)
 	defer player.Close()
 
-	stop()
+	testkit.NoError(t, first.Stop())
 	config.Listen = url.Host
-	if second, _ := runServer(t, game, config); url.Pin == "" || second.URL() != first.URL() {
+	if second := testgame.Serve(t, game, config); url.Pin == "" || second.URL() != first.URL() {
 		t.Fatalf("the URL was %s, and is %s", first.URL(), second.URL())
 	}
 	for len(statuses) < 2 {
-		succeed(t, player.Next(ctx))
+		testkit.NoError(t, player.Next(ctx))
 	}
 	if !slices.Equal(statuses, []client.Status{client.Reconnecting, client.Resumed}) {
 		t.Errorf("statuses %v", statuses)
@@ -65,20 +54,19 @@ func TestAWatchedServerReloadsEveryRoom(t *testing.T) {
 	dir := t.TempDir()
 	save := func(word, fields string) {
 		draft := filepath.Join(t.TempDir(), "draft")
-		succeed(t, os.WriteFile(draft, []byte(strings.NewReplacer("WORD", word, "FIELDS", fields).Replace(`
+		testkit.NoError(t, os.WriteFile(draft, []byte(strings.NewReplacer("WORD", word, "FIELDS", fields).Replace(`
 			World:Component("Gold", { FIELDS })
 			World:OnStart(function() if Room.Name == "vault" then World:Spawn({ Gold = { coins = 1 } }) end end)
 			World:OnLoad(function() print("WORD in " .. Room.Name) end)`)), 0o666))
-		succeed(t, os.Rename(draft, filepath.Join(dir, "game.lua")))
+		testkit.NoError(t, os.Rename(draft, filepath.Join(dir, "game.lua")))
 	}
 	save("one", `coins = "int"`)
-	game, err := tickwire.Load(dir)
-	succeed(t, err)
+	game := testgame.LoadDir(t, dir)
 	log, listener := make(lines, 1000), transport.NewMemoryListener()
-	runServer(t, game, tickwire.ServerConfig{Watch: true, Listener: listener, Logger: slog.New(slog.NewTextHandler(log, nil))})
+	testgame.Serve(t, game, tickwire.ServerConfig{Watch: true, Listener: listener, Logger: slog.New(slog.NewTextHandler(log, nil))})
 	join := func(room string) {
 		player, err := client.Join(t.Context(), listener.Dial, "tickwire://memory/"+room, client.Config{})
-		succeed(t, err)
+		testkit.NoError(t, err)
 		t.Cleanup(player.Close)
 	}
 	join("attic")

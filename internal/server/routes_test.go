@@ -3,7 +3,6 @@ package server_test
 import (
 	"crypto/tls"
 	"errors"
-	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -11,44 +10,31 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/client"
-	"github.com/tickwire/tickwire/netsync/transport"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 	"github.com/tickwire/tickwire/systems"
 )
 
 const adminToken = "sixteen-or-more-bytes"
 
 // operated is a server in memory whose routes are called without a socket.
-type operated struct {
-	t *testing.T
-	*tickwire.Server
-	*transport.MemoryListener
-}
+type operated struct{ *testgame.Server }
 
 func operate(t *testing.T, run func(*systems.Tick) error) operated {
 	game := tickwire.New("operated")
 	game.Setup(func(room *tickwire.Room) error { return room.AddSystem(systems.Func("work", run)) })
-	listener := transport.NewMemoryListener()
-	server, err := tickwire.NewServer(game, tickwire.ServerConfig{Listener: listener, AdminToken: adminToken, Logger: slog.New(slog.DiscardHandler)})
-	if err != nil {
-		t.Fatal(err)
-	}
-	var running sync.WaitGroup
-	running.Go(func() { _ = server.Run(t.Context()) })
-	t.Cleanup(running.Wait)
-	return operated{t, server, listener}
+	return operated{testgame.Serve(t, game, tickwire.ServerConfig{AdminToken: adminToken})}
 }
 
 func idle(*systems.Tick) error { return nil }
 
 func (o operated) get(path string, changes ...func(*http.Request)) *httptest.ResponseRecorder {
-	request, response := httptest.NewRequestWithContext(o.t.Context(), http.MethodGet, "http://localhost"+path, nil), httptest.NewRecorder()
+	request, response := httptest.NewRequestWithContext(o.T.Context(), http.MethodGet, "http://localhost"+path, nil), httptest.NewRecorder()
 	request.RemoteAddr = "127.0.0.1:50000"
 	for _, change := range changes {
 		change(request)

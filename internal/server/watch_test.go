@@ -1,7 +1,6 @@
 package server_test
 
 import (
-	"context"
 	"errors"
 	"log/slog"
 	"os"
@@ -12,6 +11,8 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/client"
+	"github.com/tickwire/tickwire/internal/testkit"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
@@ -40,33 +41,27 @@ func TestAWatchedServerFollowsItsFolder(t *testing.T) {
 	dir := t.TempDir()
 	save := func(name, text string) {
 		path := filepath.Join(dir, name)
-		succeed(t, os.MkdirAll(filepath.Dir(path), 0o777))
-		succeed(t, os.WriteFile(path+".tmp", []byte(text), 0o666))
-		succeed(t, os.Rename(path+".tmp", path))
+		testkit.NoError(t, os.MkdirAll(filepath.Dir(path), 0o777))
+		testkit.NoError(t, os.WriteFile(path+".tmp", []byte(text), 0o666))
+		testkit.NoError(t, os.Rename(path+".tmp", path))
 	}
 	save("scripts/word.lua", `return "one"`)
 	save("game.lua", `local word = require("word")
 World:OnStart(function() print("start " .. word) end)
 World:OnLoad(function() print("load " .. word .. " " .. tostring((pcall(World.Spawn, World, "deep/orc")))) end)
 Commands:Define("say", { from = "player", run = function() print("say " .. word) Room:Close() end })`)
-	game, err := tickwire.Load(dir)
-	succeed(t, err)
+	game := testgame.LoadDir(t, dir)
 	log, listener := make(lines, 1000), transport.NewMemoryListener()
-	server, err := tickwire.NewServer(game, tickwire.ServerConfig{Watch: true, Listener: listener, Logger: slog.New(slog.NewTextHandler(log, nil))})
-	succeed(t, err)
-	ctx, stop := context.WithCancel(t.Context())
-	result := make(chan error)
-	go func() { result <- server.Run(ctx) }()
-	defer func() { stop(); succeed(t, <-result) }()
-	player, err := client.Join(ctx, listener.Dial, "tickwire://memory/main", client.Config{Name: "p"})
-	succeed(t, err)
+	testgame.Serve(t, game, tickwire.ServerConfig{Watch: true, Listener: listener, Logger: slog.New(slog.NewTextHandler(log, nil))})
+	player, err := client.Join(t.Context(), listener.Dial, "tickwire://memory/main", client.Config{Name: "p"})
+	testkit.NoError(t, err)
 	defer player.Close()
 
 	save("scripts/word.lua", `return "two"`)
 	log.await(t, "load two false")
 	save("mods/m/assets/deep/orc.json", "{}")
 	log.await(t, "load two true")
-	succeed(t, os.RemoveAll(filepath.Join(dir, "mods")))
+	testkit.NoError(t, os.RemoveAll(filepath.Join(dir, "mods")))
 	log.await(t, "load two false")
 	save("game.json", `{"tickRate": 5}`)
 	log.await(t, "game.json has changed, which needs a restart")
@@ -74,8 +69,8 @@ Commands:Define("say", { from = "player", run = function() print("say " .. word)
 	save("scripts/word.lua", "\nreturn return")
 	log.await(t, `reload refused; the old code runs on" reason="scripts/word.lua:2`)
 
-	succeed(t, player.Poll())
-	succeed(t, player.Send("say", nil, nil))
+	testkit.NoError(t, player.Poll())
+	testkit.NoError(t, player.Send("say", nil, nil))
 	log.await(t, "say two")
 	log.await(t, "start two") // the next room has the last good code
 	save("scripts/word.lua", `return "three"`)
@@ -85,21 +80,20 @@ Commands:Define("say", { from = "player", run = function() print("say " .. word)
 func TestAPanicInTheTrialRoomRefusesTheReload(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	succeed(t, os.WriteFile(filepath.Join(dir, "game.lua"), nil, 0o666))
-	game, err := tickwire.Load(dir)
-	succeed(t, err)
+	testkit.NoError(t, os.WriteFile(filepath.Join(dir, "game.lua"), nil, 0o666))
+	game := testgame.LoadDir(t, dir)
 	game.Setup(func(room *tickwire.Room) error {
 		room.OnRelease(func() { panic("untidy") })
 		return nil
 	})
 	log := make(lines, 1000)
-	runServer(t, game, tickwire.ServerConfig{Watch: true, Listener: transport.NewMemoryListener(), Logger: slog.New(slog.NewTextHandler(log, nil))})
-	succeed(t, os.WriteFile(filepath.Join(dir, "game.lua"), []byte("-- saved"), 0o666))
+	testgame.Serve(t, game, tickwire.ServerConfig{Watch: true, Listener: transport.NewMemoryListener(), Logger: slog.New(slog.NewTextHandler(log, nil))})
+	testkit.NoError(t, os.WriteFile(filepath.Join(dir, "game.lua"), []byte("-- saved"), 0o666))
 	log.await(t, `reload refused; the old code runs on" reason="panic: untidy`)
 }
 
 func TestOnlyAGameFromLoadCanBeWatched(t *testing.T) {
-	for _, game := range []*tickwire.Game{tickwire.New("go"), emptyGame(t)} {
+	for _, game := range []*tickwire.Game{tickwire.New("go"), testgame.Lua(t, "")} {
 		_, err := tickwire.NewServer(game, tickwire.ServerConfig{Watch: true, Listener: transport.NewMemoryListener()})
 		if !errors.Is(err, tickwire.ErrNoFolder) {
 			t.Errorf("got %v", err)

@@ -16,6 +16,7 @@ import (
 	"github.com/tickwire/tickwire/internal/server/rooms"
 	"github.com/tickwire/tickwire/internal/server/serverconfig"
 	"github.com/tickwire/tickwire/internal/storage/saves"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/netsync/transport"
@@ -85,13 +86,6 @@ func (c minedClaim) Drop(ctx context.Context) error {
 	return c.Claim.Drop(ctx)
 }
 
-func succeed(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // goGame is a game without files as rooms.Game.
 type goGame struct{ *tickwire.Game }
 
@@ -117,7 +111,7 @@ func newSet(t *testing.T, m *mine, fate string) *rooms.Set {
 	pool := backend.NewPool(0)
 	config := serverconfig.WithDefaults(serverconfig.Config{Logger: slog.New(slog.NewTextHandler(m, nil))})
 	set, err := rooms.New(goGame{game}, config, m, pool, metrics.New(func() int { return 0 }, pool))
-	succeed(t, err)
+	testkit.NoError(t, err)
 	return set
 }
 
@@ -164,7 +158,7 @@ func TestAPanicAroundARoomsEndStaysWithThatRoom(t *testing.T) {
 		t.Run(c.fate+" at "+strings.Join(c.at, " and "), func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				folder, err := saves.OpenFolder(t.TempDir(), saves.FolderConfig{})
-				succeed(t, err)
+				testkit.NoError(t, err)
 				m := &mine{Store: folder, at: c.at}
 				set := newSet(t, m, c.fate)
 				var running sync.WaitGroup
@@ -187,7 +181,7 @@ func TestAPanicAroundARoomsEndStaysWithThatRoom(t *testing.T) {
 				if c.fate == "closes" && folder.Has(t.Context(), victim) {
 					t.Error("the closed room has left its save")
 				}
-				succeed(t, folder.Close()) // it fails while a claim is left
+				testkit.NoError(t, folder.Close()) // it fails while a claim is left
 			})
 		})
 	}

@@ -22,7 +22,8 @@ import (
 	"github.com/tickwire/tickwire/client"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/storage/saves"
-	"github.com/tickwire/tickwire/netsync/transport"
+	"github.com/tickwire/tickwire/internal/testkit"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 	"github.com/tickwire/tickwire/signin"
 )
 
@@ -33,37 +34,25 @@ type Bag struct{ Items []string }
 
 func copyOfFolder(t *testing.T, version int) (data string, game *tickwire.Game) {
 	data = t.TempDir()
-	succeed(t, os.CopyFS(data, os.DirFS(fmt.Sprint("testdata/version", version))))
+	testkit.NoError(t, os.CopyFS(data, os.DirFS(fmt.Sprint("testdata/version", version))))
 	game, err := tickwire.Load("testdata/guild")
-	succeed(t, err)
+	testkit.NoError(t, err)
 	return data, game
-}
-
-// runUntilStopped returns a function that stops the server.
-func runUntilStopped(t *testing.T, game *tickwire.Game, config tickwire.ServerConfig) (server *tickwire.Server, stop func()) {
-	server, err := tickwire.NewServer(game, config)
-	succeed(t, err)
-	ctx, cancel := context.WithCancel(t.Context())
-	result := make(chan error)
-	go func() { result <- server.Run(ctx) }()
-	return server, func() { cancel(); succeed(t, <-result) }
 }
 
 func TestADataFolderOfEveryVersionOpensWhole(t *testing.T) {
 	for i := range pins {
 		synctest.Test(t, func(t *testing.T) {
 			data, game := copyOfFolder(t, i+1)
-			listener, log := transport.NewMemoryListener(), &mine{}
-			_, stop := runUntilStopped(t, game, tickwire.ServerConfig{
-				Data: data, Listener: listener, Logger: slog.New(slog.NewTextHandler(log, nil)),
+			server := testgame.Serve(t, game, tickwire.ServerConfig{
+				Data:   data,
 				SignIn: func(_ context.Context, attempt signin.Attempt) (string, error) { return attempt.Token, nil },
 			})
 			for _, c := range [][3]string{{"main", "ann", "sword"}, {"main", "bob", "shield"}, {"attic", "ann", "lamp"}, {"attic", "bob", "rope"}, {"cellar", "ann", "złoto"}} {
-				player, err := client.Join(t.Context(), listener.Dial, "tickwire://memory/"+c[0], client.Config{Token: c[1]})
-				succeed(t, err)
+				player := server.Join(c[0], client.Config{Token: c[1]})
 				var items []string
 				for len(items) < 2 && player.Replica().Tick() < 1200 {
-					succeed(t, player.Next(t.Context()))
+					testkit.NoError(t, player.Next(t.Context()))
 					items = nil
 					for _, bag := range ecs.NewQuery1[Bag](player.World()).All() {
 						items = append(items, bag.Items...)
@@ -73,8 +62,8 @@ func TestADataFolderOfEveryVersionOpensWhole(t *testing.T) {
 					t.Errorf("version %d: %s has %q in %s", i+1, c[1], items, c[0])
 				}
 			}
-			stop()
-			text := log.log.String()
+			testkit.NoError(t, server.Stop())
+			text := server.Log.String()
 			if strings.Count(text, "afterCrash=true") != 2 || strings.Count(text, "afterCrash=false") != 1 || strings.Contains(text, "ERROR") {
 				t.Errorf("version %d: two rooms had crashed and one had stopped, but the log is:\n%s", i+1, text)
 			}
@@ -86,8 +75,8 @@ func TestAFolderOfEveryVersionKeepsItsPinAndThenBelongsToItsGame(t *testing.T) {
 	for i, pin := range pins {
 		data, game := copyOfFolder(t, i+1)
 		config := tickwire.ServerConfig{Data: data, Listen: "127.0.0.1:0", Logger: slog.New(slog.DiscardHandler)}
-		server, stop := runUntilStopped(t, game, config)
-		if stop(); !strings.HasSuffix(server.URL(), "#"+pin) {
+		server := testgame.Serve(t, game, config)
+		if testkit.NoError(t, server.Stop()); !strings.HasSuffix(server.URL(), "#"+pin) {
 			t.Errorf("version %d has the URL %s, want the pin %s", i+1, server.URL(), pin)
 		}
 		game.Settings.Name = "other"
@@ -95,7 +84,7 @@ func TestAFolderOfEveryVersionKeepsItsPinAndThenBelongsToItsGame(t *testing.T) {
 			t.Errorf("version %d under another name: %v", i+1, err)
 		}
 		sealed, err := os.ReadFile(filepath.Join(data, "room-main", "newest.save"))
-		succeed(t, err)
+		testkit.NoError(t, err)
 		if body, err := saves.Unseal(sealed); err != nil || int(body[0]) != len(pins) {
 			t.Errorf("today's body lacks a fixture, or cannot be read: %v", err)
 		}

@@ -9,10 +9,12 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/internal/encoding/dump"
+	"github.com/tickwire/tickwire/internal/testkit"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 )
 
 // files holds texts by path. In an edit, deleted removes the file.
-type files = map[string]string
+type files = testkit.Files
 
 const deleted = "(deleted)"
 
@@ -25,20 +27,11 @@ type edited struct {
 	printed []string
 }
 
-func succeed(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func edit(t *testing.T, first files, setups ...func(*tickwire.Room) error) *edited {
 	t.Helper()
 	e := &edited{t: t, fsys: fstest.MapFS{}}
 	e.write(first)
-	var err error
-	e.game, err = tickwire.LoadFS(e.fsys, "test")
-	succeed(t, err)
+	e.game = testgame.LoadFS(t, e.fsys, "test")
 	for _, setup := range setups {
 		e.game.Setup(setup)
 	}
@@ -71,8 +64,8 @@ func (e *edited) try(changes files) error {
 	return err
 }
 
-func (e *edited) save(changes files) { e.t.Helper(); succeed(e.t, e.try(changes)) }
-func (e *edited) tick()              { e.t.Helper(); succeed(e.t, e.Tick()) }
+func (e *edited) save(changes files) { e.t.Helper(); testkit.NoError(e.t, e.try(changes)) }
+func (e *edited) tick()              { e.t.Helper(); testkit.NoError(e.t, e.Tick()) }
 
 // refuse wants an error with all of the texts and no trace in the room, and undoes the edit.
 func (e *edited) refuse(changes files, texts ...string) {
@@ -82,7 +75,7 @@ func (e *edited) refuse(changes files, texts ...string) {
 	if err == nil {
 		e.t.Fatal("the edit was accepted")
 	}
-	wantTexts(e.t, err.Error(), texts...)
+	testkit.Contains(e.t, err.Error(), texts...)
 	if after := e.state(); after != before {
 		e.t.Errorf("the refusal changed the room from\n%s\nto\n%s", before, after)
 	}
@@ -92,7 +85,7 @@ func (e *edited) refuse(changes files, texts ...string) {
 
 func (e *edited) dump() string {
 	var out strings.Builder
-	succeed(e.t, dump.Write(&out, e.World(), e.Now().Number, nil))
+	testkit.NoError(e.t, dump.Write(&out, e.World(), e.Now().Number, nil))
 	return out.String()
 }
 
@@ -108,13 +101,4 @@ func (e *edited) wantPrinted(want string) {
 		e.t.Errorf("printed %q, want %q", got, want)
 	}
 	e.printed = nil
-}
-
-func wantTexts(t *testing.T, got string, texts ...string) {
-	t.Helper()
-	for _, text := range texts {
-		if !strings.Contains(got, text) {
-			t.Errorf("%q is missing from:\n%s", text, got)
-		}
-	}
 }
