@@ -9,6 +9,7 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
 )
 
 var (
@@ -59,19 +60,19 @@ func (c *chaos) schema(name string) *ecs.Schema {
 		fields[i] = f
 	}
 	schema, err := ecs.NewSchema(name, fields...)
-	c.must(err)
+	testkit.NoError(c.T, err)
 	return schema
 }
 
 func (c *chaos) define() {
 	component, err := c.world.Define(c.schema(fmt.Sprint("Custom", len(c.custom))))
-	c.must(err)
+	testkit.NoError(c.T, err)
 	c.custom = append(c.custom, component)
 }
 
 func (c *chaos) defineAsset(name string) {
 	asset, err := c.world.DefineAsset(name, pick(c, stores), net{}, c.patch(), c.patch(), c.builtin())
-	c.must(err)
+	testkit.NoError(c.T, err)
 	c.assets = append(slices.DeleteFunc(c.assets, func(t *ecs.Template) bool { return t.Name() == name }), asset)
 }
 
@@ -123,7 +124,7 @@ func (c *chaos) patch() ecs.Patch {
 		}
 	}
 	patch, err := component.Patch(fields)
-	c.must(err)
+	testkit.NoError(c.T, err)
 	return patch
 }
 
@@ -143,7 +144,7 @@ func (c *chaos) builtin() any {
 func (c *chaos) spawnOne() {
 	values := []any{c.patch(), c.builtin(), c.builtin(), c.builtin(), c.tag()}
 	e, err := c.world.Store(pick(c, stores)).Spawn(pick(c, c.assets), values[c.IntN(6):]...)
-	c.must(err)
+	testkit.NoError(c.T, err)
 	c.objects = append(c.objects, e)
 }
 
@@ -166,7 +167,7 @@ func (c *chaos) edit() {
 			}
 		}
 	case n < 60:
-		c.must(c.world.Add(e, pick(c, []any{c.patch(), c.builtin(), c.builtin(), c.tag()})))
+		testkit.NoError(c.T, c.world.Add(e, pick(c, []any{c.patch(), c.builtin(), c.builtin(), c.tag()})))
 	default:
 		for _, component := range c.custom {
 			if record, fields := c.world.Get(e, component), component.Schema().Fields(); record.Valid() && len(fields) > 0 {
@@ -178,16 +179,16 @@ func (c *chaos) edit() {
 
 func (c *chaos) editField(record ecs.Record, f *ecs.Field) {
 	if !f.List || c.IntN(6) == 0 {
-		c.must(record.Set(f, c.value(f)))
+		testkit.NoError(c.T, record.Set(f, c.value(f)))
 		return
 	}
 	switch list := record.List(f); {
 	case list.Len() == 0 || c.IntN(2) == 0:
-		c.must(list.Insert(c.IntN(list.Len()+1), c.item(f)))
+		testkit.NoError(c.T, list.Insert(c.IntN(list.Len()+1), c.item(f)))
 	case c.IntN(2) == 0:
 		list.Delete(c.IntN(list.Len()))
 	default:
-		c.must(list.Set(c.IntN(list.Len()), c.item(f)))
+		testkit.NoError(c.T, list.Set(c.IntN(list.Len()), c.item(f)))
 	}
 }
 
@@ -199,7 +200,7 @@ func (c *chaos) upheaval() {
 	case 1:
 		c.define()
 	case 2:
-		c.must(c.world.Redefine(c.schema(pick(c, c.custom).Name())))
+		testkit.NoError(c.T, c.world.Redefine(c.schema(pick(c, c.custom).Name())))
 	case 3:
 		c.defineAsset("first")
 	}
@@ -208,6 +209,6 @@ func (c *chaos) upheaval() {
 // spread uses up indexes, so that the next objects land in another shard.
 func (c *chaos) spread() {
 	filler, err := c.world.NewTemplate("filler")
-	c.must(err)
-	c.must(c.world.SpawnBatch(filler, 33000, nil))
+	testkit.NoError(c.T, err)
+	testkit.NoError(c.T, c.world.SpawnBatch(filler, 33000, nil))
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/encoding/payload"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/systems"
@@ -18,7 +19,7 @@ import (
 // crowd spawns objects whose values do not compress, and returns a function that changes them all.
 func (g *game) crowd(store string, n int) (shuffle func()) {
 	template, err := g.world.NewTemplate(store, net{}, health{})
-	g.must(errors.Join(err, g.world.SpawnBatch(template, n, nil)))
+	testkit.NoError(g.T, errors.Join(err, g.world.SpawnBatch(template, n, nil)))
 	random, query := rand.New(rand.NewPCG(1, 2)), ecs.NewQuery1[health](g.world, ecs.InStore(store))
 	shuffle = func() {
 		for _, h := range query.All() {
@@ -40,10 +41,10 @@ func TestABurstDropsNoClient(t *testing.T) {
 	g := newGame(t, systems.Config{}, netsync.Config{MaxQueuedBytes: 1000})
 	a, b := g.join(), g.join()
 	shuffle := g.crowd("crowd", 5000)
-	g.step(1)
+	g.Step(1)
 	shuffle()
-	g.step(2)
-	equal(t, []int{g.settle(a), g.settle(b), a.Keyframes, b.Keyframes}, []int{0, 0, 1, 1})
+	g.Step(2)
+	testkit.DeepEqual(t, []int{g.Settle(a), g.Settle(b), a.Keyframes, b.Keyframes}, []int{0, 0, 1, 1})
 }
 
 func TestASlowClientSkipsAheadAndHoldsNobodyUp(t *testing.T) {
@@ -51,23 +52,23 @@ func TestASlowClientSkipsAheadAndHoldsNobodyUp(t *testing.T) {
 		g := newGame(t, systems.Config{}, config)
 		shuffle := g.crowd("crowd", 100)
 		slow, quick := g.join(), g.join()
-		g.stall(slow)
+		g.Stall(slow)
 		g.say(slow, 1, 1, "")
 		for tick := range 100 {
 			if shuffle(); tick == 50 {
 				g.say(slow, 2, -1, "")
 			}
-			g.must(g.NotifyAll("news", tick))
-			g.step(1)
-			equal(t, g.isCurrent(quick), true)
+			testkit.NoError(t, g.NotifyAll("news", tick))
+			g.Step(1)
+			testkit.DeepEqual(t, g.IsCurrent(quick), true)
 		}
-		g.wake(slow)
-		g.settle(slow)
+		g.Wake(slow)
+		g.Settle(slow)
 		if slow.Bytes > quick.Bytes/4 || slow.Dropped == 0 {
 			t.Errorf("%s: the slow client got %d bytes of %d, and missed %d notifications", name, slow.Bytes, quick.Bytes, slow.Dropped)
 		}
-		equal(t, []int{len(quick.Notifications), len(slow.Notifications) + int(slow.Dropped)}, []int{100, 100})
-		equal(t, []int{quick.Keyframes, slow.Keyframes, int(slow.Answered), len(slow.Refusals)}, []int{1, 2, 2, 1})
+		testkit.DeepEqual(t, []int{len(quick.Notifications), len(slow.Notifications) + int(slow.Dropped)}, []int{100, 100})
+		testkit.DeepEqual(t, []int{quick.Keyframes, slow.Keyframes, int(slow.Answered), len(slow.Refusals)}, []int{1, 2, 2, 1})
 	}
 }
 
@@ -75,30 +76,30 @@ func TestAcknowledgingWithoutReadingDoesNotGrowTheQueue(t *testing.T) {
 	g := newGame(t, systems.Config{}, netsync.Config{MaxQueuedBytes: 10_000, StuckAfter: 5 * time.Second})
 	shuffle := g.crowd("crowd", 100)
 	p := g.join()
-	g.stall(p)
+	g.Stall(p)
 	for range 200 {
 		shuffle()
-		g.must(p.Acknowledge(math.MaxUint64))
-		g.step(1)
+		testkit.NoError(t, p.Acknowledge(math.MaxUint64))
+		g.Step(1)
 	}
 	frames := p.Frames()
 	if size(frames) > 15_000 {
 		t.Errorf("%d bytes were queued", size(frames))
 	}
-	g.must(p.Take(frames[len(frames)-1]))
+	testkit.NoError(t, p.Take(frames[len(frames)-1]))
 	g.closed(p, wire.CloseStuck, "5s")
 }
 
 func TestAStuckClientIsDroppedAndMayResume(t *testing.T) {
 	g := newGame(t, systems.Config{}, netsync.Config{StuckAfter: time.Second})
 	p := g.join()
-	g.stall(p)
-	g.step(30)
-	equal(t, g.stats.Clients.Load(), 1)
-	g.step(5)
-	g.must(p.Sync())
+	g.Stall(p)
+	g.Step(30)
+	testkit.DeepEqual(t, g.stats.Clients.Load(), 1)
+	g.Step(5)
+	testkit.NoError(t, p.Sync())
 	g.closed(p, wire.CloseStuck, "not kept up")
-	equal(t, g.resume(p).Player(), p.Player())
+	testkit.DeepEqual(t, g.resume(p).Player(), p.Player())
 }
 
 func TestALargeKeyframeIsStreamedAndAppearsAtOnce(t *testing.T) {
@@ -106,41 +107,41 @@ func TestALargeKeyframeIsStreamedAndAppearsAtOnce(t *testing.T) {
 	shuffle := g.crowd("crowd", 70_000)
 	p := g.join()
 	for ticks := 0; !p.Current; ticks++ {
-		equal(t, []any{p.World().Len(), ticks < 10}, []any{0, true})
+		testkit.DeepEqual(t, []any{p.World().Len(), ticks < 10}, []any{0, true})
 		shuffle()
-		g.step(1)
+		g.Step(1)
 	}
-	equal(t, []any{p.World().Len(), p.Keyframes, p.Tick() > 1}, []any{70_001, 1, true})
+	testkit.DeepEqual(t, []any{p.World().Len(), p.Keyframes, p.Tick() > 1}, []any{70_001, 1, true})
 }
 
 func TestSnapshotsLargerThanTheQueueReachASlowLine(t *testing.T) {
 	g := newGame(t, systems.Config{}, netsync.Config{MaxQueuedBytes: 10_000})
 	g.crowd("crowd", 40_000)
-	p := g.connect(netsync.Request{})
-	g.stall(p)
+	p := g.Connect(netsync.Request{})
+	g.Stall(p)
 	for range 4 {
-		g.step(5)
-		g.must(p.Sync())
+		g.Step(5)
+		testkit.NoError(t, p.Sync())
 	}
-	equal(t, []int{p.World().Len(), p.Keyframes}, []int{40_001, 1})
+	testkit.DeepEqual(t, []int{p.World().Len(), p.Keyframes}, []int{40_001, 1})
 }
 
 func TestNotificationsReachOnlyThoseWhoMayHearThem(t *testing.T) {
 	g := plainGame(t)
 	a, b := g.join(), g.join()
-	secret := g.spawn(net{To: 1}, owner{Player: a.Player()})
-	g.must(errors.Join(g.NotifyAbout(secret, "about", 1), g.NotifyOne(b.Player(), "one", "hi"), g.NotifyAll("all", []any{secret})))
-	g.step(1)
-	equal(t, a.Notifications, []payload.Notification{{Name: "about", Entity: secret, Data: 1.0}, {Name: "all", Data: []any{secret}}})
-	equal(t, b.Notifications, []payload.Notification{{Name: "one", Data: "hi"}, {Name: "all", Data: []any{nil}}})
+	secret := g.Spawn(net{To: 1}, owner{Player: a.Player()})
+	testkit.NoError(t, errors.Join(g.NotifyAbout(secret, "about", 1), g.NotifyOne(b.Player(), "one", "hi"), g.NotifyAll("all", []any{secret})))
+	g.Step(1)
+	testkit.DeepEqual(t, a.Notifications, []payload.Notification{{Name: "about", Entity: secret, Data: 1.0}, {Name: "all", Data: []any{secret}}})
+	testkit.DeepEqual(t, b.Notifications, []payload.Notification{{Name: "one", Data: "hi"}, {Name: "all", Data: []any{nil}}})
 }
 
 func TestAFloodOfNotificationsIsCutAndCounted(t *testing.T) {
 	g := plainGame(t)
 	p, text := g.join(), strings.Repeat("x", 10_000)
 	for range 500 {
-		g.must(g.NotifyAll("flood", text))
+		testkit.NoError(t, g.NotifyAll("flood", text))
 	}
-	g.step(1)
-	equal(t, []any{p.Dropped > 0, len(p.Notifications) + int(p.Dropped), g.stats.DroppedNotifications.Load()}, []any{true, 500, p.Dropped})
+	g.Step(1)
+	testkit.DeepEqual(t, []any{p.Dropped > 0, len(p.Notifications) + int(p.Dropped), g.stats.DroppedNotifications.Load()}, []any{true, 500, p.Dropped})
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/bots/stepclient"
+	"github.com/tickwire/tickwire/internal/testkit"
 )
 
 // Card has a field for each audience, and one that only Go code knows of.
@@ -19,17 +20,17 @@ type Card struct {
 }
 
 func (g *game) defineCard(name string, base *ecs.Template, card Card) *ecs.Template {
-	g.t.Helper()
+	g.T.Helper()
 	asset, err := g.world.DefineAsset(name, "", net{}, card)
-	g.must(err)
+	testkit.NoError(g.T, err)
 	asset.SetBase(base)
 	return asset
 }
 
 func (g *game) stamp(asset *ecs.Template, values ...any) ecs.Entity {
-	g.t.Helper()
+	g.T.Helper()
 	e, err := g.world.Spawn(asset, values...)
-	g.must(err)
+	testkit.NoError(g.T, err)
 	return e
 }
 
@@ -54,8 +55,8 @@ func TestAssetsThatAPlayerCannotTellApartHaveOneName(t *testing.T) {
 	g.defineCard("loaded", nil, Card{Back: "die", Odds: 6})
 	g.defineCard("marked", g.defineCard("plain", nil, Card{Back: "blue"}), Card{Back: "blue", marked: true})
 	holder, mate, opponent := g.join(), g.join(), g.join()
-	g.must(g.world.Add(holder.Player(), components.Team{ID: 1}))
-	g.must(g.world.Add(mate.Player(), components.Team{ID: 1}))
+	testkit.NoError(t, g.world.Add(holder.Player(), components.Team{ID: 1}))
+	testkit.NoError(t, g.world.Add(mate.Player(), components.Team{ID: 1}))
 	for name, want := range map[string][]string{
 		"card":   {"card", "card", "card"},
 		"ace":    {"ace", "spade", "card"},
@@ -66,10 +67,10 @@ func TestAssetsThatAPlayerCannotTellApartHaveOneName(t *testing.T) {
 		"marked": {"plain", "plain", "plain"},
 	} {
 		asset, err := g.world.Asset(name)
-		g.must(err)
+		testkit.NoError(t, err)
 		e := g.stamp(asset, owner{Player: holder.Player()})
-		g.step(1)
-		equal(t, assetNames(e, holder, mate, opponent), want)
+		g.Step(1)
+		testkit.DeepEqual(t, assetNames(e, holder, mate, opponent), want)
 	}
 }
 
@@ -92,12 +93,12 @@ func TestAnAssetsNameFollowsItsOwnerAndItsTeam(t *testing.T) {
 		{alice.Player(), components.Team{ID: 1}, []string{"ace_of_spades", "ace_of_spades"}},
 		{card, components.Team{ID: 2}, []string{"", "ace_of_spades"}},
 	} {
-		g.must(g.world.Add(step.to, step.value))
-		g.step(1)
+		testkit.NoError(t, g.world.Add(step.to, step.value))
+		g.Step(1)
 		heard.check()
-		equal(t, assetNames(card, alice, bob), step.want)
+		testkit.DeepEqual(t, assetNames(card, alice, bob), step.want)
 	}
-	equal(t, alice.Keyframes, 1)
+	testkit.DeepEqual(t, alice.Keyframes, 1)
 }
 
 func TestAWithheldNameIsInNoFrame(t *testing.T) {
@@ -105,12 +106,12 @@ func TestAWithheldNameIsInNoFrame(t *testing.T) {
 	ace := g.defineCard("Zq", nil, Card{Rank: 1})
 	g.defineCard("two", nil, Card{Rank: 2})
 	alice, bob := g.join(), g.join()
-	g.stall(alice)
-	g.stall(bob)
+	g.Stall(alice)
+	g.Stall(bob)
 	g.stamp(ace, owner{Player: alice.Player()})
-	g.step(1)
+	g.Step(1)
 	isNamed := func(p *stepclient.Peer) bool { return bytes.Contains(bytes.Join(p.Frames(), nil), []byte("Zq")) }
-	equal(t, []bool{isNamed(alice), isNamed(bob)}, []bool{true, false})
+	testkit.DeepEqual(t, []bool{isNamed(alice), isNamed(bob)}, []bool{true, false})
 }
 
 func TestNamesFollowTheAssetsThatThereAre(t *testing.T) {
@@ -128,7 +129,7 @@ func TestNamesFollowTheAssetsThatThereAre(t *testing.T) {
 		{func() { ace.SetPublic(true) }, "ace", 3},
 	} {
 		step.change()
-		g.step(1)
-		equal(t, []any{assetNames(card, p)[0], p.Keyframes}, []any{step.name, step.keyframes})
+		g.Step(1)
+		testkit.DeepEqual(t, []any{assetNames(card, p)[0], p.Keyframes}, []any{step.name, step.keyframes})
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/bots/stepclient"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/systems"
 )
@@ -62,7 +63,7 @@ func (w *witness) check() {
 			w.t.Fatalf("tick %d: handlers have %v as %q, and the replica as %q", w.Tick(), key, w.facts[key], value)
 		}
 	}
-	equal(w.t, len(w.facts), len(want))
+	testkit.DeepEqual(w.t, len(w.facts), len(want))
 	for _, c := range all[len(w.schemas):] {
 		w.OnChange(c, func(change ecs.Change) { w.hear(fact{change.Entity, c.Name()}, change) })
 	}
@@ -92,27 +93,27 @@ func playRandomly(c *chaos, sharded bool) {
 			c.spread()
 		}
 		if tick == 0 || len(witnesses) < 5 && c.IntN(15) == 0 {
-			witnesses = append(witnesses, newWitness(c.t, c.connect(netsync.Request{})))
+			witnesses = append(witnesses, newWitness(c.T, c.Connect(netsync.Request{})))
 		}
-		if p := pick(c, witnesses).Peer; !slices.Contains(c.peers, p) && c.IntN(3) == 0 {
-			c.wake(p)
+		if p := pick(c, witnesses).Peer; !slices.Contains(c.Peers, p) && c.IntN(3) == 0 {
+			c.Wake(p)
 		} else if c.IntN(12) == 0 {
-			c.stall(p)
+			c.Stall(p)
 		}
 		for range c.IntN(4) * c.IntN(12) {
 			c.edit()
 		}
 		c.upheaval()
-		c.step(1)
+		c.Step(1)
 		for _, w := range witnesses {
-			if c.isCurrent(w.Peer) {
+			if c.IsCurrent(w.Peer) {
 				w.check()
 			}
 		}
 	}
 	for _, w := range witnesses {
-		c.wake(w.Peer)
-		c.settle(w.Peer)
+		c.Wake(w.Peer)
+		c.Settle(w.Peer)
 	}
 }
 
@@ -125,13 +126,13 @@ type subject struct {
 
 func (s *subject) add(value any) {
 	if s.world.Alive(s.e) {
-		s.must(s.world.Add(s.e, value))
+		testkit.NoError(s.T, s.world.Add(s.e, value))
 	}
 }
 
 func (s *subject) respawn() {
-	s.e = s.spawn(net{}, health{Current: s.n}, components.Aim{Target: s.watcher}, owner{Player: s.player})
-	s.must(s.world.Add(s.watcher, Pointer{At: s.e}))
+	s.e = s.Spawn(net{}, health{Current: s.n}, components.Aim{Target: s.watcher}, owner{Player: s.player})
+	testkit.NoError(s.T, s.world.Add(s.watcher, Pointer{At: s.e}))
 }
 
 var shortEdits = []func(*subject){
@@ -150,18 +151,18 @@ var shortEdits = []func(*subject){
 func TestReplicasFollowEveryShortSequenceOfEditsInOneTick(t *testing.T) {
 	g := plainGame(t)
 	mine, other := g.join(), g.join()
-	s := &subject{game: g, player: mine.Player(), watcher: g.spawnIn("watchers", net{})}
+	s := &subject{game: g, player: mine.Player(), watcher: g.SpawnIn("watchers", net{})}
 	// The digits of a code are edits: the first sets the scene, in a tick of its own.
 	n := len(shortEdits)
 	for code := range n * n * n * n {
 		g.world.Store(ecs.MainStore).Clear()
 		s.respawn()
 		shortEdits[code%n](s)
-		g.step(1)
+		g.Step(1)
 		for _, digit := range []int{code / n % n, code / n / n % n, code / n / n / n} {
 			shortEdits[digit](s)
 		}
-		g.step(1)
+		g.Step(1)
 	}
-	equal(t, []int{mine.Keyframes, other.Keyframes, g.settle(mine), g.settle(other)}, []int{1, 1, 0, 0})
+	testkit.DeepEqual(t, []int{mine.Keyframes, other.Keyframes, g.Settle(mine), g.Settle(other)}, []int{1, 1, 0, 0})
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/bots/stepclient"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/systems"
@@ -38,12 +39,12 @@ func newFog(t *testing.T) *fog {
 	f.AddVisibilityRule(f.Builtins().Agent.Component(), func(player, _ ecs.Entity) bool { return player != f.spy.Player() })
 	ecs.NewMap[Dossier](f.world)
 	f.spy, f.rival = f.join(), f.join()
-	f.stall(f.spy)
+	f.Stall(f.spy)
 	f.Views().Of(f.spy.Player()).SetHidden(f.world.Store("vault"), true)
-	f.must(f.world.Add(f.spy.Player(), components.Team{ID: 1}, position{}, components.Sight{Radius: 10}))
-	f.must(f.world.Add(f.rival.Player(), components.Team{ID: 2}, position{X: 500}, components.Sight{Radius: 50}))
+	testkit.NoError(t, f.world.Add(f.spy.Player(), components.Team{ID: 1}, position{}, components.Sight{Radius: 10}))
+	testkit.NoError(t, f.world.Add(f.rival.Player(), components.Team{ID: 2}, position{X: 500}, components.Sight{Radius: 50}))
 	theirs := owner{Player: f.rival.Player()}
-	f.shown = []ecs.Entity{f.spawn(net{}, theirs, Dossier{}), f.spawn(net{}, theirs, Dossier{}, position{X: 1})}
+	f.shown = []ecs.Entity{f.Spawn(net{}, theirs, Dossier{}), f.Spawn(net{}, theirs, Dossier{}, position{X: 1})}
 	for kind := range 12 {
 		f.hidden = append(f.hidden, f.spawnHidden(kind))
 	}
@@ -57,7 +58,7 @@ func (f *fog) spawnHidden(kind int) ecs.Entity {
 	if kind %= len(ways); kind == 4 {
 		store = "vault"
 	}
-	e := f.spawnIn(store, net{}, owner{Player: f.rival.Player()}, Dossier{Open: 1}, ways[kind])
+	e := f.SpawnIn(store, net{}, owner{Player: f.rival.Player()}, Dossier{Open: 1}, ways[kind])
 	if kind == 5 {
 		f.Builtins().Net.Remove(e)
 	}
@@ -82,27 +83,27 @@ func (f *fog) play(seed uint64, churn bool) [][]byte {
 			f.world.Despawn(f.hidden[i])
 			f.hidden[i] = f.spawnHidden(random.IntN(6))
 		}
-		f.must(f.NotifyAbout(f.hidden[0], "whisper", random.Float64()))
-		f.must(f.NotifyAll("rumour", f.hidden[random.IntN(len(f.hidden))]))
+		testkit.NoError(f.T, f.NotifyAbout(f.hidden[0], "whisper", random.Float64()))
+		testkit.NoError(f.T, f.NotifyAll("rumour", f.hidden[random.IntN(len(f.hidden))]))
 		if tick == 50 {
-			f.must(f.spy.Link.Deliver([]byte{byte(wire.TypeResync)}))
+			testkit.NoError(f.T, f.spy.Link.Deliver([]byte{byte(wire.TypeResync)}))
 		}
-		f.step(1)
+		f.Step(1)
 		f.record()
 	}
-	equal(f.t, f.spy.Keyframes, 2)
+	testkit.DeepEqual(f.T, f.spy.Keyframes, 2)
 	return f.frames
 }
 
 func (f *fog) record() {
 	for _, frame := range f.spy.Frames() {
-		f.must(f.spy.Take(frame))
+		testkit.NoError(f.T, f.spy.Take(frame))
 		if wire.TypeOf(frame) == wire.TypeKeyframe {
 			frame = frame[len(wire.Ack{Tick: f.spy.Epoch()}.Append(nil)):] // a type and a varint
 		}
 		f.frames = append(f.frames, frame)
 	}
-	f.must(stepclient.Compare(f.Room, f.spy.Player(), f.spy.Replica))
+	testkit.NoError(f.T, stepclient.Compare(f.Room.Room, f.spy.Player(), f.spy.Replica))
 }
 
 func TestWhatIsHiddenLeavesNoTraceInAClientsBatches(t *testing.T) {
@@ -111,7 +112,7 @@ func TestWhatIsHiddenLeavesNoTraceInAClientsBatches(t *testing.T) {
 	for seed := range uint64(8) {
 		f := newFog(t)
 		got := f.play(1+seed, seed%2 == 1)
-		equal(t, len(got), len(want))
+		testkit.DeepEqual(t, len(got), len(want))
 		for i := range want {
 			if !bytes.Equal(got[i], want[i]) {
 				t.Fatalf("seed %d: frame %d is %x, and with other secrets %x", seed, i, got[i], want[i])

@@ -6,6 +6,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/netsync/transport"
@@ -18,7 +19,7 @@ func (g *game) dial(frames ...[]byte) transport.Conn {
 	client, server := transport.Pipe()
 	go func() {
 		if request, err := netsync.ReadRequest(server); err == nil {
-			g.replicator.Lobby.Open(request).Serve(server)
+			g.Replicator.Lobby.Open(request).Serve(server)
 		}
 	}()
 	go func() {
@@ -35,7 +36,7 @@ func (g *game) dial(frames ...[]byte) transport.Conn {
 func (g *game) run(ticks int) {
 	for range ticks {
 		time.Sleep(time.Second / 30)
-		g.step(1)
+		g.Step(1)
 	}
 	synctest.Wait()
 }
@@ -43,10 +44,10 @@ func (g *game) run(ticks int) {
 func (g *game) lastWord(conn transport.Conn) (farewell wire.Close) {
 	for {
 		frame, err := conn.ReadFrame(wire.MaxServerFrameBytes)
-		g.must(err)
+		testkit.NoError(g.T, err)
 		if wire.TypeOf(frame) == wire.TypeClose {
 			farewell, err = wire.ParseClose(frame)
-			g.must(err)
+			testkit.NoError(g.T, err)
 			return farewell
 		}
 	}
@@ -80,7 +81,7 @@ func TestServeEndsEachConnectionWithItsReason(t *testing.T) {
 			conn := g.dial(c.frames...)
 			defer conn.Abort()
 			g.run(4)
-			g.replicator.Close("game over")
+			g.Replicator.Close("game over")
 			if got := g.lastWord(conn); got.Code != c.code || !strings.Contains(got.Reason, reason) {
 				t.Errorf("got %v, want %v and %q", got, c.code, reason)
 			}
@@ -93,11 +94,11 @@ func TestServeSpreadsAFloodOverTicksAndLosesNoCommandToAHangUp(t *testing.T) {
 		g := newGame(t, systems.Config{}, netsync.Config{Limits: wire.Limits{CommandBurst: 5000}})
 		conn := g.dial(sayings(2000)...)
 		synctest.Wait()
-		g.must(conn.Close())
+		testkit.NoError(t, conn.Close())
 		g.run(2)
-		equal(t, len(g.said), 512)
+		testkit.DeepEqual(t, len(g.said), 512)
 		g.run(5)
-		equal(t, []int{len(g.said), int(g.stats.Clients.Load())}, []int{2000, 0})
+		testkit.DeepEqual(t, []int{len(g.said), int(g.stats.Clients.Load())}, []int{2000, 0})
 	})
 }
 
@@ -107,8 +108,8 @@ func TestServeLetsGoOfAClientThatStopsReading(t *testing.T) {
 		g.crowd("crowd", 20_000) // more than a pipe holds
 		g.dial(sayings(0)...)
 		g.run(120) // a snapshot of this size earns the most time that there is, five seconds in all
-		equal(t, g.stats.DroppedClients.Load(), 0)
+		testkit.DeepEqual(t, g.stats.DroppedClients.Load(), 0)
 		g.run(120)
-		equal(t, g.stats.DroppedClients.Load(), 1)
+		testkit.DeepEqual(t, g.stats.DroppedClients.Load(), 1)
 	})
 }

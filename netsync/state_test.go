@@ -9,6 +9,8 @@ import (
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/bots/stepclient"
+	"github.com/tickwire/tickwire/internal/testkit"
+	"github.com/tickwire/tickwire/internal/testkit/testroom"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/netsync/replica"
@@ -17,18 +19,18 @@ import (
 
 type save struct{ room, sessions []byte }
 
-func (g *game) save() save { return save{g.AppendState(nil), g.replicator.AppendState(nil)} }
+func (g *game) save() save { return save{g.AppendState(nil), g.Replicator.AppendState(nil)} }
 
 // restoreRoom leaves the sessions to the caller.
 func (s save) restoreRoom(t testing.TB) *game {
 	g := declareGame(t, systems.Config{}, netsync.Config{})
-	g.must(systems.Restore(g.Room, s.room, false))
+	testkit.NoError(t, systems.Restore(g.Room.Room, s.room, false))
 	return g
 }
 
 func (s save) restore(t testing.TB, final bool) *game {
 	g := s.restoreRoom(t)
-	g.must(g.replicator.Restore(s.sessions, final))
+	testkit.NoError(t, g.Replicator.Restore(s.sessions, final))
 	return g
 }
 
@@ -37,13 +39,13 @@ func unanswered(t testing.TB) (save, *stepclient.Peer) {
 	g := plainGame(t)
 	p := g.join()
 	g.say(p, 1, -1, "")
-	g.must(g.replicator.OpenMail().Send(p.Player(), "heard", nil))
-	g.step(2)
-	g.stall(p)
+	testkit.NoError(t, g.Replicator.OpenMail().Send(p.Player(), "heard", nil))
+	g.Step(2)
+	g.Stall(p)
 	g.say(p, 2, 2, "")
 	g.say(p, 3, -3, "")
-	g.must(g.replicator.OpenMail().Send(p.Player(), "unheard", nil))
-	g.step(1)
+	testkit.NoError(t, g.Replicator.OpenMail().Send(p.Player(), "unheard", nil))
+	g.Step(1)
 	return g.save(), p
 }
 
@@ -52,13 +54,13 @@ func TestACommandRunsExactlyOnceOverAFinalState(t *testing.T) {
 	g := saved.restore(t, true)
 	again := g.resume(p)
 	w := again.Welcome
-	equal(t, []any{w.Player, w.Resumed, w.Received, w.Epoch, w.Run == p.Welcome.Run}, []any{p.Player(), true, uint64(3), p.Welcome.Epoch, false})
+	testkit.DeepEqual(t, []any{w.Player, w.Resumed, w.Received, w.Epoch, w.Run == p.Welcome.Run}, []any{p.Player(), true, uint64(3), p.Welcome.Epoch, false})
 	for sequence, n := range []float64{2, -3, 4} {
 		g.say(again, uint64(sequence+2), n, "")
 	}
-	g.step(1)
-	equal(t, []any{g.said, refused(again), again.Answered}, []any{[]int32{4}, []uint64{3}, uint64(4)})
-	equal(t, again.Messages, []wire.Message{{Sequence: 2, Topic: "unheard"}})
+	g.Step(1)
+	testkit.DeepEqual(t, []any{g.said, refused(again), again.Answered}, []any{[]int32{4}, []uint64{3}, uint64(4)})
+	testkit.DeepEqual(t, again.Messages, []wire.Message{{Sequence: 2, Topic: "unheard"}})
 }
 
 func TestAnyOtherStateBeginsANewEpoch(t *testing.T) {
@@ -68,10 +70,10 @@ func TestAnyOtherStateBeginsANewEpoch(t *testing.T) {
 	for _, g := range []*game{crashed, crashed.save().restore(t, true)} {
 		again := g.resume(p)
 		w := again.Welcome
-		equal(t, []any{w.Player, w.Resumed, w.Received, w.Epoch == p.Welcome.Epoch}, []any{p.Player(), false, uint64(0), false})
+		testkit.DeepEqual(t, []any{w.Player, w.Resumed, w.Received, w.Epoch == p.Welcome.Epoch}, []any{p.Player(), false, uint64(0), false})
 		g.say(again, 1, 5, "")
-		g.step(1)
-		equal(t, []any{g.said, len(again.Refusals), len(again.Messages), again.Answered}, []any{[]int32{5}, 0, 0, uint64(1)})
+		g.Step(1)
+		testkit.DeepEqual(t, []any{g.said, len(again.Refusals), len(again.Messages), again.Answered}, []any{[]int32{5}, 0, 0, uint64(1)})
 	}
 }
 
@@ -79,57 +81,57 @@ func TestAStateHoldsOnlyTheHashOfAResumeToken(t *testing.T) {
 	saved, p := unanswered(t)
 	token := []byte(p.Welcome.Resume)
 	hash := sha256.Sum256(token)
-	equal(t, []bool{bytes.Contains(slices.Concat(saved.room, saved.sessions), token), bytes.Contains(saved.sessions, hash[:])}, []bool{false, true})
+	testkit.DeepEqual(t, []bool{bytes.Contains(slices.Concat(saved.room, saved.sessions), token), bytes.Contains(saved.sessions, hash[:])}, []bool{false, true})
 	p.Welcome.Resume = string(hash[:])
-	equal(t, saved.restore(t, true).resume(p).Player() == p.Player(), false)
+	testkit.DeepEqual(t, saved.restore(t, true).resume(p).Player() == p.Player(), false)
 }
 
 func TestARestoredPlayerWhoDoesNotComeBackLeaves(t *testing.T) {
 	saved, p := unanswered(t)
 	g := saved.restore(t, true)
-	g.step(1)
-	equal(t, []any{g.Builtins().Player.Get(p.Player()).Connected, g.Seated()}, []any{false, 1})
-	g.step(30 * 30)
-	equal(t, []any{g.Seated(), g.resume(p).Welcome.Resumed}, []any{0, false})
+	g.Step(1)
+	testkit.DeepEqual(t, []any{g.Builtins().Player.Get(p.Player()).Connected, g.Seated()}, []any{false, 1})
+	g.Step(30 * 30)
+	testkit.DeepEqual(t, []any{g.Seated(), g.resume(p).Welcome.Resumed}, []any{0, false})
 }
 
 func TestAGoodbyeSurvivesARestore(t *testing.T) {
 	g := plainGame(t)
 	p := g.join()
 	g.say(p, 1, 1, "")
-	g.must(p.Link.Deliver([]byte{byte(wire.TypeGoodbye)}))
-	g.step(1)
-	equal(t, g.Seated(), 1)
+	testkit.NoError(t, p.Link.Deliver([]byte{byte(wire.TypeGoodbye)}))
+	g.Step(1)
+	testkit.DeepEqual(t, g.Seated(), 1)
 	g = g.save().restore(t, true)
-	g.step(1)
-	equal(t, g.Seated(), 0)
+	g.Step(1)
+	testkit.DeepEqual(t, g.Seated(), 0)
 }
 
 func TestAReplicaFollowsAnIdThatACrashHasGivenToAnotherObject(t *testing.T) {
 	g := plainGame(t)
 	p := g.join()
 	saved := g.save()
-	lost := g.spawnIn("monsters", net{}, health{Current: 1}, position{X: 1})
+	lost := g.SpawnIn("monsters", net{}, health{Current: 1}, position{X: 1})
 	var events []string
 	replica.OnAdded(p.Replica, func(ecs.Entity, *position) { events = append(events, "added") })
 	replica.OnChanged(p.Replica, func(ecs.Entity, *position, *position) { events = append(events, "changed") })
 	replica.OnRemoved(p.Replica, func(ecs.Entity, *health) { events = append(events, "lost health") })
-	g.step(20)
+	g.Step(20)
 
 	g = saved.restore(t, false)
-	equal(t, g.spawnIn("items", net{}, Pointer{At: p.Player()}, position{X: 2}), lost)
-	again := g.connect(g.resumeRequest(p))
+	testkit.DeepEqual(t, g.SpawnIn("items", net{}, Pointer{At: p.Player()}, position{X: 2}), lost)
+	again := g.Connect(testroom.ResumeRequest(g.T, p))
 	again.Replica, again.Updater = p.Replica, p.Updater
-	g.step(1)
-	equal(t, g.isCurrent(again), true)
-	g.must(stepclient.Compare(g.Room, p.Player(), p.Replica))
-	equal(t, events, []string{"added", "changed", "lost health"})
+	g.Step(1)
+	testkit.DeepEqual(t, g.IsCurrent(again), true)
+	testkit.NoError(t, stepclient.Compare(g.Room.Room, p.Player(), p.Replica))
+	testkit.DeepEqual(t, events, []string{"added", "changed", "lost health"})
 }
 
 func TestSessionsThatAreCutAnywhereAreRefused(t *testing.T) {
 	saved, _ := unanswered(t)
 	for n := range len(saved.sessions) {
-		if err := saved.restoreRoom(t).replicator.Restore(saved.sessions[:n], true); !errors.Is(err, ecs.ErrBadState) {
+		if err := saved.restoreRoom(t).Replicator.Restore(saved.sessions[:n], true); !errors.Is(err, ecs.ErrBadState) {
 			t.Fatalf("%d of %d bytes: got %v", n, len(saved.sessions), err)
 		}
 	}
@@ -144,11 +146,11 @@ func FuzzReplicatorRestore(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, sessions []byte) {
 		g := saved.restoreRoom(t)
-		if err := g.replicator.Restore(sessions, true); err != nil {
-			equal(t, errors.Is(err, ecs.ErrBadState), true)
+		if err := g.Replicator.Restore(sessions, true); err != nil {
+			testkit.DeepEqual(t, errors.Is(err, ecs.ErrBadState), true)
 			return
 		}
-		g.replicator.Lobby.Open(g.resumeRequest(p))
-		equal(t, g.isCurrent(g.join()), true)
+		g.Replicator.Lobby.Open(testroom.ResumeRequest(g.T, p))
+		testkit.DeepEqual(t, g.IsCurrent(g.join()), true)
 	})
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/netsync/replica"
@@ -19,46 +20,46 @@ func TestAClientMayJoinOnAnyTickOfAChangingWorld(t *testing.T) {
 		for range 10 {
 			c.edit()
 		}
-		equal(t, c.settle(c.join()), 0)
+		testkit.DeepEqual(t, c.Settle(c.join()), 0)
 	}
 }
 
 func TestALateClientGetsAnObjectWithNoData(t *testing.T) {
 	g := plainGame(t)
-	e := g.spawn(net{})
-	g.step(5)
-	equal(t, g.join().World().Alive(e), true)
+	e := g.Spawn(net{})
+	g.Step(5)
+	testkit.DeepEqual(t, g.join().World().Alive(e), true)
 }
 
 func TestSwayingAtTheEdgeOfSightResendsNothing(t *testing.T) {
 	g := newGame(t, systems.Config{Sight: true}, netsync.Config{})
 	p := g.join()
-	g.must(g.world.Add(p.Player(), position{}, components.Sight{Radius: 10}))
-	e, entries := g.spawn(net{}, position{}, health{}), 0
+	testkit.NoError(t, g.world.Add(p.Player(), position{}, components.Sight{Radius: 10}))
+	e, entries := g.Spawn(net{}, position{}, health{}), 0
 	replica.OnAdded(p.Replica, func(ecs.Entity, *health) { entries++ })
 	for tick := range 40 {
 		g.Builtins().Position.Get(e).X = 9.7 + 0.6*float32(tick%2)
-		g.step(1)
+		g.Step(1)
 	}
-	equal(t, entries, 1)
+	testkit.DeepEqual(t, entries, 1)
 }
 
 func TestAReferenceIsNilExactlyWhileItsTargetIsUnseen(t *testing.T) {
 	g := newGame(t, systems.Config{Sight: true}, netsync.Config{})
 	p := g.join()
-	g.must(g.world.Add(p.Player(), position{}, components.Sight{Radius: 10}))
-	target := g.spawn(net{}, position{})
+	testkit.NoError(t, g.world.Add(p.Player(), position{}, components.Sight{Radius: 10}))
+	target := g.Spawn(net{}, position{})
 	pointer := Pointer{target, []ecs.Entity{target, p.Player()}}
-	source, common := g.spawn(net{}, position{}, pointer), g.spawn(net{}, pointer)
+	source, common := g.Spawn(net{}, position{}, pointer), g.Spawn(net{}, pointer)
 	pointers := ecs.NewMap[Pointer](p.World())
 	for code := range 16 {
 		for _, far := range []int{code % 4, code / 4} {
 			g.Builtins().Position.Get(source).X, g.Builtins().Position.Get(target).X = float32(far%2*99), float32(far/2*99)
-			g.step(1)
+			g.Step(1)
 			seen := []ecs.Entity{target, ecs.None}[far/2]
 			want := &Pointer{seen, []ecs.Entity{seen, p.Player()}}
-			equal(t, pointers.Get(common), want)
-			equal(t, pointers.Get(source), []*Pointer{want, nil}[far%2])
+			testkit.DeepEqual(t, pointers.Get(common), want)
+			testkit.DeepEqual(t, pointers.Get(source), []*Pointer{want, nil}[far%2])
 		}
 	}
 }
@@ -66,17 +67,17 @@ func TestAReferenceIsNilExactlyWhileItsTargetIsUnseen(t *testing.T) {
 func TestTicksCommandsAndGenerationsPass65536(t *testing.T) {
 	g := plainGame(t)
 	p, e := g.join(), ecs.None
-	g.stall(p)
+	g.Stall(p)
 	const n = 1<<16 + 50
 	for i := range uint64(n) {
 		g.world.Despawn(e)
-		e = g.spawn(net{})
+		e = g.Spawn(net{})
 		g.say(p, i+1, 1, "")
-		g.must(errors.Join(g.Tick(), p.Sync()))
+		testkit.NoError(t, errors.Join(g.Tick(), p.Sync()))
 	}
-	g.wake(p)
-	g.step(1)
-	equal(t, []int{g.settle(p), p.Keyframes, int(p.Answered), len(g.said), int(e.Generation())}, []int{0, 1, n, n, n - 1})
+	g.Wake(p)
+	g.Step(1)
+	testkit.DeepEqual(t, []int{g.Settle(p), p.Keyframes, int(p.Answered), len(g.said), int(e.Generation())}, []int{0, 1, n, n, n - 1})
 }
 
 func TestAReplicasTickPasses32Bits(t *testing.T) {
@@ -85,7 +86,7 @@ func TestAReplicasTickPasses32Bits(t *testing.T) {
 	frame := wire.AppendKeyframe(nil, 1, 1<<32-2, wire.Catalog{}.Block())
 	for tick := uint64(1<<32 - 2); tick < 1<<32+2; tick++ {
 		_, err := updater.Apply(empty.Append(frame, nil))
-		equal(t, []any{err, r.Tick()}, []any{nil, tick})
+		testkit.DeepEqual(t, []any{err, r.Tick()}, []any{nil, tick})
 		frame = wire.AppendBatch(nil)
 	}
 }
@@ -98,75 +99,75 @@ func TestAGoStructMayBeBoundToAReplicaAtAnyTime(t *testing.T) {
 	for _, when := range []string{"before the keyframe", "after it", "in a handler"} {
 		g := plainGame(t)
 		schema, err := ecs.NewSchema("Mana", ecs.Field{Name: "level", Kind: ecs.Int, Send: ecs.SendOwner}, ecs.Field{Name: "spells", Kind: ecs.String, List: true})
-		g.must(err)
+		testkit.NoError(t, err)
 		c, err := g.world.Define(schema)
-		g.must(err)
-		p := g.connect(netsync.Request{})
+		testkit.NoError(t, err)
+		p := g.Connect(netsync.Request{})
 		bind := func(now string) {
 			if now == when {
 				ecs.NewMap[Mana](p.World())
 			}
 		}
 		bind("before the keyframe")
-		g.step(1)
+		g.Step(1)
 		for level := range int32(3) {
 			patch, err := c.Patch(ecs.Fields{"level": level, "spells": []string{"fire"}})
-			g.must(errors.Join(err, g.world.Add(p.Player(), patch)))
-			g.step(1)
+			testkit.NoError(t, errors.Join(err, g.world.Add(p.Player(), patch)))
+			g.Step(1)
 			bind("after it")
 			replica.OnAdded(p.Replica, func(ecs.Entity, *net) { bind("in a handler") })
 		}
-		equal(t, ecs.NewMap[Mana](p.World()).Get(p.Player()), &Mana{[]string{"fire"}, 2})
+		testkit.DeepEqual(t, ecs.NewMap[Mana](p.World()).Get(p.Player()), &Mana{[]string{"fire"}, 2})
 	}
 }
 
 func TestAKeyframeIsHeardAsItsNetChange(t *testing.T) {
 	g := plainGame(t)
 	p := g.join()
-	_, hurt, gone := g.spawn(net{}, health{Current: 1}), g.spawn(net{}, health{Current: 2}), g.spawn(net{}, health{Current: 3})
+	_, hurt, gone := g.Spawn(net{}, health{Current: 1}), g.Spawn(net{}, health{Current: 2}), g.Spawn(net{}, health{Current: 3})
 	var heard []int32
 	replica.OnRemoved(p.Replica, func(_ ecs.Entity, old *health) { heard = append(heard, -old.Current) })
 	replica.OnChanged(p.Replica, func(_ ecs.Entity, old, now *health) { heard = append(heard, old.Current, now.Current) })
-	g.step(40)
+	g.Step(40)
 	g.world.Despawn(gone)
 	g.Builtins().Health.Get(hurt).Current = 9
-	g.must(p.Link.Deliver([]byte{byte(wire.TypeResync)}))
-	g.step(1)
-	equal(t, p.Keyframes, 2)
-	equal(t, heard, []int32{-3, 2, 9})
+	testkit.NoError(t, p.Link.Deliver([]byte{byte(wire.TypeResync)}))
+	g.Step(1)
+	testkit.DeepEqual(t, p.Keyframes, 2)
+	testkit.DeepEqual(t, heard, []int32{-3, 2, 9})
 }
 
 func TestAChecksumMismatchFreezesTheReplicaUntilAResync(t *testing.T) {
 	g := plainGame(t)
-	p, e := g.join(), g.spawn(net{}, health{})
-	g.step(30)
-	g.stall(p)
+	p, e := g.join(), g.Spawn(net{}, health{})
+	g.Step(30)
+	g.Stall(p)
 	g.Builtins().Health.Get(e).Current = 5
-	g.step(2)
+	g.Step(2)
 	frames := p.Frames()
 	frames[0][2]++ // the checksum follows the type and the flags
 	if _, err := p.Apply(frames[0]); !errors.Is(err, replica.ErrChecksum) {
 		t.Fatalf("got %v, want a checksum error", err)
 	}
-	g.must(p.Take(frames[1]))
-	equal(t, []any{p.Current, p.Tick(), *ecs.NewMap[health](p.World()).Get(e)}, []any{false, uint64(31), health{}})
+	testkit.NoError(t, p.Take(frames[1]))
+	testkit.DeepEqual(t, []any{p.Current, p.Tick(), *ecs.NewMap[health](p.World()).Get(e)}, []any{false, uint64(31), health{}})
 
-	g.wake(p)
+	g.Wake(p)
 	for range 20 {
-		g.must(p.Link.Deliver([]byte{byte(wire.TypeResync)}))
-		g.step(1)
+		testkit.NoError(t, p.Link.Deliver([]byte{byte(wire.TypeResync)}))
+		g.Step(1)
 	}
-	equal(t, []int{g.settle(p), p.Keyframes}, []int{0, 2}) // at most one a second
+	testkit.DeepEqual(t, []int{g.Settle(p), p.Keyframes}, []int{0, 2}) // at most one a second
 }
 
 // recording returns a client's frames from a short random game.
 func recording(t testing.TB, seed uint64) (frames [][]byte) {
 	c := newChaos(newGame(t, systems.Config{Sight: seed%2 == 1}, netsync.Config{}), seed)
-	p := c.connect(netsync.Request{})
-	c.stall(p)
+	p := c.Connect(netsync.Request{})
+	c.Stall(p)
 	for range 3 {
-		c.step(1)
-		c.must(c.NotifyAll("news", []any{1.5, "text", c.target()}))
+		c.Step(1)
+		testkit.NoError(t, c.NotifyAll("news", []any{1.5, "text", c.target()}))
 		for range 25 {
 			c.edit()
 		}
@@ -180,8 +181,8 @@ func applyWholeOrNotAtAll(t *testing.T, frames ...[]byte) (refused bool) {
 	for _, frame := range frames {
 		before, tick := factsOf(r.World()), r.Tick()
 		if _, err := updater.Apply(frame); err != nil {
-			equal(t, factsOf(r.World()), before)
-			equal(t, r.Tick(), tick)
+			testkit.DeepEqual(t, factsOf(r.World()), before)
+			testkit.DeepEqual(t, r.Tick(), tick)
 			refused = true
 		}
 	}
@@ -191,7 +192,7 @@ func applyWholeOrNotAtAll(t *testing.T, frames ...[]byte) (refused bool) {
 
 func TestADamagedBatchAppliesWholeOrNotAtAll(t *testing.T) {
 	frames, refusals := recording(t, 2), 0
-	equal(t, applyWholeOrNotAtAll(t, frames...), false)
+	testkit.DeepEqual(t, applyWholeOrNotAtAll(t, frames...), false)
 	for at := range frames[1] {
 		damaged := slices.Clone(frames[1])
 		damaged[at] ^= 1 << (at % 8)
@@ -207,19 +208,19 @@ func TestADamagedBatchAppliesWholeOrNotAtAll(t *testing.T) {
 func TestABatchThatRepeatsAnEntityChangesNothing(t *testing.T) {
 	frames := recording(t, 2)
 	var keyframe wire.Batch
-	equal(t, keyframe.Parse(frames[0]), nil)
+	testkit.DeepEqual(t, keyframe.Parse(frames[0]), nil)
 	block := new(wire.Packer).AppendBlock(nil, keyframe.Sections[0].Body, false)
-	equal(t, applyWholeOrNotAtAll(t, frames[0], wire.AppendSection(frames[1], 99, wire.SectionOpen, block)), true)
+	testkit.DeepEqual(t, applyWholeOrNotAtAll(t, frames[0], wire.AppendSection(frames[1], 99, wire.SectionOpen, block)), true)
 }
 
 func TestAViewBeyondTheReplicasBudgetIsRefused(t *testing.T) {
 	g := plainGame(t)
 	template, err := g.world.NewTemplate("", net{}, position{})
-	g.must(errors.Join(err, g.world.SpawnBatch(template, 20000, nil)))
-	p := g.connect(netsync.Request{})
-	g.stall(p)
-	g.step(1)
-	equal(t, applyWholeOrNotAtAll(t, p.Frames()[1]), true)
+	testkit.NoError(t, errors.Join(err, g.world.SpawnBatch(template, 20000, nil)))
+	p := g.Connect(netsync.Request{})
+	g.Stall(p)
+	g.Step(1)
+	testkit.DeepEqual(t, applyWholeOrNotAtAll(t, p.Frames()[1]), true)
 }
 
 func FuzzReplicaApply(f *testing.F) {

@@ -10,6 +10,7 @@ import (
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/bots/stepclient"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/netsync/transport"
@@ -95,11 +96,11 @@ func newPlot(t *testing.T, publicSeed, secretSeed uint64, spawnsAlike bool) *plo
 	p.replicator = netsync.New(p.Room, netsync.Config{})
 	p.AddVisibilityRule(ecs.NewMap[Cloak](world).Component(), func(player, _ ecs.Entity) bool { return player != p.spy.Player() })
 	p.defineAssets()
-	p.must(p.Start())
+	testkit.NoError(t, p.Start())
 	p.spy, p.others = p.join(), []*stepclient.Peer{p.join()}
 	p.step()
-	p.must(world.Add(p.spy.Player(), components.Team{ID: spyTeam}, components.Position{}, components.Sight{Radius: sightRadius}))
-	p.must(world.Add(p.others[0].Player(), components.Position{}, components.Sight{Radius: 1000}))
+	testkit.NoError(t, world.Add(p.spy.Player(), components.Team{ID: spyTeam}, components.Position{}, components.Sight{Radius: sightRadius}))
+	testkit.NoError(t, world.Add(p.others[0].Player(), components.Position{}, components.Sight{Radius: 1000}))
 	for i := range 36 {
 		store := world.Store([]string{"main", "vault", "cellar"}[i%3])
 		p.objects = append(p.objects, &object{store: store, look: look{cover: toOwner}, isPhantom: i/3%4 == 0, isStranger: i/3%4 == 1})
@@ -107,19 +108,12 @@ func newPlot(t *testing.T, publicSeed, secretSeed uint64, spawnsAlike bool) *plo
 	return p
 }
 
-func (p *plot) must(err error) {
-	p.t.Helper()
-	if err != nil {
-		p.t.Fatal(err)
-	}
-}
-
 // defineAssets starts with three that only an owner can tell apart.
 func (p *plot) defineAssets() {
 	ecs.NewMap[Dossier](p.World())
 	for i, d := range []Dossier{{Open: 5}, {Open: 5, Rank: 1}, {Open: 5, Rank: 2}, {Open: 6, Plan: 1}, {Open: 6, Plan: 2}, {Open: 7}, {Open: 8}} {
 		asset, err := p.World().DefineAsset(fmt.Sprint("asset", i), "", d)
-		p.must(err)
+		testkit.NoError(p.t, err)
 		if i == 1 || i == 2 {
 			asset.SetBase(p.assets[0])
 		}
@@ -131,9 +125,9 @@ func (p *plot) join() *stepclient.Peer { return stepclient.Join(p.replicator, ne
 
 func (p *plot) reconnect() {
 	client, server := transport.Pipe()
-	p.must(client.WriteFrame(wire.Hello{Resume: p.spy.Welcome.Resume, Epoch: p.spy.Welcome.Epoch}.Append(nil)))
+	testkit.NoError(p.t, client.WriteFrame(wire.Hello{Resume: p.spy.Welcome.Resume, Epoch: p.spy.Welcome.Epoch}.Append(nil)))
 	request, err := netsync.ReadRequest(server)
-	p.must(err)
+	testkit.NoError(p.t, err)
 	p.spy.Link = p.replicator.Lobby.Open(request)
 }
 
@@ -161,20 +155,20 @@ func (p *plot) upheaval() {
 	switch p.public.IntN(24) {
 	case 0, 1, 2:
 		p.hidden[store] = true
-		p.must(p.Hide(store, p.spy.Player()))
+		testkit.NoError(p.t, p.Hide(store, p.spy.Player()))
 	case 3, 4, 5:
 		p.hidden[store] = false
-		p.must(p.Show(store, p.spy.Player()))
+		testkit.NoError(p.t, p.Show(store, p.spy.Player()))
 	case 6:
 		if len(p.others) > 1 {
-			p.must(p.Hide(store, other))
+			testkit.NoError(p.t, p.Hide(store, other))
 		}
 	case 7, 8:
-		p.must(p.Show(store, other))
+		testkit.NoError(p.t, p.Show(store, other))
 	case 9:
 		p.reconnect()
 	case 10:
-		p.must(p.spy.Link.Deliver([]byte{byte(wire.TypeResync)}))
+		testkit.NoError(p.t, p.spy.Link.Deliver([]byte{byte(wire.TypeResync)}))
 	case 11:
 		if len(p.others) < 3 {
 			p.others = append(p.others, p.join())
@@ -195,7 +189,7 @@ func (p *plot) respawn(i int, o *object) {
 	p.World().Despawn(o.entity)
 	var err error
 	o.entity, err = o.store.Spawn(assets[choice.IntN(len(assets))], components.NetComponent{})
-	p.must(err)
+	testkit.NoError(p.t, err)
 	p.names[o.entity] = fmt.Sprint("object ", i)
 	if !o.isPhantom {
 		o.look = p.draw(p.public, o, o.look)
@@ -255,7 +249,7 @@ func (p *plot) pose(o *object) {
 		l.x += sightRadius
 	}
 	b, to := p.Builtins(), map[cover]components.Recipients{toOwner: components.ToOwner, toTeam: components.ToTeam}[l.cover]
-	p.must(p.World().Add(o.entity, d))
+	testkit.NoError(p.t, p.World().Add(o.entity, d))
 	setIf(p, b.Net, o, l.cover != unreplicated, components.NetComponent{To: to})
 	setIf(p, ecs.NewMap[Cloak](p.World()), o, l.cover == cloaked, Cloak{})
 	setIf(p, b.Position, o, l.cover == outOfSight || !l.healthy, components.Position{X: l.x})
@@ -266,7 +260,7 @@ func (p *plot) pose(o *object) {
 
 func setIf[T any](p *plot, m ecs.Map[T], o *object, has bool, value T) {
 	if has {
-		p.must(p.World().Add(o.entity, value))
+		testkit.NoError(p.t, p.World().Add(o.entity, value))
 	} else {
 		m.Remove(o.entity)
 	}
@@ -274,10 +268,10 @@ func setIf[T any](p *plot, m ecs.Map[T], o *object, has bool, value T) {
 
 // step runs a tick, takes down what the spy gets, and checks every replica.
 func (p *plot) step() {
-	p.must(p.Tick())
+	testkit.NoError(p.t, p.Tick())
 	var frames []string
 	for _, frame := range p.spy.Frames() {
-		p.must(p.spy.Take(frame))
+		testkit.NoError(p.t, p.spy.Take(frame))
 		switch wire.TypeOf(frame) {
 		case wire.TypeKeyframe: // the epoch is random, and follows the type as an Ack's tick does
 			frames = append(frames, fmt.Sprintf("keyframe %x", frame[len(wire.Ack{Tick: p.spy.Epoch()}.Append(nil)):]))
@@ -286,8 +280,8 @@ func (p *plot) step() {
 		}
 	}
 	for i, client := range append([]*stepclient.Peer{p.spy}, p.others...) {
-		p.must(client.Sync())
-		p.must(stepclient.Compare(p.Room, client.Player(), client.Replica))
+		testkit.NoError(p.t, client.Sync())
+		testkit.NoError(p.t, stepclient.Compare(p.Room, client.Player(), client.Replica))
 		p.names[client.Player()] = fmt.Sprint("player ", i)
 	}
 	p.frames = append(p.frames, frames)

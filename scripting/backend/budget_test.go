@@ -9,7 +9,9 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/internal/bots/stepclient"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/testkit/race"
+	"github.com/tickwire/tickwire/internal/testkit/testroom"
 	"github.com/tickwire/tickwire/internal/wire/modmsg"
 	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/scripting/backend"
@@ -24,10 +26,10 @@ func TestAScriptIsSuspendedAndGoesOn(t *testing.T) {
 			for i = 1, 70000 do end
 			Network:SendTable({ Time.Tick - from })
 		end)`)
-		s.tick(8)
-		equal(s.t, fmt.Sprint(take[modmsg.Table](p)), "[{1 [3]} {1 [3]}]")
-		equal(s.t, s.pool.Suspensions(), 6)
-		contains(s.t, p.console(), "20000 instructions", "suspended")
+		s.Step(8)
+		testkit.Equal(s.T, fmt.Sprint(take[modmsg.Table](p)), "[{1 [3]} {1 [3]}]")
+		testkit.Equal(s.T, s.pool.Suspensions(), 6)
+		testkit.Contains(s.T, p.console(), "20000 instructions", "suspended")
 	})
 }
 
@@ -35,11 +37,11 @@ func TestAnEndlessTopLevelActsAndCanBeReplaced(t *testing.T) {
 	serve(t, anything, func(s *server) {
 		p := s.join("ann")
 		p.upload(`Network:SendTable({ 1 })  while true do end`)
-		s.tick(3)
-		equal(s.t, len(take[modmsg.Table](p)), 1)
-		contains(s.t, p.try(ticker("next")), "a later upload took its place")
-		s.tick(second)
-		equal(s.t, p.lastTick(), "next")
+		s.Step(3)
+		testkit.Equal(s.T, len(take[modmsg.Table](p)), 1)
+		testkit.Contains(s.T, p.try(ticker("next")), "a later upload took its place")
+		s.Step(second)
+		testkit.Equal(s.T, p.lastTick(), "next")
 	})
 }
 
@@ -57,7 +59,7 @@ func (s *server) turnsIn(ticks int) (counts []int) {
 	for _, p := range s.players {
 		p.heard = nil
 	}
-	s.tick(ticks)
+	s.Step(ticks)
 	for _, p := range s.players {
 		counts = append(counts, len(take[modmsg.Table](p)))
 	}
@@ -77,11 +79,11 @@ func TestScriptsThatFinishComeFirstAndNoneStarves(t *testing.T) {
 		for i, source := range []string{endless, endless, quick, endless, quick, quick, endless, quick} {
 			s.join(fmt.Sprint(i)).run(source)
 		}
-		equal(s.t, slices.Min(s.turnsIn(12)), 12)
+		testkit.Equal(s.T, slices.Min(s.turnsIn(12)), 12)
 		turns = 6
-		equal(s.t, fmt.Sprint(s.turnsIn(12)), "[6 6 12 6 12 12 6 12]")
+		testkit.Equal(s.T, fmt.Sprint(s.turnsIn(12)), "[6 6 12 6 12 12 6 12]")
 		turns = 2
-		equal(s.t, fmt.Sprint(s.turnsIn(12)), "[3 3 6 3 6 6 3 6]")
+		testkit.Equal(s.T, fmt.Sprint(s.turnsIn(12)), "[3 3 6 3 6 6 3 6]")
 	})
 }
 
@@ -91,11 +93,11 @@ func TestAScriptPastItsMemoryIsStoppedAlone(t *testing.T) {
 		bob.run(ticker("alive"))
 		ann.run(`local kept = {}  AgentInput:SetMoveDirection(1, 0)
 			Scheduler:OnTick(function() pcall(function() kept[#kept + 1] = ("x"):rep(200000) .. #kept end) end)`)
-		s.tick(second)
-		contains(s.t, take[modmsg.Stopped](ann)[0].Reason, "not enough memory")
-		equal(s.t, ann.input(), components.AgentInput{})
-		equal(s.t, s.pool.Instances(), 1)
-		equal(s.t, bob.lastTick(), "alive")
+		s.Step(second)
+		testkit.Contains(s.T, take[modmsg.Stopped](ann)[0].Reason, "not enough memory")
+		testkit.Equal(s.T, ann.input(), components.AgentInput{})
+		testkit.Equal(s.T, s.pool.Instances(), 1)
+		testkit.Equal(s.T, bob.lastTick(), "alive")
 	})
 }
 
@@ -103,9 +105,9 @@ func TestUploadsPastTheServersMemoryAreRefused(t *testing.T) {
 	serve(t, backend.Config{Uploads: backend.Any, Pool: backend.NewPool(4)}, func(s *server) {
 		ann, bob, eve := s.join("ann"), s.join("bob"), s.join("eve")
 		ann.run(echo)
-		contains(s.t, bob.try("!"), "server.lua:1")
+		testkit.Contains(s.T, bob.try("!"), "server.lua:1")
 		bob.run(echo)
-		contains(s.t, eve.try(echo), "no memory left")
+		testkit.Contains(s.T, eve.try(echo), "no memory left")
 		ann.tell(modmsg.Stop{})
 		eve.run(echo)
 	})
@@ -118,21 +120,21 @@ func TestARoomWithoutScriptsAllocatesNothing(t *testing.T) {
 	room := systems.NewRoom(systems.Config{})
 	replicator := netsync.New(room, netsync.Config{})
 	backend.New(room, replicator.OpenMail(), backend.Config{})
-	s := &server{Room: room, t: t}
-	s.must(room.Start())
+	s := &server{Room: &testroom.Room{Room: room, T: t}}
+	testkit.NoError(t, room.Start())
 	p := stepclient.Join(replicator, netsync.Request{Name: "ann"})
 	tick := func() {
-		s.must(room.Tick())
-		s.must(p.Sync())
+		testkit.NoError(t, room.Tick())
+		testkit.NoError(t, p.Sync())
 	}
 	tick()
-	agent := s.spawn(components.NetComponent{}, components.Agent{}, components.Owner{Player: p.Player()})
-	s.must(p.Tell(modmsg.Encode(modmsg.Input{MoveX: 1})))
+	agent := s.Spawn(components.NetComponent{}, components.Agent{}, components.Owner{Player: p.Player()})
+	testkit.NoError(t, p.Tell(modmsg.Encode(modmsg.Input{MoveX: 1})))
 	for range 100 {
 		tick()
 	}
-	equal(t, room.Builtins().AgentInput.Get(agent).MoveX, 1)
-	equal(t, testing.AllocsPerRun(100, tick), 0)
+	testkit.Equal(t, room.Builtins().AgentInput.Get(agent).MoveX, 1)
+	testkit.Equal(t, testing.AllocsPerRun(100, tick), 0)
 }
 
 func TestAFullMailboxLosesNoAnswer(t *testing.T) {
@@ -141,26 +143,26 @@ func TestAFullMailboxLosesNoAnswer(t *testing.T) {
 		p.run(`local n, text = 0, ("x"):rep(15000)
 			Scheduler:OnTick(function() if pcall(Network.SendTable, Network, { n + 1, text }) then n = n + 1 end end)`)
 		p.deaf = true
-		s.tick(8 * second)
+		s.Step(8 * second)
 		for _, source := range []string{"!", `local t = {}  Scheduler:OnTick(function() t[#t + 1] = ("x"):rep(500000) .. #t end)`} {
 			p.upload(source)
-			s.tick(second + 1)
+			s.Step(second + 1)
 		}
 		p.deaf = false
-		s.tick(3)
+		s.Step(3)
 
 		tables := take[modmsg.Table](p)
 		for i, m := range tables {
-			equal(s.t, m.Data.([]any)[0].(float64), float64(i+1))
+			testkit.Equal(s.T, m.Data.([]any)[0].(float64), float64(i+1))
 		}
 		if len(tables) > 150 {
-			s.t.Errorf("%d tables were kept for a client that read nothing", len(tables))
+			s.T.Errorf("%d tables were kept for a client that read nothing", len(tables))
 		}
 		var order []string
 		for _, m := range p.heard {
 			order = append(order, strings.TrimPrefix(fmt.Sprintf("%T", m), "modmsg."))
 		}
-		equal(s.t, fmt.Sprint(order), "[Offer Refused Started Stopped]")
+		testkit.Equal(s.T, fmt.Sprint(order), "[Offer Refused Started Stopped]")
 	})
 }
 
@@ -169,13 +171,13 @@ func TestAClientThatUploadsAndNeverListensIsKicked(t *testing.T) {
 		p := s.join("ann")
 		p.run(`Scheduler:OnTick(function() Network:SendTable({ ("x"):rep(15000) }) end)`)
 		p.deaf = true
-		s.tick(8 * second)
+		s.Step(8 * second)
 		for range 1100 {
 			p.upload(echo)
 		}
-		s.tick(1)
+		s.Step(1)
 		p.deaf = false
 		p.read()
-		contains(s.t, p.Closed.Reason, "does not take its modules' messages")
+		testkit.Contains(s.T, p.Closed.Reason, "does not take its modules' messages")
 	})
 }

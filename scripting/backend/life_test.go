@@ -7,6 +7,7 @@ import (
 	"testing/fstest"
 
 	"github.com/tickwire/tickwire/components"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/wire/modmsg"
 	"github.com/tickwire/tickwire/scripting/backend"
 	"github.com/tickwire/tickwire/scripting/module"
@@ -21,7 +22,7 @@ func ticker(text string) string {
 // lastTick returns what a player's script prints in one more tick.
 func (p *player) lastTick() string {
 	p.console()
-	p.server.tick(1)
+	p.server.Step(1)
 	return p.console()
 }
 
@@ -32,10 +33,10 @@ func TestUploadsFollowThePolicy(t *testing.T) {
 		p := s.join("ann")
 		p.run(listed)
 		p.run("\uFEFFprint(1)\r\nprint(2)\r\n")
-		contains(s.t, p.try(listed+" "), "only the server.lua of the game's own modules")
+		testkit.Contains(s.T, p.try(listed+" "), "only the server.lua of the game's own modules")
 	})
 	serve(t, backend.Config{Modules: modules, Uploads: backend.Off}, func(s *server) {
-		contains(s.t, s.join("ann").try(listed), `"off"`)
+		testkit.Contains(s.T, s.join("ann").try(listed), `"off"`)
 	})
 }
 
@@ -53,11 +54,11 @@ func TestAListedScriptGetsOnlyTheSettingsThatItsModuleAllows(t *testing.T) {
 	serve(t, backend.Config{Modules: []*module.Module{m}}, func(s *server) {
 		p := s.join("ann")
 		p.tell(modmsg.Start{Instance: 1, Name: "Copy", Source: source, Config: map[string]any{"Range": 1000.0, "Extra": 1.0}})
-		s.tick(second + 1)
-		contains(s.t, p.console(), "9 true nil")
+		s.Step(second + 1)
+		testkit.Contains(s.T, p.console(), "9 true nil")
 		p.tell(modmsg.Start{Instance: 2, Name: "Copy", Source: source, Config: map[string]any{"Range": true}})
-		s.tick(second + 1)
-		contains(s.t, take[modmsg.Refused](p)[0].Reason, "Range")
+		s.Step(second + 1)
+		testkit.Contains(s.T, take[modmsg.Refused](p)[0].Reason, "Range")
 	})
 }
 
@@ -65,8 +66,8 @@ func TestACachedScriptIsStillRefusedWhereItIsNotListed(t *testing.T) {
 	serve(t, anything, func(s *server) {
 		p := s.join("ann")
 		p.run(echo)
-		backend.New(s.Room, s.replicator.OpenMail(), backend.Config{Pool: s.pool})
-		contains(s.t, s.join("bob").try(echo), "only the server.lua of the game's own modules")
+		backend.New(s.Room.Room, s.replicator.OpenMail(), backend.Config{Pool: s.pool})
+		testkit.Contains(s.T, s.join("bob").try(echo), "only the server.lua of the game's own modules")
 	})
 }
 
@@ -74,7 +75,7 @@ func TestASourceHasAtMost256KiB(t *testing.T) {
 	serve(t, anything, func(s *server) {
 		p := s.join("ann")
 		p.run(strings.Repeat(" ", 256<<10))
-		contains(s.t, p.try(strings.Repeat(" ", 256<<10+1)), "the limit is 262144")
+		testkit.Contains(s.T, p.try(strings.Repeat(" ", 256<<10+1)), "the limit is 262144")
 	})
 }
 
@@ -85,14 +86,14 @@ func TestUploadsWithinASecondWaitAndTheLastOneWins(t *testing.T) {
 		started := s.Now().Number
 		p.upload(ticker("second"))
 		p.upload(ticker("third"))
-		s.tick(second - 1)
-		equal(s.t, take[modmsg.Refused](p)[0].Instance, 2)
-		equal(s.t, len(take[modmsg.Started](p)), 0)
-		s.tick(1)
-		equal(s.t, take[modmsg.Started](p)[0].Instance, 3)
-		equal(s.t, s.Now().Number, started+second)
-		equal(s.t, p.lastTick(), "third")
-		equal(s.t, s.pool.Instances(), 1)
+		s.Step(second - 1)
+		testkit.Equal(s.T, take[modmsg.Refused](p)[0].Instance, 2)
+		testkit.Equal(s.T, len(take[modmsg.Started](p)), 0)
+		s.Step(1)
+		testkit.Equal(s.T, take[modmsg.Started](p)[0].Instance, 3)
+		testkit.Equal(s.T, s.Now().Number, started+second)
+		testkit.Equal(s.T, p.lastTick(), "third")
+		testkit.Equal(s.T, s.pool.Instances(), 1)
 	})
 }
 
@@ -100,18 +101,18 @@ func TestCodeThatDoesNotLoadLeavesTheOldRunningAndDoesNothing(t *testing.T) {
 	serve(t, anything, func(s *server) {
 		p := s.join("ann")
 		p.run(ticker("old"))
-		contains(s.t, p.try("\nlocal = 1"), "server.lua:2")
-		contains(s.t, p.try(`
+		testkit.Contains(s.T, p.try("\nlocal = 1"), "server.lua:2")
+		testkit.Contains(s.T, p.try(`
 			Commands:Send("say", { text = "hi" })  Network:SendTable({ 1 })  AgentInput:SetMoveDirection(1, 0)
 			for i = 1, 50000 do end
 			error("late")`), "server.lua:4", "late")
-		equal(s.t, p.lastTick(), "old")
-		equal(s.t, len(s.printed)+len(take[modmsg.Table](p)), 0)
-		equal(s.t, p.input(), components.AgentInput{})
+		testkit.Equal(s.T, p.lastTick(), "old")
+		testkit.Equal(s.T, len(s.printed)+len(take[modmsg.Table](p)), 0)
+		testkit.Equal(s.T, p.input(), components.AgentInput{})
 
 		p.run(`Commands:Send("say", { text = "hi" })  for i = 1, 50000 do end ` + ticker("new"))
-		equal(s.t, p.lastTick(), "new")
-		equal(s.t, fmt.Sprint(s.printed), "[hi]")
+		testkit.Equal(s.T, p.lastTick(), "new")
+		testkit.Equal(s.T, fmt.Sprint(s.printed), "[hi]")
 	})
 }
 
@@ -122,10 +123,10 @@ func TestTablesWaitForTheirOwnInstance(t *testing.T) {
 		p.upload(`Scheduler:Schedule(0.2, function() ` + echo + ` end)`)
 		p.table([]any{"a"})
 		p.table([]any{"b"})
-		s.tick(2 * second)
+		s.Step(2 * second)
 		p.tell(modmsg.Table{Instance: 1, Data: []any{"stale"}})
-		s.tick(2)
-		equal(s.t, fmt.Sprint(take[modmsg.Table](p)), "[{2 [a]} {2 [b]}]")
+		s.Step(2)
+		testkit.Equal(s.T, fmt.Sprint(take[modmsg.Table](p)), "[{2 [a]} {2 [b]}]")
 	})
 }
 
@@ -136,8 +137,8 @@ func TestTablesThatWaitAreBounded(t *testing.T) {
 		for range 20 {
 			p.table([]any{strings.Repeat("x", 15<<10)})
 		}
-		s.tick(1)
-		contains(s.t, p.console(), "too many are waiting for the start")
+		s.Step(1)
+		testkit.Contains(s.T, p.console(), "too many are waiting for the start")
 	})
 }
 
@@ -147,11 +148,11 @@ func TestAReconnectKeepsTheInstance(t *testing.T) {
 		p.run(`local n = 0  AgentInput:SetMoveDirection(0, 1)
 			Scheduler:OnTick(function() n = n + 1  Network:SendTable({ n }) end)`)
 		p.drop()
-		s.tick(5)
-		equal(s.t, p.input(), components.AgentInput{})
+		s.Step(5)
+		testkit.Equal(s.T, p.input(), components.AgentInput{})
 		p.reconnect()
-		equal(s.t, fmt.Sprint(take[modmsg.Table](p)), "[{1 [1]} {1 [2]} {1 [3]} {1 [4]} {1 [5]} {1 [6]}]")
-		equal(s.t, p.input(), components.AgentInput{MoveY: 1})
+		testkit.Equal(s.T, fmt.Sprint(take[modmsg.Table](p)), "[{1 [1]} {1 [2]} {1 [3]} {1 [4]} {1 [5]} {1 [6]}]")
+		testkit.Equal(s.T, p.input(), components.AgentInput{MoveY: 1})
 	})
 }
 
@@ -160,7 +161,7 @@ func TestAnInstanceEndsAndReleasesItsInput(t *testing.T) {
 		"stop":       func(_ *server, p *player) { p.tell(modmsg.Stop{}) },
 		"new client": func(s *server, _ *player) { s.join("ann") },
 		"leave":      func(s *server, p *player) { s.Leave(p.Player()) },
-		"kick":       func(s *server, p *player) { s.must(s.Kick(p.Player(), "")) },
+		"kick":       func(s *server, p *player) { testkit.NoError(t, s.Kick(p.Player(), "")) },
 		"despawn":    func(s *server, p *player) { s.World().Despawn(p.Player()) },
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -169,13 +170,13 @@ func TestAnInstanceEndsAndReleasesItsInput(t *testing.T) {
 				p.run(`AgentInput:SetMoveDirection(1, 0)  Agents:GetLocalAgent().Aim:SetAimTarget(Vector3.one)
 					Scheduler:OnTick(function() Agents:GetAll() end)`)
 				agent := p.agent()
-				equal(s.t, p.input().MoveX+p.aim().X, 2)
+				testkit.Equal(s.T, p.input().MoveX+p.aim().X, 2)
 				end(s, p)
-				s.tick(1)
-				equal(s.t, s.pool.Instances(), 0)
+				s.Step(1)
+				testkit.Equal(s.T, s.pool.Instances(), 0)
 				if s.World().Alive(agent) {
-					equal(s.t, p.input(), components.AgentInput{})
-					equal(s.t, p.aim(), components.Aim{})
+					testkit.Equal(s.T, p.input(), components.AgentInput{})
+					testkit.Equal(s.T, p.aim(), components.Aim{})
 				}
 			})
 		})
@@ -186,19 +187,19 @@ func TestTheConsoleNamesThePlaceAndIsLimited(t *testing.T) {
 	serve(t, anything, func(s *server) {
 		p, other := s.join("ann"), s.join("bob")
 		p.run("\nprint(Config.range)")
-		equal(s.t, take[modmsg.Console](p)[0].Line, "[M] [scripts/server.lua:2]: 5")
+		testkit.Equal(s.T, take[modmsg.Console](p)[0].Line, "[M] [scripts/server.lua:2]: 5")
 		p.run(`Scheduler:OnTick(function() for i = 1, 100 do print(("x"):rep(1000)) end end)`)
-		s.tick(10 * second)
+		s.Step(10 * second)
 		if got := len(p.console()); got > 12*32<<10 {
-			s.t.Errorf("%d bytes reached the console in ten seconds", got)
+			s.T.Errorf("%d bytes reached the console in ten seconds", got)
 		}
-		equal(s.t, other.console(), "")
+		testkit.Equal(s.T, other.console(), "")
 
 		for range 500 {
-			s.must(other.Tell("nonsense", nil))
+			testkit.NoError(t, other.Tell("nonsense", nil))
 		}
-		s.tick(second)
-		contains(s.t, other.console(), `malformed message "nonsense"`, "lines left out: 372")
+		s.Step(second)
+		testkit.Contains(s.T, other.console(), `malformed message "nonsense"`, "lines left out: 372")
 	})
 }
 
@@ -208,10 +209,10 @@ func TestNotificationsReachTheScriptsOfThoseWhoHearThem(t *testing.T) {
 		for _, p := range s.players {
 			p.run(`Events:On("news", function(data) print(data.text) end)`)
 		}
-		s.must(s.NotifyAll("news", map[string]any{"text": "all"}))
-		s.must(s.NotifyOne(bob.Player(), "news", map[string]any{"text": "one"}))
-		s.tick(2)
-		equal(s.t, ann.console(), "all")
-		equal(s.t, bob.console(), "all; one")
+		testkit.NoError(t, s.NotifyAll("news", map[string]any{"text": "all"}))
+		testkit.NoError(t, s.NotifyOne(bob.Player(), "news", map[string]any{"text": "one"}))
+		s.Step(2)
+		testkit.Equal(s.T, ann.console(), "all")
+		testkit.Equal(s.T, bob.console(), "all; one")
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/wire/modmsg"
 	"github.com/tickwire/tickwire/scripting/backend"
 	"github.com/tickwire/tickwire/scripting/module"
@@ -19,7 +20,7 @@ func TestClientsDownloadTheGamesModulesInTurn(t *testing.T) {
 	serve(t, backend.Config{Modules: []*module.Module{m}, Game: "arena"}, func(s *server) {
 		for i := range 20 {
 			offer := take[modmsg.Offer](s.join(fmt.Sprint(i)))[0]
-			equal(s.t, fmt.Sprint(offer), fmt.Sprintf("{arena xy listed [{Big %s %d true}]}", m.Hash(), len(m.Pack())))
+			testkit.Equal(s.T, fmt.Sprint(offer), fmt.Sprintf("{arena xy listed [{Big %s %d true}]}", m.Hash(), len(m.Pack())))
 		}
 		for _, p := range s.players {
 			for offset := 0; offset < len(m.Pack()); offset += modmsg.MaxChunkBytes {
@@ -28,19 +29,19 @@ func TestClientsDownloadTheGamesModulesInTurn(t *testing.T) {
 			p.tell(modmsg.Fetch{Hash: m.Hash(), Offset: len(m.Pack()) + 1})
 			p.tell(modmsg.Fetch{Hash: strings.Repeat("0", 64)})
 		}
-		s.tick(1)
-		equal(s.t, len(s.players[15].heard), 1)
-		equal(s.t, len(s.players[16].heard), 0)
-		s.tick(1)
-		equal(s.t, len(s.players[19].heard), 1)
-		s.tick(10)
+		s.Step(1)
+		testkit.Equal(s.T, len(s.players[15].heard), 1)
+		testkit.Equal(s.T, len(s.players[16].heard), 0)
+		s.Step(1)
+		testkit.Equal(s.T, len(s.players[19].heard), 1)
+		s.Step(10)
 		for _, p := range s.players {
 			var packed []byte
 			for _, chunk := range take[modmsg.Chunk](p) {
-				equal(s.t, chunk.Offset, len(packed))
+				testkit.Equal(s.T, chunk.Offset, len(packed))
 				packed = append(packed, chunk.Bytes...)
 			}
-			equal(s.t, bytes.Equal(packed, m.Pack()), true)
+			testkit.Equal(s.T, bytes.Equal(packed, m.Pack()), true)
 		}
 	})
 }
@@ -51,12 +52,12 @@ func TestChangedModulesAreOfferedAgain(t *testing.T) {
 		p := s.join("ann")
 		s.host.SetModules(version("old"))
 		p.run(ticker("old"))
-		equal(s.t, len(take[modmsg.Offer](p)), 1)
+		testkit.Equal(s.T, len(take[modmsg.Offer](p)), 1)
 
 		s.host.SetModules(version("new"))
-		equal(s.t, p.lastTick(), "old")
-		equal(s.t, take[modmsg.Offer](p)[0].Modules[0].Hash, version("new")[0].Hash())
-		contains(s.t, p.try(ticker("old")), "differs")
+		testkit.Equal(s.T, p.lastTick(), "old")
+		testkit.Equal(s.T, take[modmsg.Offer](p)[0].Modules[0].Hash, version("new")[0].Hash())
+		testkit.Contains(s.T, p.try(ticker("old")), "differs")
 		p.run(ticker("new"))
 	})
 }

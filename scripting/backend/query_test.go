@@ -4,12 +4,13 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire/components"
+	"github.com/tickwire/tickwire/internal/testkit"
 )
 
 func TestAModulePaysOnceATickToFindAQuerysMatches(t *testing.T) {
 	serve(t, anything, func(s *server) {
 		for range 2000 {
-			s.spawn(components.NetComponent{}, components.Shape{})
+			s.Spawn(components.NetComponent{}, components.Shape{})
 		}
 		p := s.join("ann")
 		p.run(`Scheduler:OnTick(function()
@@ -20,10 +21,10 @@ func TestAModulePaysOnceATickToFindAQuerysMatches(t *testing.T) {
 			end
 			print(n)
 		end)`)
-		equal(s.t, p.lastTick(), "200100")
-		s.spawn(components.NetComponent{}, components.Shape{})
-		s.tick(1)
-		equal(s.t, p.lastTick(), "200200")
-		equal(s.t, s.pool.Suspensions(), 0)
+		testkit.Equal(s.T, p.lastTick(), "200100")
+		s.Spawn(components.NetComponent{}, components.Shape{})
+		s.Step(1)
+		testkit.Equal(s.T, p.lastTick(), "200200")
+		testkit.Equal(s.T, s.pool.Suspensions(), 0)
 	})
 }

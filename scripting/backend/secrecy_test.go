@@ -7,6 +7,7 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/wire/modmsg"
 )
 
@@ -20,24 +21,24 @@ func TestAScriptSeesOnlyWhatItsPlayerSees(t *testing.T) {
 		ann, bob := s.join("ann"), s.join("bob")
 		bob.moveTo(100)
 		ann.run(census)
-		s.tick(1)
+		s.Step(1)
 		alone := ann.lastTick()
-		contains(s.t, alone, "1 1 1 1 1 false 3 ")
+		testkit.Contains(s.T, alone, "1 1 1 1 1 false 3 ")
 
 		for range 100 {
-			s.spawn(components.Position{}, components.Health{})
-			s.spawn(components.NetComponent{}, components.Position{X: 50}, components.Health{}, components.Agent{})
+			s.Spawn(components.Position{}, components.Health{})
+			s.Spawn(components.NetComponent{}, components.Position{X: 50}, components.Health{}, components.Agent{})
 		}
 		secret, err := s.World().Store("secret").Spawn(nil, components.NetComponent{}, components.Health{})
-		s.must(err)
+		testkit.NoError(t, err)
 		s.Views().Of(ann.Player()).SetHidden(s.World().Store("secret"), true)
-		s.tick(1)
-		equal(s.t, s.Views().Of(bob.Player()).Sees(secret), true)
-		equal(s.t, ann.lastTick(), alone) // down to the instructions that were charged
+		s.Step(1)
+		testkit.Equal(s.T, s.Views().Of(bob.Player()).Sees(secret), true)
+		testkit.Equal(s.T, ann.lastTick(), alone) // down to the instructions that were charged
 
 		bob.moveTo(5)
-		s.tick(1)
-		contains(s.t, ann.lastTick(), "2 2 2 2 2 false 4 ")
+		s.Step(1)
+		testkit.Contains(s.T, ann.lastTick(), "2 2 2 2 2 false 4 ")
 	})
 }
 
@@ -52,13 +53,13 @@ func TestWhatAScriptKeepsGoesDarkOutOfSight(t *testing.T) {
 			Scheduler:OnTick(function()
 				print(enemy.IsVisible, enemy.Position.x, try(function() return entity.Position.x end), try(function() return position.x end))
 			end)`)
-		equal(s.t, ann.lastTick(), "true 5 5 5")
-		equal(s.t, ann.aim(), components.Aim{Active: true, X: 5, Target: bob.agent()})
+		testkit.Equal(s.T, ann.lastTick(), "true 5 5 5")
+		testkit.Equal(s.T, ann.aim(), components.Aim{Active: true, X: 5, Target: bob.agent()})
 		// The move falls between the last tick's views and the scripts' turn.
 		s.OnDisconnect(func(ecs.Entity) error { bob.moveTo(77); return nil })
 		bob.drop()
-		equal(s.t, ann.lastTick(), "false 5 - -")
-		equal(s.t, ann.aim(), components.Aim{Active: true, X: 5})
+		testkit.Equal(s.T, ann.lastTick(), "false 5 - -")
+		testkit.Equal(s.T, ann.aim(), components.Aim{Active: true, X: 5})
 	})
 }
 
@@ -69,7 +70,7 @@ func TestAScriptReadsNoPrivateFieldOfOthers(t *testing.T) {
 		ann.run(`for entity, purse, input in World:Query("Purse", "AgentInput") do
 				print(entity.Agent.name, purse.coins, purse.luck, purse.rank, input.yaw, entity.Owner.player.Player.identity)
 			end`)
-		equal(s.t, ann.console(), "ann 7 nil 9 0 nil; bob nil nil 9 nil nil")
+		testkit.Equal(s.T, ann.console(), "ann 7 nil 9 0 nil; bob nil nil 9 nil nil")
 	})
 }
 
@@ -79,16 +80,16 @@ func TestAScriptGetsNoAssetNameThatGivesAwayAPrivateField(t *testing.T) {
 		var card ecs.Entity
 		for rank, name := range []string{"two", "ace"} {
 			asset, err := s.World().DefineAsset(name, "cards", components.NetComponent{}, components.Aim{X: float32(rank)})
-			s.must(err)
+			testkit.NoError(t, err)
 			s.World().Despawn(card)
 			card, err = s.World().Spawn(asset, components.Owner{Player: bob.Player()})
-			s.must(err)
+			testkit.NoError(t, err)
 		}
 		ann.run(`Scheduler:OnTick(function() print(World:Store("cards"):First("Aim").asset) end)`)
-		equal(s.t, ann.lastTick(), "nil")
-		s.must(s.World().Add(card, components.Owner{Player: ann.Player()}))
-		s.tick(1)
-		equal(s.t, ann.lastTick(), "ace")
+		testkit.Equal(s.T, ann.lastTick(), "nil")
+		testkit.NoError(t, s.World().Add(card, components.Owner{Player: ann.Player()}))
+		s.Step(1)
+		testkit.Equal(s.T, ann.lastTick(), "ace")
 	})
 }
 
@@ -100,12 +101,12 @@ func TestAFieldThatAReloadMakesPrivateIsHiddenAtOnce(t *testing.T) {
 				for _, purse in World:Query("Purse") do print(purse.rank) end
 				print(kept.rank)
 			end)`)
-		equal(s.t, ann.lastTick(), "9; 9; 9")
+		testkit.Equal(s.T, ann.lastTick(), "9; 9; 9")
 		s.files["game.lua"].Data = []byte(strings.Replace(gameScript, `rank = "int"`, `extra = "string", rank = { type = "int", send = "owner" }`, 1))
 		next, err := s.game.Reread()
-		s.must(err)
-		s.must(next.Reload(s.Room))
-		equal(s.t, ann.lastTick(), "9; nil; nil")
+		testkit.NoError(t, err)
+		testkit.NoError(t, next.Reload(s.Room.Room))
+		testkit.Equal(s.T, ann.lastTick(), "9; nil; nil")
 	})
 }
 
@@ -120,27 +121,27 @@ func TestAScriptChangesNothingButItsOwnInput(t *testing.T) {
 			`Agents:GetLocalAgent().Entity.Position.x = 1`: "read-only",
 			`World:Spawn({ Position = {} })`:               "",
 		} {
-			contains(s.t, ann.try(`local enemy = Agents:GetEnemies()[1]`+"\n"+source), "server.lua:2", reason)
+			testkit.Contains(s.T, ann.try(`local enemy = Agents:GetEnemies()[1]`+"\n"+source), "server.lua:2", reason)
 		}
 		ann.run(`AgentInput:SetMoveDirection(1, 0)`)
-		equal(s.t, ann.input(), components.AgentInput{MoveX: 1})
-		equal(s.t, bob.input(), components.AgentInput{})
-		equal(s.t, bob.aim(), components.Aim{})
-		equal(s.t, s.World().Len(), 4)
+		testkit.Equal(s.T, ann.input(), components.AgentInput{MoveX: 1})
+		testkit.Equal(s.T, bob.input(), components.AgentInput{})
+		testkit.Equal(s.T, bob.aim(), components.Aim{})
+		testkit.Equal(s.T, s.World().Len(), 4)
 	})
 }
 
 func TestAScriptSendsOnlyTheCommandsOfItsPlayer(t *testing.T) {
 	serve(t, anything, func(s *server) {
 		p := s.join("ann")
-		hidden := s.spawn(components.NetComponent{}, components.Position{X: 50})
+		hidden := s.Spawn(components.NetComponent{}, components.Position{X: 50})
 		p.run(fmt.Sprintf(`local report = { onResult = print }
 			for _, name in ipairs({ "say", "whisper", "decree" }) do Commands:Send(name, { text = name }, report) end
 			Commands:Send("poke", { target = %d }, report)`, hidden))
-		s.tick(1)
-		equal(s.t, fmt.Sprint(s.printed), "[say whisper]")
-		contains(s.t, p.console(), `true; true; false only the server may send the command "decree"; false `)
-		equal(s.t, len(p.Refusals), 0)
+		s.Step(1)
+		testkit.Equal(s.T, fmt.Sprint(s.printed), "[say whisper]")
+		testkit.Contains(s.T, p.console(), `true; true; false only the server may send the command "decree"; false `)
+		testkit.Equal(s.T, len(p.Refusals), 0)
 	})
 }
 
@@ -196,9 +197,9 @@ func TestAScriptLeavesNothingBehind(t *testing.T) {
 			return lines[len(lines)-1].Line
 		}
 		clean := last(bob, search)
-		contains(s.t, clean, "]: 0\t0\t5\tA\t")
-		contains(s.t, last(ann, scribble), "true\ta")
-		equal(s.t, last(bob, search), clean)
-		equal(s.t, last(ann, search), clean)
+		testkit.Contains(s.T, clean, "]: 0\t0\t5\tA\t")
+		testkit.Contains(s.T, last(ann, scribble), "true\ta")
+		testkit.Equal(s.T, last(bob, search), clean)
+		testkit.Equal(s.T, last(ann, search), clean)
 	})
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/wire/modmsg"
 	"github.com/tickwire/tickwire/scripting/frontend"
 	"github.com/tickwire/tickwire/scripting/ui"
@@ -143,7 +144,7 @@ func TestCamerasLookDownOnThePlane(t *testing.T) {
 	for plane, up := range map[string]string{"xy": "Vector3.up", "xz": "Vector3.forward"} {
 		r := newRig(t, frontend.HeadlessConfig{Width: 800, Height: 400})
 		r.tell(modmsg.Offer{Game: "G", Plane: plane, Uploads: "off"})
-		r.must(r.Add(build(t, "M", `local main, up = Cameras.Main, `+up+`
+		testkit.NoError(t, r.Add(build(t, "M", `local main, up = Cameras.Main, `+up+`
 			main.Position, main.OrthographicSize = up * 2, 5
 			local place = Vector3.right * 5 + up * 7
 			assert(main:WorldToViewportPoint(place) == Vector3.new(0.75, 1, 1) and main:ViewportToWorldPoint(Vector2.new(0.75, 1)) == place)
@@ -161,13 +162,13 @@ func TestCamerasLookDownOnThePlane(t *testing.T) {
 		if f := r.host.Frame(); f.Plane != plane || len(f.Cameras) != 2 || f.Cameras[1].Output != f.Draws[0].Texture {
 			t.Errorf("shows %+v", f)
 		}
-		r.must(r.game.world.Add(r.game.player, components.Position{X: 7, Y: 8, Z: 9}))
+		testkit.NoError(t, r.game.world.Add(r.game.player, components.Position{X: 7, Y: 8, Z: 9}))
 		r.frames(1)
 		want := map[string][3]float64{"xy": {7, 8, 0}, "xz": {7, 0, 9}}[plane]
 		if c := r.host.Frame().Cameras[0]; [3]float64{c.X, c.Y, c.Z} != want {
 			t.Errorf("on %s it follows to %+v", plane, c)
 		}
-		r.must(r.Remove("M"))
+		testkit.NoError(t, r.Remove("M"))
 		if r.frames(1); r.host.Frame().Cameras[0].X != 0 || r.host.Frame().Cameras[0].Size != 10 {
 			t.Errorf("the module left %+v behind", r.host.Frame().Cameras)
 		}
@@ -197,7 +198,7 @@ func TestTexturesAndSoundsComeFromTheModule(t *testing.T) {
 
 func TestTranslationsFallBackToEnglishAndTheKey(t *testing.T) {
 	r := newRig(t, frontend.HeadlessConfig{Language: "Russian"})
-	r.must(r.Add(build(t, "M", `for _, key in ipairs({ "on", "off", "other" }) do print(Localization:GetTranslation(key)) end`,
+	testkit.NoError(t, r.Add(build(t, "M", `for _, key in ipairs({ "on", "off", "other" }) do print(Localization:GetTranslation(key)) end`,
 		"localization.csv", "Keys;English (United States);Russian\non;On;Вкл\noff;Off;\n"), nil))
 	r.frames(1)
 	r.prints("Вкл", "Off", "other")

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"testing/synctest"
 
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/wire/modmsg"
 	"github.com/tickwire/tickwire/scripting/frontend"
 	"github.com/tickwire/tickwire/scripting/module"
@@ -23,7 +24,7 @@ func (r *rig) ping(want ...string) {
 
 func TestAReloadLeavesNoOldCallbackAndHasEachEffectOnce(t *testing.T) {
 	r := run(t, echo("old"))
-	r.must(r.Reload("M", build(t, "M", `print("top") Commands:Send("hello", {}) `+echo("new"))))
+	testkit.NoError(t, r.Reload("M", build(t, "M", `print("top") Commands:Send("hello", {}) `+echo("new"))))
 	r.frames(2)
 	r.prints("[M] [scripts/main.lua:1]: top", "refused: no hello")
 	r.ping("new")
@@ -34,13 +35,13 @@ func TestAReloadLeavesNoOldCallbackAndHasEachEffectOnce(t *testing.T) {
 
 func TestTheOldVersionRunsOnIfTheNewMainDoesNotLoad(t *testing.T) {
 	r := run(t, echo("old"))
-	r.must(r.Reload("M", build(t, "M", `print("before") Storage.x = 1 Cameras.Main.OrthographicSize = 1 error("boom")`)))
+	testkit.NoError(t, r.Reload("M", build(t, "M", `print("before") Storage.x = 1 Cameras.Main.OrthographicSize = 1 error("boom")`)))
 	r.ping("before", "the old version runs on", ": old")
 	r.is("M", frontend.Running, "boom")
 	if size := r.host.Frame().Cameras[0].Size; size != 10 {
 		t.Errorf("the failed version set the camera to %v", size)
 	}
-	r.must(r.Reload("M", build(t, "M", `print(Storage.x)`)))
+	testkit.NoError(t, r.Reload("M", build(t, "M", `print(Storage.x)`)))
 	r.ping("nil")
 	r.is("M", frontend.Running, "")
 }
@@ -49,12 +50,12 @@ func TestChangingConfigStartsAfresh(t *testing.T) {
 	r := run(t, `print(Config.a .. "," .. Config.b)`, "config.json",
 		`[{"key": "a", "type": "number", "value": 1, "max": 5}, {"key": "b", "type": "number", "value": 2}]`)
 	for _, values := range []map[string]any{{"a": 9.0}, {"b": 3.0}} {
-		r.must(r.SetConfig("M", values))
+		testkit.NoError(t, r.SetConfig("M", values))
 		r.frames(1)
 	}
-	r.fails(r.SetConfig("M", map[string]any{"c": 1.0}), `"c"`)
-	r.fails(r.SetConfig("m", nil), `"M"`)
-	r.must(r.Reload("M", build(t, "M", `print(Config.a)`, "config.json", `[{"key": "a", "type": "number", "value": 1}]`)))
+	testkit.ErrorContains(t, r.SetConfig("M", map[string]any{"c": 1.0}), `"c"`)
+	testkit.ErrorContains(t, r.SetConfig("m", nil), `"M"`)
+	testkit.NoError(t, r.Reload("M", build(t, "M", `print(Config.a)`, "config.json", `[{"key": "a", "type": "number", "value": 1}]`)))
 	r.frames(1)
 	r.prints("1,2", "5,2", "5,3", "a setting is left out", ": 9")
 }
@@ -69,27 +70,27 @@ func TestFailuresShowInTheStatus(t *testing.T) {
 func TestTwoModulesWithOneTagBothRun(t *testing.T) {
 	r := newRig(t, frontend.HeadlessConfig{})
 	for _, name := range []string{"A", "B"} {
-		r.must(r.Add(build(t, name, echo(name), "module.json", `{"Name": "`+name+`", "Tags": ["aim"], "TimeLimitMs": 1000}`), nil))
+		testkit.NoError(t, r.Add(build(t, name, echo(name), "module.json", `{"Name": "`+name+`", "Tags": ["aim"], "TimeLimitMs": 1000}`), nil))
 	}
-	r.fails(r.Add(build(t, "A", ""), nil), "already")
+	testkit.ErrorContains(t, r.Add(build(t, "A", ""), nil), "already")
 	r.frames(1)
 	r.ping(`"A" has the tag "aim" too`, ": A", ": B")
-	r.must(r.Remove("A"))
+	testkit.NoError(t, r.Remove("A"))
 	r.ping(": B")
 }
 
 func TestAPlayerRunsOneReflexModule(t *testing.T) {
 	r := newRig(t, frontend.HeadlessConfig{})
-	r.must(r.Add(reflex(t, "A", echo("a")), nil))
-	r.fails(r.Add(reflex(t, "B", echo("b")), nil), "one at a time")
+	testkit.NoError(t, r.Add(reflex(t, "A", echo("a")), nil))
+	testkit.ErrorContains(t, r.Add(reflex(t, "B", echo("b")), nil), "one at a time")
 	r.is("A", frontend.Starting, "")
 	r.accept()
-	r.must(r.Choose(reflex(t, "B", echo("b")), nil))
+	testkit.NoError(t, r.Choose(reflex(t, "B", echo("b")), nil))
 	r.ping(": a")
 	r.accept()
 	r.ping(": b")
 	r.is("A", frontend.Stopped, `"B" was chosen`)
-	r.must(r.Remove("B"))
+	testkit.NoError(t, r.Remove("B"))
 	r.ping()
 	if stops := take[modmsg.Stop](r); len(stops) != 1 {
 		t.Errorf("got %d stops", len(stops))
@@ -98,12 +99,12 @@ func TestAPlayerRunsOneReflexModule(t *testing.T) {
 
 func TestTheOldPairRunsOnIfTheServerRefuses(t *testing.T) {
 	r := newRig(t, frontend.HeadlessConfig{})
-	r.must(r.Add(reflex(t, "A", echo("old")), nil))
+	testkit.NoError(t, r.Add(reflex(t, "A", echo("old")), nil))
 	first := r.accept()
-	r.must(r.Reload("A", reflex(t, "A", echo("new"))))
+	testkit.NoError(t, r.Reload("A", reflex(t, "A", echo("new"))))
 	r.tell(modmsg.Refused{Instance: r.uploaded().Instance, Reason: "server.lua:3: bad"})
 	r.ping("server.lua:3: bad", "old")
-	r.must(r.Reload("A", reflex(t, "A", `error("boom")`)))
+	testkit.NoError(t, r.Reload("A", reflex(t, "A", `error("boom")`)))
 	r.frames(100)
 	if len(r.game.sent) > 0 {
 		t.Errorf("a main.lua that failed sent %+v", r.game.sent)
@@ -115,10 +116,10 @@ func TestTheOldPairRunsOnIfTheServerRefuses(t *testing.T) {
 
 func TestUploadsAreASecondApartAndTheNewestWins(t *testing.T) {
 	r := newRig(t, frontend.HeadlessConfig{})
-	r.must(r.Add(reflex(t, "A", ""), nil))
+	testkit.NoError(t, r.Add(reflex(t, "A", ""), nil))
 	r.accept()
 	for _, main := range []string{"x = 1", "x = 2", "x = 3"} {
-		r.must(r.Reload("A", reflex(t, "A", main)))
+		testkit.NoError(t, r.Reload("A", reflex(t, "A", main)))
 		r.frames(16)
 	}
 	if s, _ := r.Status("A"); len(r.game.sent) > 0 || !s.Reloading {
@@ -131,7 +132,7 @@ func TestUploadsAreASecondApartAndTheNewestWins(t *testing.T) {
 
 func TestTablesWaitForAReceiverAndStayWithinTheirPair(t *testing.T) {
 	r := newRig(t, frontend.HeadlessConfig{})
-	r.must(r.Add(reflex(t, "A", `Network:SendTable({ hello = true })
+	testkit.NoError(t, r.Add(reflex(t, "A", `Network:SendTable({ hello = true })
 		Scheduler:Schedule(0.1, function() Network:OnTableReceived(function(t) print(t[1]) end) end)`), nil))
 	number := r.uploaded().Instance
 	r.tell(modmsg.Table{Instance: number, Data: []any{"early"}})
@@ -148,7 +149,7 @@ func TestTablesWaitForAReceiverAndStayWithinTheirPair(t *testing.T) {
 
 func TestRejoiningUploadsAndSendsInputAgain(t *testing.T) {
 	r := newRig(t, frontend.HeadlessConfig{})
-	r.must(r.Add(reflex(t, "A", `print("top") AgentInput:SetMoveDirection(1, 0)`), nil))
+	testkit.NoError(t, r.Add(reflex(t, "A", `print("top") AgentInput:SetMoveDirection(1, 0)`), nil))
 	r.accept()
 	r.Rejoined()
 	r.accept()
@@ -163,11 +164,11 @@ func TestRejoiningUploadsAndSendsInputAgain(t *testing.T) {
 
 func TestRemovingAChoiceThatIsOnItsWayKeepsTheOneBefore(t *testing.T) {
 	r := newRig(t, frontend.HeadlessConfig{})
-	r.must(r.Add(reflex(t, "A", echo("a")), nil))
+	testkit.NoError(t, r.Add(reflex(t, "A", echo("a")), nil))
 	r.accept()
-	r.must(r.Choose(reflex(t, "B", echo("b")), nil))
+	testkit.NoError(t, r.Choose(reflex(t, "B", echo("b")), nil))
 	late := r.uploaded().Instance
-	r.must(r.Remove("B"))
+	testkit.NoError(t, r.Remove("B"))
 	r.tell(modmsg.Started{Instance: late})
 	if start := r.uploaded(); start.Name != "A" {
 		t.Errorf("uploaded %q", start.Name)
@@ -178,10 +179,10 @@ func TestRemovingAChoiceThatIsOnItsWayKeepsTheOneBefore(t *testing.T) {
 func TestASlowModuleIsSuspendedAndKeepsItsLastFrameOnShow(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r := newRig(t, frontend.HeadlessConfig{})
-		r.must(r.Add(build(t, "Slow", `local stuck Events:On("ping", function() stuck = true end)
+		testkit.NoError(t, r.Add(build(t, "Slow", `local stuck Events:On("ping", function() stuck = true end)
 			Scheduler:OnFrame(function() ImGui:DrawDebugText(tostring(stuck)) while stuck do end end)`,
 			"module.json", `{"Name": "Slow", "TimeLimitMs": 20}`), nil))
-		r.must(r.Add(build(t, "Other", echo("other")), nil))
+		testkit.NoError(t, r.Add(build(t, "Other", echo("other")), nil))
 		r.frames(2)
 		r.ping("suspended", "other")
 		r.ping("other")
@@ -193,14 +194,14 @@ func TestASlowModuleIsSuspendedAndKeepsItsLastFrameOnShow(t *testing.T) {
 
 func TestAgentInputIsMergedAndSentWhenItChanges(t *testing.T) {
 	r := run(t, `AgentInput:SetMoveDirection(1, 0) AgentInput:SetButtonState(0, true)`)
-	r.must(r.Add(build(t, "N", `AgentInput:SetLookRotation(5, 6) AgentInput:SetButtonState(0, false)
+	testkit.NoError(t, r.Add(build(t, "N", `AgentInput:SetLookRotation(5, 6) AgentInput:SetButtonState(0, false)
 		Events:On("ping", function() AgentInput:SetButtonState(3, true) AgentInput:SetButtonState(3, false) end)`), nil))
 	r.frames(5)
 	r.game.jammed = true
 	r.ping()
 	r.game.jammed = false
 	r.frames(5)
-	r.must(r.Remove("M"))
+	testkit.NoError(t, r.Remove("M"))
 	r.frames(5)
 	want := []modmsg.Input{
 		{MoveX: 1, Buttons: 1, Pressed: 1}, {MoveX: 1, Pitch: 5, Yaw: 6, Buttons: 1},
@@ -213,9 +214,9 @@ func TestAgentInputIsMergedAndSentWhenItChanges(t *testing.T) {
 
 func TestAModuleThatStopsBeingReflexEndsItsServerHalf(t *testing.T) {
 	r := newRig(t, frontend.HeadlessConfig{})
-	r.must(r.Add(build(t, "A", "", module.ServerFile, ""), nil))
+	testkit.NoError(t, r.Add(build(t, "A", "", module.ServerFile, ""), nil))
 	r.accept()
-	r.must(r.Reload("A", build(t, "A", echo("plain"))))
+	testkit.NoError(t, r.Reload("A", build(t, "A", echo("plain"))))
 	r.frames(1)
 	r.ping("plain")
 	if len(take[modmsg.Stop](r)) != 1 {

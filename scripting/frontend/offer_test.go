@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/wire/modmsg"
 	"github.com/tickwire/tickwire/scripting/frontend"
 	"github.com/tickwire/tickwire/scripting/module"
@@ -19,7 +20,7 @@ func TestAGamesPlainModulesFollowItsOffer(t *testing.T) {
 		t.Errorf("%d chunks were in flight", inFlight)
 	}
 	r.ping("one")
-	r.fails(r.Remove("Hud"), "a part of the game")
+	testkit.ErrorContains(t, r.Remove("Hud"), "a part of the game")
 	r.serve(build(t, "Hud", echo("two")))
 	r.ping("two")
 	r.serve(build(t, "Hud", `error("boom")`))
@@ -48,14 +49,14 @@ func TestADownloadMustMatchItsOffer(t *testing.T) {
 
 func TestAGamesReflexModuleRunsOnceChosen(t *testing.T) {
 	r, aim := newRig(t, frontend.HeadlessConfig{}), reflex(t, "Aim", echo("one"))
-	r.must(r.ChooseOffered("Aym", nil))
+	testkit.NoError(t, r.ChooseOffered("Aym", nil))
 	r.serve(aim)
 	r.is("Aym", frontend.Refused, `"Aim"`)
-	r.fails(r.ChooseOffered("Other", nil), "offers no")
+	testkit.ErrorContains(t, r.ChooseOffered("Other", nil), "offers no")
 	if !slices.Equal(r.Offered(), []string{"Aim"}) || len(r.game.sent) > 0 {
 		t.Fatalf("offers %q, and sent %+v", r.Offered(), r.game.sent)
 	}
-	r.must(r.ChooseOffered("Aim", nil))
+	testkit.NoError(t, r.ChooseOffered("Aim", nil))
 	r.serve(aim)
 	r.accept()
 	r.ping("offers no", "one")
@@ -70,7 +71,7 @@ func TestAPlayersOwnModuleTakesThePlaceOfTheGames(t *testing.T) {
 	r, games := run(t, echo("own")), build(t, "M", echo("game's"))
 	r.serve(games)
 	r.ping("in place of", "own")
-	r.must(r.Remove("M"))
+	testkit.NoError(t, r.Remove("M"))
 	r.serve(games)
 	r.ping("game's")
 }

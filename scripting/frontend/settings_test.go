@@ -3,6 +3,7 @@ package frontend_test
 import (
 	"testing"
 
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/scripting/frontend"
 )
 
@@ -15,7 +16,7 @@ func TestAModuleStartsWithTheRecalledSettingsThatFit(t *testing.T) {
 	r.Recall(map[string]map[string]any{"Game's": saved, "Own": saved})
 	r.serve(build(t, "Game's", main, "config.json", settings))
 	r.prints("1 2 0")
-	r.must(r.Add(build(t, "Own", main, "config.json", settings), map[string]any{"b": 5.0}))
+	testkit.NoError(t, r.Add(build(t, "Own", main, "config.json", settings), map[string]any{"b": 5.0}))
 	r.frames(1)
 	r.prints("1 5 0")
 	if m, config := r.Module("Own"); m.Name != "Own" || len(config) != 3 || config["b"] != 5.0 {
@@ -29,7 +30,7 @@ func TestSaveStorageDoesNotWaitForItsTurn(t *testing.T) {
 	first.SaveStorage()
 	second := newRig(t, frontend.HeadlessConfig{})
 	second.host.Storage = first.host.Storage
-	second.must(second.Add(build(t, "M", `print(Storage.frames .. " frames")`), nil))
+	testkit.NoError(t, second.Add(build(t, "M", `print(Storage.frames .. " frames")`), nil))
 	second.frames(1)
 	second.prints("4 frames")
 }

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/scripting/frontend"
 )
 
@@ -12,7 +13,7 @@ const count = `Storage.runs = (Storage.runs or 0) + 1 print("run " .. Storage.ru
 
 func runIn(t *testing.T, folder, name, main string) *rig {
 	r := newRig(t, frontend.HeadlessConfig{Folder: folder})
-	r.must(r.Add(build(t, name, main), nil))
+	testkit.NoError(t, r.Add(build(t, name, main), nil))
 	r.frames(1)
 	return r
 }
@@ -24,7 +25,7 @@ func TestStorageIsSavedWithinASecondAndAtReloadAndExit(t *testing.T) {
 	r.frames(49)
 	runIn(t, folder, "M", main).prints(": 1")
 	r.ping()
-	r.must(r.Reload("M", build(t, "M", main)))
+	testkit.NoError(t, r.Reload("M", build(t, "M", main)))
 	r.frames(1)
 	r.ping(": 2")
 	r.Close()
@@ -51,7 +52,7 @@ func TestStorageIsOneForEachModuleGameAndOrigin(t *testing.T) {
 
 func TestTwoModulesCannotShareAnId(t *testing.T) {
 	r := run(t, "", "module.json", `{"Name": "M", "Id": "x"}`)
-	r.fails(r.Add(build(t, "N", "", "module.json", `{"Name": "N", "Id": "x"}`), nil), "one Id")
+	testkit.ErrorContains(t, r.Add(build(t, "N", "", "module.json", `{"Name": "N", "Id": "x"}`), nil), "one Id")
 }
 
 func TestDamagedStorageIsSetAside(t *testing.T) {

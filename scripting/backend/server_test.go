@@ -11,13 +11,13 @@ import (
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/bots/stepclient"
-	"github.com/tickwire/tickwire/internal/wire"
+	"github.com/tickwire/tickwire/internal/testkit"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
+	"github.com/tickwire/tickwire/internal/testkit/testroom"
 	"github.com/tickwire/tickwire/internal/wire/modmsg"
 	"github.com/tickwire/tickwire/netsync"
-	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/scripting/backend"
 	"github.com/tickwire/tickwire/scripting/module"
-	"github.com/tickwire/tickwire/systems"
 )
 
 const second = 30 // ticks
@@ -37,8 +37,7 @@ Commands:Define("poke", { from = "player", params = { target = "entity" }, run =
 
 // A server is a real room with a replicator and a host, ticked by hand.
 type server struct {
-	*systems.Room
-	t          *testing.T
+	*testroom.Room
 	files      fstest.MapFS
 	game       *tickwire.Game
 	replicator *netsync.Replicator
@@ -51,22 +50,21 @@ type server struct {
 // serve runs a test in virtual time, where a compilation is over by the next tick.
 func serve(t *testing.T, config backend.Config, test func(*server)) {
 	synctest.Test(t, func(t *testing.T) {
-		s := &server{t: t, files: fstest.MapFS{"game.lua": {Data: []byte(gameScript)}}}
-		game, err := tickwire.LoadFS(s.files, "test")
-		s.must(err)
-		s.game = game
-		game.Settings.Visibility, game.Settings.KeepPlayers = "sight", true
-		s.Room, err = game.NewRoom(tickwire.RoomConfig{Print: func(line string) { s.printed = append(s.printed, line) }})
-		s.must(err)
-		s.replicator = netsync.New(s.Room, netsync.Config{})
+		s := &server{files: testkit.FS(testkit.Files{"game.lua": gameScript})}
+		s.game = testgame.LoadFS(t, s.files, "test")
+		s.game.Settings.Visibility, s.game.Settings.KeepPlayers = "sight", true
+		room, err := s.game.NewRoom(tickwire.RoomConfig{Print: func(line string) { s.printed = append(s.printed, line) }})
+		testkit.NoError(t, err)
+		s.Room = &testroom.Room{Room: room, T: t, AfterTick: s.deliver}
+		s.replicator = netsync.New(room, netsync.Config{})
 		if config.Pool == nil {
 			config.Pool = backend.NewPool(0)
 		}
 		s.pool = config.Pool
-		s.host = backend.New(s.Room, s.replicator.OpenMail(), config)
+		s.host = backend.New(room, s.replicator.OpenMail(), config)
 		defer func() {
 			s.Release()
-			equal(t, s.pool.Instances(), 0)
+			testkit.Equal(t, s.pool.Instances(), 0)
 		}()
 		test(s)
 	})
@@ -74,29 +72,12 @@ func serve(t *testing.T, config backend.Config, test func(*server)) {
 
 var anything = backend.Config{Uploads: backend.Any}
 
-func (s *server) must(err error) {
-	s.t.Helper()
-	if err != nil {
-		s.t.Fatal(err)
+// deliver lets compilations end, and has the players read their frames.
+func (s *server) deliver() {
+	synctest.Wait()
+	for _, p := range s.players {
+		p.read()
 	}
-}
-
-func (s *server) tick(n int) {
-	s.t.Helper()
-	for range n {
-		s.must(s.Tick())
-		synctest.Wait()
-		for _, p := range s.players {
-			p.read()
-		}
-	}
-}
-
-func (s *server) spawn(values ...any) ecs.Entity {
-	s.t.Helper()
-	e, err := s.World().Spawn(nil, values...)
-	s.must(err)
-	return e
 }
 
 // A player is a client that keeps what it has been told.
@@ -111,7 +92,7 @@ type player struct {
 func (s *server) join(name string) *player {
 	p := &player{server: s, Peer: stepclient.Join(s.replicator, netsync.Request{Name: name, Identity: name})}
 	s.players = append(s.players, p)
-	s.tick(1)
+	s.Step(1)
 	return p
 }
 
@@ -119,10 +100,10 @@ func (p *player) read() {
 	if p.deaf {
 		return
 	}
-	p.server.must(p.Sync())
+	testkit.NoError(p.server.T, p.Sync())
 	for _, raw := range p.Messages {
 		m, err := modmsg.ParseDown(raw.Topic, raw.Data)
-		p.server.must(err)
+		testkit.NoError(p.server.T, err)
 		p.heard = append(p.heard, m)
 	}
 	p.Messages = nil
@@ -131,15 +112,11 @@ func (p *player) read() {
 func (p *player) drop() { p.deaf = true; p.Link.Drop() }
 
 func (p *player) reconnect() {
-	client, server := transport.Pipe()
-	p.server.must(client.WriteFrame(wire.Hello{Resume: p.Welcome.Resume, Epoch: p.Welcome.Epoch}.Append(nil)))
-	request, err := netsync.ReadRequest(server)
-	p.server.must(err)
-	p.Link, p.deaf = p.server.replicator.Lobby.Open(request), false
-	p.server.tick(1)
+	p.Link, p.deaf = p.server.replicator.Lobby.Open(testroom.ResumeRequest(p.server.T, p.Peer)), false
+	p.server.Step(1)
 }
 
-func (p *player) tell(m modmsg.Message) { p.server.must(p.Tell(modmsg.Encode(m))) }
+func (p *player) tell(m modmsg.Message) { testkit.NoError(p.server.T, p.Tell(modmsg.Encode(m))) }
 
 func (p *player) upload(source string) {
 	p.instance++
@@ -150,23 +127,26 @@ func (p *player) table(data any) { p.tell(modmsg.Table{Instance: p.instance, Dat
 
 // try uploads a script, and ticks until the server has answered: with "" or a reason.
 func (p *player) try(source string) (reason string) {
-	p.server.t.Helper()
+	p.server.T.Helper()
 	p.upload(source)
 	for range 3 * second {
-		p.server.tick(1)
+		p.server.Step(1)
 		for _, m := range take[modmsg.Refused](p) {
 			return m.Reason
 		}
 		for _, m := range take[modmsg.Started](p) {
-			equal(p.server.t, m.Instance, p.instance)
+			testkit.Equal(p.server.T, m.Instance, p.instance)
 			return ""
 		}
 	}
-	p.server.t.Fatal("the upload got no answer")
+	p.server.T.Fatal("the upload got no answer")
 	return ""
 }
 
-func (p *player) run(source string) { p.server.t.Helper(); equal(p.server.t, p.try(source), "") }
+func (p *player) run(source string) {
+	p.server.T.Helper()
+	testkit.Equal(p.server.T, p.try(source), "")
+}
 
 // take removes the messages of one type from those that a player has heard.
 func take[M modmsg.Message](p *player) (taken []M) {
@@ -205,30 +185,10 @@ func (p *player) moveTo(x float32) { p.server.Builtins().Position.Get(p.agent())
 
 func newModule(t *testing.T, name, server string, picture []byte) *module.Module {
 	t.Helper()
-	m, err := module.LoadFS(fstest.MapFS{
-		"module.json":     {Data: fmt.Appendf(nil, `{"Name": %q, "IsReflex": true}`, name)},
-		module.MainFile:   {},
-		module.ServerFile: {Data: []byte(server)},
-		"images/a.png":    {Data: picture},
-	}, name)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return m
-}
-
-func equal[T comparable](t *testing.T, got, want T) {
-	t.Helper()
-	if got != want {
-		t.Fatalf("got %+v, want %+v", got, want)
-	}
-}
-
-func contains(t *testing.T, got string, texts ...string) {
-	t.Helper()
-	for _, text := range texts {
-		if !strings.Contains(got, text) {
-			t.Fatalf("%q is missing from %q", text, got)
-		}
-	}
+	return testgame.Module(t, testkit.Files{
+		"module.json":     fmt.Sprintf(`{"Name": %q, "IsReflex": true}`, name),
+		module.MainFile:   "",
+		module.ServerFile: server,
+		"images/a.png":    string(picture),
+	})
 }

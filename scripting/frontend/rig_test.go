@@ -1,60 +1,20 @@
 package frontend_test
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"testing"
-	"testing/fstest"
 	"time"
 
-	"github.com/tickwire/tickwire/components"
-	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 	"github.com/tickwire/tickwire/internal/wire/modmsg"
 	"github.com/tickwire/tickwire/scripting/frontend"
 	"github.com/tickwire/tickwire/scripting/module"
 )
 
 const frameTime = 20 * time.Millisecond
-
-// game is a real world, and the wire to a server that a test plays by hand.
-type game struct {
-	world    *ecs.World
-	player   ecs.Entity
-	sent     []modmsg.Message
-	commands []string
-	jammed   bool
-}
-
-func newGame() *game {
-	g := &game{world: ecs.NewWorld(ecs.Config{})}
-	components.Register(g.world)
-	g.player, _ = g.world.Spawn(nil, components.Player{Name: "one"}, components.Position{X: 3, Y: 4, Z: 5})
-	return g
-}
-
-func (g *game) World() *ecs.World                                      { return g.world }
-func (g *game) Player() ecs.Entity                                     { return g.player }
-func (g *game) Sent(_ ecs.Entity, _ *ecs.Component, f *ecs.Field) bool { return f.Name != "identity" }
-func (g *game) Tick() uint64                                           { return 60 }
-func (g *game) CommandBytes() int                                      { return 32 << 10 }
-func (g *game) TickRate() int                                          { return 30 }
-
-func (g *game) SendCommand(name string, _ map[string]any, done func(error)) error {
-	g.commands = append(g.commands, name)
-	done(errors.New("no " + name))
-	return nil
-}
-
-func (g *game) SendMessage(topic string, data any) error {
-	if g.jammed {
-		return errors.New("jammed")
-	}
-	m, err := modmsg.ParseUp(topic, data)
-	g.sent = append(g.sent, m)
-	return err
-}
 
 type rig struct {
 	*frontend.Driver
@@ -78,15 +38,11 @@ func newRigAt(t *testing.T, config frontend.HeadlessConfig, origin string) *rig 
 func build(t *testing.T, name, main string, files ...string) *module.Module {
 	t.Helper()
 	manifest := fmt.Sprintf(`{"Name": %q, "TimeLimitMs": 1000, "IsReflex": %t}`, name, slices.Contains(files, module.ServerFile))
-	fsys := fstest.MapFS{"module.json": {Data: []byte(manifest)}, module.MainFile: {Data: []byte(main)}}
+	all := testkit.Files{"module.json": manifest, module.MainFile: main}
 	for pair := range slices.Chunk(files, 2) {
-		fsys[pair[0]] = &fstest.MapFile{Data: []byte(pair[1])}
+		all[pair[0]] = pair[1]
 	}
-	m, err := module.LoadFS(fsys, name)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return m
+	return testgame.Module(t, all)
 }
 
 func reflex(t *testing.T, name, main string) *module.Module {
@@ -97,23 +53,9 @@ func reflex(t *testing.T, name, main string) *module.Module {
 func run(t *testing.T, main string, files ...string) *rig {
 	t.Helper()
 	r := newRig(t, frontend.HeadlessConfig{Width: 800, Height: 400})
-	r.must(r.Add(build(t, "M", main, files...), nil))
+	testkit.NoError(t, r.Add(build(t, "M", main, files...), nil))
 	r.frames(1)
 	return r
-}
-
-func (r *rig) must(err error) {
-	r.t.Helper()
-	if err != nil {
-		r.t.Fatal(err)
-	}
-}
-
-func (r *rig) fails(err error, want string) {
-	r.t.Helper()
-	if err == nil || !strings.Contains(err.Error(), want) {
-		r.t.Fatalf("got the error %v, want one with %q", err, want)
-	}
 }
 
 func (r *rig) frames(n int) {

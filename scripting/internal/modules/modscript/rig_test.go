@@ -7,6 +7,7 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/scripting/internal/bind/api"
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
@@ -42,9 +43,7 @@ func newRig(t testing.TB) *rig {
 
 func (r *rig) spawn(values ...any) ecs.Entity {
 	e, err := r.world.Spawn(nil, values...)
-	if err != nil {
-		r.t.Fatal(err)
-	}
+	testkit.NoError(r.t, err)
 	return e
 }
 
@@ -54,9 +53,7 @@ func (r *rig) spawnAgent(name string, x float32, more ...any) ecs.Entity {
 
 func (r *rig) start(side api.Side, source string, changes ...func(*Config)) *rig {
 	chunk, err := vm.Compile(side.String(), source)
-	if err != nil {
-		r.t.Fatal(err)
-	}
+	testkit.NoError(r.t, err)
 	config := Config{
 		Side: side, Name: "M", Chunk: chunk, VM: vm.ModuleConfig(), World: r.world,
 		Player: func() ecs.Entity { return r.me },
@@ -131,9 +128,7 @@ func (r *rig) expect(want ...string) {
 
 func (r *rig) receive(table any) {
 	r.t.Helper()
-	if err := r.Network.Receive(table); err != nil {
-		r.t.Fatal(err)
-	}
+	testkit.NoError(r.t, r.Network.Receive(table))
 }
 
 // burn is Lua that takes a little more than one tick's budget.
