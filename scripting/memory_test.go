@@ -37,3 +37,14 @@ func TestWhatOnlyARuleHoldsIsLive(t *testing.T) {
 		t.Errorf("printed %q, with the error %v", got, err)
 	}
 }
+
+func TestStoresCountAgainstTheMemoryCap(t *testing.T) {
+	program, err := scripting.Compile([]scripting.Source{{Name: "game.lua", Text: `
+		for i = 1, 100 do World:Store(("x"):rep(60000) .. i) end`}}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := program.Load(systems.NewRoom(systems.Config{}), scripting.Config{MemoryMiB: 1}); !errors.Is(err, vm.ErrMemory) {
+		t.Errorf("6 MB of stores' names gave the error %v", err)
+	}
+}

@@ -105,7 +105,7 @@ func (s saveCheck) report(ctx context.Context, skip func(room string) bool) {
 		case s.config.AllowDataLoss && errors.Is(err, systems.ErrWouldLose):
 			s.config.Logger.Warn("a saved room will lose data when it is restored", "room", room, "cause", err.Error())
 		case err != nil:
-			s.config.Logger.Error("a saved room would not open", "room", room, "cause", err.Error())
+			s.config.Logger.Error("a saved room would not open", "room", room, "cause", withAdvice(err).Error())
 		}
 	}
 }
@@ -119,7 +119,7 @@ func (s saveCheck) try(room string) error {
 	if err := from.checkGame(s.game.Settings().Name); err != nil {
 		return err
 	}
-	trial, err := newRoom(s.game, RoomConfig{
+	trial, err := s.game.NewRoom(RoomConfig{
 		Name: room, Seed: roomSeed(s.config.Seed, room, from), Logger: slog.New(slog.DiscardHandler), Clock: time.Now,
 		Print: func(string) {}, State: from.room,
 	})

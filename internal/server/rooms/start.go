@@ -25,11 +25,11 @@ func (r *roomRunner) start(ctx context.Context) (err error) {
 		}
 	}
 	r.wasRestored = from.room != nil
-	r.room, err = newRoom(r.game, RoomConfig{
+	r.room, err = r.game.NewRoom(RoomConfig{
 		Name: r.name, Listed: r.status.info.Listed, Seed: roomSeed(config.Seed, r.name, from), Logger: r.logger, Clock: time.Now, Print: r.printer.print,
 		State: from.room, AllowDataLoss: config.AllowDataLoss, OnDataLoss: r.saver.noteLoss,
 	})
-	if err == nil {
+	if err = withAdvice(err); err == nil {
 		err = r.attach(from)
 	}
 	if err != nil && from.room != nil {
@@ -46,13 +46,12 @@ func (r *roomRunner) start(ctx context.Context) (err error) {
 	return nil
 }
 
-// newRoom is Game.NewRoom, with advice for the operator if the save does not fit the game.
-func newRoom(game Game, config RoomConfig) (*systems.Room, error) {
-	room, err := game.NewRoom(config)
+// withAdvice tells the operator what to do if the error says that a save does not fit the game.
+func withAdvice(err error) error {
 	if errors.Is(err, systems.ErrWouldLose) {
-		err = fmt.Errorf("%w\nthe save is untouched: undo the change, or serve with --allow-data-loss", err)
+		return fmt.Errorf("%w\nthe save is untouched: undo the change, or serve with --allow-data-loss", err)
 	}
-	return room, err
+	return err
 }
 
 // attach gives the room its replicator, its players' modules and its recorder.

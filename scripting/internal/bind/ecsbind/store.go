@@ -43,6 +43,9 @@ func (w *World) sharedMembers() []api.Member {
 // A storeName is the Lua object of a store. Making the object does not create the store.
 type storeName string
 
+// storeBytes is about what an empty store takes. A store is never freed, so it counts against the scripts' memory for good.
+const storeBytes = 1024
+
 func (w *World) openStore(L *lua.LState) int {
 	name := L.ToString(2)
 	if name == "" {
@@ -52,7 +55,7 @@ func (w *World) openStore(L *lua.LState) int {
 		return api.Result(L, w.listedStore(L, name))
 	}
 	if w.stores[name] == nil {
-		vm.Charge(L, spawnCost)
+		vm.Keep(L, vm.Weight(L, storeBytes+len(name)))
 		w.stores[name] = &lua.LUserData{Value: new(storeName(name)), Metatable: w.storeMeta}
 	}
 	return api.Result(L, w.stores[name])
