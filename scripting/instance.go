@@ -86,7 +86,7 @@ func (p *Program) newInstance(initial, sim *systems.Simulation, room *systems.Ro
 	random := *initial.Rand() // A Rand is only a handle on its source, so this copy can be redirected below.
 	reseed := func(seed uint64) { i.sim.Reseed(seed) }
 	i.state = vm.New(vm.Config{Print: c.Print, Require: p.module, Rand: &random, Reseed: reseed, Memory: int64(c.MemoryMiB) << 20})
-	i.world = ecsbind.New(sim.World(), ecsbind.Hooks{Family: sim.Family})
+	i.world = ecsbind.New(sim.World(), ecsbind.Hooks{Family: sim.PrepareDespawn})
 	i.bind(i.state.L)
 	if err := i.runTopLevels(); err != nil {
 		i.Close()

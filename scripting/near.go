@@ -1,8 +1,6 @@
 package scripting
 
 import (
-	"math"
-
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/tickwire/tickwire/components"
@@ -13,17 +11,14 @@ import (
 )
 
 func (i *Instance) near(L *lua.LState) int {
-	at, radius := i.point(L, L.Get(2)), float64(L.ToNumber(3))
-	if radius < 0 || math.IsNaN(radius) {
-		api.Raisef(L, "World:Near: the radius cannot be %s", vm.FormatNumber(radius))
-	}
+	center, radius := i.center(L, L.Get(2)), ecsbind.ReadRadius(L)
 	vm.Charge(L, queueCost)
-	i.nearby = i.sim.AppendNear(i.nearby[:0], at, float32(radius))
+	i.nearby = i.sim.AppendNear(i.nearby[:0], center, float32(radius))
 	return api.Result(L, i.world.Sequence(L, i.nearby))
 }
 
-// point reads an entity's Position, or anything with an x, a y or a z.
-func (i *Instance) point(L *lua.LState, lv lua.LValue) components.Position {
+// center reads an entity's Position, or a point. An empty table is the origin, as it is in Spawn.
+func (i *Instance) center(L *lua.LState, lv lua.LValue) components.Position {
 	if e := ecsbind.EntityOf(lv); e != ecs.None {
 		at := i.sim.Builtins().Position.Get(e)
 		if at == nil {
@@ -31,19 +26,11 @@ func (i *Instance) point(L *lua.LState, lv lua.LValue) components.Position {
 		}
 		return *at
 	}
-	fields, err := i.world.Fields(L, lv)
-	if err != nil {
-		api.Raisef(L, "World:Near: the position: %w", err)
-	}
-	if len(fields) > 0 && fields["x"] == nil && fields["y"] == nil && fields["z"] == nil {
-		api.Raisef(L, "World:Near: the position has no x, y or z")
-	}
-	axis := func(name string) float32 {
-		n, isNumber := fields[name].(float64)
-		if !isNumber && fields[name] != nil {
-			api.Raisef(L, "World:Near: the position's %s must be a number", name)
+	if table, isTable := lv.(*lua.LTable); isTable {
+		if firstKey, _ := table.Next(lua.LNil); firstKey == lua.LNil {
+			return components.Position{}
 		}
-		return float32(n)
 	}
-	return components.Position{X: axis("x"), Y: axis("y"), Z: axis("z")}
+	at := ecsbind.ReadPoint(L, "World:Near", lv)
+	return components.Position{X: float32(at.X), Y: float32(at.Y), Z: float32(at.Z)}
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/scripting"
 	"github.com/tickwire/tickwire/systems"
 )
@@ -224,4 +225,34 @@ func TestAValueKeptByEachNeverMeansAnotherEntity(t *testing.T) {
 				World:System("t", { run = function() print(kept.max) end })`).ticks(1).wantPrinted("1")
 		})
 	}
+}
+
+func TestOnLeaveRunsForADespawnedPlayerUnlessTheDespawnIsUndone(t *testing.T) {
+	g := setup{room: systems.Config{KeepPlayers: true}, script: `
+		Commands:Define("quit", { from = "player", params = { fail = "bool" }, run = function(params, player)
+			player:Despawn()
+			assert(not params.fail)
+		end })
+		Players:OnLeave(function(player) print(player.Player.name .. " leaves") end)`}.start(t)
+	ann := systems.Applicant{Name: "ann", Identity: "id"}
+	player := testkit.Must(g.Join(ann))
+	g.Submit(player, systems.Request{Name: "quit", Params: ecs.Fields{"fail": true}})
+	testkit.ErrorContains(t, g.Tick(), "assertion failed")
+	testkit.Equal(t, testkit.Must(g.Join(ann)), player)
+	testkit.Equal(t, len(g.printed), 0)
+
+	g.Submit(player, systems.Request{Name: "quit", Params: ecs.Fields{"fail": false}})
+	g.ticks(1)
+	testkit.DeepEqual(t, g.printed, []string{"ann leaves"})
+	testkit.Equal(t, g.World().Alive(player), false)
+}
+
+func TestNotifyAfterDespawnIsHeardForAnEntityOfTheSameTick(t *testing.T) {
+	g := start(t, `World:System("spark", { run = function()
+		local spark = World:Spawn({ NetComponent = {} })
+		spark:Despawn()
+		spark:Notify("flash", 1)
+	end })`)
+	player := g.join("ann")
+	testkit.DeepEqual(t, g.ticks(1).heard[player], []string{"flash 1"})
 }

@@ -7,6 +7,8 @@ import (
 	"github.com/tickwire/tickwire/internal/encoding/pack"
 )
 
+const removedReason = "the game removed you"
+
 // Departure says that a player has left, and why.
 type Departure struct {
 	Player ecs.Entity
@@ -58,12 +60,32 @@ func (m *membership) Kick(player ecs.Entity, reason string) error {
 	if p == nil {
 		return fmt.Errorf("cannot kick: %w", errNotPlayer)
 	}
+	p.kick(m.sim.world.Journal(), reason)
+	return nil
+}
+
+func (p *player) kick(journal *ecs.Journal, reason string) {
 	if !p.kicked {
-		ecs.Remember(m.sim.world.Journal(), &p.kicked)
-		ecs.Remember(m.sim.world.Journal(), &p.kickReason)
+		ecs.Remember(journal, &p.kicked)
+		ecs.Remember(journal, &p.kickReason)
 		p.kicked, p.kickReason = true, reason
 	}
-	return nil
+}
+
+// expel takes the place of despawning a seated player, so that OnLeave gets a living entity. It
+// kicks the player and forgets its identity, without which the room cannot keep the player.
+// It reports false for any other entity.
+func (m *membership) expel(e ecs.Entity) bool {
+	p, journal := m.roster.byEntity[e], m.sim.world.Journal()
+	if p == nil || p.state == away {
+		return false
+	}
+	p.kick(journal, removedReason)
+	ecs.RememberKey(journal, m.roster.byIdentity, p.identity)
+	delete(m.roster.byIdentity, p.identity)
+	ecs.Remember(journal, &p.identity)
+	p.identity = ""
+	return true
 }
 
 // dismiss runs OnLeave for a player, and then removes the player or keeps it as away.
@@ -110,5 +132,5 @@ func (m *membership) removedByGame(p *player) (reason string, removed bool) {
 	if p.kicked && p.state != away {
 		return p.kickReason, true
 	}
-	return "the game removed you", !m.sim.world.Alive(p.entity)
+	return removedReason, !m.sim.world.Alive(p.entity)
 }

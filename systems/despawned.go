@@ -2,6 +2,7 @@ package systems
 
 import (
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/scratch"
 	"github.com/tickwire/tickwire/systems/visibility"
 )
 
@@ -15,15 +16,22 @@ type despawnedLog struct {
 	views     *visibility.Views
 	sightings map[sighting]bool
 	traces    map[ecs.Entity]visibility.Trace // a trace counts only once its entity has despawned
+	unindexed []entityTrace                   // these move to traces only if a notification needs them, which keeps despawns cheap
+}
+
+type entityTrace struct {
+	entity ecs.Entity
+	trace  visibility.Trace
 }
 
 func newDespawnedLog(world *ecs.World, views *visibility.Views) despawnedLog {
-	return despawnedLog{world, views, map[sighting]bool{}, map[ecs.Entity]visibility.Trace{}}
+	return despawnedLog{world, views, map[sighting]bool{}, map[ecs.Entity]visibility.Trace{}, nil}
 }
 
 func (d *despawnedLog) reset() {
 	clear(d.sightings)
 	clear(d.traces)
+	d.unindexed = scratch.Reset(d.unindexed)
 }
 
 // wasSeenBy reports whether e has despawned, and a player saw it or would have seen it.
@@ -37,14 +45,14 @@ func (d *despawnedLog) wasSeenBy(p *player, e ecs.Entity) bool {
 }
 
 // trace keeps what decides who sees some living entities, in case they despawn before any view has held them.
-func (d *despawnedLog) trace(entities []ecs.Entity) {
+func (d *despawnedLog) trace(entities ...ecs.Entity) {
 	for _, e := range entities {
 		if d.views.Common(e) {
 			continue
 		}
 		if trace, ok := d.views.Trace(e); ok {
-			ecs.RememberKey(d.world.Journal(), d.traces, e)
-			d.traces[e] = trace
+			ecs.Remember(d.world.Journal(), &d.unindexed)
+			d.unindexed = append(d.unindexed, entityTrace{e, trace})
 		}
 	}
 }
@@ -55,6 +63,10 @@ func (d *despawnedLog) noteSightings(entities []ecs.Entity, players []*player) {
 		if d.world.Alive(e) {
 			continue
 		}
+		for _, t := range d.unindexed {
+			d.traces[t.entity] = t.trace
+		}
+		d.unindexed = d.unindexed[:0]
 		for _, p := range players {
 			if p.view.Sees(e) {
 				d.sightings[sighting{p.entity, e}] = true

@@ -180,7 +180,7 @@ func (m *membership) reconnect(p *player) error {
 	for _, h := range m.beginHandlers(m.sim.linked.onReconnect) {
 		if err := m.sim.try(h.guard, func() error { return h.run(p.entity) }); isRefusal(err) {
 			refusal := refusalFor(err, "")
-			if m.roster.setState(p, was); was == disconnected {
+			if m.roster.setState(p, was); was == disconnected || p.identity == "" { // A handler may have despawned a kept player.
 				m.dismiss(p, string(refusal))
 			}
 			return refusal

@@ -35,7 +35,7 @@ type notifier struct {
 
 // NotifyAbout sends an event to the clients that see an entity at the end of this tick. If the
 // entity has despawned by then, the event goes to those who saw it last. It also goes to those
-// who would have seen it as it was at this call, unless a visibility rule applies to it.
+// who would have seen it as it was at its Despawn, unless a visibility rule applies to it.
 func (n *notifier) NotifyAbout(about ecs.Entity, name string, data any) error {
 	return n.add(pendingNotification{Notification: &Notification{name, about, data}, required: []ecs.Entity{about}})
 }
@@ -86,8 +86,8 @@ func (n *notifier) add(note pendingNotification) (err error) {
 		return fmt.Errorf("notification %q: %w", note.Name, err)
 	}
 	note.named = payload.AppendEntities(nil, note.Data)
-	n.despawned.trace(note.required)
-	n.despawned.trace(note.named)
+	n.despawned.trace(note.required...)
+	n.despawned.trace(note.named...)
 	ecs.Remember(n.sim.world.Journal(), &n.pending)
 	n.pending = append(n.pending, note)
 	return nil

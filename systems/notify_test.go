@@ -108,16 +108,21 @@ func TestThoseWhoWouldHaveSeenAnEntityHearOfItThoughItLastsNoTick(t *testing.T) 
 		{"in sight", "main", []any{net{}, position{X: 5}}, []ecs.Entity{scout, ally}},
 		{"out of sight", "main", []any{net{}, position{X: 5.1}, owner{Player: stranger}}, []ecs.Entity{stranger}},
 	} {
-		spark, err := g.World().Store(c.store).Spawn(nil, c.values...)
-		testkit.NoError(t, err)
-		testkit.NoError(t, g.NotifyAbout(spark, c.name, spark))
-		g.Despawn(spark)
-		g.tick(1)
-		want := map[ecs.Entity]news{}
-		for _, player := range c.hearers {
-			want[player] = news{{Name: c.name, Entity: spark, Data: spark}}
+		for _, despawnsFirst := range []bool{false, true} {
+			spark, err := g.World().Store(c.store).Spawn(nil, c.values...)
+			testkit.NoError(t, err)
+			if despawnsFirst {
+				g.Despawn(spark)
+			}
+			testkit.NoError(t, g.NotifyAbout(spark, c.name, spark))
+			g.World().Despawn(spark)
+			g.tick(1)
+			want := map[ecs.Entity]news{}
+			for _, player := range c.hearers {
+				want[player] = news{{Name: c.name, Entity: spark, Data: spark}}
+			}
+			alike(t, g.heard, want)
 		}
-		alike(t, g.heard, want)
 	}
 }
 

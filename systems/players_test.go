@@ -146,3 +146,21 @@ func TestAPlayerThatTheGameDespawnsIsGoneForGood(t *testing.T) {
 	testkit.Equal(t, g.World().Alive(g.join("one")), true)
 	testkit.Equal(t, g.Seated(), 1)
 }
+
+func TestADespawnedPlayerLeavesWithOnLeaveAndIsNotKept(t *testing.T) {
+	g := hosting(t, systems.Config{KeepPlayers: true})
+	driver, passenger := g.join("one"), g.join("two")
+	testkit.NoError(t, g.World().Add(passenger, parent{Entity: g.spawn(parent{Entity: driver})}))
+	g.Despawn(driver)
+	state := g.AppendState(nil)
+	g.tick(1)
+	g.noted("leave 1", "leave 1")
+	const reason = "the game removed you"
+	alike(t, g.departures, []systems.Departure{{Player: driver, Reason: reason}, {Player: passenger, Reason: reason}})
+	testkit.Equal(t, g.World().Len()+len(g.Players()), 0)
+
+	restored := newGame(t, systems.Config{KeepPlayers: true})
+	testkit.NoError(t, systems.Restore(restored.Room, state, false))
+	restored.tick(1)
+	testkit.Equal(t, restored.World().Len()+len(restored.Players()), 0)
+}

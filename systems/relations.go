@@ -1,6 +1,8 @@
 package systems
 
 import (
+	"slices"
+
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
 )
@@ -9,13 +11,14 @@ import (
 type relations struct {
 	world           *ecs.World
 	builtins        *components.Builtins
+	beforeDespawn   func(ecs.Entity) (now bool)
 	owned, children *ecs.Index
 	parented        *ecs.Query1[components.Parent]
 	family, orphans []ecs.Entity
 	visited         map[ecs.Entity]bool
 }
 
-func newRelations(world *ecs.World, builtins *components.Builtins) relations {
+func newRelations(world *ecs.World, builtins *components.Builtins, beforeDespawn func(ecs.Entity) bool) relations {
 	index := func(c *ecs.Component, field string) *ecs.Index {
 		x, err := world.Index(c, field)
 		if err != nil {
@@ -24,7 +27,7 @@ func newRelations(world *ecs.World, builtins *components.Builtins) relations {
 		return x
 	}
 	return relations{
-		world: world, builtins: builtins,
+		world: world, builtins: builtins, beforeDespawn: beforeDespawn,
 		owned:    index(builtins.Owner.Component(), "player"),
 		children: index(builtins.Parent.Component(), "entity"),
 		parented: ecs.NewQuery1[components.Parent](world),
@@ -58,19 +61,24 @@ func (x *relations) AppendOwned(dst []ecs.Entity, player ecs.Entity) []ecs.Entit
 
 // Despawn ends an entity and, at once, its descendants: the entities whose Parent leads to it.
 // After World.Despawn, the descendants last until the tick's events.
+//
+// A player who has a seat in a room lasts until the tick's events too. The player then leaves
+// as after Kick, with OnLeave, but is never kept.
 func (x *relations) Despawn(e ecs.Entity) {
-	for _, e := range x.Family(e) {
+	for _, e := range x.PrepareDespawn(e) {
 		x.world.Journal().Despawn(e)
 	}
 }
 
-// Family returns an entity and its descendants, which is what Despawn ends.
-// The slice is valid until the next call of Family or Despawn.
-func (x *relations) Family(e ecs.Entity) []ecs.Entity {
+// PrepareDespawn is the first half of Despawn. It returns the entities that the caller has to
+// despawn now, in a slice that is valid until the next call of either method.
+func (x *relations) PrepareDespawn(e ecs.Entity) []ecs.Entity {
 	mustNotBeFrozen(x.world, "despawn")
 	x.family = append(x.family[:0], e)
 	for next := 0; next < len(x.family); next++ {
-		if e := x.family[next]; !x.visited[e] { // Parents may form a cycle.
+		if e := x.family[next]; !x.beforeDespawn(e) {
+			x.family, next = slices.Delete(x.family, next, next+1), next-1
+		} else if !x.visited[e] { // Parents may form a cycle.
 			x.visited[e] = true
 			x.family = x.children.AppendSources(x.family, e)
 		}

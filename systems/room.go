@@ -1,6 +1,9 @@
 package systems
 
-import "github.com/tickwire/tickwire/systems/visibility"
+import (
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/systems/visibility"
+)
 
 // Room is a simulation with players. Declare its rules through the methods of Rules, call
 // Start, and then call Tick.
@@ -44,3 +47,11 @@ func NewRoom(config Config) *Room {
 func (r *Room) Inputs() *InputLog { return &r.inputs }
 
 func (r *Room) recordSend(c sentCommand) { r.inputs.addSend(c) }
+
+func (r *Room) beforeDespawn(e ecs.Entity) (now bool) {
+	if r.Seated() == 0 {
+		return true // Nobody can hear about the entity, and it is not a seated player.
+	}
+	r.notifier.despawned.trace(e)
+	return !r.membership.expel(e)
+}

@@ -51,6 +51,8 @@ type extension interface {
 	announce(name string, params ecs.Fields) error
 	// beginEventRound reports whether it has done anything that calls for another round.
 	beginEventRound() bool
+	// beforeDespawn precedes the despawn of each entity. If it returns false, the extension despawns the entity later.
+	beforeDespawn(e ecs.Entity) (now bool)
 	// invalidateViews follows handlers that have run outside the steps of a tick.
 	invalidateViews()
 	// recordSend precedes the queueing of each command of the game.
@@ -65,6 +67,7 @@ type noExtension struct{}
 func (noExtension) runPlayerCommand(queuedCommand) error { return errNotPlaying }
 func (noExtension) announce(string, ecs.Fields) error    { return nil }
 func (noExtension) beginEventRound() bool                { return false }
+func (noExtension) beforeDespawn(ecs.Entity) bool        { return true }
 func (noExtension) invalidateViews()                     {}
 func (noExtension) recordSend(sentCommand)               {}
 func (noExtension) notificationBytes() int64             { return 0 }
@@ -83,7 +86,7 @@ func (s *Simulation) init(config Config, e extension) {
 	s.builtins = components.Register(s.world)
 	s.Rules, s.scripts, s.linked = &Rules{owner: s.world}, Scripts{s, &Rules{}}, &linkedRules{}
 	s.clock = clock{rate: s.config.TickRate, wall: config.Clock}
-	s.relations, s.near = newRelations(s.world, s.builtins), newNearIndex(s.world, s.builtins)
+	s.relations, s.near = newRelations(s.world, s.builtins, e.beforeDespawn), newNearIndex(s.world, s.builtins)
 	s.faults = FaultLog{logger: s.config.Logger, clock: &s.clock}
 	s.queueQuota = ecs.Quota{
 		Limit: int64(s.config.MaxWaitingMiB) << 20, Measure: s.measureQueues,

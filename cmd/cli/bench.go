@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"os"
 	"path/filepath"
 	"strings"
@@ -14,7 +13,6 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/benchmarks"
-	"github.com/tickwire/tickwire/internal/faultlog"
 	"github.com/tickwire/tickwire/internal/parallel"
 	"github.com/tickwire/tickwire/internal/suggest"
 )
@@ -128,14 +126,13 @@ func (a *app) benchGame(ctx context.Context, args []string, f benchFlags) error 
 	if err != nil {
 		return err
 	}
-	var log faultlog.Log
-	room, err := game.NewRoom(tickwire.RoomConfig{Logger: slog.New(&log), Print: a.printLine})
+	room, err := game.NewRoom(tickwire.RoomConfig{Print: a.printLine})
 	if err != nil {
 		return err
 	}
 	defer room.Release()
 	result, err := benchmarks.MeasureGame(ctx, room, f.players, f.ticks)
-	if faults := log.Faults(); len(faults) > 0 {
+	if faults := room.Faults().Distinct(); len(faults) > 0 {
 		return faults[0] // The error of a failed join is meant for players, and hides the cause.
 	}
 	if err != nil {

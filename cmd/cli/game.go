@@ -9,7 +9,6 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/examples"
 	"github.com/tickwire/tickwire/internal/encoding/dump"
-	"github.com/tickwire/tickwire/internal/faultlog"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -42,11 +41,11 @@ func (a *app) openGame(args []string) (game *tickwire.Game, err error) {
 	return game, err
 }
 
-// joinPlayers adds players named player1, player2 and so on to a room whose faults go to log.
-func joinPlayers(room *tickwire.Room, count int, log *faultlog.Log) (players []ecs.Entity, err error) {
+// joinPlayers adds players named player1, player2 and so on to a room.
+func joinPlayers(room *tickwire.Room, count int) (players []ecs.Entity, err error) {
 	for n := 1; n <= count; n++ {
 		player, err := room.Join(systems.Applicant{Name: fmt.Sprint("player", n), Options: map[string]any{}})
-		if faults := log.Faults(); len(faults) > 0 {
+		if faults := room.Faults().Distinct(); len(faults) > 0 {
 			return nil, faults[0] // The error of Join is meant for players, and hides the cause.
 		}
 		if err != nil {

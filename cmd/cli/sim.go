@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"log/slog"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/faultlog"
 )
 
 type simFlags struct {
@@ -105,13 +103,12 @@ type simulation struct {
 }
 
 func newSimulation(game *tickwire.Game, f simFlags, plan []plannedSend, printLine func(string)) (*simulation, error) {
-	var log faultlog.Log
-	room, err := game.NewRoom(tickwire.RoomConfig{Seed: f.seed, Logger: slog.New(&log), Print: printLine})
+	room, err := game.NewRoom(tickwire.RoomConfig{Seed: f.seed, Print: printLine})
 	if err != nil {
 		return nil, err
 	}
 	s := &simulation{room: room, plan: plan, printLine: printLine}
-	if s.players, err = joinPlayers(room, f.players, &log); err != nil {
+	if s.players, err = joinPlayers(room, f.players); err != nil {
 		room.Release()
 		return nil, err
 	}

@@ -1,6 +1,6 @@
 package replica
 
-import "github.com/tickwire/tickwire/ecs"
+import "github.com/tickwire/tickwire/internal/wire"
 
 // Command describes a command that players may send.
 type Command struct {
@@ -8,14 +8,14 @@ type Command struct {
 	Params []Param
 }
 
-// Param describes a parameter of a command.
-type Param struct {
-	Field     ecs.Field
-	Min, Max  float64 // infinite where there is no bound
-	MaxLength int     // 0 for no limit
-	Owned     bool    // it must name the player's own entity
-	Optional  bool    // it may be left out
-}
+// Param describes a parameter of a command, as the server's catalog has it. It has these fields:
+//
+//	Field     ecs.Field
+//	Min, Max  float64 // infinite where there is no bound
+//	MaxLength int     // 0 for no limit
+//	Owned     bool    // the parameter must name the player's own entity
+//	Optional  bool    // the parameter may be left out
+type Param wire.ParamSpec
 
 // Commands describes the commands that players may send. Do not change the result.
 func (r *Replica) Commands() []Command {

@@ -2,7 +2,6 @@ package modscript
 
 import (
 	"cmp"
-	"math"
 	"math/bits"
 	"slices"
 
@@ -96,10 +95,7 @@ func (v *view) allPlayers(L *lua.LState) int {
 }
 
 func (v *view) near(L *lua.LState) int {
-	center, radius := v.point(L, "World:Near", L.Get(2)), float64(L.ToNumber(3))
-	if radius < 0 || math.IsNaN(radius) {
-		api.Raisef(L, "World:Near: the radius cannot be %s", vm.FormatNumber(radius))
-	}
+	center, radius := v.point(L, "World:Near", L.Get(2)), ecsbind.ReadRadius(L)
 	ids := v.having(L, v.builtins().position.component)
 	vm.Allocate(L, len(ids)*wordSize)
 	vm.Charge(L, 2*len(ids))
