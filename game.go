@@ -164,7 +164,7 @@ var alwaysHashed = []string{
 // whichever build of Tickwire runs it. Its name, modules, images and Go code do not count.
 func (g *Game) Hash() string {
 	settings := g.Settings
-	settings.Name = "" // By default the folder's, and no rule reads it.
+	settings.Name = "" // The name defaults to the folder's name, and no rule reads it.
 	return g.digest.Hash(namedValues(reflect.ValueOf(settings)))
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/tickwire/tickwire/internal/server"
 	"github.com/tickwire/tickwire/internal/server/rooms"
 	"github.com/tickwire/tickwire/internal/server/serverconfig"
+	"github.com/tickwire/tickwire/internal/storage/cluster"
 	"github.com/tickwire/tickwire/scripting/module"
 )
 
@@ -19,10 +20,10 @@ import (
 type ServerConfig = serverconfig.Config
 
 // ClusterConfig makes a server one node of several, which share their rooms, their saves and
-// their identity through NATS JetStream. [serverconfig.Cluster] describes each field:
+// their identity through NATS JetStream. [cluster.Config] describes each field:
 //
-//	go doc github.com/tickwire/tickwire/internal/server/serverconfig.Cluster
-type ClusterConfig = serverconfig.Cluster
+//	go doc github.com/tickwire/tickwire/internal/storage/cluster.Config
+type ClusterConfig = cluster.Config
 
 // RoomInfo describes a running room, as its last tick left it.
 type RoomInfo struct {
@@ -53,7 +54,7 @@ func Serve(ctx context.Context, game *Game, config ServerConfig) error {
 // NewServer starts the room "main" and listens. Clients are let in once Run is
 // called, which also frees everything at its end.
 func NewServer(game *Game, config ServerConfig) (*Server, error) {
-	s, err := server.New(servedGame{game}, config)
+	s, err := server.New(servedGame{game, game.Settings}, config)
 	if err != nil {
 		return nil, err
 	}
@@ -96,10 +97,13 @@ func (s *Server) Send(ctx context.Context, room, command string, params ecs.Fiel
 	return s.server.Rooms.Send(ctx, room, command, params, delay)
 }
 
-// servedGame makes a Game a server.Game, without adding to the methods that users see.
-type servedGame struct{ *Game }
+// servedGame adapts a Game to the interface server.Game, without adding to the methods that users see.
+type servedGame struct {
+	*Game
+	settings Settings // as they were when the server got the game
+}
 
-func (g servedGame) Settings() Settings        { return g.Game.Settings }
+func (g servedGame) Settings() Settings        { return g.settings }
 func (g servedGame) Modules() []*module.Module { return g.modules }
 func (g servedGame) Images() gamefiles.Images  { return g.images }
 
@@ -114,5 +118,5 @@ func (g servedGame) Dir() string {
 
 func (g servedGame) Reread() (server.Game, error) {
 	next, err := g.Game.Reread()
-	return servedGame{next}, err
+	return servedGame{next, g.settings}, err
 }

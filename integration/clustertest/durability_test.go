@@ -20,10 +20,10 @@ import (
 
 // enter returns the store of a node that has no server around it.
 func enter(t testing.TB, servers *natsCluster, name string) *cluster.Node {
-	node, err := cluster.Open(testkit.Context(t), cluster.Config{URL: servers.url(), Name: name, Lease: testkit.Patience, QuotaBytes: 1 << 30, Logger: slog.Default()})
+	node, err := cluster.Open(testkit.Context(t), cluster.Options{Config: cluster.Config{NATS: servers.url(), Name: name, Lease: testkit.Patience}, QuotaBytes: 1 << 30, Logger: slog.Default()})
 	testkit.NoError(t, err)
 	t.Cleanup(func() { node.Close() })
-	testkit.NoError(t, node.Enter(testkit.Context(t), "node:1", "game"))
+	testkit.NoError(t, node.Join(testkit.Context(t), "node:1", "game"))
 	return node
 }
 
@@ -32,7 +32,7 @@ type savedRoom struct {
 	t     *testing.T
 	name  string
 	noise *mathrand.ChaCha8 // which does not compress
-	claim saves.Claim
+	lock  saves.Lock
 	last  []byte
 }
 
@@ -49,19 +49,19 @@ func newSavedRooms(t *testing.T, node *cluster.Node, count int) (rooms []*savedR
 func (r *savedRoom) save(size int) {
 	r.last = make([]byte, size)
 	_, _ = r.noise.Read(r.last) // it never fails
-	if err := r.claim.Write(testkit.Context(r.t), r.last); err != nil {
+	if err := r.lock.Write(testkit.Context(r.t), r.last); err != nil {
 		r.t.Errorf("saving %s: %v", r.name, err)
 	}
 }
 
-func (r *savedRoom) stop() { testkit.NoError(r.t, r.claim.Release(testkit.Context(r.t), true)) }
+func (r *savedRoom) stop() { testkit.NoError(r.t, r.lock.Release(testkit.Context(r.t), true)) }
 
 // restore fails unless the room gets its last save. The one before it will not do.
 func (r *savedRoom) restore(node *cluster.Node) {
 	r.t.Helper()
-	claim, save, err := node.Claim(testkit.Context(r.t), r.name)
+	lock, save, err := node.Lock(testkit.Context(r.t), r.name)
 	testkit.NoError(r.t, err)
-	if r.claim = claim; !bytes.Equal(save.Body, r.last) {
+	if r.lock = lock; !bytes.Equal(save.Body, r.last) {
 		r.t.Fatalf("%s is restored with %d bytes that are not its last save", r.name, len(save.Body))
 	}
 }

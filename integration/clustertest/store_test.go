@@ -37,9 +37,9 @@ func BenchmarkSave(b *testing.B) {
 			rand.Read(body)
 			var rooms atomic.Int64
 			save := func(next func() bool) {
-				claim, _, err := node.Claim(b.Context(), fmt.Sprint(rooms.Add(1)))
+				lock, _, err := node.Lock(b.Context(), fmt.Sprint(rooms.Add(1)))
 				for err == nil && next() {
-					err = claim.Write(b.Context(), body)
+					err = lock.Write(b.Context(), body)
 				}
 				if err != nil {
 					b.Error(err)

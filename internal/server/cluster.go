@@ -33,7 +33,7 @@ func (s *Server) joinCluster() (err error) {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), clusterTimeout)
 	defer cancel()
-	return s.node.Enter(ctx, l.advertised, fmt.Sprintf("%x", fingerprint.Sum(nil)))
+	return s.node.Join(ctx, l.advertised, fmt.Sprintf("%x", fingerprint.Sum(nil)))
 }
 
 // advertisedAddress takes the host or port that the operator has left out from the listening address.

@@ -17,14 +17,10 @@ func (s *Server) openStore() (identity []byte, err error) {
 	ctx, cancel := context.WithTimeout(context.Background(), clusterTimeout)
 	defer cancel()
 	quotaBytes := min(int64(s.config.DataQuotaMiB), math.MaxInt64>>20) << 20
-	switch c, nats := s.config, s.config.Cluster; {
-	case nats.NATS != "":
-		s.node, err = cluster.Open(ctx, cluster.Config{
-			URL: nats.NATS, Name: cmp.Or(nats.Name, "tickwire"), Lease: nats.Lease,
-			CredentialsFile: nats.CredentialsFile, User: nats.User, Password: nats.Password, Token: nats.Token,
-			CAFile: nats.CAFile, CertFile: nats.CertFile, KeyFile: nats.KeyFile,
-			QuotaBytes: quotaBytes, Logger: c.Logger,
-		})
+	switch c := s.config; {
+	case c.Cluster.NATS != "":
+		c.Cluster.Name = cmp.Or(c.Cluster.Name, "tickwire")
+		s.node, err = cluster.Open(ctx, cluster.Options{Config: c.Cluster, QuotaBytes: quotaBytes, Logger: c.Logger})
 		if err != nil {
 			return nil, err
 		}

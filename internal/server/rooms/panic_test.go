@@ -31,7 +31,7 @@ import (
 // victim is the room for which the store and the logger panic.
 const victim = "victim"
 
-// A mine panics at the calls of a claim, and the log messages, that it names.
+// A mine panics at the calls of a lock, and the log messages, that it names.
 type mine struct {
 	saves.Store
 	at []string
@@ -58,32 +58,32 @@ func (m *mine) Write(line []byte) (int, error) {
 	return m.log.Write(line)
 }
 
-func (m *mine) Claim(ctx context.Context, room string) (saves.Claim, saves.Save, error) {
-	claim, save, err := m.Store.Claim(ctx, room)
+func (m *mine) Lock(ctx context.Context, room string) (saves.Lock, saves.Save, error) {
+	lock, save, err := m.Store.Lock(ctx, room)
 	if err == nil && room == victim {
-		claim = minedClaim{claim, m}
+		lock = minedLock{lock, m}
 	}
-	return claim, save, err
+	return lock, save, err
 }
 
-type minedClaim struct {
-	saves.Claim
+type minedLock struct {
+	saves.Lock
 	mine *mine
 }
 
-func (c minedClaim) Write(ctx context.Context, body []byte) error {
+func (c minedLock) Write(ctx context.Context, body []byte) error {
 	c.mine.step("Write")
-	return c.Claim.Write(ctx, body)
+	return c.Lock.Write(ctx, body)
 }
 
-func (c minedClaim) Release(ctx context.Context, final bool) error {
+func (c minedLock) Release(ctx context.Context, final bool) error {
 	defer c.mine.step("Release")
-	return c.Claim.Release(ctx, final)
+	return c.Lock.Release(ctx, final)
 }
 
-func (c minedClaim) Drop(ctx context.Context) error {
-	defer c.mine.step("Drop")
-	return c.Claim.Drop(ctx)
+func (c minedLock) Delete(ctx context.Context) error {
+	defer c.mine.step("Delete")
+	return c.Lock.Delete(ctx)
 }
 
 // goGame is a game without files as rooms.Game.
@@ -147,7 +147,7 @@ func TestAPanicAroundARoomsEndStaysWithThatRoom(t *testing.T) {
 		lastWord string
 		isLost   bool // Run says that the room was not saved
 	}{
-		{"closes", []string{"Drop"}, "over", false},
+		{"closes", []string{"Delete"}, "over", false},
 		{"closes", []string{"the room has closed"}, "over", false},
 		{"runs", []string{"Release"}, shutDown, true},
 		{"runs", []string{"Write"}, shutDown, true},
@@ -181,7 +181,7 @@ func TestAPanicAroundARoomsEndStaysWithThatRoom(t *testing.T) {
 				if c.fate == "closes" && folder.Has(t.Context(), victim) {
 					t.Error("the closed room has left its save")
 				}
-				testkit.NoError(t, folder.Close()) // it fails while a claim is left
+				testkit.NoError(t, folder.Close()) // it fails while a lock is left
 			})
 		})
 	}

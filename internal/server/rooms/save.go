@@ -25,7 +25,7 @@ const (
 // A saver keeps a room's save up to date. The tick only copies the room's state, and another
 // goroutine compresses and writes the copy. A nil saver saves nothing.
 type saver struct {
-	lock       saves.Claim
+	lock       saves.Lock
 	appendBody func(dst []byte) []byte // encodes the room's present state
 	logger     *slog.Logger
 	metrics    *metrics.Server
@@ -48,7 +48,7 @@ type saver struct {
 func (r *roomRunner) loadSave(ctx context.Context) (saveBody, error) {
 	ctx, cancel := context.WithTimeout(ctx, storeTimeout)
 	defer cancel()
-	lock, save, err := r.set.store.Claim(ctx, r.name)
+	lock, save, err := r.set.store.Lock(ctx, r.name)
 	if err != nil {
 		return saveBody{}, err
 	}
@@ -164,7 +164,7 @@ func (s *saver) release(final bool) error {
 func (s *saver) releaseUnchanged() { _ = s.release(s.wasFinal) }
 
 // deleteSave gives up the lock, and deletes the save.
-func (s *saver) deleteSave() { _ = s.unlock(s.lock.Drop) }
+func (s *saver) deleteSave() { _ = s.unlock(s.lock.Delete) }
 
 func (s *saver) unlock(end func(context.Context) error) error {
 	s.writing.Wait()

@@ -58,7 +58,7 @@ func (s saveCheck) rename(room string) error {
 		return nil
 	}
 	return callStore(func(ctx context.Context) error {
-		lock, save, err := s.store.Claim(ctx, room)
+		lock, save, err := s.store.Lock(ctx, room)
 		if errors.Is(err, saves.ErrElsewhere) {
 			return fmt.Errorf("%w; stop every node first", err)
 		} else if err != nil {

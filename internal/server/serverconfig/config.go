@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/tickwire/tickwire/internal/storage/cluster"
 	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/scripting/backend"
 	"github.com/tickwire/tickwire/signin"
@@ -60,7 +61,7 @@ type Config struct {
 	Data         string
 	DataQuotaMiB int // default 1,024
 	// Cluster saves the rooms in NATS instead of in Data. DataQuotaMiB then counts the saves of all rooms.
-	Cluster Cluster
+	Cluster cluster.Config
 	// AllowDataLoss restores a save even if the game has no place for some of its data. The dropped
 	// data is logged, and stays in a copy of the save. Without AllowDataLoss such a room does not start.
 	AllowDataLoss bool
@@ -93,28 +94,6 @@ type Config struct {
 	Print  func(line string) // gets what scripts print; default the logger
 }
 
-// Cluster makes a server one node of several, which share their rooms, their saves and
-// their identity through NATS JetStream. Without NATS the server stands alone.
-type Cluster struct {
-	// NATS is the URL of a NATS server, or several URLs with commas between them.
-	NATS string
-	// Advertise is the HOST:PORT at which clients reach this node. Both parts default to those of
-	// the address that the node listens on, but a node that listens on every address must give HOST.
-	Advertise string
-	// Name keeps apart the clusters that share a NATS account. The default is "tickwire".
-	Name string
-	// Lease is how long a silent node keeps its rooms. It has to outlast an election among the
-	// NATS servers. The first node ever sets it for the cluster. The default is 14 seconds.
-	Lease time.Duration
-
-	// CredentialsFile names a NATS .creds file, or a file with an NKey's seed.
-	CredentialsFile       string
-	User, Password, Token string
-	// CAFile names the authority that signed the certificate of NATS. CertFile and KeyFile are
-	// the client certificate that the node shows to NATS.
-	CAFile, CertFile, KeyFile string
-}
-
 // WithDefaults fills in the fields that are zero. Like Validate it is not a method, because a
 // method would be part of tickwire.ServerConfig.
 func WithDefaults(c Config) Config {
@@ -134,7 +113,7 @@ func WithDefaults(c Config) Config {
 
 // Validate returns the first mistake in a config that has its defaults.
 func Validate(c Config) error {
-	switch cluster := c.Cluster; {
+	switch {
 	case c.Watch && c.Record != "":
 		return errors.New("a server cannot both watch and record: a recording holds for one version of a game")
 	case min(c.MaxRooms, c.MaxNewRoomsPerSecond, c.DataQuotaMiB) < 0 || c.EmptyRoomTimeout < 0:
@@ -145,15 +124,15 @@ func Validate(c Config) error {
 		return errors.New("a server's limits on connections and handshakes cannot be negative")
 	case c.ModuleMemoryMiB < 0:
 		return errors.New("the cap on modules' memory cannot be negative")
-	case cluster == Cluster{}:
-	case cluster.NATS == "":
+	case c.Cluster == cluster.Config{}:
+	case c.Cluster.NATS == "":
 		return errors.New("a cluster's settings need the URL of NATS")
 	case c.Data != "":
 		return errors.New("a node saves its rooms in NATS, and takes no folder for data")
 	case c.Watch:
 		return errors.New("a node cannot watch its game: all nodes run the same one")
-	case cluster.Lease != 0 && cluster.Lease < time.Second:
-		return fmt.Errorf("a lease lasts at least a second, not %v", cluster.Lease)
+	case c.Cluster.Lease != 0 && c.Cluster.Lease < time.Second:
+		return fmt.Errorf("a lease lasts at least a second, not %v", c.Cluster.Lease)
 	}
 	return nil
 }

@@ -11,13 +11,13 @@ import (
 )
 
 const (
-	// addressLife is how long a node's address is remembered. A page that came from the
-	// node plays on long after it has gone, and the others have to know the page's origin.
+	// addressLife is how long a node's address is remembered. A page that came from a node keeps playing long
+	// after that node has gone, and the other nodes have to accept the page's origin.
 	addressLife   = 24 * time.Hour
 	announceEvery = time.Hour
 )
 
-// An addressBook holds when each address was last a node's.
+// An addressBook holds, for each address, the last time that a node had the address.
 type addressBook struct {
 	mutex  sync.Mutex
 	seenAt map[string]time.Time
@@ -40,9 +40,9 @@ func (b *addressBook) list(now time.Time) []string {
 }
 
 // Addresses lists the addresses of the nodes, and of those that have gone within a day.
-func (n *Node) Addresses() []string { return n.roster.book.list(time.Now()) }
+func (n *Node) Addresses() []string { return n.membership.book.list(time.Now()) }
 
-// exchangeAddresses learns of the nodes that went before this one came, and tells those to come.
+// exchangeAddresses reads the addresses of earlier nodes, and records this node's address for later nodes.
 func (n *Node) exchangeAddresses(ctx context.Context) error {
 	err := retry(ctx, 2*requestTimeout, func(ctx context.Context) error {
 		if err := n.announce(ctx); err != nil {
@@ -52,7 +52,7 @@ func (n *Node) exchangeAddresses(ctx context.Context) error {
 			if err != nil || entry == nil {
 				return err
 			}
-			n.roster.book.note(string(entry.Value()), entry.Created().Add(announceEvery)) // it may have lived until the next
+			n.membership.book.note(string(entry.Value()), entry.Created().Add(announceEvery)) // The node may have lived until its next announcement.
 		}
 		return nil
 	})
@@ -63,7 +63,7 @@ func (n *Node) exchangeAddresses(ctx context.Context) error {
 }
 
 func (n *Node) announce(ctx context.Context) error {
-	address := []byte(n.notice().Address)
+	address := []byte(n.heartbeat().Address)
 	_, err := n.addresses.Put(ctx, base64.RawURLEncoding.EncodeToString(address), address)
 	return err
 }
@@ -72,8 +72,8 @@ func (n *Node) keepAnnouncing() {
 	for {
 		select {
 		case <-time.After(announceEvery):
-			_ = retry(n.life, requestTimeout, n.announce) // it fails only at Close
-		case <-n.life.Done():
+			_ = retry(n.ctx, requestTimeout, n.announce) // The retry fails only at Close.
+		case <-n.ctx.Done():
 			return
 		}
 	}

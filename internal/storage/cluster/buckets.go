@@ -13,8 +13,8 @@ import (
 
 const (
 	wantedReplicas = 3
-	// peerPatience is how long a new cluster waits for NATS servers that are still starting.
-	peerPatience = 5 * time.Second
+	// peerTimeout is how long a new cluster waits for NATS servers that are still starting.
+	peerTimeout = 5 * time.Second
 )
 
 // The codes by which NATS says that it has too few servers for a number of replicas.
@@ -26,12 +26,12 @@ const (
 // buckets is a cluster's part of JetStream.
 type buckets struct {
 	leases, rooms, addresses jetstream.KeyValue
-	archive                  *archive
-	lease                    time.Duration // as the bucket has it
+	saveBucket               *saveBucket
+	lease                    time.Duration // the time to live of the keys in leases
 }
 
-func openBuckets(ctx context.Context, js jetstream.JetStream, config Config) (b buckets, err error) {
-	o := &opener{js: js, replicas: wantedReplicas}
+func openBuckets(ctx context.Context, js jetstream.JetStream, config Options) (b buckets, err error) {
+	o := &bucketOpener{js: js, replicas: wantedReplicas}
 	if b.leases, err = o.keyValue(ctx, config.Name+"-nodes", cmp.Or(config.Lease, DefaultLease)); err != nil {
 		return b, err
 	}
@@ -41,10 +41,10 @@ func openBuckets(ctx context.Context, js jetstream.JetStream, config Config) (b 
 	if b.addresses, err = o.keyValue(ctx, config.Name+"-addresses", addressLife+announceEvery); err != nil {
 		return b, err
 	}
-	if b.archive, err = openArchive(ctx, o, config.Name+"-saves"); err != nil {
+	if b.saveBucket, err = openSaveBucket(ctx, o, config.Name+"-saves"); err != nil {
 		return b, err
 	}
-	for _, stream := range []string{streamOf(b.leases), streamOf(b.rooms), streamOf(b.addresses), b.archive.streamName()} {
+	for _, stream := range []string{streamOf(b.leases), streamOf(b.rooms), streamOf(b.addresses), b.saveBucket.streamName()} {
 		if err := o.replicate(ctx, stream); err != nil {
 			config.Logger.Warn("the cluster cannot outlast the loss of a NATS server", "cause", err.Error())
 			break
@@ -55,14 +55,14 @@ func openBuckets(ctx context.Context, js jetstream.JetStream, config Config) (b 
 
 func streamOf(bucket jetstream.KeyValue) string { return "KV_" + bucket.Bucket() }
 
-func (b *buckets) readLease(ctx context.Context, config Config) error {
+func (b *buckets) readLease(ctx context.Context, config Options) error {
 	return retry(ctx, requestTimeout, func(ctx context.Context) error {
 		status, err := b.leases.Status(ctx)
 		if err != nil {
 			return err
 		}
 		if b.lease = status.TTL(); b.lease <= 0 {
-			return settled{fmt.Errorf("the bucket %s has no time to live, so it is not Tickwire's: give the cluster another name", status.Bucket())}
+			return permanent{fmt.Errorf("the bucket %s has no time to live, so it is not Tickwire's: give the cluster another name", status.Bucket())}
 		}
 		if config.Lease != 0 && config.Lease != b.lease {
 			config.Logger.Warn("the cluster keeps the lease that it was made with", "lease", b.lease, "ignored", config.Lease)
@@ -71,14 +71,14 @@ func (b *buckets) readLease(ctx context.Context, config Config) error {
 	})
 }
 
-// An opener gives new buckets as many replicas as NATS has servers for.
-type opener struct {
+// A bucketOpener opens buckets, and creates missing buckets with as many replicas as NATS has servers for.
+type bucketOpener struct {
 	js         jetstream.JetStream
 	replicas   int
 	shortSince time.Time // when NATS first had too few servers
 }
 
-func (o *opener) keyValue(ctx context.Context, name string, ttl time.Duration) (bucket jetstream.KeyValue, err error) {
+func (o *bucketOpener) keyValue(ctx context.Context, name string, ttl time.Duration) (bucket jetstream.KeyValue, err error) {
 	err = o.open(ctx, name, func(ctx context.Context) (err error) {
 		if bucket, err = o.js.KeyValue(ctx, name); errors.Is(err, jetstream.ErrBucketNotFound) {
 			bucket, err = o.js.CreateKeyValue(ctx, jetstream.KeyValueConfig{Bucket: name, TTL: ttl, Replicas: o.replicas})
@@ -88,7 +88,7 @@ func (o *opener) keyValue(ctx context.Context, name string, ttl time.Duration) (
 	return bucket, err
 }
 
-func (o *opener) objectStore(ctx context.Context, name string) error {
+func (o *bucketOpener) objectStore(ctx context.Context, name string) error {
 	return o.open(ctx, name, func(ctx context.Context) (err error) {
 		if _, err = o.js.ObjectStore(ctx, name); errors.Is(err, jetstream.ErrBucketNotFound) {
 			_, err = o.js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: name, Replicas: o.replicas})
@@ -97,14 +97,14 @@ func (o *opener) objectStore(ctx context.Context, name string) error {
 	})
 }
 
-func (o *opener) open(ctx context.Context, name string, attempt func(context.Context) error) error {
+func (o *bucketOpener) open(ctx context.Context, name string, attempt func(context.Context) error) error {
 	err := retry(ctx, 2*requestTimeout, func(ctx context.Context) error {
 		err := attempt(ctx)
 		if errors.Is(err, nats.ErrNoResponders) || errors.Is(err, jetstream.ErrJetStreamNotEnabled) || errors.Is(err, jetstream.ErrJetStreamNotEnabledForAccount) {
-			return settled{fmt.Errorf("NATS has no JetStream for this account; start nats-server with --jetstream: %w", err)}
+			return permanent{fmt.Errorf("NATS has no JetStream for this account; start nats-server with --jetstream: %w", err)}
 		}
 		if refusal, is := errors.AsType[*jetstream.APIError](err); is {
-			o.makeDo(refusal.ErrorCode)
+			o.lowerReplicas(refusal.ErrorCode)
 		}
 		return err
 	})
@@ -114,21 +114,21 @@ func (o *opener) open(ctx context.Context, name string, attempt func(context.Con
 	return nil
 }
 
-// makeDo asks for fewer replicas, if their number is what NATS has refused.
-func (o *opener) makeDo(refusal jetstream.ErrorCode) {
+// lowerReplicas makes the next attempt ask for fewer replicas, if NATS has refused their number.
+func (o *bucketOpener) lowerReplicas(refusal jetstream.ErrorCode) {
 	switch {
 	case refusal == codeNotClustered:
 		o.replicas = 1
 	case refusal != codeNoPeers:
 	case o.shortSince.IsZero():
 		o.shortSince = time.Now()
-	case time.Since(o.shortSince) > peerPatience:
+	case time.Since(o.shortSince) > peerTimeout:
 		o.replicas = max(1, o.replicas-1)
 	}
 }
 
 // replicate raises the replicas of a bucket that was made while NATS had fewer servers.
-func (o *opener) replicate(ctx context.Context, name string) error {
+func (o *bucketOpener) replicate(ctx context.Context, name string) error {
 	return retry(ctx, 2*requestTimeout, func(ctx context.Context) error {
 		stream, err := o.js.Stream(ctx, name)
 		if err != nil {
@@ -138,14 +138,14 @@ func (o *opener) replicate(ctx context.Context, name string) error {
 		has := config.Replicas
 		if cluster := stream.CachedInfo().Cluster; cluster == nil || cluster.Name == "" {
 			// NATS 2.10 would take the higher number, and then not load the stream at its next start.
-			return settled{fmt.Errorf("%s has 1 of %d replicas, since NATS is a single server", name, wantedReplicas)}
+			return permanent{fmt.Errorf("%s has 1 of %d replicas, since NATS is a single server", name, wantedReplicas)}
 		}
 		if has >= wantedReplicas {
 			return nil
 		}
 		config.Replicas = wantedReplicas
 		if _, err := o.js.UpdateStream(ctx, config); err != nil {
-			return settled{fmt.Errorf("%s has %d of %d replicas: %w", name, has, wantedReplicas, err)}
+			return permanent{fmt.Errorf("%s has %d of %d replicas: %w", name, has, wantedReplicas, err)}
 		}
 		return nil
 	})

@@ -16,35 +16,49 @@ import (
 // DefaultLease outlasts an election among NATS servers, which takes up to 9 s.
 const DefaultLease = 14 * time.Second
 
-// Config says how to reach NATS, and which cluster to be part of.
+// Config makes a server one node of several, which share their rooms, their saves and
+// their identity through NATS JetStream. Without NATS the server stands alone.
+// Users know this type as tickwire.ClusterConfig.
 type Config struct {
-	URL  string // one or more, with commas between them
-	Name string // starts the names of the buckets
+	// NATS is the URL of a NATS server, or several URLs with commas between them.
+	NATS string
+	// Advertise is the HOST:PORT at which clients reach this node. Both parts default to those of
+	// the address that the node listens on, but a node that listens on every address must give HOST.
+	Advertise string
+	// Name keeps apart the clusters that share a NATS account. The default is "tickwire".
+	Name string
+	// Lease is how long a silent node keeps its rooms. It has to outlast an election among the
+	// NATS servers. The first node ever sets it for the cluster. The default is 14 seconds.
+	Lease time.Duration
 
-	CredentialsFile           string // a user's JWT and seed, or an NKey seed alone
-	User, Password, Token     string
+	// CredentialsFile names a NATS .creds file, or a file with an NKey's seed.
+	CredentialsFile       string
+	User, Password, Token string
+	// CAFile names the authority that signed the certificate of NATS. CertFile and KeyFile are
+	// the client certificate that the node shows to NATS.
 	CAFile, CertFile, KeyFile string
+}
 
-	// Lease is how long a silent node keeps its rooms. The first node ever sets it for the
-	// cluster. Default DefaultLease.
-	Lease      time.Duration
-	QuotaBytes int64 // of saves, past which rooms without one are refused
+// Options is a Config, with what a node takes from the server's other settings.
+type Options struct {
+	Config
+	QuotaBytes int64 // of saves, past which rooms without a save are refused
 	Logger     *slog.Logger
 }
 
 var validName = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
 
-func (c Config) connect() (*nats.Conn, error) {
+func (c Options) connect() (*nats.Conn, error) {
 	if !validName.MatchString(c.Name) {
 		return nil, fmt.Errorf("the cluster's name %q must be 1 to 64 letters, digits, _ and -", c.Name)
 	}
-	options, err := c.proofs()
+	options, err := c.authOptions()
 	if err != nil {
 		return nil, err
 	}
-	conn, err := nats.Connect(c.URL, append(options,
+	conn, err := nats.Connect(c.NATS, append(options,
 		nats.Name("tickwire"), nats.MaxReconnects(-1), nats.ReconnectWait(250*time.Millisecond), nats.IgnoreAuthErrorAbort(),
-		nats.ReconnectBufSize(-1), // a write is to fail now, not to happen later
+		nats.ReconnectBufSize(-1), // A write must fail at once, rather than happen later.
 		// A server that falls silent must be left well within a lease.
 		nats.PingInterval(time.Second), nats.MaxPingsOutstanding(3),
 		nats.DisconnectErrHandler(func(_ *nats.Conn, err error) {
@@ -57,7 +71,7 @@ func (c Config) connect() (*nats.Conn, error) {
 			c.Logger.Warn("NATS reports a fault", "cause", err.Error())
 		}),
 	)...)
-	if _, is := errors.AsType[*url.Error](err); is { // its text and its cause's both quote what may be a password
+	if _, is := errors.AsType[*url.Error](err); is { // The error's text quotes the URL, which may hold a password.
 		err = errors.New("its URL is not valid: write nats://HOST:PORT, and percent-encode a password in it")
 	}
 	if err != nil {
@@ -70,18 +84,19 @@ func (c Config) connect() (*nats.Conn, error) {
 	return conn, nil
 }
 
-// noteReconnect reports a server that is too old, and stays with it: leaving would stop the node's rooms.
-func (c Config) noteReconnect(conn *nats.Conn) {
+// noteReconnect logs a reconnection. It reports a server that is too old, but stays connected, since leaving
+// would stop the node's rooms.
+func (c Options) noteReconnect(conn *nats.Conn) {
 	c.Logger.Info("NATS is connected again", "address", conn.ConnectedAddr())
-	if version := conn.ConnectedServerVersion(); version != "" { // the connection may be lost again already
+	if version := conn.ConnectedServerVersion(); version != "" { // The connection may be lost again already.
 		if err := checkVersion(version); err != nil {
 			c.Logger.Error("the cluster's saves are at risk", "address", conn.ConnectedAddr(), "cause", err.Error())
 		}
 	}
 }
 
-// proofs returns the options by which the node and NATS know each other.
-func (c Config) proofs() (options []nats.Option, err error) {
+// authOptions returns the options by which the node and NATS authenticate each other.
+func (c Options) authOptions() (options []nats.Option, err error) {
 	if c.CredentialsFile != "" {
 		credentials, err := credentialsFrom(c.CredentialsFile)
 		if err != nil {

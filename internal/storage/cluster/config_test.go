@@ -13,7 +13,7 @@ import (
 
 const secret = "hunter2"
 
-func refused(t *testing.T, config Config, want string) {
+func refused(t *testing.T, config Options, want string) {
 	t.Helper()
 	_, err := Open(testkit.Context(t), config)
 	if testkit.ErrorContains(t, err, want); strings.Contains(err.Error(), secret) {
@@ -30,11 +30,11 @@ func TestBadSettingsAreExplainedWithoutTheSecret(t *testing.T) {
 	address := strings.TrimPrefix(wire.URL(), "nats://")
 	refused(t, configFor("nats://game:"+secret+"@"+address), "cannot connect to NATS")
 	refused(t, configFor("nats://game:"+secret+"/x@"+address), "URL is not valid")
-	for want, change := range map[string]func(*Config){
-		"must be 1 to 64 letters": func(c *Config) { c.Name = "a.b" },
-		"no such file":            func(c *Config) { c.CredentialsFile = filepath.Join(t.TempDir(), "missing") },
-		"the NATS credentials":    func(c *Config) { c.CredentialsFile = testkit.TempFile(t, secret) },
-		"go together":             func(c *Config) { c.CertFile = "cert.pem" },
+	for want, change := range map[string]func(*Options){
+		"must be 1 to 64 letters": func(c *Options) { c.Name = "a.b" },
+		"no such file":            func(c *Options) { c.CredentialsFile = filepath.Join(t.TempDir(), "missing") },
+		"the NATS credentials":    func(c *Options) { c.CredentialsFile = testkit.TempFile(t, secret) },
+		"go together":             func(c *Options) { c.CertFile = "cert.pem" },
 	} {
 		config := configFor(wire.URL())
 		change(&config)

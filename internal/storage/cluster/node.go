@@ -19,30 +19,31 @@ const identityKey = "identity"
 
 // Node is one server's part in a cluster. It is a saves.Shared.
 type Node struct {
-	config Config
+	config Options
 	conn   *nats.Conn
 	buckets
-	roster *roster
-	term   atomic.Pointer[term] // the latest, from Enter on
+	membership *membership
+	term       atomic.Pointer[term] // the latest term; nil before Join
 
-	life    context.Context
-	stop    context.CancelFunc
-	running sync.WaitGroup
-	urgent  chan struct{} // asks for a renewal now
+	ctx      context.Context
+	stop     context.CancelFunc
+	running  sync.WaitGroup
+	renewNow chan struct{} // asks for the lease to be renewed at once
 
 	mutex sync.Mutex
-	own   notice
+	own   heartbeat
 }
 
-// Open connects to NATS, and makes the buckets that are missing. Only Identity, Addresses
-// and Close may be called before Enter.
-func Open(ctx context.Context, config Config) (*Node, error) {
+// Open connects to NATS, and creates the buckets that are missing. Only Identity, Addresses and Close may be
+// called before Join.
+func Open(ctx context.Context, config Options) (*Node, error) {
 	conn, err := config.connect()
 	if err != nil {
 		return nil, err
 	}
-	n := &Node{config: config, conn: conn, urgent: make(chan struct{}, 1)}
-	// An election swallows messages. Those that it leaves unanswered must not hold up later saves, or stay for ever.
+	n := &Node{config: config, conn: conn, renewNow: make(chan struct{}, 1)}
+	// Messages get lost while NATS elects a leader. Those that stay unanswered must not hold up later saves,
+	// or be kept for ever.
 	js, err := jetstream.New(conn, jetstream.WithPublishAsyncMaxPending(math.MaxInt32), jetstream.WithPublishAsyncTimeout(time.Minute))
 	if err == nil {
 		n.buckets, err = openBuckets(ctx, js, config)
@@ -51,8 +52,8 @@ func Open(ctx context.Context, config Config) (*Node, error) {
 		conn.Close()
 		return nil, err
 	}
-	n.roster = &roster{leases: n.leases, lease: n.lease, members: map[string]member{}}
-	n.life, n.stop = context.WithCancel(context.Background())
+	n.membership = &membership{leases: n.leases, lease: n.lease, members: map[string]member{}}
+	n.ctx, n.stop = context.WithCancel(context.Background())
 	return n, nil
 }
 
@@ -76,36 +77,36 @@ func (n *Node) Identity(ctx context.Context, create func() ([]byte, error)) (key
 	return key, nil
 }
 
-// Enter makes the node known under the address at which clients reach it. It fails if the
-// other nodes' game has another hash.
-func (n *Node) Enter(ctx context.Context, address, game string) error {
-	n.own, n.roster.game = notice{Address: address, Game: game}, game
+// Join makes the node known under the address at which clients reach it. game is the hash of the node's game.
+// Join fails if the other nodes have another hash.
+func (n *Node) Join(ctx context.Context, address, game string) error {
+	n.own, n.membership.game = heartbeat{Address: address, Game: game}, game
 	t, err := n.beginTerm(ctx)
 	if err != nil {
 		return err
 	}
 	n.term.Store(t)
 	n.running.Go(func() { n.keepLeases(t) })
-	n.running.Go(func() { n.roster.follow(n.life) })
-	n.running.Go(n.keepSweeping)
+	n.running.Go(func() { n.membership.follow(n.ctx) })
+	n.running.Go(n.keepCollectingGarbage)
 	n.running.Go(n.keepAnnouncing)
 	return n.exchangeAddresses(ctx)
 }
 
-// Report sets the load that the other nodes hear of with the next renewal.
+// Report sets the load that the other nodes learn with the next renewal of the lease.
 func (n *Node) Report(load saves.Load) {
 	n.mutex.Lock()
 	defer n.mutex.Unlock()
 	if load.Leaving && !n.own.Leaving {
 		select {
-		case n.urgent <- struct{}{}:
+		case n.renewNow <- struct{}{}:
 		default:
 		}
 	}
 	n.own.Load = load
 }
 
-func (n *Node) notice() notice {
+func (n *Node) heartbeat() heartbeat {
 	n.mutex.Lock()
 	defer n.mutex.Unlock()
 	return n.own

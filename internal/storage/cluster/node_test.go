@@ -28,12 +28,12 @@ func TestTheFirstNodeSetsTheIdentityAndTheLease(t *testing.T) {
 
 func TestAnotherGameWaitsForTheLastNodeToStop(t *testing.T) {
 	config := newCluster(t)
-	a := enter(t, config, "a:1")
-	testkit.ErrorContains(t, open(t, config).Enter(testkit.Context(t), "b:1", "another"), "the node at a:1 runs a different game")
-	testkit.Await(t, "a is the only living node", func() bool { return len(a.roster.living()) == 1 })
+	a := join(t, config, "a:1")
+	testkit.ErrorContains(t, open(t, config).Join(testkit.Context(t), "b:1", "another"), "the node at a:1 runs a different game")
+	testkit.Await(t, "a is the only living node", func() bool { return len(a.membership.living()) == 1 })
 	testkit.Equal(t, fmt.Sprint(a.Addresses()), "[a:1]")
 	a.Close()
-	testkit.NoError(t, open(t, config).Enter(testkit.Context(t), "b:1", "another"))
+	testkit.NoError(t, open(t, config).Join(testkit.Context(t), "b:1", "another"))
 }
 
 func TestASilentNodeLetsGoBeforeAnotherTakesOver(t *testing.T) {
@@ -42,8 +42,8 @@ func TestASilentNodeLetsGoBeforeAnotherTakesOver(t *testing.T) {
 	wire := testnats.NewWire(t, string(server))
 	config := configFor(wire.URL())
 	config.Lease = 2 * time.Second
-	a := enter(t, config, "a:1")
-	b := enter(t, configFor(server.URL()), "b:1")
+	a := join(t, config, "a:1")
+	b := join(t, configFor(server.URL()), "b:1")
 	c := take(t, a, "attic", "", false)
 	write(t, c, "one")
 
@@ -71,13 +71,13 @@ func report(t *testing.T, from, to *Node, load saves.Load) {
 	t.Helper()
 	from.Report(load)
 	testkit.Await(t, "the other node has heard the report", func() bool {
-		return slices.Contains(to.Nodes(), saves.Node{Address: from.notice().Address, Load: load})
+		return slices.Contains(to.Nodes(), saves.Node{Address: from.heartbeat().Address, Load: load})
 	})
 }
 
 func TestClientsAreSentToTheRoomOrToTheLeastLoad(t *testing.T) {
 	config := newCluster(t)
-	a, b, c := enter(t, config, "a:1"), enter(t, config, "b:1"), enter(t, config, "c:1")
+	a, b, c := join(t, config, "a:1"), join(t, config, "b:1"), join(t, config, "c:1")
 	a.Report(saves.Load{Rooms: 1, Players: 9})
 	c.Report(saves.Load{Full: true})
 	report(t, b, a, saves.Load{Rooms: 1, Players: 5})
@@ -103,9 +103,9 @@ func TestClientsAreSentToTheRoomOrToTheLeastLoad(t *testing.T) {
 func TestABurstOfNewRoomsIsSpread(t *testing.T) {
 	config := newCluster(t)
 	config.Lease = time.Hour // so that no report comes between
-	enter(t, config, "b:1")
-	enter(t, config, "c:1")
-	a := enter(t, config, "a:1")
+	join(t, config, "b:1")
+	join(t, config, "c:1")
+	a := join(t, config, "a:1")
 	a.Report(saves.Load{Players: 3})
 	var got []string
 	for range 5 {
@@ -116,11 +116,11 @@ func TestABurstOfNewRoomsIsSpread(t *testing.T) {
 
 func TestAnAddressIsKeptForADay(t *testing.T) {
 	config := newCluster(t)
-	enter(t, config, "[::1]:1").Close()
-	b := enter(t, config, "b:1")
+	join(t, config, "[::1]:1").Close()
+	b := join(t, config, "b:1")
 	testkit.Equal(t, len(b.Nodes()), 1)
-	testkit.Equal(t, fmt.Sprint(b.roster.book.list(time.Now().Add(23*time.Hour))), "[[::1]:1 b:1]")
-	testkit.Equal(t, len(b.roster.book.list(time.Now().Add(26*time.Hour))), 0)
+	testkit.Equal(t, fmt.Sprint(b.membership.book.list(time.Now().Add(23*time.Hour))), "[[::1]:1 b:1]")
+	testkit.Equal(t, len(b.membership.book.list(time.Now().Add(26*time.Hour))), 0)
 }
 
 // A renewal is what a watch or a read delivers.
@@ -132,12 +132,12 @@ type renewal struct {
 }
 
 func (r renewal) Key() string        { return r.id }
-func (r renewal) Value() []byte      { return notice{Address: r.id}.encode() }
+func (r renewal) Value() []byte      { return heartbeat{Address: r.id}.encode() }
 func (r renewal) Revision() uint64   { return r.revision }
 func (r renewal) Created() time.Time { return r.at }
 
 func TestADeadNodesLastRenewalIsNoSignOfLife(t *testing.T) {
-	r := &roster{lease: 14 * time.Hour, members: map[string]member{}}
+	r := &membership{lease: 14 * time.Hour, members: map[string]member{}}
 	last := renewal{id: "dead", revision: 1}
 	testkit.Equal(t, r.isAnswering(r.note(last)), true)
 	for i, later := range []time.Duration{r.silence(), r.lease + time.Second} {

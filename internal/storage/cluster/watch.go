@@ -8,8 +8,8 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 )
 
-// updates yields the present entries of a bucket, then nil, and then each change. It ends
-// with an error, at the latest when ctx does.
+// updates yields the present entries of a bucket, then nil, and then each change. It always ends with an
+// error, at the latest when ctx ends.
 func updates(ctx context.Context, bucket jetstream.KeyValue) iter.Seq2[jetstream.KeyValueEntry, error] {
 	return func(yield func(jetstream.KeyValueEntry, error) bool) {
 		ctx, stop := context.WithCancel(ctx)
@@ -37,8 +37,8 @@ func updates(ctx context.Context, bucket jetstream.KeyValue) iter.Seq2[jetstream
 	}
 }
 
-// drain lets the goroutine of a stopped watcher end, which may be waiting to deliver.
+// drain discards a stopped watcher's remaining entries, so that the watcher's goroutine can end.
 func drain(entries <-chan jetstream.KeyValueEntry) {
-	for range entries { // taking them is all there is to do
+	for range entries { // Receiving is all there is to do.
 	}
 }

@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	// lockFile is never removed: two servers could then lock two files of that name.
+	// lockFile is never removed, because two servers could then lock two different files with that name.
 	lockFile     = "lock"
 	identityFile = "identity.key"
 	// roomPrefix keeps a room such as "con" from being a name that Windows reserves.
@@ -32,26 +32,26 @@ type FolderConfig struct {
 	// QuotaBytes is the disk space that stopped rooms may fill before new rooms are
 	// refused. Zero means no limit.
 	QuotaBytes int64
-	// Logger hears of damaged saves. Nil means slog.Default().
+	// Logger is told about damaged saves. Nil means slog.Default().
 	Logger *slog.Logger
 }
 
 // Folder is a Store in a directory, which one process at a time can have open.
 // It ignores contexts, so a server that is told to stop still writes its last saves.
 type Folder struct {
-	dir  string
-	log  *slog.Logger
-	lock *flock.Flock
+	dir     string
+	log     *slog.Logger
+	dirLock *flock.Flock
 
-	mu      sync.Mutex
-	closed  bool
-	claimed map[string]bool
-	quota   quota
+	mu     sync.Mutex
+	closed bool
+	locked map[string]bool
+	quota  quota
 }
 
 var _ Store = (*Folder)(nil)
 
-// OpenFolder locks dir, which it makes if it is missing.
+// OpenFolder locks dir for this process. It creates dir if that is missing.
 func OpenFolder(dir string, config FolderConfig) (*Folder, error) {
 	if dir == "" {
 		return nil, errors.New("the data folder's name is empty")
@@ -62,12 +62,12 @@ func OpenFolder(dir string, config FolderConfig) (*Folder, error) {
 	f := &Folder{
 		dir:     filepath.Clean(dir),
 		log:     cmp.Or(config.Logger, slog.Default()),
-		lock:    flock.New(filepath.Join(dir, lockFile), flock.SetPermissions(0o600)),
-		claimed: map[string]bool{},
+		dirLock: flock.New(filepath.Join(dir, lockFile), flock.SetPermissions(0o600)),
+		locked:  map[string]bool{},
 		quota:   quota{limit: config.QuotaBytes, rooms: map[string]int64{}},
 	}
 	if err := f.open(); err != nil {
-		return nil, fmt.Errorf("data folder %s: %w", dir, errors.Join(err, f.lock.Close()))
+		return nil, fmt.Errorf("data folder %s: %w", dir, errors.Join(err, f.dirLock.Close()))
 	}
 	return f, nil
 }
@@ -76,7 +76,7 @@ func (f *Folder) open() error {
 	if err := makeDir(f.dir); err != nil {
 		return err
 	}
-	if locked, err := f.lock.TryLock(); err != nil {
+	if locked, err := f.dirLock.TryLock(); err != nil {
 		return err
 	} else if !locked {
 		return errors.New("another server is using it; stop that one, or give this one a folder of its own")
@@ -99,7 +99,7 @@ func (f *Folder) roomDir(room string) roomDir {
 func (f *Folder) Has(_ context.Context, room string) bool {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	return f.claimed[room] || f.quota.rooms[room] > 0
+	return f.locked[room] || f.quota.rooms[room] > 0
 }
 
 // Rooms implements Store.
@@ -119,8 +119,8 @@ func (f *Folder) Peek(_ context.Context, room string) ([]byte, error) {
 	return found.body, err
 }
 
-// Identity implements Store. The key is sealed, because a changed byte could make
-// another valid key. A damaged one is never replaced: that would void every join URL.
+// Identity implements Store. The key is stored with a checksum, because a changed byte could make another
+// valid key. A damaged key is never replaced: that would make every join URL invalid.
 func (f *Folder) Identity(_ context.Context, create func() ([]byte, error)) ([]byte, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -162,13 +162,13 @@ func (f *Folder) writeIdentity(path string, key []byte) error {
 	return syncDir(f.dir)
 }
 
-// Close frees the folder for another server. It refuses while a claim could still write.
+// Close frees the folder for another server. It fails while any room is still locked.
 func (f *Folder) Close() error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if len(f.claimed) > 0 {
-		return fmt.Errorf("data folder %s: rooms are still running (%d)", f.dir, len(f.claimed))
+	if len(f.locked) > 0 {
+		return fmt.Errorf("data folder %s: rooms are still running (%d)", f.dir, len(f.locked))
 	}
 	f.closed = true
-	return f.lock.Close()
+	return f.dirLock.Close()
 }

@@ -17,11 +17,11 @@ func keyMaker(key string) func() ([]byte, error) {
 
 func TestAFolderHasOneServerAtATime(t *testing.T) {
 	f := openAt(t, filepath.Join(t.TempDir(), "new", "data"), 0)
-	claim := f.claim("a", "", false)
+	lock := f.lock("a", "", false)
 	testkit.ErrorContains(t, f.Close(), "still running")
 	_, err := OpenFolder(f.dir, FolderConfig{})
 	testkit.ErrorContains(t, err, f.dir, "another server")
-	testkit.NoError(t, claim.Release(t.Context(), true))
+	testkit.NoError(t, lock.Release(t.Context(), true))
 	f.restart().wantFiles()
 	testkit.ErrorIs(t, f.refusal("a"), errClosed)
 }
@@ -76,7 +76,7 @@ func TestRoomsSaveSideBySide(t *testing.T) {
 	}
 	running.Wait()
 	for _, room := range rooms {
-		f.claim(room, room, true)
+		f.lock(room, room, true)
 	}
 }
 
@@ -90,12 +90,12 @@ func TestAFullQuotaRefusesOnlyNewRooms(t *testing.T) {
 	testkit.ErrorIs(t, f.refusal("c"), ErrQuota)
 	f.run("main", "M")
 
-	a := f.claim("a", "A", true)
+	a := f.lock("a", "A", true)
 	testkit.ErrorIs(t, f.refusal("c"), ErrQuota)
-	b := f.claim("b", "B", true)
-	f.claim("c", "", false) // running rooms do not count
-	testkit.NoError(t, a.Drop(t.Context()))
-	f.claim("d", "", false)
+	b := f.lock("b", "B", true)
+	f.lock("c", "", false) // running rooms do not count
+	testkit.NoError(t, a.Delete(t.Context()))
+	f.lock("d", "", false)
 	testkit.NoError(t, b.Write(t.Context(), noise(3*diskBlock)))
 	testkit.NoError(t, b.Release(t.Context(), false))
 	testkit.ErrorIs(t, f.refusal("a"), ErrQuota)

@@ -11,13 +11,13 @@ import (
 // Memory is a Store whose saves last as long as the process.
 type Memory struct {
 	mu    sync.Mutex
-	rooms map[string]*memoryRoom // those that are claimed or have a save
+	rooms map[string]*memoryRoom // the rooms that are locked or have a save
 	quota quota
 }
 
 type memoryRoom struct {
-	sealed         []byte // nil until the first save; replaced, and never changed
-	final, claimed bool
+	sealed        []byte // nil until the first save; replaced, and never changed
+	final, locked bool
 }
 
 var _ Store = (*Memory)(nil)
@@ -60,14 +60,14 @@ func (m *Memory) Peek(_ context.Context, room string) ([]byte, error) {
 	return Unseal(sealed)
 }
 
-// Claim implements Store.
-func (m *Memory) Claim(ctx context.Context, room string) (Claim, Save, error) {
+// Lock implements Store.
+func (m *Memory) Lock(ctx context.Context, room string) (Lock, Save, error) {
 	final, err := m.noteRunning(room)
 	if err != nil {
 		return nil, Save{}, fmt.Errorf("room %s: %w", room, err)
 	}
 	body, err := m.Peek(ctx, room)
-	return memoryClaim{m, room}, Save{Body: body, Final: final}, err
+	return memoryLock{m, room}, Save{Body: body, Final: final}, err
 }
 
 func (m *Memory) noteRunning(room string) (wasFinal bool, err error) {
@@ -80,10 +80,10 @@ func (m *Memory) noteRunning(room string) (wasFinal bool, err error) {
 			return false, err
 		}
 		r = &memoryRoom{}
-	case r.claimed:
+	case r.locked:
 		return false, errRunning
 	}
-	m.rooms[room], r.claimed = r, true
+	m.rooms[room], r.locked = r, true
 	m.quota.set(room, 0)
 	return r.final, nil
 }
@@ -91,15 +91,15 @@ func (m *Memory) noteRunning(room string) (wasFinal bool, err error) {
 // Close implements Store.
 func (*Memory) Close() error { return nil }
 
-// memoryClaim is a Claim on a room of a Memory.
-type memoryClaim struct {
+// memoryLock is a Lock on a room of a Memory.
+type memoryLock struct {
 	store *Memory
 	room  string
 }
 
-func (memoryClaim) Held() context.Context { return context.Background() }
+func (memoryLock) Held() context.Context { return context.Background() }
 
-func (c memoryClaim) Write(_ context.Context, body []byte) error {
+func (c memoryLock) Write(_ context.Context, body []byte) error {
 	sealed := Seal(nil, body)
 	c.store.mu.Lock()
 	defer c.store.mu.Unlock()
@@ -108,9 +108,9 @@ func (c memoryClaim) Write(_ context.Context, body []byte) error {
 }
 
 // KeepCopy keeps nothing, since an operator could not get at a copy in memory.
-func (memoryClaim) KeepCopy(context.Context, []byte) (string, error) { return "", nil }
+func (memoryLock) KeepCopy(context.Context, []byte) (string, error) { return "", nil }
 
-func (c memoryClaim) Release(_ context.Context, final bool) error {
+func (c memoryLock) Release(_ context.Context, final bool) error {
 	c.store.mu.Lock()
 	defer c.store.mu.Unlock()
 	r := c.store.rooms[c.room]
@@ -118,12 +118,12 @@ func (c memoryClaim) Release(_ context.Context, final bool) error {
 		delete(c.store.rooms, c.room)
 		return nil
 	}
-	r.final, r.claimed = final, false
+	r.final, r.locked = final, false
 	c.store.quota.set(c.room, int64(cap(r.sealed)))
 	return nil
 }
 
-func (c memoryClaim) Drop(context.Context) error {
+func (c memoryLock) Delete(context.Context) error {
 	c.store.mu.Lock()
 	defer c.store.mu.Unlock()
 	delete(c.store.rooms, c.room)

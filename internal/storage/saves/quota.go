@@ -22,7 +22,7 @@ func (q *quota) set(room string, bytes int64) {
 	}
 }
 
-// admit says whether a room that has no save may start. "main" always may.
+// admit returns an error if a room that has no save may not start. "main" may always start.
 func (q *quota) admit(room string) error {
 	if room == transport.DefaultRoom || q.limit == 0 || q.used < q.limit {
 		return nil

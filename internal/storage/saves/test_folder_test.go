@@ -41,7 +41,7 @@ type testFolder struct {
 func openAt(t *testing.T, dir string, quota int64) *testFolder {
 	f := &testFolder{t: t}
 	f.Folder = testkit.Must(OpenFolder(dir, FolderConfig{QuotaBytes: quota, Logger: f.logged.Logger()}))
-	t.Cleanup(func() { testkit.NoError(t, f.lock.Close()) })
+	t.Cleanup(func() { testkit.NoError(t, f.dirLock.Close()) })
 	return f
 }
 
@@ -50,31 +50,31 @@ func (f *testFolder) restart() *testFolder {
 	return openAt(f.t, f.dir, f.quota.limit)
 }
 
-// run claims a room, writes each body and stops cleanly.
+// run locks a room, writes each body and stops cleanly.
 func (f *testFolder) run(room string, bodies ...string) {
-	claim, _, err := f.Claim(f.t.Context(), room)
+	lock, _, err := f.Lock(f.t.Context(), room)
 	testkit.NoError(f.t, err)
 	for _, body := range bodies {
-		testkit.NoError(f.t, claim.Write(f.t.Context(), []byte(body)))
+		testkit.NoError(f.t, lock.Write(f.t.Context(), []byte(body)))
 	}
-	testkit.NoError(f.t, claim.Release(f.t.Context(), true))
+	testkit.NoError(f.t, lock.Release(f.t.Context(), true))
 }
 
-// claim checks what the room left behind. An empty body stands for no save.
-func (f *testFolder) claim(room, body string, final bool) Claim {
+// lock checks what the room left behind. An empty body stands for no save.
+func (f *testFolder) lock(room, body string, final bool) Lock {
 	f.t.Helper()
-	claim, save, err := f.Claim(f.t.Context(), room)
+	lock, save, err := f.Lock(f.t.Context(), room)
 	if err != nil || string(save.Body) != body || (save.Body == nil) != (body == "") || save.Final != final {
 		f.t.Fatalf("got %q, final %v, %v; want %q, final %v", save.Body, save.Final, err, body, final)
 	}
-	return claim
+	return lock
 }
 
-// refusal claims a room that cannot be had, and checks that no file changes.
+// refusal locks a room that cannot be had, and checks that no file changes.
 func (f *testFolder) refusal(room string) error {
 	f.t.Helper()
 	before := f.files()
-	_, _, err := f.Claim(f.t.Context(), room)
+	_, _, err := f.Lock(f.t.Context(), room)
 	if after := f.files(); !maps.Equal(before, after) {
 		f.t.Fatalf("the files changed from %q to %q", before, after)
 	}

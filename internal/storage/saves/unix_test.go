@@ -41,10 +41,10 @@ func TestAFullDiskHarmsNoSave(t *testing.T) {
 	}
 	f := openAt(t, dir, 0)
 	f.run("a", "one", "two")
-	old, fresh := f.claim("a", "two", true), f.claim("b", "", false)
+	old, fresh := f.lock("a", "two", true), f.lock("b", "", false)
 	for _, size := range []uint64{0, 10, blockBytes + 100, 2 * blockBytes} {
-		for _, claim := range []Claim{old, fresh} {
-			err := withFullDisk(t, size, func() error { return claim.Write(t.Context(), noise(2*blockBytes)) })
+		for _, lock := range []Lock{old, fresh} {
+			err := withFullDisk(t, size, func() error { return lock.Write(t.Context(), noise(2*blockBytes)) })
 			testkit.ErrorIs(t, err, syscall.EFBIG, "draft.tmp")
 		}
 	}
@@ -53,19 +53,19 @@ func TestAFullDiskHarmsNoSave(t *testing.T) {
 		return err
 	}), syscall.EFBIG)
 	testkit.NoError(t, old.Release(t.Context(), true))
-	again := f.claim("a", "two", false)
+	again := f.lock("a", "two", false)
 	testkit.ErrorIs(t, withFullDisk(t, 1, func() error { return again.Release(t.Context(), true) }), syscall.EFBIG)
 	f.wantFiles("room-a", "room-a/newest.save", "room-a/previous.save")
-	f.claim("a", "two", false)
+	f.lock("a", "two", false)
 	testkit.NoError(t, fresh.Write(t.Context(), []byte("there is space again")))
 }
 
 func TestAKilledServerFreesTheFolderAndKeepsWhatItWrote(t *testing.T) {
 	body := func(n int) []byte { return bytes.Repeat(fmt.Appendln(nil, n), 1000) }
 	if dir := os.Getenv("SAVES_TEST_DIR"); dir != "" {
-		claim := openAt(t, dir, 0).claim("a", "start", true)
+		lock := openAt(t, dir, 0).lock("a", "start", true)
 		for n := 1; ; n++ {
-			testkit.NoError(t, claim.Write(t.Context(), body(n)))
+			testkit.NoError(t, lock.Write(t.Context(), body(n)))
 			fmt.Println("written")
 		}
 	}
@@ -90,12 +90,12 @@ func TestAKilledServerFreesTheFolderAndKeepsWhatItWrote(t *testing.T) {
 		if _, litter := f.files()["room-a/"+draftFile]; litter {
 			t.Error("a draft is left")
 		}
-		claim, save, err := f.Claim(t.Context(), "a")
+		lock, save, err := f.Lock(t.Context(), "a")
 		testkit.NoError(t, err)
 		if save.Final || !bytes.Equal(save.Body, body(written)) && !bytes.Equal(save.Body, body(written+1)) {
 			t.Fatalf("after %d writes: %.10q, final %v", written, save.Body, save.Final)
 		}
-		testkit.NoError(t, claim.Release(t.Context(), false))
+		testkit.NoError(t, lock.Release(t.Context(), false))
 	}
 }
 

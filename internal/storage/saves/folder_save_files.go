@@ -15,8 +15,8 @@ import (
 const (
 	newestFile   = "newest.save"
 	previousFile = "previous.save"
-	// finalFile holds the checksum of the save that the room stopped with. It so
-	// says nothing of another save that an operator copies in.
+	// finalFile holds the checksum of the save that the room stopped with. Because of the checksum, it does
+	// not mark another save as final that an operator copies in.
 	finalFile = "final"
 	// damagedFile names a save that was set aside, by a number from 1.
 	damagedFile = "damaged-%d.save"
@@ -34,42 +34,42 @@ type roomDir string
 
 func (d roomDir) path(file string) string { return filepath.Join(string(d), file) }
 
-// stored is a good save on the disk, or with a nil body the lack of any.
-type stored struct {
+// A loadedSave is a good save from the disk. Its body is nil if the room has no save.
+type loadedSave struct {
 	body     []byte
 	checksum uint64
-	fallback bool  // it is the previous save
-	damage   error // of the newest save, if that is why
+	fallback bool  // the body comes from the previous save
+	damage   error // what is wrong with the newest save, if damage is the reason for the fallback
 }
 
-func (d roomDir) read(file string) (stored, error) {
+func (d roomDir) read(file string) (loadedSave, error) {
 	data, err := os.ReadFile(d.path(file))
 	if err != nil {
-		return stored{}, err
+		return loadedSave{}, err
 	}
 	body, err := Unseal(data)
 	if err != nil {
-		return stored{}, fmt.Errorf("%s: %w", d.path(file), err)
+		return loadedSave{}, fmt.Errorf("%s: %w", d.path(file), err)
 	}
-	return stored{body: body, checksum: checksumOf(data), fallback: file == previousFile}, nil
+	return loadedSave{body: body, checksum: checksumOf(data), fallback: file == previousFile}, nil
 }
 
-// load returns the newest good save. It changes nothing unless it has found one.
-func (d roomDir) load(log *slog.Logger) (stored, error) {
+// load returns the newest good save. If it has to fall back past a damaged file, it moves that file aside.
+func (d roomDir) load(log *slog.Logger) (loadedSave, error) {
 	found, err := d.find()
 	if found.damage == nil {
 		return found, err
 	}
 	aside, err := d.setAside(newestFile, damagedFile)
 	if err != nil {
-		return stored{}, fmt.Errorf("%w; setting it aside: %w", found.damage, err)
+		return loadedSave{}, fmt.Errorf("%w; setting it aside: %w", found.damage, err)
 	}
 	log.Error("the newest save is damaged, so the room goes back to the one before", "error", found.damage, "keptAs", aside)
 	return found, nil
 }
 
 // find returns the newest good save, and changes nothing.
-func (d roomDir) find() (stored, error) {
+func (d roomDir) find() (loadedSave, error) {
 	newest, newestErr := d.read(newestFile)
 	damaged := errors.Is(newestErr, ErrDamaged)
 	if !damaged && !errors.Is(newestErr, fs.ErrNotExist) {
@@ -80,19 +80,19 @@ func (d roomDir) find() (stored, error) {
 	case err == nil && damaged:
 		previous.damage = newestErr
 		return previous, nil
-	case err == nil: // a write was stopped between its two renames
+	case err == nil: // A write was stopped between its two renames.
 		return previous, nil
 	case damaged && errors.Is(err, fs.ErrNotExist):
 		err = newestErr
 	case damaged:
 		err = fmt.Errorf("%w; %w", newestErr, err)
 	case errors.Is(err, fs.ErrNotExist):
-		return stored{}, nil
+		return loadedSave{}, nil
 	}
 	if errors.Is(err, ErrNewer) {
-		return stored{}, err
+		return loadedSave{}, err
 	}
-	return stored{}, fmt.Errorf("%w; there is no good save: restore %s from a backup, or move it away to start the room anew", err, d)
+	return loadedSave{}, fmt.Errorf("%w; there is no good save: restore %s from a backup, or move it away to start the room anew", err, d)
 }
 
 // setAside moves a file to the first name of a numbered pattern that is not in use.
@@ -107,7 +107,8 @@ func (d roomDir) setAside(file, pattern string) (string, error) {
 	}
 }
 
-// write makes body the newest save. Wherever it stops, load finds that or the last one.
+// write makes body the newest save. If it is interrupted at any point, load finds either the new save or the
+// save before.
 func (d roomDir) write(body []byte) (checksum uint64, err error) {
 	if err := makeDir(string(d)); err != nil {
 		return 0, err
@@ -138,8 +139,8 @@ func (d roomDir) keepCopy(body []byte) (string, error) {
 
 func finalMark(checksum uint64) []byte { return strconv.AppendUint(nil, checksum, 16) }
 
-// markFinal needs no draft and no sync: a mark that a power cut takes or cuts short
-// reads as not final, which is always safe.
+// markFinal notes that the room stopped with this save. It needs no temporary file and no sync: a mark that a
+// power cut loses or cuts short reads as not final, which is always safe.
 func (d roomDir) markFinal(checksum uint64) error {
 	if err := os.WriteFile(d.path(finalFile), finalMark(checksum), 0o600); err != nil {
 		return errors.Join(err, remove(d.path(finalFile)))
@@ -159,8 +160,8 @@ func (d roomDir) takeFinal(checksum uint64) (bool, error) {
 	return bytes.Equal(mark, finalMark(checksum)), unlessMissing(syncDir(string(d)))
 }
 
-// drop removes the older save first, so that a kill cannot take the room back in time.
-func (d roomDir) drop() error {
+// deleteSaves removes the older save first, so that a crash in between cannot take the room back in time.
+func (d roomDir) deleteSaves() error {
 	for _, file := range []string{previousFile, newestFile} {
 		if err := remove(d.path(file)); err != nil {
 			return err
@@ -169,15 +170,15 @@ func (d roomDir) drop() error {
 	return unlessMissing(syncDir(string(d)))
 }
 
-// sweep removes what an unfinished write left. What resists does no harm.
-func (d roomDir) sweep() {
+// cleanUp removes what an unfinished write has left. It ignores failures, since the leftovers do no harm.
+func (d roomDir) cleanUp() {
 	_ = os.Remove(d.path(draftFile))
 	if info, err := os.Lstat(string(d)); err == nil && info.IsDir() {
-		_ = os.Remove(string(d)) // only if it is empty
+		_ = os.Remove(string(d)) // This succeeds only if the directory is empty.
 	}
 }
 
-// diskBytes is the space that the directory and its files take, as far as they can be seen.
+// diskBytes returns the space that the directory and its files take. It leaves out what it cannot read.
 func (d roomDir) diskBytes() int64 {
 	entries, err := os.ReadDir(string(d))
 	if errors.Is(err, fs.ErrNotExist) {

@@ -10,7 +10,7 @@ import (
 	"github.com/tickwire/tickwire/internal/storage/saves"
 )
 
-// Rooms lists the rooms in the directory, and those whose deletion has not been swept up yet.
+// Rooms lists the rooms in the directory, including deleted rooms that garbage collection has not removed yet.
 func (n *Node) Rooms(ctx context.Context) (rooms []string, err error) {
 	prefix := "$KV." + n.rooms.Bucket() + "." + roomPrefix
 	var subjects map[string]uint64
@@ -42,19 +42,8 @@ func (n *Node) Peek(ctx context.Context, room string) (body []byte, err error) {
 			return nil, err
 		}
 		tried = r.history
-		if body, _, err = n.archive.newestGood(ctx, tried); !errors.Is(err, saves.ErrDamaged) {
+		if body, _, err = n.saveBucket.newestGood(ctx, tried); !errors.Is(err, saves.ErrDamaged) {
 			return body, err
 		}
 	}
-}
-
-// KeepCopy uses an object store of its own, which no sweep visits. The first copy makes it.
-func (c *claim) KeepCopy(ctx context.Context, body []byte) (where string, err error) {
-	name := c.node.config.Name + "-copies"
-	copies, err := openArchive(ctx, &opener{js: c.node.archive.js, replicas: wantedReplicas}, name)
-	if err != nil {
-		return "", err
-	}
-	kept, err := copies.put(ctx, c.room, body)
-	return fmt.Sprintf("object %s in %s", kept.Name, name), err
 }

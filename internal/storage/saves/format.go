@@ -1,6 +1,6 @@
 package saves
 
-// A sealed save, with numbers in little-endian order:
+// A sealed save is a body that is compressed and has a checksum. Its numbers are in little-endian order:
 //
 //	magic     8 bytes  "TICKSAVE"
 //	version   uint16   1
@@ -10,8 +10,8 @@ package saves
 //	  bytes            an lz4 block if that is shorter, else that part of the body
 //	checksum  uint64   XXH64 of everything before it
 //
-// Every version must keep the magic, the version and the checksum where they are:
-// that is how a newer save is told from one whose version is damaged.
+// Every version must keep the magic, the version and the checksum where they are. That is how a save from a
+// newer build is told apart from a save whose version field is damaged.
 
 import (
 	"bytes"
@@ -58,7 +58,7 @@ var sealers = sync.Pool{New: func() any { return new(sealer) }}
 // Seal appends the sealed form of body to dst. The two must not overlap.
 func Seal(dst, body []byte) []byte {
 	sealed := bytes.NewBuffer(dst)
-	_, _ = sealTo(sealed, body) // a Buffer's Write does not fail
+	_, _ = sealTo(sealed, body) // A Buffer's Write does not fail.
 	return sealed.Bytes()
 }
 

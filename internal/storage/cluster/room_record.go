@@ -14,11 +14,11 @@ const (
 	recordVersion = 1
 )
 
-// A record is a room's entry in the directory.
+// A record is a room's entry in the directory, which is the bucket NAME-rooms.
 type record struct {
 	Version int    `json:"version"`
-	Term    string `json:"term,omitempty"`  // of the node that runs the room, or ran it last without letting go
-	Claim   string `json:"claim,omitempty"` // by which that node knows its own writes again
+	Term    string `json:"term,omitempty"`  // of the node that runs the room, or that ran it last and did not release it
+	LockID  string `json:"claim,omitempty"` // the id of that node's lock, by which the node recognises its own writes
 	history
 	Final bool `json:"final,omitempty"` // see saves.Save
 
@@ -33,7 +33,7 @@ type history struct {
 
 func (r record) encode() []byte {
 	r.Version = recordVersion
-	value, _ := json.Marshal(r) // it holds only texts and numbers
+	value, _ := json.Marshal(r) // Strings and numbers always encode.
 	return value
 }
 
@@ -47,7 +47,7 @@ func parseRecord(value []byte) (r record, err error) {
 	return r, nil
 }
 
-// readRecord may be stale.
+// readRecord returns a room's record, which may be out of date.
 func (n *Node) readRecord(ctx context.Context, room string) (record, error) {
 	entry, err := n.rooms.Get(ctx, roomPrefix+room)
 	if errors.Is(err, jetstream.ErrKeyNotFound) {
@@ -57,25 +57,25 @@ func (n *Node) readRecord(ctx context.Context, room string) (record, error) {
 	}
 	r, err := parseRecord(entry.Value())
 	if err != nil {
-		return r, settled{fmt.Errorf("room %s: %w", room, err)}
+		return r, permanent{fmt.Errorf("room %s: %w", room, err)}
 	}
 	r.revision = entry.Revision()
 	return r, nil
 }
 
-// find returns a room's record, and the other node that holds it, if one does.
+// find returns a room's record, and the other node that holds the room, if there is such a node.
 func (n *Node) find(ctx context.Context, t *term, room string) (r record, holder *member, err error) {
 	if r, err = n.readRecord(ctx, room); err != nil || r.Term == "" || r.Term == t.id {
 		return r, nil, err
 	}
-	m, err := n.roster.lookUp(ctx, r.Term)
+	m, err := n.membership.lookUp(ctx, r.Term)
 	if err != nil || m.Gone {
 		return r, nil, err
 	}
 	return r, &m, nil
 }
 
-// Has reports whether a room is in the directory, or NATS cannot say.
+// Has reports whether a room is in the directory. It also returns true if NATS does not answer.
 func (n *Node) Has(ctx context.Context, room string) bool {
 	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 	defer cancel()

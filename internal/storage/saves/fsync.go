@@ -9,7 +9,7 @@ import (
 	"syscall"
 )
 
-// writeDraft puts body, sealed, on the disk at path, or leaves nothing there.
+// writeDraft seals body, writes it to path and syncs it. After an error there is no file at path.
 func writeDraft(path string, body []byte) (checksum uint64, err error) {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
 	if err != nil {
@@ -24,7 +24,8 @@ func writeDraft(path string, body []byte) (checksum uint64, err error) {
 	return checksum, nil
 }
 
-// makeDir makes a private directory and its missing parents, to outlast a power cut.
+// makeDir creates a private directory and its missing parents, and syncs them so that they outlast a power
+// cut.
 func makeDir(dir string) error {
 	parent := filepath.Dir(dir)
 	if _, err := os.Stat(dir); !errors.Is(err, fs.ErrNotExist) || parent == dir {
@@ -39,7 +40,7 @@ func makeDir(dir string) error {
 	return syncDir(parent)
 }
 
-// syncDir makes the names in dir outlast a power cut, where the system has a way to.
+// syncDir makes the entries of dir outlast a power cut, if the operating system supports that.
 func syncDir(dir string) error {
 	if runtime.GOOS == "windows" {
 		return nil

@@ -12,40 +12,41 @@ import (
 	"github.com/tickwire/tickwire/internal/storage/saves"
 )
 
-// damagePatience is how long a save has to read as damaged before that is believed, since a
-// leader that has just been elected may not have stored the last messages yet.
-const damagePatience = 2 * time.Second
+// confirmDamageAfter is how long a save has to read as damaged before that is believed, since a leader that
+// has just been elected may not have stored the last messages yet.
+const confirmDamageAfter = 2 * time.Second
 
-// An archive holds saves. It cannot tell which of them count: the rooms' records do.
-type archive struct {
+// A saveBucket is the object store that holds saves. Only the rooms' records say which of its objects are in
+// use.
+type saveBucket struct {
 	name string
 	js   jetstream.JetStream
-	// Both are the stream under the object store. They differ in who answers a read: any
+	// These are two handles for the stream under the object store. They differ in who answers a read: any
 	// replica, which is cheap and may be behind, or the leader alone.
 	replicas, leader jetstream.Stream
 }
 
-func openArchive(ctx context.Context, o *opener, name string) (*archive, error) {
+func openSaveBucket(ctx context.Context, o *bucketOpener, name string) (*saveBucket, error) {
 	if err := o.objectStore(ctx, name); err != nil {
 		return nil, err
 	}
-	a := &archive{name: name, js: o.js}
+	a := &saveBucket{name: name, js: o.js}
 	return a, retry(ctx, requestTimeout, func(ctx context.Context) (err error) {
 		if a.replicas, err = a.js.Stream(ctx, a.streamName()); err != nil {
 			return err
 		}
 		if a.leader, err = a.js.Stream(ctx, a.streamName()); err == nil {
-			a.leader.CachedInfo().Config.AllowDirect = false // this is what a handle's GetMsg goes by
+			a.leader.CachedInfo().Config.AllowDirect = false // GetMsg uses this flag to choose whom it asks.
 		}
 		return err
 	})
 }
 
-func (a *archive) streamName() string { return "OBJ_" + a.name }
+func (a *saveBucket) streamName() string { return "OBJ_" + a.name }
 
-// put returns once it has read the save back. Each attempt has a new name, so that the late
-// chunks of one do not get into the next.
-func (a *archive) put(ctx context.Context, room string, body []byte) (object, error) {
+// put stores a save, and returns once it has read the save back. Each attempt uses a new name, so that late
+// chunks from a failed attempt do not get into the next attempt's object.
+func (a *saveBucket) put(ctx context.Context, room string, body []byte) (object, error) {
 	sealed := saves.Seal(nil, body)
 	o := object{Bytes: len(sealed)}
 	err := retry(ctx, o.timeout(), func(attempt context.Context) error {
@@ -62,9 +63,9 @@ func (a *archive) put(ctx context.Context, room string, body []byte) (object, er
 	return o, err
 }
 
-// newestGood returns the body of a room's last save. If that is damaged, it returns the body
-// of the one before, and the damage.
-func (a *archive) newestGood(ctx context.Context, kept history) (body []byte, damage, err error) {
+// newestGood returns the body of a room's last save. If that save is damaged, newestGood returns the body of
+// the previous save, and the damage.
+func (a *saveBucket) newestGood(ctx context.Context, kept history) (body []byte, damage, err error) {
 	if body, damage = a.get(ctx, kept.Save); !errors.Is(damage, saves.ErrDamaged) || kept.Previous.Name == "" {
 		return body, nil, damage
 	}
@@ -77,8 +78,9 @@ func (a *archive) newestGood(ctx context.Context, kept history) (body []byte, da
 	return body, damage, nil
 }
 
-// get fails with saves.ErrDamaged only if NATS has answered, and the save is missing or changed.
-func (a *archive) get(ctx context.Context, o object) (body []byte, err error) {
+// get reads a save. It fails with saves.ErrDamaged only if NATS has answered, and the save is missing or
+// changed.
+func (a *saveBucket) get(ctx context.Context, o object) (body []byte, err error) {
 	if o.Name == "" {
 		return nil, nil
 	}
@@ -93,11 +95,11 @@ func (a *archive) get(ctx context.Context, o object) (body []byte, err error) {
 		case err == nil:
 			return nil
 		case !errors.Is(err, saves.ErrDamaged):
-			return settled{err}
+			return permanent{err}
 		case damagedSince.IsZero():
 			damagedSince = time.Now()
-		case time.Since(damagedSince) > damagePatience:
-			return settled{err}
+		case time.Since(damagedSince) > confirmDamageAfter:
+			return permanent{err}
 		}
 		return errors.New("the save does not read back whole")
 	})
@@ -107,9 +109,9 @@ func (a *archive) get(ctx context.Context, o object) (body []byte, err error) {
 	return body, nil
 }
 
-// remove purges an object's two subjects. The store's Delete would leave a marker for every
-// save there ever was. What it fails to remove is swept up later.
-func (a *archive) remove(ctx context.Context, o object) {
+// remove purges an object's two subjects. The object store's own Delete would leave a marker for every save
+// ever written. Garbage collection takes whatever remove fails to purge.
+func (a *saveBucket) remove(ctx context.Context, o object) {
 	if o.Name == "" {
 		return
 	}
@@ -120,10 +122,12 @@ func (a *archive) remove(ctx context.Context, o object) {
 	}
 }
 
-func (a *archive) subjectsOf(o object) []string { return []string{a.chunkSubject(o), a.infoSubject(o)} }
+func (a *saveBucket) subjectsOf(o object) []string {
+	return []string{a.chunkSubject(o), a.infoSubject(o)}
+}
 
-func (a *archive) size(ctx context.Context) (bytes int64, err error) {
-	stream, err := a.js.Stream(ctx, a.streamName()) // a handle of its own, since Info changes one
+func (a *saveBucket) size(ctx context.Context) (bytes int64, err error) {
+	stream, err := a.js.Stream(ctx, a.streamName()) // The call gets a fresh handle, since Info would change a shared handle.
 	if err != nil {
 		return 0, err
 	}

@@ -9,34 +9,34 @@ import (
 )
 
 var (
-	errEnded   = errors.New("the claim on the room has ended")
+	errEnded   = errors.New("the lock on the room has ended")
 	errRunning = errors.New("it is running already")
 )
 
-// folderClaim is a Claim on a room of a Folder.
-type folderClaim struct {
+// folderLock is a Lock on a room of a Folder.
+type folderLock struct {
 	folder *Folder
 	room   string
 	dir    roomDir
-	// current says that there is a save, with this checksum, and that no write has
-	// failed since. Only such a save can be final.
+	// current says that the room has a save with this checksum, and that no write has failed since. Only such
+	// a save can be final.
 	current  bool
 	checksum uint64
 	ended    bool
 }
 
 // Held never ends: the folder's lock lasts as long as the process.
-func (*folderClaim) Held() context.Context { return context.Background() }
+func (*folderLock) Held() context.Context { return context.Background() }
 
-// Claim implements Store.
-func (f *Folder) Claim(_ context.Context, room string) (Claim, Save, error) {
+// Lock implements Store.
+func (f *Folder) Lock(_ context.Context, room string) (Lock, Save, error) {
 	if !transport.ValidRoom(room) {
 		return nil, Save{}, fmt.Errorf("room %q: a name is 1 to 64 of a-z, 0-9, _ and -", room)
 	}
 	if err := f.noteRunning(room); err != nil {
 		return nil, Save{}, fmt.Errorf("room %s: %w", room, err)
 	}
-	c := &folderClaim{folder: f, room: room, dir: f.roomDir(room)}
+	c := &folderLock{folder: f, room: room, dir: f.roomDir(room)}
 	save, err := c.begin()
 	if err != nil {
 		c.end()
@@ -51,21 +51,21 @@ func (f *Folder) noteRunning(room string) error {
 	if f.closed {
 		return errClosed
 	}
-	if f.claimed[room] {
+	if f.locked[room] {
 		return errRunning
 	}
-	f.claimed[room] = true
+	f.locked[room] = true
 	f.quota.set(room, 0)
 	return nil
 }
 
 func (f *Folder) noteStopped(room string) {
 	dir := f.roomDir(room)
-	dir.sweep()
+	dir.cleanUp()
 	bytes := dir.diskBytes()
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	delete(f.claimed, room)
+	delete(f.locked, room)
 	f.quota.set(room, bytes)
 }
 
@@ -75,7 +75,7 @@ func (f *Folder) admit(room string) error {
 	return f.quota.admit(room)
 }
 
-func (c *folderClaim) begin() (Save, error) {
+func (c *folderLock) begin() (Save, error) {
 	found, err := c.dir.load(c.folder.log.With("room", c.room))
 	if err != nil {
 		return Save{}, err
@@ -90,31 +90,31 @@ func (c *folderClaim) begin() (Save, error) {
 	return Save{Body: found.body, Final: final && c.current && !found.fallback}, err
 }
 
-func (c *folderClaim) end() {
+func (c *folderLock) end() {
 	c.ended = true
 	c.folder.noteStopped(c.room)
 }
 
-func (c *folderClaim) Write(_ context.Context, body []byte) error {
+func (c *folderLock) Write(_ context.Context, body []byte) error {
 	if c.ended {
 		return errEnded
 	}
 	checksum, err := c.dir.write(body)
 	c.current, c.checksum = err == nil, checksum
 	if err != nil {
-		c.dir.sweep()
+		c.dir.cleanUp()
 	}
 	return err
 }
 
-func (c *folderClaim) KeepCopy(_ context.Context, body []byte) (string, error) {
+func (c *folderLock) KeepCopy(_ context.Context, body []byte) (string, error) {
 	if c.ended {
 		return "", errEnded
 	}
 	return c.dir.keepCopy(body)
 }
 
-func (c *folderClaim) Release(_ context.Context, final bool) error {
+func (c *folderLock) Release(_ context.Context, final bool) error {
 	if c.ended {
 		return errEnded
 	}
@@ -127,12 +127,12 @@ func (c *folderClaim) Release(_ context.Context, final bool) error {
 	return nil
 }
 
-func (c *folderClaim) Drop(context.Context) error {
+func (c *folderLock) Delete(context.Context) error {
 	if c.ended {
 		return errEnded
 	}
 	defer c.end()
-	if err := c.dir.drop(); err != nil {
+	if err := c.dir.deleteSaves(); err != nil {
 		return fmt.Errorf("deleting the save: %w", err)
 	}
 	return nil

@@ -13,32 +13,32 @@ func TestOnlyACleanStopIsFinal(t *testing.T) {
 	f := openAt(t, t.TempDir(), 0)
 	f.run("a", "one", "two")
 	f = f.restart()
-	testkit.NoError(t, f.claim("a", "two", true).Release(t.Context(), true))
-	testkit.NoError(t, f.claim("a", "two", true).Release(t.Context(), false))
-	testkit.NoError(t, f.claim("a", "two", false).Release(t.Context(), true))
+	testkit.NoError(t, f.lock("a", "two", true).Release(t.Context(), true))
+	testkit.NoError(t, f.lock("a", "two", true).Release(t.Context(), false))
+	testkit.NoError(t, f.lock("a", "two", false).Release(t.Context(), true))
 
-	f.claim("a", "two", true)
-	testkit.NoError(t, f.lock.Close()) // as when the process dies, before any write
-	openAt(t, f.dir, 0).claim("a", "two", false)
+	f.lock("a", "two", true)
+	testkit.NoError(t, f.dirLock.Close()) // as when the process dies, before any write
+	openAt(t, f.dir, 0).lock("a", "two", false)
 }
 
 func TestASaveFromABackupIsNotFinal(t *testing.T) {
 	f := openAt(t, t.TempDir(), 0)
 	f.run("a", "today")
 	f.put("a", newestFile, Seal(nil, []byte("yesterday")))
-	f.claim("a", "yesterday", false)
+	f.lock("a", "yesterday", false)
 }
 
-func TestAClaimIsSoleAndEnds(t *testing.T) {
+func TestALockIsSoleAndEnds(t *testing.T) {
 	f := openAt(t, t.TempDir(), 0)
 	f.run("a", "one", "two")
-	claim := f.claim("a", "two", true)
+	lock := f.lock("a", "two", true)
 	testkit.ErrorContains(t, f.refusal("a"), "running already")
-	testkit.NoError(t, claim.Drop(t.Context()))
-	f.claim("a", "", false)
-	testkit.ErrorIs(t, claim.Write(t.Context(), []byte("late")), errEnded)
-	testkit.ErrorIs(t, claim.Release(t.Context(), true), errEnded)
-	testkit.ErrorIs(t, claim.Drop(t.Context()), errEnded)
+	testkit.NoError(t, lock.Delete(t.Context()))
+	f.lock("a", "", false)
+	testkit.ErrorIs(t, lock.Write(t.Context(), []byte("late")), errEnded)
+	testkit.ErrorIs(t, lock.Release(t.Context(), true), errEnded)
+	testkit.ErrorIs(t, lock.Delete(t.Context()), errEnded)
 	f.wantFiles()
 }
 
@@ -48,11 +48,11 @@ func TestDamageAtAnyByteGivesThePreviousSave(t *testing.T) {
 	all := damages(Seal(nil, []byte("two")))
 	for _, data := range all {
 		f.put("a", newestFile, data)
-		claim := f.claim("a", "one", false)
-		testkit.NoError(t, claim.Write(t.Context(), []byte("two")))
-		testkit.NoError(t, claim.Release(t.Context(), true))
+		lock := f.lock("a", "one", false)
+		testkit.NoError(t, lock.Write(t.Context(), []byte("two")))
+		testkit.NoError(t, lock.Release(t.Context(), true))
 	}
-	testkit.NoError(t, f.claim("a", "two", true).Drop(t.Context()))
+	testkit.NoError(t, f.lock("a", "two", true).Delete(t.Context()))
 	files := f.files()
 	for i, data := range all {
 		name := fmt.Sprintf(damagedFile, i+1)
@@ -94,6 +94,6 @@ func TestAKillInAWriteLeavesTheLastSaveAndNoLitter(t *testing.T) {
 	f.put("renaming", draftFile, Seal(nil, []byte("two")))
 	f = f.restart()
 	f.wantFiles("room-renaming", "room-renaming/previous.save")
-	f.claim("first", "", false)
-	f.claim("renaming", "one", false)
+	f.lock("first", "", false)
+	f.lock("renaming", "one", false)
 }

@@ -11,9 +11,9 @@ import (
 	"github.com/tickwire/tickwire/internal/testkit"
 )
 
-func TestANodeListsAndReadsSavesWithoutClaimingThem(t *testing.T) {
+func TestANodeListsAndReadsSavesWithoutLockingThem(t *testing.T) {
 	config := newCluster(t)
-	a, b := enter(t, config, "a:1"), enter(t, config, "b:1")
+	a, b := join(t, config, "a:1"), join(t, config, "b:1")
 	write(t, take(t, a, "attic", "", false), "running")
 	stopped := take(t, a, "cellar", "", false)
 	write(t, stopped, "stopped")
@@ -31,23 +31,23 @@ func TestANodeListsAndReadsSavesWithoutClaimingThem(t *testing.T) {
 }
 
 func TestACopyOutlastsItsRoomAndTheSweeps(t *testing.T) {
-	n := enter(t, newCluster(t), "a:1")
+	n := join(t, newCluster(t), "a:1")
 	c := take(t, n, "attic", "", false)
 	where, err := c.KeepCopy(testkit.Context(t), []byte("whole"))
 	testkit.NoError(t, err)
-	testkit.NoError(t, c.Drop(testkit.Context(t)))
-	strays, err := n.sweep(testkit.Context(t), nil)
+	testkit.NoError(t, c.Delete(testkit.Context(t)))
+	unused, err := n.collectGarbage(testkit.Context(t), nil)
 	testkit.NoError(t, err)
-	_, err = n.sweep(testkit.Context(t), strays)
+	_, err = n.collectGarbage(testkit.Context(t), unused)
 	testkit.NoError(t, err)
 
-	copies := testkit.Must(n.archive.js.ObjectStore(testkit.Context(t), "test-copies"))
+	copies := testkit.Must(n.saveBucket.js.ObjectStore(testkit.Context(t), "test-copies"))
 	testkit.Equal(t, string(testkit.Must(saves.Unseal(testkit.Must(copies.GetBytes(testkit.Context(t), strings.Fields(where)[1]))))), "whole")
 }
 
 func TestPeekFollowsARoomWhoseSaveIsRemovedMeanwhile(t *testing.T) {
 	config := newCluster(t)
-	a, b := enter(t, config, "a:1"), enter(t, config, "b:1")
+	a, b := join(t, config, "a:1"), join(t, config, "b:1")
 	c := take(t, a, "attic", "", false)
 	write(t, c, "one")
 	flakyRooms(b).stale = []jetstream.KeyValueEntry{testkit.Must(a.rooms.Get(testkit.Context(t), roomPrefix+"attic"))}

@@ -12,11 +12,11 @@ import (
 
 var errSilent = errors.New("the room's node does not answer")
 
-// Place returns the address of the node that a client should ask for a room, or nothing for
-// this one. It waits while the room's node is silent: for it to speak, or to lose its lease.
+// Place returns the address of the node that a client should ask for a room, or "" for this node. If the
+// room's node is silent, Place waits until that node renews its lease or loses it.
 //
-// A room that runs nowhere goes to the least loaded node, unless another has made that
-// choice and sent the client here. Nothing is written: the first claim settles it.
+// A room that runs nowhere goes to the least loaded node, unless another node has made that choice and sent
+// the client here. Place writes nothing: the first node to lock the room gets it.
 func (n *Node) Place(ctx context.Context, room string, wasSent bool) (address string, err error) {
 	t, err := n.heldTerm()
 	if err != nil {
@@ -29,8 +29,8 @@ func (n *Node) Place(ctx context.Context, room string, wasSent bool) (address st
 		case holder == nil && r.Term != t.id && !wasSent:
 			address = n.leastLoaded(t)
 		case holder == nil:
-		case !n.roster.isAnswering(*holder) || holder.Leaving || holder.Address == n.notice().Address:
-			return errSilent // the last is a term of this node from before a crash
+		case !n.membership.isAnswering(*holder) || holder.Leaving || holder.Address == n.heartbeat().Address:
+			return errSilent // A holder with this node's address is this node before a crash.
 		default:
 			address = holder.Address
 		}
@@ -45,17 +45,17 @@ func (n *Node) Place(ctx context.Context, room string, wasSent bool) (address st
 // PlaceAny is Place for a client that wants any seat, and has found none here.
 func (n *Node) PlaceAny() (address string) {
 	t := n.term.Load()
-	// All nodes pick the same one, so that players meet.
+	// All nodes pick the same node, so that players meet.
 	if seated := slices.DeleteFunc(n.others(t), func(m member) bool { return !m.HasSeat }); len(seated) > 0 {
 		return seated[0].Address
 	}
 	return n.leastLoaded(t)
 }
 
-// leastLoaded counts the rooms that it has sent a node since that last spoke, so that a burst
-// of new rooms is spread.
+// leastLoaded returns the address of the least loaded node, or "" for this node. The load includes the rooms
+// sent to a node since its last heartbeat, so that a burst of new rooms is spread.
 func (n *Node) leastLoaded(t *term) (address string) {
-	best := member{notice: n.notice()}
+	best := member{heartbeat: n.heartbeat()}
 	weight := func(m member) int { return m.Players + m.Rooms + 2*m.sent }
 	for _, m := range n.others(t) {
 		if !m.Full && (best.Full || weight(m) < weight(best)) {
@@ -65,15 +65,15 @@ func (n *Node) leastLoaded(t *term) (address string) {
 	if best.id == "" {
 		return ""
 	}
-	n.roster.noteSent(best.id)
+	n.membership.noteSent(best.id)
 	return best.Address
 }
 
 // others returns the other nodes that take clients, by address.
 func (n *Node) others(t *term) []member {
-	own := n.notice().Address
-	list := slices.DeleteFunc(n.roster.peers(), func(m member) bool {
-		return m.id == t.id || m.Address == own || m.Leaving || !n.roster.isAnswering(m)
+	own := n.heartbeat().Address
+	list := slices.DeleteFunc(n.membership.peers(), func(m member) bool {
+		return m.id == t.id || m.Address == own || m.Leaving || !n.membership.isAnswering(m)
 	})
 	slices.SortFunc(list, func(a, b member) int { return cmp.Compare(a.Address, b.Address) })
 	return list
@@ -81,7 +81,7 @@ func (n *Node) others(t *term) []member {
 
 // Nodes lists the nodes whose leases may still hold, by address.
 func (n *Node) Nodes() (list []saves.Node) {
-	members := n.roster.peers()
+	members := n.membership.peers()
 	slices.SortFunc(members, func(a, b member) int {
 		return cmp.Or(cmp.Compare(a.Address, b.Address), cmp.Compare(b.revision, a.revision))
 	})

@@ -16,7 +16,7 @@ import (
 
 // stoppedWithTwoSaves leaves the room "attic" with the saves "one" and "two".
 func stoppedWithTwoSaves(t *testing.T) (*Node, record) {
-	n := enter(t, newCluster(t), "a:1")
+	n := join(t, newCluster(t), "a:1")
 	c := take(t, n, "attic", "", false)
 	write(t, c, "one")
 	write(t, c, "two")
@@ -26,9 +26,9 @@ func stoppedWithTwoSaves(t *testing.T) (*Node, record) {
 
 // replace changes the bytes of a stored object, or with nil loses them.
 func replace(t *testing.T, n *Node, o object, stored []byte) {
-	testkit.NoError(t, n.archive.leader.Purge(testkit.Context(t), jetstream.WithPurgeSubject(n.archive.chunkSubject(o))))
+	testkit.NoError(t, n.saveBucket.leader.Purge(testkit.Context(t), jetstream.WithPurgeSubject(n.saveBucket.chunkSubject(o))))
 	if stored != nil {
-		testkit.Must(n.archive.js.Publish(testkit.Context(t), n.archive.chunkSubject(o), stored))
+		testkit.Must(n.saveBucket.js.Publish(testkit.Context(t), n.saveBucket.chunkSubject(o), stored))
 	}
 }
 
@@ -82,11 +82,11 @@ func (p *garblingPublisher) PublishAsync(subject string, data []byte, options ..
 }
 
 func TestASaveThatDoesNotReadBackIsWrittenAgain(t *testing.T) {
-	n := enter(t, newCluster(t), "a:1")
-	n.archive.js = &garblingPublisher{JetStream: n.archive.js}
+	n := join(t, newCluster(t), "a:1")
+	n.saveBucket.js = &garblingPublisher{JetStream: n.saveBucket.js}
 	c := take(t, n, "attic", "", false)
 	write(t, c, "one")
-	testkit.Equal(t, messages(t, n, n.archive.streamName()), 2)
+	testkit.Equal(t, messages(t, n, n.saveBucket.streamName()), 2)
 	testkit.NoError(t, c.Release(testkit.Context(t), true))
 	take(t, n, "attic", "one", true)
 }
@@ -106,19 +106,19 @@ func (s *laggingStream) GetMsg(ctx context.Context, sequence uint64, options ...
 
 func TestALeaderThatIsBehindDoesNotTakeARoomBack(t *testing.T) {
 	n, _ := stoppedWithTwoSaves(t)
-	testkit.Equal(t, n.archive.leader.CachedInfo().Config.AllowDirect, false)
-	n.archive.leader = &laggingStream{Stream: n.archive.leader, misses: 3}
+	testkit.Equal(t, n.saveBucket.leader.CachedInfo().Config.AllowDirect, false)
+	n.saveBucket.leader = &laggingStream{Stream: n.saveBucket.leader, misses: 3}
 	take(t, n, "attic", "two", true)
 }
 
 func TestASaveIsAnObjectAsAnyNATSClientReadsAndWritesThem(t *testing.T) {
-	n := enter(t, newCluster(t), "a:1")
+	n := join(t, newCluster(t), "a:1")
 	body := make([]byte, 3*chunkBytes)
 	testkit.Must(rand.NewChaCha8([32]byte{}).Read(body))
-	save := testkit.Must(n.archive.put(testkit.Context(t), "attic", body))
-	store := testkit.Must(n.archive.js.ObjectStore(testkit.Context(t), "test-saves"))
+	save := testkit.Must(n.saveBucket.put(testkit.Context(t), "attic", body))
+	store := testkit.Must(n.saveBucket.js.ObjectStore(testkit.Context(t), "test-saves"))
 	testkit.Equal(t, bytes.Equal(testkit.Must(saves.Unseal(testkit.Must(store.GetBytes(testkit.Context(t), save.Name)))), body), true)
 
 	info := testkit.Must(store.PutBytes(testkit.Context(t), "attic/other", saves.Seal(nil, body)))
-	testkit.Equal(t, bytes.Equal(testkit.Must(n.archive.get(testkit.Context(t), object{Name: info.Name, Chunks: info.NUID, Bytes: int(info.Size)})), body), true)
+	testkit.Equal(t, bytes.Equal(testkit.Must(n.saveBucket.get(testkit.Context(t), object{Name: info.Name, Chunks: info.NUID, Bytes: int(info.Size)})), body), true)
 }
