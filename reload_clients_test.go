@@ -34,7 +34,7 @@ func gather(e *edited, count int) *audience {
 		serving.Go(func() {
 			if conn, err := listener.Accept(e.t.Context()); err == nil {
 				if request, err := netsync.ReadRequest(conn); err == nil {
-					replicator.Open(request).Serve(conn)
+					replicator.Lobby.Open(request).Serve(conn)
 				}
 			}
 		})

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/tickwire/tickwire/internal/encoding/payload"
 	"github.com/tickwire/tickwire/internal/scratch"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/netsync/internal/encoder"
@@ -172,7 +171,7 @@ func (out *Sender) gatherNotifications(s *session, pending []*systems.Notificati
 			break
 		}
 		if out.encoded[n] == nil {
-			out.encoded[n] = wire.AppendNotification(nil, payload.Notification(*n))
+			out.encoded[n] = wire.AppendNotification(nil, *n)
 		}
 		out.notes = append(out.notes, out.encoded[n]...)
 	}

@@ -9,12 +9,12 @@ import (
 )
 
 // Notification is an event for clients. Its data has the values that Emit takes, with nil
-// in place of each entity that the recipient does not see.
-type Notification struct {
-	Name   string
-	Entity ecs.Entity // what the notification is about, or None
-	Data   any
-}
+// in place of each entity that the recipient does not see. It has three fields:
+//
+//	Name   string
+//	Entity ecs.Entity // what the notification is about, or None
+//	Data   any
+type Notification = payload.Notification
 
 // A pendingNotification waits for the end of the tick, when the views say who receives it.
 type pendingNotification struct {
@@ -37,7 +37,7 @@ type notifier struct {
 // entity has despawned by then, the event goes to those who saw it last. It also goes to those
 // who would have seen it as it was at its Despawn, unless a visibility rule applies to it.
 func (n *notifier) NotifyAbout(about ecs.Entity, name string, data any) error {
-	return n.add(pendingNotification{Notification: &Notification{name, about, data}, required: []ecs.Entity{about}})
+	return n.add(pendingNotification{Notification: &Notification{Name: name, Entity: about, Data: data}, required: []ecs.Entity{about}})
 }
 
 // NotifyAll sends an event to every client.
@@ -153,7 +153,7 @@ func (note pendingNotification) masked(sees func(ecs.Entity) bool) *Notification
 	if all(note.named, sees) {
 		return note.Notification
 	}
-	return &Notification{note.Name, note.Entity, payload.Mask(note.Data, sees)}
+	return &Notification{Name: note.Name, Entity: note.Entity, Data: payload.Mask(note.Data, sees)}
 }
 
 func all(entities []ecs.Entity, holds func(ecs.Entity) bool) bool {

@@ -23,8 +23,8 @@ type ParamSpec struct {
 	Field     ecs.Field
 	Min, Max  float64 // infinite where there is no bound
 	MaxLength int     // 0 for no limit
-	Owned     bool    // it must name the player's own entity
-	Optional  bool    // it may be left out
+	Owned     bool    // The parameter must name the player's own entity.
+	Optional  bool    // The parameter may be left out.
 }
 
 const (

@@ -29,7 +29,7 @@ func (w *committer) adoptCatalog(catalog *wire.Catalog, channels []*delta.Channe
 			continue // The program's Go struct has other fields. The fields in common are filled.
 		}
 	}
-	w.shown, w.channels, w.bindings = catalog, channels, nil
+	w.catalog, w.channels, w.bindings = catalog, channels, nil
 	return nil
 }
 
@@ -40,7 +40,7 @@ func (w *committer) bind() error {
 	}
 	w.bindings, w.boundVersion = make([]binding, len(w.channels)), w.world.SchemaVersion()
 	for i, channel := range w.channels {
-		c, err := w.world.Component(w.shown.Components[channel.Component].Name())
+		c, err := w.world.Component(w.catalog.Components[channel.Component].Name())
 		if err != nil {
 			return err
 		}

@@ -13,10 +13,7 @@ type Replica struct {
 	epoch     uint64
 	private   map[privateFields]bool // the owner and team fields that the server has sent
 	listeners []*listener
-
-	shown     *wire.Catalog // the catalog of the keyframe that the world was built from
-	described *wire.Catalog // the catalog that commands was last built from
-	commands  []Command
+	catalog   *wire.Catalog // from the keyframe that the world was built from
 }
 
 // privateFields names one entity's fields in an owner or team channel.

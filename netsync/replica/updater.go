@@ -49,7 +49,7 @@ func New(maxBytes int) (*Replica, *Updater) {
 	if maxBytes <= 0 {
 		maxBytes = math.MaxInt32
 	}
-	replica := &Replica{world: ecs.NewMirror(ecs.Config{MaxEntities: math.MaxInt32}), private: map[privateFields]bool{}}
+	replica := &Replica{world: ecs.NewMirror(ecs.Config{MaxEntities: math.MaxInt32}), private: map[privateFields]bool{}, catalog: &wire.Catalog{}}
 	return replica, &Updater{
 		committer: committer{Replica: replica, assets: map[string]*ecs.Template{}},
 		budget:    budget{limit: maxBytes},
