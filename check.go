@@ -9,8 +9,8 @@ import (
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/gamefiles"
+	"github.com/tickwire/tickwire/internal/gamefiles/errlist"
 	"github.com/tickwire/tickwire/internal/suggest"
-	"github.com/tickwire/tickwire/scripting/module"
 	"github.com/tickwire/tickwire/systems"
 	"github.com/tickwire/tickwire/systems/visibility"
 )
@@ -56,35 +56,16 @@ func (g *Game) Check(ctx context.Context) (Report, error) {
 		return Report{Warnings: g.Warnings()}, err
 	}
 	report, err := g.check(ctx, true)
-	modulesErr := report.checkModules(g.modules)
-	return report, errors.Join(err, modulesErr)
-}
-
-// checkModules adds what the modules' own checks find. A loaded game no longer knows
-// their folders, so messages identify each module by its name.
-func (r *Report) checkModules(modules []*module.Module) error {
-	var errs []error
-	for _, m := range modules {
+	errs := []error{err}
+	for _, m := range g.modules { // A loaded game no longer knows their folders, so messages use their names.
 		warnings, err := m.Check()
 		for _, warning := range warnings {
-			r.Warnings = append(r.Warnings, fmt.Sprintf("module %q: %s", m.Name, warning))
+			report.Warnings = append(report.Warnings, fmt.Sprintf("module %q: %s", m.Name, warning))
 		}
-		errs = append(errs, inModule(m.Name, err)...)
+		errs = append(errs, errlist.Map(err, func(err error) error { return fmt.Errorf("module %q: %w", m.Name, err) }))
 	}
-	r.Modules = len(modules)
-	return errors.Join(errs...)
-}
-
-// inModule names the module in each of the mistakes that err joins.
-func inModule(name string, err error) (errs []error) {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok {
-		for _, part := range joined.Unwrap() {
-			errs = append(errs, inModule(name, part)...)
-		}
-	} else if err != nil {
-		errs = append(errs, fmt.Errorf("module %q: %w", name, err))
-	}
-	return errs
+	report.Modules = len(g.modules)
+	return report, errors.Join(errs...)
 }
 
 func (g *Game) check(ctx context.Context, assetsAreWhole bool) (Report, error) {

@@ -49,21 +49,19 @@ func (i *Instance) checkDefinable(L *lua.LState, title string, schema *ecs.Schem
 	api.Check(L, err)
 }
 
-func (i *Instance) defineComponents() error {
+func (i *Instance) defineComponents() (err error) {
+	world := i.sim.World()
 	for _, c := range i.components {
-		if err := define(i.sim.World(), c.schema); err != nil {
+		if existing, unknown := world.Component(c.schema.Name()); unknown == nil && !existing.Yields() {
+			err = world.Redefine(c.schema)
+		} else {
+			_, err = world.Define(c.schema)
+		}
+		if err != nil {
 			return fmt.Errorf("%s: %w", c.site, err)
 		}
 	}
 	return nil
-}
-
-func define(world *ecs.World, schema *ecs.Schema) error {
-	if c, unknown := world.Component(schema.Name()); unknown == nil && !c.Yields() {
-		return world.Redefine(schema)
-	}
-	_, err := world.Define(schema)
-	return err
 }
 
 // readFields reads the fields of a component or the parameters of a command, in

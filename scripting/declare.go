@@ -8,6 +8,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/gamefiles/errlist"
 	"github.com/tickwire/tickwire/scripting/internal/bind/api"
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 	"github.com/tickwire/tickwire/systems"
@@ -26,16 +27,9 @@ func here(L *lua.LState) site {
 
 func (s site) String() string { return fmt.Sprintf("%s:%d", s.file, s.line) }
 
-// appendErrors appends err, or each error that it joins, with the site in front.
-func (s site) appendErrors(errs []error, err error) []error {
-	if joined, is := err.(interface{ Unwrap() []error }); is {
-		for _, err := range joined.Unwrap() {
-			errs = s.appendErrors(errs, err)
-		}
-	} else if err != nil {
-		errs = append(errs, fmt.Errorf("%s: %w", s, err))
-	}
-	return errs
+// locate puts the site in front of err, or of each error that err joins.
+func (s site) locate(err error) error {
+	return errlist.Map(err, func(err error) error { return fmt.Errorf("%s: %w", s, err) })
 }
 
 // A declaration is a rule whose names are not yet resolved.

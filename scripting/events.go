@@ -33,7 +33,7 @@ func (i *Instance) onChange(method string, kind ecs.ChangeKind) lua.LGFunction {
 }
 
 func (i *Instance) callChangeHandler(L *lua.LState, fn *lua.LFunction, change ecs.Change) {
-	entity, old, now := i.changeValues(L, change)
+	entity, old, now := i.world.Entity(change.Entity), i.world.Copy(L, change.Old), i.world.Copy(L, change.New)
 	switch change.Kind {
 	case ecs.Added:
 		call(L, fn, 0, entity, now)
@@ -42,10 +42,6 @@ func (i *Instance) callChangeHandler(L *lua.LState, fn *lua.LFunction, change ec
 	default:
 		call(L, fn, 0, entity, old, now)
 	}
-}
-
-func (i *Instance) changeValues(L *lua.LState, c ecs.Change) (entity, old, now lua.LValue) {
-	return i.world.Entity(c.Entity), i.world.Copy(L, c.Old), i.world.Copy(L, c.New)
 }
 
 func (i *Instance) watch(L *lua.LState) int {
@@ -63,8 +59,7 @@ func (i *Instance) watch(L *lua.LState) int {
 		}
 		rules.Watch(index, c, func(watcher ecs.Entity, change ecs.Change) error {
 			return budget.run(func(L *lua.LState) {
-				entity, old, now := i.changeValues(L, change)
-				call(L, fn, 0, i.world.Entity(watcher), entity, old, now)
+				call(L, fn, 0, i.world.Entity(watcher), i.world.Entity(change.Entity), i.world.Copy(L, change.Old), i.world.Copy(L, change.New))
 			})
 		})
 		return nil

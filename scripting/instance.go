@@ -139,7 +139,7 @@ func (i *Instance) Link() error {
 	rules := &systems.Rules{}
 	var errs []error
 	for _, d := range i.declarations {
-		errs = d.site.appendErrors(errs, d.link(rules))
+		errs = append(errs, d.site.locate(d.link(rules)))
 	}
 	if err := errors.Join(errs...); err != nil {
 		return err

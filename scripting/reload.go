@@ -31,7 +31,7 @@ func (i *Instance) CheckTakeOver(old *Instance) error {
 	for _, c := range i.components {
 		isSame := func(other *ecs.Component) bool { return other.Name() == c.schema.Name() }
 		if _, unknown := world.Component(c.schema.Name()); unknown == nil {
-			errs = c.site.appendErrors(errs, world.CheckRedefine(c.schema))
+			errs = append(errs, c.site.locate(world.CheckRedefine(c.schema)))
 		} else if !slices.ContainsFunc(world.Components(), isSame) {
 			if total++; total > ecs.MaxComponents {
 				errs = append(errs, fmt.Errorf("%s: component %s is one too many: the limit is %d types, and removed ones count until a restart",

@@ -29,22 +29,15 @@ type Config struct {
 
 func (c Config) withDefaults() Config {
 	c.Name = cmp.Or(c.Name, "main")
-	c.TickRate = positiveOr(c.TickRate, 30)
-	c.MaxPlayers = positiveOr(c.MaxPlayers, 1000)
+	c.TickRate = cmp.Or(max(c.TickRate, 0), 30)
+	c.MaxPlayers = cmp.Or(max(c.MaxPlayers, 0), 1000)
 	c.ReconnectSeconds = cmp.Or(c.ReconnectSeconds, 30)
-	c.MaxWaitingCommands = positiveOr(c.MaxWaitingCommands, 100_000)
-	c.MaxWaitingEvents = positiveOr(c.MaxWaitingEvents, 100_000)
-	c.MaxComponentMiB = positiveOr(c.MaxComponentMiB, 512)
-	c.MaxWaitingMiB = positiveOr(c.MaxWaitingMiB, 256)
+	c.MaxWaitingCommands = cmp.Or(max(c.MaxWaitingCommands, 0), 100_000)
+	c.MaxWaitingEvents = cmp.Or(max(c.MaxWaitingEvents, 0), 100_000)
+	c.MaxComponentMiB = cmp.Or(max(c.MaxComponentMiB, 0), 512)
+	c.MaxWaitingMiB = cmp.Or(max(c.MaxWaitingMiB, 0), 256)
 	if c.Logger == nil {
 		c.Logger = slog.New(slog.DiscardHandler)
 	}
 	return c
-}
-
-func positiveOr(n, otherwise int) int {
-	if n > 0 {
-		return n
-	}
-	return otherwise
 }

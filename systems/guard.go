@@ -103,11 +103,19 @@ func CatchPanic(run func() error) error { return catchPanic(run, true) }
 // catchPanic can leave out the stack, which costs many times more than the panic itself.
 func catchPanic(run func() error, withStack bool) (err error) {
 	defer func() {
-		if cause := recover(); cause != nil && withStack {
-			err = newPanicError(cause, debug.Stack())
-		} else if cause != nil {
-			err = newPanicError(cause, nil)
+		cause := recover()
+		if cause == nil {
+			return
 		}
+		caught := &panicError{cause: cause}
+		if withStack {
+			caught.stack = string(debug.Stack())
+		}
+		// A panic in a Parallel loop's body brings the stack of the thread on which it happened.
+		for inner, is := cause.(*parallel.Panic); is; inner, is = inner.Cause.(*parallel.Panic) {
+			caught = &panicError{inner.Cause, string(inner.Stack)}
+		}
+		err = caught
 	}()
 	return run()
 }
@@ -115,14 +123,6 @@ func catchPanic(run func() error, withStack bool) (err error) {
 type panicError struct {
 	cause any
 	stack string
-}
-
-// newPanicError prefers the stack of the thread on which a Parallel loop's body panicked.
-func newPanicError(cause any, stack []byte) *panicError {
-	if inner, is := cause.(*parallel.Panic); is {
-		return newPanicError(inner.Cause, inner.Stack)
-	}
-	return &panicError{cause, string(stack)}
 }
 
 func (p *panicError) Error() string { return fmt.Sprint("panic: ", p.cause) }

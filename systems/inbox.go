@@ -56,12 +56,6 @@ func (b *Inbox) put(c sentCommand, limit int, quota *ecs.Quota) error {
 	return nil
 }
 
-func (b *Inbox) update(commands map[string]*definedCommand, space int, full bool) {
-	b.mutex.Lock()
-	defer b.mutex.Unlock()
-	b.commands, b.space, b.full = commands, space, full
-}
-
 func (b *Inbox) take() []sentCommand {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
@@ -74,7 +68,10 @@ func (b *Inbox) take() []sentCommand {
 
 // updateInbox tells the inbox which commands are defined, and how many more the queue can take.
 func (s *Simulation) updateInbox() {
-	s.inbox.update(s.linked.commands, s.config.MaxWaitingCommands-s.commands.len(), s.queueQuota.Overdrawn())
+	b, full := &s.inbox, s.queueQuota.Overdrawn()
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	b.commands, b.space, b.full = s.linked.commands, s.config.MaxWaitingCommands-s.commands.len(), full
 }
 
 // drainInbox queues the commands that outside code has sent.

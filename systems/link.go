@@ -13,7 +13,7 @@ import (
 type linkedRules struct {
 	handlers
 	version       uint64
-	revisions     [2]int // of the two sets of rules when they were linked
+	revisions     [2]int // the revisions of Go's rules and of the scripts' rules when they were linked
 	schedule      []*scheduledSystem
 	groups        []*group // the schedule, in steps
 	replaced      []string // the built-in systems that are off
@@ -26,10 +26,7 @@ type linkedRules struct {
 
 // arrange checks that the scripts' rules fit Go's rules, and changes nothing.
 func (s *Simulation) arrange(scripts *Rules) (l *linkedRules, err error) {
-	l = &linkedRules{
-		commands:  map[string]*definedCommand{},
-		listeners: map[string][]eventHandler{},
-	}
+	l = &linkedRules{commands: map[string]*definedCommand{}, listeners: map[string][]eventHandler{}}
 	var systems []*scheduledSystem
 	for _, rules := range []*Rules{scripts, s.Rules} {
 		l.include(&rules.handlers)
@@ -42,26 +39,20 @@ func (s *Simulation) arrange(scripts *Rules) (l *linkedRules, err error) {
 			l.commands[c.Name] = c
 		}
 	}
-	l.schedule, err = order(append(l.keepBuiltins(systems, movement(s.world, s.builtins)), systems...))
-	return l, err
-}
-
-// keepBuiltins returns the built-in systems whose names the game's own systems have not taken.
-func (l *linkedRules) keepBuiltins(own []*scheduledSystem, builtins ...System) (kept []*scheduledSystem) {
-	for _, builtin := range builtins {
-		if slices.ContainsFunc(own, func(s *scheduledSystem) bool { return s.Name == builtin.Name }) {
-			l.replaced = append(l.replaced, builtin.Name)
-		} else {
-			kept = append(kept, newScheduled(builtin))
-		}
+	builtin := movement(s.world, s.builtins)
+	if slices.ContainsFunc(systems, func(own *scheduledSystem) bool { return own.Name == builtin.Name }) {
+		l.replaced = []string{builtin.Name}
+	} else {
+		systems = slices.Insert(systems, 0, newScheduled(builtin))
 	}
-	return kept
+	l.schedule, err = order(systems)
+	return l, err
 }
 
 // ReplacedSystems names the built-in systems that are off, because the game has its own system of that name.
 func (s *Simulation) ReplacedSystems() []string { return s.linked.replaced }
 
-// link replaces the running rules, unless the new ones do not fit together.
+// link replaces the running rules, unless the new rules do not fit together.
 func (s *Simulation) link(scripts *Rules) error {
 	l, err := s.arrange(scripts)
 	if err != nil {

@@ -151,12 +151,12 @@ func (m *membership) NeedsOnlyConsent(player ecs.Entity) bool {
 	return p != nil && p.isStandIn && !p.kicked && m.sim.world.Alive(player) && len(m.sim.Rules.onJoin) == 0
 }
 
-// copyComponents gives the entity to a copy of each component that only the entity from has.
-func copyComponents(w *ecs.World, from, to ecs.Entity) error {
-	table, row := w.Locate(from)
+// copyComponents copies to the target each component of the source that the target lacks.
+func copyComponents(w *ecs.World, source, target ecs.Entity) error {
+	table, row := w.Locate(source)
 	var values []any
 	for _, c := range table.Components() {
-		if w.Has(to, c) {
+		if w.Has(target, c) {
 			continue
 		}
 		patch, err := c.Patch(fieldsOf(table.Record(c, row)))
@@ -165,7 +165,7 @@ func copyComponents(w *ecs.World, from, to ecs.Entity) error {
 		}
 		values = append(values, patch)
 	}
-	return w.Add(to, values...)
+	return w.Add(target, values...)
 }
 
 // reconnect connects a player, unless OnReconnect refuses. After a refusal a disconnected

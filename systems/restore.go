@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/encoding/pack"
 	"github.com/tickwire/tickwire/internal/encoding/payload"
@@ -127,6 +128,36 @@ func (r *restorer) readQueue(in *pack.Reader) (queue []queuedCommand) {
 		queue = append(queue, queuedCommand{player: ecs.Entity(in.Uint()), Request: readRequest(in), due: r.rescale(in.Uint()), order: in.Uint()})
 	}
 	return queue
+}
+
+func (r *restorer) readPlayers(in *pack.Reader) error {
+	roster := &r.room.roster
+	for range in.Items {
+		e := ecs.Entity(in.Uint())
+		if e == ecs.None || roster.byEntity[e] != nil {
+			in.Fail("player %d is no entity, or is listed twice", e)
+			break
+		}
+		p := roster.add(e, in.Text())
+		state := playerState(in.UpTo(int(awayWithoutNet)+int(components.ToTeam), "a player's state"))
+		if state >= awayWithoutNet {
+			p.savedNet = &components.NetComponent{To: components.Recipients(state - awayWithoutNet)}
+		}
+		if roster.setSeat(p, min(state, away)); p.state == away {
+			p.removeNet(r.sim.builtins.Net)
+		}
+		p.leavesAt, p.throttledUntil = r.rescale(in.Uint()), r.rescale(in.Uint())
+		p.kicked, p.kickReason = in.Bool(), in.Text()
+		p.input, p.aim, p.steered = readAgentInput(in), readAim(in), ecs.Entity(in.Uint())
+		r.room.steering.resume(p)
+		for range in.Items {
+			p.view.SetHidden(r.sim.world.Store(in.Text()), true)
+		}
+		for range in.Items {
+			r.inSight[e] = append(r.inSight[e], ecs.Entity(in.Uint()))
+		}
+	}
+	return in.Finish()
 }
 
 // dropInvalidCommands drops the commands that the game had queued and can no longer run. A

@@ -7,13 +7,24 @@ package systems
 //	random     the generator's state, as a text
 //	locked     a bool, which SetOpen(false) sets
 //	listed     a bool; version 1 lacks it
-//	players    as a text; see state_players.go
+//	players    as a text; see below
 //	commands   how many delays there have been; the waiting commands; the delayed commands
 //	events     a count, and each name and data
 //	changes    see deferred.go
 //	world      the rest, as ecs.World.AppendState has it
+//
+// The players' part of a state is a count, and for each player in order of joining:
+//
+//	entity, identity, state, the tick at which it leaves, the tick until which it is throttled
+//	whether it is kicked, and why
+//	its input, its aim, and the agent that has them
+//	a count and the name of each store that is hidden from it
+//	a count and each object in its sight; of a team, only the first player has any
 
 import (
+	"slices"
+
+	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/encoding/pack"
 	"github.com/tickwire/tickwire/internal/encoding/payload"
 )
@@ -48,6 +59,38 @@ func appendQueue(dst []byte, queue []queuedCommand) []byte {
 	dst = pack.AppendUint(dst, len(queue))
 	for _, q := range queue {
 		dst = pack.AppendUint(pack.AppendUint(q.append(pack.AppendUint(dst, q.player)), q.due), q.order)
+	}
+	return dst
+}
+
+// awayWithoutNet is the stored state of a player who is away and whose NetComponent has been
+// taken off. The value of that component's field To is added to this number.
+const awayWithoutNet = away + 1
+
+func (p *player) storedState() playerState {
+	if p.savedNet != nil {
+		return awayWithoutNet + playerState(p.savedNet.To)
+	}
+	return p.state
+}
+
+func (r *roster) appendState(dst []byte) []byte {
+	inSight := r.views.views.InSight()
+	dst = pack.AppendUint(dst, len(r.players))
+	for _, p := range r.players {
+		dst = pack.AppendUint(pack.AppendText(pack.AppendUint(dst, p.entity), p.identity), p.storedState())
+		dst = pack.AppendUint(pack.AppendUint(dst, p.leavesAt), p.throttledUntil)
+		dst = pack.AppendText(pack.AppendBool(dst, p.kicked), p.kickReason)
+		dst = pack.AppendUint(appendAim(appendAgentInput(dst, p.input), p.aim), p.steered)
+		hidden := slices.DeleteFunc(slices.Clone(r.sim.world.Stores()), func(s *ecs.Store) bool { return !p.view.Hidden(s) })
+		dst = pack.AppendUint(dst, len(hidden))
+		for _, store := range hidden {
+			dst = pack.AppendText(dst, store.Name())
+		}
+		dst = pack.AppendUint(dst, len(inSight[p.entity]))
+		for _, e := range inSight[p.entity] {
+			dst = pack.AppendUint(dst, e)
+		}
 	}
 	return dst
 }

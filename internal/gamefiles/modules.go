@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tickwire/tickwire/internal/gamefiles/errlist"
 	"github.com/tickwire/tickwire/internal/wire/modmsg"
 	"github.com/tickwire/tickwire/scripting/module"
 )
@@ -76,15 +77,10 @@ func (f *Folder) addModule(m *module.Module, dir string) error {
 
 // prefixPaths turns the paths at the start of a module's errors into paths inside the game.
 func prefixPaths(dir string, err error) error {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok {
-		var errs []error
-		for _, part := range joined.Unwrap() {
-			errs = append(errs, prefixPaths(dir, part))
+	return errlist.Map(err, func(err error) error {
+		if strings.HasPrefix(err.Error(), dir+":") {
+			return err
 		}
-		return errors.Join(errs...)
-	}
-	if err == nil || strings.HasPrefix(err.Error(), dir+":") {
-		return err
-	}
-	return fmt.Errorf("%s/%w", dir, err)
+		return fmt.Errorf("%s/%w", dir, err)
+	})
 }
