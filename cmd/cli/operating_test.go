@@ -89,7 +89,7 @@ func TestPprofReadsProfilesWithTheOperatorsToken(t *testing.T) {
 		t.Skip("go tool pprof may have to be built")
 	}
 	t.Setenv("PPROF_TMPDIR", t.TempDir())
-	for profile, want := range map[string]string{"goroutine": "tickUntilEnd", "profile?seconds=1": "Type: cpu"} {
+	for profile, want := range map[string]string{"goroutine": "tickUntilStop", "profile?seconds=1": "Type: cpu"} {
 		source := "http://admin:" + secret + "@" + testkit.Must(transport.ParseURL(url)).Host + "/debug/pprof/" + profile
 		if out, err := exec.CommandContext(t.Context(), "go", "tool", "pprof", "-top", source).CombinedOutput(); err != nil || !strings.Contains(string(out), want) {
 			t.Errorf("%s: %v\n%s", profile, err, out)
