@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/scripting"
 	"github.com/tickwire/tickwire/systems"
 )
@@ -38,7 +39,7 @@ func TestBytesInComponentsAndQueuesHaveALimit(t *testing.T) {
 				print("17 fit")
 				` + edit + `
 			end })`}.start(t)
-			wantError(t, g.Tick(), "at most 1 MiB", limit)
+			testkit.ErrorContains(t, g.Tick(), "at most 1 MiB", limit)
 			g.wantPrinted("17 fit")
 		})
 	}
@@ -56,9 +57,9 @@ func TestBytesThatAreFreedOrUndoneMakeRoomAgain(t *testing.T) {
 	player := g.join("ann")
 	for range 3 {
 		g.Submit(player, systems.Request{Name: "fill", Params: map[string]any{"count": 18}})
-		must(t, g.ask(player, "fill", map[string]any{"count": 17}))
-		wantError(t, g.results[len(g.results)-2], "failed")
-		must(t, g.ask(player, "clear", nil))
+		testkit.NoError(t, g.ask(player, "fill", map[string]any{"count": 17}))
+		testkit.ErrorContains(t, g.results[len(g.results)-2], "failed")
+		testkit.NoError(t, g.ask(player, "clear", nil))
 	}
 }
 
@@ -73,14 +74,14 @@ func TestAStateAboveTheLimitsOpensWhole(t *testing.T) {
 		World:System("work", { query = "Note", each = function(note) note.n, note.text = note.n + 1, long end })`
 	large := start(t, script).ticks(1)
 	program, err := setup{script: script}.compile()
-	must(t, err)
+	testkit.NoError(t, err)
 	room := systems.NewRoom(tightRoom)
 	instance, err := program.Load(room, scripting.Config{})
-	must(t, err)
+	testkit.NoError(t, err)
 	defer instance.Close()
-	must(t, instance.Link())
-	must(t, systems.Restore(room, large.AppendState(nil), false))
-	must(t, room.Tick())
+	testkit.NoError(t, instance.Link())
+	testkit.NoError(t, systems.Restore(room, large.AppendState(nil), false))
+	testkit.NoError(t, room.Tick())
 	if !bytes.Equal(room.AppendState(nil), large.ticks(1).AppendState(nil)) {
 		t.Error("the room with the lower limits has not run as the other has")
 	}
@@ -94,9 +95,9 @@ func TestCommandsFromOutsideMeetTheLimitOnBytes(t *testing.T) {
 			accepted++
 		}
 	}
-	wantError(t, g.Send("later", params, 2), "limits.waitingMiB")
+	testkit.ErrorContains(t, g.Send("later", params, 2), "limits.waitingMiB")
 	if accepted < 17 || accepted > 20 {
 		t.Errorf("%d commands were accepted, of which 17 fit", accepted)
 	}
-	must(t, g.ticks(90).Send("later", params, 2))
+	testkit.NoError(t, g.ticks(90).Send("later", params, 2))
 }

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/testkit/race"
 	"github.com/tickwire/tickwire/systems"
 )
@@ -142,15 +143,15 @@ func populate(g *game, seed uint64, wild bool) (entities []ecs.Entity) {
 			whole = []int{math.MaxInt32, math.MinInt32}[random.IntN(2)]
 		}
 		c, err := world.Component(name)
-		must(g.t, err)
+		testkit.NoError(g.T, err)
 		p, err := c.Patch(ecs.Fields{"f": number(), "d": number(), "i": whole, "b": random.IntN(2) == 0})
-		must(g.t, err)
+		testkit.NoError(g.T, err)
 		return p
 	}
 	for store, n := range []int{1, 3, 64, 65, 257 + random.IntN(60)} {
 		for range n {
 			e, err := world.Store(fmt.Sprint(store)).Spawn(nil, patch("A"), patch("B"))
-			must(g.t, err)
+			testkit.NoError(g.T, err)
 			entities = append(entities, e)
 		}
 	}
@@ -303,7 +304,7 @@ func TestCompiledCodeFollowsItsSurroundings(t *testing.T) {
 		}
 		World:System("change", { run = function() print(World:First("N").N.n); (changes[Time.Tick] or print)() end })`)
 	for range 4 {
-		must(t, g.Tick())
+		testkit.NoError(t, g.Tick())
 	}
 	if got, want := strings.Join(g.printed, ","), "1,11,-9,at -29,-29"; got != want {
 		t.Errorf("printed %s, want %s", got, want)
@@ -318,9 +319,9 @@ func TestASteadyCompiledSystemAllocatesNothingForItsEntities(t *testing.T) {
 		t.Skip("the race detector allocates")
 	}
 	g := setup{script: ruleScript("if a.b then a.f = a.f + b.d * Time.Delta end"), instructions: 500}.start(t)
-	idle := testing.AllocsPerRun(20, func() { must(t, g.Tick()) })
+	idle := testing.AllocsPerRun(20, func() { testkit.NoError(t, g.Tick()) })
 	populate(g, 1, false)
-	if busy := testing.AllocsPerRun(20, func() { must(t, g.Tick()) }); busy > idle {
+	if busy := testing.AllocsPerRun(20, func() { testkit.NoError(t, g.Tick()) }); busy > idle {
 		t.Errorf("a tick allocates %v times with entities, and %v without", busy, idle)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
 )
 
 func TestASplitLoopEndsAsTheInterpretersDoes(t *testing.T) {
@@ -24,13 +25,13 @@ func TestASplitLoopEndsAsTheInterpretersDoes(t *testing.T) {
 		g := start(t, ruleScript(script))
 		world := g.World()
 		b, err := world.Component("B")
-		must(t, err)
+		testkit.NoError(t, err)
 		blank, err := b.Patch(nil)
-		must(t, err)
+		testkit.NoError(t, err)
 		for store, n := range []int{5000, 3, 41_000} {
 			template, err := world.NewTemplate(fmt.Sprint(store), A{D: 1}, blank)
-			must(t, err)
-			must(t, world.SpawnBatch(template, n, nil))
+			testkit.NoError(t, err)
+			testkit.NoError(t, world.SpawnBatch(template, n, nil))
 		}
 		var rows []*A
 		for _, a := range ecs.NewQuery1[A](world).All() {

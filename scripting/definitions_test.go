@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/scripting"
 	"github.com/tickwire/tickwire/scripting/backend"
@@ -72,7 +73,7 @@ func TestTheManualNamesEveryMemberOfTheGameAPI(t *testing.T) {
 
 func TestModuleDefinitionsAreLuaAndGiveEveryMemberASide(t *testing.T) {
 	text := scripting.ModuleDefinitions()
-	must(t, scripting.CheckSyntax(scripting.Source{Name: "tickwire.lua", Text: text}))
+	testkit.NoError(t, scripting.CheckSyntax(scripting.Source{Name: "tickwire.lua", Text: text}))
 	members, _ := readDefinitions(text)
 	side, seen := regexp.MustCompile(`^(Both halves|main\.lua only|server\.lua only)\.`), map[string]bool{}
 	for _, m := range members {
@@ -167,7 +168,7 @@ func TestModuleDefinitionsAreWhatEachHalfBinds(t *testing.T) {
 // runModule runs both halves for a player with an agent, and returns their console.
 func runModule(t *testing.T, files fstest.MapFS) string {
 	m, err := module.LoadFS(files, "probe")
-	must(t, err)
+	testkit.NoError(t, err)
 	g := start(t, `Players:OnJoin(function(p) World:Spawn({ NetComponent = {}, Agent = {}, Position = {}, Owner = { player = p } }) end)`)
 	link := &directLink{game: g, player: g.join("author")}
 	host := frontend.NewHeadless(frontend.HeadlessConfig{})
@@ -175,8 +176,8 @@ func runModule(t *testing.T, files fstest.MapFS) string {
 	defer g.ticks(1) // The server then reads the Stop, and ends its script.
 	defer runner.Close()
 	link.client, link.inbox = runner, []wire.Delivery{{Player: link.player}}
-	backend.New(g.Room, link, backend.Config{Uploads: backend.Any})
-	must(t, runner.Add(m, nil))
+	backend.New(g.Room.Room, link, backend.Config{Uploads: backend.Any})
+	testkit.NoError(t, runner.Add(m, nil))
 	for range 100 {
 		g.ticks(1)
 		runner.Frame(time.Second / 30)

@@ -6,18 +6,19 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/scripting"
 )
 
 func manual(t *testing.T) string {
 	text, err := os.ReadFile("../docs/lua.md")
-	must(t, err)
+	testkit.NoError(t, err)
 	return string(text)
 }
 
 func TestDefinitionsAreLuaAndInTheManual(t *testing.T) {
 	definitions, text := scripting.Definitions(), manual(t)
-	must(t, scripting.CheckSyntax(scripting.Source{Name: "tickwire.lua", Text: definitions}))
+	testkit.NoError(t, scripting.CheckSyntax(scripting.Source{Name: "tickwire.lua", Text: definitions}))
 	for _, want := range []string{
 		"---@meta\n", "---@param overrides? Components\n---@return Entity\nfunction Store:Spawn(what, overrides) end",
 		"---@param handler fun(entity: Entity, old: table, new: table)\n---@param filter? Filter\nfunction Events:OnChanged(",

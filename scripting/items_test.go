@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -30,10 +31,10 @@ func TestAnErrorSkipsOnlyItsOwnItem(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := start(t, crowd(1000)+rule)
-			wantError(t, g.Tick(), "game.lua:8: ")
+			testkit.ErrorContains(t, g.Tick(), "game.lua:8: ")
 			_ = g.Tick() // a system fails again
 			g.wantPrinted("990")
-			if log := g.log.String(); strings.Count(log, "\n") != 1 || !strings.Contains(log, "count=10 ") {
+			if log := g.Log.String(); strings.Count(log, "\n") != 1 || !strings.Contains(log, "count=10 ") {
 				t.Errorf("logged %s", log)
 			}
 			if how := g.describe("heal"); name != "handler" && !strings.HasPrefix(how, name) {
@@ -95,8 +96,8 @@ func TestTheBudgetEndsALongRowOfFailures(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			g := setup{instructions: 20_000, script: crowd(1000) + rule + ` calls = 0
 				World:System("calls", { stage = "pre", run = function() if Time.Tick == 2 then print(calls > 100, calls < 200) end end })`}.start(t)
-			wantError(t, g.Tick(), "no 1")
-			if log := g.log.String(); strings.Count(log, "\n") > 2 || !strings.Contains(log, "budget exceeded") {
+			testkit.ErrorContains(t, g.Tick(), "no 1")
+			if log := g.Log.String(); strings.Count(log, "\n") > 2 || !strings.Contains(log, "budget exceeded") {
 				t.Errorf("logged %s", log)
 			}
 			_ = g.Tick() // a system fails again

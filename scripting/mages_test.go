@@ -8,32 +8,33 @@ import (
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/gamefiles/assetfile"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/systems"
 )
 
 func TestMagesWalkAndBurnEachOther(t *testing.T) {
 	script, err := os.ReadFile("../examples/mages/game.lua")
-	must(t, err)
+	testkit.NoError(t, err)
 	var assets assetfile.Assets
 	_, err = assets.Read(os.DirFS("../examples/mages"), "assets")
-	must(t, err)
+	testkit.NoError(t, err)
 	g := setup{script: string(script), inGo: func(r *systems.Room) error { return assets.Define(r.World()) }}.start(t)
 	first, second := g.join("a"), g.join("b")
 	mage, victim := g.AppendOwned(nil, first)[0], g.AppendOwned(nil, second)[0]
 
-	must(t, g.ask(first, "walk", ecs.Fields{"x": 1.0, "y": 0.0}))
+	testkit.NoError(t, g.ask(first, "walk", ecs.Fields{"x": 1.0, "y": 0.0}))
 	if x := g.ticks(29).Builtins().Position.Get(mage).X; math.Abs(float64(x)-5) > 1e-3 {
 		t.Errorf("the mage walked to %v in a second", x)
 	}
 	fireball := ecs.Fields{"caster": mage, "target": victim}
-	wantError(t, g.ask(second, "fireball", fireball), "of your own")
+	testkit.ErrorContains(t, g.ask(second, "fireball", fireball), "of your own")
 	for range 3 {
-		must(t, g.ask(first, "fireball", fireball))
-		wantError(t, g.ask(first, "fireball", ecs.Fields{"caster": mage, "target": mage}), "not enough mana")
+		testkit.NoError(t, g.ask(first, "fireball", fireball))
+		testkit.ErrorContains(t, g.ask(first, "fireball", ecs.Fields{"caster": mage, "target": mage}), "not enough mana")
 		g.ticks(100)
 	}
 	graveyard, err := g.World().Component("Graveyard")
-	must(t, err)
+	testkit.NoError(t, err)
 	record := g.World().Get(g.World().Query(ecs.Filter{With: []*ecs.Component{graveyard}}).First(), graveyard)
 	if buried := record.Get(record.Schema().Fields()[0]); g.World().Alive(victim) || buried != int32(1) {
 		t.Errorf("the victim is alive: %v; buried: %v", g.World().Alive(victim), buried)

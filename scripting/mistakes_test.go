@@ -3,6 +3,7 @@ package scripting_test
 import (
 	"testing"
 
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/scripting"
 	"github.com/tickwire/tickwire/systems"
 )
@@ -72,7 +73,7 @@ func TestMistakesInARule(t *testing.T) {
 		e + `for i = 1, 70000 do table.insert(e.Bag.n, i) end`: `at most 65535 items`,
 	} {
 		t.Run(body, func(t *testing.T) {
-			inRule(t, body, func(_ *game, err error) { wantError(t, err, `system "s": game.lua:1: `, want) })
+			inRule(t, body, func(_ *game, err error) { testkit.ErrorContains(t, err, `system "s": game.lua:1: `, want) })
 		})
 	}
 }
@@ -84,7 +85,7 @@ func TestDataThatGrowsTooLargeAtAKeySaysSo(t *testing.T) {
 		t[#t + 1] = { last = true }
 		Events:Emit("x", t)
 	end)`}.try(t)
-	wantError(t, err, "the data has more than 262144 values")
+	testkit.ErrorContains(t, err, "the data has more than 262144 values")
 }
 
 func TestMistakesInDeclarations(t *testing.T) {
@@ -130,7 +131,7 @@ func TestMistakesInDeclarations(t *testing.T) {
 	} {
 		t.Run(script, func(t *testing.T) {
 			_, err := setup{script: "\n" + script, instructions: 100_000}.try(t)
-			wantError(t, err, "game.lua:2: ", want)
+			testkit.ErrorContains(t, err, "game.lua:2: ", want)
 		})
 	}
 }
@@ -139,7 +140,7 @@ func TestLinkReportsEveryMistake(t *testing.T) {
 	_, err := setup{script: `World:System("s", { query = "Helth", without = "Teem", each = print })
 		Events:OnChanged("Posiion", print)
 		Events:Watch("Ownr.player", "Health", print)`}.try(t)
-	wantError(t, err, `game.lua:1: system "s": unknown component "Helth"`, `game.lua:1: system "s": unknown component "Teem"`,
+	testkit.ErrorContains(t, err, `game.lua:1: system "s": unknown component "Helth"`, `game.lua:1: system "s": unknown component "Teem"`,
 		`game.lua:2: Events:OnChanged: unknown component "Posiion"`, `game.lua:3: Events:Watch: unknown component "Ownr"`)
 }
 
@@ -148,29 +149,29 @@ func TestABrokenProgramLeavesARunningRoomAlone(t *testing.T) {
 	components, stores := len(g.World().Components()), len(g.World().Stores())
 	load := func(script string) (*scripting.Instance, error) {
 		program, err := setup{script: script}.compile()
-		must(t, err)
-		return program.Load(g.Room, scripting.Config{})
+		testkit.NoError(t, err)
+		return program.Load(g.Room.Room, scripting.Config{})
 	}
 	_, err := load(`World:Component("New") World:Store("new") error("broken")`)
-	wantError(t, err, "broken")
+	testkit.ErrorContains(t, err, "broken")
 	if len(g.World().Components()) != components || len(g.World().Stores()) != stores {
 		t.Error("the failed load changed the world")
 	}
 	instance, err := load(`World:System("s", { query = "Nope", each = print })`)
-	must(t, err)
-	wantError(t, instance.Link(), "Nope")
+	testkit.NoError(t, err)
+	testkit.ErrorContains(t, instance.Link(), "Nope")
 	instance.Close()
 	g.ticks(1).wantPrinted("old")
 
 	g.instance.Close()
-	wantError(t, g.Tick(), "closed")
+	testkit.ErrorContains(t, g.Tick(), "closed")
 }
 
 func TestSyntaxIsCheckedWithoutRunning(t *testing.T) {
-	must(t, scripting.CheckSyntax(scripting.Source{Name: "a.lua", Text: `error("not run")`}))
-	wantError(t, scripting.CheckSyntax(scripting.Source{Name: "a.lua", Text: "\nif"}), "a.lua:2:")
+	testkit.NoError(t, scripting.CheckSyntax(scripting.Source{Name: "a.lua", Text: `error("not run")`}))
+	testkit.ErrorContains(t, scripting.CheckSyntax(scripting.Source{Name: "a.lua", Text: "\nif"}), "a.lua:2:")
 	program, err := scripting.Compile([]scripting.Source{{Name: "a.lua", Text: `require("x")`}}, nil)
-	must(t, err)
+	testkit.NoError(t, err)
 	_, err = program.Load(systems.NewRoom(systems.Config{}), scripting.Config{})
-	wantError(t, err, "a.lua:1:", "no other scripts")
+	testkit.ErrorContains(t, err, "a.lua:1:", "no other scripts")
 }

@@ -3,6 +3,7 @@ package scripting_test
 import (
 	"testing"
 
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -40,8 +41,8 @@ func TestNearFindsWhatEarlierCommandsAndHandlersMoved(t *testing.T) {
 		Events:On("step", step)`
 	g := start(t, script)
 	for range 3 {
-		must(t, g.Send("step", nil, 0))
-		must(t, g.Emit("step", nil))
+		testkit.NoError(t, g.Send("step", nil, 0))
+		testkit.NoError(t, g.Emit("step", nil))
 	}
 	g.ticks(1).wantPrinted("1 0; 1 0; 1 0; 1 0; 1 0; 1 0")
 }
@@ -65,6 +66,6 @@ func TestNearAgreesWithTheWorldAfterACommandFails(t *testing.T) {
 	for _, name := range []string{"fail", "look", "fail", "fail", "look", "fail", "look"} {
 		g.Submit(player, systems.Request{Name: name})
 	}
-	wantError(t, g.Tick(), "no")
+	testkit.ErrorContains(t, g.Tick(), "no")
 	g.wantPrinted("true; true; true")
 }

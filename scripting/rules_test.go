@@ -50,13 +50,13 @@ func TestRequireWorksAtAnyTime(t *testing.T) {
 		script:  `require("early") World:System("s", { run = function() print(require("late").n) require("declaring") end })`,
 		modules: map[string]string{"early": `World:OnStart(function() print("early") end)`, "late": `return { n = 4 }`, "declaring": `World:Component("A")`},
 	}.start(t)
-	wantError(t, g.Tick(), "declaring.lua:1: World:Component declares")
+	testkit.ErrorContains(t, g.Tick(), "declaring.lua:1: World:Component declares")
 	g.wantPrinted("early; 4")
 }
 
 func TestRoomsShareAProgramAndRepeatBySeed(t *testing.T) {
 	program, err := setup{script: `World:OnStart(function() print(require("dice")()) end)`, modules: map[string]string{"dice": `return math.random`}}.compile()
-	must(t, err)
+	testkit.NoError(t, err)
 	var rolls [3]string
 	var rooms sync.WaitGroup
 	for n, seed := range []uint64{1, 1, 2} {
@@ -90,7 +90,7 @@ func TestCommands(t *testing.T) {
 			Commands:Send("say", { text = "b", to = player, list = { 1, 2 } }, { delay = 0.1 })
 		end })`)
 	player := g.join("p")
-	must(t, g.ask(player, "say", ecs.Fields{"text": "a"}))
+	testkit.NoError(t, g.ask(player, "say", ecs.Fields{"text": "a"}))
 	g.wantPrinted("a 2 nil 0 entity 1")
 	if len(g.heard[player]) != 1 {
 		t.Errorf("heard %q", g.heard[player])
@@ -98,13 +98,13 @@ func TestCommands(t *testing.T) {
 	if err := g.ask(player, "say", ecs.Fields{"text": "no"}); err != systems.Refusal("not that") { //nolint:errorlint // it is the refusal itself
 		t.Errorf("got %v", err)
 	}
-	wantError(t, g.ask(player, "say", ecs.Fields{"text": ""}), "refused")
-	wantError(t, g.ask(player, "say", ecs.Fields{"text": "long"}), "at most 3")
-	wantError(t, g.ask(player, "say", ecs.Fields{"text": "a", "n": 0}), "at least 1")
-	wantError(t, g.ask(player, "say", ecs.Fields{"text": "a", "n": 6}), "at most 5")
-	wantError(t, g.ask(player, "secret", nil), "only the server")
-	wantError(t, g.ask(player, "aim", nil), "server.lua")
-	must(t, g.ask(player, "later", nil))
+	testkit.ErrorContains(t, g.ask(player, "say", ecs.Fields{"text": ""}), "refused")
+	testkit.ErrorContains(t, g.ask(player, "say", ecs.Fields{"text": "long"}), "at most 3")
+	testkit.ErrorContains(t, g.ask(player, "say", ecs.Fields{"text": "a", "n": 0}), "at least 1")
+	testkit.ErrorContains(t, g.ask(player, "say", ecs.Fields{"text": "a", "n": 6}), "at most 5")
+	testkit.ErrorContains(t, g.ask(player, "secret", nil), "only the server")
+	testkit.ErrorContains(t, g.ask(player, "aim", nil), "server.lua")
+	testkit.NoError(t, g.ask(player, "later", nil))
 	g.ticks(2).wantPrinted("")
 	g.ticks(1).wantPrinted("b 2 entity 1 2 nil")
 }
@@ -132,13 +132,13 @@ func TestEventDataArrivesInSortedOrder(t *testing.T) {
 			Events:Emit("e", { z = e, a = e.Position, [2.5] = true, [-1] = Vector2.up, "one", [true] = 0 }) e:Despawn()
 		end)`)
 	g.ticks(1).wantPrinted("1 one; true 0; -1 1; 2.5 true; a 2; z entity 1")
-	must(t, g.Emit("e", map[string]int{"d": 4, "b": 2, "c": 3, "a": 1}))
+	testkit.NoError(t, g.Emit("e", map[string]int{"d": 4, "b": 2, "c": 3, "a": 1}))
 	g.ticks(1).wantPrinted("a 1; b 2; c 3; d 4")
 }
 
 func TestAReasonReadsTheSameOnEveryRun(t *testing.T) {
 	g := start(t, `Commands:Define("no", { from = "player", run = function() return false, {} end })`)
-	wantError(t, g.ask(g.join("p"), "no", nil), "table: 0x00000001")
+	testkit.ErrorContains(t, g.ask(g.join("p"), "no", nil), "table: 0x00000001")
 }
 
 func TestNilWithAReasonRefuses(t *testing.T) {
@@ -147,10 +147,10 @@ func TestNilWithAReasonRefuses(t *testing.T) {
 		Commands:Define("buy", { from = "player", run = function() return nil, "sold out" end })
 		Commands:Define("look", { from = "player", run = function() return 0, "fine" end })`)
 	_, err := g.Join(systems.Applicant{})
-	wantError(t, err, "who are you?")
+	testkit.ErrorContains(t, err, "who are you?")
 	player := g.join("p")
-	wantError(t, g.ask(player, "buy", nil), "sold out")
-	must(t, g.ask(player, "look", nil))
+	testkit.ErrorContains(t, g.ask(player, "buy", nil), "sold out")
+	testkit.NoError(t, g.ask(player, "look", nil))
 }
 
 func TestPlayersComeAndGo(t *testing.T) {
@@ -168,15 +168,15 @@ func TestPlayersComeAndGo(t *testing.T) {
 		Commands:Define("end", { from = "player", run = function() Room:Close("over") end })`)
 	a, b := g.join("a"), g.join("b")
 	_, err := g.Join(systems.Applicant{Options: map[string]any{"password": "wrong"}})
-	wantError(t, err, "keep out")
+	testkit.ErrorContains(t, err, "keep out")
 	g.Disconnect(b)
-	must(t, g.Reconnect(b))
-	must(t, g.ask(a, "kick", nil))
+	testkit.NoError(t, g.Reconnect(b))
+	testkit.NoError(t, g.ask(a, "kick", nil))
 	g.wantPrinted("join true 1; join true 2; OnDisconnect b; OnReconnect b; OnLeave b")
 	if g.Joinable() || !slices.Equal(g.left, []string{"rude"}) {
 		t.Errorf("open: %v; left: %q", g.Joinable(), g.left)
 	}
-	must(t, g.ask(a, "end", nil))
+	testkit.NoError(t, g.ask(a, "end", nil))
 	if reason, _ := g.Closed(); reason != "over" {
 		t.Errorf("closed for %q", reason)
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/testkit/race"
 	"github.com/tickwire/tickwire/systems"
 )
@@ -14,7 +15,7 @@ func TestAnErrorEndsOnlyThatRun(t *testing.T) {
 		World:OnStart(function() World:Spawn({ Health = { current = 0 } }) end)
 		World:System("bad", { query = "Health", each = function(h, e) h.current = h.current + 1 fail(e) end })
 		World:System("good", { query = "Health", each = function(h) print(h.current, World:Spawn({}):IsAlive()) end })`)
-	wantError(t, g.Tick(), "game.lua:1: ")
+	testkit.ErrorContains(t, g.Tick(), "game.lua:1: ")
 	traced, ok := errors.AsType[interface {
 		error
 		Stack() string
@@ -23,7 +24,7 @@ func TestAnErrorEndsOnlyThatRun(t *testing.T) {
 		t.Errorf("got %v", traced)
 	}
 	g.wantPrinted("1 true; 2 true")
-	if n := strings.Count(g.log.String(), "traceback"); n != 1 {
+	if n := strings.Count(g.Log.String(), "traceback"); n != 1 {
 		t.Errorf("logged %d times", n)
 	}
 }
@@ -46,8 +47,8 @@ func TestThreeOverrunsSwitchARuleOff(t *testing.T) {
 					overruns++
 				}
 			}
-			if overruns != 3 || !strings.Contains(g.log.String(), "switched off") {
-				t.Errorf("%d overruns; logged %s", overruns, &g.log)
+			if overruns != 3 || !strings.Contains(g.Log.String(), "switched off") {
+				t.Errorf("%d overruns; logged %s", overruns, &g.Log)
 			}
 		})
 	}
@@ -67,8 +68,8 @@ func TestAHandlerThatRecoversStaysOn(t *testing.T) {
 func TestACommandsOverrunThrottlesItsSender(t *testing.T) {
 	g := setup{instructions: 10_000, script: `Commands:Define("spin", { from = "player", run = function() while true do end end })`}.start(t)
 	player := g.join("p")
-	wantError(t, g.ask(player, "spin", nil), "failed on the server")
-	wantError(t, g.ask(player, "spin", nil), "paused")
+	testkit.ErrorContains(t, g.ask(player, "spin", nil), "failed on the server")
+	testkit.ErrorContains(t, g.ask(player, "spin", nil), "paused")
 }
 
 func TestOnStartMaySpawnAMillion(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/bots/stepclient"
 	"github.com/tickwire/tickwire/internal/encoding/dump"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/systems"
 )
@@ -40,15 +41,15 @@ func newTwin(t *testing.T) *twin {
 // tick returns all that has been printed and that the clients have learnt.
 func (w *twin) tick() string {
 	if err := w.Tick(); err != nil && !strings.Contains(err.Error(), "misspelt") && !strings.Contains(err.Error(), "instructions") {
-		w.t.Fatal(err)
+		w.T.Fatal(err)
 	}
 	var out strings.Builder
 	fmt.Fprintln(&out, strings.Join(w.printed, "\n"))
 	fmt.Fprintln(&out, fmt.Sprint(w.Closed()), w.Listed(), w.left, len(w.World().Stores()))
 	for _, p := range w.peers {
-		must(w.t, p.Sync())
-		must(w.t, stepclient.Compare(w.Room, p.Player(), p.Replica))
-		must(w.t, dump.Write(&out, p.World(), p.Tick(), nil))
+		testkit.NoError(w.T, p.Sync())
+		testkit.NoError(w.T, stepclient.Compare(w.Room.Room, p.Player(), p.Replica))
+		testkit.NoError(w.T, dump.Write(&out, p.World(), p.Tick(), nil))
 		fmt.Fprintln(&out, p.Bytes, p.Notifications, p.Closed)
 		p.Bytes, p.Notifications = 0, nil
 	}
@@ -68,10 +69,10 @@ func TestWhatFailsLeavesNothingBehind(t *testing.T) {
 				idle := params(0, "error")
 				switch dice.IntN(16) {
 				case 0: // It overruns its budget at some point of an edit.
-					must(t, room.Send("play", params(1e9, "error"), 0))
+					testkit.NoError(t, room.Send("play", params(1e9, "error"), 0))
 				case 1:
 					_, err := room.Join(systems.Applicant{Options: params(20, "error")})
-					wantError(t, err, "failed while you were joining")
+					testkit.ErrorContains(t, err, "failed while you were joining")
 					_, _ = twin.Join(systems.Applicant{Options: idle})
 				case 2, 3, 4, 5, 6, 7, 8:
 					room.play(params(1+dice.IntN(40), "error"))
@@ -110,7 +111,7 @@ func afterFailure(t *testing.T, failing, next string) *game {
 		end)
 		Commands:Define("fail", { run = function() `+failing+` error("on purpose") end })
 		Commands:Define("next", { run = function() `+next+` end })`)
-	wantError(t, g.Tick(), "on purpose")
+	testkit.ErrorContains(t, g.Tick(), "on purpose")
 	return g
 }
 
@@ -146,7 +147,7 @@ func TestALoopThatOutlastsAnUndoVisitsEachEntityOnce(t *testing.T) {
 				local sum = 0 for _, all in loop do sum = sum + all.i end print(sum)
 			end
 		end })`)
-	wantError(t, g.Tick(), "on purpose")
+	testkit.ErrorContains(t, g.Tick(), "on purpose")
 	g.wantPrinted("20100; 19000")
 }
 
@@ -159,7 +160,7 @@ func TestAnUndoKeepsAListWithinItsBytes(t *testing.T) {
 		end)
 		Commands:Define("fail", { run = function() pages[1] = "" error("on purpose") end })
 		Commands:Define("next", { run = function() print((pcall(table.insert, pages, "x"))) end })`)
-	wantError(t, g.Tick(), "on purpose")
+	testkit.ErrorContains(t, g.Tick(), "on purpose")
 	g.wantPrinted("false")
 }
 
@@ -170,10 +171,10 @@ func TestARefusalKeepsItsEditsAndAFailedJoinUndoesEveryHandler(t *testing.T) {
 		mods: []string{`Players:OnJoin(function(player) return false, "no, " .. ({ known = "thanks" })[player.Player.name] end)`},
 	}.start(t)
 	_, err := g.Join(systems.Applicant{Name: "unknown"})
-	wantError(t, err, "failed while you were joining")
+	testkit.ErrorContains(t, err, "failed while you were joining")
 	_ = g.Tick() // It returns the handler's error.
 	_, err = g.Join(systems.Applicant{Name: "known"})
-	wantError(t, err, "no, thanks")
+	testkit.ErrorContains(t, err, "no, thanks")
 	g.ticks(1).wantPrinted("0; 1")
 }
 
@@ -184,6 +185,6 @@ func TestTheRecordOfACommandIsLimited(t *testing.T) {
 			while true do pages[1] = page end
 		end })
 		World:System("show", { query = "Bag", each = function(bag) print(bag.s[1]) bag.s[1] = "b" end })`)
-	wantError(t, g.Tick(), "game.lua:4", "at most 256 MiB")
+	testkit.ErrorContains(t, g.Tick(), "game.lua:4", "at most 256 MiB")
 	g.ticks(1).wantPrinted("a; b")
 }

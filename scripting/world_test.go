@@ -6,6 +6,7 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -38,7 +39,7 @@ func checkPrinting(t *testing.T, cases []printing) {
 	for _, c := range cases {
 		t.Run(c.name, func(t *testing.T) {
 			inRule(t, c.body, func(g *game, err error) {
-				must(t, err)
+				testkit.NoError(t, err)
 				g.wantPrinted(c.want)
 			})
 		})
@@ -159,7 +160,7 @@ func TestADeadEntityIsStillTheSameKey(t *testing.T) {
 			for _ = 1, 1000 do World:Spawn({}):Despawn() end
 		end })
 		Events:OnRemoved("Health", function(e) print(names[e], e.id) end)`)
-	must(t, g.AddSystem(systems.Func("collect", func(*systems.Tick) error { runtime.GC(); return nil })))
+	testkit.NoError(t, g.AddSystem(systems.Func("collect", func(*systems.Tick) error { runtime.GC(); return nil })))
 	g.ticks(2).wantPrinted("first 1")
 }
 

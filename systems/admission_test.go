@@ -15,7 +15,7 @@ func TestAKickedAndKeptPlayerNeedsTheConsentOfOnJoin(t *testing.T) {
 	for _, isAway := range []bool{false, true} {
 		g := hosting(t, systems.Config{KeepPlayers: true})
 		g.OnJoin(func(player ecs.Entity, _ any) error { return g.World().Add(player, health{Current: 100}) })
-		g.tick(1)
+		g.Step(1)
 		player := g.join("one")
 		g.health(player).Current = 7
 		owned := g.AppendOwned(nil, player)
@@ -23,7 +23,7 @@ func TestAKickedAndKeptPlayerNeedsTheConsentOfOnJoin(t *testing.T) {
 			g.Leave(player)
 		}
 		testkit.NoError(t, g.Kick(player, "cheat"))
-		g.tick(2)
+		g.Step(2)
 		for range 2 {
 			g.refuses(banned, "banned")
 			testkit.ErrorContains(t, g.Reconnect(player), "not in the room")
@@ -31,7 +31,7 @@ func TestAKickedAndKeptPlayerNeedsTheConsentOfOnJoin(t *testing.T) {
 		}
 
 		testkit.Equal(t, g.join("one"), player)
-		g.tick(1)
+		g.Step(1)
 		g.noted("leave 1", "reconnect 1")
 		alike(t, g.AppendOwned(nil, player), owned)
 		alike(t, g.Players(), []ecs.Entity{player})
@@ -46,11 +46,11 @@ func TestAKickedAndKeptPlayerNeedsTheConsentOfOnJoin(t *testing.T) {
 func TestAKickOutlastsARestore(t *testing.T) {
 	g := hosting(t, systems.Config{KeepPlayers: true})
 	testkit.NoError(t, g.Kick(g.join("one"), "cheat"))
-	g.tick(1)
+	g.Step(1)
 	restored := newGame(t, g.Config())
 	restored.OnJoin(func(ecs.Entity, any) error { return systems.Refusal("banned") })
-	testkit.NoError(t, systems.Restore(restored.Room, g.AppendState(nil), false))
-	restored.tick(1)
+	testkit.NoError(t, systems.Restore(restored.Room.Room, g.AppendState(nil), false))
+	restored.Step(1)
 	restored.refuses(banned, "banned")
 }
 
@@ -65,7 +65,7 @@ func TestOnJoinSeesWhatAKickedPlayerCarriesAndMayKickItAgain(t *testing.T) {
 	g.start()
 	player := g.join("one")
 	testkit.NoError(t, errors.Join(g.World().Add(player, health{}), g.Kick(player, "cheat")))
-	g.tick(1)
+	g.Step(1)
 	g.refuses(systems.Applicant{Identity: "one"}, "marked")
 	testkit.Equal(t, g.World().Len(), 1)
 }
@@ -85,12 +85,12 @@ func TestOnReconnectCanRefuse(t *testing.T) {
 	g := hosting(t, systems.Config{KeepPlayers: true})
 	var answer error = systems.Refusal("not now")
 	g.OnReconnect(func(ecs.Entity) error { return answer })
-	g.tick(1)
+	g.Step(1)
 	player := g.join("one")
 	g.Disconnect(player)
 	testkit.Equal(t, g.Reconnect(player), answer)
 	g.refuses(systems.Applicant{Identity: "one"}, "not now")
-	g.tick(1)
+	g.Step(1)
 	g.noted("disconnect 1", "reconnect 1", "leave 1", "reconnect 1")
 	alike(t, g.departures, []systems.Departure{{Player: player, Reason: "not now"}})
 	testkit.Equal(t, g.Seated(), 0)

@@ -19,16 +19,16 @@ func keepingGame(t *testing.T) *game {
 func TestAPlayerWhoIsAwayIsNotShownButItsObjectsAre(t *testing.T) {
 	g := keepingGame(t)
 	ann, famous := g.join("ann"), g.join("famous")
-	house := g.spawn(net{}, owner{Player: ann})
+	house := g.Spawn(net{}, owner{Player: ann})
 	g.Builtins().Net.Get(famous).Always = true
 	g.Leave(ann)
 	g.Leave(famous)
 	bob := g.join("bob")
-	g.tick(1)
+	g.Step(1)
 	testkit.Equal(t, fmt.Sprint(g.Sees(bob, ann), g.Sees(bob, house), g.Sees(bob, famous)), "false true true")
 	testkit.Equal(t, g.OwnerOf(house), ann)
 	testkit.Equal(t, g.join("ann"), ann)
-	g.tick(1)
+	g.Step(1)
 	testkit.Equal(t, g.Sees(bob, ann), true)
 	alike(t, g.Players(), []ecs.Entity{ann, famous, bob})
 }
@@ -41,9 +41,9 @@ func TestAPlayerComesBackAsHiddenAsItLeft(t *testing.T) {
 	for _, player := range g.Players() {
 		g.Leave(player)
 	}
-	g.tick(1)
+	g.Step(1)
 	restored := newGame(t, systems.Config{KeepPlayers: true})
-	testkit.NoError(t, systems.Restore(restored.Room, g.AppendState(nil), false))
+	testkit.NoError(t, systems.Restore(restored.Room.Room, g.AppendState(nil), false))
 	for _, g := range []*game{g, restored} {
 		for _, identity := range []string{"plain", "private", "unsent"} {
 			g.join(identity)
@@ -61,23 +61,23 @@ func TestTheObjectsOfAPlayerWhoIsAwayFollowItsTeam(t *testing.T) {
 	for player, team := range map[ecs.Entity]int32{ann: 1, red: 1, blue: 2} {
 		testkit.NoError(t, g.Builtins().Team.Add(player, components.Team{ID: team}))
 	}
-	plan := g.spawn(net{To: components.ToTeam}, owner{Player: ann})
+	plan := g.Spawn(net{To: components.ToTeam}, owner{Player: ann})
 	g.Leave(ann)
-	g.tick(2)
+	g.Step(2)
 	testkit.Equal(t, fmt.Sprint(g.Sees(red, plan), g.Sees(blue, plan)), "true false")
 	g.Builtins().Team.Get(ann).ID = 2
-	g.tick(1)
+	g.Step(1)
 	testkit.Equal(t, fmt.Sprint(g.Sees(red, plan), g.Sees(blue, plan)), "false true")
 }
 
 func TestDespawningAPlayerWhoIsAwayTakesItsObjects(t *testing.T) {
 	g := keepingGame(t)
 	ann := g.join("ann")
-	house := g.spawn(owner{Player: ann})
+	house := g.Spawn(owner{Player: ann})
 	g.Leave(ann)
-	g.tick(2)
+	g.Step(2)
 	g.Despawn(ann)
-	g.tick(1)
+	g.Step(1)
 	testkit.Equal(t, g.World().Alive(house), false)
 	testkit.Equal(t, len(g.Players()), 0)
 }
@@ -88,7 +88,7 @@ func TestPlayersWhoAreAwayAreInNoTableThatATickWatches(t *testing.T) {
 		g.Leave(g.join(fmt.Sprint("player", n)))
 	}
 	g.join("ann")
-	g.tick(1)
+	g.Step(1)
 	testkit.Equal(t, ecs.NewQuery1[net](g.World()).Count(), 1)
 	testkit.Equal(t, g.Seated(), 1)
 }

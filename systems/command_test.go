@@ -19,7 +19,7 @@ type say struct {
 // talking returns a game whose command say notes its text and its tick.
 func talking(t *testing.T, config systems.Config) *game {
 	g := newGame(t, config)
-	testkit.NoError(t, systems.Define(g.Room, systems.Command{Name: "say", From: systems.FromPlayer}, func(s *say, _ ecs.Entity) error {
+	testkit.NoError(t, systems.Define(g.Room.Room, systems.Command{Name: "say", From: systems.FromPlayer}, func(s *say, _ ecs.Entity) error {
 		return g.note(s.Text, g.Now().Number)
 	}))
 	return g
@@ -45,7 +45,7 @@ func TestFromSaysWhoMaySend(t *testing.T) {
 		g.Submit(player, systems.Request{Name: name, Reflex: true})
 		testkit.NoError(t, g.Send(name, nil, 0))
 	}
-	g.tick(1)
+	g.Step(1)
 	g.noted("smite false", "walk true", "walk false", "aim true", "aim false")
 }
 
@@ -60,9 +60,9 @@ func TestCommandsRunInOrderAndThoseTheyQueueRunInTheNextTick(t *testing.T) {
 	testkit.NoError(t, g.Send("say", params, 0))
 	params["text"] = "third"
 	g.Submit(a, systems.Request{Name: "say", Params: params, Sequence: 5, Reflex: true})
-	g.tick(1)
+	g.Step(1)
 	alike(t, g.results, []systems.Result{{Player: b, Sequence: 1 << 32}, {Player: a, Sequence: 5, Reflex: true}})
-	g.tick(2)
+	g.Step(2)
 	g.noted("first 1", "second 1", "third 1", "relayed 2")
 	testkit.Equal(t, len(g.results), 0)
 }
@@ -75,21 +75,21 @@ func TestDelaysRoundUpToTicks(t *testing.T) {
 	}
 	testkit.ErrorContains(t, g.Send("say", text("x"), -1), "a delay cannot be -1 seconds")
 	testkit.ErrorContains(t, g.Send("say", text("x"), math.NaN()), "a delay cannot be NaN seconds")
-	g.tick(9)
+	g.Step(9)
 	g.noted("e 1", "b 3", "c 3", "d 3", "a 4")
 }
 
 func TestACommandWhoseEntityHasGoneIsDropped(t *testing.T) {
 	g := talking(t, systems.Config{})
 	g.start()
-	gone := g.spawn()
+	gone := g.Spawn()
 	testkit.NoError(t, g.Send("say", ecs.Fields{"text": "gone", "about": gone}, 0.1))
-	testkit.NoError(t, g.Send("say", ecs.Fields{"text": "here", "about": g.spawn()}, 0.1))
+	testkit.NoError(t, g.Send("say", ecs.Fields{"text": "here", "about": g.Spawn()}, 0.1))
 	g.Despawn(gone)
-	g.spawn()
-	g.tick(3)
+	g.Spawn()
+	g.Step(3)
 	g.noted("here 3")
-	testkit.Equal(t, g.log.String(), "")
+	testkit.Equal(t, g.Log.String(), "")
 }
 
 func TestTheQueueHasALimit(t *testing.T) {
@@ -111,11 +111,11 @@ func TestTheSenderLearnsARefusalButNotAFault(t *testing.T) {
 	g.start()
 	player := g.join("")
 	testkit.Equal(t, g.ask(player, "refuse", nil).Error(), "not enough mana")
-	testkit.Equal(t, g.log.String(), "")
+	testkit.Equal(t, g.Log.String(), "")
 	g.Submit(player, systems.Request{Name: "fail"})
 	testkit.ErrorContains(t, g.Tick(), `command "fail": a secret`)
 	testkit.Equal(t, g.results[0].Err.Error(), "the command failed on the server")
-	testkit.Equal(t, strings.Contains(g.log.String(), "a secret"), true)
+	testkit.Equal(t, strings.Contains(g.Log.String(), "a secret"), true)
 }
 
 func TestAnOverrunThrottlesOnlyItsSender(t *testing.T) {
@@ -127,7 +127,7 @@ func TestAnOverrunThrottlesOnlyItsSender(t *testing.T) {
 		g.Submit(greedy, systems.Request{Name: "spin"})
 		testkit.Equal(t, errors.Is(g.Tick(), systems.ErrOverrun), true)
 		testkit.NoError(t, g.ask(other, "say", text("hello")))
-		g.tick(2)
+		g.Step(2)
 		testkit.ErrorContains(t, g.ask(greedy, "say", text("hello")), "your commands are paused")
 	}
 }
@@ -136,13 +136,13 @@ func TestOnlyPlayersInTheRoomCommand(t *testing.T) {
 	g := talking(t, systems.Config{})
 	g.start()
 	left, kicked, despawned := g.join(""), g.join(""), g.join("")
-	for _, e := range []ecs.Entity{left, kicked, despawned, g.spawn(), ecs.None} {
+	for _, e := range []ecs.Entity{left, kicked, despawned, g.Spawn(), ecs.None} {
 		g.Submit(e, systems.Request{Name: "say", Params: text("hello")})
 	}
 	g.Leave(left)
 	testkit.NoError(t, g.Kick(kicked, "out"))
 	g.Despawn(despawned)
-	g.tick(1)
+	g.Step(1)
 	testkit.Equal(t, len(g.results), 5)
 	for _, result := range g.results {
 		testkit.ErrorContains(t, result.Err, "you are not in the room")

@@ -10,34 +10,34 @@ import (
 )
 
 func (g *game) noteHealth(terms ...ecs.Term) {
-	systems.OnAdded(g.Room, func(_ ecs.Entity, h *health) error { return g.note("added", h.Current) }, terms...)
-	systems.OnChanged(g.Room, func(_ ecs.Entity, old, now *health) error { return g.note("changed", old.Current, now.Current) }, terms...)
-	systems.OnRemoved(g.Room, func(_ ecs.Entity, h *health) error { return g.note("removed", h.Current) }, terms...)
+	systems.OnAdded(g.Room.Room, func(_ ecs.Entity, h *health) error { return g.note("added", h.Current) }, terms...)
+	systems.OnChanged(g.Room.Room, func(_ ecs.Entity, old, now *health) error { return g.note("changed", old.Current, now.Current) }, terms...)
+	systems.OnRemoved(g.Room.Room, func(_ ecs.Entity, h *health) error { return g.note("removed", h.Current) }, terms...)
 }
 
 func TestHandlersHearTheNetChange(t *testing.T) {
 	g := newGame(t, systems.Config{})
 	g.noteHealth()
 	g.start()
-	e := g.spawn(health{Current: 1})
+	e := g.Spawn(health{Current: 1})
 	g.health(e).Current = 2
-	g.Despawn(g.spawn(health{}))
-	g.tick(1)
+	g.Despawn(g.Spawn(health{}))
+	g.Step(1)
 	g.noted("added 2")
 
 	g.Builtins().Health.Remove(e)
 	testkit.NoError(t, g.World().Add(e, health{Current: 2}, position{}))
-	g.tick(1)
+	g.Step(1)
 	g.noted()
 
 	g.health(e).Current = 3
 	g.health(e).Current = 4
-	g.tick(2)
+	g.Step(2)
 	g.noted("changed 2 4")
 
 	g.Despawn(e)
-	g.spawn(health{Current: 9})
-	g.tick(1)
+	g.Spawn(health{Current: 9})
+	g.Step(1)
 	g.noted("removed 4", "added 9")
 }
 
@@ -47,38 +47,38 @@ func TestFiltersNarrowAHandler(t *testing.T) {
 	g.start()
 	elsewhere, err := g.World().Store("other").Spawn(nil, health{}, position{})
 	testkit.NoError(t, err)
-	all := []ecs.Entity{g.spawn(health{Current: 1}, position{}), g.spawn(health{}), g.spawn(health{}, position{}, net{}), elsewhere}
+	all := []ecs.Entity{g.Spawn(health{Current: 1}, position{}), g.Spawn(health{}), g.Spawn(health{}, position{}, net{}), elsewhere}
 	for _, edit := range []func(ecs.Entity){func(e ecs.Entity) { g.health(e).Current++ }, g.Despawn} {
-		g.tick(1)
+		g.Step(1)
 		for _, e := range all {
 			edit(e)
 		}
 	}
-	g.tick(1)
+	g.Step(1)
 	g.noted("added 1", "changed 1 2", "removed 2")
 }
 
 func TestALateHandlerHearsOnlyNews(t *testing.T) {
 	g := newGame(t, systems.Config{})
-	e := g.spawn(health{})
+	e := g.Spawn(health{})
 	g.start()
 	g.noteHealth()
-	g.tick(1)
+	g.Step(1)
 	g.health(e).Current++
 	g.system("another", func() error { return nil })
-	g.tick(1)
+	g.Step(1)
 	g.noted("changed 0 1")
 }
 
 func TestAChangeThatAnEarlierHandlerRemovedIsHeardAsARemoval(t *testing.T) {
 	g := newGame(t, systems.Config{})
-	systems.OnChanged(g.Room, func(e ecs.Entity, _, _ *health) error { g.Despawn(e); return nil })
+	systems.OnChanged(g.Room.Room, func(e ecs.Entity, _, _ *health) error { g.Despawn(e); return nil })
 	g.noteHealth()
-	e := g.spawn(health{Current: 1})
+	e := g.Spawn(health{Current: 1})
 	g.start()
-	g.tick(1)
+	g.Step(1)
 	g.health(e).Current = 0
-	g.tick(1)
+	g.Step(1)
 	g.noted("added 1", "removed 0")
 }
 
@@ -92,35 +92,35 @@ func TestWatchFollowsAReference(t *testing.T) {
 		return g.note(guard, c.Entity, c.New.Valid())
 	})
 	g.start()
-	king, queen := g.spawn(health{}), g.spawn(health{})
-	a, b := g.spawn(Guard{king}), g.spawn(Guard{king})
-	g.tick(1)
+	king, queen := g.Spawn(health{}), g.Spawn(health{})
+	a, b := g.Spawn(Guard{king}), g.Spawn(Guard{king})
+	g.Step(1)
 	g.health(king).Current++
 	g.health(queen).Current++
-	g.tick(1)
+	g.Step(1)
 	g.noted(fmt.Sprint(a, king, true), fmt.Sprint(b, king, true))
 	guards.Get(b).Ward = queen
 	g.Despawn(queen)
-	g.tick(1)
+	g.Step(1)
 	g.noted(fmt.Sprint(b, queen, false))
 }
 
 func TestRoundsStopAfterSixteenAndGoOnInTheNextTick(t *testing.T) {
 	g := newGame(t, systems.Config{})
-	e, echoes := g.spawn(health{}), 0
-	systems.OnChanged(g.Room, func(_ ecs.Entity, _, now *health) error {
+	e, echoes := g.Spawn(health{}), 0
+	systems.OnChanged(g.Room.Room, func(_ ecs.Entity, _, now *health) error {
 		g.health(e).Current = min(now.Current+1, 20)
 		return nil
 	})
 	g.On("echo", func(any) error { echoes++; return g.Emit("echo", nil) })
 	g.start()
-	g.tick(1)
+	g.Step(1)
 	g.health(e).Current = 1
 	testkit.NoError(t, g.Emit("echo", nil))
-	g.tick(1)
+	g.Step(1)
 	testkit.Equal(t, g.health(e).Current, 17)
 	testkit.Equal(t, echoes, 16)
-	g.tick(1)
+	g.Step(1)
 	testkit.Equal(t, g.health(e).Current, 20)
 	testkit.Equal(t, echoes, 32)
 }
@@ -136,6 +136,6 @@ func TestEmitCopiesItsDataAndHasALimit(t *testing.T) {
 	testkit.ErrorContains(t, g.Emit("goal", func() {}), `event "goal"`)
 	testkit.NoError(t, g.Emit("unheard", nil))
 	testkit.ErrorContains(t, g.Emit("goal", nil), "the limit is 2")
-	g.tick(2)
+	g.Step(2)
 	g.noted("first map[score:1]", "second map[score:1]")
 }

@@ -17,11 +17,11 @@ func TestAFailingSystemKeepsItsEditsAndIsLoggedOnce(t *testing.T) {
 		`system "bad": panic: oops`: func() error { panic("oops") },
 	} {
 		g := newGame(t, systems.Config{})
-		g.spawn(health{})
+		g.Spawn(health{})
 		living := ecs.NewQuery1[health](g.World())
 		g.system("bad", func() (err error) {
 			for range living.All() {
-				g.spawn(position{})
+				g.Spawn(position{})
 				err = fail()
 			}
 			return err
@@ -33,8 +33,8 @@ func TestAFailingSystemKeepsItsEditsAndIsLoggedOnce(t *testing.T) {
 			testkit.ErrorContains(t, g.Tick(), want)
 		}
 		g.noted("1", "2", "3", "4")
-		testkit.Equal(t, strings.Count(g.log.String(), "a rule failed"), 1)
-		testkit.Equal(t, strings.Contains(g.log.String(), "fault_test.go"), strings.Contains(want, "panic"))
+		testkit.Equal(t, strings.Count(g.Log.String(), "a rule failed"), 1)
+		testkit.Equal(t, strings.Contains(g.Log.String(), "fault_test.go"), strings.Contains(want, "panic"))
 	}
 }
 
@@ -45,7 +45,7 @@ func TestErrorsThatDifferOnEveryTickDoNotFloodTheLog(t *testing.T) {
 	for range 100 {
 		testkit.ErrorContains(t, g.Tick(), "oops")
 	}
-	testkit.Equal(t, strings.Count(g.log.String(), "a rule failed"), 8+1)
+	testkit.Equal(t, strings.Count(g.Log.String(), "a rule failed"), 8+1)
 }
 
 func TestTheLogCountsWhatItLeavesOutAndCutsLongMessages(t *testing.T) {
@@ -55,15 +55,15 @@ func TestTheLogCountsWhatItLeavesOutAndCutsLongMessages(t *testing.T) {
 	for range 100 {
 		testkit.ErrorContains(t, g.Tick(), "xxx")
 	}
-	testkit.Equal(t, strings.Count(g.log.String(), "\n"), 2)
-	testkit.Equal(t, strings.HasSuffix(g.log.String(), "tick=61 count=60\n"), true)
-	testkit.Equal(t, g.log.Len() < 10_000, true)
+	testkit.Equal(t, strings.Count(g.Log.String(), "\n"), 2)
+	testkit.Equal(t, strings.HasSuffix(g.Log.String(), "tick=61 count=60\n"), true)
+	testkit.Equal(t, len(g.Log.String()) < 10_000, true)
 }
 
 func TestAHandlerThatPanicsHearsItsOtherEventsAndIsLoggedWithACount(t *testing.T) {
 	g := newGame(t, systems.Config{})
 	heard := 0
-	systems.OnAdded(g.Room, func(e ecs.Entity, _ *health) error {
+	systems.OnAdded(g.Room.Room, func(e ecs.Entity, _ *health) error {
 		if e%2 == 1 {
 			panic(e)
 		}
@@ -71,13 +71,13 @@ func TestAHandlerThatPanicsHearsItsOtherEventsAndIsLoggedWithACount(t *testing.T
 		return nil
 	})
 	for range 100 {
-		g.spawn(health{})
+		g.Spawn(health{})
 	}
 	g.start()
 	testkit.ErrorContains(t, g.Tick(), "panic: 1")
 	testkit.Equal(t, heard, 50)
-	testkit.Equal(t, strings.Count(g.log.String(), "\n"), 1)
-	testkit.Equal(t, strings.Contains(g.log.String(), "count=50 ") && strings.Contains(g.log.String(), "fault_test.go"), true)
+	testkit.Equal(t, strings.Count(g.Log.String(), "\n"), 1)
+	testkit.Equal(t, strings.Contains(g.Log.String(), "count=50 ") && strings.Contains(g.Log.String(), "fault_test.go"), true)
 }
 
 func TestThreeOverrunsInARowSwitchARuleOff(t *testing.T) {
@@ -97,7 +97,7 @@ func TestThreeOverrunsInARowSwitchARuleOff(t *testing.T) {
 		testkit.Equal(t, errors.Is(g.Tick(), systems.ErrOverrun), tick != 3 && tick <= 6)
 	}
 	alike(t, runs, map[string]int{"system": 6, "handler": 6})
-	testkit.Equal(t, strings.Count(g.log.String(), "switched off"), 2)
+	testkit.Equal(t, strings.Count(g.Log.String(), "switched off"), 2)
 	alike(t, g.Faults().SwitchedOff(), []string{`system "slow"`, `handler of the event "ping"`})
 	g.Scripts().FinishReload()
 	testkit.Equal(t, len(g.Faults().SwitchedOff()), 0)
@@ -111,7 +111,7 @@ func TestStartReturnsTheFaultOfAHook(t *testing.T) {
 
 func TestAVisibilityRuleThatPanicsHides(t *testing.T) {
 	g := newGame(t, systems.Config{})
-	fine, broken := g.spawn(net{}, health{Max: 1}), g.spawn(net{}, health{})
+	fine, broken := g.Spawn(net{}, health{Max: 1}), g.Spawn(net{}, health{})
 	g.AddVisibilityRule(g.Builtins().Health.Component(), func(_, e ecs.Entity) bool { return 1/g.health(e).Max > 0 })
 	g.start()
 	view := g.Views().Of(g.join(""))

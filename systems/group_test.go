@@ -23,9 +23,9 @@ func useThreads(t *testing.T, n int) {
 
 // reader declares a system that can run beside any other reader.
 func (g *game) reader(name string, run func() error) {
-	g.t.Helper()
+	g.T.Helper()
 	reads := []*ecs.Component{g.Builtins().Position.Component()}
-	testkit.NoError(g.t, g.AddSystem(systems.System{Name: name, Reads: reads, Run: func(*systems.Tick) error { return run() }}))
+	testkit.NoError(g.T, g.AddSystem(systems.System{Name: name, Reads: reads, Run: func(*systems.Tick) error { return run() }}))
 }
 
 func TestOnlyIndependentNeighboursShareAStep(t *testing.T) {
@@ -58,7 +58,7 @@ func TestOnlyIndependentNeighboursShareAStep(t *testing.T) {
 func TestFaultsOfSystemsSideBySideComeInScheduleOrder(t *testing.T) {
 	useThreads(t, 4)
 	g := newGame(t, systems.Config{})
-	g.spawn(position{})
+	g.Spawn(position{})
 	placed, secondFailed := ecs.NewQuery1[position](g.World()), make(chan struct{})
 	g.reader("first", func() error {
 		<-secondFailed // which never happens on one thread
@@ -76,7 +76,7 @@ func TestFaultsOfSystemsSideBySideComeInScheduleOrder(t *testing.T) {
 	g.SetUsualTime(time.Second)
 	testkit.ErrorContains(t, g.Tick(), `system "first": panic: one`)
 	g.noted(`system "first" panic: one true`, `system "second" two false`)
-	testkit.Equal(t, g.World().Alive(g.spawn()), true)
+	testkit.Equal(t, g.World().Alive(g.Spawn()), true)
 }
 
 func panicInPart(ecs.Table1[position]) { panic("one") }
@@ -91,7 +91,7 @@ func TestThreadsFollowRecentTimesAndTimingsAddUpToTheTick(t *testing.T) {
 		g.start()
 		for _, want := range []string{"4ms 3ms 1ms", "3ms 2.25ms 750µs"} {
 			start := time.Now()
-			g.tick(1)
+			g.Step(1)
 			took := map[string]time.Duration{}
 			for _, timing := range g.Timings() {
 				took[timing.Name] = timing.Took
@@ -99,7 +99,7 @@ func TestThreadsFollowRecentTimesAndTimingsAddUpToTheTick(t *testing.T) {
 			testkit.Equal(t, fmt.Sprint(time.Since(start), took["long"], took["short"]), want)
 		}
 		unit = 10 * time.Microsecond
-		g.tick(20)
+		g.Step(20)
 		testkit.Equal(t, g.FirstGroupThreads(), 1)
 	})
 }
@@ -149,7 +149,7 @@ func TestSystemsSideBySideMayLookAroundWithKeepPositions(t *testing.T) {
 	g.KeepPositions()
 	var row []ecs.Entity
 	for x := range 100 {
-		row = append(row, g.spawn(position{X: float32(x)}))
+		row = append(row, g.Spawn(position{X: float32(x)}))
 	}
 	var meeting sync.WaitGroup
 	meeting.Add(2)
@@ -164,6 +164,6 @@ func TestSystemsSideBySideMayLookAroundWithKeepPositions(t *testing.T) {
 	}
 	g.start()
 	g.SetUsualTime(time.Second)
-	g.tick(1)
+	g.Step(1)
 	alike(t, found, [2][]ecs.Entity{row[:3], row})
 }

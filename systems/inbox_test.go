@@ -18,7 +18,7 @@ func TestCommandsFromOtherGoroutinesAllRunInTheirOrder(t *testing.T) {
 	const senders, each = 4, 5000
 	g := newGame(t, systems.Config{})
 	var ran [senders]int32
-	testkit.NoError(t, systems.Define(g.Room, systems.Command{Name: "count"}, func(p *numbered, _ ecs.Entity) error {
+	testkit.NoError(t, systems.Define(g.Room.Room, systems.Command{Name: "count"}, func(p *numbered, _ ecs.Entity) error {
 		if ran[p.Sender]++; p.N != ran[p.Sender] {
 			return errors.New("a command is out of order")
 		}
@@ -38,7 +38,7 @@ func TestCommandsFromOtherGoroutinesAllRunInTheirOrder(t *testing.T) {
 	}
 	done := make(chan struct{})
 	go func() { sending.Wait(); close(done) }()
-	for isLast := false; !isLast; g.tick(1) {
+	for isLast := false; !isLast; g.Step(1) {
 		select {
 		case <-done:
 			isLast = true
@@ -67,8 +67,8 @@ func TestAReplayRunsEachCommandOnceWhoeverSentIt(t *testing.T) {
 	live, replayed := chiming(t), chiming(t)
 	live.Inputs().Enable()
 	for range 3 {
-		live.tick(1)
-		testkit.NoError(t, systems.NewReplayer(replayed.Room).Tick(live.Inputs().Take(nil)))
+		live.Step(1)
+		testkit.NoError(t, systems.NewReplayer(replayed.Room.Room).Tick(live.Inputs().Take(nil)))
 	}
 	live.noted("rule 2", "outside 2")
 	replayed.noted("rule 2", "outside 2")
@@ -81,8 +81,8 @@ func TestAStateHasTheCommandsSentBeforeTheRoomsEnd(t *testing.T) {
 	testkit.Equal(t, g.Inbox().Close(), true)
 	testkit.Equal(t, errors.Is(g.Send("say", text("late"), 0), systems.ErrRoomEnded), true)
 	restored := talking(t, systems.Config{})
-	testkit.NoError(t, systems.Restore(restored.Room, g.AppendState(nil), false))
-	restored.tick(1)
+	testkit.NoError(t, systems.Restore(restored.Room.Room, g.AppendState(nil), false))
+	restored.Step(1)
 	restored.noted("in time 1")
 	restored.Release()
 	testkit.Equal(t, errors.Is(restored.Send("say", text("late"), 0), systems.ErrRoomEnded), true)
@@ -102,7 +102,7 @@ func TestSystemsOnOtherThreadsAreNotOutsideCode(t *testing.T) {
 		return nil
 	})
 	g.start()
-	g.tick(1)
+	g.Step(1)
 	testkit.Equal(t, errors.Is(sends[0], ecs.ErrFrozen) && errors.Is(sends[1], ecs.ErrFrozen), true)
 }
 
@@ -119,7 +119,7 @@ func TestTheRunningRuleIsNamed(t *testing.T) {
 	g.reader("second", func() error { return nil })
 	g.start()
 	g.join("")
-	g.tick(1)
+	g.Step(1)
 	g.noted("OnJoin", `system "alone"`, `system "first"`)
 	testkit.Equal(t, g.RunningRule(), "")
 }

@@ -28,7 +28,7 @@ func TestAppendNearFindsSpawnsAndWhatEarlierRunsMoved(t *testing.T) {
 	g, rng := newGame(t, systems.Config{}), rand.New(rand.NewPCG(1, 2))
 	world, positions, places := g.World(), g.Builtins().Position, map[ecs.Entity]float32{}
 	somewhere := func() float32 { return float32(rng.IntN(40)) }
-	all, looks := []ecs.Entity{g.spawn()}, 0
+	all, looks := []ecs.Entity{g.Spawn()}, 0
 	look := func() {
 		x := somewhere()
 		alike(t, g.AppendNear(nil, position{X: x}, 6), scanNear(places, x, 6))
@@ -40,7 +40,7 @@ func TestAppendNearFindsSpawnsAndWhatEarlierRunsMoved(t *testing.T) {
 		for range 6 {
 			switch e, x := all[rng.IntN(len(all))], somewhere(); rng.IntN(7) {
 			case 0:
-				e = g.spawn(position{X: x})
+				e = g.Spawn(position{X: x})
 				all, places[e] = append(all, e), x
 			case 1:
 				testkit.NoError(t, world.SpawnBatch(template, 2, func(b ecs.Batch) {
@@ -78,14 +78,14 @@ func TestAppendNearFindsSpawnsAndWhatEarlierRunsMoved(t *testing.T) {
 			g.Submit(player, systems.Request{Name: "edit"})
 			testkit.NoError(t, g.Emit("edit", nil))
 		}
-		g.tick(1)
+		g.Step(1)
 	}
 	testkit.Equal(t, looks > 900, true)
 }
 
 func TestAppendNearTakesPositionsAtItsFirstCallInARun(t *testing.T) {
 	g := newGame(t, systems.Config{})
-	early, late := g.spawn(position{X: 9}), g.spawn(position{X: 9})
+	early, late := g.Spawn(position{X: 9}), g.Spawn(position{X: 9})
 	g.system("move", func() error {
 		g.Builtins().Position.Get(early).X = 0
 		_ = g.note(g.AppendNear(nil, position{}, 1))
@@ -93,7 +93,7 @@ func TestAppendNearTakesPositionsAtItsFirstCallInARun(t *testing.T) {
 		return g.note(g.AppendNear(nil, position{}, 1))
 	})
 	g.start()
-	g.tick(1)
+	g.Step(1)
 	g.noted(fmt.Sprint([]ecs.Entity{early}), fmt.Sprint([]ecs.Entity{early}))
 }
 
@@ -102,7 +102,7 @@ func TestAParallelLoopFindsWhatWasSpawnedBeforeIt(t *testing.T) {
 	g.KeepPositions()
 	placed := ecs.NewQuery1[position](g.World())
 	g.system("look", func() error {
-		g.spawn(position{})
+		g.Spawn(position{})
 		placed.Parallel(func(part ecs.Table1[position]) {
 			for _, p := range part.All() {
 				p.X = 9
@@ -112,7 +112,7 @@ func TestAParallelLoopFindsWhatWasSpawnedBeforeIt(t *testing.T) {
 		return nil
 	})
 	g.start()
-	g.tick(1)
+	g.Step(1)
 	g.noted("1")
 }
 

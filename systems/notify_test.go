@@ -15,21 +15,21 @@ type news = []systems.Notification
 func (g *game) withSecret() (insider, outsider, secret ecs.Entity) {
 	g.start()
 	insider, outsider = g.join(""), g.join("")
-	return insider, outsider, g.spawn(net{To: components.ToOwner}, owner{Player: insider})
+	return insider, outsider, g.Spawn(net{To: components.ToOwner}, owner{Player: insider})
 }
 
 func TestWhoHearsANotification(t *testing.T) {
 	g := newGame(t, systems.Config{})
 	insider, outsider, secret := g.withSecret()
 	testkit.NoError(t, g.NotifyAbout(secret, "glow", 1))
-	testkit.NoError(t, g.NotifyAbout(g.spawn(), "unseen", nil))
+	testkit.NoError(t, g.NotifyAbout(g.Spawn(), "unseen", nil))
 	testkit.NoError(t, g.NotifyAll("dawn", nil))
 	testkit.NoError(t, g.NotifyOne(outsider, "hint", "north"))
 	testkit.ErrorContains(t, g.NotifyOne(secret, "hint", nil), "not a player")
-	g.tick(1)
+	g.Step(1)
 	alike(t, g.heard[insider], news{{Name: "glow", Entity: secret, Data: 1}, {Name: "dawn"}})
 	alike(t, g.heard[outsider], news{{Name: "dawn"}, {Name: "hint", Data: "north"}})
-	g.tick(1)
+	g.Step(1)
 	testkit.Equal(t, len(g.heard), 0)
 }
 
@@ -38,7 +38,7 @@ func TestUnseenEntitiesInANotificationAreMasked(t *testing.T) {
 	insider, outsider, secret := g.withSecret()
 	data := map[string]any{"who": []any{secret, insider}}
 	testkit.NoError(t, g.NotifyAll("found", data))
-	g.tick(1)
+	g.Step(1)
 	alike[any](t, g.heard[insider][0].Data, data)
 	alike[any](t, g.heard[outsider][0].Data, map[string]any{"who": []any{nil, insider}})
 }
@@ -46,19 +46,19 @@ func TestUnseenEntitiesInANotificationAreMasked(t *testing.T) {
 func TestThoseWhoSawAnEntityHearOfItInTheTickOfItsDeath(t *testing.T) {
 	g := newGame(t, systems.Config{})
 	insider, _, secret := g.withSecret()
-	g.tick(1)
+	g.Step(1)
 	g.Despawn(secret)
 	testkit.NoError(t, g.NotifyAbout(secret, "died", secret))
-	g.tick(1)
+	g.Step(1)
 	alike(t, g.heard, map[ecs.Entity]news{insider: {{Name: "died", Entity: secret, Data: secret}}})
 	testkit.NoError(t, g.NotifyAbout(secret, "rots", nil))
-	g.tick(1)
+	g.Step(1)
 	testkit.Equal(t, len(g.heard), 0)
 }
 
 func TestACommandIsAnnouncedToThoseWhoSeeItsEntities(t *testing.T) {
 	g := newGame(t, systems.Config{})
-	testkit.NoError(t, systems.Define(g.Room, systems.Command{Name: "say", From: systems.FromPlayer, Announce: true}, func(s *say, _ ecs.Entity) error {
+	testkit.NoError(t, systems.Define(g.Room.Room, systems.Command{Name: "say", From: systems.FromPlayer, Announce: true}, func(s *say, _ ecs.Entity) error {
 		if s.Text == "rude" {
 			return systems.Refusal("no")
 		}
@@ -80,7 +80,7 @@ func TestNotificationsHaveALimit(t *testing.T) {
 	for range 2 {
 		testkit.NoError(t, g.NotifyAll("a", nil))
 		testkit.ErrorContains(t, g.NotifyAll("b", nil), "the limit is 1")
-		g.tick(1)
+		g.Step(1)
 	}
 }
 
@@ -92,7 +92,7 @@ func TestThoseWhoWouldHaveSeenAnEntityHearOfItThoughItLastsNoTick(t *testing.T) 
 	red := components.Team{ID: 1}
 	testkit.NoError(t, g.Builtins().Team.Add(scout, red))
 	testkit.NoError(t, g.Builtins().Team.Add(ally, red))
-	g.spawn(position{}, components.Sight{Radius: 5}, owner{Player: scout})
+	g.Spawn(position{}, components.Sight{Radius: 5}, owner{Player: scout})
 	g.Views().Of(ally).SetHidden(g.World().Store("cellar"), true)
 	for _, c := range []struct {
 		name, store string
@@ -116,7 +116,7 @@ func TestThoseWhoWouldHaveSeenAnEntityHearOfItThoughItLastsNoTick(t *testing.T) 
 			}
 			testkit.NoError(t, g.NotifyAbout(spark, c.name, spark))
 			g.World().Despawn(spark)
-			g.tick(1)
+			g.Step(1)
 			want := map[ecs.Entity]news{}
 			for _, player := range c.hearers {
 				want[player] = news{{Name: c.name, Entity: spark, Data: spark}}
@@ -129,21 +129,21 @@ func TestThoseWhoWouldHaveSeenAnEntityHearOfItThoughItLastsNoTick(t *testing.T) 
 func TestNobodyHearsOfAnEntityThatIsHiddenAfterTheNotification(t *testing.T) {
 	g := newGame(t, systems.Config{})
 	g.withSecret()
-	thief := g.spawn(net{})
+	thief := g.Spawn(net{})
 	testkit.NoError(t, g.NotifyAbout(thief, "sneaks", nil))
 	g.Builtins().Net.Remove(thief)
-	g.tick(1)
+	g.Step(1)
 	testkit.Equal(t, len(g.heard), 0)
 }
 
 func TestAJoinDoesNotSilenceTheNewsOfADeath(t *testing.T) {
 	g := newGame(t, systems.Config{})
-	testkit.NoError(t, systems.Define(g.Room, systems.Command{Name: "say", From: systems.FromPlayer}, func(*say, ecs.Entity) error { return nil }))
-	systems.OnRemoved(g.Room, func(e ecs.Entity, _ *health) error { return g.NotifyAbout(e, "died", nil) })
+	testkit.NoError(t, systems.Define(g.Room.Room, systems.Command{Name: "say", From: systems.FromPlayer}, func(*say, ecs.Entity) error { return nil }))
+	systems.OnRemoved(g.Room.Room, func(e ecs.Entity, _ *health) error { return g.NotifyAbout(e, "died", nil) })
 	insider, outsider, secret := g.withSecret()
 	testkit.NoError(t, g.Builtins().Health.Add(secret, health{}))
-	statue := g.spawn(net{}, health{})
-	g.tick(1)
+	statue := g.Spawn(net{}, health{})
+	g.Step(1)
 	g.Despawn(secret)
 	g.Despawn(statue)
 	testkit.NoError(t, g.ask(g.join(""), "say", ecs.Fields{"text": "hello", "about": outsider}))

@@ -25,12 +25,12 @@ type cast struct {
 // casting returns a game with the command cast, a player, and a mage of that player.
 func casting(t *testing.T) (g *game, player, mage ecs.Entity) {
 	g = newGame(t, systems.Config{})
-	testkit.NoError(t, systems.Define(g.Room, systems.Command{Name: "cast", From: systems.FromPlayer}, func(c *cast, _ ecs.Entity) error {
+	testkit.NoError(t, systems.Define(g.Room.Room, systems.Command{Name: "cast", From: systems.FromPlayer}, func(c *cast, _ ecs.Entity) error {
 		return g.note(c.Power, c.Spread, c.Words, c.School, c.Path)
 	}))
 	g.start()
 	player = g.join("")
-	return g, player, g.spawn(net{}, owner{Player: player})
+	return g, player, g.Spawn(net{}, owner{Player: player})
 }
 
 func TestParametersArriveTypedAndWithDefaults(t *testing.T) {
@@ -69,20 +69,20 @@ func TestBadParametersAreRefusedBeforeTheCommandRuns(t *testing.T) {
 		testkit.ErrorContains(t, g.ask(player, "cast", params), c.want)
 		testkit.ErrorContains(t, g.Send("cast", params, 0), c.want)
 	}
-	g.tick(1)
+	g.Step(1)
 	g.noted()
-	testkit.Equal(t, g.log.String(), "")
+	testkit.Equal(t, g.Log.String(), "")
 }
 
 func TestHiddenDeadAndUnknownEntitiesGetOneRefusal(t *testing.T) {
 	g, player, mage := casting(t)
-	dead, secret := g.spawn(net{}, owner{Player: player}), g.spawn(net{To: components.ToOwner}, owner{Player: g.join("")})
+	dead, secret := g.Spawn(net{}, owner{Player: player}), g.Spawn(net{To: components.ToOwner}, owner{Player: g.join("")})
 	shelved, err := g.World().Store("vault").Spawn(nil, net{})
 	testkit.NoError(t, err)
 	g.Views().Of(player).SetHidden(g.World().Store("vault"), true)
-	g.tick(1)
+	g.Step(1)
 	g.Despawn(dead)
-	for _, e := range []ecs.Entity{dead, secret, shelved, g.spawn(owner{Player: player}), 999, 1<<53 - 1} {
+	for _, e := range []ecs.Entity{dead, secret, shelved, g.Spawn(owner{Player: player}), 999, 1<<53 - 1} {
 		testkit.Equal[error](t, g.ask(player, "cast", ecs.Fields{"caster": float64(e)}),
 			systems.Refusal(`parameter "caster" names no entity that you can see`))
 		testkit.ErrorContains(t, g.ask(player, "cast", ecs.Fields{"caster": mage, "targets": []any{mage, e}}), `"targets" names no entity that you can see`)
@@ -93,11 +93,11 @@ func TestHiddenDeadAndUnknownEntitiesGetOneRefusal(t *testing.T) {
 func TestOwnedBindsPlayersButNotTheGame(t *testing.T) {
 	g, player, mage := casting(t)
 	rival := g.join("")
-	for _, e := range []ecs.Entity{mage, player, g.spawn(net{})} {
+	for _, e := range []ecs.Entity{mage, player, g.Spawn(net{})} {
 		testkit.ErrorContains(t, g.ask(rival, "cast", ecs.Fields{"caster": e}), `parameter "caster" must name an entity of your own`)
 	}
 	g.noted()
-	testkit.NoError(t, g.Send("cast", ecs.Fields{"caster": g.spawn()}, 0))
+	testkit.NoError(t, g.Send("cast", ecs.Fields{"caster": g.Spawn()}, 0))
 	testkit.NoError(t, g.ask(rival, "cast", ecs.Fields{"caster": rival}))
 	testkit.Equal(t, len(g.notes), 2)
 }
@@ -120,8 +120,8 @@ func TestMistakesInACommandsDeclarationAreNamed(t *testing.T) {
 	type misspelt struct {
 		Unit ecs.Entity `check:"ownd"`
 	}
-	testkit.ErrorContains(t, systems.Define(g.Room, systems.Command{Name: "c"}, func(*misspelt, ecs.Entity) error { return nil }), `did you mean "owned"`)
-	testkit.ErrorContains(t, systems.Define[cast](g.Room, systems.Command{Name: "c"}, nil), "nothing to run")
+	testkit.ErrorContains(t, systems.Define(g.Room.Room, systems.Command{Name: "c"}, func(*misspelt, ecs.Entity) error { return nil }), `did you mean "owned"`)
+	testkit.ErrorContains(t, systems.Define[cast](g.Room.Room, systems.Command{Name: "c"}, nil), "nothing to run")
 	testkit.ErrorContains(t, g.AddCommand(systems.Command{Run: run}), "needs a name")
 	testkit.NoError(t, g.AddCommand(systems.Command{Name: "shop.buy-item", Run: run}))
 	testkit.ErrorContains(t, g.AddCommand(systems.Command{Name: "shop.buy-item", Run: run}), "defined twice")

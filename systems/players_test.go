@@ -17,7 +17,7 @@ func hosting(t *testing.T, config systems.Config) *game {
 		return func(player ecs.Entity) error { return g.note(what, len(g.AppendOwned(nil, player))) }
 	}
 	g.OnJoin(func(player ecs.Entity, options any) error {
-		g.spawn(parent{Entity: g.spawn(net{}, owner{Player: player})})
+		g.Spawn(parent{Entity: g.Spawn(net{}, owner{Player: player})})
 		err, _ := options.(error)
 		return err
 	})
@@ -29,9 +29,9 @@ func hosting(t *testing.T, config systems.Config) *game {
 }
 
 func (g *game) refuses(a systems.Applicant, want systems.Refusal) {
-	g.t.Helper()
+	g.T.Helper()
 	_, err := g.Join(a)
-	testkit.Equal[error](g.t, err, want)
+	testkit.Equal[error](g.T, err, want)
 }
 
 func (g *game) connected(player ecs.Entity) bool { return g.Builtins().Player.Get(player).Connected }
@@ -41,12 +41,12 @@ func TestAPlayerJoinsAndLeavesWithItsObjects(t *testing.T) {
 	player := g.join("one")
 	testkit.Equal(t, *g.Builtins().Player.Get(player), components.Player{Name: "player", Connected: true, Identity: "one"})
 	testkit.Equal(t, g.OwnerOf(player), player)
-	g.tick(1)
+	g.Step(1)
 	testkit.Equal(t, g.Views().Public(player), true)
 	g.Leave(player)
 	g.Leave(player)
 	testkit.Equal(t, g.World().Len(), 0)
-	g.tick(1)
+	g.Step(1)
 	g.noted("leave 1")
 	alike(t, g.departures, []systems.Departure{{Player: player, Reason: "you have left"}})
 	testkit.Equal(t, g.join("one") == player, false)
@@ -55,7 +55,7 @@ func TestAPlayerJoinsAndLeavesWithItsObjects(t *testing.T) {
 func TestARefusedApplicantLeavesNoTrace(t *testing.T) {
 	g := hosting(t, systems.Config{})
 	g.refuses(systems.Applicant{Identity: "one", Options: systems.Refusal("wrong password")}, "wrong password")
-	g.tick(1)
+	g.Step(1)
 	testkit.Equal(t, len(g.departures), 0)
 	g.refuses(systems.Applicant{Identity: "one", Options: errors.New("a secret")}, "the game failed while you were joining")
 	testkit.ErrorContains(t, g.Tick(), "OnJoin: a secret")
@@ -87,19 +87,19 @@ func TestADisconnectedPlayerComesBackOrExpires(t *testing.T) {
 	player := g.join("one")
 	for _, comeBack := range []func(){func() { testkit.NoError(t, g.Reconnect(player)) }, func() { testkit.Equal(t, g.join("one"), player) }} {
 		g.Disconnect(player)
-		g.tick(3)
+		g.Step(3)
 		testkit.Equal(t, g.connected(player), false)
 		comeBack()
-		g.tick(9)
+		g.Step(9)
 		testkit.Equal(t, g.connected(player), true)
 		g.noted("disconnect 1", "reconnect 1")
 	}
 	g.Disconnect(player)
-	g.tick(3)
+	g.Step(3)
 	g.Disconnect(player) // as at a restore: the time starts again
-	g.tick(3)
+	g.Step(3)
 	g.noted("disconnect 1")
-	g.tick(1)
+	g.Step(1)
 	g.noted("leave 1")
 	alike(t, g.departures, []systems.Departure{{Player: player, Reason: "you were away for too long"}})
 	testkit.Equal(t, g.World().Len(), 0)
@@ -110,8 +110,8 @@ func TestKicksTakeEffectInTheSameTick(t *testing.T) {
 	friend, cheat, stays := g.join(""), g.join(""), g.join("")
 	g.OnLeave(func(ecs.Entity) error { return g.Kick(friend, "helped") })
 	testkit.NoError(t, g.Kick(cheat, "cheated"))
-	testkit.ErrorContains(t, g.Kick(g.spawn(), "no"), "not a player")
-	g.tick(1)
+	testkit.ErrorContains(t, g.Kick(g.Spawn(), "no"), "not a player")
+	g.Step(1)
 	alike(t, g.departures, []systems.Departure{{Player: cheat, Reason: "cheated"}, {Player: friend, Reason: "helped"}})
 	alike(t, g.Players(), []ecs.Entity{stays})
 }
@@ -125,7 +125,7 @@ func TestKeepPlayersKeepsThoseWhoSignedIn(t *testing.T) {
 	g.refuses(systems.Applicant{Identity: "one"}, systems.ErrRoomFull)
 	g.Leave(guest)
 	testkit.NoError(t, g.NotifyAll("dawn", nil))
-	g.tick(1)
+	g.Step(1)
 	testkit.Equal(t, len(g.heard), 0)
 	testkit.Equal(t, g.World().Len(), 3)
 	testkit.Equal(t, g.join("one"), member)
@@ -138,7 +138,7 @@ func TestAPlayerThatTheGameDespawnsIsGoneForGood(t *testing.T) {
 	g := hosting(t, systems.Config{KeepPlayers: true})
 	player := g.join("one")
 	g.World().Despawn(player)
-	g.tick(1)
+	g.Step(1)
 	alike(t, g.departures, []systems.Departure{{Player: player, Reason: "the game removed you"}})
 	testkit.Equal(t, g.World().Len()+g.Seated(), 0)
 
@@ -150,17 +150,17 @@ func TestAPlayerThatTheGameDespawnsIsGoneForGood(t *testing.T) {
 func TestADespawnedPlayerLeavesWithOnLeaveAndIsNotKept(t *testing.T) {
 	g := hosting(t, systems.Config{KeepPlayers: true})
 	driver, passenger := g.join("one"), g.join("two")
-	testkit.NoError(t, g.World().Add(passenger, parent{Entity: g.spawn(parent{Entity: driver})}))
+	testkit.NoError(t, g.World().Add(passenger, parent{Entity: g.Spawn(parent{Entity: driver})}))
 	g.Despawn(driver)
 	state := g.AppendState(nil)
-	g.tick(1)
+	g.Step(1)
 	g.noted("leave 1", "leave 1")
 	const reason = "the game removed you"
 	alike(t, g.departures, []systems.Departure{{Player: driver, Reason: reason}, {Player: passenger, Reason: reason}})
 	testkit.Equal(t, g.World().Len()+len(g.Players()), 0)
 
 	restored := newGame(t, systems.Config{KeepPlayers: true})
-	testkit.NoError(t, systems.Restore(restored.Room, state, false))
-	restored.tick(1)
+	testkit.NoError(t, systems.Restore(restored.Room.Room, state, false))
+	restored.Step(1)
 	testkit.Equal(t, restored.World().Len()+len(restored.Players()), 0)
 }

@@ -12,7 +12,7 @@ import (
 func TestDespawningAParentDespawnsAllBelowIt(t *testing.T) {
 	for name, despawn := range map[string]func(g *game, root ecs.Entity){
 		"through the room":  func(g *game, root ecs.Entity) { g.Despawn(root) },
-		"through the world": func(g *game, root ecs.Entity) { g.World().Despawn(root); g.tick(1) },
+		"through the world": func(g *game, root ecs.Entity) { g.World().Despawn(root); g.Step(1) },
 		"in a loop": func(g *game, _ ecs.Entity) {
 			for root := range ecs.NewQuery1[health](g.World()).All() {
 				g.Despawn(root)
@@ -23,16 +23,16 @@ func TestDespawningAParentDespawnsAllBelowIt(t *testing.T) {
 			t.Run(fmt.Sprint(name, " ring=", ring), func(t *testing.T) {
 				g := newGame(t, systems.Config{})
 				g.start()
-				root := g.spawn(health{})
-				g.spawn(parent{Entity: g.spawn(parent{})})
+				root := g.Spawn(health{})
+				g.Spawn(parent{Entity: g.Spawn(parent{})})
 				last := root
 				for range 500 {
-					last = g.spawn(parent{Entity: last})
+					last = g.Spawn(parent{Entity: last})
 				}
 				if ring {
 					testkit.NoError(t, g.World().Add(root, parent{Entity: last}))
 				}
-				g.tick(1)
+				g.Step(1)
 				testkit.Equal(t, g.World().Len(), 503)
 				despawn(g, root)
 				testkit.Equal(t, g.World().Len(), 2)
@@ -45,11 +45,11 @@ func TestAppendOwnedFollowsOwners(t *testing.T) {
 	g := newGame(t, systems.Config{})
 	g.start()
 	a, b := g.join(""), g.join("")
-	sword, shield := g.spawn(owner{Player: a}, health{}), g.spawn(owner{Player: a})
+	sword, shield := g.Spawn(owner{Player: a}, health{}), g.Spawn(owner{Player: a})
 	alike(t, g.AppendOwned([]ecs.Entity{b}, a), []ecs.Entity{b, sword, shield})
 	g.system("steal", func() error { g.Builtins().Owner.Get(sword).Player = b; return nil })
 	g.system("count", func() error { return g.note(g.AppendOwned(nil, a), g.AppendOwned(nil, b)) })
-	g.tick(1)
+	g.Step(1)
 	g.noted(fmt.Sprint([]ecs.Entity{shield}, []ecs.Entity{sword}))
 	testkit.Equal(t, g.OwnerOf(sword), b)
 }
@@ -57,8 +57,8 @@ func TestAppendOwnedFollowsOwners(t *testing.T) {
 func TestAppendNearIsNearestFirstAsTheSystemBegan(t *testing.T) {
 	g := newGame(t, systems.Config{})
 	g.KeepPositions()
-	edge, doomed, near := g.spawn(position{X: 3, Z: 4}), g.spawn(position{}), g.spawn(position{Y: -1})
-	far := g.spawn(position{X: 5.01})
+	edge, doomed, near := g.Spawn(position{X: 3, Z: 4}), g.Spawn(position{}), g.Spawn(position{Y: -1})
+	far := g.Spawn(position{X: 5.01})
 	g.system("first", func() error {
 		g.Builtins().Position.Get(far).X = 0
 		g.Despawn(doomed)
@@ -66,6 +66,6 @@ func TestAppendNearIsNearestFirstAsTheSystemBegan(t *testing.T) {
 	})
 	g.system("second", func() error { return g.note(g.AppendNear(nil, position{}, 5)) })
 	g.start()
-	g.tick(1)
+	g.Step(1)
 	g.noted(fmt.Sprint([]ecs.Entity{near, edge}), fmt.Sprint([]ecs.Entity{far, near, edge}))
 }

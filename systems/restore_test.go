@@ -19,9 +19,9 @@ var (
 // define declares a component as a script does.
 func (g *game) define(name string, fields ...ecs.Field) *ecs.Component {
 	schema, err := ecs.NewSchema(name, fields...)
-	testkit.NoError(g.t, err)
+	testkit.NoError(g.T, err)
 	c, err := g.World().Define(schema)
-	testkit.NoError(g.t, err)
+	testkit.NoError(g.T, err)
 	return c
 }
 
@@ -53,9 +53,9 @@ func TestAStateOpensAfterComponentsAndFieldsAreAddedAndReordered(t *testing.T) {
 	g.define("Purse",
 		ecs.Field{Name: "make", Kind: ecs.Enum, Values: []string{"leather", "silk", "cloth"}},
 		ecs.Field{Name: "size", Kind: ecs.Int, Default: 7}, itemsField, ecs.Field{Name: "gold", Kind: ecs.Float})
-	testkit.NoError(t, systems.Restore(g.Room, purseState(t), false))
+	testkit.NoError(t, systems.Restore(g.Room.Room, purseState(t), false))
 	alike(t, describeWorld(g.World()), []string{"1 loot/purse Purse.make=leather Purse.size=7 Purse.items=[key] Purse.gold=2.5"})
-	testkit.Equal(t, g.log.String(), "")
+	testkit.Equal(t, g.Log.String(), "")
 }
 
 func TestAChangeThatDropsDataIsRefusedUntilItIsAllowed(t *testing.T) {
@@ -77,11 +77,11 @@ func TestAChangeThatDropsDataIsRefusedUntilItIsAllowed(t *testing.T) {
 			}
 			return g
 		}
-		wouldLose(t, systems.Restore(changed().Room, purseState(t), false), c.loss)
+		wouldLose(t, systems.Restore(changed().Room.Room, purseState(t), false), c.loss)
 		g := changed()
-		testkit.NoError(t, systems.Restore(g.Room, purseState(t), true))
+		testkit.NoError(t, systems.Restore(g.Room.Room, purseState(t), true))
 		alike(t, describeWorld(g.World()), []string{"1 loot/purse" + c.left})
-		testkit.Equal(t, strings.Contains(g.log.String(), c.loss), true)
+		testkit.Equal(t, strings.Contains(g.Log.String(), c.loss), true)
 	}
 }
 
@@ -90,11 +90,11 @@ func TestAWaitingCommandThatIsGoneCountsAsALoss(t *testing.T) {
 	g.command("ring", func(ecs.Entity) error { return nil })
 	g.start()
 	testkit.NoError(t, g.Send("ring", nil, 0.1))
-	wouldLose(t, systems.Restore(newGame(t, systems.Config{}).Room, g.AppendState(nil), false), `command "ring"`)
+	wouldLose(t, systems.Restore(newGame(t, systems.Config{}).Room.Room, g.AppendState(nil), false), `command "ring"`)
 	allowed := newGame(t, systems.Config{})
-	testkit.NoError(t, systems.Restore(allowed.Room, g.AppendState(nil), true))
+	testkit.NoError(t, systems.Restore(allowed.Room.Room, g.AppendState(nil), true))
 	allowed.command("ring", func(ecs.Entity) error { return allowed.note("rung") })
-	allowed.tick(5)
+	allowed.Step(5)
 	allowed.noted()
 }
 
@@ -105,11 +105,11 @@ func restoredChest(t *testing.T, allowLoss bool) (g *game, chest ecs.Entity) {
 		Items []string
 	}
 	g = newGame(t, systems.Config{})
-	chest = g.spawn(Chest{3, []string{"key"}})
+	chest = g.Spawn(Chest{3, []string{"key"}})
 	for range 2 {
 		state := g.AppendState(nil)
 		g = newGame(t, systems.Config{})
-		testkit.NoError(t, systems.Restore(g.Room, state, allowLoss))
+		testkit.NoError(t, systems.Restore(g.Room.Room, state, allowLoss))
 	}
 	return g, chest
 }
@@ -133,14 +133,14 @@ func TestAStructThatDropsDataIsJudgedAtItsFirstUse(t *testing.T) {
 
 	g, chest := restoredChest(t, true)
 	testkit.Equal(t, *ecs.NewMap[Chest](g.World()).Get(chest), Chest{3})
-	testkit.Equal(t, strings.Contains(g.log.String(), "Chest.items"), true)
+	testkit.Equal(t, strings.Contains(g.Log.String(), "Chest.items"), true)
 }
 
 func TestAStateWithTooManyEntitiesIsRefused(t *testing.T) {
 	g := newGame(t, systems.Config{})
-	g.spawn()
-	g.spawn()
-	testkit.ErrorContains(t, systems.Restore(newGame(t, systems.Config{MaxEntities: 1}).Room, g.AppendState(nil), true), "has 2 entities")
+	g.Spawn()
+	g.Spawn()
+	testkit.ErrorContains(t, systems.Restore(newGame(t, systems.Config{MaxEntities: 1}).Room.Room, g.AppendState(nil), true), "has 2 entities")
 }
 
 func TestWhatHoldsOnlyItsDefaultsIsNoLoss(t *testing.T) {
@@ -151,7 +151,7 @@ func TestWhatHoldsOnlyItsDefaultsIsNoLoss(t *testing.T) {
 		for _, fields := range []ecs.Fields{nil, values} {
 			patch, err := c.Patch(fields)
 			testkit.NoError(t, err)
-			g.spawn(patch)
+			g.Spawn(patch)
 		}
 		return g.AppendState(nil)
 	}
@@ -169,7 +169,7 @@ func TestWhatHoldsOnlyItsDefaultsIsNoLoss(t *testing.T) {
 		if c.left != nil {
 			g.define("Purse", c.left...)
 		}
-		if err := systems.Restore(g.Room, state(c.values), false); c.loss != "" {
+		if err := systems.Restore(g.Room.Room, state(c.values), false); c.loss != "" {
 			wouldLose(t, err, c.loss)
 		} else {
 			testkit.NoError(t, err)

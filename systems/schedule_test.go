@@ -36,7 +36,7 @@ func TestSystemsRunByStageThenConstraintsThenAsDeclared(t *testing.T) {
 			names = append(names, s.Name)
 		}
 		testkit.Equal(t, strings.Join(names, " "), want)
-		g.tick(1)
+		g.Step(1)
 		g.noted(strings.Fields(strings.Replace(want, "movement", "", 1))...)
 	}
 }
@@ -74,7 +74,7 @@ func TestEveryGetsTheWholeInterval(t *testing.T) {
 	}}))
 	g.system("fast", func() error { return g.note(g.Now().Delta) })
 	g.start()
-	g.tick(6)
+	g.Step(6)
 	g.noted("0.25", "0.25", "slow 3 0.75 0.75", "0.25", "0.25", "0.25", "slow 6 0.75 0.75", "0.25")
 }
 
@@ -89,10 +89,10 @@ func TestScriptsAreReplacedWholeOrNotAtAll(t *testing.T) {
 	testkit.NoError(t, g.Scripts().Set(scripts("old")))
 	g.start()
 	testkit.ErrorContains(t, g.Scripts().Set(scripts("broken", "nothing")), "unknown system")
-	g.tick(1)
+	g.Step(1)
 	g.noted("old", "go")
 	testkit.NoError(t, g.Scripts().Set(scripts("new")))
 	g.system("late", func() error { return g.note("late") })
-	g.tick(1)
+	g.Step(1)
 	g.noted("new", "go", "late")
 }

@@ -71,10 +71,10 @@ func pick(random *rand.Rand, entities []ecs.Entity) ecs.Entity {
 func (j *jungle) declarePlayers() {
 	j.OnJoin(func(player ecs.Entity, options any) error {
 		if team := j.Rand().Int32N(3); team > 0 {
-			testkit.NoError(j.t, j.World().Add(player, components.Team{ID: team}))
+			testkit.NoError(j.T, j.World().Add(player, components.Team{ID: team}))
 		}
-		scout := j.spawn(net{}, j.somewhere(), owner{Player: player}, components.Sight{Radius: 8}, components.Agent{})
-		j.spawn(net{To: components.ToTeam}, owner{Player: player}, parent{Entity: scout})
+		scout := j.Spawn(net{}, j.somewhere(), owner{Player: player}, components.Sight{Radius: 8}, components.Agent{})
+		j.Spawn(net{To: components.ToTeam}, owner{Player: player}, parent{Entity: scout})
 		return j.note("joined", player, options)
 	})
 	j.OnDisconnect(func(player ecs.Entity) error { return j.note("disconnected", player) })
@@ -83,14 +83,14 @@ func (j *jungle) declarePlayers() {
 }
 
 func (j *jungle) declareCommands() {
-	testkit.NoError(j.t, j.AddCommand(systems.Command{Name: "breed", Run: func(ecs.Record, ecs.Entity) error {
+	testkit.NoError(j.T, j.AddCommand(systems.Command{Name: "breed", Run: func(ecs.Record, ecs.Entity) error {
 		for j.herd.Count() < 12 {
 			_, err := j.World().Spawn(j.beast, j.somewhere(), Beast{Name: fmt.Sprint("bête ", j.Rand().IntN(99)), Weight: j.Rand().NormFloat64()})
-			testkit.NoError(j.t, err)
+			testkit.NoError(j.T, err)
 		}
 		return j.Send("breed", nil, j.Rand().Float64())
 	}}))
-	testkit.NoError(j.t, systems.Define(j.Room, systems.Command{Name: "bite", From: systems.FromPlayer, Announce: true}, func(b *bite, player ecs.Entity) error {
+	testkit.NoError(j.T, systems.Define(j.Room.Room, systems.Command{Name: "bite", From: systems.FromPlayer, Announce: true}, func(b *bite, player ecs.Entity) error {
 		if j.health(b.Beast).Current -= b.Damage; j.health(b.Beast).Current <= 0 {
 			j.Despawn(b.Beast)
 		}
@@ -103,17 +103,17 @@ func (j *jungle) declareCommands() {
 	})
 	j.command("stall", func(ecs.Entity) error { return fmt.Errorf("%w: %w", systems.Refusal("too slow"), systems.ErrOverrun) })
 	j.command("light", func(ecs.Entity) error {
-		j.spawn(Fuse{Left: 40})
+		j.Spawn(Fuse{Left: 40})
 		return j.Emit("echo", map[string]any{"left": 40, "at": j.anyBeast()})
 	})
 }
 
 func (j *jungle) declareHandlers() {
-	systems.OnAdded(j.Room, func(e ecs.Entity, b *Beast) error { return j.note("born", e, *b) })
-	systems.OnChanged(j.Room, func(e ecs.Entity, old, now *Beast) error { return j.note("changed", e, *old, *now) }, ecs.InStore("wild"))
-	systems.OnRemoved(j.Room, func(e ecs.Entity, b *Beast) error { return j.NotifyAbout(e, "died", b.Name) })
+	systems.OnAdded(j.Room.Room, func(e ecs.Entity, b *Beast) error { return j.note("born", e, *b) })
+	systems.OnChanged(j.Room.Room, func(e ecs.Entity, old, now *Beast) error { return j.note("changed", e, *old, *now) }, ecs.InStore("wild"))
+	systems.OnRemoved(j.Room.Room, func(e ecs.Entity, b *Beast) error { return j.NotifyAbout(e, "died", b.Name) })
 	prey, err := j.World().Index(j.beasts.Component(), "prey")
-	testkit.NoError(j.t, err)
+	testkit.NoError(j.T, err)
 	j.Watch(prey, j.Builtins().Health.Component(), func(hunter ecs.Entity, change ecs.Change) error {
 		b := j.beasts.Get(hunter)
 		b.Meals = append(b.Meals, fmt.Sprint(change.Entity))
@@ -126,11 +126,11 @@ func (j *jungle) declareHandlers() {
 		}
 		return j.note("burnt", e, fuse.Left)
 	}
-	systems.OnAdded(j.Room, burn)
-	systems.OnChanged(j.Room, func(e ecs.Entity, _, now *Fuse) error { return burn(e, now) })
+	systems.OnAdded(j.Room.Room, burn)
+	systems.OnChanged(j.Room.Room, func(e ecs.Entity, _, now *Fuse) error { return burn(e, now) })
 	j.On("echo", func(data any) error {
 		if echo := data.(map[string]any); echo["left"].(float64) > 0 {
-			testkit.NoError(j.t, j.Emit("echo", map[string]any{"left": echo["left"].(float64) - 1, "at": echo["at"]}))
+			testkit.NoError(j.T, j.Emit("echo", map[string]any{"left": echo["left"].(float64) - 1, "at": echo["at"]}))
 		}
 		return j.note("echoed", data)
 	})
@@ -140,7 +140,7 @@ func (j *jungle) roam() error {
 	for e, at := range ecs.NewQuery1[position](j.World()).All() {
 		at.X, at.Y = at.X+j.Rand().Float32()-0.5, at.Y+j.Rand().Float32()-0.5
 		if j.Now().Number > 20 && j.Rand().IntN(80) == 0 {
-			testkit.NoError(j.t, j.World().Add(e, Scar{Depths: []float32{at.X, at.Y}}))
+			testkit.NoError(j.T, j.World().Add(e, Scar{Depths: []float32{at.X, at.Y}}))
 		}
 	}
 	return nil
@@ -153,8 +153,8 @@ func (j *jungle) hunt(tick *systems.Tick) error {
 	}
 	b := j.beasts.Get(hunter)
 	b.Prey, b.Mood, b.Met = prey, uint8(j.Rand().IntN(3)), j.AppendNear(b.Met, j.somewhere(), 6)
-	testkit.NoError(j.t, j.NotifyAbout(hunter, "roared", []any{prey}))
-	testkit.NoError(j.t, j.Send("bite", ecs.Fields{"beast": prey, "damage": 5}, float64(j.Rand().IntN(3))/3))
+	testkit.NoError(j.T, j.NotifyAbout(hunter, "roared", []any{prey}))
+	testkit.NoError(j.T, j.Send("bite", ecs.Fields{"beast": prey, "damage": 5}, float64(j.Rand().IntN(3))/3))
 	return j.note("hunted", *tick)
 }
 

@@ -41,10 +41,10 @@ func TestAGameRestoredEverySevenTicksRunsAsOneThatNeverStopped(t *testing.T) {
 			if tick%7 == 0 {
 				state := restored.AppendState(nil)
 				restored = visited(99)
-				testkit.NoError(t, systems.Restore(restored.Room, state, false))
+				testkit.NoError(t, systems.Restore(restored.Room.Room, state, false))
 			}
-			steady.tick(1)
-			restored.tick(1)
+			steady.Step(1)
+			restored.Step(1)
 			story.WriteString(sameReports(t, restored, steady))
 		}
 	}
@@ -70,9 +70,9 @@ func TestWhatIsDoneBetweenTicksSurvivesARestore(t *testing.T) {
 		steady.AppendState(nil)
 		state := restored.AppendState(nil)
 		restored = newJungle(t, 1)
-		testkit.NoError(t, systems.Restore(restored.Room, state, false))
-		steady.tick(1)
-		restored.tick(1)
+		testkit.NoError(t, systems.Restore(restored.Room.Room, state, false))
+		steady.Step(1)
+		restored.Step(1)
 		// A state does not hold what was settled before it was taken, and was only left to be told.
 		steady.results, steady.departures, restored.results, restored.departures = nil, nil, nil, nil
 		sameReports(t, restored, steady)
@@ -88,28 +88,28 @@ func newWard(t *testing.T) *game {
 		}
 		return nil
 	}
-	g.OnStart(func() error { return g.note("start", g.spawn(health{})) })
+	g.OnStart(func() error { return g.note("start", g.Spawn(health{})) })
 	g.OnLoad(func() error { return errors.Join(heal(), g.note("load")) })
 	g.system("heal", heal)
-	systems.OnAdded(g.Room, func(_ ecs.Entity, h *health) error { return g.note("added", h.Current) })
-	systems.OnChanged(g.Room, func(_ ecs.Entity, old, now *health) error { return g.note(old.Current, "to", now.Current) })
+	systems.OnAdded(g.Room.Room, func(_ ecs.Entity, h *health) error { return g.note("added", h.Current) })
+	systems.OnChanged(g.Room.Room, func(_ ecs.Entity, old, now *health) error { return g.note(old.Current, "to", now.Current) })
 	return g
 }
 
 func TestARestoreFiresOnLoadButNotOnStartOrOnAdded(t *testing.T) {
 	first := newWard(t)
 	first.start()
-	first.tick(1)
+	first.Step(1)
 	first.noted("start 1", "load", "added 2")
 	// A replay does not save, so a save right after the restore must make no difference.
 	for _, savesAtOnce := range []bool{false, true} {
 		g := newWard(t)
-		if testkit.NoError(t, systems.Restore(g.Room, first.AppendState(nil), false)); savesAtOnce {
+		if testkit.NoError(t, systems.Restore(g.Room.Room, first.AppendState(nil), false)); savesAtOnce {
 			g.AppendState(nil)
 		}
-		g.tick(1)
+		g.Step(1)
 		g.noted("load", "2 to 3", "3 to 4")
-		testkit.ErrorContains(t, systems.Restore(g.Room, first.AppendState(nil), false), "already started")
+		testkit.ErrorContains(t, systems.Restore(g.Room.Room, first.AppendState(nil), false), "already started")
 	}
 }
 
@@ -122,9 +122,9 @@ func TestDelaysKeepTheirSecondsAtAnotherTickRate(t *testing.T) {
 	slow, fast := atRate(10), atRate(20)
 	slow.start()
 	testkit.NoError(t, slow.Send("ring", nil, 3))
-	slow.tick(10)
-	testkit.NoError(t, systems.Restore(fast.Room, slow.AppendState(nil), false))
-	fast.tick(100)
+	slow.Step(10)
+	testkit.NoError(t, systems.Restore(fast.Room.Room, slow.AppendState(nil), false))
+	fast.Step(100)
 	fast.noted("50 3")
 }
 
@@ -134,7 +134,7 @@ func jungleState(t *testing.T) []byte {
 	j.start()
 	for range 30 {
 		j.visit(1)
-		j.tick(1)
+		j.Step(1)
 	}
 	j.SetOpen(true)
 	j.Leave(j.Players()[0])
@@ -148,13 +148,13 @@ func jungleState(t *testing.T) []byte {
 func TestAStateOfVersion1StillOpens(t *testing.T) {
 	state, err := os.ReadFile("testdata/version1.state")
 	j := newJungle(t, 0)
-	testkit.NoError(t, errors.Join(err, systems.Restore(j.Room, state, false)))
+	testkit.NoError(t, errors.Join(err, systems.Restore(j.Room.Room, state, false)))
 	counted := j.World().Query(ecs.Filter{Store: j.World().Store("counted")}).AppendEntities(nil)
 	for i, e := range counted {
 		testkit.Equal(t, *j.health(e), health{Current: int32(i), Max: 300})
 	}
 	alike(t, []int{len(counted), int(j.Now().Number), j.Seated(), j.herd.Count()}, []int{300, 31, 3, 8})
-	j.tick(1)
+	j.Step(1)
 	testkit.Equal(t, slices.ContainsFunc(j.notes, func(note string) bool { return strings.HasPrefix(note, "blinked") }), true)
 }
 
@@ -163,7 +163,7 @@ func restoreDamaged(t *testing.T, state []byte) error {
 	j := newJungle(t, 1)
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
-	err := systems.Restore(j.Room, state, true)
+	err := systems.Restore(j.Room.Room, state, true)
 	runtime.ReadMemStats(&after)
 	if used := after.TotalAlloc - before.TotalAlloc; used > uint64(4<<20+200*len(state)) {
 		t.Fatalf("a state of %d bytes took %d to restore", len(state), used)
@@ -173,14 +173,14 @@ func restoreDamaged(t *testing.T, state []byte) error {
 		return err
 	}
 	_ = j.Tick() // the game's rules may trip over damaged values
-	testkit.NoError(t, systems.Restore(newJungle(t, 1).Room, j.AppendState(nil), true))
+	testkit.NoError(t, systems.Restore(newJungle(t, 1).Room.Room, j.AppendState(nil), true))
 	return nil
 }
 
 func TestAStateThatIsCutAnywhereIsRefused(t *testing.T) {
 	state := jungleState(t)
 	for n := range len(state) {
-		if err := systems.Restore(newJungle(t, 1).Room, state[:n], true); !errors.Is(err, ecs.ErrBadState) {
+		if err := systems.Restore(newJungle(t, 1).Room.Room, state[:n], true); !errors.Is(err, ecs.ErrBadState) {
 			t.Fatalf("%d of %d bytes: got %v", n, len(state), err)
 		}
 	}

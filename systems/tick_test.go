@@ -9,6 +9,7 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/testkit/race"
+	"github.com/tickwire/tickwire/internal/testkit/testroom"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -22,9 +23,9 @@ func TestTheOrderOfATick(t *testing.T) {
 	var player, made ecs.Entity
 	g.OnLoad(func() error { return g.note("load") })
 	g.OnStart(func() error { return g.note("start", g.Now().Number) })
-	g.On("made", func(any) error { made = g.spawn(net{}); return g.note("event") })
-	systems.OnAdded(g.Room, func(ecs.Entity, *health) error { return g.note("change") })
-	g.system("make", func() error { testkit.NoError(t, g.Emit("made", nil)); g.spawn(health{}); return g.note("system") })
+	g.On("made", func(any) error { made = g.Spawn(net{}); return g.note("event") })
+	systems.OnAdded(g.Room.Room, func(ecs.Entity, *health) error { return g.note("change") })
+	g.system("make", func() error { testkit.NoError(t, g.Emit("made", nil)); g.Spawn(health{}); return g.note("system") })
 	g.command("go", func(ecs.Entity) error { return g.note("command", g.Now().Number) })
 	g.OnJoin(func(ecs.Entity, any) error { return g.note("join") })
 	g.Attach(observer{
@@ -34,7 +35,7 @@ func TestTheOrderOfATick(t *testing.T) {
 	testkit.ErrorContains(t, g.Tick(), "has not started")
 	g.start()
 	testkit.ErrorContains(t, g.Start(), "already started")
-	g.tick(1)
+	g.Step(1)
 	g.noted("start 0", "load", "join", "command 1", "system", "change", "event", "seen true")
 }
 
@@ -42,7 +43,7 @@ func TestUnixIsTheClockOrAFixedDatePlusRoomTime(t *testing.T) {
 	g := newGame(t, systems.Config{TickRate: 2})
 	g.start()
 	before := g.Now().Unix
-	g.tick(3)
+	g.Step(3)
 	testkit.Equal(t, g.Now().Seconds, 1.5)
 	testkit.Equal(t, g.Now().Unix-before, 1.5)
 	g = newGame(t, systems.Config{Clock: func() time.Time { return time.UnixMilli(7250) }})
@@ -51,10 +52,10 @@ func TestUnixIsTheClockOrAFixedDatePlusRoomTime(t *testing.T) {
 
 func TestMovementAddsVelocityAfterUpdate(t *testing.T) {
 	g := newGame(t, systems.Config{TickRate: 4})
-	e, still := g.spawn(position{X: 1}, components.Velocity{Y: -8, Z: 2}), g.spawn(position{X: 1})
+	e, still := g.Spawn(position{X: 1}, components.Velocity{Y: -8, Z: 2}), g.Spawn(position{X: 1})
 	g.system("push", func() error { g.Builtins().Velocity.Get(e).X += 4; return nil })
 	g.start()
-	g.tick(2)
+	g.Step(2)
 	testkit.Equal(t, *g.Builtins().Position.Get(e), position{X: 4, Y: -4, Z: 1})
 	testkit.Equal(t, *g.Builtins().Position.Get(still), position{X: 1})
 }
@@ -66,7 +67,7 @@ func skirmish(t *testing.T, seed uint64) string {
 		rng := g.Rand()
 		player := g.Players()[rng.IntN(4)]
 		near := g.AppendNear(nil, position{X: rng.Float32() * 9}, 2)
-		e := g.spawn(net{}, health{}, owner{Player: player}, components.Sight{Radius: 1},
+		e := g.Spawn(net{}, health{}, owner{Player: player}, components.Sight{Radius: 1},
 			position{X: rng.Float32() * 9}, components.Velocity{Y: rng.Float32()})
 		if len(near) > 3 {
 			g.Despawn(near[0])
@@ -74,12 +75,12 @@ func skirmish(t *testing.T, seed uint64) string {
 		}
 		return g.note(near, *g.Builtins().Position.Get(e), g.AppendOwned(nil, player), g.Views().Of(player).Personal())
 	})
-	systems.OnRemoved(g.Room, func(e ecs.Entity, _ *health) error { return g.note(e) })
+	systems.OnRemoved(g.Room.Room, func(e ecs.Entity, _ *health) error { return g.note(e) })
 	g.start()
 	for i := range int32(4) {
 		testkit.NoError(t, g.World().Add(g.join(""), components.Team{ID: i % 3}))
 	}
-	g.tick(100)
+	g.Step(100)
 	return fmt.Sprint(g.notes)
 }
 
@@ -99,7 +100,7 @@ func TestTicksPassTwoToThe32(t *testing.T) {
 	g.SkipTo(1<<32 - 3)
 	testkit.NoError(t, g.Send("late", nil, 3))
 	g.Disconnect(g.join(""))
-	g.tick(6)
+	g.Step(6)
 	g.noted("slow -1", "late 0", "left 1", "slow 2")
 	testkit.Equal(t, g.Now().Seconds, 1<<32+3)
 }
@@ -109,7 +110,7 @@ func TestASteadyTickAllocatesNothing(t *testing.T) {
 		t.Skip("the race detector allocates")
 	}
 	for _, sight := range []bool{false, true} {
-		g := &game{t: t, Room: systems.NewRoom(systems.Config{Sight: sight})}
+		g := &game{Room: testroom.New(t, systems.Config{Sight: sight})}
 		wounded, changes := ecs.NewQuery1[health](g.World()), 0
 		var found []ecs.Entity
 		g.system("heal", func() error {
@@ -120,17 +121,17 @@ func TestASteadyTickAllocatesNothing(t *testing.T) {
 			found = g.AppendOwned(found, g.OwnerOf(found[0]))
 			return nil
 		})
-		systems.OnChanged(g.Room, func(ecs.Entity, *health, *health) error { changes++; return nil })
+		systems.OnChanged(g.Room.Room, func(ecs.Entity, *health, *health) error { changes++; return nil })
 		g.start()
 		for i := range int32(4) {
 			player := g.join("")
 			testkit.NoError(t, g.World().Add(player, components.Team{ID: i % 2}))
 			for x := range 50 {
-				g.spawn(net{}, health{}, owner{Player: player}, parent{Entity: player}, components.Agent{},
+				g.Spawn(net{}, health{}, owner{Player: player}, parent{Entity: player}, components.Agent{},
 					position{X: float32(x)}, components.Velocity{Y: 0.1}, components.Sight{Radius: 3})
 			}
 		}
-		g.tick(5)
+		g.Step(5)
 		changes = 0
 		testkit.Equal(t, testing.AllocsPerRun(20, func() { testkit.NoError(t, g.Tick()) }), 0)
 		testkit.Equal(t, changes, 21*200)

@@ -2,13 +2,13 @@ package systems_test
 
 import (
 	"fmt"
-	"log/slog"
 	"strings"
 	"testing"
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/testkit"
+	"github.com/tickwire/tickwire/internal/testkit/testroom"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -20,12 +20,10 @@ type (
 	parent   = components.Parent
 )
 
-// game is a room that keeps what an observer saw in the last tick, its log, and
+// game is a room that keeps what an observer saw in the last tick, and
 // the notes that a test's rules take.
 type game struct {
-	*systems.Room
-	t          *testing.T
-	log        strings.Builder
+	*testroom.Room
 	notes      []string
 	results    []systems.Result
 	departures []systems.Departure
@@ -33,9 +31,7 @@ type game struct {
 }
 
 func newGame(t *testing.T, config systems.Config) *game {
-	g := &game{t: t}
-	config.Logger = slog.New(slog.NewTextHandler(&g.log, nil))
-	g.Room = systems.NewRoom(config)
+	g := &game{Room: testroom.New(t, config)}
 	g.Attach(g)
 	return g
 }
@@ -53,50 +49,34 @@ func (g *game) Observe() {
 	}
 }
 
-func (g *game) start() { g.t.Helper(); testkit.NoError(g.t, g.Start()) }
-
-func (g *game) tick(n int) {
-	g.t.Helper()
-	for range n {
-		testkit.NoError(g.t, g.Tick())
-	}
-}
-
-func (g *game) spawn(values ...any) ecs.Entity {
-	g.t.Helper()
-	e, err := g.World().Spawn(nil, values...)
-	testkit.NoError(g.t, err)
-	return e
-}
+func (g *game) start() { g.T.Helper(); testkit.NoError(g.T, g.Start()) }
 
 // join admits a guest, or a player with an identity.
 func (g *game) join(identity string) ecs.Entity {
-	g.t.Helper()
-	e, err := g.Join(systems.Applicant{Name: "player", Identity: identity})
-	testkit.NoError(g.t, err)
-	return e
+	g.T.Helper()
+	return g.Admit(systems.Applicant{Name: "player", Identity: identity})
 }
 
 func (g *game) health(e ecs.Entity) *health { return g.Builtins().Health.Get(e) }
 
 func (g *game) system(name string, run func() error) {
-	g.t.Helper()
-	testkit.NoError(g.t, g.AddSystem(systems.Func(name, func(*systems.Tick) error { return run() })))
+	g.T.Helper()
+	testkit.NoError(g.T, g.AddSystem(systems.Func(name, func(*systems.Tick) error { return run() })))
 }
 
 // command declares a command for players that has no parameters.
 func (g *game) command(name string, run func(player ecs.Entity) error) {
-	g.t.Helper()
-	testkit.NoError(g.t, g.AddCommand(systems.Command{Name: name, From: systems.FromPlayer,
+	g.T.Helper()
+	testkit.NoError(g.T, g.AddCommand(systems.Command{Name: name, From: systems.FromPlayer,
 		Run: func(_ ecs.Record, player ecs.Entity) error { return run(player) }}))
 }
 
 // ask runs a player's command in a tick of its own, and returns its outcome.
 func (g *game) ask(player ecs.Entity, name string, params ecs.Fields) error {
-	g.t.Helper()
+	g.T.Helper()
 	g.Submit(player, systems.Request{Name: name, Params: params})
-	g.tick(1)
-	testkit.Equal(g.t, len(g.results), 1)
+	g.Step(1)
+	testkit.Equal(g.T, len(g.results), 1)
 	return g.results[0].Err
 }
 
@@ -108,13 +88,13 @@ func (g *game) note(words ...any) error {
 
 // noted checks the notes taken since the last call.
 func (g *game) noted(want ...string) {
-	g.t.Helper()
-	testkit.Equal(g.t, fmt.Sprintf("%q", g.notes), fmt.Sprintf("%q", want))
+	g.T.Helper()
+	testkit.Equal(g.T, fmt.Sprintf("%q", g.notes), fmt.Sprintf("%q", want))
 	g.notes = nil
 }
 
 // alike compares values as they print, which suits slices and maps.
-func alike[T any](t *testing.T, got, want T) {
+func alike[T any](t testing.TB, got, want T) {
 	t.Helper()
 	testkit.Equal(t, fmt.Sprint(got), fmt.Sprint(want))
 }

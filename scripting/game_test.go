@@ -1,14 +1,14 @@
 package scripting_test
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"log/slog"
 	"strings"
 	"testing"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
+	"github.com/tickwire/tickwire/internal/testkit/testroom"
 	"github.com/tickwire/tickwire/scripting"
 	"github.com/tickwire/tickwire/systems"
 )
@@ -25,11 +25,9 @@ type setup struct {
 
 // A game also observes its room, as the replicator does.
 type game struct {
-	*systems.Room
-	t        *testing.T
+	*testroom.Room
 	instance *scripting.Instance
 	printed  []string
-	log      bytes.Buffer
 	results  []error
 	heard    map[ecs.Entity][]string
 	left     []string
@@ -49,9 +47,7 @@ func (s setup) compile() (*scripting.Program, error) {
 }
 
 func (s setup) try(t *testing.T) (*game, error) {
-	g := &game{t: t, heard: map[ecs.Entity][]string{}}
-	s.room.Logger = slog.New(slog.NewTextHandler(&g.log, nil))
-	g.Room = systems.NewRoom(s.room)
+	g := &game{Room: testroom.New(t, s.room), heard: map[ecs.Entity][]string{}}
 	g.Attach(g)
 	program, err := s.compile()
 	if err != nil {
@@ -60,12 +56,12 @@ func (s setup) try(t *testing.T) (*game, error) {
 	config := scripting.Config{Instructions: s.instructions, Print: func(line string) {
 		g.printed = append(g.printed, strings.ReplaceAll(line, "\t", " "))
 	}}
-	if g.instance, err = program.Load(g.Room, config); err != nil {
+	if g.instance, err = program.Load(g.Room.Room, config); err != nil {
 		return g, err
 	}
 	t.Cleanup(g.instance.Close)
 	if s.inGo != nil {
-		must(t, s.inGo(g.Room))
+		testkit.NoError(t, s.inGo(g.Room.Room))
 	}
 	if err := g.instance.Link(); err != nil {
 		return g, err
@@ -76,29 +72,13 @@ func (s setup) try(t *testing.T) (*game, error) {
 func (s setup) start(t *testing.T) *game {
 	t.Helper()
 	g, err := s.try(t)
-	must(t, err)
+	testkit.NoError(t, err)
 	return g
 }
 
 func start(t *testing.T, script string) *game {
 	t.Helper()
 	return setup{script: script}.start(t)
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func wantError(t *testing.T, err error, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if err == nil || !strings.Contains(err.Error(), part) {
-			t.Errorf("got the error: %v\nwant one with: %s", err, part)
-		}
-	}
 }
 
 func (g *game) Intake() {}
@@ -118,18 +98,14 @@ func (g *game) Observe() {
 }
 
 func (g *game) ticks(n int) *game {
-	g.t.Helper()
-	for range n {
-		must(g.t, g.Tick())
-	}
+	g.T.Helper()
+	g.Step(n)
 	return g
 }
 
 func (g *game) join(name string) ecs.Entity {
-	g.t.Helper()
-	player, err := g.Join(systems.Applicant{Name: name})
-	must(g.t, err)
-	return player
+	g.T.Helper()
+	return g.Admit(systems.Applicant{Name: name})
 }
 
 // ask sends a player's command, ticks, and returns what the player is told.
@@ -141,9 +117,9 @@ func (g *game) ask(player ecs.Entity, name string, params ecs.Fields) error {
 
 // wantPrinted checks the lines since its last call, joined by "; ".
 func (g *game) wantPrinted(want string) {
-	g.t.Helper()
+	g.T.Helper()
 	if got := strings.Join(g.printed, "; "); got != want {
-		g.t.Errorf("printed: %s\n   want: %s", got, want)
+		g.T.Errorf("printed: %s\n   want: %s", got, want)
 	}
 	g.printed = nil
 }
