@@ -31,12 +31,5 @@ func (l *Log) String() string {
 // Has reports whether the log contains the text.
 func (l *Log) Has(text string) bool { return strings.Contains(l.String(), text) }
 
-// Reset empties the log.
-func (l *Log) Reset() {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	l.text.Reset()
-}
-
 // Count returns how often the log contains the text.
 func (l *Log) Count(text string) int { return strings.Count(l.String(), text) }

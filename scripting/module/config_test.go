@@ -3,6 +3,8 @@ package module
 import (
 	"math"
 	"testing"
+
+	"github.com/tickwire/tickwire/internal/testkit"
 )
 
 const everySetting = `[
@@ -18,9 +20,9 @@ func TestDefaultsArePlainValuesThatShareNothing(t *testing.T) {
 	m := mustLoad(t, tree{"config.json": everySetting})
 	clear(m.DefaultConfig()["tint"].(map[string]any))
 	want := map[string]any{"on": false, "range": 5.0, "tint": rgba(1, 0, 0, 0.2), "mode": 1.0, "parts": 5.0}
-	equal(t, m.DefaultConfig(), want)
+	testkit.DeepEqual(t, m.DefaultConfig(), want)
 	again, _ := m.CheckConfig(want)
-	equal(t, again, want)
+	testkit.DeepEqual(t, again, want)
 }
 
 func TestCheckConfigClampsAndConverts(t *testing.T) {
@@ -33,13 +35,13 @@ func TestCheckConfigClampsAndConverts(t *testing.T) {
 		{"parts", []string{}, 0.0}, {"tint", "0f0", rgba(0, 1, 0, 1)}, {"tint", []float64{0, 0, 1}, rgba(0, 0, 1, 1)},
 	} {
 		config, _ := m.CheckConfig(map[string]any{c.key: c.value})
-		equal(t, config[c.key], c.want)
+		testkit.DeepEqual(t, config[c.key], c.want)
 	}
 	for want, values := range map[string]map[string]any{
 		`did you mean "range"`: {"rnage": 1}, "must be a number": {"range": math.NaN()}, "from 0 to 7": {"parts": 8},
 		`did you mean "weak"`: {"mode": "waek"}, "hex digits": {"tint": "#12345"},
 	} {
 		_, err := m.CheckConfig(values)
-		mentions(t, err, want)
+		testkit.ErrorContains(t, err, want)
 	}
 }

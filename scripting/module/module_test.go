@@ -6,12 +6,12 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"reflect"
 	"strings"
 	"testing"
 	"testing/fstest"
 	"time"
 
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/wire/modmsg"
 )
 
@@ -41,27 +41,13 @@ func mustLoad(t testing.TB, over tree) *Module {
 	return m
 }
 
-func equal(t *testing.T, got, want any) {
-	t.Helper()
-	if !reflect.DeepEqual(got, want) {
-		t.Errorf("got %#v, want %#v", got, want)
-	}
-}
-
-func mentions(t *testing.T, err error, want string) {
-	t.Helper()
-	if err == nil || !strings.Contains(err.Error(), want) {
-		t.Errorf("got %v, want an error with %q", err, want)
-	}
-}
-
 func TestManifestIsReadAsPeopleSaveIt(t *testing.T) {
 	m := mustLoad(t, tree{"module.json": absent, ServerFile: "\xff\xfex\x00=\x001\x00\r\x00\n\x00",
 		"Module.JSON": "\uFEFF{ // mine\r\n" + `"name": " Aim ", "ID": 7, "Version": 1.5, "Description": null,
 			"isReflex": true, "Tags": "aim", "TimeLimitMs": 2.5, "Icon": {},}`})
-	equal(t, []any{m.Name, m.ID, m.Version, m.IsReflex, m.Tags, m.TimeLimit, m.Server, len(m.Warnings)},
+	testkit.DeepEqual(t, []any{m.Name, m.ID, m.Version, m.IsReflex, m.Tags, m.TimeLimit, m.Server, len(m.Warnings)},
 		[]any{"Aim", "7", "1.5", true, []string{"aim"}, 2500 * time.Microsecond, "x=1\n", 0})
-	equal(t, mustLoad(t, nil).TimeLimit, 5*time.Millisecond)
+	testkit.DeepEqual(t, mustLoad(t, nil).TimeLimit, 5*time.Millisecond)
 }
 
 func TestMistakesNameTheirPlaceAndCause(t *testing.T) {
@@ -94,7 +80,7 @@ func TestMistakesNameTheirPlaceAndCause(t *testing.T) {
 		`localization.csv:3: a text starts with a quote b`: {"localization.csv": "sep=;\nKeys;English\na;\"open\nb;lost"},
 	} {
 		_, err := loadTree(files)
-		mentions(t, err, want)
+		testkit.ErrorContains(t, err, want)
 	}
 }
 
@@ -104,7 +90,7 @@ func TestAModuleHasASizeLimit(t *testing.T) {
 		files["sounds/"+name+".wav"] = big
 	}
 	_, err := loadTree(files)
-	mentions(t, err, "limit of 50 MiB")
+	testkit.ErrorContains(t, err, "limit of 50 MiB")
 }
 
 func TestSlipsThatDoNoHarmAreWarnings(t *testing.T) {
@@ -118,14 +104,14 @@ func TestSlipsThatDoNoHarmAreWarnings(t *testing.T) {
 		`:3: this row is not used`:        {"localization.csv": "Keys;English\na;1\na;2"},
 		`:2: the row has 3 cells`:         {"localization.csv": "Keys;English\na;one; two"},
 	} {
-		mentions(t, errors.New(strings.Join(mustLoad(t, files).Warnings, "\n")), want)
+		testkit.ErrorContains(t, errors.New(strings.Join(mustLoad(t, files).Warnings, "\n")), want)
 	}
 }
 
 func TestActionsHaveOneSpelling(t *testing.T) {
 	m := mustLoad(t, tree{"inputs.json": `{"actions": [{"name": "a", "binding": {"path": "<keyboard>/V"}},
 		{"Name": "b", "Type": "passthrough", "Binding": null, "Bindings": [{"Path": "<Mouse>/LEFTBUTTON"}, "<Keyboard>/F1", {"Path": ""}]}]}`})
-	equal(t, m.Actions, []Action{
+	testkit.DeepEqual(t, m.Actions, []Action{
 		{"a", "Button", []string{"<Keyboard>/v"}},
 		{"b", "PassThrough", []string{"<Mouse>/leftButton", "<Keyboard>/f1"}},
 	})
@@ -136,17 +122,17 @@ func TestFilesAndScriptsAreFoundOnlyInside(t *testing.T) {
 		"scripts/Hud/bars.lua": "return 1", "images/Dot.png": "png", "notes.txt": "private"})
 	for _, name := range []string{"Hud.bars", "hud/bars"} {
 		script, _ := m.Script(name)
-		equal(t, script, Script{"scripts/Hud/bars.lua", "return 1"})
+		testkit.DeepEqual(t, script, Script{"scripts/Hud/bars.lua", "return 1"})
 	}
 	_, err := m.Script("hud.bras")
-	mentions(t, err, `did you mean "Hud.bars"`)
+	testkit.ErrorContains(t, err, `did you mean "Hud.bars"`)
 	_, err = m.Script("server")
-	mentions(t, err, "only on the server")
+	testkit.ErrorContains(t, err, "only on the server")
 	data, _ := m.File(`.\images\dot.PNG`)
-	equal(t, string(data), "png")
+	testkit.DeepEqual(t, string(data), "png")
 	for _, name := range []string{"../images/Dot.png", "notes.txt", ""} {
 		_, err := m.File(name)
-		equal(t, errors.Is(err, fs.ErrNotExist), true)
+		testkit.DeepEqual(t, errors.Is(err, fs.ErrNotExist), true)
 	}
 }
 
@@ -167,15 +153,15 @@ func TestLinksAreFollowedOnlyInside(t *testing.T) {
 		m, err := Load(dir)
 		_, errFS := LoadFS(os.DirFS(dir), dir)
 		if want != "" {
-			mentions(t, err, want)
-			mentions(t, errFS, want)
+			testkit.ErrorContains(t, err, want)
+			testkit.ErrorContains(t, errFS, want)
 			continue
 		}
 		if err := errors.Join(err, errFS); err != nil {
 			t.Fatal(err)
 		}
 		data, _ := m.File("images/link.png")
-		equal(t, string(data), "png")
+		testkit.DeepEqual(t, string(data), "png")
 	}
 }
 
@@ -187,8 +173,8 @@ func TestCheckFindsWhatWouldFailLater(t *testing.T) {
 			UI:BuildFromUxml("ui/panel.uxml", "id", "title")
 			Textures:GetTexture("images/dto.png")
 			do local require = print; require("shadowed") end`}).Check()
-	equal(t, warnings, []string{`scripts/main.lua:4: GetTexture: there is no "images/dto.png" (did you mean "images/dot.png"?)`})
-	equal(t, strings.Split(err.Error(), "\n"), []string{
+	testkit.DeepEqual(t, warnings, []string{`scripts/main.lua:4: GetTexture: there is no "images/dto.png" (did you mean "images/dot.png"?)`})
+	testkit.DeepEqual(t, strings.Split(err.Error(), "\n"), []string{
 		`scripts/main.lua:2: require: there is no "scripts/bras.lua" (did you mean "bars"?)`,
 		`scripts/main.lua:3: BuildFromUxml: there is no "ui/panel.uxml"`,
 		`scripts/server.lua:3: require: server.lua is one file, and cannot load others`,
@@ -203,8 +189,8 @@ func TestCheckWarnsOfMisspeltTagsAndProperties(t *testing.T) {
 		"ui/b.uxml": `<UXML><Style src="a.uss"/></UXML>`,
 		"ui/a.uss":  ".a { cursor: link; --color: red; -unity-font: none; color: var(--color);\r\n widht: 1px }",
 	}).Check()
-	equal(t, err, nil)
-	equal(t, warnings, []string{
+	testkit.DeepEqual(t, err, nil)
+	testkit.DeepEqual(t, warnings, []string{
 		`ui/a.uss:2: "widht" is not a known property, and has no effect (did you mean "width"?)`,
 		`ui/a.uxml:2: "Lable" is not a known tag, and makes a plain element (did you mean "Label"?)`,
 		`ui/a.uxml:3: "button" is not a known tag, and makes a plain element (did you mean "Button"?)`,
@@ -216,20 +202,20 @@ func TestCheckFindsMediaAsScriptsDo(t *testing.T) {
 	warnings, err := mustLoad(t, tree{"images/dot.png": "", "sounds/beep.wav": "", "ui/hud.uxml": "<UXML/>",
 		MainFile: `Textures:GetTexture("Dot") Sounds:GetSound("sounds/beep")
 			Textures:GetTexture("sounds/beep.wav")`}).Check()
-	equal(t, err, nil)
-	equal(t, warnings, []string{`scripts/main.lua:2: GetTexture: "sounds/beep.wav" ends in none of .png, .jpg, .jpeg`})
+	testkit.DeepEqual(t, err, nil)
+	testkit.DeepEqual(t, warnings, []string{`scripts/main.lua:2: GetTexture: "sounds/beep.wav" ends in none of .png, .jpg, .jpeg`})
 }
 
 func TestAScriptThatNoClientWouldRunDoesNotLoad(t *testing.T) {
 	for _, name := range []string{MainFile, "scripts/data.lua"} {
 		_, err := loadTree(tree{name: strings.Repeat(" ", 1<<20+1)})
-		mentions(t, err, name+": the script is larger than the limit of 1 MiB")
+		testkit.ErrorContains(t, err, name+": the script is larger than the limit of 1 MiB")
 	}
 }
 
 func TestABindingThatNothingPressesGetsAWarning(t *testing.T) {
 	m := mustLoad(t, tree{"inputs.json": `{"Actions": [{"Name": "Look", "Type": "Value", "Binding": "<Mouse>/delta"}]}`})
-	equal(t, m.Warnings, []string{`inputs.json:1: Actions[0].Binding: "<Mouse>/delta" is no known key or mouse button`})
+	testkit.DeepEqual(t, m.Warnings, []string{`inputs.json:1: Actions[0].Binding: "<Mouse>/delta" is no known key or mouse button`})
 }
 
 func TestCheckReadsTheInterface(t *testing.T) {
@@ -241,7 +227,7 @@ func TestCheckReadsTheInterface(t *testing.T) {
 		"ui/lost.uxml":   `<UXML><Style src="none.uss"/><Label/></UXML>`,
 	}).Check()
 	lines := strings.Split(err.Error(), "\n")
-	equal(t, len(lines), 3)
+	testkit.DeepEqual(t, len(lines), 3)
 	for i, start := range []string{"ui/bad.uss:2:", "ui/lost.uxml:1:", "ui/open.uxml:2:"} {
 		if !strings.HasPrefix(lines[i], start) {
 			t.Errorf("got %q, want it to start with %q", lines[i], start)

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/binary"
 	"testing"
+
+	"github.com/tickwire/tickwire/internal/testkit"
 )
 
 var everyFile = tree{
@@ -18,10 +20,10 @@ func TestUnpackGivesTheSameModule(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	equal(t, []any{got.files, got.Settings, got.Actions, got.Server, got.Translate("en", "k"), got.Hash()},
+	testkit.DeepEqual(t, []any{got.files, got.Settings, got.Actions, got.Server, got.Translate("en", "k"), got.Hash()},
 		[]any{m.files, m.Settings, m.Actions, "y = 2", "text", m.Hash()})
-	equal(t, mustLoad(t, everyFile).Pack(), m.Pack())
-	equal(t, mustLoad(t, nil).Hash() == m.Hash(), false)
+	testkit.DeepEqual(t, mustLoad(t, everyFile).Pack(), m.Pack())
+	testkit.DeepEqual(t, mustLoad(t, nil).Hash() == m.Hash(), false)
 }
 
 func TestUnpackRefusesWhatLoadWouldNotMake(t *testing.T) {
@@ -35,15 +37,15 @@ func TestUnpackRefusesWhatLoadWouldNotMake(t *testing.T) {
 			m.files["~"] = file{name, nil}
 		}
 		_, err := Unpack(m.Pack())
-		mentions(t, err, want)
+		testkit.ErrorContains(t, err, want)
 	}
 	packed := mustLoad(t, everyFile).Pack()
 	for end := range packed {
 		_, err := Unpack(packed[:end])
-		mentions(t, err, "damaged")
+		testkit.ErrorContains(t, err, "damaged")
 	}
 	_, err := Unpack(binary.AppendUvarint([]byte(magic), maxSize))
-	mentions(t, err, "damaged")
+	testkit.ErrorContains(t, err, "damaged")
 }
 
 // The input is tried as an archive too, since few changes to an lz4 block leave it one.
@@ -65,7 +67,7 @@ func FuzzUnpack(f *testing.F) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			equal(t, again.files, m.files)
+			testkit.DeepEqual(t, again.files, m.files)
 		}
 	})
 }

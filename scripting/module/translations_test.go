@@ -1,6 +1,10 @@
 package module
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/tickwire/tickwire/internal/testkit"
+)
 
 func TestTranslationsAreReadAsSpreadsheetsSaveThem(t *testing.T) {
 	for _, text := range []string{
@@ -10,13 +14,13 @@ func TestTranslationsAreReadAsSpreadsheetsSaveThem(t *testing.T) {
 		"Texts\n\n\tkeys\tru-RU\tEnglish (Comments)\ten\n\thi \tПривет\tno\ta;b,\"c\"\n",
 	} {
 		m := mustLoad(t, tree{"localization.csv": text})
-		equal(t, []any{m.Translate("en-US", "hi"), m.Translate("ru-RU", "hi"), m.Translate("id", "hi"), len(m.Warnings)},
+		testkit.DeepEqual(t, []any{m.Translate("en-US", "hi"), m.Translate("ru-RU", "hi"), m.Translate("id", "hi"), len(m.Warnings)},
 			[]any{`a;b,"c"`, "Привет", `a;b,"c"`, 0})
 	}
 }
 
 func TestATextKeepsItsSpaces(t *testing.T) {
-	equal(t, mustLoad(t, tree{"localization.csv": "Keys;English\nof; of "}).Translate("en", "of"), " of ")
+	testkit.DeepEqual(t, mustLoad(t, tree{"localization.csv": "Keys;English\nof; of "}).Translate("en", "of"), " of ")
 }
 
 func TestTheNearestLanguageWithATextAnswers(t *testing.T) {
@@ -26,7 +30,7 @@ k;gb;us;pt;br;hans;hant;`})
 		"en-GB": "gb", "en_US.UTF-8": "us", "pt-BR": "br", "pt-PT": "pt", "pt": "pt", "zh-CN": "hans", "zh-TW": "hant",
 		"zh-Hant-HK": "hant", "de-DE": "us", "Portuguese": "pt", "": "us", "xx": "us",
 	} {
-		equal(t, language+" "+m.Translate(language, "k"), language+" "+want)
+		testkit.DeepEqual(t, language+" "+m.Translate(language, "k"), language+" "+want)
 	}
-	equal(t, m.Translate("en", "other"), "other")
+	testkit.DeepEqual(t, m.Translate("en", "other"), "other")
 }
