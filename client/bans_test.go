@@ -2,6 +2,7 @@ package client_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 	"testing/synctest"
 
@@ -59,4 +60,29 @@ func TestOnReconnectTurnsAResumingClientAway(t *testing.T) {
 		wantFarewell(t, p.end(), client.CodeRefused, "too late")
 		s.wantLogged("has gone", 1)
 	})
+}
+
+func TestARefusedReturnLeavesNothingBehind(t *testing.T) {
+	for _, refusal := range []string{`return false, "banned"`, `Players:Kick(player, "banned")`, `player:Despawn()`} {
+		synctest.Test(t, func(t *testing.T) {
+			game := testgame.Lua(t, strings.Replace(bansGame, `return false, "you are banned"`, `
+				World:Spawn({ NetComponent = {}, Counter = { n = 100 } })
+				for bag in World:Query("Bag") do bag.Owner.player = player end
+				do `+refusal+` end
+				return`, 1))
+			game.Settings.KeepPlayers = true
+			s := serve(t, game, withSignIn(checkJWT(t, false)))
+			eve := s.join(signedIn(t, "eve"))
+			eve.send("cheat", nil)
+			wantFarewell(t, eve.end(), client.CodeLeft, "no cheating")
+			_, err := s.tryRoom("main", signedIn(t, "eve"))
+			wantFarewell(t, err, client.CodeRefused, "")
+			s.join(signedIn(t, "ada")).do("pardon", nil)
+			back := s.join(signedIn(t, "eve"))
+			back.wantCount(2)
+			if !slices.Equal(back.items(), []string{"stick", "crown"}) {
+				t.Errorf("after %s, the player is back with %q", refusal, back.items())
+			}
+		})
+	}
 }

@@ -101,3 +101,16 @@ func TestARoomThatOpensLateRunsOnAndIsSavedOnlyOnceItIsUsed(t *testing.T) {
 		s.wantFiles("room-attic", "attic.replay")
 	})
 }
+
+func TestAKickOrADespawnInOnJoinIsARefusal(t *testing.T) {
+	for removal, reason := range map[string]string{`Players:Kick(player, "not you")`: "not you", `player:Despawn()`: "removed"} {
+		synctest.Test(t, func(t *testing.T) {
+			s := serveSavedAndRecorded(t, `Players:OnJoin(function(player) `+removal+` end)`)
+			_, err := s.tryRoom("attic", guest)
+			wantFarewell(t, err, client.CodeRefused, reason)
+			s.wantRooms("main")
+			testkit.NoError(t, s.Stop())
+			s.wantFiles()
+		})
+	}
+}

@@ -1,6 +1,8 @@
 package scripting
 
 import (
+	"cmp"
+
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/tickwire/tickwire/ecs"
@@ -63,10 +65,12 @@ func (r *roomAPI) runJoinHandlers(player ecs.Entity, options any) (err error) {
 	i.world.Attempt(func() (keep bool) {
 		for _, h := range r.joinHandlers {
 			if err = i.ask(h.site, h.fn, arguments); err != nil {
-				return !isFailure(err)
+				break
 			}
 		}
-		return !r.room.NeedsOnlyConsent(player)
+		isStandIn, refusal := r.room.StandInVerdict(player)
+		err = cmp.Or(err, refusal)
+		return !isStandIn && (err == nil || !isFailure(err))
 	})
 	return err
 }

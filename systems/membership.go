@@ -108,7 +108,8 @@ func (m *membership) spawnPlayer(a Applicant) (*player, error) {
 	return m.roster.add(e, a.Identity), nil
 }
 
-// runOnJoin runs the handlers of OnJoin for a new player, and removes the player if a handler refuses or fails.
+// runOnJoin runs the handlers of OnJoin for a new player. It removes the player and returns a
+// Refusal if a handler refuses or fails, or if the handlers kick or despawn the player.
 func (m *membership) runOnJoin(p *player, options any) error {
 	m.sim.beginStep()
 	for _, h := range m.sim.linked.onJoin {
@@ -117,7 +118,15 @@ func (m *membership) runOnJoin(p *player, options any) error {
 			return refusalFor(err, "the game failed while you were joining")
 		}
 	}
-	return nil
+	reason, removed := m.removedByGame(p)
+	if !removed {
+		return nil
+	}
+	if !p.isStandIn && m.sim.world.Alive(p.entity) {
+		m.runHandlers(m.sim.linked.onLeave, p)
+	}
+	m.roster.remove(p)
+	return Refusal(reason)
 }
 
 // readmit lifts the kick of a kept player if OnJoin would admit the player. Those handlers also
@@ -136,19 +145,22 @@ func (m *membership) readmit(kept *player, a Applicant) error {
 	if err := m.runOnJoin(standIn, a.Options); err != nil {
 		return err
 	}
-	reason, removed := m.removedByGame(standIn)
-	if m.roster.remove(standIn); removed {
-		return Refusal(reason)
-	}
+	m.roster.remove(standIn)
 	kept.kicked = false
 	return nil
 }
 
-// NeedsOnlyConsent reports whether the scripts may undo what their OnJoin has done for a player.
-// That is so if the player is a stand-in that they have not removed, and no Go handler follows.
-func (m *membership) NeedsOnlyConsent(player ecs.Entity) bool {
+// StandInVerdict reports whether a player is a stand-in, for which OnJoin's only job is to say
+// yes or no. If the handlers so far have kicked or despawned it, it also returns that as a Refusal.
+func (m *membership) StandInVerdict(player ecs.Entity) (isStandIn bool, refusal error) {
 	p := m.roster.byEntity[player]
-	return p != nil && p.isStandIn && !p.kicked && m.sim.world.Alive(player) && len(m.sim.Rules.onJoin) == 0
+	if p == nil || !p.isStandIn {
+		return false, nil
+	}
+	if reason, removed := m.removedByGame(p); removed {
+		return true, Refusal(reason)
+	}
+	return true, nil
 }
 
 // copyComponents copies to the target each component of the source that the target lacks.

@@ -50,13 +50,19 @@ func wordsOf(code string) map[string]bool {
 	for _, word := range exportedWord.FindAllString(code, -1) {
 		words[family(word)] = true
 	}
+	for _, name := range typeName.FindAllString(code, -1) {
+		words[packageOf(name)] = true
+	}
 	return words
 }
+
+// packageOf returns the "ecs." of "ecs.World".
+func packageOf(qualified string) string { return qualified[:strings.Index(qualified, ".")+1] }
 
 // family makes one name of Query1 to Query4, since the manual shows one for all.
 func family(name string) string { return strings.TrimRight(name, "0123456789") }
 
-// shown picks the lines that words promise: what they name, the types that this needs, and
+// shown picks the lines that words promise: what they name in a package that they use, the types that this needs, and
 // those types' constructors, fields and constants. A method counts if its type does, and if
 // words name it or fmt calls it.
 func shown(lines []string, words map[string]bool) (picked []string) {
@@ -87,7 +93,7 @@ func isShown(line string, words, needed map[string]bool) bool {
 	case kind == "const" && needed[strings.Fields(line)[2]]:
 		return true
 	}
-	return needed[qualified] || words[family(name)]
+	return needed[qualified] || words[packageOf(qualified)] && words[family(name)]
 }
 
 func TestTheManualPromisesWhatItShowsAndWhatThatNeeds(t *testing.T) {
@@ -107,6 +113,7 @@ func TestTheManualPromisesWhatItShowsAndWhatThatNeeds(t *testing.T) {
 		"a/p.Cursor.Check value method() error",
 		"a/p.Cursor.Row field int",
 		"a/p.Version const untyped int = 1",
+		"a/q.Open func() error",
 	}
 	got := shown(slices.Concat(promised, others), wordsOf("p.Open1(config); config.Check()"))
 	if len(without(got, promised))+len(without(promised, got)) > 0 {
