@@ -51,7 +51,7 @@ func wordsOf(code string) map[string]bool {
 		words[family(word)] = true
 	}
 	for _, name := range typeName.FindAllString(code, -1) {
-		words[packageOf(name)] = true
+		words[packageOf(name)], words[family(name)] = true, true
 	}
 	return words
 }
@@ -88,6 +88,10 @@ func isShown(line string, words, needed map[string]bool) bool {
 	switch {
 	case kind == "pointer" || kind == "value":
 		return needed[qualified] && (words[family(member)] || member == "Error" || member == "String")
+	case kind == "embedded":
+		return needed[qualified] && words[member]
+	case name == "New": // Many packages have one.
+		return words[qualified]
 	case kind == "func" && needed[strings.Replace(qualified, ".New", ".", 1)]:
 		return true
 	case kind == "const" && needed[strings.Fields(line)[2]]:
