@@ -32,7 +32,9 @@ func (a *admission) admit(link *Link) {
 		err = a.resume(known, link, welcome)
 	case request.SignInError != nil:
 		err = request.SignInError
-	case request.Room == transport.AnyRoom && !a.room.Listed(): // The room was still listed when the server chose it.
+	case request.Room == transport.AnyRoom && !a.room.Listed() && (!request.StartedRoom || a.room.Seated() > 0):
+		// The room was still listed when the server chose it. Only the client for whom it was
+		// started may enter all the same, and only if no stranger got there first.
 		err = systems.ErrRoomNotOpen
 	default:
 		err = a.join(link, welcome)

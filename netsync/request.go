@@ -28,6 +28,8 @@ type Request struct {
 	SignInError error
 	// WasSent says that another node of a cluster has sent the client here.
 	WasSent bool
+	// StartedRoom says that the client has asked for any room, and that the server has started this room for it.
+	StartedRoom bool
 
 	resume          string
 	answered, epoch uint64

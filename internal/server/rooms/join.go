@@ -72,9 +72,7 @@ func (s *Set) joinAny(ctx context.Context, request netsync.Request) (*netsync.Li
 		}
 		tried[r] = true
 		asked := request
-		if isNew {
-			asked.Room = r.name // The new room is for this client, even if its game unlists it.
-		}
+		asked.StartedRoom = isNew
 		link, err := r.join(ctx, asked)
 		isSettled := err == nil && !hasNoSeat(link.Wait())
 		r.status.reserve(-1)
