@@ -4,11 +4,11 @@ import "github.com/tickwire/tickwire/ecs"
 
 type stored interface{ int32 | float32 | float64 }
 
-// A floatLoop moves a multiple of four rows between a block's numbers and a float
-// field, whose first two cells tell it where the others are.
+// A floatLoop copies a multiple of four rows between a block's numbers and a float field. It finds the field's
+// other cells from the addresses of the first two.
 type floatLoop func(values *numbers, first, second *float32, rows int)
 
-// run does as many of a block's rows as it can, and returns how many. A nil loop does none.
+// run copies as many of a block's rows as the loop can handle, and returns how many. A nil loop copies no rows.
 func (loop floatLoop) run(values *numbers, f field, b block) (done int) {
 	if done = b.rows &^ 3; loop == nil || done == 0 {
 		return 0
@@ -44,7 +44,7 @@ func loadBools(f field, b block) (m mask) {
 	return m
 }
 
-// writeBack stores a result, whose numbers fit the field exactly.
+// writeBack stores a block's results in a field. The numbers must already fit the field's type exactly.
 func writeBack(f field, b block, values *numbers, bools *mask) {
 	switch f.Kind {
 	case ecs.Float:

@@ -6,7 +6,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 )
 
-// A machine is a program that is ready to run. It leaves out unused steps, and has memory for the others.
+// A machine is a program with the working memory to run it on one thread. It leaves out the steps that are unused.
 type machine struct {
 	slots   []slot  // by node
 	uniform []*slot // the steps whose result is the same in every row, and so run once a tick
@@ -66,7 +66,7 @@ func (p *program) lastUses() []node {
 	return lastUse
 }
 
-// prepare calculates the uniform steps for one row, and copies their results to that many rows.
+// prepare calculates the uniform steps for one row, and copies their results to the given number of rows.
 func (m *machine) prepare(in inputs, rows int) {
 	for _, s := range m.uniform {
 		switch s.op {
@@ -87,7 +87,7 @@ func (m *machine) prepare(in inputs, rows int) {
 	}
 }
 
-// run writes a block's results back, unless one of its rows has failed.
+// run calculates a block and writes the results back. If any row fails, run writes nothing and returns false.
 func (m *machine) run(b block) (done bool) {
 	for _, s := range m.varying {
 		s.run(b)

@@ -40,7 +40,8 @@ func (t *translator) operate(o *vm.Operation) {
 		t.compute(o.Instruction)
 	}
 	if o.IsExact() {
-		// Only the interpreter has 64-bit integers. Squaring is quicker here than taking the size.
+		// Only the interpreter has 64-bit integers, so a row fails if an operand or the result reaches SafeLimit in
+		// size. Comparing squares is quicker here than taking absolute values.
 		limit := t.constant(numeric.SafeLimit * numeric.SafeLimit)
 		for _, n := range append(operands, t.registers[o.A].number) {
 			t.fail(t.andNot(t.rows, t.apply(opLess, t.apply(opMultiply, n, n), limit)))
@@ -136,7 +137,7 @@ func (t *translator) assign(holder value, key lua.LValue, v value) {
 // operatorObstacles has the messages for the calls that the parser made out of operators and loops.
 var operatorObstacles = map[string]string{"..": "it joins strings", syntax.ForCheck: "it has a loop"}
 
-// call follows a call of a Lua function, or of one of the library's on numbers.
+// call translates a call of a Lua function, or of a library function that only calculates with numbers.
 func (t *translator) call(callee value, arguments []value) (results []value, uneven bool) {
 	fn, isFunction := callee.object.(*lua.LFunction)
 	if isFunction && !fn.IsG {

@@ -7,7 +7,8 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/lua/numeric"
 )
 
-// A node is the result of a step: for each row of a block a number, or a bit of a mask.
+// A node is the index of a step, and stands for the step's result: one number or one mask bit for each row of a
+// block.
 type node int32
 
 // The nodes that every program starts with.
@@ -132,7 +133,7 @@ func (p *program) or(a, b node) node {
 	case b == all || a == none:
 		return b
 	}
-	// The two arms of a branch add up to the rows that came to it.
+	// The union of the two arms of a branch is the mask of the rows that reached the branch.
 	for _, arms := range [][2]node{{a, b}, {b, a}} {
 		if s := p.steps[arms[1]]; s.op == opAndNot && p.and(s.a, s.b) == arms[0] {
 			return s.a
@@ -141,7 +142,8 @@ func (p *program) or(a, b node) node {
 	return p.apply(opOr, a, b)
 }
 
-// choose gives a in the rows of mask and b in the others. Both are masks, or both numbers.
+// choose returns a node that is a in the rows of mask and b in the other rows. Either a and b are both masks, or
+// they are both numbers.
 func (p *program) choose(mask, a, b node) node {
 	switch {
 	case mask == all || a == b:
@@ -156,7 +158,7 @@ func (p *program) choose(mask, a, b node) node {
 
 func (p *program) isNaN(x node) node { return p.not(p.apply(opEqual, x, x)) }
 
-// fail leaves a block to the interpreter if it has any of these rows.
+// fail marks rows as failed. A block that has a failed row is left to the interpreter.
 func (p *program) fail(rows node) { p.failed = p.or(p.failed, rows) }
 
 // read returns a field's value at this point of the function.

@@ -12,7 +12,8 @@ const (
 	// partBlocks is how many blocks a thread takes at a time.
 	partBlocks = 16
 	partRows   = partBlocks * blockRows
-	// minThreadRows is about the share of a query that repays waking a thread.
+	// minThreadRows is roughly how many rows a thread must get for the work to outweigh the cost of waking the
+	// thread.
 	minThreadRows = 15_000
 )
 

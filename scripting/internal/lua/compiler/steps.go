@@ -8,8 +8,8 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/lua/numeric"
 )
 
-// blockRows is large enough to hide the cost of choosing a step, and small enough
-// that a program's numbers stay in the fastest cache.
+// blockRows is the most rows in a block. It is large enough to hide the cost of dispatching a step, and small
+// enough that a program's numbers stay in the fastest cache.
 const blockRows = 256
 
 // A mask has a bit for each row of a block. The bits past the block's end are undefined.
@@ -18,7 +18,8 @@ type mask [blockRows / 64]uint64
 // numbers has a number for each row of a block.
 type numbers [blockRows]float64
 
-// A loop of vector instructions may go on past its rows, to the next multiple of eight.
+// These are the types of the SIMD loops. Such a loop may run past the given number of rows, up to the next multiple
+// of eight.
 type (
 	numberLoop func(out, x, y *numbers, rows int)
 	maskLoop   func(out *mask, x, y *numbers, rows int)
@@ -41,8 +42,8 @@ type block struct {
 // A slot is a step with the memory that it works on.
 type slot struct {
 	step
-	x, y    *slot // the results a and b
-	where   *slot // the result c
+	x, y    *slot // the slots of the step's operands a and b
+	where   *slot // the slot of the step's operand c
 	numbers *numbers
 	mask    mask
 
@@ -163,7 +164,7 @@ func (s *slot) unary(out, xs []float64) {
 		for i, x := range xs {
 			out[i] = float64(float32(x))
 		}
-	case opToInt: // a number that does not fit comes out as another, which fails its row
+	case opToInt: // A number that does not fit an int32 is changed here, which makes its row fail.
 		for i, x := range xs {
 			out[i] = float64(int32(x))
 		}

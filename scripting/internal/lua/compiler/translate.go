@@ -11,7 +11,8 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
-// Bounds on the work of compiling and on a program's time and memory, none of which is charged.
+// These constants bound the work of compiling and a program's time and memory, none of which is charged to the
+// script.
 const (
 	maxInstructions = 2000 // those of inlined functions included
 	maxSteps        = 8000 // where paths meet, one instruction adds a step for each local
@@ -54,14 +55,14 @@ type frame struct {
 	uneven   bool // the returns differ in their number of values
 }
 
-// A path is the rows that have come one way, and what their registers hold.
+// A path is the set of rows that have reached an instruction, and what their registers hold.
 type path struct {
 	rows      node
 	registers []value
 	top       int // after a call that keeps all its results: the register after the last
 }
 
-// translate returns a program or an obstacle, and in both cases what that depends on.
+// translate returns a program or an obstacle, and in both cases the inputs that the result depends on.
 func translate(fn *lua.LFunction, arguments, has []*ecs.Component) (p *program, in inputs, obstacle *Obstacle) {
 	t := &translator{program: newProgram(), has: has}
 	defer func() {
@@ -91,7 +92,7 @@ func (t *translator) refuse(format string, args ...any) {
 	panic(&Obstacle{proto.SourceName, proto.DbgSourcePositions[t.pc], fmt.Sprintf(format, args...)})
 }
 
-// inline follows a call of a Lua function for some rows.
+// inline translates a call of a Lua function for the rows in a mask.
 func (t *translator) inline(fn *lua.LFunction, arguments []value, rows node) *frame {
 	caller, f := t.frame, &frame{fn: fn, arriving: make([]*path, len(fn.Proto.Code)+2)}
 	t.frame = f
@@ -125,7 +126,7 @@ func (t *translator) inline(fn *lua.LFunction, arguments []value, rows node) *fr
 	return f
 }
 
-// jump sends some rows on to the instruction that is offset after the next.
+// jump sends rows on to the instruction at pc+1+offset, and merges them with the rows that already arrive there.
 func (t *translator) jump(offset int, rows node, registers []value) {
 	switch other := t.arriving[t.pc+1+offset]; {
 	case rows == none:
@@ -141,8 +142,8 @@ func (t *translator) jump(offset int, rows node, registers []value) {
 	}
 }
 
-// branch skips the next instruction in the rows where a condition is not as wanted. The other rows go on
-// with the registers ifWanted.
+// branch skips the next instruction in the rows where condition differs from wanted. The other rows go on to the
+// next instruction, with ifWanted as their registers.
 func (t *translator) branch(condition node, wanted bool, ifWanted []value) {
 	stay, skip := t.and(t.rows, condition), t.andNot(t.rows, condition)
 	if !wanted {
@@ -192,7 +193,7 @@ var obstacles = map[int]string{
 	lua.OP_FORPREP: "it has a loop", lua.OP_FORLOOP: "it has a loop", lua.OP_TFORLOOP: "it has a loop",
 }
 
-// compute follows an instruction after which every row goes on to the next.
+// compute translates an instruction that does not branch.
 func (t *translator) compute(in vm.Instruction) {
 	switch r := t.registers; in.Op {
 	case lua.OP_NOP, lua.OP_CLOSE:

@@ -20,7 +20,7 @@ const (
 type value struct {
 	kind valueKind
 
-	number                  node // means nothing outside isNumber
+	number                  node // valid only in the rows of the mask isNumber
 	isNumber, isNil, truthy node
 
 	object    lua.LValue

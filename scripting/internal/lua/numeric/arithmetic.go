@@ -2,15 +2,15 @@ package numeric
 
 import "math"
 
-// SafeLimit is the size from which a double may be another whole number that was rounded.
+// SafeLimit is the magnitude from which doubles cannot hold every integer, so a double this large may be rounded.
 const SafeLimit = 1 << 53
 
 // IsSafe reports whether a number is below [SafeLimit] in size.
 func IsSafe(x float64) bool { return math.Abs(x) < SafeLimit }
 
-// Unsigned turns -0 into 0. The VM does that to the result of every binary operator,
-// because it keeps one copy of each small whole number. The conversion keeps the processor
-// from fusing the sum with a product in the caller.
+// Unsigned turns -0 into 0. The VM does that to the result of every binary operator, because the VM keeps one copy
+// of each small whole number. The conversion to float64 keeps Go from fusing the addition with a multiplication in
+// the caller.
 func Unsigned(x float64) float64 { return float64(x) + 0 }
 
 // Operators has Lua's binary arithmetic on floats, by symbol.

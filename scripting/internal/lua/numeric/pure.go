@@ -2,10 +2,9 @@ package numeric
 
 import lua "github.com/yuin/gopher-lua"
 
-// Pure is what a Go function of the sandbox does when it is given only numbers, so
-// that compiled code can do the same without calling it. One and Two give the very
-// bits that the function returns, or NaN where it would raise an error or return
-// anything but one number.
+// Pure describes what a Go function of the sandbox calculates when all its arguments are numbers, so that compiled
+// code can get the result without a Lua call. One and Two return exactly the bits that the function returns, or NaN
+// where the function would raise an error or return anything but one number.
 type Pure struct {
 	Name string                     // such as "math.floor" or "<<"
 	One  func(x float64) float64    // with one argument, or nil
@@ -17,7 +16,7 @@ func NewPure(L *lua.LState, pure *Pure, call lua.LGFunction) *lua.LFunction {
 	return L.NewClosure(call, &lua.LUserData{Value: pure, Metatable: lua.LNil})
 }
 
-// PureOf returns nil unless NewPure made the function.
+// PureOf returns the Pure of a function that NewPure made, or nil for any other function.
 func PureOf(fn *lua.LFunction) *Pure {
 	if fn.IsG && len(fn.Upvalues) == 1 {
 		if mark, isMark := fn.Upvalues[0].Value().(*lua.LUserData); isMark {

@@ -82,7 +82,8 @@ func (c call) set(object lua.LValue, i int64, item lua.LValue) {
 	c.host.Set(c.L, object, lua.LNumber(i), item)
 }
 
-// beforeIndexing charges for calling the metamethod of an event. Only a table may have no such metamethod.
+// beforeIndexing charges for calling the object's metamethod for an event. It raises an error if the object has no
+// such metamethod and is not a table.
 func (c call) beforeIndexing(object lua.LValue, event string) {
 	if table, ok := object.(*lua.LTable); ok && table.Metatable == lua.LNil {
 		return
@@ -94,7 +95,7 @@ func (c call) beforeIndexing(object lua.LValue, event string) {
 	}
 }
 
-// length is #object, which has to be whole.
+// length returns #object, and raises an error if that is not an integer.
 func (c call) length(object lua.LValue) int64 {
 	if text, ok := object.(lua.LString); ok {
 		return int64(len(text))

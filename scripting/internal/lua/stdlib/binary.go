@@ -114,7 +114,8 @@ func unpackBinary(c call) int {
 	return c.result(values...) + c.result(lua.LNumber(at+1))
 }
 
-// unpackField reads one field. It also returns how many further bytes the field took from after.
+// unpackField reads one field from its bytes in own. A string of variable length goes on into after, the rest of
+// the data, and extra is how many of those bytes the field took.
 func (l *layout) unpackField(f field, own, after string) (value lua.LValue, extra int) {
 	c := l.c
 	switch f.kind {

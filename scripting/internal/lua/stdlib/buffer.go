@@ -52,7 +52,7 @@ func (b *buffer) repeat(char byte, n int) {
 	}
 }
 
-// value returns the string, without much spare room behind it.
+// value returns the built string. It copies the string if the buffer has much unused capacity.
 func (b *buffer) value() lua.LString {
 	if spare := b.built.Cap() - b.built.Len(); spare > 64+b.built.Len()/4 {
 		return b.c.copyOf(b.built.String())

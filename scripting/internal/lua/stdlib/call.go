@@ -9,7 +9,7 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/lua/numeric"
 )
 
-// What work is charged. One instruction stands for about 30 ns.
+// These constants set the charges for work and memory. One instruction stands for about 30 ns.
 const (
 	copiedPerOne  = 64 // bytes that are copied, compared or searched in bulk
 	scannedPerOne = 8  // bytes that a loop looks at one by one
@@ -37,8 +37,8 @@ func (c call) charge(instructions int) {
 	}
 }
 
-// allocate counts memory that is about to be taken. It accepts any size, so a caller's product of sizes
-// need only saturate.
+// allocate counts memory that is about to be taken. It accepts any size, so a caller that multiplies sizes only has
+// to keep the product from overflowing.
 func (c call) allocate(bytes int64) { c.host.Allocate(c.L, int(min(bytes, math.MaxInt32))) }
 
 func (c call) fail(format string, args ...any) { c.host.Raise(c.L, fmt.Errorf(format, args...)) }
@@ -119,18 +119,19 @@ func (c call) integer(n int) int64 {
 	return int64(number)
 }
 
-// isExact reports whether a number is whole, and too small to be another one that was rounded.
+// isExact reports whether a number is whole and at most 2^53 in size, so that it is not taken for a rounded
+// integer.
 func isExact(x float64) bool { return x == math.Trunc(x) && math.Abs(x) <= numeric.SafeLimit }
 
-// exactInteger reads an integer argument for a function that shows all of its bits, and refuses a number
-// that may have been rounded.
+// exactInteger reads an integer argument for a function whose result depends on all of the argument's bits. It
+// raises an error for a number that may have been rounded.
 func (c call) exactInteger(n int) int64 {
 	number := c.integer(n)
 	c.require(isExact(float64(number)), n, "number is past 2^53, so its low bits may be lost")
 	return number
 }
 
-// exactNumber refuses to round an integer that a function has read.
+// exactNumber converts an integer to a Lua number, and raises an error if the conversion would round it.
 func (c call) exactNumber(n int64) lua.LValue {
 	if x := float64(n); x == 1<<63 || int64(x) != n {
 		c.fail("the integer %d does not fit into a number, which has 53 bits; read it in two parts", n)

@@ -8,7 +8,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 )
 
-// serialCost is the charge for a weak pointer.
+// serialCost is the charge for looking up an object's serial number, which makes a weak pointer.
 const serialCost = 30
 
 // ToString is Lua's tostring. It may call __tostring.

@@ -56,7 +56,8 @@ func (c call) cutDirective(text string) directive {
 	return directive{source: text[:modifiers+1], letter: text[modifiers]}
 }
 
-// modified reads the modifiers of a directive that takes these flags. A width and a precision have two digits at most.
+// modified parses a directive's flags, width and precision. The argument flags lists the flags that are allowed. A
+// width and a precision have two digits at most.
 func (c call) modified(d directive, flags string, takesPrecision bool) directive {
 	rest := strings.TrimLeft(d.source, flags)
 	d.flags, d.precision = d.source[:len(d.source)-len(rest)], -1

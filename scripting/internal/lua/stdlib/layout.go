@@ -22,8 +22,8 @@ type layout struct {
 
 type field struct {
 	kind    fieldKind
-	size    int // for a counted string, that of its count
-	padding int // before it
+	size    int // in bytes; for a string with a length prefix, the size of the prefix
+	padding int // the bytes of padding before the field
 }
 
 type fieldKind uint8
@@ -48,7 +48,8 @@ func (c call) layout() layout { return layout{c: c, rest: c.text(1), maxAlign: 1
 // more reports whether there is another field. As in C, the format ends at a zero byte.
 func (l *layout) more() bool { return l.rest != "" && l.rest[0] != 0 }
 
-// next returns the field that follows that many bytes.
+// next reads the next field of the format. The argument offset is the position in the data, which decides the
+// padding.
 func (l *layout) next(offset int) field {
 	f := l.option()
 	align := f.size

@@ -36,7 +36,7 @@ type Host struct {
 	Reseed func(seed uint64)
 }
 
-// Library is the libraries of one state.
+// Library holds the standard libraries of one state.
 type Library struct {
 	host     Host
 	serials  serials

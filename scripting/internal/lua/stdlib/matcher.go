@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	// maxChoices is how many repetitions may wait on Go's stack to be tried another way.
+	// maxChoices limits the depth of backtracking: how many repetitions may be pending on Go's stack at once.
 	maxChoices = 200
 	noMatch    = -1
 	// A matcher's steps are quicker than instructions, and are charged in batches.
@@ -53,7 +53,8 @@ func (m *matcher) accepts(set *byteSet, at int) bool {
 	return at < len(m.subject) && set.has(m.subject[at])
 }
 
-// run returns where the steps end if they start at that offset, or noMatch.
+// run matches steps against the subject from the offset at, and returns the offset where the match ends, or
+// noMatch.
 func (m *matcher) run(steps []step, at, choices int) int {
 	if choices == maxChoices {
 		m.c.fail("pattern too complex")
@@ -77,7 +78,8 @@ func (m *matcher) run(steps []step, at, choices int) int {
 	return at
 }
 
-// choose tries the counts of a repetition that accepts the byte at from.
+// choose backtracks over the possible lengths of the repetition s until the rest of the pattern matches. The caller
+// has checked that s accepts the byte at the offset from.
 func (m *matcher) choose(s *step, rest []step, from, choices int) int {
 	if s.kind == shortest {
 		for at := from; ; at++ {

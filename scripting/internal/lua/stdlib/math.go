@@ -101,7 +101,7 @@ func larger(a, b float64) float64 {
 func asin(x float64) float64 { return math.Atan2(x, math.Sqrt((1-x)*(1+x))) }
 func acos(x float64) float64 { return math.Atan2(math.Sqrt((1-x)*(1+x)), x) }
 
-// log10 is exact for powers of ten, which Go's is not: scripts count digits with it.
+// log10 is exact for powers of ten, unlike math.Log10. That matters because scripts use it to count digits.
 func log10(x float64) float64 {
 	log := math.Log10(x)
 	if whole := math.Round(log); math.Abs(whole) <= 308 && math.Abs(log-whole) < 1e-12 && math.Pow10(int(whole)) == x {

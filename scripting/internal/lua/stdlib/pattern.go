@@ -11,16 +11,16 @@ const (
 	maxCaptures = 32
 	// A state remembers this many patterns, of up to this many bytes.
 	cachedPatterns, cachedPatternBytes = 32, 64
-	// stepBytes is the most that one byte of a pattern compiles to.
+	// stepBytes is the most memory, in bytes, that one byte of a pattern compiles to.
 	stepBytes = 48
 )
 
-// A pattern is compiled into steps. There are no alternatives, so a match goes
-// through all of them in order, and which capture each one means is known beforehand.
+// A pattern is a Lua pattern compiled into steps. Lua patterns have no alternation, so a match goes through all the
+// steps in order, and the capture that each step refers to is known at compile time.
 type pattern struct {
 	steps    []step
 	captures []captureKind
-	mistake  string // what the last step raises, if it is malformed
+	mistake  string // the error that the last step raises, if the pattern is malformed
 }
 
 type step struct {

@@ -37,7 +37,7 @@ func find(c call) int {
 
 // index is strings.Index from an offset, charged as it goes.
 func (c call) index(subject, text string, from int) int {
-	head := text[:min(len(text), 16)] // a search for so little takes linear time
+	head := text[:min(len(text), 16)] // Searching for at most 16 bytes takes linear time.
 	for last := len(subject) - len(text); from <= last; {
 		window := subject[from : min(from+stride, last)+len(head)]
 		skipped := strings.Index(window, head)

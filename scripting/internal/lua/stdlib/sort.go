@@ -6,8 +6,8 @@ import (
 	lua "github.com/yuin/gopher-lua"
 )
 
-// sort merges a copy of the list. It is stable, takes n log n comparisons whatever
-// the order function answers, and leaves the list as it was if that function fails.
+// sort is table.sort, as a merge sort on a copy of the list. It is stable, takes n log n comparisons whatever the
+// order function returns, and leaves the list unchanged if that function fails.
 func sort(c call) int {
 	list, length := c.editable()
 	if length < 2 {
@@ -21,7 +21,8 @@ func sort(c call) int {
 		c.wrongType(2, "function")
 	}
 	c.allocate(tableBytes + 2*slotBytes*length)
-	// On the stack, the items count as the script's memory even if it empties the list.
+	// The table held keeps the items on the stack, so they count as the script's memory even if the script empties
+	// the list.
 	items, held := make([]lua.LValue, length), c.L.CreateTable(int(length), 0)
 	c.L.Push(held)
 	for i := range items {

@@ -72,7 +72,8 @@ func fromBytes(c call) int {
 	return c.result(text.value())
 }
 
-// mapBytes returns a function that gives a string as long as its argument.
+// mapBytes returns a library function whose result is as long as its string argument, with each byte given by
+// byteAt.
 func mapBytes(byteAt func(text string, i int) byte) func(call) int {
 	return func(c call) int {
 		text, changed := c.text(1), buffer{c: c}

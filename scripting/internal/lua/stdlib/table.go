@@ -26,7 +26,7 @@ func (c call) sequence(n int, events ...string) lua.LValue {
 	return object
 }
 
-// editable returns the first argument and its length.
+// editable returns the first argument, which must be a list that can be read and written, and the list's length.
 func (c call) editable() (lua.LValue, int64) {
 	list := c.sequence(1, "__index", "__newindex", "__len")
 	return list, c.length(list)

@@ -63,7 +63,7 @@ func (p *parser) unaryArithmetic(line int, operator string, operand ast.Expr) as
 	return p.addOperator(p.named(at(line, &ast.UnaryMinusOpExpr{Expr: operand}), operand), t)
 }
 
-// guardFmod puts the operator [Fmod] around the divisor, if the call is of a function of that name.
+// guardFmod wraps the divisor in the operator [Fmod], if the call has two arguments and its function is named fmod.
 func (p *parser) guardFmod(call *ast.FuncCallExpr) {
 	if len(call.Args) != 2 || !strings.HasSuffix(p.describe(call.Func), quote("fmod")) {
 		return

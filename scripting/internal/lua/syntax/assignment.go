@@ -57,9 +57,9 @@ func (p *parser) variableOf(target ast.Expr) *variable {
 	return nil
 }
 
-// assign keeps the compiler from working in a local's own register where it does
-// that wrongly: "and" and "or" set it too early or never, and a call or "..." in
-// parentheses wipes the locals after it.
+// assign returns the assignment of one value to one target. It avoids two bugs that the compiler has when it
+// evaluates straight into a local's register: "and" and "or" set the local too early or never, and a call or "..."
+// in parentheses overwrites the locals after that local.
 func (p *parser) assign(line int, target, value ast.Expr) ast.Stmt {
 	_, isLogical := value.(*ast.LogicalOpExpr)
 	if v := p.variableOf(target); isLogical && v != nil && v.owner == p.fn {

@@ -8,14 +8,16 @@ import (
 	"github.com/yuin/gopher-lua/ast"
 )
 
-// placeholder is the global that is read in place of a note's Constant or Operator.
+// placeholder is the name of a dummy global. The tree reads it where a note's Constant or Operator is needed, and
+// package vm replaces that read with the real value.
 const placeholder = "(placeholder)"
 
 // maxListed is how many constants of a function the compiler gets to see. The compiler searches the whole
 // list for each constant, and only this many fit into an operand anyway.
 const maxListed = 256
 
-// listConstant charges for the compiler's search of a string or a number among the constants.
+// listConstant records a string or a number as a constant of the function, and charges for the compiler's linear
+// search for it among the constants.
 func (p *parser) listConstant(value any) {
 	place, listed := p.fn.constants[value]
 	if !listed {
@@ -25,7 +27,8 @@ func (p *parser) listConstant(value any) {
 	p.spend(place, "different globals and methods in one function")
 }
 
-// show adds a literal to the compiler's constants, and reports false if they have no room.
+// show adds a literal to the constants that the compiler sees. It returns false if the literal is new and the
+// function already has maxListed constants.
 func (p *parser) show(value any) bool {
 	if _, listed := p.fn.constants[value]; !listed && len(p.fn.constants) >= maxListed {
 		return false
@@ -40,6 +43,7 @@ func (p *parser) standIn(line int) ast.Expr {
 	return ident(line, placeholder)
 }
 
+// hidden returns a constant that the compiler does not see: a read of the placeholder, with the value in its note.
 func (p *parser) hidden(line int, value lua.LValue) ast.Expr {
 	e := p.standIn(line)
 	p.note(e).Constant = value

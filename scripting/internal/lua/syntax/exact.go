@@ -1,9 +1,9 @@
 package syntax
 
-// Every number that a script keeps is a double, but Lua's integers have 64 bits. This file
-// chooses the exact operators, between which the VM passes 64-bit integers. They are the
-// operators whose results depend on low bits (the bit operators, %, // and math.fmod), and
-// the arithmetic that leads up to those. All other arithmetic is done in floats.
+// Every number that a script keeps is a double, but Lua's integers have 64 bits. This file chooses which operators
+// of a script are exact, which means that the VM passes 64-bit integers between them. The exact operators are those
+// whose results depend on low bits (the bit operators, %, // and math.fmod), and the arithmetic that calculates
+// their operands. All other arithmetic is done in floats.
 
 import (
 	"slices"
@@ -38,7 +38,8 @@ type Exact struct {
 	Wraps bool
 	// FeedsBits says that the result may reach a bit operator, directly or through locals.
 	FeedsBits bool
-	// MayBeFloat says that the source shows a float among what an operand may be.
+	// MayBeFloat says that an operand may be a float, judging by the source: it may come from a float numeral, / or
+	// ^.
 	MayBeFloat bool
 }
 

@@ -28,8 +28,8 @@ func (p *parser) simple() ast.Expr {
 	return e
 }
 
-// suffixed reads a name or an expression in parentheses, and the fields and calls after it. The result is
-// enclosed if it ends with those parentheses, and then it can be neither assigned to nor used as a
+// suffixed reads a name or an expression in parentheses, and the field accesses and calls that follow. The result
+// enclosed is true if nothing follows the parentheses. Such an expression can be neither assigned to nor used as a
 // statement.
 func (p *parser) suffixed() (e ast.Expr, enclosed bool) {
 	switch line := p.token.line; {

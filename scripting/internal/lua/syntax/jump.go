@@ -12,7 +12,8 @@ const breakLabel = "break"
 
 type label struct{ line, level int }
 
-// A jump is a goto. Its note's Level falls as the blocks around it end.
+// A jump is a goto whose label has not been read yet. Whenever a block around the goto ends, the Level in its note
+// drops to that block's first register.
 type jump struct {
 	name string
 	note *Note

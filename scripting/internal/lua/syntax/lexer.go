@@ -7,7 +7,7 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/lua/numeric"
 )
 
-// The kinds of token that are not their own text, as keywords and symbols are.
+// These are the kinds of token other than keywords and symbols, whose kind is their own text.
 const (
 	endToken    = "<eof>"
 	nameToken   = "<name>"

@@ -3,13 +3,14 @@ package syntax
 const (
 	maxNesting   = 200    // of blocks, brackets and operands; the parser recurses
 	maxChain     = 1000   // of operators, suffixes or elseifs; the compiler recurses
-	maxLocals    = 190    // in one function, which leaves some of its 200 registers
+	maxLocals    = 190    // in one function, which leaves some of its 200 registers for temporaries
 	maxUpvalues  = 254    // counted in a byte, with room for a shortcut's own
 	maxBranches  = 30_000 // in one function; each takes up to 4 of the compiler's 2^17 labels
 	maxFunctions = 10_000 // the compiler takes 20 KB for each
 
-	// The compiler finds constants, names and labels by searching lists. A script may
-	// cause this many steps of search, which no ordinary one comes near.
+	// The compiler finds constants, names and labels by linear search. A script may cause baseWork steps of search,
+	// plus workPerByte for each byte of its source, and each function counts as functionWork steps. No ordinary
+	// script comes near that limit.
 	baseWork     = 1 << 22
 	workPerByte  = 128
 	functionWork = 4096
@@ -24,7 +25,7 @@ type load struct {
 
 func newLoad(size int) load { return load{workLeft: baseWork + workPerByte*size} }
 
-// spend charges steps of the compiler's searches. Among names what is searched, for the error message.
+// spend charges steps of the compiler's searches. The argument among says what is searched, for the error message.
 func (p *parser) spend(steps int, among string) {
 	if p.load.workLeft -= steps; p.load.workLeft < 0 {
 		failAt(p.token.line, "too many %s for a script of this size; split it up", among)

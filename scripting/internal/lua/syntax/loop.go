@@ -6,8 +6,8 @@ import (
 	"github.com/yuin/gopher-lua/ast"
 )
 
-// A for loop keeps three values in registers. forRegisters names the compiler's registers, and forValues
-// names the locals in which the parser prepares the values.
+// A for loop keeps three hidden values in registers. forRegisters has names for the three registers that the
+// compiler reserves, and forValues for the three locals in which the parser prepares the values.
 var (
 	forRegisters = []string{"(for)", "(for)", "(for)"}
 	forValues    = []string{"(for 1)", "(for 2)", "(for 3)"}

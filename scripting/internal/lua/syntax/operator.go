@@ -7,7 +7,7 @@ const (
 	unaryPriority  = 11
 )
 
-// priorities has the binary operators, from the loosest.
+// priorities has the precedence of each binary operator. A higher number binds tighter.
 var priorities = map[string]int{
 	"or": 1, "and": 2,
 	"<": 3, ">": 3, "<=": 3, ">=": 3, "==": 3, "~=": 3,
@@ -35,7 +35,7 @@ func (p *parser) expressions() []ast.Expr {
 	return list
 }
 
-// operation reads on while the operators bind tighter than limit.
+// operation reads an expression up to the first binary operator whose priority is not above limit.
 func (p *parser) operation(limit int) ast.Expr {
 	p.descend()
 	left := p.unary()
@@ -110,13 +110,13 @@ func (p *parser) operatorCall(line int, operator string, operands ...ast.Expr) a
 	return call
 }
 
-// setSingle says whether a call or "..." gives only its first value.
+// setSingle sets whether a call or "..." is truncated to its first value.
 func setSingle(e ast.Expr, single bool) { *singleFlag(e) = single }
 
 func isMultiple(e ast.Expr) bool { return !*singleFlag(e) }
 
-// singleFlag returns the flag that limits an expression to one value. For an expression
-// that never has more values, the flag is set and belongs to nothing.
+// singleFlag returns a pointer to the flag that limits an expression to one value. For an expression that always
+// has one value, it returns a dummy flag that is true.
 func singleFlag(e ast.Expr) *bool {
 	switch e := e.(type) {
 	case *ast.FuncCallExpr:

@@ -29,13 +29,14 @@ type parser struct {
 	terms          map[ast.Expr]*term
 	operators      []*term // in the order in which they were completed
 	load           load
-	ownEnvironment ast.Expr // the latest mention of an _ENV that is no local
+	ownEnvironment ast.Expr // the latest use of _ENV where no local has that name
 }
 
 // Parse reads a script. Its error is an [*Error].
 func Parse(source string) (*Tree, error) { return parse(source, false) }
 
-// needsEnvironment ends a parse that meets an assignment to the script's own _ENV.
+// needsEnvironment is the panic value that ends a parse at an assignment to the script's own _ENV. The script is
+// then parsed again, with _ENV declared as a local.
 type needsEnvironment struct{}
 
 // parse declares _ENV as a local only if declareEnvironment is set, since globals are quicker without that

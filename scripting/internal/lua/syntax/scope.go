@@ -149,7 +149,7 @@ func (p *parser) describe(e ast.Expr) string {
 		}
 		return "field '?'"
 	case *ast.LogicalOpExpr:
-		// Libraries call "(loadstring or load)", and the error is to say that the sandbox has neither.
+		// Lua libraries often call "(loadstring or load)", and the error should say that the sandbox has neither.
 		if name, ok := e.Rhs.(*ast.IdentExpr); ok && strings.HasPrefix(name.Value, "load") {
 			return p.describe(name)
 		}

@@ -92,7 +92,7 @@ func (l *lexer) appendEscape(text []byte) []byte {
 	return append(text, meanings[i])
 }
 
-// pass moves on by one byte, and fails with the message unless that byte was right.
+// pass moves on by one byte, and then fails with the message if the argument right is false.
 func (l *lexer) pass(right bool, message string) {
 	if l.pos = min(l.pos+1, len(l.source)); !right {
 		l.fail(message)

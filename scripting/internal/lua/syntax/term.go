@@ -2,7 +2,8 @@ package syntax
 
 import "github.com/yuin/gopher-lua/ast"
 
-// A subtypes value is the set of what a number may be in C Lua, judged by the source alone.
+// A subtypes value is the set of subtypes (integer, float or unknown) that a number may have in C Lua, judging by
+// the source alone.
 type subtypes uint8
 
 const (
@@ -11,9 +12,9 @@ const (
 	unknownSubtype                      // It comes from a parameter, a field, a global or a call.
 )
 
-// A term is a node in the graph of how numbers flow through a script: a numeral, an
-// operator, or a choice among values. A local is a choice among all that is ever assigned
-// to it, so the graph holds whichever branches run and whichever closures are called.
+// A term is a node in the data-flow graph of a script's numbers: a numeral, an operator, or a choice among values.
+// A local is a choice among all the values that are ever assigned to it, so the graph is valid no matter which
+// branches run and which closures are called.
 type term struct {
 	node     ast.Expr
 	operator string  // empty for a numeral or a choice
@@ -60,7 +61,7 @@ func (t *term) addInput(input *term) {
 	}
 }
 
-// widen adds to t's subtypes what follows from an input's, and appends t to grown if they changed.
+// widen updates t's subtypes from the subtypes of input, and appends t to grown if t's subtypes changed.
 func (t *term) widen(input *term, grown []*term) []*term {
 	before := t.subtypes
 	switch {

@@ -7,26 +7,26 @@ import (
 
 // Tree is a script, ready for lua.Compile.
 //
-// All that the compiler passes from a node to its instructions is the line. So a
-// node with a note has a negative line, which [Tree.Note] looks up.
+// The line number is the only thing that the compiler copies from a node to its instructions. So a node with a note
+// has a negative line number, which [Tree.Note] uses to look the note up.
 type Tree struct {
 	Block []ast.Stmt
 	notes []*Note
 }
 
-// Note is what is left to do to the instructions of one node.
+// Note says how the instructions of one node must be patched after compiling.
 type Note struct {
 	Line int
 
-	// Operands says what each is called in errors, such as "local 'a'", or is empty
-	// there. A call has its function and, for a method, the object.
+	// Operands has the name that error messages use for each operand, such as "local 'a'", or "" for an operand
+	// without a name. The operands of a call are its function and, for a method, the object.
 	Operands [2]string
-	// Arguments is Operands for the call that stands for an operator.
+	// Arguments replaces Operands for a call that implements an operator, and has a name for each argument.
 	Arguments []string
 
-	// A GETGLOBAL with one of these must load that instead: the function for an
-	// operator such as "..", or a constant that the compiler must not see. An
-	// arithmetic instruction with an Operator must become that exact operator.
+	// A GETGLOBAL whose note has an Operator must load the function for that operator, such as "..", instead of a
+	// global. A GETGLOBAL with a Constant must load that constant, which the compiler must not see. An arithmetic
+	// instruction with an Operator must become that exact operator, as Exact describes.
 	Operator string
 	Constant lua.LValue
 	Exact    Exact
@@ -36,14 +36,14 @@ type Note struct {
 	Level int
 	// Forward marks a node whose jumps are known not to lead back.
 	Forward bool
-	// Batch is what a SETLIST must store. Nil means nothing.
+	// Batch is what a SETLIST must store. If Batch is nil, the SETLIST must store nothing.
 	Batch *Batch
-	// Entered says that a for loop is known to run, so that its FORPREP must only
-	// set the variable. It would subtract the step and add it again, which rounds.
+	// Entered says that a for loop is known to run at least once, so its FORPREP must only set the loop variable.
+	// An unpatched FORPREP subtracts the step for the loop to add again, which may round the first value.
 	Entered bool
 }
 
-// Batch is a run of a table constructor's items.
+// Batch is a group of consecutive items of a table constructor, which one SETLIST instruction stores.
 type Batch struct {
 	Number int // from 1
 	Size   int // 0 if it ends with all the results of a call
@@ -57,10 +57,10 @@ const (
 	Negation = "unary -"
 	// FloatFloorDivision is a // that is known to have a float for an operand.
 	FloatFloorDivision = "float //"
-	// Fmod stands around the second argument of math.fmod, and returns it. It reduces the
-	// first argument beforehand, so that a 64-bit integer there fits into a double.
+	// Fmod wraps the second argument of math.fmod, and returns that argument unchanged. As a side effect it
+	// replaces a first argument that is a large 64-bit integer with the remainder, which fits into a double.
 	Fmod = "fmod"
-	// ForCheck returns a numeric for's three values as numbers, or none if it does not run.
+	// ForCheck returns a numeric for loop's start, limit and step as numbers, or nothing if the loop does not run.
 	ForCheck = "for"
 )
 

@@ -7,11 +7,11 @@ import (
 	lua "github.com/yuin/gopher-lua"
 )
 
-// maxCharge is more than any budget, and far from overflowing.
+// maxCharge caps a single charge. The cap is larger than any budget, and far too small to overflow an int64.
 const maxCharge = 1 << 60
 
-// meter is the budget of the current run or task. Outside of those nothing is
-// left, so no script runs unmetered.
+// A meter holds the instruction budget of the current run or task. Outside a run or a task the budget is empty, so
+// no script runs unmetered.
 type meter struct {
 	budget, left int64   // left is negative for a debt
 	fatal        *Error  // Once this is set, every further instruction fails.
@@ -20,8 +20,8 @@ type meter struct {
 	shortcut     *Shortcut
 }
 
-// A thread is one Lua stack, connected to its state's meter. It poses as a context,
-// because gopher-lua asks its context for Done before every instruction.
+// A thread is one Lua stack, connected to its state's meter. It implements context.Context because gopher-lua calls
+// its context's Done before every instruction, which gives the meter a hook.
 type thread struct {
 	*threadFields
 	state     *State
@@ -41,8 +41,8 @@ func (s *State) attach(L *lua.LState) *thread {
 func threadOf(L *lua.LState) *thread { return L.Context().(*thread) }
 func stateOf(L *lua.LState) *State   { return threadOf(L).state }
 
-// Done counts the instruction that is about to run. It is never done: it stops
-// a script by raising an error, and suspends one by not returning yet.
+// Done counts the instruction that is about to run, and always returns nil. It stops a script by raising an error,
+// and suspends a script by blocking.
 func (t *thread) Done() <-chan struct{} {
 	m := &t.state.meter
 	if m.left--; m.left < 0 {
@@ -74,8 +74,8 @@ func (t *thread) charge(instructions int) {
 	}
 }
 
-// runOut handles an empty budget. It ends a run, and it suspends a task until later resumes have paid the
-// debt.
+// runOut handles an empty budget. A run ends with an error. A task is suspended until the budgets of later resumes
+// have covered what it overspent.
 func (t *thread) runOut() {
 	m := &t.state.meter
 	if m.fatal == nil && m.worker != nil {

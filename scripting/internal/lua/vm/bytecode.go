@@ -1,12 +1,12 @@
 package vm
 
-// Instruction is one of gopher-lua's: 6 bits of opcode, then the operands A, C
-// and B in 8, 9 and 9.
+// Instruction is a decoded gopher-lua instruction. The encoded form has 6 bits of opcode, then the operands A, C
+// and B in 8, 9 and 9 bits.
 type Instruction struct{ Op, A, B, C int }
 
 const opcodeShift = 26
 
-// FirstConstant is where B and C start to name a constant instead of a register.
+// FirstConstant is the lowest value of operand B or C that names a constant. Lower values name registers.
 const FirstConstant = 256
 
 // Decode takes an instruction apart.

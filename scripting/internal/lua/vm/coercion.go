@@ -19,7 +19,7 @@ var coercions = []*coercion{
 	{"__idiv", numeric.Operators["//"]}, {"__unm", negate},
 }
 
-// coerceStrings adds arithmetic to the metatable of strings, which must be there.
+// coerceStrings adds the arithmetic metamethods to the metatable of strings, which must already exist.
 func coerceStrings(L *lua.LState) {
 	metatable := L.GetMetatable(lua.LString("")).(*lua.LTable)
 	for _, c := range coercions {
@@ -28,7 +28,7 @@ func coerceStrings(L *lua.LState) {
 }
 
 func (c *coercion) call(L *lua.LState) int {
-	a, b := L.Get(1), L.Get(min(L.GetTop(), 2)) // A negation has its operand once or twice.
+	a, b := L.Get(1), L.Get(min(L.GetTop(), 2)) // __unm may be called with one argument or two.
 	x, xIsNumber := coerce(L, a)
 	y, yIsNumber := coerce(L, b)
 	if xIsNumber && yIsNumber {

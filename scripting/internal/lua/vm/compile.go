@@ -11,7 +11,7 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/lua/syntax"
 )
 
-// Otherwise each function with "..." gets Lua 5.0's local "arg".
+// With CompatVarArg on, gopher-lua would give each function that takes "..." Lua 5.0's local "arg".
 func init() { lua.CompatVarArg = false }
 
 // Chunk is a compiled script. Any number of states may share it, concurrently.
@@ -25,8 +25,8 @@ func Compile(name, source string) (*Chunk, error) {
 	return CompileWithin(name, source, textfile.MaxSize)
 }
 
-// CompileWithin is Compile with a lower limit on the source's bytes. The time and
-// the memory that compiling takes are at most in proportion to those.
+// CompileWithin is like Compile, but refuses a source of more than maxSize bytes. The time and the memory that
+// compiling takes grow at most linearly with the size of the source.
 func CompileWithin(name, source string, maxSize int) (*Chunk, error) {
 	if maxSize = min(maxSize, textfile.MaxSize); len(source) > maxSize {
 		return nil, &Error{File: name, Message: "the script is larger than the limit of " + sourceSize(maxSize)}
@@ -71,7 +71,8 @@ func generate(name, source string) (proto *lua.FunctionProto, err error) {
 	return proto, rewrite(proto, tree)
 }
 
-// reword explains the limits that only the compiler can check. Its line is the function's first.
+// reword rewrites gopher-lua's messages about the limits that only its compiler can check. Such an error is
+// reported at the first line of the function.
 func reword(refusal string) string {
 	switch {
 	case strings.Contains(refusal, "too many local variables"):

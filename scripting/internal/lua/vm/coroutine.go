@@ -9,20 +9,21 @@ import (
 
 const (
 	maxNestedCoroutines = 200
-	maxCoroutines       = 10_000 // that have started and not ended
+	maxCoroutines       = 10_000 // counts the coroutines that have started and not ended
 	// switchCost is the charge for going into a coroutine and back.
 	switchCost = 10
-	// goFrameBytes is what a call may take of its goroutine's stack.
+	// goFrameBytes is how many bytes of its goroutine's stack one Lua call is assumed to take.
 	goFrameBytes = 1024
-	// leastSweep is how many coroutines may be abandoned before a survey looks for them.
+	// Starting a coroutine triggers a survey, which closes the unreachable coroutines, only if at least leastSweep
+	// coroutines have started and not ended.
 	leastSweep = 64
-	// sweepWork is how many instructions of surveying allow one more coroutine to start before the next
-	// survey.
+	// Every sweepWork instructions that a survey cost raise that threshold by one coroutine, so that an expensive
+	// survey is repeated less often.
 	sweepWork = 500
 )
 
-// A coroutine runs on a goroutine of its own, which is parked while it is
-// suspended. So it can yield from anywhere, even with Go's calls under it.
+// A coroutine runs on a goroutine of its own, which is parked while the coroutine is suspended. So a coroutine can
+// yield from anywhere, even with calls of Go functions on its stack.
 type coroutine struct {
 	*thread
 	body       lua.LValue
@@ -31,7 +32,7 @@ type coroutine struct {
 	failure    *Error       // that error with its traceback
 	nesting    int
 	stackBytes int
-	place      int // in coroutines.started
+	place      int // the index in coroutines.started
 
 	next  func() (struct{}, bool)
 	yield func(struct{}) bool
@@ -41,7 +42,7 @@ type coroutine struct {
 // coroutines tracks the coroutines of a state that have a goroutine.
 type coroutines struct {
 	started []*coroutine
-	spare   int // how many beyond leastSweep there may be before the next survey
+	spare   int // the next survey is due when started has leastSweep+spare coroutines
 }
 
 func (s *State) newCoroutine(L *lua.LState, body lua.LValue) *coroutine {
@@ -52,8 +53,8 @@ func (s *State) newCoroutine(L *lua.LState, body lua.LValue) *coroutine {
 	return co
 }
 
-// resume passes the top nargs values of L to the coroutine, and replaces them with
-// what it yields or returns. Otherwise it returns an error's value.
+// resume passes the top nargs values of L to the coroutine, and replaces them with what the coroutine yields or
+// returns. If the coroutine fails or cannot be resumed, resume returns the error value.
 func (co *coroutine) resume(L *lua.LState, nargs int) (thrown lua.LValue) {
 	from := threadOf(L)
 	from.charge(switchCost + nargs/valuesPerOne)

@@ -50,7 +50,7 @@ func (s *State) wrapCoroutine(L *lua.LState) int {
 		if thrown == nil {
 			return L.GetTop()
 		}
-		// An error from inside has its own position, and keeps it.
+		// Only a refusal to resume gets the caller's position. An error raised inside the coroutine keeps its own.
 		if caller := fieldsOf(L).currentFrame.Parent; (wasDead || !co.Dead) && caller.isScript() {
 			thrown = lua.LString(caller.position() + thrown.String())
 		}

@@ -69,7 +69,7 @@ func errorHere(L *lua.LState, message string, cause error) *Error {
 	return e
 }
 
-// maxPosition is how far into a message its file and line may reach.
+// maxPosition is how many bytes at the start of a message are searched for a file and a line.
 const maxPosition = 512
 
 // cutPosition splits a text whose first line starts with "FILE:LINE: ". The file may have colons of its own.

@@ -6,9 +6,9 @@ import (
 	lua "github.com/yuin/gopher-lua"
 )
 
-// OnlyIndexes reports whether fn does nothing with its first n parameters but
-// read and write their named fields, and perhaps return them. It then cannot keep
-// them, so a caller that drops its results may reuse them. In doubt it says no.
+// OnlyIndexes reports whether fn does nothing with its first n parameters but read and write their named fields,
+// and perhaps return the parameters. Such a function cannot keep its arguments, so a caller that discards the
+// results may reuse the arguments. When in doubt, OnlyIndexes returns false.
 func OnlyIndexes(fn *lua.LFunction, n int) bool {
 	if fn.IsG || fn.Proto.IsVarArg != 0 {
 		return false

@@ -13,10 +13,10 @@ import (
 
 const doArithmetic = "perform arithmetic on"
 
-// withheld has the globals of C Lua that scripts are most likely to miss.
+// withheld lists the globals of C Lua that the sandbox leaves out and that scripts are most likely to use.
 var withheld = []string{"os", "io", "debug", "load", "loadfile", "loadstring", "dofile"}
 
-// limitMessages has C Lua's words for the endings of gopher-lua's messages about its limits.
+// limitMessages maps the endings of gopher-lua's messages about its limits to C Lua's wording.
 var limitMessages = map[string]string{
 	" registry overflow":               " stack overflow",
 	" too many recursions in gettable": " '__index' chain too long; possible loop",
@@ -28,7 +28,8 @@ var limitMessages = map[string]string{
 func explain(L *lua.LState, recovered any) any {
 	f := fieldsOf(L).currentFrame
 	if _, crashed := recovered.(runtime.Error); crashed && f.isScript() && f.Pc == 0 {
-		// When registers run out on the way into a function, gopher-lua panics looking for the line before the first.
+		// If the registers run out on entry to a function, gopher-lua panics while it looks up the line of
+		// instruction -1.
 		return &lua.ApiError{Object: lua.LString(f.position() + "stack overflow")}
 	}
 	thrown, isThrown := recovered.(*lua.ApiError)
@@ -53,7 +54,7 @@ func explain(L *lua.LState, recovered any) any {
 func inLuasWords(L *lua.LState, f *frame, message string) string {
 	in := Decode(f.Fn.Proto.Code[f.Pc-1])
 	operand := func(n int) lua.LValue { return threadOf(L).operand(f, n) }
-	// A shortcut replaces instructions that index, so the message has to tell the type.
+	// A Shortcut replaces the instructions that index, so the type is taken from the message, not from an operand.
 	if rest, ok := strings.CutPrefix(message, "attempt to index a non-table object("); ok {
 		kind, _, _ := strings.Cut(rest, ")")
 		return attemptOn("index", kind, operandName(f, 0))

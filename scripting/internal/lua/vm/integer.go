@@ -1,8 +1,8 @@
 package vm
 
-// This file has the exact operators, which package syntax chooses. Within one expression
-// they calculate in 64-bit integers, as Lua does. What leaves the expression is a double, so
-// they raise an error where a bit operator or % would show bits that have been rounded away.
+// This file has the exact operators, which calculate in 64-bit integers within one expression, as Lua does. Package
+// syntax chooses which operators of a script are exact. The value of the whole expression is a double, so the
+// operators raise an error where the result of a bit operator or % would depend on bits lost to rounding.
 
 import (
 	"math"
@@ -20,7 +20,7 @@ type operator struct {
 	float     func(x, y float64) float64 // NaN where a bit operator would fail
 	integer   func(x, y int64) int64     // nil if the operands are known to be floats
 	isBitwise bool
-	pure      *numeric.Pure // float as a Pure, if the VM has no instruction for the operator
+	pure      *numeric.Pure // wraps the field float, if the VM has no instruction for the operator
 }
 
 // exactOperators is keyed by the names that package syntax gives the operators.
@@ -75,7 +75,8 @@ func shiftLeft(x, count int64) int64 {
 	return x << count
 }
 
-// inexact is a small result that came from a rounded operand. It exists only between exact operators.
+// inexact is a result below 2^53 in size that was calculated from a rounded operand, so its low bits may be wrong.
+// It is passed only from one exact operator to another.
 type inexact float64
 
 func (inexact) Type() lua.LValueType { return lua.LTNumber }
@@ -145,7 +146,8 @@ func (t *thread) exactly(f *frame, o *Operation, a, b lua.LValue) lua.LValue {
 	return lua.LNumber(z)
 }
 
-// reduceDividend leaves a double in the register of the first argument of math.fmod.
+// reduceDividend makes sure that a numeric first argument of math.fmod is a double. An exact integer that is too
+// large for a double is replaced by its remainder, which gives math.fmod the same result.
 func (t *thread) reduceDividend(f *frame, o *Operation, a lua.LValue, x, y number) {
 	switch {
 	case x.isExact && y.isExact && y.integer != 0 && !numeric.IsSafe(x.float):
@@ -168,7 +170,8 @@ func (t *thread) integerResult(o *Operation, n int64) lua.LValue {
 	return t.numbers.LNumber2I(lua.LNumber(n))
 }
 
-// toDouble returns what a script may see of an operand or a result.
+// toDouble converts an Integer or an inexact to the ordinary number that a script may see, and returns other values
+// unchanged. It raises an error for an Integer that no double holds exactly.
 func (t *thread) toDouble(value lua.LValue) lua.LValue {
 	switch value := value.(type) {
 	case inexact:
@@ -183,7 +186,7 @@ func (t *thread) toDouble(value lua.LValue) lua.LValue {
 	return value
 }
 
-// roundedBits is the advice for a rounded number on its way to a bit operator.
+// roundedBits is the advice in the error for a rounded number that would reach a bit operator.
 const roundedBits = "mask it in the expression that calculates it, as in (a * b) & 0xffffffff"
 
 func (t *thread) checkBits(f *frame, x, y number) {
@@ -197,9 +200,9 @@ func (t *thread) checkBits(f *frame, x, y number) {
 	}
 }
 
-// checkDivision refuses a % or // whose result would show the bits that an operand has
-// lost, and reports whether the result is still only close. Other divisions of large
-// numbers are as good as any float arithmetic, and are what such scripts mean.
+// checkDivision raises an error for a % or // whose result would depend on the bits that an operand has lost.
+// Otherwise it reports whether the result is approximate. Other divisions of large numbers are allowed, because
+// they are as accurate as any float arithmetic, and float arithmetic is what such scripts intend.
 func (t *thread) checkDivision(f *frame, o *Operation, x, y number) (isRounded bool) {
 	const leastShift = 1 << 8 // A // by a power of two from here up stands for a shift.
 	switch {

@@ -2,8 +2,8 @@ package vm
 
 import lua "github.com/yuin/gopher-lua"
 
-// Refill gives the run its whole budget back, after it has finished an item such as an entity.
-// The budget never grows, so an endless loop is stopped as soon in the last item as in the first.
+// Refill restores the run's whole budget. Call it after each item of the run's work, such as an entity. Unused
+// budget does not accumulate, so an endless loop is stopped as quickly in the last item as in the first.
 func Refill(L *lua.LState) {
 	m := &stateOf(L).meter
 	m.left = m.budget
@@ -15,8 +15,8 @@ type Failures struct {
 	Count int
 }
 
-// Try calls body, and counts its error. That is charged as one that pcall catches, so the
-// budget also ends a long row of failures. Like pcall, Try does not catch an overrun.
+// Try calls body, and counts the error if body fails. The error costs as much as an error that pcall catches, so
+// the budget also ends a long series of failures. Like pcall, Try does not catch an overrun.
 func (f *Failures) Try(L *lua.LState, body func()) {
 	s := stateOf(L)
 	var thrown lua.LValue

@@ -63,7 +63,8 @@ func blameCaller(L *lua.LState, err error) {
 	Raise(L, err)
 }
 
-// isMethodCall looks back from the caller's call for the instruction that fetched the function.
+// isMethodCall reports whether the running function was called with a colon. It searches backwards from the
+// caller's call instruction for the instruction that fetched the function.
 func isMethodCall(L *lua.LState) bool {
 	const farthest = 256
 	caller := fieldsOf(L).currentFrame.Parent
@@ -77,7 +78,7 @@ func isMethodCall(L *lua.LState) bool {
 	}
 	for _, instruction := range slices.Backward(code[:len(code)-1]) {
 		switch in := Decode(instruction); in.Op {
-		case lua.OP_JMP, lua.OP_NOP: // their A is no register
+		case lua.OP_JMP, lua.OP_NOP: // Their operand A is not a register.
 		default:
 			if in.A == call.A {
 				return in.Op == lua.OP_SELF

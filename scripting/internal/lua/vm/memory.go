@@ -8,15 +8,16 @@ import (
 
 const (
 	defaultMemory = 512 << 20
-	// filledPerOne is how many new bytes count as one instruction.
+	// Allocating filledPerOne bytes is charged as one instruction.
 	filledPerOne = 64
 
-	// refusalWork is how many instructions of a futile survey allow one later allocation to be refused without
-	// a survey.
+	// refusalWork keeps a state that stays over its cap from repeating expensive surveys. When a repeated survey
+	// finds the state still over the cap, later allocations that would need a survey are refused without one: one
+	// allocation for every refusalWork instructions that the survey cost.
 	refusalWork = 20_000
 )
 
-// What values are taken to weigh, in bytes.
+// These are the estimated sizes of values, in bytes.
 const (
 	pointerBytes  = 8
 	slotBytes     = 24 // an array's item or a register, with a number in it
@@ -28,13 +29,13 @@ const (
 	upvalueBytes  = 56
 	userdataBytes = 128
 	frameBytes    = 80
-	// storedBytes is reserved when a table takes a value that a binding may have
-	// made without Allocate. The next survey finds what it really weighs.
+	// storedBytes is counted when a table stores a value that a binding may have made without calling Allocate. The
+	// next survey finds the value's real size.
 	storedBytes = 128
 )
 
-// An account is the memory that a state's scripts are charged with. It only grows, since nothing tells
-// when Go frees a value. When it reaches surveyAt, a survey of the live values corrects it.
+// An account is the memory that a state's scripts are charged with. The count only grows, since Go does not report
+// when it frees a value. When the count reaches surveyAt, a survey of the live values (survey.go) corrects it.
 type account struct {
 	bytes    int64
 	surveyAt int64
@@ -45,12 +46,12 @@ type account struct {
 	earlySurveyAt int64
 
 	refusedAt int64 // bytes after the latest survey, if that ended in a refusal
-	refusals  int   // how many are to come before another survey is worth its time
+	refusals  int   // how many more allocations are refused without a survey; see refusalWork
 }
 
-// Allocate counts memory that a binding is about to take for a script, and the
-// work of filling it. Past the cap it ends the run with [ErrMemory], so call it
-// first. The bytes count as live until the binding returns.
+// Allocate counts memory that a binding is about to take for a script, and the work of filling that memory. Past
+// the cap, Allocate ends the run with [ErrMemory], so call it before allocating. The bytes count as live until the
+// binding returns.
 func Allocate(L *lua.LState, bytes int) {
 	t := threadOf(L)
 	t.allocate(max(bytes, 0))
@@ -66,14 +67,15 @@ func Keep(L *lua.LState, value lua.LValue) {
 	t.reserve(slotBytes)
 }
 
-// Holder is the Value of a userdata that keeps more alive than a few fields.
+// Holder is implemented by the Value of a userdata that keeps more memory alive than a few fields, so that a survey
+// can count that memory.
 type Holder interface {
-	// Holds returns the bytes that it keeps in Go, and the Lua values.
+	// Holds returns how many bytes of Go memory the userdata keeps alive, and the Lua values that it refers to.
 	Holds() (bytes int, values []lua.LValue)
 }
 
-// Weight counts bytes as allocated, and returns a value that a survey counts at that size. A Go function
-// that has captured so much memory keeps the value as an upvalue.
+// Weight counts bytes as allocated, and returns a value that a survey counts at that size. A Go closure that has
+// captured that much memory keeps the value as an upvalue, so that the memory is counted while the closure lives.
 func Weight(L *lua.LState, bytes int) lua.LValue {
 	Allocate(L, bytes)
 	return &lua.LUserData{Value: fixedWeight(bytes), Metatable: lua.LNil}
@@ -103,9 +105,8 @@ func (t *thread) reserve(bytes int) {
 	}
 }
 
-// reclaim surveys the live values to make room for an allocation, or ends the run. An eighth of the cap is
-// allocated between two surveys even when the state is nearly full, so the account may pass the cap by
-// that much.
+// reclaim surveys the live values to make room for an allocation, or ends the run. Scripts may allocate an eighth
+// of the cap between two surveys even when the state is nearly full, so the account may pass the cap by that much.
 func (t *thread) reclaim(bytes int64) {
 	a, limit := &t.state.memory, t.state.config.Memory
 	if bytes > limit {

@@ -1,9 +1,8 @@
 package vm
 
-// This is the package's only use of unsafe. gopher-lua has no API to read the
-// next instruction, to tell what a table weighs, or to close the upvalues of only
-// the frames that an error unwinds. The types here repeat the start of its
-// private structs, and a test holds them to the real layouts.
+// This is the package's only use of unsafe. gopher-lua has no API to read the next instruction, to measure a
+// table's memory, or to close the upvalues of only the frames that an error unwinds. The types here repeat the
+// first fields of its private structs, and a test checks them against the real layouts.
 
 import (
 	"reflect"
@@ -123,8 +122,8 @@ func (f *frame) hold(bytes int) {
 	}
 }
 
-// holdNothing turns hold off. The body of a run calls it, because that body outlives most of what it
-// allocates.
+// holdNothing makes hold do nothing for this frame. The body of a run calls holdNothing, because that body outlives
+// most of what it allocates.
 func (f *frame) holdNothing() { f.Pc = -1 }
 
 func (f *frame) held() int {

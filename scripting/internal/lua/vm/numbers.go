@@ -2,22 +2,23 @@ package vm
 
 import "math"
 
-// gopher-lua makes numbers in blocks, and a number that is kept pins its whole block.
-// Blocks of 32 make arithmetic a fifth quicker than blocks of 2, but let a table of
-// numbers take 11 times what it is accounted at. So a state has large blocks only while
-// its account is a small share of the cap, and it is surveyed early to keep it there.
+// gopher-lua allocates numbers in blocks, and one live number keeps its whole block alive. Blocks of 32 make
+// arithmetic a fifth quicker than blocks of 2, but let a table of numbers take 11 times the memory that is counted
+// for it. So a state uses large blocks only while its counted memory is a small share of the cap. When the count
+// reaches that share, an early survey takes the garbage out of the count.
 const (
 	largeNumberBlock = 32
 	smallNumberBlock = 2
 
-	// largeBlockShare is the part of the cap up to which the account may grow with large blocks.
+	// Large blocks are used only while the counted memory is at most the cap divided by largeBlockShare.
 	largeBlockShare = 64
-	// garbagePerLive is how many times the live bytes must fit into that part, so that
-	// the early surveys cost little beside the garbage that brings them on.
+	// Large blocks also require that the live bytes fit garbagePerLive times into that share. An early survey then
+	// costs little compared with allocating the garbage that triggered it.
 	garbagePerLive = 8
 )
 
-// chooseNumberBlocks follows a survey, which has found these threads, ahead of an allocation.
+// chooseNumberBlocks sets the block size after a survey, for new threads and for the threads that the survey found.
+// The argument allocation is the number of bytes that are about to be allocated.
 func (s *State) chooseNumberBlocks(threads []*thread, allocation int64) {
 	a, share := &s.memory, s.config.Memory/largeBlockShare
 	a.numberBlock, a.earlySurveyAt = smallNumberBlock, math.MaxInt64

@@ -10,16 +10,16 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/lua/syntax"
 )
 
-// An Operation is an instruction that the VM lacks or gets wrong: t[k], a comparison
-// or an exact operator. In its place the code has a NOP that names the Operation among the
-// constants, and the meter, which is asked before every instruction, does the work.
+// An Operation is an instruction that the VM lacks or gets wrong: t[k], a comparison or an exact operator
+// (integer.go). In its place the bytecode has a NOP with the index of the Operation among the function's constants.
+// The meter, which is called before every instruction, carries the Operation out.
 type Operation struct {
 	Instruction // as the compiler wrote it; a unary operator has its operand in both B and C
 	*operator   // nil unless it is an exact operator
 	exact       syntax.Exact
 }
 
-// namesOperation is the A of a NOP that stands for an Operation.
+// namesOperation is the value of operand A that marks a NOP as standing for an Operation.
 const namesOperation = 1
 
 // Type implements lua.LValue, so that an Operation can be a constant.
@@ -27,8 +27,8 @@ func (*Operation) Type() lua.LValueType { return lua.LTUserData }
 
 func (*Operation) String() string { return "operation" }
 
-// Fetch returns an instruction of a function as the compiler wrote it, and the Operation
-// that stands in its place or nil. Whatever studies a function's code must read it so.
+// Fetch returns an instruction of a function as the compiler wrote it, and the Operation that stands in its place
+// or nil. Code that analyzes a function's bytecode must read the instructions through Fetch.
 func Fetch(proto *lua.FunctionProto, pc int) (Instruction, *Operation) {
 	in := Decode(proto.Code[pc])
 	if in.Op != lua.OP_NOP || in.A != namesOperation {

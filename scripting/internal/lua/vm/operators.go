@@ -11,8 +11,8 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/lua/syntax"
 )
 
-// operators has the functions that compiled code calls for what the VM lacks. They
-// are constants of that code, so no script can reach them and all states share them.
+// operators has the Go functions that bytecode calls for operators that the VM lacks. The functions are stored as
+// constants of the bytecode, so no script can reach them and all states share them.
 var operators = map[string]*lua.LFunction{}
 
 func init() { // The functions belong to no state.
@@ -20,7 +20,7 @@ func init() { // The functions belong to no state.
 	operators[syntax.ForCheck] = &lua.LFunction{IsG: true, GFunction: checkFor}
 }
 
-// OperatorOf returns the operator that a function carries out, or "" if it is none.
+// OperatorOf returns the operator that a function implements, or "" for any other function.
 func OperatorOf(fn *lua.LFunction) string {
 	for symbol, operator := range operators {
 		if operator == fn {
@@ -113,15 +113,16 @@ func checkFor(L *lua.LState) int {
 	return 3
 }
 
-// endAtLargestInteger adjusts a loop up to math.maxinteger or down to math.mininteger. The value after
-// those limits is rounded back to them, so the loop would never end.
+// endAtLargestInteger adjusts a for loop that counts up to math.maxinteger or down to math.mininteger. The next
+// value after such a limit is rounded back to the limit, so the loop would otherwise never end.
 func endAtLargestInteger(L *lua.LState, start, limit, step float64) {
 	isWhole := start == math.Trunc(start) && step == math.Trunc(step) && numeric.IsSafe(step)
 	if isWhole && math.Abs(start) <= numeric.SafeLimit && math.Abs(limit) == numeric.SafeLimit {
 		last := int64(limit) - (int64(limit)-int64(start))%int64(step)
 		L.Replace(2, lua.LNumber(last))
 		if math.Abs(step) == 1 && math.Abs(limit-start) <= numeric.SafeLimit/2 {
-			// Sums of this size are rounded to whole numbers, and only the one past the limit changes.
+			// The step grows by the smallest possible amount. Sums of this size are rounded to whole numbers, so
+			// only the sum past the limit changes, and that ends the loop.
 			L.Replace(3, lua.LNumber(math.Nextafter(step, 2*step)))
 		}
 	} else if start+step == start && !math.IsInf(start, 0) {
@@ -129,7 +130,7 @@ func endAtLargestInteger(L *lua.LState, start, limit, step float64) {
 	}
 }
 
-// forValue makes an argument a number, in its place.
+// forValue converts argument n to a number, both on the stack and as its result.
 func forValue(L *lua.LState, n int, what string) float64 {
 	value := L.Get(n)
 	number, ok := coerce(L, value)

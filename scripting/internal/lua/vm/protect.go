@@ -12,15 +12,15 @@ const CatchCost = 100
 // protectCost is the charge for a protected call, whether or not it fails.
 const protectCost = 8
 
-// maxHandlings is how often xpcall gives its handler the handler's own error.
+// maxHandlings is how many times xpcall calls a message handler that keeps failing. Each repeat gets the handler's
+// previous error.
 const maxHandlings = 200
 
-// protect calls body with the top nargs values, and leaves its results on the
-// stack. If body panics, caught gets the value while the failed frames are
-// still there to be read, and the stack is left without results.
+// protect calls body with the top nargs values, and leaves body's results on the stack. If body panics, protect
+// passes the recovered value to caught while the failed frames can still be read, and leaves no results.
 //
-// gopher-lua's PCall closes either all open upvalues or none (its issue 448).
-// This asks for none, then closes those of the frames that unwind.
+// gopher-lua's PCall closes either all open upvalues or none (its issue 448). protect makes PCall close none, and
+// itself closes the upvalues of the frames that unwind.
 func protect(L *lua.LState, nargs int, body lua.LGFunction, caught func(recovered any)) {
 	t := fieldsOf(L)
 	defer func(outer bool) { t.hasErrorFunc = outer }(t.hasErrorFunc)
@@ -34,7 +34,7 @@ func protect(L *lua.LState, nargs int, body lua.LGFunction, caught func(recovere
 				t.closeUpvalues(base)
 				stateOf(L).meter.left -= unwindCost(t.currentFrame, depth)
 				caught(explain(L, recovered))
-				// PCall unwinds the stack. Having a trace keeps it from making one.
+				// PCall unwinds the stack. A non-empty StackTrace keeps PCall from building a trace.
 				panic(&lua.ApiError{Object: lua.LNil, StackTrace: "unused"})
 			}
 		}()
@@ -99,7 +99,7 @@ func (s *State) xpcall(L *lua.LState) int {
 		refuseArgument(L, 2, "xpcall", "function")
 	}
 	L.Replace(2, L.Get(1))
-	L.Replace(1, handler) // A survey finds the handler there.
+	L.Replace(1, handler) // On the stack, the handler stays reachable for a survey.
 	thrown := s.try(L, L.GetTop()-2)
 	if thrown == nil {
 		L.Replace(1, lua.LTrue)

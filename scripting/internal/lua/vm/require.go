@@ -9,10 +9,10 @@ import (
 	lua "github.com/yuin/gopher-lua"
 )
 
-// findCost is the charge for looking for a module, and for a name like it.
+// findCost is the charge for looking for a module, including the search for a similar name if it is missing.
 const findCost = 500
 
-// modules is what require knows.
+// modules is the state of require.
 type modules struct {
 	loaded, preload *lua.LTable // the fields of package
 	standard        []string    // the libraries whose names have not been required yet
@@ -28,7 +28,7 @@ var libraryNames = sync.OnceValue(func() []string {
 	return s.modules.standard
 })
 
-// openPackage adds package to globals that have all the other libraries.
+// openPackage adds the library "package" to globals, which must already hold all the other libraries.
 func (s *State) openPackage(globals *lua.LTable) {
 	m, library := &s.modules, s.L.CreateTable(0, 3)
 	m.loaded, m.preload = s.L.CreateTable(0, 8), s.L.CreateTable(0, 0)

@@ -19,11 +19,11 @@ const (
 // instruction keeps its place, so that no jump changes.
 type rewriter struct {
 	proto  *lua.FunctionProto
-	places map[lua.LValue]int // of the constants that it has added
+	places map[lua.LValue]int // the index of each constant that the rewriter has added
 	tooBig bool
 }
 
-// rewrite finishes a function and those inside it.
+// rewrite applies the parser's notes to a function's bytecode, and to the functions nested in it.
 func rewrite(proto *lua.FunctionProto, tree *syntax.Tree) error {
 	proto.LineDefined = tree.Note(proto.LineDefined).Line
 	proto.DbgLocals = nil // gopher-lua's entries have wrong ends, and noteNames reuses the list.
@@ -68,7 +68,7 @@ func (r *rewriter) finish(pc int, note syntax.Note) (skip int) {
 		}
 	case lua.OP_JMP, lua.OP_FORLOOP: // The compiler lets a long jump backwards wrap around.
 		r.tooBig = r.tooBig || len(code) > longestJump && !note.Forward
-	case lua.OP_NEWTABLE: // No survey can see a map's empty room, so {a=nil, b=nil} must not reserve any.
+	case lua.OP_NEWTABLE: // A survey cannot see a map's unused capacity, so {a=nil, b=nil} must not reserve it.
 		in.C = min(in.C, smallestMap)
 		code[pc] = encode(in.Op, in.A, in.Wide())
 	case lua.OP_SETLIST:
@@ -92,7 +92,7 @@ func (r *rewriter) finish(pc int, note syntax.Note) (skip int) {
 		}
 	case lua.OP_EQ, lua.OP_LT, lua.OP_LE:
 		code[pc] = r.standFor(&Operation{Instruction: in})
-	case lua.OP_NOP: // It keeps the operands of the jump that it was.
+	case lua.OP_NOP: // A NOP that the compiler made out of a jump still has the jump's operands.
 		code[pc] = encode(lua.OP_NOP, 0, 0)
 	}
 	return 0
@@ -121,7 +121,7 @@ func (r *rewriter) load(register int, value lua.LValue) uint32 {
 	if !added {
 		place = r.addConstant(value)
 		if number, isNumber := value.(lua.LNumber); !isNumber || number < 0 || number > 0 {
-			r.places[value] = place // A map takes -0 for 0, and never finds NaN.
+			r.places[value] = place // Zeros and NaN are left out: a map takes -0 for 0, and never finds NaN.
 		}
 	}
 	return encode(lua.OP_LOADK, register, place)
@@ -144,8 +144,8 @@ func (r *rewriter) storeBatch(pc int, in Instruction, batch *syntax.Batch) (skip
 	return 0
 }
 
-// noteNames keeps what errors call an instruction's operands where the function has
-// room for it: in DbgLocals, with the instruction as StartPc and the operand as EndPc.
+// noteNames records the names that error messages use for an instruction's operands. A FunctionProto has no field
+// for them, so they go into DbgLocals, with the instruction's index as StartPc and the operand's number as EndPc.
 func (r *rewriter) noteNames(pc int, in Instruction, note syntax.Note) {
 	names := note.Operands[:]
 	switch {

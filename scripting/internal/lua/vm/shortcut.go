@@ -6,27 +6,28 @@ import (
 	lua "github.com/yuin/gopher-lua"
 )
 
-// Object is the Value of a userdata whose __index and __newindex a [Shortcut] may
-// go around. Its methods must do just what those do, and leave the stack as it is.
+// Object is implemented by the Value of a userdata whose __index and __newindex a [Shortcut] may bypass. Get and
+// Set must do exactly what those metamethods do, and must leave the Lua stack unchanged.
 type Object interface {
 	Get(L *lua.LState, name string) lua.LValue
 	Set(L *lua.LState, name string, value lua.LValue)
 }
 
-// Peeker is the Value of a userdata whose members can be read without running
-// anything, and that only Go code or a script's assignment changes.
+// Peeker is implemented by the Value of a userdata whose members can be read without calling a function, and
+// are changed only by Go code or by a script's assignment.
 type Peeker interface {
-	// Peek returns what indexing would, or Go's nil if that takes more than a look.
+	// Peek returns what indexing the userdata would return, or Go's nil if getting the member takes more than a
+	// plain read.
 	Peek(name string) lua.LValue
 }
 
 // Shortcut is a copy of a hot function that reaches the fields of an [Object]
 // without the call of a metamethod, which costs ten times the access itself.
 //
-// The meter is asked before every instruction, so it can do an instruction's work.
-// In the copy, `a.b`, `a.b = c` and the read of a global are instructions that do
-// nothing, and the meter does a whole row of them at once, with the arithmetic in
-// between. Results, errors, lines and the count of instructions stay those of the original.
+// The meter is called before every instruction, so the meter can do an instruction's work. In the copy, `a.b`, `a.b
+// = c` and the read of a global are NOPs. The meter carries out a whole sequence of those accesses at once, with
+// the arithmetic between them. Results, errors, lines and the count of instructions are the same as in the
+// original.
 type Shortcut struct {
 	fn       *lua.LFunction
 	accesses []access // by instruction
@@ -78,14 +79,15 @@ func newAccess(proto *lua.FunctionProto, in Instruction) (a access) {
 	return a
 }
 
-// Enter returns the copy, which L may call until this run ends or enters another
-// shortcut. It must never reach a script.
+// Enter returns the copied function, which L may call until this run ends or enters another shortcut. The copy must
+// never be handed to a script.
 func (s *Shortcut) Enter(L *lua.LState) *lua.LFunction {
 	stateOf(L).meter.shortcut = s
 	return s.fn
 }
 
-// onShortcut does the work of the replaced instructions from here on.
+// onShortcut carries out the replaced access at the current instruction, and the accesses and simple arithmetic
+// that directly follow it.
 func onShortcut(t *thread, f *frame) {
 	m := &t.state.meter
 	s := m.shortcut
@@ -94,7 +96,7 @@ func onShortcut(t *thread, f *frame) {
 	}
 	for {
 		s.accesses[f.Pc-1].perform(t, f)
-		for !s.accesses[f.Pc].replaces { // A function ends with a return.
+		for !s.accesses[f.Pc].replaces { // f.Pc stays in range, because every function ends with a return.
 			if m.left <= 0 || !t.calculate(f, Decode(f.Fn.Proto.Code[f.Pc])) {
 				return
 			}

@@ -1,9 +1,9 @@
 package vm
 
-// gopher-lua keeps every whole key from 1 up in a table's array, which it pads with
-// nils, so t[entity.id] could take megabytes. Here a key that lies far past the array
-// goes into the map instead, and moves over when the array reaches it. The VM would not
-// look there, so t[k] is an Operation.
+// gopher-lua keeps every integer key from 1 up in a table's array, which it pads with nils, so t[entity.id] could
+// take megabytes. Here a key that lies far past the array's end goes into the table's map instead, and moves into
+// the array when the array grows to reach it. gopher-lua would not look for such a key in the map, so t[k] runs as
+// an Operation.
 
 import (
 	lua "github.com/yuin/gopher-lua"
@@ -12,17 +12,18 @@ import (
 )
 
 const (
-	// smallIndex is the key up to which any array is padded.
+	// A new integer key up to smallIndex always goes into the array, however many nils the array needs as padding.
 	smallIndex = 256
-	// nilsPerKey is how much padding a larger key is worth.
+	// A larger key goes into the array only if it is at most nilsPerKey past the array's end, or at most nilsPerKey
+	// times the number of non-string keys in the map.
 	nilsPerKey = 16
 )
 
-// RawGet is rawget. Unlike LTable's, it finds a whole key that is not in the array.
+// RawGet is Lua's rawget. Unlike LTable.RawGet, it also finds an integer key that is stored in the map.
 func RawGet(table *lua.LTable, key lua.LValue) lua.LValue { return stdlib.RawGet(table, key) }
 
-// lengthFor returns how long the array must be to take a value at an index past its
-// end, with the keys that follow it in the map, or 0 if the value is not for the array.
+// lengthFor returns the length that the array needs to store value at an index past its end, or 0 if the value does
+// not belong in the array. The length also covers the keys in the map that directly follow index.
 func (c *tableContents) lengthFor(index int, value lua.LValue) int {
 	isNear := index <= max(smallIndex, len(c.array)+nilsPerKey, len(c.dict)*nilsPerKey)
 	if !isNear || value == lua.LNil || c.dict != nil && c.dict[lua.LNumber(index)] != nil {

@@ -15,27 +15,27 @@ const (
 	defaultRegisters   = 1 << 18
 	firstRegisters     = 128
 
-	// ModuleBudget is the instructions that a player's module gets in one tick.
+	// ModuleBudget is how many instructions a player's module may run in one tick.
 	ModuleBudget = 20_000
 )
 
-// No table's array grows to this length, which bounds the time that copying one takes.
+// A table's array always stays shorter than this length, which bounds the time that copying an array takes.
 func init() { lua.MaxArrayIndex = 1 << 24 }
 
-// Config is what a state's scripts may reach. The zero value works.
+// Config sets what a state's scripts may reach, and their limits. The zero value works.
 type Config struct {
 	// Print gets each line that a script prints, without a newline. Nil drops them.
 	Print func(line string)
-	// Require finds the module of a name. The name comes from a script as it is.
-	// If Require is nil, there are no modules.
+	// Require returns the module with the given name. The name comes from a script and has not been checked. If
+	// Require is nil, there are no modules.
 	Require func(name string) (*Chunk, error)
 	// Rand feeds math.random. Nil means a fixed seed.
 	Rand *rand.Rand
-	// Reseed seeds Rand for math.randomseed. If it is nil, that gives the state a
-	// generator of its own.
+	// Reseed seeds Rand for math.randomseed. If Reseed is nil, math.randomseed gives the state a generator of its
+	// own.
 	Reseed func(seed uint64)
-	// CallDepth is how deep calls may nest; 0 means 1,000. Each takes 80 bytes.
-	// Every recursion through Go makes calls, so this bounds Go's stack too.
+	// CallDepth is how deep calls may nest; 0 means 1,000. Each level takes 80 bytes. Every recursion through Go
+	// makes Lua calls, so CallDepth bounds Go's stack too.
 	CallDepth int
 	// Registers is how many locals and arguments those calls may have in all; 0 means 262,144.
 	Registers int
@@ -61,7 +61,7 @@ type State struct {
 	meter      meter
 	memory     account
 	used       int64
-	raised     *Error // the latest from Raise
+	raised     *Error // the error that was raised last; see raise
 	modules    modules
 	coroutines coroutines
 	workers    []*worker
@@ -137,7 +137,7 @@ func (s *State) Run(budget int64, body func(L *lua.LState)) error {
 	return s.enter(t.l, body)
 }
 
-// enter runs body on the meter as it stands.
+// enter runs body under the current meter, without setting a new budget.
 func (s *State) enter(L *lua.LState, body func(L *lua.LState)) error {
 	var failure *Error
 	protect(L, 0, func(L *lua.LState) int {
@@ -166,7 +166,7 @@ func (s *State) Call(budget int64, fn lua.LValue, args ...lua.LValue) ([]lua.LVa
 	return results, err
 }
 
-// Used returns how many instructions the run or the resume that ended last took.
+// Used returns how many instructions were spent by the run or the [Task.Resume] that ended most recently.
 func (s *State) Used() int64 { return s.used }
 
 // Left returns how many instructions the current run or resume may still take.

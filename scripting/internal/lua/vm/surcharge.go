@@ -9,7 +9,7 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/lua/numeric"
 )
 
-// How much of each kind of work counts as one instruction.
+// Each constant is the amount of one kind of work that is charged as one instruction.
 const (
 	hashedPerOne   = 128 // bytes of a string that is hashed or tested for equality
 	orderedPerOne  = 16  // bytes of strings that are compared with < or <=
@@ -19,8 +19,8 @@ const (
 	upvaluesPerOne = 8   // open upvalues that are searched
 )
 
-// surcharges has, by opcode, what charges an instruction for the time and memory
-// that a script can make it take. It runs just before the instruction.
+// surcharges has, for each opcode, the function that charges for the extra time and memory that a script can make
+// the instruction take. The function runs just before the instruction.
 var surcharges [1 << (32 - opcodeShift)]func(t *thread, f *frame, code uint32)
 
 func init() {
@@ -131,10 +131,10 @@ func parsingWork(text string) int {
 }
 
 const (
-	// parseCost covers the slowest short numerals, and a remainder of them.
+	// parseCost is the charge for parsing the slowest short numerals, and for applying % to them.
 	parseCost = 500
-	// exponentsPerOne is for math.Mod, which takes a step for each power of two
-	// between its operands.
+	// math.Mod takes a step for each power of two between its operands, and exponentsPerOne steps are charged as
+	// one instruction. A % of at most freeExponents steps costs nothing extra.
 	exponentsPerOne = 4
 	freeExponents   = 64
 )
@@ -171,7 +171,7 @@ func onVararg(t *thread, f *frame, code uint32) {
 }
 
 func onCall(t *thread, f *frame, code uint32) {
-	if in := Decode(code); in.B == 0 { // it takes all the values up to the top
+	if in := Decode(code); in.B == 0 { // The call passes all the values up to the top of the stack.
 		t.charge(max(t.reg.top-f.LocalBase-in.A, 0) / valuesPerOne)
 	}
 	if len(t.reg.array) != t.reg.growBy {

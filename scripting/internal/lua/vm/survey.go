@@ -5,8 +5,8 @@ import lua "github.com/yuin/gopher-lua"
 const (
 	// objectCost is the charge for surveying a table, a function or the like.
 	objectCost = 4
-	// shortString is the length up to which a string is counted wherever it
-	// appears, which is quicker than remembering it.
+	// A string of up to shortString bytes is counted again wherever it appears, which is quicker than remembering
+	// that it has been counted.
 	shortString = 32
 )
 
@@ -21,8 +21,8 @@ type census struct {
 	values  int
 }
 
-// survey measures the live values, sets the account to their size, and closes the coroutines that are
-// unreachable. Allocation is the bytes that are about to be allocated. The result is the cost of the
+// survey measures the live values, sets the account to their size, and closes the coroutines that are unreachable.
+// The argument allocation is the number of bytes that are about to be allocated. The result is the cost of the
 // survey in instructions.
 func (s *State) survey(allocation int64) (work int) {
 	c := census{seen: make(map[uintptr]struct{}, s.memory.objects), texts: map[[2]uintptr]struct{}{}}
@@ -110,7 +110,7 @@ func (c *census) weighTable(t *tableContents) {
 		return
 	}
 	c.bytes += mapBytes
-	c.add(t.keys...) // with the deleted ones, which the table still pins
+	c.add(t.keys...) // This includes the deleted keys, which the table still keeps alive.
 	c.values += len(t.keys) * valuesPerOne
 	for _, value := range t.strdict {
 		c.add(value)

@@ -6,9 +6,9 @@ import (
 	lua "github.com/yuin/gopher-lua"
 )
 
-// A table of gopher-lua is an array (see sparse.go for which keys go there), and
-// maps with a list of every key that they have ever had. This file grows
-// both ahead of a store, so that the memory is known first, and sheds what is dead.
+// A gopher-lua table consists of an array (see sparse.go for which keys go there), two maps, and a list of every
+// key that the maps have ever had. This file grows the array and the list before a store, so that their memory is
+// counted before it is taken. It also drops deleted keys and trailing nils.
 //
 // A charge may suspend a task, and other runs may change the table meanwhile. So
 // each function charges first, and only then reads what it is going to change.
@@ -101,8 +101,8 @@ func delegate(from *lua.LTable, event string) (to *lua.LTable, handled bool) {
 	return to, handler != lua.LNil
 }
 
-// beforeGet charges for hashing the key in each table of a chain of __index.
-// A short key that the object or its class has costs nothing more.
+// beforeGet charges for hashing the key in each table along the chain of __index. A short key costs nothing extra
+// if it is in the object itself or in the first __index table, which is usually the object's class.
 func (t *thread) beforeGet(object, key lua.LValue) {
 	target, _ := object.(*lua.LTable)
 	if _, isText := object.(lua.LString); isText {
@@ -228,7 +228,7 @@ func (c *tableContents) forgetDeleted(target *lua.LTable, capacity int) {
 	}
 }
 
-// trim drops the nils at the end of the array, which # would pass every time.
+// trim drops the nils at the end of the array, which the # operator would otherwise scan every time.
 func (t *thread) trim(c *tableContents) {
 	end := len(c.array)
 	for end > 0 && c.array[end-1] == lua.LNil {

@@ -35,9 +35,9 @@ type worker struct {
 // [State.Run], and must use only the L that it is given.
 func (s *State) Start(body func(L *lua.LState)) *Task { return &Task{state: s, body: body} }
 
-// Resume runs the task for that many more instructions, less any debt from a
-// charge that earlier budgets did not cover. Once the task is done, Resume
-// returns the same again; the error is an [*Error]. A task must not resume itself.
+// Resume runs the task for up to budget more instructions, less any debt from a charge that earlier budgets did not
+// cover. Once the task is done, every further Resume returns the same results; the error is an [*Error]. A task
+// must not resume itself.
 func (t *Task) Resume(budget int64) (done bool, err error) {
 	s := t.state
 	if s.L.IsClosed() {
@@ -100,7 +100,8 @@ func (w *worker) serve(yield func(struct{}) bool) {
 	}
 }
 
-// proceed lends the state to the worker until its task parks or ends.
+// proceed runs the worker's task, with the worker's meter and thread swapped into the state, until the task is
+// suspended or ends.
 func (w *worker) proceed() {
 	w.swap()
 	defer w.swap()

@@ -21,8 +21,9 @@ func Where(L *lua.LState) (file string, line int) {
 	return "", 0
 }
 
-// caller returns the call that is that many levels farther out, as error counts them, or nil.
-// A row of Go functions is one level, since pcall is several, and an operator's function is none.
+// caller returns the frame that is that many levels up the stack, as Lua's error function counts levels, or nil.
+// Consecutive Go functions count as one level, since pcall consists of several. A function that implements an
+// operator does not count.
 func (f *frame) caller(levels int) *frame {
 	if levels <= 0 {
 		return nil

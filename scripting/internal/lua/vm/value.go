@@ -8,9 +8,9 @@ import (
 	lua "github.com/yuin/gopher-lua"
 )
 
-// Pairs yields a table's sequence, then its other keys in the order of their
-// insertion. LTable.ForEach has a different order on every run, and LTable.Next
-// goes astray at a whole key that is not in the array.
+// Pairs yields a table's sequence, then its other keys in the order of their insertion. Use it instead of
+// LTable.ForEach, which has a different order on every run, and LTable.Next, which mishandles an integer key that
+// is stored outside the array.
 func Pairs(table *lua.LTable) iter.Seq2[lua.LValue, lua.LValue] {
 	return func(yield func(key, value lua.LValue) bool) {
 		c := contents(table)
@@ -27,7 +27,7 @@ func Pairs(table *lua.LTable) iter.Seq2[lua.LValue, lua.LValue] {
 	}
 }
 
-// FormatNumber prints a number as Lua 5.4 does, taking a whole one for an integer.
+// FormatNumber formats a number as Lua 5.4 does, and treats a whole number as an integer.
 func FormatNumber(number float64) string {
 	switch {
 	case math.IsNaN(number):
