@@ -15,21 +15,22 @@ import (
 	"github.com/tickwire/tickwire/systems/visibility"
 )
 
-// A trial lasts until every system has run twice, within these bounds.
+// A check runs the game until every system has run twice, but for no fewer and no more ticks than these.
 const minTrialTicks, maxTrialTicks = 10, 600
 
 // Report is what a check has found besides errors.
 type Report struct {
 	Warnings []string
-	// Notes says of each Lua system with an each function whether it is compiled,
-	// or which line prevents that. It also lists the assets whose names are withheld.
+	// Notes has a line for each Lua system with an "each" function, which says whether the function is compiled or
+	// which line prevents that. Notes also lists the assets whose names are hidden from some players.
 	Notes []string
 
-	// These count what the game has, including the built-in parts, and how long it was tried.
+	// These fields count the game's parts, including the built-in parts. Ticks is how long the check ran the game.
 	Components, Assets, Systems, Commands, Modules, Ticks int
 }
 
-// Check is Load and Game.Check in one, except that it carries on past broken files.
+// Check loads the game in dir and checks it, like Load followed by Game.Check. Unlike Load, it carries on past
+// broken files.
 func Check(ctx context.Context, dir string) (Report, error) {
 	fsys, err := openFolder(dir)
 	if err != nil {
@@ -57,7 +58,7 @@ func (g *Game) Check(ctx context.Context) (Report, error) {
 	}
 	report, err := g.check(ctx, true)
 	errs := []error{err}
-	for _, m := range g.modules { // A loaded game no longer knows their folders, so messages use their names.
+	for _, m := range g.modules { // A loaded game no longer knows its modules' folders, so messages use the modules' names.
 		warnings, err := m.Check()
 		for _, warning := range warnings {
 			report.Warnings = append(report.Warnings, fmt.Sprintf("module %q: %s", m.Name, warning))
@@ -86,7 +87,7 @@ func (g *Game) check(ctx context.Context, assetsAreWhole bool) (Report, error) {
 	}
 	report.Warnings = append(report.Warnings, replacedBuiltins(room)...)
 	if assetErr != nil || !assetsAreWhole {
-		return report, assetErr // A trial would only add a fault for each spawn.
+		return report, assetErr // With broken assets, running the game would only add a fault for each spawn.
 	}
 	if len(room.Faults().Distinct()) == 0 {
 		err = report.try(ctx, room)
@@ -115,7 +116,7 @@ func (r *Report) try(ctx context.Context, room *Room) error {
 		if r.Ticks == ticks-1 {
 			room.Leave(player)
 		}
-		_ = room.Tick() // It returns only the first fault, and the fault log has them all.
+		_ = room.Tick() // Tick returns only the first fault, and the fault log has them all.
 	}
 	for _, s := range room.Systems() {
 		if s.Describe != nil {

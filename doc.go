@@ -1,8 +1,8 @@
-// Package tickwire joins the parts of a server-authoritative multiplayer runtime.
+// Package tickwire is the entry point to a server-authoritative multiplayer runtime.
 //
-// A [Game] is a recipe: settings, Lua scripts, assets and Go set-ups. [Load] reads
-// one from a folder, and [New] starts one that is all Go. [Game.NewRoom] makes a
-// running world from it, as often as needed.
+// A [Game] is a recipe: settings, Lua scripts, assets and Go set-ups. [Load] reads a game from a folder, and [New]
+// creates a game that is written only in Go. [Game.NewRoom] makes a room, which is a running world, from a game.
+// One game can have any number of rooms.
 //
 // Rules are written against the packages ecs, components and systems. The package
 // cmd/cli gives a Go program's game the whole command line.

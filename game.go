@@ -30,7 +30,7 @@ type Limits = gamefiles.Limits
 // Game is what rooms are made from. Once its Settings and set-ups are in place, any number of goroutines may
 // make rooms from one game.
 type Game struct {
-	// Settings starts as game.json has it. A change counts for rooms made afterwards.
+	// Settings starts with the values from game.json. A change applies only to the rooms that are made afterwards.
 	Settings Settings
 
 	program  *scripting.Program // nil for a game without scripts
@@ -76,8 +76,8 @@ func Load(dir string) (*Game, error) {
 	return game, err
 }
 
-// LoadFS is Load for the root of a file system, such as an embedded one. The name
-// stands for the folder in messages, and is the game's unless game.json has another.
+// LoadFS is like Load, but reads the game at the root of a file system, such as an embed.FS. Messages use name in
+// place of the folder's path. It is also the game's name, unless game.json sets another.
 func LoadFS(fsys fs.FS, name string) (*Game, error) {
 	game, _, err := read(fsys, name)
 	if err != nil {
@@ -86,11 +86,11 @@ func LoadFS(fsys fs.FS, name string) (*Game, error) {
 	return game, nil
 }
 
-// Setup adds a function that declares Go components, assets and rules in each new
-// room. Set-ups run in the order given, after the scripts' top levels and before
-// asset files are defined, so that each side can use the other's components.
+// Setup adds a function that declares Go components, assets and rules in each new room. Set-ups run in the order
+// given, after the scripts' top levels and before asset files are defined, so that Go code and the game's files can
+// use each other's components.
 //
-// Rooms run at the same time: keep a room's state inside the function.
+// Rooms run concurrently, so keep a room's state in variables that are local to the set-up function.
 func (g *Game) Setup(setup func(*Room) error) { g.setups = append(g.setups, setup) }
 
 // Warnings names the files of the game's folder that are not used, and says why.
@@ -109,8 +109,8 @@ func openFolder(dir string) (fs.FS, error) {
 	return os.DirFS(dir), nil
 }
 
-// read goes on after mistakes. If the scripts compile, it returns a game even together with an error, so that
-// Check can look further.
+// read loads a game's files, and goes on after mistakes. If the scripts compile, it returns a game even together
+// with an error, so that Check can look further.
 func read(fsys fs.FS, name string) (*Game, *gamefiles.Folder, error) {
 	folder, readErr := gamefiles.Open(fsys, name)
 	if folder == nil {

@@ -13,9 +13,9 @@ import (
 // or cannot be watched because it does not come from Load.
 var ErrNoFolder = server.ErrNoFolder
 
-// Reread reads and compiles the game's files again, and returns the game that they
-// make now, with the Settings and set-ups of g. If game.json has changed, one of its
-// Warnings says that this needs a restart. Rooms may tick meanwhile.
+// Reread reads and compiles the game's files again, and returns a new Game with their present contents, and with
+// the Settings and set-ups of g. If game.json has changed, one of its Warnings says that this needs a restart.
+// Rooms may tick meanwhile.
 func (g *Game) Reread() (*Game, error) {
 	if g.origin == nil {
 		return nil, ErrNoFolder
@@ -31,11 +31,11 @@ func (g *Game) Reread() (*Game, error) {
 	return next, nil
 }
 
-// Reload gives a running room the scripts and assets of g, and runs OnLoad. The room
-// was made by g, or by a game that g is reread from. Call it between two ticks.
+// Reload gives a running room the scripts and assets of g, and runs OnLoad. The room must have been made by g, or
+// by a game from which g came through Reread. Call Reload between two ticks.
 //
-// The game is first tried in a new, silent room, for which the set-ups run. After an
-// error, which lists what is broken or would be lost, the room is as it was.
+// Reload first tries the game in a temporary room that prints and logs nothing. The set-ups run for that room too.
+// After an error, which lists what is broken or would be lost, the room is as it was.
 func (g *Game) Reload(room *Room) error {
 	r, err := g.prepareReload(room)
 	if err != nil {
@@ -54,11 +54,11 @@ type reload struct {
 	printed []string // what the scripts' top levels have printed, held back until the reload succeeds
 	applied bool
 
-	trial    *Room // released; only its declarations are read
+	trial    *Room // the room in which the new code was tried; only its declarations are read, so it may be released
 	trialErr error
 }
 
-// prepareReload does all that does not need the room's state. The room may be ticking.
+// prepareReload does the part of a reload that does not need the room's state. The room may be ticking.
 func (g *Game) prepareReload(room *Room) (r *reload, err error) {
 	found, isKnown := g.rooms.Load(room)
 	if !isKnown {

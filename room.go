@@ -22,8 +22,8 @@ type Room = systems.Room
 //	go doc github.com/tickwire/tickwire/internal/server/rooms.RoomConfig
 type RoomConfig = rooms.RoomConfig
 
-// NewRoom returns a room that has started and is ready for its first Tick. Call
-// its Release after the last.
+// NewRoom returns a room that has started and is ready for its first Tick. Call the room's Release after its last
+// Tick.
 func (g *Game) NewRoom(config RoomConfig) (*Room, error) {
 	if err := gamefiles.Validate(g.Settings); err != nil {
 		return nil, err

@@ -28,12 +28,12 @@ type ClusterConfig = cluster.Config
 // RoomInfo describes a running room, as its last tick left it.
 type RoomInfo struct {
 	Name       string
-	Players    int // who have a seat, connected or not
+	Players    int // the players who have a seat, connected or not
 	MaxPlayers int
 	Open       bool // a new player could join
 	Listed     bool // strangers may find the room
 	Tick       uint64
-	Paused     bool // by the inspector
+	Paused     bool // the operator has paused the room in the inspector
 }
 
 // ErrNoRoom is the cause when Server.Send finds no room with the given name.
@@ -51,8 +51,8 @@ func Serve(ctx context.Context, game *Game, config ServerConfig) error {
 	return s.Run(ctx)
 }
 
-// NewServer starts the room "main" and listens. Clients are let in once Run is
-// called, which also frees everything at its end.
+// NewServer starts the room "main" and listens. Clients are let in once Run is called. Run also frees the server's
+// resources before it returns.
 func NewServer(game *Game, config ServerConfig) (*Server, error) {
 	s, err := server.New(servedGame{game, game.Settings}, config)
 	if err != nil {
@@ -90,9 +90,9 @@ func (s *Server) Rooms() (list []RoomInfo) {
 	return list
 }
 
-// Send is Room.Send for one of the server's rooms, and is safe on any goroutine. It restores a room
-// that has stopped, for which ctx bounds the wait, but it creates no new room. In a cluster, if
-// another node runs the room, the error names that node.
+// Send is Room.Send for one of the server's rooms, and is safe on any goroutine. If the room has stopped, Send
+// restores it, and ctx bounds the wait for that. Send creates no new room. In a cluster, if another node runs the
+// room, the error names that node.
 func (s *Server) Send(ctx context.Context, room, command string, params ecs.Fields, delay float64) error {
 	return s.server.Rooms.Send(ctx, room, command, params, delay)
 }

@@ -41,9 +41,9 @@ type Client struct {
 	stop       context.CancelFunc
 }
 
-// Join connects to the room that a join URL names, and returns once the replica
-// holds the player's view. dial is quic.Dial outside a browser. The context bounds
-// the joining only. If the server says no, the error is a *ServerError.
+// Join connects to the room that a join URL names, and returns once the replica holds the player's view. Outside a
+// browser, pass quic.Dial as dial. The context bounds the joining only. If the server refuses the client, the error
+// is a *ServerError.
 func Join(ctx context.Context, dial transport.Dialer, url string, config Config) (*Client, error) {
 	c, err := newClient(dial, url, config)
 	if err != nil {
@@ -88,8 +88,8 @@ func (c *Client) join(ctx context.Context) error {
 	return nil
 }
 
-// Next waits until the replica has moved on: by one tick, or by more after a gap.
-// An error other than the context's is final. A callback must not call Next or Poll.
+// Next waits until the replica has advanced by one tick, or by several if the server has skipped the client ahead.
+// Any error other than the context's means that the client has ended. A callback must not call Next or Poll.
 func (c *Client) Next(ctx context.Context) error {
 	if c.handling {
 		return errInCallback
@@ -112,7 +112,7 @@ func (c *Client) Next(ctx context.Context) error {
 	return c.err
 }
 
-// Poll takes in whatever has arrived, without waiting. An error is final.
+// Poll handles the frames that have arrived, without waiting. An error means that the client has ended.
 func (c *Client) Poll() error {
 	if c.handling {
 		return errInCallback
@@ -168,5 +168,5 @@ func (c *Client) Room() string { return c.welcome.Room }
 // TickRate returns the room's ticks a second.
 func (c *Client) TickRate() int { return c.welcome.TickRate }
 
-// Stats returns the counts so far.
+// Stats returns the client's statistics since it joined.
 func (c *Client) Stats() Stats { return c.stats }

@@ -7,7 +7,8 @@ import (
 	"github.com/tickwire/tickwire/internal/wire"
 )
 
-// maxPending is enough for the default rate of commands over the default time to reconnect.
+// maxPending is the most commands that may wait for their outcome. It is enough for a client that sends at the
+// default rate of commands for as long as a game keeps its seat by default (Settings.ReconnectSeconds).
 const maxPending = 4000
 
 // outbox holds a session's commands until their outcomes are known.
@@ -64,7 +65,7 @@ func (c *Client) enqueue(frame []byte, done func(error)) {
 // Pending returns how many commands are waiting for their outcome.
 func (c *Client) Pending() int { return len(c.pending) - c.messages }
 
-// backlog returns the commands that the server had not taken when it welcomed the client.
+// backlog returns the commands that the server had not yet received when it welcomed the client.
 func (c *Client) backlog() (frames []outgoing) {
 	for _, waiting := range c.pending {
 		if waiting.sequence > c.welcome.Received {

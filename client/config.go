@@ -25,7 +25,7 @@ type Config struct {
 	// No callback is called before Join has returned.
 	OnNotification func(Notification)
 	OnStatus       func(Status)
-	// OnRollback follows Resumed or Rejoined if the room has lost some of its past.
+	// OnRollback follows Resumed or Rejoined if the room has gone back to an earlier tick, as after a crash.
 	OnRollback func(Rollback)
 
 	// MaxReplicaBytes is roughly the most memory that a server can make the replica hold. Default 2 GiB.
@@ -57,7 +57,7 @@ const (
 type Stats struct {
 	Bytes                uint64 // the total size of the frames received
 	Reconnects           int
-	Checksums            int // the checksums that agreed
+	Checksums            int // the checksums from the server that matched the replica
 	Mismatches           int // the frames that could not be decoded or had a wrong checksum
 	DroppedNotifications uint64
 }

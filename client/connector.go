@@ -22,8 +22,8 @@ const (
 
 	firstBackoff, maxBackoff = 100 * time.Millisecond, 2 * time.Second
 
-	// Beyond waitingFrames, or after one large frame, the client stops reading until
-	// the program has caught up. That bounds its memory, and the server sees it lag.
+	// When waitingFrames frames are queued, or one frame is larger than largeFrameBytes, the client stops reading
+	// until the program has caught up. That bounds its memory, and the server sees it lag.
 	waitingFrames   = 16
 	largeFrameBytes = 1 << 20
 )
@@ -40,8 +40,8 @@ type connector struct {
 	answered     atomic.Uint64 // the last command whose outcome is known; the program's loop sets it
 
 	sessions int
-	// An outage lasts until a frame follows a welcome, so that the client does not keep dialing a
-	// server that always welcomes it and then hangs up.
+	// outageSince is when the connection was lost. It is reset only when a frame follows a welcome, so that the
+	// client does not keep dialing a server that always welcomes it and then hangs up.
 	outageSince time.Time
 	backoff     time.Duration
 }
@@ -139,7 +139,7 @@ func (n *connector) reconnect(ctx context.Context, cause error) (*connection, er
 	return nil, fmt.Errorf("could not reconnect within %v: %w", n.reconnectFor, cause)
 }
 
-// listen passes a connection's frames on until it ends, and returns why it did.
+// listen emits each of a connection's frames as an event, and returns the error that ends the connection.
 func (n *connector) listen(ctx context.Context, conn *connection) error {
 	defer context.AfterFunc(ctx, conn.Abort)()
 	n.emit(ctx, event{connection: conn})

@@ -6,7 +6,7 @@ import (
 	"github.com/tickwire/tickwire/internal/wire"
 )
 
-// The outcomes of a command, other than success and a Refusal.
+// These are the outcomes of a command, other than success and a Refusal.
 var (
 	// ErrOutcomeUnknown means that the player's session ended, or the room crashed, while the command was on its way.
 	ErrOutcomeUnknown = errors.New("outcome unknown")
@@ -31,7 +31,7 @@ type Code uint8
 // String returns a word such as "full".
 func (c Code) String() string { return wire.CloseCode(c).String() }
 
-// The codes. A later server may send others.
+// These are the known codes. A newer server may send others.
 const (
 	CodeRefused   = Code(wire.CloseRefused)   // The game refused, the name is bad, or the room cannot start.
 	CodeVersion   = Code(wire.CloseVersion)   // The server speaks another version of the protocol.

@@ -7,8 +7,8 @@ import (
 	"github.com/tickwire/tickwire/internal/wire"
 )
 
-// ackEveryBytes is how many bytes of messages make the client acknowledge them at once. Fewer are
-// acknowledged along with the next tick that is.
+// ackEveryBytes is how many bytes of unacknowledged messages make the client send an acknowledgement at once. Below
+// that amount, the client acknowledges the messages when it next acknowledges a tick.
 const ackEveryBytes = 32 << 10
 
 // mail is the client's end of the messages between a player's modules and the server.

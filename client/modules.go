@@ -28,8 +28,8 @@ func (c *Client) Modules() *frontend.Runner {
 	return c.driver.Runner
 }
 
-// Frame is Poll, and then one frame of the player's modules. It is for programs with
-// a frame loop of their own: Next runs frames by itself, 60 a second, while it waits.
+// Frame calls Poll, and then runs one frame of the player's modules. It is for programs with a frame loop of their
+// own: Next runs frames by itself, 60 a second, while it waits.
 func (c *Client) Frame() error {
 	if err := c.Poll(); err != nil || c.driver == nil {
 		return err
@@ -40,8 +40,8 @@ func (c *Client) Frame() error {
 	return c.err
 }
 
-// openModules creates the runner, so that it gets the server's first messages. No module runs before
-// startFrames.
+// openModules creates the modules' driver before the first dial, so that the driver gets the server's first
+// messages. No module runs before startFrames.
 func (c *Client) openModules(address string) {
 	if c.config.Host != nil {
 		origin, _, _ := net.SplitHostPort(address) // The join URL has been checked.
@@ -79,7 +79,7 @@ func (c *Client) closeModules() {
 	}
 }
 
-// game is the client as its modules see it.
+// game adapts a Client to modmsg.Game, the interface through which modules use the client.
 type game struct{ *Client }
 
 func (g game) Tick() uint64 { return g.replica.Tick() }

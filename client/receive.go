@@ -7,15 +7,15 @@ import (
 )
 
 const (
-	// acksPerSecond is often enough to stay well within the lag that a server allows, and costs far
-	// less than a packet a tick.
+	// acksPerSecond is how often the client acknowledges ticks. This rate stays well within the lag that a server
+	// allows, and costs far less than a packet for every tick.
 	acksPerSecond = 4
 	// After maxMismatches bad frames, each within goodTicks of the one before, the client gives up,
 	// since asking for another keyframe will not help.
 	maxMismatches = 5
 	goodTicks     = 100
-	// maxHeldBytes bounds the notifications that wait for a keyframe to become whole, and
-	// the messages that wait for the server.
+	// maxHeldBytes bounds the notifications that are held until a keyframe is complete. It also bounds the modules'
+	// messages that the server has not answered yet.
 	maxHeldBytes = 16 << 20
 )
 
@@ -43,7 +43,7 @@ func (c *Client) handle(e event) (moved bool) {
 	case e.connection != nil:
 		c.handleConnection(e.connection)
 	case e.final:
-		c.releaseHeld() // No frame will come that shows their tick.
+		c.releaseHeld() // No frame will come that shows the held notifications' tick.
 		c.end(e.err)
 	default:
 		c.dropWriter()
@@ -78,7 +78,8 @@ func (c *Client) handleConnection(conn *connection) {
 func (c *Client) adopt(conn *connection) (unfinished outbox) {
 	c.dropWriter()
 	if w := conn.welcome; w.Resume == c.welcome.Resume && w.Run == c.welcome.Run && w.Notified > c.notified {
-		c.stats.DroppedNotifications += w.Notified - c.notified // They were under way when the connection broke.
+		// These notifications were in flight when the connection broke.
+		c.stats.DroppedNotifications += w.Notified - c.notified
 	}
 	c.notified = conn.welcome.Notified
 	if conn.session != c.session {

@@ -45,15 +45,15 @@ func (j *journal) add(entry journalEntry) {
 	}
 }
 
-// rollBack removes and returns the commands that the room has undone. to.Kept is a sequence number
-// of the given session.
+// rollBack removes and returns the commands that the room has undone. The session argument says which session's
+// sequence numbers to.Kept refers to.
 func (j *journal) rollBack(to wire.Rollback, session int) Rollback {
 	rollback := Rollback{Tick: to.Tick, Incomplete: j.forgottenAt > to.Tick}
 	entries := j.entries
 	*j = journal{forgottenAt: min(j.forgottenAt, to.Tick)}
 	for _, entry := range entries {
-		// A client that lagged may have learned a command's outcome in a later tick than the command
-		// ran in.
+		// An entry's tick is when the client learned the outcome, which for a lagging client may be later than the
+		// tick in which the command ran. So the sequence number is checked too.
 		if entry.tick <= to.Tick || entry.session == session && entry.sequence <= to.Kept {
 			entry.tick = min(entry.tick, to.Tick)
 			j.add(entry)

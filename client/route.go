@@ -9,9 +9,9 @@ import (
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
-// maxBusy is how often a busy node is asked before the client tries the next node. A node that waits
-// for a dead node's lease to end takes three seconds over each answer, and the next node in the list
-// may be the dead one.
+// maxBusy is how often a busy node is asked before the client tries the next node. A node answers "busy" after
+// three seconds while it waits for a dead node's lease to end. The client should not leave that node too soon,
+// since the next node in the list may be the dead node.
 const maxBusy = 6
 
 // A route knows where to dial. With a single server that is always the join URL.
@@ -53,8 +53,8 @@ func (r *route) moveTo(host string) error {
 	return err
 }
 
-// failed moves on to the next node, which knows where the room is if the current node has died.
-// After a refusal that shows the node to be alive, the route stays.
+// failed moves on to the next node, which knows where the room is if the current node has died. If the cause shows
+// that the current node is alive, failed keeps that node, except after maxBusy "busy" answers.
 func (r *route) failed(cause error) {
 	if r.busy++; hasCode(cause, CodeStuck) || hasCode(cause, CodeBusy) && r.busy < maxBusy {
 		return

@@ -92,7 +92,7 @@ func (w *writer) run() {
 			return
 		}
 		if w.conn.WriteFrame(next.frame) != nil {
-			return // The reader will notice too, and may first get the server's reason.
+			return // The connector's read fails too, and may first get the server's reason for closing.
 		}
 		if wire.TypeOf(next.frame) == wire.TypeGoodbye {
 			w.conn.Close()

@@ -30,8 +30,8 @@ type JWTConfig struct {
 	Logger *slog.Logger
 }
 
-// JWT returns a Func whose identity is a token's subject. The key decides which
-// algorithms are accepted; exp and nbf are checked if the token has them.
+// JWT returns a Func that verifies a client's token, and returns the token's subject as the identity. The key
+// decides which algorithms are accepted; exp and nbf are checked if the token has them.
 func JWT(config JWTConfig) (Func, error) {
 	key, methods, err := parseKey(config.Key)
 	if err != nil {

@@ -33,9 +33,12 @@ var (
 		{kindKey, regexp.MustCompile(`^(ssh|ecdsa)-|ssh-(rsa|dss|ed25519)|ecdsa-sha2-|(BEGIN|END)[ +A-Z0-9%]*(KEY|CERTIFICATE)|\bkty: `)},
 		{"a URL", regexp.MustCompile(`(?i)[a-z]{2}://|https?%3A%2F|\.well-known/|^([a-z0-9-]+\.)+[a-z]{2,}(:\d+)?/|^[a-z0-9.-]+:\d+/|^(arn|urn):\w+:`)},
 		{"a token, or a key that a provider gives to clients", regexp.MustCompile(`\beyJ[\w-]+\.[\w-]+\.|^(pk_live_|pk_test_|sb_publishable_|AIzaSy)`)},
-		{kindPath, regexp.MustCompile(`^(\.\.?|~|[A-Za-z]:|\$\w+|\$\{\w+\}|%\w+%|\\)[/\\][\w .@/\\-]+$`)},                                                // from a folder or a drive
-		{kindPath, regexp.MustCompile(`^[\w .@:/\\-]+\.(?i:pem|pub|key|crt|cert?|der|json|jwks?|txt|env|ya?ml|com|net|org|io|co|dev|app|cloud|local)$`)}, // with an extension or a domain
-		{kindPath, regexp.MustCompile(`^[a-z0-9_.@:-]*([/\\][a-z0-9_.-]+)+/?$`)},                                                                         // in lower case throughout
+		// This matches a path that starts at a folder or a drive.
+		{kindPath, regexp.MustCompile(`^(\.\.?|~|[A-Za-z]:|\$\w+|\$\{\w+\}|%\w+%|\\)[/\\][\w .@/\\-]+$`)},
+		// This matches a name that ends in a file extension or a domain.
+		{kindPath, regexp.MustCompile(`^[\w .@:/\\-]+\.(?i:pem|pub|key|crt|cert?|der|json|jwks?|txt|env|ya?ml|com|net|org|io|co|dev|app|cloud|local)$`)},
+		// This matches a path that is all in lower case.
+		{kindPath, regexp.MustCompile(`^[a-z0-9_.@:-]*([/\\][a-z0-9_.-]+)+/?$`)},
 	}
 
 	// pathAtStart matches a text whose first word has a key file's extension or several folders, such as a

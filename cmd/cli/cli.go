@@ -23,7 +23,7 @@ const (
 
 // app is what the commands of one run share.
 type app struct {
-	game           *tickwire.Game // the program's own, or nil
+	game           *tickwire.Game // the game that is built into the program, or nil
 	stdout, stderr io.Writer
 	interactive    bool // standard error is a terminal
 }
@@ -43,12 +43,13 @@ func (a *app) commands() []*cobra.Command {
 	}
 }
 
-// Main runs the program's command line, and exits. With a game, commands use that
-// and take no folder. An interrupt or SIGTERM asks the command to stop, and another one,
-// a second or more later, ends the program at once.
+// Main runs the program's command line, and exits. If game is not nil, the commands use that game and take no
+// folder argument. An interrupt or SIGTERM asks the command to stop. Another such signal, a second or more later,
+// ends the program at once.
 func Main(game *tickwire.Game) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	// Wrappers such as timeout deliver one signal twice, which must not cost the last save.
+	// Wrappers such as timeout(1) deliver one signal twice. The duplicate is ignored for a second, so that it does
+	// not end the program before the last save.
 	context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, stop) })
 	os.Exit(Run(ctx, game, os.Args[1:], os.Stdout, os.Stderr))
 }

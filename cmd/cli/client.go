@@ -150,12 +150,12 @@ func (a *app) printRollback(rollback client.Rollback, counts *outcomes) {
 	counts.undone += len(rollback.Undone)
 }
 
-// play receives the room's ticks and calls onTick for each. With --ticks it returns once they
-// have passed and onTick is not busy. Without --ticks, an interrupt or the room's shutdown is
-// the normal way to stop, and is not an error.
+// play receives the room's ticks and calls onTick for each. With --ticks it returns once that many ticks have
+// passed and onTick reports that it is not busy. Without --ticks, an interrupt or the room's shutdown is the normal
+// way to stop, and is not an error.
 func (a *app) play(ctx context.Context, player *client.Client, f clientFlags, onTick func() (isBusy bool)) error {
 	seen, last := uint64(0), player.Replica().Tick()
-	_ = player.Poll() // for the notifications that came with the join; Next repeats any error
+	_ = player.Poll() // Poll delivers the notifications that came with the join. Next repeats any error.
 	for {
 		now := player.Replica().Tick()
 		seen, last = seen+now-min(last, now), now // a room that starts over counts from 1 again

@@ -21,7 +21,7 @@ func addCompletions(command *cobra.Command) {
 	}
 	command.Flags().VisitAll(func(flag *pflag.Flag) {
 		placeholder, _ := pflag.UnquoteUsage(flag)
-		// It fails only for an unknown flag, or one that has a function already.
+		// Registering fails only if the flag is unknown or already has a completion function.
 		_ = command.RegisterFlagCompletionFunc(flag.Name, func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 			return choicesFor(placeholder)
 		})
@@ -37,7 +37,7 @@ func choicesFor(placeholder string) ([]string, cobra.ShellCompDirective) {
 	case placeholder == "LEVEL":
 		return []string{"debug", "info", "warn", "error"}, cobra.ShellCompDirectiveNoFileComp
 	case strings.HasPrefix(placeholder, "WORKLOAD"):
-		return workloadChoices(), cobra.ShellCompDirectiveDefault // files, if no name fits what is typed
+		return workloadChoices(), cobra.ShellCompDirectiveDefault // The shell offers files if no workload matches.
 	}
 	return nil, cobra.ShellCompDirectiveNoFileComp
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/tickwire/tickwire/systems"
 )
 
-// takesFolder makes a command take the folder of a game as its argument, unless the program
-// has its own game. With least 0 the folder is optional.
+// takesFolder makes a command take the folder of a game as its argument, unless the program has its own game. The
+// folder is optional if least is 0.
 func (a *app) takesFolder(command *cobra.Command, least int, usage string) *cobra.Command {
 	if a.game != nil {
 		command.Args = arguments(0, 0, "no folder, since the game is part of this program")
@@ -24,8 +24,8 @@ func (a *app) takesFolder(command *cobra.Command, least int, usage string) *cobr
 	return command
 }
 
-// openGame returns the program's own game, the one in the folder that args name, or
-// else the embedded snake. It prints the game's warnings.
+// openGame returns the game that is built into the program. Without such a game it loads the folder that args names
+// or, if args is empty, the embedded example game snake. It prints the game's warnings.
 func (a *app) openGame(args []string) (game *tickwire.Game, err error) {
 	switch {
 	case a.game != nil:

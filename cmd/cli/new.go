@@ -24,7 +24,8 @@ import (
 //go:embed all:starter all:starter_module
 var starters embed.FS
 
-// definitionsPath is in the folder that the starters' .luarc.json names as a library.
+// definitionsPath is where a new project gets the Lua API's definitions for editors. The file is in the folder that
+// the starters' .luarc.json names as a library.
 const definitionsPath = "types/tickwire.lua"
 
 func (a *app) newCommand() *cobra.Command {

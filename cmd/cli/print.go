@@ -19,7 +19,7 @@ func printJSON(w io.Writer, value any) error {
 	return encoder.Encode(value)
 }
 
-// logger writes to standard error. It quotes whatever text needs it.
+// logger returns a logger that writes to standard error. The logger itself quotes any text with unsafe characters.
 func (a *app) logger() *slog.Logger { return slog.New(slog.NewTextHandler(a.stderr, nil)) }
 
 // printLine writes one line to standard error. It is safe for text from scripts and players.
@@ -68,7 +68,7 @@ func flatten(err error) (all []error) {
 	return all
 }
 
-// counted returns "1 tick" or "2 ticks".
+// counted joins a number and a noun, as in "1 tick" or "2 ticks".
 func counted(n int, noun string) string {
 	if n != 1 {
 		noun += "s"

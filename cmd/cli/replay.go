@@ -114,8 +114,8 @@ func (a *app) reportReplay(path string, f replayFlags, room *tickwire.Room, firs
 	return err
 }
 
-// recordedRoom makes the room that a recording starts from, and warns of what may make
-// it run differently.
+// recordedRoom makes the room that a recording starts from. It warns if the game or the build differs from the
+// recording's, since the room may then run differently.
 func (a *app) recordedRoom(h recording.Header, folder []string) (*tickwire.Room, error) {
 	game, err := a.openGame(folder)
 	if err != nil {

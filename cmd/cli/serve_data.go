@@ -57,8 +57,9 @@ func useDefaultData(config *tickwire.ServerConfig, game string) error {
 	return nil
 }
 
-// noteOwner writes down, beside a default data folder, which game's folder uses it. Two games may
-// well have one name, such as "game", so another folder is refused for as long as the first exists.
+// noteOwner records which game folder uses a default data folder, in a file beside the data folder. Two games may
+// well have the same name, such as "game", so noteOwner refuses another game folder for as long as the recorded
+// folder exists.
 func noteOwner(data, game string) error {
 	game, err := filepath.Abs(game)
 	if err != nil {

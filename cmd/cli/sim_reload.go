@@ -112,7 +112,7 @@ func recordDifference(reloaded, reference ecs.Record) string {
 		if !f.List && a == b {
 			continue
 		}
-		format := "%v" // as text, NaN equals NaN
+		format := "%v" // The values are compared as text, so that NaN equals NaN.
 		if f.Kind == ecs.String {
 			format = "%q"
 		}

@@ -51,8 +51,8 @@ func isControl(r rune) bool {
 	return unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control)
 }
 
-// printableJSON escapes the control characters that JSON allows in a string, which
-// leaves its meaning as it is. Each write must hold whole characters.
+// printableJSON escapes the control characters that JSON allows in a string, which does not change the JSON's
+// meaning. Each write must hold whole characters.
 type printableJSON struct{ w io.Writer }
 
 func (p printableJSON) Write(text []byte) (int, error) {

@@ -19,8 +19,8 @@ type usageError struct{ error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
-// arguments accepts from least to most arguments. Error messages use what to describe the
-// expected argument.
+// arguments returns a check that a command has from least to most arguments. The text in what describes the
+// expected argument in error messages.
 func arguments(least, most int, what string) cobra.PositionalArgs {
 	return func(command *cobra.Command, args []string) error {
 		switch {

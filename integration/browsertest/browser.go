@@ -52,7 +52,7 @@ func findChromium() string {
 func startChromium(path string) {
 	options := append(slices.Clone(chromedp.DefaultExecAllocatorOptions[:]),
 		chromedp.ExecPath(path),
-		chromedp.Flag("no-sandbox", os.Getuid() == 0), // as root it does not start otherwise
+		chromedp.Flag("no-sandbox", os.Getuid() == 0), // As root, Chromium starts only without its sandbox.
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1"),
 		chromedp.Flag("no-proxy-server", true),
 	)

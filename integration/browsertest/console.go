@@ -15,7 +15,7 @@ import (
 type console struct {
 	mutex  sync.Mutex
 	faults []string // these fail the test
-	others []string // these are shown if it has failed
+	others []string // these are shown if the test has failed
 }
 
 func (c *console) hear(event any) {
@@ -64,6 +64,6 @@ func (c *console) takeFaults() (faults []string) {
 	return faults
 }
 
-// TakeFaults returns the page's uncaught exceptions and breaches of its policy so far,
-// for a test that expects some. They then no longer fail it.
+// TakeFaults returns the page's uncaught exceptions and Content-Security-Policy violations so far, for a test that
+// expects some. The returned faults no longer fail the test.
 func (p *Page) TakeFaults() []string { return p.console.takeFaults() }

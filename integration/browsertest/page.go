@@ -11,7 +11,8 @@ import (
 )
 
 const (
-	patience     = 2 * time.Minute // for each step; on a busy machine, a server takes long to have its client ready
+	// patience is the timeout of each step. On a busy machine, a server takes long to build its wasm client.
+	patience     = 2 * time.Minute
 	pollInterval = 25 * time.Millisecond
 )
 
@@ -32,7 +33,7 @@ func Open(t testing.TB, url string, steps ...chromedp.Action[chromedp.Void]) *Pa
 	p := &Page{t: t}
 	p.ctx, p.Close = chromedp.NewContext(chromium(t), chromedp.WithNewBrowserContext(), chromedp.WithListener(p.console.hear))
 	t.Cleanup(func() { p.Close(); p.console.report(t) })
-	// The window lives as long as the context of its first step, so that one has no timeout.
+	// The window lives as long as the context of its first step, so the first step has no timeout.
 	if _, err := chromedp.Call(p.ctx, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true}); err != nil {
 		t.Fatalf("opening a window: %v", err)
 	}
@@ -42,7 +43,7 @@ func Open(t testing.TB, url string, steps ...chromedp.Action[chromedp.Void]) *Pa
 	return p
 }
 
-// Context is for chromedp's own functions, such as Call.
+// Context returns the context to pass to chromedp's own functions, such as Call.
 func (p *Page) Context() context.Context { return p.ctx }
 
 // Do runs chromedp's actions.
@@ -81,8 +82,8 @@ func (p *Page) Text() string {
 	return Eval[string](p, "document.body.innerText")
 }
 
-// Wait waits until a JavaScript expression, which may use await, is truthy. One that throws
-// counts as false. Wait gives up early once the page has had an uncaught exception.
+// Wait waits until a JavaScript expression, which may use await, is truthy. An expression that throws counts as
+// false. Wait gives up early once the page has had an uncaught exception.
 func (p *Page) Wait(condition string) {
 	p.t.Helper()
 	ctx, cancel := context.WithTimeout(p.ctx, patience)

@@ -1,12 +1,12 @@
 // Package clustertest kills, freezes and restarts the nodes of a real cluster: three NATS
 // servers and three Tickwire servers, each a process on loopback. It has only tests.
 //
-// By default it shortens the lease where it has to wait for one to end, and holds nothing
-// to a time. This uses the default lease, logs the times, and holds them to their targets:
+// By default the tests shorten the lease where they have to wait for it to expire, and check no timings. This
+// command uses the default lease, logs the timings, and checks them against their targets:
 //
 //	go test ./integration/clustertest -v -measure
 //
-// It has NATS change its leader during saves only three times. This is the full test:
+// By default NATS is made to change its leader during saves only three times. This command runs the full test:
 //
 //	go test ./integration/clustertest -v -run ChangesOfLeader -elections 50
 //

@@ -1,5 +1,5 @@
-// Package doctest reads the manual, README.md and docs/, and its tests hold the manual to
-// the product. The words after a block's opening fence say how the block is tested:
+// Package doctest reads the manual, README.md and docs/, and its tests check the manual against the product. The
+// words after a block's opening fence say how the block is tested:
 //
 //	lua               a whole game.lua, which is run; "--> " marks what it prints
 //	go                an excerpt of an Example, or of a program in examples/

@@ -21,7 +21,7 @@ type Page struct {
 	Text    string
 	Blocks  []Block
 	Spans   []string // code inside sentences and tables
-	Links   []string // and images
+	Links   []string // the targets of links and images
 	Anchors []string // of the headings, as GitHub makes them
 }
 

@@ -11,8 +11,8 @@ import (
 	"time"
 )
 
-// A habit is one kind of visit. Each has a fixed number of seats, in which one visit
-// follows another, so that the load is bounded and the same early and late.
+// A habit is one way in which a client behaves during a visit to the server. Each habit has a fixed number of
+// seats, and each seat makes one visit after another. So the load is bounded, and is the same throughout the run.
 type habit struct {
 	name  string
 	seats int
@@ -39,16 +39,16 @@ type crowd struct {
 	sent, confirmed, reconnects, mismatches atomic.Int64
 }
 
-// A seat has at most one connection at a time.
+// A seat makes one visit after another, all with the same habit. It has at most one connection at a time.
 type seat struct {
 	*crowd
 	habit  habit
 	dice   *rand.Rand
 	visits int
-	err    error // which ends its visits
+	err    error // the first error, after which the seat makes no more visits
 }
 
-// startCrowd keeps visiting until ctx ends.
+// startCrowd starts a goroutine for each seat, which visits the server again and again until ctx ends.
 func startCrowd(ctx context.Context, url string, seed uint64) *crowd {
 	c := &crowd{url: url}
 	for _, h := range habits {
@@ -74,7 +74,7 @@ func (s *seat) between(least, most time.Duration) time.Duration {
 	return least + time.Duration(s.dice.Int64N(int64(most-least)))
 }
 
-// rest reports whether the run goes on.
+// rest sleeps for span, or until ctx ends. It returns false if ctx has ended.
 func rest(ctx context.Context, span time.Duration) bool {
 	select {
 	case <-time.After(span):

@@ -1,5 +1,5 @@
-// Soak runs a server on the loopback address under a long, seeded mix of good and
-// bad clients, to find what only time shows:
+// Soak runs a server on the loopback address under a long, seeded mix of good and bad clients, to find the bugs
+// that show only after a long time:
 //
 //	go run ./integration/soak -duration 10m
 //

@@ -11,7 +11,7 @@ import (
 	"github.com/tickwire/tickwire/netsync/transport/quic"
 )
 
-// lingering is how long a raw connection reads what the server makes of its garbage.
+// lingering is how long raw waits for the server to hang up after the garbage has been sent.
 const lingering = 500 * time.Millisecond
 
 var hello = wire.Hello{Room: transport.DefaultRoom, Name: "garbage", Options: map[string]any{"list": []any{1.0, "two"}}}
@@ -38,8 +38,8 @@ func (s *seat) garbageAfterHello(context.Context) error {
 	})
 }
 
-// raw talks to the run's server without a client. Some garbage still makes sense,
-// so the server need not hang up.
+// raw opens a bare connection to the server and passes it to talk. It then waits briefly for the server to hang up.
+// It is no error if the server does not, because a spoiled frame may still be valid.
 func (s *seat) raw(talk func(transport.Conn) error) error {
 	url, err := transport.ParseURL(s.url)
 	if err != nil {

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	samples        = 100 // of the heap, in one run
+	samples        = 100 // how many times a run measures the heap
 	samplesPerLine = 5
 )
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 )
 
-// heapSamples are spread evenly over a run.
+// heapSamples holds sizes of the live heap in bytes, measured at even intervals over a run.
 type heapSamples []uint64
 
 func liveHeap() uint64 {
@@ -18,7 +18,8 @@ func liveHeap() uint64 {
 	return stats.HeapAlloc
 }
 
-// levels returns the medians of the run's second fifth and of its last. The first is the warm-up.
+// levels returns the median heap size in the second fifth of the run, and in the last fifth. It skips the first
+// fifth, which is the warm-up.
 func (h heapSamples) levels() (early, late uint64) {
 	fifth := len(h) / 5
 	median := func(part heapSamples) uint64 { return slices.Sorted(slices.Values(part))[len(part)/2] }
@@ -29,8 +30,8 @@ func (h heapSamples) levels() (early, late uint64) {
 type outcome struct {
 	earlyHeap, lateHeap uint64
 	mismatches          int64
-	sent, confirmed     int64 // commands, as the clients know them
-	ran, disorder       int64 // and as the game does
+	sent, confirmed     int64 // the commands that the clients sent, and those that they saw succeed
+	ran, disorder       int64 // the commands that the game ran, and those that came out of order
 }
 
 func (o outcome) judge(heapSlack uint64) error {

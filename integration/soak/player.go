@@ -21,16 +21,16 @@ const (
 	frozenFor = 35 * time.Second
 )
 
-// A player is one visit by a real client. Before it ends its session in any way it
-// hears every outcome, which is what makes the count of commands exact.
+// A player is one visit by a real client. However its session ends, the player first waits for the outcome of every
+// command, so that the counts of commands are exact.
 type player struct {
 	*client.Client
 	seat    *seat
 	steps   int
 	counted client.Stats
 
-	conn atomic.Pointer[transport.Conn] // the newest
-	gone atomic.Bool                    // it dials no more
+	conn atomic.Pointer[transport.Conn] // the latest connection
+	gone atomic.Bool                    // once set, dial fails, so the client cannot reconnect
 }
 
 func asPlayer(behave func(*player, context.Context) error) func(*seat, context.Context) error {
@@ -59,7 +59,7 @@ func (p *player) dial(ctx context.Context, url transport.URL) (transport.Conn, e
 	return conn, err
 }
 
-// stay lasts the whole run, so that a leak within one session shows too.
+// stay plays for the whole run, so that a leak within one session shows too.
 func (p *player) stay(ctx context.Context) (err error) {
 	for err == nil && ctx.Err() == nil {
 		err = p.play(ctx, time.Minute)
@@ -89,7 +89,7 @@ func (p *player) vanish(ctx context.Context) error {
 	return err
 }
 
-// pause stops reading, at times for so long that the server skips ahead.
+// pause stops reading, at times for so long that the server skips the client ahead.
 func (p *player) pause(ctx context.Context) error {
 	if err := errors.Join(p.dropIn(ctx), p.step()); err != nil {
 		return err
@@ -133,7 +133,7 @@ func (p *player) step() error {
 	})
 }
 
-// count adds what the client has met since the last call to the crowd's totals.
+// count adds the client's reconnects and mismatches since the last call to the crowd's totals.
 func (p *player) count() {
 	stats := p.Stats()
 	p.seat.reconnects.Add(int64(stats.Reconnects - p.counted.Reconnects))

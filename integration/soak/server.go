@@ -51,7 +51,7 @@ func startServer(seed uint64) (*server, error) {
 }
 
 func (s *server) publishCounts(room *tickwire.Room) error {
-	if room.Config().Name != transport.DefaultRoom { // a garbled hello may start another
+	if room.Config().Name != transport.DefaultRoom { // A spoiled hello may start another room, which is not counted.
 		return nil
 	}
 	ledgers := ecs.NewQuery1[Ledger](room.World())
@@ -78,8 +78,8 @@ func (s *server) stop() error {
 type faultLog struct{ count *atomic.Int64 }
 
 func (l faultLog) Write(record []byte) (int, error) {
-	// Random bytes are now and then a well-formed request for a keyframe, from a
-	// connection that has no replica. The players' mismatches are counted apart.
+	// Garbage now and then forms a valid request for a keyframe, which the server logs as an error although that
+	// connection has no replica. Such a record is ignored. The real players count their own mismatches.
 	if bytes.Contains(record, []byte("replica has gone wrong")) && bytes.HasSuffix(record, []byte(" name="+hello.Name+"\n")) {
 		return len(record), nil
 	}

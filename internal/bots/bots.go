@@ -40,7 +40,7 @@ type Config struct {
 // Progress is how far a run has come.
 type Progress struct {
 	Playing int
-	Elapsed time.Duration // of Duration; 0 while bots are joining
+	Elapsed time.Duration // how much of Config.Duration has passed; 0 while bots are joining
 }
 
 // Run plays until the duration is over, ctx ends or no bot is left, and reports what it saw.
@@ -162,7 +162,9 @@ func (r *run) play(ctx context.Context, player *client.Client, modulesHost front
 		}
 	}
 	generator := &commandGenerator{Rand: random, player: player}
-	owed := random.Float64() // so that the bots do not all send in one tick
+	// owed counts the commands that are due. It starts at a random fraction, so that the bots do not all send in
+	// one tick.
+	owed := random.Float64()
 	for {
 		tick, bytes := player.Replica().Tick(), player.Stats().Bytes
 		if err := player.Next(ctx); err != nil {

@@ -1,3 +1,3 @@
-// Package bots loads a server with real clients that play any game, by sending
-// random commands that fit its schemas.
+// Package bots puts a server under load with real clients. The clients can play any game, since they send random
+// commands that fit the game's schemas.
 package bots

@@ -19,14 +19,14 @@ const (
 type Report struct {
 	Bots    int     `json:"bots"`
 	Joined  int     `json:"joined"`
-	Dropped int     `json:"dropped"` // of those that joined
+	Dropped int     `json:"dropped"` // the bots that joined and were dropped later
 	Seconds float64 `json:"seconds"`
 
 	TicksPerSecond          float64 `json:"ticksPerSecond"`
 	BytesPerClientPerTick   float64 `json:"bytesPerClientPerTick"`
 	BytesPerClientPerSecond float64 `json:"bytesPerClientPerSecond"`
 
-	Commands int `json:"commands"` // those that were answered
+	Commands int `json:"commands"` // the commands that were answered
 	Refused  int `json:"refused"`
 	Unsent   int `json:"unsent"`
 	// Latency is the time from sending a command until the replica shows the tick in which it
@@ -34,7 +34,7 @@ type Report struct {
 	LatencyP50 time.Duration `json:"latencyP50Ns"`
 	LatencyP99 time.Duration `json:"latencyP99Ns"`
 
-	Checksums  int `json:"checksums"` // those that matched the server's
+	Checksums  int `json:"checksums"` // the checksums that matched the server's
 	Mismatches int `json:"mismatches"`
 	Reconnects int `json:"reconnects"`
 

@@ -18,7 +18,7 @@ const (
 // Build identifies the build of a program. A game is only sure to run the same way twice on
 // the same build.
 type Build struct {
-	Version      string // includes Tickwire's version if the program is a game's own
+	Version      string // the main module's version, followed by Tickwire's if Tickwire is a dependency
 	Revision     string // empty if the program does not know it
 	Go, Platform string
 }
@@ -62,7 +62,7 @@ func describe(info *debug.BuildInfo) Build {
 	return build
 }
 
-// dependency finds Tickwire in a game's own program.
+// dependency finds Tickwire among the dependencies of a program that imports it.
 func dependency(info *debug.BuildInfo) (module debug.Module, found bool) {
 	for _, required := range info.Deps {
 		if required.Path == ModulePath {

@@ -34,8 +34,8 @@ type Folder struct {
 // Open reads the game at the root of fsys. An error lists every broken file, by its
 // path inside the folder. The label is the folder as the user named it.
 //
-// If the folder is a game at all, what could be read comes with the error, so that
-// a check can look for further mistakes.
+// If the folder has a game.lua, Open returns what it could read together with the error, so that a check can look
+// for further mistakes.
 func Open(fsys fs.FS, label string) (*Folder, error) {
 	game, err := openLayer(fsys, ".")
 	if err != nil {

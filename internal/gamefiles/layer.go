@@ -27,7 +27,8 @@ func openLayer(fsys fs.FS, dir string) (layer, error) {
 	return l, err
 }
 
-// has looks in the listing rather than on the disk, so that letter case counts even on disks that ignore it.
+// has reports whether the layer has an entry with exactly this name. It looks in the listing rather than on the
+// disk, so that letter case counts even on disks that ignore it.
 func (l layer) has(name string) bool { return slices.Contains(l.names, name) }
 
 func (l layer) hasAnyOf(names ...string) bool {
@@ -44,7 +45,8 @@ func (l layer) spellings(name string) (found []string) {
 	return found
 }
 
-// with calls read with the path of an optional entry, whose name may be in any letter case.
+// with calls read with the path of the entry that has this name in any letter case. A missing entry is no error,
+// unless the layer has a file that was clearly meant to be that entry.
 func (l layer) with(name string, read func(path string) error) error {
 	switch found := l.spellings(name); len(found) {
 	case 0:

@@ -32,7 +32,7 @@ type Settings struct {
 	ReconnectSeconds float64 // how long a silent player keeps its seat; 0 for not at all
 	KeepPlayers      bool    // a signed-in player who leaves stays in the world
 	Uploads          string  // the modules that players may bring: "listed", "any" or "off"
-	Plane            string  // what a generic client looks down on: "xy" or "xz"
+	Plane            string  // the ground plane, which a generic client shows from above: "xy" or "xz"
 	Limits           Limits
 }
 
@@ -54,8 +54,9 @@ type Limits struct {
 	WaitingMiB            int // of the commands, events and notifications that a game has queued
 }
 
-// Validate finds the mistakes that Go code may have made in settings. Above all, a misspelt
-// visibility must not show everything to everyone. As a method it would be part of tickwire.Settings.
+// Validate finds the mistakes that Go code may have made in settings. Above all, a misspelt visibility must not
+// show everything to everyone. Validate is not a method, because a method would become public API through the alias
+// tickwire.Settings.
 func Validate(s Settings) error {
 	invalid := func(field string, err error) error {
 		if err == nil {

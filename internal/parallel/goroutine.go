@@ -5,7 +5,7 @@ import "sync"
 // Goroutine identifies a goroutine among all that are alive. It is never zero.
 type Goroutine uintptr
 
-// helpers maps each goroutine that a Team has started to the one that it works for.
+// helpers maps each goroutine that a Team has started to its leader, the goroutine that it works for.
 var helpers = struct {
 	sync.Mutex
 	leaders map[Goroutine]Goroutine

@@ -10,7 +10,7 @@ import (
 // traceHeads pools the buffers for the start of a stack trace, so that Self does not allocate.
 var traceHeads = sync.Pool{New: func() any { return new([32]byte) }}
 
-// Self returns the calling goroutine, whose number begins its stack trace.
+// Self returns the calling goroutine's number, which it reads from the start of a stack trace.
 func Self() (self Goroutine) {
 	head := traceHeads.Get().(*[32]byte)
 	defer traceHeads.Put(head)

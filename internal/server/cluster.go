@@ -13,7 +13,8 @@ import (
 	"github.com/tickwire/tickwire/internal/wire"
 )
 
-// clusterTimeout outlasts an election among NATS servers that start together with the node.
+// clusterTimeout bounds opening the store and joining the cluster. It is long enough for NATS servers that start
+// together with the node to elect a leader.
 const clusterTimeout = 30 * time.Second
 
 // joinCluster announces the server to the other nodes, if it has any. The port must be open.
@@ -36,7 +37,8 @@ func (s *Server) joinCluster() (err error) {
 	return s.node.Join(ctx, l.advertised, fmt.Sprintf("%x", fingerprint.Sum(nil)))
 }
 
-// advertisedAddress takes the host or port that the operator has left out from the listening address.
+// advertisedAddress returns the address at which clients reach this node. If the operator has left the host or the
+// port out of given, that part comes from the listening address.
 func advertisedAddress(given string, listening net.Addr) (string, error) {
 	ownHost, ownPort, _ := net.SplitHostPort(listening.String())
 	host, port, err := net.SplitHostPort(given)

@@ -16,7 +16,8 @@ import (
 )
 
 const (
-	// maxRefusing bounds the connections over the limits that get a reason. Any others are just dropped.
+	// maxRefusing is how many connections over the limits may be told the reason at the same time. Any further
+	// connections are dropped without a reason.
 	maxRefusing = 256
 	// joinTimeout is how long a client waits for its room to start and answer. After a timeout the room still starts.
 	joinTimeout = 15 * time.Second

@@ -120,7 +120,8 @@ func (s *Server) Run(ctx context.Context) error {
 	if s.watched != nil {
 		running.Go(func() { s.reloadOnChange(ctx) })
 	}
-	running.Go(func() { _ = s.handshaker.accept(ctx, s.Listeners.webSockets.Accept, &running) }) // It fails only once ctx has ended.
+	// This accept ends only with ctx.
+	running.Go(func() { _ = s.handshaker.accept(ctx, s.Listeners.webSockets.Accept, &running) })
 	acceptErr := s.handshaker.accept(ctx, s.Listeners.players.Accept, &running)
 	stop()
 	s.Listeners.players.Close()

@@ -14,8 +14,9 @@ import (
 	"github.com/tickwire/tickwire/signin"
 )
 
-// resumeSignInTimeout is shorter than the time that a reconnecting client waits. The client's resume
-// token already proves who it is, so a hook that hangs must not keep the client from its player.
+// resumeSignInTimeout bounds the sign-in hook for a reconnecting client. It is shorter than the time that a
+// reconnecting client waits. The client's resume token already proves who it is, so a hook that hangs must not keep
+// the client from its player.
 const resumeSignInTimeout = 3 * time.Second
 
 var errTokenExposed = errors.New("a sign-in token is not taken over an unencrypted connection: join as a guest, or have the server run with a certificate (--cert)")

@@ -31,7 +31,7 @@ func (s *Server) openStore() (identity []byte, err error) {
 			return nil, err
 		}
 		s.store = folder
-		path, _ := filepath.Abs(c.Data) // It fails only without a working folder.
+		path, _ := filepath.Abs(c.Data) // Abs fails only if there is no working directory.
 		c.Logger.Info("rooms are saved", "folder", cmp.Or(path, c.Data))
 	case s.game.Settings().KeepsData():
 		s.store = saves.NewMemory(quotaBytes)

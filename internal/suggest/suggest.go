@@ -14,16 +14,15 @@ const (
 	maxEdits = 3
 )
 
-// Nearest returns the known name that is the fewest edits from name, ignoring
-// letter case, if one is near enough to be a likely slip. Ties go to the name
-// that sorts first, so the order of known does not matter.
+// Nearest returns the known name that is the fewest edits from name, ignoring letter case, if that name is near
+// enough for a typo to be likely. Ties go to the name that sorts first, so the order of known does not matter.
 func Nearest(name string, known []string) (string, bool) {
 	if name == "" || len(name) > maxName {
 		return "", false
 	}
 	name = strings.ToLower(name)
 	length := utf8.RuneCountInString(name)
-	// One edit for each three letters, but never all of them: "q" is not a slip for "x".
+	// One edit is allowed for each three letters, but always fewer edits than letters: "q" is not a typo for "x".
 	fewest := min(max(1, (length+1)/3), maxEdits, length-1)
 	best, found := "", false
 	for _, candidate := range known {
@@ -47,8 +46,7 @@ func Hint(name string, known []string) string {
 	return ""
 }
 
-// edits is the edit distance, except that swapping two neighbours, the most
-// common slip, counts once.
+// edits is the edit distance, except that swapping two adjacent letters, the most common typo, counts as one edit.
 func edits(a, b string) int {
 	n := levenshtein.ComputeDistance(a, b)
 	if n == 2 && swapped([]rune(a), []rune(b)) {

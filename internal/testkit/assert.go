@@ -10,7 +10,7 @@ import (
 	"time"
 )
 
-// Patience ends any wait for something that will never happen.
+// Patience is the timeout of a test's waits. It is long, so that it ends only a wait that would never succeed.
 const Patience = 2 * time.Minute
 
 // Must returns the value of a call that cannot fail in a sound test, and panics on its error.

@@ -32,7 +32,8 @@ func RunWithoutLeaks(m *testing.M) {
 	}
 }
 
-// leakPatience is short, so that a goroutine which only a timeout ends still counts as leaked.
+// leakPatience is how long goroutines get to end before they count as leaked. It is short, so that a goroutine
+// which only a timeout ends still counts as leaked.
 const leakPatience = 2 * time.Second
 
 // leakedSince waits for the newer goroutines to end, and returns the stacks of those that do not.

@@ -106,7 +106,8 @@ func (c *client) serve(w http.ResponseWriter, r *http.Request, name string) {
 	}
 }
 
-// current returns the attempt that all requests share, and starts one if it is time to.
+// current returns the attempt that all requests share, and starts a new attempt if there is none yet, or if the
+// last one failed at least retryAfter ago.
 func (c *client) current() *attempt {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()

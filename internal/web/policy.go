@@ -6,7 +6,7 @@ import "strings"
 const (
 	ownFilesOnly = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; img-src 'self' blob:; media-src 'self' blob:; " +
 		"object-src 'none'; base-uri 'none'; form-action 'self'"
-	// A player may be sent on to any node of a cluster.
+	// A game's page may connect to any host, since a player may be redirected to any node of a cluster.
 	pagePolicy      = ownFilesOnly + "; connect-src 'self' http: https: ws: wss:"
 	inspectorPolicy = ownFilesOnly + "; frame-ancestors 'none'"
 	// An SVG that is opened by itself is a document, which could otherwise run script as this site.

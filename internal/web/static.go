@@ -37,7 +37,8 @@ func serveStatic(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// addSlash redirects by a relative address, which also holds behind a proxy's prefix.
+// addSlash redirects to the same path with a trailing slash. The redirect is relative, so that it also works behind
+// a proxy that adds a prefix to paths.
 func addSlash(w http.ResponseWriter, r *http.Request) {
 	location := path.Base(r.URL.Path) + "/"
 	if r.URL.RawQuery != "" {

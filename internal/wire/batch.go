@@ -1,7 +1,7 @@
 package wire
 
-// A batch holds all that a client gets for one tick, which is the tick after that of the previous
-// frame:
+// A batch holds all that a client gets for one tick. It carries no tick number, since its tick follows that of the
+// previous frame:
 //
 //	byte      TypeBatch
 //	byte      flags
@@ -57,14 +57,14 @@ func AppendNotification(dst []byte, n payload.Notification) []byte {
 // SectionKind says what a section does to its feed.
 type SectionKind uint8
 
-// The kinds of section.
+// These are the kinds of section.
 const (
 	SectionUpdate SectionKind = iota
 	SectionOpen               // The section opens a new, empty feed, and updates it.
 	SectionClose              // Everything in the feed leaves the view.
 )
 
-// Section is one feed's part of a batch.
+// Section is one feed's part of a batch; docs/protocol.md explains feeds.
 type Section struct {
 	Feed uint32
 	Kind SectionKind

@@ -9,7 +9,7 @@ import (
 type Catalog struct {
 	MaxEntities int
 	Components  []*ecs.Schema
-	Commands    []CommandSpec // those that players may send
+	Commands    []CommandSpec // the commands that players may send
 }
 
 // CommandSpec describes a command.
@@ -106,6 +106,7 @@ func (p *parser) commandSpec() CommandSpec {
 		param.Owned, param.Optional = flags&paramOwned != 0, flags&paramOptional != 0
 		command.Params, fields = append(command.Params, param), append(fields, param.Field)
 	}
-	p.schema("Params", fields) // only to check them; a command's name may be any text
+	// The schema is built only to check the fields. It has a fixed name, since a command's name may be any text.
+	p.schema("Params", fields)
 	return command
 }

@@ -10,7 +10,7 @@ import (
 // CloseCode says why a server ends a connection.
 type CloseCode uint8
 
-// The codes. A client may come back after CloseStuck, CloseBusy and CloseSuspended.
+// These are the close codes. A client may reconnect after CloseStuck, CloseBusy and CloseSuspended.
 const (
 	CloseRefused   CloseCode = iota // The game refused, the name is bad, or the room cannot start.
 	CloseVersion                    // The client speaks another version of the protocol.

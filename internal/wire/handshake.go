@@ -47,7 +47,7 @@ func (h Hello) Append(dst []byte) []byte {
 	return pack.AppendBool(pack.AppendUint(pack.AppendUint(dst, h.Answered), h.Epoch), h.WasSent)
 }
 
-// ParseHello reads a Hello. Another version is a VersionError.
+// ParseHello reads a Hello. It returns a VersionError if the client speaks another version of the protocol.
 func ParseHello(frame []byte) (Hello, error) {
 	p := newParser(frame, TypeHello)
 	if version := p.Uint(); p.Err == nil && version != Version {
@@ -64,11 +64,11 @@ type Welcome struct {
 	Player   ecs.Entity
 	Resume   string // a secret with which to come back as this player
 	Resumed  bool   // The Hello's resume token was good, and commands keep their sequence numbers.
-	Received uint64 // the last command that the server has taken
+	Received uint64 // the last command that the server has received
 	TickRate int
 	Limits   Limits
 	Epoch    uint64 // changes when the room goes back to a save
-	Run      uint64 // changes with every restore of the room, which ends its modules
+	Run      uint64 // changes with every restore of the room, since a restore ends the players' server.lua scripts
 	// Rollback, if set, says what has been undone since the Hello's epoch. It is sent only with
 	// FeatureRollback.
 	Rollback *Rollback

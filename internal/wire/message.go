@@ -52,9 +52,9 @@ func ParseHeard(frame []byte) (Heard, error) {
 	return h, p.Finish()
 }
 
-// Delivery is what the server's mail hands to its reader: a message from a player's client,
-// or the notice that the player has a new client. A client that returns to a restored room
-// counts as new, and one that merely reconnects does not.
+// Delivery is an item that the server's code for modules reads from netsync.Mail: a message from a player's client,
+// or the notice that the player has a new client. A client that returns to a restored room counts as new, and a
+// client that merely reconnects does not.
 type Delivery struct {
 	Player  ecs.Entity
 	Message *Message // nil for a new client; its data is untrusted

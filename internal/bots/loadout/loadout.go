@@ -1,5 +1,5 @@
-// Package loadout starts the modules that a headless player was asked to run, and
-// taps keys for them. The commands client and bots share it.
+// Package loadout starts the modules that a headless player was asked to run, and taps keys for them. The commands
+// "tickwire client" and "tickwire bots" share this package.
 package loadout
 
 import (
@@ -21,7 +21,7 @@ type Loadout struct {
 // IsEmpty reports whether the loadout has no modules and no key presses.
 func (l Loadout) IsEmpty() bool { return len(l.Modules)+len(l.Choice)+len(l.Presses) == 0 }
 
-// Player is one player's progress with a loadout.
+// Player holds one player's running modules, and the keys that are still to be tapped.
 type Player struct {
 	runner   *frontend.Runner
 	headless *frontend.Headless
@@ -54,7 +54,7 @@ func (p *Player) Advance() {
 	}
 }
 
-// Failures names the modules that were asked for and do not run.
+// Failures returns an error for each module that was asked for but has been refused or has stopped.
 func (p *Player) Failures() error {
 	var errs []error
 	for _, s := range p.runner.Statuses() {

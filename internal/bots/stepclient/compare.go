@@ -12,9 +12,8 @@ import (
 	"github.com/tickwire/tickwire/systems/visibility"
 )
 
-// Compare returns the first difference between a replica and what a player may
-// see of a room: too much counts as well as too little. Floats may be off by half
-// their precision.
+// Compare returns the first difference between a replica and what a player may see of a room: extra data in the
+// replica counts as well as missing data. Floats may be off by half their precision.
 func Compare(room *systems.Room, player ecs.Entity, r *replica.Replica) error {
 	c := comparison{room.World(), room.Views().Of(player), r}
 	if c.view == nil {

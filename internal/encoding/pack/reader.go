@@ -22,7 +22,7 @@ func (r *Reader) Fail(format string, args ...any) {
 	r.Rest = nil
 }
 
-// Finish returns the reader's error, or one for bytes that are left over.
+// Finish returns the reader's first error. Bytes that are left unread are an error too.
 func (r *Reader) Finish() error {
 	if len(r.Rest) > 0 {
 		r.Fail("%d bytes are left over", len(r.Rest))
@@ -30,7 +30,7 @@ func (r *Reader) Finish() error {
 	return r.Err
 }
 
-// Take returns the next n bytes, or nil.
+// Take returns the next n bytes. If fewer are left, the reader fails and Take returns nil.
 func (r *Reader) Take(n uint64) []byte {
 	if n > uint64(len(r.Rest)) {
 		r.Fail("it is cut short")

@@ -12,7 +12,7 @@ import (
 // Limits on one value.
 const (
 	MaxDepth = 32
-	MaxBytes = 1 << 20 // strings by their length, and valueBytes for every value
+	MaxBytes = 1 << 20 // Every value counts as valueBytes, and a string also counts its length.
 )
 
 const valueBytes = 8

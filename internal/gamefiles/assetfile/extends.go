@@ -38,7 +38,7 @@ func (d *draft) values() (values []any) {
 // that has it, and not in the files that extend that file.
 type resolver struct {
 	world      *ecs.World
-	components []*ecs.Component // those that are not retired
+	components []*ecs.Component // the world's components, without those that a reload has retired
 	files      map[string]*assetFile
 	fromGo     map[string]*ecs.Template // the assets that do not come from files
 	assetNames []string                 // of the assets from files and from Go code
@@ -125,8 +125,7 @@ func (r *resolver) baseInWorld(file *assetFile) *draft {
 	return nil
 }
 
-// assetHint suggests the asset that a name may mean, even if the name has an extension, or a folder too many
-// or too few.
+// assetHint suggests the asset that a name may mean, even if the name ends in .json or has the wrong folder.
 func (r *resolver) assetHint(name string) string {
 	name = strings.TrimSuffix(strings.ReplaceAll(name, `\`, "/"), ".json")
 	if hint := suggest.Hint(name, r.assetNames); hint != "" {

@@ -21,8 +21,8 @@ type override struct {
 	undo   func()
 }
 
-// Set removes the layer's earlier files from the world, and defines the assets of a. An asset whose file has
-// gone is unknown afterwards, or is again what Go code defined.
+// Set removes the layer's earlier files from the world, and defines the assets of a. An asset whose file has gone
+// is unknown afterwards, or reverts to the definition from Go code.
 func (l *AssetLayer) Set(w *ecs.World, a *Assets) error {
 	names := slices.Sorted(maps.Keys(a.files))
 	r := newResolver(w, a.files, l.fromGo(w))

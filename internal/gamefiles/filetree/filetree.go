@@ -10,7 +10,7 @@ import (
 	"strings"
 )
 
-// maxDepth ends a loop of links on a file system where os.SameFile cannot see it.
+// maxDepth ends the walk in a loop of symbolic links, on a file system where os.SameFile cannot detect the loop.
 const maxDepth = 32
 
 // File is a file that Find found.
@@ -57,7 +57,7 @@ func Find(fsys fs.FS, dir, extension string) (files []File, others []string, err
 	return files, others, errors.Join(errs...)
 }
 
-// All is Find for every file, whatever its extension.
+// All is like Find, but returns the path of every file, whatever its extension.
 func All(fsys fs.FS, dir string) (paths []string, err error) {
 	dir = path.Clean(dir)
 	w := walker{fsys: fsys}

@@ -27,7 +27,7 @@ func (n *Node) Int() (int, error) {
 	if !ok || number != math.Trunc(number) {
 		return 0, n.mismatch("a whole number")
 	}
-	// From 2^53 on, parsing may have rounded it.
+	// A number of 2^53 or more may have been rounded during parsing.
 	if math.Abs(number) > min(1<<53-1, math.MaxInt) {
 		return 0, n.Errorf("the number %v is too large", number)
 	}
@@ -46,8 +46,8 @@ func (n *Node) Items() ([]*Node, error) { return n.childrenOf(List) }
 // Members returns the members of an object in the order written. Each has its Key.
 func (n *Node) Members() ([]*Node, error) { return n.childrenOf(Object) }
 
-// Object returns the members of an object whose keys are fixed, under their
-// spelling in known. Letter case is ignored, and any other key is an error.
+// Object returns the members of an object that may have only the keys in known. Keys match in any letter case, and
+// the map uses their spelling in known. Any other key is an error.
 func (n *Node) Object(known ...string) (map[string]*Node, error) {
 	members, err := n.Members()
 	if err != nil {
@@ -67,7 +67,7 @@ func (n *Node) Object(known ...string) (map[string]*Node, error) {
 	return byKey, nil
 }
 
-// Choice returns the one of values that a string names, ignoring letter case.
+// Choice returns the entry of values that the node's string matches, ignoring letter case.
 func (n *Node) Choice(values ...string) (string, error) {
 	text, ok := n.scalar.(string)
 	if !ok {

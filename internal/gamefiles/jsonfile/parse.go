@@ -1,7 +1,7 @@
 package jsonfile
 
-// The parser is our own because the libraries for JSON with comments give the position and the
-// cause of a mistake only inside a message. Strings and numbers are left to encoding/json.
+// This package has its own parser, because the libraries for JSON with comments give the position and the cause of
+// a mistake only as part of an error's text. Strings and numbers are left to encoding/json.
 
 import (
 	"encoding/json"

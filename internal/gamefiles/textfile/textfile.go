@@ -43,7 +43,7 @@ func readBounded(fsys fs.FS, name string) ([]byte, error) {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	// The file may have grown since.
+	// The file may have grown since the call to Stat.
 	data, err := io.ReadAll(io.LimitReader(file, MaxSize+1))
 	if len(data) > MaxSize {
 		return nil, errTooLarge

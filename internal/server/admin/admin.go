@@ -49,8 +49,8 @@ var (
 	bearerOnly = scheme{bearerToken, `Bearer realm="tickwire"`, "as a bearer token"}
 )
 
-// guard asks for the token from every address, since a proxy makes any client look
-// local. It refuses a token that has crossed a network unencrypted.
+// guard requires the admin token even from the loopback address, since a proxy makes any client look local. It
+// refuses a token that has crossed a network unencrypted.
 func guard(token string, by scheme, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if !isConfidential(r) {

@@ -15,8 +15,8 @@ import (
 
 const maxSearchBytes = 256
 
-// entities fills a page in short steps between the room's ticks. After each step it waits for as long as the
-// step took, so that a search of a large world does not delay the ticks.
+// entities returns one page of a room's entities. It fills the page in short steps between the room's ticks. After
+// each step it waits for as long as the step took, so that a search of a large world does not delay the ticks.
 func (a api) entities(r *http.Request) (page probe.Page, err error) {
 	selection, from, err := parseSelection(r)
 	page = probe.Page{Entities: []json.RawMessage{}, Next: from}

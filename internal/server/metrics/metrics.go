@@ -97,7 +97,7 @@ func (s *Server) Handler() http.Handler {
 // Refused counts a connection that was turned away.
 func (s *Server) Refused(code wire.CloseCode) { s.refusals.WithLabelValues(code.String()).Inc() }
 
-// Overloaded counts time that a room has given up.
+// Overloaded counts the time that a room has skipped because it could not keep up with its tick rate.
 func (s *Server) Overloaded(lost time.Duration) { s.lost.Add(lost.Seconds()) }
 
 // DroppedPrint counts a line that a script has printed beyond the limit.

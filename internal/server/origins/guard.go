@@ -2,7 +2,8 @@ package origins
 
 import "net/http"
 
-// Public guards routes that players' pages use. Pages that pass may read the answers (CORS).
+// Public guards routes that players' pages use. A page whose origin is allowed gets the CORS header that lets it
+// read the response.
 func (p *Policy) Public(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Add("Vary", "Origin")
@@ -17,7 +18,7 @@ func (p *Policy) Public(next http.Handler) http.Handler {
 	})
 }
 
-// Private guards routes that no other site's page may use, listed or not.
+// Private guards routes that no other site's page may use, even if the operator has listed that site's origin.
 func (p *Policy) Private(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if err := p.checkPrivate(r); err != nil {

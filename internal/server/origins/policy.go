@@ -54,7 +54,7 @@ func machineNames() []string {
 // SetCertificate makes the server answer to the names in its certificate.
 func (p *Policy) SetCertificate(leaf *x509.Certificate) { p.certificate.Store(leaf) }
 
-// CheckPublic says why r may not join or read what players read, or returns nil.
+// CheckPublic returns an error if the request's Host or Origin may not use the routes for players.
 func (p *Policy) CheckPublic(r *http.Request) error {
 	if err := p.checkHost(r); err != nil {
 		return err
@@ -65,7 +65,7 @@ func (p *Policy) CheckPublic(r *http.Request) error {
 	return nil
 }
 
-// checkPrivate says why r may not reach the operator's routes, or returns nil.
+// checkPrivate returns an error if the request's Host or Origin may not use the operator's routes.
 func (p *Policy) checkPrivate(r *http.Request) error {
 	if err := p.checkHost(r); err != nil {
 		return err

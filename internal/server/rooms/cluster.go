@@ -11,8 +11,9 @@ import (
 
 const (
 	reportEvery = 250 * time.Millisecond
-	// resumeWait is shorter than the time that a reconnecting client waits. So the client hears that
-	// this node is alive and asks it again, instead of moving on to a node that may be dead.
+	// resumeWait bounds how long this node looks for the room of a reconnecting client. It is shorter than the time
+	// that the client waits for an answer. So the client hears that this node is alive and asks it again, instead
+	// of moving on to a node that may be dead.
 	resumeWait = 3 * time.Second
 )
 
@@ -28,7 +29,8 @@ func moveTo(address string) error {
 	return movedError{address}
 }
 
-// place returns nil if this server should run the room that a client has named.
+// place returns nil if this server should run the room that a client has named. If another node should, the error
+// is a movedError.
 func (s *Set) place(ctx context.Context, request netsync.Request) error {
 	if s.cluster == nil || s.isRunning(request.Room) {
 		return nil

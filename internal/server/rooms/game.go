@@ -30,7 +30,7 @@ type Reload interface {
 // RoomConfig holds what differs between the rooms of one game. The zero value works.
 type RoomConfig struct {
 	Name   string            // default "main"
-	Listed bool              // the room starts as after Room.SetListed(true), which "main" always does
+	Listed bool              // the room starts out listed, as by Room.SetListed(true); "main" always does
 	Seed   uint64            // of math.random and Room.Rand
 	Logger *slog.Logger      // gets the faults of rules; default none
 	Clock  func() time.Time  // of Time.Unix; default a fixed date plus the room's time

@@ -10,7 +10,7 @@ import (
 // ErrNoRoom means that no room with the given name is running.
 var ErrNoRoom = errors.New("no such room is running")
 
-// Inspect runs look between two ticks of a room, which waits for it.
+// Inspect runs look between two ticks of a room. The room does not tick until look returns.
 func (s *Set) Inspect(ctx context.Context, room string, look func(*probe.Probe) error) (err error) {
 	taskErr := s.runTask(ctx, room, func(r *roomRunner) {
 		err = catchPanic(func() error { return look(r.probe) })

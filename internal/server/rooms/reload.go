@@ -31,7 +31,8 @@ func (s *Set) Reload(ctx context.Context, game Game, accepted func()) error {
 	return errors.Join(errs...)
 }
 
-// reloadMain accepts the new game if "main" cannot start with the old game, since the new game may fix that.
+// reloadMain gives the new game to the room "main". If "main" cannot start with the old game, reloadMain accepts
+// the new game untried, since the new game may fix that.
 func (s *Set) reloadMain(ctx context.Context, game Game, accepted func()) (*roomRunner, error) {
 	for {
 		main, err := s.runnerFor(mainRoom)

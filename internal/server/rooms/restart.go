@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	// restartDelay is the least time from the first tick of one "main" to that of the next,
-	// and from a failed start of any room to the next attempt.
+	// restartDelay is the least time between the first ticks of two successive runs of the room "main". It is also
+	// the pause after any room's failed start, before the next attempt.
 	restartDelay = time.Second
 	// repeatLogEvery is how often a problem is logged that comes back with every restart.
 	repeatLogEvery = time.Minute

@@ -54,7 +54,7 @@ type roomRunner struct {
 
 	sentNodes   *[]string  // the addresses of the cluster's nodes that the clients have been given
 	occupiedAt  time.Time  // when the room last had a player
-	paused      bool       // by the operator; see idle
+	paused      bool       // the operator has paused the room; see roomRunner.idle
 	keptAliveAt time.Time  // when the clients of the paused room last got a packet
 	pendingStop stopReason // set by a task that makes the room stop
 }
@@ -72,8 +72,8 @@ func newRoomRunner(set *Set, game Game, name string, listed bool) *roomRunner {
 	return r
 }
 
-// run starts, ticks and stops the room. It returns an error if the server has stopped, and the
-// room's last state is lost.
+// run starts, ticks and stops the room. It returns an error only if the server is shutting down and the room's last
+// save has failed.
 func (r *roomRunner) run(ctx context.Context) error {
 	if r.startErr = catchPanic(func() error { return r.start(ctx) }); r.startErr != nil {
 		r.abandonStart(ctx)
@@ -140,7 +140,8 @@ func catchPanic(work func() error) (err error) {
 	return work()
 }
 
-// runIsolated runs a step that later steps can do without, and logs its panic.
+// runIsolated runs a step that later steps do not depend on. If the step panics, runIsolated logs the panic and
+// returns.
 func runIsolated(logger *slog.Logger, step func()) {
 	if err := catchPanic(func() error { step(); return nil }); err != nil {
 		logSafely(logger, "a panic was kept to its room", err)

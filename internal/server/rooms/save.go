@@ -14,9 +14,11 @@ import (
 )
 
 const (
-	// localSaveEvery leaves as long again for writing, if a crash is to lose at most a second.
+	// localSaveEvery is the time between a room's saves outside a cluster. A crash should lose at most one second
+	// of play, so this leaves half a second for writing the save.
 	localSaveEvery = 500 * time.Millisecond
-	// clusterSaveEvery leaves three seconds for writing, if a dead node is to lose at most five.
+	// clusterSaveEvery is the time between a room's saves in a cluster. A node's death should lose at most five
+	// seconds of play, so this leaves three seconds for writing the save.
 	clusterSaveEvery = 2 * time.Second
 	// storeTimeout bounds one call to a store, even while the server is stopping.
 	storeTimeout = 20 * time.Second
@@ -29,7 +31,7 @@ type saver struct {
 	appendBody func(dst []byte) []byte // encodes the room's present state
 	logger     *slog.Logger
 	metrics    *metrics.Server
-	wasFinal   bool // the Final of the save that the room was restored from
+	wasFinal   bool // the save that the room was restored from was final; see saves.Save
 	every      time.Duration
 	dueAt      time.Time
 
@@ -80,10 +82,11 @@ func (r *roomRunner) appendSave(dst []byte) []byte {
 	return r.room.AppendState(head.append(dst))
 }
 
-// isUnused reports whether the room is new, and nobody has wanted it yet.
+// isUnused reports whether the room is new, and neither a client nor the operator has used it yet; see
+// roomRunner.wanted.
 func (r *roomRunner) isUnused() bool { return !r.wasRestored && !r.wanted.Load() }
 
-// saverIfUsed returns nil, which saves nothing, for a room that is unused.
+// saverIfUsed returns the room's saver. For an unused room it returns a nil saver, which saves nothing.
 func (r *roomRunner) saverIfUsed() *saver {
 	if r.isUnused() {
 		return nil
@@ -121,7 +124,8 @@ func (s *saver) copyState() {
 	s.metrics.SaveHeldTick(time.Since(start))
 }
 
-// noteLoss is called when the room drops saved data. With a Go struct that can be long after the room's start.
+// noteLoss is called when the room drops saved data. For a component that is a Go struct, that can happen long
+// after the room has started.
 func (s *saver) noteLoss(error) { s.hasLost.Store(true) }
 
 // backUpOriginal makes sure that dropped data is in a copy, before a new save replaces the old save.

@@ -72,7 +72,8 @@ func (s saveCheck) rename(room string) error {
 	})
 }
 
-// beginReport runs report, which goes on in the background if there are very many saves.
+// beginReport starts report and waits at most saveCheckWait for it. With very many saves, the report goes on in the
+// background.
 func (s saveCheck) beginReport(ctx context.Context, skip func(room string) bool) {
 	done := make(chan struct{})
 	go func() {

@@ -28,7 +28,7 @@ func (s *Set) Send(ctx context.Context, room, command string, params ecs.Fields,
 		if err := r.room.Send(command, params, delay); !errors.Is(err, systems.ErrRoomEnded) {
 			return err
 		}
-		if err := r.awaitDone(ctx); err != nil { // The next room with that name takes the command.
+		if err := r.awaitDone(ctx); err != nil { // The room has ended, so the loop sends the command to its next run.
 			return err
 		}
 	}

@@ -58,11 +58,12 @@ type Set struct {
 	runners   map[string]*roomRunner
 	startRate *rate.Limiter
 	lastMain  *roomRunner
-	unsaved   []error // of the rooms that could not be saved when the server stopped
+	unsaved   []error // the errors of the rooms that could not be saved when the server stopped
 }
 
-// New starts the room "main", unless another node has it. The config has its defaults, and the
-// store is nil if rooms are not saved. If there is no error, Run must follow.
+// New starts the room "main", unless another node has it. The config must have passed through
+// serverconfig.WithDefaults, and the store is nil if rooms are not saved. If New succeeds, the caller must call
+// Run.
 func New(game Game, config serverconfig.Config, store saves.Store, modulePool *backend.Pool, metrics *metrics.Server) (*Set, error) {
 	s := &Set{
 		config: config, store: store, modulePool: modulePool, metrics: metrics, game: game, runners: map[string]*roomRunner{},

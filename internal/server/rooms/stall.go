@@ -13,8 +13,8 @@ import (
 const (
 	// stalledAfter is how long a room may take for its start or for a tick before it counts as stalled.
 	stalledAfter = 5 * time.Second
-	// stopWithin is how long a stopping server waits for a room that has left its last tick. It
-	// covers the save that is being written, the last save and the release of the lock.
+	// stopWithin is how long a stopping server waits for a room that has finished its last tick. It covers the save
+	// that is being written, the last save and the release of the lock.
 	stopWithin = 3*storeTimeout + stalledAfter
 )
 

@@ -13,14 +13,14 @@ const (
 	keepRunning stopReason = iota
 	shutDown               // the server stops
 	emptied                // the room has had no players for Config.EmptyRoomTimeout, and is saved
-	unwanted               // the room has refused all who came, and is saved if it was restored
+	unwanted               // the room has refused every client that tried to join, and is saved if it was restored
 	closed                 // the game has closed the room
 	failed                 // there was a panic outside the game's rules
 	evicted                // the node has lost its lock on the room
 )
 
-// stop finishes the save before it tells the clients, who may reconnect at once. Each step
-// runs even if the step before has panicked.
+// stop ends the room. It finishes the save before it tells the clients, who may reconnect at once. Each step runs
+// even if the step before has panicked.
 func (r *roomRunner) stop(why stopReason) (unsaved error) {
 	hasNewCommands := r.room.Inbox().Close()
 	runIsolated(r.logger, func() { r.logStop(why) })
@@ -52,7 +52,7 @@ func (r *roomRunner) finishSave(why stopReason, hasNewCommands bool) (unsaved er
 	return errors.Join(unsaved, catchPanic(func() error { return r.saver.release(final) }))
 }
 
-// stopIfUnwanted stops a room that has refused all who came, and returns once the room has gone.
+// stopIfUnwanted stops a room that has refused every client that tried to join, and returns once the room has gone.
 func (r *roomRunner) stopIfUnwanted(ctx context.Context) {
 	if r.wanted.Load() {
 		return

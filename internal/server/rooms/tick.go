@@ -16,7 +16,8 @@ const (
 	maxCatchUp = 3
 	// overloadLogEvery keeps an overloaded room from filling the log.
 	overloadLogEvery = 10 * time.Second
-	// keepAliveEvery is well below the silence after which a client gives up.
+	// keepAliveEvery is how often a paused room sends its clients a keep-alive. It is well below the silence after
+	// which a client gives up.
 	keepAliveEvery = 500 * time.Millisecond
 )
 
@@ -113,7 +114,7 @@ func (r *roomRunner) idle() {
 	r.saver.saveIfDue(now)
 }
 
-// An overloadLog adds up the time that a room gives up, and warns of it now and then.
+// An overloadLog adds up the time that a room skips because it cannot keep up, and logs a warning now and then.
 type overloadLog struct {
 	lost     time.Duration // since the last warning
 	loggedAt time.Time

@@ -7,7 +7,8 @@ import (
 
 const (
 	tickSlotsPerCore = 4
-	// maxSlotTime is when a room loses its slot, so that a slow or stuck room does not hold up the others.
+	// maxSlotTime is how long a tick may keep its slot. After that the slot is freed, so that a slow or stuck room
+	// does not hold up the others.
 	maxSlotTime = 20 * time.Millisecond
 )
 

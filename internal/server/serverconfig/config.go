@@ -35,8 +35,9 @@ type Config struct {
 	// Listen is the address for players, over UDP, and for the HTTP routes, over TCP.
 	// Port 0 picks a free port. The default is "127.0.0.1:4433".
 	Listen string
-	// CertFile and KeyFile name a PEM certificate chain and its key. Without them the server
-	// makes its own certificate, its join URL has a pin, and its routes are unencrypted HTTP.
+	// CertFile and KeyFile name a PEM certificate chain and its key. Without them the server makes its own
+	// certificate, its join URL has a pin by which clients recognise the server, and its routes are unencrypted
+	// HTTP.
 	CertFile, KeyFile string
 	// Listener, if set, is used instead of the three fields above, and the routes are only
 	// available from Server.Handler. The server closes the listener.
@@ -54,10 +55,9 @@ type Config struct {
 	// lets players bring any module, whatever Settings.Uploads says.
 	Watch bool
 
-	// Data names a folder in which the rooms and the server's identity are saved, so that
-	// they outlast a restart. Once the saves of stopped rooms fill DataQuotaMiB, rooms
-	// without a save are refused. Without Data or Cluster, the rooms of a game whose
-	// Settings.KeepsData are saved in memory, until the server stops.
+	// Data names a folder in which the rooms and the server's identity are saved, so that they outlast a restart.
+	// Once the saves of stopped rooms fill DataQuotaMiB, rooms without a save are refused. Without Data or Cluster,
+	// the rooms are saved in memory until the server stops, but only if the game's Settings.KeepsData returns true.
 	Data         string
 	DataQuotaMiB int // default 1,024
 	// Cluster saves the rooms in NATS instead of in Data. DataQuotaMiB then counts the saves of all rooms.
@@ -111,7 +111,7 @@ func WithDefaults(c Config) Config {
 	return c
 }
 
-// Validate returns the first mistake in a config that has its defaults.
+// Validate returns the first mistake in a config that has passed through WithDefaults.
 func Validate(c Config) error {
 	switch {
 	case c.Watch && c.Record != "":

@@ -39,7 +39,7 @@ func (b *addressBook) list(now time.Time) []string {
 	return slices.Sorted(maps.Keys(b.seenAt))
 }
 
-// Addresses lists the addresses of the nodes, and of those that have gone within a day.
+// Addresses lists the addresses of the nodes, and of the nodes that have left within the last day.
 func (n *Node) Addresses() []string { return n.membership.book.list(time.Now()) }
 
 // exchangeAddresses reads the addresses of earlier nodes, and records this node's address for later nodes.
@@ -72,7 +72,7 @@ func (n *Node) keepAnnouncing() {
 	for {
 		select {
 		case <-time.After(announceEvery):
-			_ = retry(n.ctx, requestTimeout, n.announce) // The retry fails only at Close.
+			_ = retry(n.ctx, requestTimeout, n.announce) // retry gives up only when the node is closed.
 		case <-n.ctx.Done():
 			return
 		}

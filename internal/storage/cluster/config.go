@@ -13,7 +13,8 @@ import (
 	"github.com/nats-io/nats.go"
 )
 
-// DefaultLease outlasts an election among NATS servers, which takes up to 9 s.
+// DefaultLease is the default of Config.Lease. It is longer than a leader election among NATS servers, which takes
+// up to 9 s.
 const DefaultLease = 14 * time.Second
 
 // Config makes a server one node of several, which share their rooms, their saves and
@@ -27,8 +28,8 @@ type Config struct {
 	Advertise string
 	// Name keeps apart the clusters that share a NATS account. The default is "tickwire".
 	Name string
-	// Lease is how long a silent node keeps its rooms. It has to outlast an election among the
-	// NATS servers. The first node ever sets it for the cluster. The default is 14 seconds.
+	// Lease is how long a silent node keeps its rooms. It has to outlast an election among the NATS servers. The
+	// node that creates the cluster sets the lease for all later nodes. The default is 14 seconds.
 	Lease time.Duration
 
 	// CredentialsFile names a NATS .creds file, or a file with an NKey's seed.
@@ -42,7 +43,7 @@ type Config struct {
 // Options is a Config, with what a node takes from the server's other settings.
 type Options struct {
 	Config
-	QuotaBytes int64 // of saves, past which rooms without a save are refused
+	QuotaBytes int64 // the total size of saves past which rooms without a save are refused
 	Logger     *slog.Logger
 }
 
@@ -59,7 +60,7 @@ func (c Options) connect() (*nats.Conn, error) {
 	conn, err := nats.Connect(c.NATS, append(options,
 		nats.Name("tickwire"), nats.MaxReconnects(-1), nats.ReconnectWait(250*time.Millisecond), nats.IgnoreAuthErrorAbort(),
 		nats.ReconnectBufSize(-1), // A write must fail at once, rather than happen later.
-		// A server that falls silent must be left well within a lease.
+		// The node must switch away from a silent NATS server long before its lease runs out.
 		nats.PingInterval(time.Second), nats.MaxPingsOutstanding(3),
 		nats.DisconnectErrHandler(func(_ *nats.Conn, err error) {
 			if err != nil {

@@ -11,7 +11,8 @@ import (
 )
 
 const (
-	// collectEvery is far longer than a save takes to commit, or a replica to catch up.
+	// collectEvery is the least time between a node's garbage collections. It is far longer than a save takes to
+	// commit, or a replica to catch up.
 	collectEvery   = 30 * time.Minute
 	collectTimeout = 5 * time.Minute
 )
@@ -90,8 +91,8 @@ func (n *Node) subjects(ctx context.Context, name, filter string) (jetstream.Str
 	return stream, info.State.Subjects, nil
 }
 
-// tidyRecord returns a room's saves, or purges the marker that its deletion has left. The
-// bucket's own PurgeDeletes would also take a record that has been written meanwhile.
+// tidyRecord returns the saves that a room's record names. If the record has been deleted, tidyRecord purges the
+// delete marker instead. The bucket's own PurgeDeletes would also remove a record that has been written meanwhile.
 func tidyRecord(ctx context.Context, directory jetstream.Stream, subject string) (history, error) {
 	last, err := directory.GetLastMsgForSubject(ctx, subject)
 	switch {

@@ -55,7 +55,8 @@ type term struct {
 	endsAt atomic.Pointer[time.Time]
 }
 
-// isHeld looks at the clock as well, since after the process was frozen the timer may not have fired yet.
+// isHeld reports whether the lease still holds. It checks the clock as well as the context, since the expiry timer
+// may not have fired yet if the process was frozen.
 func (t *term) isHeld() bool { return t.held.Err() == nil && time.Now().Before(*t.endsAt.Load()) }
 
 func (n *Node) renewEvery() time.Duration { return n.lease / renewals }
@@ -69,8 +70,8 @@ func (n *Node) beginTerm(ctx context.Context) (*term, error) {
 	}
 }
 
-// tryTerm takes a new lease, and then looks at the other nodes. In that order, two nodes
-// with different games cannot both miss each other.
+// tryTerm takes a new lease, and only then checks which game the other nodes run. So if two nodes with different
+// games start together, at least one of them sees the other.
 func (n *Node) tryTerm(ctx context.Context) (*term, error) {
 	t := &term{ownedKey: ownedKey{bucket: n.leases, isOurs: func(value []byte) bool { return !parseHeartbeat(value).Gone }}}
 	var sentAt time.Time

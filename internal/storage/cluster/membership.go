@@ -87,7 +87,7 @@ func (r *membership) living() (list []member) {
 	return list
 }
 
-// peers is living without the nodes that run a different game, and are about to be refused for that.
+// peers returns the living nodes that run this node's game. A node with a different game is about to be refused.
 func (r *membership) peers() []member {
 	return slices.DeleteFunc(r.living(), func(m member) bool { return m.Game != r.game })
 }

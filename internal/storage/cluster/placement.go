@@ -42,7 +42,7 @@ func (n *Node) Place(ctx context.Context, room string, wasSent bool) (address st
 	return address, err
 }
 
-// PlaceAny is Place for a client that wants any seat, and has found none here.
+// PlaceAny is like Place, for a client that accepts any room and has found no free seat on this node.
 func (n *Node) PlaceAny() (address string) {
 	t := n.term.Load()
 	// All nodes pick the same node, so that players meet.
@@ -69,7 +69,7 @@ func (n *Node) leastLoaded(t *term) (address string) {
 	return best.Address
 }
 
-// others returns the other nodes that take clients, by address.
+// others returns the other nodes that take clients, sorted by address.
 func (n *Node) others(t *term) []member {
 	own := n.heartbeat().Address
 	list := slices.DeleteFunc(n.membership.peers(), func(m member) bool {
@@ -79,7 +79,7 @@ func (n *Node) others(t *term) []member {
 	return list
 }
 
-// Nodes lists the nodes whose leases may still hold, by address.
+// Nodes lists the nodes whose leases may still hold, sorted by address.
 func (n *Node) Nodes() (list []saves.Node) {
 	members := n.membership.peers()
 	slices.SortFunc(members, func(a, b member) int {

@@ -17,8 +17,8 @@ const (
 // A permanent error is an error that another attempt would not change.
 type permanent struct{ error }
 
-// retry calls attempt until it succeeds, its error is permanent, or ctx ends. each is the timeout of one
-// attempt.
+// retry calls attempt until it succeeds, its error is permanent, or ctx ends. The argument each is the timeout of
+// one attempt.
 func retry(ctx context.Context, each time.Duration, attempt func(context.Context) error) error {
 	for pause := firstPause; ; pause = min(2*pause, longestPause) {
 		bounded, cancel := context.WithTimeout(ctx, each)

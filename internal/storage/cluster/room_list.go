@@ -10,7 +10,8 @@ import (
 	"github.com/tickwire/tickwire/internal/storage/saves"
 )
 
-// Rooms lists the rooms in the directory, including deleted rooms that garbage collection has not removed yet.
+// Rooms lists the rooms that have a record in the bucket NAME-rooms, including deleted rooms that garbage
+// collection has not removed yet.
 func (n *Node) Rooms(ctx context.Context) (rooms []string, err error) {
 	prefix := "$KV." + n.rooms.Bucket() + "." + roomPrefix
 	var subjects map[string]uint64

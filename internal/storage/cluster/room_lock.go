@@ -104,7 +104,7 @@ func (n *Node) checkQuota(ctx context.Context) error {
 	return err
 }
 
-// Held ends when the node's lease does, or when it turns out that another node has the room.
+// Held returns a context that ends when the node's lease does, or when it turns out that another node has the room.
 func (c *roomLock) Held() context.Context { return c.held }
 
 // Write stores the save under a new name, and commits it by naming it in the room's record. After a failure
@@ -125,8 +125,8 @@ func (c *roomLock) Write(ctx context.Context, body []byte) error {
 	return nil
 }
 
-// KeepCopy uses a separate object store, which garbage collection leaves alone. The first copy creates that
-// store.
+// KeepCopy stores a backup of body in a separate object store, which garbage collection leaves alone. The first
+// copy creates that store.
 func (c *roomLock) KeepCopy(ctx context.Context, body []byte) (where string, err error) {
 	name := c.node.config.Name + "-copies"
 	copies, err := openSaveBucket(ctx, &bucketOpener{js: c.node.saveBucket.js, replicas: wantedReplicas}, name)
@@ -137,7 +137,7 @@ func (c *roomLock) KeepCopy(ctx context.Context, body []byte) (where string, err
 	return fmt.Sprintf("object %s in %s", kept.Name, name), err
 }
 
-// Release lets any node take the room at once.
+// Release gives up the lock, so that any node can take the room at once.
 func (c *roomLock) Release(ctx context.Context, final bool) error {
 	if c.kept.Save.Name == "" {
 		return c.unlock(ctx, nil)

@@ -16,9 +16,10 @@ const (
 
 // A record is a room's entry in the directory, which is the bucket NAME-rooms.
 type record struct {
-	Version int    `json:"version"`
-	Term    string `json:"term,omitempty"`  // of the node that runs the room, or that ran it last and did not release it
-	LockID  string `json:"claim,omitempty"` // the id of that node's lock, by which the node recognises its own writes
+	Version int `json:"version"`
+	// Term is the id of the term of the node that runs the room, or that ran it last and did not release it.
+	Term   string `json:"term,omitempty"`
+	LockID string `json:"claim,omitempty"` // the id of that node's lock, by which the node recognises its own writes
 	history
 	Final bool `json:"final,omitempty"` // see saves.Save
 
@@ -28,7 +29,7 @@ type record struct {
 // A history names a room's last two saves.
 type history struct {
 	Save     object `json:"save,omitzero"`
-	Previous object `json:"previous,omitzero"` // which is used if Save is damaged
+	Previous object `json:"previous,omitzero"` // the fallback if Save is damaged
 }
 
 func (r record) encode() []byte {

@@ -18,8 +18,9 @@ import (
 	"github.com/tickwire/tickwire/internal/encoding/pack"
 )
 
-// checksums sums up a world. Components go by name, since another build or game may
-// number them differently. A component that no entity has is left out, even if it is declared.
+// checksums holds a world's number of entities and a checksum of each component. Components are identified by name,
+// since another build or game may number them differently. A component that no entity has is left out, even if it
+// is declared.
 type checksums struct {
 	entities   uint64
 	components map[string]uint64
@@ -35,7 +36,7 @@ func (c *checksums) set(name string, sum uint64) {
 	}
 }
 
-// update makes c the checksums of a world, and appends the changes.
+// update sets c to the world's present checksums, and appends the changes to dst.
 func (c *checksums) update(dst []byte, w *ecs.World) []byte {
 	c.entities = uint64(w.Len())
 	dst = pack.AppendUint(dst, c.entities)

@@ -7,8 +7,8 @@ package recording
 //	body sum   the body's CRC-32C, continuing from the previous chunk's
 //	head sum   the CRC-32C of the three numbers before
 //
-// The head's own sum tells a damaged length from a file that was cut. Chaining the
-// bodies' sums reveals a chunk that is missing or out of place.
+// The head's own sum lets a reader tell a damaged length apart from a truncated file. Chaining the bodies' sums
+// reveals a chunk that is missing or out of place.
 
 import (
 	"bytes"
@@ -83,7 +83,7 @@ type chunkReader struct {
 	sum    uint32
 }
 
-// take grows its buffer as bytes arrive, so n need not be trusted. Along with ErrCut it
+// take reads the next n bytes. It grows its buffer as bytes arrive, so n need not be trusted. Along with ErrCut it
 // returns the bytes that it could read.
 func (c *chunkReader) take(n int64) ([]byte, error) {
 	var data bytes.Buffer

@@ -11,8 +11,9 @@ import (
 
 const extension = ".replay"
 
-// createFile makes a room's file. It is private, since it holds the room's seed and
-// all that players sent. older is where the room's previous recording has gone, if it had one.
+// createFile creates the file for a room's recording. Only its owner may read the file, since it holds the room's
+// seed and all that players sent. If the room had an earlier recording, createFile renames it and returns the new
+// path as older.
 func createFile(dir, room string) (file *os.File, older string, err error) {
 	name := room + extension
 	if !filepath.IsLocal(name) || filepath.Base(name) != name {
@@ -41,8 +42,8 @@ func createNew(path string) (*os.File, error) {
 	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 }
 
-// setAside renames an older recording after the time of its last write. The new name
-// cannot be that of a room's recording, because the names of rooms have no dots.
+// setAside renames an older recording, by adding the time of its last write to its name. The new name cannot be
+// that of a room's recording, because the names of rooms have no dots.
 func setAside(path string) (newPath string, err error) {
 	info, err := os.Lstat(path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -60,8 +61,8 @@ func setAside(path string) (newPath string, err error) {
 	return free, nil
 }
 
-// reserve makes an empty file under a name that was free, because a rename replaces
-// whatever it finds.
+// reserve creates an empty file under an unused name that starts with stem, and returns its path. The name has to
+// be reserved, because os.Rename would silently replace an existing file.
 func reserve(stem string) (path string, err error) {
 	path = stem + extension
 	for n := 2; ; n++ {

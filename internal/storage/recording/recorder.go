@@ -54,7 +54,7 @@ func (r *Recorder) Intake() {}
 // Observe records the tick that is ending, without waiting for the disk. If the disk
 // fails or falls behind, that is logged once and the recording stops there.
 func (r *Recorder) Observe() {
-	r.inputs = r.room.Inputs().Take(r.inputs[:0]) // Even a stopped recorder takes them, or they would pile up.
+	r.inputs = r.room.Inputs().Take(r.inputs[:0]) // Even a stopped recorder takes the inputs, or they would pile up.
 	if !r.stopped {
 		r.tick = r.sums.update(pack.AppendText(r.tick[:0], r.inputs), r.room.World())
 		r.stopped = !r.spool.add(r.tick)

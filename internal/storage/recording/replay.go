@@ -48,9 +48,9 @@ func (p *Replay) Begin(room *systems.Room) error {
 	return p.verify(true)
 }
 
-// Step replays and verifies the next tick. It returns io.EOF after the last tick, ErrCut
-// after the last tick of a recording that lacks its end, and a *Difference if the tick leaves
-// the world otherwise than it did in the recording.
+// Step replays and verifies the next tick. It returns io.EOF after the last tick, ErrCut after the last tick of a
+// recording that lacks its end, and a *Difference if the tick leaves the world in a different state than it did in
+// the recording.
 //
 // A rule's fault is no error here. The room logs it and goes on, as the recorded room did.
 func (p *Replay) Step() (err error) {

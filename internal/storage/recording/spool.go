@@ -12,7 +12,7 @@ import (
 
 const (
 	flushEvery = 250 * time.Millisecond
-	// flushAt bytes are written without waiting for the next flush.
+	// Once flushAt bytes are queued, they are written without waiting for the next flush.
 	flushAt = 256 << 10
 	// Once maxWaiting bytes wait, the disk has fallen behind.
 	maxWaiting = 8 << 20
@@ -65,7 +65,7 @@ func (s *spool) add(tick []byte) bool {
 	return !stopped
 }
 
-// stop keeps and logs the first cause.
+// stop ends the recording with an error. Only the first cause is kept and logged.
 func (s *spool) stop(cause error) {
 	s.mutex.Lock()
 	first := s.err == nil

@@ -25,7 +25,7 @@ type folderLock struct {
 	ended    bool
 }
 
-// Held never ends: the folder's lock lasts as long as the process.
+// Held returns a context that never ends, since the folder's lock lasts as long as the process.
 func (*folderLock) Held() context.Context { return context.Background() }
 
 // Lock implements Store.

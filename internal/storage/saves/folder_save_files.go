@@ -15,8 +15,8 @@ import (
 const (
 	newestFile   = "newest.save"
 	previousFile = "previous.save"
-	// finalFile holds the checksum of the save that the room stopped with. Because of the checksum, it does
-	// not mark another save as final that an operator copies in.
+	// finalFile holds the checksum of the save that the room stopped with. If an operator copies in another save,
+	// the checksum does not match, so that save does not count as final.
 	finalFile = "final"
 	// damagedFile names a save that was set aside, by a number from 1.
 	damagedFile = "damaged-%d.save"

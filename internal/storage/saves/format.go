@@ -99,8 +99,8 @@ func (s *sealer) appendBlock(out, part []byte) []byte {
 	return binary.LittleEndian.AppendUint32(out, uint32(length))[:start+length]
 }
 
-// Unseal returns a copy of the body that was sealed in data, which is never nil.
-// An error wraps ErrDamaged or ErrNewer.
+// Unseal returns a copy of the body that was sealed in data. On success the copy is never nil. An error wraps
+// ErrDamaged or ErrNewer.
 func Unseal(data []byte) ([]byte, error) {
 	if len(data) < versionEnd+checksumBytes {
 		return nil, fmt.Errorf("%w: it is cut short, at %d bytes", ErrDamaged, len(data))

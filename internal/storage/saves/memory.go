@@ -27,7 +27,7 @@ func NewMemory(quotaBytes int64) *Memory {
 	return &Memory{rooms: map[string]*memoryRoom{}, quota: quota{limit: quotaBytes, rooms: map[string]int64{}}}
 }
 
-// Identity implements Store. A server asks once, so there is nothing to keep.
+// Identity implements Store. A server asks for its key only once, so Memory does not keep the key.
 func (*Memory) Identity(_ context.Context, create func() ([]byte, error)) ([]byte, error) {
 	return create()
 }

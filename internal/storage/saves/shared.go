@@ -18,11 +18,11 @@ type Shared interface {
 	// Place returns the address of the node that a client should ask for a room, or "" for this node. wasSent
 	// says that another node has sent the client here.
 	Place(ctx context.Context, room string, wasSent bool) (address string, err error)
-	// PlaceAny is Place for a client that wants any seat, and has found none here.
+	// PlaceAny is like Place, for a client that accepts any room and has found no free seat on this node.
 	PlaceAny() (address string)
 	// Report tells the other nodes how busy this node is.
 	Report(Load)
-	// Nodes lists all nodes, by address.
+	// Nodes lists all nodes, sorted by address.
 	Nodes() []Node
 	// Health fails while this node is not allowed to run rooms.
 	Health() error
@@ -38,7 +38,7 @@ type Node struct {
 type Load struct {
 	Rooms   int  `json:"rooms"`
 	Players int  `json:"players"`
-	HasSeat bool `json:"hasSeat"` // in an open room
+	HasSeat bool `json:"hasSeat"` // an open room on the node has a free seat
 	Full    bool `json:"full"`    // the node starts no more rooms
 	Leaving bool `json:"leaving"` // the node is handing its rooms over
 }

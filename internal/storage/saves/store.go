@@ -26,7 +26,7 @@ type Store interface {
 	Close() error
 }
 
-// Save is what a room left behind.
+// Save is a room's last saved state.
 type Save struct {
 	Body []byte // nil for a room that has no save
 	// Final says that nothing happened in the room after this save. Otherwise the room ran on, and that

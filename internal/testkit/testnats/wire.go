@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-// Wire passes connections on to a server, unless it is cut.
+// Wire is a TCP proxy to a server. A test can cut it to simulate an outage.
 type Wire struct {
 	listener net.Listener
 
@@ -16,7 +16,7 @@ type Wire struct {
 	conns []net.Conn
 }
 
-// NewWire leads to the server at a HOST:PORT until the test ends.
+// NewWire starts a proxy to the server at a HOST:PORT, which runs until the test ends.
 func NewWire(t testing.TB, to string) *Wire {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
@@ -33,10 +33,10 @@ func NewWire(t testing.TB, to string) *Wire {
 	return w
 }
 
-// URL is the server's, by way of the wire.
+// URL returns the NATS URL that reaches the server through the proxy.
 func (w *Wire) URL() string { return "nats://" + w.listener.Addr().String() }
 
-// SetCut closes the open connections, and says whether new ones fail.
+// SetCut closes the open connections, and sets whether new connections fail.
 func (w *Wire) SetCut(isCut bool) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()

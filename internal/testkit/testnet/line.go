@@ -7,10 +7,11 @@ import (
 	"time"
 )
 
-// maxQueue is the longest that a packet waits for a slow line. A router drops the rest.
+// maxQueue is the longest that a packet waits for a slow line. A packet that would wait longer is dropped, as by a
+// router.
 const maxQueue = 500 * time.Millisecond
 
-// Quality describes each way of a line. The zero value is perfect.
+// Quality describes each direction of a line. The zero value has no delay, no loss and no limit on speed.
 type Quality struct {
 	RoundTrip      time.Duration // on average
 	Jitter         time.Duration // the most that a packet is early or late; packets overtake each other
@@ -42,7 +43,7 @@ type Line struct {
 
 type lane struct{ cutUntil, busyUntil time.Time }
 
-// Cut loses every packet that sets out in these ways, from now on for a while.
+// Cut drops every packet that is sent in these directions, from now until the outage has passed.
 func (l *Line) Cut(ways Ways, outage time.Duration) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
@@ -54,7 +55,7 @@ func (l *Line) Cut(ways Ways, outage time.Duration) {
 	}
 }
 
-// carry calls arrive when a packet has crossed the line, or never.
+// carry calls arrive once a packet has crossed the line. If the packet is lost, arrive is never called.
 func (l *Line) carry(way Ways, size int, arrive func()) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()

@@ -31,7 +31,7 @@ func New(seed uint64) *Network {
 // Listen starts the server's end. Call it once.
 func (n *Network) Listen() (*quic.Listener, error) { return quic.ListenOn(n.server, quic.Config{}) }
 
-// NewLine adds a client's computer, of which there may be 255.
+// NewLine adds a client's computer, and returns its line to the server. A network has at most 255 lines.
 func (n *Network) NewLine(quality Quality) *Line {
 	if n.hosts++; n.hosts == 0 {
 		panic("testnet: too many lines")
@@ -47,7 +47,7 @@ func (l *Line) Dial(ctx context.Context, url transport.URL) (transport.Conn, err
 	return quic.DialOn(ctx, simnet.NewBlockingSimConn(from, router{l.network}), url)
 }
 
-// address is in a range that is set aside for documentation.
+// address returns a host's address in 192.0.2.0/24, a range that is reserved for documentation.
 func address(host byte, port int) *net.UDPAddr {
 	return &net.UDPAddr{IP: net.IPv4(192, 0, 2, host), Port: port}
 }
@@ -63,7 +63,7 @@ func (r router) SendPacket(packet simnet.Packet) error {
 		way, client = Down, packet.To
 	}
 	r.lines[client.(*net.UDPAddr).IP.To4()[3]].Load().carry(way, len(packet.Data), func() {
-		_ = r.nodes.SendPacket(packet) // as with UDP, nobody hears of a wrong address
+		_ = r.nodes.SendPacket(packet) // As with UDP, a packet to a wrong address is lost silently.
 	})
 	return nil
 }

@@ -19,11 +19,11 @@ import (
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
-// Page is a web page. Its methods are each a [transport.Dialer].
+// Page imitates a web page. Its methods WebSocket and WebTransport are each a [transport.Dialer].
 type Page struct {
 	Origin string
 	Hashes [][]byte       // WebTransport's serverCertificateHashes
-	Roots  *x509.CertPool // if set, they verify the server, and WebSocket is wss
+	Roots  *x509.CertPool // if set, these verify the server's certificate, and WebSocket dials wss://
 }
 
 func (p Page) header() http.Header {

@@ -8,7 +8,7 @@ import (
 	"github.com/tickwire/tickwire/systems"
 )
 
-// A Room adds methods to a room that end the test on an error.
+// A Room wraps a systems.Room with helper methods, which end the test on an error.
 type Room struct {
 	*systems.Room
 	T testing.TB

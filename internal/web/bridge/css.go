@@ -81,7 +81,8 @@ func (d *declarations) text(s *ui.Style) {
 	d.add("font-size", cssNumber(s.FontSize)+"px")
 	d.add("font-weight", either(strings.HasPrefix(string(s.FontStyle), "bold"), "bold", "normal"))
 	d.add("font-style", either(strings.HasSuffix(string(s.FontStyle), "italic"), "italic", "normal"))
-	d.add("white-space", either(s.WhiteSpace == "normal", "pre-line", string(s.WhiteSpace))) // a script's line breaks count
+	// pre-line keeps the line breaks in a script's text.
+	d.add("white-space", either(s.WhiteSpace == "normal", "pre-line", string(s.WhiteSpace)))
 	d.add("text-align", [...]string{"left", "center", "right"}[s.TextAlign%3])
 	d.add("--text-place", [...]string{"start", "center", "end"}[s.TextAlign/3])
 }
@@ -95,7 +96,8 @@ func placeCSS(w ui.Window) string {
 	return d.String()
 }
 
-// place anchors one axis at its start, middle or end, and returns the shift that it needs.
+// place anchors one axis at its start, middle or end, and returns the CSS translation that the window needs on that
+// axis.
 func (d *declarations) place(third ui.Anchor, start, end string, offset ui.Length) (shift string) {
 	if third == 1 {
 		d.add(start, "calc(50% + "+cssLength(offset, "0px")+")")

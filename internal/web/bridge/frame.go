@@ -9,7 +9,7 @@ import (
 // Show implements [frontend.Host]. It writes the plane, and a list each of cameras,
 // actions, draws and panels. Their items are lists too, which static/host/output.js reads.
 func (page *Page) Show(frame frontend.Frame) {
-	page.followPanels(frame.Panels) // first, since it may add media
+	page.followPanels(frame.Panels) // This comes before the frame's record, since it may write records that add media.
 	page.begin(outputFrame)
 	page.Text(frame.Plane)
 	writeList(page, frame.Cameras, (*Page).camera)

@@ -14,13 +14,13 @@ type mirror struct {
 	component *ecs.Component
 	tracker   *ecs.Tracker
 	holders   *ecs.Query
-	schema    *ecs.Schema // as the page knows it
+	schema    *ecs.Schema // the schema that was last sent to the page
 	// sent has, for each entity, a bit for each field that the page has received. It is nil if
 	// every field is sent to every player.
 	sent map[ecs.Entity]uint64
 }
 
-// World adds the net changes of a replica since the last call, if the replica has advanced.
+// World adds records for what has changed in a replica since the last call, if the replica has advanced.
 func (n *News) World(r *replica.Replica, player ecs.Entity) {
 	now := moment{r.Epoch(), r.Tick(), player}
 	if now == n.reported {

@@ -34,7 +34,7 @@ type Setting struct {
 	Options []string           `json:"options,omitempty"`
 }
 
-// ListModules returns the player's modules, and then the game's that are yet to be chosen.
+// ListModules returns the player's modules, followed by the game's Reflex modules that the player has not chosen.
 func ListModules(r *frontend.Runner) []Listing {
 	listings := []Listing{}
 	for _, status := range r.Statuses() {
@@ -69,8 +69,9 @@ func finite(n float64) *float64 {
 	return &n
 }
 
-// LoadFolder starts the module in a folder that the player has picked, given its files
-// by their paths. It replaces the player's module of the same name, or the Reflex module.
+// LoadFolder starts the module in a folder that the player has picked, given its files by their paths. A Reflex
+// module replaces the player's current Reflex module. Any other module replaces the player's module of the same
+// name.
 func LoadFolder(r *frontend.Runner, label string, files map[string][]byte) (*module.Module, error) {
 	folder := fstest.MapFS{}
 	for path, data := range files {

@@ -51,7 +51,7 @@ func (n *News) Notification(notification client.Notification) {
 	n.Value(notification.Data)
 }
 
-// Outcome answers the command that the page has given this number.
+// Outcome adds a command's outcome. The command is identified by the number that the page gave it.
 func (n *News) Outcome(command float64, outcome error) {
 	n.begin(itemOutcome)
 	n.Number(command)
@@ -64,7 +64,7 @@ func (n *News) Status(status client.Status) {
 	n.Text([]string{client.Reconnecting: "reconnecting", client.Resumed: "resumed", client.Rejoined: "rejoined"}[status])
 }
 
-// Rollback adds that the room has gone back to an earlier tick.
+// Rollback adds a record which says that the room has gone back to an earlier tick.
 func (n *News) Rollback(rollback client.Rollback) {
 	n.begin(itemRollback)
 	n.Number(float64(rollback.Tick))
@@ -76,7 +76,7 @@ func (n *News) Rollback(rollback client.Rollback) {
 	}
 }
 
-// Closed adds that the client has closed. It is the last record.
+// Closed adds a record which says that the client has closed. It is the last record.
 func (n *News) Closed(cause error) {
 	n.begin(itemClosed)
 	n.fault(cause)

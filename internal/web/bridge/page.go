@@ -5,8 +5,8 @@ import (
 	"github.com/tickwire/tickwire/scripting/ui"
 )
 
-// An output is the first value of a record of something that modules have done. It says which
-// values follow. The numbers match static/host/output.js.
+// An output is the first value of a record on a Page's tape. It says what the modules have done, and which values
+// follow. The numbers match static/host/output.js.
 type output uint8
 
 const (

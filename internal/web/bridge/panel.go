@@ -14,7 +14,7 @@ type panel struct {
 	number  int
 	version uint64
 	isStale bool
-	windows Tape // written ahead of the frame
+	windows Tape // the encoded windows, which Page.panel copies into the frame's record
 }
 
 func (p *panel) apply(gesture Gesture) {

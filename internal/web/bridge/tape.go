@@ -94,7 +94,7 @@ func (t *Tape) Value(value any) {
 		t.Text(v)
 	case ecs.Entity:
 		t.Entity(v)
-	case []float32: // a path's points, which are many
+	case []float32: // This case avoids reflection for a path's many points.
 		t.List(len(v))
 		for _, n := range v {
 			t.Number(float64(n))

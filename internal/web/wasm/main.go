@@ -1,11 +1,11 @@
 //go:build js && wasm
 
-// Command wasm is the Go client as a page runs it. It works with the JavaScript in
-// static/core, which dials, and keeps copies of what the replica holds.
+// Command wasm is the Go client as a page runs it. It works with the JavaScript in static/core, which opens the
+// connection and keeps copies of what the replica holds.
 //
-// A call between the two costs microseconds, so each direction moves whole buffers: the
-// bytes of the connection come in (stream.go), and a tape of news goes out (package bridge).
-// Everything runs on the page's one thread, and no function that the page calls may block.
+// A call between Go and JavaScript costs microseconds, so each direction moves whole buffers: the bytes of the
+// connection come in (stream.go), and a buffer of changes and events goes out (bridge.News). Everything runs on the
+// page's one thread, and no function that the page calls may block.
 package main
 
 import "syscall/js"

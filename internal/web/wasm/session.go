@@ -82,7 +82,8 @@ func (s *session) poll() any {
 	return nil
 }
 
-// readAll polls until the client has read all that has arrived. One Poll takes a few frames.
+// readAll polls until the client has read all that has arrived. One call of Poll handles only the few frames that
+// are queued.
 func (s *session) readAll() error {
 	for {
 		before := s.client.Stats().Bytes

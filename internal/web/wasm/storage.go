@@ -29,7 +29,7 @@ func (s pageStorage) Load(key string) ([]byte, error) {
 	if data, err := base64.StdEncoding.DecodeString(text.String()); err == nil {
 		return data, nil
 	}
-	return []byte(text.String()), nil // the runner finds it damaged, and has it set aside
+	return []byte(text.String()), nil // The text is not base64. Package frontend finds it damaged, and has it set aside.
 }
 
 func (s pageStorage) Save(key string, data []byte) error {

@@ -13,7 +13,7 @@ import (
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
-// A stream is a connection that the page has made, as a transport.Stream.
+// A stream implements transport.Stream on a connection that the page's JavaScript has opened.
 type stream struct {
 	host    string
 	socket  js.Value // a Socket of core/dial.js

@@ -21,8 +21,8 @@ type Client struct {
 	Support []byte // wasm_exec.js, of the toolchain that built Wasm
 }
 
-// Build builds the client from the root of a Tickwire module. It always runs the go command,
-// since only that knows whether the cached build is up to date. If so, the command is quick.
+// Build builds the client from the root of a Tickwire module. It always runs the go command, since only the go
+// command knows whether the cached build is up to date. If so, the command is quick.
 func Build(ctx context.Context, source string) (*Client, error) {
 	dir, release, err := claimCache(ctx, source)
 	if err != nil {
@@ -75,7 +75,7 @@ func compressCached(wasm []byte, file string) []byte {
 	}
 	var packed bytes.Buffer
 	writer := gzip.NewWriter(&packed)
-	_, _ = writer.Write(wasm) // a buffer takes everything
+	_, _ = writer.Write(wasm) // Writing to a bytes.Buffer cannot fail.
 	writer.Close()
 	_ = os.WriteFile(file, packed.Bytes(), 0o600) // If this fails, the next server compresses again.
 	return packed.Bytes()

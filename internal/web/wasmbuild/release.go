@@ -38,7 +38,7 @@ type Target struct {
 	OS, Arch string
 }
 
-// Release builds a server with the client inside. The source is that of RequiredSource.
+// Release builds a server with the client inside. Pass the folder that RequiredSource returns as source.
 func Release(ctx context.Context, source string, client *Client, target Target) error {
 	work, err := os.MkdirTemp("", "tickwire-release-")
 	if err != nil {

@@ -21,8 +21,8 @@ var (
 	ErrOtherSource = errors.New("the source of Tickwire is not what this program was built from")
 )
 
-// FindSource returns the root of the Tickwire module that this program was built from.
-// A folder can change after a build, so it has to pass the check.
+// FindSource returns the root of the Tickwire module that this program was built from. The folder may have changed
+// since the build, so FindSource returns it only if check accepts it.
 func FindSource(ctx context.Context, check func(source fs.FS) error) (string, error) {
 	var failures []error
 	for _, find := range []func(context.Context) (string, error){compiledIn, downloaded, RequiredSource, aroundProgram} {

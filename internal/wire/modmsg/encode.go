@@ -5,9 +5,9 @@ import (
 	"strings"
 )
 
-// A message's data is the list of its fields. A Table is the exception: its instance
-// follows tablePrefix in the topic, since a list around its data would take one of
-// the levels of nesting that scripts are promised.
+// A message's data is the list of its fields. A Table is the exception: its data is the table itself, and its
+// Instance follows tablePrefix in the topic. A list around the table would use up one of the levels of nesting that
+// scripts are promised.
 const tablePrefix = "table "
 
 // Encode returns the topic and the data of a message.

@@ -7,7 +7,7 @@ type Game interface {
 	// World returns the replica's world, which is the same for the client's whole life.
 	World() *ecs.World
 	Player() ecs.Entity
-	// Sent reports whether the server has sent a field. Other fields read as nil.
+	// Sent reports whether the server has sent a field. In Lua, a field that was not sent reads as nil.
 	Sent(ecs.Entity, *ecs.Component, *ecs.Field) bool
 	// Tick returns the tick that the replica shows.
 	Tick() uint64

@@ -11,7 +11,7 @@ const (
 	MaxText       = 8 << 10 // bytes in a reason or a line; Encode cuts off the rest
 )
 
-// Message is one of this package's structs, by value.
+// Message is one of this package's message structs, such as Start. It holds the struct itself, not a pointer.
 type Message interface {
 	encode() (topic string, data any)
 }

@@ -13,11 +13,11 @@ type Overview struct {
 	Tick        uint64   `json:"tick"`
 	TickRate    int      `json:"tickRate"`
 	Entities    int      `json:"entities"`
-	Stores      []Store  `json:"stores"` // those with entities
+	Stores      []Store  `json:"stores"` // only the stores that have entities
 	Players     []Player `json:"players"`
 	Faults      int      `json:"errors"`
 	SwitchedOff []string `json:"switchedOff"` // the rules that overruns have stopped
-	Version     string   `json:"version"`     // changes with the Rules
+	Version     string   `json:"version"`     // changes whenever the result of Probe.Rules may have changed
 }
 
 // Store is a store and its size.

@@ -17,7 +17,7 @@ type Probe struct {
 
 	faults   []Fault // the latest last
 	commands []*SentCommand
-	measured *measurements // nil while nobody looks
+	measured *measurements // nil unless the inspector has asked for the room within measureFor
 }
 
 type measurements struct {
@@ -26,7 +26,7 @@ type measurements struct {
 	readings []reading // the latest last
 }
 
-// New attaches a probe.
+// New returns a probe for a room, and starts collecting the room's faults.
 func New(room *systems.Room, replicator *netsync.Replicator) *Probe {
 	p := &Probe{room: room, replicator: replicator}
 	room.Faults().Watch(p.noteFault)

@@ -61,7 +61,8 @@ func (t term) matches(v viewpoint, e ecs.Entity) bool {
 	return false
 }
 
-// isIn allocates nothing, since it runs for every name of every entity.
+// isIn reports whether text contains the term in any letter case. It allocates nothing, since it runs for every
+// name of every entity.
 func (t term) isIn(text string) bool {
 	for ; len(text) >= len(t.text); text = text[1:] {
 		if strings.EqualFold(text[:len(t.text)], t.text) {

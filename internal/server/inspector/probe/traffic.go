@@ -10,7 +10,8 @@ const rateSeconds = 3
 
 // Traffic is what a room has lately sent and received, in bytes per second of room time.
 type Traffic struct {
-	Seconds    float64            `json:"seconds"` // 0 until a tick has followed the first look
+	// Seconds is the span that the rates cover. It is 0 until a tick has followed the first request.
+	Seconds    float64            `json:"seconds"`
 	Components []ComponentTraffic `json:"components"`
 	Clients    []ClientTraffic    `json:"clients"`
 }
