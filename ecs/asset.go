@@ -19,8 +19,8 @@ func (t *Template) SetPublic(public bool) {
 // Public reports whether players always learn the asset's name.
 func (t *Template) Public() bool { return t.public }
 
-// SetBase says which asset this one extends, or with nil that it extends none. A player
-// from whom the asset's name is withheld may get the name of the base. No values are copied.
+// SetBase sets the asset that t extends. A nil base means that t extends no asset. A player from whom the name
+// of t is withheld may be told the name of the base instead. No values are copied.
 func (t *Template) SetBase(base *Template) {
 	t.beforeChange()
 	t.base = base

@@ -11,9 +11,9 @@ type Batch struct {
 // Entities returns the batch's entities. Map.Batch returns their components.
 func (b Batch) Entities() []Entity { return b.table.entities[b.first : b.first+b.rows] }
 
-// SpawnBatch makes n entities from a template, all or none. fill, if not nil,
-// then sets their values; it counts as a loop. During a loop, fill runs when the
-// queued edits apply.
+// SpawnBatch spawns n entities from a template, or none if it fails. If fill is not nil, it is then called to
+// set their values, and the edits that fill makes are queued, as in a loop. If SpawnBatch is called during a
+// loop, fill runs when the queued edits apply.
 func (w *World) SpawnBatch(t *Template, n int, fill func(Batch)) error {
 	if n < 0 {
 		return fmt.Errorf("cannot spawn %d entities", n)

@@ -89,7 +89,7 @@ func (c *column) measure(rows int) (bytes, steps int64) {
 	return bytes, steps
 }
 
-// growthBy returns how many bytes an entity gains by patches. None stands for a new entity.
+// growthBy returns how many bytes the patches would add to the entity e. Pass None as e for a new entity.
 func (w *World) growthBy(e Entity, patches []Patch) (bytes int64) {
 	for _, p := range patches {
 		old := w.Get(e, p.component)

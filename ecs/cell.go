@@ -77,15 +77,14 @@ func (f *Field) mustBeStoredAs(typ reflect.Type) {
 	}
 }
 
-// At points to one field of a record, without the checks that Set makes on
-// values. T is the Go type of the field's Kind, or a slice of it; anything else panics.
+// At returns a pointer to one field of a record. Writes through the pointer skip the checks that Set makes. T
+// must be the Go type of the field's Kind, or a slice of that type for a list; At panics otherwise.
 func At[T any](r Record, f *Field) *T {
 	f.mustBeStoredAs(reflect.TypeFor[T]())
 	return (*T)(r.cell(f))
 }
 
-// As points to a record as the Go struct that its schema stands for. It panics
-// if that is not T.
+// As returns a pointer to a record as the Go struct that stores it. It panics if that struct is not T.
 func As[T any](r Record) *T {
 	if r.schema.typ != reflect.TypeFor[T]() {
 		panic("ecs: " + r.schema.name + " is not stored as " + reflect.TypeFor[T]().String())
@@ -112,7 +111,7 @@ func CellsOf[T any](t *Table, c *Component, f *Field) Cells[T] {
 	return Cells[T]{Record{c.schema, c.arrays[t.id]}.cell(f), c.schema.size, t.Len()}
 }
 
-// At points to the field in one row.
+// At returns a pointer to the field in one row.
 func (c Cells[T]) At(row int) *T {
 	if uint(row) >= uint(c.rows) {
 		panic("ecs: row out of range")

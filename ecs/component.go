@@ -38,7 +38,7 @@ func (c *Component) Name() string { return c.schema.name }
 // has changed them, and after a Go struct is first used for a component that Define made.
 func (c *Component) Schema() *Schema { return c.schema }
 
-// Brings makes every entity that gains c gain the others too. Call it before c is used.
+// Brings makes every entity that gains c gain the components in others too. Call it before c is used.
 func (c *Component) Brings(others ...*Component) { c.companions = append(c.companions, others...) }
 
 // appendWithCompanions appends c and, recursively, the components that are added along with
@@ -102,9 +102,8 @@ func (w *World) Define(schema *Schema) (*Component, error) {
 // Register returns the component that the Go struct T stands for, and defines it
 // as SchemaOf describes if it is new.
 //
-// If a component with T's name came from a script or from a server, T becomes
-// its Go form. It needs the same fields, in any order, and its tags other than
-// name are ignored.
+// If a script or a server has already defined a component with T's name, that component is stored as a T from
+// now on. T must have the same fields, in any order, and its tag options other than name are ignored.
 func Register[T any](w *World) (*Component, error) { return w.register(reflect.TypeFor[T]()) }
 
 func (w *World) register(typ reflect.Type) (*Component, error) {

@@ -6,16 +6,16 @@ import "slices"
 // more rows than this is copied when the cursor is made, and needs no history.
 const firstRun = 32
 
-// Cursor gives the entities that matched a query when the cursor was made, once each,
-// however the world is edited meanwhile. It copies their ids only as they are asked for,
-// so a loop that ends early does not pay for the rest. It needs no closing.
+// Cursor iterates over the entities that matched a query when the cursor was made. It returns each entity once,
+// even if the world is edited meanwhile. It copies the ids only as they are asked for, so a loop that ends early
+// does not pay for the rest. A cursor does not need to be closed.
 type Cursor struct {
 	copied []Entity // the ids of small tables that have not been given yet
 	spans  []span
 	run    []Entity // the buffer for the rows of large tables
 }
 
-// A span is the rows of a large table that a cursor has not given yet.
+// A span is the range of rows of a large table that a cursor has not returned yet.
 type span struct {
 	after     int // how many of the cursor's copied ids lie between the previous span and this span
 	history   *history
@@ -90,8 +90,8 @@ func (c *Cursor) Len() int {
 	return n
 }
 
-// recall fills dst with the ids that the rows from first on held when the log had the
-// length since. It returns how many entries of the log it has read.
+// recall fills dst with the ids that the table held, starting at the row first, at the time when the log's
+// length was since. It returns how many entries of the log it has read.
 func (h *history) recall(dst []Entity, first, since int) int {
 	now := h.final
 	if h.table != nil {
@@ -116,7 +116,7 @@ func (h *history) noteDrop(row int) {
 	h.log = append(h.log, formerRow{row, ids[row]}, formerRow{len(ids) - 1, ids[len(ids)-1]})
 }
 
-// end leaves the cursors a copy of the ids, after which the table may change in any way.
+// end stops the logging and saves a copy of the table's ids for the cursors. The table may then change in any way.
 func (h *history) end() {
 	h.final = slices.Clone(h.table.entities[:min(h.rows, h.table.Len())])
 	h.table.history, h.table = nil, nil

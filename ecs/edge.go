@@ -58,7 +58,7 @@ func (w *World) neighbour(t *Table, c *Component) *Table {
 	return w.makeEdge(t, c).to
 }
 
-// including returns t if it has c, and otherwise its neighbour that does.
+// including returns t if t has the component c. Otherwise it returns the table that results from adding c to t.
 func (w *World) including(t *Table, c *Component) *Table {
 	if t.Has(c) {
 		return t

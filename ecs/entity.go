@@ -30,7 +30,7 @@ func MakeEntity(index, generation uint32) Entity {
 // Index is a small number that no two living entities share.
 func (e Entity) Index() uint32 { return uint32(e & maxIndex) }
 
-// Generation tells apart the entities that have had one Index.
+// Generation distinguishes the entities that have used the same Index at different times.
 func (e Entity) Generation() uint32 { return uint32(e >> indexBits) }
 
 // A location holds the table and row of the entity with a given index. While the index is not
@@ -75,7 +75,7 @@ func (r *registry) errFull() error {
 	return fmt.Errorf("the world is full: it holds at most %d entities", r.limit)
 }
 
-// reserve takes a new id. The caller has checked that there is room.
+// reserve allocates a new id. The caller has checked that the entity limit allows it.
 func (r *registry) reserve() Entity {
 	r.count++
 	if last := len(r.free) - 1; last >= 0 {
@@ -118,7 +118,7 @@ func reuseIDs(entities []Entity, free []uint32, locations []location, origins []
 	}
 }
 
-// claim takes an id that another world gave out.
+// claim reserves a specific id, which another world has allocated. Only a mirror calls it.
 func (r *registry) claim(e Entity) error {
 	if r.count == r.limit {
 		return r.errFull()

@@ -10,9 +10,9 @@ import (
 // compares the whole column instead.
 const maxTouched = 256
 
-// Index answers "who refers to this entity?" for one reference field, without a
-// scan. It sees spawns and adds at once. It sees a write through a pointer or a
-// Record after Component.Touch, or after Expire.
+// Index finds the entities that refer to a given entity through one reference field, without scanning the world.
+// Spawns and adds show up in the index at once. A write through a pointer or a Record shows up only after
+// Component.Touch or Expire.
 type Index struct {
 	world     *World
 	component *Component
@@ -26,8 +26,8 @@ type Index struct {
 	selections map[selectionKey]selection
 }
 
-// sources lists the entities that refer to one target. It may list an entity twice, or list an
-// entity that has stopped referring to the target.
+// sources lists the entities that refer to one target. The list may hold duplicates, and entities that no longer
+// refer to the target.
 type sources struct {
 	entities []Entity
 	stale    int
@@ -86,7 +86,7 @@ func (c *Component) touchMany() {
 	}
 }
 
-// Expire makes the index compare itself with the world before its next lookup.
+// Expire marks the index as stale, so that its next lookup first checks the whole component for changed references.
 func (x *Index) Expire() {
 	if !x.expired.Load() { // An atomic load is much cheaper than a store.
 		x.expired.Store(true)
@@ -173,7 +173,8 @@ func (x *Index) link(source, target Entity) {
 	s.entities = append(s.entities, source)
 }
 
-// unlink counts one source of target as stale, and cleans the list once half of it is stale.
+// unlink notes that one entry in the list of target's sources is stale. Once half of the entries are stale, it
+// removes the stale entries.
 func (x *Index) unlink(target Entity) {
 	s := x.sources[target]
 	if s == nil {

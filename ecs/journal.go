@@ -12,13 +12,13 @@ const (
 	actionBytes = 64
 )
 
-// Journal takes edits back. Between Begin and Undo or Commit, it records the edits that
-// are made through its own methods, and at other times those methods only edit. Edits
-// that go around it in between, through World, a Map or a pointer, must not add or remove rows.
+// Journal is an undo log for a world. Between Begin and Undo or Commit, it records the edits that are made
+// through its own methods. At other times, those methods edit without recording. While the journal records,
+// edits that bypass it (through World, a Map or a pointer) must not add or remove rows.
 //
-// Undo is exact: entities have their ids, values and rows again, the next spawns get the
-// ids that they would have got, and the tables and stores that were made are gone.
-// State outside the world joins in through Remember and OnUndo.
+// Undo is exact: entities get their ids, values and rows back, later spawns get the ids that they would have got
+// without the undone edits, and the tables and stores made since Begin are removed. Use Remember and OnUndo to
+// undo state outside the world too.
 type Journal struct {
 	world   *World
 	attempt uint64 // the number of the attempt under way, or 0
@@ -38,12 +38,12 @@ type entryKind uint8
 
 const (
 	entrySpawn    entryKind = iota // at is 1 if the entity took a free index
-	entryMove                      // the entity left the row at, of the table in old
+	entryMove                      // the entity left a row; at is the row, and old is the table's id
 	entryDespawn                   // as entryMove; old also has the entity's origin
 	entryField                     // old is the field's value
-	entryItem                      // old is the value of the list's item at
-	entryInserted                  // the list gained the item at
-	entryDeleted                   // the list lost the item at, whose value is old
+	entryItem                      // old is the value of the list's item at the index at
+	entryInserted                  // the list gained an item at the index at
+	entryDeleted                   // the list lost the item at the index at; old is its value
 )
 
 // An entry says how to take back one edit. It has no pointers, so the collector skips it.
@@ -81,8 +81,8 @@ func (j *Journal) Attempt() uint64 { return j.attempt }
 // goes on recording, so it is for the caller to stop editing.
 func (j *Journal) Full() bool { return j.bytes > MaxJournalBytes }
 
-// OnUndo adds an action for Undo, and does nothing outside an attempt. The actions run
-// after the entities are back, the last first.
+// OnUndo registers a function for Undo to call, and does nothing outside an attempt. Undo calls these functions
+// in reverse order, after it has restored the entities.
 func (j *Journal) OnUndo(action func()) {
 	if j.Recording() {
 		j.actions = append(j.actions, action)
@@ -90,8 +90,8 @@ func (j *Journal) OnUndo(action func()) {
 	}
 }
 
-// Remember makes Undo give a variable the value that it has now. Call it before changing
-// the variable. For a slice, that takes back appends but not writes to its items.
+// Remember saves a variable's current value, so that Undo restores it. Call it before changing the variable. For
+// a slice, Undo reverts appends but not writes to the items.
 func Remember[T any](j *Journal, variable *T) {
 	if j.Recording() {
 		old := *variable
@@ -99,7 +99,7 @@ func Remember[T any](j *Journal, variable *T) {
 	}
 }
 
-// RememberKey is Remember for a key of a map, which may be missing.
+// RememberKey is like Remember for one entry of a map. If the key is missing now, Undo deletes it.
 func RememberKey[K comparable, V any](j *Journal, m map[K]V, key K) {
 	if !j.Recording() {
 		return

@@ -12,7 +12,7 @@ func (j *Journal) Writing(e Entity, c *Component, r Record, f *Field) {
 
 func (j *Journal) noteField(e Entity, c *Component, r Record, f *Field) {
 	note := entry{kind: entryField, entity: e, component: uint16(c.id), field: uint8(f.index)}
-	if f.List { // Every assignment is recorded, since entries for items refer to the array that it replaces.
+	if f.List { // Record every assignment, since earlier entries for items refer to the replaced array.
 		j.bytes += j.keepList(r, f)
 		j.add(note)
 		return

@@ -26,7 +26,7 @@ func (j *Journal) dropNewTables() {
 	}
 }
 
-// isNew reports whether the attempt under way has made a table.
+// isNew reports whether the table t was created during the current attempt.
 func (j *Journal) isNew(t *Table) bool { return j.Recording() && int(t.id) >= j.tables }
 
 // noteCatchUp makes Undo remove the attempt's new tables from a query that has just added them

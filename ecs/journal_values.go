@@ -2,8 +2,8 @@ package ecs
 
 import "github.com/tickwire/tickwire/internal/scratch"
 
-// formerValues holds the old values that do not fit in a journal's entries. Lists are kept
-// without a copy, since an array that has left the world is not written again.
+// formerValues holds the old values that do not fit in a journal's entries. Lists are not copied, because
+// nothing writes to a list's array once the world has stopped using that array.
 type formerValues struct {
 	texts   []string
 	lists   [][]byte   // the headers of slices of any type; see memory.go

@@ -54,8 +54,8 @@ func (h componentRows) all(yield func(Entity, Record) bool) {
 	}
 }
 
-// checkField returns an error if a value of the old field was would be lost in the new field
-// f. f is nil if the field has been dropped.
+// checkField returns an error if converting the old field (was) to the new field (f) would lose a value. f is
+// nil if the field has been dropped.
 func (h componentRows) checkField(was, f *Field) error {
 	if f == nil {
 		return h.checkGone(was.schema.name+"."+was.Name, was)
@@ -95,7 +95,7 @@ func describeHolders(n int, one Entity) string {
 	return fmt.Sprint("entity ", one)
 }
 
-// holdsAllOf reports whether f can hold every possible value of the field was.
+// holdsAllOf reports whether f can hold every value that the old field (was) can hold.
 func (f *Field) holdsAllOf(was *Field) bool {
 	isMissing := func(value string) bool { return !slices.Contains(f.Values, value) }
 	return f.storage == was.storage && !slices.ContainsFunc(was.Values, isMissing)

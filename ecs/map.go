@@ -8,14 +8,14 @@ type Map[T any] struct {
 	component *Component
 }
 
-// NewMap registers T if need be. It panics with the error of Register, which
-// only a mistake in the declaration of T causes.
+// NewMap returns the Map for T, and registers T if it is new. It panics if Register fails, which happens only
+// for a mistake in the declaration of T.
 func NewMap[T any](w *World) Map[T] { return Map[T]{w, must(Register[T](w))} }
 
 // Component returns the component that T stands for.
 func (m Map[T]) Component() *Component { return m.component }
 
-// Get points to an entity's T, or returns nil if it has none or is not alive.
+// Get returns a pointer to an entity's T, or nil if the entity has no T or is not alive.
 func (m Map[T]) Get(e Entity) *T {
 	// This is written without calls, so that the compiler can inline it.
 	if int(e&maxIndex) < len(m.world.locations) {

@@ -1,9 +1,8 @@
 package ecs
 
-// A row's Go type may exist only at run time, so rows are reached through unsafe
-// pointers. This file, the two cell files, journal_values.go and Map.Get hold all such code.
-// Memory is always allocated with its true type, and pointers are always written as
-// pointers, so the garbage collector sees every one.
+// A row's Go type may exist only at run time, so rows are reached through unsafe pointers. This file, the two
+// cell files, journal_values.go and Map.Get hold all such code. Memory is always allocated with its true type,
+// and pointers are always written as pointers, so the garbage collector sees every pointer.
 
 import (
 	"reflect"
@@ -58,7 +57,7 @@ func (l *layout) allocate(rows int) address {
 	return reflect.MakeSlice(reflect.SliceOf(l.typ), rows, rows).UnsafePointer()
 }
 
-// copyRow copies one row. Lists end up shared.
+// copyRow makes a shallow copy of one row, so both rows share the arrays of their lists.
 func (l *layout) copyRow(dst, src address) {
 	switch {
 	case l.pointers != nil:

@@ -50,7 +50,7 @@ func (w *World) migrate(c *Component, schema *Schema) error {
 	return nil
 }
 
-// migrate rewrites the first used rows in another schema.
+// migrate converts the column to another schema. used is the number of rows in use.
 func (c *column) migrate(used int, schema *Schema) {
 	old := *c
 	c.adopt(schema, schema.allocate(max(c.capacity, 1)))
@@ -73,7 +73,8 @@ func (r Record) carryOver(old Record) {
 	}
 }
 
-// carryField sets f to the field was of old, or to its default if that does not fit.
+// carryField copies a field (was) of the record old into the field f of r. If the value does not fit f, f gets
+// its default.
 func (r Record) carryField(f *Field, old Record, was *Field) {
 	if was.storage == f.storage && slices.Equal(was.Values, f.Values) {
 		f.ops().assign(r.cell(f), old.cell(was))

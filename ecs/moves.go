@@ -19,8 +19,8 @@ type arrival struct {
 	from       *shadow // nil for new entities
 }
 
-// findMoves records a departure and an arrival for each row that holds another entity than at
-// the last look, and resizes the shadow to the table's length.
+// findMoves records a departure and an arrival for each row whose entity has changed since the last look, and
+// resizes the shadow to the table's length.
 func (w *Watcher) findMoves(s *shadow) {
 	now, was := s.table.entities, len(s.entities)
 	common := min(was, len(now))

@@ -23,7 +23,7 @@ type assignment struct {
 	value any // as the field stores it
 }
 
-// Patch checks values for fields of c. With none, the patch only adds c.
+// Patch validates values for some fields of c, and returns them as a Patch. A patch without values only adds c.
 func (c *Component) Patch(fields Fields) (Patch, error) {
 	p := Patch{component: c}
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
@@ -45,8 +45,8 @@ func (p Patch) Sets(field string) bool {
 	return slices.ContainsFunc(p.values, func(a assignment) bool { return a.field.Name == field })
 }
 
-// patches reads the values that Spawn, Add and templates take: patches, and Go
-// component structs.
+// patches converts the arguments of Spawn, Add and NewTemplate to patches. Each argument is a Patch or a Go
+// component struct.
 func (w *World) patches(values []any) ([]Patch, error) {
 	if w.frozen {
 		return nil, ErrFrozen

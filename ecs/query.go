@@ -88,7 +88,7 @@ func (q *Query) Count() int {
 	return n
 }
 
-// NumTables returns how many tables match, empty ones included. Every use of the query looks at each.
+// NumTables returns how many tables match, including empty tables. Every use of the query visits all of them.
 func (q *Query) NumTables() int { return len(q.matching()) }
 
 // Version changes whenever an entity enters or leaves one of the matching tables.

@@ -9,11 +9,12 @@ import (
 var ErrTooLarge = errors.New("out of room")
 
 const (
-	// Between two measurements, a Quota admits bytesPerStep for each step that the last
-	// measurement took. That keeps measuring a small share of the work, even when little room
-	// is left.
+	// A measurement reports its cost in steps. Until the next measurement, a Quota admits bytesPerStep bytes for
+	// each of those steps. That keeps measuring a small share of the work, even when the data is close to the
+	// limit.
 	bytesPerStep = 64
-	// A Quota that is full measures again after one refusal for every stepsPerRefusal steps.
+	// A full Quota refuses some requests without measuring again: one request for every stepsPerRefusal steps
+	// that its last measurement took.
 	stepsPerRefusal = 256
 )
 
@@ -28,7 +29,7 @@ type Quota struct {
 	What, Setting string
 
 	left         int64 // what may be taken before the next measurement
-	granted      int64 // left, as the last measurement set it
+	granted      int64 // the value of left right after the last measurement
 	refusalsLeft int64 // how many more requests are refused without measuring
 }
 
@@ -65,7 +66,7 @@ func (q *Quota) takeQuickly(bytes int64) bool {
 	return true
 }
 
-// Force admits bytes that cannot be refused, even past the limit.
+// Force reserves bytes that cannot be refused, even if they exceed the limit.
 func (q *Quota) Force(bytes int64) { q.left -= bytes }
 
 // Overdrawn reports whether Force has taken the data past the limit and the data is still too
@@ -81,7 +82,7 @@ func (q *Quota) Overdrawn() bool {
 	return true
 }
 
-// Refusal returns the error of Take. Unlike the other methods, it is safe on any goroutine.
+// Refusal returns the error with which Take refuses. Unlike the other methods, it is safe on any goroutine.
 func (q *Quota) Refusal() error {
 	return fmt.Errorf("%w: %s may take at most %.4g MiB (%s)", ErrTooLarge, q.What, float64(q.Limit)/(1<<20), q.Setting)
 }

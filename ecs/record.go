@@ -8,7 +8,7 @@ type Record struct {
 	row    address
 }
 
-// Valid reports whether the record leads to a value. The zero Record does not.
+// Valid reports whether the record refers to a value. The zero Record does not.
 func (r Record) Valid() bool { return r.schema != nil }
 
 // Schema returns the record's schema.
@@ -73,7 +73,7 @@ func (r Record) SetNumber(f *Field, n float64) error {
 	return nil
 }
 
-// Clone returns a copy that shares no list with r, and that no edit can move.
+// Clone returns a deep copy of r. The copy is stored outside any table, so edits to the world do not invalidate it.
 func (r Record) Clone() Record {
 	clone := Record{r.schema, r.schema.allocate(1)}
 	r.schema.cloneRow(clone.row, r.row)
@@ -92,7 +92,8 @@ func (s *Schema) detachLists(row address) {
 	}
 }
 
-// copyFields copies the fields of a row into one that owns its lists, reusing their arrays.
+// copyFields copies the fields of the row src into dst. It reuses the arrays of dst's lists, so dst must not
+// share them with another row.
 func (s *Schema) copyFields(dst, src address) {
 	if s.pointers == nil {
 		s.copyRow(dst, src)

@@ -49,7 +49,7 @@ func (w *World) Restore(state []byte, onLateLoss func(loss error) error) (losses
 // A restorer loads a saved world into a world whose declarations may differ.
 type restorer struct {
 	world      *World
-	components map[*savedComponent]*Component // nil for one that is gone
+	components map[*savedComponent]*Component // nil for a component that the game no longer has
 	assets     []string
 	origins    []uint16 // by saved origin; 0 until it is first needed
 	losses     []error

@@ -8,8 +8,8 @@ import (
 // Component ids and asset numbers are positions in lists. A retired component or asset
 // therefore keeps its position, and uses it again if its name is defined again.
 
-// Retire makes a component's name unknown. It refuses as CheckRetire does. A
-// component that has a Go struct stays, since Go code may use it at any time.
+// Retire removes a component's name, so that the component can no longer be looked up. It fails if CheckRetire
+// does. A component that has a Go struct is not retired, since Go code may use it at any time.
 func (w *World) Retire(c *Component) error {
 	if w.frozen {
 		return ErrFrozen
@@ -42,7 +42,8 @@ func (w *World) revive(c *Component, schema *Schema) error {
 	return nil
 }
 
-// RetireAsset makes an asset's name unknown. Its entities stay as they are, and remember it.
+// RetireAsset removes an asset's name, so that the asset can no longer be looked up. The entities that were
+// spawned from the asset stay as they are, and AssetOf still returns it for them.
 func (w *World) RetireAsset(name string) {
 	w.refuseIfFrozen()
 	if asset := w.assetsByName[name]; asset != nil {

@@ -76,7 +76,7 @@ func checkIdentifier(name string) error {
 	return nil
 }
 
-// buildSchema completes valid fields whose offsets in typ are set.
+// buildSchema makes a schema from fields that have been validated, and whose offsets within typ are already set.
 func buildSchema(name string, typ reflect.Type, fields []Field) (*Schema, error) {
 	s := &Schema{name: name, byName: map[string]*Field{}, layout: layoutOf(typ), fromStruct: typ.Name() != ""}
 	s.defaults = Record{s, s.allocate(1)}

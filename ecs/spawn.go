@@ -28,7 +28,7 @@ func (w *World) Spawn(t *Template, overrides ...any) (Entity, error) {
 	return e, nil
 }
 
-// Spawn is World.Spawn into this store, whatever the template's own.
+// Spawn is like World.Spawn, but puts the entity in this store instead of the template's store.
 func (s *Store) Spawn(t *Template, overrides ...any) (e Entity, err error) {
 	w := s.world
 	if err := w.checkSpawn(1); err != nil {
@@ -51,8 +51,8 @@ func (s *Store) Spawn(t *Template, overrides ...any) (e Entity, err error) {
 	return e, nil
 }
 
-// SpawnAs is for Tickwire's own packages. It is Spawn in a mirror: the entity gets
-// the id that it has in another world.
+// SpawnAs is for Tickwire's own packages. It spawns an entity in a mirror (see NewMirror) under the id e, which
+// the entity has in the mirrored world.
 func (s *Store) SpawnAs(e Entity, t *Template) error {
 	w := s.world
 	if !w.mirror {

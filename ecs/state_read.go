@@ -113,7 +113,7 @@ func (s *savedWorld) readRows(r *pack.Reader, t *savedTable) {
 	s.count += n
 }
 
-// take checks that an id's index is in range, and has no other use.
+// take marks an id's index as used. It fails the reader if the id is out of range, or if the index is already used.
 func (s *savedWorld) take(r *pack.Reader, e Entity) Entity {
 	if i := int(e.Index()); i == 0 || i > s.indexes || s.taken[i] || e>>indexBits > maxGeneration {
 		r.Fail("the id %d is out of range, or its index is used twice", e)

@@ -142,7 +142,7 @@ func (f *Field) parseItem(text string) (value any, err error) {
 	return value, err
 }
 
-// bind returns the same declaration, stored in the Go struct typ.
+// bind returns a schema that has the same fields as s, but whose rows are values of the Go struct typ.
 func (s *Schema) bind(typ reflect.Type) (*Schema, error) {
 	members, err := structFields(typ)
 	if err != nil {

@@ -51,7 +51,7 @@ func (t *Table) extend(n int) int {
 	return first
 }
 
-// push adds a row for e, whose values the caller must fill. The table has room.
+// push adds a row for e, whose values the caller must fill. Call makeRoom first.
 func (t *Table) push(e Entity) int {
 	row := len(t.entities)
 	t.entities = t.entities[:row+1]
@@ -60,7 +60,7 @@ func (t *Table) push(e Entity) int {
 	return row
 }
 
-// makeRoom prepares for one push.
+// makeRoom grows the table if it has no capacity for another row.
 func (t *Table) makeRoom() {
 	if len(t.entities) == cap(t.entities) {
 		t.grow(len(t.entities) + 1)

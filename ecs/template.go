@@ -11,8 +11,8 @@ import (
 	"github.com/tickwire/tickwire/internal/suggest"
 )
 
-// Template is a store and a set of component values to spawn entities from. One
-// with a name is an asset, and its entities remember it.
+// Template holds the component values to spawn entities from, and the store to spawn them in. A template with a
+// name is an asset, and World.AssetOf returns it for the entities that were spawned from it.
 type Template struct {
 	name   string
 	origin uint16 // the asset's place in World.assets; 0 without a name
@@ -50,8 +50,8 @@ func (w *World) NewTemplate(store string, values ...any) (*Template, error) {
 	return t, nil
 }
 
-// DefineAsset is NewTemplate with a name. An asset that has the name already is
-// replaced; the entities that came from it stay as they are.
+// DefineAsset is like NewTemplate, but gives the template a name. If an asset already has that name, it is
+// replaced, and the entities that were spawned from it stay as they are.
 func (w *World) DefineAsset(name, store string, values ...any) (*Template, error) {
 	if name == "" {
 		return nil, errors.New("an asset needs a name")

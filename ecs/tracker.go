@@ -17,7 +17,7 @@ type Change struct {
 	Kind     ChangeKind
 	Entity   Entity
 	Old, New Record // Old is not valid for Added, nor New for Removed
-	Table    *Table // the entity's table; for Removed, the one that it had
+	Table    *Table // the entity's table; for Removed, its former table
 }
 
 // Tracker lists the changes of one component, with copies of the values, so
@@ -27,7 +27,7 @@ type Tracker struct {
 	list    changeList
 }
 
-// NewTracker starts tracking c. The first list adds every entity that has it.
+// NewTracker starts tracking c. The first call of Changes reports every entity that has c as Added.
 func (w *World) NewTracker(c *Component) *Tracker {
 	return &Tracker{watcher: w.NewWatcher(WatchConfig{Filter: Filter{With: []*Component{c}}, Values: []*Component{c}})}
 }

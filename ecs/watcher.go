@@ -4,15 +4,15 @@ import "slices"
 
 // WatchConfig says what a Watcher looks at.
 type WatchConfig struct {
-	// Filter selects the entities. One that starts or stops matching gains or
-	// loses all its watched components, as far as the watcher can tell.
+	// Filter selects the entities to watch. When an entity starts or stops matching, the watcher reports all its
+	// watched components as added or removed.
 	Filter Filter
-	// Values are the components whose adding, changing and removal is reported.
+	// Values lists the components whose additions, changes and removals are reported.
 	Values []*Component
-	// Presence are further components of which only adding and removal is reported.
+	// Presence lists further components, for which only additions and removals are reported.
 	Presence []*Component
-	// Parallel are the components under Values whose changes may be reported on several threads
-	// at once, and in any order. They are reported after the others. See Block.Thread.
+	// Parallel lists the components in Values whose changes may be reported on several threads at once, and in
+	// any order. Their changes are reported after those of the other components. See Block.Thread.
 	Parallel []*Component
 }
 

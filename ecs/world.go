@@ -96,7 +96,7 @@ func (w *World) Alive(e Entity) bool {
 	return alive
 }
 
-// EntityAt returns the living entity that has an index, or None.
+// EntityAt returns the living entity with the given index, or None.
 func (w *World) EntityAt(index uint32) Entity {
 	if int(index) < len(w.locations) && w.locations[index].table != nowhere {
 		return w.locations[index].entity

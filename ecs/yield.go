@@ -1,6 +1,6 @@
 package ecs
 
-// yieldedPrefix goes before the name of a component that has given its own to another.
+// yieldedPrefix is prepended to a component's name when another component takes that name.
 const yieldedPrefix = "Builtin"
 
 // SetYields says whether a component gives up its name when another component with that name
@@ -9,13 +9,13 @@ const yieldedPrefix = "Builtin"
 // use its name.
 func (c *Component) SetYields(yields bool) { c.yields = yields }
 
-// Yields reports whether another component may take this one's name.
+// Yields reports whether another component may take the name of c.
 func (c *Component) Yields() bool { return c.yields }
 
 // Yielded returns the name that the component has given up, or "".
 func (c *Component) Yielded() string { return c.yielded }
 
-// yield renames c. Nothing else changes, so whatever holds c stays valid.
+// yield renames c to free its name. Nothing else changes, so existing pointers to c stay valid.
 func (w *World) yield(c *Component) {
 	name := c.Name()
 	if c.yielded == "" {

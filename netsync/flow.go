@@ -33,7 +33,8 @@ type flow struct {
 
 func newFlow(now uint64) flow { return flow{sent: now - 1, acked: now - 1, ackedAt: now} }
 
-// advance takes an acknowledgement, and reports whether its tick is later than all before.
+// advance records that the client has acknowledged a tick. It reports whether that tick is later than every tick
+// acknowledged before.
 func (f *flow) advance(tick, now uint64) bool {
 	if tick = min(tick, f.sent); tick <= f.acked {
 		return false
@@ -51,8 +52,8 @@ func (f *flow) advance(tick, now uint64) bool {
 	return true
 }
 
-// isBehind reports whether a frame of this tick should be the client's last for now.
-// Lag does not count while a keyframe loads, or a slow connection would never finish one.
+// isBehind reports whether the client lags so much that sending should pause after this tick's frame. Lag does
+// not count while a keyframe loads, or a slow connection would never finish loading a keyframe.
 func (s *session) isBehind(env *environment) bool {
 	loading := s.wholeAt == 0 || s.acked < s.wholeAt
 	return s.isClogged(env) || !loading && env.duration(env.tick()-s.acked) > env.config.MaxLag+env.duration(s.grace)
@@ -62,17 +63,18 @@ func (s *session) isClogged(env *environment) bool {
 	return s.queuedBytes() > env.config.MaxQueuedBytes
 }
 
-// queuedBytes leaves snapshots out of the count, since a single snapshot may exceed the limit.
+// queuedBytes returns how many bytes wait to be written to the client. It does not count a keyframe's snapshots,
+// since a single snapshot may exceed Config.MaxQueuedBytes.
 func (s *session) queuedBytes() int { return s.link.backlog() - s.windowBytes }
 
-// mustWait reports whether a client gets no frame in this tick. Acknowledgements
-// alone do not earn a keyframe: a client could send them without reading.
+// mustWait reports whether a client gets no frame in this tick. A keyframe also waits while the link's queue is
+// over its limit, because a client could send acknowledgements without reading.
 func (s *session) mustWait(env *environment) bool {
 	return s.behind || s.viewer == nil && s.isClogged(env)
 }
 
-// isStuck allows for the time that a keyframe's snapshots take on a slow connection, since
-// a client can acknowledge only whole frames.
+// isStuck reports whether the client has acknowledged nothing for longer than Config.StuckAfter. It adds the
+// time that a keyframe's snapshots take on a slow connection, since a client can acknowledge only whole frames.
 func (s *session) isStuck(env *environment) bool {
 	loading := min(time.Duration(s.windowBytes/slowestBytesPerSecond)*time.Second, maxLoadingFactor*env.config.StuckAfter)
 	return env.duration(env.tick()-s.ackedAt) > env.config.StuckAfter+loading

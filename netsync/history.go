@@ -17,10 +17,10 @@ type history struct {
 	restoredAt uint64 // the tick of the save that the room was last restored from
 }
 
-// A cut is the end of an epoch: the tick of the save from which the room went on.
+// A cut records that an epoch ended because the room went back to a save. tick is the tick of that save.
 type cut struct{ epoch, tick uint64 }
 
-// keptCommands names a session's last command that a cut has not undone.
+// keptCommands holds the sequence number of a session's last command that survived a cut, and that command's epoch.
 type keptCommands struct{ epoch, last uint64 }
 
 // cutAt ends an epoch. In the next epoch, commands are numbered from 1 again.
@@ -48,7 +48,8 @@ func (h *history) rollbackFor(request Request, known *session) *wire.Rollback {
 	case len(h.cuts) == 0 && known != nil: // The room was saved in version 1, which does not record cuts.
 		return nil
 	}
-	// An epoch that is not listed was never saved: it is lost back to the last cut, or to the room's start.
+	// If the client's epoch is not among the cuts, it was never saved. Everything since the last cut is then
+	// lost, or everything since the room's start if there is no cut.
 	var rollback wire.Rollback
 	for _, c := range h.cuts {
 		if rollback.Tick = c.tick; c.epoch == request.epoch {

@@ -73,8 +73,8 @@ func (t *intake) takeInput(s *session) {
 	}
 }
 
-// takeCommand passes on or refuses a command or message. An error means that the client
-// has broken the protocol.
+// takeCommand submits a client's command or message, or records why it is refused. An error means that the
+// client has broken the protocol.
 func (t *intake) takeCommand(s *session, c command) error {
 	switch {
 	case c.Sequence <= s.received: // The client has resent a command that arrived before its connection broke.

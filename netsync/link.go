@@ -11,7 +11,7 @@ import (
 	"github.com/tickwire/tickwire/internal/wire"
 )
 
-// These bound what one link may bring to one tick. Past them, Serve stops reading until the next tick.
+// These limit the input that one link may queue for one tick. At either limit, Serve stops reading until the next tick.
 const (
 	maxInputFrames = 512
 	maxInputBytes  = 256 << 10
@@ -123,7 +123,7 @@ func (l *Link) Deliver(frame []byte) (err error) {
 	return nil
 }
 
-// Drop says that the connection is gone. What was delivered before still counts.
+// Drop records that the connection is gone. The frames that were delivered earlier are still processed.
 func (l *Link) Drop() { l.stopReading(nil) }
 
 // stopReading records that the client has broken the protocol or, if malformed is nil, that
@@ -154,8 +154,8 @@ func (l *Link) takeInput(spare []command) input {
 	return in
 }
 
-// Drain passes each frame that is waiting to write, which must not keep the frame.
-// Drain reports whether the link has ended, in which case no more frames will come.
+// Drain calls write for each queued frame. write must not keep the frame after it returns. Drain reports whether
+// the link has ended, in which case no more frames will come.
 func (l *Link) Drain(write func(frame []byte) error) (ended bool, err error) {
 	l.mutex.Lock()
 	l.draining, l.output, ended = l.output, scratch.Reset(l.draining), l.ended

@@ -94,7 +94,7 @@ type environment struct {
 // tick returns the number of the room's current tick.
 func (e *environment) tick() uint64 { return e.room.Now().Number }
 
-// duration returns the room time that so many ticks take.
+// duration converts a number of ticks to room time.
 func (e *environment) duration(ticks uint64) time.Duration {
 	return time.Duration(ticks) * time.Second / time.Duration(e.room.Config().TickRate)
 }

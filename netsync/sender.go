@@ -35,7 +35,7 @@ type Sender struct {
 	viewers         []*encoder.Viewer
 }
 
-// SetMetered starts or ends the count that ComponentBits returns.
+// SetMetered turns on or off the counting of bits for ComponentBits.
 func (out *Sender) SetMetered(metered bool) {
 	if !metered {
 		out.meter = nil
@@ -117,7 +117,8 @@ func (out *Sender) startFrame(s *session) []byte {
 	return wire.AppendKeyframe(out.frame[:0], out.history.epoch, now, out.catalog)
 }
 
-// gatherSections paces a keyframe's snapshots by the client's acknowledgements.
+// gatherSections encodes a client's sections for this tick into out.sections. While a keyframe is being sent,
+// further snapshots are added only if fewer than keyframeWindow bytes are unacknowledged.
 func (out *Sender) gatherSections(s *session) {
 	now, space := out.tick(), keyframeWindow-s.windowBytes
 	out.sections = s.viewer.AppendSections(scratch.Reset(out.sections), space)
@@ -132,7 +133,7 @@ func (out *Sender) gatherSections(s *session) {
 	}
 }
 
-// results returns a header with the outcomes that the client has not been sent.
+// results returns a header with the command results that the client has not been sent yet.
 func (out *Sender) results(s *session) (header wire.Header) {
 	if s.answered != s.received {
 		header.Commands, s.answered = s.received, s.received

@@ -9,8 +9,8 @@ import (
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
-// commandSlack is how much longer than the limit a command may be and still get a
-// refusal. A longer frame is not even read, and ends the connection.
+// commandSlack is how many bytes a command may exceed Limits.CommandBytes by and still be answered with a
+// refusal. A longer frame is not read, and ends the connection.
 const commandSlack = 64 << 10
 
 func maxFrame(limits wire.Limits) int {
@@ -79,8 +79,9 @@ func (l *Link) writeTo(conn transport.Conn, aborted <-chan struct{}) {
 	}
 }
 
-// abortIfStuck frees a writer that a client keeps blocked after the link has ended, or
-// that waits for the closing frame from a room that does not tick.
+// abortIfStuck aborts the connection if it is still open twice CloseTimeout after the link has ended or broken.
+// That releases writeTo, which may be blocked by a client that does not read, or may be waiting for the closing
+// frame from a room that does not tick.
 func (l *Link) abortIfStuck(conn transport.Conn, closed <-chan struct{}, aborted chan<- struct{}) {
 	select {
 	case <-l.finished:

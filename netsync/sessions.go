@@ -64,7 +64,7 @@ func (t *Sessions) attach(s *session, link *Link) {
 	t.config.Stats.Clients.Add(1)
 }
 
-// detach ends a session's connection, if it has one. Unless closing is nil, it is the last frame.
+// detach ends a session's connection, if there is any. Unless closing is nil, it is sent as the last frame.
 func (t *Sessions) detach(s *session, closing *wire.Close) {
 	if s.link != nil {
 		s.link.end(closing)
@@ -73,7 +73,7 @@ func (t *Sessions) detach(s *session, closing *wire.Close) {
 	}
 }
 
-// disconnect ends a connection, and leaves the player time to come back.
+// disconnect ends a session's connection. The player stays in the room for a while, so that the client can reconnect.
 func (t *Sessions) disconnect(s *session, closing *wire.Close) {
 	t.detach(s, closing)
 	t.room.Disconnect(s.player)

@@ -44,10 +44,9 @@ func UpgradeState(version1 []byte) []byte { return pack.AppendUint(slices.Clone(
 // Restore gives a new replicator of a restored room the sessions of a state. Their
 // players count as disconnected from the first tick on.
 //
-// final says that no tick has run since the state was saved, either in the original room
-// or in a restored copy. Then each command still runs exactly once. Otherwise a
-// new epoch begins: clients come back as the same players and are told what was undone, but
-// the outcomes of the commands that were on their way are unknown.
+// Set final if no tick has run since the state was saved, either in the original room or in a restored copy.
+// Each command then still runs exactly once. Otherwise a new epoch begins: clients come back as the same players
+// and are told what was undone, but the outcomes of the commands that were in flight are unknown.
 func (r *Replicator) Restore(state []byte, final bool) error {
 	in := &pack.Reader{Rest: state, Malformed: ecs.ErrBadState}
 	table, epoch := r.Sessions, in.Uint()

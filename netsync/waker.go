@@ -2,9 +2,9 @@ package netsync
 
 import "sync"
 
-// A waker starts the writers once a tick has encoded all its batches, and does so on a
-// goroutine of its own: a writer that starts may take the core of the goroutine that woke it,
-// which must not be the tick.
+// A waker wakes the links' writer goroutines once a tick has encoded all its batches. It does so on a goroutine
+// of its own, because a woken writer may take over the core of the goroutine that woke it, and that must not
+// happen to the tick's goroutine.
 type waker struct {
 	mutex   sync.Mutex
 	waiting []*Link

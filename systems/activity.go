@@ -21,7 +21,8 @@ func (a *activity) end() {
 	a.setRule(nil)
 }
 
-// setRule loads first, because a store costs more than a load and a handler may run for a million events.
+// setRule records the running rule. It skips the atomic store if the rule is unchanged, because a store costs
+// more than a load and a handler may run for a million events.
 func (a *activity) setRule(g *guard) {
 	if a.rule.Load() != g {
 		a.rule.Store(g)

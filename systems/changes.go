@@ -113,9 +113,9 @@ func (s *Simulation) dispatchChange(o *trackedComponent, change ecs.Change, matc
 	return handled
 }
 
-// overtaken reports whether an earlier handler has removed the component that changed.
-// The handlers then get the removal instead, in the next round. They get an addition
-// in any case, which keeps additions and removals in pairs.
+// overtaken reports whether a change of value is obsolete, because an earlier handler has removed the component.
+// The remaining handlers then skip the change, and get the removal in the next round. An addition is never
+// skipped, which keeps additions and removals in pairs.
 func (s *Simulation) overtaken(c *ecs.Component, change ecs.Change) bool {
 	return change.Kind == ecs.Changed && !s.world.Has(change.Entity, c)
 }

@@ -44,8 +44,8 @@ func (c *clock) setInterval(ticks int) {
 	c.now.Delta = float32(c.now.Delta64)
 }
 
-// ticksIn returns how many whole ticks cover a time. It tolerates the rounding error of a
-// decimal fraction, so that 0.1 s is 3 ticks at 30 ticks a second.
+// ticksIn converts seconds to ticks, rounding up. It tolerates the rounding error of a decimal fraction, so that
+// 0.1 s is 3 ticks at 30 ticks a second.
 func (c *clock) ticksIn(seconds float64) uint64 {
 	return uint64(min(max(math.Ceil(seconds*float64(c.rate)-1e-6), 0), 1<<53))
 }

@@ -28,8 +28,8 @@ type Command struct {
 	Params   *ecs.Schema      // nil for none; a field without a Default must be given
 	Checks   map[string]Check // by the name of a parameter
 	Source   string           // where it is declared, such as "game.lua:12", for messages
-	// Run gets checked parameters, and the player, or None if the game sent the
-	// command. It returns a Refusal to say no.
+	// Run is called with the validated parameters and the player who sent the command, or None if the game sent
+	// it. It returns a Refusal to reject the command.
 	Run func(params ecs.Record, player ecs.Entity) error
 }
 
@@ -90,7 +90,8 @@ func (s *Simulation) Commands() []Command {
 	return commands
 }
 
-// findCommand returns the command of a name, if the sender may send it.
+// findCommand returns the command with this name. It fails if there is no such command, or if the sender may not
+// send it.
 func findCommand(commands map[string]*definedCommand, name string, from Sender) (*definedCommand, error) {
 	c := commands[name]
 	switch {

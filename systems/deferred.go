@@ -1,8 +1,8 @@
 package systems
 
-// When a tick runs out of rounds, the changes of its last round are deferred to the next
-// tick. So are the changes that a save finds between two ticks. Deferred changes are saved
-// as a count, and for each change:
+// Handlers run in at most maxRounds rounds in a tick. The changes made in the last round are deferred to the
+// next tick, and so are the changes that a save finds between two ticks. Deferred changes are saved as a count,
+// and for each change:
 //
 //	the component's name, the kind of change, and the entity
 //	the store, and the components' names, of its table

@@ -22,8 +22,8 @@ func (m *membership) Departures() []Departure { return m.departures }
 
 func (m *membership) finishTick() { m.departures = m.departures[:0] }
 
-// Disconnect notes that a player's connection is lost. The player leaves after
-// ReconnectSeconds, unless Reconnect comes first. A second call starts that time again.
+// Disconnect notes that a player's connection is lost. The player leaves after ReconnectSeconds, unless
+// Reconnect is called first. A second call restarts that countdown.
 func (m *membership) Disconnect(player ecs.Entity) {
 	mustNotBeFrozen(m.sim.world, "disconnect a player")
 	m.inputs.beginFor(inputDisconnect, player)
@@ -47,8 +47,9 @@ func (m *membership) Leave(player ecs.Entity) {
 	}
 }
 
-// Kick makes a player leave during this tick's events. If the room keeps the player, or
-// already keeps it while it is away, the player can come back only if OnJoin admits it.
+// Kick makes a player leave when this tick's event handlers run. A kicked player whose entity stays in the world
+// under KeepPlayers can come back only if OnJoin admits it. That also holds for a player who is kicked while
+// away.
 func (m *membership) Kick(player ecs.Entity, reason string) error {
 	if err := checkNotFrozen(m.sim.world, "kick a player"); err != nil {
 		return err
@@ -72,9 +73,9 @@ func (p *player) kick(journal *ecs.Journal, reason string) {
 	}
 }
 
-// expel takes the place of despawning a seated player, so that OnLeave gets a living entity. It
-// kicks the player and forgets its identity, without which the room cannot keep the player.
-// It reports false for any other entity.
+// expel is called instead of despawning a seated player, so that OnLeave gets a living entity. It kicks the
+// player, and forgets the player's identity so that KeepPlayers does not keep the entity. For any other entity,
+// expel does nothing and reports false.
 func (m *membership) expel(e ecs.Entity) bool {
 	p, journal := m.roster.byEntity[e], m.sim.world.Journal()
 	if p == nil || p.state == away {

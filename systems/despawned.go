@@ -9,8 +9,9 @@ import (
 // A sighting says that a player saw an entity when it despawned.
 type sighting struct{ player, entity ecs.Entity }
 
-// A despawnedLog remembers who saw the entities that have despawned in this tick, which no view
-// holds any more. Those players may still hear about them, for example of a fatal blow.
+// A despawnedLog remembers which players saw the entities that have despawned in this tick, since the views no
+// longer hold those entities. The players may still get notifications about them, for example about a fatal
+// blow.
 type despawnedLog struct {
 	world     *ecs.World
 	views     *visibility.Views
@@ -44,7 +45,8 @@ func (d *despawnedLog) wasSeenBy(p *player, e ecs.Entity) bool {
 	return d.sightings[sighting{p.entity, e}] || traced && p.view.WouldSee(trace)
 }
 
-// trace keeps what decides who sees some living entities, in case they despawn before any view has held them.
+// trace saves the data that decides who sees each of these living entities, in case an entity despawns before
+// any view has held it.
 func (d *despawnedLog) trace(entities ...ecs.Entity) {
 	for _, e := range entities {
 		if d.views.Common(e) {
@@ -57,7 +59,7 @@ func (d *despawnedLog) trace(entities ...ecs.Entity) {
 	}
 }
 
-// noteSightings keeps which players' views still hold those of the entities that have despawned.
+// noteSightings records, for each of the given entities that has despawned, the players whose views still hold it.
 func (d *despawnedLog) noteSightings(entities []ecs.Entity, players []*player) {
 	for _, e := range entities {
 		if d.world.Alive(e) {
@@ -75,8 +77,8 @@ func (d *despawnedLog) noteSightings(entities []ecs.Entity, players []*player) {
 	}
 }
 
-// noteDropped follows an update of the views in the middle of a tick. It keeps every despawned
-// entity that the update has dropped, because a notification about it may still come.
+// noteDropped is called after the views are updated in the middle of a tick. It records who saw each despawned
+// entity that the update has dropped, because a notification about that entity may still be sent.
 func (d *despawnedLog) noteDropped(players []*player) {
 	for e, trace := range d.views.FormerCommon() {
 		if !d.world.Alive(e) {

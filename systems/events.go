@@ -6,8 +6,8 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 )
 
-// maxRounds ends a tick in which handlers keep triggering each other.
-// What is left is handled in the next tick.
+// maxRounds limits the rounds of handlers in one tick, in case handlers keep triggering each other. The
+// remaining events and changes are handled in the next tick.
 const maxRounds = 16
 
 type eventHandler struct {
@@ -51,7 +51,8 @@ func (s *Simulation) Emit(name string, data any) error {
 	return nil
 }
 
-// runEvents runs handlers in rounds, until a round has nothing for them.
+// runEvents runs the handlers of changes and events in rounds, until a round has nothing to handle or maxRounds
+// is reached.
 func (s *Simulation) runEvents() {
 	s.dispatchDeferred()
 	busy := true

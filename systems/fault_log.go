@@ -9,8 +9,9 @@ import (
 )
 
 const (
-	// A rule's first few distinct errors are logged at once. Messages may differ only by an id
-	// or a value, so after that the rule gets one line in quietSeconds.
+	// A rule's first maxLoggedErrors distinct errors are logged at once. After that, the rule's errors are
+	// logged at most once every quietSeconds, because messages that differ only by an id or a value would flood
+	// the log.
 	maxLoggedErrors = 8
 	quietSeconds    = 60
 	maxMessageBytes = 8 << 10
@@ -56,13 +57,14 @@ type faultHistory struct {
 	quietUntil   uint64
 }
 
-// A tracedError says where it came from, as the errors of scripts and panics do.
+// A tracedError is an error with a stack trace, such as a script's error or a panic.
 type tracedError interface {
 	error
 	Stack() string
 }
 
-// A countedError is the first of several failures, such as those of a Lua system's each function.
+// A countedError stands for several failures, and describes the first of them. For example, the `each` function
+// of a Lua system may fail for many entities.
 type countedError interface {
 	error
 	Count() int
@@ -84,8 +86,8 @@ func (l *FaultLog) SwitchedOff() (rules []string) {
 	return rules
 }
 
-// add reports a failure at once, or with batch at the end of the tick. The first failure of a
-// rule's batch stands for all of them.
+// add reports a rule's failure at once. If batch is set, it only counts the failure, and the end of the tick
+// reports the rule's first such failure along with the count.
 func (l *FaultLog) add(g *guard, err error, batch bool) {
 	if l.first == nil {
 		l.first = fmt.Errorf("%s: %w", g.name, err)
@@ -153,7 +155,7 @@ func (l *FaultLog) switchOff(g *guard) {
 	l.logger.Error("switched off after three overruns in a row", "rule", g.name, "tick", l.clock.now.Number)
 }
 
-// reset gives the rules a fresh start after a reload.
+// reset switches the rules that overran back on, and empties the list of distinct errors. A reload calls it.
 func (l *FaultLog) reset() {
 	for _, g := range l.switchedOff {
 		g.overruns = 0

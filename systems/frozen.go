@@ -10,7 +10,7 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 )
 
-// checkNotFrozen is for methods that return an error. A nil world is never frozen.
+// checkNotFrozen returns an error that names the action if the world is frozen. A nil world is never frozen.
 func checkNotFrozen(world *ecs.World, action string) error {
 	if world != nil && world.Frozen() {
 		return fmt.Errorf("cannot %s: %w", action, ecs.ErrFrozen)
@@ -18,7 +18,8 @@ func checkNotFrozen(world *ecs.World, action string) error {
 	return nil
 }
 
-// mustNotBeFrozen is for methods that return no error. Its panic becomes a fault of the running rule.
+// mustNotBeFrozen is like checkNotFrozen but panics, for methods that return no error. The panic becomes a fault
+// of the running rule.
 func mustNotBeFrozen(world *ecs.World, action string) {
 	if err := checkNotFrozen(world, action); err != nil {
 		panic(err)

@@ -11,15 +11,15 @@ import (
 // wakeTime is about what it costs to bring in another thread.
 const wakeTime = 50 * time.Microsecond
 
-// A group is one step of the schedule. It is either a single system that has not declared
-// what it reads and writes, or neighbours whose declarations let them run in parallel. They
-// behave the same on any number of threads, so measured times affect only the speed.
+// A group is one step of the schedule. It is either a single system without Reads or Writes, or consecutive
+// systems whose Reads and Writes let them run in parallel. The result is the same on any number of threads, so
+// the measured run times that choose the number of threads affect only the speed.
 type group struct {
 	members []*scheduledSystem
 	team    parallel.Team
 }
 
-// formGroups divides a schedule into groups, by nothing but the declarations.
+// formGroups divides a schedule into groups. The groups depend only on what the systems declare.
 func formGroups(schedule []*scheduledSystem) (groups []*group) {
 	for _, sys := range schedule {
 		if last := len(groups) - 1; last >= 0 && !slices.ContainsFunc(groups[last].members, sys.excludes) {
@@ -35,8 +35,8 @@ func (sys *System) declaresAccess() bool { return len(sys.Reads)+len(sys.Writes)
 
 func (sys *System) interval() int { return max(sys.Every, 1) }
 
-// excludes reports whether a system has to wait for a system that is earlier in the schedule.
-// Their intervals count because Now has only one Delta.
+// excludes reports whether sys has to wait for a system that is earlier in the schedule. Systems with different
+// intervals cannot run together, because Now returns the same Delta to all running systems.
 func (sys *scheduledSystem) excludes(earlier *scheduledSystem) bool {
 	return !sys.declaresAccess() || !earlier.declaresAccess() ||
 		sys.Stage != earlier.Stage || sys.interval() != earlier.interval() ||
@@ -72,7 +72,8 @@ func (s *Simulation) runGroup(g *group) {
 	s.stopwatch.sharedLap(g.members)
 }
 
-// runFrozen reports the members' faults once all have run, in the schedule's order.
+// runFrozen runs a group's systems with the world frozen. Once all have run, it reports their faults in the
+// schedule's order.
 func (s *Simulation) runFrozen(g *group) {
 	for _, sys := range g.members {
 		sys.tick = s.now
@@ -86,8 +87,8 @@ func (s *Simulation) runFrozen(g *group) {
 	}
 }
 
-// threads returns how many threads to use: more than one if the work beside the slowest member
-// has lately been worth waking a thread for.
+// threads returns how many threads to run the group on. That is more than one only if the systems other than the
+// slowest have recently taken, together, at least as long as waking a thread does.
 func (g *group) threads() int {
 	var sum, longest time.Duration
 	for _, sys := range g.members {

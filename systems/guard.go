@@ -35,8 +35,8 @@ type guard struct {
 
 func (g *guard) off() bool { return g.overruns >= maxOverruns && !g.canRefuse }
 
-// noteCall resets the count of overruns only after a whole tick without an overrun, because a
-// handler may succeed for many entities before its budget runs out.
+// noteCall is called before each run of the rule. It resets the count of overruns only after a whole tick
+// without an overrun, because a handler may succeed for many entities before its budget runs out.
 func (g *guard) noteCall(tick uint64) {
 	if tick != g.ranAt {
 		if !g.overran {
@@ -49,7 +49,7 @@ func (g *guard) noteCall(tick uint64) {
 // run calls a rule, and reports its error or panic to the fault log.
 func (s *Simulation) run(g *guard, rule func() error) { _ = s.try(g, rule) }
 
-// try is run for callers that act on the outcome.
+// try is like run, but also returns the rule's error.
 func (s *Simulation) try(g *guard, rule func() error) error {
 	if g.off() {
 		return nil
@@ -89,7 +89,7 @@ func isRefusal(err error) bool {
 	return is
 }
 
-// refusalFor returns what a player is told about an error.
+// refusalFor returns the Refusal to send to a player for err. That is ifFault unless err is or wraps a Refusal.
 func refusalFor(err error, ifFault Refusal) Refusal {
 	if refusal, is := errors.AsType[Refusal](err); is {
 		return refusal
@@ -100,7 +100,8 @@ func refusalFor(err error, ifFault Refusal) Refusal {
 // CatchPanic calls a game's code, and turns a panic into an error whose method Stack says where it happened.
 func CatchPanic(run func() error) error { return catchPanic(run, true) }
 
-// catchPanic can leave out the stack, which costs many times more than the panic itself.
+// catchPanic is like CatchPanic, but captures the stack only if withStack is set. Capturing the stack costs many
+// times more than the panic itself.
 func catchPanic(run func() error, withStack bool) (err error) {
 	defer func() {
 		cause := recover()

@@ -11,8 +11,8 @@ import (
 // ErrRoomEnded is the cause when Send comes too late, because the room will run no further command.
 var ErrRoomEnded = errors.New("the room has ended")
 
-// Inbox takes the commands that Send gets from outside the tick and the rules, on any
-// goroutine. They move to the command queue between two ticks, where a recording keeps them.
+// Inbox holds the commands that code outside the tick and the rules passes to Send, on any goroutine. The
+// commands move to the command queue between two ticks, and are added to the recording at that point.
 type Inbox struct {
 	mutex    sync.Mutex
 	commands map[string]*definedCommand // the definitions, which are nil before the start; the map never changes
@@ -25,8 +25,8 @@ type Inbox struct {
 	discards bool // set for a replay, which takes these commands from its recording instead
 }
 
-// Close makes Send fail with ErrRoomEnded from outside the rules, as Release does. Call it before
-// a room's last AppendState. It reports whether commands have arrived that no earlier state holds.
+// Close makes later calls of Send from outside the rules fail with ErrRoomEnded, as Release does. Call it before
+// a room's last AppendState. It reports whether the inbox holds commands, which no earlier saved state includes.
 func (b *Inbox) Close() (hasNew bool) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()

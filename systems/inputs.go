@@ -57,8 +57,9 @@ func (l *InputLog) Take(dst []byte) []byte {
 	return dst
 }
 
-// begin starts an input, and reports whether the caller has to append its values to data.
-// Between two ticks it drains the inbox first, so that earlier commands keep their place.
+// begin starts recording an input. It reports whether the input is recorded, in which case the caller must
+// append the input's values to l.data. Between two ticks it drains the inbox first, so that commands sent
+// earlier stay ahead of this input.
 func (l *InputLog) begin(kind inputKind) bool {
 	if !l.sim.ticking && l.sim.ruleDepth == 0 {
 		l.sim.drainInbox()
@@ -75,7 +76,8 @@ func (l *InputLog) beginFor(kind inputKind, player ecs.Entity) bool {
 	return recorded
 }
 
-// addKind leaves out the calls that rules make, because a replay runs the rules again.
+// addKind appends an input's kind to the log, and reports whether it did. It skips the calls that rules make,
+// because a replay runs the rules again.
 func (l *InputLog) addKind(kind inputKind) bool {
 	if !l.enabled || l.sim.ruleDepth > 0 {
 		return false

@@ -24,7 +24,8 @@ type linkedRules struct {
 	keepPositions bool
 }
 
-// arrange checks that the scripts' rules fit Go's rules, and changes nothing.
+// arrange merges the scripts' rules with Go's rules and orders the systems, or returns why the rules conflict.
+// It does not change the running rules.
 func (s *Simulation) arrange(scripts *Rules) (l *linkedRules, err error) {
 	l = &linkedRules{commands: map[string]*definedCommand{}, listeners: map[string][]eventHandler{}}
 	var systems []*scheduledSystem
@@ -74,8 +75,8 @@ func (s *Simulation) link(scripts *Rules) error {
 	return nil
 }
 
-// linkAdditions takes in what was declared after the start. Systems and commands
-// that do not fit are reported and dropped, so that they block nothing later.
+// linkAdditions activates the rules that were added after Start. If they conflict, it reports the error and
+// drops the added systems and commands, so that they cannot block later additions.
 func (s *Simulation) linkAdditions() {
 	err := s.link(s.scripts.rules)
 	if err == nil {

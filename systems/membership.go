@@ -37,9 +37,9 @@ func (m *membership) Joinable() bool {
 	return !m.status.locked && !m.status.closed && m.roster.Seated() < m.sim.config.MaxPlayers
 }
 
-// Join admits a player, or returns a Refusal. An identity that the room knows gets its player
-// back if OnReconnect agrees. If that player was kicked, OnJoin has to agree too. Like
-// Disconnect, Reconnect and Leave, call Join between ticks or in Observer.Intake.
+// Join admits a player, or returns a Refusal. An applicant whose identity the room knows gets the same player
+// back, unless OnReconnect refuses. If that player was kicked, OnJoin has to agree too. Call Join between ticks
+// or in Observer.Intake, like Disconnect, Reconnect and Leave.
 func (m *membership) Join(a Applicant) (ecs.Entity, error) {
 	if err := checkNotFrozen(m.sim.world, "admit a player"); err != nil {
 		return ecs.None, err
@@ -129,8 +129,9 @@ func (m *membership) runOnJoin(p *player, options any) error {
 	return Refusal(reason)
 }
 
-// readmit lifts the kick of a kept player if OnJoin would admit the player. Those handlers also
-// equip a player, so they get a stand-in: a copy that is then removed with all that it owns.
+// readmit lets a kicked player, whom KeepPlayers has kept, come back if OnJoin would admit the player. OnJoin
+// handlers also set up a new player, which must not happen twice. So they run on a stand-in: a copy of the
+// player that is then removed with all that it owns.
 func (m *membership) readmit(kept *player, a Applicant) error {
 	standIn, err := m.spawnPlayer(a)
 	if err != nil {
@@ -150,8 +151,9 @@ func (m *membership) readmit(kept *player, a Applicant) error {
 	return nil
 }
 
-// StandInVerdict reports whether a player is a stand-in, for which OnJoin's only job is to say
-// yes or no. If the handlers so far have kicked or despawned it, it also returns that as a Refusal.
+// StandInVerdict reports whether player is a stand-in: the temporary copy of a kicked player on which OnJoin
+// runs only to decide whether that player may return. If a handler has already kicked or despawned the stand-in,
+// refusal is a Refusal with the reason.
 func (m *membership) StandInVerdict(player ecs.Entity) (isStandIn bool, refusal error) {
 	p := m.roster.byEntity[player]
 	if p == nil || !p.isStandIn {

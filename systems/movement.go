@@ -5,7 +5,8 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 )
 
-// minParallelMovers is far above the threshold of Parallel, because a row takes well under a nanosecond.
+// minParallelMovers is the number of moving entities from which movement uses several threads. It is far above
+// the threshold of Query2.Parallel, because moving one entity takes well under a nanosecond.
 const minParallelMovers = 150_000
 
 // movement is the built-in system that adds velocity to position.
@@ -33,8 +34,8 @@ func movement(world *ecs.World, builtins *components.Builtins) System {
 	}
 }
 
-// movePortably rounds each product explicitly. Otherwise some processors fuse it
-// with the sum, and worlds would differ between machines.
+// movePortably adds velocity times delta to each position, without assembly. It rounds each product explicitly.
+// Otherwise some processors fuse the product with the sum, and worlds would differ between machines.
 func movePortably(positions []components.Position, velocities []components.Velocity, delta float32) {
 	velocities = velocities[:len(positions)]
 	for i := range positions {

@@ -11,9 +11,9 @@ import (
 	"github.com/tickwire/tickwire/systems/internal/grid"
 )
 
-// AppendNear appends the living entities within radius of a point, nearest first. It takes
-// their positions at its first call in a rule's run, and finds what is spawned after that too.
-// In a frozen world it needs Rules.KeepPositions, and counts as reading Position.
+// AppendNear appends the living entities within radius of a point, nearest first. It uses the positions as they
+// were at the running rule's first call of AppendNear, and also finds the entities spawned since then. In a
+// frozen world it needs Rules.KeepPositions, and counts as reading Position.
 func (s *Simulation) AppendNear(dst []ecs.Entity, at components.Position, radius float32) []ecs.Entity {
 	if !s.linked.keepPositions {
 		mustNotBeFrozen(s.world, "look for what is near without KeepPositions")
@@ -21,8 +21,8 @@ func (s *Simulation) AppendNear(dst []ecs.Entity, at components.Position, radius
 	return s.near.appendNear(dst, at, radius)
 }
 
-// nearIndex is a grid of every Position. It is built only in the steps that search it, and
-// between the runs of a step's commands or handlers it takes in only what has changed.
+// nearIndex is a spatial index of every Position. The grid is built only in the steps of a tick that search it.
+// When a step runs several commands or handlers, only the positions that have changed are updated between them.
 type nearIndex struct {
 	world     *ecs.World
 	positions ecs.Map[components.Position]
@@ -34,13 +34,13 @@ type nearIndex struct {
 	built  sync.Once
 	hits   []grid.Hit
 
-	// These say what has happened since the last search.
+	// These fields record what has happened since the last search.
 	edits      ecs.EditLog
 	newRun     bool
 	unreported bool // positions may have been written that edits does not list
 
-	// The tracker finds unreported writes. While inStep is set, the points differ from what
-	// the tracker last saw only for the entities in untracked.
+	// The tracker finds the writes that edits does not list. inStep is set once compare has brought the tracker
+	// in line with the points. From then on, the two differ only for the entities in untracked.
 	tracker   *ecs.Tracker
 	inStep    bool
 	untracked []ecs.Entity
@@ -56,7 +56,8 @@ func newNearIndex(world *ecs.World, builtins *components.Builtins) *nearIndex {
 	return n
 }
 
-// expire makes the index start over at the beginning of a step.
+// expire marks the copied positions as stale before a system or another step of the tick. If keep is set, as it
+// is under KeepPositions, it copies them again at once. Otherwise the next search does.
 func (n *nearIndex) expire(keep bool) {
 	n.kept, n.copied, n.inStep = keep, false, false
 	n.positions.Component().LogEdits(nil)
@@ -65,7 +66,8 @@ func (n *nearIndex) expire(keep bool) {
 	}
 }
 
-// endRun notes that a rule, or code outside the rules, has finished running.
+// endRun notes that a rule, or code outside the rules, has finished running. reportedWrites says whether that
+// code called NoteWrite for every Position that it wrote.
 func (n *nearIndex) endRun(reportedWrites bool) {
 	n.newRun, n.unreported = true, n.unreported || !reportedWrites
 }
@@ -112,7 +114,7 @@ func (n *nearIndex) compare() {
 	n.inStep, n.untracked, n.edits.Written = true, n.untracked[:0], n.edits.Written[:0]
 }
 
-// update takes the present positions of some entities, and returns their list emptied.
+// update copies the current positions of some entities into the index. It returns entities[:0] for reuse.
 func (n *nearIndex) update(entities []ecs.Entity) []ecs.Entity {
 	for _, e := range entities {
 		n.put(e)

@@ -33,9 +33,10 @@ type notifier struct {
 	despawned despawnedLog
 }
 
-// NotifyAbout sends an event to the clients that see an entity at the end of this tick. If the
-// entity has despawned by then, the event goes to those who saw it last. It also goes to those
-// who would have seen it as it was at its Despawn, unless a visibility rule applies to it.
+// NotifyAbout sends an event to the clients that see an entity at the end of this tick. If the entity has
+// despawned by then, the event goes to the players who last saw the entity. Unless a visibility rule applies to
+// the entity, the event also goes to the players who would have seen the entity as it was when Despawn was
+// called.
 func (n *notifier) NotifyAbout(about ecs.Entity, name string, data any) error {
 	return n.add(pendingNotification{Notification: &Notification{Name: name, Entity: about, Data: data}, required: []ecs.Entity{about}})
 }
@@ -53,8 +54,8 @@ func (n *notifier) NotifyOne(player ecs.Entity, name string, data any) error {
 	return n.add(pendingNotification{Notification: &Notification{Name: name, Data: data}, to: player})
 }
 
-// Notifications returns what a player has heard at the end of the last tick. The slice is
-// valid until the next tick. Players who hear the same thing get the same pointer.
+// Notifications returns the notifications delivered to a player at the end of the last tick. The slice is valid
+// until the next tick. Players who get the same notification with the same data get the same pointer.
 func (n *notifier) Notifications(player ecs.Entity) []*Notification {
 	if p := n.roster.byEntity[player]; p != nil {
 		return p.notifications
@@ -62,7 +63,8 @@ func (n *notifier) Notifications(player ecs.Entity) []*Notification {
 	return nil
 }
 
-// announce reports a command that has run to the players who see all of its entities.
+// announce sends a notification about a command that has run. Only the players who see every entity in the
+// command's parameters get it.
 func (n *notifier) announce(name string, params ecs.Fields) error {
 	err := n.NotifyAll(name, params)
 	if err == nil {
@@ -100,7 +102,8 @@ func (n *notifier) notificationBytes() (bytes int64) {
 	return bytes
 }
 
-// noteLastSightings has to run before an update makes the views forget the despawned entities.
+// noteLastSightings records who saw the despawned entities that pending notifications mention. Call it before
+// updating the views, because an update drops despawned entities.
 func (n *notifier) noteLastSightings() {
 	for _, note := range n.pending {
 		n.despawned.noteSightings(note.required, n.roster.seated)
@@ -136,8 +139,8 @@ func (n *notifier) clearDelivered() {
 	}
 }
 
-// pendingFor returns what a player who is leaving hears of the pending notifications. That
-// player gets no view of this tick, so it sees no entity but itself.
+// pendingFor returns the pending notifications for a player who is leaving. That player's view is not updated in
+// this tick, so the player counts as seeing only its own entity.
 func (n *notifier) pendingFor(player ecs.Entity) (heard []*Notification) {
 	sees := func(e ecs.Entity) bool { return e == player }
 	for _, note := range n.pending {

@@ -11,7 +11,7 @@ type Observer interface {
 	Observe()
 }
 
-// observers is the outside code of a room, and the source of a live tick's inputs.
+// observers holds a room's observers and its modules' step. It is the inputSource of every tick that is not replayed.
 type observers struct {
 	sim      *Simulation
 	attached []Observer

@@ -46,7 +46,7 @@ func (c *definedCommand) parse(given ecs.Fields) (ecs.Record, error) {
 	return params, nil
 }
 
-// idsAsEntities lets JSON name an entity by its id.
+// idsAsEntities converts whole numbers, alone or in a list, to entities, so that JSON can name an entity by its id.
 func idsAsEntities(value any) any {
 	switch value := value.(type) {
 	case float64:

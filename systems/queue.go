@@ -94,7 +94,8 @@ func (s *Simulation) measureQueues() (bytes, steps int64) {
 	for _, e := range s.events.waiting {
 		bytes += queuedBytes(e.name, e.data)
 	}
-	// Long strings take fewer steps than this estimate, which only makes measuring rarer.
+	// The steps of this measurement are estimated from the bytes. The estimate is too high for long strings,
+	// which only makes the quota measure less often.
 	const usualValueBytes = 64
 	return bytes, bytes / usualValueBytes
 }

@@ -40,7 +40,7 @@ func (x *relations) expire() {
 	x.children.Expire()
 }
 
-// OwnerOf returns the player whose object e is, or None. A player owns itself.
+// OwnerOf returns the player who owns e, or None. A player owns itself.
 func (x *relations) OwnerOf(e ecs.Entity) ecs.Entity {
 	if x.builtins.Player.Has(e) {
 		return e
@@ -51,19 +51,18 @@ func (x *relations) OwnerOf(e ecs.Entity) ecs.Entity {
 	return ecs.None
 }
 
-// AppendOwned appends the entities whose Owner names a player, in order of id and
-// without a scan. An Owner that was written through a pointer counts from the next
-// system on, or after Component.Touch.
+// AppendOwned appends the entities whose Owner is the given player, in order of id and without a scan. A write
+// to an Owner through a pointer shows up only from the next system on, or after Component.Touch.
 func (x *relations) AppendOwned(dst []ecs.Entity, player ecs.Entity) []ecs.Entity {
 	mustNotBeFrozen(x.world, "look up a player's objects")
 	return x.owned.AppendSources(dst, player)
 }
 
-// Despawn ends an entity and, at once, its descendants: the entities whose Parent leads to it.
-// After World.Despawn, the descendants last until the tick's events.
+// Despawn removes an entity and, at once, its descendants: the entities whose chain of Parents leads to it.
+// World.Despawn, in contrast, leaves the descendants alive until the tick's event handlers run.
 //
-// A player who has a seat in a room lasts until the tick's events too. The player then leaves
-// as after Kick, with OnLeave, but is never kept.
+// A player who has a seat in a room also stays alive until the event handlers run. The player then leaves as
+// after Kick, and OnLeave runs, but KeepPlayers does not keep the player.
 func (x *relations) Despawn(e ecs.Entity) {
 	for _, e := range x.PrepareDespawn(e) {
 		x.world.Journal().Despawn(e)

@@ -10,7 +10,8 @@ import (
 const (
 	// throttleSeconds is how long a player's commands are refused after one of them has overrun.
 	throttleSeconds = 5
-	// operatorSequence is a number that no client reaches, so no client takes the Result for its own.
+	// operatorSequence is the sequence number of an operator's commands. No client counts this high, so no
+	// client mistakes the Result for that of its own command.
 	operatorSequence = math.MaxUint64
 )
 
@@ -36,7 +37,7 @@ type requests struct {
 	roster *roster
 	inputs *InputLog
 
-	results     []Result // of the running tick, or between ticks of the next tick
+	results     []Result // the running tick's results; between ticks, the next tick's
 	lastResults []Result
 }
 
@@ -103,9 +104,9 @@ func (r *requests) runIfAllowed(q queuedCommand) error {
 	return refusalFor(err, "the command failed on the server")
 }
 
-// Intervene queues an operator's command between two ticks: for a player as Submit does, or
-// with None for the game as Send does. Unless Intervene returns an error, the next tick calls
-// done with nil, a Refusal or the command's fault.
+// Intervene queues an operator's command between two ticks. The command is sent on behalf of player, as by
+// Submit, or on behalf of the game, as by Send, if player is None. Unless Intervene returns an error, the next
+// tick calls done with nil, a Refusal or the command's fault.
 func Intervene(room *Room, player ecs.Entity, name string, params ecs.Fields, done func(error)) (err error) {
 	sim := &room.Simulation
 	if err := checkNotFrozen(sim.world, "queue a command"); err != nil {

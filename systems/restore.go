@@ -16,13 +16,13 @@ import (
 // ErrWouldLose is the cause when a state holds data for which the game no longer has a place.
 var ErrWouldLose = errors.New("the game has changed, and saved data would be lost")
 
-// Restore is Start for a room that carries on from a state of AppendState. Only the handlers
-// of OnLoad run. The change handlers do not get the restored objects as additions, unless
-// the state is from before the first tick. After an error the room is of no further use.
+// Restore starts a room from a state that AppendState saved, and is called instead of Start. The OnLoad handlers
+// run, and the OnStart handlers do not. The change handlers do not get the restored objects as additions, unless
+// the state is from before the first tick. After an error the room cannot be used.
 //
-// The game may have changed since the save. If saved data would be lost by that, the error
-// wraps ErrWouldLose and lists the data, unless allowLoss has it dropped and logged instead.
-// For a Go struct that the set-ups have not used, this check is made at its first use.
+// The game may have changed since the save. If saved data would be lost as a result, the error wraps
+// ErrWouldLose and lists the data. If allowLoss is set, that data is dropped and logged instead. For a Go struct
+// that the game's setup code has not used yet, this check is made at the struct's first use.
 func Restore(room *Room, state []byte, allowLoss bool) error {
 	sim := &room.Simulation
 	if err := sim.prepare(); err != nil {

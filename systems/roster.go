@@ -37,15 +37,15 @@ type player struct {
 	state    playerState
 	savedNet *components.NetComponent // taken off its entity while the player is away
 
-	// These belong to the membership.
+	// The type membership owns these fields.
 	leavesAt   uint64 // the tick at which a disconnected player leaves
 	isStandIn  bool   // this is the copy of a kept player that OnJoin is asked about
 	kicked     bool   // the player is about to leave, or is away and needs the consent of OnJoin to return
 	kickReason string
 
-	throttledUntil uint64          // belongs to the requests
-	notifications  []*Notification // belongs to the notifier
-	controls                       // belongs to the steering
+	throttledUntil uint64          // owned by the type requests
+	notifications  []*Notification // owned by the type notifier
+	controls                       // owned by the type steering
 }
 
 // A roster lists the players of a room, and keeps their entities and views in step with their states.
@@ -91,7 +91,7 @@ func (r *roster) add(e ecs.Entity, identity string) *player {
 	return p
 }
 
-// setState is setSeat, and also brings the player's components up to date.
+// setState calls setSeat, and then updates the player's NetComponent and Player.Connected to match the state.
 func (r *roster) setState(p *player, state playerState) {
 	r.setSeat(p, state)
 	if nets := r.sim.builtins.Net; state == away {
@@ -154,8 +154,8 @@ func (r *roster) despawn(p *player) {
 	r.sim.Despawn(p.entity)
 }
 
-// removeDespawned removes the players whom the game has despawned while they are away. It
-// looks for them only after some player's entity has come, gone or changed its components.
+// removeDespawned removes from the roster the players whom the game has despawned while they were away. It
+// searches only if an entity with a Player has been spawned or despawned, or has gained or lost a component.
 func (r *roster) removeDespawned() (removed bool) {
 	before := len(r.players)
 	if len(r.seated) == before {

@@ -54,7 +54,7 @@ func declare[F any](r *Rules, list *[]handler[F], g guard, run F) {
 // OnStart runs once in a room's life, before tick 1.
 func (r *Rules) OnStart(run func() error) { declare(r, &r.onStart, guard{name: "OnStart"}, run) }
 
-// OnLoad runs after OnStart, and after each reload or restore. It is the place to build what is kept outside components.
+// OnLoad runs after OnStart, and after each reload or restore. Use it to build state that is kept outside components.
 func (r *Rules) OnLoad(run func() error) { declare(r, &r.onLoad, guard{name: "OnLoad"}, run) }
 
 // OnJoin runs for a new player before anything is sent to it. The options are

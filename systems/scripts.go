@@ -28,8 +28,8 @@ func (s *Scripts) Set(rules *Rules) error {
 	return err
 }
 
-// CheckReload returns why the simulation could not take, now, the rules of a trial's scripts.
-// They have to fit its Go rules, and every waiting command must still be able to run.
+// CheckReload returns an error if the rules in trial could not replace the current scripts' rules right now. The
+// new rules must not conflict with the Go rules, and every waiting command must still be able to run.
 func (s *Scripts) CheckReload(trial *Scripts) error {
 	if s.sim.ticking {
 		return errors.New("a room cannot reload during its tick")

@@ -10,9 +10,9 @@ import (
 	"github.com/tickwire/tickwire/internal/encoding/payload"
 )
 
-// Send queues a command from the game, to run after delay seconds. Without a
-// delay it runs when commands next do. It is dropped if one of its entities has
-// gone by then. Its parameters are checked now.
+// Send queues a command from the game, to run after delay seconds. With a delay of 0, the command runs the next
+// time that a tick runs commands. The parameters are checked now, and the command is dropped if an entity that
+// they name has despawned before it runs.
 //
 // Any goroutine may call Send at any time. A command from outside the room's rules is
 // queued before the next tick, and a recording keeps it.

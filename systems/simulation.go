@@ -43,19 +43,23 @@ type Simulation struct {
 	queueQuota ecs.Quota // limits the bytes of the game's commands, events and notifications
 }
 
-// An extension takes part in the steps of a simulation. A Room is the extension of its own simulation.
+// An extension is a set of hooks that a simulation calls during its steps. A Room implements them to add players
+// to its simulation.
 type extension interface {
 	// runPlayerCommand runs a queued command that the game itself did not send.
 	runPlayerCommand(q queuedCommand) error
-	// announce follows each successful run of a command that has Announce set.
+	// announce is called after each successful run of a command that has Announce set.
 	announce(name string, params ecs.Fields) error
-	// beginEventRound reports whether it has done anything that calls for another round.
+	// beginEventRound is called at the start of each round of handlers. It reports whether it has done anything
+	// that needs another round.
 	beginEventRound() bool
-	// beforeDespawn precedes the despawn of each entity. If it returns false, the extension despawns the entity later.
+	// beforeDespawn is called before each entity is despawned. If it returns false, the entity stays alive for
+	// now, and the extension despawns it later.
 	beforeDespawn(e ecs.Entity) (now bool)
-	// invalidateViews follows handlers that have run outside the steps of a tick.
+	// invalidateViews marks the players' views as stale. It is called after handlers have run outside the steps
+	// of a tick.
 	invalidateViews()
-	// recordSend precedes the queueing of each command of the game.
+	// recordSend is called before each command that the game sends is queued.
 	recordSend(c sentCommand)
 	// notificationBytes returns how much of the queues' quota the extension uses.
 	notificationBytes() int64
@@ -72,8 +76,8 @@ func (noExtension) invalidateViews()                     {}
 func (noExtension) recordSend(sentCommand)               {}
 func (noExtension) notificationBytes() int64             { return 0 }
 
-// NewSimulation returns a simulation with the built-in components and systems. It ignores the
-// settings that concern players, and never runs the handlers that do.
+// NewSimulation returns a simulation with the built-in components and systems. It ignores the settings that
+// concern players, and never runs player handlers such as OnJoin.
 func NewSimulation(config Config) *Simulation {
 	s := new(Simulation)
 	s.init(config, noExtension{})
@@ -195,8 +199,8 @@ func (s *Simulation) endTick() (firstFault error) {
 	return s.faults.finish()
 }
 
-// beginStep precedes each system, and each step that runs other rules. It expires the
-// indexes, because earlier code may have written to any column.
+// beginStep is called before each system, and before each step that runs commands or handlers. It marks the
+// indexes as stale, because earlier code may have written to any column.
 func (s *Simulation) beginStep() {
 	s.relations.expire()
 	for _, index := range s.linked.indexes {
@@ -205,7 +209,7 @@ func (s *Simulation) beginStep() {
 	s.near.expire(s.linked.keepPositions)
 }
 
-// endStep follows each step of a tick that is not a system.
+// endStep is called after each step of a tick that is not a system. It records the step's duration under name.
 func (s *Simulation) endStep(name string) {
 	s.activity.setRule(nil)
 	s.stopwatch.lap(name)

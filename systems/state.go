@@ -31,8 +31,8 @@ import (
 
 const stateVersion = 2
 
-// AppendState appends what tickwire.RoomConfig.State needs to carry on. Call it between
-// two ticks. It holds nothing that rules keep outside components, and no notifications.
+// AppendState appends the room's saved state, from which tickwire.RoomConfig.State restores the room. Call it
+// between two ticks. The state holds no notifications, and nothing that rules keep outside components.
 //
 // If the world has been edited since the last tick, the change handlers get those
 // edits separately from the next tick's edits, whether or not the state is ever restored.

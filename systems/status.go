@@ -11,7 +11,8 @@ type status struct {
 	closeReason string
 }
 
-// SetOpen says whether the room takes players who have no seat, whether they are new or kept.
+// SetOpen sets whether players without a seat may join. That covers new players, and players who have left and
+// whom KeepPlayers has kept.
 func (s *status) SetOpen(open bool) {
 	mustNotBeFrozen(s.sim.world, "open or shut the room")
 	ecs.Remember(s.sim.world.Journal(), &s.locked)

@@ -8,13 +8,13 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 )
 
-// controls is what a player's modules ask of the player's agent.
+// controls holds the input and the aim that a player's modules have set for the player's agent.
 type controls struct {
 	input components.AgentInput
 	aim   components.Aim
 
 	agent   ecs.Entity // the player's agent, as found in this tick
-	steered ecs.Entity // the agent that still has this player's values
+	steered ecs.Entity // the agent that last got this player's input and aim
 }
 
 func (c *controls) isIdle() bool {
@@ -28,17 +28,17 @@ type steering struct {
 	inputs *InputLog
 
 	agents *ecs.Query1[components.Agent]
-	active bool // some player asks something of its agent, or did so in the last tick
+	active bool // some player's controls are not idle, or were not in the last tick
 }
 
 func newSteering(sim *Simulation, roster *roster, inputs *InputLog) steering {
 	return steering{sim: sim, roster: roster, inputs: inputs, agents: ecs.NewQuery1[components.Agent](sim.world)}
 }
 
-// SetInput says what a player asks of its agent, from this tick's commands on. The input
-// holds until the next call, moves to the player's next agent, and pauses while the
-// player is disconnected. The move is cut to length 1. Pressed adds up until the
-// agent gets it, and then lasts one tick.
+// SetInput sets the input for a player's agent, starting with this tick's commands. The input stays in effect
+// until the next call, carries over to the player's next agent, and is suspended while the player is
+// disconnected. The move vector is clamped to length 1. The bits of Pressed accumulate until the agent gets
+// them, and then stay set for one tick.
 func (s *steering) SetInput(player ecs.Entity, input components.AgentInput) error {
 	if err := checkNotFrozen(s.sim.world, "set a player's input"); err != nil {
 		return err
@@ -62,8 +62,8 @@ func (s *steering) SetInput(player ecs.Entity, input components.AgentInput) erro
 	return nil
 }
 
-// SetAim says where a player's agent aims, and holds as SetInput does. The agent's
-// Aim has the target only in those ticks in which the player sees the target.
+// SetAim sets where a player's agent aims. The aim stays in effect as the input of SetInput does. The agent's
+// Aim.Target is None in the ticks in which the player does not see the target.
 func (s *steering) SetAim(player ecs.Entity, aim components.Aim) error {
 	if err := checkNotFrozen(s.sim.world, "set a player's aim"); err != nil {
 		return err
@@ -91,7 +91,8 @@ func finite(numbers ...float32) bool {
 	return true
 }
 
-// apply steers the agents. It leaves alone those of idle players, so that a game may steer them itself.
+// apply copies each player's input and aim to the player's agent. It leaves the agents of idle players alone, so
+// that the game can steer those agents itself.
 func (s *steering) apply() {
 	if !s.active {
 		return
@@ -136,7 +137,7 @@ func (s *steering) steer(agent ecs.Entity, input components.AgentInput, aim comp
 	}
 }
 
-// resume makes apply look at a player who has returned or has been restored.
+// resume reactivates apply if a player who has returned or been restored has controls to apply, or an agent to reset.
 func (s *steering) resume(p *player) { s.active = s.active || !p.isIdle() || p.steered != ecs.None }
 
 // release resets the agent of a player who leaves, because the agent may stay in the world.

@@ -48,13 +48,12 @@ type System struct {
 	Stage         Stage    // default Update
 	Before, After []string // names of other systems
 	Every         int      // run only on the ticks that are a multiple of this
-	// Reads and Writes, if either is set, promise that the system uses the values of no
-	// other components, and changes those of Writes only. The system may then run in parallel
-	// with its neighbours in the schedule, so they must not share a variable that any of them
-	// sets. It always runs in a frozen world, where a call that would change more than the
-	// values of components fails with ecs.ErrFrozen.
+	// Reads and Writes, if either is set, promise that the system uses only the listed components, and changes
+	// only those in Writes. The system may then run in parallel with its neighbours in the schedule, so these
+	// systems must not share a variable that any of them sets. Such a system always runs in a frozen world,
+	// where a call that would change more than the values of components fails with ecs.ErrFrozen.
 	Reads, Writes []*ecs.Component
-	// Describe, unless nil, tells check and bench how the system runs, such as "compiled".
+	// Describe, unless nil, returns how the system runs, such as "compiled", for the check and bench commands to show.
 	Describe func() string
 	Source   string // where it is declared, such as "game.lua:12", for messages
 }
@@ -82,7 +81,7 @@ func (s *System) errorf(format string, args ...any) error {
 	return at(s.Source, fmt.Errorf("system %q %w", s.Name, fmt.Errorf(format, args...)))
 }
 
-// at puts the place of a declaration, if that is known, before an error.
+// at prefixes an error with the source location of a declaration, if that is known.
 func at(source string, err error) error {
 	if source == "" {
 		return err

@@ -14,8 +14,9 @@ type stopwatch struct {
 	lastLap time.Time
 }
 
-// Timings returns the steps of the last tick, in order. They add up to the whole tick, because
-// systems that ran in parallel share the time that passed. The slice is valid until the next tick.
+// Timings returns the duration of each step of the last tick, in order. The durations add up to the whole tick,
+// because the elapsed time of systems that ran in parallel is divided among them. The slice is valid until the
+// next tick.
 func (w *stopwatch) Timings() []Timing { return w.timings }
 
 func (w *stopwatch) reset() { w.timings, w.lastLap = w.timings[:0], time.Now() }

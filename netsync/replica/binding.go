@@ -33,7 +33,7 @@ func (w *committer) adoptCatalog(catalog *wire.Catalog, channels []*delta.Channe
 	return nil
 }
 
-// bind brings the bindings up to date: the program may have registered a Go struct.
+// bind rebuilds the bindings if a schema has changed, as it does when the program registers a Go struct.
 func (w *committer) bind() error {
 	if w.bindings != nil && w.boundVersion == w.world.SchemaVersion() {
 		return nil

@@ -14,8 +14,8 @@ const (
 	recordBytes   = 128 // an origin, a baseline or a group, besides its content
 )
 
-// charge takes memory from the budget, or gives it back if count is negative. If too little is left,
-// decoding fails.
+// charge deducts count times bytesEach from the budget, or refunds it if that amount is negative. If the budget
+// is too small, charge fails the decoder. It reports whether decoding can go on.
 func (d *decoder) charge(count, bytesEach int) bool {
 	b := &d.updater.budget
 	if int64(count)*int64(bytesEach) > int64(b.limit-b.used) {

@@ -121,7 +121,8 @@ func (w *committer) commitEntrants(f *feed) error {
 	return nil
 }
 
-// asset returns an empty asset with a name, so that entities can tell which asset they come from.
+// asset returns the asset with this name, and defines it without components if it is new. Such an asset only
+// lets the program ask which asset an entity comes from.
 func (w *committer) asset(name string) (t *ecs.Template, err error) {
 	if t = w.assets[name]; t == nil && name != "" {
 		t, err = w.world.DefineAsset(name, "")

@@ -43,8 +43,8 @@ const (
 	live
 )
 
-// New returns an empty replica and its updater. A server can make the two hold roughly
-// maxBytes of memory; 0 means 2 GiB. Programs get their replica from package client instead.
+// New returns an empty replica and its updater. maxBytes roughly limits the memory that a server can make them
+// allocate; 0 means 2 GiB. Programs get their replica from package client instead.
 func New(maxBytes int) (*Replica, *Updater) {
 	if maxBytes <= 0 {
 		maxBytes = math.MaxInt32
@@ -57,9 +57,8 @@ func New(maxBytes int) (*Replica, *Updater) {
 	}
 }
 
-// Apply takes in a keyframe or a batch, and then runs the replica's handlers. After an error
-// the world is unchanged, and stays so until the next keyframe. The report is valid even
-// then, unless its Tick is 0.
+// Apply applies a keyframe or a batch, and then runs the replica's handlers. After an error, the world is
+// unchanged and stays so until the next keyframe. The report is valid even after an error, unless its Tick is 0.
 func (u *Updater) Apply(frame []byte) (wire.Report, error) {
 	b := &u.batch
 	u.tick++ // Even a damaged frame stands for a tick, which the server expects to be acknowledged.

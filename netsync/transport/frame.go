@@ -19,8 +19,8 @@ import (
 const (
 	// readAhead is the size of a reader's buffer, and the least that a frame's buffer grows by.
 	readAhead = 4 << 10
-	// ordinaryFrame is the size up to which a frame is copied behind its length
-	// to make one write, and up to which a buffer is always worth keeping.
+	// A frame of up to ordinaryFrame bytes is copied after its length prefix, so that both go out in one write.
+	// A read buffer of up to this size is always kept for reuse.
 	ordinaryFrame = 64 << 10
 )
 
@@ -64,7 +64,8 @@ type framedConn struct {
 	out []byte
 }
 
-// OnProgress lets the client tell a slow frame from silence: ReadFrame calls onProgress whenever bytes arrive.
+// OnProgress makes ReadFrame call onProgress whenever bytes arrive. The client uses that to tell a slowly
+// arriving frame from a silent connection.
 func (c *framedConn) OnProgress(onProgress func()) { c.source.onProgress = onProgress }
 
 func (c *framedConn) ReadFrame(limit int) ([]byte, error) {
@@ -91,8 +92,8 @@ func (c *framedConn) readFrame(limit int) error {
 	return c.readBody(int(size))
 }
 
-// readBody grows the buffer in step with what has arrived, so that announcing a
-// large frame costs the reader nothing.
+// readBody grows the buffer only as bytes arrive, so a peer cannot make the reader allocate memory just by
+// announcing a large frame.
 func (c *framedConn) readBody(size int) error {
 	if cap(c.body) > ordinaryFrame && size < cap(c.body)/16 {
 		c.body = nil // One keyframe should not hold its memory for a whole session.

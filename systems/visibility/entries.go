@@ -7,7 +7,7 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 )
 
-// follow changes a view's entries by what has entered and left its sight.
+// follow updates a view's entries for the objects that have entered or left its sight in the last scan.
 func (v *Views) follow(view *View) {
 	s := sightOf(view, nil)
 	for _, e := range s.left {

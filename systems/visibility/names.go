@@ -20,9 +20,9 @@ type AssetNames struct {
 // An alias is the asset that each audience is told in place of the true asset.
 type alias struct {
 	toPublic, toTeam, toOwner *ecs.Template
-	// personal is set if an owner or a teammate gets another name than the public does, for this
-	// asset or for a look-alike. All look-alikes have the same value, since a player could tell them
-	// apart by it.
+	// personal is set if an owner or a teammate is told a different name than other players are, for this asset
+	// or for a look-alike. All look-alikes have the same value of personal, since a difference would let a
+	// player tell them apart.
 	personal bool
 }
 
@@ -45,7 +45,8 @@ func NameAssets(world *ecs.World) AssetNames {
 	return n
 }
 
-// For returns the asset that a player with the given access is told in place of asset, or nil.
+// For returns the asset whose name a player with the given access is told in place of asset's name. It returns
+// nil if the player is told no name.
 func (n *AssetNames) For(asset *ecs.Template, access Access) *ecs.Template {
 	switch a := n.aliasOf(asset); {
 	case access.Reads(ecs.SendOwner):

@@ -31,8 +31,8 @@ type team struct {
 	sight   sight
 }
 
-// updatePersonal rebuilds the views that are stale. For the other views only distances have changed,
-// so it applies just what has entered and left their sights.
+// updatePersonal rebuilds the views that are stale. For the other views only distances have changed, so it just
+// adds and removes the objects that have entered or left their sight.
 func (v *Views) updatePersonal() {
 	v.formTeams()
 	if len(v.views) == 0 {

@@ -6,9 +6,9 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 )
 
-// InSight lists the objects within sight of each team, or of each player without a team. A team's
-// list is under its first player. Whether an object in the margin is in sight depends on where it
-// came from, so a saved room needs these lists. Do not change them.
+// InSight lists the objects within sight of each team, or of each player without a team. A team's list is keyed
+// by its first player. A save needs these lists, because an object just outside the sight radius is seen only if
+// it was seen before (see margin). Do not change the lists.
 func (v *Views) InSight() map[ecs.Entity][]ecs.Entity {
 	inSight, listed := map[ecs.Entity][]ecs.Entity{}, map[*sight]bool{}
 	for _, view := range v.views {
@@ -19,7 +19,7 @@ func (v *Views) InSight() map[ecs.Entity][]ecs.Entity {
 	return inSight
 }
 
-// Recall is Update for a restored world. It takes InSight as it was saved.
+// Recall is like Update, for a world that has just been restored. Pass the result of InSight from the time of the save.
 func (v *Views) Recall(inSight map[ecs.Entity][]ecs.Entity) {
 	v.Update() // This forms the teams, and records the facts of every object.
 	isUnknown := func(e ecs.Entity) bool { return int(e.Index()) >= len(v.facts) || v.facts[e.Index()].entity != e }

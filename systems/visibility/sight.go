@@ -10,18 +10,20 @@ import (
 	"github.com/tickwire/tickwire/systems/internal/grid"
 )
 
-// margin is how many times farther out an object leaves sight than it enters, so that an object that
-// sways across the edge is not sent again and again.
+// An object enters sight at the sight radius, and leaves it only beyond margin times that radius. So an object
+// that moves back and forth across the edge is not sent again and again.
 const margin = 1.1
 
-// cellsPerRadius sizes the grid: smaller cells hug a circle better, but a query visits more.
+// cellsPerRadius is the number of grid cells in the average sight radius. Smaller cells fit a circle more
+// closely, but a query has to visit more of them.
 const cellsPerRadius = 4
 
-// seenPerThread is how many objects justify one more thread. Fewer are scanned in less time than a
-// thread takes to wake.
+// One more thread is used for every seenPerThread objects in sight. Scanning fewer objects takes less time than
+// waking a thread.
 const seenPerThread = 8 << 10
 
-// A sight is what a team, or a player without one, has within range.
+// A sight holds the objects within range of a team, or of a player who has no team. Its eyes are the positions
+// and radii of the objects with a Sight that belong to that team or player.
 type sight struct {
 	eyes   []eye
 	seen   []ecs.Entity
@@ -87,8 +89,9 @@ func (j *scanJob) Do(part, thread int) {
 	(*Views)(j).scan(j.sights[part], space)
 }
 
-// sightOf returns the sight to which an object's eye belongs: that of its owner's team, or else of
-// its owner, or, without an owner, of its own team.
+// sightOf returns the sight that an object with this owner and team contributes to. That is the sight of the
+// owner's team, or the owner's own sight if the owner has no team. For an object without an owner, it is the
+// sight of t.
 func sightOf(owner *View, t *team) *sight {
 	switch {
 	case owner != nil && owner.currentTeam() != nil:

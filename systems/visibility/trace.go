@@ -46,8 +46,8 @@ func (v *Views) Trace(e ecs.Entity) (trace Trace, ok bool) {
 	return trace, true
 }
 
-// FormerCommon yields the objects that have ceased to be common since the last
-// Flush, as they were before.
+// FormerCommon yields the objects that have stopped being common since the last Flush, each with a Trace of the
+// object from when it was common.
 func (v *Views) FormerCommon() iter.Seq2[ecs.Entity, Trace] {
 	return func(yield func(ecs.Entity, Trace) bool) {
 		for _, former := range v.formerCommon {

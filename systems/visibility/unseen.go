@@ -6,9 +6,9 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 )
 
-// unseen finds the objects in a sight that other rules hide from all of the sight's players. The
-// sight forgets those objects after each update. Otherwise an object that is revealed while in the
-// margin would be seen there, which would tell that it had come within the radius while hidden.
+// unseen finds the objects in a sight that other rules hide from all of the sight's players. The sight forgets
+// those objects after each update. Otherwise an object that stops being hidden while in the margin would be seen
+// at once, and the players could infer that it had come within the radius while it was hidden.
 type unseen struct {
 	refused   []ecs.Entity // the objects that every view so far in this update has refused
 	consulted bool         // At least one view has used the sight in this update.

@@ -10,7 +10,7 @@ import (
 	"github.com/tickwire/tickwire/systems/internal/grid"
 )
 
-// usualChanges sizes the lists of one update's changes, so that they seldom grow in play.
+// usualChanges is the initial capacity of the lists of one update's changes, so that they seldom grow during a game.
 const usualChanges = 32
 
 // Views holds the view of every player of one world.
@@ -136,7 +136,7 @@ func (v *Views) Flush() {
 	v.idled = nil
 }
 
-// Version changes whenever the answers of Common, Public or any view may have.
+// Version changes whenever the result of Common, Public or a View's methods may have changed.
 func (v *Views) Version() uint64 { return v.version }
 
 // Common reports whether e is seen by every player from whom its store is not hidden.

@@ -13,11 +13,11 @@ import (
 	"slices"
 )
 
-// Cell is a number with its predictor. The server keeps one for all clients, and
-// each client has a copy.
+// Cell is one number of one entity, with its last change (Step), from which the next change is predicted. The
+// server keeps a single cell for all clients, and each client has a copy.
 type Cell struct {
 	Value int32
-	Step  int16 // how far Value moved when its row last changed, or else jumped or exact
+	Step  int16 // the change of Value when its row last changed, or the mark jumped or exact
 	prior int16 // the prediction that Step was made against; only the server sets it
 }
 
@@ -40,7 +40,8 @@ func (c Cell) Differs(next Cell) bool {
 	return c.Value != next.Value || (c.Step == exact) != (next.Step == exact)
 }
 
-// Advance moves a cell to a freshly loaded value. Every cell of a changed row advances.
+// Advance returns the cell that follows c when the freshly loaded value is next, with the step between the two.
+// When a row changes, all its cells advance, even those whose value is the same.
 func (c Cell) Advance(next Cell) Cell {
 	step := next.Value - c.Value
 	switch {
@@ -53,7 +54,8 @@ func (c Cell) Advance(next Cell) Cell {
 	return next
 }
 
-// State returns what a client must be told besides Value, and what checksums cover.
+// State returns the part of Step that a client must know besides Value, which checksums cover too. The mark
+// jumped counts as a step of 0.
 func (c Cell) State() int16 {
 	if c.Step == jumped {
 		return 0

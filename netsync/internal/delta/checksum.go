@@ -5,7 +5,8 @@ import "github.com/cespare/xxhash/v2"
 const (
 	// ChecksumTicks is how often a batch carries a checksum.
 	ChecksumTicks = 32
-	// checksumSlots bounds the work: a longer channel is checked a window at a time.
+	// checksumSlots is the most slots of a channel that one checksum covers. In a longer channel, successive
+	// checksums cover successive windows of this size.
 	checksumSlots = 4096
 )
 

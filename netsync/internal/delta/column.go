@@ -75,7 +75,7 @@ func codeSize(biased uint64, k uint) uint {
 	return uint(doubledLengths[biased%smallNumbers]) - k - 1
 }
 
-// golombs is golomb for many numbers.
+// golombs writes each of the values as golomb does.
 func (w *Writer) golombs(values []uint32, k uint) {
 	for len(values) > 0 {
 		values = w.golombQuads(values, k)

@@ -13,7 +13,7 @@ package delta
 
 import "github.com/tickwire/tickwire/ecs"
 
-// Edit is the change of one sequence, worked out once and written for any number of feeds.
+// Edit describes how one sequence has changed. It is computed once, and can be written to any number of feeds.
 type Edit struct {
 	splices  []splice
 	oldItems int

@@ -12,12 +12,12 @@ const pageSize = 256
 
 type page [pageSize]Cell
 
-// blank stands for every page whose cells are all zero, and is never written. So a rare component
-// costs little memory, and a field that a game leaves alone, such as z in a flat world, costs none.
+// blank is shared by all pages whose cells are all zero, and is never written. So a rare component costs little
+// memory, and a field that stays zero, such as z in a flat world, costs none.
 var blank page
 
-// Lane is the server's side of a lane: a cell for each entity index that Set was called for. After
-// that call, different cells may advance on different threads.
+// Lane holds the server's cells for one lane, by entity index. Call Set for an index before using its cell.
+// After that, different cells may advance on different threads.
 type Lane struct {
 	pages   []atomic.Pointer[page]
 	stepped atomic.Bool
@@ -61,7 +61,7 @@ func (l *Lane) Set(index uint32, cell Cell) {
 // mostly stay together, so a loop over spans can work on contiguous slices.
 type Span struct{ Index, Len uint32 }
 
-// LeadingSpan returns the span with which some indexes begin.
+// LeadingSpan returns the longest span at the start of indexes.
 func LeadingSpan(indexes []uint32) Span {
 	first := indexes[0]
 	indexes = indexes[:min(len(indexes), int(pageSize-first%pageSize))]
@@ -90,7 +90,7 @@ func (l *Lane) Gather(dst []Cell, indexes []uint32) {
 	}
 }
 
-// Advance moves a cell on to a freshly loaded cell, and reports whether the value has changed.
+// Advance updates a cell to the freshly loaded value in next, and reports whether the value has changed.
 func (l *Lane) Advance(index uint32, next Cell) bool {
 	old := l.At(index)
 	now := old.Advance(next)
@@ -101,8 +101,7 @@ func (l *Lane) Advance(index uint32, next Cell) bool {
 	return old.Differs(next)
 }
 
-// Retract undoes an Advance that left the value as it was, by giving the cell its
-// predictor back.
+// Retract undoes an Advance that did not change the value. It restores the cell's earlier prediction.
 func (l *Lane) Retract(index uint32) {
 	if c := l.At(index); c.Step != exact {
 		l.Set(index, Cell{Value: c.Value, Step: c.prior})

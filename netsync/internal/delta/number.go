@@ -22,8 +22,9 @@ func scaleOf(f *ecs.Field) Scale {
 
 // round returns x as a multiple of the precision. fits is false if x is too large or not a number.
 func (s Scale) round(x float64) (quanta int32, fits bool) {
-	// Floats of this size have no fraction, so the sum rounds to even, and its bits
-	// count the steps. The conversion keeps the product from fusing with the sum.
+	// A float64 as large as the constant whole has no fractional bits. Adding whole therefore rounds to the
+	// nearest integer, ties to even, and the sum's low bits hold that integer. The float64 conversion keeps the
+	// compiler from fusing the multiplication with the addition.
 	const whole, wholeBits = 0x1.8p52, 0x4338 << 48
 	steps := math.Float64bits(float64(x*s.inverse)+whole) - wholeBits
 	return int32(steps), steps+maxQuanta-1 < 2*maxQuanta-1
@@ -130,8 +131,8 @@ func boolWord(set bool) uint64 {
 	return 0
 }
 
-// StoreRows writes some slots of the field's lanes to as many rows of f, a field
-// of c that has the same type.
+// StoreRows copies the value in each of slots to the corresponding row in rows of the table t. It writes to f, a
+// field of the component c that has the same type as n's field.
 func (n *Number) StoreRows(t *ecs.Table, c *ecs.Component, f *ecs.Field, rows []uint32, lanes [][]Cell, slots []uint32) {
 	if f.Kind == ecs.Float {
 		n.storeFloats(ecs.CellsOf[float32](t, c, f), rows, lanes[n.Lane], slots)

@@ -105,7 +105,7 @@ func (w *Writer) Finish(dst []byte) []byte {
 // Discard drops the body so far.
 func (w *Writer) Discard() { w.stream, w.text, w.count = w.stream[:0], w.text[:0], 0 }
 
-// Zigzag folds a signed number so that those near zero stay small.
+// Zigzag maps a signed number to an unsigned number, so that numbers near zero stay small.
 func Zigzag(n int32) uint32 { return uint32(n<<1 ^ n>>31) }
 
 // Unzigzag is the reverse of Zigzag.

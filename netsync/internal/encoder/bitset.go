@@ -83,7 +83,7 @@ func (b *bitset) appendSlots(dst, indexes []uint32) []uint32 {
 	return dst[:n]
 }
 
-// appendRareSlots is appendSlots for indexes among which at most limit are members.
+// appendRareSlots is like appendSlots, for a caller who knows that at most limit of the indexes are in the set.
 func (b *bitset) appendRareSlots(dst, indexes []uint32, limit int) []uint32 {
 	for slot := 0; limit > 0; slot, limit = slot+1, limit-1 {
 		if slot += b.outsiders(indexes[slot:]); slot == len(indexes) {

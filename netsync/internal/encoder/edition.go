@@ -11,7 +11,7 @@ import (
 	"slices"
 )
 
-// editionOnce returns the edition of a shard that begins in this tick.
+// editionOnce returns the shard's edition that begins in this tick. The first call in a tick creates it.
 func (f *sharedFeed) editionOnce() *sharedFeed {
 	if f.newest == nil {
 		edition := newSharedFeed(f.Encoder, f.shard)

@@ -15,7 +15,7 @@ import (
 // of one snapshot, so that a large world can reach a new client over several ticks.
 const shardSize = 1 << 15
 
-// Encoder follows one world for as long as its components stay the same.
+// Encoder encodes the changes of one world. It must be replaced when the world's component types change.
 type Encoder struct {
 	world       *ecs.World
 	views       *visibility.Views

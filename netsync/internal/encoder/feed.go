@@ -6,8 +6,9 @@ import (
 	"github.com/tickwire/tickwire/systems/visibility"
 )
 
-// A feed is a set of entities as a client holds it: a roster, and for each channel
-// the entities that are in it. Batches name both by slot.
+// A feed is a set of entities as a client holds it. The roster lists all of them, and for each channel a group
+// lists those that are in that channel. Batches refer to an entity by its slot, which is its position in such a
+// list.
 type feed struct {
 	*Encoder
 	policy policy
@@ -105,7 +106,7 @@ func (f *feed) originOf(slot uint32) uint32 {
 	return number
 }
 
-// checksum covers what a client should hold of the feed.
+// checksum hashes the feed's state as a client should have it.
 func (f *feed) checksum() uint32 {
 	var sum delta.Checksum
 	first, end := delta.ChecksumWindow(f.tick, len(f.roster))
@@ -128,7 +129,7 @@ func (f *feed) checksum() uint32 {
 	return uint32(sum)
 }
 
-// cell returns a lane of one slot, as the client has it.
+// cell returns one slot's cell in a lane, as the client has it.
 func (g *group) cell(lane, slot int) delta.Cell {
 	cell := g.lanes[lane].At(g.slots[slot])
 	if g.stepless.covers(slot) {
@@ -137,7 +138,7 @@ func (g *group) cell(lane, slot int) delta.Cell {
 	return cell
 }
 
-// sequence returns a series of one slot, as the client has it.
+// sequence returns one slot's value in a series, as the client has it.
 func (g *group) sequence(series, slot int) *delta.Sequence {
 	if s := g.series[series]; !s.IsReference() {
 		return &s.at(g.slots[slot]).Sequence

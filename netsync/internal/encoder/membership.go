@@ -166,8 +166,8 @@ func (f *feed) settleGroup(g *group) {
 	space.wanted[g.Number] = wanted[:0]
 }
 
-// suspectsIn returns the slots of a group that hold a dirty index. A group that
-// has had the same entities as the roster has them in the same slots, which spares the search.
+// suspectsIn returns the slots of a group whose entity index is in w.dirty. It first tries the roster's dirty
+// slots, which saves the search when the group has its entities in the same slots as the roster.
 func (w *workspace) suspectsIn(g *group) []uint32 {
 	for _, slot := range w.suspects {
 		if int(slot) >= len(g.slots) || !w.dirty.has(g.slots[slot]) {

@@ -1,8 +1,8 @@
 package encoder
 
-// A keyframe's work is spread over ticks, in a way that tells a client nothing about what it does
-// not see. What every player sees comes first, and is limited by one budget for all viewers. Each
-// viewer paces the rest by itself, since the sizes of other players' views are secret.
+// A keyframe's work is spread over several ticks, so that its timing tells a client nothing about objects that
+// the client cannot see. The objects that every player sees are sent first, under one budget for all viewers.
+// Each viewer paces the rest by itself, since the sizes of other players' views are secret.
 
 // A snapshotBudget bounds what one tick spends on the snapshots of stores that were never hidden.
 type snapshotBudget struct {
@@ -12,7 +12,7 @@ type snapshotBudget struct {
 
 var fullBudget = snapshotBudget{entities: shardSize, bytes: 16 << 20}
 
-// afford charges for a feed's snapshot. It returns false if the budget is used up.
+// afford deducts a feed's snapshot from the budget. It returns false if the budget is already used up.
 func (b *snapshotBudget) afford(f *sharedFeed) bool {
 	if b.bytes <= 0 || f.snapshot == nil && b.entities <= 0 {
 		return false
@@ -34,7 +34,8 @@ type pacer struct {
 // earn adds one tick's credit. It is called in each tick in which the viewer could make progress.
 func (p *pacer) earn() { p.credit += fullBudget.entities }
 
-// afford charges for encoding some entities. It returns false if they must wait for more credit.
+// afford deducts the cost of encoding this many entities from the credit. It returns false if the viewer must
+// wait for more credit.
 func (p *pacer) afford(entities int) bool {
 	if p.credit <= p.ahead*entities {
 		return false

@@ -8,8 +8,8 @@ import (
 	"github.com/tickwire/tickwire/systems/visibility"
 )
 
-// secrets lists the references that shared feeds have masked although their
-// targets are alive. A viewer who sees such a target gets it through an overlay.
+// secrets lists the references that shared feeds send as None, because the target is alive but not every player
+// sees it. A viewer that does see the target gets the reference through an overlay channel.
 type secrets struct {
 	references []secret // in order of target
 	targets    bitset

@@ -25,8 +25,8 @@ import (
 	"github.com/tickwire/tickwire/netsync/internal/delta"
 )
 
-// writeEntrants writes the roster's entities from the slot from on, and the origins from the number
-// known on.
+// writeEntrants writes the entities that have entered the roster, which are f.roster[from:], and the origins
+// that are new to the client, which are f.origins[known:].
 func (f *feed) writeEntrants(from, known int) {
 	space, entrants := f.space, f.roster[from:]
 	space.busy = space.busy || len(entrants) > manyEntrants
@@ -55,7 +55,8 @@ func (w *workspace) writeColumn(n int, value func(i int) uint32) {
 	w.Column(w.column)
 }
 
-// writeGaps writes numbers that mostly count up by one.
+// writeGaps writes a column of numbers that mostly count up by one. Each number is written as its difference
+// from the previous number plus one.
 func (w *workspace) writeGaps(n int, value func(i int) uint32) {
 	next := uint32(0)
 	w.writeColumn(n, func(i int) uint32 {

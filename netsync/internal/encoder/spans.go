@@ -23,12 +23,11 @@ func (w *workspace) listIndexes(b ecs.Block) []uint32 {
 	return indexes
 }
 
-// tooShort reports whether n spans that cover so many indexes are slower to process than single
-// indexes. That happens once many entities have spawned and despawned.
+// tooShort reports whether n spans, which hold covered indexes in all, are so short that processing the indexes
+// one by one is faster. That happens once many entities have spawned and despawned.
 func tooShort(n, covered int) bool { return n > 2+covered/8 }
 
-// listSpans cuts the rows whose bit is set into spans, or returns nil if the spans are too short to
-// pay.
+// listSpans divides the rows whose bit is set into spans. It returns nil if the spans are too short to save time.
 func (w *workspace) listSpans(indexes []uint32, rows uint64) []rowSpan {
 	spans, covered := w.rowSpans[:0], 0
 	for rows != 0 {
@@ -56,8 +55,7 @@ func (w *workspace) indexesOfSlots(g *group, slots []uint32) []uint32 {
 	return indexes
 }
 
-// spansOf cuts at most delta.BlockSize indexes into spans, or returns nil if the spans are too short
-// to pay.
+// spansOf divides at most delta.BlockSize indexes into spans. It returns nil if the spans are too short to save time.
 func (w *workspace) spansOf(indexes []uint32) []delta.Span {
 	spans := w.spans[:0]
 	for covered := 0; covered < len(indexes); {

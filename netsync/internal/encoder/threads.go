@@ -10,8 +10,8 @@ import (
 	"github.com/tickwire/tickwire/internal/parallel"
 )
 
-// These are the entities that justify one more thread. Fewer are encoded in less time than a thread
-// takes to wake.
+// One more thread is used for each of these numbers of entities, in shared feeds and in personal feeds. Encoding
+// fewer entities takes less time than waking a thread.
 const (
 	sharedPerThread   = 16 << 10
 	personalPerThread = 8 << 10
@@ -77,8 +77,8 @@ type viewersJob Encoder
 
 func (j *viewersJob) Do(part, thread int) { j.viewers[part].prepare((*Encoder)(j).spaceOf(thread)) }
 
-// Prepare encodes the personal feeds of many viewers in parallel, ahead of their AppendSections. The
-// viewers must be whole.
+// Prepare encodes the personal feeds of many viewers in parallel, before AppendSections is called for each.
+// Every viewer must already have sent its entire view; see Viewer.Whole.
 func (e *Encoder) Prepare(viewers []*Viewer) {
 	entities := 0
 	for _, v := range viewers {

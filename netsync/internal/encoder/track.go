@@ -62,7 +62,7 @@ func newOverlayTrack(channel *delta.Channel, public *track) *track {
 
 func (s *seriesTrack) at(index uint32) *seriesValue { return &s.pages[index/pageSize][index%pageSize] }
 
-// add takes in an entity that has gained the component.
+// add loads the values of an entity that has gained the component.
 func (t *track) add(index uint32, value ecs.Record, space *workspace) {
 	page := int(index / pageSize)
 	for _, s := range t.series {
@@ -137,7 +137,7 @@ func (t *track) advanceNumber(n *delta.Number, b ecs.Block, fresh []delta.Cell) 
 	return changed
 }
 
-// advance takes in the field of a block's changed rows, and works out the edits.
+// advance loads the field's new value from each changed row of a block, and computes the edits.
 func (s *seriesTrack) advance(b ecs.Block, space *workspace) {
 	for row := range b.Rows() {
 		index, fresh := b.Table.Entities()[row].Index(), &space.sequence

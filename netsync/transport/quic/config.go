@@ -14,8 +14,8 @@ type Config struct {
 	// Identity is the server's own key in PEM form, as [NewIdentity] makes it.
 	// The same key gives the same pin after a restart.
 	Identity []byte
-	// CertFile and KeyFile name a PEM certificate chain and its key, which are
-	// used instead of an own key. Join URLs then have no pin.
+	// CertFile and KeyFile name a PEM certificate chain and its key, which are used instead of Identity. Join
+	// URLs then have no pin.
 	CertFile, KeyFile string
 	// CheckBrowser, if set, lets browsers connect by WebTransport. It is given each browser's
 	// request, and should refuse an Origin that it does not know.

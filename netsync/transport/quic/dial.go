@@ -70,8 +70,8 @@ func connect(ctx context.Context, endpoint *quicgo.Transport, addr net.Addr, con
 	return conn, data, nil
 }
 
-// resolve prefers IPv4, as listening on a name does: UDP has no quick way to
-// learn that the other family is the wrong one.
+// resolve looks up a host:port. It prefers IPv4, as a server that listens on a host name does, because UDP has
+// no quick way to find out that the wrong address family was chosen.
 func resolve(ctx context.Context, hostPort string) (string, *net.UDPAddr, error) {
 	host, portText, err := net.SplitHostPort(hostPort)
 	if err != nil {
@@ -85,7 +85,7 @@ func resolve(ctx context.Context, hostPort string) (string, *net.UDPAddr, error)
 	if err != nil {
 		return "", nil, err
 	}
-	// Sixteen bytes, as from net.ParseIP: simulated networks compare addresses as bytes.
+	// Use the 16-byte form that net.ParseIP returns, because simulated networks compare addresses byte for byte.
 	return host, &net.UDPAddr{IP: net.IP(ip.AsSlice()).To16(), Port: int(port), Zone: ip.Zone()}, nil
 }
 

@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	// pinBytes of the key's SHA-256 hash make the pin: 128 bits in 26 characters.
+	// A pin is the first pinBytes bytes of the key's SHA-256 hash: 128 bits, written as 26 characters.
 	pinBytes = 16
 	// Browsers take a self-signed certificate only if it lasts at most 14 days.
 	leafLifetime = 13 * 24 * time.Hour
@@ -77,8 +77,8 @@ func (id *identity) hashes(now time.Time) ([][]byte, error) {
 	return [][]byte{current[:], next[:]}, nil
 }
 
-// renew replaces the leaf at half its life. Its successor is made ahead of time, so
-// that a browser can be told of it before it is in use.
+// renew replaces the leaf certificate halfway through its lifetime. The next leaf is made ahead of time, so that
+// a browser can be given its hash before it is in use.
 func (id *identity) renew(now time.Time) (err error) {
 	if isFresh(id.current, now) {
 		return nil
@@ -134,9 +134,9 @@ func (id *identity) issue(from time.Time) (*tls.Certificate, error) {
 	return &tls.Certificate{Certificate: [][]byte{leafDER, rootDER}, PrivateKey: key, Leaf: leaf}, nil
 }
 
-// verifyPin checks that the pinned key signed the leaf; TLS checks that the
-// server holds the leaf's key. Dates are ignored, so that a wrong clock locks no
-// player out. Little is lost: both keys live in the same process.
+// verifyPin checks that the pinned key signed the leaf; TLS checks that the server holds the leaf's key.
+// Validity dates are ignored, so that a wrong clock cannot lock a player out. That costs little security,
+// because the leaf's key and the pinned key are held by the same process.
 func verifyPin(chain []*x509.Certificate, pin string) error {
 	if len(chain) != 2 {
 		return errWrongPin

@@ -27,8 +27,8 @@ func NewIdentity() ([]byte, error) {
 
 func newKey() (*ecdsa.PrivateKey, error) { return ecdsa.GenerateKey(elliptic.P256(), rand.Reader) }
 
-// identityKey makes a new key only for nil. An empty text is a key that was lost,
-// and to replace it would void every join URL given out.
+// identityKey parses a PEM key, or makes a new key if text is nil. Text that is empty but not nil is an error:
+// the key has been lost, and a new key would invalidate every join URL that was given out.
 func identityKey(text []byte) (*ecdsa.PrivateKey, error) {
 	if text == nil {
 		return newKey()

@@ -32,8 +32,8 @@ type Listener struct {
 
 	ready   chan transport.Conn
 	waiting atomic.Int64
-	// claims counts the listener and its open connections. The last of them to end closes the
-	// socket.
+	// claims is the socket's reference count: one for the listener, and one for each open connection. The socket
+	// is closed when the count reaches zero.
 	claims atomic.Int64
 
 	open      context.Context // its cause is what Accept returns once it ends

@@ -29,8 +29,8 @@ type stream struct {
 	data    dataStream
 	release func() // gives up this connection's claim on the socket
 
-	// Close takes each direction over from the goroutine that is blocked in it. These locks are
-	// channels because waiting for a mutex stops testing/synctest's clock.
+	// Read holds the lock reading, and Write holds the lock writing. Close takes each lock to wait for a call in
+	// progress. The locks are channels because waiting for a mutex stops testing/synctest's clock.
 	reading, writing chan struct{}
 
 	ended    atomic.Bool // Close or Abort was called
@@ -39,7 +39,8 @@ type stream struct {
 	closing  atomic.Bool
 }
 
-// newConn calls release once, when the connection has ended.
+// newConn wraps a QUIC connection and its stream as a transport.Conn. It calls release once, when the connection
+// has ended.
 func newConn(conn *quicgo.Conn, data dataStream, release func()) transport.Conn {
 	s := &stream{
 		conn:    conn,

@@ -34,16 +34,16 @@ func (g *Grid) Reset() {
 	g.added, g.sorted = g.added[:0], g.sorted[:0]
 }
 
-// Add gives the next Build a point. One that is not finite is never found.
+// Add adds a point, which queries find after the next Build. A point with a NaN or infinite coordinate is ignored.
 func (g *Grid) Add(p Point) {
 	if finite(p.X, p.Y, p.Z) {
 		g.added = append(g.added, p)
 	}
 }
 
-// Build indexes the points added since Reset. The size of a cell affects only speed
-// and the order of hits. Zero or less chooses one from the density, and one that
-// would need many more cells than there are points is raised.
+// Build indexes the points added since Reset. cellSize affects only the speed and the order of hits. If cellSize
+// is zero or less, Build chooses a size from the density of the points. Build also raises a size that would need
+// many more cells than there are points.
 func (g *Grid) Build(cellSize float32) {
 	g.sorted = resize(g.sorted, len(g.added))
 	if len(g.added) == 0 {
@@ -53,8 +53,8 @@ func (g *Grid) Build(cellSize float32) {
 	g.cells = resize(g.cells, len(g.added))
 	g.layout.findCells(g.cells, g.added)
 
-	// Counting two places up leaves each cell's start in its own place once the
-	// second pass has advanced the place above it to the cell's end.
+	// This is a counting sort. Cell c is counted in starts[c+2], so after the prefix sum, starts[c+1] is where c
+	// starts. Placing the points advances starts[c+1] to the end of c, which is where c+1 starts.
 	g.starts = resize(g.starts, g.layout.across.cells*g.layout.down.cells+2)
 	starts, added, sorted := g.starts, g.added, g.sorted
 	clear(starts)
@@ -108,8 +108,8 @@ func (g *Grid) AppendWithin(dst []Hit, x, y, z, radius float32) []Hit {
 	return dst
 }
 
-// appendRun writes every point and keeps only the hits, because a branch on the
-// distance would be mispredicted at both ends of every run.
+// appendRun appends the points of run that are within the radius. It writes every point to dst and advances only
+// past the hits, because a branch on the distance would be mispredicted at both ends of every run.
 func appendRun(dst []Hit, run []Point, centre Point, radius2 float32) []Hit {
 	n := len(dst)
 	dst = slices.Grow(dst, len(run))[:n+len(run)]
@@ -126,7 +126,7 @@ func appendRun(dst []Hit, run []Point, centre Point, radius2 float32) []Hit {
 	return dst[:n]
 }
 
-// appendWithinHuge serves a radius whose square does not fit a float32.
+// appendWithinHuge does the work of AppendWithin for a radius whose square does not fit a float32.
 func appendWithinHuge(dst []Hit, points []Point, centre Point, radius float64) []Hit {
 	for _, p := range points {
 		dx, dy, dz := float64(p.X)-float64(centre.X), float64(p.Y)-float64(centre.Y), float64(p.Z)-float64(centre.Z)
@@ -137,12 +137,12 @@ func appendWithinHuge(dst []Hit, points []Point, centre Point, radius float64) [
 	return dst
 }
 
-// distance2 rounds each product, so that no processor fuses it with the sum.
+// distance2 returns a vector's squared length. It rounds each product, so that no processor fuses it with the sum.
 func distance2[F float32 | float64](dx, dy, dz F) F {
 	return F(dx*dx) + F(dy*dy) + F(dz*dz) //nolint:unconvert // The conversions are the rounding.
 }
 
-// finite relies on zero times NaN or an infinity being NaN.
+// finite reports whether all three numbers are finite. Zero times a NaN or an infinity is NaN, and otherwise zero.
 func finite(x, y, z float32) bool {
 	return x*0+y*0+z*0 == 0
 }

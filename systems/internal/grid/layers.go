@@ -6,20 +6,21 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 )
 
-// Layers is a Grid whose points can be added to and replaced after its Build, at a cost
-// that does not depend on how many it has. Later points go into further grids, each less
-// than half the size of the one before, so n of them take at most log n grids.
+// Layers is a Grid in which points can be added and replaced after Build, at a cost that does not depend on how
+// many points the grid has. Later points go into further grids, each less than half the size of the previous
+// grid, so n later points take at most log n grids.
 type Layers struct {
 	// Base holds the first points. Fill it after Reset, and build it before a query.
 	Base Grid
 
 	later   []Point // in the order of Put
-	latest  []int32 // by an entity's index, its last place in later; other values are left over
-	layers  []layer // those past the length keep their memory for reuse
-	indexed int     // how many of later are in a layer
+	latest  []int32 // by entity index: the entity's last position in later; stale for other entities
+	layers  []layer // the layers between len and cap keep their memory for reuse
+	indexed int     // how many points in later have been put in a layer
 }
 
-// A layer indexes a stretch of later. Its points have their place there instead of an entity.
+// A layer is a grid of one range of Layers.later. The Entity field of each of its points holds the point's
+// position in later, not an entity.
 type layer struct {
 	grid  Grid
 	first int
@@ -31,7 +32,7 @@ func (l *Layers) Reset() {
 	l.later, l.layers, l.indexed = l.later[:0], l.layers[:0], 0
 }
 
-// Put adds an entity's point in place of any earlier one. Flush must precede the next query.
+// Put adds or replaces an entity's point. Call Flush before the next query.
 func (l *Layers) Put(p Point) {
 	index := int(p.Entity.Index())
 	if index >= len(l.latest) {
@@ -41,7 +42,8 @@ func (l *Layers) Put(p Point) {
 	l.later = append(l.later, p)
 }
 
-// Flush indexes the points that Put has added, together with the layers that are not much larger.
+// Flush builds a layer for the points that Put has added. Existing layers that are not much larger are merged
+// into the new layer.
 func (l *Layers) Flush() {
 	first, end, kept := l.indexed, len(l.later), len(l.layers)
 	if first == end {

@@ -35,12 +35,12 @@ func (l *layout) findCells(cells []int32, points []Point) {
 	}
 }
 
-// place measures a point from the axis's start, in cells.
+// place returns a point's distance from the start of the axis, measured in cells.
 func (a *axis) place(p *Point) float64 {
 	return (float64(coordinateOf(p, a.coordinate)) - a.low) * a.perUnit
 }
 
-// cell returns the cell of a place. The first and the last take all that lies beyond.
+// cell returns the cell for a result of place. A value beyond either end of the axis belongs to the cell at that end.
 func (a *axis) cell(place float64) int {
 	if place <= 0 {
 		return 0
@@ -77,7 +77,7 @@ func chooseLayout(points []Point, size float64) layout {
 	return l
 }
 
-// sizeFor returns the cell size that gives about this many cells, also to points on a line.
+// sizeFor returns the cell size that gives about this many cells, even if the points lie on a line.
 func (l *layout) sizeFor(cells float64) float64 {
 	return max(math.Sqrt(l.across.extent*l.down.extent/cells), l.across.extent/cells)
 }
@@ -95,7 +95,7 @@ func measure(points []Point, coordinate int) axis {
 	for i := range values {
 		at := i
 		if len(points) > samples {
-			// Steps of the golden ratio do not fall in with the rows of a tile map, as a stride would.
+			// Sample in steps of the golden ratio, because a fixed stride could line up with the rows of a tile map.
 			at = int(uint64(uint32(i)*0x9E3779B9) * uint64(len(points)) >> 32)
 		}
 		values[i] = coordinateOf(&points[at], coordinate)
