@@ -28,7 +28,8 @@ func (i *Instance) declareComponent(L *lua.LState) int {
 	return 0
 }
 
-// checkDefinable raises, at the declaration, each error that would make defineComponents stop halfway.
+// checkDefinable raises a Lua error if the component cannot be defined. Checking when the script declares the
+// component keeps defineComponents from failing halfway.
 func (i *Instance) checkDefinable(L *lua.LState, title string, schema *ecs.Schema) {
 	world, name := i.sim.World(), schema.Name()
 	for _, earlier := range i.components {
@@ -45,7 +46,7 @@ func (i *Instance) checkDefinable(L *lua.LState, title string, schema *ecs.Schem
 	if len(world.Components())+len(i.components) >= ecs.MaxComponents {
 		api.Raisef(L, "%s is one too many: the limit is %d types", title, ecs.MaxComponents)
 	}
-	_, err := ecs.NewWorld(ecs.Config{}).Define(schema) // Only a world checks the name.
+	_, err := ecs.NewWorld(ecs.Config{}).Define(schema) // Only Define validates the name, so try it on an empty world.
 	api.Check(L, err)
 }
 

@@ -27,12 +27,13 @@ func here(L *lua.LState) site {
 
 func (s site) String() string { return fmt.Sprintf("%s:%d", s.file, s.line) }
 
-// locate puts the site in front of err, or of each error that err joins.
+// locate prefixes err with the site's file and line. If err joins several errors, each of them gets the prefix.
 func (s site) locate(err error) error {
 	return errlist.Map(err, func(err error) error { return fmt.Errorf("%s: %w", s, err) })
 }
 
-// A declaration is a rule whose names are not yet resolved.
+// A declaration is a system, a command or a handler that a script has declared. The names that it mentions, such
+// as those of components, are looked up later, by link.
 type declaration struct {
 	site  site
 	entry int
@@ -40,7 +41,8 @@ type declaration struct {
 	link  func(*systems.Rules) error
 }
 
-// declare notes a rule. It replaces a rule of the same title from an earlier entry point, which is how mods override.
+// declare records a declaration. It replaces any declaration with the same title from an earlier entry point,
+// which is how a mod overrides the game's systems and commands.
 func (i *Instance) declare(L *lua.LState, title string, link func(*systems.Rules) error) int {
 	vm.Charge(L, len(i.declarations))
 	keepArguments(L)
@@ -57,8 +59,9 @@ func (i *Instance) declare(L *lua.LState, title string, link func(*systems.Rules
 	return 0
 }
 
-// keepArguments tells the VM which functions a declaration holds on to, so that they count against
-// the limit on memory. They are its arguments, or the options in its arguments.
+// keepArguments tells the VM which Lua functions a declaration keeps alive, so that they count against the
+// memory limit. The functions are arguments of the running call, or values in a table of options that is an
+// argument.
 func keepArguments(L *lua.LState) {
 	for n := range L.GetTop() {
 		vm.Keep(L, L.Get(n+1))
@@ -70,7 +73,7 @@ func keepArguments(L *lua.LState) {
 	}
 }
 
-// declareHandler is declare for a handler that has no names to resolve.
+// declareHandler is like declare, for a handler that mentions no names that must be looked up.
 func (i *Instance) declareHandler(L *lua.LState, add func(*systems.Rules)) int {
 	return i.declare(L, "", func(rules *systems.Rules) error {
 		add(rules)
@@ -86,7 +89,7 @@ func nameAndTitle(L *lua.LState, kind string) (name, title string) {
 	return name, fmt.Sprintf("%s %.64q", kind, name)
 }
 
-// A selection is a filter whose components and store are still names.
+// A selection is like an ecs.Filter, but holds only the names of its components and its store.
 type selection struct {
 	with, without []string
 	store         string
@@ -96,7 +99,7 @@ func readSelection(o api.Options) selection {
 	return selection{o.Strings("with"), o.Strings("without"), o.String("store")}
 }
 
-// A resolver finds the components that one declaration names, and collects what is wrong.
+// A resolver finds the components that one declaration names, and collects the errors.
 type resolver struct {
 	world *ecs.World
 	title string

@@ -14,7 +14,8 @@ import (
 // Definitions returns a file that describes the game API, the built-in components
 // and the value types to the Lua language server, for completion in editors.
 func Definitions() string {
-	// With the vectors in a union, the language server would want all their members in each table.
+	// The alias's values have the type any. If the type were a union that included the vector types, the
+	// language server would demand all of a vector's members in each table.
 	const alias = "---By the name of a component: a table of its fields, or a vector.\n---@alias Components table<string, any>\n"
 	classes := withComponents((&Instance{room: new(roomAPI)}).classes())
 	return definitionsFile(alias, classes, optionClasses) + values.Definitions()
@@ -41,7 +42,7 @@ func withComponents(classes []api.Class) []api.Class {
 	var members []api.Member
 	for _, c := range world.Components() {
 		class := api.Class{Name: c.Name(), Doc: "A built-in component."}
-		if index(class.Name) >= 0 { // the language server would merge the two
+		if index(class.Name) >= 0 { // The language server would merge two classes of the same name.
 			class.Name += "Component"
 		}
 		for _, f := range c.Schema().Fields() {

@@ -12,9 +12,9 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/modules/modscript"
 )
 
-// ModuleDefinitions is [Definitions] for a player's module. The language server has
-// one set of globals for a folder, so one file describes main.lua and server.lua,
-// and each description begins by saying which of them has the member.
+// ModuleDefinitions is like [Definitions], for a player's module. The language server has one set of globals for
+// a folder, so one file describes both main.lua and server.lua. Each member's description begins by saying which
+// of the two scripts can use the member.
 func ModuleDefinitions() string {
 	const list = "---A list from the API. It counts from 1.\n---@class List<T>: { [integer]: T, Length: integer }\n"
 	classes, options := withComponents(moduleClasses()), modscript.OptionClasses()
@@ -22,7 +22,7 @@ func ModuleDefinitions() string {
 	return definitionsFile(list, annotated(classes), annotated(options)) + valueTypes
 }
 
-// moduleClasses is all that main.lua or server.lua can call.
+// moduleClasses returns all the classes that main.lua or server.lua can call.
 func moduleClasses() []api.Class {
 	return slices.Concat(modscript.Classes(), frontend.Classes())
 }
@@ -36,7 +36,8 @@ var (
 
 func sideOf(class api.Class, m api.Member) api.Side { return cmp.Or(m.Side, class.Side) }
 
-// annotated returns the classes as an editor should show them.
+// annotated returns copies of the classes for editors. Each description says which script can use the member,
+// and methods that return a list get the result type List.
 func annotated(classes []api.Class) []api.Class {
 	note := func(side api.Side, doc string) string { return strings.TrimSpace(sideNotes[side] + " " + doc) }
 	var all []api.Class

@@ -17,15 +17,17 @@ import (
 
 // Config adjusts the scripts of one simulation. The zero value works.
 type Config struct {
-	// Print gets each line that a script prints. Nil drops them.
+	// Print gets each line that a script prints. If Print is nil, the lines are dropped.
 	Print func(line string)
-	// Instructions limits one tick's run of a system, command or handler; 0 means 20 million.
+	// Instructions limits the Lua instructions that a system, a command or a handler may run in one tick; 0
+	// means 20 million.
 	Instructions int
-	// MemoryMiB caps what the scripts keep in Lua values, approximately; 0 means 512.
+	// MemoryMiB is an approximate limit on the memory of the scripts' Lua values; 0 means 512.
 	MemoryMiB int
 }
 
-// Instance is a program in one simulation. It belongs to the goroutine that ticks the simulation.
+// Instance is a [Program] that has been loaded into one simulation. It belongs to the goroutine that ticks the
+// simulation.
 type Instance struct {
 	program *Program
 	sim     *systems.Simulation
@@ -42,7 +44,7 @@ type Instance struct {
 	declarations  []declaration
 
 	refreshTime func(*lua.LState) // updates the global Time
-	shownTime   systems.Tick      // what Time holds
+	shownTime   systems.Tick      // the tick that the global Time currently shows
 	nearby      []ecs.Entity      // reused by World:Near
 }
 
@@ -52,8 +54,8 @@ func (p *Program) Load(room *systems.Room, c Config) (*Instance, error) {
 	return p.load(&room.Simulation, room, c)
 }
 
-// LoadSimulation is Load for a simulation that is not part of a room. The scripts then lack the
-// globals Players and Room, and the methods Notify, Owned, Hide and Show.
+// LoadSimulation is like Load, for a simulation that is not part of a room. The scripts then lack the globals
+// Players and Room, and the methods Notify, Owned, Hide and Show.
 func (p *Program) LoadSimulation(sim *systems.Simulation, c Config) (*Instance, error) {
 	return p.load(sim, nil, c)
 }
@@ -70,8 +72,9 @@ func (p *Program) load(sim *systems.Simulation, room *systems.Room, c Config) (*
 	return i, nil
 }
 
-// newInstance runs the top levels for sim, which is part of room unless that is nil. The top
-// levels see the clock, the random numbers and the components of initial, which may be sim itself.
+// newInstance makes an instance for sim, and runs the top level of each entry point. room is the room that sim
+// is part of, or nil. While the top levels run, they see the clock, the random numbers and the components of the
+// simulation initial, which may be sim itself.
 func (p *Program) newInstance(initial, sim *systems.Simulation, room *systems.Room, c Config) (*Instance, error) {
 	if c.MemoryMiB < 0 {
 		return nil, fmt.Errorf("the limit on memory cannot be %d MiB", c.MemoryMiB)
@@ -83,7 +86,7 @@ func (p *Program) newInstance(initial, sim *systems.Simulation, room *systems.Ro
 	if room != nil {
 		i.room = &roomAPI{scripts: i, room: room}
 	}
-	random := *initial.Rand() // A Rand is only a handle on its source, so this copy can be redirected below.
+	random := *initial.Rand() // A Rand only points to its source, so this copy can be switched to sim's source below.
 	reseed := func(seed uint64) { i.sim.Reseed(seed) }
 	i.state = vm.New(vm.Config{Print: c.Print, Require: p.module, Rand: &random, Reseed: reseed, Memory: int64(c.MemoryMiB) << 20})
 	i.world = ecsbind.New(sim.World(), ecsbind.Hooks{Family: sim.PrepareDespawn})
@@ -132,9 +135,9 @@ func (i *Instance) runTopLevels() error {
 	return nil
 }
 
-// Link makes the declarations the simulation's script rules. Call it once Go code has
-// defined its components. An error lists every mistake, and the simulation keeps the
-// scripts that it had. Start checks the names in before and after.
+// Link installs the declared systems, commands and handlers as the simulation's script rules. Call it once Go
+// code has defined its components. An error lists every mistake, and the simulation then keeps its previous
+// rules. The system names in the options before and after are checked later, by the simulation's Start.
 func (i *Instance) Link() error {
 	rules := &systems.Rules{}
 	var errs []error

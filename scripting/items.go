@@ -1,7 +1,7 @@
 package scripting
 
-// A system's each function and a handler run for many items in a tick: entities or events. An item that
-// fails is skipped, and an item that is finished refills the budget.
+// A system's each function and a handler run for many items in a tick: entities or events. An item that fails is
+// skipped. After each item that finishes, the instruction budget is refilled.
 
 import (
 	"errors"
@@ -13,11 +13,12 @@ import (
 	"github.com/tickwire/tickwire/systems"
 )
 
-// A handler that triggers itself is an endless loop too, so these limit what a handler gets back.
+// A handler that keeps triggering itself would never run out of budget if every finished event returned its
+// instructions. These constants limit how many instructions are returned to a handler.
 const (
-	// refillRounds is the number of a tick's event rounds in which a handler gets instructions back.
+	// refillRounds is the number of event rounds in a tick in which a handler's instructions are returned to its budget.
 	refillRounds = 4
-	// loopRefill is what a finished event gives back to a handler that may be triggering itself.
+	// loopRefill is the most instructions that a finished event returns to a handler that may be triggering itself.
 	loopRefill = 10_000
 )
 
@@ -29,7 +30,7 @@ type itemsError struct {
 
 func (e itemsError) Count() int { return e.count }
 
-// runItems is run for a body that goes on after the errors that it adds to failures.
+// runItems is like run, for a body that continues after an item fails and adds the item's error to failures.
 func (i *Instance) runItems(at site, body func(*lua.LState, *vm.Failures)) error {
 	var failures vm.Failures
 	overrun := i.run(at, i.budget, func(L *lua.LState) { body(L, &failures) })
@@ -43,7 +44,7 @@ func (i *Instance) runItems(at site, body func(*lua.LState, *vm.Failures)) error
 	return fmt.Errorf("%w; the run then ended early: %w", first, overrun)
 }
 
-// A handlerBudget is one budget for all the calls of a handler in a tick.
+// A handlerBudget is the instruction budget that all the calls of one handler share in a tick.
 type handlerBudget struct {
 	instance *Instance
 	site     site

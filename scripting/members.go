@@ -8,8 +8,8 @@ import (
 	"github.com/tickwire/tickwire/systems"
 )
 
-// classes lists all that a game's scripts can call. Package ecsbind adds the members that need
-// only a world. Building the list must not use the instance, because Definitions has an empty one.
+// classes lists all that a game's scripts can call. Package ecsbind adds the members that need only a world.
+// Building the list must not use the instance, because Definitions calls this method on an empty Instance.
 func (i *Instance) classes() []api.Class {
 	var storeMembers, entityMembers []api.Member
 	var roomClasses []api.Class

@@ -7,7 +7,7 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/bind/ecsbind"
 )
 
-// The tables of options that the methods in members.go take.
+// These describe the tables of options that the methods in members.go take.
 var (
 	optionClasses = []api.Class{fieldOptions, paramOptions, filterOptions, systemOptions, commandOptions, sendOptions}
 

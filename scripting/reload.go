@@ -10,8 +10,8 @@ import (
 	"github.com/tickwire/tickwire/systems"
 )
 
-// Prepare is Load for a room that is running other scripts. It neither reads nor
-// changes the room's state, so any goroutine may call it while the room ticks.
+// Prepare is like Load, for a room that is running other scripts. It neither reads nor changes the room's state,
+// so any goroutine may call it while the room ticks.
 //
 // The top levels see what they would in a new room of the same seed: tick 0 and
 // the first random numbers. So a reload declares the same as a restart would.
@@ -61,9 +61,9 @@ func (i *Instance) declares(component string) bool {
 	return slices.ContainsFunc(i.components, func(c declaredComponent) bool { return c.schema.Name() == component })
 }
 
-// TakeOver gives the world the prepared components in place of those of old.
-// Call CheckTakeOver first, because an error here may leave the job half done.
-// Afterwards, call Link and close old.
+// TakeOver replaces the components that the instance old declared with those that this instance declares. Call
+// CheckTakeOver first, because an error here may leave the replacement half done. Afterwards, call Link and
+// close old.
 func (i *Instance) TakeOver(old *Instance) error {
 	for _, c := range i.dropped(old) {
 		if err := i.sim.World().Retire(c); err != nil {

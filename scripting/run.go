@@ -24,12 +24,14 @@ func (e scriptError) Error() string { return e.failure.Error() }
 func (e scriptError) Stack() string { return e.failure.Traceback }
 func (e scriptError) Unwrap() error { return e.failure }
 
-// Is counts running out of memory as an overrun: both may cost every tick its whole budget.
+// Is makes both a spent instruction budget and a lack of memory match systems.ErrOverrun, because either failure
+// may use up the whole budget again in every tick.
 func (e scriptError) Is(target error) bool {
 	return target == systems.ErrOverrun && (errors.Is(e.failure, vm.ErrOverrun) || errors.Is(e.failure, vm.ErrMemory))
 }
 
-// run is the only way into Lua. An error that has no line of its own gets the site of the rule.
+// run calls body within an instruction budget. Every call into Lua goes through run. An error that has no line
+// of its own gets the line at which the rule was declared.
 func (i *Instance) run(at site, budget int64, body func(*lua.LState)) error {
 	if i.state == nil {
 		return errClosed
@@ -60,8 +62,9 @@ func call(L *lua.LState, fn *lua.LFunction, results int, args ...lua.LValue) {
 	L.Call(len(args), results)
 }
 
-// ask runs a function that may say no with `return false, reason`, or with Lua's
-// usual `return nil, reason`, which must not pass for a yes.
+// ask calls a Lua function that may refuse a request, and returns a refusal as an error. The function refuses
+// with `return false, reason`, or with Lua's usual `return nil, reason`, which must not be mistaken for
+// acceptance.
 func (i *Instance) ask(at site, fn *lua.LFunction, args func(*lua.LState) (first, second lua.LValue)) error {
 	var refusal error
 	err := i.run(at, i.budget, func(L *lua.LState) {

@@ -9,8 +9,8 @@ import (
 // commands tracks the commands that a seat's scripts send.
 type commands struct {
 	limiter ratelimit.Commands
-	// awaited holds the result handlers, by sequence number. A command runs in the tick in which it is
-	// submitted, so the numbers restart in each tick.
+	// awaited holds the callbacks that wait for commands' results, indexed by sequence number. A command runs in
+	// the tick in which it is submitted, so the numbers restart in each tick.
 	awaited []func(error)
 }
 

@@ -15,7 +15,7 @@ type Uploads string
 
 // These are the policies, as game.json spells them. Any other value counts as Listed.
 const (
-	Listed Uploads = "listed" // only a script that is identical to that of one of the game's modules
+	Listed Uploads = "listed" // only a script that is identical to the server.lua of one of the game's modules
 	Any    Uploads = "any"
 	Off    Uploads = "off"
 )

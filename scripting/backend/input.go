@@ -12,7 +12,7 @@ import (
 type inputState struct {
 	clientInput components.AgentInput // its Pressed holds only the presses of this tick
 
-	// The room holds these values.
+	// These are the input and the aim that were last passed to the room.
 	input components.AgentInput
 	aim   components.Aim
 }
@@ -40,7 +40,8 @@ func (s *seat) applyInput() {
 		controls.ClearPressed()
 	}
 	s.clientInput.Pressed = 0
-	input.Pressed |= input.Buttons &^ s.input.Buttons // A button also goes down when a script stops overriding one that the client holds.
+	// A button that the client holds also goes down when the script stops overriding it.
+	input.Pressed |= input.Buttons &^ s.input.Buttons
 	if input != s.input {
 		s.report(s.supervisor.room.SetInput(s.player, input))
 		s.input, s.input.Pressed = input, 0

@@ -17,10 +17,11 @@ type instance struct {
 	upload
 	script *modscript.Script // nil until the instance's first turn
 
-	early      []any // the tables that arrived before the first turn
+	early      []any // the tables from the client that arrived before the instance's first turn
 	earlyBytes int
-	// effects sends the tables and commands of the current turn. A replacement's effects wait until it
-	// has loaded, so that a replacement that fails has done nothing.
+	// effects holds a function for each table or command that the script has sent in this turn. If the instance
+	// replaces a running instance, the functions are not called until the new script has loaded, so that a
+	// script that fails to load has sent nothing.
 	effects   []func()
 	heldBytes int
 
@@ -57,8 +58,8 @@ func (in *instance) takeTurn() {
 	}
 }
 
-// acting returns the instance whose input and messages count, or nil. An instance that replaces no
-// other may act before its top level has ended.
+// acting returns the instance whose input and messages take effect, or nil. That is the running instance, or
+// else the starting instance, even before its top level has finished.
 func (s *seat) acting() *instance {
 	if s.running == nil && s.starting != nil && s.starting.script != nil {
 		return s.starting

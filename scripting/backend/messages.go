@@ -11,14 +11,14 @@ import (
 )
 
 const (
-	// maxWaitingBytes bounds the tables that wait for an instance's first turn. It also bounds what a
-	// top level sends while the previous instance still runs.
+	// maxWaitingBytes limits the size of the client's tables that wait for an instance's first turn. It also
+	// limits the size of what a new script's top level sends while the previous instance still runs.
 	maxWaitingBytes = 256 << 10
-	waitingOverhead = 64 // added to each size, which bounds the number of small messages
+	waitingOverhead = 64 // added to each message's size, so that the number of small messages is limited too
 )
 
-// deliver passes a table to the instance with its number, and drops it if that instance has ended.
-// If two instances have the number, the newer gets the table.
+// deliver passes a table from the client to the instance whose number is in the message. The table is dropped if
+// that instance has ended. If two instances have the same number, the newer instance gets the table.
 func (s *seat) deliver(m modmsg.Table) {
 	for _, in := range [...]*instance{s.starting, s.running} {
 		if in != nil && in.Instance == m.Instance {
@@ -30,7 +30,7 @@ func (s *seat) deliver(m modmsg.Table) {
 
 func (in *instance) receive(table any) {
 	if in.script != nil {
-		_ = in.script.Network.Receive(table) // The module's author has been warned.
+		_ = in.script.Network.Receive(table) // Receive itself warns the module's author of an error.
 		return
 	}
 	size := waitingSize(table)

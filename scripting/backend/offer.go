@@ -8,22 +8,22 @@ import (
 )
 
 const (
-	// chunkBytesPerTick bounds what a tick copies for all downloads together.
+	// chunkBytesPerTick limits the bytes of modules that one tick sends to all downloading clients together.
 	chunkBytesPerTick = 16 * modmsg.MaxChunkBytes
 	// maxFetches lets a client ask for several chunks of every module at once.
 	maxFetches = 4 * modmsg.MaxModules
 )
 
-// A catalog is the game's own modules, as clients get them.
+// A catalog holds the game's own modules, in the form in which clients download them.
 type catalog struct {
 	offer  modmsg.Offer
 	packed map[string][]byte               // by hash
 	listed map[sourceHash][]*module.Module // by the hash of their server.lua
 }
 
-// SetModules replaces the game's modules, between two ticks, and offers them to
-// every client if they differ. Running instances go on. Packing a module takes a
-// while the first time, so call its Hash beforehand if the room is live.
+// SetModules replaces the game's modules, and offers the new modules to every client if they differ from the
+// old. Call it between two ticks. Running instances keep running. Packing a module is slow the first time, so if
+// the room is ticking, call each module's Hash method beforehand.
 func (sv *Supervisor) SetModules(modules []*module.Module) {
 	next := catalog{
 		offer:  modmsg.Offer{Game: sv.config.Game, Plane: sv.config.Plane, Uploads: string(sv.config.Uploads)},

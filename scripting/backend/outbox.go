@@ -9,16 +9,17 @@ import (
 )
 
 const (
-	// These limit the console's lines and bytes in a second. A script has a limit of its own, but that
-	// restarts with each upload.
+	// These limit the lines and bytes per second that are sent to a player's console. Each script has a limit of
+	// its own too, but that limit is reset by each upload.
 	linesPerSecond, lineBytesPerSecond = 64, 32 << 10
 	consoleBurstSeconds                = 2
-	// maxOutbox bounds an outbox. Only a client that keeps uploading and reads no answers reaches it.
+	// maxOutbox limits the messages in an outbox; beyond it, the player is kicked. Only a client that keeps
+	// uploading and reads no answers reaches this limit.
 	maxOutbox = 1024
 )
 
-// An outbox holds a seat's messages until the mail accepts them, so that none is lost or
-// reordered. While the outbox is blocked, messages that can wait or be refused are not added.
+// An outbox holds a seat's messages until Mail.Send accepts them, so that none is lost or reordered. While the
+// outbox is blocked, downloads pause, console lines are dropped, and a script cannot send tables.
 type outbox struct {
 	unsent  []modmsg.Message
 	blocked bool // Mail.Send has failed at the last flush

@@ -45,9 +45,9 @@ type cacheEntry struct {
 	bytes int
 }
 
-// NewPool returns a pool whose instances may keep memoryMiB in all; 0 means DefaultPoolMiB. Each
-// instance reserves its whole memory limit at its upload, so that no script is ever stopped
-// because of what others have taken.
+// NewPool returns a pool whose instances may use memoryMiB of memory in total; 0 means DefaultPoolMiB. Each
+// instance reserves its whole memory limit when it is uploaded, so that no script is ever stopped because other
+// scripts have used up the memory.
 func NewPool(memoryMiB int) *Pool {
 	each := int(vm.ModuleConfig().Memory >> 20)
 	return &Pool{
@@ -74,7 +74,7 @@ func (p *Pool) reserve() bool {
 
 func (p *Pool) free() { <-p.slots }
 
-// compile waits for a free compiler, unless the script is in the cache.
+// compile returns a script from the cache, or else waits for a free compiler and compiles the script.
 func (p *Pool) compile(ctx context.Context, hash sourceHash, source string) (*vm.Chunk, error) {
 	if chunk := p.lookUp(hash); chunk != nil {
 		return chunk, nil

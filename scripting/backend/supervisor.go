@@ -43,8 +43,8 @@ type seat struct {
 	outbox
 }
 
-// New attaches a supervisor to a room, until the room is released. The observer that fills the
-// mail must be attached first, so that a message is read in the tick in which it arrives.
+// New attaches a supervisor to a room, until the room is released. Attach the observer that puts clients'
+// messages into mail before calling New, so that a message is read in the tick in which it arrives.
 func New(room *systems.Room, mail Mail, config Config) *Supervisor {
 	sv := &Supervisor{room: room, mail: mail, config: config.withDefaults(), byPlayer: map[ecs.Entity]*seat{}, visible: visibleLists{room: room}}
 	sv.SetModules(config.Modules)
@@ -58,7 +58,7 @@ func New(room *systems.Room, mail Mail, config Config) *Supervisor {
 	return sv
 }
 
-// addClient seats a player's new client, and ends what the player's earlier client started.
+// addClient makes a seat for a player's new client, and stops the scripts that the player's earlier client uploaded.
 func (sv *Supervisor) addClient(player ecs.Entity) {
 	if earlier := sv.byPlayer[player]; earlier != nil {
 		sv.removeSeat(earlier)
@@ -66,7 +66,7 @@ func (sv *Supervisor) addClient(player ecs.Entity) {
 	s := &seat{supervisor: sv, player: player, commands: commands{limiter: ratelimit.New(sv.config.Limits)}, outbox: newOutbox()}
 	sv.seats, sv.byPlayer[player] = append(sv.seats, s), s
 	s.send(sv.catalog.offer)
-	// A restored room still holds the input and aim from before, so clear them.
+	// A room that was restored from a save still holds the player's old input and aim, so clear them.
 	s.report(errors.Join(sv.room.SetInput(player, s.input), sv.room.SetAim(player, s.aim)))
 }
 
@@ -93,8 +93,8 @@ func (sv *Supervisor) receive(player ecs.Entity, topic string, data any) {
 	}
 }
 
-// step runs the modules. It comes after a tick's intake, and before the game's systems. Scripts
-// get at most half of the tick's time.
+// step runs the modules' scripts for one tick. The room calls it after Intake, and before the game's systems.
+// The scripts get at most half of the tick's time.
 func (sv *Supervisor) step() {
 	sv.removeDeparted()
 	for _, s := range sv.seats {
@@ -141,7 +141,8 @@ func (sv *Supervisor) Observe() {
 
 func (sv *Supervisor) removeDeparted() {
 	for _, departure := range sv.room.Departures() {
-		// A player whose entity is kept may have left and signed in again within the tick.
+		// If the room keeps the entities of players who leave, a player may have left and signed in again within
+		// this tick.
 		player := sv.room.Builtins().Player.Get(departure.Player)
 		if s := sv.byPlayer[departure.Player]; s != nil && (player == nil || !player.Connected) {
 			sv.removeSeat(s)

@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// A turnOrder shares the time that a tick has for modules among a room's instances.
+// A turnOrder divides the time that a tick allows for scripts among a room's instances.
 type turnOrder struct {
 	count               uint64      // the number of turns so far
 	finished, suspended []*instance // this tick's queues, by how each instance's last turn ended

@@ -18,7 +18,7 @@ var errNotListed = errors.New("this server runs only the server.lua of the game'
 // An upload tracks the compilation of an instance's source.
 type upload struct {
 	modmsg.Start
-	compiled chan compiled // nil until the seat may compile again, which is once a second
+	compiled chan compiled // nil until compiling starts; a seat may start one compilation a second
 	cancel   context.CancelFunc
 	chunk    *vm.Chunk
 }
@@ -55,8 +55,8 @@ func (s *seat) reject(topic string, data any, cause error) {
 	}
 }
 
-// startNumber finds the instance number in a malformed Start, such as one whose source is too
-// long, because the client is waiting for an answer.
+// startNumber finds the instance number in a malformed Start message, such as a message whose source is too
+// long. The number is needed for the refusal, because the client is waiting for an answer.
 func startNumber(topic string, data any) (number uint32, isStart bool) {
 	startTopic, _ := modmsg.Encode(modmsg.Start{})
 	if fields, _ := data.([]any); topic == startTopic && len(fields) > 0 {
@@ -84,7 +84,8 @@ func (s *seat) advanceUpload() {
 			in.fail(outcome.err.Error())
 			return
 		}
-		in.chunk, in.Config, in.turn = outcome.chunk, outcome.settings, s.supervisor.turns.count // The instance joins the back of the queue.
+		// The instance is the last in line for a turn.
+		in.chunk, in.Config, in.turn = outcome.chunk, outcome.settings, s.supervisor.turns.count
 	default:
 	}
 }
@@ -110,9 +111,9 @@ func (sv *Supervisor) compile(u *upload) {
 	}()
 }
 
-// listedSettings checks a client's settings against the config.json of the game's module, whose
-// ranges are part of what the game allows. If several modules have the same server.lua, the module
-// of the same name counts, or else the first.
+// listedSettings checks a client's settings against the config.json of the game's module, because the game
+// allows only values within the ranges in that file. If several of the game's modules have the same server.lua,
+// the module with the given name is used, or else the first module.
 func listedSettings(modules []*module.Module, name string, given map[string]any) (map[string]any, error) {
 	if len(modules) == 0 {
 		return nil, errNotListed

@@ -15,8 +15,8 @@ type visibleLists struct {
 	schemaVersion uint64 // the world's schema version when the lists were made
 }
 
-// A list finds the entities with one component. The world is scanned at most once a
-// tick for all scripts, so that a turn takes time only for what its player sees.
+// A list caches the visible entities that have a given component. The world is scanned at most once a tick for
+// all scripts together, so that the cost of a script's turn depends only on what its player sees.
 type list struct {
 	query *ecs.Query
 
@@ -27,8 +27,8 @@ type list struct {
 	turn uint64       // the turn for which seen was found
 }
 
-// of returns the entities in a view that have a component, or all of them if with is nil, in order
-// of id. The result is cached for the turn.
+// of returns the entities in the view v that have the component with, in order of id. If with is nil, it returns
+// all entities in the view. The result is cached until the turn ends.
 func (vl *visibleLists) of(v *visibility.View, with *ecs.Component, turn uint64) []ecs.Entity {
 	l, world, views := vl.list(with), vl.room.World(), vl.room.Views()
 	if l.turn == turn {

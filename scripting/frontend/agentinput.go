@@ -5,14 +5,14 @@ import (
 	"github.com/tickwire/tickwire/internal/wire/modmsg"
 )
 
-// agentInput is what the server has been told of the modules' AgentInput.
+// agentInput tracks which of the input that modules set through Lua's AgentInput has been sent to the server.
 type agentInput struct {
 	sent    modmsg.Input // without Pressed, which lasts for only one tick on the server
 	pressed uint32       // the presses that have yet to be sent
 }
 
-// merge combines the input of all running modules except one, which may be nil. A button is down
-// if any module holds it down. For directions, the later module wins.
+// merge combines the input of all running modules, leaving out the instance except unless that is nil. A button
+// is down if any module holds it down. For directions, the later module wins.
 func (r *Runner) merge(except *instance) (merged components.AgentInput) {
 	for in := range r.running() {
 		if in != except {

@@ -12,7 +12,7 @@ import (
 	"github.com/tickwire/tickwire/scripting/ui"
 )
 
-// maxTextBytes is where a drawn text, a title or a console line is cut.
+// maxTextBytes is the length at which drawn text, a window's title or a console line is truncated.
 const maxTextBytes = 4096
 
 // maxCoordinate bounds positions in the world.
@@ -32,8 +32,8 @@ func clamp(x, least, most float64) float64 {
 func pixel(x float64) float32 { return float32(clamp(x, -maxPixel, maxPixel)) }
 func unit(x float64) float64  { return clamp(x, 0, 1) }
 
-// truncate returns at most maxTextBytes of text, as valid UTF-8 that does not keep a longer string
-// alive.
+// truncate returns at most maxTextBytes of text, as valid UTF-8. The result is a copy, so that it does not keep
+// a longer string in memory.
 func truncate(text string) string {
 	return strings.Clone(strings.ToValidUTF8(text[:min(len(text), maxTextBytes)], "\uFFFD"))
 }

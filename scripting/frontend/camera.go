@@ -20,7 +20,7 @@ type camera struct {
 
 func (c *camera) position() values.Vector3 { return values.Vector3{X: c.X, Y: c.Y, Z: c.Z} }
 
-// axes returns the parts of a vector that point right and up on a plane.
+// axes returns pointers to the two coordinates of v that run right and up on the screen, for the plane "xy" or "xz".
 func axes(plane string, v *values.Vector3) (right, up *float64) {
 	if plane == "xz" {
 		return &v.X, &v.Z

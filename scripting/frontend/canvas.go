@@ -85,7 +85,7 @@ func (c *canvas) addWindow(L *lua.LState) int {
 	return api.Result(L, window.object)
 }
 
-// finish ends the module's frame, and lists its draws from back to front, with windows in front.
+// finish ends the module's frame, and puts its draws into c.finished from back to front. Windows come in front.
 func (c *canvas) finish() {
 	c.finished, c.count, c.bytes = c.finished[:0], 0, 0
 	c.flush(&c.root)

@@ -8,8 +8,8 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
-// Classes is for Tickwire's own packages. It describes all that only main.lua has, UI and
-// Storage included, for the reference and editor definitions. The members cannot be run.
+// Classes is for Tickwire's own packages. It describes the Lua classes that only main.lua has, including UI and
+// Storage, for the API reference and for editors. The members of the returned classes cannot be run.
 func Classes() []api.Class {
 	storage := api.Class{Name: "Storage", Global: true, Doc: "A plain table that lasts between runs. It holds what Network:SendTable can carry, up to 1 MiB."}
 	classes := append(append(new(instance).classes(), storage), uibind.Classes()...)

@@ -11,7 +11,7 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/modules/modscript"
 )
 
-// A device is the player's machine in the current frame, which all modules share.
+// A device holds what all modules share: the host, the game, and the current frame's time, screen and input.
 type device struct {
 	host Host
 	game modmsg.Game

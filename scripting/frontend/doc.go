@@ -6,6 +6,6 @@
 // player's machine through a [Host]; [Headless] is the host for bots and tests. Give a
 // client a host, and the client makes the runner and drives it through a [Driver].
 //
-// A game's modules are untrusted code. Whatever a script can grow has a limit, and a script
-// reaches no file outside its own module.
+// A game's modules are untrusted code. Every resource that a script can use has a limit, and a script can read
+// no file outside its own module.
 package frontend

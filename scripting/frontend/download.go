@@ -9,11 +9,11 @@ import (
 	"github.com/tickwire/tickwire/scripting/module"
 )
 
-// chunksInFlight is enough to fill a connection, without delaying the messages of running modules
-// for long.
+// chunksInFlight is how many chunks may be requested ahead of those that have arrived. That many keep a
+// connection busy, without delaying the messages of running modules for long.
 const chunksInFlight = 4
 
-// A download is an offered module that is being fetched. Only one is fetched at a time.
+// A download is an offered module that is being fetched. Only one module is fetched at a time.
 type download struct {
 	modmsg.Offered
 	entry *entry
@@ -67,7 +67,8 @@ func (d *Driver) takeChunk(chunk modmsg.Chunk) {
 	d.download, dl.entry.awaited = nil, false
 	m, err := dl.unpack()
 	if err == nil && dl.entry.module == nil {
-		_, err = m.CheckConfig(dl.entry.config) // The player gave these settings for this very download, so a wrong one is an error.
+		// The player gave these settings for this version, so an invalid setting is an error.
+		_, err = m.CheckConfig(dl.entry.config)
 		dl.entry.config = d.withRecalled(m, dl.entry.config)
 	}
 	if err != nil {

@@ -9,15 +9,14 @@ import (
 	"github.com/tickwire/tickwire/internal/wire/modmsg"
 )
 
-// These limit the lines that the server may print.
+// These limit the rate at which the server may print lines to the client's console.
 const (
 	lineBurst      = 200
 	linesPerSecond = 200
 )
 
-// Driver is the handle by which a client drives a [Runner]: it runs the frames, passes on
-// what the server sends, and closes the runner. The client keeps the driver, and gives its
-// program only the runner.
+// Driver is the handle by which a client drives a [Runner]: it runs the frames, passes on what the server sends,
+// and closes the runner. The client keeps the driver to itself, and gives the application only the runner.
 type Driver struct {
 	*Runner
 	frame       Frame
@@ -26,9 +25,9 @@ type Driver struct {
 	serverLines *rate.Limiter
 }
 
-// NewDriver is for Tickwire's own packages. It returns the driver of a new runner without
-// modules, which has to be closed. The origin is the server's host name. A game's modules
-// have a separate Storage for each origin, so that one server cannot read another's.
+// NewDriver is for Tickwire's own packages. It returns the driver of a new runner that has no modules yet. The
+// caller must close the driver. The origin is the server's host name. A game's modules have a separate Storage
+// for each origin, so that one server cannot read another's.
 func NewDriver(host Host, game modmsg.Game, origin string) *Driver {
 	r := &Runner{device: device{host: host, game: game, origin: origin, plane: "xy", gameStores: map[string]bool{}}}
 	r.camera.Active, r.camera.Output = true, r.newMedia()
@@ -110,16 +109,16 @@ func (d *Driver) Receive(topic string, data any) {
 	}
 }
 
-// printServerLine limits the rate of the server's lines, since a server may ignore its own, lower
-// limit.
+// printServerLine prints a line from the server, unless there have been too many. The server has a lower limit
+// of its own, but the client cannot trust the server to keep to that limit.
 func (d *Driver) printServerLine(line string) {
 	if d.allow(d.serverLines) {
 		d.print(line)
 	}
 }
 
-// Notify passes on an event that the game has sent to the player, about an entity
-// or None. The runner keeps the data, and never changes it.
+// Notify passes an event from the game to the running modules. about is the entity that the event concerns, or
+// ecs.None. The runner keeps the data, and never changes it.
 func (d *Driver) Notify(name string, about ecs.Entity, data any) {
 	for in := range d.running() {
 		in.script.Events.Notify(name, about, data)

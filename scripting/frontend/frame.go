@@ -2,7 +2,7 @@ package frontend
 
 import "github.com/tickwire/tickwire/scripting/ui"
 
-// Frame is all that modules show at one moment.
+// Frame holds everything that the modules display at one moment.
 type Frame struct {
 	Draws   []Draw   // from back to front
 	Plane   string   // what cameras look down on: "xy" or "xz"
@@ -14,11 +14,11 @@ type Frame struct {
 // DrawKind says what a [Draw] is.
 type DrawKind uint8
 
-// The kinds.
+// These are the kinds of Draw. Each comment says which fields of the Draw are used.
 const (
 	DrawText    DrawKind = iota // Text, Size pixels high, at Anchor within Rect
 	DrawRect                    // Rect, filled
-	DrawCircle                  // the circle within Rect: a line Size thick, or filled if that is 0
+	DrawCircle                  // the circle within Rect: a line Size thick, or filled if Size is 0
 	DrawTexture                 // Texture, stretched over Rect and multiplied by Color
 	DrawWindow                  // a window's background, with Text in a bar Size high
 )

@@ -51,10 +51,10 @@ func NewHeadless(config HeadlessConfig) *Headless {
 	return h
 }
 
-// Press puts a key or a button down, such as "<Keyboard>/v". Modules hear of it in the next frame.
+// Press presses a key or a button, such as "<Keyboard>/v". Modules receive the press in the next frame.
 func (h *Headless) Press(path string) { h.input.Keys = append(h.input.Keys, Key{path, true}) }
 
-// Release lets a key or a button go.
+// Release releases a key or a button.
 func (h *Headless) Release(path string) { h.input.Keys = append(h.input.Keys, Key{path, false}) }
 
 // MoveMouse puts the pointer at a pixel, counted from the top left.

@@ -20,8 +20,8 @@ type Host interface {
 	// Print adds a line to the console. The text comes from scripts.
 	Print(line string)
 
-	// AddMedia is called before the first use of an image or a sound, so that frames need only its
-	// number. The name ends in the file's extension.
+	// AddMedia is called before the first use of an image or a sound, so that a frame or a Sound can refer to
+	// the file by its id alone. The name ends in the file's extension.
 	AddMedia(id MediaID, name string, data []byte)
 	// RemoveMedia is called when the module that added the image or sound has ended.
 	RemoveMedia(id MediaID)
@@ -31,11 +31,10 @@ type Host interface {
 	Storage
 }
 
-// MediaID numbers an image, a sound or a camera's picture. Zero is none, and a
-// runner never uses a number twice.
+// MediaID identifies an image, a sound or a camera's picture. Zero means none. A runner never reuses an id.
 type MediaID uint32
 
-// Sound is one playing of a sound file.
+// Sound is a request to play a sound file once.
 type Sound struct {
 	Media         MediaID
 	Volume, Pitch float32 // 1 is as recorded; the volume is at most 1
@@ -47,7 +46,7 @@ type Sound struct {
 type Input struct {
 	Keys           []Key   // in order
 	MouseX, MouseY float64 // pixels from the top left
-	Typing         bool    // a text field of the host's own has the focus
+	Typing         bool    // a text field of the host, not of a module, has the focus
 }
 
 // Key is a key or a button going down or up.
@@ -61,7 +60,7 @@ type Key struct {
 type Storage interface {
 	// Load returns nil if nothing has been saved.
 	Load(key string) ([]byte, error)
-	// Save replaces all of the data, or none.
+	// Save replaces the key's data atomically: after a failure, the old data is intact.
 	Save(key string, data []byte) error
 	// SetAside moves damaged data out of the way, and returns its new location.
 	SetAside(key string) (where string, err error)

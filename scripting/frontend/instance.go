@@ -16,11 +16,11 @@ import (
 
 const (
 	maxMemory = 32 << 20 // the memory that one main.lua may keep
-	// maxGameTime caps the TimeLimitMs that a game's module gives itself.
+	// maxGameTime caps the time per frame that one of the game's modules may ask for with TimeLimitMs in module.json.
 	maxGameTime = 10 * time.Millisecond
 )
 
-// An environment is what the bindings of one instance have in common.
+// An environment holds the state that all the Lua bindings of one instance share.
 type environment struct {
 	*device
 	*version
@@ -28,7 +28,8 @@ type environment struct {
 	metatables map[string]*lua.LTable // the metatables, by class
 	closed     bool
 
-	// A trial reads all that a real run would, but changes nothing outside itself.
+	// A trial is a test run of a new version's top level. It can read everything that a real run can, but has no
+	// effects outside the instance.
 	isTrial   bool
 	heldLines []string
 }
@@ -37,7 +38,8 @@ func (env *environment) object(class string, value any) lua.LValue {
 	return api.NewObject(env.metatables[class], value)
 }
 
-// log prints a line of the instance. It holds back a trial's lines, since the real run will print them.
+// log prints one of the instance's console lines. A trial's lines are kept in heldLines instead, since the real
+// run will print the same lines.
 func (env *environment) log(line string) {
 	if !env.isTrial {
 		env.print(line)
@@ -49,7 +51,7 @@ func (env *environment) log(line string) {
 // An instance is one run of a main.lua, with the bindings that only main.lua has.
 type instance struct {
 	environment
-	number uint32 // the number of its server.lua, or 0 while the server runs none
+	number uint32 // the instance number of the matching server.lua, or 0 while the server runs none
 
 	loader  loader
 	actions actions
@@ -115,8 +117,8 @@ func (in *instance) reason(err error) string {
 	return strings.TrimPrefix(err.Error(), "["+in.module.Name+"] ")
 }
 
-// sendTable drops the table while the server runs no server.lua for this instance. The next
-// server.lua will be paired with a new instance.
+// sendTable sends a table to the module's server.lua. The table is dropped if the server runs no server.lua for
+// this instance, because the next server.lua will be paired with a new instance.
 func (in *instance) sendTable(data any) error {
 	if in.number == 0 {
 		return nil
@@ -125,7 +127,7 @@ func (in *instance) sendTable(data any) error {
 }
 
 func (in *instance) receive(table any) {
-	_ = in.script.Network.Receive(table) // The module's author has been warned.
+	_ = in.script.Network.Receive(table) // Receive itself warns the module's author of an error.
 }
 
 func (in *instance) sendCommand(name string, params map[string]any, done func(error)) error {

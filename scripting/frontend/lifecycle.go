@@ -20,7 +20,7 @@ type entry struct {
 	name             string
 	reflex, fromGame bool
 	module           *module.Module // the latest version that compiled
-	config           map[string]any // what the player has set
+	config           map[string]any // the settings that the player has made
 	hash             string         // the hash of the offered version, for a game's module
 	awaited          bool           // the offer or the download has yet to arrive
 
@@ -39,7 +39,7 @@ type version struct {
 	storageKey string
 }
 
-// prepare makes a version, and finds the mistakes that show without running anything. self is the
+// prepare makes a version, and reports the errors that can be found without running its scripts. self is the
 // entry that the version will replace, or nil.
 func (r *Runner) prepare(m *module.Module, config map[string]any, fromGame bool, self *entry) (*version, error) {
 	if r.closed {
@@ -93,8 +93,8 @@ func (r *Runner) begin(e *entry, v *version) {
 	}
 }
 
-// prefer makes e the chosen Reflex module. A module that was chosen earlier keeps running until e
-// starts.
+// prefer makes e the chosen Reflex module, and cancels other Reflex modules' downloads and trials. A module that
+// was chosen earlier keeps running until e starts.
 func (r *Runner) prefer(e *entry) {
 	r.chosen = e
 	for _, other := range r.entries {
@@ -124,8 +124,8 @@ func (e *entry) dropTrial() {
 	}
 }
 
-// try runs an entry's trial for one frame, and takes the next step once the trial has loaded or
-// failed.
+// try runs an entry's trial for one frame. If the trial fails, the new version is refused. Once the trial has
+// loaded, the new version is started or, for a Reflex module, queued for upload.
 func (r *Runner) try(e *entry) {
 	trial := e.trial
 	switch _, err := trial.script.Load(trial.budget()); {
@@ -140,7 +140,7 @@ func (r *Runner) try(e *entry) {
 		e.dropTrial()
 		r.queueUpload(trial.version)
 	default:
-		awaited := e.awaited // the game may have a newer version still
+		awaited := e.awaited // An even newer version may be waiting to be downloaded.
 		r.end(e, Stopped, "")
 		r.start(trial.version, 0)
 		e.awaited = awaited

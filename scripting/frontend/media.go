@@ -16,7 +16,8 @@ import (
 )
 
 const (
-	// A small file can decode to a huge picture, which a host would have to hold in memory.
+	// These limit the size of textures, because a small file can decode to a huge picture, which a host would
+	// have to hold in memory.
 	maxTextureSide = 8192
 	maxPixels      = 64 << 20 // the pixels of all of one module's textures together
 
@@ -85,8 +86,7 @@ func (m *media) soundsClass() api.Class {
 
 func soundClass() api.Class { return api.Class{Name: "Sound", Doc: "What Sounds plays."} }
 
-// texture returns the Lua object of an image file, which is the same however the script names the
-// file.
+// texture returns the Lua object of an image file. Every name that refers to the same file gives the same object.
 func (m *media) texture(name string) (lua.LValue, error) {
 	file, data := m.module.Image(name)
 	if file == "" {

@@ -27,9 +27,8 @@ func (r *Runner) Offered() (names []string) {
 	return names
 }
 
-// ChooseOffered is [Runner.Choose] for one of the game's Reflex modules, which is downloaded
-// first. Until the game's offer has arrived, any name is accepted, and [Runner.Status] later
-// reports a wrong name.
+// ChooseOffered is like [Runner.Choose], for one of the game's Reflex modules, which is downloaded first. Until
+// the game's offer has arrived, any name is accepted, and [Runner.Status] later reports a wrong name.
 func (r *Runner) ChooseOffered(name string, config map[string]any) error {
 	if r.closed {
 		return errClosed

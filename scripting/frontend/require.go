@@ -9,7 +9,8 @@ import (
 	"github.com/tickwire/tickwire/scripting/module"
 )
 
-// maxRequiredBytes bounds compiled code, which does not count as the script's memory.
+// maxRequiredBytes limits the total size of the scripts that main.lua loads with require. It is needed because
+// compiled code does not count against the script's memory limit.
 const maxRequiredBytes = 4 << 20
 
 var errTooMuchSource = fmt.Errorf("a module may require %d MiB of scripts in all", maxRequiredBytes>>20)
@@ -29,8 +30,8 @@ type compiled struct {
 	name  string // the name by which the script was first required
 }
 
-// require wraps the sandbox's require, which is its upvalue. It passes on a single name for each
-// script, so that "hud.bars" and "hud/bars" load the script once.
+// require wraps the sandbox's require, which is its upvalue. It always passes the name by which a script was
+// first required, so that "hud.bars" and "hud/bars" load the script once.
 func (l *loader) require(L *lua.LState) int {
 	name := L.CheckString(1)
 	vm.Charge(L, lookupCost+len(name))

@@ -14,8 +14,8 @@ import (
 
 var errClosed = errors.New("the modules' runner is closed")
 
-// Runner holds one player's modules: a program adds, replaces, configures and removes
-// them here. A program gets the runner from its client, and uses it on the client's goroutine.
+// Runner holds one player's modules, and lets an application add, replace, configure and remove them. The
+// application gets the runner from its client, and must use the runner on the client's goroutine.
 type Runner struct {
 	device
 	closed bool

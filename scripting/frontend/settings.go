@@ -17,8 +17,8 @@ func (r *Runner) Module(name string) (*module.Module, map[string]any) {
 	return e.module, config
 }
 
-// Recall gives the runner the settings that the player made in earlier runs, by module name. A
-// module that is added or downloaded afterwards starts with those that are still valid.
+// Recall gives the runner the settings that the player made in earlier runs, by module name. A module that is
+// added or downloaded afterwards starts with those of its settings that are still valid.
 func (r *Runner) Recall(settings map[string]map[string]any) { r.recalled = settings }
 
 // withRecalled returns the recalled settings of m, overridden by config.

@@ -2,15 +2,15 @@ package frontend
 
 import "slices"
 
-// State is how maxCoordinate a module has come.
+// State says whether a module is starting, is running, or has ended.
 type State uint8
 
-// The states.
+// These are the states of a module.
 const (
-	Starting State = iota // it is being downloaded, loaded or uploaded
+	Starting State = iota // the module is being downloaded, loaded or uploaded
 	Running
-	Refused // it did not load, or the server did not accept it
-	Stopped // it broke a limit, or another was chosen
+	Refused // the module did not load, or the server did not accept it
+	Stopped // the module exceeded a limit, or another module was chosen
 )
 
 // String returns a word such as "running".

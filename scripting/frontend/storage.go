@@ -39,8 +39,9 @@ func keyWord(name string) string {
 	return string(word)
 }
 
-// storageKey gives separate keys to the player's own modules, and to those of each game at each
-// origin. The hash makes a key unique; the rest is for people to read.
+// storageKey returns the key under which a module's Storage is saved. The player's own modules, and the modules
+// of each game on each server, get separate keys. The hash makes a key unique; the rest of the key is for people
+// to read.
 func (r *Runner) storageKey(m *module.Module, fromGame bool) string {
 	const readable = 32
 	owner, identity := "own", []string{m.ID}
@@ -55,8 +56,8 @@ func (r *Runner) storageKey(m *module.Module, fromGame bool) string {
 	return fmt.Sprintf("%s-%.*s-%x", owner, readable, word, hash[:16])
 }
 
-// SaveStorage saves every module's changes at once, instead of at the next interval. It is for a
-// host that may be ended without warning.
+// SaveStorage saves every module's changes at once, instead of at the next interval. It is for a host whose
+// process may be killed without warning.
 func (r *Runner) SaveStorage() {
 	for in := range r.running() {
 		if in.script.Loaded() {
@@ -112,13 +113,14 @@ func (s *store) setAside(damage error) error {
 	return nil
 }
 
-// open sets the Lua global. It runs inside the script, which is charged for the memory.
+// open sets the Lua global Storage. It runs as part of the script, so that the table counts against the script's
+// memory limit.
 func (s *store) open(L *lua.LState) {
 	table := L.NewTable()
 	if s.saved != nil {
 		table = modstorage.Decode(L, s.saved)
 	} else {
-		s.saved, _ = modstorage.Encode(L, table) // An unused Storage then makes no file.
+		s.saved, _ = modstorage.Encode(L, table) // This keeps a module that never uses Storage from creating a file.
 	}
 	L.G.Global.RawSetString("Storage", table)
 	s.opened = true
@@ -141,7 +143,7 @@ func (s *store) save() {
 	}
 }
 
-// encode runs no Lua code, so it also works while the script is suspended.
+// encode serializes the Storage table. It runs no Lua code, so it also works while the script is suspended.
 func (s *store) encode() (data []byte, err error) {
 	value := s.script.State.L.G.Global.RawGetString("Storage")
 	table, ok := value.(*lua.LTable)

@@ -15,8 +15,8 @@ const (
 	maxEarlyTables = 256
 )
 
-// An uploadQueue sends server.lua scripts to the server, one at a time. Only the newest version
-// waits.
+// An uploadQueue sends server.lua scripts to the server, one at a time. At most one version waits to be sent,
+// and a newer version replaces it.
 type uploadQueue struct {
 	waiting, sent *version
 	number        uint32 // the instance number of the latest upload
@@ -69,7 +69,8 @@ func (r *Runner) stopServerScript() {
 	r.uploadAgain()
 }
 
-// uploadAgain queues the newest version that the server has lost.
+// uploadAgain is called when the server has lost or will stop the player's server.lua. It queues the newest
+// version for upload: the version that is waiting, or else the version last sent, or else the running version.
 func (r *Runner) uploadAgain() {
 	q := &r.uploads
 	if q.sent != nil && q.waiting != nil {

@@ -15,8 +15,8 @@ const maxActions = 256
 type Action struct {
 	Name string
 	Type string // "Button", "Value" or "PassThrough"
-	// Bindings are paths such as "<Keyboard>/v" and "<Mouse>/leftButton". Those of a
-	// keyboard or a mouse have this letter case, however the file wrote them.
+	// Bindings are paths such as "<Keyboard>/v" and "<Mouse>/leftButton". Known keyboard and mouse paths are
+	// converted to this standard letter case, whatever case the file uses.
 	Bindings []string
 }
 
@@ -86,7 +86,7 @@ func (m *Module) readPath(n *jsonfile.Node) (string, error) {
 	if !strings.HasPrefix(path, "<") || !strings.Contains(path, ">/") {
 		return "", n.Errorf(`%.100q is not a path such as "<Keyboard>/v" or "<Mouse>/leftButton"`, path)
 	}
-	// A host may know more devices than these.
+	// An unknown path is only a warning, because a host may support more devices than controls lists.
 	m.warn(n.Errorf("%.100q is no known key or mouse button%s", path, suggest.Hint(path, controls)))
 	return path, nil
 }

@@ -49,8 +49,9 @@ func appendCalls(calls []call, proto *lua.FunctionProto) []call {
 	return calls
 }
 
-// readArguments reports whether the code from start on calls the value in the register callee, and
-// notes a literal first argument. Until the call, such code writes only to higher registers.
+// readArguments reports whether the bytecode from the index start on calls the value in the register callee. If
+// the first argument is a string literal, it is stored in c. The search relies on the fact that the code that
+// prepares a call writes only to registers above callee.
 func (c *call) readArguments(proto *lua.FunctionProto, start, callee, first int) bool {
 	const farthest = 64
 	for at := start; at < min(len(proto.Code), start+farthest); at++ {

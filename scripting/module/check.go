@@ -81,7 +81,7 @@ func (m *Module) checkCall(c call, onServer bool) (fatal bool, err error) {
 	return false, nil
 }
 
-// checkFile checks that a file exists, either from the module's root or in the given folder.
+// checkFile checks that a file exists, with its name relative to the module's root or to the given folder.
 func (m *Module) checkFile(folder, name string) error {
 	_, err := m.File(name)
 	if err != nil && !strings.HasPrefix(name, folder+"/") {

@@ -15,7 +15,7 @@ import (
 
 var channels = []string{"r", "g", "b", "a"}
 
-// DefaultConfig returns a new map of each setting's default by its key.
+// DefaultConfig returns a new map from each setting's key to its default value.
 func (m *Module) DefaultConfig() map[string]any {
 	config := make(map[string]any, len(m.Settings))
 	for _, s := range m.Settings {

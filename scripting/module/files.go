@@ -30,7 +30,7 @@ var (
 	mediaExtensions = slices.Concat(images.extensions, sounds.extensions, []string{".uxml", ".uss"})
 )
 
-// file holds text as UTF-8 with "\n" line endings, however it was saved.
+// A file is one file of a module. Text is held as UTF-8 with "\n" line endings, however it was saved.
 type file struct {
 	path string // as on the author's disk
 	data []byte

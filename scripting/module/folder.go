@@ -25,7 +25,8 @@ type folder struct {
 	warnings []string
 }
 
-// readFolder fails only if the folder is not a module at all. It collects other mistakes in errs.
+// readFolder reads a module's files. It fails only if the folder is not a module at all. It collects other
+// mistakes in errs.
 func readFolder(fsys fs.FS) (*folder, error) {
 	entries, err := filetree.List(fsys, ".")
 	if err != nil {

@@ -43,7 +43,7 @@ func required[T any](object *jsonfile.Node, keys map[string]*jsonfile.Node, key 
 	if keys[key] != nil {
 		return optional(keys[key], into, read)
 	}
-	members, _ := object.Members() // The caller got the keys from this call, so it succeeds.
+	members, _ := object.Members() // This cannot fail, since the same call produced keys.
 	for _, member := range members {
 		if _, near := suggest.Nearest(member.Key, []string{key}); near && member.Kind != jsonfile.Null {
 			return member.Errorf("%q is missing; is this meant to be it?", key)
@@ -60,7 +60,7 @@ func asName(n *jsonfile.Node) (string, error) {
 	return text, err
 }
 
-// asLabel also takes a number, as in "Version": 2.
+// asLabel reads a string. It also accepts a number, as in "Version": 2.
 func asLabel(n *jsonfile.Node) (string, error) {
 	if n.Kind == jsonfile.Number {
 		return fmt.Sprint(n.Value()), nil

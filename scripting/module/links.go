@@ -8,12 +8,12 @@ import (
 	"strings"
 )
 
-const maxLinks = 32 // on the way to one file
+const maxLinks = 32 // the most symbolic links that are followed to reach one file
 
 var errLeadsOut = errors.New("this link leads out of the module; copy the file instead")
 
-// confined is a file system whose links are followed only while they stay inside it.
-// A server hands its modules to everyone, so a link must not publish another file.
+// confined is a file system that follows a symbolic link only if the target is inside that file system. A server
+// sends its modules to every client, so a link must not expose a file from outside the module.
 type confined struct{ fsys fs.FS }
 
 func (c confined) Open(name string) (fs.File, error) {
@@ -32,7 +32,7 @@ func (c confined) Stat(name string) (fs.FileInfo, error) {
 	return fs.Stat(c.fsys, name)
 }
 
-// resolve returns the path without links that name leads to.
+// resolve follows the symbolic links in name, and returns the resulting path.
 func (c confined) resolve(name string) (string, error) {
 	resolved, rest := ".", strings.Split(name, "/")
 	for links := 0; len(rest) > 0; {

@@ -5,7 +5,7 @@ import (
 	"unicode"
 )
 
-// locale is a language, perhaps with a region and a script, as codes in lower case.
+// locale is a language, perhaps with a region and a writing system (script), as codes in lower case.
 type locale struct{ language, region, script string }
 
 // These tables stand in for golang.org/x/text/language/display, whose names of
@@ -66,7 +66,7 @@ func parseLocale(text string) (l locale, ok bool) {
 	}
 	for i, part := range parts[1:] {
 		part = strings.Join(strings.Fields(part), " ")
-		// "English (comment)" and "en_notes" are no language, but "Czech (Czechia)" is.
+		// Columns titled "English (comment)" or "en_notes" are not languages, but "Czech (Czechia)" is.
 		if isRemark(part) {
 			return locale{}, false
 		} else if part != l.language || i == 0 && len(first) <= 3 {

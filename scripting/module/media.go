@@ -24,7 +24,7 @@ func (m *Module) Image(name string) (path string, data []byte) {
 	return m.media(images, name)
 }
 
-// Sound is for Tickwire's own packages. It is [Module.Image] for Sounds:GetSound.
+// Sound is for Tickwire's own packages. It is like [Module.Image], for Sounds:GetSound.
 func (m *Module) Sound(name string) (path string, data []byte) {
 	return m.media(sounds, name)
 }

@@ -60,15 +60,15 @@ func Load(dir string) (*Module, error) {
 	return LoadFS(root.FS(), dir)
 }
 
-// LoadFS reads the module at the root of fsys. The label is the folder as the user named it. The
-// result joins one error for each mistake. Each starts with the file's path inside the folder, or
-// with the label if the folder is no module at all.
+// LoadFS reads the module at the root of fsys. The label is the folder as the user named it. The returned error
+// joins one error for each mistake. Each of those starts with the file's path inside the folder, or with the
+// label if the folder is no module at all.
 func LoadFS(fsys fs.FS, label string) (*Module, error) {
 	folder, err := readFolder(fsys)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", label, err)
 	}
-	// A file that could not be read would be reported as missing too.
+	// Stop here, or parse would also report each unreadable file as missing.
 	if len(folder.errs) > 0 {
 		return nil, errors.Join(folder.errs...)
 	}

@@ -28,7 +28,7 @@ import (
 const (
 	magic        = "TWM1"
 	maxArchive   = maxSize + maxFiles*(maxPath+8)
-	maxExpansion = 255 // no lz4 block grows by more
+	maxExpansion = 255 // no lz4 block expands by a larger factor when it is decompressed
 )
 
 var errDamaged = errors.New("this is not a packed module, or it is damaged")
@@ -64,7 +64,7 @@ func compress(archive []byte) []byte {
 	block := make([]byte, lz4.CompressBlockBound(len(archive)))
 	n, err := new(lz4.Compressor).CompressBlock(archive, block)
 	if err != nil {
-		panic(err) // a block of that size always fits
+		panic(err) // This cannot happen, since the buffer has the worst-case size.
 	}
 	return append(binary.AppendUvarint([]byte(magic), uint64(len(archive))), block[:n]...)
 }
@@ -102,7 +102,7 @@ func (all files) addUnpacked(f file) error {
 	}
 	isText := slices.Contains(textExtensions, extension(f.path))
 	switch {
-	case len(f.data) > maxFileSize || isText && len(f.data) > 2*textfile.MaxSize: // text may grow as UTF-8
+	case len(f.data) > maxFileSize || isText && len(f.data) > 2*textfile.MaxSize: // Converting text to UTF-8 may enlarge it.
 		return errors.New("the file is too large")
 	case isText && !utf8.Valid(f.data):
 		return errors.New("the text is not UTF-8")

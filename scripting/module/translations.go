@@ -76,7 +76,7 @@ func (m *Module) readTranslations() error {
 
 func (m *Module) readLanguages(path string, header row, keyColumn int) {
 	for column, title := range header.cells {
-		// Id is a spreadsheet's own column, not the tag of Indonesian.
+		// A column titled "Id" holds a spreadsheet's row ids, although "id" is also the language tag of Indonesian.
 		if column == keyColumn || isKeyTitle(title) || strings.EqualFold(strings.TrimSpace(title), "id") || len(m.languages) == maxLanguages {
 			continue
 		}
@@ -159,7 +159,7 @@ func (d dialect) rows(text string, above int) (rows []row, err error) {
 	}
 }
 
-// misquoted reports whether a record has an open quote, which swallows the cells after it.
+// misquoted reports whether a record has an unclosed quote, which swallows the cells after it.
 func (d dialect) misquoted(record string) bool {
 	if !strings.Contains(record, `"`) {
 		return false

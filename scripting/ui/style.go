@@ -23,7 +23,7 @@ type Style struct {
 	BackgroundImage              Texture
 	Opacity                      float64 // 0 to 1
 
-	// The rest is inherited.
+	// An element inherits the remaining fields from its parent.
 	Color      Color
 	FontSize   float64 // in pixels
 	FontStyle  Keyword // normal, bold, italic, bold-and-italic
@@ -34,16 +34,16 @@ type Style struct {
 // Keyword is one of the words listed beside its field in [Style].
 type Keyword string
 
-// Length is a distance. The zero value leaves it to the layout.
+// Length is a distance. The zero value means auto: the layout chooses the distance.
 type Length struct {
 	Value float64
 	Unit  Unit
 }
 
-// Unit is what a [Length] counts.
+// Unit is the unit of a [Length].
 type Unit uint8
 
-// The units.
+// These are the units of a Length.
 const (
 	Auto Unit = iota
 	Pixels

@@ -1,7 +1,6 @@
 package ui
 
-// Tree is the interface of one running module. It is not safe for concurrent
-// use: call it between frames.
+// Tree is the user interface of one running module. It is not safe for concurrent use: call it between frames.
 type Tree interface {
 	// Windows returns the open windows, from back to front. Do not change the result. Later edits by
 	// the module do not change it either.
@@ -29,16 +28,16 @@ type Window struct {
 	// Otherwise only text fields and Clickable elements do.
 	Interactive bool
 	Name, Title string
-	// Anchor is the point that the window and the screen have in common. X and Y
-	// move the window inwards from there; from the middle, right and down.
+	// Anchor is the point at which the window is aligned with the screen, such as the top right corner of both.
+	// X and Y move the window inwards from there. From a centered anchor, they move it right and down.
 	Anchor Anchor
 	X, Y   Length
 }
 
-// Anchor is one of nine points of a rectangle, by rows.
+// Anchor is one of nine points of a rectangle, numbered row by row from the top left.
 type Anchor uint8
 
-// The anchors.
+// These are the nine anchors.
 const (
 	TopLeft Anchor = iota
 	TopCenter
@@ -57,7 +56,7 @@ type ID int
 // Kind is the type of an element. It is always one of the constants.
 type Kind string
 
-// The kinds.
+// These are the kinds of element.
 const (
 	VisualElement Kind = "VisualElement"
 	Label         Kind = "Label"

@@ -20,7 +20,8 @@ func TypeName(value lua.LValue) string {
 	return value.Type().String()
 }
 
-// ChargeHint charges for searching a number of known names for the one nearest to a misspelt name.
+// ChargeHint charges the script's instruction budget for a "did you mean" search, which compares a misspelt name
+// with the known names. known is the number of those names.
 func ChargeHint(L *lua.LState, name string, known int) {
 	const perName, bytesPerInstruction = 16, 16
 	vm.Charge(L, known*perName+len(name)/bytesPerInstruction)
@@ -34,23 +35,25 @@ func Key(key lua.LValue) string {
 	return "[" + TypeName(key) + "]"
 }
 
-// Result returns one value from a binding.
+// Result pushes value and returns 1, so that a binding with one result can end with "return Result(L, value)".
 func Result(L *lua.LState, value lua.LValue) int {
 	L.Push(value)
 	return 1
 }
 
-// Number returns one number from a binding.
+// Number is like Result, for a number.
 func Number[T int | int64 | uint64 | float32 | float64](L *lua.LState, n T) int {
 	return Result(L, lua.LNumber(n))
 }
 
-// Raisef raises an error at the script's line. It has a result only so that a binding can end with it.
+// Raisef raises a Lua error at the script's current line. It never returns; its result type only lets a binding
+// end with "return Raisef(...)".
 func Raisef(L *lua.LState, format string, args ...any) int {
 	return Check(L, fmt.Errorf(format, args...))
 }
 
-// Check raises err unless it is nil, and then returns no values from a binding.
+// Check raises err as a Lua error. If err is nil, Check returns 0, so that a binding without results can end
+// with "return Check(L, err)".
 func Check(L *lua.LState, err error) int {
 	if err != nil {
 		vm.Raise(L, err)

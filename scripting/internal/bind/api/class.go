@@ -12,9 +12,9 @@ import (
 // Phase says when a method may be called.
 type Phase uint8
 
-// The phases.
+// These are the phases in which a method may be called.
 const (
-	Running   Phase = iota // in a rule
+	Running   Phase = iota // in a system, a command or a handler
 	Declaring              // at the top level of a script
 	Anytime
 )
@@ -35,7 +35,7 @@ type Member struct {
 	Phase Phase
 	Side  Side
 
-	foreign bool // the member belongs to the other side, so using it raises an error
+	foreign bool // only the module's other script has the member, so using it raises an error
 }
 
 func (m Member) isMethod() bool { return strings.HasPrefix(m.Signature, "(") }
@@ -43,7 +43,7 @@ func (m Member) isMethod() bool { return strings.HasPrefix(m.Signature, "(") }
 // Class describes a kind of Lua object, or a table of options.
 type Class struct {
 	Name, Doc string
-	Global    bool // there is one object, in the global of this name
+	Global    bool // the class has a single object, which is the Lua global called Name
 	Side      Side
 	Members   []Member
 	// Other, if set, handles reading a key that names no member. Assign handles assigning to such a
@@ -60,8 +60,7 @@ func (c Class) Names() []string {
 	return names
 }
 
-// A Gate raises an error if a method, such as "World:Spawn", may not be called now.
-// A nil Gate allows all.
+// A Gate raises an error if a method, such as "World:Spawn", may not be called now. A nil Gate allows every call.
 type Gate func(L *lua.LState, method string, phase Phase)
 
 // Bind returns the metatable of the class's objects, and sets its global if it has one.

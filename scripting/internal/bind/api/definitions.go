@@ -25,7 +25,7 @@ func (c Class) Definition() string {
 	return out.String() + methods.String()
 }
 
-// OptionsDefinition is Definition for a table of options, any of which may be left out.
+// OptionsDefinition is like Definition, for a table of options, any of which may be left out.
 func (c Class) OptionsDefinition() string {
 	optional := Class{Name: c.Name, Doc: c.Doc}
 	for _, m := range c.Members {

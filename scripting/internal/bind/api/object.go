@@ -6,8 +6,8 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
-// Metatable returns a metatable that scripts can neither read nor replace. TypeName returns its
-// name.
+// Metatable returns a metatable that scripts can neither read nor replace. TypeName returns the given name for
+// objects that have this metatable.
 func Metatable(L *lua.LState, name string) *lua.LTable {
 	meta := L.CreateTable(0, 8)
 	meta.RawSetString("__metatable", lua.LString(name))
@@ -29,7 +29,7 @@ func Held[T any](lv lua.LValue) *T {
 	return nil
 }
 
-// Self is like Held, for the object whose member is running.
+// Self is like Held, for the object whose method or property is being called.
 func Self[T any](L *lua.LState) *T { return Held[T](L.Get(1)) }
 
 const (
@@ -38,8 +38,8 @@ const (
 	listItemBytes = 24
 )
 
-// List returns a new Lua sequence that also has the property Length. Its charge may suspend a
-// task, so the world may have changed by the time it returns.
+// List returns a new Lua sequence that also has the property Length. Charging for the list may suspend the
+// script, so the world may have changed by the time List returns.
 func List(L *lua.LState, items []lua.LValue) *lua.LTable {
 	list := L.CreateTable(len(items), 0)
 	for i, item := range items {
@@ -50,7 +50,7 @@ func List(L *lua.LState, items []lua.LValue) *lua.LTable {
 	return list
 }
 
-// ListMetatable gives a sequence its Length.
+// ListMetatable returns the metatable that gives a Lua sequence the property Length.
 func ListMetatable(L *lua.LState) lua.LValue {
 	meta := L.G.Registry.RawGetString(listKey)
 	if meta == lua.LNil {

@@ -11,15 +11,16 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
-// Options is a table whose keys and types are those of a class. Its methods
-// return zero values for keys that were left out.
+// Options is a Lua table of options whose keys and value types have been checked against the members of a Class.
+// Its methods return zero values for keys that were left out.
 type Options struct {
 	l     *lua.LState
 	owner string
 	table *lua.LTable
 }
 
-// Options checks a table, or nil. Errors begin with the owner, such as `system "regen"`.
+// Options checks a Lua table of options against the class, and raises an error if a key or a type is wrong. A
+// nil value counts as an empty table. Error messages begin with owner, such as `system "regen"`.
 func (c Class) Options(L *lua.LState, owner string, value lua.LValue) Options {
 	table, isTable := value.(*lua.LTable)
 	if !isTable {
@@ -55,7 +56,7 @@ func (o Options) Check(err error) {
 	}
 }
 
-// Get returns an option as it is.
+// Get returns an option's Lua value, unconverted.
 func (o Options) Get(key string) lua.LValue { return o.table.RawGetString(key) }
 
 // Has reports whether an option was given.

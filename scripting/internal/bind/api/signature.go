@@ -67,9 +67,9 @@ func checkArguments(L *lua.LState, method string, params []param) {
 	}
 }
 
-// Surplus returns the stack index of the first value after the first few values, or 0 if there is
-// none. A nil does not count, since a Lua wrapper passes nil for each argument that it was not
-// given.
+// Surplus looks for extra arguments. few is the number of stack values that are expected. Surplus returns the
+// stack index of the first value beyond those, or 0 if there is none. A nil does not count, since a Lua wrapper
+// passes nil for each argument that it was not given.
 func Surplus(L *lua.LState, few int) int {
 	for n := few + 1; n <= L.GetTop(); n++ {
 		if L.Get(n) != lua.LNil {
@@ -137,8 +137,8 @@ func isPlainTable(typ string) bool {
 		typ == "Components" || typ == "Filter"
 }
 
-// describe names a type in an error, so that nobody is told to pass a table where a Rect is
-// needed.
+// describe returns the words for a type in an error message. It calls a class of objects by its name, so that
+// the message does not ask for "a table" where a Rect is needed.
 func describe(typ string) string {
 	switch kind := kindOf(typ); {
 	case kind == "Entity":

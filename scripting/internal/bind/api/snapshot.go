@@ -2,7 +2,7 @@ package api
 
 import lua "github.com/yuin/gopher-lua"
 
-// A snapshot holds the properties of a global. It is a vm.Object and a vm.Peeker.
+// A snapshot caches the values of the properties of a Lua global, such as Time. It is a vm.Object and a vm.Peeker.
 type snapshot struct {
 	class  Class
 	values []lua.LValue // by member

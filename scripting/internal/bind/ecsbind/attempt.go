@@ -1,8 +1,9 @@
 package ecsbind
 
-// When an attempt is undone, later spawns reuse the ids of the entities that it spawned. A script
-// may have kept such an entity in a variable, so every Lua object that refers to the entity is
-// revoked: it gets the id None, and means an entity that is gone for good.
+// An attempt is a run of Lua, such as a command, whose edits are undone if it fails. When an attempt is undone,
+// later spawns reuse the ids of the entities that it spawned. A script may have kept such an entity in a
+// variable, so every Lua object that refers to the entity is revoked: it gets the id None, and means an entity
+// that is gone for good.
 
 import (
 	"slices"
@@ -41,7 +42,7 @@ func (w *World) Attempt(run func() (succeeded bool)) {
 	succeeded = run()
 }
 
-// CheckJournal raises an error if the attempt under way has no room to record another edit.
+// CheckJournal raises an error if the world's undo journal is too full to record another edit of the current attempt.
 func (w *World) CheckJournal(L *lua.LState) {
 	if w.journal.Full() {
 		api.Raisef(L, "a command or OnJoin may replace at most %d MiB of the world, which is kept to undo it; spread the work over several commands, or do it in a system", ecs.MaxJournalBytes>>20)
@@ -54,7 +55,7 @@ func (w *World) spawned(e ecs.Entity) lua.LValue {
 		return w.Entity(e)
 	}
 	n := len(w.spawns)
-	w.spawns = slices.Grow(w.spawns, 1)[:n+1] // This reuses the array for the values.
+	w.spawns = slices.Grow(w.spawns, 1)[:n+1] // This reuses an old record's values slice.
 	b := &w.spawns[n]
 	if i := int(e.Index()); i < len(w.handles.latest) {
 		b.earlier = w.handles.latest[i]
@@ -64,7 +65,8 @@ func (w *World) spawned(e ecs.Entity) lua.LValue {
 	return &b.handle.userdata
 }
 
-// spawnedValue returns the value of a place if the attempt has spawned its entity, or else nil.
+// spawnedValue returns the Lua object of a component if the current attempt has spawned the component's entity,
+// or else nil. The object is recorded, so that it can be revoked.
 func (w *World) spawnedValue(p place) *value {
 	h := w.handles.latestOf(p.entity)
 	if h == nil || h.spawnIndex >= len(w.spawns) || w.spawns[h.spawnIndex].handle != h {

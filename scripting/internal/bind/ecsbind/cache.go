@@ -7,9 +7,9 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 )
 
-// Cache maps entities to their Lua objects through weak pointers, so it holds only the objects
-// that scripts still use. Go's collector decides when an entry goes, so nothing that a script can
-// observe, charges included, may depend on whether an entry is there.
+// Cache maps entities to their Lua objects through weak pointers, so it holds only the objects that scripts
+// still use. Go's garbage collector decides when an entry disappears, so nothing that a script can observe,
+// including the charges against its budget, may depend on whether an entry is there.
 type Cache[T any] struct {
 	objects map[ecs.Entity]weak.Pointer[T]
 	sweepAt int

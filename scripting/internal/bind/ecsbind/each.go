@@ -10,7 +10,8 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
-// Each calls one function for every entity of a query, compiled where that is possible.
+// Each is a loop that calls a Lua function for every entity of a query. The function is compiled if possible,
+// and interpreted otherwise.
 type Each struct {
 	kernel *compiler.Kernel
 
@@ -26,9 +27,9 @@ type Each struct {
 	takesEntity bool
 }
 
-// Each returns a loop that calls fn for every entity that the filter selects, with
-// the values of components and then the entity. It makes only the arguments that
-// fn takes. It is for a world without hidden entities or fields.
+// Each returns a loop that calls fn for every entity that the filter selects, with the values of components and
+// then the entity. The loop creates only the arguments that fn declares. Use Each only on a world without hidden
+// entities or fields.
 func (w *World) Each(filter ecs.Filter, components []*ecs.Component, fn *lua.LFunction) *Each {
 	filter.With = slices.Concat(filter.With, components)
 	loop := &Each{w: w, filter: filter, query: w.world.Query(filter), shortcut: vm.NewShortcut(fn), takesEntity: true}
@@ -43,7 +44,7 @@ func (w *World) Each(filter ecs.Filter, components []*ecs.Component, fn *lua.LFu
 	return loop
 }
 
-// Describe says how the loop would run now.
+// Describe says whether the loop would now run compiled or interpreted, and why it cannot be compiled.
 func (loop *Each) Describe() string {
 	if obstacle := loop.kernel.Prepare(); obstacle != nil {
 		return "interpreted: " + obstacle.Error()
@@ -51,8 +52,8 @@ func (loop *Each) Describe() string {
 	return "compiled"
 }
 
-// Run runs the loop once. An error skips the rest of the function for that entity alone,
-// and is added to failures. Compiled code cannot loop for ever, and is not charged.
+// Run runs the loop once. An error skips the rest of the function for that entity alone, and is added to
+// failures. Compiled code cannot loop for ever, so it is not charged against the instruction budget.
 func (loop *Each) Run(L *lua.LState, failures *vm.Failures) {
 	if loop.kernel.Prepare() == nil {
 		loop.kernel.Run(loop.query, func(entities []ecs.Entity) { loop.interpret(L, entities, failures) })

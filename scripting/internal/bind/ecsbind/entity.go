@@ -116,8 +116,8 @@ func (w *World) despawn(L *lua.LState) int {
 	return 0
 }
 
-// despawnFamily detaches all list views before it despawns anything, since detaching may exceed
-// the budget.
+// despawnFamily despawns an entity and its descendants. It detaches all their list views first, because
+// detaching may exceed the script's budget, and that error must not leave the family half despawned.
 func (w *World) despawnFamily(L *lua.LState, e ecs.Entity) {
 	family := w.hooks.Family(e)
 	for _, member := range family {

@@ -13,8 +13,8 @@ import (
 type handle struct {
 	userdata   lua.LUserData
 	id         ecs.Entity
-	lists      *list // the first of the views that are attached to its fields
-	spawnIndex int   // its index in World.spawns, if the current attempt has spawned the entity
+	lists      *list // the head of a linked list of the views of the entity's list fields
+	spawnIndex int   // the entity's index in World.spawns, if the current attempt has spawned the entity
 }
 
 // handles finds the handle of an id. A dead entity's handle is needed for as long as a script
@@ -68,7 +68,8 @@ func (w *World) Entity(e ecs.Entity) lua.LValue {
 	return &h.userdata
 }
 
-// livingHandle returns the handle of a living entity, and makes sure that it is kept.
+// livingHandle returns the handle of a living entity, and stores the handle in handles.latest, so that it is not
+// garbage collected.
 func (w *World) livingHandle(e ecs.Entity) *handle {
 	h := held[handle](w.Entity(e))
 	if w.handles.latestOf(e) == nil {
@@ -77,7 +78,7 @@ func (w *World) livingHandle(e ecs.Entity) *handle {
 	return h
 }
 
-// EntityOf returns the entity that a Lua value is, or None.
+// EntityOf returns the entity that a Lua value represents, or None.
 func EntityOf(lv lua.LValue) ecs.Entity {
 	if h := held[handle](lv); h != nil {
 		return h.id

@@ -7,9 +7,10 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
-// extendLibraries overrides the functions for which metamethods are not enough. A list keeps a nil
-// in place of an entity that is gone, which would end ipairs early and be lost when items shift.
-// And an insertion that is refused must not have moved any item.
+// extendLibraries makes Lua's standard functions work on component values and list fields, where metamethods are
+// not enough. A list has a nil in place of each despawned entity, which would end the standard ipairs early, and
+// would be lost when the standard table functions shift items. Also, an insertion that is refused must not have
+// moved any item.
 func (w *World) extendLibraries(L *lua.LState) {
 	globals, table := L.G.Global, L.GetGlobal("table").(*lua.LTable)
 	L.SetField(w.valueMeta, "__pairs", L.NewFunction(iterator(L, w.nextField, lua.LNil, holds[value])))
@@ -28,8 +29,8 @@ func function(library *lua.LTable, name string) *lua.LFunction {
 
 func holds[T any](lv lua.LValue) bool { return held[T](lv) != nil }
 
-// override redirects the calls of a library function whose first argument is a T. It changes the
-// function in place, which keeps its upvalues and covers its aliases.
+// override redirects the calls of a library function whose first argument is a T. It changes the function in
+// place, so the function keeps its upvalues, and other references to it are redirected too.
 func override[T any](library *lua.LTable, name string, to lua.LGFunction) {
 	fn := function(library, name)
 	usual := fn.GFunction

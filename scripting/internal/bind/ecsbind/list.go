@@ -12,7 +12,7 @@ import (
 
 func (l *list) name() string { return l.component.Name() + "." + l.field.Name }
 
-// items returns the items of a list. Like a record, they are valid until the next edit.
+// items returns the items of a list. Like an ecs.Record, the result is valid only until the world is next edited.
 func (w *World) items(L *lua.LState, l *list) ecs.List {
 	if l.detached != nil {
 		return *l.detached
@@ -26,7 +26,8 @@ func (w *World) items(L *lua.LState, l *list) ecs.List {
 	return record.TalliedList(f, &l.tally)
 }
 
-// edit opens the list that is the first argument for writing.
+// edit returns the list in the call's first argument, and its items for writing. It raises an error if the
+// script may not write.
 func (w *World) edit(L *lua.LState) (*list, ecs.RecordedList) {
 	w.mustWrite(L)
 	l := held[list](L.Get(1))
@@ -42,7 +43,8 @@ func (w *World) editable(L *lua.LState, l *list) ecs.RecordedList {
 	return w.journal.List(l.entity, l.component, w.items(L, l))
 }
 
-// growList asks for room in the world or, for a detached view, in the script's memory.
+// growList raises an error if there is no memory for a list to grow by this many bytes. The bytes count against
+// the world's limit or, for a detached view, against the script's.
 func (w *World) growList(L *lua.LState, l *list, bytes int64) {
 	if l.detached == nil {
 		w.grow(L, l.place, l.field, bytes)
@@ -51,8 +53,8 @@ func (w *World) growList(L *lua.LState, l *list, bytes int64) {
 	}
 }
 
-// checkEdit raises the error of an edit, if there is one. It charges for the list's length,
-// because a list of strings counts its bytes before it refuses an item.
+// checkEdit raises err unless it is nil. Before raising, it charges the script in proportion to the list's
+// length, because a list of strings adds up its bytes before it refuses an item.
 func checkEdit(L *lua.LState, length int, err error) {
 	if err != nil {
 		vm.Charge(L, length/bulkPerInstruction)
@@ -60,7 +62,7 @@ func checkEdit(L *lua.LState, length int, err error) {
 	}
 }
 
-// indexUpTo returns a key as an index from 0, if it is a whole number from 1 to last.
+// indexUpTo converts a Lua key to a zero-based index, and reports whether the key is a whole number from 1 to last.
 func indexUpTo(key lua.LValue, last int) (int, bool) {
 	n, _ := key.(lua.LNumber)
 	return int(n) - 1, n >= 1 && n <= lua.LNumber(last) && n == lua.LNumber(int(n))
@@ -89,7 +91,8 @@ func (w *World) getItem(L *lua.LState) int {
 	return api.Result(L, lua.LNil)
 }
 
-// setItem appends just past the end, and shortens the list when its last item is set to nil.
+// setItem implements list[i] = value. Assigning just past the end appends, and setting the last item to nil
+// shortens the list.
 func (w *World) setItem(L *lua.LState) int {
 	l, items := w.edit(L)
 	n := items.Len()

@@ -10,8 +10,8 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
-// This file has the queries of a player's binding. They touch only the entities that [Hooks.List]
-// returns, and leave nothing behind in the world.
+// This file has the queries of a player's module. They examine only the entities that [Hooks.List] returns, and
+// create no query or store in the world.
 
 const (
 	maxListedTerms       = 32
@@ -20,7 +20,7 @@ const (
 	recentFinds          = 4 // how many query results a binding caches
 )
 
-// A selection is a query over listed entities.
+// A selection is a query over the entities that Hooks.List returns.
 type selection struct {
 	w     *World
 	with  []*ecs.Component
@@ -44,12 +44,13 @@ func (s selection) contains(e ecs.Entity) bool {
 	return table != nil && (s.store == "" || table.Store().Name() == s.store) && ecs.Filter{With: s.with}.Matches(table)
 }
 
-// found holds the matches of a selection in one step, during which the world does not change.
+// found caches the matches of a selection for one step, which is a tick on the server or a frame on the client.
+// The world does not change during a step.
 type found struct {
 	selection
 	step   uint64
 	ids    []ecs.Entity
-	weight lua.LValue // charges for the ids once a loop has taken them, since a loop may outlast the step
+	weight lua.LValue // counts the ids as script memory once a loop uses them, since a loop may outlast the step
 }
 
 // find returns the selection's matches. Only the first call in a step searches, and is charged for
@@ -82,8 +83,8 @@ func (s selection) find(L *lua.LState) *found {
 	return f
 }
 
-// share returns a walk over the ids, and the value that charges for their memory. All loops share
-// one copy.
+// share returns a walk over the ids, and a Lua value that makes the ids count as the script's memory. All loops
+// over these matches share one copy of the ids.
 func (f *found) share(L *lua.LState) (*walk, lua.LValue) {
 	if f.weight == nil {
 		f.ids = slices.Clone(f.ids) // the buffer may be far larger
@@ -106,14 +107,14 @@ func (s selection) first(L *lua.LState) ecs.Entity {
 	}
 }
 
-// Listed returns the visible entities that have a component, in order of id. Its charge may
-// suspend the script, so some of them may have vanished by the time it returns.
+// Listed returns the visible entities that have a component, in order of id. Charging for the search may suspend
+// the script, so some of the entities may have vanished by the time Listed returns.
 func (w *World) Listed(L *lua.LState, with *ecs.Component) []ecs.Entity {
 	return slices.Clone(selection{w: w, with: []*ecs.Component{with}}.find(L).ids)
 }
 
-// listedStore makes a new object each time, since a cache by names that a script chooses could
-// grow without limit.
+// listedStore returns the Lua object of a store for a player's module. It makes a new object each time, since a
+// cache keyed by names that a script chooses could grow without limit.
 func (w *World) listedStore(L *lua.LState, name string) lua.LValue {
 	if len(name) > maxStoreName {
 		api.Raisef(L, "a store's name has at most %d bytes", maxStoreName)

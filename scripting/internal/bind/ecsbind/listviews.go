@@ -98,8 +98,8 @@ func (w *World) detachFrom(L *lua.LState, e ecs.Entity, c *ecs.Component) {
 	}
 }
 
-// detachAssigned detaches the views of the fields that entity:Add is about to set, but not
-// a view that is assigned to its own field. The patch is made from what the script has given.
+// detachAssigned detaches the views of the list fields that entity:Add is about to set, except a view that is
+// being assigned back to its own field. given is the script's argument, from which the patch was made.
 func (w *World) detachAssigned(L *lua.LState, p place, patch ecs.Patch, given lua.LValue) {
 	if v := held[value](given); v != nil && v.place == p {
 		return
@@ -128,7 +128,8 @@ func (w *World) detach(L *lua.LState, l *list) {
 	}
 }
 
-// reattach undoes detach. A view that has since taken the place of l is revoked.
+// reattach undoes detach. If the field has got another view since then, that view is revoked: it no longer
+// refers to any entity.
 func (h *handle) reattach(l *list) {
 	if later := h.view(l.component, l.field.Name); later != nil {
 		h.release(later)

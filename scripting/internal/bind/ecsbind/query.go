@@ -14,7 +14,7 @@ import (
 const maxCachedQueries = 4096
 
 const (
-	tablesPerInstruction = 4 // tables of a query that are examined for the charge of one instruction
+	tablesPerInstruction = 4 // a script is charged one instruction for examining this many ECS tables
 	idBytes              = 8
 )
 
@@ -40,7 +40,7 @@ func (w *World) cachedQuery(store *ecs.Store, components []*ecs.Component) *ecs.
 	return q
 }
 
-// named returns the components that a method's arguments name.
+// namedComponents returns the components that a method's arguments name.
 func (w *World) namedComponents(L *lua.LState) []*ecs.Component {
 	components := make([]*ecs.Component, L.GetTop()-1)
 	for i := range components {
@@ -49,7 +49,7 @@ func (w *World) namedComponents(L *lua.LState) []*ecs.Component {
 	return components
 }
 
-// asked returns the query of a method whose arguments are names of components.
+// argumentQuery returns the query of a method whose arguments are names of components.
 func (w *World) argumentQuery(L *lua.LState) (*ecs.Query, []*ecs.Component) {
 	components := w.namedComponents(L)
 	q := w.cachedQuery(w.StoreOf(L.Get(1)), components)
@@ -114,8 +114,8 @@ func (k *walk) refill(L *lua.LState) bool {
 // Holds implements vm.Holder. It counts the cursor too, which may come to hold a copy of every id.
 func (k *walk) Holds() (int, []lua.LValue) { return (cap(k.ids) + k.rest.Len()) * idBytes, nil }
 
-// loop pushes an iterator over the entities of a walk that still match when their turn comes. The
-// iterator keeps weight alive, which charges the walk to the script's memory.
+// loop pushes an iterator over the entities of a walk that still match when their turn comes. The iterator keeps
+// the value weight alive, which makes the walk count as the script's memory.
 func (w *World) loop(L *lua.LState, k *walk, weight lua.LValue, matches func(ecs.Entity) bool, components []*ecs.Component) int {
 	return api.Result(L, L.NewClosure(func(L *lua.LState) int {
 		for len(k.ids) > 0 || k.refill(L) {

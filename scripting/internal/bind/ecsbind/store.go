@@ -43,7 +43,8 @@ func (w *World) sharedMembers() []api.Member {
 // A storeName is the Lua object of a store. Making the object does not create the store.
 type storeName string
 
-// storeBytes is about what an empty store takes. A store is never freed, so it counts against the scripts' memory for good.
+// storeBytes is roughly the memory of an empty store. A store is never freed, so it counts against the scripts'
+// memory limit permanently.
 const storeBytes = 1024
 
 func (w *World) openStore(L *lua.LState) int {
@@ -61,7 +62,7 @@ func (w *World) openStore(L *lua.LState) int {
 	return api.Result(L, w.stores[name])
 }
 
-// StoreOf returns the store that a Lua value is, or nil.
+// StoreOf returns the store that a Lua value represents, or nil.
 func (w *World) StoreOf(lv lua.LValue) *ecs.Store {
 	if name := held[storeName](lv); name != nil {
 		return w.world.Store(string(*name))

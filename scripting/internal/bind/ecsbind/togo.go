@@ -13,19 +13,20 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
-// maxValues bounds a copy, which can be huge if a table refers to another table many times.
+// maxValues limits the number of values that ToGo copies. A copy can be huge if a table refers to another table
+// many times.
 const maxValues = 1 << 18
 
 var errTooManyValues = fmt.Errorf("the data has more than %d values", maxValues)
 
-// ToGo copies a Lua value into Go data, as package payload defines that. Component values, lists
-// and value types count as tables.
+// ToGo copies a Lua value into Go data of the types that package payload allows. Component values, lists and
+// value types count as tables.
 func (w *World) ToGo(L *lua.LState, lv lua.LValue) (any, error) {
 	c := copier{w: w, l: L}
 	return c.copy(lv, 0)
 }
 
-// Fields is like ToGo, for a table whose keys are names. Lua's nil has no fields.
+// Fields is like ToGo, for a table whose keys are names. For Lua's nil, it returns no fields and no error.
 func (w *World) Fields(L *lua.LState, lv lua.LValue) (ecs.Fields, error) {
 	data, err := w.ToGo(L, lv)
 	if fields, named := data.(ecs.Fields); named || data == nil {
@@ -77,12 +78,13 @@ func (c *copier) copy(lv lua.LValue, depth int) (any, error) {
 	return nil, fmt.Errorf("a %s is not data; use numbers, strings, booleans, entities and tables of them", api.TypeName(lv))
 }
 
-// copyValue keeps nil fields, so that copying a reference to no entity clears the target's
-// reference.
+// copyValue copies a component's fields. It includes the fields that are nil, so that assigning the copy to
+// another component clears an entity reference that is empty in the original.
 func (c *copier) copyValue(p place, depth int) (_ any, err error) {
 	record, fields := c.w.record(c.l, p), ecs.Fields{}
 	declared := record.Schema().Fields()
-	read := make([]lua.LValue, len(declared)) // All fields are read before any charge, which may invalidate the record.
+	// Read all fields first: a charge may suspend the script and invalidate the record.
+	read := make([]lua.LValue, len(declared))
 	for i, f := range declared {
 		read[i] = c.w.read(p, record, f)
 	}
@@ -117,8 +119,8 @@ func (c *copier) copyTable(table *lua.LTable, depth int) (any, error) {
 	return payload.Narrow(entries), nil
 }
 
-// isList reports whether the keys are 1 to n. A list of entities may have gaps, as a copied list
-// has for the entities that are gone.
+// isList reports whether the keys are 1 to n. A table of entities may have gaps, because a copy of a list field
+// has a gap for each despawned entity.
 func isList(table *lua.LTable, n int) bool {
 	count, allEntities := 0, n <= ecs.MaxListItems
 	for key, item := range vm.Pairs(table) {

@@ -20,7 +20,8 @@ func (w *World) ToLua(L *lua.LState, data any) lua.LValue {
 	return value
 }
 
-// push builds tables on the Lua stack, where they count as the script's memory.
+// push converts Go data and pushes the result. It builds tables on the Lua stack, where they count as the
+// script's memory.
 func (w *World) push(L *lua.LState, data any) {
 	vm.Charge(L, copyCost)
 	switch data := data.(type) {
@@ -73,13 +74,14 @@ func (w *World) compareKeys(x, y any) int {
 	return cmp.Or(cmp.Compare(a.Type(), b.Type()), cmp.Compare(a.String(), b.String()))
 }
 
-// Copy is CopyFields for every field. It is for a world without private fields.
+// Copy is like CopyFields, for all fields. Use it only on a world that hides no fields from scripts.
 func (w *World) Copy(L *lua.LState, record ecs.Record) lua.LValue {
 	return w.CopyFields(L, record, func(*ecs.Field) bool { return true })
 }
 
-// CopyFields returns some of a record's fields as a Lua table, or nil if the record is not valid.
-// Its charges may suspend a task, so there the record must be a copy, not a live row.
+// CopyFields returns some of a record's fields as a Lua table, or nil if the record is not valid. Charging for
+// the copy may suspend a script that runs as a vm.Task, so for such a script the record must be a copy, not a
+// live row of the world.
 func (w *World) CopyFields(L *lua.LState, record ecs.Record, wanted func(*ecs.Field) bool) lua.LValue {
 	if !record.Valid() {
 		return lua.LNil

@@ -15,7 +15,8 @@ type place struct {
 	component *ecs.Component
 }
 
-// A value is the Lua object of a place. A value that a script could have kept is never reused.
+// A value is the Lua object for one component of one entity, such as entity.Position. A value that a script
+// could have kept is never reused.
 type value struct {
 	userdata lua.LUserData
 	place
@@ -45,8 +46,8 @@ func (w *World) newValue(p place) *value {
 	return v
 }
 
-// record returns the record of a place. The record is valid until the next edit, so its holder
-// must not call Lua.
+// record returns the record of a place. The record is valid until the next edit, so the caller must not run Lua
+// code while it holds the record.
 func (w *World) record(L *lua.LState, p place) ecs.Record {
 	record := w.world.Get(p.entity, p.component)
 	if !record.Valid() || !w.sees(p.entity) {
@@ -68,7 +69,8 @@ func (w *World) refuseStale(L *lua.LState, p place) {
 // fewFields is the number of fields up to which comparing names is quicker than hashing.
 const fewFields = 8
 
-// fieldOf looks the name up each time, because a component's schema can be replaced.
+// fieldOf returns the field with this name, or raises an error. It looks the name up each time, because a
+// component's schema can be replaced.
 func fieldOf(L *lua.LState, record ecs.Record, name string) *ecs.Field {
 	if fields := record.Schema().Fields(); len(fields) <= fewFields {
 		for _, f := range fields {
@@ -154,7 +156,8 @@ func (v *value) Set(L *lua.LState, name string, lv lua.LValue) {
 	v.written(f)
 }
 
-// assignList checks the new items first, since an assignment that fails must not detach a view.
+// assignList replaces the items of a list field. It validates the new items first, since an assignment that
+// fails must not detach a view.
 func (w *World) assignList(L *lua.LState, p place, f *ecs.Field, lv lua.LValue) {
 	view := w.attached(p, f.Name)
 	if view != nil && view == held[list](lv) {

@@ -8,12 +8,12 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
-// These are the charges for work done in Go, in instructions.
+// These are the costs, in Lua instructions, that a script's budget is charged for work done in Go.
 const (
 	spawnCost          = 60
 	editCost           = 20 // to add, remove or despawn
 	copyCost           = 4  // for each value that crosses between Lua and Go
-	bulkPerInstruction = 16 // ids or items that are moved together for the charge of one instruction
+	bulkPerInstruction = 16 // moving this many ids or list items in bulk costs one instruction
 )
 
 // Hooks say what scripts may do. With the zero value they see everything and change nothing.
@@ -21,15 +21,15 @@ type Hooks struct {
 	// Family returns an entity and the descendants that are despawned with it, in a slice that is
 	// valid until the next call. If Family is nil, the world is read-only.
 	Family func(ecs.Entity) []ecs.Entity
-	// Sees reports whether a living entity exists for scripts.
+	// Sees reports whether scripts can see a living entity.
 	Sees func(ecs.Entity) bool
 	// Reads reports whether scripts may read a field. Other fields read as nil.
 	Reads func(ecs.Entity, *ecs.Component, *ecs.Field) bool
 	// Asset returns the asset that scripts are told an entity was spawned from, or nil.
 	Asset func(ecs.Entity) *ecs.Template
-	// List returns the entities that scripts see, in order of id, and may leave out those that lack
-	// the component with. Setting List makes this a player's binding, and Sees requires it. The
-	// binding neither changes nor keeps the slice.
+	// List returns the entities that scripts see, in order of id. It may leave out those that lack the component
+	// passed as with. Setting List marks the binding as that of a player's module, and List must be set if Sees
+	// is set. The binding neither changes nor keeps the slice.
 	List func(with *ecs.Component) []ecs.Entity
 	// Step is required with List. It returns a number from 1 up, which changes whenever the world, or
 	// what scripts see of the world, may have changed.
@@ -80,7 +80,7 @@ func (w *World) Open(L *lua.LState, entityMeta, storeMeta *lua.LTable) {
 
 func (w *World) sees(e ecs.Entity) bool { return w.hooks.Sees == nil || w.hooks.Sees(e) }
 
-// Exists reports whether an entity is alive and seen.
+// Exists reports whether an entity is alive and visible to scripts.
 func (w *World) Exists(e ecs.Entity) bool { return w.world.Alive(e) && w.sees(e) }
 
 func (w *World) has(e ecs.Entity, c *ecs.Component) bool { return w.world.Has(e, c) && w.sees(e) }

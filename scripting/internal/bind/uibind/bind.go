@@ -70,7 +70,7 @@ func (b *binding) Holds() (bytes int, held []lua.LValue) {
 
 const handleBytes = 256
 
-// result returns an element or nil from a binding, or raises err.
+// result ends a binding: it pushes the Lua object of e, or nil if e is nil. If err is not nil, it raises err instead.
 func (b *binding) result(L *lua.LState, e *dom.Element, err error) int {
 	if e == nil || err != nil {
 		b.finish(L, err)
@@ -87,7 +87,7 @@ func (b *binding) result(L *lua.LState, e *dom.Element, err error) int {
 	return api.Result(L, h.object)
 }
 
-// finish charges for the tree's work, and raises err unless it is nil.
+// finish charges the script's budget for the work that the tree has done, and raises err unless it is nil.
 func (b *binding) finish(L *lua.LState, err error) int {
 	vm.Charge(L, b.tree.TakeWork())
 	return api.Check(L, err)
@@ -112,10 +112,11 @@ func (h *handle) alive(L *lua.LState) *handle {
 	return h
 }
 
-// self returns the element of a running member, of VisualElement or of Style.
+// self returns the element on which a member of VisualElement or Style is being called. It raises an error if
+// the element has been deleted.
 func self(L *lua.LState) *handle { return api.Self[handle](L).alive(L) }
 
-// texture reads a value that is assigned to a member.
+// texture converts a Lua value that a script assigns to the named member. The value must be a texture or nil.
 func (b *binding) texture(L *lua.LState, member string, value lua.LValue) ui.Texture {
 	if value == lua.LNil {
 		return ui.Texture{}

@@ -111,7 +111,7 @@ func (b *binding) setStyle(L *lua.LState, name string) int {
 	return 0
 }
 
-// styleText returns a value as a style sheet would have it.
+// styleText converts a Lua value to the text that a style sheet would use for the named property.
 func styleText(L *lua.LState, name string, value lua.LValue) string {
 	index, isNumber := value.(lua.LNumber)
 	switch {

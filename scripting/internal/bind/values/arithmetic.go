@@ -6,7 +6,7 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/bind/api"
 )
 
-// arithmetic returns the operators of a type whose values add and scale.
+// arithmetic returns the operators of a type whose values can be added, and multiplied by a number.
 func (c *class) arithmetic() map[string]lua.LGFunction {
 	return map[string]lua.LGFunction{
 		"__add": c.combine("+", tuple.plus),
@@ -44,8 +44,8 @@ func (c *class) scalar(L *lua.LState, operator string) float64 {
 	return float64(number)
 }
 
-// each applies op to the type's own fields and pushes the result. The unused fields must stay
-// zero, and not become 0/0.
+// each applies op to each field that the type has, and pushes the result. It skips the tuple's unused fields,
+// which must stay zero and could otherwise become NaN through 0/0.
 func (c *class) each(L *lua.LState, t tuple, op func(float64) float64) int {
 	for i := range c.fields {
 		t[i] = op(t[i])

@@ -59,8 +59,8 @@ func checkNumber(L *lua.LState, n int) float64 {
 	return float64(number)
 }
 
-// refuseSurplus raises an error for extra arguments. Call it after checking the arguments, whose
-// errors are more helpful.
+// refuseSurplus raises an error for extra arguments. Call it after checking the expected arguments, because the
+// errors from those checks are more helpful.
 func refuseSurplus(L *lua.LState, taken int) {
 	if n := api.Surplus(L, taken); n > 0 {
 		L.ArgError(n, "one argument too many")

@@ -39,7 +39,7 @@ func (c *class) open(L *lua.LState) {
 
 	functions := L.SetFuncs(L.SetFuncs(L.NewTable(), c.methods), c.makers)
 	functions.RawSetString("new", L.NewFunction(c.construct))
-	// The type is userdata because rawset could change a table.
+	// The global, such as Vector3, is userdata, because a script could change a table with rawset.
 	typeMeta := L.SetFuncs(api.Metatable(L, c.String()+" type"), map[string]lua.LGFunction{
 		"__index":    func(L *lua.LState) int { return api.Result(L, c.getStatic(L, functions)) },
 		"__newindex": func(L *lua.LState) int { L.RaiseError("%s is read-only", c.kind); return 0 },

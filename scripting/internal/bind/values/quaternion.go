@@ -77,13 +77,13 @@ func angleAxis(degrees float64, axis tuple) tuple {
 	return q
 }
 
-// euler turns about z, then x, then y.
+// euler returns the rotation by the given angles about the z axis, then the x axis, then the y axis.
 func euler(degrees tuple) tuple {
 	return compose(angleAxis(degrees[1], up), compose(angleAxis(degrees[0], right), angleAxis(degrees[2], forward)))
 }
 
-// lookRotation turns forward to direction, and then rolls up as near to
-// upwards as it can get. If the two are parallel, it does not roll.
+// lookRotation returns the rotation that points the forward axis along direction, and then rolls to bring the up
+// axis as close to upwards as possible. If direction and upwards are parallel, there is no roll.
 func lookRotation(direction, upwards tuple) tuple {
 	d := direction.normalized()
 	if d == (tuple{}) {

@@ -22,7 +22,7 @@ func rectClass() *class {
 	}
 }
 
-// contains excludes the far edges, so that adjacent rectangles share no point.
+// contains implements Rect.Contains. It excludes the far edges, so that adjacent rectangles share no point.
 func contains(L *lua.LState) int {
 	r, p := Check[Rect](L, 1), Check[Vector2](L, 2)
 	refuseSurplus(L, 2)

@@ -22,7 +22,7 @@ func (a tuple) cross(b tuple) tuple {
 	return tuple{a[1]*b[2] - a[2]*b[1], a[2]*b[0] - a[0]*b[2], a[0]*b[1] - a[1]*b[0]}
 }
 
-// normalized is zero for a vector that is too short to have a direction.
+// normalized returns the vector scaled to length 1, or zero for a vector that is too short to have a direction.
 func (a tuple) normalized() tuple {
 	length := a.length()
 	if length < epsilon {
@@ -31,7 +31,7 @@ func (a tuple) normalized() tuple {
 	return tuple{a[0] / length, a[1] / length, a[2] / length, a[3] / length}
 }
 
-// angle is in degrees, and 0 if either vector has no direction.
+// angle returns the angle between two vectors in degrees, or 0 if either vector has no direction.
 func (a tuple) angle(b tuple) float64 {
 	if a.length() < epsilon || b.length() < epsilon {
 		return 0

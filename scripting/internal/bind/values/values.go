@@ -91,9 +91,9 @@ func refuse(L *lua.LState, n int, want string) {
 	L.ArgError(n, fmt.Sprintf("%s expected, got %s%s", want, api.TypeName(L.Get(n)), mistakeHint(L.Get(n))))
 }
 
-// mistakeHint explains two common mistakes. One is passing a Position, which has x, y and z but is
-// no vector. The other is calling a function with a colon, as in the rest of the API, which here
-// passes the type itself.
+// mistakeHint returns advice for two common mistakes, or "". The first is passing a component such as Position,
+// which has x, y and z but is not a vector. The second is calling a function with a colon, as in Vector3:new(),
+// which the rest of the API requires but which here passes the type itself as an argument.
 func mistakeHint(operands ...lua.LValue) string {
 	for _, lv := range operands {
 		if c := api.Held[class](lv); c != nil {

@@ -61,7 +61,7 @@ func (k kind) pair(L *lua.LState) (a, b tuple) {
 	return a, b
 }
 
-// lerp clamps its fraction to between 0 and 1.
+// lerp interpolates linearly between two values. It clamps the fraction to between 0 and 1.
 func (k kind) lerp(L *lua.LState) int {
 	a, b, fraction := *k.check(L, 1), *k.check(L, 2), max(0, checkNumber(L, 3))
 	refuseSurplus(L, 3)

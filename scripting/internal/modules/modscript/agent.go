@@ -11,8 +11,8 @@ import (
 // agentBytes is the memory that is charged for an agent, besides its names.
 const agentBytes = 448
 
-// An agent is the Lua object of an avatar, with the objects of its health, movement and aim.
-// Out of sight, it keeps the values from when the script last listed or read it.
+// An agent is the Lua object of an avatar, with the objects of its health, movement and aim. While the player
+// cannot see the avatar, the agent keeps the values from when the script last listed or read the agent.
 type agent struct {
 	userdata, health, movement, aim lua.LUserData
 
@@ -39,7 +39,7 @@ func (as *agents) newAgent(e ecs.Entity) *agent {
 // Holds implements vm.Holder.
 func (a *agent) Holds() (int, []lua.LValue) { return agentBytes + len(a.name) + len(a.nickname), nil }
 
-// refresh copies the values of a visible agent from the world, at most once in a step.
+// refresh copies the values of a visible agent from the world, at most once in a tick or frame.
 func (as *agents) refresh(a *agent) *agent {
 	if a.step == as.clock.step {
 		return a
@@ -66,7 +66,8 @@ func (as *agents) property(name, signature, doc string, read func(*lua.LState, *
 	return api.Member{Name: name, Signature: signature, Run: run, Doc: doc}
 }
 
-// The classes below are not called Agent, Health and Aim, because those name components in editors.
+// The classes below are not called Agent, Health and Aim, because the definitions for editors already use those
+// names for components.
 
 func (as *agents) viewClass() api.Class {
 	return api.Class{Name: "AgentView", Doc: "An avatar. Out of sight, it keeps the values that the script last saw.", Members: []api.Member{

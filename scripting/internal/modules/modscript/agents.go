@@ -36,8 +36,8 @@ func (as *agents) class() api.Class {
 	}}
 }
 
-// localAgent returns the player's agent with the lowest id, or None. Its charge may
-// suspend the script, so the agent may have vanished by the time it returns.
+// localAgent returns the player's agent with the lowest id, or None. Charging for the search may suspend the
+// script, so the agent may have vanished by the time localAgent returns.
 func (as *agents) localAgent(L *lua.LState) ecs.Entity {
 	c := as.view.builtins().agent.component
 	if as.localStep == as.clock.step || c == nil {
@@ -55,7 +55,8 @@ func (as *agents) localAgent(L *lua.LState) ecs.Entity {
 	return as.local
 }
 
-// agent returns an entity's refreshed agent, or nil unless the entity is a visible agent. It does not charge.
+// agent returns an entity's refreshed agent, or nil unless the entity is a visible agent. It does not charge the
+// script's budget.
 func (as *agents) agent(e ecs.Entity) *agent {
 	if !as.isAgent(e) {
 		return nil
@@ -81,7 +82,7 @@ func (as *agents) getLocalAgent(L *lua.LState) int {
 	return api.Result(L, lua.LNil)
 }
 
-// A relation is what an agent is to the player. Relations combine as bits.
+// A relation says whether an agent is the player's own, an ally or an enemy. Relations are bit flags.
 type relation uint8
 
 const (

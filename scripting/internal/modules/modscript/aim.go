@@ -12,8 +12,9 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
-// aimOf returns an inactive aim if the player may not read the agent's aim. A server.lua
-// reads back what it has set at once, although the component changes only after the step.
+// aimOf returns where an agent aims. active is false if the player may not read the agent's aim. A server.lua
+// immediately reads back the aim that it has set, although the Aim component changes only after the script's
+// step.
 func (as *agents) aimOf(L *lua.LState, a *agent) (at values.Vector3, target ecs.Entity, active bool) {
 	if as.side == api.Server && as.localAgent(L) == a.id {
 		aim := as.controls.aim

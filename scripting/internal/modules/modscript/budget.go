@@ -13,18 +13,20 @@ import (
 const (
 	// clockCheckInterval is how many instructions run between two readings of the wall clock.
 	clockCheckInterval = 5000
-	// perMicrosecond turns a time limit into instructions. No machine is this fast, so the
-	// count ends a step only where the wall clock stands still or is coarse.
+	// perMicrosecond is the number of instructions that a script gets for each microsecond of a time limit. No
+	// machine is this fast, so the instructions run out before the time only if the wall clock is stopped or has
+	// a low resolution.
 	perMicrosecond = 200
 )
 
-// Budget limits one step of a script. The zero value means vm.ModuleBudget instructions.
+// Budget limits the work of a script in one step, which is a tick on the server or a frame on the client. The
+// zero value means vm.ModuleBudget instructions.
 type Budget struct {
 	Instructions int64         // if 0 and Time is set, only the time counts
 	Time         time.Duration // on the wall clock; 0 means no limit
 }
 
-// String returns the limit as a message names it.
+// String returns the limit as text for a console message.
 func (b Budget) String() string {
 	if b.Time > 0 {
 		return b.Time.String()

@@ -13,7 +13,7 @@ type builtins struct {
 	agent, player, owner, team, health, position, velocity, input, aim builtin
 }
 
-// A builtin has a nil component while the world lacks it.
+// A builtin is a built-in component, with the fields that this package reads. component is nil while the world lacks it.
 type builtin struct {
 	component *ecs.Component
 	fields    []*ecs.Field
@@ -54,14 +54,16 @@ func findBuiltin(w *ecs.World, name string, fields ...string) builtin {
 	return b
 }
 
-// A row is a built-in component of one entity. It must not be held across a charge.
-// Its methods number the fields in the order that builtins lists, and return zeros for an invalid row.
+// A row is a built-in component of one entity. Do not keep a row across a call of vm.Charge, which may suspend
+// the script while the world changes. A row's methods take a field's index in the list that view.builtins passes
+// to findBuiltin, and return zero values for an invalid row.
 type row struct {
 	ecs.Record
 	fields []*ecs.Field
 }
 
-// row returns an invalid row unless the player may read all of its fields. The entity must be visible.
+// row returns a built-in component of an entity, which must be visible. The row is invalid unless the player may
+// read all the fields in b.
 func (v *view) row(e ecs.Entity, b *builtin) row {
 	if b.component == nil {
 		return row{}

@@ -8,7 +8,7 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/bind/api"
 )
 
-// Clock is the time of one step.
+// Clock holds the time of one step, which is a tick on the server or a frame on the client.
 type Clock struct {
 	Tick     uint64
 	Seconds  float64 // how long the room has run; the timers of server.lua follow this
@@ -23,7 +23,7 @@ type clock struct {
 	read func() Clock
 
 	step   uint64  // counts from 1; the world does not change during a step
-	timers float64 // the time by which timers fall due, in seconds
+	timers float64 // the current time for the script's timers, in seconds
 }
 
 func (c *clock) beginStep() {
@@ -34,7 +34,7 @@ func (c *clock) beginStep() {
 	}
 }
 
-// advanceTimers adds the frame's length to a client's timers. Loading alone adds no time.
+// advanceTimers adds the frame's length to a client's timers. Script.Load does not call it, so loading adds no time.
 func (c *clock) advanceTimers() {
 	if c.side == api.Client {
 		c.timers += c.Delta

@@ -72,8 +72,8 @@ func (c *commands) params(L *lua.LState, table lua.LValue) (map[string]any, erro
 	if table == lua.LNil {
 		return map[string]any{}, nil
 	}
-	// This only bounds the copying; submit enforces the exact limit. A client learns that
-	// limit from a server that it does not trust, so the bound has a ceiling.
+	// The limit here only keeps the copy small; submit enforces the game's exact limit. A client gets the game's
+	// limit from a server that it does not trust, so the limit here is capped.
 	const least, most = 16 << 10, 1 << 20
 	copier := copier{l: L, limit: min(max(c.limit(), least), most), object: func(lv lua.LValue) (any, error) {
 		if e := entityOf(lv); e != ecs.None {

@@ -12,9 +12,9 @@ import (
 )
 
 const (
-	// quietSteps is for how many steps the same error or warning is not repeated.
+	// quietSteps is how many ticks or frames must pass before the same error or warning is printed again.
 	quietSteps = 300
-	// maxWarnings is how many recent errors and warnings are remembered for that.
+	// maxWarnings is how many recent errors and warnings are remembered in order to suppress repeats.
 	maxWarnings = 32
 )
 
@@ -36,7 +36,8 @@ type console struct {
 	warnings     map[string]uint64 // any other warning, by its line
 }
 
-// newConsole sets stricter limits on the server, whose lines cross the network.
+// newConsole returns a script's console. The limits are stricter on the server, because its lines are sent over
+// the network.
 func newConsole(config Config, clock *clock, round *round) console {
 	c := console{module: config.Name, file: config.Chunk.Name(), write: config.Console, clock: clock, round: round}
 	c.burst, c.perStep, c.lineBytes = 1000, 20, 16<<10
@@ -65,8 +66,8 @@ func (c *console) print(text string) {
 	c.write(c.formatHere(text))
 }
 
-// warn writes a formatted line, unless the same line was written recently. It may
-// overdraw the bucket, so that a script's prints cannot crowd out an error.
+// warn writes a formatted line, unless the same line was written recently. It may exceed the rate limit by a few
+// lines, so that a script's own prints cannot crowd out an error.
 func (c *console) warn(line string) {
 	const overdraft = 8
 	if c.clock.step < c.warnings[line] {
@@ -83,8 +84,9 @@ func (c *console) warn(line string) {
 	c.write(line)
 }
 
-// warnOfSuspension throttles its two warnings separately, so that the warning without a
-// line number does not hide the warning that shows where the time goes.
+// warnOfSuspension warns that the script has used up its budget. A suspension inside a callback has a line
+// number, and a suspension between callbacks has none. The two warnings are throttled separately, so that the
+// second does not hide the first, which shows where the time goes.
 func (c *console) warnOfSuspension(budget Budget) {
 	file, line := c.round.where()
 	quietUntil, outcome := &c.suspensionAt, "; it goes on from here"
@@ -97,7 +99,7 @@ func (c *console) warnOfSuspension(budget Budget) {
 	}
 }
 
-// formatHere is format for the place that the script has reached.
+// formatHere is like format, with the file and line that the script has reached.
 func (c *console) formatHere(text string) string {
 	file, line := c.round.where()
 	return c.format(file, line, text)

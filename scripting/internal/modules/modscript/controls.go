@@ -14,7 +14,7 @@ type Controls struct {
 	aim        components.Aim
 }
 
-// Over returns other input with the parts that the script has set replaced.
+// Over returns the input under, with each part that the script has set replaced by the script's value.
 func (c *Controls) Over(under components.AgentInput) components.AgentInput {
 	if c.move {
 		under.MoveX, under.MoveY = c.input.MoveX, c.input.MoveY
@@ -31,10 +31,11 @@ func (c *Controls) Over(under components.AgentInput) components.AgentInput {
 // been passed on; until then a press counts even if the button is up again.
 func (c *Controls) ClearPressed() { c.input.Pressed = 0 }
 
-// Aim returns the aim. Its target is None unless the player saw it in the latest step.
+// Aim returns where the script aims. The target is None unless the player saw that entity in the latest tick or frame.
 func (c *Controls) Aim() components.Aim { return c.aim }
 
-// keepTargetIf forgets a hidden target, so that the game's systems do not track it for the player.
+// keepTargetIf clears the aim's target unless seen reports true for it, so that the game's systems do not track
+// a hidden entity for the player.
 func (c *Controls) keepTargetIf(seen func(ecs.Entity) bool) {
 	if c.aim.Target != ecs.None && !seen(c.aim.Target) {
 		c.aim.Target = ecs.None

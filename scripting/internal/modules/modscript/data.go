@@ -13,7 +13,8 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
-// These are the bytes that values count for against a limit. A string adds its length, and the keys of a sequence are free.
+// These are the sizes, in bytes, that values count as in the limits on tables and commands. A string also counts
+// its length, and the keys of a sequence count nothing.
 const (
 	smallSize = 2 // a boolean or a string
 	wordSize  = 8 // a number, an entity or a table
@@ -28,7 +29,7 @@ type copier struct {
 	l           *lua.LState
 	limit, size int
 	path        []*lua.LTable // the tables that are being copied, outermost first
-	// object converts functions and objects. If it is nil, they are left out.
+	// object converts Lua functions and API objects. If object is nil, such values are left out of the copy.
 	object func(lua.LValue) (any, error)
 }
 
@@ -47,7 +48,7 @@ func (c *copier) grow(bytes int) error {
 	return nil
 }
 
-// copy returns nil for a value that is left out.
+// copy converts one Lua value. It returns nil for a value that is left out.
 func (c *copier) copy(lv lua.LValue) (data any, err error) {
 	switch lv := lv.(type) {
 	case *lua.LTable:

@@ -12,7 +12,7 @@
 //
 // Each part of the API is a type that owns its state and describes its Lua classes.
 //
-// A script sees the world through the hooks of its [Config] (view.go). No result, order
-// or charge depends on anything that the hooks hide. Any charge against the budget may
-// suspend the script while the world moves on, so no binding holds a record across a charge.
+// A script sees the world through the hooks of its [Config] (view.go). Nothing that the hooks hide affects a
+// result, the order of results, or what the script is charged. Any charge against the budget may suspend the
+// script until a later step, when the world has changed, so no binding keeps an ecs.Record across a charge.
 package modscript

@@ -12,7 +12,8 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
-// maxWatchers is low because each watcher keeps a copy of a component's columns.
+// maxWatchers limits a script's OnAdded, OnChanged and OnRemoved handlers. It is low because each watcher keeps
+// a copy of a component's columns.
 const maxWatchers = 128
 
 var filterOptions = api.Class{Name: "Filter", Doc: "Narrows the entities that a handler hears of.", Side: api.Client, Members: ecsbind.FilterMembers}
@@ -22,7 +23,7 @@ type Events struct {
 	callbacks *Callbacks
 	view      *view
 	loaded    func() bool // reports whether the script's top level has ended
-	masks     bool        // a notification may name entities that the player does not see
+	masks     bool        // entities that the player does not see must be removed from a notification's data
 
 	listeners subscribers
 	watchers  []*watcher
@@ -49,9 +50,9 @@ func (ev *Events) on(L *lua.LState) int {
 	return ev.listeners.add(L, s)
 }
 
-// Notify queues a notification that the game has sent to the player, about an entity or
-// None. If Config.Sees is set, entities in the data that the player does not see become
-// nil. The script keeps the data, and never changes it.
+// Notify queues a notification that the game has sent to the player. about is the entity that the notification
+// concerns, or None. If Config.Sees is set, entities in the data that the player does not see become nil. The
+// script keeps the data, and never changes it.
 func (ev *Events) Notify(name string, about ecs.Entity, data any) {
 	if ev.loaded() && len(ev.listeners) == 0 {
 		return

@@ -11,10 +11,10 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
-// These bound what a script may send in one step.
+// These limit the Lua tables that a script may send in one tick on the server, or in one frame on the client.
 const (
 	maxTables     = 8
-	maxTableBytes = 16 << 10 // of all tables together
+	maxTableBytes = 16 << 10 // the total size of those tables
 )
 
 // sendCost is the charge, in instructions, for sending a table or a command.
@@ -29,7 +29,7 @@ type Network struct {
 
 	receivers             subscribers
 	inbox                 queue
-	sentTables, sentBytes int // in this step
+	sentTables, sentBytes int // what has been sent in this tick or frame
 }
 
 func (n *Network) class() api.Class {
@@ -73,9 +73,9 @@ func (n *Network) send(L *lua.LState, table lua.LValue) error {
 	return n.transmit(data)
 }
 
-// Receive takes a table from the other script, and queues it until there is a receiver.
-// It refuses data that SendTable could not have sent, and data for which the queue has no
-// room. The module's author has been warned of a refusal, so the caller may ignore the error.
+// Receive takes a table from the other script, and queues it until there is a receiver. It refuses data that
+// SendTable could not have sent, and data for which the queue has no room. Receive prints a warning of each
+// refusal to the module's console, so the caller may ignore the error.
 func (n *Network) Receive(table any) error {
 	if n.callbacks.closed {
 		return ErrClosed
@@ -117,7 +117,8 @@ func (n *Network) plan() {
 	}
 }
 
-// deliver leaves the table in the queue if the last receiver was canceled during this round.
+// deliver passes the oldest queued table to the receivers. It leaves the table in the queue if the last receiver
+// was canceled during this round.
 func (n *Network) deliver(L *lua.LState) {
 	if len(n.receivers.prune()) > 0 {
 		n.inbox.runNext(L)

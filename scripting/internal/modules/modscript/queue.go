@@ -2,7 +2,8 @@ package modscript
 
 import lua "github.com/yuin/gopher-lua"
 
-// These bound each of a script's two queues: that of calls, and that of received tables.
+// These limit the number of jobs, and the bytes of their data, in each of a script's two queues: the queue of
+// calls and the queue of received tables.
 const (
 	maxWaiting       = 1024
 	maxWaitingWeight = 1 << 20

@@ -41,7 +41,7 @@ func (r *round) callEach(callees subscribers, arguments func(*lua.LState) int) {
 	r.callees, r.arguments = callees, arguments
 }
 
-// resume runs the round until it is done, fails, or has used the instructions.
+// resume runs the round until it is done, fails, or has used up the given number of instructions.
 func (r *round) resume(state *vm.State, instructions int64) error {
 	if r.task == nil {
 		r.task = state.Start(r.run)
@@ -53,7 +53,7 @@ func (r *round) resume(state *vm.State, instructions int64) error {
 	return err
 }
 
-// where returns the place that the script has reached, or "", 0 between callbacks.
+// where returns the file and line that the script has reached, or "", 0 between callbacks.
 func (r *round) where() (file string, line int) {
 	if r.thread == nil {
 		return "", 0
@@ -63,7 +63,7 @@ func (r *round) where() (file string, line int) {
 
 func (r *round) run(L *lua.LState) {
 	r.thread = L
-	// What a job allocates counts as live until its call frame returns, so each job gets its own frame.
+	// The memory that a job allocates counts as in use until its Lua call frame returns, so each job gets its own frame.
 	frame := L.NewFunction(r.advance)
 	for len(r.callees) > 0 || r.next < len(r.jobs) {
 		L.Push(frame)

@@ -6,7 +6,8 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 )
 
-// A scan lists the visible entities where Config.Visible is nil. It caches its latest list for the step.
+// A scan lists the visible entities by searching the world, and is used if Config.Visible is nil. It caches its
+// latest list until the tick or frame ends.
 type scan struct {
 	world   *ecs.World
 	sees    func(ecs.Entity) bool

@@ -18,7 +18,7 @@ var ErrClosed = errors.New("the module has stopped")
 
 // Script is one running main.lua or server.lua. It is not safe for concurrent use.
 type Script struct {
-	// State is the sandbox. Outside a step, its L serves to set globals and to make values.
+	// State is the sandbox. Between steps, the caller may use State.L to set globals and to create Lua values.
 	State *vm.State
 	// World turns the entities that the player sees, and Go data, into Lua values.
 	World     *ecsbind.World
@@ -79,7 +79,8 @@ func (s *Script) connect(config Config) {
 	s.input = input{controls: &s.Controls, base: config.Input}
 }
 
-// classes is also called on a zero Script, so the parts must describe themselves without their state.
+// classes lists the Lua classes that both scripts have. It is also called on a zero Script, so the methods that
+// describe the classes must not read the script's state.
 func (s *Script) classes() []api.Class {
 	return append([]api.Class{
 		s.Network.class(), s.scheduler.class(), subscriptionClass(), s.commands.class(), s.clock.class(), s.meter.class(),
@@ -91,7 +92,7 @@ func (s *Script) classes() []api.Class {
 // Classes describes the API that main.lua and server.lua share, for the reference and
 // for editors. The members of these classes cannot be run.
 func Classes() []api.Class {
-	edits := []string{"Spawn", "Clear", "Add", "Remove", "Despawn"} // bound only to say that the world is read-only
+	edits := []string{"Spawn", "Clear", "Add", "Remove", "Despawn"} // These only raise an error that the world is read-only.
 	classes := new(Script).classes()
 	for i, class := range classes {
 		classes[i].Members = slices.DeleteFunc(class.Members, func(m api.Member) bool { return slices.Contains(edits, m.Name) })
@@ -110,8 +111,8 @@ func (s *Script) bindClasses() {
 	s.Callbacks.metatable, s.agents.metatables = metatables["Subscription"], metatables
 }
 
-// Bind makes classes available to the script, and returns their metatables by name.
-// It skips a class that belongs to the other side.
+// Bind makes classes available to the script, and returns their metatables by name. It skips a class that only
+// the module's other script has.
 func (s *Script) Bind(classes ...api.Class) map[string]*lua.LTable {
 	metatables := map[string]*lua.LTable{}
 	for _, class := range classes {

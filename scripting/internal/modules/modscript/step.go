@@ -9,16 +9,16 @@ import (
 // errorCost is the charge, in instructions, for reporting a callback's error.
 const errorCost = 500
 
-// Report describes one step.
+// Report describes what a script did in one call of Step or Load.
 type Report struct {
 	Used      int64 // instructions
 	Suspended bool  // the budget ran out, and work is left for the next step
 }
 
-// Step does the work of one tick or frame: the rest of the top level, if any, and then
-// a round. A callback's error goes to the console. An error at the top level, or running
-// out of memory, ends the script, and this and every later Step returns that error. The
-// error wraps a *vm.Error and is formatted as a console line, but has not been printed.
+// Step does the work of one tick or frame: the rest of the top level, if any, and then a round of callbacks. A
+// callback's error goes to the console. An error at the top level, or running out of memory, ends the script,
+// and this and every later Step returns that error. The error wraps a *vm.Error and is formatted as a console
+// line, but has not been printed.
 func (s *Script) Step(budget Budget) (Report, error) {
 	if s.ended != nil {
 		return Report{}, s.ended
@@ -37,8 +37,8 @@ func (s *Script) Step(budget Budget) (Report, error) {
 	return s.endStep()
 }
 
-// Load is like Step, but runs only the top level. It lets the caller try a new version
-// of a script before that replaces the old version.
+// Load is like Step, but runs only the top level. It lets the caller try a new version of a script before the
+// new version replaces the old.
 func (s *Script) Load(budget Budget) (Report, error) {
 	if s.ended != nil || s.loaded {
 		return Report{}, s.ended

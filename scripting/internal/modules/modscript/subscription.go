@@ -9,7 +9,7 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
-// scannedPerInstruction is how many subscriptions are searched for the charge of one instruction.
+// scannedPerInstruction is how many subscriptions can be searched for each instruction that a script is charged.
 const scannedPerInstruction = 8
 
 // Subscription is a callback that a script can cancel.
@@ -57,8 +57,8 @@ func subscriptionClass() api.Class {
 	}}
 }
 
-// subscribers is a list in the order of subscribing. Items never move within their
-// array, so a round can iterate over the list while callbacks subscribe and cancel.
+// subscribers is a list of subscriptions, oldest first. Items never move within their array, so a round can
+// iterate over the list while callbacks subscribe and cancel.
 type subscribers []*Subscription
 
 // add appends a subscription, and pushes it as the result of the running binding.

@@ -68,7 +68,8 @@ func (v *view) components(L *lua.LState, names []string) (found []*ecs.Component
 	return found
 }
 
-// having returns the visible entities with a built-in component, which is nil until a replica has learned of it.
+// having returns the visible entities that have the built-in component c. c may be nil, which it is until a
+// client's replica has learned of the component from the server.
 func (v *view) having(L *lua.LState, c *ecs.Component) []ecs.Entity {
 	if c == nil {
 		return nil

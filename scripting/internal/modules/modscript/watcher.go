@@ -38,8 +38,8 @@ func (w *watcher) poll() (changes int) {
 	return len(all)
 }
 
-// readable returns the private fields that the player could read before and after a change.
-// The watcher has to remember them, because a replica forgets them at a removal.
+// readable returns the private fields that the player could read before and after a change. The watcher has to
+// remember them, because a replica no longer knows which fields were readable once the component is removed.
 func (w *watcher) readable(change ecs.Change) (before, after fieldSet) {
 	before = w.private[change.Entity]
 	delete(w.private, change.Entity)

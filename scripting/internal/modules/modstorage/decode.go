@@ -16,7 +16,7 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
-// ErrNewer means that a file is intact, but has a later version.
+// ErrNewer means that a file is intact, but has a later format version than this code reads.
 var ErrNewer = errors.New("a newer Tickwire wrote it")
 
 var errMalformed = errors.New("its content is malformed")
@@ -34,8 +34,8 @@ func Check(file []byte) error {
 	return nil
 }
 
-// Decode returns the table of a file that has passed [Check]. Call it inside a run of the VM,
-// which is charged for the memory.
+// Decode returns the table of a file that has passed [Check]. Call it inside a run of the VM, so that the table
+// counts against the script's memory limit.
 func Decode(L *lua.LState, file []byte) *lua.LTable {
 	body, _ := open(file)
 	return (&decoder{l: L, Reader: pack.Reader{Rest: body}}).table(1)

@@ -18,8 +18,8 @@ const (
 
 	// MaxBytes bounds the size of a file.
 	MaxBytes = 1 << 20
-	// MaxEntries bounds the work of saving and the memory of loading. Entries that cannot be saved
-	// count too.
+	// MaxEntries limits the number of table entries, and so the work of saving and the memory of loading.
+	// Entries that are skipped because they cannot be saved count too.
 	MaxEntries = 1 << 16
 )
 
@@ -29,8 +29,8 @@ var (
 	errEntries = fmt.Errorf("it has more than %d entries", MaxEntries)
 )
 
-// Encode returns the file for a table, without the table's functions and API objects. An unchanged
-// table gives the same bytes. Call Encode inside a run of the VM, which is charged for the holes
+// Encode returns the file for a table, without the table's functions and API objects. An unchanged table gives
+// the same bytes. Call Encode inside a run of the VM, because the script is charged for skipping the empty slots
 // in tables.
 func Encode(L *lua.LState, table *lua.LTable) ([]byte, error) {
 	e := encoder{l: L, out: fmt.Appendf(nil, "%s%d\n", magic, version)}

@@ -10,7 +10,8 @@ import (
 	"github.com/tickwire/tickwire/scripting/ui"
 )
 
-// sheet is a range of the tree's rules. A file is read once, however many elements use it.
+// A sheet is one style sheet, stored as a range of indexes into Tree.rules. A file is read once, however many
+// elements use it.
 type sheet struct{ first, end int }
 
 func (t *Tree) sheet(file string) (*sheet, error) {

@@ -69,7 +69,7 @@ func (t *Tree) Click(id ui.ID) bool {
 	return false
 }
 
-// SetValue implements [ui.Tree]. It cuts off what is too long.
+// SetValue implements [ui.Tree]. It truncates the value to MaxText bytes.
 func (t *Tree) SetValue(id ui.ID, value string) bool {
 	e := t.elements[id]
 	if !e.takesText() {
@@ -86,8 +86,8 @@ func (t *Tree) Focus(id ui.ID) {
 	}
 }
 
-// Focused implements [ui.Tree]. A text field that is not shown loses the focus, so that it does
-// not keep the keyboard from the game.
+// Focused implements [ui.Tree]. A text field that is not shown loses the focus, so that an invisible field does
+// not capture the game's key presses.
 func (t *Tree) Focused() ui.ID {
 	if !t.focus.takesText() {
 		t.focus = nil

@@ -9,8 +9,8 @@ import (
 	"github.com/tickwire/tickwire/scripting/ui"
 )
 
-// elementWork is the charge, in instructions, for making or styling an element, apart from its
-// rules.
+// elementWork is the charge, in instructions, for making or styling an element, not counting the cost of
+// matching style rules.
 const elementWork = 20
 
 // Element is a node of a tree. Once it is deleted, only Deleted and Name may be called.
@@ -48,7 +48,7 @@ func (e *Element) Text() string { return e.text }
 // Value returns what is in a text field.
 func (e *Element) Value() string { return e.value }
 
-// Visible returns the element's own setting, whatever its ancestors have.
+// Visible reports whether the element itself is set to visible, even if an ancestor is hidden.
 func (e *Element) Visible() bool { return !e.hidden }
 
 // SetName renames the element.

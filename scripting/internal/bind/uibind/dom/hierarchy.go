@@ -35,7 +35,7 @@ func (e *Element) height() (levels int) {
 	return levels + 1
 }
 
-// Children returns the element's own list, which must not be changed.
+// Children returns the element's children. The slice is not a copy, and must not be changed.
 func (e *Element) Children() []*Element { return e.children }
 
 // Find returns the first descendant of this name, or nil.
@@ -65,7 +65,7 @@ func (e *Element) Add(child *Element) error {
 	return nil
 }
 
-// Remove takes the element from its parent, or closes its window. It can be added again.
+// Remove detaches the element from its parent, or closes its window. The element can be added again.
 func (e *Element) Remove() {
 	if e.window != nil {
 		change(e, &e.closed, true)
@@ -87,7 +87,7 @@ func (e *Element) Clear() {
 	e.tree.cleared = append(e.tree.cleared, children...)
 }
 
-// Delete ends the element and its descendants.
+// Delete permanently removes the element and its descendants from the tree.
 func (e *Element) Delete() {
 	t := e.tree
 	e.unlink()

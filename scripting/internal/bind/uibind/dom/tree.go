@@ -10,7 +10,7 @@ import (
 	"github.com/tickwire/tickwire/scripting/ui"
 )
 
-// The limits of a tree.
+// These limit the size of a module's UI.
 const (
 	MaxElements = 1024
 	MaxText     = 16 << 10 // bytes in a text or a value
@@ -41,7 +41,7 @@ type Tree struct {
 
 	work           int
 	version, drawn uint64
-	drawing        []ui.Window // the result of Windows at the version drawn
+	drawing        []ui.Window // the cached result of Windows, which is valid while drawn equals version
 }
 
 // New returns an empty tree, which reads the module's files with read.
@@ -86,8 +86,8 @@ func (t *Tree) adopt(root *Element) error {
 	return nil
 }
 
-// makeRoom deletes elements that Clear has removed, so that a list can be cleared and refilled any
-// number of times.
+// makeRoom makes room for count new elements. If the tree is too full, it deletes elements that Clear has
+// removed, so that a list can be cleared and refilled any number of times.
 func (t *Tree) makeRoom(count int) error {
 	missing, spare := len(t.elements)+count-MaxElements, 0
 	for ; missing > 0; spare++ {

@@ -15,7 +15,7 @@ import (
 	"github.com/tickwire/tickwire/scripting/ui"
 )
 
-// knownTags are the tags of UXML that mean something here. From firstKind on, each names a [ui.Kind].
+// knownTags are the UXML tags that Tickwire supports. Each tag from the index firstKind on is the name of a [ui.Kind].
 var knownTags = []string{"UXML", "Style", "VisualElement", "Label", "Button", "Image", "TextField", "ScrollView"}
 
 const firstKind = 2
@@ -28,8 +28,8 @@ func Check(read func(path string) ([]byte, error), path string) (warnings []stri
 	return typos.Warnings, err
 }
 
-// Load makes the elements of a UXML file, and returns the outermost. The path
-// starts at the module's folder or else at ui/.
+// Load creates the elements of a UXML file, and returns the outermost element. The path is relative to the
+// module's folder or, if there is no such file, to the module's ui/ folder.
 func (t *Tree) Load(path string) (*Element, error) { return t.load(path, nil) }
 
 func (t *Tree) load(path string, typos *uss.Typos) (*Element, error) {

@@ -11,7 +11,7 @@ import (
 // Property is one field of a style.
 type Property struct {
 	Name string
-	// Field returns a pointer to the field. Its type decides what values fit.
+	// Field returns a pointer to the field. The field's type decides which values the property accepts.
 	Field    func(*ui.Style) any
 	keywords []string
 }
@@ -67,8 +67,8 @@ var properties = []*Property{
 	{"text-align", func(s *ui.Style) any { return &s.TextAlign }, nil},
 }
 
-// otherNames holds the shorthands, with their sides in clockwise order, and Unity's names for
-// properties.
+// otherNames maps shorthands, and Unity's names for properties, to the properties that they set. A shorthand's
+// sides are listed in clockwise order.
 var otherNames = map[string]string{
 	"margin":            "margin-top margin-right margin-bottom margin-left",
 	"padding":           "padding-top padding-right padding-bottom padding-left",
@@ -96,7 +96,8 @@ var Named = func() map[string][]*Property {
 // Names has the keys of [Named], in order. It must not be changed.
 var Names = slices.Sorted(maps.Keys(Named))
 
-// Block holds values of the types that the properties' fields have.
+// Block maps properties to their values, like a declaration block in CSS. Each value has the type of its
+// property's field in ui.Style.
 type Block map[*Property]any
 
 // Apply writes the block's values into a style.

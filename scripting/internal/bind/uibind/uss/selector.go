@@ -7,13 +7,13 @@ import (
 	"unicode"
 )
 
-const maxSteps = 16 // the bits in a mask of Progress
+const maxSteps = 16 // Progress has one bit for each step, in a uint16.
 
 // Selector matches elements. Its last step matches the element, and the earlier steps match
 // ancestors.
 type Selector struct {
 	steps []step
-	// Specificity counts names, then classes, then types.
+	// Specificity ranks selectors as in CSS: by their number of #names, then of .classes, then of types.
 	Specificity int64
 	// Parts is the number of the selector's tests, which bounds the work of one Advance.
 	Parts int
@@ -30,8 +30,9 @@ type Subject struct {
 	Classes   []string
 }
 
-// Progress has a bit for each step of a selector that an element matches, and a bit for each step
-// that the element or an ancestor matches. Passing it down the tree avoids backtracking.
+// Progress records how much of a selector has matched at an element. here has a bit for each step that the
+// element matches, and above has a bit for each step that the element or an ancestor matches. Passing a Progress
+// down the tree avoids backtracking.
 type Progress struct{ here, above uint16 }
 
 // Advance returns an element's progress, given its parent's, and whether the selector matches the

@@ -10,7 +10,8 @@ import (
 // have in all. It bounds the work of styling an element.
 const MaxParts = 4096
 
-// Rule is one selector and what it sets. The selectors of a list share a block.
+// Rule is one selector and the properties that it sets. The rules of a comma-separated list of selectors share
+// one Block.
 type Rule struct {
 	Selector
 	Block Block
@@ -49,7 +50,7 @@ func (s span) cut(stops string) (before span, stop byte, after span) {
 	return s, 0, span{}
 }
 
-// quoted returns the place of the closing quote, if text starts with a string, and otherwise 0.
+// quoted returns the index of the closing quote if text starts with a quoted string, and otherwise 0.
 func quoted(text string) int {
 	if text[0] != '"' && text[0] != '\'' {
 		return 0
@@ -190,7 +191,7 @@ func (p *parser) declare(block Block, declaration span) error {
 	return nil
 }
 
-// isForeign reports whether a value is right in Unity or a browser, but means nothing here.
+// isForeign reports whether a value is valid in Unity or a browser, but not supported by Tickwire.
 func isForeign(value string) bool {
 	return value == "initial" || value == "inherit" || strings.Contains(value, "var(") || strings.HasPrefix(value, "resource(")
 }

@@ -6,15 +6,15 @@ import (
 	"github.com/tickwire/tickwire/internal/suggest"
 )
 
-// Typos collects a warning for each unknown name that is close to a known one. Other
-// unknown names get none, since files from Unity's editor are full of them.
+// Typos collects a warning for each unknown name that is close to a known name. Other unknown names get no
+// warning, since files from Unity's editor are full of such names.
 //
-// A nil *Typos collects nothing. Running modules use nil, because they are not charged for the
-// search.
+// A nil *Typos collects nothing. Running modules use nil, because the search for similar names is not charged to
+// a script's budget.
 type Typos struct{ Warnings []string }
 
-// Note warns of an unknown name on a line of a file, if it looks misspelt. effect says what
-// becomes of the name.
+// Note warns of an unknown name on a line of a file, if it looks misspelt. effect is the part of the warning
+// that says how the unknown name is treated.
 func (s *Typos) Note(file string, line int, name, effect string, known []string) {
 	if s == nil {
 		return

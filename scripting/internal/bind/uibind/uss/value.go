@@ -22,10 +22,11 @@ const (
 	maxNumber = 1e6  // larger numbers are clamped to this
 )
 
-// TextAligns names the anchors as text-align does.
+// TextAligns holds the text-align keyword of each ui.Anchor, by index.
 var TextAligns = strings.Fields("upper-left upper-center upper-right middle-left middle-center middle-right lower-left lower-center lower-right")
 
-// Set reads a value, as written in file, for a name in [Named]. After an error the block is as it was.
+// Set parses text as the value of a property or shorthand in [Named], and stores the result in the block. Paths
+// in the value are relative to file. After an error the block is unchanged.
 func (b Block) Set(name, text, file string) error {
 	if len(text) > maxValue {
 		return fmt.Errorf("the value is longer than %d bytes", maxValue)
@@ -58,13 +59,14 @@ func spread(name, text string, count int) ([]string, error) {
 	case name == "flex":
 		return spreadFlex(parts)
 	}
-	for len(parts) < count { // a side that is left out is like the opposite one
+	for len(parts) < count { // A side that is left out gets the value of the opposite side.
 		parts = append(parts, parts[max(len(parts)-2, 0)])
 	}
 	return parts, nil
 }
 
-// spreadFlex takes plain numbers for grow, shrink and basis in turn. A length is the basis, wherever it stands.
+// spreadFlex splits the value of the flex shorthand. Plain numbers set grow, shrink and basis, in that order. A
+// length sets the basis, in whichever position it is written.
 func spreadFlex(parts []string) ([]string, error) {
 	var numbers, bases []string
 	for _, part := range parts {
@@ -154,7 +156,7 @@ func parseColor(text string) (ui.Color, error) {
 	return NewColor(c.R, c.G, c.B, c.A), nil
 }
 
-// NewColor cuts each channel to the range from 0 to 1.
+// NewColor returns a color with each channel clamped to the range from 0 to 1.
 func NewColor(r, g, b, a float64) ui.Color {
 	return ui.Color{R: unit(r), G: unit(g), B: unit(b), A: unit(a)}
 }
