@@ -87,7 +87,7 @@ func TestAReleaseHasItsClientAndFindsSourceByTheWorkingFolder(t *testing.T) {
 		t.Fatal(err)
 	}
 	save(t, filepath.Join(game, "go.mod"), "module game\nrequire "+buildinfo.ModulePath+" v0.0.0\nreplace "+buildinfo.ModulePath+" => "+strconv.Quote(root)+"\n")
-	testkit.Must(runGo(t.Context(), game, nil, "mod", "edit", "-go="+testkit.Must(runGo(t.Context(), root, nil, "list", "-m", "-f", "{{.GoVersion}}"))))
+	testkit.Must(runGo(t.Context(), game, nil, "mod", "edit", "-go="+testkit.Must(runGo(t.Context(), root, nil, "list", "-m", "-f", "{{.GoVersion}}", buildinfo.ModulePath))))
 	for name, c := range map[string]struct{ dir, path, want string }{
 		"in a clone":         {".", os.Getenv("PATH"), root + " <nil>"},
 		"in a game's module": {game, os.Getenv("PATH"), root + " <nil>"},
