@@ -90,19 +90,27 @@ func (l List) openGap(i int) reflect.Value {
 	n := l.Len()
 	l.items.Grow(1)
 	l.items.SetLen(n + 1)
-	if i < n {
-		reflect.Copy(l.items.Slice(i+1, n+1), l.items.Slice(i, n))
-	}
+	l.moveItems(i+1, i, n-i)
 	return l.items.Index(i)
 }
 
 func (l List) closeGap(i int) {
 	n := l.Len()
-	if i < n-1 {
-		reflect.Copy(l.items.Slice(i, n), l.items.Slice(i+1, n))
-	}
+	l.moveItems(i, i+1, n-1-i)
 	l.items.Index(n - 1).SetZero()
 	l.items.SetLen(n - 1)
+}
+
+// moveItems copies n items within the list. It avoids reflect's Slice, which allocates.
+func (l List) moveItems(to, from, n int) {
+	if l.field.Kind == String {
+		texts := l.texts()
+		copy(texts[to:], texts[from:from+n])
+		return
+	}
+	size := int(kindSizes[l.field.Kind])
+	data := sliceAt[byte](l.items.UnsafePointer(), l.Len()*size)
+	copy(data[to*size:], data[from*size:(from+n)*size])
 }
 
 var errListFull = fmt.Errorf("a list holds at most %d items", MaxListItems)
