@@ -10,6 +10,7 @@ import (
 	"github.com/tickwire/tickwire/internal/gamefiles/assetfile"
 	"github.com/tickwire/tickwire/internal/server/rooms"
 	"github.com/tickwire/tickwire/scripting"
+	"github.com/tickwire/tickwire/space"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -53,7 +54,7 @@ func (g *Game) roomConfig(config RoomConfig) systems.Config {
 	s := g.Settings
 	return systems.Config{
 		Name: config.Name, Seed: config.Seed, Logger: config.Logger, Clock: config.Clock, OnDataLoss: config.OnDataLoss,
-		TickRate: s.TickRate, MaxPlayers: s.MaxPlayers, Sight: s.Visibility == "sight",
+		TickRate: s.TickRate, MaxPlayers: s.MaxPlayers, Plane: space.PlaneNamed(s.Plane), Sight: s.Visibility == "sight",
 		ReconnectSeconds: cmp.Or(s.ReconnectSeconds, notAtAll), KeepPlayers: s.KeepPlayers,
 		MaxEntities:        s.Limits.Entities,
 		MaxWaitingCommands: s.Limits.WaitingCommands,

@@ -122,6 +122,9 @@ type Builtins struct {
 	Agent      ecs.Map[Agent]
 	AgentInput ecs.Map[AgentInput]
 	Aim        ecs.Map[Aim]
+	Collider   ecs.Map[Collider]
+	Touching   ecs.Map[Touching]
+	Seek       ecs.Map[Seek]
 }
 
 // Register defines the built-in components in a new world. A room calls it for its own world.
@@ -130,12 +133,15 @@ func Register(w *ecs.World) *Builtins {
 		ecs.NewMap[NetComponent](w), ecs.NewMap[Position](w), ecs.NewMap[Velocity](w), ecs.NewMap[Player](w),
 		ecs.NewMap[Owner](w), ecs.NewMap[Team](w), ecs.NewMap[Parent](w), ecs.NewMap[Sight](w), ecs.NewMap[Health](w),
 		ecs.NewMap[Shape](w), ecs.NewMap[Agent](w), ecs.NewMap[AgentInput](w), ecs.NewMap[Aim](w),
+		ecs.NewMap[Collider](w), ecs.NewMap[Touching](w), ecs.NewMap[Seek](w),
 	}
 	b.Agent.Component().Brings(b.AgentInput.Component(), b.Aim.Component())
 	// A game may define its own component with one of these names. Rooms, clients and modules
 	// look up the other built-ins by name, so those names are reserved. Add every new built-in
 	// to this list.
-	for _, c := range []*ecs.Component{b.Health.Component(), b.Velocity.Component()} {
+	for _, c := range []*ecs.Component{
+		b.Health.Component(), b.Velocity.Component(), b.Collider.Component(), b.Touching.Component(), b.Seek.Component(),
+	} {
 		c.SetYields(true)
 	}
 	return b

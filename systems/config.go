@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"log/slog"
 	"time"
+
+	"github.com/tickwire/tickwire/space"
 )
 
 // Config holds the settings of a room or a simulation. The zero value works.
@@ -15,6 +17,8 @@ type Config struct {
 	Sight            bool    // players see only what is near their objects' Sight
 	ReconnectSeconds float64 // how long a disconnected player stays; default 30, negative for not at all
 	KeepPlayers      bool    // a signed-in player who leaves stays in the world
+
+	Plane space.Plane // where maps, collisions and paths lie; default space.XY
 
 	MaxEntities        int // default 4 million
 	MaxWaitingCommands int // default 100,000

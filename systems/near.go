@@ -8,7 +8,7 @@ import (
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/scratch"
-	"github.com/tickwire/tickwire/systems/internal/grid"
+	"github.com/tickwire/tickwire/space/grid"
 )
 
 // AppendNear appends the living entities within radius of a point, nearest first. It uses the positions as they

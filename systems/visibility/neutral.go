@@ -6,7 +6,7 @@ package visibility
 
 import (
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/systems/internal/grid"
+	"github.com/tickwire/tickwire/space/grid"
 )
 
 // noteIfNeutral updates the facts of a changed object that is neutral and ranged, since gather skips

@@ -6,7 +6,7 @@ import (
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/scratch"
-	"github.com/tickwire/tickwire/systems/internal/grid"
+	"github.com/tickwire/tickwire/space/grid"
 )
 
 // facts is what an update has found out about an object that may be personal to someone.

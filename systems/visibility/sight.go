@@ -7,7 +7,7 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/parallel"
 	"github.com/tickwire/tickwire/internal/scratch"
-	"github.com/tickwire/tickwire/systems/internal/grid"
+	"github.com/tickwire/tickwire/space/grid"
 )
 
 // An object enters sight at the sight radius, and leaves it only beyond margin times that radius. So an object

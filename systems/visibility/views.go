@@ -7,7 +7,7 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/parallel"
 	"github.com/tickwire/tickwire/internal/scratch"
-	"github.com/tickwire/tickwire/systems/internal/grid"
+	"github.com/tickwire/tickwire/space/grid"
 )
 
 // usualChanges is the initial capacity of the lists of one update's changes, so that they seldom grow during a game.

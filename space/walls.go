@@ -1,0 +1,34 @@
+package space
+
+// Walls says which tiles are solid, in one bit each. The zero value has no solid tile.
+type Walls struct {
+	width, height int
+	stride        int // the words in a row
+	words         []uint64
+	version       uint64
+}
+
+// Size returns the width and the height in tiles.
+func (w *Walls) Size() (width, height int) { return w.width, w.height }
+
+// Version changes whenever the size or a tile does.
+func (w *Walls) Version() uint64 { return w.version }
+
+// Solid reports whether a tile is solid. No tile outside the map is.
+func (w *Walls) Solid(x, y int) bool {
+	return uint(x) < uint(w.width) && uint(y) < uint(w.height) && w.words[y*w.stride+x>>6]>>(x&63)&1 != 0
+}
+
+// reset gives the walls a size, and makes every tile open.
+func (w *Walls) reset(width, height int) {
+	stride := (width + 63) / 64
+	*w = Walls{width: width, height: height, stride: stride, words: make([]uint64, stride*height), version: w.version + 1}
+}
+
+// set changes a tile that is inside the map.
+func (w *Walls) set(x, y int, solid bool) {
+	if w.Solid(x, y) != solid {
+		w.words[y*w.stride+x>>6] ^= 1 << (x & 63)
+		w.version++
+	}
+}
