@@ -54,7 +54,8 @@ func (g *Game) roomConfig(config RoomConfig) systems.Config {
 	s := g.Settings
 	return systems.Config{
 		Name: config.Name, Seed: config.Seed, Logger: config.Logger, Clock: config.Clock, OnDataLoss: config.OnDataLoss,
-		TickRate: s.TickRate, MaxPlayers: s.MaxPlayers, Plane: space.PlaneNamed(s.Plane), Sight: s.Visibility == "sight",
+		TickRate: s.TickRate, MaxPlayers: s.MaxPlayers, Plane: space.PlaneNamed(s.Plane),
+		Sight: s.Visibility == "sight", LineOfSight: s.Visibility == "lineOfSight",
 		ReconnectSeconds: cmp.Or(s.ReconnectSeconds, notAtAll), KeepPlayers: s.KeepPlayers,
 		MaxEntities:        s.Limits.Entities,
 		MaxWaitingCommands: s.Limits.WaitingCommands,

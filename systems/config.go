@@ -15,6 +15,7 @@ type Config struct {
 	TickRate         int     // ticks a second; default 30
 	MaxPlayers       int     // default 1000
 	Sight            bool    // players see only what is near their objects' Sight
+	LineOfSight      bool    // like Sight, and solid tiles block the view too
 	ReconnectSeconds float64 // how long a disconnected player stays; default 30, negative for not at all
 	KeepPlayers      bool    // a signed-in player who leaves stays in the world
 
@@ -35,6 +36,7 @@ func (c Config) withDefaults() Config {
 	c.Name = cmp.Or(c.Name, "main")
 	c.TickRate = cmp.Or(max(c.TickRate, 0), 30)
 	c.MaxPlayers = cmp.Or(max(c.MaxPlayers, 0), 1000)
+	c.Sight = c.Sight || c.LineOfSight
 	c.ReconnectSeconds = cmp.Or(c.ReconnectSeconds, 30)
 	c.MaxWaitingCommands = cmp.Or(max(c.MaxWaitingCommands, 0), 100_000)
 	c.MaxWaitingEvents = cmp.Or(max(c.MaxWaitingEvents, 0), 100_000)

@@ -18,17 +18,17 @@ const (
 )
 
 var (
-	visibilities = []string{"all", "sight"}
+	visibilities = []string{"all", "sight", "lineOfSight"}
 	uploadModes  = []string{"listed", "any", "off"}
 	planes       = []string{"xy", "xz"}
 )
 
-// Settings mirrors game.json, with the defaults filled in. Choices are in lower case.
+// Settings mirrors game.json, with the defaults filled in. Choices are spelt as below.
 type Settings struct {
 	Name             string  // by default the folder's name
 	TickRate         int     // ticks a second
 	MaxPlayers       int     // in one room
-	Visibility       string  // "all" or "sight"
+	Visibility       string  // "all", "sight" or "lineOfSight"
 	ReconnectSeconds float64 // how long a silent player keeps its seat; 0 for not at all
 	KeepPlayers      bool    // a signed-in player who leaves stays in the world
 	Uploads          string  // the modules that players may bring: "listed", "any" or "off"

@@ -33,7 +33,7 @@ func TestThePagesLinkServesTheGameAndFollowsItsImages(t *testing.T) {
 	}
 
 	log.await(t, "page="+server.PageURL())
-	testkit.Contains(t, fetch("game"), `{"name":"pictured","plane":"xy","tickRate":12}`)
+	testkit.Contains(t, fetch("game"), `{"name":"pictured","plane":"xy","tickRate":12,"visibility":"all"}`)
 	testkit.Contains(t, fetch("images/dot.gif"), "no such picture")
 	staged := t.TempDir()
 	testkit.NoError(t, os.WriteFile(filepath.Join(staged, "dot.gif"), []byte("GIF89a dot"), 0o666))

@@ -95,7 +95,8 @@ func (s *Server) open() error {
 	if c.Watch { // Watching begins before the rooms start, so that a file saved during OnStart is noticed.
 		s.watched = watch.Open(s.game.Dir(), gamefiles.Reads)
 	}
-	s.pages = web.New(web.Game{Name: settings.Name, Plane: settings.Plane, TickRate: settings.TickRate}, s.game.Images(), c.Logger)
+	about := web.Game{Name: settings.Name, Plane: settings.Plane, TickRate: settings.TickRate, Visibility: settings.Visibility}
+	s.pages = web.New(about, s.game.Images(), c.Logger)
 	s.Rooms, err = rooms.New(s.game, c, s.store, modules, s.metrics)
 	s.handshaker = &handshaker{
 		config: c, commandLimits: rooms.CommandLimits(settings), limiter: limiter, rooms: s.Rooms, metrics: s.metrics,

@@ -11,9 +11,10 @@ import (
 
 // Game is what a page knows of the game before it joins.
 type Game struct {
-	Name     string `json:"name"`
-	Plane    string `json:"plane"`
-	TickRate int    `json:"tickRate"`
+	Name       string `json:"name"`
+	Plane      string `json:"plane"`
+	TickRate   int    `json:"tickRate"`
+	Visibility string `json:"visibility"`
 }
 
 // Site serves the routes for browsers. It reads only its own copies of the game's data, and

@@ -23,7 +23,7 @@ import (
 
 func newSite() *Site {
 	images := gamefiles.Images{"units/a b.png": {Type: "image/png", Data: []byte("picture")}}
-	return New(Game{Name: "<b>", Plane: "xz", TickRate: 20}, images, slog.New(slog.DiscardHandler))
+	return New(Game{Name: "<b>", Plane: "xz", TickRate: 20, Visibility: "lineOfSight"}, images, slog.New(slog.DiscardHandler))
 }
 
 // get takes headers as pairs of name and value.
@@ -66,7 +66,7 @@ func TestEveryStaticFileIsServedWithItsType(t *testing.T) {
 func TestRoutesHaveTheirTypesAndPolicies(t *testing.T) {
 	for path, want := range map[string]struct{ mediaType, policy, body string }{
 		"/tickwire.js":            {"text/javascript; charset=utf-8", "default-src 'self'", "export"},
-		"/game":                   {"application/json", "default-src 'self'", `{"name":"\u003cb\u003e","plane":"xz","tickRate":20}`},
+		"/game":                   {"application/json", "default-src 'self'", `{"name":"\u003cb\u003e","plane":"xz","tickRate":20,"visibility":"lineOfSight"}`},
 		"/images/units/a%20b.png": {"image/png", "sandbox", "picture"},
 		"/inspector/missing":      {"text/plain; charset=utf-8", "frame-ancestors 'none'", "not found"},
 	} {
