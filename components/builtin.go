@@ -125,6 +125,11 @@ type Builtins struct {
 	Collider   ecs.Map[Collider]
 	Touching   ecs.Map[Touching]
 	Seek       ecs.Map[Seek]
+	TileMap    ecs.Map[TileMap]
+	TileChunk  ecs.Map[TileChunk]
+	TileLayer  ecs.Map[TileLayer]
+	TileSet    ecs.Map[TileSet]
+	TileObject ecs.Map[TileObject]
 }
 
 // Register defines the built-in components in a new world. A room calls it for its own world.
@@ -134,6 +139,7 @@ func Register(w *ecs.World) *Builtins {
 		ecs.NewMap[Owner](w), ecs.NewMap[Team](w), ecs.NewMap[Parent](w), ecs.NewMap[Sight](w), ecs.NewMap[Health](w),
 		ecs.NewMap[Shape](w), ecs.NewMap[Agent](w), ecs.NewMap[AgentInput](w), ecs.NewMap[Aim](w),
 		ecs.NewMap[Collider](w), ecs.NewMap[Touching](w), ecs.NewMap[Seek](w),
+		ecs.NewMap[TileMap](w), ecs.NewMap[TileChunk](w), ecs.NewMap[TileLayer](w), ecs.NewMap[TileSet](w), ecs.NewMap[TileObject](w),
 	}
 	b.Agent.Component().Brings(b.AgentInput.Component(), b.Aim.Component())
 	// A game may define its own component with one of these names. Rooms, clients and modules
@@ -141,6 +147,7 @@ func Register(w *ecs.World) *Builtins {
 	// to this list.
 	for _, c := range []*ecs.Component{
 		b.Health.Component(), b.Velocity.Component(), b.Collider.Component(), b.Touching.Component(), b.Seek.Component(),
+		b.TileMap.Component(), b.TileChunk.Component(), b.TileLayer.Component(), b.TileSet.Component(), b.TileObject.Component(),
 	} {
 		c.SetYields(true)
 	}

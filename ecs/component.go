@@ -19,7 +19,8 @@ type Component struct {
 	indexes    []*Index     // the indexes that must learn of each entity that gains this component
 	yields     bool         // see SetYields
 	yielded    string
-	log        *EditLog // may be nil
+	log        *EditLog  // may be nil
+	writes     *WriteLog // may be nil
 	slab       slab
 	retired    bool
 	// awaitsStruct marks a component that only a saved state has declared so far. When its Go

@@ -11,9 +11,10 @@ type EditLog struct {
 // LogEdits makes the component append to log, or with nil stop doing so.
 func (c *Component) LogEdits(log *EditLog) { c.log = log }
 
-// NoteWrite adds e to the component's EditLog. Call it for a write through a pointer or a
+// NoteWrite adds e to the component's EditLog and WriteLog. Call it for a write through a pointer or a
 // Record, which the world cannot detect. The world must not be frozen.
 func (c *Component) NoteWrite(e Entity) {
+	c.writes.note(e)
 	if c.log != nil {
 		c.log.noteWrite(e)
 	}

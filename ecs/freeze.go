@@ -29,6 +29,9 @@ func (w *World) BeforeFreeze(prepare func()) { w.beforeFreeze = append(w.beforeF
 // Frozen reports whether a query's Parallel, or a system with Reads or Writes, is under way.
 func (w *World) Frozen() bool { return w.frozen }
 
+// Looping reports whether a loop over a query is running, so that spawns and despawns would be queued.
+func (w *World) Looping() bool { return w.loops > 0 }
+
 func (w *World) thaw() {
 	w.frozen = false
 	w.endLoop()

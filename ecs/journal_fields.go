@@ -112,6 +112,7 @@ func (j *Journal) undoWrite(write entry) {
 	default:
 		j.restoreValue(f.Kind, r.TalliedList(f, nil).openGap(i).Addr().UnsafePointer(), write.old)
 	}
+	c.writes.note(write.entity)
 	if f.Kind == Ref {
 		c.Touch(write.entity)
 	}

@@ -81,6 +81,9 @@ func NewMirror(config Config) *World {
 	return w
 }
 
+// IsMirror reports whether NewMirror made the world.
+func (w *World) IsMirror() bool { return w.mirror }
+
 // Len returns the number of entities, counting those whose spawn is queued.
 func (w *World) Len() int { return w.count }
 

@@ -32,3 +32,16 @@ func (w *Walls) set(x, y int, solid bool) {
 		w.version++
 	}
 }
+
+// setRow replaces 32 tiles of a row, starting at an x that is a multiple of 32. Tiles outside the map are ignored.
+func (w *Walls) setRow(x, y int, bits uint32) {
+	if x >= w.width || y >= w.height {
+		return
+	}
+	bits &= 1<<min(w.width-x, 32) - 1
+	word := &w.words[y*w.stride+x>>6]
+	if flipped := uint32(*word>>(x&32)) ^ bits; flipped != 0 {
+		*word ^= uint64(flipped) << (x & 32)
+		w.version++
+	}
+}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/space"
 )
 
 // Simulation is a world with its rules, clock, random numbers, commands and events. It has
@@ -26,6 +27,7 @@ type Simulation struct {
 	rand      *rand.Rand
 	source    *undoableSource // the generator behind rand
 	near      *nearIndex
+	maps      *space.Maps
 
 	scripts   Scripts
 	linked    *linkedRules
@@ -91,6 +93,7 @@ func (s *Simulation) init(config Config, e extension) {
 	s.Rules, s.scripts, s.linked = &Rules{owner: s.world}, Scripts{s, &Rules{}}, &linkedRules{}
 	s.clock = clock{rate: s.config.TickRate, wall: config.Clock}
 	s.relations, s.near = newRelations(s.world, s.builtins, e.beforeDespawn), newNearIndex(s.world, s.builtins)
+	s.maps = space.NewMaps(s.world)
 	s.faults = FaultLog{logger: s.config.Logger, clock: &s.clock}
 	s.queueQuota = ecs.Quota{
 		Limit: int64(s.config.MaxWaitingMiB) << 20, Measure: s.measureQueues,
