@@ -127,11 +127,11 @@ type tileWalk struct {
 // span returns the times between which the ray is within one tile of the map. A walk that starts in this margin
 // has corrected the rounding of its first tile before it meets a wall.
 func (a *tileWalk) span(size int) (enter, leave float64) {
-	return slab(a.from, a.speed, -1, float64(size+1))
+	return timesBetween(a.from, a.speed, -1, float64(size+1))
 }
 
-// slab returns the times between which from + time*speed lies from low to high. If it never does, enter > leave.
-func slab(from, speed, low, high float64) (enter, leave float64) {
+// timesBetween returns the times between which from + time*speed lies from low to high. If it never does, enter > leave.
+func timesBetween(from, speed, low, high float64) (enter, leave float64) {
 	switch {
 	case speed > 0:
 		return (low - from) / speed, (high - from) / speed
