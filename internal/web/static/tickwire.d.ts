@@ -53,6 +53,87 @@ export interface Rollback {
   readonly incomplete: boolean;
 }
 
+/**
+ * The room's map. Tile (0, 0) covers 0 to 1 on both axes of the game's plane, and y is up. Any place in a tile will do
+ * for x and y. Tiles outside the map, and those that the player has not been sent, are empty and not solid.
+ */
+export interface TileMap {
+  /** In tiles. */
+  readonly width: number;
+  readonly height: number;
+  /** The pixels of a tile of the grid. */
+  readonly tileWidth: number;
+  readonly tileHeight: number;
+  /** The order in which a layer's tiles are drawn, as seen on the screen. */
+  readonly renderOrder: "right-down" | "right-up" | "left-down" | "left-up";
+  /** "#rrggbbaa", or empty. */
+  readonly background: string;
+  /** The lowest first. */
+  readonly layers: readonly Layer[];
+  /** In ascending order of `first`. */
+  readonly tilesets: readonly Tileset[];
+
+  isSolid(x: number, y: number): boolean;
+  /** The number of the tile in a layer, given by name or number, or else of the highest visible tile there. 0 is no tile. */
+  getTile(x: number, y: number, layer?: string | number): number;
+}
+
+export interface Layer {
+  /** From 1 for the lowest. */
+  readonly number: number;
+  readonly name: string;
+  readonly visible: boolean;
+  readonly opacity: number;
+  /** "#rrggbbaa", which multiplies the tiles' colours, or empty. */
+  readonly tint: string;
+  /** How far the layer is drawn from its place, in tiles. */
+  readonly offsetX: number;
+  readonly offsetY: number;
+
+  /**
+   * 0, or a tile's number in the low 28 bits with Tiled's flips: bit 29 swaps the picture's axes, and then
+   * bit 31 mirrors it from left to right, and bit 30 from top to bottom.
+   */
+  cellAt(x: number, y: number): number;
+}
+
+/**
+ * One picture that is cut into a grid of tiles, or a collection of pictures. A tile's number is `first` plus its id.
+ * Sizes are in pixels, from a picture's top left. A tile is drawn from the lower left corner of its place on the map.
+ */
+export interface Tileset {
+  readonly first: number;
+  /** Ids are below this. */
+  readonly count: number;
+  /** The server has it at /images/NAME. It is empty in a collection. */
+  readonly image: string;
+  /** "#rrggbb", the colour that is not drawn, or empty. */
+  readonly transparent: string;
+  readonly tileWidth: number;
+  readonly tileHeight: number;
+  readonly columns: number;
+  readonly margin: number;
+  readonly spacing: number;
+  /** How far to the right and down each tile is drawn from its place. */
+  readonly offsetX: number;
+  readonly offsetY: number;
+  /** Tiles are scaled to the map's grid, and with `keepAspect` keep their proportions. */
+  readonly fitGrid: boolean;
+  readonly keepAspect: boolean;
+  /** In a collection, each tile's part of its own picture, by id. */
+  readonly cutouts: ReadonlyMap<number, Area & { readonly image: string }>;
+  /** The frames of each animated tile, by id. */
+  readonly animations: ReadonlyMap<number, ReadonlyArray<{ readonly id: number; readonly milliseconds: number }>>;
+}
+
+/** A rectangle, from its least x and y. */
+export interface Area {
+  readonly x: number;
+  readonly y: number;
+  readonly width: number;
+  readonly height: number;
+}
+
 /** Stops a handler. */
 export type Unsubscribe = () => void;
 
@@ -67,7 +148,11 @@ export interface Client {
   readonly tickRate: number;
   /** What the latest connection runs over. */
   readonly transport: Transport;
+  /** Another object takes its place when the room gets another map, or the map other layers or tilesets. */
+  readonly map: TileMap | null;
 
+  /** What a built-in component is called here: "BuiltinCollider" for "Collider", if the game has its own of that name. */
+  builtinName(builtin: string): string;
   /** Lists the entities that have all of these components. */
   query(...components: string[]): Entity[];
 
@@ -76,6 +161,8 @@ export interface Client {
   onChanged(component: string, handler: (entity: Entity, old: Fields, now: Fields) => void): Unsubscribe;
   /** Hears of each entity that loses the component, despawns or leaves the view. */
   onRemoved(component: string, handler: (entity: Entity, old: Fields) => void): Unsubscribe;
+  /** Hears where tiles have changed, come into view or left it. For a new `map` that is its whole area. */
+  onMapChanged(handler: (map: TileMap | null, areas: readonly Area[]) => void): Unsubscribe;
   /** Hears the game's notifications of this name. `about` is the id of the entity that one is about. */
   onNotification(name: string, handler: (data: any, about: number | null) => void): Unsubscribe;
   /** Runs after the handlers of changes. Ticks that arrive together count as one. */

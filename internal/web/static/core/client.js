@@ -83,6 +83,15 @@ export class Client {
     return this.#dialer.transport;
   }
 
+  get map() {
+    return this.#world.maps.map;
+  }
+
+  /** @type {Public["builtinName"]} */
+  builtinName(builtin) {
+    return this.#world.nameOf(builtin);
+  }
+
   /** @type {Public["query"]} */
   query(...components) {
     return [...this.entities.values()].filter((entity) => components.every((name) => name in entity.components));
@@ -102,6 +111,11 @@ export class Client {
   /** @type {Public["onRemoved"]} */
   onRemoved(component, handler) {
     return this.#handlers.add(topicsOf(component).removed, handler);
+  }
+
+  /** @type {Public["onMapChanged"]} */
+  onMapChanged(handler) {
+    return this.#handlers.add("map", handler);
   }
 
   /** @type {Public["onNotification"]} */

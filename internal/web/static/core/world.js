@@ -1,10 +1,18 @@
 // The page's copy of the replica, kept up to date from the Go client's news.
 
+import { MapReader } from "./mapreader.js";
+
 /**
  * @typedef {import("./tape.js").Tape} Tape
  * @typedef {import("../tickwire.js").Fields} Fields
  * @typedef {{id: number, store: string, asset: string | null, components: Record<string, Fields>}} Entity
- * @typedef {{name: string, fields: string[], added: string, changed: string, removed: string}} Schema with its handlers' topics
+ *
+ * @typedef {object} Schema
+ * @property {string} name
+ * @property {string[]} fields
+ * @property {string} added the topic of its handlers, like the next two
+ * @property {string} changed
+ * @property {string} removed
  */
 
 /** @param {string} component */
@@ -14,6 +22,9 @@ export function topicsOf(component) {
 
 /** What components and fields inherit from, so that one named "constructor" or "__proto__" is like any other. */
 const NOTHING = Object.create(null);
+
+/** A built-in component gets this before its name if the game has a component of that name. */
+const YIELDED = "Builtin";
 
 export class World {
   /** @type {Map<number, Entity>} */
@@ -27,6 +38,16 @@ export class World {
   /** @param {import("./handlers.js").Handlers} handlers */
   constructor(handlers) {
     this.#handlers = handlers;
+    this.maps = new MapReader(handlers);
+  }
+
+  /**
+   * Returns the name that a built-in component has in this game.
+   * @param {string} builtin
+   * @returns {string}
+   */
+  nameOf(builtin) {
+    return this.#schemas.some(({ name }) => name === YIELDED + builtin) ? this.nameOf(YIELDED + builtin) : builtin;
   }
 
   /** @param {Tape} tape */
@@ -45,6 +66,7 @@ export class World {
     entity.asset = tape.next() || null;
     entity.components[schema.name] = readFields(tape, schema);
     this.#handlers.queue(schema.added, entity, entity.components[schema.name]);
+    this.maps.note(schema.name, entity);
   }
 
   /** @param {Tape} tape */
@@ -54,6 +76,7 @@ export class World {
     const old = entity.components[schema.name];
     entity.components[schema.name] = readFields(tape, schema);
     this.#handlers.queue(schema.changed, entity, old, entity.components[schema.name]);
+    this.maps.note(schema.name, entity);
   }
 
   /** @param {Tape} tape */
@@ -63,6 +86,7 @@ export class World {
     this.#handlers.queue(schema.removed, entity, entity.components[schema.name]);
     delete entity.components[schema.name];
     this.#diminished.add(entity);
+    this.maps.note(schema.name, entity);
   }
 
   /** @param {Tape} tape */
@@ -71,12 +95,13 @@ export class World {
     entity.asset = tape.next() || null;
   }
 
-  /** Forgets the entities that have lost their last component. */
+  /** Forgets the entities that have lost their last component, and brings the map up to date. */
   endTick() {
     for (const entity of this.#diminished) {
       if (Object.keys(entity.components).length === 0) this.entities.delete(entity.id);
     }
     this.#diminished.clear();
+    this.maps.endTick((builtin) => this.nameOf(builtin));
   }
 }
 

@@ -12,10 +12,14 @@ const MARGIN = 56;
 /** The player's own object is at most this many pixels across. */
 const LARGEST = 44;
 const MAX_ZOOM = 20;
+/** Of a map that the camera moves over, it shows about this many tiles along the screen's shorter side. */
+const TILES_IN_VIEW = 20;
+/** The most pixels across a tile. */
+const LARGEST_TILE = 64;
 
 /**
  * Chooses where to look. It shows the whole world if the player's object is then big enough to
- * play with, and otherwise follows that object, as far as the world's edge.
+ * play with, and otherwise follows that object, as far as the world's edge. A map is the world.
  */
 export class Director {
   #scene;
@@ -50,12 +54,14 @@ export class Director {
    */
   advance(time, width, height) {
     if (time - this.#surveyedAt > SURVEY_MS) this.#survey(time);
-    const { left, right, bottom, top } = this.#world;
+    const [own, map] = [this.#scene.own, this.#scene.quilt?.map];
+    const { left, right, bottom, top } = map ? { left: 0, right: map.width, bottom: 0, top: map.height } : this.#world;
     if (left > right || width === 0 || height === 0) return;
-    const { own } = this.#scene;
-    const scale = this.#zoom * this.#chooseScale(width, height);
-    const x = keepInside(own?.x.at(time), left, right, (width / 2 - MARGIN) / scale);
-    const y = keepInside(own?.y.at(time), bottom, top, (height / 2 - MARGIN) / scale);
+    const scale = this.#zoom * (map ? this.#chooseMapScale(map, width, height) : this.#chooseScale(width, height));
+    const aim = map ? keepOnMap : keepInside;
+    const margin = map ? 0 : MARGIN;
+    const x = aim(own?.x.at(time), left, right, (width / 2 - margin) / scale);
+    const y = aim(own?.y.at(time), bottom, top, (height / 2 - margin) / scale);
     if (!Number.isFinite(x + y + 1 / scale)) return;
     const [follow, zoom] = [FOLLOW_MS, ZOOM_MS].map((ms) => 1 - Math.exp((this.#time - time) / ms));
     this.#x += (x - this.#x) * follow;
@@ -87,12 +93,29 @@ export class Director {
   #chooseScale(width, height) {
     const { own, figures } = this.#scene;
     const sight = own?.entity.components.Sight?.radius;
-    if (sight > 0) return Math.sqrt(width * height) / (2.2 * sight);
+    if (sight > 0) return scaleForSight(sight, width, height);
     const { left, right, bottom, top } = this.#world;
     const whole = Math.min(Math.max(width - 2 * MARGIN, 1) / (right - left), Math.max(height - 2 * MARGIN, 1) / (top - bottom));
     const unit = Math.abs((own ?? figures.at(-1))?.shape.size) || 1;
     const smallest = own ? clamp(Math.min(width, height) / 42, 13, 24) : 0;
     return clamp(whole, smallest / unit, LARGEST / unit);
+  }
+
+  /**
+   * @param {import("../tickwire.js").TileMap} map
+   * @param {number} width
+   * @param {number} height
+   * @returns {number} pixels a tile
+   */
+  #chooseMapScale(map, width, height) {
+    const { own } = this.#scene;
+    const sight = own?.entity.components.Sight?.radius;
+    const whole = Math.min(width / map.width, height / map.height, LARGEST_TILE);
+    const close = sight > 0 ? scaleForSight(sight, width, height) : Math.min(width, height) / TILES_IN_VIEW;
+    if (!own || whole > 0.75 * close) return whole;
+    // Pixel art looks best when each of its pixels covers the same number of the screen's.
+    const crisp = (Math.round((close * devicePixelRatio) / map.tileWidth) * map.tileWidth) / devicePixelRatio;
+    return crisp > 0.75 * close && crisp < 1.35 * close ? crisp : close;
   }
 
   /** @param {number} time */
@@ -109,6 +132,26 @@ export class Director {
       world.top = Math.max(world.top, top + radius);
     }
   }
+}
+
+/**
+ * @param {number} radius
+ * @param {number} width
+ * @param {number} height
+ */
+function scaleForSight(radius, width, height) {
+  return Math.sqrt(width * height) / (2.2 * radius);
+}
+
+/**
+ * Is like keepInside, but follows a place that leaves the map, as a jump or a fall may.
+ * @type {typeof keepInside}
+ */
+function keepOnMap(place, least, most, reach) {
+  const middle = keepInside(place, least, most, reach);
+  if (place === undefined) return middle;
+  const room = reach - clamp(2 * Math.max(least - place, place - most), 0, reach / 2); // how far from the middle it may be
+  return clamp(middle, place - room, place + room);
 }
 
 /**

@@ -29,17 +29,26 @@ export class Figure {
   trail;
   /** @type {Fields} */
   shape = DOT;
+  /** The height of a box. Its width is the shape's size. */
+  height = 1;
   color = "";
   label = "";
   /** Around a path's points. */
   box = { left: 0, right: 0, bottom: 0, top: 0 };
 
+  #colliderName;
+  /** @type {(Fields | undefined)[]} the Shape and the Collider from which `shape` was made */
+  #dressedFrom = [];
   #pace = 0; // units a tick
   #movedAt = -Infinity;
 
-  /** @param {Entity} entity */
-  constructor(entity) {
+  /**
+   * @param {Entity} entity
+   * @param {string} colliderName what the built-in Collider is called in this game
+   */
+  constructor(entity, colliderName) {
     this.entity = entity;
+    this.#colliderName = colliderName;
   }
 
   /** @param {Entity} entity */
@@ -58,8 +67,8 @@ export class Figure {
    * @param {Beat} [beat] without one, it snaps
    */
   update(axis, beat) {
-    const { Shape = DOT, Position, Velocity } = this.entity.components;
-    if (Shape !== this.shape || !beat) this.#dress(Shape);
+    const { Shape = DOT, Position, Velocity, [this.#colliderName]: collider } = this.entity.components;
+    if (Shape !== this.#dressedFrom[0] || collider !== this.#dressedFrom[1]) this.#dress(Shape, collider);
     const [x, y] = Position ? [Position.x, Position[axis]] : lastPoint(Shape.points);
     let span = beat ? spanOf(Shape.smooth, beat) : SNAP;
     if (beat && Shape.smooth < 0 && this.#isTeleport(x, y, Velocity, beat)) span = SNAP;
@@ -70,10 +79,16 @@ export class Figure {
     else this.rotation.to(this.rotation.target + shortestTurn(Shape.rotation - this.rotation.target), span);
   }
 
-  /** @param {Fields} shape */
-  #dress(shape) {
+  /**
+   * @param {Fields} shape
+   * @param {Fields | undefined} collider
+   */
+  #dress(shape, collider) {
     if (shape.color !== this.shape.color || !this.color) this.color = colorOf(shape, this.entity);
-    this.shape = shape;
+    this.#dressedFrom = [shape, collider];
+    const outline = takesOutline(shape, collider) ? collider : undefined;
+    this.shape = outline ? { ...shape, kind: outline.shape, size: outline.width } : shape;
+    this.height = outline?.shape === "box" ? outline.height : this.shape.size;
     this.label = shape === DOT ? nameOf(this.entity) : shape.label;
     this.trail = shape.kind === "path" ? (this.trail ?? new Trail()) : undefined;
     if (this.trail) this.box = boxAround(shape.points);
@@ -93,6 +108,15 @@ export class Figure {
     if (pace <= TELEPORT * Math.max(this.shape.size, lastPace)) return false;
     return !velocity || pace > (TELEPORT * Math.hypot(velocity.x, velocity.y, velocity.z) * tickMs) / 1000;
   }
+}
+
+/**
+ * Whether an object is drawn as its Collider: it has no Shape, or it is a box that a Shape's one size cannot describe.
+ * @param {Fields} shape
+ * @param {Fields | undefined} collider
+ */
+function takesOutline(shape, collider) {
+  return shape === DOT || (shape.kind === "box" && collider?.shape === "box" && collider.width !== collider.height);
 }
 
 /**

@@ -33,14 +33,14 @@ async function join() {
     setUpRoster(game.name, rename);
     showWaiting("Connecting", `Joining ${game.name} as ${options.name}`);
     client = await stage.host.join(options);
-    play(client, game.plane);
+    play(client, game);
   } catch (thrown) {
     fail(thrown instanceof TickwireError ? thrown : new TickwireError("failed", messageOf(thrown)), false);
   }
   isJoining = false;
 }
 
-/** @returns {Promise<{name: string, plane: string}>} */
+/** @returns {Promise<import("./scene.js").Game>} */
 async function fetchGame() {
   const response = await fetch("game").catch(() => {
     throw new Error(`the server at ${location.host} does not answer`);
@@ -51,10 +51,10 @@ async function fetchGame() {
 
 /**
  * @param {import("../tickwire.js").Client} joined
- * @param {string} plane
+ * @param {import("./scene.js").Game} game
  */
-function play(joined, plane) {
-  stage.show(joined, plane);
+function play(joined, game) {
+  stage.show(joined, game);
   showRoster(joined);
   hideNotice();
   joined.onStatus((status) => showToast(STATUS_TEXTS[status], { stays: status === "reconnecting" }));

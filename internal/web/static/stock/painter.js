@@ -1,4 +1,5 @@
 import { paintCaptions } from "./captions.js";
+import { paintShade } from "./map/shade.js";
 import { spriteOf } from "./sprites.js";
 
 /**
@@ -10,7 +11,7 @@ const NIGHT = "#0b0e14";
 const GRID = "rgb(160 185 255 / 5%)";
 /** The least pixels between the grid's lines. */
 const GRID_GAP = 36;
-/** Boxes of this size under everything else are floors, and the grid lies on them. */
+/** Boxes of this size under everything else are floors, and the grid and the map lie on them. */
 const FLOOR_SIZE = 10;
 /** So that nothing vanishes in a wide view. */
 const LEAST_PIXELS = 1.5;
@@ -56,29 +57,60 @@ export class Painter {
     context.imageSmoothingQuality = "high"; // sprites are mostly drawn far smaller than they are
     this.#setColor(NIGHT);
     context.fillRect(0, 0, this.#width, this.#height);
+    if (scene.quilt?.map.background) {
+      this.#setColor(scene.quilt.map.background);
+      context.fillRect(0, 0, this.#width, this.#height);
+    }
     const floors = scene.figures.findIndex(({ shape }) => shape.kind !== "box" || shape.size < FLOOR_SIZE);
     let painted = 0;
     scene.figures.forEach((figure, index) => {
-      if (index === floors) this.#paintGround(scene.own);
+      if (index === floors) this.#paintGround(scene);
       if (figure.trail ? this.#paintPath(figure, figure.trail) : this.#paintBody(figure)) painted++;
     });
-    if (floors < 0) this.#paintGround(scene.own);
+    if (floors < 0) this.#paintGround(scene);
     paintCaptions(context, this.#captions, scene.own);
     context.restore();
     return painted;
   }
 
   /**
-   * Without a grid, walking over an empty floor would look like standing still. The light shows why others vanish.
-   * @param {Figure | undefined} own
+   * Paints what objects stand on, and the light that shows why others vanish.
+   * @param {import("./scene.js").Scene} scene
    */
-  #paintGround(own) {
+  #paintGround(scene) {
+    const { own, quilt } = scene;
+    const eyes = quilt && scene.eyes(this.#time);
+    if (!quilt?.map.tilesets.length) this.#paintGrid();
+    if (quilt) this.#paintMap(quilt, eyes);
+    const sight = own?.entity.components.Sight?.radius;
+    if (!own || !(sight > 0) || eyes) return;
+    this.#setColor(GRID);
+    this.#fillDisc(this.#screenX(own.x.at(this.#time)), this.#screenY(own.y.at(this.#time)), sight * this.#scale);
+  }
+
+  /**
+   * The map is painted in the canvas's own pixels, so that its tiles stay crisp.
+   * @param {import("./map/quilt.js").Quilt} quilt
+   * @param {import("./map/outline.js").Eye[] | undefined} eyes
+   */
+  #paintMap(quilt, eyes) {
+    const [context, { width, height }] = [this.#context, this.#context.canvas];
+    const ratio = height / this.#height;
+    const view = { originX: this.#originX * ratio, originY: this.#originY * ratio, scale: this.#scale * ratio, width, height };
+    if (!(view.scale > 0 && Number.isFinite(view.originX + view.originY + view.scale))) return; // A module's camera may be anywhere.
+    context.save();
+    context.resetTransform();
+    quilt.paint(context, view, this.#time);
+    if (eyes) paintShade(context, view, quilt.map, eyes);
+    context.restore();
+  }
+
+  /** Without a grid, walking over an empty floor would look like standing still. */
+  #paintGrid() {
     const gap = this.#scale * 2 ** Math.ceil(Math.log2(GRID_GAP / this.#scale));
     this.#setColor(GRID);
     for (let x = this.#originX % gap; x < this.#width; x += gap) this.#context.fillRect(x - 0.5, 0, 1, this.#height);
     for (let y = this.#originY % gap; y < this.#height; y += gap) this.#context.fillRect(0, y - 0.5, this.#width, 1);
-    const sight = own?.entity.components.Sight?.radius;
-    if (own && sight > 0) this.#fillDisc(this.#screenX(own.x.at(this.#time)), this.#screenY(own.y.at(this.#time)), sight * this.#scale);
   }
 
   /** @param {Figure} figure */
@@ -88,11 +120,12 @@ export class Painter {
     const y = this.#screenY(figure.y.at(this.#time));
     const size = this.#pixels(shape.size);
     const sprite = shape.image ? spriteOf(shape.image) : undefined;
-    const tall = sprite ? (size * sprite.height) / sprite.width : size;
-    if (!this.#sees(x, x, y, y, Math.max(size, tall))) return false;
+    const height = this.#pixels(figure.height);
+    const tall = sprite ? (size * sprite.height) / sprite.width : height;
+    if (!this.#sees(x, x, y, y, Math.max(size, height, tall))) return false;
     this.#setColor(figure.color);
     const angle = (-figure.rotation.at(this.#time) * Math.PI) / 180;
-    if (shape.kind === "box") this.#stamp(undefined, x, y, size, size, angle);
+    if (shape.kind === "box") this.#stamp(undefined, x, y, size, height, angle);
     else if (shape.kind === "circle" || !sprite) this.#fillDisc(x, y, size / 2);
     if (sprite) this.#stamp(sprite, x, y, size, tall, angle);
     this.#caption(figure, x, y - tall / 2);

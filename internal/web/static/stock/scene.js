@@ -1,14 +1,21 @@
 import { TickClock } from "./clock.js";
 import { Figure } from "./figure.js";
+import { eyesOf } from "./map/eyes.js";
+import { Quilt } from "./map/quilt.js";
 
-/** @typedef {import("../tickwire.js").Entity} Entity */
+/**
+ * @typedef {import("../tickwire.js").Entity} Entity
+ * @typedef {{name: string, plane: string, visibility: string}} Game as the route /game describes it
+ */
 
-/** The figures of the objects that a client sees. */
+/** The map and the figures of the objects that a client sees. */
 export class Scene {
   /** @type {Figure[]} from the bottom up */
   figures = [];
   /** @type {Figure | undefined} the one that stands for the player */
   own;
+  /** @type {Quilt | undefined} if the room has a map */
+  quilt;
 
   /** @type {Map<Entity, Figure>} */
   #byEntity = new Map();
@@ -16,29 +23,52 @@ export class Scene {
   #changed = new Set();
   #needsSorting = true;
   #client;
+  #collider;
+  #hasShade;
   #clock;
   #tick;
 
   /**
    * @param {import("../tickwire.js").Client} client
-   * @param {string} plane "xy" or "xz"
+   * @param {Game} game
    */
-  constructor(client, plane) {
+  constructor(client, { plane, visibility }) {
     /** @type {"y" | "z"} the world's axis that points up the screen */
     this.axis = plane === "xz" ? "z" : "y";
     this.#client = client;
+    this.#collider = client.builtinName("Collider");
+    this.#hasShade = visibility === "lineOfSight";
     this.#clock = new TickClock(client.tickRate);
     this.#tick = client.tick;
     const note = (/** @type {Entity} */ entity) => void this.#changed.add(entity);
     const resort = () => void (this.#needsSorting = true);
-    for (const [component, handler] of Object.entries({ Position: note, Shape: note, Owner: resort, Agent: resort })) {
+    for (const [component, handler] of Object.entries({ Position: note, Shape: note, [this.#collider]: note, Owner: resort, Agent: resort })) {
       client.onAdded(component, handler);
       client.onChanged(component, handler);
       client.onRemoved(component, handler);
     }
+    client.onMapChanged((map, areas) => this.#showMap(map, areas));
+    this.#showMap(client.map, []);
     client.onStatus(resort);
     client.onTick(() => this.#catchUp());
     this.#catchUp();
+  }
+
+  /**
+   * Returns the eyes whose light is shown, or nothing if the game has no shade.
+   * @param {number} time
+   */
+  eyes(time) {
+    return this.#hasShade ? eyesOf(this.#client, this.figures, time) : undefined;
+  }
+
+  /**
+   * @param {import("../tickwire.js").TileMap | null} map
+   * @param {readonly import("../tickwire.js").Area[]} areas that have changed
+   */
+  #showMap(map, areas) {
+    if (map === this.quilt?.map) for (const area of areas) this.quilt.spoil(area);
+    else this.quilt = map ? new Quilt(map) : undefined;
   }
 
   #catchUp() {
@@ -64,7 +94,7 @@ export class Scene {
       known.update(this.axis, beat);
       this.#needsSorting ||= layer !== known.shape.layer;
     } else {
-      const figure = new Figure(entity);
+      const figure = new Figure(entity, this.#collider);
       figure.update(this.axis);
       this.#byEntity.set(entity, figure);
       this.#needsSorting = true;

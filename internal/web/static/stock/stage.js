@@ -35,10 +35,10 @@ export class Stage {
   /**
    * Draws what a client sees, until that closes.
    * @param {import("../tickwire.js").Client} client
-   * @param {string} plane
+   * @param {import("./scene.js").Game} game
    */
-  show(client, plane) {
-    const scene = new Scene(client, plane);
+  show(client, game) {
+    const scene = new Scene(client, game);
     this.showing = { scene, director: new Director(scene) };
     client.onClose(() => {
       this.showing = undefined;
