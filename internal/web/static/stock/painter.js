@@ -9,6 +9,8 @@ import { spriteOf } from "./sprites.js";
 
 const NIGHT = "#0b0e14";
 const GRID = "rgb(160 185 255 / 5%)";
+/** Under a map without a tileset. It is light enough for shadows to show on it. */
+const PLAIN_FLOOR = "rgb(130 160 230 / 15%)";
 /** The least pixels between the grid's lines. */
 const GRID_GAP = 36;
 /** Boxes of this size under everything else are floors, and the grid and the map lie on them. */
@@ -80,6 +82,10 @@ export class Painter {
   #paintGround(scene) {
     const { own, quilt } = scene;
     const eyes = quilt && scene.eyes(this.#time);
+    if (quilt?.map.tilesets.length === 0) {
+      this.#setColor(PLAIN_FLOOR);
+      this.#context.fillRect(this.#screenX(0), this.#screenY(0), quilt.map.width * this.#scale, -quilt.map.height * this.#scale);
+    }
     if (!quilt?.map.tilesets.length) this.#paintGrid();
     if (quilt) this.#paintMap(quilt, eyes);
     const sight = own?.entity.components.Sight?.radius;

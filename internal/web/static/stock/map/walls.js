@@ -3,8 +3,8 @@
 /** @typedef {import("../../tickwire.js").TileMap} TileMap */
 
 /** In the form of a tile's average colour. */
-export const WALL = [58, 69, 94, 255];
-const [BODY, TOP, SIDE, BOTTOM] = [`rgb(${WALL.slice(0, 3)})`, "#7686ad", "#4f5d7e", "#283044"];
+export const WALL = [78, 92, 124, 255];
+const [BODY, TOP, SIDE, BOTTOM] = [`rgb(${WALL.slice(0, 3)})`, "#8e9fc7", "#64749a", "#37415b"];
 
 /**
  * Whether a tile is solid, and either no layer has anything there or a picture for it is missing.
