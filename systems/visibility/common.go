@@ -34,6 +34,7 @@ type tableFacts struct {
 	owned   bool   // The table has an Owner or a Team.
 	neutral bool   // The objects have no owner, team or rule; see neutral.go.
 	placed  bool   // Distance limits who sees the objects, except those marked Always.
+	chunks  bool   // The objects are placed by their TileChunk, and have no Position.
 }
 
 // suspects are the objects whose class, owner, team or private fields may have changed.
@@ -68,7 +69,7 @@ func (v *Views) classify() (edited bool) {
 		v.reclassify(e)
 		v.noteSuspect(e)
 	}
-	if v.sight {
+	if v.config.Sight {
 		for _, e := range v.suspects { // This is a second pass, since noteSuspect needs the old facts.
 			v.noteIfNeutral(e)
 		}
@@ -95,7 +96,7 @@ func (v *Views) restartWatcher() {
 	watch := ecs.WatchConfig{
 		Filter:   ecs.Filter{With: []*ecs.Component{b.Net.Component()}},
 		Values:   []*ecs.Component{b.Net.Component(), b.Owner.Component(), b.Team.Component()},
-		Presence: []*ecs.Component{b.Position.Component(), b.Player.Component()},
+		Presence: []*ecs.Component{b.Position.Component(), b.Player.Component(), b.TileChunk.Component()},
 	}
 	for _, r := range v.rules {
 		watch.Presence = append(watch.Presence, r.component)
@@ -148,7 +149,10 @@ func (v *Views) factsOf(table *ecs.Table) *tableFacts {
 	if t != nil {
 		return t
 	}
-	t = &tableFacts{layer: v.layer(table.Store()).number, placed: v.sight && table.Has(v.builtins.Position.Component())}
+	t = &tableFacts{layer: v.layer(table.Store()).number, placed: v.config.Sight && table.Has(v.builtins.Position.Component())}
+	if v.config.Sight && !t.placed && table.Has(v.builtins.TileChunk.Component()) {
+		t.placed, t.chunks = true, true
+	}
 	for _, c := range table.Components() {
 		t.private |= privateAudiences(c)
 	}

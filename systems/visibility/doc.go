@@ -6,7 +6,8 @@
 // classified once for all players (common.go). Each player's [View] lists only what is personal: the
 // objects that are not common, and the common objects whose private fields the player may read
 // (personal.go, entries.go). In a game with limited sight, an object that is seen only from nearby
-// is called ranged (sight.go).
+// is called ranged (sight.go). Solid tiles may hide such an object (walls.go), and the map's chunks are
+// ranged too (chunks.go).
 //
 // All answers describe the world as it was at the last [Views.Update].
 package visibility

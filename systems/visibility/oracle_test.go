@@ -2,6 +2,7 @@ package visibility_test
 
 import (
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/tickwire/tickwire/components"
@@ -53,7 +54,7 @@ func (s *scene) sideOf(player ecs.Entity) side {
 }
 
 func (s *scene) isRanged(e ecs.Entity) bool {
-	return s.sight && s.Net.Has(e) && s.Position.Has(e) && !s.Net.Get(e).Always
+	return s.config.Sight && s.Net.Has(e) && (s.Position.Has(e) || s.TileChunk.Has(e)) && !s.Net.Get(e).Always
 }
 
 func (s *scene) isRuled(e ecs.Entity) bool { return s.ruled && s.Health.Has(e) }
@@ -79,14 +80,7 @@ func (s *scene) look() {
 			continue
 		}
 		for _, e := range s.entities {
-			if !s.isRanged(e) {
-				continue
-			}
-			reach, a, b := s.Sight.Get(eye).Radius, s.Position.Get(eye), s.Position.Get(e)
-			if before[sighting{looker, e}] {
-				reach *= 1.1
-			}
-			if x, y, z := a.X-b.X, a.Y-b.Y, a.Z-b.Z; reach >= 0 && x*x+y*y+z*z <= reach*reach {
+			if s.isRanged(e) && s.reaches(eye, e, before[sighting{looker, e}]) {
 				s.inSight[sighting{looker, e}] = true
 			}
 		}
@@ -97,6 +91,28 @@ func (s *scene) look() {
 			return s.sideOf(player) == at.side && s.rightsOf(player, at.object).public
 		})
 	})
+}
+
+// reaches reports whether an eye has a ranged object in sight.
+func (s *scene) reaches(eye, e ecs.Entity, wasSeen bool) bool {
+	reach, a, b := s.Sight.Get(eye).Radius, s.Position.Get(eye), s.Position.Get(e)
+	from, margin := s.config.Plane.Project(*a), float32(1)
+	if wasSeen {
+		margin = 1.1
+	}
+	if reach < 0 {
+		return false
+	}
+	if b == nil {
+		const side = components.ChunkSide
+		chunks, _ := s.config.Maps.Chunks()
+		left, bottom := float64(s.TileChunk.Get(e).X*side), float64(s.TileChunk.Get(e).Y*side)
+		distance := math.Hypot(from.X-min(max(from.X, left), left+side), from.Y-min(max(from.Y, bottom), bottom+side))
+		return slices.Contains(chunks, e) && distance <= float64((reach+side)*margin)
+	}
+	x, y, z := a.X-b.X, a.Y-b.Y, a.Z-b.Z
+	return x*x+y*y+z*z <= (reach*margin)*(reach*margin) &&
+		(!s.config.LineOfSight || isInLine(s.config.Maps.Walls(), from, s.config.Plane.Project(*b)))
 }
 
 func (s *scene) isCommon(e ecs.Entity) bool {

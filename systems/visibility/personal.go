@@ -22,6 +22,7 @@ type facts struct {
 	to     components.Recipients
 	ruled  bool
 	ranged bool
+	chunk  bool // The object is a ranged chunk of the map.
 }
 
 // A team is the players with one Team id. It exists only while it has players.
@@ -43,11 +44,11 @@ func (v *Views) updatePersonal() {
 	for table := range v.replicated.Tables() {
 		if t := v.factsOf(table.Table); !t.neutral {
 			v.gather(table.Table, t)
-		} else if t.placed {
+		} else if t.placed && !t.chunks {
 			v.placeNeutral(table.Table)
 		}
 	}
-	if v.sight {
+	if v.config.Sight {
 		v.updateSights()
 	}
 	v.hasNewObjects = false
@@ -58,7 +59,7 @@ func (v *Views) updatePersonal() {
 			v.follow(view)
 		}
 		view.stale = false
-		if v.sight && !view.idle {
+		if v.config.Sight && !view.idle {
 			sightOf(view, nil).consult(view)
 		}
 	}
@@ -147,6 +148,7 @@ func (v *Views) gather(table *ecs.Table, t *tableFacts) {
 			f.owner.owned = append(f.owner.owned, e)
 		}
 		switch {
+		case f.chunk: // The sights find it in the map.
 		case f.ranged:
 			p := positions[row]
 			v.grid.Add(grid.Point{Entity: e, X: p.X, Y: p.Y, Z: p.Z})
@@ -166,6 +168,7 @@ func (v *Views) note(e ecs.Entity, t *tableFacts, net components.NetComponent) (
 		v.hasNewObjects = true
 	}
 	f.entity, f.layer, f.to, f.ruled, f.ranged = e, t.layer, net.To, t.ruled, t.isRanged(net)
+	f.chunk = f.ranged && t.chunks
 	return f, isNew
 }
 
@@ -176,6 +179,7 @@ func (v *Views) noteSuspect(e ecs.Entity) {
 	case i >= len(v.facts) || v.facts[i].entity != e:
 	case v.world.Alive(e):
 		v.stale = true
+		v.facts[i].chunk = false // If the object is still a ranged chunk, it is noted again.
 	default:
 		v.noteSpawnOrDespawn(&v.facts[i])
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/testkit"
+	"github.com/tickwire/tickwire/space"
 	"github.com/tickwire/tickwire/systems/visibility"
 )
 
@@ -30,20 +31,22 @@ type scene struct {
 	views *visibility.Views
 	plans ecs.Map[Plan]
 
-	sight, ruled bool
-	entities     []ecs.Entity // the dead too, for a while
-	players      []ecs.Entity
-	hidden       map[hiding]bool
-	idle         map[ecs.Entity]bool
-	inSight      map[sighting]bool
+	config   visibility.Config
+	ruled    bool
+	entities []ecs.Entity // the dead too, for a while
+	players  []ecs.Entity
+	hidden   map[hiding]bool
+	idle     map[ecs.Entity]bool
+	inSight  map[sighting]bool
 }
 
-func newScene(t *testing.T, seed uint64, sight bool) *scene {
+func newScene(t *testing.T, seed uint64, config visibility.Config) *scene {
 	world := ecs.NewWorld(ecs.Config{})
 	builtins := components.Register(world)
+	config.Maps = space.NewMaps(world)
 	return &scene{
 		Builtins: builtins, t: t, rng: rand.New(rand.NewPCG(seed, 0)), world: world,
-		views: visibility.New(world, builtins, sight), plans: ecs.NewMap[Plan](world), sight: sight,
+		views: visibility.New(world, builtins, config), plans: ecs.NewMap[Plan](world), config: config,
 		hidden: map[hiding]bool{}, idle: map[ecs.Entity]bool{},
 	}
 }
@@ -59,13 +62,14 @@ func (s *scene) anyStore() *ecs.Store {
 	return s.world.Store(pick(s, []string{"main", "map", "items"}))
 }
 
-// anyValue keeps to whole coordinates, so that no rounding decides what is in sight.
+// anyValue keeps to whole and half coordinates, so that no rounding decides what is in sight.
 func (s *scene) anyValue() any {
 	n := s.rng.Int32N
 	return pick(s, []any{
 		components.NetComponent{To: components.Recipients(n(3)), Always: n(4) == 0},
 		components.NetComponent{},
 		components.Position{X: float32(n(12)), Y: float32(n(12)), Z: float32(n(2))},
+		components.Position{X: float32(n(24)) / 2, Y: float32(n(12)) / 2, Z: float32(n(12)) / 2},
 		components.Position{X: float32(n(12))},
 		components.Owner{Player: pick(s, s.players)},
 		components.Owner{Player: pick(s, s.players)},
@@ -116,6 +120,27 @@ func (s *scene) edit() {
 		}
 	case n >= 90 && player != ecs.None:
 		s.editView(player)
+	}
+}
+
+// editMap mostly changes the tiles among which the objects are. The far chunks of a map lie around the edge of sight.
+func (s *scene) editMap() {
+	switch n, current := s.rng.IntN(100), s.config.Maps.Current(); {
+	case n < 2 || current == nil:
+		_, err := s.config.Maps.New(12+s.rng.IntN(90), 12+s.rng.IntN(60), space.MapOptions{})
+		testkit.NoError(s.t, err)
+	case n < 3:
+		s.world.Despawn(current.Entity())
+	default:
+		for range 3 {
+			testkit.NoError(s.t, current.SetSolid(s.rng.Float64()*12, s.rng.Float64()*12, s.rng.IntN(4) == 0))
+		}
+	}
+	chunks, _ := s.config.Maps.Chunks()
+	for _, e := range chunks {
+		if e != ecs.None && !slices.Contains(s.entities, e) {
+			s.entities = append(s.entities, e)
+		}
 	}
 }
 

@@ -8,10 +8,11 @@ import (
 	"github.com/tickwire/tickwire/internal/parallel"
 	"github.com/tickwire/tickwire/internal/scratch"
 	"github.com/tickwire/tickwire/space/grid"
+	"github.com/tickwire/tickwire/systems/visibility/internal/shadow"
 )
 
 // An object enters sight at the sight radius, and leaves it only beyond margin times that radius. So an object
-// that moves back and forth across the edge is not sent again and again.
+// that moves back and forth across the edge is not sent again and again. Walls have no margin.
 const margin = 1.1
 
 // cellsPerRadius is the number of grid cells in the average sight radius. Smaller cells fit a circle more
@@ -61,6 +62,10 @@ func (v *Views) updateSights() {
 		}
 	}
 	v.grid.Build(float32(reach / max(eyes, 1) / cellsPerRadius))
+	v.chunks.entities, v.chunks.columns = v.config.Maps.Chunks()
+	if v.config.LineOfSight {
+		v.updateWalls()
+	}
 	seen := 0
 	v.sights = v.sights[:0]
 	for _, t := range v.teams {
@@ -76,6 +81,8 @@ func (v *Views) updateSights() {
 type scanner struct {
 	hits     []grid.Hit
 	nearness []nearness // by entity index; all far between scans
+	caster   shadow.Caster
+	places   []shadow.Place // those of one eye's hits
 }
 
 type scanJob Views
@@ -111,7 +118,13 @@ func (v *Views) scan(s *sight, space *scanner) {
 	for _, eye := range s.eyes {
 		first := len(space.hits)
 		space.hits = v.grid.AppendWithin(space.hits, eye.X, eye.Y, eye.Z, eye.radius*margin)
+		if !v.walls.obstacles.IsEmpty() {
+			space.hits = space.hits[:first+v.walls.dropHidden(space.hits[first:], eye, space)]
+		}
 		markHits(space.nearness, space.hits[first:], eye.radius*eye.radius)
+		if len(v.chunks.entities) > 0 {
+			v.scanChunks(eye, space)
+		}
 	}
 	s.left = s.left[:0]
 	if len(s.eyes) > 0 {

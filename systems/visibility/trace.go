@@ -25,12 +25,13 @@ type formerCommon struct {
 }
 
 // Trace returns a trace of e as it is now. It fails for an object that is not replicated, and for an
-// object under one of the game's visibility rules, since the rule could not be asked afterwards.
+// object under one of the game's visibility rules, since the rule could not be asked afterwards. It also fails
+// for a ranged chunk, which has no position.
 func (v *Views) Trace(e ecs.Entity) (trace Trace, ok bool) {
 	b := v.builtins
 	table, _ := v.world.Locate(e)
 	net := b.Net.Get(e)
-	if table == nil || net == nil || slices.ContainsFunc(v.rules, func(r rule) bool { return table.Has(r.component) }) {
+	if table == nil || net == nil || v.isRangedChunk(e) || slices.ContainsFunc(v.rules, func(r rule) bool { return table.Has(r.component) }) {
 		return Trace{}, false
 	}
 	trace = Trace{layer: v.layer(table.Store()).number, to: net.To}
@@ -40,7 +41,7 @@ func (v *Views) Trace(e ecs.Entity) (trace Trace, ok bool) {
 	if team := b.Team.Get(e); team != nil {
 		trace.team, trace.hasTeam = team.ID, true
 	}
-	if position := b.Position.Get(e); position != nil && v.sight && !net.Always {
+	if position := b.Position.Get(e); position != nil && v.config.Sight && !net.Always {
 		trace.position, trace.ranged = *position, true
 	}
 	return trace, true
@@ -66,12 +67,13 @@ func (v *View) WouldSee(t Trace) bool {
 	} else if f.owner != nil {
 		f.team = f.owner.currentTeam()
 	}
-	return v.accessTo(&f) != 0 && (!t.ranged || f.owner == v || sightOf(v, nil).reaches(t.position))
+	return v.accessTo(&f) != 0 && (!t.ranged || f.owner == v || sightOf(v, nil).reaches(t.position, &v.views.walls))
 }
 
-func (s *sight) reaches(p components.Position) bool {
+func (s *sight) reaches(p components.Position, w *walls) bool {
 	return slices.ContainsFunc(s.eyes, func(e eye) bool {
 		x, y, z := p.X-e.X, p.Y-e.Y, p.Z-e.Z
-		return float32(x*x)+float32(y*y)+float32(z*z) <= e.radius*e.radius // The conversions keep the compiler from fusing the operations.
+		distance2 := float32(x*x) + float32(y*y) + float32(z*z) // The conversions keep the compiler from fusing the operations.
+		return distance2 <= e.radius*e.radius && !w.hide(e, p)
 	})
 }

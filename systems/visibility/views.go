@@ -7,17 +7,26 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/parallel"
 	"github.com/tickwire/tickwire/internal/scratch"
+	"github.com/tickwire/tickwire/space"
 	"github.com/tickwire/tickwire/space/grid"
 )
 
 // usualChanges is the initial capacity of the lists of one update's changes, so that they seldom grow during a game.
 const usualChanges = 32
 
+// Config says what limits sight. With the zero value nothing does.
+type Config struct {
+	Sight       bool        // Players see only what is near them.
+	LineOfSight bool        // With Sight, solid tiles block the view too.
+	Maps        *space.Maps // the world's map; Sight needs it
+	Plane       space.Plane // where the map lies
+}
+
 // Views holds the view of every player of one world.
 type Views struct {
 	world    *ecs.World
 	builtins *components.Builtins
-	sight    bool // Distance limits what players see.
+	config   Config
 	rules    []rule
 
 	views       []*View                     // the views that are not idle, in order of joining
@@ -39,6 +48,8 @@ type Views struct {
 	facts         []facts      // by entity index
 	offered       []ecs.Entity // the objects that are not common, but are for any player whom the rules allow
 	grid          grid.Grid
+	walls         walls
+	chunks        chunkIndex
 	sights        []*sight                      // the sights that this update scans
 	scanners      [parallel.MaxThreads]*scanner // by thread
 	threads       parallel.Team
@@ -58,10 +69,11 @@ type rule struct {
 	allows    func(player, object ecs.Entity) bool
 }
 
-// New returns the views of a world. With sight, players see only what is near them.
-func New(world *ecs.World, builtins *components.Builtins, sight bool) *Views {
+// New returns the views of a world.
+func New(world *ecs.World, builtins *components.Builtins, config Config) *Views {
 	return &Views{
-		world: world, builtins: builtins, sight: sight,
+		world: world, builtins: builtins, config: config,
+		walls:      walls{plane: config.Plane},
 		byPlayer:   map[ecs.Entity]*View{},
 		teams:      map[int32]*team{},
 		members:    map[*ecs.Store]*ecs.Watcher{},
@@ -117,7 +129,7 @@ func (v *Views) Of(player ecs.Entity) *View { return v.byPlayer[player] }
 func (v *Views) Update() {
 	edited := v.classify()
 	v.stale = v.teamsHaveChanged() || v.stale || len(v.rules) > 0
-	if v.stale || v.sight || edited {
+	if v.stale || v.config.Sight || edited {
 		v.updatePersonal()
 		v.stale = false
 	}

@@ -8,13 +8,14 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/space"
 	"github.com/tickwire/tickwire/systems/visibility"
 )
 
 func TestViewsFollowTheRulesThroughRandomEdits(t *testing.T) {
-	for seed := range uint64(40) {
+	for seed := range uint64(48) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			s := newScene(t, seed, seed%2 == 0)
+			s := newScene(t, seed, visibility.Config{Sight: seed%3 > 0, LineOfSight: seed%3 == 2, Plane: space.Plane(seed % 2)})
 			f := follower{common: map[ecs.Entity]bool{}, personal: map[ecs.Entity]entries{}}
 			for step := range 400 {
 				if step == 150 && seed%4 < 2 {
@@ -41,6 +42,9 @@ func (s *scene) step() {
 	before, version := s.answers(), s.views.Version()
 	for range s.rng.IntN(4) {
 		s.edit()
+	}
+	if s.rng.IntN(3) == 0 {
+		s.editMap()
 	}
 	s.views.Update()
 	s.look()
@@ -124,7 +128,7 @@ func (f *follower) follow(s *scene) {
 }
 
 func TestAnObjectLeavesSightATenthFartherOutThanItEnters(t *testing.T) {
-	s := newScene(t, 0, true)
+	s := newScene(t, 0, visibility.Config{Sight: true})
 	player := s.join()
 	s.spawn(components.Owner{Player: player}, components.Position{}, components.Sight{Radius: 10})
 	e, v := s.spawn(components.NetComponent{}, components.Position{}), s.views.Of(player)

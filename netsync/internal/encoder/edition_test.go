@@ -11,7 +11,7 @@ import (
 func TestEditionsLastOnlyWhileTheyAreNeeded(t *testing.T) {
 	world := ecs.NewWorld(ecs.Config{})
 	builtins := components.Register(world)
-	views, store := visibility.New(world, builtins, false), world.Store("level")
+	views, store := visibility.New(world, builtins, visibility.Config{}), world.Store("level")
 	e := New(world, views)
 	spawn := func(values ...any) ecs.Entity {
 		entity, err := store.Spawn(nil, values...)
