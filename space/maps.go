@@ -83,6 +83,13 @@ func (m *Maps) Walls() *Walls {
 	return &m.walls
 }
 
+// Chunks returns the entities of the map's chunks, row by row from the bottom, and how many there are in a row.
+// A chunk that the world lacks is None. The list is valid until the world changes. Do not change it.
+func (m *Maps) Chunks() (chunks []ecs.Entity, columns int) {
+	m.catchUp()
+	return m.chunks, m.columns
+}
+
 // catchUp brings the index in line with the components. It makes no assumption about their values, which a
 // script or a server may have chosen.
 func (m *Maps) catchUp() {

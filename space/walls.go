@@ -19,6 +19,9 @@ func (w *Walls) Solid(x, y int) bool {
 	return uint(x) < uint(w.width) && uint(y) < uint(w.height) && w.words[y*w.stride+x>>6]>>(x&63)&1 != 0
 }
 
+// Row returns a row of the map, with tile x in bit x%64 of word x/64. Do not change it.
+func (w *Walls) Row(y int) []uint64 { return w.words[y*w.stride:][:w.stride] }
+
 // reset gives the walls a size, and makes every tile open.
 func (w *Walls) reset(width, height int) {
 	stride := (width + 63) / 64

@@ -29,7 +29,9 @@ func NewRoom(config Config) *Room {
 	r := new(Room)
 	sim := &r.Simulation
 	sim.init(config, r)
-	views := visibility.New(sim.world, sim.builtins, sim.config.Sight)
+	views := visibility.New(sim.world, sim.builtins, visibility.Config{
+		Sight: sim.config.Sight, LineOfSight: config.LineOfSight, Maps: sim.maps, Plane: config.Plane,
+	})
 	r.Rules = sim.Rules
 	r.inputs = InputLog{sim: sim}
 	r.status = status{sim: sim, listed: sim.config.Name == "main"}
