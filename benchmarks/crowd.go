@@ -103,10 +103,13 @@ func newCrowd(entities, clients int) (*scenarioRun, error) {
 	return runScenario(room, built, clients)
 }
 
-// startCrowd starts the workload crowd. A world smaller than the default gets proportionally
-// fewer clients.
+// crowdClientsFor gives a world that is smaller than the default proportionally fewer clients.
+func crowdClientsFor(entities int) int {
+	return min(crowdClients, max(entities*crowdClients/crowdEntities, 1))
+}
+
 func startCrowd(entities int) (*Trial, error) {
-	s, err := newCrowd(entities, min(crowdClients, max(entities*crowdClients/crowdEntities, 1)))
+	s, err := newCrowd(entities, crowdClientsFor(entities))
 	if err != nil {
 		return nil, err
 	}
