@@ -94,13 +94,20 @@ func (t *Tape) Value(value any) {
 		t.Text(v)
 	case ecs.Entity:
 		t.Entity(v)
-	case []float32: // This case avoids reflection for a path's many points.
-		t.List(len(v))
-		for _, n := range v {
-			t.Number(float64(n))
-		}
+	case []float32:
+		writeNumbers(t, v)
+	case []int32:
+		writeNumbers(t, v)
 	default:
 		t.collection(reflect.ValueOf(v))
+	}
+}
+
+// writeNumbers avoids reflection for a path's many points and a chunk's many tiles.
+func writeNumbers[T float32 | int32](t *Tape, numbers []T) {
+	t.List(len(numbers))
+	for _, n := range numbers {
+		t.Number(float64(n))
 	}
 }
 

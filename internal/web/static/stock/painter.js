@@ -9,7 +9,7 @@ import { spriteOf } from "./sprites.js";
 
 const NIGHT = "#0b0e14";
 const GRID = "rgb(160 185 255 / 5%)";
-/** Under a map without a tileset. It is light enough for shadows to show on it. */
+/** Under a map without pictures. It is light enough for shadows to show on it. */
 const PLAIN_FLOOR = "rgb(130 160 230 / 15%)";
 /** The least pixels between the grid's lines. */
 const GRID_GAP = 36;
@@ -82,11 +82,11 @@ export class Painter {
   #paintGround(scene) {
     const { own, quilt } = scene;
     const eyes = quilt && scene.eyes(this.#time);
-    if (quilt?.map.tilesets.length === 0) {
+    if (quilt?.isPlain) {
       this.#setColor(PLAIN_FLOOR);
       this.#context.fillRect(this.#screenX(0), this.#screenY(0), quilt.map.width * this.#scale, -quilt.map.height * this.#scale);
     }
-    if (!quilt?.map.tilesets.length) this.#paintGrid();
+    if (!quilt || quilt.isPlain) this.#paintGrid();
     if (quilt) this.#paintMap(quilt, eyes);
     const sight = own?.entity.components.Sight?.radius;
     if (!own || !(sight > 0) || eyes) return;

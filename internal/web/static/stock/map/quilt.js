@@ -1,3 +1,4 @@
+import { isMissing } from "../sprites.js";
 import { edgesOf } from "./canvas.js";
 import { Patch } from "./patch.js";
 import { Tiles } from "./tiles.js";
@@ -29,6 +30,11 @@ export class Quilt {
     this.#subject = { map, tiles: new Tiles(map), reach: reachOf(map) };
     const offset = map.layers.reduce((most, { offsetX, offsetY }) => Math.max(most, Math.abs(offsetX), Math.abs(offsetY)), 0);
     this.#margin = this.#subject.reach + Math.ceil(offset);
+  }
+
+  /** Whether the map has no picture to show, and so only plain walls. */
+  get isPlain() {
+    return this.map.tilesets.every(({ image }) => image && isMissing(image));
   }
 
   /** @param {import("../../tickwire.js").Area} area in which tiles have changed */

@@ -16,6 +16,8 @@ const [SOFTNESS, WALL_DEPTH] = [0.3, 0.85];
 const [FADE_START, FADE_END] = [0.85, 1.1];
 /** The light is painted this many pixels beyond the view, or the blur would darken the view's edges. */
 const RIM = 16;
+/** A ray costs by its length, so even an endless sight ends about this many tiles outside the map. */
+const BEYOND_MAP = 100;
 
 const light = newContext(1, 1);
 const shade = newContext(1, 1);
@@ -38,7 +40,8 @@ export function paintShade(context, view, map, eyes) {
   for (const { x, y, radius } of eyes) {
     const nearest = Math.hypot(Math.max(left - x, 0, x - right), Math.max(bottom - y, 0, y - top));
     const farthest = Math.hypot(Math.max(x - left, right - x), Math.max(y - bottom, top - y)) + RIM / scale;
-    if (nearest < radius * FADE_END) paintLight(map, { x, y, radius: Math.min(radius, farthest / FADE_START) }, 0.25 / scale);
+    const reach = Math.min(radius, farthest / FADE_START, map.width + map.height + BEYOND_MAP);
+    if (nearest < reach * FADE_END) paintLight(map, { x, y, radius: reach }, 0.25 / scale);
   }
 
   // Not every browser has a canvas filter, but each blurs shadows. So the light is drawn out of view, and its shadow in view.

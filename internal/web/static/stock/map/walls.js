@@ -19,7 +19,7 @@ export function isBareWall(map, tiles, x, y) {
   for (const layer of map.layers) {
     const cell = layer.cellAt(x, y);
     if (cell === 0) continue;
-    if (tiles.of(cell)?.isMissing ?? true) return true;
+    if (layer.visible && (tiles.of(cell)?.isMissing ?? true)) return true;
     isEmpty = false;
   }
   return isEmpty;
