@@ -46,7 +46,7 @@ func Check(ctx context.Context, dir string) (Report, error) {
 	}
 	warnings, modulesErr := folder.CheckModules()
 	report.Warnings, report.Modules = slices.Concat(report.Warnings, warnings), len(folder.Modules)
-	return report, errors.Join(readErr, err, modulesErr)
+	return report, errors.Join(readErr, withMapMistakes(err, &folder.Maps), modulesErr)
 }
 
 // Check tries the game out: it makes a room, runs a few ticks with a player in it,
@@ -57,7 +57,7 @@ func (g *Game) Check(ctx context.Context) (Report, error) {
 		return Report{Warnings: g.Warnings()}, err
 	}
 	report, err := g.check(ctx, true)
-	errs := []error{err}
+	errs := []error{withMapMistakes(err, &g.maps)}
 	for _, m := range g.modules { // A loaded game no longer knows its modules' folders, so messages use the modules' names.
 		warnings, err := m.Check()
 		for _, warning := range warnings {
@@ -70,7 +70,7 @@ func (g *Game) Check(ctx context.Context) (Report, error) {
 }
 
 func (g *Game) check(ctx context.Context, assetsAreWhole bool) (Report, error) {
-	report := Report{Warnings: g.Warnings()}
+	report := Report{Warnings: slices.Clone(g.warnings)}
 	room := systems.NewRoom(g.roomConfig(RoomConfig{}))
 	defer room.Release()
 	run, err := g.declare(room, func(string) {})
@@ -89,6 +89,7 @@ func (g *Game) check(ctx context.Context, assetsAreWhole bool) (Report, error) {
 	if assetErr != nil || !assetsAreWhole {
 		return report, assetErr // With broken assets, running the game would only add a fault for each spawn.
 	}
+	report.Warnings = append(report.Warnings, undrawn(&g.maps.Library, room.World())...)
 	if len(room.Faults().Distinct()) == 0 {
 		err = report.try(ctx, room)
 	}

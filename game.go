@@ -36,6 +36,7 @@ type Game struct {
 	program  *scripting.Program // nil for a game without scripts
 	assets   *assetfile.Assets
 	images   gamefiles.Images
+	maps     gamefiles.Maps
 	modules  []*module.Module
 	setups   []func(*Room) error
 	warnings []string
@@ -93,8 +94,15 @@ func LoadFS(fsys fs.FS, name string) (*Game, error) {
 // Rooms run concurrently, so keep a room's state in variables that are local to the set-up function.
 func (g *Game) Setup(setup func(*Room) error) { g.setups = append(g.setups, setup) }
 
-// Warnings names the files of the game's folder that are not used, and says why.
-func (g *Game) Warnings() []string { return slices.Clone(g.warnings) }
+// Warnings names the files of the game's folder that are not used, and says why. It includes the maps that
+// cannot be loaded.
+func (g *Game) Warnings() []string {
+	warnings := slices.Clone(g.warnings)
+	for _, err := range g.maps.Mistakes() {
+		warnings = append(warnings, err.Error())
+	}
+	return warnings
+}
 
 func openFolder(dir string) (fs.FS, error) {
 	info, err := os.Stat(dir)
@@ -122,7 +130,7 @@ func read(fsys fs.FS, name string) (*Game, *gamefiles.Folder, error) {
 	}
 	game := &Game{
 		Settings: folder.Settings, program: program, assets: folder.Assets, modules: folder.Modules, warnings: folder.Warnings,
-		images: folder.Images, digest: folder.Digest, origin: &origin{fsys: fsys, name: name, settings: folder.Settings}, rooms: new(sync.Map),
+		images: folder.Images, maps: folder.Maps, digest: folder.Digest, origin: &origin{fsys: fsys, name: name, settings: folder.Settings}, rooms: new(sync.Map),
 	}
 	return game, folder, readErr
 }
@@ -160,7 +168,7 @@ var alwaysHashed = []string{
 	"WaitingCommands", "WaitingEvents", "Instructions", "MemoryMiB",
 }
 
-// Hash identifies the game's scripts, assets and Settings, wherever its folder is and
+// Hash identifies the game's scripts, assets, maps and Settings, wherever its folder is and
 // whichever build of Tickwire runs it. Its name, modules, images and Go code do not count.
 func (g *Game) Hash() string {
 	settings := g.Settings

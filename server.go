@@ -105,6 +105,7 @@ type servedGame struct {
 
 func (g servedGame) Settings() Settings        { return g.settings }
 func (g servedGame) Modules() []*module.Module { return g.modules }
+func (g servedGame) Reads(name string) bool    { return g.maps.Reads(name) }
 func (g servedGame) Images() gamefiles.Images  { return g.images }
 
 func (g servedGame) PrepareReload(room *Room) (rooms.Reload, error) { return g.prepareReload(room) }

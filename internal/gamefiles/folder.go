@@ -16,6 +16,7 @@ type Folder struct {
 	Scripts  []Script // the entry points in load order: game.lua, then each mod's
 	Assets   *assetfile.Assets
 	Images   Images           // a mod's image replaces an earlier image with the same path
+	Maps     Maps             // a mod's map or tileset replaces an earlier one with the same name
 	Modules  []*module.Module // the game's modules by folder name, then each mod's; no two share a Name
 	Warnings []string         // one for each file that is not used; show them to the author
 	Digest   Digest
@@ -28,6 +29,7 @@ type Folder struct {
 	nonScripts []string          // the files below scripts/ that are not Lua
 
 	moduleDirs []string // the folder of each entry in Modules
+	mapDirs    []string // the folders maps/, in load order
 	imageBytes int64    // the size of all Images together
 }
 
@@ -45,7 +47,9 @@ func Open(fsys fs.FS, label string) (*Folder, error) {
 		return nil, fmt.Errorf("%s: there is no %s in this folder%s", label, entryPoint, game.entryPointHint())
 	}
 	f := &Folder{Settings: DefaultSettings(label), Assets: new(assetfile.Assets), Images: Images{}, required: map[string]Script{}}
-	return f, errors.Join(f.readLayer(game), f.readMods(game))
+	err = errors.Join(f.readLayer(game), f.readMods(game))
+	f.readMaps(fsys)
+	return f, err
 }
 
 func (f *Folder) readLayer(l layer) error {
@@ -69,6 +73,9 @@ func (f *Folder) readLayer(l layer) error {
 	f.AssetsMissing = f.AssetsMissing || assetsErr != nil
 	modulesErr := l.with("modules", func(dir string) error { return f.readModules(l.fsys, dir) })
 	imagesErr := l.with("images", func(dir string) error { return f.readImages(l.fsys, dir) })
+	for _, name := range l.spellings("maps") {
+		f.mapDirs = append(f.mapDirs, path.Join(l.dir, name))
+	}
 	return errors.Join(settingsErr, scriptsErr, assetsErr, modulesErr, imagesErr)
 }
 
@@ -95,7 +102,7 @@ func (f *Folder) readMod(fsys fs.FS, dir string) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", dir, err)
 	}
-	if !mod.hasAnyOf(entryPoint, "game.json", "scripts", "assets", "images", "modules") {
+	if !mod.hasAnyOf(entryPoint, "game.json", "scripts", "assets", "images", "maps", "modules") {
 		f.warn("it has no game.lua, game.json, scripts or assets", dir)
 	}
 	if mod.hasAnyOf("mods") {

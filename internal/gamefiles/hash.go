@@ -10,7 +10,7 @@ import (
 	"github.com/tickwire/tickwire/internal/gamefiles/textfile"
 )
 
-// Digest is a hash of the scripts and assets of a game and its mods. It covers their paths inside the folder,
+// Digest is a hash of the scripts, assets and maps of a game and its mods. It covers their paths inside the folder,
 // and their text regardless of its encoding. The zero value stands for no files.
 type Digest [sha256.Size]byte
 

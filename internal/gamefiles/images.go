@@ -21,22 +21,30 @@ const (
 
 var imageExtensions = []string{".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg"}
 
-// Image is a picture for Shape.image.
+// These say why a file is not an image at all.
+var (
+	errImageName = errors.New("an image's name ends in one of " + strings.Join(imageExtensions, " "))
+	errNoPicture = errors.New("it does not hold a picture")
+)
+
+// Image is a picture for Shape.image or for a tileset.
 type Image struct {
 	Type string // its media type, such as "image/png"
 	Data []byte
 }
 
-// Images holds pictures by their slash paths below images/.
+// Images holds pictures by their slash paths below images/, and the other pictures of tilesets by "~/" and
+// their paths in the game's folder.
 type Images map[string]Image
 
 func (f *Folder) readImages(fsys fs.FS, dir string) error {
 	paths, err := filetree.All(fsys, dir)
 	errs := []error{err}
 	for _, file := range paths {
-		if !slices.Contains(imageExtensions, strings.ToLower(path.Ext(file))) {
-			f.warn("an image's name ends in one of "+strings.Join(imageExtensions, " "), file)
-		} else if err := f.readImage(fsys, file, strings.TrimPrefix(file, dir+"/")); err != nil {
+		err := f.readImage(fsys, file, strings.TrimPrefix(file, dir+"/"))
+		if errors.Is(err, errImageName) || errors.Is(err, errNoPicture) {
+			f.warn(err.Error(), file)
+		} else if err != nil {
 			errs = append(errs, fmt.Errorf("%s: %w", file, err))
 		}
 	}
@@ -44,6 +52,9 @@ func (f *Folder) readImages(fsys fs.FS, dir string) error {
 }
 
 func (f *Folder) readImage(fsys fs.FS, file, name string) error {
+	if !slices.Contains(imageExtensions, strings.ToLower(path.Ext(file))) {
+		return errImageName
+	}
 	// Look before opening: opening a named pipe waits for a writer.
 	switch info, err := fs.Stat(fsys, file); {
 	case err != nil:
@@ -61,8 +72,7 @@ func (f *Folder) readImage(fsys fs.FS, file, name string) error {
 	}
 	mediaType, isPicture := pictureType(name, data)
 	if !isPicture {
-		f.warn("it does not hold a picture", file)
-		return nil
+		return errNoPicture
 	}
 	f.imageBytes += int64(len(data) - len(f.Images[name].Data))
 	f.Images[name] = Image{mediaType, data}

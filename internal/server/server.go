@@ -33,6 +33,8 @@ type Game interface {
 	Warnings() []string
 	// Dir returns the path of the game's folder, or "" if the game does not come from the disk.
 	Dir() string
+	// Reads reports whether a slash path in the game's folder matters to the game.
+	Reads(name string) bool
 	// Reread returns the game that the folder holds at present.
 	Reread() (Game, error)
 }
@@ -93,7 +95,7 @@ func (s *Server) open() error {
 	limiter, modules := newConnectionLimiter(c), backend.NewPool(c.ModuleMemoryMiB)
 	s.metrics = metrics.New(limiter.count, modules)
 	if c.Watch { // Watching begins before the rooms start, so that a file saved during OnStart is noticed.
-		s.watched = watch.Open(s.game.Dir(), gamefiles.Reads)
+		s.watched = watch.Open(s.game.Dir(), s.game.Reads)
 	}
 	about := web.Game{Name: settings.Name, Plane: settings.Plane, TickRate: settings.TickRate, Visibility: settings.Visibility}
 	s.pages = web.New(about, s.game.Images(), c.Logger)

@@ -12,6 +12,9 @@ func (s *Server) reloadOnChange(ctx context.Context) {
 	logger.Info("watching", "folder", s.game.Dir())
 	for s.watched.Wait(ctx) == nil {
 		next, err := s.game.Reread()
+		if err == nil {
+			s.watched.SetMatters(next.Reads) // A map may now use other tilesets and pictures.
+		}
 		if s.watched.Changed() { // A file was saved during the reading, so next may mix two versions.
 			continue
 		}

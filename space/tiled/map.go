@@ -1,6 +1,11 @@
 package tiled
 
-// Map is an orthogonal map. An infinite map is cut down to the rectangle that holds its tiles, and the lower
+import (
+	"slices"
+	"strings"
+)
+
+// Map is an orthogonal map. An infinite map is cut down to the rectangle around its chunks, and the lower
 // left corner of that rectangle becomes (0, 0).
 type Map struct {
 	File                  string // its slash path in the game's folder
@@ -39,6 +44,11 @@ type Layer struct {
 	Properties       Properties
 }
 
+// IsSolidName reports whether a layer is solid because of its name.
+func IsSolidName(name string) bool {
+	return slices.Contains([]string{"walls", "collision", "collisions"}, strings.ToLower(name))
+}
+
 // Object is an object of an object layer.
 type Object struct {
 	ID            int
@@ -57,8 +67,8 @@ type Object struct {
 // Point is a place on the map.
 type Point struct{ X, Y float64 }
 
-// Properties holds custom properties by name. A value is a bool, a float64, a string or, for a class, a
-// map[string]any of the same. A colour is "#rrggbb" or "#rrggbbaa", and a reference to an object is its ID.
+// Properties holds custom properties by name. A value is a bool, a float64, a string, an []any for a list, or
+// Properties for a class. A colour is "#rrggbb" or "#rrggbbaa", and a reference to an object is its ID.
 type Properties = map[string]any
 
 // Tile returns the tileset of a cell, and the tile's ID in it. The tileset is nil if the map has no such tile.

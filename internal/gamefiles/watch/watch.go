@@ -39,6 +39,9 @@ func Open(dir string, matters func(name string) bool) *Folder {
 	return f
 }
 
+// SetMatters replaces the function that Open was given. It must not be called during Wait.
+func (f *Folder) SetMatters(matters func(name string) bool) { f.matters = matters }
+
 // Close stops watching. It must not be called during Wait.
 func (f *Folder) Close() {
 	if f.events != nil {
