@@ -30,7 +30,7 @@ type mapReader struct {
 
 func (r *Reader) readMap(e *element) *tiled.Map {
 	if orientation := cmp.Or(e.get("orientation"), "orthogonal"); orientation != "orthogonal" {
-		e.fail("this map is %.40s, and only orthogonal maps can be loaded", orientation)
+		e.fail("this map is %.40q, and only orthogonal maps can be loaded", orientation)
 	}
 	m := &tiled.Map{
 		File:      e.doc.name,
