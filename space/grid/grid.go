@@ -83,11 +83,10 @@ func (g *Grid) AppendWithin(dst []Hit, x, y, z, radius float32) []Hit {
 		return appendWithinHuge(dst, g.sorted, centre, float64(radius))
 	}
 
-	// From here lengths are in cells. The margins cover the rounding of distance2,
-	// its underflow, and the rounding of a place in the grid.
+	// From here lengths are in cells.
 	across, down := g.layout.across, g.layout.down
 	u, v := across.place(&centre), down.place(&centre)
-	reach := (float64(radius)*(1+1e-6)+1e-22)*across.perUnit + 1e-6
+	reach := across.reach(float64(radius))
 	centreRow := down.cell(v)
 	for row, last := down.cell(v-reach), down.cell(v+reach); row <= last; row++ {
 		gap := 0.0
@@ -129,12 +128,15 @@ func appendRun(dst []Hit, run []Point, centre Point, radius2 float32) []Hit {
 // appendWithinHuge does the work of AppendWithin for a radius whose square does not fit a float32.
 func appendWithinHuge(dst []Hit, points []Point, centre Point, radius float64) []Hit {
 	for _, p := range points {
-		dx, dy, dz := float64(p.X)-float64(centre.X), float64(p.Y)-float64(centre.Y), float64(p.Z)-float64(centre.Z)
-		if distance2(dx, dy, dz) <= radius*radius {
+		if withinHuge(p, centre, radius) {
 			dst = append(dst, Hit{p.Entity, distance2(p.X-centre.X, p.Y-centre.Y, p.Z-centre.Z)})
 		}
 	}
 	return dst
+}
+
+func withinHuge(p, centre Point, radius float64) bool {
+	return distance2(float64(p.X)-float64(centre.X), float64(p.Y)-float64(centre.Y), float64(p.Z)-float64(centre.Z)) <= radius*radius
 }
 
 // distance2 returns a vector's squared length. It rounds each product, so that no processor fuses it with the sum.

@@ -85,12 +85,51 @@ func (l *Layers) AppendWithin(dst []Hit, x, y, z, radius float32) []Hit {
 	for i := range l.layers {
 		dst = l.layers[i].grid.AppendWithin(dst[:kept], x, y, z, radius)
 		for _, hit := range dst[kept:] {
-			place := int(hit.Entity)
-			if e := l.later[place].Entity; l.placeOf(e) == place {
+			if e, current := l.entityAt(hit.Entity); current {
 				dst[kept] = Hit{e, hit.Distance2}
 				kept++
 			}
 		}
 	}
 	return dst[:kept]
+}
+
+// entityAt returns the entity that a point of a layer stands for, and whether that is still the entity's point.
+func (l *Layers) entityAt(place ecs.Entity) (e ecs.Entity, current bool) {
+	e = l.later[place].Entity
+	return e, l.placeOf(e) == int(place)
+}
+
+// Around is Grid.Around over each entity's current point.
+func (l *Layers) Around(ball *Ball, visit func(Hit)) (examined int) {
+	examined = l.Base.Around(ball, func(hit Hit) {
+		if l.placeOf(hit.Entity) < 0 {
+			visit(hit)
+		}
+	})
+	for i := range l.layers {
+		examined += l.layers[i].grid.Around(ball, func(hit Hit) {
+			if e, current := l.entityAt(hit.Entity); current {
+				visit(Hit{e, hit.Distance2})
+			}
+		})
+	}
+	return examined
+}
+
+// Along is Grid.Along over each entity's current point.
+func (l *Layers) Along(ray *Ray, radius float64, visit func(ecs.Entity)) (examined int) {
+	examined = l.Base.Along(ray, radius, func(e ecs.Entity) {
+		if l.placeOf(e) < 0 {
+			visit(e)
+		}
+	})
+	for i := range l.layers {
+		examined += l.layers[i].grid.Along(ray, radius, func(place ecs.Entity) {
+			if e, current := l.entityAt(place); current {
+				visit(e)
+			}
+		})
+	}
+	return examined
 }

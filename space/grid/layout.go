@@ -37,7 +37,13 @@ func (l *layout) findCells(cells []int32, points []Point) {
 
 // place returns a point's distance from the start of the axis, measured in cells.
 func (a *axis) place(p *Point) float64 {
-	return (float64(coordinateOf(p, a.coordinate)) - a.low) * a.perUnit
+	return float64((float64(coordinateOf(p, a.coordinate)) - a.low) * a.perUnit)
+}
+
+// reach converts a radius to cells. Its margins cover the rounding of distance2, its underflow, and the rounding of
+// a place in the grid.
+func (a *axis) reach(radius float64) float64 {
+	return float64((float64(radius*(1+1e-6))+1e-22)*a.perUnit) + 1e-6
 }
 
 // cell returns the cell for a result of place. A value beyond either end of the axis belongs to the cell at that end.

@@ -1,0 +1,154 @@
+package grid
+
+import (
+	"iter"
+	"math"
+
+	"github.com/tickwire/tickwire/ecs"
+)
+
+// The searches in this file look for one best point. They visit the likeliest cells first, and their visitor
+// narrows the search as it finds better points. Each returns how many cells and points it has examined.
+
+// Ball is a search around a place.
+type Ball struct {
+	X, Y, Z, Radius float32
+	// Limit is the square of the greatest distance that is still of interest. The visitor may lower it.
+	Limit float32
+}
+
+// NewBall returns a search of all that AppendWithin would find.
+func NewBall(x, y, z, radius float32) Ball { return Ball{x, y, z, radius, radius * radius} }
+
+// Around visits the points in a ball, roughly from the middle outwards.
+func (g *Grid) Around(ball *Ball, visit func(Hit)) (examined int) {
+	if len(g.sorted) == 0 || !(ball.Radius >= 0) || !finite(ball.X, ball.Y, ball.Z) {
+		return 0
+	}
+	centre := Point{X: ball.X, Y: ball.Y, Z: ball.Z}
+	across, down := &g.layout.across, &g.layout.down
+	u, v := across.place(&centre), down.place(&centre)
+	reach2 := across.reach2(ball.Limit)
+	for row, rowGap2 := range down.outwards(v, 0, &reach2) {
+		for column := range across.outwards(u, rowGap2, &reach2) {
+			points := g.pointsIn(row*across.cells + column)
+			examined += 1 + len(points)
+			for _, p := range points {
+				d2 := distance2(p.X-centre.X, p.Y-centre.Y, p.Z-centre.Z)
+				if d2 <= ball.Limit && (d2 <= math.MaxFloat32 || withinHuge(p, centre, float64(ball.Radius))) {
+					visit(Hit{p.Entity, d2})
+					reach2 = across.reach2(ball.Limit)
+				}
+			}
+		}
+	}
+	return examined
+}
+
+func (g *Grid) pointsIn(cell int) []Point { return g.sorted[g.starts[cell]:g.starts[cell+1]] }
+
+// reach2 converts a squared distance to cells, with the margins of reach.
+func (a *axis) reach2(distance2 float32) float64 {
+	reach := a.reach(math.Sqrt(float64(distance2)))
+	return reach * reach
+}
+
+// outwards yields the cells on both sides of a place in turn, each with base plus the square of its gap from the
+// place. It ends when that exceeds *limit on both sides.
+func (a *axis) outwards(place, base float64, limit *float64) iter.Seq2[int, float64] {
+	return func(yield func(int, float64) bool) {
+		centre := a.cell(place)
+		for i, missed := 0, 0; missed < 2; i++ {
+			cell, gap := centre, 0.0
+			if i%2 == 1 {
+				cell -= (i + 1) / 2
+				gap = place - float64(cell+1)
+			} else if i > 0 {
+				cell += i / 2
+				gap = float64(cell) - place
+			}
+			gap2 := base + float64(gap*gap)
+			if missed++; cell >= 0 && cell < a.cells && gap2 <= *limit {
+				if missed = 0; !yield(cell, gap2) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Ray is a search along From + time*Step, on the axes X and Y. From must be within the range of a float32, and
+// Step about 1 long.
+type Ray struct {
+	From, Step [2]float64
+	// Limit is the latest time that is still of interest. The visitor may lower it.
+	Limit float64
+}
+
+// Along visits at least the points that the ray comes within radius of, roughly in the order in which it does. The
+// points must all have the same Z.
+func (g *Grid) Along(ray *Ray, radius float64, visit func(ecs.Entity)) (examined int) {
+	if len(g.sorted) == 0 {
+		return 0
+	}
+	// The search crosses the grid strip by strip along the ray's main axis, and needs only a few cells of each.
+	main, side := ray.on(&g.layout.across, 1), ray.on(&g.layout.down, g.layout.across.cells)
+	if math.Abs(side.speed) > math.Abs(main.speed) {
+		main, side = side, main
+	}
+	radius += float64((math.Abs(ray.From[0]) + math.Abs(ray.From[1])) * 1e-14) // covers the rounding of a distant start
+	reach, step := main.reach(radius), 1
+	if main.speed < 0 {
+		step = -1
+	}
+	width := float64(radius*(1+1e-6)) * (math.Abs(ray.Step[0]) + math.Abs(ray.Step[1]))
+	for strip := main.cell(main.from - math.Copysign(reach, main.speed)); strip >= 0 && strip < main.cells; strip += step {
+		enter, leave := main.times(strip, reach)
+		if enter > ray.Limit {
+			break
+		}
+		low, high := side.at(max(enter, 0)), side.at(min(leave, ray.Limit, math.MaxFloat64))
+		if low > high {
+			low, high = high, low
+		}
+		for cell, last := side.cell(low-reach), side.cell(high+reach); cell <= last; cell++ {
+			points := g.pointsIn(strip*main.stride + cell*side.stride)
+			examined += 1 + len(points)
+			for _, p := range points {
+				aside := float64((float64(p.X)-ray.From[0])*ray.Step[1]) - float64((float64(p.Y)-ray.From[1])*ray.Step[0])
+				if math.Abs(aside) <= width {
+					visit(p.Entity)
+				}
+			}
+		}
+	}
+	return examined
+}
+
+// A course is a ray on one axis of a grid, measured in cells.
+type course struct {
+	*axis
+	from, speed float64
+	stride      int // the difference between the numbers of two cells that are neighbours on the axis
+}
+
+func (r *Ray) on(a *axis, stride int) course {
+	return course{a, float64((r.From[a.coordinate] - a.low) * a.perUnit), r.Step[a.coordinate] * a.perUnit, stride}
+}
+
+func (c *course) at(time float64) float64 { return c.from + float64(time*c.speed) }
+
+// times returns the times between which the ray is within reach of a cell.
+func (c *course) times(cell int, reach float64) (enter, leave float64) {
+	low, high := float64(cell)-reach, float64(cell+1)+reach
+	if cell == 0 {
+		low = math.Inf(-1)
+	}
+	if cell == c.cells-1 {
+		high = math.Inf(1)
+	}
+	if c.speed < 0 {
+		low, high = high, low
+	}
+	return (low - c.from) / c.speed, (high - c.from) / c.speed
+}

@@ -1,0 +1,156 @@
+package space
+
+import (
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/tickwire/tickwire/components"
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/space/grid"
+)
+
+// Hit is what a ray has met.
+type Hit struct {
+	Entity   ecs.Entity // for a solid tile, the map's entity
+	Position Point
+	Normal   Point // is 1 long, and points out of the surface
+	Distance float64
+}
+
+// Obstacles answers what a ray meets. It knows only the walls and colliders that it has been given, which need not
+// be the present ones, nor all. An Index keeps one in line with a whole world.
+//
+// In a frozen world any number of threads may ask at once.
+type Obstacles struct {
+	world    *ecs.World
+	collider *ecs.Component
+	walls    *Walls
+	tileMap  ecs.Entity
+
+	boxes   Boxes
+	shapes  []obstacle // by the numbers of their boxes
+	numbers []int32    // by entity index: the place in shapes; stale for other entities
+	numbered int // how many of shapes are in numbers, which only put needs
+	built   sync.Once  // The boxes are indexed by the first ray.
+	work    int
+}
+
+type obstacle struct {
+	entity  ecs.Entity
+	centre  Point
+	outline Outline
+	passed  bool // it has stopped being an obstacle since it was added
+}
+
+func newObstacle(e ecs.Entity, at Point, c *components.Collider) obstacle {
+	return obstacle{e, at, OutlineOf(c), c.Response == components.Pass || !at.Finite()}
+}
+
+func (o *obstacle) box() Box { return BoxAround(o.centre, o.outline.Extent()) }
+
+// Reset forgets all colliders. From now on, a ray meets only entities that are alive in world and have the
+// component collider.
+func (o *Obstacles) Reset(world *ecs.World, collider *ecs.Component) {
+	o.world, o.collider, o.built = world, collider, sync.Once{}
+	o.shapes, o.numbered = o.shapes[:0], 0
+	o.boxes.Reset()
+}
+
+// SetWalls gives the solid tiles, and the entity that a hit on them names. Call it before the first ray.
+func (o *Obstacles) SetWalls(walls *Walls, tileMap ecs.Entity) { o.walls, o.tileMap = walls, tileMap }
+
+// Add gives an entity's collider and its centre. Call it between Reset and the first ray.
+func (o *Obstacles) Add(e ecs.Entity, at Point, c *components.Collider) {
+	if shape := newObstacle(e, at, c); !shape.passed {
+		o.shapes = append(o.shapes, shape)
+		o.boxes.Add(shape.box())
+	}
+}
+
+// Work returns about how many tiles, cells and colliders the last ray examined. It does not count in a frozen world.
+func (o *Obstacles) Work() int { return o.work }
+
+// Raycast returns the first collider or solid tile within a distance, which may be infinite. The direction may have
+// any length but 0. The ray passes colliders whose response is Pass, any that holds its start, and those that the
+// filter does not select. Tiles stop it as Walls.Raycast says, whatever the filter.
+//
+// Of several things at one distance, it returns a tile, or else the lowest id. A ray whose start is beyond the range
+// of a Position, or whose direction is not finite, meets nothing.
+func (o *Obstacles) Raycast(from, direction Point, distance float64, filter Filter) (hit Hit, found bool) {
+	if !isRay(from, direction) || max(math.Abs(from.X), math.Abs(from.Y)) > math.MaxFloat32 || !(distance >= 0) {
+		return hit, false
+	}
+	o.built.Do(o.boxes.Build)
+	// Scaling by a power of two keeps the direction exact, so a ray that is aimed at a corner goes through it.
+	_, exponent := math.Frexp(max(math.Abs(direction.X), math.Abs(direction.Y)))
+	step := Point{math.Ldexp(direction.X, -exponent), math.Ldexp(direction.Y, -exponent)}
+	length := step.Length()
+	ray := grid.Ray{From: [2]float64{from.X, from.Y}, Step: [2]float64{step.X, step.Y}, Limit: distance / length}
+
+	wall, onWall := o.walls.Raycast(from, step, ray.Limit)
+	if found = onWall; found {
+		hit, ray.Limit = Hit{Entity: o.tileMap, Position: wall.Point, Normal: wall.Normal}, wall.Time
+	}
+	tiles := min(ray.Limit, float64(max(o.walls.width, o.walls.height)))
+	work := o.boxes.along(&ray, func(number int) {
+		shape := &o.shapes[number]
+		time, normal, meets := shape.meet(from, step)
+		first := time < ray.Limit || time == ray.Limit && (!found || !onWall && shape.entity < hit.Entity)
+		if meets && first && filter.admits(o.world, shape.entity, o.collider) {
+			hit, ray.Limit = Hit{Entity: shape.entity, Position: from.Plus(step.Times(time)), Normal: normal}, time
+			found, onWall = true, false
+		}
+	})
+	if !o.world.Frozen() {
+		o.work = work + int(tiles)
+	}
+	if found {
+		hit.Distance = min(max(ray.Limit, 0)*length, distance)
+	}
+	return hit, found
+}
+
+// meet returns when a ray enters the obstacle. A ray along the edge of a box meets the box, or else it would slip
+// between two boxes that stand side by side.
+func (o *obstacle) meet(from, step Point) (time float64, normal Point, meets bool) {
+	if o.passed {
+		return 0, Point{}, false
+	}
+	from = from.Minus(o.centre)
+	if half := o.outline.Half; o.outline.Radius == 0 {
+		if step.X == 0 && math.Abs(from.X) == half.X {
+			from.X = 0
+		} else if step.Y == 0 && math.Abs(from.Y) == half.Y {
+			from.Y = 0
+		}
+	}
+	return o.outline.Ray(from, step)
+}
+
+// put adds or replaces an entity's collider at any time. Flush the boxes before the next ray.
+func (o *Obstacles) put(e ecs.Entity, at Point, c *components.Collider) {
+	shape, number := newObstacle(e, at, c), o.numberOf(e)
+	if number < len(o.shapes) {
+		o.shapes[number] = shape
+	} else if !shape.passed {
+		o.shapes = append(o.shapes, shape)
+	}
+	if !shape.passed {
+		o.boxes.put(number, shape.box())
+	}
+}
+
+// numberOf returns an entity's place in o.shapes, or len(o.shapes) if it has none.
+func (o *Obstacles) numberOf(e ecs.Entity) int {
+	if limit := int(o.world.IndexLimit()); len(o.numbers) < limit {
+		o.numbers = slices.Grow(o.numbers, limit-len(o.numbers))[:limit]
+	}
+	for ; o.numbered < len(o.shapes); o.numbered++ {
+		o.numbers[o.shapes[o.numbered].entity.Index()] = int32(o.numbered)
+	}
+	if number := int(o.numbers[e.Index()]); number < len(o.shapes) && o.shapes[number].entity == e {
+		return number
+	}
+	return len(o.shapes)
+}

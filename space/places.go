@@ -1,0 +1,99 @@
+package space
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"github.com/tickwire/tickwire/components"
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/space/grid"
+)
+
+// Places answers which entities are near a position. It knows only the positions that it has been given, which
+// need not be the present ones, nor all. An Index keeps one in line with a whole world.
+//
+// Distances count all three axes. In a frozen world any number of threads may ask at once.
+type Places struct {
+	world    *ecs.World
+	position *ecs.Component
+	points   grid.Layers
+	built    sync.Once // The grid is built by the first question.
+	hits     []grid.Hit
+	work     int
+}
+
+// Reset forgets all positions. From now on, an answer has only entities that are alive in world and have the
+// component position.
+func (p *Places) Reset(world *ecs.World, position *ecs.Component) {
+	p.world, p.position, p.built = world, position, sync.Once{}
+	p.points.Reset()
+}
+
+// Add gives an entity's position. Call it between Reset and the first question.
+func (p *Places) Add(e ecs.Entity, at components.Position) {
+	p.points.Base.Add(grid.Point{Entity: e, X: at.X, Y: at.Y, Z: at.Z})
+}
+
+// put adds or replaces an entity's position at any time. Flush the points before the next question.
+func (p *Places) put(e ecs.Entity, at components.Position) {
+	p.points.Put(grid.Point{Entity: e, X: at.X, Y: at.Y, Z: at.Z})
+}
+
+func (p *Places) build() { p.built.Do(func() { p.points.Base.Build(0) }) }
+
+// Work returns how many cells and points the last question examined. It does not count in a frozen world.
+func (p *Places) Work() int { return p.work }
+
+// AppendNear appends the entities within radius of a position, nearest first, and then in order of id.
+func (p *Places) AppendNear(dst []ecs.Entity, at components.Position, radius float32, filter Filter) []ecs.Entity {
+	p.build()
+	if p.world.Frozen() { // Other threads may be searching too.
+		var few [64]grid.Hit
+		return p.appendInOrder(dst, p.points.AppendWithin(few[:0], at.X, at.Y, at.Z, radius), &filter)
+	}
+	p.hits = p.points.AppendWithin(p.hits[:0], at.X, at.Y, at.Z, radius)
+	p.work = len(p.hits)
+	return p.appendInOrder(dst, p.hits, &filter)
+}
+
+func (p *Places) appendInOrder(dst []ecs.Entity, hits []grid.Hit, filter *Filter) []ecs.Entity {
+	admitted := hits[:0]
+	for _, hit := range hits {
+		if filter.admits(p.world, hit.Entity, p.position) {
+			admitted = append(admitted, hit)
+		}
+	}
+	slices.SortFunc(admitted, compareHits)
+	for _, hit := range admitted {
+		dst = append(dst, hit.Entity)
+	}
+	return dst
+}
+
+func compareHits(a, b grid.Hit) int {
+	switch {
+	case a.Distance2 < b.Distance2:
+		return -1
+	case a.Distance2 > b.Distance2:
+		return 1
+	}
+	return cmp.Compare(a.Entity, b.Entity)
+}
+
+// Nearest returns the entity that AppendNear would give first, or None. It searches outwards, and no farther than
+// it must, so radius may be infinite.
+func (p *Places) Nearest(at components.Position, radius float32, filter Filter) ecs.Entity {
+	p.build()
+	var best grid.Hit
+	ball := grid.NewBall(at.X, at.Y, at.Z, radius)
+	work := p.points.Around(&ball, func(hit grid.Hit) {
+		if (best.Entity == ecs.None || compareHits(hit, best) < 0) && filter.admits(p.world, hit.Entity, p.position) {
+			best, ball.Limit = hit, hit.Distance2
+		}
+	})
+	if !p.world.Frozen() {
+		p.work = work
+	}
+	return best.Entity
+}
