@@ -19,7 +19,7 @@ type Component struct {
 	indexes    []*Index     // the indexes that must learn of each entity that gains this component
 	yields     bool         // see SetYields
 	yielded    string
-	log        *EditLog  // may be nil
+	logs       []*EditLog
 	writes     *WriteLog // may be nil
 	slab       slab
 	retired    bool

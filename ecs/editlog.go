@@ -1,5 +1,7 @@
 package ecs
 
+import "slices"
+
 // EditLog lists the entities that have a new value of one component, so that an index of those
 // values can stay up to date. The log's owner empties the lists. An entity may be listed
 // twice, and may have been despawned since.
@@ -8,15 +10,20 @@ type EditLog struct {
 	Written []Entity // the entities whose value an add replaced, or that were passed to NoteWrite
 }
 
-// LogEdits makes the component append to log, or with nil stop doing so.
-func (c *Component) LogEdits(log *EditLog) { c.log = log }
+// LogEdits makes the component append to log, as well as to any other logs, until StopLogging.
+func (c *Component) LogEdits(log *EditLog) { c.logs = append(c.logs, log) }
 
-// NoteWrite adds e to the component's EditLog and WriteLog. Call it for a write through a pointer or a
+// StopLogging reverses LogEdits.
+func (c *Component) StopLogging(log *EditLog) {
+	c.logs = slices.DeleteFunc(c.logs, func(other *EditLog) bool { return other == log })
+}
+
+// NoteWrite adds e to the component's EditLogs and WriteLog. Call it for a write through a pointer or a
 // Record, which the world cannot detect. The world must not be frozen.
 func (c *Component) NoteWrite(e Entity) {
 	c.writes.note(e)
-	if c.log != nil {
-		c.log.noteWrite(e)
+	for _, log := range c.logs {
+		log.noteWrite(e)
 	}
 }
 
@@ -28,13 +35,13 @@ func (l *EditLog) noteWrite(e Entity) {
 }
 
 func (c *Component) noteGain(e Entity) {
-	if c.log != nil {
-		c.log.Gained = append(c.log.Gained, e)
+	for _, log := range c.logs {
+		log.Gained = append(log.Gained, e)
 	}
 }
 
 func (c *Component) noteGains(entities []Entity) {
-	if c.log != nil {
-		c.log.Gained = append(c.log.Gained, entities...)
+	for _, log := range c.logs {
+		log.Gained = append(log.Gained, entities...)
 	}
 }

@@ -24,6 +24,9 @@ func (w *World) Store(name string) *Store {
 	return s
 }
 
+// FindStore returns the store with this name, or nil if it has not been made.
+func (w *World) FindStore(name string) *Store { return w.storesByName[name] }
+
 // Stores returns the stores in the order in which they were made. Do not change the slice.
 func (w *World) Stores() []*Store { return w.stores }
 

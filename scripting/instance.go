@@ -7,9 +7,9 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/scripting/internal/bind/api"
 	"github.com/tickwire/tickwire/scripting/internal/bind/ecsbind"
+	"github.com/tickwire/tickwire/scripting/internal/bind/spacebind"
 	"github.com/tickwire/tickwire/scripting/internal/bind/values"
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 	"github.com/tickwire/tickwire/systems"
@@ -29,13 +29,14 @@ type Config struct {
 // Instance is a [Program] that has been loaded into one simulation. It belongs to the goroutine that ticks the
 // simulation.
 type Instance struct {
-	program *Program
-	sim     *systems.Simulation
-	room    *roomAPI // nil in a simulation that is not part of a room
-	state   *vm.State
-	world   *ecsbind.World
-	budget  int64
-	emitted int // how many events the scripts have emitted
+	program   *Program
+	sim       *systems.Simulation
+	room      *roomAPI // nil in a simulation that is not part of a room
+	state     *vm.State
+	world     *ecsbind.World
+	questions spacebind.Questions
+	budget    int64
+	emitted   int // how many events the scripts have emitted
 
 	declaring     bool     // the top levels are running
 	entry         int      // the index of the entry point whose top level is running
@@ -45,7 +46,6 @@ type Instance struct {
 
 	refreshTime func(*lua.LState) // updates the global Time
 	shownTime   systems.Tick      // the tick that the global Time currently shows
-	nearby      []ecs.Entity      // reused by World:Near
 }
 
 // Load runs the top level of each entry point, in order, and defines the
@@ -90,6 +90,7 @@ func (p *Program) newInstance(initial, sim *systems.Simulation, room *systems.Ro
 	reseed := func(seed uint64) { i.sim.Reseed(seed) }
 	i.state = vm.New(vm.Config{Print: c.Print, Require: p.module, Rand: &random, Reseed: reseed, Memory: int64(c.MemoryMiB) << 20})
 	i.world = ecsbind.New(sim.World(), ecsbind.Hooks{Family: sim.PrepareDespawn})
+	i.questions = spacebind.Questions{World: i.world, Source: wholeWorld{i}, Plane: sim.Config().Plane, Lenient: true}
 	i.bind(i.state.L)
 	if err := i.runTopLevels(); err != nil {
 		i.Close()

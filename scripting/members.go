@@ -1,6 +1,8 @@
 package scripting
 
 import (
+	"slices"
+
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/tickwire/tickwire/ecs"
@@ -21,7 +23,7 @@ func (i *Instance) classes() []api.Class {
 }
 
 func (i *Instance) worldClass() api.Class {
-	return i.world.WorldClass([]api.Member{
+	return i.world.WorldClass(slices.Concat([]api.Member{
 		{Name: "Component", Signature: "(name: string, fields?: table<string, string|Field>)", Run: i.declareComponent, Phase: api.Declaring,
 			Doc: "Declares a component. One without fields is a tag."},
 		{Name: "System", Signature: "(name: string, options: SystemOptions)", Run: i.declareSystem, Phase: api.Declaring,
@@ -30,9 +32,7 @@ func (i *Instance) worldClass() api.Class {
 			Doc: "Runs once in a room's life, before tick 1."},
 		{Name: "OnLoad", Signature: "(handler: fun())", Run: i.hook((*systems.Rules).OnLoad), Phase: api.Declaring,
 			Doc: "Runs after OnStart, and whenever the scripts start afresh."},
-		{Name: "Near", Signature: "(position: table|Vector2|Vector3|Entity, radius: number): Entity[]", Run: i.near,
-			Doc: "The entities within a radius, nearest first, by their positions at the running rule's first call or their later spawn."},
-	}...)
+	}, i.questions.Members())...)
 }
 
 func (i *Instance) commandsClass() api.Class {

@@ -26,7 +26,7 @@ func TestMistakesInARule(t *testing.T) {
 		`World:Store("")`:                                      `a store needs a name`,
 		`World:Near({ x = "1" }, 1)`:                           `x must be a number`,
 		`World:Near({ X = 1 }, 1)`:                             `has no x, y or z`,
-		`World:Near({}, 1, "Tag")`:                             `World:Near takes only (position, radius), so argument 3 is one too many`,
+		`World:Near({}, 1, {}, "Tag")`:                         `World:Near takes only (position, radius, filter), so argument 4 is one too many`,
 		`World:Spawn({}):Despawn(nil, 2)`:                      `entity:Despawn takes no arguments, so argument 2 is one too many`,
 		`World:Near({}, -1)`:                                   `the radius cannot be -1`,
 		`World:System("late", {})`:                             `World:System declares, so call it at the top level`,

@@ -48,8 +48,8 @@ type Boxes struct {
 // A sizeClass holds boxes whose sizes differ by a factor of 4 at most.
 type sizeClass struct {
 	scale   uint32
-	radius  float32   // that of the largest box's circle
-	centres grid.Grid // the Entity of a point is the number of a box
+	radius  float32     // that of the largest box's circle
+	centres grid.Layers // the Entity of a point is the number of a box
 }
 
 // Reset empties the index and keeps its memory.
@@ -57,13 +57,36 @@ func (x *Boxes) Reset() { x.boxes, x.classes = x.boxes[:0], x.classes[:0] }
 
 // Add adds a box, which searches find after the next Build.
 func (x *Boxes) Add(box Box) {
+	class, centre := x.classify(len(x.boxes), box)
+	class.centres.Base.Add(centre)
+	x.boxes = append(x.boxes, box)
+}
+
+// put replaces a box after Build, or adds the next one. Call flush before the next search. A box that has changed
+// its class stays listed in the old class too, so a search may find it twice.
+func (x *Boxes) put(number int, box Box) {
+	class, centre := x.classify(number, box)
+	class.centres.Put(centre)
+	if number == len(x.boxes) {
+		x.boxes = append(x.boxes, box)
+	}
+	x.boxes[number] = box
+}
+
+func (x *Boxes) flush() {
+	for i := range x.classes {
+		x.classes[i].centres.Flush()
+	}
+}
+
+// classify returns a box's class, whose radius then covers the box, and the point that stands for the box.
+func (x *Boxes) classify(number int, box Box) (*sizeClass, grid.Point) {
 	cx, cy, radius := box.circle()
 	class := x.classOf(radius)
 	if radius > class.radius {
 		class.radius = radius
 	}
-	class.centres.Add(grid.Point{Entity: ecs.Entity(len(x.boxes)), X: cx, Y: cy})
-	x.boxes = append(x.boxes, box)
+	return class, grid.Point{Entity: ecs.Entity(number), X: cx, Y: cy}
 }
 
 func (x *Boxes) classOf(radius float32) *sizeClass {
@@ -83,7 +106,7 @@ func (x *Boxes) classOf(radius float32) *sizeClass {
 // Build indexes the boxes added since Reset.
 func (x *Boxes) Build() {
 	for i := range x.classes {
-		x.classes[i].centres.Build(0)
+		x.classes[i].centres.Base.Build(0)
 	}
 }
 
@@ -105,4 +128,13 @@ func (x *Boxes) AppendOverlapping(dst []grid.Hit, box Box) []grid.Hit {
 		}
 	}
 	return kept
+}
+
+// along visits at least the boxes that a ray meets, and returns how many cells and boxes it has examined.
+func (x *Boxes) along(ray *grid.Ray, visit func(number int)) (examined int) {
+	for i := range x.classes {
+		class := &x.classes[i]
+		examined += class.centres.Along(ray, float64(class.radius), func(number ecs.Entity) { visit(int(number)) })
+	}
+	return examined
 }

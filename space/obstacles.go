@@ -24,36 +24,41 @@ type Hit struct {
 // In a frozen world any number of threads may ask at once.
 type Obstacles struct {
 	world    *ecs.World
+	position *ecs.Component
 	collider *ecs.Component
 	walls    *Walls
 	tileMap  ecs.Entity
 
-	boxes   Boxes
-	shapes  []obstacle // by the numbers of their boxes
-	numbers []int32    // by entity index: the place in shapes; stale for other entities
-	numbered int // how many of shapes are in numbers, which only put needs
-	built   sync.Once  // The boxes are indexed by the first ray.
-	work    int
+	boxes    Boxes
+	shapes   []obstacle // by the numbers of their boxes
+	numbers  []int32    // by entity index: the place in shapes; stale for other entities
+	numbered int        // how many of shapes are in numbers, which only put needs
+	building sync.Once  // The first ray fills boxes.
+	built    bool
+	work     int
 }
 
 type obstacle struct {
 	entity  ecs.Entity
 	centre  Point
 	outline Outline
-	passed  bool // it has stopped being an obstacle since it was added
+	passed  bool // rays go through it
 }
 
 func newObstacle(e ecs.Entity, at Point, c *components.Collider) obstacle {
-	return obstacle{e, at, OutlineOf(c), c.Response == components.Pass || !at.Finite()}
+	if c.Response == components.Pass || !at.Finite() {
+		return obstacle{entity: e, passed: true}
+	}
+	return obstacle{entity: e, centre: at, outline: OutlineOf(c)}
 }
 
 func (o *obstacle) box() Box { return BoxAround(o.centre, o.outline.Extent()) }
 
 // Reset forgets all colliders. From now on, a ray meets only entities that are alive in world and have the
-// component collider.
-func (o *Obstacles) Reset(world *ecs.World, collider *ecs.Component) {
-	o.world, o.collider, o.built = world, collider, sync.Once{}
-	o.shapes, o.numbered = o.shapes[:0], 0
+// components position and collider.
+func (o *Obstacles) Reset(world *ecs.World, position, collider *ecs.Component) {
+	o.world, o.position, o.collider = world, position, collider
+	o.shapes, o.numbered, o.building, o.built = o.shapes[:0], 0, sync.Once{}, false
 	o.boxes.Reset()
 }
 
@@ -64,8 +69,15 @@ func (o *Obstacles) SetWalls(walls *Walls, tileMap ecs.Entity) { o.walls, o.tile
 func (o *Obstacles) Add(e ecs.Entity, at Point, c *components.Collider) {
 	if shape := newObstacle(e, at, c); !shape.passed {
 		o.shapes = append(o.shapes, shape)
-		o.boxes.Add(shape.box())
 	}
+}
+
+func (o *Obstacles) build() {
+	for i := range o.shapes {
+		o.boxes.Add(o.shapes[i].box())
+	}
+	o.boxes.Build()
+	o.built = true
 }
 
 // Work returns about how many tiles, cells and colliders the last ray examined. It does not count in a frozen world.
@@ -81,7 +93,7 @@ func (o *Obstacles) Raycast(from, direction Point, distance float64, filter Filt
 	if !isRay(from, direction) || max(math.Abs(from.X), math.Abs(from.Y)) > math.MaxFloat32 || !(distance >= 0) {
 		return hit, false
 	}
-	o.built.Do(o.boxes.Build)
+	o.building.Do(o.build)
 	// Scaling by a power of two keeps the direction exact, so a ray that is aimed at a corner goes through it.
 	_, exponent := math.Frexp(max(math.Abs(direction.X), math.Abs(direction.Y)))
 	step := Point{math.Ldexp(direction.X, -exponent), math.Ldexp(direction.Y, -exponent)}
@@ -97,7 +109,7 @@ func (o *Obstacles) Raycast(from, direction Point, distance float64, filter Filt
 		shape := &o.shapes[number]
 		time, normal, meets := shape.meet(from, step)
 		first := time < ray.Limit || time == ray.Limit && (!found || !onWall && shape.entity < hit.Entity)
-		if meets && first && filter.admits(o.world, shape.entity, o.collider) {
+		if meets && first && filter.admits(o.world, shape.entity, o.collider) && o.world.Has(shape.entity, o.position) {
 			hit, ray.Limit = Hit{Entity: shape.entity, Position: from.Plus(step.Times(time)), Normal: normal}, time
 			found, onWall = true, false
 		}
@@ -136,12 +148,12 @@ func (o *Obstacles) put(e ecs.Entity, at Point, c *components.Collider) {
 	} else if !shape.passed {
 		o.shapes = append(o.shapes, shape)
 	}
-	if !shape.passed {
+	if o.built && !shape.passed {
 		o.boxes.put(number, shape.box())
 	}
 }
 
-// numberOf returns an entity's place in o.shapes, or len(o.shapes) if it has none.
+// numberOf returns the place in o.shapes of an entity, or of an earlier one with its index, or else len(o.shapes).
 func (o *Obstacles) numberOf(e ecs.Entity) int {
 	if limit := int(o.world.IndexLimit()); len(o.numbers) < limit {
 		o.numbers = slices.Grow(o.numbers, limit-len(o.numbers))[:limit]
@@ -149,7 +161,7 @@ func (o *Obstacles) numberOf(e ecs.Entity) int {
 	for ; o.numbered < len(o.shapes); o.numbered++ {
 		o.numbers[o.shapes[o.numbered].entity.Index()] = int32(o.numbered)
 	}
-	if number := int(o.numbers[e.Index()]); number < len(o.shapes) && o.shapes[number].entity == e {
+	if number := int(o.numbers[e.Index()]); number < len(o.shapes) && o.shapes[number].entity.Index() == e.Index() {
 		return number
 	}
 	return len(o.shapes)

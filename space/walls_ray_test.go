@@ -20,8 +20,8 @@ func firstWallTime(w *Walls, from, d Point) float64 {
 	first := math.Inf(1)
 	// through gives the times at which the ray is in a closed rectangle.
 	through := func(x0, y0, x1, y1 int) (enter, leave float64) {
-		enterX, leaveX := slab(from.X, d.X, float64(x0), float64(x1))
-		enterY, leaveY := slab(from.Y, d.Y, float64(y0), float64(y1))
+		enterX, leaveX := timesBetween(from.X, d.X, float64(x0), float64(x1))
+		enterY, leaveY := timesBetween(from.Y, d.Y, float64(y0), float64(y1))
 		return max(enterX, enterY, 0), min(leaveX, leaveY)
 	}
 	inside := func(x0, y0, x1, y1 int) {

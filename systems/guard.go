@@ -26,7 +26,7 @@ type guard struct {
 	name          string
 	canRefuse     bool // the rule answers a player: a Refusal is no fault, and overruns never switch the rule off
 	batchFaults   bool // the rule runs for many events or objects, so its faults are logged once a tick
-	reportsWrites bool // the rule calls Component.NoteWrite for every Position that it writes
+	reportsWrites bool // the rule calls Component.NoteWrite for every Position and Collider that it writes
 	overruns      int  // counted since the last tick in which the rule ran without an overrun
 	ranAt         uint64
 	overran       bool // the rule overran in the tick ranAt
@@ -63,14 +63,14 @@ func (s *Simulation) try(g *guard, rule func() error) error {
 		s.activity.setRule(g)
 	}
 	if s.ruleDepth > 0 || !s.ticking {
-		s.near.endRun(false) // The Go code that has called the rule may have written positions.
+		s.index.EndRun(false) // The Go code that has called the rule may have written positions.
 	}
 	s.ruleDepth++
 	err := catchPanic(rule, g.batched == nil)
 	s.ruleDepth--
 	failed := err != nil && (!g.canRefuse || !isRefusal(err))
 	undone := failed && g.canRefuse // An undo does not report the positions that it writes.
-	s.near.endRun(g.reportsWrites && !undone)
+	s.index.EndRun(g.reportsWrites && !undone)
 	if !failed {
 		return err
 	}

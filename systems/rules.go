@@ -84,9 +84,8 @@ func (r *Rules) OnLeave(run func(player ecs.Entity) error) {
 	declare(r, &r.onLeave, guard{name: "OnLeave"}, run)
 }
 
-// KeepPositions makes AppendNear answer from the positions at the beginning of
-// the running system, at the cost of copying them before each system. Only then does
-// AppendNear work in a frozen world.
+// KeepPositions makes AppendNear, Nearest and Raycast answer from the positions and colliders at the beginning of
+// the running system, at the cost of copying them before each system. Only then do they work in a frozen world.
 func (r *Rules) KeepPositions() {
 	mustNotBeFrozen(r.owner, "add a rule")
 	r.keepPositions = true

@@ -26,7 +26,7 @@ type Simulation struct {
 	extension extension
 	rand      *rand.Rand
 	source    *undoableSource // the generator behind rand
-	near      *nearIndex
+	index     *space.Index
 	maps      *space.Maps
 
 	scripts   Scripts
@@ -92,8 +92,9 @@ func (s *Simulation) init(config Config, e extension) {
 	s.builtins = components.Register(s.world)
 	s.Rules, s.scripts, s.linked = &Rules{owner: s.world}, Scripts{s, &Rules{}}, &linkedRules{}
 	s.clock = clock{rate: s.config.TickRate, wall: config.Clock}
-	s.relations, s.near = newRelations(s.world, s.builtins, e.beforeDespawn), newNearIndex(s.world, s.builtins)
+	s.relations = newRelations(s.world, s.builtins, e.beforeDespawn)
 	s.maps = space.NewMaps(s.world)
+	s.index = space.NewIndex(s.maps, s.config.Plane, s.builtins.Position, s.builtins.Collider)
 	s.faults = FaultLog{logger: s.config.Logger, clock: &s.clock}
 	s.queueQuota = ecs.Quota{
 		Limit: int64(s.config.MaxWaitingMiB) << 20, Measure: s.measureQueues,
@@ -209,7 +210,7 @@ func (s *Simulation) beginStep() {
 	for _, index := range s.linked.indexes {
 		index.Expire()
 	}
-	s.near.expire(s.linked.keepPositions)
+	s.index.Expire(s.linked.keepPositions)
 }
 
 // endStep is called after each step of a tick that is not a system. It records the step's duration under name.

@@ -77,7 +77,7 @@ func (in *instance) open() {
 	sandbox.Require = refuseRequire
 	in.script = modscript.New(modscript.Config{
 		Side: api.Server, Name: in.Name, Chunk: in.chunk, VM: sandbox, Settings: in.Config,
-		World:  room.World(),
+		World: room.World(), Plane: room.Config().Plane, Maps: room.Maps,
 		Player: func() ecs.Entity { return s.player },
 		Sees:   view.Sees,
 		Reads:  func(e ecs.Entity, _ *ecs.Component, f *ecs.Field) bool { return view.Access(e).Reads(f.Send) },

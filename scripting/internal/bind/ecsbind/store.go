@@ -62,6 +62,9 @@ func (w *World) openStore(L *lua.LState) int {
 	return api.Result(L, w.stores[name])
 }
 
+// FindStore returns the store with this name, or nil if it has not been made.
+func (w *World) FindStore(name string) *ecs.Store { return w.world.FindStore(name) }
+
 // StoreOf returns the store that a Lua value represents, or nil.
 func (w *World) StoreOf(lv lua.LValue) *ecs.Store {
 	if name := held[storeName](lv); name != nil {

@@ -44,8 +44,9 @@ func (as *agents) aimTarget(L *lua.LState, a *agent) lua.LValue {
 
 func (as *agents) aimDirection(L *lua.LState, a *agent) lua.LValue {
 	at, _, active := as.aimOf(L, a)
-	if way := minus(at, as.refresh(a).position); active && length(way) > 0 {
-		n := length(way)
+	from := as.refresh(a).position
+	way := values.Vector3{X: at.X - from.X, Y: at.Y - from.Y, Z: at.Z - from.Z}
+	if n := math.Sqrt(way.X*way.X + way.Y*way.Y + way.Z*way.Z); active && n > 0 {
 		return values.New(L, values.Vector3{X: way.X / n, Y: way.Y / n, Z: way.Z / n})
 	}
 	if !a.visible {
@@ -70,7 +71,7 @@ func (as *agents) mustOwn(L *lua.LState, method string) {
 func (as *agents) setAimTarget(L *lua.LState) int {
 	const method = "Aim:SetAimTarget"
 	as.mustOwn(L, method)
-	at, target := as.view.point(L, method, L.Get(2)), entityOf(L.Get(3))
+	at, target := as.view.questions.ReadPosition(L, method, L.Get(2)), entityOf(L.Get(3))
 	if target == ecs.None && L.Get(3) != lua.LNil {
 		api.Raisef(L, "%s: the target must be an agent or an entity, got %s", method, api.TypeName(L.Get(3)))
 	}

@@ -10,7 +10,7 @@ import (
 type builtins struct {
 	version uint64 // the world's schema version at the last search, plus one
 
-	agent, player, owner, team, health, position, velocity, input, aim builtin
+	agent, player, owner, team, health, position, velocity, input, aim, collider builtin
 }
 
 // A builtin is a built-in component, with the fields that this package reads. component is nil while the world lacks it.
@@ -33,9 +33,18 @@ func (v *view) builtins() *builtins {
 			velocity: findBuiltin(w, "Velocity", "x", "y", "z"),
 			input:    findBuiltin(w, "AgentInput", "moveX", "moveY", "pitch", "yaw", "buttons", "pressed"),
 			aim:      findBuiltin(w, "Aim", "x", "y", "z", "active", "target"),
+			collider: findYielding(w, "Collider", "shape", "width", "height", "response", "group", "hits"),
 		}
 	}
 	return b
+}
+
+// findYielding is findBuiltin for a component that has another name if the game has taken its own.
+func findYielding(w *ecs.World, name string, fields ...string) builtin {
+	if b := findBuiltin(w, "Builtin"+name, fields...); b.component != nil {
+		return b
+	}
+	return findBuiltin(w, name, fields...)
 }
 
 func findBuiltin(w *ecs.World, name string, fields ...string) builtin {
@@ -88,7 +97,7 @@ func (r row) vector() values.Vector3 {
 	return values.Vector3{X: r.number(0), Y: r.number(1), Z: r.number(2)}
 }
 
-// field reads a bool, a string or an entity. It checks the kind, because a replica's schema comes from an untrusted server.
+// field reads a bool, a string, an enum or an entity. It checks the kind, because a replica's schema comes from an untrusted server.
 func field[T any](r row, i int, kind ecs.Kind) (value T) {
 	if r.Valid() && r.fields[i].Kind == kind && !r.fields[i].List {
 		value = *ecs.At[T](r.Record, r.fields[i])

@@ -7,6 +7,7 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/scripting/internal/bind/api"
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
+	"github.com/tickwire/tickwire/space"
 )
 
 // Config connects a script to the client or the room that runs it. The hooks are called
@@ -25,6 +26,9 @@ type Config struct {
 	// World must not change while Script.Step or Script.Load runs.
 	World  *ecs.World
 	Player func() ecs.Entity
+	Plane  space.Plane
+	// Maps returns the Maps of World. If the hook or its result is nil, there are no solid tiles.
+	Maps func() *space.Maps
 	// Sees reports whether the player sees a living entity. If it is nil, the player sees all.
 	Sees func(ecs.Entity) bool
 	// Reads reports whether the player may read a field of a visible entity.

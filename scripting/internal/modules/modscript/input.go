@@ -7,6 +7,7 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/scripting/internal/bind/api"
+	"github.com/tickwire/tickwire/scripting/internal/bind/spacebind"
 	"github.com/tickwire/tickwire/scripting/internal/bind/values"
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
@@ -72,7 +73,7 @@ func checkPair(L *lua.LState, method string) (x, y float64) {
 		}
 		v = values.Vector2{X: float64(L.ToNumber(2)), Y: float64(L.ToNumber(3))}
 	}
-	checkFinite(L, method, v.X, v.Y)
+	spacebind.CheckFinite(L, method, v.X, v.Y)
 	return v.X, v.Y
 }
 

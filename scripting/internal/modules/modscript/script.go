@@ -9,6 +9,7 @@ import (
 
 	"github.com/tickwire/tickwire/scripting/internal/bind/api"
 	"github.com/tickwire/tickwire/scripting/internal/bind/ecsbind"
+	"github.com/tickwire/tickwire/scripting/internal/bind/spacebind"
 	"github.com/tickwire/tickwire/scripting/internal/bind/values"
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
@@ -68,7 +69,7 @@ func (s *Script) connect(config Config) {
 	s.meter = meter{state: s.State}
 	s.clock = clock{side: config.Side, read: config.Clock}
 	s.console = newConsole(config, &s.clock, &s.round)
-	s.view = newView(config, &s.clock)
+	s.view.init(config, &s.clock)
 	s.World = s.view.World
 	s.Callbacks = Callbacks{round: &s.round, console: &s.console, active: map[*Subscription]struct{}{}}
 	s.scheduler = scheduler{callbacks: &s.Callbacks, clock: &s.clock}
@@ -97,12 +98,14 @@ func Classes() []api.Class {
 	for i, class := range classes {
 		classes[i].Members = slices.DeleteFunc(class.Members, func(m api.Member) bool { return slices.Contains(edits, m.Name) })
 	}
-	return append(classes, api.Class{Name: "Config", Doc: "The module's settings, by their keys in config.json.", Global: true,
+	return append(classes, spacebind.HitClass, api.Class{Name: "Config", Doc: "The module's settings, by their keys in config.json.", Global: true,
 		Members: []api.Member{{Name: "[string]", Signature: "any"}}})
 }
 
 // OptionClasses describes the tables of options that [Classes] mentions.
-func OptionClasses() []api.Class { return []api.Class{sendOptions, filterOptions} }
+func OptionClasses() []api.Class {
+	return []api.Class{sendOptions, filterOptions, spacebind.FilterOptions}
+}
 
 func (s *Script) bindClasses() {
 	values.Open(s.State.L)

@@ -57,6 +57,7 @@ func (s *Script) beginStep(budget Budget) {
 }
 
 func (s *Script) endStep() (Report, error) {
+	s.view.surroundings.endStep()
 	report := Report{Used: s.meter.used(), Suspended: s.ended == nil && !s.round.done()}
 	if report.Suspended {
 		s.console.warnOfSuspension(s.meter.Budget)

@@ -1,15 +1,12 @@
 package modscript
 
 import (
-	"cmp"
-	"math/bits"
-	"slices"
-
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/scripting/internal/bind/api"
 	"github.com/tickwire/tickwire/scripting/internal/bind/ecsbind"
+	"github.com/tickwire/tickwire/scripting/internal/bind/spacebind"
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
@@ -32,24 +29,25 @@ type view struct {
 	reads   func(ecs.Entity, *ecs.Component, *ecs.Field) bool
 	visible func(with *ecs.Component) []ecs.Entity
 	cached  builtins
+
+	surroundings surroundings
+	questions    spacebind.Questions
 }
 
-func newView(config Config, clock *clock) view {
-	v := view{source: config.World, player: config.Player, reads: config.Reads, visible: config.Visible}
+func (v *view) init(config Config, clock *clock) {
+	*v = view{source: config.World, player: config.Player, reads: config.Reads, visible: config.Visible}
 	if v.visible == nil {
 		v.visible = (&scan{world: config.World, sees: config.Sees, clock: clock, queries: map[*ecs.Component]*ecs.Query{}}).visible
 	}
 	v.World = ecsbind.New(config.World, ecsbind.Hooks{
 		Sees: config.Sees, Reads: config.Reads, Asset: config.Asset, List: v.visible, Step: func() uint64 { return clock.step },
 	})
-	return v
+	v.surroundings = surroundings{view: v, maps: config.Maps}
+	v.questions = spacebind.Questions{World: v.World, Source: &v.surroundings, Plane: config.Plane}
 }
 
 func (v *view) worldClass() api.Class {
-	class := v.WorldClass(api.Member{
-		Name: "Near", Signature: "(position: table|Vector2|Vector3|Entity, radius: number): Entity[]", Run: v.near,
-		Doc: "The entities within a radius, nearest first.",
-	})
+	class := v.WorldClass(v.questions.Members()...)
 	class.Doc = "The objects that the player sees, in order of id. They are read-only."
 	return class
 }
@@ -93,33 +91,6 @@ func (v *view) localPlayer(L *lua.LState) int { return api.Result(L, v.Entity(v.
 
 func (v *view) allPlayers(L *lua.LState) int {
 	return v.entityList(L, v.having(L, v.builtins().player.component))
-}
-
-func (v *view) near(L *lua.LState) int {
-	center, radius := v.point(L, "World:Near", L.Get(2)), ecsbind.ReadRadius(L)
-	ids := v.having(L, v.builtins().position.component)
-	vm.Allocate(L, len(ids)*wordSize)
-	vm.Charge(L, 2*len(ids))
-	type neighbor struct {
-		id       ecs.Entity
-		distance float64
-	}
-	var found []neighbor
-	for _, e := range ids {
-		if at, has := v.positionOf(e); has {
-			if distance := length(minus(at, center)); distance <= radius {
-				found = append(found, neighbor{e, distance})
-			}
-		}
-	}
-	vm.Allocate(L, len(found)*2*wordSize)
-	vm.Charge(L, len(found)*bits.Len(uint(len(found)))/2)
-	slices.SortFunc(found, func(a, b neighbor) int { return cmp.Or(cmp.Compare(a.distance, b.distance), cmp.Compare(a.id, b.id)) })
-	ids = ids[:len(found)]
-	for i, n := range found {
-		ids[i] = n.id
-	}
-	return v.entityList(L, ids)
 }
 
 // A team is the id in a Team component, if the entity has that component.

@@ -1,0 +1,64 @@
+package spacebind
+
+import (
+	"slices"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/scripting/internal/bind/api"
+	"github.com/tickwire/tickwire/scripting/internal/bind/ecsbind"
+	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
+	"github.com/tickwire/tickwire/space"
+)
+
+const (
+	maxTerms   = 32 // the components that each of with and without may name
+	filterCost = 10
+)
+
+// FilterOptions describes the filter of a question.
+var FilterOptions = api.Class{Name: "SearchOptions", Doc: "Narrows the entities that Near, Nearest or Raycast finds.",
+	Members: slices.Concat(ecsbind.FilterMembers, []api.Member{
+		{Name: "ignore", Signature: "Entity|table", Doc: "An entity to leave out. A module may give an agent."},
+	})}
+
+// unmadeStore stands for a store that the world does not have, and so holds nothing. Asking about a store must
+// not make it, nor tell a module whether it exists.
+var unmadeStore = new(ecs.Store)
+
+func (q *Questions) readFilter(L *lua.LState, method string, lv lua.LValue) (filter space.Filter) {
+	if lv == lua.LNil {
+		return filter
+	}
+	vm.Charge(L, filterCost)
+	options := FilterOptions.Options(L, method, lv)
+	filter.With, filter.Without = q.components(L, options, "with"), q.components(L, options, "without")
+	if options.Has("store") {
+		name := options.String("store")
+		if name == "" {
+			options.Failf("a store needs a name")
+		}
+		if filter.Store = q.World.FindStore(name); filter.Store == nil {
+			filter.Store = unmadeStore
+		}
+	}
+	if ignore := options.Get("ignore"); ignore != lua.LNil {
+		if filter.Ignore = q.Source.EntityOf(ignore); filter.Ignore == ecs.None {
+			options.Failf("ignore must be one entity, got %s", api.TypeName(ignore))
+		}
+	}
+	return filter
+}
+
+func (q *Questions) components(L *lua.LState, options api.Options, key string) (found []*ecs.Component) {
+	names := options.Strings(key)
+	vm.Charge(L, len(names))
+	if len(names) > maxTerms {
+		options.Failf("%s may name at most %d components", key, maxTerms)
+	}
+	for _, name := range names {
+		found = append(found, q.World.Component(L, name))
+	}
+	return found
+}
