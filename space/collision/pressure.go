@@ -1,0 +1,104 @@
+package collision
+
+import "cmp"
+
+// pressure is what the bodies that overlap a mover at the end of its route do to it. It is the same in whichever
+// order they are added.
+type pressure struct {
+	pushes  int32
+	pushSum point
+	retreat point   // the longest part of its own way that the body has to take back
+	impact  float64 // the greatest speed at which the body ran into another
+	normal  point   // that of the other's surface
+}
+
+// press pushes two bodies apart if they end up overlapping. Only a mover yields.
+func press(a, b *body) {
+	offset := a.end.Minus(b.end)
+	gap, normal := a.outline.Plus(b.outline).Gap(offset)
+	slack := a.slack + b.slack
+	if gap > slack {
+		return
+	}
+	if offset == (point{}) {
+		normal = scatter(uint64(a.entity), uint64(b.entity))
+	}
+	opposite := normal.Times(-1)
+	if a.role == pusher || b.role == pusher {
+		if gap < -slack { // The one that is not a mover ignores its push.
+			a.push(normal.Times(-gap))
+			b.push(opposite.Times(-gap))
+		}
+		return
+	}
+	if a.endVelocity.Minus(b.endVelocity).Dot(normal) < 0 {
+		a.runInto(normal)
+		b.runInto(opposite)
+	}
+	if gap >= -slack {
+		return
+	}
+	depth := -gap
+	// Past their give, bodies take back their own advance. Otherwise a crowd could squeeze its front row flat.
+	if excess := depth - give(a, b); excess > 0 {
+		advanceA, advanceB := max(a.start.Minus(a.end).Dot(normal), 0), max(b.start.Minus(b.end).Dot(opposite), 0)
+		if both := advanceA + advanceB; both > 0 {
+			back := min(excess, both)
+			a.retreatBy(normal.Times(back * advanceA / both))
+			b.retreatBy(opposite.Times(back * advanceB / both))
+			depth -= back
+		}
+	}
+	a.push(normal.Times(depth / 2))
+	b.push(opposite.Times(depth / 2))
+}
+
+// scatter returns a direction that follows from two numbers, for bodies on the very same spot.
+func scatter(a, b uint64) point {
+	hash := (a*0x9E3779B97F4A7C15 ^ b) * 0xD6E8FEB86659FD93
+	hash = (hash ^ hash>>32) * 0xD6E8FEB86659FD93
+	direction := point{X: float64(int16(hash>>48) | 1), Y: float64(int16(hash >> 32))}
+	return direction.Times(1 / direction.Length())
+}
+
+func (p *pressure) push(by point) {
+	// Adding and subtracting this rounds to a multiple of 2^-24, and sums of those are exact in any order.
+	const coarse = 0x1.8p28
+	p.pushSum.X += by.X + coarse - coarse
+	p.pushSum.Y += by.Y + coarse - coarse
+	p.pushes++
+}
+
+func (p *pressure) retreatBy(way point) {
+	if outranks(way.Dot(way), way, p.retreat.Dot(p.retreat), p.retreat) {
+		p.retreat = way
+	}
+}
+
+func (b *body) runInto(normal point) {
+	if impact := -b.endVelocity.Dot(normal); impact > 0 {
+		b.blocked |= sideFacing(normal)
+		if outranks(impact, normal, b.impact, b.normal) {
+			b.impact, b.normal = impact, normal
+		}
+	}
+}
+
+// outranks compares two amounts, and breaks a tie by their directions.
+func outranks(amount float64, direction point, other float64, otherDirection point) bool {
+	if amount != other {
+		return amount > other
+	}
+	return cmp.Or(cmp.Compare(direction.Y, otherDirection.Y), cmp.Compare(direction.X, otherDirection.X)) > 0
+}
+
+// yield moves and turns a mover as its pressure says. It takes the mean of the pushes, because their sum would
+// overshoot and make a crowd shake.
+func (s *scene) yield(b *body) {
+	if b.impact > 0 {
+		b.endVelocity = b.respond(b.endVelocity, b.normal)
+	}
+	if b.pushes > 0 {
+		b.end = s.shift(b, b.pushSum.Times(1/float64(b.pushes)).Plus(b.retreat))
+	}
+}

@@ -1,0 +1,146 @@
+package collision
+
+import (
+	"slices"
+
+	"github.com/tickwire/tickwire/space"
+	"github.com/tickwire/tickwire/space/grid"
+)
+
+// A kind is what decides whether two bodies matter to each other, wherever they are.
+type kind struct {
+	group, hits int32
+	// Each topic has a bit. A touch is wanted if one body is the first of a topic and the other is its second.
+	first, second uint32
+	role          role
+}
+
+func (k *kind) meets(other *kind) bool { return k.hits&other.group != 0 && other.hits&k.group != 0 }
+
+func (k *kind) meetsTiles() bool { return k.hits&1 != 0 && k.group != 0 }
+
+func (k *kind) wantsTouch(other *kind) bool { return k.first&other.second|k.second&other.first != 0 }
+
+// presses reports whether two bodies are pushed apart when they overlap.
+func (k *kind) presses(other *kind) bool {
+	return k.role == mover && other.role >= pusher || k.role == pusher && other.role == mover
+}
+
+// maxKinds bounds the layers. Further kinds share one layer for each role, which is slower and gives the same result.
+const maxKinds = 16
+
+// A layer holds the bodies of one kind. So a swarm or a volley whose members ignore each other costs no more when it
+// gathers on one spot.
+type layer struct {
+	kind
+	members []int32
+	routes  space.Boxes // for each member, the box that it stays in
+	indexed bool
+}
+
+// A scene holds everything that can be met in one step.
+type scene struct {
+	walls  *space.Walls
+	bodies []body
+	legs   []leg
+	layers []layer // the layers between len and cap keep their memory for reuse
+
+	hits  []grid.Hit
+	found []*body
+}
+
+func (s *scene) reset(walls *space.Walls) {
+	s.walls, s.bodies, s.legs, s.layers = walls, s.bodies[:0], s.legs[:0], s.layers[:0]
+}
+
+func (s *scene) layerOf(k kind) *layer {
+	for i := range s.layers {
+		if s.layers[i].kind == k {
+			return &s.layers[i]
+		}
+	}
+	if catchAll := (kind{-1, -1, ^uint32(0), ^uint32(0), k.role}); len(s.layers) >= maxKinds && k != catchAll {
+		return s.layerOf(catchAll)
+	}
+	s.layers = slices.Grow(s.layers, 1)[:len(s.layers)+1]
+	l := &s.layers[len(s.layers)-1]
+	l.kind, l.members, l.indexed = k, l.members[:0], false
+	return l
+}
+
+func (s *scene) legsOf(b *body) []leg { return s.legs[b.firstLeg : b.lastLeg+1] }
+
+// goStraight gives a body a route of one leg.
+func (s *scene) goStraight(b *body, rate point) {
+	b.end, b.firstLeg, b.lastLeg = b.start.Plus(rate), int32(len(s.legs)), int32(len(s.legs))
+	s.legs = append(s.legs, leg{0, 1, b.start, rate})
+}
+
+// index returns the index of a layer's routes, and builds it if the layer's routes are new.
+func (s *scene) index(l *layer) *space.Boxes {
+	if !l.indexed {
+		l.routes.Reset()
+		for _, i := range l.members {
+			l.routes.Add(s.boxOf(&s.bodies[i]))
+		}
+		l.routes.Build()
+		l.indexed = true
+	}
+	return &l.routes
+}
+
+// boxOf returns a box that a body stays in, with room for its slack.
+func (s *scene) boxOf(b *body) space.Box {
+	box := space.BoxBetween(b.start, b.end)
+	for i := b.firstLeg + 1; i <= b.lastLeg; i++ {
+		box = box.Including(s.legs[i].from)
+	}
+	return box.Grown(b.reach())
+}
+
+// reach returns how far from its centre a body can make contact.
+func (b *body) reach() point {
+	margin := b.outline.Radius + b.slack + b.slack
+	return point{X: b.outline.Half.X + margin, Y: b.outline.Half.Y + margin}
+}
+
+// near returns the bodies that meet b, whose roles are from fixed up to last, and whose routes may enter a box. They
+// are in no particular order, and the result is valid until the next call.
+func (s *scene) near(b *body, box space.Box, last role) []*body {
+	s.found = s.found[:0]
+	for i := range s.layers {
+		l := &s.layers[i]
+		if l.role == ghost || l.role > last || !l.meets(&b.kind) {
+			continue
+		}
+		s.hits = s.index(l).AppendOverlapping(s.hits[:0], box)
+		for _, hit := range s.hits {
+			if other := &s.bodies[l.members[hit.Entity]]; other != b && other.meets(&b.kind) {
+				s.found = append(s.found, other)
+			}
+		}
+	}
+	return s.found
+}
+
+// eachPair calls visit for each two bodies that may press on each other or have a wanted touch. The body with the
+// lower entity comes first, and the pairs come in no particular order.
+func (s *scene) eachPair(visit func(a, b *body)) {
+	for i := range s.layers {
+		for j := range i + 1 {
+			l, m := &s.layers[i], &s.layers[j]
+			if !l.meets(&m.kind) || !l.presses(&m.kind) && !l.wantsTouch(&m.kind) {
+				continue
+			}
+			s.index(l).EachPair(s.index(m), func(first, second int) {
+				a, b := &s.bodies[l.members[first]], &s.bodies[m.members[second]]
+				if a.entity > b.entity {
+					a, b = b, a
+				}
+				if a.meets(&b.kind) {
+					visit(a, b)
+				}
+			})
+		}
+	}
+}

@@ -1,0 +1,138 @@
+package collision
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tickwire/tickwire/components"
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/space"
+)
+
+// sweepRounds is how often fast movers travel against each other's routes. A later round takes into account that a
+// mover has been stopped or turned by a third.
+const sweepRounds = 3
+
+// Solver moves the colliders of one world.
+type Solver struct {
+	scene
+	world     *ecs.World
+	builtins  *components.Builtins
+	maps      *space.Maps
+	plane     space.Plane
+	colliders *ecs.Query2[components.Collider, components.Position]
+	touchers  *ecs.Query1[components.Touching]
+
+	delta     float32
+	anyPusher bool
+	mistake   mistake
+	struck    []*body
+	rerouted  []route
+	touches   []Touch
+}
+
+// NewSolver returns the solver for a world and its map.
+func NewSolver(world *ecs.World, builtins *components.Builtins, maps *space.Maps, plane space.Plane) *Solver {
+	return &Solver{
+		world: world, builtins: builtins, maps: maps, plane: plane,
+		colliders: ecs.NewQuery2[components.Collider, components.Position](world),
+		touchers:  ecs.NewQuery1[components.Touching](world),
+	}
+}
+
+// Idle reports whether a step would have nothing to do.
+func (s *Solver) Idle() bool { return s.colliders.Count() == 0 && s.touchers.Count() == 0 }
+
+// Step moves everything that has a Collider by delta seconds, and fills in Touching. It returns the touches that the
+// topics ask for, and perhaps others, in the order in which they happened. They are valid until the next step.
+// An error names an object with impossible numbers, and has not kept the others from moving.
+func (s *Solver) Step(delta float32, topics []Topic) ([]Touch, error) {
+	s.delta = delta
+	s.read(topics)
+	anyFast := false
+	for i := range s.bodies {
+		if b := &s.bodies[i]; b.role == mover {
+			rate, size := s.rateOf(b.endVelocity), b.size()
+			b.route, b.swept = s.travel(b, pusher), 4*rate.Dot(rate) > size*size
+			anyFast = anyFast || b.swept
+		}
+	}
+	for round := 0; anyFast && round < sweepRounds; round++ {
+		anyFast = s.sweepMovers()
+	}
+	s.touches = s.touches[:0]
+	s.eachPair(s.meet)
+	s.touchMap(topics)
+	slices.SortFunc(s.touches, func(a, b Touch) int {
+		return cmp.Or(cmp.Compare(a.Time, b.Time), cmp.Compare(a.A, b.A), cmp.Compare(a.B, b.B))
+	})
+	for i := range s.bodies {
+		b := &s.bodies[i]
+		if b.role == mover {
+			s.yield(b)
+		}
+		s.write(b)
+	}
+	return s.touches, s.mistake.err
+}
+
+// sweepMovers lets the fast movers, and those that they have struck, travel against the routes of all movers. It
+// reports whether any ran into another.
+func (s *Solver) sweepMovers() (anyStruck bool) {
+	s.struck, s.rerouted = s.struck[:0], s.rerouted[:0]
+	for i := range s.bodies {
+		if b := &s.bodies[i]; b.swept {
+			s.rerouted = append(s.rerouted, s.travel(b, mover))
+		}
+	}
+	next := s.rerouted
+	for i := range s.bodies {
+		if b := &s.bodies[i]; b.swept {
+			b.route, next = next[0], next[1:]
+		}
+	}
+	for _, b := range s.struck {
+		b.swept = true
+	}
+	for i := range s.layers {
+		s.layers[i].indexed = s.layers[i].indexed && s.layers[i].role != mover
+	}
+	return len(s.struck) > 0
+}
+
+func (s *Solver) meet(a, b *body) {
+	if a.presses(&b.kind) {
+		press(a, b)
+	}
+	if !a.wantsTouch(&b.kind) {
+		return
+	}
+	if time := s.touchTime(a, b); time != never {
+		s.touches = append(s.touches, Touch{a.entity, b.entity, time})
+		if a.touching != nil {
+			a.touching.Entities = append(a.touching.Entities, b.entity)
+		}
+		if b.touching != nil {
+			b.touching.Entities = append(b.touching.Entities, a.entity)
+		}
+	}
+}
+
+func (s *Solver) touchMap(topics []Topic) {
+	current := s.maps.Current()
+	if current == nil {
+		return
+	}
+	var tiles kind
+	table, _ := s.world.Locate(current.Entity())
+	if tiles.first, tiles.second = topicBits(topics, table); tiles.first|tiles.second == 0 {
+		return
+	}
+	for i := range s.bodies {
+		if b := &s.bodies[i]; b.meetsTiles() && b.wantsTouch(&tiles) {
+			if time := s.tileTouchTime(b); time != never {
+				s.touches = append(s.touches, Touch{b.entity, current.Entity(), time})
+			}
+		}
+	}
+}
