@@ -30,6 +30,7 @@ type body struct {
 	kind
 	bounces bool
 	swept   bool // the body travels against the other movers' routes
+	due     bool // it does so in the next round
 	pressure
 
 	position *components.Position

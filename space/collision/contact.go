@@ -112,6 +112,11 @@ func (s *scene) firstTile(b *body, l *leg) (first contact, inWall bool) {
 func contactWith(b *body, l *leg, other *body, legs []leg) (c contact, inside bool) {
 	outline := b.outline.Plus(other.outline)
 	if other.role == mover && !b.bounces && !other.bounces {
+		// In a jam, the body in front means to move away but will not. Finding that out would take a round for each body.
+		gap, normal := outline.Gap(b.start.Minus(other.start))
+		if gap < -give(b, other)/4 && legs[0].rate.Dot(normal) < 0 {
+			legs = []leg{{end: 1, from: other.start}}
+		}
 		outline = outline.Shrunk(give(b, other)) // The overlap that this leaves is what shoves the other aside.
 	}
 	for i := range legs {

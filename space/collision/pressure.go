@@ -1,6 +1,9 @@
 package collision
 
-import "cmp"
+import (
+	"cmp"
+	"math"
+)
 
 // pressure is what the bodies that overlap a mover at the end of its route do to it. It is the same in whichever
 // order they are added.
@@ -92,13 +95,13 @@ func outranks(amount float64, direction point, other float64, otherDirection poi
 	return cmp.Or(cmp.Compare(direction.Y, otherDirection.Y), cmp.Compare(direction.X, otherDirection.X)) > 0
 }
 
-// yield moves and turns a mover as its pressure says. It takes the mean of the pushes, because their sum would
-// overshoot and make a crowd shake.
+// yield moves and turns a mover as its pressure says. The plain sum of the pushes would overshoot and make a crowd
+// shake, and their mean would take seconds to spread a pile, so it takes something in between.
 func (s *scene) yield(b *body) {
 	if b.impact > 0 {
 		b.endVelocity = b.respond(b.endVelocity, b.normal)
 	}
 	if b.pushes > 0 {
-		b.end = s.shift(b, b.pushSum.Times(1/float64(b.pushes)).Plus(b.retreat))
+		b.end = s.shift(b, b.pushSum.Times(1/math.Sqrt(float64(b.pushes))).Plus(b.retreat))
 	}
 }

@@ -9,13 +9,10 @@ import (
 	"github.com/tickwire/tickwire/space"
 )
 
-// sweepRounds is how often fast movers travel against each other's routes. A later round takes into account that a
-// mover has been stopped or turned by a third.
-const sweepRounds = 3
-
 // Solver moves the colliders of one world.
 type Solver struct {
 	scene
+	rounds
 	world     *ecs.World
 	builtins  *components.Builtins
 	maps      *space.Maps
@@ -26,8 +23,6 @@ type Solver struct {
 	delta     float32
 	anyPusher bool
 	mistake   mistake
-	struck    []*body
-	rerouted  []route
 	touches   []Touch
 }
 
@@ -49,17 +44,15 @@ func (s *Solver) Idle() bool { return s.colliders.Count() == 0 && s.touchers.Cou
 func (s *Solver) Step(delta float32, topics []Topic) ([]Touch, error) {
 	s.delta = delta
 	s.read(topics)
-	anyFast := false
 	for i := range s.bodies {
 		if b := &s.bodies[i]; b.role == mover {
-			rate, size := s.rateOf(b.endVelocity), b.size()
-			b.route, b.swept = s.travel(b, pusher), 4*rate.Dot(rate) > size*size
-			anyFast = anyFast || b.swept
+			if isFast(b, s.rateOf(b.endVelocity)) {
+				s.schedule(b)
+			}
+			b.route = s.travel(b, pusher)
 		}
 	}
-	for round := 0; anyFast && round < sweepRounds; round++ {
-		anyFast = s.sweepMovers()
-	}
+	s.sweepMovers()
 	s.touches = s.touches[:0]
 	s.eachPair(s.meet)
 	s.touchMap(topics)
@@ -74,30 +67,6 @@ func (s *Solver) Step(delta float32, topics []Topic) ([]Touch, error) {
 		s.write(b)
 	}
 	return s.touches, s.mistake.err
-}
-
-// sweepMovers lets the fast movers, and those that they have struck, travel against the routes of all movers. It
-// reports whether any ran into another.
-func (s *Solver) sweepMovers() (anyStruck bool) {
-	s.struck, s.rerouted = s.struck[:0], s.rerouted[:0]
-	for i := range s.bodies {
-		if b := &s.bodies[i]; b.swept {
-			s.rerouted = append(s.rerouted, s.travel(b, mover))
-		}
-	}
-	next := s.rerouted
-	for i := range s.bodies {
-		if b := &s.bodies[i]; b.swept {
-			b.route, next = next[0], next[1:]
-		}
-	}
-	for _, b := range s.struck {
-		b.swept = true
-	}
-	for i := range s.layers {
-		s.layers[i].indexed = s.layers[i].indexed && s.layers[i].role != mover
-	}
-	return len(s.struck) > 0
 }
 
 func (s *Solver) meet(a, b *body) {

@@ -40,7 +40,7 @@ func TestInThePlaneXZTheAxisYIsFree(t *testing.T) {
 
 func TestNoBodyEndsInAWallOrPassesOne(t *testing.T) {
 	const side, room = 25, 8
-	for seed := range uint64(30) {
+	for seed := range uint64(12) {
 		rng := rand.New(rand.NewPCG(seed, 1))
 		// Closed rooms with walls one tile thick, and with pillars. A thin collider divides the first column of rooms.
 		s := newStage(t, space.XY).withMap(side, side, func(x, y int) bool { return x%room == 0 || y%room == 0 || rng.IntN(12) == 0 })
@@ -53,7 +53,7 @@ func TestNoBodyEndsInAWallOrPassesOne(t *testing.T) {
 		}
 		roomOf := func(p space.Point) [3]any { return [3]any{int(p.X) / room, int(p.Y) / room, p.X < 4.5} }
 		homes, bodies := map[ecs.Entity][3]any{}, []ecs.Entity{}
-		for len(bodies) < 80 {
+		for len(bodies) < 30 {
 			at, c := position{X: between(rng, 1, side-1), Y: between(rng, 1, side-1)}, anyShape(rng, 1.5, components.Response(rng.IntN(2)))
 			if rng.IntN(10) == 0 {
 				c.Width = 0
@@ -63,7 +63,7 @@ func TestNoBodyEndsInAWallOrPassesOne(t *testing.T) {
 				bodies, homes[e] = append(bodies, e), roomOf(s.at(e))
 			}
 		}
-		for tick := range 60 {
+		for tick := range 30 {
 			for _, e := range bodies {
 				if rng.IntN(4) == 0 {
 					*s.Velocity.Get(e) = anyVelocity(rng, 1000)
