@@ -7,6 +7,7 @@ import (
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/scripting/frontend"
+	"github.com/tickwire/tickwire/space"
 )
 
 // frameInterval is the time between the modules' frames while Next waits.
@@ -85,6 +86,8 @@ type game struct{ *Client }
 func (g game) Tick() uint64 { return g.replica.Tick() }
 
 func (g game) Sent(e ecs.Entity, c *ecs.Component, f *ecs.Field) bool { return g.replica.Sent(e, c, f) }
+
+func (g game) Maps() *space.Maps { return g.replica.Maps() }
 
 func (g game) CommandBytes() int { return g.welcome.Limits.CommandBytes }
 

@@ -16,8 +16,7 @@ type TileMap struct {
 	TileWidth, TileHeight int32  // the size of a tile in pixels, or 0 if the map has no tileset
 	RenderOrder           string // as in Tiled, such as "right-down"
 	Background            string // "#rrggbbaa", or empty
-	// File is the map's name in the folder maps, or empty for a generated map. Digest tells its versions apart.
-	File, Digest string `net:"never"`
+	File                  string `net:"never"` // its path in the game's folder, or empty for a generated map
 }
 
 // TileChunk holds a square of tiles, whose lower left tile is (X*ChunkSide, Y*ChunkSide).

@@ -3,7 +3,10 @@ package ecs
 // This file records and takes back the edits that add and remove rows. Undo goes
 // backwards, so the row that an edit added is always its table's last.
 
-import "slices"
+import (
+	"iter"
+	"slices"
+)
 
 // Spawn calls Store.Spawn, or World.Spawn if the store is nil, and records the edit.
 func (j *Journal) Spawn(s *Store, t *Template, overrides ...any) (e Entity, err error) {
@@ -17,6 +20,20 @@ func (j *Journal) Spawn(s *Store, t *Template, overrides ...any) (e Entity, err 
 		j.add(entry{kind: entrySpawn, entity: e, at: uint32(reused)})
 	}
 	return e, err
+}
+
+// Len returns how many edits the attempt has recorded.
+func (j *Journal) Len() int { return len(j.entries) }
+
+// SpawnedSince loops over the entities that the attempt has spawned since Len returned n.
+func (j *Journal) SpawnedSince(n int) iter.Seq[Entity] {
+	return func(yield func(Entity) bool) {
+		for _, e := range j.entries[n:] {
+			if e.kind == entrySpawn && !yield(e.entity) {
+				return
+			}
+		}
+	}
 }
 
 // Despawn calls World.Despawn and records the edit.

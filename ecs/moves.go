@@ -41,7 +41,8 @@ func (w *Watcher) findMoves(s *shadow) {
 	}
 	s.entities = append(s.entities[:common], make([]Entity, len(now)-common)...)
 	for i := range s.columns {
-		if col := &s.columns[i]; !col.slab.assign(&col.column, len(now)) {
+		col := &s.columns[i]
+		if col.settled = false; !col.slab.assign(&col.column, len(now)) {
 			col.reserve(common, len(now))
 		}
 	}

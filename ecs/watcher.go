@@ -64,6 +64,10 @@ type shadow struct {
 type shadowColumn struct {
 	*watched
 	column
+	// If no row has come or gone since the last look, settled is set, and the column differs from the table only
+	// where the component's WriteLog has had writes since it counted writesSeen.
+	settled    bool
+	writesSeen uint64
 }
 
 // NewWatcher starts watching.
@@ -98,9 +102,11 @@ func (w *Watcher) Look(v Visitor) {
 			continue
 		}
 		for i := range s.columns {
-			if col := &s.columns[i]; col.parallel {
+			switch col := &s.columns[i]; {
+			case col.component.writes != nil && col.compareWritten(s.table, v):
+			case col.parallel:
 				w.split.add(col, s.table)
-			} else {
+			default:
 				rowRange{col, s.table, 0, s.table.Len()}.compare(v, 0)
 			}
 		}
@@ -120,7 +126,7 @@ func (w *Watcher) adoptTables() {
 		}
 		s.columns = w.columns.take(values)
 		for i, c := range s.watched[:values] {
-			s.columns[i] = shadowColumn{c, column{schema: c.component.schema}}
+			s.columns[i] = shadowColumn{watched: c, column: column{schema: c.component.schema}}
 		}
 		w.shadows = append(w.shadows, s)
 		if len(s.watched) > 0 {
@@ -134,6 +140,7 @@ func (s *shadow) followSchemas() {
 	for i := range s.columns {
 		if col := &s.columns[i]; col.schema != col.component.schema {
 			col.migrate(len(s.entities), col.component.schema)
+			col.settled = false
 		}
 	}
 }

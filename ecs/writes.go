@@ -1,6 +1,9 @@
 package ecs
 
-import "iter"
+import (
+	"iter"
+	"slices"
+)
 
 // recentWrites is how many writes a WriteLog remembers.
 const recentWrites = 256
@@ -22,6 +25,9 @@ func (c *Component) LogWrites() *WriteLog {
 	return c.writes
 }
 
+// LogsWrites reports whether LogWrites has been called.
+func (c *Component) LogsWrites() bool { return c.writes != nil }
+
 // Count returns the number of writes so far.
 func (l *WriteLog) Count() uint64 { return l.count }
 
@@ -40,4 +46,28 @@ func (l *WriteLog) note(e Entity) {
 		l.recent[l.count%recentWrites] = e
 		l.count++
 	}
+}
+
+// compareWritten compares only the blocks of a table that the component's WriteLog names. If that would not be
+// enough, it reports false, and the caller must compare them all.
+func (s *shadowColumn) compareWritten(t *Table, v Visitor) bool {
+	log := s.component.writes
+	written, complete := log.Since(s.writesSeen)
+	enough := s.settled && complete
+	s.settled, s.writesSeen = true, log.count
+	if !enough {
+		return false
+	}
+	var buffer [recentWrites]int
+	firsts := buffer[:0]
+	for e := range written {
+		if in, row := t.store.world.Locate(e); in == t {
+			firsts = append(firsts, row/BlockRows*BlockRows)
+		}
+	}
+	slices.Sort(firsts)
+	for _, first := range slices.Compact(firsts) {
+		rowRange{s, t, first, min(first+BlockRows, t.Len())}.compare(v, 0)
+	}
+	return true
 }

@@ -1,5 +1,10 @@
 package ecs
 
+import (
+	"reflect"
+	"slices"
+)
+
 // yieldedPrefix is prepended to a component's name when another component takes that name.
 const yieldedPrefix = "Builtin"
 
@@ -26,4 +31,24 @@ func (w *World) yield(c *Component) {
 	}
 	delete(w.componentsByName, name)
 	w.componentsByName[c.Name()] = c
+}
+
+// Adopt is for Tickwire's own packages. It makes a mirror store a built-in component as its Go struct T, even if
+// the component has yielded its name on the server. Unlike Register it never defines a component. It reports
+// false if the server has sent none that fits T. Once it has succeeded, NewMap[T] cannot fail.
+func Adopt[T any](w *World) bool {
+	typ := reflect.TypeFor[T]()
+	if w.componentsByType[typ] != nil {
+		return true
+	}
+	var candidates []*Component
+	for name := typ.Name(); w.componentsByName[name] != nil; name = yieldedPrefix + name {
+		candidates = append(candidates, w.componentsByName[name])
+	}
+	for _, c := range slices.Backward(candidates) {
+		if schema, err := c.schema.bind(typ); err == nil && !c.schema.fromStruct {
+			return w.migrate(c, schema) == nil
+		}
+	}
+	return false
 }

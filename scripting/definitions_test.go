@@ -16,6 +16,7 @@ import (
 	"github.com/tickwire/tickwire/scripting/backend"
 	"github.com/tickwire/tickwire/scripting/frontend"
 	"github.com/tickwire/tickwire/scripting/module"
+	"github.com/tickwire/tickwire/space"
 )
 
 // A defined is a member as an editor reads it from the definitions.
@@ -205,6 +206,7 @@ func (d *directLink) Send(_ ecs.Entity, topic string, data any) error {
 }
 
 func (d *directLink) World() *ecs.World                                { return d.game.World() }
+func (d *directLink) Maps() *space.Maps                                { return d.game.Maps() }
 func (d *directLink) Player() ecs.Entity                               { return d.player }
 func (d *directLink) Sent(ecs.Entity, *ecs.Component, *ecs.Field) bool { return true }
 func (d *directLink) Tick() uint64                                     { return d.game.Now().Number }

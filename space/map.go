@@ -13,7 +13,19 @@ import (
 
 // Map is a world's tile map. It stands for whichever map the world has now, so it stays valid when another map
 // is loaded. Its methods take any place in a tile for that tile.
-type Map struct{ maps *Maps }
+type Map struct {
+	maps *Maps
+	sees func(ecs.Entity) bool // nil for all
+}
+
+// SeenBy returns a read-only view of the map, which like a client's map has no objects, and has tiles only in the
+// chunks for which sees reports true. It returns nil if the map's own entity is not seen.
+func (m *Map) SeenBy(sees func(ecs.Entity) bool) *Map {
+	if !sees(m.Entity()) {
+		return nil
+	}
+	return &Map{m.maps, sees}
+}
 
 // TopLayer stands for the highest visible layer that has a tile at a place, or else for the lowest layer.
 // Other layers are numbered from 1 for the lowest.
@@ -31,7 +43,7 @@ func (m *Map) Size() (width, height int) { return m.maps.Walls().Size() }
 // IsSolid reports whether a tile is solid. Outside the map nothing is.
 func (m *Map) IsSolid(x, y float64) bool {
 	at, inside := m.locate(x, y)
-	return inside && m.maps.walls.Solid(at.x, at.y)
+	return inside && at.chunk != ecs.None && m.maps.walls.Solid(at.x, at.y)
 }
 
 // GetTile returns the number of the tile that a layer has at a place, without flip flags, or 0 for none.
@@ -73,6 +85,9 @@ type Object struct {
 
 // Objects returns the objects of the map's file, in the file's order. A client's map has none.
 func (m *Map) Objects() []Object {
+	if m.sees != nil {
+		return nil
+	}
 	var objects []Object
 	for _, e := range m.maps.object.sorted(func(o *components.TileObject) int32 { return o.Number }) {
 		o := m.maps.object.Get(e)
@@ -86,7 +101,7 @@ func (m *Map) Objects() []Object {
 // A place is a tile inside the map.
 type place struct {
 	x, y  int
-	chunk ecs.Entity // None if the world lacks the chunk
+	chunk ecs.Entity // None if the chunk is missing or not seen
 }
 
 // offset returns the tile's position among the cells that its chunk has for one layer.
@@ -98,6 +113,9 @@ func (m *Map) locate(x, y float64) (at place, inside bool) {
 	if inside = x >= 0 && x < float64(width) && y >= 0 && y < float64(height); inside {
 		at.x, at.y = int(x), int(y)
 		at.chunk = m.maps.chunks[at.y/chunkSide*m.maps.columns+at.x/chunkSide]
+		if m.sees != nil && !m.sees(at.chunk) {
+			at.chunk = ecs.None
+		}
 	}
 	return at, inside
 }

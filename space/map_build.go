@@ -24,7 +24,7 @@ func (b *mapBuilder) build() {
 	m, s := b.maps, b.source
 	b.describe("the map", s.File, m.header.Component(), replicated, components.TileMap{
 		Width: int32(s.Width), Height: int32(s.Height), TileWidth: int32(s.TileWidth), TileHeight: int32(s.TileHeight),
-		RenderOrder: s.RenderOrder, Background: s.Background, File: s.File, Digest: s.Digest,
+		RenderOrder: s.RenderOrder, Background: s.Background, File: s.File,
 	})
 	for i, l := range s.Layers {
 		b.describe("the layer", l.Name, m.layer.Component(), replicated, components.TileLayer{

@@ -1,7 +1,6 @@
 package space
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -56,8 +55,8 @@ func (m *Map) locateForEdit(x, y float64) (at place, err error) {
 	switch width, height := m.Size(); {
 	case m.maps.world.Frozen():
 		err = ecs.ErrFrozen
-	case m.maps.world.IsMirror():
-		err = errors.New("only the server can change the map")
+	case m.maps.world.IsMirror() || m.sees != nil:
+		err = errReadOnly
 	case !inside:
 		err = fmt.Errorf("(%v, %v) is outside the map, which has %d by %d tiles", x, y, width, height)
 	case at.chunk == ecs.None:

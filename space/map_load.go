@@ -21,12 +21,16 @@ const (
 // MapStore is the store of the map's entities.
 const MapStore = "tilemap"
 
-var errLooping = errors.New("a map cannot be made during a loop over a query")
+var (
+	errLooping  = errors.New("a map cannot be made during a loop over a query")
+	errReadOnly = errors.New("only the game's rules can change the map")
+)
 
 // MapOptions describes a generated map. The zero value works.
 type MapOptions struct {
-	// Tileset gives the pictures, and says which tiles are solid. Its tiles are numbered from 1.
-	Tileset *tiled.Tileset
+	// Tileset names a tileset's file in the folder maps. It gives the pictures, and says which tiles are solid.
+	// Its tiles are numbered from 1.
+	Tileset string
 	// Layers names the layers, the lowest first. Default one layer, "ground".
 	Layers []string
 }
@@ -34,7 +38,11 @@ type MapOptions struct {
 // New makes an empty map, in place of any other.
 func (m *Maps) New(width, height int, options MapOptions) (*Map, error) {
 	source := &tiled.Map{Width: width, Height: height, RenderOrder: "right-down"}
-	if set := options.Tileset; set != nil {
+	if options.Tileset != "" {
+		set, err := m.files.Tileset(options.Tileset)
+		if err != nil {
+			return nil, err
+		}
 		source.TileWidth, source.TileHeight = set.TileWidth, set.TileHeight
 		source.Tilesets = []tiled.NumberedTileset{{First: 1, Tileset: set}}
 	}
@@ -59,12 +67,14 @@ func (m *Maps) Load(source *tiled.Map) (*Map, error) {
 		m.despawn(b.spawned)
 		return nil, b.err
 	}
-	m.despawn(former)
+	m.remove(former)
 	return m.Current(), nil
 }
 
 func (m *Maps) checkCanSpawn() error {
 	switch {
+	case m.world.IsMirror():
+		return errReadOnly
 	case m.world.Frozen():
 		return ecs.ErrFrozen
 	case m.world.Looping():
@@ -98,7 +108,22 @@ func (m *Maps) entities() (all []ecs.Entity) {
 		all = q.AppendEntities(all)
 	}
 	slices.Sort(all)
-	return all
+	return slices.Compact(all)
+}
+
+// remove despawns the entities of a former map. An object of the game that a rule has given one of the map's
+// components only loses that component.
+func (m *Maps) remove(entities []ecs.Entity) {
+	j, store := m.world.Journal(), m.world.Store(MapStore)
+	for _, e := range entities {
+		if table, _ := m.world.Locate(e); table.Store() == store {
+			j.Despawn(e)
+			continue
+		}
+		for _, c := range []*ecs.Component{m.header.Component(), m.layer.Component(), m.tileset.Component(), m.chunk.Component(), m.object.Component()} {
+			j.Remove(e, c)
+		}
+	}
 }
 
 func (m *Maps) despawn(entities []ecs.Entity) {

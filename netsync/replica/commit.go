@@ -36,6 +36,7 @@ func (w *committer) rebuild(catalog *wire.Catalog, channels []*delta.Channel, fe
 // publish records which tick the world shows, and runs the handlers.
 func (w *committer) publish(tick, epoch uint64) {
 	w.tick, w.epoch = tick, epoch
+	w.maps.Adopt()
 	for _, l := range w.listeners {
 		for _, change := range l.tracker.Changes() {
 			l.handler(change)
@@ -148,6 +149,11 @@ func (w *committer) commitChanges(g *group, b *binding) {
 			}
 		}
 		slots = slots[len(rows):]
+	}
+	if b.component.LogsWrites() {
+		for _, slot := range slices.Concat(g.changed, slices.Concat(g.edited...)) {
+			b.component.NoteWrite(g.entities[slot])
+		}
 	}
 	for i, slots := range g.edited {
 		for _, slot := range slots {

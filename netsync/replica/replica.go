@@ -3,12 +3,14 @@ package replica
 import (
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/wire"
+	"github.com/tickwire/tickwire/space"
 )
 
 // Replica is a client's copy of the world. Only its [Updater] changes it. It is not safe for
 // concurrent use.
 type Replica struct {
 	world     *ecs.World
+	maps      *space.Maps
 	tick      uint64
 	epoch     uint64
 	private   map[privateFields]bool // the owner and team fields that the server has sent
@@ -27,6 +29,9 @@ type privateFields struct {
 // used for any component, at any time, as ecs.Register describes. A field that was
 // not sent is zero.
 func (r *Replica) World() *ecs.World { return r.world }
+
+// Maps gives read access to the part of the tile map that the player sees.
+func (r *Replica) Maps() *space.Maps { return r.maps }
 
 // Tick returns the server's tick that the world shows.
 func (r *Replica) Tick() uint64 { return r.tick }

@@ -9,6 +9,7 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/netsync/internal/delta"
+	"github.com/tickwire/tickwire/space"
 )
 
 // ErrChecksum means that the replica does not hold what the server believes it does.
@@ -50,6 +51,7 @@ func New(maxBytes int) (*Replica, *Updater) {
 		maxBytes = math.MaxInt32
 	}
 	replica := &Replica{world: ecs.NewMirror(ecs.Config{MaxEntities: math.MaxInt32}), private: map[privateFields]bool{}, catalog: &wire.Catalog{}}
+	replica.maps = space.NewMaps(replica.world)
 	return replica, &Updater{
 		committer: committer{Replica: replica, assets: map[string]*ecs.Template{}},
 		budget:    budget{limit: maxBytes},

@@ -6,6 +6,7 @@ import (
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/wire/modmsg"
+	"github.com/tickwire/tickwire/space"
 )
 
 // game is a real world, and the wire to a server that a test plays by hand.
@@ -25,6 +26,7 @@ func newGame() *game {
 }
 
 func (g *game) World() *ecs.World                                      { return g.world }
+func (g *game) Maps() *space.Maps                                      { return space.NewMaps(g.world) }
 func (g *game) Player() ecs.Entity                                     { return g.player }
 func (g *game) Sent(_ ecs.Entity, _ *ecs.Component, f *ecs.Field) bool { return f.Name != "identity" }
 func (g *game) Tick() uint64                                           { return 60 }

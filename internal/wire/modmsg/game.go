@@ -1,6 +1,9 @@
 package modmsg
 
-import "github.com/tickwire/tickwire/ecs"
+import (
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/space"
+)
 
 // Game is what modules need of a client.
 type Game interface {
@@ -10,6 +13,7 @@ type Game interface {
 	// Sent reports whether the server has sent a field. In Lua, a field that was not sent reads as nil.
 	Sent(ecs.Entity, *ecs.Component, *ecs.Field) bool
 	// Tick returns the tick that the replica shows.
+	Maps() *space.Maps
 	Tick() uint64
 	TickRate() int
 	// CommandBytes returns the server's limit on the size of a command.

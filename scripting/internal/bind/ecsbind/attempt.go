@@ -65,6 +65,20 @@ func (w *World) spawned(e ecs.Entity) lua.LValue {
 	return &b.handle.userdata
 }
 
+// Edit calls Go code that changes the world for a script, and raises its error. The code must use the journal.
+// If the attempt is undone, the entities that the code has spawned are revoked like those of the script.
+func (w *World) Edit(L *lua.LState, edit func() error) {
+	w.mustWrite(L)
+	before := w.journal.Len()
+	err := edit()
+	for e := range w.journal.SpawnedSince(before) {
+		if w.world.Alive(e) {
+			w.spawned(e)
+		}
+	}
+	api.Check(L, err)
+}
+
 // spawnedValue returns the Lua object of a component if the current attempt has spawned the component's entity,
 // or else nil. The object is recorded, so that it can be revoked.
 func (w *World) spawnedValue(p place) *value {

@@ -187,6 +187,9 @@ func (w *World) grow(L *lua.LState, p place, f *ecs.Field, bytes int64) {
 }
 
 func (p place) written(f *ecs.Field) {
+	if f.List {
+		p.component.NoteWrite(p.entity)
+	}
 	if f.Kind == ecs.Ref {
 		p.component.Touch(p.entity)
 	}

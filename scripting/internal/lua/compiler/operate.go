@@ -122,6 +122,9 @@ func (t *translator) assign(holder value, key lua.LValue, v value) {
 	if holder.kind != component {
 		t.refuse("it sets %s of something that is not a component of the query", keyName(key))
 	}
+	if holder.component.LogsWrites() {
+		t.refuse("it changes %s, whose writes are logged one by one", holder.component.Name())
+	}
 	f := t.field(holder.component, key)
 	if f.Kind != ecs.Bool {
 		t.write(f, t.rows, t.number(v))

@@ -1,0 +1,58 @@
+package space
+
+import (
+	"fmt"
+
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/space/tiled"
+)
+
+// Files returns the game's maps and tilesets.
+func (m *Maps) Files() *tiled.Library { return m.files }
+
+// SetFiles replaces the game's maps and tilesets. If the file of the current map differs from its former version,
+// the map is loaded again, and no assets are spawned. After an error nothing has changed.
+func (m *Maps) SetFiles(files *tiled.Library) error {
+	if current := m.Current(); current != nil {
+		file := m.header.Get(current.Entity()).File
+		if was, now := mapOfFile(m.files, file), mapOfFile(files, file); now != nil && (was == nil || was.Digest != now.Digest) {
+			if _, err := m.Load(now); err != nil {
+				return fmt.Errorf("%s: %w", file, err)
+			}
+		}
+	}
+	m.files = files
+	return nil
+}
+
+func mapOfFile(files *tiled.Library, file string) *tiled.Map {
+	if files != nil {
+		for _, m := range files.Maps {
+			if m.File == file {
+				return m
+			}
+		}
+	}
+	return nil
+}
+
+// LoadFile loads one of the game's maps in place of any other, and spawns each object whose class names an asset.
+// After an error the world has the entities that it had before.
+func (m *Maps) LoadFile(name string, plane Plane) (*Map, error) {
+	source, err := m.files.Map(name)
+	if err != nil {
+		return nil, err
+	}
+	s := objectSpawner{world: m.world, plane: plane, byID: map[int]ecs.Entity{}}
+	if err = m.checkCanSpawn(); err == nil {
+		err = s.spawnAll(source.Objects)
+	}
+	if err == nil {
+		_, err = m.Load(source)
+	}
+	if err != nil {
+		m.despawn(s.spawned)
+		return nil, fmt.Errorf("%s: %w", source.File, err)
+	}
+	return m.Current(), nil
+}
