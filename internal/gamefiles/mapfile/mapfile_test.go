@@ -164,7 +164,7 @@ func TestAMistakeNamesItsFileLineAndCause(t *testing.T) {
 		return `<map width="4096" height="4096" tilewidth="8" tileheight="8">` + strings.Repeat(csvLayer("0,0,0,0"), layers) + `</map>`
 	}
 	for _, c := range [][2]string{
-		{"", "1: this is not valid JSON"},
+		{"", "1: the file is empty"},
 		{"<html/>", "1: this is not a map"},
 		{`{"type": "tileset"}`, "1: this is not a map"},
 		{"{\n\n\"width\": }", "3: this is not valid JSON"},

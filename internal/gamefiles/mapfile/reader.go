@@ -74,7 +74,9 @@ func readFile[T any](r *Reader, file, kind string, read func(*element) T) (resul
 	top := &element{doc: doc, line: 1}
 	if r.bytes += len(text); r.bytes > maxGameBytes {
 		top.fail("the game's maps together are larger than the limit of %d MiB", maxGameBytes>>20)
-	} else if strings.HasPrefix(strings.TrimSpace(text), "<") {
+	} else if start := strings.TrimSpace(text); start == "" {
+		top.fail("the file is empty")
+	} else if start[0] == '<' {
 		parseXML(top, text)
 	} else {
 		parseJSON(top, text, kind)
