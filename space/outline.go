@@ -86,7 +86,7 @@ func (o Outline) Ray(from, step Point) (t float64, normal Point, hit bool) {
 	if o.Radius > 0 {
 		// A ray that reaches the bounding box beside a round corner can enter only through that corner.
 		at := from.Plus(step.Times(max(t, 0)))
-		if math.Abs(at.X) >= o.Half.X && math.Abs(at.Y) >= o.Half.Y {
+		if math.Abs(at.X) > o.Half.X && math.Abs(at.Y) > o.Half.Y {
 			corner := Point{math.Copysign(o.Half.X, at.X), math.Copysign(o.Half.Y, at.Y)}
 			return rayToCircle(from.Minus(corner), step, o.Radius)
 		}

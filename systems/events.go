@@ -51,9 +51,10 @@ func (s *Simulation) Emit(name string, data any) error {
 	return nil
 }
 
-// runEvents runs the handlers of changes and events in rounds, until a round has nothing to handle or maxRounds
-// is reached.
+// runEvents runs the handlers of touches, and then those of changes and events in rounds, until a round has nothing
+// to handle or maxRounds is reached.
 func (s *Simulation) runEvents() {
+	s.dispatchTouches()
 	s.dispatchDeferred()
 	busy := true
 	for round := 0; busy && round < maxRounds; round++ {

@@ -17,6 +17,7 @@ const wakeTime = 50 * time.Microsecond
 type group struct {
 	members []*scheduledSystem
 	team    parallel.Team
+	apart   []*group // a group for each member, for the ticks in which one of them must run alone
 }
 
 // formGroups divides a schedule into groups. The groups depend only on what the systems declare.
@@ -50,8 +51,23 @@ func (sys *System) uses(c *ecs.Component) bool {
 
 func (s *Simulation) runSystems() {
 	for _, g := range s.linked.groups {
-		s.runGroup(g)
+		if !slices.ContainsFunc(g.members, (*scheduledSystem).mustRunAlone) {
+			s.runGroup(g)
+			continue
+		}
+		if g.apart == nil {
+			for i := range g.members {
+				g.apart = append(g.apart, &group{members: g.members[i : i+1]})
+			}
+		}
+		for _, single := range g.apart {
+			s.runGroup(single)
+		}
 	}
+}
+
+func (sys *scheduledSystem) mustRunAlone() bool {
+	return sys.exceedsAccess != nil && sys.exceedsAccess()
 }
 
 func (s *Simulation) runGroup(g *group) {

@@ -40,7 +40,7 @@ func (s *Simulation) arrange(scripts *Rules) (l *linkedRules, err error) {
 			l.commands[c.Name] = c
 		}
 	}
-	builtin := movement(s.world, s.builtins)
+	builtin := s.movement()
 	if slices.ContainsFunc(systems, func(own *scheduledSystem) bool { return own.Name == builtin.Name }) {
 		l.replaced = []string{builtin.Name}
 	} else {

@@ -9,9 +9,23 @@ import (
 // the threshold of Query2.Parallel, because moving one entity takes well under a nanosecond.
 const minParallelMovers = 150_000
 
-// movement is the built-in system that adds velocity to position.
-func movement(world *ecs.World, builtins *components.Builtins) System {
-	movers := ecs.NewQuery2[components.Position, components.Velocity](world)
+// movement returns the built-in system that adds velocity to position, and sweeps what has a Collider.
+func (s *Simulation) movement() System {
+	system := freeMovement(s.world, s.builtins)
+	moveFreely := system.Run
+	system.exceedsAccess = func() bool { return !s.collisions.solver.Idle() }
+	system.Run = func(tick *Tick) error {
+		if err := moveFreely(tick); err != nil || s.collisions.solver.Idle() {
+			return err
+		}
+		return s.collisions.step(tick.Delta, s.linked.onTouch)
+	}
+	return system
+}
+
+// freeMovement is the part of movement for the objects that have no Collider.
+func freeMovement(world *ecs.World, builtins *components.Builtins) System {
+	movers := ecs.NewQuery2[components.Position, components.Velocity](world, ecs.Without[components.Collider]())
 	var delta float32
 	movePart := func(part ecs.Table2[components.Position, components.Velocity]) {
 		positions, velocities := part.Columns()

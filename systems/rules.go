@@ -26,6 +26,7 @@ type handlers struct {
 	onDisconnect, onReconnect, onLeave []playerHandler
 	onEvent                            []eventHandler
 	onChange                           []changeHandler
+	onTouch                            []touchHandler
 }
 
 func (h *handlers) include(other *handlers) {
@@ -37,6 +38,7 @@ func (h *handlers) include(other *handlers) {
 	h.onLeave = append(h.onLeave, other.onLeave...)
 	h.onEvent = append(h.onEvent, other.onEvent...)
 	h.onChange = append(h.onChange, other.onChange...)
+	h.onTouch = append(h.onTouch, other.onTouch...)
 }
 
 // newRule notes that a rule is being added, and returns the rule's guard.

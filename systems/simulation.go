@@ -8,6 +8,7 @@ import (
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/space"
+	"github.com/tickwire/tickwire/space/collision"
 )
 
 // Simulation is a world with its rules, clock, random numbers, commands and events. It has
@@ -20,14 +21,15 @@ type Simulation struct {
 	activity
 	stopwatch
 
-	config    Config
-	world     *ecs.World
-	builtins  *components.Builtins
-	extension extension
-	rand      *rand.Rand
-	source    *undoableSource // the generator behind rand
-	index     *space.Index
-	maps      *space.Maps
+	config     Config
+	world      *ecs.World
+	builtins   *components.Builtins
+	extension  extension
+	rand       *rand.Rand
+	source     *undoableSource // the generator behind rand
+	index      *space.Index
+	maps       *space.Maps
+	collisions collisions
 
 	scripts   Scripts
 	linked    *linkedRules
@@ -94,6 +96,7 @@ func (s *Simulation) init(config Config, e extension) {
 	s.clock = clock{rate: s.config.TickRate, wall: config.Clock}
 	s.relations = newRelations(s.world, s.builtins, e.beforeDespawn)
 	s.maps = space.NewMaps(s.world)
+	s.collisions.solver = collision.NewSolver(s.world, s.builtins, s.maps, s.config.Plane)
 	s.index = space.NewIndex(s.maps, s.config.Plane, s.builtins.Position, s.builtins.Collider)
 	s.faults = FaultLog{logger: s.config.Logger, clock: &s.clock}
 	s.queueQuota = ecs.Quota{

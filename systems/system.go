@@ -56,6 +56,9 @@ type System struct {
 	// Describe, unless nil, returns how the system runs, such as "compiled", for the check and bench commands to show.
 	Describe func() string
 	Source   string // where it is declared, such as "game.lua:12", for messages
+
+	// exceedsAccess, unless nil, reports whether a built-in system now uses more than Reads and Writes, and so runs alone.
+	exceedsAccess func() bool
 }
 
 // Func returns a system of the stage Update that runs on every tick.

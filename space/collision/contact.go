@@ -66,7 +66,8 @@ func sweep(o space.Outline, from, rate point, duration, slack float64) (c contac
 
 // facesFlatSide reports whether a point near an outline's surface is clear of its corners.
 func facesFlatSide(o space.Outline, p point, slack float64) bool {
-	return math.Abs(p.X) < o.Half.X-slack || math.Abs(p.Y) < o.Half.Y-slack
+	margin := max(slack-o.Radius, 0)
+	return math.Abs(p.X) <= o.Half.X-margin || math.Abs(p.Y) <= o.Half.Y-margin
 }
 
 // firstContact returns what blocks a body first on a leg: a tile, or a body whose role is at most last. It also

@@ -69,10 +69,10 @@ func (t *trip) turn(c *contact) {
 	if t.velocity.Dot(c.normal) >= 0 {
 		return
 	}
-	if t.body.bounces || c.delay > 0 || t.normal == (point{}) {
+	if !t.body.bounces && along(t.wish, c.normal).Dot(t.normal) < -1e-9*t.wish.Length() {
+		t.velocity = point{} // The body is in a hollow, where each of two surfaces turns it into the other.
+	} else {
 		t.wish, t.velocity = t.velocity, t.body.respond(t.velocity, c.normal)
-	} else if t.velocity = along(t.wish, c.normal); t.velocity.Dot(t.normal) < 0 {
-		t.velocity = point{} // Each of two surfaces turns the body into the other.
 	}
 	t.normal = c.normal
 }

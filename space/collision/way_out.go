@@ -46,6 +46,13 @@ func (s *scene) wallAt(b *body, place point) (outline space.Outline, centre poin
 		return gap <= -slackAt(place)
 	}
 	box := space.BoxAround(place, b.reach())
+	if b.meetsTiles() { // Tiles come first, because their exits coincide, which keeps the search small.
+		for centre := range s.walls.SolidIn(box) {
+			if overlaps(tileOutline, centre) {
+				return b.outline.Plus(tileOutline), centre, true
+			}
+		}
+	}
 	var first *body
 	for _, other := range s.near(b, box, fixed) {
 		if (first == nil || other.entity < first.entity) && overlaps(other.outline, other.start) {
@@ -54,13 +61,6 @@ func (s *scene) wallAt(b *body, place point) (outline space.Outline, centre poin
 	}
 	if first != nil {
 		return b.outline.Plus(first.outline), first.start, true
-	}
-	if b.meetsTiles() {
-		for centre := range s.walls.SolidIn(box) {
-			if overlaps(tileOutline, centre) {
-				return b.outline.Plus(tileOutline), centre, true
-			}
-		}
 	}
 	return outline, centre, false
 }
