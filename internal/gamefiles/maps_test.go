@@ -94,11 +94,13 @@ func TestALinkCannotLeadAMapOutOfTheFolder(t *testing.T) {
 	dir := testkit.WriteFiles(t, t.TempDir(), testkit.Files{
 		"outside/t.png": pictureOfWidth(8), "outside/mod/maps/linked.tsx": tilesetShowing("t.png"), "outside/mod/maps/t.png": pictureOfWidth(8),
 		"game/game.lua": "", "game/art/t.png": pictureOfWidth(8), "game/mods/.keep": "",
-		"game/maps/in.tsx": tilesetShowing("../in/t.png"), "game/maps/up.tsx": tilesetShowing("../up/t.png"),
+		"game/maps/mod.tsx": tilesetShowing("../mods/t.png"),
+		"game/maps/in.tsx":  tilesetShowing("../in/t.png"), "game/maps/up.tsx": tilesetShowing("../up/t.png"),
 		"game/maps/absolute.tsx": tilesetShowing("../absolute.png"), "game/maps/loop.tsx": tilesetShowing("../loop.png"),
 	})
 	for link, target := range map[string]string{
-		"in": "art", "up": "../outside", "absolute.png": filepath.Join(dir, "outside/t.png"), "loop.png": "loop.png", "mods/m": "../../outside/mod",
+		"mods/t.png": "../../outside/t.png",
+		"in":         "art", "up": "../outside", "absolute.png": filepath.Join(dir, "outside/t.png"), "loop.png": "loop.png", "mods/m": "../../outside/mod",
 	} {
 		if err := os.Symlink(target, filepath.Join(dir, "game", link)); err != nil {
 			t.Skip(err)
@@ -106,7 +108,7 @@ func TestALinkCannotLeadAMapOutOfTheFolder(t *testing.T) {
 	}
 	f := testkit.Must(Open(os.DirFS(filepath.Join(dir, "game")), "game"))
 	testkit.DeepEqual(t, slices.Sorted(maps.Keys(f.Images)), []string{"~/art/t.png", "~/mods/m/maps/t.png"})
-	for name, want := range map[string]string{"up": "out of the game's folder", "absolute": "is absolute", "loop": "form a loop"} {
+	for name, want := range map[string]string{"up": "out of the game's folder", "mod": "out of the game's folder", "absolute": "is absolute", "loop": "form a loop"} {
 		_, err := f.Maps.Tileset(name)
 		testkit.ErrorContains(t, err, "maps/"+name+".tsx:1", want)
 	}

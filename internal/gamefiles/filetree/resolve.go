@@ -16,7 +16,7 @@ func Resolve(fsys fs.FS, base, name string) (string, error) {
 	for links := 0; rest != ""; {
 		var part string
 		part, rest, _ = strings.Cut(rest, "/")
-		if done = path.Join(done, part); strings.HasPrefix(base+"/", done+"/") {
+		if done = path.Join(done, part); rest != "" && strings.HasPrefix(base+"/", done+"/") {
 			continue
 		}
 		target, err := linkTarget(fsys, done)
