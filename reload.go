@@ -31,8 +31,8 @@ func (g *Game) Reread() (*Game, error) {
 	return next, nil
 }
 
-// Reload gives a running room the scripts and assets of g, and runs OnLoad. The room must have been made by g, or
-// by a game from which g came through Reread. Call Reload between two ticks.
+// Reload gives a running room the scripts, assets and maps of g, and runs OnLoad. The room must have been made by g,
+// or by a game from which g came through Reread. Call Reload between two ticks.
 //
 // Reload first tries the game in a temporary room that prints and logs nothing. The set-ups run for that room too.
 // After an error, which lists what is broken or would be lost, the room is as it was.
@@ -91,7 +91,11 @@ func (r *reload) print(line string) {
 
 // Apply swaps the new code in. It runs between two ticks.
 func (r *reload) Apply() error {
-	if err := r.check(); err != nil {
+	err := r.check()
+	if err == nil {
+		err = r.room.Maps().SetFiles(&r.game.maps.Library)
+	}
+	if err != nil {
 		r.Discard()
 		return err
 	}

@@ -33,6 +33,9 @@ func (g *Game) NewRoom(config RoomConfig) (*Room, error) {
 	if config.Listed {
 		room.SetListed(true)
 	}
+	if err := room.Maps().SetFiles(&g.maps.Library); err != nil {
+		return nil, err
+	}
 	run, err := g.declare(room, config.Print)
 	if err == nil {
 		err = errors.Join(run.assets.Set(room.World(), g.assets), run.link())

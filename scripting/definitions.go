@@ -8,6 +8,7 @@ import (
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/scripting/internal/bind/api"
+	"github.com/tickwire/tickwire/scripting/internal/bind/mapbind"
 	"github.com/tickwire/tickwire/scripting/internal/bind/spacebind"
 	"github.com/tickwire/tickwire/scripting/internal/bind/values"
 )
@@ -19,7 +20,7 @@ func Definitions() string {
 	// language server would demand all of a vector's members in each table.
 	const alias = "---By the name of a component: a table of its fields, or a vector.\n---@alias Components table<string, any>\n"
 	classes := withComponents((&Instance{room: new(roomAPI)}).classes())
-	classes = append(classes, spacebind.HitClass)
+	classes = append(classes, spacebind.HitClass, mapbind.ObjectClass)
 	return definitionsFile(alias, classes, optionClasses) + values.Definitions()
 }
 

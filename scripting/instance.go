@@ -9,6 +9,7 @@ import (
 
 	"github.com/tickwire/tickwire/scripting/internal/bind/api"
 	"github.com/tickwire/tickwire/scripting/internal/bind/ecsbind"
+	"github.com/tickwire/tickwire/scripting/internal/bind/mapbind"
 	"github.com/tickwire/tickwire/scripting/internal/bind/spacebind"
 	"github.com/tickwire/tickwire/scripting/internal/bind/values"
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
@@ -36,6 +37,7 @@ type Instance struct {
 	world     *ecsbind.World
 	questions spacebind.Questions
 	budget    int64
+	tiles     mapbind.Editor
 	emitted   int // how many events the scripts have emitted
 
 	declaring     bool     // the top levels are running
@@ -91,6 +93,7 @@ func (p *Program) newInstance(initial, sim *systems.Simulation, room *systems.Ro
 	i.state = vm.New(vm.Config{Print: c.Print, Require: p.module, Rand: &random, Reseed: reseed, Memory: int64(c.MemoryMiB) << 20})
 	i.world = ecsbind.New(sim.World(), ecsbind.Hooks{Family: sim.PrepareDespawn})
 	i.questions = spacebind.Questions{World: i.world, Source: wholeWorld{i}, Plane: sim.Config().Plane, Lenient: true}
+	i.tiles.Connect(i.world, sim.Maps(), sim.Config().Plane)
 	i.bind(i.state.L)
 	if err := i.runTopLevels(); err != nil {
 		i.Close()
@@ -110,6 +113,7 @@ func (i *Instance) bind(L *lua.LState) {
 		}
 	}
 	i.world.Open(L, metas["Entity"], metas["Store"])
+	i.tiles.Open(metas["Map"])
 	i.refreshTime = i.timeClass().Snapshot(L)
 }
 

@@ -5,12 +5,13 @@ import (
 
 	"github.com/tickwire/tickwire/scripting/internal/bind/api"
 	"github.com/tickwire/tickwire/scripting/internal/bind/ecsbind"
+	"github.com/tickwire/tickwire/scripting/internal/bind/mapbind"
 	"github.com/tickwire/tickwire/scripting/internal/bind/spacebind"
 )
 
 // These describe the tables of options that the methods in members.go take.
 var (
-	optionClasses = []api.Class{fieldOptions, paramOptions, filterOptions, systemOptions, commandOptions, sendOptions, spacebind.FilterOptions}
+	optionClasses = []api.Class{fieldOptions, paramOptions, filterOptions, systemOptions, commandOptions, sendOptions, spacebind.FilterOptions, mapbind.Options}
 
 	fieldOptions = api.Class{Name: "Field", Doc: "A field of a component.", Members: []api.Member{
 		{Name: "type", Signature: "string", Doc: "bool, int, float, double, string, enum or entity; with [] after it, a list."},

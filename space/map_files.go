@@ -13,27 +13,38 @@ func (m *Maps) Files() *tiled.Library { return m.files }
 // SetFiles replaces the game's maps and tilesets. If the file of the current map differs from its former version,
 // the map is loaded again, and no assets are spawned. After an error nothing has changed.
 func (m *Maps) SetFiles(files *tiled.Library) error {
-	if current := m.Current(); current != nil {
-		file := m.header.Get(current.Entity()).File
-		if was, now := mapOfFile(m.files, file), mapOfFile(files, file); now != nil && (was == nil || was.Digest != now.Digest) {
-			if _, err := m.Load(now); err != nil {
-				return fmt.Errorf("%s: %w", file, err)
-			}
+	if m.Current() != nil {
+		if err := m.reload(m.header.Get(m.entity).File, files); err != nil {
+			return err
 		}
 	}
 	m.files = files
 	return nil
 }
 
-func mapOfFile(files *tiled.Library, file string) *tiled.Map {
-	if files != nil {
-		for _, m := range files.Maps {
-			if m.File == file {
-				return m
-			}
+// reload loads a file again if it has changed. The map outlasts a file that has been deleted.
+func (m *Maps) reload(file string, files *tiled.Library) error {
+	name, was := findFile(m.files, file)
+	if was != nil && files != nil && files.Broken[name] != nil {
+		return files.Broken[name]
+	}
+	if _, now := findFile(files, file); now != nil && (was == nil || was.Digest != now.Digest) {
+		if _, err := m.Load(now); err != nil {
+			return fmt.Errorf("%s: %w", file, err)
 		}
 	}
 	return nil
+}
+
+func findFile(files *tiled.Library, file string) (name string, found *tiled.Map) {
+	if files != nil {
+		for name, m := range files.Maps {
+			if m.File == file {
+				return name, m
+			}
+		}
+	}
+	return "", nil
 }
 
 // LoadFile loads one of the game's maps in place of any other, and spawns each object whose class names an asset.

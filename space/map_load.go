@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
@@ -50,7 +49,7 @@ func (m *Maps) New(width, height int, options MapOptions) (*Map, error) {
 		options.Layers = []string{"ground"}
 	}
 	for _, name := range options.Layers {
-		source.Layers = append(source.Layers, tiled.Layer{Name: name, Opacity: 1, Solid: isWallsName(name)})
+		source.Layers = append(source.Layers, tiled.Layer{Name: name, Opacity: 1, Solid: tiled.IsSolidName(name)})
 	}
 	return m.Load(source)
 }
@@ -134,9 +133,4 @@ func (m *Maps) despawn(entities []ecs.Entity) {
 
 func (m *Maps) spawn(values ...any) (ecs.Entity, error) {
 	return m.world.Journal().Spawn(m.world.Store(MapStore), nil, values...)
-}
-
-// isWallsName reports whether a layer's name makes its tiles solid.
-func isWallsName(name string) bool {
-	return slices.Contains([]string{"walls", "collision", "collisions"}, strings.ToLower(name))
 }

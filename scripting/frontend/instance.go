@@ -79,7 +79,7 @@ func (r *Runner) newInstance(v *version, isTrial bool) *instance {
 	limits.Memory, limits.NoCoroutines, limits.Require = maxMemory, false, in.loader.find
 	config := modscript.Config{
 		Side: api.Client, Name: v.module.Name, Chunk: v.chunk, VM: limits, Settings: v.config,
-		World: r.game.World(), Player: r.game.Player, Reads: r.game.Sent, Clock: r.clock, Plane: space.PlaneNamed(r.plane),
+		World: r.game.World(), Maps: r.game.Maps, Player: r.game.Player, Reads: r.game.Sent, Clock: r.clock, Plane: space.PlaneNamed(r.plane),
 		SendCommand: in.sendCommand, CommandBytes: r.game.CommandBytes, Console: in.log, Prepare: in.store.open,
 		Input: func() components.AgentInput { return r.merge(in) },
 	}

@@ -27,7 +27,7 @@ type Config struct {
 	World  *ecs.World
 	Player func() ecs.Entity
 	Plane  space.Plane
-	// Maps returns the Maps of World. If the hook or its result is nil, there are no solid tiles.
+	// Maps returns the Maps of World. If the hook is nil, there is no map.
 	Maps func() *space.Maps
 	// Sees reports whether the player sees a living entity. If it is nil, the player sees all.
 	Sees func(ecs.Entity) bool

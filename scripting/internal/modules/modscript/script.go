@@ -86,7 +86,7 @@ func (s *Script) classes() []api.Class {
 	return append([]api.Class{
 		s.Network.class(), s.scheduler.class(), subscriptionClass(), s.commands.class(), s.clock.class(), s.meter.class(),
 		s.view.worldClass(), s.World.StoreClass(), s.World.EntityClass(), s.view.playersClass(), s.Events.class(),
-		s.agents.class(), s.agents.viewClass(), s.input.class(), buttonClass(),
+		s.agents.class(), s.agents.viewClass(), s.input.class(), buttonClass(), s.view.tiles.Class(),
 	}, s.agents.partClasses()...)
 }
 
@@ -111,6 +111,7 @@ func (s *Script) bindClasses() {
 	values.Open(s.State.L)
 	metatables := s.Bind(s.classes()...)
 	s.World.Open(s.State.L, metatables["Entity"], metatables["Store"])
+	s.view.tiles.Open(metatables["Map"])
 	s.Callbacks.metatable, s.agents.metatables = metatables["Subscription"], metatables
 }
 

@@ -6,8 +6,10 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/scripting/internal/bind/api"
 	"github.com/tickwire/tickwire/scripting/internal/bind/ecsbind"
+	"github.com/tickwire/tickwire/scripting/internal/bind/mapbind"
 	"github.com/tickwire/tickwire/scripting/internal/bind/spacebind"
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
+	"github.com/tickwire/tickwire/space"
 )
 
 // handleBytes is the memory that is charged for each entity in a list.
@@ -32,6 +34,7 @@ type view struct {
 
 	surroundings surroundings
 	questions    spacebind.Questions
+	tiles        mapbind.Reader
 }
 
 func (v *view) init(config Config, clock *clock) {
@@ -44,10 +47,23 @@ func (v *view) init(config Config, clock *clock) {
 	})
 	v.surroundings = surroundings{view: v, maps: config.Maps}
 	v.questions = spacebind.Questions{World: v.World, Source: &v.surroundings, Plane: config.Plane}
+	v.tiles.Current = func(*lua.LState) *space.Map { return seenMap(config) }
+}
+
+// seenMap returns the part of the map that the player sees, or nil.
+func seenMap(config Config) *space.Map {
+	if config.Maps == nil {
+		return nil
+	}
+	m := config.Maps().Current()
+	if m != nil && config.Sees != nil {
+		return m.SeenBy(config.Sees)
+	}
+	return m
 }
 
 func (v *view) worldClass() api.Class {
-	class := v.WorldClass(v.questions.Members()...)
+	class := v.WorldClass(append(v.questions.Members(), v.tiles.WorldMember())...)
 	class.Doc = "The objects that the player sees, in order of id. They are read-only."
 	return class
 }
