@@ -19,7 +19,7 @@ func (i *Instance) classes() []api.Class {
 		storeMembers, entityMembers, roomClasses = r.storeMembers(), r.entityMembers(), []api.Class{r.playersClass(), r.roomClass()}
 	}
 	classes := []api.Class{i.worldClass(), i.world.StoreClass(storeMembers...), i.world.EntityClass(entityMembers...), i.commandsClass(), i.eventsClass()}
-	return append(append(classes, roomClasses...), i.timeClass())
+	return append(append(classes, roomClasses...), i.timeClass(), i.tiles.Class())
 }
 
 func (i *Instance) worldClass() api.Class {
@@ -32,7 +32,7 @@ func (i *Instance) worldClass() api.Class {
 			Doc: "Runs once in a room's life, before tick 1."},
 		{Name: "OnLoad", Signature: "(handler: fun())", Run: i.hook((*systems.Rules).OnLoad), Phase: api.Declaring,
 			Doc: "Runs after OnStart, and whenever the scripts start afresh."},
-	}, i.questions.Members())...)
+	}, i.questions.Members(), i.tiles.WorldMembers())...)
 }
 
 func (i *Instance) commandsClass() api.Class {
