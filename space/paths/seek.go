@@ -1,0 +1,129 @@
+package paths
+
+import (
+	"math"
+	"slices"
+
+	"github.com/tickwire/tickwire/components"
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/space"
+)
+
+// arrived is the distance within which a seeker counts as being there.
+const arrived = skin / 4
+
+// seekers steers the objects of a world that have Seek, Position and Velocity.
+type seekers struct {
+	plane     space.Plane
+	finder    *Finder
+	all       *ecs.Query3[components.Seek, components.Position, components.Velocity]
+	positions ecs.Map[components.Position]
+	colliders ecs.Map[components.Collider]
+	fields    fieldCache
+
+	parties []party // in this tick; those between len and cap keep their memory for reuse
+	partyOf map[partyKey]int
+	recent  [64]int // saves most lookups in partyOf
+	doors   []node
+	ahead   []space.Point
+}
+
+// A party is the seekers that have one goal and one body. Each party is steered in one go, so that only its field
+// has to be in memory.
+type party struct {
+	partyKey
+	members []member
+}
+
+// A partyKey holds floats as bits, so that it equals itself even with a NaN.
+type partyKey struct {
+	target        ecs.Entity
+	x, y          uint32 // the goal, if there is no target
+	width, height uint32
+	masks
+	shape uint32
+}
+
+type member struct {
+	at       space.Point
+	velocity *components.Velocity
+	speed    float32
+}
+
+func newSeekers(w *ecs.World, plane space.Plane, f *Finder) seekers {
+	return seekers{
+		plane: plane, finder: f, all: ecs.NewQuery3[components.Seek, components.Position, components.Velocity](w),
+		positions: ecs.NewMap[components.Position](w), colliders: ecs.NewMap[components.Collider](w),
+		fields:  fieldCache{pool: &f.pool, used: map[fieldKey]*field{}, unused: map[fieldKey]*field{}},
+		partyOf: map[partyKey]int{},
+	}
+}
+
+func (s *seekers) steerAll(delta float64) {
+	s.formParties()
+	for i := range s.parties {
+		s.steer(&s.parties[i], delta)
+	}
+	s.fields.endTick()
+}
+
+func (s *seekers) formParties() {
+	s.parties = s.parties[:0]
+	clear(s.partyOf)
+	for table := range s.all.Tables() {
+		seeks, positions, velocities := table.Columns()
+		colliders := s.colliders.Column(table.Table)
+		for row := range seeks {
+			seek := &seeks[row]
+			key := partyKey{target: seek.Target, masks: meetsAll}
+			if seek.Target == ecs.None {
+				goal := s.plane.Project(components.Position{X: seek.X, Y: seek.Y, Z: seek.Z})
+				key.x, key.y = math.Float32bits(float32(goal.X)), math.Float32bits(float32(goal.Y))
+			}
+			if colliders != nil {
+				c := &colliders[row]
+				key.width, key.height, key.shape, key.masks = math.Float32bits(c.Width), math.Float32bits(c.Height), uint32(c.Shape), masks{c.Group, c.Hits}
+			}
+			p := s.partyFor(&key)
+			p.members = append(p.members, member{s.plane.Project(positions[row]), &velocities[row], seek.Speed})
+		}
+	}
+}
+
+func (s *seekers) partyFor(key *partyKey) *party {
+	recent := &s.recent[(uint32(key.target)+key.x*31+key.y*17+key.width)*0x9E3779B1>>26]
+	if *recent >= len(s.parties) || s.parties[*recent].partyKey != *key {
+		i, found := s.partyOf[*key]
+		if !found {
+			i = len(s.parties)
+			s.partyOf[*key], s.parties = i, slices.Grow(s.parties, 1)[:i+1]
+			s.parties[i].partyKey, s.parties[i].members = *key, s.parties[i].members[:0]
+		}
+		*recent = i
+	}
+	return &s.parties[*recent]
+}
+
+func (s *seekers) steer(p *party, delta float64) {
+	collider := components.Collider{Shape: components.ColliderShape(p.shape), Width: math.Float32frombits(p.width), Height: math.Float32frombits(p.height)}
+	g := goal{seekers: s, body: newBody(space.OutlineOf(&collider), p.masks, skin)}
+	exists := p.target == ecs.None
+	if exists {
+		g.at = space.Point{X: float64(math.Float32frombits(p.x)), Y: float64(math.Float32frombits(p.y))}
+	} else if at := s.positions.Get(p.target); at != nil {
+		g.at, exists = s.plane.Project(*at), true
+	}
+	exists = exists && g.at.Finite()
+	for _, m := range p.members {
+		var velocity space.Point
+		if speed := float64(m.speed); exists && speed > 0 && m.at.Finite() {
+			way := g.aim(m.at, speed*delta).Minus(m.at)
+			if length := way.Length(); length > arrived {
+				velocity = way.Times(min(min(speed, math.MaxFloat32)/length, 1/delta))
+			}
+		}
+		*m.velocity = components.Velocity(s.plane.Place(velocity, components.Position(*m.velocity)))
+	}
+	g.release()
+	clear(p.members)
+}
