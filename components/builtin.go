@@ -142,6 +142,7 @@ func Register(w *ecs.World) *Builtins {
 		ecs.NewMap[TileMap](w), ecs.NewMap[TileChunk](w), ecs.NewMap[TileLayer](w), ecs.NewMap[TileSet](w), ecs.NewMap[TileObject](w),
 	}
 	b.Agent.Component().Brings(b.AgentInput.Component(), b.Aim.Component())
+	b.Seek.Component().Brings(b.Velocity.Component())
 	// A game may define its own component with one of these names. Rooms, clients and modules
 	// look up the other built-ins by name, so those names are reserved. Add every new built-in
 	// to this list.

@@ -74,7 +74,7 @@ func (s *Simulation) runGroup(g *group) {
 	for _, sys := range g.members {
 		sys.took = 0
 	}
-	if first := g.members[0]; s.now.Number%uint64(first.interval()) == 0 {
+	if first := g.members[0]; s.now.Number%uint64(first.interval()) == 0 && (first.idle == nil || !first.idle()) {
 		s.beginStep()
 		s.setInterval(first.interval())
 		if first.declaresAccess() {

@@ -40,13 +40,15 @@ func (s *Simulation) arrange(scripts *Rules) (l *linkedRules, err error) {
 			l.commands[c.Name] = c
 		}
 	}
-	builtin := s.movement()
-	if slices.ContainsFunc(systems, func(own *scheduledSystem) bool { return own.Name == builtin.Name }) {
-		l.replaced = []string{builtin.Name}
-	} else {
-		systems = slices.Insert(systems, 0, newScheduled(builtin))
+	var builtins []*scheduledSystem
+	for _, builtin := range []System{seek(s.navigator), s.movement()} {
+		if slices.ContainsFunc(systems, func(own *scheduledSystem) bool { return own.Name == builtin.Name }) {
+			l.replaced = append(l.replaced, builtin.Name)
+		} else {
+			builtins = append(builtins, newScheduled(builtin))
+		}
 	}
-	l.schedule, err = order(systems)
+	l.schedule, err = order(append(builtins, systems...))
 	return l, err
 }
 

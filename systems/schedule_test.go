@@ -23,11 +23,11 @@ func startWith(t *testing.T, declared schedule) (*game, error) {
 
 func TestSystemsRunByStageThenConstraintsThenAsDeclared(t *testing.T) {
 	for want, declared := range map[string]schedule{
-		"c a b movement": {{Name: "c"}, {Name: "a"}, {Name: "b"}},
-		"c b movement a": {{Name: "a", Stage: systems.Post}, {Name: "b"}, {Name: "c", Stage: systems.Pre}},
-		"b a c movement": {{Name: "a", After: []string{"b"}}, {Name: "b"}, {Name: "c"}},
-		"a c b movement": {{Name: "a"}, {Name: "b"}, {Name: "c", Before: []string{"b"}}},
-		"b a movement":   {{Name: "a", Stage: systems.Post, Before: []string{"movement"}}, {Name: "b", Before: []string{"a"}}},
+		"c a b seek movement": {{Name: "c"}, {Name: "a"}, {Name: "b"}},
+		"c b seek movement a": {{Name: "a", Stage: systems.Post}, {Name: "b"}, {Name: "c", Stage: systems.Pre}},
+		"b a c seek movement": {{Name: "a", After: []string{"b"}}, {Name: "b"}, {Name: "c"}},
+		"a c b seek movement": {{Name: "a"}, {Name: "b"}, {Name: "c", Before: []string{"b"}}},
+		"b seek a movement":   {{Name: "a", Stage: systems.Post, Before: []string{"movement"}}, {Name: "b", Before: []string{"a"}}},
 	} {
 		g, err := startWith(t, declared)
 		testkit.NoError(t, err)
@@ -37,7 +37,7 @@ func TestSystemsRunByStageThenConstraintsThenAsDeclared(t *testing.T) {
 		}
 		testkit.Equal(t, strings.Join(names, " "), want)
 		g.Step(1)
-		g.noted(strings.Fields(strings.Replace(want, "movement", "", 1))...)
+		g.noted(strings.Fields(strings.NewReplacer("seek", "", "movement", "").Replace(want))...)
 	}
 }
 

@@ -59,6 +59,8 @@ type System struct {
 
 	// exceedsAccess, unless nil, reports whether a built-in system now uses more than Reads and Writes, and so runs alone.
 	exceedsAccess func() bool
+	// idle, unless nil, reports whether a built-in system without Reads or Writes has nothing to do, and is skipped.
+	idle func() bool
 }
 
 // Func returns a system of the stage Update that runs on every tick.
