@@ -1,7 +1,7 @@
 package space
 
-// Row returns 64 tiles of a row, starting at any x: bit i is set if the tile at x+i is solid.
-func (w *Walls) Row(x, y int) uint64 {
+// Bits returns 64 tiles of a row, starting at any x: bit i is set if the tile at x+i is solid.
+func (w *Walls) Bits(x, y int) uint64 {
 	if uint(y) >= uint(w.height) || x >= w.width || x <= -64 {
 		return 0
 	}
@@ -41,7 +41,7 @@ func (w *Walls) BlocksBox(from, to, extent Point) (blocked bool, rows int) {
 		}
 		left, right = ordered(left, right)
 		for x, end := tileSpan(left-extent.X, right+extent.X, w.width); x <= end; x += 64 {
-			if w.Row(x, row)<<max(63-(end-x), 0) != 0 {
+			if w.Bits(x, row)<<max(63-(end-x), 0) != 0 {
 				return true, rows + 1
 			}
 		}

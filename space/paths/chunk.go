@@ -77,7 +77,7 @@ func (l *lattice) openTiles(origin cell) (open frame) {
 	for y := range open {
 		var rows, blocked uint64
 		for i := range int(l.across.y) {
-			rows |= l.terrain.walls.Row(int(first.x), int(first.y)+y+i)
+			rows |= l.terrain.walls.Bits(int(first.x), int(first.y)+y+i)
 		}
 		for i := range l.across.x {
 			blocked |= rows >> i
