@@ -8,6 +8,7 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/bind/ecsbind"
 	"github.com/tickwire/tickwire/scripting/internal/bind/values"
 	"github.com/tickwire/tickwire/space"
+	"github.com/tickwire/tickwire/space/paths"
 )
 
 // wholeWorld is the spacebind.Source of a game's scripts, which see everything. They share the simulation's index
@@ -17,6 +18,8 @@ type wholeWorld struct{ scripts *Instance }
 func (w wholeWorld) Places() (*space.Places, int) { return w.scripts.sim.Index().Places(), 0 }
 
 func (w wholeWorld) Obstacles() (*space.Obstacles, int) { return w.scripts.sim.Index().Obstacles(), 0 }
+
+func (w wholeWorld) Paths() (*paths.Finder, int) { return w.scripts.sim.Navigator().Finder(), 0 }
 
 func (wholeWorld) EntityOf(lv lua.LValue) ecs.Entity { return ecsbind.EntityOf(lv) }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/bind/values"
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 	"github.com/tickwire/tickwire/space"
+	"github.com/tickwire/tickwire/space/paths"
 )
 
 // These are costs in Lua instructions.
@@ -27,9 +28,10 @@ const hitBytes = 512
 // A Source is the world as a script may ask about it. Only PushEntities charges the script. A charge may suspend a
 // module while the world changes, so a question is answered first and paid for afterwards.
 type Source interface {
-	// Places and Obstacles return what is to be searched, and what the script owes for its preparation.
+	// Places, Obstacles and Paths return what is to be searched, and what the script owes for its preparation.
 	Places() (places *space.Places, cost int)
 	Obstacles() (obstacles *space.Obstacles, cost int)
+	Paths() (finder *paths.Finder, cost int)
 	// EntityOf returns the entity that a Lua value stands for, or None.
 	EntityOf(lv lua.LValue) ecs.Entity
 	// PositionOf returns where an entity is, if the script may know.
@@ -72,6 +74,8 @@ func (q *Questions) Members() []api.Member {
 		{Name: "Raycast", Run: q.raycast,
 			Signature: "(from: " + PointType + ", direction: table|Vector2|Vector3, distance: number, filter?: SearchOptions): RayHit?",
 			Doc:       "The first collider or solid tile on a ray, or nil."},
+		{Name: "Path", Signature: "(from: " + PointType + ", to: " + PointType + ", options?: PathOptions): Vector3[]?", Run: q.path,
+			Doc: "The corners of a short way round solid tiles and immovable colliders, ending at to; or nil."},
 	}
 }
 

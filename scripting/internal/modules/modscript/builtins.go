@@ -11,6 +11,8 @@ type builtins struct {
 	version uint64 // the world's schema version at the last search, plus one
 
 	agent, player, owner, team, health, position, velocity, input, aim, collider builtin
+
+	movable builtin // the built-in Velocity, even if the game has taken that name
 }
 
 // A builtin is a built-in component, with the fields that this package reads. component is nil while the world lacks it.
@@ -34,6 +36,7 @@ func (v *view) builtins() *builtins {
 			input:    findBuiltin(w, "AgentInput", "moveX", "moveY", "pitch", "yaw", "buttons", "pressed"),
 			aim:      findBuiltin(w, "Aim", "x", "y", "z", "active", "target"),
 			collider: findYielding(w, "Collider", "shape", "width", "height", "response", "group", "hits"),
+			movable:  findYielding(w, "Velocity", "x"),
 		}
 	}
 	return b

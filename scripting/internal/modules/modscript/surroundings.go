@@ -9,6 +9,7 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/scripting/internal/bind/values"
 	"github.com/tickwire/tickwire/space"
+	"github.com/tickwire/tickwire/space/paths"
 )
 
 const (
@@ -28,9 +29,10 @@ type surroundings struct {
 
 // A scene holds the indexes of one step.
 type scene struct {
-	places                  space.Places
-	obstacles               space.Obstacles
-	hasPlaces, hasObstacles bool
+	places                             space.Places
+	obstacles                          space.Obstacles
+	finder                             paths.Finder
+	hasPlaces, hasObstacles, hasFinder bool
 }
 
 // spareScenes lets all scripts share the memory of a few scenes, since a script needs one only during its step.
@@ -39,13 +41,14 @@ var spareScenes = sync.Pool{New: func() any { return new(scene) }}
 func (s *surroundings) currentScene() *scene {
 	if s.scene == nil {
 		s.scene = spareScenes.Get().(*scene)
-		s.scene.hasPlaces, s.scene.hasObstacles = false, false
+		s.scene.hasPlaces, s.scene.hasObstacles, s.scene.hasFinder = false, false, false
 	}
 	return s.scene
 }
 
 func (s *surroundings) endStep() {
 	if s.scene != nil {
+		s.scene.finder.Forget() // Otherwise one script's searches would make another's cheaper.
 		spareScenes.Put(s.scene)
 		s.scene = nil
 	}
@@ -92,6 +95,26 @@ func (s *surroundings) Obstacles() (obstacles *space.Obstacles, cost int) {
 		}
 	}
 	return &scene.obstacles, cost
+}
+
+func (s *surroundings) Paths() (finder *paths.Finder, cost int) {
+	scene, b := s.currentScene(), s.view.builtins()
+	if !scene.hasFinder {
+		scene.hasFinder = true
+		walls, _, wallCost := s.walls()
+		listed := s.listed(&b.collider)
+		cost = wallCost + indexCost*len(listed)
+		scene.finder.SetTerrain(walls, func(yield func(space.Point, *components.Collider) bool) {
+			for _, e := range listed {
+				at, isPlaced := s.position(e)
+				collider, isKnown := s.collider(e)
+				if isPlaced && isKnown && !s.view.row(e, &b.movable).Valid() && !yield(s.view.questions.Plane.Project(at), &collider) {
+					return
+				}
+			}
+		})
+	}
+	return &scene.finder, cost
 }
 
 // walls returns the solid tiles of the chunks that the player sees, the map's entity, and what the script owes.
