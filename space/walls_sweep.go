@@ -1,5 +1,7 @@
 package space
 
+import "math"
+
 // Bits returns 64 tiles of a row, starting at any x: bit i is set if the tile at x+i is solid.
 func (w *Walls) Bits(x, y int) uint64 {
 	if uint(y) >= uint(w.height) || x >= w.width || x <= -64 {
@@ -17,8 +19,11 @@ func (w *Walls) Bits(x, y int) uint64 {
 }
 
 // BlocksBox reports whether a box that reaches extent from its centre meets a solid tile on the straight way between
-// two finite points. It also returns how many rows it has looked at.
+// two finite points. The extent must be above 0. It also returns how many rows it has looked at.
 func (w *Walls) BlocksBox(from, to, extent Point) (blocked bool, rows int) {
+	if w.blocksSoon(from, to) {
+		return true, 1
+	}
 	low, high := ordered(from.Y, to.Y)
 	row, last := tileSpan(low-extent.Y, high+extent.Y, w.height)
 	count, step := last-row+1, 1
@@ -47,6 +52,24 @@ func (w *Walls) BlocksBox(from, to, extent Point) (blocked bool, rows int) {
 		}
 	}
 	return false, rows
+}
+
+// blocksSoon reports whether one of a few points at the start of a long way is in a solid tile. Among many walls
+// that is usually so, and it takes no unpredictable branch to find out.
+func (w *Walls) blocksSoon(from, to Point) bool {
+	const points = 4
+	way := to.Minus(from)
+	length := math.Abs(way.X) + math.Abs(way.Y)
+	if length < 2*points || !(from.X >= points && from.Y >= points && from.X < float64(w.width-points) && from.Y < float64(w.height-points)) {
+		return false
+	}
+	var solid uint64
+	for step, i := way.Times(0.99/length), 0; i < points; i++ {
+		from = from.Plus(step)
+		x, y := int(from.X), int(from.Y)
+		solid |= w.words[y*w.stride+x>>6] >> (x & 63)
+	}
+	return solid&1 != 0
 }
 
 func ordered(a, b float64) (low, high float64) {

@@ -7,7 +7,8 @@ import (
 )
 
 const (
-	chunkSide  = 16
+	chunkBits  = 4
+	chunkSide  = 1 << chunkBits
 	chunkCells = chunkSide * chunkSide
 	frameSide  = chunkSide + 2 // a chunk with the cells around it
 )

@@ -1,18 +1,19 @@
 package paths
 
 import (
-	"cmp"
 	"math"
 	"math/bits"
-	"slices"
 )
 
 // A step along an axis is 5 long and a diagonal one 7, which is within about 1% of the true ratio.
 const (
 	straightStep, diagonalStep = 5, 7
 	unreached                  = math.MaxUint32
-	numBuckets                 = 16 // one step raises a rank by 2*diagonalStep at most
 )
+
+// maxRun is how many steps a search may run ahead. Each step raises a rank by 2*diagonalStep at most, and the rank
+// has to stay within the buckets of the queue.
+const maxRun = numBuckets/(2*diagonalStep) - 1
 
 // A page is a field's part for one chunk.
 type page struct {
@@ -45,20 +46,23 @@ func (s spot) cell() cell {
 	return s.page.corner.plus(cell{int32(s.slot % chunkSide), int32(s.slot / chunkSide)})
 }
 
-func (s spot) node() node       { return node{s.cell(), s.page.chunk} }
-func (s spot) distance() uint32 { return s.page.values[s.slot] >> 3 }
+func (s spot) node() node        { return node{s.cell(), s.page.chunk} }
+func (s spot) distance() uint32  { return s.page.values[s.slot] >> 3 }
+func (s spot) direction() uint32 { return s.page.values[s.slot] & 7 }
+
+// onwardLinks returns the links of s, without the one that leads to the goal.
+func (s spot) onwardLinks() uint8 {
+	links, value := s.page.chunk.links[s.slot], s.page.values[s.slot]
+	if value != 0 {
+		links &^= 1 << (value & 7)
+	}
+	return links
+}
 
 // next returns the spot after s on the way to the goal. The distance of s must be known, and above 0.
 func (s spot) next() spot {
-	to := neighbours[s.slot][s.page.values[s.slot]&7]
+	to := neighbours[s.slot][s.direction()]
 	return spot{s.page.around[to.page], to.slot}
-}
-
-// A visit is a spot that waits for the search, with the distance that it had when it was queued.
-type visit struct {
-	page     *page
-	slot     uint8
-	distance uint32
 }
 
 // A field holds the distances from the nodes of a lattice to the nearest of some doors. It is an A* search from the
@@ -71,34 +75,40 @@ type field struct {
 	focus   cell
 	doors   []node
 
-	pages   map[cell]*page
-	recent  [64]*page // saves most lookups in pages
-	waiting []visit   // the doors that are not yet in a bucket, in descending order of rank
-	buckets [numBuckets][]visit
-	queued  int
-	rank    uint32 // the search has finished all lower ranks; unreached once it has ended
-	leaked  bool   // the search has come to the edge of the window
+	pages  map[cell]*page
+	recent []*page // saves most lookups in pages; a square that wraps around, and grows with the field
+	shift  uint8   // the side of that square is 1<<shift
+	queue  queue
+	leaked bool // the search has come to the edge of the window
 }
 
 func (f *field) start(l *lattice, doors []node, window area, focus cell) {
 	f.lattice, f.window, f.focus, f.doors = l, area{window.min.corner(), window.max.corner()}, focus, append(f.doors[:0], doors...)
-	f.queued, f.rank, f.leaked, f.waiting = 0, 0, false, f.waiting[:0]
+	f.leaked = false
+	f.resizeRecent(2)
+	f.queue.reset()
 	for _, door := range doors {
 		if s := f.spotAt(door.cell); s.page != nil {
 			s.page.values[s.slot] = 0
-			f.waiting = append(f.waiting, visit{s.page, s.slot, 0})
+			f.queue.seed(s, f.rankOf(s))
 		}
 	}
-	slices.SortFunc(f.waiting, func(a, b visit) int { return cmp.Compare(f.rankOf(b), f.rankOf(a)) })
-	f.nextRank()
+}
+
+func (f *field) resizeRecent(shift uint8) {
+	f.shift, f.recent = shift, append(f.recent[:0], make([]*page, 1<<(2*shift))...)
 }
 
 // spotAt returns the spot of a cell, whose page is nil outside the window.
 func (f *field) spotAt(c cell) spot {
-	corner := c.corner()
-	recent := &f.recent[corner.y/chunkSide&7*8+corner.x/chunkSide&7]
+	corner, mask := c.corner(), int32(1)<<(f.shift&31)-1
+	recent := &f.recent[(corner.y>>chunkBits&mask)<<(f.shift&31)+corner.x>>chunkBits&mask]
 	if *recent == nil || (*recent).corner != corner {
-		*recent = f.pageAt(corner)
+		p := f.pageAt(corner)
+		if *recent = p; len(f.pages) > len(f.recent)/2 {
+			f.resizeRecent(f.shift + 1)
+		}
+		return spot{p, c.slot()}
 	}
 	return spot{*recent, c.slot()}
 }
@@ -112,69 +122,59 @@ func (f *field) pageAt(corner cell) *page {
 	return p
 }
 
-func (f *field) rankOf(v visit) uint32 {
-	x, y := v.page.corner.x+int32(v.slot%chunkSide)-f.focus.x, v.page.corner.y+int32(v.slot/chunkSide)-f.focus.y
+// rankOf returns a spot's rank so far, which is above every real rank if the search has not reached it.
+func (f *field) rankOf(s spot) uint32 {
+	c := s.cell()
+	x, y := c.x-f.focus.x, c.y-f.focus.y
 	x, y = max(x, -x), max(y, -y)
-	return v.distance + uint32(straightStep*max(x, y)+(diagonalStep-straightStep)*min(x, y))
+	return s.distance() + uint32(straightStep*max(x, y)+(diagonalStep-straightStep)*min(x, y))
 }
 
-// rankAt returns a spot's rank so far, which is above every real rank if the search has not reached it.
-func (f *field) rankAt(s spot) uint32 { return f.rankOf(visit{s.page, s.slot, s.distance()}) }
+func (f *field) ended() bool { return f.queue.rank == unreached }
 
-func (f *field) ended() bool { return f.rank == unreached }
-
-// nextRank moves on from a rank that is finished.
-func (f *field) nextRank() {
-	f.rank++
-	for last := len(f.waiting) - 1; last >= 0; last-- {
-		rank := f.rankOf(f.waiting[last])
-		if f.queued > 0 && rank > f.rank {
+// search visits about a number of nodes, or all that are left.
+func (f *field) search(visits int) {
+	done := 0
+	for done < visits {
+		s, distance, found := f.queue.pop()
+		if !found {
+			f.markPocket()
 			break
 		}
-		f.rank = rank
-		f.buckets[rank%numBuckets] = append(f.buckets[rank%numBuckets], f.waiting[last])
-		f.waiting, f.queued = f.waiting[:last], f.queued+1
-	}
-	if f.queued == 0 {
-		f.rank = unreached
-		f.markPocket()
-	}
-}
-
-// search visits up to a number of nodes.
-func (f *field) search(visits int) {
-	f.lattice.terrain.work += visits
-	for visits > 0 && !f.ended() {
-		bucket := &f.buckets[f.rank%numBuckets]
-		last := len(*bucket) - 1
-		if last < 0 {
-			f.nextRank()
-			continue
-		}
-		v := (*bucket)[last]
-		*bucket, f.queued, visits = (*bucket)[:last], f.queued-1, visits-1
-		if v.page.values[v.slot]>>3 != v.distance {
+		if done++; s.distance() != distance {
 			continue // A shorter way to the node was found while it waited.
 		}
-		for links := v.page.chunk.links[v.slot]; links != 0; links &= links - 1 {
-			d := uint32(bits.TrailingZeros8(links)) & 7
-			to := neighbours[v.slot][d]
-			p := v.page.around[to.page]
-			if p == nil {
-				if p = f.join(v.page, to.page); p == nil {
-					continue
-				}
+		// Along a corridor the search runs ahead without the queue. If it finds a shorter way there later, it
+		// corrects the distances as it does those of any node.
+		links := s.onwardLinks()
+		for end := done + maxRun; links&(links-1) == 0 && links != 0 && done < end; done++ {
+			next, isShorter := f.step(s, links)
+			if s, links = next, 0; isShorter {
+				links = s.onwardLinks()
 			}
-			next := visit{p, to.slot, v.distance + straightStep + d/4*(diagonalStep-straightStep)}
-			if value, old := next.distance<<3|d^1, p.values[to.slot]; value < old {
-				p.values[to.slot] = value
-				if next.distance < old>>3 {
-					rank := f.rankOf(next) % numBuckets
-					f.buckets[rank], f.queued = append(f.buckets[rank], next), f.queued+1
-				}
+		}
+		for ; links != 0; links &= links - 1 {
+			if next, isShorter := f.step(s, links); isShorter {
+				f.queue.push(next, f.rankOf(next))
 			}
 		}
 	}
+	f.lattice.terrain.work += done
+}
+
+// step offers the way through s to the node at the first of some links. It reports whether that shortened the
+// node's distance.
+func (f *field) step(s spot, links uint8) (next spot, isShorter bool) {
+	d := uint32(bits.TrailingZeros8(links)) & 7
+	to := neighbours[s.slot][d]
+	if next = (spot{s.page.around[to.page], to.slot}); next.page == nil {
+		if next.page = f.join(s.page, to.page); next.page == nil {
+			return next, false
+		}
+	}
+	distance, old := s.distance()+straightStep+d/4*(diagonalStep-straightStep), next.page.values[next.slot]
+	next.page.values[next.slot] = min(old, distance<<3|(d^1))
+	return next, distance < old>>3
 }
 
 // join links a page with one of those around it, and returns that page, or nil if it is outside the window.

@@ -17,8 +17,9 @@ type goal struct {
 	lattice *lattice
 	field   *field
 	access  access
-	last    cell    // the cell of the goal
-	near    float64 // the distance of the farthest door
+	last    cell        // the cell of the goal
+	slack   space.Point // how far the body may be from a node, and still be within the node's tiles
+	near    float64     // the distance of the farthest door
 }
 
 // aim returns the point that a body should head for, and not pass in this tick. It is the body's own place if there
@@ -44,23 +45,35 @@ func (g *goal) aim(from space.Point, stride float64) space.Point {
 		return next
 	}
 	here := g.field.spotAt(own)
-	if n := (node{own, here.page.chunk}); !n.exists() || n.isRough() {
+	n := node{own, here.page.chunk}
+	if !n.exists() || n.isRough() {
 		return g.aimOnRoughGround(from, n, stride)
 	}
 	if !g.field.settle(here) {
 		return from
 	}
 	if here.distance() > 0 {
-		next := here.next()
-		if n := next.node(); n.isRough() {
+		d, next := here.direction(), here.next()
+		if n := (node{own.plus(directions[d]), next.page.chunk}); n.isRough() {
 			if p, found := g.via(from, l.placeOf(n)); found {
 				return p
 			}
-		} else if t.clear(&g.body, from, l.middleOf(n.cell)) {
+		} else if p := l.middleOf(n.cell); g.isInLane(from, own, d) || t.clear(&g.body, from, p) {
+			if way := p.Minus(from); way.Dot(way) >= stride*stride {
+				return p
+			}
 			return g.lookAhead(from, next, stride)
 		}
 	}
 	return l.middleOf(own)
+}
+
+// isInLane reports whether a body in a cell that is not rough takes a step along an axis, and is so near the middle
+// of its lane that it cannot meet a tile. That is the usual case in corridors, and quicker to tell than clear.
+func (g *goal) isInLane(from space.Point, own cell, d uint32) bool {
+	off := from.Minus(g.lattice.middleOf(own))
+	spare := [2]float64{g.slack.Y - math.Abs(off.Y), g.slack.X - math.Abs(off.X)}
+	return d < 4 && spare[d>>1&1] >= 0
 }
 
 // aimFromAfar steers a body that is beyond the reach of the goal's field.
@@ -85,6 +98,7 @@ func (g *goal) release() {
 func (g *goal) findField(focus cell) {
 	l, s := g.lattice, g.seekers
 	s.doors, g.access = l.appendDoors(s.doors[:0], &g.body, g.at, l.nodeIn(g.last))
+	g.slack = space.Point{X: float64(l.across.x), Y: float64(l.across.y)}.Times(0.5).Minus(g.body.outline.Extent())
 	for _, door := range s.doors {
 		g.near = max(g.near, l.placeOf(door).Minus(g.at).Length())
 	}
@@ -134,9 +148,6 @@ func (g *goal) aimOnRoughGround(from space.Point, own node, stride float64) spac
 func (g *goal) lookAhead(from space.Point, at spot, stride float64) space.Point {
 	l, s := g.lattice, g.seekers
 	p := l.placeOf(at.node())
-	if way := p.Minus(from); way.Dot(way) >= stride*stride {
-		return p
-	}
 	s.ahead = append(s.ahead[:0], p)
 	for length := p.Minus(from).Length(); length < 1.5*stride && at.distance() > 0; {
 		at = at.next()

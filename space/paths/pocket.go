@@ -50,7 +50,7 @@ func (f *field) cutOff(n node) bool {
 // settle searches until it knows whether a way leads from a spot to the goal, and reports that. The way is then the
 // same one whatever the field was asked before, because every node on any shortest way has been visited.
 func (f *field) settle(s spot) bool {
-	return s.page != nil && (f.rankAt(s) < f.rank || f.searchFor(s, 0)) && s.page.values[s.slot] != unreached
+	return s.page != nil && (f.rankOf(s) < f.queue.rank || f.searchFor(s, 0)) && s.page.values[s.slot] != unreached
 }
 
 // find is like settle, but stops at the first shortest way, which is much sooner on open ground. That way depends
@@ -64,7 +64,7 @@ func (f *field) find(s spot) bool {
 func (f *field) searchFor(s spot, slack uint32) bool {
 	n, visits := s.node(), 0
 	var probe *field
-	for burst := firstBurst; !f.ended() && f.rankAt(s) >= f.rank+slack; burst = min(2*burst, maxBurst) {
+	for burst := firstBurst; !f.ended() && f.rankOf(s) >= f.queue.rank+slack; burst = min(2*burst, maxBurst) {
 		if f.cutOff(n) {
 			return false
 		}

@@ -53,10 +53,8 @@ func (p *pool) free(f *field) {
 	}
 	if len(p.fields) < maxSpareFields {
 		clear(f.pages)
-		clear(f.recent[:])
-		for i := range f.buckets {
-			f.buckets[i] = f.buckets[i][:0]
-		}
+		clear(f.recent)
+		clear(f.queue.entries)
 		f.lattice, p.fields = nil, append(p.fields, f)
 	}
 }
