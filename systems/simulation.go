@@ -9,6 +9,7 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/space"
 	"github.com/tickwire/tickwire/space/collision"
+	"github.com/tickwire/tickwire/space/paths"
 )
 
 // Simulation is a world with its rules, clock, random numbers, commands and events. It has
@@ -29,6 +30,7 @@ type Simulation struct {
 	source     *undoableSource // the generator behind rand
 	index      *space.Index
 	maps       *space.Maps
+	navigator  *paths.Navigator
 	collisions collisions
 
 	scripts   Scripts
@@ -96,6 +98,7 @@ func (s *Simulation) init(config Config, e extension) {
 	s.clock = clock{rate: s.config.TickRate, wall: config.Clock}
 	s.relations = newRelations(s.world, s.builtins, e.beforeDespawn)
 	s.maps = space.NewMaps(s.world)
+	s.navigator = paths.NewNavigator(s.world, s.config.Plane, s.maps)
 	s.collisions.solver = collision.NewSolver(s.world, s.builtins, s.maps, s.config.Plane)
 	s.index = space.NewIndex(s.maps, s.config.Plane, s.builtins.Position, s.builtins.Collider)
 	s.faults = FaultLog{logger: s.config.Logger, clock: &s.clock}
