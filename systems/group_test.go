@@ -51,7 +51,7 @@ func TestOnlyIndependentNeighboursShareAStep(t *testing.T) {
 	}
 	g.start()
 	testkit.Equal(t, fmt.Sprint(g.Groups()), "[[a b] [writes-what-is-read] [writes-what-is-written] [reads-what-is-written] "+
-		"[undeclared] [c] [after] [d] [seldom] [e] [movement late]]")
+		"[undeclared] [c] [after] [d] [seldom] [e] [seek] [movement late]]")
 	testkit.ErrorContains(t, g.AddSystem(systems.System{Name: "x", Writes: of(nil), Run: g.Systems()[0].Run}), "nil component")
 }
 
