@@ -2,6 +2,8 @@ package tickwire_test
 
 import (
 	"fmt"
+	"image"
+	"image/png"
 	"strings"
 	"testing"
 
@@ -34,11 +36,15 @@ func caveFile(walls, properties string) string {
 }
 
 func caveGame(script, properties string) files {
+	var picture strings.Builder
+	if err := png.Encode(&picture, image.NewGray(image.Rect(0, 0, 16, 8))); err != nil {
+		panic(err)
+	}
 	return files{
 		"game.lua":        script,
 		"assets/orc.json": `{"components": {"Position": {"y": 7, "z": 7}, "Health": {"max": 10}}}`,
 		"maps/cave.tmx":   caveFile("0,0,1,0", properties),
-		"maps/stone.png":  "\x89PNG\r\n\x1a\n",
+		"maps/stone.png":  picture.String(),
 		"maps/stone.tsx": `<tileset name="stone" tilewidth="8" tileheight="8" tilecount="2" columns="2">
  <image source="stone.png" width="16" height="8"/>
  <tile id="1"><properties><property name="solid" type="bool" value="true"/></properties></tile></tileset>`,
@@ -145,7 +151,7 @@ Commands:Define("fail", { from = "player", run = function()
   World:NewMap(90, 90):SetTile(1, 0, 1)
   World:LoadMap("cave")
   kept = World:First("TileMap")
-  return false
+  error("too late")
 end })
 Commands:Define("look", { from = "player", run = function()
   print(World:Map():IsSolid(0, 0), World:Map():IsSolid(1, 0), World:Count("Health"))
@@ -157,7 +163,7 @@ end })`, ""))
 	player := testkit.Must(e.Join(systems.Applicant{Name: "one"}))
 	e.Submit(player, systems.Request{Name: "fail"})
 	e.Submit(player, systems.Request{Name: "look"})
-	e.tick()
+	testkit.ErrorContains(t, e.Tick(), "too late")
 	e.wantPrinted("true false 2 3, true false 2, false")
 }
 

@@ -193,6 +193,7 @@ func (s *Simulation) beginTick(readWallClock func()) {
 	s.ticking = true
 	s.world.ReviewBytes()
 	s.queueQuota.Reconsider()
+	s.maps.Walls() // What a script is charged for the map's index must not depend on earlier ticks.
 	if s.linked.revisions != s.revisionsWith(s.scripts.rules) {
 		s.linkAdditions()
 	}
