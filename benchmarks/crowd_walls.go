@@ -20,16 +20,20 @@ const (
 	crowdWallsTarget = 2 * 33 * 311 * crowdClients / crowdEntities
 )
 
-// newWalledCrowd returns a crowd on a map with a wall for every so many tiles, or with no walls for 0. The entities
-// drift through the walls.
+// newWalledCrowd returns a crowd on a map. The entities drift through the walls.
 func newWalledCrowd(config systems.Config, entities, clients, tilesPerWall int) (*scenarioRun, error) {
 	config.MaxPlayers = clients
 	room := systems.NewRoom(config)
 	built, err := writeCrowd(room, entities)
-	if err != nil {
+	side := max(int(crowdMapSide*math.Sqrt(float64(entities)/crowdEntities)), crowdWallLength)
+	if err = errors.Join(err, buildWalls(room, side, tilesPerWall)); err != nil {
 		return nil, err
 	}
-	side := max(int(crowdMapSide*math.Sqrt(float64(entities)/crowdEntities)), crowdWallLength)
+	return runScenario(room, built, clients)
+}
+
+// buildWalls gives a room a square map, with a wall at a random place for every so many tiles, or with no walls for 0.
+func buildWalls(room *systems.Room, side, tilesPerWall int) error {
 	m, err := room.Maps().New(side, side, space.MapOptions{})
 	random := rand.New(rand.NewPCG(3, 4))
 	for wall := 0; tilesPerWall > 0 && wall < side*side/tilesPerWall && err == nil; wall++ {
@@ -38,10 +42,7 @@ func newWalledCrowd(config systems.Config, entities, clients, tilesPerWall int) 
 			err = m.SetSolid(float64(x+i*(1-upright)), float64(y+i*upright), true)
 		}
 	}
-	if err != nil {
-		return nil, err
-	}
-	return runScenario(room, built, clients)
+	return err
 }
 
 func startCrowdWalls(entities int) (*Trial, error) {
