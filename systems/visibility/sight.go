@@ -82,7 +82,7 @@ type scanner struct {
 	hits     []grid.Hit
 	nearness []nearness // by entity index; all far between scans
 	caster   shadow.Caster
-	places   []shadow.Place // those of one eye's hits
+	objects  []uint32 // the entity indexes of one eye's hits
 }
 
 type scanJob Views

@@ -39,24 +39,27 @@ func (w *walls) locate(p components.Position) shadow.Place {
 
 // hide reports whether a wall stands between an eye and a position.
 func (w *walls) hide(from eye, p components.Position) bool {
-	return !w.obstacles.IsEmpty() && !w.caster.Cast(&w.obstacles, w.locate(from.Position), []shadow.Place{w.locate(p)})[0]
+	return !w.obstacles.IsEmpty() && !w.caster.Cast(&w.obstacles, w.locate(from.Position), []shadow.Place{w.locate(p)}, []uint32{0})[0]
 }
 
 // dropHidden removes the hits that walls hide from an eye, and returns how many are left. To save work, it also
 // removes the hits that an earlier eye of the same sight has found within its radius.
 func (w *walls) dropHidden(hits []grid.Hit, from eye, s *scanner) (kept int) {
-	s.places = s.places[:0]
+	objects, near := s.objects[:0], s.nearness
 	for _, hit := range hits {
-		if index := hit.Entity.Index(); s.nearness[index] != inRadius {
-			hits[len(s.places)] = hit
-			s.places = append(s.places, w.places[index])
+		if index := hit.Entity.Index(); near[index] != inRadius {
+			hits[len(objects)] = hit
+			objects = append(objects, index)
 		}
 	}
-	for i, isSeen := range s.caster.Cast(&w.obstacles, w.locate(from.Position), s.places) {
-		hits[kept] = hits[i]
+	s.objects = objects
+	for i, isSeen := range s.caster.Cast(&w.obstacles, w.locate(from.Position), w.places, objects) {
+		step := 0 // A value of 0 or 1 needs no branch, which would often be mispredicted.
 		if isSeen {
-			kept++
+			step = 1
 		}
+		hits[kept] = hits[i]
+		kept += step
 	}
 	return kept
 }

@@ -2,131 +2,133 @@ package shadow
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/tickwire/tickwire/space"
 )
 
+// A block with this many rectangles or fewer is not worth the test of whether it can be skipped.
+const fewRectangles = 3
+
 // A Caster holds one thread's buffers. The zero value is ready for use.
 type Caster struct {
-	eye       space.Point
-	targets   []target // targets[0] is unused, so that 0 can end a list
-	quadrants [4]quadrant
-	seen      []bool
+	eye     space.Point
+	ends    []end
+	targets []target             // in order of sector
+	starts  [4*sectors + 2]int32 // sector s is targets[starts[s]:starts[s+1]]
+	reach   float64              // No target is farther from the eye on either axis.
+	seen    []bool
 }
 
-// A target is the far end of a line of sight. It is relative to the eye, and mirrored so that x and y are not negative.
-type target struct {
-	x, y   float64
-	next   int32 // the next target of the same sector
-	object int32
+// An end is a point at which an object may be seen.
+type end struct {
+	space.Point
+	direction int64 // from the eye
+	object    int32
+	sector    uint8 // counted through all quadrants
 }
 
-// A quadrant holds the targets that no wall has hidden so far, in a quarter of the plane around the eye.
-// Bit 0 of its index is set if x is mirrored, and bit 1 if y is.
-type quadrant struct {
-	first    [sectors]int32 // the first target of each sector
-	occupied uint64         // a bit for each sector that has a target
-}
-
-// Cast reports for each of the objects whether the eye sees it. The result is valid until the next call.
-func (c *Caster) Cast(o *Obstacles, eye Place, objects []Place) []bool {
+// Cast reports whether the eye sees each object, which is an index of places. The result is valid until the next call.
+func (c *Caster) Cast(o *Obstacles, eye Place, places []Place, objects []uint32) []bool {
 	c.seen = slices.Grow(c.seen[:0], len(objects))[:len(objects)]
 	clear(c.seen)
 	if eye.inWall {
-		for i := range objects {
-			c.seen[i] = objects[i].point == eye.point // They are in the same tile.
+		for i, object := range objects {
+			c.seen[i] = places[object].point == eye.point // They are in the same tile.
 		}
 	}
-	for c.eye = range eye.ends {
-		reach := c.aim(objects)
-		for i := range c.quadrants {
-			c.sweep(o, i, reach)
-			c.collect(&c.quadrants[i])
+	c.listEnds(places, objects)
+	for _, c.eye = range eye.appendEnds(make([]space.Point, 0, len(sides))) {
+		c.aim()
+		c.sort()
+		for quadrant := range 4 {
+			c.sweep(o, quadrant)
+		}
+		seen, targets := c.seen, c.targets
+		for i := range targets {
+			wasSeen, isSeen := seen[targets[i].object], !targets[i].isHidden()
+			seen[targets[i].object] = wasSeen || isSeen
 		}
 	}
 	return c.seen
 }
 
-// aim puts the objects into the quadrants, and returns a distance that no target exceeds on either axis.
-func (c *Caster) aim(objects []Place) (reach float64) {
-	c.targets = append(c.targets[:0], target{})
-	for i := range objects {
-		for end := range objects[i].ends {
-			x, y := end.X-c.eye.X, end.Y-c.eye.Y
-			q := &c.quadrants[math.Float64bits(x)>>63|math.Float64bits(y)>>63<<1]
-			x, y = math.Abs(x), math.Abs(y)
-			sector := uint(int(direction(x, y))) % sectors
-			c.targets = append(c.targets, target{x, y, q.first[sector], int32(i)})
-			q.first[sector], q.occupied = int32(len(c.targets)-1), q.occupied|1<<sector
-			if x > reach || y > reach {
-				reach = max(x, y)
+func (c *Caster) listEnds(places []Place, objects []uint32) {
+	ends := c.ends[:0]
+	for i, object := range objects {
+		if place := &places[object]; !place.inWall { // This is the usual case, and much quicker without appendEnds.
+			ends = append(ends, end{Point: place.point, object: int32(i)})
+		} else {
+			for _, point := range place.appendEnds(make([]space.Point, 0, len(sides))) {
+				ends = append(ends, end{Point: point, object: int32(i)})
 			}
 		}
 	}
-	return reach
+	c.ends = ends
 }
 
-// sweep removes the hidden targets of a quadrant. It visits the blocks from the eye outwards, so it can skip most
-// of the blocks that lie behind walls.
-func (c *Caster) sweep(o *Obstacles, index int, reach float64) {
-	q, across, up := &c.quadrants[index], newAxis(c.eye.X, index&1), newAxis(c.eye.Y, index>>1)
-	firstColumn, columns := across.blocks(reach, o.across)
-	row, rows := up.blocks(reach, o.down)
-	for ; rows > 0 && q.occupied != 0; row, rows = row+up.step, rows-1 {
+// aim finds the direction of each end, and counts sector s in starts[s+2].
+func (c *Caster) aim() {
+	ends, eye, starts := c.ends, c.eye, &c.starts
+	clear(starts[:])
+	for i := range ends {
+		e := &ends[i]
+		x, y := e.X-eye.X, e.Y-eye.Y
+		quadrant := math.Float64bits(x)>>63 | math.Float64bits(y)>>63<<1
+		e.direction = direction(math.Abs(x), math.Abs(y))
+		e.sector = uint8(quadrant)*sectors + uint8(sectorOf(e.direction))
+		starts[int(e.sector)+2]++
+	}
+}
+
+// sort turns the ends into targets, with a counting sort like that of package grid. It also finds the reach.
+func (c *Caster) sort() {
+	c.targets = slices.Grow(c.targets[:0], len(c.ends))[:len(c.ends)]
+	ends, eye, targets, starts := c.ends, c.eye, c.targets, &c.starts
+	sum, reach := int32(0), int64(0)
+	for i := range starts {
+		sum += starts[i]
+		starts[i] = sum
+	}
+	for i := range ends {
+		e := &ends[i]
+		x, y := ordinal(math.Abs(e.X-eye.X)), ordinal(math.Abs(e.Y-eye.Y))
+		next := &starts[int(e.sector)+1]
+		targets[*next] = target{x, y, e.direction, int(e.object)}
+		*next++
+		reach = max(reach, x, y)
+	}
+	c.reach = math.Float64frombits(uint64(reach))
+}
+
+// sweep hides the targets that are behind walls in a quadrant. It goes from the eye outwards, so it can skip most
+// of the blocks that lie behind other walls.
+func (c *Caster) sweep(o *Obstacles, quadrant int) {
+	q := quarter{newAxis(c.eye.X, quadrant&1), newAxis(c.eye.Y, quadrant>>1), (*[sectors + 1]int32)(c.starts[quadrant*sectors:]), c.targets}
+	nearest, columns := q.across.blocks(c.reach, o.across)
+	row, rows := q.up.blocks(c.reach, len(o.bands))
+	left := min(nearest, nearest+(columns-1)*q.across.step)
+	for ; rows > 0 && columns > 0; row, rows = row+q.up.step, rows-1 {
+		band := &o.bands[row]
+		if !q.hasTargetBehind(blocksArea(left, columns, row)) {
+			continue
+		}
+		if all := band.rectanglesOf(left, columns); len(all) <= fewRectangles*columns {
+			q.hideBehind(all)
+			continue
+		}
 		for i := range columns {
-			column := firstColumn + i*across.step
-			walls := o.blocks[row*o.across+column]
-			if len(walls) > 2 && !c.hasTargetIn(q, wedge{across.span(blockEdges(column)), up.span(blockEdges(row))}) {
-				continue
-			}
-			for i := range walls {
-				if w := (wedge{across.span(&walls[i].x), up.span(&walls[i].y)}); w.x.far > 0 && w.y.far > 0 {
-					c.removeTargetsIn(q, w)
-				}
+			if column := nearest + i*q.across.step; q.hasTargetBehind(blocksArea(column, 1, row)) {
+				q.hideBehind(band.rectanglesOf(column, 1))
 			}
 		}
 	}
 }
 
-func blockEdges(block int) *[2]float32 {
-	return &[2]float32{float32(block * blockSide), float32((block + 1) * blockSide)}
-}
-
-func (c *Caster) hasTargetIn(q *quadrant, w wedge) bool {
-	for set := q.occupied & w.sectors(); set != 0; set &= set - 1 {
-		for i := q.first[bits.TrailingZeros64(set)%sectors]; i != 0; i = c.targets[i].next {
-			if w.holds(&c.targets[i]) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func (c *Caster) removeTargetsIn(q *quadrant, w wedge) {
-	for set := q.occupied & w.sectors(); set != 0; set &= set - 1 {
-		sector := bits.TrailingZeros64(set) % sectors
-		for link := &q.first[sector]; *link != 0; {
-			if t := &c.targets[*link]; w.holds(t) {
-				*link = t.next
-			} else {
-				link = &t.next
-			}
-		}
-		if q.first[sector] == 0 {
-			q.occupied &^= 1 << sector
-		}
-	}
-}
-
-// collect marks the objects of the remaining targets as seen, and empties the quadrant.
-func (c *Caster) collect(q *quadrant) {
-	for ; q.occupied != 0; q.occupied &= q.occupied - 1 {
-		first := &q.first[bits.TrailingZeros64(q.occupied)%sectors]
-		for ; *first != 0; *first = c.targets[*first].next {
-			c.seen[c.targets[*first].object] = true
-		}
+// blocksArea returns the rectangle that some neighbouring blocks of a band cover.
+func blocksArea(left, columns, row int) *rectangle {
+	return &rectangle{
+		x: [2]float32{float32(left * blockSide), float32((left + columns) * blockSide)},
+		y: [2]float32{float32(row * blockSide), float32((row + 1) * blockSide)},
 	}
 }

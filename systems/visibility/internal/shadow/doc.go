@@ -5,5 +5,5 @@
 //
 // A ray for each pair would be slow, so a [Caster] handles all of an eye's objects at once. It sorts them by
 // direction, and then visits the walls from the eye outwards. Each wall is tested only against the objects in its
-// direction that no nearer wall has hidden. The sorting saves tests and decides nothing, so the result is exact.
+// direction. The sorting saves tests and decides nothing, so the result is exact.
 package shadow

@@ -54,17 +54,16 @@ func intoTile(coordinate, tile float64) float64 {
 	return min(max(coordinate, tile+inset), tile+1-inset)
 }
 
-// ends yields the points at which the lines of sight from and to the place end.
-func (p *Place) ends(yield func(space.Point) bool) {
+// appendEnds appends the points at which the lines of sight from and to the place end.
+func (p *Place) appendEnds(dst []space.Point) []space.Point {
 	if !p.inWall {
-		yield(p.point)
-		return
+		return append(dst, p.point)
 	}
 	const out = 0.5 + inset
-	for i, side := range sides {
-		// The products are exact, so it does not matter whether they are fused with the sums.
-		if p.open>>i&1 != 0 && !yield(space.Point{X: p.point.X + out*side.X, Y: p.point.Y + out*side.Y}) {
-			return
+	for i := range sides {
+		if p.open>>i&1 != 0 { // The products are exact, so it does not matter whether they are fused with the sums.
+			dst = append(dst, space.Point{X: p.point.X + out*sides[i].X, Y: p.point.Y + out*sides[i].Y})
 		}
 	}
+	return dst
 }

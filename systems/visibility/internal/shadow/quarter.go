@@ -1,0 +1,94 @@
+package shadow
+
+import "math"
+
+// The plane around an eye has four quadrants. Bit 0 of a quadrant's number is set if it lies towards lower x, and
+// bit 1 if it lies towards lower y. Each is mirrored, so that no coordinate in it is negative, and divided into
+// sectors by direction.
+const (
+	sectorBits    = 6
+	sectors       = 1 << sectorBits
+	directionBits = 60
+)
+
+// direction returns a number that grows with the angle of a vector in a quadrant. Two walls that share a corner get
+// the same number for it, so rounding cannot open a crack between them.
+func direction(x, y float64) int64 {
+	const tiny = 1e-300 // It gives the zero vector a direction.
+	const highest = 1<<directionBits - 1<<(directionBits-53)
+	return int64(y / (x + y + tiny) * highest)
+}
+
+func sectorOf(direction int64) int32 {
+	return int32(direction>>(directionBits-sectorBits)) & (sectors - 1)
+}
+
+// ordinal returns an integer that is ordered like a distance. Integers can be compared without a branch, which
+// would often be mispredicted.
+func ordinal(distance float64) int64 { return int64(math.Float64bits(distance)) }
+
+// A target is the far end of a line of sight.
+type target struct {
+	x, y      int64 // the ordinals of its distances from the eye; x is -1 once the target is hidden
+	direction int64
+	object    int
+}
+
+func (t *target) isHidden() bool { return t.x < 0 }
+
+// A wedge is a rectangle in a quadrant, together with the shadow that it casts.
+type wedge struct {
+	x, y        int64 // the ordinals of the distances of the near edges
+	first, last int64 // the range of directions
+}
+
+// mask returns -1 if a target is in the wedge and not yet hidden, and otherwise 0.
+func (w wedge) mask(t *target) int64 {
+	return ^((t.x - w.x) | (t.y - w.y) | (t.direction - w.first) | (w.last - t.direction)) >> 63
+}
+
+// A quarter is one quadrant with its targets.
+type quarter struct {
+	across, up axis
+	starts     *[sectors + 1]int32 // sector s is targets[starts[s]:starts[s+1]]
+	targets    []target
+}
+
+// wedgeOf returns the wedge of the part of a rectangle that is in the quadrant, and the targets that may be in it.
+func (q *quarter) wedgeOf(r *rectangle) (wedge, []target) {
+	nearX, farX := q.across.span(&r.x)
+	nearY, farY := q.up.span(&r.y)
+	if farX <= 0 || farY <= 0 {
+		return wedge{}, nil
+	}
+	if nearX <= 0 {
+		nearX = 0
+	}
+	if nearY <= 0 {
+		nearY = 0
+	}
+	w := wedge{ordinal(nearX), ordinal(nearY), direction(farX, nearY), direction(nearX, farY)}
+	first, end := q.starts[sectorOf(w.first)], q.starts[sectorOf(w.last)+1]
+	return w, q.targets[first:max(first, end)] // Seen from very far away, rounding may swap the directions.
+}
+
+// hasTargetBehind reports whether the line to a target that is not yet hidden touches a rectangle.
+func (q *quarter) hasTargetBehind(r *rectangle) bool {
+	w, targets := q.wedgeOf(r)
+	for i := range targets {
+		if w.mask(&targets[i]) != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// hideBehind hides the targets whose line touches one of the rectangles.
+func (q *quarter) hideBehind(rectangles []rectangle) {
+	for i := range rectangles {
+		w, targets := q.wedgeOf(&rectangles[i])
+		for j := range targets {
+			targets[j].x |= w.mask(&targets[j])
+		}
+	}
+}
