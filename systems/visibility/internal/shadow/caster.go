@@ -7,16 +7,13 @@ import (
 	"github.com/tickwire/tickwire/space"
 )
 
-// A block with this many rectangles or fewer is not worth the test of whether it can be skipped.
-const fewRectangles = 3
-
 // A Caster holds one thread's buffers. The zero value is ready for use.
 type Caster struct {
 	eye     space.Point
 	ends    []end
 	targets []target             // in order of sector
 	starts  [4*sectors + 2]int32 // sector s is targets[starts[s]:starts[s+1]]
-	reach   float64              // No target is farther from the eye on either axis.
+	pending []int32              // the targets of a quadrant that the remaining bands may hide
 	seen    []bool
 }
 
@@ -81,11 +78,11 @@ func (c *Caster) aim() {
 	}
 }
 
-// sort turns the ends into targets, with a counting sort like that of package grid. It also finds the reach.
+// sort turns the ends into targets, with a counting sort like that of package grid.
 func (c *Caster) sort() {
 	c.targets = slices.Grow(c.targets[:0], len(c.ends))[:len(c.ends)]
 	ends, eye, targets, starts := c.ends, c.eye, c.targets, &c.starts
-	sum, reach := int32(0), int64(0)
+	sum := int32(0)
 	for i := range starts {
 		sum += starts[i]
 		starts[i] = sum
@@ -96,39 +93,24 @@ func (c *Caster) sort() {
 		next := &starts[int(e.sector)+1]
 		targets[*next] = target{x, y, e.direction, int(e.object)}
 		*next++
-		reach = max(reach, x, y)
 	}
-	c.reach = math.Float64frombits(uint64(reach))
 }
 
-// sweep hides the targets that are behind walls in a quadrant. It goes from the eye outwards, so it can skip most
-// of the blocks that lie behind other walls.
+// sweep hides the targets that are behind walls in a quadrant. It goes from the eye outwards, band by band, and only
+// as far as the targets that are not yet hidden. So it skips most of the walls that lie behind other walls.
 func (c *Caster) sweep(o *Obstacles, quadrant int) {
 	q := quarter{newAxis(c.eye.X, quadrant&1), newAxis(c.eye.Y, quadrant>>1), (*[sectors + 1]int32)(c.starts[quadrant*sectors:]), c.targets}
-	nearest, columns := q.across.blocks(c.reach, o.across)
-	row, rows := q.up.blocks(c.reach, len(o.bands))
-	left := min(nearest, nearest+(columns-1)*q.across.step)
-	for ; rows > 0 && columns > 0; row, rows = row+q.up.step, rows-1 {
-		band := &o.bands[row]
-		if !q.hasTargetBehind(blocksArea(left, columns, row)) {
-			continue
-		}
-		if all := band.rectanglesOf(left, columns); len(all) <= fewRectangles*columns {
-			q.hideBehind(all)
-			continue
-		}
-		for i := range columns {
-			if column := nearest + i*q.across.step; q.hasTargetBehind(blocksArea(column, 1, row)) {
-				q.hideBehind(band.rectanglesOf(column, 1))
-			}
-		}
+	pending := c.pending[:0]
+	for i := q.starts[0]; i < q.starts[sectors]; i++ {
+		pending = append(pending, i)
 	}
-}
-
-// blocksArea returns the rectangle that some neighbouring blocks of a band cover.
-func blocksArea(left, columns, row int) *rectangle {
-	return &rectangle{
-		x: [2]float32{float32(left * blockSide), float32((left + columns) * blockSide)},
-		y: [2]float32{float32(row * blockSide), float32((row + 1) * blockSide)},
+	c.pending = pending
+	for row, rows := q.up.blocks(math.Inf(1), len(o.bands)); rows > 0; row, rows = row+q.up.step, rows-1 {
+		var reach float64
+		near, _ := q.up.span(&blockArea(0, row).y)
+		if pending, reach = q.keepBeyond(pending, max(near, 0)); len(pending) == 0 {
+			return
+		}
+		q.hideBehindBand(&o.bands[row], row, reach)
 	}
 }

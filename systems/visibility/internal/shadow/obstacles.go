@@ -15,7 +15,6 @@ const blockSide = 16
 type Obstacles struct {
 	version       uint64 // the version of the walls that the bands reflect
 	width, height int
-	across        int // the blocks in a band
 	bands         []band
 }
 
@@ -29,6 +28,12 @@ type band struct {
 // A rectangle has its lower and its upper edge on each axis.
 type rectangle struct{ x, y [2]float32 }
 
+// blockArea returns the square that a block covers.
+func blockArea(column, row int) *rectangle {
+	x, y := float32(column*blockSide), float32(row*blockSide)
+	return &rectangle{x: [2]float32{x, x + blockSide}, y: [2]float32{y, y + blockSide}}
+}
+
 // Update catches up with the walls, which must be the same ones each time. Only a band with a changed tile is
 // merged again.
 func (o *Obstacles) Update(walls *space.Walls) {
@@ -36,8 +41,7 @@ func (o *Obstacles) Update(walls *space.Walls) {
 		return
 	}
 	if width, height := walls.Size(); width != o.width || height != o.height {
-		blocks := func(tiles int) int { return (tiles + blockSide - 1) / blockSide }
-		*o = Obstacles{width: width, height: height, across: blocks(width), bands: make([]band, blocks(height))}
+		*o = Obstacles{width: width, height: height, bands: make([]band, (height+blockSide-1)/blockSide)}
 	}
 	o.version = walls.Version()
 	for i := range o.bands {
@@ -49,8 +53,8 @@ func (o *Obstacles) Update(walls *space.Walls) {
 		}
 		if hasChanged {
 			b.rectangles, b.starts = b.rectangles[:0], append(b.starts[:0], 0)
-			for column := range o.across {
-				b.addBlock(column*blockSide, bottom)
+			for left := 0; left < o.width; left += blockSide {
+				b.addBlock(left, bottom)
 			}
 		}
 	}

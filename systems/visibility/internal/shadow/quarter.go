@@ -72,6 +72,38 @@ func (q *quarter) wedgeOf(r *rectangle) (wedge, []target) {
 	return w, q.targets[first:max(first, end)] // Seen from very far away, rounding may swap the directions.
 }
 
+// keepBeyond narrows a list of targets to those that are not hidden, and are at least a distance away on the y axis.
+// It also returns the greatest distance of those targets on the x axis.
+func (q *quarter) keepBeyond(list []int32, distance float64) (_ []int32, reach float64) {
+	targets, least, kept, farthest := q.targets, ordinal(distance), 0, int64(0)
+	for _, i := range list {
+		t := &targets[i]
+		keep := ^(t.x | (t.y - least)) >> 63 // -1 or 0
+		list[kept] = i
+		kept -= int(keep)
+		farthest = max(farthest, t.x&keep)
+	}
+	return list[:kept], math.Float64frombits(uint64(farthest))
+}
+
+// hideBehindBand hides the targets behind the blocks of a band that are within reach on the x axis.
+func (q *quarter) hideBehindBand(b *band, row int, reach float64) {
+	const few = 3 // With no more rectangles in a block than this, it does not pay to test whether it can be skipped.
+	nearest, columns := q.across.blocks(reach, len(b.starts)-1)
+	if columns == 0 {
+		return
+	}
+	if all := b.rectanglesOf(min(nearest, nearest+(columns-1)*q.across.step), columns); len(all) <= few*columns {
+		q.hideBehind(all)
+		return
+	}
+	for i := range columns {
+		if column := nearest + i*q.across.step; q.hasTargetBehind(blockArea(column, row)) {
+			q.hideBehind(b.rectanglesOf(column, 1))
+		}
+	}
+}
+
 // hasTargetBehind reports whether the line to a target that is not yet hidden touches a rectangle.
 func (q *quarter) hasTargetBehind(r *rectangle) bool {
 	w, targets := q.wedgeOf(r)
