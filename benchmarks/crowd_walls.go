@@ -12,7 +12,7 @@ import (
 
 const (
 	crowdMapSide = 1024 // for crowdEntities
-	// Straight walls of crowdWallLength tiles, one for every tilesPerWall, hide about half of what is within a client's
+	// Straight walls of crowdWallLength tiles, one for every tilesPerWall, hide about 60% of what is within a client's
 	// radius. Denser walls hide more, and leave less to send.
 	crowdWallLength = 8
 	tilesPerWall    = 400
@@ -21,32 +21,41 @@ const (
 )
 
 // newWalledCrowd returns a crowd on a map. The entities drift through the walls.
-func newWalledCrowd(config systems.Config, entities, clients, tilesPerWall int) (*scenarioRun, error) {
+func newWalledCrowd(config systems.Config, entities, clients int, build func(*space.Map) error) (*scenarioRun, error) {
 	config.MaxPlayers = clients
 	room := systems.NewRoom(config)
 	built, err := writeCrowd(room, entities)
+	if err != nil {
+		return nil, err
+	}
 	side := max(int(crowdMapSide*math.Sqrt(float64(entities)/crowdEntities)), crowdWallLength)
-	if err = errors.Join(err, buildWalls(room, side, tilesPerWall)); err != nil {
+	m, err := room.Maps().New(side, side, space.MapOptions{})
+	if err == nil {
+		err = build(m)
+	}
+	if err != nil {
 		return nil, err
 	}
 	return runScenario(room, built, clients)
 }
 
-// buildWalls gives a room a square map, with a wall at a random place for every so many tiles, or with no walls for 0.
-func buildWalls(room *systems.Room, side, tilesPerWall int) error {
-	m, err := room.Maps().New(side, side, space.MapOptions{})
-	random := rand.New(rand.NewPCG(3, 4))
-	for wall := 0; tilesPerWall > 0 && wall < side*side/tilesPerWall && err == nil; wall++ {
-		x, y, upright := random.IntN(side-crowdWallLength+1), random.IntN(side-crowdWallLength+1), wall%2
-		for i := 0; i < crowdWallLength && err == nil; i++ {
-			err = m.SetSolid(float64(x+i*(1-upright)), float64(y+i*upright), true)
+// scatteredWalls builds a wall at a random place of a square map for every so many tiles.
+func scatteredWalls(tilesPerWall int) func(*space.Map) error {
+	return func(m *space.Map) (err error) {
+		side, _ := m.Size()
+		random := rand.New(rand.NewPCG(3, 4))
+		for wall := range side * side / tilesPerWall {
+			x, y, upright := random.IntN(side-crowdWallLength+1), random.IntN(side-crowdWallLength+1), wall%2
+			for i := 0; i < crowdWallLength && err == nil; i++ {
+				err = m.SetSolid(float64(x+i*(1-upright)), float64(y+i*upright), true)
+			}
 		}
+		return err
 	}
-	return err
 }
 
 func startCrowdWalls(entities int) (*Trial, error) {
-	s, err := newWalledCrowd(systems.Config{LineOfSight: true}, entities, crowdClientsFor(entities), tilesPerWall)
+	s, err := newWalledCrowd(systems.Config{LineOfSight: true}, entities, crowdClientsFor(entities), scatteredWalls(tilesPerWall))
 	if err != nil {
 		return nil, err
 	}

@@ -51,7 +51,7 @@ type Parent struct {
 }
 
 // Sight shows the owner and the owner's team what is near this object, in a game
-// whose visibility is "sight".
+// whose visibility is "sight" or "lineOfSight".
 type Sight struct {
 	Radius float32
 }
