@@ -134,3 +134,25 @@ func BenchmarkSpawnIfNothingNear(b *testing.B) {
 		})
 	}
 }
+
+// BenchmarkNear times ticks in which each of 10,000 entities looks for about 12 neighbours.
+func BenchmarkNear(b *testing.B) {
+	room, rng := systems.NewRoom(systems.Config{}), rand.New(rand.NewPCG(1, 2))
+	places := make([]position, 10_000)
+	for i := range places {
+		places[i] = position{X: rng.Float32() * 100, Y: rng.Float32() * 100}
+		_, err := room.World().Spawn(nil, places[i])
+		testkit.NoError(b, err)
+	}
+	var found []ecs.Entity
+	testkit.NoError(b, room.AddSystem(systems.Func("look", func(*systems.Tick) error {
+		for _, at := range places {
+			found = room.AppendNear(found[:0], at, 2)
+		}
+		return nil
+	})))
+	testkit.NoError(b, room.Start())
+	for b.Loop() {
+		testkit.NoError(b, room.Tick())
+	}
+}

@@ -37,6 +37,9 @@ func (w *committer) rebuild(catalog *wire.Catalog, channels []*delta.Channel, fe
 func (w *committer) publish(tick, epoch uint64) {
 	w.tick, w.epoch = tick, epoch
 	w.maps.Adopt()
+	for _, index := range w.indexes {
+		index.Expire(false)
+	}
 	for _, l := range w.listeners {
 		for _, change := range l.tracker.Changes() {
 			l.handler(change)

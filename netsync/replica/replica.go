@@ -1,6 +1,9 @@
 package replica
 
 import (
+	"errors"
+
+	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/space"
@@ -11,6 +14,7 @@ import (
 type Replica struct {
 	world     *ecs.World
 	maps      *space.Maps
+	indexes   map[space.Plane]*space.Index
 	tick      uint64
 	epoch     uint64
 	private   map[privateFields]bool // the owner and team fields that the server has sent
@@ -32,6 +36,19 @@ func (r *Replica) World() *ecs.World { return r.world }
 
 // Maps gives read access to the part of the tile map that the player sees.
 func (r *Replica) Maps() *space.Maps { return r.maps }
+
+// Index answers what is near and what a ray meets, among the objects and tiles that the player sees. plane is the
+// game's. Index fails until the first tick has arrived, and if the program has its own struct for Position or Collider.
+func (r *Replica) Index(plane space.Plane) (*space.Index, error) {
+	if r.indexes[plane] == nil {
+		if !ecs.Adopt[components.Position](r.world) || !ecs.Adopt[components.Collider](r.world) {
+			return nil, errors.New("an index needs components.Position and components.Collider, " +
+				"but the server has not sent them yet, or other Go types stand for them")
+		}
+		r.indexes[plane] = space.NewIndex(r.maps, plane, ecs.NewMap[components.Position](r.world), ecs.NewMap[components.Collider](r.world))
+	}
+	return r.indexes[plane], nil
+}
 
 // Tick returns the server's tick that the world shows.
 func (r *Replica) Tick() uint64 { return r.tick }

@@ -51,7 +51,7 @@ func New(maxBytes int) (*Replica, *Updater) {
 		maxBytes = math.MaxInt32
 	}
 	replica := &Replica{world: ecs.NewMirror(ecs.Config{MaxEntities: math.MaxInt32}), private: map[privateFields]bool{}, catalog: &wire.Catalog{}}
-	replica.maps = space.NewMaps(replica.world)
+	replica.maps, replica.indexes = space.NewMaps(replica.world), map[space.Plane]*space.Index{}
 	return replica, &Updater{
 		committer: committer{Replica: replica, assets: map[string]*ecs.Template{}},
 		budget:    budget{limit: maxBytes},
