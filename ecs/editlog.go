@@ -10,12 +10,18 @@ type EditLog struct {
 	Written []Entity // the entities whose value an add replaced, or that were passed to NoteWrite
 }
 
-// LogEdits makes the component append to log, as well as to any other logs, until StopLogging.
-func (c *Component) LogEdits(log *EditLog) { c.logs = append(c.logs, log) }
+// LogEdits makes a component append to log, as well as to any other logs, until StopLogging.
+func (w *World) LogEdits(c *Component, log *EditLog) {
+	c.logs = append(c.logs, log)
+	w.indexes++
+}
 
-// StopLogging reverses LogEdits.
-func (c *Component) StopLogging(log *EditLog) {
-	c.logs = slices.DeleteFunc(c.logs, func(other *EditLog) bool { return other == log })
+// StopLogging reverses one call of LogEdits.
+func (w *World) StopLogging(c *Component, log *EditLog) {
+	if i := slices.Index(c.logs, log); i >= 0 {
+		c.logs = slices.Delete(c.logs, i, i+1)
+		w.indexes--
+	}
 }
 
 // NoteWrite adds e to the component's EditLogs and WriteLog. Call it for a write through a pointer or a

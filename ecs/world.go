@@ -36,7 +36,7 @@ type World struct {
 	assets       []*Template // by origin; assets[0] is blank
 	assetsByName map[string]*Template
 	assetVersion uint64
-	indexes      int // how many Index values there are
+	indexes      int // how many Index values and EditLogs must hear of spawns
 
 	loops        int // running loops over queries; all those of a frozen world count as one
 	frozen       bool

@@ -44,7 +44,7 @@ func (f *follower) expire() {
 	if f.copied {
 		f.copied, f.inStep = false, false
 		for _, c := range f.components {
-			c.StopLogging(&f.edits)
+			f.world.StopLogging(c, &f.edits)
 		}
 	}
 }
@@ -76,7 +76,7 @@ func (f *follower) copyAll() {
 	f.copied = true
 	f.edits = ecs.EditLog{Gained: scratch.Reset(f.edits.Gained), Written: scratch.Reset(f.edits.Written)}
 	for _, c := range f.components {
-		c.LogEdits(&f.edits)
+		f.world.LogEdits(c, &f.edits)
 	}
 }
 
