@@ -12,7 +12,7 @@ import (
 )
 
 var rayWorkloads = []Workload{
-	{"raycast", "a ray over 30 tiles, from Go, among walls and as many colliders as rays", "space", 500, 10_000, startRaycast},
+	{"raycast", "a ray over 30 tiles, from Go, among walls and as many colliders as rays", spaceGroup, 500, 10_000, startRaycast},
 }
 
 const (

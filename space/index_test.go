@@ -168,9 +168,11 @@ func TestQuestionsAgreeWithBruteForce(t *testing.T) {
 				testkit.NoError(t, m.SetSolid(f.rng.Float64()*50, f.rng.Float64()*40, true))
 			}
 		}
-		for range 400 {
+		for range 300 {
 			f.checkNeighbours()
-			f.checkRay()
+			for range 4 {
+				f.checkRay()
+			}
 		}
 		if seed%3 > 0 && f.hits < 30 {
 			t.Errorf("seed %d: only %d rays hit", seed, f.hits)

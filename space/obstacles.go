@@ -155,14 +155,18 @@ func (o *Obstacles) put(e ecs.Entity, at Point, c *components.Collider) {
 
 // numberOf returns the place in o.shapes of an entity, or of an earlier one with its index, or else len(o.shapes).
 func (o *Obstacles) numberOf(e ecs.Entity) int {
-	if limit := int(o.world.IndexLimit()); len(o.numbers) < limit {
-		o.numbers = slices.Grow(o.numbers, limit-len(o.numbers))[:limit]
-	}
 	for ; o.numbered < len(o.shapes); o.numbered++ {
-		o.numbers[o.shapes[o.numbered].entity.Index()] = int32(o.numbered)
+		*o.numberAt(o.shapes[o.numbered].entity) = int32(o.numbered)
 	}
-	if number := int(o.numbers[e.Index()]); number < len(o.shapes) && o.shapes[number].entity.Index() == e.Index() {
+	if number := int(*o.numberAt(e)); number < len(o.shapes) && o.shapes[number].entity.Index() == e.Index() {
 		return number
 	}
 	return len(o.shapes)
+}
+
+func (o *Obstacles) numberAt(e ecs.Entity) *int32 {
+	if needed := int(e.Index()) + 1; len(o.numbers) < needed {
+		o.numbers = slices.Grow(o.numbers, needed-len(o.numbers))[:needed]
+	}
+	return &o.numbers[e.Index()]
 }

@@ -42,6 +42,7 @@ func (w *Walls) Raycast(from, direction Point, limit float64) (hit WallHit, foun
 	if x.lastTile != x.tile || y.lastTile != y.tile {
 		return w.raycastAlongEdge(&x, &y, limit)
 	}
+	w.skipOpenRows(&x, &y, limit)
 	for limit = min(limit, math.MaxFloat64); x.left > 0 && y.left > 0; {
 		switch {
 		case x.next < y.next:
@@ -52,6 +53,7 @@ func (w *Walls) Raycast(from, direction Point, limit float64) (hit WallHit, foun
 			if time = y.advance(); time <= limit && w.Solid(x.tile, y.tile) {
 				return y.hit(&x, time).transposed(), true
 			}
+			w.skipOpenRows(&x, &y, limit)
 		default: // The ray goes exactly through a corner.
 			openX, openY := !w.Solid(x.tile, y.tile+y.step), !w.Solid(x.tile+x.step, y.tile)
 			x.advance()
@@ -64,6 +66,30 @@ func (w *Walls) Raycast(from, direction Point, limit float64) (hit WallHit, foun
 		}
 	}
 	return hit, false
+}
+
+// skipOpenRows moves a walk past the rows in which the ray meets no solid tile, testing all of a row's tiles at once.
+// It is only a short cut, and stops at whatever is in doubt: near a corner, or where the tiles are not in one word.
+func (w *Walls) skipOpenRows(x, y *tileWalk, limit float64) {
+	const doubt = 1e-6 // far more than the rounding of at, given that the start is not distant
+	if y.step == 0 || math.Abs(x.from)+math.Abs(y.from) > 1e6 {
+		return
+	}
+	at, slope := x.at(y.next), x.speed/math.Abs(y.speed) // at is where the ray leaves the row
+	column, row, width := x.tile, y.tile, float64(w.width)
+	for rows := (limit - y.next) * math.Abs(y.speed); rows > -1 && uint(row) < uint(w.height) && at > 0 && at < width; rows-- {
+		next := int(at)
+		low, high := min(column, next), max(column, next)
+		if math.Abs(at-float64(next)-0.5) > 0.5-doubt || low>>6 != high>>6 ||
+			w.words[row*w.stride+low>>6]>>(low&63)<<((63-high+low)&63) != 0 {
+			break
+		}
+		column, row, at = next, row+y.step, at+slope
+	}
+	if row != y.tile {
+		x.jump(column)
+		y.jump(row - y.step)
+	}
 }
 
 // isRay reports whether a start and a direction are finite, and the direction is not zero.
@@ -112,71 +138,4 @@ func cornerHit(x, y *tileWalk, time float64, openX, openY bool) WallHit {
 
 func (h WallHit) transposed() WallHit {
 	return WallHit{h.Time, Point{h.Point.Y, h.Point.X}, Point{h.Normal.Y, h.Normal.X}}
-}
-
-// A tileWalk follows a ray from tile to tile on one axis.
-type tileWalk struct {
-	from, speed float64
-	tile, step  int
-	lastTile    int     // at the start, the same as tile, or the tile before it if the ray stays on the line between them
-	left        int     // the steps until the ray has left the map
-	edge        float64 // where the ray leaves the tile
-	next        float64 // the time at which it does
-}
-
-// span returns the times between which the ray is within one tile of the map. A walk that starts in this margin
-// has corrected the rounding of its first tile before it meets a wall.
-func (a *tileWalk) span(size int) (enter, leave float64) {
-	return timesBetween(a.from, a.speed, -1, float64(size+1))
-}
-
-// timesBetween returns the times between which from + time*speed lies from low to high. If it never does, enter > leave.
-func timesBetween(from, speed, low, high float64) (enter, leave float64) {
-	switch {
-	case speed > 0:
-		return (low - from) / speed, (high - from) / speed
-	case speed < 0:
-		return (high - from) / speed, (low - from) / speed
-	case from < low || from > high:
-		return math.Inf(1), math.Inf(-1)
-	}
-	return math.Inf(-1), math.Inf(1)
-}
-
-func (a *tileWalk) at(time float64) float64 { return a.from + float64(time*a.speed) }
-
-// begin finds the tile that the ray is in just after a time.
-func (a *tileWalk) begin(time float64, size int) {
-	at := min(max(a.at(time), -1), float64(size+1))
-	if enter, _ := a.span(size); time == enter { // From far away, the sum is too coarse to find the margin.
-		at = min(max(a.from, -1), float64(size+1))
-	}
-	below, above := int(math.Ceil(at))-1, int(math.Floor(at))
-	switch {
-	case a.speed > 0:
-		a.tile, a.lastTile, a.step, a.left, a.edge = above, above, 1, size+1-above, float64(above+1)
-	case a.speed < 0:
-		a.tile, a.lastTile, a.step, a.left, a.edge = below, below, -1, below+2, float64(below)
-	default:
-		a.tile, a.lastTile, a.left, a.next = above, below, 1, math.Inf(1)
-		return
-	}
-	a.next = (a.edge - a.from) / a.speed
-}
-
-// onEdge reports whether the ray starts on the line by which it enters its first tile.
-func (a *tileWalk) onEdge() bool { return a.step != 0 && a.from == a.edge-float64(a.step) }
-
-// advance steps into the next tile, and returns the time of the step. Each time is worked out from the ray's start,
-// so that errors do not add up, and a ray through a corner reaches both of its lines at the same time.
-func (a *tileWalk) advance() (time float64) {
-	time = a.next
-	a.tile, a.left, a.edge = a.tile+a.step, a.left-1, a.edge+float64(a.step)
-	a.next = (a.edge - a.from) / a.speed
-	return time
-}
-
-// hit returns the hit on the face that advance has just crossed, with this axis as X.
-func (a *tileWalk) hit(other *tileWalk, time float64) WallHit {
-	return WallHit{time, Point{a.edge - float64(a.step), other.at(time)}, Point{X: float64(-a.step)}}
 }

@@ -54,7 +54,10 @@ func firstWallTime(w *Walls, from, d Point) float64 {
 func TestTileRaysAgreeWithTryingEveryTile(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	for round := range 200 {
-		w := scatteredWalls(rng, 1+rng.IntN(12), 1+rng.IntN(12), rng.Float64()/2)
+		w, left := scatteredWalls(rng, 1+rng.IntN(12), 1+rng.IntN(12), rng.Float64()/2), 0.0
+		if round%5 == 0 { // These rays go far, and from one word of the walls into the next.
+			w, left = scatteredWalls(rng, 75, 14, 0.03), 58
+		}
 		number := func(low, high float64) float64 {
 			n := low + rng.Float64()*(high-low)
 			if round%2 == 0 { // Halves put many rays on edges and through corners.
@@ -63,7 +66,7 @@ func TestTileRaysAgreeWithTryingEveryTile(t *testing.T) {
 			return n
 		}
 		for range 500 {
-			from, d, limit := Point{number(-5, 17), number(-5, 17)}, Point{number(-2, 2), number(-2, 2)}, number(0, 20)
+			from, d, limit := Point{left + number(-5, 17), number(-5, 17)}, Point{number(-2, 2), number(-2, 2)}, number(0, 20)
 			if d == (Point{}) {
 				continue
 			}

@@ -91,9 +91,11 @@ func (g *Grid) Along(ray *Ray, radius float64, visit func(ecs.Entity)) (examined
 	if len(g.sorted) == 0 {
 		return 0
 	}
-	// The search crosses the grid strip by strip along the ray's main axis, and needs only a few cells of each.
-	main, side := ray.on(&g.layout.across, 1), ray.on(&g.layout.down, g.layout.across.cells)
-	if math.Abs(side.speed) > math.Abs(main.speed) {
+	// The search crosses the grid strip by strip, and needs only a few cells of each. It prefers rows, in which those
+	// cells are one run of memory. A long ray that runs nearly along the rows takes columns, so that it can end early.
+	main, side := ray.on(&g.layout.down), ray.on(&g.layout.across)
+	byColumns := main.speed == 0 || math.Abs(side.speed) > 4*math.Abs(main.speed) && math.Abs(side.speed)*ray.Limit > 8
+	if byColumns {
 		main, side = side, main
 	}
 	radius += float64((math.Abs(ray.From[0]) + math.Abs(ray.From[1])) * 1e-14) // covers the rounding of a distant start
@@ -101,42 +103,64 @@ func (g *Grid) Along(ray *Ray, radius float64, visit func(ecs.Entity)) (examined
 	if main.speed < 0 {
 		step = -1
 	}
-	width := float64(radius*(1+1e-6)) * (math.Abs(ray.Step[0]) + math.Abs(ray.Step[1]))
+	width := float64(radius*(1+1e-6)) * math.Sqrt(float64(ray.Step[0]*ray.Step[0])+float64(ray.Step[1]*ray.Step[1]))
 	for strip := main.cell(main.from - math.Copysign(reach, main.speed)); strip >= 0 && strip < main.cells; strip += step {
 		enter, leave := main.times(strip, reach)
 		if enter > ray.Limit {
 			break
 		}
-		low, high := side.at(max(enter, 0)), side.at(min(leave, ray.Limit, math.MaxFloat64))
-		if low > high {
-			low, high = high, low
+		if leave > ray.Limit {
+			leave = ray.Limit
 		}
-		for cell, last := side.cell(low-reach), side.cell(high+reach); cell <= last; cell++ {
-			points := g.pointsIn(strip*main.stride + cell*side.stride)
-			examined += 1 + len(points)
-			for _, p := range points {
-				aside := float64((float64(p.X)-ray.From[0])*ray.Step[1]) - float64((float64(p.Y)-ray.From[1])*ray.Step[0])
-				if math.Abs(aside) <= width {
-					visit(p.Entity)
-				}
-			}
+		first, last := side.cellsBetween(enter, leave, reach)
+		if !byColumns {
+			starts := g.starts[strip*side.cells:]
+			examined += ray.sift(g.sorted[starts[first]:starts[last+1]], width, visit)
+			continue
+		}
+		for row := first; row <= last; row++ {
+			examined += ray.sift(g.pointsIn(row*main.cells+strip), width, visit)
 		}
 	}
 	return examined
+}
+
+// sift visits the points whose distance from the ray's line, times the length of Step, is at most width.
+func (r *Ray) sift(points []Point, width float64, visit func(ecs.Entity)) (examined int) {
+	x, y, stepX, stepY := r.From[0], r.From[1], r.Step[0], r.Step[1]
+	for i := range points {
+		p := &points[i]
+		if math.Abs(float64((float64(p.X)-x)*stepY)-float64((float64(p.Y)-y)*stepX)) <= width {
+			visit(p.Entity)
+		}
+	}
+	return 1 + len(points)
 }
 
 // A course is a ray on one axis of a grid, measured in cells.
 type course struct {
 	*axis
 	from, speed float64
-	stride      int // the difference between the numbers of two cells that are neighbours on the axis
 }
 
-func (r *Ray) on(a *axis, stride int) course {
-	return course{a, float64((r.From[a.coordinate] - a.low) * a.perUnit), r.Step[a.coordinate] * a.perUnit, stride}
+func (r *Ray) on(a *axis) course {
+	return course{a, float64((r.From[a.coordinate] - a.low) * a.perUnit), r.Step[a.coordinate] * a.perUnit}
 }
 
-func (c *course) at(time float64) float64 { return c.from + float64(time*c.speed) }
+// cellsBetween returns the cells that the ray is within reach of between two times, which may be infinite.
+func (c *course) cellsBetween(enter, leave, reach float64) (first, last int) {
+	if enter < 0 {
+		enter = 0
+	}
+	low, high := c.from, c.from
+	if c.speed != 0 {
+		low, high = low+float64(enter*c.speed), high+float64(leave*c.speed)
+	}
+	if low > high {
+		low, high = high, low
+	}
+	return c.cell(low - reach), c.cell(high + reach)
+}
 
 // times returns the times between which the ray is within reach of a cell.
 func (c *course) times(cell int, reach float64) (enter, leave float64) {
