@@ -6,8 +6,9 @@ import { CHUNK_SIDE, TileMap } from "./map.js";
  * @typedef {[old: Fields | undefined, now: Fields | undefined]} Change
  */
 
-/** The built-in components that make up a map. */
+/** The built-in components that make up a map, and the store of their entities. */
 const PARTS = ["TileMap", "TileLayer", "TileSet", "TileChunk"];
+const STORE = "tilemap";
 
 /** Keeps a client's map in step with the components that make it up, and tells of its changes. */
 export class MapReader {
@@ -31,7 +32,7 @@ export class MapReader {
    * @param {Entity} entity
    */
   note(component, entity) {
-    if (component.includes("Tile")) this.#changed.set(component, (this.#changed.get(component) ?? new Set()).add(entity));
+    if (entity.store === STORE) this.#changed.set(component, (this.#changed.get(component) ?? new Set()).add(entity));
   }
 
   /** @param {(builtin: string) => string} nameOf gives the name that a built-in component has in this game */
