@@ -1,5 +1,5 @@
 import { paintCaptions } from "./captions.js";
-import { paintShade } from "./map/shade.js";
+import { paintGround } from "./ground.js";
 import { spriteOf } from "./sprites.js";
 
 /**
@@ -8,11 +8,6 @@ import { spriteOf } from "./sprites.js";
  */
 
 const NIGHT = "#0b0e14";
-const GRID = "rgb(160 185 255 / 5%)";
-/** Under a map without pictures. It is light enough for shadows to show on it. */
-const PLAIN_FLOOR = "rgb(130 160 230 / 15%)";
-/** The least pixels between the grid's lines. */
-const GRID_GAP = 36;
 /** Boxes of this size under everything else are floors, and the grid and the map lie on them. */
 const FLOOR_SIZE = 10;
 /** So that nothing vanishes in a wide view. */
@@ -63,60 +58,17 @@ export class Painter {
       this.#setColor(scene.quilt.map.background);
       context.fillRect(0, 0, this.#width, this.#height);
     }
+    const view = { originX: this.#originX, originY: this.#originY, scale: this.#scale, width: this.#width, height: this.#height };
     const floors = scene.figures.findIndex(({ shape }) => shape.kind !== "box" || shape.size < FLOOR_SIZE);
     let painted = 0;
     scene.figures.forEach((figure, index) => {
-      if (index === floors) this.#paintGround(scene);
+      if (index === floors) paintGround(context, view, scene, time);
       if (figure.trail ? this.#paintPath(figure, figure.trail) : this.#paintBody(figure)) painted++;
     });
-    if (floors < 0) this.#paintGround(scene);
+    if (floors < 0) paintGround(context, view, scene, time);
     paintCaptions(context, this.#captions, scene.own);
     context.restore();
     return painted;
-  }
-
-  /**
-   * Paints what objects stand on, and the light that shows why others vanish.
-   * @param {import("./scene.js").Scene} scene
-   */
-  #paintGround(scene) {
-    const { own, quilt } = scene;
-    const eyes = quilt && scene.eyes(this.#time);
-    if (quilt?.isPlain) {
-      this.#setColor(PLAIN_FLOOR);
-      this.#context.fillRect(this.#screenX(0), this.#screenY(0), quilt.map.width * this.#scale, -quilt.map.height * this.#scale);
-    }
-    if (!quilt || quilt.isPlain) this.#paintGrid();
-    if (quilt) this.#paintMap(quilt, eyes);
-    const sight = own?.entity.components.Sight?.radius;
-    if (!own || !(sight > 0) || eyes) return;
-    this.#setColor(GRID);
-    this.#fillDisc(this.#screenX(own.x.at(this.#time)), this.#screenY(own.y.at(this.#time)), sight * this.#scale);
-  }
-
-  /**
-   * The map is painted in the canvas's own pixels, so that its tiles stay crisp.
-   * @param {import("./map/quilt.js").Quilt} quilt
-   * @param {import("./map/outline.js").Eye[] | undefined} eyes
-   */
-  #paintMap(quilt, eyes) {
-    const [context, { width, height }] = [this.#context, this.#context.canvas];
-    const ratio = height / this.#height;
-    const view = { originX: this.#originX * ratio, originY: this.#originY * ratio, scale: this.#scale * ratio, width, height };
-    if (!(view.scale > 0 && Number.isFinite(view.originX + view.originY + view.scale))) return; // A module's camera may be anywhere.
-    context.save();
-    context.resetTransform();
-    quilt.paint(context, view, this.#time);
-    if (eyes) paintShade(context, view, quilt.map, eyes);
-    context.restore();
-  }
-
-  /** Without a grid, walking over an empty floor would look like standing still. */
-  #paintGrid() {
-    const gap = this.#scale * 2 ** Math.ceil(Math.log2(GRID_GAP / this.#scale));
-    this.#setColor(GRID);
-    for (let x = this.#originX % gap; x < this.#width; x += gap) this.#context.fillRect(x - 0.5, 0, 1, this.#height);
-    for (let y = this.#originY % gap; y < this.#height; y += gap) this.#context.fillRect(0, y - 0.5, this.#width, 1);
   }
 
   /** @param {Figure} figure */

@@ -1,5 +1,5 @@
 /**
- * The part of the plane that a canvas shows, in the canvas's own pixels.
+ * The part of the plane that a canvas shows, in pixels.
  * @typedef {object} View
  * @property {number} originX where the point (0, 0) lies, from the left
  * @property {number} originY and from the top

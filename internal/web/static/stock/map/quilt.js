@@ -58,8 +58,9 @@ export class Quilt {
     const patches = this.#patchesIn(view, level);
     let work = 0;
     for (const patch of patches.filter(({ staleAt }) => staleAt <= time).sort((a, b) => a.staleAt - b.staleAt)) {
-      if (work < WORK_PER_FRAME) work += patch.paint(time);
-      else if (patch.shownAt === 0) patch.sketch(time);
+      const isBlank = patch.shownAt === 0;
+      if (work < WORK_PER_FRAME || (isBlank && !level.cell)) work += patch.paint(time);
+      else if (isBlank) patch.sketch(time); // which stands in until a later frame has time to paint it
     }
 
     // Neighbours share an edge at a whole pixel, so there is no seam. No patch changes its size while the view pans.
