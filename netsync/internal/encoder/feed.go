@@ -129,6 +129,18 @@ func (f *feed) checksum() uint32 {
 	return uint32(sum)
 }
 
+// listItems counts the items of the feed's lists, other than strings.
+func (f *feed) listItems() (items int) {
+	for _, g := range f.groups {
+		for i := range g.series {
+			for slot := range g.slots {
+				items += len(g.sequence(i, slot).Words)
+			}
+		}
+	}
+	return items
+}
+
 // cell returns one slot's cell in a lane, as the client has it.
 func (g *group) cell(lane, slot int) delta.Cell {
 	cell := g.lanes[lane].At(g.slots[slot])

@@ -16,16 +16,22 @@ const personalFeed = 0
 // tick has to compute them all. With more turns, shared feeds would be summed in nearly every tick.
 const checksumTurns = 8
 
+// A client skips about one checksum for every itemsPerChecksum items in the lists of its personal feed. The hash
+// cannot be shared between clients, so the chunks of a map would otherwise cost more than the rest of a tick.
+const itemsPerChecksum = 4096
+
 // Viewer tracks what one client holds. It starts empty, and its client must get every tick's
 // sections from then on. To send a keyframe, make a new Viewer.
 type Viewer struct {
 	feed
-	view       *visibility.View
-	checksumAt uint64 // the tick, modulo delta.ChecksumTicks, in which this client gets a checksum
-	whole      bool
-	pacer      pacer
-	opened     []openFeed // by the id of a shard's original feed; the zero value while the feed is closed
-	count      uint32     // the highest feed number given out
+	player            ecs.Entity
+	view              *visibility.View
+	checksumAt        uint64 // the tick, modulo delta.ChecksumTicks, in which this client gets a checksum
+	whole             bool
+	summedAt, nextSum uint64 // the tick of the last checksum, and the earliest tick for the next
+	pacer             pacer
+	opened            []openFeed // by the id of a shard's original feed; the zero value while the feed is closed
+	count             uint32     // the highest feed number given out
 
 	// These are the shared feeds that AppendSections has yet to open, and the bytes that it may
 	// still spend on them.
@@ -48,7 +54,7 @@ type openFeed struct {
 
 // NewViewer returns the state of a client that holds nothing.
 func (e *Encoder) NewViewer(player ecs.Entity) *Viewer {
-	viewer := &Viewer{view: e.views.Of(player), checksumAt: uint64((player.Index()-1)%checksumTurns) * (delta.ChecksumTicks / checksumTurns)}
+	viewer := &Viewer{player: player, view: e.views.Of(player), checksumAt: uint64((player.Index()-1)%checksumTurns) * (delta.ChecksumTicks / checksumTurns)}
 	viewer.feed = feed{Encoder: e, policy: viewer}
 	viewer.pacer.ahead = e.newViewers
 	e.newViewers++
@@ -163,11 +169,16 @@ func (v *Viewer) prepare(space *workspace) {
 	start := len(space.blocks)
 	space.blocks = v.encode(space.blocks, space.touched, &v.restructured)
 	if v.block = space.blocks[start:]; v.isChecksumDue() {
-		v.sum = v.checksum()
+		v.sum, v.summedAt = v.checksum(), v.tick
+		usual := uint64(v.listItems() / itemsPerChecksum)
+		spread := (uint64(v.player.Index()) + v.tick/delta.ChecksumTicks) % (usual + 1) // Clients take turns.
+		v.nextSum = v.tick + (1+usual/2+spread)*delta.ChecksumTicks
 	}
 }
 
-func (v *Viewer) isChecksumDue() bool { return v.tick%delta.ChecksumTicks == v.checksumAt }
+func (v *Viewer) isChecksumDue() bool {
+	return v.tick%delta.ChecksumTicks == v.checksumAt && (v.tick >= v.nextSum || v.tick == v.summedAt)
+}
 
 func (v *Viewer) admit(e ecs.Entity) (member, bool) {
 	m := member{entity: e, audiences: v.view.Access(e)}
