@@ -17,6 +17,9 @@ type Scoreboard struct{ Red, Blue int32 }
 
 const fire, cooldownTicks, respawnTicks = 1 << 3, 10, 90
 
+// middle is where two roads cross in the middle of the map, on both axes.
+const middle = 96
+
 // match is a room of the game in the folder arena. Fighters join red and blue in turn.
 type match struct {
 	arena
@@ -36,7 +39,7 @@ func newMatch(t *testing.T) match {
 	return match{arena{t, room, room.World()}, room.Builtins()}
 }
 
-// lineUp has no bots, and a living fighter at each of these places on the x axis.
+// lineUp has no bots, and a living fighter at each of these places on the road to the east and west of the middle.
 func lineUp(t *testing.T, places ...float32) (m match, fighters []ecs.Entity) {
 	m = newMatch(t)
 	m.world.Store("fighters").Clear()
@@ -45,7 +48,7 @@ func lineUp(t *testing.T, places ...float32) (m match, fighters []ecs.Entity) {
 	}
 	m.tick(1)
 	for i, x := range places {
-		*m.Position.Get(fighters[i]) = components.Position{X: x}
+		*m.Position.Get(fighters[i]) = components.Position{X: middle + x, Z: middle}
 	}
 	return m, fighters
 }
@@ -66,24 +69,79 @@ func (m match) wantHealth(fighters []ecs.Entity, want ...int32) {
 }
 
 func (m match) scoreboard() Scoreboard {
-	return *ecs.NewMap[Scoreboard](m.world).Get(m.in("map").First())
+	return *ecs.NewMap[Scoreboard](m.world).Get(ecs.NewQuery1[Scoreboard](m.world).First())
 }
 
 func (m match) in(store string) *ecs.Query {
 	return m.world.Query(ecs.Filter{Store: m.world.Store(store)})
 }
 
+func (m match) wantPlace(fighter ecs.Entity, x, z float32) {
+	m.Helper()
+	if p := m.Position.Get(fighter); math.Hypot(float64(p.X-x), float64(p.Z-z)) > 0.01 {
+		m.Errorf("the fighter is at %v, want %v, %v", *p, x, z)
+	}
+}
+
 func TestFighterWalksAsAskedAndStopsAtTheEdge(t *testing.T) {
 	m, f := lineUp(t, 0)
 	m.input(f[0], components.AgentInput{MoveX: 0.6, MoveY: -0.8})
-	for _, c := range []struct {
-		ticks int
-		x, z  float32
-	}{{30, 3.6, -4.8}, {300, 24, -24}} {
-		m.tick(c.ticks)
-		if p := m.Position.Get(f[0]); math.Hypot(float64(p.X-c.x), float64(p.Z-c.z)) > 0.01 {
-			t.Errorf("it is at %v, want %v", *p, c)
+	m.tick(10)
+	m.wantPlace(f[0], middle+1.2, middle-1.6)
+	m.input(f[0], components.AgentInput{MoveY: -1})
+	m.tick(500)
+	m.wantPlace(f[0], middle+1.2, 1.6) // the outer wall is one tile thick
+}
+
+// takeCover puts two fighters on either side of a wall that runs from (105, 104) to (105, 109).
+func (m match) takeCover(west, east ecs.Entity) {
+	*m.Position.Get(west) = components.Position{X: 102, Z: 106.5}
+	*m.Position.Get(east) = components.Position{X: 108, Z: 106.5}
+}
+
+func TestWallStopsAShotAndHidesWhoIsBehindIt(t *testing.T) {
+	m, f := lineUp(t, 0, 5)
+	m.takeCover(f[0], f[1])
+	view := func() bool { return m.room.Views().Of(m.room.OwnerOf(f[0])).Sees(f[1]) }
+	m.input(f[0], components.AgentInput{Yaw: 90, Buttons: fire})
+	m.tick(1)
+	m.wantHealth(f, 100, 100)
+	if end := m.Shape.Get(m.in("tracers").First()).Points[2]; math.Abs(float64(end-105)) > 0.01 || view() {
+		t.Errorf("the shot ends at %v; the enemy is seen: %t", end, view())
+	}
+	m.Position.Get(f[1]).X = 104
+	m.tick(cooldownTicks)
+	m.wantHealth(f, 100, 80)
+	if !view() {
+		t.Error("the enemy in front of the wall is not seen")
+	}
+}
+
+func TestBotReachesAPlayerRoundCover(t *testing.T) {
+	m := newMatch(t)
+	m.tick(1)
+	player := m.join()
+	var bots []ecs.Entity
+	for e := range ecs.NewQuery1[components.Team](m.world).All() {
+		if e != player {
+			bots = append(bots, e)
 		}
+	}
+	bot := bots[slices.IndexFunc(bots, func(e ecs.Entity) bool { return m.Team.Get(e).ID != m.Team.Get(player).ID })]
+	for _, other := range bots {
+		if other != bot {
+			m.world.Despawn(other)
+		}
+	}
+	m.tick(1)
+	m.takeCover(bot, player)
+	m.tick(cooldownTicks)
+	m.wantHealth([]ecs.Entity{player}, 100)
+	for tick := 0; m.Health.Get(player).Current == 100; tick++ {
+		if tick == 90 {
+			t.Fatalf("after three seconds the bot is at %v, and has not hit", *m.Position.Get(bot))
+		}
+		m.tick(1)
 	}
 }
 
@@ -98,7 +156,7 @@ func TestShotPassesFriendsAndStopsAtTheFirstEnemyAhead(t *testing.T) {
 }
 
 func TestShotMissesWhatIsAsideOrOutOfRange(t *testing.T) {
-	m, f := lineUp(t, 0, 10, 0, -18.5)
+	m, f := lineUp(t, 0, 10, 0, -18.7)
 	m.input(f[0], components.AgentInput{Yaw: 85, Buttons: fire})
 	m.input(f[2], components.AgentInput{Yaw: -90, Buttons: fire})
 	m.tick(1)
@@ -111,7 +169,7 @@ func TestShotMissesWhatIsAsideOrOutOfRange(t *testing.T) {
 func TestAimLiesOverTheLookAndFireWaitsForTheCooldown(t *testing.T) {
 	m, f := lineUp(t, 0, -5)
 	m.input(f[0], components.AgentInput{Yaw: 90, Buttons: fire})
-	testkit.NoError(t, m.room.SetAim(m.room.OwnerOf(f[0]), components.Aim{Active: true, X: -5}))
+	testkit.NoError(t, m.room.SetAim(m.room.OwnerOf(f[0]), components.Aim{Active: true, X: middle - 5, Z: middle}))
 	m.tick(cooldownTicks)
 	m.wantHealth(f, 100, 80)
 	m.tick(1)
@@ -128,7 +186,7 @@ func TestKillScoresOnceAndTheDeadWaitToRespawn(t *testing.T) {
 	m.input(f[1], components.AgentInput{MoveX: 1, Yaw: -90, Buttons: fire})
 	m.tick(respawnTicks - 1)
 	m.wantHealth(f, 100, 0)
-	if board, x := m.scoreboard(), m.Position.Get(f[1]).X; board != (Scoreboard{Red: 1}) || x != 5 {
+	if board, x := m.scoreboard(), m.Position.Get(f[1]).X; board != (Scoreboard{Red: 1}) || x != middle+5 {
 		t.Errorf("the score is %v, and the body is at %v", board, x)
 	}
 	m.input(f[0], components.AgentInput{})

@@ -39,7 +39,7 @@ func (c *crowd) Intake() {
 	player := players[random.IntN(len(players))]
 	direction := []string{"up", "down", "left", "right"}[random.IntN(4)]
 	c.room.Submit(player, systems.Request{Name: "turn", Params: ecs.Fields{"direction": direction}})
-	_ = c.room.SetInput(player, components.AgentInput{MoveX: random.Float32() - 0.5, MoveY: random.Float32() - 0.5, Yaw: random.Float32() * 360, Buttons: fire})
+	_ = c.room.SetInput(player, components.AgentInput{MoveX: random.Float32() - 0.5, MoveY: random.Float32() - 0.5, Yaw: random.Float32() * 360, Buttons: fire, Pressed: jump})
 	switch tick % 100 {
 	case 50:
 		c.room.Disconnect(player)
@@ -69,7 +69,7 @@ func (c *crowd) tick(t *testing.T) (outcome string) {
 }
 
 func TestGamesRestoredEverySevenTicksRunAsIfTheyNeverStopped(t *testing.T) {
-	for _, folder := range []string{"snake", "arena"} {
+	for _, folder := range []string{"snake", "arena", "platformer"} {
 		t.Run(folder, func(t *testing.T) {
 			game, err := tickwire.Load(folder)
 			if err != nil {

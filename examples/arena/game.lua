@@ -1,7 +1,6 @@
 -- Arena: red against blue, seen from above. There are no commands. Modules ask
 -- through AgentInput and Aim, and the systems below decide what comes of it.
 local bots = require("bots")
-local field = require("field")
 local fighters = require("fighters")
 local guns = require("guns")
 
@@ -17,9 +16,12 @@ World:Component("Scoreboard", { red = "int", blue = "int" })
 World:Component("Dead", { seconds = { type = "float", precision = 0.5, send = "owner" } }) -- until the next life
 World:Component("Tracer", { ticks = { type = "int", send = "never" } })
 World:Component("Bot")
+World:Component("Red") -- a tag for each team, so that a filter can ask for the enemy
+World:Component("Blue")
 
 World:OnStart(function()
-  World:Spawn("field")
+  World:LoadMap("depot")
+  World:Spawn({ NetComponent = { always = true }, Scoreboard = {} })
   for _, name in ipairs(BOTS) do
     fighters.enter(World:Spawn("bot"), name)
   end
@@ -29,13 +31,12 @@ Players:OnJoin(function(player)
   fighters.enter(World:Spawn("fighter", { Owner = { player = player } }), player.Player.name)
 end)
 
-World:System("resize", { stage = "pre", query = "Shape", with = "Scoreboard", each = field.resize })
 World:System("respawn", { stage = "pre", query = "Dead", each = fighters.respawn })
 World:System("think", { stage = "pre", every = 10, query = { "AgentInput", "Position" }, with = "Bot", without = "Dead", each = bots.think })
 
 -- These run for every fighter in every tick. They only calculate, so they are
 -- compiled: `tickwire check` says so.
-World:System("walk", { query = { "AgentInput", "Position", "Velocity" }, without = "Dead", each = fighters.walk })
+World:System("walk", { query = { "AgentInput", "Velocity" }, without = { "Dead", "Seek" }, each = fighters.walk })
 World:System("turn", { query = { "AgentInput", "Aim", "Position", "Gun", "Shape" }, without = "Dead", each = guns.turn })
 World:System("trigger", { query = { "AgentInput", "Gun" }, without = "Dead", each = guns.trigger })
 

@@ -12,7 +12,7 @@ import (
 
 // TestTheExamplesFitEachScreen is also the source of the manual's screenshots.
 func TestTheExamplesFitEachScreen(t *testing.T) {
-	for name, dir := range map[string]string{"snake": "examples/snake", "arena": "examples/arena"} {
+	for name, dir := range map[string]string{"snake": "examples/snake", "arena": "examples/arena", "platformer": "examples/platformer"} {
 		t.Run(name, func(t *testing.T) {
 			server := browsertest.Serve(t, testgame.LoadDir(t, "../../"+dir), tickwire.ServerConfig{})
 			page := openStock(t, server.PageURL()).awaitGame()

@@ -31,7 +31,7 @@ end)
 local placed = {}
 World:System("duel", { query = "Position", with = "Gun", without = "Dead", each = function(position, fighter)
   if not placed[fighter.id] then
-    placed[fighter.id], position.x, position.z = true, 8 * fighter.Team.id - 12, 0
+    placed[fighter.id], position.x, position.z = true, 8 * fighter.Team.id + 84, 96 -- on the road through the middle
   end
 end })
 `
@@ -194,6 +194,6 @@ func TestTheArenasControlsReachEveryPlayer(t *testing.T) {
 		ann.host.Press("<Mouse>/leftButton")
 		bob.awaitDrawn("Red 1 : 0 Blue    Health 0")
 		ann.host.Press("<Keyboard>/w")
-		s.until("a walk up the screen", func() bool { return ownFighter[components.Position](ann).Z > 3 })
+		s.until("a walk up the screen", func() bool { return ownFighter[components.Position](ann).Z > 96+3 })
 	})
 }

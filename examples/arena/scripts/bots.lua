@@ -1,31 +1,37 @@
--- Computer fighters set their AgentInput as a module would, so the same rules bind them.
-local field = require("field")
+-- Computer fighters hunt the nearest enemy, which they hear through walls. Once they see
+-- it, they set their AgentInput as a module would, so the same rules bind them.
 local fighters = require("fighters")
 local guns = require("guns")
 
 local bots = {}
 
+local HEARING = 100
 local AIM_ERROR = 8 -- degrees to either side
-local TURN_CHANCE = 0.1
 
-local function yawTo(from, to)
-  return math.deg(math.atan(to.x - from.x, to.z - from.z))
+local function yawOf(x, z)
+  return math.deg(math.atan(x, z))
 end
 
-local function walk(input, yaw)
-  input.moveX, input.moveY = math.sin(math.rad(yaw)), math.cos(math.rad(yaw))
+local function attack(input, way)
+  input.yaw = yawOf(way.x, way.z) + (2 * math.random() - 1) * AIM_ERROR
+  input.buttons = guns.FIRE
+  local course = math.rad(input.yaw + 70) -- circle it, closing in
+  input.moveX, input.moveY = math.sin(course), math.cos(course)
 end
 
 function bots.think(input, position, bot)
-  local enemy = fighters.nearestEnemy(position, bot.Sight.radius, bot.Team.id)
-  if enemy then
-    input.yaw = yawTo(position, enemy.Position) + (2 * math.random() - 1) * AIM_ERROR
-    input.buttons = guns.FIRE
-    walk(input, input.yaw + 70) -- circle it, closing in
+  input.moveX, input.moveY, input.buttons = 0, 0, 0
+  local enemies = fighters.enemiesOf(bot)
+  local enemy = World:Nearest(position, HEARING, enemies)
+  if not enemy then return bot:Remove("Seek") end
+  local way = Vector3.new(enemy.Position.x - position.x, 0, enemy.Position.z - position.z)
+  local hit = World:Raycast(position, way, bot.Sight.radius, enemies)
+  if hit and hit.entity == enemy then
+    bot:Remove("Seek")
+    attack(input, way)
   else
-    if math.random() < TURN_CHANCE then input.yaw = yawTo(position, field.randomPlace()) end
-    input.buttons = 0
-    walk(input, input.yaw)
+    bot:Add("Seek", { target = enemy, speed = fighters.SPEED })
+    input.yaw = yawOf(bot.Velocity.x, bot.Velocity.z)
   end
 end
 

@@ -1,47 +1,48 @@
 -- A fighter's life. It keeps its entity, and so its score, from one life to the next.
-local field = require("field")
+local fighters = { SPEED = 6 }
 
-local fighters = {}
-
-local TEAMS = { { name = "red", color = "tomato" }, { name = "blue", color = "deepskyblue" } }
-local SPEED = 6
+local TEAMS = {
+  { name = "red", tag = "Red", enemies = { with = "Blue", without = "Dead" } },
+  { name = "blue", tag = "Blue", enemies = { with = "Red", without = "Dead" } },
+}
 local RESPAWN_SECONDS = 3
 local SAFE_DISTANCE = 10
 local PLACES_TO_TRY = 5
-
-local function smallerTeam()
-  local sizes = { 0, 0 }
-  for _, team in World:Query("Team") do
-    sizes[team.id] = sizes[team.id] + 1
-  end
-  return sizes[2] < sizes[1] and 2 or 1
-end
+local LEAST_SIDE, AREA_A_FIGHTER = 44, 150
 
 -- The asset makes a fighter dead, so each life begins in the same way.
 -- The team is on the fighter, not on its player: a player with a team would see all
 -- that the team sees, which in a full room is everyone.
 function fighters.enter(fighter, name)
-  fighter:Add("Team", { id = smallerTeam() })
+  local id = World:Count("Blue") < World:Count("Red") and 2 or 1
+  fighter:Add("Team", { id = id })
+  fighter:Add(TEAMS[id].tag)
   fighter.Agent.name = name
   fighter.Shape.label = name
 end
 
-function fighters.isLivingEnemy(entity, teamId)
-  local team = entity.Team
-  return team ~= nil and team.id ~= teamId and entity.Health.current > 0
+-- Returns a filter for the living enemies of a fighter.
+function fighters.enemiesOf(fighter)
+  return TEAMS[fighter.Team.id].enemies
 end
 
-function fighters.nearestEnemy(place, radius, teamId)
-  for _, entity in ipairs(World:Near(place, radius)) do
-    if fighters.isLivingEnemy(entity, teamId) then return entity end
-  end
+-- Lives begin in a square around the map's middle. It grows with the number of
+-- fighters, so a few find each other quickly, and hundreds are not crowded.
+local function randomPlace()
+  local map = World:Map()
+  local side = math.min(map.width - 2, math.max(LEAST_SIDE, math.sqrt(World:Count("Gun") * AREA_A_FIGHTER)))
+  local x, z
+  repeat
+    x, z = map.width / 2 + (math.random() - 0.5) * side, map.height / 2 + (math.random() - 0.5) * side
+  until not map:IsSolid(x, z)
+  return { x = x, y = 0, z = z }
 end
 
-local function safePlace(teamId)
+local function safePlace(fighter)
   local place
   for _ = 1, PLACES_TO_TRY do
-    place = field.randomPlace()
-    if not fighters.nearestEnemy(place, SAFE_DISTANCE, teamId) then break end
+    place = randomPlace()
+    if not World:Nearest(place, SAFE_DISTANCE, fighters.enemiesOf(fighter)) then break end
   end
   return place
 end
@@ -49,24 +50,24 @@ end
 function fighters.respawn(dead, fighter)
   dead.seconds = dead.seconds - Time.Delta
   if dead.seconds > 0 then return end
-  local teamId = fighter.Team.id
   fighter:Remove("Dead")
-  fighter:Add("Position", safePlace(teamId))
+  fighter:Add("Position", safePlace(fighter))
   fighter.Health.current = fighter.Health.max
-  fighter.Shape.color = TEAMS[teamId].color
+  fighter.Collider.response = "slide"
+  fighter.Shape.image = TEAMS[fighter.Team.id].name .. ".svg"
 end
 
--- The built-in system "movement" applies the velocity, which here stops at the edge.
-function fighters.walk(input, position, velocity)
-  local step = SPEED * Time.Delta
-  velocity.x = (field.clamp(position.x + input.moveX * step) - position.x) / Time.Delta
-  velocity.z = (field.clamp(position.z + input.moveY * step) - position.z) / Time.Delta
+-- The built-in system "movement" applies the velocity, and slides along walls.
+function fighters.walk(input, velocity)
+  velocity.x, velocity.z = input.moveX * fighters.SPEED, input.moveY * fighters.SPEED
 end
 
 local function kill(victim, killer)
   victim:Add("Dead", { seconds = RESPAWN_SECONDS })
+  victim:Remove("Seek")
   victim:Add("Velocity", Vector3.zero)
-  victim.Shape.color = "dimgray"
+  victim.Collider.response = "pass"
+  victim.Shape.image = "wreck.svg"
   victim.Score.deaths = victim.Score.deaths + 1
   killer.Score.kills = killer.Score.kills + 1
   local board, team = World:First("Scoreboard").Scoreboard, TEAMS[killer.Team.id].name
