@@ -87,6 +87,7 @@ type reader struct {
 	folder   string // where its commands run, once there has been one
 	printed  string // by those commands
 	server   *tickwire.Server
+	game     testkit.Files // what the blocks of spacePage have added up to
 }
 
 func (r *reader) follow(block doctest.Block) error {
@@ -105,10 +106,12 @@ func (r *reader) follow(block doctest.Block) error {
 		return r.wasPrinted(block.Code)
 	case block.Label != "" && r.page == guide:
 		return nil // TestTheGuideBuildsTheExampleModule
+	case block.Label != "" && r.page == spacePage:
+		return r.grow(block.Label, block.Code)
 	case block.Label != "":
 		return r.checkFile(block.Label, block.Code)
 	case block.Language == "lua":
-		return runGame(block.Code)
+		return r.runSnippet(block.Code)
 	case block.Language == "sh":
 		return r.runScript(block.Code)
 	case block.Language == "conf":

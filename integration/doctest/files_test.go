@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"testing/fstest"
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/integration/doctest"
@@ -19,9 +18,32 @@ import (
 
 var printedMark = regexp.MustCompile(`--> (.*)`)
 
-// runGame plays a game.lua for two seconds with one player.
-func runGame(script string) error {
-	game, err := tickwire.LoadFS(fstest.MapFS{"game.lua": {Data: []byte(script)}}, "snippet")
+// spacePage builds one game, block by block.
+const spacePage = "docs/space.md"
+
+// grow adds a block to a file of the page's game, and plays the game as it then is.
+func (r *reader) grow(path, code string) error {
+	if r.game == nil {
+		r.game = testkit.Files{}
+	}
+	r.game[path] += code
+	return runGame(r.game)
+}
+
+// runSnippet plays a whole game.lua. One that loads a map gets the platformer's maps.
+func (r *reader) runSnippet(script string) error {
+	files := testkit.Files{"game.lua": script}
+	if strings.Contains(script, "LoadMap") {
+		for _, name := range []string{"meadow.tmx", "meadow.tsx", "meadow.png"} {
+			files["maps/"+name] = read(r.t, "examples/platformer/maps/"+name)
+		}
+	}
+	return runGame(files)
+}
+
+// runGame plays a game for two seconds with one player.
+func runGame(files testkit.Files) error {
+	game, err := tickwire.LoadFS(files.FS(), "snippet")
 	if err != nil {
 		return err
 	}
@@ -35,7 +57,7 @@ func runGame(script string) error {
 	for tick := 0; tick < 60 && err == nil; tick++ {
 		err = room.Tick()
 	}
-	for _, mark := range printedMark.FindAllStringSubmatch(script, -1) {
+	for _, mark := range printedMark.FindAllStringSubmatch(files["game.lua"], -1) {
 		want = append(want, mark[1])
 	}
 	if err == nil && !slices.Equal(got, want) {
