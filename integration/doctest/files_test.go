@@ -43,7 +43,7 @@ func (r *reader) runSnippet(script string) error {
 
 // runGame plays a game for two seconds with one player.
 func runGame(files testkit.Files) error {
-	game, err := tickwire.LoadFS(files.FS(), "snippet")
+	game, err := tickwire.LoadFS(testkit.FS(files), "snippet")
 	if err != nil {
 		return err
 	}
