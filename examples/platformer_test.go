@@ -86,7 +86,7 @@ func TestPlatformersLevelCanBeFinished(t *testing.T) {
 	r.awaitPhase(100, 120) // the bee comes closer
 	r.leap(50.3, 54.5)
 	r.runTo(60)
-	r.awaitPhase(130, 140) // the lift is about to arrive
+	r.awaitPhase(150, 160) // the lift is level with the ground
 	r.runTo(62)
 	r.hold(components.AgentInput{}, func() bool { return r.at().Y > 13 })
 	r.leap(62, 65)
