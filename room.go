@@ -33,9 +33,6 @@ func (g *Game) NewRoom(config RoomConfig) (*Room, error) {
 	if config.Listed {
 		room.SetListed(true)
 	}
-	if err := room.Maps().SetFiles(&g.maps.Library); err != nil {
-		return nil, err
-	}
 	run, err := g.declare(room, config.Print)
 	if err == nil {
 		err = errors.Join(run.assets.Set(room.World(), g.assets), run.link())
@@ -84,8 +81,11 @@ func (r *roomCode) link() error {
 	return r.scripts.Link()
 }
 
-// declare runs the scripts' top levels and then the set-ups.
+// declare gives the room the game's maps, and runs the scripts' top levels and then the set-ups.
 func (g *Game) declare(room *Room, printLine func(string)) (*roomCode, error) {
+	if err := room.Maps().SetFiles(&g.maps.Library); err != nil {
+		return nil, err
+	}
 	limits := g.Settings.Limits
 	run := &roomCode{config: scripting.Config{Print: printLine, Instructions: limits.Instructions, MemoryMiB: limits.MemoryMiB}}
 	run.game.Store(g)
