@@ -5,7 +5,7 @@ local up, down = InputActions:FindAction("Up"), InputActions:FindAction("Down")
 local left, right = InputActions:FindAction("Left"), InputActions:FindAction("Right")
 local fire = InputActions:FindAction("Fire")
 local mouse = UI:GetMousePosition()
-local WHITE = Color.new(1, 1, 1, 1)
+local WHITE, GLASS = Color.new(1, 1, 1, 1), Color.new(0.04, 0.05, 0.08, 0.75)
 
 local function axis(less, more)
   return (more:IsPressed() and 1 or 0) - (less:IsPressed() and 1 or 0)
@@ -38,7 +38,9 @@ local function drawStatus(agent)
   local score = field.Scoreboard
   local text = string.format("Red %d : %d Blue    Health %d", score.red, score.blue, agent.Health.CurrentHealth)
   local top = Screen.Width < 760 and 58 or 16 -- the page has buttons in the corners
-  ImGui:DrawText(text, Rect.new(0, top, Screen.Width, 28), 20, WHITE, TextAnchor.UpperCenter)
+  local box = Rect.new(Screen.Width / 2 - 175, top, 350, 32)
+  ImGui:DrawRect(box, GLASS)
+  ImGui:DrawText(text, box, 20, WHITE, TextAnchor.MiddleCenter)
 end
 
 Scheduler:OnFrame(function()
