@@ -115,7 +115,10 @@ export class Director {
     if (!own || whole > 0.75 * close) return whole;
     // Pixel art looks best when each of its pixels covers the same number of the screen's.
     const crisp = (Math.round((close * devicePixelRatio) / map.tileWidth) * map.tileWidth) / devicePixelRatio;
-    return crisp > 0.75 * close && crisp < 1.35 * close ? crisp : close;
+    const scale = crisp > 0.75 * close && crisp < 1.35 * close ? crisp : close;
+    // It comes somewhat closer if the map then fills the screen, as a long level does on an upright phone.
+    const filling = Math.max(width / map.width, height / map.height);
+    return filling <= 2 * close ? Math.max(scale, filling) : scale;
   }
 
   /** @param {number} time */
