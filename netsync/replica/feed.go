@@ -18,6 +18,7 @@ type feed struct {
 	origins []origin
 	groups  []*group // in order of channel
 	bytes   int      // what the feed has charged to the budget
+	sum     delta.KeptChecksum
 
 	// These are the changes that the last frame brought.
 	hasChanges bool
@@ -49,7 +50,7 @@ type workspace struct {
 
 func (d *decoder) readFeed() {
 	f := d.feed
-	f.hasChanges = true
+	f.hasChanges, f.sum = true, delta.KeptChecksum{}
 	if d.Flag() {
 		d.rows = d.Rows(d.rows, len(f.roster))
 		for _, slot := range d.rows {
@@ -169,6 +170,10 @@ func (f *feed) replay() {
 }
 
 func (f *feed) checksum(tick uint64) uint32 {
+	return f.sum.Get(tick, len(f.roster), func() uint32 { return f.hash(tick) })
+}
+
+func (f *feed) hash(tick uint64) uint32 {
 	var sum delta.Checksum
 	first, end := delta.ChecksumWindow(tick, len(f.roster))
 	for _, m := range f.roster[first:end] {

@@ -17,6 +17,25 @@ func ChecksumWindow(tick uint64, slots int) (first, end int) {
 	return first, min(first+checksumSlots, slots)
 }
 
+// KeptChecksum remembers a feed's checksum, so that a feed at rest, such as a map's, is not hashed again and
+// again. Reset it to the zero value when the feed changes.
+type KeptChecksum struct {
+	sum    uint32
+	period uint64 // from 1; the windows are the same in all ticks of one period
+}
+
+// Get returns the checksum for a tick, of a feed with this many entities. It calls compute if it must.
+func (k *KeptChecksum) Get(tick uint64, entities int, compute func() uint32) uint32 {
+	period := uint64(1)
+	if entities > checksumSlots {
+		period += tick / ChecksumTicks
+	}
+	if k.period != period {
+		*k = KeptChecksum{compute(), period}
+	}
+	return k.sum
+}
+
 // Checksum hashes the integers of one feed. A view's checksum is the sum of its feeds' checksums.
 type Checksum uint64
 

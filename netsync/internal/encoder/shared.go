@@ -24,8 +24,7 @@ type sharedFeed struct {
 	// first use.
 	block    []byte
 	snapshot []byte
-	sum      uint32
-	hasSum   bool
+	sum      delta.KeptChecksum
 }
 
 func newSharedFeed(e *Encoder, s shard) *sharedFeed {
@@ -56,6 +55,9 @@ func (f *sharedFeed) shows(_ *delta.Channel, source uint32, target ecs.Entity) b
 func (f *sharedFeed) update(space *workspace) {
 	f.space = space
 	f.block = f.encode(f.block, f.original.touched, &bitset{})
+	if len(f.block) > 0 {
+		f.sum = delta.KeptChecksum{}
+	}
 	f.wasPublic = f.isPublic()
 }
 
@@ -67,15 +69,10 @@ func (f *sharedFeed) publicityHasChanged() bool { return f.isPublic() != f.wasPu
 
 func (f *sharedFeed) endTick() {
 	f.touched, f.block = scratch.Reset(f.touched), scratch.Reset(f.block)
-	f.snapshot, f.hasSum, f.newest = nil, false, nil
+	f.snapshot, f.newest = nil, nil
 }
 
-func (f *sharedFeed) checksumOnce() uint32 {
-	if !f.hasSum {
-		f.sum, f.hasSum = f.checksum(), true
-	}
-	return f.sum
-}
+func (f *sharedFeed) checksumOnce() uint32 { return f.sum.Get(f.tick, len(f.roster), f.checksum) }
 
 // snapshotOnce returns the block that takes an empty feed to this feed's current state, including
 // the order of its slots, so that the next tick's block applies to it.
