@@ -29,6 +29,13 @@ func (w *Walls) SolidIn(box Box) iter.Seq[Point] {
 
 // AnySolidIn reports whether a solid tile overlaps a box.
 func (w *Walls) AnySolidIn(box Box) bool {
+	left, right := tilesBetween(box.Min.X, box.Max.X, w.width)
+	bottom, top := tilesBetween(box.Min.Y, box.Max.Y, w.height)
+	if left>>6 == right>>6 && top-bottom < 3 && bottom <= top { // Most boxes are small, and need no loop.
+		column := w.words[left>>6:]
+		rows := column[bottom*w.stride] | column[(bottom+top)>>1*w.stride] | column[top*w.stride]
+		return rows>>(left&63)<<((63-right+left)&63) != 0
+	}
 	for range w.SolidIn(box) {
 		return true
 	}

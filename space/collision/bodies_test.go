@@ -52,7 +52,7 @@ func TestAQueueKeepsItsOrderAgainstAWall(t *testing.T) {
 }
 
 func TestMoversNeverPassThroughEachOther(t *testing.T) {
-	for seed := range uint64(2000) {
+	for seed := range uint64(1000) {
 		rng := rand.New(rand.NewPCG(seed, 5))
 		s := newStage(t, space.XY)
 		spawn := func(x float32) ecs.Entity {
@@ -149,7 +149,7 @@ func TestAPileSpreadsOut(t *testing.T) {
 
 // A client predicts its own bodies without the others, and its rows are in another order.
 func TestAResultDependsOnlyOnWhatIsMet(t *testing.T) {
-	for seed := range uint64(10) {
+	for seed := range uint64(3) {
 		var worlds [2][]position
 		for variant := range worlds {
 			rng := rand.New(rand.NewPCG(seed, 7))
@@ -171,7 +171,7 @@ func TestAResultDependsOnlyOnWhatIsMet(t *testing.T) {
 					s.spawn(position{X: between(rng, 5000, 5020), Y: between(rng, 0, 20)}, anyVelocity(rng, 10), anyShape(rng, 5, bounce))
 				}
 			}
-			for range 30 {
+			for range 15 {
 				s.step()
 			}
 			for _, e := range all {

@@ -62,7 +62,7 @@ func (b *body) size() float64 {
 }
 
 // give returns how deep two movers may press into each other.
-func give(a, b *body) float64 { return float64(min(a.size(), b.size()) / 2) }
+func give(a, b *body) float64 { return float64(min(a.size(), b.size()) * 0.5) }
 
 // respond returns a velocity after it has met a surface.
 func (b *body) respond(velocity, normal point) point {

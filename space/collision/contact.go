@@ -43,7 +43,7 @@ func sweep(o space.Outline, from, rate point, duration, slack float64) (c contac
 	inside = gap <= -slack
 	// Less than this is what rounding leaves of a rate that has been turned along a surface.
 	noise := -slack * 1e-6
-	if rate.Dot(normal) >= noise {
+	if approach := rate.Dot(normal); approach >= noise || gap+float64(approach*duration) > slack {
 		return noContact, inside
 	}
 	if inside || gap <= slack && facesFlatSide(o, from, slack) {
@@ -70,14 +70,22 @@ func facesFlatSide(o space.Outline, p point, slack float64) bool {
 	return math.Abs(p.X) <= o.Half.X-margin || math.Abs(p.Y) <= o.Half.Y-margin
 }
 
-// firstContact returns what blocks a body first on a leg: a tile, or a body whose role is at most last. It also
-// reports whether the leg begins inside a wall.
+// isClear reports whether there is surely nothing but movers in a body's way. Most bodies need no more than this.
+func (s *scene) isClear(b *body, from, way point) bool {
+	box := b.boxAlong(from, way)
+	return !s.walls.AnySolidIn(box) && (!s.anyObstacle || len(s.near(b, box, pusher)) == 0)
+}
+
+// firstContact returns what blocks a body first on a leg: a tile, or a body whose role is at most last. If settled is
+// set, those bodies stand at their ends. It also reports whether the leg begins inside a wall.
 func (s *scene) firstContact(b *body, l *leg, last role, settled bool) (first contact, inWall bool) {
 	first = noContact
-	reach := b.reach()
-	box := space.BoxBetween(l.from, l.at(l.end)).Grown(reach)
-	if b.meetsTiles() && (l.rate.Dot(l.rate) > stretchLength*stretchLength || s.walls.AnySolidIn(box)) {
-		first, inWall = s.firstTile(b, l)
+	box := b.boxAlong(l.from, l.rate.Times(l.end-l.begin))
+	if b.meetsTiles() {
+		inWall = s.firstTile(&first, b, l, box)
+	}
+	if !s.anyObstacle && last != mover {
+		return first, inWall
 	}
 	for _, other := range s.near(b, box, last) {
 		legs := s.legsOf(other)
@@ -93,20 +101,29 @@ func (s *scene) firstContact(b *body, l *leg, last role, settled bool) (first co
 	return first, inWall
 }
 
-func (s *scene) firstTile(b *body, l *leg) (first contact, inWall bool) {
-	first = noContact
+// firstTile replaces first if a tile precedes it, and reports whether the leg begins inside a tile.
+func (s *scene) firstTile(first *contact, b *body, l *leg, box space.Box) (inWall bool) {
 	outline := b.outline.Plus(tileOutline)
+	try := func(centre point) {
+		c, inside := sweep(outline, l.from.Minus(centre), l.rate, l.end-l.begin, b.slack)
+		inWall = inWall || inside
+		if c.exists() && c.precedes(first) {
+			*first = c
+		}
+	}
+	if l.rate.Dot(l.rate) <= stretchLength*stretchLength {
+		for centre := range s.walls.SolidIn(box) {
+			try(centre)
+		}
+		return inWall
+	}
 	for centre, since := range tilesAlong(s.walls, *l, b.reach()) {
 		if first.coreDelay < since {
 			break
 		}
-		c, inside := sweep(outline, l.from.Minus(centre), l.rate, l.end-l.begin, b.slack)
-		inWall = inWall || inside
-		if c.exists() && c.precedes(&first) {
-			first = c
-		}
+		try(centre)
 	}
-	return first, inWall
+	return inWall
 }
 
 // contactWith returns where another body, which follows legs, blocks b on the leg l.

@@ -17,14 +17,23 @@ type pressure struct {
 
 // press pushes two bodies apart if they end up overlapping. Only a mover yields.
 func press(a, b *body) {
-	offset := a.end.Minus(b.end)
-	gap, normal := a.outline.Plus(b.outline).Gap(offset)
-	slack := a.slack + b.slack
+	offset, slack := a.end.Minus(b.end), a.slack+b.slack
+	var gap float64
+	var normal point
+	if outline := a.outline.Plus(b.outline); outline.Half == (point{}) && offset != (point{}) {
+		// Two circles give the same bits in either order, and are the common case.
+		distance := offset.Length()
+		gap, normal = distance-outline.Radius, offset.Times(1/distance)
+	} else {
+		if a.entity > b.entity {
+			a, b, offset = b, a, b.end.Minus(a.end)
+		}
+		if gap, normal = outline.Gap(offset); offset == (point{}) {
+			normal = scatter(uint64(a.entity), uint64(b.entity))
+		}
+	}
 	if gap > slack {
 		return
-	}
-	if offset == (point{}) {
-		normal = scatter(uint64(a.entity), uint64(b.entity))
 	}
 	opposite := normal.Times(-1)
 	if a.role == pusher || b.role == pusher {

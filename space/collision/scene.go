@@ -1,6 +1,7 @@
 package collision
 
 import (
+	"math"
 	"slices"
 
 	"github.com/tickwire/tickwire/space"
@@ -45,12 +46,16 @@ type scene struct {
 	legs   []leg
 	layers []layer // the layers between len and cap keep their memory for reuse
 
+	anyObstacle, anyPusher bool // an obstacle is fixed or a pusher
+
 	hits  []grid.Hit
 	found []*body
+	pairs space.Pairs
 }
 
 func (s *scene) reset(walls *space.Walls) {
 	s.walls, s.bodies, s.legs, s.layers = walls, s.bodies[:0], s.legs[:0], s.layers[:0]
+	s.anyObstacle, s.anyPusher = false, false
 }
 
 func (s *scene) layerOf(k kind) *layer {
@@ -91,6 +96,9 @@ func (s *scene) index(l *layer) *space.Boxes {
 
 // boxOf returns a box that a body stays in, with room for its slack.
 func (s *scene) boxOf(b *body) space.Box {
+	if b.firstLeg == b.lastLeg {
+		return b.boxAlong(b.start, b.end.Minus(b.start))
+	}
 	box := space.BoxBetween(b.start, b.end)
 	for i := b.firstLeg + 1; i <= b.lastLeg; i++ {
 		box = box.Including(s.legs[i].from)
@@ -102,6 +110,14 @@ func (s *scene) boxOf(b *body) space.Box {
 func (b *body) reach() point {
 	margin := b.outline.Radius + b.slack + b.slack
 	return point{X: b.outline.Half.X + margin, Y: b.outline.Half.Y + margin}
+}
+
+// boxAlong returns the box within a body's reach while it goes a straight way.
+func (b *body) boxAlong(from, way point) space.Box {
+	length, reach := point{X: math.Abs(way.X), Y: math.Abs(way.Y)}, b.reach()
+	// These are the negative and the positive parts of way, without the branches of min and max.
+	back, forth := way.Minus(length).Times(0.5), way.Plus(length).Times(0.5)
+	return space.Box{Min: from.Plus(back).Minus(reach), Max: from.Plus(forth).Plus(reach)}
 }
 
 // near returns the bodies that meet b, whose roles are from fixed up to last, and whose routes may enter a box. They
@@ -123,8 +139,8 @@ func (s *scene) near(b *body, box space.Box, last role) []*body {
 	return s.found
 }
 
-// eachPair calls visit for each two bodies that may press on each other or have a wanted touch. The body with the
-// lower entity comes first, and the pairs come in no particular order.
+// eachPair calls visit for each two bodies that may press on each other or have a wanted touch. The pairs, and the
+// two bodies of each, come in no particular order.
 func (s *scene) eachPair(visit func(a, b *body)) {
 	for i := range s.layers {
 		for j := range i + 1 {
@@ -132,13 +148,11 @@ func (s *scene) eachPair(visit func(a, b *body)) {
 			if !l.meets(&m.kind) || !l.presses(&m.kind) && !l.wantsTouch(&m.kind) {
 				continue
 			}
-			s.index(l).EachPair(s.index(m), func(first, second int) {
-				a, b := &s.bodies[l.members[first]], &s.bodies[m.members[second]]
-				if a.entity > b.entity {
-					a, b = b, a
-				}
-				if a.meets(&b.kind) {
-					visit(a, b)
+			s.pairs.Each(s.index(l), s.index(m), func(pairs []grid.Pair) {
+				for _, pair := range pairs {
+					if a, b := &s.bodies[l.members[pair.A]], &s.bodies[m.members[pair.B]]; a.meets(&b.kind) {
+						visit(a, b)
+					}
 				}
 			})
 		}

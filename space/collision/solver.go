@@ -20,10 +20,9 @@ type Solver struct {
 	colliders *ecs.Query2[components.Collider, components.Position]
 	touchers  *ecs.Query1[components.Touching]
 
-	delta     float32
-	anyPusher bool
-	mistake   mistake
-	touches   []Touch
+	delta   float32
+	mistake mistake
+	touches []Touch
 }
 
 // NewSolver returns the solver for a world and its map.
@@ -46,10 +45,7 @@ func (s *Solver) Step(delta float32, topics []Topic) ([]Touch, error) {
 	s.read(topics)
 	for i := range s.bodies {
 		if b := &s.bodies[i]; b.role == mover {
-			if isFast(b, s.rateOf(b.endVelocity)) {
-				s.schedule(b)
-			}
-			b.route = s.travel(b, pusher)
+			s.travelAlone(b)
 		}
 	}
 	s.sweepMovers()
@@ -69,12 +65,27 @@ func (s *Solver) Step(delta float32, topics []Topic) ([]Touch, error) {
 	return s.touches, s.mistake.err
 }
 
+func (s *Solver) travelAlone(b *body) {
+	rate := s.rateOf(b.endVelocity)
+	if isFast(b, rate) {
+		s.schedule(b)
+	}
+	if !b.swept && s.isClear(b, b.start, rate) {
+		s.goStraight(b, rate)
+	} else {
+		b.route = s.travel(b, pusher)
+	}
+}
+
 func (s *Solver) meet(a, b *body) {
 	if a.presses(&b.kind) {
 		press(a, b)
 	}
 	if !a.wantsTouch(&b.kind) {
 		return
+	}
+	if a.entity > b.entity {
+		a, b = b, a
 	}
 	if time := s.touchTime(a, b); time != never {
 		s.touches = append(s.touches, Touch{a.entity, b.entity, time})

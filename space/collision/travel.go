@@ -71,6 +71,9 @@ func (t *trip) turn(c *contact) {
 	}
 	if !t.body.bounces && along(t.wish, c.normal).Dot(t.normal) < -1e-9*t.wish.Length() {
 		t.velocity = point{} // The body is in a hollow, where each of two surfaces turns it into the other.
+		if both := t.normal.Plus(c.normal); both != (point{}) {
+			t.blocked |= sideFacing(both)
+		}
 	} else {
 		t.wish, t.velocity = t.velocity, t.body.respond(t.velocity, c.normal)
 	}
@@ -110,6 +113,9 @@ func (s *scene) ride(b *body, velocity point) (from, rate point) {
 
 // shift returns where a body gets to if it is moved from its end by some way, after everything has travelled.
 func (s *scene) shift(b *body, by point) point {
+	if s.isClear(b, b.end, by) {
+		return b.end.Plus(by)
+	}
 	l := leg{end: 1, from: b.end, rate: by}
 	for range maxContacts / 4 {
 		c, _ := s.firstContact(b, &l, pusher, true)

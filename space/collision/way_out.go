@@ -5,12 +5,13 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/space"
 )
 
 // maxDetours is how many places a search for the way out tries in all directions, which is enough for a body
-// some 20 tiles deep in rock. After that it goes on only along the axes.
-const maxDetours = 2000
+// some 30 tiles deep in rock. After that it goes on only along the axes.
+const maxDetours = 5000
 
 // wayOut returns the nearest place at which a body is clear of the tiles and the immovable colliders. It tries
 // places in the order of their distance, and each wall that it finds suggests the places just outside that wall.
@@ -27,42 +28,46 @@ func (s *scene) wayOut(b *body) point {
 		if !found {
 			return place
 		}
-		for _, exit := range exits(outline, centre, place) {
+		for i, exit := range exits(outline, centre, place) {
 			exit = rounded(exit)
-			if !seen[exit] && (tried < maxDetours || exit.X == b.start.X || exit.Y == b.start.Y) {
+			leadsBack := i > 0 && exit.Minus(place).Dot(place.Minus(b.start)) < 0
+			if !leadsBack && !seen[exit] && (tried < maxDetours || exit.X == b.start.X || exit.Y == b.start.Y) {
 				seen[exit] = true
-				i, _ := slices.BinarySearchFunc(places, exit, farthestFirst)
-				places = slices.Insert(places, i, exit)
+				at, _ := slices.BinarySearchFunc(places, exit, farthestFirst)
+				places = slices.Insert(places, at, exit)
 			}
 		}
 	}
 	return b.start
 }
 
-// wallAt returns a wall that a body would overlap at some place. The outline is the sum of both.
+// wallAt returns a wall that a body would overlap at some place. The outline is the sum of both. It prefers a tile that
+// the body is deep in, because the exits of those coincide, which keeps the search small.
 func (s *scene) wallAt(b *body, place point) (outline space.Outline, centre point, found bool) {
-	overlaps := func(wall space.Outline, centre point) bool {
-		gap, _ := b.outline.Plus(wall).Gap(place.Minus(centre))
-		return gap <= -slackAt(place)
-	}
-	box := space.BoxAround(place, b.reach())
-	if b.meetsTiles() { // Tiles come first, because their exits coincide, which keeps the search small.
-		for centre := range s.walls.SolidIn(box) {
-			if overlaps(tileOutline, centre) {
-				return b.outline.Plus(tileOutline), centre, true
+	const tilesCompared = 16
+	box, deepest := space.BoxAround(place, b.reach()), -slackAt(place)
+	if outline = b.outline.Plus(tileOutline); b.meetsTiles() {
+		compared := 0
+		for tile := range s.walls.SolidIn(box) {
+			if gap, _ := outline.Gap(place.Minus(tile)); gap < deepest {
+				centre, deepest, found = tile, gap, true
+			}
+			if compared++; found && compared >= tilesCompared {
+				break
 			}
 		}
 	}
-	var first *body
+	if found {
+		return outline, centre, true
+	}
+	var lowest ecs.Entity
 	for _, other := range s.near(b, box, fixed) {
-		if (first == nil || other.entity < first.entity) && overlaps(other.outline, other.start) {
-			first = other
+		sum := b.outline.Plus(other.outline)
+		if gap, _ := sum.Gap(place.Minus(other.start)); gap < deepest && (!found || other.entity < lowest) {
+			outline, centre, found, lowest = sum, other.start, true, other.entity
 		}
 	}
-	if first != nil {
-		return b.outline.Plus(first.outline), first.start, true
-	}
-	return outline, centre, false
+	return outline, centre, found
 }
 
 // exits returns where a place inside an outline leaves it: by the shortest way, and in each direction along the axes.

@@ -13,7 +13,7 @@ import (
 // read fills the scene from the world, and empties each Touching. Every body but the movers gets its route.
 func (s *Solver) read(topics []Topic) {
 	s.reset(s.maps.Walls())
-	s.anyPusher, s.mistake = false, mistake{}
+	s.mistake = mistake{}
 	for _, touching := range s.touchers.All() {
 		*touching = components.Touching{Entities: touching.Entities[:0]}
 	}
@@ -30,6 +30,7 @@ func (s *Solver) readTable(table ecs.Table2[components.Collider, components.Posi
 	if second |= touchingBit; touchings != nil {
 		first |= touchingBit
 	}
+	var l *layer
 	for row, e := range table.Entities() {
 		c, start := &colliders[row], s.plane.Project(positions[row])
 		if !start.Finite() {
@@ -55,21 +56,23 @@ func (s *Solver) readTable(table ecs.Table2[components.Collider, components.Posi
 				b.velocity, b.endVelocity = nil, point{}
 			}
 		}
-		b.kind, b.bounces = kind{c.Group, c.Hits, first, second, roleOf(c, b.velocity != nil)}, c.Response == components.Bounce
-		s.add(b)
+		r := roleOf(c, b.velocity != nil)
+		b.group, b.hits, b.first, b.second, b.role, b.bounces = c.Group, c.Hits, first, second, r, c.Response == components.Bounce
+		if l == nil || l.group != c.Group || l.hits != c.Hits || l.role != r {
+			l = s.layerOf(b.kind)
+		}
+		l.members = append(l.members, int32(len(s.bodies)-1))
+		s.prepare(b)
 	}
 }
 
-// add puts the last of the bodies in its layer.
-func (s *Solver) add(b *body) {
-	l := s.layerOf(b.kind)
-	l.members = append(l.members, int32(len(s.bodies)-1))
+func (s *Solver) prepare(b *body) {
 	if b.role == mover {
 		b.outline = thickened(b.outline, b.slack)
 		return
 	}
 	s.goStraight(b, rounded(b.start.Plus(s.rateOf(b.endVelocity))).Minus(b.start))
-	s.anyPusher = s.anyPusher || b.role == pusher
+	s.anyObstacle, s.anyPusher = s.anyObstacle || b.role != ghost, s.anyPusher || b.role == pusher
 }
 
 func roleOf(c *components.Collider, moves bool) role {
