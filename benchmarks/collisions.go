@@ -12,8 +12,8 @@ import (
 )
 
 var collisionWorkloads = []Workload{
-	{"collide", "circles walk among walls and each other, with about one contact each", "space", 150, 10_000, startCollisions},
-	{"collide-100k", "the same with ten times as many, which may cost 13 times as much", "space", 0, 100_000, startCollisions},
+	{"collide", "circles walk among walls and each other, with about one contact each", spaceGroup, 150, 10_000, startCollisions},
+	{"collide-100k", "the same with ten times as many, which may cost 13 times as much", spaceGroup, 0, 100_000, startCollisions},
 }
 
 const (
@@ -102,7 +102,6 @@ func (t *throng) check() error {
 		near = t.room.AppendNear(near[:0], *positions.Get(e), 1+touching)
 		contacts += len(near) - 1
 	}
-	println(contacts*100/len(t.walkers))
 	if each := float64(contacts) / float64(len(t.walkers)); each < 0.8 || each > 1.3 {
 		return fmt.Errorf("the walkers have %.2f contacts each, not about one", each)
 	}

@@ -15,6 +15,7 @@ const maxDetours = 5000
 
 // wayOut returns the nearest place at which a body is clear of the tiles and the immovable colliders. It tries
 // places in the order of their distance, and each wall that it finds suggests the places just outside that wall.
+// That is exact among boxes. Where a curve meets another surface, the place may lie a little beside the nearest.
 func (s *scene) wayOut(b *body) point {
 	farthestFirst := func(p, q point) int {
 		u, v := p.Minus(b.start), q.Minus(b.start)
