@@ -1,7 +1,7 @@
 package paths
 
 import (
-	"math/bits"
+	"encoding/binary"
 
 	"github.com/tickwire/tickwire/space"
 )
@@ -47,6 +47,16 @@ type frame [frameSide]uint32
 
 func (f *frame) has(c cell) bool { return f[c.y]>>c.x&1 != 0 }
 
+// spread maps each bit of a byte to the lowest bit of a byte of its own.
+var spread = func() (table [256]uint64) {
+	for i := range table {
+		for bit := range 8 {
+			table[i] |= uint64(i>>bit&1) << (8 * bit)
+		}
+	}
+	return table
+}()
+
 func (l *lattice) buildChunk(corner cell) *chunk {
 	origin := corner.plus(cell{-1, -1})
 	open, rough := l.openTiles(origin), l.roughCells(origin)
@@ -56,14 +66,16 @@ func (l *lattice) buildChunk(corner cell) *chunk {
 		c.open[y] = uint16(row >> 1)
 		// A diagonal step needs both cells beside it to be open, so that it cuts no corner.
 		east, west, north, south := row>>2, row, above>>1, below>>1
+		var left, right uint64 // the links of the row's first and last 8 cells
 		for d, linked := range [8]uint32{
 			east, west, north, south,
 			east & north & (above >> 2), west & south & below, west & north & above, east & south & (below >> 2),
 		} {
-			for linked := uint16(linked) & c.open[y]; linked != 0; linked &= linked - 1 {
-				c.links[y*chunkSide+bits.TrailingZeros16(linked)] |= 1 << d
-			}
+			linked &= row >> 1
+			left, right = left|spread[uint8(linked)]<<d, right|spread[uint8(linked>>8)]<<d
 		}
+		binary.LittleEndian.PutUint64(c.links[y*chunkSide:], left)
+		binary.LittleEndian.PutUint64(c.links[y*chunkSide+8:], right)
 	}
 	if rough != (frame{}) {
 		l.linkRough(c, origin, open, rough)

@@ -49,6 +49,7 @@ func (s spot) cell() cell {
 func (s spot) node() node        { return node{s.cell(), s.page.chunk} }
 func (s spot) distance() uint32  { return s.page.values[s.slot] >> 3 }
 func (s spot) direction() uint32 { return s.page.values[s.slot] & 7 }
+func (s spot) isReached() bool   { return s.page.values[s.slot] != unreached }
 
 // onwardLinks returns the links of s, without the one that leads to the goal.
 func (s spot) onwardLinks() uint8 {
@@ -138,7 +139,6 @@ func (f *field) search(visits int) {
 	for done < visits {
 		s, distance, found := f.queue.pop()
 		if !found {
-			f.markPocket()
 			break
 		}
 		if done++; s.distance() != distance {

@@ -51,6 +51,7 @@ type lattice struct {
 	middle  space.Point // that of cell (0, 0), in cells
 	across  cell        // how many tiles the body needs
 	onTiles bool        // there is a map, and its tiles stop the body
+	smooth  bool        // no cell is rough
 	bounds  area        // beyond these, all is open
 	reach   int         // a field serves the cells that are at most this far from its goal
 
@@ -72,7 +73,7 @@ func (t *terrain) classOf(b body) body {
 		if size == 0 {
 			return 0
 		}
-		return math.Float64frombits((math.Float64bits(size+float64(skin)) + rest) &^ rest)
+		return math.Float64frombits((math.Float64bits(size+skin) + rest) &^ rest)
 	}
 	o := b.outline
 	return body{space.Outline{Half: space.Point{X: roundUp(o.Half.X), Y: roundUp(o.Half.Y)}, Radius: roundUp(o.Radius)}, b.masks}
@@ -91,7 +92,7 @@ func newLattice(t *terrain, class body) *lattice {
 	} else {
 		// Without tiles, the cells suit the obstacles, whatever unit the game measures in.
 		size := whole.Max.Minus(whole.Min)
-		l.side = powerOfTwoBelow(max(usual/8, min(1, max(size.X, size.Y)/64), 16*skin))
+		l.side = powerOfTwoBelow(max(usual/8, min(1, max(size.X, size.Y)/64), leastExtent))
 	}
 	for 2*max(extent.X, extent.Y) > maxBodyCells*l.side {
 		l.side *= 2
@@ -100,6 +101,7 @@ func newLattice(t *terrain, class body) *lattice {
 		l.across = cell{int32(math.Ceil(2 * extent.X)), int32(math.Ceil(2 * extent.Y))}
 		l.middle = space.Point{X: float64(l.across.x%2) / 2, Y: float64(l.across.y%2) / 2}
 	}
+	l.smooth = len(t.obstacles) == 0 && l.side == 1
 	whole = whole.Grown(extent)
 	l.bounds = area{l.cellAt(whole.Min), l.cellAt(whole.Max)}.grown(marginCells)
 	return l

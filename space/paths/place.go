@@ -133,6 +133,6 @@ func (l *lattice) appendNearestInView(doors []node, b *body, p space.Point, own 
 // inView reports whether a mere point has a straight way from p, which may lie on the face of a wall, to another point.
 func (t *terrain) inView(m masks, p, other space.Point) bool {
 	way := other.Minus(p)
-	speck := body{space.Outline{Half: space.Point{X: skin / 1024, Y: skin / 1024}}, m}
-	return t.clear(&speck, p.Plus(way.Times(min(4*skin/way.Length(), 1))), other)
+	speck := body{space.Outline{Half: space.Point{X: skin / 256, Y: skin / 256}}, m}
+	return t.clear(&speck, p.Plus(way.Times(min(leastExtent/way.Length(), 1))), other)
 }

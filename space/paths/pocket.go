@@ -19,9 +19,9 @@ func (n node) pocket() uint32 {
 	return n.chunk.pockets[n.slot()]
 }
 
-// markPocket numbers the nodes that a search has reached when it ends, if they make up one pocket.
+// markPocket numbers the nodes that a search has reached, if it has ended and they make up one pocket.
 func (f *field) markPocket() {
-	if f.leaked || len(f.doors) != 1 || f.doors[0].pocket() != 0 {
+	if !f.ended() || f.leaked || len(f.doors) != 1 || f.doors[0].pocket() != 0 {
 		return
 	}
 	f.lattice.pockets++
@@ -47,16 +47,24 @@ func (f *field) cutOff(n node) bool {
 	return true
 }
 
+// knows reports whether the search has already settled a spot, and found a way from it.
+func (f *field) knows(s spot) bool { return f.rankOf(s) < f.queue.rank && s.isReached() }
+
 // settle searches until it knows whether a way leads from a spot to the goal, and reports that. The way is then the
 // same one whatever the field was asked before, because every node on any shortest way has been visited.
 func (f *field) settle(s spot) bool {
-	return s.page != nil && (f.rankOf(s) < f.queue.rank || f.searchFor(s, 0)) && s.page.values[s.slot] != unreached
+	defer f.markPocket()
+	return s.page != nil && f.searchFor(s, 0) && s.isReached()
 }
 
 // find is like settle, but stops at the first shortest way, which is much sooner on open ground. That way depends
 // on what the field was asked before.
 func (f *field) find(s spot) bool {
-	return s.page != nil && f.searchFor(s, 1) && s.page.values[s.slot] != unreached
+	found := s.page != nil && f.searchFor(s, 1) && s.isReached()
+	if !found {
+		f.markPocket()
+	}
+	return found
 }
 
 // searchFor searches until a spot's rank is below the search's own plus slack, or until the search ends. It reports
@@ -75,6 +83,7 @@ func (f *field) searchFor(s spot, slack uint32) bool {
 				defer f.pool.free(probe)
 			}
 			probe.search(burst / probeShare)
+			probe.markPocket()
 		}
 	}
 	return true

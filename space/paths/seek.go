@@ -44,6 +44,12 @@ type partyKey struct {
 	shape uint32
 }
 
+// equals is == written out, which saves a call for each seeker.
+func (k *partyKey) equals(other *partyKey) bool {
+	return k.target == other.target && k.x == other.x && k.y == other.y &&
+		k.width == other.width && k.height == other.height && k.masks == other.masks && k.shape == other.shape
+}
+
 type member struct {
 	at       space.Point
 	velocity *components.Velocity
@@ -92,7 +98,7 @@ func (s *seekers) formParties() {
 
 func (s *seekers) partyFor(key *partyKey) *party {
 	recent := &s.recent[(uint32(key.target)+key.x*31+key.y*17+key.width)*0x9E3779B1>>26]
-	if *recent >= len(s.parties) || s.parties[*recent].partyKey != *key {
+	if *recent >= len(s.parties) || !s.parties[*recent].equals(key) {
 		i, found := s.partyOf[*key]
 		if !found {
 			i = len(s.parties)

@@ -129,6 +129,38 @@ func TestASeekerComesToRestBesideAGoalThatItCannotStandOn(t *testing.T) {
 	}
 }
 
+func TestASlowSeekerEntersACorridorAsWideAsItself(t *testing.T) {
+	for off := 1e-6; off < 0.5; off *= 4 {
+		w := drawn(t, twoRooms...)
+		w.reaches(w.spawn(at(4.3, 4.5-off), box(1, 1), w.seekTo(at(6.5, 4.5), 0.5)), at(6.5, 4.5), 2.6)
+	}
+}
+
+// Each seeker is despawned when it is near the goal, to make room for the next.
+func TestACrowdJostlesThroughADoor(t *testing.T) {
+	for _, shape := range []components.Collider{circle(0.7), circle(1), box(0.8, 0.8)} {
+		w := drawn(t, twoRooms...)
+		w.obstruct(at(7.3, 3.4), circle(0.8))
+		goal := at(8.5, 1.5)
+		var crowd []ecs.Entity
+		for i := range 12 {
+			crowd = append(crowd, w.spawn(at(1.5+float64(i%3), 1.5+float64(i/3)), shape, w.seekTo(goal, 4)))
+		}
+		for ticks := 0; len(crowd) > 0; ticks++ {
+			w.tick(1)
+			crowd = slices.DeleteFunc(crowd, func(e ecs.Entity) bool {
+				isThere := w.placeOf(e).Minus(goal).Length() < 1
+				if isThere {
+					w.World().Despawn(e)
+				} else if ticks > 1000 {
+					t.Fatalf("%d seekers %v are stuck, one of them at %v", len(crowd), shape, w.placeOf(e))
+				}
+				return isThere
+			})
+		}
+	}
+}
+
 func TestAChangedTileCountsInTheNextTick(t *testing.T) {
 	w := drawn(t, twoRooms...)
 	target := w.spawn(at(8.5, 1.5))

@@ -7,9 +7,14 @@ import (
 	"github.com/tickwire/tickwire/space/grid"
 )
 
-// skin is how far a body may overlap a wall and still count as touching it. It is also the least extent of a body,
-// so that not even a point slips between two tiles that meet at a corner.
-const skin = 1.0 / (1 << 14)
+const (
+	// skin is how far a body may overlap a wall and still count as touching it. It is less than what the system
+	// movement lets pass, so a way that is clear here is clear there.
+	skin = 1.0 / (1 << 18)
+	// leastExtent is the size of a body that is a mere point. It keeps the point from slipping between two tiles that
+	// meet at a corner, and from being rounded into a wall.
+	leastExtent = 1.0 / (1 << 10)
+)
 
 // masks are the Group and Hits of a collider.
 type masks struct{ group, hits int32 }
@@ -30,8 +35,8 @@ type body struct {
 // newBody returns a body whose outline is smaller by a tolerance.
 func newBody(outline space.Outline, m masks, tolerance float64) body {
 	outline = outline.Shrunk(tolerance)
-	if outline.Radius < skin {
-		outline = space.Outline{Half: space.Point{X: max(outline.Half.X, skin), Y: max(outline.Half.Y, skin)}}
+	if outline.Radius < leastExtent {
+		outline = space.Outline{Half: space.Point{X: max(outline.Half.X, leastExtent), Y: max(outline.Half.Y, leastExtent)}}
 	}
 	return body{outline, m}
 }
@@ -50,7 +55,7 @@ func (o *obstacle) gap(outline space.Outline, at space.Point) float64 {
 	return gap
 }
 
-func (o *obstacle) holds(p space.Point) bool { return o.gap(space.Outline{}, p) < -skin }
+func (o *obstacle) holds(p space.Point) bool { return o.gap(space.Outline{}, p) < -leastExtent }
 
 // blocks reports whether the obstacle is in a body's straight way. It is not if it holds either end, so that a way
 // can lead to a tower or start from one.

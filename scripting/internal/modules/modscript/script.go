@@ -104,7 +104,7 @@ func Classes() []api.Class {
 
 // OptionClasses describes the tables of options that [Classes] mentions.
 func OptionClasses() []api.Class {
-	return []api.Class{sendOptions, filterOptions, spacebind.FilterOptions}
+	return []api.Class{sendOptions, filterOptions, spacebind.FilterOptions, spacebind.PathOptions}
 }
 
 func (s *Script) bindClasses() {
