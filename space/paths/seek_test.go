@@ -246,6 +246,29 @@ func TestVelocitiesFollowFromThePresentComponentsAlone(t *testing.T) {
 	}
 }
 
+func TestAChaseThatIsRestoredInEachTickRunsTheSame(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 8))
+	w := scattered(t, random, 0.2)
+	w.obstruct(w.somewhere(random), circle(3))
+	all := []ecs.Entity{w.spawn(w.roomyPlace(random, 0.5), w.seekTo(w.roomyPlace(random, 0.5), 5))}
+	for i := range 20 {
+		all = append(all, w.spawn(w.roomyPlace(random, 0.5), circle(0.6), components.Seek{Target: all[i%2*i], Speed: 8}))
+	}
+	for tick := range 40 {
+		if w.setSolid(tick%8, 4, tick%3 == 0); tick == 20 {
+			w.World().Despawn(all[3])
+			all = slices.Delete(all, 3, 4)
+		}
+		restored := &world{Room: systems.NewRoom(w.Config()), t: t, plane: w.plane}
+		testkit.NoError(t, systems.Restore(restored.Room, w.AppendState(nil), false))
+		w.tick(1)
+		restored.tick(1)
+		for _, e := range all {
+			testkit.Equal(t, restored.placeOf(e), w.placeOf(e))
+		}
+	}
+}
+
 func TestNearAndClosedInSeekersCostLittleOfALargeMap(t *testing.T) {
 	w := newWorld(t, space.XY)
 	w.fill(1024, 1024, func(x, y int) bool { return x%32 == 10 && y%32 > 6 && y%32 < 14 })
