@@ -59,36 +59,6 @@ func (g *goal) aim(from space.Point, stride float64) space.Point {
 	return g.aimAtNext(from, own, here, stride)
 }
 
-// aimAtNext heads from a cell that is not rough for the next node, or else lines the body up for that step.
-func (g *goal) aimAtNext(from space.Point, own cell, here spot, stride float64) space.Point {
-	l, d := g.lattice, here.direction()
-	middle, next := l.middleOf(own), l.middleOf(own.plus(directions[d]))
-	if !l.smooth && here.next().node().isRough() {
-		if p, found := g.via(from, l.placeOf(here.next().node())); found {
-			return p
-		}
-	} else if g.isInLane(from.Minus(middle), d) || l.terrain.clear(&g.body, from, next) {
-		if way := next.Minus(from); way.Dot(way) >= float64(stride*stride) {
-			return next
-		}
-		return g.lookAhead(from, here.next(), stride)
-	}
-	// Bodies that line up from both sides would hold each other off for ever, so those on the left give way.
-	const givingWay = 2.0 / 3 // their share of the full speed
-	way, ahead := middle.Minus(from), next.Minus(middle)
-	if share := givingWay * stride / way.Length(); share < 1 && way.Dot(space.Point{X: ahead.Y, Y: -ahead.X}) > 0 {
-		return from.Plus(way.Times(share))
-	}
-	return middle
-}
-
-// isInLane reports whether a body that is off a cell's middle takes a step along an axis, and is so near the
-// middle of its lane that it cannot meet a tile. That is usual in corridors, and quicker to tell than clear.
-func (g *goal) isInLane(off space.Point, d uint32) bool {
-	spare := [2]float64{g.slack.Y - math.Abs(off.Y), g.slack.X - math.Abs(off.X)}
-	return d < 4 && spare[d>>1&1] >= 0
-}
-
 // aimFromAfar steers a body that is beyond the reach of the goal's field.
 func (g *goal) aimFromAfar(from space.Point, stride float64) space.Point {
 	halfway, found := g.lattice.halfway(&g.body, from, g.at)

@@ -20,6 +20,7 @@ type seekers struct {
 	positions ecs.Map[components.Position]
 	colliders ecs.Map[components.Collider]
 	fields    fieldCache
+	traffic   traffic
 
 	parties []party // in this tick; those between len and cap keep their memory for reuse
 	partyOf map[partyKey]int
@@ -54,6 +55,7 @@ type member struct {
 	at       space.Point
 	velocity *components.Velocity
 	speed    float32
+	solid    ecs.Entity // the seeker if other bodies can hold it up, or else None
 }
 
 func newSeekers(w *ecs.World, plane space.Plane, f *Finder) seekers {
@@ -70,6 +72,7 @@ func (s *seekers) steerAll(delta float64) {
 	for i := range s.parties {
 		s.steer(&s.parties[i], delta)
 	}
+	s.traffic.giveWay(s.plane)
 	s.fields.endTick()
 }
 
@@ -86,12 +89,16 @@ func (s *seekers) formParties() {
 				goal := s.plane.Project(components.Position{X: seek.X, Y: seek.Y, Z: seek.Z})
 				key.x, key.y = math.Float32bits(float32(goal.X)), math.Float32bits(float32(goal.Y))
 			}
+			solid := ecs.None
 			if colliders != nil {
 				c := &colliders[row]
+				if c.Response != components.Pass {
+					solid = table.Entities()[row]
+				}
 				key.width, key.height, key.shape, key.masks = math.Float32bits(c.Width), math.Float32bits(c.Height), uint32(c.Shape), masks{c.Group, c.Hits}
 			}
 			p := s.partyFor(&key)
-			p.members = append(p.members, member{s.plane.Project(positions[row]), &velocities[row], seek.Speed})
+			p.members = append(p.members, member{s.plane.Project(positions[row]), &velocities[row], seek.Speed, solid})
 		}
 	}
 }
@@ -123,7 +130,12 @@ func (s *seekers) steer(p *party, delta float64) {
 	for _, m := range p.members {
 		var velocity space.Point
 		if speed := float64(m.speed); exists && speed > 0 && m.at.Finite() {
-			way := g.aim(m.at, speed*delta).Minus(m.at)
+			aim := g.aim(m.at, speed*delta)
+			if m.solid != ecs.None && aim != g.at && aim != m.at {
+				wasHeldUp := s.plane.Project(components.Position(*m.velocity)).Length() < heldUp*speed
+				s.traffic.walkers = append(s.traffic.walkers, walker{m, g.body, aim.Minus(m.at), wasHeldUp})
+			}
+			way := aim.Minus(m.at)
 			if length := way.Length(); length > arrived {
 				velocity = way.Times(min(min(speed, math.MaxFloat32)/length, 1/delta))
 			}

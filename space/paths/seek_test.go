@@ -138,22 +138,28 @@ func TestASlowSeekerEntersACorridorAsWideAsItself(t *testing.T) {
 
 // Each seeker is despawned when it is near the goal, to make room for the next.
 func TestACrowdJostlesThroughADoor(t *testing.T) {
-	for _, shape := range []components.Collider{circle(0.7), circle(1), box(0.8, 0.8)} {
+	for i := range 48 {
+		width, speed := 1-0.06*float64(i%8), float64(2+i/16*3)
+		shape := []components.Collider{circle(width), box(width, width)}[i/8%2]
 		w := drawn(t, twoRooms...)
-		w.obstruct(at(7.3, 3.4), circle(0.8))
+		if i%3 == 0 {
+			w.obstruct(at(7.5, 3.4), circle(0.8))
+		}
 		goal := at(8.5, 1.5)
 		var crowd []ecs.Entity
 		for i := range 12 {
-			crowd = append(crowd, w.spawn(at(1.5+float64(i%3), 1.5+float64(i/3)), shape, w.seekTo(goal, 4)))
+			crowd = append(crowd, w.spawn(at(1.5+float64(i%3), 1.5+float64(i/3)), shape, w.seekTo(goal, speed)))
 		}
 		for ticks := 0; len(crowd) > 0; ticks++ {
 			w.tick(1)
+			if ticks == 2000 {
+				t.Errorf("%d seekers %v of speed %v are stuck, one of them at %v", len(crowd), shape, speed, w.placeOf(crowd[0]))
+				break
+			}
 			crowd = slices.DeleteFunc(crowd, func(e ecs.Entity) bool {
 				isThere := w.placeOf(e).Minus(goal).Length() < 1
 				if isThere {
 					w.World().Despawn(e)
-				} else if ticks > 1000 {
-					t.Fatalf("%d seekers %v are stuck, one of them at %v", len(crowd), shape, w.placeOf(e))
 				}
 				return isThere
 			})
