@@ -135,7 +135,7 @@ func probeFor(other string) (script string, count int) {
 	}
 	out.WriteString("}, {\n")
 	unbound := regexp.MustCompile(`(?m)(?:A built-in component\.\n---@class (\w+))`).FindAllStringSubmatch(scripting.ModuleDefinitions(), -1)
-	skipped := map[string]bool{"SendOptions": true, "Filter": true, "SearchOptions": true, "RayHit": true} // plain tables
+	skipped := map[string]bool{"SendOptions": true, "Filter": true, "SearchOptions": true, "PathOptions": true, "RayHit": true} // plain tables
 	for _, component := range unbound {
 		skipped[component[1]] = true
 	}
