@@ -12,6 +12,7 @@ type goal struct {
 	at      space.Point
 	body    body
 	seekers *seekers
+	heldUp  bool // the body that is being steered is solid, and has hardly moved
 
 	// These are set when the first body has no straight way.
 	lattice *lattice

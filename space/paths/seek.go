@@ -130,10 +130,10 @@ func (s *seekers) steer(p *party, delta float64) {
 	for _, m := range p.members {
 		var velocity space.Point
 		if speed := float64(m.speed); exists && speed > 0 && m.at.Finite() {
+			g.heldUp = m.solid != ecs.None && s.plane.Project(components.Position(*m.velocity)).Length() < heldUp*speed
 			aim := g.aim(m.at, speed*delta)
 			if m.solid != ecs.None && aim != g.at && aim != m.at {
-				wasHeldUp := s.plane.Project(components.Position(*m.velocity)).Length() < heldUp*speed
-				s.traffic.walkers = append(s.traffic.walkers, walker{m, g.body, aim.Minus(m.at), wasHeldUp})
+				s.traffic.walkers = append(s.traffic.walkers, walker{m, g.body, aim.Minus(m.at), g.heldUp})
 			}
 			way := aim.Minus(m.at)
 			if length := way.Length(); length > arrived {

@@ -10,10 +10,15 @@ import (
 func (g *goal) aimAtNext(from space.Point, own cell, here spot, stride float64) space.Point {
 	l, d := g.lattice, here.direction()
 	middle, next := l.middleOf(own), l.middleOf(own.plus(directions[d]))
+	// A crowd may never let a body line up exactly, but a circle slides round the corner.
+	slides := g.heldUp && g.body.outline.Radius > 0
 	if !l.smooth && here.next().node().isRough() {
-		next = l.placeOf(here.next().node())
-		if p, found := g.via(from, next); found {
+		place := l.placeOf(here.next().node())
+		if p, found := g.via(from, place); found {
 			return p
+		}
+		if slides && l.terrain.clear(&g.body, middle, place) {
+			return place
 		}
 		return middle
 	}
@@ -22,6 +27,9 @@ func (g *goal) aimAtNext(from space.Point, own cell, here spot, stride float64) 
 			return next
 		}
 		return g.lookAhead(from, here.next(), stride)
+	}
+	if slides {
+		return next
 	}
 	// A body keeps what it has gained towards the next node. If all made for the middle, a crowd would lock round it.
 	lane := space.BoxBetween(middle, next)
