@@ -37,7 +37,7 @@ func TestPathAndSeekGoRoundAWallInBothPlanes(t *testing.T) {
 func TestPathNamesMistakesAndIsCharged(t *testing.T) {
 	for call, want := range map[string]string{
 		`World:Path({}, { x = 0 / 0 })`:                                              "World:Path: expected finite numbers",
-		`World:Path({})`:                                                             "World:Path: expected a position, got nil",
+		`World:Path({})`:                                                             "World:Path: argument 2 (to)",
 		`World:Path({}, {}, { radios = 1 })`:                                         `did you mean "radius"`,
 		`World:Path({}, {}, { radius = -1 })`:                                        "at least 0, not -1",
 		`World:Path({}, {}, { radius = "far" })`:                                     "radius",
