@@ -31,7 +31,7 @@ type Trial struct {
 
 // Workloads returns every workload, group by group.
 func Workloads() []Workload {
-	return slices.Concat(iterationWorkloads, movementWorkloads, editWorkloads, watchWorkloads, replicationWorkloads, luaWorkloads, rayWorkloads, pathWorkloads)
+	return slices.Concat(iterationWorkloads, movementWorkloads, editWorkloads, watchWorkloads, replicationWorkloads, luaWorkloads, collisionWorkloads, rayWorkloads, pathWorkloads)
 }
 
 // Find returns the workload with this name.
