@@ -4,5 +4,5 @@
 //
 // In a clone, go.work joins the two modules, so this command runs the tests of both:
 //
-//	go test work
+//	go test -count=1 work
 package integration

@@ -101,7 +101,7 @@ for name in pairs(_G) do expect(globals[name] ~= nil or not name:find("^%u"), na
 local me = Agents:GetLocalAgent()
 local objects = {
   AgentView = me, AgentHealth = me.Health, AgentMovement = me.Movement, AgentAim = me.Aim, Entity = me.Entity,
-  Store = World:Store("main"), Subscription = Scheduler:Schedule(9, print),
+  Store = World:Store("main"), Map = World:Map(), Subscription = Scheduler:Schedule(9, print),
 }
 if UI then
   objects.VisualElement, objects.Style = UI:CreateLabel(), UI:CreateLabel().style
@@ -170,7 +170,8 @@ func TestModuleDefinitionsAreWhatEachHalfBinds(t *testing.T) {
 func runModule(t *testing.T, files fstest.MapFS) string {
 	m, err := module.LoadFS(files, "probe")
 	testkit.NoError(t, err)
-	g := start(t, `Players:OnJoin(function(p) World:Spawn({ NetComponent = {}, Agent = {}, Position = {}, Owner = { player = p } }) end)`)
+	g := start(t, `World:OnStart(function() World:NewMap(1, 1) end)
+		Players:OnJoin(function(p) World:Spawn({ NetComponent = {}, Agent = {}, Position = {}, Owner = { player = p } }) end)`)
 	link := &directLink{game: g, player: g.join("author")}
 	host := frontend.NewHeadless(frontend.HeadlessConfig{})
 	runner := frontend.NewDriver(host, link, "")
