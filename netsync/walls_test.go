@@ -3,6 +3,7 @@ package netsync_test
 import (
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/tickwire/tickwire/components"
@@ -61,5 +62,22 @@ func TestAClientsFramesDoNotChangeWithHowAnEnemyMovesBehindAWall(t *testing.T) {
 	}
 	if reflect.DeepEqual(lurk(t, sight, 0), lurk(t, sight, 1)) {
 		t.Error("the frames are the same even when walls hide nothing")
+	}
+}
+
+func TestTouchingDoesNotNameWhatIsBehindAWall(t *testing.T) {
+	g := newGame(t, systems.Config{LineOfSight: true}, netsync.Config{})
+	m, err := g.Maps().New(20, 20, space.MapOptions{})
+	testkit.NoError(t, err)
+	p := g.join()
+	enemy := g.Spawn(net{}, position{X: 12.5, Y: 10.5}, components.Collider{Width: 1, Group: 1, Hits: -1})
+	aura := g.Spawn(net{}, owner{Player: p.Player()}, position{X: 8.5, Y: 10.5}, components.Sight{Radius: 30},
+		components.Collider{Width: 10, Response: components.Pass, Group: 1, Hits: -1}, components.Touching{})
+	for _, isSolid := range []bool{true, false, true} {
+		testkit.NoError(t, m.SetSolid(10, 10, isSolid))
+		g.Step(2)
+		testkit.DeepEqual(t, g.Builtins().Touching.Get(aura).Entities, []ecs.Entity{enemy})
+		told := ecs.NewMap[components.Touching](p.World()).Get(aura).Entities
+		testkit.Equal(t, slices.Contains(told, enemy), !isSolid)
 	}
 }
