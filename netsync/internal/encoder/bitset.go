@@ -82,25 +82,3 @@ func (b *bitset) appendSlots(dst, indexes []uint32) []uint32 {
 	}
 	return dst[:n]
 }
-
-// appendRareSlots is like appendSlots, for a caller who knows that at most limit of the indexes are in the set.
-func (b *bitset) appendRareSlots(dst, indexes []uint32, limit int) []uint32 {
-	for slot := 0; limit > 0; slot, limit = slot+1, limit-1 {
-		if slot += b.outsiders(indexes[slot:]); slot == len(indexes) {
-			break
-		}
-		dst = append(dst, uint32(slot))
-	}
-	return dst
-}
-
-// outsiders counts the leading indexes that are not in the set.
-func (b *bitset) outsiders(indexes []uint32) int {
-	words := b.words
-	for n, index := range indexes {
-		if word := int(index / 64); word < len(words) && words[word]&(1<<(index%64)) != 0 {
-			return n
-		}
-	}
-	return len(indexes)
-}

@@ -171,7 +171,7 @@ func (f *feed) settleGroup(g *group) {
 func (w *workspace) suspectsIn(g *group) []uint32 {
 	for _, slot := range w.suspects {
 		if int(slot) >= len(g.slots) || !w.dirty.has(g.slots[slot]) {
-			w.groupSuspects = w.dirty.appendRareSlots(w.groupSuspects[:0], g.slots, len(w.suspects))
+			w.groupSuspects = w.dirty.appendSlots(w.groupSuspects[:0], g.slots)
 			return w.groupSuspects
 		}
 	}
