@@ -79,10 +79,10 @@ func (v *Views) updateSights() {
 
 // A scanner holds one thread's buffers for scanning.
 type scanner struct {
-	hits     []grid.Hit
-	nearness []nearness // by entity index; all far between scans
-	caster   shadow.Caster
-	objects  []uint32 // the entity indexes of one eye's hits
+	hits       []grid.Hit
+	nearness   []nearness // by entity index; all far between scans
+	caster     shadow.Caster
+	candidates []grid.Hit // one eye's hits, before walls hide some
 }
 
 type scanJob Views
@@ -117,10 +117,7 @@ func (v *Views) scan(s *sight, space *scanner) {
 	space.hits = space.hits[:0]
 	for _, eye := range s.eyes {
 		first := len(space.hits)
-		space.hits = v.grid.AppendWithin(space.hits, eye.X, eye.Y, eye.Z, eye.radius*margin)
-		if !v.walls.obstacles.IsEmpty() {
-			space.hits = space.hits[:first+v.walls.dropHidden(space.hits[first:], eye, space)]
-		}
+		space.hits = v.appendSeen(space.hits, eye, space)
 		markHits(space.nearness, space.hits[first:], eye.radius*eye.radius)
 		if len(v.chunks.entities) > 0 {
 			v.scanChunks(eye, space)

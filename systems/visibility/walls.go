@@ -1,6 +1,8 @@
 package visibility
 
 import (
+	"slices"
+
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/internal/scratch"
 	"github.com/tickwire/tickwire/space"
@@ -39,27 +41,20 @@ func (w *walls) locate(p components.Position) shadow.Place {
 
 // hide reports whether a wall stands between an eye and a position.
 func (w *walls) hide(from eye, p components.Position) bool {
-	return !w.obstacles.IsEmpty() && !w.caster.Cast(&w.obstacles, w.locate(from.Position), []shadow.Place{w.locate(p)}, []uint32{0})[0]
+	return !w.obstacles.IsEmpty() &&
+		len(w.caster.AppendSeen(nil, &w.obstacles, w.locate(from.Position), []shadow.Place{w.locate(p)}, []grid.Hit{{}})) == 0
 }
 
-// dropHidden removes the hits that walls hide from an eye, and returns how many are left. To save work, it also
-// removes the hits that an earlier eye of the same sight has found within its radius.
-func (w *walls) dropHidden(hits []grid.Hit, from eye, s *scanner) (kept int) {
-	objects, near := s.objects[:0], s.nearness
-	for _, hit := range hits {
-		if index := hit.Entity.Index(); near[index] != inRadius {
-			hits[len(objects)] = hit
-			objects = append(objects, index)
-		}
+// appendSeen appends the objects within an eye's margin that no wall hides. To save work, it leaves out those that
+// an earlier eye of the same sight has found within its radius.
+func (v *Views) appendSeen(dst []grid.Hit, from eye, s *scanner) []grid.Hit {
+	w := &v.walls
+	if w.obstacles.IsEmpty() {
+		return v.grid.AppendWithin(dst, from.X, from.Y, from.Z, from.radius*margin)
 	}
-	s.objects = objects
-	for i, isSeen := range s.caster.Cast(&w.obstacles, w.locate(from.Position), w.places, objects) {
-		step := 0 // A value of 0 or 1 needs no branch, which would often be mispredicted.
-		if isSeen {
-			step = 1
-		}
-		hits[kept] = hits[i]
-		kept += step
+	s.candidates = v.grid.AppendWithin(s.candidates[:0], from.X, from.Y, from.Z, from.radius*margin)
+	if len(dst) > 0 {
+		s.candidates = slices.DeleteFunc(s.candidates, func(hit grid.Hit) bool { return s.nearness[hit.Entity.Index()] == inRadius })
 	}
-	return kept
+	return s.caster.AppendSeen(dst, &w.obstacles, w.locate(from.Position), w.places, s.candidates)
 }

@@ -32,7 +32,7 @@ func TestWallsHideWhatASegmentTestSaysOnLargeMaps(t *testing.T) {
 		config := lineOfSight
 		config.Plane = space.Plane(seed % 2)
 		s := newScene(t, seed, config)
-		width, height := 1+s.rng.IntN(140), 1+s.rng.IntN(70)
+		width, height := 1+s.rng.IntN(140), 1+s.rng.IntN(140)
 		m := s.newMap(width, height)
 		// Coarse steps put many points on edges, and many lines through corners.
 		steps := pick(s, []int{1, 2, unitsPerTile})
@@ -40,7 +40,7 @@ func TestWallsHideWhatASegmentTestSaysOnLargeMaps(t *testing.T) {
 			along := func(tiles int) float64 { return float64(s.rng.IntN((tiles+8)*steps))/float64(steps) - 4 }
 			return config.Plane.Place(space.Point{X: along(width), Y: along(height)}, components.Position{Y: 3, Z: 3})
 		}
-		view, eye := s.watch(anywhere(), pick(s, []float32{200, 1e30}))
+		view, eye := s.watch(anywhere(), pick(s, []float32{250, 1e30}))
 		objects := make([]ecs.Entity, 1+s.rng.IntN(300))
 		for i := range objects {
 			objects[i] = s.spawn(components.NetComponent{}, anywhere())

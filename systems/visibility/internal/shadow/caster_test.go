@@ -10,6 +10,7 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/space"
+	"github.com/tickwire/tickwire/space/grid"
 )
 
 // The tests of package visibility hold the results against an oracle.
@@ -42,12 +43,13 @@ func BenchmarkCast(b *testing.B) {
 		}
 		b.Run(fmt.Sprint("a wall in ", tilesPerWall), func(b *testing.B) {
 			var c Caster
-			all := make([]uint32, objects)
+			var seen []grid.Hit
+			all := make([]grid.Hit, objects)
 			for i := range all {
-				all[i] = uint32(i + 1)
+				all[i].Entity = ecs.Entity(i + 1)
 			}
 			for i := 0; b.Loop(); i++ {
-				c.Cast(&o, places[i%eyes][0], places[i%eyes], all)
+				seen = c.AppendSeen(seen[:0], &o, places[i%eyes][0], places[i%eyes], all)
 			}
 		})
 	}

@@ -28,12 +28,6 @@ type band struct {
 // A rectangle has its lower and its upper edge on each axis.
 type rectangle struct{ x, y [2]float32 }
 
-// blockArea returns the square that a block covers.
-func blockArea(column, row int) *rectangle {
-	x, y := float32(column*blockSide), float32(row*blockSide)
-	return &rectangle{x: [2]float32{x, x + blockSide}, y: [2]float32{y, y + blockSide}}
-}
-
 // Update catches up with the walls, which must be the same ones each time. Only a band with a changed tile is
 // merged again.
 func (o *Obstacles) Update(walls *space.Walls) {
@@ -99,7 +93,9 @@ func (b *band) addBlock(left, bottom int) {
 	b.starts = append(b.starts, int32(len(b.rectangles)))
 }
 
-// rectanglesOf returns the rectangles of some neighbouring blocks.
-func (b *band) rectanglesOf(left, columns int) []rectangle {
+// within returns the rectangles of the blocks that are within reach along the x axis.
+func (b *band) within(across *axis, reach float64) []rectangle {
+	nearest, columns := across.blocks(reach, len(b.starts)-1)
+	left := nearest - max(columns-1, 0)*across.near
 	return b.rectangles[b.starts[left]:b.starts[left+columns]]
 }

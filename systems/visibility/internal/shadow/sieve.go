@@ -56,7 +56,7 @@ func (s *sieve) fill(rectangles []rectangle, across, up axis, reach space.Point)
 		y, farY := up.span(&rectangles[i].y)
 		x, y = fromOrdinal(max(ordinal(x), 0)), fromOrdinal(max(ordinal(y), 0))
 		s.wedges[count] = wedge{x, y, direction(farX, y), direction(x, farY)}
-		count += int(^(ordinal(farX) | ordinal(farY) | ordinal(reach.X-x) | ordinal(reach.Y-y))>>63) & 1 // if none is negative
+		count += int(^(ordinal(farX)|ordinal(farY)|ordinal(reach.X-x)|ordinal(reach.Y-y))>>63) & 1 // if none is negative
 	}
 	s.count = count
 	return rectangles[taken:]
