@@ -58,6 +58,11 @@ type member struct {
 	solid    ecs.Entity // the seeker if other bodies can hold it up, or else None
 }
 
+// setVelocity leaves the axis outside the plane alone.
+func (m *member) setVelocity(plane space.Plane, velocity space.Point) {
+	*m.velocity = components.Velocity(plane.Place(velocity, components.Position(*m.velocity)))
+}
+
 func newSeekers(w *ecs.World, plane space.Plane, f *Finder) seekers {
 	return seekers{
 		plane: plane, finder: f, all: ecs.NewQuery3[components.Seek, components.Position, components.Velocity](w),
@@ -72,7 +77,7 @@ func (s *seekers) steerAll(delta float64) {
 	for i := range s.parties {
 		s.steer(&s.parties[i], delta)
 	}
-	s.traffic.giveWay(s.plane)
+	s.traffic.giveWay(s.plane, delta)
 	s.fields.endTick()
 }
 
@@ -132,15 +137,16 @@ func (s *seekers) steer(p *party, delta float64) {
 		if speed := float64(m.speed); exists && speed > 0 && m.at.Finite() {
 			g.heldUp = m.solid != ecs.None && s.plane.Project(components.Position(*m.velocity)).Length() < heldUp*speed
 			aim := g.aim(m.at, speed*delta)
-			if m.solid != ecs.None && aim != g.at && aim != m.at {
-				s.traffic.walkers = append(s.traffic.walkers, walker{m, g.body, aim.Minus(m.at), g.heldUp})
+			way, isStraight := aim.Minus(m.at), aim == g.at
+			// On a straight way, a seeker has to do with the traffic only if one with another goal may be holding it up.
+			if m.solid != ecs.None && aim != m.at && (!isStraight || g.heldUp && len(s.parties) > 1) {
+				s.traffic.walkers = append(s.traffic.walkers, walker{m, g.body, g.at, way, isStraight, g.heldUp})
 			}
-			way := aim.Minus(m.at)
 			if length := way.Length(); length > arrived {
 				velocity = way.Times(min(min(speed, math.MaxFloat32)/length, 1/delta))
 			}
 		}
-		*m.velocity = components.Velocity(s.plane.Place(velocity, components.Position(*m.velocity)))
+		m.setVelocity(s.plane, velocity)
 	}
 	g.release()
 	clear(p.members)

@@ -171,6 +171,42 @@ func TestACrowdJostlesThroughADoor(t *testing.T) {
 	}
 }
 
+func TestSeekersThatMeetHeadOnPassEachOther(t *testing.T) {
+	for i := range 48 {
+		w := newWorld(t, space.Plane(i%2))
+		shape, speed := []components.Collider{circle(1), box(1, 1), box(0.6, 2)}[i/2%3], []float64{1, 4, 30, 4}[i/6%4]
+		west, east := at(0.5, 0.5), at(8.5, 0.5)
+		start, goal := east, west
+		if i >= 24 { // The second seeker stands at its goal, halfway.
+			start, goal = at(4.5, 0.5), at(4.5, 0.5)
+		}
+		first, second := w.spawn(west, shape, w.seekTo(east, speed)), w.spawn(start, shape, w.seekTo(goal, []float64{speed, 2}[i/18%2]))
+		w.tick(600)
+		if w.placeOf(first).Minus(east).Length() > 0.001 || w.placeOf(second).Minus(goal).Length() > 0.001 {
+			t.Errorf("case %d: the seekers %v are at %v and %v", i, shape, w.placeOf(first), w.placeOf(second))
+		}
+	}
+}
+
+func TestSeekersOfEachOtherStayFaceToFace(t *testing.T) {
+	w := newWorld(t, space.XY)
+	first := w.spawn(at(0, 0), circle(1), components.Seek{Speed: 4})
+	w.Builtins().Seek.Get(first).Target = w.spawn(at(5, 0), circle(1), components.Seek{Target: first, Speed: 4})
+	w.tick(60)
+	testkit.Equal(t, w.placeOf(first).Minus(at(2, 0)).Length() < 0.01, true)
+}
+
+func TestAWayGoesRoundAPushColliderWhileItRests(t *testing.T) {
+	w := newWorld(t, space.XY)
+	shape := box(1, 6)
+	shape.Response = components.Push
+	door := w.spawn(at(5, 0), shape, components.Velocity{Z: 1})
+	testkit.Equal(t, length(w.path(at(0, 0), at(10, 0), 0.5)) > 11, true)
+	w.reaches(w.spawn(at(0, 0), circle(1), w.seekTo(at(10, 0), 5)), at(10, 0), 14)
+	w.Builtins().Velocity.Get(door).Y = 1
+	testkit.Equal(t, length(w.path(at(0, 0), at(10, 0), 0.5)), 10)
+}
+
 func TestAChangedTileCountsInTheNextTick(t *testing.T) {
 	w := drawn(t, twoRooms...)
 	target := w.spawn(at(8.5, 1.5))

@@ -3,7 +3,6 @@ package paths
 import (
 	"slices"
 
-	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/space"
 	"github.com/tickwire/tickwire/space/grid"
 )
@@ -13,23 +12,25 @@ const (
 	nearTouch = 0.02 // the gap up to which two seekers count as touching, as a share of their size
 )
 
-// A walker is a solid seeker that is on its way round something.
+// A walker is a solid seeker that is on its way round something, or is held up.
 type walker struct {
 	member
 	body
-	heading   space.Point
-	wasHeldUp bool
+	goal, heading space.Point
+	isStraight    bool // it heads for the goal itself
+	wasHeldUp     bool
 }
 
-// traffic lets seekers take turns. If all pressed on, a few that meet before a door would lock in an arch for ever.
+// traffic lets seekers take turns and pass each other. If all pressed on, a few that meet before a door would lock
+// in an arch for ever, and so would two that meet head-on.
 type traffic struct {
 	walkers []walker
 	index   space.Boxes
 	hits    []grid.Hit
 }
 
-// giveWay stops each walker that is held up, and that heads into a walker with a lower id. It then drops the walkers.
-func (t *traffic) giveWay(plane space.Plane) {
+// giveWay lets each walker that is held up react to the others. It then drops the walkers.
+func (t *traffic) giveWay(plane space.Plane, delta float64) {
 	if slices.ContainsFunc(t.walkers, func(w walker) bool { return w.wasHeldUp }) {
 		t.index.Reset()
 		for i := range t.walkers {
@@ -37,8 +38,8 @@ func (t *traffic) giveWay(plane space.Plane) {
 		}
 		t.index.Build()
 		for i := range t.walkers {
-			if w := &t.walkers[i]; w.wasHeldUp && t.mustWait(w) {
-				*w.velocity = components.Velocity(plane.Place(space.Point{}, components.Position(*w.velocity)))
+			if w := &t.walkers[i]; w.wasHeldUp {
+				t.react(w, plane, delta)
 			}
 		}
 	}
@@ -50,18 +51,43 @@ func (w *walker) box() space.Box {
 	return space.BoxAround(w.at, w.outline.Extent().Times(1+2*nearTouch))
 }
 
-func (t *traffic) mustWait(w *walker) bool {
+// react lets a walker that is held up step to its right if it has met another head-on, and wait if it is on its way
+// round something behind one with a lower id.
+func (t *traffic) react(w *walker, plane space.Plane, delta float64) {
+	mustWait := false
 	t.hits = t.index.AppendOverlapping(t.hits[:0], w.box())
 	for _, hit := range t.hits {
 		other := &t.walkers[hit.Entity]
-		if other.solid >= w.solid || !w.meets(other.masks) {
+		isOncoming := other.goal != w.goal && other.wasHeldUp && w.heading.Dot(other.heading) < 0
+		goesFirst := other.solid < w.solid && !w.isStraight && !other.isStraight
+		if !isOncoming && !goesFirst || !w.runsInto(other) {
 			continue
 		}
-		both := w.outline.Plus(other.outline)
-		gap, towardsOther := both.Gap(other.at.Minus(w.at))
-		if gap <= nearTouch*both.Extent().X && w.heading.Dot(towardsOther) > 0 {
-			return true
+		if isOncoming && w.mustPass(other) {
+			// A sidestep is no longer than the walker is wide, so that a fast one does not fly off its way.
+			speed := min(float64(w.speed), 2*w.outline.Extent().X/delta)
+			w.setVelocity(plane, space.Point{X: w.heading.Y, Y: -w.heading.X}.Times(speed/w.heading.Length()))
+			return
 		}
+		mustWait = mustWait || goesFirst
 	}
-	return false
+	if mustWait {
+		w.setVelocity(plane, space.Point{})
+	}
+}
+
+// runsInto reports whether a walker touches another and heads into it.
+func (w *walker) runsInto(other *walker) bool {
+	if !w.meets(other.masks) {
+		return false
+	}
+	both := w.outline.Plus(other.outline)
+	gap, towardsOther := both.Gap(other.at.Minus(w.at))
+	return gap <= nearTouch*both.Extent().X && w.heading.Dot(towardsOther) > 0
+}
+
+// mustPass reports whether a walker's goal lies clear of another walker. Two that seek each other stay face to face.
+func (w *walker) mustPass(other *walker) bool {
+	gap, _ := w.outline.Plus(other.outline).Gap(w.goal.Minus(other.at))
+	return gap > 0
 }

@@ -36,7 +36,7 @@ func (v *view) builtins() *builtins {
 			input:    findBuiltin(w, "AgentInput", "moveX", "moveY", "pitch", "yaw", "buttons", "pressed"),
 			aim:      findBuiltin(w, "Aim", "x", "y", "z", "active", "target"),
 			collider: findYielding(w, "Collider", "shape", "width", "height", "response", "group", "hits"),
-			movable:  findYielding(w, "Velocity", "x"),
+			movable:  findYielding(w, "Velocity", "x", "y", "z"),
 		}
 	}
 	return b

@@ -108,13 +108,20 @@ func (s *surroundings) Paths() (finder *paths.Finder, cost int) {
 			for _, e := range listed {
 				at, isPlaced := s.position(e)
 				collider, isKnown := s.collider(e)
-				if isPlaced && isKnown && !s.view.row(e, &b.movable).Valid() && !yield(s.view.questions.Plane.Project(at), &collider) {
+				if isPlaced && isKnown && s.isObstacle(e, &collider) && !yield(s.view.questions.Plane.Project(at), &collider) {
 					return
 				}
 			}
 		})
 	}
 	return &scene.finder, cost
+}
+
+// isObstacle reports whether a way goes round the collider of a visible entity.
+func (s *surroundings) isObstacle(e ecs.Entity, c *components.Collider) bool {
+	r := s.view.row(e, &s.view.builtins().movable)
+	velocity := components.Velocity{X: float32(r.number(0)), Y: float32(r.number(1)), Z: float32(r.number(2))}
+	return !r.Valid() || paths.StandsFirm(s.view.questions.Plane, c, &velocity)
 }
 
 // walls returns the solid tiles of the chunks that the player sees, the map's entity, and what the script owes.
