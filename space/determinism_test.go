@@ -19,7 +19,7 @@ import (
 const (
 	fairSide, fairTicks = 32, 80
 	// fairChecksum is the same on every processor. It changes only when the rules of movement, paths or rays do.
-	fairChecksum = 0x7cfc82f67ce49e71
+	fairChecksum = 0x6a5f7713fe527146
 )
 
 // A fair is a game that uses all of space at once: every kind of collider, seekers, rays, touches and a changing map.

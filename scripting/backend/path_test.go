@@ -35,5 +35,10 @@ func TestAPathGoesRoundOnlyWhatThePlayerSees(t *testing.T) {
 
 		testkit.NoError(t, m.SetSolid(6, 0, true))
 		testkit.Contains(t, ann.lastTick(), "true false true ")
+
+		body.Response = components.Push
+		s.Spawn(net, body, components.Position{X: -3, Y: 0.5}, components.Velocity{})
+		s.Step(1)
+		testkit.Contains(t, ann.lastTick(), "true true true ")
 	})
 }
