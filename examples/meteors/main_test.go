@@ -24,7 +24,7 @@ func TestGoAndLuaTakeTurnsOnOneMeteor(t *testing.T) {
 	for _, system := range room.Systems() {
 		order = append(order, system.Name)
 	}
-	if got := strings.Join(order, " "); got != "friction burn resize movement" {
+	if got := strings.Join(order, " "); got != "friction burn resize seek movement" {
 		t.Errorf("the schedule is %s", got)
 	}
 

@@ -64,7 +64,7 @@ func (r *reader) runCommand(words []string) error {
 		return r.runTickwire(words[3:])
 	case starts("go run ./examples/meteors "):
 		return parseTickwire(r.t.Context(), tickwire.New("meteors"), words[3:])
-	case slices.Equal(words, []string{"go", "test", "work"}):
+	case slices.Equal(words, []string{"go", "test", "-count=1", "work"}):
 		_, err := os.Stat(filepath.Join(root, "go.work"))
 		return err
 	case starts("go run "), starts("go install "), starts("go test "):
