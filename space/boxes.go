@@ -62,9 +62,9 @@ func (x *Boxes) Add(box Box) {
 	x.boxes = append(x.boxes, box)
 }
 
-// put replaces a box after Build, or adds the next one. Call flush before the next search. A box that has changed
+// Put replaces a box after Build, or adds the next one. Call Flush before the next search. A box that has changed
 // its class stays listed in the old class too, so a search may find it twice.
-func (x *Boxes) put(number int, box Box) {
+func (x *Boxes) Put(number int, box Box) {
 	class, centre := x.classify(number, box)
 	class.centres.Put(centre)
 	if number == len(x.boxes) {
@@ -73,7 +73,8 @@ func (x *Boxes) put(number int, box Box) {
 	x.boxes[number] = box
 }
 
-func (x *Boxes) flush() {
+// Flush indexes the boxes that have been Put.
+func (x *Boxes) Flush() {
 	for i := range x.classes {
 		x.classes[i].centres.Flush()
 	}
@@ -130,11 +131,11 @@ func (x *Boxes) AppendOverlapping(dst []grid.Hit, box Box) []grid.Hit {
 	return kept
 }
 
-// along visits at least the boxes that a ray meets, and returns how many cells and boxes it has examined.
-func (x *Boxes) along(ray *grid.Ray, visit func(number int)) (examined int) {
+// Along visits at least the boxes that a ray comes within margin of, and returns how many cells and boxes it has examined.
+func (x *Boxes) Along(ray *grid.Ray, margin float64, visit func(number int)) (examined int) {
 	for i := range x.classes {
 		class := &x.classes[i]
-		examined += class.centres.Along(ray, float64(class.radius), func(number ecs.Entity) { visit(int(number)) })
+		examined += class.centres.Along(ray, float64(class.radius)+margin, func(number ecs.Entity) { visit(int(number)) })
 	}
 	return examined
 }

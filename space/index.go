@@ -124,4 +124,4 @@ func (c *obstacleCopier) copyOne(e ecs.Entity) {
 	}
 }
 
-func (c *obstacleCopier) flush() { c.to.boxes.flush() }
+func (c *obstacleCopier) flush() { c.to.boxes.Flush() }

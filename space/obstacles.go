@@ -105,7 +105,7 @@ func (o *Obstacles) Raycast(from, direction Point, distance float64, filter Filt
 		hit, ray.Limit = Hit{Entity: o.tileMap, Position: wall.Point, Normal: wall.Normal}, wall.Time
 	}
 	tiles := min(ray.Limit, float64(max(o.walls.width, o.walls.height)))
-	work := o.boxes.along(&ray, func(number int) {
+	work := o.boxes.Along(&ray, 0, func(number int) {
 		shape := &o.shapes[number]
 		time, normal, meets := shape.meet(from, step)
 		first := time < ray.Limit || time == ray.Limit && (!found || !onWall && shape.entity < hit.Entity)
@@ -149,7 +149,7 @@ func (o *Obstacles) put(e ecs.Entity, at Point, c *components.Collider) {
 		o.shapes = append(o.shapes, shape)
 	}
 	if o.built && !shape.passed {
-		o.boxes.put(number, shape.box())
+		o.boxes.Put(number, shape.box())
 	}
 }
 

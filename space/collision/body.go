@@ -29,8 +29,10 @@ type body struct {
 	route
 	kind
 	bounces bool
-	swept   bool // the body travels against the other movers' routes
-	due     bool // it does so in the next round
+	swept   bool  // the body travels against the other movers' routes
+	due     bool  // it does so in the next round
+	travels uint8 // how often it has done so
+	member  int32 // its number in its layer
 	pressure
 
 	position *components.Position

@@ -87,7 +87,7 @@ func (s *scene) firstContact(b *body, l *leg, last role, settled bool) (first co
 	if !s.anyObstacle && last != mover {
 		return first, inWall
 	}
-	for _, other := range s.near(b, box, last) {
+	for _, other := range s.near(b, box, last, *l) {
 		legs := s.legsOf(other)
 		if settled {
 			legs = []leg{{end: 1, from: other.end}}

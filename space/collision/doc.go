@@ -1,7 +1,8 @@
 // Package collision moves the objects that have a Collider, and finds what they touch. The built-in system
 // movement calls Solver.Step once a tick, and a step has these phases:
 //
-//  1. Each body travels alone, against the solid tiles, the immovable colliders and those that push.
+//  1. Each body travels alone, against the solid tiles, the immovable colliders and those that push. Before that,
+//     a pile of movers on one spot is laid out around it.
 //  2. A body that is fast enough to pass through another mover travels again, against the others' routes.
 //  3. Pairs whose routes come together have touched, and two movers that end up overlapping press on each other.
 //  4. Each body gives way to that pressure, as far as the walls allow.

@@ -67,10 +67,15 @@ func press(a, b *body) {
 
 // scatter returns a direction that follows from two numbers, for bodies on the very same spot.
 func scatter(a, b uint64) point {
-	hash := (a*0x9E3779B97F4A7C15 ^ b) * 0xD6E8FEB86659FD93
-	hash = (hash ^ hash>>32) * 0xD6E8FEB86659FD93
+	hash := mix(a, b)
 	direction := point{X: float64(int16(hash>>48) | 1), Y: float64(int16(hash >> 32))}
 	return direction.Times(1 / direction.Length())
+}
+
+// mix returns a hash of two numbers.
+func mix(a, b uint64) uint64 {
+	hash := (a*0x9E3779B97F4A7C15 ^ b) * 0xD6E8FEB86659FD93
+	return (hash ^ hash>>32) * 0xD6E8FEB86659FD93
 }
 
 func (p *pressure) push(by point) {

@@ -2,8 +2,9 @@ package collision
 
 import "slices"
 
-// maxRounds limits how far a stop spreads back through a file of fast movers in one tick.
-const maxRounds = 16
+// maxTravels limits how often a mover travels against the others in one tick. If its route is in doubt even then, it
+// waits at its start, which cannot take it through anything.
+const maxTravels = 24
 
 // rounds holds the work of Solver.sweepMovers.
 type rounds struct {
@@ -14,7 +15,7 @@ type rounds struct {
 
 // schedule makes a mover travel in the next round.
 func (r *rounds) schedule(b *body) {
-	if b.swept = true; !b.due {
+	if b.swept = true; !b.due && b.travels < maxTravels {
 		b.due, r.due = true, append(r.due, b)
 	}
 }
@@ -25,10 +26,15 @@ func isFast(b *body, rate point) bool { return 4*rate.Dot(rate) > b.size()*b.siz
 // sweepMovers lets the scheduled movers travel against the routes of all movers. All see the routes of the round before,
 // and a new route calls for another round among the bodies that it concerns.
 func (s *Solver) sweepMovers() {
-	for round := 0; round < maxRounds && len(s.due) > 0; round++ {
+	for len(s.due) > 0 {
 		s.current, s.due, s.routes, s.struck = s.due, s.current[:0], s.routes[:0], s.struck[:0]
 		for _, b := range s.current {
-			b.due, s.routes = false, append(s.routes, s.travel(b, mover))
+			next := s.travel(b, mover)
+			if b.travels++; b.travels == maxTravels {
+				next.end, next.firstLeg, next.lastLeg = b.start, int32(len(s.legs)), int32(len(s.legs))
+				s.legs = append(s.legs, leg{end: 1, from: b.start})
+			}
+			b.due, s.routes = false, append(s.routes, next)
 		}
 		for _, b := range s.struck {
 			if !b.swept {
@@ -37,7 +43,11 @@ func (s *Solver) sweepMovers() {
 		}
 		s.reroute()
 	}
-	s.due = s.due[:0]
+	for i := range s.layers {
+		if l := &s.layers[i]; l.patched {
+			l.indexed = false // The search for pairs needs a fresh index.
+		}
+	}
 }
 
 // reroute adopts the new routes, and schedules the swept movers that a changed route came near, or now does.
@@ -55,8 +65,11 @@ func (s *Solver) reroute() {
 		before := s.boxOf(b)
 		b.route = s.routes[i]
 		if after := s.boxOf(b); before.Including(after.Min).Including(after.Max) != before {
-			s.layerOf(b.kind).indexed = false
+			s.layerOf(b.kind).patch(b.member, after)
 		}
+	}
+	for i := range s.layers {
+		s.layers[i].routes.Flush()
 	}
 	for _, b := range changed {
 		s.scheduleNear(b)
@@ -65,8 +78,8 @@ func (s *Solver) reroute() {
 
 func (s *Solver) scheduleNear(b *body) {
 	box := s.boxOf(b)
-	for _, other := range s.near(b, box, mover) {
-		// The index may still hold a larger box, depending on whether distant bodies had it built again.
+	for _, other := range s.near(b, box, mover, s.legsOf(b)...) {
+		// The index may still hold a larger box, from an earlier route.
 		if other.swept && !other.due && s.boxOf(other).Overlaps(box) {
 			s.schedule(other)
 		}

@@ -14,6 +14,7 @@ type kind struct {
 	// Each topic has a bit. A touch is wanted if one body is the first of a topic and the other is its second.
 	first, second uint32
 	role          role
+	far           bool // see goesFar
 }
 
 func (k *kind) meets(other *kind) bool { return k.hits&other.group != 0 && other.hits&k.group != 0 }
@@ -37,6 +38,15 @@ type layer struct {
 	members []int32
 	routes  space.Boxes // for each member, the box that it stays in
 	indexed bool
+	patched bool // routes has changed since it was built
+}
+
+// patch replaces a member's box in the index, if there is one.
+func (l *layer) patch(member int32, box space.Box) {
+	if l.indexed {
+		l.routes.Put(int(member), box)
+		l.patched = true
+	}
 }
 
 // A scene holds everything that can be met in one step.
@@ -64,7 +74,7 @@ func (s *scene) layerOf(k kind) *layer {
 			return &s.layers[i]
 		}
 	}
-	if catchAll := (kind{-1, -1, ^uint32(0), ^uint32(0), k.role}); len(s.layers) >= maxKinds && k != catchAll {
+	if catchAll := (kind{-1, -1, ^uint32(0), ^uint32(0), k.role, false}); len(s.layers) >= maxKinds && k != catchAll {
 		return s.layerOf(catchAll)
 	}
 	s.layers = slices.Grow(s.layers, 1)[:len(s.layers)+1]
@@ -89,7 +99,7 @@ func (s *scene) index(l *layer) *space.Boxes {
 			l.routes.Add(s.boxOf(&s.bodies[i]))
 		}
 		l.routes.Build()
-		l.indexed = true
+		l.indexed, l.patched = true, false
 	}
 	return &l.routes
 }
@@ -121,22 +131,32 @@ func (b *body) boxAlong(from, way point) space.Box {
 }
 
 // near returns the bodies that meet b, whose roles are from fixed up to last, and whose routes may enter a box. They
-// are in no particular order, and the result is valid until the next call.
-func (s *scene) near(b *body, box space.Box, last role) []*body {
+// are in no particular order, some perhaps twice, and the result is valid until the next call.
+// If legs are given, bodies that b cannot reach on them may be left out.
+func (s *scene) near(b *body, box space.Box, last role, legs ...leg) []*body {
 	s.found = s.found[:0]
 	for i := range s.layers {
 		l := &s.layers[i]
 		if l.role == ghost || l.role > last || !l.meets(&b.kind) {
 			continue
 		}
-		s.hits = s.index(l).AppendOverlapping(s.hits[:0], box)
-		for _, hit := range s.hits {
-			if other := &s.bodies[l.members[hit.Entity]]; other != b && other.meets(&b.kind) {
-				s.found = append(s.found, other)
-			}
-		}
+		s.findIn(l, b, box, legs)
 	}
 	return s.found
+}
+
+// findIn does the work of near for one layer.
+func (s *scene) findIn(l *layer, b *body, box space.Box, legs []leg) {
+	if b.far && len(legs) > 0 {
+		s.hitsAlong(l, b, box, legs)
+	} else {
+		s.hits = s.index(l).AppendOverlapping(s.hits[:0], box)
+	}
+	for _, hit := range s.hits {
+		if other := &s.bodies[l.members[hit.Entity]]; other != b && other.meets(&b.kind) {
+			s.found = append(s.found, other)
+		}
+	}
 }
 
 // eachPair calls visit for each two bodies that may press on each other or have a wanted touch. The pairs, and the
@@ -146,6 +166,10 @@ func (s *scene) eachPair(visit func(a, b *body)) {
 		for j := range i + 1 {
 			l, m := &s.layers[i], &s.layers[j]
 			if !l.meets(&m.kind) || !l.presses(&m.kind) && !l.wantsTouch(&m.kind) {
+				continue
+			}
+			if l.far != m.far {
+				s.eachFarPair(l, m, visit)
 				continue
 			}
 			s.pairs.Each(s.index(l), s.index(m), func(pairs []grid.Pair) {

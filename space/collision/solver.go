@@ -20,6 +20,7 @@ type Solver struct {
 	colliders *ecs.Query2[components.Collider, components.Position]
 	touchers  *ecs.Query1[components.Touching]
 
+	piles   piles
 	delta   float32
 	mistake mistake
 	touches []Touch
@@ -43,6 +44,7 @@ func (s *Solver) Idle() bool { return s.colliders.Count() == 0 && s.touchers.Cou
 func (s *Solver) Step(delta float32, topics []Topic) ([]Touch, error) {
 	s.delta = delta
 	s.read(topics)
+	s.piles.spread(&s.scene)
 	for i := range s.bodies {
 		if b := &s.bodies[i]; b.role == mover {
 			s.travelAlone(b)

@@ -58,10 +58,11 @@ func (s *Solver) readTable(table ecs.Table2[components.Collider, components.Posi
 		}
 		r := roleOf(c, b.velocity != nil)
 		b.group, b.hits, b.first, b.second, b.role, b.bounces = c.Group, c.Hits, first, second, r, c.Response == components.Bounce
-		if l == nil || l.group != c.Group || l.hits != c.Hits || l.role != r {
+		b.far = b.goesFar(b.endVelocity.Times(float64(s.delta)))
+		if l == nil || l.group != c.Group || l.hits != c.Hits || l.role != r || l.far != b.far {
 			l = s.layerOf(b.kind)
 		}
-		l.members = append(l.members, int32(len(s.bodies)-1))
+		b.member, l.members = int32(len(l.members)), append(l.members, int32(len(s.bodies)-1))
 		s.prepare(b)
 	}
 }
