@@ -51,6 +51,8 @@ type registry struct {
 	free      []uint32
 	count     int
 	limit     int
+
+	firstGeneration uint32 // the lowest generation of a new id; see World.Follow
 }
 
 func (r *registry) locate(e Entity) (location, bool) {
@@ -85,7 +87,7 @@ func (r *registry) reserve() Entity {
 		at.entity = MakeEntity(i, at.row)
 		return at.entity
 	}
-	e := Entity(len(r.locations))
+	e := MakeEntity(uint32(len(r.locations)), r.firstGeneration)
 	r.locations = append(r.locations, location{entity: e})
 	r.origins = append(r.origins, 0)
 	return e
@@ -99,7 +101,7 @@ func (r *registry) assignIDs(entities []Entity, table, first uint32, origin uint
 	reuseIDs(entities[:reused], free[len(free)-reused:], locations, origins, location{table: table, row: first}, origin)
 	locations, origins = slices.Grow(locations, len(entities)-reused), slices.Grow(origins, len(entities)-reused)
 	for n := reused; n < len(entities); n++ {
-		entities[n] = Entity(len(locations))
+		entities[n] = MakeEntity(uint32(len(locations)), r.firstGeneration)
 		locations, origins = append(locations, location{entities[n], table, first + uint32(n)}), append(origins, origin)
 	}
 	r.free, r.locations, r.origins = free[:len(free)-reused], locations, origins
@@ -118,7 +120,7 @@ func reuseIDs(entities []Entity, free []uint32, locations []location, origins []
 	}
 }
 
-// claim reserves a specific id, which another world has allocated. Only a mirror calls it.
+// claim reserves a specific id, which another world has allocated. Only a mirror or a follower calls it.
 func (r *registry) claim(e Entity) error {
 	if r.count == r.limit {
 		return r.errFull()
@@ -134,6 +136,9 @@ func (r *registry) claim(e Entity) error {
 	if holder := r.locations[i].entity; holder != None {
 		return fmt.Errorf("entity %d cannot be spawned while entity %d is alive", e, holder)
 	}
+	if at := slices.Index(r.free, e.Index()); at >= 0 {
+		r.free = slices.Delete(r.free, at, at+1)
+	}
 	r.count++
 	r.locations[i].entity = e
 	return nil
@@ -143,7 +148,7 @@ func (r *registry) claim(e Entity) error {
 // that a stale id cannot refer to a new entity.
 func (r *registry) release(e Entity, reuse bool) {
 	r.count--
-	r.locations[e.Index()] = location{row: e.Generation() + 1}
+	r.locations[e.Index()] = location{row: max(e.Generation()+1, r.firstGeneration)}
 	if reuse && e.Generation() < maxGeneration {
 		r.free = append(r.free, e.Index())
 	}

@@ -51,11 +51,11 @@ func (s *Store) Spawn(t *Template, overrides ...any) (e Entity, err error) {
 	return e, nil
 }
 
-// SpawnAs is for Tickwire's own packages. It spawns an entity in a mirror (see NewMirror) under the id e, which
-// the entity has in the mirrored world.
+// SpawnAs is for Tickwire's own packages. It spawns an entity in a mirror (see NewMirror) or a follower (see
+// Follow) under the id e, which the entity has in the other world.
 func (s *Store) SpawnAs(e Entity, t *Template) error {
 	w := s.world
-	if !w.mirror {
+	if !w.mirror && w.firstGeneration == 0 {
 		return errNotMirror
 	}
 	if w.frozen {

@@ -20,6 +20,7 @@ type Solver struct {
 	colliders *ecs.Query2[components.Collider, components.Position]
 	touchers  *ecs.Query1[components.Touching]
 
+	moves   func(ecs.Entity) bool // see MoveOnly
 	piles   piles
 	delta   float32
 	mistake mistake
@@ -34,6 +35,10 @@ func NewSolver(world *ecs.World, builtins *components.Builtins, maps *space.Maps
 		touchers:  ecs.NewQuery1[components.Touching](world),
 	}
 }
+
+// MoveOnly limits the steps to the objects that moves accepts, and to the colliders that push. Any other object
+// with a Velocity stays where it is, and touches without blocking or pushing. A client predicts in this way.
+func (s *Solver) MoveOnly(moves func(ecs.Entity) bool) { s.moves = moves }
 
 // Idle reports whether a step would have nothing to do.
 func (s *Solver) Idle() bool { return s.colliders.Count() == 0 && s.touchers.Count() == 0 }

@@ -14,8 +14,10 @@ import (
 func (s *Solver) read(topics []Topic) {
 	s.reset(s.maps.Walls())
 	s.mistake = mistake{}
-	for _, touching := range s.touchers.All() {
-		*touching = components.Touching{Entities: touching.Entities[:0]}
+	for e, touching := range s.touchers.All() {
+		if s.moves == nil || s.moves(e) {
+			*touching = components.Touching{Entities: touching.Entities[:0]}
+		}
 	}
 	s.bodies = slices.Grow(s.bodies, s.colliders.Count())
 	for table := range s.colliders.Tables() {
@@ -57,6 +59,9 @@ func (s *Solver) readTable(table ecs.Table2[components.Collider, components.Posi
 			}
 		}
 		r := roleOf(c, b.velocity != nil)
+		if s.moves != nil && !s.moves(e) {
+			r = b.standBy(r)
+		}
 		b.group, b.hits, b.first, b.second, b.role, b.bounces = c.Group, c.Hits, first, second, r, c.Response == components.Bounce
 		b.far = b.goesFar(b.endVelocity.Times(float64(s.delta)))
 		if l == nil || l.group != c.Group || l.hits != c.Hits || l.role != r || l.far != b.far {
@@ -65,6 +70,16 @@ func (s *Solver) readTable(table ecs.Table2[components.Collider, components.Posi
 		b.member, l.members = int32(len(l.members)), append(l.members, int32(len(s.bodies)-1))
 		s.prepare(b)
 	}
+}
+
+// standBy makes the step leave a body's components alone, unless the body pushes. It returns the role that takes
+// the place of r.
+func (b *body) standBy(r role) role {
+	if b.touching = nil; r == fixed || r == pusher {
+		return r
+	}
+	b.velocity, b.endVelocity = nil, point{}
+	return ghost
 }
 
 func (s *Solver) prepare(b *body) {
