@@ -14,6 +14,7 @@ import (
 	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/testkit/testgame"
 	"github.com/tickwire/tickwire/internal/testkit/testnet"
+	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/scripting/frontend"
 	"github.com/tickwire/tickwire/scripting/module"
 )
@@ -54,7 +55,7 @@ func serveLamp(t *testing.T, network *testnet.Network) (url string, printed <-ch
 }
 
 // reactions plays lampGame over real QUIC, and returns the ticks that each of n switches took.
-func reactions(t *testing.T, line testnet.Quality, main, server string, n int) (ticks []int) {
+func reactions(t *testing.T, line transport.Link, main, server string, n int) (ticks []int) {
 	m := testgame.Module(t, testkit.Files{"module.json": `{"Name": "Lamp", "IsReflex": true}`, module.MainFile: main, module.ServerFile: server})
 	network, host := testnet.New(1), frontend.NewHeadless(frontend.HeadlessConfig{})
 	url, printed := serveLamp(t, network)
@@ -81,9 +82,9 @@ func reactions(t *testing.T, line testnet.Quality, main, server string, n int) (
 // This is a test because a benchmark cannot have virtual time. With -v it logs the figures.
 func TestReactionTakesOneTickOnlyInServerLua(t *testing.T) {
 	const switches, roundTrip = 200, 150 * time.Millisecond
-	for name, line := range map[string]testnet.Quality{
-		"steady": {RoundTrip: roundTrip},
-		"lossy":  {RoundTrip: roundTrip, Jitter: 20 * time.Millisecond, Loss: 0.05},
+	for name, line := range map[string]transport.Link{
+		"steady": {Lag: roundTrip},
+		"lossy":  {Lag: roundTrip, Jitter: 20 * time.Millisecond, Loss: 0.05},
 	} {
 		measure := func(file, main, server string) (least, most int) {
 			synctest.Test(t, func(t *testing.T) {

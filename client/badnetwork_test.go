@@ -26,7 +26,7 @@ import (
 
 // These tests run real QUIC over a simulated network.
 
-var badLine = testnet.Quality{RoundTrip: 150 * time.Millisecond, Jitter: 20 * time.Millisecond, Loss: 0.05}
+var badLine = transport.Link{Lag: 150 * time.Millisecond, Jitter: 20 * time.Millisecond, Loss: 0.05}
 
 // In caravanGame, "step" counts the commands that came in order, and refuses every
 // seventh. Nothing changes after "rest", so that replicas can be compared.
@@ -126,7 +126,7 @@ type walker struct {
 	removed  []ecs.Entity
 }
 
-func (s *farServer) join(quality testnet.Quality) *walker {
+func (s *farServer) join(quality transport.Link) *walker {
 	s.t.Helper()
 	w := &walker{line: s.NewLine(quality), added: map[ecs.Entity]int{}}
 	var err error
@@ -234,8 +234,8 @@ func (w *walker) wantNoFlicker(t *testing.T) {
 
 func TestPlayersOutlastOutagesOnABadNetwork(t *testing.T) {
 	const outage, recovery = 10 * time.Second, 15 * time.Second
-	const both, up, down = testnet.Both, testnet.Up, testnet.Down
-	rounds := [][4]testnet.Ways{{both, both, both, both}, {up, up, down, down}, {both, 0, 0, up}, {down, down, up, 0}, {0, both, both, 0}}
+	const both, up, down = transport.Both, transport.Up, transport.Down
+	rounds := [][4]transport.Ways{{both, both, both, both}, {up, up, down, down}, {both, 0, 0, up}, {down, down, up, 0}, {0, both, both, 0}}
 	for seed := range uint64(2) {
 		synctest.Test(t, func(t *testing.T) {
 			s := serveFar(t, seed)
@@ -277,7 +277,7 @@ func TestOutageBeyondReconnectSecondsMakesANewPlayer(t *testing.T) {
 		s := serveFar(t, 1)
 		lost, stayer := s.join(badLine), s.join(badLine)
 		walkers, old := []*walker{lost, stayer}, lost.belongings()
-		lost.line.Cut(testnet.Both, 45*time.Second)
+		lost.line.Cut(transport.Both, 45*time.Second)
 		together(t, walkers, func(w *walker) error { return w.walk(20 * time.Second) })
 		together(t, walkers, func(w *walker) error { return w.idle(40 * time.Second) })
 
@@ -304,7 +304,7 @@ func TestASnapshotThatTakesLongerThanTheStuckLimitArrives(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s, slowLine := serveFar(t, 1), badLine
 		slowLine.BytesPerSecond = 32_000
-		builder := s.join(testnet.Quality{RoundTrip: time.Millisecond})
+		builder := s.join(transport.Link{Lag: time.Millisecond})
 		testkit.NoError(t, builder.Send("quarry", map[string]any{"rocks": 30_000}, nil))
 		testkit.NoError(t, builder.finish())
 		builder.Close()
@@ -326,7 +326,7 @@ func TestLargeViewCrossesASlowLineOnOneConnection(t *testing.T) {
 				if joinsFirst {
 					slow = s.join(slowLine)
 				}
-				builder := s.join(testnet.Quality{RoundTrip: time.Millisecond})
+				builder := s.join(transport.Link{Lag: time.Millisecond})
 				testkit.NoError(t, builder.Send("quarry", map[string]any{"rocks": 13_000}, nil))
 				testkit.NoError(t, builder.finish())
 				builder.Close()

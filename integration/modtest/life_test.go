@@ -12,7 +12,7 @@ import (
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/testkit/testgame"
-	"github.com/tickwire/tickwire/internal/testkit/testnet"
+	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/scripting/frontend"
 	"github.com/tickwire/tickwire/scripting/module"
 )
@@ -202,7 +202,7 @@ func TestAReconnectKeepsTheServerHalfRunning(t *testing.T) {
 			local count = 0
 			Scheduler:OnTick(function() count = count + 1  Network:SendTable({ tick = Time.Tick, count = count }) end)`))
 		p.settle("M")
-		p.line.Cut(testnet.Both, 5*time.Second)
+		p.line.Cut(transport.Both, 5*time.Second)
 		p.await("counted")
 		testkit.Equal(t, p.Stats().Reconnects, 1)
 		testkit.Equal(t, len(p.lines("began")), 1)

@@ -14,6 +14,7 @@ import (
 	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/testkit/testgame"
 	"github.com/tickwire/tickwire/internal/testkit/testnet"
+	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/scripting/frontend"
 	"github.com/tickwire/tickwire/scripting/module"
 )
@@ -23,7 +24,7 @@ const (
 	patience = 30 * time.Second
 )
 
-var ordinaryLine = testnet.Quality{RoundTrip: 60 * time.Millisecond}
+var ordinaryLine = transport.Link{Lag: 60 * time.Millisecond}
 
 // openGame accepts any upload.
 func openGame(script string) testkit.Files {
@@ -121,7 +122,7 @@ func (s *server) join(name string, modules ...testkit.Files) *player {
 	return p
 }
 
-func (s *server) joinWith(config client.Config, machine frontend.HeadlessConfig, line testnet.Quality) *player {
+func (s *server) joinWith(config client.Config, machine frontend.HeadlessConfig, line transport.Link) *player {
 	s.t.Helper()
 	p := &player{server: s, host: frontend.NewHeadless(machine), line: s.network.NewLine(line)}
 	config.Host, config.Logger = p.host, slog.New(slog.DiscardHandler)

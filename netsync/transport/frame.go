@@ -33,7 +33,9 @@ type Stream interface {
 }
 
 // NewConn carries frames over stream. It is how a transport makes its [Conn].
-func NewConn(stream Stream) Conn {
+func NewConn(stream Stream) Conn { return newFramedConn(stream) }
+
+func newFramedConn(stream Stream) *framedConn {
 	c := &framedConn{stream: stream, source: progressReader{from: stream}}
 	c.in = bufio.NewReaderSize(&c.source, readAhead)
 	return c

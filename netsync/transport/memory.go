@@ -25,14 +25,29 @@ func NewMemoryListener() *MemoryListener {
 
 // Dial connects to the listener, whatever host the URL names.
 func (l *MemoryListener) Dial(ctx context.Context, _ URL) (Conn, error) {
+	client, server := Pipe()
+	return l.connect(ctx, client, server)
+}
+
+// DialOver returns a [Dialer] whose connections to the listener cross a simulated line.
+func (l *MemoryListener) DialOver(line *Line) Dialer {
+	return func(ctx context.Context, _ URL) (Conn, error) {
+		client, server := line.Pipe()
+		return l.connect(ctx, client, server)
+	}
+}
+
+// connect leaves the server's end of a pipe for Accept, and returns the client's end.
+func (l *MemoryListener) connect(ctx context.Context, client, server Conn) (Conn, error) {
 	if err := ctx.Err(); err != nil {
+		client.Abort()
 		return nil, err
 	}
-	client, server := Pipe()
 	select {
 	case l.backlog <- server:
 	case <-l.closed:
 	case <-ctx.Done():
+		client.Abort()
 		return nil, ctx.Err()
 	}
 	select {

@@ -14,17 +14,25 @@ const pipeCapacity = 64 << 10
 // Pipe returns the two ends of a connection in memory. Each direction buffers
 // 64 KiB, after which the writer blocks. Close never has to wait: the peer can
 // still read what is buffered. A pipe starts no goroutine and works under
-// testing/synctest.
+// testing/synctest. Both ends are a [DatagramConn].
 func Pipe() (Conn, Conn) {
-	changed := sync.NewCond(new(sync.Mutex))
-	a, b := &pipeEnd{changed: changed}, &pipeEnd{changed: changed}
+	a, b := newPipe()
+	boxA, boxB := newMailbox(a), newMailbox(b)
+	boxA.post, boxB.post = boxB.receive, boxA.receive
+	return NewDatagramConn(a, boxA), NewDatagramConn(b, boxB)
+}
+
+func newPipe() (a, b *pipeEnd) {
+	changed, ended := sync.NewCond(new(sync.Mutex)), make(chan struct{})
+	a, b = &pipeEnd{changed: changed, ended: ended}, &pipeEnd{changed: changed, ended: ended}
 	a.peer, b.peer = b, a
-	return NewConn(a), NewConn(b)
+	return a, b
 }
 
 type pipeEnd struct {
 	peer    *pipeEnd
-	changed *sync.Cond // shared by both ends; its lock guards the fields below
+	ended   chan struct{} // closed when either end closes
+	changed *sync.Cond    // shared by both ends; its lock guards the fields below
 
 	inbox bytes.Buffer
 	// ending is nil while this end is open. Afterwards it is the error that the peer's last read
@@ -77,24 +85,35 @@ func (e *pipeEnd) Write(p []byte) (int, error) {
 }
 
 func (e *pipeEnd) Close() error {
+	e.end(io.EOF)
+	return nil
+}
+
+// end closes this end. The peer reads what is buffered, and then gets the error ending.
+func (e *pipeEnd) end(ending error) {
 	e.changed.L.Lock()
 	defer e.changed.L.Unlock()
 	if e.ending == nil {
-		e.ending = io.EOF
 		e.lingerEnd = time.Now().Add(CloseTimeout)
-		e.changed.Broadcast()
+		e.announce(ending)
 	}
-	return nil
 }
 
 func (e *pipeEnd) Abort() {
 	e.changed.L.Lock()
 	defer e.changed.L.Unlock()
 	if e.ending == nil {
-		e.ending = ErrAborted
 		e.peer.inbox.Reset()
-		e.changed.Broadcast()
+		e.announce(ErrAborted)
 	}
+}
+
+func (e *pipeEnd) announce(ending error) {
+	e.ending = ending
+	if e.peer.ending == nil {
+		close(e.ended)
+	}
+	e.changed.Broadcast()
 }
 
 func (e *pipeEnd) RemoteAddr() net.Addr { return memoryAddr{} }

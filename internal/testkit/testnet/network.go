@@ -2,7 +2,6 @@ package testnet
 
 import (
 	"context"
-	"math/rand/v2"
 	"net"
 	"sync/atomic"
 
@@ -21,6 +20,14 @@ type Network struct {
 	hosts  byte
 }
 
+// Line is one client's path to the server.
+type Line struct {
+	*transport.Line
+	network *Network
+	host    byte
+	ports   atomic.Int32
+}
+
 // New returns a network without clients.
 func New(seed uint64) *Network {
 	n := &Network{seed: seed}
@@ -32,11 +39,12 @@ func New(seed uint64) *Network {
 func (n *Network) Listen() (*quic.Listener, error) { return quic.ListenOn(n.server, quic.Config{}) }
 
 // NewLine adds a client's computer, and returns its line to the server. A network has at most 255 lines.
-func (n *Network) NewLine(quality Quality) *Line {
+func (n *Network) NewLine(link transport.Link) *Line {
 	if n.hosts++; n.hosts == 0 {
 		panic("testnet: too many lines")
 	}
-	l := &Line{network: n, host: n.hosts, quality: quality, dice: rand.New(rand.NewPCG(n.seed, uint64(n.hosts)))}
+	link.Seed += n.seed<<8 + uint64(n.hosts)
+	l := &Line{Line: transport.NewLine(link), network: n, host: n.hosts}
 	n.lines[l.host].Store(l)
 	return l
 }
@@ -58,11 +66,11 @@ type router struct{ *Network }
 func (r router) AddNode(addr net.Addr, node simnet.PacketReceiver) { r.nodes.AddNode(addr, node) }
 
 func (r router) SendPacket(packet simnet.Packet) error {
-	way, client := Up, packet.From
+	way, client := transport.Up, packet.From
 	if packet.From == r.server.LocalAddr() {
-		way, client = Down, packet.To
+		way, client = transport.Down, packet.To
 	}
-	r.lines[client.(*net.UDPAddr).IP.To4()[3]].Load().carry(way, len(packet.Data), func() {
+	r.lines[client.(*net.UDPAddr).IP.To4()[3]].Load().Carry(way, len(packet.Data), func() {
 		_ = r.nodes.SendPacket(packet) // As with UDP, a packet to a wrong address is lost silently.
 	})
 	return nil

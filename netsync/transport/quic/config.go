@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/quic-go/quic-go/http3"
+
+	"github.com/tickwire/tickwire/netsync/transport"
 )
 
 // Config says how a server proves who it is. With the zero value it makes a new
@@ -20,6 +22,8 @@ type Config struct {
 	// CheckBrowser, if set, lets browsers connect by WebTransport. It is given each browser's
 	// request, and should refuse an Origin that it does not know.
 	CheckBrowser func(*http.Request) error
+	// Link puts the server behind a simulated link, which delays and loses its UDP packets.
+	Link transport.Link
 }
 
 // A proof is how a server shows who it is. Exactly one of its fields is set.

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	quicgo "github.com/quic-go/quic-go"
 
@@ -22,6 +23,20 @@ func Dial(ctx context.Context, url transport.URL) (transport.Conn, error) {
 	return dialer{url: url}.dial(ctx)
 }
 
+// DialOver returns [Dial] across a simulated link, which delays and loses real UDP packets. Each connection has a
+// line of its own.
+func DialOver(link transport.Link) transport.Dialer {
+	var dials atomic.Uint64
+	return func(ctx context.Context, url transport.URL) (transport.Conn, error) {
+		if err := link.Check(); err != nil {
+			return nil, err
+		}
+		own := link
+		own.Seed += dials.Add(1) // Otherwise all the connections would lose the same packets.
+		return dialer{url: url, link: own}.dial(ctx)
+	}
+}
+
 // DialOn is [Dial] from a given socket, such as one of a simulated network. It
 // takes the socket over, and closes it when the attempt or the connection ends.
 func DialOn(ctx context.Context, socket net.PacketConn, url transport.URL) (transport.Conn, error) {
@@ -31,6 +46,7 @@ func DialOn(ctx context.Context, socket net.PacketConn, url transport.URL) (tran
 type dialer struct {
 	url    transport.URL
 	socket net.PacketConn // if nil, the dialer opens a socket
+	link   transport.Link
 	roots  *x509.CertPool // if nil, the system's roots are used
 }
 
@@ -45,13 +61,13 @@ func (d dialer) dial(ctx context.Context) (transport.Conn, error) {
 		}
 		return nil, d.explain(err)
 	}
-	endpoint := newEndpoint(d.socket)
+	endpoint := newEndpoint(behind(d.link, d.socket))
 	conn, data, err := connect(ctx, endpoint, addr, d.clientTLS(host))
 	if err != nil {
 		closeEndpoint(endpoint)
 		return nil, d.explain(err)
 	}
-	return newConn(conn, data, func() { closeEndpoint(endpoint) }), nil
+	return newConn(conn, nativeChannels(conn, data), func() { closeEndpoint(endpoint) }), nil
 }
 
 func connect(ctx context.Context, endpoint *quicgo.Transport, addr net.Addr, config *tls.Config) (*quicgo.Conn, *quicgo.Stream, error) {

@@ -1,6 +1,7 @@
 package quic
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -55,12 +56,12 @@ func Listen(addr string, config Config) (*Listener, error) {
 // It takes the socket over, and closes it on failure too.
 func ListenOn(socket net.PacketConn, config Config) (*Listener, error) {
 	proof, err := config.proof()
-	if err != nil {
+	if err = cmp.Or(err, config.Link.Check()); err != nil {
 		socket.Close()
 		return nil, err
 	}
 	l := &Listener{
-		endpoint: newEndpoint(socket), proof: proof,
+		endpoint: newEndpoint(behind(config.Link, socket)), proof: proof,
 		checkBrowser: config.CheckBrowser, ready: make(chan transport.Conn),
 	}
 	l.handshakes, err = l.endpoint.Listen(config.serverTLS(proof), serverSettings(l.checkBrowser != nil))
@@ -152,13 +153,13 @@ func (l *Listener) admitAll() {
 
 // admit hands conn to Accept once it has opened its stream, or else refuses it.
 func (l *Listener) admit(conn *quicgo.Conn) {
-	data := l.awaitStream(conn)
-	if data == nil {
+	carried, isOpen := l.awaitStream(conn)
+	if !isOpen {
 		hangUp(conn, codeRefused)
 		return
 	}
 	l.claims.Add(1)
-	accepted := newConn(conn, data, l.release)
+	accepted := newConn(conn, carried, l.release)
 	select {
 	case l.ready <- accepted:
 		return
@@ -169,25 +170,23 @@ func (l *Listener) admit(conn *quicgo.Conn) {
 	accepted.Abort() // This releases the connection's claim before Close returns.
 }
 
-// awaitStream returns nil unless the client opens its stream properly and in time.
-func (l *Listener) awaitStream(conn *quicgo.Conn) dataStream {
+// awaitStream returns false unless the client opens its stream properly and in time.
+func (l *Listener) awaitStream(conn *quicgo.Conn) (channels, bool) {
 	ctx, cancel := context.WithTimeout(l.open, openTimeout)
 	defer cancel()
 	keep := context.AfterFunc(ctx, func() { hangUp(conn, codeRefused) })
 	defer keep()
 
-	data, err := l.acceptStream(ctx, conn)
+	carried, err := l.acceptStream(ctx, conn)
 	if err != nil {
-		return nil
+		return channels{}, false
 	}
 	var first [1]byte
-	if _, err := io.ReadFull(data, first[:]); err != nil || first[0] != opener {
-		return nil
-	}
-	return data
+	_, err = io.ReadFull(carried.data, first[:])
+	return carried, err == nil && first[0] == opener
 }
 
-func (l *Listener) acceptStream(ctx context.Context, conn *quicgo.Conn) (dataStream, error) {
+func (l *Listener) acceptStream(ctx context.Context, conn *quicgo.Conn) (channels, error) {
 	if conn.ConnectionState().TLS.NegotiatedProtocol != alpn {
 		return l.acceptWebStream(ctx, conn)
 	}
@@ -196,7 +195,7 @@ func (l *Listener) acceptStream(ctx context.Context, conn *quicgo.Conn) (dataStr
 		go forbidMoreStreams(conn, conn.AcceptStream)
 		go forbidMoreStreams(conn, conn.AcceptUniStream)
 	}
-	return data, err
+	return nativeChannels(conn, data), err
 }
 
 // forbidMoreStreams drops a native client that uses the streams that are meant for HTTP/3.

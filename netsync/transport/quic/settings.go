@@ -39,7 +39,7 @@ func serverSettings(browsers bool) *quicgo.Config {
 		// A client is told these limits before it is known to be a browser; see forbidMoreStreams.
 		config.MaxIncomingStreams = 2    // the session's request, and its stream
 		config.MaxIncomingUniStreams = 3 // HTTP/3's control stream, and QPACK's two
-		config.EnableDatagrams, config.EnableStreamResetPartialDelivery = true, true
+		config.EnableStreamResetPartialDelivery = true
 	}
 	return config
 }
@@ -58,6 +58,7 @@ func settings(firstWindow, maxWindow uint64) *quicgo.Config {
 		MaxConnectionReceiveWindow:     maxWindow,
 		MaxIncomingStreams:             -1,
 		MaxIncomingUniStreams:          -1,
+		EnableDatagrams:                true,
 	}
 }
 

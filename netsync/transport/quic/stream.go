@@ -39,18 +39,32 @@ type stream struct {
 	closing  atomic.Bool
 }
 
-// newConn wraps a QUIC connection and its stream as a transport.Conn. It calls release once, when the connection
-// has ended.
-func newConn(conn *quicgo.Conn, data dataStream, release func()) transport.Conn {
+// channels are what a connection carries.
+type channels struct {
+	data      dataStream
+	datagrams *datagrams
+}
+
+// nativeChannels returns the channels of a connection that is not WebTransport.
+func nativeChannels(conn *quicgo.Conn, data *quicgo.Stream) channels {
+	return channels{data, &datagrams{conn: conn, carrier: conn}}
+}
+
+// newConn wraps a QUIC connection as a transport.Conn, which has datagrams if the peer takes them. It calls release
+// once, when the connection has ended.
+func newConn(conn *quicgo.Conn, carried channels, release func()) transport.Conn {
 	s := &stream{
 		conn:    conn,
-		data:    data,
+		data:    carried.data,
 		release: sync.OnceFunc(release),
 		reading: make(chan struct{}, 1),
 		writing: make(chan struct{}, 1),
 		closed:  make(chan struct{}),
 	}
 	context.AfterFunc(conn.Context(), s.release)
+	if conn.ConnectionState().SupportsDatagrams.Remote {
+		return transport.NewDatagramConn(s, carried.datagrams)
+	}
 	return transport.NewConn(s)
 }
 

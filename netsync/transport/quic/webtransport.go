@@ -16,9 +16,9 @@ const (
 	maxHeaderBytes = 16 << 10
 )
 
-// acceptWebStream speaks HTTP/3 on conn, and returns the first stream of its first
+// acceptWebStream speaks HTTP/3 on conn, and returns the first stream and the datagrams of its first
 // WebTransport session. Each connection has a server of its own, which ends with it.
-func (l *Listener) acceptWebStream(ctx context.Context, conn *quicgo.Conn) (dataStream, error) {
+func (l *Listener) acceptWebStream(ctx context.Context, conn *quicgo.Conn) (channels, error) {
 	sessions := make(chan *webtransport.Session, 1)
 	server := &webtransport.Server{
 		// These limits are for browsers that require limits for each session. The connection's
@@ -33,9 +33,10 @@ func (l *Listener) acceptWebStream(ctx context.Context, conn *quicgo.Conn) (data
 	}()
 	select {
 	case session := <-sessions:
-		return session.AcceptStream(ctx)
+		data, err := session.AcceptStream(ctx)
+		return channels{data, &datagrams{conn: conn, carrier: session, prefix: webPrefix}}, err
 	case <-conn.Context().Done():
-		return nil, context.Cause(conn.Context())
+		return channels{}, context.Cause(conn.Context())
 	}
 }
 
