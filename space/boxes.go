@@ -139,3 +139,26 @@ func (x *Boxes) Along(ray *grid.Ray, margin float64, visit func(number int)) (ex
 	}
 	return examined
 }
+
+// around visits at least the boxes within radius of a point, roughly from the nearest outwards, and returns how many
+// cells and boxes it has examined. The visitor may lower *limit, the square of the greatest distance of interest.
+func (x *Boxes) around(at Point, radius float32, limit *float32, visit func(number int)) (examined int) {
+	if !(radius >= 0) {
+		return 0
+	}
+	for i := range x.classes {
+		class := &x.classes[i]
+		reach := func(distance float64) float32 { return float32((distance + float64(class.radius)) * (1 + 1e-5)) }
+		ball := grid.NewBall(float32(at.X), float32(at.Y), 0, reach(float64(radius)))
+		narrow := func() {
+			r := reach(math.Sqrt(float64(*limit)))
+			ball.Limit = r * r
+		}
+		narrow()
+		examined += class.centres.Around(&ball, func(hit grid.Hit) {
+			visit(int(hit.Entity))
+			narrow()
+		})
+	}
+	return examined
+}

@@ -1,16 +1,26 @@
 package space
 
-import "github.com/tickwire/tickwire/ecs"
+import (
+	"github.com/tickwire/tickwire/components"
+	"github.com/tickwire/tickwire/ecs"
+)
 
 // Filter narrows the entities that a question is about. The zero Filter selects all.
 type Filter struct {
 	ecs.Filter
 	Ignore ecs.Entity // is left out; usually the one who asks
+	// SeenBy makes a room's question about the world as this player saw it, when it gave the running command or
+	// this tick's input. None means the present, which is all that Places and Obstacles know.
+	SeenBy ecs.Entity
+
+	// If owners is set, the filter selects only the objects of SeenBy, or only the others.
+	owners   *ecs.Map[components.Owner]
+	wantsOwn bool
 }
 
 // admits reports whether an entity is alive, still has the component that it was indexed for, and is selected.
 func (f *Filter) admits(world *ecs.World, e ecs.Entity, indexed *ecs.Component) bool {
-	if e == f.Ignore || !world.Has(e, indexed) {
+	if e == f.Ignore || !world.Has(e, indexed) || f.owners != nil && f.isOwn(e) != f.wantsOwn {
 		return false
 	}
 	if f.Store == nil && len(f.With) == 0 && len(f.Without) == 0 {
@@ -18,4 +28,9 @@ func (f *Filter) admits(world *ecs.World, e ecs.Entity, indexed *ecs.Component) 
 	}
 	table, _ := world.Locate(e)
 	return f.Matches(table)
+}
+
+func (f *Filter) isOwn(e ecs.Entity) bool {
+	owner := f.owners.Get(e)
+	return e == f.SeenBy || owner != nil && owner.Player == f.SeenBy
 }

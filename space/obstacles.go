@@ -7,7 +7,6 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/space/grid"
 )
 
 // Hit is what a ray has met.
@@ -90,37 +89,12 @@ func (o *Obstacles) Work() int { return o.work }
 // Of several things at one distance, it returns a tile, or else the lowest id. A ray whose start is beyond the range
 // of a Position, or whose direction is not finite, meets nothing.
 func (o *Obstacles) Raycast(from, direction Point, distance float64, filter Filter) (hit Hit, found bool) {
-	if !isRay(from, direction) || max(math.Abs(from.X), math.Abs(from.Y)) > math.MaxFloat32 || !(distance >= 0) {
+	var c cast
+	if !c.begin(o, from, direction, distance) {
 		return hit, false
 	}
-	o.building.Do(o.build)
-	// Scaling by a power of two keeps the direction exact, so a ray that is aimed at a corner goes through it.
-	_, exponent := math.Frexp(max(math.Abs(direction.X), math.Abs(direction.Y)))
-	step := Point{math.Ldexp(direction.X, -exponent), math.Ldexp(direction.Y, -exponent)}
-	length := step.Length()
-	ray := grid.Ray{From: [2]float64{from.X, from.Y}, Step: [2]float64{step.X, step.Y}, Limit: distance / length}
-
-	wall, onWall := o.walls.Raycast(from, step, ray.Limit)
-	if found = onWall; found {
-		hit, ray.Limit = Hit{Entity: o.tileMap, Position: wall.Point, Normal: wall.Normal}, wall.Time
-	}
-	tiles := min(ray.Limit, float64(max(o.walls.width, o.walls.height)))
-	work := o.boxes.Along(&ray, 0, func(number int) {
-		shape := &o.shapes[number]
-		time, normal, meets := shape.meet(from, step)
-		first := time < ray.Limit || time == ray.Limit && (!found || !onWall && shape.entity < hit.Entity)
-		if meets && first && filter.admits(o.world, shape.entity, o.collider) && o.world.Has(shape.entity, o.position) {
-			hit, ray.Limit = Hit{Entity: shape.entity, Position: from.Plus(step.Times(time)), Normal: normal}, time
-			found, onWall = true, false
-		}
-	})
-	if !o.world.Frozen() {
-		o.work = work + int(tiles)
-	}
-	if found {
-		hit.Distance = min(max(ray.Limit, 0)*length, distance)
-	}
-	return hit, found
+	c.tryPresent(&filter)
+	return c.finish()
 }
 
 // meet returns when a ray enters the obstacle. A ray along the edge of a box meets the box, or else it would slip

@@ -47,25 +47,44 @@ func (p *Places) Work() int { return p.work }
 
 // AppendNear appends the entities within radius of a position, nearest first, and then in order of id.
 func (p *Places) AppendNear(dst []ecs.Entity, at components.Position, radius float32, filter Filter) []ecs.Entity {
-	p.build()
 	if p.world.Frozen() { // Other threads may be searching too.
 		var few [64]grid.Hit
-		return p.appendInOrder(dst, p.points.AppendWithin(few[:0], at.X, at.Y, at.Z, radius), &filter)
+		return appendInOrder(dst, p.appendWithin(few[:0], at, radius, &filter))
 	}
-	p.hits = p.points.AppendWithin(p.hits[:0], at.X, at.Y, at.Z, radius)
-	p.work = len(p.hits)
-	return p.appendInOrder(dst, p.hits, &filter)
+	p.hits = p.appendWithin(p.hits[:0], at, radius, &filter)
+	return appendInOrder(dst, p.hits)
 }
 
-func (p *Places) appendInOrder(dst []ecs.Entity, hits []grid.Hit, filter *Filter) []ecs.Entity {
+// appendWithin fills an empty slice with the hits that a filter admits.
+func (p *Places) appendWithin(hits []grid.Hit, at components.Position, radius float32, filter *Filter) []grid.Hit {
+	p.build()
+	hits = p.points.AppendWithin(hits, at.X, at.Y, at.Z, radius)
+	p.resetWork()
+	p.addWork(len(hits))
 	admitted := hits[:0]
 	for _, hit := range hits {
 		if filter.admits(p.world, hit.Entity, p.position) {
 			admitted = append(admitted, hit)
 		}
 	}
-	slices.SortFunc(admitted, compareHits)
-	for _, hit := range admitted {
+	return admitted
+}
+
+func (p *Places) resetWork() {
+	if !p.world.Frozen() {
+		p.work = 0
+	}
+}
+
+func (p *Places) addWork(work int) {
+	if !p.world.Frozen() {
+		p.work += work
+	}
+}
+
+func appendInOrder(dst []ecs.Entity, hits []grid.Hit) []ecs.Entity {
+	slices.SortFunc(hits, compareHits)
+	for _, hit := range hits {
 		dst = append(dst, hit.Entity)
 	}
 	return dst
@@ -84,16 +103,22 @@ func compareHits(a, b grid.Hit) int {
 // Nearest returns the entity that AppendNear would give first, or None. It searches outwards, and no farther than
 // it must, so radius may be infinite.
 func (p *Places) Nearest(at components.Position, radius float32, filter Filter) ecs.Entity {
+	p.resetWork()
+	return p.findNearer(grid.Hit{}, at, radius, &filter).Entity
+}
+
+// findNearer returns the nearest hit that comes before best, or else best, whose Entity may be None.
+func (p *Places) findNearer(best grid.Hit, at components.Position, radius float32, filter *Filter) grid.Hit {
 	p.build()
-	var best grid.Hit
 	ball := grid.NewBall(at.X, at.Y, at.Z, radius)
+	if best.Entity != ecs.None {
+		ball.Limit = best.Distance2
+	}
 	work := p.points.Around(&ball, func(hit grid.Hit) {
 		if (best.Entity == ecs.None || compareHits(hit, best) < 0) && filter.admits(p.world, hit.Entity, p.position) {
 			best, ball.Limit = hit, hit.Distance2
 		}
 	})
-	if !p.world.Frozen() {
-		p.work = work
-	}
-	return best.Entity
+	p.addWork(work)
+	return best
 }

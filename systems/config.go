@@ -18,6 +18,9 @@ type Config struct {
 	LineOfSight      bool    // like Sight, and solid tiles block the view too
 	ReconnectSeconds float64 // how long a disconnected player stays; default 30, negative for not at all
 	KeepPlayers      bool    // a signed-in player who leaves stays in the world
+	// MaxRewindSeconds limits how far back Filter.SeenBy looks. The default is 0.5 for a game that has predicted
+	// rules, and other games must set it to use SeenBy. If it is negative, SeenBy means the present.
+	MaxRewindSeconds float64
 
 	Plane space.Plane // where maps, collisions and paths lie; default space.XY
 

@@ -28,7 +28,7 @@ func (q Request) append(dst []byte) []byte {
 }
 
 func readRequest(in *pack.Reader) Request {
-	return Request{in.Text(), readFields(in), in.Uint(), in.Bool()}
+	return Request{Name: in.Text(), Params: readFields(in), Sequence: in.Uint(), Reflex: in.Bool()}
 }
 
 func appendFloats(dst []byte, numbers ...float32) []byte {

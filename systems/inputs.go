@@ -7,6 +7,9 @@ package systems
 //	disconnect, reconnect, leave    the player
 //	kick                            the player, the reason
 //	submit                          the player, the request
+//	submit with a claim             the same, and the tick that was drawn
+//	latency                         the player, its round trip and lead in milliseconds
+//	drawn, reflex aims              the player, the tick or a bool
 //	steer, aim                      the player, its input or aim
 //	send                            name, parameters, delay
 //	clock                           Tick.Unix; it marks the beginning of the tick
@@ -35,10 +38,15 @@ const (
 	inputSteer
 	inputAim
 	inputSend
+	inputSubmitDrawn
+	inputLatency
+	inputDrawn
+	inputReflexAims
 )
 
 // InputLog records what reaches a room from outside its rules, through Join, Disconnect,
-// Reconnect, Leave, Kick, Submit, SetInput, SetAim and Send. A Replayer plays that back.
+// Reconnect, Leave, Kick, Submit, SetInput, SetAim, Send, SetLatency, SetDrawn and SetReflexAims.
+// A Replayer plays that back.
 type InputLog struct {
 	sim     *Simulation
 	enabled bool

@@ -62,6 +62,16 @@ func (p *Replayer) playUntil(mark inputKind) {
 			_ = r.Kick(player(), in.Text())
 		case inputSubmit:
 			r.Submit(player(), readRequest(in))
+		case inputSubmitDrawn:
+			sender, request := player(), readRequest(in)
+			request.Drawn = in.Float()
+			r.Submit(sender, request)
+		case inputLatency:
+			r.setLatency(player(), in.Uint(), in.Uint())
+		case inputDrawn:
+			r.SetDrawn(player(), in.Float())
+		case inputReflexAims:
+			r.SetReflexAims(player(), in.Bool())
 		case inputSteer:
 			_ = r.SetInput(player(), readAgentInput(in))
 		case inputAim:

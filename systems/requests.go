@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/encoding/pack"
 )
 
 const (
@@ -21,6 +22,7 @@ type Request struct {
 	Params   ecs.Fields // values as Emit takes them; an entity may be given as its id
 	Sequence uint64     // the sender's number for the request, which the Result repeats
 	Reflex   bool       // the request comes from the server.lua of the player's module
+	Drawn    float64    // the fractional tick that the sender claims to have had on its screen; 0 for no claim
 }
 
 // Result is the outcome of a Request.
@@ -37,7 +39,8 @@ type requests struct {
 	roster *roster
 	inputs *InputLog
 
-	results     []Result // the running tick's results; between ticks, the next tick's
+	running     queuedCommand // the command of a player that is running, if any
+	results     []Result      // the running tick's results; between ticks, the next tick's
 	lastResults []Result
 }
 
@@ -45,8 +48,12 @@ type requests struct {
 // The outcome is among the Results of the tick in which commands next run.
 func (r *requests) Submit(player ecs.Entity, request Request) {
 	mustNotBeFrozen(r.sim.world, "submit a command")
-	if r.inputs.beginFor(inputSubmit, player) {
-		r.inputs.data = request.append(r.inputs.data)
+	if request.Drawn == 0 {
+		if r.inputs.beginFor(inputSubmit, player) {
+			r.inputs.data = request.append(r.inputs.data)
+		}
+	} else if r.inputs.beginFor(inputSubmitDrawn, player) {
+		r.inputs.data = pack.AppendFloat(request.append(r.inputs.data), request.Drawn)
 	}
 	q := queuedCommand{Request: request, player: player}
 	if player == ecs.None {
@@ -74,7 +81,9 @@ func (r *requests) answer(q queuedCommand, err error) {
 func (r *requests) finishTick() { r.lastResults, r.results = r.results, r.lastResults[:0] }
 
 func (r *requests) runPlayerCommand(q queuedCommand) error {
+	r.running = q
 	err := r.runIfAllowed(q)
+	r.running = queuedCommand{}
 	r.answer(q, err)
 	return err
 }

@@ -20,6 +20,7 @@ type Room struct {
 	notifier             // what each player hears
 	steering             // what each player asks of its agent
 	requests             // the players' commands and their results
+	rewinding            // where things were, and how far behind each player is
 	membership           // how players join and leave
 	observers            // the outside code that takes part in each tick
 }
@@ -40,6 +41,7 @@ func NewRoom(config Config) *Room {
 	r.notifier = notifier{sim: sim, roster: &r.roster, despawned: newDespawnedLog(sim.world, views)}
 	r.steering = newSteering(sim, &r.roster, &r.inputs)
 	r.requests = requests{sim: sim, roster: &r.roster, inputs: &r.inputs}
+	r.rewinding = rewinding{sim: sim, requests: &r.requests, roster: &r.roster, inputs: &r.inputs}
 	r.membership = membership{sim: sim, roster: &r.roster, inputs: &r.inputs, status: &r.status, notifier: &r.notifier, steering: &r.steering}
 	r.observers = observers{sim: sim}
 	return r

@@ -46,6 +46,7 @@ type player struct {
 	throttledUntil uint64          // owned by the type requests
 	notifications  []*Notification // owned by the type notifier
 	controls                       // owned by the type steering
+	viewpoint                      // owned by the type rewinding
 }
 
 // A roster lists the players of a room, and keeps their entities and views in step with their states.

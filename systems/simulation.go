@@ -69,6 +69,8 @@ type extension interface {
 	recordSend(c sentCommand)
 	// notificationBytes returns how much of the queues' quota the extension uses.
 	notificationBytes() int64
+	// momentSeenBy returns the moment that a player had on its screen.
+	momentSeenBy(player ecs.Entity) (space.Moment, error)
 }
 
 // noExtension is the extension of a simulation that is not part of a room.
@@ -81,6 +83,8 @@ func (noExtension) beforeDespawn(ecs.Entity) bool        { return true }
 func (noExtension) invalidateViews()                     {}
 func (noExtension) recordSend(sentCommand)               {}
 func (noExtension) notificationBytes() int64             { return 0 }
+
+func (noExtension) momentSeenBy(ecs.Entity) (space.Moment, error) { return space.Moment{}, nil }
 
 // NewSimulation returns a simulation with the built-in components and systems. It ignores the settings that
 // concern players, and never runs player handlers such as OnJoin.

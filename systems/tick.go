@@ -42,6 +42,7 @@ func (r *Room) tick(source inputSource) error {
 
 	r.updateViews()
 	r.notifier.deliver()
+	r.rewinding.recordPositions()
 	r.endStep("(views)")
 
 	r.observers.observe()
