@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+
+	"github.com/tickwire/tickwire/space"
 )
 
 // pileSize is how many movers on the very same spot make a pile. Pressure alone spreads fewer soon enough.
@@ -40,7 +42,7 @@ func (p *piles) findSuspects(bodies []body) {
 	width := bits.Len(uint(len(bodies) / 4))
 	p.counts, p.suspects = append(p.counts[:0], make([]int32, 1<<width)...), p.suspects[:0]
 	countAt := func(at point) *int32 { // Adding 0 turns -0 into 0.
-		return &p.counts[mix(math.Float64bits(at.X+0)>>29, math.Float64bits(at.Y+0))>>(64-width)]
+		return &p.counts[space.Mix(math.Float64bits(at.X+0)>>29, math.Float64bits(at.Y+0))>>(64-width)]
 	}
 	for i := range bodies {
 		*countAt(bodies[i].start)++

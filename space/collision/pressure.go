@@ -3,6 +3,8 @@ package collision
 import (
 	"cmp"
 	"math"
+
+	"github.com/tickwire/tickwire/space"
 )
 
 // pressure is what the bodies that overlap a mover at the end of its route do to it. It is the same in whichever
@@ -29,7 +31,7 @@ func press(a, b *body) {
 			a, b, offset = b, a, b.end.Minus(a.end)
 		}
 		if gap, normal = outline.Gap(offset); offset == (point{}) {
-			normal = scatter(uint64(a.entity), uint64(b.entity))
+			normal = space.Scatter(uint64(a.entity), uint64(b.entity))
 		}
 	}
 	if gap > slack {
@@ -63,19 +65,6 @@ func press(a, b *body) {
 	}
 	a.push(normal.Times(depth / 2))
 	b.push(opposite.Times(depth / 2))
-}
-
-// scatter returns a direction that follows from two numbers, for bodies on the very same spot.
-func scatter(a, b uint64) point {
-	hash := mix(a, b)
-	direction := point{X: float64(int16(hash>>48) | 1), Y: float64(int16(hash >> 32))}
-	return direction.Times(1 / direction.Length())
-}
-
-// mix returns a hash of two numbers.
-func mix(a, b uint64) uint64 {
-	hash := (a*0x9E3779B97F4A7C15 ^ b) * 0xD6E8FEB86659FD93
-	return (hash ^ hash>>32) * 0xD6E8FEB86659FD93
 }
 
 func (p *pressure) push(by point) {

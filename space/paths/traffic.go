@@ -1,6 +1,7 @@
 package paths
 
 import (
+	"math"
 	"slices"
 
 	"github.com/tickwire/tickwire/space"
@@ -9,6 +10,7 @@ import (
 
 const (
 	heldUp    = 0.5  // the share of its speed below which a seeker counts as held up by what it has run into
+	shuffling = 0.45 // the share of its speed at which a waiting seeker makes room; it still counts as held up
 	nearTouch = 0.02 // the gap up to which two seekers count as touching, as a share of their size
 )
 
@@ -54,7 +56,8 @@ func (w *walker) box() space.Box {
 // react lets a walker that is held up step to its right if it has met another head-on, and wait if it is on its way
 // round something behind one with a lower id.
 func (t *traffic) react(w *walker, plane space.Plane, delta float64) {
-	mustWait := false
+	// A step aside is no longer than the walker is wide, so that a fast one does not fly off its way.
+	sidestep, mustWait := min(float64(w.speed), 2*w.outline.Extent().X/delta), false
 	t.hits = t.index.AppendOverlapping(t.hits[:0], w.box())
 	for _, hit := range t.hits {
 		other := &t.walkers[hit.Entity]
@@ -64,16 +67,24 @@ func (t *traffic) react(w *walker, plane space.Plane, delta float64) {
 			continue
 		}
 		if isOncoming && w.mustPass(other) {
-			// A sidestep is no longer than the walker is wide, so that a fast one does not fly off its way.
-			speed := min(float64(w.speed), 2*w.outline.Extent().X/delta)
-			w.setVelocity(plane, space.Point{X: w.heading.Y, Y: -w.heading.X}.Times(speed/w.heading.Length()))
+			w.setVelocity(plane, space.Point{X: w.heading.Y, Y: -w.heading.X}.Times(sidestep/w.heading.Length()))
 			return
 		}
 		mustWait = mustWait || goesFirst
 	}
 	if mustWait {
-		w.setVelocity(plane, space.Point{})
+		w.setVelocity(plane, w.shuffle().Times(shuffling*sidestep))
 	}
+}
+
+// shuffle returns a direction in which a waiting walker makes room. It differs from place to place, because a crowd
+// that only stood still, or always stepped the same way, could repeat the same few moves for ever.
+func (w *walker) shuffle() space.Point {
+	way := space.Scatter(space.Mix(math.Float64bits(w.at.X), uint64(w.solid)), math.Float64bits(w.at.Y))
+	if way.Dot(w.heading) > 0 {
+		return way.Times(-1)
+	}
+	return way
 }
 
 // runsInto reports whether a walker touches another and heads into it.
