@@ -57,6 +57,7 @@ func (g *Game) roomConfig(config RoomConfig) systems.Config {
 		TickRate: s.TickRate, MaxPlayers: s.MaxPlayers, Plane: space.PlaneNamed(s.Plane),
 		Sight: s.Visibility == "sight", LineOfSight: s.Visibility == "lineOfSight",
 		ReconnectSeconds: cmp.Or(s.ReconnectSeconds, notAtAll), KeepPlayers: s.KeepPlayers,
+		MaxRewindSeconds:   s.MaxRewindSeconds,
 		MaxEntities:        s.Limits.Entities,
 		MaxWaitingCommands: s.Limits.WaitingCommands,
 		MaxWaitingEvents:   s.Limits.WaitingEvents,

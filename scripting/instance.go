@@ -92,7 +92,7 @@ func (p *Program) newInstance(initial, sim *systems.Simulation, room *systems.Ro
 	reseed := func(seed uint64) { i.sim.Reseed(seed) }
 	i.state = vm.New(vm.Config{Print: c.Print, Require: p.module, Rand: &random, Reseed: reseed, Memory: int64(c.MemoryMiB) << 20})
 	i.world = ecsbind.New(sim.World(), ecsbind.Hooks{Family: sim.PrepareDespawn})
-	i.questions = spacebind.Questions{World: i.world, Source: wholeWorld{i}, Plane: sim.Config().Plane, Lenient: true}
+	i.questions = spacebind.Questions{World: i.world, Source: wholeWorld{i}, Plane: sim.Config().Plane, Lenient: true, MomentSeenBy: sim.MomentSeenBy}
 	i.tiles.Connect(i.world, sim.Maps(), sim.Config().Plane)
 	i.bind(i.state.L)
 	if err := i.runTopLevels(); err != nil {

@@ -11,7 +11,7 @@ import (
 
 // These describe the tables of options that the methods in members.go take.
 var (
-	optionClasses = []api.Class{fieldOptions, paramOptions, filterOptions, systemOptions, commandOptions, sendOptions, spacebind.FilterOptions, spacebind.PathOptions, mapbind.Options}
+	optionClasses = []api.Class{fieldOptions, paramOptions, filterOptions, systemOptions, commandOptions, sendOptions, spacebind.GameFilterOptions, spacebind.PathOptions, mapbind.Options}
 
 	fieldOptions = api.Class{Name: "Field", Doc: "A field of a component.", Members: []api.Member{
 		{Name: "type", Signature: "string", Doc: "bool, int, float, double, string, enum or entity; with [] after it, a list."},

@@ -109,6 +109,10 @@ func (r *roomAPI) allPlayers(L *lua.LState) int {
 	return api.Result(L, r.scripts.world.Sequence(L, r.room.Players()))
 }
 
+func (r *roomAPI) ping(L *lua.LState) int {
+	return api.Result(L, lua.LNumber(r.room.Ping(r.player(L, 2)).Milliseconds()))
+}
+
 func (r *roomAPI) kick(L *lua.LState) int {
 	return api.Check(L, r.room.Kick(r.player(L, 2), L.OptString(3, "you were kicked")))
 }

@@ -38,6 +38,8 @@ func (r *roomAPI) playersClass() api.Class {
 			Doc: "Runs when a player leaves, before it and its objects despawn."},
 		{Name: "GetAll", Signature: "(): Entity[]", Run: r.allPlayers,
 			Doc: "The players in order of joining, connected or not."},
+		{Name: "GetPing", Signature: "(player: Entity): integer", Run: r.ping,
+			Doc: "A player's round trip in milliseconds; 0 until it has been measured."},
 		{Name: "Kick", Signature: "(player: Entity, reason?: string)", Run: r.kick,
 			Doc: "Makes a player leave at the end of this tick."},
 		{Name: "Notify", Signature: "(name: string, data?: any)", Run: r.notifyAll,

@@ -9,9 +9,14 @@ import (
 	"github.com/tickwire/tickwire/space"
 )
 
-// MaxBufferTicks is the most by which an honest client draws other players' objects behind its newest batch. It
-// includes the waits for a tick at both ends.
-const MaxBufferTicks = 6
+const (
+	// An honest client draws other players' objects at most maxBufferMs and one tick behind its newest batch. Its
+	// input also waits for a tick at each end.
+	maxBufferMs    = 150
+	maxBufferTicks = 3
+
+	longestRewindSeconds = 5 // bounds the memory of the history, whatever Config.MaxRewindSeconds says
+)
 
 var errNoHistory = errors.New(`seenBy needs past positions, which a room keeps only if its game has predicted rules or sets "maxRewindSeconds" in game.json`)
 
@@ -25,7 +30,8 @@ type Latency struct {
 type viewpoint struct {
 	roundTripMs, leadMs uint64
 	inputAge            float64 // in ticks, as the player's last input has claimed; 0 for the present
-	reflexAims          bool    // the player's server.lua, which sees the present, aims or shoots
+	hasClaimed          bool
+	reflexAims          bool // the player's server.lua, which sees the present, aims or shoots
 }
 
 // rewinding keeps the past positions and the players' viewpoints, for the questions that have Filter.SeenBy.
@@ -44,7 +50,7 @@ func (r *rewinding) Rewinds() bool { return r.maxAge() > 0 }
 // maxAge returns the most ticks that the room rewinds. It is 0 if the game has said nothing that calls for
 // rewinding, and negative if the game has switched rewinding off.
 func (r *rewinding) maxAge() float64 {
-	return r.sim.config.MaxRewindSeconds * float64(r.sim.rate)
+	return float64(min(r.sim.config.MaxRewindSeconds, longestRewindSeconds) * float64(r.sim.rate))
 }
 
 // Ping returns a player's round trip in whole milliseconds. It is 0 until the first measurement, and for an
@@ -91,7 +97,7 @@ func (r *rewinding) SetDrawn(player ecs.Entity, tick float64) {
 	if !r.sim.ticking {
 		inputTick++
 	}
-	p.inputAge = ageOf(tick, inputTick)
+	p.inputAge, p.hasClaimed = ageOf(tick, inputTick), true
 }
 
 // ageOf returns by how many ticks a claim lies before now. A claim that is missing, NaN or in the future has age 0.
@@ -134,12 +140,14 @@ func (r *rewinding) momentSeenBy(player ecs.Entity) (space.Moment, error) {
 	case r.maxAge() == 0:
 		return space.Moment{}, errNoHistory
 	}
-	measured := float64((p.roundTripMs+p.leadMs)*uint64(r.sim.rate))/1000 + MaxBufferTicks
+	measured := r.ticksInMs(p.roundTripMs+p.leadMs+maxBufferMs) + maxBufferTicks
 	if age := min(r.claimedAge(p), measured, r.maxAge()); age > 0 && r.history != nil {
 		return r.history.At(float64(r.sim.now.Number) - age), nil
 	}
 	return space.Moment{}, nil
 }
+
+func (r *rewinding) ticksInMs(ms uint64) float64 { return float64(ms) * float64(r.sim.rate) / 1000 }
 
 // claimedAge returns how many ticks old a player claims that its screen was, when it gave the running command or
 // else this tick's input.
@@ -151,6 +159,8 @@ func (r *rewinding) claimedAge(p *player) float64 {
 		return ageOf(command.Drawn, r.sim.now.Number)
 	case p.state != connected || p.reflexAims:
 		return 0
+	case !p.hasClaimed: // Even a client that says nothing is a round trip behind.
+		return r.ticksInMs(p.roundTripMs)
 	}
 	return p.inputAge
 }

@@ -1,6 +1,7 @@
 package gamefiles
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,6 +16,7 @@ const (
 	maxTickRate         = 1000
 	maxPlayers          = 1_000_000
 	maxReconnectSeconds = 365 * 24 * 60 * 60
+	maxRewindSeconds    = 5
 )
 
 var (
@@ -33,6 +35,9 @@ type Settings struct {
 	KeepPlayers      bool    // a signed-in player who leaves stays in the world
 	Uploads          string  // the modules that players may bring: "listed", "any" or "off"
 	Plane            string  // the ground plane, which a generic client shows from above: "xy" or "xz"
+	// MaxRewindSeconds limits how far back seenBy looks. Zero means 0.5 in a game that predicts, and makes seenBy
+	// an error in any other. A negative number, which is 0 in game.json, makes seenBy mean the present.
+	MaxRewindSeconds float64
 	Limits           Limits
 }
 
@@ -68,6 +73,7 @@ func Validate(s Settings) error {
 		invalid("TickRate", checkRange(s.TickRate, 1, maxTickRate)),
 		invalid("MaxPlayers", checkRange(s.MaxPlayers, 1, maxPlayers)),
 		invalid("ReconnectSeconds", checkRange(s.ReconnectSeconds, 0, maxReconnectSeconds)),
+		invalid("MaxRewindSeconds", checkRange(max(s.MaxRewindSeconds, 0), 0, maxRewindSeconds)),
 		invalid("Visibility", checkChoice(s.Visibility, visibilities)),
 		invalid("Uploads", checkChoice(s.Uploads, uploadModes)),
 		invalid("Plane", checkChoice(s.Plane, planes)),
@@ -119,6 +125,7 @@ func (s *Settings) read(fsys fs.FS, name string) error {
 		key{"keepPlayers", into(&s.KeepPlayers, (*jsonfile.Node).Bool)},
 		key{"uploads", choice(&s.Uploads, uploadModes)},
 		key{"plane", choice(&s.Plane, planes)},
+		key{"maxRewindSeconds", s.readMaxRewind},
 		key{"limits", object(
 			key{"entities", count(&l.Entities, 16_000_000)},
 			key{"commandBytes", count(&l.CommandBytes, 1<<20)},
@@ -133,6 +140,13 @@ func (s *Settings) read(fsys fs.FS, name string) error {
 			key{"waitingMiB", count(&l.WaitingMiB, 1<<20)},
 		)},
 	)(root)
+}
+
+func (s *Settings) readMaxRewind(node *jsonfile.Node) error {
+	const notAtAll = -1 // In Settings, zero means the default.
+	err := between(&s.MaxRewindSeconds, (*jsonfile.Node).Number, 0, maxRewindSeconds)(node)
+	s.MaxRewindSeconds = cmp.Or(s.MaxRewindSeconds, notAtAll)
+	return err
 }
 
 // A setter checks a value and stores it.

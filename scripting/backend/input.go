@@ -39,6 +39,7 @@ func (s *seat) applyInput() {
 		input, aim = controls.Over(input), controls.Aim()
 		controls.ClearPressed()
 	}
+	s.supervisor.room.SetReflexAims(s.player, aim != components.Aim{} || withoutMove(input) != withoutMove(s.clientInput))
 	s.clientInput.Pressed = 0
 	// A button that the client holds also goes down when the script stops overriding it.
 	input.Pressed |= input.Buttons &^ s.input.Buttons
@@ -50,6 +51,11 @@ func (s *seat) applyInput() {
 		s.report(s.supervisor.room.SetAim(s.player, aim))
 		s.aim = aim
 	}
+}
+
+func withoutMove(input components.AgentInput) components.AgentInput {
+	input.MoveX, input.MoveY = 0, 0
+	return input
 }
 
 func (s *seat) report(err error) {

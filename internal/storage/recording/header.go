@@ -12,7 +12,7 @@ import (
 
 const (
 	magic         = "TWREPLAY"
-	formatVersion = 1
+	formatVersion = 2 // Version 1 differs only in that it has fewer kinds of input.
 )
 
 // Start is what a room was made from.
@@ -59,8 +59,8 @@ func readMagic(chunks *chunkReader) error {
 	switch {
 	case !strings.HasPrefix(magic, string(got[:min(len(got), len(magic))])):
 		return errors.New("this is not a recording; serve --record writes those")
-	case err == nil && got[len(magic)] != formatVersion:
-		return fmt.Errorf("the recording has format version %d, and this build reads version %d", got[len(magic)], formatVersion)
+	case err == nil && (got[len(magic)] < 1 || got[len(magic)] > formatVersion):
+		return fmt.Errorf("the recording has format version %d, and this build reads versions 1 to %d", got[len(magic)], formatVersion)
 	}
 	return err
 }

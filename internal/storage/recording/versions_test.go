@@ -32,7 +32,7 @@ import (
 )
 
 const (
-	latestVersion = 2
+	latestVersion = 3
 	// rolls are those of the seed, whether or not the room has stopped between them.
 	rolls    = `"rolls": [865, 175, 458]`
 	savePath = "room-main/newest.save"

@@ -23,16 +23,25 @@ var FilterOptions = api.Class{Name: "SearchOptions", Doc: "Narrows the entities 
 		{Name: "ignore", Signature: "Entity|table", Doc: "An entity to leave out. A module may give an agent."},
 	})}
 
+// GameFilterOptions is FilterOptions for a game's scripts, which may also ask about the past.
+var GameFilterOptions = api.Class{Name: FilterOptions.Name, Doc: FilterOptions.Doc, Members: slices.Concat(FilterOptions.Members, []api.Member{
+	{Name: "seenBy", Signature: "Entity", Doc: "Asks about the world as this player saw it, when it gave this tick's input or the running command."},
+})}
+
 // unmadeStore stands for a store that the world does not have, and so holds nothing. Asking about a store must
 // not make it, nor tell a module whether it exists.
 var unmadeStore = new(ecs.Store)
 
-func (q *Questions) readFilter(L *lua.LState, method string, lv lua.LValue) (filter space.Filter) {
+func (q *Questions) readFilter(L *lua.LState, method string, lv lua.LValue) (filter space.Filter, moment space.Moment) {
 	if lv == lua.LNil {
-		return filter
+		return filter, moment
 	}
 	vm.Charge(L, filterCost)
-	options := FilterOptions.Options(L, method, lv)
+	class := &FilterOptions
+	if q.MomentSeenBy != nil {
+		class = &GameFilterOptions
+	}
+	options := class.Options(L, method, lv)
 	filter.With, filter.Without = q.components(L, options, "with"), q.components(L, options, "without")
 	if options.Has("store") {
 		name := options.String("store")
@@ -48,7 +57,13 @@ func (q *Questions) readFilter(L *lua.LState, method string, lv lua.LValue) (fil
 			options.Failf("ignore must be one entity, got %s", api.TypeName(ignore))
 		}
 	}
-	return filter
+	if options.Has("seenBy") {
+		var err error
+		filter.SeenBy = q.Source.EntityOf(options.Get("seenBy"))
+		moment, err = q.MomentSeenBy(filter.SeenBy)
+		options.Check(err)
+	}
+	return filter, moment
 }
 
 func (q *Questions) components(L *lua.LState, options api.Options, key string) (found []*ecs.Component) {

@@ -48,6 +48,8 @@ type Questions struct {
 	// Lenient lets an empty table stand for the origin, as it does in Spawn. It also lets Near find nothing
 	// around a position that is not finite, which is otherwise an error.
 	Lenient bool
+	// MomentSeenBy answers the option seenBy. If it is nil, filters lack that option.
+	MomentSeenBy func(player ecs.Entity) (space.Moment, error)
 
 	nearby []ecs.Entity
 }
@@ -85,9 +87,10 @@ func (q *Questions) near(L *lua.LState) int {
 	if !q.Lenient {
 		CheckFinite(L, method, at.X, at.Y, at.Z)
 	}
-	radius, filter := readLength(L, method, "radius", 3), q.readFilter(L, method, L.Get(4))
+	radius := readLength(L, method, "radius", 3)
+	filter, moment := q.readFilter(L, method, L.Get(4))
 	places, cost := q.Source.Places()
-	q.nearby = places.AppendNear(q.nearby[:0], toPosition(at), float32(radius), filter)
+	q.nearby = moment.AppendNear(places, q.nearby[:0], toPosition(at), float32(radius), filter)
 	charge(L, cost, places.Work())
 	return q.Source.PushEntities(L, q.nearby)
 }
@@ -95,9 +98,10 @@ func (q *Questions) near(L *lua.LState) int {
 func (q *Questions) nearest(L *lua.LState) int {
 	const method = "World:Nearest"
 	at := q.ReadPosition(L, method, L.Get(2))
-	radius, filter := readLength(L, method, "radius", 3), q.readFilter(L, method, L.Get(4))
+	radius := readLength(L, method, "radius", 3)
+	filter, moment := q.readFilter(L, method, L.Get(4))
 	places, cost := q.Source.Places()
-	L.Push(q.World.Entity(places.Nearest(toPosition(at), float32(radius), filter)))
+	L.Push(q.World.Entity(moment.Nearest(places, toPosition(at), float32(radius), filter)))
 	charge(L, cost, places.Work())
 	return 1
 }
@@ -105,12 +109,13 @@ func (q *Questions) nearest(L *lua.LState) int {
 func (q *Questions) raycast(L *lua.LState) int {
 	const method = "World:Raycast"
 	from, direction := q.ReadPoint(L, method, L.Get(2)), q.ToPlane(q.readVector(L, method, "direction", L.Get(3)))
-	distance, filter := readLength(L, method, "distance", 4), q.readFilter(L, method, L.Get(5))
+	distance := readLength(L, method, "distance", 4)
+	filter, moment := q.readFilter(L, method, L.Get(5))
 	if direction == (space.Point{}) && distance > 0 {
 		api.Raisef(L, "%s: the direction has no length in the game's plane, %s", method, [...]string{space.XY: "xy", space.XZ: "xz"}[q.Plane])
 	}
 	obstacles, cost := q.Source.Obstacles()
-	hit, found := obstacles.Raycast(q.ToPlane(from), direction, distance, filter)
+	hit, found := moment.Raycast(obstacles, q.ToPlane(from), direction, distance, filter)
 	if !found {
 		charge(L, cost, obstacles.Work())
 		return api.Result(L, lua.LNil)
