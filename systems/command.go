@@ -60,7 +60,7 @@ func (r *Rules) AddCommand(c Command) (err error) {
 	if err != nil {
 		return fmt.Errorf("command %q: %w", c.Name, err)
 	}
-	g := r.newRule(guard{name: fmt.Sprintf("command %q", c.Name), canRefuse: true})
+	g := r.newRule(guard{name: fmt.Sprintf("command %q", c.Name), canRefuse: true, predicted: r.predicting})
 	r.definitions = append(r.definitions, &definedCommand{c, g, checks})
 	return nil
 }
@@ -68,7 +68,7 @@ func (r *Rules) AddCommand(c Command) (err error) {
 // Define declares a command whose parameters are the fields of the struct P, as
 // ecs.SchemaOf reads them. It fills in the Params, Checks and Run of c. A field's
 // check tag holds its Check, as in `check:"min=1,max=10"` or `check:"owned"`.
-func Define[P any](room *Room, c Command, run func(params *P, player ecs.Entity) error) (err error) {
+func Define[P any](host Host, c Command, run func(params *P, player ecs.Entity) error) (err error) {
 	if c.Params, err = ecs.SchemaOf[P](); err == nil {
 		c.Checks, err = checksOf[P](c.Params)
 	}
@@ -78,7 +78,7 @@ func Define[P any](room *Room, c Command, run func(params *P, player ecs.Entity)
 	if c.Run = nil; run != nil {
 		c.Run = func(params ecs.Record, player ecs.Entity) error { return run(ecs.As[P](params), player) }
 	}
-	return room.AddCommand(c)
+	return host.simulation().AddCommand(c)
 }
 
 // Commands returns the commands of a started simulation, in order of name.

@@ -27,6 +27,7 @@ type guard struct {
 	canRefuse     bool // the rule answers a player: a Refusal is no fault, and overruns never switch the rule off
 	batchFaults   bool // the rule runs for many events or objects, so its faults are logged once a tick
 	reportsWrites bool // the rule calls Component.NoteWrite for every Position and Collider that it writes
+	predicted     bool // the rule also runs on clients
 	overruns      int  // counted since the last tick in which the rule ran without an overrun
 	ranAt         uint64
 	overran       bool // the rule overran in the tick ranAt

@@ -17,6 +17,7 @@ type linkedRules struct {
 	schedule      []*scheduledSystem
 	groups        []*group // the schedule, in steps
 	replaced      []string // the built-in systems that are off
+	predicted     []string // the names of the predicted rules
 	commands      map[string]*definedCommand
 	listeners     map[string][]eventHandler
 	tracked       []*trackedComponent
@@ -32,13 +33,17 @@ func (s *Simulation) arrange(scripts *Rules) (l *linkedRules, err error) {
 	for _, rules := range []*Rules{scripts, s.Rules} {
 		l.include(&rules.handlers)
 		l.keepPositions = l.keepPositions || rules.keepPositions
-		systems = append(systems, rules.systems...)
+		systems, l.predicted = append(systems, rules.systems...), rules.appendPredicted(l.predicted)
 		for _, c := range rules.definitions {
 			if scripted := l.commands[c.Name]; scripted != nil {
 				return nil, at(scripted.Source, fmt.Errorf("command %q is defined both in a script and in Go", c.Name))
 			}
 			l.commands[c.Name] = c
 		}
+	}
+	if s.prediction != nil {
+		s.prediction.arrange(l, systems)
+		return l, nil
 	}
 	var builtins []*scheduledSystem
 	for _, builtin := range []System{seek(s.navigator), s.movement()} {

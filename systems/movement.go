@@ -5,6 +5,8 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 )
 
+const movementName = "movement"
+
 // minParallelMovers is the number of moving entities from which movement uses several threads. It is far above
 // the threshold of Query2.Parallel, because moving one entity takes well under a nanosecond.
 const minParallelMovers = 150_000
@@ -32,7 +34,7 @@ func freeMovement(world *ecs.World, builtins *components.Builtins) System {
 		move(positions, velocities, delta)
 	}
 	return System{
-		Name: "movement", Stage: Post,
+		Name: movementName, Stage: Post,
 		Reads:  []*ecs.Component{builtins.Velocity.Component()},
 		Writes: []*ecs.Component{builtins.Position.Component()},
 		Run: func(tick *Tick) error {

@@ -37,21 +37,21 @@ type notifier struct {
 // despawned by then, the event goes to the players who last saw the entity. Unless a visibility rule applies to
 // the entity, the event also goes to the players who would have seen the entity as it was when Despawn was
 // called.
-func (n *notifier) NotifyAbout(about ecs.Entity, name string, data any) error {
-	return n.add(pendingNotification{Notification: &Notification{Name: name, Entity: about, Data: data}, required: []ecs.Entity{about}})
+func (s *Simulation) NotifyAbout(about ecs.Entity, name string, data any) error {
+	return s.notify(pendingNotification{Notification: &Notification{Name: name, Entity: about, Data: data}, required: []ecs.Entity{about}})
 }
 
 // NotifyAll sends an event to every client.
-func (n *notifier) NotifyAll(name string, data any) error {
-	return n.add(pendingNotification{Notification: &Notification{Name: name, Data: data}})
+func (s *Simulation) NotifyAll(name string, data any) error {
+	return s.notify(pendingNotification{Notification: &Notification{Name: name, Data: data}})
 }
 
 // NotifyOne sends an event to one player's client.
-func (n *notifier) NotifyOne(player ecs.Entity, name string, data any) error {
-	if n.roster.byEntity[player] == nil {
+func (s *Simulation) NotifyOne(player ecs.Entity, name string, data any) error {
+	if player == ecs.None {
 		return fmt.Errorf("notification %q: %w", name, errNotPlayer)
 	}
-	return n.add(pendingNotification{Notification: &Notification{Name: name, Data: data}, to: player})
+	return s.notify(pendingNotification{Notification: &Notification{Name: name, Data: data}, to: player})
 }
 
 // Notifications returns the notifications delivered to a player at the end of the last tick. The slice is valid
@@ -66,7 +66,7 @@ func (n *notifier) Notifications(player ecs.Entity) []*Notification {
 // announce sends a notification about a command that has run. Only the players who see every entity in the
 // command's parameters get it.
 func (n *notifier) announce(name string, params ecs.Fields) error {
-	err := n.NotifyAll(name, params)
+	err := n.sim.NotifyAll(name, params)
 	if err == nil {
 		added := &n.pending[len(n.pending)-1]
 		added.required = added.named
@@ -74,18 +74,28 @@ func (n *notifier) announce(name string, params ecs.Fields) error {
 	return err
 }
 
-func (n *notifier) add(note pendingNotification) (err error) {
-	if err := checkNotFrozen(n.sim.world, "send a notification"); err != nil {
+func (s *Simulation) notify(note pendingNotification) (err error) {
+	if err := checkNotFrozen(s.world, "send a notification"); err != nil {
 		return err
 	}
-	switch limit := n.sim.config.MaxWaitingEvents; {
-	case len(note.Name) > ecs.MaxStringBytes:
+	if len(note.Name) > ecs.MaxStringBytes {
 		return fmt.Errorf("the name of a notification has at most %d bytes", ecs.MaxStringBytes)
-	case len(n.pending) >= limit:
-		return fmt.Errorf("notification %q: too many are waiting: the limit is %d", note.Name, limit)
 	}
-	if note.Data, err = n.sim.copyPayload(note.Name, note.Data); err != nil {
+	if note.Data, err = s.copyPayload(note.Name, note.Data); err == nil {
+		err = s.extension.queueNotification(note)
+	}
+	if err != nil {
 		return fmt.Errorf("notification %q: %w", note.Name, err)
+	}
+	return nil
+}
+
+func (n *notifier) queueNotification(note pendingNotification) error {
+	switch limit := n.sim.config.MaxWaitingEvents; {
+	case note.to != ecs.None && n.roster.byEntity[note.to] == nil:
+		return errNotPlayer
+	case len(n.pending) >= limit:
+		return fmt.Errorf("too many are waiting: the limit is %d", limit)
 	}
 	note.named = payload.AppendEntities(nil, note.Data)
 	n.despawned.trace(note.required...)

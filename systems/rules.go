@@ -1,6 +1,9 @@
 package systems
 
-import "github.com/tickwire/tickwire/ecs"
+import (
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/wire/ruleset"
+)
 
 // Rules is a set of systems, commands and handlers. The zero value is empty. Each
 // Simulation has its own set. A rule that is added after the start counts from the next tick.
@@ -10,6 +13,8 @@ type Rules struct {
 	systems       []*scheduledSystem
 	definitions   []*definedCommand
 	keepPositions bool
+	predicting    bool // the rules that are added now are predicted
+	needs         ruleset.Needs
 	handlers
 }
 

@@ -17,6 +17,9 @@ import (
 // Any goroutine may call Send at any time. A command from outside the room's rules is
 // queued before the next tick, and a recording keeps it.
 func (s *Simulation) Send(name string, params ecs.Fields, delay float64) error {
+	if s.prediction != nil {
+		return nil // The server sends the command when it runs the same rule.
+	}
 	c := sentCommand{name, params, delay}
 	if s.activity.includesCaller() {
 		return s.sendNow(c)

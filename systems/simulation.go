@@ -32,6 +32,7 @@ type Simulation struct {
 	maps       *space.Maps
 	navigator  *paths.Navigator
 	collisions collisions
+	prediction *Prediction // what the simulation is part of on a client; otherwise nil
 
 	scripts   Scripts
 	linked    *linkedRules
@@ -67,6 +68,8 @@ type extension interface {
 	invalidateViews()
 	// recordSend is called before each command that the game sends is queued.
 	recordSend(c sentCommand)
+	// queueNotification takes a notification whose data has been copied.
+	queueNotification(note pendingNotification) error
 	// notificationBytes returns how much of the queues' quota the extension uses.
 	notificationBytes() int64
 	// momentSeenBy returns the moment that a player had on its screen.
@@ -76,13 +79,14 @@ type extension interface {
 // noExtension is the extension of a simulation that is not part of a room.
 type noExtension struct{}
 
-func (noExtension) runPlayerCommand(queuedCommand) error { return errNotPlaying }
-func (noExtension) announce(string, ecs.Fields) error    { return nil }
-func (noExtension) beginEventRound() bool                { return false }
-func (noExtension) beforeDespawn(ecs.Entity) bool        { return true }
-func (noExtension) invalidateViews()                     {}
-func (noExtension) recordSend(sentCommand)               {}
-func (noExtension) notificationBytes() int64             { return 0 }
+func (noExtension) runPlayerCommand(queuedCommand) error        { return errNotPlaying }
+func (noExtension) announce(string, ecs.Fields) error           { return nil }
+func (noExtension) beginEventRound() bool                       { return false }
+func (noExtension) beforeDespawn(ecs.Entity) bool               { return true }
+func (noExtension) invalidateViews()                            {}
+func (noExtension) recordSend(sentCommand)                      {}
+func (noExtension) queueNotification(pendingNotification) error { return nil }
+func (noExtension) notificationBytes() int64                    { return 0 }
 
 func (noExtension) momentSeenBy(ecs.Entity) (space.Moment, error) { return space.Moment{}, nil }
 

@@ -114,7 +114,9 @@ func (r *Rules) AddSystem(s System) error {
 		return s.errorf("is declared twice")
 	}
 	s.Reads, s.Writes = slices.Clone(s.Reads), slices.Clone(s.Writes)
-	r.systems = append(r.systems, newScheduled(s))
+	scheduled := newScheduled(s)
+	scheduled.guard.predicted = r.predicting
+	r.systems = append(r.systems, scheduled)
 	r.revision++
 	return nil
 }

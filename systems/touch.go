@@ -17,13 +17,14 @@ type touchHandler struct {
 // tick's systems, in the order in which they met, and a pair is skipped if one of the two has gone.
 func (r *Rules) OnTouch(first, second *ecs.Component, run func(first, second ecs.Entity) error) {
 	h := touchHandler{Topic: collision.Topic{First: first, Second: second}}
-	h.guard, h.run = r.newRule(guard{name: fmt.Sprintf("OnTouch(%q, %q)", first.Name(), second.Name()), batchFaults: true}), run
+	h.guard, h.run = r.newRule(guard{name: fmt.Sprintf("OnTouch(%q, %q)", first.Name(), second.Name()), batchFaults: true, predicted: r.predicting}), run
 	r.onTouch = append(r.onTouch, h)
 }
 
 // OnTouch is the typed form of Rules.OnTouch.
-func OnTouch[First, Second any](room *Room, run func(first, second ecs.Entity) error) {
-	room.OnTouch(ecs.NewMap[First](room.World()).Component(), ecs.NewMap[Second](room.World()).Component(), run)
+func OnTouch[First, Second any](host Host, run func(first, second ecs.Entity) error) {
+	s := host.simulation()
+	s.OnTouch(ecs.NewMap[First](s.world).Component(), ecs.NewMap[Second](s.world).Component(), run)
 }
 
 // collisions holds the solver, and the touches that wait between the system movement and the tick's events.
