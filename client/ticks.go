@@ -1,0 +1,174 @@
+package client
+
+import (
+	"time"
+
+	"github.com/tickwire/tickwire/client/internal/tickclock"
+	"github.com/tickwire/tickwire/components"
+	"github.com/tickwire/tickwire/internal/wire"
+)
+
+// A step is what the player does in one predicted tick.
+type step struct {
+	tick     uint64
+	input    components.AgentInput
+	commands []wire.Command
+}
+
+// ticks runs the client ahead of the server. Until startClock is called, nothing is stamped with a tick, and the
+// server runs everything as it arrives.
+type ticks struct {
+	clock     tickclock.Clock
+	onTick    func(step) // nil while the clock is stopped
+	tickTimer *time.Timer
+	steps     []step
+
+	wantsTiming bool    // The client asks each connection's server for its timing.
+	drawn       float64 // the fractional tick at which other players were last drawn, or 0
+	wantsDrawn  bool    // The game rewinds.
+
+	confirmedTick  uint64          // the tick of the last frame
+	confirmedInput wire.InputState // the input as the server has it after that tick
+	override       wire.Override
+}
+
+// RoundTrip returns the time to the server and back, as the server measures it. The server reports it only after
+// the first call, which returns how long the handshake took.
+func (c *Client) RoundTrip() time.Duration {
+	c.askTiming()
+	return c.clock.RoundTrip()
+}
+
+func (c *Client) askTiming() {
+	if !c.wantsTiming && c.writer != nil && c.welcome.Features&wire.FeatureClock != 0 {
+		c.writer.send(outgoing{frame: []byte{byte(wire.TypeAskTiming)}})
+	}
+	c.wantsTiming = true
+}
+
+// startClock has onTick called for each predicted tick, inside Next and Poll. If a step's tick does not follow the
+// last step's, the clock has jumped, and unconfirmed has the ticks in between.
+func (c *Client) startClock(onTick func(step)) {
+	c.onTick = onTick
+	c.askTiming()
+}
+
+func (c *Client) stopClock() { c.onTick = nil }
+
+// resetClock starts over on a new connection. The commands that are sent again have no stamps, and run at once.
+func (c *Client) resetClock(conn *connection) {
+	c.clock.Reset(time.Second/time.Duration(conn.welcome.TickRate), conn.handshakeTook)
+	c.override, c.wantsDrawn = wire.Override{}, false
+	for _, waiting := range c.pending {
+		waiting.stamp = wire.Stamp{}
+	}
+	if c.wantsTiming {
+		c.wantsTiming = false
+		c.askTiming()
+	}
+}
+
+// stamp returns the stamp for a command or an input that is given now.
+func (c *Client) stamp() (s wire.Stamp) {
+	if c.onTick != nil && c.clock.Tick() != 0 {
+		s.Tick = c.clock.Next()
+	}
+	if c.wantsDrawn && c.drawn > 0 {
+		s.Drawn = c.drawn
+	}
+	return s
+}
+
+// noteTiming takes what a frame says about the clock and the input. Call it before noteResults.
+func (c *Client) noteTiming(report wire.Report, arrived time.Time) {
+	t := report.Timing
+	if t.RoundTrip > 0 {
+		c.clock.SetRoundTrip(t.RoundTrip)
+	}
+	if t.Period > 0 {
+		c.clock.SetPeriod(t.Period)
+	}
+	c.clock.Confirm(report.Tick, arrived)
+	if t.Stamp > 0 {
+		c.clock.Report(t.Stamp, t.Slack)
+	}
+	if t.Override != nil {
+		c.override = *t.Override
+	}
+	c.wantsDrawn, c.stats.LateInputs = c.wantsDrawn || t.WantsDrawn, c.stats.LateInputs+t.Late
+
+	for _, waiting := range c.pending {
+		if waiting.sequence > report.Commands {
+			break
+		}
+		if waiting.sequence > c.ran {
+			waiting.changeInput(&c.confirmedInput)
+		}
+	}
+	for n := max(report.Tick-c.confirmedTick, 1); n > 0 && c.confirmedInput.HasPresses(); n-- {
+		c.confirmedInput.Next()
+	}
+	c.confirmedTick = report.Tick
+}
+
+func (c *command) changeInput(state *wire.InputState) {
+	if wire.TypeOf(c.frame) == wire.TypeInput {
+		in, _ := wire.ParseInput(c.frame) // The client has encoded the frame itself.
+		state.Change(in.AgentInput)
+	}
+}
+
+// isTicking reports whether predicted ticks can run. They need a connection, and a replica to start from.
+func (c *Client) isTicking() bool {
+	return c.onTick != nil && c.joined && c.writer != nil && c.current && c.err == nil
+}
+
+// tickDue returns a channel that signals when the next tick is due, or that never signals.
+func (c *Client) tickDue() <-chan time.Time {
+	due, can := c.clock.Due()
+	if !can || !c.isTicking() {
+		return nil
+	}
+	if c.tickTimer == nil {
+		c.tickTimer = time.NewTimer(0)
+	}
+	c.tickTimer.Reset(time.Until(due))
+	return c.tickTimer.C
+}
+
+// runTicks begins the ticks that are due.
+func (c *Client) runTicks() {
+	if !c.isTicking() {
+		return
+	}
+	for now := time.Now(); c.isTicking() && c.clock.Advance(now); {
+		stamp := c.stamp()
+		stamp.Tick = c.clock.Tick()
+		c.writer.send(outgoing{frame: stamp.Append(nil)})
+		steps := c.unconfirmed()
+		c.onTick(steps[len(steps)-1])
+	}
+}
+
+// unconfirmed returns a step for each tick after the last frame's, up to the newest predicted tick. Whatever has
+// missed its tick and has not run yet is in the first step. The slice is valid until the next call.
+func (c *Client) unconfirmed() []step {
+	c.steps = c.steps[:0]
+	input, rest := c.confirmedInput, c.pending
+	for tick := c.confirmedTick + 1; tick <= c.clock.Tick(); tick++ {
+		s := step{tick: tick}
+		for ; len(rest) > 0 && rest[0].stamp.Tick <= tick; rest = rest[1:] {
+			switch waiting := rest[0]; {
+			case waiting.sequence <= c.ran:
+			case wire.TypeOf(waiting.frame) == wire.TypeCommand:
+				sent, _ := wire.ParseCommand(waiting.frame) // The client has encoded the frame itself.
+				s.commands = append(s.commands, sent)
+			default:
+				waiting.changeInput(&input)
+			}
+		}
+		s.input = c.override.Over(input.Next())
+		c.steps = append(c.steps, s)
+	}
+	return c.steps
+}
