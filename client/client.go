@@ -33,6 +33,8 @@ type Client struct {
 	handling bool // Next or Poll is running.
 
 	outbox
+	inputs
+	ticks
 	inbox
 	mail
 	modules
@@ -101,8 +103,11 @@ func (c *Client) Next(ctx context.Context) error {
 		select {
 		case e := <-c.connector.events:
 			if c.handle(e) {
+				c.runTicks()
 				return nil
 			}
+		case <-c.tickDue():
+			c.runTicks()
 		case <-c.frameDue():
 			c.runFrame()
 		case <-ctx.Done():
@@ -123,6 +128,7 @@ func (c *Client) Poll() error {
 	for n := len(c.connector.events); n > 0 && c.err == nil; n-- {
 		c.handle(<-c.connector.events)
 	}
+	c.runTicks()
 	return c.err
 }
 

@@ -18,7 +18,7 @@ type outbox struct {
 	written uint64     // the last command that may have reached the server on an earlier connection
 	ran     uint64     // the last command whose outcome the server has reported
 
-	messages, messageBytes int // the number and total size of the messages in pending
+	messages, messageBytes int // the number and total size of the messages and inputs in pending
 }
 
 type command struct {
@@ -56,9 +56,13 @@ func (c *Client) Send(name string, params map[string]any, done func(error)) erro
 // known.
 func (c *Client) enqueue(frame []byte, done func(error)) {
 	c.last++
-	c.pending = append(c.pending, &command{outgoing: outgoing{c.last, frame}, done: done})
+	next := outgoing{sequence: c.last, frame: frame}
+	if wire.TypeOf(frame) != wire.TypeMessage {
+		next.stamp = c.stamp()
+	}
+	c.pending = append(c.pending, &command{outgoing: next, done: done})
 	if c.writer != nil {
-		c.writer.send(c.last, frame)
+		c.writer.send(next)
 	}
 }
 
@@ -69,7 +73,7 @@ func (c *Client) Pending() int { return len(c.pending) - c.messages }
 func (c *Client) backlog() (frames []outgoing) {
 	for _, waiting := range c.pending {
 		if waiting.sequence > c.welcome.Received {
-			frames = append(frames, waiting.outgoing)
+			frames = append(frames, outgoing{sequence: waiting.sequence, frame: waiting.frame})
 		}
 	}
 	return frames
@@ -97,7 +101,7 @@ func (c *Client) finishCommands() {
 	for len(c.pending) > 0 && c.pending[0].sequence <= c.ran {
 		first := c.pending[0]
 		c.pending[0], c.pending = nil, c.pending[1:]
-		if wire.TypeOf(first.frame) == wire.TypeMessage {
+		if wire.TypeOf(first.frame) != wire.TypeCommand {
 			c.messages, c.messageBytes = c.messages-1, c.messageBytes-len(first.frame)
 		}
 		first.finish(first.refusal)

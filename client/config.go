@@ -60,4 +60,5 @@ type Stats struct {
 	Checksums            int // the checksums from the server that matched the replica
 	Mismatches           int // the frames that could not be decoded or had a wrong checksum
 	DroppedNotifications uint64
+	LateInputs           uint64 // the commands and inputs that reached the server after the tick that they were predicted for
 }

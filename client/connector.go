@@ -49,6 +49,7 @@ type connector struct {
 // An event is a frame, a new connection, or the error that has ended a connection.
 type event struct {
 	frame      []byte
+	at         time.Time     // when the frame arrived
 	taken      chan struct{} // set for a large frame, and closed once the frame has been handled
 	connection *connection
 	err        error
@@ -167,7 +168,7 @@ func (n *connector) listen(ctx context.Context, conn *connection) error {
 			rearm()
 			continue
 		}
-		e := event{frame: slices.Clone(frame)}
+		e := event{frame: slices.Clone(frame), at: time.Now()}
 		if len(frame) > largeFrameBytes {
 			e.taken = make(chan struct{})
 		}

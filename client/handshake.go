@@ -25,6 +25,8 @@ type connection struct {
 	welcome wire.Welcome
 	session int // starts at 1, and goes up with each welcome that restarts the sequence numbers
 
+	handshakeTook time.Duration // the first estimate of the round trip
+
 	// The program's loop sets these.
 	loaded  atomic.Bool // No keyframe is under way.
 	leaving atomic.Bool // The client is closing the connection on purpose.
@@ -75,6 +77,7 @@ func (n *connector) connectOnce(ctx context.Context, timeout time.Duration) (*co
 		return nil, err
 	}
 	keep := context.AfterFunc(attempt, conn.Abort)
+	start := time.Now()
 	welcome, err := n.handshake(conn)
 	if !keep() {
 		return nil, fmt.Errorf("the server at %s did not answer: %w", n.route.url.Host, attempt.Err())
@@ -87,7 +90,7 @@ func (n *connector) connectOnce(ctx context.Context, timeout time.Duration) (*co
 	if !welcome.Resumed {
 		n.sessions++
 	}
-	return &connection{Conn: conn, welcome: welcome, session: n.sessions}, nil
+	return &connection{Conn: conn, welcome: welcome, session: n.sessions, handshakeTook: time.Since(start)}, nil
 }
 
 func (n *connector) handshake(conn transport.Conn) (wire.Welcome, error) {

@@ -27,6 +27,9 @@ func newPacer(l wire.Limits) *pacer {
 // charge counts a frame against the limit. If wait is true, charge first waits until the frame is
 // within the limit.
 func (p *pacer) charge(ctx context.Context, frame []byte, wait bool) error {
+	if wire.TypeOf(frame) == wire.TypeInput {
+		return nil
+	}
 	b := p.commands
 	if wire.TypeOf(frame) == wire.TypeMessage {
 		b = p.messages

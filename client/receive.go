@@ -2,7 +2,9 @@ package client
 
 import (
 	"fmt"
+	"time"
 
+	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/internal/wire"
 )
 
@@ -39,7 +41,7 @@ func (c *Client) handle(e event) (moved bool) {
 			c.takeMessage(e.frame)
 			return false
 		}
-		return c.take(e.frame)
+		return c.take(e.frame, e.at)
 	case e.connection != nil:
 		c.handleConnection(e.connection)
 	case e.final:
@@ -82,15 +84,20 @@ func (c *Client) adopt(conn *connection) (unfinished outbox) {
 		c.stats.DroppedNotifications += w.Notified - c.notified
 	}
 	c.notified = conn.welcome.Notified
+	earlierSession := c.session
 	if conn.session != c.session {
 		unfinished = c.takeOutbox()
 		c.stats.DroppedNotifications += uint64(len(c.held))
 		c.session, c.pacer = conn.session, newPacer(conn.welcome.Limits)
 		c.held, c.heldBytes, c.mail = nil, 0, mail{onMessage: c.onMessage}
 	}
+	if conn.session != earlierSession || conn.welcome.Run != c.welcome.Run { // The server has forgotten the input.
+		c.sentInput, c.confirmedInput = components.AgentInput{}, wire.InputState{}
+	}
 	c.welcome, c.acked = conn.welcome, 0
 	c.writer = newWriter(conn, c.pacer, c.backlog())
 	c.background.Go(c.writer.run)
+	c.resetClock(conn)
 	return unfinished
 }
 
@@ -109,7 +116,7 @@ func (c *Client) dropWriter() {
 
 // take applies a keyframe or a batch. Results and notifications are passed on only
 // once the replica shows the state that goes with them.
-func (c *Client) take(frame []byte) (moved bool) {
+func (c *Client) take(frame []byte, arrived time.Time) (moved bool) {
 	c.stats.Bytes += uint64(len(frame))
 	sent := c.last // The replica's handlers may send more commands.
 	report, err := c.updater.Apply(frame)
@@ -128,6 +135,7 @@ func (c *Client) take(frame []byte) (moved bool) {
 	}
 	c.current = report.Current
 	c.writer.conn.loaded.Store(report.Current)
+	c.noteTiming(report, arrived)
 	c.noteResults(report)
 	c.hold(report)
 	if report.WantsAck || report.Tick >= c.acked+uint64(c.welcome.TickRate/acksPerSecond) {
@@ -139,6 +147,7 @@ func (c *Client) take(frame []byte) (moved bool) {
 		c.finishCommands()
 		c.passNotifications()
 	}
+	c.sendInput()
 	return report.Current
 }
 
@@ -155,7 +164,7 @@ func (c *Client) mismatch(tick uint64, cause error) {
 		return
 	}
 	c.config.Logger.Error("the replica has gone wrong; asking for a keyframe", "cause", cause.Error())
-	c.writer.send(0, []byte{byte(wire.TypeResync)})
+	c.writer.send(outgoing{frame: []byte{byte(wire.TypeResync)}})
 }
 
 func (c *Client) hold(report wire.Report) {

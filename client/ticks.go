@@ -145,8 +145,9 @@ func (c *Client) runTicks() {
 		stamp := c.stamp()
 		stamp.Tick = c.clock.Tick()
 		c.writer.send(outgoing{frame: stamp.Append(nil)})
-		steps := c.unconfirmed()
-		c.onTick(steps[len(steps)-1])
+		if steps := c.unconfirmed(); len(steps) > 0 {
+			c.onTick(steps[len(steps)-1])
+		}
 	}
 }
 

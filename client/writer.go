@@ -30,8 +30,9 @@ type writer struct {
 }
 
 type outgoing struct {
-	sequence uint64 // 0 unless the frame is a command or a message
+	sequence uint64 // 0 unless the frame is a command, a message or an input
 	frame    []byte
+	stamp    wire.Stamp // goes in front of the frame, unless it is zero
 }
 
 func newWriter(conn *connection, p *pacer, backlog []outgoing) *writer {
@@ -50,9 +51,7 @@ func (w *writer) change(edit func()) {
 	}
 }
 
-func (w *writer) send(sequence uint64, frame []byte) {
-	w.change(func() { w.queue = append(w.queue, outgoing{sequence, frame}) })
-}
+func (w *writer) send(next outgoing) { w.change(func() { w.queue = append(w.queue, next) }) }
 
 func (w *writer) acknowledge(tick uint64) { w.change(func() { w.ackTick = tick }) }
 
@@ -61,7 +60,7 @@ func (w *writer) acknowledgeMessages(last uint64) { w.change(func() { w.ackMessa
 // sayGoodbye waits, for a bounded time, until all that is queued has been delivered.
 func (w *writer) sayGoodbye() {
 	w.conn.leaving.Store(true)
-	w.send(0, []byte{byte(wire.TypeGoodbye)})
+	w.send(outgoing{frame: []byte{byte(wire.TypeGoodbye)}})
 	select {
 	case <-w.stopped:
 	case <-time.After(2 * transport.CloseTimeout):
@@ -90,6 +89,9 @@ func (w *writer) run() {
 		}
 		if next.sequence != 0 && w.pacer.charge(w.ctx, next.frame, paced) != nil {
 			return
+		}
+		if next.stamp != (wire.Stamp{}) {
+			next.frame = append(next.stamp.Append(nil), next.frame...)
 		}
 		if w.conn.WriteFrame(next.frame) != nil {
 			return // The connector's read fails too, and may first get the server's reason for closing.

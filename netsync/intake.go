@@ -2,6 +2,7 @@ package netsync
 
 import (
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/tickwire/tickwire/internal/wire"
@@ -42,13 +43,22 @@ func (t *intake) run() {
 
 func (t *intake) takeInput(s *session) {
 	in := s.link.takeInput(s.spare)
+	latency := s.timing.latency
+	if in.ackedTick > s.acked && in.ackedTick <= s.sent {
+		s.timing.noteRoundTrip(in.ackedAt.Sub(t.times.of(in.ackedTick)))
+	}
+	s.timing.asked = s.timing.asked || in.askedTiming
 	s.acknowledge(in.ackedTick, t.tick())
 	s.outbox.acknowledge(in.ackedMessage)
 	for _, c := range in.commands {
-		if err := t.takeCommand(s, c); err != nil {
-			in.malformed = err
-			break
-		}
+		t.hold(s, c)
+	}
+	if s.timing.latency != latency {
+		t.room.SetLatency(s.player, s.timing.latency)
+	}
+	waiting := len(s.held.items)
+	if err := t.runDue(s, in.goodbye || in.lost || in.malformed != nil); err != nil {
+		in.malformed = err
 	}
 	clear(in.commands)
 	s.spare = in.commands
@@ -62,7 +72,7 @@ func (t *intake) takeInput(s *session) {
 		t.sessions.disconnect(s, &wire.Close{Code: wire.CloseMalformed, Reason: in.malformed.Error()})
 	case in.goodbye:
 		s.leaving = true
-		if len(in.commands) == 0 {
+		if waiting == 0 {
 			t.room.Leave(s.player)
 		}
 	case in.lost:
@@ -73,10 +83,29 @@ func (t *intake) takeInput(s *session) {
 	}
 }
 
-// takeCommand submits a client's command or message, or records why it is refused. An error means that the
-// client has broken the protocol.
-func (t *intake) takeCommand(s *session, c command) error {
+// runDue brings into the room what a client has sent for this tick or an earlier one. When the connection ends,
+// everything is due.
+func (t *intake) runDue(s *session, isEnding bool) error {
+	if len(s.held.items) == 0 && !s.controls.HasPresses() {
+		return nil
+	}
+	due := t.tick()
+	if isEnding {
+		due = math.MaxUint64
+	}
+	var in tickInput
+	err := s.held.release(due, func(c command) error { return t.takeCommand(s, c, &in) })
+	t.steer(s, in)
+	return err
+}
+
+// takeCommand takes a client's input, or submits its command or message, or records why that is refused. An error
+// means that the client has broken the protocol.
+func (t *intake) takeCommand(s *session, c command, in *tickInput) error {
 	switch {
+	case c.kind == wire.TypeStamp:
+		in.take(s, c)
+		return nil
 	case c.Sequence <= s.received: // The client has resent a command that arrived before its connection broke.
 		return nil
 	case c.Sequence != s.received+1:
@@ -85,7 +114,9 @@ func (t *intake) takeCommand(s *session, c command) error {
 		return fmt.Errorf("%d refusals of your commands are unacknowledged", len(s.refusals))
 	}
 	s.received++
-	if err := t.submit(s, c); err != nil {
+	if c.kind == wire.TypeInput {
+		in.take(s, c)
+	} else if err := t.submit(s, c); err != nil {
 		s.refuse(c.Sequence, err.Error(), t.config.Stats)
 	}
 	return nil
@@ -98,7 +129,7 @@ func (t *intake) submit(s *session, c command) error {
 	t.config.Stats.Commands.Add(1)
 	err := s.commandLimit.Take(t.now, c.size)
 	if err == nil {
-		t.room.Submit(s.player, systems.Request{Name: c.Name, Params: c.Params, Sequence: c.Sequence})
+		t.room.Submit(s.player, systems.Request{Name: c.Name, Params: c.Params, Sequence: c.Sequence, Drawn: c.stamp.Drawn})
 	}
 	return err
 }

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"sync"
 	"sync/atomic"
+	"time"
 
+	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/internal/scratch"
 	"github.com/tickwire/tickwire/internal/wire"
 )
@@ -24,6 +26,7 @@ type Link struct {
 	request  Request
 	stats    *Stats
 	maxFrame int
+	hasClock bool // The client has wire.FeatureClock.
 
 	answered chan struct{} // closed once the request has been admitted or refused
 	refusal  error
@@ -49,23 +52,28 @@ type input struct {
 	commands                []command
 	frames, bytes           int
 	ackedTick, ackedMessage uint64
+	ackedAt                 time.Time // when the acknowledgement of ackedTick arrived
+	askedTiming             bool
 	resync                  bool
 	goodbye                 bool
 	lost                    bool  // The connection is gone.
 	malformed               error // how the client has broken the protocol
 }
 
-// A command is a client's command or, if message is set, its module's message. The two
-// share one series of sequence numbers.
+// A command is a client's command, message or input, which share one series of sequence numbers, or a lone stamp.
 type command struct {
+	kind wire.Type
 	wire.Command
 	message *wire.Message
-	size    int
+	input   components.AgentInput
+	stamp   wire.Stamp
+	arrived time.Time // set only for a lone stamp
+	size    int       // without the stamp
 }
 
 func newLink(request Request, stats *Stats, maxFrame int) *Link {
 	return &Link{
-		request: request, stats: stats, maxFrame: maxFrame,
+		request: request, stats: stats, maxFrame: maxFrame, hasClock: request.features&wire.FeatureClock != 0,
 		answered: make(chan struct{}), finished: make(chan struct{}), broken: make(chan struct{}),
 		written: make(chan struct{}, 1), emptied: make(chan struct{}, 1),
 	}
@@ -87,11 +95,25 @@ func (l *Link) refuse(closing wire.Close, cause error) {
 // Deliver takes a frame from the client. After an error, the next tick ends the link.
 func (l *Link) Deliver(frame []byte) (err error) {
 	l.stats.BytesReceived.Add(uint64(len(frame)))
-	c := command{size: len(frame)}
+	var c command
+	size := len(frame)
+	if wire.TypeOf(frame) == wire.TypeStamp {
+		var stamped []byte
+		if c.stamp, stamped, err = wire.ParseStamp(frame); len(stamped) > 0 && err == nil {
+			frame = stamped
+		}
+	}
 	var ack wire.Ack
 	var heard wire.Heard
 	kind := wire.TypeOf(frame)
+	c.kind, c.size = kind, len(frame)
 	switch kind {
+	case wire.TypeStamp:
+		c.arrived = time.Now()
+	case wire.TypeInput:
+		var in wire.Input
+		in, err = wire.ParseInput(frame)
+		c.Sequence, c.input = in.Sequence, in.AgentInput
 	case wire.TypeCommand:
 		c.Command, err = wire.ParseCommand(frame)
 	case wire.TypeMessage:
@@ -102,7 +124,7 @@ func (l *Link) Deliver(frame []byte) (err error) {
 		heard, err = wire.ParseHeard(frame)
 	case wire.TypeAck:
 		ack, err = wire.ParseAck(frame)
-	case wire.TypeResync, wire.TypeGoodbye:
+	case wire.TypeResync, wire.TypeAskTiming, wire.TypeGoodbye:
 	default:
 		err = fmt.Errorf("%w: a client may not send type %d", wire.ErrMalformed, kind)
 	}
@@ -113,11 +135,17 @@ func (l *Link) Deliver(frame []byte) (err error) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	in := &l.input
-	if kind == wire.TypeCommand || kind == wire.TypeMessage {
+	switch kind {
+	case wire.TypeCommand, wire.TypeMessage, wire.TypeInput, wire.TypeStamp:
 		in.commands = append(in.commands, c)
+	case wire.TypeAskTiming:
+		in.askedTiming = true
 	}
-	in.frames, in.bytes = in.frames+1, in.bytes+len(frame)
-	l.bytesIn += uint64(len(frame))
+	if ack.Tick > in.ackedTick {
+		in.ackedAt = time.Now()
+	}
+	in.frames, in.bytes = in.frames+1, in.bytes+size
+	l.bytesIn += uint64(size)
 	in.ackedTick, in.ackedMessage = max(in.ackedTick, ack.Tick), max(in.ackedMessage, heard.Sequence)
 	in.resync, in.goodbye = in.resync || kind == wire.TypeResync, in.goodbye || kind == wire.TypeGoodbye
 	return nil

@@ -58,6 +58,13 @@ func (m *Mail) Send(player ecs.Entity, topic string, data any) error {
 	return nil
 }
 
+// SetOverride says which parts of a player's input its server.lua sets, so that the client can predict with them.
+func (m *Mail) SetOverride(player ecs.Entity, override wire.Override) {
+	if s := m.sessions.byPlayer[player]; s != nil {
+		s.timing.override = override
+	}
+}
+
 // connect resends the unacknowledged messages on a session's new link, and reports a new client.
 func (m *Mail) connect(s *session, isNewClient bool) {
 	for _, frame := range s.outbox.frames {

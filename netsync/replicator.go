@@ -25,7 +25,7 @@ type Replicator struct {
 
 // New attaches a replicator to a room.
 func New(room *systems.Room, config Config) *Replicator {
-	env := &environment{room, config.withDefaults()}
+	env := &environment{room: room, config: config.withDefaults()}
 	sessions := &Sessions{environment: env, byPlayer: map[ecs.Entity]*session{}, byToken: map[tokenHash]*session{}}
 	mail, nodes := &Mail{sessions: sessions}, &NodeList{sessions: sessions}
 	history := &history{epoch: uint64(rand.Uint32())}
@@ -89,6 +89,7 @@ func (r *Replicator) end(closing wire.Close) {
 type environment struct {
 	room   *systems.Room
 	config Config
+	times  tickTimes
 }
 
 // tick returns the number of the room's current tick.

@@ -3,6 +3,7 @@ package netsync
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/tickwire/tickwire/internal/scratch"
 	"github.com/tickwire/tickwire/internal/wire"
@@ -74,6 +75,7 @@ func (out *Sender) sendBatches() {
 	}
 	out.encoder.EndTick()
 	clear(out.encoded)
+	out.times.note(out.tick(), time.Now(), out.duration(1))
 	out.waker.wake(out.sessions.list)
 }
 
@@ -96,6 +98,9 @@ func (out *Sender) send(s *session) {
 	header.Partial = !s.viewer.Whole()
 	header.WantsAck = s.behind || header.Partial || s.wholeAt == now || len(header.Refusals) > 0
 	header.Checksum, header.HasChecksum = s.viewer.Checksum()
+	if s.link.hasClock {
+		header.Timing = s.timing.report(out.times.period, out.room.Rewinds())
+	}
 
 	out.frame = append(header.Append(frame, notifications), out.sections...)
 	s.link.hold(out.frame)

@@ -29,6 +29,7 @@ type session struct {
 
 	received     uint64 // the sequence number of the last command or message taken
 	refusals     []refusal
+	controls     wire.InputState
 	commandLimit ratelimit.Commands
 	messageLimit ratelimit.Bucket
 	outbox       outbox
@@ -40,6 +41,8 @@ type session struct {
 
 	link *Link // nil while the client is disconnected
 	flow
+	held   holdQueue
+	timing timing
 	viewer *encoder.Viewer // nil if the next frame is a keyframe
 }
 
@@ -57,7 +60,9 @@ func newSession(player ecs.Entity, name string, limits wire.Limits) *session {
 }
 
 // restartNumbering forgets all commands and messages, so that both are numbered from 1 again.
-func (s *session) restartNumbering() { s.received, s.refusals, s.outbox = 0, nil, outbox{} }
+func (s *session) restartNumbering() {
+	s.received, s.refusals, s.outbox, s.controls = 0, nil, outbox{}, wire.InputState{}
+}
 
 // refuse records why a command or message was not run, for the client's next batch.
 func (s *session) refuse(sequence uint64, reason string, stats *Stats) {

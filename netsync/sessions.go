@@ -25,6 +25,8 @@ type Connection struct {
 	Lag                      time.Duration
 	Behind                   bool // The client gets no frames until it has caught up.
 	BytesSent, BytesReceived uint64
+	RoundTrip                time.Duration // 0 until the first acknowledgement
+	LateInputs               uint64        // the commands and inputs that have arrived after their tick
 }
 
 // Connection returns a player's connection, or false if the player has none.
@@ -37,6 +39,7 @@ func (t *Sessions) Connection(player ecs.Entity) (Connection, bool) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	c := Connection{Lag: t.duration(s.sent - s.acked), Behind: s.behind, BytesSent: l.bytesOut, BytesReceived: l.bytesIn}
+	c.RoundTrip, c.LateInputs = s.timing.latency.RoundTrip, s.timing.late
 	return c, !l.input.lost && !l.input.goodbye
 }
 
@@ -58,6 +61,7 @@ func (t *Sessions) add(s *session) {
 // attach gives a session a new connection, which starts with a keyframe.
 func (t *Sessions) attach(s *session, link *Link) {
 	s.link, s.viewer, s.flow = link, nil, newFlow(t.tick())
+	s.held, s.timing = holdQueue{}, timing{override: s.timing.override}
 	for i := range s.refusals {
 		s.refusals[i].sentAt = 0
 	}

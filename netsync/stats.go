@@ -12,6 +12,7 @@ type Stats struct {
 	Resyncs                  atomic.Uint64 // keyframes that clients asked for, after a mismatch
 	Reconnects               atomic.Uint64
 	Commands                 atomic.Uint64
+	Inputs, LateInputs       atomic.Uint64 // the commands and inputs that were stamped with a tick, and those that missed it
 	RefusedCommands          atomic.Uint64
 	DroppedNotifications     atomic.Uint64
 	DroppedClients           atomic.Uint64 // clients that were stuck or broke the protocol

@@ -9,6 +9,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/wire"
@@ -216,6 +217,13 @@ func (d *directLink) TickRate() int                                    { return 
 
 func (d *directLink) SendCommand(name string, _ map[string]any, _ func(error)) error {
 	return fmt.Errorf("the game has no command %q", name)
+}
+
+func (d *directLink) SetOverride(ecs.Entity, wire.Override) {}
+
+func (d *directLink) SetInput(input components.AgentInput) error {
+	d.inbox = append(d.inbox, wire.Delivery{Player: d.player, Input: &input})
+	return nil
 }
 
 func (d *directLink) SendMessage(topic string, data any) error {

@@ -9,6 +9,7 @@ package wire
 //	          if flagRefusals: a count, and each command's number and reason
 //	          if flagNotifications: how many were dropped, and a block of the others
 //	4 bytes   if flagChecksum
+//	          if flagTiming: see Timing
 //	sections  to the end: a varint of feed * 4 + kind, and unless it closes the feed, a block
 //
 // A keyframe is a batch that replaces all that the client holds. Between its type and its flags come
@@ -29,6 +30,7 @@ const (
 	flagChecksum
 	flagPartial
 	flagWantsAck
+	flagTiming
 	flagsEnd
 )
 
@@ -41,6 +43,7 @@ type Header struct {
 	Dropped     uint64 // how many notifications the client has missed since its last frame
 	HasChecksum bool
 	Checksum    uint32
+	Timing      Timing
 }
 
 // Refusal is why a command did not succeed.
@@ -90,7 +93,7 @@ func (h *Header) Append(dst, notifications []byte) []byte {
 	notifies := len(notifications) > 0 || h.Dropped > 0
 	dst = append(dst, bitIf(h.Commands > 0, flagCommands)|bitIf(len(h.Refusals) > 0, flagRefusals)|
 		bitIf(notifies, flagNotifications)|bitIf(h.HasChecksum, flagChecksum)|
-		bitIf(h.Partial, flagPartial)|bitIf(h.WantsAck, flagWantsAck))
+		bitIf(h.Partial, flagPartial)|bitIf(h.WantsAck, flagWantsAck)|bitIf(h.Timing != Timing{}, flagTiming))
 	if h.Commands > 0 {
 		dst = pack.AppendUint(dst, h.Commands)
 	}
@@ -107,6 +110,9 @@ func (h *Header) Append(dst, notifications []byte) []byte {
 	}
 	if h.HasChecksum {
 		dst = binary.LittleEndian.AppendUint32(dst, h.Checksum)
+	}
+	if h.Timing != (Timing{}) {
+		dst = h.Timing.append(dst)
 	}
 	return dst
 }
@@ -192,5 +198,8 @@ func (b *Batch) parseHeader(p *parser) {
 		if sum := p.Take(4); sum != nil {
 			b.Checksum = binary.LittleEndian.Uint32(sum)
 		}
+	}
+	if flags&flagTiming != 0 {
+		b.Timing = p.timing()
 	}
 }

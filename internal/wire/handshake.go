@@ -23,7 +23,7 @@ const FeatureRollback = 1 << 0
 const FeatureTally = 1 << 1
 
 // Features has a bit for each optional feature that this build speaks.
-const Features = FeatureRollback | FeatureTally
+const Features = FeatureRollback | FeatureTally | FeatureClock
 
 // Hello is a client's first frame. Bytes after the known fields are for later
 // features, and are ignored; the same goes for Welcome.

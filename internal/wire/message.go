@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/encoding/pack"
 	"github.com/tickwire/tickwire/internal/encoding/payload"
@@ -53,9 +54,10 @@ func ParseHeard(frame []byte) (Heard, error) {
 }
 
 // Delivery is an item that the server's code for modules reads from netsync.Mail: a message from a player's client,
-// or the notice that the player has a new client. A client that returns to a restored room counts as new, and a
-// client that merely reconnects does not.
+// the player's input for this tick, or else the notice that the player has a new client. A client that returns to a
+// restored room counts as new, and a client that merely reconnects does not.
 type Delivery struct {
 	Player  ecs.Entity
-	Message *Message // nil for a new client; its data is untrusted
+	Message *Message // its data is untrusted
+	Input   *components.AgentInput
 }

@@ -28,6 +28,8 @@ type Mail interface {
 	// Send queues a message for a player's client. After an error, the supervisor keeps the message
 	// and tries again in the next tick.
 	Send(player ecs.Entity, topic string, data any) error
+	// SetOverride says which parts of a player's input its script sets.
+	SetOverride(ecs.Entity, wire.Override)
 }
 
 // Config holds a supervisor's settings. The zero value works.

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/tickwire/tickwire/components"
+	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/internal/wire/modmsg"
 )
 
@@ -15,9 +16,11 @@ type inputState struct {
 	// These are the input and the aim that were last passed to the room.
 	input components.AgentInput
 	aim   components.Aim
+
+	override wire.Override // what the client was last told that the script sets
 }
 
-// takeInput stores the client's input. It keeps every press of the tick, even if a later message
+// takeInput stores input that has come as a message. It keeps every press of the tick, even if a later message
 // releases the button.
 func (s *seat) takeInput(m modmsg.Input) {
 	if max(math.Abs(m.Pitch), math.Abs(m.Yaw)) > math.MaxFloat32 {
@@ -34,10 +37,16 @@ func (s *seat) takeInput(m modmsg.Input) {
 // applyInput overrides the client's input with the script's, and passes any change to the room.
 func (s *seat) applyInput() {
 	input, aim := s.clientInput, components.Aim{}
+	var override wire.Override
 	if in := s.acting(); in != nil {
 		controls := &in.script.Controls
 		input, aim = controls.Over(input), controls.Aim()
 		controls.ClearPressed()
+		override = controls.Override()
+	}
+	if override != s.override {
+		s.supervisor.mail.SetOverride(s.player, override)
+		s.override = override
 	}
 	s.supervisor.room.SetReflexAims(s.player, aim != components.Aim{} || withoutMove(input) != withoutMove(s.clientInput))
 	s.clientInput.Pressed = 0

@@ -113,10 +113,13 @@ func (sv *Supervisor) step() {
 // Intake implements systems.Observer. It handles the new clients and the messages of this tick.
 func (sv *Supervisor) Intake() {
 	for _, d := range sv.mail.Received() {
-		if d.Message == nil {
-			sv.addClient(d.Player)
-		} else {
+		switch {
+		case d.Message != nil:
 			sv.receive(d.Player, d.Message.Topic, d.Message.Data)
+		case d.Input == nil:
+			sv.addClient(d.Player)
+		case sv.byPlayer[d.Player] != nil:
+			sv.byPlayer[d.Player].clientInput = *d.Input
 		}
 	}
 }

@@ -1,14 +1,11 @@
 package frontend
 
-import (
-	"github.com/tickwire/tickwire/components"
-	"github.com/tickwire/tickwire/internal/wire/modmsg"
-)
+import "github.com/tickwire/tickwire/components"
 
-// agentInput tracks which of the input that modules set through Lua's AgentInput has been sent to the server.
+// agentInput tracks which of the input that modules set through Lua's AgentInput has been passed to the client.
 type agentInput struct {
-	sent    modmsg.Input // without Pressed, which lasts for only one tick on the server
-	pressed uint32       // the presses that have yet to be sent
+	sent    components.AgentInput // without Pressed, which lasts for only one tick on the server
+	pressed int32                 // the presses that have yet to be sent
 }
 
 // merge combines the input of all running modules, leaving out the instance except unless that is nil. A button
@@ -32,14 +29,9 @@ func (d *Driver) sendAgentInput() {
 	for in := range d.running() {
 		in.script.Controls.ClearPressed()
 	}
-	a.pressed |= uint32(merged.Pressed)
-	held := modmsg.Input{
-		MoveX: float64(merged.MoveX), MoveY: float64(merged.MoveY), Pitch: float64(merged.Pitch), Yaw: float64(merged.Yaw),
-		Buttons: uint32(merged.Buttons),
-	}
-	message := held
-	message.Pressed = a.pressed
-	if message != a.sent && d.send(message) == nil {
-		a.sent, a.pressed = held, 0
+	a.pressed |= merged.Pressed
+	merged.Pressed = a.pressed
+	if merged != a.sent && d.game.SetInput(merged) == nil {
+		a.sent, a.sent.Pressed, a.pressed = merged, 0, 0
 	}
 }

@@ -129,7 +129,7 @@ func (d *Driver) Notify(name string, about ecs.Entity, data any) {
 // server does not know. The Reflex module is uploaded again, and restarts.
 func (d *Driver) Rejoined() {
 	d.uploadAgain()
-	d.download, d.agentInput.sent = nil, modmsg.Input{}
+	d.download, d.agentInput = nil, agentInput{}
 }
 
 // Close ends all modules, and saves their Storage. It may be called repeatedly.

@@ -39,6 +39,13 @@ func (g *game) SendCommand(name string, _ map[string]any, done func(error)) erro
 	return nil
 }
 
+func (g *game) SetInput(in components.AgentInput) error {
+	return g.SendMessage(modmsg.Encode(modmsg.Input{
+		MoveX: float64(in.MoveX), MoveY: float64(in.MoveY), Pitch: float64(in.Pitch), Yaw: float64(in.Yaw),
+		Buttons: uint32(in.Buttons), Pressed: uint32(in.Pressed),
+	}))
+}
+
 func (g *game) SendMessage(topic string, data any) error {
 	if g.jammed {
 		return errors.New("jammed")

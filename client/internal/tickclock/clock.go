@@ -27,7 +27,7 @@ type mark struct {
 	at   time.Time
 }
 
-// Clock counts a client's predicted ticks. They never go backwards, except through Reset.
+// Clock counts a client's predicted ticks. They go backwards only through Reset, or if the server's ticks do.
 type Clock struct {
 	period, roundTrip time.Duration
 
@@ -43,7 +43,7 @@ type Clock struct {
 
 // Reset forgets everything, as for a new connection. The clock stands until the next call of Confirm.
 func (c *Clock) Reset(period, roundTrip time.Duration) {
-	*c = Clock{period: period, roundTrip: roundTrip, deadlines: c.deadlines[:0]}
+	*c = Clock{period: max(period, time.Microsecond), roundTrip: roundTrip, deadlines: c.deadlines[:0]}
 }
 
 // Tick returns the newest tick that has begun, or 0 before the first.
@@ -79,6 +79,9 @@ func (c *Clock) Fraction(now time.Time) float64 {
 
 // Confirm takes the arrival of a tick's batch. Until the server reports a slack, the clock goes by these arrivals.
 func (c *Clock) Confirm(tick uint64, arrived time.Time) {
+	if tick < c.confirmed.tick {
+		c.Reset(c.period, c.roundTrip)
+	}
 	guess := mark{tick, arrived.Add(-c.roundTrip - margin - c.period)}
 	if arrived.Sub(c.confirmed.at) > silence+2*c.period {
 		c.aim, c.deadlines = guess, c.deadlines[:0]

@@ -1,6 +1,7 @@
 package modmsg
 
 import (
+	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/space"
 )
@@ -20,6 +21,8 @@ type Game interface {
 	CommandBytes() int
 	// SendCommand calls done later with the outcome, unless it fails at once.
 	SendCommand(name string, params map[string]any, done func(error)) error
+	// SetInput sets the input of the player's agent.
+	SetInput(components.AgentInput) error
 	// SendMessage sends a message to the server, reliably and in order.
 	SendMessage(topic string, data any) error
 }

@@ -27,7 +27,7 @@ type Start struct {
 // Stop asks the server to end the player's server.lua.
 type Stop struct{}
 
-// Input is what the client's modules have set in AgentInput.
+// Input sets the player's AgentInput on a connection without wire.FeatureClock.
 type Input struct {
 	MoveX, MoveY, Pitch, Yaw float64 // finite
 	Buttons, Pressed         uint32

@@ -3,6 +3,7 @@ package modscript
 import (
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/wire"
 )
 
 // Controls records the input that one script has set, and where the script aims. In the zero
@@ -16,15 +17,14 @@ type Controls struct {
 
 // Over returns the input under, with each part that the script has set replaced by the script's value.
 func (c *Controls) Over(under components.AgentInput) components.AgentInput {
-	if c.move {
-		under.MoveX, under.MoveY = c.input.MoveX, c.input.MoveY
-	}
-	if c.look {
-		under.Pitch, under.Yaw = c.input.Pitch, c.input.Yaw
-	}
-	under.Buttons = under.Buttons&^c.buttons | c.input.Buttons
-	under.Pressed = under.Pressed&^c.buttons | c.input.Pressed
+	under = c.Override().Over(under)
+	under.Pressed |= c.input.Pressed
 	return under
+}
+
+// Override returns the parts of the input that the script has set.
+func (c *Controls) Override() wire.Override {
+	return wire.Override{Move: c.move, Look: c.look, Buttons: c.buttons, Input: c.input}
 }
 
 // ClearPressed forgets which buttons have gone down. Call it once the presses have
