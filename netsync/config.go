@@ -22,6 +22,8 @@ type Config struct {
 
 	Admitted func() // If set, the tick calls it for each client that is let in.
 
+	LogMistakes bool // Log what clients say they have predicted wrongly.
+
 	Logger *slog.Logger // default none
 	Stats  *Stats       // receives the counts; several replicators may share it
 }

@@ -50,6 +50,7 @@ func (t *intake) takeInput(s *session) {
 	s.timing.asked = s.timing.asked || in.askedTiming
 	s.acknowledge(in.ackedTick, t.tick())
 	s.outbox.acknowledge(in.ackedMessage)
+	t.takeCorrections(s, in.corrections)
 	for _, c := range in.commands {
 		t.hold(s, c)
 	}

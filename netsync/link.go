@@ -54,6 +54,7 @@ type input struct {
 	ackedTick, ackedMessage uint64
 	ackedAt                 time.Time // when the acknowledgement of ackedTick arrived
 	askedTiming             bool
+	corrections             wire.Corrections
 	resync                  bool
 	goodbye                 bool
 	lost                    bool  // The connection is gone.
@@ -105,6 +106,7 @@ func (l *Link) Deliver(frame []byte) (err error) {
 	}
 	var ack wire.Ack
 	var heard wire.Heard
+	var corrections wire.Corrections
 	kind := wire.TypeOf(frame)
 	c.kind, c.size = kind, len(frame)
 	switch kind {
@@ -124,6 +126,8 @@ func (l *Link) Deliver(frame []byte) (err error) {
 		heard, err = wire.ParseHeard(frame)
 	case wire.TypeAck:
 		ack, err = wire.ParseAck(frame)
+	case wire.TypeCorrections:
+		corrections, err = wire.ParseCorrections(frame)
 	case wire.TypeResync, wire.TypeAskTiming, wire.TypeGoodbye:
 	default:
 		err = fmt.Errorf("%w: a client may not send type %d", wire.ErrMalformed, kind)
@@ -140,6 +144,9 @@ func (l *Link) Deliver(frame []byte) (err error) {
 		in.commands = append(in.commands, c)
 	case wire.TypeAskTiming:
 		in.askedTiming = true
+	case wire.TypeCorrections:
+		in.corrections.Count += min(corrections.Count, maxReportedCorrections)
+		in.corrections.Mistake = cmp.Or(in.corrections.Mistake, corrections.Mistake)
 	}
 	if ack.Tick > in.ackedTick {
 		in.ackedAt = time.Now()

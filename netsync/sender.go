@@ -83,6 +83,7 @@ func (out *Sender) sendBatches() {
 func (out *Sender) send(s *session) {
 	if s.link == nil || s.mustWait(out.environment) {
 		out.dropNotifications(s, len(out.room.Notifications(s.player)))
+		s.noteEffects(out.room.Effects(s.player), out.tick(), -1)
 		return
 	}
 	now := out.tick()
@@ -94,6 +95,7 @@ func (out *Sender) send(s *session) {
 	out.gatherSections(s)
 
 	header := out.results(s)
+	s.noteEffects(out.room.Effects(s.player), now, 0)
 	notifications := out.gatherNotifications(s, out.room.Notifications(s.player), &header)
 	header.Partial = !s.viewer.Whole()
 	header.WantsAck = s.behind || header.Partial || s.wholeAt == now || len(header.Refusals) > 0
@@ -174,6 +176,7 @@ func (out *Sender) gatherNotifications(s *session, pending []*systems.Notificati
 	for i, n := range pending {
 		if len(out.notes) > maxNotificationBytes {
 			out.dropNotifications(s, len(pending)-i)
+			pending = pending[:i]
 			break
 		}
 		if out.encoded[n] == nil {
@@ -182,6 +185,7 @@ func (out *Sender) gatherNotifications(s *session, pending []*systems.Notificati
 		out.notes = append(out.notes, out.encoded[n]...)
 	}
 	header.Dropped, s.dropped = s.dropped, 0
+	header.Effects = s.takeEffects(out.tick(), len(pending))
 	if len(out.notes) == 0 {
 		return nil
 	}

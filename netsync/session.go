@@ -39,6 +39,8 @@ type session struct {
 	leaving      bool      // The client has said goodbye. The player leaves after its last commands have run.
 	restored     bool      // The session comes from a save, and its client has not reconnected yet.
 
+	predictions
+
 	link *Link // nil while the client is disconnected
 	flow
 	held   holdQueue

@@ -14,6 +14,7 @@ type Stats struct {
 	Commands                 atomic.Uint64
 	Inputs, LateInputs       atomic.Uint64 // the commands and inputs that were stamped with a tick, and those that missed it
 	RefusedCommands          atomic.Uint64
+	Corrections              atomic.Uint64 // the ticks that clients say they have predicted wrongly
 	DroppedNotifications     atomic.Uint64
 	DroppedClients           atomic.Uint64 // clients that were stuck or broke the protocol
 	RefusedJoins             atomic.Uint64

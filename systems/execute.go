@@ -41,13 +41,17 @@ func (s *Simulation) execute(q queuedCommand, mayName entityCheck) error {
 	if c.Announce {
 		announcement = fieldsOf(params) // Run may change the parameters.
 	}
-	if err := s.try(c.guard, func() error { return c.Run(params, q.player) }); err != nil {
-		return err
+	err = s.try(c.guard, func() error {
+		s.effects.runCommand(q)
+		return c.Run(params, q.player)
+	})
+	if err == nil && c.Announce {
+		s.run(c.guard, func() error {
+			s.effects.runCommand(q)
+			return s.extension.announce(c.Name, announcement)
+		})
 	}
-	if c.Announce {
-		s.run(c.guard, func() error { return s.extension.announce(c.Name, announcement) })
-	}
-	return nil
+	return err
 }
 
 // checkAlive is the entityCheck of the game's own commands, which may name any living entity.

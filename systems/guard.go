@@ -67,7 +67,12 @@ func (s *Simulation) try(g *guard, rule func() error) error {
 		s.index.EndRun(false) // The Go code that has called the rule may have written positions.
 	}
 	s.ruleDepth++
-	err := catchPanic(rule, g.batched == nil)
+	var err error
+	if g.predicted {
+		err = s.effects.watch(g, rule)
+	} else {
+		err = catchPanic(rule, g.batched == nil)
+	}
 	s.ruleDepth--
 	failed := err != nil && (!g.canRefuse || !isRefusal(err))
 	undone := failed && g.canRefuse // An undo does not report the positions that it writes.

@@ -1,6 +1,7 @@
 package systems
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -22,6 +23,7 @@ type pendingNotification struct {
 	to       ecs.Entity   // one player, or None for all players
 	required []ecs.Entity // a recipient has to see all of these
 	named    []ecs.Entity // the entities in the data
+	origin   origin
 }
 
 // A notifier collects a tick's notifications, and delivers each to the players who may hear it.
@@ -81,6 +83,7 @@ func (s *Simulation) notify(note pendingNotification) (err error) {
 	if len(note.Name) > ecs.MaxStringBytes {
 		return fmt.Errorf("the name of a notification has at most %d bytes", ecs.MaxStringBytes)
 	}
+	note.origin = s.effects.originOf(cmp.Or(note.Entity, note.to))
 	if note.Data, err = s.copyPayload(note.Name, note.Data); err == nil {
 		err = s.extension.queueNotification(note)
 	}
@@ -123,6 +126,7 @@ func (n *notifier) noteLastSightings() {
 
 // deliver hands the pending notifications to their recipients. The views must be up to date.
 func (n *notifier) deliver() {
+	n.deliverSpawns()
 	for _, note := range n.pending {
 		if note.to == ecs.None {
 			for _, p := range n.roster.seated {
@@ -139,13 +143,14 @@ func (n *notifier) deliver() {
 func (n *notifier) deliverTo(p *player, note pendingNotification) {
 	sees := func(e ecs.Entity) bool { return p.view.Sees(e) || n.despawned.wasSeenBy(p, e) }
 	if all(note.required, sees) {
+		p.effects = note.origin.appendNotification(p.effects, p.entity, len(p.notifications))
 		p.notifications = append(p.notifications, note.masked(sees))
 	}
 }
 
 func (n *notifier) clearDelivered() {
 	for _, p := range n.roster.seated {
-		p.notifications = slices.Delete(p.notifications, 0, len(p.notifications))
+		p.notifications, p.effects = slices.Delete(p.notifications, 0, len(p.notifications)), p.effects[:0]
 	}
 }
 

@@ -19,7 +19,9 @@ type Prediction struct {
 	plan     ruleset.Plan
 	player   ecs.Entity
 	agents   *ecs.Query1[components.Agent]
+	movers   *ecs.Query1[components.Collider]
 	heard    []Notification
+	origins  []origin // one for each of heard
 	standIns []ecs.Entity
 	onFrame  func()
 }
@@ -30,6 +32,7 @@ func NewPrediction(config Config) *Prediction {
 	p.init(config, p)
 	p.prediction, p.predicting = p, true
 	p.agents = ecs.NewQuery1[components.Agent](p.world)
+	p.movers = ecs.NewQuery1[components.Collider](p.world, ecs.With[components.Velocity]())
 	return p
 }
 
@@ -62,7 +65,7 @@ func (p *Prediction) arrange(l *linkedRules, declared []*scheduledSystem) {
 			unplaced[sys.Name] = sys
 		}
 	}
-	if movement := newScheduled(p.movement()); !planned[movement.guard.name] {
+	if movement := newScheduled(p.ownMovement()); !planned[movement.guard.name] {
 		unplaced[movementName] = movement
 	}
 	for _, name := range p.plan.Schedule {
@@ -96,7 +99,7 @@ func (p *Prediction) Step(tick uint64, input *components.AgentInput, commands []
 		return err
 	}
 	defer p.activity.end()
-	p.now.Number, p.heard = tick-1, nil
+	p.now.Number, p.heard, p.origins = tick-1, nil, p.origins[:0]
 	p.beginTick(p.readWallClock)
 	if held := p.builtins.AgentInput.Get(p.agent()); held != nil && input != nil {
 		*held = *input
@@ -161,7 +164,8 @@ func (p *Prediction) queueNotification(note pendingNotification) error {
 	}
 	if note.to == ecs.None || note.to == p.player {
 		ecs.Remember(p.world.Journal(), &p.heard)
-		p.heard = append(p.heard, *note.Notification)
+		ecs.Remember(p.world.Journal(), &p.origins)
+		p.heard, p.origins = append(p.heard, *note.Notification), append(p.origins, note.origin)
 	}
 	return nil
 }

@@ -45,6 +45,7 @@ type player struct {
 
 	throttledUntil uint64          // owned by the type requests
 	notifications  []*Notification // owned by the type notifier
+	effects        []Effect        // owned by the type notifier
 	controls                       // owned by the type steering
 	viewpoint                      // owned by the type rewinding
 }

@@ -46,6 +46,7 @@ type Simulation struct {
 	inbox      Inbox
 	commands   commandQueue
 	events     eventQueue
+	effects    effectLog
 	deferred   []deferredChange
 	queueQuota ecs.Quota // limits the bytes of the game's commands, events and notifications
 }
@@ -109,6 +110,7 @@ func (s *Simulation) init(config Config, e extension) {
 	s.navigator = paths.NewNavigator(s.world, s.config.Plane, s.maps)
 	s.collisions.solver = collision.NewSolver(s.world, s.builtins, s.maps, s.config.Plane)
 	s.index = space.NewIndex(s.maps, s.config.Plane, s.builtins.Position, s.builtins.Collider)
+	s.effects.sim = s
 	s.faults = FaultLog{logger: s.config.Logger, clock: &s.clock}
 	s.queueQuota = ecs.Quota{
 		Limit: int64(s.config.MaxWaitingMiB) << 20, Measure: s.measureQueues,
@@ -198,7 +200,7 @@ func (s *Simulation) checkCanTick() error {
 func (s *Simulation) beginTick(readWallClock func()) {
 	s.activity.begin()
 	s.drainInbox()
-	s.ticking = true
+	s.ticking, s.effects.spawns = true, s.effects.spawns[:0]
 	s.world.ReviewBytes()
 	s.queueQuota.Reconsider()
 	s.maps.Walls() // What a script is charged for the map's index must not depend on earlier ticks.

@@ -52,13 +52,23 @@ func (s *Simulation) dispatchTouches() {
 	s.events.round++
 	s.beginStep()
 	for _, touch := range touches {
+		if !s.Predicts(touch.A) && !s.Predicts(touch.B) {
+			continue
+		}
 		for _, h := range s.linked.onTouch {
 			switch a, b := touch.A, touch.B; {
 			case s.world.Has(a, h.First) && s.world.Has(b, h.Second):
-				s.run(h.guard, func() error { return h.run(a, b) })
+				s.runTouch(h, a, b)
 			case s.world.Has(b, h.First) && s.world.Has(a, h.Second):
-				s.run(h.guard, func() error { return h.run(b, a) })
+				s.runTouch(h, b, a)
 			}
 		}
 	}
+}
+
+func (s *Simulation) runTouch(h touchHandler, first, second ecs.Entity) {
+	s.run(h.guard, func() error {
+		s.effects.runFor(first, second)
+		return h.run(first, second)
+	})
 }

@@ -10,6 +10,7 @@ package wire
 //	          if flagNotifications: how many were dropped, and a block of the others
 //	4 bytes   if flagChecksum
 //	          if flagTiming: see Timing
+//	          if flagEffects: a count, and each Effect
 //	sections  to the end: a varint of feed * 4 + kind, and unless it closes the feed, a block
 //
 // A keyframe is a batch that replaces all that the client holds. Between its type and its flags come
@@ -31,7 +32,7 @@ const (
 	flagPartial
 	flagWantsAck
 	flagTiming
-	flagsEnd
+	flagEffects
 )
 
 // Header is the part of a batch before its sections.
@@ -44,6 +45,7 @@ type Header struct {
 	HasChecksum bool
 	Checksum    uint32
 	Timing      Timing
+	Effects     []Effect
 }
 
 // Refusal is why a command did not succeed.
@@ -93,7 +95,8 @@ func (h *Header) Append(dst, notifications []byte) []byte {
 	notifies := len(notifications) > 0 || h.Dropped > 0
 	dst = append(dst, bitIf(h.Commands > 0, flagCommands)|bitIf(len(h.Refusals) > 0, flagRefusals)|
 		bitIf(notifies, flagNotifications)|bitIf(h.HasChecksum, flagChecksum)|
-		bitIf(h.Partial, flagPartial)|bitIf(h.WantsAck, flagWantsAck)|bitIf(h.Timing != Timing{}, flagTiming))
+		bitIf(h.Partial, flagPartial)|bitIf(h.WantsAck, flagWantsAck)|bitIf(h.Timing != Timing{}, flagTiming)|
+		bitIf(len(h.Effects) > 0, flagEffects))
 	if h.Commands > 0 {
 		dst = pack.AppendUint(dst, h.Commands)
 	}
@@ -113,6 +116,9 @@ func (h *Header) Append(dst, notifications []byte) []byte {
 	}
 	if h.Timing != (Timing{}) {
 		dst = h.Timing.append(dst)
+	}
+	if len(h.Effects) > 0 {
+		dst = appendEffects(dst, h.Effects)
 	}
 	return dst
 }
@@ -172,9 +178,6 @@ func (b *Batch) Parse(frame []byte) error {
 
 func (b *Batch) parseHeader(p *parser) {
 	flags := p.Byte()
-	if flags >= flagsEnd {
-		p.Fail("a batch has the unknown flags %#x", flags)
-	}
 	b.Partial, b.WantsAck, b.HasChecksum = flags&flagPartial != 0, flags&flagWantsAck != 0, flags&flagChecksum != 0
 	if flags&flagCommands != 0 {
 		b.Commands = p.Uint()
@@ -201,5 +204,8 @@ func (b *Batch) parseHeader(p *parser) {
 	}
 	if flags&flagTiming != 0 {
 		b.Timing = p.timing()
+	}
+	if flags&flagEffects != 0 {
+		b.Effects = parseEffects(p, len(b.Notifications))
 	}
 }

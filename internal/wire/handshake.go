@@ -22,6 +22,9 @@ const FeatureRollback = 1 << 0
 // that the client can count those that were lost with a connection.
 const FeatureTally = 1 << 1
 
+// FeaturePrediction lets a client run the game's predicted rules. It needs FeatureClock.
+const FeaturePrediction = 1 << 4
+
 // Features has a bit for each optional feature that this build speaks.
 const Features = FeatureRollback | FeatureTally | FeatureClock
 

@@ -25,29 +25,40 @@ func AppendEntities(dst []ecs.Entity, value any) []ecs.Entity {
 
 // Mask returns a copy of a payload value with nil for each entity that is not kept.
 func Mask(value any, keep func(ecs.Entity) bool) any {
+	return MapEntities(value, func(e ecs.Entity) ecs.Entity {
+		if keep(e) {
+			return e
+		}
+		return ecs.None
+	})
+}
+
+// MapEntities returns a copy of a payload value with each entity replaced. None becomes nil.
+func MapEntities(value any, replace func(ecs.Entity) ecs.Entity) any {
 	switch value := value.(type) {
 	case ecs.Entity:
-		if !keep(value) {
-			return nil
+		if e := replace(value); e != ecs.None {
+			return e
 		}
+		return nil
 	case []any:
 		list := make([]any, len(value))
 		for i, item := range value {
-			list[i] = Mask(item, keep)
+			list[i] = MapEntities(item, replace)
 		}
 		return list
 	case map[string]any:
-		return maskMap(value, keep)
+		return mapEntitiesIn(value, replace)
 	case map[any]any:
-		return maskMap(value, keep)
+		return mapEntitiesIn(value, replace)
 	}
 	return value
 }
 
-func maskMap[K comparable](table map[K]any, keep func(ecs.Entity) bool) map[K]any {
-	masked := make(map[K]any, len(table))
+func mapEntitiesIn[K comparable](table map[K]any, replace func(ecs.Entity) ecs.Entity) map[K]any {
+	mapped := make(map[K]any, len(table))
 	for key, item := range table {
-		masked[key] = Mask(item, keep)
+		mapped[key] = MapEntities(item, replace)
 	}
-	return masked
+	return mapped
 }

@@ -62,7 +62,7 @@ func (r *roomRunner) attach(from saveBody) (err error) {
 		uploads = backend.Any // The author's server.lua changes with every save.
 	}
 	r.replicator = netsync.New(r.room, netsync.Config{
-		Limits: limits, Logger: r.logger, Stats: &r.set.metrics.Net, Admitted: func() { r.wanted.Store(true) },
+		Limits: limits, LogMistakes: config.Watch, Logger: r.logger, Stats: &r.set.metrics.Net, Admitted: func() { r.wanted.Store(true) },
 	})
 	r.modules = backend.New(r.room, r.replicator.OpenMail(), backend.Config{
 		Pool: r.set.modulePool, Uploads: uploads, Modules: r.game.Modules(), Game: settings.Name, Plane: settings.Plane, Limits: limits,
