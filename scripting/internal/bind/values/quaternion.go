@@ -1,9 +1,9 @@
 package values
 
 import (
-	"math"
-
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/space/portable"
 )
 
 var identity = tuple{0, 0, 0, 1}
@@ -57,7 +57,7 @@ func multiplyQuaternion(L *lua.LState) int {
 // compose returns the rotation that does b, then a.
 func compose(a, b tuple) tuple {
 	q := a.times(b[3]).plus(b.times(a[3])).plus(a.cross(b))
-	q[3] = a[3]*b[3] - a[0]*b[0] - a[1]*b[1] - a[2]*b[2]
+	q[3] = product(a[3], b[3]) - product(a[0], b[0]) - product(a[1], b[1]) - product(a[2], b[2])
 	return q
 }
 
@@ -71,9 +71,9 @@ func angleAxis(degrees float64, axis tuple) tuple {
 	if axis.length() < epsilon {
 		return identity
 	}
-	sin, cos := math.Sincos(degrees * radiansPerDegree / 2)
-	q := axis.normalized().times(sin)
-	q[3] = cos
+	half := degrees * radiansPerDegree / 2
+	q := axis.normalized().times(portable.Sin(half))
+	q[3] = portable.Cos(half)
 	return q
 }
 
@@ -89,12 +89,12 @@ func lookRotation(direction, upwards tuple) tuple {
 	if d == (tuple{}) {
 		return identity
 	}
-	pitch, yaw := math.Atan2(-d[1], math.Hypot(d[0], d[2])), math.Atan2(d[0], d[2])
+	pitch, yaw := portable.Atan2(-d[1], portable.Hypot(d[0], d[2])), portable.Atan2(d[0], d[2])
 	aim := euler(tuple{pitch, yaw}.times(1 / radiansPerDegree))
 	upwards = upwards.normalized()
 	x, y := upwards.dot(rotate(aim, right)), upwards.dot(rotate(aim, up))
-	if math.Hypot(x, y) < epsilon {
+	if portable.Hypot(x, y) < epsilon {
 		return aim
 	}
-	return compose(aim, angleAxis(math.Atan2(-x, y)/radiansPerDegree, forward))
+	return compose(aim, angleAxis(portable.Atan2(-x, y)/radiansPerDegree, forward))
 }

@@ -1,6 +1,10 @@
 package values
 
-import "math"
+import (
+	"math"
+
+	"github.com/tickwire/tickwire/space/portable"
+)
 
 // epsilon is the length below which a vector or a difference counts as zero.
 const epsilon = 1e-5
@@ -13,13 +17,22 @@ type tuple [4]float64
 
 func (a tuple) plus(b tuple) tuple       { return tuple{a[0] + b[0], a[1] + b[1], a[2] + b[2], a[3] + b[3]} }
 func (a tuple) minus(b tuple) tuple      { return tuple{a[0] - b[0], a[1] - b[1], a[2] - b[2], a[3] - b[3]} }
-func (a tuple) times(s float64) tuple    { return tuple{a[0] * s, a[1] * s, a[2] * s, a[3] * s} }
-func (a tuple) dot(b tuple) float64      { return a[0]*b[0] + a[1]*b[1] + a[2]*b[2] + a[3]*b[3] }
 func (a tuple) length() float64          { return math.Sqrt(a.dot(a)) }
 func (a tuple) distance(b tuple) float64 { return a.minus(b).length() }
 
+// product rounds a product, so that no processor fuses it with a sum, and all give the same bits.
+func product(x, y float64) float64 { return float64(x * y) }
+
+func (a tuple) times(s float64) tuple {
+	return tuple{product(a[0], s), product(a[1], s), product(a[2], s), product(a[3], s)}
+}
+
+func (a tuple) dot(b tuple) float64 {
+	return product(a[0], b[0]) + product(a[1], b[1]) + product(a[2], b[2]) + product(a[3], b[3])
+}
+
 func (a tuple) cross(b tuple) tuple {
-	return tuple{a[1]*b[2] - a[2]*b[1], a[2]*b[0] - a[0]*b[2], a[0]*b[1] - a[1]*b[0]}
+	return tuple{product(a[1], b[2]) - product(a[2], b[1]), product(a[2], b[0]) - product(a[0], b[2]), product(a[0], b[1]) - product(a[1], b[0])}
 }
 
 // normalized returns the vector scaled to length 1, or zero for a vector that is too short to have a direction.
@@ -36,5 +49,5 @@ func (a tuple) angle(b tuple) float64 {
 	if a.length() < epsilon || b.length() < epsilon {
 		return 0
 	}
-	return math.Atan2(a.cross(b).length(), a.dot(b)) / radiansPerDegree
+	return portable.Atan2(a.cross(b).length(), a.dot(b)) / radiansPerDegree
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/scripting/internal/lua/numeric"
+	"github.com/tickwire/tickwire/space/portable"
 )
 
 // blockRows is the most rows in a block. It is large enough to hide the cost of dispatching a step, and small
@@ -210,7 +211,7 @@ func (s *slot) binary(out, xs, ys []float64) {
 		}
 	case opPower:
 		for i, x := range xs {
-			out[i] = numeric.Unsigned(math.Pow(x, ys[i]))
+			out[i] = numeric.Unsigned(portable.Pow(x, ys[i]))
 		}
 	default:
 		for i, x := range xs {

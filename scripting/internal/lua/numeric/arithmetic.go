@@ -1,6 +1,10 @@
 package numeric
 
-import "math"
+import (
+	"math"
+
+	"github.com/tickwire/tickwire/space/portable"
+)
 
 // SafeLimit is the magnitude from which doubles cannot hold every integer, so a double this large may be rounded.
 const SafeLimit = 1 << 53
@@ -21,7 +25,7 @@ var Operators = map[string]func(x, y float64) float64{
 	"/":  func(x, y float64) float64 { return x / y },
 	"//": func(x, y float64) float64 { return math.Floor(x / y) },
 	"%":  Modulo,
-	"^":  math.Pow,
+	"^":  portable.Pow,
 }
 
 // Modulo is Lua's % on floats.

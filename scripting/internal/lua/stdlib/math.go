@@ -6,6 +6,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/tickwire/tickwire/scripting/internal/lua/numeric"
+	"github.com/tickwire/tickwire/space/portable"
 )
 
 // A formula is a function of one number, of two, or of either.
@@ -24,23 +25,23 @@ func (l *Library) mathLibrary(L *lua.LState) *lua.LTable {
 		{"abs", math.Abs, nil},
 		{"acos", acos, nil},
 		{"asin", asin, nil},
-		{"atan", math.Atan, math.Atan2},
-		{"atan2", math.Atan, math.Atan2},
+		{"atan", portable.Atan, portable.Atan2},
+		{"atan2", portable.Atan, portable.Atan2},
 		{"ceil", func(x float64) float64 { return numeric.Unsigned(math.Ceil(x)) }, nil},
-		{"cos", math.Cos, nil},
-		{"cosh", math.Cosh, nil},
+		{"cos", portable.Cos, nil},
+		{"cosh", portable.Cosh, nil},
 		{"deg", func(x float64) float64 { return x * (180 / math.Pi) }, nil},
-		{"exp", math.Exp, nil},
+		{"exp", portable.Exp, nil},
 		{"floor", func(x float64) float64 { return numeric.Unsigned(math.Floor(x)) }, nil},
-		{"log", math.Log, logarithm},
+		{"log", portable.Log, logarithm},
 		{"log10", log10, nil},
-		{"pow", nil, math.Pow},
+		{"pow", nil, portable.Pow},
 		{"rad", func(x float64) float64 { return x * (math.Pi / 180) }, nil},
-		{"sin", math.Sin, nil},
-		{"sinh", math.Sinh, nil},
+		{"sin", portable.Sin, nil},
+		{"sinh", portable.Sinh, nil},
 		{"sqrt", math.Sqrt, nil},
-		{"tan", math.Tan, nil},
-		{"tanh", math.Tanh, nil},
+		{"tan", portable.Tan, nil},
+		{"tanh", portable.Tanh, nil},
 	} {
 		pure(f, f.apply)
 	}
@@ -98,12 +99,12 @@ func larger(a, b float64) float64 {
 }
 
 // Go's Asin and Acos lose half of their digits near 1.
-func asin(x float64) float64 { return math.Atan2(x, math.Sqrt((1-x)*(1+x))) }
-func acos(x float64) float64 { return math.Atan2(math.Sqrt((1-x)*(1+x)), x) }
+func asin(x float64) float64 { return portable.Atan2(x, math.Sqrt((1-x)*(1+x))) }
+func acos(x float64) float64 { return portable.Atan2(math.Sqrt((1-x)*(1+x)), x) }
 
-// log10 is exact for powers of ten, unlike math.Log10. That matters because scripts use it to count digits.
+// log10 is exact for powers of ten, unlike portable.Log10. Scripts use it to count digits.
 func log10(x float64) float64 {
-	log := math.Log10(x)
+	log := portable.Log10(x)
 	if whole := math.Round(log); math.Abs(whole) <= 308 && math.Abs(log-whole) < 1e-12 && math.Pow10(int(whole)) == x {
 		return whole
 	}
@@ -115,9 +116,9 @@ func logarithm(x, base float64) float64 {
 	case base == 10:
 		return log10(x)
 	case base == 2 && (x < 1 || x >= 2): // Go's Log2 loses digits just above 1.
-		return math.Log2(x)
+		return portable.Log2(x)
 	}
-	return math.Log(x) / math.Log(base)
+	return portable.Log(x) / portable.Log(base)
 }
 
 // fmod is charged because Go's Mod takes a step for each bit of the quotient.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tickwire/tickwire/scripting/internal/lua/numeric"
 	"github.com/tickwire/tickwire/scripting/internal/lua/syntax"
+	"github.com/tickwire/tickwire/space/portable"
 )
 
 // An operator is what an exact instruction calculates.
@@ -41,6 +42,9 @@ var exactOperators = map[string]*operator{
 	syntax.Fmod:               {symbol: syntax.Fmod, float: divisor, integer: func(x, y int64) int64 { return x % y }, pure: &numeric.Pure{Name: syntax.Fmod, Two: divisor}},
 	syntax.FloatFloorDivision: division(nil),
 }
+
+// power replaces the VM's own ^, whose last bits depend on the processor.
+var power = &operator{event: "__pow", float: func(x, y float64) float64 { return numeric.Unsigned(portable.Pow(x, y)) }}
 
 func division(integer func(x, y int64) int64) *operator {
 	float := numeric.Operators["//"]

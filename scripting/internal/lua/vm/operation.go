@@ -10,12 +10,12 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/lua/syntax"
 )
 
-// An Operation is an instruction that the VM lacks or gets wrong: t[k], a comparison or an exact operator
+// An Operation is an instruction that the VM lacks or gets wrong: t[k], a comparison, ^ or an exact operator
 // (integer.go). In its place the bytecode has a NOP with the index of the Operation among the function's constants.
 // The meter, which is called before every instruction, carries the Operation out.
 type Operation struct {
 	Instruction // as the compiler wrote it; a unary operator has its operand in both B and C
-	*operator   // nil unless it is an exact operator
+	*operator   // nil unless it is ^ or an exact operator
 	exact       syntax.Exact
 }
 

@@ -89,6 +89,8 @@ func (r *rewriter) finish(pc int, note syntax.Note) (skip int) {
 		}
 		if note.Operator != "" {
 			code[pc] = r.standFor(&Operation{in, exactOperators[note.Operator], note.Exact})
+		} else if in.Op == lua.OP_POW {
+			code[pc] = r.standFor(&Operation{Instruction: in, operator: power})
 		}
 	case lua.OP_EQ, lua.OP_LT, lua.OP_LE:
 		code[pc] = r.standFor(&Operation{Instruction: in})

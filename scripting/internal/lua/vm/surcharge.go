@@ -29,7 +29,7 @@ func init() {
 		lua.OP_SETGLOBAL: onSetGlobal, lua.OP_SETTABLEKS: onSet,
 		lua.OP_NEWTABLE: onNewTable, lua.OP_SETLIST: onSetList, lua.OP_LEN: onLength,
 		lua.OP_ADD: onArithmetic, lua.OP_SUB: onArithmetic, lua.OP_MUL: onArithmetic, lua.OP_DIV: onArithmetic,
-		lua.OP_POW: onArithmetic, lua.OP_MOD: onModulo, lua.OP_UNM: onNegate,
+		lua.OP_MOD: onModulo, lua.OP_UNM: onNegate,
 		lua.OP_CALL: onCall, lua.OP_TAILCALL: onLeave, lua.OP_RETURN: onLeave, lua.OP_CLOSE: onClose,
 		lua.OP_CLOSURE: onClosure, lua.OP_VARARG: onVararg, lua.OP_MOVEN: onMoves, lua.OP_LOADNIL: onNils,
 		lua.OP_NOP: onNop,
