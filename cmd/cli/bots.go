@@ -24,15 +24,20 @@ const (
 )
 
 func (a *app) botsCommand() *cobra.Command {
-	config := bots.Config{Dial: quic.Dial}
+	var config bots.Config
+	var network linkFlags
 	var asJSON bool
 	var modules moduleFlags
 	command := &cobra.Command{
 		Use:   "bots URL",
 		Short: "Load a room with players that send random commands",
 		Args:  arguments(1, 1, "one join URL"),
-		RunE: func(c *cobra.Command, args []string) (err error) {
-			config.URL = args[0]
+		RunE: func(c *cobra.Command, args []string) error {
+			link, err := network.link()
+			if err != nil {
+				return err
+			}
+			config.URL, config.Dial = args[0], quic.DialOver(link)
 			if config.Loadout, err = a.loadModules(modules); err != nil {
 				return err
 			}
@@ -45,6 +50,7 @@ func (a *app) botsCommand() *cobra.Command {
 	flags.Float64Var(&config.Rate, "rate", 5, "send `N` commands a second from each bot")
 	flags.Uint64Var(&config.Seed, "seed", 0, "seed the bots' choices with `N`")
 	modules.declare(flags)
+	network.declare(flags)
 	flags.BoolVar(&asJSON, "json", false, "print the report as JSON")
 	return command
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -20,9 +21,12 @@ import (
 type clientFlags struct {
 	name, token, options string
 	sends                []string
+	sendEvery            time.Duration
 	ticks                int
 	leaves               bool // --ticks was given
 	dump                 bool
+	trace                string
+	network              linkFlags
 	modules              moduleFlags
 	machine              frontend.HeadlessConfig
 }
@@ -43,8 +47,11 @@ func (a *app) clientCommand() *cobra.Command {
 	flags.StringVar(&f.token, "token", "", "sign in with this `JWT`")
 	flags.StringVar(&f.options, "options", "", "hand the `JSON` object to the game's OnJoin")
 	flags.StringArrayVar(&f.sends, "send", nil, "send a command after joining, as `'NAME JSON'` (repeatable)")
+	flags.DurationVar(&f.sendEvery, "send-every", 0, "wait `D` before each --send")
 	flags.IntVar(&f.ticks, "ticks", 0, "leave after `N` server ticks, once every command has its outcome")
 	flags.BoolVar(&f.dump, "dump", false, "print the replica as JSON on leaving")
+	flags.StringVar(&f.trace, "trace", "", "write each command and tick to `FILE`, as a JSON object a line")
+	f.network.declare(flags)
 	f.modules.declare(flags)
 	flags.StringVar(&f.machine.Folder, "storage", storageFolder(), "keep modules' Storage in `DIR`; if empty, only until the end")
 	flags.StringVar(&f.machine.Language, "language", "English", "give modules the language `TAG`, such as ru-RU")
@@ -73,11 +80,18 @@ func (f clientFlags) parse(url string) (config client.Config, sends []systems.Re
 		}
 		sends = append(sends, request)
 	}
+	if f.sendEvery < 0 {
+		return config, nil, usagef("--send-every cannot be negative, and is %v", f.sendEvery)
+	}
 	return config, sends, atLeast("ticks", f.ticks, 0)
 }
 
-func (a *app) client(ctx context.Context, url string, f clientFlags) error {
+func (a *app) client(ctx context.Context, url string, f clientFlags) (err error) {
 	config, sends, err := f.parse(url)
+	if err != nil {
+		return err
+	}
+	link, err := f.network.link()
 	if err != nil {
 		return err
 	}
@@ -85,87 +99,67 @@ func (a *app) client(ctx context.Context, url string, f clientFlags) error {
 	if err != nil {
 		return err
 	}
+	trace, err := openTrace(f.trace)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, trace.close()) }()
 	saves := watchModules(f.modules.dirs, asked.Modules)
 	defer saves.close()
 	f.machine.Print = a.printLine
 	headless := frontend.NewHeadless(f.machine)
 	config.Host, config.Logger, config.OnNotification = headless, a.logger(), a.printNotification
-	sent := &outcomes{}
-	config.OnRollback = func(rollback client.Rollback) { a.printRollback(rollback, sent) }
-	player, err := client.Join(ctx, quic.Dial, url, config)
+	queue := &sendQueue{requests: sends, every: f.sendEvery, print: a.printLine, trace: trace}
+	config.OnRollback = queue.rolledBack
+	player, err := client.Join(ctx, quic.DialOver(link), url, config)
 	if err != nil {
 		return err
 	}
 	defer player.Close()
+	trace.start()
+	trace.ticked(player)
 	a.printLine(fmt.Sprintf("joined room %s as player %d at tick %d", player.Room(), player.Player(), player.Replica().Tick()))
 	modules, err := asked.Start(player.Modules(), headless)
 	if err != nil {
 		return err
 	}
-	a.sendAll(player, sends, sent)
-	err = a.play(ctx, player, f, func() (isBusy bool) {
+	queue.start(player)
+	err = a.play(ctx, player, f, queue, func() {
 		for _, err := range saves.reload(player.Modules()) {
 			a.printError(err)
 		}
 		modules.Advance()
-		return sent.answered < len(sends)
 	})
 	if f.dump {
 		r := player.Replica()
 		err = errors.Join(err, dump.Write(printableJSON{a.stdout}, r.World(), r.Tick(), r.Sent))
 	}
-	if err == nil && sent.succeeded < len(sends) {
-		err = fmt.Errorf("%d of %s did not succeed", len(sends)-sent.succeeded, counted(len(sends), "command"))
+	if err == nil && queue.succeeded < len(sends) {
+		err = fmt.Errorf("%d of %s did not succeed", len(sends)-queue.succeeded, counted(len(sends), "command"))
 	}
-	if sent.undone > 0 {
-		err = errors.Join(err, fmt.Errorf("the room has lost %s that had succeeded", counted(sent.undone, "command")))
+	if queue.undone > 0 {
+		err = errors.Join(err, fmt.Errorf("the room has lost %s that had succeeded", counted(queue.undone, "command")))
 	}
 	return errors.Join(err, modules.Failures())
 }
 
-type outcomes struct{ answered, succeeded, undone int }
-
-// sendAll sends the commands, and updates counts as their outcomes arrive.
-func (a *app) sendAll(player *client.Client, sends []systems.Request, counts *outcomes) {
-	for _, request := range sends {
-		report := func(outcome error) {
-			if counts.answered++; outcome == nil {
-				counts.succeeded++
-			} else {
-				a.printLine(describeOutcome(request.Name, outcome))
-			}
-		}
-		if err := player.Send(request.Name, request.Params, report); err != nil {
-			report(err)
-		}
-	}
-}
-
-// printRollback prints each command that was undone, whether --send or a module sent it.
-func (a *app) printRollback(rollback client.Rollback, counts *outcomes) {
-	a.printLine(fmt.Sprint("the room has gone back to tick ", rollback.Tick))
-	for _, command := range rollback.Undone {
-		a.printLine(fmt.Sprintf("%q was undone: %s", command.Name, describeData(command.Params)))
-	}
-	counts.undone += len(rollback.Undone)
-}
-
 // play receives the room's ticks and calls onTick for each. With --ticks it returns once that many ticks have
-// passed and onTick reports that it is not busy. Without --ticks, an interrupt or the room's shutdown is the normal
+// passed and every command has its outcome. Without --ticks, an interrupt or the room's shutdown is the normal
 // way to stop, and is not an error.
-func (a *app) play(ctx context.Context, player *client.Client, f clientFlags, onTick func() (isBusy bool)) error {
+func (a *app) play(ctx context.Context, player *client.Client, f clientFlags, queue *sendQueue, onTick func()) error {
 	seen, last := uint64(0), player.Replica().Tick()
 	_ = player.Poll() // Poll delivers the notifications that came with the join. Next repeats any error.
 	for {
 		now := player.Replica().Tick()
 		seen, last = seen+now-min(last, now), now // a room that starts over counts from 1 again
-		if !onTick() && f.leaves && seen >= uint64(f.ticks) {
+		if onTick(); !queue.isBusy() && f.leaves && seen >= uint64(f.ticks) {
 			return nil
 		}
-		err := player.Next(ctx)
+		err := queue.next(ctx, player)
 		closed, isClosed := errors.AsType[*client.ServerError](err)
 		switch {
 		case err == nil:
+			queue.trace.ticked(player)
 		case isClosed && closed.Code == client.CodeShutdown && !f.leaves:
 			a.printLine(err.Error())
 			return nil

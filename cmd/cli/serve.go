@@ -26,6 +26,7 @@ type serveFlags struct {
 	tickwire.ServerConfig
 	seed     uint64
 	jwt      jwtSignIn
+	network  linkFlags
 	logLevel slog.Level
 	logJSON  bool
 }
@@ -84,6 +85,8 @@ func (f *serveFlags) declare(flags *pflag.FlagSet) {
 	flags.StringVar(&f.KeyFile, "key", "", "the `FILE` with the certificate's key")
 	flags.StringArrayVar(&f.Origins, "origin", nil, "let pages from `URL` join, and answer to its host name; repeatable, * for any page")
 
+	f.network.declare(flags)
+
 	declareCluster(flags, &f.Cluster)
 
 	f.jwt.declare(flags)
@@ -125,6 +128,9 @@ func (f *serveFlags) config(flags *pflag.FlagSet) (config tickwire.ServerConfig,
 		atLeast("data-quota", config.DataQuotaMiB, 1),
 		atLeast("module-memory", config.ModuleMemoryMiB, 1))
 	if err != nil {
+		return config, err
+	}
+	if config.Link, err = f.network.link(); err != nil {
 		return config, err
 	}
 	if _, err := origins.New(config.Origins, nil); err != nil {

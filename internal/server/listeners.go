@@ -36,7 +36,13 @@ func (l *Listeners) open(config serverconfig.Config, identity []byte, policy *or
 	if l.webSockets = websocket.NewListener(); l.players != nil {
 		return nil
 	}
-	udp, tcp, err := listen(config.Listen, quic.Config{Identity: identity, CertFile: config.CertFile, KeyFile: config.KeyFile, CheckBrowser: policy.CheckPublic})
+	if link := config.Link; !link.IsPerfect() {
+		l.webSockets.Line = transport.NewLine(link)
+		config.Logger.Warn("players connect across a simulated link", "lag", link.Lag, "jitter", link.Jitter, "loss", fmt.Sprintf("%.6g%%", link.Loss*100))
+	}
+	udp, tcp, err := listen(config.Listen, quic.Config{
+		Identity: identity, CertFile: config.CertFile, KeyFile: config.KeyFile, CheckBrowser: policy.CheckPublic, Link: config.Link,
+	})
 	if err != nil {
 		return err
 	}

@@ -12,7 +12,9 @@ import (
 	"net/http/httptest"
 	"os"
 	"runtime"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/testkit/testpage"
@@ -68,12 +70,18 @@ func networks(t *testing.T) map[string]network {
 	plain, secure := httptest.NewServer(sockets), httptest.NewTLSServer(sockets)
 	t.Cleanup(plain.Close)
 	t.Cleanup(secure.Close)
+	distant := websocket.NewListener()
+	distant.Line = transport.NewLine(transport.Link{Lag: 10 * time.Millisecond})
+	lagged := httptest.NewServer(distant)
+	t.Cleanup(lagged.Close)
 	roots := secure.Client().Transport.(*http.Transport).TLSClientConfig.RootCAs
 	return map[string]network{
-		"QUIC":         {udp.Addr(), udp.Pin(), quic.Dial, udp.Accept},
-		"WebTransport": {udp.Addr(), "", testpage.Page{Hashes: hashes}.WebTransport, udp.Accept},
-		"ws":           {plain.Listener.Addr(), "", testpage.Page{}.WebSocket, sockets.Accept},
-		"wss":          {secure.Listener.Addr(), "", testpage.Page{Roots: roots}.WebSocket, sockets.Accept},
+		"QUIC":          {udp.Addr(), udp.Pin(), quic.Dial, udp.Accept},
+		"WebTransport":  {udp.Addr(), "", testpage.Page{Hashes: hashes}.WebTransport, udp.Accept},
+		"QUIC with lag": {udp.Addr(), udp.Pin(), quic.DialOver(transport.Link{Lag: 10 * time.Millisecond}), udp.Accept},
+		"ws with lag":   {lagged.Listener.Addr(), "", testpage.Page{}.WebSocket, distant.Accept},
+		"ws":            {plain.Listener.Addr(), "", testpage.Page{}.WebSocket, sockets.Accept},
+		"wss":           {secure.Listener.Addr(), "", testpage.Page{Roots: roots}.WebSocket, sockets.Accept},
 	}
 }
 
@@ -163,5 +171,28 @@ func TestAbortUnblocksReaderWriterAndClose(t *testing.T) {
 		testkit.ErrorIs(t, <-write, net.ErrClosed)
 		testkit.ErrorIs(t, <-read, net.ErrClosed)
 		testkit.ErrorIs(t, <-closed, nil)
+	})
+}
+
+func TestDatagramsUpToTheLimitCrossBothWaysExceptOnWebSocket(t *testing.T) {
+	onEachNetwork(t, func(t *testing.T, client, server transport.Conn) {
+		near, _ := client.(transport.DatagramConn)
+		far, has := server.(transport.DatagramConn)
+		if has == strings.Contains(t.Name(), "/ws") {
+			t.Fatalf("has datagrams: %v", has)
+		} else if !has {
+			return
+		}
+		for from, to := range map[transport.DatagramConn]transport.DatagramConn{near: far, far: near} {
+			largest := bytes.Repeat([]byte{7}, from.MaxDatagram())
+			from.SendDatagram(make([]byte, 2000))
+			from.SendDatagram(largest)
+			if got, err := to.ReadDatagram(); len(got) < 1000 || !bytes.Equal(got, largest) {
+				t.Errorf("read %d of %d bytes, %v", len(got), len(largest), err)
+			}
+		}
+		near.Abort()
+		_, err := far.ReadDatagram()
+		testkit.ErrorIs(t, err, net.ErrClosed)
 	})
 }

@@ -46,6 +46,9 @@ type Config struct {
 	// any site. The server also answers to their host names, so list the server's own name
 	// if that is neither the machine's name nor in the certificate.
 	Origins []string
+	// Link puts the server behind a simulated network link, for trying a game with lag, jitter and loss. It affects
+	// the players' connections, and not the other routes. It cannot be combined with Listener.
+	Link transport.Link
 
 	// Seed, if set, is mixed with each room's name to seed the room. Otherwise each room
 	// draws a secret seed.
@@ -113,7 +116,12 @@ func WithDefaults(c Config) Config {
 
 // Validate returns the first mistake in a config that has passed through WithDefaults.
 func Validate(c Config) error {
+	if err := c.Link.Check(); err != nil {
+		return fmt.Errorf("the simulated link: %w", err)
+	}
 	switch {
+	case c.Listener != nil && !c.Link.IsPerfect():
+		return errors.New("a server cannot simulate a link on a Listener that it is given: use quic.Config.Link, or MemoryListener.DialOver")
 	case c.Watch && c.Record != "":
 		return errors.New("a server cannot both watch and record: a recording holds for one version of a game")
 	case min(c.MaxRooms, c.MaxNewRoomsPerSecond, c.DataQuotaMiB) < 0 || c.EmptyRoomTimeout < 0:

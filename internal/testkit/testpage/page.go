@@ -70,7 +70,7 @@ func (p Page) WebTransport(ctx context.Context, url transport.URL) (transport.Co
 		s.Abort()
 		return nil, err
 	}
-	return transport.NewConn(s), nil
+	return transport.NewDatagramConn(s, datagrams{session}), nil
 }
 
 // Session starts a WebTransport session and opens no stream.
@@ -121,3 +121,19 @@ func (s stream) Close() error {
 func (s stream) Abort() { _ = s.session.CloseWithError(0, "") }
 
 func (s stream) RemoteAddr() net.Addr { return s.session.RemoteAddr() }
+
+// datagrams are as Chromium's: they have a fixed limit, and no count of losses.
+type datagrams struct{ session *webtransport.Session }
+
+func (d datagrams) MaxDatagram() int { return 1024 }
+func (d datagrams) Lost() uint64     { return 0 }
+
+func (d datagrams) SendDatagram(datagram []byte) { _ = d.session.SendDatagram(datagram) }
+
+func (d datagrams) ReadDatagram() ([]byte, error) {
+	datagram, err := d.session.ReceiveDatagram(d.session.Context())
+	if err != nil {
+		return nil, net.ErrClosed
+	}
+	return datagram, nil
+}

@@ -19,6 +19,8 @@ type stream struct {
 	socket  js.Value // a Socket of core/dial.js
 	events  *object  // the callbacks that the socket calls
 	changed chan struct{}
+	life    context.Context // ends when either side ends the connection
+	expire  context.CancelFunc
 
 	isOpen  bool
 	arrived bytes.Buffer
@@ -30,13 +32,21 @@ type stream struct {
 func dialWith(dial js.Value) transport.Dialer {
 	return func(ctx context.Context, url transport.URL) (transport.Conn, error) {
 		s := &stream{host: url.Host, events: newObject(), changed: make(chan struct{}, 1)}
+		s.life, s.expire = context.WithCancel(context.Background())
+		datagrams := newDatagrams(s)
 		s.on("opened", func([]js.Value) { s.isOpen = true })
 		s.on("received", func(args []js.Value) { s.arrived.Write(bytesFromPage(args[0])) })
-		s.on("ended", func(args []js.Value) { s.ending = endingOf(args[0].String()) })
+		s.on("ended", func(args []js.Value) {
+			s.ending = endingOf(args[0].String())
+			s.expire()
+		})
 		s.socket = dial.Invoke(url.Host, s.events.Value)
 		if err := s.awaitOpen(ctx); err != nil {
 			s.Abort()
 			return nil, err
+		}
+		if datagrams.MaxDatagram() > 0 {
+			return transport.NewDatagramConn(s, datagrams), nil
 		}
 		return transport.NewConn(s), nil
 	}
@@ -113,6 +123,7 @@ func (s *stream) end(how string) {
 		s.isEnded = true
 		s.socket.Call(how)
 		s.events.release()
+		s.expire()
 		s.signal()
 	}
 }

@@ -19,6 +19,9 @@ const acceptTimeout = 5 * time.Second
 // Listener is an [http.Handler] that turns requests into connections for Accept.
 // It takes every Origin: whoever mounts it checks that first.
 type Listener struct {
+	// Line, if set before the first request, is a simulated line that every connection crosses.
+	Line *transport.Line
+
 	ready chan transport.Conn
 	open  context.Context
 	stop  context.CancelFunc
@@ -37,7 +40,7 @@ func (l *Listener) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, "the server is shutting down", http.StatusServiceUnavailable)
 		return
 	}
-	conn, err := upgrade(w, r)
+	conn, err := l.upgrade(w, r)
 	if err != nil {
 		return // The library has already answered the peer.
 	}
@@ -65,7 +68,7 @@ func (l *Listener) Accept(ctx context.Context) (transport.Conn, error) {
 // Close refuses new clients and those that were waiting for Accept. Accepted connections carry on.
 func (l *Listener) Close() { l.stop() }
 
-func upgrade(w http.ResponseWriter, r *http.Request) (transport.Conn, error) {
+func (l *Listener) upgrade(w http.ResponseWriter, r *http.Request) (transport.Conn, error) {
 	taker := &socketTaker{ResponseWriter: w}
 	upgraded, err := ws.Accept(taker, r, &ws.AcceptOptions{InsecureSkipVerify: true, CompressionMode: ws.CompressionDisabled})
 	if err != nil {
@@ -76,7 +79,11 @@ func upgrade(w http.ResponseWriter, r *http.Request) (transport.Conn, error) {
 	if err == nil {
 		remote = net.TCPAddrFromAddrPort(peer)
 	}
-	conn := newConn(upgraded, taker.socket, remote)
+	stream := newStream(upgraded, taker.socket, remote)
+	if l.Line != nil {
+		stream = l.Line.Stream(stream)
+	}
+	conn := transport.NewConn(stream)
 	if r.TLS == nil && !peer.Addr().Unmap().IsLoopback() {
 		return exposedConn{conn}, nil
 	}

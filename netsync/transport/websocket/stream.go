@@ -33,14 +33,14 @@ type stream struct {
 	close func() error
 }
 
-func newConn(conn *ws.Conn, socket net.Conn, remote net.Addr) transport.Conn {
+func newStream(conn *ws.Conn, socket net.Conn, remote net.Addr) transport.Stream {
 	if secured, is := socket.(*tls.Conn); is {
 		socket = secured.NetConn()
 	}
 	conn.SetReadLimit(-1) // No message is held whole, and ReadFrame has its own limit.
 	s := &stream{conn: conn, socket: socket, remote: remote}
 	s.close = sync.OnceValue(s.closeInOrder)
-	return transport.NewConn(s)
+	return s
 }
 
 func (s *stream) Read(p []byte) (n int, err error) {

@@ -8,16 +8,19 @@ import { openWebTransport } from "./webtransport.js";
 /**
  * @typedef {import("../tickwire.js").Transport} Transport
  *
- * @typedef {object} Socket A stream of bytes.
+ * @typedef {object} Socket A stream of bytes, and datagrams beside it if the transport has them.
  * @property {(bytes: Uint8Array<ArrayBuffer>) => void} send
+ * @property {(bytes: Uint8Array<ArrayBuffer>) => void} [sendDatagram] may lose the datagram
+ * @property {() => number} [maxDatagram] the size of the largest datagram that the path carries now
  * @property {() => void} close after what has been sent
  * @property {() => void} abort
  *
  * @typedef {object} Reader Hears a socket, though never before the promise of that has settled.
  * @property {(bytes: Uint8Array) => void} received
+ * @property {(bytes: Uint8Array) => void} receivedDatagram
  * @property {(fault: string) => void} ended with no fault if it was in good order
  *
- * @typedef {(host: string, events: Reader & {opened(): void}) => Socket} Dial
+ * @typedef {(host: string, events: Reader & {opened(): void}) => Required<Socket>} Dial
  */
 
 export class Dialer {
@@ -53,6 +56,10 @@ export class Dialer {
         events.received(bytes);
         this.onActivity();
       },
+      receivedDatagram: (bytes) => {
+        events.receivedDatagram(bytes);
+        this.onActivity();
+      },
       ended: (fault) => {
         events.ended(fault);
         this.onActivity();
@@ -68,6 +75,8 @@ export class Dialer {
     );
     return {
       send: (bytes) => socket?.send(bytes),
+      sendDatagram: (bytes) => socket?.sendDatagram?.(bytes),
+      maxDatagram: () => socket?.maxDatagram?.() ?? 0,
       close: () => socket?.close(),
       abort: () => (socket ? socket.abort() : attempt.abort()),
     };

@@ -6,6 +6,8 @@ const OPEN_TIMEOUT_MS = 2000;
 const CLOSE_TIMEOUT_MS = 1000;
 /** The server hears of a stream only once that carries something. */
 const OPENER = Uint8Array.of(0);
+/** How many datagrams may wait in each direction. By default a browser keeps only one. */
+const MAX_WAITING_DATAGRAMS = 32;
 
 const ignore = () => {};
 
@@ -28,6 +30,7 @@ export async function openWebTransport(server, reader, signal) {
     await writer.write(OPENER);
     setTimeout(() => readAll(stream.readable, reader).finally(abort));
     return {
+      ...openDatagrams(session.datagrams, reader),
       send: (bytes) => void writer.write(bytes).catch(ignore),
       close: () => {
         writer.close().catch(ignore);
@@ -41,6 +44,23 @@ export async function openWebTransport(server, reader, signal) {
   } finally {
     clearTimeout(timeout);
   }
+}
+
+/**
+ * @param {WebTransportDatagramDuplexStream & {createWritable?: () => WritableStream}} datagrams
+ * @param {import("./dial.js").Reader} reader
+ * @returns {Pick<import("./dial.js").Socket, "sendDatagram" | "maxDatagram">}
+ */
+function openDatagrams(datagrams, reader) {
+  datagrams.incomingHighWaterMark = datagrams.outgoingHighWaterMark = MAX_WAITING_DATAGRAMS;
+  const writer = (datagrams.createWritable?.() ?? datagrams.writable).getWriter(); // the standard has replaced writable
+  setTimeout(() => forEachChunk(datagrams.readable, reader.receivedDatagram).catch(ignore)); // the stream fails too
+  return {
+    sendDatagram: (bytes) => {
+      if ((writer.desiredSize ?? 0) > -MAX_WAITING_DATAGRAMS) writer.write(bytes).catch(ignore);
+    },
+    maxDatagram: () => datagrams.maxDatagramSize,
+  };
 }
 
 /**
@@ -76,11 +96,19 @@ export function portOf(server) {
  * @param {import("./dial.js").Reader} reader
  */
 async function readAll(stream, reader) {
-  const chunks = stream.getReader();
   try {
-    for (let chunk = await chunks.read(); !chunk.done; chunk = await chunks.read()) reader.received(chunk.value);
+    await forEachChunk(stream, reader.received);
     reader.ended("");
   } catch (thrown) {
     reader.ended(`the connection was cut: ${messageOf(thrown)}`);
   }
+}
+
+/**
+ * @param {ReadableStream<Uint8Array>} stream
+ * @param {(bytes: Uint8Array) => void} take
+ */
+async function forEachChunk(stream, take) {
+  const chunks = stream.getReader();
+  for (let chunk = await chunks.read(); !chunk.done; chunk = await chunks.read()) take(chunk.value);
 }
