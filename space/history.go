@@ -44,7 +44,7 @@ type frame struct {
 	velocities []components.Velocity
 	colliders  []components.Collider
 
-	onwards interval // the way to the next tick
+	way interval // from the tick before
 }
 
 // NewHistory returns a history that reaches back by maxAge ticks from the tick after its newest.
@@ -65,9 +65,8 @@ func (h *History) Record(tick uint64) {
 	} else if tick-h.oldest >= uint64(len(h.frames)-1) {
 		h.oldest++
 	}
-	h.frame(tick - 1).onwards.forget() // It was indexed as the newest tick, in which nothing moves.
 	f := h.frame(tick)
-	f.onwards.forget()
+	f.way.forget()
 	f.entities, f.positions, f.velocities, f.colliders = f.entities[:0], f.positions[:0], f.velocities[:0], f.colliders[:0]
 	for _, withColliders := range [2]bool{true, false} {
 		for table := range h.placed.Tables() {
@@ -94,38 +93,38 @@ func (f *frame) add(table *ecs.Table, b *components.Builtins) {
 // At returns the moment of a fractional tick, or the nearest moment that the history has. Call Record first. The
 // moment is valid until the next Record.
 func (h *History) At(tick float64) Moment {
-	whole, fraction := math.Modf(min(max(tick, float64(h.oldest)), float64(h.newest)))
-	return Moment{history: h, tick: uint64(whole), fraction: fraction}
+	tick = min(max(tick, float64(h.oldest)), float64(h.newest))
+	return Moment{history: h, tick: uint64(math.Ceil(tick)), behind: math.Ceil(tick) - tick}
 }
 
-// findMoves fills in where each entity of a tick goes on its way to the next tick.
-func (h *History) findMoves(tick uint64) {
+// findStarts fills in where each entity of a tick has glided from. An entity that is new or has teleported starts
+// where it ends, as clients draw it.
+func (h *History) findStarts(tick uint64) {
 	h.indexing.Lock()
 	defer h.indexing.Unlock()
 	f := h.frame(tick)
-	ends := append(f.onwards.ends[:0], f.positions...)
-	if f.onwards.ends = ends; tick == h.newest {
-		return
+	starts := append(f.way.starts[:0], f.positions...)
+	if f.way.starts = starts; tick == h.oldest {
+		return // No moment lies before the oldest tick.
 	}
-	before, after := &h.rows[0], &h.rows[1]
+	before, earlier := &h.rows[0], &h.rows[1]
 	before.index(h.frame(tick - 1))
-	after.index(h.frame(tick + 1))
+	earlier.index(h.frame(tick - 2))
 	for i, e := range f.entities {
-		next, stays := after.find(e)
-		if !stays || after.positions[next] == f.positions[i] {
+		start, existed := before.positionOf(e)
+		if !existed || start == f.positions[i] {
 			continue
 		}
-		start, end := f.positions[i], after.positions[next]
 		lastStep, size := 0.0, 1.0
-		if last, was := before.find(e); was {
-			lastStep = distance(before.positions[last], start)
+		if last, existed := earlier.positionOf(e); existed {
+			lastStep = distance(last, start)
 		}
 		if i < len(f.colliders) {
 			size = float64(f.colliders[i].Width)
 		}
-		speed := distance(components.Position{}, components.Position(after.velocities[next]))
-		if step := distance(start, end); !math.IsInf(step, 0) && !IsTeleport(step, lastStep, speed/h.tickRate, size) {
-			ends[i] = end
+		speed := distance(components.Position{}, components.Position(f.velocities[i]))
+		if step := distance(start, f.positions[i]); !math.IsInf(step, 0) && !IsTeleport(step, lastStep, speed/h.tickRate, size) {
+			starts[i] = start
 		}
 	}
 }
@@ -151,10 +150,11 @@ func (r *rowFinder) index(f *frame) {
 	}
 }
 
-func (r *rowFinder) find(e ecs.Entity) (row int, found bool) {
-	if int(e.Index()) >= len(r.rows) {
-		return 0, false
+func (r *rowFinder) positionOf(e ecs.Entity) (at components.Position, found bool) {
+	if int(e.Index()) < len(r.rows) {
+		if row := int(r.rows[e.Index()]); row < len(r.entities) && r.entities[row] == e {
+			return r.positions[row], true
+		}
 	}
-	row = int(r.rows[e.Index()])
-	return row, row < len(r.entities) && r.entities[row] == e
+	return at, false
 }

@@ -14,16 +14,16 @@ import (
 // A question about the past joins two searches. The objects of the player in Filter.SeenBy and the walls come from
 // the present, and all other objects from a History. Filters always look at the present components.
 type Moment struct {
-	history  *History // nil for the present
-	tick     uint64
-	fraction float64
+	history *History // nil for the present
+	tick    uint64
+	behind  float64 // by what fraction of a tick the moment lies before the end of tick
 }
 
-// An interval indexes the ways that a frame's entities take to the next tick.
+// An interval indexes the ways that a frame's entities have taken from the tick before.
 type interval struct {
-	ends              []components.Position // by row
+	starts            []components.Position // by row
 	places, obstacles sweeps
-	foundEnds         sync.Once
+	foundStarts       sync.Once
 }
 
 // sweeps is an index of boxes, each of which covers the whole way of one entity.
@@ -34,22 +34,22 @@ type sweeps struct {
 }
 
 func (v *interval) forget() {
-	v.foundEnds, v.places.built, v.obstacles.built = sync.Once{}, sync.Once{}, sync.Once{}
+	v.foundStarts, v.places.built, v.obstacles.built = sync.Once{}, sync.Once{}, sync.Once{}
 }
 
 // sweep returns the moment's frame and the index of its positions, or else of its colliders.
 func (m Moment) sweep(ofColliders bool) (*frame, *sweeps) {
 	h, f := m.history, m.history.frame(m.tick)
-	s, rows := &f.onwards.places, len(f.entities)
+	s, rows := &f.way.places, len(f.entities)
 	if ofColliders {
-		s, rows = &f.onwards.obstacles, len(f.colliders)
+		s, rows = &f.way.obstacles, len(f.colliders)
 	}
 	s.built.Do(func() {
-		f.onwards.foundEnds.Do(func() { h.findMoves(m.tick) })
+		f.way.foundStarts.Do(func() { h.findStarts(m.tick) })
 		s.Reset()
 		s.rows = s.rows[:0]
 		for row := range rows {
-			start, end := f.positions[row], f.onwards.ends[row]
+			start, end := f.way.starts[row], f.positions[row]
 			box := BoxBetween(h.plane.Project(start), h.plane.Project(end))
 			if !box.Min.Finite() || !box.Max.Finite() || ofColliders && f.colliders[row].Response == components.Pass {
 				continue
@@ -66,8 +66,8 @@ func (m Moment) sweep(ofColliders bool) (*frame, *sweeps) {
 }
 
 func (m Moment) position(f *frame, row int32) components.Position {
-	lerp := func(a, b float32) float32 { return float32(float64(a) + float64((float64(b)-float64(a))*m.fraction)) }
-	a, b := f.positions[row], f.onwards.ends[row]
+	lerp := func(a, b float32) float32 { return float32(float64(b) - float64((float64(b)-float64(a))*m.behind)) }
+	a, b := f.way.starts[row], f.positions[row]
 	return components.Position{X: lerp(a.X, b.X), Y: lerp(a.Y, b.Y), Z: lerp(a.Z, b.Z)}
 }
 

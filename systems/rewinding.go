@@ -15,6 +15,7 @@ const (
 	maxBufferMs    = 150
 	maxBufferTicks = 3
 
+	defaultRewindSeconds = 0.5
 	longestRewindSeconds = 5 // bounds the memory of the history, whatever Config.MaxRewindSeconds says
 )
 
@@ -50,7 +51,11 @@ func (r *rewinding) Rewinds() bool { return r.maxAge() > 0 }
 // maxAge returns the most ticks that the room rewinds. It is 0 if the game has said nothing that calls for
 // rewinding, and negative if the game has switched rewinding off.
 func (r *rewinding) maxAge() float64 {
-	return float64(min(r.sim.config.MaxRewindSeconds, longestRewindSeconds) * float64(r.sim.rate))
+	seconds := r.sim.config.MaxRewindSeconds
+	if seconds == 0 && r.sim.HasPredictedRules() {
+		seconds = defaultRewindSeconds
+	}
+	return float64(min(seconds, longestRewindSeconds) * float64(r.sim.rate))
 }
 
 // Ping returns a player's round trip in whole milliseconds. It is 0 until the first measurement, and for an

@@ -29,9 +29,12 @@ func (m *pastModel) place(e, player ecs.Entity, tick float64) (at position, exis
 	}
 	whole, f := math.Modf(tick)
 	a, existed := m.at[uint64(whole)][e]
-	b, stayed := m.at[uint64(whole)+1][e]
-	if !stayed || m.jumpedAt[[2]uint64{uint64(whole) + 1, uint64(e)}] {
+	if f == 0 {
 		return a, existed
+	}
+	b, exists := m.at[uint64(whole)+1][e]
+	if !existed || m.jumpedAt[[2]uint64{uint64(whole) + 1, uint64(e)}] {
+		return b, exists
 	}
 	mix := func(a, b float32) float32 { return float32(float64(a) + float64((float64(b)-float64(a))*f)) }
 	return position{X: mix(a.X, b.X), Y: mix(a.Y, b.Y), Z: mix(a.Z, b.Z)}, existed

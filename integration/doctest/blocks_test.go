@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -87,7 +88,7 @@ type reader struct {
 	folder   string // where its commands run, once there has been one
 	printed  string // by those commands
 	server   *tickwire.Server
-	game     testkit.Files // what the blocks of spacePage have added up to
+	game     testkit.Files // what the blocks of a growing page have added up to
 }
 
 func (r *reader) follow(block doctest.Block) error {
@@ -106,7 +107,7 @@ func (r *reader) follow(block doctest.Block) error {
 		return r.wasPrinted(block.Code)
 	case block.Label != "" && r.page == guide:
 		return nil // TestTheGuideBuildsTheExampleModule
-	case block.Label != "" && r.page == spacePage:
+	case block.Label != "" && slices.Contains(growingPages, r.page):
 		return r.grow(block.Label, block.Code)
 	case block.Label != "":
 		return r.checkFile(block.Label, block.Code)

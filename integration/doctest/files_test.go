@@ -18,8 +18,8 @@ import (
 
 var printedMark = regexp.MustCompile(`--> (.*)`)
 
-// spacePage builds one game, block by block.
-const spacePage = "docs/space.md"
+// Each of growingPages builds one game, block by block.
+var growingPages = []string{"docs/space.md", "docs/prediction.md"}
 
 // grow adds a block to a file of the page's game, and plays the game as it then is.
 func (r *reader) grow(path, code string) error {

@@ -48,7 +48,7 @@ func (s *seat) applyInput() {
 		s.supervisor.mail.SetOverride(s.player, override)
 		s.override = override
 	}
-	s.supervisor.room.SetReflexAims(s.player, aim != components.Aim{} || withoutMove(input) != withoutMove(s.clientInput))
+	s.supervisor.room.SetReflexAims(s.player, aim != components.Aim{} || override.Look || override.Buttons != 0)
 	s.clientInput.Pressed = 0
 	// A button that the client holds also goes down when the script stops overriding it.
 	input.Pressed |= input.Buttons &^ s.input.Buttons
@@ -60,11 +60,6 @@ func (s *seat) applyInput() {
 		s.report(s.supervisor.room.SetAim(s.player, aim))
 		s.aim = aim
 	}
-}
-
-func withoutMove(input components.AgentInput) components.AgentInput {
-	input.MoveX, input.MoveY = 0, 0
-	return input
 }
 
 func (s *seat) report(err error) {

@@ -88,7 +88,7 @@ func TestDamageAtAnyByteIsAnError(t *testing.T) {
 		if at < len("TWREPLAY") {
 			want = "not a recording"
 		} else if at == len("TWREPLAY") {
-			want = "has format version 0"
+			want = "has format version 3"
 		}
 		damaged := bytes.Clone(file)
 		damaged[at] ^= 1 << (at % 8)
