@@ -3,6 +3,7 @@ package stepclient
 import (
 	"slices"
 
+	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/encoding/payload"
 	"github.com/tickwire/tickwire/internal/wire"
@@ -51,6 +52,12 @@ func (p *Peer) Send(name string, params map[string]any) (uint64, error) {
 func (p *Peer) Tell(topic string, data any) error {
 	p.sequence++
 	return p.Link.Deliver(wire.Message{Sequence: p.sequence, Topic: topic, Data: data}.Append(nil))
+}
+
+// SetInput sends the input of the player's agent.
+func (p *Peer) SetInput(input components.AgentInput) error {
+	p.sequence++
+	return p.Link.Deliver(wire.Input{Sequence: p.sequence, AgentInput: input}.Append(nil))
 }
 
 // Sync handles every frame that is waiting.
