@@ -38,6 +38,7 @@ type Client struct {
 	inbox
 	mail
 	modules
+	showing
 
 	background sync.WaitGroup
 	stop       context.CancelFunc

@@ -19,6 +19,8 @@ type modules struct {
 	frames    *time.Ticker
 	frameAt   time.Time
 	refusalAt time.Time // when a refused message was last reported on the console
+	// modulesSeeShown says that the game had predicted rules when the client joined. A module keeps its world for life.
+	modulesSeeShown bool
 }
 
 // Modules returns the player's modules, or nil if Config has no Host.
@@ -41,6 +43,14 @@ func (c *Client) Frame() error {
 	return c.err
 }
 
+// RunModules is for Tickwire's own packages. It runs one frame of the modules on the objects as Shown last returned
+// them, so that a page draws exactly what the modules have seen.
+func (c *Client) RunModules() {
+	c.handling = true
+	defer func() { c.handling = false }()
+	c.stepModules()
+}
+
 // openModules creates the modules' driver before the first dial, so that the driver gets the server's first
 // messages. No module runs before startFrames.
 func (c *Client) openModules(address string) {
@@ -53,6 +63,7 @@ func (c *Client) openModules(address string) {
 
 func (c *Client) startFrames() {
 	if c.driver != nil {
+		c.modulesSeeShown = c.IsPredicted()
 		c.frames, c.frameAt = time.NewTicker(frameInterval), time.Now()
 	}
 }
@@ -67,6 +78,16 @@ func (c *Client) frameDue() <-chan time.Time {
 }
 
 func (c *Client) runFrame() {
+	if c.modulesSeeShown {
+		c.Shown()
+	}
+	c.stepModules()
+}
+
+func (c *Client) stepModules() {
+	if c.modulesSeeShown {
+		c.releaseShown()
+	}
 	now := time.Now()
 	elapsed := now.Sub(c.frameAt)
 	c.frameAt = now
@@ -80,23 +101,41 @@ func (c *Client) closeModules() {
 	}
 }
 
-// game adapts a Client to modmsg.Game, the interface through which modules use the client.
+// game adapts a Client to modmsg.Game, the interface through which modules use the client. In a game with predicted
+// rules they see what is shown, and in any other game the replica.
 type game struct{ *Client }
+
+func (g game) World() *ecs.World {
+	if g.modulesSeeShown {
+		return g.view().World()
+	}
+	return g.replica.World()
+}
 
 func (g game) Tick() uint64 { return g.replica.Tick() }
 
-func (g game) Sent(e ecs.Entity, c *ecs.Component, f *ecs.Field) bool { return g.replica.Sent(e, c, f) }
+func (g game) Sent(e ecs.Entity, c *ecs.Component, f *ecs.Field) bool {
+	if g.modulesSeeShown {
+		return g.view().Sent(e, c, f)
+	}
+	return g.replica.Sent(e, c, f)
+}
 
-func (g game) Maps() *space.Maps { return g.replica.Maps() }
+func (g game) Maps() *space.Maps {
+	if g.modulesSeeShown {
+		return g.view().Maps()
+	}
+	return g.replica.Maps()
+}
 
 func (g game) CommandBytes() int { return g.welcome.Limits.CommandBytes }
 
 func (g game) SendCommand(name string, params map[string]any, done func(error)) error {
-	return g.Send(name, params, done)
+	return g.Send(name, g.confirmedIDs(params).(map[string]any), done)
 }
 
 func (g game) SendMessage(topic string, data any) error {
-	return g.sendMessage(topic, data, func(outcome error) {
+	return g.sendMessage(topic, g.confirmedIDs(data), func(outcome error) {
 		if refusal, isRefusal := errors.AsType[Refusal](outcome); isRefusal {
 			g.refusedMessage(refusal)
 		}

@@ -135,6 +135,9 @@ func (c *Client) take(frame []byte, arrived time.Time) (moved bool) {
 	}
 	c.current = report.Current
 	c.writer.conn.loaded.Store(report.Current)
+	if report.Current && c.shown != nil {
+		c.shown.Arrive(arrived)
+	}
 	c.noteTiming(report, arrived)
 	c.noteResults(report)
 	c.hold(report)
@@ -197,7 +200,7 @@ func (c *Client) releaseHeld() {
 	c.held, c.heldBytes = nil, 0
 	for _, n := range held {
 		if c.driver != nil {
-			c.driver.Notify(n.Name, n.Entity, n.Data)
+			c.notifyModules(n)
 		}
 		if c.config.OnNotification != nil && c.err == nil {
 			c.config.OnNotification(n)

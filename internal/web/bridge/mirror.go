@@ -7,10 +7,16 @@ import (
 	"github.com/tickwire/tickwire/netsync/replica"
 )
 
-// A mirror keeps the page's copies of one component in step with the replica.
+// A source is a replica, or a view of what is shown.
+type source interface {
+	World() *ecs.World
+	Sent(ecs.Entity, *ecs.Component, *ecs.Field) bool
+}
+
+// A mirror keeps the page's copies of one component in step with a source.
 type mirror struct {
 	*News
-	replica   *replica.Replica
+	source    source
 	component *ecs.Component
 	tracker   *ecs.Tracker
 	holders   *ecs.Query
@@ -27,7 +33,15 @@ func (n *News) World(r *replica.Replica, player ecs.Entity) {
 		return
 	}
 	n.reported = now
-	world := r.World()
+	n.changes(r)
+	n.begin(itemTick)
+	n.Number(float64(now.tick))
+	n.Entity(player)
+}
+
+// changes adds records for what has changed in a source since the last call.
+func (n *News) changes(from source) {
+	world := from.World()
 	if n.everything == nil {
 		n.everything = world.Query(ecs.Filter{})
 	}
@@ -37,7 +51,7 @@ func (n *News) World(r *replica.Replica, player ecs.Entity) {
 		}
 		if n.mirrors[c.ID()] == nil {
 			holders := world.Query(ecs.Filter{With: []*ecs.Component{c}})
-			n.mirrors[c.ID()] = &mirror{News: n, replica: r, component: c, tracker: world.NewTracker(c), holders: holders}
+			n.mirrors[c.ID()] = &mirror{News: n, source: from, component: c, tracker: world.NewTracker(c), holders: holders}
 		}
 	}
 	for _, m := range n.mirrors {
@@ -46,9 +60,6 @@ func (n *News) World(r *replica.Replica, player ecs.Entity) {
 		}
 	}
 	n.renames(world)
-	n.begin(itemTick)
-	n.Number(float64(now.tick))
-	n.Entity(player)
 }
 
 // renames adds the entities whose asset name has changed. That can happen when a player gains
@@ -106,7 +117,7 @@ func (m *mirror) note(change ecs.Change) {
 	case ecs.Added:
 		m.about(itemAdded, e)
 		m.Text(change.Table.Store().Name())
-		m.asset(e, m.replica.World().AssetOf(e))
+		m.asset(e, m.source.World().AssetOf(e))
 		m.fields(e, change.New)
 	case ecs.Changed:
 		m.about(itemChanged, e)
@@ -152,7 +163,7 @@ func (m *mirror) fields(e ecs.Entity, record ecs.Record) {
 
 func (m *mirror) sentFields(e ecs.Entity) (bits uint64) {
 	for i, f := range m.schema.Fields() {
-		if m.replica.Sent(e, m.component, f) {
+		if m.source.Sent(e, m.component, f) {
 			bits |= 1 << i
 		}
 	}

@@ -23,15 +23,18 @@ const (
 	itemClosed                   // code, reason
 	itemRenamed                  // entity, asset
 	itemRollback                 // tick, whether it is incomplete, a count, each command's name and parameters
+	itemPredicted                // nothing: the game has predicted rules
+	itemShown                    // the fractional tick that is shown
 )
 
 // News collects the changes and events of a client that the page has not read yet.
 type News struct {
 	Tape
-	mirrors    []*mirror // by component id
-	everything *ecs.Query
-	assets     []*ecs.Template // by entity index, as the page knows them
-	reported   moment
+	mirrors     []*mirror // by component id
+	everything  *ecs.Query
+	assets      []*ecs.Template // by entity index, as the page knows them
+	reported    moment
+	isPredicted bool
 }
 
 // A moment identifies a state of the replica. The tick alone is not enough, since a room that
@@ -42,6 +45,14 @@ type moment struct {
 }
 
 func (n *News) begin(kind item) { n.Number(float64(kind)) }
+
+// Predicted tells the page, once, that the game has predicted rules.
+func (n *News) Predicted() {
+	if !n.isPredicted {
+		n.isPredicted = true
+		n.begin(itemPredicted)
+	}
+}
 
 // Notification passes on an event of the game.
 func (n *News) Notification(notification client.Notification) {

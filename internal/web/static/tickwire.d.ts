@@ -134,12 +134,44 @@ export interface Area {
   readonly height: number;
 }
 
+/** The fields of the built-in component AgentInput. */
+export interface Input {
+  /** From -1 to 1. */
+  moveX?: number;
+  moveY?: number;
+  /** In degrees. */
+  pitch?: number;
+  yaw?: number;
+  /** A bit for each button that is down. A button that goes down counts as pressed. */
+  buttons?: number;
+  /** A bit for each further button that is pressed, for one tick. */
+  pressed?: number;
+}
+
+export interface Stats {
+  /** In milliseconds, or 0 until it is known. */
+  readonly roundTrip: number;
+  /** How often input has reached the server after the tick that it was for. */
+  readonly lateInputs: number;
+  /** How often the server's state has differed from the predicted one. */
+  readonly corrections: number;
+}
+
 /** Stops a handler. */
 export type Unsubscribe = () => void;
 
 /** One player in one room. Handlers run once all of a tick's changes are in `entities`. */
 export interface Client {
   readonly entities: ReadonlyMap<number, Entity>;
+  /**
+   * The objects as they should be drawn now: read this in each frame. The player's own are predicted, if the game has
+   * a predicted.lua, and the others move smoothly from tick to tick, a little late. They are other objects than those
+   * of `entities`, with the same ids. A predicted spawn has an id of its own, which it keeps once it is confirmed.
+   */
+  readonly shown: ReadonlyMap<number, Entity>;
+  /** The tick, with a fraction, at which `shown` has other players' objects. */
+  readonly shownTick: number;
+  readonly stats: Stats;
   /** The id of the entity that stands for this player. */
   readonly player: number;
   readonly room: string;
@@ -153,6 +185,8 @@ export interface Client {
 
   /** What a built-in component is called here: "BuiltinCollider" for "Collider", if the game has its own of that name. */
   builtinName(builtin: string): string;
+  /** The id that an object of `shown` has in `entities` and in commands, or null if it is not there. */
+  confirmedId(id: number): number | null;
   /** Lists the entities that have all of these components. */
   query(...components: string[]): Entity[];
 
@@ -179,6 +213,11 @@ export interface Client {
    * A crash of the server may undo the command later; see `onRollback`.
    */
   send(command: string, params?: Record<string, Value>): Promise<void>;
+  /**
+   * Sets the AgentInput of the player's agents. A field that is left out keeps its value.
+   * An unknown field or a wrong value throws a TypeError or a RangeError, and changes nothing.
+   */
+  setInput(fields: Input): void;
   /** Leaves the room. */
   close(): void;
 }

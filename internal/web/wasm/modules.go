@@ -74,7 +74,11 @@ func (s *session) frame(inputJSON js.Value) (any, error) {
 		return nil, err
 	}
 	s.modulePage.SetInput(input)
-	_ = s.client.Frame() // the error is final, so the next poll reports it
+	if s.client.IsPredicted() {
+		s.client.RunModules()
+	} else {
+		_ = s.client.Frame() // the error is final, so the next poll reports it
+	}
 	return bytesToPage(s.modulePage.Take()), nil
 }
 

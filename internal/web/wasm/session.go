@@ -19,6 +19,7 @@ type session struct {
 	page       js.Value // a JoinRequest
 	client     *client.Client
 	news       bridge.News
+	shownNews  bridge.ShownNews
 	modulePage *bridge.Page // nil if the page runs no modules
 
 	isClosing, isClosed bool
@@ -43,6 +44,7 @@ func join(request js.Value) {
 		s.close(client.ErrClosed)
 		return nil
 	})
+	s.offerShown()
 	s.offerModules()
 	request.Call("joined", s.Value)
 }
@@ -69,6 +71,9 @@ func (s *session) connect() (err error) {
 func (s *session) poll() any {
 	if !s.isClosing {
 		err := s.readAll()
+		if s.client.IsPredicted() {
+			s.news.Predicted()
+		}
 		if s.news.World(s.client.Replica(), s.client.Player()); err != nil {
 			s.close(err)
 		}

@@ -1,9 +1,11 @@
 import { Dialer } from "./dial.js";
 import { TickwireError } from "./error.js";
 import { Handlers } from "./handlers.js";
+import { checkInput } from "./input.js";
 import { Item } from "./news.js";
 import { loadRuntime } from "./runtime.js";
 import { TOKEN_NEEDS_HTTPS, isSafeForToken } from "./secrecy.js";
+import { Shown } from "./shown.js";
 import { Tape } from "./tape.js";
 import { portOf } from "./webtransport.js";
 import { World, topicsOf } from "./world.js";
@@ -59,6 +61,9 @@ export class Client {
   #world = new World(this.#handlers);
   /** @type {Map<number, {resolve(): void, reject(cause: TickwireError): void}>} */
   #commands = new Map();
+  #shown;
+  #isShownFresh = false;
+  #input = checkInput({});
   #sent = 0;
   #isClosed = false;
   /** @type {[string, ...unknown[]][]} events that wait until the entities show their tick */
@@ -74,6 +79,7 @@ export class Client {
     this.room = session.room;
     this.tickRate = session.tickRate;
     this.entities = this.#world.entities;
+    this.#shown = new Shown(session, this.#world);
     this.#takeNews(); // its events wait for the next poll, by which the page has added its handlers
     dialer.onActivity = () => this.poll();
     this.#timer = setInterval(dialer.onActivity, POLL_INTERVAL_MS);
@@ -85,6 +91,48 @@ export class Client {
 
   get map() {
     return this.#world.maps.map;
+  }
+
+  get shown() {
+    return this.show().entities;
+  }
+
+  get shownTick() {
+    return this.show().tick;
+  }
+
+  /** @returns {import("../tickwire.js").Stats} */
+  get stats() {
+    return { roundTrip: 0, lateInputs: 0, corrections: 0, ...this.#session.stats() };
+  }
+
+  /**
+   * Brings the shown objects up to date. They then hold still until the caller's code has run to its end.
+   * @param {number} [now] the time of the frame
+   */
+  show(now = performance.now()) {
+    if (!this.#isShownFresh) {
+      this.#isShownFresh = true;
+      queueMicrotask(() => {
+        this.#isShownFresh = false;
+        if (this.#world.isPredicted) this.poll(); // A predicted tick may have made notifications.
+      });
+      this.#shown.advance(now, this.tick);
+    }
+    return this.#shown;
+  }
+
+  /** @type {Public["confirmedId"]} */
+  confirmedId(id) {
+    const confirmed = typeof id === "number" ? this.#session.confirmedId(id) : 0;
+    return this.entities.has(confirmed) ? confirmed : null;
+  }
+
+  /** @type {Public["setInput"]} */
+  setInput(fields) {
+    const { moveX, moveY, pitch, yaw, buttons, pressed } = checkInput(fields, this.#input);
+    this.#input = { moveX, moveY, pitch, yaw, buttons, pressed: 0 };
+    this.#session.setInput(moveX, moveY, pitch, yaw, buttons, pressed);
   }
 
   /** @type {Public["builtinName"]} */
@@ -181,20 +229,11 @@ export class Client {
 
   /** @param {Tape} tape */
   #readItem(tape) {
-    switch (tape.next()) {
-      case Item.SCHEMA:
-        return this.#world.readSchema(tape);
-      case Item.ADDED:
-        return this.#world.readAdded(tape);
-      case Item.CHANGED:
-        return this.#world.readChanged(tape);
-      case Item.REMOVED:
-        return this.#world.readRemoved(tape);
-      case Item.RENAMED:
-        return this.#world.readRenamed(tape);
+    const item = tape.next();
+    switch (item) {
       case Item.TICK:
         [this.tick, this.player] = [tape.next(), tape.next()];
-        this.#world.endTick();
+        this.#world.endTick(this.tick);
         return this.#events.push(["tick", this.tick]);
       case Item.NOTIFICATION: {
         const [name, about, data] = [tape.next(), tape.next(), tape.next()];
@@ -209,6 +248,8 @@ export class Client {
       case Item.CLOSED:
         this.#isClosed = true;
         return this.#events.push(["close", readFault(tape)]);
+      default:
+        return this.#world.read(item, tape);
     }
   }
 

@@ -8,6 +8,11 @@ import { TickwireError, messageOf } from "./error.js";
  * @property {number} tickRate
  * @property {() => Uint8Array | null | undefined} poll takes in what has arrived, and returns the news
  * @property {(number: number, command: string, paramsJSON: string) => void} send
+ * @property {() => Uint8Array | null | undefined} show runs the predicted ticks that are due, and returns the news of what is shown
+ * @property {(tick: number) => void} drawn says which tick the page draws, in a game without prediction
+ * @property {(id: number) => number} confirmedId
+ * @property {(moveX: number, moveY: number, pitch: number, yaw: number, buttons: number, pressed: number) => void} setInput
+ * @property {() => import("../tickwire.js").Stats | undefined} stats
  * @property {() => void} close
  * @property {(name: string, ...args: unknown[]) => any} [modules] given a machine; see host/runner.js
  *

@@ -1,6 +1,7 @@
 // The page's copy of the replica, kept up to date from the Go client's news.
 
 import { MapReader } from "./mapreader.js";
+import { Item } from "./news.js";
 
 /**
  * @typedef {import("./tape.js").Tape} Tape
@@ -23,12 +24,25 @@ export function topicsOf(component) {
 /** What components and fields inherit from, so that one named "constructor" or "__proto__" is like any other. */
 const NOTHING = Object.create(null);
 
+/**
+ * @param {number} id
+ * @returns {Entity}
+ */
+export function newEntity(id) {
+  return { id, store: "", asset: null, components: Object.create(NOTHING) };
+}
+
 /** A built-in component gets this before its name if the game has a component of that name. */
 const YIELDED = "Builtin";
 
 export class World {
   /** @type {Map<number, Entity>} */
   entities = new Map();
+  /** Whether the game has had predicted rules. */
+  isPredicted = false;
+  /** @type {import("./playback.js").Playback | undefined} hears of each change, once the page draws */
+  playback;
+
   /** @type {Schema[]} */
   #schemas = [];
   /** @type {Set<Entity>} */
@@ -50,58 +64,96 @@ export class World {
     return this.#schemas.some(({ name }) => name === YIELDED + builtin) ? this.nameOf(YIELDED + builtin) : builtin;
   }
 
+  /**
+   * Reads a piece of news about the world.
+   * @param {number} item
+   * @param {Tape} tape
+   */
+  read(item, tape) {
+    switch (item) {
+      case Item.SCHEMA:
+        return this.#readSchema(tape);
+      case Item.ADDED:
+        return this.#readAdded(tape);
+      case Item.CHANGED:
+        return this.#readChanged(tape);
+      case Item.REMOVED:
+        return this.#readRemoved(tape);
+      case Item.RENAMED:
+        return this.#readRenamed(tape);
+      case Item.PREDICTED:
+        this.isPredicted = true;
+    }
+  }
+
   /** @param {Tape} tape */
-  readSchema(tape) {
+  #readSchema(tape) {
     const [id, name, fields] = [tape.next(), tape.next(), tape.next()];
     this.#schemas[id] = { name, fields, ...topicsOf(name) };
   }
 
   /** @param {Tape} tape */
-  readAdded(tape) {
+  #readAdded(tape) {
     const id = tape.next();
     const schema = this.#schemas[tape.next()];
-    const entity = this.entities.get(id) ?? { id, store: "", asset: null, components: Object.create(NOTHING) };
+    const entity = this.entities.get(id) ?? newEntity(id);
     this.entities.set(id, entity);
     entity.store = tape.next();
     entity.asset = tape.next() || null;
     entity.components[schema.name] = readFields(tape, schema);
     this.#handlers.queue(schema.added, entity, entity.components[schema.name]);
-    this.maps.note(schema.name, entity);
+    this.#note(entity, schema.name);
   }
 
   /** @param {Tape} tape */
-  readChanged(tape) {
+  #readChanged(tape) {
     const entity = /** @type {Entity} */ (this.entities.get(tape.next()));
     const schema = this.#schemas[tape.next()];
     const old = entity.components[schema.name];
     entity.components[schema.name] = readFields(tape, schema);
     this.#handlers.queue(schema.changed, entity, old, entity.components[schema.name]);
-    this.maps.note(schema.name, entity);
+    this.#note(entity, schema.name);
   }
 
   /** @param {Tape} tape */
-  readRemoved(tape) {
+  #readRemoved(tape) {
     const entity = /** @type {Entity} */ (this.entities.get(tape.next()));
     const schema = this.#schemas[tape.next()];
     this.#handlers.queue(schema.removed, entity, entity.components[schema.name]);
     delete entity.components[schema.name];
     this.#diminished.add(entity);
-    this.maps.note(schema.name, entity);
+    this.#note(entity, schema.name);
   }
 
   /** @param {Tape} tape */
-  readRenamed(tape) {
+  #readRenamed(tape) {
     const entity = /** @type {Entity} */ (this.entities.get(tape.next()));
     entity.asset = tape.next() || null;
+    for (const name in entity.components) this.playback?.note(entity, name);
   }
 
-  /** Forgets the entities that have lost their last component, and brings the map up to date. */
-  endTick() {
+  /**
+   * @param {Entity} entity
+   * @param {string} name of the component that has changed
+   */
+  #note(entity, name) {
+    this.maps.note(name, entity);
+    this.playback?.note(entity, name);
+  }
+
+  /** Forgets the entities that have lost their last component. */
+  dropEmpty() {
     for (const entity of this.#diminished) {
       if (Object.keys(entity.components).length === 0) this.entities.delete(entity.id);
     }
     this.#diminished.clear();
+  }
+
+  /** @param {number} tick whose changes have all been read */
+  endTick(tick) {
+    this.dropEmpty();
     this.maps.endTick((builtin) => this.nameOf(builtin));
+    this.playback?.endTick(tick, performance.now());
   }
 }
 

@@ -53,7 +53,7 @@ export class ModuleHost {
   /**
    * Is connect(), with modules. It may be called again once the client has closed.
    * @param {import("../tickwire.js").ConnectOptions} [options]
-   * @returns {Promise<import("../tickwire.js").Client>}
+   * @returns {Promise<import("../core/client.js").Client>}
    */
   async join(options = {}) {
     const game = await nameOfGame(options.server);

@@ -47,6 +47,7 @@ export class Runner {
    * @returns {Uint8Array | undefined} for output.js
    */
   frame(input) {
+    this.client.show();
     return this.#call("frame", JSON.stringify(input));
   }
 

@@ -80,7 +80,8 @@ export class Director {
   steady(camera, time) {
     const { axis, figures, own } = this.#scene;
     if (camera.x === this.#x && camera[axis] === this.#y) return camera;
-    const isUnder = (/** @type {Figure} */ { x, y }) => Math.abs(x.target - camera.x) + Math.abs(y.target - camera[axis]) < 1e-3;
+    const isUnder = (/** @type {Figure} */ figure) =>
+      this.#scene.placesOf(figure).some((at) => at && Math.abs(at.x - camera.x) + Math.abs(at[axis] - camera[axis]) < 1e-3);
     const followed = own && isUnder(own) ? own : figures.find(isUnder);
     return followed ? { ...camera, x: followed.x.at(time), [axis]: followed.y.at(time) } : camera;
   }

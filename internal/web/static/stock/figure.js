@@ -1,3 +1,4 @@
+import { isTeleport } from "../core/playback.js";
 import { Glide, SNAP } from "./glide.js";
 import { Trail } from "./trail.js";
 
@@ -5,17 +6,13 @@ import { Trail } from "./trail.js";
  * @typedef {import("../tickwire.js").Entity} Entity
  * @typedef {import("../tickwire.js").Fields} Fields
  *
- * @typedef {object} Beat The arrival of one or more ticks.
- * @property {number} tick
- * @property {number} ticks since the last beat
+ * @typedef {object} Beat The time of one frame, in milliseconds.
+ * @property {number} start when the frame before was drawn
  * @property {number} tickMs
- * @property {number} now
- * @property {number} due when its glides count from
- * @property {import("./glide.js").Span} span of a glide from tick to tick
  */
 
-/** A step this many times an object's size, and its pace so far, is a teleport. */
-const TELEPORT = 3;
+/** A glide lasts this much longer, so that it does not stop before the frame in which the next one begins. */
+const OVERLAP_MS = 10;
 
 /** How an object without a Shape is drawn. */
 const DOT = { kind: "circle", size: 1, color: "", rotation: 0, layer: 0, label: "", image: "", points: [], smooth: -1 };
@@ -39,8 +36,10 @@ export class Figure {
   #colliderName;
   /** @type {(Fields | undefined)[]} the Shape and the Collider from which `shape` was made */
   #dressedFrom = [];
-  #pace = 0; // units a tick
-  #movedAt = -Infinity;
+  /** @type {Fields | undefined} the Position that was last seen */
+  #position;
+  /** How far the end of a path moved when it last did. */
+  #step = 0;
 
   /**
    * @param {Entity} entity
@@ -62,17 +61,20 @@ export class Figure {
   }
 
   /**
-   * Catches up with the entity.
+   * Catches up with the shown entity, which already moves from tick to tick. The figure itself glides only where that
+   * is not enough: along a path, and for the time that a Shape's `smooth` asks for.
    * @param {"y" | "z"} axis the field of Position that points up
    * @param {Beat} [beat] without one, it snaps
    */
   update(axis, beat) {
-    const { Shape = DOT, Position, Velocity, [this.#colliderName]: collider } = this.entity.components;
+    const { Shape = DOT, Position, [this.#colliderName]: collider } = this.entity.components;
     if (Shape !== this.#dressedFrom[0] || collider !== this.#dressedFrom[1]) this.#dress(Shape, collider);
+    else if (Position === this.#position) return;
+    this.#position = Position;
     const [x, y] = Position ? [Position.x, Position[axis]] : lastPoint(Shape.points);
-    let span = beat ? spanOf(Shape.smooth, beat) : SNAP;
-    if (beat && Shape.smooth < 0 && this.#isTeleport(x, y, Velocity, beat)) span = SNAP;
-    if (this.trail && !this.trail.to(Shape.points, span)) span = SNAP;
+    let span = beat && (this.trail || Shape.smooth > 0) ? spanOf(Shape.smooth, beat) : SNAP;
+    if (this.trail && !this.trail.to(Shape.points, !beat || this.#leaps(Shape, beat) ? SNAP : span)) span = SNAP;
+    if (Position && Shape.smooth < 0) span = SNAP;
     this.x.to(x, span);
     this.y.to(y, span);
     if (span === SNAP) this.rotation.to(Shape.rotation, span);
@@ -95,18 +97,15 @@ export class Figure {
   }
 
   /**
-   * @param {number} x
-   * @param {number} y
-   * @param {Fields | undefined} velocity
+   * Whether the end of a path that glides from tick to tick has been teleported.
+   * @param {Fields} shape
    * @param {Beat} beat
    */
-  #isTeleport(x, y, velocity, { tick, ticks, tickMs }) {
-    const pace = Math.hypot(x - this.x.target, y - this.y.target) / ticks;
-    const lastPace = tick - ticks === this.#movedAt ? this.#pace : 0;
-    this.#pace = pace;
-    this.#movedAt = tick;
-    if (pace <= TELEPORT * Math.max(this.shape.size, lastPace)) return false;
-    return !velocity || pace > (TELEPORT * Math.hypot(velocity.x, velocity.y, velocity.z) * tickMs) / 1000;
+  #leaps({ points, size, smooth }, { tickMs }) {
+    const [[x, y], [oldX, oldY], lastStep] = [lastPoint(points), lastPoint(this.trail?.points ?? []), this.#step];
+    const step = Math.hypot(x - oldX, y - oldY);
+    if (step > 0) this.#step = this.trail?.points.length ? step : 0;
+    return smooth < 0 && isTeleport(step, lastStep, size, this.entity.components.Velocity, 1000 / tickMs);
   }
 }
 
@@ -123,9 +122,9 @@ function takesOutline(shape, collider) {
  * @param {number} smooth
  * @param {Beat} beat
  */
-function spanOf(smooth, beat) {
-  if (smooth < 0) return beat.span;
-  return smooth > 0 && smooth < Infinity ? { start: beat.now, end: beat.due + 1000 * smooth } : SNAP;
+function spanOf(smooth, { start, tickMs }) {
+  if (smooth < 0) return { start, end: start + tickMs + OVERLAP_MS };
+  return smooth > 0 && smooth < Infinity ? { start, end: start + 1000 * smooth + OVERLAP_MS } : SNAP;
 }
 
 /** @param {number} degrees */

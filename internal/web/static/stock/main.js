@@ -7,6 +7,7 @@ import { forgetToken, readOptions, setName, takeToken } from "./identity.js";
 import { hideNotice, showFailure, showToast, showWaiting } from "./notice.js";
 import { setUpRoster, showRoster } from "./roster.js";
 import { Stage } from "./stage.js";
+import { showStats } from "./stats.js";
 
 const STATUS_TEXTS = {
   reconnecting: "Connection lost. Reconnecting…",
@@ -32,8 +33,9 @@ async function join() {
     const [game] = await Promise.all([fetchGame(), loadRuntime(new URL(location.href))]);
     setUpRoster(game.name, rename);
     showWaiting("Connecting", `Joining ${game.name} as ${options.name}`);
-    client = await stage.host.join(options);
-    play(client, game);
+    const joined = await stage.host.join(options);
+    client = joined;
+    play(joined, game);
   } catch (thrown) {
     fail(thrown instanceof TickwireError ? thrown : new TickwireError("failed", messageOf(thrown)), false);
   }
@@ -50,12 +52,13 @@ async function fetchGame() {
 }
 
 /**
- * @param {import("../tickwire.js").Client} joined
+ * @param {import("../core/client.js").Client} joined
  * @param {import("./scene.js").Game} game
  */
 function play(joined, game) {
   stage.show(joined, game);
   showRoster(joined);
+  showStats(joined);
   hideNotice();
   joined.onStatus((status) => showToast(STATUS_TEXTS[status], { stays: status === "reconnecting" }));
   joined.onRollback((rollback) => showToast(describeRollback(rollback), { ms: ROLLBACK_MS }));

@@ -1,4 +1,3 @@
-import { TickClock } from "./clock.js";
 import { Figure } from "./figure.js";
 import { eyesOf } from "./map/eyes.js";
 import { Quilt } from "./map/quilt.js";
@@ -19,17 +18,15 @@ export class Scene {
 
   /** @type {Map<Entity, Figure>} */
   #byEntity = new Map();
-  /** @type {Set<Entity>} */
-  #changed = new Set();
-  #needsSorting = true;
+  /** The version of the shown objects that `figures` lists. */
+  #version = -1;
+  #time = performance.now();
   #client;
   #collider;
   #hasShade;
-  #clock;
-  #tick;
 
   /**
-   * @param {import("../tickwire.js").Client} client
+   * @param {import("../core/client.js").Client} client
    * @param {Game} game
    */
   constructor(client, { plane, visibility }) {
@@ -38,20 +35,37 @@ export class Scene {
     this.#client = client;
     this.#collider = client.builtinName("Collider");
     this.#hasShade = visibility === "lineOfSight";
-    this.#clock = new TickClock(client.tickRate);
-    this.#tick = client.tick;
-    const note = (/** @type {Entity} */ entity) => void this.#changed.add(entity);
-    const resort = () => void (this.#needsSorting = true);
-    for (const [component, handler] of Object.entries({ Position: note, Shape: note, [this.#collider]: note, Owner: resort, Agent: resort })) {
-      client.onAdded(component, handler);
-      client.onChanged(component, handler);
-      client.onRemoved(component, handler);
-    }
     client.onMapChanged((map, areas) => this.#showMap(map, areas));
     this.#showMap(client.map, []);
-    client.onStatus(resort);
-    client.onTick(() => this.#catchUp());
-    this.#catchUp();
+    this.advance(this.#time);
+  }
+
+  /**
+   * Brings the figures to where the client shows their objects.
+   * @param {number} time of the frame
+   */
+  advance(time) {
+    const { entities, version } = this.#client.show(time);
+    const beat = { start: this.#time, tickMs: 1000 / this.#client.tickRate };
+    this.#time = time;
+    const hasOthers = version !== this.#version && this.#cast(entities);
+    let isSorted = !hasOthers;
+    for (const figure of this.figures) {
+      const { layer } = figure.shape;
+      figure.update(this.axis, beat);
+      isSorted &&= layer === figure.shape.layer;
+    }
+    if (!isSorted) this.figures.sort((a, b) => a.shape.layer - b.shape.layer || a.entity.id - b.entity.id);
+    if (version !== this.#version) this.own = this.#findOwn();
+    this.#version = version;
+  }
+
+  /**
+   * Returns the Positions that a module may see an object at: the shown one, or without prediction the confirmed one.
+   * @param {Figure} figure
+   */
+  placesOf({ entity }) {
+    return [entity.components.Position, this.#client.entities.get(entity.id)?.components.Position];
   }
 
   /**
@@ -71,40 +85,24 @@ export class Scene {
     else this.quilt = map ? new Quilt(map) : undefined;
   }
 
-  #catchUp() {
-    const [tick, tickMs, now] = [this.#client.tick, this.#clock.tickMs, performance.now()];
-    const due = this.#clock.arrive(tick, now);
-    const beat = { tick, ticks: Math.max(1, tick - this.#tick), tickMs, now, due, span: { start: now, end: due + tickMs } };
-    this.#tick = tick;
-    for (const entity of this.#changed) this.#update(entity, beat);
-    this.#changed.clear();
-    if (this.#needsSorting) this.#sort();
-  }
-
   /**
-   * @param {Entity} entity
-   * @param {import("./figure.js").Beat} beat
+   * Gives each object that can be drawn a figure, and reports whether any figure has come or gone.
+   * @param {ReadonlyMap<number, Entity>} entities
    */
-  #update(entity, beat) {
-    const known = this.#byEntity.get(entity);
-    if (!Figure.canDraw(entity)) {
-      if (this.#byEntity.delete(entity)) this.#needsSorting = true;
-    } else if (known) {
-      const layer = known.shape.layer;
-      known.update(this.axis, beat);
-      this.#needsSorting ||= layer !== known.shape.layer;
-    } else {
+  #cast(entities) {
+    for (const { entity } of this.figures) {
+      if (entities.get(entity.id) !== entity || !Figure.canDraw(entity)) this.#byEntity.delete(entity);
+    }
+    const stayed = this.#byEntity.size;
+    for (const entity of entities.values()) {
+      if (this.#byEntity.has(entity) || !Figure.canDraw(entity)) continue;
       const figure = new Figure(entity, this.#collider);
       figure.update(this.axis);
       this.#byEntity.set(entity, figure);
-      this.#needsSorting = true;
     }
-  }
-
-  #sort() {
-    this.#needsSorting = false;
-    this.figures = [...this.#byEntity.values()].sort((a, b) => a.shape.layer - b.shape.layer || a.entity.id - b.entity.id);
-    this.own = this.#findOwn();
+    if (stayed === this.figures.length && stayed === this.#byEntity.size) return false;
+    this.figures = [...this.#byEntity.values()];
+    return true;
   }
 
   /** Prefers an avatar, then the player's entity itself, and then stays with the first object that the player has had. */

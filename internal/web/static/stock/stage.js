@@ -34,7 +34,7 @@ export class Stage {
 
   /**
    * Draws what a client sees, until that closes.
-   * @param {import("../tickwire.js").Client} client
+   * @param {import("../core/client.js").Client} client
    * @param {import("./scene.js").Game} game
    */
   show(client, game) {
@@ -53,6 +53,7 @@ export class Stage {
     if (!this.showing || width === 0 || height === 0) return;
     this.#time = time;
     this.#fit(width, height);
+    this.showing.scene.advance(time);
     this.showing.director.advance(time, width, height);
     const { camera, actions } = this.host.frame();
     this.painted = this.#paint(this.#context, camera, width, height);
