@@ -47,6 +47,11 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
+
+	err = player.SetInput(components.AgentInput{MoveX: 1, Buttons: 1})
+	if err != nil {
+		log.Fatal(err)
+	}
 	// Output:
 	// a mage with 30 hit points
 	// speed 0 to 5
