@@ -46,6 +46,9 @@ func (t *intake) takeInput(s *session) {
 	latency := s.timing.latency
 	if in.ackedTick > s.acked && in.ackedTick <= s.sent {
 		s.timing.noteRoundTrip(in.ackedAt.Sub(t.times.of(in.ackedTick)))
+		if observe := t.config.Stats.OnRoundTrip; observe != nil {
+			observe(s.timing.latency.RoundTrip)
+		}
 	}
 	s.timing.asked = s.timing.asked || in.askedTiming
 	s.acknowledge(in.ackedTick, t.tick())

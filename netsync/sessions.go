@@ -27,6 +27,7 @@ type Connection struct {
 	BytesSent, BytesReceived uint64
 	RoundTrip                time.Duration // 0 until the first acknowledgement
 	LateInputs               uint64        // the commands and inputs that have arrived after their tick
+	Corrections              uint64        // the ticks that the client says it has predicted wrongly, since it joined
 }
 
 // Connection returns a player's connection, or false if the player has none.
@@ -39,7 +40,7 @@ func (t *Sessions) Connection(player ecs.Entity) (Connection, bool) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	c := Connection{Lag: t.duration(s.sent - s.acked), Behind: s.behind, BytesSent: l.bytesOut, BytesReceived: l.bytesIn}
-	c.RoundTrip, c.LateInputs = s.timing.latency.RoundTrip, s.timing.late
+	c.RoundTrip, c.LateInputs, c.Corrections = s.timing.latency.RoundTrip, s.timing.late, s.corrections
 	return c, !l.input.lost && !l.input.goodbye
 }
 

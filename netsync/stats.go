@@ -1,6 +1,9 @@
 package netsync
 
-import "sync/atomic"
+import (
+	"sync/atomic"
+	"time"
+)
 
 // Stats counts what replicators do. Any goroutine may read it.
 type Stats struct {
@@ -18,4 +21,8 @@ type Stats struct {
 	DroppedNotifications     atomic.Uint64
 	DroppedClients           atomic.Uint64 // clients that were stuck or broke the protocol
 	RefusedJoins             atomic.Uint64
+
+	// OnRoundTrip, if set before any replicator runs, gets a client's round trip at each of its acknowledgements.
+	// The goroutines of all rooms call it.
+	OnRoundTrip func(time.Duration)
 }

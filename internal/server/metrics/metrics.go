@@ -21,6 +21,8 @@ import (
 // tickBuckets are finest around the time that a tick may take at 30 or 60 ticks a second.
 var tickBuckets = []float64{.0001, .00025, .0005, .001, .002, .004, .006, .008, .012, .016, .024, .033, .05, .1, .25, 1}
 
+var roundTripBuckets = []float64{.01, .025, .05, .075, .1, .15, .2, .3, .5, 1}
+
 // Server holds one server's metrics. It is safe for concurrent use.
 type Server struct {
 	// Net holds the counters that the replicators of all rooms add to.
@@ -61,6 +63,8 @@ func New(connections func() int, modules *backend.Pool) *Server {
 	s.rooms = f.NewGauge(gauge("rooms", "Rooms that are running."))
 	s.saves, s.failedSaves = f.NewCounter(counter("saves", "Saves written.")), f.NewCounter(counter("failed_saves", "Saves that could not be written."))
 	s.saveHolds = f.NewHistogram(prometheus.HistogramOpts{Name: "save_hold_seconds", Help: "The time for which a save holds its room.", Buckets: tickBuckets})
+	roundTrips := f.NewHistogram(prometheus.HistogramOpts{Name: "round_trip_seconds", Help: "Clients' round trips, a few samples a second for each.", Buckets: roundTripBuckets})
+	s.Net.OnRoundTrip = func(roundTrip time.Duration) { roundTrips.Observe(roundTrip.Seconds()) }
 	f.NewGaugeFunc(gauge("connections", "Open connections, handshakes included."), func() float64 { return float64(connections()) })
 	f.NewGaugeFunc(gauge("clients", "Players who are connected."), func() float64 { return float64(s.Net.Clients.Load()) })
 	f.NewGaugeFunc(gauge("module_instances", "Players' server.lua scripts that are running or starting."), func() float64 { return float64(modules.Instances()) })
@@ -77,6 +81,9 @@ func New(connections func() int, modules *backend.Pool) *Server {
 		{"reconnects", "Sessions resumed.", &s.Net.Reconnects},
 		{"commands", "Commands from players.", &s.Net.Commands},
 		{"refused_commands", "Commands from players that were refused.", &s.Net.RefusedCommands},
+		{"stamped_inputs", "Inputs and commands that predicting clients sent for a certain tick.", &s.Net.Inputs},
+		{"late_inputs", "Stamped inputs and commands that arrived after their tick.", &s.Net.LateInputs},
+		{"corrections", "Ticks that clients say they have predicted wrongly.", &s.Net.Corrections},
 		{"refused_joins", "Players whom a room turned away.", &s.Net.RefusedJoins},
 		{"dropped_clients", "Clients dropped for being stuck or breaking the protocol.", &s.Net.DroppedClients},
 		{"dropped_notifications", "Notifications that a slow or absent client missed.", &s.Net.DroppedNotifications},

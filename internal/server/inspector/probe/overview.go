@@ -34,6 +34,9 @@ type Player struct {
 	Connected     bool       `json:"connected"`
 	Behind        bool       `json:"behind"`
 	LagMS         int64      `json:"lagMs"`
+	RoundTripMS   int64      `json:"roundTripMs"`
+	LateInputs    uint64     `json:"lateInputs"`
+	Corrections   uint64     `json:"corrections"`
 	BytesSent     uint64     `json:"bytesSent"`
 	BytesReceived uint64     `json:"bytesReceived"`
 }
@@ -69,6 +72,7 @@ func (p *Probe) players() []Player {
 		c, isConnected := p.replicator.Sessions.Connection(id)
 		player := Player{
 			ID: id, Connected: isConnected, Behind: c.Behind, LagMS: c.Lag.Milliseconds(),
+			RoundTripMS: c.RoundTrip.Milliseconds(), LateInputs: c.LateInputs, Corrections: c.Corrections,
 			BytesSent: c.BytesSent, BytesReceived: c.BytesReceived,
 		}
 		if component := p.room.Builtins().Player.Get(id); component != nil {

@@ -8,12 +8,12 @@ import { bytes, playerName } from "./format.js";
 export function playersView(seeAs) {
   /** @param {Player} player */
   function makeRow(player) {
-    const row = tableRow("", "mono wide", "dim wide", "", "number", "number", "number wide", "number");
+    const row = tableRow("", "mono wide", "dim wide", "", "number", "number wide", "number wide", "number wide", "number", "number wide", "number");
     const button = element("button", "link", "View");
     button.title = "Show what this player is sent";
     button.addEventListener("click", () => seeAs(player.id));
     row.children[3].append(element("span"));
-    row.children[7].append(button);
+    row.children[10].append(button);
     return row;
   }
 
@@ -32,7 +32,8 @@ function fillRow(row, player) {
   const badge = row.children[3].children[0];
   setText(badge, state);
   badge.className = `badge ${tone}`;
-  [`${player.lagMs} ms`, bytes(player.bytesSent), bytes(player.bytesReceived)].forEach((text, i) => {
+  const link = [`${player.roundTripMs} ms`, `${player.lagMs} ms`, String(player.lateInputs), String(player.corrections)];
+  [...link, bytes(player.bytesSent), bytes(player.bytesReceived)].forEach((text, i) => {
     setText(row.children[4 + i], player.connected ? text : "–");
   });
 }

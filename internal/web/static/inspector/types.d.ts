@@ -4,7 +4,7 @@ export interface RoomInfo { name: string; players: number; maxPlayers: number; p
 
 export interface Player {
   id: number; name: string; identity: string; connected: boolean; behind: boolean;
-  lagMs: number; bytesSent: number; bytesReceived: number;
+  roundTripMs: number; lagMs: number; lateInputs: number; corrections: number; bytesSent: number; bytesReceived: number;
 }
 
 export interface Overview {
