@@ -22,7 +22,8 @@ const minTrialTicks, maxTrialTicks = 10, 600
 type Report struct {
 	Warnings []string
 	// Notes has a line for each Lua system with an "each" function, which says whether the function is compiled or
-	// which line prevents that. Notes also lists the assets whose names are hidden from some players.
+	// which line prevents that. Notes also lists the assets whose names are hidden from some players,
+	// and all that clients are sent so that they can predict.
 	Notes []string
 
 	// These fields count the game's parts, including the built-in parts. Ticks is how long the check ran the game.
@@ -95,7 +96,13 @@ func (g *Game) check(ctx context.Context, assetsAreWhole bool) (Report, error) {
 	}
 	report.Notes = append(report.Notes, withheldNames(room.World())...)
 	report.Warnings = append(report.Warnings, misspeltStores(room.World())...)
-	return report, errors.Join(errors.Join(room.Faults().Distinct()...), err)
+	sent, sendErr := sentToClients(room)
+	report.Notes = append(report.Notes, sent...)
+	errs := room.Faults().Distinct()
+	if run.scripts != nil {
+		errs = append(errs, run.scripts.PredictionMistakes()...)
+	}
+	return report, errors.Join(errors.Join(errs...), err, sendErr)
 }
 
 // try plays a started room for some ticks. The room's fault log collects what goes wrong.

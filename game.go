@@ -15,6 +15,7 @@ import (
 	"github.com/tickwire/tickwire/internal/gamefiles/assetfile"
 	"github.com/tickwire/tickwire/scripting"
 	"github.com/tickwire/tickwire/scripting/module"
+	"github.com/tickwire/tickwire/systems"
 )
 
 // Settings mirrors game.json. [gamefiles.Settings] describes each field:
@@ -93,6 +94,15 @@ func LoadFS(fsys fs.FS, name string) (*Game, error) {
 //
 // Rooms run concurrently, so keep a room's state in variables that are local to the set-up function.
 func (g *Game) Setup(setup func(*Room) error) { g.setups = append(g.setups, setup) }
+
+// SetupPredicted is like Setup, for rules that also run on each player's client, for the objects that the player
+// owns. Those are the systems, commands and OnTouch handlers that setup declares. Give the same function to the
+// game's Go clients, as client.Config.Predicted.
+func (g *Game) SetupPredicted(setup func(*systems.Simulation) error) {
+	g.Setup(func(room *Room) error {
+		return room.DeclarePredicted(func() error { return setup(&room.Simulation) })
+	})
+}
 
 // Warnings names the files of the game's folder that are not used, and says why. It includes the maps that
 // cannot be loaded.

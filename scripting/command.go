@@ -43,7 +43,7 @@ func (i *Instance) defineCommand(L *lua.LState) int {
 		})
 		return err
 	}
-	return i.declare(L, title, func(rules *systems.Rules) error { return rules.AddCommand(command) })
+	return i.declareRule(L, title, ruleBody{fn: run}, func(rules *systems.Rules) error { return rules.AddCommand(command) })
 }
 
 // isFailure reports whether err is a script's error, as opposed to a refusal or nil.

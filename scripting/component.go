@@ -22,7 +22,9 @@ func (i *Instance) declareComponent(L *lua.LState) int {
 	fields, _ := i.readFields(L, title, L.Get(3), fieldOptions)
 	schema, err := ecs.NewSchema(name, fields...)
 	api.Check(L, err)
-	i.checkDefinable(L, title, schema)
+	if i.client == nil { // A client takes its components from the catalog.
+		i.checkDefinable(L, title, schema)
+	}
 	_, unknown := i.sim.World().Component(name)
 	i.components = append(i.components, declaredComponent{here(L), schema, unknown == nil})
 	return 0

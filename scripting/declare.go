@@ -39,14 +39,28 @@ type declaration struct {
 	entry int
 	title string // such as `system "regen"`; empty for a handler, which nothing replaces
 	link  func(*systems.Rules) error
+
+	body      ruleBody
+	predicted bool
+}
+
+// A ruleBody is the function of a rule that can be predicted: a system, a command or an OnTouch handler.
+type ruleBody struct {
+	fn    *lua.LFunction
+	query []string // the components whose values fn takes first
 }
 
 // declare records a declaration. It replaces any declaration with the same title from an earlier entry point,
 // which is how a mod overrides the game's systems and commands.
 func (i *Instance) declare(L *lua.LState, title string, link func(*systems.Rules) error) int {
+	return i.declareRule(L, title, ruleBody{}, link)
+}
+
+// declareRule is like declare, for a rule that is predicted if a predicted.lua declares it.
+func (i *Instance) declareRule(L *lua.LState, title string, body ruleBody, link func(*systems.Rules) error) int {
 	vm.Charge(L, len(i.declarations))
 	keepArguments(L)
-	d := declaration{here(L), i.entry, title, link}
+	d := declaration{here(L), i.entry, title, link, body, body.fn != nil && i.program.entries[i.entry].isPredicted()}
 	n := slices.IndexFunc(i.declarations, func(other declaration) bool { return title != "" && other.title == title })
 	switch {
 	case n < 0:

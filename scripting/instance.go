@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	lua "github.com/yuin/gopher-lua"
 
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/wire/ruleset"
 	"github.com/tickwire/tickwire/scripting/internal/bind/api"
 	"github.com/tickwire/tickwire/scripting/internal/bind/ecsbind"
 	"github.com/tickwire/tickwire/scripting/internal/bind/mapbind"
@@ -46,6 +49,12 @@ type Instance struct {
 	components    []declaredComponent
 	declarations  []declaration
 
+	required map[string]script // the modules that have been found, by name
+
+	needs    ruleset.Needs // what clients get of the scripts
+	mistakes *mistakeLog   // nil on a client, and in a game without predicted.lua
+	client   *clientSide   // nil on a server
+
 	refreshTime func(*lua.LState) // updates the global Time
 	shownTime   systems.Tick      // the tick that the global Time currently shows
 }
@@ -78,29 +87,52 @@ func (p *Program) load(sim *systems.Simulation, room *systems.Room, c Config) (*
 // is part of, or nil. While the top levels run, they see the clock, the random numbers and the components of the
 // simulation initial, which may be sim itself.
 func (p *Program) newInstance(initial, sim *systems.Simulation, room *systems.Room, c Config) (*Instance, error) {
+	i := &Instance{program: p, sim: initial}
+	if room != nil {
+		i.room = &roomAPI{scripts: i, room: room, isPlayer: func(e ecs.Entity) bool { return room.Views().Of(e) != nil }}
+	}
+	if err := i.start(sim, c); err != nil {
+		return nil, err
+	}
+	if slices.ContainsFunc(p.entries, script.isPredicted) {
+		if err := i.rehearse(c); err != nil {
+			i.Close()
+			return nil, err
+		}
+	}
+	return i, nil
+}
+
+// start makes the Lua state, runs the top levels, and then switches the instance to sim.
+func (i *Instance) start(sim *systems.Simulation, c Config) error {
 	if c.MemoryMiB < 0 {
-		return nil, fmt.Errorf("the limit on memory cannot be %d MiB", c.MemoryMiB)
+		return fmt.Errorf("the limit on memory cannot be %d MiB", c.MemoryMiB)
 	}
 	if c.Instructions < 0 {
-		return nil, fmt.Errorf("the limit on instructions cannot be %d", c.Instructions)
+		return fmt.Errorf("the limit on instructions cannot be %d", c.Instructions)
 	}
-	i := &Instance{program: p, sim: initial, budget: int64(cmp.Or(c.Instructions, defaultBudget))}
-	if room != nil {
-		i.room = &roomAPI{scripts: i, room: room}
-	}
-	random := *initial.Rand() // A Rand only points to its source, so this copy can be switched to sim's source below.
+	i.budget, i.required = int64(cmp.Or(c.Instructions, defaultBudget)), map[string]script{}
+	random := *i.sim.Rand() // A Rand only points to its source, so this copy can be switched to sim's source below.
 	reseed := func(seed uint64) { i.sim.Reseed(seed) }
-	i.state = vm.New(vm.Config{Print: c.Print, Require: p.module, Rand: &random, Reseed: reseed, Memory: int64(c.MemoryMiB) << 20})
-	i.world = ecsbind.New(sim.World(), ecsbind.Hooks{Family: sim.PrepareDespawn})
+	i.state = vm.New(vm.Config{Print: c.Print, Require: i.require, Rand: &random, Reseed: reseed, Memory: int64(c.MemoryMiB) << 20})
+	i.world = ecsbind.New(sim.World(), i.hooks(sim))
 	i.questions = spacebind.Questions{World: i.world, Source: wholeWorld{i}, Plane: sim.Config().Plane, Lenient: true, MomentSeenBy: sim.MomentSeenBy}
 	i.tiles.Connect(i.world, sim.Maps(), sim.Config().Plane)
 	i.bind(i.state.L)
 	if err := i.runTopLevels(); err != nil {
 		i.Close()
-		return nil, err
+		return err
 	}
 	i.sim, random = sim, *sim.Rand()
-	return i, nil
+	return nil
+}
+
+func (i *Instance) require(name string) (*vm.Chunk, error) {
+	module, err := i.program.module(name)
+	if err == nil {
+		i.required[name] = module
+	}
+	return module.chunk, err
 }
 
 func (i *Instance) bind(L *lua.LState) {
@@ -131,9 +163,12 @@ func (i *Instance) runTopLevels() error {
 	i.declaring = true
 	defer func() { i.declaring = false }()
 	for n, entry := range i.program.entries {
+		if i.client != nil && !entry.isPredicted() {
+			continue
+		}
 		i.entry = n
-		top := i.state.Load(entry)
-		if err := i.run(site{file: entry.Name()}, i.budget, func(L *lua.LState) { call(L, top, 0) }); err != nil {
+		top := i.state.Load(entry.chunk)
+		if err := i.run(site{file: entry.Name}, i.budget, func(L *lua.LState) { call(L, top, 0) }); err != nil {
 			return err
 		}
 	}
@@ -145,12 +180,22 @@ func (i *Instance) runTopLevels() error {
 // rules. The system names in the options before and after are checked later, by the simulation's Start.
 func (i *Instance) Link() error {
 	rules := &systems.Rules{}
+	rules.SetNeeds(i.needs)
 	var errs []error
 	for _, d := range i.declarations {
-		errs = append(errs, d.site.locate(d.link(rules)))
+		if i.client != nil {
+			errs = append(errs, i.client.link(d, rules))
+		} else if d.predicted {
+			errs = append(errs, d.site.locate(rules.DeclarePredicted(func() error { return d.link(rules) })))
+		} else {
+			errs = append(errs, d.site.locate(d.link(rules)))
+		}
 	}
 	if err := errors.Join(errs...); err != nil {
 		return err
+	}
+	if i.mistakes != nil {
+		i.mistakes.link()
 	}
 	return i.sim.Scripts().Set(rules)
 }

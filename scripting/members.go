@@ -17,6 +17,9 @@ func (i *Instance) classes() []api.Class {
 	var roomClasses []api.Class
 	if r := i.room; r != nil {
 		storeMembers, entityMembers, roomClasses = r.storeMembers(), r.entityMembers(), []api.Class{r.playersClass(), r.roomClass()}
+		if i.client != nil {
+			r.withoutRoom(storeMembers, entityMembers, roomClasses[0].Members, roomClasses[1].Members)
+		}
 	}
 	classes := []api.Class{i.worldClass(), i.world.StoreClass(storeMembers...), i.world.EntityClass(entityMembers...), i.commandsClass(), i.eventsClass()}
 	return append(append(classes, roomClasses...), i.timeClass(), i.tiles.Class())
@@ -27,7 +30,7 @@ func (i *Instance) worldClass() api.Class {
 		{Name: "Component", Signature: "(name: string, fields?: table<string, string|Field>)", Run: i.declareComponent, Phase: api.Declaring,
 			Doc: "Declares a component. One without fields is a tag."},
 		{Name: "System", Signature: "(name: string, options: SystemOptions)", Run: i.declareSystem, Phase: api.Declaring,
-			Doc: "Declares a rule that runs each tick."},
+			Doc: "Declares a rule that runs each tick. One in predicted.lua also runs on clients."},
 		{Name: "OnStart", Signature: "(handler: fun())", Run: i.hook((*systems.Rules).OnStart), Phase: api.Declaring,
 			Doc: "Runs once in a room's life, before tick 1."},
 		{Name: "OnLoad", Signature: "(handler: fun())", Run: i.hook((*systems.Rules).OnLoad), Phase: api.Declaring,
@@ -38,7 +41,7 @@ func (i *Instance) worldClass() api.Class {
 func (i *Instance) commandsClass() api.Class {
 	return api.Class{Name: "Commands", Doc: "Named requests with checked parameters.", Global: true, Members: []api.Member{
 		{Name: "Define", Signature: "(name: string, options: CommandOptions)", Run: i.defineCommand, Phase: api.Declaring,
-			Doc: "Declares a command."},
+			Doc: "Declares a command. One in predicted.lua also runs at once on the client that sends it."},
 		{Name: "Send", Signature: "(name: string, params?: table, options?: SendOptions)", Run: i.send,
 			Doc: "Queues a command from the game."},
 	}}

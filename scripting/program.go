@@ -10,24 +10,30 @@ import (
 // Source is a script. Its name appears in messages.
 type Source struct{ Name, Text string }
 
+// A script is a source with its compiled form.
+type script struct {
+	Source
+	chunk *vm.Chunk
+}
+
 // Program is a game's compiled scripts. Any number of rooms may share it, concurrently.
 type Program struct {
-	entries []*vm.Chunk
+	entries []script
 	require func(name string) (Source, error)
 
 	mu      sync.Mutex
-	modules map[string]*vm.Chunk
+	modules map[string]script
 }
 
-// Compile compiles the entry points: the game's, then those of its mods. require
-// finds the script that Lua's require names, and may be nil. It is called on
-// demand, never concurrently, and not again for a script that has compiled.
+// Compile compiles the entry points: the game's, then those of its mods. The rules of an entry point whose
+// file is called predicted.lua also run on clients. require finds the script that Lua's require names,
+// and may be nil. It is called on demand, never concurrently, and not again for a script that has compiled.
 func Compile(entries []Source, require func(name string) (Source, error)) (*Program, error) {
-	p := &Program{require: require, modules: map[string]*vm.Chunk{}}
+	p := &Program{require: require, modules: map[string]script{}}
 	var errs []error
 	for _, source := range entries {
 		entry, err := vm.Compile(source.Name, source.Text)
-		p.entries, errs = append(p.entries, entry), append(errs, err)
+		p.entries, errs = append(p.entries, script{source, entry}), append(errs, err)
 	}
 	if err := errors.Join(errs...); err != nil {
 		return nil, err
@@ -41,22 +47,23 @@ func CheckSyntax(s Source) error {
 	return err
 }
 
-func (p *Program) module(name string) (*vm.Chunk, error) {
+func (p *Program) module(name string) (script, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if module := p.modules[name]; module != nil {
+	if module, isCompiled := p.modules[name]; isCompiled {
 		return module, nil
 	}
 	if p.require == nil {
-		return nil, errors.New("the game has no other scripts")
+		return script{}, errors.New("the game has no other scripts")
 	}
 	source, err := p.require(name)
 	if err != nil {
-		return nil, err
+		return script{}, err
 	}
-	module, err := vm.Compile(source.Name, source.Text)
-	if err == nil {
-		p.modules[name] = module
+	chunk, err := vm.Compile(source.Name, source.Text)
+	if err != nil {
+		return script{}, err
 	}
-	return module, err
+	p.modules[name] = script{source, chunk}
+	return p.modules[name], nil
 }

@@ -15,7 +15,8 @@ import (
 // methods that notify players or hide stores from them. Scripts in a bare simulation lack it.
 type roomAPI struct {
 	scripts      *Instance
-	room         *systems.Room
+	room         *systems.Room // nil on a client; see withoutRoom
+	isPlayer     func(ecs.Entity) bool
 	joinHandlers []joinHandler
 }
 
@@ -24,7 +25,9 @@ type joinHandler struct {
 	fn   *lua.LFunction
 }
 
-func (r *roomAPI) name(L *lua.LState) int { return api.Result(L, lua.LString(r.room.Config().Name)) }
+func (r *roomAPI) name(L *lua.LState) int {
+	return api.Result(L, lua.LString(r.scripts.sim.Config().Name))
+}
 
 func (r *roomAPI) setOpen(L *lua.LState) int {
 	r.room.SetOpen(L.ToBool(2))
@@ -99,7 +102,7 @@ func (r *roomAPI) onPlayer(add func(*systems.Rules, func(ecs.Entity) error)) lua
 // player returns the entity at index n of the stack, which must be a player.
 func (r *roomAPI) player(L *lua.LState, n int) ecs.Entity {
 	e := ecsbind.EntityOf(L.Get(n))
-	if r.room.Views().Of(e) == nil {
+	if !r.isPlayer(e) {
 		api.Raisef(L, "entity %d is not a player in this room", e)
 	}
 	return e
@@ -118,7 +121,7 @@ func (r *roomAPI) kick(L *lua.LState) int {
 }
 
 func (r *roomAPI) owned(L *lua.LState) int {
-	owners, err := r.room.World().Index(r.room.Builtins().Owner.Component(), "player")
+	owners, err := r.scripts.sim.World().Index(r.scripts.sim.Builtins().Owner.Component(), "player")
 	api.Check(L, err)
 	return r.scripts.world.QuerySources(L, owners, r.player(L, 1))
 }
@@ -132,15 +135,15 @@ func (r *roomAPI) setHidden(set func(*systems.Room, *ecs.Store, ecs.Entity) erro
 }
 
 func (r *roomAPI) notifyAll(L *lua.LState) int {
-	return api.Check(L, r.room.NotifyAll(r.scripts.readEvent(L, 2)))
+	return api.Check(L, r.scripts.sim.NotifyAll(r.scripts.readEvent(L, 2)))
 }
 
 func (r *roomAPI) notifyOne(L *lua.LState) int {
 	name, data := r.scripts.readEvent(L, 3)
-	return api.Check(L, r.room.NotifyOne(r.player(L, 2), name, data))
+	return api.Check(L, r.scripts.sim.NotifyOne(r.player(L, 2), name, data))
 }
 
 func (r *roomAPI) notifyAbout(L *lua.LState) int {
 	name, data := r.scripts.readEvent(L, 2)
-	return api.Check(L, r.room.NotifyAbout(ecsbind.EntityOf(L.Get(1)), name, data))
+	return api.Check(L, r.scripts.sim.NotifyAbout(ecsbind.EntityOf(L.Get(1)), name, data))
 }

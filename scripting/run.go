@@ -40,6 +40,13 @@ func (i *Instance) run(at site, budget int64, body func(*lua.LState)) error {
 		i.shownTime = now
 		i.refreshTime(i.state.L)
 	}
+	if i.mistakes != nil {
+		i.mistakes.beforeRule(at)
+	}
+	if c := i.client; c != nil {
+		budget = max(min(budget, c.left), 0)
+		defer func() { c.left -= i.state.Used() }()
+	}
 	failure, failed := errors.AsType[*vm.Error](i.state.Run(budget, body))
 	if !failed {
 		return nil

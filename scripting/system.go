@@ -1,6 +1,7 @@
 package scripting
 
 import (
+	"cmp"
 	"slices"
 
 	lua "github.com/yuin/gopher-lua"
@@ -17,7 +18,7 @@ func (i *Instance) declareSystem(L *lua.LState) int {
 	each, run, query, selected := o.Function("each"), o.Function("run"), o.Strings("query"), readSelection(o)
 	checkSystemBody(o, query, selected)
 
-	return i.declare(L, title, func(rules *systems.Rules) error {
+	return i.declareRule(L, title, ruleBody{cmp.Or(each, run), query}, func(rules *systems.Rules) error {
 		system.Run = func(*systems.Tick) error {
 			return i.run(at, i.budget, func(L *lua.LState) { call(L, run, 0) })
 		}

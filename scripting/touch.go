@@ -10,7 +10,7 @@ import (
 func (i *Instance) onTouch(L *lua.LState) int {
 	firstName, secondName, fn := L.ToString(2), L.ToString(3), L.ToFunction(4)
 	budget := &handlerBudget{instance: i, site: here(L)}
-	return i.declare(L, "", func(rules *systems.Rules) error {
+	return i.declareRule(L, "", ruleBody{fn: fn}, func(rules *systems.Rules) error {
 		r := i.resolver("Events:OnTouch")
 		first, second := r.component(firstName), r.component(secondName)
 		if err := r.err(); err != nil {

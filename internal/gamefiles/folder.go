@@ -13,7 +13,7 @@ import (
 // Folder is a game as it was read. Nothing changes it afterwards.
 type Folder struct {
 	Settings Settings
-	Scripts  []Script // the entry points in load order: game.lua, then each mod's
+	Scripts  []Script // the entry points in load order: predicted.lua and game.lua, then each mod's
 	Assets   *assetfile.Assets
 	Images   Images           // a mod's image replaces an earlier image with the same path
 	Maps     Maps             // a mod's map or tileset replaces an earlier one with the same name
@@ -53,14 +53,15 @@ func Open(fsys fs.FS, label string) (*Folder, error) {
 }
 
 func (f *Folder) readLayer(l layer) error {
-	for _, part := range []string{"game.json", "scripts", "assets", "modules", "mods"} {
+	for _, part := range []string{predictedEntryPoint, "game.json", "scripts", "assets", "modules", "mods"} {
 		if entry, ok := l.typoFor(part); ok {
 			f.warn(fmt.Sprintf("did you mean %q?", part), path.Join(l.dir, entry))
 		}
 	}
 	settingsErr := l.with("game.json", func(name string) error { return f.Settings.read(l.fsys, name) })
 	scriptsErr := errors.Join(
-		f.readEntryPoint(l),
+		f.readEntryPoint(l, predictedEntryPoint),
+		f.readEntryPoint(l, entryPoint),
 		l.with("scripts", func(dir string) error { return f.readScripts(l.fsys, dir) }),
 	)
 	assetsErr := l.with("assets", func(dir string) error {
@@ -102,7 +103,7 @@ func (f *Folder) readMod(fsys fs.FS, dir string) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", dir, err)
 	}
-	if !mod.hasAnyOf(entryPoint, "game.json", "scripts", "assets", "images", "maps", "modules") {
+	if !mod.hasAnyOf(entryPoint, predictedEntryPoint, "game.json", "scripts", "assets", "images", "maps", "modules") {
 		f.warn("it has no game.lua, game.json, scripts or assets", dir)
 	}
 	if mod.hasAnyOf("mods") {

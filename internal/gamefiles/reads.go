@@ -16,7 +16,7 @@ func Reads(name string) bool {
 	// Open refuses names such as game.lua.txt, so it also matters when such a file is removed.
 	return part == "scripts" || part == "assets" || part == "modules" || part == "images" ||
 		part == "maps" && !strings.HasPrefix(path.Ext(name), ".tiled-") || // Tiled keeps rewriting its session's file.
-		strings.HasPrefix(part, entryPoint) || strings.HasPrefix(part, "game.json")
+		strings.HasPrefix(part, entryPoint) || strings.HasPrefix(part, predictedEntryPoint) || strings.HasPrefix(part, "game.json")
 }
 
 // splitLayer cuts a path into the folder of its mod, or "." for the game's own files, and the rest.

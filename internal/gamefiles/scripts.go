@@ -13,7 +13,10 @@ import (
 	"github.com/tickwire/tickwire/internal/suggest"
 )
 
-const entryPoint = "game.lua"
+const (
+	entryPoint          = "game.lua"
+	predictedEntryPoint = "predicted.lua" // its rules also run on clients
+)
 
 // Script is a Lua file.
 type Script struct {
@@ -56,11 +59,11 @@ func (f *Folder) scriptHint(name string) string {
 	return suggest.Hint(strings.TrimPrefix(strings.TrimSuffix(name, ".lua"), "scripts."), known)
 }
 
-func (f *Folder) readEntryPoint(l layer) error {
-	if !l.has(entryPoint) {
-		return l.checkMisnamed(entryPoint)
+func (f *Folder) readEntryPoint(l layer, name string) error {
+	if !l.has(name) {
+		return l.checkMisnamed(name)
 	}
-	script, err := f.readScript(l.fsys, path.Join(l.dir, entryPoint))
+	script, err := f.readScript(l.fsys, path.Join(l.dir, name))
 	f.Scripts = append(f.Scripts, script)
 	return err
 }

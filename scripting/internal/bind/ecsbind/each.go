@@ -55,6 +55,12 @@ func (loop *Each) Describe() string {
 // Run runs the loop once. An error skips the rest of the function for that entity alone, and is added to
 // failures. Compiled code cannot loop for ever, so it is not charged against the instruction budget.
 func (loop *Each) Run(L *lua.LState, failures *vm.Failures) {
+	if subjects := loop.w.hooks.Subjects; subjects != nil {
+		loop.ids = append(loop.ids[:0], subjects()...)
+		vm.Charge(L, len(loop.ids))
+		loop.interpret(L, slices.DeleteFunc(loop.ids, func(e ecs.Entity) bool { return !loop.query.Contains(e) }), failures)
+		return
+	}
 	if loop.kernel.Prepare() == nil {
 		loop.kernel.Run(loop.query, func(entities []ecs.Entity) { loop.interpret(L, entities, failures) })
 		return
@@ -83,7 +89,9 @@ func (loop *Each) callForWaiting(L *lua.LState, fn *lua.LFunction) {
 			matching = table
 			L.Push(fn)
 			L.Call(loop.pushArguments(L, e), 0)
-			vm.Refill(L)
+			if loop.w.hooks.Subjects == nil {
+				vm.Refill(L)
+			}
 		}
 	}
 }

@@ -88,16 +88,21 @@ func (w *World) spawn(L *lua.LState) int {
 	vm.Charge(L, spawnCost)
 	var asset *ecs.Template
 	var err error
-	components := L.Get(2)
+	components, isStandIn := L.Get(2), false
 	if name, isAsset := components.(lua.LString); isAsset {
-		asset, err = w.world.Asset(string(name))
-		api.Check(L, err)
+		if isStandIn = w.hooks.LacksAsset != nil && w.hooks.LacksAsset(string(name)); !isStandIn {
+			asset, err = w.world.Asset(string(name))
+			api.Check(L, err)
+		}
 		components = L.Get(3)
 	} else if L.Get(3) != lua.LNil {
 		api.Raisef(L, "Spawn takes an asset's name and overrides, or one table of components")
 	}
 	e, err := w.journal.Spawn(w.StoreOf(L.Get(1)), asset, w.patches(L, components)...)
 	api.Check(L, err)
+	if isStandIn {
+		w.hooks.StandIn(e)
+	}
 	return api.Result(L, w.spawned(e))
 }
 

@@ -94,7 +94,11 @@ func getField(L *lua.LState) int {
 // Get and Set implement vm.Object.
 func (v *value) Get(L *lua.LState, name string) lua.LValue {
 	record := v.w.record(L, v.place)
-	return v.w.read(v.place, record, fieldOf(L, record, name))
+	f := fieldOf(L, record, name)
+	if f.Send == ecs.SendNever && v.w.hooks.ReadsHidden != nil {
+		v.w.hooks.ReadsHidden(L, v.component, f)
+	}
+	return v.w.read(v.place, record, f)
 }
 
 func (w *World) read(p place, record ecs.Record, f *ecs.Field) lua.LValue {

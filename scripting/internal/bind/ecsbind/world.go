@@ -34,6 +34,16 @@ type Hooks struct {
 	// Step is required with List. It returns a number from 1 up, which changes whenever the world, or
 	// what scripts see of the world, may have changed.
 	Step func() uint64
+
+	// ReadsHidden is told when a script reads a field that no client gets.
+	ReadsHidden func(*lua.LState, *ecs.Component, *ecs.Field)
+	// Subjects, on a client that predicts, returns the only entities that an Each may visit. The loop is then
+	// interpreted, and all its entities share one budget.
+	Subjects func() []ecs.Entity
+	// LacksAsset, on such a client, reports whether only the server can spawn an asset. Spawn then makes an entity
+	// from the overrides alone, and passes it to StandIn.
+	LacksAsset func(name string) bool
+	StandIn    func(ecs.Entity)
 }
 
 // World binds one ECS world to one Lua state.
