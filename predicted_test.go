@@ -9,9 +9,9 @@ import (
 	"github.com/tickwire/tickwire/internal/gamefiles"
 	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/testkit/testgame"
-	"github.com/tickwire/tickwire/internal/testkit/testroom"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/netsync"
+	"github.com/tickwire/tickwire/netsync/transport"
 )
 
 const gunGame = `World:Component("Gun", { ammo = "int", code = { type = "int", send = "never" } })
@@ -92,13 +92,21 @@ func TestAModsPredictedScriptCannotLeanOnGameLua(t *testing.T) {
 	testkit.ErrorContains(t, err, "mods/m/predicted.lua:1", "as clients load it")
 }
 
+func requestWith(t *testing.T, features uint64) netsync.Request {
+	near, far := transport.Pipe()
+	defer near.Abort()
+	testkit.NoError(t, near.WriteFrame(wire.Hello{Features: features}.Append(nil)))
+	testkit.NoError(t, near.Flush())
+	return testkit.Must(netsync.ReadRequest(far))
+}
+
 func TestChangedRulesComeBeforeAKeyframe(t *testing.T) {
 	const rules = `World:System("s", { run = function() local _ = "rocket" end })`
 	e := edit(t, files{"game.lua": "", "assets/rocket.json": `{"components": {"Shape": {"label": "first"}}}`})
 	replicator := netsync.New(e.Room, netsync.Config{})
 	defer replicator.Close("done")
-	predicting := replicator.Lobby.Open(testroom.RequestOf(t, wire.Hello{Features: wire.FeatureClock | wire.FeaturePrediction}))
-	plain := replicator.Lobby.Open(testroom.RequestOf(t, wire.Hello{}))
+	predicting := replicator.Lobby.Open(requestWith(t, wire.FeatureClock|wire.FeaturePrediction))
+	plain := replicator.Lobby.Open(requestWith(t, 0))
 	rulesOf := func(link *netsync.Link) (found []byte) {
 		var last wire.Type
 		testkit.Must(link.Drain(func(frame []byte) error {

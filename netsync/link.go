@@ -27,6 +27,9 @@ type Link struct {
 	stats    *Stats
 	maxFrame int
 	hasClock bool // The client has wire.FeatureClock.
+	predicts bool // The client has wire.FeaturePrediction.
+
+	rulesEdition uint64 // the predicted rules that the link has been sent; only the tick uses it
 
 	answered chan struct{} // closed once the request has been admitted or refused
 	refusal  error
@@ -75,6 +78,7 @@ type command struct {
 func newLink(request Request, stats *Stats, maxFrame int) *Link {
 	return &Link{
 		request: request, stats: stats, maxFrame: maxFrame, hasClock: request.features&wire.FeatureClock != 0,
+		predicts: request.features&wire.FeaturePrediction != 0,
 		answered: make(chan struct{}), finished: make(chan struct{}), broken: make(chan struct{}),
 		written: make(chan struct{}, 1), emptied: make(chan struct{}, 1),
 	}

@@ -68,6 +68,18 @@ type rulesFrame struct {
 	versions [3]uint64 // of the room's rules, components and assets when frame was made
 }
 
+// followRules gives the clients that predict a keyframe when the predicted rules have changed.
+func (out *Sender) followRules() {
+	if !out.rules.follow(out.environment) {
+		return
+	}
+	for _, s := range out.sessions.list {
+		if s.link != nil && s.link.predicts {
+			s.viewer = nil
+		}
+	}
+}
+
 // follow reports whether the frame has changed.
 func (r *rulesFrame) follow(env *environment) bool {
 	room := env.room

@@ -24,6 +24,7 @@ type Sender struct {
 	schemaVersion uint64
 	rulesVersion  uint64
 	catalog       []byte
+	rules         rulesFrame
 	meter         *encoder.Meter // nil unless SetMetered has turned counting on
 	waker         waker
 
@@ -57,6 +58,7 @@ func (out *Sender) ComponentBits() []uint64 {
 // encodeChanges finds what the tick has changed, and encodes the part that all clients share.
 func (out *Sender) encodeChanges() {
 	out.followSchemas()
+	out.followRules()
 	out.encoder.BeginTick(out.tick(), out.meter)
 }
 
@@ -121,6 +123,7 @@ func (out *Sender) startFrame(s *session) []byte {
 	s.viewer = out.encoder.NewViewer(s.player)
 	s.keyframeAt, s.wholeAt, s.wantsResync = now, 0, false
 	out.config.Stats.Keyframes.Add(1)
+	out.rules.sendTo(s.link)
 	return wire.AppendKeyframe(out.frame[:0], out.history.epoch, now, out.catalog)
 }
 
