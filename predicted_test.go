@@ -96,7 +96,6 @@ func requestWith(t *testing.T, features uint64) netsync.Request {
 	near, far := transport.Pipe()
 	defer near.Abort()
 	testkit.NoError(t, near.WriteFrame(wire.Hello{Features: features}.Append(nil)))
-	testkit.NoError(t, near.Flush())
 	return testkit.Must(netsync.ReadRequest(far))
 }
 
