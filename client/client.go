@@ -35,6 +35,7 @@ type Client struct {
 	outbox
 	inputs
 	ticks
+	prediction
 	inbox
 	mail
 	modules
@@ -142,6 +143,7 @@ func (c *Client) Close() {
 		unfinished = c.adopt(conn)
 	}
 	c.closeModules()
+	c.stopPredicting()
 	if c.writer != nil {
 		c.writer.sayGoodbye()
 	}

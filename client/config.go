@@ -6,6 +6,7 @@ import (
 
 	"github.com/tickwire/tickwire/internal/encoding/payload"
 	"github.com/tickwire/tickwire/scripting/frontend"
+	"github.com/tickwire/tickwire/systems"
 )
 
 // Config says who joins, and which callbacks to call. The zero value works.
@@ -21,6 +22,10 @@ type Config struct {
 	// Host, if set, makes the client run modules: the game's modules that have no server.lua, and
 	// those that the program adds through Client.Modules. frontend.NewHeadless returns a Host.
 	Host frontend.Host
+
+	// Predicted declares the predicted rules of a game that is written in Go. It is the function that the server has
+	// given to Game.SetupPredicted. The rules of predicted.lua come from the server, and need no setting.
+	Predicted func(*systems.Simulation) error
 
 	// No callback is called before Join has returned.
 	OnNotification func(Notification)
@@ -60,5 +65,7 @@ type Stats struct {
 	Checksums            int // the checksums from the server that matched the replica
 	Mismatches           int // the frames that could not be decoded or had a wrong checksum
 	DroppedNotifications uint64
+	PredictedTicks       int    // not counting replays
+	Corrections          int    // the batches that showed a prediction to be wrong
 	LateInputs           uint64 // the commands and inputs that reached the server after the tick that they were predicted for
 }

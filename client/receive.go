@@ -37,11 +37,14 @@ func (c *Client) handle(e event) (moved bool) {
 	switch {
 	case e.frame != nil:
 		defer e.release()
-		if wire.TypeOf(e.frame) == wire.TypeMessage {
+		switch wire.TypeOf(e.frame) {
+		case wire.TypeMessage:
 			c.takeMessage(e.frame)
-			return false
+		case wire.TypeRules:
+			c.takeRules(e.frame)
+		default:
+			return c.take(e.frame, e.at)
 		}
-		return c.take(e.frame, e.at)
 	case e.connection != nil:
 		c.handleConnection(e.connection)
 	case e.final:
@@ -140,7 +143,7 @@ func (c *Client) take(frame []byte, arrived time.Time) (moved bool) {
 	}
 	c.noteTiming(report, arrived)
 	c.noteResults(report)
-	c.hold(report)
+	c.hold(report, c.confirm(report))
 	if report.WantsAck || report.Tick >= c.acked+uint64(c.welcome.TickRate/acksPerSecond) {
 		c.acked = report.Tick
 		c.writer.acknowledge(report.Tick)
@@ -170,10 +173,14 @@ func (c *Client) mismatch(tick uint64, cause error) {
 	c.writer.send(outgoing{frame: []byte{byte(wire.TypeResync)}})
 }
 
-func (c *Client) hold(report wire.Report) {
+// hold keeps a frame's notifications for delivery, but for those at the places that the player has heard already.
+func (c *Client) hold(report wire.Report, heard map[uint64]bool) {
 	c.stats.DroppedNotifications += report.Dropped
 	c.notified += report.Dropped + uint64(len(report.Notifications))
-	for _, n := range report.Notifications {
+	for i, n := range report.Notifications {
+		if heard[uint64(i)] {
+			continue
+		}
 		if !report.Current {
 			if c.heldBytes += len(wire.AppendNotification(nil, n)); c.heldBytes > maxHeldBytes {
 				c.stats.DroppedNotifications++

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tickwire/tickwire/client/predict"
 	"github.com/tickwire/tickwire/client/shown"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/encoding/payload"
@@ -16,7 +15,6 @@ const maxUnshown = 1024
 // showing is what the client keeps for drawing. It costs nothing until a program or a module asks what is shown.
 type showing struct {
 	shown      *shown.Updater
-	predictor  *predict.Predictor
 	hasRules   bool // The game has had predicted rules.
 	forModules []unshown
 }

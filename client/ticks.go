@@ -136,11 +136,12 @@ func (c *Client) tickDue() <-chan time.Time {
 	return c.tickTimer.C
 }
 
-// runTicks begins the ticks that are due.
+// runTicks begins the ticks that are due, and predicts them.
 func (c *Client) runTicks() {
 	if !c.isTicking() {
 		return
 	}
+	defer c.predict()
 	for now := time.Now(); c.isTicking() && c.clock.Advance(now); {
 		stamp := c.stamp()
 		stamp.Tick = c.clock.Tick()

@@ -41,7 +41,7 @@ func (p *predictions) noteEffects(effects []systems.Effect, tick uint64, first i
 // takeEffects returns the effects for a frame of this tick, which holds this many notifications.
 func (s *session) takeEffects(tick uint64, notifications int) []wire.Effect {
 	effects := s.effects
-	if s.effects = nil; s.link.request.features&wire.FeaturePrediction == 0 {
+	if s.effects = nil; !s.link.predicts {
 		return nil
 	}
 	for i := range effects {

@@ -17,6 +17,7 @@ func (i *Instance) declareSystem(L *lua.LState) int {
 	system.Name, system.Source = name, at.String()
 	each, run, query, selected := o.Function("each"), o.Function("run"), o.Strings("query"), readSelection(o)
 	checkSystemBody(o, query, selected)
+	isPredicted := i.program.entries[i.entry].isPredicted()
 
 	return i.declareRule(L, title, ruleBody{cmp.Or(each, run), query}, func(rules *systems.Rules) error {
 		system.Run = func(*systems.Tick) error {
@@ -29,6 +30,9 @@ func (i *Instance) declareSystem(L *lua.LState) int {
 				return err
 			}
 			loop := i.world.Each(filter, components, each)
+			if isPredicted {
+				loop.Visiting = i.sim.RunFor
+			}
 			system.Run = func(*systems.Tick) error { return i.runItems(at, loop.Run) }
 			system.Describe = loop.Describe
 		}

@@ -30,13 +30,16 @@ type expectation struct {
 type ledger struct {
 	expected []expectation // in the order in which they were first predicted
 	slack    uint64        // how many ticks late input may move one without making it another
+	ran      uint64        // the sequence number of the last command that the server has run
 	spawns   ecs.Entity    // how many stable ids have been given out
 }
 
 // beginReplay is called after a rollback. An expectation that is no longer produced has been refused. It is kept
 // for a while all the same, since it comes back if it was merely late.
 func (l *ledger) beginReplay(confirmed uint64) {
-	l.expected = slices.DeleteFunc(l.expected, func(x expectation) bool { return !x.produced && x.tick+l.slack < confirmed })
+	l.expected = slices.DeleteFunc(l.expected, func(x expectation) bool {
+		return !x.produced && x.tick+l.slack < confirmed && x.command <= l.ran
+	})
 	for i := range l.expected {
 		l.expected[i].produced = false
 	}

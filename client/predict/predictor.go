@@ -59,7 +59,7 @@ func (p *Predictor) SetRules(rules *systems.Prediction) {
 // Confirm is called after each keyframe and batch. It returns the places of the frame's notifications that the player
 // has heard already. If the frame corrects the prediction, mistake says what was wrong.
 func (p *Predictor) Confirm(report wire.Report) (heard map[uint64]bool, mistake string) {
-	heard = p.confirmEffects(report)
+	heard, p.ledger.ran = p.confirmEffects(report), max(p.ledger.ran, report.Commands)
 	predicted := p.history.at(report.Tick)
 	if !report.Current || predicted == nil || !predicted.trusted || !p.follower.isBound() {
 		p.distrust()

@@ -85,6 +85,9 @@ func (u *Updater) Apply(frame []byte) (wire.Report, error) {
 	}, err
 }
 
+// Catalog returns the catalog of the last keyframe.
+func (u *Updater) Catalog() *wire.Catalog { return u.catalog }
+
 func (u *Updater) startOver() {
 	b := &u.batch
 	u.catalog, u.channels = b.Catalog, delta.Channels(b.Catalog.Components)

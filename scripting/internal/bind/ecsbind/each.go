@@ -13,6 +13,9 @@ import (
 // Each is a loop that calls a Lua function for every entity of a query. The function is compiled if possible,
 // and interpreted otherwise.
 type Each struct {
+	// Visiting, unless nil, is called before each entity for which the function is interpreted.
+	Visiting func(ecs.Entity)
+
 	kernel *compiler.Kernel
 
 	w        *World
@@ -87,6 +90,9 @@ func (loop *Each) callForWaiting(L *lua.LState, fn *lua.LFunction) {
 		table, _ := loop.w.world.Locate(e)
 		if table != nil && (table == matching || loop.filter.Matches(table)) {
 			matching = table
+			if loop.Visiting != nil {
+				loop.Visiting(e)
+			}
 			L.Push(fn)
 			L.Call(loop.pushArguments(L, e), 0)
 			if loop.w.hooks.Subjects == nil {
