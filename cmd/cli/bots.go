@@ -123,6 +123,13 @@ func writeBotReport(w io.Writer, r bots.Report) error {
 	if r.Commands > 0 {
 		fmt.Fprintf(table, "command to state\tp50 %v, p99 %v\n", r.LatencyP50.Round(shown), r.LatencyP99.Round(shown))
 	}
+	if r.Joined > 0 {
+		fmt.Fprintf(table, "round trip\tp50 %v, longest %v\n", r.RoundTripP50.Round(shown), r.RoundTripMax.Round(shown))
+	}
+	if r.PredictedTicks > 0 {
+		fmt.Fprintf(table, "prediction\t%s in %s; %d inputs and commands were late\n",
+			counted(r.Corrections, "correction"), counted(r.PredictedTicks, "tick"), r.LateInputs)
+	}
 	fmt.Fprintf(table, "checksums\t%d right, %d wrong\n", r.Checksums, r.Mismatches)
 	writeReasons(table, "failed", r.Failures)
 	writeReasons(table, "refused", r.Refusals)

@@ -111,7 +111,9 @@ func (a *app) client(ctx context.Context, url string, f clientFlags) (err error)
 	config.Host, config.Logger, config.OnNotification = headless, a.logger(), a.printNotification
 	queue := &sendQueue{requests: sends, every: f.sendEvery, print: a.printLine, trace: trace}
 	config.OnRollback = queue.rolledBack
-	player, err := client.Join(ctx, quic.DialOver(link), url, config)
+	var player *client.Client
+	config.OnPredicted = func() { trace.ticked(player) }
+	player, err = client.Join(ctx, quic.DialOver(link), url, config)
 	if err != nil {
 		return err
 	}

@@ -58,8 +58,9 @@ func (t *trace) ticked(player *client.Client) {
 	if t.file == nil {
 		return
 	}
-	line := tickLine{MS: time.Since(t.joined).Milliseconds(), Tick: player.Replica().Tick(), Own: []json.RawMessage{}}
-	world := player.World()
+	line := tickLine{time.Since(t.joined).Milliseconds(), player.Replica().Tick(), player.Stats().Corrections, []json.RawMessage{}}
+	shown := player.Shown()
+	world := shown.World()
 	var own []ecs.Entity
 	for e, owner := range ecs.NewQuery1[components.Owner](world).All() {
 		if owner.Player == player.Player() {
@@ -68,7 +69,7 @@ func (t *trace) ticked(player *client.Client) {
 	}
 	slices.Sort(own)
 	for _, e := range own {
-		line.Own = append(line.Own, dump.Entity(world, e, dump.Excerpt{Sent: player.Replica().Sent}))
+		line.Own = append(line.Own, dump.Entity(world, e, dump.Excerpt{Sent: shown.Sent}))
 	}
 	t.write(line)
 }

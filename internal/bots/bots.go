@@ -111,12 +111,13 @@ func (r *run) bot(ctx context.Context, n int) {
 		return
 	}
 	defer player.Close()
+	player.RoundTrip() // The first call asks the server for its measurements.
 	if err = r.play(ctx, player, config.Host, rand.New(rand.NewPCG(r.Seed, uint64(n)))); errors.Is(err, ctx.Err()) {
 		if err = nil; status == client.Reconnecting {
 			err = errors.New("the connection was lost, and was not back by the end")
 		}
 	}
-	r.tally.left(player.Stats(), err)
+	r.tally.left(player.Stats(), player.RoundTrip(), err)
 }
 
 // consoleOf returns the function that logs the console of bot n. Only the first bot gets one,

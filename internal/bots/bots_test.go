@@ -12,6 +12,7 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/internal/bots"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/testkit/testgame"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
@@ -155,6 +156,25 @@ func TestAnEndedContextCutsTheRunShort(t *testing.T) {
 		ctx, cancel := context.WithTimeout(t.Context(), 2050*time.Millisecond)
 		defer cancel()
 		if r := bots.Run(ctx, against(t, plainGame, 4)); r.Seconds != 2 || r.Joined != 4 || r.Dropped != 0 {
+			t.Errorf("%+v", r)
+		}
+	})
+}
+
+func TestReportHasRoundTripsAndCorrections(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		game := testgame.Load(t, testkit.Files{
+			"predicted.lua": `Commands:Define("go", { from = "player", run = function(_, player)
+				for _, position in player:Owned("Position") do position.x = position.x + 1 end
+			end })`,
+			"game.lua": `Players:OnJoin(function(player) World:Spawn({ NetComponent = {}, Owner = { player = player }, Position = {} }) end)
+				World:System("gust", { every = 30, query = "Position", each = function(position) position.y = position.y + 1 end })`,
+		})
+		listener := transport.NewMemoryListener()
+		testgame.Serve(t, game, tickwire.ServerConfig{Listener: listener})
+		dial := listener.DialOver(transport.NewLine(transport.Link{Lag: 100 * time.Millisecond}))
+		r := bots.Run(t.Context(), bots.Config{URL: "tickwire://memory/main", Dial: dial, Count: 2, Duration: 10 * time.Second, Rate: 5, Logger: quiet})
+		if r.RoundTripP50 != 100*time.Millisecond || r.PredictedTicks < 550 || r.Corrections < 18 || r.Corrections > 24 {
 			t.Errorf("%+v", r)
 		}
 	})

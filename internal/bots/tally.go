@@ -34,6 +34,14 @@ type Report struct {
 	LatencyP50 time.Duration `json:"latencyP50Ns"`
 	LatencyP99 time.Duration `json:"latencyP99Ns"`
 
+	// The round trips are the server's last measurements of the bots.
+	RoundTripP50 time.Duration `json:"roundTripP50Ns"`
+	RoundTripMax time.Duration `json:"roundTripMaxNs"`
+	// The counts of prediction are 0 in a game without predicted rules.
+	PredictedTicks int `json:"predictedTicks"`
+	Corrections int `json:"corrections"`
+	LateInputs uint64 `json:"lateInputs"`
+
 	Checksums  int `json:"checksums"` // the checksums that matched the server's
 	Mismatches int `json:"mismatches"`
 	Reconnects int `json:"reconnects"`
@@ -53,6 +61,7 @@ type tally struct {
 	botSeconds   float64 // the time played, summed over bots
 	summedAt     time.Time
 	latencies    []time.Duration
+	roundTrips []time.Duration
 }
 
 func newTally() *tally {
@@ -100,11 +109,13 @@ func (t *tally) joined(err error) {
 	t.playing++
 }
 
-func (t *tally) left(stats client.Stats, err error) {
+func (t *tally) left(stats client.Stats, roundTrip time.Duration, err error) {
 	defer t.lock()()
 	t.sumTime()
 	t.playing--
 	t.Checksums, t.Mismatches, t.Reconnects = t.Checksums+stats.Checksums, t.Mismatches+stats.Mismatches, t.Reconnects+stats.Reconnects
+	t.PredictedTicks, t.Corrections, t.LateInputs = t.PredictedTicks+stats.PredictedTicks, t.Corrections+stats.Corrections, t.LateInputs+stats.LateInputs
+	t.roundTrips = append(t.roundTrips, roundTrip)
 	if err != nil {
 		t.Dropped++
 		count(t.Failures, err.Error())
@@ -159,6 +170,10 @@ func (t *tally) report(bots int) Report {
 	if n := len(t.latencies); n > 0 {
 		slices.Sort(t.latencies)
 		report.LatencyP50, report.LatencyP99 = t.latencies[n/2], t.latencies[n*99/100]
+	}
+	if n := len(t.roundTrips); n > 0 {
+		slices.Sort(t.roundTrips)
+		report.RoundTripP50, report.RoundTripMax = t.roundTrips[n/2], t.roundTrips[n-1]
 	}
 	return report
 }

@@ -161,7 +161,7 @@ func TestMetricsFollowPlay(t *testing.T) {
 				t.Errorf("%s is %v, want %v", name, got[name], want)
 			}
 		}
-		if got["overload_seconds_total"] < 0.9 || got["received_bytes_total"] == 0 || got["sent_bytes_total"] <= float64(player.Stats().Bytes) {
+		if got["overload_seconds_total"] < 0.9 || got["received_bytes_total"] == 0 || got["round_trip_seconds_count"] == 0 || got["sent_bytes_total"] <= float64(player.Stats().Bytes) {
 			t.Errorf("got %v", got)
 		}
 		player.Close()
