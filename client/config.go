@@ -30,6 +30,8 @@ type Config struct {
 	// No callback is called before Join has returned.
 	OnNotification func(Notification)
 	OnStatus       func(Status)
+	// OnPredicted is called when the prediction has reached a new tick. Next does not return for that.
+	OnPredicted func()
 	// OnRollback follows Resumed or Rejoined if the room has gone back to an earlier tick, as after a crash.
 	OnRollback func(Rollback)
 

@@ -123,4 +123,7 @@ func (c *Client) predict() {
 		c.stopPredicting()
 	}
 	c.passNotifications()
+	if fresh > 0 && c.joined && c.config.OnPredicted != nil {
+		c.config.OnPredicted()
+	}
 }

@@ -38,9 +38,9 @@ type Report struct {
 	RoundTripP50 time.Duration `json:"roundTripP50Ns"`
 	RoundTripMax time.Duration `json:"roundTripMaxNs"`
 	// The counts of prediction are 0 in a game without predicted rules.
-	PredictedTicks int `json:"predictedTicks"`
-	Corrections int `json:"corrections"`
-	LateInputs uint64 `json:"lateInputs"`
+	PredictedTicks int    `json:"predictedTicks"`
+	Corrections    int    `json:"corrections"`
+	LateInputs     uint64 `json:"lateInputs"`
 
 	Checksums  int `json:"checksums"` // the checksums that matched the server's
 	Mismatches int `json:"mismatches"`
@@ -61,7 +61,7 @@ type tally struct {
 	botSeconds   float64 // the time played, summed over bots
 	summedAt     time.Time
 	latencies    []time.Duration
-	roundTrips []time.Duration
+	roundTrips   []time.Duration
 }
 
 func newTally() *tally {
