@@ -113,7 +113,7 @@ func ageOf(drawn float64, now uint64) float64 {
 	return 0
 }
 
-// SetReflexAims says whether a player's server.lua overrides the player's aim, look or buttons. While it does,
+// SetReflexAims says whether a player's server.lua sets the player's aim or look, or presses a button. While it does,
 // the player's input counts as given in the present.
 func (r *rewinding) SetReflexAims(player ecs.Entity, aims bool) {
 	mustNotBeFrozen(r.sim.world, "set who aims")

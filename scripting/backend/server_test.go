@@ -53,6 +53,7 @@ func serve(t *testing.T, config backend.Config, test func(*server)) {
 		s := &server{files: testkit.FS(testkit.Files{"game.lua": gameScript})}
 		s.game = testgame.LoadFS(t, s.files, "test")
 		s.game.Settings.Visibility, s.game.Settings.KeepPlayers = "sight", true
+		s.game.Settings.MaxRewindSeconds = 0.5
 		room, err := s.game.NewRoom(tickwire.RoomConfig{Print: func(line string) { s.printed = append(s.printed, line) }})
 		testkit.NoError(t, err)
 		s.Room = &testroom.Room{Room: room, T: t, AfterTick: s.deliver}

@@ -28,11 +28,16 @@ World:System("aim", { query = "Player", each = function(_, player)
   add("inputs", shoot(player))
   add("ping", Players:GetPing(player))
 end })
+Players:OnJoin(function(player) World:Spawn({ NetComponent = {}, Owner = { player = player }, Position = { y = 9 }, Velocity = {} }) end)
 `
 
-func TestRewoundPlayReplaysInAFreshAndInARestoredRoom(t *testing.T) {
+const galleryWalk = `Commands:Define("walk", { from = "player", params = { x = { type = "float", min = -1, max = 1 } }, run = function(params, player)
+  for _, velocity in player:Owned("Velocity") do velocity.x = params.x end
+end })`
+
+func TestPredictedAndRewoundPlayReplaysInAFreshAndInARestoredRoom(t *testing.T) {
 	load := func() *tickwire.Game {
-		return testgame.LoadFS(t, testkit.FS(testkit.Files{"game.lua": gallery, "game.json": `{"maxRewindSeconds": 0.4}`}), "gallery")
+		return testgame.Load(t, testkit.Files{"game.lua": gallery, "predicted.lua": galleryWalk})
 	}
 	random := rand.New(rand.NewPCG(1, 2))
 	lie := func(room *tickwire.Room) {
@@ -54,7 +59,7 @@ func TestRewoundPlayReplaysInAFreshAndInARestoredRoom(t *testing.T) {
 	}
 	config := tickwire.ServerConfig{Data: t.TempDir()}
 	for _, restored := range []bool{false, true} {
-		file, live := serve(t, attach(load(), lie, nothing), config, botsVisit(bots.Config{Count: 2, Duration: 100 * tickTime}))
+		file, live := serve(t, attach(load(), lie, nothing), config, botsVisit(bots.Config{Count: 2, Rate: 10, Seed: 1, Duration: 100 * tickTime}))
 		got := replay(t, load(), file)
 		wantSameEnd(t, got, live)
 		testkit.Equal(t, got.header.State != nil, restored)
