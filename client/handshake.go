@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/internal/wire"
+	"github.com/tickwire/tickwire/internal/wire/repair"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
@@ -90,12 +91,19 @@ func (n *connector) connectOnce(ctx context.Context, timeout time.Duration) (*co
 	if !welcome.Resumed {
 		n.sessions++
 	}
+	if carrier, can := conn.(transport.DatagramConn); can && welcome.Features&wire.FeatureDatagrams != 0 {
+		conn = repair.Client(carrier)
+	}
 	return &connection{Conn: conn, welcome: welcome, session: n.sessions, handshakeTook: time.Since(start)}, nil
 }
 
 func (n *connector) handshake(conn transport.Conn) (wire.Welcome, error) {
 	n.hello.Answered = n.answered.Load()
-	_ = conn.WriteFrame(n.hello.Append(nil)) // If this fails, so does the read, unless a busy server has already sent its refusal.
+	hello := n.hello
+	if _, can := conn.(transport.DatagramConn); !can {
+		hello.Features &^= wire.FeatureDatagrams
+	}
+	_ = conn.WriteFrame(hello.Append(nil)) // If this fails, so does the read, unless a busy server has already sent its refusal.
 	frame, err := readFrame(conn, n.frameLimit)
 	if err != nil {
 		return wire.Welcome{}, err

@@ -23,11 +23,12 @@ const (
 // between the queues and a transport.Conn; tests and benchmarks call Deliver and Drain
 // instead. Those two methods may run concurrently with the tick and with each other.
 type Link struct {
-	request  Request
-	stats    *Stats
-	maxFrame int
-	hasClock bool // The client has wire.FeatureClock.
-	predicts bool // The client has wire.FeaturePrediction.
+	request      Request
+	stats        *Stats
+	maxFrame     int
+	hasClock     bool // The client has wire.FeatureClock.
+	predicts     bool // The client has wire.FeaturePrediction.
+	hasDatagrams bool // The connection uses package repair.
 
 	rulesEdition uint64 // the predicted rules that the link has been sent; only the tick uses it
 
@@ -78,7 +79,7 @@ type command struct {
 func newLink(request Request, stats *Stats, maxFrame int) *Link {
 	return &Link{
 		request: request, stats: stats, maxFrame: maxFrame, hasClock: request.features&wire.FeatureClock != 0,
-		predicts: request.features&wire.FeaturePrediction != 0,
+		hasDatagrams: request.features&wire.FeatureDatagrams != 0, predicts: request.features&wire.FeaturePrediction != 0,
 		answered: make(chan struct{}), finished: make(chan struct{}), broken: make(chan struct{}),
 		written: make(chan struct{}, 1), emptied: make(chan struct{}, 1),
 	}

@@ -58,6 +58,9 @@ func ReadRequest(conn transport.Conn) (Request, error) {
 		wire.Refuse(conn, CodeFor(err), err.Error())
 		return Request{}, err
 	}
+	if _, can := conn.(transport.DatagramConn); !can {
+		hello.Features &^= wire.FeatureDatagrams
+	}
 	return Request{
 		Room: hello.Room, Name: hello.Name, Token: hello.Token, Options: hello.Options, WasSent: hello.WasSent,
 		resume: hello.Resume, answered: hello.Answered, epoch: hello.Epoch, features: hello.Features & wire.Features,

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/internal/wire"
+	"github.com/tickwire/tickwire/internal/wire/repair"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
@@ -19,6 +20,9 @@ func maxFrame(limits wire.Limits) int {
 
 // Serve carries a client's frames until either side ends the connection, and closes it.
 func (l *Link) Serve(conn transport.Conn) {
+	if carrier, can := conn.(transport.DatagramConn); can && l.hasDatagrams {
+		conn = repair.Server(carrier)
+	}
 	closed, aborted := make(chan struct{}), make(chan struct{})
 	var goroutines sync.WaitGroup
 	goroutines.Go(func() { l.readFrom(conn) })
@@ -33,7 +37,7 @@ func (l *Link) readFrom(conn transport.Conn) {
 	for {
 		frame, err := conn.ReadFrame(l.maxFrame)
 		switch {
-		case errors.Is(err, transport.ErrFrameTooLarge):
+		case errors.Is(err, transport.ErrFrameTooLarge), errors.Is(err, wire.ErrMalformed):
 			l.stopReading(err)
 			return
 		case err != nil:

@@ -19,7 +19,15 @@ func WatchConn(conn transport.Conn, limits wire.Limits, lost func()) transport.C
 			lost()
 		}
 	}(w.first)
+	if datagrams, has := conn.(transport.Datagrams); has {
+		return watchedDatagramConn{w, datagrams}
+	}
 	return w
+}
+
+type watchedDatagramConn struct {
+	*watchedConn
+	transport.Datagrams
 }
 
 type watchedConn struct {

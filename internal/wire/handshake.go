@@ -26,7 +26,7 @@ const FeatureTally = 1 << 1
 const FeaturePrediction = 1 << 4
 
 // Features has a bit for each optional feature that this build speaks.
-const Features = FeatureRollback | FeatureTally | FeatureClock | FeaturePrediction
+const Features = FeatureRollback | FeatureTally | FeatureDatagrams | FeatureClock | FeaturePrediction
 
 // Hello is a client's first frame. Bytes after the known fields are for later
 // features, and are ignored; the same goes for Welcome.
