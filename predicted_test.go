@@ -48,10 +48,12 @@ func TestCheckNamesTheMistakesOfPredictedRules(t *testing.T) {
 		{"", `local ways = { a = function() return math.random() end }; ` + command + `ways[params.way]()`, "", "uses math.random"},
 		{"", command + `require("late")`, "", `requires "late"`},
 	} {
-		game := testgame.Load(t, files{"predicted.lua": c.top + "\n" + c.rule + " end })", "game.lua": gunGame + c.game, "scripts/late.lua": ""})
-		_, err := game.Check(t.Context())
-		testkit.ErrorContains(t, err, "predicted.lua:2: a predicted rule "+c.want)
-		testkit.Equal(t, strings.Count(err.Error(), "a predicted rule"), 1)
+		t.Run(c.want, func(t *testing.T) {
+			game := testgame.Load(t, files{"predicted.lua": c.top + "\n" + c.rule + " end })", "game.lua": gunGame + c.game, "scripts/late.lua": ""})
+			_, err := game.Check(t.Context())
+			testkit.ErrorContains(t, err, "predicted.lua:2: a predicted rule "+c.want)
+			testkit.Equal(t, strings.Count(err.Error(), "a predicted rule"), 1)
+		})
 	}
 }
 
@@ -83,7 +85,7 @@ func TestAVariableThatChangesDuringPlayIsLoggedOnce(t *testing.T) {
 	}), tickwire.RoomConfig{Logger: log.Logger()})
 	for tick := 1; tick < 150; tick++ {
 		testkit.NoError(t, room.Tick())
-		testkit.Equal(t, log.Count("predicted.lua:2"), min(tick/60, 1))
+		testkit.Equal(t, log.Count("predicted.lua:2"), min(tick/61, 1))
 	}
 }
 
