@@ -68,7 +68,12 @@ func (r *Rules) AddCommand(c Command) (err error) {
 // Define declares a command whose parameters are the fields of the struct P, as
 // ecs.SchemaOf reads them. It fills in the Params, Checks and Run of c. A field's
 // check tag holds its Check, as in `check:"min=1,max=10"` or `check:"owned"`.
-func Define[P any](host Host, c Command, run func(params *P, player ecs.Entity) error) (err error) {
+func Define[P any](room *Room, c Command, run func(params *P, player ecs.Entity) error) error {
+	return DefineIn(&room.Simulation, c, run)
+}
+
+// DefineIn is Define for a simulation, as a predicted set-up has.
+func DefineIn[P any](sim *Simulation, c Command, run func(params *P, player ecs.Entity) error) (err error) {
 	if c.Params, err = ecs.SchemaOf[P](); err == nil {
 		c.Checks, err = checksOf[P](c.Params)
 	}
@@ -78,7 +83,7 @@ func Define[P any](host Host, c Command, run func(params *P, player ecs.Entity) 
 	if c.Run = nil; run != nil {
 		c.Run = func(params ecs.Record, player ecs.Entity) error { return run(ecs.As[P](params), player) }
 	}
-	return host.simulation().AddCommand(c)
+	return sim.AddCommand(c)
 }
 
 // Commands returns the commands of a started simulation, in order of name.

@@ -84,8 +84,3 @@ func Predicted[Row any](sim *Simulation, all iter.Seq2[ecs.Entity, Row]) iter.Se
 		}
 	}
 }
-
-// Host is what Define and OnTouch add a rule to: a *Room or a *Simulation.
-type Host interface{ simulation() *Simulation }
-
-func (s *Simulation) simulation() *Simulation { return s }

@@ -22,8 +22,12 @@ func (r *Rules) OnTouch(first, second *ecs.Component, run func(first, second ecs
 }
 
 // OnTouch is the typed form of Rules.OnTouch.
-func OnTouch[First, Second any](host Host, run func(first, second ecs.Entity) error) {
-	s := host.simulation()
+func OnTouch[First, Second any](room *Room, run func(first, second ecs.Entity) error) {
+	OnTouchIn[First, Second](&room.Simulation, run)
+}
+
+// OnTouchIn is OnTouch for a simulation, as a predicted set-up has.
+func OnTouchIn[First, Second any](s *Simulation, run func(first, second ecs.Entity) error) {
 	s.OnTouch(ecs.NewMap[First](s.world).Component(), ecs.NewMap[Second](s.world).Component(), run)
 }
 

@@ -14,6 +14,7 @@ type known struct {
 	variable  *Variable // it was read from an outer variable
 	within    string    // it is an item, under a key that only a run shows, of the outer table with this name
 	component string    // it may be the value of this component
+	yields    []string  // it is an iterator that gives an entity, and then the values of these components
 	method    string    // it is the method of this name
 }
 
@@ -49,8 +50,27 @@ func (f *frame) scan() {
 			pc += f.closure(pc, in)
 		case in.Op == lua.OP_SETLIST && in.C == 0:
 			pc++ // The next word is data.
+		case in.Op == lua.OP_JMP && in.Offset() >= 0:
+			f.enterLoop(pc + 1 + in.Offset())
 		default:
 			f.step(in)
+		}
+	}
+}
+
+// enterLoop sets the variables of a generic for, which begins with a jump to its last instruction.
+func (f *frame) enterLoop(target int) {
+	if target >= len(f.proto.Code) {
+		return
+	}
+	if in := vm.Decode(f.proto.Code[target]); in.Op == lua.OP_TFORLOOP {
+		const loopState = 3 // The loop keeps this many values before its variables.
+		variables := f.registers[in.A+loopState:][:in.C]
+		clear(variables)
+		for i, name := range f.registers[in.A].yields {
+			if i+1 < len(variables) {
+				variables[i+1].component = name
+			}
 		}
 	}
 }
@@ -141,10 +161,9 @@ func (f *frame) index(object known, key string) known {
 func (f *frame) call(in vm.Instruction) {
 	callee, arguments := f.registers[in.A], slices.Clone(f.registers[in.A+1:in.A+max(in.B, 2)])
 	clear(f.registers[in.A:])
-	const loopState = 3 // A generic for keeps this many values before its variables.
-	if (callee.method == "Query" || callee.method == "Owned") && in.C == loopState+1 {
-		for i, name := range arguments[1:] { // The loop gives the entity, and then a value for each name.
-			f.registers[in.A+loopState+1+i].component = name.text
+	if callee.method == "Query" || callee.method == "Owned" {
+		for _, name := range arguments[1:] {
+			f.registers[in.A].yields = append(f.registers[in.A].yields, name.text)
 		}
 	}
 	if callee.variable == nil {
