@@ -38,11 +38,11 @@ func (c *Client) Input() components.AgentInput {
 	return held
 }
 
-// sendInput sends the input if it has changed. While there is no connection, or too much is unanswered, changes
-// merge into one, which a later batch sends.
+// sendInput sends the input if it has changed. While too much is unanswered, changes merge into one, which is sent
+// after a later batch. So do changes without a press while there is no connection.
 func (c *Client) sendInput() {
 	in := c.input
-	if in == c.sentInput || c.writer == nil || c.messages >= maxPending/2 {
+	if in == c.sentInput || c.writer == nil && in.Pressed == 0 || c.messages >= maxPending/2 {
 		return
 	}
 	frame := wire.Input{Sequence: c.last + 1, AgentInput: in}.Append(nil)
