@@ -121,6 +121,9 @@ func (out *Sender) startFrame(s *session) []byte {
 	}
 	now := out.tick()
 	s.viewer = out.encoder.NewViewer(s.player)
+	if s.link.predicts && out.room.HasPredictedRules() {
+		s.viewer.SendExact(out.room.Builtins())
+	}
 	s.keyframeAt, s.wholeAt, s.wantsResync = now, 0, false
 	out.config.Stats.Keyframes.Add(1)
 	out.rules.sendTo(s.link)

@@ -69,12 +69,13 @@ func (w *committer) commit(closed, open []*feed) error {
 			return fmt.Errorf("%w: %w", wire.ErrMalformed, err)
 		}
 		for _, g := range f.groups {
-			if b := &w.bindings[g.Number]; !g.Overlay {
+			if b := &w.bindings[g.Number]; !g.Overlay && g.ExactOf == nil {
 				w.commitChanges(g, b)
 				w.commitJoiners(g, b)
 			}
 		}
 	}
+	w.commitExact(open)
 	w.fillOverlays(open[len(open)-1])
 	return nil
 }
@@ -90,7 +91,7 @@ func (w *committer) commitLeavers(f *feed) {
 		for _, e := range g.left {
 			if g.IsPublic() {
 				w.world.Remove(e, b.component)
-			} else if !g.Overlay {
+			} else if !g.Overlay && g.ExactOf == nil {
 				w.withdraw(e, g, b)
 			}
 		}
@@ -195,16 +196,25 @@ func (w *committer) commitJoiners(g *group, b *binding) {
 		if !g.IsPublic() {
 			w.private[privateFields{e, b.component, g.Audience}] = true
 		}
-		record := w.world.Get(e, b.component)
-		for i, f := range b.numbers {
-			if f != nil {
-				g.Numbers[i].Store(record, f, g.lanes, uint32(slot))
-			}
+		w.store(g, slot)
+	}
+}
+
+// store writes all fields of one slot of a group.
+func (w *committer) store(g *group, slot int) {
+	b := &w.bindings[g.Number]
+	record := w.world.Get(g.entities[slot], b.component)
+	if !record.Valid() {
+		return
+	}
+	for i, f := range b.numbers {
+		if f != nil {
+			g.Numbers[i].Store(record, f, g.lanes, uint32(slot))
 		}
-		for i, f := range b.series {
-			if f != nil {
-				g.Series[i].Store(record, f, &g.series[i][slot])
-			}
+	}
+	for i, f := range b.series {
+		if f != nil {
+			g.Series[i].Store(record, f, &g.series[i][slot])
 		}
 	}
 }

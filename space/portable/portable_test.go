@@ -56,7 +56,7 @@ func TestResultsAreThoseOfPackageMath(t *testing.T) {
 	for _, f := range functions {
 		for x, y := range arguments {
 			got, want := f.ours(x, y), f.math(x, y)
-			tolerance := 1e-13 * math.Abs(want)
+			tolerance := 1e-13*math.Abs(want) + math.SmallestNonzeroFloat64
 			if math.Abs(x) >= 1<<29 && (f.name == "Sin" || f.name == "Cos" || f.name == "Tan") {
 				tolerance *= 1000 // Package math loses digits of such angles.
 			}

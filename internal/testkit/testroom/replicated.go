@@ -72,8 +72,13 @@ func (r *Replicated) Settle(p *stepclient.Peer) (ticks int) {
 // ResumeRequest returns the request with which a client comes back as its earlier player.
 func ResumeRequest(t testing.TB, earlier *stepclient.Peer) netsync.Request {
 	t.Helper()
+	return RequestOf(t, wire.Hello{Resume: earlier.Welcome.Resume, Answered: earlier.Answered, Epoch: earlier.Welcome.Epoch})
+}
+
+// RequestOf returns the request that a server makes of a hello.
+func RequestOf(t testing.TB, hello wire.Hello) netsync.Request {
+	t.Helper()
 	client, server := transport.Pipe()
-	hello := wire.Hello{Resume: earlier.Welcome.Resume, Answered: earlier.Answered, Epoch: earlier.Welcome.Epoch}
 	testkit.NoError(t, client.WriteFrame(hello.Append(nil)))
 	request, err := netsync.ReadRequest(server)
 	testkit.NoError(t, err)

@@ -19,6 +19,8 @@ type Channel struct {
 	// share has null for a target that only some of them see. The overlay, in a client's personal
 	// feed, fills in the targets that this client sees.
 	Overlay bool
+	// ExactOf is set for an exact channel, which holds this other channel's rounded fields again, without rounding.
+	ExactOf *Channel
 
 	Numbers []Number
 	Lanes   int
@@ -26,10 +28,10 @@ type Channel struct {
 }
 
 // IsPublic reports whether being in the channel means having its component.
-func (c *Channel) IsPublic() bool { return c.Audience == ecs.SendAll && !c.Overlay }
+func (c *Channel) IsPublic() bool { return c.Audience == ecs.SendAll && !c.Overlay && c.ExactOf == nil }
 
 // Channels numbers the channels of a catalog. Each component in turn gets its public channel, and
-// then its owner, team and overlay channels, if those have fields.
+// then its owner, team and overlay channels, if those have fields. The exact channels follow them all.
 func Channels(components []*ecs.Schema) (channels []*Channel) {
 	for i, schema := range components {
 		public := channelOf(schema, ecs.SendAll)
@@ -41,7 +43,28 @@ func Channels(components []*ecs.Schema) (channels []*Channel) {
 			}
 		}
 	}
+	for _, rounded := range channels {
+		if c := exactChannel(rounded); c.Lanes+len(c.Series) > 0 {
+			c.Number = len(channels)
+			channels = append(channels, c)
+		}
+	}
 	return channels
+}
+
+func exactChannel(rounded *Channel) *Channel {
+	c := &Channel{Component: rounded.Component, Audience: rounded.Audience, ExactOf: rounded}
+	for _, n := range rounded.Numbers {
+		if n.precision > 0 {
+			c.Numbers, c.Lanes = append(c.Numbers, Number{Field: n.Field, Lane: c.Lanes}), c.Lanes+n.Lanes()
+		}
+	}
+	for _, s := range rounded.Series {
+		if s.precision > 0 {
+			c.Series = append(c.Series, Series{Field: s.Field})
+		}
+	}
+	return c
 }
 
 func channelOf(schema *ecs.Schema, audience ecs.Audience) *Channel {

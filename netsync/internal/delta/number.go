@@ -72,6 +72,11 @@ func (s Scale) Float(c Cell) float32 {
 	return float32(s.restore(c.Value))
 }
 
+// Alters reports whether a float arrives with other bits than it has.
+func (s Scale) Alters(x float32) bool {
+	return math.Float32bits(s.Float(s.FloatCell(x))) != math.Float32bits(x)
+}
+
 func (s Scale) doubleCells(x float64) (low, high Cell) {
 	whole := math.Float64bits(x)
 	low, high = Cell{Value: int32(whole)}, Cell{Value: int32(whole >> 32)}

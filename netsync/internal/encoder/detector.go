@@ -23,6 +23,11 @@ func (d *detector) Removed(e ecs.Entity, c *ecs.Component, _ ecs.Record, from *e
 		t.remove(e.Index())
 		d.refsChanged = d.refsChanged || t.hasReferences()
 	}
+	if d.exact != nil {
+		for _, t := range d.exact.tracks[c.ID()] {
+			t.release(e.Index())
+		}
+	}
 	(*Encoder)(d).restructure(e, from.Store())
 }
 
@@ -37,13 +42,13 @@ func (d *detector) Added(e ecs.Entity, c *ecs.Component, now ecs.Record, in *ecs
 func (d *detector) Changed(b ecs.Block) {
 	space := (*Encoder)(d).spaceOf(b.Thread)
 	for _, t := range d.tracksOf(b.Component) {
-		if t.Lanes > 0 {
-			t.advance(b, space)
-		}
+		t.advanceAll(b, space)
 		for _, s := range t.series {
-			s.advance(b, space)
 			d.refsChanged = d.refsChanged || s.IsReference() && s.changed.used
 		}
+	}
+	if d.exact != nil {
+		d.exact.changed(b, space)
 	}
 }
 

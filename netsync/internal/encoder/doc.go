@@ -9,7 +9,8 @@
 //     are in shared feeds, each encoded once a tick for all clients. A client that
 //     opens a store that has ever been hidden gets a fresh copy, an edition (edition.go).
 //   - A Viewer (viewer.go) gathers the shared feeds that its player may see, and
-//     adds a feed of its own with what is personal to that player.
+//     adds a feed of its own with what is personal to that player. For a client that
+//     predicts, this includes some values without rounding (exact.go).
 //
 // Each stage is spread over the cores (threads.go). section.go has the layout of what a feed writes.
 package encoder

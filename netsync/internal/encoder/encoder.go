@@ -21,8 +21,10 @@ type Encoder struct {
 	views       *visibility.Views
 	watcher     *ecs.Watcher
 	schemas     []*ecs.Schema
-	tracks      []*track   // by channel
-	byComponent [][]*track // by component id
+	channels    []*delta.Channel
+	tracks      []*track     // by channel; those of the exact channels come with exact
+	byComponent [][]*track   // by component id, without the exact channels
+	exact       *exactValues // nil until a viewer needs exact values
 
 	shared   []*sharedFeed // sorted by store name and shard, so that the order reveals nothing about hidden activity
 	byShard  map[shard]*sharedFeed
@@ -59,7 +61,11 @@ func New(world *ecs.World, views *visibility.Views) *Encoder {
 	e.byComponent = make([][]*track, len(e.schemas))
 	watch := ecs.WatchConfig{Filter: ecs.NewFilter(world, ecs.With[components.NetComponent]()), Presence: world.Components()}
 	serial := map[*ecs.Component]bool{}
-	for _, channel := range delta.Channels(e.schemas) {
+	e.channels = delta.Channels(e.schemas)
+	for _, channel := range e.channels {
+		if channel.ExactOf != nil {
+			break
+		}
 		c, siblings := world.Components()[channel.Component], e.byComponent[channel.Component]
 		t := newTrack(channel, c)
 		if channel.Overlay {
@@ -98,6 +104,9 @@ func (e *Encoder) BeginTick(tick uint64, meter *Meter) {
 			e.restructure(entity, table.Store())
 		}
 	}
+	if e.exact != nil {
+		e.exact.settle()
+	}
 	if e.refsStale {
 		e.secrets.reset()
 	}
@@ -129,6 +138,9 @@ func (e *Encoder) EndTick() {
 // restructure notes that an entity may belong in other feeds or channels now.
 func (e *Encoder) restructure(entity ecs.Entity, store *ecs.Store) {
 	e.restructured.add(entity.Index())
+	if e.exact != nil {
+		e.exact.restructure(entity)
+	}
 	f := e.feedFor(shard{store, entity.Index() / shardSize}, e.views.Common(entity))
 	if f != nil && (len(f.touched) == 0 || f.touched[len(f.touched)-1] != entity) {
 		f.touched = append(f.touched, entity)

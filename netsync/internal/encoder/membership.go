@@ -16,6 +16,7 @@ type member struct {
 	slot      uint32            // its slot in the roster
 	audiences visibility.Access // the audiences whose channels the entity belongs in
 	overlaid  bool              // The entity belongs in its overlay channels.
+	need      need              // which of the entity's exact values the feed carries
 	stays     bool              // The entity was in the roster before, and keeps its slot.
 	wantedIn  *group            // the group that is being settled, until the entity is found to be in it already
 }
@@ -116,16 +117,24 @@ func (f *feed) sortIntoGroups() {
 		table, _ := f.world.Locate(m.entity)
 		for _, c := range table.Components() {
 			for _, t := range f.byComponent[c.ID()] {
-				if t.Overlay && !m.overlaid || !t.Overlay && !m.audiences.Reads(t.Audience) {
-					continue
+				if t.Overlay && m.overlaid || !t.Overlay && m.audiences.Reads(t.Audience) {
+					f.want(m, t)
 				}
-				if len(space.wanted[t.Number]) == 0 {
-					f.ensureGroup(t)
-				}
-				space.wanted[t.Number] = append(space.wanted[t.Number], m)
+			}
+			if m.need != (need{}) {
+				f.sortIntoExact(m, c)
 			}
 		}
 	}
+}
+
+// want notes that a member belongs in a track's channel.
+func (f *feed) want(m *member, t *track) {
+	wanted := &f.space.wanted[t.Number]
+	if len(*wanted) == 0 {
+		f.ensureGroup(t)
+	}
+	*wanted = append(*wanted, m)
 }
 
 func (f *feed) ensureGroup(t *track) {

@@ -20,7 +20,7 @@ const (
 // spaceOf returns a thread's workspace. Each thread may call it with its own number.
 func (e *Encoder) spaceOf(thread int) *workspace {
 	if e.spaces[thread] == nil {
-		e.spaces[thread] = &workspace{wanted: make([][]*member, len(e.tracks)), advanced: make([]bitset, len(e.tracks))}
+		e.spaces[thread] = &workspace{wanted: make([][]*member, len(e.channels)), advanced: make([]bitset, len(e.channels))}
 	}
 	return e.spaces[thread]
 }

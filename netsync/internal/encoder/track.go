@@ -91,6 +91,16 @@ func (t *track) remove(index uint32) {
 	}
 }
 
+// advanceAll reads all fields of a block's changed rows.
+func (t *track) advanceAll(b ecs.Block, space *workspace) {
+	if t.Lanes > 0 {
+		t.advance(b, space)
+	}
+	for _, s := range t.series {
+		s.advance(b, space)
+	}
+}
+
 // advance reads the numbers of a block's changed rows. A row counts as changed only if a number
 // differs after rounding. Rows without such a difference are rare, so all rows advance in one pass
 // over each field, and those few are then put back.

@@ -40,6 +40,9 @@ type Viewer struct {
 
 	overlaid, wasOverlaid []ecs.Entity
 
+	isExact   bool   // SendExact was called.
+	wasHidden []bool // by the id of a shard's original feed; kept only if isExact
+
 	// This is the personal feed's block and checksum for the tick preparedAt.
 	block      []byte
 	sum        uint32
@@ -165,6 +168,9 @@ func (v *Viewer) prepare(space *workspace) {
 			space.touched = append(append(space.touched, v.wasOverlaid...), v.overlaid...)
 		}
 	}
+	if v.isExact {
+		space.touched = v.appendNeeded(space.touched)
+	}
 	v.whole = true
 	start := len(space.blocks)
 	space.blocks = v.encode(space.blocks, space.touched, &v.restructured)
@@ -182,11 +188,14 @@ func (v *Viewer) isChecksumDue() bool {
 
 func (v *Viewer) admit(e ecs.Entity) (member, bool) {
 	m := member{entity: e, audiences: v.view.Access(e)}
+	if v.isExact && m.audiences != 0 {
+		m.need = v.exact.needs[e].of(v.player)
+	}
 	if v.views.Common(e) {
 		m.audiences &^= 1 << ecs.SendAll // A shared feed carries the public channels.
 	}
 	_, m.overlaid = slices.BinarySearch(v.overlaid, e)
-	return m, m.audiences != 0 || m.overlaid
+	return m, m.audiences != 0 || m.overlaid || m.need != need{}
 }
 
 func (v *Viewer) shows(channel *delta.Channel, _ uint32, target ecs.Entity) bool {

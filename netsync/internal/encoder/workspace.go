@@ -17,8 +17,9 @@ type workspace struct {
 	body   []byte
 
 	// The thread's findings wait here until the encoder gathers them.
-	advanced []bitset // by channel: the indexes whose lanes have advanced
-	secrets  []secret
+	advanced  []bitset // by channel: the indexes whose lanes have advanced
+	secrets   []secret
+	unsettled []ecs.Entity // the objects whose need of exact values may have changed
 
 	touched []ecs.Entity // the entities that may have entered or left a personal feed
 	blocks  []byte       // the blocks of personal feeds, kept for the whole tick
