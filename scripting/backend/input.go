@@ -48,7 +48,7 @@ func (s *seat) applyInput() {
 		s.supervisor.mail.SetOverride(s.player, override)
 		s.override = override
 	}
-	scriptPresses := (input.Buttons|input.Pressed)&int32(override.Buttons) != 0
+	scriptPresses := (input.Buttons|input.Pressed)&override.Buttons != 0
 	s.supervisor.room.SetReflexAims(s.player, aim != components.Aim{} || override.Look || scriptPresses)
 	s.clientInput.Pressed = 0
 	// A button that the client holds also goes down when the script stops overriding it.
