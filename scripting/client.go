@@ -71,7 +71,7 @@ func (c *clientSide) link(d declaration, rules *systems.Rules) error {
 	if !d.predicted {
 		return nil
 	}
-	if err := d.link(rules); err != nil && (d.title == "" || slices.Contains(c.planned, d.title)) {
+	if err := rules.DeclarePredicted(func() error { return d.link(rules) }); err != nil && (d.title == "" || slices.Contains(c.planned, d.title)) {
 		return d.site.locate(err)
 	}
 	return nil
