@@ -259,3 +259,11 @@ func TestInputBelongsToTheVeryNextTick(t *testing.T) {
 		testkit.Contains(r.t, r.SetInput(components.AgentInput{Yaw: float32(math.NaN())}).Error(), "must be finite")
 	})
 }
+
+func TestLossMakesLittleInputLate(t *testing.T) {
+	link := farLink
+	link.Loss = 0.05
+	for link.Seed = range uint64(3) {
+		withClock(t, link, func(r *clockRig) { r.wantSteady(2*time.Minute, 0.01, 12) })
+	}
+}
