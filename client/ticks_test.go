@@ -89,7 +89,7 @@ func (r *clockRig) serve() *transport.MemoryListener {
 			if agent == ecs.None && room.Seated() > 0 {
 				agent = r.spawnAgent(room)
 			}
-			if gap > 0 && agent != ecs.None {
+			if gap > 0 && room.World().Alive(agent) { // The agent goes when the client closes.
 				now.input = *room.Builtins().AgentInput.Get(agent)
 				r.done[room.Now().Number], r.presses = now, r.presses+int(now.input.Pressed)
 			}
