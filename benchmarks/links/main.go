@@ -12,6 +12,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"os/signal"
 	"slices"
@@ -92,7 +93,7 @@ func report(w io.Writer, figures []figure) error {
 				misses++
 			}
 		}
-		fmt.Fprintf(table, "%s\t%.4g%s\t%s\t%s\t%s\n", f.name, f.value, f.unit, target, verdict, f.basis)
+		fmt.Fprintf(table, "%s\t%g%s\t%s\t%s\t%s\n", f.name, math.Round(f.value*100)/100, f.unit, target, verdict, f.basis)
 	}
 	if err := table.Flush(); err != nil || misses == 0 {
 		return err
