@@ -72,7 +72,8 @@ func (l *ledger) confirm(c cause, tick uint64) (id ecs.Entity, expected bool) {
 	if i < 0 {
 		return ecs.None, false
 	}
-	id, l.expected = l.expected[i].id, slices.Delete(l.expected, i, i+1)
+	id = l.expected[i].id
+	l.expected = slices.Delete(l.expected, i, i+1)
 	return id, true
 }
 
