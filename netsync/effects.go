@@ -21,6 +21,7 @@ const (
 // predictions is what a session keeps about the predictions of its client.
 type predictions struct {
 	effects     []wire.Effect // those that no frame has carried yet, each with its tick as its Age
+	unacked     []wire.Effect // the spawns that frames have carried, likewise, until the client acknowledges their ticks
 	corrections uint64        // as the client reports them
 	logMistakes uint64        // the tick from which the next mistake may be logged
 }
@@ -35,7 +36,16 @@ func (p *predictions) noteEffects(effects []systems.Effect, tick uint64, first i
 			})
 		}
 	}
-	p.effects = p.effects[max(len(p.effects)-maxEffects, 0):]
+	p.effects = newest(p.effects)
+}
+
+func newest(effects []wire.Effect) []wire.Effect { return effects[max(len(effects)-maxEffects, 0):] }
+
+// forgetEffects drops the effects up to a tick that the client has acknowledged.
+func (p *predictions) forgetEffects(acked uint64) {
+	for len(p.unacked) > 0 && p.unacked[0].Age <= acked {
+		p.unacked = p.unacked[1:]
+	}
 }
 
 // takeEffects returns the effects for a frame of this tick, which holds this many notifications.
@@ -44,9 +54,16 @@ func (s *session) takeEffects(tick uint64, notifications int) []wire.Effect {
 	if s.effects = nil; !s.link.predicts {
 		return nil
 	}
-	for i := range effects {
-		effects[i].Age = tick - effects[i].Age
+	if s.keyframeAt == tick { // Earlier frames may have been lost with a connection.
+		effects, s.unacked = newest(append(s.unacked, effects...)), nil
 	}
+	for i, e := range effects {
+		if e.Spawned != ecs.None {
+			s.unacked = append(s.unacked, e)
+		}
+		effects[i].Age = tick - e.Age
+	}
+	s.unacked = newest(s.unacked)
 	return slices.DeleteFunc(effects, func(e wire.Effect) bool { return e.Spawned == ecs.None && e.Notification >= uint64(notifications) })
 }
 

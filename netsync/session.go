@@ -77,6 +77,7 @@ func (s *session) refuse(sequence uint64, reason string, stats *Stats) {
 
 // acknowledge notes that the client has applied the frames up to a tick.
 func (s *session) acknowledge(tick, now uint64) {
+	s.forgetEffects(tick)
 	if s.advance(tick, now) {
 		s.refusals = slices.DeleteFunc(s.refusals, func(f refusal) bool { return f.sentAt != 0 && f.sentAt <= s.acked })
 	}

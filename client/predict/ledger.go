@@ -41,7 +41,9 @@ func (l *ledger) beginReplay(confirmed uint64) {
 		return !x.produced && x.tick+l.slack < confirmed && x.command <= l.ran
 	})
 	for i := range l.expected {
-		l.expected[i].produced = false
+		if x := &l.expected[i]; x.produced {
+			x.tick, x.produced = max(x.tick, confirmed), false // What is late can come no earlier than now.
+		}
 	}
 }
 
@@ -51,10 +53,10 @@ func (l *ledger) isOverdue(confirmed uint64) bool {
 }
 
 // predict notes what a predicted tick has produced. It returns the stable id, and whether the player has yet to be
-// shown the thing. With mustBeNew, no earlier run can have produced it.
+// shown the thing. With mustBeNew, no earlier run of a system or a handler can have produced it.
 func (l *ledger) predict(c cause, tick uint64, mustBeNew bool) (id ecs.Entity, isNew bool) {
 	i := l.find(c, tick, false)
-	if isNew = i < 0 || mustBeNew; isNew {
+	if isNew = i < 0 || mustBeNew && c.command == 0; isNew {
 		if c.isSpawn {
 			l.spawns++
 			id = firstSpawnID + l.spawns
@@ -78,7 +80,8 @@ func (l *ledger) confirm(c cause, tick uint64) (id ecs.Entity, expected bool) {
 }
 
 // find returns the place of the first expectation of this cause and tick, or else of the first in a tick nearby, or
-// else -1. A command runs once, so its tick does not matter.
+// else -1. A command runs once, so its tick does not matter. Nor does it matter how late the server is with what
+// the latest run has produced, since no replay may have come in between.
 func (l *ledger) find(c cause, tick uint64, evenIfProduced bool) int {
 	nearby := -1
 	for i := range l.expected {
@@ -86,7 +89,7 @@ func (l *ledger) find(c cause, tick uint64, evenIfProduced bool) int {
 		case x.produced && !evenIfProduced || x.cause != c:
 		case x.tick == tick:
 			return i
-		case nearby < 0 && (c.command != 0 || max(x.tick, tick)-min(x.tick, tick) <= l.slack):
+		case nearby < 0 && (c.command != 0 || x.produced && x.tick < tick || max(x.tick, tick)-min(x.tick, tick) <= l.slack):
 			nearby = i
 		}
 	}

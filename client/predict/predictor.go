@@ -34,10 +34,11 @@ type Predictor struct {
 	rules    *systems.Prediction
 	follower *follower
 
-	tick     uint64 // the tick that the predicted world shows
-	furthest uint64 // the latest tick that has ever been predicted
-	stale    bool   // the predicted world may no longer follow from the replica
-	requests []systems.Request
+	tick      uint64 // the tick that the predicted world shows
+	furthest  uint64 // the latest tick that has ever been predicted
+	lastFrame uint64 // the tick of the last keyframe or batch
+	stale     bool   // the predicted world may no longer follow from the replica
+	requests  []systems.Request
 }
 
 // New returns a predictor, which needs SetRules next. It calls notify once for each predicted notification, in the
@@ -92,7 +93,11 @@ func (p *Predictor) predictedFields(l *link) uint64 {
 }
 
 func (p *Predictor) confirmEffects(report wire.Report) (heard map[uint64]bool) {
+	defer func() { p.lastFrame = report.Tick }()
 	for _, effect := range report.Effects {
+		if report.Tick-effect.Age <= p.lastFrame {
+			continue // A keyframe repeats the spawns that the client has not acknowledged.
+		}
 		c := cause{rule: effect.Rule, command: effect.Command, by: p.ID(effect.By), isSpawn: effect.Spawned != ecs.None}
 		if !c.isSpawn {
 			c.name = report.Notifications[effect.Notification].Name
@@ -127,7 +132,7 @@ func (p *Predictor) Advance(steps []Step) (fresh int, err error) {
 		}
 	}
 	for _, step := range steps[p.tick-confirmed:] {
-		if err := p.run(step); err != nil {
+		if err := p.run(step, confirmed < before); err != nil {
 			return 0, err
 		}
 	}
@@ -168,8 +173,9 @@ func (p *Predictor) rollBack() error {
 	return nil
 }
 
-// run predicts one tick.
-func (p *Predictor) run(step Step) error {
+// run predicts one tick. Unless the prediction has kept ahead of the server, a press in a new tick may be an old press
+// that is late.
+func (p *Predictor) run(step Step, keptAhead bool) error {
 	p.requests = p.requests[:0]
 	for _, c := range step.Commands {
 		p.requests = append(p.requests, systems.Request{Name: c.Name, Params: c.Params, Sequence: c.Sequence})
@@ -177,7 +183,7 @@ func (p *Predictor) run(step Step) error {
 	if err := p.rules.Step(step.Tick, &step.Input, p.requests); errors.Is(err, systems.ErrOverrun) {
 		return err // Any other fault has been logged, and the tick has gone on as it does on the server.
 	}
-	isNewPress := step.Tick > p.furthest && step.Input.Pressed != 0
+	isNewPress := keptAhead && step.Tick > p.furthest && step.Input.Pressed != 0
 	p.tick, p.furthest = step.Tick, max(p.furthest, step.Tick)
 	for _, effect := range p.rules.Effects() {
 		p.predictEffect(effect, isNewPress)
