@@ -1,20 +1,19 @@
 -- Arena: red against blue, seen from above. There are no commands. Modules ask
--- through AgentInput and Aim, and the systems below decide what comes of it.
+-- through AgentInput and Aim, and the systems here and in predicted.lua decide what comes of it.
 local bots = require("bots")
 local fighters = require("fighters")
-local guns = require("guns")
 
 local BOTS = { "Ash", "Birch", "Cedar", "Elm", "Fir", "Oak" }
 
 World:Component("Gun", {
-  yaw = { type = "float", send = "never" }, -- degrees from +z towards +x; clients have Shape.rotation
+  yaw = { type = "float", send = "owner" }, -- degrees from +z towards +x; others have Shape.rotation
   cooldown = { type = "int", send = "owner" }, -- ticks until it can fire again
-  firing = { type = "bool", send = "never" }, -- in this tick
+  firing = { type = "bool", send = "owner" }, -- in this tick
 })
 World:Component("Score", { kills = "int", deaths = "int" })
 World:Component("Scoreboard", { red = "int", blue = "int" })
 World:Component("Dead", { seconds = { type = "float", precision = 0.5, send = "owner" } }) -- until the next life
-World:Component("Tracer", { ticks = { type = "int", send = "never" } })
+World:Component("Tracer", { ticks = { type = "int", send = "owner" } })
 World:Component("Bot")
 World:Component("Red") -- a tag for each team, so that a filter can ask for the enemy
 World:Component("Blue")
@@ -34,11 +33,4 @@ end)
 World:System("respawn", { stage = "pre", query = "Dead", each = fighters.respawn })
 World:System("think", { stage = "pre", every = 10, query = { "AgentInput", "Position" }, with = "Bot", without = "Dead", each = bots.think })
 
--- These run for every fighter in every tick. They only calculate, so they are
--- compiled: `tickwire check` says so.
-World:System("walk", { query = { "AgentInput", "Velocity" }, without = { "Dead", "Seek" }, each = fighters.walk })
-World:System("turn", { query = { "AgentInput", "Aim", "Position", "Gun", "Shape" }, without = "Dead", each = guns.turn })
-World:System("trigger", { query = { "AgentInput", "Gun" }, without = "Dead", each = guns.trigger })
-
-World:System("fade", { query = "Tracer", each = guns.fade })
-World:System("shoot", { query = "Gun", each = guns.shoot })
+Events:On("hit", function(hit) fighters.hurt(hit.victim, hit.damage, hit.shooter) end)

@@ -1,7 +1,7 @@
 -- Platformer: gather coins on the way to the goal. The level is maps/meadow.tmx, which opens in Tiled.
--- Each of its objects is spawned from the asset that its class names.
-local hero = require("hero") -- running and jumping
-require("level") -- lifts, coins and the goal
+-- Each of its objects is spawned from the asset that its class names. All that moves is in predicted.lua.
+local hero = require("hero")
+require("level") -- coins, bees and the goal
 
 local COLORS = { "#ff8a5c", "#b48cff", "#5ce0c0", "#ff8fc0", "#ffe066", "#7fb5ff" }
 

@@ -1,8 +1,6 @@
--- Each player steers a hero and collects coins.
+-- Each player steers a hero and collects coins. The steering is in predicted.lua.
 -- Players see every object that has NetComponent: see the files in assets/.
 local field = require("field")
-
-local SPEED = 6
 
 World:Component("Coin", { value = { type = "int", default = 1 } })
 World:Component("Purse", { coins = "int" })
@@ -22,20 +20,6 @@ Players:OnJoin(function(player)
   })
 end)
 
--- Try it: tickwire sim . --players 1 --send '1 1 move {"x": 1, "y": 0}' --dump
-Commands:Define("move", {
-  from = "player",
-  params = {
-    x = { type = "float", min = -1, max = 1, default = 0 },
-    y = { type = "float", min = -1, max = 1, default = 0 },
-  },
-  run = function(params, player)
-    for _, velocity in player:Owned("Velocity") do
-      velocity.x, velocity.y = params.x * SPEED, params.y * SPEED
-    end
-  end,
-})
-
 World:System("collect", {
   query = { "Position", "Purse" },
   each = function(position, purse)
@@ -47,13 +31,4 @@ World:System("collect", {
       end
     end
   end,
-})
-
--- The built-in system "movement" adds Velocity to Position.
-World:System("fence", {
-  stage = "post",
-  after = { "movement" },
-  query = { "Position" },
-  with = { "Velocity" },
-  each = field.keepInside,
 })

@@ -76,6 +76,7 @@ end
 
 function fighters.hurt(victim, damage, attacker)
   local health = victim.Health
+  if health.current == 0 then return end -- another shot of this tick has killed it
   health.current = math.max(0, health.current - damage)
   if health.current == 0 then kill(victim, attacker) end
 end

@@ -24,16 +24,19 @@ function guns.trigger(input, gun)
   end
 end
 
--- A fighter that falls in this tick still gets its shot, so a duel does not go to whoever joined first.
+-- A player's shot meets the enemies where that player saw them. Hits count after all have
+-- fired, so a duel does not go to whoever joined first.
 function guns.shoot(gun, shooter)
   if not gun.firing then return end
   gun.firing = false
   local position, yaw = shooter.Position, math.rad(gun.yaw)
   local way = Vector3.new(math.sin(yaw), 0, math.cos(yaw))
-  local hit = World:Raycast(position, way, RANGE, fighters.enemiesOf(shooter))
+  local enemies, owner = fighters.enemiesOf(shooter), shooter.Owner
+  local hit = World:Raycast(position, way, RANGE, { with = enemies.with, without = enemies.without, seenBy = owner and owner.player })
   local stop = hit and hit.position or Vector3.new(position.x, 0, position.z) + way * RANGE
-  World:Spawn("tracer", { Position = position, Shape = { points = { position.x, position.z, stop.x, stop.z } } })
-  if hit and hit.entity.Health then fighters.hurt(hit.entity, DAMAGE, shooter) end
+  World:Spawn("tracer", { Owner = owner, Position = position, Shape = { points = { position.x, position.z, stop.x, stop.z } } })
+  shooter:Notify("shot")
+  if hit and hit.entity.Health then Events:Emit("hit", { victim = hit.entity, damage = DAMAGE, shooter = shooter }) end
 end
 
 function guns.fade(tracer, entity)

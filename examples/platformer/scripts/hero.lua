@@ -47,17 +47,17 @@ World:System("fall", {
   end,
 })
 
-local function goToCheckpoint(me)
+function hero.goToCheckpoint(me)
   me:Add("Position", me.Hero.checkpoint.Position)
   me:Add("Velocity", Vector3.zero)
 end
 
 function hero.restart(me)
   me.Hero.checkpoint = World:First("Start")
-  goToCheckpoint(me)
+  hero.goToCheckpoint(me)
 end
 
-Events:OnTouch("Hero", "Hazard", goToCheckpoint)
+Events:OnTouch("Hero", "Hazard", hero.goToCheckpoint)
 Events:OnTouch("Hero", "Checkpoint", function(me, flag) me.Hero.checkpoint = flag end)
 Events:OnTouch("Hero", "Spring", function(me) me.Velocity.y, me.Hero.jumping = SPRING_SPEED, false end)
 

@@ -1,21 +1,13 @@
--- What all players share: the things that move by themselves, the coins and the goal.
+-- What all players share: the coins, the bees and the goal.
 local hero = require("hero")
 
 local GOAL_POINTS = 10
 local REGROW_SECONDS = 15
 
-World:Component("Shuttle", { ticks = { type = "int", default = 60 } }) -- for one way
 World:Component("Score", { points = "int" })
 World:Component("Coin")
+World:Component("Bee")
 World:Component("Goal")
-
--- Lifts and bees go back and forth. The map gives each its Velocity and its Shuttle.ticks.
-World:System("shuttle", {
-  query = { "Shuttle", "Velocity" },
-  each = function(shuttle, velocity)
-    if Time.Tick > 1 and (Time.Tick - 1) % shuttle.ticks == 0 then velocity.x, velocity.y = -velocity.x, -velocity.y end
-  end,
-})
 
 Commands:Define("regrow", {
   params = { x = "float", y = "float" },
@@ -28,6 +20,9 @@ Events:OnTouch("Hero", "Coin", function(me, coin)
   Commands:Send("regrow", { x = coin.Position.x, y = coin.Position.y }, { delay = REGROW_SECONDS })
   coin:Despawn()
 end)
+
+-- Only the server judges a sting, since a client knows only where a bee was a moment ago.
+Events:OnTouch("Hero", "Bee", hero.goToCheckpoint)
 
 Events:OnTouch("Hero", "Goal", function(me)
   me.Score.points = me.Score.points + GOAL_POINTS

@@ -23,6 +23,11 @@ end
 fire:OnPerformed(function() AgentInput:SetButtonState(EInputButton.Fire, true) end)
 fire:OnCanceled(function() AgentInput:SetButtonState(EInputButton.Fire, false) end)
 
+local shot = Sounds:GetSound("shot.wav")
+Events:On("shot", function(_, shooter)
+  if shot and shooter then Sounds:PlaySound(shot, shooter.Position, 0.3) end
+end)
+
 -- Yaw 0 is up the screen, and 90 is to the right. Pixels count downwards.
 local function look(agent)
   local now = UI:GetMousePosition()
