@@ -25,7 +25,8 @@ fire:OnCanceled(function() AgentInput:SetButtonState(EInputButton.Fire, false) e
 
 local shot = Sounds:GetSound("shot.wav")
 Events:On("shot", function(_, shooter)
-  if shot and shooter then Sounds:PlaySound(shot, shooter.Position, 0.3) end
+  local at = shooter and shooter.Position
+  if shot and at then Sounds:PlaySound(shot, Vector3.new(at.x, at.y, at.z), 0.3) end
 end)
 
 -- Yaw 0 is up the screen, and 90 is to the right. Pixels count downwards.
