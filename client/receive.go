@@ -24,6 +24,7 @@ const (
 // inbox is what the client keeps between frames.
 type inbox struct {
 	acked      uint64
+	ackedAt    time.Time
 	current    bool           // The replica shows the last frame's tick.
 	held       []Notification // notifications that wait until the replica shows their tick
 	heldBytes  int            // the encoded size of held
@@ -144,8 +145,9 @@ func (c *Client) take(frame []byte, arrived time.Time) (moved bool) {
 	c.noteTiming(report, arrived)
 	c.noteResults(report)
 	c.hold(report, c.confirm(report))
-	if report.WantsAck || report.Tick >= c.acked+uint64(c.welcome.TickRate/acksPerSecond) {
-		c.acked = report.Tick
+	isOverdue := arrived.Sub(c.ackedAt) > time.Second/acksPerSecond // On a slow line, ticks come slowly too.
+	if report.WantsAck || isOverdue || report.Tick >= c.acked+uint64(c.welcome.TickRate/acksPerSecond) {
+		c.acked, c.ackedAt = report.Tick, arrived
 		c.writer.acknowledge(report.Tick)
 		c.acknowledgeMessages()
 	}

@@ -51,7 +51,7 @@ func (t *intake) takeInput(s *session) {
 		}
 	}
 	s.timing.asked = s.timing.asked || in.askedTiming
-	s.acknowledge(in.ackedTick, t.tick())
+	s.acknowledge(in.ackedTick, t.environment)
 	s.outbox.acknowledge(in.ackedMessage)
 	t.takeCorrections(s, in.corrections)
 	for _, c := range in.commands {

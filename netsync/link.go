@@ -2,14 +2,12 @@ package netsync
 
 import (
 	"cmp"
-	"encoding/binary"
 	"fmt"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/tickwire/tickwire/components"
-	"github.com/tickwire/tickwire/internal/scratch"
 	"github.com/tickwire/tickwire/internal/wire"
 )
 
@@ -40,6 +38,12 @@ type Link struct {
 	output []byte // the queued frames, each after its length in 4 bytes
 	unsent int    // counts the bytes of output, and the bytes that Drain is still writing
 	ended  bool   // The tick has queued the last frame.
+
+	// While isWithholding is set, frames are queued in withheld instead of output.
+	isWithholding bool
+	withheld      []byte
+	// While skipsToKeyframe is set, Drain leaves out the sections of batches. The next keyframe clears it.
+	skipsToKeyframe atomic.Bool
 
 	bytesOut, bytesIn uint64 // the totals of all frames so far
 
@@ -192,56 +196,6 @@ func (l *Link) takeInput(spare []command) input {
 	l.input = input{commands: spare[:0], goodbye: in.goodbye, lost: in.lost, malformed: in.malformed}
 	signal(l.emptied)
 	return in
-}
-
-// Drain calls write for each queued frame. write must not keep the frame after it returns. Drain reports whether
-// the link has ended, in which case no more frames will come.
-func (l *Link) Drain(write func(frame []byte) error) (ended bool, err error) {
-	l.mutex.Lock()
-	l.draining, l.output, ended = l.output, scratch.Reset(l.draining), l.ended
-	l.mutex.Unlock()
-	for rest := l.draining; len(rest) > 0 && err == nil; {
-		end := 4 + int(binary.LittleEndian.Uint32(rest))
-		err, rest = write(rest[4:end]), rest[end:]
-	}
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	l.unsent -= len(l.draining)
-	return ended, err
-}
-
-// queue adds a frame to the output, and wakes the writer.
-func (l *Link) queue(frame []byte) {
-	l.hold(frame)
-	signal(l.written)
-}
-
-// hold adds a frame to the output without waking the writer.
-func (l *Link) hold(frame []byte) {
-	l.stats.BytesSent.Add(uint64(len(frame)))
-	l.mutex.Lock()
-	l.output = append(binary.LittleEndian.AppendUint32(l.output, uint32(len(frame))), frame...)
-	l.unsent += 4 + len(frame)
-	l.bytesOut += uint64(len(frame))
-	l.mutex.Unlock()
-}
-
-func (l *Link) backlog() int {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	return l.unsent
-}
-
-// end finishes the link. Unless closing is nil, it is queued as the last frame.
-func (l *Link) end(closing *wire.Close) {
-	if closing != nil {
-		l.hold(closing.Append(nil))
-	}
-	l.mutex.Lock()
-	l.ended = true
-	l.mutex.Unlock()
-	close(l.finished)
-	signal(l.written)
 }
 
 func signal(c chan struct{}) {

@@ -11,9 +11,6 @@ import (
 	"github.com/tickwire/tickwire/systems"
 )
 
-// maxNotificationBytes bounds one client's notifications in one tick. The rest are dropped.
-const maxNotificationBytes = 4 << 20
-
 // Sender encodes each tick, and queues a batch or a keyframe for every connected client.
 type Sender struct {
 	*environment
@@ -84,8 +81,7 @@ func (out *Sender) sendBatches() {
 // send gives a client this tick's batch, or a keyframe, unless the client is behind.
 func (out *Sender) send(s *session) {
 	if s.link == nil || s.mustWait(out.environment) {
-		out.dropNotifications(s, len(out.room.Notifications(s.player)))
-		s.noteEffects(out.room.Effects(s.player), out.tick(), -1)
+		out.skip(s)
 		return
 	}
 	now := out.tick()
@@ -97,10 +93,11 @@ func (out *Sender) send(s *session) {
 	out.gatherSections(s)
 
 	header := out.results(s)
-	s.noteEffects(out.room.Effects(s.player), now, 0)
+	s.noteEffects(out.room.Effects(s.player), now, s.kept.count)
 	notifications := out.gatherNotifications(s, out.room.Notifications(s.player), &header)
 	header.Partial = !s.viewer.Whole()
-	header.WantsAck = s.behind || header.Partial || s.wholeAt == now || len(header.Refusals) > 0
+	endsOpening := s.opening.admit(now, len(frame)+len(out.sections), s.wholeFrames(now))
+	header.WantsAck = s.behind || endsOpening || header.Partial || s.wholeAt == now || len(header.Refusals) > 0
 	header.Checksum, header.HasChecksum = s.viewer.Checksum()
 	if s.link.hasClock {
 		header.Timing = s.timing.report(out.times.period, out.room.Rewinds())
@@ -108,7 +105,10 @@ func (out *Sender) send(s *session) {
 
 	out.frame = append(header.Append(frame, notifications), out.sections...)
 	s.link.hold(out.frame)
-	s.sent = now
+	if endsOpening {
+		s.link.withhold()
+	}
+	s.noteSent(now, len(out.frame))
 	if s.behind {
 		s.viewer = nil
 		out.config.Stats.Skips.Add(1)
@@ -166,40 +166,10 @@ func (out *Sender) results(s *session) (header wire.Header) {
 // sendFinalBatch gives a player who has left the outcomes of its commands and its last
 // notifications. The batch is marked partial, since it says nothing of the world.
 func (out *Sender) sendFinalBatch(s *session, pending []*systems.Notification) {
-	if s.link != nil && s.keyframeAt != 0 && (s.answered != s.received || len(pending) > 0 || s.dropped > 0) {
+	if s.link != nil && s.keyframeAt != 0 && (s.answered != s.received || len(pending)+s.kept.count > 0 || s.dropped > 0) {
 		header := out.results(s)
 		header.Partial = true
 		notifications := out.gatherNotifications(s, pending, &header)
 		s.link.queue(header.Append(wire.AppendBatch(out.frame[:0]), notifications))
 	}
-}
-
-// gatherNotifications returns the block of a client's notifications, or nil. It
-// counts in the header the notifications that the client has missed.
-func (out *Sender) gatherNotifications(s *session, pending []*systems.Notification, header *wire.Header) []byte {
-	out.notes = out.notes[:0]
-	s.notified += s.dropped + uint64(len(pending))
-	for i, n := range pending {
-		if len(out.notes) > maxNotificationBytes {
-			out.dropNotifications(s, len(pending)-i)
-			pending = pending[:i]
-			break
-		}
-		if out.encoded[n] == nil {
-			out.encoded[n] = wire.AppendNotification(nil, *n)
-		}
-		out.notes = append(out.notes, out.encoded[n]...)
-	}
-	header.Dropped, s.dropped = s.dropped, 0
-	header.Effects = s.takeEffects(out.tick(), len(pending))
-	if len(out.notes) == 0 {
-		return nil
-	}
-	out.block = out.packer.AppendBlock(out.block[:0], out.notes, true)
-	return out.block
-}
-
-func (out *Sender) dropNotifications(s *session, n int) {
-	s.dropped += uint64(n)
-	out.config.Stats.DroppedNotifications.Add(uint64(n))
 }

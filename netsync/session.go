@@ -33,6 +33,7 @@ type session struct {
 	commandLimit ratelimit.Commands
 	messageLimit ratelimit.Bucket
 	outbox       outbox
+	kept         keptNotifications
 	dropped      uint64    // counts the missed notifications that the client has not been told of
 	notified     uint64    // counts the notifications that frames have carried or reported as dropped
 	spare        []command // a buffer that the link reuses for the next tick's commands
@@ -76,9 +77,15 @@ func (s *session) refuse(sequence uint64, reason string, stats *Stats) {
 }
 
 // acknowledge notes that the client has applied the frames up to a tick.
-func (s *session) acknowledge(tick, now uint64) {
+func (s *session) acknowledge(tick uint64, env *environment) {
 	s.forgetEffects(tick)
-	if s.advance(tick, now) {
+	wasSlow := s.ration.isSlow()
+	if s.advance(tick, env) {
 		s.refusals = slices.DeleteFunc(s.refusals, func(f refusal) bool { return f.sentAt != 0 && f.sentAt <= s.acked })
 	}
+	if s.ration.isSlow() && !wasSlow {
+		s.viewer = nil
+		s.link.skipsToKeyframe.Store(true)
+	}
+	s.endOpening(env)
 }

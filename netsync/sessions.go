@@ -48,7 +48,10 @@ func (t *Sessions) Connection(player ecs.Entity) (Connection, bool) {
 // Call it at least once a second.
 func (t *Sessions) KeepAlive() {
 	for _, s := range t.list {
-		if s.link != nil && s.link.backlog() == 0 { // Otherwise frames would pile up for a client that has gone.
+		if s.link == nil {
+			continue
+		}
+		if s.link.release(); s.link.backlog() == 0 { // Otherwise frames would pile up for a client that has gone.
 			s.link.queue([]byte{byte(wire.TypeKeepAlive)})
 		}
 	}

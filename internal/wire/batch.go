@@ -176,7 +176,8 @@ func (b *Batch) Parse(frame []byte) error {
 	return p.Err
 }
 
-func (b *Batch) parseHeader(p *parser) {
+// parseHeader returns how many bytes of the frame follow the place of the checksum.
+func (b *Batch) parseHeader(p *parser) (afterChecksum int) {
 	flags := p.Byte()
 	b.Partial, b.WantsAck, b.HasChecksum = flags&flagPartial != 0, flags&flagWantsAck != 0, flags&flagChecksum != 0
 	if flags&flagCommands != 0 {
@@ -202,10 +203,12 @@ func (b *Batch) parseHeader(p *parser) {
 			b.Checksum = binary.LittleEndian.Uint32(sum)
 		}
 	}
+	afterChecksum = len(p.Rest)
 	if flags&flagTiming != 0 {
 		b.Timing = p.timing()
 	}
 	if flags&flagEffects != 0 {
 		b.Effects = parseEffects(p, len(b.Notifications))
 	}
+	return afterChecksum
 }

@@ -13,7 +13,7 @@ const (
 	lossSample    = 256
 	firstLossRate = 0.02
 	// From these rates of loss on, a frame goes in two datagrams, and in three.
-	twiceFrom, thriceFrom = 0.001, 0.04
+	twiceFrom, thriceFrom = 0.001, 0.025
 
 	// probeInterval is the pause after a probe. It grows by this much with each probe that is not answered.
 	probeInterval = 250 * time.Millisecond
