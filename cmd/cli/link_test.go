@@ -33,7 +33,7 @@ Commands:Define("step", { from = "player", run = function(_, player)
 end })`})
 	_, url := startServer(t, game, "--lag", "60ms")
 	path := filepath.Join(t.TempDir(), "trace.jsonl")
-	start(t, "client", url, "--lag", "40ms", "--send-every", "200ms", "--send", "step", "--send", "step", "--ticks", "0", "--trace", path).finish(0, "joined")
+	start(t, "client", url, "--lag", "40ms", "--send-every", "200ms", "--send", "step", "--send", "step", "--ticks", "40", "--trace", path).finish(0, "joined")
 
 	var sentAt, seenAt []int
 	for text := range bytes.Lines(testkit.Must(os.ReadFile(path))) {
@@ -41,7 +41,7 @@ end })`})
 			MS   int
 			Sent string
 			Own  []struct {
-				Components struct{ Position *struct{ X int } }
+				Components struct{ Position *struct{ X float64 } }
 			}
 		}
 		testkit.NoError(t, json.Unmarshal(text, &line))
@@ -49,7 +49,7 @@ end })`})
 			sentAt = append(sentAt, line.MS)
 		}
 		for _, object := range line.Own {
-			for position := object.Components.Position; position != nil && position.X > len(seenAt); {
+			for position := object.Components.Position; position != nil && position.X > float64(len(seenAt)); {
 				seenAt = append(seenAt, line.MS)
 			}
 		}
