@@ -39,26 +39,31 @@ end })`, swarmSize)
 func BenchmarkFrame(b *testing.B) {
 	server := serveGame(b, script(swarmGame), tickwire.ServerConfig{Logger: slog.New(slog.DiscardHandler)})
 	page := openStock(b, server.PageURL()+"?transport=websocket").awaitGame()
-	if _, err := chromedp.Call(page.Context(), performance.Enable, performance.EnableParams{TimeDomain: "threadTicks"}); err != nil {
+	page.measureFrames(b)
+	if painted := browsertest.Eval[int](page.Page, "stock.stage.painted"); painted != swarmSize {
+		b.Fatalf("%d objects are in view", painted)
+	}
+}
+
+// measureFrames reports what each of b.N frames costs.
+func (p stockPage) measureFrames(b *testing.B) {
+	if _, err := chromedp.Call(p.Context(), performance.Enable, performance.EnableParams{TimeDomain: "threadTicks"}); err != nil {
 		b.Fatal(err)
 	}
-	page.Run(`{
+	p.Run(`{
 		window.frameCount = 0
 		const count = () => { frameCount++; window.onFrame?.(); requestAnimationFrame(count) }
 		count()
 		window.awaitFrames = n => new Promise(done => { window.onFrame = () => --n || done() })
 	}`)
-	page.Run("awaitFrames(60)") // for the compilers to warm up
+	p.Run("awaitFrames(60)") // for the compilers to warm up
 
-	before := page.counters(b)
+	before := p.counters(b)
 	b.ResetTimer()
-	page.Run(fmt.Sprintf("awaitFrames(%d)", b.N))
+	p.Run(fmt.Sprintf("awaitFrames(%d)", b.N))
 	b.StopTimer()
-	after := page.counters(b)
+	after := p.counters(b)
 
-	if painted := browsertest.Eval[int](page.Page, "stock.stage.painted"); painted != swarmSize {
-		b.Fatalf("%d objects are in view", painted)
-	}
 	perFrame := func(name string) float64 { return (after[name] - before[name]) / (after["frames"] - before["frames"]) }
 	b.ReportMetric(1000*perFrame("ScriptDuration"), "script-ms/frame")
 	b.ReportMetric(1000*perFrame("TaskDuration"), "task-ms/frame")
