@@ -37,7 +37,7 @@ func (s *session) offerShown() {
 		stats := s.client.Stats()
 		return map[string]any{
 			"roundTrip":  float64(s.client.RoundTrip()) / float64(time.Millisecond),
-			"lateInputs": stats.LateInputs,
+			"lateInputs": stats.LateInputs, "corrections": stats.Corrections,
 		}
 	})
 }
