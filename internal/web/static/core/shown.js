@@ -55,7 +55,7 @@ export class Shown {
       if (item === Item.SHOWN) this.tick = tape.next();
       else world.read(item, tape);
     }
-    world.dropEmpty();
+    world.endTick(this.tick);
     this.version++;
   }
 }

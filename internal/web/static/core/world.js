@@ -141,17 +141,15 @@ export class World {
     this.playback?.note(entity, name);
   }
 
-  /** Forgets the entities that have lost their last component. */
-  dropEmpty() {
+  /**
+   * Forgets the entities that have lost their last component, and brings the map and the playback up to date.
+   * @param {number} tick
+   */
+  endTick(tick) {
     for (const entity of this.#diminished) {
       if (Object.keys(entity.components).length === 0) this.entities.delete(entity.id);
     }
     this.#diminished.clear();
-  }
-
-  /** @param {number} tick whose changes have all been read */
-  endTick(tick) {
-    this.dropEmpty();
     this.maps.endTick((builtin) => this.nameOf(builtin));
     this.playback?.endTick(tick, performance.now());
   }
