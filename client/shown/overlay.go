@@ -3,6 +3,7 @@ package shown
 import (
 	"cmp"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/tickwire/tickwire/client/predict"
@@ -81,6 +82,9 @@ func (o *overlay) shownID(e ecs.Entity) ecs.Entity {
 func (o *overlay) follow(prediction Prediction) bool {
 	if prediction == o.prediction && (prediction == nil || prediction.Version() == o.version) {
 		return false
+	}
+	if prediction != nil && slices.ContainsFunc(prediction.Objects(), func(object predict.Object) bool { return !prediction.World().Alive(object.Entity) }) {
+		return false // A reload has replaced the predicted world, and the new world has not run a tick yet.
 	}
 	var objects []predict.Object
 	if o.prediction = prediction; prediction != nil {

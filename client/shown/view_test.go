@@ -169,6 +169,10 @@ func TestACorrectionFadesAndATeleportSnaps(t *testing.T) {
 	r.guess.errors[e] = components.Position{X: -36}
 	r.frame(frameTime, 1)
 	r.wantX(e, 40, 0)
+
+	r.guess.world, r.guess.version = ecs.NewWorld(ecs.Config{}), r.guess.version+1 // The rules are being reloaded.
+	r.frame(frameTime, 1)
+	r.wantX(e, 40, 0)
 }
 
 func TestAPredictedSpawnStaysOneObject(t *testing.T) {
