@@ -97,10 +97,11 @@ func TestTheESModuleSetsInputAndShowsAPredictedSpawnOnce(t *testing.T) {
 		for (const wrong of [{ movex: 1 }, { moveX: "1" }, { yaw: NaN }, { buttons: 0.5 }, 1]) {
 			try { client.setInput(wrong) } catch ({ message }) { heard.push(message) }
 		}
-		await drawUntil(() => client.tick > 45)
+		const confirmedX = () => client.query("Agent")[0].components.Position.x
 		client.setInput({ moveX: 1 })
+		await drawUntil(() => confirmedX() > 10)
 		client.setInput({ buttons: 1 })
-		await drawUntil(() => marks(client.entities).length > 0 && client.query("Agent")[0].components.Position.x > 3)
+		await drawUntil(() => marks(client.entities).length > 0 && confirmedX() > 15)
 		const [shown] = seen, [confirmed] = marks(client.entities)
 		heard.push([seen.size, client.shown.get(shown.id) === shown, shown.id !== confirmed.id, client.confirmedId(shown.id) === confirmed.id].join())
 		return heard
