@@ -93,6 +93,10 @@ export class Client {
     return this.#world.maps.map;
   }
 
+  get isPredicted() {
+    return this.#world.isPredicted;
+  }
+
   get shown() {
     return this.show().entities;
   }

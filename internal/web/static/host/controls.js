@@ -13,15 +13,20 @@ export class Controls {
   actions = [];
 
   #canvas;
+  #onAction;
   /** @type {Map<string, string[]>} the paths that each key, button or finger holds down */
   #held = new Map();
   /** @type {{path: string, down: boolean}[]} */
   #changes = [];
   #mouse = { mouseX: 0, mouseY: 0 };
 
-  /** @param {HTMLCanvasElement} canvas */
-  constructor(canvas) {
+  /**
+   * @param {HTMLCanvasElement} canvas
+   * @param {() => void} onAction hears that the key or button of an action has gone down or up
+   */
+  constructor(canvas, onAction) {
     this.#canvas = canvas;
+    this.#onAction = onAction;
     addEventListener("keydown", (event) => this.#keyDown(event));
     addEventListener("keyup", (event) => this.#keyUp(event), true);
     addEventListener("blur", () => this.releaseAll());
@@ -64,7 +69,9 @@ export class Controls {
     else this.#held.delete(source);
     const after = new Set([...this.#held.values()].flat());
     for (const path of new Set([...before, ...after])) {
-      if (before.has(path) !== after.has(path)) this.#changes.push({ path, down: after.has(path) });
+      if (before.has(path) === after.has(path)) continue;
+      this.#changes.push({ path, down: after.has(path) });
+      if (this.#isBound(path)) queueMicrotask(this.#onAction);
     }
   }
 

@@ -40,7 +40,8 @@ export class ModuleHost {
   constructor({ canvas, container, view, drawWorld }) {
     this.#canvas = canvas;
     this.#view = view;
-    this.#controls = new Controls(canvas);
+    // With prediction, a key that waited for the next frame could miss a tick.
+    this.#controls = new Controls(canvas, () => this.#runner?.client.isPredicted && this.#step());
     this.#pictures = new Pictures(drawWorld);
     this.#windows = new Windows(this.#pictures);
     document.head.append(make("link", { rel: "stylesheet", href: new URL("host.css", import.meta.url).href }));
