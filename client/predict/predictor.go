@@ -130,6 +130,10 @@ func (p *Predictor) Advance(steps []Step) (fresh int, err error) {
 		if err := p.rollBack(); err != nil {
 			return 0, err
 		}
+		// Without steps there is no replay yet, and so nothing to tell a late effect from a refused one.
+		if p.stale = len(steps) == 0; !p.stale {
+			p.ledger.beginReplay(confirmed)
+		}
 	}
 	for _, step := range steps[p.tick-confirmed:] {
 		if err := p.run(step, confirmed < before); err != nil {
@@ -164,9 +168,8 @@ func (p *Predictor) rollBack() error {
 	if err := p.follower.restore(); err != nil {
 		return err
 	}
-	p.tick, p.stale = p.replica.Tick(), false
+	p.tick = p.replica.Tick()
 	p.history.forgetAllBut(p.tick - 1)
-	p.ledger.beginReplay(p.tick)
 	clear(p.local)
 	p.chooseObjects()
 	p.record()
