@@ -119,8 +119,9 @@ func (c *command) changeInput(state *wire.InputState) {
 }
 
 // isTicking reports whether predicted ticks can run. They need a connection, and a replica to start from.
+// They begin before Join returns, so that even the first input is stamped.
 func (c *Client) isTicking() bool {
-	return c.onTick != nil && c.joined && c.writer != nil && c.current && c.err == nil
+	return c.onTick != nil && c.writer != nil && c.current && c.err == nil
 }
 
 // tickDue returns a channel that signals when the next tick is due, or that never signals.
