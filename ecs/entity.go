@@ -130,8 +130,9 @@ func (r *registry) claim(e Entity) error {
 		return fmt.Errorf("%d is not an id in a world of at most %d entities", e, r.limit)
 	}
 	if more := i + 1 - len(r.locations); more > 0 {
-		r.locations = slices.Grow(r.locations, more)[:i+1]
-		r.origins = slices.Grow(r.origins, more)[:i+1]
+		// The new part must be zero, though an undone spawn may have left its location past the end.
+		r.locations = append(r.locations, make([]location, more)...)
+		r.origins = append(r.origins, make([]uint16, more)...)
 	}
 	if holder := r.locations[i].entity; holder != None {
 		return fmt.Errorf("entity %d cannot be spawned while entity %d is alive", e, holder)

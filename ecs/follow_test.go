@@ -30,3 +30,16 @@ func TestAFollowerNeverMakesAnIDOfTheWorldThatItFollows(t *testing.T) {
 		t.Errorf("the follower uses %d indexes for the leader's %d", follower.IndexLimit(), leader.IndexLimit())
 	}
 }
+
+func TestAFollowerTakesTheIndexOfASpawnThatWasUndone(t *testing.T) {
+	leader, follower := ecs.NewWorld(ecs.Config{}), ecs.NewWorld(ecs.Config{})
+	follower.Follow()
+	journal := follower.Journal()
+	journal.Begin()
+	undone, _ := journal.Spawn(nil, nil)
+	journal.Undo()
+	e, _ := leader.Spawn(nil)
+	if err := follower.Store(ecs.MainStore).SpawnAs(e, nil); err != nil || e.Index() != undone.Index() || follower.Alive(undone) {
+		t.Errorf("spawning %d in place of %d: %v", e, undone, err)
+	}
+}
