@@ -3,6 +3,7 @@ package predict
 import (
 	"fmt"
 	"math/bits"
+	"slices"
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
@@ -136,8 +137,15 @@ func (s *snapshot) judge(f *follower, ids *identities, isPredicted func(*link) u
 				continue
 			}
 			fields := l.fromSource.Differences(value.record, actual)
-			if wrong := fields & isPredicted(l); wrong != 0 {
-				return verdict{true, describe(server, value.record, actual, bits.TrailingZeros64(wrong))}
+			for suspects := fields & isPredicted(l); suspects != 0; suspects &= suspects - 1 {
+				schema := l.component.Schema()
+				field, truth := schema.Fields()[bits.TrailingZeros64(suspects)], schema.New()
+				l.fromSource.Copy(truth, actual)
+				guess, fact := value.record.Get(field), truth.Get(field)
+				if field.Kind != ecs.Ref || !slices.Equal(ids.targets(f.replica, guess), ids.targets(f.replica, fact)) {
+					return verdict{true, fmt.Sprintf("%s.%s of entity %d: predicted %.40s, but the server has %.40s",
+						schema.Name(), field.Name, server, fmt.Sprint(guess), fmt.Sprint(fact))}
+				}
 			}
 			v.differs = v.differs || fields != 0
 		}
@@ -145,11 +153,18 @@ func (s *snapshot) judge(f *follower, ids *identities, isPredicted func(*link) u
 	return v
 }
 
-// describe names a field that was predicted wrongly, with both of its values.
-func describe(e ecs.Entity, predicted, actual ecs.Record, index int) string {
-	schema := predicted.Schema()
-	field, truth := schema.Fields()[index], schema.New()
-	ecs.NewCopier(schema, actual.Schema()).Copy(truth, actual)
-	return fmt.Sprintf("%s.%s of entity %d: predicted %.40s, but the server has %.40s",
-		schema.Name(), field.Name, e, fmt.Sprint(predicted.Get(field)), fmt.Sprint(truth.Get(field)))
+// targets returns the replica's entities that the value of a reference field means. A predicted spawn has another
+// id in each world, and whatever the replica lacks counts as None.
+func (ids *identities) targets(replica *ecs.World, value any) []ecs.Entity {
+	list, _ := value.([]ecs.Entity)
+	if single, is := value.(ecs.Entity); is {
+		list = []ecs.Entity{single}
+	}
+	targets := make([]ecs.Entity, len(list))
+	for i, e := range list {
+		if server := ids.server(ids.ID(e)); replica.Alive(server) {
+			targets[i] = server
+		}
+	}
+	return targets
 }
