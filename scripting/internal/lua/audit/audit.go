@@ -46,12 +46,23 @@ type auditor struct {
 	globals *lua.LTable
 	visited map[lua.LValue]bool
 	waiting []*lua.LFunction
+	entered map[callSite]bool
+}
+
+// A callSite is a line at which a function is called.
+type callSite struct {
+	Place
+	callee *lua.LFunction
 }
 
 // Rule audits fn, whose first parameters are the values of these components.
 func Rule(fn *lua.LFunction, globals *lua.LTable, components []string) Report {
-	a := &auditor{globals: globals, visited: map[lua.LValue]bool{fn: true}}
-	a.function(fn, components)
+	a := &auditor{globals: globals, visited: map[lua.LValue]bool{fn: true}, entered: map[callSite]bool{}}
+	arguments := make([]known, len(components))
+	for i, c := range components {
+		arguments[i].component = c
+	}
+	a.function(fn, arguments)
 	for i := 0; i < len(a.waiting); i++ {
 		a.function(a.waiting[i], nil)
 	}
@@ -59,7 +70,7 @@ func Rule(fn *lua.LFunction, globals *lua.LTable, components []string) Report {
 	return a.Report
 }
 
-func (a *auditor) function(fn *lua.LFunction, components []string) {
+func (a *auditor) function(fn *lua.LFunction, arguments []known) {
 	if fn.IsG {
 		return
 	}
@@ -67,10 +78,16 @@ func (a *auditor) function(fn *lua.LFunction, components []string) {
 	for i, upvalue := range fn.Upvalues {
 		f.upvalues = append(f.upvalues, capture{name: fn.Proto.DbgUpvalues[i], get: upvalue.Value})
 	}
-	for i, c := range components[:min(len(components), int(fn.Proto.NumParameters))] {
-		f.registers[i].component = c
-	}
+	copy(f.registers[:fn.Proto.NumParameters], arguments)
 	f.scan()
+}
+
+// enter audits a function again if a call hands it an outer table, as a method call on such a table does.
+func (a *auditor) enter(call callSite, arguments []known) {
+	if !a.entered[call] && slices.ContainsFunc(arguments, func(k known) bool { return k.outerTable() != "" }) {
+		a.entered[call] = true
+		a.function(call.callee, arguments)
+	}
 }
 
 // read notes that the rule reads a variable, and audits the function that the variable may hold.

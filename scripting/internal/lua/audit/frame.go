@@ -100,8 +100,7 @@ func (f *frame) step(in vm.Instruction) {
 		*target = f.index(f.registers[in.B], f.operand(in.C).text)
 	case lua.OP_SELF:
 		object, name := f.registers[in.B], f.operand(in.C).text
-		f.index(object, name)
-		*target, f.registers[in.A+1] = known{method: name}, object
+		*target, f.registers[in.A+1] = known{method: name, variable: f.index(object, name).variable}, object
 	case lua.OP_SETTABLE, lua.OP_SETTABLEKS:
 		f.write(target.outerTable())
 		f.useField(*target, f.operand(in.B).text)
@@ -174,6 +173,8 @@ func (f *frame) call(in vm.Instruction) {
 		f.Requires = append(f.Requires, Use{f.place, arguments[0].text})
 	case f.isLibrary(fn, "table", "insert"), f.isLibrary(fn, "table", "remove"):
 		f.write(arguments[0].outerTable())
+	case fn.Type() == lua.LTFunction:
+		f.enter(callSite{f.place, fn.(*lua.LFunction)}, arguments)
 	}
 }
 
