@@ -57,12 +57,12 @@ func (t *intake) takeInput(s *session) {
 	for _, c := range in.commands {
 		t.hold(s, c)
 	}
-	if s.timing.latency != latency {
-		t.room.SetLatency(s.player, s.timing.latency)
-	}
 	waiting := len(s.held.items)
 	if err := t.runDue(s, in.goodbye || in.lost || in.malformed != nil); err != nil {
 		in.malformed = err
+	}
+	if s.timing.latency != latency {
+		t.room.SetLatency(s.player, s.timing.latency)
 	}
 	clear(in.commands)
 	s.spare = in.commands
@@ -106,6 +106,7 @@ func (t *intake) runDue(s *session, isEnding bool) error {
 // takeCommand takes a client's input, or submits its command or message, or records why that is refused. An error
 // means that the client has broken the protocol.
 func (t *intake) takeCommand(s *session, c command, in *tickInput) error {
+	in.noteWait(c)
 	switch {
 	case c.kind == wire.TypeStamp:
 		in.take(s, c)

@@ -77,6 +77,7 @@ type command struct {
 	input   components.AgentInput
 	stamp   wire.Stamp
 	arrived time.Time // set only for a lone stamp
+	heldAt  uint64    // the tick in which it began to wait
 	size    int       // without the stamp
 }
 

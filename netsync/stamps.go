@@ -9,11 +9,11 @@ import (
 // hold queues what a client has sent until its tick, and measures how early it has come. A stamp is cut to one
 // second ahead.
 func (t *intake) hold(s *session, c command) {
-	if stamp, now := c.stamp.Tick, t.tick(); stamp != 0 {
+	c.heldAt = t.tick()
+	if stamp, now := c.stamp.Tick, c.heldAt; stamp != 0 {
 		second := uint64(t.room.Config().TickRate)
 		c.stamp.Tick = min(stamp, now+second)
 		ahead := max(int64(c.stamp.Tick-now), -60*int64(second))
-		s.timing.noteWait(t.duration(uint64(max(ahead, 0)) + 1))
 		if c.kind == wire.TypeStamp {
 			// Time that the room has spent in a pause or a stall is not slack that the client can count on.
 			waited := max(0, min(t.wall.Sub(c.arrived), t.times.period))
@@ -33,6 +33,17 @@ type tickInput struct {
 	// The tick that was drawn is taken from the first press, or else from the last input, or else from a lone stamp.
 	drawn   float64
 	pressed bool
+	// The wait is that of the last command or input, or else of a lone stamp.
+	heldAt uint64
+	acted  bool
+}
+
+// noteWait takes an item that leaves the queue. Only a wait that has been served counts as the player's lead, or a
+// client could rewind further by sending a stamp far ahead.
+func (in *tickInput) noteWait(c command) {
+	if acts := c.kind == wire.TypeCommand || c.kind == wire.TypeInput; acts || c.kind == wire.TypeStamp && !in.acted {
+		in.heldAt, in.acted = c.heldAt, acts
+	}
 }
 
 func (in *tickInput) take(s *session, c command) {
@@ -48,6 +59,9 @@ func (in *tickInput) take(s *session, c command) {
 // steer passes a player's input for this tick to the room. In a room with modules it goes by way of the
 // player's server.lua, which may override it.
 func (t *intake) steer(s *session, in tickInput) {
+	if in.heldAt != 0 {
+		s.timing.latency.Lead = t.duration(t.tick() - in.heldAt + 1)
+	}
 	if in.drawn != 0 {
 		t.room.SetDrawn(s.player, in.drawn)
 	}

@@ -7,10 +7,12 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/components"
+	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/bots/stepclient"
 	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/netsync"
+	"github.com/tickwire/tickwire/space"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -113,6 +115,49 @@ func TestBadInputAndBadStampsEndTheConnection(t *testing.T) {
 		testkit.Contains(t, p.Link.Deliver(frame).Error(), cause)
 		g.Step(1)
 		g.closed(p, wire.CloseMalformed, cause)
+	}
+}
+
+func TestOnlyAWaitThatACommandHasServedLetsItRewindFurther(t *testing.T) {
+	for name, c := range map[string]struct {
+		before, ahead, after int // the stamps of a lone stamp, the command and another lone stamp, or 0 for none
+		wantAge              float32
+	}{
+		"no wait":             {0, 1, 0, 8.5},
+		"a wait":              {0, 4, 0, 11.5},
+		"an early stamp next": {0, 1, 30, 8.5},
+		"an earlier wait":     {20, 1, 0, 8.5},
+	} {
+		t.Run(name, func(t *testing.T) {
+			g := declareGame(t, systems.Config{MaxRewindSeconds: 1}, netsync.Config{})
+			runner := g.Spawn(position{}, components.Velocity{X: 30}, components.Collider{Width: 2, Height: 2})
+			type look struct{}
+			var age float32 // The runner moves by 1 in each tick.
+			testkit.NoError(t, systems.Define(g.Room.Room, systems.Command{Name: "look", From: systems.FromPlayer}, func(_ *look, player ecs.Entity) error {
+				then, _ := g.Raycast(space.Point{X: -10}, space.Point{X: 1}, 1000, space.Filter{SeenBy: player})
+				now, _ := g.Raycast(space.Point{X: -10}, space.Point{X: 1}, 1000, space.Filter{})
+				testkit.Equal(t, then.Entity, runner)
+				age = float32(now.Distance-then.Distance) + 1
+				return nil
+			}))
+			testkit.NoError(t, g.Start())
+			p := g.join()
+			g.Stall(p) // Without acknowledgements, the round trip counts as 0.
+			g.Step(40)
+			send := func(ahead int, frame []byte) {
+				if ahead > 0 {
+					testkit.NoError(t, p.Link.Deliver(append(wire.Stamp{Tick: g.Now().Number + uint64(ahead), Drawn: 1}.Append(nil), frame...)))
+				}
+			}
+			send(c.before, nil)
+			g.Step(c.before)
+			send(c.ahead, wire.Command{Sequence: 1, Name: "look"}.Append(nil))
+			send(c.after, nil)
+			g.Step(c.ahead)
+			if age < c.wantAge-0.1 || age > c.wantAge+0.1 {
+				t.Errorf("the command saw %v ticks back, want %v", age, c.wantAge)
+			}
+		})
 	}
 }
 

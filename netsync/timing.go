@@ -53,8 +53,7 @@ type timing struct {
 	samples [roundTripSamples]time.Duration
 	sampled int
 	latency systems.Latency
-	lead    time.Duration // the longest wait of a stamp since the last acknowledgement
-	late    uint64        // counts the commands and inputs that have arrived after their tick
+	late    uint64 // counts the commands and inputs that have arrived after their tick
 
 	asked    bool          // The client has sent AskTiming.
 	override wire.Override // what the player's server.lua sets now
@@ -80,12 +79,6 @@ func (t *timing) noteRoundTrip(sample time.Duration) {
 	if last == 0 || (median-last).Abs() > max(2*time.Millisecond, last/20) {
 		t.latency.RoundTrip = median
 	}
-	t.latency.Lead, t.lead = t.lead, 0
-}
-
-// noteWait takes the time for which a stamp will be held, in whole ticks.
-func (t *timing) noteWait(wait time.Duration) {
-	t.lead, t.latency.Lead = max(t.lead, wait), max(t.latency.Lead, wait)
 }
 
 // noteSlack takes the time that a lone stamp had to spare.
