@@ -73,8 +73,17 @@ func (l *effectLog) runFor(first, second ecs.Entity) {
 	if l.running.rule != nil {
 		l.noteSpawns(false)
 		l.running.objects = [2]ecs.Entity{first, second}
-		l.running.players = [2]ecs.Entity{l.sim.OwnerOf(first), l.sim.OwnerOf(second)}
+		l.running.players = [2]ecs.Entity{l.predictorOf(first), l.predictorOf(second)}
 	}
+}
+
+// predictorOf returns the player whose client runs the rules for an object, or None. No client has an object that is
+// not replicated.
+func (l *effectLog) predictorOf(e ecs.Entity) ecs.Entity {
+	if !l.sim.builtins.Net.Has(e) {
+		return ecs.None
+	}
+	return l.sim.OwnerOf(e)
 }
 
 // runCommand says that the running rule is a command.
@@ -115,7 +124,8 @@ func (o *origin) appendNotification(dst []Effect, player ecs.Entity, place int) 
 }
 
 // Effects returns what predicted rules did on a player's behalf in the last tick: the spawns, and then the
-// notifications. It leaves out the spawns that the player does not see. The slice is valid until the next tick.
+// notifications. It leaves out those that name an object which is hidden from the player. The slice is valid until
+// the next tick.
 func (n *notifier) Effects(player ecs.Entity) []Effect {
 	if p := n.roster.byEntity[player]; p != nil {
 		return p.effects
@@ -123,15 +133,26 @@ func (n *notifier) Effects(player ecs.Entity) []Effect {
 	return nil
 }
 
-// deliverSpawns tells each player of the spawns that were made on its behalf. The views must be up to date.
+// deliverSpawns tells each player of the spawns that were made on its behalf.
 func (n *notifier) deliverSpawns() {
 	for _, spawn := range n.sim.effects.spawns {
 		for i, player := range spawn.players {
 			p := n.roster.byEntity[player]
-			if p != nil && p.state != away && !slices.Contains(spawn.players[:i], player) && (p.view.Sees(spawn.entity) || !n.sim.world.Alive(spawn.entity)) {
+			if p != nil && p.state != away && !slices.Contains(spawn.players[:i], player) {
 				p.effects = spawn.appendTo(p.effects, player)
 			}
 		}
+	}
+}
+
+// dropHiddenEffects keeps the ids of hidden objects from the players, whose clients cannot have predicted with them.
+func (n *notifier) dropHiddenEffects() {
+	if !n.sim.HasPredictedRules() {
+		return
+	}
+	for _, p := range n.roster.seated {
+		isHidden := func(e ecs.Entity) bool { return n.sim.world.Alive(e) && !p.view.Sees(e) }
+		p.effects = slices.DeleteFunc(p.effects, func(e Effect) bool { return isHidden(e.By) || isHidden(e.Spawned) })
 	}
 }
 

@@ -136,6 +136,7 @@ func (n *notifier) deliver() {
 			n.deliverTo(p, note)
 		}
 	}
+	n.dropHiddenEffects()
 	n.pending = slices.Delete(n.pending, 0, len(n.pending))
 	n.despawned.reset()
 }
