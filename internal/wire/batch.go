@@ -35,6 +35,9 @@ const (
 	flagEffects
 )
 
+// maxTick bounds a keyframe's tick, so that a client can count ahead of it without overflow.
+const maxTick = 1 << 53
+
 // Header is the part of a batch before its sections.
 type Header struct {
 	Partial     bool   // The keyframe has not yet brought the whole view; later batches bring the rest.
@@ -153,7 +156,9 @@ func (b *Batch) Parse(frame []byte) error {
 	switch kind := Type(p.Byte()); kind {
 	case TypeBatch:
 	case TypeKeyframe:
-		b.Epoch, b.Tick = p.Uint(), p.Uint()
+		if b.Epoch, b.Tick = p.Uint(), p.Uint(); b.Tick > maxTick {
+			p.Fail("its tick is %d, and the limit is %d", b.Tick, uint64(maxTick))
+		}
 		if data := p.block(); p.Err == nil {
 			if b.Catalog, p.Err = parseCatalog(data); p.Err != nil {
 				return p.Err

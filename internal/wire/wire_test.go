@@ -117,6 +117,7 @@ func TestNumbersFromThePeerAreCheckedBeforeTheySizeAnything(t *testing.T) {
 		"a count":     append([]byte{batch, flagRefusals}, huge...),
 		"claim to be": append(pack.AppendUint([]byte{batch, 0, 0, 3}, 1<<29), 0),
 		"components":  AppendKeyframe(nil, 0, 0, new(Packer).AppendBlock(nil, append([]byte{1}, huge...), false)),
+		"its tick":    append(AppendKeyframe(nil, 0, 1<<64-1, sampleCatalog(t).Block()), 0),
 	} {
 		malformed(t, new(Batch).Parse(frame), cause)
 	}
