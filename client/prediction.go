@@ -17,11 +17,10 @@ type prediction struct {
 	predictor  *predict.Predictor  // nil while nothing is predicted
 	simulation *systems.Prediction // what the predictor runs
 
-	rules    *wire.Rules    // the latest from the server, or nil
-	catalog  *wire.Catalog  // what the simulation was loaded with; nil if the rules are newer
-	seat     seat           // for whom the predictor was made
-	isBehind bool           // a frame or a tick has come since the predictor last advanced
-	replayed []predict.Step // a buffer
+	rules    *wire.Rules   // the latest from the server, or nil
+	catalog  *wire.Catalog // what the simulation was loaded with; nil if the rules are newer
+	seat     seat          // for whom the predictor was made
+	isBehind bool          // a frame or a tick has come since the predictor last advanced
 
 	unreported wire.Corrections
 	reportedAt uint64 // the tick of the last report
@@ -97,7 +96,7 @@ func (c *Client) followRules() {
 		c.predictor = predict.New(c.replica, c.Player(), c.welcome.TickRate, func(n Notification) { c.held = append(c.held, n) })
 	}
 	c.predictor.SetRules(simulation)
-	c.startClock(func(step) { c.isBehind = true })
+	c.startClock(func() { c.isBehind = true })
 }
 
 func (c *Client) stopPredicting() {
@@ -113,11 +112,8 @@ func (c *Client) predict() {
 	if c.predictor == nil || !c.isBehind || !c.current || c.err != nil {
 		return
 	}
-	c.isBehind, c.replayed = false, c.replayed[:0]
-	for _, s := range c.unconfirmed() {
-		c.replayed = append(c.replayed, predict.Step{Tick: s.tick, Input: s.input, Commands: s.commands})
-	}
-	fresh, err := c.predictor.Advance(c.replayed)
+	c.isBehind = false
+	fresh, err := c.predictor.Advance(c.unconfirmed())
 	if c.stats.PredictedTicks += fresh; err != nil {
 		c.config.Logger.Error("the predicted rules have failed; playing without them", "cause", err.Error())
 		c.stopPredicting()

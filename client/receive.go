@@ -99,6 +99,7 @@ func (c *Client) adopt(conn *connection) (unfinished outbox) {
 		c.sentInput, c.confirmedInput = components.AgentInput{}, wire.InputState{}
 	}
 	c.welcome, c.acked = conn.welcome, 0
+	c.rules = nil // Each connection is sent the rules anew, if the game still has any.
 	c.writer = newWriter(conn, c.pacer, c.backlog())
 	c.background.Go(c.writer.run)
 	c.resetClock(conn)

@@ -4,24 +4,17 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/client/internal/tickclock"
-	"github.com/tickwire/tickwire/components"
+	"github.com/tickwire/tickwire/client/predict"
 	"github.com/tickwire/tickwire/internal/wire"
 )
-
-// A step is what the player does in one predicted tick.
-type step struct {
-	tick     uint64
-	input    components.AgentInput
-	commands []wire.Command
-}
 
 // ticks runs the client ahead of the server. Until startClock is called, nothing is stamped with a tick, and the
 // server runs everything as it arrives.
 type ticks struct {
 	clock     tickclock.Clock
-	onTick    func(step) // nil while the clock is stopped
+	onTick    func() // nil while the clock is stopped
 	tickTimer *time.Timer
-	steps     []step
+	steps     []predict.Step
 
 	wantsTiming bool    // The client asks each connection's server for its timing.
 	drawn       float64 // the fractional tick at which other players were last drawn, or 0
@@ -46,9 +39,8 @@ func (c *Client) askTiming() {
 	c.wantsTiming = true
 }
 
-// startClock has onTick called for each predicted tick, inside Next and Poll. If a step's tick does not follow the
-// last step's, the clock has jumped, and unconfirmed has the ticks in between.
-func (c *Client) startClock(onTick func(step)) {
+// startClock has onTick called for each predicted tick, inside Next and Poll. If the clock jumps, it is called once.
+func (c *Client) startClock(onTick func()) {
 	c.onTick = onTick
 	c.askTiming()
 }
@@ -147,30 +139,28 @@ func (c *Client) runTicks() {
 		stamp := c.stamp()
 		stamp.Tick = c.clock.Tick()
 		c.writer.send(outgoing{frame: stamp.Append(nil)})
-		if steps := c.unconfirmed(); len(steps) > 0 {
-			c.onTick(steps[len(steps)-1])
-		}
+		c.onTick()
 	}
 }
 
 // unconfirmed returns a step for each tick after the last frame's, up to the newest predicted tick. Whatever has
 // missed its tick and has not run yet is in the first step. The slice is valid until the next call.
-func (c *Client) unconfirmed() []step {
+func (c *Client) unconfirmed() []predict.Step {
 	c.steps = c.steps[:0]
 	input, rest := c.confirmedInput, c.pending
 	for tick := c.confirmedTick + 1; tick <= c.clock.Tick(); tick++ {
-		s := step{tick: tick}
+		s := predict.Step{Tick: tick}
 		for ; len(rest) > 0 && rest[0].stamp.Tick <= tick; rest = rest[1:] {
 			switch waiting := rest[0]; {
 			case waiting.sequence <= c.ran:
 			case wire.TypeOf(waiting.frame) == wire.TypeCommand:
 				sent, _ := wire.ParseCommand(waiting.frame) // The client has encoded the frame itself.
-				s.commands = append(s.commands, sent)
+				s.Commands = append(s.Commands, sent)
 			default:
 				waiting.changeInput(&input)
 			}
 		}
-		s.input = c.override.Over(input.Next())
+		s.Input = c.override.Over(input.Next())
 		c.steps = append(c.steps, s)
 	}
 	return c.steps

@@ -120,15 +120,17 @@ func (r *clockRig) spawnAgent(room *systems.Room) ecs.Entity {
 	return agent
 }
 
-func (r *clockRig) predict(s step) {
-	d := deed{input: s.input}
-	for _, c := range s.commands {
+func (r *clockRig) predict() {
+	steps := r.unconfirmed()
+	s := steps[len(steps)-1]
+	d := deed{input: s.Input}
+	for _, c := range s.Commands {
 		d.say(c.Params["n"].(float64))
 	}
-	if s.tick != r.lastPredicted+1 {
+	if s.Tick != r.lastPredicted+1 {
 		r.jumps++
 	}
-	r.predicted[s.tick], r.lastPredicted = d, s.tick
+	r.predicted[s.Tick], r.lastPredicted = d, s.Tick
 }
 
 func (r *clockRig) setGap(gap time.Duration) {
