@@ -128,7 +128,7 @@ func TestOnlyAWaitThatACommandHasServedLetsItRewindFurther(t *testing.T) {
 		"an early stamp next": {0, 1, 30, 8.5},
 		"an earlier wait":     {20, 1, 0, 8.5},
 	} {
-		t.Run(name, func(t *testing.T) {
+		synctest.Test(t, func(t *testing.T) {
 			g := declareGame(t, systems.Config{MaxRewindSeconds: 1}, netsync.Config{})
 			runner := g.Spawn(position{}, components.Velocity{X: 30}, components.Collider{Width: 2, Height: 2})
 			type look struct{}
@@ -142,7 +142,7 @@ func TestOnlyAWaitThatACommandHasServedLetsItRewindFurther(t *testing.T) {
 			}))
 			testkit.NoError(t, g.Start())
 			p := g.join()
-			g.Stall(p) // Without acknowledgements, the round trip counts as 0.
+			g.Stall(p) // No time passes in this test, so the round trip is 0.
 			g.Step(40)
 			send := func(ahead int, frame []byte) {
 				if ahead > 0 {
@@ -155,7 +155,7 @@ func TestOnlyAWaitThatACommandHasServedLetsItRewindFurther(t *testing.T) {
 			send(c.after, nil)
 			g.Step(c.ahead)
 			if age < c.wantAge-0.1 || age > c.wantAge+0.1 {
-				t.Errorf("the command saw %v ticks back, want %v", age, c.wantAge)
+				t.Errorf("%s: the command saw %v ticks back, want %v", name, age, c.wantAge)
 			}
 		})
 	}
