@@ -46,6 +46,9 @@ func (c *Client) takeRules(frame []byte) {
 // heard already.
 func (c *Client) confirm(report wire.Report) (heard map[uint64]bool) {
 	if c.predictor != nil && c.seat == (seat{c.session, c.replica.Epoch()}) {
+		if c.catalog == nil { // What the old rules have predicted says nothing about the new ones.
+			c.predictor.Distrust()
+		}
 		var mistake string
 		if heard, mistake = c.predictor.Confirm(report); mistake != "" {
 			c.stats.Corrections++

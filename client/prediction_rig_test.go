@@ -18,15 +18,18 @@ import (
 	"github.com/tickwire/tickwire/internal/testkit/testgame"
 	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/netsync/transport"
+	"github.com/tickwire/tickwire/scripting/backend"
 )
 
-// In the shooting range, players walk, fire rockets at a wall and plant flags. The server alone jams guns, shoves
+// In the shooting range, players walk, fire rockets at a wall, light flares and plant flags. Flares have no cooldown
+// and last for ever, so the nth press lights the nth flare however late it is. The server alone jams guns, shoves
 // players and keeps their age.
 const (
 	rangeGame = `
-World:Component("Gun", { cooldown = "int", shots = "int", age = "int" })
+World:Component("Gun", { cooldown = "int", shots = "int", flares = "int", age = "int" })
 World:Component("Rocket", { serial = "int", life = "int" })
 World:Component("Flag", { serial = "int" })
+World:Component("Flare", { serial = "int" })
 World:Component("Flags", { planted = "int", disorder = "int" })
 World:Component("Wall", { dents = "int" })
 World:OnStart(function()
@@ -57,11 +60,17 @@ World:System("walk", { query = { "AgentInput", "Velocity" }, each = function(inp
 end })
 World:System("fire", { query = { "AgentInput", "Gun" }, each = function(input, gun, me)
   gun.cooldown = math.max(gun.cooldown - 1, 0)
-  if input.pressed == 0 and input.buttons == 0 or gun.cooldown > 0 then return end
+  if input.pressed %% 2 == 0 and input.buttons == 0 or gun.cooldown > 0 then return end
   gun.cooldown, gun.shots = 3, gun.shots + 1
   World:Spawn({ NetComponent = {}, Owner = me.Owner, Position = me.Position, Velocity = { x = 21.3 },
     Collider = { width = 0.2, response = "pass" }, Rocket = { serial = gun.shots, life = 40 } })
   me:Notify("bang", gun.shots)
+end })
+World:System("light", { query = { "AgentInput", "Gun" }, each = function(input, gun, me)
+  if input.pressed < 2 then return end
+  gun.flares = gun.flares + 1
+  World:Spawn({ NetComponent = {}, Owner = me.Owner, Flare = { serial = gun.flares } })
+  Players:NotifyOne(me.Owner.player, "lit", gun.flares)
 end })
 World:System("burn", { query = { "Rocket" }, each = function(rocket, me)
   rocket.life = rocket.life - 1
@@ -101,7 +110,12 @@ type shootingRange struct {
 
 func withRange(t *testing.T, test func(*testing.T, *shootingRange)) {
 	t.Helper()
-	files := testkit.FS(testkit.Files{"game.lua": rangeGame, "predicted.lua": fmt.Sprintf(rangeRules, 5.3)})
+	withFiles(t, testkit.Files{"game.lua": rangeGame, "predicted.lua": fmt.Sprintf(rangeRules, 5.3)}, test)
+}
+
+func withFiles(t *testing.T, texts testkit.Files, test func(*testing.T, *shootingRange)) {
+	t.Helper()
+	files := testkit.FS(texts)
 	withGame(t, testgame.LoadFS(t, files, "range"), func(t *testing.T, r *shootingRange) {
 		r.files = files
 		test(t, r)
@@ -114,6 +128,7 @@ func withGame(t *testing.T, game *tickwire.Game, test func(*testing.T, *shooting
 		r := &shootingRange{t: t, game: game, listener: transport.NewMemoryListener()}
 		r.room = testkit.Must(game.NewRoom(tickwire.RoomConfig{Name: "main", Logger: r.log.Logger()}))
 		replicator := netsync.New(r.room, netsync.Config{LogMistakes: true, Logger: r.log.Logger(), Stats: &r.stats})
+		backend.New(r.room, replicator.OpenMail(), backend.Config{Uploads: backend.Any})
 		var running sync.WaitGroup
 		ctx := t.Context()
 		running.Go(func() {
@@ -152,6 +167,10 @@ func (r *shootingRange) visit(run func()) {
 
 func (r *shootingRange) reload(speed float64) {
 	r.files["predicted.lua"].Data = fmt.Appendf(nil, rangeRules, speed)
+	r.reread()
+}
+
+func (r *shootingRange) reread() {
 	r.visit(func() {
 		r.game = testkit.Must(r.game.Reread())
 		testkit.NoError(r.t, r.game.Reload(r.room))
@@ -164,7 +183,7 @@ func (r *shootingRange) play(span time.Duration) {
 	for end := time.Now().Add(span); time.Now().Before(end); time.Sleep(time.Second / 60) {
 		for _, s := range r.shooters {
 			if !s.hidden {
-				testkit.NoError(r.t, s.Poll())
+				testkit.NoError(r.t, s.Frame())
 				s.look()
 			}
 		}
@@ -184,6 +203,7 @@ type shooter struct {
 	line   *transport.Line
 	hidden bool // The client gets no frames, as in a hidden tab.
 	flags  int
+	flares int
 	heard  map[thing]int
 	ids    map[thing]map[ecs.Entity]bool // every id under which a spawn has been shown
 	shown  map[thing]predict.Object      // in the last frame
@@ -219,7 +239,7 @@ func (s *shooter) look() {
 	s.shown = map[thing]predict.Object{}
 	p.TakeErrors(func(id ecs.Entity, _ components.Position) { s.moved[id] = true })
 	for _, o := range p.Objects() {
-		for _, name := range []string{"Rocket", "Flag"} {
+		for _, name := range []string{"Rocket", "Flag", "Flare"} {
 			serial, has := number(p.World(), o.Entity, name, "serial")
 			if !has {
 				continue
@@ -264,10 +284,17 @@ func (s *shooter) onServer(e ecs.Entity, component, field string) (n int) {
 
 func (s *shooter) set(input components.AgentInput) { testkit.NoError(s.r.t, s.SetInput(input)) }
 
-func (s *shooter) tap() {
+func (s *shooter) press(buttons int32) {
 	input := s.Input()
-	input.Pressed = 1
+	input.Pressed = buttons
 	s.set(input)
+}
+
+func (s *shooter) tap() { s.press(1) }
+
+func (s *shooter) light() {
+	s.flares++
+	s.press(2)
 }
 
 func (s *shooter) send(name string, params map[string]any) {

@@ -24,7 +24,7 @@ import (
 // soon is long enough for one predicted tick, and far less than a round trip.
 const soon = 50 * time.Millisecond
 
-// roam gives random input, with a shot or a flag now and then.
+// roam gives random input, with a shot, a flag or a flare now and then.
 func (s *shooter) roam(random *rand.Rand, span time.Duration) {
 	for end := time.Now().Add(span); time.Now().Before(end); s.r.play(time.Duration(random.IntN(200)) * time.Millisecond) {
 		switch random.IntN(4) {
@@ -32,10 +32,26 @@ func (s *shooter) roam(random *rand.Rand, span time.Duration) {
 			s.tap()
 		case 1:
 			s.plant()
+		case 2:
+			if s.flares-s.litOnServer() < 30 { // At most 32 presses of a button wait for their ticks.
+				s.light()
+			}
+			fallthrough
 		default:
 			s.set(components.AgentInput{MoveX: random.Float32()*2 - 0.8, MoveY: random.Float32()*2 - 1, Buttons: int32(random.IntN(5) / 4)})
 		}
 	}
+}
+
+// litOnServer returns how many flares the server has lit for the player.
+func (s *shooter) litOnServer() (lit int) {
+	s.r.visit(func() {
+		for _, e := range s.r.room.AppendOwned(nil, s.Player()) {
+			flares, _ := number(s.r.room.World(), e, "Gun", "flares")
+			lit += flares
+		}
+	})
+	return lit
 }
 
 func TestThePlayerMovesAndFiresAtOnce(t *testing.T) {
@@ -321,29 +337,37 @@ func TestPredictionRecoversFromEachUpset(t *testing.T) {
 						t.Errorf("from %+v to %+v", before, now)
 					}
 					r.settle()
-					s.wantFlagsOnce()
+					s.wantAllOnce()
 				})
 			})
 		}
 	}
 }
 
-// wantFlagsOnce allows for the notifications that the server drops while a client is away.
-func (s *shooter) wantFlagsOnce() {
+// wantAllOnce checks the flags, which commands make, and the flares, which input makes.
+// It allows for the notifications that the server drops while a client is away.
+func (s *shooter) wantAllOnce() {
 	t := s.r.t
 	t.Helper()
 	testkit.Equal(t, s.onServer(s.Player(), "Flags", "planted"), s.flags)
 	testkit.Equal(t, s.onServer(s.Player(), "Flags", "disorder"), 0)
+	testkit.Equal(t, s.litOnServer(), s.flares)
 	var missed uint64
-	for serial := 1; serial <= s.flags; serial++ {
-		heard, ids := s.heard[thing{"planted", serial}], len(s.ids[thing{"Flag", serial}])
-		if heard > 1 || ids != 1 {
-			t.Errorf("flag %d was heard %d times, and shown under %d ids; %+v", serial, heard, ids, s.Stats())
+	check := func(notification, spawn string, count int) {
+		for serial := 1; serial <= count+1; serial++ {
+			heard, ids, want := s.heard[thing{notification, serial}], len(s.ids[thing{spawn, serial}]), min(count+1-serial, 1)
+			if heard > want || ids != want {
+				t.Errorf("%s %d of %d was heard %d times, and shown under %d ids; %+v", spawn, serial, count, heard, ids, s.Stats())
+			}
+			missed += uint64(max(want-heard, 0))
 		}
-		missed += uint64(1 - min(heard, 1))
+	}
+	check("planted", "Flag", s.flags)
+	if s.Stats().DroppedNotifications == 0 { // A client that has missed ticks cannot tell which of them ran its presses.
+		check("lit", "Flare", s.flares)
 	}
 	if missed > s.Stats().DroppedNotifications {
-		t.Errorf("%d flags were not heard; %+v", missed, s.Stats())
+		t.Errorf("%d flags and flares were not heard; %+v", missed, s.Stats())
 	}
 }
 
@@ -368,7 +392,7 @@ func TestPredictionConvergesWhateverHappens(t *testing.T) {
 				r.play(30 * time.Second)
 				r.settle()
 				for _, s := range r.shooters {
-					s.wantFlagsOnce()
+					s.wantAllOnce()
 				}
 			})
 		})

@@ -103,11 +103,14 @@ func (c *Client) noteTiming(report wire.Report, arrived time.Time) {
 	c.confirmedTick = report.Tick
 }
 
-func (c *command) changeInput(state *wire.InputState) {
-	if wire.TypeOf(c.frame) == wire.TypeInput {
-		in, _ := wire.ParseInput(c.frame) // The client has encoded the frame itself.
-		state.Change(in.AgentInput)
+// changeInput applies the command if it is an input, and reports whether it has a press.
+func (c *command) changeInput(state *wire.InputState) (presses bool) {
+	if wire.TypeOf(c.frame) != wire.TypeInput {
+		return false
 	}
+	in, _ := wire.ParseInput(c.frame) // The client has encoded the frame itself.
+	state.Change(in.AgentInput)
+	return in.Pressed != 0
 }
 
 // isTicking reports whether predicted ticks can run. They need a connection, and a replica to start from.
@@ -147,7 +150,7 @@ func (c *Client) runTicks() {
 // missed its tick and has not run yet is in the first step. The slice is valid until the next call.
 func (c *Client) unconfirmed() []predict.Step {
 	c.steps = c.steps[:0]
-	input, rest := c.confirmedInput, c.pending
+	input, rest, press := c.confirmedInput, c.pending, uint64(0)
 	for tick := c.confirmedTick + 1; tick <= c.clock.Tick(); tick++ {
 		s := predict.Step{Tick: tick}
 		for ; len(rest) > 0 && rest[0].stamp.Tick <= tick; rest = rest[1:] {
@@ -156,11 +159,11 @@ func (c *Client) unconfirmed() []predict.Step {
 			case wire.TypeOf(waiting.frame) == wire.TypeCommand:
 				sent, _ := wire.ParseCommand(waiting.frame) // The client has encoded the frame itself.
 				s.Commands = append(s.Commands, sent)
-			default:
-				waiting.changeInput(&input)
+			case waiting.changeInput(&input):
+				press = waiting.sequence
 			}
 		}
-		s.Input = c.override.Over(input.Next())
+		s.Input, s.Press = c.override.Over(input.Next()), press
 		c.steps = append(c.steps, s)
 	}
 	return c.steps

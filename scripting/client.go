@@ -77,12 +77,13 @@ func (c *clientSide) link(d declaration, rules *systems.Rules) error {
 	return nil
 }
 
-// NoteAssets makes a client's scripts spawn only the assets that the world has now. The spawn of any other waits
-// for the server, even if the world later learns the asset's name.
+// NoteAssets makes a client's scripts spawn only the assets that they name and that the world has now. The spawn of
+// any other waits for the server, even if the world later learns the asset's name.
 func (i *Instance) NoteAssets() {
 	i.client.assets = map[string]bool{}
+	needs := i.listNeeds()
 	for _, asset := range i.sim.World().Assets() {
-		i.client.assets[asset.Name()] = true
+		i.client.assets[asset.Name()] = namesAsset(needs, asset.Name())
 	}
 }
 

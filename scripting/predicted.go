@@ -23,12 +23,19 @@ func (s script) isPredicted() bool { return path.Base(s.Name) == "predicted.lua"
 func (i *Instance) hooks(sim *systems.Simulation) ecsbind.Hooks {
 	hooks := ecsbind.Hooks{Family: sim.PrepareDespawn}
 	if c := i.client; c != nil {
-		hooks.Subjects, hooks.StandIn = c.own, c.prediction.MarkStandIn
-		hooks.LacksAsset = func(name string) bool { return !c.assets[name] }
+		hooks.Subjects, hooks.SpawnedUnsent, hooks.StandIns = c.own, c.prediction.MarkStandIn, c.prediction.StandIns
+		hooks.IsUnsent = func(name string) bool { return !c.assets[name] }
 	} else if slices.ContainsFunc(i.program.entries, script.isPredicted) {
 		hooks.ReadsHidden = func(L *lua.LState, c *ecs.Component, f *ecs.Field) { i.mistakes.readsHidden(L, c, f) }
+		hooks.IsUnsent, hooks.SpawnedUnsent = func(name string) bool { return !namesAsset(i.needs, name) }, sim.LeaveUnpaired
 	}
 	return hooks
+}
+
+// namesAsset reports whether a string literal names an asset. The needs come from listNeeds, which sorts them.
+func namesAsset(needs ruleset.Needs, name string) bool {
+	_, found := slices.BinarySearch(needs.Assets, name)
+	return found
 }
 
 // rehearse loads the predicted scripts as a client will, without the rest of the game. That shows which modules

@@ -44,6 +44,8 @@ type effectLog struct {
 	running origin
 	gained  ecs.EditLog // of NetComponent, while a predicted rule runs
 	spawns  []notedSpawn
+
+	unpaired map[ecs.Entity]bool // the spawns of the running rule that are no effects
 }
 
 // watch runs a predicted rule, and returns its error or its panic.
@@ -54,14 +56,14 @@ func (l *effectLog) watch(g *guard, rule func() error) error {
 	err := catchPanic(rule, g.batched == nil)
 	world.StopLogging(net, &l.gained)
 	l.noteSpawns(err != nil && g.canRefuse)
-	l.running = origin{}
+	l.running, l.unpaired = origin{}, nil
 	return err
 }
 
 // noteSpawns credits the latest spawns to the running rule. If those may have been undone, it skips the dead.
 func (l *effectLog) noteSpawns(undone bool) {
 	for _, e := range l.gained.Gained {
-		if !undone || l.sim.world.Alive(e) {
+		if !l.unpaired[e] && (!undone || l.sim.world.Alive(e)) {
 			l.spawns = append(l.spawns, notedSpawn{l.originOf(e), e})
 		}
 	}
@@ -170,3 +172,16 @@ func (p *Prediction) Effects() (effects []Effect) {
 // RunFor is for Tickwire's own packages. A predicted system calls it before each object that it visits, so that the
 // object's owner gets the credit for what the system spawns and notifies.
 func (s *Simulation) RunFor(e ecs.Entity) { s.effects.runFor(e, ecs.None) }
+
+// LeaveUnpaired is for Tickwire's own packages. It says that no client can predict a spawn that the running rule has
+// just made. The spawn is then no effect, so it is not mistaken for one of the rule's other spawns.
+func (s *Simulation) LeaveUnpaired(e ecs.Entity) {
+	l := &s.effects
+	if l.running.rule == nil {
+		return
+	}
+	if l.unpaired == nil {
+		l.unpaired = map[ecs.Entity]bool{}
+	}
+	l.unpaired[e] = true
+}

@@ -140,7 +140,11 @@ func (p *Prediction) Notifications() []Notification { return p.heard }
 func (p *Prediction) MarkStandIn(e ecs.Entity) {
 	ecs.Remember(p.world.Journal(), &p.standIns)
 	p.standIns = append(p.standIns, e)
+	p.LeaveUnpaired(e)
 }
+
+// StandIns returns the entities that MarkStandIn has been given in this step.
+func (p *Prediction) StandIns() []ecs.Entity { return p.standIns }
 
 func (p *Prediction) runPlayerCommand(q queuedCommand) error {
 	if !p.world.Alive(p.player) {

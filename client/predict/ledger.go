@@ -24,6 +24,8 @@ type expectation struct {
 	tick     uint64     // where the latest run put it
 	id       ecs.Entity // the stable id of a spawn
 	produced bool       // the latest run has produced it
+	press    uint64     // the Step.Press of the tick that first produced it, if a button went down in that tick
+	late     bool       // that press has missed its tick, so the tick says little
 }
 
 // A ledger recognises a spawn or a notification when a replay, or the server, produces it again.
@@ -34,14 +36,27 @@ type ledger struct {
 	spawns   ecs.Entity    // how many stable ids have been given out
 }
 
+// noteFrame takes a frame's tick, and the sequence number of the last command or input that has run by then.
+func (l *ledger) noteFrame(tick, ran uint64) {
+	l.ran = max(l.ran, ran)
+	late := false // Input runs in order, so a late press holds up all that follow.
+	for i := range l.expected {
+		if x := &l.expected[i]; x.press > l.ran {
+			late = late || x.late || x.tick <= tick
+			x.late = late
+		}
+	}
+}
+
 // beginReplay is called after a rollback. An expectation that is no longer produced has been refused. It is kept
 // for a while all the same, since it comes back if it was merely late.
 func (l *ledger) beginReplay(confirmed uint64) {
 	l.expected = slices.DeleteFunc(l.expected, func(x expectation) bool {
-		return !x.produced && x.tick+l.slack < confirmed && x.command <= l.ran
+		return !x.produced && x.tick+l.slack < confirmed && max(x.command, x.press) <= l.ran
 	})
 	for i := range l.expected {
-		if x := &l.expected[i]; x.produced {
+		x := &l.expected[i]
+		if x.late = x.late && (x.produced || x.press > l.ran); x.produced {
 			x.tick, x.produced = max(x.tick, confirmed), false // What is late can come no earlier than now.
 		}
 	}
@@ -53,15 +68,15 @@ func (l *ledger) isOverdue(confirmed uint64) bool {
 }
 
 // predict notes what a predicted tick has produced. It returns the stable id, and whether the player has yet to be
-// shown the thing. With mustBeNew, no earlier run of a system or a handler can have produced it.
-func (l *ledger) predict(c cause, tick uint64, mustBeNew bool) (id ecs.Entity, isNew bool) {
+// shown the thing. With mustBeNew, an earlier run of a system or a handler can have produced it only if it is late.
+func (l *ledger) predict(c cause, tick, press uint64, mustBeNew bool) (id ecs.Entity, isNew bool) {
 	i := l.find(c, tick, false)
-	if isNew = i < 0 || mustBeNew && c.command == 0; isNew {
+	if isNew = i < 0 || mustBeNew && c.command == 0 && !l.expected[i].late; isNew {
 		if c.isSpawn {
 			l.spawns++
 			id = firstSpawnID + l.spawns
 		}
-		i, l.expected = len(l.expected), append(l.expected, expectation{cause: c, id: id})
+		i, l.expected = len(l.expected), append(l.expected, expectation{cause: c, id: id, press: press})
 	}
 	x := &l.expected[i]
 	x.tick, x.produced = tick, true
@@ -79,15 +94,16 @@ func (l *ledger) confirm(c cause, tick uint64) (id ecs.Entity, expected bool) {
 	return id, true
 }
 
-// find returns the place of the first expectation of this cause and tick, or else of the first in a tick nearby, or
-// else -1. A command runs once, so its tick does not matter. Nor does it matter how late the server is with what
+// find returns the place of the first expectation of this cause that is late or of this tick, or else of the first in
+// a tick nearby, or else -1.
+// A command runs once, so its tick does not matter. Nor does it matter how late the server is with what
 // the latest run has produced, since no replay may have come in between.
 func (l *ledger) find(c cause, tick uint64, evenIfProduced bool) int {
 	nearby := -1
 	for i := range l.expected {
 		switch x := &l.expected[i]; {
 		case x.produced && !evenIfProduced || x.cause != c:
-		case x.tick == tick:
+		case x.tick == tick || x.late:
 			return i
 		case nearby < 0 && (c.command != 0 || x.produced && x.tick < tick || max(x.tick, tick)-min(x.tick, tick) <= l.slack):
 			nearby = i

@@ -18,6 +18,7 @@ type Step struct {
 	Tick     uint64
 	Input    components.AgentInput
 	Commands []wire.Command
+	Press    uint64 // the sequence number of the last input with a press that the server has not run, up to this tick
 }
 
 // Predictor predicts one player's objects for as long as its client keeps one seat. It is not safe for concurrent use.
@@ -36,6 +37,7 @@ type Predictor struct {
 
 	tick      uint64 // the tick that the predicted world shows
 	furthest  uint64 // the latest tick that has ever been predicted
+	lastPress uint64 // the highest Step.Press so far
 	lastFrame uint64 // the tick of the last keyframe or batch
 	stale     bool   // the predicted world may no longer follow from the replica
 	requests  []systems.Request
@@ -60,23 +62,24 @@ func (p *Predictor) SetRules(rules *systems.Prediction) {
 // Confirm is called after each keyframe and batch. It returns the places of the frame's notifications that the player
 // has heard already. If the frame corrects the prediction, mistake says what was wrong.
 func (p *Predictor) Confirm(report wire.Report) (heard map[uint64]bool, mistake string) {
-	heard, p.ledger.ran = p.confirmEffects(report), max(p.ledger.ran, report.Commands)
+	heard = p.confirmEffects(report)
+	p.ledger.noteFrame(report.Tick, report.Commands)
 	predicted := p.history.at(report.Tick)
 	if !report.Current || predicted == nil || !predicted.trusted || !p.follower.isBound() {
-		p.distrust()
+		p.Distrust()
 		return heard, ""
 	}
 	onlyOwn := p.follower.look(func(e ecs.Entity) bool { return p.rules.OwnerOf(e) == p.player })
 	v := predicted.judge(p.follower, &p.identities, p.predictedFields)
 	if v.mistake != "" {
-		p.distrust() // Later ticks have the same mistake, which counts once.
+		p.Distrust() // Later ticks have the same mistake, which counts once.
 	}
 	p.stale = p.stale || v.differs || !onlyOwn || report.Keyframe || p.ledger.isOverdue(report.Tick)
 	return heard, v.mistake
 }
 
-// distrust makes the next Advance replay, and keeps the ticks predicted so far from being judged.
-func (p *Predictor) distrust() {
+// Distrust makes the next Advance replay, and keeps the ticks predicted so far from being judged.
+func (p *Predictor) Distrust() {
 	p.stale = true
 	p.history.distrust()
 }
@@ -186,28 +189,32 @@ func (p *Predictor) run(step Step, keptAhead bool) error {
 	if err := p.rules.Step(step.Tick, &step.Input, p.requests); errors.Is(err, systems.ErrOverrun) {
 		return err // Any other fault has been logged, and the tick has gone on as it does on the server.
 	}
-	isNewPress := keptAhead && step.Tick > p.furthest && step.Input.Pressed != 0
+	isNewPress := keptAhead && step.Tick > p.furthest && step.Press > p.lastPress
+	var press uint64
+	if p.lastPress = max(p.lastPress, step.Press); step.Input.Pressed != 0 {
+		press = step.Press
+	}
 	p.tick, p.furthest = step.Tick, max(p.furthest, step.Tick)
 	for _, effect := range p.rules.Effects() {
-		p.predictEffect(effect, isNewPress)
+		p.predictEffect(effect, press, isNewPress)
 	}
 	s := p.record()
 	s.input, s.commands = step.Input, len(step.Commands)
 	return nil
 }
 
-func (p *Predictor) predictEffect(effect systems.Effect, mustBeNew bool) {
+func (p *Predictor) predictEffect(effect systems.Effect, press uint64, mustBeNew bool) {
 	c := cause{rule: effect.Rule, command: effect.Command, by: p.ID(effect.By), isSpawn: effect.Spawned != ecs.None}
 	if c.isSpawn {
 		if isLocal(effect.Spawned) { // Otherwise the rule has merely added a NetComponent.
-			p.local[effect.Spawned], _ = p.ledger.predict(c, p.tick, mustBeNew)
+			p.local[effect.Spawned], _ = p.ledger.predict(c, p.tick, press, mustBeNew)
 			p.spawned = append(p.spawned, effect.Spawned)
 		}
 		return
 	}
 	n := p.rules.Notifications()[effect.Notification]
 	c.name = n.Name
-	if _, isNew := p.ledger.predict(c, p.tick, mustBeNew); isNew {
+	if _, isNew := p.ledger.predict(c, p.tick, press, mustBeNew); isNew {
 		p.notify(p.translated(n))
 	}
 }

@@ -2,6 +2,7 @@ package ecsbind
 
 import (
 	"fmt"
+	"slices"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -78,10 +79,25 @@ func (w *World) getComponent(L *lua.LState, members []string) int {
 		}
 		api.Raisef(L, "an entity has no member or component %.64q%s", name, suggest.Hint(name, known))
 	}
-	if !w.has(self(L), c) {
+	if !w.has(self(L), c) && !w.addToStandIn(L, self(L), c) {
 		return api.Result(L, lua.LNil)
 	}
 	return api.Result(L, w.value(self(L), c))
+}
+
+// addToStandIn reports whether e is a stand-in, and if so gives it a component, which its asset may have.
+func (w *World) addToStandIn(L *lua.LState, e ecs.Entity, c *ecs.Component) bool {
+	if w.hooks.StandIns == nil {
+		return false
+	}
+	standIns := w.hooks.StandIns()
+	vm.Charge(L, len(standIns)/bulkPerInstruction)
+	if !slices.Contains(standIns, e) {
+		return false
+	}
+	vm.Charge(L, editCost)
+	defaults, _ := c.Patch(nil) // A patch without values is always valid.
+	return w.journal.Add(e, defaults) == nil
 }
 
 func refuseAssignment(L *lua.LState) int {

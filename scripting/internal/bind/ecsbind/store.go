@@ -88,9 +88,10 @@ func (w *World) spawn(L *lua.LState) int {
 	vm.Charge(L, spawnCost)
 	var asset *ecs.Template
 	var err error
-	components, isStandIn := L.Get(2), false
+	components, isUnsent := L.Get(2), false
 	if name, isAsset := components.(lua.LString); isAsset {
-		if isStandIn = w.hooks.LacksAsset != nil && w.hooks.LacksAsset(string(name)); !isStandIn {
+		isUnsent = w.hooks.IsUnsent != nil && w.hooks.IsUnsent(string(name))
+		if !isUnsent || w.hooks.StandIns == nil {
 			asset, err = w.world.Asset(string(name))
 			api.Check(L, err)
 		}
@@ -100,8 +101,8 @@ func (w *World) spawn(L *lua.LState) int {
 	}
 	e, err := w.journal.Spawn(w.StoreOf(L.Get(1)), asset, w.patches(L, components)...)
 	api.Check(L, err)
-	if isStandIn {
-		w.hooks.StandIn(e)
+	if isUnsent {
+		w.hooks.SpawnedUnsent(e)
 	}
 	return api.Result(L, w.spawned(e))
 }

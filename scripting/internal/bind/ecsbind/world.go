@@ -40,10 +40,13 @@ type Hooks struct {
 	// Subjects, on a client that predicts, returns the only entities that an Each may visit. The loop is then
 	// interpreted, and all its entities share one budget.
 	Subjects func() []ecs.Entity
-	// LacksAsset, on such a client, reports whether only the server can spawn an asset. Spawn then makes an entity
-	// from the overrides alone, and passes it to StandIn.
-	LacksAsset func(name string) bool
-	StandIn    func(ecs.Entity)
+	// IsUnsent, in a game with predicted rules, reports whether only the server can spawn an asset. Spawn passes
+	// such a spawn to SpawnedUnsent.
+	IsUnsent      func(asset string) bool
+	SpawnedUnsent func(ecs.Entity)
+	// StandIns, on a client that predicts, returns the entities that have been passed to SpawnedUnsent. Each is made
+	// from the overrides alone, and gains any other component when a script asks for its value.
+	StandIns func() []ecs.Entity
 }
 
 // World binds one ECS world to one Lua state.
