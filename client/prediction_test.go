@@ -363,7 +363,7 @@ func (s *shooter) wantAllOnce() {
 		}
 	}
 	check("planted", "Flag", s.flags)
-	if s.Stats().DroppedNotifications == 0 { // A client that has missed ticks cannot tell which of them ran its presses.
+	if s.Stats().Reconnects == 0 { // Presses that pile up until a reconnect can still be shown twice.
 		check("lit", "Flare", s.flares)
 	}
 	if missed > s.Stats().DroppedNotifications {
