@@ -72,9 +72,10 @@ func TestExactValuesFollowRandomEdits(t *testing.T) {
 				if tick%40 == 5 {
 					predicting = append(predicting, c.connectPredicting())
 				}
-				if tick == 60 {
+				switch tick {
+				case 60:
 					c.Stall(predicting[0])
-				} else if tick == 75 {
+				case 75:
 					c.Wake(predicting[0])
 				}
 				for range c.IntN(4) * c.IntN(12) {

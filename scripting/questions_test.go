@@ -65,7 +65,7 @@ func TestRaysSeeEarlierCommandsButNotUndoneOnes(t *testing.T) {
 
 func TestMistakesInQuestionsNameTheirCause(t *testing.T) {
 	for call, want := range map[string]string{
-		`World:Near({}, 1, { whith = "Health" })`:              `World:Near: unknown option "whith" (did you mean "with"?)`,
+		`World:Near({}, 1, { whith = "Health" })`:              `World:Near: unknown option "whith" (did you mean "with"?)`, //nolint:misspell // The mistake is what is tested.
 		`World:Nearest({}, 1, { without = { "Helth" } })`:      `(did you mean "Health"?)`,
 		`World:Nearest({}, 1, { ignore = { World:First() } })`: `ignore must be one entity, got table`,
 		`World:Nearest({}, 1, { store = "" })`:                 `a store needs a name`,

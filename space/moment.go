@@ -89,7 +89,7 @@ func (m Moment) around(p *Places, at components.Position, radius float32, filter
 		e, was := f.entities[row], m.position(f, row)
 		x, y, z := was.X-at.X, was.Y-at.Y, was.Z-at.Z
 		isFinite := !math.IsNaN(float64(x*0 + y*0 + z*0))
-		if d2 := float32(x*x) + float32(y*y) + float32(z*z); isFinite && d2 <= limit && filter.admits(p.world, e, p.position) { //nolint:unconvert // The conversions are the rounding.
+		if d2 := float32(x*x) + float32(y*y) + float32(z*z); isFinite && d2 <= limit && filter.admits(p.world, e, p.position) {
 			limit = visit(grid.Hit{Entity: e, Distance2: d2})
 		}
 	})
