@@ -52,10 +52,21 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
+
+	healths := ecs.NewMap[components.Health](player.Shown().World())
+	draw := func(e ecs.Entity, _, _ float32) {
+		if health := healths.Get(e); health != nil && health.Max == 30 {
+			fmt.Println("drawing the mage")
+		}
+	}
+	for e, at := range ecs.NewQuery1[components.Position](player.Shown().World()).All() {
+		draw(e, at.X, at.Y)
+	}
 	// Output:
 	// a mage with 30 hit points
 	// speed 0 to 5
 	// outcome: <nil>
+	// drawing the mage
 }
 
 // serveExample runs a server until ctx ends, and returns its join URL.

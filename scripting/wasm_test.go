@@ -27,7 +27,7 @@ func TestLuaRunsInABareSimulationUnderWebAssembly(t *testing.T) {
 		return string(stdout)
 	}
 	wasm := filepath.Join(t.TempDir(), "simulation.wasm")
-	run(append(os.Environ(), "GOOS=js", "GOARCH=wasm"), "go", "build", "-buildvcs=false", "-o", wasm, "./testdata/simulation")
+	run(append(os.Environ(), "GOOS=js", "GOARCH=wasm"), "go", "build", "-trimpath", "-buildvcs=false", "-o", wasm, "./testdata/simulation")
 	runner := filepath.Join(strings.TrimSpace(run(nil, "go", "env", "GOROOT")), "lib", "wasm", "go_js_wasm_exec")
 
 	// Go's WebAssembly runtime has room for only a few kilobytes of environment.

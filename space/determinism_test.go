@@ -150,7 +150,7 @@ func TestARunHasThePinnedBitsWithoutAssemblyAndInWebAssembly(t *testing.T) {
 	}
 	const pinned, passed = "^TestARunHasThePinnedBits$", "--- PASS: TestARunHasThePinnedBits"
 	wasm := filepath.Join(t.TempDir(), "space.wasm")
-	run(append(os.Environ(), "GOOS=js", "GOARCH=wasm"), "go", "test", "-c", "-vet=off", "-o", wasm)
+	run(append(os.Environ(), "GOOS=js", "GOARCH=wasm"), "go", "test", "-c", "-trimpath", "-vet=off", "-o", wasm)
 	runner := filepath.Join(strings.TrimSpace(run(nil, "go", "env", "GOROOT")), "lib", "wasm", "go_js_wasm_exec")
 	// Go's WebAssembly runtime has room for only a few kilobytes of environment.
 	testkit.Contains(t, run([]string{"PATH=" + os.Getenv("PATH")}, runner, wasm, "-test.v", "-test.run", pinned), passed)
