@@ -344,6 +344,28 @@ func TestPredictionRecoversFromEachUpset(t *testing.T) {
 	}
 }
 
+// Before a reconnect the client predicts further ahead than after it, so it has shown more than its replays reach.
+func TestPressesThatPileUpUntilAReconnectAreShownOnce(t *testing.T) {
+	for _, ways := range []transport.Ways{transport.Both, transport.Down, transport.Up} {
+		t.Run(fmt.Sprint("cut ", ways), func(t *testing.T) {
+			withRange(t, func(t *testing.T, r *shootingRange) {
+				s := r.join(steadyLine, client.Config{})
+				s.line.Cut(ways, 12*time.Second)
+				for i := range 28 {
+					if i == 12 {
+						r.play(6 * time.Second)
+					}
+					s.light()
+					r.play(time.Second / 30)
+				}
+				r.play(20 * time.Second)
+				r.settle()
+				s.wantOnce("lit", "Flare", s.flares)
+			})
+		})
+	}
+}
+
 // wantAllOnce checks the flags, which commands make, and the flares, which input makes.
 // It allows for the notifications that the server drops while a client is away.
 func (s *shooter) wantAllOnce() {
@@ -363,9 +385,7 @@ func (s *shooter) wantAllOnce() {
 		}
 	}
 	check("planted", "Flag", s.flags)
-	if s.Stats().Reconnects == 0 { // Presses that pile up until a reconnect can still be shown twice.
-		check("lit", "Flare", s.flares)
-	}
+	check("lit", "Flare", s.flares)
 	if missed > s.Stats().DroppedNotifications {
 		t.Errorf("%d flags and flares were not heard; %+v", missed, s.Stats())
 	}

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/tickwire/tickwire/client/internal/tickclock"
@@ -49,7 +50,9 @@ func (c *Client) stopClock() { c.onTick = nil }
 
 // resetClock starts over on a new connection. The commands that are sent again have no stamps, and run at once.
 func (c *Client) resetClock(conn *connection) {
-	c.clock.Reset(time.Second/time.Duration(conn.welcome.TickRate), conn.handshakeTook)
+	// A handshake that has waited out an outage would put the clock seconds ahead, and it comes back only slowly.
+	roundTrip := min(conn.handshakeTook, cmp.Or(c.clock.RoundTrip(), conn.handshakeTook))
+	c.clock.Reset(time.Second/time.Duration(conn.welcome.TickRate), roundTrip)
 	c.override, c.wantsDrawn = wire.Override{}, false
 	for _, waiting := range c.pending {
 		waiting.stamp = wire.Stamp{}
@@ -97,9 +100,7 @@ func (c *Client) noteTiming(report wire.Report, arrived time.Time) {
 			waiting.changeInput(&c.confirmedInput)
 		}
 	}
-	for n := max(report.Tick-c.confirmedTick, 1); n > 0 && c.confirmedInput.HasPresses(); n-- {
-		c.confirmedInput.Next()
-	}
+	c.confirmedInput.SetOwed(t.Owed)
 	c.confirmedTick = report.Tick
 }
 

@@ -101,6 +101,10 @@ func (out *Sender) send(s *session) {
 	header.Checksum, header.HasChecksum = s.viewer.Checksum()
 	if s.link.hasClock {
 		header.Timing = s.timing.report(out.times.period, out.room.Rewinds())
+		// A client that predicts needs this even in its first keyframe, before it could ask.
+		if owed := s.controls.Owed(); owed != nil && (s.timing.asked || s.link.predicts && out.room.HasPredictedRules()) {
+			header.Timing.Owed = owed
+		}
 	}
 
 	out.frame = append(header.Append(frame, notifications), out.sections...)

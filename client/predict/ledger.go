@@ -32,16 +32,33 @@ type expectation struct {
 type ledger struct {
 	expected []expectation // in the order in which they were first predicted
 	slack    uint64        // how many ticks late input may move one without making it another
-	ran      uint64        // the sequence number of the last command that the server has run
+	ran      uint64        // the sequence number of the last command or input that the server has taken
 	spawns   ecs.Entity    // how many stable ids have been given out
+	presses  pressCount
 }
 
-// noteFrame takes a frame's tick, and the sequence number of the last command or input that has run by then.
-func (l *ledger) noteFrame(tick, ran uint64) {
-	l.ran = max(l.ran, ran)
+// A pressCount follows which presses the server has run. It takes a pile of them at once, but runs one in each tick.
+type pressCount struct {
+	ran   uint64 // the presses of the inputs up to this sequence number have run
+	next  uint64 // what ran becomes after the wait
+	waits int    // in frames, since presses stand still while the client is away
+}
+
+// noteFrame takes the sequence number of the last input that the server has taken, and how many ticks of presses it owes.
+func (c *pressCount) noteFrame(taken uint64, owed int) {
+	if c.waits--; owed == 0 {
+		*c = pressCount{ran: taken, next: taken}
+	} else if c.waits <= 0 {
+		*c = pressCount{ran: c.next, next: taken, waits: owed}
+	}
+}
+
+// noteFrame takes a frame's tick, and how many ticks of presses the server owes after it.
+func (l *ledger) noteFrame(tick uint64, owed int) {
+	l.presses.noteFrame(l.ran, owed)
 	late := false // Input runs in order, so a late press holds up all that follow.
 	for i := range l.expected {
-		if x := &l.expected[i]; x.press > l.ran {
+		if x := &l.expected[i]; x.press > l.presses.ran {
 			late = late || x.late || x.tick <= tick
 			x.late = late
 		}
@@ -49,14 +66,16 @@ func (l *ledger) noteFrame(tick, ran uint64) {
 }
 
 // beginReplay is called after a rollback. An expectation that is no longer produced has been refused. It is kept
-// for a while all the same, since it comes back if it was merely late.
+// for a while all the same, since it comes back if it was merely late. One whose command or press ran long ago is
+// dropped at once: the server's notification was lost, and a later one must not be taken for it.
 func (l *ledger) beginReplay(confirmed uint64) {
 	l.expected = slices.DeleteFunc(l.expected, func(x expectation) bool {
-		return !x.produced && x.tick+l.slack < confirmed && max(x.command, x.press) <= l.ran
+		mayBeLate := x.command > l.ran || x.press > l.presses.ran || x.produced && x.command == 0 && x.press == 0
+		return !mayBeLate && x.tick+l.slack < confirmed
 	})
 	for i := range l.expected {
 		x := &l.expected[i]
-		if x.late = x.late && (x.produced || x.press > l.ran); x.produced {
+		if x.late = x.late && (x.produced || x.press > l.presses.ran); x.produced {
 			x.tick, x.produced = max(x.tick, confirmed), false // What is late can come no earlier than now.
 		}
 	}
@@ -97,7 +116,8 @@ func (l *ledger) confirm(c cause, tick uint64) (id ecs.Entity, expected bool) {
 // find returns the place of the first expectation of this cause that is late or of this tick, or else of the first in
 // a tick nearby, or else -1.
 // A command runs once, so its tick does not matter. Nor does it matter how late the server is with what
-// the latest run has produced, since no replay may have come in between.
+// the latest run has produced, since no replay may have come in between, or how early it is with a press that it
+// has taken, since it does not wait for a stamp that is too far ahead.
 func (l *ledger) find(c cause, tick uint64, evenIfProduced bool) int {
 	nearby := -1
 	for i := range l.expected {
@@ -105,7 +125,9 @@ func (l *ledger) find(c cause, tick uint64, evenIfProduced bool) int {
 		case x.produced && !evenIfProduced || x.cause != c:
 		case x.tick == tick || x.late:
 			return i
-		case nearby < 0 && (c.command != 0 || x.produced && x.tick < tick || max(x.tick, tick)-min(x.tick, tick) <= l.slack):
+		case nearby >= 0:
+		case c.command != 0, max(x.tick, tick)-min(x.tick, tick) <= l.slack,
+			x.produced && (x.tick < tick || x.press != 0 && x.press <= l.ran):
 			nearby = i
 		}
 	}

@@ -80,11 +80,22 @@ func CheckInput(in components.AgentInput) (components.AgentInput, error) {
 	}
 }
 
+// Presses holds the presses of the next tick, of the tick after it, and so on. The first 0 ends them.
+type Presses [maxOwedPresses]int32
+
+// Ticks returns how many ticks the presses take. A nil p has none.
+func (p *Presses) Ticks() (n int) {
+	for p != nil && n < len(p) && p[n] != 0 {
+		n++
+	}
+	return n
+}
+
 // InputState turns changes of input into one input for each tick, in the same way on a server and on a client. Axes
 // and buttons hold until the next change. Each press lasts one tick, and two presses of a button never share a tick.
 type InputState struct {
 	held    components.AgentInput
-	presses [maxOwedPresses]int32 // the presses of the next tick, of the tick after it, and so on
+	presses Presses
 }
 
 // Change takes a new input. A button that goes down counts as pressed.
@@ -98,6 +109,21 @@ func (s *InputState) Change(in components.AgentInput) {
 
 // HasPresses reports whether the next tick's input has a press.
 func (s *InputState) HasPresses() bool { return s.presses[0] != 0 }
+
+// Owed returns the presses that wait for their ticks, or nil. They are valid until the state changes.
+func (s *InputState) Owed() *Presses {
+	if !s.HasPresses() {
+		return nil
+	}
+	return &s.presses
+}
+
+// SetOwed replaces the waiting presses with those that Owed has returned for another state.
+func (s *InputState) SetOwed(owed *Presses) {
+	if s.presses = (Presses{}); owed != nil {
+		s.presses = *owed
+	}
+}
 
 // Next returns the input of the next tick.
 func (s *InputState) Next() components.AgentInput {

@@ -54,6 +54,9 @@ type Timing struct {
 	Late       uint64        // how many more commands and inputs have arrived after their tick
 	Override   *Override
 	WantsDrawn bool // The game rewinds, so commands and input should say what was drawn.
+
+	// Owed has the presses that the server has taken and has yet to run. Every batch repeats it, so nil means none.
+	Owed *Presses
 }
 
 const (
@@ -63,6 +66,7 @@ const (
 	timingLate
 	timingOverride
 	timingWantsDrawn
+	timingOwed
 	timingEnd
 )
 
@@ -71,7 +75,8 @@ const maxTimingUnits = 1 << 24
 
 func (t *Timing) append(dst []byte) []byte {
 	dst = append(dst, bitIf(t.Stamp > 0, timingSlack)|bitIf(t.RoundTrip > 0, timingRoundTrip)|bitIf(t.Period > 0, timingPeriod)|
-		bitIf(t.Late > 0, timingLate)|bitIf(t.Override != nil, timingOverride)|bitIf(t.WantsDrawn, timingWantsDrawn))
+		bitIf(t.Late > 0, timingLate)|bitIf(t.Override != nil, timingOverride)|bitIf(t.WantsDrawn, timingWantsDrawn)|
+		bitIf(t.Owed != nil, timingOwed))
 	if t.Stamp > 0 {
 		ms := max(-maxTimingUnits/2, min(t.Slack.Milliseconds(), maxTimingUnits/2))
 		dst = pack.AppendUint(pack.AppendUint(dst, t.Stamp), uint64(ms<<1^ms>>63))
@@ -86,6 +91,13 @@ func (t *Timing) append(dst []byte) []byte {
 	}
 	if o := t.Override; o != nil {
 		dst = appendAgentInput(pack.AppendUint(pack.AppendBool(pack.AppendBool(dst, o.Move), o.Look), uint32(o.Buttons)), o.Input)
+	}
+	if t.Owed != nil {
+		ticks := t.Owed[:t.Owed.Ticks()]
+		dst = pack.AppendUint(dst, len(ticks))
+		for _, pressed := range ticks {
+			dst = pack.AppendUint(dst, uint32(pressed))
+		}
 	}
 	return dst
 }
@@ -113,5 +125,11 @@ func (p *parser) timing() (t Timing) {
 		t.Override = &Override{p.Bool(), p.Bool(), p.buttons(), p.agentInput()}
 	}
 	t.WantsDrawn = parts&timingWantsDrawn != 0
+	if parts&timingOwed != 0 {
+		t.Owed = new(Presses)
+		for i := range p.UpTo(maxOwedPresses, "a count of owed presses") {
+			t.Owed[i] = p.buttons()
+		}
+	}
 	return t
 }

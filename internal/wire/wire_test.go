@@ -24,7 +24,7 @@ var (
 	sampleCommand = Command{1 << 32, "move", sampleValue}
 	sampleAck     = Ack{1<<64 - 1}
 	sampleClose   = Close{CloseStuck, "why"}
-	sampleHeader  = Header{true, true, 1 << 32, []Refusal{{1 << 16, "no"}}, 7, true, 0xDEADBEEF, Timing{Stamp: 7, Slack: -3e6, RoundTrip: 15e7, Period: 4e7, Late: 2, Override: &Override{Look: true, Buttons: -1}, WantsDrawn: true},
+	sampleHeader  = Header{true, true, 1 << 32, []Refusal{{1 << 16, "no"}}, 7, true, 0xDEADBEEF, Timing{Stamp: 7, Slack: -3e6, RoundTrip: 15e7, Period: 4e7, Late: 2, Override: &Override{Look: true, Buttons: -1}, WantsDrawn: true, Owed: &Presses{-1, 2}},
 		[]Effect{{"rule", 1, 2, 3, 4, 0}, {Rule: "other", By: 5}}}
 	sampleNote = payload.Notification{Name: "boom", Entity: 9, Data: sampleValue}
 	sampleBody = bytes.Repeat([]byte("body"), 100)
