@@ -393,7 +393,7 @@ func (s *shooter) wantAllOnce() {
 
 func TestPredictionConvergesWhateverHappens(t *testing.T) {
 	names := slices.Sorted(maps.Keys(upsets))
-	for seed := range uint64(8) {
+	for _, seed := range []uint64{0, 1, 2, 3, 4, 5, 6, 7, 12, 28, 34} { // The last three have presses amid a reconnect.
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			withRange(t, func(t *testing.T, r *shootingRange) {
 				random := rand.New(rand.NewPCG(seed, 4))

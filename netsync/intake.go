@@ -58,7 +58,8 @@ func (t *intake) takeInput(s *session) {
 		t.hold(s, c)
 	}
 	waiting := len(s.held.items)
-	if err := t.runDue(s, in.goodbye || in.lost || in.malformed != nil); err != nil {
+	isCutOff := !in.goodbye && (in.lost || in.malformed != nil || s.isStuck(t.environment))
+	if err := t.runDue(s, in.goodbye || in.lost || in.malformed != nil, isCutOff); err != nil {
 		in.malformed = err
 	}
 	if s.timing.latency != latency {
@@ -88,8 +89,8 @@ func (t *intake) takeInput(s *session) {
 }
 
 // runDue brings into the room what a client has sent for this tick or an earlier one. When the connection ends,
-// everything is due.
-func (t *intake) runDue(s *session, isEnding bool) error {
+// everything is due. With isCutOff, the player is about to be disconnected.
+func (t *intake) runDue(s *session, isEnding, isCutOff bool) error {
 	if len(s.held.items) == 0 && !s.controls.HasPresses() {
 		return nil
 	}
@@ -99,7 +100,7 @@ func (t *intake) runDue(s *session, isEnding bool) error {
 	}
 	var in tickInput
 	err := s.held.release(due, func(c command) error { return t.takeCommand(s, c, &in) })
-	t.steer(s, in)
+	t.steer(s, in, isCutOff)
 	return err
 }
 

@@ -58,7 +58,7 @@ func (in *tickInput) take(s *session, c command) {
 
 // steer passes a player's input for this tick to the room. In a room with modules it goes by way of the
 // player's server.lua, which may override it.
-func (t *intake) steer(s *session, in tickInput) {
+func (t *intake) steer(s *session, in tickInput, isCutOff bool) {
 	if in.heldAt != 0 {
 		s.timing.latency.Lead = t.duration(t.tick() - in.heldAt + 1)
 	}
@@ -68,7 +68,10 @@ func (t *intake) steer(s *session, in tickInput) {
 	if !in.changed && !s.controls.HasPresses() {
 		return
 	}
-	input := s.controls.Next()
+	input := s.controls.Held()
+	if !isCutOff { // The room drops the presses of a disconnected player, so they wait for its return.
+		input = s.controls.Next()
+	}
 	if t.mail.isOpen {
 		t.mail.received = append(t.mail.received, wire.Delivery{Player: s.player, Input: &input})
 	} else {

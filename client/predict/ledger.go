@@ -53,8 +53,10 @@ func (c *pressCount) noteFrame(taken uint64, owed int) {
 	}
 }
 
-// noteFrame takes a frame's tick, and how many ticks of presses the server owes after it.
-func (l *ledger) noteFrame(tick uint64, owed int) {
+// noteFrame takes a frame's tick, the sequence number of the last command or input that the server has taken by then,
+// and how many ticks of presses it owes.
+func (l *ledger) noteFrame(tick, taken uint64, owed int) {
+	l.ran = max(l.ran, taken)
 	l.presses.noteFrame(l.ran, owed)
 	late := false // Input runs in order, so a late press holds up all that follow.
 	for i := range l.expected {
@@ -116,8 +118,8 @@ func (l *ledger) confirm(c cause, tick uint64) (id ecs.Entity, expected bool) {
 // find returns the place of the first expectation of this cause that is late or of this tick, or else of the first in
 // a tick nearby, or else -1.
 // A command runs once, so its tick does not matter. Nor does it matter how late the server is with what
-// the latest run has produced, since no replay may have come in between, or how early it is with a press that it
-// has taken, since it does not wait for a stamp that is too far ahead.
+// the latest run has produced, since no replay may have come in between, or how early it is with a press,
+// since it does not wait for a stamp that is too far ahead.
 func (l *ledger) find(c cause, tick uint64, evenIfProduced bool) int {
 	nearby := -1
 	for i := range l.expected {
@@ -127,7 +129,7 @@ func (l *ledger) find(c cause, tick uint64, evenIfProduced bool) int {
 			return i
 		case nearby >= 0:
 		case c.command != 0, max(x.tick, tick)-min(x.tick, tick) <= l.slack,
-			x.produced && (x.tick < tick || x.press != 0 && x.press <= l.ran):
+			x.produced && (x.tick < tick || x.press != 0):
 			nearby = i
 		}
 	}

@@ -62,9 +62,8 @@ func (p *Predictor) SetRules(rules *systems.Prediction) {
 // Confirm is called after each keyframe and batch. It returns the places of the frame's notifications that the player
 // has heard already. If the frame corrects the prediction, mistake says what was wrong.
 func (p *Predictor) Confirm(report wire.Report) (heard map[uint64]bool, mistake string) {
-	p.ledger.ran = max(p.ledger.ran, report.Commands)
 	heard = p.confirmEffects(report)
-	p.ledger.noteFrame(report.Tick, report.Timing.Owed.Ticks())
+	p.ledger.noteFrame(report.Tick, report.Commands, report.Timing.Owed.Ticks())
 	predicted := p.history.at(report.Tick)
 	if !report.Current || predicted == nil || !predicted.trusted || !p.follower.isBound() {
 		p.Distrust()

@@ -110,6 +110,9 @@ func (s *InputState) Change(in components.AgentInput) {
 // HasPresses reports whether the next tick's input has a press.
 func (s *InputState) HasPresses() bool { return s.presses[0] != 0 }
 
+// Held returns the axes and the buttons, without any press.
+func (s *InputState) Held() components.AgentInput { return s.held }
+
 // Owed returns the presses that wait for their ticks, or nil. They are valid until the state changes.
 func (s *InputState) Owed() *Presses {
 	if !s.HasPresses() {
