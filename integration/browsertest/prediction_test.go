@@ -79,7 +79,11 @@ func TestAKeyMovesThePlayerBeforeTheServerAnswers(t *testing.T) {
 		p := openWalker(t, server.PageURL()+"?stats&transport="+name)
 		p.Wait(`/Round trip \d{3,} ms · Late input \d+ · Corrections \d+/.test(stats.textContent)`)
 		// A busy machine may hold a frame back for a whole round trip, so one of a few tries is enough.
-		if p.walk().IsConfirmed && p.walk().IsConfirmed && p.walk().IsConfirmed {
+		isLate := true
+		for try := 0; try < 3 && isLate; try++ {
+			isLate = p.walk().IsConfirmed
+		}
+		if isLate {
 			t.Errorf("over %s the player moves only once the server has answered", name)
 		}
 		p.Close()
