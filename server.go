@@ -9,6 +9,7 @@ import (
 	"github.com/tickwire/tickwire/internal/server"
 	"github.com/tickwire/tickwire/internal/server/rooms"
 	"github.com/tickwire/tickwire/internal/server/serverconfig"
+	"github.com/tickwire/tickwire/internal/server/services"
 	"github.com/tickwire/tickwire/internal/storage/cluster"
 	"github.com/tickwire/tickwire/scripting/module"
 )
@@ -24,6 +25,9 @@ type ServerConfig = serverconfig.Config
 //
 //	go doc github.com/tickwire/tickwire/internal/storage/cluster.Config
 type ClusterConfig = cluster.Config
+
+// ServiceConfig is an HTTP service that a game may call: its URL, and perhaps a bearer Token.
+type ServiceConfig = services.Service
 
 // RoomInfo describes a running room, as its last tick left it.
 type RoomInfo struct {
@@ -75,7 +79,8 @@ func (s *Server) URL() string { return s.server.Listeners.JoinURL() }
 func (s *Server) PageURL() string { return s.server.Listeners.PageURL() }
 
 // Handler returns the routes: the pages, /healthz and /rooms, and with the admin token /metrics,
-// /debug/pprof/ and /inspector/api/. Run serves the routes itself, unless the server was given a Listener.
+// /debug/pprof/, /inspector/api/ and /rooms/NAME/commands/. Run serves the routes itself, unless the
+// server was given a Listener.
 func (s *Server) Handler() http.Handler { return s.server.Handler() }
 
 // ReloadCertificate reads CertFile and KeyFile again, for new connections. Open connections carry

@@ -27,6 +27,7 @@ type serveFlags struct {
 	seed     uint64
 	jwt      jwtSignIn
 	network  linkFlags
+	services []string
 	logLevel slog.Level
 	logJSON  bool
 }
@@ -84,6 +85,7 @@ func (f *serveFlags) declare(flags *pflag.FlagSet) {
 	flags.StringVar(&f.CertFile, "cert", "", "use the PEM certificate in `FILE` instead of a self-signed one")
 	flags.StringVar(&f.KeyFile, "key", "", "the `FILE` with the certificate's key")
 	flags.StringArrayVar(&f.Origins, "origin", nil, "let pages from `URL` join, and answer to its host name; repeatable, * for any page")
+	flags.StringArrayVar(&f.services, "service", nil, "let the game call the HTTP service `NAME=URL`; repeatable")
 
 	f.network.declare(flags)
 
@@ -137,6 +139,9 @@ func (f *serveFlags) config(flags *pflag.FlagSet) (config tickwire.ServerConfig,
 		return config, usagef("--origin: %v", err)
 	}
 	if err := completeCluster(flags, &config); err != nil {
+		return config, err
+	}
+	if config.Services, err = parseServices(f.services); err != nil {
 		return config, err
 	}
 	config.AdminToken = strings.TrimSpace(os.Getenv(adminTokenVariable))

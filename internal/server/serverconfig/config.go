@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/tickwire/tickwire/internal/server/services"
 	"github.com/tickwire/tickwire/internal/storage/cluster"
 	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/scripting/backend"
@@ -78,10 +79,13 @@ type Config struct {
 	MaxNewRoomsPerSecond int           // in bursts of MaxRooms; default 20
 	EmptyRoomTimeout     time.Duration // after which a room without players stops, except "main"; default 30 s
 
+	// Services holds the HTTP services that the game may call, by the names that the game uses.
+	Services map[string]services.Service
+
 	// SignIn says who a client is. Without it, all clients are guests and a token is refused.
 	SignIn signin.Func
-	// AdminToken guards metrics, profiles and the inspector. It has at least 16 bytes. By default
-	// the server generates a token and logs it.
+	// AdminToken guards metrics, profiles, commands and the inspector. It has at least 16 bytes. By
+	// default the server generates a token and logs it.
 	AdminToken string
 
 	MaxConnections           int           // default 10,000
@@ -118,6 +122,9 @@ func WithDefaults(c Config) Config {
 func Validate(c Config) error {
 	if err := c.Link.Check(); err != nil {
 		return fmt.Errorf("the simulated link: %w", err)
+	}
+	if err := services.Check(c.Services); err != nil {
+		return err
 	}
 	switch {
 	case c.Listener != nil && !c.Link.IsPerfect():
