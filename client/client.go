@@ -15,7 +15,7 @@ import (
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
-// Client is one player in one room. It is not safe for concurrent use.
+// Client is one player, who is in one room at a time. It is not safe for concurrent use.
 type Client struct {
 	config    Config
 	replica   *replica.Replica
@@ -26,6 +26,7 @@ type Client struct {
 	welcome   wire.Welcome
 	session   int // the current connection's session number
 	journal   journal
+	move      *Move // set from leaving a room until the replica holds the next
 	stats     Stats
 	err       error // once set, the reason why the client has ended
 
@@ -65,7 +66,10 @@ func newClient(dial transport.Dialer, url string, config Config) (*Client, error
 	if err != nil {
 		return nil, err
 	}
-	hello := wire.Hello{Features: wire.Features, Room: address.Room, Name: config.Name, Token: config.Token}
+	hello := wire.Hello{Features: wire.Features, Room: address.Room, Name: config.Name, Token: config.Token, Secret: config.GuestSecret}
+	if err := wire.CheckSecret(hello.Secret); err != nil {
+		return nil, err
+	}
 	if hello.Options, err = payload.Copy(config.Options); err != nil {
 		return nil, fmt.Errorf("options: %w", err)
 	}
@@ -148,7 +152,7 @@ func (c *Client) Close() {
 		c.writer.sayGoodbye()
 	}
 	c.end(ErrClosed)
-	unfinished.abandon()
+	unfinished.abandon(ErrNotSent)
 	c.background.Wait()
 }
 
@@ -158,7 +162,7 @@ func (c *Client) end(err error) {
 	c.dropWriter()
 	if c.err == nil {
 		c.err = err
-		c.takeOutbox().abandon()
+		c.takeOutbox().abandon(ErrNotSent)
 	}
 }
 
@@ -171,8 +175,11 @@ func (c *Client) World() *ecs.World { return c.replica.World() }
 // Player returns the entity that stands for this player.
 func (c *Client) Player() ecs.Entity { return c.welcome.Player }
 
-// Room returns the room's name.
+// Room returns the room's name, which changes when the player moves.
 func (c *Client) Room() string { return c.welcome.Room }
+
+// Kind returns the room's kind.
+func (c *Client) Kind() string { return cmp.Or(c.welcome.Kind, "main") }
 
 // TickRate returns the room's ticks a second.
 func (c *Client) TickRate() int { return c.welcome.TickRate }

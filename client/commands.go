@@ -32,10 +32,13 @@ type command struct {
 // of the server may undo them; see Config.OnRollback.
 //
 // done, unless nil, gets the outcome once the replica shows the command's effect: nil, a Refusal,
-// ErrOutcomeUnknown or ErrNotSent. If Send itself fails, done is not called.
+// ErrOutcomeUnknown, ErrNotSent or ErrMoved. If Send itself fails, done is not called.
 func (c *Client) Send(name string, params map[string]any, done func(error)) error {
 	if c.err != nil {
 		return c.err
+	}
+	if c.updater.IsStale() { // The command was meant for the old room, whose ids mean other things in the next.
+		return ErrMoved
 	}
 	if c.Pending() >= maxPending {
 		return fmt.Errorf("command %q: %d commands are already waiting for their outcome", name, c.Pending())
@@ -122,8 +125,8 @@ func (c *Client) takeOutbox() outbox {
 	return old
 }
 
-// abandon gives every waiting command the best outcome that is known.
-func (o outbox) abandon() {
+// abandon gives every waiting command the best outcome that is known. Those that cannot have run get notRun.
+func (o outbox) abandon(notRun error) {
 	for _, waiting := range o.pending {
 		switch {
 		case waiting.sequence <= o.ran:
@@ -131,7 +134,7 @@ func (o outbox) abandon() {
 		case waiting.sequence <= o.written:
 			waiting.finish(ErrOutcomeUnknown)
 		default:
-			waiting.finish(ErrNotSent)
+			waiting.finish(notRun)
 		}
 	}
 }

@@ -15,6 +15,11 @@ type Config struct {
 	Token   string // proves an identity to a server with sign-in; empty for a guest
 	Options any    // for the game's OnJoin: numbers, strings, bools, slices and maps
 
+	// GuestSecret gives a guest the same account, and so the same profile, each time it joins. Use 16 to 128 random
+	// bytes, as from crypto/rand.Text, keep them, and use other bytes for each server. Without a secret, a guest's
+	// account lasts as long as the client.
+	GuestSecret string
+
 	// ReconnectFor is how long the client keeps dialing after it has lost its
 	// connection. Default one minute; negative for not at all.
 	ReconnectFor time.Duration
@@ -34,6 +39,8 @@ type Config struct {
 	OnPredicted func()
 	// OnRollback follows Resumed or Rejoined if the room has gone back to an earlier tick, as after a crash.
 	OnRollback func(Rollback)
+	// OnMove follows Moving, once the replica holds the room in which the player has arrived.
+	OnMove func(Move)
 
 	// MaxReplicaBytes is roughly the most memory that a server can make the replica hold. Default 2 GiB.
 	MaxReplicaBytes int
@@ -58,6 +65,7 @@ const (
 	Reconnecting Status = iota // The connection is lost. The replica stands still, and commands wait.
 	Resumed                    // The client is back as the same player.
 	Rejoined                   // The client is back as a new player, since its old player was gone; see Client.Player.
+	Moving                     // The player has left for another room. Until OnMove, the replica stands still and Send returns ErrMoved.
 )
 
 // Stats counts what has happened to a client.

@@ -39,19 +39,21 @@ type connector struct {
 	events       chan event
 	answered     atomic.Uint64 // the last command whose outcome is known; the program's loop sets it
 
-	sessions int
+	sessions  int
+	transfers int // counts the transfers since the last welcome
 	// outageSince is when the connection was lost. It is reset only when a frame follows a welcome, so that the
 	// client does not keep dialing a server that always welcomes it and then hangs up.
 	outageSince time.Time
 	backoff     time.Duration
 }
 
-// An event is a frame, a new connection, or the error that has ended a connection.
+// An event is a frame, a new connection, a transfer, or the error that has ended a connection.
 type event struct {
 	frame      []byte
 	at         time.Time     // when the frame arrived
 	taken      chan struct{} // set for a large frame, and closed once the frame has been handled
 	connection *connection
+	transfer   *transfer
 	err        error
 	final      bool
 }
@@ -77,13 +79,37 @@ func newConnector(dial transport.Dialer, url transport.URL, hello wire.Hello, co
 func (n *connector) run(ctx context.Context) {
 	conn, err := n.connect(ctx, joinTimeout)
 	for err == nil {
-		if err = n.listen(ctx, conn); !worthRedialing(err) || n.reconnectFor < 0 || conn.leaving.Load() {
-			break
+		if err = n.listen(ctx, conn); !conn.leaving.Load() {
+			conn, err = n.connectAgain(ctx, err)
 		}
-		n.emit(ctx, event{err: err})
-		conn, err = n.reconnect(ctx, err)
 	}
 	n.emit(ctx, event{err: err, final: true})
+}
+
+// connectAgain returns the connection that follows one that has ended: to the same room, or to wherever the server
+// sends the client.
+func (n *connector) connectAgain(ctx context.Context, cause error) (conn *connection, err error) {
+	if n.reconnectFor >= 0 && worthRedialing(cause) {
+		n.emit(ctx, event{err: cause})
+	}
+	for err = cause; ; {
+		if n.reconnectFor >= 0 && worthRedialing(err) {
+			if conn, err = n.reconnect(ctx, err); err == nil {
+				return conn, nil
+			}
+		}
+		to, isTransfer := errors.AsType[*transfer](err)
+		if !isTransfer {
+			return nil, err
+		}
+		if err = n.follow(to); err != nil {
+			return nil, err
+		}
+		n.emit(ctx, event{transfer: to})
+		if conn, err = n.connect(ctx, joinTimeout); err == nil {
+			return conn, nil
+		}
+	}
 }
 
 // skipToNewest discards the waiting events, and returns the last new connection among them, or nil.
@@ -115,6 +141,9 @@ func hasCode(err error, code Code) bool {
 func worthRedialing(err error) bool {
 	if serverError, is := errors.AsType[*ServerError](err); is {
 		return serverError.Code == CodeStuck || serverError.Code == CodeBusy || serverError.Code == CodeSuspended
+	}
+	if _, is := errors.AsType[*transfer](err); is {
+		return false
 	}
 	permanent := []error{transport.ErrUntrusted, transport.ErrFrameTooLarge, wire.ErrMalformed, context.Canceled}
 	return !slices.ContainsFunc(permanent, func(kind error) bool { return errors.Is(err, kind) })

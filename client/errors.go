@@ -2,6 +2,7 @@ package client
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/tickwire/tickwire/internal/wire"
 )
@@ -12,6 +13,8 @@ var (
 	ErrOutcomeUnknown = errors.New("outcome unknown")
 	// ErrNotSent means that the player's session ended before the command could be sent.
 	ErrNotSent = errors.New("the command was not sent")
+	// ErrMoved means that the player left for another room before the command could run. It is also an ErrNotSent.
+	ErrMoved = fmt.Errorf("%w: the player has moved to another room", ErrNotSent)
 )
 
 // ErrClosed is what a client's methods return after Close.

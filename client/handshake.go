@@ -88,6 +88,7 @@ func (n *connector) connectOnce(ctx context.Context, timeout time.Duration) (*co
 		return nil, err
 	}
 	n.hello.Room, n.hello.Resume, n.hello.Epoch = welcome.Room, welcome.Resume, welcome.Epoch
+	n.transfers = 0
 	if !welcome.Resumed {
 		n.sessions++
 	}
@@ -138,6 +139,9 @@ func readFrame(conn transport.Conn, limit int) ([]byte, error) {
 	serverError, err := wire.ParseClose(frame)
 	if err != nil {
 		return nil, err
+	}
+	if serverError.Code == wire.CloseTransfer {
+		return nil, &transfer{serverError}
 	}
 	return nil, &ServerError{Code(serverError.Code), serverError.Reason}
 }

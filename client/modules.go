@@ -85,6 +85,9 @@ func (c *Client) runFrame() {
 }
 
 func (c *Client) stepModules() {
+	if c.move != nil { // The modules restart in the next room.
+		return
+	}
 	if c.modulesSeeShown {
 		c.releaseShown()
 	}

@@ -48,6 +48,8 @@ func (c *Client) handle(e event) (moved bool) {
 		}
 	case e.connection != nil:
 		c.handleConnection(e.connection)
+	case e.transfer != nil:
+		c.leaveRoom(e.transfer)
 	case e.final:
 		c.releaseHeld() // No frame will come that shows the held notifications' tick.
 		c.end(e.err)
@@ -61,14 +63,17 @@ func (c *Client) handle(e event) (moved bool) {
 
 func (c *Client) handleConnection(conn *connection) {
 	earlier, earlierSession := c.welcome, c.session
-	c.adopt(conn).abandon()
+	c.adopt(conn).abandon(ErrNotSent)
 	if !c.joined {
 		return
 	}
-	c.stats.Reconnects++
 	if c.driver != nil && (!c.welcome.Resumed || c.welcome.Run != earlier.Run) {
 		c.driver.Rejoined()
 	}
+	if c.move != nil {
+		return
+	}
+	c.stats.Reconnects++
 	if c.welcome.Resume == earlier.Resume {
 		c.reportStatus(Resumed)
 	} else {
@@ -140,7 +145,7 @@ func (c *Client) take(frame []byte, arrived time.Time) (moved bool) {
 	}
 	c.current = report.Current
 	c.writer.conn.loaded.Store(report.Current)
-	if report.Current && c.shown != nil {
+	if report.Current && c.shown != nil && c.move == nil {
 		c.shown.Arrive(arrived)
 	}
 	c.noteTiming(report, arrived)
@@ -151,6 +156,9 @@ func (c *Client) take(frame []byte, arrived time.Time) (moved bool) {
 		c.acked, c.ackedAt = report.Tick, arrived
 		c.writer.acknowledge(report.Tick)
 		c.acknowledgeMessages()
+	}
+	if report.Current && c.move != nil {
+		c.arrive(arrived)
 	}
 	if report.Current {
 		c.finishCommands()

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/internal/wire/ratelimit"
+	"github.com/tickwire/tickwire/internal/wire/tickets"
 )
 
 // Config holds a replicator's settings. The zero value works.
@@ -19,6 +20,8 @@ type Config struct {
 	MaxLag         time.Duration // default 3 s
 	MaxQueuedBytes int           // default 4 MiB
 	StuckAfter     time.Duration // default 30 s
+
+	Tickets *tickets.Sealer // seals the tickets of players who move; by default with a random key
 
 	Admitted func() // If set, the tick calls it for each client that is let in.
 
@@ -35,5 +38,8 @@ func (c Config) withDefaults() Config {
 	c.StuckAfter = cmp.Or(c.StuckAfter, 30*time.Second)
 	c.Logger = cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
 	c.Stats = cmp.Or(c.Stats, &Stats{})
+	if c.Tickets == nil {
+		c.Tickets = tickets.NewSealer(nil)
+	}
 	return c
 }

@@ -1,6 +1,7 @@
 package netsync
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/tickwire/tickwire/internal/wire"
+	"github.com/tickwire/tickwire/internal/wire/tickets"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
@@ -31,6 +33,18 @@ type Request struct {
 	// StartedRoom says that the client has asked for any room, and that the server has started this room for it.
 	StartedRoom bool
 
+	// Secret is what a guest's account is derived from. It may be empty.
+	Secret string
+	// SealedTicket is what the client has brought from another room. The server sets Ticket if that is good for Room.
+	SealedTicket string
+	Ticket       *tickets.Ticket
+	// The server sets these for the room; see systems.Applicant.
+	Account, Hold string
+	Profile       []byte
+	// Admit, if set, is called by the tick just before the client joins, but not if it resumes a session. An error
+	// refuses the link, and leaves the request and its ticket good for another try.
+	Admit func() error
+
 	resume          string
 	answered, epoch uint64
 	features        uint64 // the protocol features that both sides have
@@ -39,10 +53,13 @@ type Request struct {
 // Resuming reports whether the client claims a session. Only the room can check the claim.
 func (r Request) Resuming() bool { return r.resume != "" }
 
+// FollowsMoves reports whether the client can be sent to another room.
+func (r Request) FollowsMoves() bool { return r.features&wire.FeatureMoves != 0 }
+
 // ReadRequest reads a client's first frame. If the frame is not a valid hello, the client is
 // told why and the connection is closed.
 func ReadRequest(conn transport.Conn) (Request, error) {
-	frame, err := conn.ReadFrame(wire.MaxHelloBytes)
+	frame, err := conn.ReadFrame(wire.MaxHelloBytes + wire.MaxTicketBytes)
 	if err != nil && !errors.Is(err, transport.ErrFrameTooLarge) {
 		conn.Abort()
 		return Request{}, err
@@ -52,7 +69,7 @@ func ReadRequest(conn transport.Conn) (Request, error) {
 		hello, err = wire.ParseHello(frame)
 	}
 	if err == nil {
-		err = checkName(hello.Name)
+		err = cmp.Or(checkName(hello.Name), wire.CheckSecret(hello.Secret))
 	}
 	if err != nil {
 		wire.Refuse(conn, CodeFor(err), err.Error())
@@ -63,6 +80,7 @@ func ReadRequest(conn transport.Conn) (Request, error) {
 	}
 	return Request{
 		Room: hello.Room, Name: hello.Name, Token: hello.Token, Options: hello.Options, WasSent: hello.WasSent,
+		Secret: hello.Secret, SealedTicket: hello.Ticket,
 		resume: hello.Resume, answered: hello.Answered, epoch: hello.Epoch, features: hello.Features & wire.Features,
 	}, nil
 }

@@ -86,6 +86,12 @@ func NewUpdater(source Source, tickRate int, now time.Time) *Updater {
 	return u
 }
 
+// StartAfresh shows the source as it is, after it has become another room.
+func (u *Updater) StartAfresh(tickRate int, now time.Time) {
+	u.tickRate, u.stage.tickRate = tickRate, float64(tickRate)
+	u.startOver(now)
+}
+
 func (u *Updater) startOver(now time.Time) {
 	u.everything.Despawn()
 	u.epoch, u.newest, u.tick = u.source.Epoch(), u.source.Tick(), float64(u.source.Tick())

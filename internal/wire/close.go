@@ -24,9 +24,10 @@ const (
 	CloseShutdown                   // The room or the server has ended.
 	CloseSuspended                  // The room has stopped, and will be restored.
 	CloseMoved                      // Another node has the room. The reason is that node's address.
+	CloseTransfer                   // The client is to go to another room. Only for a client with FeatureMoves.
 )
 
-var closeNames = []string{"refused", "version", "sign-in", "full", "busy", "malformed", "stuck", "replaced", "left", "shutdown", "suspended", "moved"}
+var closeNames = []string{"refused", "version", "sign-in", "full", "busy", "malformed", "stuck", "replaced", "left", "shutdown", "suspended", "moved", "transfer"}
 
 func (c CloseCode) String() string {
 	if int(c) < len(closeNames) {
@@ -35,27 +36,42 @@ func (c CloseCode) String() string {
 	return fmt.Sprint("code ", uint8(c))
 }
 
-// Close is a server's last frame. Its layout is the same in every version.
+// Close is a server's last frame. Its code and reason have the same layout in every version.
 type Close struct {
 	Code   CloseCode
-	Reason string
+	Reason string // With CloseTransfer, it is empty unless the client has been turned away.
+
+	// Only CloseTransfer has these: what to put in the next Hello.
+	Room, Ticket string
 }
 
 // Append appends the frame.
 func (c Close) Append(dst []byte) []byte {
-	return pack.AppendText(append(dst, byte(TypeClose), byte(c.Code)), c.Reason)
+	dst = pack.AppendText(append(dst, byte(TypeClose), byte(c.Code)), c.Reason)
+	if c.Code == CloseTransfer {
+		dst = pack.AppendText(pack.AppendText(dst, c.Room), c.Ticket)
+	}
+	return dst
 }
 
 // ParseClose reads a Close.
 func ParseClose(frame []byte) (Close, error) {
 	p := newParser(frame, TypeClose)
-	c := Close{CloseCode(p.Byte()), p.Text()}
+	c := Close{Code: CloseCode(p.Byte()), Reason: p.Text()}
+	if c.Code == CloseTransfer {
+		c.Room, c.Ticket = p.Text(), p.Text()
+	}
 	return c, p.Err
 }
 
 // Refuse turns a client away before it has reached a room, and closes the connection.
 func Refuse(conn transport.Conn, code CloseCode, reason string) {
-	if conn.WriteFrame(Close{code, reason}.Append(nil)) != nil {
+	Close{Code: code, Reason: reason}.Send(conn)
+}
+
+// Send writes the frame, and closes the connection.
+func (c Close) Send(conn transport.Conn) {
+	if conn.WriteFrame(c.Append(nil)) != nil {
 		conn.Abort()
 	}
 	conn.Close()

@@ -25,8 +25,26 @@ const FeatureTally = 1 << 1
 // FeaturePrediction lets a client run the game's predicted rules. It needs FeatureClock.
 const FeaturePrediction = 1 << 4
 
+// FeatureMoves adds a guest's secret and a ticket to the Hello, and the room's kind to the Welcome. It lets a server
+// send CloseTransfer.
+const FeatureMoves = 1 << 5
+
+// These bound a guest's secret, and a ticket. A ticket does not count towards MaxHelloBytes.
+const (
+	MinSecretBytes, MaxSecretBytes = 16, 128
+	MaxTicketBytes                 = 96 << 10
+)
+
+// CheckSecret returns an error unless a guest's secret is empty or has a valid length.
+func CheckSecret(secret string) error {
+	if n := len(secret); n != 0 && (n < MinSecretBytes || n > MaxSecretBytes) {
+		return fmt.Errorf("a guest's secret has %d to %d bytes, not %d", MinSecretBytes, MaxSecretBytes, n)
+	}
+	return nil
+}
+
 // Features has a bit for each optional feature that this build speaks.
-const Features = FeatureRollback | FeatureTally | FeatureDatagrams | FeatureClock | FeaturePrediction
+const Features = FeatureRollback | FeatureTally | FeatureDatagrams | FeatureClock | FeaturePrediction | FeatureMoves
 
 // Hello is a client's first frame. Bytes after the known fields are for later
 // features, and are ignored; the same goes for Welcome.
@@ -40,6 +58,10 @@ type Hello struct {
 	Answered uint64 // when resuming: the last command whose outcome the client knows
 	Epoch    uint64 // when resuming: the epoch of the last Welcome
 	WasSent  bool   // Another node has sent the client here, with CloseMoved.
+
+	// These are sent only with FeatureMoves.
+	Secret string // gives a guest a lasting account; may be empty
+	Ticket string // from the CloseTransfer that has sent the client to this room, or empty
 }
 
 // Append appends the frame.
@@ -47,7 +69,11 @@ func (h Hello) Append(dst []byte) []byte {
 	dst = pack.AppendUint(pack.AppendUint(append(dst, byte(TypeHello)), Version), h.Features)
 	dst = pack.AppendText(pack.AppendText(pack.AppendText(dst, h.Room), h.Name), h.Token)
 	dst = pack.AppendText(payload.Append(dst, h.Options), h.Resume)
-	return pack.AppendBool(pack.AppendUint(pack.AppendUint(dst, h.Answered), h.Epoch), h.WasSent)
+	dst = pack.AppendBool(pack.AppendUint(pack.AppendUint(dst, h.Answered), h.Epoch), h.WasSent)
+	if h.Features&FeatureMoves != 0 {
+		dst = pack.AppendText(pack.AppendText(dst, h.Secret), h.Ticket)
+	}
+	return dst
 }
 
 // ParseHello reads a Hello. It returns a VersionError if the client speaks another version of the protocol.
@@ -56,7 +82,13 @@ func ParseHello(frame []byte) (Hello, error) {
 	if version := p.Uint(); p.Err == nil && version != Version {
 		return Hello{}, VersionError{version}
 	}
-	h := Hello{p.Uint(), p.Text(), p.Text(), p.Text(), payload.Read(&p.Reader), p.Text(), p.Uint(), p.Uint(), p.Bool()}
+	h := Hello{p.Uint(), p.Text(), p.Text(), p.Text(), payload.Read(&p.Reader), p.Text(), p.Uint(), p.Uint(), p.Bool(), "", ""}
+	if h.Features&FeatureMoves != 0 {
+		h.Secret, h.Ticket = p.Text(), p.Text()
+	}
+	if len(frame)-len(h.Ticket) > MaxHelloBytes {
+		p.Fail("a hello has at most %d bytes besides its ticket", MaxHelloBytes)
+	}
 	return h, p.Err
 }
 
@@ -78,6 +110,7 @@ type Welcome struct {
 	// Notified is how many notifications the session's frames have carried or reported as dropped
 	// since the room last started. It is sent only with FeatureTally.
 	Notified uint64
+	Kind     string // the room's kind; sent only with FeatureMoves
 }
 
 // Rollback is how far a room has gone back.
@@ -110,6 +143,9 @@ func (w Welcome) Append(dst []byte) []byte {
 	if w.Features&FeatureTally != 0 {
 		dst = pack.AppendUint(dst, w.Notified)
 	}
+	if w.Features&FeatureMoves != 0 {
+		dst = pack.AppendText(dst, w.Kind)
+	}
 	return dst
 }
 
@@ -118,12 +154,15 @@ func ParseWelcome(frame []byte) (Welcome, error) {
 	p := newParser(frame, TypeWelcome)
 	setting := func() int { return p.UpTo(MaxSetting, "a setting") }
 	w := Welcome{p.Uint(), p.Text(), ecs.Entity(p.Uint()), p.Text(), p.Bool(), p.Uint(),
-		setting(), Limits{setting(), setting(), setting(), setting()}, p.Uint(), p.Uint(), nil, 0}
+		setting(), Limits{setting(), setting(), setting(), setting()}, p.Uint(), p.Uint(), nil, 0, ""}
 	if w.Features&FeatureRollback != 0 && p.Bool() {
 		w.Rollback = &Rollback{p.Uint(), p.Uint()}
 	}
 	if w.Features&FeatureTally != 0 {
 		w.Notified = p.Uint()
+	}
+	if w.Features&FeatureMoves != 0 {
+		w.Kind = p.Text()
 	}
 	return w, p.Err
 }

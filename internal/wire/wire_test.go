@@ -18,12 +18,12 @@ var (
 		"list": []any{nil, true, false, -3.0, 0.5, float64(1 << 53), 1e300, math.Inf(-1), "é", ecs.Entity(1 << 40), []any{}},
 		"map":  map[any]any{1.0: "one", true: map[string]any{}, "k": 2.0},
 	}
-	sampleHello   = Hello{3, "room", "name", "token", sampleValue, "resume", 1 << 32, 77, true}
+	sampleHello   = Hello{Features, "room", "name", "token", sampleValue, "resume", 1 << 32, 77, true, "secret", "ticket"}
 	sampleNodes   = Nodes{[]string{"a.example:4433", "[::1]:1"}}
-	sampleWelcome = Welcome{Features, "room", 1 << 30, "resume", true, 1<<32 + 1, 30, Limits{1, 2, 3, MaxSetting}, 77, 1 << 63, &Rollback{1 << 40, 141}, 77}
+	sampleWelcome = Welcome{Features, "room", 1 << 30, "resume", true, 1<<32 + 1, 30, Limits{1, 2, 3, MaxSetting}, 77, 1 << 63, &Rollback{1 << 40, 141}, 77, "kind"}
 	sampleCommand = Command{1 << 32, "move", sampleValue}
 	sampleAck     = Ack{1<<64 - 1}
-	sampleClose   = Close{CloseStuck, "why"}
+	sampleClose   = Close{CloseTransfer, "why", "room", "ticket"}
 	sampleHeader  = Header{true, true, 1 << 32, []Refusal{{1 << 16, "no"}}, 7, true, 0xDEADBEEF, Timing{Stamp: 7, Slack: -3e6, RoundTrip: 15e7, Period: 4e7, Late: 2, Override: &Override{Look: true, Buttons: -1}, WantsDrawn: true, Owed: &Presses{-1, 2}},
 		[]Effect{{"rule", 1, 2, 3, 4, 0}, {Rule: "other", By: 5}}}
 	sampleNote = payload.Notification{Name: "boom", Entity: 9, Data: sampleValue}

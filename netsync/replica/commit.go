@@ -17,10 +17,16 @@ type committer struct {
 	bindings     []binding // by channel
 	boundVersion uint64    // the world's schema version when the bindings were made
 	filled       []filledReference
+	isStale      bool // The world shows a room that the player has left.
 }
 
 // rebuild replaces the world's content with that of the feeds.
 func (w *committer) rebuild(catalog *wire.Catalog, channels []*delta.Channel, feeds []*feed) error {
+	if w.isStale {
+		w.world.Query(ecs.Filter{}).Despawn()
+		w.publish(w.tick, w.epoch)
+		w.isStale = false
+	}
 	if err := w.adoptCatalog(catalog, channels); err != nil {
 		return err
 	}

@@ -85,6 +85,13 @@ func (u *Updater) Apply(frame []byte) (wire.Report, error) {
 	}, err
 }
 
+// StartAfresh says that the next keyframe is of another room, whose ids mean other things. Once that keyframe is
+// whole, the handlers first hear of the removal of everything, and then of what the new room has.
+func (u *Updater) StartAfresh() { u.state, u.committer.isStale = lost, true }
+
+// IsStale reports whether the replica still shows the room from before StartAfresh.
+func (u *Updater) IsStale() bool { return u.committer.isStale }
+
 // Catalog returns the catalog of the last keyframe.
 func (u *Updater) Catalog() *wire.Catalog { return u.catalog }
 

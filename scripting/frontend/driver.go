@@ -132,6 +132,18 @@ func (d *Driver) Rejoined() {
 	d.download, d.agentInput = nil, agentInput{}
 }
 
+// Restart starts the running modules afresh, for another room. Call Rejoined first, which restarts the Reflex module.
+func (d *Driver) Restart() {
+	for _, e := range d.entries {
+		if in := e.running; in != nil {
+			e.stop()
+			if !in.module.IsReflex {
+				d.start(in.version, 0)
+			}
+		}
+	}
+}
+
 // Close ends all modules, and saves their Storage. It may be called repeatedly.
 func (d *Driver) Close() {
 	if d.closed {
