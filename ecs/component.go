@@ -1,6 +1,7 @@
 package ecs
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"reflect"
@@ -18,6 +19,7 @@ type Component struct {
 	companions []*Component // the components that are added along with this component
 	indexes    []*Index     // the indexes that must learn of each entity that gains this component
 	yields     bool         // see SetYields
+	builtin    bool         // the component has been willing to yield
 	yielded    string
 	logs       []*EditLog
 	writes     *WriteLog // may be nil
@@ -27,6 +29,7 @@ type Component struct {
 	// struct is first used, the struct's fields replace the saved fields.
 	awaitsStruct bool
 	queued       rowStack // the values of queued adds
+	declaration  []byte   // caches appendDeclaration for profiles
 }
 
 // ID is the component's place in World.Components.
@@ -96,6 +99,9 @@ func (w *World) Define(schema *Schema) (*Component, error) {
 	if schema.fromStruct {
 		w.componentsByType[schema.typ] = c
 	}
+	if schema.options.Profile {
+		w.listProfiles()
+	}
 	w.schemaVersion++
 	return c, nil
 }
@@ -104,7 +110,8 @@ func (w *World) Define(schema *Schema) (*Component, error) {
 // as SchemaOf describes if it is new.
 //
 // If a script or a server has already defined a component with T's name, that component is stored as a T from
-// now on. T must have the same fields, in any order, and its tag options other than name are ignored.
+// now on. T must have the same fields, in any order, and its ComponentOptions and its tag options
+// other than name are ignored.
 func Register[T any](w *World) (*Component, error) { return w.register(reflect.TypeFor[T]()) }
 
 func (w *World) register(typ reflect.Type) (*Component, error) {
@@ -115,37 +122,51 @@ func (w *World) register(typ reflect.Type) (*Component, error) {
 	if typ != nil {
 		c = w.componentsByName[typ.Name()]
 	}
-	if c == nil || c.yields {
-		schema, err := structSchema(typ)
-		if err != nil {
-			return nil, err
-		}
-		return w.Define(schema)
+	if c == nil || c.yields || c.awaitsStruct {
+		return w.defineStruct(typ)
 	}
 	if c.schema.fromStruct {
 		return nil, fmt.Errorf("the Go types %v and %v cannot both be the component %s", c.schema.typ, typ, c.Name())
 	}
-	schema, err := w.structForm(c, typ)
+	schema, err := c.schema.bind(typ)
 	if err == nil {
 		err = w.migrate(c, schema)
 	}
 	if err != nil {
 		return nil, err
 	}
-	c.awaitsStruct = false
 	return c, nil
 }
 
-func (w *World) structForm(c *Component, typ reflect.Type) (*Schema, error) {
-	if !c.awaitsStruct {
-		return c.schema.bind(typ)
-	}
+// defineStruct defines the component that a Go struct declares, with any values that a restored state has for it.
+func (w *World) defineStruct(typ reflect.Type) (*Component, error) {
 	schema, err := structSchema(typ)
 	if err != nil {
 		return nil, err
 	}
-	if err = w.CheckRedefine(schema); err != nil && w.onLateLoss != nil {
+	if schema.options.Profile && w.profilesSealed {
+		return nil, fmt.Errorf("%s is a profile component, so call ecs.Register for it in the game's set-up, before the room starts", schema.name)
+	}
+	c := w.awaitedBy(schema)
+	if c == nil {
+		return w.Define(schema)
+	}
+	if w.frozen {
+		return nil, ErrFrozen
+	}
+	r, err := w.PrepareRedefine(c, schema)
+	if err != nil {
+		return nil, err
+	}
+	if err = errors.Join(r.Losses...); err != nil && w.onLateLoss != nil {
 		err = w.onLateLoss(err)
 	}
-	return schema, err
+	if err == nil {
+		err = r.Apply()
+	}
+	if err != nil {
+		return nil, err
+	}
+	c.awaitsStruct = false
+	return c, nil
 }

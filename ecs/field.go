@@ -112,6 +112,7 @@ type Field struct {
 	Default   any      // anything that Record.Set accepts; nil means zero
 	Precision float64  // a Float or Double travels rounded to this step; 0 is exact
 	Send      Audience
+	Was       []string // the names that the field had before, under which it may be stored
 
 	schema  *Schema
 	index   int
@@ -155,7 +156,7 @@ func (f *Field) validate() error {
 			return fmt.Errorf("the value %q is listed twice", value)
 		}
 	}
-	return nil
+	return validateFormerNames(f.Name, f.Was)
 }
 
 // wrapError prefixes an error with the field's full name.

@@ -53,20 +53,35 @@ func (j *Journal) Add(e Entity, p Patch) error {
 	if !j.Recording() || !w.Alive(e) {
 		return w.Add(e, p)
 	}
-	if err := w.quota.Take(w.growthBy(e, []Patch{p})); err != nil {
+	return j.addAll(e, []Patch{p})
+}
+
+// addAll applies patches to a living entity outside any loop: all of them, or none if they do not fit.
+func (j *Journal) addAll(e Entity, patches []Patch) error {
+	w := j.world
+	if err := w.quota.Take(w.growthBy(e, patches)); err != nil {
 		return err
 	}
-	if r := w.Get(e, p.component); r.Valid() {
-		for _, f := range r.schema.fields {
-			if p.Sets(f.Name) {
-				j.noteField(e, p.component, r, f)
-			}
+	for i, p := range patches {
+		if j.Recording() {
+			j.notePatch(e, p)
 		}
-	} else {
-		j.noteDeparture(entryMove, e)
+		w.patch(e, patches[i:i+1])
 	}
-	w.patch(e, []Patch{p})
 	return nil
+}
+
+func (j *Journal) notePatch(e Entity, p Patch) {
+	r := j.world.Get(e, p.component)
+	if !r.Valid() {
+		j.noteDeparture(entryMove, e)
+		return
+	}
+	for _, f := range r.schema.fields {
+		if p.Sets(f.Name) {
+			j.noteField(e, p.component, r, f)
+		}
+	}
 }
 
 // Remove calls World.Remove and records the edit.

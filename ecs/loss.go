@@ -2,41 +2,15 @@ package ecs
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"reflect"
 	"slices"
 )
 
-// CheckRedefine reports what Redefine would lose, and changes nothing. Besides the errors of
-// Redefine, it returns an error for each field that is dropped while an entity holds a value
-// other than the default, and for each field whose new type cannot hold an entity's value
-// exactly.
-func (w *World) CheckRedefine(schema *Schema) error {
-	c, err := w.Component(schema.name)
-	if err != nil || c.schema.Equal(schema) {
-		return err
-	}
-	if c.schema.fromStruct {
-		if _, err := schema.bind(c.schema.typ); err != nil {
-			return err
-		}
-	}
-	var rows componentRows
-	for _, table := range w.holders(c).matching() {
-		rows = append(rows, entityColumn{c.column(table.id), table.entities})
-	}
-	var errs []error
-	for _, was := range c.schema.fields {
-		errs = append(errs, rows.checkField(was, schema.byName[was.Name]))
-	}
-	return errors.Join(errs...)
-}
-
 func (w *World) holders(c *Component) *Query { return w.Query(Filter{With: []*Component{c}}) }
 
-// componentRows holds all the values of one component, in a world or in a saved state.
+// componentRows holds all the values of one component, in a world, a saved state or a profile.
 type componentRows []entityColumn
 
 type entityColumn struct {
@@ -52,6 +26,11 @@ func (h componentRows) all(yield func(Entity, Record) bool) {
 			}
 		}
 	}
+}
+
+// any reports whether there is a row.
+func (h componentRows) any() bool {
+	return slices.ContainsFunc(h, func(c entityColumn) bool { return len(c.entities) > 0 })
 }
 
 // checkField returns an error if converting the old field (was) to the new field (f) would lose a value. f is
@@ -75,6 +54,11 @@ func (h componentRows) checkField(was, f *Field) error {
 // default. If no fields are given, as for a tag, any entity that has the component counts as a
 // loss.
 func (h componentRows) checkGone(name string, fields ...*Field) error {
+	return h.checkUnused(name+" is no longer declared", fields...)
+}
+
+// checkUnused is checkGone with any cause.
+func (h componentRows) checkUnused(cause string, fields ...*Field) error {
 	affected, first := 0, None
 	for e, record := range h.all {
 		isSet := func(f *Field) bool { return !f.equal(record.cell(f), record.schema.defaults.cell(f)) }
@@ -82,10 +66,21 @@ func (h componentRows) checkGone(name string, fields ...*Field) error {
 			affected, first = affected+1, cmp.Or(first, e)
 		}
 	}
-	if affected == 0 {
+	switch {
+	case affected == 0:
 		return nil
+	case first == None:
+		return fmt.Errorf("%s, and would be lost", cause)
 	}
-	return fmt.Errorf("%s is no longer declared, and would be lost on %s", name, describeHolders(affected, first))
+	return fmt.Errorf("%s, and would be lost on %s", cause, describeHolders(affected, first))
+}
+
+// ofEntity names a component or a field of an entity. The values of a profile belong to no entity.
+func ofEntity(name string, e Entity) string {
+	if e == None {
+		return name
+	}
+	return fmt.Sprintf("%s of entity %d", name, e)
 }
 
 func describeHolders(n int, one Entity) string {
@@ -108,7 +103,7 @@ func (f *Field) checkHolds(e Entity, value any) error {
 		err = checkExact(reflect.ValueOf(value), reflect.ValueOf(stored))
 	}
 	if err != nil {
-		return fmt.Errorf("%s.%s of entity %d would be lost as %s: %w", f.schema.name, f.Name, e, f.Type(), err)
+		return fmt.Errorf("%s would be lost as %s: %w", ofEntity(f.schema.name+"."+f.Name, e), f.Type(), err)
 	}
 	return nil
 }

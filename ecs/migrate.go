@@ -5,22 +5,7 @@ import (
 	"slices"
 )
 
-// Redefine gives a component other fields. Values carry over by field name where
-// they fit the new type; every other field gets its default. A component that
-// has a Go struct must still match it. CheckRedefine says whether anything would be lost.
-func (w *World) Redefine(schema *Schema) error {
-	c, err := w.Component(schema.name)
-	if err != nil || c.schema.Equal(schema) {
-		return err
-	}
-	if c.schema.fromStruct {
-		if schema, err = schema.bind(c.schema.typ); err != nil {
-			return err
-		}
-	}
-	return w.migrate(c, schema)
-}
-
+// migrate moves the values of c to the layout of another schema.
 func (w *World) migrate(c *Component, schema *Schema) error {
 	if w.frozen {
 		return ErrFrozen
@@ -36,7 +21,8 @@ func (w *World) migrate(c *Component, schema *Schema) error {
 			c.arrays[id] = col.data
 		}
 	}
-	c.schema = schema
+	c.schema, c.declaration = schema, nil
+	w.listProfiles()
 	if schema.fromStruct {
 		w.componentsByType[schema.typ] = c
 	}
@@ -59,7 +45,7 @@ func (c *column) migrate(used int, schema *Schema) {
 	}
 }
 
-// carryOver fills r from old, a record of an earlier schema, matching fields by name.
+// carryOver fills r from old, a record of an earlier schema, matching fields by their present or former names.
 func (r Record) carryOver(old Record) {
 	if r.schema.fromStruct && r.schema.typ == old.schema.typ {
 		r.schema.cloneRow(r.row, old.row) // This copies the fields that only Go code sees.
@@ -67,7 +53,7 @@ func (r Record) carryOver(old Record) {
 		r.schema.cloneRow(r.row, r.schema.defaults.row)
 	}
 	for _, f := range r.schema.fields {
-		if was := old.schema.byName[f.Name]; was != nil {
+		if was := f.sourceIn(old.schema); was != nil {
 			r.carryField(f, old, was)
 		}
 	}

@@ -81,7 +81,7 @@ func (p Patch) writeTo(r Record) {
 	for _, a := range p.values {
 		if a.field.schema == r.schema {
 			a.field.ops().store(r.cell(a.field), a.value)
-		} else if f := r.schema.byName[a.field.Name]; f != nil { // the schema has been replaced
+		} else if f := r.schema.fieldOnceNamed(a.field.Name); f != nil { // the schema has been replaced
 			old := a.field.schema.New()
 			a.field.ops().store(old.cell(a.field), a.value)
 			r.carryField(f, old, a.field)

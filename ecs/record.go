@@ -38,6 +38,15 @@ func (r Record) Get(f *Field) any {
 	}
 }
 
+// Fields returns the value of every field, as Get does.
+func (r Record) Fields() Fields {
+	fields := make(Fields, len(r.schema.fields))
+	for _, f := range r.schema.fields {
+		fields[f.Name] = r.Get(f)
+	}
+	return fields
+}
+
 // Set stores a value: any Go number that fits, a bool, a string, an enum's
 // string, an Entity or nil, or any slice of these, which is copied. After an
 // error nothing has changed.

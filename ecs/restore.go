@@ -9,8 +9,8 @@ import (
 // keep their ids, order, assets and references, and later spawns get the ids that they
 // would have got. Define components and assets first.
 //
-// Values carry over by name, as in Redefine, and losses names each field or component
-// whose values did not. After an error the world is of no further use.
+// Values carry over by their present or former names, or through a component's Migrate, and losses
+// names each field or component whose values did not. After an error the world is of no further use.
 //
 // The component of a Go struct that has not been used yet keeps its saved values until its
 // first use. If values would be lost then, Register passes the loss to onLateLoss and fails
@@ -26,8 +26,8 @@ func (w *World) Restore(state []byte, onLateLoss func(loss error) error) (losses
 	case saved.count > w.limit:
 		return nil, fmt.Errorf("the saved state has %d entities, and the world holds at most %d", saved.count, w.limit)
 	}
-	w.onLateLoss = onLateLoss
-	r := restorer{world: w, components: map[*savedComponent]*Component{}}
+	w.onLateLoss, w.migrations = onLateLoss, nil
+	r := restorer{world: w, components: w.heirs(saved.components)}
 	for _, c := range saved.components {
 		if err := r.match(c); err != nil {
 			return nil, err
@@ -46,6 +46,9 @@ func (w *World) Restore(state []byte, onLateLoss func(loss error) error) (losses
 	return r.losses, nil
 }
 
+// Migrations is for Tickwire's own packages. It says how the last Restore converted each saved component.
+func (w *World) Migrations() []Migration { return w.migrations }
+
 // A restorer loads a saved world into a world whose declarations may differ.
 type restorer struct {
 	world      *World
@@ -55,23 +58,34 @@ type restorer struct {
 	losses     []error
 }
 
+// match finds the place of a saved component in the world, and migrates its values.
 func (r *restorer) match(saved *savedComponent) (err error) {
-	name := saved.schema.name
-	c := r.world.componentsByName[name]
+	w, name, c := r.world, saved.schema.name, r.components[saved]
 	switch {
-	case c == nil && saved.fromGo: // Go code may first use it at any time, and even its empty tables must keep their order.
-		if c, err = r.world.Define(saved.schema); err == nil {
-			c.awaitsStruct = true
+	case c != nil:
+		return r.migrate(saved, c)
+	case saved.fromGo && !saved.schema.options.Profile && w.componentsByName[name] == nil:
+		// Go code may first use the struct at any time, and even its empty tables must keep their order.
+		if c, err = w.Define(saved.schema); err == nil {
+			c.awaitsStruct, r.components[saved] = true, c
 		}
-	case c == nil:
-		r.lose(saved.rows.checkGone(name, saved.schema.fields...))
 	default:
-		for _, was := range saved.schema.fields {
-			r.lose(saved.rows.checkField(was, c.schema.byName[was.Name]))
-		}
+		r.lose(saved.rows.checkGone(name, saved.schema.fields...))
 	}
-	r.components[saved] = c
 	return err
+}
+
+func (r *restorer) migrate(saved *savedComponent, c *Component) error {
+	m := Migration{saved.schema, c.schema}
+	rows, losses, err := m.run(saved.rows)
+	if err != nil {
+		return err
+	}
+	for i := range rows {
+		*saved.rows[i].column = *rows[i].column // The saved tables point to these columns.
+	}
+	r.losses, r.world.migrations = append(r.losses, losses...), append(r.world.migrations, m)
+	return nil
 }
 
 // lose records a loss, unless the error is nil.
@@ -121,7 +135,7 @@ func (r *restorer) fill(saved savedTable) error {
 	}
 	for i := range saved.columns {
 		if c := r.components[saved.components[i]]; c != nil {
-			carry(c.column(table.id), first, &saved.columns[i], len(saved.entities))
+			carry(c.column(table.id), first, saved.columns[i], len(saved.entities))
 		}
 	}
 	return nil
@@ -148,7 +162,7 @@ func (r *restorer) origin(saved uint16, store string) (_ uint16, err error) {
 func carry(to *column, first int, from *column, rows int) {
 	to.fill(first, first+rows, to.schema.defaults.row)
 	for _, f := range to.schema.fields {
-		was := from.schema.byName[f.Name]
+		was := f.sourceIn(from.schema)
 		if was == nil {
 			continue
 		}

@@ -19,6 +19,7 @@ func (w *World) Retire(c *Component) error {
 	}
 	delete(w.componentsByName, c.Name())
 	c.retired, w.retiredComponents[c.Name()] = true, c
+	w.listProfiles()
 	return nil
 }
 
@@ -39,6 +40,7 @@ func (w *World) revive(c *Component, schema *Schema) error {
 	}
 	delete(w.retiredComponents, c.Name())
 	c.retired, w.componentsByName[c.Name()] = false, c
+	w.listProfiles()
 	return nil
 }
 

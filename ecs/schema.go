@@ -22,6 +22,7 @@ type Schema struct {
 	lists          []*Field
 	variableFields []*Field // the strings and lists, which hold bytes outside the row
 	defaults       Record
+	options        ComponentOptions
 	layout
 	fromStruct bool // the layout is that of a declared Go type
 	packed     bool // every byte of a row belongs to a field
@@ -41,7 +42,7 @@ func NewSchema(name string, fields ...Field) (*Schema, error) {
 	for i := range fields {
 		fields[i].offset = typ.Field(i).Offset
 	}
-	return buildSchema(name, typ, fields)
+	return buildSchema(name, typ, fields, ComponentOptions{})
 }
 
 func validateFields(name string, fields []Field) error {
@@ -62,7 +63,7 @@ func validateFields(name string, fields []Field) error {
 			return fmt.Errorf("%s.%s: %w", name, f.Name, err)
 		}
 	}
-	return nil
+	return checkFormerFields(name, fields)
 }
 
 func checkIdentifier(name string) error {
@@ -77,13 +78,14 @@ func checkIdentifier(name string) error {
 }
 
 // buildSchema makes a schema from fields that have been validated, and whose offsets within typ are already set.
-func buildSchema(name string, typ reflect.Type, fields []Field) (*Schema, error) {
-	s := &Schema{name: name, byName: map[string]*Field{}, layout: layoutOf(typ), fromStruct: typ.Name() != ""}
+func buildSchema(name string, typ reflect.Type, fields []Field, options ComponentOptions) (*Schema, error) {
+	options.Version, options.Was = max(options.Version, 1), slices.Clone(options.Was)
+	s := &Schema{name: name, options: options.located(), byName: map[string]*Field{}, layout: layoutOf(typ), fromStruct: typ.Name() != ""}
 	s.defaults = Record{s, s.allocate(1)}
 	var covered uintptr
 	for i := range fields {
 		f := &fields[i]
-		f.schema, f.index, f.storage, f.Values = s, i, f.goType(), slices.Clone(f.Values)
+		f.schema, f.index, f.storage, f.Values, f.Was = s, i, f.goType(), slices.Clone(f.Values), slices.Clone(f.Was)
 		s.fields = append(s.fields, f)
 		s.byName[f.Name] = f
 		if f.List {
@@ -123,8 +125,8 @@ func (s *Schema) New() Record { return s.defaults.Clone() }
 
 // Equal reports whether two schemas declare the same thing.
 func (s *Schema) Equal(other *Schema) bool {
-	return s.name == other.name && slices.EqualFunc(s.fields, other.fields, func(a, b *Field) bool {
+	return s.name == other.name && s.options.equal(other.options) && slices.EqualFunc(s.fields, other.fields, func(a, b *Field) bool {
 		return a.Name == b.Name && a.storage == b.storage && a.Precision == b.Precision && a.Send == b.Send &&
-			slices.Equal(a.Values, b.Values) && a.equal(s.defaults.cell(a), other.defaults.cell(b))
+			slices.Equal(a.Values, b.Values) && slices.Equal(a.Was, b.Was) && a.equal(s.defaults.cell(a), other.defaults.cell(b))
 	})
 }

@@ -2,8 +2,8 @@ package ecs
 
 // A world's state describes itself, in the parts of package pack:
 //
-//	components   a count, and for each: its name; whether Go declared it; a count and its
-//	             fields (name, kind, audience, list, precision, values); its defaults as a row
+//	components   a count, and for each: its name; a byte of flags; its version, if a flag says so; a count
+//	             and its fields (name, kind, audience, list, precision, values); its defaults as a row
 //	assets       a count, and each name
 //	indexes      how many have ever been used
 //	free         a count, and the next id of each free index; the last is given out first
@@ -20,6 +20,13 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"github.com/tickwire/tickwire/internal/encoding/pack"
+)
+
+// The flags of a component's declaration.
+const (
+	declaredInGo = 1 << iota
+	declaredProfile
+	declaredVersion // The version is not 1.
 )
 
 // AppendState appends all that Restore needs to bring back the world's entities.
@@ -46,7 +53,18 @@ func (w *World) AppendState(dst []byte) []byte {
 
 func (c *Component) appendDeclaration(dst []byte) []byte {
 	s := c.schema
-	dst = pack.AppendBool(pack.AppendText(dst, s.name), s.fromStruct || c.awaitsStruct)
+	var flags byte
+	if s.fromStruct || c.awaitsStruct {
+		flags |= declaredInGo
+	}
+	if s.options.Profile {
+		flags |= declaredProfile
+	}
+	if dst = pack.AppendText(dst, s.name); s.options.Version == 1 {
+		dst = append(dst, flags)
+	} else {
+		dst = pack.AppendUint(append(dst, flags|declaredVersion), s.options.Version)
+	}
 	dst = pack.AppendUint(dst, len(s.fields))
 	for _, f := range s.fields {
 		dst = pack.AppendBool(append(pack.AppendText(dst, f.Name), byte(f.Kind), byte(f.Send)), f.List)

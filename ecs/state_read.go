@@ -3,6 +3,7 @@ package ecs
 import (
 	"encoding/binary"
 	"errors"
+	"math"
 	"slices"
 
 	"github.com/tickwire/tickwire/internal/encoding/pack"
@@ -38,7 +39,7 @@ type savedTable struct {
 	components []*savedComponent
 	entities   []Entity
 	origins    []uint16
-	columns    []column
+	columns    []*column
 }
 
 func readState(state []byte) (*savedWorld, error) {
@@ -59,12 +60,19 @@ func readState(state []byte) (*savedWorld, error) {
 }
 
 func (s *savedWorld) readComponent(r *pack.Reader) {
-	name, fromGo := r.Text(), r.Bool()
+	name, flags := r.Text(), r.Byte()
+	options := ComponentOptions{Profile: flags&declaredProfile != 0}
+	if flags&declaredVersion != 0 {
+		options.Version = r.UpTo(math.MaxInt32, "a component's version")
+	}
 	fields := make([]Field, r.UpTo(MaxFields, "the number of fields"))
 	for i := range fields {
 		fields[i] = Field{Name: r.Text(), Kind: Kind(r.Byte()), Send: Audience(r.Byte()), List: r.Bool(), Precision: r.Float(), Values: r.Texts()}
 	}
 	schema, err := NewSchema(name, fields...)
+	if err == nil {
+		schema, err = schema.WithOptions(options)
+	}
 	switch {
 	case err != nil:
 		r.Fail("%v", err)
@@ -75,7 +83,7 @@ func (s *savedWorld) readComponent(r *pack.Reader) {
 	default:
 		defaults := schema.readRows(r, 1)
 		schema.defaults = Record{schema, defaults.data}
-		s.components = append(s.components, &savedComponent{schema: schema, fromGo: fromGo})
+		s.components = append(s.components, &savedComponent{schema: schema, fromGo: flags&declaredInGo != 0})
 	}
 }
 
@@ -108,7 +116,7 @@ func (s *savedWorld) readRows(r *pack.Reader, t *savedTable) {
 	}
 	for _, c := range t.components {
 		rows := c.schema.readRows(r, n)
-		t.columns, c.rows = append(t.columns, rows), append(c.rows, entityColumn{&rows, t.entities})
+		t.columns, c.rows = append(t.columns, &rows), append(c.rows, entityColumn{&rows, t.entities})
 	}
 	s.count += n
 }

@@ -24,6 +24,9 @@ import (
 //	default=100               the value where none is given; lists as 1|2|3
 //	values=idle|walk          the choices of an enum
 //	name=hp                   another name
+//	was=xp|exp                earlier names, under which the field may be stored
+//
+// A method ComponentOptions gives the struct its [ComponentOptions].
 //
 // Unexported fields and those tagged net:"-" may hold any Go value. They are
 // stored, but scripts, watchers, dumps and clients do not see them.
@@ -42,7 +45,11 @@ func structSchema(typ reflect.Type) (*Schema, error) {
 	if err := validateFields(typ.Name(), fields); err != nil {
 		return nil, err
 	}
-	return buildSchema(typ.Name(), typ, fields)
+	options := structOptions(typ)
+	if err := options.validate(typ.Name(), fields); err != nil {
+		return nil, err
+	}
+	return buildSchema(typ.Name(), typ, fields, options)
 }
 
 func structFields(typ reflect.Type) ([]Field, error) {
@@ -108,8 +115,10 @@ func (f *Field) applyTag(tag string) (err error) {
 			f.Values = strings.Split(value, "|")
 		case "name":
 			f.Name = value
+		case "was":
+			f.Was = strings.Split(value, "|")
 		default:
-			known := append([]string{"precision", "default", "values", "name"}, audienceNames...)
+			known := append([]string{"precision", "default", "values", "name", "was"}, audienceNames...)
 			return fmt.Errorf("unknown tag option %q%s", key, suggest.Hint(key, known))
 		}
 		if err != nil {
@@ -161,7 +170,7 @@ func (s *Schema) bind(typ reflect.Type) (*Schema, error) {
 	if len(members) > 0 {
 		return nil, fmt.Errorf("the Go type %v has a field for %q, which %s does not declare", typ, members[0].Name, s.name)
 	}
-	return buildSchema(s.name, typ, fields)
+	return buildSchema(s.name, typ, fields, s.options)
 }
 
 // must panics on an error. It serves the generic constructors, which fail only on a mistake in

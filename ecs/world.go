@@ -27,6 +27,9 @@ type World struct {
 	componentsByType map[reflect.Type]*Component
 	schemaVersion    uint64
 
+	profiles       []*Component
+	profilesSealed bool
+
 	retiredComponents map[string]*Component
 	retiredAssets     map[string]*Template
 
@@ -49,6 +52,7 @@ type World struct {
 
 	checksumBuffer []byte                 // the buffer of Checksum
 	onLateLoss     func(loss error) error // see Restore
+	migrations     []Migration            // those of the last Restore
 }
 
 // NewWorld returns an empty world.

@@ -12,7 +12,7 @@ const yieldedPrefix = "Builtin"
 // is defined, which is otherwise an error. The component is then renamed with the prefix
 // "Builtin". This lets Tickwire add a built-in component without breaking games that already
 // use its name.
-func (c *Component) SetYields(yields bool) { c.yields = yields }
+func (c *Component) SetYields(yields bool) { c.yields, c.builtin = yields, c.builtin || yields }
 
 // Yields reports whether another component may take the name of c.
 func (c *Component) Yields() bool { return c.yields }

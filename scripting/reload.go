@@ -30,8 +30,12 @@ func (i *Instance) CheckTakeOver(old *Instance) error {
 	total := len(world.Components())
 	for _, c := range i.components {
 		isSame := func(other *ecs.Component) bool { return other.Name() == c.schema.Name() }
-		if _, unknown := world.Component(c.schema.Name()); unknown == nil {
-			errs = append(errs, c.site.locate(world.CheckRedefine(c.schema)))
+		if existing, unknown := world.Component(c.schema.Name()); unknown == nil {
+			r, err := world.PrepareRedefine(existing, c.schema)
+			if err == nil {
+				err = errors.Join(r.Losses...)
+			}
+			errs = append(errs, c.site.locate(err))
 		} else if !slices.ContainsFunc(world.Components(), isSame) {
 			if total++; total > ecs.MaxComponents {
 				errs = append(errs, fmt.Errorf("%s: component %s is one too many: the limit is %d types, and removed ones count until a restart",
