@@ -11,7 +11,8 @@ type Tree interface {
 	// else that of its nearest ancestor with a handler. Clicking a text field gives it the focus, and
 	// clicking any other element clears the focus.
 	Click(id ID) bool
-	// SetValue replaces the text in a text field, and reports whether the field is shown.
+	// SetValue replaces the text in a text field, and reports whether the field is shown. A line break at the end
+	// stands for the Enter key, which submits the text before it.
 	SetValue(id ID, value string) bool
 	// Focus gives the keyboard to a text field. Any other id, such as 0, clears the focus.
 	Focus(id ID)

@@ -28,6 +28,7 @@ export class ElementView {
     if (kind !== "TextField") return;
     const input = (this.input = make("input", { type: "text", autocomplete: "off", spellcheck: false }));
     input.oninput = () => report("type", id, input.value);
+    input.onkeydown = (event) => void (event.key === "Enter" && !event.isComposing && report("type", id, `${input.value}\n`));
     input.onfocus = () => report("focus", id);
     input.onblur = () => document.activeElement !== input && report("focus", 0); // it stays so while the player is in another window
   }

@@ -1,6 +1,8 @@
 package uibind
 
 import (
+	"slices"
+
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/tickwire/tickwire/scripting/internal/bind/api"
@@ -50,9 +52,9 @@ func Classes() []api.Class {
 // same Lua value.
 type handle struct {
 	*dom.Element
-	object, style  *lua.LUserData
-	texture, image lua.LValue // as the script assigned them
-	handlers       []*lua.LFunction
+	object, style     *lua.LUserData
+	texture, image    lua.LValue // as the script assigned them
+	onClick, onSubmit []*lua.LFunction
 }
 
 // Holds implements [vm.Holder]: handlers live as long as their elements.
@@ -60,7 +62,7 @@ func (b *binding) Holds() (bytes int, held []lua.LValue) {
 	for e := range b.tree.All() {
 		if h, ok := e.Binding.(*handle); ok {
 			held = append(held, h.texture, h.image)
-			for _, fn := range h.handlers {
+			for _, fn := range slices.Concat(h.onClick, h.onSubmit) {
 				held = append(held, fn)
 			}
 		}

@@ -45,6 +45,7 @@ func (b *binding) elementClass() api.Class {
 		{Name: "ClassListContains", Signature: "(class: string): boolean", Doc: "Whether it has a class.",
 			Run: func(L *lua.LState) int { return api.Result(L, lua.LBool(self(L).HasClass(L.CheckString(2)))) }},
 		{Name: "OnClick", Signature: "(fn: fun())", Doc: "Adds a handler for clicks on it, and on descendants that have none.", Run: b.onClick},
+		{Name: "OnSubmit", Signature: "(fn: fun(text: string))", Doc: "Adds a handler for the Enter key in a text field.", Run: b.onSubmit},
 	}}
 }
 
@@ -86,14 +87,28 @@ func (b *binding) enableClass(L *lua.LState, enable bool) int {
 
 func (b *binding) onClick(L *lua.LState) int {
 	h := self(L)
-	if len(h.handlers) == maxHandlers {
-		return api.Raisef(L, "an element has at most %d handlers: call OnClick once, not on every frame", maxHandlers)
-	}
-	h.handlers = append(h.handlers, L.CheckFunction(2))
-	h.OnClick(func() {
-		for _, fn := range h.handlers {
-			b.Post(fn)
-		}
-	})
+	h.onClick = appendHandler(L, "OnClick", h.onClick)
+	h.OnClick(func() { b.postAll(h.onClick) })
 	return 0
+}
+
+func (b *binding) onSubmit(L *lua.LState) int {
+	h := self(L)
+	h.onSubmit = appendHandler(L, "OnSubmit", h.onSubmit)
+	h.OnSubmit(func(text string) { b.postAll(h.onSubmit, lua.LString(text)) })
+	return 0
+}
+
+// appendHandler appends the function that is the argument of the running method.
+func appendHandler(L *lua.LState, method string, handlers []*lua.LFunction) []*lua.LFunction {
+	if len(handlers) == maxHandlers {
+		api.Raisef(L, "an element has at most %d handlers: call %s once, not on every frame", maxHandlers, method)
+	}
+	return append(handlers, L.CheckFunction(2))
+}
+
+func (b *binding) postAll(handlers []*lua.LFunction, args ...lua.LValue) {
+	for _, fn := range handlers {
+		b.Post(fn, args...)
+	}
 }

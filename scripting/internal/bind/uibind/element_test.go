@@ -85,6 +85,15 @@ func TestATextFieldTakesTextAndHoldsTheFocusWhileOnShow(t *testing.T) {
 	testkit.DeepEqual(t, s.Focused(), 0)
 }
 
+func TestEnterSubmitsWhatATextFieldHeldThen(t *testing.T) {
+	s := withPanel(t)
+	s.run(`heard = {}; field:OnSubmit(function(text) table.insert(heard, text) end)`)
+	for _, typed := range []string{"Oa", "Oak\n", "Elm\n"} {
+		s.SetValue(s.find("field").ID, typed)
+	}
+	s.run(`assert(table.concat(heard, ",") == "Oak,Elm" and field.value == "Elm")`)
+}
+
 func TestAListCanBeClearedAndRefilledForEver(t *testing.T) {
 	s := withPanel(t)
 	s.run(`box:Clear(); root:Add(ok)

@@ -28,7 +28,12 @@ type script struct {
 	*testing.T
 	ui.Tree
 	state  *vm.State
-	posted []*lua.LFunction
+	posted []postedCall
+}
+
+type postedCall struct {
+	fn   *lua.LFunction
+	args []lua.LValue
 }
 
 func newScript(t *testing.T, texts files) *script {
@@ -41,7 +46,7 @@ func newScript(t *testing.T, texts files) *script {
 	s.state.L.SetGlobal("logo", logo)
 	s.Tree = uibind.Bind(s.state.L, uibind.Hooks{
 		ReadFile:   func(path string) ([]byte, error) { return fs.ReadFile(folder, path) },
-		Post:       func(fn *lua.LFunction, _ ...lua.LValue) { s.posted = append(s.posted, fn) },
+		Post:       func(fn *lua.LFunction, args ...lua.LValue) { s.posted = append(s.posted, postedCall{fn, args}) },
 		Mouse:      func() (x, y float64) { return 10, 20 },
 		ScreenSize: func() (width, height float64) { return 800, 600 },
 		Texture:    func(v lua.LValue) (ui.Texture, bool) { return ui.Texture{Path: "images/logo.png"}, v == logo },
@@ -60,8 +65,8 @@ func withPanel(t *testing.T) *script {
 const budget = 20_000_000
 
 func (s *script) try(source string) error {
-	for _, fn := range s.posted {
-		if _, err := s.state.Call(budget, fn); err != nil {
+	for _, call := range s.posted {
+		if _, err := s.state.Call(budget, call.fn, call.args...); err != nil {
 			return err
 		}
 	}

@@ -75,7 +75,11 @@ func (t *Tree) SetValue(id ui.ID, value string) bool {
 	if !e.takesText() {
 		return false
 	}
+	value, isSubmitted := strings.CutSuffix(value, "\n")
 	change(e, &e.value, strings.ToValidUTF8(value[:min(len(value), MaxText)], ""))
+	if isSubmitted && e.onSubmit != nil {
+		e.onSubmit(e.value)
+	}
 	return true
 }
 

@@ -26,6 +26,7 @@ type Element struct {
 	texture     ui.Texture
 	hidden      bool
 	onClick     func()
+	onSubmit    func(text string)
 
 	parent   *Element
 	children []*Element
@@ -96,6 +97,9 @@ func (e *Element) OnClick(handler func()) {
 	e.onClick = handler
 	e.tree.version++
 }
+
+// OnSubmit sets the function that hears of the Enter key in a text field.
+func (e *Element) OnSubmit(handler func(text string)) { e.onSubmit = handler }
 
 // HasClass reports whether the element has a class.
 func (e *Element) HasClass(class string) bool { return slices.Contains(e.subject.Classes, class) }
