@@ -30,8 +30,13 @@ type Page struct {
 // The steps run before the page loads.
 func Open(t testing.TB, url string, steps ...chromedp.Action[chromedp.Void]) *Page {
 	t.Helper()
+	return openWindow(chromium(t), t, url, steps, chromedp.WithNewBrowserContext())
+}
+
+func openWindow(browser context.Context, t testing.TB, url string, steps []chromedp.Action[chromedp.Void], options ...chromedp.ContextOption) *Page {
+	t.Helper()
 	p := &Page{t: t}
-	p.ctx, p.Close = chromedp.NewContext(chromium(t), chromedp.WithNewBrowserContext(), chromedp.WithListener(p.console.hear))
+	p.ctx, p.Close = chromedp.NewContext(browser, append(options, chromedp.WithListener(p.console.hear))...)
 	t.Cleanup(func() { p.Close(); p.console.report(t) })
 	// The window lives as long as the context of its first step, so the first step has no timeout.
 	if _, err := chromedp.Call(p.ctx, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true}); err != nil {
