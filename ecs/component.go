@@ -42,6 +42,9 @@ func (c *Component) Name() string { return c.schema.name }
 // has changed them, and after a Go struct is first used for a component that Define made.
 func (c *Component) Schema() *Schema { return c.schema }
 
+// HasStruct reports whether the component is stored as a Go struct.
+func (c *Component) HasStruct() bool { return c.schema.fromStruct }
+
 // Brings makes every entity that gains c gain the components in others too. Call it before c is used.
 func (c *Component) Brings(others ...*Component) { c.companions = append(c.companions, others...) }
 

@@ -22,6 +22,8 @@ func (i *Instance) declareComponent(L *lua.LState) int {
 	fields, _ := i.readFields(L, title, L.Get(3), fieldOptions)
 	schema, err := ecs.NewSchema(name, fields...)
 	api.Check(L, err)
+	schema, err = schema.WithOptions(i.readComponentOptions(L, title, L.Get(4)))
+	api.Check(L, err)
 	if i.client == nil { // A client takes its components from the catalog.
 		i.checkDefinable(L, title, schema)
 	}
@@ -38,6 +40,9 @@ func (i *Instance) checkDefinable(L *lua.LState, title string, schema *ecs.Schem
 		if earlier.schema.Name() == name {
 			api.Raisef(L, "%s is declared twice; the first is at %s", title, earlier.site)
 		}
+		if shared := sharedName(L, earlier.schema, schema); shared != "" {
+			api.Raisef(L, "%s: a stored %q would belong to both it and %s, at %s; a name in was cannot be used again", title, shared, earlier.schema.Name(), earlier.site)
+		}
 	}
 	if c, err := world.Component(name); err == nil && !c.Yields() {
 		api.Raisef(L, "%s is built in, and the engine relies on it; use it as it is, or choose another name", title)
@@ -52,15 +57,25 @@ func (i *Instance) checkDefinable(L *lua.LState, title string, schema *ecs.Schem
 	api.Check(L, err)
 }
 
-func (i *Instance) defineComponents() (err error) {
+// sharedName returns a name that two components both have or had, or "".
+func sharedName(L *lua.LState, a, b *ecs.Schema) string {
+	names := func(s *ecs.Schema) []string { return append([]string{s.Name()}, s.Options().Was...) }
+	ofA, ofB := names(a), names(b)
+	vm.Charge(L, len(ofA)*len(ofB)-1)
+	if n := slices.IndexFunc(ofA, func(name string) bool { return slices.Contains(ofB, name) }); n >= 0 {
+		return ofA[n]
+	}
+	return ""
+}
+
+// defineComponents defines the declared components that the world lacks, or has only as built-ins that yield.
+func (i *Instance) defineComponents() error {
 	world := i.sim.World()
 	for _, c := range i.components {
 		if existing, unknown := world.Component(c.schema.Name()); unknown == nil && !existing.Yields() {
-			err = world.Redefine(c.schema)
-		} else {
-			_, err = world.Define(c.schema)
+			continue
 		}
-		if err != nil {
+		if _, err := world.Define(c.schema); err != nil {
 			return fmt.Errorf("%s: %w", c.site, err)
 		}
 	}
@@ -97,7 +112,7 @@ func (i *Instance) readField(L *lua.LState, name string, o api.Options) ecs.Fiel
 	if !o.Has("type") {
 		o.Failf(`it needs a type, such as type = "int"`)
 	}
-	f := ecs.Field{Name: name, Values: o.Strings("values"), Precision: o.Number("precision")}
+	f := ecs.Field{Name: name, Values: o.Strings("values"), Precision: o.Number("precision"), Was: o.Strings("was")}
 	var err error
 	f.Kind, f.List, err = ecs.ParseType(o.String("type"))
 	o.Check(err)

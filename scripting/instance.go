@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 
 	lua "github.com/yuin/gopher-lua"
@@ -40,6 +41,8 @@ type Instance struct {
 	world     *ecsbind.World
 	questions spacebind.Questions
 	budget    int64
+	random    *rand.Rand // the source of math.random
+	migrating bool       // a component's migrate function is running
 	tiles     mapbind.Editor
 	emitted   int // how many events the scripts have emitted
 
@@ -48,6 +51,7 @@ type Instance struct {
 	entityMembers []string // the names that a component cannot have
 	components    []declaredComponent
 	declarations  []declaration
+	redefine      func() error // applies the new schemas that CheckTakeOver has prepared
 
 	required map[string]script // the modules that have been found, by name
 
@@ -113,7 +117,11 @@ func (i *Instance) start(sim *systems.Simulation, c Config) error {
 	}
 	i.budget, i.required = int64(cmp.Or(c.Instructions, defaultBudget)), map[string]script{}
 	random := *i.sim.Rand() // A Rand only points to its source, so this copy can be switched to sim's source below.
-	reseed := func(seed uint64) { i.sim.Reseed(seed) }
+	i.random = &random
+	reseed := func(seed uint64) {
+		i.refuseInMigrate()
+		i.sim.Reseed(seed)
+	}
 	i.state = vm.New(vm.Config{Print: c.Print, Require: i.require, Rand: &random, Reseed: reseed, Memory: int64(c.MemoryMiB) << 20})
 	i.world = ecsbind.New(sim.World(), i.hooks(sim))
 	i.questions = spacebind.Questions{World: i.world, Source: wholeWorld{i}, Plane: sim.Config().Plane, Lenient: true, MomentSeenBy: sim.MomentSeenBy}
@@ -151,6 +159,7 @@ func (i *Instance) bind(L *lua.LState) {
 
 func (i *Instance) checkPhase(L *lua.LState, method string, phase api.Phase) {
 	i.world.CheckJournal(L)
+	i.refuseInMigrate()
 	switch {
 	case phase == api.Running && i.declaring:
 		api.Raisef(L, "%s cannot be called at the top level of a script, which only declares; call it in World:OnStart, a system, a command or a handler", method)

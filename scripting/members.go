@@ -27,7 +27,7 @@ func (i *Instance) classes() []api.Class {
 
 func (i *Instance) worldClass() api.Class {
 	return i.world.WorldClass(slices.Concat([]api.Member{
-		{Name: "Component", Signature: "(name: string, fields?: table<string, string|Field>)", Run: i.declareComponent, Phase: api.Declaring,
+		{Name: "Component", Signature: "(name: string, fields?: table<string, string|Field>, options?: ComponentOptions)", Run: i.declareComponent, Phase: api.Declaring,
 			Doc: "Declares a component. One without fields is a tag."},
 		{Name: "System", Signature: "(name: string, options: SystemOptions)", Run: i.declareSystem, Phase: api.Declaring,
 			Doc: "Declares a rule that runs each tick. One in predicted.lua also runs on clients."},

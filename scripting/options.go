@@ -11,17 +11,29 @@ import (
 
 // These describe the tables of options that the methods in members.go take.
 var (
-	optionClasses = []api.Class{fieldOptions, paramOptions, filterOptions, systemOptions, commandOptions, sendOptions, spacebind.GameFilterOptions, spacebind.PathOptions, mapbind.Options}
+	optionClasses = []api.Class{componentOptions, fieldOptions, paramOptions, filterOptions, systemOptions, commandOptions, sendOptions, spacebind.GameFilterOptions, spacebind.PathOptions, mapbind.Options}
 
-	fieldOptions = api.Class{Name: "Field", Doc: "A field of a component.", Members: []api.Member{
+	componentOptions = api.Class{Name: "ComponentOptions", Doc: "How a component is stored.", Members: []api.Member{
+		{Name: "profile", Signature: "boolean", Doc: "Every player has it, and it follows the player's account from room to room."},
+		{Name: "was", Signature: "string|string[]", Doc: "The names that it had before."},
+		{Name: "version", Signature: "integer", Doc: "Stored with its values; 1 by default."},
+		{Name: "migrate", Signature: "fun(old: table, version: integer): table", Doc: "Converts a value of an earlier version. Fields that it leaves out carry over."},
+	}}
+
+	// fieldMembers are the options of both a component's field and a command's parameter.
+	fieldMembers = []api.Member{
 		{Name: "type", Signature: "string", Doc: "bool, int, float, double, string, enum or entity; with [] after it, a list."},
 		{Name: "default", Signature: "any", Doc: "The value where none is given."},
 		{Name: "values", Signature: "string[]", Doc: "The choices of an enum."},
 		{Name: "precision", Signature: "number", Doc: "The step that a float is rounded to on its way to clients."},
 		{Name: "send", Signature: `"all"|"owner"|"team"|"never"`, Doc: "Which clients get the field."},
-	}}
+	}
 
-	paramOptions = api.Class{Name: "Param", Doc: "A parameter of a command.", Members: slices.Concat(fieldOptions.Members, []api.Member{
+	fieldOptions = api.Class{Name: "Field", Doc: "A field of a component.", Members: slices.Concat(fieldMembers, []api.Member{
+		{Name: "was", Signature: "string|string[]", Doc: "The names that the field had before."},
+	})}
+
+	paramOptions = api.Class{Name: "Param", Doc: "A parameter of a command.", Members: slices.Concat(fieldMembers, []api.Member{
 		{Name: "min", Signature: "number", Doc: "The least number allowed."},
 		{Name: "max", Signature: "number", Doc: "The greatest number allowed."},
 		{Name: "maxLength", Signature: "integer", Doc: "The most characters of a string, or items of a list."},

@@ -19,8 +19,8 @@ func (p *Program) Prepare(room *systems.Room, c Config) (*Instance, error) {
 	return p.newInstance(systems.NewSimulation(room.Config()), &room.Simulation, room, c)
 }
 
-// CheckTakeOver returns an error for each value in the world that TakeOver would
-// lose, and for each component that no longer matches its Go struct.
+// CheckTakeOver migrates the world's values on the side, for TakeOver. It returns an error for each value that
+// would be lost, for a migrate that fails, and for each component that no longer matches its Go struct.
 func (i *Instance) CheckTakeOver(old *Instance) error {
 	world := i.sim.World()
 	errs := append(i.checkReplacements(old), old.checkReplacements(i)...)
@@ -28,14 +28,16 @@ func (i *Instance) CheckTakeOver(old *Instance) error {
 		return errors.Join(errs...)
 	}
 	total := len(world.Components())
+	var redefinitions []*ecs.Redefinition
+	var kept []*ecs.Component
 	for _, c := range i.components {
 		isSame := func(other *ecs.Component) bool { return other.Name() == c.schema.Name() }
-		if existing, unknown := world.Component(c.schema.Name()); unknown == nil {
+		if existing := predecessor(world, c.schema, old); existing != nil {
 			r, err := world.PrepareRedefine(existing, c.schema)
 			if err == nil {
-				err = errors.Join(r.Losses...)
+				redefinitions, err = append(redefinitions, r), errors.Join(r.Losses...)
 			}
-			errs = append(errs, c.site.locate(err))
+			kept, errs = append(kept, existing), append(errs, c.site.locate(err))
 		} else if !slices.ContainsFunc(world.Components(), isSame) {
 			if total++; total > ecs.MaxComponents {
 				errs = append(errs, fmt.Errorf("%s: component %s is one too many: the limit is %d types, and removed ones count until a restart",
@@ -44,11 +46,29 @@ func (i *Instance) CheckTakeOver(old *Instance) error {
 		}
 	}
 	for at, c := range i.dropped(old) {
-		if err := world.CheckRetire(c); err != nil {
+		if err := world.CheckRetire(c); err != nil && !slices.Contains(kept, c) {
 			errs = append(errs, fmt.Errorf("%s: the component that was declared here is gone: %w", at, err))
 		}
 	}
-	return errors.Join(errs...)
+	err := errors.Join(errs...)
+	if err == nil {
+		i.redefine, err = i.sim.Scripts().PrepareRedefinitions(redefinitions)
+	}
+	return err
+}
+
+// predecessor returns the component of the world that a schema declares anew, or nil. Under a former name that is
+// only a component of the old scripts, and not one that Go code knows by its struct.
+func predecessor(world *ecs.World, schema *ecs.Schema, old *Instance) *ecs.Component {
+	if c, unknown := world.Component(schema.Name()); unknown == nil {
+		return c
+	}
+	for _, name := range schema.Options().Was {
+		if c, unknown := world.Component(name); unknown == nil && old.declares(name) && !c.HasStruct() {
+			return c
+		}
+	}
+	return nil
 }
 
 // checkReplacements returns an error for each built-in component that i replaces and other does not.
@@ -65,10 +85,13 @@ func (i *Instance) declares(component string) bool {
 	return slices.ContainsFunc(i.components, func(c declaredComponent) bool { return c.schema.Name() == component })
 }
 
-// TakeOver replaces the components that the instance old declared with those that this instance declares. Call
-// CheckTakeOver first, because an error here may leave the replacement half done. Afterwards, call Link and
-// close old.
+// TakeOver replaces the components that the instance old declared with those that this instance declares. Call it
+// right after CheckTakeOver has succeeded. Afterwards, call Link and close old.
 func (i *Instance) TakeOver(old *Instance) error {
+	if err := i.redefine(); err != nil {
+		return err
+	}
+	i.redefine = nil // This frees the copies of the migrated values.
 	for _, c := range i.dropped(old) {
 		if err := i.sim.World().Retire(c); err != nil {
 			return err

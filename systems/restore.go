@@ -33,11 +33,7 @@ func Restore(room *Room, state []byte, allowLoss bool) error {
 	if err := r.read(&pack.Reader{Rest: state, Malformed: ecs.ErrBadState}); err != nil {
 		return err
 	}
-	if sim.now.Number > 0 {
-		for _, tracked := range sim.linked.tracked {
-			tracked.tracker.Changes()
-		}
-	}
+	sim.forgetChanges()
 	sim.begin(sim.linked.onLoad)
 	sim.settleChanges()
 	room.Views().Recall(r.inSight) // This comes last, because a visibility rule may need what OnLoad builds.
@@ -80,6 +76,9 @@ func (r *restorer) read(in *pack.Reader) error {
 	}
 	losses, err := sim.world.Restore(in.Rest, func(late error) error { return r.checkLosses(late) })
 	if err != nil {
+		return err
+	}
+	if sim.deferred, err = migrateDeferred(sim.deferred, sim.world.Migrations()); err != nil {
 		return err
 	}
 	if err := r.readPlayers(&pack.Reader{Rest: players, Malformed: ecs.ErrBadState}); err != nil {

@@ -159,6 +159,7 @@ func (s *Simulation) prepare() error {
 	for _, c := range s.world.Components() {
 		c.SetYields(false) // A built-in can no longer be replaced, because rules and saves refer to it by name.
 	}
+	s.world.SealProfiles()
 	return s.link(s.scripts.rules)
 }
 

@@ -91,6 +91,14 @@ func (w *World) Open(L *lua.LState, entityMeta, storeMeta *lua.LTable) {
 	w.extendLibraries(L)
 }
 
+// Shut keeps scripts from the world until reopen is called. refuse, which raises an error, is called when they look
+// at an entity. They can still pass entities around.
+func (w *World) Shut(refuse func()) (reopen func()) {
+	hooks := w.hooks
+	w.hooks.Family, w.hooks.Sees = nil, func(ecs.Entity) bool { refuse(); return false }
+	return func() { w.hooks = hooks }
+}
+
 func (w *World) sees(e ecs.Entity) bool { return w.hooks.Sees == nil || w.hooks.Sees(e) }
 
 // Exists reports whether an entity is alive and visible to scripts.
