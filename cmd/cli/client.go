@@ -53,7 +53,7 @@ func (a *app) clientCommand() *cobra.Command {
 	flags.StringVar(&f.trace, "trace", "", "write each command and tick to `FILE`, as a JSON object a line")
 	f.network.declare(flags)
 	f.modules.declare(flags)
-	flags.StringVar(&f.machine.Folder, "storage", storageFolder(), "keep modules' Storage in `DIR`; if empty, only until the end")
+	flags.StringVar(&f.machine.Folder, "storage", storageFolder(), "keep guests' secrets and modules' Storage in `DIR`; if empty, only until the end")
 	flags.StringVar(&f.machine.Language, "language", "English", "give modules the language `TAG`, such as ru-RU")
 	return command
 }
@@ -111,6 +111,15 @@ func (a *app) client(ctx context.Context, url string, f clientFlags) (err error)
 	config.Host, config.Logger, config.OnNotification = headless, a.logger(), a.printNotification
 	queue := &sendQueue{requests: sends, every: f.sendEvery, print: a.printLine, trace: trace}
 	config.OnRollback = queue.rolledBack
+	config.OnStatus, config.OnMove = queue.noteStatus, queue.moved
+	if server, _ := transport.ParseURL(url); f.machine.Folder != "" { // The URL has been checked.
+		secret, unlock, err := lockGuest(f.machine.Folder, server)
+		if config.GuestSecret = secret; err == nil {
+			defer func() { _ = unlock() }() // The end of the process frees the lock anyway.
+		} else {
+			a.printWarnings([]string{"a guest's profile will not last, since --storage cannot keep its secret: " + err.Error()})
+		}
+	}
 	var player *client.Client
 	config.OnPredicted = func() { trace.ticked(player) }
 	player, err = client.Join(ctx, quic.DialOver(link), url, config)
@@ -149,10 +158,13 @@ func (a *app) client(ctx context.Context, url string, f clientFlags) (err error)
 // passed and every command has its outcome. Without --ticks, an interrupt or the room's shutdown is the normal
 // way to stop, and is not an error.
 func (a *app) play(ctx context.Context, player *client.Client, f clientFlags, queue *sendQueue, onTick func()) error {
-	seen, last := uint64(0), player.Replica().Tick()
+	seen, last, room := uint64(0), player.Replica().Tick(), player.Room()
 	_ = player.Poll() // Poll delivers the notifications that came with the join. Next repeats any error.
 	for {
 		now := player.Replica().Tick()
+		if !queue.isMoving && player.Room() != room { // Each room has its own count of ticks.
+			last, room = now, player.Room()
+		}
 		seen, last = seen+now-min(last, now), now // a room that starts over counts from 1 again
 		if onTick(); !queue.isBusy() && f.leaves && seen >= uint64(f.ticks) {
 			return nil

@@ -19,6 +19,7 @@ type sendQueue struct {
 
 	due                               time.Time // when the next command is sent
 	sent, answered, succeeded, undone int
+	isMoving                          bool // Commands wait for the next room.
 }
 
 // start begins the wait for the first command.
@@ -28,7 +29,7 @@ func (q *sendQueue) start(player *client.Client) {
 }
 
 func (q *sendQueue) sendDue(player *client.Client) {
-	for ; q.sent < len(q.requests) && !time.Now().Before(q.due); q.sent++ {
+	for ; q.sent < len(q.requests) && !q.isMoving && !time.Now().Before(q.due); q.sent++ {
 		request := q.requests[q.sent]
 		report := func(outcome error) {
 			if q.answered++; outcome == nil {
@@ -47,7 +48,7 @@ func (q *sendQueue) sendDue(player *client.Client) {
 
 // next is player.Next, and sends the commands that fall due meanwhile.
 func (q *sendQueue) next(ctx context.Context, player *client.Client) error {
-	for q.sendDue(player); q.sent < len(q.requests); q.sendDue(player) {
+	for q.sendDue(player); q.sent < len(q.requests) && !q.isMoving; q.sendDue(player) {
 		untilDue, cancel := context.WithDeadline(ctx, q.due)
 		err := player.Next(untilDue)
 		cancel()
@@ -58,8 +59,20 @@ func (q *sendQueue) next(ctx context.Context, player *client.Client) error {
 	return player.Next(ctx)
 }
 
-// isBusy reports whether a command has no outcome yet.
-func (q *sendQueue) isBusy() bool { return q.answered < len(q.requests) }
+// isBusy reports whether a command has no outcome yet, or the player is between two rooms.
+func (q *sendQueue) isBusy() bool { return q.answered < len(q.requests) || q.isMoving }
+
+func (q *sendQueue) noteStatus(status client.Status) {
+	q.isMoving = q.isMoving || status == client.Moving
+}
+
+// moved prints where the player has arrived.
+func (q *sendQueue) moved(move client.Move) {
+	if q.isMoving = false; move.TurnedAway != "" {
+		q.print("turned away: " + move.TurnedAway)
+	}
+	q.print(fmt.Sprintf("moved from room %s to room %s", move.From, move.To))
+}
 
 // rolledBack prints each command that was undone, whether --send or a module sent it.
 func (q *sendQueue) rolledBack(rollback client.Rollback) {

@@ -102,6 +102,7 @@ func (r *run) wait(ctx context.Context, done <-chan struct{}, timeout <-chan tim
 func (r *run) bot(ctx context.Context, n int) {
 	status := client.Resumed
 	config := client.Config{Name: "bot" + strconv.Itoa(n+1), Logger: r.Logger, OnStatus: func(now client.Status) { status = now }}
+	config.OnMove = func(client.Move) { status = client.Resumed }
 	if !r.Loadout.IsEmpty() {
 		config.Host = frontend.NewHeadless(frontend.HeadlessConfig{Print: r.consoleOf(n)})
 	}
@@ -167,7 +168,7 @@ func (r *run) play(ctx context.Context, player *client.Client, modulesHost front
 	// one tick.
 	owed := random.Float64()
 	for {
-		tick, bytes := player.Replica().Tick(), player.Stats().Bytes
+		room, tick, bytes := player.Room(), player.Replica().Tick(), player.Stats().Bytes
 		if err := player.Next(ctx); err != nil {
 			return err
 		}
@@ -175,6 +176,9 @@ func (r *run) play(ctx context.Context, player *client.Client, modulesHost front
 			if modules.Advance(); modules.Failures() != nil {
 				return modules.Failures()
 			}
+		}
+		if player.Room() != room { // Each room has its own count of ticks.
+			tick = player.Replica().Tick() - 1
 		}
 		r.tally.advanced(max(player.Replica().Tick(), tick)-tick, player.Stats().Bytes-bytes)
 		for owed += r.Rate / float64(player.TickRate()); owed >= 1; owed-- {

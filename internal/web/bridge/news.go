@@ -25,6 +25,7 @@ const (
 	itemRollback                 // tick, whether it is incomplete, a count, each command's name and parameters
 	itemPredicted                // nothing: the game has predicted rules
 	itemShown                    // the fractional tick that is shown
+	itemMoved                    // from, to, why the player was turned away; the page forgets all entities, and hears of each anew
 )
 
 // News collects the changes and events of a client that the page has not read yet.
@@ -72,7 +73,16 @@ func (n *News) Outcome(command float64, outcome error) {
 // Status adds a change in the state of the client's connection.
 func (n *News) Status(status client.Status) {
 	n.begin(itemStatus)
-	n.Text([]string{client.Reconnecting: "reconnecting", client.Resumed: "resumed", client.Rejoined: "rejoined"}[status])
+	n.Text([]string{client.Reconnecting: "reconnecting", client.Resumed: "resumed", client.Rejoined: "rejoined", client.Moving: "moving"}[status])
+}
+
+// Moved adds a record which says that the player has arrived in a room.
+func (n *News) Moved(move client.Move) {
+	n.begin(itemMoved)
+	n.Text(move.From)
+	n.Text(move.To)
+	n.Text(move.TurnedAway)
+	n.mirrors, n.reported = nil, moment{}
 }
 
 // Rollback adds a record which says that the room has gone back to an earlier tick.

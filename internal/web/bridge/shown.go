@@ -11,6 +11,13 @@ type ShownNews struct {
 	version uint64
 }
 
+// Moved has the page forget what it has been shown of the last room.
+func (s *ShownNews) Moved() {
+	s.news.Take()
+	s.news.begin(itemMoved)
+	s.news.mirrors = nil
+}
+
 // Take returns the records for what has changed in a view since the last call. They are valid until the next call.
 func (s *ShownNews) Take(view *shown.View) []byte {
 	n := &s.news

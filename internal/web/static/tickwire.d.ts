@@ -4,10 +4,10 @@ export function connect(options?: ConnectOptions): Promise<Client>;
 export interface ConnectOptions {
   /** The server's link, such as "https://play.example.com:4433". Default: where tickwire.js came from. */
   server?: string | URL;
-  /** Default "main". "*" is any open room with a free seat. */
+  /** Default "main". "*" is any open room with a free seat, and "*KIND" is one of that kind. */
   room?: string;
   name?: string;
-  /** A sign-in token. Without one the player is a guest. */
+  /** A sign-in token. Without one the player is a guest, whose profile hangs on a secret in this browser. */
   token?: string;
   /** For the game's OnJoin. */
   options?: Value;
@@ -40,8 +40,17 @@ export interface Entity {
  * "reconnecting": the connection is lost; entities stand still, and commands wait.
  * "resumed": the client is back as the same player.
  * "rejoined": the client is back, but as a new player.
+ * "moving": the player has left for another room; until `onMove`, entities stand still and commands fail as "not-sent".
  */
-export type Status = "reconnecting" | "resumed" | "rejoined";
+export type Status = "reconnecting" | "resumed" | "rejoined" | "moving";
+
+/** The client is in another room, or has entered its old room anew. */
+export interface Move {
+  readonly from: string;
+  readonly to: string;
+  /** Null if the player is where the game has sent it. Otherwise why it is not; `to` is then the old room or "main". */
+  readonly turnedAway: string | null;
+}
 
 /** The room has gone back to a save, as after a crash. */
 export interface Rollback {
@@ -160,7 +169,7 @@ export interface Stats {
 /** Stops a handler. */
 export type Unsubscribe = () => void;
 
-/** One player in one room. Handlers run once all of a tick's changes are in `entities`. */
+/** One player, in one room at a time. Handlers run once all of a tick's changes are in `entities`. */
 export interface Client {
   readonly entities: ReadonlyMap<number, Entity>;
   /**
@@ -174,7 +183,9 @@ export interface Client {
   readonly stats: Stats;
   /** The id of the entity that stands for this player. */
   readonly player: number;
+  /** The room's name and kind. These, `player` and `tickRate` change with a move. */
   readonly room: string;
+  readonly kind: string;
   /** The server's tick that `entities` shows. */
   readonly tick: number;
   readonly tickRate: number;
@@ -204,6 +215,8 @@ export interface Client {
   onStatus(handler: (status: Status) => void): Unsubscribe;
   /** Follows "resumed" or "rejoined" if the room has lost some of its past. */
   onRollback(handler: (rollback: Rollback) => void): Unsubscribe;
+  /** Follows "moving". The handlers of changes have heard that all of the old room is removed, and the new room added. */
+  onMove(handler: (move: Move) => void): Unsubscribe;
   /** Hears why the client has ended for good. After `close` the code is "closed". */
   onClose(handler: (cause: TickwireError) => void): Unsubscribe;
 

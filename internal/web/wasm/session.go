@@ -22,7 +22,7 @@ type session struct {
 	shownNews  bridge.ShownNews
 	modulePage *bridge.Page // nil if the page runs no modules
 
-	isClosing, isClosed bool
+	isMoving, isClosing, isClosed bool
 }
 
 // join connects to a room, and then calls the JoinRequest's joined or failed function.
@@ -33,8 +33,7 @@ func join(request js.Value) {
 		request.Call("failed", code, reason)
 		return
 	}
-	s.Set("room", s.client.Room())
-	s.Set("tickRate", s.client.TickRate())
+	s.describeRoom()
 	s.define("poll", func([]js.Value) any { return s.poll() })
 	s.define("send", func(args []js.Value) any {
 		s.send(args[0].Float(), args[1].String(), args[2].String())
@@ -49,11 +48,29 @@ func join(request js.Value) {
 	request.Call("joined", s.Value)
 }
 
+func (s *session) describeRoom() {
+	s.Set("room", s.client.Room())
+	s.Set("kind", s.client.Kind())
+	s.Set("tickRate", s.client.TickRate())
+}
+
+func (s *session) noteStatus(status client.Status) {
+	s.isMoving = s.isMoving || status == client.Moving
+	s.news.Status(status)
+}
+
+func (s *session) moved(move client.Move) {
+	s.isMoving = false
+	s.describeRoom()
+	s.news.Moved(move)
+	s.shownNews.Moved()
+}
+
 func (s *session) connect() (err error) {
 	text := func(name string) string { return s.page.Get(name).String() }
 	config := client.Config{
-		Name: text("name"), Token: text("token"),
-		OnNotification: s.news.Notification, OnStatus: s.news.Status, OnRollback: s.news.Rollback,
+		Name: text("name"), Token: text("token"), GuestSecret: text("secret"),
+		OnNotification: s.news.Notification, OnStatus: s.noteStatus, OnRollback: s.news.Rollback, OnMove: s.moved,
 	}
 	if machine := s.page.Get("machine"); machine.Truthy() {
 		s.modulePage = newModulePage(machine)
@@ -74,7 +91,10 @@ func (s *session) poll() any {
 		if s.client.IsPredicted() {
 			s.news.Predicted()
 		}
-		if s.news.World(s.client.Replica(), s.client.Player()); err != nil {
+		if !s.isMoving {
+			s.news.World(s.client.Replica(), s.client.Player())
+		}
+		if err != nil {
 			s.close(err)
 		}
 	}

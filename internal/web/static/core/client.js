@@ -1,5 +1,6 @@
 import { Dialer } from "./dial.js";
 import { TickwireError } from "./error.js";
+import { lockGuest } from "./guests.js";
 import { Handlers } from "./handlers.js";
 import { checkInput } from "./input.js";
 import { Item } from "./news.js";
@@ -25,11 +26,20 @@ export async function join({ server = import.meta.url, room = "main", name = "",
   checkOptions(url, token, transport);
   const dialer = new Dialer(url, transport, token !== "");
   const start = await loadRuntime(url);
+  const [host, optionsJSON] = [`${url.hostname}:${portOf(url)}`, JSON.stringify(options)];
+  const { secret, unlock } = await lockGuest(host);
   return new Promise((resolve, reject) => {
     start({
-      host: `${url.hostname}:${portOf(url)}`, room, name, token, options: JSON.stringify(options), dial: dialer.dial, machine,
-      joined: (session) => queueMicrotask(() => resolve(new Client(session, dialer))),
-      failed: (code, reason) => reject(new TickwireError(code, reason)),
+      host, room, name, token, secret, options: optionsJSON, dial: dialer.dial, machine,
+      joined: (session) => queueMicrotask(() => {
+        const client = new Client(session, dialer);
+        client.onClose(unlock);
+        resolve(client);
+      }),
+      failed: (code, reason) => {
+        unlock();
+        reject(new TickwireError(code, reason));
+      },
     });
   });
 }
@@ -77,6 +87,7 @@ export class Client {
     this.#session = session;
     this.#dialer = dialer;
     this.room = session.room;
+    this.kind = session.kind;
     this.tickRate = session.tickRate;
     this.entities = this.#world.entities;
     this.#shown = new Shown(session, this.#world);
@@ -190,6 +201,11 @@ export class Client {
     return this.#handlers.add("rollback", handler);
   }
 
+  /** @type {Public["onMove"]} */
+  onMove(handler) {
+    return this.#handlers.add("move", handler);
+  }
+
   /** @type {Public["onClose"]} */
   onClose(handler) {
     return this.#handlers.add("close", handler);
@@ -249,6 +265,12 @@ export class Client {
         return this.#events.push(["status", tape.next()]);
       case Item.ROLLBACK:
         return this.#events.push(["rollback", readRollback(tape)]);
+      case Item.MOVED:
+        ({ room: this.room, kind: this.kind, tickRate: this.tickRate } = this.#session);
+        this.#input = checkInput({});
+        this.#isShownFresh = false;
+        this.#world.clear();
+        return this.#events.push(["move", { from: tape.next(), to: tape.next(), turnedAway: tape.next() || null }]);
       case Item.CLOSED:
         this.#isClosed = true;
         return this.#events.push(["close", readFault(tape)]);

@@ -5,6 +5,7 @@ import { TickwireError, messageOf } from "./error.js";
 /**
  * @typedef {object} Session A client that has joined, on the Go side.
  * @property {string} room
+ * @property {string} kind
  * @property {number} tickRate
  * @property {() => Uint8Array | null | undefined} poll takes in what has arrived, and returns the news
  * @property {(number: number, command: string, paramsJSON: string) => void} send
@@ -21,6 +22,7 @@ import { TickwireError, messageOf } from "./error.js";
  * @property {string} room
  * @property {string} name
  * @property {string} token
+ * @property {string} secret the guest's
  * @property {string} options as JSON
  * @property {import("./dial.js").Dial} dial
  * @property {object} [machine] makes the client run modules; see host/runner.js

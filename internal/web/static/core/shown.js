@@ -45,16 +45,17 @@ export class Shown {
   }
 
   #readPrediction() {
-    const world = (this.#predicted ??= new World(new Handlers()));
+    let world = (this.#predicted ??= new World(new Handlers()));
     const bytes = this.#session.show();
     this.#confirmed.playback = undefined;
-    this.entities = world.entities;
     if (!bytes) return;
     for (const tape = new Tape(bytes); tape.hasMore; ) {
       const item = tape.next();
       if (item === Item.SHOWN) this.tick = tape.next();
+      else if (item === Item.MOVED) world = this.#predicted = new World(new Handlers());
       else world.read(item, tape);
     }
+    this.entities = world.entities;
     world.endTick(this.tick);
     this.version++;
   }

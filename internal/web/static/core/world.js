@@ -86,6 +86,16 @@ export class World {
     }
   }
 
+  /** Removes every entity, since the next room's ids mean other things. */
+  clear() {
+    this.playback = undefined;
+    for (const entity of this.entities.values()) {
+      for (const name in entity.components) this.#remove(entity, name);
+    }
+    this.#diminished.clear();
+    this.entities.clear();
+  }
+
   /** @param {Tape} tape */
   #readSchema(tape) {
     const [id, name, fields] = [tape.next(), tape.next(), tape.next()];
@@ -118,11 +128,18 @@ export class World {
   /** @param {Tape} tape */
   #readRemoved(tape) {
     const entity = /** @type {Entity} */ (this.entities.get(tape.next()));
-    const schema = this.#schemas[tape.next()];
-    this.#handlers.queue(schema.removed, entity, entity.components[schema.name]);
-    delete entity.components[schema.name];
+    this.#remove(entity, this.#schemas[tape.next()].name);
+  }
+
+  /**
+   * @param {Entity} entity
+   * @param {string} name of a component
+   */
+  #remove(entity, name) {
+    this.#handlers.queue(topicsOf(name).removed, entity, entity.components[name]);
+    delete entity.components[name];
     this.#diminished.add(entity);
-    this.#note(entity, schema.name);
+    this.#note(entity, name);
   }
 
   /** @param {Tape} tape */

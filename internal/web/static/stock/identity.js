@@ -28,6 +28,22 @@ export function takeToken() {
   return true;
 }
 
+/**
+ * Puts the room that the game has moved the player to into the address, for a reload or a friend.
+ * @param {string} room
+ */
+export function setRoom(room) {
+  const address = new URL(location.href);
+  if (room === "main") address.searchParams.delete("room");
+  else address.searchParams.set("room", room);
+  history.replaceState({ wasMoved: room !== "main" }, "", address);
+}
+
+/** Whether the room in the address comes from a move, and not from the player. */
+export function wasMoved() {
+  return history.state?.wasMoved === true;
+}
+
 export function forgetToken() {
   remember("sessionStorage", TOKEN_KEY, "");
 }
@@ -37,7 +53,7 @@ export function setName(name) {
   remember("localStorage", NAME_KEY, name);
   const address = new URL(location.href);
   address.searchParams.delete("name");
-  history.replaceState(null, "", address);
+  history.replaceState(history.state, "", address);
 }
 
 function inventName() {

@@ -3,8 +3,8 @@
 import { messageOf } from "../core/error.js";
 import { loadRuntime } from "../core/runtime.js";
 import { TickwireError } from "../tickwire.js";
-import { forgetToken, readOptions, setName, takeToken } from "./identity.js";
-import { hideNotice, showFailure, showToast, showWaiting } from "./notice.js";
+import { forgetToken, readOptions, setName, setRoom, takeToken, wasMoved } from "./identity.js";
+import { hideNotice, hideToast, showFailure, showToast, showWaiting } from "./notice.js";
 import { setUpRoster, showRoster } from "./roster.js";
 import { Stage } from "./stage.js";
 import { showStats } from "./stats.js";
@@ -13,10 +13,11 @@ const STATUS_TEXTS = {
   reconnecting: "Connection lost. Reconnecting…",
   resumed: "Reconnected",
   rejoined: "Reconnected, as a new player",
+  moving: "Moving…",
 };
 
 /** A player may be looking elsewhere after an outage. */
-const ROLLBACK_MS = 15000;
+const LONG_TOAST_MS = 15000;
 
 export const stage = new Stage();
 /** @type {import("../tickwire.js").Client | undefined} the latest, for the browser's console and for tests */
@@ -33,7 +34,11 @@ async function join() {
     const [game] = await Promise.all([fetchGame(), loadRuntime(new URL(location.href))]);
     setUpRoster(game.name, rename);
     showWaiting("Connecting", `Joining ${game.name} as ${options.name}`);
-    const joined = await stage.host.join(options);
+    const joined = await stage.host.join(options).catch((thrown) => {
+      if (!wasMoved() || !["refused", "full"].includes(thrown.code)) throw thrown;
+      setRoom("main"); // A room that the game has sent the player to may be closed or gone by now.
+      return stage.host.join(readOptions());
+    });
     client = joined;
     play(joined, game);
   } catch (thrown) {
@@ -60,8 +65,13 @@ function play(joined, game) {
   showRoster(joined);
   showStats(joined);
   hideNotice();
-  joined.onStatus((status) => showToast(STATUS_TEXTS[status], { stays: status === "reconnecting" }));
-  joined.onRollback((rollback) => showToast(describeRollback(rollback), { ms: ROLLBACK_MS }));
+  joined.onStatus((status) => showToast(STATUS_TEXTS[status], { stays: status === "reconnecting" || status === "moving" }));
+  joined.onMove(({ to, turnedAway }) => {
+    setRoom(to);
+    if (turnedAway) showToast(`You were turned away: ${turnedAway}`, { ms: LONG_TOAST_MS });
+    else hideToast();
+  });
+  joined.onRollback((rollback) => showToast(describeRollback(rollback), { ms: LONG_TOAST_MS }));
   joined.onClose((cause) => {
     if (wantsRejoin) join();
     else fail(cause, true);

@@ -40,6 +40,10 @@ export function hideNotice() {
   byId("notice").hidden = true;
 }
 
+export function hideToast() {
+  byId("toast").hidden = true;
+}
+
 /**
  * @param {string} text
  * @param {{stays?: boolean, ms?: number}} [options]
@@ -47,7 +51,7 @@ export function hideNotice() {
 export function showToast(text, { stays = false, ms = TOAST_MS } = {}) {
   Object.assign(byId("toast"), { hidden: false, textContent: text });
   clearTimeout(toastTimer);
-  if (!stays) toastTimer = setTimeout(() => (byId("toast").hidden = true), ms);
+  if (!stays) toastTimer = setTimeout(hideToast, ms);
 }
 
 /**

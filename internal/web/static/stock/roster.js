@@ -39,6 +39,7 @@ export function showRoster(client) {
     isStale = false;
   });
   client.onStatus((status) => showLine(client, status === "reconnecting"));
+  client.onMove(() => showLine(client, false));
   nameField.value = client.entities.get(client.player)?.components.Player.name ?? "";
   byId("roster").hidden = false;
   list(client);

@@ -4,7 +4,7 @@ import { Quilt } from "./map/quilt.js";
 
 /**
  * @typedef {import("../tickwire.js").Entity} Entity
- * @typedef {{name: string, plane: string, visibility: string}} Game as the route /game describes it
+ * @typedef {{name: string, plane: string, visibility: string, kinds?: Record<string, {visibility: string}>}} Game as the route /game describes it
  */
 
 /** The map and the figures of the objects that a client sees. */
@@ -35,7 +35,8 @@ export class Scene {
     this.#client = client;
     this.#collider = client.builtinName("Collider");
     this.#hasShade = visibility === "lineOfSight";
-    client.onMapChanged((map, areas) => this.#showMap(map, areas));
+    /** Stops following the client's map. */
+    this.close = client.onMapChanged((map, areas) => this.#showMap(map, areas));
     this.#showMap(client.map, []);
     this.advance(this.#time);
   }

@@ -38,8 +38,13 @@ export class Stage {
    * @param {import("./scene.js").Game} game
    */
   show(client, game) {
-    const scene = new Scene(client, game);
-    this.showing = { scene, director: new Director(scene) };
+    const enterRoom = () => {
+      this.showing?.scene.close();
+      const scene = new Scene(client, { ...game, ...game.kinds?.[client.kind] });
+      this.showing = { scene, director: new Director(scene) };
+    };
+    enterRoom();
+    client.onMove(enterRoom);
     client.onClose(() => {
       this.showing = undefined;
       this.#controls.show([]);
