@@ -105,7 +105,7 @@ func readDeferred(in *pack.Reader) (changes []deferredChange) {
 	for range in.Items {
 		d := deferredChange{component: in.Text(), kind: ecs.ChangeKind(in.UpTo(int(ecs.Removed), "a kind of change")), entity: ecs.Entity(in.Uint()), store: in.Text()}
 		d.components = in.Texts()
-		d.old, d.now = readFields(in), readFields(in)
+		d.old, d.now = payload.ReadFields(in), payload.ReadFields(in)
 		changes = append(changes, d)
 	}
 	return changes

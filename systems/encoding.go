@@ -18,17 +18,12 @@ func appendPayload(dst []byte, value any) []byte {
 	return payload.Append(dst, copied)
 }
 
-func readFields(in *pack.Reader) ecs.Fields {
-	fields, _ := payload.Read(in).(ecs.Fields)
-	return fields
-}
-
 func (q Request) append(dst []byte) []byte {
 	return pack.AppendBool(pack.AppendUint(appendPayload(pack.AppendText(dst, q.Name), q.Params), q.Sequence), q.Reflex)
 }
 
 func readRequest(in *pack.Reader) Request {
-	return Request{Name: in.Text(), Params: readFields(in), Sequence: in.Uint(), Reflex: in.Bool()}
+	return Request{Name: in.Text(), Params: payload.ReadFields(in), Sequence: in.Uint(), Reflex: in.Bool()}
 }
 
 func appendFloats(dst []byte, numbers ...float32) []byte {

@@ -77,7 +77,7 @@ func (p *Replayer) playUntil(mark inputKind) {
 		case inputAim:
 			_ = r.SetAim(player(), readAim(in))
 		case inputSend:
-			r.enqueue(sentCommand{in.Text(), readFields(in), in.Float()})
+			r.enqueue(sentCommand{in.Text(), payload.ReadFields(in), in.Float()})
 		default:
 			in.Fail("an input of kind %d is out of place", kind)
 		}

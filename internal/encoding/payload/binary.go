@@ -78,6 +78,12 @@ func appendMap[K comparable](dst []byte, table map[K]any, compare func(a, b K) i
 // Read reads what Append wrote.
 func Read(r *pack.Reader) any { return read(r, 0) }
 
+// ReadFields is Read for a map whose keys are strings. It returns nil for any other value.
+func ReadFields(r *pack.Reader) ecs.Fields {
+	fields, _ := Read(r).(ecs.Fields)
+	return fields
+}
+
 func read(r *pack.Reader, depth int) any {
 	tag := r.Byte()
 	switch tag {
