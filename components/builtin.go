@@ -107,6 +107,15 @@ type Aim struct {
 	Target  ecs.Entity `net:"owner"`
 }
 
+// Leaderboard shows the first rows of a board. The server keeps Names, Scores and Rank fresh.
+type Leaderboard struct {
+	Board  string
+	Size   int32 `net:"default=10"` // how many rows to show, at most 1,000
+	Names  []string
+	Scores []float64
+	Rank   int32 `net:"owner"` // the place of the object's owner, from 1; 0 for no score, or past 10,000
+}
+
 // Builtins gives access to the built-in components of one world.
 type Builtins struct {
 	Net        ecs.Map[NetComponent]
@@ -130,6 +139,8 @@ type Builtins struct {
 	TileLayer  ecs.Map[TileLayer]
 	TileSet    ecs.Map[TileSet]
 	TileObject ecs.Map[TileObject]
+
+	Leaderboard ecs.Map[Leaderboard]
 }
 
 // Register defines the built-in components in a new world. A room calls it for its own world.
@@ -140,6 +151,7 @@ func Register(w *ecs.World) *Builtins {
 		ecs.NewMap[Shape](w), ecs.NewMap[Agent](w), ecs.NewMap[AgentInput](w), ecs.NewMap[Aim](w),
 		ecs.NewMap[Collider](w), ecs.NewMap[Touching](w), ecs.NewMap[Seek](w),
 		ecs.NewMap[TileMap](w), ecs.NewMap[TileChunk](w), ecs.NewMap[TileLayer](w), ecs.NewMap[TileSet](w), ecs.NewMap[TileObject](w),
+		ecs.NewMap[Leaderboard](w),
 	}
 	b.Agent.Component().Brings(b.AgentInput.Component(), b.Aim.Component())
 	b.Seek.Component().Brings(b.Velocity.Component())
@@ -149,6 +161,7 @@ func Register(w *ecs.World) *Builtins {
 	for _, c := range []*ecs.Component{
 		b.Health.Component(), b.Velocity.Component(), b.Collider.Component(), b.Touching.Component(), b.Seek.Component(),
 		b.TileMap.Component(), b.TileChunk.Component(), b.TileLayer.Component(), b.TileSet.Component(), b.TileObject.Component(),
+		b.Leaderboard.Component(),
 	} {
 		c.SetYields(true)
 	}

@@ -5,8 +5,13 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/space"
+	"github.com/tickwire/tickwire/systems/outbox"
 )
+
+// mainKind is the kind of a room that a player starts by name.
+const mainKind = "main"
 
 // Config holds the settings of a room or a simulation. The zero value works.
 type Config struct {
@@ -21,6 +26,16 @@ type Config struct {
 	// MaxRewindSeconds limits how far back Filter.SeenBy looks. The default is 0.5 for a game that has predicted
 	// rules, and other games must set it to use SeenBy. If it is negative, SeenBy means the present.
 	MaxRewindSeconds float64
+
+	Kind    string     // default "main"
+	Options ecs.Fields // what Room.Options returns
+	Created bool       // CreateRoom has started the room, which is therefore not open at first
+	Kinds   []string   // the game's other kinds, which CreateRoom and Move accept
+	// Nonce is new for each run of a room whose Outbox a server delivers. If it is zero, the room has no server: each
+	// tick first discards the outbox, and answers its calls with status 0.
+	Nonce outbox.Nonce
+	// AllowProfileLoss admits a player whose profile has data for which the game has no place, and drops that data.
+	AllowProfileLoss bool
 
 	Plane space.Plane // where maps, collisions and paths lie; default space.XY
 
@@ -37,6 +52,7 @@ type Config struct {
 
 func (c Config) withDefaults() Config {
 	c.Name = cmp.Or(c.Name, "main")
+	c.Kind = cmp.Or(c.Kind, mainKind)
 	c.TickRate = cmp.Or(max(c.TickRate, 0), 30)
 	c.MaxPlayers = cmp.Or(max(c.MaxPlayers, 0), 1000)
 	c.Sight = c.Sight || c.LineOfSight

@@ -5,15 +5,23 @@ import (
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/encoding/pack"
+	"github.com/tickwire/tickwire/systems/outbox"
 )
 
-const removedReason = "the game removed you"
+const (
+	removedReason = "the game removed you"
+	movedReason   = "the game sent you to another room"
+)
 
 // Departure says that a player has left, and why.
 type Departure struct {
 	Player ecs.Entity
 	Reason string
 	Heard  []*Notification // what was sent to the player in its last tick
+
+	// Move is set if the game has moved the player. The client may follow once the entry MoveKey has left the outbox.
+	Move    *outbox.Move
+	MoveKey outbox.Key
 }
 
 // Departures returns the players who have left since the end of the last tick. It is for
@@ -92,18 +100,30 @@ func (m *membership) expel(e ecs.Entity) bool {
 // dismiss runs OnLeave for a player, and then removes the player or keeps it as away.
 func (m *membership) dismiss(p *player, reason string) {
 	if p.state != away {
-		at := len(m.departures) // A handler may add more departures.
-		m.departures = append(m.departures, Departure{Player: p.entity, Reason: reason})
-		if m.sim.world.Alive(p.entity) {
-			m.runHandlers(m.sim.linked.onLeave, p)
-		}
-		m.departures[at].Heard = m.notifier.pendingFor(p.entity)
+		m.depart(p, reason)
 	}
 	m.steering.release(p)
 	if m.sim.config.KeepPlayers && p.identity != "" && m.sim.world.Alive(p.entity) {
 		m.roster.setState(p, away)
 	} else {
 		m.roster.remove(p)
+	}
+}
+
+// depart runs OnLeave for a seated player, and then tells the observers and the outbox.
+func (m *membership) depart(p *player, reason string) {
+	to, isMoved := p.destination, reason == movedReason && p.destination.room != ""
+	at := len(m.departures) // A handler may add more departures.
+	m.departures = append(m.departures, Departure{Player: p.entity, Reason: reason})
+	if p.dismissing = true; m.sim.world.Alive(p.entity) {
+		m.runHandlers(m.sim.linked.onLeave, p)
+	}
+	p.dismissing, p.destination = false, destination{}
+	m.accounts.release(p)
+	d := &m.departures[at]
+	if d.Heard = m.notifier.pendingFor(p.entity); isMoved {
+		d.Move = &outbox.Move{Player: p.entity, Account: p.account, Identity: p.identity, To: to.room, Data: to.data, Invited: to.invited}
+		d.MoveKey = m.queue.add(*d.Move)
 	}
 }
 
@@ -125,8 +145,15 @@ func (m *membership) expireDisconnected() {
 	})
 }
 
-// beginEventRound dismisses the players whom the game has removed. Their OnLeave may remove more.
-func (m *membership) beginEventRound() bool { return m.dismissWhere(m.removedByGame) }
+// beginEventRound dismisses the players whom the game has removed or moved. Their OnLeave may remove more.
+func (m *membership) beginEventRound() bool {
+	return m.dismissWhere(func(p *player) (string, bool) {
+		if reason, removed := m.removedByGame(p); removed {
+			return reason, true
+		}
+		return movedReason, p.destination.room != ""
+	})
+}
 
 // removedByGame reports whether the game has kicked or despawned a player.
 func (m *membership) removedByGame(p *player) (reason string, removed bool) {

@@ -28,11 +28,14 @@ func (s *Simulation) runCommands() {
 func (s *Simulation) execute(q queuedCommand, mayName entityCheck) error {
 	var params ecs.Record
 	c, err := findCommand(s.linked.commands, q.Name, q.sender())
-	if err == nil {
-		params, err = c.parse(q.Params)
-	}
-	if err == nil {
-		err = c.checkEntities(params, mayName)
+	switch {
+	case err != nil:
+	case q.isReply:
+		params = c.parseReply(q.Params, s.world)
+	default:
+		if params, err = c.parse(q.Params); err == nil {
+			err = c.checkEntities(params, mayName)
+		}
 	}
 	if err != nil {
 		return Refusal(err.Error())

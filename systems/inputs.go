@@ -3,7 +3,8 @@ package systems
 // A tick's inputs are the calls that have reached the room from outside its rules, in order.
 // Each input is its kind as a byte, followed by these values in the encoding of package pack:
 //
-//	join                            name, identity, options
+//	join                            name, identity, options; only recordings before version 3 have it
+//	join with an account            the Applicant
 //	disconnect, reconnect, leave    the player
 //	kick                            the player, the reason
 //	submit                          the player, the request
@@ -12,6 +13,10 @@ package systems
 //	drawn, reflex aims              the player, the tick or a bool
 //	steer, aim                      the player, its input or aim
 //	send                            name, parameters, delay
+//	done                            a count, and the keys of delivered entries
+//	answer                          a call's key, the status, the body
+//	evict                           account, hold, reason
+//	standings                       the board, its standings
 //	clock                           Tick.Unix; it marks the beginning of the tick
 //	modules                         nothing; it marks the end of the intake
 
@@ -42,11 +47,16 @@ const (
 	inputLatency
 	inputDrawn
 	inputReflexAims
+	inputJoinAccount
+	inputDone
+	inputAnswer
+	inputEvict
+	inputStandings
 )
 
 // InputLog records what reaches a room from outside its rules, through Join, Disconnect,
-// Reconnect, Leave, Kick, Submit, SetInput, SetAim, Send, SetLatency, SetDrawn and SetReflexAims.
-// A Replayer plays that back.
+// Reconnect, Leave, Kick, Submit, SetInput, SetAim, Send, SetLatency, SetDrawn, SetReflexAims
+// and the methods of Outbox. A Replayer plays that back.
 type InputLog struct {
 	sim     *Simulation
 	enabled bool

@@ -1,9 +1,11 @@
 package systems
 
 import (
+	"cmp"
+
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/encoding/pack"
+	"github.com/tickwire/tickwire/systems/outbox"
 )
 
 // These are the refusals of Join that do not come from the game's handlers.
@@ -11,13 +13,6 @@ const (
 	ErrRoomFull    Refusal = "the room is full"
 	ErrRoomNotOpen Refusal = "the room takes no new players"
 )
-
-// Applicant is someone who asks to join.
-type Applicant struct {
-	Name     string
-	Identity string // who the applicant has proved to be; empty for a guest
-	Options  any    // for the OnJoin handlers; values as Emit takes them
-}
 
 // membership decides who joins and leaves the roster, and runs the game's handlers for that.
 // This file has the ways in, and departures.go has the ways out.
@@ -28,8 +23,17 @@ type membership struct {
 	status   *status
 	notifier *notifier
 	steering *steering
+	queue    *outboxQueue
+	accounts *accounts
 
+	arrival    arrival
 	departures []Departure
+}
+
+// An arrival is the player for whom Join is running handlers.
+type arrival struct {
+	player ecs.Entity
+	moved  *outbox.Moved
 }
 
 // Joinable reports whether a new player could join now.
@@ -38,50 +42,85 @@ func (m *membership) Joinable() bool {
 }
 
 // Join admits a player, or returns a Refusal. An applicant whose identity the room knows gets the same player
-// back, unless OnReconnect refuses. If that player was kicked, OnJoin has to agree too. Call Join between ticks
-// or in Observer.Intake, like Disconnect, Reconnect and Leave.
+// back, unless OnReconnect refuses. If that player was kicked, OnJoin has to agree too. In a game with profiles, an
+// applicant also gets the seated player who has its account. A refusal puts the Release of the applicant's hold into
+// the outbox. Call Join between ticks or in Observer.Intake, like Disconnect, Reconnect and Leave.
 func (m *membership) Join(a Applicant) (ecs.Entity, error) {
 	if err := checkNotFrozen(m.sim.world, "admit a player"); err != nil {
 		return ecs.None, err
 	}
-	if m.inputs.begin(inputJoin) {
-		m.inputs.data = appendPayload(pack.AppendText(pack.AppendText(m.inputs.data, a.Name), a.Identity), a.Options)
+	if m.inputs.begin(inputJoinAccount) {
+		m.inputs.data = a.append(m.inputs.data)
 	}
-	if p := m.roster.byIdentity[a.Identity]; p != nil && !m.sim.world.Alive(p.entity) {
-		reason, _ := m.removedByGame(p)
-		m.dismiss(p, reason)
-	}
-	p := m.roster.byIdentity[a.Identity]
-	err := m.checkSeat(p)
-	switch {
-	case err != nil:
-	case p == nil:
-		if p, err = m.spawnPlayer(a); err == nil {
-			err = m.runOnJoin(p, a.Options)
-		}
-	case p.state == away && p.kicked:
-		if err = m.readmit(p, a); err == nil {
-			err = m.reconnect(p)
-		}
-	default:
-		err = m.reconnect(p)
-	}
-	if err != nil {
+	p, err := m.admit(m.playerFor(a), a)
+	if m.arrival = (arrival{}); err != nil {
+		m.accounts.releaseUnused(a.Account, a.Hold)
 		return ecs.None, err
 	}
 	return p.entity, nil
 }
 
-// Reconnect takes a player back, or returns a Refusal. A player who was kicked has to Join.
+// Moved returns where a player comes from, or nil if no room has moved it. Call it in OnJoin or OnReconnect.
+func (m *membership) Moved(player ecs.Entity) *outbox.Moved {
+	if m.arrival.player != player {
+		return nil
+	}
+	return m.arrival.moved
+}
+
+// playerFor returns the player that an applicant already has in the room, or nil.
+func (m *membership) playerFor(a Applicant) *player {
+	for {
+		p := m.roster.byIdentity[a.Identity]
+		if m.accounts.HasProfiles() {
+			p = cmp.Or(m.accounts.seatOf(a.Account), p)
+		}
+		if p == nil || m.sim.world.Alive(p.entity) {
+			return p
+		}
+		reason, _ := m.removedByGame(p)
+		m.dismiss(p, reason)
+	}
+}
+
+// admit lets an applicant in as the player p, or as a new player if p is nil.
+func (m *membership) admit(p *player, a Applicant) (*player, error) {
+	if err := cmp.Or(m.accounts.checkHold(p, a), m.checkSeat(p, a.Invited)); err != nil {
+		return nil, err
+	}
+	if p == nil {
+		p, err := m.spawnPlayer(a)
+		if err != nil {
+			return nil, err
+		}
+		return p, m.runOnJoin(p, a)
+	}
+	if p.state == away && p.kicked {
+		if err := m.readmit(p, a); err != nil {
+			return nil, err
+		}
+	}
+	if err := m.accounts.take(p, a); err != nil {
+		return nil, err
+	}
+	if p.identity == "" && !p.kicked && a.Identity != "" && m.roster.byIdentity[a.Identity] == nil {
+		m.roster.setIdentity(p, a.Identity) // A guest has signed in, and has kept its account.
+	}
+	m.arrival = arrival{p.entity, a.Moved}
+	return p, m.reconnect(p)
+}
+
+// Reconnect takes a player back, or returns a Refusal. A player who was kicked has to Join, and so has a player who has
+// left a game with profiles.
 func (m *membership) Reconnect(player ecs.Entity) error {
 	mustNotBeFrozen(m.sim.world, "reconnect a player")
 	m.inputs.beginFor(inputReconnect, player)
 	p := m.roster.byEntity[player]
-	if p == nil || p.state == away && p.kicked {
+	if p == nil || p.state == away && (p.kicked || m.accounts.HasProfiles()) {
 		return errNotPlaying
 	}
 	if p.state == away {
-		if err := m.checkSeat(p); err != nil {
+		if err := m.checkSeat(p, false); err != nil {
 			return err
 		}
 	}
@@ -89,9 +128,9 @@ func (m *membership) Reconnect(player ecs.Entity) error {
 }
 
 // checkSeat returns why the room has no seat for a player. For a new player, p is nil.
-func (m *membership) checkSeat(p *player) error {
+func (m *membership) checkSeat(p *player, invited bool) error {
 	switch hasSeat := p != nil && p.state != away; {
-	case !m.sim.started || m.status.closed || m.status.locked && !hasSeat:
+	case !m.sim.started || m.status.closed || m.status.locked && !hasSeat && !invited:
 		return ErrRoomNotOpen
 	case !hasSeat && m.roster.Seated() >= m.sim.config.MaxPlayers:
 		return ErrRoomFull
@@ -108,13 +147,23 @@ func (m *membership) spawnPlayer(a Applicant) (*player, error) {
 	return m.roster.add(e, a.Identity), nil
 }
 
-// runOnJoin runs the handlers of OnJoin for a new player. It removes the player and returns a
-// Refusal if a handler refuses or fails, or if the handlers kick or despawn the player.
-func (m *membership) runOnJoin(p *player, options any) error {
+// runOnJoin gives a new player its profile, and runs the handlers of OnJoin. It removes the player and returns a
+// Refusal if a handler refuses or fails, or if the handlers kick or despawn the player. The profile is then released
+// as the handlers have left it, because their edits to the world stay too.
+func (m *membership) runOnJoin(p *player, a Applicant) (err error) {
+	defer func() {
+		if err != nil {
+			m.accounts.release(p)
+			m.roster.remove(p)
+		}
+	}()
+	if err := m.accounts.take(p, a); err != nil {
+		return err
+	}
+	m.arrival = arrival{p.entity, a.Moved}
 	m.sim.beginStep()
 	for _, h := range m.sim.linked.onJoin {
-		if err := m.sim.try(h.guard, func() error { return h.run(p.entity, options) }); err != nil {
-			m.roster.remove(p)
+		if err := m.sim.try(h.guard, func() error { return h.run(p.entity, a.Options) }); err != nil {
 			return refusalFor(err, "the game failed while you were joining")
 		}
 	}
@@ -123,63 +172,10 @@ func (m *membership) runOnJoin(p *player, options any) error {
 		return nil
 	}
 	if !p.isStandIn && m.sim.world.Alive(p.entity) {
+		p.dismissing = true
 		m.runHandlers(m.sim.linked.onLeave, p)
 	}
-	m.roster.remove(p)
 	return Refusal(reason)
-}
-
-// readmit lets a kicked player, whom KeepPlayers has kept, come back if OnJoin would admit the player. OnJoin
-// handlers also set up a new player, which must not happen twice. So they run on a stand-in: a copy of the
-// player that is then removed with all that it owns.
-func (m *membership) readmit(kept *player, a Applicant) error {
-	standIn, err := m.spawnPlayer(a)
-	if err != nil {
-		return err
-	}
-	standIn.isStandIn = true
-	defer func() { m.roster.byIdentity[kept.identity] = kept }()
-	if err := copyComponents(m.sim.world, kept.entity, standIn.entity); err != nil {
-		m.roster.remove(standIn)
-		return Refusal(err.Error())
-	}
-	if err := m.runOnJoin(standIn, a.Options); err != nil {
-		return err
-	}
-	m.roster.remove(standIn)
-	kept.kicked = false
-	return nil
-}
-
-// StandInVerdict reports whether player is a stand-in: the temporary copy of a kicked player on which OnJoin
-// runs only to decide whether that player may return. If a handler has already kicked or despawned the stand-in,
-// refusal is a Refusal with the reason.
-func (m *membership) StandInVerdict(player ecs.Entity) (isStandIn bool, refusal error) {
-	p := m.roster.byEntity[player]
-	if p == nil || !p.isStandIn {
-		return false, nil
-	}
-	if reason, removed := m.removedByGame(p); removed {
-		return true, Refusal(reason)
-	}
-	return true, nil
-}
-
-// copyComponents copies to the target each component of the source that the target lacks.
-func copyComponents(w *ecs.World, source, target ecs.Entity) error {
-	table, row := w.Locate(source)
-	var values []any
-	for _, c := range table.Components() {
-		if w.Has(target, c) {
-			continue
-		}
-		patch, err := c.Patch(fieldsOf(table.Record(c, row)))
-		if err != nil {
-			return err
-		}
-		values = append(values, patch)
-	}
-	return w.Add(target, values...)
 }
 
 // reconnect connects a player, unless OnReconnect refuses. After a refusal a disconnected
@@ -197,6 +193,8 @@ func (m *membership) reconnect(p *player) error {
 			if m.roster.setState(p, was); was == disconnected || p.identity == "" { // A handler may have despawned a kept player.
 				m.dismiss(p, string(refusal))
 			}
+			m.accounts.release(p)
+			p.destination = destination{}
 			return refusal
 		}
 	}

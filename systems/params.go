@@ -33,17 +33,25 @@ func (c *definedCommand) parse(given ecs.Fields) (ecs.Record, error) {
 			}
 			continue
 		}
-		if f.Kind == ecs.Ref {
-			value = idsAsEntities(value)
-		}
-		if err := params.Set(f, value); err != nil {
+		if err := c.set(params, f, value); err != nil {
 			return ecs.Record{}, err
-		}
-		if err := c.checks[i].allows(params.Get(f)); err != nil {
-			return ecs.Record{}, fmt.Errorf("parameter %q %w", f.Name, err)
 		}
 	}
 	return params, nil
+}
+
+// set stores one parameter, and then checks its range.
+func (c *definedCommand) set(params ecs.Record, f *ecs.Field, value any) error {
+	if f.Kind == ecs.Ref {
+		value = idsAsEntities(value)
+	}
+	if err := params.Set(f, value); err != nil {
+		return err
+	}
+	if err := c.checks[f.Index()].allows(params.Get(f)); err != nil {
+		return fmt.Errorf("parameter %q %w", f.Name, err)
+	}
+	return nil
 }
 
 // idsAsEntities converts whole numbers, alone or in a list, to entities, so that JSON can name an entity by its id.

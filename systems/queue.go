@@ -13,6 +13,7 @@ type queuedCommand struct {
 	Request
 	player     ecs.Entity  // None if the game has sent the command
 	due, order uint64      // for a delayed command, its tick and its place among those of that tick
+	isReply    bool        // it answers a call of a service, so it runs whatever its parameters are
 	done       func(error) // for an operator's command, gets the outcome
 }
 

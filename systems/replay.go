@@ -7,6 +7,7 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/encoding/pack"
 	"github.com/tickwire/tickwire/internal/encoding/payload"
+	"github.com/tickwire/tickwire/systems/outbox"
 )
 
 // ErrBadInputs is the cause when a Replayer gets bytes that do not come from InputLog.Take.
@@ -50,8 +51,8 @@ func (p *Replayer) playUntil(mark inputKind) {
 		switch kind := inputKind(in.Byte()); kind {
 		case mark:
 			return
-		case inputJoin:
-			_, _ = r.Join(Applicant{in.Text(), in.Text(), payload.Read(in)})
+		case inputJoin, inputJoinAccount:
+			_, _ = r.Join(readApplicant(in, kind))
 		case inputDisconnect:
 			r.Disconnect(player())
 		case inputReconnect:
@@ -78,6 +79,16 @@ func (p *Replayer) playUntil(mark inputKind) {
 			_ = r.SetAim(player(), readAim(in))
 		case inputSend:
 			r.enqueue(sentCommand{in.Text(), payload.ReadFields(in), in.Float()})
+		case inputDone:
+			for range in.Items {
+				r.outbox.Done(outbox.ReadKey(in))
+			}
+		case inputAnswer:
+			r.outbox.Answer(outbox.ReadKey(in), int(in.Uint()), in.Bytes())
+		case inputEvict:
+			r.outbox.Evict(in.Text(), in.Text(), in.Text())
+		case inputStandings:
+			r.outbox.SetStandings(in.Text(), outbox.ReadStandings(in))
 		default:
 			in.Fail("an input of kind %d is out of place", kind)
 		}

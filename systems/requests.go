@@ -90,7 +90,7 @@ func (r *requests) runPlayerCommand(q queuedCommand) error {
 
 func (r *requests) runIfAllowed(q queuedCommand) error {
 	sim, p := r.sim, r.roster.byEntity[q.player]
-	if p == nil || p.state == away || p.kicked || !sim.world.Alive(p.entity) {
+	if p == nil || p.state == away || p.isLeaving() || !sim.world.Alive(p.entity) {
 		return errNotPlaying
 	}
 	if sim.now.Number < p.throttledUntil {

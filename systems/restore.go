@@ -47,15 +47,18 @@ type restorer struct {
 	room      *Room
 	sim       *Simulation
 	allowLoss bool
+	version   uint64                      // of the state
 	savedRate float64                     // the tick rate of the saved room
 	inSight   map[ecs.Entity][]ecs.Entity // the objects that each player saw
 }
 
 func (r *restorer) read(in *pack.Reader) error {
-	sim, version := r.sim, in.Uint()
-	if in.Err == nil && (version < 1 || version > stateVersion) {
-		return fmt.Errorf("the saved state has version %d, and this build reads versions 1 to %d", version, stateVersion)
+	version, origin, err := readStateHead(in)
+	if err != nil {
+		return err
 	}
+	sim := r.sim
+	r.version, sim.config.Kind, sim.config.Options, sim.config.Created = version, origin.Kind, origin.Options, origin.Created
 	r.readClock(in)
 	// UnmarshalBinary accepts a second form, which no room writes and whose lengths it does not check.
 	if random := in.Bytes(); !bytes.HasPrefix(random, []byte("chacha8:")) || sim.source.UnmarshalBinary(random) != nil {
@@ -64,6 +67,10 @@ func (r *restorer) read(in *pack.Reader) error {
 	r.room.status.locked = in.Bool()
 	if version >= 2 {
 		r.room.status.listed = in.Bool()
+	}
+	if version >= 3 {
+		r.room.status.closed, r.room.status.closeReason = in.Bool(), in.Text()
+		r.room.outgoing.readState(in)
 	}
 	players := in.Bytes()
 	sim.commands.delays = in.Uint()
@@ -124,7 +131,9 @@ func (r *restorer) rescale(tick uint64) uint64 {
 
 func (r *restorer) readQueue(in *pack.Reader) (queue []queuedCommand) {
 	for range in.Items {
-		queue = append(queue, queuedCommand{player: ecs.Entity(in.Uint()), Request: readRequest(in), due: r.rescale(in.Uint()), order: in.Uint()})
+		q := queuedCommand{player: ecs.Entity(in.Uint()), Request: readRequest(in), due: r.rescale(in.Uint()), order: in.Uint()}
+		q.isReply = r.version >= 3 && in.Bool()
+		queue = append(queue, q)
 	}
 	return queue
 }
@@ -155,6 +164,10 @@ func (r *restorer) readPlayers(in *pack.Reader) error {
 		for range in.Items {
 			r.inSight[e] = append(r.inSight[e], ecs.Entity(in.Uint()))
 		}
+		if r.version >= 3 {
+			p.account, p.hold, p.destination = in.Text(), in.Text(), destination{in.Text(), payload.Read(in), in.Bool()}
+		}
+		r.room.accounts.assign(p, p.account)
 	}
 	return in.Finish()
 }
@@ -165,7 +178,7 @@ func (r *restorer) dropInvalidCommands() (losses []error) {
 	reported := map[string]bool{}
 	isInvalid := func(q queuedCommand) bool {
 		c, err := findCommand(r.sim.linked.commands, q.Name, FromServer)
-		if err == nil {
+		if err == nil && !q.isReply {
 			_, err = c.parse(q.Params)
 		}
 		if err == nil || q.player != ecs.None {

@@ -42,6 +42,10 @@ type player struct {
 	isStandIn  bool   // this is the copy of a kept player that OnJoin is asked about
 	kicked     bool   // the player is about to leave, or is away and needs the consent of OnJoin to return
 	kickReason string
+	dismissing bool // its OnLeave is running
+
+	account, hold string      // owned by the type accounts; the hold is empty unless the room holds the account
+	destination   destination // owned by the type moves
 
 	throttledUntil uint64          // owned by the type requests
 	notifications  []*Notification // owned by the type notifier
@@ -49,6 +53,9 @@ type player struct {
 	controls                       // owned by the type steering
 	viewpoint                      // owned by the type rewinding
 }
+
+// isLeaving reports whether a seated player leaves in this tick.
+func (p *player) isLeaving() bool { return p.kicked || p.dismissing || p.destination.room != "" }
 
 // A roster lists the players of a room, and keeps their entities and views in step with their states.
 type roster struct {
@@ -80,6 +87,22 @@ func (r *roster) Players() []ecs.Entity {
 
 // Seated returns the number of players that count against MaxPlayers.
 func (r *roster) Seated() int { return len(r.seated) }
+
+// nameOf returns the name that a player has now.
+func (r *roster) nameOf(p *player) string {
+	if component := r.sim.builtins.Player.Get(p.entity); component != nil {
+		return component.Name
+	}
+	return ""
+}
+
+// setIdentity makes a guest the player with this identity.
+func (r *roster) setIdentity(p *player, identity string) {
+	p.identity, r.byIdentity[identity] = identity, p
+	if component := r.sim.builtins.Player.Get(p.entity); component != nil {
+		component.Identity = identity
+	}
+}
 
 // add puts a connected player on the roster.
 func (r *roster) add(e ecs.Entity, identity string) *player {

@@ -73,6 +73,8 @@ type extension interface {
 	queueNotification(note pendingNotification) error
 	// notificationBytes returns how much of the queues' quota the extension uses.
 	notificationBytes() int64
+	// completeProfiles is called before the handlers of OnStart and OnLoad, when the game may have new components.
+	completeProfiles()
 	// momentSeenBy returns the moment that a player had on its screen.
 	momentSeenBy(player ecs.Entity) (space.Moment, error)
 }
@@ -87,6 +89,7 @@ func (noExtension) beforeDespawn(ecs.Entity) bool               { return true }
 func (noExtension) invalidateViews()                            {}
 func (noExtension) recordSend(sentCommand)                      {}
 func (noExtension) queueNotification(pendingNotification) error { return nil }
+func (noExtension) completeProfiles()                           {}
 func (noExtension) notificationBytes() int64                    { return 0 }
 
 func (noExtension) momentSeenBy(ecs.Entity) (space.Moment, error) { return space.Moment{}, nil }
@@ -170,6 +173,7 @@ func (s *Simulation) begin(hooks []handler[func() error]) {
 }
 
 func (s *Simulation) runHooks(hooks []handler[func() error]) {
+	s.extension.completeProfiles()
 	for _, hook := range hooks {
 		s.beginStep()
 		s.run(hook.guard, hook.run)

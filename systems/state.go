@@ -3,10 +3,13 @@ package systems
 // A room's saved state has these values, in the encoding of package pack:
 //
 //	version    of this layout and of the world's
+//	origin     kind, options, and whether the room was created; from version 3
 //	clock      the tick, the tick rate, and the tick and seconds from which that rate counts
 //	random     the generator's state, as a text
 //	locked     a bool, which SetOpen(false) sets
 //	listed     a bool; version 1 lacks it
+//	closed     a bool and the reason; from version 3
+//	outbox     how many entries there have been; a count and the waiting entries; from version 3
 //	players    as a text; see below
 //	commands   how many delays there have been; the waiting commands; the delayed commands
 //	events     a count, and each name and data
@@ -20,8 +23,10 @@ package systems
 //	its input, its aim, and the agent that has them
 //	a count and the name of each store that is hidden from it
 //	a count and each object in its sight; of a team, only the first player has any
+//	from version 3: account, hold, and the room, data and invitation of a move that is about to happen
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/tickwire/tickwire/ecs"
@@ -29,7 +34,7 @@ import (
 	"github.com/tickwire/tickwire/internal/encoding/payload"
 )
 
-const stateVersion = 2
+const stateVersion = 3
 
 // AppendState appends the room's saved state, from which tickwire.RoomConfig.State restores the room. Call it
 // between two ticks. The state holds no notifications, and nothing that rules keep outside components.
@@ -41,10 +46,13 @@ func (r *Room) AppendState(dst []byte) []byte {
 	mustNotBeFrozen(sim.world, "save the room's state")
 	sim.drainInbox()
 	sim.settleChanges()
-	dst = pack.AppendUint(pack.AppendUint(pack.AppendUint(dst, stateVersion), sim.now.Number), sim.rate)
+	r.accounts.releaseIfClosed()
+	dst = sim.config.Origin().Append(pack.AppendUint(dst, stateVersion))
+	dst = pack.AppendUint(pack.AppendUint(dst, sim.now.Number), sim.rate)
 	dst = pack.AppendFloat(pack.AppendUint(dst, sim.rateSince.Number), sim.rateSince.Seconds)
 	random, _ := sim.source.MarshalBinary() // It cannot fail.
 	dst = pack.AppendBool(pack.AppendBool(pack.AppendText(dst, random), r.status.locked), r.status.listed)
+	dst = r.outgoing.appendState(pack.AppendText(pack.AppendBool(dst, r.status.closed), r.status.closeReason))
 	dst = pack.AppendText(dst, r.roster.appendState(nil))
 	dst = pack.AppendUint(dst, sim.commands.delays)
 	dst = appendQueue(appendQueue(dst, sim.commands.waiting), sim.commands.delayed)
@@ -55,10 +63,23 @@ func (r *Room) AppendState(dst []byte) []byte {
 	return sim.world.AppendState(appendDeferred(dst, sim.deferred))
 }
 
+// readStateHead reads a state's version and origin.
+func readStateHead(in *pack.Reader) (version uint64, origin Origin, err error) {
+	switch version = in.Uint(); {
+	case in.Err == nil && (version < 1 || version > stateVersion):
+		return 0, Origin{}, fmt.Errorf("the saved state has version %d, and this build reads versions 1 to %d", version, stateVersion)
+	case version < 3:
+		return version, Origin{Kind: mainKind, Options: ecs.Fields{}}, in.Err
+	}
+	origin = ReadOrigin(in)
+	return version, origin, in.Err
+}
+
 func appendQueue(dst []byte, queue []queuedCommand) []byte {
 	dst = pack.AppendUint(dst, len(queue))
 	for _, q := range queue {
 		dst = pack.AppendUint(pack.AppendUint(q.append(pack.AppendUint(dst, q.player)), q.due), q.order)
+		dst = pack.AppendBool(dst, q.isReply)
 	}
 	return dst
 }
@@ -91,6 +112,8 @@ func (r *roster) appendState(dst []byte) []byte {
 		for _, e := range inSight[p.entity] {
 			dst = pack.AppendUint(dst, e)
 		}
+		dst = pack.AppendText(pack.AppendText(dst, p.account), p.hold)
+		dst = pack.AppendBool(payload.Append(pack.AppendText(dst, p.destination.room), p.destination.data), p.destination.invited)
 	}
 	return dst
 }

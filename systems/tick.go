@@ -20,6 +20,7 @@ func (r *Room) tick(source inputSource) error {
 	r.notifier.clearDelivered()
 	r.beginTick(source.readTime)
 	r.inputs.markTick()
+	r.outbox.discardIfUnserved()
 
 	source.runIntake()
 	r.membership.expireDisconnected()
@@ -39,6 +40,7 @@ func (r *Room) tick(source inputSource) error {
 	r.runCommands()
 	r.runSystems()
 	r.runEvents()
+	r.accounts.releaseIfClosed()
 
 	r.updateViews()
 	r.notifier.deliver()

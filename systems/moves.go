@@ -1,0 +1,107 @@
+package systems
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/encoding/payload"
+	"github.com/tickwire/tickwire/internal/suggest"
+	"github.com/tickwire/tickwire/internal/wire/roomname"
+	"github.com/tickwire/tickwire/systems/outbox"
+)
+
+// maxMoveBytes limits the encoded data of a move, which the player's client carries to the next room.
+const maxMoveBytes = 8 << 10
+
+// moves creates rooms and sends players to other rooms. It only marks a player as moving. The type membership adds the
+// Move to the outbox as the player leaves, so that no save has the Move without the Release of the player's account.
+type moves struct {
+	sim    *Simulation
+	roster *roster
+	queue  *outboxQueue
+}
+
+// A destination is where a player is about to be moved.
+type destination struct {
+	room    string // empty if the player is not moving
+	data    any
+	invited bool
+}
+
+// CreateRoom starts a room of a kind, moves these players there, and returns its name. Nobody else gets in until that
+// room calls SetOpen(true). The options take values as Emit does, but no entities. After an error nothing has changed.
+func (m *moves) CreateRoom(kind string, options ecs.Fields, players ...ecs.Entity) (string, error) {
+	options, err := copyOptions(options)
+	if err == nil {
+		err = errors.Join(m.checkKind(kind), m.checkCanMove(players...))
+	}
+	if err != nil {
+		return "", fmt.Errorf("cannot create a room: %w", err)
+	}
+	name := roomname.Created(kind, m.sim.config.Nonce.Secret("room", m.queue.made+1))
+	m.queue.add(outbox.Create{Room: name, Kind: kind, Options: options, Players: len(players)})
+	for _, e := range players {
+		m.send(e, destination{room: name, invited: true})
+	}
+	return name, nil
+}
+
+// Move makes a player leave when this tick's event handlers run, and sends its client to another room: one with that
+// name, or for "*KIND" any listed room of that kind. There, Moved returns the data. The data takes values as Emit
+// does, but no entities.
+func (m *moves) Move(player ecs.Entity, room string, data any) error {
+	data, err := copyForOutside(data)
+	if size := len(payload.Append(nil, data)); size > maxMoveBytes {
+		err = fmt.Errorf("the data takes %d bytes, and the limit is %d", size, maxMoveBytes)
+	}
+	if err = errors.Join(err, m.checkTarget(room), m.checkCanMove(player)); err != nil {
+		return fmt.Errorf("cannot move the player: %w", err)
+	}
+	m.send(player, destination{room: room, data: data})
+	return nil
+}
+
+func (m *moves) send(e ecs.Entity, to destination) {
+	p := m.roster.byEntity[e]
+	ecs.Remember(m.sim.world.Journal(), &p.destination)
+	p.destination = to
+}
+
+func (m *moves) checkKind(kind string) error {
+	if known := m.sim.config.Kinds; kind != mainKind && !slices.Contains(known, kind) {
+		return fmt.Errorf("unknown kind of room %.64q%s", kind, suggest.Hint(kind, known))
+	}
+	return nil
+}
+
+func (m *moves) checkTarget(room string) error {
+	switch kind, isAny := strings.CutPrefix(room, "*"); {
+	case isAny && kind != "":
+		return m.checkKind(kind)
+	case !isAny && !roomname.Valid(room):
+		return fmt.Errorf("%.80q is not a room's name, which is 1 to %d of a-z, 0-9, _ and -", room, roomname.MaxLength)
+	}
+	return nil
+}
+
+func (m *moves) checkCanMove(players ...ecs.Entity) error {
+	listed := map[*player]bool{}
+	for _, e := range players {
+		switch p := m.roster.byEntity[e]; {
+		case p == nil:
+			return errNotPlayer
+		case p.state == away:
+			return errors.New("the player has left the room")
+		case p.isLeaving():
+			return errors.New("the player is already leaving the room")
+		case listed[p]:
+			return errors.New("a player is listed twice")
+		default:
+			listed[p] = true
+		}
+	}
+	return m.queue.checkSpace()
+}
