@@ -1,0 +1,144 @@
+package accounts
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+)
+
+// A Hold is a room's sole right to an account's profile.
+type Hold struct {
+	Account, Room string
+	Token         string // tells this hold from every other
+}
+
+// An Admission is the database's answer to a join.
+type Admission struct {
+	Account string
+	Ban     *Ban   // the ban that keeps the account out, if there is one
+	Holder  *Hold  // the hold that is in the way of a claim, which may be an earlier one of the same room
+	Profile []byte // set by a claim that succeeded, unless the account has no profile yet
+}
+
+// Resolve finds a visitor's account and its ban, for a game without profiles.
+func (db *DB) Resolve(ctx context.Context, v Visitor) (admission Admission, err error) {
+	err = db.write(ctx, func(t *transaction) error {
+		if admission, err = t.resolve(v); err != nil || v.Identity == "" && v.Secret == "" {
+			return err // A visitor who cannot come back needs no row.
+		}
+		return t.exec(t.noteVisit(admission.Account, v))
+	})
+	return admission, err
+}
+
+// Claim is like Resolve, and takes hold of the account for a room, unless the answer has a Ban or a Holder. A claim
+// that failed may have taken effect, and can be repeated with the same token.
+func (db *DB) Claim(ctx context.Context, v Visitor, room, token string) (admission Admission, err error) {
+	if room == "" || token == "" {
+		return Admission{}, errors.New("a claim needs a room and a token")
+	}
+	err = db.write(ctx, func(t *transaction) error {
+		if admission, err = t.resolve(v); err != nil || admission.Ban != nil {
+			return err
+		}
+		var holder, held sql.NullString
+		var profile []byte
+		visit := t.noteVisit(admission.Account, v)
+		visit.text += ` RETURNING room, hold, profile`
+		if _, err := t.row(visit, &holder, &held, &profile); err != nil {
+			return err
+		}
+		if held.Valid && held.String != token {
+			admission.Holder = &Hold{admission.Account, holder.String, held.String}
+			return nil
+		}
+		admission.Profile = profile
+		return t.exec(sqlOf(`UPDATE accounts SET room = $2, hold = $3, tick = 0 WHERE id = $1 AND hold IS NULL`, admission.Account, room, token))
+	})
+	return admission, err
+}
+
+func (t *transaction) resolve(v Visitor) (Admission, error) {
+	account, err := t.accountOf(v)
+	if err != nil {
+		return Admission{}, err
+	}
+	var stored storedBan
+	found, err := t.row(sqlOf(selectBans+` WHERE account = $1`, account), stored.targets()...)
+	if ban := stored.ban(); found && ban.InForce(t.now) {
+		return Admission{Account: account, Ban: &ban}, nil
+	}
+	return Admission{Account: account}, err
+}
+
+// noteVisit creates or updates an account's row, and so locks it.
+func (t *transaction) noteVisit(account string, v Visitor) statement {
+	return sqlOf(`INSERT INTO accounts (id, identity, name, created_at, seen_at) VALUES ($1, $2, $3, $4, $4)
+		ON CONFLICT (id) DO UPDATE SET seen_at = excluded.seen_at,
+			name = COALESCE(NULLIF(excluded.name, ''), accounts.name),
+			identity = COALESCE(NULLIF(excluded.identity, ''), accounts.identity)`,
+		account, text(v.Identity), text(v.Name), t.now.UnixMilli())
+}
+
+// Want asks a hold's room to release the account. The room hears of it through Poll.
+func (db *DB) Want(ctx context.Context, hold Hold) error {
+	return db.exec(ctx, sqlOf(`UPDATE accounts SET wanted = TRUE WHERE id = $1 AND hold = $2 AND NOT wanted`, hold.Account, hold.Token))
+}
+
+// Holders lists the rooms that hold accounts.
+func (db *DB) Holders(ctx context.Context) (rooms []string, err error) {
+	var room string
+	err = db.each(ctx, sqlOf(`SELECT DISTINCT room FROM accounts WHERE room IS NOT NULL ORDER BY room`), []any{&room},
+		func() { rooms = append(rooms, room) })
+	return rooms, err
+}
+
+// holds lists the holds on the accounts that meet a condition.
+func (db *DB) holds(ctx context.Context, condition string, args ...any) (holds []Hold, err error) {
+	var h Hold
+	err = db.each(ctx, sqlOf(`SELECT id, room, hold FROM accounts WHERE `+condition+` ORDER BY id`, args...),
+		[]any{&h.Account, &h.Room, &h.Token}, func() { holds = append(holds, h) })
+	return holds, err
+}
+
+// ReleaseRoom ends the holds of a room that has no save, and leaves the profiles as they are. The caller has to have
+// the room's lock.
+func (db *DB) ReleaseRoom(ctx context.Context, room string) error {
+	holds, err := db.holds(ctx, `room = $1`, room)
+	if len(holds) == 0 {
+		return err
+	}
+	var statements []statement
+	for _, hold := range holds {
+		statements = append(statements, endHold(hold.Account, hold.Token, nil)...)
+	}
+	return db.exec(ctx, statements...)
+}
+
+// endHold stores a last profile, unless it is empty, and frees the account. The row of an account that the operator has
+// deleted was kept only for the hold.
+func endHold(account, token string, profile []byte) []statement {
+	return []statement{
+		sqlOf(`DELETE FROM accounts WHERE id = $1 AND hold = $2 AND deleted`, account, token),
+		sqlOf(`UPDATE accounts SET profile = COALESCE($3, profile), room = NULL, hold = NULL, wanted = FALSE
+			WHERE id = $1 AND hold = $2`, account, token, sql.Null[[]byte]{V: profile, Valid: len(profile) > 0}),
+	}
+}
+
+// News is what rooms have to act on.
+type News struct {
+	Wanted []Hold // the holds that someone waits for, until they end
+	Bans   []Ban  // the bans that have changed; one that was lifted is no longer in force
+	Cursor int64  // for the next poll
+}
+
+// Poll returns the news since the poll that gave the cursor. The cursor 0 gives every ban that is in force.
+func (db *DB) Poll(ctx context.Context, cursor int64) (news News, err error) {
+	if news.Wanted, err = db.holds(ctx, `wanted`); err != nil {
+		return News{Cursor: cursor}, err
+	}
+	if news.Bans, news.Cursor, err = db.bansSince(ctx, cursor); err != nil {
+		return News{Cursor: cursor}, err
+	}
+	return news, nil
+}

@@ -1,0 +1,2 @@
+// Package testdb runs a real PostgreSQL server for a test.
+package testdb
