@@ -104,7 +104,9 @@ func (r *roomAPI) withoutRoom(lists ...[]api.Member) {
 	for _, members := range lists {
 		for n := range members {
 			switch m := &members[n]; m.Name {
-			case "Name", "Notify", "NotifyOne", "Owned":
+			case "Name", "Kind", "Options", "GetAccount", "Notify", "NotifyOne", "Owned":
+			case "Create":
+				m.Run = func(L *lua.LState) int { return api.Result(L, lua.LString("")) }
 			case "GetAll":
 				m.Run = r.knownPlayers
 			case "GetPing":

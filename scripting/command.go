@@ -36,8 +36,9 @@ func (i *Instance) defineCommand(L *lua.LState) int {
 	o.Check(err)
 	command.Run = func(params ecs.Record, player ecs.Entity) (err error) {
 		i.world.Attempt(func() (keep bool) {
-			err = i.ask(at, run, func(L *lua.LState) (lua.LValue, lua.LValue) {
-				return i.world.Copy(L, params), i.world.Entity(player)
+			err = i.ask(at, run, func(L *lua.LState) {
+				L.Push(i.world.Copy(L, params))
+				L.Push(i.world.Entity(player))
 			})
 			return !isFailure(err)
 		})

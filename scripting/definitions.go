@@ -20,7 +20,7 @@ func Definitions() string {
 	// language server would demand all of a vector's members in each table.
 	const alias = "---By the name of a component: a table of its fields, or a vector.\n---@alias Components table<string, any>\n"
 	classes := withComponents((&Instance{room: new(roomAPI)}).classes())
-	classes = append(classes, spacebind.HitClass, mapbind.ObjectClass)
+	classes = append(classes, movedClass, spacebind.HitClass, mapbind.ObjectClass)
 	return definitionsFile(alias, classes, optionClasses) + values.Definitions()
 }
 

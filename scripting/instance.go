@@ -70,7 +70,7 @@ func (p *Program) Load(room *systems.Room, c Config) (*Instance, error) {
 }
 
 // LoadSimulation is like Load, for a simulation that is not part of a room. The scripts then lack the globals
-// Players and Room, and the methods Notify, Owned, Hide and Show.
+// Players, Room, Rooms, Boards and Services, and the methods Notify, Owned, Hide and Show.
 func (p *Program) LoadSimulation(sim *systems.Simulation, c Config) (*Instance, error) {
 	return p.load(sim, nil, c)
 }
@@ -137,10 +137,14 @@ func (i *Instance) start(sim *systems.Simulation, c Config) error {
 
 func (i *Instance) require(name string) (*vm.Chunk, error) {
 	module, err := i.program.module(name)
-	if err == nil {
-		i.required[name] = module
+	if err != nil {
+		return nil, err
 	}
-	return module.chunk, err
+	i.required[name] = module
+	if i.room != nil {
+		i.room.yieldGlobals(i.state.L, module.chunk)
+	}
+	return module.chunk, nil
 }
 
 func (i *Instance) bind(L *lua.LState) {
@@ -155,6 +159,9 @@ func (i *Instance) bind(L *lua.LState) {
 	i.world.Open(L, metas["Entity"], metas["Store"])
 	i.tiles.Open(metas["Map"])
 	i.refreshTime = i.timeClass().Snapshot(L)
+	if i.room != nil {
+		i.room.offerGlobals(L)
+	}
 }
 
 func (i *Instance) checkPhase(L *lua.LState, method string, phase api.Phase) {

@@ -16,9 +16,12 @@ func (i *Instance) classes() []api.Class {
 	var storeMembers, entityMembers []api.Member
 	var roomClasses []api.Class
 	if r := i.room; r != nil {
-		storeMembers, entityMembers, roomClasses = r.storeMembers(), r.entityMembers(), []api.Class{r.playersClass(), r.roomClass()}
+		storeMembers, entityMembers, roomClasses = r.storeMembers(), r.entityMembers(), append([]api.Class{r.playersClass(), r.roomClass()}, r.outsideClasses()...)
 		if i.client != nil {
-			r.withoutRoom(storeMembers, entityMembers, roomClasses[0].Members, roomClasses[1].Members)
+			r.withoutRoom(storeMembers, entityMembers)
+			for _, class := range roomClasses {
+				r.withoutRoom(class.Members)
+			}
 		}
 	}
 	classes := []api.Class{i.worldClass(), i.world.StoreClass(storeMembers...), i.world.EntityClass(entityMembers...), i.commandsClass(), i.eventsClass()}

@@ -135,6 +135,15 @@ func (m *mistakeLog) readsHidden(L *lua.LState, c *ecs.Component, f *ecs.Field) 
 	}
 }
 
+// usesServerOnly is called when any rule uses a member whose value no client knows.
+func (m *mistakeLog) usesServerOnly(L *lua.LState, member string) {
+	if m.rules[m.running] {
+		at := here(L)
+		m.add(audit.Place{File: at.file, Line: at.line}, "uses %s, which clients do not know; put what they need of it in a component", member)
+		m.log()
+	}
+}
+
 // beforeRule notes which rule is about to run, and compares the variables once a second.
 func (m *mistakeLog) beforeRule(at site) {
 	m.running = at

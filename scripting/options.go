@@ -11,7 +11,7 @@ import (
 
 // These describe the tables of options that the methods in members.go take.
 var (
-	optionClasses = []api.Class{componentOptions, fieldOptions, paramOptions, filterOptions, systemOptions, commandOptions, sendOptions, spacebind.GameFilterOptions, spacebind.PathOptions, mapbind.Options}
+	optionClasses = []api.Class{componentOptions, fieldOptions, paramOptions, filterOptions, systemOptions, commandOptions, sendOptions, createOptions, postOptions, spacebind.GameFilterOptions, spacebind.PathOptions, mapbind.Options}
 
 	componentOptions = api.Class{Name: "ComponentOptions", Doc: "How a component is stored.", Members: []api.Member{
 		{Name: "profile", Signature: "boolean", Doc: "Every player has it, and it follows the player's account from room to room."},
@@ -62,5 +62,15 @@ var (
 
 	sendOptions = api.Class{Name: "SendOptions", Doc: "How the game sends a command.", Members: []api.Member{
 		{Name: "delay", Signature: "number", Doc: "Seconds to wait."},
+	}}
+
+	createOptions = api.Class{Name: "CreateOptions", Doc: "How a room starts.", Members: []api.Member{
+		{Name: "players", Signature: "Entity[]", Doc: "The players who move there."},
+		{Name: "options", Signature: "table<string, any>", Doc: "What it reads as Room.Options."},
+	}}
+
+	postOptions = api.Class{Name: "PostOptions", Doc: "What becomes of a service's answer.", Members: []api.Member{
+		{Name: "reply", Signature: "string", Doc: "The command that gets the answer's JSON and its status as parameters."},
+		{Name: "with", Signature: "table<string, any>", Doc: "More parameters for that command, which the answer cannot override."},
 	}}
 )

@@ -8,21 +8,45 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/scripting/internal/bind/api"
 	"github.com/tickwire/tickwire/scripting/internal/bind/ecsbind"
+	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 	"github.com/tickwire/tickwire/systems"
 )
 
-// roomAPI is the part of the Lua API that needs a room: the globals Players and Room, and the
+// roomAPI is the part of the Lua API that needs a room: globals such as Players and Room, and the
 // methods that notify players or hide stores from them. Scripts in a bare simulation lack it.
 type roomAPI struct {
 	scripts      *Instance
 	room         *systems.Room // nil on a client; see withoutRoom
 	isPlayer     func(ecs.Entity) bool
 	joinHandlers []joinHandler
+	yielding     map[string]lua.LValue // the globals of outsideClasses, as they were bound
 }
 
 type joinHandler struct {
 	site site
 	fn   *lua.LFunction
+}
+
+// offerGlobals notes the globals that a game may replace with its own, once they are bound, and yields them to the
+// entry points.
+func (r *roomAPI) offerGlobals(L *lua.LState) {
+	r.yielding = map[string]lua.LValue{}
+	for _, class := range r.outsideClasses() {
+		r.yielding[class.Name] = L.GetGlobal(class.Name)
+	}
+	for _, entry := range r.scripts.program.entries {
+		r.yieldGlobals(L, entry.chunk)
+	}
+}
+
+// yieldGlobals removes the built-in Rooms, Boards or Services if a script that is about to run assigns to a global of
+// that name. The script then finds the name free, as "Rooms = Rooms or {}" expects.
+func (r *roomAPI) yieldGlobals(L *lua.LState, script *vm.Chunk) {
+	for name, builtin := range r.yielding {
+		if L.G.Global.RawGetString(name) == builtin && script.SetsGlobal(name) {
+			L.G.Global.RawSetString(name, lua.LNil)
+		}
+	}
 }
 
 func (r *roomAPI) name(L *lua.LState) int {
@@ -58,12 +82,14 @@ func (r *roomAPI) onJoin(L *lua.LState) int {
 
 func (r *roomAPI) runJoinHandlers(player ecs.Entity, options any) (err error) {
 	i := r.scripts
-	arguments := func(L *lua.LState) (lua.LValue, lua.LValue) {
+	arguments := func(L *lua.LState) {
 		table := i.world.ToLua(L, options)
 		if table.Type() != lua.LTTable {
 			table = L.CreateTable(0, 0)
 		}
-		return i.world.Entity(player), table
+		L.Push(i.world.Entity(player))
+		L.Push(table)
+		L.Push(r.moved(L, player))
 	}
 	i.world.Attempt(func() (keep bool) {
 		for _, h := range r.joinHandlers {
@@ -82,7 +108,7 @@ func (r *roomAPI) onReconnect(L *lua.LState) int {
 	i, at, fn := r.scripts, here(L), L.ToFunction(2)
 	return i.declareHandler(L, func(rules *systems.Rules) {
 		rules.OnReconnect(func(player ecs.Entity) error {
-			return i.ask(at, fn, func(*lua.LState) (lua.LValue, lua.LValue) { return i.world.Entity(player), lua.LNil })
+			return i.ask(at, fn, func(L *lua.LState) { L.Push(i.world.Entity(player)) })
 		})
 	})
 }

@@ -28,7 +28,7 @@ func (r *roomAPI) entityMembers() []api.Member {
 func (r *roomAPI) playersClass() api.Class {
 	const handler = "(handler: fun(player: Entity))"
 	return api.Class{Name: "Players", Doc: "The room's players.", Global: true, Members: []api.Member{
-		{Name: "OnJoin", Signature: "(handler: fun(player: Entity, options: table): boolean?, string?)", Run: r.onJoin, Phase: api.Declaring,
+		{Name: "OnJoin", Signature: "(handler: fun(player: Entity, options: table, moved: Moved?): boolean?, string?)", Run: r.onJoin, Phase: api.Declaring,
 			Doc: "Runs for a new player, and for a kept one that was kicked. Return false and a reason to turn it away."},
 		{Name: "OnDisconnect", Signature: handler, Run: r.onPlayer((*systems.Rules).OnDisconnect), Phase: api.Declaring,
 			Doc: "Runs when a player's connection is lost."},
@@ -42,6 +42,12 @@ func (r *roomAPI) playersClass() api.Class {
 			Doc: "A player's round trip in milliseconds; 0 until it has been measured."},
 		{Name: "Kick", Signature: "(player: Entity, reason?: string)", Run: r.kick,
 			Doc: "Makes a player leave at the end of this tick."},
+		{Name: "Move", Signature: "(player: Entity, room: string, data?: any)", Run: r.move,
+			Doc: `Sends a player to the room of that name, or for "*KIND" to any of that kind. OnJoin there gets the data.`},
+		{Name: "GetAccount", Signature: "(player: Entity): string", Run: r.serverOnly("Players:GetAccount", r.account),
+			Doc: "The lasting id of a player's account, which no client is sent."},
+		{Name: "Ban", Signature: "(player: Entity, reason?: string, seconds?: number)", Run: r.ban,
+			Doc: "Kicks a player, and keeps its account out of every room; without seconds, for good."},
 		{Name: "Notify", Signature: "(name: string, data?: any)", Run: r.notifyAll,
 			Doc: "Sends an event to every client."},
 		{Name: "NotifyOne", Signature: "(player: Entity, name: string, data?: any)", Run: r.notifyOne,
@@ -53,6 +59,10 @@ func (r *roomAPI) roomClass() api.Class {
 	return api.Class{Name: "Room", Doc: "The room that the scripts run in.", Global: true, Members: []api.Member{
 		{Name: "Name", Signature: "string", Run: r.name,
 			Doc: "The room's name in join URLs."},
+		{Name: "Kind", Signature: "string", Run: r.serverOnly("Room.Kind", r.kind),
+			Doc: "The room's kind, whose script in rooms/ runs after game.lua."},
+		{Name: "Options", Signature: "table<string, any>", Run: r.serverOnly("Room.Options", r.options),
+			Doc: "A copy of the options that the room was started with."},
 		{Name: "SetOpen", Signature: "(open: boolean)", Run: r.setOpen,
 			Doc: "Says whether the room takes players who have no seat."},
 		{Name: "SetListed", Signature: "(listed: boolean)", Run: r.setListed,
@@ -61,3 +71,26 @@ func (r *roomAPI) roomClass() api.Class {
 			Doc: "Ends the room after this tick."},
 	}}
 }
+
+// outsideClasses lists the globals that reach past the room. A game may have its own of these names; see yieldGlobals.
+func (r *roomAPI) outsideClasses() []api.Class {
+	return []api.Class{
+		{Name: "Rooms", Doc: "The game's other rooms.", Global: true, Members: []api.Member{
+			{Name: "Create", Signature: "(kind: string, options?: CreateOptions): string", Run: r.createRoom,
+				Doc: "Starts a private room of a kind, moves players there, and returns its name."},
+		}},
+		{Name: "Boards", Doc: "Leaderboards, which all rooms share. The component Leaderboard shows one.", Global: true, Members: []api.Member{
+			{Name: "Submit", Signature: `(board: string, player: Entity, score: number, mode?: "best"|"lowest"|"sum"|"last")`, Run: r.submitScore,
+				Doc: "Gives a player's account a score. By default its best one counts."},
+		}},
+		{Name: "Services", Doc: "The HTTP services that the server knows by name.", Global: true, Members: []api.Member{
+			{Name: "Post", Signature: "(service: string, path: string, data?: any, options?: PostOptions)", Run: r.post,
+				Doc: "Sends data as JSON, off the tick. The answer comes as a command."},
+		}},
+	}
+}
+
+var movedClass = api.Class{Name: "Moved", Doc: "Where a joining player comes from. No client can forge it.", Members: []api.Member{
+	{Name: "from", Signature: "string", Doc: "The name of the room that moved the player."},
+	{Name: "data", Signature: "any", Doc: "What that room gave to Players:Move."},
+}}

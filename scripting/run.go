@@ -71,12 +71,13 @@ func call(L *lua.LState, fn *lua.LFunction, results int, args ...lua.LValue) {
 
 // ask calls a Lua function that may refuse a request, and returns a refusal as an error. The function refuses
 // with `return false, reason`, or with Lua's usual `return nil, reason`, which must not be mistaken for
-// acceptance.
-func (i *Instance) ask(at site, fn *lua.LFunction, args func(*lua.LState) (first, second lua.LValue)) error {
+// acceptance. pushArguments pushes the function's arguments.
+func (i *Instance) ask(at site, fn *lua.LFunction, pushArguments func(*lua.LState)) error {
 	var refusal error
 	err := i.run(at, i.budget, func(L *lua.LState) {
-		first, second := args(L)
-		call(L, fn, 2, first, second)
+		L.Push(fn)
+		pushArguments(L)
+		L.Call(L.GetTop()-1, 2)
 		answer, reason := L.Get(1), L.Get(2)
 		if lua.LVAsBool(answer) || answer == lua.LNil && reason == lua.LNil {
 			return

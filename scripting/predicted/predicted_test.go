@@ -185,6 +185,7 @@ func TestWhatOnlyTheServerCanDoIsPassedOver(t *testing.T) {
 		World:System("all", { run = function()
 			local me = Players:GetAll()[1]
 			Events:Emit("e"); Commands:Send("elsewhere"); Players:Kick(me); Room:SetOpen(false); World:Store("s"):Hide(me)
+			Players:Move(me, Rooms:Create("none") .. ""); Players:Ban(me); Boards:Submit("b", me, 1); Services:Post("s", "/")
 			World:Spawn({ Team = {} }); me:Despawn()
 			Players:NotifyOne(Players:GetAll()[2], "not mine")
 			Players:NotifyOne(me, Room.Name, Players:GetPing(me) + #World:Near({ x = 0, y = 0 }, 1, { seenBy = me }))
