@@ -84,7 +84,9 @@ func (c *Caller) Post(ctx context.Context, request Request, logger *slog.Logger)
 		switch {
 		case result.isFinal():
 			if result.isTooLarge {
-				c.warnings.Do(func() { logger.Warn("an answer is too large, so the game gets only its status", "limit", maxAnswerBytes) })
+				c.warnings.Do(func() {
+					logger.Warn("an answer is too large, so the game gets only its status", "limit", maxAnswerBytes)
+				})
 			}
 			return last, nil
 		case ctx.Err() != nil:
