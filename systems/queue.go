@@ -3,6 +3,7 @@ package systems
 import (
 	"cmp"
 	"container/heap"
+	"errors"
 	"fmt"
 
 	"github.com/tickwire/tickwire/ecs"
@@ -77,9 +78,10 @@ func (s *Simulation) checkQueueSpace() error {
 	return nil
 }
 
-func queueFull(limit int) error {
-	return fmt.Errorf("too many commands are waiting: the limit is %d", limit)
-}
+// ErrQueueFull is the cause when a command is refused because Config.MaxWaitingCommands are waiting.
+var ErrQueueFull = errors.New("too many commands are waiting")
+
+func queueFull(limit int) error { return fmt.Errorf("%w: the limit is %d", ErrQueueFull, limit) }
 
 // measureQueues counts the bytes of the game's commands, events and notifications. The commands
 // of players do not count, because they have limits of their own.
