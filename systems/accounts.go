@@ -63,12 +63,17 @@ func (a *accounts) checkHold(p *player, applicant Applicant) error {
 	return nil
 }
 
-// take gives a player an applicant's account, hold and profile. After a Refusal the player is unchanged.
+// take gives a player an applicant's account, hold and profile, or returns a Refusal.
 func (a *accounts) take(p *player, applicant Applicant) error {
 	if p.hold != "" && (applicant.Takeover || applicant.Hold == "" || applicant.Hold == p.hold) {
 		return nil // The room has the true profile already.
 	}
-	if err := a.addProfile(p, applicant.Profile); err != nil {
+	profile, err := a.readProfile(applicant.Profile)
+	if err == nil {
+		a.release(p) // A hold that the player still has is out of date, since the server has made a new claim.
+		err = a.sim.world.Journal().AddProfile(p.entity, profile)
+	}
+	if err != nil {
 		a.sim.faults.add(&a.faults, fmt.Errorf("account %s: %w", applicant.Account, err), false)
 		return errProfileUnfit
 	}
@@ -78,27 +83,22 @@ func (a *accounts) take(p *player, applicant Applicant) error {
 	return nil
 }
 
-func (a *accounts) addProfile(p *player, stored []byte) error {
-	if !a.HasProfiles() {
-		return nil
-	}
+func (a *accounts) readProfile(stored []byte) (ecs.Profile, error) {
 	profile, losses, err := a.sim.world.ReadProfile(stored)
-	if err != nil {
-		return err
-	}
 	if len(losses) > 0 && !a.sim.config.AllowProfileLoss {
-		return fmt.Errorf("%w:\n%w", ErrWouldLose, errors.Join(losses...))
+		return ecs.Profile{}, fmt.Errorf("%w:\n%w", ErrWouldLose, errors.Join(losses...))
 	}
 	for _, loss := range losses {
 		a.sim.config.Logger.Warn("data of a profile is dropped", "cause", loss.Error())
 	}
-	return a.sim.world.Journal().AddProfile(p.entity, profile)
+	return profile, err
 }
 
 // completeProfiles gives the seated players the profile components that the game has gained since they joined.
 func (a *accounts) completeProfiles() {
+	defaults, _ := a.readProfile(nil) // An empty profile always fits.
 	for _, p := range a.roster.seated {
-		if err := a.addProfile(p, nil); err != nil && a.sim.world.Alive(p.entity) {
+		if err := a.sim.world.Journal().AddProfile(p.entity, defaults); err != nil && a.sim.world.Alive(p.entity) {
 			a.sim.faults.add(&a.faults, err, false)
 		}
 	}

@@ -17,6 +17,7 @@ package systems
 //	answer                          a call's key, the status, the body
 //	evict                           account, hold, reason
 //	standings                       the board, its standings
+//	save                            nothing; it marks a save that has followed other inputs between two ticks
 //	clock                           Tick.Unix; it marks the beginning of the tick
 //	modules                         nothing; it marks the end of the intake
 
@@ -52,6 +53,7 @@ const (
 	inputAnswer
 	inputEvict
 	inputStandings
+	inputSave
 )
 
 // InputLog records what reaches a room from outside its rules, through Join, Disconnect,
@@ -113,6 +115,12 @@ func (l *InputLog) addSend(c sentCommand) {
 func (l *InputLog) markTick() {
 	if l.addKind(inputClock) {
 		l.data = pack.AppendFloat(l.data, l.sim.now.Unix)
+	}
+}
+
+func (l *InputLog) markSave() {
+	if len(l.data) > l.tickEnd {
+		l.addKind(inputSave)
 	}
 }
 

@@ -1,7 +1,7 @@
 package systems
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -32,42 +32,51 @@ type destination struct {
 }
 
 // CreateRoom starts a room of a kind, moves these players there, and returns its name. Nobody else gets in until that
-// room calls SetOpen(true). The options take values as Emit does, but no entities. After an error nothing has changed.
+// room calls SetOpen(true). The options take values as Emit does, but no entities. Players who have left, or
+// are leaving already, stay out as with Move. After an error nothing has changed.
 func (m *moves) CreateRoom(kind string, options ecs.Fields, players ...ecs.Entity) (string, error) {
 	options, err := copyOptions(options)
 	if err == nil {
-		err = errors.Join(m.checkKind(kind), m.checkCanMove(players...))
+		err = cmp.Or(m.checkKind(kind), m.checkCanMove(players...))
 	}
 	if err != nil {
 		return "", fmt.Errorf("cannot create a room: %w", err)
 	}
 	name := roomname.Created(kind, m.sim.config.Nonce.Secret("room", m.queue.made+1))
-	m.queue.add(outbox.Create{Room: name, Kind: kind, Options: options, Players: len(players)})
+	create := outbox.Create{Room: name, Kind: kind, Options: options}
 	for _, e := range players {
-		m.send(e, destination{room: name, invited: true})
+		if m.send(e, destination{room: name, invited: true}) {
+			create.Players++
+		}
 	}
+	m.queue.add(create)
 	return name, nil
 }
 
 // Move makes a player leave when this tick's event handlers run, and sends its client to another room: one with that
 // name, or for "*KIND" any listed room of that kind. There, Moved returns the data. The data takes values as Emit
-// does, but no entities.
+// does, but no entities. Move does nothing for a player who has left, or who has been moved or kicked already.
 func (m *moves) Move(player ecs.Entity, room string, data any) error {
 	data, err := copyForOutside(data)
 	if size := len(payload.Append(nil, data)); size > maxMoveBytes {
 		err = fmt.Errorf("the data takes %d bytes, and the limit is %d", size, maxMoveBytes)
 	}
-	if err = errors.Join(err, m.checkTarget(room), m.checkCanMove(player)); err != nil {
+	if err = cmp.Or(err, m.checkTarget(room), m.checkCanMove(player)); err != nil {
 		return fmt.Errorf("cannot move the player: %w", err)
 	}
 	m.send(player, destination{room: room, data: data})
 	return nil
 }
 
-func (m *moves) send(e ecs.Entity, to destination) {
+// send marks a player as moving, unless the player has no seat or is about to lose it.
+func (m *moves) send(e ecs.Entity, to destination) (sent bool) {
 	p := m.roster.byEntity[e]
+	if p.state == away || p.isLeaving() {
+		return false
+	}
 	ecs.Remember(m.sim.world.Journal(), &p.destination)
 	p.destination = to
+	return true
 }
 
 func (m *moves) checkKind(kind string) error {
@@ -88,19 +97,9 @@ func (m *moves) checkTarget(room string) error {
 }
 
 func (m *moves) checkCanMove(players ...ecs.Entity) error {
-	listed := map[*player]bool{}
 	for _, e := range players {
-		switch p := m.roster.byEntity[e]; {
-		case p == nil:
+		if m.roster.byEntity[e] == nil {
 			return errNotPlayer
-		case p.state == away:
-			return errors.New("the player has left the room")
-		case p.isLeaving():
-			return errors.New("the player is already leaving the room")
-		case listed[p]:
-			return errors.New("a player is listed twice")
-		default:
-			listed[p] = true
 		}
 	}
 	return m.queue.checkSpace()

@@ -89,6 +89,8 @@ func (p *Replayer) playUntil(mark inputKind) {
 			r.outbox.Evict(in.Text(), in.Text(), in.Text())
 		case inputStandings:
 			r.outbox.SetStandings(in.Text(), outbox.ReadStandings(in))
+		case inputSave:
+			r.prepareSave()
 		default:
 			in.Fail("an input of kind %d is out of place", kind)
 		}

@@ -175,13 +175,14 @@ func (r *restorer) readPlayers(in *pack.Reader) error {
 // dropInvalidCommands drops the commands that the game had queued and can no longer run. A
 // player's command stays, because it is refused when it runs and the player is told why.
 func (r *restorer) dropInvalidCommands() (losses []error) {
+	losses = r.room.missingReplies(r.sim.linked.commands)
 	reported := map[string]bool{}
 	isInvalid := func(q queuedCommand) bool {
 		c, err := findCommand(r.sim.linked.commands, q.Name, FromServer)
-		if err == nil && !q.isReply {
+		if err == nil {
 			_, err = c.parse(q.Params)
 		}
-		if err == nil || q.player != ecs.None {
+		if err == nil || q.player != ecs.None || q.isReply {
 			return false
 		}
 		if !reported[q.Name] {

@@ -39,10 +39,10 @@ func (s *Scripts) CheckReload(trial *Scripts) error {
 	if err != nil {
 		return err
 	}
-	var errs []error
+	errs := s.sim.extension.missingReplies(next.commands)
 	reported := map[string]bool{}
 	for _, q := range slices.Concat(s.sim.commands.waiting, []queuedCommand(s.sim.commands.delayed)) {
-		if old := s.sim.linked.commands[q.Name]; old != nil && !reported[q.Name] {
+		if old := s.sim.linked.commands[q.Name]; old != nil && !q.isReply && !reported[q.Name] {
 			if err := q.checkSurvives(old, next.commands[q.Name]); err != nil {
 				errs, reported[q.Name] = append(errs, err), true
 			}

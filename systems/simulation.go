@@ -75,6 +75,8 @@ type extension interface {
 	notificationBytes() int64
 	// completeProfiles is called before the handlers of OnStart and OnLoad, when the game may have new components.
 	completeProfiles()
+	// missingReplies returns an error for each reply to a call of a service that these commands could not run.
+	missingReplies(commands map[string]*definedCommand) []error
 	// momentSeenBy returns the moment that a player had on its screen.
 	momentSeenBy(player ecs.Entity) (space.Moment, error)
 }
@@ -92,7 +94,8 @@ func (noExtension) queueNotification(pendingNotification) error { return nil }
 func (noExtension) completeProfiles()                           {}
 func (noExtension) notificationBytes() int64                    { return 0 }
 
-func (noExtension) momentSeenBy(ecs.Entity) (space.Moment, error) { return space.Moment{}, nil }
+func (noExtension) missingReplies(map[string]*definedCommand) []error { return nil }
+func (noExtension) momentSeenBy(ecs.Entity) (space.Moment, error)     { return space.Moment{}, nil }
 
 // NewSimulation returns a simulation with the built-in components and systems. It ignores the settings that
 // concern players, and never runs player handlers such as OnJoin.

@@ -44,9 +44,7 @@ const stateVersion = 3
 func (r *Room) AppendState(dst []byte) []byte {
 	sim := &r.Simulation
 	mustNotBeFrozen(sim.world, "save the room's state")
-	sim.drainInbox()
-	sim.settleChanges()
-	r.accounts.releaseIfClosed()
+	r.prepareSave()
 	dst = sim.config.Origin().Append(pack.AppendUint(dst, stateVersion))
 	dst = pack.AppendUint(pack.AppendUint(dst, sim.now.Number), sim.rate)
 	dst = pack.AppendFloat(pack.AppendUint(dst, sim.rateSince.Number), sim.rateSince.Seconds)
@@ -61,6 +59,14 @@ func (r *Room) AppendState(dst []byte) []byte {
 		dst = payload.Append(pack.AppendText(dst, e.name), e.data)
 	}
 	return sim.world.AppendState(appendDeferred(dst, sim.deferred))
+}
+
+// prepareSave makes the changes to a room that saving it brings. A replay has to make them too.
+func (r *Room) prepareSave() {
+	r.drainInbox()
+	r.inputs.markSave()
+	r.settleChanges()
+	r.accounts.releaseIfClosed()
 }
 
 // readStateHead reads a state's version and origin.

@@ -17,7 +17,7 @@ func Seal(chunks ...[]byte) []byte {
 // Unseal returns what is in a file's chunks, and where each ends.
 func Unseal(file []byte) (chunks [][]byte, ends []int) {
 	r := chunkReader{r: bytes.NewReader(file)}
-	for err := readMagic(&r); err == nil; {
+	for _, err := readMagic(&r); err == nil; {
 		var chunk []byte
 		if chunk, err = r.read(); err == nil {
 			chunks, ends = append(chunks, chunk), append(ends, int(r.offset))

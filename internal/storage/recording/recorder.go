@@ -39,7 +39,7 @@ func Create(dir string, start Start, room *systems.Room, logger *slog.Logger) (*
 func newRecorder(file io.WriteCloser, start Start, room *systems.Room, logger *slog.Logger) *Recorder {
 	room.Inputs().Enable()
 	header := Header{
-		Start: start, Room: room.Config().Name, Seed: room.Config().Seed,
+		Start: start, Origin: room.Config().Origin(), Room: room.Config().Name, Seed: room.Config().Seed, Nonce: room.Config().Nonce,
 		Time: time.UnixMilli(int64(math.Round(room.Now().Unix * 1000))), Build: buildinfo.This(),
 	}
 	r := &Recorder{room: room, sums: newChecksums()}

@@ -25,7 +25,8 @@ type Replay struct {
 // Open reads the start of a recording. It returns ErrCut if even the start is incomplete.
 func Open(file io.Reader) (*Replay, error) {
 	p := &Replay{chunks: chunkReader{r: file}, ticks: pack.Reader{Malformed: ErrDamaged}, recorded: newChecksums(), replayed: newChecksums()}
-	if err := readMagic(&p.chunks); err != nil {
+	version, err := readMagic(&p.chunks)
+	if err != nil {
 		return nil, err
 	}
 	start, err := p.chunks.read()
@@ -33,7 +34,7 @@ func Open(file io.Reader) (*Replay, error) {
 		return nil, err
 	}
 	r := pack.Reader{Rest: start, Malformed: ErrDamaged}
-	p.Header = readHeader(&r)
+	p.Header = readHeader(&r, version)
 	p.recorded.readChanges(&r)
 	if err := r.Finish(); err != nil {
 		return nil, err
