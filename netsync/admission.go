@@ -16,6 +16,7 @@ type admission struct {
 	sessions *Sessions
 	mail     *Mail
 	nodes    *NodeList
+	arrivals *arrivals
 
 	run     uint64 // a random id, by which a client can tell that the server has restarted the room
 	history *history
@@ -24,7 +25,15 @@ type admission struct {
 // admit gives a client its old session, a new session, or a refusal.
 func (a *admission) admit(link *Link) {
 	request := link.request
-	known := a.sessions.byToken[hashToken(request.resume)]
+	token := hashToken(request.resume)
+	if moved := a.sessions.transfers.byToken[token]; moved != nil {
+		link.refuse(a.sessions.transfers.answer(moved, request), errMoved)
+		return
+	}
+	known := a.sessions.byToken[token]
+	if !request.Resuming() { // The Welcome may have been lost after a ticket had let the client in.
+		known = a.sessions.byPlayer[a.arrivals.playerOf(request.Ticket)]
+	}
 	welcome := wire.Welcome{Rollback: a.history.rollbackFor(request, known)}
 	var err error
 	switch {
@@ -37,6 +46,12 @@ func (a *admission) admit(link *Link) {
 		// started may enter all the same, and only if no stranger got there first.
 		err = systems.ErrRoomNotOpen
 	default:
+		if request.Admit != nil {
+			if err := request.Admit(); err != nil {
+				link.refuse(wire.Close{Code: wire.CloseBusy, Reason: err.Error()}, err)
+				return
+			}
+		}
 		err = a.join(link, welcome)
 	}
 	if err != nil {
@@ -46,7 +61,10 @@ func (a *admission) admit(link *Link) {
 
 func (a *admission) join(link *Link, welcome wire.Welcome) error {
 	request := link.request
-	player, err := a.room.Join(systems.Applicant{Name: request.Name, Identity: request.Identity, Options: request.Options})
+	player, err := a.arrivals.join(systems.Applicant{
+		Name: request.Name, Identity: request.Identity, Options: request.Options,
+		Account: request.Account, Hold: request.Hold, Profile: request.Profile, Takeover: request.Takeover,
+	}, request.Ticket)
 	if err != nil {
 		return err
 	}
@@ -71,6 +89,10 @@ func (a *admission) resume(s *session, link *Link, welcome wire.Welcome) error {
 	request := link.request
 	a.sessions.detach(s, &wire.Close{Code: wire.CloseReplaced, Reason: "you have connected again"})
 	welcome.Resume, welcome.Resumed = request.resume, request.epoch == a.history.epoch && request.answered <= s.received
+	if !request.Resuming() {
+		welcome.Resume, welcome.Resumed = rand.Text(), false
+		a.sessions.changeToken(s, hashToken(welcome.Resume))
+	}
 	if !welcome.Resumed {
 		s.restartNumbering()
 	}
@@ -85,6 +107,7 @@ func (a *admission) resume(s *session, link *Link, welcome wire.Welcome) error {
 func (a *admission) accept(s *session, link *Link, w wire.Welcome) {
 	a.sessions.attach(s, link)
 	w.Room, w.TickRate, w.Limits = a.room.Config().Name, a.room.Config().TickRate, a.config.Limits
+	w.Kind = a.room.Kind()
 	w.Epoch, w.Run, w.Features = a.history.epoch, a.run, link.request.features
 	w.Player, w.Received, w.Notified = s.player, s.received, s.notified
 	link.queue(w.Append(nil))

@@ -27,4 +27,9 @@
 // connections (session.go). In each later tick, intake.go submits the client's commands to
 // the room, and puts its modules' messages into the [Mail]. Sessions are saved with the room
 // (state.go), and history.go works out what a crash has undone.
+//
+// # From room to room
+//
+// When the game moves a player, transfers.go keeps the client waiting until the move is delivered, and then gives it a
+// sealed ticket. The client joins the next room with that, where arrivals.go lets each ticket count once.
 package netsync

@@ -26,12 +26,14 @@ type Link struct {
 	maxFrame     int
 	hasClock     bool // The client has wire.FeatureClock.
 	predicts     bool // The client has wire.FeaturePrediction.
+	followsMoves bool // The client has wire.FeatureMoves.
 	hasDatagrams bool // The connection uses package repair.
 
 	rulesEdition uint64 // the predicted rules that the link has been sent; only the tick uses it
 
 	answered chan struct{} // closed once the request has been admitted or refused
 	refusal  error
+	closing  wire.Close // what a refused client is told
 
 	mutex  sync.Mutex
 	input  input
@@ -85,7 +87,8 @@ func newLink(request Request, stats *Stats, maxFrame int) *Link {
 	return &Link{
 		request: request, stats: stats, maxFrame: maxFrame, hasClock: request.features&wire.FeatureClock != 0,
 		hasDatagrams: request.features&wire.FeatureDatagrams != 0, predicts: request.features&wire.FeaturePrediction != 0,
-		answered: make(chan struct{}), finished: make(chan struct{}), broken: make(chan struct{}),
+		followsMoves: request.FollowsMoves(),
+		answered:     make(chan struct{}), finished: make(chan struct{}), broken: make(chan struct{}),
 		written: make(chan struct{}, 1), emptied: make(chan struct{}, 1),
 	}
 }
@@ -97,9 +100,12 @@ func (l *Link) Wait() error {
 	return l.refusal
 }
 
+// Refusal returns the last frame of a link for which Wait has returned an error.
+func (l *Link) Refusal() wire.Close { return l.closing }
+
 func (l *Link) refuse(closing wire.Close, cause error) {
 	l.end(&closing)
-	l.refusal = cause
+	l.refusal, l.closing = cause, closing
 	close(l.answered)
 }
 

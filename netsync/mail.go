@@ -87,20 +87,20 @@ func (m *Mail) receive(s *session, c command, now time.Time) error {
 	return nil
 }
 
-// An outbox holds the messages that a session's client has not acknowledged. Unlike
+// sentMessages holds the messages that a session's client has not acknowledged. Unlike
 // notifications, messages are kept while the client is behind or disconnected.
-type outbox struct {
+type sentMessages struct {
 	frames [][]byte
 	bytes  int
 	acked  uint64 // the sequence number of the message before frames[0]
 }
 
-func (o *outbox) add(frame []byte) {
+func (o *sentMessages) add(frame []byte) {
 	o.frames, o.bytes = append(o.frames, frame), o.bytes+len(frame)+messageOverhead
 }
 
 // acknowledge drops the messages up to a sequence number.
-func (o *outbox) acknowledge(sequence uint64) {
+func (o *sentMessages) acknowledge(sequence uint64) {
 	for ; o.acked < sequence && len(o.frames) > 0; o.acked++ {
 		o.bytes -= len(o.frames[0]) + messageOverhead
 		o.frames[0], o.frames = nil, o.frames[1:]

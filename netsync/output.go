@@ -73,6 +73,13 @@ func (l *Link) hold(frame []byte) {
 	l.mutex.Unlock()
 }
 
+// keepAlive tells a client that gets no batches that the server is still there.
+func (l *Link) keepAlive() {
+	if l.release(); l.backlog() == 0 { // Otherwise frames would pile up for a client that has gone.
+		l.queue([]byte{byte(wire.TypeKeepAlive)})
+	}
+}
+
 func (l *Link) backlog() int {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/wire"
+	"github.com/tickwire/tickwire/internal/wire/tickets"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -27,6 +28,8 @@ type Replicator struct {
 func New(room *systems.Room, config Config) *Replicator {
 	env := &environment{room: room, config: config.withDefaults()}
 	sessions := &Sessions{environment: env, byPlayer: map[ecs.Entity]*session{}, byToken: map[tokenHash]*session{}}
+	sessions.transfers = &transfers{environment: env, byToken: map[tokenHash]*transfer{}}
+	arrivals := &arrivals{environment: env, players: map[tickets.ID]ecs.Entity{}}
 	mail, nodes := &Mail{sessions: sessions}, &NodeList{sessions: sessions}
 	history := &history{epoch: uint64(rand.Uint32())}
 	r := &Replicator{
@@ -36,7 +39,7 @@ func New(room *systems.Room, config Config) *Replicator {
 		Nodes:     nodes,
 		mail:      mail,
 		history:   history,
-		admission: &admission{environment: env, sessions: sessions, mail: mail, nodes: nodes, history: history, run: rand.Uint64()},
+		admission: &admission{environment: env, sessions: sessions, mail: mail, nodes: nodes, history: history, arrivals: arrivals, run: rand.Uint64()},
 		intake:    &intake{environment: env, sessions: sessions, mail: mail},
 	}
 	room.Attach(r)
@@ -59,6 +62,7 @@ func (r *Replicator) Observe() {
 	r.Sender.encodeChanges()
 	r.intake.collectRefusals()
 	r.Sessions.endDeparted(r.Sender.sendFinalBatch)
+	r.Sessions.transfers.attend()
 	r.Sender.sendBatches()
 }
 
@@ -80,6 +84,7 @@ func (r *Replicator) Suspend(reason string) {
 
 func (r *Replicator) end(closing wire.Close) {
 	r.Lobby.close(closing)
+	r.Sessions.transfers.end(closing)
 	for _, s := range r.Sessions.list {
 		r.Sessions.detach(s, &closing)
 	}

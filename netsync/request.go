@@ -41,6 +41,7 @@ type Request struct {
 	// The server sets these for the room; see systems.Applicant.
 	Account, Hold string
 	Profile       []byte
+	Takeover      bool
 	// Admit, if set, is called by the tick just before the client joins, but not if it resumes a session. An error
 	// refuses the link, and leaves the request and its ticket good for another try.
 	Admit func() error

@@ -32,7 +32,7 @@ type session struct {
 	controls     wire.InputState
 	commandLimit ratelimit.Commands
 	messageLimit ratelimit.Bucket
-	outbox       outbox
+	outbox       sentMessages
 	kept         keptNotifications
 	dropped      uint64    // counts the missed notifications that the client has not been told of
 	notified     uint64    // counts the notifications that frames have carried or reported as dropped
@@ -64,7 +64,7 @@ func newSession(player ecs.Entity, name string, limits wire.Limits) *session {
 
 // restartNumbering forgets all commands and messages, so that both are numbered from 1 again.
 func (s *session) restartNumbering() {
-	s.received, s.refusals, s.outbox, s.controls = 0, nil, outbox{}, wire.InputState{}
+	s.received, s.refusals, s.outbox, s.controls = 0, nil, sentMessages{}, wire.InputState{}
 }
 
 // refuse records why a command or message was not run, for the client's next batch.

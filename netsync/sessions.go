@@ -16,6 +16,8 @@ type Sessions struct {
 	byPlayer map[ecs.Entity]*session
 	byToken  map[tokenHash]*session
 	restored []ecs.Entity // the players from a save, whom the first tick marks as disconnected
+
+	transfers *transfers
 }
 
 // Connection describes a player's current connection.
@@ -45,21 +47,24 @@ func (t *Sessions) Connection(player ecs.Entity) (Connection, bool) {
 }
 
 // KeepAlive tells the clients of a room that is not ticking that the server is still there.
-// Call it at least once a second.
+// It also sends on the clients whose moves have been delivered. Call it at least once a second.
 func (t *Sessions) KeepAlive() {
 	for _, s := range t.list {
-		if s.link == nil {
-			continue
-		}
-		if s.link.release(); s.link.backlog() == 0 { // Otherwise frames would pile up for a client that has gone.
-			s.link.queue([]byte{byte(wire.TypeKeepAlive)})
+		if s.link != nil {
+			s.link.keepAlive()
 		}
 	}
+	t.transfers.attend()
 }
 
 func (t *Sessions) add(s *session) {
 	t.list = append(t.list, s)
 	t.byPlayer[s.player], t.byToken[s.token] = s, s
+}
+
+func (t *Sessions) changeToken(s *session, token tokenHash) {
+	delete(t.byToken, s.token)
+	s.token, t.byToken[token] = token, s
 }
 
 // attach gives a session a new connection, which starts with a keyframe.
@@ -74,11 +79,18 @@ func (t *Sessions) attach(s *session, link *Link) {
 
 // detach ends a session's connection, if there is any. Unless closing is nil, it is sent as the last frame.
 func (t *Sessions) detach(s *session, closing *wire.Close) {
-	if s.link != nil {
-		s.link.end(closing)
+	if link := t.takeLink(s); link != nil {
+		link.end(closing)
+	}
+}
+
+// takeLink takes a session's link from it, and leaves the link open. It returns nil if there is none.
+func (t *Sessions) takeLink(s *session) (link *Link) {
+	if link = s.link; link != nil {
 		s.link, s.viewer = nil, nil
 		t.config.Stats.Clients.Add(-1)
 	}
+	return link
 }
 
 // disconnect ends a session's connection. The player stays in the room for a while, so that the client can reconnect.
@@ -107,6 +119,19 @@ func (t *Sessions) end(s *session, closing wire.Close) {
 	delete(t.byToken, s.token)
 }
 
+// depart ends the session of a player who has left. If the player has moved, its client waits to be sent on.
+func (t *Sessions) depart(s *session, departure systems.Departure) {
+	closing := wire.Close{Code: wire.CloseLeft, Reason: departure.Reason}
+	switch move := departure.Move; {
+	case move == nil || s.leaving:
+	case s.link != nil && !s.link.followsMoves:
+		closing = cannotFollow(move.To)
+	default:
+		t.transfers.begin(s.token, t.takeLink(s), departure.MoveKey, *move)
+	}
+	t.end(s, closing)
+}
+
 // endDeparted ends the sessions of the players who have left the room in this tick.
 func (t *Sessions) endDeparted(sendFinalBatch func(*session, []*systems.Notification)) {
 	for _, departure := range t.room.Departures() {
@@ -114,7 +139,7 @@ func (t *Sessions) endDeparted(sendFinalBatch func(*session, []*systems.Notifica
 		// In a room that keeps its players, one may have left and signed in again within the tick.
 		if s != nil && (s.leaving || player == nil || !player.Connected) {
 			sendFinalBatch(s, departure.Heard)
-			t.end(s, wire.Close{Code: wire.CloseLeft, Reason: departure.Reason})
+			t.depart(s, departure)
 			t.log(s, "a player has left", "reason", departure.Reason)
 		}
 	}

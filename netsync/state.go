@@ -11,6 +11,11 @@ package netsync
 //
 //	a count, and each cut's epoch and tick
 //	if there is a cut, for each session an epoch and its last command that was kept
+//
+// Then come the moves, which are left out if there are none, as in versions 1 and 2:
+//
+//	a count, and each moved session's token hash, its entry's key, when to forget it, and its ticket
+//	a count, and each used ticket's id, its expiry, and the player that it has let in
 
 import (
 	"slices"
@@ -35,7 +40,12 @@ func (r *Replicator) AppendState(dst []byte) []byte {
 			dst = pack.AppendText(dst, frame)
 		}
 	}
-	return r.history.append(dst, r.Sessions.list)
+	dst = r.history.append(dst, r.Sessions.list)
+	transfers, arrivals := r.Sessions.transfers, r.admission.arrivals
+	if transfers.forgetOld(); len(transfers.list)+len(arrivals.list) == 0 {
+		return dst
+	}
+	return arrivals.append(transfers.append(dst))
 }
 
 // UpgradeState returns a state of version 1 in the current layout, with an empty history.
@@ -55,6 +65,10 @@ func (r *Replicator) Restore(state []byte, final bool) error {
 		sessions = append(sessions, readSession(in, table.config.Limits))
 	}
 	r.history.read(in, sessions)
+	if len(in.Rest) > 0 {
+		table.transfers.read(in)
+		r.admission.arrivals.read(in)
+	}
 	r.history.restoredAt = table.tick()
 	if final {
 		r.history.epoch = epoch

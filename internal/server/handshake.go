@@ -11,6 +11,7 @@ import (
 	"github.com/tickwire/tickwire/internal/server/rooms"
 	"github.com/tickwire/tickwire/internal/server/serverconfig"
 	"github.com/tickwire/tickwire/internal/wire"
+	"github.com/tickwire/tickwire/internal/wire/tickets"
 	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
@@ -29,6 +30,7 @@ type handshaker struct {
 	commandLimits wire.Limits
 	limiter       *connectionLimiter
 	rooms         *rooms.Set
+	tickets       *tickets.Sealer
 	metrics       *metrics.Server
 	refusing      chan struct{}   // has an item for each connection over the limits that is being told why
 	roomsStopped  context.Context // ends once the server has stopped its rooms, or given up on them
@@ -66,8 +68,11 @@ func (h *handshaker) serve(ctx context.Context, conn transport.Conn) {
 	conn = netsync.WatchConn(conn, h.commandLimits, cancel)
 	link, refusal := h.rooms.Join(joining, request)
 	hasHungUp := errors.Is(joining.Err(), context.Canceled) && ctx.Err() == nil
+	transfer, isSentOn := h.fallback(joining, request, link, refusal)
 	cancel()
 	switch {
+	case isSentOn:
+		h.send(conn, transfer)
 	case link != nil:
 		defer context.AfterFunc(h.roomsStopped, link.Drop)() // A stalled room never closes its links.
 		link.Serve(conn)
@@ -87,6 +92,7 @@ func (h *handshaker) handshake(ctx context.Context, conn transport.Conn) (reques
 		return request, false
 	}
 	request.Identity, request.SignInError = h.signIn(ctx, request, conn)
+	h.openTicket(&request)
 	if errors.Is(ctx.Err(), context.Canceled) {
 		h.refuse(conn, h.rooms.ShutdownNotice().Code, rooms.ErrShuttingDown)
 		return request, false
@@ -111,8 +117,12 @@ func (h *handshaker) refuseBusy(conn transport.Conn, cause error) {
 
 func (h *handshaker) refuse(conn transport.Conn, code wire.CloseCode, cause error) {
 	h.noteRefusal(conn, code, cause)
+	h.send(conn, wire.Close{Code: code, Reason: cause.Error()})
+}
+
+func (h *handshaker) send(conn transport.Conn, closing wire.Close) {
 	defer time.AfterFunc(2*transport.CloseTimeout, conn.Abort).Stop() // The peer may not be reading.
-	wire.Refuse(conn, code, cause.Error())
+	closing.Send(conn)
 }
 
 // noteRefusal counts a refusal. It logs at the level Debug, since anyone can cause refusals at will.

@@ -16,6 +16,7 @@ import (
 	"github.com/tickwire/tickwire/internal/storage/cluster"
 	"github.com/tickwire/tickwire/internal/storage/saves"
 	"github.com/tickwire/tickwire/internal/web"
+	"github.com/tickwire/tickwire/internal/wire/tickets"
 	"github.com/tickwire/tickwire/scripting/backend"
 )
 
@@ -99,10 +100,11 @@ func (s *Server) open() error {
 	}
 	about := web.Game{Name: settings.Name, Plane: settings.Plane, TickRate: settings.TickRate, Visibility: settings.Visibility}
 	s.pages = web.New(about, s.game.Images(), c.Logger)
-	s.Rooms, err = rooms.New(s.game, c, s.store, modules, s.metrics)
+	sealer := tickets.NewSealer(identity)
+	s.Rooms, err = rooms.New(s.game, c, s.store, sealer, modules, s.metrics)
 	s.handshaker = &handshaker{
 		config: c, commandLimits: rooms.CommandLimits(settings), limiter: limiter, rooms: s.Rooms, metrics: s.metrics,
-		refusing: make(chan struct{}, maxRefusing),
+		tickets: sealer, refusing: make(chan struct{}, maxRefusing),
 	}
 	return err
 }

@@ -79,6 +79,8 @@ func (p *Peer) Take(frame []byte) (err error) {
 		}
 		p.Messages = append(p.Messages, m)
 		return p.Link.Deliver(wire.Heard{Sequence: m.Sequence}.Append(nil))
+	case wire.TypeKeepAlive:
+		return nil
 	case wire.TypeRules:
 		return nil // A peer does not predict.
 	case wire.TypeClose:

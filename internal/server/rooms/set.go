@@ -17,6 +17,7 @@ import (
 	"github.com/tickwire/tickwire/internal/server/serverconfig"
 	"github.com/tickwire/tickwire/internal/storage/saves"
 	"github.com/tickwire/tickwire/internal/wire/ratelimit"
+	"github.com/tickwire/tickwire/internal/wire/tickets"
 	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/scripting/backend"
 	"github.com/tickwire/tickwire/systems"
@@ -39,6 +40,7 @@ type Set struct {
 	config     serverconfig.Config
 	store      saves.Store  // nil if rooms are not saved
 	cluster    saves.Shared // the same as store in a cluster, and otherwise nil
+	tickets    *tickets.Sealer
 	modulePool *backend.Pool
 	metrics    *metrics.Server
 
@@ -64,9 +66,9 @@ type Set struct {
 // New starts the room "main", unless another node has it. The config must have passed through
 // serverconfig.WithDefaults, and the store is nil if rooms are not saved. If New succeeds, the caller must call
 // Run.
-func New(game Game, config serverconfig.Config, store saves.Store, modulePool *backend.Pool, metrics *metrics.Server) (*Set, error) {
+func New(game Game, config serverconfig.Config, store saves.Store, sealer *tickets.Sealer, modulePool *backend.Pool, metrics *metrics.Server) (*Set, error) {
 	s := &Set{
-		config: config, store: store, modulePool: modulePool, metrics: metrics, game: game, runners: map[string]*roomRunner{},
+		config: config, store: store, tickets: sealer, modulePool: modulePool, metrics: metrics, game: game, runners: map[string]*roomRunner{},
 		begun: make(chan struct{}), createdAt: time.Now(), tickSlots: newTickSlots(), printLimit: newPrintLimit(printingRooms),
 		startRate: rate.NewLimiter(rate.Limit(config.MaxNewRoomsPerSecond), config.MaxRooms), quotaWarnings: rate.Sometimes{Interval: repeatLogEvery},
 	}

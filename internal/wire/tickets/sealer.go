@@ -13,7 +13,10 @@ import (
 )
 
 // Sealer encrypts and authenticates tickets. It is safe for concurrent use.
-type Sealer struct{ cipher cipher.AEAD }
+type Sealer struct {
+	Taken  Register // is shared by the rooms that share the sealer
+	cipher cipher.AEAD
+}
 
 // NewSealer returns a sealer whose key is derived from a server's private key, or is random if that is nil.
 func NewSealer(identity []byte) *Sealer {
@@ -24,7 +27,7 @@ func NewSealer(identity []byte) *Sealer {
 	key, _ := hkdf.Key(sha256.New, identity, nil, "tickwire tickets 1", 32)
 	block, _ := aes.NewCipher(key)
 	aead, _ := cipher.NewGCMWithRandomNonce(block)
-	return &Sealer{aead}
+	return &Sealer{cipher: aead}
 }
 
 // Transfer returns the frame that sends a client on with a ticket. The reason is empty unless the client has been turned away.

@@ -1,7 +1,9 @@
 package tickets
 
 import (
+	"cmp"
 	"crypto/rand"
+	"strings"
 	"time"
 
 	"github.com/tickwire/tickwire/internal/encoding/pack"
@@ -33,15 +35,25 @@ type Ticket struct {
 	Identity string // empty for a guest
 }
 
+// Kind reports whether the ticket is for any room of a kind, and which.
+func (t Ticket) Kind() (kind string, isForAny bool) {
+	kind, isForAny = strings.CutPrefix(t.To, transport.AnyRoom)
+	return cmp.Or(kind, transport.DefaultRoom), isForAny
+}
+
 // Fallback returns the ticket for a client that has been turned away: back to its old room, and from there to the main
 // room. After the main room there is none. The id and the expiry stay, so being turned away again gains a client nothing.
 func (t Ticket) Fallback() (next Ticket, ok bool) {
-	next = Ticket{ID: t.ID, Expires: t.Expires, To: transport.DefaultRoom, Account: t.Account, Identity: t.Identity}
-	if t.From != "" {
+	if next = t.ToMain(); t.From != "" {
 		next.To, next.Invites = t.From, true
 		return next, true
 	}
 	return next, t.To != transport.DefaultRoom
+}
+
+// ToMain returns a ticket for the main room, which says only who the player is.
+func (t Ticket) ToMain() Ticket {
+	return Ticket{ID: t.ID, Expires: t.Expires, To: transport.DefaultRoom, Account: t.Account, Identity: t.Identity}
 }
 
 // Append appends the ticket, unsealed.
