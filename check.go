@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/tickwire/tickwire/ecs"
-	"github.com/tickwire/tickwire/internal/gamefiles"
 	"github.com/tickwire/tickwire/internal/gamefiles/errlist"
 	"github.com/tickwire/tickwire/internal/suggest"
 	"github.com/tickwire/tickwire/systems"
@@ -26,7 +25,8 @@ type Report struct {
 	// and all that clients are sent so that they can predict.
 	Notes []string
 
-	// These fields count the game's parts, including the built-in parts. Ticks is how long the check ran the game.
+	// These fields count the game's parts, including the built-in parts. In a game with several kinds of room they
+	// count those of the kind that has the most. Ticks is how long the check ran the game, in all kinds together.
 	Components, Assets, Systems, Commands, Modules, Ticks int
 }
 
@@ -44,17 +44,20 @@ func Check(ctx context.Context, dir string) (Report, error) {
 	report := Report{Warnings: folder.Warnings}
 	if game != nil && !folder.ScriptsMissing {
 		report, err = game.check(ctx, !folder.AssetsMissing)
+		if readErr == nil {
+			err = errors.Join(game.validate(), err)
+		}
 	}
 	warnings, modulesErr := folder.CheckModules()
 	report.Warnings, report.Modules = slices.Concat(report.Warnings, warnings), len(folder.Modules)
 	return report, errors.Join(readErr, withMapMistakes(err, &folder.Maps), modulesErr)
 }
 
-// Check tries the game out: it makes a room, runs a few ticks with a player in it,
+// Check tries the game out: it makes a room of each kind, runs a few ticks with a player in it,
 // and lets the player leave. It checks the game's modules too. The error joins every
 // mistake that it finds, except those that may only be consequences of an earlier mistake.
 func (g *Game) Check(ctx context.Context) (Report, error) {
-	if err := gamefiles.Validate(g.Settings); err != nil {
+	if err := g.validate(); err != nil {
 		return Report{Warnings: g.Warnings()}, err
 	}
 	report, err := g.check(ctx, true)
@@ -70,9 +73,9 @@ func (g *Game) Check(ctx context.Context) (Report, error) {
 	return report, errors.Join(errs...)
 }
 
-func (g *Game) check(ctx context.Context, assetsAreWhole bool) (Report, error) {
-	report := Report{Warnings: slices.Clone(g.warnings)}
-	room := systems.NewRoom(g.roomConfig(RoomConfig{}))
+// checkKind tries one kind of room, with its default options.
+func (g *Game) checkKind(ctx context.Context, kind string, assetsAreWhole bool) (report Report, err error) {
+	room := systems.NewRoom(g.roomConfig(RoomConfig{Name: kind, Kind: kind}))
 	defer room.Release()
 	run, err := g.declare(room, func(string) {})
 	if err != nil {

@@ -6,9 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"reflect"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/tickwire/tickwire/internal/gamefiles"
@@ -34,7 +32,9 @@ type Game struct {
 	// Settings starts with the values from game.json. A change applies only to the rooms that are made afterwards.
 	Settings Settings
 
-	program  *scripting.Program // nil for a game without scripts
+	programs map[string]*scripting.Program // by kind, for the kinds that have scripts
+	shared   *scripting.Program            // for the other kinds; nil for a game without scripts
+	kinds    map[string]*Kind              // those that game.json or Go code describes
 	assets   *assetfile.Assets
 	images   gamefiles.Images
 	maps     gamefiles.Maps
@@ -53,13 +53,13 @@ type Game struct {
 type origin struct {
 	fsys     fs.FS
 	name     string
-	onDisk   bool // name is the folder's path
-	settings Settings
+	onDisk   bool   // name is the folder's path
+	settings string // what game.json said; see Game.describeSettings
 }
 
 // New returns a game without scripts or asset files. Setup gives it its rules.
 func New(name string) *Game {
-	game := &Game{Settings: gamefiles.DefaultSettings(name), assets: new(assetfile.Assets), rooms: new(sync.Map)}
+	game := &Game{Settings: gamefiles.DefaultSettings(name), assets: new(assetfile.Assets), kinds: map[string]*Kind{}, rooms: new(sync.Map)}
 	game.Settings.Name = name
 	return game
 }
@@ -134,69 +134,49 @@ func read(fsys fs.FS, name string) (*Game, *gamefiles.Folder, error) {
 	if folder == nil {
 		return nil, nil, readErr
 	}
-	program, err := compile(folder)
+	shared, programs, err := compile(folder)
 	if err != nil {
 		return nil, folder, errors.Join(readErr, err)
 	}
 	game := &Game{
-		Settings: folder.Settings, program: program, assets: folder.Assets, modules: folder.Modules, warnings: folder.Warnings,
-		images: folder.Images, maps: folder.Maps, digest: folder.Digest, origin: &origin{fsys: fsys, name: name, settings: folder.Settings}, rooms: new(sync.Map),
+		Settings: folder.Settings, assets: folder.Assets, modules: folder.Modules, warnings: folder.Warnings,
+		images: folder.Images, maps: folder.Maps, digest: folder.Digest, rooms: new(sync.Map),
+		shared: shared, programs: programs, kinds: kindsFrom(folder.KindEntries),
 	}
+	game.origin = &origin{fsys: fsys, name: name, settings: game.Settings.Name + game.describeSettings()}
 	return game, folder, readErr
 }
 
 // compile checks the syntax of every script, so that a mistake in a script that is required late shows before
 // players are in the room.
-func compile(folder *gamefiles.Folder) (*scripting.Program, error) {
+func compile(folder *gamefiles.Folder) (shared *scripting.Program, byKind map[string]*scripting.Program, err error) {
 	var errs []error
 	for _, script := range folder.AllScripts() {
 		errs = append(errs, scripting.CheckSyntax(sourceOf(script)))
 	}
 	if err := errors.Join(errs...); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	var entries []scripting.Source
-	for _, script := range folder.Scripts {
-		entries = append(entries, sourceOf(script))
-	}
-	return scripting.Compile(entries, func(name string) (scripting.Source, error) {
+	shared, err = scripting.Compile(sourcesOf(folder.Scripts), func(name string) (scripting.Source, error) {
 		script, err := folder.Require(name)
 		return sourceOf(script), err
 	})
+	byKind = map[string]*scripting.Program{}
+	for kind, scripts := range folder.KindScripts {
+		if err == nil {
+			byKind[kind], err = shared.ForKind(sourcesOf(scripts))
+		}
+	}
+	return shared, byKind, err
+}
+
+func sourcesOf(scripts []gamefiles.Script) (sources []scripting.Source) {
+	for _, script := range scripts {
+		sources = append(sources, sourceOf(script))
+	}
+	return sources
 }
 
 func sourceOf(script gamefiles.Script) scripting.Source {
 	return scripting.Source{Name: script.Name, Text: script.Source}
-}
-
-// alwaysHashed names the settings that are part of every game's hash. Any other setting is
-// part of it only where a game sets it, so a build with more settings gives the same hash.
-// Recordings and a cluster's nodes compare hashes across builds, so this list never changes.
-var alwaysHashed = []string{
-	"Name", "TickRate", "MaxPlayers", "Visibility", "ReconnectSeconds", "KeepPlayers", "Uploads", "Plane", "Limits",
-	"Entities", "CommandBytes", "CommandsPerSecond", "CommandBurst", "CommandBytesPerSecond",
-	"WaitingCommands", "WaitingEvents", "Instructions", "MemoryMiB",
-}
-
-// Hash identifies the game's scripts, assets, maps and Settings, wherever its folder is and
-// whichever build of Tickwire runs it. Its name, modules, images and Go code do not count.
-func (g *Game) Hash() string {
-	settings := g.Settings
-	settings.Name = "" // The name defaults to the folder's name, and no rule reads it.
-	return g.digest.Hash(namedValues(reflect.ValueOf(settings)))
-}
-
-// namedValues writes settings as in "{TickRate:30 Limits:{Entities:5}}".
-func namedValues(settings reflect.Value) string {
-	var pairs []string
-	for field, value := range settings.Fields() {
-		switch {
-		case value.IsZero() && !slices.Contains(alwaysHashed, field.Name):
-		case value.Kind() == reflect.Struct:
-			pairs = append(pairs, field.Name+":"+namedValues(value))
-		default:
-			pairs = append(pairs, fmt.Sprintf("%s:%v", field.Name, value))
-		}
-	}
-	return "{" + strings.Join(pairs, " ") + "}"
 }

@@ -3,6 +3,7 @@ package tickwire
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/tickwire/tickwire/internal/server"
@@ -14,27 +15,28 @@ import (
 var ErrNoFolder = server.ErrNoFolder
 
 // Reread reads and compiles the game's files again, and returns a new Game with their present contents, and with
-// the Settings and set-ups of g. If game.json has changed, one of its Warnings says that this needs a restart.
+// the Settings, kinds and set-ups of g. If game.json has changed, one of its Warnings says that this needs a restart.
 // Rooms may tick meanwhile.
 func (g *Game) Reread() (*Game, error) {
 	if g.origin == nil {
 		return nil, ErrNoFolder
 	}
-	next, folder, err := read(g.origin.fsys, g.origin.name)
+	next, _, err := read(g.origin.fsys, g.origin.name)
 	if err != nil {
 		return nil, err
 	}
-	if folder.Settings != g.origin.settings {
+	if next.origin.settings != g.origin.settings {
 		next.warnings = append(next.warnings, "game.json has changed, which needs a restart; until then the old settings stay")
 	}
 	next.Settings, next.setups, next.origin, next.rooms = g.Settings, slices.Clone(g.setups), g.origin, g.rooms
+	next.kinds = maps.Clone(g.kinds)
 	return next, nil
 }
 
 // Reload gives a running room the scripts, assets and maps of g, and runs OnLoad. The room must have been made by g,
 // or by a game from which g came through Reread. Call Reload between two ticks.
 //
-// Reload first tries the game in a temporary room that prints and logs nothing. The set-ups run for that room too.
+// Reload first tries the game in a temporary room of the same kind and options, which prints and logs nothing. The set-ups run for that room too.
 // After an error, which lists what is broken or would be lost, the room is as it was.
 func (g *Game) Reload(room *Room) error {
 	r, err := g.prepareReload(room)
@@ -65,16 +67,17 @@ func (g *Game) prepareReload(room *Room) (r *reload, err error) {
 		return nil, errors.New("the room has been released, or comes from another game; Reread gives a game that can reload it")
 	}
 	r = &reload{game: g, room: room, code: found.(*roomCode), trial: room}
-	if g.program != nil {
+	c := room.Config()
+	if program := g.programOf(c.Kind); program != nil {
 		config := r.code.config
 		config.Print = r.print
-		if r.scripts, err = g.program.Prepare(room, config); err != nil {
+		if r.scripts, err = program.Prepare(room, config); err != nil {
 			return nil, err
 		}
 	}
 	if r.code.game.Load() != g { // If the room already runs this game, it serves as its own trial.
-		c := room.Config()
-		if r.trial, r.trialErr = g.NewRoom(RoomConfig{Name: c.Name, Seed: c.Seed, Clock: c.Clock}); r.trialErr == nil {
+		trial := RoomConfig{Name: c.Name, Kind: c.Kind, Options: c.Options, Created: c.Created, Seed: c.Seed, Clock: c.Clock}
+		if r.trial, r.trialErr = g.NewRoom(trial); r.trialErr == nil {
 			r.trial.Release()
 		}
 	}

@@ -26,7 +26,15 @@ type RoomConfig = rooms.RoomConfig
 // NewRoom returns a room that has started and is ready for its first Tick. Call the room's Release after its last
 // Tick.
 func (g *Game) NewRoom(config RoomConfig) (*Room, error) {
-	if err := gamefiles.Validate(g.Settings); err != nil {
+	if config.State != nil {
+		origin, err := systems.OriginOf(config.State)
+		if err != nil {
+			return nil, err
+		}
+		config.Kind, config.Options, config.Created = origin.Kind, origin.Options, origin.Created
+	}
+	config.Kind = cmp.Or(config.Kind, gamefiles.MainKind)
+	if err := cmp.Or(g.validate(), g.checkHasKind(config.Kind)); err != nil {
 		return nil, err
 	}
 	room := systems.NewRoom(g.roomConfig(config))
@@ -36,6 +44,9 @@ func (g *Game) NewRoom(config RoomConfig) (*Room, error) {
 	run, err := g.declare(room, config.Print)
 	if err == nil {
 		err = errors.Join(run.assets.Set(room.World(), g.assets), run.link())
+	}
+	if err == nil && config.Declared != nil {
+		err = config.Declared(room)
 	}
 	if err == nil && config.State != nil {
 		err = systems.Restore(room, config.State, config.AllowDataLoss)
@@ -51,10 +62,13 @@ func (g *Game) NewRoom(config RoomConfig) (*Room, error) {
 
 func (g *Game) roomConfig(config RoomConfig) systems.Config {
 	const notAtAll = -1 // To package systems, zero means the default.
-	s := g.Settings
+	kind := g.kindOrDefault(config.Kind)
+	s := kind.settings(g.Settings)
 	return systems.Config{
 		Name: config.Name, Seed: config.Seed, Logger: config.Logger, Clock: config.Clock, OnDataLoss: config.OnDataLoss,
-		TickRate: s.TickRate, MaxPlayers: s.MaxPlayers, Plane: space.PlaneNamed(s.Plane),
+		Kind: config.Kind, Options: kind.options(config.Options), Kinds: g.kindNames(), Created: config.Created, Nonce: config.Nonce,
+		AllowProfileLoss: config.AllowDataLoss,
+		TickRate:         s.TickRate, MaxPlayers: s.MaxPlayers, Plane: space.PlaneNamed(s.Plane),
 		Sight: s.Visibility == "sight", LineOfSight: s.Visibility == "lineOfSight",
 		ReconnectSeconds: cmp.Or(s.ReconnectSeconds, notAtAll), KeepPlayers: s.KeepPlayers,
 		MaxRewindSeconds:   s.MaxRewindSeconds,
@@ -87,22 +101,36 @@ func (g *Game) declare(room *Room, printLine func(string)) (*roomCode, error) {
 	if err := room.Maps().SetFiles(&g.maps.Library); err != nil {
 		return nil, err
 	}
-	limits := g.Settings.Limits
+	kind := g.kindOrDefault(room.Config().Kind)
+	limits := kind.settings(g.Settings).Limits
 	run := &roomCode{config: scripting.Config{Print: printLine, Instructions: limits.Instructions, MemoryMiB: limits.MemoryMiB}}
 	run.game.Store(g)
-	if g.program != nil {
+	if program := g.programOf(room.Config().Kind); program != nil {
 		var err error
-		if run.scripts, err = g.program.Load(room, run.config); err != nil {
+		if run.scripts, err = program.Load(room, run.config); err != nil {
 			return nil, err
 		}
 		room.OnRelease(func() { run.scripts.Close() }) // After reloads, this closes the latest scripts.
 	}
 	g.rooms.Store(room, run)
 	room.OnRelease(func() { g.rooms.Delete(room) })
-	for i, setup := range g.setups {
-		if err := systems.CatchPanic(func() error { return setup(room) }); err != nil {
-			return nil, fmt.Errorf("set-up %d: %w", i+1, err)
-		}
+	if err := runSetups(room, g.setups); err != nil {
+		return nil, err
+	}
+	if err := kind.setUp(room); err != nil {
+		return nil, fmt.Errorf("the kind %q: %w", room.Config().Kind, err)
 	}
 	return run, nil
+}
+
+// programOf returns the scripts that a kind of room runs, or nil.
+func (g *Game) programOf(kind string) *scripting.Program { return cmp.Or(g.programs[kind], g.shared) }
+
+func runSetups(room *Room, setups []func(*Room) error) error {
+	for i, setup := range setups {
+		if err := systems.CatchPanic(func() error { return setup(room) }); err != nil {
+			return fmt.Errorf("set-up %d: %w", i+1, err)
+		}
+	}
+	return nil
 }

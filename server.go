@@ -32,6 +32,7 @@ type ServiceConfig = services.Service
 // RoomInfo describes a running room, as its last tick left it.
 type RoomInfo struct {
 	Name       string
+	Kind       string
 	Players    int // the players who have a seat, connected or not
 	MaxPlayers int
 	Open       bool // a new player could join
@@ -58,7 +59,7 @@ func Serve(ctx context.Context, game *Game, config ServerConfig) error {
 // NewServer starts the room "main" and listens. Clients are let in once Run is called. Run also frees the server's
 // resources before it returns.
 func NewServer(game *Game, config ServerConfig) (*Server, error) {
-	s, err := server.New(servedGame{game, game.Settings}, config)
+	s, err := server.New(servedGame{game, game.Settings, game.servedKinds(game.Settings)}, config)
 	if err != nil {
 		return nil, err
 	}
@@ -106,9 +107,11 @@ func (s *Server) Send(ctx context.Context, room, command string, params ecs.Fiel
 type servedGame struct {
 	*Game
 	settings Settings // as they were when the server got the game
+	kinds    gamefiles.Kinds
 }
 
 func (g servedGame) Settings() Settings        { return g.settings }
+func (g servedGame) Kinds() gamefiles.Kinds    { return g.kinds }
 func (g servedGame) Modules() []*module.Module { return g.modules }
 func (g servedGame) Reads(name string) bool    { return g.maps.Reads(name) }
 func (g servedGame) Images() gamefiles.Images  { return g.images }
@@ -124,5 +127,8 @@ func (g servedGame) Dir() string {
 
 func (g servedGame) Reread() (server.Game, error) {
 	next, err := g.Game.Reread()
-	return servedGame{next, g.settings}, err
+	if err != nil {
+		return nil, err
+	}
+	return servedGame{next, g.settings, next.servedKinds(g.settings)}, nil
 }

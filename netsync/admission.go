@@ -35,13 +35,14 @@ func (a *admission) admit(link *Link) {
 		known = a.sessions.byPlayer[a.arrivals.playerOf(request.Ticket)]
 	}
 	welcome := wire.Welcome{Rollback: a.history.rollbackFor(request, known)}
+	_, takesAnyRoom := transport.AnyOfKind(request.Room)
 	var err error
 	switch {
 	case known != nil && !known.leaving && a.room.World().Alive(known.player):
 		err = a.resume(known, link, welcome)
 	case request.SignInError != nil:
 		err = request.SignInError
-	case request.Room == transport.AnyRoom && !a.room.Listed() && (!request.StartedRoom || a.room.Seated() > 0):
+	case takesAnyRoom && !a.room.Listed() && (!request.StartedRoom || a.room.Seated() > 0):
 		// The room was still listed when the server chose it. Only the client for whom it was
 		// started may enter all the same, and only if no stranger got there first.
 		err = systems.ErrRoomNotOpen

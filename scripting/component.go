@@ -44,6 +44,9 @@ func (i *Instance) checkDefinable(L *lua.LState, title string, schema *ecs.Schem
 			api.Raisef(L, "%s: a stored %q would belong to both it and %s, at %s; a name in was cannot be used again", title, shared, earlier.schema.Name(), earlier.site)
 		}
 	}
+	if schema.Options().Profile && i.program.entries[i.entry].ofKind {
+		api.Raisef(L, "%s is a profile component, which every kind of room needs; declare it in game.lua", title)
+	}
 	if c, err := world.Component(name); err == nil && !c.Yields() {
 		api.Raisef(L, "%s is built in, and the engine relies on it; use it as it is, or choose another name", title)
 	}

@@ -17,7 +17,7 @@ import (
 	"github.com/tickwire/tickwire/systems"
 )
 
-func (s script) isPredicted() bool { return path.Base(s.Name) == "predicted.lua" }
+func (s script) isPredicted() bool { return !s.ofKind && path.Base(s.Name) == "predicted.lua" }
 
 // hooks returns how the scripts are bound to the world of sim.
 func (i *Instance) hooks(sim *systems.Simulation) ecsbind.Hooks {

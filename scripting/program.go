@@ -2,6 +2,7 @@ package scripting
 
 import (
 	"errors"
+	"slices"
 	"sync"
 
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
@@ -13,7 +14,8 @@ type Source struct{ Name, Text string }
 // A script is a source with its compiled form.
 type script struct {
 	Source
-	chunk *vm.Chunk
+	chunk  *vm.Chunk
+	ofKind bool // the script is an entry point that only one kind of room runs
 }
 
 // Program is a game's compiled scripts. Any number of rooms may share it, concurrently.
@@ -29,11 +31,19 @@ type Program struct {
 // file is called predicted.lua also run on clients. require finds the script that Lua's require names,
 // and may be nil. It is called on demand, never concurrently, and not again for a script that has compiled.
 func Compile(entries []Source, require func(name string) (Source, error)) (*Program, error) {
-	p := &Program{require: require, modules: map[string]script{}}
+	return (&Program{require: require}).extend(entries, false)
+}
+
+// ForKind returns the program of one kind of room, which runs the given entry points after those of p. It
+// shares p's function require, which the two programs may then call concurrently.
+func (p *Program) ForKind(entries []Source) (*Program, error) { return p.extend(entries, true) }
+
+func (p *Program) extend(entries []Source, ofKind bool) (*Program, error) {
+	p = &Program{entries: slices.Clone(p.entries), require: p.require, modules: map[string]script{}}
 	var errs []error
 	for _, source := range entries {
 		entry, err := vm.Compile(source.Name, source.Text)
-		p.entries, errs = append(p.entries, script{source, entry}), append(errs, err)
+		p.entries, errs = append(p.entries, script{source, entry, ofKind}), append(errs, err)
 	}
 	if err := errors.Join(errs...); err != nil {
 		return nil, err
@@ -64,6 +74,6 @@ func (p *Program) module(name string) (script, error) {
 	if err != nil {
 		return script{}, err
 	}
-	p.modules[name] = script{source, chunk}
+	p.modules[name] = script{Source: source, chunk: chunk}
 	return p.modules[name], nil
 }

@@ -46,7 +46,7 @@ func (a *app) serveCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if err := chooseData(c.Flags(), args, &config, game.Settings); err != nil {
+		if err := chooseData(c.Flags(), args, &config, game); err != nil {
 			return err
 		}
 		options := &slog.HandlerOptions{Level: f.logLevel}

@@ -24,13 +24,13 @@ const (
 )
 
 // chooseData decides in which folder a game's rooms are saved.
-func chooseData(flags *pflag.FlagSet, args []string, config *tickwire.ServerConfig, game tickwire.Settings) error {
+func chooseData(flags *pflag.FlagSet, args []string, config *tickwire.ServerConfig, game *tickwire.Game) error {
 	isStandalone := config.Cluster.NATS == ""
 	switch {
 	case config.Data == noData:
 		config.Data = ""
 	case config.Data == "" && isStandalone && !config.Watch && game.KeepsData():
-		if err := useDefaultData(config, game.Name); err != nil || len(args) == 0 {
+		if err := useDefaultData(config, game.Settings.Name); err != nil || len(args) == 0 {
 			return err
 		}
 		return noteOwner(config.Data, args[0])

@@ -14,6 +14,10 @@ import (
 type Folder struct {
 	Settings Settings
 	Scripts  []Script // the entry points in load order: predicted.lua and game.lua, then each mod's
+	// KindScripts holds each kind's rooms/KIND.lua in load order: the game's, then each mod's.
+	KindScripts map[string][]Script
+	KindEntries map[string]KindEntry
+
 	Assets   *assetfile.Assets
 	Images   Images           // a mod's image replaces an earlier image with the same path
 	Maps     Maps             // a mod's map or tileset replaces an earlier one with the same name
@@ -46,23 +50,27 @@ func Open(fsys fs.FS, label string) (*Folder, error) {
 	if !game.has(entryPoint) {
 		return nil, fmt.Errorf("%s: there is no %s in this folder%s", label, entryPoint, game.entryPointHint())
 	}
-	f := &Folder{Settings: DefaultSettings(label), Assets: new(assetfile.Assets), Images: Images{}, required: map[string]Script{}}
+	f := &Folder{
+		Settings: DefaultSettings(label), Assets: new(assetfile.Assets), Images: Images{}, required: map[string]Script{},
+		KindScripts: map[string][]Script{}, KindEntries: map[string]KindEntry{},
+	}
 	err = errors.Join(f.readLayer(game), f.readMods(game))
 	f.readMaps(fsys)
 	return f, err
 }
 
 func (f *Folder) readLayer(l layer) error {
-	for _, part := range []string{predictedEntryPoint, "game.json", "scripts", "assets", "modules", "mods"} {
+	for _, part := range []string{predictedEntryPoint, "game.json", "scripts", "rooms", "assets", "modules", "mods"} {
 		if entry, ok := l.typoFor(part); ok {
 			f.warn(fmt.Sprintf("did you mean %q?", part), path.Join(l.dir, entry))
 		}
 	}
-	settingsErr := l.with("game.json", func(name string) error { return f.Settings.read(l.fsys, name) })
+	settingsErr := l.with("game.json", func(name string) error { return f.readSettings(l.fsys, name) })
 	scriptsErr := errors.Join(
 		f.readEntryPoint(l, predictedEntryPoint),
 		f.readEntryPoint(l, entryPoint),
 		l.with("scripts", func(dir string) error { return f.readScripts(l.fsys, dir) }),
+		l.with("rooms", func(dir string) error { return f.readKindScripts(l.fsys, dir) }),
 	)
 	assetsErr := l.with("assets", func(dir string) error {
 		skipped, err := f.Assets.Read(l.fsys, dir)
@@ -103,7 +111,7 @@ func (f *Folder) readMod(fsys fs.FS, dir string) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", dir, err)
 	}
-	if !mod.hasAnyOf(entryPoint, predictedEntryPoint, "game.json", "scripts", "assets", "images", "maps", "modules") {
+	if !mod.hasAnyOf(entryPoint, predictedEntryPoint, "game.json", "scripts", "rooms", "assets", "images", "maps", "modules") {
 		f.warn("it has no game.lua, game.json, scripts or assets", dir)
 	}
 	if mod.hasAnyOf("mods") {

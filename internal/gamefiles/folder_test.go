@@ -59,9 +59,9 @@ func TestSettingsHaveDefaultsAndModsOverrideThem(t *testing.T) {
 		"game.JSON": `{"Name": "Duel", "TICKRATE": 60, "maxPlayers": 2, "visibility": "Sight", "keepPlayers": true,
 			"uploads": "off", "plane": "XZ", "limits": {"entities": 1, "commandBytes": 2, "commandsPerSecond": 3,
 			"commandBurst": 4, "commandBytesPerSecond": 5, "waitingCommands": 6, "waitingEvents": 7, "instructions": 8}}`,
-		"mods/a/game.json": `{"tickRate": 20, "reconnectSeconds": 0, "limits": {"memorymib": 9, "componentMiB": 10, "waitingMiB": 11}}`,
+		"mods/a/game.json": `{"tickRate": 20, "reconnectSeconds": 0, "playersStartRooms": false, "limits": {"memorymib": 9, "componentMiB": 10, "waitingMiB": 11}}`,
 	}).Settings
-	if want := (Settings{"Duel", 20, 2, "sight", 0, true, "off", "xz", 0, Limits{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}}); got != want {
+	if want := (Settings{"Duel", 20, 2, "sight", 0, true, "off", "xz", 0, Limits{1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11}, true}); got != want {
 		t.Errorf("got %+v", got)
 	}
 }

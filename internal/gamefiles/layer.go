@@ -83,7 +83,7 @@ func (l layer) typoFor(part string) (string, bool) {
 		return "", false
 	}
 	alike := slices.DeleteFunc(slices.Clone(l.names), func(entry string) bool {
-		return entry == entryPoint || entry == predictedEntryPoint || entry == "mods" || entry == "modules" || entry == "models" || strings.EqualFold(entry, "maps") || path.Ext(part) == "" && path.Ext(entry) != ""
+		return entry == entryPoint || entry == predictedEntryPoint || entry == "mods" || entry == "modules" || entry == "models" || entry == "tests" || strings.EqualFold(entry, "maps") || path.Ext(part) == "" && path.Ext(entry) != ""
 	})
 	return suggest.Nearest(part, alike)
 }

@@ -14,7 +14,7 @@ func Reads(name string) bool {
 	}
 	part, _, _ := strings.Cut(inLayer, "/")
 	// Open refuses names such as game.lua.txt, so it also matters when such a file is removed.
-	return part == "scripts" || part == "assets" || part == "modules" || part == "images" ||
+	return part == "scripts" || part == "rooms" || part == "assets" || part == "modules" || part == "images" ||
 		part == "maps" && !strings.HasPrefix(path.Ext(name), ".tiled-") || // Tiled keeps rewriting its session's file.
 		strings.HasPrefix(part, entryPoint) || strings.HasPrefix(part, predictedEntryPoint) || strings.HasPrefix(part, "game.json")
 }

@@ -39,6 +39,9 @@ type Settings struct {
 	// an error in any other. A negative number, which is 0 in game.json, makes seenBy mean the present.
 	MaxRewindSeconds float64
 	Limits           Limits
+	// PlayersCannotStartRooms refuses a client that names a room which neither runs nor has a save. In game.json
+	// it is "playersStartRooms": false.
+	PlayersCannotStartRooms bool
 }
 
 // KeepsData reports whether the game asks for anything to outlast a room's stop, as with KeepPlayers.
@@ -109,24 +112,39 @@ func DefaultSettings(label string) Settings {
 	}
 }
 
-// read overrides the settings that a file names.
-func (s *Settings) read(fsys fs.FS, name string) error {
+// readSettings overrides the settings that a file names.
+func (f *Folder) readSettings(fsys fs.FS, name string) error {
 	root, err := jsonfile.Read(fsys, name)
 	if err != nil {
 		return err
 	}
+	return object(slices.Concat(f.Settings.gameKeys(), f.Settings.kindKeys(), []key{{"rooms", f.readKindEntries}})...)(root)
+}
+
+// gameKeys are the keys of the settings that all rooms of a game share.
+func (s *Settings) gameKeys() []key {
+	return []key{
+		{"name", into(&s.Name, (*jsonfile.Node).Text)},
+		{"plane", choice(&s.Plane, planes)},
+		{"playersStartRooms", into(&s.PlayersCannotStartRooms, func(node *jsonfile.Node) (bool, error) {
+			may, err := node.Bool()
+			return !may, err
+		})},
+	}
+}
+
+// kindKeys are the keys of the settings that a kind of room may override.
+func (s *Settings) kindKeys() []key {
 	l := &s.Limits
-	return object(
-		key{"name", into(&s.Name, (*jsonfile.Node).Text)},
-		key{"tickRate", count(&s.TickRate, maxTickRate)},
-		key{"maxPlayers", count(&s.MaxPlayers, maxPlayers)},
-		key{"visibility", choice(&s.Visibility, visibilities)},
-		key{"reconnectSeconds", between(&s.ReconnectSeconds, (*jsonfile.Node).Number, 0, maxReconnectSeconds)},
-		key{"keepPlayers", into(&s.KeepPlayers, (*jsonfile.Node).Bool)},
-		key{"uploads", choice(&s.Uploads, uploadModes)},
-		key{"plane", choice(&s.Plane, planes)},
-		key{"maxRewindSeconds", s.readMaxRewind},
-		key{"limits", object(
+	return []key{
+		{"tickRate", count(&s.TickRate, maxTickRate)},
+		{"maxPlayers", count(&s.MaxPlayers, maxPlayers)},
+		{"visibility", choice(&s.Visibility, visibilities)},
+		{"reconnectSeconds", between(&s.ReconnectSeconds, (*jsonfile.Node).Number, 0, maxReconnectSeconds)},
+		{"keepPlayers", into(&s.KeepPlayers, (*jsonfile.Node).Bool)},
+		{"uploads", choice(&s.Uploads, uploadModes)},
+		{"maxRewindSeconds", s.readMaxRewind},
+		{"limits", object(
 			key{"entities", count(&l.Entities, 16_000_000)},
 			key{"commandBytes", count(&l.CommandBytes, 1<<20)},
 			key{"commandsPerSecond", count(&l.CommandsPerSecond, 1_000_000)},
@@ -139,7 +157,7 @@ func (s *Settings) read(fsys fs.FS, name string) error {
 			key{"componentMiB", count(&l.ComponentMiB, 1<<20)},
 			key{"waitingMiB", count(&l.WaitingMiB, 1<<20)},
 		)},
-	)(root)
+	}
 }
 
 func (s *Settings) readMaxRewind(node *jsonfile.Node) error {
@@ -147,55 +165,4 @@ func (s *Settings) readMaxRewind(node *jsonfile.Node) error {
 	err := between(&s.MaxRewindSeconds, (*jsonfile.Node).Number, 0, maxRewindSeconds)(node)
 	s.MaxRewindSeconds = cmp.Or(s.MaxRewindSeconds, notAtAll)
 	return err
-}
-
-// A setter checks a value and stores it.
-type setter func(*jsonfile.Node) error
-
-type key struct {
-	name string
-	set  setter
-}
-
-func object(keys ...key) setter {
-	return func(node *jsonfile.Node) error {
-		names := make([]string, len(keys))
-		for i, k := range keys {
-			names[i] = k.name
-		}
-		members, err := node.Object(names...)
-		errs := []error{err}
-		for _, k := range keys {
-			if member := members[k.name]; member != nil {
-				errs = append(errs, k.set(member))
-			}
-		}
-		return errors.Join(errs...)
-	}
-}
-
-func into[T any](dst *T, get func(*jsonfile.Node) (T, error)) setter {
-	return func(node *jsonfile.Node) error {
-		value, err := get(node)
-		if err == nil {
-			*dst = value
-		}
-		return err
-	}
-}
-
-func choice(dst *string, values []string) setter {
-	return into(dst, func(node *jsonfile.Node) (string, error) { return node.Choice(values...) })
-}
-
-func count(dst *int, most int) setter { return between(dst, (*jsonfile.Node).Int, 1, most) }
-
-func between[T int | float64](dst *T, get func(*jsonfile.Node) (T, error), least, most int) setter {
-	return into(dst, func(node *jsonfile.Node) (T, error) {
-		n, err := get(node)
-		if rangeErr := checkRange(n, least, most); err == nil && rangeErr != nil {
-			err = node.Errorf("%w", rangeErr)
-		}
-		return n, err
-	})
 }

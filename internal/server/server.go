@@ -73,7 +73,7 @@ func New(game Game, config serverconfig.Config) (*Server, error) {
 }
 
 func (s *Server) open() error {
-	c, settings := s.config, s.game.Settings()
+	c := s.config
 	if c.Watch && s.game.Dir() == "" {
 		return fmt.Errorf("%w to watch", ErrNoFolder)
 	}
@@ -98,12 +98,11 @@ func (s *Server) open() error {
 	if c.Watch { // Watching begins before the rooms start, so that a file saved during OnStart is noticed.
 		s.watched = watch.Open(s.game.Dir(), s.game.Reads)
 	}
-	about := web.Game{Name: settings.Name, Plane: settings.Plane, TickRate: settings.TickRate, Visibility: settings.Visibility}
-	s.pages = web.New(about, s.game.Images(), c.Logger)
+	s.pages = web.New(web.Describe(s.game.Settings(), s.game.Kinds()), s.game.Images(), c.Logger)
 	sealer := tickets.NewSealer(identity)
 	s.Rooms, err = rooms.New(s.game, c, s.store, sealer, modules, s.metrics)
 	s.handshaker = &handshaker{
-		config: c, commandLimits: rooms.CommandLimits(settings), limiter: limiter, rooms: s.Rooms, metrics: s.metrics,
+		config: c, commandLimits: rooms.LargestCommand(s.game), limiter: limiter, rooms: s.Rooms, metrics: s.metrics,
 		tickets: sealer, refusing: make(chan struct{}, maxRefusing),
 	}
 	return err

@@ -33,7 +33,7 @@ func (s *Server) openStore() (identity []byte, err error) {
 		s.store = folder
 		path, _ := filepath.Abs(c.Data) // Abs fails only if there is no working directory.
 		c.Logger.Info("rooms are saved", "folder", cmp.Or(path, c.Data))
-	case s.game.Settings().KeepsData():
+	case s.game.Kinds().KeepsData():
 		s.store = saves.NewMemory(quotaBytes)
 		c.Logger.Info("rooms are kept in memory, until the server stops")
 	default:

@@ -15,6 +15,25 @@ type Game struct {
 	Plane      string `json:"plane"`
 	TickRate   int    `json:"tickRate"`
 	Visibility string `json:"visibility"`
+	// Kinds has the kinds of room whose tick rate or visibility differs from the above.
+	Kinds map[string]Kind `json:"kinds,omitempty"`
+}
+
+// Kind is what a page knows of one kind of room.
+type Kind struct {
+	TickRate   int    `json:"tickRate"`
+	Visibility string `json:"visibility"`
+}
+
+// Describe returns what pages may know of a game.
+func Describe(s gamefiles.Settings, kinds gamefiles.Kinds) Game {
+	game := Game{Name: s.Name, Plane: s.Plane, TickRate: s.TickRate, Visibility: s.Visibility, Kinds: map[string]Kind{}}
+	for name, kind := range kinds {
+		if own := (Kind{kind.Settings.TickRate, kind.Settings.Visibility}); own != (Kind{s.TickRate, s.Visibility}) {
+			game.Kinds[name] = own
+		}
+	}
+	return game
 }
 
 // Site serves the routes for browsers. It reads only its own copies of the game's data, and

@@ -8,6 +8,8 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+
+	"github.com/tickwire/tickwire/internal/wire/roomname"
 )
 
 const (
@@ -15,19 +17,21 @@ const (
 	defaultPort = 4433
 	// DefaultRoom is the room of a join URL that names none.
 	DefaultRoom = "main"
-	// AnyRoom asks for any open room with a free seat.
+	// AnyRoom asks for any open room of [MainKind] with a free seat. A kind's name after it asks for that kind.
 	AnyRoom = "*"
+	// MainKind is the kind of [DefaultRoom], and of every room that a player starts by name.
+	MainKind = "main"
 
 	scheme        = "tickwire://"
-	maxRoomLength = 64
-	roomAlphabet  = "abcdefghijklmnopqrstuvwxyz0123456789_-"
+	maxRoomLength = roomname.MaxLength
+	pinAlphabet   = "abcdefghijklmnopqrstuvwxyz0123456789_-"
 )
 
 // URL is a join URL: tickwire://HOST:PORT/ROOM#PIN.
 type URL struct {
 	// Host is the server's host:port, with an IPv6 address in brackets.
 	Host string
-	// Room is a room's name or [AnyRoom].
+	// Room is a room's name, or [AnyRoom] with or without a kind.
 	Room string
 	// Pin identifies a self-signed server. If it is empty, the server's
 	// certificate is verified in the usual way.
@@ -66,10 +70,10 @@ func parseURL(text string) (URL, error) {
 		return URL{}, err
 	}
 	room := cmp.Or(strings.Trim(parts.Path, "/"), DefaultRoom)
-	if room != AnyRoom && !ValidRoom(room) {
-		return URL{}, fmt.Errorf("the room %q must be 1 to %d of a-z, 0-9, _ and -, or * for any room", room, maxRoomLength)
+	if _, isAny := AnyOfKind(room); !isAny && !ValidRoom(room) {
+		return URL{}, fmt.Errorf("the room %q must be 1 to %d of a-z, 0-9, _ and -, or * or *KIND for any room", room, maxRoomLength)
 	}
-	if strings.Trim(strings.ToLower(parts.Fragment), roomAlphabet) != "" {
+	if strings.Trim(strings.ToLower(parts.Fragment), pinAlphabet) != "" {
 		return URL{}, fmt.Errorf("the pin %q may hold only letters, digits, _ and -", parts.Fragment)
 	}
 	return URL{Host: host, Room: room, Pin: parts.Fragment}, nil
@@ -97,6 +101,16 @@ func (u URL) String() string {
 
 // ValidRoom reports whether a room can have this name: 1 to 64 of a-z, 0-9, _
 // and -. [AnyRoom] is not a name.
-func ValidRoom(name string) bool {
-	return name != "" && len(name) <= maxRoomLength && strings.Trim(name, roomAlphabet) == ""
+func ValidRoom(name string) bool { return roomname.Valid(name) }
+
+// ValidKind reports whether a kind of room can have this name. With the * before it, it is as long as a room's name may be.
+func ValidKind(name string) bool { return ValidRoom(name) && len(name) < maxRoomLength }
+
+// AnyOfKind reports whether room is "*" or "*KIND", and returns the kind that it asks for.
+func AnyOfKind(room string) (kind string, isAny bool) {
+	kind, isAny = strings.CutPrefix(room, AnyRoom)
+	if kind = cmp.Or(kind, MainKind); !isAny || !ValidKind(kind) {
+		return "", false
+	}
+	return kind, true
 }

@@ -52,12 +52,12 @@ func (s *Set) isRunning(name string) bool {
 	return r != nil && r.status.is(running)
 }
 
-// placeAny returns nil if this server should find a seat for a client that takes any room.
-func (s *Set) placeAny(request netsync.Request, tried map[*roomRunner]bool) error {
-	if s.cluster == nil || request.WasSent || slices.ContainsFunc(s.all(), func(r *roomRunner) bool { return !tried[r] && r.status.freeSeats() > 0 }) {
+// placeAny returns nil if this server should find a seat for a client that takes any room of a kind.
+func (s *Set) placeAny(request netsync.Request, kind string, tried map[*roomRunner]bool) error {
+	if s.cluster == nil || request.WasSent || slices.ContainsFunc(s.all(), func(r *roomRunner) bool { return !tried[r] && r.status.freeSeats(kind) > 0 }) {
 		return nil
 	}
-	return moveTo(s.cluster.PlaceAny())
+	return moveTo(s.cluster.PlaceAny(kind))
 }
 
 // keepReporting reports this node's load to the cluster, and keeps Set.nodes up to date, until ctx ends.
@@ -89,7 +89,9 @@ func (s *Set) load() (load saves.Load) {
 	for _, r := range runners {
 		if info, phase := r.status.get(); phase == running {
 			load.Rooms, load.Players = load.Rooms+1, load.Players+info.Players
-			load.HasSeat = load.HasSeat || r.status.freeSeats() > 0
+			if r.status.freeSeats(info.Kind) > 0 {
+				load.AddSeat(info.Kind)
+			}
 		}
 	}
 	load.Full = len(runners) >= s.config.MaxRooms

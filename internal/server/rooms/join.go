@@ -19,7 +19,7 @@ import (
 // why the client has reached no room.
 func (s *Set) Join(ctx context.Context, request netsync.Request) (*netsync.Link, wire.Close) {
 	join := s.joinNamed
-	if request.Room == transport.AnyRoom {
+	if _, isAny := transport.AnyOfKind(request.Room); isAny {
 		join = s.joinAny
 	} else if !transport.ValidRoom(request.Room) {
 		return nil, wire.Close{Code: wire.CloseRefused, Reason: fmt.Sprintf("%.64q is no room's name: that is 1 to 64 of a-z, 0-9, _ and -", request.Room)}
@@ -28,11 +28,26 @@ func (s *Set) Join(ctx context.Context, request netsync.Request) (*netsync.Link,
 	if request.SignInError != nil && !s.isRunningOrSaved(ctx, request.Room) {
 		return nil, wire.Close{Code: wire.CloseSignIn, Reason: request.SignInError.Error()}
 	}
+	if err := s.mayAsk(ctx, request); err != nil {
+		return nil, wire.Close{Code: wire.CloseRefused, Reason: err.Error()}
+	}
 	link, err := join(ctx, request)
 	if err != nil {
 		return nil, s.refusalFor(err)
 	}
 	return link, wire.Close{}
+}
+
+// mayAsk returns the reason why the game does not let a client ask for a room, or nil.
+func (s *Set) mayAsk(ctx context.Context, request netsync.Request) error {
+	game := s.currentGame()
+	switch kind, isAny := transport.AnyOfKind(request.Room); {
+	case isAny && !game.Kinds()[kind].Public && request.Ticket == nil: // The game itself may move a player to any kind.
+		return fmt.Errorf("the game has no public kind of room %q", kind)
+	case !isAny && game.Settings().PlayersCannotStartRooms && request.Room != mainRoom && !s.isRunningOrSaved(ctx, request.Room):
+		return fmt.Errorf("there is no room %q", request.Room)
+	}
+	return nil
 }
 
 func (s *Set) isRunningOrSaved(ctx context.Context, name string) bool {
@@ -58,15 +73,16 @@ func (s *Set) joinNamed(ctx context.Context, request netsync.Request) (*netsync.
 	}
 }
 
-// joinAny tries listed rooms until a room has a seat. Every new room that starts open lets at least
+// joinAny tries the listed rooms of a kind until a room has a seat. Every new room that starts open lets at least
 // one client in, so a crowd gets through.
 func (s *Set) joinAny(ctx context.Context, request netsync.Request) (*netsync.Link, error) {
+	kind, _ := transport.AnyOfKind(request.Room)
 	tried := map[*roomRunner]bool{}
 	for ctx.Err() == nil {
-		if err := s.placeAny(request, tried); err != nil {
+		if err := s.placeAny(request, kind, tried); err != nil {
 			return nil, err
 		}
-		r, isNew, err := s.reserveSeat(tried)
+		r, isNew, err := s.reserveSeat(kind, tried)
 		if err != nil {
 			return nil, err
 		}
@@ -88,19 +104,19 @@ func hasNoSeat(refusal error) bool {
 		errors.Is(refusal, netsync.ErrClosed) || errors.Is(refusal, netsync.ErrPaused)
 }
 
-// reserveSeat picks the fullest listed room with a seat, so that players meet, or else starts a new room.
-func (s *Set) reserveSeat(tried map[*roomRunner]bool) (best *roomRunner, isNew bool, err error) {
+// reserveSeat picks the fullest listed room of a kind with a seat, so that players meet, or else starts a new room.
+func (s *Set) reserveSeat(kind string, tried map[*roomRunner]bool) (best *roomRunner, isNew bool, err error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	fewest := 0
 	for _, r := range s.runners {
-		free := r.status.freeSeats()
+		free := r.status.freeSeats(kind)
 		if free > 0 && !tried[r] && (best == nil || free < fewest || free == fewest && r.name == mainRoom) {
 			best, fewest = r, free
 		}
 	}
 	if isNew = best == nil; isNew {
-		if best, err = s.runnerForLocked(strings.ToLower(rand.Text()[:10]), true); err != nil {
+		if best, err = s.runnerForLocked(strings.ToLower(rand.Text()[:10]), kind, true); err != nil {
 			return nil, false, err
 		}
 	}

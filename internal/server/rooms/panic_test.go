@@ -12,6 +12,7 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/client"
+	"github.com/tickwire/tickwire/internal/gamefiles"
 	"github.com/tickwire/tickwire/internal/server/metrics"
 	"github.com/tickwire/tickwire/internal/server/rooms"
 	"github.com/tickwire/tickwire/internal/server/serverconfig"
@@ -89,7 +90,10 @@ func (c minedLock) Delete(ctx context.Context) error {
 // goGame is a game without files as rooms.Game.
 type goGame struct{ *tickwire.Game }
 
-func (g goGame) Settings() tickwire.Settings                     { return g.Game.Settings }
+func (g goGame) Settings() tickwire.Settings { return g.Game.Settings }
+func (g goGame) Kinds() gamefiles.Kinds {
+	return gamefiles.Kinds{gamefiles.MainKind: {Settings: g.Game.Settings, Public: true}}
+}
 func (goGame) Modules() []*module.Module                         { return nil }
 func (goGame) PrepareReload(*systems.Room) (rooms.Reload, error) { return nil, errors.ErrUnsupported }
 

@@ -59,12 +59,12 @@ type roomRunner struct {
 	pendingStop stopReason // set by a task that makes the room stop
 }
 
-func newRoomRunner(set *Set, game Game, name string, listed bool) *roomRunner {
+func newRoomRunner(set *Set, game Game, name, kind string, listed bool) *roomRunner {
 	logger := set.config.Logger.With("room", name)
 	r := &roomRunner{
 		set: set, game: game, name: name, logger: logger,
 		ready: make(chan struct{}), tasks: make(chan func()), done: make(chan struct{}),
-		status:  status{info: Info{Name: name, MaxPlayers: game.Settings().MaxPlayers, Open: true, Listed: listed}, updatedAt: time.Now()},
+		status:  status{info: Info{Name: name, Kind: kind, MaxPlayers: game.Kinds()[kind].Settings.MaxPlayers, Open: true, Listed: listed}, updatedAt: time.Now()},
 		printer: printer{output: set.config.Print, logger: logger, metrics: set.metrics, roomLimit: newPrintLimit(1), serverLimit: set.printLimit},
 		slot:    tickSlot{all: set.tickSlots},
 	}

@@ -136,11 +136,12 @@ func (s *Set) find(name string) *roomRunner {
 func (s *Set) runnerFor(name string) (*roomRunner, error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	return s.runnerForLocked(name, name == mainRoom)
+	return s.runnerForLocked(name, transport.MainKind, name == mainRoom)
 }
 
-// runnerForLocked is runnerFor with the mutex held. listed is whether a new room starts out listed.
-func (s *Set) runnerForLocked(name string, listed bool) (*roomRunner, error) {
+// runnerForLocked is runnerFor with the mutex held. A room that has no save starts with this kind, and
+// perhaps listed.
+func (s *Set) runnerForLocked(name, kind string, listed bool) (*roomRunner, error) {
 	switch r := s.runners[name]; {
 	case s.ctx.Err() != nil:
 		return nil, ErrShuttingDown
@@ -152,7 +153,7 @@ func (s *Set) runnerForLocked(name string, listed bool) (*roomRunner, error) {
 	case !s.startRate.Allow():
 		return nil, limitError{fmt.Errorf("too many rooms are starting: the limit is %d a second", s.config.MaxNewRoomsPerSecond)}
 	}
-	r := newRoomRunner(s, s.game, name, listed)
+	r := newRoomRunner(s, s.game, name, kind, listed)
 	if name == mainRoom {
 		if s.lastMain != nil { // That runner has finished.
 			r.restarts = s.lastMain.restarts
@@ -173,6 +174,13 @@ func (s *Set) forget(r *roomRunner, unsaved error) {
 	}
 	delete(s.runners, r.name)
 	close(r.done)
+}
+
+// currentGame returns the game that new rooms get.
+func (s *Set) currentGame() Game {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.game
 }
 
 func (s *Set) all() []*roomRunner {

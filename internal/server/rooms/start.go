@@ -26,7 +26,8 @@ func (r *roomRunner) start(ctx context.Context) (err error) {
 	}
 	r.wasRestored = from.room != nil
 	r.room, err = r.game.NewRoom(RoomConfig{
-		Name: r.name, Listed: r.status.info.Listed, Seed: roomSeed(config.Seed, r.name, from), Logger: r.logger, Clock: time.Now, Print: r.printer.print,
+		Name: r.name, Kind: r.status.info.Kind, Listed: r.status.info.Listed,
+		Seed: roomSeed(config.Seed, r.name, from), Logger: r.logger, Clock: time.Now, Print: r.printer.print,
 		State: from.room, AllowDataLoss: config.AllowDataLoss, OnDataLoss: r.saver.noteLoss,
 	})
 	if err = withAdvice(err); err == nil {
@@ -56,7 +57,7 @@ func withAdvice(err error) error {
 
 // attach gives the room its replicator, its players' modules and its recorder.
 func (r *roomRunner) attach(from saveBody) (err error) {
-	config, settings := r.set.config, r.game.Settings()
+	config, settings := r.set.config, r.game.Kinds()[r.room.Config().Kind].Settings
 	limits, uploads := CommandLimits(settings), backend.Uploads(settings.Uploads)
 	if config.Watch {
 		uploads = backend.Any // The author's server.lua changes with every save.

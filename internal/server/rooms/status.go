@@ -14,6 +14,7 @@ const skipSlowRoomAfter = 3 * time.Second
 // Info describes a running room, as its last tick left it.
 type Info struct {
 	Name       string `json:"name"`
+	Kind       string `json:"kind"`
 	Players    int    `json:"players"`
 	MaxPlayers int    `json:"maxPlayers"`
 	Open       bool   `json:"open"`
@@ -56,6 +57,7 @@ func (s *status) setRunning(room *systems.Room, paused, awaitsRun bool) {
 	defer s.mutex.Unlock()
 	s.phase, s.updatedAt, s.awaitsRun = running, time.Now(), awaitsRun
 	s.info.Players, s.info.Open, s.info.Tick = room.Seated(), room.Joinable(), room.Now().Number
+	s.info.Kind, s.info.MaxPlayers = room.Config().Kind, room.Config().MaxPlayers
 	s.info.Paused, s.info.Listed = paused, room.Listed()
 }
 
@@ -71,12 +73,12 @@ func (s *status) isStalled() bool {
 	return s.phase != stopped && !s.awaitsRun && time.Since(s.updatedAt) >= stalledAfter
 }
 
-// freeSeats returns how many clients who would take any room may be sent to this room.
-func (s *status) freeSeats() int {
+// freeSeats returns how many clients who would take any room of a kind may be sent to this room.
+func (s *status) freeSeats(kind string) int {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	isSlow := s.phase == running && time.Since(s.updatedAt) > skipSlowRoomAfter
-	if s.phase == stopped || isSlow || !s.info.Listed || !s.info.Open || s.info.Paused {
+	if s.phase == stopped || isSlow || s.info.Kind != kind || !s.info.Listed || !s.info.Open || s.info.Paused {
 		return 0
 	}
 	return s.info.MaxPlayers - s.info.Players - s.reserved

@@ -3,6 +3,7 @@ package cluster
 import (
 	"context"
 	"fmt"
+	"reflect"
 	"slices"
 	"testing"
 	"time"
@@ -71,7 +72,9 @@ func report(t *testing.T, from, to *Node, load saves.Load) {
 	t.Helper()
 	from.Report(load)
 	testkit.Await(t, "the other node has heard the report", func() bool {
-		return slices.Contains(to.Nodes(), saves.Node{Address: from.heartbeat().Address, Load: load})
+		return slices.ContainsFunc(to.Nodes(), func(heard saves.Node) bool {
+			return reflect.DeepEqual(heard, saves.Node{Address: from.heartbeat().Address, Load: load})
+		})
 	})
 }
 
@@ -89,7 +92,11 @@ func TestClientsAreSentToTheRoomOrToTheLeastLoad(t *testing.T) {
 	testkit.Equal(t, place(t, c, "attic", false), "")
 
 	report(t, c, a, saves.Load{Rooms: 50, HasSeat: true})
-	testkit.Equal(t, a.PlaceAny(), "c:1")
+	testkit.Equal(t, a.PlaceAny("main"), "c:1")
+	testkit.Equal(t, a.PlaceAny("duel") == "c:1", false)
+	report(t, c, a, saves.Load{Rooms: 50, KindsWithSeat: []string{"duel"}})
+	testkit.Equal(t, a.PlaceAny("duel"), "c:1")
+	testkit.Equal(t, a.PlaceAny("main") == "c:1", false)
 	report(t, b, a, saves.Load{Leaving: true})
 	testkit.Equal(t, place(t, a, "cellar", false), "")
 

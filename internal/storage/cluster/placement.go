@@ -42,11 +42,11 @@ func (n *Node) Place(ctx context.Context, room string, wasSent bool) (address st
 	return address, err
 }
 
-// PlaceAny is like Place, for a client that accepts any room and has found no free seat on this node.
-func (n *Node) PlaceAny() (address string) {
+// PlaceAny is like Place, for a client that accepts any room of a kind and has found no free seat on this node.
+func (n *Node) PlaceAny(kind string) (address string) {
 	t := n.term.Load()
 	// All nodes pick the same node, so that players meet.
-	if seated := slices.DeleteFunc(n.others(t), func(m member) bool { return !m.HasSeat }); len(seated) > 0 {
+	if seated := slices.DeleteFunc(n.others(t), func(m member) bool { return !m.HasSeatFor(kind) }); len(seated) > 0 {
 		return seated[0].Address
 	}
 	return n.leastLoaded(t)

@@ -3,6 +3,9 @@ package saves
 import (
 	"context"
 	"errors"
+	"slices"
+
+	"github.com/tickwire/tickwire/netsync/transport"
 )
 
 var (
@@ -18,8 +21,8 @@ type Shared interface {
 	// Place returns the address of the node that a client should ask for a room, or "" for this node. wasSent
 	// says that another node has sent the client here.
 	Place(ctx context.Context, room string, wasSent bool) (address string, err error)
-	// PlaceAny is like Place, for a client that accepts any room and has found no free seat on this node.
-	PlaceAny() (address string)
+	// PlaceAny is like Place, for a client that accepts any room of a kind and has found no free seat on this node.
+	PlaceAny(kind string) (address string)
 	// Report tells the other nodes how busy this node is.
 	Report(Load)
 	// Nodes lists all nodes, sorted by address.
@@ -38,7 +41,23 @@ type Node struct {
 type Load struct {
 	Rooms   int  `json:"rooms"`
 	Players int  `json:"players"`
-	HasSeat bool `json:"hasSeat"` // an open room on the node has a free seat
+	HasSeat bool `json:"hasSeat"` // an open room of the kind "main" has a free seat
 	Full    bool `json:"full"`    // the node starts no more rooms
 	Leaving bool `json:"leaving"` // the node is handing its rooms over
+
+	KindsWithSeat []string `json:"kindsWithSeat,omitempty"` // like HasSeat, for the other kinds of room
+}
+
+// AddSeat notes that an open room of a kind has a free seat.
+func (l *Load) AddSeat(kind string) {
+	if kind == transport.MainKind {
+		l.HasSeat = true
+	} else if !l.HasSeatFor(kind) {
+		l.KindsWithSeat = append(l.KindsWithSeat, kind)
+	}
+}
+
+// HasSeatFor reports whether an open room of a kind has a free seat.
+func (l Load) HasSeatFor(kind string) bool {
+	return kind == transport.MainKind && l.HasSeat || slices.Contains(l.KindsWithSeat, kind)
 }
