@@ -14,6 +14,7 @@ import (
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/internal/server/origins"
 	"github.com/tickwire/tickwire/internal/server/serverconfig"
+	"github.com/tickwire/tickwire/internal/storage/accounts"
 )
 
 // Secrets come from the environment or a file, since other users can read a command line.
@@ -77,7 +78,8 @@ func (f *serveFlags) declare(flags *pflag.FlagSet) {
 	flags.StringVar(&f.Listen, "listen", serverconfig.DefaultListen, "listen on `ADDR`; port 0 picks a free one")
 	flags.Uint64Var(&f.seed, "seed", 0, "seed each room from `N` and its name, instead of secretly")
 	flags.BoolVar(&f.Watch, "watch", false, "reload scripts and assets when they are saved")
-	flags.StringVar(&f.Data, "data", "", "save the rooms and the server's identity in `DIR`, or none (default "+dataRoot+"/NAME if the game keeps players)")
+	flags.StringVar(&f.Data, "data", "", "save the rooms and the server's identity in `DIR`, or none (default "+dataRoot+"/NAME if the game keeps players or has profiles)")
+	flags.StringVar(&f.Database, "db", "", "keep profiles, leaderboards and bans in the PostgreSQL database at `URL` (default SQLite in the data folder)")
 	flags.StringVar(&f.RenamedFrom, "renamed-from", "", "take over the saves that have the game's former `NAME`")
 	flags.IntVar(&f.DataQuotaMiB, "data-quota", serverconfig.DefaultDataQuotaMiB, "refuse new rooms once stopped rooms' saves fill `MiB`")
 	flags.BoolVar(&f.AllowDataLoss, "allow-data-loss", false, "restore saves even if the game has no place for some of their data")
@@ -119,6 +121,8 @@ func (f *serveFlags) config(flags *pflag.FlagSet) (config tickwire.ServerConfig,
 		return config, usagef("--record does not go with --watch: a recording holds for one version of a game")
 	case flags.Changed("data") && config.Data == "", flags.Changed("record") && config.Record == "":
 		return config, usagef("--data and --record need a folder's name, and got an empty one")
+	case flags.Changed("db") && config.Database == "":
+		return config, usagef("--db needs a database's URL, and got an empty one")
 	case flags.Changed("seed"):
 		config.Seed = &f.seed
 	}
@@ -131,6 +135,9 @@ func (f *serveFlags) config(flags *pflag.FlagSet) (config tickwire.ServerConfig,
 		atLeast("module-memory", config.ModuleMemoryMiB, 1))
 	if err != nil {
 		return config, err
+	}
+	if err := accounts.Validate(config.Database); err != nil {
+		return config, usagef("--db: %v", err)
 	}
 	if config.Link, err = f.network.link(); err != nil {
 		return config, err

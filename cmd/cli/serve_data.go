@@ -2,6 +2,7 @@ package cli
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tickwire/tickwire"
+	"github.com/tickwire/tickwire/internal/storage/accounts"
 )
 
 const (
@@ -23,38 +25,68 @@ const (
 	maxFolderRunes = 48
 )
 
-// chooseData decides in which folder a game's rooms are saved.
+// chooseData decides in which folder a game's rooms and its database are kept.
 func chooseData(flags *pflag.FlagSet, args []string, config *tickwire.ServerConfig, game *tickwire.Game) error {
 	isStandalone := config.Cluster.NATS == ""
 	switch {
 	case config.Data == noData:
 		config.Data = ""
-	case config.Data == "" && isStandalone && !config.Watch && game.KeepsData():
-		if err := useDefaultData(config, game.Settings.Name); err != nil || len(args) == 0 {
+	case config.Data == "" && isStandalone && !config.Watch:
+		if err := useDefaultData(config, args, game); err != nil {
 			return err
 		}
-		return noteOwner(config.Data, args[0])
 	}
 	for _, flag := range []string{"allow-data-loss", "data-quota", "renamed-from"} {
-		if flags.Changed(flag) && config.Data == "" && isStandalone && !game.KeepsData() {
+		if flags.Changed(flag) && config.Data == "" && isStandalone && !game.KeepsData() && !hasProfiles(game) {
 			return usagef("--allow-data-loss, --data-quota and --renamed-from need --data or --nats; without them nothing is saved")
 		}
 	}
 	return nil
 }
 
-func useDefaultData(config *tickwire.ServerConfig, game string) error {
-	config.Data = filepath.Join(dataRoot, folderName(game))
-	if former := filepath.Join(dataRoot, folderName(config.RenamedFrom)); config.RenamedFrom != "" {
+// useDefaultData gives a game its folder under dataRoot. Unless the game keeps players, the server makes that folder
+// only once the game turns out to need it.
+func useDefaultData(config *tickwire.ServerConfig, args []string, game *tickwire.Game) (err error) {
+	folder, renamedFrom := filepath.Join(dataRoot, folderName(game.Settings.Name)), config.RenamedFrom
+	config.DefaultData = func() (string, error) { return folder, prepareDefaultData(folder, renamedFrom, args) }
+	switch {
+	case game.KeepsData():
+		config.Data, err = config.DefaultData()
+	case config.Database == "" && isFile(accounts.In(folder)): // Its bans hold from the first join on.
+		config.Database = accounts.In(folder)
+		_, err = config.DefaultData()
+	}
+	return err
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
+}
+
+func prepareDefaultData(folder, renamedFrom string, args []string) error {
+	if former := filepath.Join(dataRoot, folderName(renamedFrom)); renamedFrom != "" {
 		old, oldErr := os.Stat(former)
-		if current, _ := os.Stat(config.Data); oldErr == nil && !os.SameFile(old, current) {
-			return fmt.Errorf("the game's saves are in %s: move that folder to %s, in place of any that is there, and start again", former, config.Data)
+		if current, _ := os.Stat(folder); oldErr == nil && !os.SameFile(old, current) {
+			return fmt.Errorf("the game's saves are in %s: move that folder to %s, in place of any that is there, and start again", former, folder)
 		}
 	}
 	if err := makeDataRoot(); err != nil {
 		return fmt.Errorf("the game keeps data, and needs a folder for it: %w; name one with --data DIR, or save nothing with --data %s", err, noData)
 	}
-	return nil
+	if len(args) == 0 {
+		return nil
+	}
+	return noteOwner(folder, args[0])
+}
+
+// hasProfiles makes a game's declarations, in a room that never starts.
+func hasProfiles(game *tickwire.Game) (has bool) {
+	_, _ = game.NewRoom(tickwire.RoomConfig{Print: func(string) {}, Declared: func(room *tickwire.Room) error {
+		has = room.HasProfiles()
+		return errors.New("only the declarations were wanted")
+	}})
+	return has
 }
 
 // noteOwner records which game folder uses a default data folder, in a file beside the data folder. Two games may

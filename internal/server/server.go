@@ -48,6 +48,7 @@ type Server struct {
 	game           Game // as it was at the start, before any reload
 	config         serverconfig.Config
 	generatedToken bool // the server has made up the admin token, so it has to tell the operator
+	hasProfiles    bool // set only if that is the reason for having a store
 
 	store      saves.Store   // nil if rooms are not saved
 	node       *cluster.Node // the same as store in a cluster, and otherwise nil
@@ -62,7 +63,11 @@ type Server struct {
 func New(game Game, config serverconfig.Config) (*Server, error) {
 	s := &Server{game: game, config: serverconfig.WithDefaults(config), generatedToken: config.AdminToken == ""}
 	s.Listeners = &Listeners{players: config.Listener}
-	if err := s.open(); err != nil {
+	err := s.open()
+	if errors.Is(err, rooms.ErrNeedsStore) {
+		err = s.reopenWithStore()
+	}
+	if err != nil {
 		if s.watched != nil {
 			s.watched.Close()
 		}

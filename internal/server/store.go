@@ -33,13 +33,32 @@ func (s *Server) openStore() (identity []byte, err error) {
 		s.store = folder
 		path, _ := filepath.Abs(c.Data) // Abs fails only if there is no working directory.
 		c.Logger.Info("rooms are saved", "folder", cmp.Or(path, c.Data))
-	case s.game.Kinds().KeepsData():
+	case s.game.Kinds().KeepsData() || s.hasProfiles:
 		s.store = saves.NewMemory(quotaBytes)
 		c.Logger.Info("rooms are kept in memory, until the server stops")
 	default:
 		return nil, nil
 	}
 	return s.store.Identity(ctx, quic.NewIdentity)
+}
+
+// reopenWithStore starts over for a game whose first room has shown that it has profiles. The ports are opened again,
+// because their identity comes from the store.
+func (s *Server) reopenWithStore() (err error) {
+	if s.watched != nil {
+		s.watched.Close()
+	}
+	if s.config.Listener == nil {
+		s.Listeners.close()
+	}
+	s.pages.Close()
+	s.Listeners, s.watched, s.hasProfiles = &Listeners{players: s.config.Listener}, nil, true
+	if s.config.DefaultData != nil {
+		if s.config.Data, err = s.config.DefaultData(); err != nil {
+			return err
+		}
+	}
+	return s.open()
 }
 
 func (s *Server) closeStore() error {

@@ -36,7 +36,7 @@ type Server struct {
 	lost, faults       prometheus.Counter
 	entities           prometheus.Gauge
 	playersSeated      prometheus.Gauge
-	rooms              prometheus.Gauge
+	rooms, waiting     prometheus.Gauge
 	switchedOff        *prometheus.GaugeVec
 	saves, failedSaves prometheus.Counter
 	saveHolds          prometheus.Histogram
@@ -61,6 +61,7 @@ func New(connections func() int, modules *backend.Pool) *Server {
 	s.refusals = f.NewCounterVec(counter("refused_connections", "Connections turned away before they reached a room."), []string{"reason"})
 	s.entities, s.playersSeated = f.NewGauge(gauge("entities", "Entities in all rooms.")), f.NewGauge(gauge("players", "Players who have a seat."))
 	s.rooms = f.NewGauge(gauge("rooms", "Rooms that are running."))
+	s.waiting = f.NewGauge(gauge("outbox_entries", "Profiles, scores, bans, calls, moves and new rooms that wait to leave their rooms."))
 	s.saves, s.failedSaves = f.NewCounter(counter("saves", "Saves written.")), f.NewCounter(counter("failed_saves", "Saves that could not be written."))
 	s.saveHolds = f.NewHistogram(prometheus.HistogramOpts{Name: "save_hold_seconds", Help: "The time for which a save holds its room.", Buckets: tickBuckets})
 	roundTrips := f.NewHistogram(prometheus.HistogramOpts{Name: "round_trip_seconds", Help: "Clients' round trips, a few samples a second for each.", Buckets: roundTripBuckets})
@@ -96,6 +97,17 @@ func New(connections func() int, modules *backend.Pool) *Server {
 	return s
 }
 
+// WatchDatabase adds the metric that tells whether the database is down. Call it once.
+func (s *Server) WatchDatabase(isDown func() bool) {
+	options := prometheus.GaugeOpts{Name: "tickwire_database_down", Help: "1 if the last use of the database has failed, and otherwise 0."}
+	s.registry.MustRegister(prometheus.NewGaugeFunc(options, func() float64 {
+		if isDown() {
+			return 1
+		}
+		return 0
+	}))
+}
+
 // Handler serves the metrics.
 func (s *Server) Handler() http.Handler {
 	return promhttp.HandlerFor(s.registry, promhttp.HandlerOpts{})
@@ -127,6 +139,7 @@ type Room struct {
 	server            *Server
 	systems           map[string]prometheus.Counter
 	entities, players int
+	waiting           int
 	switchedOff       []string
 }
 
@@ -140,6 +153,7 @@ func (s *Server) NewRoom() *Room {
 func (r *Room) Close() {
 	r.server.rooms.Dec()
 	r.setSwitchedOff(nil)
+	r.SetWaiting(0)
 	r.server.entities.Sub(float64(r.entities))
 	r.server.playersSeated.Sub(float64(r.players))
 }
@@ -162,6 +176,14 @@ func (r *Room) Ticked(room *systems.Room, faulty bool) {
 	r.server.entities.Add(float64(room.World().Len() - r.entities))
 	r.server.playersSeated.Add(float64(room.Seated() - r.players))
 	r.entities, r.players = room.World().Len(), room.Seated()
+}
+
+// SetWaiting notes how many entries the room's outbox has.
+func (r *Room) SetWaiting(entries int) {
+	if entries != r.waiting {
+		r.server.waiting.Add(float64(entries - r.waiting))
+		r.waiting = entries
+	}
 }
 
 func (r *Room) setSwitchedOff(rules []string) {

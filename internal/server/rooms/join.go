@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tickwire/tickwire/internal/server/database"
 	"github.com/tickwire/tickwire/internal/storage/saves"
 	"github.com/tickwire/tickwire/internal/wire"
+	"github.com/tickwire/tickwire/internal/wire/roomname"
 	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/systems"
@@ -64,7 +66,9 @@ func (s *Set) joinNamed(ctx context.Context, request netsync.Request) (*netsync.
 			return nil, err
 		}
 		link, err := r.join(ctx, request)
-		if err == nil && !errors.Is(link.Wait(), netsync.ErrClosed) || err != nil && !errors.Is(err, saves.ErrElsewhere) {
+		hasEnded := err == nil && errors.Is(link.Wait(), netsync.ErrClosed)
+		wasOnlyLookedUp := errors.Is(err, errNoSave) && !roomname.IsCreated(request.Room) // See Set.restore.
+		if !hasEnded && !wasOnlyLookedUp && !errors.Is(err, saves.ErrElsewhere) {
 			return link, err
 		}
 		if err := r.awaitDone(ctx); err != nil { // The next room with that name answers.
@@ -92,7 +96,7 @@ func (s *Set) joinAny(ctx context.Context, request netsync.Request) (*netsync.Li
 		link, err := r.join(ctx, asked)
 		isSettled := err == nil && !hasNoSeat(link.Wait())
 		r.status.reserve(-1)
-		if isSettled || isNew && (err != nil || r.startedClosed) {
+		if isSettled || isAboutAccount(err) || isNew && (err != nil || r.startedClosed) {
 			return link, err
 		}
 	}
@@ -116,7 +120,7 @@ func (s *Set) reserveSeat(kind string, tried map[*roomRunner]bool) (best *roomRu
 		}
 	}
 	if isNew = best == nil; isNew {
-		if best, err = s.runnerForLocked(strings.ToLower(rand.Text()[:10]), kind, true); err != nil {
+		if best, err = s.runnerForLocked(strings.ToLower(rand.Text()[:10]), beginning{kind: kind, listed: true}); err != nil {
 			return nil, false, err
 		}
 	}
@@ -128,10 +132,12 @@ func (s *Set) reserveSeat(kind string, tried map[*roomRunner]bool) (best *roomRu
 func (r *roomRunner) join(ctx context.Context, request netsync.Request) (link *netsync.Link, err error) {
 	r.joining.Add(1)
 	if err = r.awaitStart(ctx); err == nil {
-		link = r.replicator.Lobby.Open(request)
-		err = r.replicator.Lobby.Await(ctx, link)
+		link, err = r.enter(ctx, request)
 	}
 	r.joining.Add(-1)
+	if isAboutAccount(err) {
+		r.stopIfUnwanted(ctx)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -145,13 +151,20 @@ func (r *roomRunner) join(ctx context.Context, request netsync.Request) (link *n
 // refusalFor turns an error into what a client may hear. Unknown errors are withheld, since they may name the server's files.
 func (s *Set) refusalFor(cause error) wire.Close {
 	_, isLimit := errors.AsType[limitError](cause)
+	_, isBanned := errors.AsType[bannedError](cause)
 	moved, isMoved := errors.AsType[movedError](cause)
 	switch {
 	case isMoved:
 		return wire.Close{Code: wire.CloseMoved, Reason: moved.address}
 	case s.ctx.Err() != nil || errors.Is(cause, context.Canceled):
 		return s.ShutdownNotice()
-	case isLimit:
+	case isBanned, errors.Is(cause, errNoSave):
+		return wire.Close{Code: wire.CloseRefused, Reason: cause.Error()}
+	case errors.Is(cause, errReplaced):
+		return wire.Close{Code: wire.CloseReplaced, Reason: cause.Error()}
+	case errors.Is(cause, database.ErrDown):
+		return wire.Close{Code: wire.CloseBusy, Reason: database.ErrDown.Error()}
+	case isLimit, errors.Is(cause, errHeld):
 		return wire.Close{Code: wire.CloseBusy, Reason: cause.Error()}
 	case s.cluster != nil && s.cluster.Health() != nil: // The client should ask another node.
 		return wire.Close{Code: wire.CloseSuspended, Reason: "the node has lost touch with its cluster"}

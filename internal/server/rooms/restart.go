@@ -39,7 +39,7 @@ func (t *logThrottle) allow() bool {
 func (r *roomRunner) logFailedStart() {
 	switch isFirstMain := r.name == mainRoom && !r.restarts.isRestart; {
 	case isFirstMain || r.set.ctx.Err() != nil: // New returns the error, or the server is stopping anyway.
-	case errors.Is(r.startErr, saves.ErrElsewhere) || errors.Is(r.startErr, saves.ErrUnavailable): // The room is not at fault.
+	case errors.Is(r.startErr, saves.ErrElsewhere) || errors.Is(r.startErr, saves.ErrUnavailable) || errors.Is(r.startErr, errNoSave): // The room is not at fault.
 	case errors.Is(r.startErr, saves.ErrQuota):
 		r.set.quotaWarnings.Do(func() { r.logger.Warn("new rooms are refused", "cause", r.startErr.Error()) })
 	case r.restarts.failedStarts.allow():

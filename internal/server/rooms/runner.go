@@ -25,6 +25,7 @@ type roomRunner struct {
 	name   string
 	logger *slog.Logger
 	status status
+	begin  beginning
 
 	ready         chan struct{} // closed once the room has started, or startErr is set
 	startErr      error
@@ -36,14 +37,19 @@ type roomRunner struct {
 	wanted  atomic.Bool  // the room is "main", has admitted a client, or has been used by the operator
 	joining atomic.Int32 // the number of clients who wait for the room's answer
 
+	hasProfiles  atomic.Bool // the game has profile components, as of the last tick
+	pendingHolds tokenSet    // the holds that clients are claiming for this run; see holds.go
+
 	// The rest belongs to the runner's goroutine. Others may read room and replicator once ready is closed.
 	game        Game
 	wasRestored bool
+	creator     string // the room that has created this room, if any has
 	room        *systems.Room
 	replicator  *netsync.Replicator
+	dispatcher  *dispatcher
 	modules     *backend.Supervisor
 	saver       *saver              // nil without a store
-	sessions    []byte              // a buffer that appendSave reuses
+	sessions    []byte              // a buffer that copyRoom reuses
 	recorder    *recording.Recorder // nil unless rooms are recorded
 	metrics     *metrics.Room
 	probe       *probe.Probe
@@ -59,12 +65,12 @@ type roomRunner struct {
 	pendingStop stopReason // set by a task that makes the room stop
 }
 
-func newRoomRunner(set *Set, game Game, name, kind string, listed bool) *roomRunner {
-	logger := set.config.Logger.With("room", name)
+func newRoomRunner(set *Set, game Game, name string, begin beginning) *roomRunner {
+	logger, seats := set.config.Logger.With("room", name), game.Kinds()[begin.kind].Settings.MaxPlayers
 	r := &roomRunner{
-		set: set, game: game, name: name, logger: logger,
+		set: set, game: game, name: name, logger: logger, begin: begin,
 		ready: make(chan struct{}), tasks: make(chan func()), done: make(chan struct{}),
-		status:  status{info: Info{Name: name, Kind: kind, MaxPlayers: game.Kinds()[kind].Settings.MaxPlayers, Open: true, Listed: listed}, updatedAt: time.Now()},
+		status:  status{info: Info{Name: name, Kind: begin.kind, MaxPlayers: seats, Open: true, Listed: begin.listed}, updatedAt: time.Now()},
 		printer: printer{output: set.config.Print, logger: logger, metrics: set.metrics, roomLimit: newPrintLimit(1), serverLimit: set.printLimit},
 		slot:    tickSlot{all: set.tickSlots},
 	}
@@ -92,7 +98,11 @@ func (r *roomRunner) run(ctx context.Context) error {
 }
 
 // publish shows the running room's state to other goroutines.
-func (r *roomRunner) publish() { r.status.setRunning(r.room, r.paused, !isClosed(r.set.begun)) }
+func (r *roomRunner) publish() {
+	r.metrics.SetWaiting(r.room.Outbox().Len())
+	r.hasProfiles.Store(r.room.HasProfiles())
+	r.status.setRunning(r.room, r.paused, !isClosed(r.set.begun))
+}
 
 // awaitStart waits for the room, and returns the error that has kept it from starting, if any.
 func (r *roomRunner) awaitStart(ctx context.Context) error {

@@ -3,47 +3,14 @@ package rooms
 import (
 	"context"
 	"fmt"
-	"log/slog"
 	"math/rand/v2"
-	"sync"
-	"sync/atomic"
 	"time"
 
-	"github.com/tickwire/tickwire/internal/server/metrics"
-	"github.com/tickwire/tickwire/internal/storage/saves"
+	"github.com/tickwire/tickwire/systems/outbox"
 )
 
-const (
-	// localSaveEvery is the time between a room's saves outside a cluster. A crash should lose at most one second
-	// of play, so this leaves half a second for writing the save.
-	localSaveEvery = 500 * time.Millisecond
-	// clusterSaveEvery is the time between a room's saves in a cluster. A node's death should lose at most five
-	// seconds of play, so this leaves three seconds for writing the save.
-	clusterSaveEvery = 2 * time.Second
-	// storeTimeout bounds one call to a store, even while the server is stopping.
-	storeTimeout = 20 * time.Second
-)
-
-// A saver keeps a room's save up to date. The tick only copies the room's state, and another
-// goroutine compresses and writes the copy. A nil saver saves nothing.
-type saver struct {
-	lock       saves.Lock
-	appendBody func(dst []byte) []byte // encodes the room's present state
-	logger     *slog.Logger
-	metrics    *metrics.Server
-	wasFinal   bool // the save that the room was restored from was final; see saves.Save
-	every      time.Duration
-	dueAt      time.Time
-
-	writing sync.WaitGroup
-	busy    atomic.Bool
-	hasLost atomic.Bool // the room has dropped some of the data that it was restored with
-
-	// While the writing goroutine is busy, no other goroutine may use these fields.
-	body     []byte
-	failing  bool
-	original []byte // the body that the room was restored from, for as long as it may need a backup
-}
+// urgentSaveAfter is the least time between two saves that someone waits for. It lets one save serve many moves.
+const urgentSaveAfter = 25 * time.Millisecond
 
 // loadSave locks the room in the store, creates r.saver, and returns the room's last save.
 // If only the save is bad, r.saver is set despite the error, and holds the lock.
@@ -60,7 +27,7 @@ func (r *roomRunner) loadSave(ctx context.Context) (saveBody, error) {
 	}
 	// The first save comes at a random time, so that rooms that start together do not save together.
 	r.saver = &saver{
-		lock: lock, appendBody: r.appendSave, logger: r.logger, metrics: r.set.metrics,
+		lock: lock, copyRoom: r.copyRoom, logger: r.logger, metrics: r.set.metrics,
 		wasFinal: save.Final, every: every, dueAt: time.Now().Add(rand.N(every)),
 	}
 	if r.set.config.AllowDataLoss {
@@ -76,10 +43,21 @@ func (r *roomRunner) loadSave(ctx context.Context) (saveBody, error) {
 	return from, err
 }
 
-func (r *roomRunner) appendSave(dst []byte) []byte {
+// copyRoom appends the body of a save to dst. deliver sends off what leaves the room with that save.
+func (r *roomRunner) copyRoom(dst []byte) (body []byte, deliver func()) {
+	batch, deliver := r.dispatcher.copyBatch()
+	_, hasClosed := r.room.Closed()
 	r.sessions = r.replicator.AppendState(r.sessions[:0])
-	head := saveBody{game: r.game.Settings().Name, seed: r.room.Config().Seed, sessions: r.sessions}
-	return r.room.AppendState(head.append(dst))
+	head := saveBody{
+		game: r.game.Settings().Name, seed: r.room.Config().Seed, sessions: r.sessions, creator: r.creator,
+		isUnfinished: len(batch.Entries)+len(batch.Holdings) > 0 || hasClosed || r.closesWhenEmpty(),
+	}
+	for _, entry := range batch.Entries {
+		if create, is := entry.Action.(outbox.Create); is {
+			head.creating = append(head.creating, create.Room)
+		}
+	}
+	return r.room.AppendState(head.append(dst)), deliver
 }
 
 // isUnused reports whether the room is new, and neither a client nor the operator has used it yet; see
@@ -94,94 +72,29 @@ func (r *roomRunner) saverIfUsed() *saver {
 	return r.saver
 }
 
-// saveIfDue begins a save, unless the last save is recent or still being written.
-func (s *saver) saveIfDue(now time.Time) {
-	if s == nil || now.Before(s.dueAt) || s.busy.Load() {
-		return
-	}
-	s.dueAt = now.Add(s.every)
-	s.copyState()
-	s.busy.Store(true)
-	s.writing.Go(func() {
-		defer s.busy.Store(false)
-		runIsolated(s.logger, func() { _ = s.write() }) // A failure is logged, and the next save tries again.
-	})
-}
+// hasToDeliver reports whether the room's outbox keeps it from stopping. What an unused room has made is dropped with it.
+func (r *roomRunner) hasToDeliver() bool { return r.room.Outbox().Len() > 0 && !r.isUnused() }
 
-// saveNow returns once the room's present state has been written.
-func (s *saver) saveNow() error {
-	if s == nil {
-		return nil
-	}
-	s.writing.Wait()
-	s.copyState()
-	return s.write()
-}
-
-func (s *saver) copyState() {
-	start := time.Now()
-	s.body = s.appendBody(s.body[:0])
-	s.metrics.SaveHeldTick(time.Since(start))
-}
-
-// noteLoss is called when the room drops saved data. For a component that is a Go struct, that can happen long
-// after the room has started.
-func (s *saver) noteLoss(error) { s.hasLost.Store(true) }
-
-// backUpOriginal makes sure that dropped data is in a copy, before a new save replaces the old save.
-func (s *saver) backUpOriginal(ctx context.Context) error {
-	if !s.hasLost.Load() || s.original == nil {
-		return nil
-	}
-	where, err := s.lock.KeepCopy(ctx, s.original)
-	if err != nil {
-		return fmt.Errorf("copying the save from which data was dropped: %w", err)
-	}
-	if s.original = nil; where != "" {
-		s.logger.Warn("the dropped data stays in a copy of the save", "copy", where)
-	}
-	return nil
-}
-
-func (s *saver) write() error {
-	err := callStore(s.backUpOriginal)
-	if err == nil {
-		err = callStore(func(ctx context.Context) error { return s.lock.Write(ctx, s.body) })
-	}
-	s.metrics.Saved(err == nil)
+// saveIfDue begins a save if it is time for one. Whatever waits in the outbox brings that time forward. A room that is
+// not saved delivers instead.
+func (r *roomRunner) saveIfDue(now time.Time) {
+	box, since := r.room.Outbox(), now.Sub(r.dispatcher.copiedAt)
 	switch {
-	case err != nil && !s.failing:
-		s.logger.Error("the room cannot be saved; its last good save stays", "cause", err.Error())
-	case err == nil && s.failing:
-		s.logger.Info("the room is being saved again")
+	case r.isUnused():
+	case r.saver != nil:
+		isUrgent := box.Urgent() || len(r.saver.asked) > 0
+		r.saver.saveIfDue(now, isUrgent && since >= urgentSaveAfter || box.HasNew() && since >= localSaveEvery)
+	case box.HasNew() || r.room.HasProfiles() && since >= localSaveEvery:
+		r.dispatcher.deliverUnsaved()
 	}
-	s.failing = err != nil
-	return err
 }
 
-// release gives up the lock. final says that the last save holds everything that happened in the room.
-func (s *saver) release(final bool) error {
-	return s.unlock(func(ctx context.Context) error { return s.lock.Release(ctx, final) })
-}
-
-// releaseUnchanged gives up the lock on a room that has not run.
-func (s *saver) releaseUnchanged() { _ = s.release(s.wasFinal) }
-
-// deleteSave gives up the lock, and deletes the save.
-func (s *saver) deleteSave() { _ = s.unlock(s.lock.Delete) }
-
-func (s *saver) unlock(end func(context.Context) error) error {
-	s.writing.Wait()
-	err := callStore(end)
-	if err != nil {
-		s.logger.Error("the store could not record that the room has stopped", "cause", err.Error())
+// afterNextSave asks for a save soon, and calls stored, on any goroutine, once the room's present state is safe. If the
+// room stops first, stored is never called. Call afterNextSave on the room's goroutine.
+func (r *roomRunner) afterNextSave(stored func()) {
+	if r.saver == nil {
+		stored()
+	} else {
+		r.saver.asked = append(r.saver.asked, stored)
 	}
-	return err
-}
-
-// callStore gives a call to the store a timeout, and turns its panic into an error.
-func callStore(call func(context.Context) error) error {
-	ctx, cancel := context.WithTimeout(context.Background(), storeTimeout)
-	defer cancel()
-	return catchPanic(func() error { return call(ctx) })
 }

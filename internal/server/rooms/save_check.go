@@ -65,7 +65,7 @@ func (s saveCheck) rename(room string) error {
 			return err
 		}
 		from, err := parseSaveBody(save.Body)
-		if from.game = s.game.Settings().Name; err == nil && from.room != nil {
+		if from.game = s.game.Settings().Name; err == nil && !from.isEmpty() {
 			err = lock.Write(ctx, from.append(nil))
 		}
 		return errors.Join(err, lock.Release(ctx, save.Final))

@@ -13,10 +13,14 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"github.com/tickwire/tickwire/internal/server/boards"
+	"github.com/tickwire/tickwire/internal/server/database"
 	"github.com/tickwire/tickwire/internal/server/metrics"
 	"github.com/tickwire/tickwire/internal/server/serverconfig"
+	"github.com/tickwire/tickwire/internal/server/services"
 	"github.com/tickwire/tickwire/internal/storage/saves"
 	"github.com/tickwire/tickwire/internal/wire/ratelimit"
+	"github.com/tickwire/tickwire/internal/wire/roomname"
 	"github.com/tickwire/tickwire/internal/wire/tickets"
 	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/scripting/backend"
@@ -25,6 +29,7 @@ import (
 
 const (
 	mainRoom = transport.DefaultRoom
+	mainKind = transport.MainKind
 	// unhealthyAfter is how long a server may go without finishing a tick and still count as healthy.
 	unhealthyAfter = 10 * time.Second
 )
@@ -41,6 +46,9 @@ type Set struct {
 	store      saves.Store  // nil if rooms are not saved
 	cluster    saves.Shared // the same as store in a cluster, and otherwise nil
 	tickets    *tickets.Sealer
+	database   *database.Handle
+	services   *services.Caller
+	boards     *boards.Refresher
 	modulePool *backend.Pool
 	metrics    *metrics.Server
 
@@ -77,6 +85,9 @@ func New(game Game, config serverconfig.Config, store saves.Store, sealer *ticke
 	if err := check.checkOwner(); err != nil {
 		return nil, err
 	}
+	if err := s.openOutside(); err != nil {
+		return nil, err
+	}
 	s.ctx, s.stop = context.WithCancel(context.Background())
 	s.cluster, _ = store.(saves.Shared)
 	go s.watchForStalls()
@@ -85,6 +96,7 @@ func New(game Game, config serverconfig.Config, store saves.Store, sealer *ticke
 	if err := main.startErr; err != nil && !errors.Is(err, saves.ErrElsewhere) && !errors.Is(err, saves.ErrUnavailable) { // After those two errors, Run tries again.
 		s.stop()
 		<-main.done
+		_ = s.closeOutside()                      // Nothing has been written yet.
 		if errors.Is(err, systems.ErrWouldLose) { // The operator should see all that --allow-data-loss would drop.
 			check.report(context.Background(), s.isRunning)
 		}
@@ -99,16 +111,18 @@ func New(game Game, config serverconfig.Config, store saves.Store, sealer *ticke
 func (s *Set) Run(ctx context.Context) error {
 	close(s.begun)
 	s.noteProgress(time.Now())
-	var reporting sync.WaitGroup
+	var background sync.WaitGroup
 	if s.cluster != nil {
-		reporting.Go(func() { s.keepReporting(ctx) })
+		background.Go(func() { s.keepReporting(ctx) })
 	}
+	background.Go(func() { s.watchDatabase(ctx) })
+	go s.keepWaking()
 	for ctx.Err() == nil {
 		main, _ := s.runnerFor(mainRoom) // No limit applies to "main".
 		_ = main.awaitDone(ctx)          // The loop checks ctx.
 	}
-	reporting.Wait()
-	return s.stopRooms()
+	background.Wait()
+	return errors.Join(s.stopRooms(), s.closeOutside())
 }
 
 func (s *Set) stopRooms() error {
@@ -136,12 +150,11 @@ func (s *Set) find(name string) *roomRunner {
 func (s *Set) runnerFor(name string) (*roomRunner, error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	return s.runnerForLocked(name, transport.MainKind, name == mainRoom)
+	return s.runnerForLocked(name, beginning{kind: mainKind, listed: name == mainRoom, needsSave: roomname.IsCreated(name)})
 }
 
-// runnerForLocked is runnerFor with the mutex held. A room that has no save starts with this kind, and
-// perhaps listed.
-func (s *Set) runnerForLocked(name, kind string, listed bool) (*roomRunner, error) {
+// runnerForLocked is runnerFor with the mutex held.
+func (s *Set) runnerForLocked(name string, begin beginning) (*roomRunner, error) {
 	switch r := s.runners[name]; {
 	case s.ctx.Err() != nil:
 		return nil, ErrShuttingDown
@@ -153,7 +166,7 @@ func (s *Set) runnerForLocked(name, kind string, listed bool) (*roomRunner, erro
 	case !s.startRate.Allow():
 		return nil, limitError{fmt.Errorf("too many rooms are starting: the limit is %d a second", s.config.MaxNewRoomsPerSecond)}
 	}
-	r := newRoomRunner(s, s.game, name, kind, listed)
+	r := newRoomRunner(s, s.game, name, begin)
 	if name == mainRoom {
 		if s.lastMain != nil { // That runner has finished.
 			r.restarts = s.lastMain.restarts

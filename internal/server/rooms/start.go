@@ -14,22 +14,40 @@ import (
 	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/scripting/backend"
 	"github.com/tickwire/tickwire/systems"
+	"github.com/tickwire/tickwire/systems/outbox"
 )
 
+// A beginning says how a room starts if it has no save.
+type beginning struct {
+	kind      string
+	listed    bool
+	needsSave bool     // the room does not start at all, and the error is errNoSave
+	unsaved   saveBody // the first save of a created room, on a server that has no store for it
+}
+
 func (r *roomRunner) start(ctx context.Context) (err error) {
-	config := r.set.config
-	var from saveBody
+	config, from := r.set.config, r.begin.unsaved
 	if r.set.store != nil {
 		if from, err = r.loadSave(ctx); err != nil {
 			return err
 		}
 	}
-	r.wasRestored = from.room != nil
-	r.room, err = r.game.NewRoom(RoomConfig{
-		Name: r.name, Kind: r.status.info.Kind, Listed: r.status.info.Listed,
+	if r.begin.needsSave && from.isEmpty() {
+		return errNoSave
+	}
+	r.wasRestored, r.creator = from.room != nil, from.creator
+	room := RoomConfig{
+		Name: r.name, Kind: r.begin.kind, Listed: r.begin.listed, Nonce: outbox.NewNonce(), Declared: r.prepareForProfiles,
 		Seed: roomSeed(config.Seed, r.name, from), Logger: r.logger, Clock: time.Now, Print: r.printer.print,
 		State: from.room, AllowDataLoss: config.AllowDataLoss, OnDataLoss: r.saver.noteLoss,
-	})
+	}
+	if from.create != nil {
+		room.Kind, room.Options, room.Created = from.create.Kind, from.create.Options, true
+	}
+	if from.isUnfinished {
+		r.wanted.Store(true)
+	}
+	r.room, err = r.game.NewRoom(room)
 	if err = withAdvice(err); err == nil {
 		err = r.attach(from)
 	}
@@ -45,6 +63,18 @@ func (r *roomRunner) start(ctx context.Context) (err error) {
 		r.logger.Info("the room has started")
 	}
 	return nil
+}
+
+// prepareForProfiles makes sure that a game with profiles has a database. It is called before the room starts, since
+// only then do a game's components show. A game that gains profiles by a reload does without a store.
+func (r *roomRunner) prepareForProfiles(room *systems.Room) error {
+	switch {
+	case !room.HasProfiles():
+		return nil
+	case r.set.store == nil && !isClosed(r.set.begun):
+		return ErrNeedsStore
+	}
+	return r.set.requireDatabase()
 }
 
 // withAdvice tells the operator what to do if the error says that a save does not fit the game.
@@ -69,7 +99,7 @@ func (r *roomRunner) attach(from saveBody) (err error) {
 	r.modules = backend.New(r.room, r.replicator.OpenMail(), backend.Config{
 		Pool: r.set.modulePool, Uploads: uploads, Modules: r.game.Modules(), Game: settings.Name, Plane: settings.Plane, Limits: limits,
 	})
-	r.probe = probe.New(r.room, r.replicator)
+	r.probe, r.dispatcher = probe.New(r.room, r.replicator), r.set.newDispatcher(r.room, r.logger)
 	if from.room != nil {
 		err = r.replicator.Restore(from.sessions, r.saver.wasFinal)
 	}
@@ -103,8 +133,7 @@ func (r *roomRunner) abandonStart(ctx context.Context) {
 	r.status.setStopped()
 	runIsolated(r.logger, r.logFailedStart)
 	close(r.ready)
-	select {
-	case <-time.After(restartDelay):
-	case <-ctx.Done():
+	if !errors.Is(r.startErr, errNoSave) {
+		sleep(ctx, restartDelay)
 	}
 }

@@ -25,6 +25,9 @@ func (r *roomRunner) stop(why stopReason) (unsaved error) {
 	hasNewCommands := r.room.Inbox().Close()
 	runIsolated(r.logger, func() { r.logStop(why) })
 	disconnect := r.replicator.Close
+	if why == shutDown && !r.set.savesOutlastServer() && !r.isUnused() {
+		runIsolated(r.logger, func() { r.dispatcher.deliverUnsaved(); r.dispatcher.flush(false) })
+	}
 	switch {
 	case r.saver == nil:
 	case why == closed, why == shutDown && !r.set.savesOutlastServer():
@@ -35,10 +38,15 @@ func (r *roomRunner) stop(why stopReason) (unsaved error) {
 		unsaved, disconnect = r.finishSave(why, hasNewCommands), r.replicator.Suspend
 	}
 	runIsolated(r.logger, func() { disconnect(r.reasonForClients(why)) })
-	if why != shutDown {
-		return nil
+	switch why {
+	case shutDown:
+		return unsaved
+	case closed, emptied:
+		runIsolated(r.logger, r.dispatcher.settle)
+	case failed, evicted:
+		r.set.wakeLater(r.name, wakeFailedAfter)
 	}
-	return unsaved
+	return nil
 }
 
 // finishSave leaves the save for the room's next start, and marks it as final if the stop was orderly.
@@ -47,6 +55,9 @@ func (r *roomRunner) finishSave(why stopReason, hasNewCommands bool) (unsaved er
 	isOrderly := why == shutDown || why == emptied || why == unwanted
 	if why == shutDown || isOrderly && hasNewCommands {
 		unsaved = catchPanic(r.saver.saveNow)
+	}
+	if why == shutDown {
+		runIsolated(r.logger, func() { r.dispatcher.flush(true) })
 	}
 	final := isOrderly && unsaved == nil
 	return errors.Join(unsaved, catchPanic(func() error { return r.saver.release(final) }))
@@ -59,7 +70,7 @@ func (r *roomRunner) stopIfUnwanted(ctx context.Context) {
 	}
 	var stops bool
 	err := r.betweenTicks(ctx, func() {
-		if stops = !r.wanted.Load() && r.joining.Load() == 0 && r.saverIfUsed().saveNow() == nil; stops {
+		if stops = !r.wanted.Load() && r.joining.Load() == 0 && !r.hasToDeliver() && r.saverIfUsed().saveNow() == nil; stops {
 			r.pendingStop = unwanted
 		}
 	})
@@ -99,6 +110,9 @@ func (r *roomRunner) reasonForClients(why stopReason) string {
 
 // release frees whatever the runner has created, even if the room has not started.
 func (r *roomRunner) release() {
+	if r.dispatcher != nil {
+		r.dispatcher.deliverer.Close()
+	}
 	switch {
 	case r.recorder == nil:
 	case !r.wanted.Load():

@@ -23,14 +23,18 @@ const (
 
 // tickWhileLocked is tickUntilStop, except that it also ends when the server loses its lock on the room.
 func (r *roomRunner) tickWhileLocked(ctx context.Context) stopReason {
-	if r.saver == nil {
-		return r.tickUntilStop(ctx)
+	held := context.Background()
+	if r.saver != nil {
+		held = r.saver.lock.Held()
 	}
-	held := r.saver.lock.Held()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	defer context.AfterFunc(held, stop)()
-	if why := r.tickUntilStop(ctx); why == closed || held.Err() == nil {
+	why := r.tickUntilStop(ctx)
+	if why == closed {
+		why = r.finishClosing(ctx)
+	}
+	if why == closed || held.Err() == nil {
 		return why
 	}
 	return evicted
@@ -40,6 +44,9 @@ func (r *roomRunner) tickWhileLocked(ctx context.Context) stopReason {
 func (r *roomRunner) tickUntilStop(ctx context.Context) stopReason {
 	<-r.set.begun
 	r.publish()
+	if _, hasClosed := r.room.Closed(); hasClosed && r.wasRestored {
+		return closed
+	}
 	interval := time.Second / time.Duration(r.room.Config().TickRate)
 	wait := max(interval, time.Until(r.restarts.firstTickAt.Add(restartDelay)))
 	due, timer := time.Now().Add(wait), time.NewTimer(wait)
@@ -76,6 +83,7 @@ func (r *roomRunner) tickUntilStop(ctx context.Context) stopReason {
 }
 
 func (r *roomRunner) tick() stopReason {
+	r.dispatcher.collect()
 	r.slot.acquire()
 	fault := r.room.Tick() // The room has logged the fault, and goes on.
 	r.slot.release()
@@ -90,28 +98,34 @@ func (r *roomRunner) tick() stopReason {
 	}
 	if r.room.Seated() > 0 || r.name == mainRoom {
 		r.occupiedAt = now
-	} else if now.Sub(r.occupiedAt) >= r.set.config.EmptyRoomTimeout {
+	} else if now.Sub(r.occupiedAt) >= r.set.config.EmptyRoomTimeout && !r.hasToDeliver() {
+		if r.closesWhenEmpty() {
+			r.room.Close("it has stood empty")
+			return closed
+		}
 		if r.saverIfUsed().saveNow() == nil {
 			return emptied
 		}
 		r.occupiedAt = now // The room stays in memory until it can be saved.
 	}
-	r.saverIfUsed().saveIfDue(now)
+	r.dispatcher.boards.Update(r.room.Outbox(), now)
+	r.saveIfDue(now)
 	return keepRunning
 }
 
-// idle takes the place of each tick of a paused room, so that there is nothing to catch up on
+// idle takes the place of each tick of a paused or closed room, so that there is nothing to catch up on
 // afterwards. It keeps the room connected, healthy, saved and in memory.
 func (r *roomRunner) idle() {
 	now := time.Now()
 	r.set.noteProgress(now)
 	r.occupiedAt = now
+	r.dispatcher.collect()
 	r.publish()
 	if now.Sub(r.keptAliveAt) >= keepAliveEvery {
 		r.keptAliveAt = now
 		r.replicator.Sessions.KeepAlive()
 	}
-	r.saver.saveIfDue(now)
+	r.saveIfDue(now)
 }
 
 // An overloadLog adds up the time that a room skips because it cannot keep up, and logs a warning now and then.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/internal/server/services"
+	"github.com/tickwire/tickwire/internal/storage/accounts"
 	"github.com/tickwire/tickwire/internal/storage/cluster"
 	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/scripting/backend"
@@ -61,9 +62,16 @@ type Config struct {
 
 	// Data names a folder in which the rooms and the server's identity are saved, so that they outlast a restart.
 	// Once the saves of stopped rooms fill DataQuotaMiB, rooms without a save are refused. Without Data or Cluster,
-	// the rooms are saved in memory until the server stops, but only if the game's Settings.KeepsData returns true.
+	// the rooms are saved in memory until the server stops, but only if the game keeps players or has profiles.
 	Data         string
 	DataQuotaMiB int // default 1,024
+	// DefaultData, if set, returns the folder to use if Data is empty and the game turns out to need one: for the
+	// rooms of a game with profiles, or for the database. It may be called more than once.
+	DefaultData func() (folder string, err error)
+	// Database holds accounts, profiles, bans and leaderboards. It is a URL like postgres://USER:PASSWORD@HOST/NAME, or
+	// the path of a SQLite file. By default it is a file in the data folder, or in memory without one, and is made
+	// only if the game uses it. A cluster has no default.
+	Database string
 	// Cluster saves the rooms in NATS instead of in Data. DataQuotaMiB then counts the saves of all rooms.
 	Cluster cluster.Config
 	// AllowDataLoss restores a save even if the game has no place for some of its data. The dropped
@@ -122,6 +130,9 @@ func WithDefaults(c Config) Config {
 func Validate(c Config) error {
 	if err := c.Link.Check(); err != nil {
 		return fmt.Errorf("the simulated link: %w", err)
+	}
+	if err := accounts.Validate(c.Database); err != nil {
+		return err
 	}
 	if err := services.Check(c.Services); err != nil {
 		return err

@@ -79,6 +79,9 @@ func (n *Node) others(t *term) []member {
 	return list
 }
 
+// Address returns the address at which clients reach this node.
+func (n *Node) Address() string { return n.heartbeat().Address }
+
 // Nodes lists the nodes whose leases may still hold, sorted by address.
 func (n *Node) Nodes() (list []saves.Node) {
 	members := n.membership.peers()

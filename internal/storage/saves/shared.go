@@ -25,6 +25,8 @@ type Shared interface {
 	PlaceAny(kind string) (address string)
 	// Report tells the other nodes how busy this node is.
 	Report(Load)
+	// Address returns this node's address, as Nodes lists it.
+	Address() string
 	// Nodes lists all nodes, sorted by address.
 	Nodes() []Node
 	// Health fails while this node is not allowed to run rooms.
