@@ -130,7 +130,7 @@ type delivery struct {
 func (d *delivery) add(action outbox.Action, order int64) {
 	switch a := action.(type) {
 	case outbox.Release:
-		d.addTo(a.Account, endHold(textKey(a.Account), textKey(a.Hold), a.Profile)...)
+		d.addTo(a.Account, d.t.endHold(textKey(a.Account), textKey(a.Hold), a.Profile)...)
 	case outbox.Score:
 		if math.IsNaN(a.Score) {
 			return // No room makes such an entry, and the database would refuse the whole batch.
@@ -151,7 +151,7 @@ func (d *delivery) add(action outbox.Action, order int64) {
 
 func (d *delivery) addProfile(h outbox.Holding, tick uint64) {
 	if len(h.Profile) > 0 {
-		d.addTo(h.Account, sqlOf(`UPDATE accounts SET profile = $3, tick = $4 WHERE id = $1 AND hold = $2 AND tick <= $4 AND NOT deleted`,
+		d.addTo(h.Account, sqlOf(`UPDATE holds SET profile = $3, tick = $4 WHERE account = $1 AND token = $2 AND tick <= $4`,
 			textKey(h.Account), textKey(h.Hold), h.Profile, int64(tick)))
 	}
 }

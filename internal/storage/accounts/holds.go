@@ -4,6 +4,8 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+
+	"github.com/tickwire/tickwire/systems/outbox"
 )
 
 // A Hold is a room's sole right to an account's profile.
@@ -41,19 +43,18 @@ func (db *DB) Claim(ctx context.Context, v Visitor, room, token string) (admissi
 		if admission, err = t.resolve(v); err != nil || admission.Ban != nil {
 			return err
 		}
-		var holder, held sql.NullString
-		var profile []byte
-		visit := t.noteVisit(admission.Account, v)
-		visit.text += ` RETURNING room, hold, profile`
-		if _, err := t.row(visit, &holder, &held, &profile); err != nil {
+		hold, profile := Hold{Account: admission.Account}, []byte(nil)
+		if err := t.exec(t.noteVisit(hold.Account, v),
+			sqlOf(`INSERT INTO holds (account, room, token) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`, hold.Account, room, token)); err != nil {
 			return err
 		}
-		if held.Valid && held.String != token {
-			admission.Holder = &Hold{admission.Account, holder.String, held.String}
-			return nil
+		_, err := t.row(sqlOf(`SELECT room, token, `+latestProfile+` WHERE id = $1`, hold.Account), &hold.Room, &hold.Token, &profile)
+		if hold.Token == token {
+			admission.Profile = profile
+		} else {
+			admission.Holder = &hold
 		}
-		admission.Profile = profile
-		return t.exec(sqlOf(`UPDATE accounts SET room = $2, hold = $3, tick = 0 WHERE id = $1 AND hold IS NULL`, admission.Account, room, token))
+		return err
 	})
 	return admission, err
 }
@@ -82,21 +83,21 @@ func (t *transaction) noteVisit(account string, v Visitor) statement {
 
 // Want asks a hold's room to release the account. The room hears of it through Poll.
 func (db *DB) Want(ctx context.Context, hold Hold) error {
-	return db.exec(ctx, sqlOf(`UPDATE accounts SET wanted = TRUE WHERE id = $1 AND hold = $2 AND NOT wanted`, hold.Account, hold.Token))
+	return db.exec(ctx, sqlOf(`UPDATE holds SET wanted = TRUE WHERE account = $1 AND token = $2 AND NOT wanted`, hold.Account, hold.Token))
 }
 
 // Holders lists the rooms that hold accounts.
 func (db *DB) Holders(ctx context.Context) (rooms []string, err error) {
 	var room string
-	err = db.each(ctx, sqlOf(`SELECT DISTINCT room FROM accounts WHERE room IS NOT NULL ORDER BY room`), []any{&room},
+	err = db.each(ctx, sqlOf(`SELECT DISTINCT room FROM holds ORDER BY room`), []any{&room},
 		func() { rooms = append(rooms, room) })
 	return rooms, err
 }
 
-// holds lists the holds on the accounts that meet a condition.
+// holds lists the holds that meet a condition.
 func (db *DB) holds(ctx context.Context, condition string, args ...any) (holds []Hold, err error) {
 	var h Hold
-	err = db.each(ctx, sqlOf(`SELECT id, room, hold FROM accounts WHERE `+condition+` ORDER BY id`, args...),
+	err = db.each(ctx, sqlOf(`SELECT account, room, token FROM holds WHERE `+condition+` ORDER BY account`, args...),
 		[]any{&h.Account, &h.Room, &h.Token}, func() { holds = append(holds, h) })
 	return holds, err
 }
@@ -105,23 +106,26 @@ func (db *DB) holds(ctx context.Context, condition string, args ...any) (holds [
 // the room's lock.
 func (db *DB) ReleaseRoom(ctx context.Context, room string) error {
 	holds, err := db.holds(ctx, `room = $1`, room)
-	if len(holds) == 0 {
+	if err != nil {
 		return err
 	}
-	var statements []statement
+	var releases []outbox.Entry
 	for _, hold := range holds {
-		statements = append(statements, endHold(hold.Account, hold.Token, nil)...)
+		releases = append(releases, outbox.Entry{Action: outbox.Release{Account: hold.Account, Hold: hold.Token}})
 	}
-	return db.exec(ctx, statements...)
+	_, err = db.Deliver(ctx, Batch{Room: room, Entries: releases})
+	return err
 }
 
-// endHold stores a last profile, unless it is empty, and frees the account. The row of an account that the operator has
-// deleted was kept only for the hold.
-func endHold(account, token string, profile []byte) []statement {
+// endHold frees an account. It stores the given profile or, if that is empty, the last one that was delivered.
+func (t *transaction) endHold(account, token string, profile []byte) []statement {
 	return []statement{
-		sqlOf(`DELETE FROM accounts WHERE id = $1 AND hold = $2 AND deleted`, account, token),
-		sqlOf(`UPDATE accounts SET profile = COALESCE($3, profile), room = NULL, hold = NULL, wanted = FALSE
-			WHERE id = $1 AND hold = $2`, account, token, sql.Null[[]byte]{V: profile, Valid: len(profile) > 0}),
+		// This locks the account first, so that the next statement cannot see a hold that another node is ending.
+		sqlOf(`UPDATE accounts SET seen_at = $2 WHERE id = $1`, account, t.now.UnixMilli()),
+		sqlOf(`UPDATE accounts SET profile = COALESCE($3, holds.profile, accounts.profile) FROM holds
+			WHERE id = $1 AND account = $1 AND token = $2`, account, token, sql.Null[[]byte]{V: profile, Valid: len(profile) > 0}),
+		sqlOf(`DELETE FROM holds WHERE account = $1 AND token = $2`, account, token),
+		dropDeleted(account),
 	}
 }
 

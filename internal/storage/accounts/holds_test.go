@@ -28,8 +28,9 @@ func profileGoesFromRoomToRoom(t *testing.T, location string) {
 	testkit.Equal(t, string(db.claim(ann, "town", "h2").Profile), "gold\x00")
 	db.send(release(id, "h2", ""))
 	testkit.Equal(t, string(db.claim(ann, "attic", "h3").Profile), "gold\x00")
+	db.deliver(seated(id, "h3", "silver", 1))
 	testkit.NoError(t, db.ReleaseRoom(t.Context(), "attic"))
-	testkit.Equal(t, string(db.claim(ann, "town", "h4").Profile), "gold\x00")
+	testkit.Equal(t, string(db.claim(ann, "town", "h4").Profile), "silver")
 }
 
 func profileIsFenced(t *testing.T, location string) {
@@ -144,7 +145,7 @@ func deletedAccountStaysDeleted(t *testing.T, location string) {
 
 	db.deliver(seated(id, "h1", "more gold", 2))
 	db.send(score(id, "xp", 2, outbox.Best), release(id, "h1", "most gold"))
-	for _, table := range []string{"accounts", "logins", "scores", "profile_copies"} {
+	for _, table := range []string{"accounts", "holds", "logins", "scores", "profile_copies"} {
 		testkit.Equal(t, db.count(table), 0)
 	}
 	testkit.DeepEqual(t, db.claim(ann, "cave", "h2"), Admission{Account: id})

@@ -6,6 +6,9 @@ import (
 	"encoding/hex"
 )
 
+// latestProfile ends a list of columns with an account's profile, which is in its hold once a save has delivered it.
+const latestProfile = `COALESCE(holds.profile, accounts.profile) FROM accounts LEFT JOIN holds ON account = id`
+
 // profilesPerPage keeps each query of Profiles short, so that it holds up no server.
 const profilesPerPage = 1000
 
@@ -18,13 +21,16 @@ func (db *DB) Profiles(ctx context.Context, visit func(account string, profile [
 	for {
 		var accounts []string
 		var profiles [][]byte
-		err := db.each(ctx, sqlOf(`SELECT id, profile FROM accounts WHERE id > $1 AND profile IS NOT NULL ORDER BY id LIMIT $2`, last.account, profilesPerPage),
+		err := db.each(ctx, sqlOf(`SELECT id, `+latestProfile+` WHERE id > $1 ORDER BY id LIMIT $2`, last.account, profilesPerPage),
 			[]any{&last.account, &last.profile},
 			func() { accounts, profiles = append(accounts, last.account), append(profiles, last.profile) })
 		if err != nil || len(accounts) == 0 {
 			return err
 		}
 		for i, account := range accounts {
+			if profiles[i] == nil {
+				continue
+			}
 			if err := visit(account, profiles[i]); err != nil {
 				return err
 			}

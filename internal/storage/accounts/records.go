@@ -2,6 +2,7 @@ package accounts
 
 import (
 	"context"
+	"math"
 	"time"
 )
 
@@ -11,7 +12,7 @@ type Account struct {
 	Identity string    `json:"identity,omitempty"` // empty for a guest
 	Name     string    `json:"name"`
 	Created  time.Time `json:"created"`
-	Seen     time.Time `json:"seen"`           // the last join, score or ban
+	Seen     time.Time `json:"seen"`           // the last join, leave, score or ban
 	Room     string    `json:"room,omitempty"` // the room that holds the account
 	Profile  []byte    `json:"-"`
 }
@@ -47,7 +48,7 @@ func (db *DB) Find(ctx context.Context, who string) ([]Account, error) {
 		var found []Account
 		var a Account
 		var created, seen int64
-		err := db.each(ctx, sqlOf(`SELECT id, identity, name, created_at, seen_at, COALESCE(room, ''), profile FROM accounts
+		err := db.each(ctx, sqlOf(`SELECT id, identity, name, created_at, seen_at, COALESCE(room, ''), `+latestProfile+`
 			WHERE `+condition.text+` AND NOT deleted ORDER BY seen_at DESC, id LIMIT $2`, condition.args[0], MaxFound),
 			[]any{&a.ID, &a.Identity, &a.Name, &created, &seen, &a.Room, &a.Profile}, func() {
 				a.Created, a.Seen = time.UnixMilli(created).UTC(), time.UnixMilli(seen).UTC()
@@ -89,11 +90,18 @@ func (db *DB) Record(ctx context.Context, account Account) (Record, error) {
 func (db *DB) Delete(ctx context.Context, account Account) error {
 	return db.exec(ctx,
 		nextBanRevision,
-		sqlOf(`UPDATE accounts SET deleted = TRUE, wanted = hold IS NOT NULL, identity = '', name = '', profile = NULL WHERE id = $1`, account.ID),
-		sqlOf(`DELETE FROM accounts WHERE id = $1 AND hold IS NULL`, account.ID),
+		sqlOf(`UPDATE accounts SET deleted = TRUE, identity = '', name = '', profile = NULL WHERE id = $1`, account.ID),
+		// No save has a later tick than this, so none replaces the profile.
+		sqlOf(`UPDATE holds SET wanted = TRUE, profile = NULL, tick = $2 WHERE account = $1`, account.ID, int64(math.MaxInt64)),
+		dropDeleted(account.ID),
 		// A guest's login stays. Without it, the secret would lead back to an account that an identity has taken over.
 		sqlOf(`DELETE FROM logins WHERE id = $1`, ID(account.Identity, "")),
 		sqlOf(`DELETE FROM scores WHERE account = $1`, account.ID),
 		sqlOf(`DELETE FROM profile_copies WHERE account = $1`, account.ID),
 		liftBan(account.ID))
+}
+
+// dropDeleted removes the row of a deleted account that no room holds.
+func dropDeleted(account string) statement {
+	return sqlOf(`DELETE FROM accounts WHERE id = $1 AND deleted AND NOT EXISTS (SELECT 1 FROM holds WHERE account = $1)`, account)
 }
