@@ -115,12 +115,12 @@ func TestScriptsKnowTheRoomsOriginAndWhereAPlayerComesFrom(t *testing.T) {
 }
 
 func TestAGameKeepsItsOwnGlobalsOfTheNamesOfBuiltins(t *testing.T) {
-	for _, definition := range []string{`%s = {}`, `%[1]s = %[1]s or {}`, `_G.%[1]s = _G.%[1]s or {}`, `(function() if not %[1]s then %[1]s = {} end end)()`} {
+	for _, definition := range []string{`%s = {}`, `%[1]s = %[1]s or {}`, `_G.%[1]s = _G.%[1]s or {}`, `if not rawget(_G, "%[1]s") then rawset(_G, "%[1]s", {}) end`, `(function() if not %[1]s then %[1]s = {} end end)()`} {
 		setup{
 			script: fmt.Sprintf(definition, "Rooms") + `
 				table.insert(Rooms, "hall")
 				require("boards") require("more")
-				print(Rooms[1], Boards.chess, Services)`,
+				print(Rooms[1], Boards.chess, _G.Services)`,
 			modules: map[string]string{"boards": fmt.Sprintf(definition, "Boards") + " Boards.chess = 8", "more": `Rooms = Rooms or {}`},
 		}.start(t).wantPrinted("hall 8 Services")
 	}
