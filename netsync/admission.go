@@ -38,7 +38,7 @@ func (a *admission) admit(link *Link) {
 	_, takesAnyRoom := transport.AnyOfKind(request.Room)
 	var err error
 	switch {
-	case known != nil && !known.leaving && a.room.World().Alive(known.player):
+	case known != nil && !known.leaving && a.room.World().Alive(known.player) && !a.room.Outbox().NeedsClaim(known.player):
 		err = a.resume(known, link, welcome)
 	case request.SignInError != nil:
 		err = request.SignInError

@@ -139,6 +139,7 @@ func TestPlayersOfAnEarlierGameGainItsProfileAndKeepItWhenTheyAreClaimed(t *test
 	testkit.Equal(t, g.Account(guest), earlier.Account(guest))
 	g.wallets.Get(guest).Gold += 10
 	testkit.Equal(t, g.Admit(systems.Applicant{Account: g.Account(guest), Hold: "h1"}), guest)
+	alike(t, []bool{g.Outbox().NeedsClaim(ann), g.Outbox().NeedsClaim(guest)}, []bool{true, false})
 	testkit.Equal(t, goldIn(g.Outbox().Batch().Holdings[0].Profile), "15")
 }
 

@@ -12,7 +12,7 @@
 // and scripts declare [Rules] as Go code does.
 //
 // Code that hosts a room, as opposed to its rules, uses [Restore], [Intervene], [Replayer],
-// [InputLog], [Scripts], [Inbox] and [FaultLog].
+// [InputLog], [Outbox], [Scripts], [Inbox] and [FaultLog].
 //
 // A room belongs to the goroutine that ticks it. Other threads may read its world only while
 // that is frozen, as it is for systems with [System.Reads] or [System.Writes].

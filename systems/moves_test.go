@@ -76,6 +76,10 @@ func TestARoomKeepsItsKindAndOptions(t *testing.T) {
 	g = g.restarted(t)
 	testkit.DeepEqual(t, systems.Origin{Kind: g.Kind(), Options: g.Options(), Created: g.Config().Created}, want)
 
+	later := newTown(t, systems.Config{Options: ecs.Fields{"levels": 1, "boss": true}})
+	testkit.NoError(t, systems.Restore(later.Room.Room, g.AppendState(nil), false))
+	alike(t, later.Options(), ecs.Fields{"levels": []int{2}, "boss": true})
+
 	odd := newTown(t, systems.Config{Options: ecs.Fields{"when": struct{}{}}})
 	testkit.ErrorContains(t, odd.Start(), "the room's options", "struct")
 }

@@ -1,6 +1,7 @@
 package systems
 
 import (
+	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/encoding/pack"
 	"github.com/tickwire/tickwire/systems/outbox"
 )
@@ -54,6 +55,15 @@ func (o *Outbox) HoldOf(account string) (hold string, seated bool) {
 	return "", false
 }
 
+// NeedsClaim reports whether a player has to Join again, under a hold, before its profile can be stored. That is so if
+// the game has gained profiles since the player joined.
+func (o *Outbox) NeedsClaim(player ecs.Entity) bool {
+	p := o.accounts.roster.byEntity[player]
+	return p != nil && p.hold == "" && o.accounts.HasProfiles() && o.hasServer()
+}
+
+func (o *Outbox) hasServer() bool { return o.queue.sim.config.Nonce != outbox.Nonce{} }
+
 // Done removes entries that have been delivered. It ignores keys that are not waiting.
 func (o *Outbox) Done(keys ...outbox.Key) {
 	if len(keys) > 0 && o.inputs.begin(inputDone) {
@@ -100,7 +110,7 @@ func (o *Outbox) SetStandings(board string, standings outbox.Standings) {
 
 // discardIfUnserved empties the outbox of a room that has no server. Each call is answered with status 0.
 func (o *Outbox) discardIfUnserved() {
-	if o.queue.len == 0 || o.queue.sim.config.Nonce != (outbox.Nonce{}) {
+	if o.queue.len == 0 || o.hasServer() {
 		return
 	}
 	for _, e := range o.queue.entries() {

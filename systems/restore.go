@@ -5,6 +5,7 @@ import (
 	"container/heap"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/tickwire/tickwire/components"
@@ -58,7 +59,8 @@ func (r *restorer) read(in *pack.Reader) error {
 		return err
 	}
 	sim := r.sim
-	r.version, sim.config.Kind, sim.config.Options, sim.config.Created = version, origin.Kind, origin.Options, origin.Created
+	r.version, sim.config.Kind, sim.config.Created = version, origin.Kind, origin.Created
+	maps.Copy(sim.config.Options, origin.Options) // The default options that the game has gained since the save stay.
 	r.readClock(in)
 	// UnmarshalBinary accepts a second form, which no room writes and whose lengths it does not check.
 	if random := in.Bytes(); !bytes.HasPrefix(random, []byte("chacha8:")) || sim.source.UnmarshalBinary(random) != nil {

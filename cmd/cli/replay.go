@@ -133,6 +133,7 @@ func (a *app) recordedRoom(h recording.Header, folder []string) (*tickwire.Room,
 	}
 	return game.NewRoom(tickwire.RoomConfig{
 		Name: h.Room, Seed: h.Seed, Clock: func() time.Time { return h.Time }, State: h.State, AllowDataLoss: h.AllowDataLoss,
+		Kind: h.Kind, Options: h.Options, Created: h.Created, Nonce: h.Nonce,
 		Logger: a.logger(), Print: a.printLine,
 	})
 }

@@ -89,6 +89,7 @@ func replay(t testing.TB, game *tickwire.Game, file []byte) outcome {
 	h := p.Header
 	room, err := game.NewRoom(tickwire.RoomConfig{
 		Name: h.Room, Seed: h.Seed, Clock: func() time.Time { return h.Time }, State: h.State, AllowDataLoss: h.AllowDataLoss,
+		Kind: h.Kind, Options: h.Options, Created: h.Created, Nonce: h.Nonce,
 	})
 	if err != nil {
 		return outcome{err: err}
