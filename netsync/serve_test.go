@@ -71,7 +71,7 @@ func TestServeEndsEachConnectionWithItsReason(t *testing.T) {
 		"type 3":             {wire.CloseMalformed, [][]byte{wire.Ack{}.Append(nil)}},
 		"control characters": {wire.CloseRefused, [][]byte{wire.Hello{Name: "a\nb"}.Append(nil)}},
 		"64 characters":      {wire.CloseRefused, [][]byte{wire.Hello{Name: strings.Repeat("é", 65)}.Append(nil)}},
-		"frame too large":    {wire.CloseMalformed, [][]byte{make([]byte, wire.MaxHelloBytes+1)}},
+		"frame too large":    {wire.CloseMalformed, [][]byte{make([]byte, wire.MaxHelloBytes+wire.MaxTicketBytes+1)}},
 		"too large":          {wire.CloseMalformed, [][]byte{hello, make([]byte, 1<<20)}},
 		"you have left":      {wire.CloseLeft, [][]byte{hello, {byte(wire.TypeGoodbye)}}},
 		"game over":          {wire.CloseShutdown, [][]byte{hello}},
