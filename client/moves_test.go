@@ -144,6 +144,27 @@ func TestATicketStandsInForAnExpiredToken(t *testing.T) {
 	})
 }
 
+func TestAClientWhoseRoomIsGoneGoesToMain(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		game := testgame.Lua(t, travelGame)
+		s := serve(t, game)
+		byName, moved := s.joinTraveller("attic", client.Config{}), s.joinTraveller("main", client.Config{})
+		moved.travel("cellar")
+		byName.tamper(lose, nil) // Neither hears that the server stops.
+		moved.tamper(lose, nil)
+		testkit.NoError(t, s.Stop())
+		synctest.Wait()
+		game.Settings.PlayersCannotStartRooms = true
+		testkit.NoError(t, s.Start(game))
+		for room, p := range map[string]*traveller{"attic": byName, "cellar": moved} {
+			p.tamper(nil, nil)
+			p.moves = nil
+			p.until(func() bool { return len(p.moves) > 0 })
+			testkit.Equal(t, p.moves[0], client.Move{From: room, To: "main", TurnedAway: fmt.Sprintf("there is no room %q", room)})
+		}
+	})
+}
+
 func TestModulesStartAfreshAfterAMove(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var lines []string

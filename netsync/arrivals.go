@@ -6,6 +6,7 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/encoding/pack"
 	"github.com/tickwire/tickwire/internal/wire/tickets"
+	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/systems"
 	"github.com/tickwire/tickwire/systems/outbox"
 )
@@ -50,7 +51,7 @@ func (a *arrivals) join(applicant systems.Applicant, ticket *tickets.Ticket) (ec
 // take reports whether a ticket is for this room.
 func (a *arrivals) take(ticket *tickets.Ticket) bool {
 	name := a.room.Config().Name
-	if kind, isAny := ticket.Kind(); isAny {
+	if kind, isAny := transport.AnyOfKind(ticket.To); isAny {
 		return kind == a.room.Kind() && a.config.Tickets.Taken.Take(ticket, name, time.Now())
 	}
 	return ticket.To == name

@@ -22,7 +22,7 @@ func (h *handshaker) openTicket(request *netsync.Request) {
 		return
 	}
 	// A client that reconnects knows the name of the room that *KIND has led to. That room checks its own kind.
-	_, isForAny := ticket.Kind()
+	_, isForAny := transport.AnyOfKind(ticket.To)
 	if ticket.To != request.Room && (!isForAny || !request.Resuming() || !transport.ValidRoom(request.Room)) {
 		return
 	}

@@ -1,9 +1,7 @@
 package tickets
 
 import (
-	"cmp"
 	"crypto/rand"
-	"strings"
 	"time"
 
 	"github.com/tickwire/tickwire/internal/encoding/pack"
@@ -33,12 +31,6 @@ type Ticket struct {
 	Invites  bool   // The player gets in even if the room is not open.
 	Account  string
 	Identity string // empty for a guest
-}
-
-// Kind reports whether the ticket is for any room of a kind, and which.
-func (t Ticket) Kind() (kind string, isForAny bool) {
-	kind, isForAny = strings.CutPrefix(t.To, transport.AnyRoom)
-	return cmp.Or(kind, transport.DefaultRoom), isForAny
 }
 
 // Fallback returns the ticket for a client that has been turned away: back to its old room, and from there to the main
