@@ -102,3 +102,21 @@ func TestASignalThatArrivesRepeatedlyStillLeavesALastSave(t *testing.T) {
 	server.finish(0, "stopped")
 	testkit.Must(os.Stat(filepath.Join(data, "room-main", "final")))
 }
+
+func TestAGameWithProfilesIsSavedByDefaultBesideItsDatabase(t *testing.T) {
+	t.Chdir(t.TempDir())
+	game := gameFolder(t, countingGame+"\n"+`World:Component("Purse", { gold = "int" }, { profile = true })`)
+	testkit.Must(0, os.WriteFile(filepath.Join(game, "game.json"), []byte(`{"name": "farm"}`), 0o666))
+	server, url := startServer(t, game, "--data", "none")
+	add(t, url, "1", 1)
+	if server.stop(); len(testkit.Must(os.ReadDir("."))) > 0 {
+		t.Fatal("serve --data none has written to the working folder")
+	}
+	for _, sum := range []float64{1, 2} {
+		server, url := startServer(t, game, "--data-quota", "5")
+		add(t, url, "1", sum)
+		server.stop()
+	}
+	testkit.Must(os.Stat("tickwire-data/farm/accounts.db"))
+	start(t, "serve", game, "--db", "mysql://me:secret@127.0.0.1/farm").finish(2, "--db: a database is a URL like")
+}

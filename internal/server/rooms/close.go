@@ -25,8 +25,12 @@ func (r *roomRunner) finishClosing(ctx context.Context) stopReason {
 	}
 	r.room.Inbox().Close()
 	box := r.room.Outbox()
-	box.Batch() // This releases the players' accounts.
-	r.afterNextSave(func() {})
+	if r.saver == nil {
+		r.dispatcher.deliverUnsaved()
+	} else {
+		box.Batch() // This releases the players' accounts.
+		r.afterNextSave(func() {})
+	}
 	hasClients, askCreatorAt := true, time.Now()
 	for {
 		now := time.Now()

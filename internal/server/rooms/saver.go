@@ -134,7 +134,7 @@ func (s *saver) releaseUnchanged() { _ = s.release(s.wasFinal) }
 
 // deleteSave gives up the lock, and deletes the save.
 func (s *saver) deleteSave() {
-	if s.unlock(s.lock.Delete) == nil {
+	if isHeld := s.lock.Held().Err() == nil; s.unlock(s.lock.Delete) == nil && isHeld {
 		s.waiters = append(s.waiters, s.asked...)
 		s.tellWaiters()
 	}

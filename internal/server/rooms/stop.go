@@ -26,7 +26,7 @@ func (r *roomRunner) stop(why stopReason) (unsaved error) {
 	runIsolated(r.logger, func() { r.logStop(why) })
 	disconnect := r.replicator.Close
 	if why == shutDown && !r.set.savesOutlastServer() && !r.isUnused() {
-		runIsolated(r.logger, func() { r.dispatcher.deliverUnsaved(); r.dispatcher.flush(false) })
+		runIsolated(r.logger, r.deliverLast)
 	}
 	switch {
 	case r.saver == nil:
@@ -47,6 +47,15 @@ func (r *roomRunner) stop(why stopReason) (unsaved error) {
 		r.set.wakeLater(r.name, wakeFailedAfter)
 	}
 	return nil
+}
+
+// deliverLast delivers what the room has, when the server stops and the room will not come back.
+func (r *roomRunner) deliverLast() {
+	if r.saver != nil {
+		r.saver.writing.Wait() // Batches have to come in order.
+	}
+	r.dispatcher.deliverUnsaved()
+	r.dispatcher.flush(false)
 }
 
 // finishSave leaves the save for the room's next start, and marks it as final if the stop was orderly.

@@ -1,0 +1,1 @@
+World:OnStart(function() print("a vault has started") end)
