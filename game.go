@@ -32,9 +32,10 @@ type Game struct {
 	// Settings starts with the values from game.json. A change applies only to the rooms that are made afterwards.
 	Settings Settings
 
-	programs map[string]*scripting.Program // by kind, for the kinds that have scripts
-	shared   *scripting.Program            // for the other kinds; nil for a game without scripts
-	kinds    map[string]*Kind              // those that game.json or Go code describes
+	programs map[string]*scripting.Program               // by kind, for the kinds that have scripts
+	shared   *scripting.Program                          // for the other kinds; nil for a game without scripts
+	kinds    map[string]*Kind                            // those that game.json or Go code describes
+	require  func(name string) (scripting.Source, error) // finds a file in scripts/
 	assets   *assetfile.Assets
 	images   gamefiles.Images
 	maps     gamefiles.Maps
@@ -141,7 +142,7 @@ func read(fsys fs.FS, name string) (*Game, *gamefiles.Folder, error) {
 	game := &Game{
 		Settings: folder.Settings, assets: folder.Assets, modules: folder.Modules, warnings: folder.Warnings,
 		images: folder.Images, maps: folder.Maps, digest: folder.Digest, rooms: new(sync.Map),
-		shared: shared, programs: programs, kinds: kindsFrom(folder.KindEntries),
+		require: finderOf(folder), shared: shared, programs: programs, kinds: kindsFrom(folder.KindEntries),
 	}
 	game.origin = &origin{fsys: fsys, name: name, settings: game.Settings.Name + game.describeSettings()}
 	return game, folder, readErr
@@ -157,10 +158,7 @@ func compile(folder *gamefiles.Folder) (shared *scripting.Program, byKind map[st
 	if err := errors.Join(errs...); err != nil {
 		return nil, nil, err
 	}
-	shared, err = scripting.Compile(sourcesOf(folder.Scripts), func(name string) (scripting.Source, error) {
-		script, err := folder.Require(name)
-		return sourceOf(script), err
-	})
+	shared, err = scripting.Compile(sourcesOf(folder.Scripts), finderOf(folder))
 	byKind = map[string]*scripting.Program{}
 	for kind, scripts := range folder.KindScripts {
 		if err == nil {
@@ -168,6 +166,13 @@ func compile(folder *gamefiles.Folder) (shared *scripting.Program, byKind map[st
 		}
 	}
 	return shared, byKind, err
+}
+
+func finderOf(folder *gamefiles.Folder) func(name string) (scripting.Source, error) {
+	return func(name string) (scripting.Source, error) {
+		script, err := folder.Require(name)
+		return sourceOf(script), err
+	}
 }
 
 func sourcesOf(scripts []gamefiles.Script) (sources []scripting.Source) {

@@ -10,22 +10,33 @@ import (
 	"github.com/tickwire/tickwire/systems"
 )
 
+// Play says how MeasureGame plays a game.
+type Play struct {
+	Players, Ticks int
+	Rate           float64 // how many random commands each player sends in a second of the room's time
+	Seed           uint64  // of those commands
+}
+
 // MeasureGame attaches a replicator to a started room, lets players join, and then
 // ticks the room as fast as it goes, until it has run that many ticks or has closed.
 // The joining and the clients' own work are not timed, and the bytes are those of
 // all players together. A fault of the game gives an error instead of a time. The
 // result's Workload is for the caller to name.
-func MeasureGame(ctx context.Context, room *systems.Room, players, ticks int) (Result, error) {
+func MeasureGame(ctx context.Context, room *systems.Room, play Play) (Result, error) {
 	tick := func() error { return cmp.Or(room.Tick(), ctx.Err()) }
 	clients := newClientGroup(room)
-	if err := clients.join(players, tick); err != nil {
+	if err := clients.join(play.Players, tick); err != nil {
 		return Result{}, err
 	}
 	var taken samples
+	senders := newSenders(clients, play)
 	totals, unit := newTickTotals(clients), newBaseline().unit()
-	for range ticks {
+	for range play.Ticks {
 		if _, closed := room.Closed(); closed {
 			break
+		}
+		if err := senders.send(); err != nil {
+			return Result{}, err
 		}
 		start := time.Now()
 		err := tick()
@@ -44,5 +55,6 @@ func MeasureGame(ctx context.Context, room *systems.Room, players, ticks int) (R
 	result := taken.summarize(max(room.World().Len(), 1))
 	result.Entities = room.World().Len()
 	totals.report(&result)
+	senders.report(&result)
 	return result, nil
 }

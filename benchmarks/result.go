@@ -20,6 +20,10 @@ type Result struct {
 	P50            time.Duration `json:"p50Ns"`
 	P99            time.Duration `json:"p99Ns"`
 
+	// Commands is how many random commands the players of a game have sent, and Refused how many of those failed.
+	Commands int `json:"commands,omitempty"`
+	Refused  int `json:"refused,omitempty"`
+
 	// The rest is for Trial.Report to set.
 	Systems        []SystemTime `json:"systems,omitempty"`
 	Peer           *Peer        `json:"peer,omitempty"`

@@ -9,7 +9,6 @@ import (
 
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/wire/ruleset"
 	"github.com/tickwire/tickwire/scripting/internal/bind/api"
 	"github.com/tickwire/tickwire/scripting/internal/bind/ecsbind"
@@ -93,7 +92,7 @@ func (p *Program) load(sim *systems.Simulation, room *systems.Room, c Config) (*
 func (p *Program) newInstance(initial, sim *systems.Simulation, room *systems.Room, c Config) (*Instance, error) {
 	i := &Instance{program: p, sim: initial}
 	if room != nil {
-		i.room = &roomAPI{scripts: i, room: room, isPlayer: func(e ecs.Entity) bool { return room.Views().Of(e) != nil }}
+		i.room = newRoomAPI(i, room)
 	}
 	if err := i.start(sim, c); err != nil {
 		return nil, err
@@ -123,10 +122,9 @@ func (i *Instance) start(sim *systems.Simulation, c Config) error {
 		i.sim.Reseed(seed)
 	}
 	i.state = vm.New(vm.Config{Print: c.Print, Require: i.require, Rand: &random, Reseed: reseed, Memory: int64(c.MemoryMiB) << 20})
-	i.world = ecsbind.New(sim.World(), i.hooks(sim))
-	i.questions = spacebind.Questions{World: i.world, Source: wholeWorld{i}, Plane: sim.Config().Plane, Lenient: true, MomentSeenBy: sim.MomentSeenBy}
-	i.tiles.Connect(i.world, sim.Maps(), sim.Config().Plane)
-	i.bind(i.state.L)
+	values.Open(i.state.L)
+	i.bind(sim)
+	i.refreshTime = i.timeClass().Snapshot(i.state.L)
 	if err := i.runTopLevels(); err != nil {
 		i.Close()
 		return err
@@ -147,9 +145,12 @@ func (i *Instance) require(name string) (*vm.Chunk, error) {
 	return module.chunk, nil
 }
 
-func (i *Instance) bind(L *lua.LState) {
-	values.Open(L)
-	metas := map[string]*lua.LTable{}
+// bind sets the globals through which the Lua state reaches sim.
+func (i *Instance) bind(sim *systems.Simulation) {
+	i.world = ecsbind.New(sim.World(), i.hooks(sim))
+	i.questions = spacebind.Questions{World: i.world, Source: wholeWorld{i}, Plane: sim.Config().Plane, Lenient: true, MomentSeenBy: sim.MomentSeenBy}
+	i.tiles.Connect(i.world, sim.Maps(), sim.Config().Plane)
+	L, metas := i.state.L, map[string]*lua.LTable{}
 	for _, class := range i.classes() {
 		metas[class.Name] = class.Bind(L, i.checkPhase)
 		if class.Name == "Entity" {
@@ -158,7 +159,6 @@ func (i *Instance) bind(L *lua.LState) {
 	}
 	i.world.Open(L, metas["Entity"], metas["Store"])
 	i.tiles.Open(metas["Map"])
-	i.refreshTime = i.timeClass().Snapshot(L)
 	if i.room != nil {
 		i.room.offerGlobals(L)
 	}

@@ -22,6 +22,10 @@ type roomAPI struct {
 	yielding     map[string]lua.LValue // the globals of outsideClasses, as they were bound
 }
 
+func newRoomAPI(scripts *Instance, room *systems.Room) *roomAPI {
+	return &roomAPI{scripts: scripts, room: room, isPlayer: func(e ecs.Entity) bool { return room.Views().Of(e) != nil }}
+}
+
 type joinHandler struct {
 	site site
 	fn   *lua.LFunction

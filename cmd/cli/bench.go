@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/benchmarks"
 	"github.com/tickwire/tickwire/internal/parallel"
 	"github.com/tickwire/tickwire/internal/suggest"
@@ -19,6 +19,8 @@ import (
 
 type benchFlags struct {
 	ticks, players    int // for a game
+	rate              float64
+	room              roomFlags
 	entities, threads int // for workloads
 	json, list        bool
 }
@@ -37,6 +39,8 @@ func (a *app) benchCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.IntVar(&f.ticks, "ticks", 1000, "run a game for `N` ticks")
 	flags.IntVar(&f.players, "players", 0, "let `N` players join a game first")
+	flags.Float64Var(&f.rate, "rate", 0, "let each player of a game send `N` random commands a second, as bots do")
+	f.room.declare(flags)
 	flags.IntVar(&f.entities, "entities", 0, "run workloads with `N` entities instead of their own size")
 	flags.IntVar(&f.threads, "threads", 0, "run workloads on `N` threads, and compare that with one")
 	flags.BoolVar(&f.json, "json", false, "print JSON")
@@ -64,6 +68,8 @@ func (a *app) bench(command *cobra.Command, args []string, f benchFlags) error {
 		return printWorkloads(a.stdout, workloads, f.json)
 	case given("ticks") || given("players"):
 		return usagef("--ticks and --players are for a game, not for workloads")
+	case slices.ContainsFunc([]string{"rate", "kind", "options", "seed"}, given):
+		return usagef("--rate, --kind, --options and --seed are for a game, not for workloads")
 	}
 	return a.benchWorkloads(command.Context(), name, workloads, f)
 }
@@ -122,16 +128,23 @@ func (a *app) benchWorkloads(ctx context.Context, name string, workloads []bench
 }
 
 func (a *app) benchGame(ctx context.Context, args []string, f benchFlags) error {
+	config, err := f.room.config()
+	if err = cmp.Or(err, checkRate(f.rate)); err != nil {
+		return err
+	} else if f.rate > 0 && f.players == 0 {
+		return usagef("--rate needs --players to send the commands")
+	}
 	game, err := a.openGame(args)
 	if err != nil {
 		return err
 	}
-	room, err := game.NewRoom(tickwire.RoomConfig{Print: a.printLine})
+	config.Print = a.printLine
+	room, err := game.NewRoom(config)
 	if err != nil {
 		return err
 	}
 	defer room.Release()
-	result, err := benchmarks.MeasureGame(ctx, room, f.players, f.ticks)
+	result, err := benchmarks.MeasureGame(ctx, room, benchmarks.Play{Players: f.players, Ticks: f.ticks, Rate: f.rate, Seed: f.room.seed})
 	if faults := room.Faults().Distinct(); len(faults) > 0 {
 		return faults[0] // The error of a failed join is meant for players, and hides the cause.
 	}

@@ -42,6 +42,9 @@ func printResults(w io.Writer, results []benchmarks.Result) error {
 		}
 	}
 	for _, r := range results {
+		if r.Commands > 0 {
+			fmt.Fprintf(table, "\nthe players sent %s, of which %d were refused\n", counted(r.Commands, "command"), r.Refused)
+		}
 		if r.Speedup != 0 {
 			fmt.Fprintf(table, "\n%s runs %.2f times as fast on %d threads as on one\n", r.Workload, r.Speedup, r.Threads)
 		}

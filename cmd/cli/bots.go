@@ -64,8 +64,13 @@ func checkBots(config bots.Config) error {
 		return usagef("--count must be from 1 to %d, not %d", maxBots, config.Count)
 	case config.Duration <= 0:
 		return usagef("--duration must be positive, not %v", config.Duration)
-	case !(config.Rate >= 0 && config.Rate <= maxBotRate):
-		return usagef("--rate must be from 0 to %d, not %v", maxBotRate, config.Rate)
+	}
+	return checkRate(config.Rate)
+}
+
+func checkRate(rate float64) error {
+	if !(rate >= 0 && rate <= maxBotRate) {
+		return usagef("--rate must be from 0 to %d, not %v", maxBotRate, rate)
 	}
 	return nil
 }

@@ -35,6 +35,7 @@ func (a *app) commands() []*cobra.Command {
 		a.clientCommand(),
 		a.newCommand(),
 		a.checkCommand(),
+		a.testCommand(),
 		a.simCommand(),
 		a.replayCommand(),
 		a.benchCommand(),

@@ -19,6 +19,7 @@ import (
 
 	"github.com/tickwire/tickwire/internal/wire/modmsg"
 	"github.com/tickwire/tickwire/scripting"
+	"github.com/tickwire/tickwire/scripting/luatest"
 )
 
 //go:embed all:starter all:starter_module
@@ -58,9 +59,10 @@ type starter struct {
 }
 
 var (
-	gameStarter = starter{"starter", "game.json", "My game", scripting.Definitions, `Wrote a game. Its rules start in game.lua. Next:
+	gameStarter = starter{"starter", "game.json", "My game", gameDefinitions, `Wrote a game. Its rules start in game.lua. Next:
 
   tickwire check %[1]s
+  tickwire test %[1]s
   tickwire sim %[1]s --players 2 --dump
   tickwire serve %[1]s
 `}
@@ -71,6 +73,8 @@ var (
   tickwire client URL --module %[1]s
 `}
 )
+
+func gameDefinitions() string { return scripting.Definitions() + "\n" + luatest.Definitions() }
 
 func (a *app) writeStarter(dir string, s starter) error {
 	files, err := starterFiles(s.folder)

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/tickwire/tickwire/internal/gamefiles/jsonfile"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -17,18 +16,8 @@ func parseRequest(text string) (systems.Request, error) {
 	if name == "" || strings.Contains(name, "{") {
 		return systems.Request{}, errors.New("a command's name and a space must come before the JSON")
 	}
-	if params == "" {
-		params = "{}"
-	}
-	node, err := jsonfile.Parse("JSON", params)
-	if err != nil {
-		return systems.Request{}, err
-	}
-	fields, ok := node.Value().(map[string]any)
-	if !ok {
-		return systems.Request{}, fmt.Errorf(`the parameters must be an object such as {"x": 1}, not %s`, node.Kind)
-	}
-	return systems.Request{Name: name, Params: fields}, nil
+	fields, err := parseObject("parameters", params)
+	return systems.Request{Name: name, Params: fields}, err
 }
 
 // plannedSend is a command that a simulated player sends in some tick.

@@ -15,7 +15,7 @@ import (
 type simFlags struct {
 	ticks, players int
 	reloadEvery    int
-	seed           uint64
+	room           roomFlags
 	dump           bool
 	sends          []string
 }
@@ -30,7 +30,7 @@ func (a *app) simCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.IntVar(&f.ticks, "ticks", 300, "run `N` ticks")
 	flags.IntVar(&f.players, "players", 0, "let `N` players join before tick 1")
-	flags.Uint64Var(&f.seed, "seed", 0, "seed the random numbers with `N`")
+	f.room.declare(flags)
 	flags.IntVar(&f.reloadEvery, "reload-every", 0, "reload the scripts every `N` ticks, and report state that was left in Lua variables")
 	flags.BoolVar(&f.dump, "dump", false, "print the final world as JSON")
 	flags.StringArrayVar(&f.sends, "send", nil, "send a player's command, as `'TICK PLAYER NAME JSON'` (repeatable)")
@@ -103,7 +103,12 @@ type simulation struct {
 }
 
 func newSimulation(game *tickwire.Game, f simFlags, plan []plannedSend, printLine func(string)) (*simulation, error) {
-	room, err := game.NewRoom(tickwire.RoomConfig{Seed: f.seed, Print: printLine})
+	config, err := f.room.config()
+	if err != nil {
+		return nil, err
+	}
+	config.Print = printLine
+	room, err := game.NewRoom(config)
 	if err != nil {
 		return nil, err
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tickwire/tickwire/client"
 	"github.com/tickwire/tickwire/internal/bots/loadout"
+	"github.com/tickwire/tickwire/internal/bots/randcmd"
 	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/scripting/frontend"
 )
@@ -163,10 +164,7 @@ func (r *run) play(ctx context.Context, player *client.Client, modulesHost front
 			return err
 		}
 	}
-	generator := &commandGenerator{Rand: random, player: player}
-	// owed counts the commands that are due. It starts at a random fraction, so that the bots do not all send in
-	// one tick.
-	owed := random.Float64()
+	generator := randcmd.New(random)
 	for {
 		room, tick, bytes := player.Room(), player.Replica().Tick(), player.Stats().Bytes
 		if err := player.Next(ctx); err != nil {
@@ -181,17 +179,13 @@ func (r *run) play(ctx context.Context, player *client.Client, modulesHost front
 			tick = player.Replica().Tick() - 1
 		}
 		r.tally.advanced(max(player.Replica().Tick(), tick)-tick, player.Stats().Bytes-bytes)
-		for owed += r.Rate / float64(player.TickRate()); owed >= 1; owed-- {
-			r.command(player, generator)
+		for name, params := range generator.Due(r.Rate/float64(player.TickRate()), player.Replica(), player.Player()) {
+			r.command(player, name, params)
 		}
 	}
 }
 
-func (r *run) command(player *client.Client, generator *commandGenerator) {
-	name, params, found := generator.command()
-	if !found {
-		return
-	}
+func (r *run) command(player *client.Client, name string, params map[string]any) {
 	sent := time.Now()
 	done := func(outcome error) { r.tally.answered(name, outcome, time.Since(sent)) }
 	if err := player.Send(name, params, done); err != nil {

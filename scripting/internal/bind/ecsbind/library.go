@@ -15,12 +15,12 @@ func (w *World) extendLibraries(L *lua.LState) {
 	globals, table := L.G.Global, L.GetGlobal("table").(*lua.LTable)
 	L.SetField(w.valueMeta, "__pairs", L.NewFunction(iterator(L, w.nextField, lua.LNil, holds[value])))
 	L.SetField(w.listMeta, "__pairs", L.NewFunction(iterator(L, w.nextItem, lua.LNil, holds[list])))
-	override[value](globals, "next", w.nextField)
-	override[list](globals, "next", w.nextItem)
-	override[list](globals, "ipairs", iterator(L, w.nextIndex, lua.LNumber(0), holds[list]))
-	override[list](table, "insert", w.insert)
-	override[list](table, "remove", w.removeItem)
-	override[list](table, "sort", w.sorting(function(table, "sort").GFunction))
+	override(w.valueMeta, globals, "next", w.nextField)
+	override(w.listMeta, globals, "next", w.nextItem)
+	override(w.listMeta, globals, "ipairs", iterator(L, w.nextIndex, lua.LNumber(0), holds[list]))
+	override(w.listMeta, table, "insert", w.insert)
+	override(w.listMeta, table, "remove", w.removeItem)
+	override(w.listMeta, table, "sort", w.sorting(function(table, "sort").GFunction))
 }
 
 func function(library *lua.LTable, name string) *lua.LFunction {
@@ -29,17 +29,29 @@ func function(library *lua.LTable, name string) *lua.LFunction {
 
 func holds[T any](lv lua.LValue) bool { return held[T](lv) != nil }
 
-// override redirects the calls of a library function whose first argument is a T. It changes the function in
-// place, so the function keeps its upvalues, and other references to it are redirected too.
-func override[T any](library *lua.LTable, name string, to lua.LGFunction) {
+// override redirects the calls of a library function whose first argument has a metatable, which tells it from the
+// objects of any other world in the same Lua state. It changes the function in place, so the function keeps its
+// upvalues, and other references to it are redirected too.
+func override(meta, library *lua.LTable, name string, to lua.LGFunction) {
 	fn := function(library, name)
 	usual := fn.GFunction
 	fn.GFunction = func(L *lua.LState) int {
-		if holds[T](L.Get(1)) {
+		if hasMetatable(L.Get(1), meta) {
 			return to(L)
 		}
 		return usual(L)
 	}
+}
+
+// Owns reports whether a Lua value is an entity, a component or a list of this binding. Only a test's Lua state has
+// several bindings.
+func (w *World) Owns(lv lua.LValue) bool {
+	return hasMetatable(lv, w.entityMeta) || hasMetatable(lv, w.valueMeta) || hasMetatable(lv, w.listMeta)
+}
+
+func hasMetatable(lv lua.LValue, meta *lua.LTable) bool {
+	object, isObject := lv.(*lua.LUserData)
+	return isObject && object.Metatable == meta
 }
 
 // iterator returns a function like pairs. It checks the argument of each step, since a script can

@@ -61,6 +61,9 @@ func (c *copier) copy(lv lua.LValue, depth int) (any, error) {
 	case *lua.LTable:
 		return c.copyTable(lv, depth+1)
 	case *lua.LUserData:
+		if !c.w.Owns(lv) && (holds[handle](lv) || holds[value](lv) || holds[list](lv)) {
+			return nil, errors.New("an entity and its components mean nothing outside their room")
+		}
 		switch object := lv.Value.(type) {
 		case *handle:
 			return object.id, nil

@@ -1,10 +1,11 @@
-package bots
+// Package randcmd makes the random commands that bots and benchmarks send.
+package randcmd
 
 import (
+	"iter"
 	"math"
 	"math/rand/v2"
 
-	"github.com/tickwire/tickwire/client"
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/netsync/replica"
@@ -16,18 +17,39 @@ const (
 	maxLength = 8 // of a string or a list
 )
 
-// A commandGenerator makes random commands that pass the server's checks of parameters. The
+// A Generator makes random commands that pass the server's checks of parameters. The
 // game may still refuse them.
-type commandGenerator struct {
+type Generator struct {
 	*rand.Rand
-	player     *client.Client
+	owed float64 // the commands that are due
+
+	player     ecs.Entity
+	world      *ecs.World // what the two queries belong to
 	everything *ecs.Query
 	owned      *ecs.Query1[components.Owner]
 	candidates []ecs.Entity
 }
 
-func (g *commandGenerator) command() (name string, params map[string]any, found bool) {
-	commands := g.player.Replica().Commands()
+// New returns the generator of one player. It owes a random part of a command at first, so that many players do not
+// all send in one tick.
+func New(random *rand.Rand) *Generator { return &Generator{Rand: random, owed: random.Float64()} }
+
+// Due yields the names and parameters of the commands that a player sends in one tick, at a rate of perTick.
+func (g *Generator) Due(perTick float64, r *replica.Replica, player ecs.Entity) iter.Seq2[string, map[string]any] {
+	return func(yield func(string, map[string]any) bool) {
+		if g.player = player; g.world != r.World() { // A move brings a new world.
+			g.world, g.everything, g.owned = r.World(), nil, nil
+		}
+		for g.owed += perTick; g.owed >= 1; {
+			g.owed--
+			if name, params, found := g.command(r.Commands()); found && !yield(name, params) {
+				return
+			}
+		}
+	}
+}
+
+func (g *Generator) command(commands []replica.Command) (name string, params map[string]any, found bool) {
 	if len(commands) == 0 {
 		return "", nil, false
 	}
@@ -41,7 +63,7 @@ func (g *commandGenerator) command() (name string, params map[string]any, found 
 	return command.Name, params, true
 }
 
-func (g *commandGenerator) value(param replica.Param) (value any, found bool) {
+func (g *Generator) value(param replica.Param) (value any, found bool) {
 	if !param.Field.List {
 		return g.item(param)
 	}
@@ -54,14 +76,14 @@ func (g *commandGenerator) value(param replica.Param) (value any, found bool) {
 	return list, true
 }
 
-func (g *commandGenerator) length(limit int) int {
+func (g *Generator) length(limit int) int {
 	if limit == 0 || limit > maxLength {
 		limit = maxLength
 	}
 	return 1 + g.IntN(limit)
 }
 
-func (g *commandGenerator) item(param replica.Param) (value any, found bool) {
+func (g *Generator) item(param replica.Param) (value any, found bool) {
 	switch f := param.Field; f.Kind {
 	case ecs.Bool:
 		return g.IntN(2) == 1, true
@@ -90,7 +112,7 @@ func (g *commandGenerator) item(param replica.Param) (value any, found bool) {
 
 // between returns a random number from low to high. It interpolates between them, since their
 // difference may overflow.
-func (g *commandGenerator) between(low, high float64) (value any, found bool) {
+func (g *Generator) between(low, high float64) (value any, found bool) {
 	share := g.Float64()
 	return max(low, min(low*(1-share)+high*share, high)), low <= high
 }
@@ -109,27 +131,26 @@ func bounds(low, high, limit float64) (float64, float64) {
 
 // entity picks an entity that the bot sees. If the bot must own the entity, it picks one of
 // its objects, or its player entity if it owns none.
-func (g *commandGenerator) entity(mustOwn bool) (value any, found bool) {
+func (g *Generator) entity(mustOwn bool) (value any, found bool) {
 	if g.everything == nil {
-		world := g.player.World()
-		g.everything, g.owned = world.Query(ecs.Filter{}), ecs.NewQuery1[components.Owner](world)
+		g.everything, g.owned = g.world.Query(ecs.Filter{}), ecs.NewQuery1[components.Owner](g.world)
 	}
 	if !mustOwn {
 		return g.anyEntity()
 	}
 	g.candidates = g.candidates[:0]
 	for e, owner := range g.owned.All() {
-		if owner.Player == g.player.Player() {
+		if owner.Player == g.player {
 			g.candidates = append(g.candidates, e)
 		}
 	}
 	if len(g.candidates) == 0 {
-		return g.player.Player(), true
+		return g.player, true
 	}
 	return g.candidates[g.IntN(len(g.candidates))], true
 }
 
-func (g *commandGenerator) anyEntity() (value any, found bool) {
+func (g *Generator) anyEntity() (value any, found bool) {
 	row := g.IntN(max(g.everything.Count(), 1))
 	for table := range g.everything.Tables() {
 		if row < table.Len() {

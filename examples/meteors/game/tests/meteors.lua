@@ -1,0 +1,11 @@
+-- These rules are partly in Go, so run this with: go run ./examples/meteors test
+Test("a meteor heats up, burns away, and is followed by another", function(t)
+  local room = t:Room()
+  room:Tick()
+  local meteor = room.World:First("Mass")
+  room:WaitUntil(function() return meteor.Mass.kilograms < 8 end)
+  t:True(meteor.Heat.degrees >= 400)
+  room:WaitUntil(function() return not meteor:IsAlive() end)
+  room:Tick()
+  t:Equal(room.World:Count("Mass"), 1)
+end)
