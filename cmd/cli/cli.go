@@ -38,6 +38,7 @@ func (a *app) commands() []*cobra.Command {
 		a.testCommand(),
 		a.simCommand(),
 		a.replayCommand(),
+		a.dataCommand(),
 		a.benchCommand(),
 		a.botsCommand(),
 		a.versionCommand(),

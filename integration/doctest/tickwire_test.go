@@ -15,6 +15,7 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/cmd/cli"
+	"github.com/tickwire/tickwire/internal/storage/accounts"
 	"github.com/tickwire/tickwire/internal/testkit"
 )
 
@@ -32,10 +33,12 @@ func (r *reader) runTickwire(args []string) error {
 		}
 	case "serve":
 		// These need other servers or a certificate. The tests of cmd/cli set them up.
-		if slices.Contains(args, "--nats") || slices.Contains(args, "--cert") {
+		if slices.Contains(args, "--nats") || slices.Contains(args, "--db") || slices.Contains(args, "--cert") {
 			return nil
 		}
 		return serveUntilReady(r.t.Context(), append(args, "--listen", "127.0.0.1:0"))
+	case "data":
+		r.addAccount("Ann")
 	case "client":
 		args = append(r.aimAtOwnServer(args), "--ticks", "1", "--storage", "")
 	case "bots":
@@ -57,7 +60,11 @@ func parseTickwire(ctx context.Context, game *tickwire.Game, args []string) erro
 	if len(args) == 0 {
 		return errors.New("it names no command")
 	}
-	_, err := runCLI(ctx, game, slices.Insert(slices.Clone(args), 1, "--help")...)
+	commandWords := 1
+	if args[0] == "data" {
+		commandWords = min(2, len(args))
+	}
+	_, err := runCLI(ctx, game, slices.Insert(slices.Clone(args), commandWords, "--help")...)
 	return err
 }
 
@@ -74,6 +81,13 @@ func (r *reader) enterFolder() {
 		_, err := runCLI(r.t.Context(), nil, args...)
 		testkit.NoError(r.t, err)
 	}
+}
+
+// addAccount puts a player into the database of the data folder that the manual calls saves.
+func (r *reader) addAccount(name string) {
+	db := testkit.Must(accounts.Open(r.t.Context(), accounts.In("saves")))
+	defer db.Close()
+	testkit.Must(db.Resolve(r.t.Context(), accounts.Visitor{Identity: name, Name: name}))
 }
 
 // output collects what a command prints, from any goroutine.

@@ -2,8 +2,8 @@ package accounts
 
 import (
 	"crypto/rand"
-	"crypto/sha256"
-	"encoding/hex"
+
+	"github.com/tickwire/tickwire/systems/outbox"
 )
 
 // A Visitor is someone who wants to join a room.
@@ -17,15 +17,10 @@ type Visitor struct {
 // ID returns the id of the account that an identity or, without one, a guest secret leads to, unless a guest has
 // signed in. It is random if both are empty.
 func ID(identity, secret string) string {
-	source := "identity:" + identity
-	if identity == "" {
-		source = "guest:" + secret
-	}
 	if identity == "" && secret == "" {
-		source += rand.Text()
+		secret = rand.Text()
 	}
-	hash := sha256.Sum256([]byte(source))
-	return hex.EncodeToString(hash[:16])
+	return outbox.AccountID(identity, secret)
 }
 
 const selectLogin = `SELECT account FROM logins WHERE id = $1`
