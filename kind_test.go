@@ -84,7 +84,7 @@ func TestCheckReportsWhatAllKindsShareOnce(t *testing.T) {
 
 func TestAKindFromGoIsCheckedLikeTheGamesSettings(t *testing.T) {
 	for want, change := range map[string]func(*tickwire.Settings){
-		"Visibility":              func(s *tickwire.Settings) { s.Visibility = "sihgt" },
+		"Visibility":             func(s *tickwire.Settings) { s.Visibility = "sihgt" },
 		"the same for all rooms": func(s *tickwire.Settings) { s.Plane = "xz" },
 	} {
 		game := tickwire.New("go")

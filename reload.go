@@ -147,6 +147,7 @@ func (r *reload) swap() error {
 	run.scripts.Close()
 	run.scripts = r.scripts
 	run.game.Store(r.game)
+	r.room.SetKinds(r.game.kindNames())
 	return nil
 }
 

@@ -164,18 +164,18 @@ func TestRoomsAreListed(t *testing.T) {
 		s.joinRoom("half", guest)
 		synctest.Wait()
 		want := []tickwire.RoomInfo{
-			{Name: "full", Players: 2, MaxPlayers: 2, Tick: 3},
-			{Name: "half", Players: 1, MaxPlayers: 2, Open: true, Tick: 1},
-			{Name: "main", MaxPlayers: 2, Open: true, Listed: true, Tick: 3},
+			{Name: "full", Kind: "main", Players: 2, MaxPlayers: 2, Tick: 3},
+			{Name: "half", Kind: "main", Players: 1, MaxPlayers: 2, Open: true, Tick: 1},
+			{Name: "main", Kind: "main", MaxPlayers: 2, Open: true, Listed: true, Tick: 3},
 		}
 		if got := s.Rooms(); !slices.Equal(got, want) {
 			t.Errorf("got %+v", got)
 		}
 		page := httptest.NewRecorder()
 		s.Handler().ServeHTTP(page, s.askForRooms("127.0.0.1", adminToken))
-		const wantPage = `[{"name":"full","players":2,"maxPlayers":2,"open":false,"listed":false,"tick":3},` +
-			`{"name":"half","players":1,"maxPlayers":2,"open":true,"listed":false,"tick":1},` +
-			`{"name":"main","players":0,"maxPlayers":2,"open":true,"listed":true,"tick":3}]` + "\n"
+		const wantPage = `[{"name":"full","kind":"main","players":2,"maxPlayers":2,"open":false,"listed":false,"tick":3},` +
+			`{"name":"half","kind":"main","players":1,"maxPlayers":2,"open":true,"listed":false,"tick":1},` +
+			`{"name":"main","kind":"main","players":0,"maxPlayers":2,"open":true,"listed":true,"tick":3}]` + "\n"
 		if page.Body.String() != wantPage || page.Header().Get("Content-Type") != "application/json" {
 			t.Errorf("got %v %s", page.Header(), page.Body)
 		}

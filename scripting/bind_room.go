@@ -11,7 +11,7 @@ import (
 // BindRoom is for package luatest. It gives a Lua state the API of a running room, and returns the values of
 // RoomGlobals without setting those globals. So one state can be bound to many rooms.
 func BindRoom(state *vm.State, room *systems.Room) (*ecsbind.World, map[string]lua.LValue) {
-	i := &Instance{program: new(Program), sim: &room.Simulation, state: state}
+	i := &Instance{program: new(Program), sim: &room.Simulation, state: state, inTest: true}
 	i.room = newRoomAPI(i, room)
 	L, globals := state.L, map[string]lua.LValue{}
 	for _, name := range RoomGlobals() {

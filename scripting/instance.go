@@ -45,6 +45,7 @@ type Instance struct {
 	tiles     mapbind.Editor
 	emitted   int // how many events the scripts have emitted
 
+	inTest        bool     // the instance serves a test, between ticks; see BindRoom
 	declaring     bool     // the top levels are running
 	entry         int      // the index of the entry point whose top level is running
 	entityMembers []string // the names that a component cannot have
@@ -167,6 +168,9 @@ func (i *Instance) bind(sim *systems.Simulation) {
 func (i *Instance) checkPhase(L *lua.LState, method string, phase api.Phase) {
 	i.world.CheckJournal(L)
 	i.refuseInMigrate()
+	if i.inTest { // No rule begins between two of a test's calls, which is when a room looks at positions again.
+		i.sim.Index().Expire(false)
+	}
 	switch {
 	case phase == api.Running && i.declaring:
 		api.Raisef(L, "%s cannot be called at the top level of a script, which only declares; call it in World:OnStart, a system, a command or a handler", method)

@@ -22,6 +22,7 @@ type moves struct {
 	sim    *Simulation
 	roster *roster
 	queue  *outboxQueue
+	kinds  []string
 }
 
 // A destination is where a player is about to be moved.
@@ -79,9 +80,12 @@ func (m *moves) send(e ecs.Entity, to destination) (sent bool) {
 	return true
 }
 
+// SetKinds is for package tickwire. It replaces Config.Kinds, since a reload may add or remove kinds.
+func (m *moves) SetKinds(kinds []string) { m.kinds = kinds }
+
 func (m *moves) checkKind(kind string) error {
-	if known := m.sim.config.Kinds; kind != mainKind && !slices.Contains(known, kind) {
-		return fmt.Errorf("unknown kind of room %.64q%s", kind, suggest.Hint(kind, known))
+	if kind != mainKind && !slices.Contains(m.kinds, kind) {
+		return fmt.Errorf("unknown kind of room %.64q%s", kind, suggest.Hint(kind, m.kinds))
 	}
 	return nil
 }

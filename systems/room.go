@@ -51,7 +51,7 @@ func NewRoom(config Config) *Room {
 	r.requests = requests{sim: sim, roster: &r.roster, inputs: &r.inputs}
 	r.rewinding = rewinding{sim: sim, requests: &r.requests, roster: &r.roster, inputs: &r.inputs}
 	r.accounts = accounts{sim: sim, roster: &r.roster, status: &r.status, queue: &r.outgoing, faults: guard{name: "a player's profile"}}
-	r.moves = moves{sim: sim, roster: &r.roster, queue: &r.outgoing}
+	r.moves = moves{sim: sim, roster: &r.roster, queue: &r.outgoing, kinds: config.Kinds}
 	r.calls = calls{sim: sim, queue: &r.outgoing}
 	r.leaderboards = leaderboards{sim: sim, roster: &r.roster, queue: &r.outgoing}
 	r.membership = membership{

@@ -8,7 +8,11 @@ import (
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/testkit"
+	"github.com/tickwire/tickwire/internal/testkit/testgame"
 )
+
+func TestTheTestsInLuaPass(t *testing.T) { testgame.RunTests(t, testkit.Must(newGame())) }
 
 func TestGoAndLuaTakeTurnsOnOneMeteor(t *testing.T) {
 	game, err := newGame()

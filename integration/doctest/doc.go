@@ -9,7 +9,7 @@
 //	conf              a configuration of NATS
 //	text              a diagram, a layout or a line of a log, which is not code
 //
-// In docs/space.md and docs/prediction.md the blocks that name a file add up to one game, which is run after each.
+// On some pages, such as docs/space.md, the blocks that name a file add up to one game, which is run after each.
 // Any other block fails, unless blocks_test.go names the test that covers it.
 // Links, their anchors and paths into the source are checked too.
 package doctest

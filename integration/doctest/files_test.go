@@ -1,6 +1,7 @@
 package doctest_test
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -19,7 +20,7 @@ import (
 var printedMark = regexp.MustCompile(`--> (.*)`)
 
 // Each of growingPages builds one game, block by block.
-var growingPages = []string{"docs/space.md", "docs/prediction.md"}
+var growingPages = []string{"docs/space.md", "docs/prediction.md", "docs/rooms.md", "docs/testing.md"}
 
 // grow adds a block to a file of the page's game, and plays the game as it then is.
 func (r *reader) grow(path, code string) error {
@@ -27,7 +28,20 @@ func (r *reader) grow(path, code string) error {
 		r.game = testkit.Files{}
 	}
 	r.game[path] += code
-	return runGame(r.game)
+	return errors.Join(runGame(r.game), r.checkAndTest())
+}
+
+// checkAndTest tries each kind of room on the page about rooms, and runs the tests of any page's game.
+func (r *reader) checkAndTest() error {
+	game, err := tickwire.LoadFS(testkit.FS(r.game), "snippet")
+	if err != nil {
+		return err
+	}
+	if r.page == "docs/rooms.md" {
+		_, err = game.Check(r.t.Context())
+	}
+	unread := game.Test(r.t.Context(), "", func(result tickwire.TestResult) { err = errors.Join(err, result.Err) })
+	return errors.Join(err, unread)
 }
 
 // runSnippet plays a whole game.lua. One that loads a map gets the platformer's maps.

@@ -37,8 +37,8 @@ func (s *Server) admit(room *Room, user User, moved *outbox.Moved, invited bool)
 	if user.Options == nil {
 		a.Options = ecs.Fields{}
 	}
-	if ban, isBanned := s.bans[a.Account]; isBanned && (ban.Until == 0 || room.Now().Unix*1000 < float64(ban.Until)) {
-		return ecs.None, systems.Refusal(ban.Reason)
+	if ban, isBanned := s.bans[a.Account]; isBanned && (ban.Until == 0 || s.unixMilli() < ban.Until) {
+		return ecs.None, systems.Refusal(banReason(ban))
 	}
 	if room.HasProfiles() {
 		if a.Hold, a.Takeover = room.Outbox().HoldOf(a.Account); !a.Takeover {
@@ -55,6 +55,16 @@ func (s *Server) admit(room *Room, user User, moved *outbox.Moved, invited bool)
 	}
 	return player, err
 }
+
+// unixMilli is the server's clock. Each room has its own, and this is that of the room which has run the longest.
+func (s *Server) unixMilli() (now int64) {
+	for _, room := range s.rooms {
+		now = max(now, int64(room.Now().Unix*1000))
+	}
+	return now
+}
+
+func banReason(ban outbox.Ban) string { return strings.TrimSuffix("you are banned: "+ban.Reason, ": ") }
 
 // evict makes an account leave every room but one, which may be nil.
 func (s *Server) evict(account, reason string, except *Room) {

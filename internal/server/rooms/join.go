@@ -43,8 +43,9 @@ func (s *Set) Join(ctx context.Context, request netsync.Request) (*netsync.Link,
 // mayAsk returns the reason why the game does not let a client ask for a room, or nil.
 func (s *Set) mayAsk(ctx context.Context, request netsync.Request) error {
 	game := s.currentGame()
+	isMovedThere := request.Ticket != nil && request.Ticket.To == request.Room // The game may move a player to any kind.
 	switch kind, isAny := transport.AnyOfKind(request.Room); {
-	case isAny && !game.Kinds()[kind].Public && request.Ticket == nil: // The game itself may move a player to any kind.
+	case isAny && !game.Kinds()[kind].Public && !isMovedThere:
 		return fmt.Errorf("the game has no public kind of room %q", kind)
 	case !isAny && game.Settings().PlayersCannotStartRooms && request.Room != mainRoom && !s.isRunningOrSaved(ctx, request.Room):
 		return fmt.Errorf("there is no room %q", request.Room)
