@@ -34,6 +34,7 @@ func AddRoutes(mux *http.ServeMux, token string, set *rooms.Set, metrics http.Ha
 	})
 	mux.Handle("GET /metrics", guard(token, bearerOrPassword, metrics))
 	mux.Handle("GET /debug/pprof/{name...}", guard(token, bearerOrPassword, http.HandlerFunc(serveProfile)))
+	mux.Handle("POST /rooms/{room}/commands/{command}", guard(token, bearerOnly, commandRoute(set)))
 	mux.Handle("/inspector/api/", guard(token, bearerOnly, inspector.Handler(set)))
 }
 
@@ -45,7 +46,7 @@ type scheme struct {
 
 var (
 	bearerOrPassword = scheme{offeredToken, `Basic realm="tickwire"`, "as a bearer token or as the password"}
-	// The inspector takes no password, because a browser would add it to requests that other sites cause.
+	// Routes that change a room take no password, because a browser would add it to requests that other sites cause.
 	bearerOnly = scheme{bearerToken, `Bearer realm="tickwire"`, "as a bearer token"}
 )
 
