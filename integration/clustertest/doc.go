@@ -10,5 +10,9 @@
 //
 //	go test ./integration/clustertest -v -run ChangesOfLeader -elections 50
 //
+// By default gold is carried through only three failures of a node or of PostgreSQL. The full test is:
+//
+//	go test ./integration/clustertest -v -run Gold -rounds 100 -timeout 30m
+//
 // With -nats-server FILE, the tests run another build of NATS, such as the oldest that a node accepts.
 package clustertest

@@ -15,6 +15,7 @@ import (
 var (
 	measure    = flag.Bool("measure", false, "use the default lease, and hold the times to their targets")
 	elections  = flag.Int("elections", 3, "have NATS change its leader `N` times during saves")
+	rounds     = flag.Int("rounds", 3, "carry gold through `N` failures of a node or of the database")
 	natsServer = flag.String("nats-server", "", "run the nats-server in `FILE` instead of the module's")
 )
 

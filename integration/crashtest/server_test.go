@@ -11,12 +11,20 @@ import (
 	"testing"
 
 	"github.com/tickwire/tickwire"
+	"github.com/tickwire/tickwire/cmd/cli"
 	"github.com/tickwire/tickwire/ecs"
 )
 
 var serveFrom = flag.String("serve", "", "be the server, with this data `folder`; the test starts itself so")
 
+// programVariable makes the test binary act as the program tickwire.
+const programVariable = "CRASHTEST_AS_PROGRAM"
+
 func TestMain(m *testing.M) {
+	if os.Getenv(programVariable) != "" {
+		go func() { _, _ = io.Copy(io.Discard, os.Stdin); os.Exit(1) }() // so it never outlives the test
+		cli.Main(nil)
+	}
 	if flag.Parse(); *serveFrom == "" {
 		os.Exit(m.Run())
 	}
