@@ -4,6 +4,7 @@ import (
 	"errors"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/ecs"
@@ -68,7 +69,7 @@ func TestSavesProfilesAndReloadsSleepThroughAnyVersions(t *testing.T) {
 
 const firstPurse = `World:Component("Purse", { gold = "int", owner = "entity", note = "string" })
 World:OnStart(function()
-  local first = World:Spawn({ Purse = { gold = 1, note = "a" }, Health = {} })
+  local first = World:Spawn({ Purse = { gold = 1, note = "a" } })
   World:Spawn({ Purse = { gold = 2, owner = first } })
 end)`
 
@@ -98,7 +99,7 @@ func TestAFailingMigrateChangesNothingAndNamesItsLine(t *testing.T) {
 		`return { cents = math.random(5) }`:                            {"game.lua:3", impure},
 		`return { cents = coroutine.wrap(math.random)(5) }`:            {impure},
 		`math.randomseed(1) return {}`:                                 {"game.lua:3", impure},
-		`if old.owner then old.owner.Health.current = 1 end return {}`: {impure},
+		`if old.owner then old.owner.Purse.note = "b" end return {}`: {impure},
 	} {
 		t.Run(body, func(t *testing.T) {
 			_, err := testgame.Load(t, files{"game.lua": secondPurse(body), "game.json": settings}).NewRoom(tickwire.RoomConfig{State: state, AllowDataLoss: true})
@@ -182,6 +183,18 @@ func TestAComponentCanBeRenamedToAnyFreeName(t *testing.T) {
 	e.restart(edit(t, script(`World:Component("Health", { n = "int" })`+strings.Replace(spawn, "A", "Health", 1))).AppendState(nil))
 	e.restart(edit(t, script(`World:OnStart(function() World:Spawn({ Health = {} }) end)`)).AppendState(nil))
 	e.wantPrinted("4")
+}
+
+func TestClientsFollowAReloadThatMigrates(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		a := gather(edit(t, script(strings.Replace(heroVersions[0].script, "Fighter = {", "NetComponent = {}, Fighter = {", 1))), 1)
+		for _, version := range heroVersions[1:] {
+			a.save(script(version.script))
+			a.step()
+		}
+		replica := a.clients[0].World()
+		testkit.Equal(t, replica.Get(firstEntity, testkit.Must(replica.Component("Champion"))).Fields()["cents"], any(int32(300)))
+	})
 }
 
 func TestAComponentWithValuesStaysAProfileComponent(t *testing.T) {

@@ -15,15 +15,28 @@ import (
 )
 
 func (a *app) checkCommand() *cobra.Command {
-	return a.takesFolder(&cobra.Command{
+	var folder, database string
+	command := a.takesFolder(&cobra.Command{
 		Use:   "check",
 		Short: "Find the mistakes in a game or a module without running a server",
-		RunE:  func(c *cobra.Command, args []string) error { return a.check(c.Context(), args) },
+		RunE: func(c *cobra.Command, args []string) error {
+			if flags := c.Flags(); flags.Changed("data") && folder == "" || flags.Changed("db") && database == "" {
+				return usagef("--data and --db cannot be empty")
+			}
+			return a.check(c.Context(), args, folder, database)
+		},
 	}, 1, " DIR")
+	command.Flags().StringVar(&folder, "data", "", "also try every save and profile in the data folder `DIR`, and change nothing")
+	command.Flags().StringVar(&database, "db", "", "also try every profile in this database: a PostgreSQL `URL`, or the path of a SQLite file")
+	return command
 }
 
-func (a *app) check(ctx context.Context, args []string) (err error) {
+func (a *app) check(ctx context.Context, args []string, folder, database string) (err error) {
+	hasData := folder != "" || database != ""
 	if a.game == nil && isModule(args[0]) {
+		if hasData {
+			return usagef("--data and --db are for a game, and %s is a module", args[0])
+		}
 		return a.checkModule(args[0])
 	}
 	var report tickwire.Report
@@ -39,6 +52,11 @@ func (a *app) check(ctx context.Context, args []string) (err error) {
 	if err != nil {
 		return withCount(err)
 	}
+	if hasData {
+		if err := a.checkData(ctx, args, folder, database); err != nil {
+			return err
+		}
+	}
 	for _, note := range report.Notes {
 		fmt.Fprintln(a.stdout, printable(note))
 	}
@@ -48,6 +66,24 @@ func (a *app) check(ctx context.Context, args []string) (err error) {
 	_, err = fmt.Fprintf(a.stdout, "ok: %s, %s, %s and %s; ran %s\n",
 		counted(report.Components, "component"), counted(report.Assets, "asset"),
 		counted(report.Systems, "system"), counted(report.Commands, "command"), counted(report.Ticks, "tick"))
+	return err
+}
+
+// checkData tries a game that has passed its own check on a server's saves and profiles.
+func (a *app) checkData(ctx context.Context, args []string, folder, database string) (err error) {
+	game := a.game
+	if game == nil {
+		if game, err = tickwire.Load(args[0]); err != nil {
+			return err
+		}
+	}
+	tried, err := game.CheckData(ctx, folder, database)
+	if err != nil && ctx.Err() == nil {
+		return withCount(err)
+	} else if err != nil {
+		return ctx.Err()
+	}
+	_, err = fmt.Fprintf(a.stdout, "the game opens %s and %s whole\n", counted(tried.Saves, "save"), counted(tried.Profiles, "profile"))
 	return err
 }
 

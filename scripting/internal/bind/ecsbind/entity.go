@@ -49,6 +49,7 @@ func describeEntity(L *lua.LState) int {
 }
 
 func (w *World) assetName(L *lua.LState) int {
+	w.checkOpen()
 	if name := w.hooks.Asset(self(L)).Name(); name != "" && w.Exists(self(L)) {
 		return api.Result(L, lua.LString(name))
 	}
@@ -56,6 +57,7 @@ func (w *World) assetName(L *lua.LState) int {
 }
 
 func (w *World) storeName(L *lua.LState) int {
+	w.checkOpen()
 	if table, _ := w.world.Locate(self(L)); table != nil && w.sees(self(L)) {
 		return api.Result(L, lua.LString(table.Store().Name()))
 	}
@@ -80,6 +82,7 @@ func (w *World) getComponent(L *lua.LState, members []string) int {
 		api.Raisef(L, "an entity has no member or component %.64q%s", name, suggest.Hint(name, known))
 	}
 	if !w.has(self(L), c) && !w.addToStandIn(L, self(L), c) {
+		w.checkOpen()
 		return api.Result(L, lua.LNil)
 	}
 	return api.Result(L, w.value(self(L), c))

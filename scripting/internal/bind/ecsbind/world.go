@@ -54,6 +54,7 @@ type World struct {
 	world   *ecs.World
 	journal *ecs.Journal // every edit goes through the journal
 	hooks   Hooks
+	refuse  func() // set while the world is shut
 
 	entityMeta, storeMeta, valueMeta, listMeta *lua.LTable
 
@@ -95,8 +96,16 @@ func (w *World) Open(L *lua.LState, entityMeta, storeMeta *lua.LTable) {
 // at an entity. They can still pass entities around.
 func (w *World) Shut(refuse func()) (reopen func()) {
 	hooks := w.hooks
-	w.hooks.Family, w.hooks.Sees = nil, func(ecs.Entity) bool { refuse(); return false }
-	return func() { w.hooks = hooks }
+	w.refuse, w.hooks.Family, w.hooks.Sees = refuse, nil, func(ecs.Entity) bool { refuse(); return false }
+	return func() { w.refuse, w.hooks = nil, hooks }
+}
+
+// checkOpen raises an error while the world is shut. It covers the entities that are not alive, about which the
+// hook Sees is not asked.
+func (w *World) checkOpen() {
+	if w.refuse != nil {
+		w.refuse()
+	}
 }
 
 func (w *World) sees(e ecs.Entity) bool { return w.hooks.Sees == nil || w.hooks.Sees(e) }
