@@ -28,7 +28,7 @@ func (g *Game) CheckData(ctx context.Context, folder, database string) (report D
 	}
 	var errs []error
 	if folder != "" {
-		err := rooms.TrySaves(ctx, servedGame{g, g.Settings}, saves.ViewFolder(folder), func(room string, outcome error) {
+		err := rooms.TrySaves(ctx, g.served(), saves.ViewFolder(folder), func(room string, outcome error) {
 			if report.Saves++; outcome != nil {
 				errs = append(errs, fmt.Errorf("room %s: %w", room, outcome))
 			}

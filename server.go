@@ -59,7 +59,7 @@ func Serve(ctx context.Context, game *Game, config ServerConfig) error {
 // NewServer starts the room "main" and listens. Clients are let in once Run is called. Run also frees the server's
 // resources before it returns.
 func NewServer(game *Game, config ServerConfig) (*Server, error) {
-	s, err := server.New(servedGame{game, game.Settings, game.servedKinds(game.Settings)}, config)
+	s, err := server.New(game.served(), config)
 	if err != nil {
 		return nil, err
 	}
@@ -109,6 +109,8 @@ type servedGame struct {
 	settings Settings // as they were when the server got the game
 	kinds    gamefiles.Kinds
 }
+
+func (g *Game) served() servedGame { return servedGame{g, g.Settings, g.servedKinds(g.Settings)} }
 
 func (g servedGame) Settings() Settings        { return g.settings }
 func (g servedGame) Kinds() gamefiles.Kinds    { return g.kinds }
