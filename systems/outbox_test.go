@@ -107,6 +107,33 @@ func TestARoomWithNoServerEmptiesItsOutboxAndHearsNoAnswer(t *testing.T) {
 	g.noted("0")
 }
 
+func TestADamagedOutboxIsAnErrorOrCanStillBeUsed(t *testing.T) {
+	g := startedTown(t, systems.Config{})
+	ann, bob := g.Admit(g.claimed("ann", "h1", 1)), g.Admit(g.claimed("bob", "h2", 1))
+	g.buy(ann)
+	_, err := g.CreateRoom("cave", ecs.Fields{"level": 2}, ann)
+	testkit.NoError(t, errors.Join(err, g.Ban(bob, "spam", 1), g.SubmitScore("xp", ann, 1, outbox.Sum)))
+	g.Step(1)
+	state, refused := g.AppendState(nil), 0
+	entries := g.Outbox().Entries()
+	first, last := entries[0].Append(nil), entries[len(entries)-1].Append(nil)
+	for at := bytes.Index(state, first) - 2; at < bytes.Index(state, last)+len(last); at++ {
+		damaged, next := bytes.Clone(state), newTown(t, systems.Config{})
+		damaged[at] ^= 1 << (at % 8)
+		if err := systems.Restore(next.Room.Room, damaged, true); err != nil {
+			refused++
+			continue
+		}
+		for _, e := range next.Outbox().Batch().Entries {
+			next.Outbox().Answer(e.Key, 200, nil)
+			next.Outbox().Done(e.Key)
+		}
+		next.Step(1)
+		testkit.Equal(t, next.Outbox().Len(), 0)
+	}
+	testkit.Equal(t, refused > 0, true)
+}
+
 // busyTown has rules that use all of the outbox, at random, and whose notes depend on all that comes in.
 func busyTown(t *testing.T) *town {
 	g := newTown(t, systems.Config{KeepPlayers: true, MaxPlayers: 4})

@@ -84,14 +84,14 @@ func TestDamageAtAnyByteIsAnError(t *testing.T) {
 	game := tally(t)
 	file, _ := record(t, game, t.TempDir())
 	for at := range file {
-		want := "is damaged: the chunk at byte"
+		want, flipped := "is damaged: the chunk at byte", byte(1)<<(at%8)
 		if at < len("TWREPLAY") {
 			want = "not a recording"
 		} else if at == len("TWREPLAY") {
-			want = "has format version 3"
+			want, flipped = "has format version", 0x80
 		}
 		damaged := bytes.Clone(file)
-		damaged[at] ^= 1 << (at % 8)
+		damaged[at] ^= flipped
 		if err := replay(t, game, damaged).err; !strings.Contains(err.Error(), want) {
 			t.Fatalf("byte %d: got %v, want %s", at, err, want)
 		}
