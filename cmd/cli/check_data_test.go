@@ -30,9 +30,8 @@ World:OnStart(function() World:Spawn({ Purse = { gold = 3 } }) end)`))
 	for _, name := range []string{"ann", "bob", "cy"} {
 		account := testkit.Must(db.Claim(t.Context(), accounts.Visitor{Identity: name}, "other", name)).Account
 		holding := outbox.Holding{Account: account, Hold: name, Profile: room.World().AppendProfile(nil, 1)}
-		testkit.Must(db.Deliver(t.Context(), accounts.Batch{Room: "other", Tick: 1, Profiles: []outbox.Holding{holding}}))
+		testkit.Must(db.Deliver(t.Context(), accounts.Batch{Room: "other", Entries: []outbox.Entry{{Action: outbox.Release(holding)}}}))
 	}
-	testkit.NoError(t, db.ReleaseRoom(t.Context(), "other"))
 	testkit.NoError(t, db.Close())
 	return game, data
 }

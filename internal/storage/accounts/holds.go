@@ -4,8 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-
-	"github.com/tickwire/tickwire/systems/outbox"
 )
 
 // A Hold is a room's sole right to an account's profile.
@@ -86,35 +84,12 @@ func (db *DB) Want(ctx context.Context, hold Hold) error {
 	return db.exec(ctx, sqlOf(`UPDATE holds SET wanted = TRUE WHERE account = $1 AND token = $2 AND NOT wanted`, hold.Account, hold.Token))
 }
 
-// Holders lists the rooms that hold accounts.
-func (db *DB) Holders(ctx context.Context) (rooms []string, err error) {
-	var room string
-	err = db.each(ctx, sqlOf(`SELECT DISTINCT room FROM holds ORDER BY room`), []any{&room},
-		func() { rooms = append(rooms, room) })
-	return rooms, err
-}
-
 // holds lists the holds that meet a condition.
 func (db *DB) holds(ctx context.Context, condition string, args ...any) (holds []Hold, err error) {
 	var h Hold
 	err = db.each(ctx, sqlOf(`SELECT account, room, token FROM holds WHERE `+condition+` ORDER BY account`, args...),
 		[]any{&h.Account, &h.Room, &h.Token}, func() { holds = append(holds, h) })
 	return holds, err
-}
-
-// ReleaseRoom ends the holds of a room that has no save, and leaves the profiles as they are. The caller has to have
-// the room's lock.
-func (db *DB) ReleaseRoom(ctx context.Context, room string) error {
-	holds, err := db.holds(ctx, `room = $1`, room)
-	if err != nil {
-		return err
-	}
-	var releases []outbox.Entry
-	for _, hold := range holds {
-		releases = append(releases, outbox.Entry{Action: outbox.Release{Account: hold.Account, Hold: hold.Token}})
-	}
-	_, err = db.Deliver(ctx, Batch{Room: room, Entries: releases})
-	return err
 }
 
 // endHold frees an account. It stores the given profile or, if that is empty, the last one that was delivered.

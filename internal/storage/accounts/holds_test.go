@@ -16,7 +16,6 @@ func profileGoesFromRoomToRoom(t *testing.T, location string) {
 	testkit.DeepEqual(t, db.claim(ann, "cave", "h1"), Admission{Account: id})
 	hold := Hold{id, "cave", "h1"}
 	testkit.DeepEqual(t, db.claim(ann, "town", "h2"), Admission{Account: id, Holder: &hold})
-	testkit.DeepEqual(t, testkit.Must(db.Holders(t.Context())), []string{"cave"})
 
 	testkit.NoError(t, db.Want(t.Context(), Hold{id, "cave", "an earlier hold"}))
 	testkit.DeepEqual(t, testkit.Must(db.Poll(t.Context(), 0)), News{})
@@ -29,7 +28,7 @@ func profileGoesFromRoomToRoom(t *testing.T, location string) {
 	db.send(release(id, "h2", ""))
 	testkit.Equal(t, string(db.claim(ann, "attic", "h3").Profile), "gold\x00")
 	db.deliver(seated(id, "h3", "silver", 1))
-	testkit.NoError(t, db.ReleaseRoom(t.Context(), "attic"))
+	db.send(release(id, "h3", ""))
 	testkit.Equal(t, string(db.claim(ann, "town", "h4").Profile), "silver")
 }
 
