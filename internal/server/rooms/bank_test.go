@@ -10,6 +10,7 @@ import (
 	"slices"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/client"
@@ -24,12 +25,15 @@ type (
 	Chest struct{ Gold, Status int32 }
 )
 
+const emptyTimeout = 2 * time.Second
+
 type bank struct {
 	*testgame.Server
 	t *testing.T
 }
 
 func serveBank(t *testing.T, config tickwire.ServerConfig) *bank {
+	config.EmptyRoomTimeout = emptyTimeout
 	return &bank{testgame.Serve(t, testgame.LoadDir(t, "testdata/bank"), config), t}
 }
 

@@ -17,7 +17,11 @@ import (
 	"github.com/tickwire/tickwire/internal/testkit/testgame"
 )
 
-const vaultStarted = "a vault has started"
+const (
+	vaultStarted = "a vault has started"
+	// awaitsInvited is how long a created room waits for its players before it starts without them.
+	awaitsInvited = 5 * time.Second
+)
 
 func (b *bank) savedVaults() int {
 	return len(testkit.Must(filepath.Glob(filepath.Join(b.Config.Data, "room-vault*"))))
@@ -46,7 +50,7 @@ func TestACreatedRoomThatNobodyEntersStartsAndClosesByItself(t *testing.T) {
 		time.Sleep(time.Second)
 		b = b.crash()
 		testkit.Equal(t, b.savedVaults(), 1)
-		time.Sleep(35 * time.Second)
+		time.Sleep(2 * emptyTimeout)
 		testkit.Equal(t, b.savedVaults(), 0)
 	})
 }
@@ -66,7 +70,7 @@ func TestACrashOfItsCreatorDoesNotBringAClosedRoomBack(t *testing.T) {
 		testkit.NoError(t, os.RemoveAll(filepath.Join(image, obstacle)))
 		testkit.NoError(t, os.RemoveAll(filepath.Join(b.Config.Data, obstacle)))
 		b = serveBank(t, tickwire.ServerConfig{Data: image})
-		time.Sleep(10 * time.Second)
+		time.Sleep(awaitsInvited + time.Second)
 		testkit.Equal(t, b.savedVaults(), 0)
 		testkit.Equal(t, b.Log.Count(vaultStarted), 0)
 	})

@@ -128,7 +128,7 @@ func TestWhileTheDatabaseIsDownRoomsPlayOnAndWritesWait(t *testing.T) {
 		bob.playUntil(func() bool { return bob.Stats().Reconnects > 0 })
 		bob.do("drop", ecs.Fields{"gold": 1})
 		bob.Close()
-		time.Sleep(40 * time.Second)
+		time.Sleep(2 * emptyTimeout)
 		if !b.runs("attic") || b.dropped() != 0 {
 			t.Fatal("the empty room has to run on until it has delivered")
 		}
@@ -175,7 +175,7 @@ func TestARefusedJoinLeavesTheAccountFree(t *testing.T) {
 func TestAPlayerWhoseHoldHasEndedBehindTheRoomsBackIsRemoved(t *testing.T) {
 	withBank(t, func(t *testing.T, b *bank) {
 		ann := b.enter("main", "ann")
-		b.sql(`UPDATE accounts SET room = NULL, hold = NULL`)
+		b.sql(`DELETE FROM holds`)
 		testkit.NoError(t, ann.Send("drop", ecs.Fields{"gold": 3}, nil))
 		testkit.ErrorContains(t, ann.end(), "somewhere else")
 	})
@@ -187,7 +187,7 @@ func TestABanHoldsInEveryRoomUntilItEnds(t *testing.T) {
 		testkit.NoError(t, ann.Send("cheat", nil, nil))
 		testkit.ErrorContains(t, ann.end(), "cheating")
 		_, err := b.tryEnter("attic", "ann")
-		wantCode(t, err, client.CodeRefused, "you are banned until 2000-01-01 00:01:00 UTC: cheating")
+		wantCode(t, err, client.CodeRefused, "you are banned until 2000-01-01 00:00:03 UTC: cheating")
 
 		account := accounts.ID("", secretOf("bob"))
 		b.operate(func(ctx context.Context, db *accounts.DB) error {
@@ -197,7 +197,7 @@ func TestABanHoldsInEveryRoomUntilItEnds(t *testing.T) {
 		b.operate(func(ctx context.Context, db *accounts.DB) error { return db.Unban(ctx, account) })
 		b.enter("attic", "bob")
 
-		time.Sleep(time.Minute)
+		time.Sleep(3 * time.Second)
 		b.enter("attic", "ann")
 	})
 }
@@ -230,6 +230,20 @@ func TestAServerWhoseRoomsDoNotLastDeliversTheirProfilesAtItsStop(t *testing.T) 
 	})
 }
 
+func TestASeatedPlayerKeepsAComponentThatBecomesPartOfTheProfile(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		before := testgame.Load(t, testkit.Files{"game.json": `{ "name": "bank" }`, "game.lua": `
+			World:Component("Purse", { gold = "int" })
+			Players:OnJoin(function(player) player:Add("Purse", { gold = 42 }) end)`})
+		b := &bank{testgame.Serve(t, before, tickwire.ServerConfig{Data: t.TempDir()}), t}
+		ann := b.enter("main", "ann")
+		testkit.NoError(t, b.Stop())
+		testkit.NoError(t, b.Start(testgame.LoadDir(t, "testdata/bank")))
+		ann.playUntil(func() bool { return ann.Stats().Reconnects > 0 })
+		testkit.Equal(t, b.enter("attic", "ann").gold(), 42)
+	})
+}
+
 func TestAProfileLosesDataOnlyIfThatIsAllowedAndThenStaysInACopy(t *testing.T) {
 	withBank(t, func(t *testing.T, b *bank) {
 		ann := b.enter("main", "ann")
@@ -250,7 +264,7 @@ func TestAProfileLosesDataOnlyIfThatIsAllowedAndThenStaysInACopy(t *testing.T) {
 		b.enter("main", "ann")
 		testkit.NoError(t, b.Stop())
 		testkit.NoError(t, os.RemoveAll(filepath.Join(b.Config.Data, "room-main")))
-		b.sql(`UPDATE accounts SET profile = (SELECT profile FROM profile_copies)`)
+		b.sql(`DELETE FROM holds; UPDATE accounts SET profile = (SELECT profile FROM profile_copies)`)
 		testkit.NoError(t, b.Start(testgame.LoadDir(t, "testdata/bank")))
 		testkit.Equal(t, b.enter("main", "ann").gold(), 7)
 	})

@@ -26,8 +26,10 @@ func (s *Set) SetPaused(ctx context.Context, room string, paused bool) error {
 // Step pauses a room, and runs one tick.
 func (s *Set) Step(ctx context.Context, room string) error {
 	return s.runTask(ctx, room, func(r *roomRunner) {
-		r.setPaused(true)
-		r.pendingStop = r.tick()
+		if _, hasClosed := r.room.Closed(); !hasClosed { // A closed room only waits for its deliveries.
+			r.setPaused(true)
+			r.pendingStop = r.tick()
+		}
 	})
 }
 

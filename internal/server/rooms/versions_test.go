@@ -6,6 +6,9 @@ package rooms_test
 //  1. Ann orders a sword in main and a lamp in attic, and leaves. Bob orders a rope in attic,
 //     and is still there when the server stops cleanly.
 //  2. Ann orders złoto in cellar. Bob orders a shield in main, and is still there at a kill -9.
+//
+// testdata/version3-bank is that of testdata/bank after a crash while its database was down. In the attic, Ann had
+// dropped 3 gold and taken 4 into a new vault, which had not started yet.
 
 import (
 	"context"
@@ -17,6 +20,7 @@ import (
 	"strings"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/client"
@@ -28,7 +32,7 @@ import (
 )
 
 // pins has the pin of each version's folder, from version 1 on.
-var pins = []string{"hdht65u4fusj36hk2gej4ckthe", "rxitg4vtgx5dvdzypq4o72ouai"}
+var pins = []string{"hdht65u4fusj36hk2gej4ckthe", "rxitg4vtgx5dvdzypq4o72ouai", "w55pbr4afgstjetbmvy6bkaarm"}
 
 type Bag struct{ Items []string }
 
@@ -89,4 +93,17 @@ func TestAFolderOfEveryVersionKeepsItsPinAndThenBelongsToItsGame(t *testing.T) {
 			t.Errorf("today's body lacks a fixture, or cannot be read: %v", err)
 		}
 	}
+}
+
+func TestAFolderWithHoldsUndeliveredEntriesAndACreatedRoomOpensWhole(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		data := t.TempDir()
+		testkit.NoError(t, os.CopyFS(data, os.DirFS("testdata/version3-bank")))
+		b := serveBank(t, tickwire.ServerConfig{Data: data})
+		time.Sleep(time.Second)
+		testkit.Equal(t, b.dropped(), 3)
+		testkit.Equal(t, b.Log.Count(vaultStarted), 1)
+		ann := b.enter("attic", "ann")
+		testkit.DeepEqual(t, []any{ann.gold(), ann.chest()}, []any{3, Chest{Gold: 3}})
+	})
 }

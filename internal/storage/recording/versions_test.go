@@ -32,7 +32,7 @@ import (
 )
 
 const (
-	latestVersion = 3
+	latestVersion = 4
 	// rolls are those of the seed, whether or not the room has stopped between them.
 	rolls    = `"rolls": [865, 175, 458]`
 	savePath = "room-main/newest.save"
@@ -101,11 +101,17 @@ func formats(t *testing.T, recording, save []byte) [3]uint64 {
 	body, err := saves.Unseal(save)
 	testkit.NoError(t, err)
 	in := pack.Reader{Rest: body, Malformed: saves.ErrDamaged}
-	if ofBody := in.Uint(); ofBody > 1 {
+	ofBody := in.Uint()
+	if ofBody > 1 {
 		in.Bytes() // the game
 		in.Uint()  // the seed
 	}
 	in.Bytes() // the sessions
+	if ofBody > 2 {
+		in.Bytes() // the creator
+		in.Texts() // the rooms that are being created
+		in.Take(2) // two flags
+	}
 	return [3]uint64{uint64(recording[len("TWREPLAY")]), uint64(save[len("TICKSAVE")]), in.Uint()}
 }
 

@@ -35,7 +35,7 @@ command("loot", {}, function(_, player)
 end)
 
 command("close", {}, function() Room:Close("closing time") end)
-command("cheat", {}, function(_, player) Players:Ban(player, "cheating", 60) end)
+command("cheat", {}, function(_, player) Players:Ban(player, "cheating", 3) end)
 command("show", {}, function() World:Spawn({ NetComponent = {}, Leaderboard = { board = "dropped", size = 3 } }) end)
 command("pay", {}, function() Services:Post("shop", "/pay", {}, { reply = "paid" }) end)
 
