@@ -6,6 +6,7 @@ const markup = "/^(innerHTML|outerHTML|insertAdjacentHTML|createContextualFragme
 const message = "Text stays text: build elements, and set textContent.";
 
 export default [
+  { ignores: ["internal/web/static/dist"] },
   js.configs.recommended,
   {
     languageOptions: { ecmaVersion: 2023, sourceType: "module", globals: globals.browser },
@@ -32,5 +33,5 @@ export default [
       ],
     },
   },
-  { files: ["benchmarks/colyseus/node/*.js"], languageOptions: { globals: globals.nodeBuiltin } },
+  { files: ["benchmarks/colyseus/node/*.js", "js/test/**"], languageOptions: { globals: globals.nodeBuiltin } },
 ];

@@ -5,14 +5,13 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/integration/browsertest"
 )
 
 func TestFiguresGlideBetweenTicks(t *testing.T) {
-	page := browsertest.Open(t, serveGame(t, script(""), tickwire.ServerConfig{}).PageURL()+"game")
+	page := browsertest.OpenSources(t)
 	// halfway gives an object one state a tick, and says how it is drawn half a tick after the last.
-	page.Run(`Promise.all([import("/stock/figure.js"), import("/core/playback.js")]).then(([{ Figure }, { Playback }]) => {
+	page.Run(`Promise.all([import("/internal/web/static/stock/figure.js"), import("/js/src/playback.js")]).then(([{ Figure }, { Playback }]) => {
 		window.halfway = (...states) => {
 			const [first, ...others] = states.map(({ x, speed, ...shape }) => ({ id: 1, components: {
 				Position: x === undefined ? undefined : { x, y: 0, z: 0 },

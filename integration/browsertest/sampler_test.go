@@ -100,7 +100,12 @@ func TestAModuleFromAFolder(t *testing.T) {
 	p.Click(".tw-reset")
 	p.awaitLine("config false 3 1,0 0 1")
 	p.Click(".tw-remove")
-	p.Wait(`!document.querySelector(".tw-card, .tw-window") && (await (await import("/host/folders.js")).keptFolders("test")).length === 0`)
+	p.Wait(`!document.querySelector(".tw-card, .tw-window") && await new Promise(done => {
+		indexedDB.open("tickwire").onsuccess = ({ target: { result: database } }) => {
+			database.transaction("folders").objectStore("folders").count().onsuccess = ({ target }) => done(target.result === 0)
+			database.close()
+		}
+	})`)
 }
 
 func (p modulesPage) checkDrawing() {

@@ -4,13 +4,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/integration/browsertest"
 )
 
 // dialed answers with the address that a dial would open, or with why it opens none. Nothing leaves the page.
 const dialed = `window.dialed = async (page, node, hasToken) => {
-	const { Dialer } = await import("/core/dial.js")
+	const { Dialer } = await import("/js/src/dial.js")
 	return new Promise(done => {
 		window.WebSocket = class { constructor(url) { done(url) } }
 		new Dialer(new URL(page), "websocket", hasToken).dial(node, { ended: done })
@@ -18,7 +17,7 @@ const dialed = `window.dialed = async (page, node, hasToken) => {
 }`
 
 func TestATokenFollowsToAnotherNodeOnlyOverHTTPS(t *testing.T) {
-	page := browsertest.Open(t, serveGame(t, script(""), tickwire.ServerConfig{}).PageURL()+"icon.svg")
+	page := browsertest.OpenSources(t)
 	page.Run(dialed)
 	for arguments, want := range map[string]string{
 		`"http://localhost", "node.invalid:7", true`:  "only over HTTPS",

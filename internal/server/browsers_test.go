@@ -160,8 +160,8 @@ func TestEveryRouteChecksHostAndOrigin(t *testing.T) {
 	const listed = "https://listed.example"
 	s := openSite(t, tickwire.ServerConfig{Origins: []string{listed}})
 	for path, public := range map[string]bool{
-		"/connect": true, "/game": true, "/rooms": true, "/images/a.png": true, "/tickwire.js": true, "/core/a.js": true,
-		"/": false, "/inspector/": false, "/inspector/api/rooms": false, "/metrics": false, "/debug/pprof/": false, "/core/../metrics": false,
+		"/connect": true, "/game": true, "/rooms": true, "/images/a.png": true, "/tickwire.js": true,
+		"/": false, "/inspector/": false, "/inspector/api/rooms": false, "/metrics": false, "/debug/pprof/": false, "/images/../metrics": false,
 	} {
 		status, header, _ := s.fetch(path, asAdmin, fromOrigin(listed))
 		if (status != http.StatusForbidden) != public || (header.Get("Access-Control-Allow-Origin") == listed) != public {

@@ -17,7 +17,7 @@ const routeTimeout = 30 * time.Second
 // publicRoutes lists what pages from Config.Origins may use. Only the server's own pages may use other routes.
 var publicRoutes = []string{
 	"/play", "/connect", "/game", "/rooms", "/nodes", "/images/",
-	"/tickwire.js", "/tickwire.d.ts", "/core/", "/host/", "/client.wasm", "/wasm_exec.js",
+	"/tickwire.js", "/tickwire.d.ts", "/client.wasm", "/wasm_exec.js",
 }
 
 // Handler returns all HTTP routes, behind a check of each request's Host and Origin.

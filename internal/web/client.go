@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"log/slog"
 	"net/http"
-	"slices"
 	"sync"
 	"time"
 
@@ -36,9 +35,7 @@ func obtainClient(ctx context.Context) (*wasmbuild.Client, error) {
 // modules as this server. That JavaScript calls into the wasm, so wasm from another tree may
 // not work with it.
 func checkScripts(source fs.FS) error {
-	core, _ := fs.Glob(static, "static/core/*.js") // the patterns are constants
-	host, _ := fs.Glob(static, "static/host/*.js")
-	for _, name := range slices.Concat(core, host, []string{"static/tickwire.js"}) {
+	for _, name := range []string{"static/dist/tickwire.js", "static/dist/stock/main.js"} {
 		ours, _ := static.ReadFile(name)
 		if theirs, _ := fs.ReadFile(source, "internal/web/"+name); string(theirs) != string(ours) {
 			return errors.New("internal/web/" + name + " differs")

@@ -155,7 +155,7 @@ func TestOnlyASourceWithTheSameScriptsPasses(t *testing.T) {
 	if err := checkScripts(os.DirFS("../..")); err != nil {
 		t.Error(err)
 	}
-	for name, matters := range map[string]bool{"tickwire.js": true, "core/tape.js": true, "host/output.js": true, "stock/main.js": false} {
+	for name, matters := range map[string]bool{"dist/tickwire.js": true, "dist/stock/main.js": true, "inspector/main.js": false} {
 		source := t.TempDir()
 		web := filepath.Join(source, "internal", "web")
 		if err := errors.Join(os.CopyFS(web, static), os.WriteFile(filepath.Join(web, "static", name), []byte("other"), 0o600)); err != nil {

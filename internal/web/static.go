@@ -7,7 +7,10 @@ import (
 	"strings"
 )
 
-//go:embed static
+// static holds what pages load. The sources in static/stock and static/host are there only as the bundles in
+// static/dist.
+//
+//go:embed static/dist static/example static/inspector static/index.html static/icon.svg
 var static embed.FS
 
 // mediaTypes replaces package mime, which asks the operating system. Windows may report a
@@ -20,6 +23,7 @@ var mediaTypes = map[string]string{
 	".png":  "image/png",
 	".svg":  "image/svg+xml",
 	".ts":   "text/plain; charset=utf-8",
+	".txt":  "text/plain; charset=utf-8",
 	".wasm": "application/wasm",
 }
 
@@ -28,7 +32,9 @@ func serveStatic(w http.ResponseWriter, r *http.Request) {
 	if strings.HasSuffix(name, "/") {
 		name += "index.html"
 	}
-	if data, err := static.ReadFile(name); err == nil {
+	if data, err := static.ReadFile("static/dist" + r.URL.Path); err == nil {
+		newFile(mediaTypes[path.Ext(name)], data).serve(w, r)
+	} else if data, err := static.ReadFile(name); err == nil {
 		newFile(mediaTypes[path.Ext(name)], data).serve(w, r)
 	} else if _, err := static.Open(name + "/index.html"); err == nil {
 		addSlash(w, r)

@@ -8,7 +8,7 @@ import (
 )
 
 // An item is the first value of a record in News. It says which values follow. The numbers
-// match static/core/news.js.
+// match js/src/news.js.
 type item uint8
 
 const (

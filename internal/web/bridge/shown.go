@@ -4,7 +4,7 @@ import (
 	"github.com/tickwire/tickwire/client/shown"
 )
 
-// ShownNews collects the changes of what a client shows, for a game with predicted rules. static/core/shown.js
+// ShownNews collects the changes of what a client shows, for a game with predicted rules. js/src/shown.js
 // reads them.
 type ShownNews struct {
 	news    News

@@ -9,7 +9,7 @@ import (
 	"github.com/tickwire/tickwire/ecs"
 )
 
-// The tags match static/core/tape.js.
+// The tags match js/src/tape.js.
 const (
 	tagAbsent byte = iota
 	tagNull

@@ -12,7 +12,7 @@ import (
 // absent is JavaScript's undefined.
 type absent struct{}
 
-// A reader takes values off a tape, as static/core/tape.js does.
+// A reader takes values off a tape, as js/src/tape.js does.
 type reader []byte
 
 func (r *reader) take(n int) []byte {

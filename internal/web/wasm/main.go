@@ -1,6 +1,6 @@
 //go:build js && wasm
 
-// Command wasm is the Go client as a page runs it. It works with the JavaScript in static/core, which opens the
+// Command wasm is the Go client as a page runs it. It works with the JavaScript in js/src, which opens the
 // connection and keeps copies of what the replica holds.
 //
 // A call between Go and JavaScript costs microseconds, so each direction moves whole buffers: the bytes of the

@@ -13,7 +13,7 @@ import (
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
-// A session wraps one client as a Session object of static/core/runtime.js.
+// A session wraps one client as a Session object of js/src/runtime.js.
 type session struct {
 	*object
 	page       js.Value // a JoinRequest

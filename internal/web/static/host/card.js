@@ -1,4 +1,4 @@
-import { make, setText } from "../core/dom.js";
+import { make, setText } from "./dom.js";
 import { settingRow } from "./settings.js";
 
 /**

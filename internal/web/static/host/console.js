@@ -1,4 +1,4 @@
-import { make } from "../core/dom.js";
+import { make } from "./dom.js";
 
 const MAX_LINES = 500;
 /** How near the end the reader must be for new lines to scroll, in pixels. */

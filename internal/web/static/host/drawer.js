@@ -1,4 +1,4 @@
-import { arrange, make, setText } from "../core/dom.js";
+import { arrange, make, setText } from "./dom.js";
 import { Card } from "./card.js";
 import { Console } from "./console.js";
 import { readFolder } from "./folders.js";

@@ -1,4 +1,4 @@
-import { arrange, make, setText } from "../core/dom.js";
+import { arrange, make, setText } from "./dom.js";
 import { blank } from "./pictures.js";
 
 /**

@@ -1,6 +1,6 @@
 // Runs modules in a page: the browser's side of the Go interface frontend.Host.
 
-import { make } from "../core/dom.js";
+import { make } from "./dom.js";
 import { Choices } from "./choices.js";
 import { Controls, dropFocus } from "./controls.js";
 import { Drawer } from "./drawer.js";
@@ -44,7 +44,6 @@ export class ModuleHost {
     this.#controls = new Controls(canvas, () => this.#runner?.client.isPredicted && this.#step());
     this.#pictures = new Pictures(drawWorld);
     this.#windows = new Windows(this.#pictures);
-    document.head.append(make("link", { rel: "stylesheet", href: new URL("host.css", import.meta.url).href }));
     container.append(make("div", { className: "tw-layer tw-host", onclick: returnKeyboard }, this.#windows.node, this.#drawer.node));
     document.addEventListener("visibilitychange", () => document.hidden && this.#hide());
     addEventListener("pagehide", () => this.#runner?.client.close());
@@ -53,8 +52,8 @@ export class ModuleHost {
 
   /**
    * Is connect(), with modules. It may be called again once the client has closed.
-   * @param {import("../tickwire.js").ConnectOptions} [options]
-   * @returns {Promise<import("../core/client.js").Client>}
+   * @param {import("../../../../js/src/tickwire.js").ConnectOptions} [options]
+   * @returns {Promise<import("../../../../js/src/client.js").Client>}
    */
   async join(options = {}) {
     const game = await nameOfGame(options.server);

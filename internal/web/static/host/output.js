@@ -1,6 +1,6 @@
 // Reads what modules have done, as the Go type bridge.Page writes it.
 
-import { Tape } from "../core/tape.js";
+import { Tape } from "../../../../js/src/tape.js";
 
 const [LINE, ASSET_ADDED, ASSET_REMOVED, SOUND, FRAME] = [0, 1, 2, 3, 4];
 

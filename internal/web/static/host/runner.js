@@ -1,6 +1,6 @@
 // The modules of one client, which run on the Go side. wasm/modules.go answers these calls.
 
-import { join } from "../core/client.js";
+import { join } from "../../../../js/src/client.js";
 import { storage } from "./storage.js";
 
 /**
@@ -32,12 +32,12 @@ import { storage } from "./storage.js";
  */
 
 export class Runner {
-  /** @param {import("../tickwire.js").ConnectOptions} options */
+  /** @param {import("../../../../js/src/tickwire.js").ConnectOptions} options */
   static async join(options) {
     return new Runner(await join(options, { language: navigator.language, storage }));
   }
 
-  /** @param {import("../core/client.js").Client} client */
+  /** @param {import("../../../../js/src/client.js").Client} client */
   constructor(client) {
     this.client = client;
   }

@@ -1,6 +1,6 @@
 // An editor for each type of setting in config.json.
 
-import { make } from "../core/dom.js";
+import { make } from "./dom.js";
 
 /**
  * @typedef {import("./runner.js").Setting} Setting

@@ -1,6 +1,6 @@
 // Modules' Storage, in localStorage. The Go client calls it, and cannot catch: errors are returned.
 
-import { messageOf } from "../core/error.js";
+import { messageOf } from "../../../../js/src/error.js";
 
 const PREFIX = "tickwire/storage/";
 

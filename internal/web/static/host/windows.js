@@ -1,6 +1,6 @@
 // Modules' UXML windows.
 
-import { arrange, make, setText } from "../core/dom.js";
+import { arrange, make, setText } from "./dom.js";
 import { ElementView } from "./element.js";
 
 /**

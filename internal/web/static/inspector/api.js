@@ -1,6 +1,6 @@
 // The admin token, and requests that carry it.
 
-import { isSafeForToken } from "../core/secrecy.js";
+import { isSafeForToken } from "../../../../js/src/secrecy.js";
 
 const TOKEN_KEY = "tickwire.adminToken";
 const TIMEOUT_MS = 25_000; // the server gives up on a room after 20 s

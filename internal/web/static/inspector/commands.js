@@ -1,6 +1,6 @@
 // The form that sends a command, and what has become of those sent.
 
-import { element, setText } from "../core/dom.js";
+import { element, setText } from "../host/dom.js";
 import { Refusal } from "./api.js";
 import { byId, control, setTexts, showList, showOptions } from "./dom.js";
 import { count, playerName } from "./format.js";

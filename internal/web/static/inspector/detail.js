@@ -1,6 +1,6 @@
 // The panel with every field of the selected entity.
 
-import { element, setText } from "../core/dom.js";
+import { element, setText } from "../host/dom.js";
 import { byId, showList } from "./dom.js";
 
 /** @import { Entity, Field, Rules, Value } from "./types.d.ts" */

@@ -1,7 +1,7 @@
 // Updates the page in place, so that focus, scroll and selected text outlast a refresh.
 // Text only ever enters it through textContent.
 
-import { element, setText } from "../core/dom.js";
+import { element, setText } from "../host/dom.js";
 
 /**
  * @template {HTMLElement} T

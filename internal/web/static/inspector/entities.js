@@ -1,6 +1,6 @@
 // The list of entities, with its filters and pages.
 
-import { element, setText } from "../core/dom.js";
+import { element, setText } from "../host/dom.js";
 import { Refusal } from "./api.js";
 import { componentsOf, showDetail, showNoDetail } from "./detail.js";
 import { byId, control, setTexts, showList, showOptions, tableRow } from "./dom.js";

@@ -1,6 +1,6 @@
 // The room's recent faults.
 
-import { element, setText } from "../core/dom.js";
+import { element, setText } from "../host/dom.js";
 import { byId, setTexts, showList } from "./dom.js";
 import { count, counted } from "./format.js";
 

@@ -1,7 +1,7 @@
 // The frame of the inspector: signing in, the chosen room, and the loop that refreshes the open view.
 
-import { setText } from "../core/dom.js";
-import { isSafeForToken } from "../core/secrecy.js";
+import { setText } from "../host/dom.js";
+import { isSafeForToken } from "../../../../js/src/secrecy.js";
 import { Refusal, hasToken, request, setToken, takeTokenFromAddress } from "./api.js";
 import { commandsView } from "./commands.js";
 import { byId, control, showOptions } from "./dom.js";

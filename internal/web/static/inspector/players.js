@@ -1,4 +1,4 @@
-import { element, setText } from "../core/dom.js";
+import { element, setText } from "../host/dom.js";
 import { byId, setTexts, showList, tableRow } from "./dom.js";
 import { bytes, playerName } from "./format.js";
 

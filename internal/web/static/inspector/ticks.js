@@ -1,6 +1,6 @@
 // Tick time by system: a chart of the recent ticks, and a table that is its legend.
 
-import { element, setText } from "../core/dom.js";
+import { element, setText } from "../host/dom.js";
 import { drawChart } from "./chart.js";
 import { byId, control, showList, showShare, tableRow } from "./dom.js";
 import { counted, duration, sum } from "./format.js";

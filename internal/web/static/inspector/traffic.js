@@ -1,6 +1,6 @@
 // Bytes a second, by component and by client.
 
-import { setText } from "../core/dom.js";
+import { setText } from "../host/dom.js";
 import { byId, setTexts, showList, showShare, tableRow } from "./dom.js";
 import { bytes, playerName, sum } from "./format.js";
 

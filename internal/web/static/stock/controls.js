@@ -1,6 +1,6 @@
 // The modules' actions, as a pad and buttons on a touch screen and as a legend of keys elsewhere.
 
-import { element } from "../core/dom.js";
+import { element } from "../host/dom.js";
 
 /**
  * @typedef {{module: string, name: string, path: string}} Action

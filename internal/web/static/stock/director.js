@@ -103,7 +103,7 @@ export class Director {
   }
 
   /**
-   * @param {import("../tickwire.js").TileMap} map
+   * @param {import("../../../../js/src/tickwire.js").TileMap} map
    * @param {number} width
    * @param {number} height
    * @returns {number} pixels a tile

@@ -1,10 +1,10 @@
-import { isTeleport } from "../core/playback.js";
+import { isTeleport } from "../../../../js/src/playback.js";
 import { Glide, SNAP } from "./glide.js";
 import { Trail } from "./trail.js";
 
 /**
- * @typedef {import("../tickwire.js").Entity} Entity
- * @typedef {import("../tickwire.js").Fields} Fields
+ * @typedef {import("../../../../js/src/tickwire.js").Entity} Entity
+ * @typedef {import("../../../../js/src/tickwire.js").Fields} Fields
  *
  * @typedef {object} Beat The time of one frame, in milliseconds.
  * @property {number} start when the frame before was drawn

@@ -4,7 +4,7 @@ const [NAME_KEY, TOKEN_KEY] = ["tickwire.name", "tickwire.token"];
 const TRAITS = ["Brave", "Calm", "Eager", "Fuzzy", "Jolly", "Keen", "Lucky", "Merry", "Nimble", "Quick", "Sly", "Witty"];
 const ANIMALS = ["Badger", "Crane", "Fox", "Gecko", "Heron", "Koala", "Lynx", "Moth", "Newt", "Otter", "Panda", "Wren"];
 
-/** @returns {import("../tickwire.js").ConnectOptions} */
+/** @returns {import("../../../../js/src/tickwire.js").ConnectOptions} */
 export function readOptions() {
   const query = new URLSearchParams(location.search);
   takeToken();
@@ -12,7 +12,7 @@ export function readOptions() {
     room: query.get("room") || undefined,
     name: query.get("name") || recall("localStorage", NAME_KEY) || inventName(),
     token: recall("sessionStorage", TOKEN_KEY),
-    transport: /** @type {import("../tickwire.js").Transport | undefined} */ (query.get("transport") || undefined),
+    transport: /** @type {import("../../../../js/src/tickwire.js").Transport | undefined} */ (query.get("transport") || undefined),
   };
 }
 

@@ -1,8 +1,8 @@
 // The stock client: joins the server's game, whichever that is, and says how that goes.
 
-import { messageOf } from "../core/error.js";
-import { loadRuntime } from "../core/runtime.js";
-import { TickwireError } from "../tickwire.js";
+import { messageOf } from "../../../../js/src/error.js";
+import { loadRuntime } from "../../../../js/src/runtime.js";
+import { TickwireError } from "../../../../js/src/tickwire.js";
 import { forgetToken, readOptions, setName, setRoom, takeToken, wasMoved } from "./identity.js";
 import { hideNotice, hideToast, showFailure, showToast, showWaiting } from "./notice.js";
 import { setUpRoster, showRoster } from "./roster.js";
@@ -20,7 +20,7 @@ const STATUS_TEXTS = {
 const LONG_TOAST_MS = 15000;
 
 export const stage = new Stage();
-/** @type {import("../tickwire.js").Client | undefined} the latest, for the browser's console and for tests */
+/** @type {import("../../../../js/src/tickwire.js").Client | undefined} the latest, for the browser's console and for tests */
 export let client;
 
 let isJoining = false;
@@ -57,7 +57,7 @@ async function fetchGame() {
 }
 
 /**
- * @param {import("../core/client.js").Client} joined
+ * @param {import("../../../../js/src/client.js").Client} joined
  * @param {import("./scene.js").Game} game
  */
 function play(joined, game) {
@@ -79,7 +79,7 @@ function play(joined, game) {
   });
 }
 
-/** @param {import("../tickwire.js").Rollback} rollback */
+/** @param {import("../../../../js/src/tickwire.js").Rollback} rollback */
 function describeRollback({ tick, undone, incomplete }) {
   const what = tick === 0 ? "Reconnected. The room has started anew." : `Reconnected. The room went back to tick ${tick}.`;
   if (undone.length === 0) return what;

@@ -4,7 +4,7 @@ import { byId } from "./dom.js";
 
 const TOAST_MS = 4000;
 
-/** @type {Partial<Record<import("../tickwire.js").ErrorCode, string>>} */
+/** @type {Partial<Record<import("../../../../js/src/tickwire.js").ErrorCode, string>>} */
 const TITLES = {
   "refused": "The game has turned you away",
   "sign-in": "Signing in has failed",
@@ -27,7 +27,7 @@ export function showWaiting(title, text = "") {
 }
 
 /**
- * @param {import("../tickwire.js").TickwireError} cause
+ * @param {import("../../../../js/src/tickwire.js").TickwireError} cause
  * @param {boolean} hadJoined
  * @param {{label: string, run(): void}} remedy
  */

@@ -1,9 +1,9 @@
 // The corner that names the game and lists its players.
 
-import { element } from "../core/dom.js";
+import { element } from "../host/dom.js";
 import { byId } from "./dom.js";
 
-/** @typedef {import("../tickwire.js").Client} Client */
+/** @typedef {import("../../../../js/src/tickwire.js").Client} Client */
 
 const MAX_LISTED = 100;
 const TRANSPORTS = { webtransport: "WebTransport", websocket: "WebSocket" };

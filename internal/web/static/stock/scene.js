@@ -3,7 +3,7 @@ import { eyesOf } from "./map/eyes.js";
 import { Quilt } from "./map/quilt.js";
 
 /**
- * @typedef {import("../tickwire.js").Entity} Entity
+ * @typedef {import("../../../../js/src/tickwire.js").Entity} Entity
  * @typedef {{name: string, plane: string, visibility: string, kinds?: Record<string, {visibility: string}>}} Game as the route /game describes it
  */
 
@@ -26,7 +26,7 @@ export class Scene {
   #hasShade;
 
   /**
-   * @param {import("../core/client.js").Client} client
+   * @param {import("../../../../js/src/client.js").Client} client
    * @param {Game} game
    */
   constructor(client, { plane, visibility }) {
@@ -78,8 +78,8 @@ export class Scene {
   }
 
   /**
-   * @param {import("../tickwire.js").TileMap | null} map
-   * @param {readonly import("../tickwire.js").Area[]} areas that have changed
+   * @param {import("../../../../js/src/tickwire.js").TileMap | null} map
+   * @param {readonly import("../../../../js/src/tickwire.js").Area[]} areas that have changed
    */
   #showMap(map, areas) {
     if (map === this.quilt?.map) for (const area of areas) this.quilt.spoil(area);

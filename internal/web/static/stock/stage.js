@@ -34,7 +34,7 @@ export class Stage {
 
   /**
    * Draws what a client sees, until that closes.
-   * @param {import("../core/client.js").Client} client
+   * @param {import("../../../../js/src/client.js").Client} client
    * @param {import("./scene.js").Game} game
    */
   show(client, game) {

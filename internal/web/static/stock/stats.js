@@ -4,7 +4,7 @@ import { byId } from "./dom.js";
 
 const REFRESH_MS = 500;
 
-/** @param {import("../tickwire.js").Client} client */
+/** @param {import("../../../../js/src/tickwire.js").Client} client */
 export function showStats(client) {
   if (!new URLSearchParams(location.search).has("stats")) return;
   const corner = byId("stats");

@@ -1,6 +1,6 @@
 /**
- * @typedef {import("../../tickwire.js").Client} Client
- * @typedef {import("../../tickwire.js").Entity} Entity
+ * @typedef {import("../../../../../js/src/tickwire.js").Client} Client
+ * @typedef {import("../../../../../js/src/tickwire.js").Entity} Entity
  * @typedef {import("./outline.js").Eye} Eye
  */
 
@@ -34,7 +34,7 @@ function seesForPlayer({ entities, player }, entity) {
 
 /**
  * An eye inside a solid tile looks out of each of that tile's open sides.
- * @param {import("../../tickwire.js").TileMap} map
+ * @param {import("../../../../../js/src/tickwire.js").TileMap} map
  * @param {Eye} eye
  */
 function leaveWall(map, { x, y, radius }) {

@@ -1,7 +1,7 @@
 // What an eye sees among solid tiles, as a polygon.
 
 /**
- * @typedef {import("../../tickwire.js").TileMap} TileMap
+ * @typedef {import("../../../../../js/src/tickwire.js").TileMap} TileMap
  * @typedef {{x: number, y: number, radius: number}} Eye
  *
  * @typedef {object} Corner The end of a ray.

@@ -2,8 +2,8 @@ import { newContext } from "./canvas.js";
 import { WALL, isBareWall, paintWall } from "./walls.js";
 
 /**
- * @typedef {import("../../tickwire.js").TileMap} TileMap
- * @typedef {import("../../tickwire.js").Layer} Layer
+ * @typedef {import("../../../../../js/src/tickwire.js").TileMap} TileMap
+ * @typedef {import("../../../../../js/src/tickwire.js").Layer} Layer
  * @typedef {import("./tiles.js").Tiles} Tiles
  *
  * @typedef {object} Level How finely patches are painted.

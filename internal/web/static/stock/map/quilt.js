@@ -3,7 +3,7 @@ import { edgesOf } from "./canvas.js";
 import { Patch } from "./patch.js";
 import { Tiles } from "./tiles.js";
 
-/** @typedef {import("../../tickwire.js").TileMap} TileMap */
+/** @typedef {import("../../../../../js/src/tickwire.js").TileMap} TileMap */
 
 /** About the side of a patch's picture, and of a sketch, in pixels. */
 const [PATCH_PIXELS, SKETCH_PIXELS] = [256, 128];
@@ -37,7 +37,7 @@ export class Quilt {
     return this.map.tilesets.every(({ image }) => image && isMissing(image));
   }
 
-  /** @param {import("../../tickwire.js").Area} area in which tiles have changed */
+  /** @param {import("../../../../../js/src/tickwire.js").Area} area in which tiles have changed */
   spoil({ x, y, width, height }) {
     const margin = this.#margin + 1; // a plain wall's bevel depends on its neighbours
     for (const patch of this.#patches.values()) {

@@ -2,7 +2,7 @@ import { edgesOf, newContext } from "./canvas.js";
 import { outlineOf } from "./outline.js";
 
 /**
- * @typedef {import("../../tickwire.js").TileMap} TileMap
+ * @typedef {import("../../../../../js/src/tickwire.js").TileMap} TileMap
  * @typedef {import("./outline.js").Eye} Eye
  */
 

@@ -1,10 +1,10 @@
-import { NUMBER_MASK } from "../../core/map.js";
+import { NUMBER_MASK } from "../../../../../js/src/map.js";
 import { isMissing, pictureOf } from "../sprites.js";
 import { newContext } from "./canvas.js";
 
 /**
- * @typedef {import("../../tickwire.js").TileMap} TileMap
- * @typedef {import("../../tickwire.js").Tileset} Tileset
+ * @typedef {import("../../../../../js/src/tickwire.js").TileMap} TileMap
+ * @typedef {import("../../../../../js/src/tickwire.js").Tileset} Tileset
  * @typedef {{id: number, milliseconds: number}} Frame
  * @typedef {{image: string, x: number, y: number, width: number, height: number}} Source a rectangle of a picture
  *

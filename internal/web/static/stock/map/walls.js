@@ -1,6 +1,6 @@
 // Plain blocks, for the solid tiles that have no picture to show.
 
-/** @typedef {import("../../tickwire.js").TileMap} TileMap */
+/** @typedef {import("../../../../../js/src/tickwire.js").TileMap} TileMap */
 
 /** In the form of a tile's average colour. */
 export const WALL = [78, 92, 124, 255];

@@ -5,7 +5,7 @@ import { Item } from "./news.js";
 
 /**
  * @typedef {import("./tape.js").Tape} Tape
- * @typedef {import("../tickwire.js").Fields} Fields
+ * @typedef {import("./tickwire.js").Fields} Fields
  * @typedef {{id: number, store: string, asset: string | null, components: Record<string, Fields>}} Entity
  *
  * @typedef {object} Schema

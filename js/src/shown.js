@@ -9,7 +9,7 @@ import { World } from "./world.js";
  * Then the Go client works out all that is shown, since its modules must see the same.
  */
 export class Shown {
-  /** @type {ReadonlyMap<number, import("../tickwire.js").Entity>} */
+  /** @type {ReadonlyMap<number, import("./tickwire.js").Entity>} */
   entities = new Map();
   /** The fractional tick at which other players' objects are shown. */
   tick = 0;

@@ -1,4 +1,4 @@
-/** @typedef {Required<import("../tickwire.js").Input>} Input */
+/** @typedef {Required<import("./tickwire.js").Input>} Input */
 
 const LARGEST_FLOAT = 3.4e38;
 
@@ -7,7 +7,7 @@ const AT_REST = { moveX: 0, moveY: 0, pitch: 0, yaw: 0, buttons: 0, pressed: 0 }
 
 /**
  * Returns an input with some fields changed, or throws if one of those is wrong.
- * @param {import("../tickwire.js").Input} fields
+ * @param {import("./tickwire.js").Input} fields
  * @param {Input} [input]
  * @returns {Input}
  */

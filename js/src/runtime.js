@@ -13,7 +13,7 @@ import { TickwireError, messageOf } from "./error.js";
  * @property {(tick: number) => void} drawn says which tick the page draws, in a game without prediction
  * @property {(id: number) => number} confirmedId
  * @property {(moveX: number, moveY: number, pitch: number, yaw: number, buttons: number, pressed: number) => void} setInput
- * @property {() => import("../tickwire.js").Stats | undefined} stats
+ * @property {() => import("./tickwire.js").Stats | undefined} stats
  * @property {() => void} close
  * @property {(name: string, ...args: unknown[]) => any} [modules] given a machine; see host/runner.js
  *
@@ -27,7 +27,7 @@ import { TickwireError, messageOf } from "./error.js";
  * @property {import("./dial.js").Dial} dial
  * @property {object} [machine] makes the client run modules; see host/runner.js
  * @property {(session: Session) => void} joined
- * @property {(code: import("../tickwire.js").ErrorCode, reason: string) => void} failed
+ * @property {(code: import("./tickwire.js").ErrorCode, reason: string) => void} failed
  *
  * @typedef {(request: JoinRequest) => void} Join
  *

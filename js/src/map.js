@@ -1,9 +1,9 @@
 // The map, read from the components in which the replica holds it. components/tilemap.go describes those.
 
 /**
- * @typedef {import("../tickwire.js").Fields} Fields
- * @typedef {import("../tickwire.js").TileMap} Public
- * @typedef {import("../tickwire.js").Layer} PublicLayer
+ * @typedef {import("./tickwire.js").Fields} Fields
+ * @typedef {import("./tickwire.js").TileMap} Public
+ * @typedef {import("./tickwire.js").Layer} PublicLayer
  * @typedef {{solid: readonly number[], tiles: readonly number[], starts: number[]}} Chunk starts has where each layer begins in tiles
  */
 
@@ -115,7 +115,7 @@ export class TileMap {
 
 /**
  * @param {Fields} fields of a TileSet
- * @returns {import("../tickwire.js").Tileset}
+ * @returns {import("./tickwire.js").Tileset}
  */
 function readTileset(fields) {
   const { first, count, image, transparent, tileWidth, tileHeight, columns, margin, spacing, offsetX, offsetY, fitGrid, keepAspect } = fields;

@@ -1,6 +1,6 @@
 export class TickwireError extends Error {
   /**
-   * @param {import("../tickwire.js").ErrorCode} code
+   * @param {import("./tickwire.js").ErrorCode} code
    * @param {string} message
    */
   constructor(code, message) {

@@ -11,13 +11,13 @@ import { Tape } from "./tape.js";
 import { portOf } from "./webtransport.js";
 import { World, topicsOf } from "./world.js";
 
-/** @typedef {import("../tickwire.js").Client} Public */
+/** @typedef {import("./tickwire.js").Client} Public */
 
 /** Arriving bytes are taken in at once. This is for what the Go client's timers find, such as silence. */
 const POLL_INTERVAL_MS = 100;
 
 /**
- * @param {import("../tickwire.js").ConnectOptions} options
+ * @param {import("./tickwire.js").ConnectOptions} options
  * @param {object} [machine] for the host of modules
  * @returns {Promise<Client>}
  */
@@ -116,7 +116,7 @@ export class Client {
     return this.show().tick;
   }
 
-  /** @returns {import("../tickwire.js").Stats} */
+  /** @returns {import("./tickwire.js").Stats} */
   get stats() {
     return { roundTrip: 0, lateInputs: 0, corrections: 0, ...this.#session.stats() };
   }
@@ -299,7 +299,7 @@ function readFault(tape) {
 
 /**
  * @param {Tape} tape
- * @returns {import("../tickwire.js").Rollback}
+ * @returns {import("./tickwire.js").Rollback}
  */
 function readRollback(tape) {
   const [tick, incomplete, length] = [tape.next(), tape.next(), tape.next()];

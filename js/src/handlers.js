@@ -8,7 +8,7 @@ export class Handlers {
   /**
    * @param {string} topic
    * @param {Function} handler
-   * @returns {import("../tickwire.js").Unsubscribe}
+   * @returns {import("./tickwire.js").Unsubscribe}
    */
   add(topic, handler) {
     const handlers = this.#byTopic.get(topic) ?? new Set();

@@ -1,7 +1,7 @@
 import { CHUNK_SIDE, TileMap } from "./map.js";
 
 /**
- * @typedef {import("../tickwire.js").Fields} Fields
+ * @typedef {import("./tickwire.js").Fields} Fields
  * @typedef {import("./world.js").Entity} Entity
  * @typedef {[old: Fields | undefined, now: Fields | undefined]} Change
  */

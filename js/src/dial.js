@@ -6,7 +6,7 @@ import { openWebSocket } from "./websocket.js";
 import { openWebTransport } from "./webtransport.js";
 
 /**
- * @typedef {import("../tickwire.js").Transport} Transport
+ * @typedef {import("./tickwire.js").Transport} Transport
  *
  * @typedef {object} Socket A stream of bytes, and datagrams beside it if the transport has them.
  * @property {(bytes: Uint8Array<ArrayBuffer>) => void} send

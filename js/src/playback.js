@@ -5,7 +5,7 @@ import { newEntity } from "./world.js";
 
 /**
  * @typedef {import("./world.js").Entity} Entity
- * @typedef {import("../tickwire.js").Fields} Fields
+ * @typedef {import("./tickwire.js").Fields} Fields
  *
  * @typedef {object} Change
  * @property {Entity} entity the confirmed one
