@@ -16,6 +16,7 @@ type DB struct {
 	name             string // for errors
 	readers, writers *sql.DB
 	engine           engine
+	group            *groupCommit // nil for PostgreSQL, whose transactions run side by side
 	now              func() time.Time
 }
 
@@ -48,9 +49,9 @@ func open(ctx context.Context, location string, readOnly bool) (*DB, error) {
 	if err != nil {
 		return nil, err
 	}
-	db := &DB{name: Describe(location), engine: sqliteEngine{}, now: time.Now}
-	if IsPostgres(location) {
-		db.engine = postgresEngine{}
+	db := &DB{name: Describe(location), engine: postgresEngine{}, now: time.Now}
+	if !IsPostgres(location) {
+		db.engine, db.group = sqliteEngine{}, &groupCommit{transact: db.transact, turn: make(chan struct{}, 1)}
 	}
 	if db.readers, db.writers, err = db.engine.connect(location, readOnly); err != nil {
 		return nil, db.named(err)
@@ -94,10 +95,13 @@ func (db *DB) each(ctx context.Context, query statement, targets []any, visit fu
 	return db.named(rows.Err())
 }
 
-// write runs work in a transaction, which it commits unless work fails.
+// write runs work in a transaction, which it commits unless work fails. It may run work more than once.
 func (db *DB) write(ctx context.Context, work func(*transaction) error) error {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
+	if db.group != nil {
+		return db.named(db.group.write(ctx, work))
+	}
 	return db.named(db.transact(ctx, work))
 }
 

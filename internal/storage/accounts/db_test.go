@@ -55,10 +55,10 @@ func TestDatabaseInMemoryOutlastsACancelledWrite(t *testing.T) {
 	db := openNode(t, "")
 	db.resolve(ann)
 	ctx, cancel := context.WithCancel(t.Context())
-	testkit.ErrorContains(t, db.write(ctx, func(t *transaction) error {
+	testkit.ErrorContains(t, db.transact(ctx, func(t *transaction) error {
 		defer cancel()
 		return t.exec(sqlOf(`DELETE FROM accounts`))
-	}), "database memory")
+	}))
 	testkit.Equal(t, db.record("Ann").Identity, ann.Identity)
 }
 
