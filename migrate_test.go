@@ -7,9 +7,11 @@ import (
 	"testing/synctest"
 
 	"github.com/tickwire/tickwire"
+	"github.com/tickwire/tickwire/client"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/testkit/testgame"
+	"github.com/tickwire/tickwire/systems"
 )
 
 // heroVersions has four versions of one profile component. Each version holds the same hero.
@@ -67,6 +69,59 @@ func TestSavesProfilesAndReloadsSleepThroughAnyVersions(t *testing.T) {
 	}
 }
 
+func TestARoomAndAProfileOnAServerSleepThroughThreeVersions(t *testing.T) {
+	const rules = `
+Players:OnJoin(function(player)
+  if player.Fighter then player:Add("Fighter", { xp = 7, gold = 3, bag = { "axe", "rope" } }) end
+end)`
+	load := func(script string) *tickwire.Game {
+		return testgame.Load(t, files{"game.lua": script, "game.json": `{"name": "heroes", "reconnectSeconds": 0}`})
+	}
+	guest, data := client.Config{Name: "ann", GuestSecret: "sixteen letters!"}, t.TempDir()
+	server := testgame.Serve(t, load(heroVersions[0].script+rules), tickwire.ServerConfig{Data: data})
+	awaitPlayers := func(n int) {
+		testkit.Await(t, "the number of players", func() bool { return server.Rooms()[0].Players == n })
+	}
+	c := server.Join("main", guest)
+	awaitPlayers(1)
+	c.Close()
+	awaitPlayers(0) // A player who is still seated would be migrated with the room.
+	testkit.NoError(t, server.Stop())
+
+	last := heroVersions[len(heroVersions)-1]
+	testkit.ErrorContains(t, server.Start(load(strings.Replace(last.script, "old.gold", "old.golf", 1))), "game.lua:4")
+
+	game, heroes := load(last.script), make(chan string, 2)
+	game.Setup(func(room *tickwire.Room) error {
+		room.OnJoin(func(player ecs.Entity, _ any) error {
+			heroes <- profileJSON(room.World(), firstEntity) + profileJSON(room.World(), player)
+			return nil
+		})
+		return nil
+	})
+	testkit.Equal(t, testkit.Must(game.CheckData(t.Context(), data, "")), tickwire.DataReport{Saves: 1, Profiles: 1})
+	testkit.NoError(t, server.Start(game))
+	server.Join("main", guest)
+	testkit.Await(t, "OnJoin", func() bool { return len(heroes) > 0 })
+	testkit.Equal(t, <-heroes, last.hero+last.hero)
+}
+
+func TestAKeptPlayersComponentBecomesItsProfile(t *testing.T) {
+	game := func(options string) *tickwire.Game {
+		return testgame.Load(t, files{"game.json": `{"keepPlayers": true}`, "game.lua": `World:Component("Progress", { xp = "int" }, ` + options + `)
+Players:OnJoin(function(player) player:Add("Progress", { xp = 7 }) end)`})
+	}
+	ann := systems.Applicant{Name: "ann", Identity: "ann", Account: "a", Hold: "h"}
+	room := startRoom(t, game("{}"), tickwire.RoomConfig{})
+	player := testkit.Must(room.Join(ann))
+	room.Leave(player)
+	testkit.NoError(t, room.Tick())
+
+	room = startRoom(t, game("{ profile = true }"), tickwire.RoomConfig{State: room.AppendState(nil)})
+	testkit.Equal(t, testkit.Must(room.Join(ann)), player)
+	testkit.Equal(t, profileJSON(room.World(), player), `{"Progress":{"xp":7}}`)
+}
+
 const firstPurse = `World:Component("Purse", { gold = "int", owner = "entity", note = "string" })
 World:OnStart(function()
   local first = World:Spawn({ Purse = { gold = 1, note = "a" } })
@@ -87,18 +142,18 @@ func TestAFailingMigrateChangesNothingAndNamesItsLine(t *testing.T) {
 	state := e.AppendState(nil)
 	const impure = "migrate only converts its arguments"
 	for body, want := range map[string][]string{
-		`if old.gold == 2 then error("boom") end return {}`:            {"game.lua:3", "boom", "Purse of entity 2", "from version 1 to 2"},
-		`return { cents = old.golf * 100 }`:                            {"game.lua:3"},
-		`while true do end`:                                            {"game.lua:3"},
-		`old.cents = 1`:                                                {"game.lua:2", "returned nothing"},
-		`return 5`:                                                     {"game.lua:2", "a table of fields"},
-		`return { cent = 1 }`:                                          {"game.lua:2", `no field "cent"`, `"cents"`},
-		`return { gold = old.gold * 100 }`:                             {"game.lua:2", `no field "gold"`},
-		`return { cents = 0/0 }`:                                       {"game.lua:2", "Purse.cents"},
-		`World:Spawn({}) return {}`:                                    {"game.lua:3", impure},
-		`return { cents = math.random(5) }`:                            {"game.lua:3", impure},
-		`return { cents = coroutine.wrap(math.random)(5) }`:            {impure},
-		`math.randomseed(1) return {}`:                                 {"game.lua:3", impure},
+		`if old.gold == 2 then error("boom") end return {}`:          {"game.lua:3", "boom", "Purse of entity 2", "from version 1 to 2"},
+		`return { cents = old.golf * 100 }`:                          {"game.lua:3"},
+		`while true do end`:                                          {"game.lua:3"},
+		`old.cents = 1`:                                              {"game.lua:2", "returned nothing"},
+		`return 5`:                                                   {"game.lua:2", "a table of fields"},
+		`return { cent = 1 }`:                                        {"game.lua:2", `no field "cent"`, `"cents"`},
+		`return { gold = old.gold * 100 }`:                           {"game.lua:2", `no field "gold"`},
+		`return { cents = 0/0 }`:                                     {"game.lua:2", "Purse.cents"},
+		`World:Spawn({}) return {}`:                                  {"game.lua:3", impure},
+		`return { cents = math.random(5) }`:                          {"game.lua:3", impure},
+		`return { cents = coroutine.wrap(math.random)(5) }`:          {impure},
+		`math.randomseed(1) return {}`:                               {"game.lua:3", impure},
 		`if old.owner then old.owner.Purse.note = "b" end return {}`: {impure},
 	} {
 		t.Run(body, func(t *testing.T) {
