@@ -165,6 +165,28 @@ func TestAClientWhoseRoomIsGoneGoesToMain(t *testing.T) {
 	})
 }
 
+func TestPredictionGoesOnInAHiddenKindWithAnotherTickRate(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := serve(t, testgame.Load(t, testkit.Files{
+			"game.json": `{"rooms": {"arena": {"tickRate": 10}}}`, "rooms/arena.lua": "",
+			"game.lua":      travelGame + `Players:OnJoin(function(p) World:Spawn({ NetComponent = {}, Position = {}, Owner = { player = p } }) end)`,
+			"predicted.lua": `Commands:Define("hop", { from = "player", run = function() World:First("Owner").Position.y = 5 end })`,
+		}))
+		p := s.joinTraveller("main", client.Config{})
+		p.Shown()
+		p.ticks(50)
+		p.travel("*arena")
+		testkit.DeepEqual(t, []any{p.Kind(), p.TickRate()}, []any{"arena", 10})
+		predicted := p.Stats().PredictedTicks
+		p.ticks(10)
+		p.send("hop", nil)
+		p.ticks(10)
+		shown := p.Shown().World()
+		at := ecs.NewMap[components.Position](shown).Get(ecs.NewQuery1[components.Owner](shown).AppendEntities(nil)[0])
+		testkit.DeepEqual(t, []any{at.Y == 5, p.Stats().PredictedTicks > predicted+15, p.Stats().Corrections}, []any{true, true, 0})
+	})
+}
+
 func TestModulesStartAfreshAfterAMove(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var lines []string
