@@ -13,7 +13,7 @@ World:Component("Card", { account = "string" })
 World:OnStart(function() World:Spawn({ NetComponent = {}, Position = { x = #Room.Name }, Shape = {} }) end)
 Players:OnJoin(function(player)
   if Room.Name == "vault" then return false, "<b>members only" end
-  player.Card = { account = Players:GetAccount(player) }
+  player:Add("Card", { account = Players:GetAccount(player) })
 end)
 Commands:Define("go", { from = "player", params = { to = "string" }, run = function(params, player) Players:Move(player, params.to) end })
 Commands:Define("shut", { from = "player", run = function() Room:SetOpen(false) end })
