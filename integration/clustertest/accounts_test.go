@@ -104,3 +104,20 @@ func TestOneAccountThatJoinsThroughTwoNodesAtOnceEndsInOneRoom(t *testing.T) {
 		t.Errorf("the purse has %d gold and the chests have %d", purse, chests)
 	}
 }
+
+func TestADeadNodesCreatedRoomIsRestoredWithoutAClient(t *testing.T) {
+	t.Parallel()
+	game := testkit.WriteFiles(t, t.TempDir(), testkit.Files{
+		"game.lua":        `if Room.Name == "main" then World:OnStart(function() Rooms:Create("vault") end) end`,
+		"rooms/vault.lua": ``,
+	})
+	f := newFleet(t, sharedNATS(t), shortLease(), 0)
+	first := f.launch(game).awaitURL()
+	testkit.Await(t, "the vault runs", func() bool { return first.stderr.Has("room=vault--") })
+	second := f.launch(game).awaitURL()
+	f.nodes = []*node{first, second}
+	f.awaitRoster()
+	f.awaitSave("main") // Otherwise the restored "main" would deliver its entry again, and so wake the vault.
+	first.kill()
+	testkit.Await(t, "the other node has the vault", func() bool { return second.stderr.Has("room=vault--") })
+}
