@@ -73,14 +73,15 @@ func (g *Game) Check(ctx context.Context) (Report, error) {
 	return report, errors.Join(errs...)
 }
 
-// checkKind tries one kind of room, with its default options.
-func (g *Game) checkKind(ctx context.Context, kind string, assetsAreWhole bool) (report Report, err error) {
+// checkKind tries one kind of room, with its default options. Once the room has its components, declared gets it.
+func (g *Game) checkKind(ctx context.Context, kind string, assetsAreWhole bool, declared func(*Room)) (report Report, err error) {
 	room := systems.NewRoom(g.roomConfig(RoomConfig{Name: kind, Kind: kind}))
 	defer room.Release()
 	run, err := g.declare(room, func(string) {})
 	if err != nil {
 		return report, err
 	}
+	declared(room)
 	assetErr := g.assets.Define(room.World())
 	if err := run.link(); err != nil {
 		return report, errors.Join(assetErr, err)

@@ -67,6 +67,7 @@ func TestCheckFindsTheMistakesOfEveryKind(t *testing.T) {
 		"a kind's name is":                                    {"game.json": `{"rooms": {"My duel": {}}}`},
 		"rooms/vault.lua:1":                                   {"rooms/vault.lua": "if"},
 		`rooms/duel.lua:1: pit`:                               {"rooms/duel.lua": `Players:OnJoin(function() error(Room.Options.map) end)`},
+		"whatever Room.Kind is":                               {"game.lua": `if Room.Kind == "duel" then World:Component("Xp", {}, { profile = true }) end`},
 		"declare it in game.lua":                              {"rooms/main.lua": `World:Component("Xp", {}, { profile = true })`},
 	} {
 		_, err := tickwire.Check(t.Context(), testkit.WriteFiles(t, t.TempDir(), duelGame(changes)))
