@@ -2,11 +2,11 @@ package scripting
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/gamefiles/typefiles"
 	"github.com/tickwire/tickwire/scripting/internal/bind/api"
 	"github.com/tickwire/tickwire/scripting/internal/bind/mapbind"
 	"github.com/tickwire/tickwire/scripting/internal/bind/spacebind"
@@ -49,7 +49,7 @@ func withComponents(classes []api.Class) []api.Class {
 			class.Name += "Component"
 		}
 		for _, f := range c.Schema().Fields() {
-			class.Members = append(class.Members, api.Member{Name: f.Name, Signature: annotation(f)})
+			class.Members = append(class.Members, api.Member{Name: f.Name, Signature: typefiles.LuaType(f)})
 		}
 		classes = append(classes, class)
 		members = append(members, api.Member{Name: c.Name(), Signature: class.Name + "?"})
@@ -58,25 +58,4 @@ func withComponents(classes []api.Class) []api.Class {
 	entity := &classes[index("Entity")]
 	entity.Members = slices.Concat(entity.Members, members)
 	return classes
-}
-
-var kindAnnotations = [...]string{
-	ecs.Bool: "boolean", ecs.Int: "integer", ecs.Float: "number", ecs.Double: "number",
-	ecs.String: "string", ecs.Enum: "string", ecs.Ref: "Entity",
-}
-
-func annotation(f *ecs.Field) string {
-	switch {
-	case f.List:
-		return kindAnnotations[f.Kind] + "[]"
-	case f.Kind == ecs.Ref:
-		return "Entity?"
-	case f.Kind == ecs.Enum:
-		choices := make([]string, len(f.Values))
-		for i, choice := range f.Values {
-			choices[i] = strconv.Quote(choice)
-		}
-		return strings.Join(choices, "|")
-	}
-	return kindAnnotations[f.Kind]
 }

@@ -36,6 +36,7 @@ func (a *app) commands() []*cobra.Command {
 		a.newCommand(),
 		a.checkCommand(),
 		a.testCommand(),
+		a.typesCommand(),
 		a.simCommand(),
 		a.replayCommand(),
 		a.dataCommand(),

@@ -23,6 +23,9 @@ const (
 	jwtKeyVariable     = "TICKWIRE_JWT_KEY"
 )
 
+// lazyClientVariable, if it is not empty, keeps the server from building its browser client until a page asks for it.
+const lazyClientVariable = "TICKWIRE_LAZY_CLIENT"
+
 type serveFlags struct {
 	tickwire.ServerConfig
 	seed     uint64
@@ -152,5 +155,6 @@ func (f *serveFlags) config(flags *pflag.FlagSet) (config tickwire.ServerConfig,
 		return config, err
 	}
 	config.AdminToken = strings.TrimSpace(os.Getenv(adminTokenVariable))
+	config.PrebuildClient = os.Getenv(lazyClientVariable) == ""
 	return config, nil
 }

@@ -44,7 +44,7 @@ func release(target wasmbuild.Target) error {
 	if err != nil {
 		return err
 	}
-	client, err := wasmbuild.Build(ctx, source)
+	client, err := wasmbuild.Build(ctx, source, wasmbuild.Foreground)
 	if err != nil {
 		return err
 	}

@@ -243,7 +243,7 @@ func TestATokenLeavesTheAddressAndSignsIn(t *testing.T) {
 func TestThePageSaysWhyThereIsNoClient(t *testing.T) {
 	const unbuilt = `{
 		const { fetch } = window
-		window.fetch = url => String(url).endsWith("client.wasm") ? Promise.resolve(new Response("install Go", { status: 503 })) : fetch(url)
+		window.fetch = url => String(url).includes("client.wasm") ? Promise.resolve(new Response("install Go", { status: 503 })) : fetch(url)
 	}`
 	server := serveGame(t, script(""), tickwire.ServerConfig{})
 	openStock(t, server.PageURL(), chromedp.Func(func(ctx context.Context, target *chromedp.Target) error {

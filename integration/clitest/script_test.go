@@ -23,9 +23,13 @@ func TestScripts(t *testing.T) {
 		t.Fatal(err)
 	}
 	testscript.Run(t, testscript.Params{
-		Dir:   "testdata/script",
-		Setup: func(env *testscript.Env) error { env.Setenv("EXAMPLES", examples); return nil },
-		Cmds:  map[string]func(*testscript.TestScript, bool, []string){"status": wantStatus, "resave": resave},
+		Dir: "testdata/script",
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("EXAMPLES", examples)
+			env.Setenv("TICKWIRE_LAZY_CLIENT", "1")
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": wantStatus, "resave": resave},
 	})
 }
 

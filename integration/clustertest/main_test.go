@@ -23,6 +23,7 @@ var (
 const nodeVariable = "CLUSTERTEST_AS_NODE"
 
 func TestMain(m *testing.M) {
+	_ = os.Setenv("TICKWIRE_LAZY_CLIENT", "1") // No test here needs the browser client, so no server is to start a compiler.
 	if os.Getenv(nodeVariable) == "" {
 		// The tests mostly wait, but not with the race detector in every process.
 		if !race.Enabled {

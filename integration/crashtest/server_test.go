@@ -21,6 +21,7 @@ var serveFrom = flag.String("serve", "", "be the server, with this data `folder`
 const programVariable = "CRASHTEST_AS_PROGRAM"
 
 func TestMain(m *testing.M) {
+	_ = os.Setenv("TICKWIRE_LAZY_CLIENT", "1") // No test here needs the browser client, so no server is to start a compiler.
 	if os.Getenv(programVariable) != "" {
 		go func() { _, _ = io.Copy(io.Discard, os.Stdin); os.Exit(1) }() // so it never outlives the test
 		cli.Main(nil)

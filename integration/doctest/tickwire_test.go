@@ -36,6 +36,7 @@ func (r *reader) runTickwire(args []string) error {
 		if slices.Contains(args, "--nats") || slices.Contains(args, "--db") || slices.Contains(args, "--cert") {
 			return nil
 		}
+		r.t.Setenv("TICKWIRE_LAZY_CLIENT", "1")
 		return serveUntilReady(r.t.Context(), append(args, "--listen", "127.0.0.1:0"))
 	case "data":
 		r.addAccount("Ann")

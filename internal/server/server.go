@@ -116,6 +116,9 @@ func (s *Server) open() error {
 // Run serves until ctx ends. Then it stops the rooms, waits for the connections, and frees everything.
 func (s *Server) Run(ctx context.Context) error {
 	s.logURLs()
+	if s.config.PrebuildClient {
+		s.pages.Prebuild()
+	}
 	ctx, stop := context.WithCancel(ctx)
 	var running sync.WaitGroup
 	var roomErr error

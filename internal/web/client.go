@@ -20,7 +20,7 @@ const (
 	retryAfter = 10 * time.Second
 )
 
-func obtainClient(ctx context.Context) (*wasmbuild.Client, error) {
+func obtainClient(ctx context.Context, priority wasmbuild.Priority) (*wasmbuild.Client, error) {
 	if wasmbuild.IsEmbedded() {
 		return wasmbuild.Embedded()
 	}
@@ -28,7 +28,7 @@ func obtainClient(ctx context.Context) (*wasmbuild.Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return wasmbuild.Build(ctx, source)
+	return wasmbuild.Build(ctx, source, priority)
 }
 
 // checkScripts fails unless a source tree has the same JavaScript for the client and for
@@ -44,9 +44,9 @@ func checkScripts(source fs.FS) error {
 	return nil
 }
 
-// client obtains the wasm client when it is first asked for, and keeps it.
+// client obtains the wasm client ahead of time or when it is first asked for, and keeps it.
 type client struct {
-	obtain   func(context.Context) (*wasmbuild.Client, error)
+	obtain   func(context.Context, wasmbuild.Priority) (*wasmbuild.Client, error)
 	logger   *slog.Logger
 	lifetime context.Context
 	cancel   context.CancelFunc
@@ -63,7 +63,7 @@ type attempt struct {
 	ended time.Time
 }
 
-func newClient(obtain func(context.Context) (*wasmbuild.Client, error), logger *slog.Logger) *client {
+func newClient(obtain func(context.Context, wasmbuild.Priority) (*wasmbuild.Client, error), logger *slog.Logger) *client {
 	lifetime, cancel := context.WithCancel(context.Background())
 	return &client{obtain: obtain, logger: logger, lifetime: lifetime, cancel: cancel}
 }
@@ -82,7 +82,7 @@ func (c *client) serve(w http.ResponseWriter, r *http.Request, name string) {
 	// deadlines needs no change.
 	deadlines := http.NewResponseController(w)
 	_ = deadlines.SetWriteDeadline(time.Time{})
-	a := c.current()
+	a := c.current(wasmbuild.Foreground)
 	select {
 	case <-a.done:
 	case <-r.Context().Done():
@@ -94,42 +94,50 @@ func (c *client) serve(w http.ResponseWriter, r *http.Request, name string) {
 		http.Error(w, advice(a.err), http.StatusServiceUnavailable)
 		return
 	}
-	w.Header().Add("Vary", "Accept-Encoding")
-	if gzipped, has := a.files[name+".gz"]; has && acceptsGzip(r) {
-		w.Header().Set("Content-Encoding", "gzip")
-		gzipped.serve(w, r)
-	} else {
-		a.files[name].serve(w, r)
+	a.files[name].serve(w, r)
+}
+
+// hash returns the hash of the wasm, or "" while there is no wasm.
+func (c *client) hash() string {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.latest == nil || !c.latest.isDone() {
+		return ""
 	}
+	return c.latest.files["client.wasm"].hash
 }
 
 // current returns the attempt that all requests share, and starts a new attempt if there is none yet, or if the
 // last one failed at least retryAfter ago.
-func (c *client) current() *attempt {
+func (c *client) current(priority wasmbuild.Priority) *attempt {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	if c.latest == nil || c.latest.isDueForRetry() {
 		c.latest = &attempt{done: make(chan struct{})}
-		go c.run(c.latest)
+		go c.run(c.latest, priority)
 	}
 	return c.latest
 }
 
 func (a *attempt) isDueForRetry() bool {
+	return a.isDone() && a.err != nil && time.Since(a.ended) >= retryAfter
+}
+
+func (a *attempt) isDone() bool {
 	select {
 	case <-a.done:
-		return a.err != nil && time.Since(a.ended) >= retryAfter
+		return true
 	default:
 		return false
 	}
 }
 
-func (c *client) run(a *attempt) {
+func (c *client) run(a *attempt, priority wasmbuild.Priority) {
 	defer close(a.done)
 	ctx, cancel := context.WithTimeout(c.lifetime, buildTimeout)
 	defer cancel()
 	started := time.Now()
-	built, err := c.obtain(ctx)
+	built, err := c.obtain(ctx, priority)
 	if a.err, a.ended = err, time.Now(); err != nil {
 		if c.lifetime.Err() == nil {
 			c.logger.Error("there is no browser client", "cause", err.Error())
@@ -138,9 +146,8 @@ func (c *client) run(a *attempt) {
 	}
 	c.logger.Info("the browser client is ready", "took", a.ended.Sub(started).Round(time.Millisecond).String())
 	a.files = map[string]file{
-		"client.wasm":    newFile(mediaTypes[".wasm"], built.Wasm),
-		"client.wasm.gz": newFile(mediaTypes[".wasm"], built.Gzipped),
-		"wasm_exec.js":   newFile(mediaTypes[".js"], built.Support),
+		"client.wasm":  newFile(mediaTypes[".wasm"], built.Wasm, encoding{"br", built.Brotli}, encoding{"gzip", built.Gzipped}),
+		"wasm_exec.js": newTextFile(mediaTypes[".js"], built.Support),
 	}
 }
 

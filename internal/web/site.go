@@ -1,12 +1,14 @@
 package web
 
 import (
+	"bytes"
 	"encoding/json"
 	"log/slog"
 	"net/http"
 	"sync/atomic"
 
 	"github.com/tickwire/tickwire/internal/gamefiles"
+	"github.com/tickwire/tickwire/internal/web/wasmbuild"
 )
 
 // Game is what a page knows of the game before it joins.
@@ -50,6 +52,7 @@ func New(game Game, images gamefiles.Images, logger *slog.Logger) *Site {
 	s := &Site{mux: http.NewServeMux(), game: game, client: newClient(obtainClient, logger)}
 	s.SetImages(images)
 	s.mux.HandleFunc("GET /", serveStatic)
+	s.mux.HandleFunc("GET /{$}", s.serveStockPage)
 	s.mux.HandleFunc("GET /game", s.serveGame)
 	s.mux.HandleFunc("GET /images/{name...}", s.serveImage)
 	s.mux.HandleFunc("GET /client.wasm", func(w http.ResponseWriter, r *http.Request) { s.client.serve(w, r, "client.wasm") })
@@ -66,6 +69,9 @@ func (s *Site) SetImages(images gamefiles.Images) {
 	s.images.Store(&files)
 }
 
+// Prebuild starts to build the client at a low priority, so that the first page need not wait for it.
+func (s *Site) Prebuild() { s.client.current(wasmbuild.Background) }
+
 // Close ends a build of the client that is under way.
 func (s *Site) Close() { s.client.close() }
 
@@ -74,6 +80,15 @@ func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Referrer-Policy", "same-origin")
 	w.Header().Set("Content-Security-Policy", policyFor(r.URL.Path))
 	s.mux.ServeHTTP(w, r)
+}
+
+// serveStockPage gives the wasm's address its hash once that is known, so that the browser keeps the wasm.
+func (s *Site) serveStockPage(w http.ResponseWriter, r *http.Request) {
+	page := staticFiles()["/index.html"]()
+	if hash := s.client.hash(); hash != "" {
+		page = newFile(page.mediaType, bytes.Replace(page.data, []byte(`href="client.wasm"`), []byte(`href="client.wasm?v=`+hash+`"`), 1))
+	}
+	page.serve(w, r)
 }
 
 func (s *Site) serveGame(w http.ResponseWriter, _ *http.Request) {

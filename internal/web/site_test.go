@@ -2,15 +2,19 @@ package web
 
 import (
 	"bytes"
+	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -18,6 +22,7 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/internal/gamefiles"
+	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/web/wasmbuild"
 )
 
@@ -42,7 +47,7 @@ func TestEveryStaticFileIsServedWithItsType(t *testing.T) {
 		if err != nil || entry.IsDir() {
 			return err
 		}
-		path := strings.TrimSuffix(strings.TrimPrefix(name, "static"), "index.html")
+		path := strings.TrimSuffix(addressOf(name), "index.html")
 		want, err := static.ReadFile(name)
 		got := get(site, path)
 		if h := got.Header(); !bytes.Equal(got.Body.Bytes(), want) || h.Get("Content-Type") == "" || h.Get("X-Content-Type-Options") != "nosniff" {
@@ -79,7 +84,7 @@ func TestRoutesHaveTheirTypesAndPolicies(t *testing.T) {
 }
 
 func TestNothingElseIsServed(t *testing.T) {
-	for _, path := range []string{"/core", "/core/", "/site.go", "/%2e%2e/site.go", "/images/", "/images/units", "/images/..%2Fgame.lua", "/%00"} {
+	for _, path := range []string{"/stock", "/stock/", "/dist/tickwire.js", "/site.go", "/%2e%2e/site.go", "/images/", "/images/units", "/images/..%2Fgame.lua", "/%00"} {
 		if got := get(newSite(), path); got.Code != http.StatusNotFound {
 			t.Errorf("%s: status %d", path, got.Code)
 		}
@@ -90,12 +95,12 @@ func TestRequestsShareABuildAndAFailedOneIsRetriedLater(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var log strings.Builder
 		site, builds := newSite(), 0
-		site.client = newClient(func(context.Context) (*wasmbuild.Client, error) {
+		site.client = newClient(func(context.Context, wasmbuild.Priority) (*wasmbuild.Client, error) {
 			time.Sleep(time.Minute)
 			if builds++; builds == 1 {
 				return nil, errors.New("/home/secret is full")
 			}
-			return &wasmbuild.Client{Wasm: []byte("plain"), Gzipped: []byte("packed"), Support: []byte("support")}, nil
+			return &wasmbuild.Client{Wasm: []byte("plain"), Gzipped: []byte("packed"), Brotli: []byte("smallest"), Support: []byte("support")}, nil
 		}, slog.New(slog.NewTextHandler(&log, nil)))
 		crowd := func(status, wantBuilds int) {
 			var requests sync.WaitGroup
@@ -119,7 +124,7 @@ func TestRequestsShareABuildAndAFailedOneIsRetriedLater(t *testing.T) {
 		if !strings.Contains(log.String(), "/home/secret is full") {
 			t.Errorf("the log lacks the cause:\n%s", &log)
 		}
-		for offer, want := range map[string]string{"": " plain", "br, GZIP": "gzip packed", "gzip; q=0.5": "gzip packed", "gzip;q=0": " plain"} {
+		for offer, want := range map[string]string{"": " plain", "gzip, BR": "br smallest", "br;q=0, gzip": "gzip packed", "gzip; q=0.5": "gzip packed", "gzip;q=0": " plain"} {
 			got := get(site, "/client.wasm", "Accept-Encoding", offer)
 			if h := got.Header(); h.Get("Content-Encoding")+" "+got.Body.String() != want || h.Get("Content-Type") != "application/wasm" {
 				t.Errorf("%q: got %v %s", offer, h, got.Body)
@@ -128,10 +133,50 @@ func TestRequestsShareABuildAndAFailedOneIsRetriedLater(t *testing.T) {
 	})
 }
 
+func TestAPrebuiltClientIsKeptByItsHash(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		site := newSite()
+		var builds []wasmbuild.Priority
+		site.client.obtain = func(_ context.Context, priority wasmbuild.Priority) (*wasmbuild.Client, error) {
+			time.Sleep(time.Minute)
+			builds = append(builds, priority)
+			return &wasmbuild.Client{Wasm: []byte("wasm")}, nil
+		}
+		link := func() string { return regexp.MustCompile(`client\.wasm[^"]*`).FindString(get(site, "/").Body.String()) }
+		site.Prebuild()
+		early := link()
+		if got := get(site, "/"+early); got.Body.String() != "wasm" || !slices.Equal(builds, []wasmbuild.Priority{wasmbuild.Background}) {
+			t.Errorf("got %q from the builds %v", got.Body, builds)
+		}
+		for address, want := range map[string]string{early: "no-cache", link(): "immutable", "client.wasm?v=older": "no-cache"} {
+			if got := get(site, "/"+address); !strings.Contains(got.Header().Get("Cache-Control"), want) || got.Body.String() != "wasm" {
+				t.Errorf("%s: got %v %q, want %s", address, got.Header(), got.Body, want)
+			}
+		}
+		if link() == early {
+			t.Errorf("the page still links to %q", early)
+		}
+	})
+}
+
+func TestTheESModuleIsSmall(t *testing.T) {
+	const target = 25_000
+	got := get(newSite(), "/tickwire.js", "Accept-Encoding", "gzip")
+	if size := got.Body.Len(); size > target || !slices.Contains(got.Header()["Vary"], "Accept-Encoding") {
+		t.Errorf("it has %d bytes, and may have %d; its headers are %v", size, target, got.Header())
+	}
+	if unpacked := testkit.Must(io.ReadAll(testkit.Must(gzip.NewReader(got.Body)))); !bytes.Equal(unpacked, get(newSite(), "/tickwire.js").Body.Bytes()) {
+		t.Error("it unpacks to another script")
+	}
+}
+
 func TestCloseEndsABuild(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		site, started := newSite(), time.Now()
-		site.client.obtain = func(ctx context.Context) (*wasmbuild.Client, error) { <-ctx.Done(); return nil, ctx.Err() }
+		site.client.obtain = func(ctx context.Context, _ wasmbuild.Priority) (*wasmbuild.Client, error) {
+			<-ctx.Done()
+			return nil, ctx.Err()
+		}
 		time.AfterFunc(time.Second, site.Close)
 		if got := get(site, "/client.wasm"); got.Code != 503 || time.Since(started) != time.Second {
 			t.Errorf("status %d after %v", got.Code, time.Since(started))

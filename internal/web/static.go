@@ -1,10 +1,14 @@
 package web
 
 import (
+	"bytes"
+	"compress/gzip"
 	"embed"
+	"io/fs"
 	"net/http"
 	"path"
 	"strings"
+	"sync"
 )
 
 // static holds what pages load. The sources in static/stock and static/host are there only as the bundles in
@@ -27,16 +31,43 @@ var mediaTypes = map[string]string{
 	".wasm": "application/wasm",
 }
 
+// staticFiles has the files by the paths of their addresses. Each is compressed when it is first asked for.
+var staticFiles = sync.OnceValue(func() map[string]func() file {
+	files := map[string]func() file{}
+	_ = fs.WalkDir(static, "static", func(name string, entry fs.DirEntry, _ error) error { // Embedded files can always be read.
+		if !entry.IsDir() {
+			files[addressOf(name)] = sync.OnceValue(func() file {
+				data, _ := static.ReadFile(name)
+				return newTextFile(mediaTypes[path.Ext(name)], data)
+			})
+		}
+		return nil
+	})
+	return files
+})
+
+// addressOf returns the path at which a file of static is served.
+func addressOf(name string) string {
+	return strings.TrimPrefix(strings.TrimPrefix(name, "static"), "/dist")
+}
+
+// newTextFile returns a file that is sent compressed.
+func newTextFile(mediaType string, data []byte) file {
+	var packed bytes.Buffer
+	writer, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression) // The level is valid, and a buffer never fails.
+	_, _ = writer.Write(data)
+	writer.Close()
+	return newFile(mediaType, data, encoding{"gzip", packed.Bytes()})
+}
+
 func serveStatic(w http.ResponseWriter, r *http.Request) {
-	name := "static" + r.URL.Path
-	if strings.HasSuffix(name, "/") {
-		name += "index.html"
+	files, address := staticFiles(), r.URL.Path
+	if strings.HasSuffix(address, "/") {
+		address += "index.html"
 	}
-	if data, err := static.ReadFile("static/dist" + r.URL.Path); err == nil {
-		newFile(mediaTypes[path.Ext(name)], data).serve(w, r)
-	} else if data, err := static.ReadFile(name); err == nil {
-		newFile(mediaTypes[path.Ext(name)], data).serve(w, r)
-	} else if _, err := static.Open(name + "/index.html"); err == nil {
+	if load, found := files[address]; found {
+		load().serve(w, r)
+	} else if _, isFolder := files[address+"/index.html"]; isFolder {
 		addSlash(w, r)
 	} else {
 		http.NotFound(w, r)

@@ -58,7 +58,9 @@ export function loadRuntime(server) {
  * @returns {Promise<Join>}
  */
 async function start(server) {
-  const response = await fetch(new URL("/client.wasm", server)).catch(() => {
+  // The stock page has asked for the wasm already, by an address with its hash.
+  const preloaded = document.querySelector("link#wasm[rel=preload]")?.getAttribute("href");
+  const response = await fetch(new URL(preloaded ?? "/client.wasm", server)).catch(() => {
     throw new Error(`the server at ${server.host} does not answer, or does not list this page's origin`);
   });
   if (!response.ok) throw new Error((await response.text()).trim());

@@ -1,5 +1,27 @@
-/** Joins a room. The promise settles once `entities` holds what the player sees, or with a TickwireError. */
-export function connect(options?: ConnectOptions): Promise<Client>;
+/**
+ * Joins a room. The promise settles once `entities` holds what the player sees, or with a TickwireError.
+ * Give it the type Game that `tickwire types` writes, as in `connect<Game>()`, to have names and fields checked.
+ */
+export function connect<G extends GameTypes = AnyGame>(options?: ConnectOptions): Promise<Client<G>>;
+
+/** A game's components with their fields, and its commands with their parameters. */
+export interface GameTypes {
+  components: object;
+  commands: object;
+}
+
+/** Allows every name and field. */
+export interface AnyGame {
+  components: Record<string, Fields>;
+  commands: Record<string, Record<string, Value>>;
+}
+
+export type ComponentName<G extends GameTypes> = keyof G["components"] & string;
+export type CommandName<G extends GameTypes> = keyof G["commands"] & string;
+export type FieldsOf<G extends GameTypes, C extends ComponentName<G>> = NonNullable<G["components"][C]>;
+
+/** The parameters may be left out if the command needs none. */
+type Params<P> = {} extends P ? [params?: P] : [params: P];
 
 export interface ConnectOptions {
   /** The server's link, such as "https://play.example.com:4433". Default: where tickwire.js came from. */
@@ -27,13 +49,13 @@ export type Value = null | boolean | number | string | Value[] | { [key: string]
  */
 export type Fields = Readonly<Record<string, any>>;
 
-/** An object that the player sees. It stays the same object for as long as it is in view. */
-export interface Entity {
+/** An object that the player sees. It stays the same object for as long as it is in view. It has the components C for certain. */
+export interface Entity<G extends GameTypes = AnyGame, C extends ComponentName<G> = never> {
   readonly id: number;
   readonly store: string;
   readonly asset: string | null;
   /** By name, such as `components.Position.x`. */
-  readonly components: Readonly<Record<string, Fields>>;
+  readonly components: Readonly<G["components"] & (string extends keyof G["components"] ? unknown : { [Name in C]: FieldsOf<G, Name> })>;
 }
 
 /**
@@ -170,14 +192,14 @@ export interface Stats {
 export type Unsubscribe = () => void;
 
 /** One player, in one room at a time. Handlers run once all of a tick's changes are in `entities`. */
-export interface Client {
-  readonly entities: ReadonlyMap<number, Entity>;
+export interface Client<G extends GameTypes = AnyGame> {
+  readonly entities: ReadonlyMap<number, Entity<G>>;
   /**
    * The objects as they should be drawn now: read this in each frame. The player's own are predicted, if the game has
    * a predicted.lua, and the others move smoothly from tick to tick, a little late. They are other objects than those
    * of `entities`, with the same ids. A predicted spawn has an id of its own, which it keeps once it is confirmed.
    */
-  readonly shown: ReadonlyMap<number, Entity>;
+  readonly shown: ReadonlyMap<number, Entity<G>>;
   /** The tick, with a fraction, at which `shown` has other players' objects. */
   readonly shownTick: number;
   readonly stats: Stats;
@@ -195,17 +217,17 @@ export interface Client {
   readonly map: TileMap | null;
 
   /** What a built-in component is called here: "BuiltinCollider" for "Collider", if the game has its own of that name. */
-  builtinName(builtin: string): string;
+  builtinName(builtin: string): ComponentName<G>;
   /** The id that an object of `shown` has in `entities` and in commands, or null if it is not there. */
   confirmedId(id: number): number | null;
   /** Lists the entities that have all of these components. */
-  query(...components: string[]): Entity[];
+  query<C extends ComponentName<G> = never>(...components: C[]): Entity<G, C>[];
 
   /** Hears of each entity that gains the component or comes into view with it, and at once of those that have it. */
-  onAdded(component: string, handler: (entity: Entity, added: Fields) => void): Unsubscribe;
-  onChanged(component: string, handler: (entity: Entity, old: Fields, now: Fields) => void): Unsubscribe;
+  onAdded<C extends ComponentName<G>>(component: C, handler: (entity: Entity<G, C>, added: FieldsOf<G, C>) => void): Unsubscribe;
+  onChanged<C extends ComponentName<G>>(component: C, handler: (entity: Entity<G, C>, old: FieldsOf<G, C>, now: FieldsOf<G, C>) => void): Unsubscribe;
   /** Hears of each entity that loses the component, despawns or leaves the view. */
-  onRemoved(component: string, handler: (entity: Entity, old: Fields) => void): Unsubscribe;
+  onRemoved<C extends ComponentName<G>>(component: C, handler: (entity: Entity<G>, old: FieldsOf<G, C>) => void): Unsubscribe;
   /** Hears where tiles have changed, come into view or left it. For a new `map` that is its whole area. */
   onMapChanged(handler: (map: TileMap | null, areas: readonly Area[]) => void): Unsubscribe;
   /** Hears the game's notifications of this name. `about` is the id of the entity that one is about. */
@@ -225,7 +247,7 @@ export interface Client {
    * The promise settles when `entities` shows the effect, or with a TickwireError.
    * A crash of the server may undo the command later; see `onRollback`.
    */
-  send(command: string, params?: Record<string, Value>): Promise<void>;
+  send<C extends CommandName<G>>(command: C, ...params: Params<G["commands"][C]>): Promise<void>;
   /**
    * Sets the AgentInput of the player's agents. A field that is left out keeps its value.
    * An unknown field or a wrong value throws a TypeError or a RangeError, and changes nothing.

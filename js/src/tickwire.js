@@ -6,5 +6,5 @@ export { TickwireError } from "./error.js";
 
 /** @type {typeof import("./tickwire.js").connect} */
 export function connect(options = {}) {
-  return join(options);
+  return /** @type {Promise<any>} */ (join(options)); // The caller says which game this is.
 }

@@ -48,6 +48,9 @@ type Config struct {
 	// any site. The server also answers to their host names, so list the server's own name
 	// if that is neither the machine's name nor in the certificate.
 	Origins []string
+	// PrebuildClient builds the browsers' WebAssembly as soon as the server runs, at a low priority. Otherwise it
+	// is built when a page first asks for it.
+	PrebuildClient bool
 	// Link puts the server behind a simulated network link, for trying a game with lag, jitter and loss. It affects
 	// the players' connections, and not the other routes. It cannot be combined with Listener.
 	Link transport.Link

@@ -1,14 +1,12 @@
 package wasmbuild
 
 import (
-	"bytes"
-	"compress/gzip"
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -17,20 +15,30 @@ import (
 // Client is the browser client, built.
 type Client struct {
 	Wasm    []byte
-	Gzipped []byte // Wasm, compressed
+	Gzipped []byte // Wasm, compressed for every browser
+	Brotli  []byte // Wasm, compressed further; browsers accept this only over HTTPS or from localhost
 	Support []byte // wasm_exec.js, of the toolchain that built Wasm
 }
 
+// Priority says how a build shares the processor.
+type Priority uint8
+
+// These are the priorities.
+const (
+	Foreground Priority = iota // somebody waits for the build
+	Background                 // the compiler gives way to other programs, such as the server
+)
+
 // Build builds the client from the root of a Tickwire module. It always runs the go command, since only the go
 // command knows whether the cached build is up to date. If so, the command is quick.
-func Build(ctx context.Context, source string) (*Client, error) {
+func Build(ctx context.Context, source string, priority Priority) (*Client, error) {
 	dir, release, err := claimCache(ctx, source)
 	if err != nil {
 		return nil, err
 	}
 	defer release()
 	output := filepath.Join(dir, "client.wasm")
-	_, err = runGo(ctx, source, wasmEnvironment, "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", output, "./"+clientPackage)
+	_, err = runGoAt(ctx, priority, source, wasmEnvironment, "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", output, "./"+clientPackage)
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +46,10 @@ func Build(ctx context.Context, source string) (*Client, error) {
 	if client.Wasm, err = os.ReadFile(output); err != nil {
 		return nil, err
 	}
-	client.Gzipped = compressCached(client.Wasm, output+".gz")
+	var compressing sync.WaitGroup
+	compressing.Go(func() { client.Gzipped = gzipCoding.compressCached(client.Wasm, output) })
+	client.Brotli = brotliCoding.compressCached(client.Wasm, output)
+	compressing.Wait()
 	// This runs in the source folder, since its go.mod may select another toolchain.
 	root, err := runGo(ctx, source, wasmEnvironment, "env", "GOROOT")
 	if err != nil {
@@ -64,27 +75,4 @@ func claimCache(ctx context.Context, source string) (dir string, release func(),
 	}
 	dir, err = os.MkdirTemp("", "tickwire-client-")
 	return dir, func() { _ = os.RemoveAll(dir) }, err
-}
-
-// compressCached returns wasm compressed with gzip. It reuses the cached file if that
-// decompresses to the same bytes, which is far quicker than compressing.
-func compressCached(wasm []byte, file string) []byte {
-	cached, _ := os.ReadFile(file)
-	if unpacked, err := decompress(cached); err == nil && bytes.Equal(unpacked, wasm) {
-		return cached
-	}
-	var packed bytes.Buffer
-	writer := gzip.NewWriter(&packed)
-	_, _ = writer.Write(wasm) // Writing to a bytes.Buffer cannot fail.
-	writer.Close()
-	_ = os.WriteFile(file, packed.Bytes(), 0o600) // If this fails, the next server compresses again.
-	return packed.Bytes()
-}
-
-func decompress(gzipped []byte) ([]byte, error) {
-	reader, err := gzip.NewReader(bytes.NewReader(gzipped))
-	if err != nil {
-		return nil, err
-	}
-	return io.ReadAll(reader)
 }

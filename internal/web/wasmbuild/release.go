@@ -14,9 +14,9 @@ import (
 
 // Release sets these variables through an overlay file that only the compiler sees. Embedded
 // files would stay in the source tree and go stale, and cannot be written to the module cache.
-var embeddedGzipped, embeddedSupport string
+var embeddedGzipped, embeddedBrotli, embeddedSupport string
 
-const embeddingFile = "package wasmbuild\n\nfunc init() { embeddedGzipped, embeddedSupport = %q, %q }\n"
+const embeddingFile = "package wasmbuild\n\nfunc init() { embeddedGzipped, embeddedBrotli, embeddedSupport = %q, %q, %q }\n"
 
 // IsEmbedded reports whether this program comes from Release.
 func IsEmbedded() bool { return embeddedGzipped != "" }
@@ -24,11 +24,11 @@ func IsEmbedded() bool { return embeddedGzipped != "" }
 // Embedded returns the client that Release has put into this program.
 func Embedded() (*Client, error) {
 	gzipped := []byte(embeddedGzipped)
-	wasm, err := decompress(gzipped)
+	wasm, err := gzipCoding.decompress(gzipped)
 	if err != nil {
 		return nil, fmt.Errorf("the embedded client is damaged: %w", err)
 	}
-	return &Client{wasm, gzipped, []byte(embeddedSupport)}, nil
+	return &Client{wasm, gzipped, []byte(embeddedBrotli), []byte(embeddedSupport)}, nil
 }
 
 // Target says what Release builds. Empty fields are left to the go command.
@@ -49,7 +49,7 @@ func Release(ctx context.Context, source string, client *Client, target Target) 
 	if source, err = files.leaveModuleCache(ctx, source, work); err != nil {
 		return err
 	}
-	files[filepath.Join(source, "internal", "web", "wasmbuild", "embedding.go")] = fmt.Sprintf(embeddingFile, client.Gzipped, client.Support)
+	files[filepath.Join(source, "internal", "web", "wasmbuild", "embedding.go")] = fmt.Sprintf(embeddingFile, client.Gzipped, client.Brotli, client.Support)
 	index, err := files.write(work)
 	if err != nil {
 		return err

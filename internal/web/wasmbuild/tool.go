@@ -19,16 +19,27 @@ var wasmEnvironment = []string{"GOOS=js", "GOARCH=wasm", "CGO_ENABLED=0", "GOFLA
 
 // runGo runs the go command in a folder and returns its output.
 func runGo(ctx context.Context, dir string, environment []string, args ...string) (string, error) {
+	return runGoAt(ctx, Foreground, dir, environment, args...)
+}
+
+func runGoAt(ctx context.Context, priority Priority, dir string, environment []string, args ...string) (string, error) {
 	command := exec.CommandContext(ctx, "go", args...)
 	if command.Err != nil {
 		return "", fmt.Errorf("%w: %w", ErrNoGo, command.Err)
 	}
-	var stderr bytes.Buffer
-	command.Dir, command.Stderr, command.WaitDelay = dir, &stderr, time.Second
+	var stdout, stderr bytes.Buffer
+	command.Dir, command.Stdout, command.Stderr, command.WaitDelay = dir, &stdout, &stderr, time.Second
 	command.Env = append(command.Environ(), environment...)
-	stdout, err := command.Output()
-	if err != nil {
-		return "", fmt.Errorf("go %s: %w: %s", args[0], errors.Join(ctx.Err(), err), bytes.TrimSpace(append(stderr.Bytes(), stdout...)))
+	start := (*exec.Cmd).Start
+	if priority == Background {
+		start = startInBackground
 	}
-	return strings.TrimSpace(string(stdout)), nil
+	err := start(command)
+	if err == nil {
+		err = command.Wait()
+	}
+	if err != nil {
+		return "", fmt.Errorf("go %s: %w: %s", args[0], errors.Join(ctx.Err(), err), strings.TrimSpace(stderr.String()+stdout.String()))
+	}
+	return strings.TrimSpace(stdout.String()), nil
 }

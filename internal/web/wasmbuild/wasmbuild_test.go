@@ -39,18 +39,19 @@ func TestABuildFollowsItsSourceWhateverTheCacheHolds(t *testing.T) {
 	save(t, filepath.Join(source, "go.mod"), "module "+buildinfo.ModulePath+"\ngo 1.26\n")
 	build := func(body string) (*Client, error) {
 		save(t, filepath.Join(source, clientPackage, "main.go"), "package main\nfunc main() { "+body+" }")
-		return Build(t.Context(), source)
+		return Build(t.Context(), source, Background)
 	}
 	for _, word := range []string{"the first wording", "the second wording"} {
 		client := testkit.Must(build(`println("` + word + `")`))
-		if !bytes.Contains(client.Wasm, []byte(word)) || !bytes.Equal(testkit.Must(decompress(client.Gzipped)), client.Wasm) {
+		if !bytes.Contains(client.Wasm, []byte(word)) || !bytes.Equal(testkit.Must(gzipCoding.decompress(client.Gzipped)), client.Wasm) ||
+			!bytes.Equal(testkit.Must(brotliCoding.decompress(client.Brotli)), client.Wasm) {
 			t.Errorf("the client, or its packed form, lacks %q", word)
 		}
 		if bytes.Contains(client.Wasm, []byte(source)) || !bytes.Contains(client.Support, []byte("globalThis.Go")) {
 			t.Error("the client has a path of this computer, or no wasm_exec.js")
 		}
 	}
-	if cached := testkit.Must(filepath.Glob(filepath.Join(testkit.Must(os.UserCacheDir()), "tickwire", "*", "client.wasm*"))); len(cached) != 2 {
+	if cached := testkit.Must(filepath.Glob(filepath.Join(testkit.Must(os.UserCacheDir()), "tickwire", "*", "client.wasm*"))); len(cached) != 3 {
 		t.Errorf("the cache holds %q", cached)
 	}
 	if _, err := build("missing()"); err == nil || !strings.Contains(err.Error(), "undefined: missing") {
@@ -82,7 +83,7 @@ func TestASourceThatFailsItsCheckIsRefused(t *testing.T) {
 func TestAReleaseHasItsClientAndFindsSourceByTheWorkingFolder(t *testing.T) {
 	root, elsewhere, game := testkit.Must(filepath.Abs("../../..")), t.TempDir(), t.TempDir()
 	probe := filepath.Join(elsewhere, "a probe.exe")
-	client := &Client{Gzipped: compressCached([]byte("wasm"), filepath.Join(elsewhere, "packed")), Support: []byte("support")}
+	client := &Client{Gzipped: gzipCoding.compressCached([]byte("wasm"), filepath.Join(elsewhere, "packed")), Brotli: []byte("brotli"), Support: []byte("support")}
 	if err := Release(t.Context(), root, client, Target{Package: "./testdata/probe", Output: probe}); err != nil {
 		t.Fatal(err)
 	}
@@ -97,7 +98,7 @@ func TestAReleaseHasItsClientAndFindsSourceByTheWorkingFolder(t *testing.T) {
 		command := exec.CommandContext(t.Context(), probe)
 		command.Dir = c.dir
 		command.Env = append(command.Environ(), "PATH="+c.path)
-		if got := string(testkit.Must(command.Output())); !strings.HasPrefix(got, "wasm support\n") || !strings.Contains(got, c.want) {
+		if got := string(testkit.Must(command.Output())); !strings.HasPrefix(got, "wasm brotli support\n") || !strings.Contains(got, c.want) {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
 	}

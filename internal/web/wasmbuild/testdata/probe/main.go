@@ -11,7 +11,7 @@ import (
 
 func main() {
 	if client, err := wasmbuild.Embedded(); err == nil {
-		fmt.Printf("%s %s\n", client.Wasm, client.Support)
+		fmt.Printf("%s %s %s\n", client.Wasm, client.Brotli, client.Support)
 	}
 	fmt.Println(wasmbuild.FindSource(context.Background(), func(fs.FS) error { return nil }))
 }
