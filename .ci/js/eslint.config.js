@@ -6,7 +6,7 @@ const markup = "/^(innerHTML|outerHTML|insertAdjacentHTML|createContextualFragme
 const message = "Text stays text: build elements, and set textContent.";
 
 export default [
-  { ignores: ["internal/web/static/dist"] },
+  { ignores: ["internal/web/static/dist", "js/example/dist"] },
   js.configs.recommended,
   {
     languageOptions: { ecmaVersion: 2023, sourceType: "module", globals: globals.browser },

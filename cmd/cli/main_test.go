@@ -9,10 +9,10 @@ import (
 const programVariable = "CLI_TEST_AS_PROGRAM"
 
 func TestMain(m *testing.M) {
-	_ = os.Setenv(lazyClientVariable, "1") // No test here needs the browser client, so no server is to start a compiler.
 	if os.Getenv(programVariable) != "" {
 		Main(nil)
 		return
 	}
+	_ = os.Setenv(lazyClientVariable, "1") // No test here needs the browser client, so no server is to start a compiler.
 	m.Run()
 }

@@ -159,6 +159,13 @@ func TestClientsStatusFollowsItsCommands(t *testing.T) {
 	start(t, "client", url, "--ticks", "0", "--send", `walk {"x": 9, "y": 0}`).finish(1, `"walk" was refused`)
 }
 
+func TestServeBuildsTheBrowserClientUnasked(t *testing.T) {
+	t.Setenv(lazyClientVariable, "")
+	t.Setenv("PATH", t.TempDir()) // Without Go, the build fails at once.
+	server, _ := startServer(t)
+	server.await(server.stderr, "there is no browser client")
+}
+
 func TestServeWithoutAFolderRunsSnake(t *testing.T) {
 	server, url := startServer(t)
 	server.await(server.stderr, "game=snake")

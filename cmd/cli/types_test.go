@@ -40,17 +40,17 @@ func TestTypesDescribeEveryKindOfRoom(t *testing.T) {
 	}
 	for file, want := range map[string]struct{ has, lacks []string }{
 		"game.d.ts": {[]string{
-			`Hand: { readonly cards?: readonly ("ace" | "the \"joker\"")[]; readonly private: boolean; readonly rival: number | null; };`,
+			`Hand: { readonly cards?: readonly ("ace" | "the \"joker\"")[]; readonly rival: number | null; readonly private: boolean; };`,
 			`Clock: { readonly left: number | string; readonly round?: number; };`,
-			`"play card": { card: number; note?: string; on?: number | null; };`,
+			`"play card": { card: number; on?: number | null; note?: string; };`,
 			`quit: Record<string, never> | { lap: number; };`,
 			`Position: { readonly x: number;`,
 		}, []string{"deck", "deal"}},
 		"game.lua": {[]string{
-			`---@class game.Hand ---@field cards string[] ---@field deck integer[] ---@field ["private"] boolean ---@field rival Entity?`,
+			`---@class game.Hand ---@field cards string[] ---@field deck integer[] ---@field rival Entity? ---@field ["private"] boolean`,
 			`---@class Entity ---@field Clock game.Clock ---@field Hand game.Hand`,
 			`---@field left number|string`,
-			`---@param name "play card" ---@param params { card: integer, note?: string, on?: Entity? }`,
+			`---@param name "play card" ---@param params { card: integer, on?: Entity?, note?: string }`,
 			`---@param name "deal" ---@param params? { }`,
 		}, []string{"Position"}},
 		"tickwire.lua": {has: []string{"---@class Position"}},
@@ -83,5 +83,15 @@ func TestTypesWritesNothingAfterAMistake(t *testing.T) {
 	written := testkit.Must(filepath.Glob(filepath.Join(dir, "types", "*")))
 	if _, err := os.Stat(fresh); err == nil || len(written) != 1 || textOf(written[0]) != "// mine" {
 		t.Errorf("the folder types has %q, and of %s there is %v", written, fresh, err)
+	}
+}
+
+func TestTheViteExampleHasTodaysTypes(t *testing.T) {
+	fresh := filepath.Join(t.TempDir(), "game.d.ts")
+	if status, output := runTypes(t, "../../examples/snake", "--out", fresh); status != 0 {
+		t.Fatal(output)
+	}
+	if textOf(fresh) != strings.ReplaceAll(textOf("../../js/example/src/game.d.ts"), "\r", "") {
+		t.Error("js/example/src/game.d.ts is out of date: run npm --prefix js/example run types")
 	}
 }

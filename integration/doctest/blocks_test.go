@@ -23,6 +23,8 @@ var root, _ = filepath.Abs("../..")
 // elsewhere names the tests that cover blocks with another package's harness.
 var elsewhere = map[string]struct{ file, test string }{
 	"docs/protocol.md frame": {"netsync/protocol_test.go", "TestTheDocumentedExampleIsWhatTravels"},
+	"docs/javascript.md js":  {"integration/browsertest/manual_test.go", "TestTheManualsJavaScriptRuns"},
+	"docs/javascript.md ts":  {"integration/browsertest/package_test.go", "TestThePackedPackagePlaysSnakeFromNodeAndFromVite"},
 	"docs/browser.md js":     {"integration/browsertest/manual_test.go", "TestTheManualsJavaScriptRuns"},
 }
 

@@ -20,6 +20,7 @@ var untested = map[string]string{
 	"docker ":        "the tests do not need Docker",
 	"nats-server ":   "it is another project's program; integration/clustertest runs its library",
 	"openssl ":       "it is another project's program, and only makes up a secret",
+	"npm ":           "it needs a registry; .ci/run and the test of the packed package run the same commands",
 	"go mod ":        "it works on the reader's own module, and needs a registry",
 	"go run . ":      "it runs the reader's own program",
 	"go tool pprof ": "it takes seconds and then waits for input; the server's tests fetch the profile",
