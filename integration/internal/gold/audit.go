@@ -43,6 +43,7 @@ func (e *Economy) Audit() {
 		}
 		if err == nil {
 			e.audits++
+			e.t.Logf("audit %d: the books balance after %d moves", e.audits, e.moves.Load())
 			return
 		}
 		if time.Now().After(deadline) {
