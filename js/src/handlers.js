@@ -1,8 +1,10 @@
+/** @typedef {{handler: Function | undefined}} Subscription its handler is gone once it has been stopped */
+
 /** The functions that a page has given a client, by topic. */
 export class Handlers {
-  /** @type {Map<string, Set<Function>>} */
+  /** @type {Map<string, readonly Subscription[]>} a list is never changed, so that a queued event can keep it */
   #byTopic = new Map();
-  /** @type {[Function[], Set<Function>, unknown[]][]} */
+  /** @type {{subscriptions: readonly Subscription[], args: unknown[]}[]} */
   #due = [];
 
   /**
@@ -11,10 +13,24 @@ export class Handlers {
    * @returns {import("./tickwire.js").Unsubscribe}
    */
   add(topic, handler) {
-    const handlers = this.#byTopic.get(topic) ?? new Set();
-    const own = handler.bind(undefined); // so that one function can be added twice
-    this.#byTopic.set(topic, handlers.add(own));
-    return () => void handlers.delete(own);
+    if (typeof handler !== "function") throw new TypeError(`a handler must be a function, not ${typeof handler}`);
+    /** @type {Subscription} */
+    const own = { handler };
+    this.#byTopic.set(topic, [...(this.#byTopic.get(topic) ?? []), own]);
+    return () => {
+      own.handler = undefined;
+      const others = this.#byTopic.get(topic)?.filter((other) => other !== own);
+      if (others?.length) this.#byTopic.set(topic, others);
+      else this.#byTopic.delete(topic);
+    };
+  }
+
+  /**
+   * Reports whether anybody listens.
+   * @param {string} topic
+   */
+  has(topic) {
+    return this.#byTopic.has(topic);
   }
 
   /**
@@ -23,18 +39,20 @@ export class Handlers {
    * @param {...unknown} args
    */
   queue(topic, ...args) {
-    const handlers = this.#byTopic.get(topic);
-    if (handlers?.size) this.#due.push([[...handlers], handlers, args]);
+    const subscriptions = this.#byTopic.get(topic);
+    if (subscriptions) this.#due.push({ subscriptions, args });
   }
 
-  /** Tells of the queued events. One handler's exception does not keep the others from theirs. */
+  /** Tells of the queued events. One handler's exception does not keep the others from theirs, and stays uncaught. */
   flush() {
-    for (const [listeners, remaining, args] of this.#due.splice(0)) {
-      for (const handler of listeners) {
+    for (const { subscriptions, args } of this.#due.splice(0)) {
+      for (const { handler } of subscriptions) {
         try {
-          if (remaining.has(handler)) handler(...args);
+          handler?.(...args);
         } catch (thrown) {
-          reportError(thrown);
+          queueMicrotask(() => {
+            throw thrown;
+          });
         }
       }
     }

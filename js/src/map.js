@@ -15,7 +15,7 @@ const PLAIN_PIXELS = 16;
 /** The chunks that the player sees. */
 class Chunks {
   /** @type {(Chunk | undefined)[]} */
-  #all;
+  #all = [];
   #width;
   #height;
   #across;
@@ -28,7 +28,6 @@ class Chunks {
     this.#width = width;
     this.#height = height;
     this.#across = Math.ceil(width / CHUNK_SIDE);
-    this.#all = Array.from({ length: this.#across * Math.ceil(height / CHUNK_SIDE) });
   }
 
   /**

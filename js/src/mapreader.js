@@ -1,14 +1,34 @@
+import { expect } from "./bytes.js";
+import { ALL } from "./decode/catalog.js";
 import { CHUNK_SIDE, TileMap } from "./map.js";
 
 /**
  * @typedef {import("./tickwire.js").Fields} Fields
- * @typedef {import("./world.js").Entity} Entity
+ * @typedef {import("./entity.js").Entity} Entity
  * @typedef {[old: Fields | undefined, now: Fields | undefined]} Change
  */
 
 /** The built-in components that make up a map, and the store of their entities. */
 const PARTS = ["TileMap", "TileLayer", "TileSet", "TileChunk"];
 const STORE = "tilemap";
+/** The fields of those components that must be lists. */
+const LISTS = { TileSet: ["images", "cutouts", "frames"], TileChunk: ["solid", "layers", "tiles"] };
+
+/** @param {string} component which may have a prefix, if the game has its own of that name */
+export function mayBeMapPart(component) {
+  return PARTS.some((part) => component.endsWith(part));
+}
+
+/**
+ * Refuses a catalog from whose components no map could be read.
+ * @param {(builtin: string) => import("./decode/catalog.js").Field[] | undefined} fieldsOf
+ */
+export function checkMapParts(fieldsOf) {
+  for (const [part, names] of Object.entries(LISTS)) {
+    const lists = fieldsOf(part)?.filter(({ name, isList, audience }) => isList && audience === ALL && names.includes(name));
+    expect(!lists || lists.length === names.length, "the map's components are not the built-in ones");
+  }
+}
 
 /** Keeps a client's map in step with the components that make it up, and tells of its changes. */
 export class MapReader {
@@ -17,8 +37,8 @@ export class MapReader {
 
   /** @type {Map<Entity, Fields>[]} for each of PARTS, the components as of the last tick */
   #parts = PARTS.map(() => new Map());
-  /** @type {Map<string, Set<Entity>>} by component, the entities that have changed in this tick */
-  #changed = new Map();
+  /** @type {Set<Entity>} the entities that have changed in this tick */
+  #changed = new Set();
   #handlers;
 
   /** @param {import("./handlers.js").Handlers} handlers */
@@ -28,11 +48,10 @@ export class MapReader {
 
   /**
    * Notes that an entity has gained, changed or lost a component.
-   * @param {string} component
    * @param {Entity} entity
    */
-  note(component, entity) {
-    if (entity.store === STORE) this.#changed.set(component, (this.#changed.get(component) ?? new Set()).add(entity));
+  note(entity) {
+    if (entity.store === STORE) this.#changed.add(entity);
   }
 
   /** @param {(builtin: string) => string} nameOf gives the name that a built-in component has in this game */
@@ -50,7 +69,7 @@ export class MapReader {
    * @returns {Change[]}
    */
   #takeChanges(component, known) {
-    return Array.from(this.#changed.get(component) ?? [], (entity) => {
+    return [...this.#changed].filter((entity) => known.get(entity) !== entity.components[component]).map((entity) => {
       const [old, now] = [known.get(entity), entity.components[component]];
       if (now) known.set(entity, now);
       else known.delete(entity);
@@ -70,7 +89,7 @@ export class MapReader {
    * @param {Change[]} changes
    */
   #replaceChunks(map, changes) {
-    // A chunk may come in the place of one that goes, and the news may tell of either first.
+    // A chunk may come in the place of one that goes, and either may be listed first.
     for (const [old] of changes) if (old) map.chunks.put(old, false);
     for (const [, now] of changes) if (now) map.chunks.put(now, true);
     const areas = changes.map(([old, now]) => {

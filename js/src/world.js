@@ -154,7 +154,7 @@ export class World {
    * @param {string} name of the component that has changed
    */
   #note(entity, name) {
-    this.maps.note(name, entity);
+    this.maps.note(entity);
     this.playback?.note(entity, name);
   }
 
