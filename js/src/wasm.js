@@ -1,0 +1,75 @@
+// Loads the wasm program, once for the page. internal/web/wasm is its source.
+
+import { TickwireError, messageOf } from "./error.js";
+
+/**
+ * @typedef {object} Game One client's Lua, on the Go side.
+ * @property {(frame: Uint8Array, handshakeMs: number) => void} welcome
+ * @property {(frame: Uint8Array) => void} rules
+ * @property {(frame: Uint8Array, ageMs: number) => number[] | null} frame returns the places of the notifications that were predicted
+ * @property {(frame: Uint8Array) => void} message
+ * @property {(frame: Uint8Array, tick: number) => void} sent
+ * @property {(number: number, code?: string, reason?: string) => void} settle gives the outcome of what it has submitted
+ * @property {() => void} disconnect
+ * @property {() => void} leave
+ * @property {() => void} close
+ * @property {() => number} nextTick
+ * @property {() => number} corrections
+ * @property {() => void} runTicks
+ * @property {(tick: number) => Uint8Array} show runs the ticks that are due, and returns the changes for overlay.js
+ * @property {(name: string, ...args: unknown[]) => any} modules see host/runner.js
+ *
+ * @typedef {object} Page What a Game needs of the page.
+ * @property {string} origin the server's host name
+ * @property {object} [machine] makes the game run modules; see host/runner.js
+ * @property {() => void} started says that the game holds its first view
+ * @property {() => void} predicting says that the predicted rules run
+ * @property {(number: number, type: number, body: Uint8Array) => string} submit returns why it has failed, or ""
+ * @property {(tape: Uint8Array) => void} notify passes on a predicted notification
+ * @property {import("./sidecar.js").Link} link
+ *
+ * @typedef {(page: Page) => Game} NewGame
+ *
+ * @typedef {object} Globals What wasm_exec.js and the Go program use of the global object.
+ * @property {new () => {importObject: WebAssembly.Imports, run(instance: WebAssembly.Instance): Promise<void>}} Go
+ * @property {(newGame: NewGame) => void} [tickwireStarted]
+ */
+
+const globals = /** @type {Globals} */ (/** @type {unknown} */ (globalThis));
+
+/** @type {Promise<NewGame> | undefined} */
+let loading;
+
+/**
+ * @param {URL} server
+ * @returns {Promise<NewGame>}
+ */
+export function loadWasm(server) {
+  loading ??= start(server).catch((thrown) => {
+    loading = undefined;
+    throw new TickwireError("failed", messageOf(thrown));
+  });
+  return loading;
+}
+
+/**
+ * @param {URL} server
+ * @returns {Promise<NewGame>}
+ */
+async function start(server) {
+  // The stock page has asked for the wasm already, by an address with its hash.
+  const preloaded = globalThis.document?.querySelector("link#wasm[rel=preload]")?.getAttribute("href");
+  const response = await fetch(new URL(preloaded ?? "/client.wasm", server)).catch(() => {
+    throw new Error(`the server at ${server.host} does not answer, or does not list this page's origin`);
+  });
+  if (!response.ok) throw new Error((await response.text()).trim());
+  const support = new URL("/wasm_exec.js", server).href;
+  const [program] = await Promise.all([WebAssembly.compileStreaming(response), import(/* @vite-ignore */ support)]);
+  const go = new globals.Go();
+  const instance = await WebAssembly.instantiate(program, go.importObject);
+  return new Promise((resolve, reject) => {
+    globals.tickwireStarted = resolve;
+    go.run(instance).then(() => reject(new Error("client.wasm has stopped")), reject);
+    delete globals.tickwireStarted;
+  });
+}
