@@ -74,9 +74,9 @@ func (l *Link) hold(frame []byte) {
 }
 
 // keepAlive tells a client that gets no batches that the server is still there.
-func (l *Link) keepAlive() {
+func (l *Link) keepAlive(isPaused bool) {
 	if l.release(); l.backlog() == 0 { // Otherwise frames would pile up for a client that has gone.
-		l.queue([]byte{byte(wire.TypeKeepAlive)})
+		l.queue(wire.KeepAlive{IsPaused: isPaused}.Append(nil))
 	}
 }
 

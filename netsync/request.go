@@ -3,22 +3,17 @@ package netsync
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/internal/wire/tickets"
 	"github.com/tickwire/tickwire/netsync/transport"
+	"github.com/tickwire/tickwire/systems"
 )
-
-// maxNameLength is the most characters in a player's name.
-const maxNameLength = 64
 
 // Request is a client's request to join a room or to resume its session.
 type Request struct {
-	Room    string
+	Room    string // in lower case
 	Name    string
 	Token   string // what the client offers as proof of who it is
 	Options any    // for the game's OnJoin; see package payload for the types
@@ -70,7 +65,7 @@ func ReadRequest(conn transport.Conn) (Request, error) {
 		hello, err = wire.ParseHello(frame)
 	}
 	if err == nil {
-		err = cmp.Or(checkName(hello.Name), wire.CheckSecret(hello.Secret))
+		err = cmp.Or(systems.CheckName(hello.Name), wire.CheckSecret(hello.Secret))
 	}
 	if err != nil {
 		wire.Refuse(conn, CodeFor(err), err.Error())
@@ -80,7 +75,7 @@ func ReadRequest(conn transport.Conn) (Request, error) {
 		hello.Features &^= wire.FeatureDatagrams
 	}
 	return Request{
-		Room: hello.Room, Name: hello.Name, Token: hello.Token, Options: hello.Options, WasSent: hello.WasSent,
+		Room: strings.ToLower(hello.Room), Name: hello.Name, Token: hello.Token, Options: hello.Options, WasSent: hello.WasSent,
 		Secret: hello.Secret, SealedTicket: hello.Ticket,
 		resume: hello.Resume, answered: hello.Answered, epoch: hello.Epoch, features: hello.Features & wire.Features,
 	}, nil
@@ -91,22 +86,8 @@ func CodeFor(err error) wire.CloseCode {
 	if _, is := errors.AsType[wire.VersionError](err); is {
 		return wire.CloseVersion
 	}
-	if _, is := errors.AsType[nameError](err); is {
+	if _, is := errors.AsType[systems.Refusal](err); is {
 		return wire.CloseRefused
 	}
 	return wire.CloseMalformed
-}
-
-type nameError string
-
-func (e nameError) Error() string { return string(e) }
-
-func checkName(name string) error {
-	switch {
-	case !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl):
-		return nameError("a name must be UTF-8 text without control characters")
-	case utf8.RuneCountInString(name) > maxNameLength:
-		return nameError(fmt.Sprintf("a name has at most %d characters", maxNameLength))
-	}
-	return nil
 }

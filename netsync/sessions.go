@@ -49,9 +49,10 @@ func (t *Sessions) Connection(player ecs.Entity) (Connection, bool) {
 // KeepAlive tells the clients of a room that is not ticking that the server is still there.
 // It also sends on the clients whose moves have been delivered. Call it at least once a second.
 func (t *Sessions) KeepAlive() {
+	_, hasClosed := t.room.Closed() // A room that does not tick is paused, unless it has closed.
 	for _, s := range t.list {
 		if s.link != nil {
-			s.link.keepAlive()
+			s.link.keepAlive(!hasClosed)
 		}
 	}
 	t.transfers.attend()

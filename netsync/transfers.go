@@ -68,7 +68,7 @@ func (t *transfers) attend() {
 		case t.isDelivered(moved):
 			moved.hangUp(new(t.issue(moved)))
 		default:
-			moved.link.keepAlive()
+			moved.link.keepAlive(false)
 		}
 		return moved.link == nil
 	})

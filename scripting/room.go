@@ -117,6 +117,29 @@ func (r *roomAPI) onReconnect(L *lua.LState) int {
 	})
 }
 
+// onRename declares the command that renames a player. As with any command, a kind of room or a mod may replace it.
+func (r *roomAPI) onRename(L *lua.LState) int {
+	i, at, fn := r.scripts, here(L), L.ToFunction(2)
+	run := func(player ecs.Entity, oldName string) (err error) {
+		i.world.Attempt(func() (keep bool) {
+			err = i.ask(at, fn, func(L *lua.LState) {
+				L.Push(i.world.Entity(player))
+				L.Push(lua.LString(oldName))
+			})
+			return !isFailure(err)
+		})
+		return err
+	}
+	return i.declare(L, "OnRename", func(rules *systems.Rules) error {
+		command, err := r.room.NewRenameCommand(run)
+		if err != nil {
+			return err
+		}
+		command.Source = at.String()
+		return rules.AddCommand(command)
+	})
+}
+
 // onPlayer returns the method that declares a handler whose only argument is the player.
 func (r *roomAPI) onPlayer(add func(*systems.Rules, func(ecs.Entity) error)) lua.LGFunction {
 	return func(L *lua.LState) int {

@@ -34,6 +34,8 @@ func (r *roomAPI) playersClass() api.Class {
 			Doc: "Runs when a player's connection is lost."},
 		{Name: "OnReconnect", Signature: "(handler: fun(player: Entity): boolean?, string?)", Run: r.onReconnect, Phase: api.Declaring,
 			Doc: "Runs when a disconnected or kept player is back. Return false and a reason to turn it away."},
+		{Name: "OnRename", Signature: "(handler: fun(player: Entity, oldName: string): boolean?, string?)", Run: r.onRename, Phase: api.Declaring,
+			Doc: "Lets players change their names, and runs with the new name set. Return false and a reason to put the old one back."},
 		{Name: "OnLeave", Signature: handler, Run: r.onPlayer((*systems.Rules).OnLeave), Phase: api.Declaring,
 			Doc: "Runs when a player leaves, before it and its objects despawn."},
 		{Name: "GetAll", Signature: "(): Entity[]", Run: r.allPlayers,

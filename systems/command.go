@@ -100,6 +100,8 @@ func (s *Simulation) Commands() []Command {
 func findCommand(commands map[string]*definedCommand, name string, from Sender) (*definedCommand, error) {
 	c := commands[name]
 	switch {
+	case c == nil && name == RenameCommand:
+		return nil, errors.New("this game takes a name only when a player joins")
 	case c == nil:
 		var known []string
 		for _, other := range slices.Sorted(maps.Keys(commands)) {

@@ -58,6 +58,7 @@ func (m *moves) CreateRoom(kind string, options ecs.Fields, players ...ecs.Entit
 // name, or for "*KIND" any listed room of that kind. There, Moved returns the data. The data takes values as Emit
 // does, but no entities. Move does nothing for a player who has left, or who has been moved or kicked already.
 func (m *moves) Move(player ecs.Entity, room string, data any) error {
+	room = strings.ToLower(room)
 	data, err := copyForOutside(data)
 	if size := len(payload.Append(nil, data)); size > maxMoveBytes {
 		err = fmt.Errorf("the data takes %d bytes, and the limit is %d", size, maxMoveBytes)

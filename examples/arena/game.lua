@@ -30,6 +30,12 @@ Players:OnJoin(function(player)
   fighters.enter(World:Spawn("fighter", { Owner = { player = player } }), player.Player.name)
 end)
 
+Players:OnRename(function(player)
+  for _, agent, shape in player:Owned("Agent", "Shape") do
+    agent.name, shape.label = player.Player.name, player.Player.name
+  end
+end)
+
 World:System("respawn", { stage = "pre", query = "Dead", each = fighters.respawn })
 World:System("think", { stage = "pre", every = 10, query = { "AgentInput", "Position" }, with = "Bot", without = "Dead", each = bots.think })
 

@@ -29,6 +29,7 @@ end)
 
 Players:OnJoin(function(player) player:Add("Hand") end)
 Players:OnLeave(round.leave)
+Players:OnRename(function() end) -- any name will do
 
 Commands:Define("play", {
   from = "player",

@@ -28,6 +28,10 @@ Players:OnJoin(function(player)
   })
 end)
 
+Players:OnRename(function(player)
+  for _, shape in player:Owned("Shape", "Agent") do shape.label = player.Player.name end
+end)
+
 Commands:Define("say", {
   from = "player",
   params = { text = { type = "string", maxLength = 120 } },

@@ -11,3 +11,7 @@ Players:OnJoin(function(player)
   local color = COLORS[(World:Count("Hero") % #COLORS) + 1]
   hero.restart(World:Spawn("hero", { Owner = { player = player }, Shape = { color = color, label = player.Player.name } }))
 end)
+
+Players:OnRename(function(player)
+  for _, shape in player:Owned("Shape", "Hero") do shape.label = player.Player.name end
+end)

@@ -37,6 +37,10 @@ Players:OnJoin(function(player)
   snakes.enter(World:Spawn("snake", { Owner = { player = player } }), player.Player.name)
 end)
 
+Players:OnRename(function(player)
+  for _, shape in player:Owned("Shape", "Snake") do shape.label = player.Player.name end
+end)
+
 Commands:Define("turn", {
   from = "player",
   params = { direction = { type = "enum", values = directions.names } },

@@ -33,13 +33,21 @@ func TestThePagesLinkServesTheGameAndFollowsItsImages(t *testing.T) {
 	}
 
 	log.await(t, "page="+server.PageURL())
-	testkit.Contains(t, fetch("game"), `{"name":"pictured","plane":"xy","tickRate":12,"visibility":"all"}`)
+	testkit.Contains(t, fetch("game"), `{"name":"pictured","plane":"xy","tickRate":12,"visibility":"all","watch":true}`)
 	testkit.Contains(t, fetch("images/dot.gif"), "no such picture")
 	staged := t.TempDir()
 	testkit.NoError(t, os.WriteFile(filepath.Join(staged, "dot.gif"), []byte("GIF89a dot"), 0o666))
 	testkit.NoError(t, os.Rename(staged, filepath.Join(dir, "images")))
 	log.await(t, "reloaded")
 	testkit.Contains(t, fetch("images/dot.gif"), "GIF89a dot")
+
+	testkit.Equal(t, fetch("watch"), "")
+	testkit.NoError(t, os.WriteFile(filepath.Join(dir, "game.lua"), []byte("return return"), 0o666))
+	log.await(t, "reload refused")
+	testkit.Contains(t, fetch("watch"), "game.lua:1")
+	afar := httptest.NewRecorder() // The request below is only handed over, and has a remote address that is not local.
+	server.Handler().ServeHTTP(afar, httptest.NewRequest(http.MethodGet, server.PageURL()+"watch", nil))
+	testkit.Equal(t, afar.Body.String(), "The server's log says why.")
 }
 
 func TestImagesChangeOnlyWithAReloadThatMainTakes(t *testing.T) {

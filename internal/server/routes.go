@@ -27,6 +27,7 @@ func (s *Server) Handler() http.Handler {
 	all.Handle("GET /play", s.Listeners.webSockets)
 	all.HandleFunc("GET /connect", s.serveConnect)
 	all.HandleFunc("GET /nodes", s.serveNodes)
+	all.HandleFunc("GET /watch", s.serveWatch)
 	admin.AddRoutes(all, s.config.AdminToken, s.Rooms, s.metrics.Handler())
 
 	guarded := http.NewServeMux()

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/tickwire/tickwire/internal/gamefiles"
@@ -57,6 +58,8 @@ type Server struct {
 	metrics    *metrics.Server
 	handshaker *handshaker
 	watched    *watch.Folder // nil without Config.Watch
+
+	refusedEdit atomic.Pointer[string] // why the latest reload was refused; nil if it was not
 }
 
 // New starts the room "main" and listens. Clients are let in once Run is called.
@@ -103,7 +106,9 @@ func (s *Server) open() error {
 	if c.Watch { // Watching begins before the rooms start, so that a file saved during OnStart is noticed.
 		s.watched = watch.Open(s.game.Dir(), s.game.Reads)
 	}
-	s.pages = web.New(web.Describe(s.game.Settings(), s.game.Kinds()), s.game.Images(), c.Logger)
+	described := web.Describe(s.game.Settings(), s.game.Kinds())
+	described.Watch = c.Watch
+	s.pages = web.New(described, s.game.Images(), c.Logger)
 	sealer := tickets.NewSealer(identity)
 	s.Rooms, err = rooms.New(s.game, c, s.store, sealer, modules, s.metrics)
 	s.handshaker = &handshaker{

@@ -2,7 +2,11 @@ package server
 
 import (
 	"context"
+	"io"
+	"net/http"
 	"strings"
+
+	"github.com/tickwire/tickwire/internal/server/admin"
 )
 
 // reloadOnChange reloads the game each time that its files are saved, until ctx ends.
@@ -27,11 +31,29 @@ func (s *Server) reloadOnChange(ctx context.Context) {
 		switch {
 		case ctx.Err() != nil:
 		case err == nil:
+			s.refusedEdit.Store(nil)
 			logger.Info("reloaded")
 		default:
+			s.refusedEdit.Store(new(err.Error()))
 			for reason := range strings.SplitSeq(err.Error(), "\n") {
 				logger.Error("reload refused; the old code runs on", "reason", reason)
 			}
 		}
 	}
+}
+
+// serveWatch tells a page why the latest edit was refused. The answer is empty if it was not. The reasons may quote
+// the game's source, so only this computer gets them.
+func (s *Server) serveWatch(w http.ResponseWriter, r *http.Request) {
+	w.Header().Set("Cache-Control", "no-store")
+	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	reasons := s.refusedEdit.Load()
+	if reasons == nil {
+		return
+	}
+	if !admin.IsLoopback(r.RemoteAddr) || r.Header.Get("X-Forwarded-For") != "" || r.Header.Get("Forwarded") != "" {
+		reasons = new("The server's log says why.")
+	}
+	_, _ = io.WriteString(w, *reasons) // Only the connection can fail.
 }

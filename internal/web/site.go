@@ -19,6 +19,10 @@ type Game struct {
 	Visibility string `json:"visibility"`
 	// Kinds has the kinds of room whose tick rate or visibility differs from the above.
 	Kinds map[string]Kind `json:"kinds,omitempty"`
+	// FixedRooms says that players cannot start rooms.
+	FixedRooms bool `json:"fixedRooms,omitempty"`
+	// Watch says that the server reloads the game when its files change.
+	Watch bool `json:"watch,omitempty"`
 }
 
 // Kind is what a page knows of one kind of room.
@@ -30,6 +34,7 @@ type Kind struct {
 // Describe returns what pages may know of a game.
 func Describe(s gamefiles.Settings, kinds gamefiles.Kinds) Game {
 	game := Game{Name: s.Name, Plane: s.Plane, TickRate: s.TickRate, Visibility: s.Visibility, Kinds: map[string]Kind{}}
+	game.FixedRooms = s.PlayersCannotStartRooms
 	for name, kind := range kinds {
 		if own := (Kind{kind.Settings.TickRate, kind.Settings.Visibility}); own != (Kind{s.TickRate, s.Visibility}) {
 			game.Kinds[name] = own

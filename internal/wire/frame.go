@@ -27,6 +27,17 @@ const (
 	TypeNodes
 )
 
+// KeepAlive is the frame that a client gets while it gets no batches.
+type KeepAlive struct{ IsPaused bool }
+
+// Append appends the frame.
+func (k KeepAlive) Append(dst []byte) []byte {
+	if dst = append(dst, byte(TypeKeepAlive)); k.IsPaused {
+		return append(dst, 1)
+	}
+	return dst
+}
+
 // TypeOf returns the type of a frame, or 0 for an empty frame.
 func TypeOf(frame []byte) Type {
 	if len(frame) == 0 {

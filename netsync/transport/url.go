@@ -38,7 +38,7 @@ type URL struct {
 	Pin string
 }
 
-// ParseURL reads a join URL, and fills in the port 4433 and [DefaultRoom].
+// ParseURL reads a join URL, and fills in the port 4433 and [DefaultRoom]. It puts the room in lower case.
 func ParseURL(text string) (URL, error) {
 	parsed, err := parseURL(strings.TrimSpace(text))
 	if err != nil {
@@ -69,7 +69,7 @@ func parseURL(text string) (URL, error) {
 	if err != nil {
 		return URL{}, err
 	}
-	room := cmp.Or(strings.Trim(parts.Path, "/"), DefaultRoom)
+	room := cmp.Or(strings.ToLower(strings.Trim(parts.Path, "/")), DefaultRoom)
 	if _, isAny := AnyOfKind(room); !isAny && !ValidRoom(room) {
 		return URL{}, fmt.Errorf("the room %q must be 1 to %d of a-z, 0-9, _ and -, or * or *KIND for any room", room, maxRoomLength)
 	}

@@ -11,7 +11,7 @@ func TestJoinURLsGetTheirDefaultsAndPrintBack(t *testing.T) {
 		"tickwire://example.com":                 {"example.com:4433", "main", ""},
 		" TICKWIRE://localhost/#pin\r\n":         {"localhost:4433", "main", "pin"},
 		"tickwire://127.0.0.1:5#pin":             {"127.0.0.1:5", "main", "pin"},
-		"tickwire://host/den/":                   {"host:4433", "den", ""},
+		"tickwire://host/Den/":                   {"host:4433", "den", ""},
 		"tickwire://host/*":                      {"host:4433", AnyRoom, ""},
 		"tickwire://[::1]":                       {"[::1]:4433", "main", ""},
 		"tickwire://[fe80::1%25eth0]:7/a":        {"[fe80::1%eth0]:7", "a", ""},
@@ -38,7 +38,6 @@ func TestBadJoinURLsNameTheCause(t *testing.T) {
 		"tickwire://host:abc":     "invalid port",
 		"tickwire://me@host":      "no user name",
 		"tickwire://host/a?pin=b": "no ?query",
-		"tickwire://host/Den":     `room "Den"`,
 		"tickwire://host/a/../b":  `room "a/../b"`,
 		"tickwire://host/a#b.c":   `pin "b.c"`,
 	} {

@@ -32,3 +32,8 @@ World:System("collect", {
     end
   end,
 })
+
+-- With this handler, players may change their names.
+Players:OnRename(function(player)
+  for _, shape in player:Owned("Shape") do shape.label = player.Player.name end
+end)

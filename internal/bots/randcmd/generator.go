@@ -9,6 +9,7 @@ import (
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/netsync/replica"
+	"github.com/tickwire/tickwire/systems"
 )
 
 const (
@@ -50,6 +51,9 @@ func (g *Generator) Due(perTick float64, r *replica.Replica, player ecs.Entity) 
 }
 
 func (g *Generator) command(commands []replica.Command) (name string, params map[string]any, found bool) {
+	if len(commands) > 0 && commands[0].Name == systems.RenameCommand { // It sorts first, and is no part of playing.
+		commands = commands[1:]
+	}
 	if len(commands) == 0 {
 		return "", nil, false
 	}

@@ -69,7 +69,7 @@ func guard(token string, by scheme, next http.Handler) http.Handler {
 }
 
 // isConfidential reports whether a request came over TLS or from this computer.
-func isConfidential(r *http.Request) bool { return r.TLS != nil || isLoopback(r.RemoteAddr) }
+func isConfidential(r *http.Request) bool { return r.TLS != nil || IsLoopback(r.RemoteAddr) }
 
 func isToken(token, offered string) bool {
 	want, got := sha256.Sum256([]byte(token)), sha256.Sum256([]byte(offered))
@@ -90,7 +90,8 @@ func bearerToken(r *http.Request) string {
 	return ""
 }
 
-func isLoopback(remote string) bool {
+// IsLoopback reports whether a request's remote address is on this computer.
+func IsLoopback(remote string) bool {
 	address, err := netip.ParseAddrPort(remote)
 	return err == nil && address.Addr().Unmap().IsLoopback()
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/netsync"
@@ -72,6 +73,7 @@ func (r *roomRunner) queueCommand(command string, params ecs.Fields, outcome cha
 // withRoom calls use with the runner of a room that is running or saved. If use returns systems.ErrRoomEnded, it is
 // called again for the room's next run.
 func (s *Set) withRoom(ctx context.Context, room string, use func(*roomRunner) error) error {
+	room = strings.ToLower(room)
 	for transport.ValidRoom(room) && (room == mainRoom || s.isRunningOrSaved(ctx, room)) {
 		if err := s.place(ctx, netsync.Request{Room: room, WasSent: true}); err != nil {
 			return err

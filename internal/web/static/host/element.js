@@ -43,7 +43,7 @@ export class ElementView {
     if (css !== this.#css) node.style.cssText = this.#css = css;
     node.dataset.name = name;
     node.classList.toggle("tw-clickable", isClickable);
-    node.role = isClickable && kind === "Button" ? "button" : null;
+    node.role = isClickable && !input ? "button" : null; // Whatever can be clicked is also reached by Tab.
     if (node.role) node.tabIndex = 0;
     else node.removeAttribute("tabindex");
     setText(this.#label, text);
