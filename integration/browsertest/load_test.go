@@ -62,7 +62,6 @@ func BenchmarkLoad(b *testing.B) {
 				testkit.Must(chromedp.Call(p.Context(), page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: stockMoments}))
 				p.Go(address)
 				moments := browsertest.Eval[map[string]float64](p, "moments")
-				p.Go(site.URL)
 				p.Go(address + "?again")
 				moments["playable-again"] = browsertest.Eval[map[string]float64](p, "moments")["playable"]
 				return moments

@@ -77,9 +77,13 @@ func TestThePackedPackagePlaysSnakeFromNodeAndFromVite(t *testing.T) {
 	testkit.WriteFiles(t, p.dir, testkit.Files{"src/game.d.ts": testkit.Must(game.Types()).TypeScript, ".env": "VITE_SERVER=" + server.PageURL()})
 	p.run("npm", "run", "build") // This runs tsc on checks.ts and the manual's TypeScript too.
 
-	testkit.Contains(t, p.run("node", "play.js", server.PageURL()), "Node has turned")
+	t.Run("Node", func(t *testing.T) {
+		testkit.Contains(t, project{t, p.dir}.run("node", "play.js", server.PageURL()), "Node has turned")
+	})
+	t.Run("Vite", func(t *testing.T) { playExample(t, browsertest.Open(t, site.URL)) })
+}
 
-	page := browsertest.Open(t, site.URL)
+func playExample(t *testing.T, page *browsertest.Page) {
 	// A snake never reverses and may die at any time, so this tries each way until a key has caused a turn.
 	page.Run(`window.heading = () => document.body.innerText.match(/Heading (\w+)/)?.[1]`)
 	for turns := 0; turns < 2; {
