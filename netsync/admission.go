@@ -109,6 +109,9 @@ func (a *admission) accept(s *session, link *Link, w wire.Welcome) {
 	a.sessions.attach(s, link)
 	w.Room, w.TickRate, w.Limits = a.room.Config().Name, a.room.Config().TickRate, a.config.Limits
 	w.Kind = a.room.Kind()
+	if a.config.KindComponents != nil {
+		w.KindComponents = a.config.KindComponents()
+	}
 	w.Epoch, w.Run, w.Features = a.history.epoch, a.run, link.request.features
 	w.Player, w.Received, w.Notified = s.player, s.received, s.notified
 	link.queue(w.Append(nil))

@@ -25,6 +25,8 @@ type Config struct {
 
 	Admitted func() // If set, the tick calls it for each client that is let in.
 
+	KindComponents func() []string // If set, it names the components that only some of the game's kinds of room have.
+
 	LogMistakes bool // Log what clients say they have predicted wrongly.
 
 	Logger *slog.Logger // default none

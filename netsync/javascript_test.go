@@ -1,6 +1,7 @@
 package netsync_test
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"os/exec"
@@ -68,20 +69,40 @@ func tapeCrowd(t testing.TB) vector {
 	return client.vector
 }
 
-func TestTheJavaScriptReplicaFollowsRandomEdits(t *testing.T) {
+// runNodeTests runs a file of js/test. A decoder that hangs, or takes much memory, fails it.
+func runNodeTests(t *testing.T, file string, env ...string) {
 	if _, err := exec.LookPath("node"); err != nil && os.Getenv("CI") == "" {
 		t.Skip("this test needs Node: ", err)
 	}
-	folder := t.TempDir()
-	for seed := range max(*seeds/4, 1) {
-		for i, client := range tapeRandomGame(t, seed, 130, 1) {
-			testkit.NoError(t, os.WriteFile(filepath.Join(folder, fmt.Sprintf("seed%d-client%d.json", seed, i)), client.encode(t), 0o644))
-		}
-	}
-	testkit.NoError(t, os.WriteFile(filepath.Join(folder, "crowd.json"), tapeCrowd(t).encode(t), 0o644))
-	node := exec.CommandContext(t.Context(), "node", "../js/test/vectors.test.js")
-	node.Env = append(os.Environ(), "VECTORS="+folder)
+	ctx, cancel := context.WithTimeout(t.Context(), time.Duration(max(*seeds, 24))*5*time.Second)
+	defer cancel()
+	node := exec.CommandContext(ctx, "node", "--max-old-space-size=1024", "--test-reporter=spec", filepath.Join("../js/test", file))
+	node.Env = append(os.Environ(), env...)
 	if said, err := node.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%.8000s", err, said)
 	}
+}
+
+func TestTheJavaScriptReplica(t *testing.T) {
+	// Go's test cache notices only the files that the test itself has opened.
+	for _, folder := range []string{"../js/src", "../js/src/decode", "../js/test", vectorFolder} {
+		_, err := os.ReadDir(folder)
+		testkit.NoError(t, err)
+	}
+	for _, name := range []string{"bytes", "vectors", "replica", "damage"} {
+		t.Run(name, func(t *testing.T) { runNodeTests(t, name+".test.js", fmt.Sprint("ROUNDS=", 4**seeds)) })
+	}
+	t.Run("random edits", func(t *testing.T) {
+		folder := t.TempDir()
+		write := func(name string, v vector) {
+			testkit.NoError(t, os.WriteFile(filepath.Join(folder, name+".json"), v.encode(t), 0o644))
+		}
+		for seed := range max(*seeds/6, 1) {
+			for i, client := range tapeRandomGame(t, seed, 130, 1) {
+				write(fmt.Sprintf("seed%d-client%d", seed, i), client.vector)
+			}
+		}
+		write("crowd", tapeCrowd(t))
+		runNodeTests(t, "vectors.test.js", "VECTORS="+folder)
+	})
 }

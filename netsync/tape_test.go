@@ -26,10 +26,11 @@ type vector struct {
 }
 
 type vectorStep struct {
-	Frame     string          `json:"frame"`
-	Refused   string          `json:"refused,omitempty"`
-	Unchanged bool            `json:"unchanged,omitempty"`
-	World     json.RawMessage `json:"world,omitempty"`
+	Frame       string          `json:"frame"`
+	Refused     string          `json:"refused,omitempty"`
+	Unchanged   bool            `json:"unchanged,omitempty"`
+	Reconnected bool            `json:"reconnected,omitempty"`
+	World       json.RawMessage `json:"world,omitempty"`
 }
 
 // encode returns the vector's JSON, with a line for each step.
@@ -60,7 +61,7 @@ func (c *taper) read() {
 		if kind := wire.TypeOf(frame); kind != wire.TypeKeyframe && kind != wire.TypeBatch {
 			continue
 		}
-		step := vectorStep{Frame: hex.EncodeToString(frame), Unchanged: !c.Current}
+		step := vectorStep{Frame: hex.EncodeToString(frame), Unchanged: !c.Current, Reconnected: c.Bytes == len(frame) && len(c.Steps) > 0}
 		if c.Current && c.Tick()%c.every == 0 {
 			step.World = worldOf(c.g.T, c.Replica)
 		}

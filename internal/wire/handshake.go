@@ -29,6 +29,10 @@ const FeaturePrediction = 1 << 4
 // send CloseTransfer.
 const FeatureMoves = 1 << 5
 
+// FeatureNames adds the components of the game's other kinds of room to the Welcome, so that a client can tell those
+// from misspellings.
+const FeatureNames = 1 << 6
+
 // These bound a guest's secret, and a ticket. A ticket does not count towards MaxHelloBytes.
 const (
 	MinSecretBytes, MaxSecretBytes = 16, 128
@@ -44,7 +48,7 @@ func CheckSecret(secret string) error {
 }
 
 // Features has a bit for each optional feature that this build speaks.
-const Features = FeatureRollback | FeatureTally | FeatureDatagrams | FeatureClock | FeaturePrediction | FeatureMoves
+const Features = FeatureRollback | FeatureTally | FeatureDatagrams | FeatureClock | FeaturePrediction | FeatureMoves | FeatureNames
 
 // Hello is a client's first frame. Bytes after the known fields are for later
 // features, and are ignored; the same goes for Welcome.
@@ -111,6 +115,8 @@ type Welcome struct {
 	// since the room last started. It is sent only with FeatureTally.
 	Notified uint64
 	Kind     string // the room's kind; sent only with FeatureMoves
+	// KindComponents names the components that only some kinds of room have. It is sent only with FeatureNames.
+	KindComponents []string
 }
 
 // Rollback is how far a room has gone back.
@@ -146,6 +152,9 @@ func (w Welcome) Append(dst []byte) []byte {
 	if w.Features&FeatureMoves != 0 {
 		dst = pack.AppendText(dst, w.Kind)
 	}
+	if w.Features&FeatureNames != 0 {
+		dst = pack.AppendTexts(dst, w.KindComponents)
+	}
 	return dst
 }
 
@@ -154,7 +163,7 @@ func ParseWelcome(frame []byte) (Welcome, error) {
 	p := newParser(frame, TypeWelcome)
 	setting := func() int { return p.UpTo(MaxSetting, "a setting") }
 	w := Welcome{p.Uint(), p.Text(), ecs.Entity(p.Uint()), p.Text(), p.Bool(), p.Uint(),
-		setting(), Limits{setting(), setting(), setting(), setting()}, p.Uint(), p.Uint(), nil, 0, ""}
+		setting(), Limits{setting(), setting(), setting(), setting()}, p.Uint(), p.Uint(), nil, 0, "", nil}
 	if w.Features&FeatureRollback != 0 && p.Bool() {
 		w.Rollback = &Rollback{p.Uint(), p.Uint()}
 	}
@@ -163,6 +172,9 @@ func ParseWelcome(frame []byte) (Welcome, error) {
 	}
 	if w.Features&FeatureMoves != 0 {
 		w.Kind = p.Text()
+	}
+	if w.Features&FeatureNames != 0 {
+		w.KindComponents = p.Texts()
 	}
 	return w, p.Err
 }

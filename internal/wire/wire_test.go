@@ -20,7 +20,7 @@ var (
 	}
 	sampleHello   = Hello{Features, "room", "name", "token", sampleValue, "resume", 1 << 32, 77, true, "secret", "ticket"}
 	sampleNodes   = Nodes{[]string{"a.example:4433", "[::1]:1"}}
-	sampleWelcome = Welcome{Features, "room", 1 << 30, "resume", true, 1<<32 + 1, 30, Limits{1, 2, 3, MaxSetting}, 77, 1 << 63, &Rollback{1 << 40, 141}, 77, "kind"}
+	sampleWelcome = Welcome{Features, "room", 1 << 30, "resume", true, 1<<32 + 1, 30, Limits{1, 2, 3, MaxSetting}, 77, 1 << 63, &Rollback{1 << 40, 141}, 77, "kind", []string{"Monster"}}
 	sampleCommand = Command{1 << 32, "move", sampleValue}
 	sampleAck     = Ack{1<<64 - 1}
 	sampleClose   = Close{CloseTransfer, "why", "room", "ticket"}

@@ -110,7 +110,7 @@ export class Entities {
   #dropEmpty() {
     for (const id of this.#diminished) {
       const entity = this.byId.get(id);
-      if (entity && !Components.partsOf(entity).some(Boolean)) this.byId.delete(id);
+      if (entity && Components.partsOf(entity).length === 0) this.byId.delete(id);
     }
     this.#diminished.clear();
   }
@@ -118,7 +118,7 @@ export class Entities {
   /** @param {string} name */
   #table(name) {
     let table = this.#tables.get(name);
-    if (!table) this.#tables.set(name, (table = new Table(name, this.#tables.size, this.#listener)));
+    if (!table) this.#tables.set(name, (table = new Table(name, this.#listener)));
     return table;
   }
 }

@@ -28,8 +28,10 @@ export class Part {
   /**
    * @param {Entity} entity
    * @param {import("./decode/component.js").Component} component
+   * @param {object} table which holds the part
    */
-  constructor(entity, component) {
+  constructor(entity, component, table) {
+    this.table = table;
     this.entity = entity;
     this.component = component;
   }
@@ -53,7 +55,7 @@ export class Part {
 
 /** The `components` of a replica's entity. It has a getter for each, and no other properties, not even inherited ones. */
 export class Components {
-  /** @type {(Part | undefined)[]} by the number of the Table */
+  /** @type {Part[]} */
   #parts = [];
 
   /** Vue wraps whatever calls itself "Object" in a Proxy, through which the getters could not reach #parts. */
@@ -68,16 +70,18 @@ export class Components {
 
   /**
    * Returns a component's property. All entities share it, so that those with the same components have the same shape.
-   * @param {number} number
+   * @param {object} table
    * @returns {PropertyDescriptor}
    */
-  static property(number) {
+  static property(table) {
     return {
       enumerable: true,
       configurable: true,
       /** @this {Components} */
       get() {
-        return this.#parts[number]?.read();
+        const parts = this.#parts;
+        for (let i = 0; i < parts.length; i++) if (parts[i].table === table) return parts[i].read();
+        return undefined;
       },
     };
   }

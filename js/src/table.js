@@ -17,22 +17,18 @@ export class Table {
   /** @type {Map<number, Part>} by entity */
   parts = new Map();
 
-  #number;
-  #property;
+  #property = Components.property(this);
   #topics;
   #listener;
 
   /**
    * @param {string} name
-   * @param {number} number which no other table of the replica has
    * @param {Listener} listener
    */
-  constructor(name, number, listener) {
+  constructor(name, listener) {
     this.name = name;
     this.#topics = topicsOf(name);
     this.#listener = listener;
-    this.#number = number;
-    this.#property = Components.property(number);
   }
 
   /**
@@ -43,7 +39,8 @@ export class Table {
     const part = this.parts.get(id);
     if (!part) return;
     this.parts.delete(id);
-    Components.partsOf(part.entity)[this.#number] = undefined;
+    const siblings = Components.partsOf(part.entity);
+    siblings.splice(siblings.indexOf(part), 1);
     delete part.entity.components[this.name];
     part.component.channels.forEach(({ parts }, i) => {
       if (part.rows[i] >= 0) parts[part.rows[i]] = undefined;
@@ -98,9 +95,9 @@ export class Table {
    * @param {Component} component
    */
   #add(entity, component) {
-    const part = new Part(entity, component);
+    const part = new Part(entity, component, this);
     this.parts.set(entity.id, part);
-    Components.partsOf(entity)[this.#number] = part;
+    Components.partsOf(entity).push(part);
     Object.defineProperty(entity.components, this.name, this.#property);
     return part;
   }
