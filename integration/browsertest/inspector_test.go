@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -49,6 +50,7 @@ type bystander struct {
 	player ecs.Entity
 	ticks  chan uint64 // holds the latest
 	upset  atomic.Bool // it has lost a connection
+	leave  func()
 }
 
 func joinBystander(t *testing.T, server *testgame.Server, name string) *bystander {
@@ -61,7 +63,8 @@ func joinBystander(t *testing.T, server *testgame.Server, name string) *bystande
 	b.player = c.Player()
 	ctx, cancel := context.WithCancel(t.Context())
 	done := make(chan struct{})
-	t.Cleanup(func() { cancel(); <-done })
+	b.leave = func() { cancel(); <-done }
+	t.Cleanup(b.leave)
 	go func() {
 		defer close(done)
 		defer close(b.ticks)
@@ -138,7 +141,7 @@ func TestInspectorShowsANameAsText(t *testing.T) {
 	page.choose("#command", "turn")
 	page.choose("#sender", player)
 	page.Click("#send")
-	page.waitFor("#sent-list li:first-child", "as "+name+" · tick")
+	page.waitFor("#sent-list li:first-child", fmt.Sprintf("as %s #%d · tick", name, player))
 	page.waitFor("#sent-list li:first-child .badge", "done")
 
 	page.Click("#tab-errors")
@@ -163,6 +166,50 @@ func TestInspectorKeepsItsPlaceAndShowsAPlayersView(t *testing.T) {
 	page.Press("Digit2")
 	page.Click("#player-rows button")
 	page.Wait(`detail.textContent.includes("heading") && !detail.textContent.includes("growth")`)
+}
+
+func TestInspectorKeepsPlayersApartThroughARestart(t *testing.T) {
+	server := inspectedSnake(t)
+	ann, namesake := joinBystander(t, server, "Ann"), joinBystander(t, server, "Ann")
+	first, second := ann.player, namesake.player
+	firstName, secondName := fmt.Sprintf("Ann #%d", first), fmt.Sprintf("Ann #%d", second)
+	page := openInspector(t, server)
+	page.Type("#search", fmt.Sprintf("player=#%d", second))
+	page.Wait(`document.querySelectorAll("#entity-rows tr").length === 1`) // its snake
+	page.choose("#viewer", second)
+	page.waitFor("#entity-rows", "Snake")
+
+	page.Click("#tab-commands")
+	page.choose("#command", "blame")
+	page.Click("#send")
+	page.waitFor("#sent-list li:first-child", "as the game · tick")
+	page.choose("#command", "turn")
+	page.Click("#send")
+	page.waitFor("#sent-list li:first-child", "as "+firstName+" · tick")
+	page.waitFor("#sent-list li:first-child .badge", "done")
+
+	page.Click("#tab-errors")
+	page.waitFor("#error-list", "it was")
+	page.Screenshot("inspector-clear-errors")
+	page.Click("#clear-errors")
+	page.waitFor("#no-errors", "No rule has failed")
+
+	page.Click("#tab-entities")
+	ann.leave()
+	namesake.leave()
+	server.Config.Listen = strings.Trim(strings.TrimPrefix(server.PageURL(), "http://"), "/")
+	testkit.NoError(t, server.Stop())
+	page.waitFor("#state", "Offline")
+	page.choose("#viewer", "")
+	page.Wait(`!document.querySelector("#entity-rows tr")`)
+	page.choose("#viewer", second)
+
+	testkit.NoError(t, server.Start(testgame.LoadDir(t, "../../examples/snake")))
+	joinBystander(t, server, "Bob")
+	page.waitFor("#viewer", fmt.Sprintf("Bob #%d", first)) // The id has come to mean another player.
+	page.Wait(fmt.Sprintf(`viewer.selectedOptions[0].text === "Seen by %s (gone)"`, secondName))
+	page.Click("#tab-commands")
+	page.Wait(fmt.Sprintf(`sender.selectedOptions[0].text === "%s (gone)" && send.disabled`, firstName))
 }
 
 func TestInspectorAsksForTheTokenAndNoticesALostServer(t *testing.T) {

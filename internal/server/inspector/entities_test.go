@@ -2,6 +2,7 @@ package inspector_test
 
 import (
 	"fmt"
+	"math"
 	"net/url"
 	"testing"
 	"testing/synctest"
@@ -27,6 +28,37 @@ func TestSearch(t *testing.T) {
 		}
 		if got := s.find("store=players&search=ann"); len(got) != 1 || got[0].ID != ann {
 			t.Errorf("in one store: got %v", got)
+		}
+	})
+}
+
+func TestSearchTakesValuesAsThePageShowsThem(t *testing.T) {
+	type Purse struct {
+		Amount, Odd float64
+		Weight      float32
+		Coins       int32
+		Label       string
+		Self        ecs.Entity
+	}
+	synctest.Test(t, func(t *testing.T) {
+		var purse ecs.Entity
+		game := tickwire.New("purse")
+		game.Setup(func(room *tickwire.Room) (err error) {
+			if purse, err = room.World().Spawn(nil); err != nil {
+				return err
+			}
+			return room.World().Add(purse, Purse{Amount: 1e6, Odd: math.Inf(-1), Weight: 1.2345, Coins: 7, Label: "red", Self: purse})
+		})
+		s := serve(t, game, tickwire.ServerConfig{})
+		s.join("Ann")
+		for search, want := range map[string]int{
+			"amount=1000000": 1, "amount=1e+06": 1, "amount=1000001": 0, "amount=many": 0, "odd=-Infinity": 1, "odd=NaN": 0,
+			"weight=1.2345": 1, "weight=1.23": 1, "weight=1.2": 0, "coins=7.0": 1, `label="red"`: 1,
+			fmt.Sprintf("self=#%d", purse): 1, fmt.Sprintf("self=#%d", purse+1): 0,
+		} {
+			if got := s.find("search=" + url.QueryEscape(search)); len(got) != want {
+				t.Errorf("%q finds %d entities, want %d", search, len(got), want)
+			}
 		}
 	})
 }

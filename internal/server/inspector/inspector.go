@@ -29,6 +29,9 @@ func Handler(set *rooms.Set) http.Handler {
 	mux.Handle("GET "+room+"/commands", readRoute(a, (*probe.Probe).Commands))
 	mux.Handle("GET "+room+"/entities", answer(a.entities))
 	mux.Handle("GET "+room+"/entities/{id}", answer(a.entity))
+	mux.Handle("POST "+room+"/errors/clear", answer(func(r *http.Request) (struct{}, error) {
+		return struct{}{}, a.inspect(r, func(p *probe.Probe) error { p.ClearFaults(); return nil })
+	}))
 	mux.Handle("POST "+room+"/commands", answer(a.send))
 	mux.Handle("POST "+room+"/pause", controlRoute(func(ctx context.Context, name string) error { return set.SetPaused(ctx, name, true) }))
 	mux.Handle("POST "+room+"/resume", controlRoute(func(ctx context.Context, name string) error { return set.SetPaused(ctx, name, false) }))

@@ -81,6 +81,21 @@ func TestTrafficAddsUpToWhatClientsGet(t *testing.T) {
 	})
 }
 
+func TestTrafficIsRecentAfterAStayInAnotherView(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := serve(t, vault(t), tickwire.ServerConfig{})
+		ann := s.join("Ann")
+		get[probe.Traffic](s, "/traffic")
+		for range 12 {
+			s.play(time.Second, ann)
+			get[probe.Overview](s, "")
+		}
+		if span := get[probe.Traffic](s, "/traffic").Seconds; span < 2 || span > 4.5 {
+			t.Errorf("the rates cover %v s", span)
+		}
+	})
+}
+
 func TestLagIsWhatAClientHasNotAcknowledged(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := serve(t, vault(t), tickwire.ServerConfig{})

@@ -36,6 +36,9 @@ func (p *Probe) Faults() []Fault {
 	return faults
 }
 
+// ClearFaults forgets the faults. A rule that fails again is counted from 1.
+func (p *Probe) ClearFaults() { p.faults = nil }
+
 func (p *Probe) noteFault(fault systems.Fault) {
 	f := Fault{Rule: fault.Rule, Message: clip(fault.Message), Traceback: clip(fault.Traceback), Count: uint64(fault.Count), FirstTick: fault.Tick, LastTick: fault.Tick}
 	if match := position.FindStringSubmatch(f.Message); match != nil {

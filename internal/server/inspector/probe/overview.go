@@ -18,6 +18,7 @@ type Overview struct {
 	Faults      int      `json:"errors"`
 	SwitchedOff []string `json:"switchedOff"` // the rules that overruns have stopped
 	Version     string   `json:"version"`     // changes whenever the result of Probe.Rules may have changed
+	Run         string   `json:"run"`         // changes when the room starts again, after which an id may mean another entity
 }
 
 // Store is a store and its size.
@@ -42,15 +43,17 @@ type Player struct {
 }
 
 // Overview returns a summary of the room. Its cost grows with the tables and players, but not with the
-// entities. It also starts the measurements, so that the chart of ticks has data when the operator opens it.
+// entities. It also keeps the measurements going, so that tick times and traffic are current when the operator
+// opens them.
 func (p *Probe) Overview() Overview {
-	p.look()
+	p.look().addReading(p.read())
 	world := p.room.World()
 	return Overview{
 		Tick: p.room.Now().Number, TickRate: p.room.Config().TickRate, Entities: world.Len(),
 		Stores: p.stores(), Players: p.players(), Faults: len(p.faults),
 		SwitchedOff: append([]string{}, p.room.Faults().SwitchedOff()...),
 		Version:     fmt.Sprint(world.SchemaVersion(), ".", p.room.RulesVersion()),
+		Run:         p.run,
 	}
 }
 

@@ -1,6 +1,7 @@
 package probe
 
 import (
+	"crypto/rand"
 	"time"
 
 	"github.com/tickwire/tickwire/netsync"
@@ -14,6 +15,7 @@ const measureFor = 10 * time.Second
 type Probe struct {
 	room       *systems.Room
 	replicator *netsync.Replicator
+	run        string // see Overview.Run
 
 	faults   []Fault // the latest last
 	commands []*SentCommand
@@ -28,7 +30,7 @@ type measurements struct {
 
 // New returns a probe for a room, and starts collecting the room's faults.
 func New(room *systems.Room, replicator *netsync.Replicator) *Probe {
-	p := &Probe{room: room, replicator: replicator}
+	p := &Probe{room: room, replicator: replicator, run: rand.Text()}
 	room.Faults().Watch(p.noteFault)
 	return p
 }

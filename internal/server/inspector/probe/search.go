@@ -2,6 +2,7 @@ package probe
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,6 +20,8 @@ type term struct {
 	text                    string
 	id                      ecs.Entity // if the text is a number
 	component, field, value string
+	number                  float64 // the value, if isNumber
+	isNumber                bool
 }
 
 // ParseSearch splits a query at its spaces.
@@ -29,7 +32,9 @@ func ParseSearch(query string) (search Search) {
 			t.id = ecs.Entity(id)
 		}
 		if name, value, hasName := strings.Cut(word, "="); hasName && name != "" {
-			t.field, t.value = name, value
+			t.field, t.value = name, strings.Trim(value, `"`)
+			number, err := strconv.ParseFloat(value, 64)
+			t.number, t.isNumber = number, err == nil
 			if component, field, hasBoth := strings.Cut(name, "."); hasBoth {
 				t.component, t.field = component, field
 			}
@@ -88,7 +93,7 @@ func (t term) matchesField(v viewpoint, c *ecs.Component, f *ecs.Field, record e
 		if target, isReference := value.(ecs.Entity); isReference && !v.sees(target) {
 			value = "null"
 		}
-		return t.names(c, f) && strings.EqualFold(fmt.Sprint(value), t.value)
+		return t.names(c, f) && t.equals(value)
 	}
 	if !f.List {
 		return matches(record.Get(f))
@@ -100,4 +105,24 @@ func (t term) matchesField(v viewpoint, c *ecs.Component, f *ecs.Field, record e
 		}
 	}
 	return false
+}
+
+// equals reports whether the term's value is one of the ways in which the page shows a field's value.
+func (t term) equals(value any) bool {
+	switch v := value.(type) {
+	case ecs.Entity:
+		return strings.TrimPrefix(t.value, "#") == strconv.FormatUint(uint64(v), 10)
+	case int32:
+		return t.isNumber && t.number == float64(v)
+	case float32:
+		return t.isNumber && (float32(t.number) == v || t.isBriefFor(float64(v)))
+	case float64:
+		return t.isNumber && (t.number == v || t.isBriefFor(v))
+	}
+	return strings.EqualFold(fmt.Sprint(value), t.value)
+}
+
+// isBriefFor reports whether the term's number is n as the list of entities shows it, with two decimals.
+func (t term) isBriefFor(n float64) bool {
+	return t.number == math.Round(n*100)/100 || math.IsNaN(t.number) && math.IsNaN(n)
 }

@@ -2,10 +2,10 @@
 
 import { element, setText } from "../host/dom.js";
 import { Refusal } from "./api.js";
-import { byId, control, setTexts, showList, showOptions } from "./dom.js";
+import { GONE, byId, control, markChoiceGone, setTexts, showList, showOptions } from "./dom.js";
 import { count, playerName } from "./format.js";
 
-/** @import { Declaration, Field, SentCommand, Shell, View } from "./types.d.ts" */
+/** @import { Declaration, Field, Player, SentCommand, Shell, View } from "./types.d.ts" */
 
 const TONES = { waiting: "dim", done: "good", refused: "warn", failed: "bad" };
 
@@ -15,7 +15,22 @@ export function commandsView(shell) {
   const sender = control("sender", HTMLSelectElement);
   /** @type {Declaration[]} */
   let commands = [];
-  const fields = () => commands.find(({ name }) => name === command.value)?.fields ?? [];
+  /** @type {Player[]} */
+  let players = [];
+  /** Until the operator chooses a sender, the sender follows the command. */
+  let isSenderChosen = false;
+  const chosen = () => commands.find(({ name }) => name === command.value);
+  const fields = () => chosen()?.fields ?? [];
+
+  function showSender() {
+    const wantsPlayer = (chosen()?.from ?? "server") !== "server";
+    const firstPlayer = String((players.find((p) => p.connected) ?? players[0])?.id ?? "");
+    const usual = wantsPlayer ? sender.value || firstPlayer : "";
+    const game = wantsPlayer && !firstPlayer ? "The game, as the room has no player" : "The game";
+    if (!isSenderChosen && !usual) sender.value = "";
+    showOptions(sender, [["", game], ...players.map((p) => [String(p.id), playerName(p.id, p.name)])], isSenderChosen ? sender.value : usual);
+    control("send", HTMLButtonElement).disabled = commands.length === 0 || sender.value === GONE;
+  }
 
   function showParams() {
     showList(byId("params"), fields(), { key: (field) => command.value + JSON.stringify(field), make: makeParam, fill() {} });
@@ -31,7 +46,15 @@ export function commandsView(shell) {
     }
   }
 
-  command.addEventListener("change", showParams);
+  command.addEventListener("change", () => {
+    isSenderChosen &&= sender.value !== "";
+    showSender();
+    showParams();
+  });
+  sender.addEventListener("change", () => {
+    isSenderChosen = true;
+    showSender();
+  });
   byId("command-form").addEventListener("submit", (event) => {
     event.preventDefault();
     send();
@@ -41,14 +64,16 @@ export function commandsView(shell) {
     async update(room) {
       commands = room.rules.commands;
       showOptions(command, commands.length ? commands.map(({ name, from }) => [name, `${name} · from ${from}`]) : [["", "The game has no commands"]]);
-      showOptions(sender, [["", "The game"], ...room.overview.players.map((p) => [String(p.id), playerName(p.id, p.name)])]);
-      control("send", HTMLButtonElement).disabled = commands.length === 0;
+      players = room.overview.players;
+      showSender();
       showParams();
       showSent(await room.get("/commands"));
     },
     reset() {
       sender.value = "";
+      isSenderChosen = false;
     },
+    forgetIds: () => markChoiceGone(sender),
   };
 }
 

@@ -3,6 +3,9 @@
 
 import { element, setText } from "../host/dom.js";
 
+/** The value of a chosen option whose own value has come to mean something else. */
+export const GONE = "gone";
+
 /**
  * @template {HTMLElement} T
  * @param {string} id
@@ -67,12 +70,19 @@ export function showList(parent, items, { key, make, fill }) {
  */
 export function showOptions(select, options, chosen = select.value) {
   const isGone = chosen !== "" && !options.some(([value]) => value === chosen);
-  showList(select, isGone ? [...options, [chosen, `${chosen} (gone)`]] : options, {
+  const lastLabel = [...select.options].find(({ value }) => value === chosen)?.text.replace(/ \(gone\)$/, "") ?? chosen;
+  showList(select, isGone ? [...options, [chosen, `${lastLabel} (gone)`]] : options, {
     key: ([value]) => value,
     make: ([value]) => new Option("", value),
     fill: (option, [, label]) => setText(option, label),
   });
   if (chosen !== "" && select.value !== chosen) select.value = chosen;
+}
+
+/** Parts the chosen option from its value, which another option may then have. @param {HTMLSelectElement} select */
+export function markChoiceGone(select) {
+  const [option] = select.selectedOptions;
+  if (option?.value) option.value = option.dataset.key = GONE;
 }
 
 /** Draws a share of 1 as a bar in a cell. @param {Element} cell @param {number} share @param {string} color */

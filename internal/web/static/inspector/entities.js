@@ -3,10 +3,10 @@
 import { element, setText } from "../host/dom.js";
 import { Refusal } from "./api.js";
 import { componentsOf, showDetail, showNoDetail } from "./detail.js";
-import { byId, control, setTexts, showList, showOptions, tableRow } from "./dom.js";
+import { GONE, byId, control, markChoiceGone, setTexts, showList, showOptions, tableRow } from "./dom.js";
 import { count, playerName } from "./format.js";
 
-/** @import { Entity, Overview, Page, Room, Shell, Value } from "./types.d.ts" */
+/** @import { Entity, Overview, Page, Player, Room, Shell, Value } from "./types.d.ts" */
 
 const TYPING_MS = 150;
 /** A row has space for only so many values of a component. */
@@ -28,8 +28,25 @@ export function entitiesView(shell) {
   function turnTo(pageStarts) {
     starts = pageStarts;
     next = 0;
+    rows.replaceChildren(); // the new rows may be long in coming
     byId("entity-scroll").scrollTop = 0;
     shell.refresh();
+  }
+
+  function changeViewer() {
+    byId("detail-components").replaceChildren();
+    turnTo([0]);
+  }
+
+  /**
+   * Reads entities as the chosen player is sent them. It gives null if that player or the entity has gone.
+   * @template T
+   * @param {Room} room @param {string} path @param {Record<string, string>} query
+   * @returns {Promise<T | null>}
+   */
+  async function getAsViewer(room, path, query = {}) {
+    if (viewer.value === GONE) return null;
+    return room.get(`${path}?${new URLSearchParams({ ...query, player: viewer.value })}`).catch(nullIfGone);
   }
 
   /** @param {number} id 0 for none */
@@ -41,9 +58,9 @@ export function entitiesView(shell) {
 
   /** @param {Room} room */
   async function updateList(room) {
-    const query = new URLSearchParams({ search: search.value, store: store.value, player: viewer.value, from: String(starts.at(-1)) });
+    const query = { search: search.value, store: store.value, from: String(starts.at(-1)) };
     /** @type {Page} */
-    const page = (await room.get(`/entities?${query}`).catch(nullIfGone)) ?? { entities: [], next: 0 };
+    const page = (await getAsViewer(room, "/entities", query)) ?? { entities: [], next: 0 };
     next = page.next;
     showPage(page, starts.length, select);
     markSelected(rows, selected);
@@ -53,7 +70,7 @@ export function entitiesView(shell) {
   async function updateDetail(room) {
     if (!selected) return showNoDetail(0);
     /** @type {Entity | null} */
-    const entity = await room.get(`/entities/${selected}?player=${viewer.value}`).catch(nullIfGone);
+    const entity = await getAsViewer(room, `/entities/${selected}`);
     return entity ? showDetail(entity, room.rules, select) : showNoDetail(selected, viewer.value !== "");
   }
 
@@ -62,7 +79,7 @@ export function entitiesView(shell) {
     typing = window.setTimeout(() => turnTo([0]), TYPING_MS);
   });
   store.addEventListener("change", () => turnTo([0]));
-  viewer.addEventListener("change", () => turnTo([0]));
+  viewer.addEventListener("change", changeViewer);
   byId("previous-page").addEventListener("click", () => starts.length > 1 && turnTo(starts.slice(0, -1)));
   byId("next-page").addEventListener("click", () => next && turnTo([...starts, next]));
   byId("close-detail").addEventListener("click", () => select(0));
@@ -77,13 +94,18 @@ export function entitiesView(shell) {
     },
     reset() {
       store.value = viewer.value = "";
+      selected = 0;
+      changeViewer();
+    },
+    forgetIds() {
+      markChoiceGone(viewer);
       starts = [0];
       selected = 0;
     },
-    /** @param {number} player */
+    /** @param {Player} player */
     seeAs(player) {
-      showOptions(viewer, [["", ""]], String(player)); // the next update fills in the rest
-      starts = [0];
+      showOptions(viewer, viewerOptions([player]), String(player.id)); // the next update fills in the rest
+      changeViewer();
     },
   };
 }
@@ -97,8 +119,13 @@ function nullIfGone(error) {
 /** @param {Overview} overview @param {HTMLSelectElement} store @param {HTMLSelectElement} viewer */
 function showFilters({ stores, players }, store, viewer) {
   showOptions(store, [["", "All stores"], ...stores.map((s) => [s.name, `${s.name} · ${count(s.entities)}`])]);
-  showOptions(viewer, [["", "Server's view"], ...players.map((p) => [String(p.id), `Seen by ${playerName(p.id, p.name)}`])]);
+  showOptions(viewer, viewerOptions(players));
   viewer.classList.toggle("warn", viewer.value !== "");
+}
+
+/** @param {Player[]} players */
+function viewerOptions(players) {
+  return [["", "Server's view"], ...players.map((p) => [String(p.id), `Seen by ${playerName(p.id, p.name)}`])];
 }
 
 /** @param {Page} page @param {number} number @param {(id: number) => void} select */

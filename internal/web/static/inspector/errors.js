@@ -4,10 +4,11 @@ import { element, setText } from "../host/dom.js";
 import { byId, setTexts, showList } from "./dom.js";
 import { count, counted } from "./format.js";
 
-/** @import { Fault, View } from "./types.d.ts" */
+/** @import { Fault, Shell, View } from "./types.d.ts" */
 
-/** @returns {View} */
-export function errorsView() {
+/** @param {Shell} shell @returns {View} */
+export function errorsView(shell) {
+  byId("clear-errors").addEventListener("click", () => shell.post("/errors/clear").catch(shell.showFailure));
   return {
     async update(room) {
       /** @type {Fault[]} */
@@ -16,6 +17,7 @@ export function errorsView() {
       faults.sort((a, b) => b.firstTick - a.firstTick || keyOf(a).localeCompare(keyOf(b)));
       showList(byId("error-list"), faults, { key: keyOf, make: makeCard, fill: fillCard });
       byId("no-errors").hidden = faults.length > 0;
+      byId("clear-errors").hidden = faults.length === 0;
     },
   };
 }

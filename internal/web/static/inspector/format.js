@@ -23,9 +23,9 @@ export function duration(microseconds) {
   return `${(microseconds / 1000).toFixed(microseconds < 10_000 ? 2 : 1)} ms`;
 }
 
-/** @param {number} id @param {string} name */
+/** Includes the id, since players may share a name. @param {number} id @param {string} name */
 export function playerName(id, name) {
-  return name || `player ${id}`;
+  return `${name || "player"} #${id}`;
 }
 
 /** @param {number[]} numbers */

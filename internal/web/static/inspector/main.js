@@ -28,11 +28,13 @@ let roomName = new URLSearchParams(location.search).get("room") || "main";
 let isPaused = false;
 /** @type {{version: string, rules: Rules} | null} */
 let declared = null;
+/** Which start of the room the views' ids belong to. */
+let run = "";
 let running = new AbortController();
 let timer = 0;
 
 /** @type {Shell} */
-const shell = { refresh, post };
+const shell = { refresh, post, showFailure };
 const entities = entitiesView(shell);
 /** @type {Record<string, View>} */
 const views = {
@@ -43,10 +45,13 @@ const views = {
   }),
   ticks: ticksView(),
   traffic: trafficView(),
-  errors: errorsView(),
+  errors: errorsView(shell),
   commands: commandsView(shell),
 };
-const tabs = new Tabs(Object.keys(views), refresh);
+const tabs = new Tabs(Object.keys(views), () => {
+  views.traffic.reset?.(); // its rates are those of the last time that it was open
+  refresh();
+});
 
 function roomPath() {
   return `rooms/${encodeURIComponent(roomName)}`;
@@ -88,6 +93,10 @@ async function update(signal) {
   const get = (path) => request(roomPath() + path, { signal });
   /** @type {Overview} */
   const overview = await get("");
+  if (run !== overview.run) {
+    [run, declared] = [overview.run, null];
+    for (const view of Object.values(views)) view.forgetIds?.();
+  }
   if (declared?.version !== overview.version) declared = { version: overview.version, rules: await get("/rules") };
   showOverview(overview, rooms.some((room) => room.name === roomName && room.paused));
   await views[tabs.current].update({ overview, rules: declared.rules, get });

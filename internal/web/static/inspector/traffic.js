@@ -21,6 +21,10 @@ export function trafficView() {
       setText(byId("no-components"), traffic.components.length ? "" : whyEmpty("No update has been sent."));
       setText(byId("no-clients"), traffic.clients.length ? "" : whyEmpty("No client is connected."));
     },
+    reset() {
+      showComponents([]);
+      showClients([]);
+    },
   };
 }
 

@@ -8,7 +8,7 @@ export interface Player {
 }
 
 export interface Overview {
-  tick: number; tickRate: number; entities: number; errors: number; switchedOff: string[]; version: string;
+  tick: number; tickRate: number; entities: number; errors: number; switchedOff: string[]; version: string; run: string;
   stores: { name: string; entities: number }[];
   players: Player[];
 }
@@ -50,6 +50,7 @@ export interface Room {
 /** What a view may ask of the page. */
 export interface Shell {
   refresh(): void;
+  showFailure(error: unknown): void;
   post(path: string, body?: object): Promise<void>;
 }
 
@@ -58,4 +59,6 @@ export interface View {
   update(room: Room): Promise<void> | void;
   /** Forgets what belongs to the room that was shown before. */
   reset?(): void;
+  /** Forgets the ids of a room that has started again, since they may now mean other entities. */
+  forgetIds?(): void;
 }
