@@ -1,6 +1,7 @@
 package frontend
 
 import (
+	"math"
 	"slices"
 
 	lua "github.com/yuin/gopher-lua"
@@ -36,6 +37,7 @@ func (cs *cameras) track() {
 type cameraObject struct {
 	*camera
 	output lua.LValue
+	lens   lens
 }
 
 func (cs *cameras) class() api.Class {
@@ -66,7 +68,7 @@ func (cs *cameras) create(L *lua.LState) int {
 }
 
 func (cs *cameras) wrap(c *camera) lua.LValue {
-	return cs.object("Camera", &cameraObject{c, cs.object("Texture", &texture{id: c.Output, camera: c})})
+	return cs.object("Camera", &cameraObject{camera: c, output: cs.object("Texture", &texture{id: c.Output, camera: c}), lens: defaultLens})
 }
 
 func (cs *cameras) cameraClass() api.Class {
@@ -79,7 +81,7 @@ func (cs *cameras) cameraClass() api.Class {
 			return 0
 		}
 	}
-	return api.Class{Name: "Camera", Doc: "A view that looks down on the game's plane.", Members: []api.Member{
+	return api.Class{Name: "Camera", Doc: "A view that looks down on the game's plane.", Members: append([]api.Member{
 		{Name: "Position", Signature: "Vector3", Doc: "The place in the middle of the view. Setting it ends Follow.",
 			Run: get(func(L *lua.LState, c *cameraObject) lua.LValue { return values.New(L, c.position()) }), Set: set(cs.place)},
 		{Name: "OrthographicSize", Signature: "number", Doc: "Half of the height that it sees, in the world's units.",
@@ -100,7 +102,11 @@ func (cs *cameras) cameraClass() api.Class {
 			Run: get(func(L *lua.LState, c *cameraObject) lua.LValue {
 				return values.New(L, c.toWorld(cs.plane, values.CheckPoint(L, 2)))
 			})},
-	}}
+		{Name: "Aspect", Signature: "number", Doc: "The width of its picture over the height. Setting it changes the width, except Main's.",
+			Run: get(func(_ *lua.LState, c *cameraObject) lua.LValue { return lua.LNumber(c.Width) / lua.LNumber(c.Height) }), Set: set(cs.setAspect)},
+		{Name: "IsMainCamera", Signature: "boolean", Doc: "Whether it is Cameras.Main.",
+			Run: get(func(_ *lua.LState, c *cameraObject) lua.LValue { return lua.LBool(c.camera == cs.main) })},
+	}, cs.lensMembers()...)}
 }
 
 func (cs *cameras) place(L *lua.LState, c *camera) {
@@ -121,5 +127,11 @@ func (cs *cameras) setRenderSize(L *lua.LState, c *camera) {
 	if c != cs.main {
 		c.Width = int(clamp(float64(L.CheckNumber(2)), 1, maxRenderSize))
 		c.Height = int(clamp(float64(L.CheckNumber(3)), 1, maxRenderSize))
+	}
+}
+
+func (cs *cameras) setAspect(L *lua.LState, c *camera) {
+	if c != cs.main {
+		c.Width = int(clamp(math.Round(float64(L.CheckNumber(3))*float64(c.Height)), 1, maxRenderSize))
 	}
 }

@@ -39,6 +39,7 @@ type surface struct {
 	title      string
 	rect       Rect
 	added      bool // the script has added the window in this frame
+	unwanted   bool // the script does not want the window shown during a match
 }
 
 func (c *canvas) surface(L *lua.LState) *surface {
@@ -54,6 +55,15 @@ func (c *canvas) area(s *surface) Rect {
 		return c.screen
 	}
 	return Rect{s.rect.X, s.rect.Y + titleHeight, max(s.rect.Width, 0), max(s.rect.Height-titleHeight, 0)}
+}
+
+// rectOrAll returns argument n, or without that argument the whole of the surface.
+func (c *canvas) rectOrAll(L *lua.LState, n int) Rect {
+	if L.Get(n) != lua.LNil {
+		return rectAt(L, n)
+	}
+	area := c.area(c.surface(L))
+	return Rect{Width: area.Width, Height: area.Height}
 }
 
 func (c *canvas) draw(L *lua.LState, d Draw) int {
@@ -90,6 +100,9 @@ func (c *canvas) finish() {
 	c.finished, c.count, c.bytes = c.finished[:0], 0, 0
 	c.flush(&c.root)
 	for _, w := range c.windows {
+		if w.unwanted {
+			w.draws, w.added = nil, false
+		}
 		if w.added || len(w.draws) > 0 {
 			c.finished = append(c.finished, Draw{
 				Kind: DrawWindow, Rect: w.rect, Clip: c.screen, Color: windowColor, Size: titleHeight, Text: w.title,

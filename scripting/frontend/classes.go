@@ -5,6 +5,7 @@ import (
 
 	"github.com/tickwire/tickwire/scripting/internal/bind/api"
 	"github.com/tickwire/tickwire/scripting/internal/bind/uibind"
+	"github.com/tickwire/tickwire/scripting/internal/bind/uibind/dom"
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
@@ -44,12 +45,18 @@ func (in *instance) bind() {
 	in.metatables = in.script.Bind(in.classes()...)
 	in.actions.declare()
 	in.cameras.mainObject = in.cameras.wrap(in.cameras.main)
-	in.panel = Panel{Module: in.module.Name, Media: in.media.idOf, Tree: uibind.Bind(L, uibind.Hooks{
-		ReadFile:   in.module.File,
-		Post:       in.script.Callbacks.Post,
-		Mouse:      func() (x, y float64) { return in.input.MouseX, in.input.MouseY },
-		ScreenSize: func() (width, height float64) { return float64(in.screen.Width), float64(in.screen.Height) },
-		Texture:    uiTexture,
-	})}
+	tree := uibind.Bind(L, uibind.Hooks{
+		ReadFile:         in.module.File,
+		Post:             in.script.Callbacks.Post,
+		Mouse:            func() (x, y float64) { return in.input.MouseX, in.input.MouseY },
+		ScreenSize:       func() (width, height float64) { return float64(in.screen.Width), float64(in.screen.Height) },
+		Texture:          uiTexture,
+		Seconds:          func() float64 { return in.now.Seconds() },
+		IsConsoleVisible: func() bool { return in.input.ConsoleVisible },
+	})
+	in.panel = Panel{Module: in.module.Name, Media: in.media.idOf, Tree: tree, Feedback: tree}
 	L.SetGlobal("require", L.NewClosure(in.loader.require, L.GetGlobal("require")))
 }
+
+// locksInput reports whether the instance has opened a window that quiets the actions of other modules.
+func (in *instance) locksInput() bool { return in.panel.Tree.(*dom.Tree).HasMode(dom.LocksInput) }

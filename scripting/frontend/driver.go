@@ -160,16 +160,17 @@ func (d *Driver) Close() {
 }
 
 // readInput passes the frame's keys to every action. While a text field has the focus, all actions
-// are released and ignore keys.
+// are released and ignore keys. So are those of other modules while a module's window locks the input.
 func (d *Driver) readInput() {
 	d.input = d.host.Input()
-	typing := d.input.Typing
+	typing, locked := d.input.Typing, false
 	for in := range d.running() {
 		typing = typing || in.panel.Tree.Focused() != 0
+		locked = locked || in.locksInput()
 	}
 	for in := range d.running() {
 		for _, a := range in.actions.list {
-			if typing {
+			if typing || locked && !in.locksInput() {
 				a.release()
 			} else if !a.disabled {
 				a.handleKeys(d.input.Keys)

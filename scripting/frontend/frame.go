@@ -51,6 +51,8 @@ type Camera struct {
 type Panel struct {
 	Module string
 	Tree   ui.Tree
+	// Feedback takes the sizes of the tree's elements, and the pointer's moves among them.
+	Feedback ui.Feedback
 	// Media returns the picture of one of the tree's textures, or 0 if there is none.
 	Media func(ui.Texture) MediaID
 }

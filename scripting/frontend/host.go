@@ -47,6 +47,7 @@ type Input struct {
 	Keys           []Key   // in order
 	MouseX, MouseY float64 // pixels from the top left
 	Typing         bool    // a text field of the host, not of a module, has the focus
+	ConsoleVisible bool    // the host is showing the modules' console
 }
 
 // Key is a key or a button going down or up.

@@ -7,6 +7,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/tickwire/tickwire/scripting/internal/bind/api"
+	"github.com/tickwire/tickwire/scripting/internal/bind/uibind"
 	"github.com/tickwire/tickwire/scripting/internal/bind/values"
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 	"github.com/tickwire/tickwire/scripting/ui"
@@ -54,6 +55,11 @@ func (c *canvas) windowClass() api.Class {
 			area := c.area(c.surface(L))
 			return api.Result(L, values.New(L, values.Vector2{X: float64(area.Width), Y: float64(area.Height)}))
 		},
+	}, api.Member{
+		Name: "SetVisibilityTypes", Signature: "(types: integer[]): boolean", Doc: "Hides it unless the list has WindowVisibilityType.Match.", Run: func(L *lua.LState) int {
+			c.surface(L).unwanted = !uibind.ShowsInMatch(L, 2)
+			return api.Result(L, lua.LTrue)
+		},
 	})}
 }
 
@@ -79,11 +85,11 @@ func (c *canvas) drawMembers() []api.Member {
 			return Draw{Kind: DrawRect, Rect: rectAt(L, 2), Color: colorAt(L, 3)}
 		}),
 		member("DrawCircle", "(center: Vector2, radius: number, color?: Color, thickness?: number)", "Draws a circle, filled unless it has a thickness.", circle),
-		member("DrawTexture", "(texture: Texture, rect: Rect)", "Stretches a texture over a rectangle.", func(L *lua.LState) Draw {
-			return Draw{Kind: DrawTexture, Texture: objectAt[texture](L, 2, "Texture").id, Rect: rectAt(L, 3), Color: white}
+		member("DrawTexture", "(texture: Texture, rect?: Rect)", "Stretches a texture over a rectangle, or over everything.", func(L *lua.LState) Draw {
+			return Draw{Kind: DrawTexture, Texture: objectAt[texture](L, 2, "Texture").id, Rect: c.rectOrAll(L, 3), Color: white}
 		}),
-		member("DrawTextureColor", "(texture: Texture, color: Color, rect: Rect)", "DrawTexture with a tint.", func(L *lua.LState) Draw {
-			return Draw{Kind: DrawTexture, Texture: objectAt[texture](L, 2, "Texture").id, Color: colorAt(L, 3), Rect: rectAt(L, 4)}
+		member("DrawTextureColor", "(texture: Texture, color: Color, rect?: Rect)", "DrawTexture with a tint.", func(L *lua.LState) Draw {
+			return Draw{Kind: DrawTexture, Texture: objectAt[texture](L, 2, "Texture").id, Color: colorAt(L, 3), Rect: c.rectOrAll(L, 4)}
 		}),
 	}
 }

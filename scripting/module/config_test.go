@@ -8,7 +8,7 @@ import (
 )
 
 const everySetting = `[
-	{"key": "on", "type": "Bool"},
+	{"key": "on", "type": "Bool"}, {"key": "shown", "type": "boolean", "value": true},
 	{"key": "range", "type": "number", "value": 5, "min": 1, "max": 10},
 	{"key": "tint", "type": "color", "value": "#ff000033"},
 	{"key": "mode", "type": "enum", "options": ["near", "weak"], "value": 1},
@@ -19,7 +19,7 @@ func rgba(r, g, b, a float64) map[string]any { return map[string]any{"r": r, "g"
 func TestDefaultsArePlainValuesThatShareNothing(t *testing.T) {
 	m := mustLoad(t, tree{"config.json": everySetting})
 	clear(m.DefaultConfig()["tint"].(map[string]any))
-	want := map[string]any{"on": false, "range": 5.0, "tint": rgba(1, 0, 0, 0.2), "mode": 1.0, "parts": 5.0}
+	want := map[string]any{"on": false, "shown": true, "range": 5.0, "tint": rgba(1, 0, 0, 0.2), "mode": 1.0, "parts": 5.0}
 	testkit.DeepEqual(t, m.DefaultConfig(), want)
 	again, _ := m.CheckConfig(want)
 	testkit.DeepEqual(t, again, want)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/tickwire/tickwire/internal/gamefiles/jsonfile"
 	"github.com/tickwire/tickwire/internal/wire/modmsg"
@@ -97,6 +98,9 @@ func (m *Module) readDefault(s *Setting, n *jsonfile.Node) (err error) {
 }
 
 func asSettingType(n *jsonfile.Node) (SettingType, error) {
+	if text, _ := n.Value().(string); strings.EqualFold(text, "boolean") {
+		return Bool, nil
+	}
 	choice, err := n.Choice(string(Bool), string(Number), string(Color), string(Enum), string(MaskEnum))
 	return SettingType(choice), err
 }

@@ -4,9 +4,10 @@ package ui
 // inheritance. The layout is CSS's flexbox, and sizes include padding and border. Every number is
 // finite.
 type Style struct {
-	Display  Keyword // flex, none
-	Position Keyword // relative, absolute
-	Overflow Keyword // visible, hidden
+	Display    Keyword // flex, none
+	Position   Keyword // relative, absolute
+	Overflow   Keyword // visible, hidden
+	Visibility Keyword // visible, hidden
 
 	Width, Height, MinWidth, MinHeight, MaxWidth, MaxHeight Length
 	Offset, Margin, Padding, BorderWidth                    Edges
@@ -19,9 +20,19 @@ type Style struct {
 	FlexGrow, FlexShrink  float64
 	FlexBasis             Length
 
-	BackgroundColor, BorderColor Color
-	BackgroundImage              Texture
-	Opacity                      float64 // 0 to 1
+	// BorderColor is the color of the top border.
+	BorderColor, BorderRightColor, BorderBottomColor, BorderLeftColor Color
+
+	BackgroundColor          Color
+	BackgroundImage          Texture
+	BackgroundSize           Keyword // contain, cover, auto, stretch
+	BackgroundX, BackgroundY Keyword // left, center, right, top, bottom
+	Opacity                  float64 // 0 to 1
+
+	// These are applied after the layout, about the element's center.
+	Translate Shift
+	Scale     Scale
+	Rotate    float64 // in degrees, clockwise
 
 	// An element inherits the remaining fields from its parent.
 	Color      Color
@@ -55,6 +66,12 @@ type Edges struct{ Top, Right, Bottom, Left Length }
 
 // Corners has a length for each corner of a box.
 type Corners struct{ TopLeft, TopRight, BottomRight, BottomLeft Length }
+
+// Shift is a move to the right and down. A percentage is of the element's own size.
+type Shift struct{ X, Y Length }
+
+// Scale has a factor for each axis.
+type Scale struct{ X, Y float64 }
 
 // Color has channels from 0 to 1.
 type Color struct{ R, G, B, A float64 }

@@ -20,6 +20,19 @@ type Tree interface {
 	Focused() ID
 }
 
+// Feedback takes what only a host that lays a [Tree] out can know. Call it between frames. Without it, scripts
+// read the sizes that their styles give in pixels.
+type Feedback interface {
+	// Resized reports an element's size after the layout, in pixels.
+	Resized(id ID, width, height float64)
+	// Scrolled reports how far a scroll view is scrolled down, and how far it can be, in pixels.
+	Scrolled(id ID, top, limit float64)
+	// Hover reports the innermost element under the pointer, or 0 for none.
+	Hover(id ID)
+	// Press reports that a pointer's button has gone down on an element.
+	Press(id ID)
+}
+
 // Window is an element at the top of the tree, and its place on the screen.
 type Window struct {
 	Root *Element
@@ -28,6 +41,8 @@ type Window struct {
 	// Interactive means that all the elements capture the pointer, so that the game does not get it.
 	// Otherwise only text fields and Clickable elements do.
 	Interactive bool
+	// Blurs means that what lies behind the window is blurred.
+	Blurs       bool
 	Name, Title string
 	// Anchor is the point at which the window is aligned with the screen, such as the top right corner of both.
 	// X and Y move the window inwards from there. From a centered anchor, they move it right and down.
@@ -78,8 +93,28 @@ type Element struct {
 	Texture   Texture
 	Visible   bool // a hidden element keeps its space, and hides its children
 	Clickable bool // the element has a click handler
+	Picking   Picking
+	Cursor    Keyword // empty, or a cursor of CSS: default, pointer, text, move, ew-resize, ns-resize, crosshair
+	Scroll    Scroll
 	Style     Style
 	Children  []*Element
+}
+
+// Picking says whether an element captures the pointer.
+type Picking uint8
+
+// These are the values of Picking.
+const (
+	PickAsUsual Picking = iota // see [Window.Interactive]
+	PickAlways
+	PickNever
+)
+
+// Scroll is what a script asks of a scroll view.
+type Scroll struct {
+	Request    int     // changes each time that the script scrolls the view to Top
+	Top        float64 // in pixels, and perhaps past the end
+	FollowsEnd bool    // the view goes to its end whenever its content grows
 }
 
 // Find returns the first element of this name in the windows, or nil.

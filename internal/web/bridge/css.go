@@ -38,7 +38,10 @@ func elementCSS(e *ui.Element) string {
 	d.flex(s)
 	d.text(s)
 	d.add("background-color", cssColor(s.BackgroundColor))
-	d.add("border-color", cssColor(s.BorderColor))
+	d.add("border-color", cssColor(s.BorderColor), cssColor(s.BorderRightColor), cssColor(s.BorderBottomColor), cssColor(s.BorderLeftColor))
+	d.backdrop(s)
+	d.transform(s)
+	d.pointer(e)
 	d.add("opacity", cssNumber(s.Opacity))
 	if e.Kind == ui.ScrollView {
 		d.add("overflow", "auto")
@@ -49,6 +52,41 @@ func elementCSS(e *ui.Element) string {
 		d.add("visibility", "hidden")
 	}
 	return d.String()
+}
+
+var (
+	fits   = map[ui.Keyword]string{"contain": "contain", "cover": "cover", "auto": "none", "stretch": "fill"}
+	places = map[ui.Keyword]string{"left": "0", "top": "0", "center": "50%", "right": "100%", "bottom": "100%"}
+)
+
+// backdrop sets the variables that place the background image, which is an element of its own.
+func (d *declarations) backdrop(s *ui.Style) {
+	if s.BackgroundImage != (ui.Texture{}) {
+		d.add("--fit", fits[s.BackgroundSize])
+		d.add("--place", places[s.BackgroundX], places[s.BackgroundY])
+	}
+}
+
+// transform leaves out what has no effect, since even that would change how descendants are positioned.
+func (d *declarations) transform(s *ui.Style) {
+	if s.Translate.X.Value != 0 || s.Translate.Y.Value != 0 {
+		d.add("translate", cssLength(s.Translate.X, "0"), cssLength(s.Translate.Y, "0"))
+	}
+	if s.Scale != (ui.Scale{X: 1, Y: 1}) {
+		d.add("scale", cssNumber(s.Scale.X), cssNumber(s.Scale.Y))
+	}
+	if s.Rotate != 0 {
+		d.add("rotate", cssNumber(s.Rotate)+"deg")
+	}
+}
+
+func (d *declarations) pointer(e *ui.Element) {
+	if e.Picking != ui.PickAsUsual {
+		d.add("pointer-events", either(e.Picking == ui.PickAlways, "auto", "none"))
+	}
+	if e.Cursor != "" {
+		d.add("cursor", string(e.Cursor))
+	}
 }
 
 func (d *declarations) box(s *ui.Style) {
@@ -90,6 +128,9 @@ func (d *declarations) text(s *ui.Style) {
 // placeCSS returns the CSS that positions a window on the screen.
 func placeCSS(w ui.Window) string {
 	var d declarations
+	if w.Blurs {
+		d.add("backdrop-filter", "blur(8px)")
+	}
 	if !w.Overlay {
 		d.add("translate", d.place(w.Anchor%3, "left", "right", w.X), d.place(w.Anchor/3, "top", "bottom", w.Y))
 	}

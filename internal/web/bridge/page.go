@@ -39,10 +39,13 @@ type PageInput struct {
 
 // A Gesture is something that the player has done to an element.
 type Gesture struct {
-	Kind    string // "click", "focus" or "type"
+	Kind    string // "click", "focus", "type", "hover", "press", "resize" or "scroll"
 	Panel   int
 	Element ui.ID
 	Value   string
+
+	Width, Height float64 // of a resize
+	Top, Limit    float64 // of a scroll
 }
 
 // NewPage returns a Page for a player whose language is a tag such as "pt-BR".

@@ -23,6 +23,14 @@ func (p *panel) apply(gesture Gesture) {
 		p.Tree.Click(gesture.Element)
 	case "focus":
 		p.Tree.Focus(gesture.Element)
+	case "hover":
+		p.Feedback.Hover(gesture.Element)
+	case "press":
+		p.Feedback.Press(gesture.Element)
+	case "resize":
+		p.Feedback.Resized(gesture.Element, gesture.Width, gesture.Height)
+	case "scroll":
+		p.Feedback.Scrolled(gesture.Element, gesture.Top, gesture.Limit)
 	case "type":
 		p.Tree.SetValue(gesture.Element, gesture.Value)
 		p.isStale = true // The tree may have truncated the text to its old value, which the page must learn.
@@ -71,7 +79,7 @@ func (p *panel) writeWindows() {
 
 func (p *panel) writeElement(e *ui.Element) {
 	t := &p.windows
-	t.List(10)
+	t.List(11)
 	t.Number(float64(e.ID))
 	t.Text(string(e.Kind))
 	t.Text(e.Name)
@@ -85,4 +93,12 @@ func (p *panel) writeElement(e *ui.Element) {
 	for _, child := range e.Children {
 		p.writeElement(child)
 	}
+	if e.Kind != ui.ScrollView {
+		t.Null()
+		return
+	}
+	t.List(3)
+	t.Number(float64(e.Scroll.Request))
+	t.Number(e.Scroll.Top)
+	t.Bool(e.Scroll.FollowsEnd)
 }

@@ -57,6 +57,10 @@ export class Drawer {
     return { page, button: make("button", { name, role: "tab", onclick: () => this.#select(page) }, name) };
   }
 
+  get showsConsole() {
+    return !this.#sheet.hidden && !this.#console.node.hidden;
+  }
+
   /** @param {HTMLElement} chosen */
   #select(chosen) {
     for (const { button, page } of this.#tabs) {

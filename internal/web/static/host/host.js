@@ -126,7 +126,7 @@ export class ModuleHost {
 
   #step() {
     const { clientWidth: width, clientHeight: height } = this.#canvas;
-    const input = { ...this.#controls.take(), gestures: this.#windows.takeGestures(), width, height };
+    const input = { ...this.#controls.take(), gestures: this.#windows.takeGestures(), consoleVisible: this.#drawer.showsConsole, width, height };
     const output = this.#runner?.frame({ ...input, view: this.#view() });
     if (output) readOutput(output, this.#audience);
     this.#frameAt = performance.now();

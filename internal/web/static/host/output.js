@@ -11,7 +11,8 @@ const [LINE, ASSET_ADDED, ASSET_REMOVED, SOUND, FRAME] = [0, 1, 2, 3, 4];
  * @typedef {[x: number, y: number, width: number, height: number]} Rect
  * @typedef {[kind: number, rect: Rect, clip: Rect, rgba: number, size: number, anchor: number, texture: number, text: string]} Draw
  * @typedef {[id: number, kind: string, name: string, text: string, value: string, isClickable: boolean, css: string,
- *   texture: number, background: number, children: ElementData[]]} ElementData
+ *   texture: number, background: number, children: ElementData[], scroll: ScrollData | null]} ElementData
+ * @typedef {[request: number, top: number, followsEnd: boolean]} ScrollData
  * @typedef {[title: string, css: string, isOverlay: boolean, isInteractive: boolean, root: ElementData]} WindowData
  * @typedef {[number: number, focused: number, changedWindows: WindowData[] | null]} PanelData
  * @typedef {{plane: string, cameras: ModuleCamera[], actions: Action[], draws: Draw[], panels: PanelData[]}} Frame

@@ -5,7 +5,7 @@ import { ElementView } from "./element.js";
 
 /**
  * @typedef {import("./pictures.js").Pictures} Pictures
- * @typedef {{kind: string, panel: number, element: number, value?: string}} Gesture
+ * @typedef {{kind: string, panel: number, element: number} & import("./element.js").Details} Gesture
  */
 
 export class Windows {
@@ -28,6 +28,9 @@ export class Windows {
 
   /** @param {import("./output.js").PanelData[]} panels */
   show(panels) {
+    for (const [number, panel] of this.#panels) {
+      if (!panels.some(([shown]) => shown === number)) panel.close();
+    }
     this.#panels = new Map(panels.map(([number]) => [number, this.#panels.get(number) ?? this.#newPanel(number)]));
     arrange(this.node, [...this.#panels.values()].map((panel) => panel.node));
     for (const [number, focused, windows] of panels) this.#panels.get(number)?.update(focused, windows);
@@ -41,8 +44,14 @@ export class Windows {
 
   /** @param {number} panel */
   #newPanel(panel) {
-    return new PanelView(this.#pictures, (kind, element, value) => this.#gestures.push({ kind, panel, element, value }));
+    return new PanelView(this.#pictures, (kind, element, details) => this.#gestures.push({ kind, panel, element, ...details }));
   }
+}
+
+/** Returns the id of the innermost element that a node is part of, or 0. @param {EventTarget | null} target */
+function idAt(target) {
+  const element = target instanceof Element && target.closest(".tw-element");
+  return element instanceof HTMLElement ? Number(element.dataset.id) : 0;
 }
 
 /** The windows of one module. */
@@ -55,6 +64,7 @@ class PanelView {
   #views = new Map();
   /** @type {WeakMap<ElementView, {frame: HTMLElement, bar: HTMLElement}>} by their roots */
   #frames = new WeakMap();
+  #sizes = new ResizeObserver((entries) => entries.forEach((entry) => this.#resized(entry)));
   #focused = 0;
   #pictures;
   #report;
@@ -67,6 +77,9 @@ class PanelView {
     this.#pictures = pictures;
     this.#report = report;
     this.node.onclick = (event) => this.#click(event);
+    this.node.onpointerdown = ({ target }) => report("press", idAt(target));
+    this.node.onpointerover = ({ target }) => report("hover", idAt(target));
+    this.node.onpointerleave = () => report("hover", 0);
     this.node.onkeydown = (event) => {
       if (!(event.target instanceof HTMLInputElement) && (event.key === "Enter" || event.key === " ")) this.#click(event);
     };
@@ -82,6 +95,11 @@ class PanelView {
       this.#views = new Map();
       arrange(this.node, windows.map((window) => this.#window(window, old)));
       this.livePictures = [...this.#views.values()].flatMap((view) => view.livePictures);
+      for (const [id, view] of old) if (!this.#views.has(id)) this.#sizes.unobserve(view.node);
+      for (const [id, view] of this.#views) {
+        if (!old.has(id)) this.#sizes.observe(view.node, { box: "border-box" });
+        view.scroller?.settle();
+      }
     }
     if (focused !== this.#focused) {
       if (focused) this.#views.get(focused)?.input?.focus();
@@ -90,10 +108,19 @@ class PanelView {
     }
   }
 
+  close() {
+    this.#sizes.disconnect();
+  }
+
   /** @param {Event} event */
   #click({ target }) {
-    const element = target instanceof Element && target.closest(".tw-element");
-    if (element instanceof HTMLElement) this.#report("click", Number(element.dataset.id));
+    if (idAt(target)) this.#report("click", idAt(target));
+  }
+
+  /** @param {ResizeObserverEntry} entry */
+  #resized({ target, borderBoxSize: [size] }) {
+    this.#report("resize", idAt(target), { width: size.inlineSize, height: size.blockSize });
+    this.#views.get(idAt(target))?.scroller?.settle();
   }
 
   /**

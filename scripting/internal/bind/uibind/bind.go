@@ -22,21 +22,32 @@ type Hooks struct {
 	Mouse func() (x, y float64)
 	// ScreenSize is in pixels.
 	ScreenSize func() (width, height float64)
+	// Seconds is the sum of the lengths of all frames.
+	Seconds func() float64
+	// IsConsoleVisible reports whether the host is showing the modules' console.
+	IsConsoleVisible func() bool
 	// Texture returns the picture behind a Lua value, and reports whether the value is a texture.
 	Texture func(lua.LValue) (ui.Texture, bool)
 }
 
 type binding struct {
 	Hooks
-	tree                   *dom.Tree
-	elementMeta, styleMeta *lua.LTable
+	tree                                *dom.Tree
+	elementMeta, styleMeta, tweenerMeta *lua.LTable
+	animations                          []*animation   // those that are running
+	nextFrame                           *lua.LFunction // the queued call that moves them on
+	postedAt                            float64        // when that call was queued
 }
 
 // Bind sets the global UI, and returns the tree that scripts build through it.
-func Bind(L *lua.LState, hooks Hooks) ui.Tree {
+func Bind(L *lua.LState, hooks Hooks) *dom.Tree {
 	b := &binding{Hooks: hooks, tree: dom.New(hooks.ReadFile)}
 	b.uiClass().Bind(L, nil)
 	b.elementMeta, b.styleMeta = b.elementClass().Bind(L, nil), b.styleClass().Bind(L, nil)
+	b.tweenerMeta = b.tweenerClass().Bind(L, nil)
+	for _, class := range enumClasses() {
+		class.Bind(L, nil)
+	}
 	vm.Keep(L, &lua.LUserData{Value: b, Metatable: lua.LNil})
 	return b.tree
 }
@@ -45,7 +56,7 @@ func Bind(L *lua.LState, hooks Hooks) ui.Tree {
 // usable.
 func Classes() []api.Class {
 	var b binding
-	return []api.Class{b.uiClass(), b.elementClass(), b.styleClass()}
+	return append([]api.Class{b.uiClass(), b.elementClass(), b.styleClass(), b.tweenerClass(), animationOptions}, enumClasses()...)
 }
 
 // A handle holds the Lua objects of an element. Each element has one handle, so it is always the
@@ -55,6 +66,7 @@ type handle struct {
 	object, style     *lua.LUserData
 	texture, image    lua.LValue // as the script assigned them
 	onClick, onSubmit []*lua.LFunction
+	onPointer         [dom.PointerEvents]*lua.LFunction
 }
 
 // Holds implements [vm.Holder]: handlers live as long as their elements.
@@ -62,10 +74,15 @@ func (b *binding) Holds() (bytes int, held []lua.LValue) {
 	for e := range b.tree.All() {
 		if h, ok := e.Binding.(*handle); ok {
 			held = append(held, h.texture, h.image)
-			for _, fn := range slices.Concat(h.onClick, h.onSubmit) {
-				held = append(held, fn)
+			for _, fn := range slices.Concat(h.onClick, h.onSubmit, h.onPointer[:]) {
+				if fn != nil {
+					held = append(held, fn)
+				}
 			}
 		}
+	}
+	for _, a := range b.animations {
+		held = append(held, a.onUpdate, a.onComplete)
 	}
 	return 0, held
 }
@@ -85,8 +102,13 @@ func (b *binding) result(L *lua.LState, e *dom.Element, err error) int {
 		e.Binding = h
 		vm.Allocate(L, handleBytes)
 	}
+	return b.answer(L, h.object)
+}
+
+// answer ends a binding: it charges for the tree's work, and pushes value.
+func (b *binding) answer(L *lua.LState, value lua.LValue) int {
 	b.finish(L, nil)
-	return api.Result(L, h.object)
+	return api.Result(L, value)
 }
 
 // finish charges the script's budget for the work that the tree has done, and raises err unless it is nil.

@@ -2,6 +2,7 @@ package uibind
 
 import (
 	"math"
+	"slices"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -14,7 +15,7 @@ import (
 const maxHandlers = 64
 
 func (b *binding) elementClass() api.Class {
-	return api.Class{Name: "VisualElement", Doc: "An element of the interface.", Side: api.Client, Members: []api.Member{
+	return api.Class{Name: "VisualElement", Doc: "An element of the interface.", Side: api.Client, Members: slices.Concat([]api.Member{
 		b.textMember("name", "What UI:Q and #name selectors know it by.", (*dom.Element).Name, (*dom.Element).SetName),
 		b.textMember("text", "What a label or a button shows.", (*dom.Element).Text, (*dom.Element).SetText),
 		b.textMember("value", "What is in a text field.", (*dom.Element).Value, (*dom.Element).SetValue),
@@ -25,6 +26,8 @@ func (b *binding) elementClass() api.Class {
 			Run: func(L *lua.LState) int { return api.Result(L, self(L).texture) }, Set: b.setTexture},
 		{Name: "childCount", Signature: "integer", Doc: "How many children it has.",
 			Run: func(L *lua.LState) int { return api.Result(L, lua.LNumber(len(self(L).Children()))) }},
+		{Name: "hasChildren", Signature: "boolean", Doc: "Whether it has any.",
+			Run: func(L *lua.LState) int { return api.Result(L, lua.LBool(len(self(L).Children()) > 0)) }},
 		{Name: "style", Signature: "Style", Doc: "Its style.",
 			Run: func(L *lua.LState) int { return api.Result(L, self(L).style) }},
 		{Name: "Add", Signature: "(child: VisualElement)", Doc: "Moves an element to the end of this one's children.",
@@ -33,6 +36,12 @@ func (b *binding) elementClass() api.Class {
 			Run: func(L *lua.LState) int { self(L).Clear(); return b.finish(L, nil) }},
 		{Name: "RemoveFromHierarchy", Signature: "()", Doc: "Takes it from its parent. It can be added again.",
 			Run: func(L *lua.LState) int { self(L).Remove(); return b.finish(L, nil) }},
+		{Name: "Delete", Signature: "(): boolean", Doc: "Ends it and all that is in it. False if it had been deleted.",
+			Run: func(L *lua.LState) int { return b.delete(L, api.Self[handle](L)) }},
+		{Name: "SendToBack", Signature: "()", Doc: "Moves it before its siblings, and so behind them.",
+			Run: func(L *lua.LState) int { self(L).SendToBack(); return b.finish(L, nil) }},
+		{Name: "SetName", Signature: "(name: string)", Doc: "The same as assigning to name.",
+			Run: func(L *lua.LState) int { return b.finish(L, self(L).SetName(L.CheckString(2))) }},
 		{Name: "GetChild", Signature: "(name: string): VisualElement?", Doc: "Finds a descendant by name.",
 			Run: func(L *lua.LState) int { return b.result(L, self(L).Find(L.CheckString(2)), nil) }},
 		{Name: "GetChildAt", Signature: "(index: integer): VisualElement?", Doc: "A child, counting from 0.", Run: b.childAt},
@@ -44,9 +53,16 @@ func (b *binding) elementClass() api.Class {
 			Run: func(L *lua.LState) int { return b.enableClass(L, L.ToBool(3)) }},
 		{Name: "ClassListContains", Signature: "(class: string): boolean", Doc: "Whether it has a class.",
 			Run: func(L *lua.LState) int { return api.Result(L, lua.LBool(self(L).HasClass(L.CheckString(2)))) }},
-		{Name: "OnClick", Signature: "(fn: fun())", Doc: "Adds a handler for clicks on it, and on descendants that have none.", Run: b.onClick},
+		{Name: "OnClick", Signature: "(fn?: fun())", Doc: "Adds a handler for clicks on it, and on descendants that have none. Nil removes them all.", Run: b.onClick},
 		{Name: "OnSubmit", Signature: "(fn: fun(text: string))", Doc: "Adds a handler for the Enter key in a text field.", Run: b.onSubmit},
-	}}
+		{Name: "Focus", Signature: "()", Doc: "Gives the keyboard to a text field that is shown.", Run: func(L *lua.LState) int { self(L).Focus(); return 0 }},
+		{Name: "IsFocused", Signature: "boolean", Doc: "Whether it has the keyboard.",
+			Run: func(L *lua.LState) int { return api.Result(L, lua.LBool(self(L).IsFocused())) }},
+		{Name: "SetBorderColor", Signature: "(color: Color|string)", Doc: "The same as assigning to style.borderColor.",
+			Run: func(L *lua.LState) int { return b.setStyle(L, "border-color", L.Get(2)) }},
+		{Name: "ScheduleAnimation", Signature: "(options: AnimationOptions): Tweener?", Doc: "Calls a function in each frame for some time. Nil if 128 animations are running.",
+			Run: func(L *lua.LState) int { return b.animate(L, self(L), L.Get(2)) }},
+	}, b.pointerMembers(), b.layoutMembers())}
 }
 
 func (b *binding) textMember(name, doc string, get func(*dom.Element) string, set func(*dom.Element, string) error) api.Member {
@@ -87,6 +103,11 @@ func (b *binding) enableClass(L *lua.LState, enable bool) int {
 
 func (b *binding) onClick(L *lua.LState) int {
 	h := self(L)
+	if L.Get(2) == lua.LNil {
+		h.onClick = nil
+		h.OnClick(nil)
+		return 0
+	}
 	h.onClick = appendHandler(L, "OnClick", h.onClick)
 	h.OnClick(func() { b.postAll(h.onClick) })
 	return 0

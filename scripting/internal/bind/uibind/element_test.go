@@ -52,6 +52,44 @@ func TestWindowsAreAnchoredReplacedClosedAndOpened(t *testing.T) {
 	testkit.DeepEqual(t, s.Windows()[1].Title, "New")
 }
 
+func TestAnchorsHaveSeveralNames(t *testing.T) {
+	s := newScript(t, nil)
+	for name, want := range map[string]ui.Anchor{
+		"TopMiddle": ui.TopCenter, "Middle": ui.MiddleCenter, "BottomMiddle": ui.BottomCenter, "bottom-middle": ui.BottomCenter,
+		"TopCenter": ui.TopCenter, "MiddleCenter": ui.MiddleCenter, "bottom": ui.BottomCenter, "LowerRight": ui.BottomRight,
+	} {
+		s.run(`UI:BuildFromUxml("panel.uxml", "a", "", "` + name + `")`)
+		testkit.DeepEqual(t, s.Windows()[0].Anchor, want)
+	}
+}
+
+func TestAWindowsModesLastWhileItIsOpen(t *testing.T) {
+	s := withPanel(t)
+	s.run(`hud = UI:BuildFromUxml("panel.uxml", "hud")
+		assert(not UI.IsWindowOpen and not UI:BlurBackground(root))
+		assert(UI:OpenWindow(root, true, true, true, true) and UI.IsWindowOpen)`)
+	testkit.DeepEqual(t, []any{len(s.Windows()), s.Windows()[0].Blurs}, []any{1, true})
+	s.run(`assert(UI:ShowOverlappingUI(ok))`)
+	testkit.DeepEqual(t, len(s.Windows()), 2)
+	s.run(`assert(UI:CloseWindow(root, false) and not UI:CloseWindow(root, false) and not UI.IsWindowOpen)
+		assert(UI:SetWindowVisibilityTypes(hud, { WindowVisibilityType.Killcam }) and not UI:SetWindowVisibilityTypes(root, {}))`)
+	testkit.DeepEqual(t, []any{len(s.Windows()), s.Windows()[0].Overlay, s.Windows()[0].Blurs}, []any{1, true, false})
+	s.run(`UI:SetWindowVisibilityTypes(hud, { WindowVisibilityType.Spectate, WindowVisibilityType.Match }); hud:SendToBack()`)
+	testkit.DeepEqual(t, s.Windows()[0].Name, "hud")
+}
+
+func TestStylesTakeVectorsAndEnums(t *testing.T) {
+	withPanel(t).run(`local style = ok.style
+		style.translate, style.scale, style.rotateAngle = Vector3.new(1, -2, 3), Vector2.new(2, 0.5), -30
+		assert(style.translate == Vector3.new(1, -2, 0) and style.scale == Vector3.new(2, 0.5, 1) and style.rotate == -30)
+		style.display = DisplayStyle.None; assert(style.display == DisplayStyle.None)
+		style.display = 0; assert(style.display == DisplayStyle.Flex)
+		style.backgroundSize = BackgroundSizeType.Cover; assert(style.backgroundSize == "cover")
+		ok:SetBorderColor(Color.red); assert(style.borderLeftColor == Color.red and style.borderColor == Color.red)
+		field:SendToBack(); field:Focus(); assert(box:GetChildAt(0) == field and field.IsFocused and not field.hasChildren)
+		assert(UI:ToUpperInvariant("яi") == "ЯI" and UI:UiToViewportPoint(Vector2.new(800, 450)) == Vector2.new(1, 0.25))`)
+}
+
 func TestClicksReachTheNearestHandlersOfWhatIsOnShow(t *testing.T) {
 	s := withPanel(t)
 	icon := s.find("icon").ID

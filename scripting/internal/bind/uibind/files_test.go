@@ -66,6 +66,34 @@ func TestValuesAreTypedAndSomeAreInherited(t *testing.T) {
 	testkit.DeepEqual(t, []any{style.BackgroundColor, style.BackgroundImage.Path}, []any{ui.Color{B: 1, A: 0.5}, "images/a.png"})
 }
 
+func TestEachBorderHasItsColor(t *testing.T) {
+	style := styled(t, `#it {border-color: red rgb(0, 0, 255); border-left-color: lime}`).find("it").Style
+	testkit.DeepEqual(t, []ui.Color{style.BorderColor, style.BorderRightColor, style.BorderBottomColor, style.BorderLeftColor},
+		[]ui.Color{{R: 1, A: 1}, {B: 1, A: 1}, {R: 1, A: 1}, {G: 1, A: 1}})
+}
+
+func TestARelativeFontSizeIsOfTheParents(t *testing.T) {
+	styled(t, `.x {font-size: 8px} .y {font-size: 150%} #it {font-size: 2em}`).run(`local style = UI:Q(root, "it").style
+		assert(style.fontSize == 36)
+		style.fontSize = "50%"
+		assert(style.fontSize == 9)`)
+}
+
+func TestAScriptShowsWhatAStyleSheetHides(t *testing.T) {
+	s := styled(t, `#it {visibility: hidden}`)
+	testkit.DeepEqual(t, s.find("it").Visible, false)
+	s.run(`local it = UI:Q(root, "it"); assert(not it.visible); it.visible = true`)
+	testkit.DeepEqual(t, s.find("it").Visible, true)
+	newScript(t, files{"ui/a.uxml": `<Label visible="false"/>`}).run(`assert(not UI:CreateFromUxml("a.uxml").visible)`)
+}
+
+func TestTransformsAreReadAndUnsupportedValuesPassedOver(t *testing.T) {
+	style := styled(t, `#it {translate: -50% 4px; scale: 2; rotate: -0.25turn;
+		translate: 1em; rotate: x 3deg; visibility: collapse; border-left-color: currentcolor}`).find("it").Style
+	testkit.DeepEqual(t, []any{style.Translate, style.Scale, style.Rotate},
+		[]any{ui.Shift{X: ui.Length{Value: -50, Unit: ui.Percent}, Y: px(4)}, ui.Scale{X: 2, Y: 2}, -90.0})
+}
+
 func TestFlexTakesItsBasisBeforeOrAfterItsNumbers(t *testing.T) {
 	for value, want := range map[string][]any{
 		"2": {2.0, 1.0, px(0)}, "2 3": {2.0, 3.0, px(0)}, "2 3 4": {2.0, 3.0, px(4)}, "2 4px": {2.0, 1.0, px(4)},

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/scripting/internal/bind/uibind"
+	"github.com/tickwire/tickwire/scripting/internal/bind/uibind/dom"
 	"github.com/tickwire/tickwire/scripting/internal/bind/values"
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 	"github.com/tickwire/tickwire/scripting/ui"
@@ -26,9 +27,10 @@ const panel = `<ui:UXML xmlns:ui="UnityEngine.UIElements">
 
 type script struct {
 	*testing.T
-	ui.Tree
-	state  *vm.State
-	posted []postedCall
+	*dom.Tree
+	seconds float64
+	state   *vm.State
+	posted  []postedCall
 }
 
 type postedCall struct {
@@ -45,11 +47,13 @@ func newScript(t *testing.T, texts files) *script {
 	logo := &lua.LUserData{Metatable: lua.LNil}
 	s.state.L.SetGlobal("logo", logo)
 	s.Tree = uibind.Bind(s.state.L, uibind.Hooks{
-		ReadFile:   func(path string) ([]byte, error) { return fs.ReadFile(folder, path) },
-		Post:       func(fn *lua.LFunction, args ...lua.LValue) { s.posted = append(s.posted, postedCall{fn, args}) },
-		Mouse:      func() (x, y float64) { return 10, 20 },
-		ScreenSize: func() (width, height float64) { return 800, 600 },
-		Texture:    func(v lua.LValue) (ui.Texture, bool) { return ui.Texture{Path: "images/logo.png"}, v == logo },
+		ReadFile:         func(path string) ([]byte, error) { return fs.ReadFile(folder, path) },
+		Post:             func(fn *lua.LFunction, args ...lua.LValue) { s.posted = append(s.posted, postedCall{fn, args}) },
+		Mouse:            func() (x, y float64) { return 10, 20 },
+		ScreenSize:       func() (width, height float64) { return 800, 600 },
+		Seconds:          func() float64 { return s.seconds },
+		IsConsoleVisible: func() bool { return true },
+		Texture:          func(v lua.LValue) (ui.Texture, bool) { return ui.Texture{Path: "images/logo.png"}, v == logo },
 	})
 	return s
 }
@@ -65,12 +69,13 @@ func withPanel(t *testing.T) *script {
 const budget = 20_000_000
 
 func (s *script) try(source string) error {
-	for _, call := range s.posted {
+	posted := s.posted
+	s.posted = nil
+	for _, call := range posted {
 		if _, err := s.state.Call(budget, call.fn, call.args...); err != nil {
 			return err
 		}
 	}
-	s.posted = nil
 	chunk, err := vm.Compile("main.lua", source)
 	if err == nil {
 		_, err = s.state.Call(budget, s.state.Load(chunk))

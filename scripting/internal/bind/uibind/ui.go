@@ -12,11 +12,12 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/bind/api"
 	"github.com/tickwire/tickwire/scripting/internal/bind/uibind/uss"
 	"github.com/tickwire/tickwire/scripting/internal/bind/values"
+	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 	"github.com/tickwire/tickwire/scripting/ui"
 )
 
 func (b *binding) uiClass() api.Class {
-	return api.Class{Name: "UI", Doc: "A retained interface, from UXML and USS.", Global: true, Side: api.Client, Members: []api.Member{
+	return api.Class{Name: "UI", Doc: "A retained interface, from UXML and USS.", Global: true, Side: api.Client, Members: append([]api.Member{
 		{Name: "BuildFromUxmlAbsolute", Signature: "(path: string): VisualElement",
 			Doc: "Lays a file over the screen. The pointer passes through, except where it can click or type.",
 			Run: func(L *lua.LState) int { return b.build(L, ui.Window{Overlay: true}) }},
@@ -39,15 +40,18 @@ func (b *binding) uiClass() api.Class {
 		{Name: "CreateLabel", Signature: "(text?: string|number): VisualElement", Doc: "Makes a label, to be added to another element.",
 			Run: func(L *lua.LState) int { return b.create(L, ui.Label, text(L.Get(2))) }},
 		{Name: "Q", Signature: "(root: VisualElement, name: string): VisualElement?", Doc: "Finds an element by name: root, or one inside it.", Run: b.query},
-		{Name: "Delete", Signature: "(element: VisualElement)", Doc: "Ends an element and all that is in it.", Run: b.delete},
-		{Name: "OpenWindow", Signature: "(element: VisualElement)", Doc: "Shows the window that an element is in.",
-			Run: func(L *lua.LState) int { return b.finish(L, argument(L, 2).alive(L).SetOpen(true)) }},
-		{Name: "CloseWindow", Signature: "(element: VisualElement)", Doc: "Hides the window that an element is in.",
-			Run: func(L *lua.LState) int { return b.finish(L, argument(L, 2).alive(L).SetOpen(false)) }},
+		{Name: "Delete", Signature: "(element: VisualElement): boolean", Doc: "The same as the element's own method.",
+			Run: func(L *lua.LState) int { return b.delete(L, argument(L, 2)) }},
+		{Name: "RemoveFromHierarchy", Signature: "(element: VisualElement)", Doc: "The same as the element's own method.",
+			Run: func(L *lua.LState) int { argument(L, 2).alive(L).Remove(); return b.finish(L, nil) }},
+		{Name: "ScheduleAnimation", Signature: "(element: VisualElement, options: AnimationOptions): Tweener?", Doc: "The same as the element's own method.",
+			Run: func(L *lua.LState) int { return b.animate(L, argument(L, 2).alive(L), L.Get(3)) }},
 		{Name: "GetMousePosition", Signature: "(): Vector2", Doc: "The pointer, in pixels from the top left.", Run: b.mouse},
 		{Name: "ViewportToUiPoint", Signature: "(point: Vector2|Vector3): Vector2",
 			Doc: "Turns 0..1 from the bottom left into pixels from the top left.", Run: b.fromViewport},
-	}}
+		{Name: "UiToViewportPoint", Signature: "(point: Vector2|Vector3): Vector2", Doc: "Undoes ViewportToUiPoint.", Run: b.toViewport},
+		{Name: "ToUpperInvariant", Signature: "(text?: string): string?", Doc: "The text in capitals, in any alphabet.", Run: toUpper},
+	}, b.windowMembers()...)}
 }
 
 func framed(L *lua.LState, anchor ui.Anchor) ui.Window {
@@ -69,13 +73,18 @@ func offset(L *lua.LState, n int) ui.Length {
 }
 
 var (
-	anchors = strings.Fields("TopLeft TopCenter TopRight MiddleLeft MiddleCenter MiddleRight BottomLeft BottomCenter BottomRight")
-	// shortAnchors are other names for the same nine anchors.
-	shortAnchors = strings.Fields("UpperLeft Top UpperRight Left Center Right LowerLeft Bottom LowerRight")
+	anchors = strings.Fields("TopLeft TopMiddle TopRight MiddleLeft Middle MiddleRight BottomLeft BottomMiddle BottomRight")
+	// otherAnchors are further names for the same nine anchors, in the same order.
+	otherAnchors = strings.Fields(`
+		UpperLeft TopCenter UpperRight Left MiddleCenter Right LowerLeft BottomCenter LowerRight
+		UpperLeft Top UpperRight Left Center Right LowerLeft Bottom LowerRight
+		UpperLeft UpperCenter UpperRight Left Center Right LowerLeft LowerCenter LowerRight`)
 )
 
+// parseAnchor takes a name in any letter case, with or without a hyphen.
 func parseAnchor(name string) (ui.Anchor, error) {
-	i := slices.IndexFunc(slices.Concat(anchors, shortAnchors), func(known string) bool { return strings.EqualFold(known, name) })
+	joined := strings.Replace(name[:min(len(name), 64)], "-", "", 1)
+	i := slices.IndexFunc(slices.Concat(anchors, otherAnchors), func(known string) bool { return strings.EqualFold(known, joined) })
 	if i < 0 {
 		return 0, fmt.Errorf("the anchor %.64q is not one of %s%s", name, strings.Join(anchors, ", "), suggest.Hint(name, anchors))
 	}
@@ -106,11 +115,12 @@ func (b *binding) query(L *lua.LState) int {
 	return b.result(L, root.Find(name), nil)
 }
 
-func (b *binding) delete(L *lua.LState) int {
-	if h := argument(L, 2); !h.Deleted() {
-		h.Delete()
+func (b *binding) delete(L *lua.LState, h *handle) int {
+	if h.Deleted() {
+		return api.Result(L, lua.LFalse)
 	}
-	return b.finish(L, nil)
+	h.Delete()
+	return b.answer(L, lua.LTrue)
 }
 
 func (b *binding) mouse(L *lua.LState) int {
@@ -122,4 +132,20 @@ func (b *binding) fromViewport(L *lua.LState) int {
 	point := values.CheckPoint(L, 2)
 	width, height := b.ScreenSize()
 	return api.Result(L, values.New(L, values.Vector2{X: point.X * width, Y: (1 - point.Y) * height}))
+}
+
+func (b *binding) toViewport(L *lua.LState) int {
+	point := values.CheckPoint(L, 2)
+	width, height := b.ScreenSize()
+	return api.Result(L, values.New(L, values.Vector2{X: point.X / width, Y: 1 - point.Y/height}))
+}
+
+func toUpper(L *lua.LState) int {
+	if L.Get(2) == lua.LNil {
+		return api.Result(L, lua.LNil)
+	}
+	lower := L.CheckString(2)
+	vm.Charge(L, len(lower))
+	vm.Allocate(L, 3*len(lower)) // A byte that is not UTF-8 becomes three.
+	return api.Result(L, lua.LString(strings.ToUpper(lower)))
 }

@@ -17,6 +17,15 @@ var signatures = map[string]string{
 	"euler":        "fun(x: number|Vector3, y?: number, z?: number): T",
 	"angleAxis":    "fun(degrees: number, axis: Vector3): T",
 	"lookRotation": "fun(forward: Vector3, up?: Vector3): T",
+
+	"Magnitude": "fun(a: T): number", "Normalize": "fun(a: T): T", "OnlyXZ": "fun(a: T): T", "Inverse": "fun(a: T): T",
+	"eulerAngles": "Vector3", "ToAngleAxis": "fun(a: T): number, Vector3",
+	"LerpUnclamped":           "fun(a: T, b: T, fraction: number): T",
+	"Slerp":                   "fun(a: T, b: T, fraction: number): T",
+	"SlerpUnclamped":          "fun(a: T, b: T, fraction: number): T",
+	"RotateTowards":           "fun(a: T, b: T, maxDegrees: number): T",
+	"fromToRotation":          "fun(from: Vector3, to: Vector3): T",
+	"fromYawPitchToDirection": "fun(yaw: number, pitch: number): T",
 }
 
 // Definitions describes the value types in the annotations of the Lua language server.

@@ -3,10 +3,8 @@ package values
 import (
 	lua "github.com/yuin/gopher-lua"
 
-	"github.com/tickwire/tickwire/space/portable"
+	"github.com/tickwire/tickwire/scripting/internal/bind/api"
 )
-
-var identity = tuple{0, 0, 0, 1}
 
 func quaternionClass() *class {
 	return &class{
@@ -14,7 +12,12 @@ func quaternionClass() *class {
 		fields:    []string{"x", "y", "z", "w"},
 		defaults:  identity,
 		constants: map[string]tuple{"identity": identity},
+		properties: map[string]func(*lua.LState, tuple) lua.LValue{
+			"normalized":  func(L *lua.LState, q tuple) lua.LValue { return quaternion.wrap(L, unitRotation(q)) },
+			"eulerAngles": func(L *lua.LState, q tuple) lua.LValue { return vector3.wrap(L, eulerAngles(q)) },
+		},
 		makers: map[string]lua.LGFunction{
+			"fromToRotation": func(L *lua.LState) int { return quaternion.push(L, fromToRotation(vector3.pair(L))) },
 			"euler": func(L *lua.LState) int {
 				if vector3.is(L.Get(1)) {
 					refuseSurplus(L, 1)
@@ -38,7 +41,25 @@ func quaternionClass() *class {
 				return quaternion.push(L, lookRotation(direction, upwards))
 			},
 		},
-		methods:   map[string]lua.LGFunction{"Dot": quaternion.measure(tuple.dot)},
+		methods: map[string]lua.LGFunction{
+			"Dot":            quaternion.measure(tuple.dot),
+			"Angle":          quaternion.measure(degreesBetween),
+			"Inverse":        quaternion.convert(inverse),
+			"Lerp":           blend(clamped(lerpRotation)),
+			"LerpUnclamped":  blend(lerpRotation),
+			"Slerp":          blend(clamped(slerp)),
+			"SlerpUnclamped": blend(slerp),
+			"RotateTowards":  blend(rotateTowards),
+			"Normalize": func(L *lua.LState) int { // Unlike a vector's, this also changes the value itself.
+				q := quaternion.single(L)
+				*q = unitRotation(*q)
+				return quaternion.push(L, *q)
+			},
+			"ToAngleAxis": func(L *lua.LState) int {
+				degrees, axis := toAngleAxis(*quaternion.single(L))
+				return api.Result(L, lua.LNumber(degrees)) + vector3.push(L, axis)
+			},
+		},
 		operators: map[string]lua.LGFunction{"__mul": multiplyQuaternion},
 	}
 }
@@ -54,47 +75,16 @@ func multiplyQuaternion(L *lua.LState) int {
 	return 0
 }
 
-// compose returns the rotation that does b, then a.
-func compose(a, b tuple) tuple {
-	q := a.times(b[3]).plus(b.times(a[3])).plus(a.cross(b))
-	q[3] = product(a[3], b[3]) - product(a[0], b[0]) - product(a[1], b[1]) - product(a[2], b[2])
-	return q
-}
-
-func rotate(q, v tuple) tuple {
-	twice := q.cross(v).times(2)
-	v = v.plus(twice.times(q[3])).plus(q.cross(twice))
-	return tuple{v[0], v[1], v[2]}
-}
-
-func angleAxis(degrees float64, axis tuple) tuple {
-	if axis.length() < epsilon {
-		return identity
+// blend returns a method that takes two rotations and a number.
+func blend(between func(a, b tuple, n float64) tuple) lua.LGFunction {
+	return func(L *lua.LState) int {
+		a, b, n := *quaternion.check(L, 1), *quaternion.check(L, 2), checkNumber(L, 3)
+		refuseSurplus(L, 3)
+		return quaternion.push(L, between(a, b, n))
 	}
-	half := degrees * radiansPerDegree / 2
-	q := axis.normalized().times(portable.Sin(half))
-	q[3] = portable.Cos(half)
-	return q
 }
 
-// euler returns the rotation by the given angles about the z axis, then the x axis, then the y axis.
-func euler(degrees tuple) tuple {
-	return compose(angleAxis(degrees[1], up), compose(angleAxis(degrees[0], right), angleAxis(degrees[2], forward)))
-}
-
-// lookRotation returns the rotation that points the forward axis along direction, and then rolls to bring the up
-// axis as close to upwards as possible. If direction and upwards are parallel, there is no roll.
-func lookRotation(direction, upwards tuple) tuple {
-	d := direction.normalized()
-	if d == (tuple{}) {
-		return identity
-	}
-	pitch, yaw := portable.Atan2(-d[1], portable.Hypot(d[0], d[2])), portable.Atan2(d[0], d[2])
-	aim := euler(tuple{pitch, yaw}.times(1 / radiansPerDegree))
-	upwards = upwards.normalized()
-	x, y := upwards.dot(rotate(aim, right)), upwards.dot(rotate(aim, up))
-	if portable.Hypot(x, y) < epsilon {
-		return aim
-	}
-	return compose(aim, angleAxis(portable.Atan2(-x, y)/radiansPerDegree, forward))
+// clamped keeps the fraction of an interpolation within 0 and 1.
+func clamped(between func(a, b tuple, fraction float64) tuple) func(a, b tuple, fraction float64) tuple {
+	return func(a, b tuple, fraction float64) tuple { return between(a, b, min(max(fraction, 0), 1)) }
 }

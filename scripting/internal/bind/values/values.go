@@ -79,12 +79,21 @@ func Check[T Value](L *lua.LState, n int) T {
 	return v
 }
 
+// AsPoint returns the x and y of a Lua value, if it is a Vector2 or a Vector3.
+func AsPoint(lv lua.LValue) (Vector2, bool) {
+	if v, ok := As[Vector3](lv); ok {
+		return Vector2{v.X, v.Y}, true
+	}
+	return As[Vector2](lv)
+}
+
 // CheckPoint returns argument n, which must be a Vector2 or a Vector3, without any z.
 func CheckPoint(L *lua.LState, n int) Vector2 {
-	if v, ok := As[Vector3](L.Get(n)); ok {
-		return Vector2{v.X, v.Y}
+	v, ok := AsPoint(L.Get(n))
+	if !ok {
+		refuse(L, n, vector2.String())
 	}
-	return Check[Vector2](L, n)
+	return v
 }
 
 func refuse(L *lua.LState, n int, want string) {

@@ -1,6 +1,8 @@
 package values
 
 import (
+	"math"
+
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/tickwire/tickwire/scripting/internal/bind/api"
@@ -25,6 +27,14 @@ func vector3Class() *class {
 	c.constants["one"] = tuple{1, 1, 1}
 	c.constants["forward"] = forward
 	c.constants["back"] = tuple{0, 0, -1}
+	inf := math.Inf(1)
+	c.constants["positiveInfinity"], c.constants["negativeInfinity"] = tuple{inf, inf, inf}, tuple{-inf, -inf, -inf}
+	c.makers = map[string]lua.LGFunction{"fromYawPitchToDirection": func(L *lua.LState) int {
+		yaw, pitch := checkNumber(L, 1), checkNumber(L, 2)
+		refuseSurplus(L, 2)
+		return vector3.push(L, rotate(euler(tuple{pitch, yaw}), forward))
+	}}
+	c.methods["OnlyXZ"] = vector3.convert(func(v tuple) tuple { return tuple{v[0], 0, v[2]} })
 	c.methods["Cross"] = func(L *lua.LState) int { return vector3.push(L, tuple.cross(vector3.pair(L))) }
 	return c
 }
@@ -40,10 +50,12 @@ func vectorClass(k kind, fields ...string) *class {
 			"normalized":   func(L *lua.LState, t tuple) lua.LValue { return k.wrap(L, t.normalized()) },
 		},
 		methods: map[string]lua.LGFunction{
-			"Dot":      k.measure(tuple.dot),
-			"Distance": k.measure(tuple.distance),
-			"Angle":    k.measure(tuple.angle),
-			"Lerp":     k.lerp,
+			"Dot":       k.measure(tuple.dot),
+			"Distance":  k.measure(tuple.distance),
+			"Angle":     k.measure(tuple.angle),
+			"Lerp":      k.lerp,
+			"Normalize": k.convert(tuple.normalized),
+			"Magnitude": func(L *lua.LState) int { return api.Result(L, lua.LNumber(k.single(L).length())) },
 		},
 	}
 	c.operators = c.arithmetic()
@@ -52,6 +64,17 @@ func vectorClass(k kind, fields ...string) *class {
 
 func (k kind) measure(of func(a, b tuple) float64) lua.LGFunction {
 	return func(L *lua.LState) int { return api.Result(L, lua.LNumber(of(k.pair(L)))) }
+}
+
+func (k kind) convert(to func(tuple) tuple) lua.LGFunction {
+	return func(L *lua.LState) int { return k.push(L, to(*k.single(L))) }
+}
+
+// single returns the argument of a function that takes one value of this kind.
+func (k kind) single(L *lua.LState) *tuple {
+	t := k.check(L, 1)
+	refuseSurplus(L, 1)
+	return t
 }
 
 // pair returns the arguments of a function that takes two values of this kind.

@@ -1,15 +1,20 @@
 package modscript
 
 import (
+	"github.com/mazznoer/csscolorparser"
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/scripting/internal/bind/api"
 	"github.com/tickwire/tickwire/scripting/internal/bind/values"
+	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
 // agentBytes is the memory that is charged for an agent, besides its names.
-const agentBytes = 448
+const agentBytes = 464
+
+// colorWork is the charge, in instructions, for parsing a color.
+const colorWork = 10
 
 // An agent is the Lua object of an avatar, with the objects of its health, movement and aim. While the player
 // cannot see the avatar, the agent keeps the values from when the script last listed or read the agent.
@@ -21,6 +26,7 @@ type agent struct {
 	visible bool
 
 	name, nickname     string
+	color              string // as in CSS
 	team               team
 	position, velocity values.Vector3
 	hasHealth          bool
@@ -37,7 +43,9 @@ func (as *agents) newAgent(e ecs.Entity) *agent {
 }
 
 // Holds implements vm.Holder.
-func (a *agent) Holds() (int, []lua.LValue) { return agentBytes + len(a.name) + len(a.nickname), nil }
+func (a *agent) Holds() (int, []lua.LValue) {
+	return agentBytes + len(a.name) + len(a.nickname) + len(a.color), nil
+}
 
 // refresh copies the values of a visible agent from the world, at most once in a tick or frame.
 func (as *agents) refresh(a *agent) *agent {
@@ -53,6 +61,7 @@ func (as *agents) refresh(a *agent) *agent {
 	if player := as.view.row(owner, &b.player); player.Valid() {
 		a.nickname = field[string](player, 0, ecs.String)
 	}
+	a.color = field[string](as.view.row(a.id, &b.shape), 0, ecs.String)
 	a.team = as.view.teamOf(a.id, owner)
 	a.position, a.velocity = as.view.row(a.id, &b.position).vector(), as.view.row(a.id, &b.velocity).vector()
 	health := as.view.row(a.id, &b.health)
@@ -75,6 +84,7 @@ func (as *agents) viewClass() api.Class {
 		as.property("Name", "string", "The name in its Agent component.", func(_ *lua.LState, a *agent) lua.LValue { return lua.LString(a.name) }),
 		as.property("Nickname", "string", "Its player's name, or else its own.", func(_ *lua.LState, a *agent) lua.LValue { return lua.LString(a.nickname) }),
 		as.property("Team", "integer?", "Its team, or else its owner's.", func(_ *lua.LState, a *agent) lua.LValue { return numberIf(a.team.given, a.team.id) }),
+		as.property("Color", "Color", "The color of its Shape, or else white.", agentColor),
 		as.property("IsVisible", "boolean", "False once it is out of sight or gone.", func(_ *lua.LState, a *agent) lua.LValue { return lua.LBool(a.visible) }),
 		as.property("Position", "Vector3", "Where it is.", agentPosition),
 		as.property("Health", "AgentHealth", "Its hit points.", func(_ *lua.LState, a *agent) lua.LValue { return &a.health }),
@@ -110,6 +120,15 @@ func (as *agents) partClasses() []api.Class {
 }
 
 func agentPosition(L *lua.LState, a *agent) lua.LValue { return values.New(L, a.position) }
+
+func agentColor(L *lua.LState, a *agent) lua.LValue {
+	vm.Charge(L, colorWork+len(a.color))
+	c, err := csscolorparser.Parse(a.color)
+	if err != nil {
+		return values.New(L, values.Color{R: 1, G: 1, B: 1, A: 1})
+	}
+	return values.New(L, values.Color{R: c.R, G: c.G, B: c.B, A: c.A})
+}
 
 func numberIf(given bool, n float64) lua.LValue {
 	if !given {

@@ -10,7 +10,7 @@ import (
 type builtins struct {
 	version uint64 // the world's schema version at the last search, plus one
 
-	agent, player, owner, team, health, position, velocity, input, aim, collider builtin
+	agent, player, owner, team, health, position, velocity, input, aim, collider, shape builtin
 
 	movable builtin // the built-in Velocity, even if the game has taken that name
 }
@@ -35,6 +35,7 @@ func (v *view) builtins() *builtins {
 			velocity: findBuiltin(w, "Velocity", "x", "y", "z"),
 			input:    findBuiltin(w, "AgentInput", "moveX", "moveY", "pitch", "yaw", "buttons", "pressed"),
 			aim:      findBuiltin(w, "Aim", "x", "y", "z", "active", "target"),
+			shape:    findBuiltin(w, "Shape", "color"),
 			collider: findYielding(w, "Collider", "shape", "width", "height", "response", "group", "hits"),
 			movable:  findYielding(w, "Velocity", "x", "y", "z"),
 		}

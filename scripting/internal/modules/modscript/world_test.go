@@ -154,6 +154,15 @@ func TestAgentsByTeam(t *testing.T) {
 	r.expect("ann,bob,foe  bob,foe true 2 true", "ann,bob bob  false 2 true", "bob,foe bob foe true 8 false")
 }
 
+func TestAnAgentHasTheColorOfItsShape(t *testing.T) {
+	r := newRig(t)
+	r.spawnAgent("red", 1, components.Shape{Color: "#f00"})
+	r.spawnAgent("odd", 2, components.Shape{Color: "no such color"})
+	r.start(api.Server, `local all = Agents:GetAll()
+		print(all[1].Color == Color.white, all[2].Color == Color.red, all[3].Color == Color.white)`).step(1)
+	r.expect("true true true")
+}
+
 func TestAWorldWithoutBuiltinsHasNoAgents(t *testing.T) {
 	r := newRig(t)
 	r.world = ecs.NewMirror(ecs.Config{})

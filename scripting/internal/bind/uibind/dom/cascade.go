@@ -128,7 +128,7 @@ func (e *Element) styleUnder(parent *ui.Style) ui.Style {
 	if e.kind == ui.Button {
 		style.TextAlign = ui.MiddleCenter
 	}
-	e.cascaded.Apply(&style)
-	e.inline.Apply(&style)
+	e.cascaded.Apply(&style, parent)
+	e.inline.Apply(&style, parent)
 	return style
 }

@@ -18,10 +18,11 @@ func (t *Tree) Windows() []ui.Window {
 	}
 	t.drawn, t.drawing = t.version, nil
 	initial := uss.Initial()
+	isHiding := t.HasMode(HidesOthers)
 	for _, root := range t.windows {
-		if !root.closed {
+		if root.isOpenWindow() && (!isHiding || root.modes&HidesOthers != 0) {
 			window := *root.window
-			window.Root = root.draw(&initial)
+			window.Root, window.Blurs = root.draw(&initial), root.modes&Blurs != 0
 			t.drawing = append(t.drawing, window)
 		}
 	}
@@ -32,7 +33,8 @@ func (e *Element) draw(parent *ui.Style) *ui.Element {
 	drawn := &ui.Element{
 		ID: e.id, Kind: e.kind, Name: e.subject.Name, Classes: e.subject.Classes,
 		Text: e.text, Value: e.value, Texture: e.texture,
-		Visible: !e.hidden, Clickable: e.onClick != nil, Style: e.styleUnder(parent),
+		Visible: e.Visible(), Clickable: e.onClick != nil, Style: e.styleUnder(parent),
+		Picking: e.pointer.picking, Cursor: e.pointer.cursor, Scroll: e.layout.scroll,
 	}
 	for _, child := range e.children {
 		drawn.Children = append(drawn.Children, child.draw(&drawn.Style))
@@ -46,8 +48,8 @@ func (e *Element) isShown() bool {
 		return false
 	}
 	line := e.pathFromRoot()
-	return line[0].window != nil && !line[0].closed && !slices.ContainsFunc(line, func(next *Element) bool {
-		return next.hidden || next.styleUnder(&ui.Style{}).Display == "none"
+	return line[0].isOpenWindow() && !slices.ContainsFunc(line, func(next *Element) bool {
+		return !next.Visible() || next.styleUnder(&ui.Style{}).Display == "none"
 	})
 }
 
@@ -89,6 +91,12 @@ func (t *Tree) Focus(id ui.ID) {
 		t.focus = nil
 	}
 }
+
+// Focus gives the keyboard to the element, if it is a text field that is shown.
+func (e *Element) Focus() { e.tree.Focus(e.id) }
+
+// IsFocused reports whether the element has the keyboard.
+func (e *Element) IsFocused() bool { return e.tree.Focused() == e.id }
 
 // Focused implements [ui.Tree]. A text field that is not shown loses the focus, so that an invisible field does
 // not capture the game's key presses.

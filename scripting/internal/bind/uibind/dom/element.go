@@ -1,6 +1,7 @@
 package dom
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,6 +14,8 @@ import (
 // matching style rules.
 const elementWork = 20
 
+var visibility = uss.Named["visibility"][0]
+
 // Element is a node of a tree. Once it is deleted, only Deleted and Name may be called.
 type Element struct {
 	// Binding holds the element's Lua objects. This package does not use it.
@@ -24,14 +27,17 @@ type Element struct {
 	subject     uss.Subject // its Classes are replaced, never changed, because the trees given to hosts share them
 	text, value string
 	texture     ui.Texture
-	hidden      bool
 	onClick     func()
 	onSubmit    func(text string)
+	pointer     pointerState
+	layout      layoutState
 
 	parent   *Element
 	children []*Element
 	window   *ui.Window
 	closed   bool
+	unwanted bool // the script does not want this window shown during a match
+	modes    Mode
 
 	sheets           []*sheet
 	cascaded, inline uss.Block
@@ -50,7 +56,9 @@ func (e *Element) Text() string { return e.text }
 func (e *Element) Value() string { return e.value }
 
 // Visible reports whether the element itself is set to visible, even if an ancestor is hidden.
-func (e *Element) Visible() bool { return !e.hidden }
+func (e *Element) Visible() bool {
+	return cmp.Or(e.inline[visibility], e.cascaded[visibility]) != ui.Keyword("hidden")
+}
 
 // SetName renames the element.
 func (e *Element) SetName(name string) error {
@@ -78,7 +86,13 @@ func (e *Element) setString(field *string, text string) error {
 }
 
 // SetVisible hides or shows the element and its children.
-func (e *Element) SetVisible(visible bool) { change(e, &e.hidden, !visible) }
+func (e *Element) SetVisible(visible bool) {
+	value := ui.Keyword("hidden")
+	if visible {
+		value = "visible"
+	}
+	e.SetStyle(uss.Block{visibility: value})
+}
 
 // SetTexture changes the element's picture.
 func (e *Element) SetTexture(texture ui.Texture) { change(e, &e.texture, texture) }
@@ -92,7 +106,7 @@ func change[T comparable](e *Element, field *T, value T) {
 	}
 }
 
-// OnClick sets the function that handles the element's clicks.
+// OnClick sets the function that handles the element's clicks, which may be nil.
 func (e *Element) OnClick(handler func()) {
 	e.onClick = handler
 	e.tree.version++

@@ -108,20 +108,20 @@ func (e *Element) unlink() {
 	}
 	t.work += len(*list) / 16
 	*list = without(*list, e)
-	e.parent, e.window, e.closed = nil, nil, false
+	e.parent, e.window, e.closed, e.unwanted, e.modes = nil, nil, false, false, 0
 	t.version++
 }
 
-// SetOpen opens or closes the window that the element is in. Opening brings it to the front.
-func (e *Element) SetOpen(open bool) error {
-	t, root := e.tree, e.pathFromRoot()[0]
-	if root.window == nil {
-		return errors.New("the element is in no window: UI:BuildFromUxml makes one")
+// SendToBack makes the element the first of its parent's children, or its window the hindmost.
+func (e *Element) SendToBack() {
+	list := e.tree.windows
+	if e.parent != nil {
+		list = e.parent.children
 	}
-	if open && root.closed {
-		t.work += len(t.windows) / 16
-		t.windows = append(without(t.windows, root), root)
+	e.tree.work += len(list) / 16
+	if i := slices.Index(list, e); i > 0 {
+		copy(list[1:], list[:i])
+		list[0] = e
+		e.tree.version++
 	}
-	change(root, &root.closed, !open)
-	return nil
 }

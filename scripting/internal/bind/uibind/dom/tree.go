@@ -34,6 +34,7 @@ type Tree struct {
 	windows  []*Element // the roots, from back to front
 	cleared  []*Element // the elements that Clear removed and that have not been added again, oldest first
 	focus    *Element
+	hovered  []*Element // the element under the pointer and its ancestors, from the root down
 
 	sheets map[string]*sheet
 	rules  []uss.Rule // the rules of all sheets

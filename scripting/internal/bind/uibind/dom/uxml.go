@@ -167,6 +167,9 @@ func (r *reader) start(tag xml.StartElement) error {
 	if e.inline, err = uss.ParseInline(r.file, r.line, attribute(tag, "style"), r.typos); err != nil {
 		return err
 	}
+	if strings.EqualFold(attribute(tag, "visible"), "false") {
+		e.inline[visibility] = ui.Keyword("hidden")
+	}
 	if e.parent = r.open; e.parent == nil {
 		r.root = e
 	} else {
@@ -183,7 +186,6 @@ func (r *reader) element(tag xml.StartElement) (*Element, error) {
 		subject: uss.Subject{Tag: name[strings.LastIndexByte(name, '.')+1:], Name: attribute(tag, "name")},
 		text:    attribute(tag, "text"),
 		value:   attribute(tag, "value"),
-		hidden:  strings.EqualFold(attribute(tag, "visible"), "false"),
 	}
 	if i := slices.Index(knownTags, e.subject.Tag); i >= firstKind {
 		e.kind = ui.Kind(knownTags[i])

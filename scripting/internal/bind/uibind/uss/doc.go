@@ -2,6 +2,6 @@
 // path inside the module, or a known keyword.
 //
 // It ignores the properties, pseudo-classes, at-rules and variables that it does not know, since
-// other tools write them. A wrong value for a known property is an error, and [Typos] reports
-// names that look misspelt.
+// other tools write them. A wrong value for a known property is an error, unless only some
+// of the property's values are supported. [Typos] reports those values, and names that look misspelt.
 package uss

@@ -16,12 +16,16 @@ type Property struct {
 	keywords []string
 }
 
-var alignments = strings.Fields("stretch flex-start center flex-end auto")
+var (
+	alignments = strings.Fields("stretch flex-start center flex-end auto")
+	places     = strings.Fields("left center right top bottom")
+)
 
 var properties = []*Property{
 	{"display", func(s *ui.Style) any { return &s.Display }, strings.Fields("flex none")},
 	{"position", func(s *ui.Style) any { return &s.Position }, strings.Fields("relative absolute")},
 	{"overflow", func(s *ui.Style) any { return &s.Overflow }, strings.Fields("visible hidden")},
+	{"visibility", func(s *ui.Style) any { return &s.Visibility }, strings.Fields("visible hidden")},
 	{"width", func(s *ui.Style) any { return &s.Width }, nil},
 	{"height", func(s *ui.Style) any { return &s.Height }, nil},
 	{"min-width", func(s *ui.Style) any { return &s.MinWidth }, nil},
@@ -58,7 +62,16 @@ var properties = []*Property{
 	{"flex-basis", func(s *ui.Style) any { return &s.FlexBasis }, nil},
 	{"background-color", func(s *ui.Style) any { return &s.BackgroundColor }, nil},
 	{"background-image", func(s *ui.Style) any { return &s.BackgroundImage }, nil},
-	{"border-color", func(s *ui.Style) any { return &s.BorderColor }, nil},
+	{"background-size", func(s *ui.Style) any { return &s.BackgroundSize }, strings.Fields("contain cover auto stretch")},
+	{"background-position-x", func(s *ui.Style) any { return &s.BackgroundX }, places},
+	{"background-position-y", func(s *ui.Style) any { return &s.BackgroundY }, places},
+	{"border-top-color", func(s *ui.Style) any { return &s.BorderColor }, nil},
+	{"border-right-color", func(s *ui.Style) any { return &s.BorderRightColor }, nil},
+	{"border-bottom-color", func(s *ui.Style) any { return &s.BorderBottomColor }, nil},
+	{"border-left-color", func(s *ui.Style) any { return &s.BorderLeftColor }, nil},
+	{"translate", func(s *ui.Style) any { return &s.Translate }, nil},
+	{"scale", func(s *ui.Style) any { return &s.Scale }, nil},
+	{"rotate", func(s *ui.Style) any { return &s.Rotate }, nil},
 	{"opacity", func(s *ui.Style) any { return &s.Opacity }, nil},
 	{"color", func(s *ui.Style) any { return &s.Color }, nil},
 	{"font-size", func(s *ui.Style) any { return &s.FontSize }, nil},
@@ -67,12 +80,21 @@ var properties = []*Property{
 	{"text-align", func(s *ui.Style) any { return &s.TextAlign }, nil},
 }
 
+// partlySupported names the properties of which Unity and browsers take more values than Tickwire does. A style
+// sheet's unsupported value for one of them is passed over, and is no error.
+var partlySupported = strings.Fields(`visibility translate scale rotate background-size background-position-x background-position-y
+	border-top-color border-right-color border-bottom-color border-left-color`)
+
+// Keywords returns the words that the property takes, if it takes words. They must not be changed.
+func (p *Property) Keywords() []string { return p.keywords }
+
 // otherNames maps shorthands, and Unity's names for properties, to the properties that they set. A shorthand's
 // sides are listed in clockwise order.
 var otherNames = map[string]string{
 	"margin":            "margin-top margin-right margin-bottom margin-left",
 	"padding":           "padding-top padding-right padding-bottom padding-left",
 	"border-width":      "border-top-width border-right-width border-bottom-width border-left-width",
+	"border-color":      "border-top-color border-right-color border-bottom-color border-left-color",
 	"border-radius":     "border-top-left-radius border-top-right-radius border-bottom-right-radius border-bottom-left-radius",
 	"flex":              "flex-grow flex-shrink flex-basis",
 	"-unity-text-align": "text-align",
@@ -97,11 +119,14 @@ var Named = func() map[string][]*Property {
 var Names = slices.Sorted(maps.Keys(Named))
 
 // Block maps properties to their values, like a declaration block in CSS. Each value has the type of its
-// property's field in ui.Style.
+// property's field in ui.Style, or is a relativeSize.
 type Block map[*Property]any
 
-// Apply writes the block's values into a style.
-func (b Block) Apply(style *ui.Style) {
+// A relativeSize is a font size as a multiple of the parent's.
+type relativeSize float64
+
+// Apply writes the block's values into the style of an element, whose parent has the given style.
+func (b Block) Apply(style, parent *ui.Style) {
 	for p, value := range b {
 		switch field := p.Field(style).(type) {
 		case *ui.Length:
@@ -114,7 +139,14 @@ func (b Block) Apply(style *ui.Style) {
 			*field = value.(ui.Texture)
 		case *ui.Anchor:
 			*field = value.(ui.Anchor)
+		case *ui.Shift:
+			*field = value.(ui.Shift)
+		case *ui.Scale:
+			*field = value.(ui.Scale)
 		case *float64:
+			if factor, isRelative := value.(relativeSize); isRelative {
+				value = min(float64(factor)*parent.FontSize, maxNumber)
+			}
 			*field = value.(float64)
 		}
 	}
@@ -125,7 +157,9 @@ func Initial() ui.Style {
 	zero := ui.Length{Unit: ui.Pixels}
 	none := ui.Edges{Top: zero, Right: zero, Bottom: zero, Left: zero}
 	return ui.Style{
-		Display: "flex", Position: "relative", Overflow: "visible",
+		Display: "flex", Position: "relative", Overflow: "visible", Visibility: "visible",
+		BackgroundSize: "stretch", BackgroundX: "center", BackgroundY: "center",
+		Translate: ui.Shift{X: zero, Y: zero}, Scale: ui.Scale{X: 1, Y: 1},
 		Margin: none, Padding: none, BorderWidth: none,
 		BorderRadius:  ui.Corners{TopLeft: zero, TopRight: zero, BottomRight: zero, BottomLeft: zero},
 		FlexDirection: "column", FlexWrap: "nowrap", JustifyContent: "flex-start",

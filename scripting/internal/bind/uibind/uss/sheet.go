@@ -3,6 +3,7 @@ package uss
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -184,7 +185,9 @@ func (p *parser) declare(block Block, declaration span) error {
 	case Named[name] == nil:
 		p.typos.Note(p.file, declaration.line, name, "is not a known property, and has no effect", Names)
 	case !isForeign(value):
-		if err := block.Set(name, value, p.file); err != nil {
+		if err := block.Set(name, value, p.file); err != nil && slices.Contains(partlySupported, name) {
+			p.typos.warn(p.file, declaration.line, fmt.Sprintf("%s has no effect: %v", name, err))
+		} else if err != nil {
 			return fmt.Errorf("%s: %w", name, err)
 		}
 	}

@@ -48,9 +48,19 @@ func (b Block) Set(name, text, file string) error {
 	return nil
 }
 
+// words splits a value at the spaces that are outside brackets, so that rgb(1, 2, 3) is one word.
+func words(text string) (list []string) {
+	for rest := (span{text: text}).trimmed(); rest.text != ""; rest = rest.trimmed() {
+		var word span
+		word, _, rest = rest.cut(" \t\n")
+		list = append(list, word.text)
+	}
+	return list
+}
+
 // spread gives each of a shorthand's properties its part of the text.
 func spread(name, text string, count int) ([]string, error) {
-	parts := strings.Fields(text)
+	parts := words(text)
 	switch n := len(parts); {
 	case count == 1:
 		return []string{text}, nil
@@ -100,6 +110,10 @@ func (p *Property) parse(text, file string) (any, error) {
 		return parseColor(lower)
 	case *ui.Texture:
 		return parseImage(text, file)
+	case *ui.Shift:
+		return parseShift(lower)
+	case *ui.Scale:
+		return parseScale(lower)
 	case *ui.Keyword:
 		i, err := choose(lower, p.keywords)
 		return ui.Keyword(p.keywords[i]), err
@@ -111,8 +125,15 @@ func (p *Property) parse(text, file string) (any, error) {
 		return ui.Anchor(i), err
 	}
 	number, err := parseNumber(strings.TrimSuffix(lower, "px"))
-	if p.Name == "opacity" {
+	switch p.Name {
+	case "opacity":
 		return unit(number), err
+	case "rotate":
+		return parseAngle(lower)
+	case "font-size":
+		if factor, isRelative := parseScaled(lower, relativeUnits); isRelative {
+			return relativeSize(max(factor, 0)), nil
+		}
 	}
 	return max(number, 0), err
 }
