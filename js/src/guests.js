@@ -13,7 +13,7 @@ const locked = new Set();
 
 /**
  * @param {string} host the server's, with its port
- * @returns {Promise<{secret: string, unlock: Unlock}>} the secret is empty where the browser blocks storage
+ * @returns {Promise<{key: string, secret: string, unlock: Unlock}>} the key and the secret are empty where the browser blocks storage
  */
 export async function lockGuest(host) {
   const tabKey = `tickwire.guest ${host}`;
@@ -27,9 +27,9 @@ export async function lockGuest(host) {
     localStorage.setItem(key, secret);
     locked.add(key);
     const release = unlock;
-    return { secret, unlock: () => void (locked.delete(key) && release()) };
+    return { key, secret, unlock: () => void (locked.delete(key) && release()) };
   } catch {
-    return { secret: "", unlock() {} };
+    return { key: "", secret: "", unlock() {} };
   }
 }
 

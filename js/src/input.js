@@ -1,3 +1,5 @@
+import { Writer } from "./bytes.js";
+
 /** @typedef {Required<import("./tickwire.js").Input>} Input */
 
 const LARGEST_FLOAT = 3.4e38;
@@ -25,4 +27,48 @@ export function checkInput(fields, input = AT_REST) {
     }
   }
   return { ...input, ...Object.fromEntries(given) };
+}
+
+/** The input that the player holds, and what the server has yet to hear of it. */
+export class HeldInput {
+  /** Its `pressed` is always 0. */
+  value = AT_REST;
+
+  #pressed = 0;
+  /** The buttons that have gone down since the server last heard. */
+  #wentDown = 0;
+  #isNews = false;
+
+  /** @param {Input} input */
+  set(input) {
+    const [old, now] = [this.value, { ...input, buttons: input.buttons >>> 0, pressed: 0 }];
+    // A button that goes down and up again before the server hears of it is still a press.
+    const released = this.#wentDown & ~now.buttons;
+    this.#wentDown = (this.#wentDown | (now.buttons & ~old.buttons)) & now.buttons;
+    this.#pressed |= input.pressed | released;
+    this.#isNews ||= this.#pressed !== 0 || !isSame(old, now);
+    this.value = now;
+  }
+
+  /** Makes the input news again, for a server that may have let go of it. */
+  repeat() {
+    this.#isNews ||= !isSame(this.value, AT_REST);
+  }
+
+  /** Returns the content of an Input frame, if there is news. */
+  take() {
+    if (!this.#isNews) return undefined;
+    const { moveX, moveY, pitch, yaw, buttons } = this.value;
+    const content = new Writer().float(moveX).float(moveY).float(pitch).float(yaw).varint(buttons).varint(this.#pressed >>> 0).finish();
+    [this.#isNews, this.#pressed, this.#wentDown] = [false, 0, 0];
+    return content;
+  }
+}
+
+/**
+ * @param {Input} a
+ * @param {Input} b
+ */
+function isSame(a, b) {
+  return a.moveX === b.moveX && a.moveY === b.moveY && a.pitch === b.pitch && a.yaw === b.yaw && a.buttons === b.buttons;
 }

@@ -4,18 +4,23 @@
  * @param {AbortSignal} signal
  * @returns {Promise<import("./dial.js").Socket>}
  */
-export function openWebSocket(server, reader, signal) {
+export async function openWebSocket(server, reader, signal) {
+  const Socket = globalThis.WebSocket ?? (await import("ws")).default; // Node 20 has none of its own.
   signal.throwIfAborted();
-  const socket = new WebSocket(`${server.protocol === "https:" ? "wss" : "ws"}://${server.host}/play`);
+  /** @type {WebSocket & {terminate?: () => void}} */
+  const socket = new Socket(`${server.protocol === "https:" ? "wss" : "ws"}://${server.host}/play`);
   const close = () => socket.close();
+  // Waiting for a dead server's half of the close handshake would keep Node running.
+  const abort = () => (socket.terminate ? socket.terminate() : close());
+  socket.onerror = () => {}; // A close event follows.
   socket.binaryType = "arraybuffer";
-  signal.addEventListener("abort", close);
+  signal.addEventListener("abort", abort);
   return new Promise((resolve, reject) => {
     socket.onclose = () => reject(new Error(`the server at ${server.host} does not answer, or does not list this page's origin`));
     socket.onopen = () => {
       socket.onmessage = (message) => reader.received(new Uint8Array(message.data));
       socket.onclose = (event) => reader.ended(event.wasClean ? "" : "the connection was cut");
-      resolve({ send: (bytes) => socket.readyState === WebSocket.OPEN && socket.send(bytes), close, abort: close });
+      resolve({ send: (bytes) => socket.readyState === Socket.OPEN && socket.send(bytes), close, abort });
     };
   });
 }
