@@ -32,9 +32,11 @@ export class Downlink {
 
   /**
    * Starts on a new connection.
+   * @param {import("./frames.js").Welcome} welcome
    * @param {boolean} hasMoved
    */
-  restart(hasMoved) {
+  restart(welcome, hasMoved) {
+    for (const name of welcome.otherComponents) this.#replica.knownNames.add(name);
     [this.#acked, this.#ackedAt, this.#hasKeyframe] = [-1, -Infinity, false];
     if (hasMoved) this.#epoch = undefined;
   }

@@ -11,8 +11,8 @@ export const Frame = {
   STAMP: 11, INPUT: 12, ASK_TIMING: 13, WELCOME: 16, KEYFRAME: 17, BATCH: 18, CLOSE: 19, KEEP_ALIVE: 20, NODES: 21, RULES: 24,
 };
 
-const Feature = { ROLLBACKS: 1, TALLY: 2, DATAGRAMS: 4, INPUT: 8, PREDICTION: 16, MOVES: 32 };
-const ALWAYS_OFFERED = Feature.ROLLBACKS | Feature.INPUT | Feature.PREDICTION | Feature.MOVES;
+const Feature = { ROLLBACKS: 1, DATAGRAMS: 4, INPUT: 8, PREDICTION: 16, MOVES: 32, COMPONENT_NAMES: 64 };
+const ALWAYS_OFFERED = Feature.ROLLBACKS | Feature.INPUT | Feature.PREDICTION | Feature.MOVES | Feature.COMPONENT_NAMES;
 
 const Flag = { ANSWERED: 1, REFUSALS: 2, NOTIFICATIONS: 4, CHECKSUM: 8, PARTIAL: 16, WANTS_ACK: 32, TIMING: 64, EFFECTS: 128 };
 const TimingPart = { SLACK: 1, ROUND_TRIP: 2, PERIOD: 4, LATE: 8, OVERRIDE: 16, REWINDS: 32, OWED: 64 };
@@ -87,7 +87,8 @@ export function readWelcome(frame) {
   const [epoch, run] = [reader.varint(), reader.varint()];
   const wentBack = features & Feature.ROLLBACKS && reader.byte() ? { tick: reader.varint(), kept: reader.varint() } : undefined;
   const kind = features & Feature.MOVES ? reader.text() : "";
-  return { frame, room, kind, player, resumeToken, isResumed, taken, tickRate, commandBytes, epoch, run, wentBack };
+  const otherComponents = features & Feature.COMPONENT_NAMES ? readTexts(reader) : [];
+  return { frame, room, kind, otherComponents, player, resumeToken, isResumed, taken, tickRate, commandBytes, epoch, run, wentBack };
 }
 
 /** @param {Uint8Array} frame */
@@ -99,9 +100,8 @@ export function readClose(frame) {
   return { code, reason };
 }
 
-/** @param {Uint8Array} frame */
-export function readNodes(frame) {
-  const reader = contentOf(frame);
+/** @param {Reader} reader */
+export function readTexts(reader) {
   return Array.from({ length: reader.count() }, () => reader.text());
 }
 

@@ -1,6 +1,6 @@
 import { Connection } from "./connection.js";
 import { TickwireError } from "./error.js";
-import { Frame, helloFrame, readClose, readNodes, readWelcome } from "./frames.js";
+import { Frame, contentOf, helloFrame, readClose, readTexts, readWelcome } from "./frames.js";
 
 /** The server may hold a Hello for 20 seconds while it waits for the room. */
 const [WELCOME_TIMEOUT_MS, SILENCE_MS] = [25000, 3000];
@@ -89,13 +89,13 @@ export class Link {
       received: (frame) => {
         if (frame[0] === Frame.CLOSE) this.#closed(readClose(frame), host, redirects);
         else if (!this.isOnline) this.#welcome(frame, connection, host);
-        else if (frame[0] === Frame.NODES) this.#nodes = readNodes(frame);
+        else if (frame[0] === Frame.NODES) this.#nodes = readTexts(contentOf(frame));
         else this.#events.received(frame);
       },
       caughtUp: this.#events.caughtUp,
       ended: (fault, isDamaged) => {
         const cause = new TickwireError("failed", fault);
-        if (!this.#hasJoined && redirects === 0) return this.#events.failed(cause);
+        if (!this.#hasJoined && redirects === 0 && this.#transfers === 0) return this.#events.failed(cause);
         if (this.#goOffline()) this.#events.lost(fault, isDamaged);
         this.#retry(cause, redirects === 0);
       },

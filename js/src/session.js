@@ -163,7 +163,7 @@ export class Session {
     if (!welcome.isResumed || welcome.run !== last?.run) this.#lastMessage = 0;
     this.#welcome = welcome;
     this.timing.rewinds = false;
-    this.#downlink.restart(this.#move !== undefined);
+    this.#downlink.restart(welcome, this.#move !== undefined);
     this.#events.seated(this.#link.seat);
     if (this.#wantsTiming) this.sendFrame(frameOf(Frame.ASK_TIMING));
     this.#uplink.resume(welcome);

@@ -1,0 +1,3 @@
+World:Component("Barrel", {})
+
+World:OnStart(function() World:Spawn({ NetComponent = {}, Barrel = {} }) end)
