@@ -52,6 +52,7 @@ export class Session {
   #faults = { count: 0, at: 0 };
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
+  /** @type {Link} */
   #link;
   #uplink;
   #downlink;

@@ -35,6 +35,8 @@ export interface ConnectOptions {
   options?: Value;
   /** Default: WebTransport where that works, and WebSocket elsewhere. */
   transport?: Transport;
+  /** Makes this browser tab the same player again after a reload, for as long as the server keeps its seat. */
+  keepSeat?: boolean;
 }
 
 export type Transport = "webtransport" | "websocket";

@@ -5,7 +5,8 @@
  * @returns {Promise<import("./dial.js").Socket>}
  */
 export async function openWebSocket(server, reader, signal) {
-  const Socket = globalThis.WebSocket ?? (await import("ws")).default; // Node 20 has none of its own.
+  // @ts-expect-error Node 20 has no WebSocket of its own, and the types of ws need Node's.
+  const Socket = globalThis.WebSocket ?? (await import("ws")).default;
   signal.throwIfAborted();
   /** @type {WebSocket & {terminate?: () => void}} */
   const socket = new Socket(`${server.protocol === "https:" ? "wss" : "ws"}://${server.host}/play`);

@@ -5,7 +5,7 @@ World:OnStart(function() World:Spawn({ NetComponent = {}, Position = {}, Tally =
 
 Players:OnJoin(function(player)
   if player.Player.name == "Nobody" then return false, "nobody may enter" end
-  World:Spawn({ NetComponent = { owner = player }, Position = {}, Agent = {}, AgentInput = {} })
+  World:Spawn({ NetComponent = {}, Owner = { player = player }, Position = {}, Agent = {}, AgentInput = {} })
 end)
 
 Commands:Define("count", { from = "player", params = { n = "int" }, run = function(params)
