@@ -84,11 +84,21 @@ export function readWelcome(frame) {
   const [room, player, resumeToken, isResumed] = [reader.text(), reader.varint(), reader.bytes().slice(), reader.byte() === 1];
   const [taken, tickRate, commandBytes] = [reader.varint(), reader.varint(), reader.varint()];
   skipVarints(reader, 3); // The server enforces the rates of commands by refusing them.
-  const [epoch, run] = [reader.varint(), reader.varint()];
+  const epoch = reader.varint();
+  reader.varint(); // The run concerns only the modules.
   const wentBack = features & Feature.ROLLBACKS && reader.byte() ? { tick: reader.varint(), kept: reader.varint() } : undefined;
   const kind = features & Feature.MOVES ? reader.text() : "";
   const otherComponents = features & Feature.COMPONENT_NAMES ? readTexts(reader) : [];
-  return { frame, room, kind, otherComponents, player, resumeToken, isResumed, taken, tickRate, commandBytes, epoch, run, wentBack };
+  return { frame, room, kind, otherComponents, player, resumeToken, isResumed, taken, tickRate, commandBytes, epoch, wentBack };
+}
+
+/**
+ * Reports whether the server has honoured the last Welcome's resume token. After a crash it does so in a new session.
+ * @param {Welcome} last
+ * @param {Welcome} next
+ */
+export function isSamePlayer(last, next) {
+  return String(last.resumeToken) === String(next.resumeToken);
 }
 
 /** @param {Uint8Array} frame */

@@ -1,10 +1,6 @@
 import { Writer } from "./bytes.js";
 import { TickwireError } from "./error.js";
-import { Frame, contentOf } from "./frames.js";
-import { readValue } from "./values.js";
-
-/** How many succeeded commands, and how many bytes of them, are remembered for a rollback. */
-const [MAX_REMEMBERED, MAX_REMEMBERED_BYTES] = [4000, 2 ** 20];
+import { Frame } from "./frames.js";
 
 /**
  * @typedef {(fault: TickwireError | undefined) => void} Settle hears a frame's outcome
@@ -14,11 +10,9 @@ const [MAX_REMEMBERED, MAX_REMEMBERED_BYTES] = [4000, 2 ** 20];
  * @property {Uint8Array} frame
  * @property {Settle | undefined} settle
  * @property {boolean} isSent
- *
- * @typedef {{number: number, frame: Uint8Array, tick: number}} Success with the tick of the frame that answered it
  */
 
-/** The commands, inputs and messages of one session: their numbers, their outcomes, and what a rollback undoes. */
+/** The commands, inputs and messages of one session: their numbers and their outcomes. */
 export class Outbox {
   /** @type {Entry[]} those without an answer, in order */
   pending = [];
@@ -27,11 +21,12 @@ export class Outbox {
 
   /** @type {(() => void)[]} the outcomes that wait until the entities show their effect */
   #outcomes = [];
-  /** @type {Success[]} */
-  #successes = [];
-  #successBytes = 0;
-  /** @type {Success | undefined} the newest success that is no longer remembered */
-  #forgotten;
+  #history;
+
+  /** @param {import("./history.js").History} history hears of the commands that succeed */
+  constructor(history) {
+    this.#history = history;
+  }
 
   /**
    * @param {number} type
@@ -55,7 +50,7 @@ export class Outbox {
     if (answered > this.answered + this.pending.length) throw new Error("it answers a command that was never sent");
     for (const { number, frame, settle } of this.pending.splice(0, answered - this.answered)) {
       const refusal = refusals.get(number);
-      if (refusal === undefined && frame[0] === Frame.COMMAND) this.#remember({ number, frame, tick });
+      if (refusal === undefined && frame[0] === Frame.COMMAND) this.#history.add({ number, frame, tick });
       if (settle) this.#outcomes.push(() => settle(refusal === undefined ? undefined : new TickwireError("refused", refusal)));
     }
     this.answered = answered;
@@ -79,30 +74,4 @@ export class Outbox {
         : new TickwireError("not-sent", `the command has not run: ${reason}`));
     }
   }
-
-  /**
-   * @param {{tick: number, kept: number}} wentBack the last tick and the last command that still stand
-   * @returns {import("./tickwire.js").Rollback}
-   */
-  rollback({ tick, kept }) {
-    const isUndone = (/** @type {Success | undefined} */ success) => success !== undefined && success.number > kept && success.tick > tick;
-    return { tick, undone: this.#successes.filter(isUndone).map(readCommand), incomplete: isUndone(this.#forgotten) };
-  }
-
-  /** @param {Success} success */
-  #remember(success) {
-    this.#successes.push(success);
-    this.#successBytes += success.frame.length;
-    while (this.#successes.length > MAX_REMEMBERED || this.#successBytes > MAX_REMEMBERED_BYTES) {
-      this.#forgotten = /** @type {Success} */ (this.#successes.shift());
-      this.#successBytes -= this.#forgotten.frame.length;
-    }
-  }
-}
-
-/** @param {Success} success */
-function readCommand({ frame }) {
-  const reader = contentOf(frame);
-  reader.varint();
-  return { command: reader.text(), params: /** @type {Record<string, import("./tickwire.js").Value>} */ (readValue(reader)) };
 }

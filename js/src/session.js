@@ -1,7 +1,7 @@
 import { Downlink } from "./downlink.js";
 import { TickwireError } from "./error.js";
-import { Frame, contentOf, frameOf } from "./frames.js";
-import { HeldInput, checkInput } from "./input.js";
+import { Frame, contentOf, frameOf, isSamePlayer } from "./frames.js";
+import { checkInput } from "./input.js";
 import { Link } from "./link.js";
 import { Sidecar } from "./sidecar.js";
 import { Uplink } from "./uplink.js";
@@ -158,10 +158,12 @@ export class Session {
    */
   #welcomed(welcome, handshakeMs) {
     const last = this.#move ? undefined : this.#welcome;
-    if (last) this.#events.announce("status", welcome.isResumed ? "resumed" : "rejoined");
-    if (last && welcome.wentBack) this.#events.announce("rollback", this.#uplink.outbox.rollback(welcome.wentBack));
-    if (!welcome.isResumed) this.#uplink.endSession("the session has ended", true);
-    if (!welcome.isResumed || welcome.run !== last?.run) this.#lastMessage = 0;
+    if (last) this.#events.announce("status", isSamePlayer(last, welcome) ? "resumed" : "rejoined");
+    if (last && welcome.wentBack) this.#events.announce("rollback", this.#uplink.history.rollBack(welcome.wentBack));
+    if (!welcome.isResumed) {
+      this.#uplink.endSession("the session has ended", true);
+      this.#lastMessage = 0;
+    }
     this.#welcome = welcome;
     this.timing.rewinds = false;
     this.#downlink.restart(welcome, this.#move !== undefined);
@@ -262,8 +264,7 @@ export class Session {
     if (!this.#move) this.#events.announce("status", "moving");
     this.#move ??= { from: this.#welcome.room, turnedAway: null };
     this.#move.turnedAway ??= reason || null;
-    this.#uplink.endSession("the player has moved to another room", !wasOnline);
-    this.#uplink.input = new HeldInput();
+    this.#uplink.leaveRoom(!wasOnline);
     this.sidecar.leave();
   }
 

@@ -1,5 +1,6 @@
 import { TickwireError } from "./error.js";
 import { Frame, stampFrame } from "./frames.js";
+import { History } from "./history.js";
 import { HeldInput } from "./input.js";
 import { Outbox } from "./outbox.js";
 
@@ -14,7 +15,8 @@ const HEADER_BYTES = 32;
 
 /** Sends a player's commands, input and messages so that each runs exactly once, whatever happens to the connection. */
 export class Uplink {
-  outbox = new Outbox();
+  history = new History();
+  outbox = new Outbox(this.history);
   input = new HeldInput();
   /** The fractional tick at which the player sees other objects, or 0. */
   drawn = 0;
@@ -74,8 +76,18 @@ export class Uplink {
    */
   endSession(reason, mayHaveRun) {
     const old = this.outbox;
-    [this.outbox, this.drawn] = [new Outbox(), 0];
+    [this.outbox, this.drawn] = [new Outbox(this.history), 0];
+    this.history.endSession();
     old.abandon(reason, mayHaveRun);
+  }
+
+  /**
+   * Ends the session, and drops what meant something only in the old room.
+   * @param {boolean} mayHaveRun whether what was sent may have run
+   */
+  leaveRoom(mayHaveRun) {
+    [this.history, this.input] = [new History(), new HeldInput()];
+    this.endSession("the player has moved to another room", mayHaveRun);
   }
 
   /**

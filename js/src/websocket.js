@@ -13,11 +13,11 @@ export async function openWebSocket(server, reader, signal) {
   const close = () => socket.close();
   // Waiting for a dead server's half of the close handshake would keep Node running.
   const abort = () => (socket.terminate ? socket.terminate() : close());
-  socket.onerror = () => {}; // A close event follows.
   socket.binaryType = "arraybuffer";
   signal.addEventListener("abort", abort);
   return new Promise((resolve, reject) => {
-    socket.onclose = () => reject(new Error(`the server at ${server.host} does not answer, or does not list this page's origin`));
+    // Node's own WebSocket has only an error event for a refused connection.
+    socket.onerror = socket.onclose = () => reject(new Error(`the server at ${server.host} does not answer, or does not list this page's origin`));
     socket.onopen = () => {
       socket.onmessage = (message) => reader.received(new Uint8Array(message.data));
       socket.onclose = (event) => reader.ended(event.wasClean ? "" : "the connection was cut");

@@ -5,6 +5,9 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { describe, test } from "node:test";
+import { Connection } from "../src/connection.js";
+import { Frame, contentOf } from "../src/frames.js";
+import { Replica } from "../src/replica.js";
 import { countOf, lineTo, play, serve, until } from "./servers.js";
 
 const closing = (client) => new Promise((resolve) => client.onClose(resolve));
@@ -86,7 +89,7 @@ describe("a session", { concurrency: true, timeout: 120000 }, () => {
     await server.stop("SIGKILL");
     await serve(t, "--listen", server.host);
     await until(client, () => client.heard.length >= 3);
-    assert.deepEqual([client.heard[1], client.heard[2].tick, client.heard[2].undone.at(-1).params.n], ["rejoined", 0, kept + 1]);
+    assert.deepEqual([client.heard[1], client.heard[2].tick, client.heard[2].undone.map(({ params }) => params.n)], ["rejoined", 0, [1, 2, 3].slice(0, kept + 1)]);
     await client.send("count", { n: 1 });
   });
 
@@ -127,6 +130,26 @@ describe("a session", { concurrency: true, timeout: 120000 }, () => {
     await client.send("count", { n: 2 });
     assert.deepEqual(client.heard, ["reconnecting", "resumed"]);
   });
+});
+
+test("a game that rewinds hears which tick the player has drawn", async (t) => {
+  const client = await play(t, await serve(t));
+  const { mock } = t.mock.method(Connection.prototype, "send");
+  const drawn = client.shownTick;
+  await client.send("count", { n: 1 });
+  const stamps = mock.calls.map((call) => call.arguments[0]).filter(([type]) => type === Frame.STAMP).map(contentOf);
+  const [command, lone] = stamps.map((stamp) => [stamp.varint(), stamp.varint() / 256, stamp.rest()[0]]);
+  assert.deepEqual([command, lone], [[0, drawn, Frame.COMMAND], [0, drawn, undefined]]);
+});
+
+test("a wrong checksum brings a keyframe, and an outcome waits until that is shown", async (t) => {
+  const client = await play(t, await serve(t));
+  const { apply } = Replica.prototype;
+  const logged = t.mock.method(console, "error", () => {});
+  t.mock.method(Replica.prototype, "apply", function (tick, sections) { apply.call(this, tick, sections, 1, false); }, { times: 1 });
+  await client.send("count", { n: 1 });
+  assert.deepEqual([countOf(client), client.heard], [1, []]);
+  assert.match(logged.mock.calls[0].arguments[0], /checksum differs/);
 });
 
 test("a tab keeps its seat over a reload, and a duplicated tab is another player", async (t) => {
