@@ -18,10 +18,9 @@ func ExampleGame_Types() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	fmt.Print(types.TypeScript[strings.Index(types.TypeScript, "export type Commands"):])
+	fmt.Print(types.TypeScript[strings.Index(types.TypeScript, "turn:"):])
 	// Output:
-	// export type Commands = {
-	//   turn: {
+	// turn: {
 	//     direction: "up" | "down" | "left" | "right";
 	//   };
 	// };

@@ -1,7 +1,7 @@
 // Keeps one PixiJS object for each entity that has a Shape.
 
 import { type Application, Assets, Container, Graphics } from "pixi.js";
-import type { Client } from "tickwire";
+import type { Client, Entity } from "tickwire";
 import type { Components, Game } from "./game";
 
 /** The pixels of a cell before the board is scaled. PixiJS draws curves by their size in these. */
@@ -14,9 +14,10 @@ export async function drawBoard(app: Application, client: Client<Game>, server: 
   await Assets.load(PICTURES.map((name) => ({ alias: name, src: new URL(`/images/${name}`, server).href })));
   const board = app.stage.addChild(new Container({ sortableChildren: true }));
   const figures = new Map<number, Graphics>();
+  const isMine = ({ components }: Entity<Game>) => components.Owner?.player === client.player;
 
-  client.onAdded("Shape", ({ id }, shape) => figures.set(id, paint(board.addChild(new Graphics()), shape)));
-  client.onChanged("Shape", ({ id }, _old, shape) => paint(figures.get(id)!, shape));
+  client.onAdded("Shape", (entity, shape) => figures.set(entity.id, paint(board.addChild(new Graphics()), shape, isMine(entity))));
+  client.onChanged("Shape", (entity, _old, shape) => paint(figures.get(entity.id)!, shape, isMine(entity)));
   client.onRemoved("Shape", ({ id }) => {
     figures.get(id)!.destroy();
     figures.delete(id);
@@ -33,12 +34,12 @@ export async function drawBoard(app: Application, client: Client<Game>, server: 
   });
 }
 
-function paint(figure: Graphics, { kind, size, color, layer, image, points }: Components["Shape"]) {
+function paint(figure: Graphics, { kind, size, color, layer, image, points }: Components["Shape"], isMine: boolean) {
   const width = size * CELL;
   figure.clear().zIndex = layer;
   if (kind === "sprite") return figure.texture(Assets.get(image), "white", -width / 2, -width / 2, width, width);
   if (kind !== "path") return figure.rect(-width / 2, -width / 2, width, width).fill(color);
   if (points.length === 0) return figure;
   const pixels = points.map((value, i) => (i % 2 ? -value : value) * CELL);
-  return figure.poly(pixels, false).stroke({ width, color, cap: "round", join: "round" });
+  return figure.poly(pixels, false).stroke({ width, color: isMine ? "white" : color, cap: "round", join: "round" });
 }

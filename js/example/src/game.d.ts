@@ -158,6 +158,9 @@ export type Components = {
 
 /** The parameters of each command that a player may send. */
 export type Commands = {
+  "$rename": {
+    name: string;
+  };
   turn: {
     direction: "up" | "down" | "left" | "right";
   };

@@ -25,7 +25,7 @@ async function play() {
     const mine = client.query("Score", "Owner").find(({ components }) => components.Owner.player === client.player);
     if (!mine) return;
     const { Score, Snake, Dead } = mine.components;
-    showStatus(`Score ${Score.current}, best ${Score.best}. ${Dead ? "Get ready…" : `Heading ${Snake?.heading}: steer with the arrow keys, or swipe.`}`);
+    showStatus(`Score ${Score.current}, best ${Score.best}. ${Dead ? "Get ready…" : `Heading ${Snake?.heading}: steer the white snake with arrow keys or swipes.`}`);
   });
 
   steer(client);
