@@ -79,10 +79,6 @@ export class Reader {
     return this.#view(4).getUint32(0, true);
   }
 
-  float() {
-    return this.#view(4).getFloat32(0, true);
-  }
-
   double() {
     return this.#view(8).getFloat64(0, true);
   }

@@ -28,12 +28,12 @@ export class Part {
   /**
    * @param {Entity} entity
    * @param {import("./decode/component.js").Component} component
-   * @param {object} table which holds the part
+   * @param {PropertyDescriptor} property which shows it among the entity's components
    */
-  constructor(entity, component, table) {
-    this.table = table;
+  constructor(entity, component, property) {
     this.entity = entity;
     this.component = component;
+    this.property = property;
   }
 
   read() {
@@ -53,6 +53,9 @@ export class Part {
   }
 }
 
+/** @type {Map<string, PropertyDescriptor>} by the component's name */
+const properties = new Map();
+
 /** The `components` of a replica's entity. It has a getter for each, and no other properties, not even inherited ones. */
 export class Components {
   /** @type {Part[]} */
@@ -69,21 +72,24 @@ export class Components {
   }
 
   /**
-   * Returns a component's property. All entities share it, so that those with the same components have the same shape.
-   * @param {object} table
-   * @returns {PropertyDescriptor}
+   * Returns a component's property. All entities of all replicas share it, since V8 makes an object slow whose getter
+   * differs from that of another object with the same keys.
+   * @param {string} name
    */
-  static property(table) {
-    return {
+  static property(name) {
+    /** @type {PropertyDescriptor} */
+    const property = properties.get(name) ?? {
       enumerable: true,
       configurable: true,
       /** @this {Components} */
       get() {
         const parts = this.#parts;
-        for (let i = 0; i < parts.length; i++) if (parts[i].table === table) return parts[i].read();
+        for (let i = 0; i < parts.length; i++) if (parts[i].property === property) return parts[i].read();
         return undefined;
       },
     };
+    properties.set(name, property);
+    return property;
   }
 
   /** @param {Entity} entity */

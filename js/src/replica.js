@@ -59,10 +59,6 @@ export class Replica {
     return !this.#next;
   }
 
-  get catalog() {
-    return this.#shown?.catalog;
-  }
-
   get map() {
     return this.#maps.map;
   }
@@ -97,13 +93,6 @@ export class Replica {
     if (view !== this.#shown) this.#adopt(view);
     this.tick = tick;
     this.#entities.show(view);
-    this.#maps.endTick((builtin) => this.nameOf(builtin));
-  }
-
-  /** Removes every entity, since the next room's ids mean other things. */
-  clear() {
-    this.playback = this.#next = undefined;
-    this.#entities.clear();
     this.#maps.endTick((builtin) => this.nameOf(builtin));
   }
 

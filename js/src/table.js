@@ -17,7 +17,7 @@ export class Table {
   /** @type {Map<number, Part>} by entity */
   parts = new Map();
 
-  #property = Components.property(this);
+  #property;
   #topics;
   #listener;
 
@@ -27,6 +27,7 @@ export class Table {
    */
   constructor(name, listener) {
     this.name = name;
+    this.#property = Components.property(name);
     this.#topics = topicsOf(name);
     this.#listener = listener;
   }
@@ -95,7 +96,7 @@ export class Table {
    * @param {Component} component
    */
   #add(entity, component) {
-    const part = new Part(entity, component, this);
+    const part = new Part(entity, component, this.#property);
     this.parts.set(entity.id, part);
     Components.partsOf(entity).push(part);
     Object.defineProperty(entity.components, this.name, this.#property);

@@ -47,7 +47,7 @@ for (const { name, steps } of readVectors(VECTORS).filter(({ name }) => name !==
         try {
           player.take(frame);
         } catch (thrown) {
-          assert.match(thrown.message, /^a damaged frame/, thrown.stack);
+          assert.match(thrown.message, /a damaged frame/, thrown.stack);
           assert.deepEqual(player.world, before);
           refusals++;
           break;

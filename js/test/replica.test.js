@@ -44,13 +44,13 @@ test("components are an entity's only properties, and can be copied", () => {
 
 test("a keyframe of the same epoch keeps the entities, and one of another epoch replaces them", () => {
   const [keyframe] = vectors.movement;
-  const { replica, handlers } = play([keyframe]);
+  const player = play([keyframe]);
+  const { replica } = player;
   const [before] = replica.query("Player");
   const heard = [];
   replica.onRemoved("Player", () => heard.push("removed"));
   replica.onChanged("Player", () => heard.push("changed"));
   replica.onAdded("Player", (entity) => heard.push(entity === before ? "same" : "new"));
-  const player = Object.assign(new Player(), { replica, handlers });
   player.step(keyframe);
   assert.equal(replica.query("Player")[0], before);
   const other = Buffer.from(keyframe.frame, "hex");
@@ -59,14 +59,13 @@ test("a keyframe of the same epoch keeps the entities, and one of another epoch 
   assert.deepEqual(heard, ["same", "removed", "new"]);
 });
 
-test("clear removes everything, and waits for a keyframe", () => {
-  const { replica, handlers } = play(vectors.map.slice(0, 1));
+test("the map goes with its epoch", () => {
+  const player = play(vectors.map.slice(0, 1));
   const heard = [];
-  replica.onRemoved("TileChunk", (_, old) => heard.push(old.x));
-  handlers.add("map", (map) => heard.push(map));
-  replica.clear();
-  handlers.flush();
-  assert.deepEqual([heard, replica.entities.size, replica.needsKeyframe], [[0, 1, null], 0, true]);
+  player.replica.onRemoved("TileChunk", (_, old) => heard.push(old.x));
+  player.handlers.add("map", (map) => heard.push(map));
+  player.step(vectors.movement[0]);
+  assert.deepEqual(heard, [0, 1, null]);
 });
 
 test("the map follows its chunks", () => {

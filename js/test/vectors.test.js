@@ -3,7 +3,9 @@
 import assert from "node:assert/strict";
 import { env } from "node:process";
 import { test } from "node:test";
-import { Player, VECTORS, readVectors } from "./player.js";
+import { join as connect } from "../src/newclient.js";
+import { Player, VECTORS, readVectors, worldOf } from "./player.js";
+import { StandIn } from "./standin.js";
 
 /** Knows a replica only through its handlers. */
 class Witness {
@@ -16,7 +18,7 @@ class Witness {
 
   /** Checks that the handlers have told all, and listens to the components that are new. */
   check() {
-    for (const { name } of this.replica.catalog?.components ?? []) if (!this.#known.has(name)) this.#listen(name);
+    for (const name of this.replica.knownNames) if (!this.#known.has(name)) this.#listen(name);
     for (const [name, known] of this.#known) {
       const entities = this.replica.query(name);
       assert.equal(known.size, entities.length, name);
@@ -58,13 +60,21 @@ for (const { name, steps } of vectors) {
     }
   });
 
-  test(`${name} gives its worlds when nobody listens, and they are seldom read`, () => {
-    const player = new Player();
-    let worlds = 0;
-    for (const step of steps) {
-      player.step(step);
-      if (step.world && worlds++ % 3 === 1) assert.deepEqual(player.world, step.world);
+  // A client gives up after a few damaged frames in a row.
+  if (steps.some((step) => step.refused)) continue;
+
+  test(`${name} gives its worlds to a client that nobody listens to, across its reconnects`, async (t) => {
+    const server = new StandIn(t);
+    const joining = connect({ server: "http://127.0.0.1", transport: "websocket" });
+    let [client, worlds] = [undefined, 0];
+    for (const [i, { frame, world, reconnected }] of steps.entries()) {
+      if (i === 0 || reconnected) await server.welcome();
+      server.send(Buffer.from(frame, "hex"));
+      if (world) client ??= await joining;
+      // Some changes are never read.
+      if (world && worlds++ % 3 !== 2) assert.deepEqual(worldOf(client), world);
     }
     assert.ok(worlds > 1);
+    client.close({ keepSeat: true });
   });
 }

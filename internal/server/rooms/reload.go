@@ -12,6 +12,7 @@ import (
 // accepted is called once "main" has taken the game, before any client can see an effect of the new code.
 func (s *Set) Reload(ctx context.Context, game Game, accepted func()) error {
 	packModules(game)
+	s.kindComponents.learn(game)
 	main, err := s.reloadMain(ctx, game, accepted)
 	if err != nil {
 		return err

@@ -63,6 +63,8 @@ type Set struct {
 	// quotaWarnings throttles a warning that any client can cause.
 	quotaWarnings rate.Sometimes
 
+	kindComponents kindComponents
+
 	mutex     sync.Mutex
 	game      Game
 	runners   map[string]*roomRunner
@@ -81,6 +83,7 @@ func New(game Game, config serverconfig.Config, store saves.Store, sealer *ticke
 		startRate: rate.NewLimiter(rate.Limit(config.MaxNewRoomsPerSecond), config.MaxRooms), quotaWarnings: rate.Sometimes{Interval: repeatLogEvery},
 	}
 	packModules(game)
+	s.kindComponents.learn(game)
 	check := saveCheck{game, config, store}
 	if err := check.checkOwner(); err != nil {
 		return nil, err

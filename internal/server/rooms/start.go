@@ -94,7 +94,7 @@ func (r *roomRunner) attach(from saveBody) (err error) {
 	}
 	r.replicator = netsync.New(r.room, netsync.Config{
 		Limits: limits, LogMistakes: config.Watch, Logger: r.logger, Stats: &r.set.metrics.Net, Admitted: func() { r.wanted.Store(true) },
-		Tickets: r.set.tickets,
+		Tickets: r.set.tickets, KindComponents: r.set.kindComponents.get,
 	})
 	r.modules = backend.New(r.room, r.replicator.OpenMail(), backend.Config{
 		Pool: r.set.modulePool, Uploads: uploads, Modules: r.game.Modules(), Game: settings.Name, Plane: settings.Plane, Limits: limits,

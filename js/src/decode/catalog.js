@@ -9,13 +9,11 @@ import { Reader, expect } from "../bytes.js";
  * @property {number} precision 0 for exact
  * @property {string[]} values of an enum
  *
- * @typedef {Field & {min: number, max: number, maxLength: number, isOwned: boolean, isOptional: boolean}} Param
  * @typedef {{name: string, fields: Field[]}} Schema
  *
  * @typedef {object} Catalog
  * @property {number} maxEntities
  * @property {Schema[]} components
- * @property {{name: string, params: Param[]}[]} commands
  */
 
 export const [BOOL, INT, FLOAT, DOUBLE, STRING, ENUM, ENTITY] = [0, 1, 2, 3, 4, 5, 6];
@@ -24,18 +22,16 @@ export const [ALL, OWNER, TEAM, NEVER] = [0, 1, 2, 3];
 const [MAX_COMPONENTS, MAX_FIELDS, MAX_ENUM_VALUES] = [1024, 64, 256];
 
 /**
+ * Reads a catalog up to its commands, which only the server checks.
  * @param {Uint8Array} bytes
  * @returns {Catalog}
  */
 export function readCatalog(bytes) {
   const reader = new Reader(bytes);
-  const catalog = {
+  return {
     maxEntities: reader.varint(),
     components: readNamed(reader, MAX_COMPONENTS, () => ({ name: reader.text(), fields: readNamed(reader, MAX_FIELDS, readField) })),
-    commands: readNamed(reader, Infinity, () => ({ name: reader.text(), params: readNamed(reader, MAX_FIELDS, readParam) })),
   };
-  expect(reader.left === 0, "the catalog is longer than its content");
-  return catalog;
 }
 
 /**
@@ -66,13 +62,4 @@ function readField(reader) {
   expect(kind <= ENTITY && list <= 1 && audience <= NEVER, "the catalog has an unknown kind of field");
   expect(precision === 0 || (precision > 0 && precision < Infinity && (kind === FLOAT || kind === DOUBLE)), "the catalog has a bad precision");
   return { name, kind, isList: list === 1, audience, precision, values };
-}
-
-/**
- * @param {Reader} reader
- * @returns {Param}
- */
-function readParam(reader) {
-  const [field, min, max, maxLength, flags] = [readField(reader), reader.double(), reader.double(), reader.varint(), reader.byte()];
-  return { ...field, min, max, maxLength, isOwned: (flags & 1) !== 0, isOptional: (flags & 2) !== 0 };
 }

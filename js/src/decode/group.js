@@ -6,7 +6,7 @@ import { EMPTY, addSequence, costOf, readEdit } from "./sequence.js";
 /**
  * @typedef {import("./bits.js").Bits} Bits
  * @typedef {import("./feed.js").Member} Member
- * @typedef {{values: number[], sequences: import("./sequence.js").Sequence[]}} Baseline
+ * @typedef {{values: number[], sequences: import("./sequence.js").Sequence[], cost: number}} Baseline its cost is also that of a row that starts from it
  */
 
 /** A checksum covers this many slots of a list. */
@@ -76,7 +76,7 @@ export class Group {
 
   close() {
     while (this.#rows.length > 0) this.#remove(this.#rows.length - 1);
-    for (const baseline of this.#baselines.values()) this.#budget.release(this.#costOf(baseline));
+    for (const baseline of this.#baselines.values()) this.#budget.release(baseline.cost);
   }
 
   /**
@@ -137,17 +137,11 @@ export class Group {
    */
   #readBaseline(bits, origin) {
     const { lanes, series, rowCost } = this.#channel;
-    const old = this.#baselines.get(origin);
-    this.#budget.spend(rowCost - (old ? this.#costOf(old) : 0));
-    this.#baselines.set(origin, {
-      values: Array.from({ length: lanes }, () => signed(bits.number())),
-      sequences: series.map((field) => readEdit(bits, field, EMPTY, this.#budget)),
-    });
-  }
-
-  /** @param {Baseline} baseline */
-  #costOf({ sequences }) {
-    return this.#channel.series.reduce((sum, field, i) => sum + costOf(field, sequences[i]), this.#channel.rowCost);
+    this.#budget.spend(rowCost - (this.#baselines.get(origin)?.cost ?? 0));
+    const values = Array.from({ length: lanes }, () => signed(bits.number()));
+    const sequences = series.map((field) => readEdit(bits, field, EMPTY, this.#budget));
+    const cost = series.reduce((sum, field, i) => sum + costOf(field, sequences[i]), rowCost);
+    this.#baselines.set(origin, { values, sequences, cost });
   }
 
   /**
@@ -160,7 +154,7 @@ export class Group {
     for (const slot of bits.gaps(count, roster.length)) {
       const member = roster[slot], baseline = this.#baselines.get(member.origin);
       expect(baseline, "an entity joins a group without a baseline");
-      this.#budget.spend(this.#costOf(baseline));
+      this.#budget.spend(baseline.cost);
       const row = channel.join(member.id);
       for (let i = 0; i < lanes; i++) next.values[row * lanes + i] = baseline.values[i];
       for (let i = 0; i < series.length; i++) next.sequences[row * series.length + i] = baseline.sequences[i];
