@@ -5,6 +5,7 @@ import { createHash } from "node:crypto";
 import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { minify } from "terser";
 
 const PAGES = "internal/web/static";
 const DIST = `${PAGES}/dist`;
@@ -30,6 +31,10 @@ const { metafile } = await build({
   metafile: true,
   logLevel: "warning",
 });
+
+// The ES module has a budget, and Terser takes a further twentieth off its gzipped size.
+const { code } = await minify(readFileSync(`${DIST}/tickwire.js`, "utf8"), { module: true, ecma: 2022 });
+writeFileSync(`${DIST}/tickwire.js`, code);
 
 // A Go test compares these hashes with the sources. It leaves out carriage returns too, which Git may add on Windows.
 const sources = [".ci/js/bundle.js", ...Object.keys(metafile.inputs).filter((name) => !name.startsWith("(disabled):"))];
