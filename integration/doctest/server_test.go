@@ -31,6 +31,9 @@ func (r *reader) ownServer() *tickwire.Server {
 		return r.server
 	}
 	game := testgame.LoadDir(r.t, filepath.Join(root, "examples", cmp.Or(played[r.page], "snake")))
+	if r.page == "docs/services.md" { // The page posts a command that no example has.
+		game = testgame.Lua(r.t, `Commands:Define("grant", { params = { gold = "int" }, run = function() end })`)
+	}
 	game.Settings.Uploads = "any"
 	r.server = testgame.Serve(r.t, game, tickwire.ServerConfig{Listen: "127.0.0.1:0", AdminToken: adminToken}).Server
 	return r.server
@@ -52,10 +55,14 @@ func (r *reader) aimAtOwnServer(args []string) []string {
 func (r *reader) curl(args []string) error {
 	flags := pflag.NewFlagSet("curl", pflag.ContinueOnError)
 	method, header := flags.StringP("request", "X", http.MethodGet, ""), flags.StringP("header", "H", "", "")
+	body := flags.StringP("data", "d", "", "")
 	if err := flags.Parse(args); err != nil {
 		return err
 	}
-	request, answer := httptest.NewRequest(*method, flags.Arg(0), nil), httptest.NewRecorder()
+	if flags.Changed("data") && !flags.Changed("request") {
+		*method = http.MethodPost
+	}
+	request, answer := httptest.NewRequest(*method, flags.Arg(0), strings.NewReader(*body)), httptest.NewRecorder()
 	request.RemoteAddr = "127.0.0.1:1"
 	if name, value, isGiven := strings.Cut(*header, ": "); isGiven {
 		request.Header.Set(name, value)
