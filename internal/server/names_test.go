@@ -12,7 +12,7 @@ import (
 
 func TestAWelcomeNamesTheComponentsOfOtherKindsOfRoom(t *testing.T) {
 	s := testgame.Serve(t, testgame.Load(t, testkit.Files{
-		"main.lua":       `World:Component("Gold", { amount = "int" })`,
+		"game.lua":       `World:Component("Gold", { amount = "int" })`,
 		"rooms/cave.lua": `World:Component("Light", { radius = "int" })`,
 	}), tickwire.ServerConfig{})
 	conn, err := s.Dial(t.Context(), transport.URL{})
