@@ -116,7 +116,10 @@ export class Channel {
     const { lanes, parts, next: { values, steps, sequences }, shown } = this;
     const { values: shownValues, steps: shownSteps, sequences: shownSequences } = shown;
     const series = this.series.length, changed = this.#changed, isChanged = this.#isChanged;
-    for (let i = 0, count = this.#changedCount; i < count; i++) {
+    const count = this.#changedCount;
+    // If many rows have changed, it is quicker to copy all cells at once.
+    const isDense = count > parts.length / 8;
+    for (let i = 0; i < count; i++) {
       const row = changed[i];
       isChanged[row] = 0;
       let lane = row * lanes, place = row * series;
@@ -126,11 +129,15 @@ export class Channel {
       while (place < seriesEnd && sequences[place] === shownSequences[place]) place++;
       if (lane === lanesEnd && place === seriesEnd) continue;
       parts[row]?.expire(changes);
-      for (; lane < lanesEnd; lane++) {
+      for (; !isDense && lane < lanesEnd; lane++) {
         shownValues[lane] = values[lane];
         shownSteps[lane] = steps[lane];
       }
       for (; place < seriesEnd; place++) shownSequences[place] = sequences[place];
+    }
+    if (isDense) {
+      shownValues.set(values);
+      shownSteps.set(steps);
     }
     this.#changedCount = 0;
     if (this.#left.length > 0) for (const row of this.#left.splice(0)) this.#vacate(row);
