@@ -23,7 +23,7 @@ type calls struct {
 // answer lacks, or that does not fit, has its default or else zero. An entity that has despawned meanwhile is None.
 func (c *calls) Post(service, path string, data any, reply outbox.Reply) error {
 	body, err := encodeBody(data)
-	if err = cmp.Or(err, checkName("service", service), outbox.CheckPath(path), c.queue.checkSpace()); err == nil {
+	if err = cmp.Or(err, outbox.CheckService(service), outbox.CheckPath(path), c.queue.checkSpace()); err == nil {
 		reply.With, err = c.checkReply(reply)
 	}
 	if err != nil {

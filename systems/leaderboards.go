@@ -16,7 +16,7 @@ import (
 )
 
 const (
-	maxNameBytes = 64   // of a board or a service
+	maxNameBytes = 64   // of a board
 	maxBoardRows = 1000 // that one Leaderboard shows
 )
 
@@ -31,7 +31,7 @@ type leaderboards struct {
 // SubmitScore gives a player's account a score on a board, which all rooms share. The mode says how it combines with
 // the account's earlier scores. The score counts once the room's next save is stored.
 func (l *leaderboards) SubmitScore(board string, player ecs.Entity, score float64, mode outbox.Mode) error {
-	p, err := l.roster.byEntity[player], cmp.Or(checkName("board", board), l.queue.checkSpace())
+	p, err := l.roster.byEntity[player], cmp.Or(checkBoardName(board), l.queue.checkSpace())
 	switch {
 	case err != nil:
 	case p == nil:
@@ -47,10 +47,9 @@ func (l *leaderboards) SubmitScore(board string, player ecs.Entity, score float6
 	return fmt.Errorf("cannot submit a score: %w", err)
 }
 
-// checkName checks the name of a board or a service.
-func checkName(what, name string) error {
+func checkBoardName(name string) error {
 	if name == "" || len(name) > maxNameBytes || !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) {
-		return fmt.Errorf("the name of a %s must be 1 to %d bytes of printable text, not %.80q", what, maxNameBytes, name)
+		return fmt.Errorf("the name of a board must be 1 to %d bytes of printable text, not %.80q", maxNameBytes, name)
 	}
 	return nil
 }
@@ -81,7 +80,7 @@ func (l *leaderboards) wanted() (boards []outbox.Board) {
 		byName[shown.Board] = b
 	})
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		if b := byName[name]; checkName("board", name) == nil {
+		if b := byName[name]; checkBoardName(name) == nil {
 			slices.Sort(b.Accounts)
 			b.Accounts = slices.Compact(b.Accounts)
 			boards = append(boards, b)

@@ -1,6 +1,7 @@
 package outbox
 
 import (
+	"errors"
 	"fmt"
 	"net/url"
 	"strings"
@@ -25,6 +26,16 @@ func CheckPath(path string) error {
 		if name, _, _ := strings.Cut(segment, ";"); name == ".." {
 			return refuse(`cannot have "..", which would leave the service's URL`)
 		}
+	}
+	return nil
+}
+
+// CheckService returns why a server cannot have a service of this name, or nil. The error does not show the name,
+// which may be a URL by mistake.
+func CheckService(name string) error {
+	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
+	if name == "" || len(name) > 64 || strings.Trim(name, allowed) != "" {
+		return errors.New("a service's name is 1 to 64 letters, digits, _ and -")
 	}
 	return nil
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -20,13 +19,11 @@ type Service struct {
 	Token string
 }
 
-var validName = regexp.MustCompile(`^[A-Za-z0-9_-]{1,64}$`)
-
 // Check returns the first mistake in a server's services. The error shows no URL or token, since both can be secret.
 func Check(services map[string]Service) error {
 	for _, name := range slices.Sorted(maps.Keys(services)) {
-		if !validName.MatchString(name) {
-			return errors.New("a service's name is 1 to 64 letters, digits, _ and -")
+		if err := outbox.CheckService(name); err != nil {
+			return err
 		}
 		if err := services[name].check(); err != nil {
 			return fmt.Errorf("service %s: %w", name, err)
