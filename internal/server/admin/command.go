@@ -51,6 +51,9 @@ func readParams(body io.Reader) (params ecs.Fields, err error) {
 	if err == nil && len(bytes.TrimSpace(text)) > 0 {
 		err = json.Unmarshal(text, &params)
 	}
+	if mismatch, is := errors.AsType[*json.UnmarshalTypeError](err); is {
+		err = fmt.Errorf("got a JSON %s", mismatch.Value)
+	}
 	if params == nil {
 		params = ecs.Fields{}
 	}
