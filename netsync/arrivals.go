@@ -48,19 +48,25 @@ func (a *arrivals) join(applicant systems.Applicant, ticket *tickets.Ticket) (ec
 	return player, nil
 }
 
-// take reports whether a ticket is for this room.
+// take reports whether a ticket is for this room, and no other room of the server has taken it.
 func (a *arrivals) take(ticket *tickets.Ticket) bool {
 	name := a.room.Config().Name
-	if kind, isAny := transport.AnyOfKind(ticket.To); isAny {
-		return kind == a.room.Kind() && a.config.Tickets.Taken.Take(ticket, name, time.Now())
+	kind, isAny := transport.AnyOfKind(ticket.To)
+	isForHere := ticket.To == name || isAny && kind == a.room.Kind()
+	givesNothing := ticket.From == "" && !ticket.Invites // It sends a client to the main room, perhaps after a use.
+	return isForHere && (givesNothing || a.config.Tickets.Taken.Take(ticket, name, time.Now()))
+}
+
+// spend keeps the used tickets from a later room of the same name, when this room ends for good.
+func (a *arrivals) spend() {
+	for _, used := range a.list {
+		a.config.Tickets.Taken.Spend(used.id, used.expires, time.Now())
 	}
-	return ticket.To == name
 }
 
 func (a *arrivals) add(used arrival, player ecs.Entity) {
 	a.list, a.players[used.id] = append(a.list, used), player
-	// A request may wait in the lobby for a while after its ticket was checked.
-	for limit := time.Now().Add(-time.Minute); len(a.list) > 0 && a.list[0].expires.Before(limit); a.list = a.list[1:] {
+	for limit := time.Now().Add(-tickets.Grace); len(a.list) > 0 && a.list[0].expires.Before(limit); a.list = a.list[1:] {
 		delete(a.players, a.list[0].id)
 	}
 }

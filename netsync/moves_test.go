@@ -139,6 +139,30 @@ func TestATicketCountsOnce(t *testing.T) {
 	testkit.DeepEqual(t, s.arrived, []*outbox.Moved{nil})
 }
 
+func TestATicketCountsAgainInARoomThatHasGoneBackButNotInANewRoomOfItsName(t *testing.T) {
+	s, ticket := newStation(t, "cave", tickets.NewSealer(nil), nil), ticketTo("cave")
+	before := s.save()
+	s.enter("", ticket)
+	s.Replicator.Suspend("the room has failed")
+	s = newStation(t, "cave", s.sealer, &before)
+	s.enter("", ticket)
+	testkit.DeepEqual(t, s.arrived, []*outbox.Moved{{From: "lobby", Data: "sword"}})
+
+	s.Replicator.Close("the room has closed")
+	s = newStation(t, "cave", s.sealer, nil)
+	s.enter("", ticket)
+	testkit.DeepEqual(t, s.arrived, []*outbox.Moved{nil})
+}
+
+func TestAUsedTicketIsNoInvitationBackToTheOldRoom(t *testing.T) {
+	sealer, ticket := tickets.NewSealer(nil), ticketTo("cave")
+	newStation(t, "cave", sealer, nil).enter("", ticket)
+	lobby := newStation(t, "lobby", sealer, nil)
+	lobby.SetOpen(false)
+	back, _ := ticket.Fallback()
+	lobby.closed(lobby.enter("", &back), wire.CloseRefused, "no new players")
+}
+
 func TestATicketForAKindCountsInOneRoomOfThatKind(t *testing.T) {
 	sealer, ticket := tickets.NewSealer(nil), ticketTo("*")
 	ticket.Invites = false

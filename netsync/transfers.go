@@ -111,6 +111,32 @@ func (t *transfers) end(closing wire.Close) {
 	t.waiting = nil
 }
 
+// forward leaves the delivered moves with the server, when the room ends for good.
+func (t *transfers) forward() {
+	t.forgetOld()
+	for _, moved := range t.list {
+		if t.isDelivered(moved) {
+			t.issue(moved)
+			t.config.Tickets.Forwarding.Keep(moved.token, moved.ticket, repeatFor, time.Now())
+		}
+	}
+}
+
+// Forwarded returns what to tell a client that tries to resume a session, if a room that has ended has moved its player.
+func Forwarded(request Request, sealer *tickets.Sealer) (answer wire.Close, isMoved bool) {
+	if !request.Resuming() {
+		return wire.Close{}, false
+	}
+	ticket, isMoved := sealer.Forwarding.Find(hashToken(request.resume))
+	switch {
+	case !isMoved:
+		return wire.Close{}, false
+	case !request.FollowsMoves():
+		return cannotFollow(ticket.To), true
+	}
+	return sealer.Transfer(ticket, ""), true
+}
+
 // forgetOld drops the transfers that no client will ask for any more.
 func (t *transfers) forgetOld() {
 	now := time.Now()

@@ -83,6 +83,7 @@ func (f *serveFlags) declare(flags *pflag.FlagSet) {
 	flags.BoolVar(&f.Watch, "watch", false, "reload scripts and assets when they are saved")
 	flags.StringVar(&f.Data, "data", "", "save the rooms and the server's identity in `DIR`, or none (default "+dataRoot+"/NAME if the game keeps players or has profiles)")
 	flags.StringVar(&f.Database, "db", "", "keep profiles, leaderboards and bans in the PostgreSQL database at `URL` (default SQLite in the data folder)")
+	flags.BoolVar(&f.AdoptDatabase, "adopt-db", false, "take over a database that another game, data folder or cluster has used")
 	flags.StringVar(&f.RenamedFrom, "renamed-from", "", "take over the saves that have the game's former `NAME`")
 	flags.IntVar(&f.DataQuotaMiB, "data-quota", serverconfig.DefaultDataQuotaMiB, "refuse new rooms once stopped rooms' saves fill `MiB`")
 	flags.BoolVar(&f.AllowDataLoss, "allow-data-loss", false, "restore saves even if the game has no place for some of their data")

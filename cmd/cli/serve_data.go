@@ -53,7 +53,7 @@ func useDefaultData(config *tickwire.ServerConfig, args []string, game *tickwire
 	case game.KeepsData():
 		config.Data, err = config.DefaultData()
 	case config.Database == "" && isFile(accounts.In(folder)): // Its bans hold from the first join on.
-		config.Database = accounts.In(folder)
+		config.Database, config.AdoptDatabase = accounts.In(folder), true // The folder is this game's own.
 		_, err = config.DefaultData()
 	}
 	return err

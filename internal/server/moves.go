@@ -41,6 +41,8 @@ func (h *handshaker) fallback(ctx context.Context, request netsync.Request, link
 			return wire.Close{}, false
 		}
 		refusal = link.Refusal()
+	} else if refusal.Code == wire.CloseTransfer { // A room that has ended since has moved the player.
+		return refusal, true
 	}
 	ticket, reason := request.Ticket, cmp.Or(refusal.Reason, "the room has refused you")
 	isFinal := refusal.Code == wire.CloseRefused || refusal.Code == wire.CloseFull

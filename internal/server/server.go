@@ -110,7 +110,7 @@ func (s *Server) open() error {
 	described.Watch = c.Watch
 	s.pages = web.New(described, s.game.Images(), c.Logger)
 	sealer := tickets.NewSealer(identity)
-	s.Rooms, err = rooms.New(s.game, c, s.store, sealer, modules, s.metrics)
+	s.Rooms, err = rooms.New(s.game, c, s.store, identity, sealer, modules, s.metrics)
 	s.handshaker = &handshaker{
 		config: c, commandLimits: rooms.LargestCommand(s.game), limiter: limiter, rooms: s.Rooms, metrics: s.metrics,
 		tickets: sealer, refusing: make(chan struct{}, maxRefusing),

@@ -6,6 +6,7 @@ import (
 	"math"
 	"path/filepath"
 
+	"github.com/tickwire/tickwire/internal/server/serverconfig"
 	"github.com/tickwire/tickwire/internal/storage/cluster"
 	"github.com/tickwire/tickwire/internal/storage/saves"
 	"github.com/tickwire/tickwire/netsync/transport/quic"
@@ -19,7 +20,7 @@ func (s *Server) openStore() (identity []byte, err error) {
 	quotaBytes := min(int64(s.config.DataQuotaMiB), math.MaxInt64>>20) << 20
 	switch c := s.config; {
 	case c.Cluster.NATS != "":
-		c.Cluster.Name = cmp.Or(c.Cluster.Name, "tickwire")
+		c.Cluster.Name = cmp.Or(c.Cluster.Name, serverconfig.DefaultCluster)
 		s.node, err = cluster.Open(ctx, cluster.Options{Config: c.Cluster, QuotaBytes: quotaBytes, Logger: c.Logger})
 		if err != nil {
 			return nil, err

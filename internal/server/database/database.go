@@ -20,14 +20,16 @@ var ErrDown = errors.New("the accounts cannot be reached for now; try again")
 
 // Handle is a database that opens at its first use. It is safe for concurrent use.
 type Handle struct {
-	locate func() (string, error)
-	logger *slog.Logger
+	locate    func() (string, error)
+	ownership Ownership
+	logger    *slog.Logger
 
 	opening chan struct{} // has an item while a goroutine opens the database
 	db      atomic.Pointer[accounts.DB]
 	inUse   context.Context // ends once the server depends on the database
 	noteUse context.CancelFunc
 	bans    atomic.Pointer[Bans]
+	ousted  atomic.Pointer[error] // set for good once another server has adopted the database
 
 	mutex         sync.Mutex
 	isDown        bool
@@ -36,8 +38,8 @@ type Handle struct {
 }
 
 // New opens nothing yet. locate returns what accounts.Open takes, and is called each time the handle tries to open.
-func New(locate func() (location string, err error), logger *slog.Logger) *Handle {
-	h := &Handle{locate: locate, logger: logger, opening: make(chan struct{}, 1)}
+func New(locate func() (location string, err error), ownership Ownership, logger *slog.Logger) *Handle {
+	h := &Handle{locate: locate, ownership: ownership, logger: logger, opening: make(chan struct{}, 1)}
 	h.inUse, h.noteUse = context.WithCancel(context.Background())
 	return h
 }
@@ -52,7 +54,9 @@ func (h *Handle) Require(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if _, err = h.open(ctx); err != nil && (!accounts.IsPostgres(location) || errors.Is(err, accounts.ErrNewer)) {
+	_, err = h.open(ctx)
+	isLasting := !accounts.IsPostgres(location) || errors.Is(err, accounts.ErrNewer) || errors.Is(err, accounts.ErrNotOwner)
+	if err != nil && isLasting {
 		return err
 	}
 	h.noteOutcome(err)
@@ -79,6 +83,9 @@ func (h *Handle) Use(ctx context.Context, work func(*accounts.DB) error) error {
 }
 
 func (h *Handle) open(ctx context.Context) (*accounts.DB, error) {
+	if cause := h.ousted.Load(); cause != nil {
+		return nil, *cause
+	}
 	if db := h.db.Load(); db != nil {
 		return db, nil
 	}
@@ -98,6 +105,9 @@ func (h *Handle) open(ctx context.Context) (*accounts.DB, error) {
 	db, err := accounts.Open(ctx, location)
 	if err != nil {
 		return nil, err
+	}
+	if err := h.ownership.take(ctx, db); err != nil {
+		return nil, errors.Join(err, db.Close())
 	}
 	h.logger.Info("accounts are stored", "database", accounts.Describe(location))
 	h.db.Store(db)

@@ -2,7 +2,9 @@ package database
 
 import (
 	"context"
+	"errors"
 	"maps"
+	"slices"
 	"time"
 
 	"github.com/tickwire/tickwire/internal/storage/accounts"
@@ -40,7 +42,7 @@ func (h *Handle) Bans() *Bans { return h.bans.Load() }
 
 // Watch keeps Bans up to date until ctx ends. It calls wanted again and again for each hold that someone waits for,
 // until that hold has ended. While the database is not in use, Watch does nothing.
-func (h *Handle) Watch(ctx context.Context, wanted func(accounts.Hold)) {
+func (h *Handle) Watch(ctx context.Context, wanted func(hold accounts.Hold, isDeleted bool)) {
 	select {
 	case <-h.inUse.Done():
 	case <-ctx.Done():
@@ -48,12 +50,12 @@ func (h *Handle) Watch(ctx context.Context, wanted func(accounts.Hold)) {
 	var cursor int64
 	for ctx.Err() == nil {
 		var news accounts.News
-		if h.Use(ctx, func(db *accounts.DB) (err error) { news, err = db.Poll(ctx, cursor); return err }) == nil {
+		if h.Use(ctx, func(db *accounts.DB) (err error) { news, err = h.poll(ctx, db, cursor); return err }) == nil {
 			if cursor = news.Cursor; len(news.Bans) > 0 {
 				h.bans.Store(h.Bans().with(news.Bans))
 			}
 			for _, hold := range news.Wanted {
-				wanted(hold)
+				wanted(hold, slices.Contains(news.Deleted, hold))
 			}
 		}
 		select {
@@ -61,4 +63,16 @@ func (h *Handle) Watch(ctx context.Context, wanted func(accounts.Hold)) {
 		case <-ctx.Done():
 		}
 	}
+}
+
+// poll returns the news, unless another server has adopted the database. This server then never uses it again.
+func (h *Handle) poll(ctx context.Context, db *accounts.DB, cursor int64) (accounts.News, error) {
+	err := db.CheckOwner(ctx, h.ownership.Owner)
+	if errors.Is(err, accounts.ErrNotOwner) {
+		h.ousted.Store(&err)
+	}
+	if err != nil {
+		return accounts.News{}, err
+	}
+	return db.Poll(ctx, cursor)
 }

@@ -6,6 +6,8 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"slices"
 	"testing"
@@ -33,7 +35,7 @@ type bank struct {
 }
 
 func serveBank(t *testing.T, config tickwire.ServerConfig) *bank {
-	config.EmptyRoomTimeout = emptyTimeout
+	config.EmptyRoomTimeout, config.AdminToken = emptyTimeout, "the-admin-token-of-the-bank"
 	return &bank{testgame.Serve(t, testgame.LoadDir(t, "testdata/bank"), config), t}
 }
 
@@ -82,6 +84,14 @@ func (b *bank) dropped() (gold int) {
 
 func (b *bank) runs(room string) bool {
 	return slices.ContainsFunc(b.Rooms(), func(info tickwire.RoomInfo) bool { return info.Name == room })
+}
+
+func (b *bank) metrics() string {
+	request, response := httptest.NewRequestWithContext(b.t.Context(), http.MethodGet, "http://localhost/metrics", nil), httptest.NewRecorder()
+	request.RemoteAddr = "127.0.0.1:50000"
+	request.Header.Set("Authorization", "Bearer "+b.Config.AdminToken)
+	b.Handler().ServeHTTP(response, request)
+	return response.Body.String()
 }
 
 func secretOf(name string) string { return "the long secret of " + name }

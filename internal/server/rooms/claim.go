@@ -76,6 +76,6 @@ func (e *entrance) takeFrom(ctx context.Context, holder accounts.Hold) (*netsync
 			return link, err
 		}
 	}
-	e.runner.set.askToRelease(ctx, holder)
+	e.runner.set.askToRelease(ctx, holder, replacedReason)
 	return nil, errAskAgain
 }

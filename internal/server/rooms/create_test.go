@@ -76,6 +76,35 @@ func TestACrashOfItsCreatorDoesNotBringAClosedRoomBack(t *testing.T) {
 	})
 }
 
+func TestAClientFollowsItsMoveOutOfARoomThatHasClosedDuringACrash(t *testing.T) {
+	for _, delay := range []time.Duration{0, 3 * time.Second} { // The client comes while the room closes, or after that.
+		withBank(t, func(t *testing.T, b *bank) {
+			ann := b.enter("attic", "ann")
+			ann.do("drop", ecs.Fields{"gold": 3})
+			b.breakDatabase()
+			testkit.NoError(t, ann.Send("loot", nil, nil))
+			time.Sleep(time.Second)
+			testkit.NoError(t, b.Stop())
+			if delay > 0 {
+				b.repairDatabase()
+			} else {
+				time.AfterFunc(2*time.Second, b.repairDatabase)
+			}
+			testkit.NoError(t, b.Start(testgame.LoadDir(t, "testdata/bank")))
+			time.Sleep(delay)
+			ann.playUntil(func() bool { return len(ann.moves) > 0 })
+			testkit.DeepEqual(t, []any{ann.moves[0], ann.gold()}, []any{client.Move{From: "attic", To: "main"}, 10})
+		})
+	}
+}
+
+func TestAServerReportsAKindThatWouldNotStart(t *testing.T) {
+	game := testgame.Load(t, testkit.Files{"game.lua": "", "rooms/good.lua": "", "rooms/broken.lua": `World:Componnt("Bat", {})`})
+	log := &testgame.Serve(t, game, tickwire.ServerConfig{}).Log
+	testkit.Equal(t, log.Count("a kind of room would not start"), 1)
+	testkit.Contains(t, log.String(), "rooms/broken.lua:1")
+}
+
 func TestAServerThatSavesNothingCreatesRoomsAndMovesPlayers(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		game := testgame.Lua(t, `

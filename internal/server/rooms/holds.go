@@ -19,7 +19,11 @@ import (
 	"github.com/tickwire/tickwire/systems/outbox"
 )
 
-const replacedReason = "you have signed in somewhere else"
+// These tell a player why its hold has ended.
+const (
+	replacedReason = "you have signed in somewhere else"
+	deletedReason  = "your account has been deleted"
+)
 
 // errReplaced refuses a join that a later join with the same account has overtaken.
 var errReplaced = errors.New(replacedReason)
@@ -41,7 +45,7 @@ func (s *tokenSet) take(token string) bool {
 
 // askToRelease makes one attempt to have a hold ended, and restores the holder if that runs nowhere. It does not wait
 // for the release. The caller sees from the database whether it has to ask again.
-func (s *Set) askToRelease(ctx context.Context, hold accounts.Hold) {
+func (s *Set) askToRelease(ctx context.Context, hold accounts.Hold, reason string) {
 	ctx, cancel := context.WithTimeout(ctx, askTimeout)
 	defer cancel()
 	r, err := s.restore(ctx, hold.Room)
@@ -49,7 +53,7 @@ func (s *Set) askToRelease(ctx context.Context, hold accounts.Hold) {
 	case err == nil:
 		_ = r.betweenTicks(ctx, func() { // If the room has stopped, the next attempt restores it.
 			r.pendingHolds.take(hold.Token)
-			r.room.Outbox().Evict(hold.Account, hold.Token, replacedReason)
+			r.room.Outbox().Evict(hold.Account, hold.Token, reason)
 		})
 	case errors.Is(err, errNoSave), errors.Is(err, saves.ErrQuota): // The quota refuses only rooms without a save.
 		// The room's lock was free after the claim, so the run that made the claim is over, and it has left no save.
@@ -75,11 +79,15 @@ func (s *Set) watchDatabase(ctx context.Context) {
 	var asking sync.WaitGroup
 	var underWay tokenSet
 	defer asking.Wait()
-	s.database.Watch(ctx, func(hold accounts.Hold) {
+	s.database.Watch(ctx, func(hold accounts.Hold, isDeleted bool) {
+		reason := replacedReason
+		if isDeleted {
+			reason = deletedReason
+		}
 		if (s.find(hold.Room) != nil || s.looksAfter(hold.Room)) && underWay.add(hold.Token) {
 			asking.Go(func() {
 				defer underWay.take(hold.Token)
-				s.askToRelease(ctx, hold)
+				s.askToRelease(ctx, hold, reason)
 			})
 		}
 	})

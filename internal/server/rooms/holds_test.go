@@ -132,12 +132,15 @@ func TestWhileTheDatabaseIsDownRoomsPlayOnAndWritesWait(t *testing.T) {
 		if !b.runs("attic") || b.dropped() != 0 {
 			t.Fatal("the empty room has to run on until it has delivered")
 		}
+		// Each player has left a score and a profile.
+		testkit.Contains(t, b.metrics(), "\ntickwire_database_down 1\n", "\ntickwire_outbox_entries 4\n")
 
 		b.repairDatabase()
 		testkit.Await(t, "the room stops", func() bool { return !b.runs("attic") })
 		testkit.Equal(t, b.dropped(), 4)
 		testkit.Equal(t, b.enter("main", "ann").gold(), 7)
 		testkit.Contains(t, b.Log.String(), "the database is down", "the database is up again")
+		testkit.Contains(t, b.metrics(), "\ntickwire_database_down 0\n", "\ntickwire_outbox_entries 0\n")
 	})
 }
 
@@ -152,8 +155,7 @@ func TestARoomWithUndeliveredEntriesIsWokenAfterACrash(t *testing.T) {
 
 		b = b.crash()
 		b.repairDatabase()
-		save := filepath.Join(b.Config.Data, "room-attic")
-		testkit.Await(t, "the closed room's save is deleted", func() bool { _, err := os.Stat(save); return err != nil })
+		testkit.Await(t, "the closed room's save is deleted", func() bool { return !b.hasSave("attic") })
 		testkit.Equal(t, b.dropped(), 3)
 		testkit.Equal(t, b.enter("main", "ann").gold(), 7)
 	})
@@ -166,9 +168,8 @@ func TestARefusedJoinLeavesTheAccountFree(t *testing.T) {
 		move := ann.travel("go", ecs.Fields{"room": "forbidden"})
 		testkit.Equal(t, move, client.Move{From: "main", To: "main", TurnedAway: "keep out"})
 		testkit.Equal(t, ann.gold(), 7)
-		if _, err := os.Stat(filepath.Join(b.Config.Data, "room-forbidden")); err == nil {
-			t.Error("a room that has refused all who came has a save")
-		}
+		time.Sleep(emptyTimeout / 2)
+		testkit.Equal(t, b.hasSave("forbidden"), false)
 	})
 }
 
@@ -178,6 +179,18 @@ func TestAPlayerWhoseHoldHasEndedBehindTheRoomsBackIsRemoved(t *testing.T) {
 		b.sql(`DELETE FROM holds`)
 		testkit.NoError(t, ann.Send("drop", ecs.Fields{"gold": 3}, nil))
 		testkit.ErrorContains(t, ann.end(), "somewhere else")
+	})
+}
+
+func TestAPlayerWhoseAccountIsDeletedIsToldSo(t *testing.T) {
+	withBank(t, func(t *testing.T, b *bank) {
+		ann := b.enter("main", "ann")
+		ann.do("drop", ecs.Fields{"gold": 3})
+		b.operate(func(ctx context.Context, db *accounts.DB) error {
+			return db.Delete(ctx, accounts.Account{ID: accounts.ID("", secretOf("ann"))})
+		})
+		testkit.ErrorContains(t, ann.end(), "your account has been deleted")
+		testkit.Equal(t, b.enter("main", "ann").gold(), 10)
 	})
 }
 
@@ -254,6 +267,7 @@ func TestAProfileLosesDataOnlyIfThatIsAllowedAndThenStaysInACopy(t *testing.T) {
 		testkit.NoError(t, os.RemoveAll(filepath.Join(b.Config.Data, "room-main")))
 
 		changed := testgame.Lua(t, `World:Component("Purse", { silver = "int" }, { profile = true })`)
+		changed.Settings.Name = "bank"
 		testkit.NoError(t, b.Start(changed))
 		_, err := b.tryEnter("main", "ann")
 		wantCode(t, err, client.CodeRefused, "profile")

@@ -20,6 +20,9 @@ import (
 // link has the room's answer, which may be a refusal. Without a link, the Close says
 // why the client has reached no room.
 func (s *Set) Join(ctx context.Context, request netsync.Request) (*netsync.Link, wire.Close) {
+	if answer, isMoved := netsync.Forwarded(request, s.tickets); isMoved {
+		return nil, answer
+	}
 	join := s.joinNamed
 	if _, isAny := transport.AnyOfKind(request.Room); isAny {
 		join = s.joinAny
@@ -75,8 +78,16 @@ func (s *Set) joinNamed(ctx context.Context, request netsync.Request) (*netsync.
 		if err := r.awaitDone(ctx); err != nil { // The next room with that name answers.
 			return nil, err
 		}
+		if answer, isMoved := netsync.Forwarded(request, s.tickets); isMoved {
+			return nil, forwardedError{answer}
+		}
 	}
 }
+
+// A forwardedError has the answer for a client whose room has ended during its join, after moving its player.
+type forwardedError struct{ answer wire.Close }
+
+func (forwardedError) Error() string { return "the player has moved to another room" }
 
 // joinAny tries the listed rooms of a kind until a room has a seat. Every new room that starts open lets at least
 // one client in, so a crowd gets through.
@@ -154,7 +165,10 @@ func (s *Set) refusalFor(cause error) wire.Close {
 	_, isLimit := errors.AsType[limitError](cause)
 	_, isBanned := errors.AsType[bannedError](cause)
 	moved, isMoved := errors.AsType[movedError](cause)
+	forwarded, isForwarded := errors.AsType[forwardedError](cause)
 	switch {
+	case isForwarded:
+		return forwarded.answer
 	case isMoved:
 		return wire.Close{Code: wire.CloseMoved, Reason: moved.address}
 	case s.ctx.Err() != nil || errors.Is(cause, context.Canceled):

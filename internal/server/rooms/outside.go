@@ -16,8 +16,8 @@ import (
 var ErrNeedsStore = errors.New("the rooms of a game with profiles have to be saved")
 
 // openOutside opens the database only if the operator has named one, or if the data folder has one.
-func (s *Set) openOutside() error {
-	s.database = database.New(s.locateDatabase, s.config.Logger)
+func (s *Set) openOutside(identity []byte) error {
+	s.database = database.New(s.locateDatabase, ownership(s.game.Settings().Name, s.config, identity), s.config.Logger)
 	if c := s.config; c.Database != "" || c.Data != "" && accounts.Exists(accounts.In(c.Data)) {
 		if err := s.requireDatabase(); err != nil {
 			return err

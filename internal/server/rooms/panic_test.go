@@ -114,7 +114,7 @@ func newSet(t *testing.T, m *mine, fate string) *rooms.Set {
 	})
 	pool := backend.NewPool(0)
 	config := serverconfig.WithDefaults(serverconfig.Config{Logger: slog.New(slog.NewTextHandler(m, nil))})
-	set, err := rooms.New(goGame{game}, config, m, nil, pool, metrics.New(func() int { return 0 }, pool))
+	set, err := rooms.New(goGame{game}, config, m, nil, nil, pool, metrics.New(func() int { return 0 }, pool))
 	testkit.NoError(t, err)
 	return set
 }

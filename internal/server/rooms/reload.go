@@ -29,6 +29,7 @@ func (s *Set) Reload(ctx context.Context, game Game, accepted func()) error {
 			errs = append(errs, fmt.Errorf("only room %s keeps its old code: %w", r.name, err))
 		}
 	}
+	s.tryKinds(game)
 	return errors.Join(errs...)
 }
 

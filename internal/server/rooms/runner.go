@@ -33,7 +33,7 @@ type roomRunner struct {
 	tasks         chan func()   // what other goroutines want to have run between two ticks
 	done          chan struct{} // closed once the room's name is free again
 
-	// Any client can make a room start. So until a room is wanted, it makes no first save and its recording is not kept.
+	// Any client can make a room start. So until a room is wanted, it leaves no first save and no recording.
 	wanted  atomic.Bool  // the room is "main", has admitted a client, or has been used by the operator
 	joining atomic.Int32 // the number of clients who wait for the room's answer
 
@@ -62,6 +62,7 @@ type roomRunner struct {
 	occupiedAt  time.Time  // when the room last had a player
 	paused      bool       // the operator has paused the room; see roomRunner.idle
 	keptAliveAt time.Time  // when the clients of the paused room last got a packet
+	hasRefused  bool       // the room has refused a client while it was not wanted
 	pendingStop stopReason // set by a task that makes the room stop
 }
 

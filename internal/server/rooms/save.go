@@ -60,9 +60,9 @@ func (r *roomRunner) copyRoom(dst []byte) (body []byte, deliver func()) {
 	return r.room.AppendState(head.append(dst)), deliver
 }
 
-// isUnused reports whether the room is new, and neither a client nor the operator has used it yet; see
-// roomRunner.wanted.
-func (r *roomRunner) isUnused() bool { return !r.wasRestored && !r.wanted.Load() }
+// isUnused reports whether the room needs no save: it is new, neither a client nor the operator has used it yet, and
+// it has nothing to deliver. See roomRunner.wanted.
+func (r *roomRunner) isUnused() bool { return !r.wasRestored && !r.wanted.Load() && !r.hasToDeliver() }
 
 // saverIfUsed returns the room's saver. For an unused room it returns a nil saver, which saves nothing.
 func (r *roomRunner) saverIfUsed() *saver {
@@ -72,8 +72,8 @@ func (r *roomRunner) saverIfUsed() *saver {
 	return r.saver
 }
 
-// hasToDeliver reports whether the room's outbox keeps it from stopping. What an unused room has made is dropped with it.
-func (r *roomRunner) hasToDeliver() bool { return r.room.Outbox().Len() > 0 && !r.isUnused() }
+// hasToDeliver reports whether the room's outbox keeps it from stopping.
+func (r *roomRunner) hasToDeliver() bool { return r.room.Outbox().Len() > 0 }
 
 // saveIfDue begins a save if it is time for one. Whatever waits in the outbox brings that time forward. A room that is
 // not saved delivers instead.

@@ -74,9 +74,9 @@ type Set struct {
 }
 
 // New starts the room "main", unless another node has it. The config must have passed through
-// serverconfig.WithDefaults, and the store is nil if rooms are not saved. If New succeeds, the caller must call
-// Run.
-func New(game Game, config serverconfig.Config, store saves.Store, sealer *tickets.Sealer, modulePool *backend.Pool, metrics *metrics.Server) (*Set, error) {
+// serverconfig.WithDefaults, and the store and its identity are nil if rooms are not saved. If New succeeds, the
+// caller must call Run.
+func New(game Game, config serverconfig.Config, store saves.Store, identity []byte, sealer *tickets.Sealer, modulePool *backend.Pool, metrics *metrics.Server) (*Set, error) {
 	s := &Set{
 		config: config, store: store, tickets: sealer, modulePool: modulePool, metrics: metrics, game: game, runners: map[string]*roomRunner{},
 		begun: make(chan struct{}), createdAt: time.Now(), tickSlots: newTickSlots(), printLimit: newPrintLimit(printingRooms),
@@ -88,7 +88,7 @@ func New(game Game, config serverconfig.Config, store saves.Store, sealer *ticke
 	if err := check.checkOwner(); err != nil {
 		return nil, err
 	}
-	if err := s.openOutside(); err != nil {
+	if err := s.openOutside(identity); err != nil {
 		return nil, err
 	}
 	s.ctx, s.stop = context.WithCancel(context.Background())
@@ -105,6 +105,7 @@ func New(game Game, config serverconfig.Config, store saves.Store, sealer *ticke
 		}
 		return nil, err
 	}
+	s.tryKinds(game)
 	check.beginReport(s.ctx, s.isRunning)
 	return s, nil
 }

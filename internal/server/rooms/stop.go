@@ -30,10 +30,10 @@ func (r *roomRunner) stop(why stopReason) (unsaved error) {
 	}
 	switch {
 	case r.saver == nil:
-	case why == closed, why == shutDown && !r.set.savesOutlastServer():
-		runIsolated(r.logger, r.saver.deleteSave)
-	case r.isUnused():
+	case r.isUnused() && r.dispatcher.copiedAt.IsZero():
 		runIsolated(r.logger, r.saver.releaseUnchanged)
+	case why == closed, why == shutDown && !r.set.savesOutlastServer(), r.isUnused(): // An unused room saves only to deliver.
+		runIsolated(r.logger, r.saver.deleteSave)
 	default:
 		unsaved, disconnect = r.finishSave(why, hasNewCommands), r.replicator.Suspend
 	}
@@ -41,7 +41,7 @@ func (r *roomRunner) stop(why stopReason) (unsaved error) {
 	switch why {
 	case shutDown:
 		return unsaved
-	case closed, emptied:
+	case closed, emptied, unwanted:
 		runIsolated(r.logger, r.dispatcher.settle)
 	case failed, evicted:
 		r.set.wakeLater(r.name, wakeFailedAfter)
@@ -73,19 +73,30 @@ func (r *roomRunner) finishSave(why stopReason, hasNewCommands bool) (unsaved er
 }
 
 // stopIfUnwanted stops a room that has refused every client that tried to join, and returns once the room has gone.
+// A room that has something to deliver stops later, by itself.
 func (r *roomRunner) stopIfUnwanted(ctx context.Context) {
 	if r.wanted.Load() {
 		return
 	}
 	var stops bool
 	err := r.betweenTicks(ctx, func() {
-		if stops = !r.wanted.Load() && r.joining.Load() == 0 && !r.hasToDeliver() && r.saverIfUsed().saveNow() == nil; stops {
+		r.hasRefused = true
+		if stops = r.saveIfUnwanted(); stops {
 			r.pendingStop = unwanted
 		}
 	})
 	if err == nil && stops {
 		_ = r.awaitDone(ctx) // The client gets its refusal either way.
 	}
+}
+
+// saveIfUnwanted reports whether the room has refused all who came, and is ready to stop.
+func (r *roomRunner) saveIfUnwanted() bool {
+	if !r.hasRefused || r.wanted.Load() || r.joining.Load() > 0 || r.hasToDeliver() {
+		return false
+	}
+	r.hasRefused = false // If the save fails, the room stops once it has stood empty.
+	return r.saverIfUsed().saveNow() == nil
 }
 
 func (r *roomRunner) logStop(why stopReason) {

@@ -96,6 +96,9 @@ func (r *roomRunner) tick() stopReason {
 	if _, hasClosed := r.room.Closed(); hasClosed {
 		return closed
 	}
+	if r.saveIfUnwanted() {
+		return unwanted
+	}
 	if r.room.Seated() > 0 || r.name == mainRoom {
 		r.occupiedAt = now
 	} else if now.Sub(r.occupiedAt) >= r.set.config.EmptyRoomTimeout && !r.hasToDeliver() {

@@ -43,7 +43,6 @@ func (s *Set) restore(ctx context.Context, name string) (*roomRunner, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	r.wanted.Store(true)
 	return r, nil
 }
 

@@ -19,6 +19,7 @@ import (
 // These are the defaults of the fields of Config. The limits allow a load test from one computer.
 const (
 	DefaultListen                   = "127.0.0.1:4433"
+	DefaultCluster                  = "tickwire"
 	DefaultMaxConnections           = 10_000
 	DefaultMaxConnectionsPerAddress = 2_000
 	DefaultMaxConnectsPerSecond     = 1_000
@@ -75,6 +76,9 @@ type Config struct {
 	// the path of a SQLite file. By default it is a file in the data folder, or in memory without one, and is made
 	// only if the game uses it. A cluster has no default.
 	Database string
+	// AdoptDatabase takes over a database that another game, data folder or cluster has used. Without it, the server
+	// does not start on such a database.
+	AdoptDatabase bool
 	// Cluster saves the rooms in NATS instead of in Data. DataQuotaMiB then counts the saves of all rooms.
 	Cluster cluster.Config
 	// AllowDataLoss restores a save even if the game has no place for some of its data. The dropped

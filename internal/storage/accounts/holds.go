@@ -106,15 +106,21 @@ func (t *transaction) endHold(account, token string, profile []byte) []statement
 
 // News is what rooms have to act on.
 type News struct {
-	Wanted []Hold // the holds that someone waits for, until they end
-	Bans   []Ban  // the bans that have changed; one that was lifted is no longer in force
-	Cursor int64  // for the next poll
+	Wanted  []Hold // the holds that someone waits for, until they end
+	Deleted []Hold // those of the wanted holds whose accounts have been deleted
+	Bans    []Ban  // the bans that have changed; one that was lifted is no longer in force
+	Cursor  int64  // for the next poll
 }
 
 // Poll returns the news since the poll that gave the cursor. The cursor 0 gives every ban that is in force.
 func (db *DB) Poll(ctx context.Context, cursor int64) (news News, err error) {
 	if news.Wanted, err = db.holds(ctx, `wanted`); err != nil {
 		return News{Cursor: cursor}, err
+	}
+	if len(news.Wanted) > 0 {
+		if news.Deleted, err = db.holds(ctx, `wanted AND (SELECT deleted FROM accounts WHERE id = account)`); err != nil {
+			return News{Cursor: cursor}, err
+		}
 	}
 	if news.Bans, news.Cursor, err = db.bansSince(ctx, cursor); err != nil {
 		return News{Cursor: cursor}, err

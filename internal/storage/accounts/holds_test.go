@@ -140,7 +140,8 @@ func deletedAccountStaysDeleted(t *testing.T, location string) {
 	testkit.NoError(t, db.KeepCopy(t.Context(), id, []byte("old")))
 	testkit.NoError(t, db.Delete(t.Context(), db.record(ann.Identity).Account))
 	testkit.Equal(t, len(testkit.Must(db.Find(t.Context(), id))), 0)
-	testkit.DeepEqual(t, testkit.Must(db.Poll(t.Context(), 0)).Wanted, []Hold{{id, "cave", "h1"}})
+	news, held := testkit.Must(db.Poll(t.Context(), 0)), []Hold{{id, "cave", "h1"}}
+	testkit.DeepEqual(t, [][]Hold{news.Wanted, news.Deleted}, [][]Hold{held, held})
 
 	db.deliver(seated(id, "h1", "more gold", 2))
 	db.send(score(id, "xp", 2, outbox.Best), release(id, "h1", "most gold"))

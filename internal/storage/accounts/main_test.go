@@ -105,6 +105,7 @@ var behaviours = map[string]func(t *testing.T, location string){
 	"every profile is visited":                  everyProfileIsVisited,
 	"version 1 opens whole":                     version1OpensWhole,
 	"migrations are whole or not at all":        migrationsAreWholeOrNotAtAll,
+	"one of many servers becomes the owner":     oneServerBecomesTheOwner,
 	"nodes start at once":                       nodesStartAtOnce,
 }
 

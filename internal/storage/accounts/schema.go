@@ -57,6 +57,7 @@ var migrations = [][]string{{
 		settled_at BIGINT,
 		PRIMARY KEY (room, run))`,
 	`CREATE INDEX deliveries_settled ON deliveries (settled_at)`,
+	`CREATE TABLE owner (game TEXT NOT NULL, saves TEXT NOT NULL, key_hash TEXT NOT NULL)`,
 }}
 
 const selectVersion = `SELECT version FROM schema_version`

@@ -36,6 +36,7 @@ func version1OpensWhole(t *testing.T, location string) {
 	})
 	testkit.Equal(t, db.resolve(Visitor{Secret: "secret"}).Account, "next")
 	testkit.DeepEqual(t, testkit.Must(db.Poll(t.Context(), 1)), News{Wanted: []Hold{{id, "cave", "token"}}, Cursor: 1})
+	testkit.ErrorContains(t, db.CheckOwner(t.Context(), Owner{}), "keep", "the folder /srv/saves")
 	lap := score("bob", "laps", 10, outbox.Sum)
 	db.deliver(Batch{Room: "cave", Entries: entries(7, lap, lap, lap, lap)})
 	testkit.DeepEqual(t, db.top("laps"), []Row{{id, "Ann", 9.5}, {"bob", "bob", 10}})

@@ -5,32 +5,31 @@ import (
 	"time"
 )
 
-// Register remembers which room has taken each ticket for *KIND. Many rooms would accept such a ticket, and each knows
-// only the tickets that it has taken itself. The zero value works, and is safe for concurrent use.
+// Grace is how long a used ticket is remembered after it has expired, since a request may wait in a room's lobby
+// after its ticket was checked.
+const Grace = time.Minute
+
+// Register remembers which of a server's rooms has taken each ticket. A room knows only the tickets that it has taken
+// itself, while other rooms of its kind, and a later room of its name, would accept them too. The zero value works, and
+// is safe for concurrent use.
 type Register struct {
-	mutex sync.Mutex
-	rooms map[ID]string
-	order []Ticket // only ids and expiries, the oldest first
+	mutex  sync.Mutex
+	takers expiring[ID, taker]
+}
+
+type taker struct {
+	room     string // empty if the ticket is free again, or if the room has ended
+	hasEnded bool
 }
 
 // Take reports whether the ticket is free for a room, and if so keeps all other rooms from it.
 func (r *Register) Take(t *Ticket, room string, now time.Time) bool {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	for len(r.order) > 0 && now.After(r.order[0].Expires) {
-		delete(r.rooms, r.order[0].ID)
-		r.order = r.order[1:]
+	if earlier := r.takers.values[t.ID]; earlier != (taker{}) {
+		return earlier.room == room
 	}
-	taker, isKnown := r.rooms[t.ID]
-	if taker != "" {
-		return taker == room
-	}
-	if r.rooms == nil {
-		r.rooms = map[ID]string{}
-	}
-	if r.rooms[t.ID] = room; !isKnown {
-		r.order = append(r.order, Ticket{ID: t.ID, Expires: t.Expires})
-	}
+	r.takers.put(t.ID, taker{room: room}, t.Expires.Add(Grace), now)
 	return true
 }
 
@@ -38,14 +37,21 @@ func (r *Register) Take(t *Ticket, room string, now time.Time) bool {
 func (r *Register) GiveBack(id ID, room string) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	if r.rooms[id] == room {
-		r.rooms[id] = ""
+	if r.takers.values[id].room == room {
+		r.takers.values[id] = taker{}
 	}
 }
 
-// RoomOf returns the room that has taken a ticket, or "".
+// Spend keeps a ticket from every room, because the room that has taken it has ended for good.
+func (r *Register) Spend(id ID, expires, now time.Time) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	r.takers.put(id, taker{hasEnded: true}, expires.Add(Grace), now)
+}
+
+// RoomOf returns the room that has taken a ticket, or "" if there is none or it has ended.
 func (r *Register) RoomOf(id ID) string {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
-	return r.rooms[id]
+	return r.takers.values[id].room
 }

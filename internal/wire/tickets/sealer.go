@@ -14,7 +14,10 @@ import (
 
 // Sealer encrypts and authenticates tickets. It is safe for concurrent use.
 type Sealer struct {
-	Taken  Register // is shared by the rooms that share the sealer
+	// The rooms that share a sealer share these too.
+	Taken      Register
+	Forwarding Forwarding
+
 	cipher cipher.AEAD
 }
 

@@ -15,6 +15,8 @@ CREATE INDEX scores_ranked ON scores (board, score, tie_order, account, name);
 CREATE TABLE ascending_boards (board TEXT PRIMARY KEY);
 CREATE TABLE deliveries (room TEXT NOT NULL, run BIGINT NOT NULL, number BIGINT NOT NULL, settled_at BIGINT, PRIMARY KEY (room, run));
 CREATE INDEX deliveries_settled ON deliveries (settled_at);
+CREATE TABLE owner (game TEXT NOT NULL, saves TEXT NOT NULL, key_hash TEXT NOT NULL);
+INSERT INTO owner VALUES ('keep', 'the folder /srv/saves', 'key');
 INSERT INTO accounts VALUES ('fd3d2dcf2d30d944076c0c26d195c091', 'ann@example.com', 'Ann', 1000, 2000, FALSE, 'copper');
 INSERT INTO holds VALUES ('fd3d2dcf2d30d944076c0c26d195c091', 'cave', 'token', TRUE, 40, 'gold');
 INSERT INTO logins VALUES ('890ca95658acbfffe5644c0941c8385e', 'fd3d2dcf2d30d944076c0c26d195c091'), ('fd3d2dcf2d30d944076c0c26d195c091', 'next');

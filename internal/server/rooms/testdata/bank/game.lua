@@ -7,6 +7,11 @@ end)
 
 Players:OnJoin(function(player, options, moved)
   if Room.Name == "forbidden" then return false, "keep out" end
+  if Room.Name == "trap" then
+    player.Purse.gold = player.Purse.gold - 1
+    Boards:Submit("dropped", player, 1, "sum")
+    Players:Ban(player, "trespassing", 3)
+  end
 end)
 
 local function command(name, params, run)
