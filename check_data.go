@@ -1,7 +1,6 @@
 package tickwire
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,6 +25,12 @@ func (g *Game) CheckData(ctx context.Context, folder, database string) (report D
 	if folder == "" && database == "" {
 		return report, errors.New("name a data folder or a database to check")
 	}
+	location := database
+	if location == "" {
+		if location, err = accounts.Of(folder); err != nil {
+			return report, err
+		}
+	}
 	var errs []error
 	if folder != "" {
 		err := rooms.TrySaves(ctx, g.served(), saves.ViewFolder(folder), func(room string, outcome error) {
@@ -37,7 +42,7 @@ func (g *Game) CheckData(ctx context.Context, folder, database string) (report D
 			return report, err
 		}
 	}
-	if location := cmp.Or(database, accounts.In(folder)); database != "" || accounts.Exists(location) {
+	if database != "" || accounts.Exists(location) {
 		report.Profiles, err = g.tryProfiles(ctx, location)
 	} else if report.Saves == 0 {
 		err = fmt.Errorf("%s has no saves and no database; is it the server's data folder?", folder)

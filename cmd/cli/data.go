@@ -95,7 +95,9 @@ func (a *app) openDatabase(ctx context.Context, where *dataFlags, open databaseO
 		if err != nil {
 			return nil, err
 		}
-		location = accounts.In(folder)
+		if location, err = accounts.Of(folder); err != nil {
+			return nil, err
+		}
 	}
 	if err := accounts.Validate(location); err != nil {
 		return nil, usagef("--db: %w", err)

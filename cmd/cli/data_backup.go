@@ -50,7 +50,7 @@ func (a *app) backUp(ctx context.Context, where *dataFlags, to string) error {
 	if err := folder.Update(); err != nil {
 		return err
 	}
-	if where.database != "" || accounts.Exists(accounts.In(from)) {
+	if own, err := accounts.Of(from); err != nil || where.database != "" || accounts.Exists(own) {
 		db, err := a.openDatabase(ctx, where, accounts.Open)
 		if err != nil {
 			return err

@@ -99,6 +99,10 @@ func TestDataRefusesMistakesAndCreatesNothing(t *testing.T) {
 		testkit.Contains(t, runData(t, 1, line), want)
 	}
 	testkit.Equal(t, len(testkit.Must(os.ReadDir("."))), 1)
+	testkit.NoError(t, accounts.Pair(folder, "postgres://ann:sesame@db.invalid/game"))
+	for _, line := range []string{"show Ann", "backup copy"} {
+		testkit.Contains(t, runData(t, 1, line), "go with the database postgres://db.invalid/game")
+	}
 	testkit.NoError(t, os.Mkdir(filepath.Join(dataRoot, "other"), 0o700))
 	testkit.Contains(t, runData(t, 2, "show Ann"), "--data", "2 games")
 }

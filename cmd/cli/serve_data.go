@@ -49,11 +49,12 @@ func chooseData(flags *pflag.FlagSet, args []string, config *tickwire.ServerConf
 func useDefaultData(config *tickwire.ServerConfig, args []string, game *tickwire.Game) (err error) {
 	folder, renamedFrom := filepath.Join(dataRoot, folderName(game.Settings.Name)), config.RenamedFrom
 	config.DefaultData = func() (string, error) { return folder, prepareDefaultData(folder, renamedFrom, args) }
+	own, _ := accounts.Of(folder) // The server reports a folder that goes with another database.
 	switch {
 	case game.KeepsData():
 		config.Data, err = config.DefaultData()
-	case config.Database == "" && isFile(accounts.In(folder)): // Its bans hold from the first join on.
-		config.Database, config.AdoptDatabase = accounts.In(folder), true // The folder is this game's own.
+	case config.Database == "" && isFile(own): // Its bans hold from the first join on.
+		config.Database, config.AdoptDatabase = own, true // The folder is this game's own.
 		_, err = config.DefaultData()
 	}
 	return err

@@ -2,6 +2,8 @@ package rooms
 
 import (
 	"errors"
+	"log/slog"
+	"maps"
 	"slices"
 	"sync/atomic"
 
@@ -17,8 +19,9 @@ var errOnlyDeclared = errors.New("the room is not meant to start")
 func (k *kindComponents) get() []string { return *k.names.Load() }
 
 // learn declares a room of each kind without starting it. It keeps the names from earlier versions of the game,
-// which some rooms may still run.
-func (k *kindComponents) learn(game Game) {
+// which some rooms may still run. It returns the errors of the kinds whose declarations have failed.
+func (k *kindComponents) learn(game Game) kindFailures {
+	failures := kindFailures{}
 	var names []string
 	if old := k.names.Load(); old != nil {
 		names = slices.Clone(*old)
@@ -32,11 +35,13 @@ func (k *kindComponents) learn(game Game) {
 			return errOnlyDeclared
 		}
 		for kind := range kinds {
-			// A fault in a kind's code is reported when a room of that kind starts.
-			_ = catchPanic(func() error {
+			err := catchPanic(func() error {
 				_, err := game.NewRoom(RoomConfig{Name: kind, Kind: kind, Print: func(string) {}, Declared: count})
 				return err
 			})
+			if !errors.Is(err, errOnlyDeclared) {
+				failures[kind] = err
+			}
 		}
 		for name, n := range counts {
 			if n < len(kinds) {
@@ -47,4 +52,15 @@ func (k *kindComponents) learn(game Game) {
 	slices.Sort(names)
 	names = slices.Compact(names)
 	k.names.Store(&names)
+	return failures
+}
+
+// kindFailures has the error of each kind whose declarations fail.
+type kindFailures map[string]error
+
+// log tells the operator. The game is not refused, because a top level may need options that only a real room has.
+func (f kindFailures) log(logger *slog.Logger) {
+	for _, kind := range slices.Sorted(maps.Keys(f)) {
+		logger.Error("a kind of room would not start with its default options", "kind", kind, "cause", f[kind].Error())
+	}
 }

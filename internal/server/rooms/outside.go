@@ -3,6 +3,7 @@ package rooms
 // This file opens and closes what all rooms share outside the server: the database, with its boards, and the services.
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
@@ -18,9 +19,18 @@ var ErrNeedsStore = errors.New("the rooms of a game with profiles have to be sav
 // openOutside opens the database only if the operator has named one, or if the data folder has one.
 func (s *Set) openOutside(identity []byte) error {
 	s.database = database.New(s.locateDatabase, ownership(s.game.Settings().Name, s.config, identity), s.config.Logger)
-	if c := s.config; c.Database != "" || c.Data != "" && accounts.Exists(accounts.In(c.Data)) {
+	c := s.config
+	if err := checkPairing(c); err != nil {
+		return err
+	}
+	if c.Database != "" || c.Data != "" && accounts.Exists(accounts.In(c.Data)) {
 		if err := s.requireDatabase(); err != nil {
 			return err
+		}
+	}
+	if c.Data != "" {
+		if err := accounts.Pair(c.Data, cmp.Or(c.Database, accounts.In(c.Data))); err != nil {
+			return errors.Join(err, s.database.Close())
 		}
 	}
 	s.metrics.WatchDatabase(s.database.IsDown)

@@ -3,6 +3,7 @@ package rooms
 import (
 	"cmp"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"path/filepath"
 
@@ -23,9 +24,29 @@ func ownership(game string, c serverconfig.Config, identity []byte) database.Own
 		// A server whose rooms are in memory has a new key at each start.
 		hasSameSaves := former.Saves == owner.Saves && (former.Key == owner.Key || owner.Saves == savesInMemory)
 		// The database in a data folder goes wherever that folder is moved or copied.
-		isInDataFolder := c.Database == ""
+		isInDataFolder := usesDefaultDatabase(c)
 		return c.AdoptDatabase || isSameGame && (hasSameSaves || isInDataFolder)
 	}}
+}
+
+func usesDefaultDatabase(c serverconfig.Config) bool {
+	return c.Database == "" || accounts.IsIn(c.Data, c.Database)
+}
+
+// checkPairing refuses a data folder whose saves go with another database, as when --db has been forgotten. The players
+// would find their profiles gone, and the saves would deliver to the wrong place.
+func checkPairing(c serverconfig.Config) error {
+	if c.Data == "" || c.AdoptDatabase {
+		return nil
+	}
+	switch own, err := accounts.Of(c.Data); {
+	case errors.Is(err, accounts.ErrElsewhere) && usesDefaultDatabase(c):
+		return fmt.Errorf("%w, or serve once with --adopt-db to go on without its profiles, scores and bans", err)
+	case err == nil && accounts.Exists(own) && !usesDefaultDatabase(c):
+		return fmt.Errorf("the saves in %s go with the database %s; leave out --db, or serve once with --adopt-db "+
+			"to go on without its profiles, scores and bans", c.Data, own)
+	}
+	return nil
 }
 
 // describeSaves names the place of the saves. A copy of a data folder has the same key, so only its path tells it apart.

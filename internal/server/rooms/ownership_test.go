@@ -31,6 +31,27 @@ func TestADatabaseServesOneGameWithOneSetOfSaves(t *testing.T) {
 	})
 }
 
+func TestADataFolderStaysWithItsDatabase(t *testing.T) {
+	withBank(t, func(t *testing.T, b *bank) {
+		game, other := testgame.LoadDir(t, "testdata/bank"), accounts.In(t.TempDir())
+		restart := func(database string, adopt bool) error {
+			testkit.NoError(t, b.Stop())
+			b.Config.Database, b.Config.AdoptDatabase = database, adopt
+			return b.Start(game)
+		}
+		testkit.NoError(t, restart(accounts.In(b.Config.Data), false))
+		testkit.ErrorContains(t, restart(other, false), "leave out --db")
+		testkit.NoError(t, restart(other, true))
+		testkit.NoError(t, restart(other, false))
+
+		testkit.ErrorContains(t, restart("", false), other, "pass it as --db")
+		_, err := game.CheckData(t.Context(), b.Config.Data, "")
+		testkit.ErrorIs(t, err, accounts.ErrElsewhere)
+		testkit.NoError(t, restart("", true))
+		testkit.NoError(t, restart("", false))
+	})
+}
+
 func TestAServerThatAdoptsADatabaseGetsItsProfilesAndShutsTheFormerOwnerOut(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		database := accounts.In(t.TempDir())

@@ -12,7 +12,7 @@ import (
 // accepted is called once "main" has taken the game, before any client can see an effect of the new code.
 func (s *Set) Reload(ctx context.Context, game Game, accepted func()) error {
 	packModules(game)
-	s.kindComponents.learn(game)
+	brokenKinds := s.kindComponents.learn(game)
 	main, err := s.reloadMain(ctx, game, accepted)
 	if err != nil {
 		return err
@@ -29,7 +29,7 @@ func (s *Set) Reload(ctx context.Context, game Game, accepted func()) error {
 			errs = append(errs, fmt.Errorf("only room %s keeps its old code: %w", r.name, err))
 		}
 	}
-	s.tryKinds(game)
+	brokenKinds.log(s.config.Logger)
 	return errors.Join(errs...)
 }
 

@@ -83,7 +83,7 @@ func New(game Game, config serverconfig.Config, store saves.Store, identity []by
 		startRate: rate.NewLimiter(rate.Limit(config.MaxNewRoomsPerSecond), config.MaxRooms), quotaWarnings: rate.Sometimes{Interval: repeatLogEvery},
 	}
 	packModules(game)
-	s.kindComponents.learn(game)
+	brokenKinds := s.kindComponents.learn(game)
 	check := saveCheck{game, config, store}
 	if err := check.checkOwner(); err != nil {
 		return nil, err
@@ -105,7 +105,7 @@ func New(game Game, config serverconfig.Config, store saves.Store, identity []by
 		}
 		return nil, err
 	}
-	s.tryKinds(game)
+	brokenKinds.log(config.Logger)
 	check.beginReport(s.ctx, s.isRunning)
 	return s, nil
 }

@@ -76,8 +76,8 @@ type Config struct {
 	// the path of a SQLite file. By default it is a file in the data folder, or in memory without one, and is made
 	// only if the game uses it. A cluster has no default.
 	Database string
-	// AdoptDatabase takes over a database that another game, data folder or cluster has used. Without it, the server
-	// does not start on such a database.
+	// AdoptDatabase takes over a database that another game, data folder or cluster has used, or one that the saves in
+	// Data have not gone with so far. Without it, the server does not start on such a database.
 	AdoptDatabase bool
 	// Cluster saves the rooms in NATS instead of in Data. DataQuotaMiB then counts the saves of all rooms.
 	Cluster cluster.Config

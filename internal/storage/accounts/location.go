@@ -9,9 +9,6 @@ import (
 	"strings"
 )
 
-// In returns the path of the SQLite database in a data folder.
-func In(dataFolder string) string { return filepath.Join(dataFolder, "accounts.db") }
-
 // IsPostgres reports whether a location is the URL of a PostgreSQL database.
 func IsPostgres(location string) bool {
 	return strings.HasPrefix(location, "postgres://") || strings.HasPrefix(location, "postgresql://")
