@@ -110,6 +110,11 @@ var valueDocs = map[string]string{
 	"Lerp": "From a to b, with the fraction kept within 0 and 1.", "Contains": "The far edges are outside.",
 	"euler": "Turns by degrees about z, then x, then y.", "angleAxis": "Turns about an axis.", "lookRotation": "Turns Vector3.forward to a direction.",
 	"xMin": "An edge.", "xMax": "An edge.", "yMin": "An edge.", "yMax": "An edge.", "center": "The middle.",
+	"Magnitude": "The same as magnitude.", "Normalize": "The same as normalized. A Quaternion is also changed itself.", "OnlyXZ": "A copy whose y is 0.",
+	"fromYawPitchToDirection": "Vector3.forward, turned right and down by degrees.", "fromToRotation": "The shortest turn from one direction to another.",
+	"Inverse": "The opposite rotation.", "ToAngleAxis": "Undoes angleAxis.", "eulerAngles": "Undoes euler, with angles from 0 to 360.",
+	"Slerp": "Lerp at a steady angular speed.", "RotateTowards": "From a to b, by at most so many degrees.",
+	"LerpUnclamped": "Lerp with any fraction.", "SlerpUnclamped": "Slerp with any fraction.",
 }
 
 // valueClasses reads the value types from their definitions, since they are not bound as classes.

@@ -106,6 +106,7 @@ local objects = {
 }
 if UI then
   objects.VisualElement, objects.Style = UI:CreateLabel(), UI:CreateLabel().style
+  objects.Tweener = objects.VisualElement:ScheduleAnimation({})
   objects.Camera, objects.Texture = Cameras.Main, Cameras:CreateCamera().OutputTexture
   objects.InputAction, objects.ImGuiWindow = InputActions:FindAction("A"), ImGui:AddImGuiWindow(1, "", Rect.new())
 end
@@ -136,7 +137,7 @@ func probeFor(other string) (script string, count int) {
 	}
 	out.WriteString("}, {\n")
 	unbound := regexp.MustCompile(`(?m)(?:A built-in component\.\n---@class (\w+))`).FindAllStringSubmatch(scripting.ModuleDefinitions(), -1)
-	skipped := map[string]bool{"SendOptions": true, "Filter": true, "SearchOptions": true, "PathOptions": true, "RayHit": true} // plain tables
+	skipped := map[string]bool{"SendOptions": true, "Filter": true, "SearchOptions": true, "PathOptions": true, "AnimationOptions": true, "RayHit": true} // plain tables
 	for _, component := range unbound {
 		skipped[component[1]] = true
 	}
