@@ -20,6 +20,7 @@ const { metafile } = await build({
     { in: "js/src/tickwire.d.ts", out: "tickwire.d" },
     { in: `${PAGES}/stock/main.js`, out: "stock/main" },
     { in: `${PAGES}/stock/main.css`, out: "stock/main" },
+    { in: `${PAGES}/inspector/main.js`, out: "inspector/main" },
   ],
   outdir: DIST,
   assetNames: "stock/[name]",

@@ -11,10 +11,10 @@ import (
 	"sync"
 )
 
-// static holds what pages load. The sources in static/stock and static/host are there only as the bundles in
-// static/dist.
+// static holds what pages load. The scripts in static/stock, static/host and static/inspector are there only as
+// the bundles in static/dist.
 //
-//go:embed static/dist static/example static/inspector static/index.html static/icon.svg
+//go:embed static/dist static/example static/inspector/*.html static/inspector/*.css static/index.html static/icon.svg
 var static embed.FS
 
 // mediaTypes replaces package mime, which asks the operating system. Windows may report a
