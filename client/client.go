@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/tickwire/tickwire/client/local"
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/encoding/payload"
 	"github.com/tickwire/tickwire/internal/wire"
@@ -18,8 +19,7 @@ import (
 // Client is one player, who is in one room at a time. It is not safe for concurrent use.
 type Client struct {
 	config    Config
-	replica   *replica.Replica
-	updater   *replica.Updater
+	game      *local.Game
 	connector *connector
 	writer    *writer // nil while there is no connection
 	pacer     *pacer
@@ -36,19 +36,16 @@ type Client struct {
 	outbox
 	inputs
 	ticks
-	prediction
 	inbox
 	mail
-	modules
-	showing
+	frames *time.Ticker // for the modules; nil without them, and while joining
 
 	background sync.WaitGroup
 	stop       context.CancelFunc
 }
 
-// Join connects to the room that a join URL names, and returns once the replica holds the player's view. Outside a
-// browser, pass quic.Dial as dial. The context bounds the joining only. If the server refuses the client, the error
-// is a *ServerError.
+// Join connects to the room that a join URL names, and returns once the replica holds the player's view. Pass quic.Dial
+// as dial. The context bounds the joining only. If the server refuses the client, the error is a *ServerError.
 func Join(ctx context.Context, dial transport.Dialer, url string, config Config) (*Client, error) {
 	c, err := newClient(dial, url, config)
 	if err != nil {
@@ -78,8 +75,7 @@ func newClient(dial transport.Dialer, url string, config Config) (*Client, error
 	}
 	config.ReconnectFor, config.Logger = cmp.Or(config.ReconnectFor, time.Minute), cmp.Or(config.Logger, slog.Default())
 	c := &Client{config: config, connector: newConnector(dial, address, hello, config)}
-	c.replica, c.updater = replica.New(config.MaxReplicaBytes)
-	c.openModules(address.Host)
+	c.openGame(address.Host)
 	return c, nil
 }
 
@@ -92,7 +88,10 @@ func (c *Client) join(ctx context.Context) error {
 		return err
 	}
 	c.joined = true
-	c.startFrames()
+	c.game.Start()
+	if c.config.Host != nil {
+		c.frames = time.NewTicker(frameInterval)
+	}
 	return nil
 }
 
@@ -104,16 +103,16 @@ func (c *Client) Next(ctx context.Context) error {
 	}
 	c.handling = true
 	defer func() { c.handling = false }()
-	c.passNotifications()
+	c.game.PassNotifications()
 	for c.err == nil {
 		select {
 		case e := <-c.connector.events:
 			if c.handle(e) {
-				c.runTicks()
+				c.game.RunTicks()
 				return nil
 			}
 		case <-c.tickDue():
-			c.runTicks()
+			c.game.RunTicks()
 		case <-c.frameDue():
 			c.runFrame()
 		case <-ctx.Done():
@@ -130,11 +129,11 @@ func (c *Client) Poll() error {
 	}
 	c.handling = true
 	defer func() { c.handling = false }()
-	c.passNotifications()
+	c.game.PassNotifications()
 	for n := len(c.connector.events); n > 0 && c.err == nil; n-- {
 		c.handle(<-c.connector.events)
 	}
-	c.runTicks()
+	c.game.RunTicks()
 	return c.err
 }
 
@@ -146,8 +145,10 @@ func (c *Client) Close() {
 	if conn := c.connector.skipToNewest(); conn != nil && c.err == nil {
 		unfinished = c.adopt(conn)
 	}
-	c.closeModules()
-	c.stopPredicting()
+	if c.frames != nil {
+		c.frames.Stop()
+	}
+	c.game.Close()
 	if c.writer != nil {
 		c.writer.sayGoodbye()
 	}
@@ -160,6 +161,7 @@ func (c *Client) Close() {
 func (c *Client) end(err error) {
 	c.stop()
 	c.dropWriter()
+	c.game.End()
 	if c.err == nil {
 		c.err = err
 		c.takeOutbox().abandon(ErrNotSent)
@@ -167,10 +169,10 @@ func (c *Client) end(err error) {
 }
 
 // Replica returns the client's copy of the world, with its change events.
-func (c *Client) Replica() *replica.Replica { return c.replica }
+func (c *Client) Replica() *replica.Replica { return c.game.Replica() }
 
 // World is short for Replica().World().
-func (c *Client) World() *ecs.World { return c.replica.World() }
+func (c *Client) World() *ecs.World { return c.Replica().World() }
 
 // Player returns the entity that stands for this player.
 func (c *Client) Player() ecs.Entity { return c.welcome.Player }
@@ -185,4 +187,9 @@ func (c *Client) Kind() string { return cmp.Or(c.welcome.Kind, "main") }
 func (c *Client) TickRate() int { return c.welcome.TickRate }
 
 // Stats returns the client's statistics since it joined.
-func (c *Client) Stats() Stats { return c.stats }
+func (c *Client) Stats() Stats {
+	stats, ofGame := c.stats, c.game.Stats()
+	stats.PredictedTicks, stats.Corrections = ofGame.PredictedTicks, ofGame.Corrections
+	stats.DroppedNotifications += ofGame.DroppedNotifications
+	return stats
+}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tickwire/tickwire/internal/encoding/payload"
 	"github.com/tickwire/tickwire/internal/wire"
+	"github.com/tickwire/tickwire/systems"
 )
 
 // maxPending is the most commands that may wait for their outcome. It is enough for a client that sends at the
@@ -25,6 +26,7 @@ type command struct {
 	outgoing
 	done    func(error)
 	refusal error
+	newName *string // If the command succeeds, the player enters other rooms under this name.
 }
 
 // Send sends a command. Parameters are numbers, strings, bools, entities and slices
@@ -37,7 +39,7 @@ func (c *Client) Send(name string, params map[string]any, done func(error)) erro
 	if c.err != nil {
 		return c.err
 	}
-	if c.updater.IsStale() { // The command was meant for the old room, whose ids mean other things in the next.
+	if c.game.ShowsOldRoom() { // The command was meant for the old room, whose ids mean other things in the next.
 		return ErrMoved
 	}
 	if c.Pending() >= maxPending {
@@ -52,6 +54,9 @@ func (c *Client) Send(name string, params map[string]any, done func(error)) erro
 		return fmt.Errorf("command %.64q has %d bytes; the limit is %d", name, len(frame), limit)
 	}
 	c.enqueue(frame, done)
+	if newName, isText := params["name"].(string); isText && name == systems.RenameCommand {
+		c.pending[len(c.pending)-1].newName = &newName
+	}
 	return nil
 }
 
@@ -61,7 +66,8 @@ func (c *Client) enqueue(frame []byte, done func(error)) {
 	c.last++
 	next := outgoing{sequence: c.last, frame: frame}
 	if wire.TypeOf(frame) != wire.TypeMessage {
-		next.stamp = c.stamp()
+		next.stamp = c.stamp(c.game.Timeline.NextTick())
+		c.game.Timeline.Sent(frame, next.stamp.Tick)
 	}
 	c.pending = append(c.pending, &command{outgoing: next, done: done})
 	if c.writer != nil {
@@ -94,6 +100,9 @@ func (c *Client) noteResults(report wire.Report) {
 		}
 		if waiting.sequence > c.ran && waiting.refusal == nil && wire.TypeOf(waiting.frame) == wire.TypeCommand {
 			c.journal.add(journalEntry{waiting.outgoing, c.session, report.Tick})
+			if waiting.newName != nil {
+				c.connector.newName.Store(waiting.newName)
+			}
 		}
 	}
 	c.ran = max(c.ran, report.Commands)

@@ -37,7 +37,10 @@ type connector struct {
 	reconnectFor time.Duration
 	frameLimit   int
 	events       chan event
-	answered     atomic.Uint64 // the last command whose outcome is known; the program's loop sets it
+
+	// The program's loop sets these.
+	answered atomic.Uint64          // the last command whose outcome is known
+	newName  atomic.Pointer[string] // what the player has renamed itself to, or nil
 
 	sessions  int
 	transfers int // counts the transfers since the last welcome

@@ -1,6 +1,6 @@
 // Package client is a player: a connection to a room, a replica of what the
-// player sees, and the commands that it sends. It builds for browsers too, and so
-// takes its transport as an argument.
+// player sees, and the commands that it sends. It takes its transport as an
+// argument. Package local has the parts that need no connection.
 //
 // A [Client] belongs to one goroutine, the program's loop, which calls Next or
 // Poll. The replica changes, and callbacks run, only inside those calls, so the

@@ -100,6 +100,9 @@ func (n *connector) connectOnce(ctx context.Context, timeout time.Duration) (*co
 
 func (n *connector) handshake(conn transport.Conn) (wire.Welcome, error) {
 	n.hello.Answered = n.answered.Load()
+	if name := n.newName.Load(); name != nil {
+		n.hello.Name = *name
+	}
 	hello := n.hello
 	if _, can := conn.(transport.DatagramConn); !can {
 		hello.Features &^= wire.FeatureDatagrams

@@ -11,6 +11,9 @@ import (
 // that amount, the client acknowledges the messages when it next acknowledges a tick.
 const ackEveryBytes = 32 << 10
 
+// maxMessageBytes bounds the modules' messages that the server has not answered yet.
+const maxMessageBytes = 16 << 20
+
 // mail is the client's end of the messages between a player's modules and the server.
 type mail struct {
 	lastMessage uint64 // the sequence number of the last message received
@@ -34,7 +37,7 @@ func (c *Client) sendMessage(topic string, data any, done func(error)) error {
 	switch {
 	case len(frame) > wire.MaxMessageBytes:
 		return fmt.Errorf("a message has %d bytes; the limit is %d", len(frame), wire.MaxMessageBytes)
-	case c.messages >= maxPending || c.messageBytes+len(frame) > maxHeldBytes:
+	case c.messages >= maxPending || c.messageBytes+len(frame) > maxMessageBytes:
 		return fmt.Errorf("%d messages are already waiting for the server", c.messages)
 	}
 	c.messages, c.messageBytes = c.messages+1, c.messageBytes+len(frame)

@@ -3,7 +3,6 @@ package client
 import (
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/internal/wire"
@@ -41,17 +40,16 @@ func (n *connector) follow(t *transfer) error {
 
 // leaveRoom ends the session in a room that has sent the client on. The replica keeps showing that room until arrive.
 func (c *Client) leaveRoom(t *transfer) {
-	c.releaseHeld() // No frame will come that shows the held notifications' tick.
+	c.game.ReleaseNotifications() // No frame will come that shows the held notifications' tick.
 	if c.writer != nil {
 		// The room has answered every command that it ran before it closed the connection.
 		c.dropWriter()
 		c.written = 0
 	}
-	c.stopPredicting()
-	c.updater.StartAfresh()
-	c.journal, c.forModules, c.drawn, c.current = journal{}, nil, 0, false
+	c.game.LeaveRoom()
+	c.journal, c.drawn = journal{}, 0
 	c.input = components.AgentInput{}
-	c.mismatches, c.wrongAt, c.reportedAt = 0, 0, 0
+	c.mismatches, c.wrongAt = 0, 0
 	isNew := c.move == nil
 	if isNew {
 		c.move = &Move{From: c.Room()}
@@ -66,20 +64,10 @@ func (c *Client) leaveRoom(t *transfer) {
 }
 
 // arrive completes a move, once the replica holds the new room.
-func (c *Client) arrive(at time.Time) {
+func (c *Client) arrive() {
 	move := *c.move
 	move.To, c.move = c.Room(), nil
-	if c.shown != nil {
-		c.shown.StartAfresh(c.TickRate(), at)
-	}
-	if !c.joined {
-		return
-	}
-	if c.driver != nil {
-		c.modulesSeeShown, c.frameAt = c.IsPredicted(), time.Now()
-		c.driver.Restart()
-	}
-	if c.config.OnMove != nil {
+	if c.joined && c.config.OnMove != nil {
 		c.config.OnMove(move)
 	}
 }

@@ -16,21 +16,15 @@ const (
 	// since asking for another keyframe will not help.
 	maxMismatches = 5
 	goodTicks     = 100
-	// maxHeldBytes bounds the notifications that are held until a keyframe is complete. It also bounds the modules'
-	// messages that the server has not answered yet.
-	maxHeldBytes = 16 << 20
 )
 
 // inbox is what the client keeps between frames.
 type inbox struct {
 	acked      uint64
 	ackedAt    time.Time
-	current    bool           // The replica shows the last frame's tick.
-	held       []Notification // notifications that wait until the replica shows their tick
-	heldBytes  int            // the encoded size of held
-	notified   uint64         // counts the notifications that frames have carried or reported as dropped; see wire.Welcome
-	mismatches int            // counts the recent bad frames
-	wrongAt    uint64         // the tick of the last bad frame
+	notified   uint64 // counts the notifications that frames have carried or reported as dropped; see wire.Welcome
+	mismatches int    // counts the recent bad frames
+	wrongAt    uint64 // the tick of the last bad frame
 }
 
 // handle handles an event from the connector, and reports whether the replica has advanced.
@@ -51,7 +45,7 @@ func (c *Client) handle(e event) (moved bool) {
 	case e.transfer != nil:
 		c.leaveRoom(e.transfer)
 	case e.final:
-		c.releaseHeld() // No frame will come that shows the held notifications' tick.
+		c.game.ReleaseNotifications() // No frame will come that shows the held notifications' tick.
 		c.end(e.err)
 	default:
 		c.dropWriter()
@@ -61,14 +55,18 @@ func (c *Client) handle(e event) (moved bool) {
 	return false
 }
 
+func (c *Client) takeRules(frame []byte) {
+	c.stats.Bytes += uint64(len(frame))
+	if err := c.game.SetRules(frame); err != nil {
+		c.end(err)
+	}
+}
+
 func (c *Client) handleConnection(conn *connection) {
 	earlier, earlierSession := c.welcome, c.session
 	c.adopt(conn).abandon(ErrNotSent)
 	if !c.joined {
 		return
-	}
-	if c.driver != nil && (!c.welcome.Resumed || c.welcome.Run != earlier.Run) {
-		c.driver.Rejoined()
 	}
 	if c.move != nil {
 		return
@@ -93,21 +91,19 @@ func (c *Client) adopt(conn *connection) (unfinished outbox) {
 		c.stats.DroppedNotifications += w.Notified - c.notified
 	}
 	c.notified = conn.welcome.Notified
-	earlierSession := c.session
-	if conn.session != c.session {
+	isNewSession := conn.session != c.session
+	if isNewSession {
 		unfinished = c.takeOutbox()
-		c.stats.DroppedNotifications += uint64(len(c.held))
-		c.session, c.pacer = conn.session, newPacer(conn.welcome.Limits)
-		c.held, c.heldBytes, c.mail = nil, 0, mail{onMessage: c.onMessage}
+		c.session, c.pacer, c.mail = conn.session, newPacer(conn.welcome.Limits), mail{onMessage: c.onMessage}
 	}
-	if conn.session != earlierSession || conn.welcome.Run != c.welcome.Run { // The server has forgotten the input.
-		c.sentInput, c.confirmedInput = components.AgentInput{}, wire.InputState{}
+	if isNewSession || conn.welcome.Run != c.welcome.Run { // The server has forgotten the input.
+		c.sentInput = components.AgentInput{}
 	}
 	c.welcome, c.acked = conn.welcome, 0
-	c.rules = nil // Each connection is sent the rules anew, if the game still has any.
 	c.writer = newWriter(conn, c.pacer, c.backlog())
 	c.background.Go(c.writer.run)
-	c.resetClock(conn)
+	c.resetTiming()
+	c.game.Connect(conn.welcome, isNewSession, conn.handshakeTook)
 	return unfinished
 }
 
@@ -121,6 +117,7 @@ func (c *Client) dropWriter() {
 	if c.writer != nil {
 		c.written = max(c.written, c.writer.stop())
 		c.writer = nil
+		c.game.Disconnect()
 	}
 }
 
@@ -129,7 +126,7 @@ func (c *Client) dropWriter() {
 func (c *Client) take(frame []byte, arrived time.Time) (moved bool) {
 	c.stats.Bytes += uint64(len(frame))
 	sent := c.last // The replica's handlers may send more commands.
-	report, err := c.updater.Apply(frame)
+	report, err := c.game.Apply(frame)
 	switch {
 	case c.err != nil: // A handler has closed the client.
 	case report.Commands > sent:
@@ -143,14 +140,13 @@ func (c *Client) take(frame []byte, arrived time.Time) (moved bool) {
 	if report.Verified {
 		c.stats.Checksums++
 	}
-	c.current = report.Current
 	c.writer.conn.loaded.Store(report.Current)
-	if report.Current && c.shown != nil && c.move == nil {
-		c.shown.Arrive(arrived)
-	}
-	c.noteTiming(report, arrived)
+	c.wantsDrawn = c.wantsDrawn || report.Timing.WantsDrawn
+	c.stats.LateInputs += report.Timing.Late
+	c.stats.DroppedNotifications += report.Dropped
+	c.notified += report.Dropped + uint64(len(report.Notifications))
 	c.noteResults(report)
-	c.hold(report, c.confirm(report))
+	c.game.Confirm(report, arrived)
 	isOverdue := arrived.Sub(c.ackedAt) > time.Second/acksPerSecond // On a slow line, ticks come slowly too.
 	if report.WantsAck || isOverdue || report.Tick >= c.acked+uint64(c.welcome.TickRate/acksPerSecond) {
 		c.acked, c.ackedAt = report.Tick, arrived
@@ -158,11 +154,11 @@ func (c *Client) take(frame []byte, arrived time.Time) (moved bool) {
 		c.acknowledgeMessages()
 	}
 	if report.Current && c.move != nil {
-		c.arrive(arrived)
+		c.arrive()
 	}
 	if report.Current {
 		c.finishCommands()
-		c.passNotifications()
+		c.game.PassNotifications()
 	}
 	c.sendInput()
 	return report.Current
@@ -182,46 +178,4 @@ func (c *Client) mismatch(tick uint64, cause error) {
 	}
 	c.config.Logger.Error("the replica has gone wrong; asking for a keyframe", "cause", cause.Error())
 	c.writer.send(outgoing{frame: []byte{byte(wire.TypeResync)}})
-}
-
-// hold keeps a frame's notifications for delivery, but for those at the places that the player has heard already.
-func (c *Client) hold(report wire.Report, heard map[uint64]bool) {
-	c.stats.DroppedNotifications += report.Dropped
-	c.notified += report.Dropped + uint64(len(report.Notifications))
-	for i, n := range report.Notifications {
-		if heard[uint64(i)] {
-			continue
-		}
-		if !report.Current {
-			if c.heldBytes += len(wire.AppendNotification(nil, n)); c.heldBytes > maxHeldBytes {
-				c.stats.DroppedNotifications++
-				continue
-			}
-		}
-		c.held = append(c.held, n)
-	}
-}
-
-// passNotifications delivers the held notifications if the replica shows their tick and Join has
-// returned.
-func (c *Client) passNotifications() {
-	if c.current {
-		c.releaseHeld()
-	}
-}
-
-func (c *Client) releaseHeld() {
-	if !c.joined {
-		return
-	}
-	held := c.held
-	c.held, c.heldBytes = nil, 0
-	for _, n := range held {
-		if c.driver != nil {
-			c.notifyModules(n)
-		}
-		if c.config.OnNotification != nil && c.err == nil {
-			c.config.OnNotification(n)
-		}
-	}
 }

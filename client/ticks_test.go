@@ -61,7 +61,8 @@ func withClock(t *testing.T, link transport.Link, test func(*clockRig)) {
 		r.Client, err = Join(t.Context(), r.serve().DialOver(r.line), "tickwire://memory/main", Config{Logger: slog.New(slog.DiscardHandler)})
 		testkit.NoError(t, err)
 		defer r.Close()
-		r.startClock(r.predict)
+		r.game.Timeline.Start(r.predict)
+		r.askTiming()
 		r.play(3 * time.Second)
 		test(r)
 	})
@@ -121,7 +122,7 @@ func (r *clockRig) spawnAgent(room *systems.Room) ecs.Entity {
 }
 
 func (r *clockRig) predict() {
-	steps := r.unconfirmed()
+	steps := r.game.Timeline.Unconfirmed()
 	s := steps[len(steps)-1]
 	d := deed{input: s.Input}
 	for _, c := range s.Commands {
@@ -172,9 +173,9 @@ func (r *clockRig) play(d time.Duration) {
 // wantSteady plays on, and checks the share of wrongly predicted ticks and how far ahead the client runs.
 func (r *clockRig) wantSteady(d time.Duration, wrongShare float64, lead uint64) {
 	r.t.Helper()
-	from, jumps := r.clock.Next(), r.jumps
+	from, jumps := r.game.Timeline.Clock.Next(), r.jumps
 	r.play(d)
-	to, ahead := r.clock.Tick(), r.clock.Tick()-r.confirmedTick
+	to, ahead := r.game.Timeline.Clock.Tick(), uint64(len(r.game.Timeline.Unconfirmed()))
 	r.idle(2 * time.Second)
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
@@ -216,7 +217,7 @@ func TestClockRecoversFromEveryBreak(t *testing.T) {
 		return func(r *clockRig) {
 			r.setGap(0)
 			r.play(d)
-			if ahead := len(r.unconfirmed()); ahead > 25 {
+			if ahead := len(r.game.Timeline.Unconfirmed()); ahead > 25 {
 				r.t.Errorf("%d ticks are unconfirmed", ahead)
 			}
 			r.setGap(tickLength)
@@ -250,7 +251,7 @@ func TestClockRecoversFromEveryBreak(t *testing.T) {
 func TestInputBelongsToTheVeryNextTick(t *testing.T) {
 	withClock(t, farLink, func(r *clockRig) {
 		r.idle(time.Second)
-		next := r.clock.Tick() + 1
+		next := r.game.Timeline.Clock.Tick() + 1
 		for _, buttons := range []int32{1, 0, 1, 0} {
 			testkit.NoError(r.t, r.SetInput(components.AgentInput{MoveX: 3, MoveY: 4, Buttons: buttons}))
 		}

@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// The page has the same playhead in js/src/playhead.js, for games without prediction. Times are in seconds.
+// The page has the same playhead in js/src/playhead.js. Times are in seconds.
 const (
 	// maxBuffer is the most that the playhead waits for late ticks, beyond the usual gap between two arrivals.
 	maxBuffer = 0.150

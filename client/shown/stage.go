@@ -14,6 +14,8 @@ type stage struct {
 	routes  map[*ecs.Schema]*route // by the schema of the source
 	// rename returns the id under which the target of a reference is shown. It is nil until there is a prediction.
 	rename func(ecs.Entity) ecs.Entity
+	// referrers has the objects in which rename has changed a reference.
+	referrers map[ecs.Entity]bool
 }
 
 // A route copies the records of one schema into the stage's component of the same name.
@@ -26,7 +28,10 @@ type route struct {
 
 func newStage(tickRate int) *stage {
 	world := ecs.NewMirror(ecs.Config{MaxEntities: maxIndex})
-	return &stage{poser: newPoser(world, tickRate), assets: map[string]*ecs.Template{}, routes: map[*ecs.Schema]*route{}}
+	return &stage{
+		poser: newPoser(world, tickRate), assets: map[string]*ecs.Template{}, routes: map[*ecs.Schema]*route{},
+		referrers: map[ecs.Entity]bool{},
+	}
 }
 
 // define gives the stage a component of the replica, or that component's new fields.
@@ -91,7 +96,7 @@ func (s *stage) set(e ecs.Entity, value ecs.Record) {
 	r.Copy(record, value)
 	if s.rename != nil {
 		for _, f := range r.references {
-			s.renameTargets(record, f)
+			s.renameTargets(e, record, f)
 		}
 	}
 	if r.component.LogsWrites() {
@@ -99,15 +104,19 @@ func (s *stage) set(e ecs.Entity, value ecs.Record) {
 	}
 }
 
-func (s *stage) renameTargets(record ecs.Record, f *ecs.Field) {
+func (s *stage) renameTargets(e ecs.Entity, record ecs.Record, f *ecs.Field) {
+	rename := func(target *ecs.Entity) {
+		if renamed := s.rename(*target); renamed != *target {
+			*target, s.referrers[e] = renamed, true
+		}
+	}
 	if !f.List {
-		target := ecs.At[ecs.Entity](record, f)
-		*target = s.rename(*target)
+		rename(ecs.At[ecs.Entity](record, f))
 		return
 	}
 	targets := *ecs.At[[]ecs.Entity](record, f)
-	for i, target := range targets {
-		targets[i] = s.rename(target)
+	for i := range targets {
+		rename(&targets[i])
 	}
 }
 

@@ -1,6 +1,8 @@
 package shown
 
 import (
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/tickwire/tickwire/ecs"
@@ -65,6 +67,16 @@ func (v *View) Sent(e ecs.Entity, c *ecs.Component, f *ecs.Field) bool {
 	return isAlias(e) || v.overlay.actors[e] != nil
 }
 
+// Differences is for Tickwire's own packages. It says how the view differs from a plain playback of the replica: the
+// hidden objects of the replica are left out, and the changed objects of the view are added or take their namesakes' places.
+func (v *View) Differences() (hidden, changed []ecs.Entity) {
+	o := v.overlay
+	hidden = slices.AppendSeq(slices.Collect(maps.Keys(o.covered)), maps.Keys(o.aliases.byServer))
+	changed = slices.AppendSeq(slices.AppendSeq(slices.Clone(o.own), maps.Keys(o.aliases.byAlias)), maps.Keys(v.stage.referrers))
+	slices.Sort(changed)
+	return hidden, slices.DeleteFunc(slices.Compact(changed), func(e ecs.Entity) bool { return !v.World().Alive(e) })
+}
+
 // Updater is for Tickwire's own packages. It moves a view on. The client keeps the updater, and hands only the
 // [View] to the program.
 type Updater struct {
@@ -95,6 +107,7 @@ func (u *Updater) StartAfresh(tickRate int, now time.Time) {
 func (u *Updater) startOver(now time.Time) {
 	u.everything.Despawn()
 	u.epoch, u.newest, u.tick = u.source.Epoch(), u.source.Tick(), float64(u.source.Tick())
+	clear(u.stage.referrers)
 	u.stage.rename, u.overlay = nil, newOverlay(u.stage, u.source.World())
 	u.recorder = recorder{world: u.source.World()}
 	u.playhead, u.playback = newPlayhead(u.tickRate, u.newest, now), newPlayback(u.stage, u.overlay, u.newest)
@@ -133,12 +146,18 @@ func (u *Updater) record() {
 // Show brings the view to a time. The prediction is nil if there is none. The fraction says how much of the time from
 // the newest predicted tick to the next has passed.
 func (u *Updater) Show(now time.Time, prediction Prediction, fraction float64) {
+	u.ShowTick(u.playhead.advance(now), now, prediction, fraction)
+}
+
+// ShowTick is Show for a caller that has a playhead of its own, which is at a fractional tick.
+func (u *Updater) ShowTick(tick float64, now time.Time, prediction Prediction, fraction float64) {
 	u.stage.followSchemas()
 	end, predicted := u.playback.end, u.overlay.follow(prediction)
-	u.tick = u.playback.show(u.playhead.advance(now))
+	u.tick = u.playback.show(min(tick, float64(u.newest)))
 	if predicted || u.playback.end != end {
 		u.overlay.handBack()
 		u.followAssets()
+		maps.DeleteFunc(u.stage.referrers, func(e ecs.Entity, _ bool) bool { return !u.World().Alive(e) })
 		u.changed()
 	}
 	u.overlay.place(now, fraction)

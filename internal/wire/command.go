@@ -17,6 +17,12 @@ func (c Command) Append(dst []byte) []byte {
 	return payload.Append(pack.AppendText(pack.AppendUint(append(dst, byte(TypeCommand)), c.Sequence), c.Name), c.Params)
 }
 
+// SequenceOf returns the sequence number of a well-formed Command, Input or Message frame.
+func SequenceOf(frame []byte) uint64 {
+	p := newParser(frame, TypeOf(frame))
+	return p.Uint()
+}
+
 // ParseCommand reads a Command.
 func ParseCommand(frame []byte) (Command, error) {
 	p := newParser(frame, TypeCommand)

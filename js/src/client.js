@@ -1,99 +1,95 @@
+import { Writer } from "./bytes.js";
 import { Dialer } from "./dial.js";
 import { TickwireError } from "./error.js";
-import { lockGuest } from "./guests.js";
+import { Frame } from "./frames.js";
 import { Handlers } from "./handlers.js";
-import { checkInput } from "./input.js";
-import { Item } from "./news.js";
-import { loadRuntime } from "./runtime.js";
-import { TOKEN_NEEDS_HTTPS, isSafeForToken } from "./secrecy.js";
-import { Shown } from "./shown.js";
-import { Tape } from "./tape.js";
+import { lockGuest } from "./guests.js";
+import { checkOptions } from "./options.js";
+import { Playback } from "./playback.js";
+import { Replica } from "./replica.js";
+import { SeatStore, newSeat } from "./seats.js";
+import { Session } from "./session.js";
+import { writeValue } from "./values.js";
 import { portOf } from "./webtransport.js";
-import { World, topicsOf } from "./world.js";
 
 /** @typedef {import("./tickwire.js").Client} Public */
 
-/** Arriving bytes are taken in at once. This is for what the Go client's timers find, such as silence. */
-const POLL_INTERVAL_MS = 100;
+/** After this built-in command, the player enters other rooms under the new name. */
+const RENAME = "$rename";
+/** After these, the server has no seat for this client any more. */
+const SEAT_IS_GONE = ["refused", "sign-in", "full", "replaced", "left"];
 
 /**
  * @param {import("./tickwire.js").ConnectOptions} options
- * @param {object} [machine] for the host of modules
+ * @param {import("./session.js").Target["machine"]} [machine] for the host of modules
  * @returns {Promise<Client>}
  */
-export async function join({ server = import.meta.url, room = "main", name = "", token = "", options = null, transport }, machine) {
-  const url = new URL(server, import.meta.url);
-  checkOptions(url, token, transport);
-  const dialer = new Dialer(url, transport, token !== "");
-  const start = await loadRuntime(url);
-  const [host, optionsJSON] = [`${url.hostname}:${portOf(url)}`, JSON.stringify(options)];
-  const { secret, unlock } = await lockGuest(host);
+export async function join(options, machine) {
+  const { server, room, name, token, joinOptions, transport, keepSeat } = checkOptions(options);
+  const host = `${server.hostname}:${portOf(server)}`;
+  const { key, secret, unlock } = await lockGuest(host);
+  const seats = keepSeat && key ? new SeatStore(key, room, token) : undefined;
+  const dialer = new Dialer(server, transport, token !== "");
+  const target = { server, machine, dial: dialer.dial, host, seat: seats?.load() ?? newSeat(room), request: { name, token, secret, options: joinOptions } };
   return new Promise((resolve, reject) => {
-    start({
-      host, room, name, token, secret, options: optionsJSON, dial: dialer.dial, machine,
-      joined: (session) => queueMicrotask(() => {
-        const client = new Client(session, dialer);
-        client.onClose(unlock);
-        resolve(client);
-      }),
-      failed: (code, reason) => {
+    const client = new Client(dialer, target, {
+      joined: () => resolve(client),
+      seated: (seat) => (seat ? seats?.save(seat) : seats?.forget()),
+      ended(cause) {
+        if (SEAT_IS_GONE.includes(cause.code)) seats?.forget();
         unlock();
-        reject(new TickwireError(code, reason));
+        reject(cause);
       },
     });
   });
-}
-
-/**
- * @param {URL} server
- * @param {string} token
- * @param {string} [transport]
- */
-function checkOptions(server, token, transport) {
-  if (server.protocol !== "http:" && server.protocol !== "https:") {
-    throw new TickwireError("failed", `the server's link must start with http:// or https://, not ${server.protocol}//`);
-  }
-  if (transport !== undefined && transport !== "websocket" && transport !== "webtransport") {
-    throw new TickwireError("failed", `the transport must be "webtransport" or "websocket", not "${transport}"`);
-  }
-  if (token && !isSafeForToken(server)) throw new TickwireError("sign-in", TOKEN_NEEDS_HTTPS);
 }
 
 /** @implements {Public} */
 export class Client {
   player = 0;
   tick = 0;
+  tickRate = 0;
+  room = "";
+  kind = "";
 
-  #session;
-  #dialer;
-  #timer;
   #handlers = new Handlers();
-  #world = new World(this.#handlers);
-  /** @type {Map<number, {resolve(): void, reject(cause: TickwireError): void}>} */
-  #commands = new Map();
-  #shown;
-  #isShownFresh = false;
-  #input = checkInput({});
-  #sent = 0;
-  #isClosed = false;
-  /** @type {[string, ...unknown[]][]} events that wait until the entities show their tick */
+  #replica = new Replica(this.#handlers);
+  entities = this.#replica.entities;
+  /** @type {[string, ...unknown[]][]} events that follow the handlers of changes */
   #events = [];
+  /** Events wait until the page has had its turn to add handlers. */
+  #isListening = false;
+  #hasNewTick = false;
+  /** @type {Playback | undefined} is made once the page draws */
+  #playback;
+  /** @type {ReturnType<import("./sidecar.js").Sidecar["layOver"]> | undefined} */
+  #shown;
+  #dialer;
+  #session;
 
   /**
-   * @param {import("./runtime.js").Session} session
    * @param {Dialer} dialer
+   * @param {import("./session.js").Target} target
+   * @param {{joined(): void} & Pick<import("./session.js").SessionEvents, "seated" | "ended">} owner
    */
-  constructor(session, dialer) {
-    this.#session = session;
+  constructor(dialer, target, { joined, seated, ended }) {
     this.#dialer = dialer;
-    this.room = session.room;
-    this.kind = session.kind;
-    this.tickRate = session.tickRate;
-    this.entities = this.#world.entities;
-    this.#shown = new Shown(session, this.#world);
-    this.#takeNews(); // its events wait for the next poll, by which the page has added its handlers
-    dialer.onActivity = () => this.poll();
-    this.#timer = setInterval(dialer.onActivity, POLL_INTERVAL_MS);
+    this.#session = new Session(target, this.#replica, {
+      announce: (...event) => void this.#events.push(event),
+      seated,
+      shown: (welcome, hasMoved) => {
+        if (this.tickRate === 0) this.#start(joined);
+        this.#endTick(welcome, hasMoved);
+      },
+      caughtUp: () => this.poll(),
+      ended: (cause) => {
+        ended(cause);
+        this.poll();
+        this.#events.push(["close", cause]);
+        this.poll();
+      },
+    });
+    this.sidecar = this.#session.sidecar;
   }
 
   get transport() {
@@ -101,11 +97,15 @@ export class Client {
   }
 
   get map() {
-    return this.#world.maps.map;
+    return this.#replica.map;
   }
 
   get isPredicted() {
-    return this.#world.isPredicted;
+    return this.sidecar.isPredicted;
+  }
+
+  get isPaused() {
+    return this.#session.isPaused;
   }
 
   get shown() {
@@ -118,7 +118,9 @@ export class Client {
 
   /** @returns {import("./tickwire.js").Stats} */
   get stats() {
-    return { roundTrip: 0, lateInputs: 0, corrections: 0, ...this.#session.stats() };
+    this.#session.askTiming();
+    const { roundTrip, lateInputs } = this.#session.timing;
+    return { roundTrip, lateInputs, corrections: this.sidecar.corrections };
   }
 
   /**
@@ -126,54 +128,48 @@ export class Client {
    * @param {number} [now] the time of the frame
    */
   show(now = performance.now()) {
-    if (!this.#isShownFresh) {
-      this.#isShownFresh = true;
-      queueMicrotask(() => {
-        this.#isShownFresh = false;
-        if (this.#world.isPredicted) this.poll(); // A predicted tick may have made notifications.
-      });
-      this.#shown.advance(now, this.tick);
-    }
-    return this.#shown;
+    if (this.#shown) return this.#shown;
+    const playback = (this.#replica.playback = this.#playback ??= new Playback(this.entities.values(), this.tick, this.tickRate, now));
+    playback.advance(now);
+    this.#session.setDrawn(playback.tick);
+    queueMicrotask(() => (this.#shown = undefined));
+    return (this.#shown = this.sidecar.layOver(playback));
   }
 
   /** @type {Public["confirmedId"]} */
   confirmedId(id) {
-    const confirmed = typeof id === "number" ? this.#session.confirmedId(id) : 0;
+    const confirmed = typeof id === "number" ? this.sidecar.confirmedId(id) : 0;
     return this.entities.has(confirmed) ? confirmed : null;
   }
 
   /** @type {Public["setInput"]} */
   setInput(fields) {
-    const { moveX, moveY, pitch, yaw, buttons, pressed } = checkInput(fields, this.#input);
-    this.#input = { moveX, moveY, pitch, yaw, buttons, pressed: 0 };
-    this.#session.setInput(moveX, moveY, pitch, yaw, buttons, pressed);
+    this.#session.setInput(fields);
   }
 
   /** @type {Public["builtinName"]} */
   builtinName(builtin) {
-    return this.#world.nameOf(builtin);
+    return this.#replica.nameOf(builtin);
   }
 
   /** @type {Public["query"]} */
   query(...components) {
-    return [...this.entities.values()].filter((entity) => components.every((name) => name in entity.components));
+    return this.#replica.query(...components);
   }
 
   /** @type {Public["onAdded"]} */
   onAdded(component, handler) {
-    for (const entity of this.query(component)) handler(entity, entity.components[component]);
-    return this.#handlers.add(topicsOf(component).added, handler);
+    return this.#replica.onAdded(component, handler);
   }
 
   /** @type {Public["onChanged"]} */
   onChanged(component, handler) {
-    return this.#handlers.add(topicsOf(component).changed, handler);
+    return this.#replica.onChanged(component, handler);
   }
 
   /** @type {Public["onRemoved"]} */
   onRemoved(component, handler) {
-    return this.#handlers.add(topicsOf(component).removed, handler);
+    return this.#replica.onRemoved(component, handler);
   }
 
   /** @type {Public["onMapChanged"]} */
@@ -196,6 +192,11 @@ export class Client {
     return this.#handlers.add("status", handler);
   }
 
+  /** @param {(isPaused: boolean) => void} handler */
+  onPause(handler) {
+    return this.#handlers.add("pause", handler);
+  }
+
   /** @type {Public["onRollback"]} */
   onRollback(handler) {
     return this.#handlers.add("rollback", handler);
@@ -214,94 +215,50 @@ export class Client {
   /** @type {Public["send"]} */
   send(command, params = {}) {
     return new Promise((resolve, reject) => {
-      if (this.#isClosed) throw new TickwireError("not-sent", "the client is closed");
-      this.#session.send(++this.#sent, command, JSON.stringify(params));
-      this.#commands.set(this.#sent, { resolve, reject });
+      if (typeof command !== "string") throw new TypeError("send takes a command's name first");
+      if (typeof params !== "object" || Array.isArray(params)) throw new TickwireError("not-sent", "a command's parameters must be an object, such as { x: 1 }");
+      const content = new Writer().text(command);
+      writeValue(content, params ?? {});
+      const newName = command === RENAME ? params?.name : undefined;
+      this.#session.submit(Frame.COMMAND, content.finish(), (fault) => {
+        if (fault) return reject(fault);
+        if (typeof newName === "string") this.#session.request.name = newName;
+        resolve();
+      });
     });
   }
 
-  close() {
-    this.#session.close();
+  close({ keepSeat = false } = {}) {
+    this.#session.close(keepSeat);
   }
 
-  /**
-   * For host/runner.js alone. Once the client is closing it returns nothing.
-   * @param {string} name
-   * @param {...unknown} args
-   */
-  callModules(name, ...args) {
-    return this.#session.modules?.(name, ...args);
-  }
-
-  /** Takes in what has arrived, and runs the handlers. */
+  /** Runs the handlers of what has happened. */
   poll() {
-    this.#takeNews();
+    if (this.#hasNewTick) this.#events.push(["tick", this.tick]);
+    this.#hasNewTick = false;
+    if (!this.#isListening) return;
     for (const [topic, ...args] of this.#events.splice(0)) this.#handlers.queue(topic, ...args);
     this.#handlers.flush();
-    if (this.#isClosed) clearInterval(this.#timer);
   }
 
-  #takeNews() {
-    const bytes = this.#session.poll();
-    if (!bytes) return;
-    for (const tape = new Tape(bytes); tape.hasMore; ) this.#readItem(tape);
-  }
-
-  /** @param {Tape} tape */
-  #readItem(tape) {
-    const item = tape.next();
-    switch (item) {
-      case Item.TICK:
-        [this.tick, this.player] = [tape.next(), tape.next()];
-        this.#world.endTick(this.tick);
-        return this.#events.push(["tick", this.tick]);
-      case Item.NOTIFICATION: {
-        const [name, about, data] = [tape.next(), tape.next(), tape.next()];
-        return this.#events.push([`notification ${name}`, data, about]);
-      }
-      case Item.OUTCOME:
-        return this.#settle(tape.next(), readFault(tape));
-      case Item.STATUS:
-        return this.#events.push(["status", tape.next()]);
-      case Item.ROLLBACK:
-        return this.#events.push(["rollback", readRollback(tape)]);
-      case Item.MOVED:
-        ({ room: this.room, kind: this.kind, tickRate: this.tickRate } = this.#session);
-        this.#input = checkInput({});
-        this.#isShownFresh = false;
-        this.#world.clear();
-        return this.#events.push(["move", { from: tape.next(), to: tape.next(), turnedAway: tape.next() || null }]);
-      case Item.CLOSED:
-        this.#isClosed = true;
-        return this.#events.push(["close", readFault(tape)]);
-      default:
-        return this.#world.read(item, tape);
-    }
+  /** @param {() => void} joined */
+  #start(joined) {
+    joined();
+    setTimeout(() => {
+      this.#isListening = true;
+      this.poll();
+    });
   }
 
   /**
-   * @param {number} number
-   * @param {TickwireError | undefined} fault
+   * @param {import("./frames.js").Welcome} welcome
+   * @param {boolean} hasMoved
    */
-  #settle(number, fault) {
-    const command = this.#commands.get(number);
-    this.#commands.delete(number);
-    if (fault) command?.reject(fault);
-    else command?.resolve();
+  #endTick(welcome, hasMoved) {
+    if (hasMoved || welcome.tickRate !== this.tickRate) this.#replica.playback = this.#playback = this.#shown = undefined;
+    ({ player: this.player, room: this.room, kind: this.kind, tickRate: this.tickRate } = welcome);
+    this.tick = this.#replica.tick;
+    this.#hasNewTick = true;
+    this.#playback?.endTick(this.tick, performance.now());
   }
-}
-
-/** @param {Tape} tape */
-function readFault(tape) {
-  const [code, reason] = [tape.next(), tape.next()];
-  return code === null ? undefined : new TickwireError(code, reason);
-}
-
-/**
- * @param {Tape} tape
- * @returns {import("./tickwire.js").Rollback}
- */
-function readRollback(tape) {
-  const [tick, incomplete, length] = [tape.next(), tape.next(), tape.next()];
-  return { tick, undone: Array.from({ length }, () => ({ command: tape.next(), params: tape.next() })), incomplete };
 }

@@ -1,6 +1,8 @@
+import { newEntity } from "./entity.js";
+
 /**
  * @typedef {import("./tickwire.js").Entity} Entity
- * @typedef {{id: number, store: string, asset: string | null, components: Record<string, import("./tickwire.js").Fields>}} Actor
+ * @typedef {import("./entity.js").Entity} Actor
  *
  * @typedef {object} Shown The objects as they are drawn.
  * @property {ReadonlyMap<number, Entity>} entities
@@ -76,7 +78,7 @@ export class Overlay {
     [this.#actors, this.#confirmedIds, this.#covered, this.#merged] = [new Map(), new Map(), new Set(covered), undefined];
     for (const id of covered) this.#hidden.add(id);
     for (const [id, confirmedId, store, asset] of actors) {
-      const actor = earlier.get(id) ?? { id, components: Object.create(null) };
+      const actor = earlier.get(id) ?? newEntity(id);
       this.#actors.set(id, Object.assign(actor, { store, asset: asset || null }));
       this.#confirmedIds.set(id, confirmedId ?? 0);
     }

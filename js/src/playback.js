@@ -1,10 +1,10 @@
-// What is shown of a game without prediction. With prediction, the Go package client/shown does this job.
+// What is shown of the confirmed objects. overlay.js lays the predicted ones over it.
 
+import { newEntity } from "./entity.js";
 import { Playhead } from "./playhead.js";
-import { newEntity } from "./world.js";
 
 /**
- * @typedef {import("./world.js").Entity} Entity
+ * @typedef {import("./entity.js").Entity} Entity
  * @typedef {import("./tickwire.js").Fields} Fields
  *
  * @typedef {object} Change

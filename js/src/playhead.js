@@ -1,4 +1,4 @@
-// The Go package client/shown has the same playhead, for the Go client and for games with prediction.
+// The Go package client/shown has the same playhead, for the Go client.
 
 /** The most that the playhead waits for late ticks, beyond the usual gap between two arrivals. */
 const MAX_BUFFER_MS = 150;

@@ -182,7 +182,10 @@ export class Sidecar {
     const game = newGame({
       origin: this.#server.hostname.replace(/^\[|]$/g, ""), machine: this.#machine, link: this.#link, started: this.#started,
       predicting: () => (this.isPredicted = true),
-      submit: (number, type, body) => this.#submit(number, type, body),
+      submit: (number, type, body) => attempt(() => {
+        this.#link.submit(type, body, (fault) => this.#game?.settle(number, fault?.code, fault?.message));
+      }),
+      setInput: (fields) => attempt(() => this.#link.setInput(fields)),
       notify: (bytes) => {
         const tape = new Tape(bytes);
         queueMicrotask(() => this.#link.notify(tape.next(), tape.next(), tape.next())); // A handler must not run inside Go.
@@ -194,16 +197,6 @@ export class Sidecar {
     this.#queueTicks();
   }
 
-  /** @type {import("./wasm.js").Page["submit"]} */
-  #submit(number, type, body) {
-    try {
-      this.#link.submit(type, body, (fault) => this.#game?.settle(number, fault?.code, fault?.message));
-      return "";
-    } catch (thrown) {
-      return messageOf(thrown);
-    }
-  }
-
   /** However many frames have come together, the prediction replays once. */
   #queueTicks() {
     if (!this.isPredicted || this.#hasTicksQueued) return;
@@ -212,5 +205,18 @@ export class Sidecar {
       this.#hasTicksQueued = false;
       this.#game?.runTicks();
     });
+  }
+}
+
+/**
+ * Returns why some work has failed, or "". An exception must not pass through Go.
+ * @param {() => void} work
+ */
+function attempt(work) {
+  try {
+    work();
+    return "";
+  } catch (thrown) {
+    return messageOf(thrown);
   }
 }

@@ -25,6 +25,7 @@ import { TickwireError, messageOf } from "./error.js";
  * @property {() => void} started says that the game holds its first view
  * @property {() => void} predicting says that the predicted rules run
  * @property {(number: number, type: number, body: Uint8Array) => string} submit returns why it has failed, or ""
+ * @property {(fields: import("./tickwire.js").Input) => string} setInput likewise
  * @property {(tape: Uint8Array) => void} notify passes on a predicted notification
  * @property {import("./sidecar.js").Link} link
  *
@@ -58,8 +59,8 @@ export function loadWasm(server) {
  */
 async function start(server) {
   // The stock page has asked for the wasm already, by an address with its hash.
-  const preloaded = globalThis.document?.querySelector("link#wasm[rel=preload]")?.getAttribute("href");
-  const response = await fetch(new URL(preloaded ?? "/client.wasm", server)).catch(() => {
+  const preloaded = /** @type {HTMLLinkElement | null | undefined} */ (globalThis.document?.querySelector("link#wasm[rel=preload]"));
+  const response = await fetch(preloaded?.href ?? new URL("/client.wasm", server)).catch(() => {
     throw new Error(`the server at ${server.host} does not answer, or does not list this page's origin`);
   });
   if (!response.ok) throw new Error((await response.text()).trim());

@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { connect as dial, createServer } from "node:net";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
-import { join } from "../src/newclient.js";
+import { join } from "../src/client.js";
 
 const GAME = fileURLToPath(new URL("game", import.meta.url));
 

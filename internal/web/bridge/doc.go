@@ -1,4 +1,3 @@
-// Package bridge encodes a client's state and events into a buffer, called a tape, which a
-// page's JavaScript reads in one call. It is the part of the wasm program that needs no
-// browser.
+// Package bridge encodes the predicted objects and the modules' output into buffers, called tapes, which a page's
+// JavaScript reads in one call each. It is the part of the wasm program that needs no browser.
 package bridge

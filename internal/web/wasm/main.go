@@ -1,20 +1,16 @@
 //go:build js && wasm
 
-// Command wasm is the Go client as a page runs it. It works with the JavaScript in js/src, which opens the
-// connection and keeps copies of what the replica holds.
+// Command wasm runs a page's Lua: the predicted rules and the modules. It has no connection. js/src/sidecar.js hands it
+// the server's frames (game.go), and sends for it (session.go).
 //
-// A call between Go and JavaScript costs microseconds, so each direction moves whole buffers: the bytes of the
-// connection come in (stream.go), and a buffer of changes and events goes out (bridge.News). Everything runs on the
+// A call between Go and JavaScript costs microseconds, so each direction moves whole buffers. Everything runs on the
 // page's one thread, and no function that the page calls may block.
 package main
 
 import "syscall/js"
 
 func main() {
-	js.Global().Call("tickwireStarted", function(func(args []js.Value) any {
-		go join(args[0])
-		return nil
-	}))
+	js.Global().Call("tickwireStarted", function(func(args []js.Value) any { return newGame(args[0]) }))
 	select {}
 }
 
@@ -37,14 +33,19 @@ func (o *object) define(name string, run func(args []js.Value) any) {
 	o.Set(name, o.methods[name])
 }
 
-// release frees the Go functions. It replaces them with methods that do nothing, since events
-// may still be on their way.
+// on defines a method that returns nothing.
+func (o *object) on(name string, run func(args []js.Value)) {
+	o.define(name, func(args []js.Value) any {
+		run(args)
+		return nil
+	})
+}
+
+// release frees the Go functions. The page must not call them again.
 func (o *object) release() {
-	for name, method := range o.methods {
-		o.Set(name, js.Global().Get("Function").Get("prototype"))
+	for _, method := range o.methods {
 		method.Release()
 	}
-	clear(o.methods)
 }
 
 var uint8Array = js.Global().Get("Uint8Array")

@@ -16,31 +16,22 @@ func newModulePage(machine js.Value) *bridge.Page {
 	return bridge.NewPage(machine.Get("language").String(), pageStorage{machine.Get("storage")})
 }
 
-// offerModules defines the function that static/host/runner.js calls. A failed call returns a
-// JavaScript Error.
-func (s *session) offerModules() {
-	if s.modulePage == nil {
-		return
+// modules is the function that static/host/runner.js calls. A failed call returns a JavaScript Error.
+func (g *game) modules(args []js.Value) any {
+	result, err := g.callModules(args[0].String(), args[1:])
+	if err != nil {
+		return js.Global().Get("Error").New(err.Error())
 	}
-	s.define("modules", func(args []js.Value) any {
-		if s.isClosing {
-			return js.Undefined()
-		}
-		result, err := s.callModules(args[0].String(), args[1:])
-		if err != nil {
-			return js.Global().Get("Error").New(err.Error())
-		}
-		return result
-	})
+	return result
 }
 
-func (s *session) callModules(name string, args []js.Value) (any, error) {
-	runner := s.client.Modules()
+func (g *game) callModules(name string, args []js.Value) (any, error) {
+	runner := g.local.Modules()
 	switch name {
 	case "frame":
-		return s.frame(args[0])
+		return g.frame(args[0])
 	case "asset":
-		return bytesToPage(s.modulePage.TakeMedia(frontend.MediaID(args[0].Int()))), nil
+		return bytesToPage(g.modulePage.TakeMedia(frontend.MediaID(args[0].Int()))), nil
 	case "save":
 		runner.SaveStorage()
 		return nil, nil
@@ -68,18 +59,14 @@ func (s *session) callModules(name string, args []js.Value) (any, error) {
 }
 
 // frame runs one frame, and returns all that the modules have done since the last.
-func (s *session) frame(inputJSON js.Value) (any, error) {
+func (g *game) frame(inputJSON js.Value) (any, error) {
 	input, err := fromJSON[bridge.PageInput](inputJSON)
 	if err != nil {
 		return nil, err
 	}
-	s.modulePage.SetInput(input)
-	if s.client.IsPredicted() {
-		s.client.RunModules()
-	} else {
-		_ = s.client.Frame() // the error is final, so the next poll reports it
-	}
-	return bytesToPage(s.modulePage.Take()), nil
+	g.modulePage.SetInput(input)
+	g.local.RunModules()
+	return bytesToPage(g.modulePage.Take()), nil
 }
 
 func loadFolder(runner *frontend.Runner, label string, list js.Value) (any, error) {

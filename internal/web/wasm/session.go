@@ -3,145 +3,93 @@
 package main
 
 import (
-	"context"
-	"encoding/json"
-	"runtime"
+	"errors"
+	"fmt"
 	"syscall/js"
 
-	"github.com/tickwire/tickwire/client"
-	"github.com/tickwire/tickwire/internal/web/bridge"
-	"github.com/tickwire/tickwire/netsync/transport"
+	"github.com/tickwire/tickwire/components"
+	"github.com/tickwire/tickwire/internal/encoding/payload"
+	"github.com/tickwire/tickwire/internal/wire"
 )
 
-// A session wraps one client as a Session object of js/src/runtime.js.
+// A session implements local.Session on the page's JavaScript session.
 type session struct {
-	*object
-	page       js.Value // a JoinRequest
-	client     *client.Client
-	news       bridge.News
-	shownNews  bridge.ShownNews
-	modulePage *bridge.Page // nil if the page runs no modules
+	page js.Value // a Page of js/src/wasm.js
+	link js.Value // a Link of js/src/sidecar.js
 
-	isMoving, isClosing, isClosed bool
+	submitted int
+	waiting   map[int]func(code, reason string) // by the number given to submit; the code is empty for success
 }
 
-// join connects to a room, and then calls the JoinRequest's joined or failed function.
-func join(request js.Value) {
-	s := &session{object: newObject(), page: request}
-	if err := s.connect(); err != nil {
-		code, reason := bridge.Explain(err)
-		request.Call("failed", code, reason)
-		return
+func newSession(page js.Value) *session {
+	return &session{page: page, link: page.Get("link"), waiting: map[int]func(code, reason string){}}
+}
+
+func (s *session) SendCommand(name string, params map[string]any, done func(error)) error {
+	copied, err := payload.Copy(params)
+	if err != nil {
+		return fmt.Errorf("command %q: %w", name, err)
 	}
-	s.describeRoom()
-	s.define("poll", func([]js.Value) any { return s.poll() })
-	s.define("send", func(args []js.Value) any {
-		s.send(args[0].Float(), args[1].String(), args[2].String())
-		return nil
+	return s.submit(wire.Command{Name: name, Params: copied.(map[string]any)}.Append(nil), func(code, reason string) {
+		switch {
+		case done == nil:
+		case code == "":
+			done(nil)
+		default:
+			done(errors.New(reason))
+		}
 	})
-	s.define("close", func([]js.Value) any {
-		s.close(client.ErrClosed)
-		return nil
-	})
-	s.offerShown()
-	s.offerModules()
-	request.Call("joined", s.Value)
 }
 
-func (s *session) describeRoom() {
-	s.Set("room", s.client.Room())
-	s.Set("kind", s.client.Kind())
-	s.Set("tickRate", s.client.TickRate())
-}
-
-func (s *session) noteStatus(status client.Status) {
-	s.isMoving = s.isMoving || status == client.Moving
-	s.news.Status(status)
-}
-
-func (s *session) moved(move client.Move) {
-	s.isMoving = false
-	s.describeRoom()
-	s.news.Moved(move)
-	s.shownNews.Moved()
-}
-
-func (s *session) connect() (err error) {
-	text := func(name string) string { return s.page.Get(name).String() }
-	config := client.Config{
-		Name: text("name"), Token: text("token"), GuestSecret: text("secret"),
-		OnNotification: s.news.Notification, OnStatus: s.noteStatus, OnRollback: s.news.Rollback, OnMove: s.moved,
-	}
-	if machine := s.page.Get("machine"); machine.Truthy() {
-		s.modulePage = newModulePage(machine)
-		config.Host = s.modulePage
-	}
-	if err := json.Unmarshal([]byte(text("options")), &config.Options); err != nil {
+func (s *session) SendMessage(topic string, data any, refused func(reason string)) error {
+	data, err := payload.Copy(data)
+	if err != nil {
 		return err
 	}
-	url := transport.URL{Host: text("host"), Room: text("room")}
-	s.client, err = client.Join(context.Background(), dialWith(s.page.Get("dial")), url.String(), config)
-	return err
+	return s.submit(wire.Message{Topic: topic, Data: data}.Append(nil), func(code, reason string) {
+		if code == "refused" {
+			refused(reason)
+		}
+	})
 }
 
-// poll returns the news as a Uint8Array, or null if there is none.
-func (s *session) poll() any {
-	if !s.isClosing {
-		err := s.readAll()
-		if s.client.IsPredicted() {
-			s.news.Predicted()
-		}
-		if !s.isMoving {
-			s.news.World(s.client.Replica(), s.client.Player())
-		}
-		if err != nil {
-			s.close(err)
-		}
+// submit has the page number and send a frame whose sequence number is 0, and so takes one byte.
+func (s *session) submit(frame []byte, done func(code, reason string)) error {
+	s.submitted++
+	if fault := s.page.Call("submit", s.submitted, frame[0], bytesToPage(frame[2:])).String(); fault != "" {
+		return errors.New(fault)
 	}
-	if s.isClosed {
-		s.release()
+	s.waiting[s.submitted] = done
+	return nil
+}
+
+// settle takes the outcome of what was submitted.
+func (s *session) settle(args []js.Value) {
+	done := s.waiting[args[0].Int()]
+	delete(s.waiting, args[0].Int())
+	if args[1].IsUndefined() {
+		done("", "")
+	} else {
+		done(args[1].String(), args[2].String())
 	}
-	if news := s.news.Take(); len(news) > 0 {
-		return bytesToPage(news)
+}
+
+func (s *session) SetInput(input components.AgentInput) error {
+	in, err := wire.CheckInput(input)
+	if err != nil {
+		return fmt.Errorf("input: %w", err)
+	}
+	fields := map[string]any{"moveX": in.MoveX, "moveY": in.MoveY, "pitch": in.Pitch, "yaw": in.Yaw, "buttons": in.Buttons, "pressed": in.Pressed}
+	if fault := s.page.Call("setInput", fields).String(); fault != "" {
+		return errors.New(fault)
 	}
 	return nil
 }
 
-// readAll polls until the client has read all that has arrived. One call of Poll handles only the few frames that
-// are queued.
-func (s *session) readAll() error {
-	for {
-		before := s.client.Stats().Bytes
-		if err := s.client.Poll(); err != nil || s.client.Stats().Bytes == before {
-			return err
-		}
-		runtime.Gosched()
-	}
+func (s *session) SendStamp(tick uint64) { s.link.Call("sendStamp", float64(tick)) }
+
+func (s *session) SendCorrections(report wire.Corrections) {
+	s.link.Call("sendFrame", bytesToPage(report.Append(nil)))
 }
 
-func (s *session) send(number float64, name, paramsJSON string) {
-	done := func(outcome error) { s.news.Outcome(number, outcome) }
-	var params map[string]any
-	err := json.Unmarshal([]byte(paramsJSON), &params)
-	if s.isClosing {
-		err = client.ErrNotSent
-	} else if err == nil {
-		err = s.client.Send(name, params, done)
-	}
-	if err != nil {
-		done(err)
-	}
-}
-
-// close closes the client in the background, since closing waits for the connection.
-func (s *session) close(cause error) {
-	if s.isClosing {
-		return
-	}
-	s.isClosing = true
-	go func() {
-		s.client.Close()
-		s.news.Closed(cause)
-		s.isClosed = true
-	}()
-}
+func (s *session) AskTiming() { s.link.Call("askTiming") }

@@ -46,21 +46,23 @@ export class ModuleHost {
     this.#windows = new Windows(this.#pictures);
     container.append(make("div", { className: "tw-layer tw-host", onclick: returnKeyboard }, this.#windows.node, this.#drawer.node));
     document.addEventListener("visibilitychange", () => document.hidden && this.#hide());
-    addEventListener("pagehide", () => this.#runner?.client.close());
+    addEventListener("pagehide", () => this.#runner?.saveStorage());
     setInterval(() => this.#catchUp(), IDLE_FRAME_MS);
   }
 
   /**
-   * Is connect(), with modules. It may be called again once the client has closed.
+   * Is connect(), with modules, which start once `client.sidecar.ready` resolves. It may be called again once the
+   * client has closed.
    * @param {import("../../../../js/src/tickwire.js").ConnectOptions} [options]
    * @returns {Promise<import("../../../../js/src/client.js").Client>}
    */
   async join(options = {}) {
-    const game = await nameOfGame(options.server);
-    const runner = await Runner.join(options);
-    const choices = new Choices(runner, game, (trouble) => this.#drawer.complain(trouble));
-    this.#use(runner, choices);
-    choices.restore();
+    const [game, runner] = await Promise.all([nameOfGame(options.server), Runner.join(options)]);
+    runner.client.sidecar.ready.then(() => {
+      const choices = new Choices(runner, game, (trouble) => this.#drawer.complain(trouble));
+      this.#use(runner, choices);
+      choices.restore();
+    }, () => {}); // It is for the page to say why there are no modules.
     runner.client.onTick(() => this.#catchUp()); // a hidden page's timers are slowed, and its messages are not
     runner.client.onClose(() => this.#runner === runner && this.#use());
     return runner.client;

@@ -1,4 +1,4 @@
-// The modules of one client, which run on the Go side. wasm/modules.go answers these calls.
+// The modules of one client, which run in the wasm. wasm/modules.go answers these calls, once the wasm has come.
 
 import { join } from "../../../../js/src/client.js";
 import { storage } from "./storage.js";
@@ -104,7 +104,7 @@ export class Runner {
    * @param {...unknown} args
    */
   #call(name, ...args) {
-    const result = this.client.callModules(name, ...args);
+    const result = this.client.sidecar.callModules(name, ...args);
     if (result instanceof Error) throw result;
     return result;
   }

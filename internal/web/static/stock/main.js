@@ -1,7 +1,6 @@
 // The stock client: joins the server's game, whichever that is, and says how that goes.
 
 import { messageOf } from "../../../../js/src/error.js";
-import { loadRuntime } from "../../../../js/src/runtime.js";
 import { TickwireError } from "../../../../js/src/tickwire.js";
 import { forgetToken, readOptions, setName, setRoom, takeToken, wasMoved } from "./identity.js";
 import { hideNotice, hideToast, showFailure, showToast, showWaiting } from "./notice.js";
@@ -30,8 +29,8 @@ async function join() {
   const options = readOptions();
   isJoining = true;
   try {
-    showWaiting("Loading", "The first visit can take a minute, while the server builds its client.");
-    const [game] = await Promise.all([fetchGame(), loadRuntime(new URL(location.href))]);
+    showWaiting("Loading");
+    const game = await fetchGame();
     setUpRoster(game.name, rename);
     showWaiting("Connecting", `Joining ${game.name} as ${options.name}`);
     const joined = await stage.host.join(options).catch((thrown) => {
@@ -65,6 +64,7 @@ function play(joined, game) {
   showRoster(joined);
   showStats(joined);
   hideNotice();
+  joined.sidecar.ready.catch((thrown) => showToast(`You can only watch: ${messageOf(thrown)}`, { stays: true }));
   joined.onStatus((status) => showToast(STATUS_TEXTS[status], { stays: status === "reconnecting" || status === "moving" }));
   joined.onMove(({ to, turnedAway }) => {
     setRoom(to);
