@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { env } from "node:process";
 import { test } from "node:test";
-import { join as connect } from "../src/newclient.js";
+import { connect } from "../src/tickwire.js";
 import { Player, VECTORS, readVectors, worldOf } from "./player.js";
 import { StandIn } from "./standin.js";
 
