@@ -192,7 +192,7 @@ export class Client {
     return this.#handlers.add("status", handler);
   }
 
-  /** @param {(isPaused: boolean) => void} handler */
+  /** @type {Public["onPause"]} */
   onPause(handler) {
     return this.#handlers.add("pause", handler);
   }
@@ -228,8 +228,9 @@ export class Client {
     });
   }
 
-  close({ keepSeat = false } = {}) {
-    this.#session.close(keepSeat);
+  /** @type {Public["close"]} */
+  close(options) {
+    this.#session.close(options?.keepSeat === true);
   }
 
   /** Runs the handlers of what has happened. */

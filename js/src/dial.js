@@ -1,4 +1,4 @@
-// Chooses how to reach a server. The Go client decides when, and which.
+// Chooses how to reach a server. The link decides when, and which.
 
 import { messageOf } from "./error.js";
 import { TOKEN_NEEDS_HTTPS, isSafeForToken } from "./secrecy.js";
@@ -26,8 +26,6 @@ import { openWebTransport } from "./webtransport.js";
 export class Dialer {
   /** @type {Transport} */
   transport = "websocket";
-  /** Is called when something has happened that the client should look at. */
-  onActivity = () => {};
 
   #isSecure;
   #hasToken;
@@ -50,28 +48,13 @@ export class Dialer {
     const attempt = new AbortController();
     /** @type {Socket | undefined} */
     let socket;
-    /** @type {Reader} */
-    const reader = {
-      received: (bytes) => {
-        events.received(bytes);
-        this.onActivity();
-      },
-      receivedDatagram: (bytes) => {
-        events.receivedDatagram(bytes);
-        this.onActivity();
-      },
-      ended: (fault) => {
-        events.ended(fault);
-        this.onActivity();
-      },
-    };
-    this.#open(host, reader, attempt.signal).then(
+    this.#open(host, events, attempt.signal).then(
       (opened) => {
         socket = opened;
         if (attempt.signal.aborted) socket.abort();
         else events.opened();
       },
-      (thrown) => reader.ended(messageOf(thrown)),
+      (thrown) => events.ended(messageOf(thrown)),
     );
     return {
       send: (bytes) => socket?.send(bytes),

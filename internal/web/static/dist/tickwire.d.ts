@@ -213,6 +213,8 @@ export interface Client<G extends GameTypes = AnyGame> {
   /** The server's tick that `entities` shows. */
   readonly tick: number;
   readonly tickRate: number;
+  /** Whether the operator has paused the room. Commands wait meanwhile. */
+  readonly isPaused: boolean;
   /** What the latest connection runs over. */
   readonly transport: Transport;
   /** Another object takes its place when the room gets another map, or the map other layers or tilesets. */
@@ -237,6 +239,8 @@ export interface Client<G extends GameTypes = AnyGame> {
   /** Runs after the handlers of changes. Ticks that arrive together count as one. */
   onTick(handler: (tick: number) => void): Unsubscribe;
   onStatus(handler: (status: Status) => void): Unsubscribe;
+  /** Hears when `isPaused` changes. */
+  onPause(handler: (isPaused: boolean) => void): Unsubscribe;
   /** Follows "resumed" or "rejoined" if the room has lost some of its past. */
   onRollback(handler: (rollback: Rollback) => void): Unsubscribe;
   /** Follows "moving". The handlers of changes have heard that all of the old room is removed, and the new room added. */
@@ -255,8 +259,8 @@ export interface Client<G extends GameTypes = AnyGame> {
    * An unknown field or a wrong value throws a TypeError or a RangeError, and changes nothing.
    */
   setInput(fields: Input): void;
-  /** Leaves the room. */
-  close(): void;
+  /** Leaves the room. With `keepSeat` it only drops the connection, and the server waits for the player's return. */
+  close(options?: { keepSeat?: boolean }): void;
 }
 
 /**
