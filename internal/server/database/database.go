@@ -12,8 +12,13 @@ import (
 	"github.com/tickwire/tickwire/internal/storage/accounts"
 )
 
-// repeatLogEvery is how often the log says that the database is down.
-const repeatLogEvery = time.Minute
+const (
+	// repeatLogEvery is how often the log says that the database is down.
+	repeatLogEvery = time.Minute
+	// upAfter is how long the database counts as down after a failure. On a full disk, reads succeed between the
+	// failing writes, so this is longer than the pause between a room's tries.
+	upAfter = 2 * time.Second
+)
 
 // ErrDown is the cause of every error of Handle.Use. Its text is safe to show to players.
 var ErrDown = errors.New("the accounts cannot be reached for now; try again")
@@ -33,6 +38,7 @@ type Handle struct {
 
 	mutex         sync.Mutex
 	isDown        bool
+	failedAt      time.Time // when a use last failed
 	loggedAt      time.Time // when the log last said that the database is down
 	awaitsGoodLog bool      // the log has not said since that the database is up
 }
@@ -118,8 +124,12 @@ func (h *Handle) open(ctx context.Context) (*accounts.DB, error) {
 func (h *Handle) noteOutcome(err error) {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
-	switch h.isDown = err != nil; {
-	case h.isDown && time.Since(h.loggedAt) >= repeatLogEvery:
+	if err != nil {
+		h.failedAt = time.Now()
+	}
+	h.isDown = time.Since(h.failedAt) < upAfter
+	switch {
+	case err != nil && time.Since(h.loggedAt) >= repeatLogEvery:
 		h.loggedAt, h.awaitsGoodLog = time.Now(), true
 		h.logger.Error("the database is down; rooms play on, and their writes wait", "cause", err.Error())
 	case !h.isDown && h.awaitsGoodLog:
@@ -128,7 +138,7 @@ func (h *Handle) noteOutcome(err error) {
 	}
 }
 
-// IsDown reports whether the last use of the database has failed.
+// IsDown reports whether a use of the database has failed lately.
 func (h *Handle) IsDown() bool {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()

@@ -99,7 +99,7 @@ func New(connections func() int, modules *backend.Pool) *Server {
 
 // WatchDatabase adds the metric that tells whether the database is down. Call it once.
 func (s *Server) WatchDatabase(isDown func() bool) {
-	options := prometheus.GaugeOpts{Name: "tickwire_database_down", Help: "1 if the last use of the database has failed, and otherwise 0."}
+	options := prometheus.GaugeOpts{Name: "tickwire_database_down", Help: "1 while uses of the database fail, and otherwise 0."}
 	s.registry.MustRegister(prometheus.NewGaugeFunc(options, func() float64 {
 		if isDown() {
 			return 1

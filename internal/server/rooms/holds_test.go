@@ -138,6 +138,7 @@ func TestWhileTheDatabaseIsDownRoomsPlayOnAndWritesWait(t *testing.T) {
 		b.repairDatabase()
 		testkit.Await(t, "the room stops", func() bool { return !b.runs("attic") })
 		testkit.Equal(t, b.dropped(), 4)
+		time.Sleep(3 * time.Second)
 		testkit.Equal(t, b.enter("main", "ann").gold(), 7)
 		testkit.Contains(t, b.Log.String(), "the database is down", "the database is up again")
 		testkit.Contains(t, b.metrics(), "\ntickwire_database_down 0\n", "\ntickwire_outbox_entries 0\n")
