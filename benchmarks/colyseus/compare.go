@@ -7,6 +7,7 @@ import (
 	"io"
 	"runtime"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/tickwire/tickwire/benchmarks"
@@ -32,7 +33,7 @@ const (
 )
 
 // A comparison is a workload of package benchmarks that the folder node/ also implements for
-// Colyseus.
+// Colyseus. A name that starts with "js-" is of a workload in which Tickwire's side runs in Node too.
 type comparison struct {
 	workload string
 	entities int // 0 means the workload's own size
@@ -45,6 +46,8 @@ var comparisons = []comparison{
 	{"swarm", 10_000, perEntity, true},
 	{"swarm", 0, perEntity, true},
 	{"swarm-decode", 0, perEntity, false},
+	{"js-decode", 10_000, perEntity, false},
+	{"js-read", 10_000, perEntity, false},
 	{"sparse", 0, perMover, true},
 	{"jitter", 0, perEntity, true},
 	{"idle", 0, perTick, true},
@@ -79,16 +82,30 @@ func compare(ctx context.Context, js scripts, c config, progress io.Writer) (rep
 }
 
 func (c comparison) run(ctx context.Context, js scripts, settings config) (times, bytes figure, err error) {
-	w, err := benchmarks.Find(c.workload)
-	if err != nil {
-		return times, bytes, err
+	var sides [3]side
+	entities := settings.limit(c.entities)
+	if strings.HasPrefix(c.workload, "js-") {
+		node, err := js.startClient(ctx, c.workload, entities, settings.rounds)
+		if err != nil {
+			return times, bytes, err
+		}
+		defer node.stop()
+		if err := node.awaitWarmUp(); err != nil {
+			return times, bytes, err
+		}
+		sides[0] = node
+	} else {
+		w, err := benchmarks.Find(c.workload)
+		if err != nil {
+			return times, bytes, err
+		}
+		entities = settings.limit(cmp.Or(c.entities, w.Entities))
+		trial, err := w.Start(entities)
+		if err != nil {
+			return times, bytes, err
+		}
+		sides[0] = tickwireSide{trial, entities}
 	}
-	entities := settings.limit(cmp.Or(c.entities, w.Entities))
-	trial, err := w.Start(entities)
-	if err != nil {
-		return times, bytes, err
-	}
-	sides := [3]side{tickwireSide{trial, entities}}
 	for i, bits := range fieldBits {
 		node, err := js.start(ctx, c.workload, entities, bits)
 		if err != nil {

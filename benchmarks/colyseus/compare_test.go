@@ -52,6 +52,13 @@ func TestBothSidesAreCountedAlike(t *testing.T) {
 	}
 }
 
+func TestTheJavaScriptClientIsTimedAndEndsWithTheServersPositions(t *testing.T) {
+	times, _, err := comparison{"js-read", 10_000, perEntity, false}.run(t.Context(), installed(t), tiny)
+	if err != nil || min(times.Tickwire, times.Colyseus32, times.Colyseus16) <= 0 {
+		t.Errorf("the times are %+v, and the error is %v", times, err)
+	}
+}
+
 func TestAClientThatMissesPatchesGivesNoResult(t *testing.T) {
 	for file, workload := range map[string]string{"room.js": "swarm", "crowd.js": "crowd"} {
 		js := installed(t)

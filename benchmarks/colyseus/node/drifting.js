@@ -1,4 +1,5 @@
 // The workloads in which one client sees all the drifters.
+import { ok } from "node:assert";
 import { Drifters, defineEntity } from "./drifters.js";
 import { Room, client, random, server } from "./room.js";
 
@@ -54,8 +55,8 @@ export function swarm(count, bits) {
   return serving(room, { draw: () => world.drawTurns(), play: () => world.swarm(), changed: count, warmUp: 15 });
 }
 
-/** @type {(count: number, bits: Bits) => Trial} */
-export function swarmDecode(count, bits) {
+/** @type {(count: number, bits: Bits, read?: (entities: Iterable<{x: number, y: number}>) => void) => Trial} */
+export function swarmDecode(count, bits, read) {
   const { world, room } = populate(count, bits);
   room.join();
   let bytes = 0;
@@ -68,11 +69,28 @@ export function swarmDecode(count, bits) {
     },
     step() {
       room.receive();
+      read?.(room.decoder?.state.entities);
       return bytes;
     },
     changed: () => count,
     check: () => room.check(),
   };
+}
+
+/**
+ * Decodes, and then reads every position.
+ * @type {(count: number, bits: Bits) => Trial}
+ */
+export function swarmRead(count, bits) {
+  let sum = 0;
+  const trial = swarmDecode(count, bits, (entities) => {
+    for (const { x, y } of entities) sum += x + y;
+  });
+  const check = () => {
+    ok(sum > 0);
+    trial.check();
+  };
+  return { ...trial, check };
 }
 
 /** @type {(count: number, bits: Bits) => Trial} */

@@ -5,13 +5,20 @@
 // state, and prints what it counted. The workload "heap" prints only that last line.
 import { createInterface } from "node:readline";
 import { crowd } from "./crowd.js";
-import { heap, idle, jitter, snapshot, sparse, swarm, swarmDecode } from "./drifting.js";
+import { heap, idle, jitter, snapshot, sparse, swarm, swarmDecode, swarmRead } from "./drifting.js";
 import { snakes } from "./snakes.js";
+import { tickwireDecode } from "./tickwire.js";
 
 /** @import { Bits, Trial } from "./room.js" */
 
-/** @type {Record<string, (entities: number, bits: Bits) => Trial>} */
-const workloads = { swarm, "swarm-decode": swarmDecode, sparse, jitter, idle, snakes, snapshot, crowd };
+/** @type {Record<string, (entities: number, bits: Bits) => Trial | Promise<Trial>>} */
+const workloads = {
+  swarm, "swarm-decode": swarmDecode, sparse, jitter, idle, snakes, snapshot, crowd,
+  "js-decode": swarmDecode,
+  "js-read": swarmRead,
+  "tickwire-js-decode": (entities) => tickwireDecode(entities, false),
+  "tickwire-js-read": (entities) => tickwireDecode(entities, true),
+};
 
 /** @param {object} answer */
 const reply = (answer) => process.stdout.write(JSON.stringify(answer) + "\n");
@@ -48,4 +55,4 @@ const name = process.argv[2];
 const entities = Number(process.argv[3]);
 const bits = process.argv[4] === "16" ? 16 : 32;
 if (name === "heap") reply({ bytes: heap(entities, bits), changed: entities });
-else await serve(workloads[name](entities, bits));
+else await serve(await workloads[name](entities, bits));
