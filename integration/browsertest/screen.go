@@ -21,6 +21,8 @@ type Size struct {
 var (
 	Desktop = Size{Width: 1280, Height: 720}
 	Phone   = Size{Width: 390, Height: 844, IsPhone: true}
+	// Sideways is a phone on its side, less the browser's bars.
+	Sideways = Size{Width: 844, Height: 340, IsPhone: true}
 )
 
 // Emulate gives a window this size. Pass it to Open for a page that loads at that size.

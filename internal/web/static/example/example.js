@@ -23,7 +23,8 @@ function showRow({ id, asset, components: { Position } }) {
   for (const text of [String(id), asset, place]) row.insertCell().textContent = text;
 }
 
-export const client = await connect({ name: "Example" }).catch((cause) => {
+const room = new URLSearchParams(location.search).get("room") || "main";
+export const client = await connect({ room, name: "Example" }).catch((cause) => {
   status.textContent = cause.message;
   throw cause;
 });

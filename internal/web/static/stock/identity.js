@@ -1,5 +1,7 @@
 // Who the player is: what the page's address says, or else what the browser remembers.
 
+import { askedRoom } from "./address.js";
+
 const [NAME_KEY, TOKEN_KEY] = ["tickwire.name", "tickwire.token"];
 const TRAITS = ["Brave", "Calm", "Eager", "Fuzzy", "Jolly", "Keen", "Lucky", "Merry", "Nimble", "Quick", "Sly", "Witty"];
 const ANIMALS = ["Badger", "Crane", "Fox", "Gecko", "Heron", "Koala", "Lynx", "Moth", "Newt", "Otter", "Panda", "Wren"];
@@ -8,9 +10,11 @@ const ANIMALS = ["Badger", "Crane", "Fox", "Gecko", "Heron", "Koala", "Lynx", "M
 export function readOptions() {
   const query = new URLSearchParams(location.search);
   takeToken();
+  takeName();
   return {
-    room: query.get("room") || undefined,
-    name: query.get("name") || recall("localStorage", NAME_KEY) || inventName(),
+    room: askedRoom(),
+    keepSeat: true,
+    name: recall("sessionStorage", NAME_KEY) || recall("localStorage", NAME_KEY) || inventName(),
     token: recall("sessionStorage", TOKEN_KEY),
     transport: /** @type {import("../../../../js/src/tickwire.js").Transport | undefined} */ (query.get("transport") || undefined),
   };
@@ -28,20 +32,14 @@ export function takeToken() {
   return true;
 }
 
-/**
- * Puts the room that the game has moved the player to into the address, for a reload or a friend.
- * @param {string} room
- */
-export function setRoom(room) {
+/** Moves a name from the address to the tab, so that a friend who gets the link does not join under it. */
+function takeName() {
   const address = new URL(location.href);
-  if (room === "main") address.searchParams.delete("room");
-  else address.searchParams.set("room", room);
-  history.replaceState({ wasMoved: room !== "main" }, "", address);
-}
-
-/** Whether the room in the address comes from a move, and not from the player. */
-export function wasMoved() {
-  return history.state?.wasMoved === true;
+  const name = address.searchParams.get("name");
+  if (name === null) return;
+  remember("sessionStorage", NAME_KEY, name);
+  address.searchParams.delete("name");
+  history.replaceState(history.state, "", address);
 }
 
 export function forgetToken() {
@@ -51,9 +49,7 @@ export function forgetToken() {
 /** @param {string} name */
 export function setName(name) {
   remember("localStorage", NAME_KEY, name);
-  const address = new URL(location.href);
-  address.searchParams.delete("name");
-  history.replaceState(history.state, "", address);
+  remember("sessionStorage", NAME_KEY, name);
 }
 
 function inventName() {

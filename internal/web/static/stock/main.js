@@ -2,44 +2,40 @@
 
 import { messageOf } from "../../../../js/src/error.js";
 import { TickwireError } from "../../../../js/src/tickwire.js";
-import { forgetToken, readOptions, setName, setRoom, takeToken, wasMoved } from "./identity.js";
-import { hideNotice, hideToast, showFailure, showToast, showWaiting } from "./notice.js";
+import { askedRoom, chooseRoom, fallBack, showRoom } from "./address.js";
+import { forgetToken, readOptions, takeToken } from "./identity.js";
+import { setUpMenu } from "./menu.js";
+import { hideNotice, showFailure, showWaiting } from "./notice.js";
+import { showProblems } from "./problems.js";
 import { setUpRoster, showRoster } from "./roster.js";
 import { Stage } from "./stage.js";
 import { showStats } from "./stats.js";
-
-const STATUS_TEXTS = {
-  reconnecting: "Connection lost. Reconnecting…",
-  resumed: "Reconnected",
-  rejoined: "Reconnected, as a new player",
-  moving: "Moving…",
-};
-
-/** A player may be looking elsewhere after an outage. */
-const LONG_TOAST_MS = 15000;
+import { showStatus } from "./status.js";
 
 export const stage = new Stage();
-/** @type {import("../../../../js/src/tickwire.js").Client | undefined} the latest, for the browser's console and for tests */
+/** @type {import("../../../../js/src/client.js").Client | undefined} the latest, for the browser's console and for tests */
 export let client;
 
+/** @type {import("./scene.js").Game | undefined} */
+let knownGame;
 let isJoining = false;
-let wantsRejoin = false;
+/** @type {(() => void) | undefined} what to do once the client has closed, if the page has closed it */
+let afterClosing;
 
 async function join() {
-  const options = readOptions();
   isJoining = true;
   try {
-    showWaiting("Loading");
+    const options = readOptions();
+    showWaiting("Connecting", `Joining as ${options.name}`);
     const game = await fetchGame();
-    setUpRoster(game.name, rename);
-    showWaiting("Connecting", `Joining ${game.name} as ${options.name}`);
-    const joined = await stage.host.join(options).catch((thrown) => {
-      if (!wasMoved() || !["refused", "full"].includes(thrown.code)) throw thrown;
-      setRoom("main"); // A room that the game has sent the player to may be closed or gone by now.
+    setUpRoster(game.name);
+    if (game.watch && !knownGame?.watch) showProblems(stage.host);
+    knownGame = game;
+    client = await stage.host.join(options).catch((thrown) => {
+      if (!["refused", "full"].includes(thrown.code) || !fallBack()) throw thrown;
       return stage.host.join(readOptions());
     });
-    client = joined;
-    play(joined, game);
+    play(client, game);
   } catch (thrown) {
     fail(thrown instanceof TickwireError ? thrown : new TickwireError("failed", messageOf(thrown)), false);
   }
@@ -61,30 +57,18 @@ async function fetchGame() {
  */
 function play(joined, game) {
   stage.show(joined, game);
+  showRoom(joined.room);
   showRoster(joined);
+  setUpMenu(joined, game, rejoin);
   showStats(joined);
   hideNotice();
-  joined.sidecar.ready.catch((thrown) => showToast(`You can only watch: ${messageOf(thrown)}`, { stays: true }));
-  joined.onStatus((status) => showToast(STATUS_TEXTS[status], { stays: status === "reconnecting" || status === "moving" }));
-  joined.onMove(({ to, turnedAway }) => {
-    setRoom(to);
-    if (turnedAway) showToast(`You were turned away: ${turnedAway}`, { ms: LONG_TOAST_MS });
-    else hideToast();
-  });
-  joined.onRollback((rollback) => showToast(describeRollback(rollback), { ms: LONG_TOAST_MS }));
+  showStatus(joined);
+  joined.onMove(({ to }) => showRoom(to));
   joined.onClose((cause) => {
-    if (wantsRejoin) join();
+    if (afterClosing) afterClosing();
     else fail(cause, true);
-    wantsRejoin = false;
+    afterClosing = undefined;
   });
-}
-
-/** @param {import("../../../../js/src/tickwire.js").Rollback} rollback */
-function describeRollback({ tick, undone, incomplete }) {
-  const what = tick === 0 ? "Reconnected. The room has started anew." : `Reconnected. The room went back to tick ${tick}.`;
-  if (undone.length === 0) return what;
-  const names = [...new Set(undone.map(({ command }) => command))].join(", ");
-  return `${what} That undid ${incomplete ? "at least " : ""}${undone.length} of your commands: ${names}.`;
 }
 
 /**
@@ -92,31 +76,44 @@ function describeRollback({ tick, undone, incomplete }) {
  * @param {boolean} hadJoined
  */
 function fail(cause, hadJoined) {
+  const again = { label: hadJoined ? "Join again" : "Try again", run: join };
   if (cause.code === "version") {
     showFailure(cause, hadJoined, { label: "Reload", run: () => location.reload() });
   } else if (cause.code === "sign-in" && readOptions().token) {
     forgetToken();
     showFailure(cause, hadJoined, { label: "Join as a guest", run: join });
+  } else if (["refused", "full"].includes(cause.code) && askedRoom() !== "main") {
+    showFailure(cause, hadJoined, { label: "Go to the main room", run: joinMain }, again);
   } else {
-    showFailure(cause, hadJoined, { label: hadJoined ? "Join again" : "Try again", run: join });
+    showFailure(cause, hadJoined, again);
   }
 }
 
-/** @param {string} name */
-function rename(name) {
-  setName(name);
-  rejoin();
+function joinMain() {
+  chooseRoom("main");
+  join();
 }
 
+/** Gives up the seat, and joins as the address and the stored name now say. */
 function rejoin() {
-  wantsRejoin = stage.showing !== undefined;
-  if (wantsRejoin) client?.close();
-  else if (isJoining) location.reload();
-  else join();
+  if (stage.showing) {
+    afterClosing = join;
+    client?.close();
+  } else if (isJoining) {
+    location.reload();
+  } else {
+    join();
+  }
 }
 
-// A link that differs only in its token does not load the page again.
+// A link that differs only in its token does not load the page again, and neither does Back after a private room.
 addEventListener("hashchange", () => takeToken() && rejoin());
-// Without a goodbye, the player would stand about until the server gave up on it.
-addEventListener("pagehide", () => client?.close());
+addEventListener("popstate", () => !location.hash && !(stage.showing && askedRoom() === client?.room) && rejoin());
+// A page cannot tell a reload from its end, so the player keeps the seat for as long as the game allows.
+addEventListener("pagehide", () => {
+  if (!stage.showing) return;
+  afterClosing = () => {};
+  client?.close({ keepSeat: true });
+});
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 join();

@@ -2,11 +2,13 @@
 
 import { byId } from "./dom.js";
 
+/** @typedef {{label: string, run(): void}} Remedy */
+
 const TOAST_MS = 4000;
 
 /** @type {Partial<Record<import("../../../../js/src/tickwire.js").ErrorCode, string>>} */
 const TITLES = {
-  "refused": "The game has turned you away",
+  "refused": "You cannot join this room",
   "sign-in": "Signing in has failed",
   "full": "The room is full",
   "busy": "The server is busy",
@@ -29,15 +31,22 @@ export function showWaiting(title, text = "") {
 /**
  * @param {import("../../../../js/src/tickwire.js").TickwireError} cause
  * @param {boolean} hadJoined
- * @param {{label: string, run(): void}} remedy
+ * @param {Remedy} remedy
+ * @param {Remedy} [other]
  */
-export function showFailure(cause, hadJoined, remedy) {
+export function showFailure(cause, hadJoined, remedy, other) {
   show("failed", TITLES[cause.code] ?? (hadJoined ? "Disconnected" : "Could not join"), cause.message);
   Object.assign(byId("notice-button"), { hidden: false, textContent: remedy.label, onclick: remedy.run }).focus();
+  if (other) Object.assign(byId("notice-other"), { hidden: false, textContent: other.label, onclick: other.run });
 }
 
 export function hideNotice() {
   byId("notice").hidden = true;
+}
+
+/** @param {boolean} isPaused */
+export function showPause(isPaused) {
+  byId("paused").hidden = !isPaused;
 }
 
 export function hideToast() {
@@ -63,5 +72,5 @@ function show(className, title, text) {
   Object.assign(byId("notice"), { hidden: false, className });
   byId("notice-title").textContent = title;
   byId("notice-text").textContent = text;
-  byId("notice-button").hidden = byId("toast").hidden = true;
+  for (const id of ["notice-button", "notice-other", "toast", "paused"]) byId(id).hidden = true;
 }

@@ -8,21 +8,10 @@ import { byId } from "./dom.js";
 const MAX_LISTED = 100;
 const TRANSPORTS = { webtransport: "WebTransport", websocket: "WebSocket" };
 
-const nameField = /** @type {HTMLInputElement} */ (byId("name"));
-
-/**
- * @param {string} gameName
- * @param {(name: string) => void} rename
- */
-export function setUpRoster(gameName, rename) {
+/** @param {string} gameName */
+export function setUpRoster(gameName) {
   document.title = `${gameName} · Tickwire`;
   byId("game").textContent = gameName;
-  byId("rename").onsubmit = (event) => {
-    event.preventDefault();
-    byId("roster").removeAttribute("open");
-    nameField.blur();
-    if (nameField.value.trim()) rename(nameField.value.trim());
-  };
   // With the focus, the summary would take Space and Enter from the game.
   byId("roster").querySelector("summary")?.addEventListener("mousedown", (event) => event.preventDefault());
 }
@@ -40,7 +29,6 @@ export function showRoster(client) {
   });
   client.onStatus((status) => showLine(client, status === "reconnecting"));
   client.onMove(() => showLine(client, false));
-  nameField.value = client.entities.get(client.player)?.components.Player.name ?? "";
   byId("roster").hidden = false;
   list(client);
   showLine(client, false);

@@ -4,7 +4,7 @@ import { Quilt } from "./map/quilt.js";
 
 /**
  * @typedef {import("../../../../js/src/tickwire.js").Entity} Entity
- * @typedef {{name: string, plane: string, visibility: string, kinds?: Record<string, {visibility: string}>}} Game as the route /game describes it
+ * @typedef {{name: string, plane: string, visibility: string, kinds?: Record<string, {visibility: string}>, fixedRooms?: boolean, watch?: boolean}} Game as the route /game describes it
  */
 
 /** The map and the figures of the objects that a client sees. */
