@@ -36,6 +36,9 @@ func TestAPageFollowsItsPlayerFromRoomToRoom(t *testing.T) {
 	page.Run(`stock.client.send("go", { to: "vault" })`)
 	page.WaitText("You were turned away: <b>members only")
 	page.Run(`stock.client.send("shut")`)
+	page.reload()
+	testkit.Equal(t, browsertest.Eval[string](page.Page, "stock.client.room"), "cellar")
+	page.Run(`new Promise((done) => (stock.client.onClose(() => done()), stock.client.close()))`) // That gives up the seat.
 	page.Reload()
 	page.Wait(`location.search === "" && (await import("/stock/main.js")).client.room === "main"`)
 }

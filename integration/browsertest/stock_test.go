@@ -222,6 +222,7 @@ func TestARefusalAndANameShowAsText(t *testing.T) {
 
 	page.Run(`document.querySelector("#name").value = "Ann"`)
 	page.Click("#rename button")
+	page.Click("#join-anew") // The game has no OnRename, so the page asks first.
 	page.Wait(`labelled("Ann") && document.querySelector("#players").textContent === "Ann" && location.search === ""`)
 }
 
