@@ -11,6 +11,7 @@ import (
 	"github.com/tickwire/tickwire/integration/browsertest"
 	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/testkit/testgame"
+	"github.com/tickwire/tickwire/netsync/transport/quic"
 )
 
 // mine is JavaScript for the components of the player's own object.
@@ -54,7 +55,7 @@ func TestCardsFitAPhoneAndArePlayedByKeyboard(t *testing.T) {
 	const hand = `[...document.querySelectorAll("[data-name=hand] > *")]`
 	p.Wait(hand + `.length === 20`)
 	for _, name := range []string{"Bob", "Cy", "Dee"} {
-		server.Join("main", client.Config{Name: name})
+		defer testkit.Must(client.Join(t.Context(), quic.Dial, server.URL(), client.Config{Name: name})).Close()
 	}
 	p.WaitText("Dee")
 	for _, size := range []browsertest.Size{{Width: 720, Height: 340, IsPhone: true}, {Width: 360, Height: 600, IsPhone: true}} {
