@@ -104,7 +104,7 @@ func TestEachRoomHasItsOwnSeed(t *testing.T) {
 func TestABadNameMakesNoRoom(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := serve(t, testgame.Lua(t, roomsGame))
-		for _, name := range []string{"../up", "Attic", "a b", "a*"} {
+		for _, name := range []string{"../up", "ättic", "a b", "a*"} {
 			if got, err := wire.ParseClose(s.claiming(name, "")); err != nil || got.Code != wire.CloseRefused {
 				t.Errorf("%q got %+v, %v", name, got, err)
 			}

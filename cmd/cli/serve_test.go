@@ -244,5 +244,5 @@ func TestBadAddressesAreExplained(t *testing.T) {
 		t.Errorf("a server that did not start printed %s", stdout)
 	}
 	start(t, "client", "http://"+host).finish(2, "tickwire://")
-	start(t, "client", strings.Replace(url, "/main", "/Attic", 1)).finish(2, `"Attic"`)
+	start(t, "client", strings.Replace(url, "/main", "/at.tic", 1)).finish(2, `"at.tic"`)
 }
