@@ -7,9 +7,8 @@ const REFRESH_MS = 500;
 
 /**
  * Keeps the banner up to date for as long as the page is open.
- * @param {import("../host/host.js").ModuleHost} host
  */
-export async function showProblems(host) {
+export async function showProblems() {
   const text = element("pre");
   const button = element("button", "", "Hide");
   const banner = byId("problems");
@@ -20,7 +19,7 @@ export async function showProblems(host) {
     banner.hidden = true;
   };
   for (;;) {
-    const problems = [await fetchRefusal(), ...host.problems()].filter(Boolean).join("\n\n");
+    const problems = [await fetchRefusal()].filter(Boolean).join("\n\n");
     if (!problems) dismissed = "";
     setText(text, problems);
     banner.hidden = problems === dismissed || !problems;
