@@ -19,7 +19,7 @@ func TestTheExamplesFitEachScreen(t *testing.T) {
 			for _, screen := range []struct {
 				name string
 				size browsertest.Size
-			}{{"desktop", browsertest.Desktop}, {"phone", browsertest.Phone}} {
+			}{{"desktop", browsertest.Desktop}, {"phone", browsertest.Phone}, {"sideways", browsertest.Sideways}} {
 				page.Resize(screen.size)
 				page.Wait(`document.querySelector("#world").width === innerWidth * devicePixelRatio`)
 				page.Wait(fmt.Sprintf(`document.querySelector(".pad").checkVisibility() === %t`, screen.size.IsPhone))

@@ -48,9 +48,11 @@ end
 
 local function show()
   local me, quest, board = Players:GetLocal(), World:First("Quest"), World:First("Leaderboard")
-  root:EnableInClassList("narrow", Screen.Width < 760)
+  local lines, isShort = World:First("Chat").Chat.lines, Screen.Height < 480
+  root:EnableInClassList("short", isShort)
+  root:EnableInClassList("narrow", Screen.Width < 760 and not isShort)
   ui.lobby.style.display, ui.dungeon.style.display = quest == nil, quest ~= nil
-  ui.chat.text = table.concat(World:First("Chat").Chat.lines, "\n")
+  ui.chat.text = table.concat(lines, "\n", isShort and math.max(1, #lines - 1) or 1)
   showHero(me)
   if quest then
     ui.quest.text = OUTCOMES[quest.Quest.state] or ("Depth %d · %d to slay"):format(quest.Quest.level, quest.Quest.monsters)
@@ -60,7 +62,7 @@ local function show()
   end
 end
 
-local isStale = true
+local isStale, width, height = true, 0, 0
 local function markStale() isStale = true end
 for _, component in ipairs({ "Progress", "Bag", "Chat", "Party", "Queued", "Leaderboard", "Quest" }) do
   Events:OnAdded(component, markStale)
@@ -68,8 +70,8 @@ for _, component in ipairs({ "Progress", "Bag", "Chat", "Party", "Queued", "Lead
   Events:OnRemoved(component, markStale)
 end
 Scheduler:OnFrame(function()
-  if not isStale then return end
-  isStale = false
+  if not isStale and width == Screen.Width and height == Screen.Height then return end
+  isStale, width, height = false, Screen.Width, Screen.Height
   show()
 end)
 
