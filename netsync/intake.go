@@ -67,11 +67,11 @@ func (t *intake) takeInput(s *session) {
 	}
 	clear(in.commands)
 	s.spare = in.commands
-	if in.resync && !s.wantsResync {
-		s.wantsResync = true
+	if in.isReplicaWrong && !s.wantsResync {
 		t.config.Stats.Resyncs.Add(1)
 		t.config.Logger.Error("a client reports that its replica has gone wrong, and gets a keyframe", "player", s.player, "name", s.name)
 	}
+	s.wantsResync = s.wantsResync || in.resync
 	switch {
 	case in.malformed != nil:
 		t.sessions.disconnect(s, &wire.Close{Code: wire.CloseMalformed, Reason: in.malformed.Error()})

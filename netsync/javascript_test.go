@@ -89,7 +89,7 @@ func TestTheJavaScriptReplica(t *testing.T) {
 		_, err := os.ReadDir(folder)
 		testkit.NoError(t, err)
 	}
-	for _, name := range []string{"bytes", "vectors", "replica", "damage"} {
+	for _, name := range []string{"bytes", "vectors", "replica", "damage", "overlay"} {
 		t.Run(name, func(t *testing.T) { runNodeTests(t, name+".test.js", fmt.Sprint("ROUNDS=", 4**seeds)) })
 	}
 	t.Run("random edits", func(t *testing.T) {

@@ -66,6 +66,7 @@ type input struct {
 	askedTiming             bool
 	corrections             wire.Corrections
 	resync                  bool
+	isReplicaWrong          bool // That is the reason for the resync.
 	goodbye                 bool
 	lost                    bool  // The connection is gone.
 	malformed               error // how the client has broken the protocol
@@ -158,6 +159,8 @@ func (l *Link) Deliver(frame []byte) (err error) {
 	switch kind {
 	case wire.TypeCommand, wire.TypeMessage, wire.TypeInput, wire.TypeStamp:
 		in.commands = append(in.commands, c)
+	case wire.TypeResync:
+		in.isReplicaWrong = in.isReplicaWrong || len(frame) == 1
 	case wire.TypeAskTiming:
 		in.askedTiming = true
 	case wire.TypeCorrections:

@@ -18,6 +18,7 @@ import (
 func ModuleDefinitions() string {
 	const list = "---A list from the API. It counts from 1.\n---@class List<T>: { [integer]: T, Length: integer }\n"
 	classes, options := withComponents(moduleClasses()), modscript.OptionClasses()
+	fieldLine := regexp.MustCompile(`(?m)^---@field .*$`) // A global would put package regexp into the wasm.
 	valueTypes := fieldLine.ReplaceAllString(values.Definitions(), "$0 # "+sideNotes[api.Both])
 	return definitionsFile(list, annotated(classes), annotated(options)) + valueTypes
 }
@@ -27,12 +28,7 @@ func moduleClasses() []api.Class {
 	return slices.Concat(modscript.Classes(), frontend.Classes())
 }
 
-var (
-	sideNotes = [...]string{api.Both: "Both halves.", api.Client: "main.lua only.", api.Server: "server.lua only."}
-
-	fieldLine  = regexp.MustCompile(`(?m)^---@field .*$`)
-	listResult = regexp.MustCompile(`\): (\w+)\[\]$`)
-)
+var sideNotes = [...]string{api.Both: "Both halves.", api.Client: "main.lua only.", api.Server: "server.lua only."}
 
 func sideOf(class api.Class, m api.Member) api.Side { return cmp.Or(m.Side, class.Side) }
 
@@ -40,6 +36,7 @@ func sideOf(class api.Class, m api.Member) api.Side { return cmp.Or(m.Side, clas
 // and methods that return a list get the result type List.
 func annotated(classes []api.Class) []api.Class {
 	note := func(side api.Side, doc string) string { return strings.TrimSpace(sideNotes[side] + " " + doc) }
+	listResult := regexp.MustCompile(`\): (\w+)\[\]$`)
 	var all []api.Class
 	for _, class := range classes {
 		class.Doc, class.Members = note(class.Side, class.Doc), slices.Clone(class.Members)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io/fs"
 	"log/slog"
+	"maps"
 	"os"
 	"slices"
 	"testing"
@@ -102,6 +103,7 @@ func TestTheESModuleSetsInputAndShowsAPredictedSpawnOnce(t *testing.T) {
 			try { client.setInput(wrong) } catch ({ message }) { heard.push(message) }
 		}
 		const confirmedX = () => client.query("Agent")[0].components.Position.x
+		await drawUntil(() => client.isPredicted)
 		client.setInput({ moveX: 1 })
 		await drawUntil(() => confirmedX() > 10)
 		client.setInput({ buttons: 1 })
@@ -119,6 +121,29 @@ func TestTheESModuleSetsInputAndShowsAPredictedSpawnOnce(t *testing.T) {
 	if !slices.Equal(got, want) {
 		t.Errorf("got  %q\nwant %q", got, want)
 	}
+}
+
+// The wasm comes so late that the page has dropped the frames that it kept for it.
+func TestTheESModulePlaysUnpredictedUntilALateWasmHasCome(t *testing.T) {
+	game, config := maps.Clone(walkerGame), farServer
+	game["game.json"] = &fstest.MapFile{Data: []byte(`{"tickRate": 120}`)}
+	var log testkit.Log
+	config.Logger = slog.New(slog.NewTextHandler(&log, &slog.HandlerOptions{Level: slog.LevelError}))
+	page := browsertest.Open(t, serveGame(t, game, config).PageURL()+"game")
+	page.Run(`{
+		const { fetch } = window, mayLoad = new Promise(resolve => window.loadWasm = resolve)
+		window.fetch = (url, options) => String(url).includes("client.wasm") ? mayLoad.then(() => fetch(url)) : fetch(url, options)
+		window.xOf = objects => [...objects.values()].find(e => e.components.Agent)?.components.Position.x
+		import("/tickwire.js").then(({ connect }) => connect()).then(client => {
+			Object.assign(window, { client, firstTick: client.tick })
+			client.setInput({ moveX: 1 })
+		})
+	}`)
+	page.Wait(`window.client?.tick > window.firstTick + 610 && !client.isPredicted && xOf(client.shown) > 10`)
+	page.Run(`loadWasm()`)
+	// The input from before the wasm still holds, so the prediction runs ahead of the server.
+	page.Wait(`client.isPredicted && xOf(client.shown) > xOf(client.entities) + 0.5`)
+	testkit.Equal(t, log.String(), "")
 }
 
 // BenchmarkKey measures the time from a real key press to the frame in which the player's object moves, with a round

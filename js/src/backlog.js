@@ -1,9 +1,10 @@
+import { Frame } from "./frames.js";
+
 /**
  * @typedef {import("./wasm.js").Game} Game
  * @typedef {"welcome" | "rules" | "frame" | "message" | "sent" | "disconnect" | "leave"} Kind
  */
 
-const KEYFRAME = 17;
 /** Past this many calls or bytes of batches, a new keyframe is quicker for the wasm than catching up. */
 const [MAX_CALLS, MAX_BYTES] = [600, 1 << 20];
 
@@ -21,7 +22,7 @@ export class Backlog {
    * @param {Uint8Array} frame
    */
   admits(frame) {
-    this.hasGap &&= frame[0] !== KEYFRAME;
+    this.hasGap &&= frame[0] !== Frame.KEYFRAME;
     return !this.hasGap;
   }
 

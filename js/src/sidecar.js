@@ -1,5 +1,6 @@
 import { Backlog } from "./backlog.js";
 import { messageOf } from "./error.js";
+import { Frame, frameOf } from "./frames.js";
 import { Overlay } from "./overlay.js";
 import { Tape } from "./tape.js";
 import { loadWasm } from "./wasm.js";
@@ -20,7 +21,8 @@ import { loadWasm } from "./wasm.js";
  * @property {(name: string, about: number | null, data: any) => void} notify
  */
 
-const INPUT = 12;
+/** With this, the server does not take a Resync for the report of a fault. */
+const NOTHING_IS_WRONG = 1;
 
 /**
  * Runs a client's Lua beside its session: the predicted rules, and on the stock page the modules. It loads the wasm once
@@ -108,7 +110,7 @@ export class Sidecar {
    */
   sent(frame, tick) {
     // An input holds until the next. A command from before the wasm is merely not predicted.
-    if (this.#game || frame[0] === INPUT) this.#tell("sent", (game, kept) => game.sent(kept, tick), frame);
+    if (this.#game || frame[0] === Frame.INPUT) this.#tell("sent", (game, kept) => game.sent(kept, tick), frame);
   }
 
   disconnect() {
@@ -193,7 +195,7 @@ export class Sidecar {
     });
     [this.#state, this.#game] = ["attached", game];
     this.#backlog.replay(game);
-    if (this.#backlog.hasGap) this.#link.resync();
+    if (this.#backlog.hasGap) this.#link.sendFrame(frameOf(Frame.RESYNC, NOTHING_IS_WRONG));
     this.#queueTicks();
   }
 

@@ -94,9 +94,8 @@ func tsType(f *ecs.Field, entityMayBeNull bool) string {
 	return "readonly " + item + "[]"
 }
 
-var plainName = regexp.MustCompile(`^[A-Za-z_]\w*$`)
-
 func tsKey(name string) string {
+	plainName := regexp.MustCompile(`^[A-Za-z_]\w*$`) // A global would put package regexp into the wasm.
 	if plainName.MatchString(name) {
 		return name
 	}

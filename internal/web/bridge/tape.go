@@ -120,9 +120,9 @@ func (t *Tape) collection(v reflect.Value) {
 		}
 	case reflect.Map:
 		t.Object(v.Len())
-		for key, item := range v.Seq2() {
-			t.Value(key.Interface())
-			t.Value(item.Interface())
+		for pair := v.MapRange(); pair.Next(); {
+			t.Value(pair.Key().Interface())
+			t.Value(pair.Value().Interface())
 		}
 	default:
 		panic(fmt.Sprintf("bridge: a tape holds no %v", v.Type()))

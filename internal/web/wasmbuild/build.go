@@ -46,6 +46,9 @@ func Build(ctx context.Context, source string, priority Priority) (*Client, erro
 	if client.Wasm, err = os.ReadFile(output); err != nil {
 		return nil, err
 	}
+	if client.Wasm, err = joinData(client.Wasm); err != nil {
+		return nil, err
+	}
 	var compressing sync.WaitGroup
 	compressing.Go(func() { client.Gzipped = gzipCoding.compressCached(client.Wasm, output) })
 	client.Brotli = brotliCoding.compressCached(client.Wasm, output)

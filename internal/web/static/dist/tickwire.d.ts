@@ -204,6 +204,8 @@ export interface Client<G extends GameTypes = AnyGame> {
   readonly shown: ReadonlyMap<number, Entity<G>>;
   /** The tick, with a fraction, at which `shown` has other players' objects. */
   readonly shownTick: number;
+  /** Whether `shown` has the player's own objects predicted. That begins once a game's predicted rules have been loaded. */
+  readonly isPredicted: boolean;
   readonly stats: Stats;
   /** The id of the entity that stands for this player. */
   readonly player: number;
