@@ -39,6 +39,8 @@ func TestAnEndlessTopLevelActsAndCanBeReplaced(t *testing.T) {
 		p.upload(`Network:SendTable({ 1 })  while true do end`)
 		s.Step(3)
 		testkit.Equal(s.T, len(take[modmsg.Table](p)), 1)
+		s.Step(second + 1)
+		testkit.Contains(s.T, p.console(), modmsg.StallNotice)
 		testkit.Contains(s.T, p.try(ticker("next")), "a later upload took its place")
 		s.Step(second)
 		testkit.Equal(s.T, p.lastTick(), "next")

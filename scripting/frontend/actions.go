@@ -2,79 +2,52 @@ package frontend
 
 import (
 	"slices"
-	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/tickwire/tickwire/scripting/internal/bind/api"
+	"github.com/tickwire/tickwire/scripting/internal/bind/values"
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 	"github.com/tickwire/tickwire/scripting/internal/modules/modscript"
-	"github.com/tickwire/tickwire/scripting/module"
 )
+
+// bindingCost is the charge, in instructions, for reading the value of one of an action's bindings.
+const bindingCost = 8
 
 // actions holds the input actions of one instance, which inputs.json declares.
 type actions struct {
 	*environment
-	list []*action
+	list        []*action
+	isListening bool // the actions have caught up with what the player did while the top level ran
 }
 
 func (as *actions) declare() {
 	for _, declared := range as.module.Actions {
-		a := &action{Action: declared}
+		a := newAction(declared, &as.controls)
 		a.object = as.object("InputAction", a)
 		as.list = append(as.list, a)
 	}
 }
 
-type action struct {
-	module.Action
-	object              lua.LValue
-	disabled            bool
-	down                []string // the paths of its keys that are down
-	performed, canceled []*modscript.Subscription
-}
-
-func (a *action) handleKeys(keys []Key) {
-	for _, key := range keys {
-		path := strings.ToLower(key.Path)
-		isBound := slices.ContainsFunc(a.Bindings, func(binding string) bool { return covers(strings.ToLower(binding), path) })
-		switch {
-		case !isBound || key.Down == slices.Contains(a.down, path):
-		case key.Down:
-			if a.down = append(a.down, path); len(a.down) == 1 {
-				a.post(a.performed)
-			}
-		case len(a.down) == 1:
+// hear passes the frame's keys to the actions, or releases them if they are to be quiet. It waits for the end of
+// the top level, which subscribes to them.
+func (as *actions) hear(quiet bool) {
+	if !as.script.Loaded() {
+		return
+	}
+	for _, a := range as.list {
+		if a.quiet = quiet; a.quiet || a.disabled {
 			a.release()
-		default:
-			a.down = slices.DeleteFunc(a.down, func(other string) bool { return other == path })
+			continue
+		}
+		if !as.isListening {
+			a.catchUp()
+		}
+		for _, key := range as.controls.changes {
+			a.handle(key)
 		}
 	}
-}
-
-// covers reports whether a binding matches a key. Both must be in lower case.
-func covers(binding, key string) bool {
-	const keyboard = "<keyboard>/"
-	switch name := strings.TrimPrefix(binding, keyboard); name {
-	case "anykey":
-		return strings.HasPrefix(key, keyboard)
-	case "shift", "ctrl", "alt":
-		return key == binding || key == keyboard+"left"+name || key == keyboard+"right"+name
-	}
-	return key == binding
-}
-
-func (a *action) release() {
-	if len(a.down) > 0 {
-		a.down = nil
-		a.post(a.canceled)
-	}
-}
-
-func (a *action) post(subscriptions []*modscript.Subscription) {
-	for _, s := range subscriptions {
-		s.Post()
-	}
+	as.isListening = true
 }
 
 func (as *actions) class() api.Class {
@@ -82,7 +55,7 @@ func (as *actions) class() api.Class {
 		{Name: "FindAction", Signature: "(name: string): InputAction?", Doc: "The action of this name, or nil.", Run: func(L *lua.LState) int {
 			vm.Charge(L, len(as.list))
 			for _, a := range as.list {
-				if a.Name == L.CheckString(2) {
+				if a.name == L.CheckString(2) {
 					return api.Result(L, a.object)
 				}
 			}
@@ -92,9 +65,20 @@ func (as *actions) class() api.Class {
 }
 
 func (as *actions) actionClass() api.Class {
-	return api.Class{Name: "InputAction", Doc: "Keys and buttons under one name. It starts enabled.", Members: []api.Member{
+	return api.Class{Name: "InputAction", Doc: "Keys, buttons and sticks under one name. It starts enabled.", Members: []api.Member{
 		{Name: "IsPressed", Signature: "(): boolean", Doc: "Whether any of its bindings is down.", Run: func(L *lua.LState) int {
 			return api.Result(L, lua.LBool(len(api.Self[action](L).down) > 0))
+		}},
+		{Name: "ReadValue", Signature: "(): number", Doc: "How far it is pushed, from 0 to 1. A stick's x or y starts at -1.", Run: func(L *lua.LState) int {
+			a := api.Self[action](L)
+			vm.Charge(L, len(a.bindings)*bindingCost)
+			return api.Number(L, a.value())
+		}},
+		{Name: "ReadVector2", Signature: "(): Vector2", Doc: "Where its stick or d-pad points, with y up and a length of at most 1.", Run: func(L *lua.LState) int {
+			a := api.Self[action](L)
+			vm.Charge(L, len(a.bindings)*bindingCost)
+			x, y := a.vector()
+			return api.Result(L, values.New(L, values.Vector2{X: x, Y: y}))
 		}},
 		{Name: "OnPerformed", Signature: "(fn: fun()): Subscription", Doc: "Calls fn when it goes down.", Run: func(L *lua.LState) int {
 			return as.subscribe(L, &api.Self[action](L).performed)

@@ -21,6 +21,7 @@ type device struct {
 	plane      string
 	camera     camera // the main camera
 	input      Input
+	controls   controls
 	lastMedia  MediaID
 
 	origin     string          // the server's host name

@@ -55,6 +55,7 @@ func (d *Driver) Frame(dt time.Duration) {
 			d.run(e)
 		}
 	}
+	d.controls.endFrame()
 	d.upload()
 	d.sendAgentInput()
 	d.fetch()
@@ -73,8 +74,8 @@ func (d *Driver) show() {
 			}
 		}
 		for _, a := range in.actions.list {
-			if !a.disabled && len(a.Bindings) > 0 {
-				f.Actions = append(f.Actions, Action{in.module.Name, a.Name, a.Bindings[0]})
+			if !a.disabled && a.shownPath != "" {
+				f.Actions = append(f.Actions, Action{in.module.Name, a.name, a.shownPath})
 			}
 		}
 	}
@@ -105,6 +106,7 @@ func (d *Driver) Receive(topic string, data any) {
 	case modmsg.Table:
 		d.serverTable(m)
 	case modmsg.Console:
+		d.uploads.hear(m)
 		d.printServerLine(m.Line)
 	}
 }
@@ -163,18 +165,13 @@ func (d *Driver) Close() {
 // are released and ignore keys. So are those of other modules while a module's window locks the input.
 func (d *Driver) readInput() {
 	d.input = d.host.Input()
+	d.controls.beginFrame(d.input)
 	typing, locked := d.input.Typing, false
 	for in := range d.running() {
 		typing = typing || in.panel.Tree.Focused() != 0
 		locked = locked || in.locksInput()
 	}
 	for in := range d.running() {
-		for _, a := range in.actions.list {
-			if typing || locked && !in.locksInput() {
-				a.release()
-			} else if !a.disabled {
-				a.handleKeys(d.input.Keys)
-			}
-		}
+		in.actions.hear(typing || locked && !in.locksInput())
 	}
 }

@@ -57,5 +57,5 @@ type Panel struct {
 	Media func(ui.Texture) MediaID
 }
 
-// Action is an input action of a module, with the first path that is bound to it.
+// Action is an input action of a module, with the first path that is bound to it and is not a gamepad's.
 type Action struct{ Module, Name, Path string }

@@ -60,6 +60,9 @@ func (h *Headless) Release(path string) { h.input.Keys = append(h.input.Keys, Ke
 // MoveMouse puts the pointer at a pixel, counted from the top left.
 func (h *Headless) MoveMouse(x, y float64) { h.input.MouseX, h.input.MouseY = x, y }
 
+// MoveGamepad puts the sticks and the triggers where they stay until the next call.
+func (h *Headless) MoveGamepad(g Gamepad) { h.input.Gamepad = g }
+
 // Frame returns the latest frame, which is valid until the next.
 func (h *Headless) Frame() Frame { return h.frame }
 

@@ -48,6 +48,13 @@ type Input struct {
 	MouseX, MouseY float64 // pixels from the top left
 	Typing         bool    // a text field of the host, not of a module, has the focus
 	ConsoleVisible bool    // the host is showing the modules' console
+	Gamepad        Gamepad // its buttons are among the Keys
+}
+
+// Gamepad says where a gamepad's sticks and triggers are, without a dead zone. In the zero value all are at rest.
+type Gamepad struct {
+	LeftX, LeftY, RightX, RightY float64 // from -1 to 1, to the right and up
+	LeftTrigger, RightTrigger    float64 // from 0 to 1
 }
 
 // Key is a key or a button going down or up.

@@ -19,21 +19,29 @@ import (
 type entry struct {
 	name             string
 	reflex, fromGame bool
-	module           *module.Module // the latest version that compiled
+	module           *module.Module // the version that is loading, or else running, or else the latest that compiled
 	config           map[string]any // the settings that the player has made
 	hash             string         // the hash of the offered version, for a game's module
 	awaited          bool           // the offer or the download has yet to arrive
 
+	latest         *version // the version that began to load last
 	running, trial *instance
-	ended          State
-	reason         string
+	outcome
+}
+
+// An outcome says how an entry's last version ended, or why it did not load.
+type outcome struct {
+	ended      State
+	reason     string
+	superseded bool // the player chose another Reflex module, so the reason is no fault
 }
 
 // A version holds all that is needed to start a module's scripts.
 type version struct {
 	entry      *entry
 	module     *module.Module
-	config     map[string]any
+	config     map[string]any // every setting
+	given      map[string]any // the settings that the player has made
 	chunk      *vm.Chunk
 	fromGame   bool
 	storageKey string
@@ -45,7 +53,7 @@ func (r *Runner) prepare(m *module.Module, config map[string]any, fromGame bool,
 	if r.closed {
 		return nil, errClosed
 	}
-	v := &version{module: m, fromGame: fromGame, storageKey: r.storageKey(m, fromGame)}
+	v := &version{module: m, given: config, fromGame: fromGame, storageKey: r.storageKey(m, fromGame)}
 	for _, e := range r.entries {
 		if e != self && e.module != nil && r.active(e) && r.storageKey(e.module, e.fromGame) == v.storageKey && (!e.reflex || !m.IsReflex) {
 			return nil, fmt.Errorf("%q and %q have one Id, and would overwrite each other's Storage", e.name, m.Name)
@@ -80,7 +88,7 @@ func (r *Runner) replace(e *entry, m *module.Module) error {
 }
 
 func (r *Runner) begin(e *entry, v *version) {
-	v.entry = e
+	v.entry, e.latest = e, v
 	e.name, e.module, e.reflex, e.awaited, e.reason = v.module.Name, v.module, v.module.IsReflex, false, ""
 	e.dropTrial()
 	if e.reflex {
@@ -108,12 +116,12 @@ func (r *Runner) prefer(e *entry) {
 
 // isNewestChoice reports whether no Reflex module that was chosen after e is running or starting.
 func (r *Runner) isNewestChoice(e *entry) bool {
-	return e == r.chosen || r.chosen == nil || !r.active(r.chosen)
+	return e == r.chosen || r.chosen == nil || !r.chosen.reflex || !r.active(r.chosen)
 }
 
 func (e *entry) supersede(by *entry) {
 	if e != by && e.running == nil {
-		e.ended, e.reason = Stopped, fmt.Sprintf("%q was chosen instead", by.name)
+		e.outcome = outcome{ended: Stopped, reason: fmt.Sprintf("%q was chosen instead", by.name), superseded: true}
 	}
 }
 
@@ -127,7 +135,7 @@ func (e *entry) dropTrial() {
 // try runs an entry's trial for one frame. If the trial fails, the new version is refused. Once the trial has
 // loaded, the new version is started or, for a Reflex module, queued for upload.
 func (r *Runner) try(e *entry) {
-	trial := e.trial
+	trial, said := e.trial, e.trial.script.Problem()
 	switch _, err := trial.script.Load(trial.budget()); {
 	case err != nil:
 		e.dropTrial()
@@ -136,6 +144,9 @@ func (r *Runner) try(e *entry) {
 		}
 		r.refuse(e, trial.reason(err))
 	case !trial.script.Loaded():
+		if stall := trial.script.Problem(); stall != said {
+			r.print(stall)
+		}
 	case trial.module.IsReflex:
 		e.dropTrial()
 		r.queueUpload(trial.version)
@@ -174,7 +185,7 @@ func (r *Runner) start(v *version, number uint32) {
 			}
 		}
 	}
-	if v.module == v.entry.module {
+	if v == v.entry.latest {
 		v.entry.reason = ""
 	}
 	v.entry.running = r.newInstance(v, false)
@@ -183,11 +194,19 @@ func (r *Runner) start(v *version, number uint32) {
 
 // refuse records and prints why a new version will not run.
 func (r *Runner) refuse(e *entry, reason string) {
-	e.ended, e.reason = Refused, truncate(reason)
+	e.outcome = outcome{ended: Refused, reason: truncate(reason)}
 	if e.running != nil {
+		r.revert(e)
 		r.report(e.name, "not reloaded, so the old version runs on: %s", reason)
 	} else {
 		r.report(e.name, "not started: %s", reason)
+	}
+}
+
+// revert goes back to the code and the settings of the version that runs, unless another version is on its way.
+func (r *Runner) revert(e *entry) {
+	if v := e.running.version; !r.isComing(e) {
+		e.module, e.config, e.reflex, e.fromGame = v.module, v.given, v.module.IsReflex, v.fromGame
 	}
 }
 
@@ -195,7 +214,7 @@ func (r *Runner) refuse(e *entry, reason string) {
 func (r *Runner) halt(e *entry, state State, reason string) {
 	paired := e.running != nil && e.running.module.IsReflex
 	e.stop()
-	e.ended, e.reason = state, truncate(reason)
+	e.outcome = outcome{ended: state, reason: truncate(reason)}
 	if paired {
 		r.stopServerScript()
 	}

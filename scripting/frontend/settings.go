@@ -6,8 +6,8 @@ import (
 	"github.com/tickwire/tickwire/scripting/module"
 )
 
-// Module returns the latest version of a module that has compiled, and the value of each of its
-// settings. Both are nil until a version has compiled.
+// Module returns the latest version of a module that has compiled, and the value of each of its settings. If that
+// version is refused while an older one runs on, it returns the older one. Both are nil until a version has compiled.
 func (r *Runner) Module(name string) (*module.Module, map[string]any) {
 	e := r.find(name)
 	if e == nil || e.module == nil {

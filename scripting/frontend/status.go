@@ -1,6 +1,9 @@
 package frontend
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // State says whether a module is starting, is running, or has ended.
 type State uint8
@@ -27,6 +30,11 @@ type Status struct {
 	Reason string
 	// Reloading means that the module is running, and that a replacement is being loaded.
 	Reloading bool
+	// Superseded means that the module is stopped only because another Reflex module was chosen.
+	Superseded bool
+	// Problem says what is wrong with a module that is starting or running, with the file and line: a top level
+	// that does not end, or else the latest error in a callback of main.lua.
+	Problem string
 }
 
 // Statuses returns the status of the player's modules, in the order in which they run.
@@ -54,14 +62,34 @@ func (r *Runner) Settled() bool {
 
 func (r *Runner) status(e *entry) Status {
 	s := Status{Name: e.name, Reflex: e.reflex, FromGame: e.fromGame, State: e.ended, Reason: e.reason}
-	coming := e.awaited || e.trial != nil || r.uploads.contains(e)
+	coming := r.isComing(e)
 	switch {
 	case e.running != nil && e.running.script.Loaded():
 		s.State, s.Reloading = Running, coming
 	case e.running != nil || coming:
 		s.State = Starting
 	}
+	s.Superseded = s.State == Stopped && e.superseded
+	s.Problem = strings.TrimPrefix(r.problem(e), "["+e.name+"] ")
 	return s
+}
+
+// isComing reports whether a version of a module is being downloaded, tried or uploaded.
+func (r *Runner) isComing(e *entry) bool {
+	return e.awaited || e.trial != nil || r.uploads.contains(e)
+}
+
+// problem returns the console line for [Status.Problem], which is about the module's newest script.
+func (r *Runner) problem(e *entry) string {
+	switch q := &r.uploads; {
+	case e.trial != nil:
+		return e.trial.script.Problem()
+	case q.sent != nil && q.sent.entry == e:
+		return q.stall
+	case e.running != nil:
+		return e.running.script.Problem()
+	}
+	return ""
 }
 
 // active reports whether a module is running or starting.

@@ -2,9 +2,11 @@ package frontend
 
 import (
 	"cmp"
+	"strings"
 	"time"
 
 	"github.com/tickwire/tickwire/internal/wire/modmsg"
+	"github.com/tickwire/tickwire/scripting/internal/modules/modscript"
 )
 
 const (
@@ -21,6 +23,7 @@ type uploadQueue struct {
 	waiting, sent *version
 	number        uint32 // the instance number of the latest upload
 	early         []any  // the tables that the uploaded script has sent while loading
+	stall         string // the server's notice that the top level of the uploaded script does not end
 	notBefore     time.Duration
 	mustStop      bool
 }
@@ -40,6 +43,13 @@ func (q *uploadQueue) withdraw(e *entry) (uploaded bool) {
 	return uploaded
 }
 
+// hear notes a console line which says that the uploaded script's top level does not end.
+func (q *uploadQueue) hear(m modmsg.Console) {
+	if q.sent != nil && strings.HasSuffix(m.Line, modmsg.StallNotice) {
+		q.stall = truncate(modscript.Printable(m.Line))
+	}
+}
+
 func (r *Runner) queueUpload(v *version) {
 	if old := r.uploads.waiting; old != nil {
 		old.entry.supersede(v.entry)
@@ -50,6 +60,9 @@ func (r *Runner) queueUpload(v *version) {
 // upload sends a pending stop or upload. If the connection refuses it, the next frame tries again.
 func (r *Runner) upload() {
 	q := &r.uploads
+	if q.sent != nil && q.stall != "" && q.waiting != nil {
+		r.stopServerScript() // The answer to the upload may never come.
+	}
 	if q.mustStop {
 		q.mustStop = r.send(modmsg.Stop{}) != nil
 	}
@@ -58,7 +71,7 @@ func (r *Runner) upload() {
 	}
 	m := q.waiting.module
 	if r.send(modmsg.Start{Instance: q.number + 1, Name: m.Name, Source: m.Server, Config: q.waiting.config}) == nil {
-		q.sent, q.waiting, q.early = q.waiting, nil, nil
+		q.sent, q.waiting, q.early, q.stall = q.waiting, nil, nil, ""
 		q.number, q.notBefore = q.number+1, r.now+uploadSpacing
 	}
 }
@@ -134,7 +147,7 @@ func (r *Runner) serverRefused(number uint32, reason string) {
 func (r *Runner) serverStopped(number uint32, reason string) {
 	if in := r.reflexInstance(); in != nil && in.number == number {
 		in.entry.stop()
-		in.entry.ended, in.entry.reason = Stopped, truncate(reason)
+		in.entry.outcome = outcome{ended: Stopped, reason: truncate(reason)}
 		r.report(in.entry.name, "stopped: %s", in.entry.reason)
 	} else {
 		r.serverRefused(number, reason)

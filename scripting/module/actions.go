@@ -15,7 +15,7 @@ const maxActions = 256
 type Action struct {
 	Name string
 	Type string // "Button", "Value" or "PassThrough"
-	// Bindings are paths such as "<Keyboard>/v" and "<Mouse>/leftButton". Known keyboard and mouse paths are
+	// Bindings are paths such as "<Keyboard>/v" and "<Mouse>/leftButton". Known paths are
 	// converted to this standard letter case, whatever case the file uses.
 	Bindings []string
 }
@@ -87,7 +87,7 @@ func (m *Module) readPath(n *jsonfile.Node) (string, error) {
 		return "", n.Errorf(`%.100q is not a path such as "<Keyboard>/v" or "<Mouse>/leftButton"`, path)
 	}
 	// An unknown path is only a warning, because a host may support more devices than controls lists.
-	m.warn(n.Errorf("%.100q is no known key or mouse button%s", path, suggest.Hint(path, controls)))
+	m.warn(n.Errorf("%.100q is no known key, button or stick%s", path, suggest.Hint(path, controls)))
 	return path, nil
 }
 
@@ -104,6 +104,15 @@ var controls = func() (paths []string) {
 	}
 	for _, control := range strings.Fields("leftButton rightButton middleButton forwardButton backButton scroll scroll/up scroll/down scroll/y") {
 		paths = append(paths, "<Mouse>/"+control)
+	}
+	for _, control := range strings.Fields(`buttonSouth buttonEast buttonWest buttonNorth leftShoulder rightShoulder
+		leftTrigger rightTrigger select start leftStickPress rightStickPress`) {
+		paths = append(paths, "<Gamepad>/"+control)
+	}
+	for _, stick := range []string{"leftStick", "rightStick", "dpad"} {
+		for _, part := range []string{"", "/up", "/down", "/left", "/right", "/x", "/y"} {
+			paths = append(paths, "<Gamepad>/"+stick+part)
+		}
 	}
 	return paths
 }()

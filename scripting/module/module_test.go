@@ -215,7 +215,7 @@ func TestAScriptThatNoClientWouldRunDoesNotLoad(t *testing.T) {
 
 func TestABindingThatNothingPressesGetsAWarning(t *testing.T) {
 	m := mustLoad(t, tree{"inputs.json": `{"Actions": [{"Name": "Look", "Type": "Value", "Binding": "<Mouse>/delta"}]}`})
-	testkit.DeepEqual(t, m.Warnings, []string{`inputs.json:1: Actions[0].Binding: "<Mouse>/delta" is no known key or mouse button`})
+	testkit.DeepEqual(t, m.Warnings, []string{`inputs.json:1: Actions[0].Binding: "<Mouse>/delta" is no known key, button or stick`})
 }
 
 func TestCheckReadsTheInterface(t *testing.T) {

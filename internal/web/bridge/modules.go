@@ -17,6 +17,8 @@ type Listing struct {
 	Description string    `json:"description"`
 	IsReflex    bool      `json:"isReflex"`
 	IsFromGame  bool      `json:"isFromGame"`
+	IsAtFault   bool      `json:"isAtFault"` // the reason is a fault, which the author has to mend
+	Problem     string    `json:"problem"`
 	State       string    `json:"state"` // a frontend.State, "reloading" or "offered"
 	Reason      string    `json:"reason"`
 	Settings    []Setting `json:"settings"`
@@ -51,6 +53,7 @@ func ListModules(r *frontend.Runner) []Listing {
 func listingOf(r *frontend.Runner, status frontend.Status) Listing {
 	l := Listing{
 		Name: status.Name, IsReflex: status.Reflex, IsFromGame: status.FromGame,
+		IsAtFault: status.Reason != "" && !status.Superseded, Problem: status.Problem,
 		State: either(status.Reloading, "reloading", status.State.String()), Reason: status.Reason, Settings: []Setting{},
 	}
 	if m, config := r.Module(status.Name); m != nil {

@@ -54,8 +54,9 @@ func NewPage(language string, storage frontend.Storage) *Page {
 }
 
 // SetInput stores the page's input and passes its gestures to the panels. Call it before each
-// frame.
+// frame. Keys wait until a frame reads them, since the modules skip frames while the player moves to another room.
 func (page *Page) SetInput(input PageInput) {
+	input.Keys = append(page.input.Keys, input.Keys...)
 	page.input = input
 	for _, gesture := range input.Gestures {
 		for _, p := range page.panels {
@@ -67,7 +68,11 @@ func (page *Page) SetInput(input PageInput) {
 }
 
 // Input implements [frontend.Host].
-func (page *Page) Input() frontend.Input { return page.input.Input }
+func (page *Page) Input() frontend.Input {
+	input := page.input.Input
+	page.input.Keys = nil
+	return input
+}
 
 // ScreenSize implements [frontend.Host].
 func (page *Page) ScreenSize() (width, height float64) { return page.input.Width, page.input.Height }

@@ -79,6 +79,10 @@ type Stopped struct {
 // Console is a line for the player's console.
 type Console struct{ Line string }
 
+// StallNotice ends the Console line that names a top level which has run for long. A client that reads it stops
+// waiting for the answer to its Start.
+const StallNotice = "the top level has not ended, so the module cannot start; is this an endless loop?"
+
 // Chunk is a part of a packed module.
 type Chunk struct {
 	Hash   string

@@ -32,6 +32,9 @@ type Script struct {
 	loaded bool
 	ended  error
 
+	problem string  // see Problem
+	loading float64 // the seconds since the top level began, or since the last notice that it has stalled
+
 	meter     meter
 	clock     clock
 	round     round
@@ -59,7 +62,7 @@ func New(config Config) *Script {
 	s.round.add(func(L *lua.LState) {
 		L.Push(s.State.Load(config.Chunk))
 		L.Call(0, 0)
-		s.loaded = true
+		s.loaded, s.problem = true, ""
 	})
 	return s
 }
@@ -148,6 +151,10 @@ func (s *Script) setting(L *lua.LState, value any) lua.LValue {
 
 // Loaded reports whether the top level has run to its end.
 func (s *Script) Loaded() bool { return s.loaded }
+
+// Problem returns the console line which says that the top level has stalled or, once that has ended, the line of
+// the latest error in a callback. It is empty if there has been no such line.
+func (s *Script) Problem() string { return s.problem }
 
 // Close ends the script: no callback runs again, and its controls are cleared. It
 // must not be called during a step.

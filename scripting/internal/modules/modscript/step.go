@@ -3,11 +3,17 @@ package modscript
 import (
 	"errors"
 
+	"github.com/tickwire/tickwire/internal/wire/modmsg"
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
-// errorCost is the charge, in instructions, for reporting a callback's error.
-const errorCost = 500
+const (
+	// errorCost is the charge, in instructions, for reporting a callback's error.
+	errorCost = 500
+	// A top level that still runs after stallSeconds is named on the console, and again every stallRepeatSeconds.
+	// It is not ended, since it may only be slow.
+	stallSeconds, stallRepeatSeconds = 1, 10
+)
 
 // Report describes what a script did in one call of Step or Load.
 type Report struct {
@@ -61,8 +67,21 @@ func (s *Script) endStep() (Report, error) {
 	report := Report{Used: s.meter.used(), Suspended: s.ended == nil && !s.round.done()}
 	if report.Suspended {
 		s.console.warnOfSuspension(s.meter.Budget)
+		s.warnOfStall()
 	}
 	return report, s.ended
+}
+
+// warnOfStall names the line that a top level has reached, if it has run for long.
+func (s *Script) warnOfStall() {
+	if s.loaded || s.clock.step == 1 { // The first step's Delta passed before the script began.
+		return
+	}
+	s.loading += s.clock.Delta
+	if s.loading >= stallRepeatSeconds || s.loading >= stallSeconds && s.problem == "" {
+		s.problem, s.loading = s.console.formatHere(modmsg.StallNotice), 0
+		s.console.write(s.problem)
+	}
 }
 
 // planRound lists the jobs of the next round. Whatever arrives during the round waits
@@ -97,5 +116,6 @@ func (s *Script) fail(err error) {
 		return
 	}
 	s.meter.left -= errorCost
-	s.console.warn(located.Error())
+	s.problem = located.Error()
+	s.console.warn(s.problem)
 }

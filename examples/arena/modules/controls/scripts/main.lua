@@ -1,23 +1,19 @@
--- Turns keys and the mouse into AgentInput. A value holds until another is set, so
--- each is set only when it changes, which leaves room for the player's other modules.
+-- Turns keys, the mouse and a gamepad into AgentInput. A value holds until another is set,
+-- so each is set only when it changes, which leaves room for the player's other modules.
 local camera = Cameras.Main
 local up, down = InputActions:FindAction("Up"), InputActions:FindAction("Down")
 local left, right = InputActions:FindAction("Left"), InputActions:FindAction("Right")
-local fire = InputActions:FindAction("Fire")
+local fire, stick = InputActions:FindAction("Fire"), InputActions:FindAction("Look")
 local mouse = UI:GetMousePosition()
 local WHITE, GLASS = Color.new(1, 1, 1, 1), Color.new(0.04, 0.05, 0.08, 0.75)
 
-local function axis(less, more)
-  return (more:IsPressed() and 1 or 0) - (less:IsPressed() and 1 or 0)
-end
+local walking = Vector2.zero
 
 local function walk()
-  AgentInput:SetMoveDirection(Vector2.new(axis(left, right), axis(down, up)))
-end
-
-for _, key in ipairs({ up, down, left, right }) do
-  key:OnPerformed(walk)
-  key:OnCanceled(walk)
+  local way = Vector2.new(right:ReadValue() - left:ReadValue(), up:ReadValue() - down:ReadValue())
+  if way == walking then return end
+  walking = way
+  AgentInput:SetMoveDirection(way)
 end
 
 fire:OnPerformed(function() AgentInput:SetButtonState(EInputButton.Fire, true) end)
@@ -31,6 +27,10 @@ end)
 
 -- Yaw 0 is up the screen, and 90 is to the right. Pixels count downwards.
 local function look(agent)
+  if stick:IsPressed() then
+    local way = stick:ReadVector2()
+    return AgentInput:SetLookRotation(0, math.deg(math.atan(way.x, way.y)))
+  end
   local now = UI:GetMousePosition()
   if now == mouse then return end
   mouse = now
@@ -50,6 +50,7 @@ local function drawStatus(agent)
 end
 
 Scheduler:OnFrame(function()
+  walk()
   local agent = Agents:GetLocalAgent()
   if not agent then return end
   camera.Follow = agent.Entity

@@ -1,8 +1,8 @@
--- Turns keys and the mouse into the hero's input. The module starts afresh in each room.
+-- Turns keys, the mouse and a gamepad into the hero's input. The module starts afresh in each room.
 local hud = require("hud")
 
 local function isDown(action) return InputActions:FindAction(action):IsPressed() end
-local function axis(less, more) return (isDown(more) and 1 or 0) - (isDown(less) and 1 or 0) end
+local function axis(less, more) return InputActions:FindAction(more):ReadValue() - InputActions:FindAction(less):ReadValue() end
 
 local function target(hero)
   if isDown("Aim") then
