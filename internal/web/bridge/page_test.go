@@ -92,16 +92,16 @@ func TestWindowsCrossOnlyWhenTheyChange(t *testing.T) {
 	)
 	r := startModule(t, main, "ui/w.uxml", uxml)
 	windows := func(gestures ...Gesture) any { return at(r.frame(gestures...), -1, 0, 2) }
-	button := at(windows(), 0, 4, -1, 0)
+	button := at(windows(), 0, 4, 9, 0)
 	if again := windows(); again != nil {
 		t.Errorf("unchanged windows crossed again: %v", again)
 	}
 	click := Gesture{Kind: "click", Panel: 1, Element: ui.ID(at(button, 0).(float64))}
-	if text := at(windows(click), 0, 4, -1, 0, 3); text != "clicked" {
+	if text := at(windows(click), 0, 4, 9, 0, 3); text != "clicked" {
 		t.Errorf("after a click the button says %q", text)
 	}
 	r.load(main, "ui/w.uxml", uxml)
-	if text := at(windows(), 0, 4, -1, 0, 3); text != "new" {
+	if text := at(windows(), 0, 4, 9, 0, 3); text != "new" {
 		t.Errorf("after a reload the button says %q", text)
 	}
 	if late := windows(click); late != nil {
@@ -116,7 +116,7 @@ func TestStylesBecomeCSS(t *testing.T) {
 	if place := at(window, 1); place != "left:calc(50% + 5%);bottom:8px;translate:-50% 0;" {
 		t.Errorf("the window is placed by %q", place)
 	}
-	css := at(window, 4, -1, 0, 6).(string)
+	css := at(window, 4, 9, 0, 6).(string)
 	for _, want := range []string{";width:50%;inset:", "margin:1px auto 1px auto;", ";color:#ff000080;", "weight:bold;font-style:italic;", "center;--text-place:end;"} {
 		if !strings.Contains(css, want) {
 			t.Errorf("%q lacks %q", css, want)
@@ -134,4 +134,12 @@ func TestAListingHasSettingsThatJSONCanCarry(t *testing.T) {
 	if !strings.HasSuffix(string(got), want) {
 		t.Errorf("got %s", got)
 	}
+}
+
+func TestKeysWaitForAFrameThatReadsThem(t *testing.T) {
+	page, keys := NewPage("en", nil), []frontend.Key{{Path: "<Keyboard>/w"}, {Path: "<Keyboard>/s", Down: true}}
+	page.SetInput(PageInput{Input: frontend.Input{Keys: keys[:1:1]}})
+	page.SetInput(PageInput{Input: frontend.Input{Keys: keys[1:]}})
+	testkit.DeepEqual(t, page.Input().Keys, keys)
+	testkit.Equal(t, len(page.Input().Keys), 0)
 }

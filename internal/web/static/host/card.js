@@ -11,7 +11,7 @@ export class Card {
   #state = make("span", { className: "tw-state" });
   #facts = make("p", { className: "tw-facts" });
   #description = make("p");
-  #reason = make("p", { className: "tw-trouble" });
+  #reason = make("p");
   #settings = make("div");
   #start = make("button", { className: "tw-start" }, "Start");
   #remove = make("button", { className: "tw-remove" });
@@ -31,7 +31,6 @@ export class Card {
       make("header", {}, make("h3", {}, name), this.#state), this.#facts, this.#description, this.#reason, this.#settings,
       make("footer", {}, this.#start, this.#remove, this.#reset));
     this.node.dataset.name = name;
-    this.#remove.onclick = () => ask((choices) => choices.remove(name));
   }
 
   /** @param {Listing} module */
@@ -41,12 +40,14 @@ export class Card {
     setText(this.#state, state);
     setText(this.#facts, [isFromGame ? "From the game" : "Your own", isReflex && "Reflex", module.version].filter(Boolean).join(" · "));
     setText(this.#description, module.description);
-    setText(this.#reason, module.reason);
+    setText(this.#reason, [module.reason, module.problem].filter(Boolean).join("\n"));
+    this.#reason.className = module.isAtFault || module.problem ? "tw-trouble" : "tw-facts";
     setText(this.#remove, isFromGame ? "Stop" : "Remove");
     this.#start.hidden = !["offered", "refused", "stopped"].includes(state);
     this.#remove.hidden = state === "offered" || (isFromGame && !isReflex);
     this.#reset.hidden = module.settings.every((setting) => JSON.stringify(setting.value) === JSON.stringify(setting.default));
     this.#start.onclick = () => this.#ask((choices) => choices.start(module));
+    this.#remove.onclick = () => this.#ask((choices) => choices.remove(module));
     this.#reset.onclick = () => this.#ask((choices) => choices.reset(module));
     this.#makeRows(module);
     this.#rows.forEach((row, i) => {

@@ -1,23 +1,26 @@
 import { forgetFolder, keepFolder, keptFolders } from "./folders.js";
+import { Saved } from "./saved.js";
 import { explain } from "./storage.js";
 
 /**
  * @typedef {import("./runner.js").Listing} Listing
  * @typedef {import("./runner.js").Values} Values
- *
- * @typedef {object} Saved
- * @property {{name: string, isFromGame: boolean}} [reflex] the chosen Reflex module
- * @property {Record<string, Values>} [settings] by module
+ * @typedef {import("./runner.js").Folder} Folder
  */
 
-/** Does what the player asks of the modules, and does it again at the next visit to the game. */
+/**
+ * Does what the player asks of the modules, and does it again at the next visit to the game. A request is kept for
+ * that visit only once the module runs with it, so that a version that fails never replaces one that works.
+ */
 export class Choices {
   #runner;
   #game;
-  #key;
+  #saved;
   #complain;
-  /** @type {Map<string, import("./runner.js").Folder>} by their modules' names */
-  #folders = new Map();
+  /** @type {Map<string, {isReflex: boolean, folder: Folder}>} the player's own modules by name, as Start would load them */
+  #own = new Map();
+  /** @type {Map<string, {folder?: Folder, isConfigured?: boolean}>} the requests that have yet to run or fail, by module */
+  #requests = new Map();
 
   /**
    * @param {import("./runner.js").Runner} runner
@@ -27,51 +30,53 @@ export class Choices {
   constructor(runner, game, complain) {
     this.#runner = runner;
     this.#game = game;
-    this.#key = `tickwire/modules/${game}`;
+    this.#saved = new Saved(game, complain);
     this.#complain = complain;
   }
 
   /** Must come before the first frame, in which the game's modules start to download. It never fails. */
   async restore() {
-    const { reflex, settings = {} } = this.#read();
-    await this.#attempt("The saved settings are not used", () => this.#runner.recall(settings));
-    await this.#attempt("The chosen module is not started", () => reflex?.isFromGame && this.#runner.choose(reflex.name));
+    const { reflex, settings = {} } = this.#saved.read();
+    this.#attempt("The saved settings are not used", () => this.#runner.recall(settings));
+    this.#attempt("The chosen module is not started", () => reflex?.isFromGame && this.#runner.choose(reflex.name));
     for (const { name, isReflex, folder } of (await this.#attempt("Your own modules are not started", () => keptFolders(this.#game))) ?? []) {
-      const isWanted = !isReflex || (reflex?.name === name && !reflex.isFromGame);
-      await this.#attempt(`${name} is not started`, () => (isWanted ? this.#start(folder) : forgetFolder(this.#game, name)));
+      this.#own.set(name, { isReflex, folder });
+      if (!isReflex || (reflex?.name === name && !reflex.isFromGame)) this.#attempt(`${name} is not started`, () => this.#runner.load(folder));
     }
   }
 
+  /**
+   * Adds the player's own modules that have not been started in this visit to the runner's list.
+   * @returns {Listing[]}
+   */
   list() {
-    return this.#runner.list();
+    const listed = this.#runner.list().filter(({ name, state }) => state !== "offered" || !this.#own.has(name));
+    const idle = [...this.#own].filter(([name]) => !listed.some((module) => module.name === name));
+    const blank = { version: "", description: "", isFromGame: false, reason: "", isAtFault: false, problem: "", settings: [] };
+    return [...listed, ...idle.map(([name, { isReflex }]) => ({ ...blank, name, isReflex, state: /** @type {const} */ ("stopped") }))];
   }
 
   /** @param {Listing} module one that is offered, or has ended */
-  async start({ name, isFromGame, isReflex }) {
-    const folder = this.#folders.get(name);
-    if (isFromGame && isReflex) {
-      this.#runner.choose(name);
-      this.#save({ reflex: { name, isFromGame } });
-    } else if (folder) {
-      await this.load(folder);
-    } else {
-      this.#runner.configure(name, {});
-    }
+  start({ name, isFromGame, isReflex }) {
+    const own = isFromGame ? undefined : this.#own.get(name);
+    if (own) this.load(own.folder);
+    else if (isReflex) this.#runner.choose(name);
+    else this.#runner.configure(name, {});
+    this.#await(name, {});
   }
 
-  /** @param {import("./runner.js").Folder} folder */
-  async load(folder) {
-    const module = this.#start(folder);
-    if (!module) return;
-    if (module.isReflex) this.#save({ reflex: { name: module.name, isFromGame: false } });
-    await this.#attempt(`${module.name} is not kept for the next visit`, () => keepFolder({ game: this.#game, ...module, folder }));
+  /** @param {Folder} folder */
+  load(folder) {
+    const module = this.#runner.load(folder);
+    if (module) this.#await(module.name, { folder });
   }
 
-  /** @param {string} name */
-  async remove(name) {
-    this.#runner.remove(name);
-    if (this.#read().reflex?.name === name) this.#save({ reflex: undefined });
-    if (this.#folders.delete(name)) await forgetFolder(this.#game, name);
+  /** @param {Listing} module */
+  async remove({ name, isFromGame }) {
+    if (this.#runner.list().some((module) => module.name === name && module.state !== "offered")) this.#runner.remove(name);
+    this.#requests.delete(name);
+    if (this.#saved.read().reflex?.name === name) this.#saved.write({ reflex: undefined });
+    if (!isFromGame && this.#own.delete(name)) await forgetFolder(this.#game, name);
   }
 
   /**
@@ -80,48 +85,58 @@ export class Choices {
    */
   configure(name, values) {
     this.#runner.configure(name, values);
-    this.#saveSettings(name, { ...this.#read().settings?.[name], ...values });
+    this.#await(name, { isConfigured: true });
   }
 
   /** @param {Listing} module */
   reset({ name, settings }) {
-    this.#runner.configure(name, Object.fromEntries(settings.map((setting) => [setting.key, setting.default])));
-    this.#saveSettings(name, {});
+    this.configure(name, Object.fromEntries(settings.map((setting) => [setting.key, setting.default])));
   }
 
-  /** @param {import("./runner.js").Folder} folder */
-  #start(folder) {
-    const module = this.#runner.load(folder);
-    if (module) this.#folders.set(module.name, folder);
-    return module;
+  /** Keeps what has begun to run, and forgets what has failed. Call it after each frame. */
+  follow() {
+    if (this.#requests.size === 0) return;
+    const listed = this.#runner.list();
+    for (const [name, { folder, isConfigured }] of this.#requests) {
+      const module = listed.find((other) => other.name === name);
+      if (module?.state === "starting" || module?.state === "reloading") continue;
+      this.#requests.delete(name);
+      if (module?.state === "running") {
+        if (module.isReflex) this.#saved.write({ reflex: { name, isFromGame: module.isFromGame } });
+        if (isConfigured) this.#keepSettings(module);
+        if (folder && !module.reason) this.#keepFolder(module, folder); // With a reason, it is the old version that runs.
+      } else if (module && folder) {
+        this.#own.set(name, { isReflex: module.isReflex, folder }); // Start tries it again, in this visit only.
+      }
+    }
   }
 
   /**
    * @param {string} name
-   * @param {Values} values
+   * @param {{folder?: Folder, isConfigured?: boolean}} request
    */
-  #saveSettings(name, values) {
-    const settings = { ...this.#read().settings, [name]: values };
-    this.#save({ settings });
-    this.#runner.recall(settings);
+  #await(name, request) {
+    this.#requests.set(name, { ...this.#requests.get(name), ...request });
   }
 
   /**
-   * Reads afresh, since another tab may have written.
-   * @returns {Saved}
+   * @param {Listing} module
+   * @param {Folder} folder
    */
-  #read() {
-    try {
-      return JSON.parse(localStorage.getItem(this.#key) ?? "{}") ?? {};
-    } catch (thrown) {
-      this.#complain(`The saved choices cannot be read: ${explain(thrown)}`);
-      return {};
-    }
+  #keepFolder({ name, isReflex }, folder) {
+    this.#own.set(name, { isReflex, folder });
+    this.#attempt(`${name} is not kept for the next visit`, () => keepFolder({ game: this.#game, name, isReflex, folder }));
   }
 
-  /** @param {Saved} changes */
-  #save(changes) {
-    this.#attempt("This is not kept for the next visit", () => localStorage.setItem(this.#key, JSON.stringify({ ...this.#read(), ...changes })));
+  /**
+   * A setting that is at its default is left out, and so follows a later version's default.
+   * @param {Listing} module
+   */
+  #keepSettings(module) {
+    const changed = module.settings.filter((setting) => JSON.stringify(setting.value) !== JSON.stringify(setting.default));
+    const settings = { ...this.#saved.read().settings, [module.name]: Object.fromEntries(changed.map(({ key, value }) => [key, value])) };
+    this.#saved.write({ settings });
+    this.#runner.recall(settings);
   }
 
   /**

@@ -6,7 +6,7 @@ const FOLLOWING = 24;
 
 /** The latest lines that modules have printed. */
 export class Console {
-  node = make("div", { className: "tw-console", role: "log" });
+  node = make("div", { className: "tw-console", role: "log", tabIndex: 0 });
   #isFollowing = true;
 
   constructor() {

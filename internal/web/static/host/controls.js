@@ -1,3 +1,4 @@
+import { readGamepads } from "./gamepads.js";
 import { BUTTON_PATHS, pathOfKey } from "./keys.js";
 
 const FIELDS = "input:not([type=checkbox], [type=color]), select, textarea, [contenteditable]";
@@ -7,7 +8,7 @@ const DISTURBING = /^(.|Arrow.+|Page.+|Home|End|Backspace)$/;
 /** Keys that stay the browser's even if a module binds them. */
 const RESERVED = /^F(5|11|12)$/;
 
-/** The keyboard, the mouse, and a finger on the canvas. */
+/** The keyboard, the mouse, gamepads, and a finger on the canvas. */
 export class Controls {
   /** @type {import("./output.js").Action[]} the enabled ones */
   actions = [];
@@ -42,7 +43,9 @@ export class Controls {
 
   /** Returns what has happened since the last call, as a frontend.Input. */
   take() {
-    return { keys: this.#changes.splice(0), ...this.#mouse, typing: document.activeElement?.matches(FIELDS) ?? false };
+    const gamepad = readGamepads();
+    if (gamepad) this.#hold("gamepad", gamepad.buttons);
+    return { keys: this.#changes.splice(0), ...this.#mouse, gamepad: gamepad?.axes, typing: document.activeElement?.matches(FIELDS) ?? false };
   }
 
   /**

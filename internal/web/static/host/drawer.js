@@ -1,6 +1,7 @@
 import { arrange, make, setText } from "./dom.js";
 import { Card } from "./card.js";
 import { Console } from "./console.js";
+import { dropFocus } from "./controls.js";
 import { readFolder } from "./folders.js";
 import { explain } from "./storage.js";
 
@@ -18,7 +19,7 @@ export class Drawer {
   #sheet = make("aside", { className: "tw-sheet", ariaLabel: "Modules" },
     make("nav", { role: "tablist" }, ...this.#tabs.map((tab) => tab.button)), ...this.#tabs.map((tab) => tab.page));
   #toggle = make("button", { className: "tw-toggle", title: "Modules and console", onclick: () => this.#setOpen(Boolean(this.#sheet.hidden)) });
-  node = make("div", { className: "tw-drawer" }, this.#sheet, this.#toggle);
+  node = make("div", { className: "tw-drawer" }, this.#toggle, this.#sheet);
 
   /** @type {Map<string, Card>} */
   #cards = new Map();
@@ -28,7 +29,7 @@ export class Drawer {
   constructor() {
     this.#select(this.#modules);
     this.#setOpen(false);
-    this.node.onkeydown = (event) => void (event.key === "Escape" && this.#setOpen(false));
+    addEventListener("keydown", (event) => this.#keyDown(event), true);
     setInterval(() => this.#refresh(), REFRESH_MS);
   }
 
@@ -40,6 +41,12 @@ export class Drawer {
   /** @param {string} line */
   print(line) {
     this.#console.print(line);
+  }
+
+  /** Returns what is wrong with each module, for a page that shows it over the game. */
+  problems() {
+    return (this.#choices?.list() ?? []).flatMap(({ name, isAtFault, reason, problem }) =>
+      [isAtFault && reason, problem].filter(Boolean).map((text) => `${name}: ${text}`));
   }
 
   /** @param {string} trouble */
@@ -77,10 +84,23 @@ export class Drawer {
     this.#refresh();
   }
 
+  /**
+   * While the drawer is open, Tab and Escape do not reach the game. A field elsewhere keeps its Escape.
+   * @param {KeyboardEvent} event
+   */
+  #keyDown(event) {
+    if (this.#sheet.hidden) return;
+    const isInside = this.node.contains(document.activeElement);
+    const closes = event.key === "Escape" && (isInside || !document.activeElement?.matches("input"));
+    if (closes || event.key === "Tab") event.stopPropagation();
+    if (closes && isInside) dropFocus();
+    if (closes) this.#setOpen(false);
+  }
+
   #refresh() {
     if (document.hidden) return;
     const modules = this.#choices?.list() ?? [];
-    this.#toggle.classList.toggle("tw-troubled", modules.some((module) => module.state === "refused"));
+    this.#toggle.classList.toggle("tw-troubled", modules.some((module) => module.isAtFault || module.problem));
     if (this.#sheet.hidden) return;
     this.#cards = new Map(modules.map(({ name }) => [name, this.#cards.get(name) ?? new Card(name, (request) => this.#ask(request))]));
     for (const module of modules) this.#cards.get(module.name)?.show(module);
