@@ -50,7 +50,7 @@ func (p modulesPage) awaitLineOnce(text string) {
 
 // TestAnAuthorsRoundOfEdits takes one page through its steps, since a page is slow to load.
 func TestAnAuthorsRoundOfEdits(t *testing.T) {
-	files := script("")
+	files := script(samplerGame)
 	for path, text := range map[string]string{
 		"game.json":                          `{"uploads": "any"}`,
 		"modules/offered/module.json":        `{"Name": "offered", "IsReflex": true}`,
@@ -59,7 +59,8 @@ func TestAnAuthorsRoundOfEdits(t *testing.T) {
 	} {
 		files[path] = &fstest.MapFile{Data: []byte(text)}
 	}
-	p := modulesPage{openStock(t, serveGame(t, files, tickwire.ServerConfig{}).PageURL()).awaitGame(), t}
+	p := modulesPage{openStock(t, serveGame(t, files, tickwire.ServerConfig{}).PageURL()), t}
+	p.Wait(`stock.client`)
 	p.Click(".tw-toggle")
 	p.awaitState(gamesCard, "offered")
 

@@ -43,12 +43,6 @@ export class Drawer {
     this.#console.print(line);
   }
 
-  /** Returns what is wrong with each module, for a page that shows it over the game. */
-  problems() {
-    return (this.#choices?.list() ?? []).flatMap(({ name, isAtFault, reason, problem }) =>
-      [isAtFault && reason, problem].filter(Boolean).map((text) => `${name}: ${text}`));
-  }
-
   /** @param {string} trouble */
   complain(trouble) {
     setText(this.#trouble, trouble);

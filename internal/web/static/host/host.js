@@ -26,6 +26,8 @@ export class ModuleHost {
   #drawer = new Drawer();
   /** @type {Runner | undefined} */
   #runner;
+  /** @type {Choices | undefined} */
+  #choices;
   /** @type {import("./output.js").Frame | undefined} */
   #frame;
   #frameAt = 0;
@@ -97,6 +99,12 @@ export class ModuleHost {
     this.#controls.press(path, isDown);
   }
 
+  /** Returns what is wrong with each module, for a page that shows it over the game. */
+  problems() {
+    return (this.#choices?.list() ?? []).flatMap(({ name, isAtFault, reason, problem }) =>
+      [isAtFault && reason, problem].filter(Boolean).map((text) => `${name}: ${text}`));
+  }
+
   /** @param {string} line */
   print(line) {
     this.#drawer.print(line);
@@ -109,6 +117,7 @@ export class ModuleHost {
   #use(runner, choices) {
     this.#drawer.use(choices);
     this.#runner = runner;
+    this.#choices = choices;
     this.#frame = undefined;
     this.#controls.actions = [];
     this.#windows.show([]);
@@ -131,6 +140,7 @@ export class ModuleHost {
     const input = { ...this.#controls.take(), gestures: this.#windows.takeGestures(), consoleVisible: this.#drawer.showsConsole, width, height };
     const output = this.#runner?.frame({ ...input, view: this.#view() });
     if (output) readOutput(output, this.#audience);
+    this.#choices?.follow();
     this.#frameAt = performance.now();
   }
 

@@ -25,7 +25,9 @@ import { storage } from "./storage.js";
  * @property {boolean} isReflex
  * @property {boolean} isFromGame
  * @property {"offered" | "starting" | "running" | "reloading" | "refused" | "stopped"} state
- * @property {string} reason
+ * @property {string} reason why it is refused or stopped, or why its new version was
+ * @property {boolean} isAtFault the reason is a fault, and not that another module was chosen
+ * @property {string} problem an endless top level, or the latest error in a callback of main.lua
  * @property {Setting[]} settings
  *
  * @typedef {{label: string, files: {path: string, bytes: Uint8Array}[]}} Folder
