@@ -19,8 +19,11 @@ func TestTheGameViewShowsBadEditsAndPauses(t *testing.T) {
 	page := openStock(t, server.PageURL()).awaitGame()
 	page.Wait(`document.querySelector("#controls kbd")`)
 
+	const module = "modules/controls/scripts/main.lua"
 	for _, edit := range []struct{ file, code, shown string }{
 		{"game.lua", "\nreturn return", "game.lua:2"},
+		{module, `error("<b>at the top")`, "<b>at the top"},
+		{module, `Scheduler:OnFrame(function() error("in a frame") end)`, "in a frame"},
 	} {
 		path := filepath.Join(dir, edit.file)
 		good := testkit.Must(os.ReadFile(path))

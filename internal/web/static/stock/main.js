@@ -29,7 +29,7 @@ async function join() {
     showWaiting("Connecting", `Joining as ${options.name}`);
     const game = await fetchGame();
     setUpRoster(game.name);
-    if (game.watch && !knownGame?.watch) showProblems();
+    if (game.watch && !knownGame?.watch) showProblems(stage.host);
     knownGame = game;
     client = await stage.host.join(options).catch((thrown) => {
       if (!["refused", "full"].includes(thrown.code) || !fallBack()) throw thrown;

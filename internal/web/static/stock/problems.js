@@ -7,8 +7,9 @@ const REFRESH_MS = 500;
 
 /**
  * Keeps the banner up to date for as long as the page is open.
+ * @param {import("../host/host.js").ModuleHost} host
  */
-export async function showProblems() {
+export async function showProblems(host) {
   const text = element("pre");
   const button = element("button", "", "Hide");
   const banner = byId("problems");
@@ -19,7 +20,7 @@ export async function showProblems() {
     banner.hidden = true;
   };
   for (;;) {
-    const problems = [await fetchRefusal()].filter(Boolean).join("\n\n");
+    const problems = [await fetchRefusal(), ...host.problems()].filter(Boolean).join("\n\n");
     if (!problems) dismissed = "";
     setText(text, problems);
     banner.hidden = problems === dismissed || !problems;
