@@ -17,7 +17,7 @@ type despawnedLog struct {
 	views     *visibility.Views
 	sightings map[sighting]bool
 	traces    map[ecs.Entity]visibility.Trace // a trace counts only once its entity has despawned
-	unindexed []entityTrace                   // these move to traces only if a notification needs them, which keeps despawns cheap
+	unindexed []entityTrace                   // these move to traces only if a notification or an effect needs them, which keeps despawns cheap
 }
 
 type entityTrace struct {
@@ -62,7 +62,7 @@ func (d *despawnedLog) trace(entities ...ecs.Entity) {
 // noteSightings records, for each of the given entities that has despawned, the players whose views still hold it.
 func (d *despawnedLog) noteSightings(entities []ecs.Entity, players []*player) {
 	for _, e := range entities {
-		if d.world.Alive(e) {
+		if e == ecs.None || d.world.Alive(e) {
 			continue
 		}
 		for _, t := range d.unindexed {

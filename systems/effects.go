@@ -147,13 +147,23 @@ func (n *notifier) deliverSpawns() {
 	}
 }
 
+// noteEffectSightings records whether the players of an origin saw the despawned objects that their effects name.
+func (n *notifier) noteEffectSightings(o *origin, spawned ecs.Entity) {
+	for i, credited := range o.players {
+		if p := n.roster.byEntity[credited]; p != nil && p.state != away {
+			n.despawned.noteSightings([]ecs.Entity{o.objects[i], spawned}, []*player{p})
+		}
+	}
+}
+
 // dropHiddenEffects keeps the ids of hidden objects from the players, whose clients cannot have predicted with them.
+// An object that has despawned counts as it does for a notification.
 func (n *notifier) dropHiddenEffects() {
 	if !n.sim.HasPredictedRules() {
 		return
 	}
 	for _, p := range n.roster.seated {
-		isHidden := func(e ecs.Entity) bool { return n.sim.world.Alive(e) && !p.view.Sees(e) }
+		isHidden := func(e ecs.Entity) bool { return e != ecs.None && !n.mayName(p, e) }
 		p.effects = slices.DeleteFunc(p.effects, func(e Effect) bool { return isHidden(e.By) || isHidden(e.Spawned) })
 	}
 }

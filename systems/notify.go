@@ -115,13 +115,22 @@ func (n *notifier) notificationBytes() (bytes int64) {
 	return bytes
 }
 
-// noteLastSightings records who saw the despawned entities that pending notifications mention. Call it before
-// updating the views, because an update drops despawned entities.
+// noteLastSightings records who saw the despawned entities that pending notifications and effects mention. Call it
+// before updating the views, because an update drops despawned entities.
 func (n *notifier) noteLastSightings() {
 	for _, note := range n.pending {
 		n.despawned.noteSightings(note.required, n.roster.seated)
 		n.despawned.noteSightings(note.named, n.roster.seated)
+		n.noteEffectSightings(&note.origin, ecs.None)
 	}
+	for _, spawn := range n.sim.effects.spawns {
+		n.noteEffectSightings(&spawn.origin, spawn.entity)
+	}
+}
+
+// mayName reports whether a player may be told an entity's id. The views must be up to date.
+func (n *notifier) mayName(p *player, e ecs.Entity) bool {
+	return p.view.Sees(e) || n.despawned.wasSeenBy(p, e)
 }
 
 // deliver hands the pending notifications to their recipients. The views must be up to date.
@@ -142,7 +151,7 @@ func (n *notifier) deliver() {
 }
 
 func (n *notifier) deliverTo(p *player, note pendingNotification) {
-	sees := func(e ecs.Entity) bool { return p.view.Sees(e) || n.despawned.wasSeenBy(p, e) }
+	sees := func(e ecs.Entity) bool { return n.mayName(p, e) }
 	if all(note.required, sees) {
 		p.effects = note.origin.appendNotification(p.effects, p.entity, len(p.notifications))
 		p.notifications = append(p.notifications, note.masked(sees))
