@@ -23,7 +23,7 @@ func TestPathAndSeekGoRoundAWallInBothPlanes(t *testing.T) {
 			me = World:Spawn({ Position = { x = 2.5, [UP] = 2.5, [OFF] = 7 } })
 			goal = World:Spawn({ Position = { x = 4.5, [UP] = 2.5, [OFF] = 9 } })
 			for _, corner in ipairs(World:Path(me, goal, { radius = 0.5 })) do print(corner.x, corner[UP], corner[OFF]) end
-			print(#World:Path(me, Vector2.new(0, 9)), World:Path(me, Vector2.new(3.5, 0.5)))
+			print(#World:Path(me, { [UP] = 9 }), World:Path(me, { x = 3.5, [UP] = 0.5 }))
 			me:Add("Seek", { target = goal, speed = 30 })
 		end)
 		World:System("watch", { stage = "post", after = "seek", run = function() print(me.Position.x, me.Position[UP], me.Position[OFF]) end })`

@@ -30,7 +30,7 @@ func TestRaysMeetTilesAndCollidersInBothPlanes(t *testing.T) {
 			print(hit.entity:Has("TileMap"), hit.position.x, hit.position[UP], hit.position[OFF], hit.normal.x, hit.normal[UP], hit.distance)
 		end
 		show(World:Raycast(me, { [UP] = 3 }, 10, { with = "Health" }))
-		show(World:Raycast(me.Position, Vector2.new(0, 1), 4.5))
+		show(World:Raycast(me.Position, { [UP] = 1 }, 4.5))
 		show(World:Raycast(me, Vector3.new(1, 0, 0), 10))
 		print(World:Raycast(me, { [UP] = 1 }, 4.4), World:Raycast(me, Vector3.zero, 0))
 	end)`
@@ -41,6 +41,29 @@ func TestRaysMeetTilesAndCollidersInBothPlanes(t *testing.T) {
 			testkit.NoError(t, err)
 			return m.SetSolid(0, 5, true)
 		}}.start(t).wantPrinted(wall + wall + "false 3 0.5 7 -1 0 2.5; nil nil")
+	}
+}
+
+func TestAVector2IsXAndYInEveryQuestion(t *testing.T) {
+	const script = `World:OnStart(function()
+		local at = Vector2.new(3, 4)
+		local here = World:Spawn({ Position = at, Collider = {} })
+		World:Spawn({ Position = { x = 3, z = 4 } })
+		print(World:Near(at, 1)[1] == here, World:Nearest(at, 1) == here)
+		for _, ask in ipairs({
+			function() return World:Raycast(Vector2.new(0, 4), { x = 1 }, 9).distance end,
+			function() return World:Raycast({ x = 3 }, Vector2.new(0, 1), 9).distance end,
+			function() return World:Path({}, at)[1].y end,
+		}) do
+			local ok, answer = pcall(ask)
+			print(ok and answer or answer:match("the %a+ is a Vector2"))
+		end
+	end)`
+	for plane, want := range map[space.Plane]string{
+		space.XY: "true true; 2.5; 3.5; 4",
+		space.XZ: "true true; the position is a Vector2; the direction is a Vector2; the position is a Vector2",
+	} {
+		setup{script: script, room: systems.Config{Plane: plane}}.start(t).wantPrinted(want)
 	}
 }
 

@@ -13,8 +13,7 @@ import (
 	"github.com/tickwire/tickwire/space"
 )
 
-// ReadPoint reads a method's argument as a point for ToPlane. It takes what ReadPosition takes, but the x and y of
-// a Vector2 are the two axes of the plane.
+// ReadPoint reads a method's argument as a point for ToPlane. It takes an entity, or what readVector takes.
 func (q *Questions) ReadPoint(L *lua.LState, method string, lv lua.LValue) values.Vector3 {
 	if q.Source.EntityOf(lv) != ecs.None {
 		return q.ReadPosition(L, method, lv)
@@ -42,12 +41,13 @@ func (q *Questions) readPosition(L *lua.LState, method string, lv lua.LValue) va
 	return at
 }
 
-// readVector reads finite coordinates, and lays a Vector2 in the plane. name says what they are.
+// readVector reads finite coordinates for ToPlane. name says what they are. A Vector2 is x and y, as in a Position,
+// so the plane xz would silently drop half of it. It is refused there.
 func (q *Questions) readVector(L *lua.LState, method, name string, lv lua.LValue) values.Vector3 {
 	v := q.readAxes(L, method, name, lv)
 	CheckFinite(L, method, v.X, v.Y, v.Z)
-	if _, isFlat := values.As[values.Vector2](lv); isFlat {
-		return q.FromPlane(space.Point{X: v.X, Y: v.Y}, values.Vector3{})
+	if _, isFlat := values.As[values.Vector2](lv); isFlat && q.Plane == space.XZ {
+		api.Raisef(L, "%s: the %s is a Vector2, which has no z, and the game's plane is xz; use Vector3.new(x, 0, z)", method, name)
 	}
 	return v
 }
