@@ -11,7 +11,7 @@ type Walls struct {
 // Size returns the width and the height in tiles.
 func (w *Walls) Size() (width, height int) { return w.width, w.height }
 
-// Version changes whenever the size or a tile does.
+// Version changes whenever the size does, or a tile becomes solid or open.
 func (w *Walls) Version() uint64 { return w.version }
 
 // Solid reports whether a tile is solid. No tile outside the map is.
