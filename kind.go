@@ -40,6 +40,9 @@ func (k *Kind) Setup(setup func(*Room) error) { k.setups = append(k.setups, setu
 // changes from game.json, and may run often. It cannot change Name, Plane or PlayersCannotStartRooms.
 func (k *Kind) Override(change func(*Settings)) { k.overrides = append(k.overrides, change) }
 
+// SettingsOf returns the settings of the rooms of a kind, which are Game.Settings with the kind's overrides.
+func (g *Game) SettingsOf(kind string) Settings { return g.kindOrDefault(kind).settings(g.Settings) }
+
 // KeepsData reports whether the game asks for anything to outlast a room's stop, in any kind of room.
 func (g *Game) KeepsData() bool { return g.servedKinds(g.Settings).KeepsData() }
 

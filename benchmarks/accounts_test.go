@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tickwire/tickwire/internal/bots/summary"
 	"github.com/tickwire/tickwire/internal/storage/accounts"
 	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/testkit/testdb"
@@ -121,7 +122,7 @@ func timeEach(b *testing.B, work func()) {
 func reportTimes(b *testing.B, times []time.Duration) {
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(median(times).Seconds()*1000, "p50-ms")
-	b.ReportMetric(percentile(times, 99).Seconds()*1000, "p99-ms")
+	b.ReportMetric(summary.Percentile(times, 99).Seconds()*1000, "p99-ms")
 }
 
 // fillAccounts writes the documented tables itself, since a million joins would each wait for the disk.

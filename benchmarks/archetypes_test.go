@@ -7,6 +7,7 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/systems"
 )
 
@@ -17,7 +18,7 @@ func BenchmarkArchetypes(b *testing.B) {
 		b.Run(fmt.Sprint(tables), func(b *testing.B) {
 			room := systems.NewRoom(systems.Config{})
 			spawnOnePerTable(b, room.World(), tables)
-			clients := newClientGroup(room)
+			clients := newClientGroup(room, wire.Limits{})
 			if err := errors.Join(room.Start(), clients.join(1, room.Tick)); err != nil {
 				b.Fatal(err)
 			}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tickwire/tickwire/internal/bots/stepclient"
+	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/systems"
 )
@@ -19,8 +20,8 @@ type clientGroup struct {
 	peers      []*stepclient.Peer
 }
 
-func newClientGroup(room *systems.Room) *clientGroup {
-	return &clientGroup{room: room, replicator: netsync.New(room, netsync.Config{})}
+func newClientGroup(room *systems.Room, limits wire.Limits) *clientGroup {
+	return &clientGroup{room: room, replicator: netsync.New(room, netsync.Config{Limits: limits})}
 }
 
 // join lets players in, and calls tick until each holds its whole view.

@@ -7,14 +7,16 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/systems"
 )
 
 // Play says how MeasureGame plays a game.
 type Play struct {
 	Players, Ticks int
-	Rate           float64 // how many random commands each player sends in a second of the room's time
-	Seed           uint64  // of those commands
+	Rate           float64     // how many random commands each player sends in a second of the room's time
+	Seed           uint64      // of those commands
+	Limits         wire.Limits // on each player's commands; zero means the defaults
 }
 
 // MeasureGame attaches a replicator to a started room, lets players join, and then
@@ -24,7 +26,7 @@ type Play struct {
 // result's Workload is for the caller to name.
 func MeasureGame(ctx context.Context, room *systems.Room, play Play) (Result, error) {
 	tick := func() error { return cmp.Or(room.Tick(), ctx.Err()) }
-	clients := newClientGroup(room)
+	clients := newClientGroup(room, play.Limits)
 	if err := clients.join(play.Players, tick); err != nil {
 		return Result{}, err
 	}

@@ -5,8 +5,9 @@ import (
 	"context"
 	"fmt"
 	"runtime"
-	"slices"
 	"time"
+
+	"github.com/tickwire/tickwire/internal/bots/summary"
 )
 
 const (
@@ -134,15 +135,8 @@ func (s samples) summarize(entities int) Result {
 		UPerEntity:     median(s.costs) / float64(entities),
 		TicksPerSecond: float64(len(s.ticks)) / max(total, 1).Seconds(),
 		P50:            p50,
-		P99:            percentile(s.ticks, 99),
+		P99:            summary.Percentile(s.ticks, 99),
 	}
 }
 
-func median[T cmp.Ordered](values []T) T { return percentile(values, 50) }
-
-// percentile returns the least value that p percent of the values do not exceed.
-// It sorts them.
-func percentile[T cmp.Ordered](values []T, p int) T {
-	slices.Sort(values)
-	return values[(len(values)*p+99)/100-1]
-}
+func median[T cmp.Ordered](values []T) T { return summary.Percentile(values, 50) }

@@ -7,6 +7,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/tickwire/tickwire/internal/bots/summary"
 	"github.com/tickwire/tickwire/internal/testkit/race"
 	"github.com/tickwire/tickwire/systems"
 )
@@ -58,8 +59,8 @@ func benchmarkSiege(b *testing.B, hogs int) {
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(float64(len(ticks))/b.Elapsed().Seconds(), "ticks/s")
 	for _, p := range []int{50, 99} {
-		b.ReportMetric(percentile(ticks, p).Seconds()*1000, fmt.Sprint("ms/tick-p", p))
-		b.ReportMetric(percentile(steps, p).Seconds()*1000, fmt.Sprint("ms/modules-p", p))
+		b.ReportMetric(summary.Percentile(ticks, p).Seconds()*1000, fmt.Sprint("ms/tick-p", p))
+		b.ReportMetric(summary.Percentile(steps, p).Seconds()*1000, fmt.Sprint("ms/modules-p", p))
 	}
 	b.ReportMetric(100*slices.Min(shares), "%ran-least")
 	b.ReportMetric(100*median(shares), "%ran-median")

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/client"
+	"github.com/tickwire/tickwire/internal/bots/summary"
 	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/testkit/testgame"
 	"github.com/tickwire/tickwire/internal/testkit/testnet"
@@ -90,7 +91,7 @@ func TestReactionTakesOneTickOnlyInServerLua(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
 				ticks := reactions(t, line, main, server, switches)
 				least, most = slices.Min(ticks), slices.Max(ticks)
-				t.Logf("%s line, %s: least %d, p50 %d, p99 %d, most %d ticks", name, file, least, median(ticks), percentile(ticks, 99), most)
+				t.Logf("%s line, %s: least %d, p50 %d, p99 %d, most %d ticks", name, file, least, median(ticks), summary.Percentile(ticks, 99), most)
 			})
 			return least, most
 		}

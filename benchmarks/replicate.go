@@ -75,7 +75,7 @@ func newScenarioRun(build scenarioBuilder, entities int) (*scenarioRun, error) {
 
 // runScenario starts a room, lets clients join, and runs the warm-up ticks.
 func runScenario(room *systems.Room, built scenario, clients int) (*scenarioRun, error) {
-	s := &scenarioRun{newClientGroup(room), built}
+	s := &scenarioRun{newClientGroup(room, wire.Limits{}), built}
 	if err := errors.Join(room.AddSystem(systems.Func("script", s.play)), room.Start()); err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/internal/bots/stepclient"
 	"github.com/tickwire/tickwire/internal/testkit"
+	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/internal/wire/modmsg"
 	"github.com/tickwire/tickwire/scripting/backend"
 	"github.com/tickwire/tickwire/scripting/module"
@@ -73,7 +74,7 @@ func newSiege(tb testing.TB, aimers, hogs int, clock func() time.Time, pause fun
 	room, err := game.NewRoom(tickwire.RoomConfig{Seed: 1})
 	testkit.NoError(tb, err)
 	tb.Cleanup(room.Release)
-	s := &siege{clientGroup: newClientGroup(room), tb: tb, pool: backend.NewPool(0), pause: pause}
+	s := &siege{clientGroup: newClientGroup(room, wire.Limits{}), tb: tb, pool: backend.NewPool(0), pause: pause}
 	backend.New(room, s.replicator.OpenMail(), backend.Config{Uploads: backend.Uploads(game.Settings.Uploads), Pool: s.pool, Clock: clock})
 	testkit.NoError(tb, s.join(hogs+aimers, room.Tick))
 	for i, p := range s.peers[:hogs] {

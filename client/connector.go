@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/tickwire/tickwire/internal/parallel/wait"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/netsync/transport"
 )
@@ -159,7 +160,7 @@ func (n *connector) reconnect(ctx context.Context, cause error) (*connection, er
 	}
 	for time.Since(n.outageSince) <= n.reconnectFor {
 		n.route.failed(cause)
-		if !pause(ctx, n.backoff/2+rand.N(n.backoff/2)) {
+		if !wait.Sleep(ctx, n.backoff/2+rand.N(n.backoff/2)) {
 			return nil, ctx.Err()
 		}
 		n.backoff = min(2*n.backoff, maxBackoff)

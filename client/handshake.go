@@ -7,6 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/tickwire/tickwire/internal/parallel/wait"
 	"github.com/tickwire/tickwire/internal/wire"
 	"github.com/tickwire/tickwire/internal/wire/repair"
 	"github.com/tickwire/tickwire/netsync/transport"
@@ -50,7 +51,7 @@ func (n *connector) connect(ctx context.Context, timeout time.Duration) (conn *c
 			err = &ServerError{CodeBusy, "the cluster's nodes do not agree on where the room is"}
 		case err != nil && n.hello.WasSent && worthRedialing(err) && !hasCode(err, CodeBusy):
 			n.route.url, n.hello.WasSent = asked, false
-			if !pause(ctx, movePause) {
+			if !wait.Sleep(ctx, movePause) {
 				return nil, ctx.Err()
 			}
 		default:
@@ -58,15 +59,6 @@ func (n *connector) connect(ctx context.Context, timeout time.Duration) (conn *c
 		}
 	}
 	return nil, err
-}
-
-func pause(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
-	}
 }
 
 // connectOnce dials, says hello, and waits for the welcome.

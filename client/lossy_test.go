@@ -9,6 +9,7 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/client"
+	"github.com/tickwire/tickwire/internal/bots/summary"
 	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/internal/testkit/testgame"
 	"github.com/tickwire/tickwire/internal/testkit/testnet"
@@ -30,8 +31,6 @@ type feel struct {
 	staleness []time.Duration // the age of the replica just before each update
 	commands  []time.Duration // from sending a command to its outcome
 }
-
-func percentile(sorted []time.Duration, p int) time.Duration { return sorted[(len(sorted)-1)*p/100] }
 
 // A feeler is a client over QUIC that measures its line.
 type feeler struct {
@@ -76,9 +75,8 @@ func (f *feeler) play(d time.Duration) (met feel) {
 			met.staleness = append(met.staleness, time.Since(f.start)-time.Duration(shown)*time.Second/30)
 		}
 	}
-	met.commands = slices.Sorted(slices.Values(answered))
+	met.commands = answered
 	slices.Sort(met.gaps)
-	slices.Sort(met.staleness)
 	return met
 }
 
@@ -89,10 +87,10 @@ func TestLossSeldomHoldsUpTicksOrCommands(t *testing.T) {
 			link.Loss = loss
 			met := joinFeeler(t, jostlingGame("100"), link).play(150 * time.Second)
 			short, _ := slices.BinarySearch(met.gaps, 100*time.Millisecond+1)
-			long, command := float64(len(met.gaps)-short)/(30*150), percentile(met.commands, 99)
+			long, command := float64(len(met.gaps)-short)/(30*150), summary.Percentile(met.commands, 99)
 			t.Logf("at %v%% loss, %.2f%% of the gaps are over 100 ms, and a command's p99 is %v", 100*loss, 100*long, command)
 			// QUIC does not repeat a run exactly, and a few more unlucky commands would decide the p99.
-			if long > allowed || percentile(met.commands, 97) > 300*time.Millisecond {
+			if long > allowed || summary.Percentile(met.commands, 97) > 300*time.Millisecond {
 				t.Error("that is too slow")
 			}
 		})
@@ -118,7 +116,7 @@ func TestASlowLineGetsFewerUpdatesThatAreFresh(t *testing.T) {
 		} {
 			f.line.Set(phase.link)
 			met := f.play(phase.lasts)
-			stale, command := percentile(met.staleness, 100), percentile(met.commands, 50)
+			stale, command := summary.Percentile(met.staleness, 100), summary.Percentile(met.commands, 50)
 			t.Logf("%s: %d updates, the worst staleness is %v, and a command's p50 is %v", phase.name, len(met.gaps), stale, command)
 			if stale > phase.stale || command > phase.command {
 				t.Error("that is too slow")

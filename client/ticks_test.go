@@ -13,6 +13,7 @@ import (
 
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/parallel/wait"
 	"github.com/tickwire/tickwire/internal/testkit"
 	"github.com/tickwire/tickwire/netsync"
 	"github.com/tickwire/tickwire/netsync/transport"
@@ -82,7 +83,7 @@ func (r *clockRig) serve() *transport.MemoryListener {
 	var running sync.WaitGroup
 	ctx, agent := r.t.Context(), ecs.None
 	running.Go(func() {
-		for gap := tickLength; pause(ctx, max(gap, tickLength)); {
+		for gap := tickLength; wait.Sleep(ctx, max(gap, tickLength)); {
 			r.mutex.Lock()
 			if gap, now = r.gap, (deed{}); gap > 0 {
 				testkit.NoError(r.t, room.Tick())
@@ -144,7 +145,7 @@ func (r *clockRig) setGap(gap time.Duration) {
 func (r *clockRig) idle(d time.Duration) {
 	ctx, cancel := context.WithTimeout(r.t.Context(), d)
 	defer cancel()
-	for r.polls && pause(ctx, time.Second/60) {
+	for r.polls && wait.Sleep(ctx, time.Second/60) {
 		testkit.NoError(r.t, r.Poll())
 	}
 	for ctx.Err() == nil {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/tickwire/tickwire"
 	"github.com/tickwire/tickwire/benchmarks"
+	"github.com/tickwire/tickwire/internal/parallel/wait"
 )
 
 const pollInterval = 100 * time.Millisecond
@@ -73,8 +74,8 @@ type window struct {
 func (s *server) measure(ctx context.Context, c config) (window, error) {
 	before := s.scrape()
 	for ; before["tickwire_clients"] < float64(c.bots); before = s.scrape() {
-		if err := pause(ctx, pollInterval); err != nil {
-			return window{}, fmt.Errorf("%.0f of %d bots have joined: %w", before["tickwire_clients"], c.bots, err)
+		if !wait.Sleep(ctx, pollInterval) {
+			return window{}, fmt.Errorf("%.0f of %d bots have joined: %w", before["tickwire_clients"], c.bots, context.Cause(ctx))
 		}
 	}
 	start := time.Now()
@@ -83,21 +84,14 @@ func (s *server) measure(ctx context.Context, c config) (window, error) {
 		return window{}, fmt.Errorf("-cpuprofile: %w", err)
 	}
 	defer stopProfile()
-	err = pause(ctx, c.duration)
+	if !wait.Sleep(ctx, c.duration) {
+		err = context.Cause(ctx)
+	}
 	w := window{s.scrape(), time.Since(start).Seconds()}
 	for name, value := range before {
 		w.grown[name] -= value
 	}
 	return w, err
-}
-
-func pause(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
 }
 
 func startProfile(path string) (stop func(), err error) {

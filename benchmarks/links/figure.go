@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"time"
+
+	"github.com/tickwire/tickwire/internal/bots/summary"
 )
 
 // A figure is one measurement. Its value is NaN if there were no samples, which meets no target.
@@ -43,8 +45,8 @@ func share(name string, part, whole int, counted string, t target) figure {
 // percentile returns a percentile of times in milliseconds. The 100th is the longest time.
 func percentile(name string, times []time.Duration, p int, counted string, t target) figure {
 	f := figure{name, math.NaN(), " ms", t, fmt.Sprint(len(times), " ", counted)}
-	if n := len(times); n > 0 {
-		f.value = math.Round(slices.Sorted(slices.Values(times))[min(n*p/100, n-1)].Seconds() * 1000)
+	if len(times) > 0 {
+		f.value = math.Round(summary.Percentile(slices.Clone(times), p).Seconds() * 1000)
 	}
 	return f
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/tickwire/tickwire/benchmarks"
 	"github.com/tickwire/tickwire/internal/parallel"
+	"github.com/tickwire/tickwire/internal/server/rooms"
 	"github.com/tickwire/tickwire/internal/suggest"
 )
 
@@ -144,7 +145,8 @@ func (a *app) benchGame(ctx context.Context, args []string, f benchFlags) error 
 		return err
 	}
 	defer room.Release()
-	result, err := benchmarks.MeasureGame(ctx, room, benchmarks.Play{Players: f.players, Ticks: f.ticks, Rate: f.rate, Seed: f.room.seed})
+	limits := rooms.CommandLimits(game.SettingsOf(room.Config().Kind))
+	result, err := benchmarks.MeasureGame(ctx, room, benchmarks.Play{Players: f.players, Ticks: f.ticks, Rate: f.rate, Seed: f.room.seed, Limits: limits})
 	if faults := room.Faults().Distinct(); len(faults) > 0 {
 		return faults[0] // The error of a failed join is meant for players, and hides the cause.
 	}

@@ -24,6 +24,22 @@ func runLine(ctx context.Context, game *tickwire.Game, line string) (status int,
 	return status, out.String(), errs.String()
 }
 
+func TestBenchKeepsToTheCommandLimitsOfTheKindOfRoom(t *testing.T) {
+	dir := saveFiles(t, t.TempDir(), map[string]string{
+		"game.json": `{"limits": {"commandsPerSecond": 1000, "commandBurst": 1000},
+			"rooms": {"strict": {"limits": {"commandsPerSecond": 1, "commandBurst": 1}}}}`,
+		"game.lua":         `Commands:Define("wave", { from = "player", run = function() end })`,
+		"rooms/strict.lua": "",
+	})
+	for kind, wantsRefusals := range map[string]bool{"main": false, "strict": true} {
+		_, stdout, stderr := runLine(t.Context(), nil, "bench "+dir+" --ticks 90 --players 1 --rate 300 --json --kind "+kind)
+		var result benchmarks.Result
+		if err := json.Unmarshal([]byte(stdout), &result); err != nil || result.Commands < 800 || (result.Refused > 0) != wantsRefusals {
+			t.Errorf("%s: %d of %d commands were refused; %v %s", kind, result.Refused, result.Commands, err, stderr)
+		}
+	}
+}
+
 func TestProgramsOwnGameTakesNoFolder(t *testing.T) {
 	game := gameOf(func(*systems.Tick) error { return nil })
 	for line, want := range map[string]int{"sim": 0, "check": 0, "sim dir": 2, "check dir": 2, "bench ./dir": 2} {

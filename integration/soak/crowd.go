@@ -9,6 +9,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/tickwire/tickwire/internal/parallel/wait"
 )
 
 // A habit is one way in which a client behaves during a visit to the server. Each habit has a fixed number of
@@ -62,7 +64,7 @@ func startCrowd(ctx context.Context, url string, seed uint64) *crowd {
 }
 
 func (s *seat) run(ctx context.Context) {
-	for s.err == nil && rest(ctx, s.between(100*time.Millisecond, time.Second)) {
+	for s.err == nil && wait.Sleep(ctx, s.between(100*time.Millisecond, time.Second)) {
 		s.visits++
 		if err := s.habit.visit(s, ctx); err != nil {
 			s.err = fmt.Errorf("%s, visit %d: %w", s.habit.name, s.visits, err)
@@ -72,15 +74,6 @@ func (s *seat) run(ctx context.Context) {
 
 func (s *seat) between(least, most time.Duration) time.Duration {
 	return least + time.Duration(s.dice.Int64N(int64(most-least)))
-}
-
-// rest sleeps for span, or until ctx ends. It returns false if ctx has ended.
-func rest(ctx context.Context, span time.Duration) bool {
-	select {
-	case <-time.After(span):
-	case <-ctx.Done():
-	}
-	return ctx.Err() == nil
 }
 
 // wait returns once the last visits have ended.

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+
+	"github.com/tickwire/tickwire/internal/bots/summary"
 )
 
 // heapSamples holds sizes of the live heap in bytes, measured at even intervals over a run.
@@ -22,8 +24,7 @@ func liveHeap() uint64 {
 // fifth, which is the warm-up.
 func (h heapSamples) levels() (early, late uint64) {
 	fifth := len(h) / 5
-	median := func(part heapSamples) uint64 { return slices.Sorted(slices.Values(part))[len(part)/2] }
-	return median(h[fifth : 2*fifth]), median(h[len(h)-fifth:])
+	return summary.Percentile(slices.Clone(h[fifth:2*fifth]), 50), summary.Percentile(slices.Clone(h[len(h)-fifth:]), 50)
 }
 
 // outcome is what a run has counted.

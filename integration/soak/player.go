@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/tickwire/tickwire/client"
+	"github.com/tickwire/tickwire/internal/parallel/wait"
 	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/netsync/transport/quic"
 )
@@ -94,14 +95,14 @@ func (p *player) pause(ctx context.Context) error {
 	if err := errors.Join(p.dropIn(ctx), p.step()); err != nil {
 		return err
 	}
-	rest(ctx, p.seat.between(time.Second, 6*time.Second))
+	wait.Sleep(ctx, p.seat.between(time.Second, 6*time.Second))
 	return p.dropIn(ctx)
 }
 
 func (p *player) freeze(ctx context.Context) error {
 	err := p.dropIn(ctx)
 	p.gone.Store(true)
-	rest(ctx, frozenFor)
+	wait.Sleep(ctx, frozenFor)
 	return err
 }
 
@@ -109,7 +110,7 @@ func (p *player) freeze(ctx context.Context) error {
 func (p *player) play(ctx context.Context, span time.Duration) (err error) {
 	for end := time.Now().Add(span); err == nil && ctx.Err() == nil && time.Now().Before(end); {
 		err = p.step()
-		rest(ctx, stepInterval)
+		wait.Sleep(ctx, stepInterval)
 		err = errors.Join(err, p.Poll())
 		p.count()
 	}

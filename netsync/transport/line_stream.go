@@ -9,6 +9,8 @@ import (
 	"os"
 	"sync"
 	"time"
+
+	"github.com/tickwire/tickwire/internal/parallel/wait"
 )
 
 // maxPieces is how many pieces of a stream may be on their way in one direction.
@@ -132,7 +134,7 @@ func (r relay) sendAll(from io.Reader, pieces chan<- piece) {
 
 // send tries until the piece gets through.
 func (r relay) send(p piece) {
-	if !isClosed(r.stopped) && !r.lane.carry(len(p.data), func() { close(p.arrived) }) {
+	if !wait.IsClosed(r.stopped) && !r.lane.carry(len(p.data), func() { close(p.arrived) }) {
 		time.AfterFunc(r.lane.patience(), func() { r.send(p) })
 	}
 }

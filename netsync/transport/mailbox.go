@@ -3,6 +3,8 @@ package transport
 import (
 	"bytes"
 	"net"
+
+	"github.com/tickwire/tickwire/internal/parallel/wait"
 )
 
 const (
@@ -29,7 +31,7 @@ func newMailbox(end *pipeEnd) *mailbox {
 func (m *mailbox) MaxDatagram() int { return packetSize }
 
 func (m *mailbox) SendDatagram(datagram []byte) {
-	if len(datagram) <= packetSize && !isClosed(m.ended) {
+	if len(datagram) <= packetSize && !wait.IsClosed(m.ended) {
 		m.post(bytes.Clone(datagram))
 	}
 }
@@ -49,7 +51,7 @@ func (m *mailbox) receive(datagram []byte) {
 }
 
 func (m *mailbox) ReadDatagram() ([]byte, error) {
-	if isClosed(m.ended) {
+	if wait.IsClosed(m.ended) {
 		return nil, net.ErrClosed
 	}
 	select {
@@ -57,14 +59,5 @@ func (m *mailbox) ReadDatagram() ([]byte, error) {
 		return datagram, nil
 	case <-m.ended:
 		return nil, net.ErrClosed
-	}
-}
-
-func isClosed(signal <-chan struct{}) bool {
-	select {
-	case <-signal:
-		return true
-	default:
-		return false
 	}
 }

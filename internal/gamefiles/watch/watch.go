@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"github.com/fsnotify/fsnotify"
+
+	"github.com/tickwire/tickwire/internal/parallel/wait"
 )
 
 const (
@@ -112,12 +114,10 @@ func (f *Folder) settle(ctx context.Context) (listing, error) {
 	return now, nil
 }
 
-// nextWithin returns a listing as soon as it differs from now, or the same listing once wait has passed.
-func (f *Folder) nextWithin(ctx context.Context, now listing, wait time.Duration) (listing, error) {
-	for ; wait > 0; wait -= debounce {
-		select {
-		case <-time.After(debounce):
-		case <-ctx.Done():
+// nextWithin returns a listing as soon as it differs from now, or the same listing once limit has passed.
+func (f *Folder) nextWithin(ctx context.Context, now listing, limit time.Duration) (listing, error) {
+	for ; limit > 0; limit -= debounce {
+		if !wait.Sleep(ctx, debounce) {
 			return nil, ctx.Err()
 		}
 		if later := f.list(); !later.equal(now) {

@@ -13,6 +13,8 @@ import (
 	"runtime/trace"
 	"strconv"
 	"time"
+
+	"github.com/tickwire/tickwire/internal/parallel/wait"
 )
 
 const maxProfileSeconds = 600
@@ -66,8 +68,5 @@ func record(w http.ResponseWriter, r *http.Request, start func(io.Writer) error,
 		return
 	}
 	defer stop()
-	select {
-	case <-time.After(span):
-	case <-r.Context().Done():
-	}
+	wait.Sleep(r.Context(), span)
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tickwire/tickwire/internal/parallel/wait"
 	"github.com/tickwire/tickwire/internal/storage/accounts"
 )
 
@@ -58,10 +59,7 @@ func (h *Handle) Watch(ctx context.Context, wanted func(hold accounts.Hold, isDe
 				wanted(hold, slices.Contains(news.Deleted, hold))
 			}
 		}
-		select {
-		case <-time.After(pollEvery):
-		case <-ctx.Done():
-		}
+		wait.Sleep(ctx, pollEvery)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"github.com/tickwire/tickwire/internal/parallel/wait"
 	"github.com/tickwire/tickwire/internal/server/services"
 	"github.com/tickwire/tickwire/internal/storage/accounts"
 	"github.com/tickwire/tickwire/systems/outbox"
@@ -116,9 +117,7 @@ func (d *Deliverer) call(key outbox.Key, call outbox.Call) {
 // at once to a database that is back.
 func (d *Deliverer) retry(try func() bool) {
 	for pause := firstPause; !try(); pause = min(2*pause, longestPause) {
-		select {
-		case <-time.After(pause/2 + rand.N(pause/2)):
-		case <-d.ctx.Done():
+		if !wait.Sleep(d.ctx, pause/2+rand.N(pause/2)) {
 			return
 		}
 	}

@@ -40,6 +40,7 @@ type Server struct {
 	switchedOff        *prometheus.GaugeVec
 	saves, failedSaves prometheus.Counter
 	saveHolds          prometheus.Histogram
+	failedCalls        prometheus.Counter
 }
 
 // New returns metrics that are all zero. connections returns the number of open connections.
@@ -64,6 +65,7 @@ func New(connections func() int, modules *backend.Pool) *Server {
 	s.waiting = f.NewGauge(gauge("outbox_entries", "Profiles, scores, bans, calls, moves and new rooms that wait to leave their rooms."))
 	s.saves, s.failedSaves = f.NewCounter(counter("saves", "Saves written.")), f.NewCounter(counter("failed_saves", "Saves that could not be written."))
 	s.saveHolds = f.NewHistogram(prometheus.HistogramOpts{Name: "save_hold_seconds", Help: "The time for which a save holds its room.", Buckets: tickBuckets})
+	s.failedCalls = f.NewCounter(counter("failed_calls", "Calls to services that were given up, or could not be sent."))
 	roundTrips := f.NewHistogram(prometheus.HistogramOpts{Name: "round_trip_seconds", Help: "Clients' round trips, a few samples a second for each.", Buckets: roundTripBuckets})
 	s.Net.OnRoundTrip = func(roundTrip time.Duration) { roundTrips.Observe(roundTrip.Seconds()) }
 	f.NewGaugeFunc(gauge("connections", "Open connections, handshakes included."), func() float64 { return float64(connections()) })
@@ -121,6 +123,9 @@ func (s *Server) Overloaded(lost time.Duration) { s.lost.Add(lost.Seconds()) }
 
 // DroppedPrint counts a line that a script has printed beyond the limit.
 func (s *Server) DroppedPrint() { s.droppedPrints.Inc() }
+
+// CallFailed counts a call to a service that was given up, or could not be sent.
+func (s *Server) CallFailed() { s.failedCalls.Inc() }
 
 // SaveHeldTick counts the time that a room has spent copying its state.
 func (s *Server) SaveHeldTick(held time.Duration) { s.saveHolds.Observe(held.Seconds()) }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tickwire/tickwire/internal/parallel/wait"
 	"github.com/tickwire/tickwire/internal/storage/saves"
 	"github.com/tickwire/tickwire/netsync"
 )
@@ -76,9 +77,7 @@ func (s *Set) keepReporting(ctx context.Context) {
 		if known := s.nodes.Load(); known == nil || !slices.Equal(*known, addresses) {
 			s.nodes.Store(&addresses)
 		}
-		select {
-		case <-time.After(reportEvery):
-		case <-ctx.Done():
+		if !wait.Sleep(ctx, reportEvery) {
 			return
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/tickwire/tickwire/internal/parallel/wait"
 	"github.com/tickwire/tickwire/internal/server/database"
 	"github.com/tickwire/tickwire/internal/storage/accounts"
 	"github.com/tickwire/tickwire/netsync"
@@ -85,7 +86,7 @@ func (r *roomRunner) enter(ctx context.Context, request netsync.Request) (*netsy
 		if link, err := try(ctx); !errors.Is(err, errAskAgain) {
 			return link, err
 		}
-		if !sleep(ctx, pause) {
+		if !wait.Sleep(ctx, pause) {
 			return nil, ctx.Err()
 		}
 	}
@@ -140,14 +141,4 @@ func (e *entrance) resolve(ctx context.Context) (*netsync.Link, error) {
 		return nil, err
 	}
 	return e.ask(ctx, e.checkBan)
-}
-
-// sleep reports false if ctx ends first.
-func sleep(ctx context.Context, duration time.Duration) bool {
-	select {
-	case <-time.After(duration):
-		return true
-	case <-ctx.Done():
-		return false
-	}
 }

@@ -34,7 +34,7 @@ func (s *Set) openOutside(identity []byte) error {
 		}
 	}
 	s.metrics.WatchDatabase(s.database.IsDown)
-	s.services = services.NewCaller(s.config.Services)
+	s.services = services.NewCaller(s.config.Services, s.metrics.CallFailed)
 	s.boards = boards.NewRefresher(func(ctx context.Context, board string, limit int) (rows []accounts.Row, err error) {
 		err = s.database.Use(ctx, func(db *accounts.DB) (err error) { rows, err = db.Top(ctx, board, limit); return err })
 		return rows, err

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/tickwire/tickwire/internal/parallel/wait"
 	"github.com/tickwire/tickwire/internal/server/inspector/probe"
 	"github.com/tickwire/tickwire/internal/server/metrics"
 	"github.com/tickwire/tickwire/internal/storage/recording"
@@ -102,7 +103,7 @@ func (r *roomRunner) run(ctx context.Context) error {
 func (r *roomRunner) publish() {
 	r.metrics.SetWaiting(r.room.Outbox().Len())
 	r.hasProfiles.Store(r.room.HasProfiles())
-	r.status.setRunning(r.room, r.paused, !isClosed(r.set.begun))
+	r.status.setRunning(r.room, r.paused, !wait.IsClosed(r.set.begun))
 }
 
 // awaitStart waits for the room, and returns the error that has kept it from starting, if any.

@@ -8,6 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	"github.com/tickwire/tickwire/internal/parallel/wait"
 )
 
 const (
@@ -63,7 +65,7 @@ func (r *roomRunner) awaitShutdown(since time.Time) error {
 		case <-r.done:
 		case <-time.After(time.Until(since.Add(limit))):
 		}
-		return isClosed(r.done)
+		return wait.IsClosed(r.done)
 	}
 	if stopsWithin(stalledAfter) {
 		return nil
@@ -72,13 +74,4 @@ func (r *roomRunner) awaitShutdown(since time.Time) error {
 		return nil
 	}
 	return fmt.Errorf("room %s has stalled in %s, and loses whatever came after its last save", r.name, r.activity())
-}
-
-func isClosed(c <-chan struct{}) bool {
-	select {
-	case <-c:
-		return true
-	default:
-		return false
-	}
 }

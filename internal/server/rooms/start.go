@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/tickwire/tickwire/internal/parallel/wait"
 	"github.com/tickwire/tickwire/internal/server/inspector/probe"
 	"github.com/tickwire/tickwire/internal/storage/recording"
 	"github.com/tickwire/tickwire/netsync"
@@ -71,7 +72,7 @@ func (r *roomRunner) prepareForProfiles(room *systems.Room) error {
 	switch {
 	case !room.HasProfiles():
 		return nil
-	case r.set.store == nil && !isClosed(r.set.begun):
+	case r.set.store == nil && !wait.IsClosed(r.set.begun):
 		return ErrNeedsStore
 	}
 	return r.set.requireDatabase()
@@ -134,6 +135,6 @@ func (r *roomRunner) abandonStart(ctx context.Context) {
 	runIsolated(r.logger, r.logFailedStart)
 	close(r.ready)
 	if !errors.Is(r.startErr, errNoSave) {
-		sleep(ctx, restartDelay)
+		wait.Sleep(ctx, restartDelay)
 	}
 }

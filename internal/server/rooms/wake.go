@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tickwire/tickwire/internal/parallel/wait"
 	"github.com/tickwire/tickwire/internal/storage/saves"
 	"github.com/tickwire/tickwire/netsync"
 )
@@ -78,7 +79,7 @@ func (s *Set) wake(name string) (isSettled bool) {
 func (s *Set) wakeAll(names []string) {
 	for {
 		names = slices.DeleteFunc(names, func(name string) bool { return s.ctx.Err() != nil || s.wake(name) })
-		if len(names) == 0 || !sleep(s.ctx, wakeAgainAfter) {
+		if len(names) == 0 || !wait.Sleep(s.ctx, wakeAgainAfter) {
 			return
 		}
 	}
@@ -87,7 +88,7 @@ func (s *Set) wakeAll(names []string) {
 // wakeLater wakes a room after a while, unless the server has stopped by then.
 func (s *Set) wakeLater(name string, after time.Duration) {
 	go func() {
-		if sleep(s.ctx, after) {
+		if wait.Sleep(s.ctx, after) {
 			s.wakeAll([]string{name})
 		}
 	}()
@@ -97,7 +98,7 @@ func (s *Set) wakeLater(name string, after time.Duration) {
 func (s *Set) wakeSaved(filter func(name string) bool) {
 	names, err := s.store.Rooms(s.ctx)
 	for ; err != nil; names, err = s.store.Rooms(s.ctx) {
-		if !sleep(s.ctx, wakeAgainAfter) {
+		if !wait.Sleep(s.ctx, wakeAgainAfter) {
 			return
 		}
 	}
@@ -110,7 +111,7 @@ func (s *Set) keepWaking() {
 		return
 	}
 	go s.wakeSaved(func(string) bool { return true })
-	for before := s.nodeList(); s.cluster != nil && sleep(s.ctx, watchNodesEvery); {
+	for before := s.nodeList(); s.cluster != nil && wait.Sleep(s.ctx, watchNodesEvery); {
 		nodes := s.nodeList()
 		if slices.ContainsFunc(before, func(node string) bool { return !slices.Contains(nodes, node) }) {
 			go s.wakeSaved(s.looksAfter)

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"golang.org/x/time/rate"
+
+	"github.com/tickwire/tickwire/internal/parallel/wait"
 )
 
 const (
@@ -40,16 +42,18 @@ type Caller struct {
 	transport *http.Transport
 	endpoints map[string]*endpoint
 	warnings  rate.Sometimes
+	onFailure func()
 }
 
-// NewCaller returns a caller for services that have passed Check.
-func NewCaller(services map[string]Service) *Caller {
+// NewCaller returns a caller for services that have passed Check. It calls onFailure, on any goroutine, for each
+// call that is given up or cannot be sent.
+func NewCaller(services map[string]Service, onFailure func()) *Caller {
 	// A transport, unlike an http.Client, follows no redirects.
 	transport := &http.Transport{
 		Proxy: http.ProxyFromEnvironment, ForceAttemptHTTP2: true,
 		MaxIdleConnsPerHost: maxAtOnce, IdleConnTimeout: time.Minute, MaxResponseHeaderBytes: maxAnswerBytes,
 	}
-	c := &Caller{transport: transport, endpoints: map[string]*endpoint{}, warnings: rate.Sometimes{Interval: warnEvery}}
+	c := &Caller{transport: transport, endpoints: map[string]*endpoint{}, warnings: rate.Sometimes{Interval: warnEvery}, onFailure: onFailure}
 	for name, service := range services {
 		c.endpoints[name] = &endpoint{service, transport, make(chan struct{}, maxAtOnce)}
 	}
@@ -68,11 +72,13 @@ func (c *Caller) Post(ctx context.Context, request Request, logger *slog.Logger)
 		c.warnings.Do(func() {
 			logger.Warn("the game has called a service that the server does not know, and gets status 0", "add", "--service "+request.Service+"=URL")
 		})
+		c.onFailure()
 		return Answer{}, nil
 	}
 	url, err := e.urlOf(request.Path)
 	if err != nil {
 		logger.Error("a call is not sent, and the game gets status 0", "cause", err.Error())
+		c.onFailure()
 		return Answer{}, nil
 	}
 	var last Answer
@@ -93,12 +99,11 @@ func (c *Caller) Post(ctx context.Context, request Request, logger *slog.Logger)
 			return Answer{}, ctx.Err()
 		case try == maxTries:
 			logger.Error("a call has failed, and is given up", "path", request.Path, "tries", try, "status", last.Status, "cause", result.cause())
+			c.onFailure()
 			return last, nil
 		}
 		// The random part keeps calls that have failed together from coming back together.
-		select {
-		case <-time.After(max(pause+rand.N(pause/4), min(result.retryAfter, maxPause))):
-		case <-ctx.Done():
+		if !wait.Sleep(ctx, max(pause+rand.N(pause/4), min(result.retryAfter, maxPause))) {
 			return Answer{}, ctx.Err()
 		}
 	}

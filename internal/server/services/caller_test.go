@@ -40,6 +40,7 @@ type shop struct {
 	t        *testing.T
 	log      testkit.Log
 	requests atomic.Int32
+	failures atomic.Int32
 }
 
 var grant = Request{Service: "shop", Path: "/grant", Key: "the-key", Body: []byte(`{"item":"sword"}`)}
@@ -47,7 +48,8 @@ var grant = Request{Service: "shop", Path: "/grant", Key: "the-key", Body: []byt
 func withShop(t *testing.T, test func(*testing.T, func(http.HandlerFunc) *shop)) {
 	synctest.Test(t, func(t *testing.T) {
 		test(t, func(handler http.HandlerFunc) *shop {
-			s := &shop{t: t, Caller: NewCaller(map[string]Service{"shop": {URL: "http://shop.test/secret-api/", Token: "secret-token"}})}
+			s := &shop{t: t}
+			s.Caller = NewCaller(map[string]Service{"shop": {URL: "http://shop.test/secret-api/", Token: "secret-token"}}, func() { s.failures.Add(1) })
 			listener := make(pipes)
 			s.transport.Proxy, s.transport.DialContext = nil, listener.dial
 			server := &http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -131,6 +133,7 @@ func TestACallIsGivenUpWithinLimits(t *testing.T) {
 				testkit.Equal(t, s.post(grant).Status, c.status)
 				testkit.Equal(t, int(s.requests.Load()), c.tries)
 				testkit.Equal(t, s.log.Has("given up\" service=shop key=the-key"), c.tries > 1)
+				testkit.Equal(t, s.failures.Load() == 1, c.tries > 1)
 				if took := time.Since(start); took < c.least || took > c.longest {
 					t.Errorf("the call took %v", took)
 				}
@@ -161,6 +164,16 @@ func TestAStopLeavesACallUnanswered(t *testing.T) {
 			testkit.ErrorIs(t, err, context.DeadlineExceeded)
 		}
 		testkit.Equal(t, s.log.String(), "")
+		testkit.Equal(t, s.failures.Load(), 0)
+	})
+}
+
+func TestACallThatCannotBeSentCountsAsFailed(t *testing.T) {
+	withShop(t, func(t *testing.T, open func(http.HandlerFunc) *shop) {
+		s := open(hang)
+		s.post(Request{Service: "bank", Path: "/grant"})
+		s.post(Request{Service: "shop", Path: "/../grant"})
+		testkit.Equal(t, s.failures.Load(), 2)
 	})
 }
 

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/tickwire/tickwire/internal/parallel/wait"
 )
 
 const (
@@ -69,12 +71,7 @@ func (n *Node) announce(ctx context.Context) error {
 }
 
 func (n *Node) keepAnnouncing() {
-	for {
-		select {
-		case <-time.After(announceEvery):
-			_ = retry(n.ctx, requestTimeout, n.announce) // retry gives up only when the node is closed.
-		case <-n.ctx.Done():
-			return
-		}
+	for wait.Sleep(n.ctx, announceEvery) {
+		_ = retry(n.ctx, requestTimeout, n.announce) // retry gives up only when the node is closed.
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/tickwire/tickwire/internal/parallel/wait"
 )
 
 const (
@@ -22,9 +24,7 @@ const (
 func (n *Node) keepCollectingGarbage() {
 	var unused map[string]bool
 	for {
-		select {
-		case <-time.After(collectEvery + rand.N(collectEvery*time.Duration(1+len(n.membership.living())))):
-		case <-n.ctx.Done():
+		if !wait.Sleep(n.ctx, collectEvery+rand.N(collectEvery*time.Duration(1+len(n.membership.living())))) {
 			return
 		}
 		var err error

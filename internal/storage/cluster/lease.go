@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/tickwire/tickwire/internal/parallel/wait"
 	"github.com/tickwire/tickwire/internal/storage/saves"
 )
 
@@ -158,9 +159,7 @@ func (n *Node) nextTerm() *term {
 			logged = err.Error()
 			n.config.Logger.Error("the node cannot rejoin its cluster", "cause", logged)
 		}
-		select {
-		case <-time.After(n.lease):
-		case <-n.ctx.Done():
+		if !wait.Sleep(n.ctx, n.lease) {
 			return nil
 		}
 	}

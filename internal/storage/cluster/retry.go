@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	"github.com/tickwire/tickwire/internal/parallel/wait"
 )
 
 const (
@@ -29,9 +31,7 @@ func retry(ctx context.Context, each time.Duration, attempt func(context.Context
 		} else if err == nil {
 			return nil
 		}
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
+		if !wait.Sleep(ctx, pause) {
 			return fmt.Errorf("NATS: %w (%w)", err, context.Cause(ctx))
 		}
 	}
