@@ -48,5 +48,6 @@ func release(target wasmbuild.Target) error {
 	if err != nil {
 		return err
 	}
+	client.CompressForRelease()
 	return wasmbuild.Release(ctx, source, client, target)
 }
