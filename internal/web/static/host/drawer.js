@@ -25,6 +25,8 @@ export class Drawer {
   #cards = new Map();
   /** @type {import("./choices.js").Choices | undefined} */
   #choices;
+  /** @type {Promise<unknown> | undefined} */
+  #loading;
 
   constructor() {
     this.#select(this.#modules);
@@ -36,6 +38,12 @@ export class Drawer {
   /** @param {import("./choices.js").Choices | undefined} choices those of the client, if there is one */
   use(choices) {
     this.#choices = choices;
+  }
+
+  /** @param {Promise<unknown>} loading the player's requests wait for this, and fail if it does */
+  waitFor(loading) {
+    this.#loading = loading;
+    loading.catch(() => {}); // Until the player asks for something, it is for the page to say why there are no modules.
   }
 
   /** @param {string} line */
@@ -112,6 +120,7 @@ export class Drawer {
   async #ask(request) {
     setText(this.#trouble, "");
     try {
+      await this.#loading;
       if (!this.#choices) throw new Error("Join the game first.");
       await request(this.#choices);
     } catch (thrown) {

@@ -60,11 +60,11 @@ export class ModuleHost {
    */
   async join(options = {}) {
     const [game, runner] = await Promise.all([nameOfGame(options.server), Runner.join(options)]);
-    runner.client.sidecar.ready.then(() => {
+    this.#drawer.waitFor(runner.client.sidecar.ready.then(() => {
       const choices = new Choices(runner, game, (trouble) => this.#drawer.complain(trouble));
       this.#use(runner, choices);
       choices.restore();
-    }, () => {}); // It is for the page to say why there are no modules.
+    }));
     runner.client.onTick(() => this.#catchUp()); // a hidden page's timers are slowed, and its messages are not
     runner.client.onClose(() => this.#runner === runner && this.#use());
     return runner.client;
