@@ -48,6 +48,5 @@ func release(target wasmbuild.Target) error {
 	if err != nil {
 		return err
 	}
-	client.CompressForRelease()
 	return wasmbuild.Release(ctx, source, client, target)
 }

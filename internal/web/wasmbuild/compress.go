@@ -21,21 +21,15 @@ var (
 		func(w io.Writer) io.WriteCloser { return gzip.NewWriter(w) },
 		func(r io.Reader) (io.Reader, error) { return gzip.NewReader(r) },
 	}
-	// Brotli with its largest window is a fifth smaller than gzip. This quality takes about two seconds.
-	brotliCoding = brotliAt(7)
-)
-
-func brotliAt(quality int) coding {
-	return coding{".br",
+	// Brotli with its largest window is a fifth smaller than gzip. This quality takes about two seconds, and the
+	// highest ones take a minute.
+	brotliCoding = coding{".br",
 		func(w io.Writer) io.WriteCloser {
-			return brotli.NewWriterOptions(w, brotli.WriterOptions{Quality: quality, LGWin: 24})
+			return brotli.NewWriterOptions(w, brotli.WriterOptions{Quality: 7, LGWin: 24})
 		},
 		func(r io.Reader) (io.Reader, error) { return brotli.NewReader(r), nil },
 	}
-}
-
-// CompressForRelease makes c.Brotli about an eighth smaller, which takes a minute.
-func (c *Client) CompressForRelease() { c.Brotli = brotliAt(brotli.BestCompression).compress(c.Wasm) }
+)
 
 // compressCached returns the compressed form of the wasm that lies in file. It reuses the cached copy beside
 // the file if that decompresses to the same bytes, which is far quicker than compressing.
@@ -44,16 +38,11 @@ func (c coding) compressCached(wasm []byte, file string) []byte {
 	if unpacked, err := c.decompress(cached); err == nil && bytes.Equal(unpacked, wasm) {
 		return cached
 	}
-	packed := c.compress(wasm)
-	_ = os.WriteFile(file+c.extension, packed, 0o600) // If this fails, the next server compresses again.
-	return packed
-}
-
-func (c coding) compress(wasm []byte) []byte {
 	var packed bytes.Buffer
 	writer := c.newWriter(&packed)
 	_, _ = writer.Write(wasm) // Writing to a bytes.Buffer cannot fail.
 	writer.Close()
+	_ = os.WriteFile(file+c.extension, packed.Bytes(), 0o600) // If this fails, the next server compresses again.
 	return packed.Bytes()
 }
 

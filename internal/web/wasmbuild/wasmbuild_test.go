@@ -59,14 +59,6 @@ func TestABuildFollowsItsSourceWhateverTheCacheHolds(t *testing.T) {
 	}
 }
 
-func TestAReleasesClientIsCompressedHarder(t *testing.T) {
-	client := Client{Wasm: testkit.Must(os.ReadFile("wasmbuild_test.go"))}
-	client.CompressForRelease()
-	if !bytes.Equal(testkit.Must(brotliCoding.decompress(client.Brotli)), client.Wasm) || len(client.Brotli) >= len(brotliCoding.compress(client.Wasm)) {
-		t.Error("the release's client is damaged, or no smaller")
-	}
-}
-
 func TestAUserWithoutACacheFolderGetsATemporaryOne(t *testing.T) {
 	useCache(t, os.DevNull)
 	dir, release, err := claimCache(t.Context(), "source")
