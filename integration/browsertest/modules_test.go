@@ -74,7 +74,8 @@ func TestTheArenasAimHelperIsPickedToggledAndRemembered(t *testing.T) {
 	p.Click(".tw-toggle")
 	p.awaitText(card, "running")
 	p.Wait(`[...document.querySelectorAll(".tw-window, .tw-sheet, .tw-sheet *")].map(e => e.getBoundingClientRect())
-		.every(box => box.left >= 0 && box.right <= innerWidth && box.bottom <= innerHeight)`)
+		.every(box => box.left >= 0 && box.right <= innerWidth)`)
+	p.Wait(`[...document.querySelectorAll(".tw-window, .tw-sheet, .tw-modules")].every(e => e.getBoundingClientRect().bottom <= innerHeight)`) // the list scrolls
 	p.Screenshot("modules-panel-phone")
 
 	p.Click(card + " .tw-remove")

@@ -11,7 +11,9 @@ import (
 	"github.com/tickwire/tickwire/scripting/module"
 )
 
-func boundTo(paths string) string { return `{"Actions": [{"Name": "Go", "Bindings": [` + paths + `]}]}` }
+func boundTo(paths string) string {
+	return `{"Actions": [{"Name": "Go", "Bindings": [` + paths + `]}]}`
+}
 
 const readOnPing = `local go = InputActions:FindAction("Go")
 	Events:On("ping", function()
