@@ -18,7 +18,7 @@ func TestTheJavaScriptClient(t *testing.T) {
 	t.Parallel()
 	self, err := os.Executable()
 	testkit.NoError(t, err)
-	for _, file := range []string{"connection.test.js", "session.test.js"} {
+	for _, file := range []string{"connection.test.js", "client.test.js", "sidecar.test.js", "session.test.js"} {
 		// The flag gives Node 20 a WebSocket, so that nothing has to be installed.
 		node := exec.CommandContext(t.Context(), "node", "--experimental-websocket", "../../js/test/"+file)
 		node.Env = append(os.Environ(), nodeVariable+"=1", "TICKWIRE="+self, "NATS="+sharedNATS(t).url())

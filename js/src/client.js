@@ -1,11 +1,11 @@
 import { Writer } from "./bytes.js";
 import { Dialer } from "./dial.js";
-import { TickwireError } from "./error.js";
+import { Drawing } from "./drawing.js";
+import { TickwireError, messageOf } from "./error.js";
+import { Events } from "./events.js";
 import { Frame } from "./frames.js";
-import { Handlers } from "./handlers.js";
 import { lockGuest } from "./guests.js";
 import { checkOptions } from "./options.js";
-import { Playback } from "./playback.js";
 import { Replica } from "./replica.js";
 import { SeatStore, newSeat } from "./seats.js";
 import { Session } from "./session.js";
@@ -52,18 +52,11 @@ export class Client {
   room = "";
   kind = "";
 
-  #handlers = new Handlers();
+  #events = new Events();
+  #handlers = this.#events.handlers;
   #replica = new Replica(this.#handlers);
   entities = this.#replica.entities;
-  /** @type {[string, ...unknown[]][]} events that follow the handlers of changes */
-  #events = [];
-  /** Events wait until the page has had its turn to add handlers. */
-  #isListening = false;
-  #hasNewTick = false;
-  /** @type {Playback | undefined} is made once the page draws */
-  #playback;
-  /** @type {ReturnType<import("./sidecar.js").Sidecar["layOver"]> | undefined} */
-  #shown;
+  #drawing;
   #dialer;
   #session;
 
@@ -74,21 +67,28 @@ export class Client {
    */
   constructor(dialer, target, { joined, seated, ended }) {
     this.#dialer = dialer;
+    const events = this.#events;
     this.#session = new Session(target, this.#replica, {
-      announce: (...event) => void this.#events.push(event),
+      announce: (...event) => events.announce(...event),
       seated,
+      returned: (player) => (this.player = player),
       shown: (welcome, hasMoved) => {
-        if (this.tickRate === 0) this.#start(joined);
-        this.#endTick(welcome, hasMoved);
+        if (this.tickRate === 0) {
+          joined();
+          events.start();
+        }
+        ({ player: this.player, room: this.room, kind: this.kind, tickRate: this.tickRate } = welcome);
+        this.tick = this.#replica.tick;
+        this.#drawing.endTick(this.tickRate, hasMoved);
+        events.endTick(this.tick);
       },
-      caughtUp: () => this.poll(),
+      caughtUp: () => events.catchUp(),
       ended: (cause) => {
         ended(cause);
-        this.poll();
-        this.#events.push(["close", cause]);
-        this.poll();
+        events.close(cause);
       },
     });
+    this.#drawing = new Drawing(this.#replica, this.#session);
     this.sidecar = this.#session.sidecar;
   }
 
@@ -123,17 +123,9 @@ export class Client {
     return { roundTrip, lateInputs, corrections: this.sidecar.corrections };
   }
 
-  /**
-   * Brings the shown objects up to date. They then hold still until the caller's code has run to its end.
-   * @param {number} [now] the time of the frame
-   */
+  /** @param {number} [now] the time of the frame */
   show(now = performance.now()) {
-    if (this.#shown) return this.#shown;
-    const playback = (this.#replica.playback = this.#playback ??= new Playback(this.entities.values(), this.tick, this.tickRate, now));
-    playback.advance(now);
-    this.#session.setDrawn(playback.tick);
-    queueMicrotask(() => (this.#shown = undefined));
-    return (this.#shown = this.sidecar.layOver(playback));
+    return this.#drawing.show(now);
   }
 
   /** @type {Public["confirmedId"]} */
@@ -215,12 +207,8 @@ export class Client {
   /** @type {Public["send"]} */
   send(command, params = {}) {
     return new Promise((resolve, reject) => {
-      if (typeof command !== "string") throw new TypeError("send takes a command's name first");
-      if (typeof params !== "object" || Array.isArray(params)) throw new TickwireError("not-sent", "a command's parameters must be an object, such as { x: 1 }");
-      const content = new Writer().text(command);
-      writeValue(content, params ?? {});
       const newName = command === RENAME ? params?.name : undefined;
-      this.#session.submit(Frame.COMMAND, content.finish(), (fault) => {
+      this.#session.submit(Frame.COMMAND, encodeCommand(command, params ?? {}), (fault) => {
         if (fault) return reject(fault);
         if (typeof newName === "string") this.#session.request.name = newName;
         resolve();
@@ -232,34 +220,18 @@ export class Client {
   close(options) {
     this.#session.close(options?.keepSeat === true);
   }
+}
 
-  /** Runs the handlers of what has happened. */
-  poll() {
-    if (this.#hasNewTick) this.#events.push(["tick", this.tick]);
-    this.#hasNewTick = false;
-    if (!this.#isListening) return;
-    for (const [topic, ...args] of this.#events.splice(0)) this.#handlers.queue(topic, ...args);
-    this.#handlers.flush();
-  }
-
-  /** @param {() => void} joined */
-  #start(joined) {
-    joined();
-    setTimeout(() => {
-      this.#isListening = true;
-      this.poll();
-    });
-  }
-
-  /**
-   * @param {import("./frames.js").Welcome} welcome
-   * @param {boolean} hasMoved
-   */
-  #endTick(welcome, hasMoved) {
-    if (hasMoved || welcome.tickRate !== this.tickRate) this.#replica.playback = this.#playback = this.#shown = undefined;
-    ({ player: this.player, room: this.room, kind: this.kind, tickRate: this.tickRate } = welcome);
-    this.tick = this.#replica.tick;
-    this.#hasNewTick = true;
-    this.#playback?.endTick(this.tick, performance.now());
+/**
+ * @param {unknown} command
+ * @param {unknown} params
+ */
+function encodeCommand(command, params) {
+  if (typeof command !== "string") throw new TypeError("send takes a command's name first");
+  if (typeof params !== "object" || Array.isArray(params)) throw new TickwireError("not-sent", "a command's parameters must be an object, such as { x: 1 }");
+  try {
+    return writeValue(new Writer().text(command), params).finish();
+  } catch (thrown) {
+    throw new TickwireError("not-sent", `the parameters cannot be sent: ${messageOf(thrown)}`);
   }
 }

@@ -7,6 +7,8 @@ const ACK_MS = 250;
 export class Downlink {
   /** The tick of the last frame. */
   tick = 0;
+  /** Once this is set, the replica stays as it is. Frames are still read for their outcomes. */
+  isFrozen = false;
 
   #acked = -1;
   #ackedAt = -Infinity;
@@ -56,8 +58,8 @@ export class Downlink {
     let isShown = false;
     let fault;
     try {
-      if (start) this.#replica.keyframe(this.#world, start.catalog);
-      if (this.#hasKeyframe && !this.#replica.needsKeyframe) {
+      if (start && !this.isFrozen) this.#replica.keyframe(this.#world, start.catalog);
+      if (this.#hasKeyframe && !this.#replica.needsKeyframe && !this.isFrozen) {
         this.#replica.apply(this.tick, reader, batch.checksum, batch.isPartial);
         isShown = !batch.isPartial;
       }

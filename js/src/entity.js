@@ -66,6 +66,11 @@ export class Components {
     return "Components";
   }
 
+  /** With this, Node's console shows the fields instead of the getters. */
+  [Symbol.for("nodejs.util.inspect.custom")]() {
+    return { ...this };
+  }
+
   static {
     Object.setPrototypeOf(this.prototype, null);
     Reflect.deleteProperty(this.prototype, "constructor");

@@ -6,6 +6,7 @@ export class Handlers {
   #byTopic = new Map();
   /** @type {{subscriptions: readonly Subscription[], args: unknown[]}[]} */
   #due = [];
+  #isFlushing = false;
 
   /**
    * @param {string} topic
@@ -43,9 +44,14 @@ export class Handlers {
     if (subscriptions) this.#due.push({ subscriptions, args });
   }
 
-  /** Tells of the queued events. One handler's exception does not keep the others from theirs, and stays uncaught. */
+  /**
+   * Tells of the queued events, in order: one that a handler causes, as by closing the client, waits for its turn.
+   * One handler's exception does not keep the others from theirs, and stays uncaught.
+   */
   flush() {
-    for (const { subscriptions, args } of this.#due.splice(0)) {
+    if (this.#isFlushing) return;
+    this.#isFlushing = true;
+    for (const { subscriptions, args } of this.#due) {
       for (const { handler } of subscriptions) {
         try {
           handler?.(...args);
@@ -56,5 +62,7 @@ export class Handlers {
         }
       }
     }
+    this.#due = [];
+    this.#isFlushing = false;
   }
 }

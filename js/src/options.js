@@ -1,15 +1,20 @@
 import { Writer } from "./bytes.js";
 import { TickwireError, messageOf } from "./error.js";
+import { nearest } from "./nearest.js";
 import { TOKEN_NEEDS_HTTPS, isSafeForToken } from "./secrecy.js";
 import { writeValue } from "./values.js";
 
 const MAX_HELLO_BYTES = 32 * 1024;
+const KEYS = ["server", "room", "name", "token", "options", "transport", "keepSeat"];
 
 /**
  * Fills in the defaults of `connect`, or throws a TickwireError that names what is wrong.
  * @param {import("./tickwire.js").ConnectOptions} given
  */
-export function checkOptions({ server, room, name, token, options = null, transport, keepSeat = false }) {
+export function checkOptions(given) {
+  checkKeys(given);
+  const { server, room, name, token, options = null, transport, keepSeat = false } = given;
+  if (typeof keepSeat !== "boolean") throw new TickwireError("failed", `keepSeat must be true or false, not a value of type ${typeof keepSeat}`);
   const texts = { room: room || "main", name: name ?? "", token: token ?? "" };
   for (const [key, value] of Object.entries(texts)) {
     if (typeof value !== "string") throw new TickwireError("failed", `the ${key} must be a string, not a value of type ${typeof value}`);
@@ -25,6 +30,21 @@ export function checkOptions({ server, room, name, token, options = null, transp
     throw new TickwireError("failed", "the name, the token and the options are longer than 32 KiB together");
   }
   return { ...texts, server: url, joinOptions, transport, keepSeat };
+}
+
+/**
+ * Refuses a misspelt option. Other keys pass, since a page may hand over an object with settings of its own.
+ * @param {unknown} given
+ */
+function checkKeys(given) {
+  if (typeof given !== "object" || given === null || given instanceof URL) {
+    throw new TickwireError("failed", 'connect takes an object, such as { server: "http://127.0.0.1:4433" }');
+  }
+  const absent = KEYS.filter((key) => !(key in given));
+  for (const key of Object.keys(given)) {
+    const meant = !KEYS.includes(key) && nearest(key, absent);
+    if (meant) throw new TickwireError("failed", `connect has no option "${key}" (did you mean "${meant}"?)`);
+  }
 }
 
 /** @param {string | URL | undefined} server */

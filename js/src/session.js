@@ -1,6 +1,7 @@
 import { Downlink } from "./downlink.js";
 import { TickwireError } from "./error.js";
-import { Frame, contentOf, frameOf, isSamePlayer } from "./frames.js";
+import { Frame, frameOf, isSamePlayer } from "./frames.js";
+import { Inbox } from "./inbox.js";
 import { checkInput } from "./input.js";
 import { Link } from "./link.js";
 import { Sidecar } from "./sidecar.js";
@@ -27,7 +28,8 @@ const NEW_SESSION = Number.MAX_SAFE_INTEGER;
  * @typedef {object} SessionEvents
  * @property {(topic: string, ...args: unknown[]) => void} announce passes on an event for the page's handlers
  * @property {(seat: import("./frames.js").Seat | undefined) => void} seated tells what lets the player back in, if anything does
- * @property {(welcome: Welcome, hasMoved: boolean) => void} shown tells that the replica shows another tick
+ * @property {(player: number) => void} returned tells as which player the client is back, before the entities show it
+ * @property {(welcome: Welcome, hasMoved: boolean) => void} shown tells that the replica shows another tick, and runs handlers
  * @property {() => void} caughtUp follows what has happened together
  * @property {(cause: TickwireError) => void} ended
  */
@@ -40,9 +42,7 @@ export class Session {
 
   /** @type {Welcome | undefined} the latest */
   #welcome;
-  /** @type {import("./frames.js").Notification[]} These wait until the entities show their tick. */
-  #notifications = [];
-  #lastMessage = 0;
+  #inbox = new Inbox();
   /** @type {{from: string, turnedAway: string | null} | undefined} a move whose new room is not shown yet */
   #move;
   /** @type {TickwireError | undefined} is set once the session ends or is asked to */
@@ -148,6 +148,7 @@ export class Session {
     this.#events.seated(undefined);
     this.sendFrame(frameOf(Frame.GOODBYE));
     this.#cause = cause;
+    this.#downlink.isFrozen = true; // A page that has closed its client may have torn down what its handlers use.
     if (!this.#link.isOnline) this.#link.stop();
     this.#timer = setTimeout(() => this.#end(cause), this.#link.isOnline ? GOODBYE_MS : 0);
   }
@@ -158,11 +159,14 @@ export class Session {
    */
   #welcomed(welcome, handshakeMs) {
     const last = this.#move ? undefined : this.#welcome;
-    if (last) this.#events.announce("status", isSamePlayer(last, welcome) ? "resumed" : "rejoined");
-    if (last && welcome.wentBack) this.#events.announce("rollback", this.#uplink.history.rollBack(welcome.wentBack));
+    if (last) {
+      this.#events.returned(welcome.player);
+      this.#events.announce("status", isSamePlayer(last, welcome) ? "resumed" : "rejoined");
+      if (welcome.wentBack) this.#events.announce("rollback", this.#uplink.history.rollBack(welcome.wentBack));
+    }
     if (!welcome.isResumed) {
       this.#uplink.endSession("the session has ended", true);
-      this.#lastMessage = 0;
+      this.#inbox = new Inbox();
     }
     this.#welcome = welcome;
     this.timing.rewinds = false;
@@ -184,45 +188,36 @@ export class Session {
         this.#setPaused(frame[1] === 1);
         return this.#downlink.acknowledge();
       case Frame.MESSAGE:
-        return this.#takeMessage(frame);
+        if (this.#inbox.admits(frame)) this.sidecar.message(frame);
+        return this.sendFrame(frameOf(Frame.HEARD, this.#inbox.heard));
       case Frame.RULES:
         return this.sidecar.rules(frame);
     }
   }
 
   /** @param {Uint8Array} frame */
-  #takeMessage(frame) {
-    const number = contentOf(frame).varint();
-    if (number > this.#lastMessage) {
-      this.#lastMessage = number;
-      this.sidecar.message(frame);
-    }
-    this.sendFrame(frameOf(Frame.HEARD, this.#lastMessage));
-  }
-
-  /** @param {Uint8Array} frame */
   #takeState(frame) {
     const { answered, refusals, notifications, isShown, fault } = this.#downlink.take(frame);
     this.#uplink.outbox.answer(answered, refusals, this.#downlink.tick);
+    if (this.#cause) return;
     const move = isShown ? this.#move : undefined;
     if (move) {
       this.#move = undefined;
       this.#events.announce("move", { from: move.from, to: this.#link.seat.room, turnedAway: move.turnedAway });
     }
-    const predicted = new Set(this.sidecar.frame(frame, performance.now()));
-    notifications.forEach((notification, place) => predicted.has(place) || this.#notifications.push(notification));
+    this.#inbox.hold(notifications, this.sidecar.frame(frame, performance.now()));
     if (fault) this.#countFault(fault);
     if (!isShown) return;
-    this.#events.shown(/** @type {Welcome} */ (this.#welcome), move !== undefined);
     this.#release();
-    if (!this.#cause) this.#uplink.sendInput();
-    if (!this.sidecar.isPredicted) this.sendStamp(0);
+    this.#uplink.sendInput();
+    if (this.sidecar.nextTick() === 0) this.sendStamp(0); // Predicted ticks send their own.
+    this.#events.shown(/** @type {Welcome} */ (this.#welcome), move !== undefined);
   }
 
   /** Tells of the outcomes and notifications that have been waiting. */
   #release() {
     this.#uplink.outbox.settle();
-    for (const { name, about, data } of this.#notifications.splice(0)) this.#events.announce(`notification ${name}`, data, about);
+    for (const { name, about, data } of this.#inbox.release()) this.#events.announce(`notification ${name}`, data, about);
   }
 
   /** @param {boolean} isPaused */

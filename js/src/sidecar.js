@@ -29,7 +29,7 @@ const NOTHING_IS_WRONG = 1;
  * there is Lua to run, and keeps a backlog of what the session has told it until the wasm has come.
  */
 export class Sidecar {
-  /** Whether predicted rules run, or have run. */
+  /** Whether predicted rules run, or have run. It goes back to false only if the wasm stops. */
   isPredicted = false;
   /** @type {Promise<void>} resolves once Lua can run, and rejects if the wasm cannot be had */
   ready;
@@ -64,7 +64,7 @@ export class Sidecar {
 
   /** How often the server has contradicted the prediction. */
   get corrections() {
-    return this.#game?.corrections() ?? 0;
+    return this.#call((game) => game.corrections()) ?? 0;
   }
 
   /**
@@ -101,7 +101,7 @@ export class Sidecar {
 
   /** Returns the tick to stamp on a command or an input that is given now, or 0. */
   nextTick() {
-    return this.isPredicted ? (this.#game?.nextTick() ?? 0) : 0;
+    return this.isPredicted ? (this.#call((game) => game.nextTick()) ?? 0) : 0;
   }
 
   /**
@@ -126,7 +126,7 @@ export class Sidecar {
   close() {
     if (this.#state === "ended") return;
     this.#state = "ended";
-    this.#game?.close();
+    this.#call((game) => game.close());
     this.#game = undefined;
     this.#backlog = new Backlog();
   }
@@ -137,9 +137,8 @@ export class Sidecar {
    * @returns {Shown}
    */
   layOver(playback) {
-    if (!this.isPredicted) return playback;
-    if (this.#game) this.#overlay.read(new Tape(this.#game.show(playback.tick)));
-    return this.#overlay.layOver(playback, this.#link.entities);
+    if (this.isPredicted) this.#call((game) => this.#overlay.read(new Tape(game.show(playback.tick))));
+    return this.isPredicted ? this.#overlay.layOver(playback, this.#link.entities) : playback;
   }
 
   /** @param {number} id of a shown object */
@@ -153,7 +152,7 @@ export class Sidecar {
    * @param {...unknown} args
    */
   callModules(name, ...args) {
-    return this.#game?.modules(name, ...args);
+    return this.#call((game) => game.modules(name, ...args));
   }
 
   /**
@@ -164,10 +163,25 @@ export class Sidecar {
    * @param {Uint8Array} frame
    */
   #tell(kind, call, frame = new Uint8Array()) {
-    if (this.#game) return call(this.#game, frame);
+    if (this.#game) return this.#call((game) => call(game, frame));
     if (this.#state === "idle") this.#backlog.forget(kind); // While there is no Lua, the backlog must not grow.
     if (this.#state !== "ended") this.#backlog.add(kind, call, frame);
     return undefined;
+  }
+
+  /**
+   * Calls the game, if there is one. A wasm that has stopped, as for lack of memory, must not take the session with it.
+   * @template T
+   * @param {(game: Game) => T} call
+   */
+  #call(call) {
+    try {
+      return this.#game && call(this.#game);
+    } catch (thrown) {
+      [this.#state, this.#game, this.#overlay, this.isPredicted] = ["ended", undefined, new Overlay(), false];
+      console.error("Tickwire plays on without Lua:", thrown);
+      return undefined;
+    }
   }
 
   #load() {
@@ -185,7 +199,7 @@ export class Sidecar {
       origin: this.#server.hostname.replace(/^\[|]$/g, ""), machine: this.#machine, link: this.#link, started: this.#started,
       predicting: () => (this.isPredicted = true),
       submit: (number, type, body) => attempt(() => {
-        this.#link.submit(type, body, (fault) => this.#game?.settle(number, fault?.code, fault?.message));
+        this.#link.submit(type, body, (fault) => this.#call((game) => game.settle(number, fault?.code, fault?.message)));
       }),
       setInput: (fields) => attempt(() => this.#link.setInput(fields)),
       notify: (bytes) => {
@@ -205,7 +219,7 @@ export class Sidecar {
     this.#hasTicksQueued = true;
     queueMicrotask(() => {
       this.#hasTicksQueued = false;
-      this.#game?.runTicks();
+      this.#call((game) => game.runTicks());
     });
   }
 }

@@ -70,7 +70,7 @@ async function start(server) {
   const instance = await WebAssembly.instantiate(program, go.importObject);
   return new Promise((resolve, reject) => {
     globals.tickwireStarted = resolve;
-    go.run(instance).then(() => reject(new Error("client.wasm has stopped")), reject);
+    go.run(instance).finally(() => (loading = undefined)).then(() => reject(new Error("client.wasm has stopped")), reject);
     delete globals.tickwireStarted;
   });
 }

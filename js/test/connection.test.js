@@ -187,6 +187,10 @@ test("wrong options are named", () => {
   for (const [options, message] of [
     [{}, /needs the link of a server/],
     [{ server: "tickwire://127.0.0.1:1" }, /must start with http/],
+    [server, /takes an object/],
+    [null, /takes an object/],
+    [{ server, tokn: "t" }, /no option "tokn" \(did you mean "token"/],
+    [{ server, keepSeat: "no" }, /true or false/],
     [{ server, name: 7 }, /name must be a string/],
     [{ server, transport: "udp" }, /not "udp"/],
     [{ server, options: "x".repeat(40000) }, /32 KiB/],
@@ -194,4 +198,5 @@ test("wrong options are named", () => {
   ]) {
     assert.throws(() => checkOptions(options), { name: "TickwireError", message });
   }
+  assert.equal(checkOptions({ server, name: "Ann", game: "snake", volume: 1 }).name, "Ann");
 });
