@@ -38,6 +38,9 @@ import { TickwireError, messageOf } from "./error.js";
 
 const globals = /** @type {Globals} */ (/** @type {unknown} */ (globalThis));
 
+/** A download that breaks off is tried again after these pauses, which last as long as a session goes on reconnecting. */
+const RETRY_MS = [500, 1000, 2000, 4000, 8000, 16000, 32000];
+
 /** @type {Promise<NewGame> | undefined} */
 let loading;
 
@@ -58,14 +61,7 @@ export function loadWasm(server) {
  * @returns {Promise<NewGame>}
  */
 async function start(server) {
-  // The stock page has asked for the wasm already, by an address with its hash.
-  const preloaded = /** @type {HTMLLinkElement | null | undefined} */ (globalThis.document?.querySelector("link#wasm[rel=preload]"));
-  const response = await fetch(preloaded?.href ?? new URL("/client.wasm", server)).catch(() => {
-    throw new Error(`the server at ${server.host} does not answer, or does not list this page's origin`);
-  });
-  if (!response.ok) throw new Error((await response.text()).trim());
-  const support = new URL("/wasm_exec.js", server).href;
-  const [program] = await Promise.all([WebAssembly.compileStreaming(response), import(/* @vite-ignore */ support)]);
+  const program = await download(server, 0);
   const go = new globals.Go();
   const instance = await WebAssembly.instantiate(program, go.importObject);
   return new Promise((resolve, reject) => {
@@ -73,4 +69,27 @@ async function start(server) {
     go.run(instance).finally(() => (loading = undefined)).then(() => reject(new Error("client.wasm has stopped")), reject);
     delete globals.tickwireStarted;
   });
+}
+
+/**
+ * Compiles the program, and loads the script that it needs.
+ * @param {URL} server
+ * @param {number} failures how many tries have broken off
+ * @returns {Promise<WebAssembly.Module>}
+ */
+async function download(server, failures) {
+  // The stock page has asked for the wasm already, by an address with its hash.
+  const preloaded = /** @type {HTMLLinkElement | null | undefined} */ (globalThis.document?.querySelector("link#wasm[rel=preload]"));
+  // A browser remembers an import that has failed, so each try needs another address.
+  const support = new URL(failures > 0 ? `/wasm_exec.js?try=${failures}` : "/wasm_exec.js", server).href;
+  try {
+    const response = await fetch(preloaded?.href ?? new URL("/client.wasm", server));
+    if (!response.ok) throw new Error((await response.text()).trim());
+    return (await Promise.all([WebAssembly.compileStreaming(response), import(/* @vite-ignore */ support)]))[0];
+  } catch (thrown) {
+    if (!(thrown instanceof TypeError)) throw thrown; // A network's failure is a TypeError.
+    if (failures === RETRY_MS.length) throw new Error(`client.wasm does not load from ${server.host}: ${thrown.message}`, { cause: thrown });
+    await new Promise((resume) => setTimeout(resume, RETRY_MS[failures]));
+    return download(server, failures + 1);
+  }
 }

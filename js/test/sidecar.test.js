@@ -48,6 +48,16 @@ test("a game whose wasm cannot be had plays unpredicted", async (t) => {
   assert.deepEqual([client.isPredicted, client.query("Position").length, client.shown.size], [false, 1, client.entities.size]);
 });
 
+test("a download of the wasm that breaks off is tried again", async (t) => {
+  const wasm = fakeWasm(t);
+  fetch.mock.mockImplementationOnce(() => Promise.reject(new TypeError("Failed to fetch")));
+  const { server, client } = await joinStandIn(t, RULES);
+  wasm.arrive();
+  await server.pass(500);
+  await client.sidecar.ready;
+  assert.deepEqual([fetch.mock.callCount(), client.isPredicted], [2, true]);
+});
+
 test("a wasm that comes very late starts from a new keyframe", async (t) => {
   const wasm = fakeWasm(t);
   const { server, client } = await joinStandIn(t, RULES);
