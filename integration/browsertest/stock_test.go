@@ -161,6 +161,7 @@ func TestAPageFallsBackToWebSocketAndSurvivesACut(t *testing.T) {
 		t.Errorf("without UDP the page plays over %s", got)
 	}
 	player := browsertest.Eval[float64](page.Page, "stock.client.player")
+	page.Wait(`document.querySelector("#controls kbd")`) // The page draws before its modules hear keys.
 
 	tunnel.setCut(true)
 	page.WaitText("Reconnecting")
