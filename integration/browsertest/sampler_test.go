@@ -73,7 +73,7 @@ func (p modulesPage) loadFolder(dir string) {
 func TestAModuleFromAFolder(t *testing.T) {
 	server := serveGame(t, script(samplerGame), tickwire.ServerConfig{})
 	p := modulesPage{openStock(t, server.PageURL(), speakGerman), t}
-	p.Wait(`stock.client`)
+	p.Wait(`stock.client.sidecar.ready.then(() => true)`)
 	p.Click(".tw-toggle")
 	p.loadFolder(fillFolder(t, t.TempDir(), map[string]string{"module.json": `{"Name": "bad"}`, "scripts/main.lua": "\nif"}))
 	p.awaitText(".tw-modules > .tw-trouble", "scripts/main.lua:2")
@@ -92,7 +92,7 @@ func TestAModuleFromAFolder(t *testing.T) {
 
 	p.checkSavedAtOnce(`Object.defineProperty(document, "hidden", {value: true}); document.dispatchEvent(new Event("visibilitychange"))`)
 	beeps := p.checkSavedAtOnce(`dispatchEvent(new Event("pagehide"))`)
-	p.WaitText("Join again")
+	p.Wait(`!document.querySelector(".tw-window")`) // the client has closed
 	p.Reload()
 	p.awaitLine(fmt.Sprintf("after %d beeps", beeps))
 	p.awaitLine("config true 9 0,1 1 5")

@@ -121,7 +121,7 @@ export class Drawer {
     setText(this.#trouble, "");
     try {
       await this.#loading;
-      if (!this.#choices) throw new Error("Join the game first.");
+      if (!this.#choices) throw new Error("Modules start once you have joined and the page has loaded Lua. Try again then.");
       await request(this.#choices);
     } catch (thrown) {
       this.complain(explain(thrown));
