@@ -35,8 +35,9 @@ const FeatureNames = 1 << 6
 
 // These bound a guest's secret, and a ticket. A ticket does not count towards MaxHelloBytes.
 const (
-	MinSecretBytes, MaxSecretBytes = 16, 128
-	MaxTicketBytes                 = 96 << 10
+	MinSecretBytes = 16
+	MaxSecretBytes = 128
+	MaxTicketBytes = 96 << 10
 )
 
 // CheckSecret returns an error unless a guest's secret is empty or has a valid length.

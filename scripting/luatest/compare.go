@@ -86,7 +86,7 @@ func compare(got, want snapshot) *difference {
 }
 
 // lua returns the value, which is nil for an item that a table lacks.
-func (s snapshot) lua() lua.LValue { return cmp.Or(s.value, lua.LValue(lua.LNil)) }
+func (s snapshot) lua() lua.LValue { return cmp.Or(s.value, lua.LNil) }
 
 // same also accepts a fraction as a field of the type float stores it, so that such a field can equal 0.1.
 func same(got, want lua.LValue) bool {
