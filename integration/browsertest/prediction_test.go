@@ -63,14 +63,14 @@ func openWalker(t testing.TB, url string) stockPage {
 	return p
 }
 
-// walk holds the key until the object moves, and then waits until the object is drawn at rest where the server has it.
+// walk holds the key until the object has moved on the server too, which a short press that comes late may never do.
+// Then it waits until the object is drawn at rest where the server has it.
 func (p stockPage) walk() answer {
 	p.Run(`window.answer = undefined; window.restedAt = confirmedX()`)
 	p.KeyDown("KeyD")
-	p.Wait(`answer`)
+	p.Wait(`answer && confirmedX() > restedAt`)
 	p.KeyUp("KeyD")
-	p.Wait(`confirmedX() > restedAt && Math.abs(drawnX() - confirmedX()) < 1e-6 &&
-		stock.client.query("Agent").every(e => e.components.Velocity.x === 0)`)
+	p.Wait(`Math.abs(drawnX() - confirmedX()) < 1e-6 && stock.client.query("Agent").every(e => e.components.Velocity.x === 0)`)
 	return browsertest.Eval[answer](p.Page, "answer")
 }
 
