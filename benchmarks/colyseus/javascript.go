@@ -24,7 +24,7 @@ func (s scripts) startClient(ctx context.Context, workload string, entities, rou
 		return nil, err
 	}
 	swarm, err := json.Marshal(map[string]any{"frames": frames, "places": places})
-	site, bundle := web.New(web.Game{}, nil, slog.New(slog.DiscardHandler)), httptest.NewRecorder()
+	site, bundle := web.New(web.Game{}, nil, func() (info web.ConnectInfo, _ error) { return info, nil }, slog.New(slog.DiscardHandler)), httptest.NewRecorder()
 	defer site.Close()
 	site.ServeHTTP(bundle, httptest.NewRequest(http.MethodGet, "/tickwire.js", nil))
 	if err = errors.Join(err,

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tickwire/tickwire/internal/server/admin"
 	"github.com/tickwire/tickwire/internal/storage/saves"
+	"github.com/tickwire/tickwire/internal/web"
 )
 
 const routeTimeout = 30 * time.Second
@@ -25,7 +26,6 @@ func (s *Server) Handler() http.Handler {
 	all := http.NewServeMux()
 	all.Handle("/", s.pages)
 	all.Handle("GET /play", s.Listeners.webSockets)
-	all.HandleFunc("GET /connect", s.serveConnect)
 	all.HandleFunc("GET /nodes", s.serveNodes)
 	all.HandleFunc("GET /watch", s.serveWatch)
 	admin.AddRoutes(all, s.config.AdminToken, s.Rooms, s.metrics.Handler())
@@ -39,26 +39,14 @@ func (s *Server) Handler() http.Handler {
 	return guarded
 }
 
-// connectInfo tells a page how to dial.
-type connectInfo struct {
-	WebTransport bool `json:"webTransport"`
-	// CertificateHashes is empty if the browser can verify the certificate by itself.
-	CertificateHashes [][]byte `json:"certificateHashes"`
-}
-
-func (s *Server) serveConnect(w http.ResponseWriter, _ *http.Request) {
-	w.Header().Set("Cache-Control", "no-store")
-	info := connectInfo{CertificateHashes: [][]byte{}}
-	if udp := s.Listeners.udp; udp != nil {
-		hashes, err := udp.CertificateHashes()
-		if err != nil {
-			http.Error(w, err.Error(), http.StatusInternalServerError)
-			return
-		}
-		info.WebTransport, info.CertificateHashes = true, append(info.CertificateHashes, hashes...)
+func (s *Server) connectInfo() (web.ConnectInfo, error) {
+	info := web.ConnectInfo{CertificateHashes: [][]byte{}}
+	if s.Listeners.udp == nil {
+		return info, nil
 	}
-	w.Header().Set("Content-Type", "application/json")
-	_ = json.NewEncoder(w).Encode(info) // Only the connection can fail.
+	hashes, err := s.Listeners.udp.CertificateHashes()
+	info.WebTransport, info.CertificateHashes = true, append(info.CertificateHashes, hashes...)
+	return info, err
 }
 
 func (s *Server) serveNodes(w http.ResponseWriter, _ *http.Request) {

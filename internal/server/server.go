@@ -108,7 +108,7 @@ func (s *Server) open() error {
 	}
 	described := web.Describe(s.game.Settings(), s.game.Kinds())
 	described.Watch = c.Watch
-	s.pages = web.New(described, s.game.Images(), c.Logger)
+	s.pages = web.New(described, s.game.Images(), s.connectInfo, c.Logger)
 	sealer := tickets.NewSealer(identity)
 	s.Rooms, err = rooms.New(s.game, c, s.store, identity, sealer, modules, s.metrics)
 	s.handshaker = &handshaker{

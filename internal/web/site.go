@@ -53,11 +53,14 @@ type Site struct {
 }
 
 // New returns the site of a game. It logs the outcome of building the client to logger.
-func New(game Game, images gamefiles.Images, logger *slog.Logger) *Site {
+func New(game Game, images gamefiles.Images, connectInfo func() (ConnectInfo, error), logger *slog.Logger) *Site {
 	s := &Site{mux: http.NewServeMux(), game: game, client: newClient(obtainClient, logger)}
 	s.SetImages(images)
 	s.mux.HandleFunc("GET /", serveStatic)
 	s.mux.HandleFunc("GET /{$}", s.serveStockPage)
+	connect := &connectRoutes{current: connectInfo}
+	s.mux.HandleFunc("GET /connect", connect.serveInfo)
+	s.mux.HandleFunc("GET /tickwire.js", connect.serveModule)
 	s.mux.HandleFunc("GET /game", s.serveGame)
 	s.mux.HandleFunc("GET /images/{name...}", s.serveImage)
 	s.mux.HandleFunc("GET /client.wasm", func(w http.ResponseWriter, r *http.Request) { s.client.serve(w, r, "client.wasm") })

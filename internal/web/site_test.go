@@ -28,7 +28,8 @@ import (
 
 func newSite() *Site {
 	images := gamefiles.Images{"units/a b.png": {Type: "image/png", Data: []byte("picture")}}
-	return New(Game{Name: "<b>", Plane: "xz", TickRate: 20, Visibility: "lineOfSight"}, images, slog.New(slog.DiscardHandler))
+	connectInfo := func() (ConnectInfo, error) { return ConnectInfo{true, [][]byte{{1, 2, 3}}}, nil }
+	return New(Game{Name: "<b>", Plane: "xz", TickRate: 20, Visibility: "lineOfSight"}, images, connectInfo, slog.New(slog.DiscardHandler))
 }
 
 // get takes headers as pairs of name and value.
@@ -209,5 +210,15 @@ func TestOnlyASourceWithTheSameScriptsPasses(t *testing.T) {
 		if err := checkScripts(os.DirFS(source)); (err != nil) != matters || matters && !strings.Contains(err.Error(), name) {
 			t.Errorf("with another %s: got %v", name, err)
 		}
+	}
+}
+
+func TestTheESModuleBeginsWithTheCurrentHashes(t *testing.T) {
+	hash := byte(0)
+	site := New(Game{}, nil, func() (ConnectInfo, error) { return ConnectInfo{true, [][]byte{{hash}}}, nil }, slog.New(slog.DiscardHandler))
+	for _, want := range []string{"AA==", "AQ=="} {
+		head, _, _ := strings.Cut(get(site, "/tickwire.js").Body.String(), "\n")
+		testkit.Equal(t, head, `import.meta.connectInfo = {"webTransport":true,"certificateHashes":["`+want+`"]};`)
+		hash++
 	}
 }

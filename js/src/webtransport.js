@@ -8,6 +8,14 @@ const CLOSE_TIMEOUT_MS = 1000;
 const OPENER = Uint8Array.of(0);
 /** How many datagrams may wait in each direction. By default a browser keeps only one. */
 const MAX_WAITING_DATAGRAMS = 32;
+/** How long the hashes that came with this module are trusted. */
+const FRESH_MS = 2000;
+
+/** @typedef {{webTransport: boolean, certificateHashes: string[]}} ConnectInfo */
+
+/** A server puts its answer to /connect at the head of the /tickwire.js that it serves. */
+let servedInfo = /** @type {{connectInfo?: ConnectInfo}} */ (import.meta).connectInfo;
+const importedAt = Date.now();
 
 const ignore = () => {};
 
@@ -64,15 +72,27 @@ function openDatagrams(datagrams, reader) {
 }
 
 /**
- * Asks for the certificate's hashes each time, since a self-signed server renews it.
+ * Asks for the certificate's hashes each time, since a self-signed server renews it. Only a dial that follows the
+ * import at once uses those that came with this module.
+ * @param {URL} server
+ * @param {AbortSignal} signal
+ * @returns {Promise<ConnectInfo>}
+ */
+async function connectInfoOf(server, signal) {
+  const info = servedInfo;
+  servedInfo = undefined;
+  if (info && Date.now() < importedAt + FRESH_MS && server.host === new URL(import.meta.url).host) return info;
+  const response = await fetch(new URL("/connect", server), { signal });
+  if (!response.ok) throw new Error(await response.text());
+  return response.json();
+}
+
+/**
  * @param {URL} server
  * @param {AbortSignal} signal
  */
 async function startSession(server, signal) {
-  const response = await fetch(new URL("/connect", server), { signal });
-  if (!response.ok) throw new Error(await response.text());
-  /** @type {{webTransport: boolean, certificateHashes: string[]}} */
-  const { webTransport, certificateHashes } = await response.json();
+  const { webTransport, certificateHashes } = await connectInfoOf(server, signal);
   if (!webTransport) throw new Error(`the server at ${server.host} has no WebTransport`);
   if (certificateHashes.length === 0) return new WebTransport(`https://${server.host}/play`);
 
