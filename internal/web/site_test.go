@@ -50,6 +50,9 @@ func TestEveryStaticFileIsServedWithItsType(t *testing.T) {
 		}
 		path := strings.TrimSuffix(addressOf(name), "index.html")
 		want, err := static.ReadFile(name)
+		if path == "/tickwire.js" {
+			want = append([]byte(`import.meta.connectInfo = {"webTransport":true,"certificateHashes":["AQID"]};`+"\n"), want...)
+		}
 		got := get(site, path)
 		if h := got.Header(); !bytes.Equal(got.Body.Bytes(), want) || h.Get("Content-Type") == "" || h.Get("X-Content-Type-Options") != "nosniff" {
 			t.Errorf("%s: status %d, headers %v", path, got.Code, h)
