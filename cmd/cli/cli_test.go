@@ -3,6 +3,8 @@ package cli
 import (
 	"context"
 	"encoding/json"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -22,6 +24,21 @@ func runLine(ctx context.Context, game *tickwire.Game, line string) (status int,
 	var out, errs strings.Builder
 	status = Run(ctx, game, strings.Fields(line), &out, &errs)
 	return status, out.String(), errs.String()
+}
+
+// saveFiles writes texts under their paths in dir, and returns dir.
+func saveFiles(t *testing.T, dir string, texts map[string]string) string {
+	t.Helper()
+	for name, text := range texts {
+		path := filepath.Join(dir, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return dir
 }
 
 func TestBenchKeepsToTheCommandLimitsOfTheKindOfRoom(t *testing.T) {

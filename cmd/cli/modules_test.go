@@ -3,8 +3,6 @@
 package cli
 
 import (
-	"os"
-	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -15,21 +13,6 @@ const (
 	// sayingGame prints what players say, to the server's standard error.
 	sayingGame = `Commands:Define("say", { from = "reflex", params = { text = "string" }, run = function(params) print(params.text) end })`
 )
-
-// saveFiles writes texts under their paths in dir, and returns dir.
-func saveFiles(t *testing.T, dir string, texts map[string]string) string {
-	t.Helper()
-	for name, text := range texts {
-		path := filepath.Join(dir, name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
-			t.Fatal(err)
-		}
-	}
-	return dir
-}
 
 func serveSayingGame(t *testing.T, uploads string) (server *process, url string) {
 	return startServer(t, saveFiles(t, t.TempDir(), map[string]string{"game.json": `{"uploads": "` + uploads + `"}`, "game.lua": sayingGame}))
