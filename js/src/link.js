@@ -32,8 +32,10 @@ export class Link {
   #connection;
   /** The node that is asked first. */
   #home;
-  /** @type {string[]} */
-  #nodes = [];
+  /** The address that the page has given. It may be a name for many nodes, or a node too new to be listed. */
+  #given;
+  /** @type {string[]} the addresses to try in turn */
+  #nodes;
   #hasJoined = false;
   #isStopped = false;
   /** These count since the last Welcome. */
@@ -56,7 +58,9 @@ export class Link {
     this.seat = seat;
     this.#dial = dial;
     this.#events = events;
-    this.#connect((this.#home = host), 0);
+    this.#home = this.#given = host;
+    this.#nodes = [host];
+    this.#connect(host, 0);
   }
 
   /**
@@ -89,7 +93,7 @@ export class Link {
       received: (frame) => {
         if (frame[0] === Frame.CLOSE) this.#closed(readClose(frame), host, redirects);
         else if (!this.isOnline) this.#welcome(frame, connection, host);
-        else if (frame[0] === Frame.NODES) this.#nodes = readTexts(contentOf(frame));
+        else if (frame[0] === Frame.NODES) this.#nodes = [...new Set([...readTexts(contentOf(frame)), this.#given])];
         else this.#events.received(frame);
       },
       caughtUp: this.#events.caughtUp,
@@ -115,7 +119,6 @@ export class Link {
     this.seat = { room: welcome.room, resumeToken: welcome.resumeToken, epoch: welcome.epoch, ticket: this.seat.ticket };
     this.isOnline = this.#hasJoined = true;
     this.#tries = this.#transfers = 0;
-    if (this.#nodes.length === 0) this.#nodes = [this.#home];
     this.#home = host;
     this.#events.welcomed(welcome, performance.now() - this.#helloAt);
   }
@@ -159,7 +162,7 @@ export class Link {
   #retry(cause, atNextNode) {
     if (this.#isStopped) return;
     if (performance.now() > this.#deadline) return this.#events.failed(cause);
-    if (atNextNode && this.#nodes.length > 0) this.#home = this.#nodes[(this.#nodes.indexOf(this.#home) + 1) % this.#nodes.length];
+    if (atNextNode) this.#home = this.#nodes[(this.#nodes.indexOf(this.#home) + 1) % this.#nodes.length];
     const pause = Math.min(FIRST_PAUSE_MS * 2 ** this.#tries++, LONGEST_PAUSE_MS) * (0.5 + Math.random() / 2);
     this.#timer = setTimeout(() => this.#connect(this.#home, 0), pause);
   }
