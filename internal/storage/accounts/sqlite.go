@@ -9,8 +9,10 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
-	_ "modernc.org/sqlite" // This registers the driver "sqlite".
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
 )
 
 const (
@@ -50,7 +52,22 @@ func (sqliteEngine) connect(path string, readOnly bool) (readers, writers *sql.D
 	if writers, err = sqlitePool(uri+"?"+sqliteWriter, 1); err != nil {
 		return nil, nil, errors.Join(err, readers.Close())
 	}
+	if err = connectWriter(writers); err != nil {
+		return nil, nil, errors.Join(err, readers.Close(), writers.Close())
+	}
 	return readers, writers, nil
+}
+
+// connectWriter makes the first connection, which switches a new file to the write-ahead log. If two programs do
+// that at once, each would wait for the other, so SQLite fails one of them without regard for the busy timeout.
+func connectWriter(writers *sql.DB) error {
+	for deadline := time.Now().Add(timeout); ; time.Sleep(5 * time.Millisecond) {
+		err := writers.Ping()
+		failure, isSQLite := errors.AsType[*sqlite.Error](err)
+		if !isSQLite || failure.Code() != sqlite3.SQLITE_BUSY || time.Now().After(deadline) {
+			return err
+		}
+	}
 }
 
 func sqlitePool(source string, size int) (*sql.DB, error) {
