@@ -95,7 +95,7 @@ func (r *roomAPI) move(L *lua.LState) int {
 }
 
 func (r *roomAPI) ban(L *lua.LState) int {
-	player, reason := r.player(L, 2), L.OptString(3, "you are banned")
+	player, reason := r.player(L, 2), L.OptString(3, "")
 	chargeEntry(L, reason)
 	return api.Check(L, r.room.Ban(player, reason, float64(L.OptNumber(4, lua.LNumber(systems.Forever)))))
 }

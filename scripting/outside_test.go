@@ -56,7 +56,7 @@ func TestABanLastsForItsSecondsOrForGood(t *testing.T) {
 	testkit.NoError(t, err)
 	testkit.DeepEqual(t, actions, []outbox.Action{
 		outbox.Ban{Account: "a", Name: "Ann", Reason: "spam", Until: int64(math.Ceil((g.Now().Unix + 60) * 1000))},
-		outbox.Ban{Account: "b", Name: "Bob", Reason: "you are banned"},
+		outbox.Ban{Account: "b", Name: "Bob"},
 	})
 }
 

@@ -1,6 +1,10 @@
 package outbox
 
-import "github.com/tickwire/tickwire/ecs"
+import (
+	"time"
+
+	"github.com/tickwire/tickwire/ecs"
+)
 
 // Entry is one thing that waits to leave a room. It never changes, so any goroutine may read it.
 type Entry struct {
@@ -78,6 +82,18 @@ type Ban struct {
 	Account, Name string // Name is the player's, for the operator
 	Reason        string
 	Until         int64 // in Unix milliseconds; 0 for good
+}
+
+// Refusal is what the account's player is told at each attempt to join.
+func (b Ban) Refusal() string {
+	refusal := "you are banned"
+	if b.Until != 0 {
+		refusal += " until " + time.UnixMilli(b.Until).UTC().Format("2006-01-02 15:04:05 MST")
+	}
+	if b.Reason != "" {
+		refusal += ": " + b.Reason
+	}
+	return refusal
 }
 
 // Holding is an account that a room holds, with its profile.

@@ -38,7 +38,7 @@ func (s *Server) admit(room *Room, user User, moved *outbox.Moved, invited bool)
 		a.Options = ecs.Fields{}
 	}
 	if ban, isBanned := s.bans[a.Account]; isBanned && (ban.Until == 0 || s.unixMilli() < ban.Until) {
-		return ecs.None, systems.Refusal(banReason(ban))
+		return ecs.None, systems.Refusal(ban.Refusal())
 	}
 	if room.HasProfiles() {
 		if a.Hold, a.Takeover = room.Outbox().HoldOf(a.Account); !a.Takeover {
@@ -63,8 +63,6 @@ func (s *Server) unixMilli() (now int64) {
 	}
 	return now
 }
-
-func banReason(ban outbox.Ban) string { return strings.TrimSuffix("you are banned: "+ban.Reason, ": ") }
 
 // evict makes an account leave every room but one, which may be nil.
 func (s *Server) evict(account, reason string, except *Room) {

@@ -159,7 +159,7 @@ func (s *Server) apply(from *Room, action outbox.Action) {
 		s.submit(action)
 	case outbox.Ban:
 		s.bans[action.Account] = action
-		s.evict(action.Account, banReason(action), nil)
+		s.evict(action.Account, action.Refusal(), nil)
 	case outbox.Release:
 		if len(action.Profile) > 0 {
 			s.profiles[action.Account] = action.Profile

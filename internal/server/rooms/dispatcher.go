@@ -72,7 +72,7 @@ func (d *dispatcher) collect() {
 func (d *dispatcher) evictBanned() {
 	for _, player := range d.room.Players() {
 		if ban, isBanned := d.bans.Of(d.room.Account(player)); isBanned {
-			d.room.Outbox().Evict(ban.Account, "", banReason(ban))
+			d.room.Outbox().Evict(ban.Account, "", ban.Refusal())
 		}
 	}
 }

@@ -32,18 +32,7 @@ var (
 // A bannedError is the refusal of an account that is banned.
 type bannedError struct{ accounts.Ban }
 
-func (e bannedError) Error() string { return banReason(e.Ban) }
-
-func banReason(ban accounts.Ban) string {
-	reason := "you are banned"
-	if !ban.Until.IsZero() {
-		reason += " until " + ban.Until.UTC().Format("2006-01-02 15:04:05 MST")
-	}
-	if ban.Reason != "" {
-		reason += ": " + ban.Reason
-	}
-	return reason
-}
+func (e bannedError) Error() string { return e.Refusal() }
 
 // isAboutAccount reports whether an error of roomRunner.enter would be the same in any other room.
 func isAboutAccount(err error) bool {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"database/sql"
 	"time"
+
+	"github.com/tickwire/tickwire/systems/outbox"
 )
 
 // A Ban keeps an account out of every room.
@@ -15,6 +17,15 @@ type Ban struct {
 
 // InForce reports whether the ban holds at a time.
 func (b Ban) InForce(now time.Time) bool { return b.Until.IsZero() || now.Before(b.Until) }
+
+// Refusal is what the account's player is told at each attempt to join.
+func (b Ban) Refusal() string {
+	ban := outbox.Ban{Reason: b.Reason}
+	if !b.Until.IsZero() {
+		ban.Until = b.Until.UnixMilli()
+	}
+	return ban.Refusal()
+}
 
 const selectBans = `SELECT account, reason, ends_at, revision FROM bans`
 
