@@ -12,12 +12,30 @@ import (
 )
 
 var luaWorkloads = []Workload{
-	{Name: "lua-each", Description: "the movement rule as an interpreted Lua function of one entity",
+	{Name: "lua-each", Description: "the movement rule as an interpreted Lua function of one entity, beside C Lua 5.4",
 		Group: "lua", Target: 600, Entities: ecsEntities, Start: movementRule.interpreted().start},
 	{Name: "lua-move", Description: "the same function compiled, beside C Lua 5.4",
 		Group: "lua", Entities: ecsEntities, Start: movementRule.start},
 	{Name: "lua-branch", Description: "a compiled rule that bounces, clamps and regenerates, beside C Lua 5.4",
 		Group: "lua", Entities: ecsEntities, Start: branchingRule.start},
+	{Name: "lua-chase", Description: "a rule that looks up walls and distances in outer tables, beside C Lua 5.4",
+		Group: "lua", Entities: 300, Start: luaGame{folder: "chase", peer: true}.start},
+	{Name: "lua-near", Description: "a rule that sums over World:Near, beside C Lua 5.4 with a grid of tables",
+		Group: "lua", Entities: 2000, Start: luaGame{folder: "near", peer: true}.start},
+	{Name: "lua-calls", Description: "plain Lua that calls functions, closures and methods, beside C Lua 5.4",
+		Group: "lua", Entities: 20, Start: plainLua("calls").start},
+	{Name: "lua-strings", Description: "plain Lua that builds and parses strings, beside C Lua 5.4",
+		Group: "lua", Entities: 20, Start: plainLua("strings").start},
+	{Name: "lua-astar", Description: "plain Lua that runs A* with a binary heap, beside C Lua 5.4",
+		Group: "lua", Entities: 5, Start: plainLua("astar").start},
+	{Name: "lua-objects", Description: "plain Lua that makes many small objects, beside C Lua 5.4",
+		Group: "lua", Entities: 20, Start: plainLua("objects").start},
+	{Name: "lua-spawn", Description: "a spawn from an asset with overrides, and a despawn",
+		Group: "lua", Entities: 1000, Start: luaGame{folder: "spawn"}.start},
+	{Name: "lua-event", Description: "an event and its handler",
+		Group: "lua", Entities: 1000, Start: luaGame{folder: "event"}.start},
+	{Name: "lua-idle", Description: "idle in a game that is all Lua",
+		Group: "lua", Entities: 100_000, Start: startLuaIdle},
 }
 
 // A luaRule is the body of a function of pos, vel and mana, and the same in Go.
@@ -96,6 +114,7 @@ func (r luaRule) start(entities int) (*Trial, error) {
 		}
 	}
 	headings, manas := ecs.NewMap[Heading](world), ecs.NewMap[Mana](world)
+	var checksum float64
 	trial := &Trial{Step: room.Tick, Check: func() error {
 		for i, e := range spawned {
 			p, h := room.Builtins().Position.Get(e), headings.Get(e)
@@ -103,16 +122,16 @@ func (r luaRule) start(entities int) (*Trial, error) {
 			if want := r.after(i, int(room.Now().Number)); got != want {
 				return fmt.Errorf("entity %d is %v, not %v", e, got, want)
 			}
+			checksum += float64(got.x) + float64(got.y) + float64(got.vx) + float64(got.vy) + float64(got.mana)
 		}
 		if how := room.Systems()[0].Describe(); !strings.HasPrefix(how, r.how) {
 			return errors.New("the rule is " + how)
 		}
 		return nil
 	}}
-	if r.how == "compiled" {
-		addCLua(trial, r, entities)
-	}
-	return trial, nil
+	options := fmt.Sprintf("Room.Options.entities, Time.Delta = %d, %v", entities, delta)
+	scripts := []string{options, r.function() + ruleDeclarations, luaFile("peer/rule")}
+	return withCLua(trial, scripts, func() (float64, error) { return checksum, nil }), nil
 }
 
 // after returns the expected state of entity i after the given number of ticks.

@@ -1,79 +1,135 @@
 package benchmarks
 
 import (
+	"bufio"
 	"bytes"
 	"fmt"
+	"io"
+	"math"
 	"os/exec"
+	"slices"
+	"strconv"
 	"strings"
 )
 
 const (
 	cLuaProgram = "lua5.4"
-	// C Lua runs cLuaTicks ticks after every cLuaEvery steps of the trial.
-	cLuaEvery, cLuaTicks = 6 * ticksPerRound, 5
+	// checksumTolerance is the relative error of a sum of floats, which C Lua holds as doubles.
+	checksumTolerance = 1e-7
 )
 
-// cLuaDriver reads the entities, calls rule for each on every tick, and prints
-// the seconds of its median tick and the sum of all values. The function gets
-// plain tables from arrays, which is the quickest way that C Lua has.
-const cLuaDriver = `
-Time = { Delta = %v }
-local positions, velocities, manas, count = {}, {}, {}, %d
-for i = 1, count do
-  local x, y, vx, vy, mana = io.read("n", "n", "n", "n", "n")
-  positions[i], velocities[i], manas[i] = { x = x, y = y }, { x = vx, y = vy }, { current = mana }
-end
-local times, sum = {}, 0
-for tick = 1, %d do
-  local start = os.clock()
-  for i = 1, count do rule(%s) end
-  times[tick] = os.clock() - start
-end
-table.sort(times)
-for i = 1, count do sum = sum + positions[i].x + positions[i].y + velocities[i].x + velocities[i].y + manas[i].current end
-print(string.format("%%.9f %%.17g", times[(#times + 1) // 2], sum))`
-
-// addCLua makes a trial run the same function in C Lua between its own steps, if that is installed.
-func addCLua(trial *Trial, r luaRule, entities int) {
+// withCLua returns a trial in which C Lua, if it is installed, runs as many ticks as ours does, in turns of one round.
+// It runs the scripts on lua/peer/engine.lua. In the end their command "check" must print what checksum returns.
+func withCLua(ours *Trial, scripts []string, checksum func() (float64, error)) *Trial {
 	program, err := exec.LookPath(cLuaProgram)
 	if err != nil {
-		return
+		return ours
 	}
-	arguments := strings.NewReplacer("pos", "positions[i]", "vel", "velocities[i]", "mana", "manas[i]").Replace(r.params)
-	scenario := r.function() + fmt.Sprintf(cLuaDriver, delta, entities, cLuaTicks, arguments)
-	var input []byte
-	var wantSum float64
-	for i := range entities {
-		e, last := luaEntityOf(i), r.after(i, cLuaTicks)
-		input = fmt.Appendf(input, "%.1f %.1f %.1f %.1f %.1f\n", e.x, e.y, e.vx, e.vy, e.mana)
-		wantSum += float64(last.x) + float64(last.y) + float64(last.vx) + float64(last.vy) + float64(last.mana)
-	}
-	steps, seconds := 0, []float64{}
-	trial.Prepare = func() error {
-		if steps++; steps%cLuaEvery != 1 {
-			return nil
-		}
-		took, err := runCLua(exec.Command(program, "-E", "-e", scenario), input, wantSum)
-		seconds = append(seconds, took)
-		return err
-	}
-	trial.Report = func(result *Result) {
-		result.Peer = &Peer{Name: "C Lua 5.4", NsPerEntity: median(seconds) * 1e9 / float64(entities)}
+	peer, steps := newCLua(program, scripts), 0
+	return &Trial{
+		Prepare: func() error {
+			if steps%ticksPerRound == 0 {
+				if err := peer.tickUntil(steps); err != nil {
+					return err
+				}
+			}
+			steps++
+			return ours.prepare()
+		},
+		Step: ours.Step,
+		Check: func() error {
+			if err := ours.Check(); err != nil {
+				return err
+			}
+			want, err := checksum()
+			if err != nil {
+				return err
+			}
+			return peer.check(steps, want)
+		},
+		Report: func(r *Result) {
+			ours.report(r)
+			r.Peer = &Peer{Name: "C Lua 5.4", NsPerEntity: median(peer.seconds) * 1e9 / float64(r.Entities)}
+		},
+		stop: func() {
+			peer.stop()
+			ours.release()
+		},
 	}
 }
 
-func runCLua(command *exec.Cmd, input []byte, wantSum float64) (seconds float64, err error) {
-	command.Stdin = bytes.NewReader(input)
-	output, err := command.CombinedOutput()
-	var sum float64
-	if err == nil {
-		_, err = fmt.Sscan(string(output), &seconds, &sum)
+// cLua is a process of C Lua that runs a game. It starts with the first request, and ends when its input does.
+type cLua struct {
+	command  *exec.Cmd
+	requests io.WriteCloser
+	answers  *bufio.Reader
+	stderr   bytes.Buffer
+	seconds  []float64 // of each tick so far
+}
+
+func newCLua(program string, scripts []string) *cLua {
+	c := &cLua{command: exec.Command(program, "-E")}
+	for _, script := range slices.Concat([]string{luaFile("peer/engine")}, scripts, []string{"Serve()"}) {
+		c.command.Args = append(c.command.Args, "-e\n"+script) // As an argument of its own, a comment would be an option.
 	}
+	c.command.Stderr = &c.stderr
+	return c
+}
+
+func (c *cLua) start() (err error) {
+	if c.requests, err = c.command.StdinPipe(); err != nil {
+		return err
+	}
+	output, err := c.command.StdoutPipe()
 	if err != nil {
-		return 0, fmt.Errorf("%s: %w: %.200s", cLuaProgram, err, output)
+		return err
 	}
-	if sum != wantSum {
-		return 0, fmt.Errorf("%s got the sum %v, not %v", cLuaProgram, sum, wantSum)
+	c.answers = bufio.NewReader(output)
+	return c.command.Start()
+}
+
+func (c *cLua) stop() {
+	if c.command.Process != nil {
+		_ = c.requests.Close()
+		_ = c.command.Wait() // If the process has failed, ask has said so.
 	}
-	return seconds, nil
+}
+
+// ask sends a line, and returns the number that answers it.
+func (c *cLua) ask(request string) (float64, error) {
+	if c.command.Process == nil {
+		if err := c.start(); err != nil {
+			return 0, err
+		}
+	}
+	_, _ = fmt.Fprintln(c.requests, request) // If this fails, so does reading the answer.
+	answer, err := c.answers.ReadString('\n')
+	if err != nil {
+		c.stop()
+		return 0, fmt.Errorf("%s: %w: %.200s", cLuaProgram, err, &c.stderr)
+	}
+	return strconv.ParseFloat(strings.TrimSpace(answer), 64)
+}
+
+func (c *cLua) tickUntil(ticks int) error {
+	for len(c.seconds) < ticks {
+		took, err := c.ask("tick")
+		if err != nil {
+			return err
+		}
+		c.seconds = append(c.seconds, took)
+	}
+	return nil
+}
+
+// check compares the checksum after a number of ticks with ours.
+func (c *cLua) check(ticks int, ours float64) error {
+	if err := c.tickUntil(ticks); err != nil {
+		return err
+	}
+	theirs, err := c.ask("check")
+	if err != nil || math.Abs(ours-theirs) <= checksumTolerance*math.Abs(theirs) {
+		return err
+	}
+	return fmt.Errorf("the checksum is %v, and that of %s is %v", ours, cLuaProgram, theirs)
 }

@@ -40,6 +40,7 @@ func measure(ctx context.Context, w Workload, entities, rounds, threads int) (Re
 	if err != nil {
 		return Result{}, err
 	}
+	defer trial.release()
 	if threads <= 0 && !trial.allCores {
 		threads = 1
 	}
@@ -53,9 +54,7 @@ func measure(ctx context.Context, w Workload, entities, rounds, threads int) (Re
 	}
 	result := taken.summarize(entities)
 	result.Workload, result.Target = w.Name, w.Target
-	if trial.Report != nil {
-		trial.Report(&result)
-	}
+	trial.report(&result)
 	return result, nil
 }
 
@@ -100,8 +99,8 @@ func (t *Trial) roundOnOneThread(ctx context.Context) ([ticksPerRound]time.Durat
 
 func (t *Trial) round(ctx context.Context) (ticks [ticksPerRound]time.Duration, err error) {
 	for i := range ticks {
-		if err = ctx.Err(); err == nil && t.Prepare != nil {
-			err = t.Prepare()
+		if err = ctx.Err(); err == nil {
+			err = t.prepare()
 		}
 		if err != nil {
 			return ticks, err

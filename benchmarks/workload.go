@@ -26,7 +26,27 @@ type Trial struct {
 	Check   func() error  // says whether the steps so far had the right result
 	Report  func(*Result) // adds what only the workload knows, such as bytes
 
-	allCores bool // the default of Options.Threads; other workloads' targets are for one thread
+	allCores bool   // the default of Options.Threads; other workloads' targets are for one thread
+	stop     func() // frees what the trial holds
+}
+
+func (t *Trial) prepare() error {
+	if t.Prepare == nil {
+		return nil
+	}
+	return t.Prepare()
+}
+
+func (t *Trial) report(r *Result) {
+	if t.Report != nil {
+		t.Report(r)
+	}
+}
+
+func (t *Trial) release() {
+	if t.stop != nil {
+		t.stop()
+	}
 }
 
 // Workloads returns every workload, group by group.
