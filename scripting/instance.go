@@ -53,7 +53,8 @@ type Instance struct {
 	declarations  []declaration
 	redefine      func() error // applies the new schemas that CheckTakeOver has prepared
 
-	required map[string]script // the modules that have been found, by name
+	required map[string]script        // the modules that have been found, by name
+	loops    map[string]*ecsbind.Each // the loops of the systems that have an each function, by name
 
 	needs    ruleset.Needs // what clients get of the scripts
 	mistakes *mistakeLog   // nil on a client, and in a game without predicted.lua
@@ -116,6 +117,7 @@ func (i *Instance) start(sim *systems.Simulation, c Config) error {
 		return fmt.Errorf("the limit on instructions cannot be %d", c.Instructions)
 	}
 	i.budget, i.required = int64(cmp.Or(c.Instructions, defaultBudget)), map[string]script{}
+	i.loops = map[string]*ecsbind.Each{}
 	random := *i.sim.Rand() // A Rand only points to its source, so this copy can be switched to sim's source below.
 	i.random = &random
 	reseed := func(seed uint64) {

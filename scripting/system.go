@@ -30,6 +30,7 @@ func (i *Instance) declareSystem(L *lua.LState) int {
 				return err
 			}
 			loop := i.world.Each(filter, components, each)
+			i.loops[name] = loop
 			if isPredicted {
 				loop.Visiting = i.sim.RunFor
 			}

@@ -15,6 +15,10 @@ import (
 type Each struct {
 	// Visiting, unless nil, is called before each entity for which the function is interpreted.
 	Visiting func(ecs.Entity)
+	// InterpretOnly keeps Run from using compiled code, so that tests can compare the two ways.
+	InterpretOnly bool
+	// Interpreted counts the calls of the function that the interpreter has made.
+	Interpreted int
 
 	kernel *compiler.Kernel
 
@@ -64,7 +68,7 @@ func (loop *Each) Run(L *lua.LState, failures *vm.Failures) {
 		loop.interpret(L, slices.DeleteFunc(loop.ids, func(e ecs.Entity) bool { return !loop.query.Contains(e) }), failures)
 		return
 	}
-	if loop.kernel.Prepare() == nil {
+	if !loop.InterpretOnly && loop.kernel.Prepare() == nil {
 		loop.kernel.Run(loop.query, func(entities []ecs.Entity) { loop.interpret(L, entities, failures) })
 		return
 	}
@@ -93,6 +97,7 @@ func (loop *Each) callForWaiting(L *lua.LState, fn *lua.LFunction) {
 			if loop.Visiting != nil {
 				loop.Visiting(e)
 			}
+			loop.Interpreted++
 			L.Push(fn)
 			L.Call(loop.pushArguments(L, e), 0)
 			if loop.w.hooks.Subjects == nil {
