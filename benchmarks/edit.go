@@ -9,6 +9,7 @@ import (
 
 var editWorkloads = []Workload{
 	{"create", "spawn entities one by one, into memory used before", ecsGroup, 15, ecsEntities, withMovers(create)},
+	{"create-values", "despawn entities one by one, and spawn them again from two Go values", ecsGroup, 0, ecsEntities, withMovers(createFromValues)},
 	{"create-batch", "spawn entities in one batch, into memory used before", ecsGroup, 4, ecsEntities, withMovers(createBatch)},
 	{"add-remove", "add a component to each entity, then remove it", ecsGroup, 50, ecsEntities, withMovers(addRemove)},
 	{"delete", "despawn entities one by one, oldest first", ecsGroup, 14, ecsEntities, withMovers(despawn)},
@@ -23,6 +24,28 @@ func create(m *movers) (*Trial, error) {
 		}
 		return nil
 	}), nil
+}
+
+func createFromValues(m *movers) (*Trial, error) {
+	return &Trial{
+		Step: func() (err error) {
+			for _, e := range m.entities {
+				m.world.Despawn(e)
+			}
+			for i := 0; i < len(m.entities) && err == nil; i++ {
+				m.entities[i], err = m.world.Spawn(nil, position{0, float32(i)}, velocityOf(i))
+			}
+			return err
+		},
+		Check: func() error {
+			for i, e := range m.entities {
+				if at := m.positions.Get(e); at == nil || *at != (position{0, float32(i)}) || *m.velocities.Get(e) != velocityOf(i) {
+					return fmt.Errorf("entity %d does not have the values that it was spawned with", e)
+				}
+			}
+			return nil
+		},
+	}, nil
 }
 
 func createBatch(m *movers) (*Trial, error) {

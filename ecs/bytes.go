@@ -34,7 +34,7 @@ func (w *World) Grow(bytes int64) error {
 // growTo reserves the bytes that an entity gains when its component c is replaced by value.
 func (w *World) growTo(e Entity, value Record, c *Component) error {
 	bytes := value.bytes()
-	if old := w.Get(e, c); old.Valid() {
+	if old := w.Peek(e, c); old.Valid() {
 		bytes -= old.bytes()
 	}
 	return w.Grow(bytes)
@@ -92,7 +92,7 @@ func (c *column) measure(rows int) (bytes, steps int64) {
 // growthBy returns how many bytes the patches would add to the entity e. Pass None as e for a new entity.
 func (w *World) growthBy(e Entity, patches []Patch) (bytes int64) {
 	for _, p := range patches {
-		old := w.Get(e, p.component)
+		old := w.Peek(e, p.component)
 		if !old.Valid() {
 			old = p.component.schema.defaults
 			bytes += old.bytes()
@@ -100,8 +100,8 @@ func (w *World) growthBy(e Entity, patches []Patch) (bytes int64) {
 		if old.schema.variableFields == nil {
 			continue
 		}
-		if p.whole.IsValid() {
-			bytes += structBytes(p.whole) - old.bytes()
+		if p.whole != nil {
+			bytes += Record{old.schema, p.whole}.bytes() - old.bytes()
 		}
 		for _, a := range p.values {
 			if a.field.schema == old.schema {
@@ -146,23 +146,6 @@ func valueBytes(value reflect.Value, kind Kind) (bytes int64) {
 		return bytes + int64(value.Len())*int64(kindSizes[kind])
 	}
 	return 0
-}
-
-// structBytes returns the memory that a Go struct takes, with its strings and lists.
-func structBytes(value reflect.Value) int64 {
-	bytes := int64(value.Type().Size())
-	for i := range value.NumField() {
-		member := value.Field(i)
-		if bytes += int64(textLength(member)); member.Kind() != reflect.Slice {
-			continue
-		}
-		item := member.Type().Elem()
-		bytes += int64(member.Len()) * int64(item.Size())
-		for j := 0; item.Kind() == reflect.String && j < member.Len(); j++ {
-			bytes += int64(member.Index(j).Len())
-		}
-	}
-	return bytes
 }
 
 // bytes returns the memory that a record takes, with its strings and lists.

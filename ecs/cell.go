@@ -101,14 +101,20 @@ type Cells[T any] struct {
 
 // CellsOf returns a field of component c across a table that has it. T is as for At.
 func CellsOf[T any](t *Table, c *Component, f *Field) Cells[T] {
+	c.arrays[t.id].expose()
+	return PeekCells[T](t, c, f)
+}
+
+// PeekCells is CellsOf for a caller that only reads, or that notes its writes. See World.Peek.
+func PeekCells[T any](t *Table, c *Component, f *Field) Cells[T] {
 	f.mustBeStoredAs(reflect.TypeFor[T]())
 	if t.Len() == 0 {
 		return Cells[T]{}
 	}
-	if c.arrays[t.id] == nil {
+	if c.arrays[t.id].data == nil {
 		panic("ecs: the table has no " + c.Name())
 	}
-	return Cells[T]{Record{c.schema, c.arrays[t.id]}.cell(f), c.schema.size, t.Len()}
+	return Cells[T]{Record{c.schema, c.arrays[t.id].data}.cell(f), c.schema.size, t.Len()}
 }
 
 // At returns a pointer to the field in one row.

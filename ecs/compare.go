@@ -50,7 +50,7 @@ func (l *parallelCompare) Do(part, thread int) { l.ranges[part].compare(l.visito
 // brings the shadow up to date.
 func (r rowRange) compare(v Visitor, thread int) {
 	s, t := r.shadow, r.table
-	schema, live := s.schema, column{data: s.component.arrays[t.id], size: s.size}
+	schema, live := s.schema, column{data: s.component.arrays[t.id].data, size: s.size}
 	if len(schema.fields) == 0 {
 		return
 	}

@@ -13,16 +13,18 @@ import (
 // Component is a type of component in one world.
 type Component struct {
 	id         int
+	world      *World
 	schema     *Schema
 	columns    []*column    // by table id; nil where the table lacks the component
-	arrays     []address    // by table id: the data of each column, packed so that a loop over many tables reads few cache lines
+	arrays     []array      // by table id, packed so that a loop over many tables reads few cache lines
 	companions []*Component // the components that are added along with this component
 	indexes    []*Index     // the indexes that must learn of each entity that gains this component
 	yields     bool         // see SetYields
 	builtin    bool         // the component has been willing to yield
 	yielded    string
 	logs       []*EditLog
-	writes     *WriteLog // may be nil
+	writes     WriteLog
+	logsWrites bool // see LogWrites
 	slab       slab
 	retired    bool
 	// awaitsStruct marks a component that only a saved state has declared so far. When its Go
@@ -96,11 +98,11 @@ func (w *World) Define(schema *Schema) (*Component, error) {
 	if holder != nil {
 		w.yield(holder)
 	}
-	c := &Component{id: len(w.components), schema: schema, columns: make([]*column, len(w.tables)), arrays: make([]address, len(w.tables))}
+	c := &Component{id: len(w.components), world: w, schema: schema, columns: make([]*column, len(w.tables)), arrays: make([]array, len(w.tables))}
 	w.components = append(w.components, c)
 	w.componentsByName[schema.name] = c
 	if schema.fromStruct {
-		w.componentsByType[schema.typ] = c
+		w.noteStruct(c)
 	}
 	if schema.options.Profile {
 		w.listProfiles()

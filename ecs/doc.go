@@ -30,7 +30,9 @@
 // # Finding changes
 //
 // Code that writes a component does not mark it as changed. A [Watcher] compares
-// columns with its own copies, and reports the net change since its last look.
+// columns with its own copies, and reports the net change since its last look. It skips a
+// column to which no pointer has ever been handed out, unless a write to it has been noted;
+// see [World.Peek].
 //
 // # Taking edits back
 //

@@ -24,15 +24,6 @@ func (w *World) StopLogging(c *Component, log *EditLog) {
 	}
 }
 
-// NoteWrite adds e to the component's EditLogs and WriteLog. Call it for a write through a pointer or a
-// Record, which the world cannot detect. The world must not be frozen.
-func (c *Component) NoteWrite(e Entity) {
-	c.writes.note(e)
-	for _, log := range c.logs {
-		log.noteWrite(e)
-	}
-}
-
 // noteWrite lists an entity only once for consecutive writes to it.
 func (l *EditLog) noteWrite(e Entity) {
 	if last := len(l.Written) - 1; last < 0 || l.Written[last] != e {

@@ -107,7 +107,7 @@ func (x *Index) AppendSources(dst []Entity, target Entity) []Entity {
 
 // Refers reports whether source refers to target now.
 func (x *Index) Refers(source, target Entity) bool {
-	return target != None && slices.Contains(x.targets(x.world.Get(source, x.component)), target)
+	return target != None && slices.Contains(x.targets(x.world.Peek(source, x.component)), target)
 }
 
 // confirm returns the candidates that really refer to target, sorted and without duplicates.

@@ -59,7 +59,7 @@ func (l RecordedList) Set(i int, value any) error {
 // SetAll calls List.SetAll and records the edit.
 func (l RecordedList) SetAll(values any) error {
 	if j := l.journal; j != nil {
-		j.noteField(l.entity, l.component, j.world.Get(l.entity, l.component), l.field)
+		j.noteField(l.entity, l.component, j.world.Peek(l.entity, l.component), l.field)
 	}
 	return l.List.SetAll(values)
 }
@@ -99,7 +99,7 @@ func (l *RecordedList) note(kind entryKind, i int) {
 
 func (j *Journal) undoWrite(write entry) {
 	c := j.world.components[write.component]
-	r, f, i := j.world.Get(write.entity, c), c.schema.fields[write.field], int(write.at)
+	r, f, i := j.world.Peek(write.entity, c), c.schema.fields[write.field], int(write.at)
 	switch {
 	case write.kind == entryField && f.List:
 		j.restoreList(r.cell(f))
@@ -112,7 +112,7 @@ func (j *Journal) undoWrite(write entry) {
 	default:
 		j.restoreValue(f.Kind, r.TalliedList(f, nil).openGap(i).Addr().UnsafePointer(), write.old)
 	}
-	c.writes.note(write.entity)
+	c.noteValue(write.entity)
 	if f.Kind == Ref {
 		c.Touch(write.entity)
 	}

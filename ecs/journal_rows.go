@@ -41,7 +41,7 @@ func (j *Journal) Despawn(e Entity) {
 	if j.Recording() && j.world.Alive(e) {
 		t, row := j.noteDeparture(entryDespawn, e)
 		for _, c := range t.components {
-			j.bytes += j.keepRow(c, t.Record(c, row))
+			j.bytes += j.keepRow(c, t.Peek(c, row))
 		}
 	}
 	j.world.Despawn(e)
@@ -72,7 +72,7 @@ func (j *Journal) addAll(e Entity, patches []Patch) error {
 }
 
 func (j *Journal) notePatch(e Entity, p Patch) {
-	r := j.world.Get(e, p.component)
+	r := j.world.Peek(e, p.component)
 	if !r.Valid() {
 		j.noteDeparture(entryMove, e)
 		return
@@ -88,7 +88,7 @@ func (j *Journal) notePatch(e Entity, p Patch) {
 func (j *Journal) Remove(e Entity, c *Component) {
 	if j.Recording() && j.world.Has(e, c) {
 		t, row := j.noteDeparture(entryMove, e)
-		j.bytes += j.keepRow(c, t.Record(c, row))
+		j.bytes += j.keepRow(c, t.Peek(c, row))
 	}
 	j.world.Remove(e, c)
 }
@@ -120,7 +120,7 @@ func (j *Journal) undoDeparture(left entry) {
 	home.reopen(row, e, w.locations)
 	for i, c := range slices.Backward(home.components) {
 		if value := home.columns[i].at(row); current != nil && current.Has(c) {
-			c.schema.copyRow(value, current.Record(c, currentRow).row)
+			c.schema.copyRow(value, current.Peek(c, currentRow).row)
 		} else {
 			j.restoreRow(c, value)
 		}

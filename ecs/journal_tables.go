@@ -17,6 +17,9 @@ func (j *Journal) dropNewTables() {
 	clear(w.tables[j.tables:])
 	w.tables = w.tables[:j.tables]
 	for _, c := range w.components {
+		if c.hasExposedLists() {
+			c.arrays[nowhere].expose() // The lists may outlive the tables that have exposed them.
+		}
 		clear(c.columns[j.tables:])
 		clear(c.arrays[j.tables:])
 		c.columns, c.arrays = c.columns[:j.tables], c.arrays[:j.tables]

@@ -1,6 +1,9 @@
 package ecs
 
-import "unsafe" // see memory.go
+import (
+	"sync/atomic"
+	"unsafe" // see memory.go
+)
 
 // Map gives access to the component T of individual entities.
 type Map[T any] struct {
@@ -20,7 +23,22 @@ func (m Map[T]) Get(e Entity) *T {
 	// This is written without calls, so that the compiler can inline it.
 	if int(e&maxIndex) < len(m.world.locations) {
 		if at := m.world.locations[e&maxIndex]; at.entity == e {
-			if data := m.component.arrays[at.table]; data != nil {
+			if a := &m.component.arrays[at.table]; a.data != nil {
+				if atomic.LoadUint32(&a.exposed) == 0 {
+					atomic.StoreUint32(&a.exposed, 1)
+				}
+				return (*T)(unsafe.Add(a.data, uintptr(at.row)*unsafe.Sizeof(*new(T))))
+			}
+		}
+	}
+	return nil
+}
+
+// Peek is Get for a caller that only reads, or that notes its writes. See World.Peek.
+func (m Map[T]) Peek(e Entity) *T {
+	if int(e&maxIndex) < len(m.world.locations) {
+		if at := m.world.locations[e&maxIndex]; at.entity == e {
+			if data := m.component.arrays[at.table].data; data != nil {
 				return (*T)(unsafe.Add(data, uintptr(at.row)*unsafe.Sizeof(*new(T))))
 			}
 		}
@@ -66,7 +84,13 @@ func (m Map[T]) Remove(e Entity) { m.world.Remove(e, m.component) }
 
 // Column returns the T of each row of a table, or nil if the table has no T.
 func (m Map[T]) Column(t *Table) []T {
-	if data := m.component.arrays[t.id]; data != nil {
+	m.component.arrays[t.id].expose()
+	return m.PeekColumn(t)
+}
+
+// PeekColumn is Column for a caller that only reads, or that notes its writes. See World.Peek.
+func (m Map[T]) PeekColumn(t *Table) []T {
+	if data := m.component.arrays[t.id].data; data != nil {
 		return sliceAt[T](data, len(t.entities))
 	}
 	return nil

@@ -1,7 +1,7 @@
 package ecs
 
 // A row's Go type may exist only at run time, so rows are reached through unsafe pointers. This file, the two
-// cell files, journal_values.go and Map.Get hold all such code. Memory is always allocated with its true type,
+// cell files, journal_values.go and map.go hold all such code. Memory is always allocated with its true type,
 // and pointers are always written as pointers, so the garbage collector sees every pointer.
 
 import (
@@ -118,7 +118,21 @@ func sizeOf[T any]() uintptr {
 	return unsafe.Sizeof(zero)
 }
 
-// assignStruct stores a Go value of the layout's type in a row.
-func (l *layout) assignStruct(row address, value reflect.Value) {
-	reflect.NewAt(l.typ, row).Elem().Set(value)
+// An interface value is two words: the address of its type, and the address of its value. A value that is itself
+// one pointer takes the place of that address.
+type interfaceWords struct{ typ, value address }
+
+// typeID returns a number that differs for each dynamic type, and is 0 for nil.
+func typeID(value any) uintptr { return uintptr((*interfaceWords)(address(&value)).typ) }
+
+// boxed returns the address of a value that is not just one pointer. The value must not be written.
+func boxed(value any) address { return (*interfaceWords)(address(&value)).value }
+
+// rowOf returns a Go value of the layout's type as a row, which must not be written.
+func (l *layout) rowOf(value any) address {
+	if l.size == wordSize && l.pointers != nil {
+		pointer := boxed(value)
+		return address(&pointer)
+	}
+	return boxed(value)
 }

@@ -18,13 +18,13 @@ func (w *World) migrate(c *Component, schema *Schema) error {
 	for id, col := range c.columns {
 		if col != nil {
 			col.migrate(w.tables[id].Len(), schema)
-			c.arrays[id] = col.data
+			c.arrays[id].data = col.data
 		}
 	}
 	c.schema, c.declaration = schema, nil
 	w.listProfiles()
 	if schema.fromStruct {
-		w.componentsByType[schema.typ] = c
+		w.noteStruct(c)
 	}
 	for _, asset := range w.assets {
 		asset.Get(c) // Get migrates the asset's value, which must go through the same schemas as the entities.

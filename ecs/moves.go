@@ -108,7 +108,7 @@ func (w *Watcher) settleArrivals(v Visitor) {
 				if a.from.find(c) >= 0 {
 					continue
 				}
-				now := table.Record(c.component, row)
+				now := table.Peek(c.component, row)
 				if c.values {
 					now.schema.copyFields(a.in.columns[i].at(row), now.row)
 				}

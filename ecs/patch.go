@@ -14,7 +14,7 @@ type Fields = map[string]any
 // entity, it adds the component if that is missing, and sets those fields.
 type Patch struct {
 	component *Component
-	whole     reflect.Value // a Go struct that replaces the value, if valid
+	whole     address // a Go struct that replaces the value, or nil
 	values    []assignment
 }
 
@@ -64,9 +64,9 @@ func (w *World) patches(values []any) ([]Patch, error) {
 		if err != nil {
 			return nil, err
 		}
-		whole := reflect.ValueOf(value)
+		whole := c.schema.rowOf(value)
 		if w.loops > 0 && c.schema.lists != nil { // the caller may reuse its slices before the edit applies
-			whole = c.schema.detached(whole)
+			whole = Record{c.schema, whole}.Clone().row
 		}
 		patches[i] = Patch{component: c, whole: whole}
 	}
@@ -74,9 +74,8 @@ func (w *World) patches(values []any) ([]Patch, error) {
 }
 
 func (p Patch) writeTo(r Record) {
-	if p.whole.IsValid() {
-		r.schema.assignStruct(r.row, p.whole)
-		r.schema.detachLists(r.row)
+	if p.whole != nil {
+		r.schema.cloneRow(r.row, p.whole)
 	}
 	for _, a := range p.values {
 		if a.field.schema == r.schema {
@@ -87,12 +86,4 @@ func (p Patch) writeTo(r Record) {
 			r.carryField(f, old, a.field)
 		}
 	}
-}
-
-// detached returns a copy of a Go struct with lists of its own.
-func (s *Schema) detached(value reflect.Value) reflect.Value {
-	clone := reflect.New(s.typ)
-	clone.Elem().Set(value)
-	s.detachLists(clone.UnsafePointer())
-	return clone.Elem()
 }

@@ -49,7 +49,7 @@ func (w *World) AppendProfile(dst []byte, e Entity) []byte {
 	}
 	dst = pack.AppendUint(pack.AppendUint(dst, profileVersion), count)
 	for _, c := range w.profiles {
-		if value := w.Get(e, c); value.Valid() {
+		if value := w.Peek(e, c); value.Valid() {
 			if c.declaration == nil {
 				c.declaration = c.appendDeclaration(nil)
 			}

@@ -20,12 +20,18 @@ func (w *World) Spawn(t *Template, overrides ...any) (Entity, error) {
 	if err != nil {
 		return None, err
 	}
-	if len(overrides) > 0 || w.loops > 0 || w.mirror || !w.hasRoom(1) || !w.quota.takeQuickly(t.bytes) {
-		return t.table.store.Spawn(t, overrides...)
+	switch {
+	case w.loops > 0 || w.mirror || !w.hasRoom(1):
+	case len(overrides) > 0:
+		if e := w.spawnStructs(t, overrides); e != None {
+			return e, nil
+		}
+	case w.quota.takeQuickly(t.bytes):
+		e := w.reserve()
+		w.instantiate(e, t)
+		return e, nil
 	}
-	e := w.reserve()
-	w.instantiate(e, t)
-	return e, nil
+	return t.table.store.Spawn(t, overrides...)
 }
 
 // Spawn is like World.Spawn, but puts the entity in this store instead of the template's store.
@@ -120,7 +126,16 @@ func (w *World) instantiate(e Entity, t *Template) {
 // instantiateIn gives e a new row in any table that has the template's components, and then
 // applies the patches.
 func (w *World) instantiateIn(table *Table, e Entity, t *Template, patches []Patch) {
-	row, given := w.addRow(table, e, t), 0
+	row := w.addRow(table, e, t)
+	t.fillRow(table, row)
+	for _, p := range patches {
+		p.writeTo(table.Peek(p.component, row))
+	}
+}
+
+// fillRow gives a new row the template's values, and the defaults of the components that the template lacks.
+func (t *Template) fillRow(table *Table, row int) {
+	given := 0
 	for i, c := range table.components {
 		value := c.schema.defaults
 		if given < len(t.values) && t.table.components[given] == c {
@@ -128,9 +143,6 @@ func (w *World) instantiateIn(table *Table, e Entity, t *Template, patches []Pat
 			given++
 		}
 		c.schema.cloneRow(table.columns[i].at(row), value.row)
-	}
-	for _, p := range patches {
-		p.writeTo(table.Record(p.component, row))
 	}
 }
 

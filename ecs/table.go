@@ -36,6 +36,12 @@ func (t *Table) Has(c *Component) bool { return c.column(t.id) != nil }
 
 // Record returns the value of c, which the table must have, in one row.
 func (t *Table) Record(c *Component, row int) Record {
+	c.arrays[t.id].expose()
+	return t.Peek(c, row)
+}
+
+// Peek is Record for a caller that only reads, or that notes its writes. See World.Peek.
+func (t *Table) Peek(c *Component, row int) Record {
 	_ = t.entities[row]
 	return c.columns[t.id].record(row)
 }
@@ -73,7 +79,7 @@ func (t *Table) grow(needed int) {
 		if col := &t.columns[i]; !c.slab.assign(col, capacity) {
 			col.resize(len(t.entities), capacity)
 		}
-		c.arrays[t.id] = t.columns[i].data
+		c.arrays[t.id].data = t.columns[i].data
 	}
 	t.entities = append(make([]Entity, 0, capacity), t.entities...)
 }
@@ -131,7 +137,7 @@ func (w *World) tableFor(store *Store, components []*Component) *Table {
 	t := &w.tableArena.take(1)[0]
 	*t = Table{id: uint32(len(w.tables)), store: store, components: components, columns: w.columnArena.take(len(components))}
 	for _, c := range w.components {
-		c.columns, c.arrays = append(c.columns, nil), append(c.arrays, nil)
+		c.columns, c.arrays = append(c.columns, nil), append(c.arrays, array{})
 	}
 	for i, c := range components {
 		t.columns[i].schema = c.schema

@@ -76,7 +76,7 @@ func (l *changeList) Added(e Entity, _ *Component, now Record, in *Table) {
 
 func (l *changeList) Changed(b Block) {
 	for row := range b.Rows() {
-		old, now := l.keep(b.Old(row)), l.keep(b.Table.Record(b.Component, row))
+		old, now := l.keep(b.Old(row)), l.keep(b.Table.Peek(b.Component, row))
 		l.changes = append(l.changes, Change{Changed, b.Table.entities[row], old, now, b.Table})
 	}
 }

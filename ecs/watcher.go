@@ -27,8 +27,8 @@ type Visitor interface {
 }
 
 // Watcher finds the net change since its last look, that is, its last call of Look. It
-// compares tables with its own copies, called shadows. It costs the world nothing between
-// looks, and needs no closing. The first look reports everything as added.
+// compares the columns that may have been written with its own copies, called shadows. It needs
+// no closing. The first look reports everything as added.
 type Watcher struct {
 	query   *Query
 	watched []*watched
@@ -45,11 +45,12 @@ type Watcher struct {
 }
 
 type watched struct {
-	component *Component
-	values    bool
-	parallel  bool
-	slab      slab
-	departed  rowStack // last seen values of entities that have left their rows
+	component    *Component
+	values       bool
+	parallel     bool
+	exposedLists bool // see Component.hasExposedLists
+	slab         slab
+	departed     rowStack // last seen values of entities that have left their rows
 }
 
 // A shadow is a copy of a table as it was at the last look.
@@ -64,10 +65,8 @@ type shadow struct {
 type shadowColumn struct {
 	*watched
 	column
-	// If no row has come or gone since the last look, settled is set, and the column differs from the table only
-	// where the component's WriteLog has had writes since it counted writesSeen.
-	settled    bool
-	writesSeen uint64
+	settled    bool   // no row has come or gone since the last look, and the schema is the same
+	writesSeen uint64 // the count of the component's WriteLog at the last look
 }
 
 // NewWatcher starts watching.
@@ -97,13 +96,16 @@ func (w *Watcher) Look(v Visitor) {
 	}
 	w.settleDepartures(v)
 	w.settleArrivals(v)
+	for _, c := range w.watched {
+		c.exposedLists = c.values && c.component.hasExposedLists()
+	}
 	for _, s := range w.shadows {
 		if len(s.entities) == 0 {
 			continue
 		}
 		for i := range s.columns {
 			switch col := &s.columns[i]; {
-			case col.component.writes != nil && col.compareWritten(s.table, v):
+			case col.compareWritten(s.table, v):
 			case col.parallel:
 				w.split.add(col, s.table)
 			default:

@@ -25,6 +25,7 @@ type World struct {
 	components       []*Component
 	componentsByName map[string]*Component
 	componentsByType map[reflect.Type]*Component
+	structs          structCache
 	schemaVersion    uint64
 
 	profiles       []*Component
@@ -131,6 +132,18 @@ func (w *World) Has(e Entity, c *Component) bool {
 
 // Get returns the component c of e. The record is not valid if there is none.
 func (w *World) Get(e Entity, c *Component) Record {
+	if at, alive := w.locate(e); alive {
+		if col := c.column(at.table); col != nil {
+			c.arrays[at.table].expose()
+			return col.record(int(at.row))
+		}
+	}
+	return Record{}
+}
+
+// Peek is Get for a caller that only reads, or that calls Component.NoteWrite for each write. After a Get, watchers
+// compare the component in the entity's table at every look. A Peek costs them nothing.
+func (w *World) Peek(e Entity, c *Component) Record {
 	if at, alive := w.locate(e); alive {
 		if col := c.column(at.table); col != nil {
 			return col.record(int(at.row))

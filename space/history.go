@@ -79,12 +79,12 @@ func (h *History) Record(tick uint64) {
 
 func (f *frame) add(table *ecs.Table, b *components.Builtins) {
 	f.entities = append(f.entities, table.Entities()...)
-	f.positions = append(f.positions, b.Position.Column(table)...)
+	f.positions = append(f.positions, b.Position.PeekColumn(table)...)
 	if table.Has(b.Collider.Component()) {
-		f.colliders = append(f.colliders, b.Collider.Column(table)...)
+		f.colliders = append(f.colliders, b.Collider.PeekColumn(table)...)
 	}
 	if table.Has(b.Velocity.Component()) {
-		f.velocities = append(f.velocities, b.Velocity.Column(table)...)
+		f.velocities = append(f.velocities, b.Velocity.PeekColumn(table)...)
 	} else {
 		f.velocities = append(f.velocities, make([]components.Velocity, len(table.Entities()))...)
 	}

@@ -142,7 +142,7 @@ func (m Moment) Raycast(now *Obstacles, from, direction Point, distance float64,
 	f, s := m.sweep(true)
 	c.work += s.Along(&c.ray, 0, func(number int) {
 		row := s.rows[number]
-		if collider := m.history.builtins.Collider.Get(f.entities[row]); collider != nil && collider.Response != components.Pass {
+		if collider := m.history.builtins.Collider.Peek(f.entities[row]); collider != nil && collider.Response != components.Pass {
 			shape := newObstacle(f.entities[row], m.history.plane.Project(m.position(f, row)), &f.colliders[row])
 			c.try(&shape, &others)
 		}

@@ -47,7 +47,7 @@ func copyComponents(w *ecs.World, source, target ecs.Entity) error {
 		if w.Has(target, c) {
 			continue
 		}
-		patch, err := c.Patch(fieldsOf(table.Record(c, row)))
+		patch, err := c.Patch(fieldsOf(table.Peek(c, row)))
 		if err != nil {
 			return err
 		}

@@ -86,7 +86,7 @@ func (s *seekers) formParties() {
 	clear(s.partyOf)
 	for table := range s.all.Tables() {
 		seeks, positions, velocities := table.Columns()
-		colliders := s.colliders.Column(table.Table)
+		colliders := s.colliders.PeekColumn(table.Table)
 		for row := range seeks {
 			seek := &seeks[row]
 			key := partyKey{target: seek.Target, masks: meetsAll}
@@ -128,7 +128,7 @@ func (s *seekers) steer(p *party, delta float64) {
 	exists := p.target == ecs.None
 	if exists {
 		g.at = space.Point{X: float64(math.Float32frombits(p.x)), Y: float64(math.Float32frombits(p.y))}
-	} else if at := s.positions.Get(p.target); at != nil {
+	} else if at := s.positions.Peek(p.target); at != nil {
 		g.at, exists = s.plane.Project(*at), true
 	}
 	exists = exists && g.at.Finite()

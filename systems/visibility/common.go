@@ -118,7 +118,7 @@ func (v *Views) restartWatcher() {
 
 func (v *Views) reclassify(e ecs.Entity) {
 	var now uint32
-	if net := v.builtins.Net.Get(e); net != nil {
+	if net := v.builtins.Net.Peek(e); net != nil {
 		table, _ := v.world.Locate(e)
 		if t := v.factsOf(table); v.isCommon(e, t, *net) {
 			now = t.layer

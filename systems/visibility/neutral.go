@@ -12,7 +12,7 @@ import (
 // noteIfNeutral updates the facts of a changed object that is neutral and ranged, since gather skips
 // those.
 func (v *Views) noteIfNeutral(e ecs.Entity) {
-	net := v.builtins.Net.Get(e)
+	net := v.builtins.Net.Peek(e)
 	if net == nil {
 		return
 	}
@@ -26,7 +26,7 @@ func (v *Views) noteIfNeutral(e ecs.Entity) {
 // placeNeutral puts the ranged objects of a neutral table on the grid.
 func (v *Views) placeNeutral(table *ecs.Table) {
 	entities := table.Entities()
-	nets, positions := v.builtins.Net.Column(table)[:len(entities)], v.builtins.Position.Column(table)[:len(entities)]
+	nets, positions := v.builtins.Net.PeekColumn(table)[:len(entities)], v.builtins.Position.PeekColumn(table)[:len(entities)]
 	for row, e := range entities {
 		if p := &positions[row]; !nets[row].Always {
 			v.grid.Add(grid.Point{Entity: e, X: p.X, Y: p.Y, Z: p.Z})

@@ -42,10 +42,10 @@ func (v *Views) updatePersonal() {
 	v.offered = v.offered[:0]
 	v.grid.Reset()
 	for table := range v.replicated.Tables() {
-		if t := v.factsOf(table.Table); !t.neutral {
-			v.gather(table.Table, t)
+		if t := v.factsOf(table); !t.neutral {
+			v.gather(table, t)
 		} else if t.placed && !t.chunks {
-			v.placeNeutral(table.Table)
+			v.placeNeutral(table)
 		}
 	}
 	if v.config.Sight {
@@ -74,7 +74,7 @@ func (v *Views) formTeams() {
 	}
 	for _, view := range v.views {
 		view.team, view.owned, view.sight.eyes = nil, view.owned[:0], view.sight.eyes[:0]
-		if member := v.builtins.Team.Get(view.player); member != nil {
+		if member := v.builtins.Team.Peek(view.player); member != nil {
 			if v.teams[member.ID] == nil {
 				v.teams[member.ID] = &team{}
 			}
@@ -110,7 +110,7 @@ type ownership struct {
 
 func (v *Views) ownershipOf(table *ecs.Table) ownership {
 	b := v.builtins
-	return ownership{v, table.Entities(), table.Has(b.Player.Component()), b.Owner.Column(table), b.Team.Column(table)}
+	return ownership{v, table.Entities(), table.Has(b.Player.Component()), b.Owner.PeekColumn(table), b.Team.PeekColumn(table)}
 }
 
 func (a *ownership) of(row int) (owner *View, t *team) {
@@ -132,7 +132,7 @@ func (a *ownership) of(row int) (owner *View, t *team) {
 // personal.
 func (v *Views) gather(table *ecs.Table, t *tableFacts) {
 	owners := v.ownershipOf(table)
-	nets, positions := v.builtins.Net.Column(table), v.builtins.Position.Column(table)
+	nets, positions := v.builtins.Net.PeekColumn(table), v.builtins.Position.PeekColumn(table)
 	for row, e := range table.Entities() {
 		net := nets[row]
 		common := v.isCommon(e, t, net)

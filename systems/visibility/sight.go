@@ -52,8 +52,8 @@ type eye struct {
 func (v *Views) updateSights() {
 	var eyes, reach float64
 	for table := range v.eyes.Tables() {
-		owners := v.ownershipOf(table.Table)
-		sights, positions := table.Columns()
+		owners := v.ownershipOf(table)
+		sights, positions := v.builtins.Sight.PeekColumn(table), v.builtins.Position.PeekColumn(table)
 		for row, s := range sights {
 			if shared := sightOf(owners.of(row)); shared != nil && s.Radius >= 0 {
 				shared.eyes = append(shared.eyes, eye{positions[row], s.Radius})

@@ -30,18 +30,18 @@ type formerCommon struct {
 func (v *Views) Trace(e ecs.Entity) (trace Trace, ok bool) {
 	b := v.builtins
 	table, _ := v.world.Locate(e)
-	net := b.Net.Get(e)
+	net := b.Net.Peek(e)
 	if table == nil || net == nil || v.isRangedChunk(e) || slices.ContainsFunc(v.rules, func(r rule) bool { return table.Has(r.component) }) {
 		return Trace{}, false
 	}
 	trace = Trace{layer: v.layer(table.Store()).number, to: net.To}
-	if owner := b.Owner.Get(e); owner != nil {
+	if owner := b.Owner.Peek(e); owner != nil {
 		trace.owner = owner.Player
 	}
-	if team := b.Team.Get(e); team != nil {
+	if team := b.Team.Peek(e); team != nil {
 		trace.team, trace.hasTeam = team.ID, true
 	}
-	if position := b.Position.Get(e); position != nil && v.config.Sight && !net.Always {
+	if position := b.Position.Peek(e); position != nil && v.config.Sight && !net.Always {
 		trace.position, trace.ranged = *position, true
 	}
 	return trace, true

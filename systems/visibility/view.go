@@ -121,7 +121,7 @@ func (v *View) currentTeam() *team {
 	if !v.idle {
 		return v.team
 	}
-	if member := v.views.builtins.Team.Get(v.player); member != nil {
+	if member := v.views.builtins.Team.Peek(v.player); member != nil {
 		return v.views.teams[member.ID]
 	}
 	return nil

@@ -43,8 +43,8 @@ type Views struct {
 	version uint64 // counts the updates that changed what anyone sees
 	stale   bool   // Every view must be rebuilt, because more than distances has changed.
 
-	replicated    *ecs.Query1[components.NetComponent]
-	eyes          *ecs.Query2[components.Sight, components.Position]
+	replicated    *ecs.Query
+	eyes          *ecs.Query
 	facts         []facts      // by entity index
 	offered       []ecs.Entity // the objects that are not common, but are for any player whom the rules allow
 	grid          grid.Grid
@@ -79,8 +79,8 @@ func New(world *ecs.World, builtins *components.Builtins, config Config) *Views 
 		members:    map[*ecs.Store]*ecs.Watcher{},
 		layers:     []*layer{nil},
 		layerOf:    map[*ecs.Store]*layer{},
-		replicated: ecs.NewQuery1[components.NetComponent](world),
-		eyes:       ecs.NewQuery2[components.Sight, components.Position](world),
+		replicated: ecs.NewQuery1[components.NetComponent](world).Query,
+		eyes:       ecs.NewQuery2[components.Sight, components.Position](world).Query,
 	}
 }
 

@@ -27,7 +27,7 @@ func (v *Views) updateWalls() {
 	}
 	for table := range v.replicated.Tables() {
 		entities := table.Entities()
-		for row, p := range v.builtins.Position.Column(table.Table) {
+		for row, p := range v.builtins.Position.PeekColumn(table) {
 			index := int(entities[row].Index())
 			scratch.Extend(&w.places, index+1)
 			w.places[index] = w.locate(p)

@@ -59,7 +59,7 @@ func (c comparison) entity(e ecs.Entity) error {
 			return fmt.Errorf("its %s is missing from the replica", component.Name())
 		}
 		for _, f := range component.Schema().Fields() {
-			if err := c.field(e, c.server.Get(e, component), f, twin); err != nil {
+			if err := c.field(e, c.server.Peek(e, component), f, twin); err != nil {
 				return fmt.Errorf("%s.%s %w", component.Name(), f.Name, err)
 			}
 		}

@@ -76,7 +76,7 @@ func (p *printer) entity(e ecs.Entity) {
 	p.out.WriteString(`, "components": {`)
 	for i, c := range p.components(table) {
 		p.key(i, c.Name())
-		p.record(e, c, table.Record(c, row))
+		p.record(e, c, table.Peek(c, row))
 	}
 	p.out.WriteString("}}")
 }

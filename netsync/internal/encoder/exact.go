@@ -148,7 +148,7 @@ func (x *exactValues) revise(e ecs.Entity) {
 				t.release(e.Index())
 			} else if !t.held.has(e.Index()) {
 				t.held.add(e.Index())
-				t.add(e.Index(), table.Record(c, row), x.encoder.spaceOf(0))
+				t.add(e.Index(), table.Peek(c, row), x.encoder.spaceOf(0))
 			}
 		}
 	}
@@ -161,15 +161,15 @@ func (x *exactValues) needOf(e ecs.Entity) (n need) {
 	}
 	if b.Player.Has(e) {
 		n.owner = e
-	} else if owner := b.Owner.Get(e); owner != nil {
+	} else if owner := b.Owner.Peek(e); owner != nil {
 		n.owner = owner.Player
 	}
-	switch collider := b.Collider.Get(e); {
+	switch collider := b.Collider.Peek(e); {
 	case collider == nil || !b.Position.Has(e):
 	case b.Velocity.Has(e):
 		n.obstacle = collider.Response == components.Push
 	default:
-		position := x.encoder.world.Get(e, b.Position.Component())
+		position := x.encoder.world.Peek(e, b.Position.Component())
 		n.obstacle = slices.ContainsFunc(x.encoder.byComponent[b.Position.Component().ID()][0].Numbers, func(field delta.Number) bool {
 			return field.Alters(*ecs.At[float32](position, field.Field))
 		})

@@ -113,7 +113,7 @@ func (t *track) advance(b ecs.Block, space *workspace) {
 			changed |= t.advanceNumber(n, b, space.cellBuffer(t.Lanes))
 			continue
 		}
-		values := ecs.CellsOf[float32](b.Table, b.Component, n.Field)
+		values := ecs.PeekCells[float32](b.Table, b.Component, n.Field)
 		if spans == nil {
 			changed |= t.lanes[n.Lane].AdvanceScattered(indexes, b.Changed, n.Scale, values, b.First)
 		}
@@ -137,7 +137,7 @@ func (t *track) advance(b ecs.Block, space *workspace) {
 // advanceNumber advances one field's lanes, and returns the rows in which it has another value.
 func (t *track) advanceNumber(n *delta.Number, b ecs.Block, fresh []delta.Cell) (changed uint64) {
 	for row := range b.Rows() {
-		n.Load(fresh, b.Table.Record(b.Component, row))
+		n.Load(fresh, b.Table.Peek(b.Component, row))
 		for lane := n.Lane; lane < n.Lane+n.Lanes(); lane++ {
 			if t.lanes[lane].Advance(b.Table.Entities()[row].Index(), fresh[lane]) {
 				changed |= 1 << (row - b.First)
@@ -152,7 +152,7 @@ func (s *seriesTrack) advance(b ecs.Block, space *workspace) {
 	for row := range b.Rows() {
 		index, fresh := b.Table.Entities()[row].Index(), &space.sequence
 		value := s.at(index)
-		if s.Load(fresh, b.Table.Record(b.Component, row)); fresh.Equal(&value.Sequence) {
+		if s.Load(fresh, b.Table.Peek(b.Component, row)); fresh.Equal(&value.Sequence) {
 			continue
 		}
 		if !s.IsReference() {

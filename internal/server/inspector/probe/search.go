@@ -58,7 +58,7 @@ func (t term) matches(v viewpoint, e ecs.Entity) bool {
 			return true
 		}
 		for _, f := range c.Schema().Fields() {
-			if t.concerns(c, f) && v.reads(e, c, f) && t.matchesField(v, c, f, table.Record(c, row)) {
+			if t.concerns(c, f) && v.reads(e, c, f) && t.matchesField(v, c, f, table.Peek(c, row)) {
 				return true
 			}
 		}

@@ -81,7 +81,7 @@ func (v *view) row(e ecs.Entity, b *builtin) row {
 	if b.component == nil {
 		return row{}
 	}
-	record := v.source.Get(e, b.component)
+	record := v.source.Peek(e, b.component)
 	for _, f := range b.fields {
 		if !record.Valid() || f.Send != ecs.SendAll && !v.reads(e, b.component, f) {
 			return row{}
