@@ -27,9 +27,9 @@ func callsIn(f file) ([]call, error) {
 }
 
 func appendCalls(calls []call, proto *lua.FunctionProto) []call {
-	for at, code := range proto.Code {
+	for at := range proto.Code {
 		var c call
-		in := vm.Decode(code)
+		in, _ := vm.Fetch(proto, at)
 		first := in.A + 1 // the register of the first argument
 		switch {
 		case in.Op == lua.OP_GETGLOBAL:

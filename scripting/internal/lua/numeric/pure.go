@@ -9,6 +9,9 @@ type Pure struct {
 	Name string                     // such as "math.floor" or "<<"
 	One  func(x float64) float64    // with one argument, or nil
 	Two  func(x, y float64) float64 // with two, or nil
+
+	// IsCharged is set if a call costs extra instructions, so that the interpreter must make the call.
+	IsCharged bool
 }
 
 // NewPure returns a Lua function that runs call, and for which PureOf returns pure.

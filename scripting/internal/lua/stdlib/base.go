@@ -15,13 +15,13 @@ func (l *Library) Globals(L *lua.LState) *lua.LTable {
 	globals := L.CreateTable(0, 40)
 	globals.RawSetString("_G", globals)
 	globals.RawSetString("_VERSION", lua.LString("Lua 5.4"))
-	nextKey, nextItem := L.NewFunction(l.bind(entry{"next", next})), L.NewFunction(l.bind(entry{"for iterator", nextItem}))
-	globals.RawSetString("next", nextKey)
+	l.Next, l.NextItem = L.NewFunction(l.bind(entry{"next", next})), L.NewFunction(l.bind(entry{"for iterator", nextItem}))
+	globals.RawSetString("next", l.Next)
 	l.fill(L, globals, []entry{
 		{"assert", assert},
 		{"getmetatable", getMetatable},
-		{"ipairs", func(c call) int { return c.result(nextItem, c.value(1), lua.LNumber(0)) }},
-		{"pairs", func(c call) int { return pairs(c, nextKey) }},
+		{"ipairs", func(c call) int { return c.result(l.NextItem, c.value(1), lua.LNumber(0)) }},
+		{"pairs", func(c call) int { return pairs(c, l.Next) }},
 		{"print", printLine},
 		{"rawequal", rawEqual},
 		{"rawget", rawGet},

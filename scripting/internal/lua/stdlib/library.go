@@ -38,6 +38,9 @@ type Host struct {
 
 // Library holds the standard libraries of one state.
 type Library struct {
+	// Next and NextItem are the iterators that pairs and ipairs return. Globals sets them.
+	Next, NextItem *lua.LFunction
+
 	host     Host
 	serials  serials
 	patterns map[string]*pattern

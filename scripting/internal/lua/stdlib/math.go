@@ -47,7 +47,7 @@ func (l *Library) mathLibrary(L *lua.LState) *lua.LTable {
 	}
 	pure(formula{"max", itself, larger}, maximum)
 	pure(formula{"min", itself, smaller}, minimum)
-	pure(formula{"fmod", nil, math.Mod}, fmod)
+	library.RawSetString("fmod", numeric.NewPure(L, &numeric.Pure{Name: "math.fmod", Two: math.Mod, IsCharged: true}, l.bind(entry{"fmod", fmod})))
 	library.RawSetString("huge", lua.LNumber(math.Inf(1)))
 	library.RawSetString("maxinteger", lua.LNumber(numeric.SafeLimit))
 	library.RawSetString("mininteger", lua.LNumber(-numeric.SafeLimit))

@@ -17,7 +17,6 @@ type meter struct {
 	fatal        *Error  // Once this is set, every further instruction fails.
 	unspent      int64   // what was left at the fatal error
 	worker       *worker // the task's worker; nil in a run, where running out is an overrun
-	shortcut     *Shortcut
 }
 
 // A thread is one Lua stack, connected to its state's meter. It implements context.Context because gopher-lua calls
@@ -26,30 +25,34 @@ type thread struct {
 	*threadFields
 	state     *State
 	l         *lua.LState
-	numbers   numberMaker
+	numbers   []float64  // the block that new numbers go into
 	coroutine *coroutine // nil for the main thread and for a task's
 	innerRuns int        // how many runs are open on this stack; a coroutine must not yield out of a run
 }
 
 func (s *State) attach(L *lua.LState) *thread {
-	t := &thread{threadFields: fieldsOf(L), state: s, l: L, numbers: numbersOf(L)}
+	t := &thread{threadFields: fieldsOf(L), state: s, l: L}
 	t.alloc.size = s.memory.numberBlock
 	L.SetContext(t)
+	t.startWithStretch()
+	L.Panic = throwTop
 	return t
 }
 
 func threadOf(L *lua.LState) *thread { return L.Context().(*thread) }
 func stateOf(L *lua.LState) *State   { return threadOf(L).state }
 
-// Done counts the instruction that is about to run, and always returns nil. It stops a script by raising an error,
-// and suspends a script by blocking.
+// Done counts the instruction that is about to run, or runs a stretch of instructions if that one is a NOP. It
+// always returns nil. It stops a script by raising an error, and suspends a script by blocking.
 func (t *thread) Done() <-chan struct{} {
-	m := &t.state.meter
-	if m.left--; m.left < 0 {
-		t.runOut()
-	}
 	f := t.currentFrame
 	code := f.Fn.Proto.Code[f.Pc-1]
+	if int(code>>opcodeShift) == lua.OP_NOP {
+		f.Pc--
+		t.runStretch(nil)
+		return nil
+	}
+	t.charge(1)
 	if surcharge := surcharges[code>>opcodeShift]; surcharge != nil {
 		surcharge(t, f, code)
 	}

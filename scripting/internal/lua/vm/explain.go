@@ -16,13 +16,6 @@ const doArithmetic = "perform arithmetic on"
 // withheld lists the globals of C Lua that the sandbox leaves out and that scripts are most likely to use.
 var withheld = []string{"os", "io", "debug", "load", "loadfile", "loadstring", "dofile"}
 
-// limitMessages maps the endings of gopher-lua's messages about its limits to C Lua's wording.
-var limitMessages = map[string]string{
-	" registry overflow":               " stack overflow",
-	" too many recursions in gettable": " '__index' chain too long; possible loop",
-	" too many recursions in settable": " '__newindex' chain too long; possible loop",
-}
-
 // explain puts an error that the VM raised into the words of C Lua. It takes and returns what
 // recover returned. It reads the failed instruction, so call it before the frames unwind.
 func explain(L *lua.LState, recovered any) any {
@@ -37,11 +30,9 @@ func explain(L *lua.LState, recovered any) any {
 		return recovered
 	}
 	text, _ := thrown.Object.(lua.LString)
-	for ending, words := range limitMessages {
-		if start, found := strings.CutSuffix(string(text), ending); found {
-			thrown.Object = lua.LString(start + words)
-			return thrown
-		}
+	if start, found := strings.CutSuffix(string(text), " registry overflow"); found {
+		thrown.Object = lua.LString(start + " stack overflow")
+		return thrown
 	}
 	if f.isScript() && f.Pc > 0 {
 		if message, here := strings.CutPrefix(string(text), f.position()); here {
@@ -54,7 +45,7 @@ func explain(L *lua.LState, recovered any) any {
 func inLuasWords(L *lua.LState, f *frame, message string) string {
 	in := Decode(f.Fn.Proto.Code[f.Pc-1])
 	operand := func(n int) lua.LValue { return threadOf(L).operand(f, n) }
-	// A Shortcut replaces the instructions that index, so the type is taken from the message, not from an operand.
+	// The value may be anywhere along a chain of __index, so its type is taken from the message.
 	if rest, ok := strings.CutPrefix(message, "attempt to index a non-table object("); ok {
 		kind, _, _ := strings.Cut(rest, ")")
 		return attemptOn("index", kind, operandName(f, 0))

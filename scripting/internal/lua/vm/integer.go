@@ -171,7 +171,7 @@ func (t *thread) integerResult(o *Operation, n int64) lua.LValue {
 	case o.exact.Result == syntax.ToScript && (o.isBitwise || o.symbol == "%"):
 		return t.toDouble(syntax.Integer(n))
 	}
-	return t.numbers.LNumber2I(lua.LNumber(n))
+	return t.number(float64(n))
 }
 
 // toDouble converts an Integer or an inexact to the ordinary number that a script may see, and returns other values

@@ -1,8 +1,6 @@
 package vm
 
 import (
-	"slices"
-
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/tickwire/tickwire/scripting/internal/lua/stdlib"
@@ -21,6 +19,7 @@ func (s *State) openLibraries() {
 	}
 	s.define(globals, "collectgarbage", s.collectGarbage)
 	s.openPackage(globals)
+	s.stringMetatable = L.GetMetatable(lua.LString(""))
 	coerceStrings(L)
 	L.G.Global, L.Env = globals, globals
 }
@@ -71,14 +70,13 @@ func isMethodCall(L *lua.LState) bool {
 	if !caller.isScript() {
 		return false
 	}
-	code := caller.Fn.Proto.Code[max(caller.Pc-farthest, 0):caller.Pc]
-	call := Decode(code[len(code)-1])
+	call, _ := Fetch(caller.Fn.Proto, caller.Pc-1)
 	if call.Op != lua.OP_CALL && call.Op != lua.OP_TAILCALL {
 		return false
 	}
-	for _, instruction := range slices.Backward(code[:len(code)-1]) {
-		switch in := Decode(instruction); in.Op {
-		case lua.OP_JMP, lua.OP_NOP: // Their operand A is not a register.
+	for pc := caller.Pc - 2; pc >= max(caller.Pc-farthest, 0); pc-- {
+		switch in, _ := Fetch(caller.Fn.Proto, pc); in.Op {
+		case lua.OP_JMP, lua.OP_NOP, lua.OP_EQ, lua.OP_LT, lua.OP_LE: // Their operand A is not a register.
 		default:
 			if in.A == call.A {
 				return in.Op == lua.OP_SELF

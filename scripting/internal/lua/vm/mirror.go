@@ -2,7 +2,8 @@ package vm
 
 // This is the package's only use of unsafe. gopher-lua has no API to read the next instruction, to measure a
 // table's memory, or to close the upvalues of only the frames that an error unwinds. The types here repeat the
-// first fields of its private structs, and a test checks them against the real layouts.
+// first fields of its private structs, and mirror_check.go compares them with the real layouts when the program
+// starts.
 
 import (
 	"reflect"
@@ -21,12 +22,25 @@ type threadFields struct {
 	Options      lua.Options
 	_            int32
 	reg          *registers
-	_            [2]unsafe.Pointer
+	stack        callStackValue
 	alloc        *numberBlocks
 	currentFrame *frame
 	_            bool
-	uvcache      *upvalue // the open upvalues, by rising index
-	hasErrorFunc bool     // while false, raising an error closes every upvalue
+	uvcache      *upvalue                           // the open upvalues, by rising index
+	hasErrorFunc bool                               // while false, raising an error closes every upvalue
+	mainLoop     func(L *lua.LState, called *frame) // runs Lua until the frame returns
+}
+
+// callStackValue mirrors the interface that holds a thread's call stack.
+type callStackValue struct {
+	_     unsafe.Pointer
+	calls *callStack
+}
+
+// callStack mirrors lua.fixedCallFrameStack.
+type callStack struct {
+	array []frame
+	sp    int
 }
 
 // registers mirrors lua.registry.
@@ -74,14 +88,11 @@ func fieldsOf(L *lua.LState) *threadFields { return (*threadFields)(unsafe.Point
 
 func contents(t *lua.LTable) *tableContents { return (*tableContents)(unsafe.Pointer(t)) }
 
-// A numberMaker is a thread's allocator of numbers, which is quicker than Go's.
-type numberMaker interface {
-	LNumber2I(lua.LNumber) lua.LValue
-}
-
-func numbersOf(L *lua.LState) numberMaker {
-	private := reflect.ValueOf(L).Elem().FieldByName("alloc").Type().Elem()
-	return reflect.NewAt(private, unsafe.Pointer(fieldsOf(L).alloc)).Interface().(numberMaker)
+// numberAt returns the Lua value of a number that will never change. Unlike a conversion, it allocates nothing.
+func numberAt(x *float64) lua.LValue {
+	value := lua.LValue(lua.LNumber(0))
+	(*[2]unsafe.Pointer)(unsafe.Pointer(&value))[1] = unsafe.Pointer(x)
+	return value
 }
 
 // identify returns a number that is unique to an object for as long as it lives, since Go's heap does not

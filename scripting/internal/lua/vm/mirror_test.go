@@ -1,33 +1,46 @@
 package vm
 
 import (
+	"os"
 	"reflect"
+	"strings"
 	"testing"
-
-	lua "github.com/yuin/gopher-lua"
 )
 
-func TestMirrorsMatchTheLibrary(t *testing.T) {
-	state := reflect.TypeFor[lua.LState]()
-	behind := func(name string) reflect.Type {
-		field, _ := state.FieldByName(name)
-		return field.Type.Elem()
+func TestAnotherLayoutIsRefusedWithTheRemedy(t *testing.T) {
+	type mirror struct {
+		top  int
+		list []frame
 	}
-	for mirror, original := range map[reflect.Type]reflect.Type{
-		reflect.TypeFor[threadFields]():  state,
-		reflect.TypeFor[frame]():         behind("currentFrame"),
-		reflect.TypeFor[registers]():     behind("reg"),
-		reflect.TypeFor[numberBlocks]():  behind("alloc"),
-		reflect.TypeFor[upvalue]():       reflect.TypeFor[lua.Upvalue](),
-		reflect.TypeFor[tableContents](): reflect.TypeFor[lua.LTable](),
+	for name, original := range map[string]reflect.Type{
+		"gone":    nil,
+		"shorter": reflect.TypeOf(struct{ top int }{}),
+		"renamed": reflect.TypeOf(struct {
+			size int
+			list []frame
+		}{}),
+		"retyped": reflect.TypeOf(struct {
+			top  uint
+			list []frame
+		}{}),
+		"other items": reflect.TypeOf(struct {
+			top  int
+			list []int
+		}{}),
 	} {
-		for i := range mirror.NumField() {
-			got, want := mirror.Field(i), original.Field(i)
-			pointers := got.Type.Kind() == reflect.Pointer && want.Type.Kind() == reflect.Pointer
-			same := got.Name == "_" || got.Name == want.Name && (got.Type == want.Type || pointers)
-			if !same || got.Offset != want.Offset || got.Type.Size() != want.Type.Size() {
-				t.Errorf("%v has %+v where %v has %+v", mirror, got, original, want)
-			}
+		err := checkMirrors([][2]reflect.Type{{reflect.TypeFor[mirror](), original}})
+		if err == nil || !strings.Contains(err.Error(), "gopher-lua "+mirroredVersion+`" to go.mod`) {
+			t.Errorf("%s: %v", name, err)
 		}
+	}
+	if err := checkMirrors([][2]reflect.Type{{reflect.TypeFor[mirror](), reflect.TypeOf(mirror{top: 1, list: nil})}}); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestTheMirroredVersionIsTheRequiredOne(t *testing.T) {
+	module, err := os.ReadFile("../../../../go.mod")
+	if err != nil || !strings.Contains(string(module), "github.com/yuin/gopher-lua "+mirroredVersion) {
+		t.Errorf("go.mod does not require gopher-lua %s: %v", mirroredVersion, err)
 	}
 }

@@ -1,6 +1,10 @@
 package vm
 
-import "math"
+import (
+	"math"
+
+	lua "github.com/yuin/gopher-lua"
+)
 
 // gopher-lua allocates numbers in blocks, and one live number keeps its whole block alive. Blocks of 32 make
 // arithmetic a fifth quicker than blocks of 2, but let a table of numbers take 11 times the memory that is counted
@@ -29,3 +33,51 @@ func (s *State) chooseNumberBlocks(threads []*thread, allocation int64) {
 		t.alloc.size = a.numberBlock
 	}
 }
+
+// wholeNumbers has the whole numbers from leastShared up, which cover most counters and indexes. All states share
+// them, so these numbers take no memory of their own.
+var wholeNumbers [1 << 14]float64
+
+const leastShared = -1024
+
+func init() {
+	for i := range wholeNumbers {
+		wholeNumbers[i] = float64(i + leastShared)
+	}
+}
+
+// sharedNumber returns the Lua value of a number in wholeNumbers, or else Go's nil.
+func sharedNumber(x float64) lua.LValue {
+	if i := int(x); float64(i) == x && uint(i-leastShared) < uint(len(wholeNumbers)) {
+		return numberAt(&wholeNumbers[i-leastShared])
+	}
+	return nil
+}
+
+func (t *thread) newNumber(x float64) lua.LValue {
+	if len(t.numbers) == cap(t.numbers) {
+		t.numbers = make([]float64, 0, t.alloc.size)
+	}
+	t.numbers = append(t.numbers, x)
+	return numberAt(&t.numbers[len(t.numbers)-1])
+}
+
+// number makes a Lua value of the result of arithmetic. Like the VM, it turns -0 into 0.
+func (t *thread) number(x float64) lua.LValue {
+	if shared := sharedNumber(x); shared != nil {
+		return shared
+	}
+	return t.newNumber(x)
+}
+
+// box is number, but keeps the sign of a zero.
+func (t *thread) box(x float64) lua.LValue {
+	if x == 0 && math.Signbit(x) {
+		return t.newNumber(x)
+	}
+	return t.number(x)
+}
+
+// Number makes a Lua value of a number, several times as quickly as a conversion does. Bindings use it for results
+// on hot paths.
+func Number(L *lua.LState, x float64) lua.LValue { return threadOf(L).box(x) }

@@ -1,8 +1,6 @@
 package vm
 
 import (
-	"math"
-
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/tickwire/tickwire/scripting/internal/lua/numeric"
@@ -12,7 +10,7 @@ import (
 
 // An Operation is an instruction that the VM lacks or gets wrong: t[k], a comparison, ^ or an exact operator
 // (integer.go). In its place the bytecode has a NOP with the index of the Operation among the function's constants.
-// The meter, which is called before every instruction, carries the Operation out.
+// The meter carries the Operation out (stretch.go).
 type Operation struct {
 	Instruction // as the compiler wrote it; a unary operator has its operand in both B and C
 	*operator   // nil unless it is ^ or an exact operator
@@ -27,17 +25,6 @@ func (*Operation) Type() lua.LValueType { return lua.LTUserData }
 
 func (*Operation) String() string { return "operation" }
 
-// Fetch returns an instruction of a function as the compiler wrote it, and the Operation that stands in its place
-// or nil. Code that analyzes a function's bytecode must read the instructions through Fetch.
-func Fetch(proto *lua.FunctionProto, pc int) (Instruction, *Operation) {
-	in := Decode(proto.Code[pc])
-	if in.Op != lua.OP_NOP || in.A != namesOperation {
-		return in, nil
-	}
-	o := proto.Constants[in.Wide()].(*Operation)
-	return o.Instruction, o
-}
-
 // IsExact reports whether this is an exact operator. Its result equals that of float arithmetic only while
 // both operands and the result are below [numeric.SafeLimit] in size.
 func (o *Operation) IsExact() bool { return o.operator != nil && o.integer != nil }
@@ -49,28 +36,6 @@ func (o *Operation) Pure() *numeric.Pure {
 		return nil
 	}
 	return o.pure
-}
-
-func onNop(t *thread, f *frame, code uint32) {
-	in := Decode(code)
-	if in.A != namesOperation {
-		onShortcut(t, f)
-		return
-	}
-	o := f.Fn.Proto.Constants[in.Wide()].(*Operation)
-	a, b := t.operand(f, o.B), t.operand(f, o.C)
-	switch o.Op {
-	case lua.OP_GETTABLE:
-		t.setRegister(f, o.A, t.get(a, b))
-	case lua.OP_SETTABLE:
-		t.set(t.operand(f, o.A), a, b)
-	case lua.OP_EQ, lua.OP_LT, lua.OP_LE:
-		if t.compare(o.Op, a, b) != (o.A != 0) {
-			f.Pc++
-		}
-	default:
-		t.setRegister(f, o.A, t.apply(f, o, a, b))
-	}
 }
 
 // apply calculates an exact operator. It uses float arithmetic wherever that gives the same result.
@@ -86,14 +51,6 @@ func (t *thread) apply(f *frame, o *Operation, a, b lua.LValue) lua.LValue {
 		}
 	}
 	return t.exactly(f, o, a, b)
-}
-
-// box makes a Lua value of a number. It keeps the sign of a zero, which the VM's allocator drops.
-func (t *thread) box(x float64) lua.LValue {
-	if x == 0 && math.Signbit(x) {
-		return lua.LNumber(x)
-	}
-	return t.numbers.LNumber2I(lua.LNumber(x))
 }
 
 // compare is ==, < or <=. The VM's own comparisons call a metamethod only if both operands have the same
@@ -151,4 +108,9 @@ func (t *thread) mayDefineEquality(a, b lua.LValue) bool {
 }
 
 // isTrue reports whether Lua takes a value for true. Go's nil counts as false.
-func isTrue(value lua.LValue) bool { return value != nil && lua.LVAsBool(value) }
+func isTrue(value lua.LValue) bool {
+	if truth, isBool := value.(lua.LBool); isBool {
+		return bool(truth)
+	}
+	return value != nil && !isNil(value)
+}

@@ -19,31 +19,32 @@ const maxHandlings = 200
 // protect calls body with the top nargs values, and leaves body's results on the stack. If body panics, protect
 // passes the recovered value to caught while the failed frames can still be read, and leaves no results.
 //
-// gopher-lua's PCall closes either all open upvalues or none (its issue 448). protect makes PCall close none, and
-// itself closes the upvalues of the frames that unwind.
+// gopher-lua's PCall closes either all open upvalues or none (its issue 448), and allocates. protect closes the
+// upvalues of the frames that unwind.
 func protect(L *lua.LState, nargs int, body lua.LGFunction, caught func(recovered any)) {
-	t := fieldsOf(L)
-	defer func(outer bool) { t.hasErrorFunc = outer }(t.hasErrorFunc)
+	t := threadOf(L)
+	caller, depth, base, hadErrorFunc := t.currentFrame, t.stack.calls.sp, t.reg.top-nargs, t.hasErrorFunc
 	t.hasErrorFunc = true
-	entered := false
-	L.Insert(L.NewFunction(func(L *lua.LState) int {
-		entered = true
-		base, depth := t.currentFrame.LocalBase, t.currentFrame.Idx
-		defer func() {
-			if recovered := recover(); recovered != nil {
-				t.closeUpvalues(base)
-				stateOf(L).meter.left -= unwindCost(t.currentFrame, depth)
-				caught(explain(L, recovered))
-				// PCall unwinds the stack. A non-empty StackTrace keeps PCall from building a trace.
-				panic(&lua.ApiError{Object: lua.LNil, StackTrace: "unused"})
-			}
-		}()
-		return body(L)
-	}), L.GetTop()-nargs+1)
-	if err := L.PCall(nargs, lua.MultRet, nil); err != nil && !entered {
-		caught(err) // The stack had no room for the call.
+	defer func() {
+		if recovered := recover(); recovered != nil {
+			t.closeUpvalues(base)
+			t.state.meter.left -= unwindCost(t.currentFrame, depth)
+			caught(explain(L, recovered))
+			t.currentFrame, t.stack.calls.sp = caller, depth
+			t.reg.setTop(base)
+		}
+		t.hasErrorFunc = hadErrorFunc
+	}()
+	if t.stack.calls.isFull() {
+		L.RaiseError("stack overflow")
 	}
+	f := t.push(t.state.protector, base, base, nargs, lua.MultRet)
+	results := body(L)
+	t.finish(f, t.reg.top-results, results)
 }
+
+// throwTop raises the value on top of the stack. gopher-lua's own Panic would build a traceback first.
+func throwTop(L *lua.LState) { panic(&lua.ApiError{Type: lua.ApiErrorRun, Object: L.Get(-1)}) }
 
 // unwindCost is the charge for unwinding to a depth, and for gopher-lua's search
 // for the error's line, which starts over at every Go function on top of the stack.

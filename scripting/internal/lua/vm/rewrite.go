@@ -40,6 +40,7 @@ func rewrite(proto *lua.FunctionProto, tree *syntax.Tree) error {
 	// The compiler leaves 16 KB of spare room in these.
 	proto.Code, proto.DbgSourcePositions = slices.Clone(proto.Code), slices.Clone(proto.DbgSourcePositions)
 	proto.DbgCalls = append([]lua.DbgCall(nil), proto.DbgCalls...)
+	list(proto)
 	for _, inner := range proto.FunctionPrototypes {
 		if err := rewrite(inner, tree); err != nil {
 			return err

@@ -26,7 +26,7 @@ func RawGet(table *lua.LTable, key lua.LValue) lua.LValue { return stdlib.RawGet
 // not belong in the array. The length also covers the keys in the map that directly follow index.
 func (c *tableContents) lengthFor(index int, value lua.LValue) int {
 	isNear := index <= max(smallIndex, len(c.array)+nilsPerKey, len(c.dict)*nilsPerKey)
-	if !isNear || value == lua.LNil || c.dict != nil && c.dict[lua.LNumber(index)] != nil {
+	if !isNear || isNil(value) || c.dict != nil && c.dict[lua.LNumber(index)] != nil {
 		return 0
 	}
 	return c.endOfRun(index)
@@ -68,6 +68,16 @@ func (c *tableContents) takeFromMap(key lua.LValue) lua.LValue {
 	return value
 }
 
+// appendInPlace stores the item after the last, if the array has room and no key of the map can follow it.
+func (c *tableContents) appendInPlace(key lua.LNumber, value lua.LValue) bool {
+	length := len(c.array)
+	fits := key == lua.LNumber(length+1) && length < cap(c.array) && length+1 < lua.MaxArrayIndex && c.dict == nil && !isNil(value)
+	if fits {
+		c.array = append(c.array, value)
+	}
+	return fits
+}
+
 // store is rawset for a whole key that may belong in the array. Call makeRoom first.
 func store(target *lua.LTable, index int, key, value lua.LValue) {
 	c := contents(target)
@@ -76,40 +86,8 @@ func store(target *lua.LTable, index int, key, value lua.LValue) {
 	}
 	if index <= len(c.array) {
 		c.array[index-1] = value
-	} else if value != lua.LNil || c.dict != nil {
+	} else if !isNil(value) || c.dict != nil {
+		c.indexKeys()
 		target.RawSetH(key, value)
-	}
-}
-
-// get is object[key].
-func (t *thread) get(object, key lua.LValue) lua.LValue {
-	t.beforeGet(object, key)
-	if _, isNumber := key.(lua.LNumber); !isNumber {
-		return t.l.GetTable(object, key)
-	}
-	for range lua.MaxTableGetLoop {
-		target, isTable := object.(*lua.LTable)
-		if !isTable {
-			break
-		}
-		if value := RawGet(target, key); value != lua.LNil || target.Metatable == lua.LNil {
-			return value
-		}
-		next, _ := delegate(target, "__index")
-		if next == nil {
-			break
-		}
-		object = next
-	}
-	return t.l.GetTable(object, key)
-}
-
-// set is object[key] = value.
-func (t *thread) set(object, key, value lua.LValue) {
-	target := t.beforeSet(object, key, value)
-	if index, inArray := arrayIndex(key); inArray && target != nil {
-		store(target, index, key, value)
-	} else {
-		t.l.SetTable(object, key, value)
 	}
 }

@@ -65,6 +65,9 @@ type State struct {
 	modules    modules
 	coroutines coroutines
 	workers    []*worker
+
+	stringMetatable lua.LValue
+	protector       *lua.LFunction // stands for the body of a protected call in its frame
 }
 
 // New returns a state with the sandbox's libraries.
@@ -86,6 +89,7 @@ func New(config Config) *State {
 	s.memory.surveyAt = config.Memory
 	s.chooseNumberBlocks(nil, 0)
 	s.openLibraries()
+	s.protector = L.NewFunction(nil)
 	s.attach(L)
 	return s
 }

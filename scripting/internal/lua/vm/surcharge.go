@@ -19,20 +19,17 @@ const (
 	upvaluesPerOne = 8   // open upvalues that are searched
 )
 
-// surcharges has, for each opcode, the function that charges for the extra time and memory that a script can make
+// surcharges has, for each opcode that the VM runs, the function that charges for the extra time and memory that a script can make
 // the instruction take. The function runs just before the instruction.
 var surcharges [1 << (32 - opcodeShift)]func(t *thread, f *frame, code uint32)
 
 func init() {
 	for op, surcharge := range map[int]func(*thread, *frame, uint32){
-		lua.OP_GETGLOBAL: onGetGlobal, lua.OP_GETTABLEKS: onGet, lua.OP_SELF: onGet,
-		lua.OP_SETGLOBAL: onSetGlobal, lua.OP_SETTABLEKS: onSet,
-		lua.OP_NEWTABLE: onNewTable, lua.OP_SETLIST: onSetList, lua.OP_LEN: onLength,
+		lua.OP_SETLIST: onSetList, lua.OP_LEN: onLength,
 		lua.OP_ADD: onArithmetic, lua.OP_SUB: onArithmetic, lua.OP_MUL: onArithmetic, lua.OP_DIV: onArithmetic,
 		lua.OP_MOD: onModulo, lua.OP_UNM: onNegate,
 		lua.OP_CALL: onCall, lua.OP_TAILCALL: onLeave, lua.OP_RETURN: onLeave, lua.OP_CLOSE: onClose,
-		lua.OP_CLOSURE: onClosure, lua.OP_VARARG: onVararg, lua.OP_MOVEN: onMoves, lua.OP_LOADNIL: onNils,
-		lua.OP_NOP: onNop,
+		lua.OP_CLOSURE: onClosure, lua.OP_VARARG: onVararg, lua.OP_LOADNIL: onNils,
 	} {
 		surcharges[op] = surcharge
 	}
@@ -49,30 +46,6 @@ func (t *thread) operand(f *frame, n int) lua.LValue {
 func textLength(value lua.LValue) int {
 	text, _ := value.(lua.LString)
 	return len(text)
-}
-
-func onGetGlobal(t *thread, f *frame, code uint32) {
-	t.beforeGet(f.Fn.Env, f.Fn.Proto.Constants[Decode(code).Wide()])
-}
-
-func onGet(t *thread, f *frame, code uint32) {
-	in := Decode(code)
-	t.beforeGet(t.operand(f, in.B), t.operand(f, in.C))
-}
-
-func onSetGlobal(t *thread, f *frame, code uint32) {
-	in := Decode(code)
-	t.beforeSet(f.Fn.Env, f.Fn.Proto.Constants[in.Wide()], t.operand(f, in.A))
-}
-
-func onSet(t *thread, f *frame, code uint32) {
-	in := Decode(code)
-	t.beforeSet(t.operand(f, in.A), t.operand(f, in.B), t.operand(f, in.C))
-}
-
-func onNewTable(t *thread, _ *frame, code uint32) {
-	in := Decode(code)
-	t.allocate(tableBytes + in.B*slotBytes + in.C*keyBytes)
 }
 
 func onSetList(t *thread, f *frame, code uint32) {
@@ -159,8 +132,6 @@ func binaryExponent(x float64) int { return int(math.Float64bits(x) >> 52 & 0x7f
 
 func onNegate(t *thread, f *frame, code uint32) { t.beforeParsing(t.operand(f, Decode(code).B)) }
 
-func onMoves(t *thread, _ *frame, code uint32) { t.charge(Decode(code).C / valuesPerOne) }
-
 func onNils(t *thread, _ *frame, code uint32) {
 	in := Decode(code)
 	t.charge(max(in.B-in.A, 0) / valuesPerOne)
@@ -174,7 +145,7 @@ func onCall(t *thread, f *frame, code uint32) {
 	if in := Decode(code); in.B == 0 { // The call passes all the values up to the top of the stack.
 		t.charge(max(t.reg.top-f.LocalBase-in.A, 0) / valuesPerOne)
 	}
-	if len(t.reg.array) != t.reg.growBy {
+	if t.reg.hasGrown() {
 		t.registersGrew()
 	}
 }

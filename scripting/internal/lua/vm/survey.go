@@ -106,7 +106,7 @@ func (c *census) weighTable(t *tableContents) {
 	if t.strdict != nil {
 		c.bytes += mapBytes
 	}
-	if t.keys == nil {
+	if cap(t.keys) == 0 {
 		return
 	}
 	c.bytes += mapBytes

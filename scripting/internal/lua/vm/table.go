@@ -1,10 +1,6 @@
 package vm
 
-import (
-	"math"
-
-	lua "github.com/yuin/gopher-lua"
-)
+import lua "github.com/yuin/gopher-lua"
 
 // A gopher-lua table consists of an array (see sparse.go for which keys go there), two maps, and a list of every
 // key that the maps have ever had. This file grows the array and the list before a store, so that their memory is
@@ -15,6 +11,8 @@ import (
 
 const (
 	leastCapacity = 4
+	// An array doubles up to mostDoubled items, which makes less garbage, and then grows by half.
+	mostDoubled = 4096
 	// rehashCost is the charge for putting one key into the maps.
 	rehashCost = 4
 	// deadKeyCost is the charge for each deleted key that next passes.
@@ -22,20 +20,48 @@ const (
 )
 
 // RawSet is rawset, charged for what the table grows by. A binding uses it
-// where a script decides on the table or the key.
+// where a script decides on the table or the key. LTable's own methods cannot store a key in a table that a script
+// made (see record.go).
 func RawSet(L *lua.LState, target *lua.LTable, key, value lua.LValue) {
 	t := threadOf(L)
 	t.charge(textLength(key) / hashedPerOne)
+	t.rawSet(target, key, value)
+}
+
+func (t *thread) rawSet(target *lua.LTable, key, value lua.LValue) {
+	if mayBeUncounted(value) {
+		t.reserve(storedBytes)
+	}
+	c := contents(target)
+	if name, isText := key.(lua.LString); isText {
+		if c.setInRecord(key, value) {
+			return
+		}
+		if !isNil(value) && c.strdict[string(name)] != nil {
+			c.strdict[string(name)] = value
+			return
+		}
+	}
+	if key, isNumber := key.(lua.LNumber); isNumber && c.appendInPlace(key, value) {
+		return
+	}
 	t.makeRoom(target, key, value)
 	if index, inArray := arrayIndex(key); inArray {
 		store(target, index, key, value)
-	} else {
-		L.RawSet(target, key, value)
+	} else if !c.setInRecord(key, value) {
+		c.indexKeys()
+		t.l.RawSet(target, key, value)
 	}
 }
 
-// Get is a script's object[key], with its metamethods and its charges.
-func Get(L *lua.LState, object, key lua.LValue) lua.LValue { return threadOf(L).get(object, key) }
+// mayBeUncounted reports whether a binding may have made a value without calling Allocate.
+func mayBeUncounted(value lua.LValue) bool {
+	switch value.(type) {
+	case *lua.LUserData, *lua.LFunction, lua.LString:
+		return true
+	}
+	return false
+}
 
 // RawLength is rawlen, charged for the nils at the table's end.
 func RawLength(L *lua.LState, target *lua.LTable) int {
@@ -46,33 +72,37 @@ func RawLength(L *lua.LState, target *lua.LTable) int {
 // Next is Lua's next, charged for the nils and the deleted keys that it passes.
 // It returns two nils at the end.
 func Next(L *lua.LState, target *lua.LTable, key lua.LValue) (next, value lua.LValue) {
-	t, c := threadOf(L), contents(target)
+	return threadOf(L).next(target, key)
+}
+
+func (t *thread) next(target *lua.LTable, key lua.LValue) (next, value lua.LValue) {
+	c := contents(target)
 	from, inArray := arrayIndex(key)
 	if inArray && from > len(c.array) { // It is in the map, unless the array has been trimmed.
 		_, inMap := c.k2i[key]
 		inArray = !inMap
 	}
-	if key == lua.LNil || inArray {
+	if isNil(key) || inArray {
 		for i := from; i < len(c.array); i++ {
-			if value := c.array[i]; value != lua.LNil {
+			if value := c.array[i]; !isNil(value) {
 				t.charge((i - from) / valuesPerOne)
-				return lua.LNumber(i + 1), value
+				return t.number(float64(i + 1)), value
 			}
 		}
 		t.charge(max(len(c.array)-from, 0) / valuesPerOne)
 		from = 0
 	} else {
 		t.charge(textLength(key) / hashedPerOne)
-		at, known := c.k2i[key]
+		at, known := c.place(key)
 		if !known {
-			raisef(L, "invalid key to 'next'")
+			raisef(t.l, "invalid key to 'next'")
 		}
 		from = at + 1
 	}
 	for i := from; i < len(c.keys); i++ {
 		key := c.keys[i]
 		t.charge(textLength(key) / hashedPerOne)
-		if value := target.RawGetH(key); value != lua.LNil {
+		if value := target.RawGetH(key); !isNil(value) {
 			return key, value
 		}
 		t.charge(deadKeyCost)
@@ -83,69 +113,13 @@ func Next(L *lua.LState, target *lua.LTable, key lua.LValue) (next, value lua.LV
 // arrayIndex returns the key as a number if it may be in the array, or else 0.
 func arrayIndex(key lua.LValue) (int, bool) {
 	n, _ := key.(lua.LNumber)
-	if n >= 1 && n < lua.LNumber(lua.MaxArrayIndex) && float64(n) == math.Trunc(float64(n)) {
+	if n >= 1 && n < lua.LNumber(lua.MaxArrayIndex) && n == lua.LNumber(int(n)) {
 		return int(n), true
 	}
 	return 0, false
 }
 
-// delegate returns the table that is a table's __index or __newindex, or nil. It also reports whether the
-// event has any handler.
-func delegate(from *lua.LTable, event string) (to *lua.LTable, handled bool) {
-	meta, has := from.Metatable.(*lua.LTable)
-	if !has {
-		return nil, false
-	}
-	handler := meta.RawGetString(event)
-	to, _ = handler.(*lua.LTable)
-	return to, handler != lua.LNil
-}
-
-// beforeGet charges for hashing the key in each table along the chain of __index. A short key costs nothing extra
-// if it is in the object itself or in the first __index table, which is usually the object's class.
-func (t *thread) beforeGet(object, key lua.LValue) {
-	target, _ := object.(*lua.LTable)
-	if _, isText := object.(lua.LString); isText {
-		target, _ = t.l.GetMetaField(object, "__index").(*lua.LTable)
-	}
-	hashing := textLength(key) / hashedPerOne
-	cost := hashing
-	for first, hops := target, 0; target != nil && target.Metatable != lua.LNil && hops < lua.MaxTableGetLoop; hops++ {
-		if hops == 1 && RawGet(first, key) != lua.LNil {
-			break
-		}
-		target, _ = delegate(target, "__index")
-		cost += min(hops, 1) + hashing
-	}
-	if cost > 0 {
-		t.charge(cost)
-	}
-}
-
-// beforeSet follows __newindex to the table that will take the key, and returns that or nil.
-func (t *thread) beforeSet(object, key, value lua.LValue) *lua.LTable {
-	hashing := textLength(key) / hashedPerOne
-	if hashing > 0 {
-		t.charge(2 * hashing)
-	}
-	target, _ := object.(*lua.LTable)
-	for hops := 0; target != nil && hops < lua.MaxTableGetLoop; hops++ {
-		to, handled := delegate(target, "__newindex")
-		if !handled || RawGet(target, key) != lua.LNil {
-			t.makeRoom(target, key, value)
-			return target
-		}
-		t.charge(2 * (1 + hashing))
-		target = to
-	}
-	return nil
-}
-
 func (t *thread) makeRoom(target *lua.LTable, key, value lua.LValue) {
-	switch value.(type) {
-	case *lua.LUserData, *lua.LFunction, lua.LString:
-		t.reserve(storedBytes)
-	}
 	c := contents(target)
 	if index, inArray := arrayIndex(key); inArray {
 		if index <= len(c.array) {
@@ -155,12 +129,12 @@ func (t *thread) makeRoom(target *lua.LTable, key, value lua.LValue) {
 			t.growArray(c, length)
 			return
 		}
-		if value == lua.LNil {
+		if isNil(value) {
 			return
 		}
 	}
 	if len(c.keys) == cap(c.keys) {
-		if _, known := c.k2i[key]; !known && (value != lua.LNil || c.keys == nil) {
+		if _, known := c.place(key); !known && (!isNil(value) || cap(c.keys) == 0) {
 			t.growKeys(target)
 		}
 	}
@@ -174,7 +148,7 @@ func (t *thread) makeRoom(target *lua.LTable, key, value lua.LValue) {
 
 func (t *thread) growArray(c *tableContents, length int) {
 	if had := cap(c.array); length > had {
-		capacity := max(length, had+had/2, leastCapacity)
+		capacity := max(length, had+had/2, min(2*had, mostDoubled), leastCapacity)
 		t.allocate((capacity - had) * slotBytes)
 		if capacity > cap(c.array) {
 			c.array = append(make([]lua.LValue, 0, capacity), c.array...)
@@ -191,8 +165,11 @@ func (t *thread) growArray(c *tableContents, length int) {
 // can be forgotten at this moment.
 func (t *thread) growKeys(target *lua.LTable) {
 	c := contents(target)
-	if c.keys == nil {
+	if cap(c.keys) == 0 {
 		t.allocate(mapBytes)
+	}
+	if c.keys == nil { // Go made this table, so it must not become a record.
+		c.keys, c.k2i = []lua.LValue{}, map[lua.LValue]int{}
 	}
 	had, live := cap(c.keys), len(c.strdict)+len(c.dict)
 	capacity := max(live+live/2+1, leastCapacity)
@@ -203,9 +180,6 @@ func (t *thread) growKeys(target *lua.LTable) {
 		c.forgetDeleted(target, capacity)
 	} else if capacity > cap(c.keys) {
 		c.keys = append(make([]lua.LValue, 0, capacity), c.keys...)
-	}
-	if c.k2i == nil {
-		c.k2i = map[lua.LValue]int{}
 	}
 }
 
@@ -231,7 +205,7 @@ func (c *tableContents) forgetDeleted(target *lua.LTable, capacity int) {
 // trim drops the nils at the end of the array, which the # operator would otherwise scan every time.
 func (t *thread) trim(c *tableContents) {
 	end := len(c.array)
-	for end > 0 && c.array[end-1] == lua.LNil {
+	for end > 0 && isNil(c.array[end-1]) {
 		end--
 	}
 	dropped := len(c.array) - end

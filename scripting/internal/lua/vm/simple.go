@@ -1,0 +1,150 @@
+package vm
+
+import lua "github.com/yuin/gopher-lua"
+
+// runSimple carries out and counts instructions from s on, for as long as they need no call and no surcharge and
+// the budget lasts. It returns the first instruction that it has not carried out.
+//
+// This is the hottest loop of all Lua code. It has few variables and only one call, so that Go keeps the variables
+// in the processor's registers.
+func (t *thread) runSimple(s *step) *step {
+	f := t.currentFrame
+	r, left := t.reg.array[f.LocalBase:], t.state.meter.left
+	highest := -1 // the highest register that has been written
+loop:
+	for ; left > 0; left-- {
+		f.Pc = int(s.pc) + 1 // A profiler reads this from another goroutine.
+		var (
+			value  lua.LValue  // for the label store
+			number lua.LNumber // for the label storeNumber
+			passed bool        // for the label branch
+		)
+		switch int(s.op) {
+		case lua.OP_NOP, lua.OP_JMP:
+			s = s.next
+			continue
+		case lua.OP_MOVEN: // The moves that follow run one by one, but are charged as values that are copied.
+			left += int64(s.c - s.c/valuesPerOne)
+			fallthrough
+		case lua.OP_MOVE, lua.OP_LOADK:
+			value = s.operandB(r)
+			goto store
+		case lua.OP_GETUPVAL:
+			value = f.Fn.Upvalues[s.b].Value()
+			goto store
+		case lua.OP_LOADBOOL:
+			value = lua.LBool(s.b != 0)
+			goto store
+		case lua.OP_NOT:
+			value = lua.LBool(!isTrue(r[s.b]))
+			goto store
+		case lua.OP_ADD:
+			if x, ok := s.operandB(r).(lua.LNumber); ok {
+				if y, ok := s.operandC(r).(lua.LNumber); ok {
+					number = x + y
+					goto storeNumber
+				}
+			}
+		case lua.OP_SUB:
+			if x, ok := s.operandB(r).(lua.LNumber); ok {
+				if y, ok := s.operandC(r).(lua.LNumber); ok {
+					number = x - y
+					goto storeNumber
+				}
+			}
+		case lua.OP_MUL:
+			if x, ok := s.operandB(r).(lua.LNumber); ok {
+				if y, ok := s.operandC(r).(lua.LNumber); ok {
+					number = x * y
+					goto storeNumber
+				}
+			}
+		case lua.OP_DIV:
+			if x, ok := s.operandB(r).(lua.LNumber); ok {
+				if y, ok := s.operandC(r).(lua.LNumber); ok {
+					number = x / y
+					goto storeNumber
+				}
+			}
+		case lua.OP_LEN:
+			if length, ok := plainLength(s.operandB(r)); ok {
+				number = lua.LNumber(length)
+				goto storeNumber
+			}
+		case lua.OP_FORLOOP: // The parser has made sure that the loop's registers hold numbers.
+			limit, by := r[s.a+1].(lua.LNumber), r[s.a+2].(lua.LNumber)
+			if number = r[s.a].(lua.LNumber) + by; by > 0 && number <= limit || by <= 0 && number >= limit {
+				goto storeNumber
+			}
+		case lua.OP_EQ:
+			if equal, ok := plainlyEqual(s.operandB(r), s.operandC(r)); ok {
+				passed = equal == (s.a != 0)
+				goto branch
+			}
+		case lua.OP_LT:
+			if x, ok := s.operandB(r).(lua.LNumber); ok {
+				if y, ok := s.operandC(r).(lua.LNumber); ok {
+					passed = (x < y) == (s.a != 0)
+					goto branch
+				}
+			}
+		case lua.OP_LE:
+			if x, ok := s.operandB(r).(lua.LNumber); ok {
+				if y, ok := s.operandC(r).(lua.LNumber); ok {
+					passed = (x <= y) == (s.a != 0)
+					goto branch
+				}
+			}
+		case lua.OP_TEST:
+			passed = isTrue(r[s.a]) == (s.c != 0)
+			goto branch
+		case lua.OP_TESTSET:
+			if value = r[s.b]; isTrue(value) == (s.c != 0) {
+				goto store
+			}
+			goto branch
+		case lua.OP_GETTABLE:
+			if slot := itemSlot(r[s.b], s.operandC(r)); slot != nil {
+				value = *slot
+				goto store
+			}
+		case lua.OP_SETTABLE:
+			if slot, item := itemSlot(r[s.a], s.operandB(r)), s.operandC(r); slot != nil && !mayBeUncounted(item) {
+				*slot, s = item, s.next
+				continue
+			}
+		}
+		break loop
+	branch: // A test that passes goes on with the next instruction, which is nearly always a jump.
+		if !passed {
+			s = s.skip
+		} else if s = s.next; int(s.op) == lua.OP_JMP && left > 1 {
+			s, left = s.next, left-1
+		}
+		continue
+	storeNumber:
+		if value = sharedNumber(float64(number)); value == nil {
+			value = t.newNumber(float64(number))
+		}
+		if int(s.op) == lua.OP_FORLOOP {
+			r[s.a+loopState], highest = value, max(highest, int(s.a)+loopState)
+		}
+	store:
+		r[s.a], highest, s = value, max(highest, int(s.a)), s.next
+	}
+	t.state.meter.left = left
+	t.reg.cover(f.LocalBase + highest)
+	return s
+}
+
+// plainlyEqual is ==, unless that may take a charge or a metamethod.
+func plainlyEqual(a, b lua.LValue) (equal, ok bool) {
+	switch x := a.(type) {
+	case lua.LNumber:
+		y, both := b.(lua.LNumber)
+		return both && x == y, true
+	case *lua.LNilType:
+		return isNil(b), true
+	}
+	return false, isNil(b)
+}
