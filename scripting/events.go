@@ -98,5 +98,5 @@ func (i *Instance) readEvent(L *lua.LState, n int) (name string, data any) {
 
 func (i *Instance) emit(L *lua.LState) int {
 	i.emitted++
-	return api.Check(L, i.sim.Emit(i.readEvent(L, 2)))
+	return api.Check(L, i.sim.EmitCopy(i.readEvent(L, 2)))
 }

@@ -20,14 +20,11 @@ type Filter struct {
 
 // admits reports whether an entity is alive, still has the component that it was indexed for, and is selected.
 func (f *Filter) admits(world *ecs.World, e ecs.Entity, indexed *ecs.Component) bool {
-	if e == f.Ignore || !world.Has(e, indexed) || f.owners != nil && f.isOwn(e) != f.wantsOwn {
+	table, _ := world.Locate(e)
+	if e == f.Ignore || table == nil || !table.Has(indexed) || f.owners != nil && f.isOwn(e) != f.wantsOwn {
 		return false
 	}
-	if f.Store == nil && len(f.With) == 0 && len(f.Without) == 0 {
-		return true
-	}
-	table, _ := world.Locate(e)
-	return f.Matches(table)
+	return f.Store == nil && len(f.With) == 0 && len(f.Without) == 0 || f.Matches(table)
 }
 
 func (f *Filter) isOwn(e ecs.Entity) bool {

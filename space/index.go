@@ -24,6 +24,7 @@ type Index struct {
 func NewIndex(maps *Maps, plane Plane, positions ecs.Map[components.Position], colliders ecs.Map[components.Collider]) *Index {
 	world := maps.world
 	x := &Index{world: world, maps: maps}
+	x.places.rare = new(rareSearch)
 	x.followers[0].init(world, &placeCopier{&x.places, positions}, positions.Component())
 	x.followers[1].init(world, &obstacleCopier{&x.obstacles, plane, positions, colliders}, positions.Component(), colliders.Component())
 	world.BeforeFreeze(x.prepareForThreads) // A frozen world's threads may write positions, and must not change the index.

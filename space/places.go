@@ -21,6 +21,7 @@ type Places struct {
 	built    sync.Once // The grid is built by the first question.
 	hits     []grid.Hit
 	work     int
+	rare     *rareSearch // nil unless the points are those of the whole world
 }
 
 // Reset forgets all positions. From now on, an answer has only entities that are alive in world and have the
@@ -57,9 +58,13 @@ func (p *Places) AppendNear(dst []ecs.Entity, at components.Position, radius flo
 
 // appendWithin fills an empty slice with the hits that a filter admits.
 func (p *Places) appendWithin(hits []grid.Hit, at components.Position, radius float32, filter *Filter) []grid.Hit {
+	p.resetWork()
+	ball := grid.NewBall(at.X, at.Y, at.Z, radius)
+	if found, done := p.appendRare(hits, &ball, filter); done {
+		return found
+	}
 	p.build()
 	hits = p.points.AppendWithin(hits, at.X, at.Y, at.Z, radius)
-	p.resetWork()
 	p.addWork(len(hits))
 	admitted := hits[:0]
 	for _, hit := range hits {
@@ -109,11 +114,20 @@ func (p *Places) Nearest(at components.Position, radius float32, filter Filter) 
 
 // findNearer returns the nearest hit that comes before best, or else best, whose Entity may be None.
 func (p *Places) findNearer(best grid.Hit, at components.Position, radius float32, filter *Filter) grid.Hit {
-	p.build()
 	ball := grid.NewBall(at.X, at.Y, at.Z, radius)
 	if best.Entity != ecs.None {
 		ball.Limit = best.Distance2
 	}
+	var few [maxRare]grid.Hit
+	if hits, done := p.appendRare(few[:0], &ball, filter); done {
+		for _, hit := range hits {
+			if best.Entity == ecs.None || compareHits(hit, best) < 0 {
+				best = hit
+			}
+		}
+		return best
+	}
+	p.build()
 	work := p.points.Around(&ball, func(hit grid.Hit) {
 		if (best.Entity == ecs.None || compareHits(hit, best) < 0) && filter.admits(p.world, hit.Entity, p.position) {
 			best, ball.Limit = hit, hit.Distance2

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/internal/encoding/payload"
 )
 
 // maxRounds limits the rounds of handlers in one tick, in case handlers keep triggering each other. The
@@ -35,14 +36,22 @@ func (r *Rules) On(name string, run func(data any) error) {
 // Emit announces an event on the server. Its data is copied, and arrives as nil,
 // bool, float64, string, ecs.Entity, []any, map[string]any, or map[any]any for a
 // map with other keys.
-func (s *Simulation) Emit(name string, data any) error {
+func (s *Simulation) Emit(name string, data any) error { return s.emit(name, data, payload.Copy) }
+
+// EmitCopy is for Tickwire's own packages. It is Emit for data that the caller has just copied, and gives away.
+func (s *Simulation) EmitCopy(name string, data any) error { return s.emit(name, data, payload.Adopt) }
+
+func (s *Simulation) emit(name string, data any, convert func(any) (any, error)) error {
 	if err := checkNotFrozen(s.world, "emit an event"); err != nil {
 		return err
 	}
 	if limit := s.config.MaxWaitingEvents; len(s.events.waiting) >= limit {
 		return fmt.Errorf("event %q: too many events are waiting: the limit is %d", name, limit)
 	}
-	data, err := s.copyPayload(name, data)
+	data, err := convert(data)
+	if err == nil {
+		err = s.queueQuota.Take(queuedBytes(name, data))
+	}
 	if err != nil {
 		return fmt.Errorf("event %q: %w", name, err)
 	}

@@ -105,7 +105,7 @@ func (s *Simulation) measureQueues() (bytes, steps int64) {
 
 func queuedBytes(name string, data any) int64 { return int64(len(name)) + payload.Size(data) }
 
-// copyPayload returns a copy of the data of an event or a notification, and charges it to the queues' quota.
+// copyPayload returns a copy of the data of a notification, and charges it to the queues' quota.
 func (s *Simulation) copyPayload(name string, data any) (any, error) {
 	data, err := payload.Copy(data)
 	if err != nil {

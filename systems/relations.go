@@ -78,8 +78,10 @@ func (x *relations) PrepareDespawn(e ecs.Entity) []ecs.Entity {
 		if e := x.family[next]; !x.beforeDespawn(e) {
 			x.family, next = slices.Delete(x.family, next, next+1), next-1
 		} else if !x.visited[e] { // Parents may form a cycle.
-			x.visited[e] = true
-			x.family = x.children.AppendSources(x.family, e)
+			known := len(x.family)
+			if x.family = x.children.AppendSources(x.family, e); len(x.family) > known {
+				x.visited[e] = true
+			}
 		}
 	}
 	for _, e := range x.family {

@@ -17,6 +17,9 @@ type Layers struct {
 	latest  []int32 // by entity index: the entity's last position in later; stale for other entities
 	layers  []layer // the layers between len and cap keep their memory for reuse
 	indexed int     // how many points in later have been put in a layer
+
+	first    []int32 // by entity index: the entity's position among the points of Base; stale for other entities
+	hasFirst bool    // first has been filled since Reset
 }
 
 // A layer is a grid of one range of Layers.later. The Entity field of each of its points holds the point's
@@ -29,16 +32,12 @@ type layer struct {
 // Reset empties the index and keeps its memory.
 func (l *Layers) Reset() {
 	l.Base.Reset()
-	l.later, l.layers, l.indexed = l.later[:0], l.layers[:0], 0
+	l.later, l.layers, l.indexed, l.hasFirst = l.later[:0], l.layers[:0], 0, false
 }
 
 // Put adds or replaces an entity's point. Call Flush before the next query.
 func (l *Layers) Put(p Point) {
-	index := int(p.Entity.Index())
-	if index >= len(l.latest) {
-		l.latest = slices.Grow(l.latest, index+1-len(l.latest))[:index+1]
-	}
-	l.latest[index] = int32(len(l.later))
+	l.latest = setAt(l.latest, p.Entity, len(l.later))
 	l.later = append(l.later, p)
 }
 
@@ -72,6 +71,34 @@ func (l *Layers) placeOf(e ecs.Entity) int {
 		}
 	}
 	return -1
+}
+
+// Find returns an entity's current point. It needs neither Build nor Flush, and must not run beside another query.
+func (l *Layers) Find(e ecs.Entity) (p Point, found bool) {
+	if place := l.placeOf(e); place >= 0 {
+		p = l.later[place]
+		return p, finite(p.X, p.Y, p.Z)
+	}
+	if !l.hasFirst {
+		for i := range l.Base.added {
+			l.first = setAt(l.first, l.Base.added[i].Entity, i)
+		}
+		l.hasFirst = true
+	}
+	if index := int(e.Index()); index < len(l.first) && int(l.first[index]) < len(l.Base.added) {
+		p = l.Base.added[l.first[index]]
+	}
+	return p, p.Entity == e
+}
+
+// setAt stores a position in a list by entity index.
+func setAt(list []int32, e ecs.Entity, position int) []int32 {
+	index := int(e.Index())
+	if index >= len(list) {
+		list = slices.Grow(list, index+1-len(list))[:index+1]
+	}
+	list[index] = int32(position)
+	return list
 }
 
 // AppendWithin is Grid.AppendWithin over each entity's current point.

@@ -106,12 +106,34 @@ func measure(points []Point, coordinate int) axis {
 		}
 		values[i] = coordinateOf(&points[at], coordinate)
 	}
-	slices.Sort(values)
-
-	last, trim := len(values)-1, len(values)/16
-	low, high := float64(values[trim]), float64(values[last-trim])
+	var least, greatest extremes
+	trim := len(values) / 16
+	for _, v := range values {
+		least.add(v, trim+1)
+		greatest.add(-v, trim+1)
+	}
+	low, high := float64(least.values[trim]), -float64(greatest.values[trim])
 	margin := float64((high - low) / 4)
-	low, high = max(low-margin, float64(values[0])), min(high+margin, float64(values[last]))
+	low, high = max(low-margin, float64(least.values[0])), min(high+margin, -float64(greatest.values[0]))
 	unsampled := float64((high - low) / 32) // room for the points just beyond the sample's ends
 	return axis{coordinate: coordinate, low: low - unsampled, extent: high - low + unsampled + unsampled}
+}
+
+// extremes keeps the least few of some numbers in order, which is much quicker than sorting them all.
+type extremes struct {
+	values [samples/16 + 1]float32
+	count  int
+}
+
+func (x *extremes) add(v float32, keep int) {
+	if x.count < keep {
+		x.count++
+	} else if v >= x.values[keep-1] {
+		return
+	}
+	i := x.count - 1
+	for ; i > 0 && v < x.values[i-1]; i-- {
+		x.values[i] = x.values[i-1]
+	}
+	x.values[i] = v
 }

@@ -20,9 +20,18 @@ type Ball struct {
 // NewBall returns a search of all that AppendWithin would find.
 func NewBall(x, y, z, radius float32) Ball { return Ball{x, y, z, radius, radius * radius} }
 
+// Valid reports whether the ball can hold any point.
+func (b *Ball) Valid() bool { return b.Radius >= 0 && finite(b.X, b.Y, b.Z) }
+
+// Measure returns the square of a point's distance, and whether the point is of interest. The ball must be valid.
+func (b *Ball) Measure(p Point) (d2 float32, inside bool) {
+	d2 = distance2(p.X-b.X, p.Y-b.Y, p.Z-b.Z)
+	return d2, d2 <= b.Limit && (d2 <= math.MaxFloat32 || withinHuge(p, Point{X: b.X, Y: b.Y, Z: b.Z}, float64(b.Radius)))
+}
+
 // Around visits the points in a ball, roughly from the middle outwards.
 func (g *Grid) Around(ball *Ball, visit func(Hit)) (examined int) {
-	if len(g.sorted) == 0 || !(ball.Radius >= 0) || !finite(ball.X, ball.Y, ball.Z) {
+	if len(g.sorted) == 0 || !ball.Valid() {
 		return 0
 	}
 	centre := Point{X: ball.X, Y: ball.Y, Z: ball.Z}
@@ -34,10 +43,11 @@ func (g *Grid) Around(ball *Ball, visit func(Hit)) (examined int) {
 			points := g.pointsIn(row*across.cells + column)
 			examined += 1 + len(points)
 			for _, p := range points {
-				d2 := distance2(p.X-centre.X, p.Y-centre.Y, p.Z-centre.Z)
-				if d2 <= ball.Limit && (d2 <= math.MaxFloat32 || withinHuge(p, centre, float64(ball.Radius))) {
-					visit(Hit{p.Entity, d2})
-					reach2 = across.reach2(ball.Limit)
+				if d2, inside := ball.Measure(p); inside {
+					limit := ball.Limit
+					if visit(Hit{p.Entity, d2}); ball.Limit != limit {
+						reach2 = across.reach2(ball.Limit)
+					}
 				}
 			}
 		}

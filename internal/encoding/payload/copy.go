@@ -30,7 +30,42 @@ func CopyOfAnySize(value any) (any, error) {
 	return c.copy(reflect.ValueOf(value), 0)
 }
 
+// Adopt is like Copy for a value that nobody else refers to. If that is a payload value already, it is not copied.
+func Adopt(value any) (any, error) {
+	if c := (copier{room: MaxBytes}); c.accepts(value, 0) {
+		return value, nil
+	}
+	return Copy(value)
+}
+
 type copier struct{ room int }
+
+// accepts reports whether a value is within the limits, and equals its copy. It says no to a map[any]any, which is rare.
+func (c *copier) accepts(value any, depth int) bool {
+	ok := true
+	switch value := value.(type) {
+	case nil, bool, float64:
+	case string:
+		c.room -= len(value)
+	case ecs.Entity:
+		ok = value != ecs.None
+	case []any:
+		ok = value != nil && depth < MaxDepth
+		for _, item := range value {
+			ok = ok && c.accepts(item, depth+1)
+		}
+	case map[string]any:
+		ok = value != nil && depth < MaxDepth
+		for key, item := range value {
+			c.room -= valueBytes + len(key)
+			ok = ok && c.accepts(item, depth+1)
+		}
+	default:
+		return false
+	}
+	c.room -= valueBytes
+	return ok && c.room >= 0
+}
 
 func (c *copier) copy(v reflect.Value, depth int) (any, error) {
 	if v.Kind() == reflect.Interface {

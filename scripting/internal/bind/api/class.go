@@ -60,6 +60,16 @@ func (c Class) Names() []string {
 	return names
 }
 
+// member returns nil if the class has no member with this name.
+func (c Class) member(name string) *Member {
+	for i := range c.Members {
+		if c.Members[i].Name == name {
+			return &c.Members[i]
+		}
+	}
+	return nil
+}
+
 // A Gate raises an error if a method, such as "World:Spawn", may not be called now. A nil Gate allows every call.
 type Gate func(L *lua.LState, method string, phase Phase)
 
@@ -67,8 +77,10 @@ type Gate func(L *lua.LState, method string, phase Phase)
 func (c Class) Bind(L *lua.LState, gate Gate) *lua.LTable {
 	meta := Metatable(L, c.Name)
 	getters, setters := make(map[lua.LString]lua.LGFunction, len(c.Members)), map[lua.LString]lua.LGFunction{}
+	methods := make(Methods, len(c.Members))
+	meta.RawSetString(methodsKey, &lua.LUserData{Value: methods, Metatable: lua.LNil})
 	for _, m := range c.Members {
-		getters[lua.LString(m.Name)] = c.getter(L, m, meta, gate)
+		getters[lua.LString(m.Name)], methods[m.Name] = c.getter(L, m, meta, gate)
 		if m.Set != nil {
 			setters[lua.LString(m.Name)] = c.setter(m)
 		}
@@ -86,7 +98,9 @@ func (c Class) Bind(L *lua.LState, gate Gate) *lua.LTable {
 		"__tostring": func(L *lua.LState) int { return Result(L, lua.LString(c.Name)) },
 	})
 	if c.Global {
-		L.SetGlobal(c.Name, &lua.LUserData{Metatable: meta})
+		g := &global{methods: methods}
+		g.userdata = lua.LUserData{Value: g, Metatable: meta}
+		L.SetGlobal(c.Name, &g.userdata)
 	}
 	return meta
 }
@@ -101,7 +115,8 @@ func dispatch(members map[lua.LString]lua.LGFunction, other lua.LGFunction) lua.
 	}
 }
 
-func (c Class) getter(L *lua.LState, m Member, meta *lua.LTable, gate Gate) lua.LGFunction {
+// getter returns the function that pushes a member's value, and that value if the member is a method.
+func (c Class) getter(L *lua.LState, m Member, meta *lua.LTable, gate Gate) (lua.LGFunction, *lua.LFunction) {
 	run := m.Run
 	switch {
 	case m.foreign:
@@ -110,10 +125,10 @@ func (c Class) getter(L *lua.LState, m Member, meta *lua.LTable, gate Gate) lua.
 		run = c.method(m, meta, gate)
 	}
 	if !m.isMethod() {
-		return run
+		return run, nil
 	}
 	method := L.NewFunction(run)
-	return func(L *lua.LState) int { return Result(L, method) }
+	return func(L *lua.LState) int { return Result(L, method) }, method
 }
 
 func (c Class) setter(m Member) lua.LGFunction {

@@ -2,7 +2,6 @@ package api
 
 import (
 	"math"
-	"slices"
 	"strings"
 
 	lua "github.com/yuin/gopher-lua"
@@ -32,12 +31,12 @@ func (c Class) Options(L *lua.LState, owner string, value lua.LValue) Options {
 	o := Options{L, owner, table}
 	for key, value := range vm.Pairs(table) {
 		name := Key(key)
-		i := slices.IndexFunc(c.Members, func(m Member) bool { return m.Name == name })
-		if i < 0 {
+		m := c.member(name)
+		if m == nil {
 			ChargeHint(L, name, len(c.Members))
 			o.Failf("unknown option %.64q%s; the options are %s", name, suggest.Hint(name, c.Names()), strings.Join(c.Names(), ", "))
 		}
-		if p := newParam(name, c.Members[i].Signature); !p.accepts(value) {
+		if p := newParam(name, m.Signature); !p.accepts(value) {
 			o.Failf("%s must be %s, got %s", name, p.wanted(), TypeName(value))
 		}
 	}
@@ -87,10 +86,13 @@ func (o Options) Count(key string) int {
 }
 
 // Strings returns an option that is a list of strings, or one string.
-func (o Options) Strings(key string) (texts []string) {
+func (o Options) Strings(key string) []string { return o.AppendStrings(nil, key) }
+
+// AppendStrings is Strings into an empty slice.
+func (o Options) AppendStrings(texts []string, key string) []string {
 	switch value := o.Get(key).(type) {
 	case lua.LString:
-		return []string{string(value)}
+		return append(texts, string(value))
 	case *lua.LUserData:
 		o.Failf("%s must be a list of strings, got %s", key, TypeName(value))
 	case *lua.LTable:

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -13,17 +14,21 @@ const rest = "..."
 type param struct {
 	name, typ string
 	optional  bool
-	choices   []string // the alternatives of a union type
+	kinds     kinds
 }
 
 func newParam(name, typ string) param {
 	name, optional := strings.CutSuffix(name, "?")
-	return param{name, typ, optional, splitOutside(typ, '|')}
+	p := param{name: name, typ: typ, optional: optional}
+	for choice := range splitOutside(typ, '|') {
+		p.kinds |= kindOf(choice)
+	}
+	return p
 }
 
 func parseSignature(signature string) (params []param, results string) {
-	parts := splitOutside(signature, ':')
-	for _, text := range splitOutside(parts[0][1:len(parts[0])-1], ',') {
+	parts := slices.Collect(splitOutside(signature, ':'))
+	for text := range splitOutside(parts[0][1:len(parts[0])-1], ',') {
 		if name, typ, found := strings.Cut(text, ": "); found {
 			params = append(params, newParam(name, typ))
 		}
@@ -32,24 +37,31 @@ func parseSignature(signature string) (params []param, results string) {
 }
 
 // splitOutside splits at the separators that are outside all brackets.
-func splitOutside(text string, separator rune) (parts []string) {
-	depth, start := 0, 0
-	for i, r := range text {
-		switch {
-		case strings.ContainsRune("({<", r):
-			depth++
-		case strings.ContainsRune(")}>", r):
-			depth--
-		case r == separator && depth == 0:
-			parts, start = append(parts, strings.TrimSpace(text[start:i])), i+1
+func splitOutside(text string, separator byte) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		depth, start := 0, 0
+		for i := range len(text) {
+			switch text[i] {
+			case '(', '{', '<':
+				depth++
+			case ')', '}', '>':
+				depth--
+			case separator:
+				if depth == 0 {
+					if !yield(strings.TrimSpace(text[start:i])) {
+						return
+					}
+					start = i + 1
+				}
+			}
 		}
+		yield(strings.TrimSpace(text[start:]))
 	}
-	return append(parts, strings.TrimSpace(text[start:]))
 }
 
 func checkArguments(L *lua.LState, method string, params []param) {
-	for i, p := range params {
-		first, last := i+2, i+2
+	for i := range params {
+		p, first, last := &params[i], i+2, i+2
 		if p.name == rest {
 			last = L.GetTop()
 		}
@@ -88,65 +100,4 @@ func listParams(params []param) string {
 		names[i] = p.name
 	}
 	return "only (" + strings.Join(names, ", ") + ")"
-}
-
-func (p param) accepts(value lua.LValue) bool {
-	return p.optional && value == lua.LNil ||
-		slices.ContainsFunc(p.choices, func(typ string) bool { return fits(typ, value) })
-}
-
-// fits reports whether a value has a type. It does not look inside a table, or inside an object
-// that stands for a table.
-func fits(typ string, value lua.LValue) bool {
-	switch kind := kindOf(typ); kind {
-	case "any":
-		return true
-	case "table":
-		return value.Type() == lua.LTTable || value.Type() == lua.LTUserData && TypeName(value) != "Entity"
-	default:
-		return TypeName(value) == kind
-	}
-}
-
-// kindOf returns the TypeName of the values of a type.
-func kindOf(typ string) string {
-	switch {
-	case slices.Contains([]string{"any", "string", "number", "boolean", "Entity"}, typ):
-		return typ
-	case typ == "integer":
-		return "number"
-	case strings.HasPrefix(typ, `"`):
-		return "string"
-	case strings.HasPrefix(typ, "fun("):
-		return "function"
-	}
-	return "table"
-}
-
-func (p param) wanted() string {
-	var kinds []string
-	for _, typ := range p.choices {
-		kinds = append(kinds, describe(typ))
-	}
-	return strings.Join(slices.Compact(kinds), " or ")
-}
-
-// isPlainTable reports whether a script writes a type as a table. Any other name is a class of objects.
-func isPlainTable(typ string) bool {
-	return strings.HasPrefix(typ, "table") || strings.HasSuffix(typ, "[]") || strings.HasSuffix(typ, "Options") ||
-		typ == "Components" || typ == "Filter"
-}
-
-// describe returns the words for a type in an error message. It calls a class of objects by its name, so that
-// the message does not ask for "a table" where a Rect is needed.
-func describe(typ string) string {
-	switch kind := kindOf(typ); {
-	case kind == "Entity":
-		return "an entity"
-	case kind != "table" || isPlainTable(typ):
-		return "a " + kind
-	case strings.ContainsRune("AEIOU", rune(typ[0])):
-		return "an " + typ
-	}
-	return "a " + typ
 }

@@ -2,6 +2,7 @@ package ecsbind
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	lua "github.com/yuin/gopher-lua"
@@ -14,8 +15,9 @@ import (
 
 // EntityClass returns the class of entities, with further members.
 func (w *World) EntityClass(more ...api.Member) api.Class {
-	class := api.Class{
+	return api.Class{
 		Name: "Entity", Doc: "An object. A component's name gives its value, or nil.", Assign: refuseAssignment,
+		Other: func(L *lua.LState) int { return api.Result(L, w.getComponent(L, self(L), api.Key(L.Get(2)))) },
 		Members: append([]api.Member{
 			{Name: "id", Signature: "integer", Run: entityID,
 				Doc: "A number that no other entity ever has."},
@@ -35,9 +37,6 @@ func (w *World) EntityClass(more ...api.Member) api.Class {
 				Doc: "Ends the entity and its children."},
 		}, more...),
 	}
-	members := class.Names()
-	class.Other = func(L *lua.LState) int { return w.getComponent(L, members) }
-	return class
 }
 
 func self(L *lua.LState) ecs.Entity { return EntityOf(L.Get(1)) }
@@ -70,22 +69,35 @@ func (w *World) hasComponent(L *lua.LState) int {
 
 func (w *World) isAlive(L *lua.LState) int { return api.Result(L, lua.LBool(w.Exists(self(L)))) }
 
-func (w *World) getComponent(L *lua.LState, members []string) int {
-	name := api.Key(L.Get(2))
+// Get and Set implement vm.Object.
+func (h *handle) Get(L *lua.LState, name string) lua.LValue {
+	method, isMember := h.w.entityMethods[name]
+	switch {
+	case method != nil:
+		return method
+	case isMember:
+		return L.GetField(&h.userdata, name)
+	}
+	return h.w.getComponent(L, h.id, name)
+}
+
+func (h *handle) Set(L *lua.LState, name string, lv lua.LValue) { L.SetField(&h.userdata, name, lv) }
+
+func (w *World) getComponent(L *lua.LState, e ecs.Entity, name string) lua.LValue {
 	c, err := w.world.Component(name)
 	if err != nil {
 		api.ChargeHint(L, name, 2*len(w.world.Components()))
-		known := append([]string{}, members...)
+		known := slices.Sorted(maps.Keys(w.entityMethods))
 		for _, c := range w.world.Components() {
 			known = append(known, c.Name())
 		}
 		api.Raisef(L, "an entity has no member or component %.64q%s", name, suggest.Hint(name, known))
 	}
-	if !w.has(self(L), c) && !w.addToStandIn(L, self(L), c) {
+	if !w.has(e, c) && !w.addToStandIn(L, e, c) {
 		w.checkOpen()
-		return api.Result(L, lua.LNil)
+		return lua.LNil
 	}
-	return api.Result(L, w.value(self(L), c))
+	return w.value(e, c)
 }
 
 // addToStandIn reports whether e is a stand-in, and if so gives it a component, which its asset may have.
@@ -99,8 +111,7 @@ func (w *World) addToStandIn(L *lua.LState, e ecs.Entity, c *ecs.Component) bool
 		return false
 	}
 	vm.Charge(L, editCost)
-	defaults, _ := c.Patch(nil) // A patch without values is always valid.
-	return w.journal.Add(e, defaults) == nil
+	return w.journal.Add(e, c.EmptyPatch()) == nil
 }
 
 func refuseAssignment(L *lua.LState) int {

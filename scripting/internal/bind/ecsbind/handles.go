@@ -12,6 +12,7 @@ import (
 // work as table keys.
 type handle struct {
 	userdata   lua.LUserData
+	w          *World
 	id         ecs.Entity
 	lists      *list // the head of a linked list of the views of the entity's list fields
 	spawnIndex int   // the entity's index in World.spawns, if the current attempt has spawned the entity
@@ -57,7 +58,7 @@ func (w *World) Entity(e ecs.Entity) lua.LValue {
 	}
 	h := w.handles.find(e)
 	if h == nil {
-		h = &handle{id: e}
+		h = &handle{w: w, id: e}
 		h.userdata = lua.LUserData{Value: h, Metatable: w.entityMeta}
 		if w.hooks.List == nil && w.world.Alive(e) {
 			w.handles.addLiving(h)

@@ -99,38 +99,11 @@ func (w *World) spawn(L *lua.LState) int {
 	} else if L.Get(3) != lua.LNil {
 		api.Raisef(L, "Spawn takes an asset's name and overrides, or one table of components")
 	}
-	e, err := w.journal.Spawn(w.StoreOf(L.Get(1)), asset, w.patches(L, components)...)
+	var few [8]any
+	e, err := w.journal.Spawn(w.StoreOf(L.Get(1)), asset, w.appendPatches(L, few[:0], components)...)
 	api.Check(L, err)
 	if isUnsent {
 		w.hooks.SpawnedUnsent(e)
 	}
 	return api.Result(L, w.spawned(e))
-}
-
-func (w *World) patches(L *lua.LState, components lua.LValue) (patches []any) {
-	const shape = "components are given by name, as in { Position = { x = 1 }, Dead = {} }"
-	if components == lua.LNil {
-		return nil
-	}
-	table, isTable := components.(*lua.LTable)
-	if !isTable {
-		api.Raisef(L, "%s; got %s", shape, api.TypeName(components))
-	}
-	for name, fields := range vm.Pairs(table) {
-		if name.Type() != lua.LTString {
-			api.Raisef(L, "%s; got the key %s", shape, api.Key(name))
-		}
-		patches = append(patches, w.patch(L, w.Component(L, name.String()), fields))
-	}
-	return patches
-}
-
-func (w *World) patch(L *lua.LState, c *ecs.Component, lv lua.LValue) ecs.Patch {
-	fields, err := w.Fields(L, lv)
-	if err != nil {
-		api.Raisef(L, "%s: %w", c.Name(), err)
-	}
-	patch, err := c.Patch(fields)
-	api.Check(L, err)
-	return patch
 }

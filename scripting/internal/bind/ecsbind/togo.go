@@ -44,10 +44,18 @@ type copier struct {
 	copied int
 }
 
-func (c *copier) copy(lv lua.LValue, depth int) (any, error) {
+// count charges for one more value.
+func (c *copier) count() error {
 	vm.Charge(c.l, copyCost)
 	if c.copied++; c.copied > maxValues {
-		return nil, errTooManyValues
+		return errTooManyValues
+	}
+	return nil
+}
+
+func (c *copier) copy(lv lua.LValue, depth int) (any, error) {
+	if err := c.count(); err != nil {
+		return nil, err
 	}
 	switch lv := lv.(type) {
 	case *lua.LNilType:
@@ -74,7 +82,11 @@ func (c *copier) copy(lv lua.LValue, depth int) (any, error) {
 			n := items.Len()
 			return c.copySequence(c.w.copyList(c.l, items), n, depth+1)
 		}
-		if fields := values.Fields(lv); fields != nil {
+		if names, numbers := values.Fields(lv); names != nil {
+			fields := make(ecs.Fields, len(names))
+			for i, name := range names {
+				fields[name] = numbers[i]
+			}
 			return fields, nil
 		}
 	}
@@ -106,6 +118,9 @@ func (c *copier) copyTable(table *lua.LTable, depth int) (any, error) {
 	if n := table.Len(); n > 0 && isList(table, n) {
 		return c.copySequence(table, n, depth)
 	}
+	if hasOnlyNames(table) {
+		return c.copyNamed(table, depth)
+	}
 	entries := map[any]any{}
 	for k, item := range vm.Pairs(table) {
 		key, err := c.copy(k, depth)
@@ -119,7 +134,29 @@ func (c *copier) copyTable(table *lua.LTable, depth int) (any, error) {
 			return nil, err
 		}
 	}
-	return payload.Narrow(entries), nil
+	return entries, nil
+}
+
+func hasOnlyNames(table *lua.LTable) bool {
+	for key := range vm.Pairs(table) {
+		if _, isName := key.(lua.LString); !isName {
+			return false
+		}
+	}
+	return true
+}
+
+func (c *copier) copyNamed(table *lua.LTable, depth int) (_ any, err error) {
+	fields := ecs.Fields{}
+	for key, item := range vm.Pairs(table) {
+		if err = c.count(); err != nil {
+			return nil, err
+		}
+		if fields[string(key.(lua.LString))], err = c.copy(item, depth); err != nil {
+			return nil, err
+		}
+	}
+	return fields, nil
 }
 
 // isList reports whether the keys are 1 to n. A table of entities may have gaps, because a copy of a list field

@@ -36,10 +36,7 @@ func (w *World) push(L *lua.LState, data any) {
 			w.store(L, table, lua.LNumber(i+1), item)
 		}
 	case map[string]any:
-		table := pushTable(L)
-		for _, key := range slices.Sorted(maps.Keys(data)) {
-			w.store(L, table, lua.LString(key), data[key])
-		}
+		w.pushNamed(L, data)
 	case map[any]any:
 		w.pushMixed(L, data)
 	default:
@@ -57,6 +54,18 @@ func (w *World) store(L *lua.LState, table *lua.LTable, key lua.LValue, item any
 	w.push(L, item)
 	vm.RawSet(L, table, key, L.Get(-1))
 	L.Pop(1)
+}
+
+func (w *World) pushNamed(L *lua.LState, data map[string]any) {
+	names := make([]string, 0, 8) // This much stays on the stack.
+	for name := range data {
+		names = append(names, name)
+	}
+	slices.Sort(names)
+	table := pushTable(L)
+	for _, name := range names {
+		w.store(L, table, lua.LString(name), data[name])
+	}
 }
 
 func (w *World) pushMixed(L *lua.LState, data map[any]any) {

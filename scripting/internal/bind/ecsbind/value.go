@@ -66,22 +66,13 @@ func (w *World) refuseStale(L *lua.LState, p place) {
 	api.Raisef(L, "this %s belongs to entity %d, which is gone", p.component.Name(), p.entity)
 }
 
-// fewFields is the number of fields up to which comparing names is quicker than hashing.
-const fewFields = 8
-
 // fieldOf returns the field with this name, or raises an error. It looks the name up each time, because a
 // component's schema can be replaced.
 func fieldOf(L *lua.LState, record ecs.Record, name string) *ecs.Field {
-	if fields := record.Schema().Fields(); len(fields) <= fewFields {
-		for _, f := range fields {
-			if f.Name == name {
-				return f
-			}
-		}
-	}
-	f, err := record.Schema().Field(name)
-	if err != nil {
+	f := record.Schema().FindField(name)
+	if f == nil {
 		api.ChargeHint(L, name, len(record.Schema().Fields()))
+		_, err := record.Schema().Field(name)
 		api.Check(L, err)
 	}
 	return f

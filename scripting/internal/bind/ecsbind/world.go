@@ -57,6 +57,7 @@ type World struct {
 	refuse  func() // set while the world is shut
 
 	entityMeta, storeMeta, valueMeta, listMeta *lua.LTable
+	entityMethods                              api.Methods
 
 	handles  handles
 	stores   map[string]*lua.LUserData
@@ -80,7 +81,7 @@ func New(world *ecs.World, hooks Hooks) *World {
 // Open takes the metatables of EntityClass and StoreClass, and extends the state's standard
 // library to handle component values and lists.
 func (w *World) Open(L *lua.LState, entityMeta, storeMeta *lua.LTable) {
-	w.entityMeta, w.storeMeta = entityMeta, storeMeta
+	w.entityMeta, w.storeMeta, w.entityMethods = entityMeta, storeMeta, api.MethodsOf(entityMeta)
 	L.SetFuncs(entityMeta, map[string]lua.LGFunction{"__tostring": describeEntity})
 	L.SetFuncs(storeMeta, map[string]lua.LGFunction{"__eq": sameStore})
 	w.valueMeta = L.SetFuncs(api.Metatable(L, "component"), map[string]lua.LGFunction{

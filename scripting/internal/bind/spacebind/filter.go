@@ -42,7 +42,8 @@ func (q *Questions) readFilter(L *lua.LState, method string, lv lua.LValue) (fil
 		class = &GameFilterOptions
 	}
 	options := class.Options(L, method, lv)
-	filter.With, filter.Without = q.components(L, options, "with"), q.components(L, options, "without")
+	q.with, q.without = q.appendComponents(L, q.with[:0], options, "with"), q.appendComponents(L, q.without[:0], options, "without")
+	filter.With, filter.Without = q.with, q.without
 	if options.Has("store") {
 		name := options.String("store")
 		if name == "" {
@@ -66,8 +67,8 @@ func (q *Questions) readFilter(L *lua.LState, method string, lv lua.LValue) (fil
 	return filter, moment
 }
 
-func (q *Questions) components(L *lua.LState, options api.Options, key string) (found []*ecs.Component) {
-	names := options.Strings(key)
+func (q *Questions) appendComponents(L *lua.LState, found []*ecs.Component, options api.Options, key string) []*ecs.Component {
+	names := options.AppendStrings(make([]string, 0, 4), key) // This much stays on the stack.
 	vm.Charge(L, len(names))
 	if len(names) > maxTerms {
 		options.Failf("%s may name at most %d components", key, maxTerms)

@@ -51,7 +51,8 @@ type Questions struct {
 	// MomentSeenBy answers the option seenBy. If it is nil, filters lack that option.
 	MomentSeenBy func(player ecs.Entity) (space.Moment, error)
 
-	nearby []ecs.Entity
+	nearby        []ecs.Entity
+	with, without []*ecs.Component // of the latest filter
 }
 
 // PointType is the type of a position in a method's signature.

@@ -115,15 +115,12 @@ func mistakeHint(operands ...lua.LValue) string {
 	return ""
 }
 
-// Fields returns the numbers of any value type by name, or nil for another Lua value.
-func Fields(lv lua.LValue) map[string]any {
+// Fields returns the names and the numbers of any value type, or nil for another Lua value. Do not change them.
+func Fields(lv lua.LValue) (names []string, numbers []float64) {
 	b := unwrap(lv)
 	if b == nil {
-		return nil
+		return nil, nil
 	}
-	fields := map[string]any{}
-	for i, name := range classes[b.kind].fields {
-		fields[name] = b.tuple[i]
-	}
-	return fields
+	names = classes[b.kind].fields
+	return names, b.tuple[:len(names)]
 }
