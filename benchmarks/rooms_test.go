@@ -40,10 +40,12 @@ const (
 // steering is most of its cost. The players' clients are in this process, on pipes, and
 // so count in its CPU time. Run it with -benchtime 1x.
 func BenchmarkRooms(b *testing.B) {
-	b.Run("small", func(b *testing.B) { measureRooms(b, smallSnake(b), tickwire.ServerConfig{}) })
-	b.Run("saved", func(b *testing.B) { measureRooms(b, smallSnake(b), tickwire.ServerConfig{Data: b.TempDir()}) })
-	b.Run("recorded", func(b *testing.B) { measureRooms(b, smallSnake(b), tickwire.ServerConfig{Record: b.TempDir()}) })
-	b.Run("example", func(b *testing.B) { measureRooms(b, examples.Snake(), tickwire.ServerConfig{}) })
+	b.Run("small", func(b *testing.B) { measureRooms(b, *manyRooms, smallSnake(b), tickwire.ServerConfig{}) })
+	b.Run("saved", measureSavedRooms)
+	b.Run("recorded", func(b *testing.B) {
+		measureRooms(b, *manyRooms, smallSnake(b), tickwire.ServerConfig{Record: b.TempDir()})
+	})
+	b.Run("example", func(b *testing.B) { measureRooms(b, *manyRooms, examples.Snake(), tickwire.ServerConfig{}) })
 }
 
 // smallSnake is the example with a mod that removes its computer snakes at the start.
@@ -56,12 +58,32 @@ func smallSnake(b *testing.B) fs.FS {
 	return os.DirFS(dir)
 }
 
-func measureRooms(b *testing.B, files fs.FS, config tickwire.ServerConfig) {
+// roomsCost is what a server's rooms and their clients take together.
+type roomsCost struct{ cores, bytes float64 }
+
+// measureSavedRooms also reports what the rooms cost as a multiple of what a tenth of them cost.
+func measureSavedRooms(b *testing.B) {
+	var few roomsCost
+	b.Run("tenth", func(b *testing.B) {
+		few = measureRooms(b, max(1, *manyRooms/10), smallSnake(b), tickwire.ServerConfig{Data: b.TempDir()})
+	})
+	b.Run("all", func(b *testing.B) {
+		all := measureRooms(b, *manyRooms, smallSnake(b), tickwire.ServerConfig{Data: b.TempDir()})
+		if few != (roomsCost{}) { // The -bench flag may have left the tenth out.
+			b.ReportMetric(all.cores/few.cores, "x-cpu")
+			b.ReportMetric(all.bytes/few.bytes, "x-memory")
+		}
+	})
+}
+
+// measureRooms returns the cost at the full tick rate, so that rooms that fall behind do not look cheaper.
+func measureRooms(b *testing.B, rooms int, files fs.FS, config tickwire.ServerConfig) roomsCost {
+	memoryBefore := memoryInUse()
 	game, err := tickwire.LoadFS(files, "snake")
 	testkit.NoError(b, err)
 	pace := &roomsPace{interval: time.Second / time.Duration(game.Settings.TickRate)}
 	game.Setup(func(room *tickwire.Room) error { room.Attach(&roomPace{all: pace}); return nil })
-	server := serveRooms(b, game, config)
+	server := serveRooms(b, rooms, game, config)
 	time.Sleep(roomsWarmUp)
 
 	before, cpuBefore, start := server.Rooms(), cpuTime(b), time.Now()
@@ -71,7 +93,7 @@ func measureRooms(b *testing.B, files fs.FS, config tickwire.ServerConfig) {
 		time.Sleep(roomsWindow)
 	}
 	after, cpu, seconds := server.Rooms(), cpuTime(b)-cpuBefore, time.Since(start).Seconds()
-	if len(before) != *manyRooms || len(after) != *manyRooms {
+	if len(before) != rooms || len(after) != rooms {
 		b.Fatalf("%d rooms ran, and then %d", len(before), len(after))
 	}
 	var rates []float64
@@ -79,20 +101,31 @@ func measureRooms(b *testing.B, files fs.FS, config tickwire.ServerConfig) {
 		rates = append(rates, float64(after[i].Tick-before[i].Tick)/seconds)
 	}
 	slices.Sort(rates)
-	ticks := float64(pace.ticks.Load())
+	ticks, late := float64(pace.ticks.Load()), float64(pace.late.Load())
+	bytes := memoryInUse() - memoryBefore
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(rates[len(rates)/2], "median-ticks/s")
 	b.ReportMetric(rates[0], "slowest-ticks/s")
-	b.ReportMetric(100*float64(pace.late.Load())/ticks, "late-%")
+	b.ReportMetric(100*late/ticks, "late-%")
 	b.ReportMetric(100*cpu.Seconds()/seconds/float64(runtime.GOMAXPROCS(0)), "cpu-%")
 	b.ReportMetric(float64(cpu.Microseconds())/ticks, "cpu-µs/tick")
+	b.ReportMetric(bytes/1024/float64(rooms), "KiB/room")
+	return roomsCost{cores: cpu.Seconds() / ticks * float64(rooms*game.Settings.TickRate), bytes: bytes}
+}
+
+// memoryInUse returns the bytes of the live heap and the stacks. What running rooms allocate during the collection counts too.
+func memoryInUse() float64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return float64(stats.HeapAlloc + stats.StackInuse)
 }
 
 // serveRooms returns once every room has its player. All stop with the benchmark, or at
 // its first failure, or when roomsLimit is up.
-func serveRooms(b *testing.B, game *tickwire.Game, config tickwire.ServerConfig) *tickwire.Server {
+func serveRooms(b *testing.B, rooms int, game *tickwire.Game, config tickwire.ServerConfig) *tickwire.Server {
 	quiet, listener := slog.New(slog.DiscardHandler), transport.NewMemoryListener()
-	config.Listener, config.Logger, config.Seed, config.MaxConnectsPerSecond = listener, quiet, new(uint64(1)), 4**manyRooms
+	config.Listener, config.Logger, config.Seed, config.MaxConnectsPerSecond = listener, quiet, new(uint64(1)), 4*rooms
 	server, err := tickwire.NewServer(game, config)
 	testkit.NoError(b, err)
 	ctx, fail := context.WithCancelCause(b.Context())
@@ -110,8 +143,8 @@ func serveRooms(b *testing.B, game *tickwire.Game, config tickwire.ServerConfig)
 			b.Error(err)
 		}
 	})
-	joining.Add(*manyRooms)
-	for i := range *manyRooms {
+	joining.Add(rooms)
+	for i := range rooms {
 		url := transport.URL{Host: "memory:1", Room: transport.DefaultRoom}
 		if i > 0 {
 			url.Room = fmt.Sprint("room", i)

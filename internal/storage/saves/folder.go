@@ -115,7 +115,7 @@ func (f *Folder) Rooms(context.Context) (rooms []string, err error) {
 
 // Peek implements Store.
 func (f *Folder) Peek(_ context.Context, room string) ([]byte, error) {
-	found, err := f.roomDir(room).find()
+	found, err := f.roomDir(room).find(readSettled)
 	return found.body, err
 }
 

@@ -65,7 +65,7 @@ func (c *FolderCopy) pass(rooms []string) error {
 			return err
 		}
 		for _, entry := range entries {
-			if !slices.Contains([]string{newestFile, previousFile, finalFile, draftFile}, entry.Name()) && entry.Type().IsRegular() {
+			if !slices.Contains([]string{newestFile, previousFile, finalFile, draftFile, spareFile}, entry.Name()) && entry.Type().IsRegular() {
 				files = append(files, filepath.Join(room, entry.Name()))
 			}
 		}
@@ -87,7 +87,6 @@ func (c *FolderCopy) pass(rooms []string) error {
 	return nil
 }
 
-// copy relies on a server replacing its files, and never writing into one.
 func (c *FolderCopy) copy(file string) error {
 	from, to := filepath.Join(c.from, file), filepath.Join(c.to, file)
 	info, err := os.Stat(from)
@@ -97,7 +96,7 @@ func (c *FolderCopy) copy(file string) error {
 	if old := c.copied[file]; old != nil && os.SameFile(old, info) && old.ModTime().Equal(info.ModTime()) {
 		return nil
 	}
-	data, err := os.ReadFile(from)
+	data, err := readSettled(from)
 	if err != nil {
 		return err
 	}

@@ -22,6 +22,7 @@ type folderLock struct {
 	// a save can be final.
 	current  bool
 	checksum uint64
+	inARow   int // see roomDir.write
 	ended    bool
 }
 
@@ -99,9 +100,10 @@ func (c *folderLock) Write(_ context.Context, body []byte) error {
 	if c.ended {
 		return errEnded
 	}
-	checksum, err := c.dir.write(body)
+	checksum, err := c.dir.write(body, c.inARow)
 	c.current, c.checksum = err == nil, checksum
-	if err != nil {
+	if c.inARow++; err != nil {
+		c.inARow = 0
 		c.dir.cleanUp()
 	}
 	return err

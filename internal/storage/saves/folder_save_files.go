@@ -24,6 +24,9 @@ const (
 	copyFile = "before-loss-%d.save"
 	// draftFile is a file that is being written. It is never read.
 	draftFile = "draft.tmp"
+	// spareFile is an outdated save of a running room, which becomes the next draft. It is never read. Writing over
+	// a file costs the file system far less than making one and deleting another.
+	spareFile = "spare.tmp"
 )
 
 // diskBlock is the unit in which most file systems give out space.
@@ -42,8 +45,11 @@ type loadedSave struct {
 	damage   error // what is wrong with the newest save, if damage is the reason for the fallback
 }
 
-func (d roomDir) read(file string) (loadedSave, error) {
-	data, err := os.ReadFile(d.path(file))
+// A fileReader is os.ReadFile for the holder of a room's lock, and readSettled for everyone else.
+type fileReader func(path string) ([]byte, error)
+
+func (d roomDir) read(file string, readFile fileReader) (loadedSave, error) {
+	data, err := readFile(d.path(file))
 	if err != nil {
 		return loadedSave{}, err
 	}
@@ -56,7 +62,7 @@ func (d roomDir) read(file string) (loadedSave, error) {
 
 // load returns the newest good save. If it has to fall back past a damaged file, it moves that file aside.
 func (d roomDir) load(log *slog.Logger) (loadedSave, error) {
-	found, err := d.find()
+	found, err := d.find(os.ReadFile)
 	if found.damage == nil {
 		return found, err
 	}
@@ -69,13 +75,13 @@ func (d roomDir) load(log *slog.Logger) (loadedSave, error) {
 }
 
 // find returns the newest good save, and changes nothing.
-func (d roomDir) find() (loadedSave, error) {
-	newest, newestErr := d.read(newestFile)
+func (d roomDir) find(readFile fileReader) (loadedSave, error) {
+	newest, newestErr := d.read(newestFile, readFile)
 	damaged := errors.Is(newestErr, ErrDamaged)
 	if !damaged && !errors.Is(newestErr, fs.ErrNotExist) {
 		return newest, newestErr
 	}
-	previous, err := d.read(previousFile)
+	previous, err := d.read(previousFile, readFile)
 	switch {
 	case err == nil && damaged:
 		previous.damage = newestErr
@@ -105,24 +111,6 @@ func (d roomDir) setAside(file, pattern string) (string, error) {
 			return "", err
 		}
 	}
-}
-
-// write makes body the newest save. If it is interrupted at any point, load finds either the new save or the
-// save before.
-func (d roomDir) write(body []byte) (checksum uint64, err error) {
-	if err := makeDir(string(d)); err != nil {
-		return 0, err
-	}
-	if checksum, err = writeDraft(d.path(draftFile), body); err != nil {
-		return 0, err
-	}
-	if err := unlessMissing(os.Rename(d.path(newestFile), d.path(previousFile))); err != nil {
-		return 0, err
-	}
-	if err := os.Rename(d.path(draftFile), d.path(newestFile)); err != nil {
-		return 0, err
-	}
-	return checksum, syncDir(string(d))
 }
 
 // keepCopy puts body in a file of its own, and returns the path.
@@ -170,9 +158,10 @@ func (d roomDir) deleteSaves() error {
 	return unlessMissing(syncDir(string(d)))
 }
 
-// cleanUp removes what an unfinished write has left. It ignores failures, since the leftovers do no harm.
+// cleanUp removes what writes have left beside the saves. It ignores failures, since the leftovers do no harm.
 func (d roomDir) cleanUp() {
 	_ = os.Remove(d.path(draftFile))
+	_ = os.Remove(d.path(spareFile))
 	if info, err := os.Lstat(string(d)); err == nil && info.IsDir() {
 		_ = os.Remove(string(d)) // This succeeds only if the directory is empty.
 	}

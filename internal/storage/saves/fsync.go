@@ -2,6 +2,7 @@ package saves
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -9,19 +10,32 @@ import (
 	"syscall"
 )
 
-// writeDraft seals body, writes it to path and syncs it. After an error there is no file at path.
+// writeDraft seals body, writes it to path and syncs it. A file that is there keeps its disk blocks. After an error
+// there is no file at path.
 func writeDraft(path string, body []byte) (checksum uint64, err error) {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o600)
 	if err != nil {
 		return 0, err
 	}
 	if checksum, err = sealTo(file, body); err == nil {
+		err = cutOffRest(file)
+	}
+	if err == nil {
 		err = file.Sync()
 	}
 	if err := errors.Join(err, file.Close()); err != nil {
 		return 0, errors.Join(err, remove(path))
 	}
 	return checksum, nil
+}
+
+// cutOffRest ends a file where it has been written up to.
+func cutOffRest(file *os.File) error {
+	size, err := file.Seek(0, io.SeekCurrent)
+	if err != nil {
+		return err
+	}
+	return file.Truncate(size)
 }
 
 // makeDir creates a private directory and its missing parents, and syncs them so that they outlast a power
