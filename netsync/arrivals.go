@@ -11,7 +11,8 @@ import (
 	"github.com/tickwire/tickwire/systems/outbox"
 )
 
-// arrivals remembers the tickets that have let players in, until they expire, so that each counts only once.
+// arrivals remembers the tickets that have let players in, until they expire, so that each counts only once in this
+// room. The server keeps a ticket from other rooms; see tickets.Register.
 type arrivals struct {
 	*environment
 	list    []arrival // the oldest first
@@ -33,7 +34,7 @@ func (a *arrivals) playerOf(ticket *tickets.Ticket) ecs.Entity {
 
 // join is Room.Join, with what a ticket gives if it is unused. The ticket may be nil.
 func (a *arrivals) join(applicant systems.Applicant, ticket *tickets.Ticket) (ecs.Entity, error) {
-	if ticket == nil || a.playerOf(ticket) != ecs.None || !a.take(ticket) {
+	if ticket == nil || a.playerOf(ticket) != ecs.None || !a.isForHere(ticket) {
 		return a.room.Join(applicant)
 	}
 	if applicant.Invited = ticket.Invites; ticket.From != "" {
@@ -41,31 +42,32 @@ func (a *arrivals) join(applicant systems.Applicant, ticket *tickets.Ticket) (ec
 	}
 	player, err := a.room.Join(applicant)
 	if err != nil {
-		a.config.Tickets.Taken.GiveBack(ticket.ID, a.room.Config().Name)
 		return ecs.None, err
 	}
-	a.add(arrival{ticket.ID, ticket.Expires}, player)
+	a.add(arrival{ticket.ID, time.Now().Add(tickets.Lifetime)}, player) // After a crash, a move may have tickets with two expiries.
 	return player, nil
 }
 
-// take reports whether a ticket is for this room, and no other room of the server has taken it.
-func (a *arrivals) take(ticket *tickets.Ticket) bool {
-	name := a.room.Config().Name
+func (a *arrivals) isForHere(ticket *tickets.Ticket) bool {
 	kind, isAny := transport.AnyOfKind(ticket.To)
-	isForHere := ticket.To == name || isAny && kind == a.room.Kind()
-	givesNothing := ticket.From == "" && !ticket.Invites // It sends a client to the main room, perhaps after a use.
-	return isForHere && (givesNothing || a.config.Tickets.Taken.Take(ticket, name, time.Now()))
+	return ticket.To == a.room.Config().Name || isAny && kind == a.room.Kind()
 }
 
-// spend keeps the used tickets from a later room of the same name, when this room ends for good.
-func (a *arrivals) spend() {
-	for _, used := range a.list {
-		a.config.Tickets.Taken.Spend(used.id, used.expires, time.Now())
+// UsedTickets returns the tickets that have let a player into the room, and may not have expired yet.
+func (r *Replicator) UsedTickets() (ids []tickets.ID) {
+	r.admission.arrivals.forgetOld()
+	for _, used := range r.admission.arrivals.list {
+		ids = append(ids, used.id)
 	}
+	return ids
 }
 
 func (a *arrivals) add(used arrival, player ecs.Entity) {
 	a.list, a.players[used.id] = append(a.list, used), player
+	a.forgetOld()
+}
+
+func (a *arrivals) forgetOld() {
 	for limit := time.Now().Add(-tickets.Grace); len(a.list) > 0 && a.list[0].expires.Before(limit); a.list = a.list[1:] {
 		delete(a.players, a.list[0].id)
 	}

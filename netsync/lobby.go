@@ -15,6 +15,9 @@ var (
 	ErrPaused = errors.New("the room is paused; try again when it runs")
 )
 
+// ErrMayHaveJoined is part of the error of Await if a tick had taken the request already.
+var ErrMayHaveJoined = errors.New("the room may have let the client in")
+
 // Lobby holds clients' requests until the next tick answers them. It is safe for concurrent use.
 type Lobby struct {
 	stats    *Stats
@@ -41,9 +44,14 @@ func (l *Lobby) Await(ctx context.Context, link *Link) error {
 		return nil
 	case <-ctx.Done():
 	}
-	link.Drop() // A tick may have taken the request already.
-	l.update(func() { l.waiting = slices.DeleteFunc(l.waiting, func(other *Link) bool { return other == link }) })
-	return ctx.Err()
+	link.Drop()
+	err := errors.Join(ctx.Err(), ErrMayHaveJoined)
+	l.update(func() {
+		if i := slices.Index(l.waiting, link); i >= 0 {
+			l.waiting, err = slices.Delete(l.waiting, i, i+1), ctx.Err()
+		}
+	})
+	return err
 }
 
 // SetPaused says whether the room has stopped ticking for a while. Only a tick can admit

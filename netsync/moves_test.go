@@ -139,7 +139,7 @@ func TestATicketCountsOnce(t *testing.T) {
 	testkit.DeepEqual(t, s.arrived, []*outbox.Moved{nil})
 }
 
-func TestATicketCountsAgainInARoomThatHasGoneBackButNotInANewRoomOfItsName(t *testing.T) {
+func TestATicketCountsAgainInARoomThatHasGoneBack(t *testing.T) {
 	s, ticket := newStation(t, "cave", tickets.NewSealer(nil), nil), ticketTo("cave")
 	before := s.save()
 	s.enter("", ticket)
@@ -147,32 +147,14 @@ func TestATicketCountsAgainInARoomThatHasGoneBackButNotInANewRoomOfItsName(t *te
 	s = newStation(t, "cave", s.sealer, &before)
 	s.enter("", ticket)
 	testkit.DeepEqual(t, s.arrived, []*outbox.Moved{{From: "lobby", Data: "sword"}})
-
-	s.Replicator.Close("the room has closed")
-	s = newStation(t, "cave", s.sealer, nil)
-	s.enter("", ticket)
-	testkit.DeepEqual(t, s.arrived, []*outbox.Moved{nil})
+	testkit.DeepEqual(t, s.Replicator.UsedTickets(), []tickets.ID{ticket.ID})
 }
 
-func TestAUsedTicketIsNoInvitationBackToTheOldRoom(t *testing.T) {
-	sealer, ticket := tickets.NewSealer(nil), ticketTo("cave")
-	newStation(t, "cave", sealer, nil).enter("", ticket)
-	lobby := newStation(t, "lobby", sealer, nil)
-	lobby.SetOpen(false)
-	back, _ := ticket.Fallback()
-	lobby.closed(lobby.enter("", &back), wire.CloseRefused, "no new players")
-}
-
-func TestATicketForAKindCountsInOneRoomOfThatKind(t *testing.T) {
-	sealer, ticket := tickets.NewSealer(nil), ticketTo("*")
-	ticket.Invites = false
-	shut, a, b := newStation(t, "shut", sealer, nil), newStation(t, "a", sealer, nil), newStation(t, "b", sealer, nil)
-	shut.SetOpen(false)
-	shut.closed(shut.enter("", ticket), wire.CloseRefused, "")
-	a.enter("", ticket)
-	b.enter("", ticket)
-	b.enter("", ticketTo("*cave"))
-	testkit.DeepEqual(t, [][]*outbox.Moved{a.arrived, b.arrived}, [][]*outbox.Moved{{{From: "lobby", Data: "sword"}}, {nil, nil}})
+func TestATicketForAKindCountsOnlyInThatKind(t *testing.T) {
+	s := newStation(t, "a", tickets.NewSealer(nil), nil)
+	s.enter("", ticketTo("*"))
+	s.enter("", ticketTo("*cave"))
+	testkit.DeepEqual(t, s.arrived, []*outbox.Moved{{From: "lobby", Data: "sword"}, nil})
 }
 
 func TestAdmitCanPutAJoinOffWithoutUsingItsTicket(t *testing.T) {

@@ -74,7 +74,6 @@ func (r *Replicator) OpenMail() *Mail {
 
 // Close tells every client that the room has ended, and refuses clients that come later.
 func (r *Replicator) Close(reason string) {
-	r.admission.arrivals.spend()
 	r.Sessions.transfers.forward()
 	r.end(wire.Close{Code: wire.CloseShutdown, Reason: reason})
 }

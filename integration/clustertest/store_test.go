@@ -21,7 +21,7 @@ func TestEveryBucketGetsThreeReplicas(t *testing.T) {
 		return err == nil
 	})
 	f.add()
-	for _, name := range []string{"KV_%s-nodes", "KV_%s-rooms", "KV_%s-addresses", "OBJ_%s-saves"} {
+	for _, name := range []string{"KV_%s-nodes", "KV_%s-rooms", "KV_%s-addresses", "KV_%s-tickets", "OBJ_%s-saves"} {
 		testkit.Await(t, name+" has three replicas", func() bool {
 			stream, err := f.js.Stream(t.Context(), fmt.Sprintf(name, f.name))
 			return err == nil && stream.CachedInfo().Config.Replicas == 3

@@ -27,9 +27,6 @@ func (h *handshaker) openTicket(request *netsync.Request) {
 		return
 	}
 	request.Ticket, request.Account, request.Identity, request.SignInError = ticket, ticket.Account, ticket.Identity, nil
-	if isForAny {
-		request.Room = cmp.Or(h.tickets.Taken.RoomOf(ticket.ID), request.Room)
-	}
 }
 
 // fallback returns where to send a refused client instead, if anywhere. A client that the game has moved goes back to

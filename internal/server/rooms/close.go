@@ -18,7 +18,8 @@ func (r *roomRunner) closesWhenEmpty() bool {
 }
 
 // finishClosing keeps a closed room in memory, without ticks, until its save can be deleted: everything has left its
-// outbox, and its creator is done with it. Clients who are moving hear where to, and then the others hear of the end.
+// outbox, its creator is done with it, and its tickets are spent. Clients who are moving hear where to, and then the others
+// hear of the end.
 func (r *roomRunner) finishClosing(ctx context.Context) stopReason {
 	if r.isUnused() {
 		return closed
@@ -35,7 +36,7 @@ func (r *roomRunner) finishClosing(ctx context.Context) stopReason {
 	for {
 		now := time.Now()
 		if box.Len() == 0 && !now.Before(askCreatorAt) {
-			if !r.set.mayCreateAgain(ctx, r.creator, r.name) {
+			if !r.set.mayCreateAgain(ctx, r.creator, r.name) && r.spendTickets() == nil {
 				return closed
 			}
 			askCreatorAt = now.Add(askCreatorEvery)

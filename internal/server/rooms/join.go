@@ -23,6 +23,10 @@ func (s *Set) Join(ctx context.Context, request netsync.Request) (*netsync.Link,
 	if answer, isMoved := netsync.Forwarded(request, s.tickets); isMoved {
 		return nil, answer
 	}
+	var err error
+	if request.Room, err = s.roomToAsk(ctx, request); err != nil {
+		return nil, s.refusalFor(err)
+	}
 	join := s.joinNamed
 	if _, isAny := transport.AnyOfKind(request.Room); isAny {
 		join = s.joinAny
@@ -108,7 +112,7 @@ func (s *Set) joinAny(ctx context.Context, request netsync.Request) (*netsync.Li
 		link, err := r.join(ctx, asked)
 		isSettled := err == nil && !hasNoSeat(link.Wait())
 		r.status.reserve(-1)
-		if isSettled || isAboutAccount(err) || isNew && (err != nil || r.startedClosed) {
+		if isSettled || isAboutAccount(err) || errors.Is(err, errLedger) || isNew && (err != nil || r.startedClosed) {
 			return link, err
 		}
 	}
@@ -144,7 +148,7 @@ func (s *Set) reserveSeat(kind string, tried map[*roomRunner]bool) (best *roomRu
 func (r *roomRunner) join(ctx context.Context, request netsync.Request) (link *netsync.Link, err error) {
 	r.joining.Add(1)
 	if err = r.awaitStart(ctx); err == nil {
-		link, err = r.enter(ctx, request)
+		link, err = r.enterWithTicket(ctx, request)
 	}
 	r.joining.Add(-1)
 	if isAboutAccount(err) {

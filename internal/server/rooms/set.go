@@ -46,6 +46,7 @@ type Set struct {
 	store      saves.Store  // nil if rooms are not saved
 	cluster    saves.Shared // the same as store in a cluster, and otherwise nil
 	tickets    *tickets.Sealer
+	register   tickets.Register
 	database   *database.Handle
 	services   *services.Caller
 	boards     *boards.Refresher
@@ -62,6 +63,7 @@ type Set struct {
 	printLimit ratelimit.Bucket // of all rooms together
 	// quotaWarnings throttles a warning that any client can cause.
 	quotaWarnings rate.Sometimes
+	ledgerErrors  rate.Sometimes
 
 	kindComponents kindComponents
 
@@ -81,6 +83,7 @@ func New(game Game, config serverconfig.Config, store saves.Store, identity []by
 		config: config, store: store, tickets: sealer, modulePool: modulePool, metrics: metrics, game: game, runners: map[string]*roomRunner{},
 		begun: make(chan struct{}), createdAt: time.Now(), tickSlots: newTickSlots(), printLimit: newPrintLimit(printingRooms),
 		startRate: rate.NewLimiter(rate.Limit(config.MaxNewRoomsPerSecond), config.MaxRooms), quotaWarnings: rate.Sometimes{Interval: repeatLogEvery},
+		register: registerFor(store), ledgerErrors: rate.Sometimes{Interval: repeatLogEvery},
 	}
 	packModules(game)
 	brokenKinds := s.kindComponents.learn(game)

@@ -30,6 +30,7 @@ func (r *roomRunner) stop(why stopReason) (unsaved error) {
 	}
 	switch {
 	case r.saver == nil:
+		_ = r.spendTickets() // A ledger in memory does not fail.
 	case r.isUnused() && r.dispatcher.copiedAt.IsZero():
 		runIsolated(r.logger, r.saver.releaseUnchanged)
 	case why == closed, why == shutDown && !r.set.savesOutlastServer(), r.isUnused(): // An unused room saves only to deliver.

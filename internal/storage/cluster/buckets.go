@@ -9,6 +9,8 @@ import (
 
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/tickwire/tickwire/internal/wire/tickets"
 )
 
 const (
@@ -25,9 +27,9 @@ const (
 
 // buckets is a cluster's part of JetStream.
 type buckets struct {
-	leases, rooms, addresses jetstream.KeyValue
-	saveBucket               *saveBucket
-	lease                    time.Duration // the time to live of the keys in leases
+	leases, rooms, addresses, tickets jetstream.KeyValue
+	saveBucket                        *saveBucket
+	lease                             time.Duration // the time to live of the keys in leases
 }
 
 func openBuckets(ctx context.Context, js jetstream.JetStream, config Options) (b buckets, err error) {
@@ -41,10 +43,13 @@ func openBuckets(ctx context.Context, js jetstream.JetStream, config Options) (b
 	if b.addresses, err = o.keyValue(ctx, config.Name+"-addresses", addressLife+announceEvery); err != nil {
 		return b, err
 	}
+	if b.tickets, err = o.keyValue(ctx, config.Name+"-tickets", tickets.RememberFor); err != nil {
+		return b, err
+	}
 	if b.saveBucket, err = openSaveBucket(ctx, o, config.Name+"-saves"); err != nil {
 		return b, err
 	}
-	for _, stream := range []string{streamOf(b.leases), streamOf(b.rooms), streamOf(b.addresses), b.saveBucket.streamName()} {
+	for _, stream := range []string{streamOf(b.leases), streamOf(b.rooms), streamOf(b.addresses), streamOf(b.tickets), b.saveBucket.streamName()} {
 		if err := o.replicate(ctx, stream); err != nil {
 			config.Logger.Warn("the cluster cannot outlast the loss of a NATS server", "cause", err.Error())
 			break

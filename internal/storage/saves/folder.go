@@ -11,8 +11,10 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/gofrs/flock"
+	"golang.org/x/time/rate"
 
 	"github.com/tickwire/tickwire/netsync/transport"
 )
@@ -42,6 +44,7 @@ type Folder struct {
 	dir     string
 	log     *slog.Logger
 	dirLock *flock.Flock
+	tickets ticketFiles
 
 	mu     sync.Mutex
 	closed bool
@@ -65,6 +68,7 @@ func OpenFolder(dir string, config FolderConfig) (*Folder, error) {
 		dirLock: flock.New(filepath.Join(dir, lockFile), flock.SetPermissions(0o600)),
 		locked:  map[string]bool{},
 		quota:   quota{limit: config.QuotaBytes, rooms: map[string]int64{}},
+		tickets: ticketFiles{sweeps: rate.Sometimes{Interval: time.Minute}},
 	}
 	if err := f.open(); err != nil {
 		return nil, fmt.Errorf("data folder %s: %w", dir, errors.Join(err, f.dirLock.Close()))
@@ -88,6 +92,7 @@ func (f *Folder) open() error {
 	for _, room := range rooms {
 		f.noteStopped(room)
 	}
+	f.sweepTickets()
 	return remove(filepath.Join(f.dir, draftFile))
 }
 
@@ -132,7 +137,7 @@ func (f *Folder) Identity(_ context.Context, create func() ([]byte, error)) ([]b
 	if errors.Is(err, fs.ErrNotExist) {
 		key, err := create()
 		if err == nil {
-			err = f.writeIdentity(path, key)
+			err = replaceFile(path, filepath.Join(f.dir, draftFile), key)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("making the server's identity: %w", err)
@@ -149,17 +154,6 @@ func (f *Folder) Identity(_ context.Context, create func() ([]byte, error)) ([]b
 		return nil, fmt.Errorf("server identity %s: %w", path, err)
 	}
 	return key, nil
-}
-
-func (f *Folder) writeIdentity(path string, key []byte) error {
-	draft := filepath.Join(f.dir, draftFile)
-	if _, err := writeDraft(draft, key); err != nil {
-		return err
-	}
-	if err := os.Rename(draft, path); err != nil {
-		return errors.Join(err, remove(draft))
-	}
-	return syncDir(f.dir)
 }
 
 // Close frees the folder for another server. It fails while any room is still locked.

@@ -57,7 +57,7 @@ func (c *FolderCopy) roomDirs() (names []string, err error) {
 
 func (c *FolderCopy) pass(rooms []string) error {
 	files := []string{identityFile}
-	for _, room := range rooms {
+	for _, room := range append(slices.Clip(rooms), ticketsDir) { // The tickets are copied like a room that has only other files.
 		// Whenever a write has taken the newest save away, the previous save is that one or a later one.
 		files = append(files, filepath.Join(room, newestFile), filepath.Join(room, previousFile))
 		entries, err := os.ReadDir(filepath.Join(c.from, room))

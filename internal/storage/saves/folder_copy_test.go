@@ -12,7 +12,7 @@ import (
 func TestAFolderCopyFollowsItsOriginalAndHasNoFinalSaves(t *testing.T) {
 	from := testkit.WriteFiles(t, t.TempDir(), testkit.Files{
 		"identity.key": "key", "lock": "", "room-gone/newest.save": "closed soon",
-		"room-cave/newest.save": "2", "room-cave/previous.save": "1", "room-cave/draft.tmp": "3",
+		"room-cave/newest.save": "2", "room-cave/previous.save": "1", "room-cave/draft.tmp": "3", "room-cave/spare.tmp": "0",
 		"room-attic/newest.save": "asleep", "room-attic/final": "mark", "room-attic/before-loss-1.save": "kept",
 	})
 	folderCopy, to := NewFolderCopy(from, t.TempDir()), filepath.Join(t.TempDir(), "backup")

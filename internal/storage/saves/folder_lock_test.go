@@ -92,6 +92,7 @@ func TestAKillInAWriteLeavesTheLastSaveAndNoLitter(t *testing.T) {
 	f.put("first", draftFile, []byte("half"))
 	f.put("renaming", previousFile, Seal(nil, []byte("one")))
 	f.put("renaming", draftFile, Seal(nil, []byte("two")))
+	f.put("renaming", spareFile, Seal(nil, []byte("zero")))
 	f = f.restart()
 	f.wantFiles("room-renaming", "room-renaming/previous.save")
 	f.lock("first", "", false)

@@ -29,6 +29,17 @@ func writeDraft(path string, body []byte) (checksum uint64, err error) {
 	return checksum, nil
 }
 
+// replaceFile puts the sealed body at path, whole or not at all, by way of a draft in the same directory.
+func replaceFile(path, draft string, body []byte) error {
+	if _, err := writeDraft(draft, body); err != nil {
+		return err
+	}
+	if err := os.Rename(draft, path); err != nil {
+		return errors.Join(err, remove(draft))
+	}
+	return syncDir(filepath.Dir(path))
+}
+
 // cutOffRest ends a file where it has been written up to.
 func cutOffRest(file *os.File) error {
 	size, err := file.Seek(0, io.SeekCurrent)

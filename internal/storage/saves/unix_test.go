@@ -99,6 +99,21 @@ func TestAKilledServerFreesTheFolderAndKeepsWhatItWrote(t *testing.T) {
 	}
 }
 
+// A pipe stands in for a save that is written over while it is read.
+func TestAReaderPassesOverBytesThatAreNoLongerTheNewestSave(t *testing.T) {
+	f := openAt(t, t.TempDir(), 0)
+	dir := f.roomDir("a")
+	f.put("a", draftFile, Seal(nil, []byte("stored")))
+	testkit.NoError(t, syscall.Mkfifo(dir.path(newestFile), 0o600))
+	go func() {
+		pipe := testkit.Must(os.OpenFile(dir.path(newestFile), os.O_WRONLY, 0))
+		defer pipe.Close()
+		testkit.Must(0, dir.rename(draftFile, newestFile))
+		testkit.Must(pipe.Write(Seal(nil, []byte("not stored yet"))))
+	}()
+	testkit.Equal(t, string(testkit.Must(f.Peek(t.Context(), "a"))), "stored")
+}
+
 func TestFilesArePrivate(t *testing.T) {
 	f := openAt(t, filepath.Join(t.TempDir(), "data"), 0)
 	f.run("a", "one", "two")

@@ -14,8 +14,7 @@ import (
 
 // Sealer encrypts and authenticates tickets. It is safe for concurrent use.
 type Sealer struct {
-	// The rooms that share a sealer share these too.
-	Taken      Register
+	// The rooms that share a sealer share this too.
 	Forwarding Forwarding
 
 	cipher cipher.AEAD

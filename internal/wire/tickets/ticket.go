@@ -9,7 +9,7 @@ import (
 	"github.com/tickwire/tickwire/netsync/transport"
 )
 
-// Lifetime is how long a ticket is good for. Rooms remember the tickets that they have taken for that long.
+// Lifetime is how long a ticket is good for.
 const Lifetime = 10 * time.Minute
 
 // ID tells one move from all others.
@@ -43,9 +43,18 @@ func (t Ticket) Fallback() (next Ticket, ok bool) {
 	return next, t.To != transport.DefaultRoom
 }
 
+// GivesAnything reports whether the ticket says more than who the player is. Only the rest must not count twice.
+func (t Ticket) GivesAnything() bool { return t.From != "" || t.Invites }
+
+// Bare returns a ticket for the same room, which says only who the player is.
+func (t Ticket) Bare() Ticket {
+	return Ticket{ID: t.ID, Expires: t.Expires, To: t.To, Account: t.Account, Identity: t.Identity}
+}
+
 // ToMain returns a ticket for the main room, which says only who the player is.
 func (t Ticket) ToMain() Ticket {
-	return Ticket{ID: t.ID, Expires: t.Expires, To: transport.DefaultRoom, Account: t.Account, Identity: t.Identity}
+	t.To = transport.DefaultRoom
+	return t.Bare()
 }
 
 // Append appends the ticket, unsealed.
