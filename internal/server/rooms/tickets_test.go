@@ -18,7 +18,8 @@ import (
 
 // A join's options tell this game what to do with its room.
 const innGame = `
-Players:OnJoin(function(player, wish, moved)
+Players:OnJoin(function(player, options, moved)
+  local wish = options.wish
   if wish == "refuse" then return false, "not now" end
   if moved then print("got " .. moved.data) end
   if wish == "close" then Room:Close("closing time") end
@@ -49,7 +50,8 @@ func swordFor(room string) tickets.Ticket {
 func (n *inn) show(ticket tickets.Ticket, wish string) []byte {
 	conn := testkit.Must(n.Dial(n.t.Context(), transport.URL{Host: "memory"}))
 	defer conn.Abort()
-	hello := wire.Hello{Features: wire.FeatureMoves, Room: ticket.To, Options: wish, Ticket: n.sealer.Transfer(ticket, "").Ticket}
+	options := map[string]any{"wish": wish}
+	hello := wire.Hello{Features: wire.FeatureMoves, Room: ticket.To, Options: options, Ticket: n.sealer.Transfer(ticket, "").Ticket}
 	testkit.NoError(n.t, conn.WriteFrame(hello.Append(nil)))
 	frame := testkit.Must(conn.ReadFrame(1 << 20))
 	synctest.Wait()
@@ -62,6 +64,7 @@ func TestATicketCountsOnceAcrossARestart(t *testing.T) {
 			n, ticket := serveInn(t, t.TempDir()), swordFor(c.to)
 			n.show(ticket, c.wish)
 			time.Sleep(2 * time.Second)
+			testkit.Equal(t, n.Log.Count("closing time") > 0, c.wish == "close")
 			restarted := serveInn(t, n.crashImage())
 			n.show(ticket, "")
 			restarted.show(ticket, "")
