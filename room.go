@@ -88,6 +88,15 @@ type roomCode struct {
 	assets  assetfile.AssetLayer
 }
 
+// ScriptsOf is for Tickwire's own packages.
+// It returns the scripts that one of the game's rooms runs now, or nil if it has none.
+func (g *Game) ScriptsOf(room *Room) *scripting.Instance {
+	if code, isKnown := g.rooms.Load(room); isKnown {
+		return code.(*roomCode).scripts
+	}
+	return nil
+}
+
 // link resolves the names that the scripts use, which may come from Go code or from assets.
 func (r *roomCode) link() error {
 	if r.scripts == nil {

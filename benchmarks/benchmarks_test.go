@@ -41,11 +41,19 @@ func TestEveryWorkloadGetsTheRightResult(t *testing.T) {
 			if found, err := benchmarks.Find(w.Name); err != nil || found.Description != w.Description {
 				t.Errorf("Find gave %q, %v", found.Description, err)
 			}
-			if _, err := benchmarks.Measure(t.Context(), w, benchmarks.Options{Entities: min(w.Entities, 1000), Rounds: 1}); err != nil {
+			if _, err := benchmarks.Measure(t.Context(), w, benchmarks.Options{Entities: smallSize(w), Rounds: 1}); err != nil {
 				t.Error(err)
 			}
 		})
 	}
+}
+
+// smallSize keeps the test quick. An entity of the Lua workloads costs far more than another.
+func smallSize(w benchmarks.Workload) int {
+	if w.Group == "lua" {
+		return min(max(w.Entities/10, 1), 300)
+	}
+	return min(w.Entities, 1000)
 }
 
 func TestAMisspeltWorkloadGetsAHint(t *testing.T) {

@@ -13,7 +13,6 @@ import (
 
 var collisionWorkloads = []Workload{
 	{"collide", "circles walk among walls and each other, with about one contact each", spaceGroup, 150, 10_000, startCollisions},
-	{"collide-100k", "the same with ten times as many, which may cost 13 times as much", spaceGroup, 0, 100_000, startCollisions},
 }
 
 const (

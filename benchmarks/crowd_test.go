@@ -2,10 +2,7 @@ package benchmarks
 
 import (
 	"errors"
-	"fmt"
-	"runtime"
 	"testing"
-	"time"
 
 	"github.com/tickwire/tickwire/internal/testkit/race"
 )
@@ -62,35 +59,4 @@ func TestASteadyCrowdAllocatesOnlyToGrow(t *testing.T) {
 	if n := testing.AllocsPerRun(1, func() { run(ticks) }); n >= ticks {
 		t.Errorf("%d ticks for %d clients allocate %v times", ticks, clients, n)
 	}
-}
-
-// BenchmarkCrowdGrowth ticks crowds of several sizes in turn, and reports their
-// median ticks and how the cost of a client grows with ten times the world.
-func BenchmarkCrowdGrowth(b *testing.B) {
-	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	const small, wide = crowdEntities, 10 * crowdEntities
-	sizes := [][2]int{{small, 1}, {small, crowdClients}, {wide, 1}, {wide, crowdClients}}
-	trials, ticks := make([]*Trial, len(sizes)), make([][]time.Duration, len(sizes))
-	for i, size := range sizes {
-		trials[i] = timeServer(mustCrowd(b, size[0], size[1]))
-	}
-	for b.Loop() {
-		for i, trial := range trials {
-			round, err := trial.round(b.Context())
-			if err != nil {
-				b.Fatal(err)
-			}
-			ticks[i] = append(ticks[i], round[:]...)
-		}
-	}
-	ms := make([]float64, len(sizes))
-	for i, size := range sizes {
-		if err := trials[i].Check(); err != nil {
-			b.Fatal(err)
-		}
-		ms[i] = median(ticks[i]).Seconds() * 1000
-		b.ReportMetric(ms[i], fmt.Sprintf("ms/tick-%d-for-%d", size[0], size[1]))
-	}
-	b.ReportMetric(ms[3]/ms[1], "growth/whole-tick")
-	b.ReportMetric((ms[3]-ms[2])/(ms[1]-ms[0]), "growth/further-client")
 }

@@ -25,6 +25,11 @@ type Play struct {
 // all players together. A fault of the game gives an error instead of a time. The
 // result's Workload is for the caller to name.
 func MeasureGame(ctx context.Context, room *systems.Room, play Play) (Result, error) {
+	return playGame(ctx, room, play, func(time.Time) {})
+}
+
+// playGame is MeasureGame, which after each timed tick calls ticked with that tick's start.
+func playGame(ctx context.Context, room *systems.Room, play Play, ticked func(start time.Time)) (Result, error) {
 	tick := func() error { return cmp.Or(room.Tick(), ctx.Err()) }
 	clients := newClientGroup(room, play.Limits)
 	if err := clients.join(play.Players, tick); err != nil {
@@ -43,6 +48,7 @@ func MeasureGame(ctx context.Context, room *systems.Room, play Play) (Result, er
 		start := time.Now()
 		err := tick()
 		taken.ticks = append(taken.ticks, time.Since(start))
+		ticked(start)
 		if err = cmp.Or(err, totals.addTick()); err != nil {
 			return Result{}, fmt.Errorf("tick %d: %w", room.Now().Number, err)
 		}

@@ -27,7 +27,7 @@ type Options struct {
 func Measure(ctx context.Context, w Workload, options Options) (Result, error) {
 	result, err := measure(ctx, w, cmp.Or(options.Entities, w.Entities), cmp.Or(options.Rounds, defaultRounds), options.Threads)
 	if err != nil {
-		return Result{}, fmt.Errorf("workload %s: %w", w.Name, err)
+		return Result{}, fmt.Errorf("workload %s: %w", w.Name, cmp.Or(ctx.Err(), err)) // An interrupt also ends a peer.
 	}
 	return result, nil
 }

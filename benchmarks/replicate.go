@@ -20,8 +20,7 @@ var replicationWorkloads = []Workload{
 	{"snakes", "each list of 200 cells gains a head and loses its tail", replicationGroup, 0, 100, startScenario(snakes, timeServer)},
 	{"snapshot", "a client joins swarm late: the server's work and its own", replicationGroup, 0, 10_000, startScenario(swarm, timeJoin)},
 	{"crowd", "500 clients each see their part of swarm; per client and seen entity", replicationGroup, 33, crowdEntities, startCrowd},
-	{"crowd-wide", "the same clients in ten times the world, at the same density", replicationGroup, 0, 10 * crowdEntities, startCrowd},
-	{"crowd-walls", "crowd with line of sight, among walls on a large map; the target is twice crowd's, per entity", replicationGroup, crowdWallsTarget, crowdEntities, startCrowdWalls},
+	{"crowd-walls", "crowd with line of sight, among walls on a large map", replicationGroup, crowdWallsTarget, crowdEntities, startCrowdWalls},
 }
 
 // A scenario describes what happens in a replicated world in each tick.

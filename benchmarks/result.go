@@ -24,6 +24,8 @@ type Result struct {
 	Commands int `json:"commands,omitempty"`
 	Refused  int `json:"refused,omitempty"`
 
+	Profile *Profile `json:"profile,omitempty"` // of a game, for the caller to set from ProfileGame
+
 	// The rest is for Trial.Report to set.
 	Systems        []SystemTime `json:"systems,omitempty"`
 	Peer           *Peer        `json:"peer,omitempty"`

@@ -3,9 +3,9 @@ package main
 import (
 	"fmt"
 	"io"
-	"math"
-	"strconv"
 	"text/tabwriter"
+
+	"github.com/tickwire/tickwire/benchmarks/internal/chart"
 )
 
 // A report holds the figures of a run.
@@ -65,8 +65,8 @@ func (r report) print(out io.Writer) error {
 	for _, s := range r.sections() {
 		fmt.Fprintf(w, "%s (%s)\tEntities\tTickwire\tColyseus 32-bit\tRatio\tColyseus 16-bit\tRatio\tFor each\n", s.title, s.unit)
 		for _, f := range s.figures {
-			fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s\n", f.Workload, grouped(f.Entities), rounded(f.Tickwire),
-				rounded(f.Colyseus32), rounded(f.Ratio32), rounded(f.Colyseus16), rounded(f.Ratio16), f.Per)
+			fmt.Fprintf(w, "%s\t%s\t%s\t%s\t%s\t%s\t%s\t%s\n", f.Workload, chart.Grouped(f.Entities), chart.Rounded(f.Tickwire),
+				chart.Rounded(f.Colyseus32), chart.Rounded(f.Ratio32), chart.Rounded(f.Colyseus16), chart.Rounded(f.Ratio16), f.Per)
 		}
 		fmt.Fprintln(w)
 	}
@@ -74,23 +74,26 @@ func (r report) print(out io.Writer) error {
 	return w.Flush()
 }
 
-// rounded formats a value with three significant digits, or two if it is below 1. It keeps all
-// digits before the point, and never uses an exponent.
-func rounded(value float64) string {
-	if value <= 0 || value >= 100 {
-		return grouped(int(math.Round(value)))
+// draw returns an SVG with three bars for each figure.
+func (r report) draw() []byte {
+	var sections []chart.Section
+	for _, s := range r.sections() {
+		drawn := chart.Section{Title: s.title}
+		for _, f := range s.figures {
+			drawn.Rows = append(drawn.Rows, chart.Row{
+				Label: f.Workload + ", " + chart.Grouped(f.Entities), Detail: "per " + f.Per, Unit: s.unit,
+				Costs: []float64{f.Tickwire, f.Colyseus32, f.Colyseus16},
+			})
+		}
+		sections = append(sections, drawn)
 	}
-	decimals := 2 - int(math.Floor(math.Log10(value)))
-	if value < 1 {
-		decimals--
-	}
-	return strconv.FormatFloat(value, 'f', decimals, 64)
-}
-
-// grouped puts commas between thousands.
-func grouped(n int) string {
-	if n < 1000 {
-		return strconv.Itoa(n)
-	}
-	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
+	return chart.Chart{
+		Title:   "Tickwire beside Colyseus",
+		Sides:   []string{"Tickwire", "Colyseus, 32-bit fields", "Colyseus, 16-bit fields"},
+		Columns: [2][]chart.Section{sections[:1], sections[1:]},
+		Notes: []string{
+			"Each group of bars has its own scale. In brackets: Colyseus's cost over Tickwire's. Positions: Tickwire to 0.01, 32-bit exact, 16-bit to 0.02.",
+			r.setting(),
+		},
+	}.SVG()
 }

@@ -39,14 +39,6 @@ swarm            1,000     200       1,500            7.50   100              0.
 	}
 }
 
-func TestRounding(t *testing.T) {
-	for value, want := range map[float64]string{0: "0", 0.000123: "0.00012", 0.604: "0.60", 9.816: "9.82", 14.04: "14.0", 999.6: "1,000", 1_002_003: "1,002,003"} {
-		if got := rounded(value); got != want {
-			t.Errorf("%v gives %s, not %s", value, got, want)
-		}
-	}
-}
-
 func TestAWrongPathForTheChartLosesNoFigures(t *testing.T) {
 	var out strings.Builder
 	if publish(sample, config{asJSON: true, chart: filepath.Join(t.TempDir(), "missing", "chart.svg")}, &out) == nil {
@@ -69,7 +61,7 @@ func TestBarsAreInProportion(t *testing.T) {
 		t.Fatal(err)
 	}
 	var lengths []float64
-	for _, bar := range chart.Rects[1+len(sideNames):] { // after the background and the legend
+	for _, bar := range chart.Rects[4:] { // after the background and the legend
 		lengths = append(lengths, bar.Width)
 	}
 	if want := []float64{10.6, 170, 85, 170, 0, 0, 22.7, 170, 11.3}; !slices.Equal(lengths, want) {

@@ -21,6 +21,7 @@ import (
 type benchFlags struct {
 	ticks, players    int // for a game
 	rate              float64
+	profile           bool
 	room              roomFlags
 	entities, threads int // for workloads
 	json, list        bool
@@ -41,6 +42,7 @@ func (a *app) benchCommand() *cobra.Command {
 	flags.IntVar(&f.ticks, "ticks", 1000, "run a game for `N` ticks")
 	flags.IntVar(&f.players, "players", 0, "let `N` players join a game first")
 	flags.Float64Var(&f.rate, "rate", 0, "let each player of a game send `N` random commands a second, as bots do")
+	flags.BoolVar(&f.profile, "profile", false, "show the Lua lines on which a game's tick spends its time")
 	f.room.declare(flags)
 	flags.IntVar(&f.entities, "entities", 0, "run workloads with `N` entities instead of their own size")
 	flags.IntVar(&f.threads, "threads", 0, "run workloads on `N` threads, and compare that with one")
@@ -69,6 +71,8 @@ func (a *app) bench(command *cobra.Command, args []string, f benchFlags) error {
 		return printWorkloads(a.stdout, workloads, f.json)
 	case given("ticks") || given("players"):
 		return usagef("--ticks and --players are for a game, not for workloads")
+	case f.profile:
+		return usagef("--profile is for a game, not for workloads")
 	case slices.ContainsFunc([]string{"rate", "kind", "options", "seed"}, given):
 		return usagef("--rate, --kind, --options and --seed are for a game, not for workloads")
 	}
@@ -146,9 +150,13 @@ func (a *app) benchGame(ctx context.Context, args []string, f benchFlags) error 
 	}
 	defer room.Release()
 	limits := rooms.CommandLimits(game.SettingsOf(room.Config().Kind))
-	result, err := benchmarks.MeasureGame(ctx, room, benchmarks.Play{Players: f.players, Ticks: f.ticks, Rate: f.rate, Seed: f.room.seed, Limits: limits})
+	play := benchmarks.Play{Players: f.players, Ticks: f.ticks, Rate: f.rate, Seed: f.room.seed, Limits: limits}
+	result, err := benchmarks.MeasureGame(ctx, room, play)
 	if faults := room.Faults().Distinct(); len(faults) > 0 {
 		return faults[0] // The error of a failed join is meant for players, and hides the cause.
+	}
+	if err == nil && f.profile {
+		result.Profile, err = profileGame(ctx, game, config, play, result)
 	}
 	if err != nil {
 		return err
@@ -157,5 +165,8 @@ func (a *app) benchGame(ctx context.Context, args []string, f benchFlags) error 
 	if f.json {
 		return printJSON(a.stdout, result)
 	}
-	return printResults(a.stdout, []benchmarks.Result{result})
+	if err := printResults(a.stdout, []benchmarks.Result{result}); err != nil || !f.profile {
+		return err
+	}
+	return printProfile(a.stdout, result.Profile)
 }

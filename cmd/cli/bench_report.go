@@ -28,10 +28,10 @@ func printWorkloads(w io.Writer, workloads []benchmarks.Workload, asJSON bool) e
 
 func printResults(w io.Writer, results []benchmarks.Result) error {
 	table := newTable(w)
-	fmt.Fprintln(table, "name\tentities\tticks/s\tp50\tp99\tu/entity\ttarget\tbytes/tick\tbytes/entity")
+	fmt.Fprintln(table, "name\tentities\tticks/s\tp50\tp99\tu/entity\tbytes/tick\tbytes/entity")
 	for _, r := range results {
-		fmt.Fprintf(table, "%s\t%d\t%.0f\t%v\t%v\t%.2f\t%s\t%s\t%s\n", printable(r.Workload), r.Entities, r.TicksPerSecond,
-			rounded(r.P50), rounded(r.P99), r.UPerEntity, orDash(r.Target, -1), orDash(r.BytesPerTick, 0), orDash(r.BytesPerEntity, 2))
+		fmt.Fprintf(table, "%s\t%d\t%.0f\t%v\t%v\t%.2f\t%s\t%s\n", printable(r.Workload), r.Entities, r.TicksPerSecond,
+			rounded(r.P50), rounded(r.P99), r.UPerEntity, orDash(r.BytesPerTick, 0), orDash(r.BytesPerEntity, 2))
 	}
 	for _, r := range results {
 		if len(r.Systems) > 0 {
@@ -49,11 +49,18 @@ func printResults(w io.Writer, results []benchmarks.Result) error {
 			fmt.Fprintf(table, "\n%s runs %.2f times as fast on %d threads as on one\n", r.Workload, r.Speedup, r.Threads)
 		}
 		if r.Peer != nil {
-			fmt.Fprintf(table, "\n%s takes %.1f ns an entity, and %s %.1f: %.1f times as long\n",
-				r.Workload, r.NsPerEntity, r.Peer.Name, r.Peer.NsPerEntity, r.Peer.NsPerEntity/r.NsPerEntity)
+			fmt.Fprintf(table, "\n%s takes %.1f ns an entity, and %s %.1f: Tickwire %s\n",
+				r.Workload, r.NsPerEntity, r.Peer.Name, r.Peer.NsPerEntity, compared(r.NsPerEntity, r.Peer.NsPerEntity))
 		}
 	}
 	return table.Flush()
+}
+
+func compared(ours, theirs float64) string {
+	if ours <= theirs {
+		return fmt.Sprintf("is %.1f times as fast", theirs/ours)
+	}
+	return fmt.Sprintf("takes %.1f times as long", ours/theirs)
 }
 
 // rounded rounds a duration to three significant digits.
