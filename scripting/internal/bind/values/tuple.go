@@ -35,6 +35,14 @@ func (a tuple) cross(b tuple) tuple {
 	return tuple{product(a[1], b[2]) - product(a[2], b[1]), product(a[2], b[0]) - product(a[0], b[2]), product(a[0], b[1]) - product(a[1], b[0])}
 }
 
+// lerp interpolates linearly. It clamps the fraction to between 0 and 1.
+func (a tuple) lerp(b tuple, fraction float64) tuple {
+	if fraction >= 1 {
+		return b
+	}
+	return a.plus(b.minus(a).times(max(0, fraction)))
+}
+
 // normalized returns the vector scaled to length 1, or zero for a vector that is too short to have a direction.
 func (a tuple) normalized() tuple {
 	length := a.length()

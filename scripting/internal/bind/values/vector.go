@@ -84,12 +84,9 @@ func (k kind) pair(L *lua.LState) (a, b tuple) {
 	return a, b
 }
 
-// lerp interpolates linearly between two values. It clamps the fraction to between 0 and 1.
+// lerp interpolates linearly between two values.
 func (k kind) lerp(L *lua.LState) int {
-	a, b, fraction := *k.check(L, 1), *k.check(L, 2), max(0, checkNumber(L, 3))
+	a, b, fraction := *k.check(L, 1), *k.check(L, 2), checkNumber(L, 3)
 	refuseSurplus(L, 3)
-	if fraction >= 1 {
-		return k.push(L, b)
-	}
-	return k.push(L, a.plus(b.minus(a).times(fraction)))
+	return k.push(L, a.lerp(b, fraction))
 }

@@ -9,7 +9,7 @@ type stored interface{ int32 | float32 | float64 }
 type floatLoop func(values *numbers, first, second *float32, rows int)
 
 // run copies as many of a block's rows as the loop can handle, and returns how many. A nil loop copies no rows.
-func (loop floatLoop) run(values *numbers, f field, b block) (done int) {
+func (loop floatLoop) run(values *numbers, f *field, b block) (done int) {
 	if done = b.rows &^ 3; loop == nil || done == 0 {
 		return 0
 	}
@@ -18,34 +18,38 @@ func (loop floatLoop) run(values *numbers, f field, b block) (done int) {
 	return done
 }
 
-func load(out *numbers, f field, b block) {
+// load reads a field for all rows of a block, unless it reports that the field's type has no loop for that.
+func load(out *numbers, f *field, b block) (done bool) {
 	switch f.Kind {
 	case ecs.Float:
 		loadAs[float32](out, f, b, vectors.loadFloats.run(out, f, b))
 	case ecs.Int:
 		loadAs[int32](out, f, b, 0)
+	case ecs.Double:
+		cells := ecs.CellsOf[float64](b.table, f.component, f.Field)
+		for i := range b.rows {
+			out[i] = boxNumber(*cells.At(b.first + i))
+		}
+	case ecs.Bool:
+		cells := ecs.CellsOf[bool](b.table, f.component, f.Field)
+		for i := range b.rows {
+			out[i] = boxBool(*cells.At(b.first + i))
+		}
 	default:
-		loadAs[float64](out, f, b, 0)
+		return false
 	}
+	return true
 }
 
-func loadAs[T stored](out *numbers, f field, b block, from int) {
+func loadAs[T stored](out *numbers, f *field, b block, from int) {
 	cells := ecs.CellsOf[T](b.table, f.component, f.Field)
 	for i := from; i < b.rows; i++ {
 		out[i] = float64(*cells.At(b.first + i))
 	}
 }
 
-func loadBools(f field, b block) (m mask) {
-	cells := ecs.CellsOf[bool](b.table, f.component, f.Field)
-	for i := range b.rows {
-		m[i/64] |= bit(*cells.At(b.first + i)) << (i % 64)
-	}
-	return m
-}
-
-// writeBack stores a block's results in a field. The numbers must already fit the field's type exactly.
-func writeBack(f field, b block, values *numbers, bools *mask) {
+// writeBack stores a block's results in a field. The values must already fit the field's type exactly.
+func writeBack(f *field, b block, values *numbers) {
 	switch f.Kind {
 	case ecs.Float:
 		storeAs[float32](values, f, b, vectors.storeFloats.run(values, f, b))
@@ -53,15 +57,22 @@ func writeBack(f field, b block, values *numbers, bools *mask) {
 		storeAs[int32](values, f, b, 0)
 	case ecs.Double:
 		storeAs[float64](values, f, b, 0)
+	case ecs.Enum:
+		cells := ecs.CellsOf[uint8](b.table, f.component, f.Field)
+		for i := range b.rows {
+			if choice := f.choice(values[i]); choice >= 0 {
+				*cells.At(b.first + i) = uint8(choice)
+			}
+		}
 	default:
 		cells := ecs.CellsOf[bool](b.table, f.component, f.Field)
 		for i := range b.rows {
-			*cells.At(b.first + i) = bools[i/64]>>(i%64)&1 != 0
+			*cells.At(b.first + i) = isTruthy(values[i])
 		}
 	}
 }
 
-func storeAs[T stored](values *numbers, f field, b block, from int) {
+func storeAs[T stored](values *numbers, f *field, b block, from int) {
 	cells := ecs.CellsOf[T](b.table, f.component, f.Field)
 	for i := from; i < b.rows; i++ {
 		*cells.At(b.first + i) = T(values[i])

@@ -1,49 +1,118 @@
 package compiler
 
 import (
+	"slices"
+
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/tickwire/tickwire/ecs"
 )
 
-// Kernel is the compiled form of a system's "each" function, the Lua function that runs once per entity. It does
-// the function's work for a whole query with loops over component columns, instead of one interpreted call per
-// entity. Not every function can be compiled, so call [Kernel.Prepare] before each [Kernel.Run].
+// maxVarying bounds the memory of a kernel whose script keeps giving it new functions and tables.
+const maxVarying = 1024
+
+// A Rule is a Lua function that is to run for every entity that a filter selects.
+type Rule struct {
+	// Function takes the components in Arguments, and then the entity.
+	Function  *lua.LFunction
+	Arguments []*ecs.Component
+	Filter    ecs.Filter // Its With includes the Arguments.
+	// ReportsHidden leaves reading a field that no client gets to the interpreter, which reports that.
+	ReportsHidden bool
+	// SharesBudget says that all entities run on one budget. Otherwise each that finishes restores the budget.
+	SharesBudget bool
+}
+
+// An Interpreter calls a rule's function for those of some entities that still match its filter, in order.
+type Interpreter func(entities []ecs.Entity)
+
+// Kernel is the compiled form of a [Rule].
 type Kernel struct {
-	world          *ecs.World
-	fn             *lua.LFunction
-	arguments, has []*ecs.Component
+	host  *Host
+	rule  Rule
+	query *ecs.Query
 
 	// These hold the result of the last compilation, and what that result depends on.
-	split         *split
-	obstacle      *Obstacle
-	inputs        inputs
+	compiled      *program
+	refusal       *Obstacle
+	reads         inputs
 	schemaVersion uint64
+	isCurrent     bool
+	varying       map[source]bool
+
+	row      *rowMachine
+	blocks   *blockMachine // made when it is first needed
+	split    *split
+	entities []ecs.Entity
+	history  history
 }
 
-// New returns the kernel of fn, a function whose parameters are the components in arguments and then the entity.
-// The slice has lists the components that every entity of the query has.
-func New(world *ecs.World, fn *lua.LFunction, arguments, has []*ecs.Component) *Kernel {
-	return &Kernel{world: world, fn: fn, arguments: arguments, has: has}
+// New returns the kernel of a rule. query must be that of the rule's filter.
+func New(host *Host, rule Rule, query *ecs.Query) *Kernel {
+	return &Kernel{host: host, rule: rule, query: query, varying: map[source]bool{}, history: newHistory()}
 }
 
-// Prepare compiles the function on the first call, and again if the world's schema has changed or if an outside
-// value that the function reads has changed, other than from one number to another. It returns nil if Run may be
-// called, and otherwise the reason why the function cannot be compiled.
-func (k *Kernel) Prepare() *Obstacle {
-	isNew := k.split == nil && k.obstacle == nil
-	if isNew || k.schemaVersion != k.world.SchemaVersion() || !k.inputs.refresh() {
-		var p *program
-		p, k.inputs, k.obstacle = translate(k.fn, k.arguments, k.has)
-		if k.split, k.schemaVersion = nil, k.world.SchemaVersion(); p != nil {
-			k.split = &split{program: p}
-		}
+// prepare compiles the function, unless the last result is still valid.
+func (k *Kernel) prepare() {
+	if k.refresh() {
+		return
 	}
-	return k.obstacle
+	if len(k.varying) > maxVarying {
+		clear(k.varying)
+	}
+	k.compiled, k.reads, k.refusal = translate(k)
+	k.schemaVersion, k.isCurrent = k.host.World.SchemaVersion(), true
+	if k.row, k.blocks, k.split = nil, nil, new(split); k.compiled != nil {
+		k.row = newRowMachine(k.compiled, k.host)
+	}
+	k.history.tryAgain()
 }
 
-// Run runs the compiled function for every entity of a query. A block of entities that the compiled code cannot
-// handle is left unchanged. Afterwards Run passes each such block to interpret, in order.
-func (k *Kernel) Run(query *ecs.Query, interpret func([]ecs.Entity)) {
-	k.split.run(query, k.inputs, interpret)
+// refresh reads the inputs again, and reports whether the result of the last compilation is still valid.
+func (k *Kernel) refresh() bool {
+	k.isCurrent = k.isCurrent && k.schemaVersion == k.host.World.SchemaVersion() && k.reads.refresh(k.varying)
+	return k.isCurrent
 }
+
+// Describe says whether the function runs compiled or interpreted, and what it needs the interpreter for.
+func (k *Kernel) Describe() string {
+	k.prepare()
+	switch {
+	case k.refusal != nil:
+		return "interpreted: " + k.refusal.Error()
+	case k.history.isMostlyInterpreted():
+		return "interpreted: " + k.history.lastExit.Error()
+	}
+	if i := slices.IndexFunc(k.compiled.exits, func(e exit) bool { return e.certain }); i >= 0 {
+		return "compiled, except at " + k.compiled.exits[i].Error()
+	}
+	return "compiled"
+}
+
+// Run runs the rule for every entity of the query. It passes the entities that compiled code cannot handle to
+// interpret, and the outcome is as if interpret had been given all of them.
+func (k *Kernel) Run(L *lua.LState, interpret Interpreter) {
+	k.beginRun()
+	if k.canRun() && !k.compiled.ordered && !k.compiled.entangled && !k.history.isResting() {
+		k.entities = k.split.run(k, k.entities[:0])
+	} else {
+		k.entities = k.query.AppendEntities(k.entities[:0])
+	}
+	k.visit(L, k.entities, interpret)
+}
+
+// RunFor is like Run, for some of the query's entities.
+func (k *Kernel) RunFor(L *lua.LState, entities []ecs.Entity, interpret Interpreter) {
+	k.beginRun()
+	k.visit(L, entities, interpret)
+}
+
+func (k *Kernel) beginRun() {
+	if k.history.beginRun() { // The outer tables may have been empty at first, and now give better samples.
+		k.isCurrent = false
+	}
+	k.prepare()
+}
+
+// canRun reports whether there is a program to run. Compiled writes are not journaled.
+func (k *Kernel) canRun() bool { return k.compiled != nil && !k.host.World.Journal().Recording() }

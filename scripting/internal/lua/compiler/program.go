@@ -1,204 +1,151 @@
 package compiler
 
 import (
-	"math"
+	lua "github.com/yuin/gopher-lua"
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/scripting/internal/lua/numeric"
 )
 
-// A node is the index of a step, and stands for the step's result: one number or one mask bit for each row of a
-// block.
-type node int32
+// A register is the index of a number or a box, of which each row has its own.
+type register int32
 
-// The nodes that every program starts with.
-const (
-	none node = iota // the empty mask; also stands for an operand that is not there
-	all              // the full mask
-)
+// none always holds nil. It also stands for an operand or a result that a step does not have.
+const none register = 0
 
 type op uint8
 
 const (
-	// Steps that give a mask.
-	opNone op = iota
-	opAll
-	opLoadBool
-	opAnd
-	opOr
-	opAndNot
-	opLess
-	opLessEqual
-	opEqual
-
-	// Steps that give numbers.
-	opConstant
-	opInput
-	opLoad
-	opAdd
+	// These steps calculate with numbers. Like Lua's operators, the first six turn a result of -0 into 0.
+	opAdd op = iota
 	opSubtract
 	opMultiply
 	opDivide
 	opModulo
 	opPower
+	opSignedAdd
+	opSignedSubtract
+	opSignedMultiply
+	opSignedDivide
+	opFloorDivide
 	opNegate
 	opAbs
 	opSqrt
 	opMin
 	opMax
-	opCall
 	opToFloat
 	opToInt
-	opSelect
+	opPureOne
+	opPureTwo
+
+	// These steps give a value, and never exit.
+	opMove
+	opSelf   // the row's entity
+	opLoad   // a field of the row
+	opHas    // whether the entity a has a component
+	opID     // the id of the entity a
+	opCount  // the length of the entity list a
+	opEntity // item b of the entity list a, or nil
+
+	// These steps may exit.
+	opComponent // the entity a if it has a component, or else nil
+	opRead      // a field of the entity a
+	opItem      // item b of a list field of the entity a, or nil
+	opItems     // the length of a list field of the entity a
+	opLookup    // a[b], for a table
+	opLength    // #a, for a table
+	opEquals    // a == b, for values of any type
+	opToEnum    // the string a, as one of a field's names
+	opTake      // the next item of the entity list a, or nil
+	opNative
+	opWrite // sets a field of the entity a to b
+	opLoop  // pays for one round of a loop
+
+	// These steps are tests, which jump if their outcome is step.when.
+	opLess
+	opLessEqual
+	opEqual
+	opSame // a and b have the same bits
+	opTruthy
+	opIsSafe // a is below numeric.SafeLimit in size
+	opIsEntity
+
+	opJump
+	opStore // sets a field of the row to b
+	opExit
+	opReturn
 )
 
-func (o op) givesMask() bool { return o < opConstant }
+func (o op) isArithmetic() bool { return o < opMove }
+func (o op) onlyGives() bool    { return o < opComponent }
+func (o op) isTest() bool       { return opLess <= o && o < opJump }
+func (o op) mayJump() bool      { return opComponent <= o && o <= opJump }
 
-// A step is an operation on the results of earlier steps.
+// A step is one instruction of a program.
 type step struct {
-	op      op
-	a, b, c node
-	bits    uint64 // opConstant: the number; opInput: which input
-	field   field  // opLoad, opLoadBool
-	pure    *numeric.Pure
+	op        op
+	when      bool
+	out, a, b register
+	target    int32 // where the step may jump; until the layout, the number of an exit
+	n         int32 // opLoop: the cost; opExit: the number of the exit
+
+	field  *field
+	pure   *numeric.Pure
+	native *nativeCall
 }
 
+// A field is a field of a component, or without its Field just the component.
 type field struct {
 	component *ecs.Component
 	*ecs.Field
+	names []float64 // the boxes of an enum's strings
 }
 
-// A store is a field's value after the function has run.
-type store struct {
-	field
-	value node
+// A nativeCall is one use of a Native. Its results are the registers from step.out on.
+type nativeCall struct {
+	Native
+	arguments []register
 }
 
-// A program is a list of steps in an order in which they can run. Its methods add steps. They reuse an
-// equal step that exists already, and add no step for a trivial result.
+// A program is a compiled function.
 type program struct {
-	steps  []step
-	known  map[step]node
-	stores []store
-	failed node // the rows that only the interpreter can deal with
+	registers []float64    // as a machine starts with them; this is where the constants are
+	objects   []lua.LValue // the constants that are strings, tables, functions or userdata
+	prologue  []step       // calculates what is the same in every row, after the inputs have been set
+	uniform   map[register]bool
+
+	code   []step // the body, then the stores and the return, and then a step for each exit
+	finish int    // the first step after the body
+	exits  []exit
+	stored []*ecs.Component // the components that opStore writes
+
+	// ordered says that the program cannot run in blocks. Its stores are then part of the body.
+	ordered bool
+	// entangled says that what the interpreter does for a row that exits may affect other rows.
+	entangled bool
 }
 
-func newProgram() *program {
-	return &program{steps: []step{none: {op: opNone}, all: {op: opAll}}, known: map[step]node{}}
+// An exit is a place where a row may be handed to the interpreter.
+type exit struct {
+	Obstacle
+	certain bool // every row that gets to this place exits
 }
 
-func (p *program) add(s step) node {
-	n, isKnown := p.known[s]
-	if !isKnown {
-		n = node(len(p.steps))
-		p.steps, p.known[s] = append(p.steps, s), n
-	}
-	return n
-}
-
-func (p *program) apply(o op, a, b node) node { return p.add(step{op: o, a: a, b: b}) }
-
-func (p *program) constant(x float64) node {
-	return p.add(step{op: opConstant, bits: math.Float64bits(x)})
-}
-
-func (p *program) and(a, b node) node {
-	switch {
-	case a == none || b == none:
-		return none
-	case a == all || a == b:
-		return b
-	case b == all:
-		return a
-	}
-	return p.apply(opAnd, a, b)
-}
-
-func (p *program) andNot(a, b node) node {
-	switch {
-	case a == none || b == all || a == b:
-		return none
-	case b == none:
-		return a
-	}
-	return p.apply(opAndNot, a, b)
-}
-
-func (p *program) not(a node) node { return p.andNot(all, a) }
-
-func (p *program) or(a, b node) node {
-	switch {
-	case a == all || b == none || a == b:
-		return a
-	case b == all || a == none:
-		return b
-	}
-	// The union of the two arms of a branch is the mask of the rows that reached the branch.
-	for _, arms := range [][2]node{{a, b}, {b, a}} {
-		if s := p.steps[arms[1]]; s.op == opAndNot && p.and(s.a, s.b) == arms[0] {
-			return s.a
+// reads calls visit for each register that a step reads.
+func (s *step) reads(visit func(register)) {
+	visit(s.a)
+	visit(s.b)
+	if s.native != nil {
+		for _, r := range s.native.arguments {
+			visit(r)
 		}
 	}
-	return p.apply(opOr, a, b)
 }
 
-// choose returns a node that is a in the rows of mask and b in the other rows. Either a and b are both masks, or
-// they are both numbers.
-func (p *program) choose(mask, a, b node) node {
-	switch {
-	case mask == all || a == b:
-		return a
-	case mask == none:
-		return b
-	case p.steps[a].op.givesMask():
-		return p.or(p.and(mask, a), p.andNot(b, mask))
+// results returns how many registers, from out on, a step sets.
+func (s *step) results() register {
+	if s.native != nil {
+		return register(s.native.Results)
 	}
-	return p.add(step{op: opSelect, a: a, b: b, c: mask})
-}
-
-func (p *program) isNaN(x node) node { return p.not(p.apply(opEqual, x, x)) }
-
-// fail marks rows as failed. A block that has a failed row is left to the interpreter.
-func (p *program) fail(rows node) { p.failed = p.or(p.failed, rows) }
-
-// read returns a field's value at this point of the function.
-func (p *program) read(f field) node {
-	for _, s := range p.stores {
-		if s.field == f {
-			return s.value
-		}
-	}
-	if f.Kind == ecs.Bool {
-		return p.add(step{op: opLoadBool, field: f})
-	}
-	return p.add(step{op: opLoad, field: f})
-}
-
-// write sets a field in some rows, as Record.Set would.
-func (p *program) write(f field, rows, value node) {
-	switch f.Kind {
-	case ecs.Float:
-		value = p.apply(opToFloat, value, none)
-	case ecs.Int:
-		whole := p.apply(opToInt, value, none)
-		p.fail(p.andNot(rows, p.apply(opEqual, whole, value)))
-		value = whole
-	}
-	value = p.choose(rows, value, p.read(f))
-	for i := range p.stores {
-		if p.stores[i].field == f {
-			p.stores[i].value = value
-			return
-		}
-	}
-	p.stores = append(p.stores, store{f, value})
-}
-
-// finish adds the last check: no NaN is written back.
-func (p *program) finish() {
-	for _, s := range p.stores {
-		if s.Kind == ecs.Float || s.Kind == ecs.Double {
-			p.fail(p.isNaN(s.value))
-		}
-	}
+	return register(bit(s.out != none))
 }

@@ -1,8 +1,5 @@
 package compiler
 
-// A compiled function writes only its own entity's fields, and reads no other entity's.
-// So the parts of a query can run in any order, on any thread.
-
 import (
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/parallel"
@@ -17,39 +14,42 @@ const (
 	minThreadRows = 15_000
 )
 
-// A split runs one program over a query, on several threads if the query is large.
+// A split runs a program over a query, on several threads if the query is large. The program must be neither ordered
+// nor entangled, so that its rows can run in any order.
 type split struct {
-	program  *program
 	team     parallel.Team
-	machines []*machine // by thread
+	machines []*blockMachine // by thread
 	parts    []part
 }
 
 // A part is a stretch of one table's rows.
 type part struct {
 	block
-	failed [partBlocks]bool
+	done [partBlocks]int // how many rows of each block have been run
 }
 
-// run runs the program on every block, and then passes the blocks that failed to interpret, in order.
-func (s *split) run(query *ecs.Query, in inputs, interpret func([]ecs.Entity)) {
-	rows := s.cut(query)
+// run runs the kernel's program on every block. It appends the entities that are still to be run to left, in order.
+func (s *split) run(k *Kernel, left []ecs.Entity) []ecs.Entity {
+	rows := s.cut(k.query)
 	threads := parallel.Threads(rows / minThreadRows)
 	for len(s.machines) < threads {
-		s.machines = append(s.machines, newMachine(s.program))
+		s.machines = append(s.machines, newBlockMachine(newRowMachine(k.compiled, k.host)))
 	}
 	for _, m := range s.machines[:threads] {
-		m.prepare(in, min(rows, blockRows))
+		m.row.prepare(nil, k.reads)
+		m.prepare()
 	}
 	s.team.Run(s, len(s.parts), threads)
-	for _, p := range s.parts {
-		for n, failed := range p.failed {
-			if failed {
-				b := p.blockAt(n)
-				interpret(b.table.Entities()[b.first : b.first+b.rows])
-			}
+	before := len(left)
+	for i := range s.parts {
+		p := &s.parts[i]
+		for n := 0; n*blockRows < p.rows; n++ {
+			b := p.blockAt(n)
+			left = append(left, b.table.Entities()[b.first+p.done[n]:b.first+b.rows]...)
 		}
 	}
+	k.history.compiled(rows - (len(left) - before))
+	return left
 }
 
 func (s *split) cut(query *ecs.Query) (rows int) {
@@ -67,9 +67,7 @@ func (s *split) cut(query *ecs.Query) (rows int) {
 func (s *split) Do(number, thread int) {
 	p := &s.parts[number]
 	for n := 0; n*blockRows < p.rows; n++ {
-		if !s.machines[thread].run(p.blockAt(n)) {
-			p.failed[n] = true
-		}
+		p.done[n] = s.machines[thread].run(p.blockAt(n))
 	}
 }
 

@@ -16,30 +16,30 @@ func TestVectorLoopsGiveThePortableOnesBits(t *testing.T) {
 	}
 	edges := []float64{0, math.Copysign(0, -1), 1, -1, 0.1, -3, 1e-46, 5e-324, -5e-324, 1e39, math.MaxFloat64, -math.MaxFloat64,
 		1<<24 + 1, math.Inf(1), math.Inf(-1), math.NaN()}
-	x, y := &slot{numbers: new(numbers)}, &slot{numbers: new(numbers)}
+	var x, y, fast, portable numbers
 	for i := range blockRows {
-		x.numbers[i], y.numbers[i] = edges[i%len(edges)], edges[i/len(edges)]
+		x[i], y[i] = edges[i%len(edges)], edges[i/len(edges)]
 	}
-	for o := range opSelect {
-		fast := slot{step: step{op: o, b: all}, x: x, y: y, numbers: new(numbers), numberLoop: vectors.numbers[o], maskLoop: vectors.masks[o]}
-		if fast.numberLoop == nil && fast.maskLoop == nil {
-			continue
-		}
-		if o == opToFloat {
-			fast.b = none
-		}
-		for _, rows := range []int{1, 7, 65, blockRows} {
-			portable := fast
-			portable.numbers = new(numbers)
-			fast.run(block{rows: rows})
-			portable.runPortably(block{rows: rows})
+	for _, rows := range []int{1, 7, 65, blockRows} {
+		check := func(o op, fastMask, portableMask mask) {
 			for i := range rows {
-				got, want := fast.numbers[i], portable.numbers[i]
-				sameNumber := math.Float64bits(got) == math.Float64bits(want) || math.IsNaN(got) && math.IsNaN(want)
-				if !sameNumber || (fast.mask[i/64]^portable.mask[i/64])>>(i%64)&1 != 0 {
-					t.Fatalf("step %d of %v and %v: got %v %x, want %v %x", o, x.numbers[i], y.numbers[i], got, fast.mask, want, portable.mask)
+				sameNumber := isSame(fast[i], portable[i]) || math.IsNaN(fast[i]) && math.IsNaN(portable[i])
+				if !sameNumber || (fastMask[i/64]^portableMask[i/64])>>(i%64)&1 != 0 {
+					t.Fatalf("step %d of %v and %v: got %v %x, want %v %x", o, x[i], y[i], fast[i], fastMask, portable[i], portableMask)
 				}
 			}
+		}
+		for o, loop := range vectors.numbers {
+			loop(&fast, &x, &y, rows)
+			calculate(o, portable[:rows], x[:], y[:])
+			check(o, mask{}, mask{})
+		}
+		for o, loop := range vectors.masks {
+			var holds mask
+			loop(&holds, &x, &y, rows)
+			vectors.blend(&fast, &y, &holds, rows)
+			blendPortably(&portable, &y, &holds)
+			check(o, holds, compare(o, x[:rows], y[:]))
 		}
 	}
 }
@@ -58,14 +58,14 @@ func TestFloatFieldsMoveAsInThePortableLoops(t *testing.T) {
 		}
 		table, _ = w.Locate(e)
 	}
-	f, column := field{triples.Component(), triples.Component().Schema().Fields()[1]}, triples.Column(table)
+	f, column := &field{component: triples.Component(), Field: triples.Component().Schema().Fields()[1]}, triples.Column(table)
 	for _, rows := range []int{1, 4, 7, 65, blockRows - 3} {
 		b := block{table, 3, rows}
 		clear(column)
 		storeAs[float32](values, f, b, 0)
 		want := fmt.Sprint(column) // which shows the sign of a zero
 		clear(column)
-		writeBack(f, b, values, nil)
+		writeBack(f, b, values)
 		var fast, portable numbers
 		load(&fast, f, b)
 		loadAs[float32](&portable, f, b, 0)

@@ -1,83 +1,138 @@
 package compiler
 
 import (
+	"slices"
+
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/tickwire/tickwire/ecs"
 )
 
-type valueKind uint8
+// types is a set of the types that a value may have.
+type types uint8
 
 const (
-	scalar    valueKind = iota // in each row a number, a bool or nil
-	object                     // in all rows the same string, table, function or userdata
-	component                  // each row's own value of one component
-	entity                     // each row's entity
-	mixed                      // one of the last three in some rows, and something else in others
+	tNil types = 1 << iota
+	tFalse
+	tTrue
+	tNumber
+	tEntity // a living entity
+	tName   // a string among the program's constants, which is equal only to the same box
+	tObject // any string, table, function or userdata
+	tForm   // what the value's form says
+
+	tFalsy = tNil | tFalse
+	tBool  = tFalse | tTrue
+	tAny   = tForm - 1
 )
 
-// A value stands for what a register holds in each row.
-type value struct {
-	kind valueKind
+func (t types) within(others types) bool { return t&^others == 0 }
 
-	number                  node // valid only in the rows of the mask isNumber
-	isNumber, isNil, truthy node
+type formKind uint8
 
-	object    lua.LValue
+const (
+	plain      formKind = iota // the register holds the whole value
+	component                  // the register holds the entity
+	listField                  // the register holds the entity
+	entityList                 // what World:Near returns
+	record                     // a table that the function has made; parts has the value of each key
+	tuple                      // a value of a class with Fields, such as a vector; parts has its numbers
+	member                     // a function or a method of a class
+	itemLoop                   // the iterator of ipairs; its one part is the list
+	counter                    // the control variable of an itemLoop; the register holds the index
+	queryLoop                  // the iterator of a query; the register holds an entity list, and parts has the components
+	mixed                      // of different forms on different paths, so only its truth is known
+)
+
+// A form describes a value that compiled code never creates.
+type form struct {
+	kind      formKind
 	component *ecs.Component
+	field     *ecs.Field
+	class     *Class
+	name      string // of a member
+	isMethod  bool
 }
 
-var nilValue = value{isNil: all}
+// A Value is what the translator knows about a Lua value at one place in a function.
+type Value struct {
+	at    register
+	types types
+	form
+	keys  []lua.LValue // of a record
+	parts []Value
 
-func numberValue(n node) value  { return value{number: n, isNumber: all, truthy: all} }
-func boolValue(mask node) value { return value{truthy: mask} }
-
-// constantValue returns the value of something that is the same in every row.
-func (p *program) constantValue(lv lua.LValue) value {
-	switch lv := lv.(type) {
-	case *lua.LNilType:
-		return nilValue
-	case lua.LNumber:
-		return numberValue(p.constant(float64(lv)))
-	case lua.LBool:
-		if lv {
-			return boolValue(all)
-		}
-		return boolValue(none)
-	}
-	return value{kind: object, object: lv, truthy: all}
+	// unshared says that no other variable refers to this record or tuple, so setting a part affects only this Value.
+	unshared bool
+	// sample is a value that this one is likely to resemble, or nil. It only decides which types the code expects.
+	sample lua.LValue
 }
 
-// merge gives a in the rows of mask and b in the others.
-func (p *program) merge(mask node, a, b value) value {
-	if a == b {
-		return a
+var nilValue = Value{types: tNil}
+
+func numberIn(r register) Value { return Value{at: r, types: tNumber} }
+
+// IsNil reports whether the value is nil in every row.
+func (v Value) IsNil() bool { return v.types == tNil }
+
+// IsEntity reports whether the value is an entity in the rows where it is not nil.
+func (v Value) IsEntity() bool { return v.types&^tNil == tEntity }
+
+// Class returns the class of a value that [Builder.Tuple] has made, or else nil.
+func (v Value) Class() *Class {
+	if v.kind != tuple {
+		return nil
 	}
-	merged := value{truthy: p.choose(mask, a.truthy, b.truthy)}
-	if a.kind != scalar || b.kind != scalar {
-		merged.kind = mixed
-		return merged
+	return v.class
+}
+
+// narrowed returns the value as it is in the rows where it has one of some types.
+func (v Value) narrowed(to types) Value {
+	if v.types &= to; v.types&tForm == 0 {
+		return Value{at: v.at, types: v.types, sample: v.sample}
 	}
-	merged.isNumber, merged.isNil = p.choose(mask, a.isNumber, b.isNumber), p.choose(mask, a.isNil, b.isNil)
+	return v
+}
+
+// unsettled is the register of a value that is in different registers on different paths.
+const unsettled register = -1
+
+// widen returns a value that describes both a and b.
+func widen(a, b Value) Value {
+	w := a
 	switch {
-	case a.isNumber == none:
-		merged.number = b.number
-	case b.isNumber == none:
-		merged.number = a.number
+	case b.types.within(tFalsy):
+	case a.types.within(tFalsy):
+		w = b
+	case !a.isShapedLike(b):
+		w = Value{form: form{kind: mixed}}
 	default:
-		merged.number = p.choose(mask, a.number, b.number)
+		w.unshared = a.unshared && b.unshared
+		if len(a.parts) > 0 && &a.parts[0] != &b.parts[0] {
+			w.parts = make([]Value, len(a.parts))
+			for i := range w.parts {
+				w.parts[i] = widen(a.parts[i], b.parts[i])
+			}
+		}
 	}
-	return merged
+	if w.at, w.types = a.at, a.types|b.types; a.at != b.at {
+		w.at = unsettled
+	}
+	if w.sample == nil {
+		w.sample = b.sample
+	}
+	return w
 }
 
-func (p *program) isBool(v value) node { return p.not(p.or(v.isNumber, v.isNil)) }
+func (v Value) isShapedLike(other Value) bool {
+	return v.form == other.form && len(v.parts) == len(other.parts) && slices.Equal(v.keys, other.keys)
+}
 
-// scalarsEqual is Lua's == for two scalars.
-func (p *program) scalarsEqual(a, b value) node {
-	sameTruth := p.choose(a.truthy, b.truthy, p.not(b.truthy))
-	equal := p.or(p.and(a.isNil, b.isNil), p.and(p.and(p.isBool(a), p.isBool(b)), sameTruth))
-	if numbers := p.and(a.isNumber, b.isNumber); numbers != none {
-		equal = p.or(equal, p.and(numbers, p.apply(opEqual, a.number, b.number)))
+// mapRegisters returns a copy of v in which change has replaced the register of the value and of each part.
+func (v Value) mapRegisters(change func(register) register) Value {
+	v.at, v.parts = change(v.at), slices.Clone(v.parts)
+	for i, part := range v.parts {
+		v.parts[i] = part.mapRegisters(change)
 	}
-	return equal
+	return v
 }

@@ -9,8 +9,10 @@ func init() {
 		vectors.numbers = map[op]numberLoop{
 			opAdd: addAVX, opSubtract: subtractAVX, opMultiply: multiplyAVX, opDivide: divideAVX,
 			opMin: minAVX, opMax: maxAVX, opToFloat: toFloatAVX,
+			opFloorDivide: floorDivideAVX, opAbs: absAVX, opSqrt: sqrtAVX,
 		}
 		vectors.masks = map[op]maskLoop{opLess: lessAVX, opLessEqual: lessEqualAVX, opEqual: equalAVX}
+		vectors.blend = blendAVX
 		vectors.loadFloats, vectors.storeFloats = loadFloatsAVX, storeFloatsAVX
 	}
 }
@@ -22,6 +24,10 @@ func divideAVX(out, x, y *numbers, rows int)
 func minAVX(out, x, y *numbers, rows int)
 func maxAVX(out, x, y *numbers, rows int)
 func toFloatAVX(out, x, y *numbers, rows int)
+func floorDivideAVX(out, x, y *numbers, rows int)
+func absAVX(out, x, y *numbers, rows int)
+func sqrtAVX(out, x, y *numbers, rows int)
+func blendAVX(out, x *numbers, where *mask, rows int)
 func lessAVX(out *mask, x, y *numbers, rows int)
 func lessEqualAVX(out *mask, x, y *numbers, rows int)
 func equalAVX(out *mask, x, y *numbers, rows int)

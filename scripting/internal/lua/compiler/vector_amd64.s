@@ -34,6 +34,13 @@ loop: \
 
 #define TOFLOAT VCVTPD2PSY Y0, X0; VCVTPS2PD X0, Y0
 
+#define FLOORDIVIDE VDIVPD Y1, Y0, Y0; VROUNDPD $9, Y0, Y0
+
+// Shifting the sign out and back clears it.
+#define ABSOLUTE VPSLLQ $1, Y0, Y0; VPSRLQ $1, Y0, Y0
+
+#define ROOT VSQRTPD Y0, Y0
+
 // COMPARE writes a byte of the mask for every eight rows.
 #define COMPARE(PREDICATE) \
 loop: \
@@ -97,6 +104,52 @@ TEXT ·maxAVX(SB), NOSPLIT, $0-32
 TEXT ·toFloatAVX(SB), NOSPLIT, $0-32
 	OPERANDS
 	EACH(TOFLOAT)
+
+TEXT ·floorDivideAVX(SB), NOSPLIT, $0-32
+	OPERANDS
+	EACH(FLOORDIVIDE)
+
+TEXT ·absAVX(SB), NOSPLIT, $0-32
+	OPERANDS
+	EACH(ABSOLUTE)
+
+TEXT ·sqrtAVX(SB), NOSPLIT, $0-32
+	OPERANDS
+	EACH(ROOT)
+
+// These shifts bring the bits of eight rows to the signs of two registers' lanes.
+DATA shifts<>+0(SB)/8, $63
+DATA shifts<>+8(SB)/8, $62
+DATA shifts<>+16(SB)/8, $61
+DATA shifts<>+24(SB)/8, $60
+DATA shifts<>+32(SB)/8, $59
+DATA shifts<>+40(SB)/8, $58
+DATA shifts<>+48(SB)/8, $57
+DATA shifts<>+56(SB)/8, $56
+GLOBL shifts<>(SB), RODATA, $64
+
+#define BLEND(AT) \
+	VPSLLVQ shifts<>+AT(SB), Y2, Y1 \
+	VMOVUPD AT(DI), Y0 \
+	VBLENDVPD Y1, AT(SI), Y0, Y0 \
+	VMOVUPD Y0, AT(DI)
+
+TEXT ·blendAVX(SB), NOSPLIT, $0-32
+	MOVQ out+0(FP), DI
+	MOVQ x+8(FP), SI
+	MOVQ where+16(FP), DX
+	MOVQ rows+24(FP), CX
+loop:
+	VPBROADCASTB (DX), Y2
+	BLEND(0)
+	BLEND(32)
+	INCQ DX
+	ADDQ $64, SI
+	ADDQ $64, DI
+	SUBQ $8, CX
+	JGT loop
+	VZEROUPPER
+	RET
 
 TEXT ·lessAVX(SB), NOSPLIT, $0-32
 	OPERANDS
