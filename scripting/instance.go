@@ -15,6 +15,7 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/bind/mapbind"
 	"github.com/tickwire/tickwire/scripting/internal/bind/spacebind"
 	"github.com/tickwire/tickwire/scripting/internal/bind/values"
+	"github.com/tickwire/tickwire/scripting/internal/lua/compiler"
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 	"github.com/tickwire/tickwire/systems"
 )
@@ -39,6 +40,7 @@ type Instance struct {
 	state     *vm.State
 	world     *ecsbind.World
 	questions spacebind.Questions
+	host      compiler.Host // what compiled code can use
 	budget    int64
 	random    *rand.Rand // the source of math.random
 	migrating bool       // a component's migrate function is running
@@ -127,6 +129,7 @@ func (i *Instance) start(sim *systems.Simulation, c Config) error {
 	i.state = vm.New(vm.Config{Print: c.Print, Require: i.require, Rand: &random, Reseed: reseed, Memory: int64(c.MemoryMiB) << 20})
 	values.Open(i.state.L)
 	i.bind(sim)
+	i.describeToCompiler()
 	i.refreshTime = i.timeClass().Snapshot(i.state.L)
 	if err := i.runTopLevels(); err != nil {
 		i.Close()

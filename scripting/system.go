@@ -29,7 +29,7 @@ func (i *Instance) declareSystem(L *lua.LState) int {
 			if err := r.err(); err != nil {
 				return err
 			}
-			loop := i.world.Each(filter, components, each)
+			loop := i.world.Each(&i.host, filter, components, each, isPredicted)
 			i.loops[name] = loop
 			if isPredicted {
 				loop.Visiting = i.sim.RunFor

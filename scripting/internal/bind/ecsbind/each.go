@@ -37,10 +37,14 @@ type Each struct {
 // Each returns a loop that calls fn for every entity that the filter selects, with the values of components and
 // then the entity. The loop creates only the arguments that fn declares. Use Each only on a world without hidden
 // entities or fields.
-func (w *World) Each(filter ecs.Filter, components []*ecs.Component, fn *lua.LFunction) *Each {
+// isPredicted says that clients run the function too.
+func (w *World) Each(host *compiler.Host, filter ecs.Filter, components []*ecs.Component, fn *lua.LFunction, isPredicted bool) *Each {
 	filter.With = slices.Concat(filter.With, components)
 	loop := &Each{w: w, filter: filter, query: w.world.Query(filter), shortcut: vm.NewShortcut(fn), takesEntity: true}
-	loop.kernel = compiler.New(w.world, fn, components, filter.With)
+	loop.kernel = compiler.New(host, compiler.Rule{
+		Function: fn, Arguments: components, Filter: filter,
+		ReportsHidden: isPredicted && w.hooks.ReadsHidden != nil, SharesBudget: w.hooks.Subjects != nil,
+	}, loop.query)
 	if !fn.IsG && fn.Proto.IsVarArg == 0 && int(fn.Proto.NumParameters) <= len(components) {
 		components, loop.takesEntity = components[:fn.Proto.NumParameters], false
 	}
@@ -51,29 +55,29 @@ func (w *World) Each(filter ecs.Filter, components []*ecs.Component, fn *lua.LFu
 	return loop
 }
 
-// Describe says whether the loop would now run compiled or interpreted, and why it cannot be compiled.
-func (loop *Each) Describe() string {
-	if obstacle := loop.kernel.Prepare(); obstacle != nil {
-		return "interpreted: " + obstacle.Error()
-	}
-	return "compiled"
-}
+// Describe says whether the loop runs compiled or interpreted, and what it needs the interpreter for.
+func (loop *Each) Describe() string { return loop.kernel.Describe() }
 
 // Run runs the loop once. An error skips the rest of the function for that entity alone, and is added to
-// failures. Compiled code cannot loop for ever, so it is not charged against the instruction budget.
+// failures.
 func (loop *Each) Run(L *lua.LState, failures *vm.Failures) {
-	if subjects := loop.w.hooks.Subjects; subjects != nil {
+	interpret := func(entities []ecs.Entity) { loop.interpret(L, entities, failures) }
+	switch subjects := loop.w.hooks.Subjects; {
+	case subjects != nil:
 		loop.ids = append(loop.ids[:0], subjects()...)
 		vm.Charge(L, len(loop.ids))
-		loop.interpret(L, slices.DeleteFunc(loop.ids, func(e ecs.Entity) bool { return !loop.query.Contains(e) }), failures)
-		return
+		loop.ids = slices.DeleteFunc(loop.ids, func(e ecs.Entity) bool { return !loop.query.Contains(e) })
+		if loop.InterpretOnly {
+			interpret(loop.ids)
+		} else {
+			loop.kernel.RunFor(L, loop.ids, interpret)
+		}
+	case loop.InterpretOnly:
+		loop.ids = loop.query.AppendEntities(loop.ids[:0])
+		interpret(loop.ids)
+	default:
+		loop.kernel.Run(L, interpret)
 	}
-	if !loop.InterpretOnly && loop.kernel.Prepare() == nil {
-		loop.kernel.Run(loop.query, func(entities []ecs.Entity) { loop.interpret(L, entities, failures) })
-		return
-	}
-	loop.ids = loop.query.AppendEntities(loop.ids[:0])
-	loop.interpret(L, loop.ids, failures)
 }
 
 // interpret calls the function for each entity. It sets up one protected call for all of them, and

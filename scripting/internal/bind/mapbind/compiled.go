@@ -6,8 +6,6 @@ import (
 	"math"
 	"slices"
 
-	lua "github.com/yuin/gopher-lua"
-
 	"github.com/tickwire/tickwire/scripting/internal/lua/compiler"
 	"github.com/tickwire/tickwire/space"
 )

@@ -69,7 +69,7 @@ func itemOf[T any](r ecs.Record, f *field, index float64, box func(T) float64) f
 
 // write sets a field to a value that fits it, and reports whether the entity has the component.
 func (m *rowMachine) write(e ecs.Entity, f *field, x float64) bool {
-	r := m.world.Get(e, f.component)
+	r := m.world.Peek(e, f.component)
 	if !r.Valid() {
 		return false
 	}
@@ -93,7 +93,7 @@ func (m *rowMachine) write(e ecs.Entity, f *field, x float64) bool {
 // undo takes back the present row's writes.
 func (m *rowMachine) undo() {
 	for _, w := range slices.Backward(m.writes) {
-		w.field.setRaw(w.entity, m.world.Get(w.entity, w.field.component), w.old)
+		w.field.setRaw(w.entity, m.world.Peek(w.entity, w.field.component), w.old)
 	}
 }
 

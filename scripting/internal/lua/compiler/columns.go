@@ -13,7 +13,7 @@ func (loop floatLoop) run(values *numbers, f *field, b block) (done int) {
 	if done = b.rows &^ 3; loop == nil || done == 0 {
 		return 0
 	}
-	cells := ecs.CellsOf[float32](b.table, f.component, f.Field)
+	cells := ecs.PeekCells[float32](b.table, f.component, f.Field)
 	loop(values, cells.At(b.first), cells.At(b.first+1), done)
 	return done
 }
@@ -26,12 +26,12 @@ func load(out *numbers, f *field, b block) (done bool) {
 	case ecs.Int:
 		loadAs[int32](out, f, b, 0)
 	case ecs.Double:
-		cells := ecs.CellsOf[float64](b.table, f.component, f.Field)
+		cells := ecs.PeekCells[float64](b.table, f.component, f.Field)
 		for i := range b.rows {
 			out[i] = boxNumber(*cells.At(b.first + i))
 		}
 	case ecs.Bool:
-		cells := ecs.CellsOf[bool](b.table, f.component, f.Field)
+		cells := ecs.PeekCells[bool](b.table, f.component, f.Field)
 		for i := range b.rows {
 			out[i] = boxBool(*cells.At(b.first + i))
 		}
@@ -42,7 +42,7 @@ func load(out *numbers, f *field, b block) (done bool) {
 }
 
 func loadAs[T stored](out *numbers, f *field, b block, from int) {
-	cells := ecs.CellsOf[T](b.table, f.component, f.Field)
+	cells := ecs.PeekCells[T](b.table, f.component, f.Field)
 	for i := from; i < b.rows; i++ {
 		out[i] = float64(*cells.At(b.first + i))
 	}
@@ -58,14 +58,14 @@ func writeBack(f *field, b block, values *numbers) {
 	case ecs.Double:
 		storeAs[float64](values, f, b, 0)
 	case ecs.Enum:
-		cells := ecs.CellsOf[uint8](b.table, f.component, f.Field)
+		cells := ecs.PeekCells[uint8](b.table, f.component, f.Field)
 		for i := range b.rows {
 			if choice := f.choice(values[i]); choice >= 0 {
 				*cells.At(b.first + i) = uint8(choice)
 			}
 		}
 	default:
-		cells := ecs.CellsOf[bool](b.table, f.component, f.Field)
+		cells := ecs.PeekCells[bool](b.table, f.component, f.Field)
 		for i := range b.rows {
 			*cells.At(b.first + i) = isTruthy(values[i])
 		}
@@ -73,7 +73,7 @@ func writeBack(f *field, b block, values *numbers) {
 }
 
 func storeAs[T stored](values *numbers, f *field, b block, from int) {
-	cells := ecs.CellsOf[T](b.table, f.component, f.Field)
+	cells := ecs.PeekCells[T](b.table, f.component, f.Field)
 	for i := from; i < b.rows; i++ {
 		*cells.At(b.first + i) = T(values[i])
 	}

@@ -100,7 +100,9 @@ func (t *translator) addOnce(s step, reason string) register {
 }
 
 // apply adds an arithmetic step.
-func (t *translator) apply(o op, a, b register) register { return t.addOnce(step{op: o, a: a, b: b}, "") }
+func (t *translator) apply(o op, a, b register) register {
+	return t.addOnce(step{op: o, a: a, b: b}, "")
+}
 
 // require makes the rows exit in which a condition does not hold.
 func (t *translator) require(c condition, reason string) {

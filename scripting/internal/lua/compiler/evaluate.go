@@ -41,7 +41,7 @@ func (m *rowMachine) evaluate(s *step, x, y float64) (result float64, succeeded 
 	case opSelf:
 		result = box(tagEntity, int(m.table.Entities()[m.row].Index()))
 	case opLoad:
-		result = m.read(m.table.Record(s.field.component, m.row), s.field)
+		result = m.read(m.table.Peek(s.field.component, m.row), s.field)
 	case opID:
 		result = float64(m.entity(x))
 	case opHas:
@@ -52,7 +52,7 @@ func (m *rowMachine) evaluate(s *step, x, y float64) (result float64, succeeded 
 		}
 		result = x
 	case opRead, opItem, opItems:
-		record := m.world.Get(m.entity(x), s.field.component)
+		record := m.world.Peek(m.entity(x), s.field.component)
 		switch {
 		case !record.Valid():
 			return 0, false

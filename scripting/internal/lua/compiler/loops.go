@@ -122,6 +122,7 @@ func (t *translator) isWithin(i, limit, by Value) condition {
 // countOn translates the FORLOOP at pc, which ends a numeric for loop.
 func (t *translator) countOn(pc int) {
 	in, _ := vm.Fetch(t.fn.Proto, pc)
+	t.variables = padded(t.variables, in.A+4)
 	v := t.variables[in.A:]
 	by := t.number(v[2])
 	v[0] = numberIn(t.apply(opAdd, t.number(v[0]).at, by.at))

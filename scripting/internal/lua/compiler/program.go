@@ -131,6 +131,13 @@ type exit struct {
 	certain bool // every row that gets to this place exits
 }
 
+// noteStores tells the world that a block of a table has been run.
+func (p *program) noteStores(table *ecs.Table) {
+	for _, c := range p.stored {
+		c.NoteWrites(table)
+	}
+}
+
 // reads calls visit for each register that a step reads.
 func (s *step) reads(visit func(register)) {
 	visit(s.a)

@@ -34,7 +34,7 @@ type rowMachine struct {
 
 func newRowMachine(p *program, host *Host) *rowMachine {
 	m := &rowMachine{program: p, host: host, world: host.World, registers: slices.Clone(p.registers), objects: slices.Clone(p.objects)}
-	m.call.m = m
+	m.call.m, m.lasting = m, len(m.objects)
 	return m
 }
 

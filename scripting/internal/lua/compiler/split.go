@@ -43,6 +43,7 @@ func (s *split) run(k *Kernel, left []ecs.Entity) []ecs.Entity {
 	before := len(left)
 	for i := range s.parts {
 		p := &s.parts[i]
+		k.compiled.noteStores(p.table)
 		for n := 0; n*blockRows < p.rows; n++ {
 			b := p.blockAt(n)
 			left = append(left, b.table.Entities()[b.first+p.done[n]:b.first+b.rows]...)

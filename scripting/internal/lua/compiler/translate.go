@@ -37,8 +37,11 @@ type deadEnd struct{}
 
 // A translator makes one pass over a function, in which it follows every path.
 type translator struct {
+	host    *Host
+	rule    Rule
+	varying map[source]bool
+
 	*program
-	*Kernel
 	*findings
 	*frame
 	emitter
@@ -83,7 +86,7 @@ func translate(k *Kernel) (*program, inputs, *Obstacle) {
 	}
 	found := &findings{written: map[*ecs.Field]bool{}, carried: map[loopVariable]Value{}}
 	for pass := 1; ; pass++ {
-		t := &translator{Kernel: k, findings: found}
+		t := &translator{host: k.host, rule: k.rule, varying: k.varying, findings: found}
 		found.grown = false
 		obstacle := t.pass()
 		switch {

@@ -5,7 +5,7 @@ package compiler
 import "github.com/tickwire/tickwire/internal/parallel/simd"
 
 func init() {
-	if simd.AVX {
+	if simd.AVX2 {
 		vectors.numbers = map[op]numberLoop{
 			opAdd: addAVX, opSubtract: subtractAVX, opMultiply: multiplyAVX, opDivide: divideAVX,
 			opMin: minAVX, opMax: maxAVX, opToFloat: toFloatAVX,

@@ -86,6 +86,8 @@ func (k *Kernel) runBlock(table *ecs.Table, row int, entities []ecs.Entity) (don
 		k.blocks = newBlockMachine(k.row)
 	}
 	k.blocks.prepare()
-	done = k.blocks.run(b)
+	if done = k.blocks.run(b); done > 0 {
+		k.compiled.noteStores(table)
+	}
 	return done, done == b.rows
 }
