@@ -23,10 +23,11 @@ func TestCompiledIntegerArithmeticAgreesWithTheInterpreter(t *testing.T) {
 		"local h = (a.i + 4000000000) * 16777619 local q = h // 65537 a.d = q & 0xffff":         true,
 	} {
 		compiled, interpreted := start(t, ruleScript(body)), start(t, ruleScript("touched = true; "+body))
+		how := compiled.describe("rule")
 		entities := populate(compiled, 1, false)
 		populate(interpreted, 1, false)
 		got, want := compiled.Tick(), interpreted.Tick()
-		err, how := sameWorlds(compiled, interpreted, entities), compiled.describe("rule")
+		err := sameWorlds(compiled, interpreted, entities)
 		if err != nil || how != "compiled" || fmt.Sprint(got) != fmt.Sprint(want) || fails != (want != nil) {
 			t.Errorf("%s: %s: %v\ncompiled: %v\ninterpreted: %v", body, how, err, got, want)
 		}

@@ -221,23 +221,21 @@ func TestWhatKeepsAFunctionFromBeingCompiledIsNamed(t *testing.T) {
 	for body, want := range map[string]string{
 		"a.f = clamp(a.f + b.d * Time.Delta, 0, LIMIT)":   "compiled",
 		"if not on then print(a.f) end":                   "compiled",
-		"a.f = 1\nprint(a.f)":                             "game.lua:9: it calls a function that does more than calculate",
-		"a.f = math.random()":                             "game.lua:8: it calls a function that does more than calculate",
-		"\nfor i = 1, 2 do a.i = i end":                   "game.lua:9: it has a loop",
-		"while a.i < 2 do a.i = a.i + 1 end":              "it has a loop",
-		"outer = outer + a.f":                             "game.lua:8: it sets an outer variable",
-		"tuning.gain = a.f":                               "game.lua:8: it sets gain of something that is not a component",
-		"if a.name == 'x' then a.i = 1 end":               "game.lua:8: it uses A.name, which is of type string",
-		"if a.b then e:Despawn() end":                     "game.lua:8: it calls a method",
-		"a.b = e.Other == nil":                            "game.lua:8: it uses the entity's Other",
-		"a.f = tuning[a.i]":                               "game.lua:8: it looks something up by a key that varies",
-		"a.f = #('n' .. a.f)":                             "game.lua:8: it joins strings",
-		"for i = 1, a.i do a.f = i end":                   "game.lua:8: it has a loop",
-		"a.f = e[tuning]":                                 "game.lua:8: it uses the entity's [a table]",
-		"if not math.max(a.b and 1) then e:Despawn() end": "game.lua:8: it calls a method",
-		"a.ff = 1": `game.lua:8: A has no field "ff"`,
+		"for i = 1, a.i do a.f = tuning[i] end":           "compiled",
+		"a.b = e.Other == nil or a.name == 'x'":           "compiled",
+		"a.f = (Vector2.new(a.f, b.f) * 2).magnitude":     "compiled",
+		"if a.b then e:Despawn() end":                     "compiled, except at game.lua:8: it calls Despawn",
+		"if not math.max(a.b and 1) then\nprint(a.f) end": "compiled, except at game.lua:9: it calls print",
+		"a.f = 1\nprint(a.f)":                             "interpreted: game.lua:9: it calls print",
+		"a.f = math.random()":                             "interpreted: game.lua:8: it calls math.random",
+		"while true do a.i = 1 end":                       "interpreted: game.lua:8: it never returns",
+		"outer = outer + a.f":                             "interpreted: game.lua:8: it sets an outer variable",
+		"tuning.gain = a.f":                               "interpreted: game.lua:8: it sets gain of something that is not a component",
+		"a.name = 'x'":                                    "interpreted: game.lua:8: it sets A.name, which is of type string",
+		"a.f = #('n' .. a.f)":                             "interpreted: game.lua:8: it joins strings",
+		"a.f = e.asset":                                   "interpreted: game.lua:8: it uses the entity's asset",
 	} {
-		if got := start(t, ruleScript(body)).describe("rule"); !strings.Contains(got, want) {
+		if got := start(t, ruleScript(body)).describe("rule"); got != want {
 			t.Errorf("%q is %q, want %q", body, got, want)
 		}
 	}

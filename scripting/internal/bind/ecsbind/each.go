@@ -22,12 +22,12 @@ type Each struct {
 
 	kernel *compiler.Kernel
 
-	w        *World
-	filter   ecs.Filter
-	query    *ecs.Query
-	shortcut *vm.Shortcut
-	ids      []ecs.Entity
-	waiting  []ecs.Entity // the entities for which the interpreter has yet to call the function
+	w       *World
+	filter  ecs.Filter
+	query   *ecs.Query
+	fn      *lua.LFunction
+	ids     []ecs.Entity
+	waiting []ecs.Entity // the entities for which the interpreter has yet to call the function
 
 	values      []*value // one for each component that the function takes
 	reuseValues bool     // the function cannot keep its arguments, so they can be reused
@@ -40,7 +40,7 @@ type Each struct {
 // isPredicted says that clients run the function too.
 func (w *World) Each(host *compiler.Host, filter ecs.Filter, components []*ecs.Component, fn *lua.LFunction, isPredicted bool) *Each {
 	filter.With = slices.Concat(filter.With, components)
-	loop := &Each{w: w, filter: filter, query: w.world.Query(filter), shortcut: vm.NewShortcut(fn), takesEntity: true}
+	loop := &Each{w: w, filter: filter, query: w.world.Query(filter), fn: fn, takesEntity: true}
 	loop.kernel = compiler.New(host, compiler.Rule{
 		Function: fn, Arguments: components, Filter: filter,
 		ReportsHidden: isPredicted && w.hooks.ReadsHidden != nil, SharesBudget: w.hooks.Subjects != nil,
@@ -83,14 +83,13 @@ func (loop *Each) Run(L *lua.LState, failures *vm.Failures) {
 // interpret calls the function for each entity. It sets up one protected call for all of them, and
 // another after each error.
 func (loop *Each) interpret(L *lua.LState, entities []ecs.Entity, failures *vm.Failures) {
-	fn := loop.shortcut.Enter(L)
 	loop.waiting = entities
 	for len(loop.waiting) > 0 {
-		failures.Try(L, func() { loop.callForWaiting(L, fn) })
+		failures.Try(L, func() { loop.callForWaiting(L) })
 	}
 }
 
-func (loop *Each) callForWaiting(L *lua.LState, fn *lua.LFunction) {
+func (loop *Each) callForWaiting(L *lua.LState) {
 	var matching *ecs.Table
 	for len(loop.waiting) > 0 {
 		e := loop.waiting[0]
@@ -102,7 +101,7 @@ func (loop *Each) callForWaiting(L *lua.LState, fn *lua.LFunction) {
 				loop.Visiting(e)
 			}
 			loop.Interpreted++
-			L.Push(fn)
+			L.Push(loop.fn)
 			L.Call(loop.pushArguments(L, e), 0)
 			if loop.w.hooks.Subjects == nil {
 				vm.Refill(L)

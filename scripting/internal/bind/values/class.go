@@ -112,7 +112,7 @@ func (c *class) unknown(L *lua.LState, name string, known []string) {
 
 func (c *class) equal(L *lua.LState) int {
 	a, b := *c.check(L, 1), *c.check(L, 2)
-	return api.Result(L, lua.LBool(a == b || a.distance(b) < epsilon))
+	return api.Result(L, lua.LBool(a.equals(b)))
 }
 
 func (c *class) format(t tuple) string {

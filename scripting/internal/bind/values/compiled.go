@@ -88,6 +88,12 @@ func (v compiledVector) describeOperators() map[string]compiler.Intrinsic {
 	}
 	return map[string]compiler.Intrinsic{
 		"__add": combine('+'), "__sub": combine('-'), "__mul": scale('*'), "__div": scale('/'),
+		"__eq": func(b compiler.Builder, operands []compiler.Value) compiler.Value {
+			return b.Call(compiler.Native{Failure: "it compares vectors that hold NaN", Results: 1, Gives: compiler.Bool, Run: func(c *compiler.Call) bool {
+				c.SetBool(tuple.equals(v.operands(c)))
+				return !slices.ContainsFunc(c.In, math.IsNaN) // Such a vector is equal only to the very same object.
+			}}, v.numbers(b, operands, 2)...)[0]
+		},
 		"__unm": func(b compiler.Builder, operands []compiler.Value) compiler.Value {
 			x := b.Fields(v.compiled, operands[0])
 			return v.build(b, func(i int) compiler.Value { return b.Calculate(b.Constant(lua.LNumber(0)), '-', x[i]) })

@@ -19,6 +19,7 @@ func (a tuple) plus(b tuple) tuple       { return tuple{a[0] + b[0], a[1] + b[1]
 func (a tuple) minus(b tuple) tuple      { return tuple{a[0] - b[0], a[1] - b[1], a[2] - b[2], a[3] - b[3]} }
 func (a tuple) length() float64          { return math.Sqrt(a.dot(a)) }
 func (a tuple) distance(b tuple) float64 { return a.minus(b).length() }
+func (a tuple) equals(b tuple) bool      { return a == b || a.distance(b) < epsilon }
 
 // product rounds a product, so that no processor fuses it with a sum, and all give the same bits.
 func product(x, y float64) float64 { return float64(x * y) }

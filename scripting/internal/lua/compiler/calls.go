@@ -27,7 +27,7 @@ func (t *translator) call(callee Value, arguments []Value) results {
 	case !isFunction:
 		t.refuse("it calls something that is not a fixed function")
 	case fn.IsG:
-		return results{values: t.callLibrary(fn, t.names[callee.at], arguments)}
+		return results{values: t.callLibrary(fn, arguments)}
 	}
 	returns, r := t.inline(fn, arguments)
 	if !returns {
@@ -50,7 +50,7 @@ func (t *translator) intrinsic(callee Value) Intrinsic {
 }
 
 // callLibrary translates a call of a function that is written in Go.
-func (t *translator) callLibrary(fn *lua.LFunction, name string, arguments []Value) []Value {
+func (t *translator) callLibrary(fn *lua.LFunction, arguments []Value) []Value {
 	pure := numeric.PureOf(fn)
 	switch operator := vm.OperatorOf(fn); {
 	case operator == syntax.ForCheck && len(arguments) == 3:
@@ -60,7 +60,7 @@ func (t *translator) callLibrary(fn *lua.LFunction, name string, arguments []Val
 	case len(arguments) == 1 && (fn == t.host.ipairs || fn == t.host.pairs && arguments[0].kind == entityList):
 		return t.ipairs(arguments[0])
 	case pure == nil:
-		t.refuse("it calls %s", cmp.Or(name, "a function that does more than calculate"))
+		t.refuse("it calls %s", cmp.Or(t.names[fn], "a function that does more than calculate"))
 	}
 	// math.min and math.max return a lone argument of any type. Treating that argument as a number would hide
 	// paths from the translator that the interpreter then follows.

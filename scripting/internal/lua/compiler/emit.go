@@ -19,7 +19,7 @@ type emitter struct {
 	constants map[uint64]register  // by their bits
 	fixed     map[register]lua.LValue
 	boxes     map[lua.LValue]float64 // of program.objects
-	names     map[register]string    // what the script calls a constant, for messages
+	names     map[lua.LValue]string  // what the script calls a constant, for messages
 }
 
 type knownStep struct {
@@ -31,7 +31,7 @@ func (t *translator) begin() {
 	t.program = &program{registers: []float64{none: boxNil()}, uniform: map[register]bool{none: true}, ordered: t.needsOrder}
 	t.emitter = emitter{
 		entry: &segment{}, known: map[step][]knownStep{}, constants: map[uint64]register{nilBits: none},
-		fixed: map[register]lua.LValue{none: lua.LNil}, boxes: map[lua.LValue]float64{}, names: map[register]string{},
+		fixed: map[register]lua.LValue{none: lua.LNil}, boxes: map[lua.LValue]float64{}, names: map[lua.LValue]string{},
 	}
 	t.self = Value{at: t.newRegister(), types: tEntity}
 	t.emitIn(t.entry, step{op: opSelf, out: t.self.at})

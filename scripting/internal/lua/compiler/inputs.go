@@ -2,6 +2,7 @@ package compiler
 
 import (
 	"slices"
+	"strings"
 
 	lua "github.com/yuin/gopher-lua"
 
@@ -102,8 +103,8 @@ func (t *translator) outside(s source) Value {
 	}
 	if in.at == none {
 		v := t.constant(in.value)
-		if s.key != nil {
-			t.names[v.at] = keyName(s.key)
+		if s.key != nil && len(t.names[s.holder]) < maxTextLength {
+			t.names[in.value] = strings.TrimPrefix(t.names[s.holder]+"."+keyName(s.key), ".")
 		}
 		return v
 	}

@@ -1,8 +1,6 @@
 package compiler
 
 import (
-	"slices"
-
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/tickwire/tickwire/ecs"
@@ -83,8 +81,8 @@ func (k *Kernel) Describe() string {
 	case k.history.isMostlyInterpreted():
 		return "interpreted: " + k.history.lastExit.Error()
 	}
-	if i := slices.IndexFunc(k.compiled.exits, func(e exit) bool { return e.certain }); i >= 0 {
-		return "compiled, except at " + k.compiled.exits[i].Error()
+	if exit := k.compiled.firstCertainExit(); exit != nil {
+		return "compiled, except at " + exit.Error()
 	}
 	return "compiled"
 }

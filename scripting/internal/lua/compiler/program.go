@@ -131,6 +131,16 @@ type exit struct {
 	certain bool // every row that gets to this place exits
 }
 
+// firstCertainExit returns the first thing in the function that only the interpreter can do, or nil.
+func (p *program) firstCertainExit() *Obstacle {
+	for i := range p.exits {
+		if p.exits[i].certain {
+			return &p.exits[i].Obstacle
+		}
+	}
+	return nil
+}
+
 // noteStores tells the world that a block of a table has been run.
 func (p *program) noteStores(table *ecs.Table) {
 	for _, c := range p.stored {

@@ -1,6 +1,7 @@
 package compiler
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -122,7 +123,7 @@ func (t *translator) pass() (obstacle *Obstacle) {
 		t.storeHeld()
 		return nil
 	}
-	return &t.exits[slices.IndexFunc(t.exits, func(e exit) bool { return e.certain })].Obstacle
+	return cmp.Or(t.firstCertainExit(), t.obstacle("it never returns"))
 }
 
 // obstacle blames the present instruction.
