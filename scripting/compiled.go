@@ -12,10 +12,10 @@ import (
 func (i *Instance) describeToCompiler() {
 	i.host = compiler.Host{Classes: map[string]*compiler.Class{}, EntityMembers: i.entityMembers, Left: i.state.Left}
 	i.host.Open(i.state.L)
-	values.Describe(i.host.Classes)
-	i.world.Describe(&i.host)
-	i.questions.Describe(i.host.Classes["World"])
-	i.tiles.Describe(i.host.Classes)
+	values.AddIntrinsics(&i.host)
+	i.world.AddIntrinsics(&i.host)
+	i.questions.AddIntrinsics(&i.host)
+	i.tiles.AddIntrinsics(&i.host)
 	i.host.Classes["Room"] = &compiler.Class{Properties: map[string]compiler.Intrinsic{
 		"Name": func(b compiler.Builder, _ []compiler.Value) compiler.Value {
 			return b.Constant(lua.LString(i.sim.Config().Name))

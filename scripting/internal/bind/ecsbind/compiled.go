@@ -11,8 +11,8 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/lua/compiler"
 )
 
-// Describe tells the compiler about the world. It adds the class World, whose methods other bindings may add to.
-func (w *World) Describe(host *compiler.Host) {
+// AddIntrinsics tells the compiler about the world. It adds the class World, whose methods other bindings may add to.
+func (w *World) AddIntrinsics(host *compiler.Host) {
 	host.World, host.EntityOf, host.LuaEntity = w.world, EntityOf, w.Entity
 	if standIns := w.hooks.StandIns; standIns != nil {
 		host.MayGain = func(e ecs.Entity) bool { return slices.Contains(standIns(), e) }

@@ -10,9 +10,9 @@ import (
 	"github.com/tickwire/tickwire/space"
 )
 
-// Describe adds the class Map to the classes that the compiler knows, and the method Map to their class World.
-func (e *Editor) Describe(classes map[string]*compiler.Class) {
-	classes["World"].Methods["Map"] = func(b compiler.Builder, arguments []compiler.Value) compiler.Value {
+// AddIntrinsics adds the class Map to the classes that the compiler knows, and the method Map to their class World.
+func (e *Editor) AddIntrinsics(host *compiler.Host) {
+	host.Classes["World"].Methods["Map"] = func(b compiler.Builder, arguments []compiler.Value) compiler.Value {
 		b.Arguments(arguments, 1)
 		e.read(b, compiler.Number, func(*compiler.Call, *space.Map) bool { return true })
 		return b.Constant(e.object)
@@ -26,7 +26,7 @@ func (e *Editor) Describe(classes map[string]*compiler.Class) {
 			})
 		}
 	}
-	classes["Map"] = &compiler.Class{
+	host.Classes["Map"] = &compiler.Class{
 		Properties: map[string]compiler.Intrinsic{"width": size(0), "height": size(1)},
 		Methods:    map[string]compiler.Intrinsic{"IsSolid": e.compileIsSolid, "GetTile": e.compileGetTile},
 	}

@@ -14,8 +14,9 @@ import (
 	"github.com/tickwire/tickwire/space"
 )
 
-// Describe adds the methods that compile to the class World.
-func (q *Questions) Describe(world *compiler.Class) {
+// AddIntrinsics adds the methods that compile to the class World.
+func (q *Questions) AddIntrinsics(host *compiler.Host) {
+	world := host.Classes["World"]
 	world.Methods["Near"] = q.compileSearch(compiler.Entities, func(c *compiler.Call, places *space.Places, s *search) bool {
 		q.nearby = places.AppendNear(q.nearby[:0], s.at, s.radius, s.filter)
 		return c.SetEntities(q.nearby)

@@ -20,8 +20,8 @@ type compiledVector struct {
 
 var compiledClasses = describeVectors()
 
-// Describe adds Vector2 and Vector3 to the classes that the compiler knows.
-func Describe(to map[string]*compiler.Class) { maps.Copy(to, compiledClasses) }
+// AddIntrinsics adds Vector2 and Vector3 to the classes that the compiler knows.
+func AddIntrinsics(host *compiler.Host) { maps.Copy(host.Classes, compiledClasses) }
 
 func describeVectors() map[string]*compiler.Class {
 	described := map[string]*compiler.Class{}

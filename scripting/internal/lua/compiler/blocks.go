@@ -106,12 +106,12 @@ func (m *blockMachine) run(b block) (done int) {
 
 // resume activates the rows that wait at a step, and reports whether any row is active.
 func (m *blockMachine) resume(s *slot) bool {
-	var any uint64
+	var union uint64
 	for w := range m.active {
 		m.active[w] |= s.waiting[w]
-		s.waiting[w], any = 0, any|m.active[w]
+		s.waiting[w], union = 0, union|m.active[w]
 	}
-	return any != 0
+	return union != 0
 }
 
 // execute runs a step. Only a move has to keep to the active rows, since no other step shares its register.

@@ -127,7 +127,7 @@ func (b Builder) Call(native Native, arguments ...Value) []Value {
 		}
 		call.arguments = append(call.arguments, v.at)
 	}
-	if t.entangled = true; native.Ordered {
+	if native.Ordered {
 		t.needOrder()
 	}
 	results := make([]Value, native.Results)

@@ -63,6 +63,7 @@ func (t *translator) emitIn(g *segment, s step) {
 	t.place(g)
 	g.steps = append(g.steps, s)
 	t.size++
+	t.entangled = t.entangled || s.op.entangles()
 }
 
 func (t *translator) emit(s step) { t.emitIn(t.segment, s) }

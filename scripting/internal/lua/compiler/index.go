@@ -50,7 +50,6 @@ func (t *translator) index(holder, key Value) Value {
 	case t.fixedValue(holder) != nil && fixedKey != nil:
 		return t.outside(source{holder: t.fixedValue(holder), key: fixedKey})
 	}
-	t.entangled = true
 	reason := fmt.Sprintf("it reads %s of something that is not a plain table", keyName(fixedKey))
 	item := Value{at: t.addOnce(step{op: opLookup, a: holder.at, b: key.at}, reason), types: tAny}
 	if sampleKey := cmp.Or(key.sample, lua.LValue(lua.LNumber(1))); holder.sample != nil {
@@ -104,7 +103,6 @@ func (t *translator) length(v Value) Value {
 	case v.kind != plain:
 		t.refuse("it takes the length of something that is not a list or an outer table")
 	}
-	t.entangled = true
 	return numberIn(t.addOnce(step{op: opLength, a: v.at}, "it takes the length of something that is not a plain table"))
 }
 

@@ -4,6 +4,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
 // maxVarying bounds the memory of a kernel whose script keeps giving it new functions and tables.
@@ -30,11 +31,8 @@ type Kernel struct {
 	rule  Rule
 	query *ecs.Query
 
-	// These hold the result of the last compilation, and what that result depends on.
-	compiled      *program
-	refusal       *Obstacle
-	reads         inputs
-	schemaVersion uint64
+	translation          // the latest
+	schemaVersion uint64 // at the time of the translation
 	isCurrent     bool
 	varying       map[source]bool
 
@@ -51,24 +49,25 @@ func New(host *Host, rule Rule, query *ecs.Query) *Kernel {
 }
 
 // prepare compiles the function, unless the last result is still valid.
-func (k *Kernel) prepare() {
+func (k *Kernel) prepare() (compiled bool) {
 	if k.refresh() {
-		return
+		return false
 	}
 	if len(k.varying) > maxVarying {
 		clear(k.varying)
 	}
-	k.compiled, k.reads, k.refusal = translate(k)
+	k.translation = translate(k.host, k.rule, k.varying)
 	k.schemaVersion, k.isCurrent = k.host.World.SchemaVersion(), true
-	if k.row, k.blocks, k.split = nil, nil, new(split); k.compiled != nil {
-		k.row = newRowMachine(k.compiled, k.host)
+	if k.row, k.blocks, k.split = nil, nil, new(split); k.program != nil {
+		k.row = newRowMachine(k.program, k.host)
 	}
 	k.history.tryAgain()
+	return true
 }
 
 // refresh reads the inputs again, and reports whether the result of the last compilation is still valid.
 func (k *Kernel) refresh() bool {
-	k.isCurrent = k.isCurrent && k.schemaVersion == k.host.World.SchemaVersion() && k.reads.refresh(k.varying)
+	k.isCurrent = k.isCurrent && k.schemaVersion == k.host.World.SchemaVersion() && k.inputs.refresh(k.varying)
 	return k.isCurrent
 }
 
@@ -81,7 +80,7 @@ func (k *Kernel) Describe() string {
 	case k.history.isMostlyInterpreted():
 		return "interpreted: " + k.history.lastExit.Error()
 	}
-	if exit := k.compiled.firstCertainExit(); exit != nil {
+	if exit := k.program.firstCertainExit(); exit != nil {
 		return "compiled, except at " + exit.Error()
 	}
 	return "compiled"
@@ -90,8 +89,8 @@ func (k *Kernel) Describe() string {
 // Run runs the rule for every entity of the query. It passes the entities that compiled code cannot handle to
 // interpret, and the outcome is as if interpret had been given all of them.
 func (k *Kernel) Run(L *lua.LState, interpret Interpreter) {
-	k.beginRun()
-	if k.canRun() && !k.compiled.ordered && !k.compiled.entangled && !k.history.isResting() {
+	k.beginRun(L)
+	if k.canRun() && !k.program.ordered && !k.program.entangled && !k.history.isResting() {
 		k.entities = k.split.run(k, k.entities[:0])
 	} else {
 		k.entities = k.query.AppendEntities(k.entities[:0])
@@ -101,16 +100,19 @@ func (k *Kernel) Run(L *lua.LState, interpret Interpreter) {
 
 // RunFor is like Run, for some of the query's entities.
 func (k *Kernel) RunFor(L *lua.LState, entities []ecs.Entity, interpret Interpreter) {
-	k.beginRun()
+	k.beginRun(L)
 	k.visit(L, entities, interpret)
 }
 
-func (k *Kernel) beginRun() {
+func (k *Kernel) beginRun(L *lua.LState) {
 	if k.history.beginRun() { // The outer tables may have been empty at first, and now give better samples.
 		k.isCurrent = false
 	}
-	k.prepare()
+	// A script can have its function compiled for every run, so a shared budget pays for all but the first time.
+	if isFirst := k.work == 0; k.prepare() && k.rule.SharesBudget && !isFirst {
+		vm.Charge(L, k.work)
+	}
 }
 
 // canRun reports whether there is a program to run. Compiled writes are not journaled.
-func (k *Kernel) canRun() bool { return k.compiled != nil && !k.host.World.Journal().Recording() }
+func (k *Kernel) canRun() bool { return k.program != nil && !k.host.World.Journal().Recording() }

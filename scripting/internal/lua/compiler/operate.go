@@ -99,7 +99,6 @@ func (t *translator) equal(a, b Value) condition {
 	case a.types == tNumber || b.types == tNumber:
 		return truthy(nilValue)
 	}
-	t.entangled = true
 	return truthy(Value{at: t.addOnce(step{op: opEquals, a: a.at, b: b.at}, "it compares objects that may have __eq"), types: tBool})
 }
 

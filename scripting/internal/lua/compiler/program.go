@@ -81,6 +81,11 @@ func (o op) onlyGives() bool    { return o < opComponent }
 func (o op) isTest() bool       { return opLess <= o && o < opJump }
 func (o op) mayJump() bool      { return opComponent <= o && o <= opJump }
 
+// entangles reports whether a step's exit makes a program entangled, whatever the step's operands are.
+func (o op) entangles() bool {
+	return o == opJump || o == opLookup || o == opLength || o == opEquals || o == opNative
+}
+
 // A step is one instruction of a program.
 type step struct {
 	op        op
@@ -121,7 +126,8 @@ type program struct {
 
 	// ordered says that the program cannot run in blocks. Its stores are then part of the body.
 	ordered bool
-	// entangled says that what the interpreter does for a row that exits may affect other rows.
+	// entangled says that what the interpreter does for a row that exits may affect other rows. Every exit must set
+	// it after which the interpreter may run code that has not been translated, such as a metamethod.
 	entangled bool
 }
 

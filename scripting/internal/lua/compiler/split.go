@@ -33,17 +33,17 @@ func (s *split) run(k *Kernel, left []ecs.Entity) []ecs.Entity {
 	rows := s.cut(k.query)
 	threads := parallel.Threads(rows / minThreadRows)
 	for len(s.machines) < threads {
-		s.machines = append(s.machines, newBlockMachine(newRowMachine(k.compiled, k.host)))
+		s.machines = append(s.machines, newBlockMachine(newRowMachine(k.program, k.host)))
 	}
 	for _, m := range s.machines[:threads] {
-		m.row.prepare(nil, k.reads)
+		m.row.prepare(nil, k.inputs)
 		m.prepare()
 	}
 	s.team.Run(s, len(s.parts), threads)
 	before := len(left)
 	for i := range s.parts {
 		p := &s.parts[i]
-		k.compiled.noteStores(p.table)
+		k.program.noteStores(p.table)
 		for n := 0; n*blockRows < p.rows; n++ {
 			b := p.blockAt(n)
 			left = append(left, b.table.Entities()[b.first+p.done[n]:b.first+b.rows]...)

@@ -80,26 +80,34 @@ type path struct {
 	held      []Value  // the row's fields, as fieldUses.held lists them
 }
 
-// translate returns a program or an obstacle, and in both cases the inputs that the result depends on.
-func translate(k *Kernel) (*program, inputs, *Obstacle) {
-	if k.rule.Function.IsG {
-		return nil, nil, &Obstacle{Reason: "it is not a Lua function"}
+// A translation is a program or the reason why there is none, and the inputs that this result depends on.
+type translation struct {
+	program *program
+	refusal *Obstacle
+	inputs  inputs
+	work    int // the instructions and steps of all passes
+}
+
+func translate(host *Host, rule Rule, varying map[source]bool) (result translation) {
+	if rule.Function.IsG {
+		return translation{refusal: &Obstacle{Reason: "it is not a Lua function"}}
 	}
 	found := &findings{written: map[*ecs.Field]bool{}, carried: map[loopVariable]Value{}}
 	for pass := 1; ; pass++ {
-		t := &translator{host: k.host, rule: k.rule, varying: k.varying, findings: found}
+		t := &translator{host: host, rule: rule, varying: varying, findings: found}
 		found.grown = false
-		obstacle := t.pass()
+		result.refusal = t.pass()
+		result.inputs, result.work = t.inputs, result.work+t.instructions+t.size
 		switch {
-		case found.grown && pass == maxPasses:
-			return nil, t.inputs, &Obstacle{Reason: "its loops are nested too deeply"}
+		case found.grown && pass < maxPasses:
+			continue
 		case found.grown:
-		case obstacle != nil:
-			return nil, t.inputs, obstacle
-		default:
+			result.refusal = &Obstacle{Reason: "its loops are nested too deeply"}
+		case result.refusal == nil:
 			t.layOut(t.segments)
-			return t.program, t.inputs, nil
+			result.program = t.program
 		}
+		return result
 	}
 }
 
@@ -135,7 +143,7 @@ func (t *translator) obstacle(reason string) *Obstacle {
 // refuse ends the present path with an exit.
 func (t *translator) refuse(format string, args ...any) {
 	t.emit(step{op: opJump, target: t.newExit(fmt.Sprintf(format, args...))})
-	t.exits[len(t.exits)-1].certain, t.entangled = true, true
+	t.exits[len(t.exits)-1].certain = true
 	panic(deadEnd{})
 }
 

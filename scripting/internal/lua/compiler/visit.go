@@ -13,6 +13,8 @@ const (
 	// A row may loop for its budget divided by fuelMargin, and is then left to the interpreter. The margin covers
 	// what the interpreter charges beside instructions, so that only the interpreter finds a budget to be spent.
 	fuelMargin = 4
+	// stepsPerInstruction is how many of a program's steps cost a shared budget one instruction for each row.
+	stepsPerInstruction = 8
 )
 
 // visit runs the rule for some entities, in order.
@@ -37,31 +39,31 @@ func (k *Kernel) visit(L *lua.LState, entities []ecs.Entity, interpret Interpret
 
 // runUntilExit runs the program for entities until one takes an exit, and returns that one and those after it.
 func (k *Kernel) runUntilExit(L *lua.LState, entities []ecs.Entity) []ecs.Entity {
-	k.row.prepare(L, k.reads)
+	k.row.prepare(L, k.inputs)
 	var matching *ecs.Table
 	fuel, refilled := k.host.Left()/fuelMargin, false
-	for tryBlocks := !k.compiled.ordered; len(entities) > 0; {
+	for tryBlocks := !k.program.ordered; len(entities) > 0; {
 		table, row := k.host.World.Locate(entities[0])
 		if table == nil || table != matching && !k.rule.Filter.Matches(table) {
 			entities = entities[1:]
 			continue
 		}
 		matching = table
-		done := 0
+		done, looped := 0, int64(0)
 		if tryBlocks {
 			done, tryBlocks = k.runBlock(table, row, entities)
 		}
 		if done == 0 {
 			if exit := k.row.run(table, row, fuel); exit != returned {
-				k.history.exited(&k.compiled.exits[exit].Obstacle)
+				k.history.exited(&k.program.exits[exit].Obstacle)
 				break
 			}
-			if done = 1; k.rule.SharesBudget {
-				vm.Charge(L, int(fuel-k.row.fuel))
-				fuel = k.host.Left() / fuelMargin
-			}
+			done, looped = 1, fuel-k.row.fuel
 		}
-		if !refilled && !k.rule.SharesBudget {
+		if k.rule.SharesBudget {
+			vm.Charge(L, int(looped)+done*len(k.program.code)/stepsPerInstruction)
+			fuel = k.host.Left() / fuelMargin
+		} else if !refilled {
 			vm.Refill(L)
 			fuel, refilled = k.host.Left()/fuelMargin, true
 		}
@@ -87,7 +89,7 @@ func (k *Kernel) runBlock(table *ecs.Table, row int, entities []ecs.Entity) (don
 	}
 	k.blocks.prepare()
 	if done = k.blocks.run(b); done > 0 {
-		k.compiled.noteStores(table)
+		k.program.noteStores(table)
 	}
 	return done, done == b.rows
 }
