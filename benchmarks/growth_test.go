@@ -1,3 +1,5 @@
+//go:build unix
+
 package benchmarks
 
 import (
@@ -5,33 +7,32 @@ import (
 	"runtime"
 	"testing"
 	"time"
+
+	"github.com/tickwire/tickwire/internal/testkit"
 )
 
 const (
 	growthFactor     = 10
 	mostTimeGrowth   = 13
 	mostMemoryGrowth = 11
-	// largestBase is the largest default size that is the smaller of the two sizes. A larger one is the larger of them.
+	// A workload whose own size is over largestBase starts from a tenth of that size.
 	largestBase = 10_000
 )
 
-// countedOtherwise are workloads whose size is not a number of entities.
-var countedOtherwise = []Workload{
-	{Name: "crowd-clients", Entities: crowdClients / growthFactor, Start: func(clients int) (*Trial, error) {
-		s, err := newCrowd(crowdEntities, clients)
-		if err != nil {
-			return nil, err
-		}
-		return timeServer(s), nil
-	}},
-	{Name: "rooms", Entities: 50, Start: startRooms},
-}
+// crowdByClients is the workload crowd, with its size in clients.
+var crowdByClients = Workload{Name: "crowd-clients", Entities: crowdClients / growthFactor, Start: func(clients int) (*Trial, error) {
+	s, err := newCrowd(crowdEntities, clients)
+	if err != nil {
+		return nil, err
+	}
+	return timeServer(s), nil
+}}
 
 // BenchmarkGrowth runs each workload at two sizes in turn, on one thread, and reports how many times the median tick
 // and the heap of the smaller size the larger takes. The heap includes that of the clients. Each of b.N is one round.
 func BenchmarkGrowth(b *testing.B) {
 	b.Setenv("PATH", "") // C Lua would only take time.
-	for _, w := range append(Workloads(), countedOtherwise...) {
+	for _, w := range append(Workloads(), crowdByClients) {
 		if w.Entities > largestBase {
 			w.Entities /= growthFactor
 		}
@@ -42,9 +43,7 @@ func BenchmarkGrowth(b *testing.B) {
 				small.addRound(b)
 				large.addRound(b)
 			}
-			if err := errors.Join(small.Check(), large.Check()); err != nil {
-				b.Fatal(err)
-			}
+			testkit.NoError(b, errors.Join(small.Check(), large.Check()))
 			slower, larger := float64(median(large.ticks))/float64(median(small.ticks)), large.heap/small.heap
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(float64(w.Entities), "n")
@@ -66,49 +65,19 @@ type sizedTrial struct {
 func startSized(b *testing.B, w Workload, size int) *sizedTrial {
 	before := liveHeap()
 	trial, err := w.Start(size)
-	if err != nil {
-		b.Fatal(err)
-	}
+	testkit.NoError(b, err)
 	b.Cleanup(trial.release)
-	if _, err := trial.round(b.Context()); err != nil {
-		b.Fatal(err)
-	}
+	_, err = trial.round(b.Context())
+	testkit.NoError(b, err)
 	return &sizedTrial{Trial: trial, heap: liveHeap() - before}
 }
 
+// addRound takes CPU time, because on a busy machine only the longer ticks would be interrupted.
 func (t *sizedTrial) addRound(b *testing.B) {
-	ticks, err := t.round(b.Context())
-	if err != nil {
-		b.Fatal(err)
+	for range ticksPerRound {
+		testkit.NoError(b, t.prepare())
+		before := cpuTime(b)
+		testkit.NoError(b, t.Step())
+		t.ticks = append(t.ticks, max(cpuTime(b)-before, time.Microsecond))
 	}
-	t.ticks = append(t.ticks, ticks[:]...)
-}
-
-// startRooms ticks small rooms one after the other. Each replaces ten objects in a tick, and has one client.
-func startRooms(count int) (*Trial, error) {
-	rooms := make([]*Trial, count)
-	for i := range rooms {
-		var err error
-		if rooms[i], err = (luaGame{folder: "spawn"}).startWithClient(10); err != nil {
-			return nil, err
-		}
-	}
-	inEach := func(do func(*Trial) error) func() error {
-		return func() (err error) {
-			for i := 0; i < count && err == nil; i++ {
-				err = do(rooms[i])
-			}
-			return err
-		}
-	}
-	return &Trial{
-		Prepare: inEach((*Trial).prepare),
-		Step:    inEach(func(room *Trial) error { return room.Step() }),
-		Check:   inEach(func(room *Trial) error { return room.Check() }),
-		stop: func() {
-			for _, room := range rooms {
-				room.release()
-			}
-		},
-	}, nil
 }

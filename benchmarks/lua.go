@@ -35,7 +35,7 @@ var luaWorkloads = []Workload{
 	{Name: "lua-event", Description: "an event and its handler",
 		Group: "lua", Entities: 1000, Start: luaGame{folder: "event"}.start},
 	{Name: "lua-idle", Description: "idle in a game that is all Lua",
-		Group: "lua", Entities: 100_000, Start: luaGame{folder: "idle"}.startWithClient},
+		Group: "lua", Entities: 100_000, Start: startLuaIdle},
 }
 
 // A luaRule is the body of a function of pos, vel and mana, and the same in Go.

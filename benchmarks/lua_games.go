@@ -66,9 +66,9 @@ func luaFile(name string) string {
 	return string(text)
 }
 
-// startWithClient times a room with one client, as the replication workloads do, but adds no Go code to the game.
-func (g luaGame) startWithClient(entities int) (*Trial, error) {
-	room, err := g.newRoom(entities, nil)
+// startLuaIdle times a room with one client, as the workload idle does, but adds no Go code to the game.
+func startLuaIdle(entities int) (*Trial, error) {
+	room, err := luaGame{folder: "idle"}.newRoom(entities, nil)
 	if err != nil {
 		return nil, err
 	}
