@@ -188,6 +188,11 @@ var jitter = withDrifters(func(d *drifters) scenario {
 	}
 })
 
-var idle = withDrifters(func(*drifters) scenario {
+// In idle, Go code has held the columns, as in any game whose Go systems move things. So the room has to compare them.
+var idle = withDrifters(func(d *drifters) scenario {
+	d.move(0)
+	for table := range ecs.NewQuery1[stats](d.world).Tables() {
+		table.Columns()
+	}
 	return scenario{draw: func() {}, play: func(*systems.Tick) error { return nil }}
 })

@@ -21,6 +21,7 @@ func (t *tally) Changed(b ecs.Block)                                        { t.
 
 func watching(moving bool) func(int) (*Trial, error) {
 	return withMovers(func(m *movers) (*Trial, error) {
+		moveTables(m.query, 0) // A watcher would skip a column that no code has held.
 		watcher := m.world.NewWatcher(ecs.WatchConfig{Values: []*ecs.Component{m.positions.Component()}})
 		got, want := tally{}, tally{added: len(m.entities)}
 		watcher.Look(&got)
