@@ -13,7 +13,7 @@ const callCost = 4
 func (c call) invoke(fn lua.LValue, args ...lua.LValue) lua.LValue {
 	c.charge(callCost)
 	c.L.Push(fn)
-	c.L.Call(c.result(args...), 1)
+	c.host.Call(c.L, c.result(args...), 1)
 	result := c.L.Get(-1)
 	c.L.Pop(1)
 	return result
@@ -55,7 +55,7 @@ func inArray(i int64) bool { return i >= 1 && i < int64(lua.MaxArrayIndex) }
 // RawGet is rawget. A whole key that lies far past a table's array is in its map.
 func RawGet(table *lua.LTable, key lua.LValue) lua.LValue {
 	value := table.RawGet(key)
-	if _, isNumber := key.(lua.LNumber); isNumber && value == lua.LNil {
+	if _, isNumber := key.(lua.LNumber); isNumber && isNil(value) {
 		return table.RawGetH(key)
 	}
 	return value
@@ -64,28 +64,28 @@ func RawGet(table *lua.LTable, key lua.LValue) lua.LValue {
 // get is object[i]. It leaves the slow cases to the interpreter.
 func (c call) get(object lua.LValue, i int64) lua.LValue {
 	if table, ok := object.(*lua.LTable); ok && inArray(i) {
-		if item := table.RawGetInt(int(i)); item != lua.LNil {
+		if item := table.RawGetInt(int(i)); !isNil(item) {
 			return item
 		}
 	}
 	c.beforeIndexing(object, "__index")
-	return c.host.Get(c.L, object, lua.LNumber(i))
+	return c.host.Get(c.L, object, c.host.Number(c.L, float64(i)))
 }
 
 // set is object[i] = item. It leaves the slow cases to the interpreter.
 func (c call) set(object lua.LValue, i int64, item lua.LValue) {
-	if table, ok := object.(*lua.LTable); ok && item != lua.LNil && inArray(i) && table.RawGetInt(int(i)) != lua.LNil {
+	if table, ok := object.(*lua.LTable); ok && inArray(i) && !isNil(table.RawGetInt(int(i))) {
 		table.RawSetInt(int(i), item)
 		return
 	}
 	c.beforeIndexing(object, "__newindex")
-	c.host.Set(c.L, object, lua.LNumber(i), item)
+	c.host.Set(c.L, object, c.host.Number(c.L, float64(i)), item)
 }
 
 // beforeIndexing charges for calling the object's metamethod for an event. It raises an error if the object has no
 // such metamethod and is not a table.
 func (c call) beforeIndexing(object lua.LValue, event string) {
-	if table, ok := object.(*lua.LTable); ok && table.Metatable == lua.LNil {
+	if table, ok := object.(*lua.LTable); ok && isNil(table.Metatable) {
 		return
 	}
 	if c.L.GetMetaField(object, event) != lua.LNil {
@@ -100,7 +100,7 @@ func (c call) length(object lua.LValue) int64 {
 	if text, ok := object.(lua.LString); ok {
 		return int64(len(text))
 	}
-	if handler := c.L.GetMetaField(object, "__len"); handler != lua.LNil {
+	if handler := c.L.GetMetaField(object, "__len"); !isNil(handler) {
 		length, ok := c.toNumber(c.invoke(handler, object, object))
 		if !ok || !isInteger(length) {
 			c.fail("object length is not an integer")
@@ -112,4 +112,10 @@ func (c call) length(object lua.LValue) int64 {
 		c.fail("attempt to get length of a %s value", TypeName(c.L, object))
 	}
 	return int64(c.host.Length(c.L, table))
+}
+
+// isNil is value == lua.LNil, without the call that comparing two interfaces takes.
+func isNil(value lua.LValue) bool {
+	_, is := value.(*lua.LNilType)
+	return is
 }

@@ -25,6 +25,10 @@ type Host struct {
 	Get func(L *lua.LState, object, key lua.LValue) lua.LValue
 	Set func(L *lua.LState, object, key, value lua.LValue)
 
+	// Call is L.Call, and Number converts a number to a value. Both are quicker than gopher-lua.
+	Call   func(L *lua.LState, args, results int)
+	Number func(L *lua.LState, x float64) lua.LValue
+
 	FormatNumber func(number float64) string
 	ParseNumber  func(text string) (float64, bool)
 

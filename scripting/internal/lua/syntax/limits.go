@@ -4,7 +4,7 @@ const (
 	maxNesting   = 200    // of blocks, brackets and operands; the parser recurses
 	maxChain     = 1000   // of operators, suffixes or elseifs; the compiler recurses
 	maxLocals    = 190    // in one function, which leaves some of its 200 registers for temporaries
-	maxUpvalues  = 254    // counted in a byte, with room for a shortcut's own
+	maxUpvalues  = 254    // counted in a byte
 	maxBranches  = 30_000 // in one function; each takes up to 4 of the compiler's 2^17 labels
 	maxFunctions = 10_000 // the compiler takes 20 KB for each
 

@@ -10,6 +10,28 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/lua/numeric"
 )
 
+// Call is L.Call, and takes about half as long for a short Lua function.
+func Call(L *lua.LState, args, results int) { threadOf(L).callFromGo(args, results) }
+
+func (t *thread) callFromGo(args, results int) {
+	base := t.reg.top - args - 1
+	fn, isFunction := t.reg.array[base].(*lua.LFunction)
+	if !isFunction || fn.IsG || !t.reg.canPrepare(fn.Proto, base+1) || base+results > len(t.reg.array) || t.stack.calls.isFull() {
+		t.l.Call(args, results)
+		return
+	}
+	t.reg.prepare(fn.Proto, base+1, args)
+	t.mainLoop(t.l, t.push(fn, base, base+1, args, results))
+}
+
+// callHandler calls a metamethod for one result.
+func (t *thread) callHandler(handler *lua.LFunction, a, b lua.LValue) lua.LValue {
+	t.callFromGo(result(t.l, handler, a, b)-1, 1)
+	value := t.reg.array[t.reg.top-1]
+	t.reg.setTop(t.reg.top - 1)
+	return value
+}
+
 // call runs a Go function, or enters a Lua function. Its result is as for perform: it leaves to the VM a call that
 // needs a metamethod, a "...", a surcharge or more room. The tail call of a Go function is an ordinary call, which
 // the return instruction after it completes.
@@ -20,10 +42,14 @@ func (t *thread) call(f *frame, s *step) *step {
 	switch {
 	case !isFunction || !isFew || r.hasGrown() || t.stack.calls.isFull():
 		return nil
+	case !fn.IsG && !r.canPrepare(fn.Proto, base+1):
+		return nil
+	case !fn.IsG && int(s.op) == lua.OP_TAILCALL:
+		t.beforeLeaving(f)
+		t.replace(f, fn, base, args)
+		return f.nextStep()
 	case !fn.IsG:
-		if int(s.op) == lua.OP_TAILCALL || !r.prepare(fn.Proto, base+1, args) {
-			return nil
-		}
+		r.prepare(fn.Proto, base+1, args)
 		return t.push(fn, base, base+1, args, int(s.c)-1).nextStep()
 	case len(fn.Upvalues) == 1 && (s.c == 0 || s.c == 2) && t.calculate(fn, base, args):
 		return s.next
@@ -46,6 +72,16 @@ func (t *thread) push(fn *lua.LFunction, base, first, args, wanted int) *frame {
 	calls.sp++
 	t.currentFrame = f
 	return f
+}
+
+// replace makes the current frame that of a tail call, whose function is in the register base.
+func (t *thread) replace(f *frame, fn *lua.LFunction, base, args int) {
+	for i := range 1 + args {
+		t.reg.array[f.Base+i] = t.reg.array[base+i]
+	}
+	f.Fn, f.Pc, f.LocalBase, f.NArgs = fn, 0, f.Base+1, args
+	f.TailCall++
+	t.reg.prepare(fn.Proto, f.LocalBase, args)
 }
 
 // calculate puts the result of a pure function in the function's register, without a call, if it can.
@@ -79,18 +115,23 @@ func (f *frame) returnsToCall() bool {
 
 // leave returns from a Lua function. It returns false, and changes nothing, if that needs a surcharge.
 func (t *thread) leave(f *frame, s *step) bool {
-	first, proto := f.LocalBase+int(s.a), f.Fn.Proto
+	first := f.LocalBase + int(s.a)
 	results, isFew := t.reg.count(first, s.b)
 	if !isFew || t.reg.hasGrown() {
 		return false
 	}
-	t.charge(int(proto.NumUsedRegisters) / clearedPerOne)
-	if len(proto.FunctionPrototypes) > 0 { // Only a function that makes closures has upvalues to close.
-		onClose(t, f, s.code)
-		t.closeUpvalues(f.LocalBase)
-	}
+	t.beforeLeaving(f)
 	t.finish(f, first, results)
 	return true
+}
+
+// beforeLeaving charges for clearing a Lua function's registers, and closes its upvalues.
+func (t *thread) beforeLeaving(f *frame) {
+	t.charge(int(f.Fn.Proto.NumUsedRegisters) / clearedPerOne)
+	if len(f.Fn.Proto.FunctionPrototypes) > 0 { // Only a function that makes closures has upvalues to close.
+		onClose(t, f, 0)
+		t.closeUpvalues(f.LocalBase)
+	}
 }
 
 // finish ends the current call, and moves its results from the register first on to where the caller expects them.
@@ -110,44 +151,4 @@ func (t *thread) finish(f *frame, first, results int) {
 	r.setTop(f.ReturnBase + wanted)
 	t.stack.calls.sp--
 	t.currentFrame = f.Parent
-}
-
-// count returns how many values the operand B of a call or a return stands for, from the register first on, and
-// whether they are too few for a surcharge.
-func (r *registers) count(first int, b uint16) (values int, isFew bool) {
-	if b != 0 {
-		return int(b) - 1, true
-	}
-	return r.top - first, r.top-first+1 < valuesPerOne
-}
-
-// prepare sets up the registers of a Lua function from base on, unless it takes "..." or they do not fit.
-func (r *registers) prepare(proto *lua.FunctionProto, base, args int) bool {
-	top := base + int(proto.NumUsedRegisters)
-	if proto.IsVarArg != 0 || top > len(r.array) {
-		return false
-	}
-	for i := base + min(args, int(proto.NumParameters)); i < top; i++ {
-		r.array[i] = lua.LNil
-	}
-	r.setTop(top)
-	return true
-}
-
-// hasGrown reports whether the VM has added registers that registersGrew has yet to count.
-func (r *registers) hasGrown() bool { return len(r.array) != r.growBy }
-
-// cover raises the top above a register that has been written.
-func (r *registers) cover(register int) {
-	if register >= r.top {
-		r.top = register + 1
-	}
-}
-
-// setTop moves the top, and clears the registers that it gives up, so that they keep nothing alive.
-func (r *registers) setTop(top int) {
-	for i := top; i < r.top; i++ {
-		r.array[i] = nil
-	}
-	r.top = top
 }

@@ -44,10 +44,7 @@ func (t *thread) inherit(object, key lua.LValue) lua.LValue {
 			}
 			return t.l.GetTable(object, key) // This raises the error.
 		case *lua.LFunction:
-			t.l.Call(result(t.l, handler, object, key)-1, 1)
-			value := t.l.Get(-1)
-			t.l.Pop(1)
-			return value
+			return t.callHandler(handler, object, key)
 		case *lua.LTable:
 			t.charge(min(hops, 1) + len(name)/hashedPerOne)
 			if value := contents(handler).find(key); value != nil {
@@ -61,6 +58,14 @@ func (t *thread) inherit(object, key lua.LValue) lua.LValue {
 	}
 	t.l.RaiseError("'__index' chain too long; possible loop")
 	return nil
+}
+
+// setField is set for a key that is known to be a string, with a shorter way for constructors.
+func (t *thread) setField(object, key, value lua.LValue) {
+	table, isTable := object.(*lua.LTable)
+	if !isTable || !isNil(table.Metatable) || mayBeUncounted(value) || !contents(table).setInRecord(key, value) {
+		t.set(object, key, value)
+	}
 }
 
 // set is object[key] = value.
@@ -85,7 +90,7 @@ func (t *thread) set(object, key, value lua.LValue) {
 			t.l.SetTable(object, key, value) // This raises the error.
 			return
 		case *lua.LFunction:
-			t.l.Call(result(t.l, handler, object, key, value)-1, 0)
+			t.callFromGo(result(t.l, handler, object, key, value)-1, 0)
 			return
 		}
 		t.charge(1)
@@ -135,14 +140,19 @@ func (c *tableContents) slot(key lua.LNumber) *lua.LValue {
 	return nil
 }
 
-// itemSlot returns the place of object[key] if that is in a table's array and no metamethod applies, or else nil.
+// itemSlot returns the place of object[key] if that is in a table's array, or else nil.
 func itemSlot(object, key lua.LValue) *lua.LValue {
-	table, isTable := object.(*lua.LTable)
-	index, isNumber := key.(lua.LNumber)
-	if isTable && isNumber && isNil(table.Metatable) {
-		return contents(table).slot(index)
+	if table, isTable := object.(*lua.LTable); isTable {
+		if index, isNumber := key.(lua.LNumber); isNumber {
+			return contents(table).slot(index)
+		}
 	}
 	return nil
+}
+
+// mayDelegate reports whether a metamethod may apply to a place in a table's array.
+func mayDelegate(table lua.LValue, slot *lua.LValue) bool {
+	return isNil(*slot) && !isNil(table.(*lua.LTable).Metatable)
 }
 
 // plainLength is the operator #, unless that needs a metamethod or has nils to trim.

@@ -47,7 +47,7 @@ func refuseArgument(L *lua.LState, n int, function, want string) {
 func (s *State) host() stdlib.Host {
 	return stdlib.Host{
 		Charge: Charge, Allocate: Allocate, Raise: blameCaller, IsMethodCall: isMethodCall,
-		Length: RawLength, Next: Next, RawSet: RawSet, Get: Get,
+		Length: RawLength, Next: Next, RawSet: RawSet, Get: Get, Call: Call, Number: Number,
 		Set:          func(L *lua.LState, object, key, value lua.LValue) { threadOf(L).set(object, key, value) },
 		FormatNumber: FormatNumber, ParseNumber: s.parseCharged,
 		Print: s.config.Print, Rand: s.config.Rand, Reseed: s.config.Reseed,

@@ -1,6 +1,10 @@
 package vm
 
-import lua "github.com/yuin/gopher-lua"
+import (
+	"cmp"
+
+	lua "github.com/yuin/gopher-lua"
+)
 
 // A listing is a function's code as the compiler wrote it, decoded for the meter (stretch.go). It is the last of
 // the function's constants.
@@ -18,8 +22,19 @@ type step struct {
 	operation            *Operation
 }
 
-// opOperator is the op of a step whose Operation is ^ or an exact operator.
-const opOperator = lua.OP_NOP + 1
+// These ops follow the VM's own. They are for a step whose Operation is ^ or an exact operator.
+const (
+	opOperator = lua.OP_NOP + 1 + iota // any but the following, whose usual cases runSimple knows
+	opExactAdd
+	opExactSubtract
+	opExactMultiply
+	opExactModulo
+	opFloorDivide
+)
+
+var operatorOps = map[string]int{
+	"__add": opExactAdd, "__sub": opExactSubtract, "__mul": opExactMultiply, "__mod": opExactModulo, "__idiv": opFloorDivide,
+}
 
 // Type implements lua.LValue, so that a listing can be a constant.
 func (*listing) Type() lua.LValueType { return lua.LTUserData }
@@ -109,7 +124,7 @@ func (l *listing) decode(proto *lua.FunctionProto, pc int) Instruction {
 		}
 	}
 	if o != nil && o.operator != nil {
-		s.op = uint8(opOperator)
+		s.op = uint8(cmp.Or(operatorOps[o.event], opOperator))
 	}
 	return in
 }

@@ -1,12 +1,18 @@
 package vm
 
-import lua "github.com/yuin/gopher-lua"
+import (
+	"math"
+
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/scripting/internal/lua/numeric"
+)
 
 // runSimple carries out and counts instructions from s on, for as long as they need no call and no surcharge and
 // the budget lasts. It returns the first instruction that it has not carried out.
 //
-// This is the hottest loop of all Lua code. It has few variables and only one call, so that Go keeps the variables
-// in the processor's registers.
+// This is the hottest loop of all Lua code. It has few variables and makes calls only to allocate numbers, so
+// that Go keeps the variables in the processor's registers.
 func (t *thread) runSimple(s *step) *step {
 	f := t.currentFrame
 	r, left := t.reg.array[f.LocalBase:], t.state.meter.left
@@ -66,6 +72,29 @@ loop:
 					goto storeNumber
 				}
 			}
+		case opExactAdd, opExactSubtract, opExactMultiply:
+			x, y, ok := bothNumbers(s.operandB(r), s.operandC(r))
+			switch int(s.op) {
+			case opExactAdd:
+				number = lua.LNumber(x + y)
+			case opExactSubtract:
+				number = lua.LNumber(x - y)
+			default:
+				number = lua.LNumber(x * y)
+			}
+			if ok && numeric.IsSafe(x) && numeric.IsSafe(y) && numeric.IsSafe(float64(number)) {
+				goto storeNumber
+			}
+		case opExactModulo:
+			if x, y, ok := bothNumbers(s.operandB(r), s.operandC(r)); ok && isInt32(x) && isInt32(y) && y > 0 {
+				number = lua.LNumber(numeric.IntegerModulo(int64(x), int64(y)))
+				goto storeNumber
+			}
+		case opFloorDivide: // Cutting off the fraction is the floor only from +0 up.
+			if x, y, ok := bothNumbers(s.operandB(r), s.operandC(r)); ok && !math.Signbit(x) && numeric.IsSafe(x) && y >= 1 && numeric.IsSafe(y) {
+				number = lua.LNumber(int64(x / y))
+				goto storeNumber
+			}
 		case lua.OP_LEN:
 			if length, ok := plainLength(s.operandB(r)); ok {
 				number = lua.LNumber(length)
@@ -104,12 +133,12 @@ loop:
 			}
 			goto branch
 		case lua.OP_GETTABLE:
-			if slot := itemSlot(r[s.b], s.operandC(r)); slot != nil {
+			if slot := itemSlot(r[s.b], s.operandC(r)); slot != nil && !mayDelegate(r[s.b], slot) {
 				value = *slot
 				goto store
 			}
 		case lua.OP_SETTABLE:
-			if slot, item := itemSlot(r[s.a], s.operandB(r)), s.operandC(r); slot != nil && !mayBeUncounted(item) {
+			if slot, item := itemSlot(r[s.a], s.operandB(r)), s.operandC(r); slot != nil && !mayDelegate(r[s.a], slot) && !mayBeUncounted(item) {
 				*slot, s = item, s.next
 				continue
 			}
@@ -136,6 +165,8 @@ loop:
 	t.reg.cover(f.LocalBase + highest)
 	return s
 }
+
+func isInt32(x float64) bool { return float64(int32(x)) == x }
 
 // plainlyEqual is ==, unless that may take a charge or a metamethod.
 func plainlyEqual(a, b lua.LValue) (equal, ok bool) {

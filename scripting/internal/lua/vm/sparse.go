@@ -26,7 +26,7 @@ func RawGet(table *lua.LTable, key lua.LValue) lua.LValue { return stdlib.RawGet
 // not belong in the array. The length also covers the keys in the map that directly follow index.
 func (c *tableContents) lengthFor(index int, value lua.LValue) int {
 	isNear := index <= max(smallIndex, len(c.array)+nilsPerKey, len(c.dict)*nilsPerKey)
-	if !isNear || isNil(value) || c.dict != nil && c.dict[lua.LNumber(index)] != nil {
+	if !isNear || isNil(value) || len(c.dict) > 0 && c.dict[lua.LNumber(index)] != nil {
 		return 0
 	}
 	return c.endOfRun(index)
@@ -45,7 +45,7 @@ func extend(target *lua.LTable, length int) {
 	keys := len(c.k2i)
 	for len(c.array) < length {
 		value := lua.LNil
-		if c.dict != nil {
+		if c.dict != nil && len(c.k2i) > len(c.strdict) { // Otherwise all the keys are strings.
 			value = c.takeFromMap(lua.LNumber(len(c.array) + 1))
 		}
 		c.array = append(c.array, value)
@@ -56,10 +56,12 @@ func extend(target *lua.LTable, length int) {
 }
 
 func (c *tableContents) takeFromMap(key lua.LValue) lua.LValue {
-	if at, known := c.k2i[key]; known {
-		c.keys[at] = lua.LNil
-		delete(c.k2i, key)
+	at, known := c.k2i[key]
+	if !known {
+		return lua.LNil
 	}
+	c.keys[at] = lua.LNil
+	delete(c.k2i, key)
 	value, present := c.dict[key]
 	if !present {
 		return lua.LNil

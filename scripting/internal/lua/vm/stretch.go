@@ -13,6 +13,9 @@ import (
 // loopState is how many registers a for loop keeps before its variables.
 const loopState = 3
 
+// arithmeticEvents has the names of the metamethods for the opcodes from OP_ADD on.
+var arithmeticEvents = [...]string{"__add", "__sub", "__mul", "__div"}
+
 // startWithStretch makes every call from Go begin with a stretch. A short function then ends without the VM's loop.
 func (t *thread) startWithStretch() {
 	loop := t.mainLoop
@@ -68,7 +71,9 @@ func (t *thread) perform(f *frame, s *step) *step {
 		t.setRegister(f, a+1, object)
 	case lua.OP_GETTABLE:
 		t.setRegister(f, a, t.get(r[s.b], s.operandC(r)))
-	case lua.OP_SETTABLE, lua.OP_SETTABLEKS:
+	case lua.OP_SETTABLEKS:
+		t.setField(r[a], s.operandB(r), s.operandC(r))
+	case lua.OP_SETTABLE:
 		t.set(r[a], s.operandB(r), s.operandC(r))
 	case lua.OP_SETGLOBAL:
 		t.set(f.Fn.Env, *s.constantB, r[a])
@@ -80,7 +85,7 @@ func (t *thread) perform(f *frame, s *step) *step {
 		if t.compare(int(s.op), s.operandB(r), s.operandC(r)) != (a != 0) {
 			return s.skip
 		}
-	case opOperator:
+	case opOperator, opExactAdd, opExactSubtract, opExactMultiply, opExactModulo, opFloorDivide:
 		t.setRegister(f, a, t.apply(f, s.operation, s.operandB(r), s.operandC(r)))
 	case lua.OP_MOD:
 		x, y, ok := bothNumbers(s.operandB(r), s.operandC(r))
@@ -89,6 +94,23 @@ func (t *thread) perform(f *frame, s *step) *step {
 		}
 		t.beforeModulo(x, y)
 		t.setRegister(f, a, t.number(numeric.Modulo(x, y)))
+	case lua.OP_ADD, lua.OP_SUB, lua.OP_MUL, lua.OP_DIV:
+		x, y := s.operandB(r), s.operandC(r)
+		handler, has := t.metamethod(x, arithmeticEvents[int(s.op)-lua.OP_ADD]).(*lua.LFunction)
+		if !has || textLength(x)+textLength(y) > 0 {
+			return nil
+		}
+		t.setRegister(f, a, t.callHandler(handler, x, y))
+	case lua.OP_LEN:
+		table, isTable := s.operandB(r).(*lua.LTable)
+		if !isTable || t.metamethod(table, "__len") != nil {
+			return nil
+		}
+		t.trim(contents(table))
+		t.setRegister(f, a, t.number(float64(table.Len())))
+	case lua.OP_FORLOOP: // The loop has ended.
+		t.reg.setTop(f.LocalBase + a + 1)
+		return f.nextStep()
 	case lua.OP_TFORLOOP:
 		return t.iterate(f, s)
 	default:
@@ -118,13 +140,12 @@ func (t *thread) iterate(f *frame, s *step) (next *step) {
 	switch index, isNumber := key.(lua.LNumber); {
 	case isTable && iterator == t.state.library.Next:
 		key, value = t.next(table, key)
-	case isTable && iterator == t.state.library.NextItem && isNumber && isNil(table.Metatable):
+	case isTable && iterator == t.state.library.NextItem && isNumber:
 		key = t.number(float64(index + 1))
-		if _, inArray := arrayIndex(key); !inArray {
+		if slot := contents(table).slot(index + 1); slot != nil && !isNil(*slot) {
+			value = *slot
+		} else if _, inArray := arrayIndex(key); !inArray || !isNil(table.Metatable) || len(contents(table).dict) > 0 {
 			return nil
-		}
-		if item := contents(table).find(key); item != nil {
-			value = item
 		}
 	default:
 		return nil

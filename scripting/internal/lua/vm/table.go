@@ -194,7 +194,10 @@ func (c *tableContents) rehashWork() (instructions int) {
 func (c *tableContents) forgetDeleted(target *lua.LTable, capacity int) {
 	old := *target
 	c.strdict, c.dict = make(map[string]lua.LValue, len(c.strdict)), nil
-	c.keys, c.k2i = make([]lua.LValue, 0, capacity), map[lua.LValue]int{}
+	c.keys, c.k2i = make([]lua.LValue, 0, capacity), make(map[lua.LValue]int, capacity)
+	if len(contents(&old).dict) > 0 {
+		c.dict = make(map[lua.LValue]lua.LValue, capacity-len(contents(&old).strdict))
+	}
 	for _, key := range contents(&old).keys {
 		if value := old.RawGetH(key); value != lua.LNil {
 			target.RawSetH(key, value)
