@@ -102,7 +102,7 @@ func (loop *Each) callForWaiting(L *lua.LState) {
 			}
 			loop.Interpreted++
 			L.Push(loop.fn)
-			L.Call(loop.pushArguments(L, e), 0)
+			vm.Call(L, loop.pushArguments(L, e), 0)
 			if loop.w.hooks.Subjects == nil {
 				vm.Refill(L)
 			}
