@@ -126,5 +126,3 @@ func differing[Row comparable](a, b []Row) (rows uint64) {
 	}
 	return rows
 }
-
-func sameBytes(a, b []Entity) bool { return bytes.Equal(bytesOf(a), bytesOf(b)) }

@@ -25,6 +25,7 @@ type Component struct {
 	logs       []*EditLog
 	writes     WriteLog
 	logsWrites bool // see LogWrites
+	wasExposed bool // see isExposed
 	slab       slab
 	retired    bool
 	// awaitsStruct marks a component that only a saved state has declared so far. When its Go

@@ -17,8 +17,8 @@ func (j *Journal) dropNewTables() {
 	clear(w.tables[j.tables:])
 	w.tables = w.tables[:j.tables]
 	for _, c := range w.components {
-		if c.hasExposedLists() {
-			c.arrays[nowhere].expose() // The lists may outlive the tables that have exposed them.
+		for id := j.tables; id < len(c.arrays); id++ {
+			c.wasExposed = c.wasExposed || c.arrays[id].isExposed()
 		}
 		clear(c.columns[j.tables:])
 		clear(c.arrays[j.tables:])

@@ -23,12 +23,14 @@ func (m Map[T]) Get(e Entity) *T {
 	// This is written without calls, so that the compiler can inline it.
 	if int(e&maxIndex) < len(m.world.locations) {
 		if at := m.world.locations[e&maxIndex]; at.entity == e {
-			if a := &m.component.arrays[at.table]; a.data != nil {
-				if atomic.LoadUint32(&a.exposed) == 0 {
-					atomic.StoreUint32(&a.exposed, 1)
+			a := &m.component.arrays[at.table]
+			if atomic.LoadUint32(&a.exposed) == 0 {
+				if a.data == nil {
+					return nil
 				}
-				return (*T)(unsafe.Add(a.data, uintptr(at.row)*unsafe.Sizeof(*new(T))))
+				atomic.StoreUint32(&a.exposed, 1)
 			}
+			return (*T)(unsafe.Add(a.data, uintptr(at.row)*unsafe.Sizeof(*new(T))))
 		}
 	}
 	return nil

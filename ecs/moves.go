@@ -3,7 +3,11 @@ package ecs
 // Before a Watcher compares values, it reorders each shadow's rows to match the table. Old
 // values move to their entities' new rows. A value that has no new row is reported as removed.
 
-import "github.com/tickwire/tickwire/internal/scratch"
+import (
+	"math/bits"
+
+	"github.com/tickwire/tickwire/internal/scratch"
+)
 
 // A departure is an entity that is no longer in the row where it was last seen.
 type departure struct {
@@ -25,15 +29,11 @@ func (w *Watcher) findMoves(s *shadow) {
 	now, was := s.table.entities, len(s.entities)
 	common := min(was, len(now))
 	for first := 0; first < common; first += BlockRows {
-		end := min(first+BlockRows, common)
-		if sameBytes(s.entities[first:end], now[first:end]) {
-			continue
-		}
-		for row := first; row < end; row++ {
-			if s.entities[row] != now[row] {
-				w.depart(s, row)
-				w.arrivals = append(w.arrivals, arrival{in: s, first: row, end: row + 1})
-			}
+		moved := differingRows(address(&s.entities[first]), address(&now[first]), min(BlockRows, common-first), sizeOf[Entity]())
+		for ; moved != 0; moved &= moved - 1 {
+			row := first + bits.TrailingZeros64(moved)
+			w.depart(s, row)
+			w.arrivals = append(w.arrivals, arrival{in: s, first: row, end: row + 1})
 		}
 	}
 	for row := common; row < was; row++ {

@@ -15,29 +15,36 @@ import (
 // An array is what loops and watchers need to know of a column.
 type array struct {
 	data      address // nil if the table lacks the component, or has never had a row
-	exposed   uint32  // 0 or 1; any thread of a frozen world may set it
+	exposed   uint32  // 0 or 1, and 0 while data is nil; any thread of a frozen world may set it
 	lastWrite uint64  // the count of the component's WriteLog after the column's latest noted write
 }
 
 // expose marks the column as exposed. It reads first, since an atomic load is much cheaper than a store.
 func (a *array) expose() {
-	if atomic.LoadUint32(&a.exposed) == 0 {
+	if atomic.LoadUint32(&a.exposed) == 0 && a.data != nil {
 		atomic.StoreUint32(&a.exposed, 1)
 	}
 }
 
 func (a *array) isExposed() bool { return atomic.LoadUint32(&a.exposed) != 0 }
 
-// hasExposedLists reports whether code may hold a list of the component. A list's items stay where they are when
-// their entity moves to another table, so that code may write to any column.
-func (c *Component) hasExposedLists() bool {
-	for i := 0; c.schema.lists != nil && i < len(c.arrays); i++ {
+// isExposed reports whether any of the component's columns is exposed, or was until an undo dropped its table.
+func (c *Component) isExposed() bool {
+	for i := range c.arrays {
 		if c.arrays[i].isExposed() {
 			return true
 		}
 	}
-	return false
+	return c.wasExposed
 }
+
+// hasExposedLists reports whether code may hold a list of the component. A list's items stay where they are when
+// their entity moves to another table, so that code may write to any column.
+func (c *Component) hasExposedLists() bool { return c.schema.lists != nil && c.isExposed() }
+
+// Writes returns a number that grows whenever a value of the component is written. It reports false if a column is
+// exposed, so that the number may miss writes.
+func (c *Component) Writes() (count uint64, isComplete bool) { return c.writes.count, !c.isExposed() }
 
 // NoteWrite tells watchers and EditLogs that the component of e is written. Call it for each write through a Peek,
 // before any watcher looks again. The world must not be frozen.

@@ -20,6 +20,7 @@ var blank page
 // After that, different cells may advance on different threads.
 type Lane struct {
 	pages   []atomic.Pointer[page]
+	used    atomic.Bool // Some page is not blank.
 	stepped atomic.Bool
 }
 
@@ -53,6 +54,7 @@ func (l *Lane) Set(index uint32, cell Cell) {
 	}
 	if l.pageOf(index) == &blank {
 		l.pages[index/pageSize].CompareAndSwap(&blank, new(page))
+		l.used.Store(true)
 	}
 	l.pageOf(index)[index%pageSize] = cell
 }
@@ -74,9 +76,21 @@ func LeadingSpan(indexes []uint32) Span {
 
 func (l *Lane) cells(s Span) []Cell { return l.pageOf(s.Index)[s.Index%pageSize:][:s.Len] }
 
+// minPrefetched is the length from which a span is likely to be part of a longer run.
+const minPrefetched = 32
+
+// prefetchAfter prepares for the span that lies one page after s. Pages are not next to each other in memory, so the
+// processor cannot tell which comes next.
+func (l *Lane) prefetchAfter(s Span) {
+	if next := int(s.Index/pageSize) + 1; s.Len >= minPrefetched && next < len(l.pages) {
+		prefetch(l.pages[next].Load(), s.Index%pageSize, s.Len)
+	}
+}
+
 // AppendCells appends the cells of some spans.
 func (l *Lane) AppendCells(dst []Cell, spans []Span) []Cell {
 	for _, s := range spans {
+		l.prefetchAfter(s)
 		dst = append(dst, l.cells(s)...)
 	}
 	return dst
@@ -84,9 +98,8 @@ func (l *Lane) AppendCells(dst []Cell, spans []Span) []Cell {
 
 // Gather fills dst with the cells of some indexes, which may be in any order.
 func (l *Lane) Gather(dst []Cell, indexes []uint32) {
-	pages, dst := l.pages, dst[:len(indexes)]
-	for i, index := range indexes {
-		dst[i] = pages[index/pageSize].Load()[index%pageSize]
+	for i := gatherInVectors(dst, l.pages, indexes); i < len(indexes); i++ {
+		dst[i] = l.At(indexes[i])
 	}
 }
 
@@ -115,6 +128,7 @@ func (l *Lane) AdvanceFloats(span Span, s Scale, values ecs.Cells[float32], firs
 		if l.pageOf(span.Index) == &blank {
 			i += leadingZeros(values, first+i, end-i)
 		} else if s.precision != 0 {
+			l.prefetchAfter(Span{span.Index + uint32(i), uint32(end - i)})
 			n, moved := s.stepFloats(l.cells(span)[i:], values, first+i)
 			i, changed = i+n, changed|moved<<i
 		}
@@ -157,6 +171,9 @@ func (s Scale) stepFloats(cells []Cell, values ecs.Cells[float32], first int) (n
 // AdvanceScattered is AdvanceFloats for cells in any order. For each bit i of rows,
 // the cell indexes[i] moves on to the value in row first+i.
 func (l *Lane) AdvanceScattered(indexes []uint32, rows uint64, s Scale, values ecs.Cells[float32], first int) (changed uint64) {
+	if n := bits.Len64(rows); !l.used.Load() && leadingZeros(values, first, n) == n {
+		return 0
+	}
 	rest := rows
 	if s.precision != 0 {
 		changed, rest = s.stepScattered(l.pages, indexes, rows, values, first)
@@ -174,7 +191,9 @@ func (l *Lane) AdvanceScattered(indexes []uint32, rows uint64, s Scale, values e
 
 // stepScattered advances the cells for which canStep holds, and returns the other rows as rest.
 func (s Scale) stepScattered(pages []atomic.Pointer[page], indexes []uint32, rows uint64, values ecs.Cells[float32], first int) (moved, rest uint64) {
-	for ; rows != 0; rows &= rows - 1 {
+	done, still := s.stepScatteredInVectors(pages, indexes, rows, values, first)
+	moved = done &^ still
+	for rows &^= done; rows != 0; rows &= rows - 1 {
 		i, row := bits.TrailingZeros64(rows), rows&-rows
 		p, x := pages[indexes[i]/pageSize].Load(), *values.At(first + i)
 		if p == &blank {

@@ -50,11 +50,13 @@ func TestFloatsAdvanceTogetherAsEachWouldAlone(t *testing.T) {
 			span := Span{0, ecs.BlockRows >> (round % 3)}
 			var want uint64
 			for row := range int(span.Len) {
-				switch x := values.At(row); random.IntN(8) {
+				switch x := values.At(row); random.IntN(8) + round/100%2 { // Calm stretches let the vector loops run.
 				case 0:
 					*x = odd[random.IntN(len(odd))]
 				case 1, 2, 3:
 					*x += random.Float32() - 0.5
+				case 8:
+					*x = random.Float32()
 				}
 				next := scale.FloatCell(*values.At(row))
 				want |= boolWord(model[row].Differs(next)) << row

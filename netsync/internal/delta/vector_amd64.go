@@ -6,6 +6,8 @@ package delta
 // unsafe can tell the stride, and that is its one use here.
 
 import (
+	"math/bits"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/tickwire/tickwire/ecs"
@@ -27,6 +29,25 @@ func (s Scale) stepFloatsInVectors(cells []Cell, values ecs.Cells[float32], firs
 	}
 	start, stride := stridedFloats(values, first, len(cells))
 	return stepFloatsAVX2(cells, start, stride, s.inverse)
+}
+
+// The assembly takes an index's low byte as its place in the page.
+var _ [256]Cell = page{}
+
+func (s Scale) stepScatteredInVectors(pages []atomic.Pointer[page], indexes []uint32, rows uint64, values ecs.Cells[float32], first int) (done, still uint64) {
+	if !simd.AVX2 || bits.OnesCount64(rows) < width {
+		return 0, 0
+	}
+	indexes = indexes[:bits.Len64(rows)]
+	start, stride := stridedFloats(values, first, len(indexes))
+	return stepScatteredAVX2(pages, indexes, rows, start, stride, s.inverse)
+}
+
+func gatherInVectors(dst []Cell, pages []atomic.Pointer[page], indexes []uint32) (n int) {
+	if len(indexes) < width {
+		return 0
+	}
+	return gatherByEights(dst[:len(indexes)], pages, indexes)
 }
 
 func leadingZerosInVectors(values ecs.Cells[float32], first, limit int) (n int) {
@@ -60,6 +81,17 @@ func (p *quadPacker) packInVectors(values []uint32, k uint) (n int) {
 
 //go:noescape
 func stepFloatsAVX2(cells []Cell, start *float32, stride uintptr, inverse float64) (n int, still uint64)
+
+//go:noescape
+func stepScatteredAVX2(pages []atomic.Pointer[page], indexes []uint32, rows uint64, start *float32, stride uintptr, inverse float64) (done, still uint64)
+
+//go:noescape
+func gatherByEights(dst []Cell, pages []atomic.Pointer[page], indexes []uint32) (n int)
+
+// prefetch starts to load n cells of a page into the processor's cache.
+//
+//go:noescape
+func prefetch(p *page, first, n uint32)
 
 //go:noescape
 func leadingZerosByEights(start *float32, stride uintptr, limit int) (n int)

@@ -19,6 +19,63 @@ DATA counting<>+16(SB)/8, $0x0000000500000004
 DATA counting<>+24(SB)/8, $0x0000000700000006
 GLOBL counting<>(SB), RODATA|NOPTR, $32
 
+// QUANTIZE puts in Y0 the quanta of the eight floats at SI, whose stride is DX and a third of R8. Y14 is the
+// inverse of the precision. What does not fit 32 bits becomes the least number, which STEP refuses.
+#define QUANTIZE \
+	LEAQ        (SI)(DX*4), R9;            \
+	VMOVSS      (SI), X0;                  \
+	VINSERTPS   $0x10, (SI)(DX*1), X0, X0; \
+	VINSERTPS   $0x20, (R9), X0, X0;       \
+	VINSERTPS   $0x30, (R9)(DX*1), X0, X0; \
+	VMOVSS      (SI)(DX*2), X1;            \
+	VINSERTPS   $0x10, (SI)(R8*1), X1, X1; \
+	VINSERTPS   $0x20, (R9)(DX*2), X1, X1; \
+	VINSERTPS   $0x30, (R9)(R8*1), X1, X1; \
+	VCVTPS2PD   X0, Y0;                    \
+	VCVTPS2PD   X1, Y1;                    \
+	VMULPD      Y14, Y0, Y0;               \
+	VMULPD      Y14, Y1, Y1;               \
+	VCVTPD2DQY  Y0, X0;                    \
+	VCVTPD2DQY  Y1, X1;                    \
+	VINSERTI128 $1, X1, Y0, Y0
+
+// STEP advances the eight cells in Y7 and Y8 to the quanta in Y0, and sets the bits of R10, from bit AX on, of those
+// whose step is 0. It jumps to refused instead at quanta from maxQuanta on, at a step over maxStep, and after a mark.
+// Meanwhile Y2 is the new steps, and Y3 has the old ones in its upper halves.
+#define STEP(refused) \
+	VSHUFPS    $0x88, Y8, Y7, Y2; \
+	VSHUFPS    $0xDD, Y8, Y7, Y3; \
+	VPSUBD     Y2, Y0, Y2;        \
+	VPSLLD     $16, Y3, Y3;       \
+	VPABSD     Y0, Y4;            \
+	VPSRLD     $30, Y4, Y4;       \
+	VPABSD     Y2, Y5;            \
+	VPMAXUD    Y13, Y5, Y5;       \
+	VPXOR      Y13, Y5, Y5;       \
+	VPSRAD     $16, Y3, Y6;       \
+	VPCMPGTD   Y6, Y12, Y6;       \
+	VPOR       Y5, Y4, Y4;        \
+	VPOR       Y6, Y4, Y4;        \
+	VPTEST     Y4, Y4;            \
+	JNZ        refused;           \
+	VPBLENDW   $0x55, Y2, Y3, Y3; \
+	VPUNPCKLDQ Y3, Y0, Y7;        \
+	VPUNPCKHDQ Y3, Y0, Y8;        \
+	VPCMPEQD   Y11, Y2, Y2;       \
+	IN_ORDER(Y2);                 \
+	VMOVMSKPS  Y2, CX;            \
+	SHLXQ      AX, CX, CX;        \
+	ORQ        CX, R10
+
+// PREPARE sets the other registers that QUANTIZE and STEP use.
+#define PREPARE \
+	SPREAD(const_maxStep, X13, Y13); \
+	SPREAD(const_exact+1, X12, Y12); \
+	VPXOR Y11, Y11, Y11;             \
+	LEAQ  (DX)(DX*2), R8;            \
+	XORQ  AX, AX;                    \
+	XORQ  R10, R10
+
 // func stepFloatsAVX2(cells []Cell, start *float32, stride uintptr, inverse float64) (n int, still uint64)
 TEXT ·stepFloatsAVX2(SB), NOSPLIT, $0-64
 	MOVQ         cells_base+0(FP), DI
@@ -26,75 +83,115 @@ TEXT ·stepFloatsAVX2(SB), NOSPLIT, $0-64
 	MOVQ         start+24(FP), SI
 	MOVQ         stride+32(FP), DX
 	VBROADCASTSD inverse+40(FP), Y14
-	SPREAD(const_maxStep, X13, Y13)
-	SPREAD(const_exact+1, X12, Y12)
-	VPXOR        Y11, Y11, Y11
-	LEAQ         (DX)(DX*2), R8
+	PREPARE
 	ANDQ         $-8, BX
-	XORQ         AX, AX
-	XORQ         R10, R10
 
 eight:
-	LEAQ      (SI)(DX*4), R9
-	VMOVSS    (SI), X0
-	VINSERTPS $0x10, (SI)(DX*1), X0, X0
-	VINSERTPS $0x20, (R9), X0, X0
-	VINSERTPS $0x30, (R9)(DX*1), X0, X0
-	VMOVSS    (SI)(DX*2), X1
-	VINSERTPS $0x10, (SI)(R8*1), X1, X1
-	VINSERTPS $0x20, (R9)(DX*2), X1, X1
-	VINSERTPS $0x30, (R9)(R8*1), X1, X1
-
-	// Y0 is the quanta. What does not fit 32 bits becomes the least number, which fails below.
-	VCVTPS2PD   X0, Y0
-	VCVTPS2PD   X1, Y1
-	VMULPD      Y14, Y0, Y0
-	VMULPD      Y14, Y1, Y1
-	VCVTPD2DQY  Y0, X0
-	VCVTPD2DQY  Y1, X1
-	VINSERTI128 $1, X1, Y0, Y0
-
-	// Y2 is the new steps, and Y3 has the old ones in its upper halves.
-	VMOVUPS (DI)(AX*8), Y1
-	VSHUFPS $0x88, 32(DI)(AX*8), Y1, Y2
-	VSHUFPS $0xDD, 32(DI)(AX*8), Y1, Y3
-	VPSUBD  Y2, Y0, Y2
-	VPSLLD  $16, Y3, Y3
-
-	// Stop at quanta from maxQuanta on, at a step over maxStep, and after a mark.
-	VPABSD   Y0, Y4
-	VPSRLD   $30, Y4, Y4
-	VPABSD   Y2, Y5
-	VPMAXUD  Y13, Y5, Y5
-	VPXOR    Y13, Y5, Y5
-	VPSRAD   $16, Y3, Y6
-	VPCMPGTD Y6, Y12, Y6
-	VPOR     Y5, Y4, Y4
-	VPOR     Y6, Y4, Y4
-	VPTEST   Y4, Y4
-	JNZ      done
-
-	VPBLENDW   $0x55, Y2, Y3, Y3
-	VPUNPCKLDQ Y3, Y0, Y4
-	VPUNPCKHDQ Y3, Y0, Y5
-	VMOVDQU    Y4, (DI)(AX*8)
-	VMOVDQU    Y5, 32(DI)(AX*8)
-
-	VPCMPEQD  Y11, Y2, Y2
-	IN_ORDER(Y2)
-	VMOVMSKPS Y2, CX
-	SHLXQ     AX, CX, CX
-	ORQ       CX, R10
-
-	LEAQ (SI)(DX*8), SI
-	ADDQ $8, AX
-	CMPQ AX, BX
-	JB   eight
+	QUANTIZE
+	VMOVDQU (DI)(AX*8), Y7
+	VMOVDQU 32(DI)(AX*8), Y8
+	STEP(done)
+	VMOVDQU Y7, (DI)(AX*8)
+	VMOVDQU Y8, 32(DI)(AX*8)
+	LEAQ    (SI)(DX*8), SI
+	ADDQ    $8, AX
+	CMPQ    AX, BX
+	JB      eight
 
 done:
 	VZEROUPPER
 	MOVQ AX, n+48(FP)
 	MOVQ R10, still+56(FP)
+	RET
+
+// LOCATE puts in CX the page, and in R9 the place, of the cell whose index is i places after AX in the list at DI.
+// R11 is the list of pages, which Lane.Set has made long enough.
+#define LOCATE(i) MOVL (4*i)(DI)(AX*4), CX; MOVBLZX CX, R9; SHRL $8, CX; MOVQ (R11)(CX*8), CX
+
+// FIND puts that cell's address in CX and on the stack. It jumps to next if the page is blank, which is in R12.
+#define FIND(i) LOCATE(i); CMPQ CX, R12; JEQ next; LEAQ (CX)(R9*8), CX; MOVQ CX, (8*i)(SP)
+
+// FETCH loads two cells, and RETURN stores them where they were.
+#define FETCH(i, j, X) FIND(i); VMOVQ (CX), X; FIND(j); VMOVHPS (CX), X, X
+#define RETURN(i, j, X) MOVQ (8*i)(SP), CX; VMOVQ X, (CX); MOVQ (8*j)(SP), CX; VMOVHPS X, (CX)
+
+// Unlike the other loops, this one skips each eight that it cannot take, and returns the rows that it has done.
+//
+// func stepScatteredAVX2(pages []atomic.Pointer[page], indexes []uint32, rows uint64, start *float32, stride uintptr, inverse float64) (done, still uint64)
+TEXT ·stepScatteredAVX2(SB), NOSPLIT, $64-96
+	MOVQ         pages_base+0(FP), R11
+	MOVQ         indexes_base+24(FP), DI
+	MOVQ         rows+48(FP), BX
+	MOVQ         start+56(FP), SI
+	MOVQ         stride+64(FP), DX
+	VBROADCASTSD inverse+72(FP), Y14
+	LEAQ         ·blank(SB), R12
+	PREPARE
+	XORQ         R13, R13
+
+eight:
+	CMPB         BX, $0xFF
+	JNE          next
+	FETCH(0, 1, X7)
+	FETCH(2, 3, X9)
+	FETCH(4, 5, X8)
+	FETCH(6, 7, X10)
+	VINSERTI128  $1, X9, Y7, Y7
+	VINSERTI128  $1, X10, Y8, Y8
+	QUANTIZE
+	STEP(next)
+	VEXTRACTI128 $1, Y7, X9
+	VEXTRACTI128 $1, Y8, X10
+	RETURN(0, 1, X7)
+	RETURN(2, 3, X9)
+	RETURN(4, 5, X8)
+	RETURN(6, 7, X10)
+	MOVL         $0xFF, CX
+	SHLXQ        AX, CX, CX
+	ORQ          CX, R13
+
+next:
+	LEAQ (SI)(DX*8), SI
+	ADDQ $8, AX
+	SHRQ $8, BX
+	JNZ  eight
+
+	VZEROUPPER
+	MOVQ R13, done+80(FP)
+	MOVQ R10, still+88(FP)
+	RET
+
+#define COPY(i) LOCATE(i); MOVQ (CX)(R9*8), CX; MOVQ CX, (8*i)(SI)(AX*8)
+
+// func gatherByEights(dst []Cell, pages []atomic.Pointer[page], indexes []uint32) (n int)
+TEXT ·gatherByEights(SB), NOSPLIT, $0-80
+	MOVQ dst_base+0(FP), SI
+	MOVQ pages_base+24(FP), R11
+	MOVQ indexes_base+48(FP), DI
+	MOVQ indexes_len+56(FP), BX
+	ANDQ $-8, BX
+	XORQ AX, AX
+
+eight:
+	COPY(0); COPY(1); COPY(2); COPY(3); COPY(4); COPY(5); COPY(6); COPY(7)
+	ADDQ $8, AX
+	CMPQ AX, BX
+	JB   eight
+	MOVQ AX, n+72(FP)
+	RET
+
+// func prefetch(p *page, first, n uint32)
+TEXT ·prefetch(SB), NOSPLIT, $0-16
+	MOVQ p+0(FP), SI
+	MOVL first+8(FP), AX
+	MOVL n+12(FP), BX
+	ADDQ AX, BX
+
+eight:
+	PREFETCHT0 (SI)(AX*8)
+	ADDQ       $8, AX
+	CMPQ       AX, BX
+	JB         eight
 	RET
 
 // func leadingZerosByEights(start *float32, stride uintptr, limit int) (n int)

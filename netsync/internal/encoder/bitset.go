@@ -33,6 +33,21 @@ func (b *bitset) addBits(first uint32, members uint64) {
 
 // addSome adds indexes[i] for each bit i of which.
 func (b *bitset) addSome(indexes []uint32, which uint64) {
+	if which == 0 {
+		return
+	}
+	b.used = true
+	if 4*bits.OnesCount64(which) > len(indexes) { // Then visiting every index is quicker than finding the bits.
+		words := b.words
+		for _, index := range indexes {
+			if int(index/64) >= len(words) {
+				b.addWord(index/64, 0)
+				words = b.words
+			}
+			words[index/64] |= which & 1 << (index % 64)
+			which >>= 1
+		}
+	}
 	for ; which != 0; which &= which - 1 {
 		b.add(indexes[bits.TrailingZeros64(which)])
 	}

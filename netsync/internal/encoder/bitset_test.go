@@ -14,8 +14,12 @@ func TestAppendSlotsFindsTheMembersInOrder(t *testing.T) {
 			set.add(random.Uint32N(640))
 		}
 		indexes, want := make([]uint32, random.IntN(100)), []uint32{77}
+		runs := 1 + random.IntN(40) // the mean length of a run of consecutive indexes
 		for slot := range indexes {
-			if indexes[slot] = random.Uint32N(800); set.has(indexes[slot]) {
+			if indexes[slot] = random.Uint32N(800); slot > 0 && random.IntN(runs) > 0 {
+				indexes[slot] = indexes[slot-1] + 1
+			}
+			if set.has(indexes[slot]) {
 				want = append(want, uint32(slot))
 			}
 		}

@@ -6,24 +6,7 @@ import (
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/netsync/internal/delta"
-	"github.com/tickwire/tickwire/systems/visibility"
 )
-
-// A member is an entity that belongs in a feed. It exists only while the feed checks the entity's
-// place.
-type member struct {
-	entity    ecs.Entity
-	slot      uint32            // its slot in the roster
-	audiences visibility.Access // the audiences whose channels the entity belongs in
-	overlaid  bool              // The entity belongs in its overlay channels.
-	need      need              // which of the entity's exact values the feed carries
-	stays     bool              // The entity was in the roster before, and keeps its slot.
-	wantedIn  *group            // the group that is being settled, until the entity is found to be in it already
-}
-
-// isGuest reports whether a member with these audiences is a guest: a shared feed holds the entity,
-// and the viewer's personal feed only adds channels.
-func isGuest(audiences visibility.Access) bool { return !audiences.Reads(ecs.SendAll) }
 
 // findMembers lists the entities that may have entered or left, and works out which of them belong
 // in the feed.
@@ -36,9 +19,9 @@ func (f *feed) findMembers(touched []ecs.Entity, suspect *bitset) {
 	for _, e := range touched {
 		space.dirty.add(e.Index())
 	}
-	space.suspects = appendRosterSlots(space.suspects, f.roster, &space.dirty)
+	space.suspects = space.appendRosterSlots(space.suspects, f.roster, &space.dirty)
 	if suspect.used {
-		space.suspects = appendRosterSlots(space.suspects, f.roster, suspect)
+		space.suspects = space.appendRosterSlots(space.suspects, f.roster, suspect)
 		slices.Sort(space.suspects)
 		space.suspects = slices.Compact(space.suspects)
 	}
@@ -46,33 +29,13 @@ func (f *feed) findMembers(touched []ecs.Entity, suspect *bitset) {
 		space.dirty.add(f.roster[slot].Index())
 		space.candidates = append(space.candidates, f.roster[slot])
 	}
+	space.candidates = sortByIndex(space.candidates)
 	for _, e := range space.candidates {
 		if m, belongs := f.policy.admit(e); belongs {
 			space.members = append(space.members, m)
 		}
 	}
-	slices.SortFunc(space.members, func(a, b member) int { return cmp.Compare(a.entity.Index(), b.entity.Index()) })
-	space.members = slices.Compact(space.members)
-}
-
-// appendRosterSlots appends the slots of the entities whose index is in a set.
-func appendRosterSlots(dst []uint32, roster []ecs.Entity, indexes *bitset) []uint32 {
-	set := *indexes // A copy stays in registers.
-	for slot, e := range roster {
-		if set.has(e.Index()) {
-			dst = append(dst, uint32(slot))
-		}
-	}
-	return dst
-}
-
-// member finds the member with an index, or returns nil.
-func (w *workspace) member(index uint32) *member {
-	at, found := slices.BinarySearchFunc(w.members, index, func(m member, index uint32) int { return cmp.Compare(m.entity.Index(), index) })
-	if !found {
-		return nil
-	}
-	return &w.members[at]
+	space.hashMembers()
 }
 
 // settleRoster removes the entities that no longer belong, lists their slots in leaving, and appends

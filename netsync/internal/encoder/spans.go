@@ -15,10 +15,14 @@ type rowSpan struct {
 
 // listIndexes returns the entity index of each of a block's rows, up to the last changed one.
 func (w *workspace) listIndexes(b ecs.Block) []uint32 {
-	entities := b.Table.Entities()[b.First:][:bits.Len64(b.Changed)]
+	return w.indexesOf(b.Table.Entities()[b.First:][:bits.Len64(b.Changed)])
+}
+
+// indexesOf returns the indexes of at most delta.BlockSize entities.
+func (w *workspace) indexesOf(entities []ecs.Entity) []uint32 {
 	indexes := w.indexes[:len(entities)]
-	for i, e := range entities {
-		indexes[i] = e.Index()
+	for i := indexesInVectors(indexes, entities); i < len(entities); i++ {
+		indexes[i] = entities[i].Index()
 	}
 	return indexes
 }

@@ -3,8 +3,10 @@
 package encoder
 
 import (
+	"math"
 	"math/bits"
 
+	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/internal/parallel/simd"
 )
 
@@ -26,6 +28,18 @@ func slotsInVectors(dst, indexes []uint32, words []uint64) (found, done int) {
 	}
 	return slotsAVX2(dst[:len(indexes)], indexes, words, &setBits), len(indexes) &^ 7
 }
+
+// indexesInVectors does the work of indexesOf for the leading entities, and returns how many it has done.
+func indexesInVectors(dst []uint32, entities []ecs.Entity) (done int) {
+	if !simd.AVX2 || len(entities) < 8 {
+		return 0
+	}
+	indexesAVX2(dst[:len(entities)], entities, ecs.Entity(math.MaxUint64).Index())
+	return len(entities) &^ 7
+}
+
+//go:noescape
+func indexesAVX2(dst []uint32, entities []ecs.Entity, mask uint32)
 
 //go:noescape
 func slotsAVX2(dst, indexes []uint32, words []uint64, setBits *[256][8]uint8) (found int)

@@ -27,6 +27,7 @@ type workspace struct {
 	dirty      bitset       // the indexes whose membership is in question
 	candidates []ecs.Entity // the entities with those indexes
 	members    []member     // the candidates that belong in the feed, in order of index
+	hashed     []uint32     // a hash table of the members by index; an entry is a position in members plus 1, or 0
 	wanted     [][]*member  // by channel: the members that belong in the channel
 	joiners    []joiner
 
