@@ -24,8 +24,8 @@ func TestCompiledIntegerArithmeticAgreesWithTheInterpreter(t *testing.T) {
 	} {
 		compiled, interpreted := start(t, ruleScript(body)), start(t, ruleScript("touched = true; "+body))
 		how := compiled.describe("rule")
-		entities := populate(compiled, 1, false)
-		populate(interpreted, 1, false)
+		entities := populate(compiled)
+		populate(interpreted)
 		got, want := compiled.Tick(), interpreted.Tick()
 		err := sameWorlds(compiled, interpreted, entities)
 		if err != nil || how != "compiled" || fmt.Sprint(got) != fmt.Sprint(want) || fails != (want != nil) {
