@@ -102,7 +102,9 @@ func measureRooms(b *testing.B, rooms int, files fs.FS, config tickwire.ServerCo
 	}
 	slices.Sort(rates)
 	ticks, late := float64(pace.ticks.Load()), float64(pace.late.Load())
+	pace.pause.Lock() // A collection would take very long beside rooms that fill the cores.
 	bytes := memoryInUse() - memoryBefore
+	pace.pause.Unlock()
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(rates[len(rates)/2], "median-ticks/s")
 	b.ReportMetric(rates[0], "slowest-ticks/s")
@@ -113,7 +115,7 @@ func measureRooms(b *testing.B, rooms int, files fs.FS, config tickwire.ServerCo
 	return roomsCost{cores: cpu.Seconds() / ticks * float64(rooms*game.Settings.TickRate), bytes: bytes}
 }
 
-// memoryInUse returns the bytes of the live heap and the stacks. What running rooms allocate during the collection counts too.
+// memoryInUse returns the bytes of the live heap and the stacks.
 func memoryInUse() float64 {
 	var stats runtime.MemStats
 	runtime.GC()
@@ -178,6 +180,7 @@ func turnAtRandom(ctx context.Context, c *client.Client, seed uint64) (err error
 type roomsPace struct {
 	interval    time.Duration
 	ticks, late atomic.Int64
+	pause       sync.RWMutex // no tick begins while it is locked
 }
 
 type roomPace struct {
@@ -185,7 +188,10 @@ type roomPace struct {
 	last time.Time
 }
 
-func (*roomPace) Intake() {}
+func (p *roomPace) Intake() {
+	p.all.pause.RLock()
+	defer p.all.pause.RUnlock()
+}
 
 func (p *roomPace) Observe() {
 	now := time.Now()

@@ -21,7 +21,7 @@ func writeDraft(path string, body []byte) (checksum uint64, err error) {
 		err = cutOffRest(file)
 	}
 	if err == nil {
-		err = file.Sync()
+		err = syncFile(file)
 	}
 	if err := errors.Join(err, file.Close()); err != nil {
 		return 0, errors.Join(err, remove(path))
@@ -75,7 +75,7 @@ func syncDir(dir string) error {
 		return err
 	}
 	defer file.Close()
-	if err := file.Sync(); !errors.Is(err, syscall.EINVAL) && !errors.Is(err, errors.ErrUnsupported) {
+	if err := syncFile(file); !errors.Is(err, syscall.EINVAL) && !errors.Is(err, errors.ErrUnsupported) {
 		return err
 	}
 	return nil
