@@ -90,7 +90,7 @@ func list(proto *lua.FunctionProto) {
 		}
 		switch in := l.decode(proto, pc); in.Op {
 		case lua.OP_MOVE, lua.OP_MOVEN, lua.OP_LOADK, lua.OP_GETUPVAL, lua.OP_GETGLOBAL, lua.OP_SETGLOBAL,
-			lua.OP_GETTABLEKS, lua.OP_SETTABLEKS, lua.OP_SELF, lua.OP_NEWTABLE:
+			lua.OP_GETTABLEKS, lua.OP_SETTABLEKS, lua.OP_SELF, lua.OP_NEWTABLE, lua.OP_FORPREP:
 			proto.Code[pc] = encode(lua.OP_NOP, 0, 0)
 		case lua.OP_CLOSURE:
 			data = int(proto.FunctionPrototypes[in.Wide()].NumUpvalues)
@@ -99,6 +99,7 @@ func list(proto *lua.FunctionProto) {
 				data = 1
 			}
 		case lua.OP_FORLOOP: // The compiler does not count the registers of a loop's variables.
+			proto.Code[pc] = encode(lua.OP_NOP, 0, 0)
 			proto.NumUsedRegisters = max(proto.NumUsedRegisters, uint8(in.A+loopState+1))
 		case lua.OP_TFORLOOP:
 			proto.NumUsedRegisters = max(proto.NumUsedRegisters, uint8(in.A+loopState+in.C))
@@ -116,7 +117,7 @@ func (l *listing) decode(proto *lua.FunctionProto, pc int) Instruction {
 	switch in.Op {
 	case lua.OP_LOADK, lua.OP_GETGLOBAL, lua.OP_SETGLOBAL:
 		s.constantB = &proto.Constants[in.Wide()]
-	case lua.OP_JMP, lua.OP_FORLOOP:
+	case lua.OP_JMP, lua.OP_FORPREP, lua.OP_FORLOOP:
 		s.next = itemOf(l.steps, pc+1+in.Offset())
 	case lua.OP_LOADBOOL:
 		if in.C != 0 {

@@ -6,8 +6,8 @@ import (
 	lua "github.com/yuin/gopher-lua"
 )
 
-// gopher-lua allocates numbers in blocks, and one live number keeps its whole block alive. Blocks of 32 make
-// arithmetic a fifth quicker than blocks of 2, but let a table of numbers take 11 times the memory that is counted
+// Numbers are allocated in blocks, and one live number keeps its whole block alive. Blocks of 32 make
+// arithmetic a third quicker than blocks of 2, but let a table of numbers take 11 times the memory that is counted
 // for it. So a state uses large blocks only while its counted memory is a small share of the cap. When the count
 // reaches that share, an early survey takes the garbage out of the count.
 const (

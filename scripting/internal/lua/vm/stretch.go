@@ -108,6 +108,8 @@ func (t *thread) perform(f *frame, s *step) *step {
 		}
 		t.trim(contents(table))
 		t.setRegister(f, a, t.number(float64(table.Len())))
+	case lua.OP_FORPREP:
+		t.setRegister(f, a, t.number(float64(r[a].(lua.LNumber)-r[a+2].(lua.LNumber))))
 	case lua.OP_FORLOOP: // The loop has ended.
 		t.reg.setTop(f.LocalBase + a + 1)
 		return f.nextStep()
