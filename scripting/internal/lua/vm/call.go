@@ -16,7 +16,8 @@ func Call(L *lua.LState, args, results int) { threadOf(L).callFromGo(args, resul
 func (t *thread) callFromGo(args, results int) {
 	base := t.reg.top - args - 1
 	fn, isFunction := t.reg.array[base].(*lua.LFunction)
-	if !isFunction || fn.IsG || !t.reg.canPrepare(fn.Proto, base+1) || base+results > len(t.reg.array) || t.stack.calls.isFull() {
+	hasRoom := base+results <= len(t.reg.array) && !t.stack.calls.isFull()
+	if !isFunction || fn.IsG || !hasRoom || !t.reg.canPrepare(fn.Proto, base+1) {
 		t.l.Call(args, results)
 		return
 	}

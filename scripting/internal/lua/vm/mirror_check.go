@@ -48,9 +48,11 @@ func checkMirrors(pairs [][2]reflect.Type) error {
 	for _, pair := range pairs {
 		mirror, original := pair[0], pair[1]
 		for i := range mirror.NumField() {
-			if original == nil || original.Kind() != reflect.Struct || i >= original.NumField() || !repeats(mirror.Field(i), original.Field(i)) {
-				return fmt.Errorf("this program was built with a version of gopher-lua whose internals Tickwire does not know (field %d of %v differs); "+
-					"add \"replace github.com/yuin/gopher-lua => github.com/yuin/gopher-lua %s\" to go.mod, and run go mod tidy", i+1, mirror, mirroredVersion)
+			exists := original != nil && original.Kind() == reflect.Struct && i < original.NumField()
+			if !exists || !repeats(mirror.Field(i), original.Field(i)) {
+				return fmt.Errorf("this program was built with a version of gopher-lua whose internals Tickwire does not "+
+					"know (field %d of %v differs); add \"replace %s => %[3]s %s\" to go.mod, and run go mod tidy",
+					i+1, mirror, "github.com/yuin/gopher-lua", mirroredVersion)
 			}
 		}
 	}

@@ -91,7 +91,8 @@ loop:
 				goto storeNumber
 			}
 		case opFloorDivide: // Cutting off the fraction is the floor only from +0 up.
-			if x, y, ok := bothNumbers(s.operandB(r), s.operandC(r)); ok && !math.Signbit(x) && numeric.IsSafe(x) && y >= 1 && numeric.IsSafe(y) {
+			x, y, ok := bothNumbers(s.operandB(r), s.operandC(r))
+			if ok && !math.Signbit(x) && numeric.IsSafe(x) && y >= 1 && numeric.IsSafe(y) {
 				number = lua.LNumber(int64(x / y))
 				goto storeNumber
 			}
@@ -138,7 +139,8 @@ loop:
 				goto store
 			}
 		case lua.OP_SETTABLE:
-			if slot, item := itemSlot(r[s.a], s.operandB(r)), s.operandC(r); slot != nil && !mayDelegate(r[s.a], slot) && !mayBeUncounted(item) {
+			slot, item := itemSlot(r[s.a], s.operandB(r)), s.operandC(r)
+			if slot != nil && !mayDelegate(r[s.a], slot) && !mayBeUncounted(item) {
 				*slot, s = item, s.next
 				continue
 			}

@@ -73,7 +73,8 @@ func (c *tableContents) takeFromMap(key lua.LValue) lua.LValue {
 // appendInPlace stores the item after the last, if the array has room and no key of the map can follow it.
 func (c *tableContents) appendInPlace(key lua.LNumber, value lua.LValue) bool {
 	length := len(c.array)
-	fits := key == lua.LNumber(length+1) && length < cap(c.array) && length+1 < lua.MaxArrayIndex && c.dict == nil && !isNil(value)
+	hasRoom := length < min(cap(c.array), lua.MaxArrayIndex-1)
+	fits := hasRoom && key == lua.LNumber(length+1) && c.dict == nil && !isNil(value)
 	if fits {
 		c.array = append(c.array, value)
 	}
