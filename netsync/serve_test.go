@@ -113,3 +113,40 @@ func TestServeLetsGoOfAClientThatStopsReading(t *testing.T) {
 		testkit.DeepEqual(t, g.stats.DroppedClients.Load(), 1)
 	})
 }
+
+// A jammedConn blocks in writing every batch, until it is aborted.
+type jammedConn struct {
+	transport.Conn
+	aborted chan struct{}
+}
+
+func (c jammedConn) WriteFrame(frame []byte) error {
+	if wire.TypeOf(frame) == wire.TypeBatch {
+		<-c.aborted
+	}
+	return c.Conn.WriteFrame(frame)
+}
+
+func (c jammedConn) Abort() {
+	c.Conn.Abort()
+	close(c.aborted)
+}
+
+func TestBlockedWritesHoldUpNoOtherClient(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := plainGame(t)
+		for range 40 {
+			_, server := transport.Pipe()
+			go g.Replicator.Lobby.Open(netsync.Request{Name: "jammed"}).Serve(jammedConn{server, make(chan struct{})})
+		}
+		synctest.Wait()
+		conn := g.dial(sayings(0)...)
+		g.run(2)
+		for _, want := range []wire.Type{wire.TypeWelcome, wire.TypeKeyframe, wire.TypeBatch} { // Waiting would be a deadlock.
+			testkit.DeepEqual(t, wire.TypeOf(testkit.Must(conn.ReadFrame(wire.MaxServerFrameBytes))), want)
+		}
+		conn.Abort()
+		g.Replicator.Close("game over")
+		time.Sleep(3 * transport.CloseTimeout)
+	})
+}
