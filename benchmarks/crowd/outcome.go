@@ -52,7 +52,8 @@ func (o outcome) print(w io.Writer) {
 	fmt.Fprintf(w, "\nclients    %d of %d joined, %d dropped, %d reconnects, %.0f skips ahead, %d wrong replicas\n",
 		o.bots.Joined, o.bots.Bots, o.dropped(), o.bots.Reconnects, o.grown["tickwire_skips_total"], o.bots.Mismatches)
 	fmt.Fprintf(w, "traffic    %.0f B a client and tick, %d commands, %d refused\n", o.bots.BytesPerClientPerTick, o.bots.Commands, o.bots.Refused)
-	fmt.Fprintf(w, "server     %.2f cores\n", o.grown["process_cpu_seconds_total"]/o.seconds)
+	cpu := o.grown["process_cpu_seconds_total"]
+	fmt.Fprintf(w, "server     %.2f cores, %.0f µs a client and tick\n", cpu/o.seconds, 1e6*cpu/o.ticks()/float64(o.bots.Bots))
 }
 
 // dropped returns the number of dropped bots, as counted by the server or by the bots,

@@ -101,6 +101,9 @@ func (r *run) wait(ctx context.Context, done <-chan struct{}, timeout <-chan tim
 }
 
 func (r *run) bot(ctx context.Context, n int) {
+	// Each bot waits on a context of its own, since all that wait on one context share a lock.
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
 	status := client.Resumed
 	config := client.Config{Name: "bot" + strconv.Itoa(n+1), Logger: r.Logger, OnStatus: func(now client.Status) { status = now }}
 	config.OnMove = func(client.Move) { status = client.Resumed }
@@ -113,6 +116,7 @@ func (r *run) bot(ctx context.Context, n int) {
 		return
 	}
 	defer player.Close()
+	player.SkipNumbers()
 	player.RoundTrip() // The first call asks the server for its measurements.
 	if err = r.play(ctx, player, config.Host, rand.New(rand.NewPCG(r.Seed, uint64(n)))); errors.Is(err, ctx.Err()) {
 		if err = nil; status == client.Reconnecting {
