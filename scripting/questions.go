@@ -24,7 +24,7 @@ func (w wholeWorld) Paths() (*paths.Finder, int) { return w.scripts.sim.Navigato
 func (wholeWorld) EntityOf(lv lua.LValue) ecs.Entity { return ecsbind.EntityOf(lv) }
 
 func (w wholeWorld) PositionOf(e ecs.Entity) (values.Vector3, bool) {
-	at := w.scripts.sim.Builtins().Position.Get(e)
+	at := w.scripts.sim.Builtins().Position.Peek(e)
 	if at == nil {
 		return values.Vector3{}, false
 	}

@@ -28,6 +28,6 @@ func (f *Filter) admits(world *ecs.World, e ecs.Entity, indexed *ecs.Component) 
 }
 
 func (f *Filter) isOwn(e ecs.Entity) bool {
-	owner := f.owners.Get(e)
+	owner := f.owners.Peek(e)
 	return e == f.SeenBy || owner != nil && owner.Player == f.SeenBy
 }

@@ -86,7 +86,7 @@ type placeCopier struct {
 func (c *placeCopier) copyAll(world *ecs.World, all *ecs.Query) {
 	c.to.Reset(world, c.positions.Component())
 	for table := range all.Tables() {
-		positions := c.positions.Column(table)
+		positions := c.positions.PeekColumn(table)
 		for row, e := range table.Entities() {
 			c.to.Add(e, positions[row])
 		}
@@ -94,7 +94,7 @@ func (c *placeCopier) copyAll(world *ecs.World, all *ecs.Query) {
 }
 
 func (c *placeCopier) copyOne(e ecs.Entity) {
-	if at := c.positions.Get(e); at != nil {
+	if at := c.positions.Peek(e); at != nil {
 		c.to.put(e, *at)
 	}
 }
@@ -112,7 +112,7 @@ type obstacleCopier struct {
 func (c *obstacleCopier) copyAll(world *ecs.World, all *ecs.Query) {
 	c.to.Reset(world, c.positions.Component(), c.colliders.Component())
 	for table := range all.Tables() {
-		positions, colliders := c.positions.Column(table), c.colliders.Column(table)
+		positions, colliders := c.positions.PeekColumn(table), c.colliders.PeekColumn(table)
 		for row, e := range table.Entities() {
 			c.to.Add(e, c.plane.Project(positions[row]), &colliders[row])
 		}
@@ -120,7 +120,7 @@ func (c *obstacleCopier) copyAll(world *ecs.World, all *ecs.Query) {
 }
 
 func (c *obstacleCopier) copyOne(e ecs.Entity) {
-	if at, collider := c.positions.Get(e), c.colliders.Get(e); at != nil && collider != nil {
+	if at, collider := c.positions.Peek(e), c.colliders.Peek(e); at != nil && collider != nil {
 		c.to.put(e, c.plane.Project(*at), collider)
 	}
 }

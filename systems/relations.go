@@ -13,7 +13,7 @@ type relations struct {
 	builtins        *components.Builtins
 	beforeDespawn   func(ecs.Entity) (now bool)
 	owned, children *ecs.Index
-	parented        *ecs.Query1[components.Parent]
+	parented        *ecs.Query
 	family, orphans []ecs.Entity
 	visited         map[ecs.Entity]bool
 }
@@ -30,7 +30,7 @@ func newRelations(world *ecs.World, builtins *components.Builtins, beforeDespawn
 		world: world, builtins: builtins, beforeDespawn: beforeDespawn,
 		owned:    index(builtins.Owner.Component(), "player"),
 		children: index(builtins.Parent.Component(), "entity"),
-		parented: ecs.NewQuery1[components.Parent](world),
+		parented: world.Query(ecs.NewFilter(world, ecs.With[components.Parent]())),
 		visited:  map[ecs.Entity]bool{},
 	}
 }
@@ -45,7 +45,7 @@ func (x *relations) OwnerOf(e ecs.Entity) ecs.Entity {
 	if x.builtins.Player.Has(e) {
 		return e
 	}
-	if owner := x.builtins.Owner.Get(e); owner != nil && x.world.Alive(owner.Player) {
+	if owner := x.builtins.Owner.Peek(e); owner != nil && x.world.Alive(owner.Player) {
 		return owner.Player
 	}
 	return ecs.None
@@ -92,9 +92,11 @@ func (x *relations) PrepareDespawn(e ecs.Entity) []ecs.Entity {
 
 func (x *relations) despawnOrphans() {
 	x.orphans = x.orphans[:0]
-	for e, parent := range x.parented.All() {
-		if parent.Entity != ecs.None && !x.world.Alive(parent.Entity) {
-			x.orphans = append(x.orphans, e)
+	for table := range x.parented.Tables() {
+		for row, parent := range x.builtins.Parent.PeekColumn(table) {
+			if parent.Entity != ecs.None && !x.world.Alive(parent.Entity) {
+				x.orphans = append(x.orphans, table.Entities()[row])
+			}
 		}
 	}
 	for _, e := range x.orphans {

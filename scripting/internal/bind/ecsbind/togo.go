@@ -101,7 +101,7 @@ func (c *copier) copyValue(p place, depth int) (_ any, err error) {
 	// Read all fields first: a charge may suspend the script and invalidate the record.
 	read := make([]lua.LValue, len(declared))
 	for i, f := range declared {
-		read[i] = c.w.read(p, record, f)
+		read[i] = c.w.read(c.l, p, record, f)
 	}
 	for i, f := range declared {
 		if fields[f.Name], err = c.copy(read[i], depth); err != nil {

@@ -30,10 +30,12 @@ func (w *World) push(L *lua.LState, data any) {
 	case string:
 		vm.Allocate(L, len(data))
 		L.Push(lua.LString(data))
+	case float64:
+		L.Push(vm.Number(L, data))
 	case []any:
-		table := pushTable(L)
+		table := pushTable(L, 0)
 		for i, item := range data {
-			w.store(L, table, lua.LNumber(i+1), item)
+			w.store(L, table, vm.Number(L, float64(i+1)), item)
 		}
 	case map[string]any:
 		w.pushNamed(L, data)
@@ -44,8 +46,8 @@ func (w *World) push(L *lua.LState, data any) {
 	}
 }
 
-func pushTable(L *lua.LState) *lua.LTable {
-	table := L.CreateTable(0, 0)
+func pushTable(L *lua.LState, keys int) *lua.LTable {
+	table := vm.NewTable(L, 0, keys)
 	L.Push(table)
 	return table
 }
@@ -62,14 +64,14 @@ func (w *World) pushNamed(L *lua.LState, data map[string]any) {
 		names = append(names, name)
 	}
 	slices.Sort(names)
-	table := pushTable(L)
+	table := pushTable(L, len(names))
 	for _, name := range names {
 		w.store(L, table, lua.LString(name), data[name])
 	}
 }
 
 func (w *World) pushMixed(L *lua.LState, data map[any]any) {
-	table := pushTable(L)
+	table := pushTable(L, 0)
 	for _, key := range slices.SortedFunc(maps.Keys(data), w.compareKeys) {
 		w.store(L, table, w.item(key), data[key])
 	}
@@ -83,13 +85,23 @@ func (w *World) compareKeys(x, y any) int {
 	return cmp.Or(cmp.Compare(a.Type(), b.Type()), cmp.Compare(a.String(), b.String()))
 }
 
-// Copy is like CopyFields, for all fields. Use it only on a world that hides no fields from scripts.
+// Copy returns a record as a Lua table, or nil if the record is not valid. Use it only on a world that hides no
+// fields from scripts.
 func (w *World) Copy(L *lua.LState, record ecs.Record) lua.LValue {
-	return w.CopyFields(L, record, func(*ecs.Field) bool { return true })
+	if !record.Valid() {
+		return lua.LNil
+	}
+	fields := record.Schema().Fields()
+	vm.Charge(L, len(fields)*copyCost)
+	table := vm.NewTable(L, 0, len(fields))
+	for _, f := range fields {
+		vm.RawSet(L, table, lua.LString(f.Name), w.copyField(L, record, f))
+	}
+	return table
 }
 
-// CopyFields returns some of a record's fields as a Lua table, or nil if the record is not valid. Charging for
-// the copy may suspend a script that runs as a vm.Task, so for such a script the record must be a copy, not a
+// CopyFields is like Copy for some of the fields. It is slower, but takes less of a module's small budget. Charging
+// for the copy may suspend a script that runs as a vm.Task, so for such a script the record must be a copy, not a
 // live row of the world.
 func (w *World) CopyFields(L *lua.LState, record ecs.Record, wanted func(*ecs.Field) bool) lua.LValue {
 	if !record.Valid() {
@@ -99,15 +111,18 @@ func (w *World) CopyFields(L *lua.LState, record ecs.Record, wanted func(*ecs.Fi
 	vm.Charge(L, len(fields)*copyCost)
 	table := L.CreateTable(0, len(fields))
 	for _, f := range fields {
-		switch {
-		case !wanted(f):
-		case f.List:
-			table.RawSetString(f.Name, w.copyList(L, record.List(f)))
-		default:
-			table.RawSetString(f.Name, w.item(record.Get(f)))
+		if wanted(f) {
+			table.RawSetString(f.Name, w.copyField(L, record, f))
 		}
 	}
 	return table
+}
+
+func (w *World) copyField(L *lua.LState, record ecs.Record, f *ecs.Field) lua.LValue {
+	if f.List {
+		return w.copyList(L, record.List(f))
+	}
+	return w.scalar(L, record, f)
 }
 
 func (w *World) copyList(L *lua.LState, items ecs.List) *lua.LTable {

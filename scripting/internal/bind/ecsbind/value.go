@@ -7,6 +7,7 @@ import (
 
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/scripting/internal/bind/api"
+	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
 // A place is one component of one entity.
@@ -47,9 +48,9 @@ func (w *World) newValue(p place) *value {
 }
 
 // record returns the record of a place. The record is valid until the next edit, so the caller must not run Lua
-// code while it holds the record.
+// code while it holds the record. A write to it must be noted.
 func (w *World) record(L *lua.LState, p place) ecs.Record {
-	record := w.world.Get(p.entity, p.component)
+	record := w.world.Peek(p.entity, p.component)
 	if !record.Valid() || !w.sees(p.entity) {
 		w.refuseStale(L, p)
 	}
@@ -89,18 +90,23 @@ func (v *value) Get(L *lua.LState, name string) lua.LValue {
 	if f.Send == ecs.SendNever && v.w.hooks.ReadsHidden != nil {
 		v.w.hooks.ReadsHidden(L, v.component, f)
 	}
-	return v.w.read(v.place, record, f)
+	return v.w.read(L, v.place, record, f)
 }
 
-func (w *World) read(p place, record ecs.Record, f *ecs.Field) lua.LValue {
-	if !w.reads(p, f) {
+func (w *World) read(L *lua.LState, p place, record ecs.Record, f *ecs.Field) lua.LValue {
+	switch {
+	case !w.reads(p, f):
 		return lua.LNil
-	}
-	if n, isNumber := record.Number(f); isNumber {
-		return lua.LNumber(n)
-	}
-	if f.List {
+	case f.List:
 		return w.list(p, f)
+	}
+	return w.scalar(L, record, f)
+}
+
+// scalar converts a field that is not a list to Lua.
+func (w *World) scalar(L *lua.LState, record ecs.Record, f *ecs.Field) lua.LValue {
+	if n, isNumber := record.Number(f); isNumber {
+		return vm.Number(L, n)
 	}
 	return w.item(record.Get(f))
 }
@@ -199,7 +205,7 @@ func (w *World) nextField(L *lua.LState) int {
 		fields = fields[fieldOf(L, record, api.Key(key)).Index()+1:]
 	}
 	for _, f := range fields {
-		if item := w.read(p, record, f); item != lua.LNil {
+		if item := w.read(L, p, record, f); item != lua.LNil {
 			return pair(L, lua.LString(f.Name), item)
 		}
 	}
