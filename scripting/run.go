@@ -66,7 +66,7 @@ func call(L *lua.LState, fn *lua.LFunction, results int, args ...lua.LValue) {
 	for _, arg := range args {
 		L.Push(arg)
 	}
-	L.Call(len(args), results)
+	vm.Call(L, len(args), results)
 }
 
 // ask calls a Lua function that may refuse a request, and returns a refusal as an error. The function refuses

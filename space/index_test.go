@@ -249,6 +249,11 @@ func TestQuestionsCostByWhatIsCloseBy(t *testing.T) {
 	if e := places.Nearest(components.Position{X: 451, Y: 451}, float32(endless), space.Filter{}); e == ecs.None || places.Work() > 50 {
 		t.Errorf("Nearest examined %d things to find %v", places.Work(), e)
 	}
+	far, rare := f.world.EntityAt(1), space.Filter{Filter: ecs.NewFilter(f.world, ecs.With[components.Health]())}
+	testkit.NoError(t, f.Health.Add(far, components.Health{}))
+	if e := places.Nearest(components.Position{X: 451, Y: 451}, float32(endless), rare); e != far || places.Work() > 50 {
+		t.Errorf("Nearest examined %d things to find %v, the only one of its kind", places.Work(), e)
+	}
 	if _, found := obstacles.Raycast(space.Point{X: 451, Y: 451}, space.Point{X: 1, Y: 1}, endless, space.Filter{}); !found || obstacles.Work() > 50 {
 		t.Errorf("a ray that hits at once examined %d things", obstacles.Work())
 	}

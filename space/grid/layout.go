@@ -7,7 +7,8 @@ import (
 )
 
 const (
-	samples          = 128 // points that the bounds are estimated from
+	leastSamples     = 32  // points that the bounds are estimated from, in a small grid
+	mostSamples      = 128 // and in a large one
 	pointsPerCell    = 2   // what a chosen cell size aims at
 	maxCellsPerPoint = 4   // bounds the memory and time that a tiny cell size can cost
 )
@@ -96,11 +97,11 @@ func (a *axis) divide(size float64) {
 
 // measure estimates the range of one coordinate, leaving out what lies far from the rest.
 func measure(points []Point, coordinate int) axis {
-	var buffer [samples]float32
-	values := buffer[:min(samples, len(points))]
+	var buffer [mostSamples]float32
+	values := buffer[:min(max(len(points)/32, leastSamples), mostSamples, len(points))]
 	for i := range values {
 		at := i
-		if len(points) > samples {
+		if len(points) > len(values) {
 			// Sample in steps of the golden ratio, because a fixed stride could line up with the rows of a tile map.
 			at = int(uint64(uint32(i)*0x9E3779B9) * uint64(len(points)) >> 32)
 		}
@@ -121,7 +122,7 @@ func measure(points []Point, coordinate int) axis {
 
 // extremes keeps the least few of some numbers in order, which is much quicker than sorting them all.
 type extremes struct {
-	values [samples/16 + 1]float32
+	values [mostSamples/16 + 1]float32
 	count  int
 }
 

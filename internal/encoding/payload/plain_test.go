@@ -42,3 +42,23 @@ func TestMaskHidesEntitiesInACopy(t *testing.T) {
 		t.Errorf("the copy names %v, and the original %v", kept, all)
 	}
 }
+
+func TestAdoptGivesWhatCopyGives(t *testing.T) {
+	nested := func(depth int) (value any) {
+		for range depth {
+			value = map[string]any{"in": value}
+		}
+		return value
+	}
+	text := func(bytes int) any { return map[string]any{"k": strings.Repeat("x", bytes)} }
+	const most = MaxBytes - 3*valueBytes - len("k")
+	for i, value := range []any{
+		nil, []any{1.0, true, "a", ecs.Entity(7)}, []any{ecs.None, 1}, []any(nil), map[any]any{"a": 1.0},
+		nested(MaxDepth), nested(MaxDepth + 1), text(most), text(most + 1),
+	} {
+		want, wantErr := Copy(value)
+		if got, err := Adopt(value); !reflect.DeepEqual(got, want) || (err == nil) != (wantErr == nil) {
+			t.Errorf("value %d differs; the errors are %v and %v", i, err, wantErr)
+		}
+	}
+}

@@ -13,24 +13,50 @@ import (
 type handle struct {
 	userdata   lua.LUserData
 	w          *World
+	batch      *handleBatch
 	id         ecs.Entity
 	lists      *list // the head of a linked list of the views of the entity's list fields
 	spawnIndex int   // the entity's index in World.spawns, if the current attempt has spawned the entity
 }
+
+// A handleBatch is some handles that are allocated together, and share one weak pointer, which is costly to make.
+// It is small because one kept handle keeps its whole batch in memory.
+type handleBatch [8]handle
 
 // handles finds the handle of an id. A dead entity's handle is needed for as long as a script
 // keeps it: a handler may learn of the death after the entity's index has been reused, and look
 // the entity up in a table.
 type handles struct {
 	latest []*handle // by entity index; left empty in a player's binding, to save memory for each player
-	others Cache[handle]
+	others Cache[handleBatch]
+
+	batch *handleBatch // the batch that new handles come from
+	taken int          // how many of its handles are in use
 }
 
 func (hs *handles) find(e ecs.Entity) *handle {
 	if h := hs.latestOf(e); h != nil {
 		return h
 	}
-	return hs.others.Find(e)
+	if batch := hs.others.Find(e); batch != nil {
+		for i := range batch {
+			if batch[i].id == e {
+				return &batch[i]
+			}
+		}
+	}
+	return nil
+}
+
+// take returns an unused handle.
+func (hs *handles) take() *handle {
+	if hs.batch == nil || hs.taken == len(hs.batch) {
+		hs.batch, hs.taken = new(handleBatch), 0
+	}
+	h := &hs.batch[hs.taken]
+	h.batch = hs.batch
+	hs.taken++
+	return h
 }
 
 func (hs *handles) latestOf(e ecs.Entity) *handle {
@@ -46,7 +72,7 @@ func (hs *handles) addLiving(h *handle) {
 		hs.latest = slices.Grow(hs.latest, more)[:i+1]
 	}
 	if earlier := hs.latest[i]; earlier != nil {
-		hs.others.Add(earlier.id, earlier)
+		hs.others.Add(earlier.id, earlier.batch)
 	}
 	hs.latest[i] = h
 }
@@ -58,12 +84,12 @@ func (w *World) Entity(e ecs.Entity) lua.LValue {
 	}
 	h := w.handles.find(e)
 	if h == nil {
-		h = &handle{w: w, id: e}
-		h.userdata = lua.LUserData{Value: h, Metatable: w.entityMeta}
+		h = w.handles.take()
+		h.w, h.id, h.userdata.Value, h.userdata.Metatable = w, e, h, w.entityMeta
 		if w.hooks.List == nil && w.world.Alive(e) {
 			w.handles.addLiving(h)
 		} else {
-			w.handles.others.Add(e, h)
+			w.handles.others.Add(e, h.batch)
 		}
 	}
 	return &h.userdata

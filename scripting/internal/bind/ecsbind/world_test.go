@@ -73,3 +73,22 @@ func TestHandlesOfTheDeadAreForgotten(t *testing.T) {
 		t.Errorf("%d handles are remembered", n)
 	}
 }
+
+func TestAKeptHandleOutlivesItsEntity(t *testing.T) {
+	world := ecs.NewWorld(ecs.Config{})
+	w, kept := New(world, Hooks{}), map[ecs.Entity]lua.LValue{}
+	for n := range 2000 {
+		e, _ := world.Spawn(nil)
+		if handle := w.Entity(e); n%13 == 0 {
+			kept[e] = handle
+		}
+		if world.Despawn(e); n%500 == 0 {
+			runtime.GC()
+		}
+	}
+	for e, handle := range kept {
+		if w.Entity(e) != handle {
+			t.Fatalf("entity %d has a second handle", e)
+		}
+	}
+}
