@@ -170,7 +170,11 @@ func (f *feed) replay() {
 }
 
 func (f *feed) checksum(tick uint64) uint32 {
-	return f.sum.Get(tick, len(f.roster), func() uint32 { return f.hash(tick) })
+	cycle := delta.CycleOf(len(f.roster))
+	for _, g := range f.groups {
+		cycle = cycle.With(len(g.entities))
+	}
+	return f.sum.Get(tick, cycle, func() uint32 { return f.hash(tick) })
 }
 
 func (f *feed) hash(tick uint64) uint32 {

@@ -1,6 +1,10 @@
 package delta
 
-import "github.com/cespare/xxhash/v2"
+import (
+	"math"
+
+	"github.com/cespare/xxhash/v2"
+)
 
 const (
 	// ChecksumTicks is how often a batch carries a checksum.
@@ -12,28 +16,47 @@ const (
 
 // ChecksumWindow returns the slots of a channel that a tick's checksum covers.
 func ChecksumWindow(tick uint64, slots int) (first, end int) {
-	windows := max((slots+checksumSlots-1)/checksumSlots, 1)
-	first = int(tick/ChecksumTicks%uint64(windows)) * checksumSlots
+	first = int(tick/ChecksumTicks%windowsOf(slots)) * checksumSlots
 	return first, min(first+checksumSlots, slots)
 }
 
-// KeptChecksum remembers a feed's checksum, so that a feed at rest, such as a map's, is not hashed again and
-// again. Reset it to the zero value when the feed changes.
-type KeptChecksum struct {
-	sum    uint32
-	period uint64 // from 1; the windows are the same in all ticks of one period
+func windowsOf(slots int) uint64 { return uint64(max((slots+checksumSlots-1)/checksumSlots, 1)) }
+
+// keptChecksums is the longest cycle whose checksums are all kept. A full shared feed has that many windows.
+const keptChecksums = 8
+
+// A ChecksumCycle is the number of checksums after which a feed's windows repeat. A longer cycle than keptChecksums
+// counts as endless.
+type ChecksumCycle uint64
+
+// CycleOf returns the cycle of a roster with this many slots.
+func CycleOf(slots int) ChecksumCycle { return ChecksumCycle(1).With(slots) }
+
+// With returns the cycle of a feed that also has a channel with this many slots.
+func (c ChecksumCycle) With(slots int) ChecksumCycle {
+	for multiple := c; multiple <= keptChecksums; multiple += c {
+		if uint64(multiple)%windowsOf(slots) == 0 {
+			return multiple
+		}
+	}
+	return math.MaxUint64
 }
 
-// Get returns the checksum for a tick, of a feed with this many entities. It calls compute if it must.
-func (k *KeptChecksum) Get(tick uint64, entities int, compute func() uint32) uint32 {
-	period := uint64(1)
-	if entities > checksumSlots {
-		period += tick / ChecksumTicks
+// KeptChecksum remembers a feed's checksums, so that a feed at rest, such as a map's, is not hashed again and
+// again. Reset it to the zero value when the feed changes.
+type KeptChecksum [keptChecksums]struct {
+	sum   uint32
+	phase uint64 // the checksum's place in the cycle, from 1
+}
+
+// Get returns the checksum for a tick. It calls compute if it must.
+func (k *KeptChecksum) Get(tick uint64, cycle ChecksumCycle, compute func() uint32) uint32 {
+	phase := 1 + tick/ChecksumTicks%uint64(cycle)
+	kept := &k[phase%keptChecksums]
+	if kept.phase != phase {
+		kept.sum, kept.phase = compute(), phase
 	}
-	if k.period != period {
-		*k = KeptChecksum{compute(), period}
-	}
-	return k.sum
+	return kept.sum
 }
 
 // Checksum hashes the integers of one feed. A view's checksum is the sum of its feeds' checksums.

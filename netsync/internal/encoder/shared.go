@@ -72,7 +72,13 @@ func (f *sharedFeed) endTick() {
 	f.snapshot, f.newest = nil, nil
 }
 
-func (f *sharedFeed) checksumOnce() uint32 { return f.sum.Get(f.tick, len(f.roster), f.checksum) }
+func (f *sharedFeed) checksumOnce() uint32 {
+	cycle := delta.CycleOf(len(f.roster))
+	for _, g := range f.groups {
+		cycle = cycle.With(len(g.slots))
+	}
+	return f.sum.Get(f.tick, cycle, f.checksum)
+}
 
 // snapshotOnce returns the block that takes an empty feed to this feed's current state, including
 // the order of its slots, so that the next tick's block applies to it.
