@@ -16,6 +16,8 @@ type relations struct {
 	parented        *ecs.Query
 	family, orphans []ecs.Entity
 	visited         map[ecs.Entity]bool
+	everything      *ecs.Query
+	sweptAt         [2]uint64 // the version of everything and the writes to Parent, at the last search for orphans
 }
 
 func newRelations(world *ecs.World, builtins *components.Builtins, beforeDespawn func(ecs.Entity) bool) relations {
@@ -32,6 +34,8 @@ func newRelations(world *ecs.World, builtins *components.Builtins, beforeDespawn
 		children: index(builtins.Parent.Component(), "entity"),
 		parented: world.Query(ecs.NewFilter(world, ecs.With[components.Parent]())),
 		visited:  map[ecs.Entity]bool{},
+
+		everything: world.Query(ecs.Filter{}),
 	}
 }
 
@@ -90,7 +94,22 @@ func (x *relations) PrepareDespawn(e ecs.Entity) []ecs.Entity {
 	return x.family
 }
 
+// mayHaveOrphans reports false if the last search found no orphan, and since then no entity has come, gone or
+// moved to another table, and no Parent can have been written.
+func (x *relations) mayHaveOrphans() bool {
+	if x.parented.Count() == 0 {
+		return false
+	}
+	writes, isComplete := x.builtins.Parent.Component().Writes()
+	before := x.sweptAt
+	x.sweptAt = [2]uint64{x.everything.Version(), writes}
+	return x.sweptAt != before || !isComplete || len(x.orphans) > 0
+}
+
 func (x *relations) despawnOrphans() {
+	if !x.mayHaveOrphans() {
+		return
+	}
 	x.orphans = x.orphans[:0]
 	for table := range x.parented.Tables() {
 		for row, parent := range x.builtins.Parent.PeekColumn(table) {

@@ -41,6 +41,24 @@ func TestDespawningAParentDespawnsAllBelowIt(t *testing.T) {
 	}
 }
 
+func TestAChildThatIsGivenADeadParentAfterQuietTicksIsDespawned(t *testing.T) {
+	for _, keepsPointer := range []bool{false, true} {
+		g := newGame(t, systems.Config{})
+		g.start()
+		dead, child := g.Spawn(health{}), g.Spawn(parent{Entity: g.Spawn(health{})})
+		g.Despawn(dead)
+		adopt := func() { testkit.NoError(t, g.World().Add(child, parent{Entity: dead})) }
+		if keepsPointer {
+			kept := g.Builtins().Parent.Get(child)
+			adopt = func() { kept.Entity = dead }
+		}
+		g.Step(3)
+		adopt()
+		g.Step(1)
+		testkit.Equal(t, g.World().Alive(child), false)
+	}
+}
+
 func TestAppendOwnedFollowsOwners(t *testing.T) {
 	g := newGame(t, systems.Config{})
 	g.start()
