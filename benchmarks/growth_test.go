@@ -19,17 +19,25 @@ const (
 	largestBase = 10_000
 )
 
-// crowdByClients is the workload crowd, with its size in clients.
+// crowdByClients is the server of the workload crowd, with its size in clients. They drop their replicas once those
+// have been checked, since each replica holds every player, and so their sum grows with the square of the size.
 var crowdByClients = Workload{Name: "crowd-clients", Entities: crowdClients / growthFactor, Start: func(clients int) (*Trial, error) {
 	s, err := newCrowd(crowdEntities, clients)
 	if err != nil {
 		return nil, err
 	}
-	return timeServer(s), nil
+	if err := s.verify(); err != nil {
+		return nil, err
+	}
+	for _, client := range s.peers {
+		client.Replica, client.Updater = nil, nil
+	}
+	acknowledge := func() error { return s.acknowledge(s.peers) }
+	return &Trial{Prepare: func() error { s.draw(); return acknowledge() }, Step: s.room.Tick, Check: acknowledge}, nil
 }}
 
 // BenchmarkGrowth runs each workload at two sizes in turn, on one thread, and reports how many times the median tick
-// and the heap of the smaller size the larger takes. The heap includes that of the clients. Each of b.N is one round.
+// and the heap of the smaller size the larger takes. The heap includes the clients' replicas. Each of b.N is one round.
 func BenchmarkGrowth(b *testing.B) {
 	b.Setenv("PATH", "") // C Lua would only take time.
 	for _, w := range append(Workloads(), crowdByClients) {
