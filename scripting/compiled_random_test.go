@@ -148,13 +148,14 @@ func (tr trial) check(t *testing.T, after func(twins)) {
 	t.Errorf("seed %d, %d entities, wild %t: %v\n%s", tr.seed, tr.entities, tr.wild, difference, tr.systems)
 }
 
-// checkConstructs runs a system for each production, and checks how many entities ran in compiled code.
-func checkConstructs(t *testing.T, productions ...production) {
+// checkConstructs runs a system for each production, and checks how many entities ran in compiled code. Each system's
+// body is the format with the production in it.
+func checkConstructs(t *testing.T, format string, productions ...production) {
 	t.Helper()
 	tr := trial{seed: *firstSeed, entities: 20, ticks: 1}
 	bodies := make([]string, len(productions))
 	for n, p := range productions {
-		bodies[n] = plainUse(tr.seed+uint64(n), p)
+		bodies[n] = fmt.Sprintf(format, plainUse(tr.seed+uint64(n), p))
 		tr.systems += system(fmt.Sprint("rule", n), bodies[n]) +
 			fmt.Sprintf("World:System('after%d', { run = function() print(%q) end })\n", n, checkpoint)
 	}
@@ -180,13 +181,14 @@ func TestEachConstructRunsInCompiledCodeWithTheInterpretersResults(t *testing.T)
 		switch {
 		case p.mark == risky || p.symbol == "change":
 		case p.symbol == "effect" || strings.Contains(p.text, "$effect"): // It may ruin the world for other systems.
-			checkConstructs(t, p)
+			checkConstructs(t, "%s", p)
 		default:
 			byTopic[p.topic] = append(byTopic[p.topic], p)
 		}
 	}
 	for _, productions := range byTopic {
-		checkConstructs(t, productions...)
+		checkConstructs(t, "%s", productions...)
+		checkConstructs(t, "for _ = 1, 1 + a.serial %% 2 do %s end", productions...) // A loop cannot run in blocks.
 	}
 }
 
@@ -298,4 +300,14 @@ func TestLongLoopsOverrunTheBudgetAtTheSameEntity(t *testing.T) {
 	if overruns == 0 {
 		t.Error("no loop ran in compiled code and then overran")
 	}
+}
+
+func TestACompiledPredictedRuleIsStillToldOfAFieldThatClientsLack(t *testing.T) {
+	tr := trial{entities: 20, ticks: 1, predicted: true, systems: system("rule", "if a.serial == 5 then x = herd[a.slot].A.secret end")}
+	tr.check(t, func(pair twins) {
+		mistakes := fmt.Sprint(pair.compiled.scripts.PredictionMistakes())
+		if _, compiled := pair.rows("rule"); compiled == 0 || !strings.Contains(mistakes, "A.secret") {
+			t.Errorf("%d entities ran in compiled code, with the mistakes %s", compiled, mistakes)
+		}
+	})
 }

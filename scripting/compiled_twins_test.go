@@ -77,6 +77,7 @@ func (s *side) tick() {
 		s.log = append(s.log, "error "+err.Error())
 		s.overran = errors.Is(err, systems.ErrOverrun)
 	}
+	s.log = append(s.log, fmt.Sprint("mistakes ", s.scripts.PredictionMistakes()))
 	s.saved = s.state(s.saved[:0])
 	for n, tracker := range s.trackers {
 		var changed []ecs.Entity

@@ -58,6 +58,7 @@ local shape = math.abs
 
 local Class = { speed = 9, armor = 4 }
 Class.__index = Class
+function Class.__eq(one, other) return one.speed == other.speed end
 function Class:power(level) return self.speed * level end
 local COMPUTED = { __index = function(_, key) counter = counter + 1 return counter end, __len = function() return 3 end }
 
