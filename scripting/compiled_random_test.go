@@ -303,7 +303,7 @@ func TestLongLoopsOverrunTheBudgetAtTheSameEntity(t *testing.T) {
 }
 
 func TestACompiledPredictedRuleIsStillToldOfAFieldThatClientsLack(t *testing.T) {
-	tr := trial{entities: 20, ticks: 1, predicted: true, systems: system("rule", "if a.serial == 5 then x = herd[a.slot].A.secret end")}
+	tr := trial{entities: 20, ticks: 1, predicted: true, systems: system("rule", "if a.serial == 5 then x = kept[a.slot].secret end")}
 	tr.check(t, func(pair twins) {
 		mistakes := fmt.Sprint(pair.compiled.scripts.PredictionMistakes())
 		if _, compiled := pair.rows("rule"); compiled == 0 || !strings.Contains(mistakes, "A.secret") {
