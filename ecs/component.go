@@ -103,7 +103,7 @@ func (w *World) Define(schema *Schema) (*Component, error) {
 	w.components = append(w.components, c)
 	w.componentsByName[schema.name] = c
 	if schema.fromStruct {
-		w.noteStruct(c)
+		w.componentsByType[schema.typ] = c
 	}
 	if schema.options.Profile {
 		w.listProfiles()

@@ -24,7 +24,7 @@ func (w *World) migrate(c *Component, schema *Schema) error {
 	c.schema, c.declaration = schema, nil
 	w.listProfiles()
 	if schema.fromStruct {
-		w.noteStruct(c)
+		w.componentsByType[schema.typ] = c
 	}
 	for _, asset := range w.assets {
 		asset.Get(c) // Get migrates the asset's value, which must go through the same schemas as the entities.

@@ -45,4 +45,3 @@ func (s *Schema) FindField(name string) *Field {
 	}
 	return nil
 }
-

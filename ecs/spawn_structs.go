@@ -1,42 +1,41 @@
 package ecs
 
+// This file is a shortcut of Spawn for the usual overrides: Go structs of registered components, without strings,
+// lists or pointers.
+
 import "reflect"
 
-// maxQuickStructs is the most values that spawnStructs takes.
-const maxQuickStructs = 16
+const (
+	// maxPlanned is the most overrides that the shortcut takes.
+	maxPlanned = 12
+	// A world keeps 1<<planBits plans, in a hash table in which a collision replaces the older plan.
+	planBits = 5
+)
 
-// spawnStructs is a shortcut of Spawn for the usual overrides: Go structs of registered components, without strings,
-// lists or pointers. The caller has checked that an entity can be spawned at once. If the shortcut does not apply,
-// it changes nothing and returns None.
+// A spawnPlan says where the overrides go when a template is spawned with structs of certain types.
+type spawnPlan struct {
+	from, to *Table // the template's table, and the entity's
+	bytes    int64  // of the overrides
+	partial  bool   // some columns may get no override
+	count    int
+	types    [maxPlanned]uintptr // see typeID
+	columns  [maxPlanned]*column
+}
+
+// spawnStructs spawns an entity, for which the caller has checked that the world has room and runs no loop. If the
+// shortcut does not apply, it changes nothing and returns None.
 func (w *World) spawnStructs(t *Template, values []any) Entity {
-	if len(values) > maxQuickStructs {
+	p := w.planFor(t, values)
+	if p == nil || !w.quota.takeQuickly(t.bytes+p.bytes) {
 		return None
-	}
-	var components [maxQuickStructs]*Component
-	bytes := t.bytes
-	for i, value := range values {
-		c := w.structs.find(value)
-		if c == nil {
-			return None
-		}
-		components[i], bytes = c, bytes+int64(c.schema.size)
-	}
-	if !w.quota.takeQuickly(bytes) {
-		return None
-	}
-	table, given := t.table, len(t.values)
-	for _, c := range components[:len(values)] {
-		if !table.Has(c) {
-			table, given = w.neighbour(table, c), given+1
-		}
 	}
 	e := w.reserve()
-	row := w.addRow(table, e, t)
-	if len(t.values) > 0 || given < len(table.columns) { // Some columns get no override.
-		t.fillRow(table, row)
+	row := w.addRow(p.to, e, t)
+	if p.partial {
+		t.fillRow(p.to, row)
 	}
-	for i, c := range components[:len(values)] {
-		if col, value := c.columns[table.id], boxed(values[i]); col.small {
+	for i, col := range p.columns[:len(values)] {
+		if value := boxed(values[i]); col.small {
 			copySmall(col.at(row), value, col.size)
 		} else if col.size > 0 {
 			col.schema.copyRow(col.at(row), value)
@@ -45,52 +44,60 @@ func (w *World) spawnStructs(t *Template, values []any) Entity {
 	return e
 }
 
-// A structCache finds the components that spawnStructs takes by their Go type, several times faster than a map.
-// It is a hash table with room for each of those components, in which a collision moves on to the next slot.
-type structCache struct {
-	slots []structSlot // a power of two, of which at least half are empty
-	used  int
+// planFor finds or makes the plan for a spawn. It returns nil if the shortcut does not apply.
+func (w *World) planFor(t *Template, values []any) *spawnPlan {
+	hash := uint64(t.table.id)
+	for _, value := range values {
+		hash = (hash + uint64(typeID(value))) * 0x9E37_79B9_7F4A_7C15
+	}
+	kept := &w.plans[hash>>(64-planBits)]
+	if p := *kept; p != nil && p.fits(t, values) {
+		return p
+	}
+	return w.makePlan(kept, t, values)
 }
 
-type structSlot struct {
-	typ       uintptr // see typeID
-	component *Component
+func (p *spawnPlan) fits(t *Template, values []any) bool {
+	if p.from != t.table || p.count != len(values) || p.to.id == nowhere { // An undo may have dropped the table.
+		return false
+	}
+	for i, typ := range p.types[:len(values)] {
+		if typeID(values[i]) != typ {
+			return false
+		}
+	}
+	return true
 }
 
-// find returns the component of which value is the struct, or nil.
-func (s *structCache) find(value any) *Component {
-	if s.used == 0 {
+// makePlan is planFor without the search. It stores the plan in kept, whose memory it reuses.
+func (w *World) makePlan(kept **spawnPlan, t *Template, values []any) *spawnPlan {
+	if len(values) > maxPlanned {
 		return nil
 	}
-	return s.slotOf(typeID(value)).component
-}
-
-// slotOf returns the slot that holds a type, or else the empty slot where it belongs.
-func (s *structCache) slotOf(typ uintptr) *structSlot {
-	for i := typ >> 5; ; i++ {
-		if slot := &s.slots[i&uintptr(len(s.slots)-1)]; slot.typ == typ || slot.typ == 0 {
-			return slot
+	var components [maxPlanned]*Component
+	p := spawnPlan{from: t.table, to: t.table, count: len(values)}
+	for i, value := range values {
+		c := w.componentsByType[reflect.TypeOf(value)]
+		if c == nil || c.schema.pointers != nil {
+			return nil
+		}
+		components[i], p.types[i], p.bytes = c, typeID(value), p.bytes+int64(c.schema.size)
+	}
+	if t.bytes+p.bytes > w.quota.left {
+		return nil // A spawn that may be refused must not make tables.
+	}
+	added := 0
+	for _, c := range components[:p.count] {
+		if !p.to.Has(c) {
+			p.to, added = w.neighbour(p.to, c), added+1
 		}
 	}
-}
-
-// noteStruct records that c is stored as the Go struct of its schema.
-func (w *World) noteStruct(c *Component) {
-	w.componentsByType[c.schema.typ] = c
-	if c.schema.pointers == nil {
-		w.structs.add(structSlot{typeID(reflect.Zero(c.schema.typ).Interface()), c})
+	for i, c := range components[:p.count] {
+		p.columns[i] = c.column(p.to.id)
 	}
-}
-
-func (s *structCache) add(added structSlot) {
-	if s.used++; 2*s.used > len(s.slots) {
-		old := s.slots
-		s.slots = make([]structSlot, max(2*len(old), 64))
-		for _, slot := range old {
-			if slot.typ != 0 {
-				*s.slotOf(slot.typ) = slot
-			}
-		}
+	if p.partial = added < len(p.to.columns); *kept == nil {
+		*kept = new(spawnPlan)
 	}
-	*s.slotOf(added.typ) = added
+	**kept = p
+	return *kept
 }

@@ -31,6 +31,11 @@ func TestSpawningFromStructsGivesWhatTheGeneralWayGives(t *testing.T) {
 			for range random.IntN(5) {
 				values = append(values, choices[random.IntN(len(choices))])
 			}
+			if n%3 == 0 { // The undo drops the tables that the spawn has made.
+				world.Journal().Begin()
+				testkit.Must(world.Journal().Spawn(nil, nil, values...))
+				world.Journal().Undo()
+			}
 			if e := testkit.Must(spawn(world, templates[random.IntN(2)], values...)); n%2 == 0 {
 				world.Despawn(e) // Its row keeps its old values for the next entity.
 			}

@@ -25,7 +25,6 @@ type World struct {
 	components       []*Component
 	componentsByName map[string]*Component
 	componentsByType map[reflect.Type]*Component
-	structs          structCache
 	schemaVersion    uint64
 
 	profiles       []*Component
@@ -48,6 +47,7 @@ type World struct {
 	queue        []edit
 
 	journal Journal
+	plans   [1 << planBits]*spawnPlan
 
 	measuredAt int // the number of entities when the quota last measured the world
 

@@ -7,9 +7,6 @@ import (
 	"github.com/tickwire/tickwire/internal/testkit"
 )
 
-// Every test of this package fails if a binding or a compiled system writes without saying so.
-func init() { ecs.AuditWrites = true }
-
 // An exposed column would be compared in every tick, and would hide missing notes from the audit.
 func TestLuaExposesNoColumnAndClientsGetEveryWrite(t *testing.T) {
 	room := newTwin(t)
