@@ -78,9 +78,10 @@ func (r *resolver) index(component, field string) *ecs.Index {
 
 func (i *Instance) onEvent(L *lua.LState) int {
 	name, fn, budget := L.ToString(2), L.ToFunction(3), &handlerBudget{instance: i, site: here(L)}
+	argument := i.world.Argument(fn)
 	return i.declareHandler(L, func(rules *systems.Rules) {
 		rules.On(name, func(data any) error {
-			return budget.run(func(L *lua.LState) { call(L, fn, 0, i.world.ToLua(L, data)) })
+			return budget.run(func(L *lua.LState) { call(L, fn, 0, argument.ToLua(L, data)) })
 		})
 	})
 }
