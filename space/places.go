@@ -2,6 +2,7 @@ package space
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"sync"
 
@@ -88,9 +89,36 @@ func (p *Places) addWork(work int) {
 }
 
 func appendInOrder(dst []ecs.Entity, hits []grid.Hit) []ecs.Entity {
+	if len(hits) <= fewHits {
+		return appendFewInOrder(dst, hits)
+	}
 	slices.SortFunc(hits, compareHits)
 	for _, hit := range hits {
 		dst = append(dst, hit.Entity)
+	}
+	return dst
+}
+
+// fewHits is the most hits for which comparing all pairs is quicker than sorting.
+const fewHits = 48
+
+// appendFewInOrder finds each hit's place by counting the nearer ones, which has no branch to mispredict.
+func appendFewInOrder(dst []ecs.Entity, hits []grid.Hit) []ecs.Entity {
+	var distances [fewHits]int64
+	for i, hit := range hits {
+		distances[i] = int64(math.Float32bits(hit.Distance2)) // Floats without a sign are in the order of their bits.
+	}
+	dst = append(dst, make([]ecs.Entity, len(hits))...)
+	ordered := dst[len(dst)-len(hits):]
+	for i, hit := range hits {
+		e, own, place := hit.Entity, distances[i], int64(0)
+		for _, other := range distances[:len(hits)] {
+			place -= (other - own) >> 63
+		}
+		for ; ordered[place] != ecs.None; place++ { // Hits at the same distance go in order of id.
+			e, ordered[place] = max(e, ordered[place]), min(e, ordered[place])
+		}
+		ordered[place] = e
 	}
 	return dst
 }

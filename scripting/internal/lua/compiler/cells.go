@@ -17,6 +17,22 @@ type write struct {
 	old    float64 // see field.raw
 }
 
+// located says where the entity in a box is stored. No entity moves while compiled code runs.
+type located struct {
+	box   float64
+	table *ecs.Table // nil if the box holds no entity
+	row   int
+}
+
+// locate sets m.found, and reports whether a box holds an entity that has a component.
+func (m *rowMachine) locate(x float64, c *ecs.Component) bool {
+	if !isSame(x, m.found.box) {
+		m.found.box = x
+		m.found.table, m.found.row = m.world.Locate(m.entity(x))
+	}
+	return m.found.table != nil && m.found.table.Has(c)
+}
+
 func (m *rowMachine) read(r ecs.Record, f *field) float64 {
 	switch f.Kind {
 	case ecs.Bool:

@@ -45,20 +45,20 @@ func (m *rowMachine) evaluate(s *step, x, y float64) (result float64, succeeded 
 	case opID:
 		result = float64(m.entity(x))
 	case opHas:
-		result = boxBool(m.world.Has(m.entity(x), s.field.component))
+		result = boxBool(m.locate(x, s.field.component))
 	case opComponent:
-		if e := m.entity(x); !m.world.Has(e, s.field.component) {
-			return boxNil(), m.host.MayGain == nil || !m.host.MayGain(e)
+		if !m.locate(x, s.field.component) {
+			return boxNil(), m.host.MayGain == nil || !m.host.MayGain(m.entity(x))
 		}
 		result = x
 	case opRead, opItem, opItems:
-		record := m.world.Peek(m.entity(x), s.field.component)
-		switch {
-		case !record.Valid():
+		if !m.locate(x, s.field.component) {
 			return 0, false
-		case s.op == opRead:
+		}
+		switch record := m.found.table.Peek(s.field.component, m.found.row); s.op {
+		case opRead:
 			result = m.read(record, s.field)
-		case s.op == opItem:
+		case opItem:
 			result = m.readItem(record, s.field, y)
 		default:
 			result = float64(record.List(s.field.Field).Len())

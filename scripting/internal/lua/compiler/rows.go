@@ -26,6 +26,7 @@ type rowMachine struct {
 	lasting int          // how many of the objects are constants and inputs
 	lists   []uint32     // the row's lists of entities, by their indexes
 
+	found  located // the entity that was located last
 	table  *ecs.Table
 	row    int
 	fuel   int64   // how many more instructions the row's loops and natives may stand for
@@ -40,7 +41,7 @@ func newRowMachine(p *program, host *Host) *rowMachine {
 
 // prepare sets the registers that are the same in every row.
 func (m *rowMachine) prepare(L *lua.LState, in inputs) {
-	m.call.L, m.objects = L, m.objects[:len(m.program.objects)]
+	m.call.L, m.objects, m.found = L, m.objects[:len(m.program.objects)], located{}
 	for _, input := range in {
 		if input.at != none {
 			m.registers[input.at] = m.box(input.value)
@@ -108,6 +109,16 @@ func (m *rowMachine) execute(code []step) (exit int) {
 			continue
 		case opMove:
 			r[s.out] = x
+			continue
+		case opEntity:
+			r[s.out] = m.listed(x, y)
+			continue
+		case opRead:
+			if s.field.Kind != ecs.Float || !m.locate(x, s.field.component) {
+				r[s.out], holds = m.evaluate(s, x, y)
+				break
+			}
+			r[s.out], _ = m.found.table.Peek(s.field.component, m.found.row).Number(s.field.Field)
 			continue
 		case opLess:
 			holds = x < y

@@ -63,7 +63,9 @@ func (p *program) dropUnused(segments []*segment) {
 // layOut makes the program's code of segments. Only a loop may lead to an earlier segment, and the last segment
 // must be the one that returns.
 func (p *program) layOut(segments []*segment) {
-	p.dropUnused(segments)
+	if p.dropUnused(segments); p.ordered {
+		p.coalesce(segments)
+	}
 	segments = slices.DeleteFunc(segments, (*segment).isEmpty)
 	targets := map[int]*segment{}
 	jump := func(s step, to *segment) {
