@@ -3,8 +3,11 @@ package compiler
 import (
 	"math"
 
+	lua "github.com/yuin/gopher-lua"
+
 	"github.com/tickwire/tickwire/ecs"
 	"github.com/tickwire/tickwire/scripting/internal/lua/numeric"
+	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
 // A block is a run of rows of one table.
@@ -33,6 +36,7 @@ type slot struct {
 	out, x, y  *numbers
 	waiting    mask // the rows that have jumped here
 	isFirst    bool // no earlier step sets the same register
+	isUniform  bool // the operand a is the same in every row
 	numberLoop numberLoop
 	maskLoop   maskLoop
 }
@@ -63,7 +67,7 @@ func newBlockMachine(row *rowMachine) *blockMachine {
 			m.columns[r], free = free[len(free)-1], free[:len(free)-1]
 		}
 		m.slots[pc] = slot{
-			step: s, out: m.columns[s.out], x: m.columns[s.a], y: m.columns[s.b], isFirst: isFirst,
+			step: s, out: m.columns[s.out], x: m.columns[s.a], y: m.columns[s.b], isFirst: isFirst, isUniform: p.uniform[s.a],
 			numberLoop: vectors.numbers[s.op], maskLoop: vectors.masks[s.op],
 		}
 		s.reads(func(r register) {
@@ -132,9 +136,11 @@ func (m *blockMachine) execute(s *slot) {
 		}
 		m.jump(s, outcome)
 	case s.op == opLoad && load(s.out, s.field, m.block):
+	case s.op == opLookup && s.isUniform:
+		m.gather(s)
 	case s.op.isArithmetic() && calculate(s.op, s.out[:m.rows], s.x[:], s.y[:]):
 	default:
-		m.jump(s, m.runByRow(s))
+		m.runByRow(s, m.active)
 	}
 }
 
@@ -151,7 +157,7 @@ func (m *blockMachine) test(s *slot) (holds mask) {
 	switch {
 	case s.maskLoop != nil:
 		s.maskLoop(&s.waiting, s.x, s.y, m.rows) // The step's own mask is empty by now, and is on the heap already.
-	case s.op == opIsSafe && vectors.masks != nil:
+	case s.op == opIsSafe && vectors.blend != nil:
 		vectors.numbers[opAbs](m.spare, s.x, s.x, m.rows)
 		vectors.masks[opLess](&s.waiting, m.spare, m.limit, m.rows)
 	default:
@@ -161,9 +167,18 @@ func (m *blockMachine) test(s *slot) (holds mask) {
 	return holds
 }
 
-// runByRow runs a step for each active row in turn, and returns the rows that must exit.
-func (m *blockMachine) runByRow(s *slot) (failed mask) {
-	for i := range m.active.rows {
+// gather runs a lookup in one table for all rows. It has a quick way for a list of numbers or bools.
+func (m *blockMachine) gather(s *slot) {
+	others := m.active
+	if table, isTable := m.row.object(s.x[0]).(*lua.LTable); isTable {
+		others = gatherItems(s.out, vm.Items(table), s.y, &m.active)
+	}
+	m.runByRow(s, others)
+}
+
+// runByRow runs a step for some rows in turn.
+func (m *blockMachine) runByRow(s *slot, rows mask) {
+	for i := range rows.rows {
 		var succeeded bool
 		switch m.row.row = m.first + i; s.op {
 		case opLookup:
@@ -173,9 +188,8 @@ func (m *blockMachine) runByRow(s *slot) (failed mask) {
 		default:
 			s.out[i], succeeded = m.row.evaluate(s.step, s.x[i], s.y[i])
 		}
-		failed[i/64] |= bit(!succeeded) << (i % 64)
+		m.active[i/64] &^= bit(!succeeded) << (i % 64)
 	}
-	return failed
 }
 
 func (m *blockMachine) callNative(s *step, i int) (succeeded bool) {

@@ -71,7 +71,7 @@ func (t *translator) callLibrary(fn *lua.LFunction, arguments []Value) []Value {
 	for i, argument := range arguments {
 		numbers[i] = t.number(argument)
 	}
-	return []Value{t.calculate(pure, numbers)}
+	return []Value{t.calculate(pure, numbers, true)}
 }
 
 // method returns what object:key calls.

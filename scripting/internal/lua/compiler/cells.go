@@ -27,10 +27,29 @@ type located struct {
 // locate sets m.found, and reports whether a box holds an entity that has a component.
 func (m *rowMachine) locate(x float64, c *ecs.Component) bool {
 	if !isSame(x, m.found.box) {
-		m.found.box = x
-		m.found.table, m.found.row = m.world.Locate(m.entity(x))
+		m.find(x)
 	}
 	return m.found.table != nil && m.found.table.Has(c)
+}
+
+func (m *rowMachine) find(x float64) {
+	m.found.box = x
+	m.found.table, m.found.row = m.world.Locate(m.entity(x))
+}
+
+// floatCells is a float field in the table from which it was last read. Most neighbours share a table.
+type floatCells struct {
+	table *ecs.Table
+	ecs.Cells[float32]
+}
+
+// readFound reads a field of the entity that has been located.
+func (m *rowMachine) readFound(f *field) float64 {
+	table := m.found.table
+	if f.Kind == ecs.Float {
+		m.floats[f.number] = floatCells{table, ecs.PeekCells[float32](table, f.component, f.Field)}
+	}
+	return m.read(table.Peek(f.component, m.found.row), f)
 }
 
 func (m *rowMachine) read(r ecs.Record, f *field) float64 {

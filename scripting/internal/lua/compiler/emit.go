@@ -33,6 +33,7 @@ func (t *translator) begin() {
 		entry: &segment{}, known: map[step][]knownStep{}, constants: map[uint64]register{nilBits: none},
 		fixed: map[register]lua.LValue{none: lua.LNil}, boxes: map[lua.LValue]float64{}, names: map[lua.LValue]string{},
 	}
+	t.fields, t.owners = map[fieldKey]*field{}, map[register]register{}
 	t.self = Value{at: t.newRegister(), types: tEntity}
 	t.emitIn(t.entry, step{op: opSelf, out: t.self.at})
 }
@@ -73,7 +74,7 @@ func (t *translator) add(s step, reason string) register {
 	if s.op.mayJump() {
 		s.target = t.newExit(reason)
 	}
-	if !s.op.isTest() && s.op != opWrite && s.op != opLoop {
+	if !s.op.isTest() && s.op != opWrite {
 		s.out = t.newRegister()
 	}
 	t.emit(s)

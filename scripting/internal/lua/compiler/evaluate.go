@@ -47,21 +47,17 @@ func (m *rowMachine) evaluate(s *step, x, y float64) (result float64, succeeded 
 	case opHas:
 		result = boxBool(m.locate(x, s.field.component))
 	case opComponent:
-		if !m.locate(x, s.field.component) {
-			return boxNil(), m.host.MayGain == nil || !m.host.MayGain(m.entity(x))
-		}
-		result = x
+		result = pick(m.locate(x, s.field.component), x, boxNil())
 	case opRead, opItem, opItems:
-		if !m.locate(x, s.field.component) {
+		switch f := s.field; {
+		case !m.locate(x, f.component):
 			return 0, false
-		}
-		switch record := m.found.table.Peek(s.field.component, m.found.row); s.op {
-		case opRead:
-			result = m.read(record, s.field)
-		case opItem:
-			result = m.readItem(record, s.field, y)
+		case s.op == opRead:
+			result = m.readFound(f)
+		case s.op == opItem:
+			result = m.readItem(m.found.table.Peek(f.component, m.found.row), f, y)
 		default:
-			result = float64(record.List(s.field.Field).Len())
+			result = float64(m.found.table.Peek(f.component, m.found.row).List(f.Field).Len())
 		}
 	case opCount:
 		_, length := listOf(x)

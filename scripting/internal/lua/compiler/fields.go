@@ -1,6 +1,7 @@
 package compiler
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -17,8 +18,8 @@ const missingComponent = "it uses a component that the entity does not have"
 // last. An ordered program does so only with the fields that it never writes, since a neighbour or a reference may be
 // the row's own entity.
 type fieldUses struct {
-	fields map[fieldKey]*field
-	loads  []heldField // the fields that are held
+	owners map[register]register // the entity of each result of opComponent
+	loads  []heldField           // the fields that are held
 }
 
 type fieldKey struct {
@@ -48,12 +49,9 @@ func (f *field) String() string { return f.component.Name() + "." + f.Name }
 
 // fieldOf returns the one field that steps use for a field of a component, or for a component if f is nil.
 func (t *translator) fieldOf(c *ecs.Component, f *ecs.Field) *field {
-	if t.fields == nil {
-		t.fields = map[fieldKey]*field{}
-	}
 	found := t.fields[fieldKey{c, f}]
 	if found == nil {
-		found = &field{component: c, Field: f}
+		found = &field{component: c, Field: f, number: len(t.fields)}
 		for i := 0; f != nil && i < len(f.Values); i++ {
 			found.names = append(found.names, t.boxObject(lua.LString(f.Values[i])))
 		}
@@ -83,9 +81,16 @@ func (t *translator) isOwn(e Value, c *ecs.Component) bool {
 // optionalComponent returns the component of an entity, or nil in the rows where the entity lacks it.
 func (t *translator) optionalComponent(e Value, c *ecs.Component) Value {
 	v := t.componentOf(e, c)
-	if !t.isOwn(e, c) {
-		v.at, v.types = t.addOnce(step{op: opComponent, a: e.at, field: t.fieldOf(c, nil)}, missingComponent), tForm|tNil
+	if t.isOwn(e, c) {
+		return v
 	}
+	if mayGain := t.host.MayGain; mayGain != nil {
+		Builder{t}.Call(Native{Failure: missingComponent, Results: 1, Run: func(call *Call) bool {
+			return call.m.locate(call.In[0], c) || !mayGain(call.Entity(0))
+		}}, e)
+	}
+	v.at, v.types = t.addOnce(step{op: opComponent, a: e.at, field: t.fieldOf(c, nil)}, ""), tForm|tNil
+	t.owners[v.at] = e.at
 	return v
 }
 
@@ -112,7 +117,8 @@ func (t *translator) readField(c Value, f *field) Value {
 	if f.Send == ecs.SendNever && t.rule.ReportsHidden {
 		t.refuse("it reads %s, which clients do not get", f)
 	}
-	read := step{op: opRead, a: c.at, field: f}
+	// opRead finds out for itself whether the entity has the component, so opComponent may turn out to be unused.
+	read := step{op: opRead, a: cmp.Or(t.owners[c.at], c.at), field: f}
 	switch isOwn := t.isOwn(c, f.component); {
 	case f.List:
 		return Value{at: t.present(c).at, types: tForm, form: form{kind: listField, component: f.component, field: f.Field}}

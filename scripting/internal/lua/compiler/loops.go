@@ -81,8 +81,7 @@ func (t *translator) repeatLoop(p *path, l *loop, pc int) {
 			})
 		}
 	}
-	// A round costs at most the instructions that have been translated since its start.
-	steps := []step{{op: opLoop, n: int32(t.instructions-l.instructions) + 1, target: t.newExit("its loop runs too long")}}
+	var steps []step
 	copies := moves(l.variables, p.variables, l.first)
 	for i, s := range copies { // A register that an earlier move overwrites is saved first.
 		if slices.ContainsFunc(copies[:i], func(earlier step) bool { return earlier.out == s.a }) {
@@ -90,7 +89,12 @@ func (t *translator) repeatLoop(p *path, l *loop, pc int) {
 			steps = append(steps, step{op: opMove, out: copies[i].a, a: s.a})
 		}
 	}
-	t.leaveFor(l.head, p.segment, append(steps, copies...))
+	g := p.segment
+	t.place(g)
+	t.leaveFor(newSegment(g), g, append(steps, copies...))
+	// A round costs at most the instructions that have been translated since its start.
+	g.test, g.taken = step{op: opRepeat, n: int32(t.instructions-l.instructions) + 1}, l.head
+	t.emitIn(g.next, step{op: opJump, target: t.newExit("its loop runs too long")})
 }
 
 // covers reports whether the loop's variable v can hold whatever wider can.

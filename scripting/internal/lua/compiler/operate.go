@@ -58,13 +58,13 @@ func (t *translator) operate(opcode int, o *vm.Operation, a, b Value) Value {
 	a, b = t.number(a), t.number(b)
 	var result Value
 	if pure != nil {
-		result = t.calculate(pure, []Value{a, b})
+		result = t.calculate(pure, []Value{a, b}, !o.IsExact())
 	} else {
 		result = numberIn(t.apply(operations[opcode], a.at, b.at))
 	}
 	if o != nil && o.IsExact() {
 		for _, n := range []Value{a, b, result} { // Only the interpreter has 64-bit integers.
-			t.require(condition{op: opIsSafe, a: n}, "it calculates with an integer of more than 53 bits")
+			t.require(condition{op: opIsSafe, a: n}, "it calculates with an integer of more than 53 bits, or with NaN")
 		}
 	}
 	return result
@@ -105,8 +105,9 @@ func (t *translator) equal(a, b Value) condition {
 // fastPures has the library functions that have steps of their own. They never raise an error.
 var fastPures = map[string]op{"math.abs": opAbs, "math.sqrt": opSqrt, "math.min": opMin, "math.max": opMax}
 
-// calculate translates a library function or an operator that only calculates with numbers.
-func (t *translator) calculate(pure *numeric.Pure, numbers []Value) Value {
+// calculate translates a library function or an operator that only calculates with numbers. Unless checked is
+// set, the caller must make the rows exit in which the result is NaN.
+func (t *translator) calculate(pure *numeric.Pure, numbers []Value, checked bool) Value {
 	fast, isFast := fastPures[pure.Name]
 	var s step
 	switch n := len(numbers); {
@@ -130,7 +131,8 @@ func (t *translator) calculate(pure *numeric.Pure, numbers []Value) Value {
 		t.refuse("it calls %s with %d arguments", pure.Name, n)
 	}
 	result := numberIn(t.addOnce(s, ""))
-	// A Pure returns NaN where the function would raise an error.
-	t.require(condition{opEqual, result, result}, pure.Name+" has no result for its arguments")
+	if checked { // A Pure returns NaN where the function would raise an error.
+		t.require(condition{opEqual, result, result}, pure.Name+" has no result for its arguments")
+	}
 	return result
 }

@@ -40,26 +40,25 @@ const (
 
 	// These steps give a value, and never exit.
 	opMove
-	opSelf   // the row's entity
-	opLoad   // a field of the row
-	opHas    // whether the entity a has a component
-	opID     // the id of the entity a
-	opCount  // the length of the entity list a
-	opEntity // item b of the entity list a, or nil
+	opSelf      // the row's entity
+	opLoad      // a field of the row
+	opHas       // whether the entity a has a component
+	opComponent // the entity a if it has a component, or else nil
+	opID        // the id of the entity a
+	opCount     // the length of the entity list a
+	opEntity    // item b of the entity list a, or nil
 
 	// These steps may exit.
-	opComponent // the entity a if it has a component, or else nil
-	opRead      // a field of the entity a
-	opItem      // item b of a list field of the entity a, or nil
-	opItems     // the length of a list field of the entity a
-	opLookup    // a[b], for a table
-	opLength    // #a, for a table
-	opEquals    // a == b, for values of any type
-	opToEnum    // the string a, as one of a field's names
-	opTake      // the next item of the entity list a, or nil
+	opRead   // a field of the entity a
+	opItem   // item b of a list field of the entity a, or nil
+	opItems  // the length of a list field of the entity a
+	opLookup // a[b], for a table
+	opLength // #a, for a table
+	opEquals // a == b, for values of any type
+	opToEnum // the string a, as one of a field's names
+	opTake   // the next item of the entity list a, or nil
 	opNative
 	opWrite // sets a field of the entity a to b
-	opLoop  // pays for one round of a loop
 
 	// These steps are tests, which jump if their outcome is step.when.
 	opLess
@@ -69,17 +68,20 @@ const (
 	opTruthy
 	opIsSafe // a is below numeric.SafeLimit in size
 	opIsEntity
+	opRepeat // pays for a round of a loop, and holds if there was enough fuel
 
 	opJump
 	opStore // sets a field of the row to b
 	opExit
 	opReturn
+
+	numOps
 )
 
 func (o op) isArithmetic() bool { return o < opMove }
-func (o op) onlyGives() bool    { return o < opComponent }
+func (o op) onlyGives() bool    { return o < opRead }
 func (o op) isTest() bool       { return opLess <= o && o < opJump }
-func (o op) mayJump() bool      { return opComponent <= o && o <= opJump }
+func (o op) mayJump() bool      { return opRead <= o && o <= opJump }
 
 // entangles reports whether a step's exit makes a program entangled, whatever the step's operands are.
 func (o op) entangles() bool {
@@ -92,7 +94,7 @@ type step struct {
 	when      bool
 	out, a, b register
 	target    int32 // where the step may jump; until the layout, the number of an exit
-	n         int32 // opLoop: the cost; opExit: the number of the exit
+	n         int32 // opRepeat: the cost; opExit: the number of the exit
 
 	field  *field
 	pure   *numeric.Pure
@@ -103,7 +105,8 @@ type step struct {
 type field struct {
 	component *ecs.Component
 	*ecs.Field
-	names []float64 // the boxes of an enum's strings
+	number int       // among the program's fields
+	names  []float64 // the boxes of an enum's strings
 }
 
 // A nativeCall is one use of a Native. Its results are the registers from step.out on.
@@ -122,6 +125,7 @@ type program struct {
 	code   []step // the body, then the stores and the return, and then a step for each exit
 	finish int    // the first step after the body
 	exits  []exit
+	fields map[fieldKey]*field
 	stored []*ecs.Component // the components that opStore writes
 
 	// ordered says that the program cannot run in blocks. Its stores are then part of the body.

@@ -26,7 +26,8 @@ type rowMachine struct {
 	lasting int          // how many of the objects are constants and inputs
 	lists   []uint32     // the row's lists of entities, by their indexes
 
-	found  located // the entity that was located last
+	found  located      // the entity that was located last
+	floats []floatCells // by field
 	table  *ecs.Table
 	row    int
 	fuel   int64   // how many more instructions the row's loops and natives may stand for
@@ -35,13 +36,14 @@ type rowMachine struct {
 
 func newRowMachine(p *program, host *Host) *rowMachine {
 	m := &rowMachine{program: p, host: host, world: host.World, registers: slices.Clone(p.registers), objects: slices.Clone(p.objects)}
-	m.call.m, m.lasting = m, len(m.objects)
+	m.call.m, m.lasting, m.floats = m, len(m.objects), make([]floatCells, len(p.fields))
 	return m
 }
 
 // prepare sets the registers that are the same in every row.
 func (m *rowMachine) prepare(L *lua.LState, in inputs) {
 	m.call.L, m.objects, m.found = L, m.objects[:len(m.program.objects)], located{}
+	clear(m.floats)
 	for _, input := range in {
 		if input.at != none {
 			m.registers[input.at] = m.box(input.value)
@@ -114,12 +116,14 @@ func (m *rowMachine) execute(code []step) (exit int) {
 			r[s.out] = m.listed(x, y)
 			continue
 		case opRead:
-			if s.field.Kind != ecs.Float || !m.locate(x, s.field.component) {
-				r[s.out], holds = m.evaluate(s, x, y)
-				break
+			if !isSame(x, m.found.box) {
+				m.find(x)
 			}
-			r[s.out], _ = m.found.table.Peek(s.field.component, m.found.row).Number(s.field.Field)
-			continue
+			if floats := &m.floats[s.field.number]; floats.table == m.found.table && floats.table != nil {
+				r[s.out] = float64(*floats.At(m.found.row))
+				continue
+			}
+			r[s.out], holds = m.evaluate(s, x, y)
 		case opLess:
 			holds = x < y
 		case opLessEqual:
@@ -135,7 +139,7 @@ func (m *rowMachine) execute(code []step) (exit int) {
 		case opIsEntity:
 			holds = hasTag(x, tagEntity)
 		case opJump:
-		case opLoop:
+		case opRepeat:
 			m.fuel -= int64(s.n)
 			holds = m.fuel >= 0
 		case opNative:

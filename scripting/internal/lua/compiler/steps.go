@@ -6,6 +6,8 @@ import (
 	"math"
 	"math/bits"
 
+	lua "github.com/yuin/gopher-lua"
+
 	"github.com/tickwire/tickwire/scripting/internal/lua/numeric"
 )
 
@@ -28,8 +30,8 @@ type (
 
 // vectors has the vector loops that this processor supports, by step.
 var vectors struct {
-	numbers map[op]numberLoop
-	masks   map[op]maskLoop
+	numbers [numOps]numberLoop
+	masks   [numOps]maskLoop
 	blend   func(out, x *numbers, where *mask, rows int)
 
 	loadFloats, storeFloats floatLoop
@@ -82,6 +84,26 @@ func blendPortably(out, x *numbers, where *mask) {
 	for i := range where.rows {
 		out[i] = x[i]
 	}
+}
+
+// gatherItems looks up the numbers and bools that some rows have asked for, and returns the other rows.
+func gatherItems(out *numbers, items []lua.LValue, indexes *numbers, rows *mask) (others mask) {
+	for w, word := range rows {
+		for ; word != 0; word &= word - 1 {
+			row := 64*w + bits.TrailingZeros64(word)
+			if i, isInside := indexUpTo(indexes[row], len(items)); isInside {
+				if x, isNumber := items[i].(lua.LNumber); isNumber {
+					out[row] = boxNumber(float64(x))
+					continue
+				} else if b, isBool := items[i].(lua.LBool); isBool {
+					out[row] = boxBool(bool(b))
+					continue
+				}
+			}
+			others[w] |= word & -word
+		}
+	}
+	return others
 }
 
 func compare(o op, xs, ys []float64) (holds mask) {

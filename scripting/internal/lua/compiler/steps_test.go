@@ -11,7 +11,7 @@ import (
 // Package scripting holds whole functions against the interpreter. On a processor
 // with vector loops that leaves the portable ones out, so here the two are compared.
 func TestVectorLoopsGiveThePortableOnesBits(t *testing.T) {
-	if vectors.numbers == nil {
+	if vectors.blend == nil {
 		t.Skip("this processor has no vector loops")
 	}
 	edges := []float64{0, math.Copysign(0, -1), 1, -1, 0.1, -3, 1e-46, 5e-324, -5e-324, 1e39, math.MaxFloat64, -math.MaxFloat64,
@@ -21,7 +21,7 @@ func TestVectorLoopsGiveThePortableOnesBits(t *testing.T) {
 		x[i], y[i] = edges[i%len(edges)], edges[i/len(edges)]
 	}
 	for _, rows := range []int{1, 7, 65, blockRows} {
-		check := func(o op, fastMask, portableMask mask) {
+		check := func(o int, fastMask, portableMask mask) {
 			for i := range rows {
 				sameNumber := isSame(fast[i], portable[i]) || math.IsNaN(fast[i]) && math.IsNaN(portable[i])
 				if !sameNumber || (fastMask[i/64]^portableMask[i/64])>>(i%64)&1 != 0 {
@@ -30,16 +30,21 @@ func TestVectorLoopsGiveThePortableOnesBits(t *testing.T) {
 			}
 		}
 		for o, loop := range vectors.numbers {
-			loop(&fast, &x, &y, rows)
-			calculate(o, portable[:rows], x[:], y[:])
-			check(o, mask{}, mask{})
+			if loop != nil {
+				loop(&fast, &x, &y, rows)
+				calculate(op(o), portable[:rows], x[:], y[:])
+				check(o, mask{}, mask{})
+			}
 		}
 		for o, loop := range vectors.masks {
+			if loop == nil {
+				continue
+			}
 			var holds mask
 			loop(&holds, &x, &y, rows)
 			vectors.blend(&fast, &y, &holds, rows)
 			blendPortably(&portable, &y, &holds)
-			check(o, holds, compare(o, x[:rows], y[:]))
+			check(o, holds, compare(op(o), x[:rows], y[:]))
 		}
 	}
 }

@@ -6,12 +6,12 @@ import "github.com/tickwire/tickwire/internal/parallel/simd"
 
 func init() {
 	if simd.AVX2 {
-		vectors.numbers = map[op]numberLoop{
+		vectors.numbers = [numOps]numberLoop{
 			opAdd: addAVX, opSubtract: subtractAVX, opMultiply: multiplyAVX, opDivide: divideAVX,
 			opMin: minAVX, opMax: maxAVX, opToFloat: toFloatAVX,
 			opFloorDivide: floorDivideAVX, opAbs: absAVX, opSqrt: sqrtAVX,
 		}
-		vectors.masks = map[op]maskLoop{opLess: lessAVX, opLessEqual: lessEqualAVX, opEqual: equalAVX}
+		vectors.masks = [numOps]maskLoop{opLess: lessAVX, opLessEqual: lessEqualAVX, opEqual: equalAVX}
 		vectors.blend = blendAVX
 		vectors.loadFloats, vectors.storeFloats = loadFloatsAVX, storeFloatsAVX
 	}
