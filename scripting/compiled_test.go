@@ -197,3 +197,36 @@ func TestAnInterpretedBlockCountsAgainstTheBudget(t *testing.T) {
 		t.Error("blocks that store NaN were not left to the interpreter")
 	}
 }
+
+func TestAFunctionWhoseRowsAllNeedTheInterpreterIsReportedUntilTheyDoNot(t *testing.T) {
+	g := start(t, ruleScript("if tuning.gain < 0 then print(a.f) end a.f = 1")+`
+		World:System("calm", { run = function() if Time.Tick == 2 then tuning.gain = 1 end end })`)
+	populate(g)
+	for tick := range 40 {
+		want := map[int]string{
+			0: "compiled, except at game.lua:8: it calls print", 2: "interpreted: game.lua:8: it calls print",
+			39: "compiled, except at game.lua:8: it calls print",
+		}[tick]
+		if got := g.describe("rule"); want != "" && got != want {
+			t.Errorf("after %d ticks the rule is %q, want %q", tick, got, want)
+		}
+		testkit.NoError(t, g.Tick())
+	}
+}
+
+func TestATableThatIsReplacedInEveryTickIsNotCompiledInAgain(t *testing.T) {
+	if race.Enabled {
+		t.Skip("the race detector allocates")
+	}
+	allocations := func(replace string) float64 {
+		g := start(t, ruleScript("a.f = tuning[1][1] + (tuning[a.i + 20] or 0)")+`
+			local other = { { 5 } }
+			World:System("swap", { run = function() `+replace+` end })`)
+		populate(g)
+		testkit.NoError(t, errors.Join(g.Tick(), g.Tick()))
+		return testing.AllocsPerRun(20, func() { testkit.NoError(t, g.Tick()) })
+	}
+	if steady, replaced := allocations(""), allocations("tuning, other = other, tuning"); replaced > steady {
+		t.Errorf("a tick allocates %v times if the table is replaced, and %v times if not", replaced, steady)
+	}
+}
