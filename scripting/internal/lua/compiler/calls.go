@@ -58,7 +58,10 @@ func (t *translator) callLibrary(fn *lua.LFunction, arguments []Value) []Value {
 	case operator == "..":
 		t.refuse("it joins strings")
 	case len(arguments) == 1 && (fn == t.host.ipairs || fn == t.host.pairs && arguments[0].kind == entityList):
-		return t.ipairs(arguments[0])
+		return t.startLoop(itemLoop, arguments[0])
+	case len(arguments) == 1 && fn == t.host.pairs && arguments[0].kind == plain:
+		t.nextPlace(arguments[0], t.constantNumber(0)) // The call itself may run __pairs.
+		return t.startLoop(keyLoop, arguments[0])
 	case pure == nil:
 		t.refuse("it calls %s", cmp.Or(t.names[fn], "a function that does more than calculate"))
 	}

@@ -3,7 +3,10 @@ package compiler
 import (
 	"math"
 
+	lua "github.com/yuin/gopher-lua"
+
 	"github.com/tickwire/tickwire/scripting/internal/lua/numeric"
+	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 	"github.com/tickwire/tickwire/space/portable"
 )
 
@@ -72,6 +75,10 @@ func (m *rowMachine) evaluate(s *step, x, y float64) (result float64, succeeded 
 		return m.lookUp(x, y)
 	case opLength:
 		return m.length(x)
+	case opNextPlace:
+		return m.nextPlace(x, y)
+	case opKey:
+		result = m.box(vm.KeyAt(m.object(x).(*lua.LTable), int(y)))
 	case opEquals:
 		return m.equals(x, y)
 	case opToEnum:

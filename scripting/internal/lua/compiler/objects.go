@@ -120,11 +120,26 @@ func (m *rowMachine) length(x float64) (length float64, succeeded bool) {
 	case lua.LString:
 		return float64(len(object)), true
 	case *lua.LTable:
-		if meta, hasMeta := object.Metatable.(*lua.LTable); !hasMeta || meta.RawGetString("__len") == lua.LNil {
+		if !handles(object, "__len") {
 			return float64(vm.RawLength(m.call.L, object)), true
 		}
 	}
 	return 0, false
+}
+
+func (m *rowMachine) nextPlace(x, place float64) (next float64, succeeded bool) {
+	table, isTable := m.object(x).(*lua.LTable)
+	if !isTable || handles(table, "__pairs") {
+		return 0, false
+	}
+	found, examined := vm.NextPlace(table, int(place))
+	m.fuel -= int64(examined)
+	return float64(found), m.fuel >= 0
+}
+
+func handles(table *lua.LTable, event string) bool {
+	meta, hasMeta := table.Metatable.(*lua.LTable)
+	return hasMeta && meta.RawGetString(event) != lua.LNil
 }
 
 func (m *rowMachine) equals(x, y float64) (equal float64, succeeded bool) {

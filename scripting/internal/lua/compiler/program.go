@@ -44,19 +44,21 @@ const (
 	opLoad      // a field of the row
 	opHas       // whether the entity a has a component
 	opComponent // the entity a if it has a component, or else nil
+	opKey       // the key at the place b of the table a
 	opID        // the id of the entity a
 	opCount     // the length of the entity list a
 	opEntity    // item b of the entity list a, or nil
 
 	// These steps may exit.
-	opRead   // a field of the entity a
-	opItem   // item b of a list field of the entity a, or nil
-	opItems  // the length of a list field of the entity a
-	opLookup // a[b], for a table
-	opLength // #a, for a table
-	opEquals // a == b, for values of any type
-	opToEnum // the string a, as one of a field's names
-	opTake   // the next item of the entity list a, or nil
+	opRead      // a field of the entity a
+	opItem      // item b of a list field of the entity a, or nil
+	opItems     // the length of a list field of the entity a
+	opLookup    // a[b], for a table
+	opLength    // #a, for a table
+	opNextPlace // the place after b in the table a, as vm.NextPlace gives it
+	opEquals    // a == b, for values of any type
+	opToEnum    // the string a, as one of a field's names
+	opTake      // the next item of the entity list a, or nil
 	opNative
 	opWrite // sets a field of the entity a to b
 
@@ -85,7 +87,7 @@ func (o op) mayJump() bool      { return opRead <= o && o <= opJump }
 
 // entangles reports whether a step's exit makes a program entangled, whatever the step's operands are.
 func (o op) entangles() bool {
-	return o == opJump || o == opLookup || o == opLength || o == opEquals || o == opNative
+	return o == opJump || o == opLookup || o == opLength || o == opNextPlace || o == opEquals || o == opNative
 }
 
 // A step is one instruction of a program.

@@ -39,7 +39,8 @@ const (
 	tuple                      // a value of a class with Fields, such as a vector; parts has its numbers
 	member                     // a function or a method of a class
 	itemLoop                   // the iterator of ipairs; its one part is the list
-	counter                    // the control variable of an itemLoop; the register holds the index
+	keyLoop                    // the iterator of pairs; its one part is the table
+	counter                    // the control variable of those two; the register holds the index or the place
 	queryLoop                  // the iterator of a query; the register holds an entity list, and parts has the components
 	mixed                      // of different forms on different paths, so only its truth is known
 )
