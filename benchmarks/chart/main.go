@@ -72,6 +72,9 @@ func chartOf(results []benchmarks.Result) chart.Chart {
 	}
 	for _, r := range results {
 		row := chart.Row{Label: r.Workload, Detail: chart.Grouped(r.Entities) + " entities", Unit: "ns", Costs: []float64{r.NsPerEntity, r.Peer.NsPerEntity}}
+		if r.Entities == 1 {
+			row.Detail = "1 entity"
+		}
 		if slices.Min(row.Costs) >= 1000 {
 			row.Unit, row.Costs = "µs", []float64{row.Costs[0] / 1000, row.Costs[1] / 1000}
 		}
