@@ -78,6 +78,12 @@ Test("each test starts afresh", function(t)
   t:Equal(cave.Closed, "done")
 end)
 
+Test("opening a room bypasses the metatable of the globals", function(t)
+  local newGlobals = {}
+  setmetatable(_G, { __newindex = newGlobals })
+  t:Equal({ t:Room().Time.Tick, newGlobals }, { 0, {} })
+end)
+
 Test("boards combine scores", function(t)
   local room, ann = start(t)
   local bob = room:Join("bob")

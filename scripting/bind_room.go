@@ -15,12 +15,12 @@ func BindRoom(state *vm.State, room *systems.Room) (*ecsbind.World, map[string]l
 	i.room = newRoomAPI(i, room)
 	L, globals := state.L, map[string]lua.LValue{}
 	for _, name := range RoomGlobals() {
-		globals[name] = L.GetGlobal(name)
+		globals[name] = L.G.Global.RawGetString(name)
 	}
 	i.bind(i.sim)
 	for name, before := range globals {
-		globals[name] = L.GetGlobal(name)
-		L.SetGlobal(name, before)
+		globals[name] = L.G.Global.RawGetString(name)
+		L.G.Global.RawSetString(name, before)
 	}
 	return i.world, globals
 }

@@ -100,7 +100,7 @@ func (c Class) Bind(L *lua.LState, gate Gate) *lua.LTable {
 	if c.Global {
 		g := &global{methods: methods}
 		g.userdata = lua.LUserData{Value: g, Metatable: meta}
-		L.SetGlobal(c.Name, &g.userdata)
+		L.G.Global.RawSetString(c.Name, &g.userdata)
 	}
 	return meta
 }

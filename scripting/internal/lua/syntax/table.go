@@ -13,7 +13,11 @@ func (p *parser) table() ast.Expr {
 	line := p.next().line
 	table := at(line, &ast.TableExpr{})
 	for more := true; more && p.token.kind != "}"; more = p.accept(",") || p.accept(";") {
-		table.Fields = append(table.Fields, p.field())
+		field := p.field()
+		if _, isNamed := field.Key.(*ast.StringExpr); isNamed {
+			p.note(table).HasFields = true
+		}
+		table.Fields = append(table.Fields, field)
 	}
 	p.expectClosing("}", "{", line)
 	if p.noteBatches(table) > MaxShortBatch*lua.FieldsPerFlush {

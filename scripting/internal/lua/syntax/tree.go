@@ -38,6 +38,8 @@ type Note struct {
 	Forward bool
 	// Batch is what a SETLIST must store. If Batch is nil, the SETLIST must store nothing.
 	Batch *Batch
+	// HasFields marks a table constructor that has a string constant for a key.
+	HasFields bool
 	// Entered says that a for loop is known to run at least once, so its FORPREP must only set the loop variable.
 	// An unpatched FORPREP subtracts the step for the loop to add again, which may round the first value.
 	Entered bool

@@ -59,6 +59,9 @@ func (t *thread) call(f *frame, s *step) *step {
 	callee := t.push(fn, base, base+1, args, int(s.c)-1)
 	results := fn.GFunction(t.l)
 	t.finish(callee, r.top-results, results)
+	if int(s.op) == lua.OP_TAILCALL { // The return is part of the tail call, so its charge is made up for.
+		t.state.meter.left += int64(1 + results/valuesPerOne)
+	}
 	return s.next
 }
 

@@ -33,7 +33,7 @@ func (t *thread) getField(object, key lua.LValue) lua.LValue {
 // first __index table, which is usually the object's class.
 func (t *thread) inherit(object, key lua.LValue) lua.LValue {
 	name, isText := key.(lua.LString)
-	for hops := range lua.MaxTableGetLoop - 1 {
+	for hops := range lua.MaxTableGetLoop {
 		if direct := objectOf(object); direct != nil && isText {
 			return direct.Get(t.l, string(name))
 		}

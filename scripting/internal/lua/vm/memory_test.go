@@ -25,6 +25,7 @@ var hoards = map[string]string{
 	"mixed tables":          `for i=1,1e9 do t[i]={1,x=1,[.5]=1} end`,
 	"padding":               `for i=1,1e9 do local u={} u[250]=1 t[i]=u end`,
 	"deleted keys":          `local s=("x"):rep(9999) for i=1,1e9 do local u,k={},s..i u[k]=1 u[k]=nil t[i]=u end`,
+	"forgotten keys":        `local s=("x"):rep(9999) for i=1,1e9 do local u,k={a=1,b=1,c=1},s..i u[k]=1 u[k]=nil u.d=1 t[i]=u end`,
 	"closures":              `while 1 do local u=t t=function() return u end end`,
 	"strings":               `local s=("x"):rep(999) for i=1,1e9 do t[i]=s..i end`,
 	"substrings":            `local s=("x"):rep(9999) for i=1,1e9 do t[i]=(s..i):sub(1,40) end`,

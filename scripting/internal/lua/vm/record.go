@@ -13,13 +13,17 @@ import (
 	lua "github.com/yuin/gopher-lua"
 )
 
-// mostRecordKeys is the longest list of keys that is searched instead of indexed.
-const mostRecordKeys = 16
+const (
+	// mostRecordKeys is the longest list of keys that is searched instead of indexed.
+	mostRecordKeys = 16
+	// mostFirstKeys is how many keys a Go map holds before it first grows.
+	mostFirstKeys = 8
+)
 
 // NewTable returns an empty table as a script's constructor does, with room for that many items and keys, and counts
 // its memory. Store its keys with [RawSet].
 func NewTable(L *lua.LState, items, keys int) *lua.LTable {
-	return threadOf(L).newTable(items, min(keys, smallestMap))
+	return threadOf(L).newTable(items, min(keys, mostFirstKeys))
 }
 
 func (t *thread) newTable(items, keys int) (table *lua.LTable) {
@@ -88,6 +92,9 @@ func (c *tableContents) setInRecord(key, value lua.LValue) bool {
 // indexKeys turns a record into a table that gopher-lua can store keys in.
 func (c *tableContents) indexKeys() {
 	if c.isRecord() {
+		// From now on a key may be of any size. It must stay out of a list that shares the table's allocation, since
+		// that list outlives its replacement, unseen by a survey.
+		c.keys = append(make([]lua.LValue, 0, cap(c.keys)), c.keys...)
 		c.k2i = make(map[lua.LValue]int, len(c.keys))
 		for at, key := range c.keys {
 			c.k2i[key] = at

@@ -10,7 +10,6 @@ import (
 
 const (
 	longestJump     = 1<<17 - 1
-	smallestMap     = 8
 	mostConstants   = 1 << 18
 	functionTooLong = "this function is too long; split it up, and keep large tables in functions of their own"
 )
@@ -69,8 +68,12 @@ func (r *rewriter) finish(pc int, note syntax.Note) (skip int) {
 		}
 	case lua.OP_JMP, lua.OP_FORLOOP: // The compiler lets a long jump backwards wrap around.
 		r.tooBig = r.tooBig || len(code) > longestJump && !note.Forward
-	case lua.OP_NEWTABLE: // A survey cannot see a map's unused capacity, so {a=nil, b=nil} must not reserve it.
-		in.C = min(in.C, smallestMap)
+	case lua.OP_NEWTABLE:
+		// The compiler's count of keys includes {a=nil} and {[1]=true}, which need no room. And the room decides when
+		// deleted keys are forgotten, and thus the order of pairs, so every table starts with the same.
+		if in.C = 0; note.HasFields {
+			in.C = leastCapacity
+		}
 		code[pc] = encode(in.Op, in.A, in.Wide())
 	case lua.OP_SETLIST:
 		return r.storeBatch(pc, in, note.Batch)

@@ -2,7 +2,7 @@ package vm
 
 // Going back and forth between the VM and the meter costs several times what a common instruction does. So the
 // meter carries out whole stretches of instructions, and leaves to the VM those that are rare or need its help.
-// Each instruction leaves the registers, their top and the frames as the VM would.
+// Each instruction leaves the frames, the registers in use and their top as the VM would.
 
 import (
 	lua "github.com/yuin/gopher-lua"

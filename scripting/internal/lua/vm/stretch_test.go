@@ -1,6 +1,7 @@
 package vm_test
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -37,6 +38,64 @@ func TestSlicingAProgramChangesNeitherItsResultNorItsCost(t *testing.T) {
 			t.Errorf("seed %d: %v", seed, outcomes)
 		}
 	}
+}
+
+// Each program starts at another register, so that the registers move at many kinds of instruction. Small limits
+// make some of the programs overflow the stack.
+func TestStretchesAgreeWithGopherLuasOwnLoop(t *testing.T) {
+	for seed := range 256 {
+		program := generateProgram(uint64(seed))
+		outcome := func(prepare func(*vm.Chunk)) string {
+			chunk, err := vm.Compile("a.lua", program)
+			if err != nil {
+				t.Fatal(err)
+			}
+			prepare(chunk)
+			s, got := vm.New(vm.Config{CallDepth: 6 + seed%70}), lua.LNil
+			err = s.Run(plenty, func(L *lua.LState) {
+				L.SetTop(seed % 128)
+				L.Push(s.Load(chunk))
+				L.Call(0, 1)
+				got = L.Get(-1)
+			})
+			if failure, failed := errors.AsType[*vm.Error](err); failed {
+				return failure.Error() + "\n" + failure.Traceback
+			}
+			return got.String()
+		}
+		if got, want := outcome(func(*vm.Chunk) {}), outcome((*vm.Chunk).LeaveToTheVM); got != want {
+			t.Fatalf("seed %d:\n%s\n got %s\nwant %s", seed, program, got, want)
+		}
+	}
+}
+
+func TestATailCallOfAGoFunctionIncludesItsReturn(t *testing.T) {
+	s := vm.New(vm.Config{})
+	s.L.SetGlobal("many", s.L.NewFunction(func(L *lua.LState) int { L.SetTop(100); return 100 }))
+	if err := s.Run(2, load(t, s, `return many()`)); err != nil || s.Used() != 2 {
+		t.Errorf("used %d: %v", s.Used(), err)
+	}
+}
+
+func TestAConstructorMakesTheSameTableAsAssignments(t *testing.T) {
+	const describe = ` t.a=nil t.z=1 t.a=1 local order="" for k in pairs(t) do order=order..k end return order`
+	for _, fields := range []string{"a=1", "a=1,b=1,c=1,d=1,e=1", "a=1,b=nil,c=nil,d=nil,e=nil,f=1,g=1,h=1", "[1]=1,[2]=1"} {
+		outcome := func(source string) string {
+			s := vm.New(vm.Config{})
+			_, err := run(s, source+` collectgarbage()`)
+			bytes := s.Memory()
+			order, _ := run(s, describe)
+			return fmt.Sprint(order, " ", bytes, err)
+		}
+		assignments := strings.ReplaceAll(strings.ReplaceAll(","+fields, ",", " t."), ".[", "[")
+		if got, want := outcome("t={"+fields+"}"), outcome("t={}"+assignments); got != want {
+			t.Errorf("%s: got %s, want %s", fields, got, want)
+		}
+	}
+}
+
+func TestTheLongestChainOfIndexTablesEndsInNil(t *testing.T) {
+	expect(t, vm.Config{}, map[string]string{`local t={} for i=1,99 do t=setmetatable({},{__index=t}) end return t.x`: "nil"})
 }
 
 func TestStretchesAgreeWithCLua(t *testing.T) {

@@ -19,8 +19,8 @@ const (
 	upvaluesPerOne = 8   // open upvalues that are searched
 )
 
-// surcharges has, for each opcode that the VM runs, the function that charges for the extra time and memory that a script can make
-// the instruction take. The function runs just before the instruction.
+// surcharges has, for each opcode that the VM runs, the function that charges for the extra time and memory that a
+// script can make the instruction take. The function runs just before the instruction.
 var surcharges [1 << (32 - opcodeShift)]func(t *thread, f *frame, code uint32)
 
 func init() {

@@ -11,8 +11,6 @@ import lua "github.com/yuin/gopher-lua"
 
 const (
 	leastCapacity = 4
-	// An array doubles up to mostDoubled items, which makes less garbage, and then grows by half.
-	mostDoubled = 4096
 	// rehashCost is the charge for putting one key into the maps.
 	rehashCost = 4
 	// deadKeyCost is the charge for each deleted key that next passes.
@@ -139,7 +137,7 @@ func (t *thread) makeRoom(target *lua.LTable, key, value lua.LValue) {
 		}
 	}
 	if _, isText := key.(lua.LString); isText && c.strdict == nil {
-		t.allocate(mapBytes)
+		t.reserve(mapBytes) // The charge for the first keys covers the work.
 		if c.strdict == nil {
 			c.strdict = map[string]lua.LValue{} // gopher-lua would make a map with room for 32 keys.
 		}
@@ -148,7 +146,7 @@ func (t *thread) makeRoom(target *lua.LTable, key, value lua.LValue) {
 
 func (t *thread) growArray(c *tableContents, length int) {
 	if had := cap(c.array); length > had {
-		capacity := max(length, had+had/2, min(2*had, mostDoubled), leastCapacity)
+		capacity := max(length, had+had/2, leastCapacity)
 		t.allocate((capacity - had) * slotBytes)
 		if capacity > cap(c.array) {
 			c.array = append(make([]lua.LValue, 0, capacity), c.array...)
