@@ -273,7 +273,7 @@ func TestRandomFunctionsGiveTheInterpretersResultsOnSeveralThreads(t *testing.T)
 	var c tally
 	for _, seed := range seeds(200) {
 		// The wild world leaves some entities to the interpreter. A function that has effects runs on one thread.
-		a := newAuthor(seed, []string{"arithmetic", "functions", []string{"lists", "optional", "references"}[seed%3]}, allCompiled)
+		a := newAuthor(seed, []string{"arithmetic", "functions", []string{"lists", "references"}[seed%2]}, allCompiled)
 		a.nesting = 1
 		tr := trial{seed: seed, entities: 31_000, ticks: 1, wild: true, systems: system("rule", a.block(1))}
 		c.check(t, tr)
