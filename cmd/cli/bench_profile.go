@@ -68,7 +68,7 @@ func describePart(part benchmarks.Part) string {
 	case benchmarks.CompiledSystem:
 		return fmt.Sprintf("[compiled system %s]", part.Step)
 	case benchmarks.InterpretedSystem:
-		return fmt.Sprintf("[interpreted system %s, outside its lines]", part.Step)
+		return fmt.Sprintf("[interpreted system %s, on no sampled line]", part.Step)
 	}
 	return fmt.Sprintf("[not Lua: %s]", cmp.Or(engineSteps[part.Step], "a system in Go"))
 }
