@@ -2,7 +2,9 @@ package saves
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 )
 
@@ -11,6 +13,8 @@ const maxRereads = 100
 
 // write makes body the newest save. If it is interrupted at any point, load finds either the new save or the
 // save before.
+//
+// Once there is a previous save there always is, so a reader that finds no newest save can take that one.
 //
 // inARow is how many writes of this lock have succeeded since the last failure. From two on, both saves are known
 // to be on the disk under their names, and to be no files of an operator's. Only then is the older one kept as the
@@ -26,10 +30,14 @@ func (d roomDir) write(body []byte, inARow int) (checksum uint64, err error) {
 		checksum, err = writeDraft(d.path(draftFile), body)
 	}
 	if err == nil && inARow >= 2 {
-		err = unlessMissing(d.rename(previousFile, spareFile))
+		// A rename would leave a moment without a previous save, in which a backup could miss the room. On a file
+		// system without links there is no spare, and each draft is a new file.
+		_ = os.Link(d.path(previousFile), d.path(spareFile))
 	}
 	if err == nil {
-		err = unlessMissing(d.rename(newestFile, previousFile))
+		if err = d.rename(newestFile, previousFile); errors.Is(err, fs.ErrNotExist) {
+			err = remove(d.path(spareFile)) // It is still the previous save's file.
+		}
 	}
 	if err == nil {
 		err = d.rename(draftFile, newestFile)

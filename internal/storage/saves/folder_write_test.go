@@ -57,3 +57,15 @@ func TestAFailedWriteOverTheSpareLeavesBothSaves(t *testing.T) {
 	testkit.NoError(t, lock.Write(t.Context(), []byte("six")))
 	testkit.Equal(t, string(testkit.Must(f.Peek(t.Context(), "a"))), "six")
 }
+
+func TestThePreviousSaveKeepsItsNameUntilItIsReplaced(t *testing.T) {
+	f := openAt(t, t.TempDir(), 0)
+	lock, dir := f.lock("a", "", false), f.roomDir("a")
+	for _, body := range []string{"one", "two", "three"} {
+		testkit.NoError(t, lock.Write(t.Context(), []byte(body)))
+	}
+	testkit.NoError(t, os.Remove(dir.path(newestFile))) // So nothing replaces the previous save in the next write.
+	testkit.NoError(t, lock.Write(t.Context(), []byte("four")))
+	testkit.Equal(t, string(testkit.Must(dir.read(previousFile, os.ReadFile)).body), "two")
+	f.wantFiles("room-a", "room-a/newest.save", "room-a/previous.save")
+}
