@@ -30,10 +30,10 @@ type parallelCompare struct {
 	visitor Visitor
 }
 
-func (l *parallelCompare) add(shadow *shadowColumn, t *Table) {
-	l.rows += t.Len()
-	for first := 0; first < t.Len(); first += rangeRows {
-		l.ranges = append(l.ranges, rowRange{shadow, t, first, min(first+rangeRows, t.Len())})
+func (l *parallelCompare) add(r rowRange) {
+	l.rows += r.end - r.first
+	for first := r.first; first < r.end; first += rangeRows {
+		l.ranges = append(l.ranges, rowRange{r.shadow, r.table, first, min(first+rangeRows, r.end)})
 	}
 }
 

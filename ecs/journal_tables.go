@@ -16,6 +16,7 @@ func (j *Journal) dropNewTables() {
 	}
 	clear(w.tables[j.tables:])
 	w.tables = w.tables[:j.tables]
+	clear(w.plans[:]) // A plan may lead to a dropped table, or past one that the next spawn has to make again.
 	for _, c := range w.components {
 		for id := j.tables; id < len(c.arrays); id++ {
 			c.wasExposed = c.wasExposed || c.arrays[id].isExposed()

@@ -118,8 +118,8 @@ func sizeOf[T any]() uintptr {
 	return unsafe.Sizeof(zero)
 }
 
-// An interface value is two words: the address of its type, and the address of its value. A value that is itself
-// one pointer takes the place of that address.
+// An interface value is two words: the address of its type, and the address of its value. A value that consists
+// of one pointer, perhaps beside fields of no size, takes the place of that address.
 type interfaceWords struct{ typ, value address }
 
 // typeID returns a number that differs for each dynamic type, and is 0 for nil.

@@ -19,6 +19,7 @@ func (w *World) migrate(c *Component, schema *Schema) error {
 		if col != nil {
 			col.migrate(w.tables[id].Len(), schema)
 			c.arrays[id].data = col.data
+			c.NoteWrites(w.tables[id]) // A watcher cannot tell by the schema, which may be its old one again by its next look.
 		}
 	}
 	c.schema, c.declaration = schema, nil

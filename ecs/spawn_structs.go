@@ -58,7 +58,7 @@ func (w *World) planFor(t *Template, values []any) *spawnPlan {
 }
 
 func (p *spawnPlan) fits(t *Template, values []any) bool {
-	if p.from != t.table || p.count != len(values) || p.to.id == nowhere { // An undo may have dropped the table.
+	if p.from != t.table || p.count != len(values) {
 		return false
 	}
 	for i, typ := range p.types[:len(values)] {
@@ -95,7 +95,8 @@ func (w *World) makePlan(kept **spawnPlan, t *Template, values []any) *spawnPlan
 	for i, c := range components[:p.count] {
 		p.columns[i] = c.column(p.to.id)
 	}
-	if p.partial = added < len(p.to.columns); *kept == nil {
+	p.partial = added < len(p.to.columns)
+	if *kept == nil {
 		*kept = new(spawnPlan)
 	}
 	**kept = p

@@ -15,7 +15,10 @@ type (
 	companion struct {
 		A, B int32 `net:"default=7"`
 	}
-	lonePointer struct{ to *int }
+	lonePointer struct {
+		_  struct{}
+		to *int
+	}
 )
 
 // Store.Spawn never takes the shortcut for structs, so it serves as the oracle.
@@ -53,9 +56,29 @@ func TestSpawningFromStructsGivesWhatTheGeneralWayGives(t *testing.T) {
 func TestAStructThatIsOnePointerKeepsIt(t *testing.T) {
 	world, target := ecs.NewWorld(ecs.Config{}), new(int)
 	for range 2 { // The second spawn finds the component registered.
-		e := testkit.Must(world.Spawn(nil, lonePointer{target}))
+		e := testkit.Must(world.Spawn(nil, lonePointer{to: target}))
 		if got := ecs.NewMap[lonePointer](world).Get(e).to; got != target {
 			t.Errorf("got %p, want %p", got, target)
 		}
+	}
+}
+
+// Loops visit tables in the order of their making, which a restored world and a replay have to get the same.
+func TestAnUndoneSpawnDoesNotChangeTheOrderOfLaterTables(t *testing.T) {
+	fill := func(withUndo bool) []byte {
+		world := ecs.NewWorld(ecs.Config{})
+		testkit.Must(world.Spawn(nil, narrow{}, dial{}))
+		if withUndo { // On the way to a table that exists, this spawn makes one of dials alone.
+			world.Journal().Begin()
+			testkit.Must(world.Journal().Spawn(nil, nil, dial{}, narrow{}))
+			world.Journal().Undo()
+		}
+		testkit.Must(world.Spawn(nil, dial{}, narrow{}))
+		testkit.Must(world.Spawn(nil, wide{}))
+		testkit.Must(world.Spawn(nil, dial{}))
+		return world.AppendState(nil)
+	}
+	if !bytes.Equal(fill(true), fill(false)) {
+		t.Error("the worlds differ")
 	}
 }

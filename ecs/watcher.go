@@ -104,13 +104,7 @@ func (w *Watcher) Look(v Visitor) {
 			continue
 		}
 		for i := range s.columns {
-			switch col := &s.columns[i]; {
-			case col.compareWritten(s.table, v):
-			case col.parallel:
-				w.split.add(col, s.table)
-			default:
-				rowRange{col, s.table, 0, s.table.Len()}.compare(v, 0)
-			}
+			w.compareWritten(&s.columns[i], s.table, v)
 		}
 	}
 	w.split.run(v)

@@ -189,3 +189,36 @@ func TestAColumnThatNobodyMayWriteIsNotCompared(t *testing.T) {
 	}()
 	tracker.Changes()
 }
+
+func TestAValueThatIsLostOnTheWayBackToItsSchemaIsAChange(t *testing.T) {
+	world := ecs.NewWorld(ecs.Config{})
+	counted := testkit.Must(ecs.NewSchema("Tally", ecs.Field{Name: "n", Kind: ecs.Int}))
+	c := testkit.Must(world.Define(counted))
+	testkit.Must(world.Spawn(nil, testkit.Must(c.Patch(ecs.Fields{"n": 5}))))
+	tracker := world.NewTracker(c)
+	tracker.Changes()
+	testkit.NoError(t, world.Redefine(testkit.Must(ecs.NewSchema("Tally"))))
+	testkit.NoError(t, world.Redefine(counted))
+	changes := tracker.Changes()
+	if len(changes) != 1 || changes[0].New.Get(counted.Fields()[0]) != int32(0) {
+		t.Errorf("got %v, want one change to 0", changes)
+	}
+}
+
+// changedNames is a Visitor that lists the component of each changed block.
+type changedNames []string
+
+func (*changedNames) Removed(ecs.Entity, *ecs.Component, ecs.Record, *ecs.Table) {}
+func (*changedNames) Added(ecs.Entity, *ecs.Component, ecs.Record, *ecs.Table)   {}
+func (n *changedNames) Changed(b ecs.Block)                                      { *n = append(*n, b.Component.Name()) }
+
+func TestNotedWritesToAParallelComponentAreReportedLast(t *testing.T) {
+	w, names := newWriter(1), changedNames{}
+	dials, ledgers := w.dials.Component(), w.ledgers.Component()
+	watcher := w.world.NewWatcher(ecs.WatchConfig{Values: []*ecs.Component{dials, ledgers}, Parallel: []*ecs.Component{dials}})
+	watcher.Look(&names)
+	testkit.NoError(t, w.dials.Add(w.query.First(), dial{1}))
+	testkit.NoError(t, w.ledgers.Add(w.anyOf(ledgers), ledger{}))
+	watcher.Look(&names)
+	testkit.DeepEqual(t, names, changedNames{"ledger", "dial"})
+}

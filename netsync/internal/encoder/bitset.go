@@ -44,9 +44,10 @@ func (b *bitset) addSome(indexes []uint32, which uint64) {
 				b.addWord(index/64, 0)
 				words = b.words
 			}
-			words[index/64] |= which & 1 << (index % 64)
+			words[index/64] |= (which & 1) << (index % 64)
 			which >>= 1
 		}
+		return
 	}
 	for ; which != 0; which &= which - 1 {
 		b.add(indexes[bits.TrailingZeros64(which)])
