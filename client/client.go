@@ -174,11 +174,6 @@ func (c *Client) Replica() *replica.Replica { return c.game.Replica() }
 // World is short for Replica().World().
 func (c *Client) World() *ecs.World { return c.Replica().World() }
 
-// SkipNumbers is for Tickwire's own packages. It makes a client cheaper whose program reads no numbers from the
-// world, as in a load test. The client still decodes and checks every frame, and keeps entities, components and
-// references up to date. It skips nothing if it runs modules or predicts.
-func (c *Client) SkipNumbers() { c.game.SkipNumbers() }
-
 // Player returns the entity that stands for this player.
 func (c *Client) Player() ecs.Entity { return c.welcome.Player }
 

@@ -13,7 +13,6 @@ import (
 	"strconv"
 
 	"github.com/tickwire/tickwire/internal/bots"
-	"github.com/tickwire/tickwire/netsync/transport"
 	"github.com/tickwire/tickwire/netsync/transport/quic"
 )
 
@@ -36,7 +35,7 @@ func play(ctx context.Context, c config, w io.Writer) error {
 		stop()
 	}()
 	return json.NewEncoder(w).Encode(bots.Run(ctx, bots.Config{
-		URL: url, Dial: quic.DialMany(transport.Link{}), Count: c.bots, Duration: c.duration + spareTime, Rate: commandsPerSecond, Logger: slog.Default(),
+		URL: url, Dial: quic.Dial, Count: c.bots, Duration: c.duration + spareTime, Rate: commandsPerSecond, Logger: slog.Default(),
 	}))
 }
 

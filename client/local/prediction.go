@@ -40,12 +40,8 @@ type seat struct {
 func (g *Game) SetRules(frame []byte) (err error) {
 	g.rules, err = wire.ParseRules(frame)
 	g.catalog = nil
-	g.updater.SkipNumbers(false) // A keyframe follows the rules.
 	return err
 }
-
-// SkipNumbers leaves changes of numbers out of the replica's world, unless modules or predicted rules read them.
-func (g *Game) SkipNumbers() { g.updater.SkipNumbers(g.config.Host == nil && g.rules == nil) }
 
 // Predictor returns the predictor, or nil while nothing is predicted.
 func (g *Game) Predictor() *predict.Predictor { return g.predictor }

@@ -37,7 +37,7 @@ func (a *app) botsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			config.URL, config.Dial = args[0], quic.DialMany(link)
+			config.URL, config.Dial = args[0], quic.DialOver(link)
 			if config.Loadout, err = a.loadModules(modules); err != nil {
 				return err
 			}

@@ -116,7 +116,6 @@ func (r *run) bot(ctx context.Context, n int) {
 		return
 	}
 	defer player.Close()
-	player.SkipNumbers()
 	player.RoundTrip() // The first call asks the server for its measurements.
 	if err = r.play(ctx, player, config.Host, rand.New(rand.NewPCG(r.Seed, uint64(n)))); errors.Is(err, ctx.Err()) {
 		if err = nil; status == client.Reconnecting {

@@ -18,7 +18,6 @@ type committer struct {
 	boundVersion uint64    // the world's schema version when the bindings were made
 	filled       []filledReference
 	isStale      bool // The world shows a room that the player has left.
-	skipsNumbers bool // See Updater.SkipNumbers.
 }
 
 // rebuild replaces the world's content with that of the feeds.
@@ -143,7 +142,7 @@ func (w *committer) asset(name string) (t *ecs.Template, err error) {
 	return t, err
 }
 
-func (w *committer) commitNumbers(g *group, b *binding) {
+func (w *committer) commitChanges(g *group, b *binding) {
 	var moved [ecs.MaxFields]int
 	numbers := moved[:0]
 	for i := range g.Numbers {
@@ -160,12 +159,6 @@ func (w *committer) commitNumbers(g *group, b *binding) {
 			}
 		}
 		slots = slots[len(rows):]
-	}
-}
-
-func (w *committer) commitChanges(g *group, b *binding) {
-	if !w.skipsNumbers {
-		w.commitNumbers(g, b)
 	}
 	if b.component.LogsWrites() {
 		for _, slot := range slices.Concat(g.changed, slices.Concat(g.edited...)) {

@@ -89,10 +89,6 @@ func (u *Updater) Apply(frame []byte) (wire.Report, error) {
 // whole, the handlers first hear of the removal of everything, and then of what the new room has.
 func (u *Updater) StartAfresh() { u.state, u.committer.isStale = lost, true }
 
-// SkipNumbers says whether to leave changes of numbers out of the world. They are decoded and checked either way.
-// Once skipping has ended, the world's numbers are right again from the next keyframe on.
-func (u *Updater) SkipNumbers(skips bool) { u.committer.skipsNumbers = skips }
-
 // IsStale reports whether the replica still shows the room from before StartAfresh.
 func (u *Updater) IsStale() bool { return u.committer.isStale }
 

@@ -47,42 +47,27 @@ type dialer struct {
 	url    transport.URL
 	socket net.PacketConn // if nil, the dialer opens a socket
 	link   transport.Link
-	pool   *endpointPool  // if set, the connection shares one of its sockets
 	roots  *x509.CertPool // if nil, the system's roots are used
 }
 
 func (d dialer) dial(ctx context.Context) (transport.Conn, error) {
 	host, addr, err := resolve(ctx, d.url.Host)
+	if err == nil && d.socket == nil {
+		d.socket, err = socketFor(addr)
+	}
 	if err != nil {
 		if d.socket != nil {
 			d.socket.Close()
 		}
 		return nil, d.explain(err)
 	}
-	endpoint, release, err := d.endpointFor(addr)
-	if err != nil {
-		return nil, d.explain(err)
-	}
+	endpoint := newEndpoint(behind(d.link, d.socket))
 	conn, data, err := connect(ctx, endpoint, addr, d.clientTLS(host))
 	if err != nil {
-		release()
+		closeEndpoint(endpoint)
 		return nil, d.explain(err)
 	}
-	return newConn(conn, nativeChannels(conn, data), release), nil
-}
-
-// endpointFor returns the endpoint from which to reach a server, and what to call when the connection has ended.
-func (d dialer) endpointFor(server *net.UDPAddr) (endpoint *quicgo.Transport, release func(), err error) {
-	if d.pool != nil {
-		return d.pool.take(server)
-	}
-	if d.socket == nil {
-		if d.socket, err = socketFor(server); err != nil {
-			return nil, nil, err
-		}
-	}
-	endpoint = newEndpoint(behind(d.link, d.socket))
-	return endpoint, func() { closeEndpoint(endpoint) }, nil
+	return newConn(conn, nativeChannels(conn, data), func() { closeEndpoint(endpoint) }), nil
 }
 
 func connect(ctx context.Context, endpoint *quicgo.Transport, addr net.Addr, config *tls.Config) (*quicgo.Conn, *quicgo.Stream, error) {

@@ -46,9 +46,6 @@ type Listener struct {
 // Listen accepts clients on the UDP address addr, such as ":4433". Port 0 picks a free port.
 func Listen(addr string, config Config) (*Listener, error) {
 	socket, err := net.ListenPacket("udp", addr)
-	if err == nil && config.Link.IsPerfect() {
-		socket, err = forManyConnections(socket)
-	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot listen on %q: %w", addr, err)
 	}
