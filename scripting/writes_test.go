@@ -15,7 +15,7 @@ func TestLuaExposesNoColumnAndClientsGetEveryWrite(t *testing.T) {
 		room.tick() // This compares each replica with the world.
 	}
 	for _, name := range []string{"All", "Bag", "NetComponent", "Position", "Health", "Owner", "Parent"} {
-		if _, isComplete := testkit.Must(room.World().Component(name)).Writes(); !isComplete {
+		if _, isComplete := testkit.Must(room.World().Component(name)).WriteCount(); !isComplete {
 			t.Errorf("a column of %s is exposed", name)
 		}
 	}

@@ -100,7 +100,7 @@ func (x *relations) mayHaveOrphans() bool {
 	if x.parented.Count() == 0 {
 		return false
 	}
-	writes, isComplete := x.builtins.Parent.Component().Writes()
+	writes, isComplete := x.builtins.Parent.Component().WriteCount()
 	before := x.sweptAt
 	x.sweptAt = [2]uint64{x.everything.Version(), writes}
 	return x.sweptAt != before || !isComplete || len(x.orphans) > 0

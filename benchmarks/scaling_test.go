@@ -36,9 +36,9 @@ var crowdByClients = Workload{Name: "crowd-clients", Entities: crowdClients / gr
 	return &Trial{Prepare: func() error { s.draw(); return acknowledge() }, Step: s.room.Tick, Check: acknowledge}, nil
 }}
 
-// BenchmarkGrowth runs each workload at two sizes in turn, on one thread, and reports how many times the median tick
+// BenchmarkScaling runs each workload at two sizes in turn, on one thread, and reports how many times the median tick
 // and the heap of the smaller size the larger takes. The heap includes the clients' replicas. Each of b.N is one round.
-func BenchmarkGrowth(b *testing.B) {
+func BenchmarkScaling(b *testing.B) {
 	b.Setenv("PATH", "") // C Lua would only take time.
 	for _, w := range append(Workloads(), crowdByClients) {
 		if w.Entities > largestBase {
