@@ -4,6 +4,7 @@ package ecs
 // backwards, so the row that an edit added is always its table's last.
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 )
@@ -17,6 +18,28 @@ func (j *Journal) Spawn(s *Store, t *Template, overrides ...any) (e Entity, err 
 		e, err = s.Spawn(t, overrides...)
 	}
 	if err == nil && j.Recording() {
+		j.add(entry{kind: entrySpawn, entity: e, at: uint32(reused)})
+	}
+	return e, err
+}
+
+// SpawnPatched is a quicker Spawn for patches of this world's components. It keeps nothing of the patches, so the
+// caller may Reset them.
+func (j *Journal) SpawnPatched(s *Store, t *Template, patches []Patch) (e Entity, err error) {
+	w, reused := j.world, min(len(j.world.free), 1)
+	if t, err = w.template(t); err != nil {
+		return None, err
+	}
+	if err := w.checkSpawn(1); err != nil {
+		return None, err
+	}
+	if w.loops > 0 { // The spawn is queued with its patches.
+		patches = slices.Clone(patches)
+		for i := range patches {
+			patches[i].values = slices.Clone(patches[i].values)
+		}
+	}
+	if e, err = cmp.Or(s, t.table.store).spawnPatched(t, patches); err == nil && j.Recording() {
 		j.add(entry{kind: entrySpawn, entity: e, at: uint32(reused)})
 	}
 	return e, err

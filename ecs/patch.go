@@ -19,8 +19,18 @@ type Patch struct {
 }
 
 type assignment struct {
-	field *Field
-	value any // as the field stores it
+	field  *Field
+	value  any     // as the field stores it, or nil
+	number float64 // stands in for a nil value, which saves an allocation; the field can hold this number
+}
+
+// storeIn writes to a record of the field's own schema.
+func (a *assignment) storeIn(r Record) {
+	if a.value == nil {
+		_ = r.SetNumber(a.field, a.number)
+	} else {
+		a.field.ops().store(r.cell(a.field), a.value)
+	}
 }
 
 // Patch validates values for some fields of c, and returns them as a Patch. A patch without values only adds c.
@@ -35,7 +45,7 @@ func (c *Component) Patch(fields Fields) (Patch, error) {
 		if err != nil {
 			return Patch{}, f.wrapError(err)
 		}
-		p.values = append(p.values, assignment{f, value})
+		p.values = append(p.values, assignment{field: f, value: value})
 	}
 	return p, nil
 }
@@ -79,10 +89,10 @@ func (p Patch) writeTo(r Record) {
 	}
 	for _, a := range p.values {
 		if a.field.schema == r.schema {
-			a.field.ops().store(r.cell(a.field), a.value)
+			a.storeIn(r)
 		} else if f := r.schema.fieldOnceNamed(a.field.Name); f != nil { // the schema has been replaced
 			old := a.field.schema.New()
-			a.field.ops().store(old.cell(a.field), a.value)
+			a.storeIn(old)
 			r.carryField(f, old, a.field)
 		}
 	}

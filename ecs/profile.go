@@ -97,7 +97,7 @@ func (c *Component) patchFrom(old Record) Patch {
 	value, p := c.schema.New(), Patch{component: c}
 	value.carryOver(old)
 	for _, f := range c.schema.fields {
-		p.values = append(p.values, assignment{f, f.ops().load(value.cell(f))})
+		p.values = append(p.values, assignment{field: f, value: f.ops().load(value.cell(f))})
 	}
 	return p
 }

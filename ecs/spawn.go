@@ -49,10 +49,16 @@ func (s *Store) Spawn(t *Template, overrides ...any) (e Entity, err error) {
 			return None, err
 		}
 	}
+	return s.spawnPatched(t, patches)
+}
+
+// spawnPatched ends a spawn whose arguments have been checked.
+func (s *Store) spawnPatched(t *Template, patches []Patch) (Entity, error) {
+	w := s.world
 	if err := w.quota.Take(t.bytes + w.growthBy(None, patches)); err != nil {
 		return None, err
 	}
-	e = w.reserve()
+	e := w.reserve()
 	s.place(e, t, patches)
 	return e, nil
 }

@@ -122,7 +122,8 @@ func (w *World) add(L *lua.LState) int {
 	w.mustWrite(L)
 	vm.Charge(L, editCost)
 	e, c := self(L), w.Component(L, L.ToString(2))
-	patch := w.patch(L, c, L.Get(3))
+	var patch ecs.Patch
+	w.readPatch(L, &patch, c, L.Get(3))
 	w.detachAssigned(L, place{e, c}, patch, L.Get(3))
 	if err := w.journal.Add(e, patch); err != nil {
 		api.Raisef(L, "cannot add %s to entity %d: %w", c.Name(), e, err)

@@ -1,6 +1,8 @@
 package ecsbind
 
 import (
+	"slices"
+
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/tickwire/tickwire/ecs"
@@ -9,8 +11,9 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/lua/vm"
 )
 
-// appendPatches reads a table of components as the overrides of a spawn, and appends them to patches.
-func (w *World) appendPatches(L *lua.LState, patches []any, components lua.LValue) []any {
+// takePatches reads a table of components as the overrides of a spawn. Pass the result to returnPatches after use.
+func (w *World) takePatches(L *lua.LState, components lua.LValue) (patches []ecs.Patch) {
+	patches, w.sparePatches = w.sparePatches, nil
 	const shape = "components are given by name, as in { Position = { x = 1 }, Dead = {} }"
 	if components == lua.LNil {
 		return patches
@@ -24,25 +27,34 @@ func (w *World) appendPatches(L *lua.LState, patches []any, components lua.LValu
 		if !isName {
 			api.Raisef(L, "%s; got the key %s", shape, api.Key(key))
 		}
-		patches = append(patches, w.patch(L, w.Component(L, string(name)), fields))
+		n := len(patches)
+		patches = slices.Grow(patches, 1)[:n+1] // This reuses an old patch's memory.
+		w.readPatch(L, &patches[n], w.Component(L, string(name)), fields)
 	}
 	return patches
 }
 
-// patch reads values for the fields of c.
-func (w *World) patch(L *lua.LState, c *ecs.Component, lv lua.LValue) ecs.Patch {
-	p := c.EmptyPatch()
-	if copied, ok := w.readPlainPatch(L, &p, c.Schema(), lv); ok {
+// returnPatches keeps the memory of patches for the next spawn, but not their values.
+func (w *World) returnPatches(patches []ecs.Patch) {
+	for i := range patches {
+		patches[i].Reset(nil)
+	}
+	w.sparePatches = patches[:0]
+}
+
+// readPatch replaces p with values for the fields of c.
+func (w *World) readPatch(L *lua.LState, p *ecs.Patch, c *ecs.Component, lv lua.LValue) {
+	p.Reset(c)
+	if copied, ok := w.readPlainPatch(L, p, c.Schema(), lv); ok {
 		vm.Charge(L, copied*copyCost)
-		return p
+		return
 	}
 	fields, err := w.Fields(L, lv)
 	if err != nil {
 		api.Raisef(L, "%s: %w", c.Name(), err)
 	}
-	p, err = c.Patch(fields)
+	*p, err = c.Patch(fields)
 	api.Check(L, err)
-	return p
 }
 
 // readPlainPatch reads the usual patches without a copy in between: a table without lists, a vector, or a component

@@ -99,8 +99,9 @@ func (w *World) spawn(L *lua.LState) int {
 	} else if L.Get(3) != lua.LNil {
 		api.Raisef(L, "Spawn takes an asset's name and overrides, or one table of components")
 	}
-	var few [8]any
-	e, err := w.journal.Spawn(w.StoreOf(L.Get(1)), asset, w.appendPatches(L, few[:0], components)...)
+	store, patches := w.StoreOf(L.Get(1)), w.takePatches(L, components)
+	e, err := w.journal.SpawnPatched(store, asset, patches)
+	w.returnPatches(patches)
 	api.Check(L, err)
 	if isUnsent {
 		w.hooks.SpawnedUnsent(e)

@@ -85,12 +85,27 @@ func getField(L *lua.LState) int {
 
 // Get and Set implement vm.Object.
 func (v *value) Get(L *lua.LState, name string) lua.LValue {
+	if record, f := v.plainField(name); f != nil && f.Send != ecs.SendNever {
+		if n, isNumber := record.Number(f); isNumber {
+			return vm.Number(L, n)
+		}
+	}
 	record := v.w.record(L, v.place)
 	f := fieldOf(L, record, name)
 	if f.Send == ecs.SendNever && v.w.hooks.ReadsHidden != nil {
 		v.w.hooks.ReadsHidden(L, v.component, f)
 	}
 	return v.w.read(L, v.place, record, f)
+}
+
+// plainField is a quicker record and fieldOf, for a world that hides nothing. It returns no field in any other
+// world, or instead of an error.
+func (v *value) plainField(name string) (ecs.Record, *ecs.Field) {
+	record := v.w.world.Peek(v.entity, v.component)
+	if !record.Valid() || v.w.hooks.Sees != nil || v.w.hooks.Reads != nil {
+		return record, nil
+	}
+	return record, record.Schema().FindField(name)
 }
 
 func (w *World) read(L *lua.LState, p place, record ecs.Record, f *ecs.Field) lua.LValue {

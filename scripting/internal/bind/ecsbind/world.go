@@ -66,6 +66,8 @@ type World struct {
 	spare    []value // allocated together, and not yet handed out
 	spawns   []spawnRecord
 
+	sparePatches []ecs.Patch // the memory of the last spawn's overrides
+
 	recent [recentFinds]found // the latest query results, in a player's binding
 	finds  int
 }

@@ -60,8 +60,12 @@ func (t *thread) inherit(object, key lua.LValue) lua.LValue {
 	return nil
 }
 
-// setField is set for a key that is known to be a string, with a shorter way for constructors.
+// setField is set for a key that is known to be a string, with shorter ways for an Object and a constructor.
 func (t *thread) setField(object, key, value lua.LValue) {
+	if direct, name := objectOf(object), key.(lua.LString); direct != nil && len(name) < hashedPerOne {
+		direct.Set(t.l, string(name), value)
+		return
+	}
 	table, isTable := object.(*lua.LTable)
 	if !isTable || !isNil(table.Metatable) || mayBeUncounted(value) || !contents(table).setInRecord(key, value) {
 		t.set(object, key, value)

@@ -72,10 +72,10 @@ func (t *thread) number(x float64) lua.LValue {
 
 // box is number, but keeps the sign of a zero.
 func (t *thread) box(x float64) lua.LValue {
-	if x == 0 && math.Signbit(x) {
-		return t.newNumber(x)
+	if shared := sharedNumber(x); shared != nil && (x != 0 || !math.Signbit(x)) {
+		return shared
 	}
-	return t.number(x)
+	return t.newNumber(x)
 }
 
 // Number makes a Lua value of a number, several times as quickly as a conversion does. Bindings use it for results

@@ -8,11 +8,11 @@ import (
 	"github.com/tickwire/tickwire/scripting/internal/lua/numeric"
 )
 
-// runSimple carries out and counts instructions from s on, for as long as they need no call and no surcharge and
-// the budget lasts. It returns the first instruction that it has not carried out.
+// runSimple carries out and counts instructions from s on, for as long as they are of the commonest kinds and the
+// budget lasts. It returns the first instruction that it has not carried out.
 //
-// This is the hottest loop of all Lua code. It has few variables and makes calls only to allocate numbers, so
-// that Go keeps the variables in the processor's registers.
+// This is the hottest loop of all Lua code. It has few variables and makes calls only for fields and to allocate
+// numbers, so that Go keeps the variables in the processor's registers.
 func (t *thread) runSimple(s *step) *step {
 	f := t.currentFrame
 	r, left := t.reg.array[f.LocalBase:], t.state.meter.left
@@ -38,6 +38,10 @@ loop:
 		case lua.OP_GETUPVAL:
 			value = f.Fn.Upvalues[s.b].Value()
 			goto store
+		case lua.OP_SETUPVAL:
+			f.Fn.Upvalues[s.b].SetValue(r[s.a])
+			s = s.next
+			continue
 		case lua.OP_LOADBOOL:
 			value = lua.LBool(s.b != 0)
 			goto store
@@ -133,6 +137,35 @@ loop:
 				goto store
 			}
 			goto branch
+		case lua.OP_GETGLOBAL:
+			if name := (*s.constantB).(lua.LString); len(name) < hashedPerOne {
+				if value = contents(f.Fn.Env).strdict[string(name)]; value != nil {
+					goto store
+				}
+			}
+		case lua.OP_GETTABLEKS:
+			name := s.operandC(r).(lua.LString)
+			if len(name) >= hashedPerOne {
+				break
+			}
+			if table, isTable := r[s.b].(*lua.LTable); isTable {
+				if value = contents(table).strdict[string(name)]; value != nil {
+					goto store
+				}
+			}
+			t.settle(f, left-1, highest)
+			if direct := objectOf(r[s.b]); direct != nil {
+				value = direct.Get(t.l, string(name))
+			} else {
+				value = t.inherit(r[s.b], s.operandC(r))
+			}
+			r, left = t.reg.array[f.LocalBase:], t.state.meter.left+1
+			goto store
+		case lua.OP_SETTABLEKS:
+			t.settle(f, left-1, highest)
+			t.setField(r[s.a], s.operandB(r), s.operandC(r))
+			r, left, s = t.reg.array[f.LocalBase:], t.state.meter.left+1, s.next
+			continue
 		case lua.OP_GETTABLE:
 			if slot := itemSlot(r[s.b], s.operandC(r)); slot != nil && !mayDelegate(r[s.b], slot) {
 				value = *slot
@@ -163,9 +196,15 @@ loop:
 	store:
 		r[s.a], highest, s = value, max(highest, int(s.a)), s.next
 	}
+	t.settle(f, left, highest)
+	return s
+}
+
+// settle stores what runSimple keeps in its variables, before other code runs. That code may charge the budget and
+// move the registers, so runSimple reads both again if it goes on.
+func (t *thread) settle(f *frame, left int64, highest int) {
 	t.state.meter.left = left
 	t.reg.cover(f.LocalBase + highest)
-	return s
 }
 
 func isInt32(x float64) bool { return float64(int32(x)) == x }

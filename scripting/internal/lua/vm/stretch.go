@@ -71,14 +71,10 @@ func (t *thread) perform(f *frame, s *step) *step {
 		t.setRegister(f, a+1, object)
 	case lua.OP_GETTABLE:
 		t.setRegister(f, a, t.get(r[s.b], s.operandC(r)))
-	case lua.OP_SETTABLEKS:
-		t.setField(r[a], s.operandB(r), s.operandC(r))
 	case lua.OP_SETTABLE:
 		t.set(r[a], s.operandB(r), s.operandC(r))
 	case lua.OP_SETGLOBAL:
 		t.set(f.Fn.Env, *s.constantB, r[a])
-	case lua.OP_SETUPVAL:
-		f.Fn.Upvalues[s.b].SetValue(r[a])
 	case lua.OP_NEWTABLE:
 		t.setRegister(f, a, t.newTable(int(s.b), int(s.c)))
 	case lua.OP_EQ, lua.OP_LT, lua.OP_LE:
