@@ -20,8 +20,9 @@ type handle struct {
 }
 
 // A handleBatch is some handles that are allocated together, and share one weak pointer, which is costly to make.
-// It is small because one kept handle keeps its whole batch in memory.
-type handleBatch [8]handle
+// It is small because one kept handle keeps its whole batch in memory, with the batch's entries in
+// handles.others, and the script's memory counts only the one handle.
+type handleBatch [4]handle
 
 // handles finds the handle of an id. A dead entity's handle is needed for as long as a script
 // keeps it: a handler may learn of the death after the entity's index has been reused, and look

@@ -1,6 +1,7 @@
 package ecsbind
 
 import (
+	"reflect"
 	"runtime"
 	"strings"
 	"testing"
@@ -91,4 +92,29 @@ func TestAKeptHandleOutlivesItsEntity(t *testing.T) {
 			t.Fatalf("entity %d has a second handle", e)
 		}
 	}
+}
+
+// A script's memory counts a kept handle and a kept component value alike.
+func TestAKeptHandlePinsNoMoreThanAKeptValue(t *testing.T) {
+	const kept, apart = 100, 16
+	world := ecs.NewWorld(ecs.Config{})
+	w, handles := New(world, Hooks{}), []lua.LValue{}
+	for n := range kept * apart {
+		e, _ := world.Spawn(nil)
+		if handle := w.Entity(e); n%apart == apart-1 {
+			handles = append(handles, handle)
+		}
+		world.Despawn(e)
+	}
+	runtime.GC()
+	var pinned uintptr
+	for e := range w.handles.others.objects {
+		if w.handles.find(e) != nil {
+			pinned += reflect.TypeFor[handle]().Size()
+		}
+	}
+	if most := reflect.TypeFor[[valueBatch]value]().Size(); pinned/kept > most {
+		t.Errorf("a handle pins %d bytes, and a value %d", pinned/kept, most)
+	}
+	runtime.KeepAlive(handles)
 }

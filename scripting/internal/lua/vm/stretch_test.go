@@ -163,3 +163,19 @@ func TestAnObjectIsReachedWithoutMetamethods(t *testing.T) {
 		t.Errorf("got %s, %v", got, err)
 	}
 }
+
+func TestAFieldsMetamethodMayMoveTheRegistersAndSpendTheBudget(t *testing.T) {
+	const object = `local function deep(n) if n == 0 then return 0 end return 1 + deep(n - 1) end
+		local stored
+		local o = setmetatable({}, { __index = function() return deep(60) end, __newindex = function() stored = deep(150) end }) `
+	got, err := run(vm.New(vm.Config{}), object+`local a = o.x local b = tostring(a) o.y = 1 local c = stored return b .. " " .. c`)
+	if err != nil || got != "60 150" {
+		t.Errorf("got %v, %v", got, err)
+	}
+	for _, access := range []string{`local a = o.x`, `o.y = 1`} {
+		s := vm.New(vm.Config{})
+		if err := s.Run(5000, load(t, s, object+`for i = 1, 100 do `+access+` end`)); !errors.Is(err, vm.ErrOverrun) {
+			t.Errorf("%s: got %v", access, err)
+		}
+	}
+}
