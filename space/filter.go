@@ -3,6 +3,7 @@ package space
 import (
 	"github.com/tickwire/tickwire/components"
 	"github.com/tickwire/tickwire/ecs"
+	"github.com/tickwire/tickwire/space/grid"
 )
 
 // Filter narrows the entities that a question is about. The zero Filter selects all.
@@ -25,6 +26,21 @@ func (f *Filter) admits(world *ecs.World, e ecs.Entity, indexed *ecs.Component) 
 		return false
 	}
 	return f.Store == nil && len(f.With) == 0 && len(f.Without) == 0 || f.Matches(table)
+}
+
+// keepAdmitted removes the hits that admits refuses. Most hits share a table, which it checks only once.
+func (f *Filter) keepAdmitted(world *ecs.World, hits []grid.Hit, indexed *ecs.Component) []grid.Hit {
+	var selected *ecs.Table
+	kept := 0
+	for _, hit := range hits {
+		table, _ := world.Locate(hit.Entity)
+		isKnown := table == selected && table != nil && hit.Entity != f.Ignore && f.owners == nil
+		if isKnown || f.admits(world, hit.Entity, indexed) {
+			selected, hits[kept] = table, hit
+			kept++
+		}
+	}
+	return hits[:kept]
 }
 
 func (f *Filter) isOwn(e ecs.Entity) bool {

@@ -67,13 +67,7 @@ func (p *Places) appendWithin(hits []grid.Hit, at components.Position, radius fl
 	p.build()
 	hits = p.points.AppendWithin(hits, at.X, at.Y, at.Z, radius)
 	p.addWork(len(hits))
-	admitted := hits[:0]
-	for _, hit := range hits {
-		if filter.admits(p.world, hit.Entity, p.position) {
-			admitted = append(admitted, hit)
-		}
-	}
-	return admitted
+	return filter.keepAdmitted(p.world, hits, p.position)
 }
 
 func (p *Places) resetWork() {
@@ -99,28 +93,40 @@ func appendInOrder(dst []ecs.Entity, hits []grid.Hit) []ecs.Entity {
 	return dst
 }
 
-// fewHits is the most hits for which comparing all pairs is quicker than sorting.
+// fewHits is the most hits for which comparing all pairs is quicker than sorting. It is a multiple of four.
 const fewHits = 48
 
 // appendFewInOrder finds each hit's place by counting the nearer ones, which has no branch to mispredict.
 func appendFewInOrder(dst []ecs.Entity, hits []grid.Hit) []ecs.Entity {
-	var distances [fewHits]int64
+	var distances, places [fewHits]int32
 	for i, hit := range hits {
-		distances[i] = int64(math.Float32bits(hit.Distance2)) // Floats without a sign are in the order of their bits.
+		distances[i] = int32(math.Float32bits(hit.Distance2)) // Floats without a sign are in the order of their bits.
+	}
+	for i := 0; i < len(hits); i += 4 {
+		countLess((*[4]int32)(places[i:]), (*[4]int32)(distances[i:]), distances[:len(hits)])
 	}
 	dst = append(dst, make([]ecs.Entity, len(hits))...)
 	ordered := dst[len(dst)-len(hits):]
 	for i, hit := range hits {
-		e, own, place := hit.Entity, distances[i], int64(0)
-		for _, other := range distances[:len(hits)] {
-			place -= (other - own) >> 63
-		}
+		e, place := hit.Entity, places[i]
 		for ; ordered[place] != ecs.None; place++ { // Hits at the same distance go in order of id.
 			e, ordered[place] = max(e, ordered[place]), min(e, ordered[place])
 		}
 		ordered[place] = e
 	}
 	return dst
+}
+
+// countLess counts the numbers below each of four limits, in one pass. None of them may be negative.
+func countLess(counts, limits *[4]int32, numbers []int32) {
+	var a, b, c, d int32
+	for _, n := range numbers {
+		a -= (n - limits[0]) >> 31
+		b -= (n - limits[1]) >> 31
+		c -= (n - limits[2]) >> 31
+		d -= (n - limits[3]) >> 31
+	}
+	*counts = [4]int32{a, b, c, d}
 }
 
 func compareHits(a, b grid.Hit) int {
