@@ -302,6 +302,28 @@ func TestLongLoopsOverrunTheBudgetAtTheSameEntity(t *testing.T) {
 	}
 }
 
+// The interpreter charges these statements several times what they have in instructions.
+func TestLoopsOfCostlyStatementsOverrunTheBudgetAtTheSameEntity(t *testing.T) {
+	for _, statement := range []string{"a.b = flag", `a.kind = "ant"`, "a.ref = e", "t = { x = x, y = x }"} {
+		body := "for _ = 1, 1.15 ^ (a.serial + 25) do " + strings.Repeat(statement+"\n", 40) + "end"
+		trial{entities: 36, ticks: 1, systems: system("rule", body)}.check(t, func(pair twins) {
+			if _, compiled := pair.rows("rule"); compiled == 0 || !pair.compiled.overran {
+				t.Errorf("%s: %d entities ran in compiled code, and overran is %t", statement, compiled, pair.compiled.overran)
+			}
+		})
+	}
+}
+
+func TestAClientsBudgetIsNotSpentOnTheBranchesThatALoopSkips(t *testing.T) {
+	body := "for i = 1, 200 do if i < -a.serial then " + strings.Repeat("a.f = a.f + b.f ", 30) + "end end"
+	tr := trial{entities: 20, ticks: 1, predicted: true, onClient: true, systems: "World:System('change', { run = function() end })" + system("rule", body)}
+	var all, compiled int
+	tr.check(t, func(pair twins) { all, compiled = pair.rows("rule") })
+	if all == 0 || compiled != all {
+		t.Errorf("%d of %d entities ran in compiled code", compiled, all)
+	}
+}
+
 func TestACompiledPredictedRuleIsStillToldOfAFieldThatClientsLack(t *testing.T) {
 	tr := trial{entities: 20, ticks: 1, predicted: true, systems: system("rule", "if a.serial == 5 then x = kept[a.slot].secret end")}
 	tr.check(t, func(pair twins) {

@@ -230,3 +230,41 @@ func TestATableThatIsReplacedInEveryTickIsNotCompiledInAgain(t *testing.T) {
 		t.Errorf("a tick allocates %v times if the table is replaced, and %v times if not", replaced, steady)
 	}
 }
+
+func TestAGotoIntoALoopSkipsWhatLiesBeforeTheLoop(t *testing.T) {
+	g := start(t, `
+		World:Component("N", { n = "double", skip = "bool" })
+		World:OnStart(function() World:Spawn({ N = { n = 1 } }) World:Spawn({ N = { n = 5, skip = true } }) end)
+		World:System("sum", { query = { "N" }, each = function(v)
+			local n, sum, rounds = v.n, 0, 0
+			if v.skip then goto middle end
+			sum = n * 10
+			::top:: sum = sum + n * 10
+			::middle:: rounds = rounds + 1
+			if rounds < 2 then goto top end
+			v.n = sum
+		end })
+		World:System("show", { run = function() for _, v in World:Query("N") do print(v.n) end end })`)
+	testkit.NoError(t, g.Tick())
+	if got, want := strings.Join(g.printed, ","), "30,50"; got != want {
+		t.Errorf("printed %s, want %s", got, want)
+	}
+}
+
+func TestWhatPairsAndIpairsReturnCanBeTakenApart(t *testing.T) {
+	for body, want := range map[string]string{
+		"local _, _, first = pairs(long) v.n = first and 1 or 2":                                                      "2",
+		"local step, _, first = ipairs(short) local _, list = ipairs(long) for i in step, list, first do v.n = i end": "3",
+	} {
+		g := start(t, `
+			World:Component("N", { n = "double" })
+			local short, long = { 1 }, { 1, 2, 3 }
+			World:OnStart(function() World:Spawn({ N = {} }) end)
+			World:System("rule", { query = { "N" }, each = function(v) `+body+` end })
+			World:System("show", { run = function() print(World:First("N").N.n) end })`)
+		testkit.NoError(t, g.Tick())
+		if got := strings.Join(g.printed, ","); got != want {
+			t.Errorf("%s gave %s, want %s", body, got, want)
+		}
+	}
+}

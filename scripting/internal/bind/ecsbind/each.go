@@ -36,8 +36,7 @@ type Each struct {
 
 // Each returns a loop that calls fn for every entity that the filter selects, with the values of components and
 // then the entity. The loop creates only the arguments that fn declares. Use Each only on a world without hidden
-// entities or fields.
-// isPredicted says that clients run the function too.
+// entities or fields. isPredicted says that clients run the function too.
 func (w *World) Each(host *compiler.Host, filter ecs.Filter, components []*ecs.Component, fn *lua.LFunction, isPredicted bool) *Each {
 	filter.With = slices.Concat(filter.With, components)
 	loop := &Each{w: w, filter: filter, query: w.world.Query(filter), fn: fn, takesEntity: true}

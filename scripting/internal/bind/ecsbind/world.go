@@ -37,8 +37,8 @@ type Hooks struct {
 
 	// ReadsHidden is told when a script reads a field that no client gets.
 	ReadsHidden func(*lua.LState, *ecs.Component, *ecs.Field)
-	// Subjects, on a client that predicts, returns the only entities that an Each may visit. The loop is then
-	// interpreted, and all its entities share one budget.
+	// Subjects, on a client that predicts, returns the only entities that an Each may visit. They then share
+	// one budget.
 	Subjects func() []ecs.Entity
 	// IsUnsent, in a game with predicted rules, reports whether only the server can spawn an asset. Spawn passes
 	// such a spawn to SpawnedUnsent.

@@ -47,8 +47,7 @@ func newBlockMachine(row *rowMachine) *blockMachine {
 	m.limit, m.spare = new(numbers), new(numbers)
 	m.limit.fill(numeric.SafeLimit)
 	lastUse := make([]int, len(p.registers))
-	for pc := range p.code {
-		s := &p.code[pc]
+	for pc, s := range p.code {
 		s.reads(func(r register) {
 			if lastUse[r] = pc; p.uniform[r] && m.columns[r] == nil {
 				m.columns[r], m.uniform = new(numbers), append(m.uniform, r)
@@ -57,8 +56,7 @@ func newBlockMachine(row *rowMachine) *blockMachine {
 	}
 	// Registers share columns, so that a program's numbers stay in the fastest cache.
 	var free []*numbers
-	for pc := range p.code {
-		s := &p.code[pc]
+	for pc, s := range p.code {
 		isFirst := m.columns[s.out] == nil
 		for r := s.out; isFirst && r < s.out+s.results(); r++ {
 			if len(free) == 0 {
@@ -131,8 +129,10 @@ func (m *blockMachine) execute(s *slot) {
 		m.jump(s, m.active)
 	case s.op.isTest():
 		outcome := m.test(s)
-		for w := range outcome {
-			outcome[w] ^= bit(s.when) - 1
+		if !s.when {
+			for w := range outcome {
+				outcome[w] = ^outcome[w]
+			}
 		}
 		m.jump(s, outcome)
 	case s.op == opLoad && load(s.out, s.field, m.block):
@@ -153,10 +153,12 @@ func (m *blockMachine) jump(s *slot, rows mask) {
 	}
 }
 
+// test returns the rows in which a test holds. A vector loop's result would escape to the heap, so the loop borrows
+// the step's mask of waiting rows, which resume has emptied.
 func (m *blockMachine) test(s *slot) (holds mask) {
 	switch {
 	case s.maskLoop != nil:
-		s.maskLoop(&s.waiting, s.x, s.y, m.rows) // The step's own mask is empty by now, and is on the heap already.
+		s.maskLoop(&s.waiting, s.x, s.y, m.rows)
 	case s.op == opIsSafe && vectors.blend != nil:
 		vectors.numbers[opAbs](m.spare, s.x, s.x, m.rows)
 		vectors.masks[opLess](&s.waiting, m.spare, m.limit, m.rows)
@@ -188,7 +190,7 @@ func (m *blockMachine) runByRow(s *slot, rows mask) {
 		default:
 			s.out[i], succeeded = m.row.evaluate(s.step, s.x[i], s.y[i])
 		}
-		m.active[i/64] &^= bit(!succeeded) << (i % 64)
+		m.active[i/64] &^= bit(!succeeded) << (i % 64) // A row exits by leaving the mask.
 	}
 }
 

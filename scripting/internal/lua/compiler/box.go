@@ -48,6 +48,7 @@ func payload(x float64) int { return int(uint32(math.Float64bits(x))) }
 
 func isNil(x float64) bool { return math.Float64bits(x) == nilBits }
 
+// isTruthy needs only one comparison, since the bits of false follow those of nil.
 func isTruthy(x float64) bool { return math.Float64bits(x)-nilBits > falseBits-nilBits }
 
 func isSame(x, y float64) bool { return math.Float64bits(x) == math.Float64bits(y) }

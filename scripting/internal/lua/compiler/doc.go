@@ -27,4 +27,7 @@
 // An interpreted row may change anything that later rows read. So rows are visited in the interpreter's order, and a
 // block keeps only the results of the rows before its first exit (visit.go). Only a program whose exits are known to
 // affect no other row is split over the cores (split.go).
+//
+// The row machine has fuel in place of the script's budget. Each round of a loop uses some, and a row that runs out
+// exits, long before the interpreter would stop it.
 package compiler

@@ -92,8 +92,9 @@ func (t *translator) addOnce(s step, reason string) register {
 	k := knownStep{segment: t.segment}
 	if s.op.isArithmetic() && t.uniform[s.a] && t.uniform[s.b] {
 		k = knownStep{t.entry, t.newRegister()}
-		t.uniform[k.out], t.prologue = true, append(t.prologue, s)
-		t.prologue[len(t.prologue)-1].out = k.out
+		hoisted := s
+		hoisted.out, t.uniform[k.out] = k.out, true
+		t.prologue = append(t.prologue, &hoisted)
 	} else {
 		k.out = t.add(s, reason)
 	}

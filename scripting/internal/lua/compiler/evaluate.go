@@ -63,14 +63,14 @@ func (m *rowMachine) evaluate(s *step, x, y float64) (result float64, succeeded 
 			result = float64(m.found.table.Peek(f.component, m.found.row).List(f.Field).Len())
 		}
 	case opCount:
-		_, length := listOf(x)
-		result = float64(length)
+		result = float64(len(m.listIn(x)))
 	case opEntity:
-		result = m.listed(x, y)
+		result = listed(m.listIn(x), y)
 	case opTake:
 		start, _ := listOf(x)
-		m.lists[start-1]++
-		result = m.listed(x, float64(m.lists[start-1]))
+		taken := &m.lists[start-1] // See Call.SetEntities.
+		*taken++
+		result = listed(m.listIn(x), float64(*taken))
 	case opLookup:
 		return m.lookUp(x, y)
 	case opLength:
@@ -101,11 +101,16 @@ func power(x, y float64) float64 {
 	return portable.Pow(x, y)
 }
 
+// listIn returns the list of entities in a box.
+func (m *rowMachine) listIn(x float64) []uint32 {
+	start, length := listOf(x)
+	return m.lists[start : start+length]
+}
+
 // listed returns the item of a list of entities at a Lua index, or nil.
-func (m *rowMachine) listed(list, index float64) float64 {
-	start, length := listOf(list)
-	if i, isInside := indexUpTo(index, length); isInside {
-		return box(tagEntity, int(m.lists[start+i]))
+func listed(list []uint32, index float64) float64 {
+	if i, isInside := indexUpTo(index, len(list)); isInside {
+		return box(tagEntity, int(list[i]))
 	}
 	return boxNil()
 }

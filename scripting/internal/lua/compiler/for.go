@@ -40,7 +40,9 @@ func (t *translator) countOn(pc int) {
 	t.send(done, pc+1)
 }
 
-// iterate translates the TFORLOOP at pc, which ends a generic for loop.
+// iterate translates the TFORLOOP at pc, which ends a generic for loop. The loop's variables are the iterator, its
+// state, the control variable, and then those that the script has named. The control variable holds the index for
+// ipairs, and the place of the key for pairs.
 func (t *translator) iterate(pc int) {
 	in, _ := vm.Fetch(t.fn.Proto, pc)
 	back, _ := vm.Fetch(t.fn.Proto, pc+1)
@@ -51,9 +53,9 @@ func (t *translator) iterate(pc int) {
 	switch iterator := t.present(v[0]); {
 	case back.Op != lua.OP_JMP:
 		t.refuse("it has a loop that never repeats")
-	case iterator.kind == itemLoop && v[1].kind == itemLoop && v[2].kind == counter:
-		v[2].at = t.apply(opAdd, t.present(v[2]).at, t.constantNumber(1).at)
-		list, i := iterator.parts[0], numberIn(v[2].at)
+	case iterator.kind == itemLoop:
+		v[2] = numberIn(t.apply(opAdd, v[2].at, t.constantNumber(1).at))
+		list, i := iterator.parts[0], v[2]
 		values = []Value{i, t.index(list, i)}
 		if list.kind == listField { // The loop goes on past an entity that is gone.
 			done, more = t.fork(condition{opLess, t.length(list), i})
@@ -61,10 +63,10 @@ func (t *translator) iterate(pc int) {
 			done, more = t.fork(condition{opSame, values[1], nilValue})
 			values[1] = values[1].narrowed(^tNil)
 		}
-	case iterator.kind == keyLoop && v[1].kind == keyLoop && v[2].kind == counter:
+	case iterator.kind == keyLoop:
 		table := iterator.parts[0]
-		v[2].at = t.nextPlace(table, t.present(v[2])).at
-		done, more = t.fork(condition{opEqual, numberIn(v[2].at), t.constantNumber(0)})
+		v[2] = t.nextPlace(table, v[2])
+		done, more = t.fork(condition{opEqual, v[2], t.constantNumber(0)})
 		t.path = more
 		key := Value{at: t.add(step{op: opKey, a: table.at, b: v[2].at}, ""), types: tAny &^ tNil}
 		values = []Value{key, t.index(table, key)}
@@ -85,6 +87,7 @@ func (t *translator) iterate(pc int) {
 	t.send(done, pc+2)
 }
 
+// nextPlace translates the search for the next key of a table. See [vm.NextPlace].
 func (t *translator) nextPlace(table, place Value) Value {
 	const reason = "it calls pairs for something that is not a plain table"
 	if table.types&tObject == 0 || t.host.classOf(table.sample) != nil {
@@ -94,12 +97,30 @@ func (t *translator) nextPlace(table, place Value) Value {
 	return numberIn(t.addOnce(step{op: opNextPlace, a: table.at, b: place.at}, reason))
 }
 
-// startLoop returns what ipairs or pairs returns.
+// startLoop translates a call of ipairs or pairs. Its results are not Lua's, so only a for loop may get them.
 func (t *translator) startLoop(kind formKind, list Value) []Value {
-	start := Value{at: t.constantNumber(0).at, types: tForm, form: form{kind: counter}}
-	list.unshared = false
-	if len(list.parts) > 0 {
+	switch {
+	case !t.startsGenericFor():
+		t.refuse("it calls ipairs or pairs outside the head of a for loop")
+	case len(list.parts) > 0:
 		t.refuse("it loops over a table that it has made")
 	}
-	return []Value{t.opaque(form{kind: kind}, list), t.opaque(form{kind: kind}, list), start}
+	return []Value{t.opaque(form{kind: kind}, list), nilValue, t.constantNumber(0)}
+}
+
+// startsGenericFor reports whether the present instruction is a call whose results a generic for loop takes. The parser
+// puts those in hidden locals, from which they are moved to the loop's variables before the jump to its end.
+func (t *translator) startsGenericFor() bool {
+	const values = 3
+	proto, jumpAt := t.fn.Proto, t.pc+values+1
+	call, _ := vm.Fetch(proto, t.pc)
+	if call.Op != lua.OP_CALL || call.C-1 != values || jumpAt >= len(proto.Code) {
+		return false
+	}
+	jump, _ := vm.Fetch(proto, jumpAt)
+	if jump.Op != lua.OP_JMP {
+		return false
+	}
+	end, _ := vm.Fetch(proto, jumpAt+1+jump.Offset())
+	return end.Op == lua.OP_TFORLOOP && end.A == call.A+values
 }

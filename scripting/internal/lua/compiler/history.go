@@ -19,7 +19,8 @@ type history struct {
 	rows, interpreted int
 	lastExit          *Obstacle
 
-	runs, retryAt int // runs counts those that began with many misses
+	runs    int // how many runs have begun with many misses
+	retryAt int // the value of runs at which the function is compiled again
 }
 
 func newHistory() history { return history{streak: blockRows, retryAt: 4} }
@@ -46,6 +47,7 @@ func (h *history) compiled(rows int) {
 	}
 }
 
+// exited notes an exit. Its row goes to the interpreter, and past the patience each miss doubles the rows that do.
 func (h *history) exited(at *Obstacle) {
 	h.lastExit, h.streak, h.misses = at, 0, h.misses+1
 	h.rest = min(1<<min(max(h.misses-patience, 0), 16), longestRest)

@@ -116,9 +116,11 @@ func (c *Call) SetEntities(entities []ecs.Entity) bool {
 	c.Charge(len(entities))
 	m.lists = append(m.lists, 0) // This counts the items that opTake has taken.
 	c.Out[0] = boxList(len(m.lists), len(entities))
+	lists := m.lists
 	for _, e := range entities {
-		m.lists = append(m.lists, e.Index())
+		lists = append(lists, e.Index())
 	}
+	m.lists = lists
 	return true
 }
 

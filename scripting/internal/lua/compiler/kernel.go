@@ -49,7 +49,7 @@ func New(host *Host, rule Rule, query *ecs.Query) *Kernel {
 }
 
 // prepare compiles the function, unless the last result is still valid.
-func (k *Kernel) prepare() (compiled bool) {
+func (k *Kernel) prepare() (compiledAnew bool) {
 	if k.refresh() {
 		return false
 	}

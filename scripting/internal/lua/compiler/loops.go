@@ -67,7 +67,7 @@ func inRegistersOf(v, earlier Value) Value {
 // repeatLoop lets a path start another round of the loop at pc.
 func (t *translator) repeatLoop(p *path, l *loop, pc int) {
 	t.needOrder()
-	if l.head == nil {
+	if l.head == nil || commonDominator(l.head, p.segment) != l.head { // Such a path lacks what the head relies on.
 		panic(t.obstacle("it jumps into a loop"))
 	}
 	for i, v := range l.variables[:min(len(l.variables), len(p.variables))] {

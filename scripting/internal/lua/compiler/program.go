@@ -121,11 +121,11 @@ type nativeCall struct {
 type program struct {
 	registers []float64    // as a machine starts with them; this is where the constants are
 	objects   []lua.LValue // the constants that are strings, tables, functions or userdata
-	prologue  []step       // calculates what is the same in every row, after the inputs have been set
+	prologue  []*step      // calculates what is the same in every row, after the inputs have been set
 	uniform   map[register]bool
 
-	code   []step // the body, then the stores and the return, and then a step for each exit
-	finish int    // the first step after the body
+	code   []*step // the body, then the stores and the return, and then a step for each exit
+	finish int     // the first step after the body
 	exits  []exit
 	fields map[fieldKey]*field
 	stored []*ecs.Component // the components that opStore writes

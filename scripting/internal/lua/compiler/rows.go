@@ -74,10 +74,10 @@ func (m *rowMachine) run(table *ecs.Table, row int, fuel int64) (exit int) {
 }
 
 // execute has the commonest steps written out, which saves each of them a call.
-func (m *rowMachine) execute(code []step) (exit int) {
+func (m *rowMachine) execute(code []*step) (exit int) {
 	r := m.registers
 	for pc := 0; uint(pc) < uint(len(code)); {
-		s := &code[pc]
+		s := code[pc]
 		pc++
 		x, y := r[s.a], r[s.b]
 		var holds bool
@@ -113,7 +113,7 @@ func (m *rowMachine) execute(code []step) (exit int) {
 			r[s.out] = x
 			continue
 		case opEntity:
-			r[s.out] = m.listed(x, y)
+			r[s.out] = listed(m.listIn(x), y)
 			continue
 		case opRead:
 			if !isSame(x, m.found.box) {

@@ -69,11 +69,13 @@ func (p *program) layOut(segments []*segment) {
 	segments = slices.DeleteFunc(segments, (*segment).isEmpty)
 	targets := map[int]*segment{}
 	jump := func(s step, to *segment) {
-		targets[len(p.code)], p.code = to, append(p.code, s)
+		targets[len(p.code)], p.code = to, append(p.code, &s)
 	}
 	for i, g := range segments {
 		g.start, p.finish = int32(len(p.code)), len(p.code)
-		p.code = append(p.code, g.steps...)
+		for n := range g.steps {
+			p.code = append(p.code, &g.steps[n])
+		}
 		if g.next == nil {
 			continue
 		}
@@ -96,6 +98,6 @@ func (p *program) layOut(segments []*segment) {
 		}
 	}
 	for n := range p.exits {
-		p.code = append(p.code, step{op: opExit, n: int32(n)})
+		p.code = append(p.code, &step{op: opExit, n: int32(n)})
 	}
 }

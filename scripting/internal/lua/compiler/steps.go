@@ -124,7 +124,8 @@ func compare(o op, xs, ys []float64) (holds mask) {
 	return testEach(xs, ys, func(x, _ float64) bool { return hasTag(x, tagEntity) })
 }
 
-// testEach is small enough to be inlined together with its test, and so is setEach.
+// testEach shifts each row's outcome into its word of the mask, from the last row down. It is small enough to be
+// inlined together with its test, and so is setEach.
 func testEach(xs, ys []float64, test func(x, y float64) bool) (holds mask) {
 	var word uint64
 	for i := len(xs) - 1; i >= 0; i-- {

@@ -77,7 +77,7 @@ type path struct {
 	segment   *segment // the one that the path's next step goes into
 	variables []Value  // Lua's registers
 	top       int      // after a call that keeps all its results: the variable after the last
-	held      []Value  // the row's fields, as fieldUses.held lists them
+	held      []Value  // the row's fields, as fieldUses.loads lists them
 }
 
 // A translation is a program or the reason why there is none, and the inputs that this result depends on.

@@ -40,7 +40,6 @@ const (
 	member                     // a function or a method of a class
 	itemLoop                   // the iterator of ipairs; its one part is the list
 	keyLoop                    // the iterator of pairs; its one part is the table
-	counter                    // the control variable of those two; the register holds the index or the place
 	queryLoop                  // the iterator of a query; the register holds an entity list, and parts has the components
 	mixed                      // of different forms on different paths, so only its truth is known
 )

@@ -10,10 +10,12 @@ import (
 const (
 	// minBlockRows is the fewest rows for which the block machine is quicker than the row machine.
 	minBlockRows = 8
-	// A row may loop for its budget divided by fuelMargin, and is then left to the interpreter. The margin covers
-	// what the interpreter charges beside instructions, so that only the interpreter finds a budget to be spent.
-	fuelMargin = 4
-	// stepsPerInstruction is how many of a program's steps cost a shared budget one instruction for each row.
+	// A row's fuel is its budget divided by fuelMargin. A row whose loops use that up is left to the interpreter.
+	// The margin covers what the interpreter charges beside instructions, such as five for setting a bool, so that
+	// only the interpreter finds a budget to be spent.
+	fuelMargin = 8
+	// stepsPerInstruction is how many steps, or how much fuel, cost a shared budget one instruction. Both count the
+	// branches that a row skips, so at full price compiled code would use more of the budget than the interpreter.
 	stepsPerInstruction = 8
 )
 
@@ -61,7 +63,7 @@ func (k *Kernel) runUntilExit(L *lua.LState, entities []ecs.Entity) []ecs.Entity
 			done, looped = 1, fuel-k.row.fuel
 		}
 		if k.rule.SharesBudget {
-			vm.Charge(L, int(looped)+done*len(k.program.code)/stepsPerInstruction)
+			vm.Charge(L, (int(looped)+done*k.program.finish)/stepsPerInstruction)
 			fuel = k.host.Left() / fuelMargin
 		} else if !refilled {
 			vm.Refill(L)
