@@ -44,7 +44,9 @@ func (c *Component) hasExposedLists() bool { return c.schema.lists != nil && c.i
 
 // WriteCount returns a number that grows whenever a value of the component is written. It reports false if a column is
 // exposed, so that the number may miss writes.
-func (c *Component) WriteCount() (count uint64, isComplete bool) { return c.writes.count, !c.isExposed() }
+func (c *Component) WriteCount() (count uint64, isComplete bool) {
+	return c.writes.count, !c.isExposed()
+}
 
 // NoteWrite tells watchers and EditLogs that the component of e is written. Call it for each write through a Peek,
 // before any watcher looks again. The world must not be frozen.
