@@ -305,7 +305,7 @@ func TestLongLoopsOverrunTheBudgetAtTheSameEntity(t *testing.T) {
 // The interpreter charges these statements several times what they have in instructions.
 func TestLoopsOfCostlyStatementsOverrunTheBudgetAtTheSameEntity(t *testing.T) {
 	for _, statement := range []string{"a.b = flag", `a.kind = "ant"`, "a.ref = e", "t = { x = x, y = x }"} {
-		body := "for _ = 1, 1.15 ^ (a.serial + 25) do " + strings.Repeat(statement+"\n", 40) + "end"
+		body := "for _ = 1, 1.1 ^ (a.serial + 45) do " + strings.Repeat(statement+"\n", 200) + "end"
 		trial{entities: 36, ticks: 1, systems: system("rule", body)}.check(t, func(pair twins) {
 			if _, compiled := pair.rows("rule"); compiled == 0 || !pair.compiled.overran {
 				t.Errorf("%s: %d entities ran in compiled code, and overran is %t", statement, compiled, pair.compiled.overran)

@@ -28,6 +28,7 @@ type blockMachine struct {
 
 	block
 	active mask // the rows that have reached the present step
+	holds  mask // the outcome of the latest test
 }
 
 // A slot is a step with the memory that it works on.
@@ -35,6 +36,7 @@ type slot struct {
 	*step
 	out, x, y  *numbers
 	waiting    mask // the rows that have jumped here
+	isTarget   bool // some step may jump here
 	isFirst    bool // no earlier step sets the same register
 	isUniform  bool // the operand a is the same in every row
 	numberLoop numberLoop
@@ -74,6 +76,11 @@ func newBlockMachine(row *rowMachine) *blockMachine {
 			}
 		})
 	}
+	for _, s := range p.code {
+		if s.op.mayJump() {
+			m.slots[s.target].isTarget = true
+		}
+	}
 	return m
 }
 
@@ -93,7 +100,15 @@ func (m *blockMachine) run(b block) (done int) {
 	m.row.table, m.row.objects, m.row.fuel = b.table, m.row.objects[:m.row.lasting], math.MaxInt64
 	finish := m.row.finish
 	for pc := range m.slots[:finish] {
-		if s := &m.slots[pc]; m.resume(s) {
+		s := &m.slots[pc]
+		if s.isTarget {
+			m.resume(s)
+		}
+		switch {
+		case m.active.isEmpty():
+		case s.numberLoop != nil:
+			s.numberLoop(s.out, s.x, s.y, m.rows)
+		default:
 			m.execute(s)
 		}
 	}
@@ -106,35 +121,27 @@ func (m *blockMachine) run(b block) (done int) {
 	return b.rows
 }
 
-// resume activates the rows that wait at a step, and reports whether any row is active.
-func (m *blockMachine) resume(s *slot) bool {
-	var union uint64
+// resume activates the rows that wait at a step.
+func (m *blockMachine) resume(s *slot) {
 	for w := range m.active {
 		m.active[w] |= s.waiting[w]
-		s.waiting[w], union = 0, union|m.active[w]
 	}
-	return union != 0
+	s.waiting = mask{}
 }
 
-// execute runs a step. Only a move has to keep to the active rows, since no other step shares its register.
+// execute runs a step that has no vector loop for numbers. Only a move has to keep to the active rows, since no other
+// step shares its register.
 func (m *blockMachine) execute(s *slot) {
 	switch {
-	case s.numberLoop != nil:
-		s.numberLoop(s.out, s.x, s.y, m.rows)
 	case s.op == opMove && s.isFirst:
 		copy(s.out[:m.rows], s.x[:])
 	case s.op == opMove:
 		blend(s.out, s.x, &m.active, m.rows)
 	case s.op == opJump:
-		m.jump(s, m.active)
+		m.jump(s, &m.active, true)
 	case s.op.isTest():
-		outcome := m.test(s)
-		if !s.when {
-			for w := range outcome {
-				outcome[w] = ^outcome[w]
-			}
-		}
-		m.jump(s, outcome)
+		m.test(s)
+		m.jump(s, &m.holds, s.when)
 	case s.op == opLoad && load(s.out, s.field, m.block):
 	case s.op == opLookup && s.isUniform:
 		m.gather(s)
@@ -144,29 +151,28 @@ func (m *blockMachine) execute(s *slot) {
 	}
 }
 
-// jump sends those of some rows that are active to a step's target. The rows that go to an exit never come back.
-func (m *blockMachine) jump(s *slot, rows mask) {
-	waiting := &m.slots[s.target].waiting
+// jump sends the active rows whose bit in a mask equals when to a step's target. The rows that go to an exit never
+// come back.
+func (m *blockMachine) jump(s *slot, rows *mask, when bool) {
+	waiting, inverted := &m.slots[s.target].waiting, -bit(!when)
 	for w := range rows {
-		waiting[w] |= rows[w] & m.active[w]
-		m.active[w] &^= rows[w]
+		leaving := (rows[w] ^ inverted) & m.active[w]
+		waiting[w] |= leaving
+		m.active[w] &^= leaving
 	}
 }
 
-// test returns the rows in which a test holds. A vector loop's result would escape to the heap, so the loop borrows
-// the step's mask of waiting rows, which resume has emptied.
-func (m *blockMachine) test(s *slot) (holds mask) {
+// test sets m.holds.
+func (m *blockMachine) test(s *slot) {
 	switch {
 	case s.maskLoop != nil:
-		s.maskLoop(&s.waiting, s.x, s.y, m.rows)
+		s.maskLoop(&m.holds, s.x, s.y, m.rows)
 	case s.op == opIsSafe && vectors.blend != nil:
 		vectors.numbers[opAbs](m.spare, s.x, s.x, m.rows)
-		vectors.masks[opLess](&s.waiting, m.spare, m.limit, m.rows)
+		vectors.masks[opLess](&m.holds, m.spare, m.limit, m.rows)
 	default:
-		return compare(s.op, s.x[:m.rows], s.y[:])
+		m.holds = compare(s.op, s.x[:m.rows], s.y[:])
 	}
-	holds, s.waiting = s.waiting, mask{}
-	return holds
 }
 
 // gather runs a lookup in one table for all rows. It has a quick way for a list of numbers or bools.

@@ -19,10 +19,12 @@ func (loop floatLoop) run(values *numbers, f *field, b block) (done int) {
 }
 
 // load reads a field for all rows of a block, unless it reports that the field's type has no loop for that.
-func load(out *numbers, f *field, b block) (done bool) {
+func load(out *numbers, f *field, b block) (loaded bool) {
 	switch f.Kind {
 	case ecs.Float:
-		loadAs[float32](out, f, b, vectors.loadFloats.run(out, f, b))
+		if done := vectors.loadFloats.run(out, f, b); done < b.rows {
+			loadAs[float32](out, f, b, done)
+		}
 	case ecs.Int:
 		loadAs[int32](out, f, b, 0)
 	case ecs.Double:
@@ -48,11 +50,13 @@ func loadAs[T stored](out *numbers, f *field, b block, from int) {
 	}
 }
 
-// writeBack stores a block's results in a field. The values must already fit the field's type exactly.
+// writeBack stores a block's results in a field. It rounds floats, and any other value must fit exactly.
 func writeBack(f *field, b block, values *numbers) {
 	switch f.Kind {
 	case ecs.Float:
-		storeAs[float32](values, f, b, vectors.storeFloats.run(values, f, b))
+		if done := vectors.storeFloats.run(values, f, b); done < b.rows {
+			storeAs[float32](values, f, b, done)
+		}
 	case ecs.Int:
 		storeAs[int32](values, f, b, 0)
 	case ecs.Double:

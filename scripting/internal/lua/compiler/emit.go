@@ -33,7 +33,7 @@ func (t *translator) begin() {
 		entry: &segment{}, known: map[step][]knownStep{}, constants: map[uint64]register{nilBits: none},
 		fixed: map[register]lua.LValue{none: lua.LNil}, boxes: map[lua.LValue]float64{}, names: map[lua.LValue]string{},
 	}
-	t.fields, t.owners = map[fieldKey]*field{}, map[register]register{}
+	t.fields, t.owners, t.unrounded = map[fieldKey]*field{}, map[register]register{}, map[register]register{}
 	t.self = Value{at: t.newRegister(), types: tEntity}
 	t.emitIn(t.entry, step{op: opSelf, out: t.self.at})
 }

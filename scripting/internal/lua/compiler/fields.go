@@ -18,8 +18,9 @@ const missingComponent = "it uses a component that the entity does not have"
 // last. An ordered program does so only with the fields that it never writes, since a neighbour or a reference may be
 // the row's own entity.
 type fieldUses struct {
-	owners map[register]register // the entity of each result of opComponent
-	loads  []heldField           // the fields that are held
+	owners    map[register]register // the entity of each result of opComponent
+	unrounded map[register]register // the operand of each result of opToFloat
+	loads     []heldField           // the fields that are held
 }
 
 type fieldKey struct {
@@ -184,7 +185,9 @@ func (t *translator) storable(f *field, v Value) Value {
 	}
 	switch f.Kind {
 	case ecs.Float:
-		return numberIn(t.apply(opToFloat, v.at, v.at))
+		rounded := t.apply(opToFloat, v.at, v.at)
+		t.unrounded[rounded] = v.at
+		return numberIn(rounded)
 	case ecs.Int:
 		whole := numberIn(t.apply(opToInt, v.at, v.at))
 		t.require(condition{opEqual, whole, v}, reason)
@@ -205,6 +208,9 @@ func (t *translator) storeHeld() {
 	var steps []step
 	for i, v := range t.allHeld(t.path) {
 		if f := t.loads[i].field; v.at != t.loads[i].value.at {
+			if f.Kind == ecs.Float { // The store rounds too, so opToFloat may turn out to be unused.
+				v.at = cmp.Or(t.unrounded[v.at], v.at)
+			}
 			t.requireStorable(f, v)
 			steps = append(steps, step{op: opStore, b: v.at, field: f})
 			if !slices.Contains(t.stored, f.component) {

@@ -15,7 +15,7 @@ import (
 // enough that a program's numbers stay in the fastest cache.
 const blockRows = 256
 
-// A mask has a bit for each row of a block.
+// A mask has a bit for each row of a block. isEmpty relies on its having four words.
 type mask [blockRows / 64]uint64
 
 // numbers has a number or a box for each row of a block.
@@ -49,6 +49,8 @@ func firstRows(n int) (m mask) {
 	}
 	return m
 }
+
+func (m *mask) isEmpty() bool { return m[0]|m[1]|m[2]|m[3] == 0 }
 
 // leading returns how many rows are in the mask before the first that is not.
 func (m *mask) leading() int {

@@ -11,9 +11,9 @@ const (
 	// minBlockRows is the fewest rows for which the block machine is quicker than the row machine.
 	minBlockRows = 8
 	// A row's fuel is its budget divided by fuelMargin. A row whose loops use that up is left to the interpreter.
-	// The margin covers what the interpreter charges beside instructions, such as five for setting a bool, so that
+	// The margin covers what the interpreter charges beside instructions, such as for setting a bool, so that
 	// only the interpreter finds a budget to be spent.
-	fuelMargin = 8
+	fuelMargin = 4
 	// stepsPerInstruction is how many steps, or how much fuel, cost a shared budget one instruction. Both count the
 	// branches that a row skips, so at full price compiled code would use more of the budget than the interpreter.
 	stepsPerInstruction = 8
