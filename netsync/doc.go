@@ -14,7 +14,7 @@
 //  3. The [Sender] joins a client's sections, command results and notifications into one
 //     batch, and queues the batch on the client's [Link] (sender.go).
 //  4. Another goroutine writes the batch to the connection, so that a tick never waits for
-//     the network (flusher.go).
+//     the network (serve.go).
 //  5. On the client, package replica decodes the batch and applies it to a copy of the world.
 //
 // A client that joins, reconnects or falls too far behind (flow.go) gets a keyframe, which

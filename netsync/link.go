@@ -49,16 +49,12 @@ type Link struct {
 
 	bytesOut, bytesIn uint64 // the totals of all frames so far
 
-	// flushes counts the requests to write the output that have not been met yet. Whoever raises it from 0 has the
-	// claim to call flush, and only that goroutine uses write and draining. Serve has the first claim.
-	flushes  atomic.Int64
-	write    func(frame []byte) error
-	draining []byte
-
-	flushed  chan struct{} // closed once the last frame is written, or a write has failed
-	emptied  chan struct{} // signals that the tick has taken an input that was full
-	finished chan struct{} // closed once the last frame is queued
-	broken   chan struct{} // closed once the connection is lost, or the client has broken the protocol
+	draining  []byte
+	hasWriter atomic.Bool   // Serve is running, and must be woken for new output.
+	written   chan struct{} // signals new output
+	emptied   chan struct{} // signals that the tick has taken the input
+	finished  chan struct{} // closed once the last frame is queued
+	broken    chan struct{} // closed once the connection is lost, or the client has broken the protocol
 }
 
 // input is what a client has sent since the last tick.
@@ -76,8 +72,6 @@ type input struct {
 	malformed               error // how the client has broken the protocol
 }
 
-func (in *input) isFull() bool { return in.frames >= maxInputFrames || in.bytes >= maxInputBytes }
-
 // A command is a client's command, message or input, which share one series of sequence numbers, or a lone stamp.
 type command struct {
 	kind wire.Type
@@ -91,15 +85,13 @@ type command struct {
 }
 
 func newLink(request Request, stats *Stats, maxFrame int) *Link {
-	l := &Link{
+	return &Link{
 		request: request, stats: stats, maxFrame: maxFrame, hasClock: request.features&wire.FeatureClock != 0,
 		hasDatagrams: request.features&wire.FeatureDatagrams != 0, predicts: request.features&wire.FeaturePrediction != 0,
 		followsMoves: request.FollowsMoves(),
 		answered:     make(chan struct{}), finished: make(chan struct{}), broken: make(chan struct{}),
-		flushed: make(chan struct{}), emptied: make(chan struct{}, 1),
+		written: make(chan struct{}, 1), emptied: make(chan struct{}, 1),
 	}
-	l.flushes.Store(1)
-	return l
 }
 
 // Wait returns once the room has answered the request: with nil, or with the cause of
@@ -203,7 +195,7 @@ func (l *Link) stopReading(malformed error) {
 func (l *Link) inputFull() bool {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	return l.input.isFull()
+	return l.input.frames >= maxInputFrames || l.input.bytes >= maxInputBytes
 }
 
 // takeInput hands the input to the tick, and reuses spare for the next commands.
@@ -212,11 +204,13 @@ func (l *Link) takeInput(spare []command) input {
 	defer l.mutex.Unlock()
 	in := l.input
 	l.input = input{commands: spare[:0], goodbye: in.goodbye, lost: in.lost, malformed: in.malformed}
-	if in.isFull() {
-		select {
-		case l.emptied <- struct{}{}:
-		default:
-		}
-	}
+	signal(l.emptied)
 	return in
+}
+
+func signal(c chan struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
+	}
 }

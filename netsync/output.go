@@ -23,26 +23,6 @@ func (l *Link) Drain(write func(frame []byte) error) (ended bool, err error) {
 	return ended, err
 }
 
-// claimFlush asks for the output to be written, and reports whether the caller has to see to that by calling flush.
-func (l *Link) claimFlush() bool { return l.flushes.Add(1) == 1 }
-
-func (l *Link) flushSoon() {
-	if l.claimFlush() {
-		go l.flush()
-	}
-}
-
-// flush writes the output until no request is left. After the last frame or a failed write it keeps the claim, so
-// that nothing more is written.
-func (l *Link) flush() {
-	for asked := l.flushes.Load(); asked > 0; asked = l.flushes.Add(-asked) {
-		if ended, err := l.Drain(l.write); ended || err != nil {
-			close(l.flushed)
-			return
-		}
-	}
-}
-
 // lighten returns a queued frame as it is to be written.
 func (l *Link) lighten(frame []byte) []byte {
 	if !l.skipsToKeyframe.Load() {
@@ -57,7 +37,7 @@ func (l *Link) lighten(frame []byte) []byte {
 	return frame
 }
 
-// withhold keeps the frames that are queued from now on from being written, until release.
+// withhold keeps the frames that are queued from now on from the writer, until release.
 func (l *Link) withhold() {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
@@ -69,17 +49,17 @@ func (l *Link) release() {
 	defer l.mutex.Unlock()
 	if l.isWithholding {
 		l.output, l.withheld, l.isWithholding = append(l.output, l.withheld...), nil, false
-		l.flushSoon()
+		signal(l.written)
 	}
 }
 
-// queue adds a frame to the output, and has it written.
+// queue adds a frame to the output, and wakes the writer.
 func (l *Link) queue(frame []byte) {
 	l.hold(frame)
-	l.flushSoon()
+	signal(l.written)
 }
 
-// hold adds a frame to the output, and leaves it for the next flush.
+// hold adds a frame to the output without waking the writer.
 func (l *Link) hold(frame []byte) {
 	l.stats.BytesSent.Add(uint64(len(frame)))
 	l.mutex.Lock()
@@ -115,5 +95,5 @@ func (l *Link) end(closing *wire.Close) {
 	l.ended = true
 	l.mutex.Unlock()
 	close(l.finished)
-	l.flushSoon()
+	signal(l.written)
 }

@@ -23,7 +23,7 @@ type Sender struct {
 	catalog       []byte
 	rules         rulesFrame
 	meter         *encoder.Meter // nil unless SetMetered has turned counting on
-	flusher       flusher
+	waker         waker
 
 	// These buffers are reused for one frame after another.
 	frame, sections []byte
@@ -75,7 +75,7 @@ func (out *Sender) sendBatches() {
 	out.encoder.EndTick()
 	clear(out.encoded)
 	out.times.note(out.tick(), time.Now(), out.duration(1))
-	out.flusher.add(out.sessions.list)
+	out.waker.wake(out.sessions.list)
 }
 
 // send gives a client this tick's batch, or a keyframe, unless the client is behind.

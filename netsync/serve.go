@@ -23,16 +23,14 @@ func (l *Link) Serve(conn transport.Conn) {
 	if carrier, can := conn.(transport.DatagramConn); can && l.hasDatagrams {
 		conn = repair.Server(carrier)
 	}
+	closed, aborted := make(chan struct{}), make(chan struct{})
 	var goroutines sync.WaitGroup
-	defer goroutines.Wait()
-	l.write = conn.WriteFrame
-	goroutines.Go(l.flush) // A tick may have queued frames already.
 	goroutines.Go(func() { l.readFrom(conn) })
-	select {
-	case <-l.finished:
-	case <-l.broken:
-	}
-	l.closeWhenFlushed(conn)
+	goroutines.Go(func() { l.abortIfStuck(conn, closed, aborted) })
+	l.writeTo(conn, aborted)
+	conn.Close()
+	close(closed)
+	goroutines.Wait()
 }
 
 func (l *Link) readFrom(conn transport.Conn) {
@@ -60,22 +58,44 @@ func (l *Link) readFrom(conn transport.Conn) {
 	}
 }
 
-// closeWhenFlushed closes the connection once the tick has ended the link and the last frame is written. A failed
-// write alone does not close it, because the reader may still have the client's last commands to deliver.
-//
-// After twice CloseTimeout the connection is aborted, since a client may not read, and a room may not tick.
-func (l *Link) closeWhenFlushed(conn transport.Conn) {
-	aborted := make(chan struct{})
-	timeout := time.AfterFunc(2*transport.CloseTimeout, func() {
-		conn.Abort()
-		close(aborted)
-	})
-	defer timeout.Stop()
-	for _, done := range []chan struct{}{l.finished, l.flushed} {
+// writeTo returns once the tick has ended the link, or the connection is aborted. A failed
+// write does not end writeTo, because the reader may still have the client's last commands to deliver.
+func (l *Link) writeTo(conn transport.Conn, aborted <-chan struct{}) {
+	l.hasWriter.Store(true)
+	signal(l.written) // A tick may have queued frames already.
+	for range l.written {
+		ended, err := l.Drain(conn.WriteFrame)
+		if err != nil {
+			select {
+			case <-l.finished:
+			case <-aborted:
+			}
+			return
+		}
 		select {
-		case <-done:
 		case <-aborted:
+			return
+		default:
+		}
+		if ended {
+			return
 		}
 	}
-	conn.Close()
+}
+
+// abortIfStuck aborts the connection if it is still open twice CloseTimeout after the link has ended or broken.
+// That releases writeTo, which may be blocked by a client that does not read, or may be waiting for the closing
+// frame from a room that does not tick.
+func (l *Link) abortIfStuck(conn transport.Conn, closed <-chan struct{}, aborted chan<- struct{}) {
+	select {
+	case <-l.finished:
+	case <-l.broken:
+	}
+	select {
+	case <-closed:
+	case <-time.After(2 * transport.CloseTimeout):
+		conn.Abort()
+		close(aborted)
+		signal(l.written)
+	}
 }
