@@ -161,7 +161,7 @@ func TestASingleNATSServerIsAskedForOneReplica(t *testing.T) {
 			t.Errorf("%s asks for %d replicas", info.Config.Name, info.Config.Replicas)
 		}
 	}
-	if streams != 4 {
-		t.Errorf("there are %d streams, want 4", streams)
+	if streams != 5 {
+		t.Errorf("there are %d streams, want 5", streams)
 	}
 }
