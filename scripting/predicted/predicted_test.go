@@ -209,8 +209,10 @@ func TestTouchesAreHeard(t *testing.T) {
 func TestAServersScriptIsBounded(t *testing.T) {
 	for name, body := range map[string]string{
 		"a loop":        `run = function() while true do end end`,
-		"many entities": `query = "Team", each = function() for i = 1, 100000 do end end`,
-		"memory":        `run = function() local t = {}; for i = 1, 100 do t[i] = string.rep("x", 1e6) .. i end end`,
+		"many entities": `query = "Team", each = function() interpreted = true; for i = 1, 100000 do end end`,
+		// Compiled code costs an eighth of the instructions. Each entity's loop fits the budget, and their sum does not.
+		"many compiled entities": `query = "Team", each = function() for i = 1, 500000 do end end`,
+		"memory":                 `run = function() local t = {}; for i = 1, 100 do t[i] = string.rep("x", 1e6) .. i end end`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := join(t, files{"predicted.lua": `World:System("s", { ` + body + ` })`})
