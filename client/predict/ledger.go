@@ -24,8 +24,8 @@ type expectation struct {
 	tick     uint64     // where the latest run put it
 	id       ecs.Entity // the stable id of a spawn
 	produced bool       // the latest run has produced it
-	press    uint64     // the Step.Press of the tick that first produced it, if a button went down in that tick
-	late     bool       // that press has missed its tick, so the tick says little
+	press    uint64     // the highest Step.Press of the ticks that produced it while a button went down
+	late     bool       // that press does not run in its tick, so the tick says little
 }
 
 // A ledger recognises a spawn or a notification when a replay, or the server, produces it again.
@@ -62,7 +62,7 @@ func (l *ledger) noteFrame(tick, taken uint64, owed int) {
 	for i := range l.expected {
 		if x := &l.expected[i]; x.press > l.presses.ran {
 			late = late || x.late || x.tick <= tick
-			x.late = late
+			x.late = late || x.press <= l.ran // The server takes a press early if its stamp is too far ahead.
 		}
 	}
 }
@@ -100,7 +100,7 @@ func (l *ledger) predict(c cause, tick, press uint64, mustBeNew bool) (id ecs.En
 		i, l.expected = len(l.expected), append(l.expected, expectation{cause: c, id: id, press: press})
 	}
 	x := &l.expected[i]
-	x.tick, x.produced = tick, true
+	x.tick, x.produced, x.press = tick, true, max(x.press, press)
 	return x.id, isNew
 }
 
