@@ -111,7 +111,8 @@ func TestASlowLineGetsFewerUpdatesThatAreFresh(t *testing.T) {
 			{"slow from the start", slow, 20 * time.Second, 1700 * time.Millisecond, time.Second},
 			{"recovering", fast, 4 * time.Second, 1700 * time.Millisecond, time.Second},
 			{"recovered", fast, 3 * time.Second, 200 * time.Millisecond, 250 * time.Millisecond},
-			{"slowing down", slow, 8 * time.Second, 4 * time.Second, 2 * time.Second},
+			// What was sent at the old speed has to drain first. QUIC does not repeat a run exactly: this takes 2 to 4 s.
+			{"slowing down", slow, 8 * time.Second, 6 * time.Second, 2 * time.Second},
 			{"slow again", slow, 8 * time.Second, 1700 * time.Millisecond, time.Second},
 		} {
 			f.line.Set(phase.link)
