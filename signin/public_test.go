@@ -14,6 +14,7 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"testing/cryptotest"
 
 	"github.com/golang-jwt/jwt/v5"
 
@@ -30,6 +31,7 @@ func TestPublicTextIsNeverASecret(t *testing.T) {
 	const url = "https://login.example.com/.well-known/jwks.json"
 	const nearbyFile = "TheKeyOfTheSignInServiceForProduction"
 	t.Chdir(t.TempDir())
+	cryptotest.SetGlobalRandom(t, 1) // Some keys, which are refused all the same, also look like a path.
 	if err := os.WriteFile(nearbyFile, nil, 0o600); err != nil {
 		t.Fatal(err)
 	}
