@@ -55,7 +55,7 @@ func inArray(i int64) bool { return i >= 1 && i < int64(lua.MaxArrayIndex) }
 // RawGet is rawget. A whole key that lies far past a table's array is in its map.
 func RawGet(table *lua.LTable, key lua.LValue) lua.LValue {
 	value := table.RawGet(key)
-	if _, isNumber := key.(lua.LNumber); isNumber && isNil(value) {
+	if _, isNumber := key.(lua.LNumber); isNumber && IsNil(value) {
 		return table.RawGetH(key)
 	}
 	return value
@@ -64,7 +64,7 @@ func RawGet(table *lua.LTable, key lua.LValue) lua.LValue {
 // get is object[i]. It leaves the slow cases to the interpreter.
 func (c call) get(object lua.LValue, i int64) lua.LValue {
 	if table, ok := object.(*lua.LTable); ok && inArray(i) {
-		if item := table.RawGetInt(int(i)); !isNil(item) {
+		if item := table.RawGetInt(int(i)); !IsNil(item) {
 			return item
 		}
 	}
@@ -74,7 +74,7 @@ func (c call) get(object lua.LValue, i int64) lua.LValue {
 
 // set is object[i] = item. It leaves the slow cases to the interpreter.
 func (c call) set(object lua.LValue, i int64, item lua.LValue) {
-	if table, ok := object.(*lua.LTable); ok && inArray(i) && !isNil(table.RawGetInt(int(i))) {
+	if table, ok := object.(*lua.LTable); ok && inArray(i) && !IsNil(table.RawGetInt(int(i))) {
 		table.RawSetInt(int(i), item)
 		return
 	}
@@ -85,7 +85,7 @@ func (c call) set(object lua.LValue, i int64, item lua.LValue) {
 // beforeIndexing charges for calling the object's metamethod for an event. It raises an error if the object has no
 // such metamethod and is not a table.
 func (c call) beforeIndexing(object lua.LValue, event string) {
-	if table, ok := object.(*lua.LTable); ok && isNil(table.Metatable) {
+	if table, ok := object.(*lua.LTable); ok && IsNil(table.Metatable) {
 		return
 	}
 	if c.L.GetMetaField(object, event) != lua.LNil {
@@ -100,7 +100,7 @@ func (c call) length(object lua.LValue) int64 {
 	if text, ok := object.(lua.LString); ok {
 		return int64(len(text))
 	}
-	if handler := c.L.GetMetaField(object, "__len"); !isNil(handler) {
+	if handler := c.L.GetMetaField(object, "__len"); !IsNil(handler) {
 		length, ok := c.toNumber(c.invoke(handler, object, object))
 		if !ok || !isInteger(length) {
 			c.fail("object length is not an integer")
@@ -114,8 +114,8 @@ func (c call) length(object lua.LValue) int64 {
 	return int64(c.host.Length(c.L, table))
 }
 
-// isNil is value == lua.LNil, without the call that comparing two interfaces takes.
-func isNil(value lua.LValue) bool {
+// IsNil is value == lua.LNil, without the call that comparing two interfaces takes.
+func IsNil(value lua.LValue) bool {
 	_, is := value.(*lua.LNilType)
 	return is
 }

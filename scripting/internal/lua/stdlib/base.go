@@ -62,10 +62,10 @@ func getMetatable(c call) int { return c.result(c.L.GetMetatable(c.value(1))) }
 
 func setMetatable(c call) int {
 	table, meta := c.table(1), c.arg(2)
-	if _, isTable := meta.(*lua.LTable); !isTable && (c.args < 2 || !isNil(meta)) {
+	if _, isTable := meta.(*lua.LTable); !isTable && (c.args < 2 || !IsNil(meta)) {
 		c.wrongType(2, "nil or table")
 	}
-	if !isNil(table.Metatable) && c.L.GetMetaField(table, "__metatable") != lua.LNil {
+	if !IsNil(table.Metatable) && c.L.GetMetaField(table, "__metatable") != lua.LNil {
 		c.fail("cannot change a protected metatable")
 	}
 	table.Metatable = meta

@@ -83,7 +83,7 @@ func (c call) arg(n int) lua.LValue {
 	return c.L.Get(n)
 }
 
-func (c call) absent(n int) bool { return isNil(c.arg(n)) }
+func (c call) absent(n int) bool { return IsNil(c.arg(n)) }
 
 func (c call) value(n int) lua.LValue {
 	c.require(n <= c.args, n, "value expected")

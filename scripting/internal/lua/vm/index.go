@@ -2,7 +2,11 @@ package vm
 
 // This file has object[key] and object[key] = value, with their metamethods and their charges.
 
-import lua "github.com/yuin/gopher-lua"
+import (
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/scripting/internal/lua/stdlib"
+)
 
 // Get is a script's object[key], with its metamethods and its charges.
 func Get(L *lua.LState, object, key lua.LValue) lua.LValue { return threadOf(L).get(object, key) }
@@ -67,7 +71,7 @@ func (t *thread) setField(object, key, value lua.LValue) {
 		return
 	}
 	table, isTable := object.(*lua.LTable)
-	if !isTable || !isNil(table.Metatable) || mayBeUncounted(value) || !contents(table).setInRecord(key, value) {
+	if !isTable || !stdlib.IsNil(table.Metatable) || mayBeUncounted(value) || !contents(table).setInRecord(key, value) {
 		t.set(object, key, value)
 	}
 }
@@ -126,7 +130,7 @@ func (c *tableContents) find(key lua.LValue) lua.LValue {
 	case lua.LString:
 		return c.strdict[string(key)]
 	case lua.LNumber:
-		if slot := c.slot(key); slot != nil && !isNil(*slot) {
+		if slot := c.slot(key); slot != nil && !stdlib.IsNil(*slot) {
 			return *slot
 		}
 	}
@@ -156,7 +160,7 @@ func itemSlot(object, key lua.LValue) *lua.LValue {
 
 // mayDelegate reports whether a metamethod may apply to a place in a table's array.
 func mayDelegate(table lua.LValue, slot *lua.LValue) bool {
-	return isNil(*slot) && !isNil(table.(*lua.LTable).Metatable)
+	return stdlib.IsNil(*slot) && !stdlib.IsNil(table.(*lua.LTable).Metatable)
 }
 
 // plainLength is the operator #, unless that needs a metamethod or has nils to trim.
@@ -166,13 +170,7 @@ func plainLength(object lua.LValue) (length int, ok bool) {
 		return len(object), true
 	case *lua.LTable:
 		items := contents(object).array
-		return len(items), isNil(object.Metatable) && (len(items) == 0 || !isNil(items[len(items)-1]))
+		return len(items), stdlib.IsNil(object.Metatable) && (len(items) == 0 || !stdlib.IsNil(items[len(items)-1]))
 	}
 	return 0, false
-}
-
-// isNil is value == lua.LNil, without the call that comparing two interfaces takes.
-func isNil(value lua.LValue) bool {
-	_, is := value.(*lua.LNilType)
-	return is
 }

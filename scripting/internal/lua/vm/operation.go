@@ -112,5 +112,5 @@ func isTrue(value lua.LValue) bool {
 	if truth, isBool := value.(lua.LBool); isBool {
 		return bool(truth)
 	}
-	return value != nil && !isNil(value)
+	return value != nil && !stdlib.IsNil(value)
 }

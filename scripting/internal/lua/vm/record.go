@@ -11,6 +11,8 @@ import (
 	"slices"
 
 	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/scripting/internal/lua/stdlib"
 )
 
 const (
@@ -72,7 +74,7 @@ func (c *tableContents) setInRecord(key, value lua.LValue) bool {
 	if !isText || !c.isRecord() || c.strdict == nil || len(name) >= hashedPerOne || cap(c.keys) > mostRecordKeys {
 		return false
 	}
-	if isNil(value) {
+	if stdlib.IsNil(value) {
 		delete(c.strdict, string(name))
 		return true
 	}

@@ -6,6 +6,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/tickwire/tickwire/scripting/internal/lua/numeric"
+	"github.com/tickwire/tickwire/scripting/internal/lua/stdlib"
 )
 
 // runSimple carries out and counts instructions from s on, for as long as they are of the commonest kinds and the
@@ -216,7 +217,7 @@ func plainlyEqual(a, b lua.LValue) (equal, ok bool) {
 		y, both := b.(lua.LNumber)
 		return both && x == y, true
 	case *lua.LNilType:
-		return isNil(b), true
+		return stdlib.IsNil(b), true
 	}
-	return false, isNil(b)
+	return false, stdlib.IsNil(b)
 }

@@ -26,7 +26,7 @@ func RawGet(table *lua.LTable, key lua.LValue) lua.LValue { return stdlib.RawGet
 // not belong in the array. The length also covers the keys in the map that directly follow index.
 func (c *tableContents) lengthFor(index int, value lua.LValue) int {
 	isNear := index <= max(smallIndex, len(c.array)+nilsPerKey, len(c.dict)*nilsPerKey)
-	if !isNear || isNil(value) || len(c.dict) > 0 && c.dict[lua.LNumber(index)] != nil {
+	if !isNear || stdlib.IsNil(value) || len(c.dict) > 0 && c.dict[lua.LNumber(index)] != nil {
 		return 0
 	}
 	return c.endOfRun(index)
@@ -74,7 +74,7 @@ func (c *tableContents) takeFromMap(key lua.LValue) lua.LValue {
 func (c *tableContents) appendInPlace(key lua.LNumber, value lua.LValue) bool {
 	length := len(c.array)
 	hasRoom := length < min(cap(c.array), lua.MaxArrayIndex-1)
-	fits := hasRoom && key == lua.LNumber(length+1) && c.dict == nil && !isNil(value)
+	fits := hasRoom && key == lua.LNumber(length+1) && c.dict == nil && !stdlib.IsNil(value)
 	if fits {
 		c.array = append(c.array, value)
 	}
@@ -89,7 +89,7 @@ func store(target *lua.LTable, index int, key, value lua.LValue) {
 	}
 	if index <= len(c.array) {
 		c.array[index-1] = value
-	} else if !isNil(value) || c.dict != nil {
+	} else if !stdlib.IsNil(value) || c.dict != nil {
 		c.indexKeys()
 		target.RawSetH(key, value)
 	}

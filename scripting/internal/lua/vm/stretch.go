@@ -8,6 +8,7 @@ import (
 	lua "github.com/yuin/gopher-lua"
 
 	"github.com/tickwire/tickwire/scripting/internal/lua/numeric"
+	"github.com/tickwire/tickwire/scripting/internal/lua/stdlib"
 )
 
 // loopState is how many registers a for loop keeps before its variables.
@@ -140,15 +141,15 @@ func (t *thread) iterate(f *frame, s *step) (next *step) {
 		key, value = t.next(table, key)
 	case isTable && iterator == t.state.library.NextItem && isNumber:
 		key = t.number(float64(index + 1))
-		if slot := contents(table).slot(index + 1); slot != nil && !isNil(*slot) {
+		if slot := contents(table).slot(index + 1); slot != nil && !stdlib.IsNil(*slot) {
 			value = *slot
-		} else if _, inArray := arrayIndex(key); !inArray || !isNil(table.Metatable) || len(contents(table).dict) > 0 {
+		} else if _, inArray := arrayIndex(key); !inArray || !stdlib.IsNil(table.Metatable) || len(contents(table).dict) > 0 {
 			return nil
 		}
 	default:
 		return nil
 	}
-	if isNil(value) {
+	if stdlib.IsNil(value) {
 		key, next = lua.LNil, s.skip
 	} else {
 		t.reg.array[base+2], next = key, s.next.next // The next instruction is the jump to the loop's body.

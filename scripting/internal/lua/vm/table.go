@@ -1,6 +1,10 @@
 package vm
 
-import lua "github.com/yuin/gopher-lua"
+import (
+	lua "github.com/yuin/gopher-lua"
+
+	"github.com/tickwire/tickwire/scripting/internal/lua/stdlib"
+)
 
 // A gopher-lua table consists of an array (see sparse.go for which keys go there), two maps, and a list of every
 // key that the maps have ever had. This file grows the array and the list before a store, so that their memory is
@@ -35,7 +39,7 @@ func (t *thread) rawSet(target *lua.LTable, key, value lua.LValue) {
 		if c.setInRecord(key, value) {
 			return
 		}
-		if !isNil(value) && c.strdict[string(name)] != nil {
+		if !stdlib.IsNil(value) && c.strdict[string(name)] != nil {
 			c.strdict[string(name)] = value
 			return
 		}
@@ -80,9 +84,9 @@ func (t *thread) next(target *lua.LTable, key lua.LValue) (next, value lua.LValu
 		_, inMap := c.k2i[key]
 		inArray = !inMap
 	}
-	if isNil(key) || inArray {
+	if stdlib.IsNil(key) || inArray {
 		for i := from; i < len(c.array); i++ {
-			if value := c.array[i]; !isNil(value) {
+			if value := c.array[i]; !stdlib.IsNil(value) {
 				t.charge((i - from) / valuesPerOne)
 				return t.number(float64(i + 1)), value
 			}
@@ -100,7 +104,7 @@ func (t *thread) next(target *lua.LTable, key lua.LValue) (next, value lua.LValu
 	for i := from; i < len(c.keys); i++ {
 		key := c.keys[i]
 		t.charge(textLength(key) / hashedPerOne)
-		if value := target.RawGetH(key); !isNil(value) {
+		if value := target.RawGetH(key); !stdlib.IsNil(value) {
 			return key, value
 		}
 		t.charge(deadKeyCost)
@@ -127,12 +131,12 @@ func (t *thread) makeRoom(target *lua.LTable, key, value lua.LValue) {
 			t.growArray(c, length)
 			return
 		}
-		if isNil(value) {
+		if stdlib.IsNil(value) {
 			return
 		}
 	}
 	if len(c.keys) == cap(c.keys) {
-		if _, known := c.place(key); !known && (!isNil(value) || cap(c.keys) == 0) {
+		if _, known := c.place(key); !known && (!stdlib.IsNil(value) || cap(c.keys) == 0) {
 			t.growKeys(target)
 		}
 	}
@@ -206,7 +210,7 @@ func (c *tableContents) forgetDeleted(target *lua.LTable, capacity int) {
 // trim drops the nils at the end of the array, which the # operator would otherwise scan every time.
 func (t *thread) trim(c *tableContents) {
 	end := len(c.array)
-	for end > 0 && isNil(c.array[end-1]) {
+	for end > 0 && stdlib.IsNil(c.array[end-1]) {
 		end--
 	}
 	dropped := len(c.array) - end
